@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint benchmark
+
+demo: .venv/.product
+	$(BIN)/sim run custom -n 1e6
+	$(BIN)/sim replay custom/firefight --trial 0
+
+test: .venv/.dev
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+benchmark: .venv/.product
+	$(BIN)/python experiments/benchmarks/speed.py
+
+.venv/.created:
+	$(PYTHON) -m venv .venv
+	touch $@
+
+.venv/.product: pyproject.toml .venv/.created
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/.dev: pyproject.toml .venv/.created
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	touch $@ .venv/.product

@@ -1,0 +1,46 @@
+"""A Monte Carlo balance simulator for tabletop wargames.
+
+>>> import sim
+>>> result = sim.run("custom/firefight", trials=1e6)
+>>> result.outcomes  # a pandas frame
+
+Only the names in `__all__` are public.
+"""
+
+import pkgutil
+from typing import TYPE_CHECKING, Any
+
+from sim import cache  # noqa: F401 - first, so that it notes the time before any kernel's source is read
+from sim.errors import InputError, InputWarning
+from sim.version import __version__
+
+if TYPE_CHECKING:
+    from sim.loading.scenario import load
+    from sim.studies.catalogue import check, new
+    from sim.studies.catalogue import list_ as list
+    from sim.studies.odds import odds
+    from sim.studies.replay import replay
+    from sim.studies.run import run
+
+__all__ = ["InputError", "InputWarning", "__version__", "check", "list", "load", "new", "odds", "replay", "run"]
+
+# Each verb is imported when it is first used, so that `sim --help` starts at once.
+_VERBS = {
+    "check": "sim.studies.catalogue:check",
+    "list": "sim.studies.catalogue:list_",
+    "load": "sim.loading.scenario:load",
+    "new": "sim.studies.catalogue:new",
+    "odds": "sim.studies.odds:odds",
+    "replay": "sim.studies.replay:replay",
+    "run": "sim.studies.run:run",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _VERBS:
+        raise AttributeError(f"module 'sim' has no attribute {name!r}")
+    return pkgutil.resolve_name(_VERBS[name])
+
+
+def __dir__() -> tuple[str, ...]:
+    return tuple(__all__)

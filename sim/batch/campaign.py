@@ -1,0 +1,80 @@
+"""Bringing every cell to its goal, from what is stored and from what is then played."""
+
+import contextlib
+from collections.abc import Callable, Generator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.batch import coverage, interrupts, stopping
+from sim.batch.job import WHOLE, Counts, Goal, Mask, Rows, Shard, Span
+from sim.batch.parts import Parts
+from sim.batch.progress import progress_bar
+
+Player = Callable[[list[Span]], Generator[Rows, None, None]]
+
+
+@dataclass
+class Ledger:
+    """For each cell: its summed vector, the trials in it, and whether it has met its goal."""
+
+    vectors: NDArray[Any]
+    trials: Counts
+    finished: Mask
+    rounds: list[Rows] = field(default_factory=list)  # the same sums by checkpoint, for storing them later
+    newly_played: int = 0
+
+    @classmethod
+    def empty(cls, goal: Goal) -> "Ledger":
+        vectors = np.zeros((goal.cells, goal.width), np.int64)
+        return cls(vectors, np.zeros(goal.cells, np.int64), np.zeros(goal.cells, np.bool_))
+
+    def add(self, rows: Rows) -> None:
+        cells, first, last = rows.spans.T
+        if rows.vectors.dtype.kind == "f":  # the chances of an exact solution
+            self.vectors = self.vectors.astype(np.float64)
+        np.add.at(self.vectors, cells, rows.vectors)
+        np.add.at(self.trials, cells, last - first)
+
+
+def carry_out(goal: Goal, parts: Parts | None, play: Player | None, shard: Shard = WHOLE) -> Ledger:
+    """With no `play`, it only gathers what is stored."""
+    ledger = Ledger.empty(goal)
+    wanted = np.zeros((goal.cells, 3), np.int64)
+    wanted[:, 0], wanted[:, 2] = np.arange(goal.cells), stopping.first_target(goal)
+    while len(wanted):
+        cells = wanted[:, 0]
+        before, missing = ledger.vectors[cells], wanted
+        if parts:
+            used = coverage.select(parts.spans, wanted, goal.cells)
+            for rows in parts.fetch(used):
+                ledger.add(rows)
+            missing = coverage.gaps(parts.spans[used], wanted)
+        if play:
+            _play_round(coverage.share_of(missing, shard, goal), play, ledger, parts)
+        reached = ledger.trials[cells] == wanted[:, 2]
+        cells, played = cells[reached], wanted[reached, 2]
+        ledger.rounds.append(Rows(wanted[reached], ledger.vectors[cells] - before[reached]))
+        targets = stopping.next_targets(goal, ledger.vectors[cells], played)
+        ledger.finished[cells] = targets == played
+        wanted = np.column_stack([cells, played, targets])[targets > played]
+    return ledger
+
+
+def _play_round(spans: Counts, play: Player, ledger: Ledger, parts: Parts | None) -> None:
+    total = sum((spans[:, 2] - spans[:, 1]).tolist())
+    with contextlib.closing(play(list(map(Span._make, spans.tolist())))) as results, progress_bar(total) as advance:
+        try:
+            for rows in results:
+                with interrupts.held():
+                    ledger.add(rows)
+                    ledger.newly_played += rows.trials
+                    if parts:
+                        parts.add(rows)
+                advance(rows.trials)
+        finally:
+            if parts:
+                with interrupts.held():
+                    parts.flush()

@@ -1,0 +1,68 @@
+"""What is to be played, and the pieces that it is cut into."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.engine.game import Data
+from sim.loading.overrides import Override
+
+Counts = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+Variant = Sequence[Override]
+
+Measure = Literal["full", "digest", "paired"]
+"""What a cell's vector holds: all the tallies, their digest, or the digests and joint scores of its variants."""
+
+
+class Span(NamedTuple):
+    """A cell's trials from `first` up to, but not including, `last`."""
+
+    cell: int
+    first: int
+    last: int
+
+
+class Rows(NamedTuple):
+    """Finished spans, a row of (cell, first, last) each, and their vectors."""
+
+    spans: Counts
+    vectors: NDArray[Any]
+
+    @property
+    def trials(self) -> int:
+        return int((self.spans[:, 2] - self.spans[:, 1]).sum())
+
+
+@dataclass(frozen=True)
+class Job:
+    game: str
+    data: Data
+    seed: int
+    measure: Measure
+    variants: Callable[[int], Sequence[Variant]]
+    """The variants that a cell plays on the same dice. Each has already been checked."""
+
+
+@dataclass(frozen=True)
+class Goal:
+    """When a cell is done: after so many trials, or once its 95% interval is narrow enough."""
+
+    cells: int
+    width: int  # of a vector
+    trials: int | None
+    precision: float | None
+    half_width: Callable[[Counts], NDArray[np.float64]]  # from vectors, one a row
+
+
+class Shard(NamedTuple):
+    """Part `number`, from 0, of `total`."""
+
+    number: int
+    total: int
+
+
+WHOLE = Shard(0, 1)

@@ -1,0 +1,124 @@
+"""`manifest.json`: all that is needed to read a result's tallies, even without its game or its rules version."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from sim import games
+from sim.engine.tallies import Schema
+from sim.errors import KeyPath, brief, dotted
+from sim.loading.paths import children
+
+FORMAT = 1
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+class Versions(_Section):
+    package: str
+    rules: int
+
+
+class Varied(_Section):
+    path: str
+    values: list[Any]  # the axis of a grid; or for sampled cells, each cell's value
+
+
+class Design(_Section):
+    """What the cells are. With the scenario and the seed, it fixes what every trial of every cell gives."""
+
+    exact: bool = False
+    sample: str = "grid"
+    vary: list[Varied] = []
+    written: dict[str, Any] = {}  # the scenario before it was resolved, since varied values go into that
+
+
+class Options(_Section):
+    """What the latest command asked for. Another may ask for more, or less, of the same folder."""
+
+    trials: int | None
+    precision: float | None
+    side: int
+
+
+class About(_Section):
+    title: str
+    assumptions: list[str]
+    command: str
+    question: str = ""
+
+
+class Manifest(_Section):
+    format: int = FORMAT
+    study: str
+    game: str
+    versions: Versions
+    seed: int
+    options: Options
+    about: About
+    scenario: dict[str, Any]
+    design: Design
+    tallies: dict[str, Any]
+    fingerprint: str = ""
+
+    @cached_property
+    def layout(self) -> Schema:
+        return Schema.from_json(self.tallies)
+
+    def fingerprinted(self) -> "Manifest":
+        identity = [self.study, self.versions.rules, self.seed, self.scenario, self.design.model_dump()]
+        return self.model_copy(update={"fingerprint": hashlib.sha256(json.dumps(identity).encode()).hexdigest()})
+
+    def conflict_with(self, stored: "Manifest") -> str | None:
+        """Why this study's battles cannot be added to those of a stored one."""
+        facts = {
+            "study": (stored.study, self.study),
+            "game": (stored.game, self.game),
+            "rules version": (stored.versions.rules, self.versions.rules),
+            "seed": (stored.seed, self.seed),
+            "--exact": (stored.design.exact, self.design.exact),
+            "--sample": (stored.design.sample, self.design.sample),
+            "--vary": tuple([varied.path for varied in each.design.vary] for each in (stored, self)),
+        }
+        for theirs, ours in zip(stored.design.vary, self.design.vary, strict=False):
+            facts[f"--vary {ours.path}"] = theirs.values, ours.values
+        for name, (there, here) in facts.items():
+            if json.dumps(there) != json.dumps(here):
+                return f"its {name} is {brief(there)}, and this one's is {brief(here)}"
+        for path, there, here in _differences((), _up_to_date(stored), self.scenario):
+            return f"its scenario has {dotted(path)} {_described(there)}, and this one has it {_described(here)}"
+        if stored.design.written != self.design.written:
+            return "its scenario is written differently, so that a varied value may reach other places"
+        return None if stored.layout == self.layout else "its tallies are laid out differently"
+
+
+def _up_to_date(stored: Manifest) -> dict[str, Any]:
+    """A stored scenario, with the defaults of settings that were added after it was stored."""
+    try:
+        spec = games.find(stored.game).spec.model_validate(stored.scenario)
+    except ValidationError:
+        return stored.scenario
+    scenario: dict[str, Any] = spec.model_dump(mode="json", by_alias=True)
+    return scenario
+
+
+def _differences(path: KeyPath, there: Any, here: Any) -> Iterator[tuple[KeyPath, Any, Any]]:
+    """Order counts, since it is the order in which sides, units and weapons act."""
+    if json.dumps(there) == json.dumps(here):
+        return
+    theirs, ours = children(there), children(here)
+    if theirs and ours:
+        for key in theirs | ours:
+            yield from _differences((*path, key), theirs.get(key), ours.get(key))
+        there, here = list(theirs), list(ours)
+    yield path, there, here
+
+
+def _described(value: Any) -> str:
+    return "unset" if value is None else f"as {brief(value)}"

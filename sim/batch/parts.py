@@ -1,0 +1,91 @@
+"""The tallies of a result folder: files that are each written once, whole, and never changed.
+
+Any number of processes can add parts at once. A part is a NumPy `.npz` with `spans`, `vectors` and
+the `fingerprint` of the study that it belongs to.
+"""
+
+import io
+import os
+import time
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from sim.batch.job import Counts, Rows
+from sim.batch.progress import say
+from sim.errors import InputError
+from sim.files import write_atomically
+
+_LONGEST_WAIT_SECONDS = 20.0
+_SHORTEST_WAIT_SECONDS = 0.5
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, NotImplementedError, RuntimeError)
+
+
+class Parts:
+    """`spans` lists what was stored when it was opened."""
+
+    def __init__(self, folder: Path, fingerprint: str) -> None:
+        self.folder, self._fingerprint = folder, fingerprint
+        self._files: list[Path] = []
+        spans = [np.zeros((0, 3), np.int64)]
+        for file in sorted(folder.glob("[!.]*.npz")):
+            try:
+                spans.append(self._read(file).spans)
+                self._files.append(file)
+            except InputError:
+                raise
+            except _DAMAGE:
+                say(f"warning: {file} is damaged, so its battles count as not yet played. It can be deleted.")
+        self.spans: Counts = np.concatenate(spans)
+        self._starts = np.cumsum(list(map(len, spans)))
+        self._unstored: dict[tuple[int, int], tuple[int, Counts]] = {}  # (cell, last) to (first, vector)
+        self._lasts: dict[tuple[int, int], int] = {}  # (cell, first) to last
+        self._opened = self._flushed = time.monotonic()
+
+    def _read(self, file: Path) -> Rows:
+        with zipfile.ZipFile(io.BytesIO(file.read_bytes())) as archive:  # reading a member checks its CRC
+            fingerprint, spans, vectors = (
+                np.load(io.BytesIO(archive.read(f"{name}.npy"))) for name in ("fingerprint", "spans", "vectors")
+            )
+        if str(fingerprint) != self._fingerprint:
+            raise InputError(f"{file}: this part belongs to another study; move it out of the folder")
+        return Rows(spans, vectors)
+
+    def fetch(self, chosen: Counts) -> Iterator[Rows]:
+        """The rows at these places in `spans`, a file at a time."""
+        chosen = np.sort(chosen)
+        bounds = chosen.searchsorted(self._starts)
+        for file, start, low, high in zip(self._files, self._starts, bounds, bounds[1:], strict=False):
+            if low < high:
+                rows, places = self._read(file), chosen[low:high] - start
+                yield Rows(rows.spans[places], rows.vectors[places])
+
+    def add(self, rows: Rows) -> None:
+        """Keep rows, joined to their neighbours. They are stored soon at first, and later less often."""
+        for (cell, first, last), vector in zip(rows.spans.tolist(), rows.vectors, strict=True):
+            if earlier := self._unstored.pop((cell, first), None):
+                first, vector = earlier[0], vector + earlier[1]
+            if later := self._lasts.pop((cell, last), None):
+                last, vector = later, vector + self._unstored.pop((cell, later))[1]
+            self._unstored[cell, last], self._lasts[cell, first] = (first, vector), last
+        now = time.monotonic()
+        wait = min(max((now - self._opened) / 4, _SHORTEST_WAIT_SECONDS), _LONGEST_WAIT_SECONDS)
+        if now - self._flushed > wait:
+            self.flush()
+
+    def flush(self) -> None:
+        if self._unstored:
+            spans = [(cell, first, last) for (cell, last), (first, _) in self._unstored.items()]
+            self.write(Rows(np.array(spans, np.int64), np.stack([vector for _, vector in self._unstored.values()])))
+            self._unstored.clear()
+            self._lasts.clear()
+        self._flushed = time.monotonic()
+
+    def write(self, rows: Rows) -> None:
+        stream = io.BytesIO()
+        np.savez_compressed(stream, fingerprint=self._fingerprint, spans=rows.spans, vectors=rows.vectors)
+        self.folder.mkdir(exist_ok=True)
+        write_atomically(self.folder / f"{os.urandom(8).hex()}.npz", stream.getvalue())

@@ -1,0 +1,35 @@
+"""A progress bar on standard error, for a terminal only, and only for work that lasts."""
+
+import contextlib
+import sys
+import time
+from collections.abc import Callable, Iterator
+
+_PATIENCE_SECONDS = 0.5
+
+
+@contextlib.contextmanager
+def progress_bar(total: int, doing: str = "Playing") -> Iterator[Callable[[int], None]]:
+    """Gives a function to call with each amount done."""
+    started, done = time.monotonic(), 0
+    update: Callable[[], None] | None = None
+
+    def advance(amount: int) -> None:
+        nonlocal done, update
+        done += amount
+        if update is None and time.monotonic() - started > _PATIENCE_SECONDS:
+            from rich.console import Console
+            from rich.progress import Progress
+
+            bar = stack.enter_context(Progress(console=Console(stderr=True), transient=True, redirect_stdout=False))
+            task = bar.add_task(doing, total=total)
+            update = lambda: bar.update(task, completed=done)  # noqa: E731
+        if update:
+            update()
+
+    with contextlib.ExitStack() as stack:
+        yield advance if sys.stderr.isatty() else lambda _: None
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr, flush=True)

@@ -1,0 +1,126 @@
+"""One function a command. Each imports its study only when it is called, through `sim`."""
+
+import json
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import sim
+from sim.cli import options as o
+
+if TYPE_CHECKING:
+    from sim.studies.result import Result
+
+app = typer.Typer(
+    add_completion=False, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
+)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"wargame-sim {sim.__version__}")
+        raise typer.Exit
+
+
+@app.callback(no_args_is_help=True)
+def about(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
+    """A Monte Carlo balance simulator for tabletop wargames. Try `sim list`, then `sim run custom`."""
+
+
+def show(result: "Result", as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(result.to_dict(), allow_nan=False))
+    else:
+        from sim.report import terminal
+
+        terminal.show(result._document)
+    if result._account:
+        print(result._account, file=sys.stderr)
+
+
+@app.command("list")
+def list_(scenario: o.MaybeScenario = None, set: o.Set = None, as_json: o.Json = False) -> None:
+    """What is built in? For one scenario: its units, conditions and settings."""
+    show(sim.list(scenario, set=set), as_json)
+
+
+@app.command()
+def new(
+    scenario: o.Scenario, file: Annotated[str, o.argument("FILE", "The new file.")], as_json: o.Json = False
+) -> None:
+    """Write a commented copy of a scenario, to edit."""
+    sim.new(scenario, file)
+    print(json.dumps({"written": True}) if as_json else f"Wrote {file}. Edit it, then try `sim run {file}`.")
+
+
+@app.command()
+def check(scenario: o.Scenario, set: o.Set = None, as_json: o.Json = False) -> None:
+    """Is a scenario valid, and what was read?"""
+    show(sim.check(scenario, set=set), as_json)
+
+
+@app.command()
+def odds(
+    scenario: o.Scenario,
+    attacker: Annotated[str, o.argument("ATTACKER", "A unit, or A+B to attack together.")],
+    target: Annotated[str, o.argument("TARGET", "A unit. The id of a placed unit brings its losses.")],
+    range: Annotated[str | None, o.text("--range", metavar="R", help="The range of the attack.")] = None,
+    conditions: Annotated[
+        list[str] | None, o.text("--with", metavar="CONDITION", help="A condition that holds.")
+    ] = None,
+    set: o.Set = None,
+    as_json: o.Json = False,
+) -> None:
+    """The exact result of one attack, and the chance to destroy."""
+    show(sim.odds(scenario, attacker, target, range=range, conditions=conditions or (), set=set), as_json)
+
+
+@app.command()
+def run(
+    scenario: o.Scenario,
+    set: o.Set = None,
+    trials: o.Trials = None,
+    precision: o.Precision = None,
+    exact: Annotated[bool, typer.Option("--exact", help="Solve it without sampling, where that can be done.")] = False,
+    seed: o.Seed = "0",
+    side: o.Side = None,
+    out: o.Out = None,
+    dry_run: o.DryRun = False,
+    as_json: o.Json = False,
+    jobs: o.Jobs = None,
+    scheduler: o.Scheduler = None,
+    slurm: o.Slurm = None,
+    shard: o.Shard = None,
+) -> None:
+    """Who wins, how, when, and at what cost? It plays 100,000 battles unless told otherwise."""
+    result = sim.run(
+        scenario,
+        set=set,
+        trials=trials,
+        precision=precision,
+        exact=exact,
+        seed=seed,
+        side=side,
+        jobs=jobs,
+        scheduler=scheduler,
+        slurm=slurm or None,
+        shard=shard,
+        dry_run=dry_run,
+        out=out,
+    )
+    show(result, as_json)
+
+
+@app.command()
+def replay(
+    scenario: o.Scenario,
+    trial: Annotated[str, o.text("--trial", metavar="K", help="Which battle of the run, from 0.")] = "0",
+    seed: o.Seed = "0",
+    set: o.Set = None,
+    as_json: o.Json = False,
+) -> None:
+    """What happened in one battle of a run?"""
+    show(sim.replay(scenario, trial=trial, seed=seed, set=set), as_json)

@@ -1,0 +1,109 @@
+"""What a game is to the rest of the product."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+
+from sim.dice.exact import Chances
+from sim.engine.scenario import Fielded, Spec
+from sim.engine.tallies import Schema, Tallies
+from sim.errors import InputError, Problem
+from sim.shapes import Picture
+
+if TYPE_CHECKING:
+    from sim.engine.match import Match
+    from sim.engine.state import Event
+
+SpecT = TypeVar("SpecT", bound=Spec)
+
+Data = dict[str, Any]
+"""A scenario as it was read from TOML, not yet checked."""
+
+
+@dataclass(frozen=True)
+class Attack:
+    """A question for `Game.odds`. Its conditions are among those that the game offers."""
+
+    attackers: tuple[Fielded, ...]
+    target: Fielded
+    range: float | None
+    conditions: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Odds:
+    damage: Chances  # unsaved damage, before it is capped or shared out
+    losses: Chances  # models removed
+    target_models: int
+    range: float
+    conditions: frozenset[str]  # those asked for, and those that the units brought
+    workings: tuple[str, ...]  # what was rolled and what was needed, a line each
+
+
+@dataclass(frozen=True)
+class Narration:
+    """An event of the log, in words and as facts for programs."""
+
+    kind: str
+    text: str
+    facts: Mapping[str, Any]
+
+
+class Game(ABC, Generic[SpecT]):
+    """A game's module holds an instance named `GAME`.
+
+    Importing it must not import Numba: the methods that need kernels import them when called.
+    """
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    rules_version: ClassVar[int]
+    """Rises whenever a scenario and a seed may give another result than before."""
+    spec: type[SpecT]
+    scenarios: ClassVar[Path]
+    """The folder of built-in scenarios."""
+    default_scenario: ClassVar[str]
+    readers: ClassVar[Mapping[str, Callable[[bytes], tuple[Data, list[Problem]]]]] = {}
+    """Readers for the game's own kinds of file, by suffix. Each gives scenario data and its problems."""
+
+    def defaults(self) -> Data:
+        """Tables that every scenario starts from and may change, such as the game's `units`."""
+        return {}
+
+    @abstractmethod
+    def review(self, spec: SpecT) -> Iterable[Problem]:
+        """What is wrong with a scenario whose values are each fine. What passes must be safe to play."""
+
+    @abstractmethod
+    def conditions(self, spec: SpecT) -> Mapping[str, str]:
+        """What `sim odds --with` takes, and what each means."""
+
+    @abstractmethod
+    def odds(self, spec: SpecT, attack: Attack) -> Odds:
+        """The exact result of an attack."""
+
+    @abstractmethod
+    def prepare(self, spec: SpecT) -> "Match[Any]":
+        """Field the armies, and build the tables."""
+
+    @abstractmethod
+    def narrate(self, spec: SpecT, schema: Schema, event: "Event") -> Narration:
+        """Put an event of the log into words."""
+
+    @abstractmethod
+    def picture(self, spec: SpecT, schema: Schema, state: Any) -> Picture:
+        """A snapshot as plain shapes."""
+
+    def solve(self, spec: SpecT) -> Tallies:
+        """The tallies of one battle as exact chances, where that can be done."""
+        raise InputError(f"--exact cannot solve {self.title}; leave it out to play battles instead")
+
+    def outline(self, spec: SpecT) -> Sequence[str]:
+        """What `sim check` says of how the rules were read, a sentence each."""
+        return ()
+
+    def house_rules(self, spec: SpecT) -> Sequence[str]:
+        """The assumptions behind a result that its reader should know, a sentence each."""
+        return ()

@@ -1,0 +1,42 @@
+"""What a game is to the battle loop."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from sim.engine.state import State, Tables
+
+S = TypeVar("S", bound=State)
+
+
+@dataclass(frozen=True)
+class Kernels(Generic[S]):
+    """A battle is a chain of decisions, each taken by the side in `core.side`."""
+
+    set_up: Callable[[S, Tables], None]
+    """Do what comes before the first decision, such as dealing cards."""
+
+    shortlist: Callable[[S, Tables], int]
+    """Count the options that are worth a search, noting them in the state if need be."""
+
+    play: Callable[[S, Tables, int], None]
+    """Take an option, and go on to the next decision or to `end_battle`.
+
+    Option 0 is the player's own choice, and needs no shortlist: the heuristic's, or for the
+    `random` player any legal action.
+    """
+
+    redeal: Callable[[S, Tables, int], None]
+    """Replace all that the given side cannot see with a guess, drawn from `core.dice`."""
+
+    value: Callable[[S, Tables, int], float]
+    """How an unfinished battle stands for the given side, from 0 (lost) to 1 (won)."""
+
+    finish: Callable[[S, Tables], None]
+    """Call `tally_unit` for every unit of a battle that has ended."""
+
+    rollouts: int
+    """How often search tries each option."""
+
+    horizon: int
+    """How many further decisions a rollout plays before the position is valued."""

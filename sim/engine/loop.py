@@ -1,0 +1,47 @@
+"""The battle loop, written once. A closure binds it to a game's kernels."""
+
+from collections.abc import Callable
+
+from sim.dice.streams import derive, trial_key
+from sim.engine.kernels import Kernels, S
+from sim.engine.recording import tally_battle
+from sim.engine.search import searcher
+from sim.engine.state import BATTLE, SEARCH, SNAPSHOTS, START, UNDECIDED, Tables, Trials
+from sim.jit import Array, copy_record, inline, kernel
+
+_WHIM = -2  # games label their rolls from 0 up
+
+
+@inline
+def take_snapshot(states: Array[S]) -> None:
+    core = states[BATTLE].core
+    if len(states) > SNAPSHOTS:
+        if SNAPSHOTS + core.snapshots < len(states):
+            copy_record(states, SNAPSHOTS + core.snapshots, states, BATTLE, core.length)
+        core.snapshots += 1
+
+
+def battle_loop(game: Kernels[S]) -> Callable[[Array[S], Tables, Trials], None]:
+    """A kernel that plays trials from `states[START]`, and adds them to the tallies."""
+    set_up, play, finish = game.set_up, game.play, game.finish
+    search = searcher(game)
+
+    @kernel
+    def play_trials(states: Array[S], tables: Tables, trials: Trials) -> None:
+        battle = states[BATTLE]
+        core = battle.core
+        for trial in range(trials.first, trials.last):
+            copy_record(states, BATTLE, states, START, states[START].core.length)
+            core.dice = trial_key(trials.seed, trial)
+            core.whim = derive(core.dice, _WHIM)
+            set_up(battle, tables)
+            take_snapshot(states)
+            while core.winner == UNDECIDED:
+                play(battle, tables, search(states, tables) if core.players[core.side] == SEARCH else 0)
+                take_snapshot(states)
+            finish(battle, tables)
+            tally_battle(core, tables)
+            if len(trials.winners):
+                trials.winners[trial - trials.first] = core.winner
+
+    return play_trials

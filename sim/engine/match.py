@@ -1,0 +1,103 @@
+"""A scenario made ready to play: the bridge from Python to a game's compiled entry."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.dice.tables import Words
+from sim.engine.kernels import S
+from sim.engine.scenario import PLAYERS, Spec
+from sim.engine.state import BATTLE, SNAPSHOTS, START, UNDECIDED, Core, Event, Tables, Trials
+from sim.engine.tallies import MOST_SERIES, Schema, Tallies
+from sim.jit import Array, as_numpy, dtype_of, new
+
+_NO_LOG = new(Event, 0)
+_NO_WINNERS = np.zeros(0, np.int8)
+
+
+@dataclass(frozen=True)
+class Transcript(Generic[S]):
+    """One battle in full. There is a snapshot after setting up, and one after each decision."""
+
+    tallies: Tallies
+    events: list[Event]
+    snapshots: list[S]
+
+
+class Match(Generic[S]):
+    """A game fills in its own part of `start`, and the match does the rest.
+
+    If a state ends in an array that is only partly used, `unused_bytes` of it need not be copied.
+    """
+
+    def __init__(
+        self,
+        entry: Callable[[Array[S], Tables, Trials], None],
+        spec: Spec,
+        schema: Schema,
+        start: Array[S],
+        words: Words,
+        unused_bytes: int = 0,
+    ) -> None:
+        self.entry, self.schema, self.start, self.words = entry, schema, start, words
+        self._bytes = as_numpy(start).view(np.uint8)
+        players = tuple(PLAYERS.index(side.player) for side in spec.sides.values())
+        parts = tuple(schema.parts.values())
+        core = _core(parts, players, len(self._bytes) - unused_bytes)
+        self._bytes[: len(core)] = core
+
+    def states(self, count: int = SNAPSHOTS) -> Array[S]:
+        """An array of states for the loop, with the start in its place."""
+        raw = np.zeros((count, len(self._bytes)), np.uint8)
+        raw[START] = self._bytes
+        return cast(Array[S], raw.reshape(-1).view(as_numpy(self.start).dtype))
+
+    def no_tallies(self) -> Tallies:
+        return Tallies(self.schema, np.zeros(self.schema.length, np.int64))
+
+    def tables(self, tallies: Tallies | None = None, log: Array[Event] = _NO_LOG) -> Tables:
+        return Tables(cast(Any, self.words), cast(Any, (tallies or self.no_tallies()).flat), log)
+
+    def play(
+        self, seed: int, first: int, last: int, tallies: Tallies | None = None, winners: NDArray[np.int8] = _NO_WINNERS
+    ) -> Tallies:
+        """Play trials `first` to `last - 1`, adding to `tallies`. `winners`, if given, takes each outcome."""
+        tallies = tallies or self.no_tallies()
+        if len(winners) not in (0, last - first) or tallies.schema is not self.schema:
+            raise ValueError("the tallies or the winners do not fit these trials")
+        self.entry(self.states(), self.tables(tallies), Trials(seed, first, last, cast(Any, winners)))
+        return tallies
+
+    def replay(self, seed: int, trial: int) -> Transcript[S]:
+        events = snapshots = 1
+        while True:  # the first pass finds how much room the second needs
+            states, tables = self.states(SNAPSHOTS + snapshots), self.tables(log=new(Event, events))
+            self.entry(states, tables, Trials(seed, trial, trial + 1, cast(Any, _NO_WINNERS)))
+            core = states[BATTLE].core
+            if core.logged <= events and core.snapshots <= snapshots:
+                return Transcript(
+                    Tallies(self.schema, as_numpy(tables.tallies)),
+                    [tables.log[index] for index in range(core.logged)],
+                    [states[SNAPSHOTS + index] for index in range(core.snapshots)],
+                )
+            events, snapshots = max(core.logged, 1), core.snapshots
+
+
+@functools.lru_cache(maxsize=1024)
+def _core(parts: tuple[tuple[int, tuple[int, ...]], ...], players: tuple[int, ...], length: int) -> NDArray[np.uint8]:
+    """The bytes of a battle's `Core` at the start. Filling records is slow, so a sweep shares them."""
+    (_, (_, endings, turns)), (counters_at, _), (units_at, _), *series = parts
+    if len(series) > 2 * MOST_SERIES:
+        raise ValueError(f"a game can have {MOST_SERIES} series at most")
+    core = np.zeros(1, dtype_of(Core))
+    core["winner"], core["players"], core["length"] = UNDECIDED, players, length
+    layout = core["layout"]
+    layout["turns"], layout["endings"], layout["series_count"] = turns, endings, len(series) // 2
+    layout["counters_at"], layout["units_at"] = counters_at, units_at
+    for index, ((changes_at, shape), (finals_at, _)) in enumerate(zip(series[::2], series[1::2], strict=True)):
+        layout["series"][0, index] = (0, 0), shape[-1], changes_at, finals_at
+    return core.view(np.uint8)

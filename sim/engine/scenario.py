@@ -1,0 +1,110 @@
+"""The outline that every game's scenario file shares. A game subclasses these models."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Literal, NamedTuple, get_args
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from sim.errors import KeyPath
+
+FORMAT = 1
+MOST_TURNS = 200
+MOST_UNITS = 64
+DRAW = "draw"
+
+Player = Literal["heuristic", "random", "search"]
+PLAYERS: tuple[Player, ...] = get_args(Player)
+
+Army = dict[str, Annotated[int, Field(ge=0, le=MOST_UNITS)]]
+
+
+class Model(BaseModel):
+    """A table of a scenario file. Unknown keys are errors, and nothing is converted silently."""
+
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, allow_inf_nan=False, defer_build=True)
+
+
+class Rules(Model):
+    turns: int = Field(default=6, ge=1, le=MOST_TURNS, description="The last turn of a battle")
+    start_turn: int = Field(default=1, ge=1, le=MOST_TURNS, description="The first turn, to start in mid-game")
+
+
+class Unit(Model):
+    base: str | None = Field(default=None, description="A unit from which this one takes the values that it lacks")
+    points: float | None = Field(default=None, ge=0, le=1e9, description="What one such unit costs")
+    faction: str | None = Field(default=None, description="The faction that may field it")
+    limit: int | None = Field(default=None, ge=0, description="The most copies that a generated army may hold")
+    notes: str | None = Field(default=None, description="Free text, which is ignored")
+
+
+class PlacedUnit(Model):
+    type: str = Field(description="Which of the scenario's units it is")
+    models_left: int | None = Field(default=None, ge=1, description="Its models at the start; by default all")
+
+
+class Tactics(Model):
+    """How the heuristic player plays. A game adds the fields."""
+
+
+class Side(Model):
+    army: Army = Field(default={}, description="How many of this unit the side has")
+    player: Player = Field(default="heuristic", description="Who makes the side's decisions")
+    tactics: Tactics = Field(default_factory=Tactics)
+    units: Mapping[str, PlacedUnit] = {}
+
+
+class Fielded(NamedTuple):
+    """A unit as it takes the field. `placed` is None for one that came from the side's army."""
+
+    side: int
+    id: str
+    type: str
+    placed: PlacedUnit | None
+
+    @classmethod
+    def from_roster(cls, name: str) -> "Fielded":
+        """A fresh unit that belongs to no side, as `sim odds` takes one."""
+        return cls(-1, name, name, None)
+
+    @property
+    def is_in_battle(self) -> bool:
+        return self.side >= 0
+
+
+class Spec(Model):
+    """A whole scenario, with named armies and variants already written out in full."""
+
+    format: Literal[1] = Field(description="The version of the file format")
+    game: str = Field(description="The game whose rules apply")
+    name: str = Field(default="", description="The title of reports")
+    description: str = Field(default="", description="What the scenario is about, in a line")
+    rules: Rules = Field(default_factory=Rules)
+    units: Mapping[str, Unit] = {}
+    armies: dict[str, Army] = Field(default={}, description="How many of this unit the named army has")
+    sides: Mapping[str, Side]
+
+    @property
+    def side_names(self) -> tuple[str, str]:
+        first, second = self.sides
+        return first, second
+
+    def fielded(self) -> Iterator[Fielded]:
+        """Every unit in the battle, in the file's order: a side's army, then the units placed by hand."""
+        for index, side in enumerate(self.sides.values()):
+            taken = set(side.units)
+            numbers: Counter[str] = Counter()
+            for kind, count in side.army.items():
+                for _ in range(count):
+                    numbers[kind] += 1
+                    while (name := f"{kind}_{numbers[kind]}") in taken:
+                        numbers[kind] += 1
+                    taken.add(name)
+                    yield Fielded(index, name, kind, None)
+            for name, placed in side.units.items():
+                yield Fielded(index, name, placed.type, placed)
+
+    def path_of(self, unit: Fielded) -> KeyPath:
+        """Where in the file a unit was fielded."""
+        place = ("units", unit.id) if unit.placed else ("army", unit.type)
+        return "sides", self.side_names[unit.side], *place

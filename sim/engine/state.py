@@ -1,0 +1,83 @@
+"""The records that the engine and every game share."""
+
+from typing import Annotated, NamedTuple
+
+from sim.engine.scenario import PLAYERS
+from sim.engine.tallies import MOST_SERIES
+from sim.jit import Array, Int, Record
+
+UNDECIDED = -1
+NOBODY = -1
+HEURISTIC, RANDOM, SEARCH = map(PLAYERS.index, ("heuristic", "random", "search"))
+
+# The places in the array of states that the loop is given. Any further ones take snapshots.
+START, BATTLE, REHEARSAL, SNAPSHOTS = range(4)
+
+
+class SeriesState(Record):
+    levels: Annotated[Array[Int], 2]
+    width: Int
+    changes_at: Int
+    finals_at: Int
+
+
+class Layout(Record):
+    """Where the parts of the tallies begin: `Schema.parts`, for kernels."""
+
+    turns: Int
+    endings: Int
+    counters_at: Int
+    units_at: Int
+    series_count: Int
+    series: Annotated[Array[SeriesState], MOST_SERIES]
+
+
+class Core(Record):
+    """The engine's part of a battle's state. A game sets `turn` and `side`, and reads `dice`."""
+
+    dice: Int  # the key from which every roll of the battle is derived
+    whim: Int  # the stream of the players' own chance choices, which has nothing to do with the dice
+    turn: Int
+    side: Int  # whose decision is next
+    winner: Int
+    ending: Int
+    players: Annotated[Array[Int], 2]
+    rehearsal: Int  # true in search's copies, which are neither counted nor logged
+    logged: Int
+    snapshots: Int
+    length: Int  # how many of the state's bytes are in use, and so are copied
+    layout: Layout
+
+
+class State(Record):
+    """The base of a game's state."""
+
+    core: Core
+
+
+class Event(Record):
+    """A line of the log. What the numbers mean is up to the game, which also puts them into words."""
+
+    turn: Int
+    kind: Int
+    side: Int
+    unit: Int
+    target: Int
+    values: Annotated[Array[Int], 4]
+
+
+class Tables(NamedTuple):
+    """Everything whose size varies. Search shares it and never copies it."""
+
+    words: Array[int]  # the game's sampling tables and other lookups
+    tallies: Array[int]
+    log: Array[Event]  # empty but in a replay
+
+
+class Trials(NamedTuple):
+    """The battles to play: from `first` up to, but not including, `last`."""
+
+    seed: int
+    first: int
+    last: int
+    winners: Array[int]  # takes each trial's outcome, unless it is empty

@@ -1,0 +1,155 @@
+"""What is counted over a run: one flat array of integers, and the names of its parts.
+
+Tallies add up, so any split of the trials gives the same array, whose length does not depend on
+how many there are. The kernels that write it are in `recording`.
+"""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from math import prod
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+DRAWN = 2  # outcomes are 0 and 1 for the side that won, and this
+MOST_SERIES = 12
+
+
+class Fate(IntEnum):
+    """How a unit ends a battle."""
+
+    SURVIVED = 0
+    DESTROYED = 1
+    FLED = 2
+    WITHDRAWN = 3
+
+
+# A unit's columns: two sums, then for each fate how often it came, then the models left when it did.
+KILLS, LOSSES, FATES = 0, 1, 2
+MODELS_LEFT = FATES + len(Fate)
+UNIT_COLUMNS = MODELS_LEFT + len(Fate)
+
+CASUALTIES, SURVIVORS = 0, 1  # every game's first two series
+
+
+class Series(NamedTuple):
+    """A whole number from 0 to `most` that each side has at every moment, such as its casualties."""
+
+    name: str
+    label: str
+    most: int
+
+
+class UnitEntry(NamedTuple):
+    side: int
+    id: str
+    type: str
+    models: int
+
+
+def standard_series(units: tuple[UnitEntry, ...], piece: str = "Models") -> tuple[Series, Series]:
+    """The two series that every game begins with."""
+    most = max(sum(unit.models for unit in units if unit.side == side) for side in (0, 1))
+    return Series("casualties", f"{piece} lost", most), Series("survivors", f"{piece} still fighting", most)
+
+
+@dataclass(frozen=True)
+class Schema:
+    """What a scenario's battles count. Kernels refer to each entry by its place in its tuple."""
+
+    sides: tuple[str, str]
+    first_turn: int
+    last_turn: int
+    endings: tuple[str, ...]
+    counters: tuple[str, ...]
+    series: tuple[Series, ...]
+    units: tuple[UnitEntry, ...]
+
+    def name_of(self, unit: int) -> str:
+        """A unit as a log names it, or nothing for an index below 0."""
+        return f"{self.sides[self.units[unit].side]} {self.units[unit].id}" if unit >= 0 else ""
+
+    def as_json(self) -> dict[str, Any]:
+        plain = {name: getattr(self, name) for name in self.__dataclass_fields__}
+        return plain | {name: [item._asdict() for item in plain[name]] for name in ("series", "units")}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Schema":
+        fields: dict[str, Any] = stored | {name: tuple(stored[name]) for name in ("sides", "endings", "counters")}
+        fields["series"] = tuple(Series(**item) for item in stored["series"])
+        fields["units"] = tuple(UnitEntry(**item) for item in stored["units"])
+        return cls(**fields)
+
+    @cached_property
+    def parts(self) -> dict[str, tuple[int, tuple[int, ...]]]:
+        """Where each part of the array begins, and its shape."""
+        turns = self.last_turn + 1
+        shapes: dict[str, tuple[int, ...]] = {
+            "results": (3, len(self.endings), turns),
+            "counters": (len(self.counters), 2),
+            "units": (len(self.units), UNIT_COLUMNS),
+        }
+        for index, series in enumerate(self.series):
+            shapes[f"changes {index}"] = (2, turns, series.most + 1)
+            shapes[f"finals {index}"] = (2, 3, series.most + 1)
+        parts, start = {}, 0
+        for name, shape in shapes.items():
+            parts[name] = start, shape
+            start += prod(shape)
+        return parts
+
+    @cached_property
+    def length(self) -> int:
+        start, shape = next(reversed(self.parts.values()))
+        return start + prod(shape)
+
+
+@dataclass(frozen=True)
+class Tallies:
+    """Named views of the array. It holds counts for a run, and chances for an exact solution."""
+
+    schema: Schema
+    flat: NDArray[Any]
+
+    def _part(self, name: str) -> NDArray[Any]:
+        start, shape = self.schema.parts[name]
+        return self.flat[start : start + prod(shape)].reshape(shape)
+
+    @property
+    def results(self) -> NDArray[Any]:
+        """Battles by outcome, ending and last turn."""
+        return self._part("results")
+
+    @property
+    def outcomes(self) -> NDArray[Any]:
+        outcomes: NDArray[Any] = self.results.sum(axis=(1, 2))
+        return outcomes
+
+    @property
+    def counters(self) -> NDArray[Any]:
+        """Events by counter and side."""
+        return self._part("counters")
+
+    @property
+    def units(self) -> NDArray[Any]:
+        """Sums by unit and column."""
+        return self._part("units")
+
+    def changes(self, series: int) -> NDArray[Any]:
+        """By side, turn and level: the battles that came to that level in the turn, less those that left it.
+
+        Storing changes lets a finished battle keep its last level without further work.
+        """
+        return self._part(f"changes {series}")
+
+    def levels(self, series: int) -> NDArray[Any]:
+        """Battles by side, turn, and the level at the end of that turn. Turn 0 is the start."""
+        levels = np.cumsum(self.changes(series), axis=1)
+        levels[:, :, 0] += self.results.sum()
+        return levels
+
+    def finals(self, series: int) -> NDArray[Any]:
+        """Battles by side, outcome, and the level at which they ended."""
+        return self._part(f"finals {series}")

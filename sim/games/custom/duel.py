@@ -1,0 +1,187 @@
+"""A faster path for the plainest battle: one unit against one, standing and striking together.
+
+It plays many battles side by side, so that their dice are hashed in vector registers and their
+tallies are added a level at a time. It rolls the same keys on the same tables as the general path,
+and the tests hold the two equal trial by trial.
+"""
+
+from sim.dice.sampling import draw
+from sim.dice.streams import derive, trial_key
+from sim.engine.recording import count, tally_change, tally_final, tally_kills, tally_result, tally_unit
+from sim.engine.state import BATTLE, START, Tables, Trials
+from sim.engine.tallies import CASUALTIES, DRAWN, SURVIVORS, Fate
+from sim.games.custom.attacks import models_with
+from sim.games.custom.player import volley_against
+from sim.games.custom.state import Battle, Purpose, label
+from sim.games.custom.terms import Counter, Ending
+from sim.games.custom.victory import last_one_standing, lighter_losses
+from sim.games.custom.volleys import matchup_at, table_at
+from sim.jit import Array, copy_record, inline, kernel, scratch, unsigned
+
+LANES = 512
+LEVELS = 1024
+"""A unit has fewer wounds than this, or takes the general path."""
+
+# Arrays by lane hold the first side's lanes and then the second's. Arrays by wounds left do likewise.
+_BOTH_LANES, _BOTH_LEVELS, _BY_OUTCOME = 2 * LANES, 2 * LEVELS, 6 * LEVELS
+
+
+@kernel
+def play_duels(states: Array[Battle], tables: Tables, trials: Trials) -> None:
+    copy_record(states, BATTLE, states, START, states[START].core.length)
+    battle, start = states[BATTLE], states[START]
+    core, rules = battle.core, battle.rules
+    keys, rolls, wounds, lasted = scratch(LANES), scratch(_BOTH_LANES), scratch(_BOTH_LANES), scratch(LANES)
+    volleys, models, census = scratch(_BOTH_LEVELS), scratch(_BOTH_LEVELS), scratch(_BOTH_LEVELS)
+    finals = scratch(_BY_OUTCOME)
+    _list_volleys(battle, start, tables, volleys, models)
+    for level in range(_BY_OUTCOME):
+        finals[level] = 0
+
+    for first in range(trials.first, trials.last, LANES):
+        lanes = min(LANES, trials.last - first)
+        for lane in range(lanes):
+            keys[unsigned(lane)] = trial_key(trials.seed, first + lane)
+            wounds[unsigned(lane)] = start.units[0].wounds_left
+            wounds[unsigned(LANES + lane)] = start.units[1].wounds_left
+            lasted[unsigned(lane)] = 0
+        _begin_census(battle, start, tables, census, lanes)
+        for turn in range(rules.first_turn, rules.last_turn + 1):
+            core.turn = turn
+            if not _roll(battle, tables, keys, rolls, wounds, lasted, lanes):
+                break
+            _tally_census(battle, start, tables, models, census, -1)
+            _exchange_fire(tables.words, volleys, rolls, wounds, census, lanes)
+            _tally_census(battle, start, tables, models, census, 1)
+        _judge(battle, tables, models, wounds, lasted, finals, lanes, trials.winners, first - trials.first)
+    _tally_finals(battle, start, tables, models, finals)
+
+
+@kernel
+def _list_volleys(battle: Battle, start: Battle, tables: Tables, volleys: Array[int], models: Array[int]) -> None:
+    """For each number of wounds that a unit can have left: its models, and the table that they fire."""
+    for side in range(2):
+        unit, enemy = battle.units[side], start.units[1 - side]
+        matchup = matchup_at(battle, tables.words, unit, enemy)
+        # A destroyed unit fires the table that is stored after the directory: it always gives 0.
+        volleys[side * LEVELS], models[side * LEVELS] = battle.rules.kinds**2, 0
+        for left in range(1, start.units[side].wounds_left + 1):
+            unit.models_left = models[side * LEVELS + left] = models_with(left, unit.wounds)
+            row = volley_against(battle, tables, unit, enemy)
+            volleys[side * LEVELS + left] = table_at(tables.words, matchup, row, enemy)
+
+
+@kernel
+def _begin_census(battle: Battle, start: Battle, tables: Tables, census: Array[int], lanes: int) -> None:
+    battle.core.turn = 0
+    for side in range(2):
+        unit = start.units[side]
+        for left in range(unit.wounds_left):
+            census[side * LEVELS + left] = 0
+        census[side * LEVELS + unit.wounds_left] = lanes
+        tally_change(battle.core, tables, SURVIVORS, side, 0, -lanes)
+        tally_change(battle.core, tables, SURVIVORS, side, unit.start_models, lanes)
+
+
+@inline
+def _roll(
+    battle: Battle,
+    tables: Tables,
+    keys: Array[int],
+    rolls: Array[int],
+    wounds: Array[int],
+    lasted: Array[int],
+    lanes: int,
+) -> int:
+    """Roll both sides' volleys in every lane. Returns how many battles are still being fought."""
+    core = battle.core
+    first_label = label(battle.units[0], core.turn, Purpose.VOLLEY)
+    second_label = label(battle.units[1], core.turn, Purpose.VOLLEY)
+    fighting = 0
+    for lane in range(lanes):
+        rolls[unsigned(lane)] = derive(keys[unsigned(lane)], first_label)
+        rolls[unsigned(LANES + lane)] = derive(keys[unsigned(lane)], second_label)
+        goes_on = min(wounds[unsigned(lane)], wounds[unsigned(LANES + lane)], 1)
+        lasted[unsigned(lane)] += goes_on
+        fighting += goes_on
+    for side in range(2):
+        count(core, tables, Counter.ATTACKS, side, fighting)
+    return fighting
+
+
+@inline
+def _exchange_fire(
+    words: Array[int], volleys: Array[int], rolls: Array[int], wounds: Array[int], census: Array[int], lanes: int
+) -> None:
+    """A finished battle needs no test: the dead fire nothing, and have nothing more to lose."""
+    for lane in range(lanes):
+        here, there = unsigned(lane), unsigned(LANES + lane)
+        first, second = wounds[here], wounds[there]
+        first_left = max(first - draw(words, volleys[unsigned(LEVELS + second)], rolls[there]), 0)
+        second_left = max(second - draw(words, volleys[unsigned(first)], rolls[here]), 0)
+        wounds[here], wounds[there] = first_left, second_left
+        census[unsigned(first_left)] += 1
+        census[unsigned(LEVELS + second_left)] += 1
+
+
+@kernel
+def _tally_census(
+    battle: Battle, start: Battle, tables: Tables, models: Array[int], census: Array[int], sign: int
+) -> None:
+    """Count the battles into their levels; or with a sign of -1 out of them, which empties the census."""
+    for side in range(2):
+        unit = start.units[side]
+        for level in range(side * LEVELS, side * LEVELS + unit.wounds_left + 1):
+            battles, left = census[unsigned(level)], models[unsigned(level)]
+            tally_change(battle.core, tables, CASUALTIES, side, unit.start_models - left, sign * battles)
+            tally_change(battle.core, tables, SURVIVORS, side, left, sign * battles)
+            census[unsigned(level)] *= sign > 0
+
+
+@inline
+def _judge(
+    battle: Battle,
+    tables: Tables,
+    models: Array[int],
+    wounds: Array[int],
+    lasted: Array[int],
+    finals: Array[int],
+    lanes: int,
+    winners: Array[int],
+    offset: int,
+) -> None:
+    rules, ours, theirs = battle.rules, battle.units[0], battle.units[1]
+    by_losses, before = rules.decide_by_losses, rules.first_turn - 1
+    for lane in range(lanes):
+        first, second = wounds[unsigned(lane)], wounds[unsigned(LANES + lane)]
+        on_points = lighter_losses(
+            ours.share_a_model * (ours.full_models - models[unsigned(first)]),
+            theirs.share_a_model * (theirs.full_models - models[unsigned(LEVELS + second)]),
+        )
+        both_stand = int(min(first, second) > 0)
+        # Sums in place of tests, since no processor can predict who wins.
+        winner = both_stand * (on_points if by_losses else DRAWN)
+        winner += (1 - both_stand) * last_one_standing(first > 0, second > 0)
+        ending = both_stand * Ending.TURN_LIMIT + (1 - both_stand) * Ending.WIPED_OUT
+        tally_result(battle.core, tables, winner, ending, before + lasted[unsigned(lane)])
+        finals[unsigned(winner * _BOTH_LEVELS + first)] += 1
+        finals[unsigned(winner * _BOTH_LEVELS + LEVELS + second)] += 1
+        if len(winners):
+            winners[offset + lane] = winner
+
+
+@kernel
+def _tally_finals(battle: Battle, start: Battle, tables: Tables, models: Array[int], finals: Array[int]) -> None:
+    core = battle.core
+    for winner in range(3):
+        for side in range(2):
+            unit = start.units[side]
+            for wounds_left in range(unit.wounds_left + 1):
+                battles = finals[winner * _BOTH_LEVELS + side * LEVELS + wounds_left]
+                left = models[side * LEVELS + wounds_left]
+                lost = unit.start_models - left
+                tally_final(core, tables, CASUALTIES, side, winner, lost, battles)
+                tally_final(core, tables, SURVIVORS, side, winner, left, battles)
+                tally_unit(core, tables, side, Fate.SURVIVED if left else Fate.DESTROYED, lost, left, battles)
+                tally_kills(core, tables, 1 - side, lost * battles)
+                count(core, tables, Counter.WOUNDS_DEALT, 1 - side, (unit.wounds_left - wounds_left) * battles)

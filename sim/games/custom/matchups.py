@@ -1,0 +1,153 @@
+"""One kind of unit against another: which volley it fires in each situation."""
+
+import functools
+import math
+from typing import Any, NamedTuple
+
+from sim.errors import brief
+from sim.games.custom.damage import Volley, mean_damage
+from sim.games.custom.expressions import Expression, exact_number
+from sim.games.custom.procedure import MOST_DICE, Procedure, RuleError, Shot
+from sim.games.custom.ranges import length_of, ticks
+from sim.games.custom.scenario import Spec, Unit, Weapon
+
+SITUATIONAL = ("range", "moved", "attacker.models_left", "target.models_left")
+
+Facts = tuple[tuple[str, Any, type], ...]
+"""Names and their values, as a key for caches. The type is there because false equals 0."""
+
+
+class Situation(NamedTuple):
+    """In the order of `SITUATIONAL`. The range is in ticks."""
+
+    range: int
+    moved: bool
+    attackers: int
+    targets: int
+
+
+class Arm(NamedTuple):
+    """A weapon, with just those values of its bearer and its target that the rules read."""
+
+    name: str
+    group: str | int | None
+    carriers: int
+    near: int
+    far: int
+    attacks: Expression
+    damage: Expression
+    facts: Facts
+    situational: frozenset[str]
+
+
+class Matchup(NamedTuple):
+    """All that an attack depends on, so that equal matchups share their tables, also across a sweep."""
+
+    procedure: Procedure
+    arms: tuple[Arm, ...]
+    attackers: int
+    targets: int
+    wounds: int
+
+    def reads(self, name: str) -> bool:
+        return any(name in arm.situational for arm in self.arms)
+
+
+def value_of(item: Unit | Weapon, name: str, key: str) -> Any:
+    """What `attacker.KEY` or `weapon.KEY` stands for, or None."""
+    value = item.__dict__.get(key, item.__pydantic_extra__.get(key))
+    if value is None:
+        return {"name": name, "range": math.inf if isinstance(item, Weapon) else None}.get(key)
+    return value.source if isinstance(value, Expression) else None if isinstance(value, dict) else value
+
+
+def matchup_of(spec: Spec, procedure: Procedure, attacker: str, target: str, conditions: frozenset[str]) -> Matchup:
+    ours, theirs = spec.units[attacker], spec.units[target]
+    arms = []
+    for name, weapon in ours.weapons.items():
+        carriers = ours.models if weapon.count is None else weapon.count
+        owners: dict[str, tuple[Unit | Weapon, str]] = {
+            "attacker": (ours, attacker),
+            "target": (theirs, target),
+            "weapon": (weapon, name),
+        }
+        fixed, situational = _names_read(procedure, weapon.attacks.names, weapon.damage.names)
+        facts = []
+        for full_name, owner, key in fixed:
+            if full_name == "weapon.count":
+                value: Any = carriers
+            else:
+                value = value_of(*owners[owner], key) if owner else key in conditions
+            if value is not None:
+                facts.append((full_name, value, type(value)))
+        reach = ticks(weapon.min_range), ticks(weapon.range)
+        arms.append(Arm(name, weapon.group, carriers, *reach, weapon.attacks, weapon.damage, tuple(facts), situational))
+    return Matchup(procedure, tuple(arms), ours.models, theirs.models, theirs.wounds)
+
+
+@functools.lru_cache(maxsize=4096)
+def _names_read(procedure: Procedure, *more: frozenset[str]) -> tuple[tuple[tuple[str, str, str], ...], frozenset[str]]:
+    names = procedure.names.union(*more)
+    fixed = tuple((name, *name.rpartition(".")[::2]) for name in sorted(names.difference(SITUATIONAL)))
+    return fixed, names.intersection(SITUATIONAL)
+
+
+def _facts_in(arm: Arm, situation: Situation) -> Facts:
+    if not arm.situational:
+        return arm.facts
+    values = zip(SITUATIONAL, (length_of(situation.range), *situation[1:]), strict=True)
+    return arm.facts + tuple((name, value, type(value)) for name, value in values if name in arm.situational)
+
+
+def names_of(facts: Facts) -> dict[str, Any]:
+    return {name: exact_number(value) for name, value, _ in facts}
+
+
+def names_in(arm: Arm, situation: Situation) -> dict[str, Any]:
+    """What expressions see."""
+    return names_of(_facts_in(arm, situation))
+
+
+@functools.lru_cache(maxsize=65_536)
+def _shot(procedure: Procedure, attacks: Expression, damage: Expression, facts: Facts) -> Shot:
+    return procedure.shot(attacks, damage, names_of(facts))
+
+
+def weapons_used(matchup: Matchup, situation: Situation) -> list[tuple[Arm, Shot, int]]:
+    """The weapons that are in range and the best of their groups, each with the models that use it."""
+    ready = []
+    for arm in matchup.arms:
+        if arm.carriers and arm.near <= situation.range <= arm.far:
+            try:
+                shot = _shot(matchup.procedure, arm.attacks, arm.damage, _facts_in(arm, situation))
+            except RuleError as error:
+                error.weapon, error.situation = arm.name, _described(arm, situation)
+                raise
+            models = min(arm.carriers, situation.attackers)
+            _check_dice(shot.most_dice * models)
+            ready.append((arm, shot, models))
+
+    def worth(choice: tuple[Arm, Shot, int]) -> float:
+        """Rounded, so that a tie goes to the file's order and not to the last bit of a sum."""
+        return float(f"{mean_damage((choice[1:],), matchup.wounds, matchup.procedure.spill)[0]:.10e}")
+
+    groups = {arm.group for arm, _, _ in ready} - {None}
+    best = {max((choice for choice in ready if choice[0].group == group), key=worth)[0].name for group in groups}
+    used = [choice for choice in ready if choice[0].group is None or choice[0].name in best]
+    _check_dice(sum(shot.most_dice * models for _, shot, models in used))
+    return used
+
+
+def volley_in(matchup: Matchup, situation: Situation) -> Volley:
+    """Empty if no weapon is in range."""
+    return tuple((shot, models) for _, shot, models in weapons_used(matchup, situation))
+
+
+def _check_dice(dice: int) -> None:
+    if dice > MOST_DICE:
+        raise RuleError((), f"can roll {dice:,} dice in one attack, extras included, but the limit is {MOST_DICE:,}")
+
+
+def _described(arm: Arm, situation: Situation) -> str:
+    facts = _facts_in(arm, situation)[len(arm.facts) :]
+    return ", ".join(f"{name} = {f'{float(v):g}' if name == 'range' else brief(v)}" for name, v, _ in facts)

@@ -1,0 +1,27 @@
+"""A battle as plain shapes: a lane for each unit, and a bar of its strength where it stands."""
+
+from sim.engine.tallies import Schema
+from sim.games.custom.state import Battle
+from sim.shapes import NEUTRAL, SIDE_COLOURS, Label, Picture, Polygon, Shape, rectangle
+
+_BAR, _FIELD, _LANE = 34.0, 40.0, 9.0
+
+
+def picture(schema: Schema, battle: Battle) -> Picture:
+    field = _FIELD if battle.rules.distance else 2.0
+    shapes: list[Shape] = []
+    lanes = [0, 0]
+    for index, entry in enumerate(schema.units):
+        unit, top = battle.units[index], _LANE * lanes[entry.side]
+        lanes[entry.side] += 1
+        advance = field * unit.advance / (battle.rules.distance or 1)
+        left = 1 + (_BAR + field - advance if entry.side else advance)
+        full = _BAR * unit.wounds_left / (unit.full_models * unit.wounds)
+        state = "fled" if unit.fled else f"{unit.models_left}/{unit.full_models}" if full else "destroyed"
+        colour = NEUTRAL if unit.fled or not full else SIDE_COLOURS[entry.side]
+        shapes += [
+            Label((left + _BAR / 2, top + 2.6), f"{entry.id}: {state}", 3.2),
+            Polygon(rectangle(left + (0 if entry.side else _BAR - full), top + 5, full, 3), fill=colour),
+            Polygon(rectangle(left, top + 5, _BAR, 3), outline=colour),
+        ]
+    return Picture(2 * _BAR + field + 2, _LANE * max(lanes) + 1, tuple(shapes))

@@ -1,0 +1,142 @@
+"""Checks on a whole scenario. They work out every roll that a battle can need, so that none can fail later."""
+
+from collections.abc import Iterator
+
+from sim.dice.tables import MOST_BYTES
+from sim.errors import Problem, dotted, hint, near_miss, shown
+from sim.games.custom.forces import Forces, flight_chances
+from sim.games.custom.matchups import Situation, matchup_of, volley_in
+from sim.games.custom.procedure import RuleError, path_of
+from sim.games.custom.scenario import NO, ZERO, Spec, Step
+from sim.games.custom.schedules import TOO_LARGE
+from sim.games.custom.vocabulary import name_problems
+from sim.words import spoken
+
+
+def review(spec: Spec) -> list[Problem]:
+    forces = Forces(spec)
+    problems = [*name_problems(spec), *_step_problems(spec), *_unit_problems(forces)]
+    # An unknown name has no value either, and once is enough to say so.
+    said = {problem.path for problem in problems if not problem.warning}
+    problems += [problem for cause, problem in _roll_problems(forces) if cause.path not in said]
+    return list(dict.fromkeys(problems))
+
+
+def outline(spec: Spec) -> list[str]:
+    rules = spec.rules
+    order = "strike by initiative" if rules.strikes == "initiative" else "strike together"
+    morale = "Units test morale." if rules.morale else "There is no morale."
+    steps = (f"Step {number} of an attack, {_in_words(step)}." for number, step in enumerate(rules.attack, 1))
+    return [*steps, f"The armies start {rules.distance:g} apart and {order}. {morale}"]
+
+
+def _in_words(step: Step) -> str:
+    number = " ".join(getattr(step, step.threshold_key).text.split())
+    roll = f"{'a save' if step.save else 'a roll'} on {step.die}{' for each point of damage' * step.per_damage}"
+    return f"{step.name}: {roll}, of {spoken(step.threshold_key)} {number}"
+
+
+def _step_problems(spec: Spec) -> Iterator[Problem]:
+    steps = spec.rules.attack
+    if not steps:
+        yield Problem(("rules", "attack"), "there are no steps, so every attack succeeds", warning=True)
+    for index, step in enumerate(steps):
+        path = path_of(step)
+        if any(earlier.name == step.name for earlier in steps[:index]):
+            yield Problem(path, "two steps have this name; each needs its own")
+        if index and steps[index - 1].per_damage and not step.per_damage:
+            yield Problem(path, "comes after a per_damage step, but those must come last")
+        if step.critical.text != NO.text:
+            if step.save or step.per_damage:
+                yield Problem((*path, "critical"), f"a {'save' if step.save else 'per_damage step'} has no criticals")
+        else:
+            for key in ("critical_extra", "critical_skips"):
+                if getattr(step, key).text not in (ZERO.text, NO.text):
+                    yield Problem((*path, key), "has no effect, since the step has no critical", warning=True)
+        for key in ("always_pass", "always_fail", "reroll_face"):
+            face = getattr(step, key).source
+            if type(face) is int and face not in dict(step.die.faces):
+                yield Problem((*path, key), f"has no effect, since {step.die} cannot show {face}", warning=True)
+
+
+def _unit_problems(forces: Forces) -> Iterator[Problem]:
+    spec = forces.spec
+    for name, unit in spec.units.items():
+        for weapon_name, weapon in unit.weapons.items():
+            path = "units", name, "weapons", weapon_name
+            if weapon.range is not None and weapon.min_range > weapon.range:
+                message = f"found {weapon.min_range:g}, but it cannot be above the range of {weapon.range:g}"
+                yield Problem((*path, "min_range"), message)
+            if weapon.count is not None and weapon.count > unit.models:
+                message = f"found {weapon.count}, but the unit has {unit.models} models, so all carry it"
+                yield Problem((*path, "count"), message, warning=True)
+    by_losses = spec.rules.at_limit == "losses"
+    for fielded in forces.units:
+        unit = spec.units[fielded.type]
+        if (left := spec.models_at_start(fielded)) > unit.models:
+            message = f"found {left}, but {shown(fielded.type)} has only {unit.models} models"
+            yield Problem((*spec.path_of(fielded), "models_left"), message)
+        if unit.points is None and (by_losses or len(forces.units) > 2):
+            message = "has no points, so targets and losses are weighed by its wounds"
+            yield Problem(("units", fielded.type), message, warning=True)
+    for side, name in enumerate(spec.sides):
+        if by_losses and not forces.army_points(side):
+            yield Problem(("sides", name), 'is worth 0 points, so at_limit = "losses" has no share to compare')
+
+
+def _roll_problems(forces: Forces) -> Iterator[tuple[RuleError, Problem]]:
+    spec, schedules = forces.spec, set()
+    for attacker, target in forces.pairings():
+        try:
+            schedules.add(forces.schedule(attacker, target))
+        except RuleError as error:
+            yield error, explained(error, spec, attacker.type, target.type)
+    if sum(schedule.most_bytes for schedule in schedules) > MOST_BYTES:
+        yield RuleError((), TOO_LARGE), Problem(("sides",), TOO_LARGE)
+
+    # Weapons that never come into range, and units that are not fielded, get one try each.
+    partner = forces.units[0].type
+    fielded = {unit.type for unit in forces.units}
+    tries = [(name, partner) for name in spec.units if name not in fielded]
+    tries += [(theirs, ours) for ours, theirs in tries]
+    tries += [(ours.type, theirs.type) for ours, theirs in forces.pairings() if _has_idle_weapon(forces, ours.type)]
+    for ours, theirs in tries:
+        matchup = matchup_of(spec, forces.procedure, ours, theirs, frozenset())
+        for arm in matchup.arms:
+            situation = Situation(min(max(forces.far, arm.near), arm.far), False, matchup.attackers, matchup.targets)
+            try:
+                volley_in(matchup, situation)
+            except RuleError as error:
+                yield error, explained(error, spec, ours, theirs)
+
+    for name in spec.units:
+        try:
+            flight_chances(spec, name)
+        except RuleError as error:
+            yield error, explained(error, spec, name, None)
+
+
+def _has_idle_weapon(forces: Forces, name: str) -> bool:
+    distance = forces.spec.rules.distance
+    weapons = forces.spec.units[name].weapons.values()
+    return any(w.min_range > distance or (w.range is not None and w.range < distance) for w in weapons)
+
+
+def explained(error: RuleError, spec: Spec, attacker: str, target: str | None) -> Problem:
+    """A rule's failure, as a problem at the place where the designer would mend it."""
+    weapon = "units", attacker, "weapons", error.weapon
+    if len(error.path) == 1:
+        error.path = (*weapon, *error.path)
+    if error.missing and "." in error.missing:
+        owner, _, key = error.missing.partition(".")
+        name = target if owner == "target" and target is not None else attacker
+        item = spec.units[name].weapons[error.weapon] if owner == "weapon" else spec.units[name]
+        remedy = f"give it one, or set rules.defaults.{'weapon' if owner == 'weapon' else 'unit'}.{key}"
+        if near_miss(key, item.__pydantic_extra__):
+            remedy = hint(key, item.__pydantic_extra__)
+        message = f"has no value {shown(key)}, which {dotted(error.path)} needs; {remedy}"
+        return Problem(weapon if owner == "weapon" else ("units", name), message)
+    if not error.path:
+        return Problem(("units", attacker), error.message)
+    occasion = f"for {shown(attacker)}" if target is None else f"when {shown(attacker)} attacks {shown(target)}"
+    return Problem(error.path, f"{error.message} ({', '.join(filter(None, (occasion, error.situation)))})")

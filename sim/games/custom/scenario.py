@@ -1,0 +1,198 @@
+"""The scenario file of a game that is written as data."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, ConfigDict, Field, PlainSerializer, PlainValidator, model_validator
+
+from sim.dice.notation import Faces, faces_of
+from sim.engine import scenario as outline
+from sim.engine.scenario import Model
+from sim.errors import brief, shown
+from sim.games.custom.expressions import Expression, parse
+
+MOST_MODELS = 200
+MOST_WOUNDS = 100
+MOST_WEAPONS = 16
+MOST_STEPS = 32
+MOST_LENGTH = 1_000_000
+
+Stance = Literal["best_range", "hold", "advance"]
+Targeting = Literal["best", "weakest", "nearest", "random"]
+
+
+@dataclass(frozen=True)
+class Die:
+    faces: Faces
+    source: Any = field(compare=False)
+
+    def __str__(self) -> str:
+        return f"d{self.source}" if isinstance(self.source, int) else shown(self.source).strip('"')
+
+
+def _own_value(value: object) -> object:
+    if not isinstance(value, bool | int | float | str) or (isinstance(value, float) and not math.isfinite(value)):
+        raise ValueError(f"found {brief(value)}, but it must be a number, true, false or text")
+    return value
+
+
+def _with_dice(value: Any) -> Expression:
+    return parse(_own_value(value))
+
+
+def _without_dice(value: Any) -> Expression:
+    if (expression := _with_dice(value)).has_dice:
+        raise ValueError(f"found dice in {brief(value)}, but only a weapon's attacks and damage can roll")
+    return expression
+
+
+def _amount(value: Any) -> Expression:
+    if not isinstance(value, str) and (type(value) is not int or value < 0):
+        raise ValueError(f'found {brief(value)}, but it must be a whole number from 0, or dice such as "d6"')
+    return _with_dice(value)
+
+
+_AS_WRITTEN = PlainSerializer(lambda value: value.source)
+DieField = Annotated[Die, PlainValidator(lambda value: Die(faces_of(value), value)), _AS_WRITTEN]
+Formula = Annotated[Expression, PlainValidator(_without_dice), _AS_WRITTEN]
+Amount = Annotated[Expression, PlainValidator(_amount), _AS_WRITTEN]
+OwnValue = Annotated[Any, AfterValidator(_own_value)]
+Length = Annotated[float, Field(ge=0, le=MOST_LENGTH)]
+
+NO, YES, ZERO, ONE = parse(False), parse(True), parse(0), parse(1)
+
+
+class Test(Model):
+    """A roll against a number."""
+
+    die: DieField = Field(description='Its sides, a sum such as "2d6", or a list of faces')
+    at_least: Formula | None = Field(default=None, description="The roll passes at or above this")
+    at_most: Formula | None = Field(default=None, description="The roll passes at or below this")
+
+    @model_validator(mode="after")
+    def _has_one_threshold(self) -> Self:
+        if (self.at_least is None) == (self.at_most is None):
+            raise ValueError("needs either at_least or at_most, and not both")
+        return self
+
+    @property
+    def threshold_key(self) -> str:
+        return "at_most" if self.at_least is None else "at_least"
+
+
+class Step(Test):
+    name: str = Field(min_length=1, description="What logs and --set call the step")
+    save: bool = Field(default=False, description="If true, a pass stops the attack and a failure lets it on")
+    when: Formula = Field(default_factory=lambda: YES, description="If false, the step is not rolled")
+    always_pass: Formula = Field(default_factory=lambda: NO, description="A face that always passes")
+    always_fail: Formula = Field(default_factory=lambda: NO, description="A face that always fails")
+    reroll_failed: Formula = Field(default_factory=lambda: NO, description="Roll again if it did not pass")
+    reroll_face: Formula = Field(default_factory=lambda: NO, description="Roll again if it failed on this face")
+    critical: Formula = Field(default_factory=lambda: NO, description="This face or better is a critical pass")
+    critical_extra: Formula = Field(default_factory=lambda: ZERO, description="Successes that a critical adds")
+    critical_skips: Formula = Field(default_factory=lambda: ZERO, description="Steps that a critical skips")
+    per_damage: bool = Field(default=False, description="If true, it is rolled for each point of damage")
+
+    def formulas(self) -> dict[str, Expression]:
+        return {key: value for key, value in self.__dict__.items() if isinstance(value, Expression)}
+
+
+class Morale(Test):
+    below: float = Field(default=0.5, ge=0, le=1, description="A unit tests when under this share of its models")
+
+
+class Defaults(Model):
+    unit: dict[str, OwnValue] = Field(default={}, description="The value for units that lack their own")
+    weapon: dict[str, OwnValue] = Field(default={}, description="The value for weapons that lack their own")
+
+
+class Rules(outline.Rules):
+    at_limit: Literal["draw", "losses"] = Field(default="draw", description="What decides after the last turn")
+    strikes: Literal["simultaneous", "initiative"] = Field(default="simultaneous", description="Who attacks first")
+    initiative_die: int = Field(default=6, ge=2, le=1000, description="The sides of the initiative die")
+    distance: Length = Field(default=0, description="How far apart the armies start")
+    spill: bool = Field(default=True, description="Whether spare damage passes to the next model")
+    conditions: list[str] = Field(default=[], description="The conditions that expressions may read")
+    defaults: Defaults = Field(default_factory=Defaults)
+    attack: list[Step] = Field(default=[], max_length=MOST_STEPS)
+    morale: Morale | None = None
+
+
+class Weapon(Model):
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, OwnValue] = Field(init=False)
+
+    attacks: Amount = Field(default_factory=lambda: ONE, description="Dice for each model that carries it")
+    damage: Amount = Field(default_factory=lambda: ONE, description="Damage for each success")
+    range: Length | None = Field(default=None, description="How far it reaches; 0 is melee, and none is unlimited")
+    min_range: Length = Field(default=0, description="It cannot be used closer than this")
+    count: int | None = Field(
+        default=None, ge=0, le=MOST_MODELS, description="How many models carry it; by default all"
+    )
+    group: str | int | None = Field(default=None, description="Only the best weapon of a group is used")
+    notes: str | None = Field(default=None, description="Free text, which is ignored")
+
+
+class Unit(outline.Unit):
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, OwnValue] = Field(init=False)
+
+    models: int = Field(ge=1, le=MOST_MODELS, description="Models in the unit")
+    wounds: int = Field(default=1, ge=1, le=MOST_WOUNDS, description="Damage that it takes to remove one model")
+    move: Length = Field(default=0, description="How far it moves in a turn")
+    weapons: dict[str, Weapon] = Field(default={}, max_length=MOST_WEAPONS)
+
+
+class PlacedUnit(outline.PlacedUnit):
+    conditions: list[str] = Field(default=[], description="Conditions that apply to attacks against this unit")
+
+
+class Tactics(outline.Tactics):
+    stance: Stance = Field(default="best_range", description="How far units close")
+    target: Targeting = Field(default="best", description="Which enemy each unit attacks")
+
+
+class Side(outline.Side):
+    tactics: Tactics = Field(default_factory=Tactics)
+    units: dict[str, PlacedUnit] = Field(default_factory=dict)
+    conditions: list[str] = Field(default_factory=list, description="Conditions on attacks against this side")
+    initiative: int = Field(default=0, ge=-1000, le=1000, description="Added to the side's initiative roll")
+    rerolls: int = Field(default=0, ge=0, le=1000, description="Initiative re-rolls for the whole battle")
+
+
+class Spec(outline.Spec):
+    rules: Rules = Field(default_factory=Rules)
+    units: dict[str, Unit] = Field(default_factory=dict)
+    sides: dict[str, Side]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _fill_in_defaults(cls, data: Any) -> Any:
+        """Give units and weapons what they lack from `rules.defaults`. Bad tables are left to be reported."""
+        defaults = _table(_table(data, "rules"), "defaults")
+        if not defaults or not (units := _table(data, "units")):
+            return data
+
+        def filled(item: Any, kind: str) -> Any:
+            if not isinstance(item, dict):
+                return item
+            item = item | {key: value for key, value in _table(defaults, kind).items() if key not in item}
+            if weapons := _table(item, "weapons"):
+                item["weapons"] = {name: filled(weapon, "weapon") for name, weapon in weapons.items()}
+            return item
+
+        return data | {"units": {name: filled(unit, "unit") for name, unit in units.items()}}
+
+    def conditions_on(self, unit: outline.Fielded) -> frozenset[str]:
+        """The conditions that apply to attacks against a fielded unit."""
+        own = unit.placed.conditions if isinstance(unit.placed, PlacedUnit) else []
+        return frozenset(self.sides[self.side_names[unit.side]].conditions + own)
+
+    def models_at_start(self, unit: outline.Fielded) -> int:
+        return (unit.placed and unit.placed.models_left) or self.units[unit.type].models
+
+
+def _table(data: Any, key: str) -> dict[str, Any]:
+    table = data.get(key) if isinstance(data, dict) else None
+    return table if isinstance(table, dict) else {}

@@ -1,0 +1,116 @@
+"""Every situation that a battle can bring a matchup into, and the volley for each."""
+
+import functools
+import itertools
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from sim.dice.tables import MOST_BYTES, table_bytes
+from sim.errors import KeyPath, brief
+from sim.games.custom.damage import Volley, can_waste
+from sim.games.custom.expressions import Expression, ExpressionError
+from sim.games.custom.matchups import SITUATIONAL, Arm, Facts, Matchup, Situation, names_of, volley_in
+from sim.games.custom.procedure import Procedure, RuleError, path_of
+from sim.games.custom.ranges import MOST_BANDS, band_ends
+
+MOST_SITUATIONS = 500_000
+TOO_LARGE = (
+    f"the sampling tables would take more than {MOST_BYTES >> 20} MB. Use fewer kinds of unit, fewer "
+    "models or wounds, or fewer expressions that read models_left and range"
+)
+
+
+class Band(NamedTuple):
+    """The volleys at ranges up to `far`: by moved, attackers (most first) and targets. Empty if out of range."""
+
+    far: int
+    volleys: tuple[Volley, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Schedule:
+    """A matchup's volleys in every situation that a battle can bring. An axis that nothing reads has length 1."""
+
+    matchup: Matchup
+    shape: tuple[int, int, int]
+    bands: tuple[Band, ...]
+    hurt_states: int
+    most_bytes: int
+
+    def volley(self, band: int, moved: bool, attackers: int, targets: int) -> Volley:
+        volleys, (moves, most_attackers, columns) = self.bands[band].volleys, self.shape
+        row = (moved and moves > 1) * most_attackers + most_attackers - attackers
+        return volleys[row * columns + min(targets, columns) - 1] if volleys else ()
+
+
+@functools.lru_cache(maxsize=16_384)
+def schedule_of(matchup: Matchup, near: int, far: int, may_move: bool) -> Schedule:
+    moves = (False, True) if may_move and matchup.reads("moved") else (False,)
+    attackers = range(1, matchup.attackers + 1)
+    targets = range(1 if matchup.reads("target.models_left") else matchup.targets, matchup.targets + 1)
+    shape = len(moves), len(attackers), len(targets)
+    ends = sorted(_band_ends(matchup, near, far, moves, attackers, targets))
+    if len(ends) > MOST_BANDS or len(ends) * math.prod(shape) > MOST_SITUATIONS:
+        raise RuleError((), TOO_LARGE)
+
+    bands: list[Band] = []
+    distinct: set[Volley] = set()
+    most_bytes, hurt_states = 0, 1
+    for end in ends:
+        volleys = []
+        for moved, strength, models in itertools.product(moves, reversed(attackers), targets):
+            if (volley := volley_in(matchup, Situation(end, moved, strength, models))) and volley not in distinct:
+                distinct.add(volley)
+                tables = matchup.wounds if can_waste(volley, matchup.procedure.spill) else 1
+                hurt_states = max(hurt_states, tables)
+                most_damage = sum(shot.most_dice * shot.most_damage * carriers for shot, carriers in volley)
+                most_bytes += tables * table_bytes(1 + min(most_damage, matchup.targets * matchup.wounds))
+                if most_bytes > MOST_BYTES:
+                    raise RuleError((), TOO_LARGE)
+            volleys.append(volley)
+        band = Band(end, tuple(volleys) if volleys[0] else ())
+        if bands and bands[-1].volleys == band.volleys:
+            bands.pop()
+        bands.append(band)
+    most_bytes += 8 * hurt_states * sum(len(band.volleys) for band in bands)
+    return Schedule(matchup, shape, tuple(bands), hurt_states, most_bytes)
+
+
+def _band_ends(matchup: Matchup, near: int, far: int, *axes: Iterable[Any]) -> set[int]:
+    ends = {far}
+    for arm in matchup.arms:
+        low, high = max(near, arm.near), min(far, arm.far)
+        if not arm.carriers or low > high:
+            continue
+        ends.update(end for end in (low - 1, high) if end >= near)
+        for path, expression in _expressions(matchup.procedure, arm):
+            if "range" in expression.names and low < high:
+                fixed = tuple(fact for fact in arm.facts if fact[0] in expression.names)
+                varied = [
+                    [(name, value, type(value)) for value in axis]
+                    for name, axis in zip(SITUATIONAL[1:], axes, strict=True)
+                    if name in expression.names
+                ]
+                try:
+                    for facts in itertools.product(*varied):
+                        ends |= _ends_of(expression, fixed + facts, low, high)
+                except ExpressionError as error:
+                    refusal = RuleError(path, f"{brief(expression.source)} {error}")
+                    refusal.weapon = arm.name
+                    raise refusal from None
+    return ends
+
+
+@functools.lru_cache(maxsize=16_384)
+def _ends_of(expression: Expression, facts: Facts, near: int, far: int) -> set[int]:
+    return band_ends(expression, names_of(facts), near, far)
+
+
+def _expressions(procedure: Procedure, arm: Arm) -> Iterator[tuple[KeyPath, Expression]]:
+    yield ("attacks",), arm.attacks
+    yield ("damage",), arm.damage
+    for step in procedure.steps:
+        for key, formula in step.formulas().items():
+            yield (*path_of(step), key), formula

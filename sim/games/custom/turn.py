@@ -1,0 +1,68 @@
+"""The order of a turn, and the game's entry."""
+
+from sim.engine.kernels import Kernels
+from sim.engine.loop import battle_loop
+from sim.engine.recording import track
+from sim.engine.state import SNAPSHOTS, START, Tables, Trials
+from sim.engine.tallies import CASUALTIES, SURVIVORS
+from sim.games.custom.attacks import attack_in_turn, attack_together
+from sim.games.custom.duel import play_duels
+from sim.games.custom.initiative import roll_initiative
+from sim.games.custom.morale import check_morale
+from sim.games.custom.movement import move
+from sim.games.custom.player import make_plan, redeal, shortlist, value
+from sim.games.custom.state import Battle
+from sim.games.custom.victory import finish, judge
+from sim.jit import Array, entry, inline, kernel
+
+
+@inline
+def take_count(battle: Battle, tables: Tables) -> None:
+    for side in range(2):
+        track(battle.core, tables, CASUALTIES, side, battle.sides[side].casualties)
+        track(battle.core, tables, SURVIVORS, side, battle.sides[side].survivors)
+
+
+@kernel
+def set_up(battle: Battle, tables: Tables) -> None:
+    take_count(battle, tables)
+    battle.core.turn = battle.rules.first_turn - 1
+
+
+@kernel
+def play_turn(battle: Battle, tables: Tables) -> None:
+    rules = battle.rules
+    battle.core.turn += 1
+    first = roll_initiative(battle, tables) if rules.by_initiative else 0
+    if rules.moving:
+        move(battle, tables)
+    if rules.by_initiative:
+        attack_in_turn(battle, tables, first)
+    else:
+        attack_together(battle, tables)
+    if rules.has_morale:
+        for side in range(2):
+            check_morale(battle, tables, side)
+    take_count(battle, tables)
+    judge(battle)
+
+
+@inline
+def play(battle: Battle, tables: Tables, option: int) -> None:
+    """Each side makes its plan, and then the turn is played."""
+    side = battle.core.side
+    make_plan(battle, side, option)
+    battle.core.side = 1 - side
+    if side == 1:
+        play_turn(battle, tables)
+
+
+_play_battles = battle_loop(Kernels(set_up, shortlist, play, redeal, value, finish, rollouts=16, horizon=12))
+
+
+@entry
+def play_trials(states: Array[Battle], tables: Tables, trials: Trials) -> None:
+    if states[START].rules.is_duel and len(states) == SNAPSHOTS:  # a replay needs the general path's log
+        play_duels(states, tables, trials)
+    else:
+        _play_battles(states, tables, trials)

@@ -1,0 +1,55 @@
+"""The end of a turn: whether the battle is over, and who has won."""
+
+from sim.engine.recording import end_battle, tally_kills, tally_unit
+from sim.engine.state import Tables
+from sim.engine.tallies import DRAWN, Fate
+from sim.games.custom.state import Battle
+from sim.games.custom.terms import SHARE_TOLERANCE, Ending
+from sim.jit import inline, kernel
+
+
+@inline
+def last_one_standing(first_stands: bool, second_stands: bool) -> int:
+    return 0 if first_stands else 1 if second_stands else DRAWN
+
+
+@inline
+def lighter_losses(first_share: float, second_share: float) -> int:
+    if abs(first_share - second_share) <= SHARE_TOLERANCE:
+        return DRAWN
+    return 0 if first_share < second_share else 1
+
+
+@kernel
+def share_lost(battle: Battle, side: int) -> float:
+    """Of a side's points. A wounded model is whole, and a unit that fled is wholly lost."""
+    share = 0.0
+    for index in range(battle.rules.unit_count):
+        unit = battle.units[index]
+        if unit.side == side:
+            share += unit.share_a_model * (unit.full_models - (0 if unit.fled else unit.models_left))
+    return share
+
+
+@inline
+def judge(battle: Battle) -> None:
+    first, second = battle.sides[0], battle.sides[1]
+    if not (first.standing and second.standing):
+        routed = (first.routed and not first.standing) or (second.routed and not second.standing)
+        winner = last_one_standing(first.standing > 0, second.standing > 0)
+        end_battle(battle.core, winner, Ending.ROUTED if routed else Ending.WIPED_OUT)
+    elif battle.core.turn == battle.rules.last_turn:
+        winner = DRAWN
+        if battle.rules.decide_by_losses:
+            winner = lighter_losses(share_lost(battle, 0), share_lost(battle, 1))
+        end_battle(battle.core, winner, Ending.TURN_LIMIT)
+
+
+@kernel
+def finish(battle: Battle, tables: Tables) -> None:
+    for index in range(battle.rules.unit_count):
+        unit = battle.units[index]
+        fate = Fate.FLED if unit.fled else Fate.SURVIVED if unit.models_left else Fate.DESTROYED
+        losses = unit.start_models - unit.models_left
+        tally_unit(battle.core, tables, index, fate, losses, unit.models_left, 1)
+        tally_kills(battle.core, tables, index, unit.kills)

@@ -1,0 +1,186 @@
+"""The one place that knows Numba: two decorators, records declared as classes, and a few primitives."""
+
+import ctypes
+import functools
+import hashlib
+import itertools
+import pickle
+import secrets
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any, Protocol, TypeVar, cast, get_args, get_type_hints
+
+import numba
+import numpy as np
+from numba.core import bytecode, caching, cgutils, compiler, serialize, types
+from numba.extending import lower_builtin, register_jitable, type_callable
+from numpy.typing import NDArray
+
+from sim import cache
+
+# Symbols end in a per-process counter. Without this, two games cached by different processes can
+# share a symbol, and the second one loaded silently runs the first one's code.
+bytecode.FunctionIdentity._unique_ids = itertools.count(secrets.randbits(48))
+
+F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
+R = TypeVar("R", bound="Record")
+
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+Int = Annotated[int, np.int64]  # one width: Python and compiled code agree, and each kernel compiles once
+Float = Annotated[float, np.float64]
+
+
+def _remembered(function: F) -> F:
+    return cast(F, functools.cache(function))
+
+
+def kernel(function: F) -> F:
+    """A rule: plain Python to a test, and compiled, unable to allocate, when an entry calls it."""
+    return cast(F, register_jitable(**_OPTIONS)(function))
+
+
+def inline(function: F) -> F:
+    """A kernel that is always compiled into its callers. For the few that a profile singles out."""
+    return cast(F, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+def entry(function: F) -> F:
+    """What Python calls, one to a game. It releases the GIL, and only it is cached."""
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    compiled._cache = _EntryCache(function)
+    return cast(F, compiled)
+
+
+class _EntryCache(caching.NullCache):  # type: ignore[misc]
+    """Stands in for Numba's cache, which misses changes in other files and in the bounds-check flag."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.name = function.__name__
+        config = numba.config
+        flags = config.BOUNDSCHECK, config.OPT, config.DEBUGINFO_DEFAULT
+        self.folder = cache.kernel_folder(function.__module__, numba.__version__, np.__version__, str(flags))
+
+    def file(self, signature: Any, codegen: Any) -> Path | None:
+        key = hashlib.sha256(f"{signature}{codegen.magic_tuple()}".encode())  # the tuple names the CPU
+        return self.folder and self.folder / f"{self.name}-{key.hexdigest()[:20]}"
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        file = self.file(signature, context.codegen())
+        if file and (code := cache.fetch(file)):
+            return compiler.CompileResult._rebuild(context, *pickle.loads(code))
+        print("Compiling the game's rules. Later runs start at once.", file=sys.stderr, flush=True)
+        return None
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        file = self.file(signature, result.codegen)
+        if file and not result.library.has_dynamic_globals:
+            cache.keep(file, serialize.dumps(result._reduce()))
+
+
+class Array(Protocol[T]):
+    """A one-dimensional array, as far as a kernel uses it."""
+
+    def __getitem__(self, index: int, /) -> T: ...
+    def __setitem__(self, index: int, value: T, /) -> None: ...
+    def __len__(self) -> int: ...
+
+
+class Record:
+    """Annotations give mypy the fields and NumPy the dtype.
+
+    A field is `Int`, `Float`, `bool`, an `IntEnum`, a record, or `Annotated[Array[...], length]`.
+    """
+
+
+@_remembered
+def dtype_of(hint: Any) -> np.dtype[Any]:
+    if hint is bool:
+        return np.dtype(np.bool_)
+    if isinstance(hint, type) and issubclass(hint, Record):
+        fields = get_type_hints(hint, include_extras=True)
+        if taken := [name for name in fields if hasattr(np.recarray, name) or hasattr(np.record, name)]:
+            raise TypeError(f"{hint.__name__}: NumPy already uses the field names {taken}")
+        # Packed, because align=True breaks on nested records.
+        return np.dtype((np.record, np.dtype([(name, dtype_of(field)) for name, field in fields.items()])))
+    if isinstance(hint, type):  # an IntEnum
+        return np.dtype(np.int64)
+    base, extra = get_args(hint)
+    if base in (int, float):
+        return cast(np.dtype[Any], np.dtype(extra))
+    return np.dtype((dtype_of(get_args(base)[0]), extra))
+
+
+def new(cls: type[R], count: int = 1) -> Array[R]:
+    """An array of zeroed records."""
+    return cast(Array[R], np.zeros(count, dtype_of(cls)))
+
+
+def row(cls: type[Record], **values: Any) -> tuple[Any, ...]:
+    """A record as a tuple, which NumPy stores far faster than field by field. Other fields are zero."""
+    fields = _zeros(cls) | values
+    if len(fields) != len(_zeros(cls)):
+        raise TypeError(f"{cls.__name__} has no fields {values.keys() - _zeros(cls).keys()}")
+    return tuple(fields.values())
+
+
+@_remembered
+def _zeros(cls: type[Record]) -> dict[str, int]:
+    return dict.fromkeys(dtype_of(cls).names or (), 0)
+
+
+def as_numpy(array: Array[Any]) -> NDArray[Any]:
+    return cast(NDArray[Any], array)
+
+
+@inline
+def unsigned(index: int) -> int:
+    """An index known not to be negative, which spares a test in the hottest loops. Do no sums with it."""
+    return np.uint64(index)  # type: ignore[return-value]
+
+
+def copy_record(target: Array[R], to: int, source: Array[R], origin: int, length: int) -> None:
+    """`target[to] = source[origin]`, but only the record's first `length` bytes. Kernels can call it."""
+    ctypes.memmove(as_numpy(target)[to:].ctypes.data, as_numpy(source)[origin:].ctypes.data, length)
+
+
+def scratch(length: int) -> Array[int]:
+    """Integers on the calling kernel's stack, not zeroed. `length` must be a constant.
+
+    They are gone when that kernel returns, so it may pass them down but never hand them back.
+    """
+    return cast(Array[int], np.empty(length, np.int64))
+
+
+def _type_copy_record(_: Any) -> Any:
+    return lambda target, to, source, origin, length: numba.void if target.dtype == source.dtype else None
+
+
+def _compile_copy_record(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    def record(position: int) -> Any:
+        array = context.make_array(signature.args[position])(context, builder, args[position])
+        return builder.gep(array.data, [args[position + 1]])
+
+    cgutils.raw_memcpy(builder, record(0), record(2), args[4], 1)
+    return context.get_dummy_value()
+
+
+def _type_scratch(_: Any) -> Any:
+    return lambda length: numba.int64[::1] if isinstance(length, types.IntegerLiteral) else None
+
+
+def _compile_scratch(context: Any, builder: Any, signature: Any, _: Any) -> Any:
+    length, word = signature.args[0].literal_value, context.get_constant(types.intp, 8)
+    array = context.make_array(signature.return_type)(context, builder)
+    data = cgutils.alloca_once(builder, context.get_data_type(numba.int64), size=length)
+    shape = [context.get_constant(types.intp, length)]
+    context.populate_array(array, data=data, shape=shape, strides=[word], itemsize=word, meminfo=None)
+    return array._getvalue()
+
+
+type_callable(copy_record)(_type_copy_record)
+lower_builtin(copy_record, *[types.Array, types.Integer] * 2, types.Integer)(_compile_copy_record)
+type_callable(scratch)(_type_scratch)
+lower_builtin(scratch, types.IntegerLiteral)(_compile_scratch)

@@ -1,0 +1,139 @@
+"""A scenario that has been read and checked."""
+
+import os
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sim import games
+from sim.engine.game import Data, Game
+from sim.engine.scenario import FORMAT, Spec
+from sim.errors import InputError, InputWarning, Problem, brief, dotted, hint, shown
+from sim.loading import validation
+from sim.loading.expansion import merged
+from sim.loading.overrides import Override, Overrides, PathError, apply, parse_overrides
+from sim.loading.sources import Source, locate, read_scenario
+
+
+@dataclass(frozen=True, repr=False)
+class Scenario:
+    """What `sim.load` gives, and every verb takes. Its `name`, `game` and `sides` are public."""
+
+    label: str  # as the user named it
+    game: str
+    data: Data  # as it was written, with the overrides in place
+    spec: Spec
+    overrides: tuple[Override, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.spec.name or "Untitled scenario"
+
+    @property
+    def sides(self) -> tuple[str, str]:
+        return self.spec.side_names
+
+    @property
+    def rules(self) -> Game[Any]:
+        return games.find(self.game)
+
+    def __repr__(self) -> str:
+        return f"<Scenario {self.name!r} of {self.game}: {self.sides[0]} against {self.sides[1]}>"
+
+    def varied(self, overrides: Sequence[Override], option: str = "--set") -> "Scenario":
+        """A copy with other values, checked afresh."""
+        data, spec, notes = _checked(self.label, self.rules, self.data, overrides, option)
+        return Scenario(self.label, self.game, data, spec, (*self.overrides, *overrides), notes)
+
+
+ScenarioLike = Scenario | str | os.PathLike[str]
+
+
+def load(scenario: ScenarioLike, *, set: Overrides | None = None) -> Scenario:
+    """Read and check a scenario: a file, a built-in `GAME/NAME`, or a bare `GAME`.
+
+    `set` overrides values, as `{"rules.turns": 8}` or `["rules.turns=8"]`.
+    """
+    overrides = parse_overrides(set)
+    if isinstance(scenario, Scenario):
+        loaded, known = scenario.varied(overrides) if overrides else scenario, scenario.warnings
+    else:
+        loaded, known = _from_file(locate(scenario), overrides), ()
+    warn([note for note in loaded.warnings if note not in known])
+    return loaded
+
+
+def warn(notes: Sequence[str]) -> None:
+    for note in notes:
+        warnings.warn(note, InputWarning, stacklevel=3)
+
+
+def spec_of(game: Game[Any], data: Data, overrides: Sequence[Override]) -> Spec:
+    """The quick way to a variant that `Scenario.varied` has already accepted."""
+    for path, value in overrides:
+        data = apply(data, game.spec, path, value)
+    spec, problems = validation.build(game, data)
+    if spec is None:
+        raise InputError.listing(game.name, problems)
+    return spec
+
+
+def _from_file(source: Source, overrides: Sequence[Override]) -> Scenario:
+    data, problems = read_scenario(source)
+    if errors := [problem for problem in problems if not problem.warning] or _header_problems(data):
+        raise InputError.listing(source.label, errors)
+    game = games.find(data["game"])
+    data, spec, notes = _checked(source.label, game, merged(game.defaults(), data), overrides, "--set")
+    notes = (*(f"{source.label}: {problem}" for problem in problems), *notes)
+    return Scenario(source.label, game.name, data, spec, tuple(overrides), notes)
+
+
+def format_problems(data: Data) -> list[Problem]:
+    found = data.get("format", FORMAT)
+    if type(found) is int and found > FORMAT:
+        return [Problem(("format",), f"found {found}, but this version reads format {FORMAT}; upgrade wargame-sim")]
+    if type(found) is not int or found != FORMAT:
+        return [Problem(("format",), f"found {brief(found)}, but it must be {FORMAT}")]
+    return []
+
+
+def _header_problems(data: Data) -> list[Problem]:
+    """Nothing else can be checked until the format and the game are known."""
+    problems, game = format_problems(data), data.get("game")
+    if "study" in data and game is None:
+        problems.append(Problem((), "this is an experiment file; run it with `sim study`"))
+    elif game is None:
+        problems.append(Problem(("game",), f"is missing; {hint('', games.names())}"))
+    elif not (isinstance(game, str) and games.exists(game)):
+        problems.append(Problem(("game",), f"there is no game {brief(game)}; {hint(str(game), games.names())}"))
+    return problems
+
+
+def _checked(
+    label: str, game: Game[Any], data: Data, overrides: Sequence[Override], option: str
+) -> tuple[Data, Spec, tuple[str, ...]]:
+    errors = []
+    for path, value in overrides:
+        try:
+            data = apply(data, game.spec, path, value)
+        except PathError as error:
+            errors.append(f"{label}: {option} {dotted(path)}: {error}")
+    spec, problems = validation.check(game, data)
+
+    def told(problem: Problem) -> str:
+        is_overridden = any(problem.path[: len(path)] == path for path, _ in overrides)
+        return f"{label}: {option + ' ' if is_overridden else ''}{problem}"
+
+    errors += [told(problem) for problem in problems if not problem.warning]
+    if errors or spec is None:
+        raise InputError("\n".join(dict.fromkeys(errors)))
+    return data, spec, tuple(map(told, problems))
+
+
+def side_index(sides: Sequence[str], name: str | None) -> int:
+    """The side that `--side` names: by default the first."""
+    if name is not None and name not in sides:
+        raise InputError(f"--side: there is no side {shown(name)}; {hint(str(name), sides)}")
+    return 0 if name is None else sides.index(name)

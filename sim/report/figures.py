@@ -1,0 +1,206 @@
+"""Charts as matplotlib figures. This uses no pyplot, so it needs no screen and leaves no global state."""
+
+import contextlib
+import io
+import math
+import textwrap
+import warnings
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib import colors, patches, ticker
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.lines import Line2D
+from matplotlib.textpath import TextPath
+from matplotlib.transforms import Affine2D
+
+from sim.report.document import Axis, Chart, Curve, HeatMap, Pictures, Plot
+from sim.shapes import INK, NEUTRAL, Label, Picture
+
+PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")  # Okabe and Ito
+_WIDTH, _HEIGHT = 7.0, 4.0
+_MOST_TICKS = 12
+_STYLE: Any = {
+    "text.parse_math": False,  # a unit called "$x$" is a name, not a formula
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.titlelocation": "left",
+    "axes.titlesize": 11,
+    "axes.axisbelow": True,
+    "grid.color": "#e6e6e6",
+    "legend.frameon": False,
+}
+
+
+class Sheet(Figure):
+    """A figure that a notebook can show without pyplot."""
+
+    def _repr_png_(self) -> bytes:
+        return png(self)
+
+
+@contextlib.contextmanager
+def _style() -> Iterator[None]:
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        yield
+
+
+def png(figure: Figure) -> bytes:
+    stream = io.BytesIO()
+    with _style():
+        figure.savefig(stream, format="png", dpi=120, metadata={"Software": None})
+    return stream.getvalue()
+
+
+def draw(charts: Sequence[Chart]) -> Figure:
+    """One figure, with the charts two to a row."""
+    columns = min(len(charts), 2)
+    heights = [max(map(_height, charts[start : start + 2])) for start in range(0, len(charts), 2)]
+    with _style():
+        figure = Sheet((_WIDTH * columns, sum(heights)), layout="constrained")
+        grid = figure.add_gridspec(len(heights), columns, height_ratios=heights)
+        for index, chart in enumerate(charts):
+            place = grid[divmod(index, 2)]
+            if isinstance(chart, Pictures):
+                _pictures(figure.add_subfigure(place), chart)
+                continue
+            axes = figure.add_subplot(place)
+            axes.set_title(textwrap.fill(chart.title, 62))
+            _heat_map(axes, chart) if isinstance(chart, HeatMap) else _plot(axes, chart)
+    return figure
+
+
+def _height(chart: Chart) -> float:
+    if isinstance(chart, Pictures):
+        rows, columns = _panel_grid(chart)
+        picture = chart.panels[0][1]
+        return 0.5 + rows * (0.4 + _WIDTH / columns * picture.height / picture.width)
+    if isinstance(chart, Plot) and chart.kind in ("bars", "dots"):
+        lines = max(_wrapped(label).count("\n") + 1 for label in chart.x.values)
+        return max(2.4, 1.3 + (0.12 + 0.18 * lines) * len(chart.x.values))
+    return _HEIGHT + isinstance(chart, HeatMap)
+
+
+def _wrapped(label: object, width: int = 36) -> str:
+    return textwrap.fill(str(label), width, max_lines=3, placeholder="...")
+
+
+def _places(scale: Any, axis: Axis) -> Any:
+    """Label an axis, and give the places of its values: numbers lie where they belong, and names in a row."""
+    scale.set_label_text(textwrap.fill(axis.label, 48 if scale.axis_name == "y" else 75))
+    if axis.is_share:
+        scale.set_major_formatter(ticker.PercentFormatter(1.0))
+    if any(isinstance(value, str) for value in axis.values):
+        step = math.ceil(len(axis.values) / _MOST_TICKS)
+        crowded = scale.axis_name == "x" and sum(len(str(value)) + 2 for value in axis.values[::step]) > 65
+        slant = {"rotation": 30, "ha": "right"} if crowded else {}
+        scale.set_ticks(range(0, len(axis.values), step), [_wrapped(v, 24) for v in axis.values[::step]], **slant)
+        return np.arange(len(axis.values))
+    if len(axis.values) and all(float(value).is_integer() for value in axis.values):
+        scale.set_major_locator(ticker.MaxNLocator(integer=True, min_n_ticks=1))
+    return np.asarray(axis.values, float)
+
+
+def _plot(axes: Axes, plot: Plot) -> None:
+    if plot.kind in ("bars", "dots"):
+        _rows(axes, plot, plot.curves[0])
+        return
+    x = _places(axes.xaxis, plot.x)
+    _places(axes.yaxis, plot.y)
+    are_names = any(isinstance(value, str) for value in plot.x.values)
+    stacked, handles = np.zeros(len(x)), []
+    for index, curve in enumerate(plot.curves):
+        colour = curve.colour or PALETTE[index % len(PALETTE)]
+        if plot.kind == "columns":
+            handles.append(_columns(axes, x, stacked, curve, colour))
+            stacked = stacked + curve.values
+            continue
+        at = x + 0.06 * (index - (len(plot.curves) - 1) / 2) * are_names
+        marker = "osD^vP*"[index % 7] if len(x) <= 30 else ""
+        handles += axes.plot(at, curve.values, color=colour, marker=marker, ms=4, ls="" if are_names else "-")
+        if curve.low is not None and curve.high is not None:
+            if are_names or len(x) == 1:
+                axes.vlines(at, curve.low, curve.high, color=colour)
+            else:
+                axes.fill_between(at, curve.low, curve.high, color=colour, alpha=0.17, linewidth=0)
+    if plot.mark is not None:
+        axes.axhline(plot.mark, color=NEUTRAL, linestyle="--", linewidth=1)
+    if plot.kind == "columns":
+        axes.set_ylim(0, 1.05 * stacked.max() or 1)
+    if are_names:
+        axes.set_xlim(-0.5, len(x) - 0.5)
+    axes.grid(axis="y")
+    if len(handles) > 1:
+        labels = [_wrapped(curve.label, 20) for curve in plot.curves]
+        axes.legend(handles, labels, loc="upper left", bbox_to_anchor=(1, 1))
+
+
+def _columns(axes: Axes, x: Any, bottom: Any, curve: Curve, colour: str) -> Any:
+    if len(x) > 100:  # one outline is far quicker than thousands of bars
+        return axes.fill_between(x, bottom, bottom + curve.values, step="mid", color=colour, linewidth=0)
+    return axes.bar(x, curve.values, bottom=bottom, color=colour)
+
+
+def _rows(axes: Axes, plot: Plot, curve: Curve) -> None:
+    rows = np.arange(len(curve.values))
+    axes.set_yticks(rows, [_wrapped(label) for label in plot.x.values])
+    axes.set_ylim(len(rows) - 0.4, -0.6)
+    _places(axes.xaxis, plot.y)
+    if plot.kind == "bars":
+        axes.barh(rows, curve.values, color=plot.colours or PALETTE[0], height=0.6)
+    else:
+        axes.plot(curve.values, rows, "o", color=PALETTE[0], ms=5)
+    if curve.low is not None and curve.high is not None:
+        axes.hlines(rows, curve.low, curve.high, color=INK if plot.kind == "bars" else PALETTE[0])
+    if plot.mark is not None:
+        axes.axvline(plot.mark, color=NEUTRAL, linestyle="--", linewidth=1)
+    axes.grid(axis="x")
+
+
+def _heat_map(axes: Axes, chart: HeatMap) -> None:
+    x, y = _places(axes.xaxis, chart.x), _places(axes.yaxis, chart.y)
+    scores = np.ma.masked_invalid(np.asarray(chart.scores, float))
+    reach = max(float(np.abs(scores - 0.5).max()), 0.01)
+    mesh = axes.pcolormesh(x, y, scores, shading="nearest", cmap="PuOr", norm=colors.CenteredNorm(0.5, reach))
+    axes.figure.colorbar(mesh, ax=axes, label=_wrapped(chart.legend, 50), format=ticker.PercentFormatter(1.0))
+    if scores.size <= 64:
+        for (row, column), score in np.ndenumerate(scores.filled(np.nan)):
+            if not math.isnan(score):
+                ink = "white" if abs(score - 0.5) > 0.6 * reach else INK
+                axes.text(x[column], y[row], f"{score:.1%}", ha="center", va="center", color=ink, fontsize=8)
+    has_order = not any(isinstance(value, str) for value in (*chart.x.values, *chart.y.values))
+    if has_order and min(scores.shape) > 1 and scores.min() < 0.5 < scores.max():
+        axes.contour(x, y, scores, levels=[0.5], colors=INK, linewidths=1.5)
+        axes.legend([Line2D([], [], color=INK)], ["50%"], loc="lower left", bbox_to_anchor=(1, 1), borderaxespad=0)
+
+
+def _panel_grid(chart: Pictures) -> tuple[int, int]:
+    columns = min(len(chart.panels), 2)
+    return math.ceil(len(chart.panels) / columns), columns
+
+
+def _pictures(figure: Any, chart: Pictures) -> None:
+    figure.suptitle(textwrap.fill(chart.title, 62), fontsize=11)
+    for index, (caption, picture) in enumerate(chart.panels, 1):
+        axes = figure.add_subplot(*_panel_grid(chart), index)
+        axes.set_title(caption, fontsize=9)
+        _picture(axes, picture)
+
+
+def _picture(axes: Axes, picture: Picture) -> None:
+    axes.set(xlim=(0, picture.width), ylim=(picture.height, 0), aspect="equal")
+    axes.set_axis_off()
+    for shape in picture.shapes:
+        if not isinstance(shape, Label):
+            paint: Any = {"facecolor": shape.fill or "none", "edgecolor": shape.outline or "none"}
+            axes.add_artist(patches.Polygon(shape.corners, linewidth=0.8, **paint))
+        elif shape.text.strip():  # as an outline, so that it scales with the picture
+            outline = TextPath((0, 0), shape.text.replace("$", r"\$"), 0.8 * shape.height, FontProperties())
+            middle = (outline.vertices[:, 0].min() + outline.vertices[:, 0].max()) / 2
+            move = Affine2D().translate(-middle, -0.28 * shape.height).scale(1, -1).translate(*shape.centre)
+            axes.add_artist(patches.PathPatch(outline.transformed(move), color=shape.colour, lw=0, clip_on=False))

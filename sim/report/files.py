@@ -1,0 +1,19 @@
+"""A document as the files of a result folder."""
+
+from collections.abc import Iterator
+
+from sim.report import figures, page, sheets
+from sim.report.document import Document
+
+
+def files_of(document: Document) -> Iterator[tuple[str, bytes]]:
+    """Each file's name and content, the tables first."""
+    for table in document.tables:
+        yield f"{table.name}.csv", sheets.as_csv(table)
+        if table.stored_as_parquet:
+            yield f"{table.name}.parquet", sheets.as_parquet(table)
+    images = {}
+    for chart in document.charts:
+        images[chart.name] = figures.png(figures.draw([chart]))
+        yield f"{chart.name}.png", images[chart.name]
+    yield "report.html", page.as_html(document, images).encode()

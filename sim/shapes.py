@@ -1,0 +1,44 @@
+"""What a picture of a battle is made of. Games make pictures, and `sim.report` draws them."""
+
+from dataclasses import dataclass
+
+Point = tuple[float, float]
+
+# Colours are "#rrggbb". These two can be told apart with every common kind of colour blindness.
+SIDE_COLOURS = ("#d55e00", "#0072b2")
+NEUTRAL = "#8c8c8c"
+INK = "#222222"
+PAPER = "#ffffff"
+
+
+@dataclass(frozen=True)
+class Polygon:
+    corners: tuple[Point, ...]
+    fill: str | None = None
+    outline: str | None = None
+
+
+@dataclass(frozen=True)
+class Label:
+    """Text centred on a point. `height` is that of a line, in the picture's own units."""
+
+    centre: Point
+    text: str
+    height: float
+    colour: str = INK
+
+
+Shape = Polygon | Label
+
+
+@dataclass(frozen=True)
+class Picture:
+    """Shapes in drawing order. The origin is the top left corner, and y runs down."""
+
+    width: float
+    height: float
+    shapes: tuple[Shape, ...]
+
+
+def rectangle(left: float, top: float, width: float, height: float) -> tuple[Point, ...]:
+    return (left, top), (left + width, top), (left + width, top + height), (left, top + height)

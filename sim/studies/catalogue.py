@@ -1,0 +1,121 @@
+"""`sim list`, `sim check` and `sim new`: what is built in, and what a scenario holds."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from sim import games
+from sim.errors import InputError, dotted, shown
+from sim.loading.overrides import Overrides
+from sim.loading.paths import settings
+from sim.loading.scenario import Scenario, ScenarioLike, load
+from sim.loading.sources import built_in
+from sim.loading.writing import commented_copy
+from sim.report.document import Column, Document, Table
+from sim.studies.conduct import assumptions_of
+from sim.studies.result import Result
+from sim.words import counted
+
+Records = list[dict[str, Any]]
+
+
+class Listing(Result):
+    """Tables of plain facts."""
+
+    def __init__(self, title: str, headline: str, facts: dict[str, Any], notes: list[str] | None = None) -> None:
+        self._title, self._headline, self._facts, self._notes = title, headline, facts, notes or []
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._facts
+
+    def _describe(self) -> Document:
+        tables = [
+            Table(name, name.capitalize(), [_column(key, records) for key in records[0]])
+            for name, records in self._facts.items()
+            if isinstance(records, list) and records and isinstance(records[0], dict)
+        ]
+        return Document(self._title, self._headline, tables=tables, notes=self._notes)
+
+
+def _column(key: str, records: Records) -> Column:
+    values = [record[key] for record in records]
+    if key == "value":
+        return Column(key, values, "Value", reading=shown)
+    is_text = any(isinstance(value, str) for value in values)
+    return Column(key, values, key.capitalize(), "text" if is_text else "count")
+
+
+def list_(scenario: ScenarioLike | None = None, *, set: Overrides | None = None) -> Listing:
+    """The built-in scenarios; or one scenario's units, conditions, and every path that `set` takes."""
+    if scenario is None:
+        if set:
+            raise InputError("--set needs a scenario")
+        return _built_in()
+    loaded = load(scenario, set=set)
+    spec = loaded.spec
+    units = [{"name": name, "points": _tidy(unit.points), "base": unit.base} for name, unit in spec.units.items()]
+    conditions = [{"name": name, "meaning": meaning} for name, meaning in loaded.rules.conditions(spec).items()]
+    paths = [{"path": dotted(path), "value": value, "meaning": meaning} for path, value, meaning in settings(spec)]
+    facts = {"game": loaded.game, "name": loaded.name, "units": units, "conditions": conditions, "settings": paths}
+    return Listing(loaded.name, spec.description or loaded.rules.title, facts, ["Change any with --set PATH=VALUE."])
+
+
+def _built_in() -> Listing:
+    scenarios: Records = []
+    for game in map(games.find, games.names()):
+        for name, file in built_in(game).items():
+            data = tomllib.loads(file.read_text("utf-8"))
+            scenarios.append({"scenario": f"{game.name}/{name}", "description": data.get("description", "")})
+    titles = [{"game": g.name, "title": g.title, "default": g.default_scenario} for g in map(games.find, games.names())]
+    advice = "`sim run SCENARIO` plays one, and `sim new SCENARIO FILE` gives you a copy to edit."
+    return Listing("Built in", advice, {"games": titles, "scenarios": scenarios})
+
+
+def check(scenario: ScenarioLike, *, set: Overrides | None = None) -> Listing:
+    """What was read from a valid scenario. An invalid one raises `InputError`."""
+    loaded = load(scenario, set=set)
+    spec = loaded.spec
+    units: Records = [
+        {
+            "side": loaded.sides[unit.side],
+            "id": unit.id,
+            "type": unit.type,
+            "points": _tidy(spec.units[unit.type].points),
+        }
+        for unit in spec.fielded()
+    ]
+    sides = []
+    for name, side in spec.sides.items():
+        points = [unit["points"] for unit in units if unit["side"] == name]
+        tactics = ", ".join(f"{key} = {value}" for key, value in side.tactics.model_dump().items())
+        total = None if None in points else _tidy(round(sum(points), 6))
+        sides.append({"side": name, "units": len(points), "points": total, "tactics": tactics})
+    facts = {"valid": True, "game": loaded.game, "name": loaded.name, "sides": sides, "units": units}
+    headline = f"It is valid: a scenario of {loaded.game}, which ends after turn {spec.rules.turns}."
+    if loaded.warnings:
+        headline += f" It has {counted(len(loaded.warnings), 'warning')}."
+    warnings = [warning.removeprefix(f"{loaded.label}: ") for warning in loaded.warnings]
+    notes = [*loaded.rules.outline(spec), *assumptions_of(loaded)]
+    return Listing(loaded.name, headline, facts | {"warnings": warnings}, notes)
+
+
+def _tidy(number: float | None) -> float | None:
+    return int(number) if number is not None and float(number).is_integer() else number
+
+
+def new(scenario: str | os.PathLike[str], file: str | os.PathLike[str]) -> Path:
+    """Write a commented copy of a scenario, to edit. An existing file is never overwritten."""
+    path = Path(os.path.expanduser(file))  # noqa: PTH111 - Path.expanduser raises on an unknown user
+    if path.suffix.lower() != ".toml":
+        raise InputError(f"{file}: a scenario file's name ends in .toml")
+    if isinstance(scenario, Scenario):
+        raise InputError("new copies a file or a built-in scenario, not one that is already loaded")
+    text = commented_copy(load(scenario))
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("x", encoding="utf-8") as stream:
+            stream.write(text)
+    except (FileExistsError, NotADirectoryError, IsADirectoryError):
+        raise InputError(f"{file}: this already exists, or a file is in its way; choose another name") from None
+    return path

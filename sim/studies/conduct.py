@@ -1,0 +1,180 @@
+"""What the studies that play battles have in common: their options, and the way from those to a result."""
+
+import contextlib
+import functools
+import os
+import shlex
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from sim.batch import campaign
+from sim.batch.crews import Hiring
+from sim.batch.dispatch import Dispatcher
+from sim.batch.folder import Folder
+from sim.batch.job import WHOLE, Job, Shard, Variant
+from sim.batch.manifest import About, Design, Manifest, Options, Versions
+from sim.batch.progress import say
+from sim.engine.tallies import Schema
+from sim.errors import InputError, dotted, shown
+from sim.loading import options
+from sim.loading.scenario import Scenario, side_index
+from sim.studies.dry_run import estimate
+from sim.studies.stored import StoredResult
+from sim.version import __version__
+from sim.words import counted, duration
+
+ResultT = TypeVar("ResultT", bound=StoredResult)
+Number = int | float | str
+
+MOST_JOBS = 4096
+FINEST_PRECISION = 1e-6  # what the limit on trials can deliver
+
+
+@dataclass(frozen=True)
+class Effort:
+    """How much to play, on which dice, and for whom."""
+
+    options: Options
+    seed: int
+
+    @classmethod
+    def read(
+        cls,
+        scenario: Scenario,
+        usual: int,
+        trials: Number | None,
+        precision: Number | None,
+        seed: Number,
+        side: str | None,
+    ) -> "Effort":
+        if trials is not None and precision is not None:
+            raise InputError("give either -n or --precision, and not both")
+        count = options.whole(usual if trials is None else trials, "-n", 1, options.MOST_TRIALS)
+        reach = None if precision is None else options.share(precision, "--precision")
+        if reach is not None and reach < FINEST_PRECISION:
+            limit = f"{options.MOST_TRIALS:,} trials reach only {FINEST_PRECISION:f}"
+            raise InputError(f"--precision: found {shown(precision)}, but the limit of {limit}")
+        chosen = Options(trials=None if reach else count, precision=reach, side=side_index(scenario.sides, side))
+        return cls(chosen, options.whole(seed, "--seed", 0, options.MOST_SEED))
+
+
+@dataclass(frozen=True)
+class Logistics:
+    """Where the battles are played and kept. None of it changes a result."""
+
+    hiring: Hiring
+    shard: Shard | None
+    folder: Folder | None
+    dry_run: bool
+
+    @classmethod
+    def read(
+        cls,
+        jobs: Number | None,
+        scheduler: str | None,
+        slurm: Mapping[str, Any] | Sequence[str] | None,
+        shard: str | tuple[int, int] | None,
+        out: str | os.PathLike[str] | None,
+        dry_run: bool,
+    ) -> "Logistics":
+        if sum(given is not None for given in (jobs, scheduler, slurm)) > 1:
+            raise InputError("give only one of -j, --scheduler and --slurm")
+        if shard is not None and out is None:
+            raise InputError("--shard needs --out, the folder that all the shards share")
+        threads = None if jobs is None else options.whole(jobs, "-j", 1, MOST_JOBS)
+        hiring = Hiring(threads, scheduler, None if slurm is None else options.keywords(slurm, "--slurm"))
+        part = None if shard is None else Shard(*options.shard(shard))
+        return cls(hiring, part, None if out is None else Folder(out), dry_run)
+
+
+def command_for(verb: str, scenario: Scenario, *more: str) -> str:
+    sets = (word for path, value in scenario.overrides for word in ("--set", f"{dotted(path)}={shown(value)}"))
+    return shlex.join(["sim", verb, scenario.label, *sets, *more])
+
+
+def assumptions_of(scenario: Scenario, varied: Sequence[str] = ()) -> list[str]:
+    players = (
+        f"{name} varied" if dotted(("sides", name, "player")) in varied else f"{name} {side.player}"
+        for name, side in scenario.spec.sides.items()
+    )
+    return [f"Players: {', '.join(players)}.", *scenario.rules.house_rules(scenario.spec)]
+
+
+def manifest_for(
+    study: str,
+    scenario: Scenario,
+    schema: Schema,
+    effort: Effort,
+    design: Design,
+    arguments: Sequence[str],
+    question: str = "",
+) -> Manifest:
+    """`arguments` are those of the study's own that the command to repeat it needs."""
+    chosen = effort.options
+    amount = ["-n", str(chosen.trials)] if chosen.trials else ["--precision", str(chosen.precision)]
+    words = [*arguments, *([] if design.exact else [*amount, "--seed", str(effort.seed)])]
+    words += ["--side", scenario.sides[chosen.side]] if chosen.side else []
+    assumptions = assumptions_of(scenario, [varied.path for varied in design.vary])
+    return Manifest(
+        study=study,
+        game=scenario.game,
+        versions=Versions(package=__version__, rules=scenario.rules.rules_version),
+        seed=effort.seed,
+        options=chosen,
+        about=About(
+            title=scenario.name,
+            assumptions=assumptions,
+            command=command_for(study, scenario, *words),
+            question=question,
+        ),
+        scenario=scenario.spec.model_dump(mode="json", by_alias=True),
+        design=design,
+        tallies=schema.as_json(),
+    ).fingerprinted()
+
+
+def conduct(
+    kind: type[ResultT],
+    scenario: Scenario,
+    manifest: Manifest,
+    logistics: Logistics,
+    variants: Callable[[int], Sequence[Variant]],
+) -> ResultT:
+    """Play what is missing of a study, storing it if there is a folder."""
+    goal, folder, shard = kind._goal(manifest), logistics.folder, logistics.shard or WHOLE
+    job = Job(scenario.game, scenario.data, manifest.seed, kind._measure, variants)
+    if logistics.dry_run:
+        if folder:
+            folder.check(manifest)
+        return kind(manifest, campaign.Ledger.empty(goal), estimate(job, goal, logistics.hiring, shard))
+
+    started = time.perf_counter()
+    with contextlib.ExitStack() as stack:
+        parts = stack.enter_context(folder.claimed(manifest, shard)) if folder else None
+        if folder:
+            stack.enter_context(_reassuring(folder))
+        with contextlib.ExitStack() as crew:  # hired only if there is work, and let go before figures are drawn
+            hire = functools.cache(lambda: crew.enter_context(logistics.hiring.crew(scenario.game)))
+            ledger = campaign.carry_out(goal, parts, Dispatcher(job, hire).play, shard)
+        result = kind(manifest, ledger)
+        result._account = _account(ledger, len(variants(0)), time.perf_counter() - started)
+        if folder and (logistics.shard is None or result.complete):
+            result._write_files(folder)
+    return result
+
+
+@contextlib.contextmanager
+def _reassuring(folder: Folder) -> Iterator[None]:
+    try:
+        yield
+    except BaseException:
+        say(f"The work stored in {folder.path} is safe. The same command goes on from there.")
+        raise
+
+
+def _account(ledger: campaign.Ledger, variants: int, seconds: float) -> str:
+    played, found = (ledger.newly_played * variants, (sum(ledger.trials.tolist()) - ledger.newly_played) * variants)
+    stored = f", and found {found:,} already stored" if found else ""
+    return f"Played {counted(played, 'battle')} in {duration(seconds)}{stored}."

@@ -1,0 +1,47 @@
+"""`--dry-run`: how long a study would take, from a short sample of it."""
+
+import functools
+import time
+
+import numpy as np
+
+from sim.batch import stopping
+from sim.batch.crews import Hiring
+from sim.batch.interrupts import interruptibly
+from sim.batch.job import Goal, Job, Shard, Span
+from sim.batch.progress import say
+from sim.batch.tasks import Task, perform
+from sim.loading.options import MOST_TRIALS
+from sim.words import counted, duration
+
+_SAMPLE_SECONDS = 1.0
+_SAMPLE_CELLS = 40
+
+
+def estimate(job: Job, goal: Goal, hiring: Hiring, shard: Shard) -> str:
+    """Says the time on standard error, and gives a sentence that holds no timing."""
+    cells = np.random.default_rng(0).choice(goal.cells, min(goal.cells, _SAMPLE_CELLS), replace=False).tolist()
+    token = f"sample-{time.perf_counter_ns()}"
+
+    def task(cell: int, trials: int, seconds: float) -> Task:
+        spans, variants = [Span(cell, 0, trials)], [job.variants(cell)]
+        return Task(token, job.game, job.data, job.seed, job.measure, spans, variants, seconds)
+
+    interruptibly(functools.partial(perform, task(cells[0], 1, 0.0)))
+    seconds = []
+    for cell in cells:
+        perform(task(cell, 1, 0.0))  # builds tables that a real sweep would share between cells
+        overhead = perform(task(cell, 1, 0.0)).seconds
+        sample = perform(task(cell, MOST_TRIALS, _SAMPLE_SECONDS / len(cells)))
+        trials = float(stopping.first_target(goal))
+        if goal.precision:
+            excess = float(goal.half_width(sample.rows.vectors)[0]) / goal.precision
+            trials = max(trials, sample.rows.trials * excess**2)
+        seconds.append(overhead + trials * sample.seconds / sample.rows.trials)
+
+    total, workers = float(np.mean(seconds)) * goal.cells / shard.total, hiring.planned_size()
+    shared = f", or {duration(total / workers)} on {workers}" if workers and workers > 1 else ""
+    say(f"Estimated time{' for this shard' if shard.total > 1 else ''}: {duration(total)} on one core{shared}.")
+    count = goal.cells * len(job.variants(0))
+    work = counted(goal.trials * count, "battle") if goal.trials else "as many battles as the precision needs"
+    return f"Dry run: everything is valid. The study has {work}{f' in {goal.cells:,} cells' if goal.cells > 1 else ''}."

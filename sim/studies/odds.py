@@ -1,0 +1,132 @@
+"""`sim odds`: the exact result of one attack."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from sim.dice import exact
+from sim.engine.game import Attack, Odds
+from sim.engine.scenario import Fielded
+from sim.errors import InputError, hint, shown
+from sim.loading import options
+from sim.loading.overrides import Overrides
+from sim.loading.scenario import Scenario, ScenarioLike, load
+from sim.report.document import Axis, Column, Curve, Document, Passage, Plot, Table, percent
+from sim.studies.result import Result
+from sim.words import listed
+
+_TOO_RARE_TO_SHOW = 0.00005
+
+
+class OddsResult(Result):
+    """Its tables: `damage`, unsaved and before it is capped or shared out; and `losses`, in models."""
+
+    def __init__(self, scenario: Scenario, attack: Attack, answer: Odds) -> None:
+        self._scenario, self._attack, self._answer = scenario, attack, answer
+
+    @property
+    def mean_damage(self) -> float:
+        return exact.mean(self._answer.damage)
+
+    @property
+    def mean_losses(self) -> float:
+        return exact.mean(self._answer.losses)
+
+    @property
+    def destroy_chance(self) -> float:
+        return float(self._answer.losses[self._answer.target_models :].sum())
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "attackers": [unit.id for unit in self._attack.attackers],
+            "target": self._attack.target.id,
+            "range": self._answer.range,
+            "conditions": sorted(self._answer.conditions),
+            "damage": self._answer.damage.tolist(),
+            "losses": self._answer.losses.tolist(),
+            "mean_damage": self.mean_damage,
+            "mean_losses": self.mean_losses,
+            "destroy_chance": self.destroy_chance,
+            "workings": list(self._answer.workings),
+        }
+
+    def _describe(self) -> Document:
+        answer, target = self._answer, self._attack.target.id
+        conditions = f", with {listed(sorted(answer.conditions))}" if answer.conditions else ""
+        attackers = " + ".join(unit.id for unit in self._attack.attackers)
+        title = f"{self._scenario.name}: {attackers} against {target}, at range {answer.range:g}{conditions}"
+        headline = (
+            f"On average it does {self.mean_damage:.2f} damage and removes {self.mean_losses:.2f} of "
+            f"{answer.target_models}. The chance to destroy {target} is {percent(self.destroy_chance)}."
+        )
+        tables, charts = [], []
+        for name, heading, chances in (
+            ("losses", "Losses", answer.losses),
+            ("damage", "Unsaved damage", answer.damage),
+        ):
+            at_least = np.cumsum(chances[::-1])[::-1].clip(max=1.0)
+            likely = np.flatnonzero((at_least >= _TOO_RARE_TO_SHOW) & (np.cumsum(chances) >= _TOO_RARE_TO_SHOW))
+            columns = [
+                Column(name, range(len(chances)), heading, "count"),
+                Column("chance", chances.tolist(), "Chance", "percent"),
+                Column("at_least", at_least.tolist(), "This or more", "percent"),
+            ]
+            is_news = name == "losses" or (len(likely) <= 40 and not np.array_equal(chances, answer.losses))
+            tables.append(Table(name, heading, columns, on_terminal=is_news, rows=likely.tolist()))
+            x, y = Axis(heading, likely.tolist()), Axis("Chance", is_share=True)
+            charts.append(
+                Plot(
+                    name,
+                    f"{heading}: {attackers} against {target}",
+                    "columns",
+                    x,
+                    y,
+                    [Curve("", chances[likely].tolist())],
+                )
+            )
+        return Document(title, headline, [Passage("Rolls", answer.workings)], tables, charts)
+
+
+def odds(
+    scenario: ScenarioLike,
+    attacker: str,
+    target: str,
+    *,
+    range: float | str | None = None,
+    conditions: Iterable[str] = (),
+    set: Overrides | None = None,
+) -> OddsResult:
+    """The exact result of one attack. `"a+b"` attack together, and a fielded unit's id brings its losses."""
+    loaded = load(scenario, set=set)
+    offered = loaded.rules.conditions(loaded.spec)
+    asked = [conditions] if isinstance(conditions, str) else list(conditions)
+    for condition in asked:
+        if condition not in offered:
+            raise InputError(f"--with: there is no condition {shown(condition)}; {hint(str(condition), offered)}")
+    units = _units_by_name(loaded)
+    names = [attacker] if attacker in units else [name.strip() for name in str(attacker).split("+")]
+    attackers = tuple(_unit(loaded, units, name) for name in names)
+    distance = None if range is None else options.length(range, "--range")
+    attack = Attack(attackers, _unit(loaded, units, target), distance, frozenset(asked))
+    return OddsResult(loaded, attack, loaded.rules.odds(loaded.spec, attack))
+
+
+def _units_by_name(scenario: Scenario) -> dict[str, list[Fielded]]:
+    """Types, then ids, which may be given as SIDE.ID. A unit placed by hand hides a type of its name."""
+    spec = scenario.spec
+    by_id: dict[str, list[Fielded]] = {}
+    for unit in spec.fielded():
+        by_id[f"{spec.side_names[unit.side]}.{unit.id}"] = [unit]
+        if unit.placed or unit.id not in spec.units:
+            by_id.setdefault(unit.id, []).append(unit)
+    return {name: [Fielded.from_roster(name)] for name in spec.units} | by_id
+
+
+def _unit(scenario: Scenario, units: dict[str, list[Fielded]], name: str) -> Fielded:
+    if name not in units:
+        raise InputError(f"{scenario.label}: there is no unit {shown(name)}; {hint(str(name), units)}")
+    if len(units[name]) > 1:
+        choices = listed([f"{side}.{name}" for side in scenario.sides], "or")
+        raise InputError(f"{scenario.label}: both sides have a unit {shown(name)}; write {choices}")
+    return units[name][0]

@@ -1,0 +1,72 @@
+"""What every verb gives back."""
+
+import os
+from abc import ABC, abstractmethod
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sim.errors import InputError, hint, shown
+from sim.report.document import Document
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+
+class Result(ABC):
+    """Print it, or leave it as the last line of a notebook cell. Each of its `tables` is also an attribute."""
+
+    _account: str | None = None  # how long it took, which the command line says on standard error
+
+    @abstractmethod
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+
+    @abstractmethod
+    def _describe(self) -> Document: ...
+
+    @cached_property
+    def _document(self) -> Document:
+        return self._describe()
+
+    @cached_property
+    def tables(self) -> dict[str, "pd.DataFrame"]:
+        return {table.name: table.frame() for table in self._document.tables}
+
+    def __getattr__(self, name: str) -> "pd.DataFrame":
+        if name.startswith("_") or hasattr(type(self), name) or name not in self.tables:
+            raise AttributeError(f"{type(self).__name__} has no attribute or table {name!r}")
+        return self.tables[name]
+
+    def plot(self, name: str | None = None) -> "Figure":
+        """A matplotlib figure of all its charts, or of the one named."""
+        from sim.report import figures
+
+        charts = {chart.name: chart for chart in self._document.charts}
+        if not charts:
+            raise InputError("there is nothing to plot, since no battles have been played")
+        if name is not None and name not in charts:
+            raise InputError(f"there is no chart {shown(name)}; {hint(name, charts)}")
+        return figures.draw(list(charts.values()) if name is None else [charts[name]])
+
+    def save(self, folder: str | os.PathLike[str]) -> Path:
+        """Write its tables, figures and page into a folder."""
+        from sim.batch.folder import Folder
+        from sim.report.files import files_of
+
+        place = Folder(folder)
+        place.check(None)
+        place.write(files_of(self._document))
+        return place.path
+
+    def __repr__(self) -> str:
+        from sim.report import terminal
+
+        return terminal.as_text(self._document)
+
+    def _repr_html_(self) -> str:
+        from sim.report import figures, page
+
+        images = {chart.name: figures.png(figures.draw([chart])) for chart in self._document.charts[:2]}
+        return page.as_html(self._document, images, whole_page=False)

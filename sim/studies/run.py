@@ -1,0 +1,105 @@
+"""`sim run`: who wins, how, when, and at what cost."""
+
+import os
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from sim.batch.campaign import Ledger
+from sim.batch.job import Goal, Rows
+from sim.batch.manifest import Design, Manifest
+from sim.engine.tallies import Tallies
+from sim.errors import InputError
+from sim.loading.overrides import Overrides
+from sim.loading.scenario import Scenario, ScenarioLike, load
+from sim.report.document import Document
+from sim.studies import intervals, run_report
+from sim.studies.conduct import Effort, Logistics, Number, conduct, manifest_for
+from sim.studies.run_statistics import Statistics
+from sim.studies.stored import StoredResult
+
+USUAL_TRIALS = 100_000
+
+
+class RunResult(StoredResult):
+    """Its tables: summary, outcomes, endings, turns, casualties, series, survivors, units and counters."""
+
+    _measure = "full"
+
+    @classmethod
+    def _goal(cls, manifest: Manifest) -> Goal:
+        schema, options = manifest.layout, manifest.options
+
+        def reach(vectors: Any) -> Any:
+            return intervals.score_reach(np.array([Tallies(schema, v).outcomes for v in vectors]).reshape(-1, 3))
+
+        return Goal(1, schema.length, options.trials, options.precision, reach)
+
+    @cached_property
+    def _statistics(self) -> Statistics:
+        return Statistics(Tallies(self._schema, self._ledger.vectors[0]), self._side, self._manifest.design.exact)
+
+    @property
+    def trials(self) -> int | None:
+        """None for an exact solution."""
+        return self._statistics.trials
+
+    @property
+    def score(self) -> float:
+        return float(self._statistics.score.value)
+
+    def _figures(self) -> dict[str, Any]:
+        return self._statistics.as_json()
+
+    def _findings(self) -> Document:
+        exact = "Solved exactly, without sampling. A score is wins plus half the draws."
+        return run_report.document(self._statistics, exact if self.trials is None else self._sample_note())
+
+
+def run(
+    scenario: ScenarioLike,
+    *,
+    set: Overrides | None = None,
+    trials: Number | None = None,
+    precision: Number | None = None,
+    exact: bool = False,
+    seed: Number = 0,
+    side: str | None = None,
+    jobs: Number | None = None,
+    scheduler: str | None = None,
+    slurm: Mapping[str, Any] | Sequence[str] | None = None,
+    shard: str | tuple[int, int] | None = None,
+    dry_run: bool = False,
+    out: str | os.PathLike[str] | None = None,
+    question: str = "",
+) -> RunResult:
+    """Play a scenario 100,000 times, or `trials` times, or until the score is known to within `precision`.
+
+    `exact` solves it without sampling, where the game can. `question` heads the report.
+    """
+    loaded = load(scenario, set=set)
+    logistics = Logistics.read(jobs, scheduler, slurm, shard, out, dry_run)
+    if exact:
+        given = {"-n": trials, "--precision": precision, "--shard": shard, "--scheduler": scheduler, "--slurm": slurm}
+        if clashes := [name for name, value in given.items() if value is not None]:
+            raise InputError(f"--exact plays no battles, so it cannot go with {clashes[0]}")
+        return _solved(loaded, Effort.read(loaded, 1, None, None, 0, side), logistics, question)
+    if precision is not None and shard is not None:
+        raise InputError("one run cannot have both --precision and --shard, since no shard sees the whole; use -n")
+    effort = Effort.read(loaded, USUAL_TRIALS, trials, precision, seed, side)
+    schema = loaded.rules.prepare(loaded.spec).schema
+    manifest = manifest_for("run", loaded, schema, effort, Design(), [], question)
+    return conduct(RunResult, loaded, manifest, logistics, lambda _: [()])
+
+
+def _solved(scenario: Scenario, effort: Effort, logistics: Logistics, question: str) -> RunResult:
+    """The chances are kept as the tallies of a single trial."""
+    tallies = scenario.rules.solve(scenario.spec)
+    manifest = manifest_for("run", scenario, tallies.schema, effort, Design(exact=True), ["--exact"], question)
+    rows = Rows(np.array([[0, 0, 1]]), tallies.flat[np.newaxis])
+    result = RunResult(manifest, Ledger(rows.vectors, np.ones(1, np.int64), np.ones(1, np.bool_), [rows]))
+    if logistics.folder and not logistics.dry_run:
+        result.save(logistics.folder.path)
+    return result

@@ -1,0 +1,29 @@
+"""The columns that `summary.csv` has in every study."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sim.batch.digests import Digests
+from sim.report.document import Column
+from sim.studies import intervals
+from sim.studies.intervals import mean_of, plain
+
+
+def score_columns(digests: Digests, side: int, exact: bool = False) -> list[Column]:
+    """The score and its interval, then the rate of each outcome and the mean a battle of all else."""
+    trials = digests.outcomes.sum(axis=1)
+    score, low, high = map(plain, intervals.score(digests.outcomes, side))
+    outcomes = [*(f"wins.{name}" for name in digests.schema.sides), "draws"]
+    sums = dict(zip(outcomes, digests.outcomes.T, strict=True)) | digests.sums()
+    return [
+        Column("trials", [None] if exact else plain(trials), style="count"),
+        Column("score", score, "Score", "percent"),
+        Column("low", score if exact else low, "95% from", "percent"),
+        Column("high", score if exact else high, "to", "percent"),
+        *(Column(key, plain(mean_of(total, trials)), style="number") for key, total in sums.items()),
+    ]
+
+
+def spans(low: Sequence[Any], high: Sequence[Any], suffix: str = "") -> list[Column]:
+    """The 10th and 90th percentiles of a whole number."""
+    return [Column(f"p10{suffix}", low, "10%", "count"), Column(f"p90{suffix}", high, "90%", "count")]

@@ -21,7 +21,7 @@ Words = NDArray[np.int64]
 
 CERTAIN = 1 << 62
 MEAN_SCALE = float(1 << 40)
-GUIDE_BITS = 7
+GUIDE_BITS = 8
 GUIDE_SHIFT = 62 - GUIDE_BITS
 
 LENGTH, MEAN, GUIDE = 0, 1, 2

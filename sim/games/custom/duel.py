@@ -120,8 +120,9 @@ def _exchange_fire(
         first_left = max(first - draw(words, volleys[unsigned(LEVELS + second)], rolls[there]), 0)
         second_left = max(second - draw(words, volleys[unsigned(first)], rolls[here]), 0)
         wounds[here], wounds[there] = first_left, second_left
-        census[unsigned(first_left)] += 1
-        census[unsigned(LEVELS + second_left)] += 1
+    for lane in range(lanes):  # in a loop of its own, since stores to places not yet known hold up loads
+        census[unsigned(wounds[unsigned(lane)])] += 1
+        census[unsigned(LEVELS + wounds[unsigned(LANES + lane)])] += 1
 
 
 @kernel

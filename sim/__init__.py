@@ -18,21 +18,46 @@ if TYPE_CHECKING:
     from sim.loading.scenario import load
     from sim.studies.catalogue import check, new
     from sim.studies.catalogue import list_ as list
+    from sim.studies.compare import compare
+    from sim.studies.experiments import study
     from sim.studies.odds import odds
+    from sim.studies.reading import read, report
     from sim.studies.replay import replay
     from sim.studies.run import run
+    from sim.studies.sweep import sweep
 
-__all__ = ["InputError", "InputWarning", "__version__", "check", "list", "load", "new", "odds", "replay", "run"]
+__all__ = [
+    "InputError",
+    "InputWarning",
+    "__version__",
+    "check",
+    "compare",
+    "list",
+    "load",
+    "new",
+    "odds",
+    "read",
+    "replay",
+    "report",
+    "run",
+    "study",
+    "sweep",
+]
 
 # Each verb is imported when it is first used, so that `sim --help` starts at once.
 _VERBS = {
     "check": "sim.studies.catalogue:check",
+    "compare": "sim.studies.compare:compare",
     "list": "sim.studies.catalogue:list_",
     "load": "sim.loading.scenario:load",
     "new": "sim.studies.catalogue:new",
     "odds": "sim.studies.odds:odds",
+    "read": "sim.studies.reading:read",
     "replay": "sim.studies.replay:replay",
+    "report": "sim.studies.reading:report",
     "run": "sim.studies.run:run",
+    "study": "sim.studies.experiments:study",
+    "sweep": "sim.studies.sweep:sweep",
 }
 
 

@@ -1,15 +1,18 @@
 """Who plays the battles. All parallelism goes through joblib: threads here, and Dask in `cluster`."""
 
 import contextlib
+import importlib
 import os
 import warnings
-from collections.abc import Generator, Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterable, Mapping
 from dataclasses import dataclass
+from types import ModuleType
 from typing import Any, Protocol
 
 import joblib
 
 from sim.batch.tasks import Receipt, Task, perform
+from sim.errors import InputError
 
 
 class Crew(Protocol):
@@ -65,8 +68,24 @@ class Hiring:
     slurm: Mapping[str, Any] | None = None
 
     def planned_size(self) -> int | None:
-        return self.jobs or default_jobs()
+        """How many tasks it will work on at once, if that is known without asking a scheduler."""
+        if self.slurm is not None:
+            settings = _cluster_module("slurm").settings_for(self.slurm)
+            return int(settings["jobs"] * settings["cores"])
+        return None if self.scheduler else self.jobs or default_jobs()
 
-    @contextlib.contextmanager
-    def crew(self, game: str) -> Iterator[Crew]:
-        yield Threads(self.jobs or default_jobs())
+    def crew(self, game: str) -> contextlib.AbstractContextManager[Crew]:
+        hired: contextlib.AbstractContextManager[Crew] = contextlib.nullcontext(Threads(self.jobs or default_jobs()))
+        if self.slurm is not None:
+            hired = _cluster_module("slurm").allocated(self.slurm, game)
+        elif self.scheduler:
+            hired = _cluster_module("cluster").connected(self.scheduler, game)
+        return hired
+
+
+def _cluster_module(name: str) -> ModuleType:
+    try:
+        return importlib.import_module(f"sim.batch.{name}")
+    except ModuleNotFoundError as error:
+        remedy = "install wargame-sim with its extra, as in pip install '.[cluster]'"
+        raise InputError(f"--scheduler and --slurm need the package {error.name}; {remedy}") from None

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -39,6 +39,11 @@ def show(result: "Result", as_json: bool) -> None:
         terminal.show(result._document)
     if result._account:
         print(result._account, file=sys.stderr)
+
+
+def _arguments(context: typer.Context) -> dict[str, Any]:
+    """A command's parameters are named as its verb's are, so they are passed on as they came."""
+    return {name: None if value in ((), []) else value for name, value in context.params.items() if name != "as_json"}
 
 
 @app.command("list")
@@ -80,6 +85,7 @@ def odds(
 
 @app.command()
 def run(
+    context: typer.Context,
     scenario: o.Scenario,
     set: o.Set = None,
     trials: o.Trials = None,
@@ -96,22 +102,7 @@ def run(
     shard: o.Shard = None,
 ) -> None:
     """Who wins, how, when, and at what cost? It plays 100,000 battles unless told otherwise."""
-    result = sim.run(
-        scenario,
-        set=set,
-        trials=trials,
-        precision=precision,
-        exact=exact,
-        seed=seed,
-        side=side,
-        jobs=jobs,
-        scheduler=scheduler,
-        slurm=slurm or None,
-        shard=shard,
-        dry_run=dry_run,
-        out=out,
-    )
-    show(result, as_json)
+    show(sim.run(**_arguments(context)), as_json)
 
 
 @app.command()
@@ -124,3 +115,85 @@ def replay(
 ) -> None:
     """What happened in one battle of a run?"""
     show(sim.replay(scenario, trial=trial, seed=seed, set=set), as_json)
+
+
+@app.command()
+def compare(
+    context: typer.Context,
+    scenario: o.Scenario,
+    vary: o.Vary = None,
+    set: o.Set = None,
+    trials: o.Trials = None,
+    precision: o.Precision = None,
+    seed: o.Seed = "0",
+    side: o.Side = None,
+    out: o.Out = None,
+    dry_run: o.DryRun = False,
+    as_json: o.Json = False,
+    jobs: o.Jobs = None,
+    scheduler: o.Scheduler = None,
+    slurm: o.Slurm = None,
+    shard: o.Shard = None,
+) -> None:
+    """Which choice is better, by how much, and is that noise? Each plays 100,000 battles, on the same dice."""
+    show(sim.compare(**_arguments(context)), as_json)
+
+
+@app.command()
+def sweep(
+    context: typer.Context,
+    scenario: o.Scenario,
+    vary: o.Vary = None,
+    sample: Annotated[str, o.text("--sample", metavar="KIND", help="grid (the default), lhs or sobol.")] = "grid",
+    cells: Annotated[str | None, o.text("--cells", metavar="N", help="How many to sample. The default is 256.")] = None,
+    set: o.Set = None,
+    trials: o.Trials = None,
+    precision: o.Precision = None,
+    seed: o.Seed = "0",
+    side: o.Side = None,
+    out: o.Out = None,
+    dry_run: o.DryRun = False,
+    as_json: o.Json = False,
+    jobs: o.Jobs = None,
+    scheduler: o.Scheduler = None,
+    slurm: o.Slurm = None,
+    shard: o.Shard = None,
+) -> None:
+    """How does the result change over a grid? Each cell plays 10,000 battles unless told otherwise."""
+    show(sim.sweep(**_arguments(context)), as_json)
+
+
+@app.command()
+def study(
+    context: typer.Context,
+    files: Annotated[list[str], o.argument("FILE...", "Experiment files.")],
+    trials: o.Trials = None,
+    precision: o.Precision = None,
+    seed: Annotated[str | None, o.text("--seed", metavar="S", help="Which dice to play on.")] = None,
+    out: o.Out = None,
+    dry_run: o.DryRun = False,
+    as_json: o.Json = False,
+    jobs: o.Jobs = None,
+    scheduler: o.Scheduler = None,
+    slurm: o.Slurm = None,
+    shard: o.Shard = None,
+) -> None:
+    """Run experiment files. experiments/NAME.toml writes to results/NAME/, and options override the files'."""
+    from sim.studies.experiments import read_all
+
+    experiments, answers = read_all(**_arguments(context)), {}
+    for experiment in experiments:
+        result = experiment.carry_out()
+        if as_json:
+            answers[experiment.out.name] = result.to_dict()
+        else:
+            show(result, as_json)
+            print()
+    if as_json:
+        print(json.dumps(answers if len(experiments) > 1 else answers.popitem()[1], allow_nan=False))
+
+
+@app.command()
+def report(folder: Annotated[str, o.argument("DIR", "A result folder.")], as_json: o.Json = False) -> None:
+    """Merge what is stored, show it and rebuild its files. It plays no battles, and says what is missing."""
+    show(sim.report(folder), as_json)

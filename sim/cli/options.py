@@ -21,6 +21,9 @@ MaybeScenario = Annotated[str | None, argument("[SCENARIO]", "A scenario to look
 Set = Annotated[
     list[str] | None, text("--set", metavar="PATH=VALUE", help="Override a value. `sim list SCENARIO` shows the paths.")
 ]
+Vary = Annotated[
+    list[str] | None, text("--vary", metavar="PATH=VALUES", help="Values to try: a,b,c or LO..HI or LO..HI:STEP.")
+]
 Trials = Annotated[str | None, text("-n", "--trials", metavar="N", help="How many battles, such as 1e6.")]
 Precision = Annotated[
     str | None,

@@ -85,8 +85,17 @@ class Logistics:
             raise InputError("--shard needs --out, the folder that all the shards share")
         threads = None if jobs is None else options.whole(jobs, "-j", 1, MOST_JOBS)
         hiring = Hiring(threads, scheduler, None if slurm is None else options.keywords(slurm, "--slurm"))
+        if slurm is not None:
+            hiring.planned_size()  # finds a bad key now, and not after compiling
         part = None if shard is None else Shard(*options.shard(shard))
         return cls(hiring, part, None if out is None else Folder(out), dry_run)
+
+    def refuse_sharded_precision(self, effort: Effort) -> None:
+        """For a study whose shards split its trials, and not its cells."""
+        if self.shard and effort.options.precision:
+            raise InputError(
+                "only a sweep can have both --precision and --shard, since no shard sees the whole; use -n"
+            )
 
 
 def command_for(verb: str, scenario: Scenario, *more: str) -> str:

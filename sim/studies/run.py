@@ -86,9 +86,8 @@ def run(
         if clashes := [name for name, value in given.items() if value is not None]:
             raise InputError(f"--exact plays no battles, so it cannot go with {clashes[0]}")
         return _solved(loaded, Effort.read(loaded, 1, None, None, 0, side), logistics, question)
-    if precision is not None and shard is not None:
-        raise InputError("one run cannot have both --precision and --shard, since no shard sees the whole; use -n")
     effort = Effort.read(loaded, USUAL_TRIALS, trials, precision, seed, side)
+    logistics.refuse_sharded_precision(effort)
     schema = loaded.rules.prepare(loaded.spec).schema
     manifest = manifest_for("run", loaded, schema, effort, Design(), [], question)
     return conduct(RunResult, loaded, manifest, logistics, lambda _: [()])

@@ -6,6 +6,7 @@ from typing import Any
 from sim.batch.digests import Digests
 from sim.report.document import Column
 from sim.studies import intervals
+from sim.studies.cells import Cells, as_text
 from sim.studies.intervals import mean_of, plain
 
 
@@ -22,6 +23,18 @@ def score_columns(digests: Digests, side: int, exact: bool = False) -> list[Colu
         Column("high", score if exact else high, "to", "percent"),
         *(Column(key, plain(mean_of(total, trials)), style="number") for key, total in sums.items()),
     ]
+
+
+def setting_columns(cells: Cells) -> list[Column]:
+    """A column for each varied path. It holds numbers or flags if all its values are such, and otherwise text."""
+    columns = []
+    for varied, values in zip(cells.vary, cells.columns, strict=True):
+        kinds = set(map(type, varied.values))
+        if kinds <= {int, float} or kinds == {bool}:
+            columns.append(Column(varied.path, values, varied.path, "count", as_text))
+        else:
+            columns.append(Column(varied.path, list(map(as_text, values)), varied.path))
+    return columns
 
 
 def spans(low: Sequence[Any], high: Sequence[Any], suffix: str = "") -> list[Column]:

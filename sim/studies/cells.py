@@ -1,0 +1,103 @@
+"""The variants of a comparison and the cells of a sweep: which there are, and that each is valid."""
+
+import math
+import warnings
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from sim.batch.job import Variant
+from sim.batch.manifest import Design, Varied
+from sim.batch.progress import progress_bar
+from sim.errors import InputError, shown
+from sim.loading.axes import Axis
+from sim.loading.overrides import parse_path
+from sim.loading.scenario import Scenario, warn
+
+GRID = "grid"
+SAMPLES = (GRID, "lhs", "sobol")
+_MOST_COMPLAINTS = 5
+
+
+class Cells:
+    """The cells of a design, in order. In a grid, the last path changes fastest."""
+
+    def __init__(self, design: Design) -> None:
+        self.vary, self.is_grid = design.vary, design.sample == GRID
+        self.names = [varied.path for varied in self.vary]
+        self.paths = [parse_path(name, "--vary") for name in self.names]
+        self.shape = tuple(len(varied.values) for varied in self.vary)
+
+    def __len__(self) -> int:
+        return math.prod(self.shape) if self.is_grid else self.shape[0]
+
+    @cached_property
+    def places(self) -> Any:
+        """By path and cell, the place of the cell's value among the path's."""
+        cells = np.arange(len(self))
+        return np.array(np.unravel_index(cells, self.shape) if self.is_grid else [cells] * len(self.vary))
+
+    @cached_property
+    def columns(self) -> list[list[Any]]:
+        """By path and cell, the value."""
+        return [[v.values[i] for i in places] for v, places in zip(self.vary, self.places.tolist(), strict=True)]
+
+    def variant(self, cell: int) -> Variant:
+        return [(path, column[cell]) for path, column in zip(self.paths, self.columns, strict=True)]
+
+    def settings(self, cell: int) -> dict[str, Any]:
+        return {name: column[cell] for name, column in zip(self.names, self.columns, strict=True)}
+
+
+def as_text(value: Any) -> str:
+    return value if isinstance(value, str) else shown(value)
+
+
+def described(settings: dict[str, Any]) -> str:
+    return ", ".join(f"{name} = {as_text(value)}" for name, value in settings.items())
+
+
+def grid(scenario: Scenario, axes: Sequence[Axis], most: int, noun: str) -> Design:
+    if (count := math.prod(axis.count for axis in axes)) > most:
+        raise InputError(f"--vary: these values make {count:,} {noun}, but the limit is {most:,}")
+    return Design(vary=[Varied(path=axis.name, values=axis.values()) for axis in axes], written=scenario.data)
+
+
+def sample(scenario: Scenario, axes: Sequence[Axis], method: str, count: int, seed: int) -> Design:
+    from scipy.stats import qmc
+
+    sampler = {"lhs": qmc.LatinHypercube, "sobol": qmc.Sobol}[method](len(axes), rng=np.random.default_rng(seed))
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The balance properties of Sobol")  # the manual advises a power of 2
+        shares = sampler.random(count).T.tolist()
+    vary = [Varied(path=a.name, values=list(map(a.sampled, along))) for a, along in zip(axes, shares, strict=True)]
+    return Design(sample=method, vary=vary, written=scenario.data)
+
+
+def arguments_for(axes: Sequence[Axis]) -> list[str]:
+    """The options that vary these axes again."""
+    return [word for axis in axes for word in ("--vary", f"{axis.name}={axis.as_typed()}")]
+
+
+def check_all(scenario: Scenario, cells: Cells) -> None:
+    """Find a bad cell before any time is spent on good ones."""
+    complaints: dict[str, str] = {}
+    notes: dict[str, None] = {}
+    with progress_bar(len(cells), "Checking") as advance:
+        for cell in range(len(cells)):
+            try:
+                variant = scenario.varied(cells.variant(cell), "--vary")
+                if variant.sides != scenario.sides:
+                    raise InputError(f"{scenario.label}: --vary sides: the sides must keep their names")
+                notes.update(dict.fromkeys(variant.warnings))
+            except InputError as error:
+                for line in str(error).splitlines():
+                    complaints.setdefault(line, f"{line} (with {described(cells.settings(cell))})")
+                if len(complaints) >= _MOST_COMPLAINTS:
+                    break
+            advance(1)
+    if complaints:
+        raise InputError("\n".join(complaints.values()))
+    warn([note for note in notes if note not in scenario.warnings][:_MOST_COMPLAINTS])

@@ -1,0 +1,190 @@
+"""`sim compare`: which choice is better, by how much, and whether that is noise."""
+
+import math
+import os
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from sim.batch.job import Goal
+from sim.batch.manifest import Manifest
+from sim.errors import InputError
+from sim.loading.axes import Vary, parse_axes
+from sim.loading.overrides import Overrides
+from sim.loading.scenario import ScenarioLike, load
+from sim.report.document import Axis, Chart, Column, Curve, Document, Plot, Table, percent
+from sim.studies import cells
+from sim.studies.cells import Cells, as_text, described
+from sim.studies.conduct import Effort, Logistics, Number, conduct, manifest_for
+from sim.studies.intervals import Estimate, plain
+from sim.studies.pairing import Contest, Paired, vector_length
+from sim.studies.payoffs import Payoffs
+from sim.studies.stored import StoredResult
+from sim.studies.summary import score_columns, setting_columns
+
+USUAL_TRIALS = 100_000
+MOST_VARIANTS = 400
+_MOST_IN_A_CHART = 40
+NO_DIFFERENCE = "no difference found"
+
+
+def in_words(value: float, low: float, high: float) -> str:
+    """A difference of scores, in percentage points, to as many decimals as its interval can bear."""
+    if not (low > 0 or high < 0):
+        return NO_DIFFERENCE
+    near, far = sorted((abs(low), abs(high)))
+    decimals = min(max(1, -math.floor(math.log10(100 * min(near, (far - near) / 2)))), 6)
+    size, near_end, far_end = (f"{100 * abs(number):.{decimals}f}" for number in (value, near, far))
+    return f"{'better' if value > 0 else 'worse'} by {size} points, {near_end} to {far_end}"
+
+
+class CompareResult(StoredResult):
+    """Its tables: summary, with a row a variant; and if both sides were varied, payoffs and choices."""
+
+    _measure = "paired"
+
+    @classmethod
+    def _goal(cls, manifest: Manifest) -> Goal:
+        schema, options, variants = manifest.layout, manifest.options, Cells(manifest.design)
+        # Which variants are compared depends on the side; the trials played must not, or they could not be shared.
+        contests = [Contest.of(variants, schema.sides, side) for side in range(2)]
+
+        def reach(vectors: Any) -> Any:
+            runs = (Paired(schema, len(variants), vector, 0) for vector in vectors)
+            return np.array([max(contest.differences(run).reach.max() for contest in contests) for run in runs])
+
+        return Goal(1, vector_length(schema, len(variants)), options.trials, options.precision, reach)
+
+    @cached_property
+    def _cells(self) -> Cells:
+        return Cells(self._manifest.design)
+
+    @cached_property
+    def _contest(self) -> Contest:
+        return Contest.of(self._cells, self._schema.sides, self._side)
+
+    @cached_property
+    def _paired(self) -> Paired:
+        return Paired(self._schema, len(self._cells), self._ledger.vectors[0], self._side)
+
+    @cached_property
+    def _differences(self) -> Estimate:
+        return self._contest.differences(self._paired)
+
+    @cached_property
+    def _payoffs(self) -> Payoffs | None:
+        is_game = self._contest.is_a_game and self._paired.trials
+        return Payoffs(self._cells, self._contest, self._paired, self._schema.sides) if is_game else None
+
+    @property
+    def trials(self) -> int:
+        """Of each variant."""
+        return self._paired.trials
+
+    def _verdicts(self) -> list[str]:
+        firsts = set(self._contest.table[0].tolist())
+        return [
+            "" if cell in firsts else in_words(*row) for cell, row in enumerate(zip(*self._differences, strict=True))
+        ]
+
+    def _figures(self) -> dict[str, Any]:
+        keys = "score", "low", "high", "difference", "difference_low", "difference_high", "verdict"
+        rows = zip(*map(plain, (*self._paired.scores, *self._differences)), self._verdicts(), strict=True)
+        variants = [
+            {"settings": self._cells.settings(i)} | dict(zip(keys, row, strict=True)) for i, row in enumerate(rows)
+        ]
+        if not self._payoffs:
+            return {"trials": self.trials, "variants": variants}
+        for group, mean in zip(self._contest.table, plain(self._payoffs.means[0].value), strict=True):
+            for cell in group:
+                variants[cell]["mean"] = mean
+        return {"trials": self.trials, "variants": variants} | self._payoffs.as_json()
+
+    def _findings(self) -> Document:
+        payoffs, (value, low, high) = self._payoffs, map(plain, self._differences)
+        scores = score_columns(self._paired.digests, self._side)
+        columns = [
+            *setting_columns(self._cells),
+            *scores[:4],
+            Column("difference", value, style="number"),
+            Column("difference_low", low, style="number"),
+            Column("difference_high", high, style="number"),
+            Column("verdict", self._verdicts(), "Against the first" + (", facing the same" if payoffs else "")),
+            *scores[4:],
+        ]
+        tables = [
+            *(payoffs.tables() if payoffs else ()),
+            Table("summary", f"The score of {self.side}", columns, rows_shown=60),
+        ]
+        notes = [self._sample_note(" of each variant, on the same dice")]
+        if (compared := int((self._differences.reach > 0).sum())) > 1:
+            notes.append(f"The intervals of the {compared} differences are widened, so that all hold together at 95%.")
+        charts = [*([payoffs.chart()] if payoffs else ()), *self._charts()]
+        return Document("", payoffs.headline() if payoffs else self._headline(), (), tables, charts, notes)
+
+    def _headline(self) -> str:
+        value, low, high = self._differences
+        first, score = described(self._cells.settings(0)), percent(self._paired.scores.value[0])
+        against = f"against {first}, with which it scores {score}"
+        if (low > 0).any() or ((high < 0).any() and len(value) == 2):
+            best = int(np.argmax(np.where(low > 0, value, -np.inf))) or 1
+            subject = f"For {self.side}, {described(self._cells.settings(best))}"
+            return f"{subject} is {in_words(value[best], low[best], high[best])}, {against}."
+        if worse := int((high < 0).sum()):
+            return f"For {self.side}, no variant is found better, and {worse} of {len(value) - 1} worse, {against}."
+        most = 100 * max(high.max(), -low.min())
+        return f"For {self.side}, {NO_DIFFERENCE} {against}. Any difference is within {most:.2f} points."
+
+    def _charts(self) -> list[Chart]:
+        shown = sorted(np.argsort(-self._paired.scores.value, kind="stable")[:_MOST_IN_A_CHART].tolist())
+        names = Axis("", [", ".join(map(as_text, self._cells.settings(cell).values())) for cell in shown])
+        by = f"by {', '.join(self._cells.names)}" + (
+            f" (the best {len(shown)})" if len(shown) < len(self._cells) else ""
+        )
+
+        def dots(name: str, title: str, estimate: Estimate, axis: Axis, mark: float | None) -> Plot:
+            curve = Curve("", *(plain(values[shown]) for values in estimate))
+            return Plot(name, f"{title}, {by}", "dots", names, axis, [curve], mark)
+
+        in_points = Estimate(*(100 * values for values in self._differences))
+        return [
+            dots("differences", "Gain over the first choice", in_points, Axis(f"Points of score for {self.side}"), 0.0),
+            dots("scores", f"Score of {self.side}", self._paired.scores, Axis("Score", is_share=True), None),
+        ]
+
+
+def compare(
+    scenario: ScenarioLike,
+    vary: Vary,
+    *,
+    set: Overrides | None = None,
+    trials: Number | None = None,
+    precision: Number | None = None,
+    seed: Number = 0,
+    side: str | None = None,
+    jobs: Number | None = None,
+    scheduler: str | None = None,
+    slurm: Mapping[str, Any] | Sequence[str] | None = None,
+    shard: str | tuple[int, int] | None = None,
+    dry_run: bool = False,
+    out: str | os.PathLike[str] | None = None,
+    question: str = "",
+) -> CompareResult:
+    """Play every variant on the same dice, 100,000 times or until the differences are within `precision`.
+
+    `vary` is `{"sides.red.rerolls": [0, 1, 2]}`, `{"rules.turns": "4..8"}` or `["rules.turns=4..8"]`.
+    """
+    loaded, axes = load(scenario, set=set), parse_axes(vary)
+    effort = Effort.read(loaded, USUAL_TRIALS, trials, precision, seed, side)
+    logistics = Logistics.read(jobs, scheduler, slurm, shard, out, dry_run)
+    logistics.refuse_sharded_precision(effort)
+    design = cells.grid(loaded, axes, MOST_VARIANTS, "variants (use sweep for more)")
+    if len(variants := Cells(design)) < 2:
+        raise InputError("--vary: a comparison needs two values or more")
+    cells.check_all(loaded, variants)
+    schema = loaded.rules.prepare(loaded.spec).schema
+    manifest = manifest_for("compare", loaded, schema, effort, design, cells.arguments_for(axes), question)
+    everyone = [variants.variant(cell) for cell in range(len(variants))]
+    return conduct(CompareResult, loaded, manifest, logistics, lambda _: everyone)

@@ -1,0 +1,84 @@
+"""How a sweep's score depends on each varied path, and which paths matter most."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.studies.cells import Cells, as_text
+from sim.studies.intervals import Floats, mean_of
+
+_MOST_BINS = 12
+_CELLS_A_BIN = 8
+
+
+@dataclass(frozen=True)
+class Factor:
+    """A varied path, as levels in their order on a chart, and the level of each cell."""
+
+    name: str
+    levels: list[float] | list[str]
+    of_cell: NDArray[np.intp]
+
+    @classmethod
+    def of(cls, cells: Cells, axis: int, played: NDArray[np.intp], most_levels: int | None = None) -> "Factor":
+        """Sampled numbers are gathered into bins that hold equally many cells."""
+        name, values, places = cells.names[axis], cells.vary[axis].values, cells.places[axis][played]
+        if not all(type(value) in (int, float) for value in values):
+            texts = list(map(as_text, values))
+            order = {text: level for level, text in enumerate(dict.fromkeys(texts if cells.is_grid else sorted(texts)))}
+            used, of_cell = np.unique(np.array([order[text] for text in texts])[places], return_inverse=True)
+            names = list(order)
+            return cls(name, [names[level] for level in used], of_cell)
+        numbers = np.array(values, float)[places]
+        levels, of_cell = np.unique(numbers, return_inverse=True)
+        bins = most_levels or max(2, min(_MOST_BINS, len(played) // _CELLS_A_BIN))
+        if not cells.is_grid and len(levels) > bins:
+            edges = np.quantile(numbers, np.arange(1, bins) / bins)
+            _, of_cell = np.unique(edges.searchsorted(numbers), return_inverse=True)
+            levels = np.bincount(of_cell, numbers) / np.bincount(of_cell)
+        return cls(name, levels.tolist(), of_cell)
+
+    @cached_property
+    def sizes(self) -> NDArray[np.intp]:
+        return np.bincount(self.of_cell)
+
+    def means(self, scores: Floats) -> Floats:
+        return mean_of(np.bincount(self.of_cell, scores), self.sizes)
+
+    def percentiles(self, scores: Floats, share: float) -> Floats:
+        """Of the scores of the cells at each level."""
+        in_order = scores[np.lexsort((scores, self.of_cell))]
+        starts = np.cumsum(self.sizes) - self.sizes
+        return np.asarray(np.interp(starts + share * (self.sizes - 1), np.arange(len(scores)), in_order))
+
+
+def table_of(rows: Factor, columns: Factor, values: Floats) -> Floats:
+    """The mean over the cells at each pair of levels. NaN where there are none."""
+    shape = len(rows.levels), len(columns.levels)
+    place, size = np.ravel_multi_index((rows.of_cell, columns.of_cell), shape), shape[0] * shape[1]
+    return mean_of(np.bincount(place, values, size), np.bincount(place, minlength=size)).reshape(shape)
+
+
+def ranking(cells: Cells, factors: list[Factor], scores: Floats) -> list[dict[str, Any]]:
+    """For each path: the share of the variance between cells that it explains, and how far it moves the mean.
+
+    `share` is what it explains alone (the first-order Sobol index). A whole grid also gives `total`, which
+    adds what it explains together with other paths, and then decides the order.
+    """
+    is_whole_grid = cells.is_grid and len(scores) == len(cells)
+    variance = float(scores.var()) if np.ptp(scores) else 0.0
+    rows = []
+    for axis, factor in enumerate(factors):
+        means, levels = factor.means(scores), len(factor.levels)
+        share = total = None
+        if variance:
+            share = float(np.average((means - scores.mean()) ** 2, weights=factor.sizes)) / variance
+            if is_whole_grid:
+                total = float(scores.reshape(cells.shape).var(axis=axis).mean()) / variance
+            elif len(scores) > levels:  # scattered cells explain a little by chance alone; take that out
+                share = max(0.0, 1 - (1 - share) * (len(scores) - 1) / (len(scores) - levels))
+        rows.append({"path": factor.name, "share": share, "total": total, "swing": float(np.ptp(means))})
+    return sorted(rows, key=lambda row: -round(row["total"] or row["share"] or 0.0, 12))

@@ -1,0 +1,110 @@
+"""The statistics of variants that were played on the same dice."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.batch.digests import Digests, digest_length
+from sim.engine.tallies import DRAWN, Schema
+from sim.studies import intervals
+from sim.studies.cells import Cells
+from sim.studies.intervals import Estimate, Floats, mean_of
+
+
+def vector_length(schema: Schema, variants: int) -> int:
+    return variants * (digest_length(schema) + variants)
+
+
+class Paired:
+    """From a vector of each variant's digest, and the summed products of their scores in half points."""
+
+    def __init__(self, schema: Schema, variants: int, vector: NDArray[Any], side: int) -> None:
+        self.digests = Digests(schema, vector[: -variants * variants].reshape(variants, -1))
+        outcomes, self.side = self.digests.outcomes, side
+        self.trials = int(outcomes[0].sum())
+        self.scores = intervals.score(outcomes, side)
+        self._half_points = 2 * outcomes[:, side] + outcomes[:, DRAWN]
+        first_sides = mean_of(outcomes[:, 0] + outcomes[:, DRAWN] / 2, self.trials)
+        products = mean_of(vector[-variants * variants :].reshape(variants, variants), 4 * self.trials)
+        self._covariance = products - np.outer(first_sides, first_sides)  # the same for both sides
+
+    def _variance(self, weights: Floats) -> Floats:
+        return np.asarray(np.einsum("ki,ij,kj->k", weights, self._covariance, weights, optimize=len(weights) > 30))
+
+    def mean(self, weights: Floats) -> Estimate:
+        """For each row of weights that add up to 1, the weighted mean of the variants' scores."""
+        means = (weights * self.scores.value).sum(axis=1).clip(0, 1)
+        return intervals.bounded_mean(means, self._variance(weights), self.trials, intervals.critical_value())
+
+    def difference(self, of: NDArray[np.bool_], against: NDArray[np.bool_]) -> Estimate:
+        """Row by row, the mean score of some variants less that of as many others. The intervals hold together."""
+        signs, size = of.astype(np.int64) - against, of.sum(axis=1)
+        compared = signs.any(axis=1)
+        z = intervals.critical_value(int(compared.sum()))
+        means = mean_of(signs @ self._half_points, 2 * size * self.trials)  # whole numbers, so equals give exactly 0
+        value, low, high = intervals.difference(means, self._variance(signs / size[:, None]), self.trials, z)
+        return Estimate(value, np.where(compared, low, value), np.where(compared, high, value))
+
+
+@dataclass(frozen=True)
+class Contest:
+    """Which variants are compared with which. `table[r, c]` is the variant for our choice r and their choice c.
+
+    Unless both sides are varied, and nothing else is, there is one column.
+    """
+
+    table: NDArray[np.intp]
+    our_paths: list[str]
+    their_paths: list[str]
+    twins: NDArray[np.intp]  # for each variant, the first with the same settings
+
+    @classmethod
+    def of(cls, cells: Cells, sides: tuple[str, str], side: int) -> "Contest":
+        ours, theirs = (
+            [i for i, p in enumerate(cells.paths) if p[:2] == ("sides", sides[s])] for s in (side, 1 - side)
+        )
+        if not (ours and theirs) or len(ours) + len(theirs) < len(cells.paths):
+            ours, theirs = list(range(len(cells.paths))), []
+        columns = int(np.prod([cells.shape[axis] for axis in theirs]))
+        table = np.arange(len(cells)).reshape(cells.shape).transpose(ours + theirs).reshape(-1, columns)
+        keys = [repr(cells.settings(cell)) for cell in range(len(cells))]
+        twins = np.array([keys.index(key) for key in keys])
+        return cls(table, [cells.names[axis] for axis in ours], [cells.names[axis] for axis in theirs], twins)
+
+    @property
+    def is_a_game(self) -> bool:
+        return bool(self.their_paths)
+
+    def members(self, groups: NDArray[np.intp]) -> NDArray[np.bool_]:
+        """For each row of variants, a mask over all the variants."""
+        masks = np.zeros((len(groups), self.table.size), np.bool_)
+        np.put_along_axis(masks, groups, True, axis=1)
+        return masks
+
+    def differences(self, paired: Paired) -> Estimate:
+        """Each variant against our first choice, facing the same opponent."""
+        baselines = np.empty(self.table.size, np.intp)
+        baselines[self.table] = self.table[0]
+        return paired.difference(self.members(self.twins[:, None]), self.members(self.twins[baselines][:, None]))
+
+
+def equilibrium(payoffs: Floats) -> tuple[Floats, Floats]:
+    """The mix of rows that guarantees the most, and the mix of columns that concedes the least."""
+    return _safest_mix(payoffs), _safest_mix(1 - payoffs.T)
+
+
+def _safest_mix(payoffs: Floats) -> Floats:
+    from scipy.optimize import linprog
+
+    rows, columns = payoffs.shape
+    solution = linprog(  # the unknowns are the mix, and what it guarantees
+        c=[*np.zeros(rows), -1],
+        A_ub=np.column_stack([-payoffs.T, np.ones(columns)]),
+        b_ub=np.zeros(columns),
+        A_eq=[[*np.ones(rows), 0]],
+        b_eq=[1],
+    )
+    mix: Floats = solution.x[:rows].clip(min=0).round(12) + 0.0
+    return mix / float(mix.sum())

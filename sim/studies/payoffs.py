@@ -1,0 +1,87 @@
+"""A comparison in which both sides choose: the payoff table, each choice's mean, and the equilibrium."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from sim.report.document import Axis, Column, HeatMap, Table, percent
+from sim.studies.cells import Cells, as_text
+from sim.studies.intervals import Estimate, Floats, plain
+from sim.studies.pairing import Contest, Paired, equilibrium
+from sim.words import listed
+
+
+class Payoffs:
+    """Lists hold the reported side's entry, then its opponent's. Every score is the reported side's."""
+
+    def __init__(self, cells: Cells, contest: Contest, paired: Paired, sides: tuple[str, str]) -> None:
+        self._paired, self._contest = paired, contest
+        self.sides = [sides[paired.side], sides[1 - paired.side]]
+        self.scores = paired.scores.value[contest.table]
+        self._groups = [contest.table, contest.table.T]
+        self._paths = [contest.our_paths, contest.their_paths]
+        self.choices = [
+            [{path: cells.settings(group[0])[path] for path in paths} for group in groups]
+            for groups, paths in zip(self._groups, self._paths, strict=True)
+        ]
+        self.labels = [[", ".join(map(as_text, choice.values())) for choice in each] for each in self.choices]
+
+    @cached_property
+    def means(self) -> list[Estimate]:
+        """Of each choice, over the other side's choices."""
+        return [self._paired.mean(self._contest.members(groups) / groups.shape[1]) for groups in self._groups]
+
+    @cached_property
+    def mixes(self) -> tuple[Floats, Floats]:
+        return equilibrium(self.scores)
+
+    @cached_property
+    def value(self) -> Estimate:
+        """The score when both play their mixes."""
+        weights = np.zeros(self.scores.size)
+        weights[self._contest.table] = np.outer(*self.mixes)
+        return Estimate(*(values[0] for values in self._paired.mean(weights[np.newaxis])))
+
+    def _rows(self) -> list[dict[str, Any]]:
+        keys = "settings", "mean", "low", "high", "mix"
+        return [
+            {"side": side} | dict(zip(keys, row, strict=True))
+            for side, choices, means, mix in zip(self.sides, self.choices, self.means, self.mixes, strict=True)
+            for row in zip(choices, *map(plain, means), plain(mix), strict=True)
+        ]
+
+    def as_json(self) -> dict[str, Any]:
+        balance = dict(zip(("score", "low", "high"), map(plain, self.value), strict=True))
+        mixes = dict(zip(self.sides, map(plain, self.mixes), strict=True))
+        return {"payoffs": plain(self.scores), "choices": self._rows(), "equilibrium": balance | {"mix": mixes}}
+
+    def headline(self) -> str:
+        def play(labels: list[str], mix: Floats) -> str:
+            used = [(label, share) for label, share in zip(labels, mix, strict=True) if share > 0]
+            if len(used) == 1:
+                return f"chooses {used[0][0]}"
+            return f"mixes {listed([f'{label} ({share:.0%})' for label, share in used])}"
+
+        plays = [f"{self.sides[who]} {play(self.labels[who], self.mixes[who])}" for who in range(2)]
+        score, low, high = (percent(float(value)) for value in self.value)
+        return f"At equilibrium {plays[0]}, and {plays[1]}. Then {self.sides[0]} scores {score} ({low} to {high})."
+
+    def tables(self) -> list[Table]:
+        ours, theirs = self.sides
+        columns = [Column("choice", self.labels[0], f"{ours} \\ {theirs}")]
+        for place, (label, scores) in enumerate(zip(self.labels[1], self.scores.T, strict=True), 1):
+            is_unique = [*self.labels[1], "choice"].count(label) == 1
+            columns.append(Column(label if is_unique else f"{label} ({place})", plain(scores), label, "percent"))
+        rows = self._rows()
+        headings = {"mean": f"Mean score of {ours}", "low": "95% from", "high": "to", "mix": "In equilibrium"}
+        choices = [
+            Column("side", [row["side"] for row in rows], "Side"),
+            Column("choice", self.labels[0] + self.labels[1], "Choice"),
+            *(Column(key, [row[key] for row in rows], heading, "percent") for key, heading in headings.items()),
+        ]
+        return [Table("payoffs", f"Payoffs: the score of {ours}", columns), Table("choices", "Choices", choices)]
+
+    def chart(self) -> HeatMap:
+        y, x = (Axis(", ".join(paths), labels) for paths, labels in zip(self._paths, self.labels, strict=True))
+        return HeatMap("payoffs", "The payoff table", x, y, plain(self.scores), f"Score of {self.sides[0]}")

@@ -1,0 +1,34 @@
+"""`sim.read` and `sim report`: a result folder, opened without playing a battle or loading its game."""
+
+import os
+
+from sim.batch import campaign
+from sim.batch.folder import MANIFEST, Folder
+from sim.errors import InputError, brief
+from sim.studies.compare import CompareResult
+from sim.studies.run import RunResult
+from sim.studies.stored import StoredResult
+from sim.studies.sweep import SweepResult
+
+_RESULTS: dict[str, type[StoredResult]] = {"run": RunResult, "compare": CompareResult, "sweep": SweepResult}
+
+
+def read(folder: str | os.PathLike[str]) -> StoredResult:
+    """The result in a folder, with its shards merged. `complete` says whether anything is missing."""
+    place = Folder(folder)
+    if not (manifest := place.manifest()):
+        raise InputError(f"{folder}: this is not a result folder: it has no {MANIFEST}")
+    if manifest.study not in _RESULTS:
+        raise InputError(f"{folder}: this version has no study called {brief(manifest.study)}; upgrade wargame-sim")
+    kind = _RESULTS[manifest.study]
+    return kind(manifest, campaign.carry_out(kind._goal(manifest), place.parts(manifest), play=None))
+
+
+def report(folder: str | os.PathLike[str]) -> StoredResult:
+    """Read a folder, and write its tables, figures and page afresh."""
+    result = read(folder)
+    if os.access(Folder(folder).path, os.W_OK):
+        result._write_files(Folder(folder))
+    else:
+        result._account = f"{folder} is read-only, so its files were left as they are."
+    return result

@@ -1,0 +1,97 @@
+"""`sim sweep`: how the result changes over a grid, or over a sample of many settings."""
+
+import os
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from sim.batch.digests import Digests, digest_length
+from sim.batch.job import Goal
+from sim.batch.manifest import Manifest
+from sim.errors import InputError, hint, shown
+from sim.loading import options
+from sim.loading.axes import MOST_CELLS, Vary, parse_axes
+from sim.loading.overrides import Overrides
+from sim.loading.scenario import ScenarioLike, load
+from sim.report.document import Document
+from sim.studies import intervals
+from sim.studies.cells import GRID, SAMPLES, Cells, arguments_for, check_all, grid
+from sim.studies.cells import sample as sampled
+from sim.studies.conduct import Effort, Logistics, Number, conduct, manifest_for
+from sim.studies.intervals import plain
+from sim.studies.stored import StoredResult
+from sim.studies.sweep_report import Survey
+
+USUAL_TRIALS = 10_000
+USUAL_SAMPLE = 256
+
+
+class SweepResult(StoredResult):
+    """Its tables: summary, with a row a cell; and ranking, of the paths that matter most."""
+
+    _measure = "digest"
+
+    @classmethod
+    def _goal(cls, manifest: Manifest) -> Goal:
+        cells, width, chosen = len(Cells(manifest.design)), digest_length(manifest.layout), manifest.options
+        return Goal(cells, width, chosen.trials, chosen.precision, lambda rows: intervals.score_reach(rows[:, :3]))
+
+    @cached_property
+    def _survey(self) -> Survey:
+        return Survey(Cells(self._manifest.design), Digests(self._schema, self._ledger.vectors), self._side)
+
+    def _figures(self) -> dict[str, Any]:
+        survey, keys = self._survey, ("trials", "score", "low", "high")
+        rows = zip(*map(plain, (self._ledger.trials, *survey.scores)), strict=True)
+        cells = [
+            {"settings": survey.cells.settings(i)} | dict(zip(keys, row, strict=True)) for i, row in enumerate(rows)
+        ]
+        return {"sample": self._manifest.design.sample, "cells": cells, "ranking": survey.ranking}
+
+    def _findings(self) -> Document:
+        return self._survey.document(self._sample_note(" a cell, on the same dice"))
+
+
+def sweep(
+    scenario: ScenarioLike,
+    vary: Vary,
+    *,
+    sample: str = GRID,
+    cells: Number | None = None,
+    set: Overrides | None = None,
+    trials: Number | None = None,
+    precision: Number | None = None,
+    seed: Number = 0,
+    side: str | None = None,
+    jobs: Number | None = None,
+    scheduler: str | None = None,
+    slurm: Mapping[str, Any] | Sequence[str] | None = None,
+    shard: str | tuple[int, int] | None = None,
+    dry_run: bool = False,
+    out: str | os.PathLike[str] | None = None,
+    question: str = "",
+) -> SweepResult:
+    """Play each cell 10,000 times, or `trials` times, or until its own score is known to within `precision`.
+
+    The cells are the whole grid of `vary`; or with `sample` as "lhs" or "sobol", so many `cells` spread over it.
+    """
+    loaded, axes = load(scenario, set=set), parse_axes(vary)
+    effort = Effort.read(loaded, USUAL_TRIALS, trials, precision, seed, side)
+    logistics = Logistics.read(jobs, scheduler, slurm, shard, out, dry_run)
+    arguments = arguments_for(axes)
+    if sample not in SAMPLES:
+        raise InputError(f"--sample: found {shown(sample)}; {hint(str(sample), SAMPLES)}")
+    if sample == GRID:
+        if cells is not None:
+            raise InputError("--cells needs --sample lhs or --sample sobol, since a grid has all its cells")
+        design = grid(loaded, axes, MOST_CELLS, "cells (--sample lhs takes a part of them)")
+    else:
+        count = options.whole(USUAL_SAMPLE if cells is None else cells, "--cells", 1, MOST_CELLS)
+        design = sampled(loaded, axes, sample, count, effort.seed)
+        arguments += ["--sample", sample, "--cells", str(count)]
+    chosen, schema = Cells(design), loaded.rules.prepare(loaded.spec).schema
+    manifest = manifest_for("sweep", loaded, schema, effort, design, arguments, question)
+    stored = logistics.folder and logistics.folder.check(manifest)
+    if not (stored and stored.versions == manifest.versions) or dry_run:  # or else this very check has been passed
+        check_all(loaded, chosen)
+    return conduct(SweepResult, loaded, manifest, logistics, lambda cell: [chosen.variant(cell)])

@@ -1,0 +1,110 @@
+"""A sweep as a document."""
+
+import math
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from sim.batch.digests import Digests
+from sim.report.document import Axis, Chart, Column, Curve, Document, HeatMap, Plot, Table, percent
+from sim.studies import influence, intervals
+from sim.studies.cells import Cells, as_text, described
+from sim.studies.influence import Factor
+from sim.studies.intervals import plain
+from sim.studies.summary import score_columns, setting_columns
+from sim.words import counted
+
+_MOST_LINE_CHARTS = 6
+_MOST_CURVES = 7
+_ROWS_SHOWN = 25
+
+
+class Survey:
+    """Cells that have no battles yet keep their rows in the table, and are left out of all else."""
+
+    def __init__(self, cells: Cells, digests: Digests, side: int) -> None:
+        self.cells, self._digests, self._side = cells, digests, side
+        self.scores = intervals.score(digests.outcomes, side)
+        self._played = np.flatnonzero(digests.outcomes.any(axis=1))
+        self._value, self._low, self._high = (values[self._played] for values in self.scores)
+        self._score_axis = Axis(f"Score of {digests.schema.sides[side]}", is_share=True)
+
+    @cached_property
+    def _factors(self) -> dict[str, Factor]:
+        return {name: Factor.of(self.cells, axis, self._played) for axis, name in enumerate(self.cells.names)}
+
+    @cached_property
+    def ranking(self) -> list[dict[str, Any]]:
+        return influence.ranking(self.cells, list(self._factors.values()), self._value) if len(self._played) else []
+
+    @property
+    def _is_flat(self) -> bool:
+        """Whether one score lies within the interval of every cell."""
+        return bool(self._low.max() <= self._high.min())
+
+    def document(self, sample_note: str) -> Document:
+        columns = [*setting_columns(self.cells), *score_columns(self._digests, self._side)]
+        summary = Table("summary", "Cells", columns, rows_shown=_ROWS_SHOWN, stored_as_parquet=True)
+        ranked = {key: [row[key] for row in self.ranking] for key in self.ranking[0]}
+        ranking = [
+            Column("path", ranked["path"], "Path"),
+            Column("share", ranked["share"], "Variance explained alone", "percent"),
+            Column("total", ranked["total"], "With others" if any(ranked["total"]) else None, "percent"),
+            Column("swing", ranked["swing"], "Moves the mean by", "percent", lambda swing: f"{100 * swing:.2f} points"),
+        ]
+        is_ranked = len(self.ranking) > 1 and not self._is_flat
+        tables = [Table("ranking", "Which settings matter most", ranking, on_terminal=is_ranked), summary]
+        return Document("", self._headline(), tables=tables, charts=list(self._charts(is_ranked)), notes=[sample_note])
+
+    def _headline(self) -> str:
+        value, side = self._value, self._digests.schema.sides[self._side]
+        span = f"from {percent(value.min())} to {percent(value.max())}"
+        lines = [f"Over {counted(len(value), 'cell')}, {side} scores {span}."]
+        if self._is_flat:
+            return lines[0] + (" That is within the noise: no setting is seen to matter." if len(value) > 1 else "")
+        if len(self.ranking) > 1:
+            lines[0] += f" {self.ranking[0]['path']} matters most."
+        fairest = int(np.abs(value - 0.5).argmin())
+        settings = described(self.cells.settings(int(self._played[fairest])))
+        interval = f"{percent(self._low[fairest])} to {percent(self._high[fairest])}"
+        return "\n".join([*lines, f"Nearest to even in these battles: {settings} ({interval})."])
+
+    def _charts(self, is_ranked: bool) -> Iterator[Chart]:
+        factors = [self._factors[row["path"]] for row in self.ranking]
+        factors = [factor for factor in factors if len(factor.levels) > 1] or factors[:1]
+        if len(factors) > 1:
+            yield self._heat_map(factors)
+        for factor in factors[:_MOST_LINE_CHARTS]:
+            yield self._lines(factor, [other for other in factors if other is not factor])
+        if is_ranked:
+            has_totals = self.ranking[0]["total"] is not None
+            shares = [row["total" if has_totals else "share"] for row in self.ranking]
+            paths = Axis("", [row["path"] for row in self.ranking])
+            explained = Axis(f"Variance explained, {'alone or with others' if has_totals else 'alone'}", is_share=True)
+            yield Plot("ranking", "Which settings matter most", "bars", paths, explained, [Curve("", shares)])
+
+    def _heat_map(self, factors: list[Factor]) -> HeatMap:
+        axes = sorted(self.cells.names.index(factor.name) for factor in factors[:2])
+        bins = max(2, min(20, math.isqrt(len(self._played) // 6)))
+        x, y = (Factor.of(self.cells, axis, self._played, bins) for axis in axes)
+        title = self._score_axis.label + (", averaged over the other settings" if len(factors) > 2 else "")
+        scores = influence.table_of(y, x, self._value).tolist()
+        return HeatMap("heat_map", title, Axis(x.name, x.levels), Axis(y.name, y.levels), scores, "Score")
+
+    def _lines(self, factor: Factor, others: list[Factor]) -> Plot:
+        estimates = self._value, self._low, self._high
+        if self.cells.is_grid and len(others) == 1 and len(others[0].levels) <= _MOST_CURVES:
+            band = f"for each {others[0].name}, with 95% intervals"
+            labels = [level if isinstance(level, str) else f"{level:g}" for level in others[0].levels]
+            tables = (influence.table_of(others[0], factor, values).tolist() for values in estimates)
+            curves = [Curve(as_text(label), *rows) for label, *rows in zip(labels, *tables, strict=True)]
+        elif not others and factor.sizes.max() == 1:
+            band, curves = "with 95% intervals", [Curve("", *(plain(factor.means(values)) for values in estimates))]
+        else:
+            band = "with the band that holds 80% of the cells"
+            low, high = (plain(factor.percentiles(self._value, share)) for share in (0.1, 0.9))
+            curves = [Curve("", plain(factor.means(self._value)), low, high)]
+        name, x = f"lines_{self.cells.names.index(factor.name) + 1}", Axis(factor.name, factor.levels)
+        return Plot(name, f"Score by {factor.name}, {band}", "lines", x, self._score_axis, curves, mark=0.5)

@@ -115,7 +115,7 @@ def dtype_of(hint: Any) -> np.dtype[Any]:
 
 def new(cls: type[R], count: int = 1) -> Array[R]:
     """An array of zeroed records."""
-    return cast(Array[R], np.zeros(count, dtype_of(cls)))
+    return cast("Array[R]", np.zeros(count, dtype_of(cls)))
 
 
 def row(cls: type[Record], **values: Any) -> tuple[Any, ...]:
@@ -132,7 +132,7 @@ def _zeros(cls: type[Record]) -> dict[str, int]:
 
 
 def as_numpy(array: Array[Any]) -> NDArray[Any]:
-    return cast(NDArray[Any], array)
+    return cast("NDArray[Any]", array)
 
 
 @inline

@@ -11,6 +11,7 @@ from sim import games
 from sim.batch.digests import digest
 from sim.batch.job import Counts, Measure, Rows, Span, Variant
 from sim.engine.game import Data
+from sim.engine.scenario import Memo
 from sim.loading.scenario import spec_of
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ HALF_POINTS = np.array([2, 0, 1], np.float32)
 """The first side's score for each outcome, doubled so that it is whole."""
 
 _SLICE_SECONDS = 0.05
-_GROWTH = 64
+_GROWTH = 256
 _MOST_SCORES = 1 << 20  # held at once for pairing; few enough that float32 adds their products exactly
 
 
@@ -51,12 +52,13 @@ def perform(task: Task) -> Receipt:
     deadline = started + task.seconds
     played: list[Span] = []
     vectors, left = [], []
+    memo: Memo = {}
     for span, variants in zip(task.spans, task.variants, strict=True):
         if played and time.perf_counter() > deadline:
             left.append(span)
             continue
         play = _play_paired if task.measure == "paired" else _play_alone
-        last, vector = play(task, _matches(task, variants), span, deadline)
+        last, vector = play(task, _matches(task, variants, memo), span, deadline)
         played.append(Span(span.cell, span.first, last))
         vectors.append(vector)
         if last < span.last:
@@ -64,11 +66,11 @@ def perform(task: Task) -> Receipt:
     return Receipt(Rows(np.array(played, np.int64), np.stack(vectors)), left, time.perf_counter() - started)
 
 
-def _matches(task: Task, variants: Sequence[Variant]) -> list["Match[Any]"]:
+def _matches(task: Task, variants: Sequence[Variant], memo: Memo) -> list["Match[Any]"]:
     if matches := _prepared.get(task.token):
         return matches
     game = games.find(task.game)
-    matches = [game.prepare(spec_of(game, task.data, variant)) for variant in variants]
+    matches = [game.prepare(spec_of(game, task.data, variant, memo)) for variant in variants]
     if task.measure != "digest":  # the job has one cell, which every task will need
         _prepared.clear()
         _prepared[task.token] = matches

@@ -44,7 +44,7 @@ class Match(Generic[S]):
         unused_bytes: int = 0,
     ) -> None:
         self.entry, self.schema, self.start, self.words = entry, schema, start, words
-        self._bytes = as_numpy(start).view(np.uint8)
+        self._bytes = np.frombuffer(as_numpy(start), np.uint8)
         players = tuple(PLAYERS.index(side.player) for side in spec.sides.values())
         parts = tuple(schema.parts.values())
         core = _core(parts, players, len(self._bytes) - unused_bytes)
@@ -52,9 +52,11 @@ class Match(Generic[S]):
 
     def states(self, count: int = SNAPSHOTS) -> Array[S]:
         """An array of states for the loop, with the start in its place."""
-        raw = np.zeros((count, len(self._bytes)), np.uint8)
+        raw = np.empty((count, len(self._bytes)), np.uint8)  # each state is copied into before it is read
         raw[START] = self._bytes
-        return cast(Array[S], raw.reshape(-1).view(as_numpy(self.start).dtype))
+        if count > SNAPSHOTS:
+            raw[SNAPSHOTS:] = 0
+        return cast("Array[S]", np.frombuffer(raw.data, as_numpy(self.start).dtype))
 
     def no_tallies(self) -> Tallies:
         return Tallies(self.schema, np.zeros(self.schema.length, np.int64))

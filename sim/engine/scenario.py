@@ -1,10 +1,9 @@
 """The outline that every game's scenario file shares. A game subclasses these models."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping
-from typing import Annotated, Literal, NamedTuple, get_args
+from collections.abc import Callable, Iterator, Mapping
+from typing import Annotated, Any, Literal, NamedTuple, Self, cast, get_args
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, model_validator
 
 from sim.errors import KeyPath
 
@@ -19,10 +18,27 @@ PLAYERS: tuple[Player, ...] = get_args(Player)
 Army = dict[str, Annotated[int, Field(ge=0, le=MOST_UNITS)]]
 
 
+Memo = dict[tuple[type, int], tuple[Any, "Model"]]
+_MOST_REMEMBERED = 1000
+
+
 class Model(BaseModel):
     """A table of a scenario file. Unknown keys are errors, and nothing is converted silently."""
 
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True, allow_inf_nan=False, defer_build=True)
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _reuse(cls, data: Any, validate: Callable[[Any], Self], info: ValidationInfo) -> Self:
+        """The variants of a scenario share most of its tables. Given a `Memo` as context, each is checked once."""
+        memo: Memo | None = info.context
+        if memo is None:
+            return validate(data)
+        if (known := memo.get((cls, id(data)))) is None:
+            if len(memo) > _MOST_REMEMBERED:
+                memo.clear()
+            known = memo[cls, id(data)] = data, validate(data)  # holding the table keeps its id its own
+        return cast(Self, known[1])
 
 
 class Rules(Model):
@@ -48,7 +64,7 @@ class Tactics(Model):
 
 
 class Side(Model):
-    army: Army = Field(default={}, description="How many of this unit the side has")
+    army: Army = Field(default_factory=dict, description="How many of this unit the side has")
     player: Player = Field(default="heuristic", description="Who makes the side's decisions")
     tactics: Tactics = Field(default_factory=Tactics)
     units: Mapping[str, PlacedUnit] = {}
@@ -81,7 +97,7 @@ class Spec(Model):
     description: str = Field(default="", description="What the scenario is about, in a line")
     rules: Rules = Field(default_factory=Rules)
     units: Mapping[str, Unit] = {}
-    armies: dict[str, Army] = Field(default={}, description="How many of this unit the named army has")
+    armies: dict[str, Army] = Field(default_factory=dict, description="How many of this unit the named army has")
     sides: Mapping[str, Side]
 
     @property
@@ -93,12 +109,11 @@ class Spec(Model):
         """Every unit in the battle, in the file's order: a side's army, then the units placed by hand."""
         for index, side in enumerate(self.sides.values()):
             taken = set(side.units)
-            numbers: Counter[str] = Counter()
             for kind, count in side.army.items():
+                number = 1
                 for _ in range(count):
-                    numbers[kind] += 1
-                    while (name := f"{kind}_{numbers[kind]}") in taken:
-                        numbers[kind] += 1
+                    while (name := f"{kind}_{number}") in taken:
+                        number += 1
                     taken.add(name)
                     yield Fielded(index, name, kind, None)
             for name, placed in side.units.items():

@@ -39,7 +39,7 @@ def expand(data: Data) -> tuple[Data, list[Problem]]:
     if sides := table(data, "sides"):
         armies = table(data, "armies")
         data["sides"] = {name: _with_army(name, side, armies, problems) for name, side in sides.items()}
-    return data, problems + list(_outline_problems(data))
+    return data, problems
 
 
 def _with_bases(name: str, units: Data, problems: list[Problem]) -> Any:
@@ -73,7 +73,8 @@ def _unknown_unit(path: KeyPath, name: str, units: Data) -> Problem:
     return Problem(path, f"there is no unit called {shown(name)}; {hint(name, units)}")
 
 
-def _outline_problems(data: Data) -> Iterator[Problem]:
+def outline_problems(data: Data) -> Iterator[Problem]:
+    """What is wrong with the sides and armies of a scenario that has been written out."""
     units, sides, armies = table(data, "units"), table(data, "sides"), table(data, "armies")
     lists: list[tuple[KeyPath, Data]] = [(("armies", name), table(armies, name)) for name in armies]
     if isinstance(data.get("sides"), dict) and len(sides) != 2:

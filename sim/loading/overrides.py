@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, cast
 
 from pydantic import BaseModel
 
@@ -88,45 +88,48 @@ def apply(data: Data, model: type[BaseModel], path: KeyPath, value: Any) -> Data
     """A copy of `data` with the value at `path`, or without it for None. What is not changed is shared."""
     if path in (("game",), ("format",)):
         raise PathError("cannot be overridden")
-
-    def in_full(depth: int) -> Any:
-        return value_at(expand(data)[0], path[:depth])
-
-    def placed(node: Any, depth: int) -> Any:
-        key, is_last = path[depth], depth == len(path) - 1
+    node: Any = data
+    trail = []
+    for depth, key in enumerate(path):
         if isinstance(node, str) and path[0] == "sides" and path[2:depth] == ("army",):
             node = table(data, "armies").get(node, node)  # the side gets its own copy of the named army
-        if not isinstance(node, dict | list):
-            raise PathError(f"{dotted(path[:depth])} is {brief(node)}, which has no keys")
-        items = children(node)
-        if isinstance(node, list) and len(items) < len(node):
-            raise PathError(f"two items of {dotted(path[:depth])} have the same name")
-        if key not in items:
-            _check_new_key(model, path, depth, isinstance(node, list), in_full(depth))
-        if not is_last:
-            inherited = in_full(depth + 1) if key not in items else None
-            child = placed(items.get(key, inherited if isinstance(inherited, list) else {}), depth + 1)
-        elif isinstance(value, dict):
-            named = isinstance(node, list) and "name" in children(items.get(key))
-            child = Replacement({"name": key} | value if named else value)
-        else:
-            child = value
-        changed = items | {key: child}
-        if child is None:
+        items = node if isinstance(node, dict) else _named_items(node, path[:depth])
+        trail.append((type(node), items, key))
+        node = items[key] if key in items else _absent(data, model, path, depth, in_list=items is not node)
+
+    if isinstance(value, dict):
+        is_named_item = trail[-1][0] is list and "name" in children(node)
+        value = Replacement({"name": path[-1]} | value if is_named_item else value)
+    for kind, items, key in reversed(trail):
+        changed = {**items, key: value}
+        if value is None:
             del changed[key]
-        return list(changed.values()) if isinstance(node, list) else type(node)(changed)
-
-    result: Data = placed(data, 0)
-    return result
+        value = changed if kind is dict else list(changed.values()) if kind is list else kind(changed)
+    return cast(Data, value)
 
 
-def _check_new_key(model: type[BaseModel], path: KeyPath, depth: int, in_list: bool, known: Any) -> None:
-    """A misspelt name on the way to a value must not quietly create a unit or a weapon."""
+def _named_items(node: Any, path: KeyPath) -> dict[str, Any]:
+    if not isinstance(node, list):
+        raise PathError(f"{dotted(path)} is {brief(node)}, which has no keys")
+    if len(items := children(node)) < len(node):
+        raise PathError(f"two items of {dotted(path)} have the same name")
+    return items
+
+
+def _absent(data: Data, model: type[BaseModel], path: KeyPath, depth: int, in_list: bool) -> Any:
+    """What to start from where the file has nothing.
+
+    A misspelt name on the way to a value must not quietly create a unit or a weapon.
+    """
     key, here = path[depth], type_at(model, path[:depth])
     on_the_way = depth < len(path) - 1 and path[depth + 1 :] != ("base",)
-    if key in children(known) or not (in_list or on_the_way):
-        return
+    if not (in_list or on_the_way):
+        return {}
+    inherited = children(value_at(expand(data)[0], path[:depth]))
+    if key in inherited:
+        return inherited[key] if isinstance(inherited[key], list) else {}
     if in_list or is_collection(here):
-        raise PathError(f"{dotted(path[:depth])} has no {shown(key)}; {hint(key, children(known))}")
+        raise PathError(f"{dotted(path[:depth])} has no {shown(key)}; {hint(key, inherited)}")
     if is_model(here) and key not in here.model_fields:
         raise PathError(f"unknown key {shown(key)}; {hint(key, here.model_fields)}")
+    return {}

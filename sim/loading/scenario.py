@@ -8,10 +8,10 @@ from typing import Any
 
 from sim import games
 from sim.engine.game import Data, Game
-from sim.engine.scenario import FORMAT, Spec
+from sim.engine.scenario import FORMAT, Memo, Spec
 from sim.errors import InputError, InputWarning, Problem, brief, dotted, hint, shown
 from sim.loading import validation
-from sim.loading.expansion import merged
+from sim.loading.expansion import expand, merged
 from sim.loading.overrides import Override, Overrides, PathError, apply, parse_overrides
 from sim.loading.sources import Source, locate, read_scenario
 
@@ -42,9 +42,9 @@ class Scenario:
     def __repr__(self) -> str:
         return f"<Scenario {self.name!r} of {self.game}: {self.sides[0]} against {self.sides[1]}>"
 
-    def varied(self, overrides: Sequence[Override], option: str = "--set") -> "Scenario":
+    def varied(self, overrides: Sequence[Override], option: str = "--set", memo: Memo | None = None) -> "Scenario":
         """A copy with other values, checked afresh."""
-        data, spec, notes = _checked(self.label, self.rules, self.data, overrides, option)
+        data, spec, notes = _checked(self.label, self.rules, self.data, overrides, option, memo)
         return Scenario(self.label, self.game, data, spec, (*self.overrides, *overrides), notes)
 
 
@@ -70,13 +70,11 @@ def warn(notes: Sequence[str]) -> None:
         warnings.warn(note, InputWarning, stacklevel=3)
 
 
-def spec_of(game: Game[Any], data: Data, overrides: Sequence[Override]) -> Spec:
+def spec_of(game: Game[Any], data: Data, overrides: Sequence[Override], memo: Memo) -> Spec:
     """The quick way to a variant that `Scenario.varied` has already accepted."""
     for path, value in overrides:
         data = apply(data, game.spec, path, value)
-    spec, problems = validation.build(game, data)
-    if spec is None:
-        raise InputError.listing(game.name, problems)
+    spec: Spec = game.spec.model_validate(expand(data)[0], context=memo)
     return spec
 
 
@@ -112,7 +110,7 @@ def _header_problems(data: Data) -> list[Problem]:
 
 
 def _checked(
-    label: str, game: Game[Any], data: Data, overrides: Sequence[Override], option: str
+    label: str, game: Game[Any], data: Data, overrides: Sequence[Override], option: str, memo: Memo | None = None
 ) -> tuple[Data, Spec, tuple[str, ...]]:
     errors = []
     for path, value in overrides:
@@ -120,7 +118,7 @@ def _checked(
             data = apply(data, game.spec, path, value)
         except PathError as error:
             errors.append(f"{label}: {option} {dotted(path)}: {error}")
-    spec, problems = validation.check(game, data)
+    spec, problems = validation.check(game, data, memo)
 
     def told(problem: Problem) -> str:
         is_overridden = any(problem.path[: len(path)] == path for path, _ in overrides)

@@ -7,9 +7,9 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from sim.engine.game import Data, Game
-from sim.engine.scenario import Spec
+from sim.engine.scenario import Memo, Spec
 from sim.errors import KeyPath, Problem, brief, hint, near_miss, shown
-from sim.loading.expansion import expand
+from sim.loading.expansion import expand, outline_problems
 from sim.loading.paths import children, is_model, item_key, type_at
 
 _WANTED = {
@@ -30,20 +30,21 @@ _WANTED = {
 _PRUNINGS = 8
 
 
-def check(game: Game[Any], data: Data) -> tuple[Spec | None, list[Problem]]:
+def check(game: Game[Any], data: Data, memo: Memo | None = None) -> tuple[Spec | None, list[Problem]]:
     """The scenario, unless it has errors; and all its errors and warnings."""
-    spec, problems = build(game, data)
+    spec, problems = build(game, data, memo)
     if spec is None:
         return None, problems + _hidden_problems(game, data, problems)
     problems = list(game.review(spec))
     return (spec if all(problem.warning for problem in problems) else None), problems
 
 
-def build(game: Game[Any], data: Data) -> tuple[Spec | None, list[Problem]]:
+def build(game: Game[Any], data: Data, memo: Memo | None = None) -> tuple[Spec | None, list[Problem]]:
     """The scenario, if each value is fine taken alone. The game has yet to review the whole."""
     data, problems = expand(data)
+    problems += outline_problems(data)
     try:
-        spec: Spec = game.spec.model_validate(data)
+        spec: Spec = game.spec.model_validate(data, context=memo)
     except ValidationError as error:
         said = {problem.path for problem in problems}
         return None, problems + [p for p in translated(error, game.spec, data) if p.path not in said]

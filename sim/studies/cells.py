@@ -11,6 +11,7 @@ import numpy as np
 from sim.batch.job import Variant
 from sim.batch.manifest import Design, Varied
 from sim.batch.progress import progress_bar
+from sim.engine.scenario import Memo
 from sim.errors import InputError, shown
 from sim.loading.axes import Axis
 from sim.loading.overrides import parse_path
@@ -85,10 +86,11 @@ def check_all(scenario: Scenario, cells: Cells) -> None:
     """Find a bad cell before any time is spent on good ones."""
     complaints: dict[str, str] = {}
     notes: dict[str, None] = {}
+    memo: Memo = {}
     with progress_bar(len(cells), "Checking") as advance:
         for cell in range(len(cells)):
             try:
-                variant = scenario.varied(cells.variant(cell), "--vary")
+                variant = scenario.varied(cells.variant(cell), "--vary", memo)
                 if variant.sides != scenario.sides:
                     raise InputError(f"{scenario.label}: --vary sides: the sides must keep their names")
                 notes.update(dict.fromkeys(variant.warnings))

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from sim.dice import exact
 from sim.games.custom import damage
 from sim.games.custom.forces import Forces, flight_chances
-from sim.games.custom.ranges import UNLIMITED, ticks
+from sim.games.custom.ranges import HAIR, UNLIMITED, ticks
 from sim.games.custom.terms import CLEARLY_MORE
 
 Matrix = NDArray[np.float64]
@@ -77,7 +77,7 @@ def close_in(gap: float, moves: tuple[int, int], stops: tuple[int, int]) -> tupl
     """The range after both have moved, and whether each did. See `movement` for the rule."""
 
     def closing() -> list[int]:
-        return [side for side in range(2) if moves[side] and gap >= stops[side] + 0.75]
+        return [side for side in range(2) if moves[side] and gap >= stops[side] + 2 * HAIR]
 
     moved, time_left = closing(), 1.0
     while time_left > 0 and (sides := closing()):

@@ -7,6 +7,7 @@ that it wants. So closing units share a gap in proportion to their moves, and no
 from sim.engine.recording import note
 from sim.engine.state import Tables
 from sim.games.custom.player import range_to_stop_at
+from sim.games.custom.ranges import HAIR
 from sim.games.custom.state import Battle, Unit, gap
 from sim.games.custom.terms import Happening
 from sim.jit import inline, kernel
@@ -18,7 +19,7 @@ def foremost(battle: Battle, side: int) -> int:
     line = battle.sides[side].line
     first = line[0]
     for place in range(1, battle.sides[side].standing):
-        if battle.units[line[place]].advance > battle.units[first].advance + 0.5:
+        if battle.units[line[place]].advance > battle.units[first].advance + HAIR:
             first = line[place]
     return first
 
@@ -42,7 +43,7 @@ def _stop_those_in_place(battle: Battle) -> int:
         nearest = battle.units[foremost(battle, 1 - side)]
         for place in range(battle.sides[side].standing):
             unit = battle.units[battle.sides[side].line[place]]
-            if battle.rules.distance - unit.advance - nearest.advance < unit.stops_at + 0.75:
+            if battle.rules.distance - unit.advance - nearest.advance < unit.stops_at + 2 * HAIR:
                 unit.speed = 0.0
             closing += unit.speed > 0
     return closing

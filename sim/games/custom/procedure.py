@@ -77,8 +77,15 @@ class Procedure:
         )
 
 
+_latest: tuple[Rules, Procedure] | None = None
+
+
 def procedure_of(rules: Rules) -> Procedure:
-    return _procedure(tuple(rules.attack), rules.spill)
+    global _latest  # hashing the steps is slow, and a sweep asks for the same rules again and again
+    latest = _latest
+    if latest is None or latest[0] is not rules:
+        latest = _latest = rules, _procedure(tuple(rules.attack), rules.spill)
+    return latest[1]
 
 
 @functools.lru_cache(maxsize=4096)

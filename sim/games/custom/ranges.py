@@ -16,6 +16,9 @@ from sim.games.custom.expressions import Expression, ExpressionError, Names, exa
 TICKS = 360_000
 """Ranges are measured to 1/360,000 of the scenario's unit of length, so common fractions are exact."""
 
+HAIR = 0.1
+"""In ticks: places that are closer than this differ only by rounding, and are the same."""
+
 UNLIMITED = 1 << 62
 MOST_BANDS = 1000
 _MOST_INTERVALS = 100_000

@@ -103,8 +103,8 @@ class Morale(Test):
 
 
 class Defaults(Model):
-    unit: dict[str, OwnValue] = Field(default={}, description="The value for units that lack their own")
-    weapon: dict[str, OwnValue] = Field(default={}, description="The value for weapons that lack their own")
+    unit: dict[str, OwnValue] = Field(default_factory=dict, description="The value for units that lack their own")
+    weapon: dict[str, OwnValue] = Field(default_factory=dict, description="The value for weapons that lack their own")
 
 
 class Rules(outline.Rules):
@@ -113,9 +113,9 @@ class Rules(outline.Rules):
     initiative_die: int = Field(default=6, ge=2, le=1000, description="The sides of the initiative die")
     distance: Length = Field(default=0, description="How far apart the armies start")
     spill: bool = Field(default=True, description="Whether spare damage passes to the next model")
-    conditions: list[str] = Field(default=[], description="The conditions that expressions may read")
+    conditions: list[str] = Field(default_factory=list, description="The conditions that expressions may read")
     defaults: Defaults = Field(default_factory=Defaults)
-    attack: list[Step] = Field(default=[], max_length=MOST_STEPS)
+    attack: list[Step] = Field(default_factory=list, max_length=MOST_STEPS)
     morale: Morale | None = None
 
 
@@ -141,11 +141,13 @@ class Unit(outline.Unit):
     models: int = Field(ge=1, le=MOST_MODELS, description="Models in the unit")
     wounds: int = Field(default=1, ge=1, le=MOST_WOUNDS, description="Damage that it takes to remove one model")
     move: Length = Field(default=0, description="How far it moves in a turn")
-    weapons: dict[str, Weapon] = Field(default={}, max_length=MOST_WEAPONS)
+    weapons: dict[str, Weapon] = Field(default_factory=dict, max_length=MOST_WEAPONS)
 
 
 class PlacedUnit(outline.PlacedUnit):
-    conditions: list[str] = Field(default=[], description="Conditions that apply to attacks against this unit")
+    conditions: list[str] = Field(
+        default_factory=list, description="Conditions that apply to attacks against this unit"
+    )
 
 
 class Tactics(outline.Tactics):

@@ -1,0 +1,124 @@
+"""Speed and memory, as ratios to baselines that are measured in the same run.
+
+    python experiments/benchmarks/speed.py [SECTION ...]
+
+Run it while the machine is otherwise idle. Each measurement alternates with its baseline, and the best
+of several counts. Memory needs Linux or macOS.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from yardstick import yardstick
+
+import sim
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+FIREFIGHT = str(EXAMPLES / "firefight.toml")
+SKILLS = ["units.musketeers.skill=1..10", "units.dragoons.skill=1..10"]
+ARMOURS = ["units.musketeers.armour=1..10", "units.dragoons.armour=1..10"]
+
+
+def timed(work: Callable[[], object], clock: Callable[[], float] = time.perf_counter) -> Callable[[], float]:
+    def measure() -> float:
+        start = clock()
+        work()
+        return clock() - start
+
+    return measure
+
+
+def best(*measures: Callable[[], float], repeats: int) -> list[float]:
+    rounds = [[measure() for measure in measures] for _ in range(repeats)]
+    return [min(times) for times in zip(*rounds, strict=True)]
+
+
+def python(*arguments: str) -> int:
+    """Run Python, and give its peak memory in the system's own unit."""
+    process = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise RuntimeError(f"{arguments} failed")
+    return usage.ru_maxrss
+
+
+def battles() -> None:
+    """Whole runs on one core, with all tallies on."""
+    scenarios = {
+        FIREFIGHT: 20_000_000,
+        str(EXAMPLES / "boarding-action.toml"): 1_000_000,
+        str(EXAMPLES / "mispriced.toml"): 400_000,
+        "custom/skirmish": 100_000,
+    }
+    for name, trials in scenarios.items():
+        scenario = sim.load(name)
+        sim.run(scenario, trials=1)
+        run = timed(lambda s=scenario, n=trials: sim.run(s, trials=n, jobs=1), time.process_time)
+        seconds, stick = best(run, lambda: yardstick(repeats=1), repeats=5)
+        cost = seconds / trials / stick
+        print(
+            f"{Path(name).stem}: {cost:.3f} yardsticks a battle, or {1 / cost:.1f} times its speed "
+            f"({seconds / trials * 1e9:.0f} ns against {stick * 1e9:.0f})"
+        )
+
+
+def cores() -> None:
+    for name, trials in ((FIREFIGHT, 80_000_000), (str(EXAMPLES / "mispriced.toml"), 2_000_000)):
+        sim.run(name, trials=1)
+        runs = (timed(lambda j=jobs, s=name, n=trials: sim.run(s, trials=n, jobs=j)) for jobs in (1, 2))
+        one, two = best(*runs, repeats=3)
+        print(f"{Path(name).stem}: two cores give {one / two:.2f} times one")
+
+
+def start() -> None:
+    """A whole command with a warm cache, against importing Numba and nothing else."""
+    commands = [("-c", "import numba"), ("-m", "sim", "run", FIREFIGHT, "-n", "1e6"), ("-m", "sim", "check", FIREFIGHT)]
+    numba, run, check = best(*(timed(lambda c=command: python(*c)) for command in commands), repeats=7)
+    print(f"a million firefights: {run / numba:.2f} times `import numba` ({run:.2f} s against {numba:.2f})")
+    print(f"sim check: {check / numba:.2f} times `import numba`")
+
+
+def memory() -> None:
+    python("-m", "sim", "run", FIREFIGHT, "-n", "1")
+    few, many = (python("-m", "sim", "run", FIREFIGHT, "-n", trials) for trials in ("1e6", "1e9"))
+    print(f"peak memory of 10^9 battles: {many / few:.3f} times that of 10^6")
+
+
+def _sweep(*axes: str) -> Callable[[], float]:
+    def command() -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            varied = (word for axis in axes for word in ("--vary", axis))
+            python("-m", "sim", "sweep", FIREFIGHT, *varied, "-n", "1e4", "-j", "1", "--out", folder)
+
+    return timed(command)
+
+
+def sweep() -> None:
+    """Whole commands. The sweep stores its folder and draws its figures; the run does neither."""
+    run = timed(lambda: python("-m", "sim", "run", FIREFIGHT, "-n", "1e8", "-j", "1"))
+    one_run, cells = best(run, _sweep(*SKILLS, *ARMOURS), repeats=3)
+    print(f"10,000 cells of 10,000: {cells / one_run:.2f} times one run of 10^8 ({cells:.1f} s against {one_run:.1f})")
+
+
+def scaling() -> None:
+    fewer, more = best(_sweep(*SKILLS, *ARMOURS), _sweep(*SKILLS, *ARMOURS, "units.dragoons.points=91..100"), repeats=1)
+    print(f"100,000 cells: {more / fewer:.1f} times 10,000")
+
+
+def compiling() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.executable, "-m", "sim", "run", "custom", "-n", "1"]
+        cold = timed(lambda: subprocess.run(command, env=os.environ | {"SIM_CACHE_DIR": folder}, capture_output=True))
+        print(f"custom: the first run takes {cold():.0f} s")
+
+
+SECTIONS = {section.__name__: section for section in (battles, cores, start, memory, sweep, scaling, compiling)}
+
+if __name__ == "__main__":
+    for section in sys.argv[1:] or SECTIONS:
+        SECTIONS[section]()

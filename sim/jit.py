@@ -6,6 +6,7 @@ import hashlib
 import itertools
 import pickle
 import secrets
+import struct
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -118,17 +119,24 @@ def new(cls: type[R], count: int = 1) -> Array[R]:
     return cast("Array[R]", np.zeros(count, dtype_of(cls)))
 
 
-def row(cls: type[Record], **values: Any) -> tuple[Any, ...]:
-    """A record as a tuple, which NumPy stores far faster than field by field. Other fields are zero."""
-    fields = _zeros(cls) | values
-    if len(fields) != len(_zeros(cls)):
-        raise TypeError(f"{cls.__name__} has no fields {values.keys() - _zeros(cls).keys()}")
-    return tuple(fields.values())
+def pack(cls: type[Record], **values: Any) -> bytes:
+    """A record's bytes, made far faster than NumPy would. A nested field takes bytes; those not given are zero."""
+    layout, zeros = _layout(cls)
+    return layout.pack(*(zeros | values).values())
 
 
 @_remembered
-def _zeros(cls: type[Record]) -> dict[str, int]:
-    return dict.fromkeys(dtype_of(cls).names or (), 0)
+def _layout(cls: type[Record]) -> tuple[struct.Struct, dict[str, Any]]:
+    dtype = dtype_of(cls)
+    kinds = {name: dtype[name] for name in dtype.names or ()}
+    codes = {name: {"i": "q", "f": "d", "b": "?"}.get(kind.kind, f"{kind.itemsize}s") for name, kind in kinds.items()}
+    return struct.Struct("=" + "".join(codes.values())), {name: b"" if "s" in c else 0 for name, c in codes.items()}
+
+
+def fill(records: Array[R], field: str, content: bytes) -> None:
+    """Write packed bytes at the start of a field of the first record."""
+    kind, start = cast(Any, records).dtype.fields[field]
+    np.frombuffer(as_numpy(records), np.uint8, kind.itemsize, start).data[: len(content)] = content
 
 
 def as_numpy(array: Array[Any]) -> NDArray[Any]:

@@ -50,16 +50,16 @@ def python(*arguments: str) -> int:
 def battles() -> None:
     """Whole runs on one core, with all tallies on."""
     scenarios = {
-        FIREFIGHT: 20_000_000,
-        str(EXAMPLES / "boarding-action.toml"): 1_000_000,
-        str(EXAMPLES / "mispriced.toml"): 400_000,
-        "custom/skirmish": 100_000,
+        FIREFIGHT: 8_000_000,
+        str(EXAMPLES / "boarding-action.toml"): 500_000,
+        str(EXAMPLES / "mispriced.toml"): 150_000,
+        "custom/skirmish": 80_000,
     }
     for name, trials in scenarios.items():
         scenario = sim.load(name)
         sim.run(scenario, trials=1)
         run = timed(lambda s=scenario, n=trials: sim.run(s, trials=n, jobs=1), time.process_time)
-        seconds, stick = best(run, lambda: yardstick(repeats=1), repeats=5)
+        seconds, stick = best(run, lambda: yardstick(repeats=1), repeats=11)
         cost = seconds / trials / stick
         print(
             f"{Path(name).stem}: {cost:.3f} yardsticks a battle, or {1 / cost:.1f} times its speed "

@@ -1,6 +1,8 @@
 """The digest: the few sums that a sweep or a comparison keeps of each variant's tallies."""
 
+import functools
 from dataclasses import dataclass
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -14,15 +16,23 @@ def digest_length(schema: Schema) -> int:
 
 
 def digest(tallies: Tallies) -> NDArray[Any]:
-    results = tallies.results
-    by_ending = results.sum(axis=0)
-    parts = [results.sum(axis=(1, 2)), by_ending.sum(axis=1), [_weighted(by_ending).sum()]]
-    parts += [_weighted(tallies.finals(series)).sum(axis=1) for series in range(len(tallies.schema.series))]
-    return np.concatenate([*parts, tallies.counters.ravel()])
+    """The outcomes, the endings, the sum of last turns, each series' final levels summed, and the counters."""
+    places, weights, starts = _recipe(tuple(tallies.schema.parts.items()))
+    return np.add.reduceat(tallies.flat.take(places) * weights, starts)
 
 
-def _weighted(histogram: NDArray[Any]) -> Any:
-    return histogram @ np.arange(histogram.shape[-1])
+@functools.lru_cache(maxsize=64)
+def _recipe(parts: tuple[tuple[str, tuple[int, tuple[int, ...]]], ...]) -> tuple[NDArray[np.intp], ...]:
+    """Each number of a digest is a weighted sum of tallies. A sweep's cells share the list of which."""
+    wanted = {name: part for name, part in parts if not name.startswith("changes")}
+    places = {name: start + np.arange(prod(shape)).reshape(shape) for name, (start, shape) in wanted.items()}
+    results, finals = places["results"], [block for name, block in places.items() if name.startswith("finals")]
+    sums = [(block, False) for block in (*results, *results.swapaxes(0, 1))]
+    sums += [(block, True) for block in (results, *(side for series in finals for side in series))]
+    sums += [(block, False) for block in places["counters"].reshape(-1, 1)]
+    weights = [np.indices(block.shape)[-1] if by_level else np.ones_like(block) for block, by_level in sums]
+    starts = np.cumsum([0, *(block.size for block, _ in sums[:-1])])
+    return np.concatenate([block for block, _ in sums], axis=None), np.concatenate(weights, axis=None), starts
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ import matplotlib
 import numpy as np
 from matplotlib import colors, patches, ticker
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
@@ -53,7 +54,7 @@ def _style() -> Iterator[None]:
 def png(figure: Figure) -> bytes:
     stream = io.BytesIO()
     with _style():
-        figure.savefig(stream, format="png", dpi=120, metadata={"Software": None})
+        FigureCanvasAgg(figure).print_png(stream, metadata={"Software": None})  # savefig would draw it twice
     return stream.getvalue()
 
 
@@ -62,7 +63,7 @@ def draw(charts: Sequence[Chart]) -> Figure:
     columns = min(len(charts), 2)
     heights = [max(map(_height, charts[start : start + 2])) for start in range(0, len(charts), 2)]
     with _style():
-        figure = Sheet((_WIDTH * columns, sum(heights)), layout="constrained")
+        figure = Sheet((_WIDTH * columns, sum(heights)), dpi=120, layout="constrained")
         grid = figure.add_gridspec(len(heights), columns, height_ratios=heights)
         for index, chart in enumerate(charts):
             place = grid[divmod(index, 2)]

@@ -29,5 +29,5 @@ def as_parquet(table: Table) -> bytes:
     import pyarrow.parquet as pq
 
     stream = io.BytesIO()
-    pq.write_table(pa.Table.from_pandas(table.frame(), preserve_index=False), stream)
+    pq.write_table(pa.table({column.key: list(column.values) for column in table.columns}), stream)
     return stream.getvalue()

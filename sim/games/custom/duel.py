@@ -113,14 +113,19 @@ def _roll(
 def _exchange_fire(
     words: Array[int], volleys: Array[int], rolls: Array[int], wounds: Array[int], census: Array[int], lanes: int
 ) -> None:
-    """A finished battle needs no test: the dead fire nothing, and have nothing more to lose."""
+    """A finished battle needs no test: the dead fire nothing, and have nothing more to lose.
+
+    Each step has a loop of its own: the second is vectorised, and the third's stores would hold up the first's loads.
+    """
     for lane in range(lanes):
         here, there = unsigned(lane), unsigned(LANES + lane)
-        first, second = wounds[here], wounds[there]
-        first_left = max(first - draw(words, volleys[unsigned(LEVELS + second)], rolls[there]), 0)
-        second_left = max(second - draw(words, volleys[unsigned(first)], rolls[here]), 0)
-        wounds[here], wounds[there] = first_left, second_left
-    for lane in range(lanes):  # in a loop of its own, since stores to places not yet known hold up loads
+        rolls[here] = draw(words, volleys[unsigned(wounds[here])], rolls[here])
+        rolls[there] = draw(words, volleys[unsigned(LEVELS + wounds[there])], rolls[there])
+    for lane in range(lanes):
+        here, there = unsigned(lane), unsigned(LANES + lane)
+        wounds[here] = max(wounds[here] - rolls[there], 0)
+        wounds[there] = max(wounds[there] - rolls[here], 0)
+    for lane in range(lanes):
         census[unsigned(wounds[unsigned(lane)])] += 1
         census[unsigned(LEVELS + wounds[unsigned(LANES + lane)])] += 1
 

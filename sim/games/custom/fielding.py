@@ -2,7 +2,6 @@
 
 import functools
 import hashlib
-from typing import Any
 
 import numpy as np
 
@@ -20,7 +19,7 @@ from sim.games.custom.state import Battle, Stance, Targeting
 from sim.games.custom.terms import schema_of
 from sim.games.custom.turn import play_trials
 from sim.games.custom.volleys import packed
-from sim.jit import as_numpy, dtype_of, new, row
+from sim.jit import dtype_of, fill, new, pack
 
 _NO_DAMAGE = sampling_table(exact.certainly(0), 0.0)
 
@@ -37,20 +36,19 @@ def prepare(spec: Spec) -> Match[Battle]:
         directory[forces.kinds.index(attacker), forces.kinds.index(target)] = shelf.put(packed(schedule), schedule)
 
     start = new(Battle)
-    fields = as_numpy(start)
-    fields["rules"] = _rules(forces, schedules)
-    fields["sides"] = [_side(forces, side) for side in range(2)]
-    fields["units"][0, : len(forces.units)] = _units(forces, shelf)
+    fill(start, "rules", _rules(forces, schedules))
+    fill(start, "sides", _side(forces, 0) + _side(forces, 1))
+    fill(start, "units", b"".join(_units(forces, shelf)))
     unused = (2 * MOST_UNITS - len(forces.units)) * dtype_of(state.Unit).itemsize
     return Match(play_trials, spec, schema_of(forces), start, shelf.words(), unused)
 
 
-def _rules(forces: Forces, schedules: list[Schedule]) -> tuple[Any, ...]:
+def _rules(forces: Forces, schedules: list[Schedule]) -> bytes:
     rules = forces.spec.rules
     by_initiative = rules.strikes == "initiative"
     all_in_range = all(band.volleys for schedule in schedules for band in schedule.bands)
     plain = all_in_range and not (by_initiative or rules.morale or forces.moving)
-    return row(
+    return pack(
         state.Rules,
         first_turn=rules.start_turn,
         last_turn=rules.turns,
@@ -72,30 +70,28 @@ def _suits_a_duel(schedule: Schedule) -> bool:
     return ignores_target and schedule.matchup.targets * schedule.matchup.wounds < duel.LEVELS
 
 
-def _side(forces: Forces, side: int) -> tuple[Any, ...]:
+def _side(forces: Forces, side: int) -> bytes:
     given = forces.sides[side]
     members = [index for index, unit in enumerate(forces.units) if unit.side == side]
-    line = np.zeros(MOST_UNITS, np.int64)
-    line[: len(members)] = members
-    return row(
+    return pack(
         state.Side,
         usual_stance=Stance[given.tactics.stance.upper()],
         usual_targeting=Targeting[given.tactics.target.upper()],
         rerolls=given.rerolls,
         survivors=sum(forces.spec.models_at_start(forces.units[index]) for index in members),
         standing=len(members),
-        line=line,
+        line=np.array(members, np.int64).tobytes(),
     )
 
 
-def _units(forces: Forces, shelf: Shelf) -> list[tuple[Any, ...]]:
+def _units(forces: Forces, shelf: Shelf) -> list[bytes]:
     spec, rows = forces.spec, []
     army_points = forces.army_points(0), forces.army_points(1)
     for fielded, kind in zip(forces.units, forces.kind_of, strict=True):
         unit, models, points = (spec.units[fielded.type], spec.models_at_start(fielded), forces.points(fielded.type))
         flight = flight_chances(spec, fielded.type)
         rows.append(
-            row(
+            pack(
                 state.Unit,
                 side=fielded.side,
                 kind=kind,

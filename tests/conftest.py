@@ -2,4 +2,23 @@
 
 import os
 
+import pytest
+from hypothesis import settings
+
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
+pytest.register_assert_rewrite("tests.support")
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--require-clusters", action="store_true", help="fail, not skip, where Dask or Slurm is missing")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.get_closest_marker("cluster") and item.config.getoption("--require-clusters"):
+        report.outcome, report.longrepr = "failed", f"this test may not be skipped. {report.longrepr[-1]}"
+    return report

@@ -87,6 +87,10 @@ def _height(chart: Chart) -> float:
     return _HEIGHT + isinstance(chart, HeatMap)
 
 
+def _as_percent(share: float, _: object) -> str:
+    return f"{round(100 * share, 6):g}%"
+
+
 def _wrapped(label: object, width: int = 36) -> str:
     return textwrap.fill(str(label), width, max_lines=3, placeholder="...")
 
@@ -95,7 +99,7 @@ def _places(scale: Any, axis: Axis) -> Any:
     """Label an axis, and give the places of its values: numbers lie where they belong, and names in a row."""
     scale.set_label_text(textwrap.fill(axis.label, 48 if scale.axis_name == "y" else 75))
     if axis.is_share:
-        scale.set_major_formatter(ticker.PercentFormatter(1.0))
+        scale.set_major_formatter(_as_percent)
     if any(isinstance(value, str) for value in axis.values):
         step = math.ceil(len(axis.values) / _MOST_TICKS)
         crowded = scale.axis_name == "x" and sum(len(str(value)) + 2 for value in axis.values[::step]) > 65
@@ -167,17 +171,22 @@ def _heat_map(axes: Axes, chart: HeatMap) -> None:
     x, y = _places(axes.xaxis, chart.x), _places(axes.yaxis, chart.y)
     scores = np.ma.masked_invalid(np.asarray(chart.scores, float))
     reach = max(float(np.abs(scores - 0.5).max()), 0.01)
-    mesh = axes.pcolormesh(x, y, scores, shading="nearest", cmap="PuOr", norm=colors.CenteredNorm(0.5, reach))
-    axes.figure.colorbar(mesh, ax=axes, label=_wrapped(chart.legend, 50), format=ticker.PercentFormatter(1.0))
+    mesh = axes.pcolormesh(x, y, scores, shading="nearest", cmap="PRGn", norm=colors.CenteredNorm(0.5, reach))
+    axes.figure.colorbar(mesh, ax=axes, label=_wrapped(chart.legend, 50), format=ticker.FuncFormatter(_as_percent))
     if scores.size <= 64:
         for (row, column), score in np.ndenumerate(scores.filled(np.nan)):
             if not math.isnan(score):
                 ink = "white" if abs(score - 0.5) > 0.6 * reach else INK
-                axes.text(x[column], y[row], f"{score:.1%}", ha="center", va="center", color=ink, fontsize=8)
+                text = axes.text(x[column], y[row], f"{score:.1%}", ha="center", va="center", color=ink, fontsize=8)
+                text.set_bbox(
+                    {"facecolor": mesh.to_rgba(np.array(score)), "linewidth": 0, "pad": 1}
+                )  # hides the contour
+    if any(isinstance(value, str) for value in chart.y.values):
+        axes.invert_yaxis()  # names read from the top, as in a table
     has_order = not any(isinstance(value, str) for value in (*chart.x.values, *chart.y.values))
     if has_order and min(scores.shape) > 1 and scores.min() < 0.5 < scores.max():
         axes.contour(x, y, scores, levels=[0.5], colors=INK, linewidths=1.5)
-        axes.legend([Line2D([], [], color=INK)], ["50%"], loc="lower left", bbox_to_anchor=(1, 1), borderaxespad=0)
+        axes.legend([Line2D([], [], color=INK)], ["50%"], loc="upper right", bbox_to_anchor=(1, -0.07), borderaxespad=0)
 
 
 def _panel_grid(chart: Pictures) -> tuple[int, int]:

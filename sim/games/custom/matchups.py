@@ -76,8 +76,10 @@ def matchup_of(spec: Spec, procedure: Procedure, attacker: str, target: str, con
         for full_name, owner, key in fixed:
             if full_name == "weapon.count":
                 value: Any = carriers
+            elif owner:
+                value = value_of(*owners[owner], key) if owner in owners else None
             else:
-                value = value_of(*owners[owner], key) if owner else key in conditions
+                value = key in conditions
             if value is not None:
                 facts.append((full_name, value, type(value)))
         reach = ticks(weapon.min_range), ticks(weapon.range)

@@ -1,15 +1,19 @@
 """A battle as plain shapes: a lane for each unit, and a bar of its strength where it stands."""
 
+from collections import Counter
+
 from sim.engine.tallies import Schema
 from sim.games.custom.state import Battle
 from sim.shapes import NEUTRAL, SIDE_COLOURS, Label, Picture, Polygon, Shape, rectangle
 
 _BAR, _FIELD, _LANE = 34.0, 40.0, 9.0
+_GROUND = "#f3f1ea"
 
 
 def picture(schema: Schema, battle: Battle) -> Picture:
     field = _FIELD if battle.rules.distance else 2.0
-    shapes: list[Shape] = []
+    width, height = 2 * _BAR + field + 2, _LANE * max(Counter(unit.side for unit in schema.units).values()) + 1
+    shapes: list[Shape] = [Polygon(rectangle(0, 0, width, height), fill=_GROUND)]
     lanes = [0, 0]
     for index, entry in enumerate(schema.units):
         unit, top = battle.units[index], _LANE * lanes[entry.side]
@@ -24,4 +28,4 @@ def picture(schema: Schema, battle: Battle) -> Picture:
             Polygon(rectangle(left + (0 if entry.side else _BAR - full), top + 5, full, 3), fill=colour),
             Polygon(rectangle(left, top + 5, _BAR, 3), outline=colour),
         ]
-    return Picture(2 * _BAR + field + 2, _LANE * max(lanes) + 1, tuple(shapes))
+    return Picture(width, height, tuple(shapes))

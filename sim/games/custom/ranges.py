@@ -23,6 +23,9 @@ UNLIMITED = 1 << 62
 MOST_BANDS = 1000
 _MOST_INTERVALS = 100_000
 
+Bounds = tuple[int, int] | None
+"""Values beyond which an expression's own value no longer matters."""
+
 
 @functools.lru_cache(maxsize=4096)
 def ticks(length: float | None) -> int:
@@ -132,20 +135,22 @@ class _Interval:
     __hash__ = object.__hash__
 
 
-def _effect(expression: Expression, names: Names) -> Hashable:
+def _effect(expression: Expression, names: Names, bounds: Bounds) -> Hashable:
     """All that a rule can tell about a value. Faces are whole, so its floor and ceiling will do."""
+
+    def told(value: Any) -> Hashable:
+        if isinstance(value, bool | str | float):
+            return repr(value)
+        value = min(max(value, bounds[0]), bounds[1]) if bounds else value
+        return math.floor(value), math.ceil(value)
+
     try:
-        return tuple(
-            (value, isinstance(value, bool), chance)
-            if isinstance(value, bool | str | float)
-            else (math.floor(value), math.ceil(value), None, chance)
-            for value, chance in expression.results(names).items()
-        )
+        return tuple((told(value), chance) for value, chance in expression.results(names).items())
     except ExpressionError as error:  # reported later, if the step is really rolled at this range
         return str(error)
 
 
-def band_ends(expression: Expression, names: Names, near: int, far: int) -> set[int]:
+def band_ends(expression: Expression, names: Names, near: int, far: int, bounds: Bounds = None) -> set[int]:
     """The last tick of each band from `near` to `far` in which the expression has one effect."""
     bands: list[tuple[int, Hashable]] = []
     waiting = [(near, far)]
@@ -155,7 +160,7 @@ def band_ends(expression: Expression, names: Names, near: int, far: int) -> set[
         low, high = waiting.pop()
         span = length_of(low) if low == high else _Interval(length_of(low), length_of(high))
         try:
-            effect = _effect(expression, {**names, "range": span})
+            effect = _effect(expression, {**names, "range": span}, bounds)
         except _UndecidedError:
             middle = (low + high) // 2
             waiting += (middle + 1, high), (low, middle)

@@ -13,7 +13,7 @@ from sim.games.custom.damage import Volley, can_waste
 from sim.games.custom.expressions import Expression, ExpressionError
 from sim.games.custom.matchups import SITUATIONAL, Arm, Facts, Matchup, Situation, names_of, volley_in
 from sim.games.custom.procedure import Procedure, RuleError, path_of
-from sim.games.custom.ranges import MOST_BANDS, band_ends
+from sim.games.custom.ranges import MOST_BANDS, Bounds, band_ends
 
 MOST_SITUATIONS = 500_000
 TOO_LARGE = (
@@ -85,7 +85,7 @@ def _band_ends(matchup: Matchup, near: int, far: int, *axes: Iterable[Any]) -> s
         if not arm.carriers or low > high:
             continue
         ends.update(end for end in (low - 1, high) if end >= near)
-        for path, expression in _expressions(matchup.procedure, arm):
+        for path, expression, bounds in _expressions(matchup.procedure, arm):
             if "range" in expression.names and low < high:
                 fixed = tuple(fact for fact in arm.facts if fact[0] in expression.names)
                 varied = [
@@ -95,7 +95,7 @@ def _band_ends(matchup: Matchup, near: int, far: int, *axes: Iterable[Any]) -> s
                 ]
                 try:
                     for facts in itertools.product(*varied):
-                        ends |= _ends_of(expression, fixed + facts, low, high)
+                        ends |= _ends_of(expression, fixed + facts, low, high, bounds)
                 except ExpressionError as error:
                     refusal = RuleError(path, f"{brief(expression.source)} {error}")
                     refusal.weapon = arm.name
@@ -104,13 +104,14 @@ def _band_ends(matchup: Matchup, near: int, far: int, *axes: Iterable[Any]) -> s
 
 
 @functools.lru_cache(maxsize=16_384)
-def _ends_of(expression: Expression, facts: Facts, near: int, far: int) -> set[int]:
-    return band_ends(expression, names_of(facts), near, far)
+def _ends_of(expression: Expression, facts: Facts, near: int, far: int, bounds: Bounds) -> set[int]:
+    return band_ends(expression, names_of(facts), near, far, bounds)
 
 
-def _expressions(procedure: Procedure, arm: Arm) -> Iterator[tuple[KeyPath, Expression]]:
-    yield ("attacks",), arm.attacks
-    yield ("damage",), arm.damage
+def _expressions(procedure: Procedure, arm: Arm) -> Iterator[tuple[KeyPath, Expression, Bounds]]:
+    yield ("attacks",), arm.attacks, None
+    yield ("damage",), arm.damage, None
     for step in procedure.steps:
+        beyond_the_die = step.die.faces[0][0] - 1, step.die.faces[-1][0] + 1
         for key, formula in step.formulas().items():
-            yield (*path_of(step), key), formula
+            yield (*path_of(step), key), formula, beyond_the_die if key == step.threshold_key else None

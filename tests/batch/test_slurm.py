@@ -1,0 +1,87 @@
+"""A real one-node Slurm cluster, in a network namespace that has loopback only."""
+
+import importlib.util
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import sim
+from tests.support import FIREFIGHT, ROOT, SIM, command, refusal
+
+PROGRAMS = ("slurmctld", "slurmd", "sbatch", "munged", "ip", "unshare")
+PATH = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"], "/usr/sbin", "/sbin"])
+MISSING = [program for program in PROGRAMS if not shutil.which(program, path=PATH)]
+
+pytestmark = [
+    pytest.mark.cluster,
+    pytest.mark.skipif(not importlib.util.find_spec("dask_jobqueue"), reason="needs the cluster extra"),
+]
+needs_slurm = pytest.mark.skipif(
+    bool(MISSING) or os.geteuid() != 0, reason=f"needs root and Slurm (not found: {', '.join(MISSING) or 'root'})"
+)
+
+
+def with_slurm(script, folder):
+    tool = ["bash", ROOT / "tests" / "tools" / "with-slurm", "bash", "-c", script]
+    return subprocess.run(
+        tool, cwd=folder, env=os.environ | {"PATH": PATH}, capture_output=True, text=True, timeout=600
+    )
+
+
+def through_slurm(*arguments, **settings):
+    options = (f"--slurm={key}={value}" for key, value in ({"host": "127.0.0.1"} | settings).items())
+    return shlex.join([*SIM, *arguments, *options])
+
+
+@needs_slurm
+def test_the_manual_s_job_array(tmp_path):
+    (script,) = re.findall(
+        r"```bash\n(#!/bin/bash\n.*?)```", (ROOT / "docs" / "cluster.md").read_text("utf-8"), re.DOTALL
+    )
+    (tmp_path / "sweep.sbatch").write_text(script)
+    arguments = shlex.split(script[script.index("sim sweep") : script.index("--shard")].replace("\\\n", ""))[1:]
+    command(*arguments, "--out", tmp_path / "local")
+    done = with_slurm("sbatch --wait sweep.sbatch && sim report results/ford", tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert len(list(tmp_path.glob("slurm-*.out"))) == 4
+    assert (tmp_path / "results/ford/summary.csv").read_bytes() == (tmp_path / "local/summary.csv").read_bytes()
+
+
+@needs_slurm
+def test_workers_wait_in_the_queue_and_are_replaced_when_they_end(sweep, summary, tmp_path):
+    """A job that fills the node holds ours in the queue. Then ours is ended as a time limit ends one."""
+    script = f"""
+        blocker=$(sbatch --parsable --cpus-per-task=4 --wrap 'sleep 600')
+        {through_slurm(*sweep, "--out", "result", jobs=1)} & sweep=$!
+        until [ -n "$(squeue -h -n wargame-sim -t pending)" ]; do sleep 0.2; done
+        sleep 12; scancel $blocker
+        until [ -n "$(ls result/tallies)" ]; do sleep 0.05; done 2>/dev/null
+        scancel --name wargame-sim
+        wait $sweep && sleep 1 && echo "left: $(squeue -h -t pending,running | wc -l)"
+    """
+    done = with_slurm(script, tmp_path)
+    assert "left: 0" in done.stdout, done.stderr
+    assert len(list(tmp_path.glob("slurm-*.out"))) >= 3
+    assert (tmp_path / "result" / "summary.csv").read_bytes() == summary
+
+
+@needs_slurm
+def test_jobs_that_cannot_start_are_reported(sweep, tmp_path):
+    script = f"{through_slurm(*sweep, queue='none')}; echo $?; {through_slurm(*sweep, python='/bin/false')}; echo $?"
+    done = with_slurm(script, tmp_path)
+    assert done.stdout.split() == ["2", "1"], done.stderr
+    assert "sbatch refused the job" in done.stderr
+    assert "ended before their workers connected" in done.stderr
+
+
+def test_bad_settings():
+    assert 'did you mean "walltime"' in refusal(sim.run, FIREFIGHT, slurm=["waltime=1:00:00"])
+    assert "--slurm jobs" in refusal(sim.run, FIREFIGHT, slurm={"jobs": 0})
+    assert "needs a unit" in refusal(sim.run, FIREFIGHT, slurm=["memory=4"])
+    assert "KEY=VALUE" in refusal(sim.run, FIREFIGHT, slurm=["jobs"])

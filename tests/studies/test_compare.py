@@ -1,0 +1,133 @@
+import numpy as np
+import pytest
+from scipy.stats import binom
+
+import sim
+from sim.studies.compare import in_words
+from sim.studies.pairing import equilibrium
+from tests.support import BOARDING, FIREFIGHT, SIGMAS, custom, refusal, unit
+
+REROLLS = "sides.boarders.rerolls"
+Z = 1.959964
+
+
+def variants(scenario, vary, **options):
+    return sim.compare(scenario, vary, **options).to_dict()["variants"]
+
+
+def test_each_variant_scores_as_its_own_run_does():
+    for row in variants(BOARDING, {REROLLS: "0..2"}, trials=3000, seed=5, side="crew"):
+        alone = sim.run(BOARDING, set=row["settings"], trials=3000, seed=5, side="crew").to_dict()
+        assert [row[key] for key in ("score", "low", "high")] == [alone[key] for key in ("score", "low", "high")]
+
+
+def test_the_interval_is_that_of_the_trial_by_trial_differences():
+    winners = np.zeros((2, 200_000), np.int8)
+    for rerolls, row in zip((0, 3), winners, strict=True):
+        scenario = sim.load(BOARDING, set={REROLLS: rerolls})
+        scenario.rules.prepare(scenario.spec).play(0, 0, len(row), winners=row)
+    differences = np.diff(np.array([1, 0, 0.5])[winners], axis=0)
+    _, found = variants(BOARDING, {REROLLS: [0, 3]}, trials=200_000)
+    assert found["difference"] == pytest.approx(differences.mean())
+    width = found["difference_high"] - found["difference_low"]
+    assert width == pytest.approx(2 * Z * differences.std() / np.sqrt(200_000), rel=1e-3)
+
+
+def test_pairing_pays():
+    two, three = variants(BOARDING, {REROLLS: [2, 3]})
+    unpaired = np.hypot(two["high"] - two["low"], three["high"] - three["low"])
+    assert three["difference_high"] - three["difference_low"] <= 0.3 * unpaired
+
+
+@pytest.mark.parametrize(("choices", "effort"), [([2, 3], {"trials": 5000}), ([2, 3], {"precision": 0.003})])
+def test_the_paired_interval_covers_the_exact_difference(choices, effort):
+    scenario = sim.load(BOARDING)
+    before, after = (sim.run(scenario, set={REROLLS: count}, exact=True).score for count in choices)
+    rows = [variants(scenario, {REROLLS: choices}, seed=seed, jobs=1, **effort)[1] for seed in range(400)]
+    low, high = binom.interval(0.9999, 400, 0.95)
+    assert low <= sum(row["difference_low"] <= after - before <= row["difference_high"] for row in rows) <= high
+
+
+def test_many_variants_with_no_real_difference_seldom_show_one():
+    """Renaming a unit changes its dice and nothing else. Unadjusted, 15 comparisons would mislead half the time."""
+    scenario = sim.load(FIREFIGHT, set={f"units.copy{number}.base": "musketeers" for number in range(16)})
+    armies = {"sides.red.army": [{f"copy{number}": 1} for number in range(16)]}
+    alarms = [
+        any("by" in row["verdict"] for row in variants(scenario, armies, trials=1000, seed=seed, jobs=1))
+        for seed in range(100)
+    ]
+    assert sum(alarms) <= binom.ppf(0.9999, 100, 0.05)
+
+
+def test_the_same_variant_gives_equal_rows_in_any_order():
+    rows = variants(BOARDING, {REROLLS: "2,0,2,2"}, trials=5000)
+    other = variants(BOARDING, {REROLLS: "2,2,2,0"}, trials=5000)
+    assert rows[2] == rows[3] == other[1] == other[2]
+    assert rows[1] == other[3]
+    assert (rows[2]["difference"], rows[2]["difference_low"], rows[2]["difference_high"]) == (0, 0, 0)
+
+
+def test_variants_that_never_differed_still_have_an_interval():
+    result = sim.compare(FIREFIGHT, {"units.dragoons.points": [100, 200]}, trials=1000)
+    _, row = result.to_dict()["variants"]
+    assert row["difference_low"] < row["difference"] == 0 < row["difference_high"]
+    assert "no difference found" in str(result)
+
+
+def test_precision_applies_to_the_differences():
+    first, second = variants(BOARDING, {REROLLS: [2, 3]}, precision=0.001)
+    assert second["difference_high"] - second["difference_low"] <= 0.002 < first["high"] - first["low"]
+
+
+@pytest.mark.parametrize(
+    ("numbers", "words"),
+    [
+        ((0.031, 0.028, 0.034), "better by 3.1 points, 2.8 to 3.4"),
+        ((-0.0031, -0.0034, -0.0028), "worse by 0.31 points, 0.28 to 0.34"),
+        ((0.01, -0.001, 0.02), "no difference found"),
+    ],
+)
+def test_differences_in_words(numbers, words):
+    assert in_words(*numbers) == words
+
+
+def test_the_equilibrium_of_a_known_game():
+    rows, columns = equilibrium(np.array([[0.9, 0.2], [0.3, 0.6], [0.2, 0.1]]))
+    assert rows == pytest.approx([0.3, 0.7, 0])
+    assert columns == pytest.approx([0.4, 0.6])
+
+
+@pytest.mark.parametrize("side", ["red", "blue"])
+def test_both_sides_choosing_gives_the_payoff_table(side):
+    """Rock, paper, scissors, in which blue has no scissors: red mixes paper and scissors, and scores 2/3."""
+    beats = {"rock": "scissors", "paper": "rock", "scissors": "paper"}
+    units = {name: unit(1, {"damage": f"target.name == '{prey}'"}) for name, prey in beats.items()}
+    armies = [{name: 1} for name in beats]
+    result = sim.compare(
+        custom(units), {"sides.blue.army": armies[:2], "sides.red.army": armies}, trials=100, side=side
+    )
+    found, table = result.to_dict(), np.array([[0.5, 0], [1, 0.5], [0, 1]])
+    table = table if side == "red" else 1 - table.T
+    assert np.array_equal(found["payoffs"], table)
+    assert found["equilibrium"]["mix"] == {
+        "red": pytest.approx([0, 2 / 3, 1 / 3]),
+        "blue": pytest.approx([1 / 3, 2 / 3]),
+    }
+    assert found["equilibrium"]["score"] == pytest.approx(2 / 3 if side == "red" else 1 / 3)
+    assert [choice["mean"] for choice in found["choices"]] == pytest.approx([*table.mean(axis=1), *table.mean(axis=0)])
+    in_order = (table - table[0]).T if side == "red" else table - table[0]
+    assert [row["difference"] for row in found["variants"]] == list(in_order.ravel())
+    assert "mixes" in str(result)
+
+
+def test_the_mean_of_a_choice_is_near_the_exact_one():
+    vary = {REROLLS: [0, 3], "sides.crew.rerolls": [0, 3]}
+    exact = [sim.run(BOARDING, set={REROLLS: 0, "sides.crew.rerolls": theirs}, exact=True).score for theirs in (0, 3)]
+    choice = sim.compare(BOARDING, vary).to_dict()["choices"][0]
+    assert abs(choice["mean"] - np.mean(exact)) < SIGMAS * (choice["high"] - choice["low"]) / (2 * Z)
+
+
+def test_bad_comparisons():
+    assert "two values or more" in refusal(sim.compare, FIREFIGHT, ["rules.turns=3"])
+    assert "the limit is 400" in refusal(sim.compare, FIREFIGHT, ["rules.distance=0..400"])
+    assert "(with rules.turns = 0)" in refusal(sim.compare, FIREFIGHT, ["rules.turns=3,0"])

@@ -1,0 +1,93 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import sim
+from sim.batch.manifest import Design, Varied
+from sim.studies import influence
+from sim.studies.cells import Cells
+from tests.support import FIREFIGHT, refusal
+
+MODELS, SKILL = "units.musketeers.models", "units.dragoons.skill"
+
+
+def test_each_cell_is_the_run_of_its_settings():
+    vary = {MODELS: "10..14:2", "rules.strikes": ["simultaneous", "initiative"]}
+    table = sim.sweep(FIREFIGHT, vary, trials=2000, seed=3, side="blue").summary
+    assert list(table.columns[:6]) == [MODELS, "rules.strikes", "trials", "score", "low", "high"]
+    assert list(table[MODELS]) == [10, 10, 12, 12, 14, 14]
+    for row in table.to_dict("records"):
+        alone = sim.run(FIREFIGHT, set={path: row[path] for path in vary}, trials=2000, seed=3, side="blue").to_dict()
+        assert (row["score"], row["low"], row["draws"]) == (
+            alone["score"],
+            alone["low"],
+            alone["outcomes"]["draw"]["rate"],
+        )
+        assert (row["turns"], row["casualties.red"]) == (alone["turns"]["mean"], alone["casualties"]["red"][-1])
+        assert row["attacks.blue"] == alone["counters_by_side"]["blue"]["attacks"]
+        assert row["ending.turn_limit"] == alone["endings"]["turn_limit"] / 2000
+
+
+def test_it_stores_tables_and_figures(tmp_path):
+    result = sim.sweep(FIREFIGHT, {MODELS: "10..14", SKILL: [4, 5, 6]}, trials=500, out=tmp_path)
+    pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "summary.csv"), result.summary)
+    pd.testing.assert_frame_equal(pd.read_parquet(tmp_path / "summary.parquet"), result.summary)
+    assert {file.stem for file in tmp_path.glob("*.png")} == {"heat_map", "lines_1", "lines_2", "ranking"}
+    heat_map = result.plot("heat_map").axes[0]
+    assert [list(drawn.levels) for drawn in heat_map.collections if hasattr(drawn, "levels")] == [[0.5]]
+
+
+def test_a_bad_cell_is_found_before_any_is_played(tmp_path):
+    vary = {"units.musketeers.weapons.musket.attacks": "1..20", MODELS: [12, 101]}
+    message = refusal(sim.sweep, FIREFIGHT, vary, trials=1e12, out=tmp_path / "result")
+    assert "2,020 dice" in message
+    assert f"attacks = 20, {MODELS} = 101" in message
+    assert not (tmp_path / "result").exists()
+
+
+def test_precision_spends_battles_where_they_are_needed():
+    table = sim.sweep(FIREFIGHT, {MODELS: [2, 11, 30]}, precision=0.005).summary
+    assert (np.maximum(table["high"] - table["score"], table["score"] - table["low"]) <= 0.005).all()
+    assert list(table["trials"]) == [1000, 40_000, 1000]
+
+
+@pytest.mark.parametrize("method", ["lhs", "sobol"])
+def test_samples_spread_evenly_over_each_path(method):
+    vary = {MODELS: "5..20", "rules.distance": "0.0..8.0", "rules.at_limit": "draw,losses"}
+    table = sim.sweep(FIREFIGHT, vary, sample=method, cells=32, trials=10).summary
+    assert sorted(table[MODELS]) == sorted([*range(5, 21)] * 2)
+    assert sorted(table["rules.distance"] * 4 // 1) == list(range(32))
+    assert list(table["rules.at_limit"].value_counts()) == [16, 16]
+    assert table.equals(sim.sweep(FIREFIGHT, vary, sample=method, cells=32, trials=10).summary)
+
+
+@pytest.mark.parametrize("design", [{}, {"sample": "sobol", "cells": 128}])
+def test_the_ranking_puts_what_matters_first(design):
+    vary = {"rules.distance": "0..3", SKILL: "4..6", MODELS: "6..18:3"}
+    ranking = sim.sweep(FIREFIGHT, vary, trials=1000, **design).ranking
+    assert list(ranking["path"]) == [MODELS, SKILL, "rules.distance"]
+    assert ranking["share"].iloc[-1] < 0.02
+
+
+def test_the_shares_of_a_known_function():
+    """For a + 2b + 2ac, with each -1 or 1, the variance of 9 is 1 from a, 4 from b, and 4 from a and c together."""
+    cells = Cells(Design(vary=[Varied(path=name, values=[-1, 1]) for name in "abc"]))
+    a, b, c = np.array(cells.columns, float)
+    factors = [influence.Factor.of(cells, axis, np.arange(8)) for axis in range(3)]
+    rows = influence.ranking(cells, factors, a + 2 * b + 2 * a * c)
+    assert [(row["path"], round(9 * row["share"]), round(9 * row["total"])) for row in rows] == [
+        ("a", 1, 5),
+        ("b", 4, 4),
+        ("c", 0, 4),
+    ]
+
+
+@pytest.mark.parametrize("vary", [{"rules.distance": "0..2", "rules.spill": "true,false"}, {"rules.turns": [6]}])
+def test_a_flat_sweep_names_no_winner(vary, tmp_path):
+    assert "matters most" not in str(sim.sweep(FIREFIGHT, vary, trials=100, out=tmp_path))
+
+
+def test_bad_sweeps():
+    assert "the limit is 1,000,000" in refusal(sim.sweep, FIREFIGHT, {"rules.distance": "0..999999999999"})
+    assert 'did you mean "sobol"' in refusal(sim.sweep, FIREFIGHT, {SKILL: "1..3"}, sample="sobel")
+    assert "--cells needs" in refusal(sim.sweep, FIREFIGHT, {SKILL: "1..3"}, cells=2)

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from sim.studies.compare import compare
     from sim.studies.experiments import study
     from sim.studies.odds import odds
-    from sim.studies.reading import read, report
+    from sim.studies.reading import read
     from sim.studies.replay import replay
     from sim.studies.run import run
     from sim.studies.sweep import sweep
@@ -38,7 +38,6 @@ __all__ = [
     "odds",
     "read",
     "replay",
-    "report",
     "run",
     "study",
     "sweep",
@@ -54,7 +53,6 @@ _VERBS = {
     "odds": "sim.studies.odds:odds",
     "read": "sim.studies.reading:read",
     "replay": "sim.studies.replay:replay",
-    "report": "sim.studies.reading:report",
     "run": "sim.studies.run:run",
     "study": "sim.studies.experiments:study",
     "sweep": "sim.studies.sweep:sweep",

@@ -56,7 +56,7 @@ def brief(value: object) -> str:
     return text if len(text) <= 60 else text[:57] + "..."
 
 
-def near_miss(word: str, known: Iterable[str], likeness: float = 0.7) -> str | None:
+def near_miss(word: str, known: Iterable[str], likeness: float = 0.65) -> str | None:
     """The known word that `word` nearly spells, if there is one."""
     by_lower_case = {name.lower(): name for name in known}
     matches = difflib.get_close_matches(word.lower(), by_lower_case, n=1, cutoff=likeness)

@@ -69,7 +69,7 @@ class _Backend(joblib.ParallelBackendBase):  # type: ignore[misc]
 
     def retrieve_result_callback(self, future: Any) -> Any:
         self._futures.discard(future)
-        return future.result()
+        return [future.result()]  # joblib takes a batch, and ours hold one task
 
     def abort_everything(self, ensure_ready: bool = True) -> None:
         self._futures.clear()  # Dask forgets a task when its future is dropped

@@ -196,4 +196,4 @@ def study(
 @app.command()
 def report(folder: Annotated[str, o.argument("DIR", "A result folder.")], as_json: o.Json = False) -> None:
     """Merge what is stored, show it and rebuild its files. It plays no battles, and says what is missing."""
-    show(sim.report(folder), as_json)
+    show(sim.read(folder, rebuild=True), as_json)

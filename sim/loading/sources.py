@@ -44,7 +44,7 @@ def locate(scenario: str | os.PathLike[str]) -> Source:
         raise InputError(f"{label}: this is a folder, but a scenario is a file")
     known = [f"{game}/{name}" for game in games.names() for name in built_in(games.find(game))]
     nearby = [str(file.parent / other.name) for other in file.parent.glob("*.toml")] if len(label) < 200 else []
-    meant = near_miss(label, [*games.names(), *known, *nearby], 0.65)
+    meant = near_miss(label, [*games.names(), *known, *nearby])
     advice = f"did you mean {shown(meant)}?" if meant else "`sim list` shows what is built in"
     raise InputError(f"{label}: there is no such file or built-in scenario; {advice}")
 

@@ -13,22 +13,20 @@ from sim.studies.sweep import SweepResult
 _RESULTS: dict[str, type[StoredResult]] = {"run": RunResult, "compare": CompareResult, "sweep": SweepResult}
 
 
-def read(folder: str | os.PathLike[str]) -> StoredResult:
-    """The result in a folder, with its shards merged. `complete` says whether anything is missing."""
+def read(folder: str | os.PathLike[str], *, rebuild: bool = False) -> StoredResult:
+    """The result in a folder, with its shards merged. `complete` says whether anything is missing.
+
+    `rebuild` writes its tables, figures and page afresh, as `sim report` does.
+    """
     place = Folder(folder)
     if not (manifest := place.manifest()):
         raise InputError(f"{folder}: this is not a result folder: it has no {MANIFEST}")
     if manifest.study not in _RESULTS:
         raise InputError(f"{folder}: this version has no study called {brief(manifest.study)}; upgrade wargame-sim")
     kind = _RESULTS[manifest.study]
-    return kind(manifest, campaign.carry_out(kind._goal(manifest), place.parts(manifest), play=None))
-
-
-def report(folder: str | os.PathLike[str]) -> StoredResult:
-    """Read a folder, and write its tables, figures and page afresh."""
-    result = read(folder)
-    if os.access(Folder(folder).path, os.W_OK):
-        result._write_files(Folder(folder))
-    else:
+    result = kind(manifest, campaign.carry_out(kind._goal(manifest), place.parts(manifest), play=None))
+    if rebuild and os.access(place.path, os.W_OK):
+        result._write_files(place)
+    elif rebuild:
         result._account = f"{folder} is read-only, so its files were left as they are."
     return result

@@ -71,12 +71,12 @@ def test_a_saved_result_is_a_folder_like_any_other(study, effort, tmp_path):
 def test_shards_merge_and_a_resume_may_use_another_count(study, tmp_path):
     whole = study(trials=1001, out=tmp_path / "whole")
     assert not study(trials=1001, shard="1/3", out=tmp_path / "shards").complete
-    partial = sim.report(tmp_path / "shards")
+    partial = sim.read(tmp_path / "shards", rebuild=True)
     assert "are missing" in str(partial)
     assert json.dumps(partial.to_dict(), allow_nan=False)
     shards = [study(trials=1001, shard=(number, 2), out=tmp_path / "shards") for number in range(2)]
     assert sum(shard._ledger.newly_played for shard in shards) == (whole._ledger.trials - partial._ledger.trials).sum()
-    assert sim.report(tmp_path / "shards").to_dict() == whole.to_dict()
+    assert sim.read(tmp_path / "shards", rebuild=True).to_dict() == whole.to_dict()
     assert (tmp_path / "shards" / "summary.csv").read_bytes() == (tmp_path / "whole" / "summary.csv").read_bytes()
 
 
@@ -98,7 +98,7 @@ def test_trials_stored_twice_count_once(study, tmp_path):
 def test_a_folder_with_no_battles_yet(study, tmp_path):
     study(trials=10, out=tmp_path)
     shutil.rmtree(tmp_path / "tallies")
-    result = sim.report(tmp_path)
+    result = sim.read(tmp_path, rebuild=True)
     assert "No battles have been played" in str(result)
     assert json.loads(json.dumps(result.to_dict(), allow_nan=False))["complete"] is False
 
@@ -137,7 +137,7 @@ def test_another_rules_version_is_read_but_never_added_to(tmp_path, monkeypatch)
     monkeypatch.setattr(type(games.find("custom")), "rules_version", 99)
     assert "rules version is 1" in refusal(STUDIES["run"], trials=200, out=tmp_path)
     monkeypatch.setattr(games, "find", None)  # reading needs nothing of the game
-    assert sim.report(tmp_path).to_dict() == stored.to_dict()
+    assert sim.read(tmp_path, rebuild=True).to_dict() == stored.to_dict()
 
 
 def test_other_people_s_files_are_left_alone(tmp_path):

@@ -34,6 +34,7 @@ def test_in_files(scenario, tmp_path):
         assert "&lt;b&gt;" in page
 
 
+@pytest.mark.filterwarnings("ignore:Glyph")
 def test_in_figures(scenario, tmp_path):
     legend = sim.run(scenario, trials=10).plot("casualties").axes[0].get_legend()
     assert [(text.get_text()[:4], text.get_parse_math()) for text in legend.get_texts()] == [

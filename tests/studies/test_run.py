@@ -1,6 +1,7 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.stats import binom, binomtest
 
@@ -10,8 +11,8 @@ from sim.studies import intervals
 from tests.support import BOARDING, FIREFIGHT, MISPRICED, custom, refusal, unit
 
 TEN_AGAINST_EIGHT = {
-    "sides.crown.army": {"musketeers": 6, "pikemen": 2, "gun": 2},
-    "sides.rebels.army": {"cuirassiers": 5, "dragoons": 3},
+    "sides.crown.army": {"musketeers": 4, "pikemen": 2, "gun": 4},
+    "sides.rebels.army": {"cuirassiers": 6, "dragoons": 2},
 }
 
 
@@ -29,33 +30,27 @@ def test_the_summary_equals_one_recomputed_from_the_replays():
     assert found["endings"] == {name: sum(replay["ending"] == name for replay in replays) for name in found["endings"]}
     assert found["turns"]["mean"] == pytest.approx(np.mean([replay["turns"] for replay in replays]))
 
-    def total(replay, kind, key, chosen):
-        return sum(event[key] for event in replay["events"] if event["kind"] == kind and chosen(event))
-
-    for side, start in (("crown", 112), ("rebels", 54)):
-        lost = np.array(
-            [
-                [total(r, "attack", "kills", lambda e: e["side"] != side and e["turn"] <= t) for t in range(1, 9)]
-                for r in replays
-            ]
-        )
+    log = pd.DataFrame([event | {"trial": trial} for trial, replay in enumerate(replays) for event in replay["events"]])
+    attacks, flights = log[log["kind"] == "attack"], log[log["kind"] == "flee"]
+    for side, start in (("crown", 96), ("rebels", 52)):
+        lost, suffered = np.zeros((trials, 8)), attacks[attacks["side"] != side]
+        np.add.at(lost, (suffered["trial"], suffered["turn"] - 1), suffered["kills"])
+        lost = lost.cumsum(axis=1)
         assert found["casualties"][side] == pytest.approx(lost.mean(axis=0))
         for key, share in (("p10", 0.1), ("p90", 0.9)):
-            assert found["series"]["casualties"][side][key] == list(
-                np.quantile(lost, share, axis=0, method="inverted_cdf")
-            )
-        fled = [total(replay, "flee", "models_left", lambda e: e["side"] == side) for replay in replays]  # noqa: B023
+            expected = np.quantile(lost, share, axis=0, method="inverted_cdf")
+            assert found["series"]["casualties"][side][key] == list(expected)
+        ours = flights[flights["side"] == side]
+        fled = np.bincount(ours["trial"], ours["models_left"], trials)
         left = [
             sum(u["models_left"] for u in r["units"] if (u["side"], u["fate"]) == (side, "survived")) for r in replays
         ]
         assert np.all(lost[:, -1] + fled + left == start)
         after_wins = [count for count, replay in zip(left, replays, strict=True) if replay["winner"] == side]
         assert found["survivors_given_win"][side] == pytest.approx(np.mean(after_wins))
+    kills = attacks.groupby(["side", "unit"])["kills"].sum() / trials
     for row in found["units"]:
-        kills = [
-            total(r, "attack", "kills", lambda e: (e["side"], e["unit"]) == (row["side"], row["id"])) for r in replays
-        ]
-        assert row["kills"] == pytest.approx(np.mean(kills))
+        assert row["kills"] == pytest.approx(kills.get((row["side"], row["id"]), 0))
 
 
 def test_a_side_that_never_wins():

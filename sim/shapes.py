@@ -1,6 +1,8 @@
 """What a picture of a battle is made of. Games make pictures, and `sim.report` draws them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 Point = tuple[float, float]
 
@@ -38,6 +40,23 @@ class Picture:
     width: float
     height: float
     shapes: tuple[Shape, ...]
+
+    def as_json(self) -> dict[str, Any]:
+        return vars(self) | {"shapes": [vars(shape) for shape in self.shapes]}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Picture":
+        shapes = (
+            Label(**shape | {"centre": tuple(shape["centre"])})
+            if "text" in shape
+            else Polygon(**shape | {"corners": points(shape["corners"])})
+            for shape in stored["shapes"]
+        )
+        return cls(stored["width"], stored["height"], tuple(shapes))
+
+
+def points(pairs: Iterable[Iterable[float]]) -> tuple[Point, ...]:
+    return tuple((x, y) for x, y in pairs)
 
 
 def rectangle(left: float, top: float, width: float, height: float) -> tuple[Point, ...]:

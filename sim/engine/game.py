@@ -104,6 +104,14 @@ class Game(ABC, Generic[SpecT]):
         """What `sim check` says of how the rules were read, a sentence each."""
         return ()
 
+    def set_up_picture(self, spec: SpecT) -> Picture | None:
+        """The field before the battle, for `sim check`, in a game that has one to show."""
+        return None
+
+    def commentary(self, content: bytes) -> Sequence[str]:
+        """What a file of the game's own kind holds beyond its scenario data. `sim new` keeps it as comments."""
+        return ()
+
     def house_rules(self, spec: SpecT) -> Sequence[str]:
         """The assumptions behind a result that its reader should know, a sentence each."""
         return ()

@@ -8,6 +8,8 @@ from sim.engine.state import State, Tables
 
 S = TypeVar("S", bound=State)
 
+MOST_OPTIONS = 64
+
 
 @dataclass(frozen=True)
 class Kernels(Generic[S]):
@@ -17,7 +19,7 @@ class Kernels(Generic[S]):
     """Do what comes before the first decision, such as dealing cards."""
 
     shortlist: Callable[[S, Tables], int]
-    """Count the options that are worth a search, noting them in the state if need be."""
+    """Count the options worth a search, up to `MOST_OPTIONS`, noting them in the state if need be."""
 
     play: Callable[[S, Tables, int], None]
     """Take an option, and go on to the next decision or to `end_battle`.
@@ -36,7 +38,7 @@ class Kernels(Generic[S]):
     """Call `tally_unit` for every unit of a battle that has ended."""
 
     rollouts: int
-    """How often search tries each option."""
+    """How many rollouts search shares among the options in each round, before it drops the worse half."""
 
     horizon: int
     """How many further decisions a rollout plays before the position is valued."""

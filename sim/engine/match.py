@@ -47,7 +47,7 @@ class Match(Generic[S]):
         self._bytes = np.frombuffer(as_numpy(start), np.uint8)
         players = tuple(PLAYERS.index(side.player) for side in spec.sides.values())
         parts = tuple(schema.parts.values())
-        core = _core(parts, players, len(self._bytes) - unused_bytes)
+        core = _core(parts, schema.score_series, players, len(self._bytes) - unused_bytes)
         self._bytes[: len(core)] = core
 
     def states(self, count: int = SNAPSHOTS) -> Array[S]:
@@ -90,9 +90,11 @@ class Match(Generic[S]):
 
 
 @functools.lru_cache(maxsize=1024)
-def _core(parts: tuple[tuple[int, tuple[int, ...]], ...], players: tuple[int, ...], length: int) -> NDArray[np.uint8]:
+def _core(
+    parts: tuple[tuple[int, tuple[int, ...]], ...], score_series: int | None, players: tuple[int, ...], length: int
+) -> NDArray[np.uint8]:
     """The bytes of a battle's `Core` at the start. Filling records is slow, so a sweep shares them."""
-    (_, (_, endings, turns)), (counters_at, _), (units_at, _), *series = parts
+    (_, (_, endings, turns)), (counters_at, _), (units_at, _), (scores_at, _), (places_at, places), *series = parts
     if len(series) > 2 * MOST_SERIES:
         raise ValueError(f"a game can have {MOST_SERIES} series at most")
     core = np.zeros(1, dtype_of(Core))
@@ -100,6 +102,8 @@ def _core(parts: tuple[tuple[int, tuple[int, ...]], ...], players: tuple[int, ..
     layout = core["layout"]
     layout["turns"], layout["endings"], layout["series_count"] = turns, endings, len(series) // 2
     layout["counters_at"], layout["units_at"] = counters_at, units_at
+    layout["scores_at"], layout["score_series"] = scores_at, -1 if score_series is None else score_series
+    layout["places_at"], layout["places"] = places_at, places[-1]
     for index, ((changes_at, shape), (finals_at, _)) in enumerate(zip(series[::2], series[1::2], strict=True)):
         layout["series"][0, index] = (0, 0), shape[-1], changes_at, finals_at
     return core.view(np.uint8)

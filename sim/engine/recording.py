@@ -13,6 +13,13 @@ def count(core: Core, tables: Tables, counter: int, side: int, times: int) -> No
 
 
 @inline
+def count_at(core: Core, tables: Tables, counter: int, side: int, place: int) -> None:
+    """Add one to a counter of the game's ground."""
+    if not core.rehearsal:
+        tables.tallies[unsigned(core.layout.places_at + (2 * counter + side) * core.layout.places + place)] += 1
+
+
+@inline
 def track(core: Core, tables: Tables, series: int, side: int, level: int) -> None:
     """Say that a series now stands at `level`. It starts at 0, and stays where it was last put."""
     if not core.rehearsal:
@@ -83,3 +90,7 @@ def tally_battle(core: Core, tables: Tables) -> None:
     for series in range(core.layout.series_count):
         for side in range(2):
             tally_final(core, tables, series, side, core.winner, core.layout.series[series].levels[side], 1)
+    if core.layout.score_series >= 0:
+        score = core.layout.series[core.layout.score_series]
+        row = core.winner * score.width + score.levels[0]
+        tables.tallies[unsigned(core.layout.scores_at + row * score.width + score.levels[1])] += 1

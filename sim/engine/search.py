@@ -3,15 +3,20 @@
 from collections.abc import Callable
 
 from sim.dice.streams import derive
-from sim.engine.kernels import Kernels, S
+from sim.engine.kernels import MOST_OPTIONS, Kernels, S
 from sim.engine.players import next_whim
 from sim.engine.state import BATTLE, HEURISTIC, REHEARSAL, UNDECIDED, Tables
 from sim.engine.tallies import DRAWN
-from sim.jit import Array, copy_record, kernel
+from sim.jit import Array, copy_record, kernel, scratch
+
+_WON = 1 << 40  # totals are whole numbers, so that equal ones tie exactly
 
 
 def searcher(game: Kernels[S]) -> Callable[[Array[S], Tables], int]:
-    """A kernel that picks the option of `states[BATTLE]` that does best in short rollouts."""
+    """A kernel that picks the option of `states[BATTLE]` that does best in short rollouts.
+
+    It works in rounds of equal effort, and drops the worse half of the options after each (sequential halving).
+    """
     shortlist, play, redeal, value = game.shortlist, game.play, game.redeal, game.value
     rollouts, horizon = game.rollouts, game.horizon
 
@@ -33,17 +38,33 @@ def searcher(game: Kernels[S]) -> Callable[[Array[S], Tables], int]:
 
     @kernel
     def search(states: Array[S], tables: Tables) -> int:
-        options = shortlist(states[BATTLE], tables)
-        if options < 2:
+        contenders = min(shortlist(states[BATTLE], tables), MOST_OPTIONS)
+        if contenders < 2:
             return 0
-        key = next_whim(states[BATTLE].core)
-        best, best_total = 0, -1.0
-        for option in range(options):
-            total = 0.0
-            for rollout in range(rollouts):  # every option meets the same dice, so luck cancels out
-                total += rehearse(states, tables, option, derive(key, rollout))
-            if total > best_total:
-                best, best_total = option, total
-        return best
+        key, played = next_whim(states[BATTLE].core), 0
+        options, totals = scratch(MOST_OPTIONS), scratch(MOST_OPTIONS)
+        for option in range(contenders):
+            options[option], totals[option] = option, 0
+        while contenders > 1:
+            tries = max(rollouts // contenders, 1)
+            for rollout in range(played, played + tries):  # every option meets the same dice, so luck cancels out
+                for place in range(contenders):
+                    option = options[place]
+                    totals[option] += int(_WON * rehearse(states, tables, option, derive(key, rollout)))
+            played += tries
+            _rank(options, totals, contenders)
+            contenders = (contenders + 1) // 2
+        return options[0]
 
     return search
+
+
+@kernel
+def _rank(options: Array[int], totals: Array[int], count: int) -> None:
+    """The best first. Equals keep their order, so the heuristic's choice gives way only to a better one."""
+    for place in range(1, count):
+        option = options[place]
+        while place and totals[options[place - 1]] < totals[option]:
+            options[place] = options[place - 1]
+            place -= 1
+        options[place] = option

@@ -28,6 +28,10 @@ class Layout(Record):
     endings: Int
     counters_at: Int
     units_at: Int
+    scores_at: Int
+    score_series: Int  # below 0 in a game that keeps no score
+    places_at: Int
+    places: Int
     series_count: Int
     series: Annotated[Array[SeriesState], MOST_SERIES]
 

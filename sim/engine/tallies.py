@@ -13,6 +13,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from sim.shapes import Picture, Point, points
+
 DRAWN = 2  # outcomes are 0 and 1 for the side that won, and this
 MOST_SERIES = 12
 
@@ -49,6 +51,27 @@ class UnitEntry(NamedTuple):
     models: int
 
 
+class Place(NamedTuple):
+    name: str
+    corners: tuple[Point, ...]
+
+
+class Ground(NamedTuple):
+    """Counters that are kept for each place on the field, and the picture that a map of them is drawn on."""
+
+    counters: tuple[str, ...]
+    places: tuple[Place, ...]
+    backdrop: Picture
+
+    def as_json(self) -> dict[str, Any]:
+        return {"counters": self.counters, "places": dict(self.places), "backdrop": self.backdrop.as_json()}
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Ground":
+        places = tuple(Place(name, points(corners)) for name, corners in stored["places"].items())
+        return cls(tuple(stored["counters"]), places, Picture.from_json(stored["backdrop"]))
+
+
 def standard_series(units: tuple[UnitEntry, ...], piece: str = "Models") -> tuple[Series, Series]:
     """The two series that every game begins with."""
     most = max(sum(unit.models for unit in units if unit.side == side) for side in (0, 1))
@@ -66,6 +89,8 @@ class Schema:
     counters: tuple[str, ...]
     series: tuple[Series, ...]
     units: tuple[UnitEntry, ...]
+    score_series: int | None = None  # in a game that keeps score, the series that holds it
+    ground: Ground | None = None
 
     def name_of(self, unit: int) -> str:
         """A unit as a log names it, or nothing for an index below 0."""
@@ -73,6 +98,7 @@ class Schema:
 
     def as_json(self) -> dict[str, Any]:
         plain = {name: getattr(self, name) for name in self.__dataclass_fields__}
+        plain["ground"] = self.ground and self.ground.as_json()
         return plain | {name: [item._asdict() for item in plain[name]] for name in ("series", "units")}
 
     @classmethod
@@ -80,16 +106,20 @@ class Schema:
         fields: dict[str, Any] = stored | {name: tuple(stored[name]) for name in ("sides", "endings", "counters")}
         fields["series"] = tuple(Series(**item) for item in stored["series"])
         fields["units"] = tuple(UnitEntry(**item) for item in stored["units"])
+        fields["ground"] = stored.get("ground") and Ground.from_json(stored["ground"])
         return cls(**fields)
 
     @cached_property
     def parts(self) -> dict[str, tuple[int, tuple[int, ...]]]:
         """Where each part of the array begins, and its shape."""
         turns = self.last_turn + 1
+        scores = 0 if self.score_series is None else self.series[self.score_series].most + 1
         shapes: dict[str, tuple[int, ...]] = {
             "results": (3, len(self.endings), turns),
             "counters": (len(self.counters), 2),
             "units": (len(self.units), UNIT_COLUMNS),
+            "scores": (3, scores, scores),
+            "places": (len(self.ground.counters), 2, len(self.ground.places)) if self.ground else (0, 2, 0),
         }
         for index, series in enumerate(self.series):
             shapes[f"changes {index}"] = (2, turns, series.most + 1)
@@ -136,6 +166,16 @@ class Tallies:
     def units(self) -> NDArray[Any]:
         """Sums by unit and column."""
         return self._part("units")
+
+    @property
+    def scores(self) -> NDArray[Any]:
+        """Battles by outcome, the first side's final score and the second's."""
+        return self._part("scores")
+
+    @property
+    def places(self) -> NDArray[Any]:
+        """Events by the ground's counter, side and place."""
+        return self._part("places")
 
     def changes(self, series: int) -> NDArray[Any]:
         """By side, turn and level: the battles that came to that level in the turn, less those that left it.

@@ -1,0 +1,74 @@
+"""The deck, the hands and the discards."""
+
+from sim.dice.streams import pick
+from sim.engine.recording import note
+from sim.engine.state import NOBODY, Tables
+from sim.games.memoir44.cards import KINDS
+from sim.games.memoir44.medals import win
+from sim.games.memoir44.rolls import Purpose, key_for
+from sim.games.memoir44.state import Battle
+from sim.games.memoir44.terms import Ending, Happening
+from sim.jit import Array, kernel
+
+
+@kernel
+def nth_card(pile: Array[int], place: int) -> int:
+    """From copies of each card, the one at this place if they were sorted."""
+    card = 0
+    while place >= pile[card]:
+        place -= pile[card]
+        card += 1
+    return card
+
+
+@kernel
+def deal(battle: Battle, side: int, key: int) -> int:
+    card = nth_card(battle.deck, pick(key, battle.deck_cards))
+    battle.deck[card] -= 1
+    battle.deck_cards -= 1
+    battle.sides[side].hand[card] += 1
+    battle.sides[side].cards += 1
+    return card
+
+
+@kernel
+def draw(battle: Battle, tables: Tables, side: int) -> int:
+    ours = battle.sides[side]
+    card = deal(battle, side, key_for(battle, Purpose.DRAW, side, ours.cards_drawn))
+    ours.cards_drawn += 1
+    note(battle.core, tables, Happening.DRAW, side, NOBODY, NOBODY, (card, 0, 0, 0))
+    if battle.deck_cards == 0:
+        if battle.rules.empty_deck_winner == NOBODY:
+            reshuffle(battle, tables)
+        else:
+            win(battle, battle.rules.empty_deck_winner, Ending.DECK_RAN_OUT)
+    return card
+
+
+@kernel
+def discard(battle: Battle, side: int, card: int) -> None:
+    battle.sides[side].hand[card] -= 1
+    battle.sides[side].cards -= 1
+    battle.discards[card] += 1
+
+
+@kernel
+def reshuffle(battle: Battle, tables: Tables) -> None:
+    for card in range(KINDS):
+        battle.deck[card] += battle.discards[card]
+        battle.deck_cards += battle.discards[card]
+        battle.discards[card] = 0
+    note(battle.core, tables, Happening.SHUFFLE, NOBODY, NOBODY, NOBODY, (0, 0, 0, 0))
+
+
+@kernel
+def redeal(battle: Battle, tables: Tables, side: int) -> None:
+    """The enemy's hand could be any of the cards that a side has not seen."""
+    theirs = battle.sides[1 - side]
+    cards, theirs.cards = theirs.cards, 0
+    battle.deck_cards += cards
+    for card in range(KINDS):
+        battle.deck[card] += theirs.hand[card]
+        theirs.hand[card] = 0
+    for place in range(cards):
+        deal(battle, 1 - side, key_for(battle, Purpose.GUESS, side, place))

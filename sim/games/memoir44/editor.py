@@ -1,0 +1,116 @@
+"""Reading the files that the official scenario editor saves."""
+
+import json
+from collections.abc import Iterator
+
+from sim.engine.game import Data
+from sim.errors import Problem, brief
+from sim.games.memoir44 import standard
+from sim.games.memoir44.editor_board import LAYERS, BoardReader
+from sim.games.memoir44.editor_file import Node, UnreadableError, parse
+from sim.games.memoir44.hexes import distance, named
+from sim.games.memoir44.scenario import SIDES
+
+_PLACEHOLDERS = ("my title", "my rules", "my victory conditions", "my description", "my historical background", "none")
+_CONVERT = "`sim new FILE.m44 mine.toml` converts it to a scenario where they can be added"
+
+
+def read(content: bytes) -> tuple[Data, list[Problem]]:
+    try:
+        return _read(parse(content))
+    except UnreadableError as error:
+        return {}, [error.problem]
+
+
+def _read(file: Node) -> tuple[Data, list[Problem]]:
+    board, info = file["board"], file["game_info"]
+    if (size := board["type"].text()).lower() != "standard":
+        return {}, [Problem(board["type"].path, f"the board is {brief(size)}, but only the STANDARD one is supported")]
+    known = standard.recognise(file)
+    reader = BoardReader(known.kinds if known else {})
+    for hexagon in sorted(board["hexagons"].items(), key=Node.position):
+        reader.read(hexagon)
+    players = {player: info[f"side_{player}"].choice(*SIDES) for player in ("player1", "player2")}
+    if players["player1"] == players["player2"]:
+        raise info["side_player2"].wrong("the other side than side_player1")
+    data: Data = {
+        "format": 1,
+        "game": "memoir44",
+        "name": _prose(file, "name"),
+        "rules": {"first": players[info["starting"].choice(*players)]},
+        "units": reader.variants,
+        "terrain": reader.terrain,
+        "board": {
+            "face": board["face"].choice("country", "beach", "winter", "desert"),
+            "top": players["player1"],
+            "labels": list(_labels(board)),
+            "hexes": reader.hexes,
+        },
+        "objectives": reader.objectives | dict(_sudden_deaths(info)),
+        "sides": {side: {} for side in SIDES},
+    }
+    for player, side in players.items():
+        cards, medals = info[f"cards_{player}"].whole(), info[f"victory_{player}"].whole()
+        data["sides"][side] = {"cards": cards, "medals": medals, "units": reader.units[side]}
+    if known:
+        return known.completed(data), reader.problems
+    return data, [*reader.problems, *(Problem((), text, warning=True) for text in _warnings(file, reader))]
+
+
+def _prose(file: Node, key: str) -> str:
+    """In English if there is any, and without the editor's placeholders."""
+    for language in sorted(file["text"].table(), key=lambda language: language != "en"):
+        value = file["text"][language][key].value
+        if isinstance(value, str) and value.strip() and value.strip().lower() not in _PLACEHOLDERS:
+            return " ".join(value.split())
+    return ""
+
+
+def _labels(board: Node) -> Iterator[Data]:
+    """A caption that is not on a hex has no bearing on play, so it is left to the commentary."""
+    for label in board["labels"].items():
+        try:
+            text = " ".join(str(line.value).strip() for line in label["text"].items() if line)
+            yield {"position": list(label.position()), "text": text}
+        except UnreadableError:
+            continue
+
+
+def _sudden_deaths(info: Node) -> Iterator[tuple[str, Data]]:
+    for number, condition in enumerate(info["victory"]["condition"].items(), 1):
+        if others := condition.table().keys() - {"standard", "group_sudden_death"}:
+            raise UnreadableError(condition.path, f"the condition {brief(min(others))} is not part of the base game")
+        if rule := condition["group_sudden_death"]:
+            hexes = [list(name.named_position()) for name in rule["group"].items()]
+            objective = {"side": rule["side"].choice(*SIDES), "hexes": hexes, "hold": rule["number"].whole()}
+            yield f"sudden_death_{number}", objective | {"kind": "sudden_death"}
+
+
+def _warnings(file: Node, reader: BoardReader) -> Iterator[str]:
+    changed = f"it has the id of {name}, but another layout, so " if (name := standard.name_by_id(file)) else ""
+    rules = f" (they begin {brief(prose)})" if (prose := _prose(file, "rules")) else ""
+    yield f"{changed}special rules and victory conditions that stand only in its prose are not applied{rules}; {_CONVERT}"
+    if options := file["game_info"]["options"].table():
+        yield f"the options {', '.join(options)} are not applied"
+    for doubt, positions in reader.doubts.items():
+        yield f"{doubt}: at {' '.join(map(named, positions))}"
+    bridges = [(row, column) for row, column in reader.hexes.get("bridge", [])]
+    if touching := [one for one in bridges if any(distance(one, other) == 1 for other in bridges)]:
+        yield f"units cannot move between the bridges at {' '.join(map(named, touching))}; board.spans would join them"
+
+
+def commentary(content: bytes) -> list[str]:
+    """All that the file holds which play does not use: its prose in every language, its details and its looks."""
+    file = parse(content)
+    lines = []
+    for language in sorted(file["text"].table(), key=lambda language: language != "en"):
+        lines += [f"{key} ({language}): {text}" for key, text in file["text"][language].table().items() if text]
+    rest = {key: value for key, value in file.table().items() if key != "text"}
+    rest["board"] = {key: value for key, value in file["board"].table().items() if key != "hexagons"}
+    lines += [f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in rest.items()]
+    looks: dict[str, list[str]] = {}
+    for hexagon in file["board"]["hexagons"].items():
+        for piece in filter(None, [*(hexagon[key] for key in (*LAYERS, "unit")), *hexagon["tags"].items()]):
+            details = (f", {key} {piece[key].value}" for key in ("orientation", "badge") if piece[key])
+            looks.setdefault(f"{piece['name'].text()}{''.join(details)}", []).append(named(hexagon.position()))
+    return lines + [f"{look}: {' '.join(positions)}" for look, positions in sorted(looks.items())]

@@ -1,0 +1,85 @@
+"""The board as the kernels hold it. Making it is slow, so the variants of a study share it where they can."""
+
+import threading
+from typing import Any, NamedTuple
+
+import cachetools
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.dice.tables import Words
+from sim.engine.state import NOBODY
+from sim.games.memoir44 import lore, state
+from sim.games.memoir44.hexes import CELLS, DOWNWARDS, STEPS, UPWARDS, Position, cell, neighbours
+from sim.games.memoir44.scenario import MOST_MOVE, Spec
+from sim.games.memoir44.terrain import ARMS, SANDBAGS, WIRE, Site, plateaus
+from sim.games.memoir44.ways import are_joined, way
+from sim.jit import as_numpy, new
+
+
+class Layout(NamedTuple):
+    hexes: NDArray[Any]  # with no units, objectives or spotters
+    routes: Words  # by arm, goal and cell
+
+
+def homeward(spec: Spec, side: str) -> int:
+    return UPWARDS if side == spec.board.top else DOWNWARDS
+
+
+def shelter(site: Site, side: str) -> tuple[Any, ...]:
+    from_below, from_hill = ([site.cover(side, arm, from_hill) for arm in ARMS] for from_hill in (False, True))
+    return from_below, from_hill, site.ignores_flag(side)
+
+
+def _identity(spec: Spec, sites: dict[Position, Site]) -> Any:
+    garrisons = tuple(site.garrison for site in sites.values())
+    return spec.model_dump_json(include={"board", "terrain"}), spec.side_names, garrisons
+
+
+@cachetools.cached(cachetools.LRUCache(32), _identity, threading.Lock())
+def lay_out(spec: Spec, sites: dict[Position, Site]) -> Layout:
+    hexes = as_numpy(new(state.Hex, CELLS))
+    hexes["unit"], hexes["blocks_sight"], hexes["longest_move"] = NOBODY, True, MOST_MOVE  # the rim blocks sight
+    for position, site in sites.items():
+        _describe(hexes[cell(position)], site, spec.side_names)
+    for position, number in plateaus(sites).items():
+        hexes["plateau"][cell(position)] = number
+    for name in (SANDBAGS, WIRE):
+        hexes[name][[cell(position) for position in spec.board.hexes.get(name, [])]] = True
+    _connect(hexes["ways"], spec, sites)
+    for index, side in enumerate(spec.side_names):
+        back = homeward(spec, side)
+        can_retreat = hexes["ways"]["retreat"][:, 0, back : back + 2].any(axis=1)
+        for position, site in sites.items():
+            hexes["footing"][cell(position), index] = lore.footing(site, side, not can_retreat[cell(position)])
+    return Layout(hexes, np.concatenate([_routes(hexes, arm) for arm in range(len(ARMS))]))
+
+
+def _describe(record: Any, site: Site, sides: tuple[str, str]) -> None:
+    for quality in ("stop", "first_step_only", "slow_exit"):
+        record[quality] = site.any(quality)
+    for quality in ("battle", "battle_on_entry"):
+        record[quality] = site.all(quality)
+    record["closed"] = [arm in site.closed_to for arm in ARMS]
+    record["longest_move"] = min(layer.longest_move or MOST_MOVE for layer in site.layers)
+    record["blocks_sight"] = any(layer.blocks_sight and not layer.hill for layer in site.layers)
+    record["hill_blocks_sight"] = any(layer.blocks_sight and layer.hill for layer in site.layers)
+    record["blocks_fire"] = [any(arm in layer.blocks_fire for layer in site.layers) for arm in ARMS]
+    record["penalty"] = [min(site.penalty(arm), 99) for arm in ARMS]
+    record["shelter"] = [shelter(site, side) for side in sides]
+
+
+def _connect(ways: NDArray[Any], spec: Spec, sites: dict[Position, Site]) -> None:
+    for position, site in sites.items():
+        for direction, beside in neighbours(position):
+            if are_joined(sites, spec.board.spans, position, beside):
+                for index, arm in enumerate(ARMS):
+                    at = cell(position), index, direction
+                    ways["cost"][at], ways["retreat"][at], ways["advance"][at] = way(site, sites[beside], arm)
+
+
+def _routes(hexes: NDArray[Any], arm: int) -> Words:
+    """Having to stop counts as one hex more."""
+    costs = hexes["ways"]["cost"][:, arm].astype(np.int64)
+    stops = (hexes["stop"] | hexes["wire"])[(np.arange(CELLS)[:, np.newaxis] + STEPS) % CELLS]
+    return lore.routes(np.where(costs > 0, costs + stops, 0), STEPS)

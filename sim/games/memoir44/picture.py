@@ -1,0 +1,106 @@
+"""The board as plain shapes. A hex is 2 wide."""
+
+import functools
+import math
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from sim.engine.tallies import Ground, Place
+from sim.games.memoir44.hexes import COLUMNS, POSITION_OF, POSITIONS, ROWS, Position, named
+from sim.games.memoir44.scenario import Spec
+from sim.games.memoir44.terrain import MOVABLE, deployment, names_by_hex, sites_of
+from sim.shapes import INK, NEUTRAL, PAPER, SIDE_COLOURS, Label, Picture, Point, Polygon, Shape, rectangle
+from sim.words import spoken
+
+if TYPE_CHECKING:
+    from sim.games.memoir44.state import Battle
+
+_RADIUS = 2 / math.sqrt(3)
+_WIDTH, _HEIGHT = COLUMNS + 1.0, _RADIUS * (1.5 * ROWS + 0.5)
+_FOOT = 1.3  # the room for a line of text under the board
+_OPEN_GROUND = {"winter": "#f4f7fa", "desert": "#f0e2c0"}
+_PRINTED = ("open", "beach", "ocean")
+_SHORT = {"infantry": "Inf", "special_forces": "SF", "resistance": "Res", "armor": "Arm", "artillery": "Art"}
+
+Terrains = tuple[tuple[tuple[str, str], ...], ...]  # for each hex, the name and colour of each layer
+
+
+def _centre(position: Position, down: float = 0) -> Point:
+    return position[1] + 1.0, round(_RADIUS * (1 + 1.5 * position[0]) + down, 3)
+
+
+def _hexagon(position: Position, scale: float = 1) -> tuple[Point, ...]:
+    (x, y), radius = _centre(position), scale * _RADIUS
+    angles = (math.radians(degrees) for degrees in range(30, 390, 60))
+    return tuple((round(x + radius * math.cos(angle), 3), round(y + radius * math.sin(angle), 3)) for angle in angles)
+
+
+def _terrains(spec: Spec) -> Terrains:
+    colours = {name: terrain.colour for name, terrain in spec.terrain.items()}
+    colours["open"] = _OPEN_GROUND.get(spec.board.face, colours["open"])
+    return tuple(
+        tuple((name, colours[name]) for name in names if name not in MOVABLE) for names in names_by_hex(spec).values()
+    )
+
+
+def _land(terrains: Terrains) -> Iterator[Shape]:
+    for position, ((ground, colour), *features) in zip(POSITIONS, terrains, strict=True):
+        yield Polygon(_hexagon(position), colour, PAPER)
+        yield from (Polygon(_hexagon(position, 0.92), outline=colour) for _, colour in features)
+        names = [name for name, _ in features] or [ground] * (ground not in _PRINTED)
+        if text := spoken(" + ".join(names)):
+            yield Label(_centre(position, -0.56), text, min(0.42, 3.3 / len(text)))
+    for column in (7, 17):
+        yield from (Polygon(rectangle(column + 0.98, 0.6 * dash, 0.04, 0.3), NEUTRAL) for dash in range(27))
+
+
+def ground_of(spec: Spec) -> Ground:
+    """The map under the count of units lost."""
+    return _ground(_terrains(spec))
+
+
+@functools.lru_cache(maxsize=32)
+def _ground(terrains: Terrains) -> Ground:
+    places = tuple(Place(named(position), _hexagon(position, 0.78)) for position in POSITIONS)
+    return Ground(("units_lost",), places, Picture(_WIDTH, round(_HEIGHT, 3), tuple(_land(terrains))))
+
+
+def _board(spec: Spec, obstacles: dict[str, list[Position]], units: Iterable[Shape], foot: str) -> Picture:
+    shapes = list(ground_of(spec).backdrop.shapes)
+    for objective in spec.objectives.values():
+        colour = SIDE_COLOURS[spec.side_names.index(objective.side)] if objective.side in spec.sides else INK
+        mark = "\N{UPWARDS DOUBLE ARROW}" if objective.kind == "exit" else "\N{BLACK STAR}"
+        shapes += [Label((x + 0.72, y), mark, 0.65, colour) for x, y in map(_centre, objective.hexes)]
+    for name, positions in obstacles.items():
+        shapes += [Label(_centre(position, 0.55), name, 0.4, spec.terrain[name].colour) for position in positions]
+    return Picture(_WIDTH, _HEIGHT + _FOOT, (*shapes, *units, Label((_WIDTH / 2, _HEIGHT + _FOOT / 2), foot, 0.7)))
+
+
+def _counter(spec: Spec, side: int, kind: str, figures: int, position: Position) -> Iterator[Shape]:
+    x, y = _centre(position)
+    name = next((short for start, short in _SHORT.items() if kind.startswith(start)), _SHORT[spec.units[kind].arm])
+    yield Polygon(rectangle(x - 0.74, y - 0.32, 1.24, 0.64), SIDE_COLOURS[side])
+    yield Label((x - 0.12, y), f"{name} {figures}", 0.5, PAPER)
+
+
+def set_up_picture(spec: Spec) -> Picture:
+    """With each hex's row and column, and the captions."""
+    shapes: list[Shape] = [Label(_centre(position, 0.88), named(position), 0.3, "#666666") for position in POSITIONS]
+    shapes += [Label(_centre(label.position), label.text, 0.4) for label in spec.board.labels]
+    for unit, position in deployment(spec, sites_of(spec)):
+        shapes += _counter(spec, unit.side, unit.type, spec.figures_at_start(unit), position) if position else ()
+    edges = {name: "top" if name == spec.board.top else "bottom" for name in spec.sides}
+    foot = (f"{name} ({edges[name]}): cards {side.cards}, medals {side.medals}" for name, side in spec.sides.items())
+    return _board(spec, {name: spec.board.hexes.get(name, []) for name in MOVABLE}, shapes, "      ".join(foot))
+
+
+def picture(spec: Spec, battle: "Battle") -> Picture:
+    shapes: list[Shape] = []
+    for index, fielded in enumerate(spec.fielded()):
+        if (unit := battle.units[index]).hex in POSITION_OF:
+            shapes += _counter(spec, fielded.side, fielded.type, unit.figures, POSITION_OF[unit.hex])
+    obstacles = {
+        name: [at for cell, at in POSITION_OF.items() if getattr(battle.hexes[cell], name)] for name in MOVABLE
+    }
+    scores = (f"{name} {battle.sides[side].medals}" for side, name in enumerate(spec.side_names))
+    return _board(spec, obstacles, shapes, f"Medals: {', '.join(scores)}")

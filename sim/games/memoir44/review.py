@@ -1,0 +1,151 @@
+"""What is wrong with a scenario whose values are each fine, and what `sim check` says of one that is right."""
+
+import itertools
+from collections import Counter
+from collections.abc import Iterator
+
+from sim.engine.scenario import MOST_UNITS
+from sim.errors import KeyPath, Problem, hint, shown
+from sim.games.memoir44.hexes import COLUMNS, ROWS, Position, distance, named
+from sim.games.memoir44.scenario import SIDES, Objective, Spec, Terrain
+from sim.games.memoir44.terrain import MOVABLE, deployment, is_dropped, names_by_hex, sites_of
+from sim.words import counted, listed, spoken
+
+_NEEDED_TERRAIN = {"open": "ground", "beach": "ground", "ocean": "ground"} | dict.fromkeys(MOVABLE, "feature")
+
+
+def review(spec: Spec) -> Iterator[Problem]:
+    """The later checks rest on the names being right."""
+    if problems := [*_name_problems(spec)]:
+        yield from problems
+        return
+    yield from _terrain_problems(spec)
+    yield from _board_problems(spec)
+    yield from _unit_problems(spec)
+    yield from _side_problems(spec)
+    for name, objective in spec.objectives.items():
+        yield from _objective_problems(("objectives", name), objective)
+
+
+def _name_problems(spec: Spec) -> Iterator[Problem]:
+    for name, side in spec.sides.items():
+        if name not in SIDES:
+            yield Problem(("sides", name), 'the sides of this game are called "allies" and "axis"')
+        if side.paradrop.units and side.paradrop.type not in spec.units:
+            message = f"there is no unit called {shown(side.paradrop.type)}; {hint(side.paradrop.type, spec.units)}"
+            yield Problem(("sides", name, "paradrop", "type"), message)
+    for name in spec.board.hexes:
+        if name not in spec.terrain:
+            yield Problem(("board", "hexes", name), f"there is no such terrain; {hint(name, spec.terrain)}")
+    for name, layer in _NEEDED_TERRAIN.items():
+        if name not in spec.terrain or spec.terrain[name].layer != layer:
+            yield Problem(("terrain", name), f"every scenario needs it, with layer = {shown(layer)}")
+
+
+def _terrain_problems(spec: Spec) -> Iterator[Problem]:
+    for name, keys in MOVABLE.items():
+        for key in Terrain.model_fields:
+            is_changed = getattr(spec.terrain[name], key) != getattr(Terrain(), key)
+            if is_changed and key not in (*keys, "layer", "colour"):
+                message = f"only {listed(keys)} can be changed here; for more, add a terrain that stays in place"
+                yield Problem(("terrain", name, key), message)
+
+
+def _repeats(path: KeyPath, positions: list[Position]) -> Iterator[Problem]:
+    for position, times in Counter(positions).items():
+        if times > 1:
+            yield Problem(path, f"hex {named(position)} is listed twice")
+
+
+def _board_problems(spec: Spec) -> Iterator[Problem]:
+    grounds: dict[Position, str] = {}
+    for name, positions in spec.board.hexes.items():
+        yield from _repeats(("board", "hexes", name), positions)
+        for position in positions if spec.terrain[name].layer == "ground" else ():
+            if grounds.setdefault(position, name) != name:
+                message = f"hex {named(position)} is already {grounds[position]}, and a hex has one ground"
+                yield Problem(("board", "hexes", name), message)
+    for number, span in enumerate(spec.board.spans, 1):
+        if len(span) < 3 or any(distance(*pair) != 1 for pair in itertools.pairwise(span)):
+            message = "a span is a bank, the bridge's hexes and the other bank, each next to the one before"
+            yield Problem(("board", "spans", str(number)), message)
+
+
+def _unit_problems(spec: Spec) -> Iterator[Problem]:
+    sites, taken = sites_of(spec), dict[Position, str]()
+    for unit, position in deployment(spec, sites):
+        path, kind = spec.path_of(unit), spec.units[unit.type]
+        if (figures := spec.figures_at_start(unit)) > kind.models:
+            yield Problem(
+                (*path, "models_left"), f"found {figures}, but {unit.type} has {counted(kind.models, 'figure')}"
+            )
+        if is_dropped(unit):
+            if unit.id in (side := spec.sides[spec.side_names[unit.side]]).units or "paratroops" in side.army:
+                yield Problem(path, "the paradrop's units have this id; choose another")
+        elif position is None:
+            yield Problem(path, "there is no room for so many in the four rows nearest to the side's edge")
+        elif position in taken:
+            yield Problem((*path, "position"), f"hex {named(position)} already holds {taken[position]}")
+        elif not sites[position].may_start(kind.arm):
+            terrain = listed([spoken(name) for name in names_by_hex(spec)[position]])
+            yield Problem((*path, "position"), f"{kind.arm} cannot stand on hex {named(position)}, which is {terrain}")
+        if position:
+            taken.setdefault(position, f"{spec.side_names[unit.side]} {unit.id}")
+
+
+def _side_problems(spec: Spec) -> Iterator[Problem]:
+    units = list(spec.fielded())
+    for index, (name, side) in enumerate(spec.sides.items()):
+        ours = [unit for unit in units if unit.side == index]
+        if len(ours) > MOST_UNITS:
+            yield Problem(("sides", name), f"has {len(ours)} units with its paradrop, but the limit is {MOST_UNITS}")
+        if all(map(is_dropped, ours)):
+            yield Problem(("sides", name, "units"), "a side needs at least one unit on the board")
+        if (side.starting_cards or 0) > side.cards:
+            message = f"found {side.starting_cards}, but the full hand is {counted(side.cards, 'card')}"
+            yield Problem(("sides", name, "starting_cards"), message)
+        if side.starting_medals >= side.medals:
+            message = f"found {side.starting_medals}, but {side.medals} would already win"
+            yield Problem(("sides", name, "starting_medals"), message)
+
+
+def _objective_problems(path: KeyPath, objective: Objective) -> Iterator[Problem]:
+    yield from _repeats((*path, "hexes"), objective.hexes)
+    if objective.hold > len(objective.hexes):
+        yield Problem((*path, "hold"), f"found {objective.hold}, but the number of its hexes is {len(objective.hexes)}")
+    unread = {"exit": ("hold", "turn_start"), "sudden_death": ("medals", "turn_start")}.get(objective.kind, ())
+    for key in unread:
+        if getattr(objective, key) != Objective.model_fields[key].default:
+            yield Problem((*path, key), f"has no meaning for kind = {shown(objective.kind)}; leave it out")
+    for row, column in objective.hexes if objective.kind == "exit" else ():
+        if 0 < row < ROWS - 1 and 1 < column < COLUMNS - 2:
+            yield Problem((*path, "hexes"), f"hex {named((row, column))} is not on the board's edge")
+
+
+def outline(spec: Spec) -> list[str]:
+    lines = [f"{spec.rules.first} plays first, and {spec.board.top} has the top edge of a {spec.board.face} board."]
+    for name, side in spec.sides.items():
+        start = f" ({side.starting_cards} at first)" if side.starting_cards else ""
+        lines.append(f"{name} holds {counted(side.cards, 'card')}{start}, and needs {counted(side.medals, 'medal')}.")
+        if side.paradrop.units:
+            lines.append(f"{name} drops {counted(side.paradrop.units, 'unit')} before the first turn.")
+        if side.air_spotters:
+            hexes = listed([named(position) for position in side.air_spotters], "or")
+            lines.append(f"{name} may play a Recon as Air Power while it holds {hexes}.")
+    if terrain := [f"{spoken(name)} {len(positions)}" for name, positions in spec.board.hexes.items() if positions]:
+        lines.append(f"Hexes of terrain: {listed(terrain)}.")
+    for name, objective in spec.objectives.items():
+        hexes = " ".join(map(named, objective.hexes))
+        where = hexes if len(objective.hexes) == 1 else f"{objective.hold} of {hexes}"
+        prize = "the battle" if objective.kind == "sudden_death" else counted(objective.medals, "medal")
+        lines.append(f"Objective {name} ({spoken(objective.kind)}): {prize} for {objective.side}, at {where}.")
+    if spec.rules.empty_deck != "reshuffle":
+        lines.append(f"When the last card is drawn, {spoken(spec.rules.empty_deck)}.")
+    return lines
+
+
+def house_rules(spec: Spec) -> list[str]:
+    lines = [f"A turn is a card from each side. A battle still open after turn {spec.rules.turns} is a draw."]
+    if any(side.paradrop.units for side in spec.sides.values()):
+        lines.append("The paradrop is a model: each figure drifts four random steps from the hex aimed at.")
+    return lines

@@ -1,0 +1,52 @@
+"""The tactic cards that do more than order units. Ambush is in `combat`."""
+
+from sim.engine.recording import count, note
+from sim.engine.state import NOBODY, Tables
+from sim.games.memoir44 import card_play
+from sim.games.memoir44.cards import BARRAGE_DICE, Card
+from sim.games.memoir44.combat import suffer
+from sim.games.memoir44.medals import is_over
+from sim.games.memoir44.orders import allot
+from sim.games.memoir44.rolls import roll_dice, showing
+from sim.games.memoir44.state import Battle, Unit, hex_at
+from sim.games.memoir44.terms import Arm, Counter, Face, Happening
+from sim.jit import kernel
+
+
+@kernel
+def strike(battle: Battle, tables: Tables, side: int) -> None:
+    """Barrage or Air Power. The targets are fixed first, and then struck one by one, with no cover."""
+    command = battle.command
+    card_play.choose_strike(battle, tables, side)
+    dice = BARRAGE_DICE if command.card == Card.BARRAGE else battle.sides[side].air_power_dice
+    for place in range(command.named):
+        if not is_over(battle):
+            suffer(battle, tables, battle.units[command.units[place]], roll_dice(battle, dice), NOBODY, command.card)
+
+
+@kernel
+def dig_in(battle: Battle, tables: Tables, unit: Unit) -> None:
+    hex_at(battle, unit.hex).sandbags = True
+    battle.sandbags += 1
+    note(battle.core, tables, Happening.DIG_IN, unit.side, unit.number, NOBODY, (unit.hex, 0, 0, 0))
+
+
+@kernel
+def heal(battle: Battle, tables: Tables, unit: Unit, roll: int) -> None:
+    """Medics & Mechanics. A star or the unit's own symbol returns a figure; with none, the unit does nothing."""
+    own_symbols = 0 if unit.arm == Arm.ARTILLERY else showing(roll, unit.arm)
+    figures = min(own_symbols + showing(roll, Face.STAR), unit.start_figures - unit.figures)
+    unit.figures += figures
+    battle.sides[unit.side].survivors += figures
+    battle.sides[unit.side].casualties -= figures
+    if figures == 0:
+        unit.order.move, unit.order.move_and_battle = 0, -1
+    count(battle.core, tables, Counter.FIGURES_RESTORED, unit.side, figures)
+    note(battle.core, tables, Happening.HEAL, unit.side, unit.number, NOBODY, (roll, figures, unit.figures, 0))
+
+
+@kernel
+def rally(battle: Battle, tables: Tables, side: int, roll: int) -> None:
+    """Their Finest Hour. Each symbol orders a unit of its arm, and each star any unit."""
+    allot(battle.command, showing(roll, Face.INFANTRY), showing(roll, Face.STAR), showing(roll, Face.ARMOR))
+    note(battle.core, tables, Happening.FINEST_HOUR, side, NOBODY, NOBODY, (roll, 0, 0, 0))

@@ -1,0 +1,90 @@
+"""Who may attack whom, with how many dice, and who may then take ground."""
+
+from sim.engine.state import NOBODY
+from sim.games.memoir44.hexes import OFF_BOARD, STEPS
+from sim.games.memoir44.sight import has_clear_shot
+from sim.games.memoir44.state import Battle, Unit, distance, hex_at
+from sim.games.memoir44.terms import Arm
+from sim.jit import inline, kernel, unsigned
+
+
+@kernel
+def is_engaged(battle: Battle, unit: Unit) -> bool:
+    """Whether an enemy is next to it."""
+    for direction in range(6):
+        other = hex_at(battle, unit.hex + STEPS[direction]).unit
+        if other != NOBODY and battle.units[unsigned(other)].side != unit.side:
+            return True
+    return False
+
+
+@inline
+def terrain_allows_battle(battle: Battle, unit: Unit, cell: int, has_entered: bool) -> bool:
+    ground = hex_at(battle, cell)
+    return ground.battle & (ground.battle_on_entry | unit.battles_on_entry | (not has_entered))
+
+
+@inline
+def may_battle_from(battle: Battle, unit: Unit, cell: int, moved: int) -> bool:
+    return (moved <= unit.order.move_and_battle) & terrain_allows_battle(battle, unit, cell, moved > 0)
+
+
+@kernel
+def may_battle(battle: Battle, unit: Unit) -> bool:
+    return unit.hex != OFF_BOARD and may_battle_from(battle, unit, unit.hex, unit.moved)
+
+
+@kernel
+def may_clear_wire(battle: Battle, unit: Unit) -> bool:
+    """In place of a battle."""
+    return unit.arm == Arm.INFANTRY and hex_at(battle, unit.hex).wire and may_battle(battle, unit)
+
+
+@inline
+def cover(battle: Battle, side: int, cell: int, arm: int, from_hill: bool) -> int:
+    """The dice that an attacker of some arm loses against a side's unit in a hex."""
+    ground, by = hex_at(battle, cell), unsigned(arm)
+    shelter = ground.shelter[unsigned(side)]
+    lasting = shelter.cover_from_hill[by] if from_hill else shelter.cover[by]
+    return max(lasting, battle.rules.sandbags.cover[by] * ground.sandbags, 0)
+
+
+@inline
+def dice_from(battle: Battle, unit: Unit, cell: int, target: Unit, bonus: int) -> int:
+    """The dice of a unit that stands in a hex, or would. With none, or fewer, there is no battle."""
+    ground, arm = hex_at(battle, cell), unsigned(unit.arm)
+    dice = unit.dice[unsigned(distance(target.hex, cell))]
+    penalty = ground.penalty[arm] + battle.rules.wire_penalty[arm] * ground.wire
+    return (dice > 0) * (dice + bonus - penalty - cover(battle, target.side, target.hex, unit.arm, ground.plateau > 0))
+
+
+@kernel
+def attack_dice(battle: Battle, unit: Unit, target: Unit) -> int:
+    """The dice of an ordered unit's attack, or 0 if it is not allowed. With an enemy next to it, it fights that."""
+    order, gap = unit.order, distance(unit.hex, target.hex)
+    if gap == 1:
+        return max(dice_from(battle, unit, unit.hex, target, order.close_bonus), 0) * order.may_assault
+    if gap > unit.reach or not order.may_fire or is_engaged(battle, unit):
+        return 0
+    dice = dice_from(battle, unit, unit.hex, target, order.far_bonus)
+    return dice if dice > 0 and has_clear_shot(battle, unit, unit.hex, target.hex) else 0
+
+
+@kernel
+def ambush_dice(battle: Battle, defender: Unit, attacker: Unit) -> int:
+    if not hex_at(battle, defender.hex).battle:
+        return 0
+    return max(dice_from(battle, defender, defender.hex, attacker, 0), 0)
+
+
+@kernel
+def may_take_ground(battle: Battle, unit: Unit, cell: int) -> bool:
+    """Into the hex of the enemy that it has just attacked. The bans on movement still hold."""
+    there, ways = hex_at(battle, cell), hex_at(battle, unit.hex).ways[unit.arm]
+    if unit.takes_ground and there.unit == NOBODY and not unit.halted:
+        for direction in range(6):
+            if unit.hex + STEPS[direction] == cell:
+                if unit.order.ignores_terrain:
+                    return ways.cost[direction] > 0
+                return ways.advance[direction] and not (there.first_step_only and unit.moved > 0)
+    return False

@@ -1,0 +1,136 @@
+"""What lies on each hex, and what it comes to when taken together."""
+
+import functools
+from dataclasses import dataclass
+from typing import get_args
+
+from sim.engine.scenario import Fielded
+from sim.games.memoir44.hexes import POSITIONS, ROWS, Position, neighbours
+from sim.games.memoir44.scenario import ArmName, Dropped, PlacedUnit, Spec, Terrain
+
+ARMS: tuple[ArmName, ...] = get_args(ArmName)
+SANDBAGS, WIRE = "sandbags", "wire"
+MOVABLE = {SANDBAGS: ("cover", "ignore_flag"), WIRE: ("stop", "penalty")}
+"""What comes and goes during a battle, and the values of each that the rules read."""
+
+_BEACH_FACE = ("open",) * 4 + ("beach",) * 3 + ("ocean",) * 2
+
+
+@dataclass(frozen=True)
+class Site:
+    """The terrain of one hex. `garrison` is the side whose unit starts there."""
+
+    layers: tuple[Terrain, ...]
+    garrison: str | None = None
+
+    @functools.cached_property
+    def hill(self) -> str | None:
+        return next((layer.hill for layer in self.layers if layer.hill), None)
+
+    @functools.cached_property
+    def closed_to(self) -> frozenset[str]:
+        return frozenset(arm for layer in self.layers for arm in layer.closed_to)
+
+    @functools.cached_property
+    def is_bridge(self) -> bool:
+        return any(layer.layer == "bridge" for layer in self.layers)
+
+    def any(self, quality: str) -> bool:
+        return any(getattr(layer, quality) for layer in self.layers)
+
+    def all(self, quality: str) -> bool:
+        return all(getattr(layer, quality) for layer in self.layers)
+
+    def may_start(self, arm: str) -> bool:
+        return all(arm not in layer.closed_to or (arm == "artillery" and layer.emplacement) for layer in self.layers)
+
+    def _protecting(self, side: str) -> list[Terrain]:
+        owners = ("both", side, "garrison") if self.garrison in (None, side) else ("both", side)
+        return [layer for layer in self.layers if layer.protects in owners]
+
+    def cover(self, side: str, attacker: str, from_hill: bool) -> int:
+        """The largest single reduction, never a sum. A hill gives none against another hill."""
+        layers = [layer for layer in self._protecting(side) if not (layer.hill and from_hill)]
+        return max((getattr(layer.cover, attacker) for layer in layers), default=0)
+
+    def ignores_flag(self, side: str) -> bool:
+        return any(layer.ignore_flag for layer in self._protecting(side))
+
+    def penalty(self, arm: str) -> int:
+        return sum(getattr(layer.penalty, arm) for layer in self.layers)
+
+
+def names_by_hex(spec: Spec) -> dict[Position, list[str]]:
+    """Each hex's ground, which is the printed face's unless a tile covers it, and then what lies on that."""
+    is_beach = spec.board.face == "beach"
+    names = {position: [_BEACH_FACE[position[0]] if is_beach else "open"] for position in POSITIONS}
+    for name, positions in spec.board.hexes.items():
+        for position in positions:
+            if spec.terrain[name].layer == "ground":
+                names[position][0] = name
+            else:
+                names[position].append(name)
+    return names
+
+
+def lasting_names(spec: Spec, names: list[str]) -> tuple[str, ...]:
+    """Of a hex's terrain, what counts for the whole battle."""
+    is_bridged = any(spec.terrain[name].layer == "bridge" for name in names[1:])
+    return tuple(name for name in names[is_bridged:] if name not in MOVABLE)
+
+
+def sites_of(spec: Spec) -> dict[Position, Site]:
+    """Without sandbags and wire. Hexes that are alike share one site."""
+    garrisons = {
+        unit.placed.position: spec.side_names[unit.side]
+        for unit in spec.fielded()
+        if isinstance(unit.placed, PlacedUnit)
+    }
+
+    @functools.cache
+    def site(names: tuple[str, ...], garrison: str | None) -> Site:
+        return Site(tuple(spec.terrain[name] for name in names), garrison)
+
+    sites = {}
+    for position, names in names_by_hex(spec).items():
+        is_owned = any(spec.terrain[name].protects == "garrison" for name in names)
+        sites[position] = site(lasting_names(spec, names), garrisons.get(position) if is_owned else None)
+    return sites
+
+
+def plateaus(sites: dict[Position, Site]) -> dict[Position, int]:
+    """The connected groups of hills, numbered from 1."""
+    numbers: dict[Position, int] = {}
+    for number, first in enumerate(POSITIONS, 1):
+        waiting = [first]
+        while waiting:
+            position = waiting.pop()
+            if sites[position].hill and position not in numbers:
+                numbers[position] = number
+                waiting += [beside for _, beside in neighbours(position)]
+    return numbers
+
+
+def deployment(spec: Spec, sites: dict[Position, Site]) -> list[tuple[Fielded, Position | None]]:
+    """Where each unit starts. Paratroops have no hex, and nor has a unit for which there is no room.
+
+    The units of an `army` fill their side's half from its edge, each row from the centre outwards.
+    """
+    units = list(spec.fielded())
+    taken = {unit.placed.position for unit in units if isinstance(unit.placed, PlacedUnit)}
+
+    def place(unit: Fielded) -> Position | None:
+        if unit.placed:
+            return unit.placed.position if isinstance(unit.placed, PlacedUnit) else None
+        edge = 0 if spec.side_names[unit.side] == spec.board.top else ROWS - 1
+        arm = spec.units[unit.type].arm
+        free = [at for at in POSITIONS if abs(at[0] - edge) < 4 and at not in taken and arm not in sites[at].closed_to]
+        best = min(free, key=lambda at: (abs(at[0] - edge), abs(at[1] - 12)), default=None)
+        taken.update([best] if best else [])
+        return best
+
+    return [(unit, place(unit)) for unit in units]
+
+
+def is_dropped(unit: Fielded) -> bool:
+    return isinstance(unit.placed, Dropped)

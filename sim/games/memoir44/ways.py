@@ -1,0 +1,40 @@
+"""Which steps between neighbouring hexes the terrain allows."""
+
+import itertools
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sim.games.memoir44.hexes import Position
+from sim.games.memoir44.terrain import Site
+
+
+class Way(NamedTuple):
+    cost: int  # in hexes of movement, or 0 if it is barred
+    retreat: bool
+    advance: bool  # by taking ground
+
+
+BARRED = Way(0, False, False)
+
+
+def way(here: Site, there: Site, arm: str) -> Way:
+    """A unit on terrain that is closed to it, as artillery in a bunker is, never leaves."""
+    if arm in here.closed_to or arm in there.closed_to:
+        return BARRED
+    climbs = there.hill is not None and here.hill is None
+    is_sheer = any(top.hill in ("bluff", "cliff") and foot.any("shore") for top, foot in ((here, there), (there, here)))
+    if is_sheer:
+        cost = 2 if arm == "infantry" else 0
+    else:
+        cost = 2 if climbs and there.hill == "steep" else 1
+    return Way(cost, there.all("retreat"), cost > 0 and not (is_sheer and there.hill == "cliff"))
+
+
+def are_joined(
+    sites: dict[Position, Site], spans: Sequence[Sequence[Position]], one: Position, other: Position
+) -> bool:
+    """A long bridge is crossed only along its length, and other bridges that touch are not joined."""
+    spanning = [span for span in spans if one in span[1:-1] or other in span[1:-1]]
+    if spanning:
+        return any({one, other} == set(pair) for span in spanning for pair in itertools.pairwise(span))
+    return not (sites[one].is_bridge and sites[other].is_bridge)

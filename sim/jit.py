@@ -109,7 +109,7 @@ def dtype_of(hint: Any) -> np.dtype[Any]:
     if isinstance(hint, type):  # an IntEnum
         return np.dtype(np.int64)
     base, extra = get_args(hint)
-    if base in (int, float):
+    if base in (int, float, bool):
         return cast(np.dtype[Any], np.dtype(extra))
     return np.dtype((dtype_of(get_args(base)[0]), extra))
 

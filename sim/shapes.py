@@ -61,3 +61,9 @@ def points(pairs: Iterable[Iterable[float]]) -> tuple[Point, ...]:
 
 def rectangle(left: float, top: float, width: float, height: float) -> tuple[Point, ...]:
     return (left, top), (left + width, top), (left + width, top + height), (left, top + height)
+
+
+def blended(under: str, over: str, share: float) -> str:
+    """A colour that is so much of `over`, and the rest `under`."""
+    pairs = zip(bytes.fromhex(under[1:]), bytes.fromhex(over[1:]), strict=True)
+    return "#" + bytes(round(low + share * (high - low)) for low, high in pairs).hex()

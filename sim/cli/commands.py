@@ -62,9 +62,14 @@ def new(
 
 
 @app.command()
-def check(scenario: o.Scenario, set: o.Set = None, as_json: o.Json = False) -> None:
+def check(
+    scenario: o.Scenario,
+    set: o.Set = None,
+    draw: Annotated[str | None, o.text("--draw", metavar="FILE", help="Draw the board in a .png file.")] = None,
+    as_json: o.Json = False,
+) -> None:
     """Is a scenario valid, and what was read?"""
-    show(sim.check(scenario, set=set), as_json)
+    show(sim.check(scenario, set=set, draw=draw), as_json)
 
 
 @app.command()

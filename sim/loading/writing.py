@@ -1,16 +1,22 @@
 """A scenario as a commented file to edit."""
 
 import textwrap
+from collections.abc import Iterator
+from typing import Any
 
-from sim.errors import dotted, shown
+from sim.engine.game import Data
+from sim.errors import KeyPath, dotted, shown
 from sim.loading.paths import settings, value_at
 from sim.loading.scenario import Scenario
-from sim.loading.sources import locate, read_text
+from sim.loading.sources import Source, locate, read_bytes, read_scenario, read_text
+from sim.words import printable
 
 
 def commented_copy(scenario: Scenario) -> str:
     """The file with its own comments, and after it every rule and tactic that it leaves at the default."""
-    text = read_text(locate(scenario.label))
+    source = locate(scenario.label)
+    is_foreign = source.file.suffix.lower() in scenario.rules.readers
+    text = _converted(source, scenario) if is_foreign else read_text(source)
     lines: list[str] = []
     for path, value, meaning in settings(scenario.spec):
         written = value_at(scenario.data, path)
@@ -25,3 +31,44 @@ def commented_copy(scenario: Scenario) -> str:
     if not lines or heading in text:
         return text
     return "\n".join([text.rstrip(), "", heading, "# `sim list FILE` shows those of units too.", *lines, ""])
+
+
+def _converted(source: Source, scenario: Scenario) -> str:
+    """A file of the game's own kind as TOML. What is not scenario data follows as comments."""
+    data, warnings = read_scenario(source)
+    head = _comment(f"Converted from {source.file.name}.")
+    head += [line for warning in warnings for line in _comment(f"Warning: {warning}")]
+    rest = [line for remark in scenario.rules.commentary(read_bytes(source)) for line in _comment(remark)]
+    tail = ["", "# The rest of the original, which play does not use.", "#", *rest] if rest else []
+    return "\n".join([*head, *_tables((), data), *tail, ""]).encode(errors="replace").decode()
+
+
+def _comment(text: str) -> list[str]:
+    """A paragraph's later lines are indented."""
+    paragraphs = (printable(line.expandtabs()) for line in text.splitlines())
+    lines = [line for paragraph in paragraphs for line in textwrap.wrap(paragraph, 110, break_long_words=False)]
+    return [f"#{'   ' if place else ' '}{line}" for place, line in enumerate(lines)]
+
+
+def _tables(path: KeyPath, table: Data) -> Iterator[str]:
+    """Tables deeper than a side's units are written on one line."""
+    given = {key: value for key, value in table.items() if value not in ({}, [])}
+    below = {key: value for key, value in given.items() if isinstance(value, dict) and len(path) < 3}
+    if path and len(below) < len(given):
+        yield from ("", f"[{dotted(path)}]")
+    for key, value in given.items():
+        if key not in below:
+            yield _entry(dotted((key,)), value).replace("\x7f", "\\u007f")
+    for key, value in below.items():
+        yield from _tables((*path, key), value)
+
+
+def _entry(key: str, value: Any) -> str:
+    if len(line := f"{key} = {shown(value)}") <= 110 or not isinstance(value, list):
+        return line
+    rows = [""]
+    for item in map(shown, value):
+        if rows[-1] and len(rows[-1]) + len(item) > 100:
+            rows.append("")
+        rows[-1] += f" {item},"
+    return "\n".join([f"{key} = [", *(f"   {row}" for row in rows), "]"])

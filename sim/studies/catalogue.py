@@ -2,17 +2,19 @@
 
 import os
 import tomllib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from sim import games
 from sim.errors import InputError, dotted, shown
+from sim.files import write_atomically
 from sim.loading.overrides import Overrides
 from sim.loading.paths import settings
 from sim.loading.scenario import Scenario, ScenarioLike, load
 from sim.loading.sources import built_in
 from sim.loading.writing import commented_copy
-from sim.report.document import Column, Document, Table
+from sim.report.document import Chart, Column, Document, Pictures, Table
 from sim.studies.conduct import assumptions_of
 from sim.studies.result import Result
 from sim.words import counted
@@ -23,8 +25,11 @@ Records = list[dict[str, Any]]
 class Listing(Result):
     """Tables of plain facts."""
 
-    def __init__(self, title: str, headline: str, facts: dict[str, Any], notes: list[str] | None = None) -> None:
-        self._title, self._headline, self._facts, self._notes = title, headline, facts, notes or []
+    def __init__(
+        self, title: str, headline: str, facts: dict[str, Any], notes: Sequence[str] = (), charts: Sequence[Chart] = ()
+    ) -> None:
+        self._title, self._headline, self._facts, self._notes = title, headline, facts, notes
+        self._charts = charts
 
     def to_dict(self) -> dict[str, Any]:
         return self._facts
@@ -35,7 +40,7 @@ class Listing(Result):
             for name, records in self._facts.items()
             if isinstance(records, list) and records and isinstance(records[0], dict)
         ]
-        return Document(self._title, self._headline, tables=tables, notes=self._notes)
+        return Document(self._title, self._headline, tables=tables, charts=self._charts, notes=self._notes)
 
 
 def _column(key: str, records: Records) -> Column:
@@ -72,8 +77,13 @@ def _built_in() -> Listing:
     return Listing("Built in", advice, {"games": titles, "scenarios": scenarios})
 
 
-def check(scenario: ScenarioLike, *, set: Overrides | None = None) -> Listing:
-    """What was read from a valid scenario. An invalid one raises `InputError`."""
+def check(
+    scenario: ScenarioLike, *, set: Overrides | None = None, draw: str | os.PathLike[str] | None = None
+) -> Listing:
+    """What was read from a valid scenario. An invalid one raises `InputError`.
+
+    In a game with a board, the result's `plot()` shows it, and `draw` names a .png file to draw it in.
+    """
     loaded = load(scenario, set=set)
     spec = loaded.spec
     units: Records = [
@@ -97,7 +107,26 @@ def check(scenario: ScenarioLike, *, set: Overrides | None = None) -> Listing:
         headline += f" It has {counted(len(loaded.warnings), 'warning')}."
     warnings = [warning.removeprefix(f"{loaded.label}: ") for warning in loaded.warnings]
     notes = [*loaded.rules.outline(spec), *assumptions_of(loaded)]
-    return Listing(loaded.name, headline, facts | {"warnings": warnings}, notes)
+    board = loaded.rules.set_up_picture(spec)
+    charts = [Pictures("board", loaded.name, [("", board)])] if board else []
+    if draw is not None:
+        _draw(charts, loaded.game, draw)
+    return Listing(loaded.name, headline, facts | {"warnings": warnings}, notes, charts)
+
+
+def _draw(charts: Sequence[Chart], game: str, file: str | os.PathLike[str]) -> None:
+    path = Path(os.path.expanduser(file))  # noqa: PTH111 - Path.expanduser raises on an unknown user
+    if not charts:
+        raise InputError(f"--draw: {game} has no board to draw")
+    if path.suffix.lower() != ".png":
+        raise InputError(f"--draw: found {shown(os.fspath(file))}, but the picture's name must end in .png")
+    from sim.report import figures
+
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, figures.png(figures.draw(charts), dots_an_inch=240))
+    except OSError as error:
+        raise InputError(f"--draw: {file} cannot be written: {error.strerror}") from None
 
 
 def _tidy(number: float | None) -> float | None:

@@ -24,12 +24,14 @@ def document(run: Statistics, sample_note: str) -> Document:
     tables = [
         _outcomes(run),
         _endings(run),
+        *(scores.tables() if (scores := run.scores) else ()),
         _casualties(run),
         _survivors(run),
         _units(run),
         _counters(run),
         _turns(run),
         _series(run),
+        *([maps.table()] if (maps := run.maps) else ()),
         Table(
             "summary", "Summary", [Column(column.key, column.values, style=column.style) for column in summary], False
         ),
@@ -174,3 +176,8 @@ def _charts(run: Statistics) -> Iterator[Chart]:
     ended = run.per_battle(run.tallies.results.sum(axis=1))[:, turns.start : turns.stop]
     curves = [Curve(label, plain(shares), colour=c) for label, shares, c in zip(labels, ended, _COLOURS, strict=True)]
     yield Plot("turns", "When battles end", "columns", Axis("Last turn", turns), battles, curves)
+
+    if scores := run.scores:
+        yield scores.chart()
+    if maps := run.maps:
+        yield from maps.charts()

@@ -10,6 +10,7 @@ from sim.engine.scenario import DRAW
 from sim.engine.tallies import CASUALTIES, FATES, KILLS, LOSSES, MODELS_LEFT, SURVIVORS, Fate, Tallies
 from sim.studies import intervals
 from sim.studies.intervals import Estimate, Floats, mean_of, plain
+from sim.studies.run_scores import Maps, Scores
 
 
 class Spread(NamedTuple):
@@ -76,6 +77,14 @@ class Statistics:
     def survivors_given_win(self) -> Spread:
         return Spread.of(self.tallies.finals(SURVIVORS)[[0, 1], [0, 1]])
 
+    @property
+    def scores(self) -> Scores | None:
+        return None if self.tallies.schema.score_series is None else Scores(self.tallies)
+
+    @property
+    def maps(self) -> Maps | None:
+        return Maps(self.tallies, ground) if (ground := self.tallies.schema.ground) else None
+
     def units(self) -> dict[str, list[Any]]:
         """Columns with a row for each unit: means a battle, and shares of battles."""
         schema, means = self.tallies.schema, self.per_battle(self.tallies.units)
@@ -120,4 +129,6 @@ class Statistics:
             "units": [dict(zip(units, row, strict=True)) for row in zip(*units.values(), strict=True)],
             "counters": by_counter(tallies.counters.sum(axis=1)),
             "counters_by_side": by_side(map(by_counter, tallies.counters.T)),
+            **({"scores": scores.records(), "match": scores.match()} if (scores := self.scores) else {}),
+            **({"places": maps.as_json()} if (maps := self.maps) else {}),
         }

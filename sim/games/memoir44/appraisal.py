@@ -63,13 +63,12 @@ def objective_worth(battle: Battle, unit: Unit, cell: int) -> float:
         if not parts >> index & 1 or objective.kind == Award.EXIT:
             continue
         others = objective.held[unit.side] - (own_parts >> index & 1)
+        is_enough = _would_win(battle, unit.side, objective.medals)
         if not is_wanted(battle, objective, unit, others):
             worth += _DENYING * (objective.is_for[1 - unit.side] and not objective.is_won[1 - unit.side])
         elif others + 1 < objective.hold:
             worth += _HOLDING * max(objective.medals, 1) / objective.hold
-        elif objective.kind == Award.SUDDEN_DEATH:
-            worth += _VICTORY
-        elif _would_win(battle, unit.side, objective.medals) and not objective.is_won[unit.side]:
+        elif objective.kind == Award.SUDDEN_DEATH or (is_enough and not objective.is_won[unit.side]):
             worth += _VICTORY
         else:
             worth += objective.medals * (1.0 if objective.kind == Award.PERMANENT else _HOLDING)

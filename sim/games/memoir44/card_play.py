@@ -196,9 +196,10 @@ def _worth_keeping(battle: Battle, side: int, card: int) -> float:
     units = 0
     for place in range(battle.sides[side].standing):
         units += has_room(command, pools_for(battle, in_line(battle, side, place)))
+    worth: float = SAVING[card] + 0.05
     if card <= Card.GENERAL_ADVANCE:
-        return (SAVING[card] + 0.05) * min(units, 3) / 3
-    return 0.03 if command.card == Card.ANY_ONE_UNIT else SAVING[card] + 0.05
+        return worth * min(units, 3) / 3
+    return 0.03 if command.card == Card.ANY_ONE_UNIT else worth
 
 
 @kernel

@@ -89,7 +89,7 @@ def _sudden_deaths(info: Node) -> Iterator[tuple[str, Data]]:
 def _warnings(file: Node, reader: BoardReader) -> Iterator[str]:
     changed = f"it has the id of {name}, but another layout, so " if (name := standard.name_by_id(file)) else ""
     rules = f" (they begin {brief(prose)})" if (prose := _prose(file, "rules")) else ""
-    yield f"{changed}special rules and victory conditions that stand only in its prose are not applied{rules}; {_CONVERT}"
+    yield f"{changed}rules and victory conditions that stand only in its prose are not applied{rules}; {_CONVERT}"
     if options := file["game_info"]["options"].table():
         yield f"the options {', '.join(options)} are not applied"
     for doubt, positions in reader.doubts.items():

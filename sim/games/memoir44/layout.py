@@ -49,7 +49,7 @@ def lay_out(spec: Spec, sites: dict[Position, Site]) -> Layout:
     _connect(hexes["ways"], spec, sites)
     for index, side in enumerate(spec.side_names):
         back = homeward(spec, side)
-        can_retreat = hexes["ways"]["retreat"][:, 0, back : back + 2].any(axis=1)
+        can_retreat = hexes["ways"]["retreat"][:, 0, back] | hexes["ways"]["retreat"][:, 0, back + 1]
         for position, site in sites.items():
             hexes["footing"][cell(position), index] = lore.footing(site, side, not can_retreat[cell(position)])
     return Layout(hexes, np.concatenate([_routes(hexes, arm) for arm in range(len(ARMS))]))

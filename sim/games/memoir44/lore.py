@@ -71,7 +71,7 @@ def routes(costs: NDArray[np.int64], steps: NDArray[np.int64]) -> Words:
     while True:
         shortest = (from_cells[ON_BOARD[:, np.newaxis] + steps] + onward[:, :, np.newaxis]).min(axis=1)
         if not (shortest < from_cells[ON_BOARD]).any():
-            return np.minimum(from_cells.T, NO_ROUTE + DISTANCES).astype(np.int64).ravel()
+            return np.asarray(np.minimum(from_cells.T, NO_ROUTE + DISTANCES), np.int64).ravel()
         from_cells[ON_BOARD] = np.minimum(from_cells[ON_BOARD], shortest)
 
 

@@ -86,7 +86,8 @@ def _counter(spec: Spec, side: int, kind: str, figures: int, position: Position)
 def set_up_picture(spec: Spec) -> Picture:
     """With each hex's row and column, and the captions."""
     shapes: list[Shape] = [Label(_centre(position, 0.88), named(position), 0.3, "#666666") for position in POSITIONS]
-    shapes += [Label(_centre(label.position), label.text, 0.4) for label in spec.board.labels]
+    for label in spec.board.labels:
+        shapes.append(Label(_centre(label.position), label.text, 4.8 / max(len(label.text), 12)))
     for unit, position in deployment(spec, sites_of(spec)):
         shapes += _counter(spec, unit.side, unit.type, spec.figures_at_start(unit), position) if position else ()
     edges = {name: "top" if name == spec.board.top else "bottom" for name in spec.sides}

@@ -116,7 +116,7 @@ class Board(Model):
     spans: list[list[Hex]] = Field(
         default=[], description="Long bridges, each from bank to bank: units get on and off only at the ends"
     )
-    labels: list[Label] = []
+    labels: list[Label] = Field(default=[], description="Captions, for pictures")
 
 
 class Objective(Model):

@@ -13,6 +13,7 @@ from sim.games.memoir44.scenario import MOST_OBJECTIVES
 from sim.jit import Array, Float, Int, Record, inline, unsigned
 
 Small = Annotated[int, np.int8]  # for what the board holds many of. Only read, so it cannot wrap
+Flag = Annotated[bool, np.int8]  # Numba has no arrays of bool inside a record
 UNREACHED = 99
 
 
@@ -20,8 +21,8 @@ class Ways(Record):
     """The ways out of a hex for one arm, by direction."""
 
     cost: Annotated[Array[Small], 6]  # in hexes of movement, or 0 if it is barred
-    retreat: Annotated[Array[bool], 6]
-    advance: Annotated[Array[bool], 6]  # by taking ground
+    retreat: Annotated[Array[Flag], 6]
+    advance: Annotated[Array[Flag], 6]  # by taking ground
 
 
 class Shelter(Record):
@@ -37,7 +38,7 @@ class Hex(Record):
     sandbags: bool
     wire: bool
     # The rest never changes
-    closed: Annotated[Array[bool], 3]
+    closed: Annotated[Array[Flag], 3]
     stop: bool
     first_step_only: bool
     slow_exit: bool
@@ -47,12 +48,12 @@ class Hex(Record):
     blocks_sight: bool  # for another reason than being a hill
     hill_blocks_sight: bool
     plateau: Small  # its group of hills, or 0 for low ground
-    blocks_fire: Annotated[Array[bool], 3]
+    blocks_fire: Annotated[Array[Flag], 3]
     penalty: Annotated[Array[Small], 3]
     shelter: Annotated[Array[Shelter], 2]
     ways: Annotated[Array[Ways], 3]
-    is_exit: Annotated[Array[bool], 2]
-    is_spotter: Annotated[Array[bool], 2]
+    is_exit: Annotated[Array[Flag], 2]
+    is_spotter: Annotated[Array[Flag], 2]
     objectives: Int  # a bit for each that it is part of
     footing: Annotated[Array[Small], 2]  # how well the heuristic player likes it, enemies apart
 
@@ -152,14 +153,14 @@ class Side(Record):
 
 class Objective(Record):
     kind: Int
-    is_for: Annotated[Array[bool], 2]
+    is_for: Annotated[Array[Flag], 2]
     hold: Int
     medals: Int
     turn_start: bool
     hexes_at: Int  # in the tables
     hex_count: Int
     held: Annotated[Array[Int], 2]  # hexes
-    is_won: Annotated[Array[bool], 2]
+    is_won: Annotated[Array[Flag], 2]
 
 
 class Command(Record):

@@ -23,10 +23,9 @@ def way(here: Site, there: Site, arm: str) -> Way:
         return BARRED
     climbs = there.hill is not None and here.hill is None
     is_sheer = any(top.hill in ("bluff", "cliff") and foot.any("shore") for top, foot in ((here, there), (there, here)))
-    if is_sheer:
-        cost = 2 if arm == "infantry" else 0
-    else:
-        cost = 2 if climbs and there.hill == "steep" else 1
+    cost = 2 if is_sheer or (climbs and there.hill == "steep") else 1
+    if is_sheer and arm != "infantry":
+        cost = 0
     return Way(cost, there.all("retreat"), cost > 0 and not (is_sheer and there.hill == "cliff"))
 
 

@@ -13,7 +13,10 @@ MOST_OPTIONS = 64
 
 @dataclass(frozen=True)
 class Kernels(Generic[S]):
-    """A battle is a chain of decisions, each taken by the side in `core.side`."""
+    """A battle is a chain of decisions, each taken by the side in `core.side`.
+
+    The module of a game's entry holds these as `KERNELS`, where the conformance suite finds them.
+    """
 
     set_up: Callable[[S, Tables], None]
     """Do what comes before the first decision, such as dealing cards."""

@@ -57,7 +57,8 @@ def play(battle: Battle, tables: Tables, option: int) -> None:
         play_turn(battle, tables)
 
 
-_play_battles = battle_loop(Kernels(set_up, shortlist, play, redeal, value, finish, rollouts=48, horizon=12))
+KERNELS = Kernels(set_up, shortlist, play, redeal, value, finish, rollouts=48, horizon=12)
+_play_battles = battle_loop(KERNELS)
 
 
 @entry

@@ -151,7 +151,8 @@ def _grow_strike(battle: Battle, tables: Tables, side: int, first: Unit) -> floa
         choice, best = NOBODY, 0.0
         for place in range(battle.sides[1 - side].standing):
             target = in_line(battle, 1 - side, place)
-            if may_strike(battle, target) and (worth := _strike_worth(battle, tables, side, target)) > best:
+            worth = _strike_worth(battle, tables, side, target) if may_strike(battle, target) else 0.0
+            if worth > best:
                 choice, best = target.number, worth
         if choice == NOBODY:
             break
@@ -165,7 +166,8 @@ def _aim_strike(battle: Battle, tables: Tables, side: int) -> float:
     choice, best = NOBODY, 0.0
     for place in range(battle.sides[1 - side].standing):
         target, battle.command.named = in_line(battle, 1 - side, place), 0
-        if may_strike(battle, target) and (worth := _grow_strike(battle, tables, side, target)) > best:
+        worth = _grow_strike(battle, tables, side, target) if may_strike(battle, target) else 0.0
+        if worth > best:
             choice, best = target.number, worth
     battle.command.named = 0
     return 0.0 if choice == NOBODY else _grow_strike(battle, tables, side, battle.units[choice])

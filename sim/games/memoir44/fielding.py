@@ -11,15 +11,15 @@ from sim.engine.state import NOBODY
 from sim.engine.tallies import Schema, Series, UnitEntry, standard_series
 from sim.games.memoir44 import lore, state
 from sim.games.memoir44.cards import AIR_POWER_DICE, COPIES, Card
-from sim.games.memoir44.hexes import FARTHEST, OFF_BOARD, Position, cell
+from sim.games.memoir44.hexes import OFF_BOARD, Position, cell
 from sim.games.memoir44.layout import homeward, lay_out, shelter
 from sim.games.memoir44.picture import ground_of
-from sim.games.memoir44.scenario import Spec
+from sim.games.memoir44.scenario import Objective, Spec
 from sim.games.memoir44.state import UNREACHED, Battle
 from sim.games.memoir44.terms import MEDALS, Arm, Award, Counter, Ending, Face
 from sim.games.memoir44.terrain import ARMS, SANDBAGS, WIRE, Site, deployment, sites_of
 from sim.games.memoir44.turn import play_trials
-from sim.jit import as_numpy, dtype_of, new, row
+from sim.jit import as_numpy, dtype_of, fill, new, pack
 
 Sites = dict[Position, Site]
 Deployment = list[tuple[Fielded, Position | None]]
@@ -29,25 +29,25 @@ def prepare(spec: Spec) -> Match[Battle]:
     sites, shelf, start = sites_of(spec), Shelf(), new(Battle)
     layout, units = lay_out(spec, sites), deployment(spec, sites)
     battle = as_numpy(start)[0]
-    battle["rules"] = _rules(spec, len(units), shelf.put(layout.routes, "routes"))
+    fill(start, "rules", _rules(spec, len(units), shelf.put(layout.routes, "routes")))
+    fill(start, "sides", _side(spec, 0, sites, units) + _side(spec, 1, sites, units))
+    fill(start, "units", b"".join(_unit(spec, number, *unit, sites, shelf) for number, unit in enumerate(units)))
+    fill(start, "objectives", b"".join(_objective(spec, each, units, shelf) for each in spec.objectives.values()))
     battle["deck"], battle["deck_cards"] = COPIES, COPIES.sum()
     battle["reach"]["cost"] = UNREACHED
     battle["hexes"], battle["sandbags"] = layout.hexes, layout.hexes["sandbags"].sum()
-    for side in range(2):
-        battle["sides"][side] = _side(spec, side, sites, units)
-        battle["hexes"]["is_spotter"][_cells(spec.sides[spec.side_names[side]].air_spotters), side] = True
-    for number, (unit, position) in enumerate(units):
-        battle["units"][number] = _unit(spec, number, unit, position, sites, shelf)
-        if position:
-            battle["hexes"]["unit"][cell(position)] = number
     battle["units"]["plan"]["target"] = NOBODY
-    _mark_objectives(battle, spec, units, shelf)
+    _mark_hexes(battle["hexes"], spec, units)
     unused = (2 * MOST_UNITS - len(units)) * dtype_of(state.Unit).itemsize
     return Match(play_trials, spec, _schema(spec), start, shelf.words(), unused)
 
 
 def _cells(positions: list[Position]) -> list[int]:
     return [cell(position) for position in positions]
+
+
+def _words(numbers: list[int]) -> bytes:
+    return np.array(numbers, np.int64).tobytes()
 
 
 def _schema(spec: Spec) -> Schema:
@@ -60,19 +60,19 @@ def _schema(spec: Spec) -> Schema:
     )
 
 
-def _rules(spec: Spec, unit_count: int, routes_at: int) -> tuple[Any, ...]:
+def _rules(spec: Spec, unit_count: int, routes_at: int) -> bytes:
     rules, wire = spec.rules, spec.terrain[WIRE]
     winner = rules.empty_deck.partition("_")[0]
-    return row(
+    return pack(
         state.Rules,
         first_turn=rules.start_turn,
         last_turn=rules.turns,
         first_side=spec.side_names.index(rules.first),
         empty_deck_winner=spec.side_names.index(winner) if winner in spec.sides else NOBODY,
         sandbag_supply=rules.sandbags,
-        sandbags=shelter(Site((spec.terrain[SANDBAGS],)), "either"),
+        sandbags=np.array(shelter(Site((spec.terrain[SANDBAGS],)), "either"), dtype_of(state.Shelter)).tobytes(),
         wire_stops=wire.stop,
-        wire_penalty=[getattr(wire.penalty, arm) for arm in ARMS],
+        wire_penalty=bytes(getattr(wire.penalty, arm) for arm in ARMS),
         has_fire_blockers=any(terrain.blocks_fire for terrain in spec.terrain.values()),
         objective_count=len(spec.objectives),
         unit_count=unit_count,
@@ -80,11 +80,11 @@ def _rules(spec: Spec, unit_count: int, routes_at: int) -> tuple[Any, ...]:
     )
 
 
-def _side(spec: Spec, side: int, sites: Sites, units: Deployment) -> tuple[Any, ...]:
+def _side(spec: Spec, side: int, sites: Sites, units: Deployment) -> bytes:
     name = spec.side_names[side]
     given, tactics = spec.sides[name], spec.sides[name].tactics
     members = [number for number, (unit, position) in enumerate(units) if unit.side == side and position]
-    return row(
+    return pack(
         state.Side,
         is_on_top=name == spec.board.top,
         homeward=homeward(spec, name),
@@ -94,12 +94,12 @@ def _side(spec: Spec, side: int, sites: Sites, units: Deployment) -> tuple[Any, 
         medals_needed=given.medals,
         drop_zone=_drop_zone(spec, side, sites, units),
         is_drop_zone_fixed=given.paradrop.aim is not None,
-        tactics=row(state.Tactics, **tactics.model_dump(exclude={"focus"})),
+        tactics=pack(state.Tactics, **tactics.model_dump(exclude={"focus"})),
         last_card=Card.NOTHING,
         medals=given.starting_medals,
         survivors=sum(spec.figures_at_start(units[number][0]) for number in members),
         standing=len(members),
-        line=np.pad(members, (0, MOST_UNITS - len(members))),
+        line=_words(members),
     )
 
 
@@ -114,13 +114,11 @@ def _drop_zone(spec: Spec, side: int, sites: Sites, units: Deployment) -> int:
     return lore.drop_zone(paradrop.units, [*closed, *friends, *enemies], _cells(friends), _cells(enemies))
 
 
-def _unit(
-    spec: Spec, number: int, fielded: Fielded, at: Position | None, sites: Sites, shelf: Shelf
-) -> tuple[Any, ...]:
+def _unit(spec: Spec, number: int, fielded: Fielded, at: Position | None, sites: Sites, shelf: Shelf) -> bytes:
     unit, figures = spec.units[fielded.type], spec.figures_at_start(fielded)
     menace = lore.menace(unit, is_fixed=at is not None and unit.arm in sites[at].closed_to)
     copied = {"move", "move_and_battle", "needs_sight", "takes_ground", "overruns", "battles_on_entry", "retreat"}
-    return row(
+    return pack(
         state.Unit,
         **unit.model_dump(include={*copied, "medals"}),
         number=number,
@@ -128,32 +126,39 @@ def _unit(
         arm=Arm[unit.arm.upper()],
         start_figures=figures,
         reach=len(unit.dice),
-        dice=[0, *unit.dice, *[0] * (FARTHEST - len(unit.dice))],
+        dice=bytes([0, *unit.dice]),
         hit_by=sum({1 << Face[face.upper()] for face in unit.hit_by}),
-        menace=menace,
+        menace=bytes(menace),
         menace_reach=max((gap for gap, dice in enumerate(menace) if dice), default=0),
         best_range=lore.best_range(unit),
         hit_chance=lore.hit_chance(unit),
-        harm_at=[shelf.put(lore.harm_table(unit, side.tactics.focus)) for side in spec.sides.values()],
+        harm_at=_words([shelf.put(lore.harm_table(unit, side.tactics.focus)) for side in spec.sides.values()]),
         hex=cell(at) if at else OFF_BOARD,
         figures=figures,
     )
 
 
-def _mark_objectives(battle: Any, spec: Spec, units: Deployment, shelf: Shelf) -> None:
+def _objective(spec: Spec, objective: Objective, units: Deployment, shelf: Shelf) -> bytes:
+    return pack(
+        state.Objective,
+        kind=Award[objective.kind.upper()],
+        is_for=bytes(map(objective.is_for, spec.side_names)),
+        hold=objective.hold,
+        medals=objective.medals,
+        turn_start=objective.turn_start,
+        hexes_at=shelf.put(_cells(objective.hexes)),
+        hex_count=len(objective.hexes),
+        held=_words([sum(unit.side == side and at in objective.hexes for unit, at in units) for side in range(2)]),
+    )
+
+
+def _mark_hexes(hexes: Any, spec: Spec, units: Deployment) -> None:
+    for number, (_, position) in enumerate(units):
+        if position:
+            hexes["unit"][cell(position)] = number
+    for index, side in enumerate(spec.sides.values()):
+        hexes["is_spotter"][_cells(side.air_spotters), index] = True
     for index, objective in enumerate(spec.objectives.values()):
-        cells, is_for = _cells(objective.hexes), [objective.is_for(side) for side in spec.side_names]
-        battle["hexes"]["objectives"][cells] |= 1 << index
+        hexes["objectives"][_cells(objective.hexes)] |= 1 << index
         if objective.kind == "exit":
-            battle["hexes"]["is_exit"][cells] |= is_for
-        battle["objectives"][index] = row(
-            state.Objective,
-            kind=Award[objective.kind.upper()],
-            is_for=is_for,
-            hold=objective.hold,
-            medals=objective.medals,
-            turn_start=objective.turn_start,
-            hexes_at=shelf.put(cells),
-            hex_count=len(cells),
-            held=[sum(unit.side == side and at in objective.hexes for unit, at in units) for side in range(2)],
-        )
+            hexes["is_exit"][_cells(objective.hexes)] |= [objective.is_for(side) for side in spec.side_names]

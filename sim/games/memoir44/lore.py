@@ -65,7 +65,7 @@ def routes(costs: NDArray[np.int64], steps: NDArray[np.int64]) -> Words:
 
     A unit next to a goal has one hex to go even if it cannot enter, since it can fight from there.
     """
-    walks = np.where(DISTANCES <= 1, DISTANCES, 1000).astype(np.int16)
+    walks = np.where(DISTANCES <= 1, DISTANCES, np.int16(1000))
     onward = np.where(costs > 0, costs, 1000).astype(np.int16)[ON_BOARD]
     from_cells = walks.T.copy()
     while True:

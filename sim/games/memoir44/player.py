@@ -63,10 +63,12 @@ def choose_target(battle: Battle, tables: Tables, unit: Unit, may_clear_wire: bo
         choice, best = CLEAR_WIRE, _CLEARING_WIRE
     for place in range(battle.sides[enemy].standing):
         target = in_line(battle, enemy, place)
-        if distance(unit.hex, target.hex) <= unit.reach and (dice := attack_dice(battle, unit, target)):
+        dice = attack_dice(battle, unit, target)
+        if dice:
             options += 1
             worth = attack_worth(battle, tables, target, dice)
-            if pick_any(battle.core, options) == 0 if at_random else worth > best:
+            is_better = pick_any(battle.core, options) == 0 if at_random else worth > best
+            if is_better:
                 choice, best = target.number, worth
     return choice
 

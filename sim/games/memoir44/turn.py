@@ -57,13 +57,15 @@ def give_orders(battle: Battle, tables: Tables, side: int) -> None:
     """All the ordered units are named before any moves."""
     command = battle.command
     card_play.think_over_orders(battle, tables, side)
-    while (index := card_play.choose_unit(battle, side)) != NOBODY:
+    index = card_play.choose_unit(battle, side)
+    while index != NOBODY:
         unit = battle.units[index]
         take_room(command, pools_for(battle, unit))
         name_unit(command, unit)
         brief(unit, command.card)
         unit.is_ordered = True
         note(battle.core, tables, Happening.ORDER, side, index, NOBODY, (unit.hex, 0, 0, 0))
+        index = card_play.choose_unit(battle, side)
     count(battle.core, tables, Counter.ORDERS, side, command.named)
 
 

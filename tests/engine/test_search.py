@@ -1,0 +1,71 @@
+"""The search player, on a game of one decision whose best option is known."""
+
+from collections import Counter
+
+from sim.dice.streams import derive, pick
+from sim.engine.kernels import Kernels
+from sim.engine.search import searcher
+from sim.engine.state import BATTLE, HEURISTIC, SEARCH, SNAPSHOTS, UNDECIDED, State
+from sim.jit import Int, as_numpy, dtype_of, new
+
+
+class Gamble(State):
+    option: Int
+    secret: Int
+
+
+def search(worth, options, rollouts=24, whim=0, dice=1, secret=0):
+    """The option chosen, and the option of each rollout. `worth` values a state."""
+    tried = []
+
+    def play(state, _, option):
+        assert state.core.rehearsal
+        assert list(state.core.players) == [HEURISTIC] * 2
+        state.option = option
+        tried.append(option)
+
+    def redeal(state, *_):
+        state.secret = pick(derive(state.core.dice, 7), options)
+
+    states = new(Gamble, SNAPSHOTS)
+    core, states[BATTLE].secret = states[BATTLE].core, secret
+    core.winner, core.length, core.whim, core.dice = UNDECIDED, dtype_of(Gamble).itemsize, whim, dice
+    core.players = SEARCH
+    game = Kernels(None, lambda *_: options, play, redeal, lambda state, *_: worth(state), None, rollouts, 0)
+    choice = searcher(game)(states, None)
+    core.whim = whim
+    assert (core.dice, core.rehearsal, as_numpy(states)["secret"][BATTLE]) == (dice, 0, secret)
+    return choice, tried
+
+
+def test_it_finds_the_best_option_wherever_it_stands():
+    for best in range(7):
+        assert search(lambda state, best=best: 1 - abs(state.option - best) / 10, 7)[0] == best
+
+
+def test_the_heuristic_choice_wins_a_tie():
+    assert search(lambda _: 0.3, 9)[0] == 0
+
+
+def test_a_single_option_needs_no_rollout():
+    assert search(lambda _: 0.5, 1) == (0, [])
+
+
+def test_each_round_shares_its_rollouts_among_the_better_half():
+    _, tried = search(lambda state: state.option / 10, 8)
+    assert Counter(tried) == {0: 3, 1: 3, 2: 3, 3: 3, 4: 3 + 6, 5: 3 + 6, 6: 3 + 6 + 12, 7: 3 + 6 + 12}
+
+
+def test_options_share_their_luck_so_that_a_small_edge_shows():
+    def worth(state):
+        return pick(state.core.dice, 900) / 1000 + 0.001 * (state.option == 2)
+
+    assert {search(worth, 4, rollouts=4, whim=whim)[0] for whim in range(20)} == {2}
+
+
+def test_it_profits_from_neither_the_secret_nor_the_real_dice():
+    def worth(state):
+        return (state.option == state.secret) / 2 + (state.option == pick(state.core.dice, 4)) / 2
+
+    assert len({search(worth, 4, dice=key, secret=key % 4)[0] for key in range(12)}) == 1
+    assert len({search(worth, 4, whim=key)[0] for key in range(12)}) > 1

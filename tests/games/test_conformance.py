@@ -1,0 +1,164 @@
+"""What must hold in every registered game, for each of its built-in scenarios."""
+
+import dataclasses
+import inspect
+import json
+import os
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import sim
+from sim import games
+from sim.dice.streams import derive
+from sim.engine.scenario import PLAYERS
+from sim.engine.search import searcher
+from sim.engine.state import BATTLE, Event
+from sim.engine.tallies import CASUALTIES, FATES, KILLS, LOSSES, MODELS_LEFT, SURVIVORS, Fate, Schema
+from sim.jit import as_numpy, new
+from sim.loading.sources import built_in
+
+SCENARIOS = [f"{game}/{name}" for game in games.names() for name in built_in(games.find(game))]
+PLAYTHROUGHS = Path(__file__).parent / "playthroughs"
+
+each_game = pytest.mark.parametrize("game", games.names())
+each_scenario = pytest.mark.parametrize("scenario", SCENARIOS)
+
+
+def match_of(scenario, *players):
+    loaded = sim.load(scenario)
+    settings = {f"sides.{side}.player": player for side, player in zip(loaded.sides, players, strict=True)}
+    return loaded.rules.prepare(sim.load(loaded, set=settings).spec)
+
+
+def test_bounds_checks_are_on():
+    import numba
+
+    assert numba.config.BOUNDSCHECK
+
+
+@each_scenario
+@pytest.mark.parametrize(
+    ("players", "trials"), [(("random", "random"), 2000), (("heuristic", "random"), 500), (("search", "heuristic"), 10)]
+)
+def test_every_battle_and_every_model_is_accounted_for(scenario, players, trials):
+    tallies = match_of(scenario, *players).play(1, 0, trials)
+    schema, units = tallies.schema, tallies.units
+    assert tallies.results.sum() == tallies.results[:, :, schema.first_turn :].sum() == trials
+    assert (units[:, FATES:MODELS_LEFT].sum(axis=1) == trials).all()
+    assert (units[:, LOSSES] + units[:, MODELS_LEFT:].sum(axis=1)).tolist() == [trials * u.models for u in schema.units]
+    assert not units[:, MODELS_LEFT + Fate.DESTROYED].any()
+    assert (units[:, [KILLS, LOSSES]] >= 0).all()
+    for index in range(len(schema.series)):
+        assert (tallies.levels(index) >= 0).all()
+        assert (tallies.levels(index)[:, -1] == tallies.finals(index).sum(axis=1)).all()
+    for side in range(2):
+        ours = units[[unit.side == side for unit in schema.units]]
+        for series, column in ((CASUALTIES, LOSSES), (SURVIVORS, MODELS_LEFT + Fate.SURVIVED)):
+            finals = tallies.finals(series)[side].sum(axis=0)
+            assert finals @ np.arange(len(finals)) == ours[:, column].sum()
+
+
+@each_scenario
+@pytest.mark.parametrize("player", PLAYERS)
+def test_replays_add_up_to_the_run(scenario, player):
+    match, trials = match_of(scenario, player, "heuristic"), 3 if player == "search" else 25
+    winners = np.zeros(trials, np.int8)
+    run = match.play(5, 0, trials, winners=winners)
+    replays = [match.replay(5, trial).tallies for trial in range(trials)]
+    assert (sum(replay.flat for replay in replays) == run.flat).all()
+    assert [replay.outcomes.argmax() for replay in replays] == winners.tolist()
+
+
+@each_scenario
+def test_a_resolved_scenario_and_its_schema_can_be_stored(scenario):
+    loaded = sim.load(scenario)
+    stored = json.loads(json.dumps(loaded.spec.model_dump(mode="json", by_alias=True)))
+    assert loaded.rules.spec.model_validate(stored) == loaded.spec
+    schema = loaded.rules.prepare(loaded.spec).schema
+    assert Schema.from_json(json.loads(json.dumps(schema.as_json()))) == schema
+
+
+def look_alikes(game, player):
+    """Pairs of states, from real battles, that differ only in the dice to come and in what the decider cannot see."""
+    match = match_of(game, player, player)
+    kernels = inspect.getmodule(match.entry.py_func).KERNELS
+    snapshots = match_of(game, "heuristic", "heuristic").replay(2, 0).snapshots[:-1]
+    for snapshot in (snapshots[len(snapshots) // 3], snapshots[len(snapshots) // 3 + 1]):
+        pair = match.states(), match.states()
+        for states in pair:
+            as_numpy(states)[BATTLE] = snapshot
+            states[BATTLE].core.players = match.start[0].core.players
+        other = pair[1][BATTLE]
+        other.core.dice = derive(other.core.dice, 99)
+        kernels.redeal(other, match.tables(), other.core.side)
+        yield match, kernels, pair
+
+
+def rollouts_and_choice(match, kernels, states):
+    values = []
+
+    def value(*arguments):
+        values.append(kernels.value(*arguments))
+        return values[-1]
+
+    quick = dataclasses.replace(kernels, value=value, rollouts=1, horizon=1)
+    return searcher(quick)(states, match.tables()), values
+
+
+@each_game
+def test_search_sees_neither_hidden_things_nor_the_dice_to_come(game):
+    for match, kernels, pair in look_alikes(game, "search"):
+        one, other = (rollouts_and_choice(match, kernels, states) for states in pair)
+        assert one == other
+        assert len(set(one[1])) > 1
+
+
+class RolledError(Exception):
+    pass
+
+
+def until_the_first_roll(match, kernels, states):
+    """The log of a decision up to its first use of the dice, and the state then, with hidden things dealt alike."""
+    battle, tables = states[BATTLE], match.tables(log=new(Event, 1000))
+    side, battle.core.logged = battle.core.side, 0
+
+    def watch(frame, event, _):
+        if event == "call" and frame.f_code is derive.__code__ and frame.f_locals["key"] == battle.core.dice:
+            raise RolledError
+
+    sys.setprofile(watch)
+    try:
+        kernels.play(battle, tables, 0)
+    except RolledError:
+        pass
+    finally:
+        sys.setprofile(None)
+    battle.core.dice = 0
+    kernels.redeal(battle, tables, side)
+    return as_numpy(tables.log).tobytes(), as_numpy(states)[BATTLE].tobytes()
+
+
+@each_game
+@pytest.mark.parametrize("player", ["heuristic", "random"])
+def test_other_players_see_neither(game, player):
+    for match, kernels, pair in look_alikes(game, player):
+        before = as_numpy(pair[0])[BATTLE].tobytes()
+        one, other = (until_the_first_roll(match, kernels, states) for states in pair)
+        assert one == other
+        assert one[1] != before
+
+
+@each_game
+def test_the_playthrough_is_unchanged(game):
+    """After a change of rules or play, raise `rules_version` and run this with UPDATE_PLAYTHROUGHS=1."""
+    replay = sim.replay(game).to_dict()
+    lines = [f"{game}, rules version {games.find(game).rules_version}: battle 0 of seed 0"]
+    lines += [f"{event['turn']:3}  {event['text']}" for event in replay["events"]]
+    text = "\n".join([*lines, f"Winner: {replay['winner']} ({replay['ending']})", ""])
+    file = PLAYTHROUGHS / f"{game}.txt"
+    if os.environ.get("UPDATE_PLAYTHROUGHS"):
+        file.write_text(text, "utf-8")
+    assert file.read_text("utf-8") == text

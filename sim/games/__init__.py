@@ -9,7 +9,10 @@ from sim.errors import InputError, hint, shown
 
 ENTRY_POINTS = "wargame_sim.games"
 
-BUILT_IN = {"custom": "sim.games.custom:GAME", "memoir44": "sim.games.memoir44:GAME"}
+BUILT_IN = {
+    "custom": "sim.games.custom:GAME",
+    "memoir44": "sim.games.memoir44:GAME",
+}
 
 
 @functools.cache

@@ -10,12 +10,14 @@ import struct
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Annotated, Any, Protocol, TypeVar, cast, get_args, get_type_hints
 
 import numba
 import numpy as np
-from numba.core import bytecode, caching, cgutils, compiler, serialize, types
-from numba.extending import lower_builtin, register_jitable, type_callable
+from numba.core import bytecode, caching, cgutils, codegen, compiler, registry, serialize, types
+from numba.core.types.misc import unliteral
+from numba.extending import lower_builtin, type_callable
 from numpy.typing import NDArray
 
 from sim import cache
@@ -29,6 +31,7 @@ T = TypeVar("T")
 R = TypeVar("R", bound="Record")
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_KERNELS: list[Any] = []  # Numba itself holds them only weakly
 
 Int = Annotated[int, np.int64]  # one width: Python and compiled code agree, and each kernel compiles once
 Float = Annotated[float, np.float64]
@@ -40,19 +43,68 @@ def _remembered(function: F) -> F:
 
 def kernel(function: F) -> F:
     """A rule: plain Python to a test, and compiled, unable to allocate, when an entry calls it."""
-    return cast(F, register_jitable(**_OPTIONS)(function))
+    return _register(function, forceinline=False)
 
 
 def inline(function: F) -> F:
     """A kernel that is always compiled into its callers. For the few that a profile singles out."""
-    return cast(F, register_jitable(forceinline=True, **_OPTIONS)(function))
+    return _register(function, forceinline=True)
 
 
 def entry(function: F) -> F:
     """What Python calls, one to a game. It releases the GIL, and only it is cached."""
-    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    compiled = numba.njit(nogil=True, pipeline_class=_compiler(_EntryLibrary), **_OPTIONS)(function)
     compiled._cache = _EntryCache(function)
     return cast(F, compiled)
+
+
+def _register(function: F, forceinline: bool) -> F:
+    """Numba's `register_jitable` would compile a kernel again for each kind of caller, all the way to machine code."""
+    options = _OPTIONS | {"nopython": True, "no_cpython_wrapper": True, "forceinline": forceinline}
+    dispatcher = _KernelDispatcher(function, targetoptions=options, pipeline_class=_compiler(_KernelLibrary))
+    _KERNELS.append(dispatcher)
+    dispatcher.typingctx.insert_global(function, types.Dispatcher(dispatcher))
+    return function
+
+
+class _KernelDispatcher(registry.CPUDispatcher):  # type: ignore[misc]
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        """One version serves every constant argument."""
+        plain = {name: unliteral(kind) for name, kind in kws.items()}
+        return super().get_call_template(tuple(map(unliteral, args)), plain)
+
+
+@_remembered
+def _compiler(library: type) -> type:
+    class Compiler(compiler.Compiler):  # type: ignore[misc]
+        def compile_extra(self, function: Callable[..., Any]) -> Any:
+            self.state.library = library(self.state.targetctx.codegen(), function.__qualname__)
+            self.state.library.enable_object_caching()
+            return super().compile_extra(function)
+
+    return Compiler
+
+
+class _KernelLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """Code that is only ever linked into an entry, which optimises all of it once."""
+
+    codegen = property(lambda self: SimpleNamespace(set_env=lambda *_: None))  # it has no address to write to
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _EntryLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
+    def _optimize_final_module(self) -> None:
+        """Nothing outside calls the kernels. LLVM makes better code once it knows that."""
+        for function in self._final_module.functions:
+            if function.linkage.name == "linkonce_odr":
+                function.linkage = "internal"
+        for _ in range(2):  # the second pass works on what the first has inlined
+            super()._optimize_final_module()
 
 
 class _EntryCache(caching.NullCache):  # type: ignore[misc]

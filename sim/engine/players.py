@@ -1,4 +1,4 @@
-"""What a game needs in order to let the `random` player decide."""
+"""What a game needs in order to let its players decide."""
 
 from sim.dice.streams import derive, pick
 from sim.engine.state import RANDOM, Core
@@ -21,3 +21,11 @@ def next_whim(core: Core) -> int:
 def pick_any(core: Core, count: int) -> int:
     """A player's chance choice of one of 0 to `count - 1`."""
     return pick(next_whim(core), count)
+
+
+@inline
+def uncover(core: Core) -> None:
+    """Marks where a decision has been taken, and the rules go on to read what was hidden from the decider.
+
+    It does nothing. The conformance suite holds that no secret has any effect before it.
+    """

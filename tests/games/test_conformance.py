@@ -1,6 +1,7 @@
 """What must hold in every registered game, for each of its built-in scenarios."""
 
 import dataclasses
+import hashlib
 import inspect
 import json
 import os
@@ -13,6 +14,7 @@ import pytest
 import sim
 from sim import games
 from sim.dice.streams import derive
+from sim.engine.players import uncover
 from sim.engine.scenario import PLAYERS
 from sim.engine.search import searcher
 from sim.engine.state import BATTLE, Event
@@ -82,14 +84,18 @@ def test_a_resolved_scenario_and_its_schema_can_be_stored(scenario):
 
 
 def look_alikes(game, player):
-    """Pairs of states, from real battles, that differ only in the dice to come and in what the decider cannot see."""
+    """Pairs of states that differ only in the dice to come and in what the decider cannot see.
+
+    They come from a real battle: its first two decisions, where bids and deployments are, and some later ones.
+    """
     match = match_of(game, player, player)
     kernels = inspect.getmodule(match.entry.py_func).KERNELS
     snapshots = match_of(game, "heuristic", "heuristic").replay(2, 0).snapshots[:-1]
-    for snapshot in (snapshots[len(snapshots) // 3], snapshots[len(snapshots) // 3 + 1]):
+    third = len(snapshots) // 3
+    for index in sorted({0, 1, third, third + 1} & set(range(len(snapshots)))):
         pair = match.states(), match.states()
         for states in pair:
-            as_numpy(states)[BATTLE] = snapshot
+            as_numpy(states)[BATTLE] = snapshots[index]
             states[BATTLE].core.players = match.start[0].core.players
         other = pair[1][BATTLE]
         other.core.dice = derive(other.core.dice, 99)
@@ -97,58 +103,77 @@ def look_alikes(game, player):
         yield match, kernels, pair
 
 
-def rollouts_and_choice(match, kernels, states):
+def as_seen_by(side, match, kernels, states):
+    """A digest of the state, with the dice and all that is hidden from a side dealt in one fixed way."""
+    states[BATTLE].core.dice = 0
+    kernels.redeal(states[BATTLE], match.tables(), side)
+    return hashlib.sha256(as_numpy(states)[BATTLE].tobytes()).hexdigest()
+
+
+def searched(match, kernels, states):
+    """A short search, since it runs as plain Python: the value of each rollout, the choice, and the notes made."""
     values = []
 
     def value(*arguments):
         values.append(kernels.value(*arguments))
         return values[-1]
 
-    quick = dataclasses.replace(kernels, value=value, rollouts=1, horizon=1)
-    return searcher(quick)(states, match.tables()), values
+    def shortlist(*arguments):
+        return min(kernels.shortlist(*arguments), 2)
+
+    quick = dataclasses.replace(kernels, value=value, shortlist=shortlist, rollouts=1, horizon=1)
+    choice = searcher(quick)(states, match.tables())
+    return values, choice, as_seen_by(states[BATTLE].core.side, match, kernels, states)
 
 
 @each_game
 def test_search_sees_neither_hidden_things_nor_the_dice_to_come(game):
+    values = set()
     for match, kernels, pair in look_alikes(game, "search"):
-        one, other = (rollouts_and_choice(match, kernels, states) for states in pair)
+        one, other = (searched(match, kernels, states) for states in pair)
         assert one == other
-        assert len(set(one[1])) > 1
+        values.update(one[0])
+    assert len(values) > 1
 
 
-class RolledError(Exception):
+class DecidedError(Exception):
     pass
 
 
-def until_the_first_roll(match, kernels, states):
-    """The log of a decision up to its first use of the dice, and the state then, with hidden things dealt alike."""
+def decided(match, kernels, states):
+    """The log and the state, once a decision first rolls dice, calls `uncover`, or passes to the other side."""
     battle, tables = states[BATTLE], match.tables(log=new(Event, 1000))
-    side, battle.core.logged = battle.core.side, 0
+    core = battle.core
+    side, dice, core.logged = core.side, core.dice, 0
 
     def watch(frame, event, _):
-        if event == "call" and frame.f_code is derive.__code__ and frame.f_locals["key"] == battle.core.dice:
-            raise RolledError
+        if event == "call" and frame.f_globals["__name__"].startswith("sim."):
+            is_roll = frame.f_code is derive.__code__ and frame.f_locals["key"] == dice
+            if is_roll or frame.f_code is uncover.__code__ or core.side != side:
+                raise DecidedError
 
     sys.setprofile(watch)
     try:
         kernels.play(battle, tables, 0)
-    except RolledError:
+    except DecidedError:
         pass
     finally:
         sys.setprofile(None)
-    battle.core.dice = 0
-    kernels.redeal(battle, tables, side)
-    return as_numpy(tables.log).tobytes(), as_numpy(states)[BATTLE].tobytes()
+    return as_numpy(tables.log)[: core.logged].tobytes(), as_seen_by(side, match, kernels, states)
 
 
 @each_game
 @pytest.mark.parametrize("player", ["heuristic", "random"])
 def test_other_players_see_neither(game, player):
+    has_acted = False
     for match, kernels, pair in look_alikes(game, player):
-        before = as_numpy(pair[0])[BATTLE].tobytes()
-        one, other = (until_the_first_roll(match, kernels, states) for states in pair)
+        untouched = as_numpy(pair[0]).copy()
+        untouched[BATTLE].core.logged = 0
+        before = as_seen_by(untouched[BATTLE].core.side, match, kernels, untouched)
+        one, other = (decided(match, kernels, states) for states in pair)
         assert one == other
-        assert one[1] != before
+        has_acted |= one[1] != before
+    assert has_acted
 
 
 @each_game

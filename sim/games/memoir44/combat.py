@@ -1,5 +1,6 @@
 """Battles: hits, flags, taking ground, overruns and the Ambush card."""
 
+from sim.engine.players import uncover
 from sim.engine.recording import count, count_at, note
 from sim.engine.state import NOBODY, Tables
 from sim.engine.tallies import Fate
@@ -88,6 +89,7 @@ def shoot(battle: Battle, tables: Tables, unit: Unit, target: Unit, dice: int, c
 def attack(battle: Battle, tables: Tables, unit: Unit, target: Unit) -> None:
     """Against a close assault the defender may spring an Ambush. An attacker that dies or retreats does not roll."""
     start = unit.hex
+    uncover(battle.core)
     if battle.sides[target.side].hand[_AMBUSH] and distance(start, target.hex) == 1:
         dice = ambush_dice(battle, target, unit)
         if dice and player.springs_ambush(battle, tables, target, unit, dice):

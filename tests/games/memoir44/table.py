@@ -41,7 +41,7 @@ def placed(text):
     """From words such as "4,12", "4,12:armor" and "4,12:armor:1"."""
     units = {}
     for word in text.split():
-        where, kind, figures = (word.split(":") + ["", ""])[:3]
+        where, kind, figures = [*word.split(":"), "", ""][:3]
         units[where] = {"type": kind or "infantry", "position": at(where)}
         units[where] |= {"models_left": int(figures)} if figures else {}
     return {"units": units}

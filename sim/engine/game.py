@@ -4,12 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar
 
 from sim.dice.exact import Chances
-from sim.engine.scenario import Fielded, Spec
+from sim.engine.scenario import Army, Fielded, Spec
 from sim.engine.tallies import Schema, Tallies
-from sim.errors import InputError, Problem
+from sim.errors import InputError, KeyPath, Problem
 from sim.shapes import Picture
 
 if TYPE_CHECKING:
@@ -67,6 +67,8 @@ class Game(ABC, Generic[SpecT]):
     default_scenario: ClassVar[str]
     readers: ClassVar[Mapping[str, Callable[[bytes], tuple[Data, list[Problem]]]]] = {}
     """Readers for the game's own kinds of file, by suffix. Each gives scenario data and its problems."""
+    lengths: ClassVar[Literal["cm", "inches"] | None] = None
+    """What the game measures in, if it says. A spreadsheet's cell in another measure is refused."""
 
     def defaults(self) -> Data:
         """Tables that every scenario starts from and may change, such as the game's `units`."""
@@ -115,3 +117,26 @@ class Game(ABC, Generic[SpecT]):
     def house_rules(self, spec: SpecT) -> Sequence[str]:
         """The assumptions behind a result that its reader should know, a sentence each."""
         return ()
+
+    def muster(self, spec: SpecT, side: int, army: Army) -> Data | None:
+        """The keys to replace in a side's table, so that it fields a generated army in place of its own units.
+
+        None means that the army is not legal. `sim price` asks about thousands of armies, so this must be quick;
+        those that it plays go through `review` as well. The army's order is random, and its counts are above 0.
+        """
+        return {"army": army, "units": {}}
+
+    def tactics_to_try(self, spec: SpecT, side: int) -> Mapping[str, Sequence[Any]]:
+        """The values that `sim tune` tries, for tactics whose type does not say. No values leave a tactic alone.
+
+        Unasked, it tries every choice of a `Literal` or a flag, and a spread of a number that has both bounds.
+        """
+        return {}
+
+    def roster_paths(self, data: Data, row: Mapping[KeyPath, str]) -> Mapping[KeyPath, Sequence[KeyPath]]:
+        """Where the cells of a spreadsheet's row go in a unit's table, for columns that do not spell out their path.
+
+        `row` holds the text of each filled cell by its column, as ("musket", "range") for `Musket.Range`.
+        A cell that is sent to a table only names it. `data` is the scenario, not yet checked.
+        """
+        return {}

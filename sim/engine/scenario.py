@@ -95,6 +95,7 @@ class Spec(Model):
     game: str = Field(description="The game whose rules apply")
     name: str = Field(default="", description="The title of reports")
     description: str = Field(default="", description="What the scenario is about, in a line")
+    roster: str | None = Field(default=None, exclude=True, description="A CSV or xlsx file with one row a unit")
     rules: Rules = Field(default_factory=Rules)
     units: Mapping[str, Unit] = {}
     armies: dict[str, Army] = Field(default_factory=dict, description="How many of this unit the named army has")

@@ -24,7 +24,7 @@ USUAL_TRIALS = 100_000
 
 
 class RunResult(StoredResult):
-    """Its tables: summary, outcomes, endings, turns, casualties, series, survivors, units and counters."""
+    """Its tables: summary, outcomes, endings, turns, timeline, casualties, series, survivors, units and counters."""
 
     _measure = "full"
 

@@ -11,6 +11,7 @@ from sim.report.document import MISSING, Axis, Chart, Column, Curve, Document, P
 from sim.shapes import NEUTRAL, SIDE_COLOURS
 from sim.studies.intervals import plain
 from sim.studies.run_statistics import Statistics
+from sim.studies.run_timeline import Timeline
 from sim.studies.summary import score_columns, spans
 from sim.words import spoken
 
@@ -25,6 +26,7 @@ def document(run: Statistics, sample_note: str) -> Document:
         _outcomes(run),
         _endings(run),
         *(scores.tables() if (scores := run.scores) else ()),
+        Timeline(run).table([row + 1 for row in _turn_rows(run, _TURNS_SHOWN)]),
         _casualties(run),
         _survivors(run),
         _units(run),
@@ -161,9 +163,13 @@ def _charts(run: Statistics) -> Iterator[Chart]:
         "outcomes", title, "bars", Axis("", labels), battles, [Curve("", *map(plain, run.rates))], colours=_COLOURS
     )
 
+    yield from Timeline(run).charts(turns)
+
     shown = slice(turns.start - 1, turns.stop)  # from the state before the first turn
     for index, series in enumerate(schema.series):
         spread = run.from_the_start(index)
+        if index > SURVIVORS and not spread.mean.any():
+            continue
         curves = [
             Curve(name, mean[shown], low[shown], high[shown], colour)
             for name, mean, low, high, colour in zip(schema.sides, *map(plain, spread), SIDE_COLOURS, strict=True)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.engine.scenario import DRAW
-from sim.engine.tallies import CASUALTIES, FATES, KILLS, LOSSES, MODELS_LEFT, SURVIVORS, Fate, Tallies
+from sim.engine.tallies import CASUALTIES, DRAWN, FATES, KILLS, LOSSES, MODELS_LEFT, SURVIVORS, Fate, Tallies
 from sim.studies import intervals
 from sim.studies.intervals import Estimate, Floats, mean_of, plain
 from sim.studies.run_scores import Maps, Scores
@@ -64,6 +64,12 @@ class Statistics:
     def length(self) -> Spread:
         """Of the turn in which battles ended."""
         return Spread.of(self.tallies.results.sum(axis=(0, 1)))
+
+    @property
+    def won_by_turn(self) -> Estimate:
+        """By side, and by turn from 0: the chance to have won by the end of it."""
+        wins = np.cumsum(self.tallies.results.sum(axis=1)[:DRAWN], axis=1)
+        return self._certain_if_exact(intervals.rate(wins, self.tallies.results.sum()))
 
     def from_the_start(self, series: int) -> Spread:
         """By side, and by turn from 0, which is before the battle."""
@@ -125,6 +131,7 @@ class Statistics:
             "turns": dict(zip(("mean", "p10", "p90"), map(plain, self.length), strict=True)),
             "casualties": by_side(plain(self.by_turn(CASUALTIES).mean)),
             "series": {series.name: spreads(self.by_turn(index)) for index, series in enumerate(schema.series)},
+            "won_by_turn": by_side(plain(self.won_by_turn.value[:, 1:])),
             "survivors_given_win": by_side(plain(self.survivors_given_win.mean)),
             "units": [dict(zip(units, row, strict=True)) for row in zip(*units.values(), strict=True)],
             "counters": by_counter(tallies.counters.sum(axis=1)),

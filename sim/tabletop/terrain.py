@@ -1,0 +1,181 @@
+"""The table in a battle's state: its edges, its areas of terrain, and sight across them.
+
+A set of areas is an integer with a bit for each, in the file's order. A game keeps one for each property that it cares
+about, such as cover, and passes it as `among`.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Annotated
+
+from sim.jit import Array, Float, Int, Record, inline, kernel, pack
+from sim.tabletop import scenario
+from sim.tabletop.blocks import HAIR, Block
+from sim.tabletop.geometry import (
+    NEVER,
+    Footprint,
+    block_of,
+    direction,
+    distance_to,
+    extent,
+    free_run,
+    local,
+    overlap,
+    span,
+)
+from sim.tabletop.scenario import MOST_AREAS
+
+
+class Area(Record):
+    at: Footprint
+    radius: Float  # 0 for a rectangle
+
+
+class Surface(Record):
+    half_width: Float
+    half_depth: Float
+    areas: Annotated[Array[Area], MOST_AREAS]
+
+
+def packed_surface(table: scenario.Table) -> bytes:
+    """A `Surface`, as `jit.fill` and `jit.pack` take it."""
+    areas = (
+        pack(Area, at=pack(Footprint, **table.footprint(area)._asdict()), radius=area.radius or 0.0)
+        for area in table.areas.values()
+    )
+    return pack(Surface, half_width=table.width / 2, half_depth=table.depth / 2, areas=b"".join(areas))
+
+
+def areas_where(table: scenario.Table, holds: Callable[[scenario.Area], object]) -> Int:
+    """The set of the areas of which something is true."""
+    return sum(1 << index for index, area in enumerate(table.areas.values()) if holds(area))
+
+
+@inline
+def on_table(surface: Surface, block: Block) -> bool:
+    across, along = abs(block.x) + extent(block, 1.0, 0.0), abs(block.y) + extent(block, 0.0, 1.0)
+    return across <= surface.half_width + HAIR and along <= surface.half_depth + HAIR
+
+
+@inline
+def _to_edge(at: float, speed: float, limit: float) -> float:
+    return NEVER if abs(speed) < 1e-8 else max((limit - (at if speed > 0 else -at)) / abs(speed), 0.0)
+
+
+@inline
+def run_to_edge(surface: Surface, block: Block, ux: float, uy: float) -> float:
+    """How far a block can slide and stay on the table."""
+    across = _to_edge(block.x, ux, surface.half_width - extent(block, 1.0, 0.0))
+    return min(across, _to_edge(block.y, uy, surface.half_depth - extent(block, 0.0, 1.0)))
+
+
+@inline
+def contains(area: Area, x: float, y: float) -> bool:
+    right, ahead = local(block_of(area.at), x, y)
+    if area.radius:
+        return right * right + ahead * ahead <= area.radius * area.radius + HAIR
+    return abs(right) <= area.at.half_width + HAIR and abs(ahead) <= area.at.half_depth + HAIR
+
+
+@kernel
+def areas_at(surface: Surface, among: int, x: float, y: float) -> int:
+    """The areas that hold a point."""
+    found = index = 0
+    while among >> index:
+        if among >> index & 1 and contains(surface.areas[index], x, y):
+            found |= 1 << index
+        index += 1
+    return found
+
+
+@kernel
+def areas_under(surface: Surface, among: int, block: Block) -> int:
+    """The areas in which any part of a block stands."""
+    found = index = 0
+    while among >> index:
+        if among >> index & 1:
+            area = surface.areas[index]
+            if area.radius:
+                found |= (distance_to(block, area.at.x, area.at.y) < area.radius - HAIR) << index
+            else:
+                found |= overlap(block, block_of(area.at)) << index
+        index += 1
+    return found
+
+
+@inline
+def chord(area: Area, x: float, y: float, ux: float, uy: float) -> tuple[float, float]:
+    """How far along a line it enters an area, and leaves it. Either may be behind; a miss leaves before it enters."""
+    at = area.at
+    if area.radius:
+        along, aside = (at.x - x) * ux + (at.y - y) * uy, (at.x - x) * uy - (at.y - y) * ux
+        if abs(aside) >= area.radius:
+            return NEVER, -NEVER
+        half = math.sqrt(area.radius * area.radius - aside * aside)
+        return along - half, along + half
+    right, ahead = local(block_of(at), x, y)
+    wide = span(right, ux * at.dy - uy * at.dx, at.half_width)
+    deep = span(ahead, ux * at.dx + uy * at.dy, at.half_depth)
+    return max(wide[0], deep[0]), min(wide[1], deep[1])
+
+
+@kernel
+def areas_crossed(surface: Surface, among: int, x: float, y: float, to_x: float, to_y: float) -> int:
+    """The areas through which some of the line between two points runs."""
+    ux, uy, distance = direction(to_x - x, to_y - y)
+    found = index = 0
+    while among >> index:
+        if among >> index & 1:
+            enter, leave = chord(surface.areas[index], x, y, ux, uy)
+            found |= (min(leave, distance) - max(enter, 0.0) > HAIR) << index
+        index += 1
+    return found
+
+
+@kernel
+def sees(surface: Surface, among: int, x: float, y: float, to_x: float, to_y: float, depth: float) -> bool:
+    """Whether there is a line of sight. It goes `depth` into or out of an area, but never right through one."""
+    ux, uy, distance = direction(to_x - x, to_y - y)
+    index = 0
+    while among >> index:
+        if among >> index & 1:
+            enter, leave = chord(surface.areas[index], x, y, ux, uy)
+            is_between = enter > HAIR and leave < distance - HAIR
+            if min(leave, distance) - max(enter, 0.0) > (HAIR if is_between else depth + HAIR):
+                return False
+        index += 1
+    return True
+
+
+@kernel
+def run_to_areas(surface: Surface, among: int, block: Block, ux: float, uy: float) -> float:
+    """How far a block can slide before it touches one of the areas; `NEVER` if none is in its way."""
+    run, index = NEVER, 0
+    while among >> index:
+        if among >> index & 1:
+            area = surface.areas[index]
+            clear = _run_to_circle(block, ux, uy, area) if area.radius else free_run(block, ux, uy, block_of(area.at))
+            run = min(run, clear)
+        index += 1
+    return run
+
+
+@kernel
+def _run_to_circle(block: Block, ux: float, uy: float, area: Area) -> float:
+    """Seen from the block, the circle's centre runs into the block grown by the radius: two rectangles, four discs."""
+    right, ahead = local(block, area.at.x, area.at.y)
+    across, along = uy * block.dx - ux * block.dy, -ux * block.dx - uy * block.dy
+    run = NEVER
+    for wider in (0.0, area.radius):
+        wide = span(right, across, block.half_width + wider)
+        deep = span(ahead, along, block.half_depth + area.radius - wider)
+        enter = max(wide[0], deep[0], 0.0)
+        if min(wide[1], deep[1]) - enter > HAIR:
+            run = min(run, enter)
+    for x in (-block.half_width - right, block.half_width - right):
+        for y in (-block.half_depth - ahead, block.half_depth - ahead):
+            middle, aside = x * across + y * along, x * along - y * across
+            half = math.sqrt(max(area.radius * area.radius - aside * aside, 0.0))
+            if abs(aside) < area.radius - HAIR and middle + half > HAIR:
+                run = min(run, max(middle - half, 0.0))
+    return run

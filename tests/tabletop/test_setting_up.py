@@ -1,0 +1,67 @@
+import itertools
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pydantic import ValidationError
+
+from sim.tabletop import picture
+from sim.tabletop.blocks import collide
+from sim.tabletop.deployment import deploy
+from sim.tabletop.review import is_inside, review_areas, review_places
+from sim.tabletop.scenario import Table, Terrain
+
+TABLE = Table.model_validate({"areas": {"pond": {"type": "water", "position": [50, 50], "radius": 5}}})
+
+
+@given(st.lists(st.tuples(st.floats(1, 17), st.floats(1, 9)), max_size=10))
+def test_equal_armies_stand_exactly_opposite_and_clear_of_everything(sizes):
+    rocks = TABLE.block((33.3, 17), 20, (6, 3)), TABLE.block((66.7, 83), 200, (6, 3))
+    ours, theirs = (deploy(TABLE.zone(side, 30), sizes, rocks, 2) for side in range(2))
+    assert [(-b.x, -b.y, -b.dx, -b.dy, *b[4:]) for b in ours] == theirs
+    assert not any(collide(*pair) for pair in itertools.combinations([*ours, *rocks], 2))
+    assert all(is_inside(TABLE, block) and block.y + block.half_depth < -19.999 for block in ours)
+
+
+def test_the_first_stands_in_the_middle_of_the_front_and_a_full_zone_closes_up():
+    zone = TABLE.zone(0, 20)
+    assert [block[:2] for block in deploy(zone, [(10, 4)] * 3, gap=2)] == [(0, -32), (-12, -32), (12, -32)]
+    assert len(deploy(zone, [(10, 10)] * 20, gap=2)) == 20
+    assert deploy(zone, [(10, 10)] * 21) is None
+
+
+def test_misplaced_units_are_all_reported():
+    places = {"a": (1, 50), "b": (56, 50), "c": (20, 20), "d": (23, 20), "touching": (27, 20)}
+    placed = {(name,): TABLE.block(place, 0, (4, 4)) for name, place in places.items()}
+    off, wet, crowded = map(str, review_places(TABLE, placed, ["pond"]))
+    assert off.startswith("a.position: the unit, which is 4 by 4, is not wholly on the table")
+    assert 'stands in "pond"' in wet
+    assert crowded.startswith("d.position: the unit, which is 4 by 4, overlaps c")
+
+
+def test_bad_areas_are_all_reported():
+    table = Table.model_validate({"areas": {"x": {"type": "wods", "position": [101, 5]}}})
+    kind, shape, place = map(str, review_areas(table, ["woods"]))
+    assert 'did you mean "woods"' in kind
+    assert "either size" in shape
+    assert "off the table" in place
+
+
+@pytest.mark.parametrize("position", [[1], [1, True], [1, float("nan")], [-1, 1], "1, 2"])
+def test_a_position_is_two_numbers(position):
+    with pytest.raises(ValidationError, match=r"a position is \[x, y\]"):
+        Table.model_validate({"areas": {"x": {"type": "woods", "position": position, "radius": 1}}})
+
+
+def test_the_first_side_is_drawn_at_the_bottom_facing_up():
+    body, front, _ = picture.counter(TABLE, TABLE.block((10, 5), 0, (8, 4)), 0, "x")
+    assert body.corners == ((6, 93), (14, 93), (14, 97), (6, 97))
+    assert front.corners[:2] == body.corners[:2]
+    assert picture.framed(TABLE, picture.land(TABLE, {"water": Terrain()}), "caption").height > 100
+
+
+def test_setting_up_needs_no_numba():
+    imports = "import sys; from sim.tabletop import deployment, picture, review; sys.exit('numba' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", imports], check=False).returncode == 0

@@ -12,6 +12,7 @@ ENTRY_POINTS = "wargame_sim.games"
 BUILT_IN = {
     "custom": "sim.games.custom:GAME",
     "memoir44": "sim.games.memoir44:GAME",
+    "napoleon": "sim.games.napoleon:GAME",
 }
 
 

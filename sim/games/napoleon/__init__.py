@@ -1,0 +1,66 @@
+"""`napoleon`: a musket-era miniatures game, with its published rules for command."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from sim.engine.game import Attack, Data, Game, Narration, Odds
+from sim.engine.scenario import Army
+from sim.engine.tallies import Schema
+from sim.errors import Problem
+from sim.games.napoleon import armies, odds, picture, review
+from sim.games.napoleon.scenario import DATA, Spec, base_data
+from sim.shapes import Picture
+
+if TYPE_CHECKING:
+    from sim.engine.match import Match
+    from sim.engine.state import Event
+
+
+class Napoleon(Game[Spec]):
+    name = "napoleon"
+    title = "Napoleon"
+    rules_version = 1
+    spec = Spec
+    scenarios = DATA / "scenarios"
+    default_scenario = "meeting"
+    lengths = "cm"
+
+    def defaults(self) -> Data:
+        return {key: base_data()[key] for key in ("terrain", "units")}
+
+    def review(self, spec: Spec) -> Iterable[Problem]:
+        return review.review(spec)
+
+    def outline(self, spec: Spec) -> Sequence[str]:
+        return list(review.outline(spec))
+
+    def house_rules(self, spec: Spec) -> Sequence[str]:
+        return ["The command rules are published, but the base rules under them are this project's own."]
+
+    def muster(self, spec: Spec, side: int, army: Army) -> Data | None:
+        return armies.muster(spec, side, army)
+
+    def conditions(self, spec: Spec) -> Mapping[str, str]:
+        return odds.CONDITIONS
+
+    def odds(self, spec: Spec, attack: Attack) -> Odds:
+        return odds.odds(spec, attack)
+
+    def prepare(self, spec: Spec) -> "Match[Any]":
+        from sim.games.napoleon.fielding import prepare
+
+        return prepare(spec)
+
+    def narrate(self, spec: Spec, schema: Schema, event: "Event") -> Narration:
+        from sim.games.napoleon.narration import narrate
+
+        return narrate(spec, schema, event)
+
+    def picture(self, spec: Spec, schema: Schema, state: Any) -> Picture:
+        return picture.picture(spec, schema, state)
+
+    def set_up_picture(self, spec: Spec) -> Picture:
+        return picture.set_up_picture(spec)
+
+
+GAME = Napoleon()

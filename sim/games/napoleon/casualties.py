@@ -1,0 +1,80 @@
+"""Losing men, morale, and what follows when a unit leaves the table."""
+
+from sim.engine.recording import count, note
+from sim.engine.state import NOBODY, Tables
+from sim.engine.tallies import Fate
+from sim.games.napoleon.ground import resized, stand_at
+from sim.games.napoleon.guards import find_wards
+from sim.games.napoleon.rolls import Purpose, d6, key_for
+from sim.games.napoleon.state import Battle, Unit, on_the_table
+from sim.games.napoleon.terms import Arm, Counter, Happening
+from sim.jit import inline, kernel
+
+
+@inline
+def _leave_line(battle: Battle, unit: Unit) -> None:
+    kept = 0
+    for place in range(on_the_table(battle)):
+        battle.line[kept] = battle.line[place]
+        kept += battle.line[place] != unit.number
+    battle.sides[1].last = kept
+    battle.sides[0].last = battle.sides[1].first = battle.sides[0].last - (unit.side == 0)
+
+
+@inline
+def _end_combats(battle: Battle, unit: Unit) -> None:
+    kept = 0
+    for index in range(battle.combat_count):
+        combat = battle.combats[index]
+        if combat.attacker == unit.number or combat.defender == unit.number:
+            battle.units[combat.attacker].combats -= 1
+            battle.units[combat.defender].combats -= 1
+        else:
+            battle.combats[kept] = combat
+            kept += 1
+    battle.combat_count = kept
+
+
+@kernel
+def remove(battle: Battle, tables: Tables, unit: Unit, fate: int) -> None:
+    """A command unit takes its side's abilities with it."""
+    unit.fate = fate
+    _leave_line(battle, unit)
+    _end_combats(battle, unit)
+    if unit.arm == Arm.COMMAND:
+        ours = battle.sides[unit.side]
+        ours.rerolls = ours.has_double_actions = ours.has_merging = 0
+        for arm in range(len(ours.double_actions)):
+            ours.double_actions[arm] = 0
+        count(battle.core, tables, Counter.COMMAND_UNITS_LOST, unit.side, 1)
+        note(battle.core, tables, Happening.COMMAND_LOST, unit.side, unit.number, NOBODY, (0, 0, 0, 0))
+    if unit.arm >= Arm.ARTILLERY or unit.is_guard:
+        find_wards(battle, tables, unit.side, unit.number)
+
+
+@kernel
+def kill(battle: Battle, tables: Tables, killer: Unit, unit: Unit, dead: int) -> None:
+    """`dead` is no more than it has. They come from the rear."""
+    if dead:
+        killer.kills += dead
+        battle.sides[unit.side].casualties += dead
+        unit.men -= dead
+        unit.took_losses = 1
+        if unit.men:
+            stand_at(battle, unit, resized(unit, unit.men, unit.is_marching != 0))
+        else:
+            remove(battle, tables, unit, Fate.DESTROYED.value)
+
+
+@kernel
+def check_morale(battle: Battle, tables: Tables) -> None:
+    """At the end of a round, for each unit that took losses in it and is below half its starting size."""
+    for index in range(battle.rules.unit_count):
+        unit = battle.units[index]
+        if unit.took_losses and unit.fate == Fate.SURVIVED and 2 * unit.men < unit.full_men:
+            roll = d6(key_for(battle, unit.salt, Purpose.MORALE, 0))
+            kind = Happening.FLEE if roll <= unit.flees_on else Happening.STAND
+            note(battle.core, tables, kind, unit.side, unit.number, NOBODY, (roll, unit.men, 0, 0))
+            if kind == Happening.FLEE:
+                count(battle.core, tables, Counter.UNITS_FLED, unit.side, 1)
+                remove(battle, tables, unit, Fate.FLED.value)

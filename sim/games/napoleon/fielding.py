@@ -1,0 +1,146 @@
+"""From a checked scenario to the state and tables that the kernels start from."""
+
+import math
+import zlib
+
+import numpy as np
+
+from sim.dice.tables import Shelf
+from sim.engine.match import Match
+from sim.engine.state import NOBODY
+from sim.engine.tallies import Schema, Series, UnitEntry, standard_series
+from sim.games.napoleon import state, volleys
+from sim.games.napoleon.armies import Troop, shares_a_man, troops_of
+from sim.games.napoleon.deployment import deployment
+from sim.games.napoleon.odds import ranks_firing
+from sim.games.napoleon.profiles import combat_pool
+from sim.games.napoleon.scenario import Spec, Tactics
+from sim.games.napoleon.state import ALL_UNITS, Battle, Reroll, Stance, Ties
+from sim.games.napoleon.terms import MOST_RANKS, RANK, Arm, Counter, Ending, Phase
+from sim.games.napoleon.turn import play_trials
+from sim.jit import dtype_of, fill, new, pack
+from sim.tabletop.blocks import Block
+from sim.tabletop.geometry import Footprint
+from sim.tabletop.terrain import areas_where, packed_surface
+
+_PHASES_FOR = {
+    "anything": tuple(Phase),
+    "charges": (Phase.MOVEMENT,),
+    "volleys": (Phase.SHOOTING,),
+    "close_combat": (Phase.CLOSE_COMBAT,),
+    "nothing": (),
+}
+_COPIED = {"model_size", "move", "march", "range", "dice", "canister_range", "canister_dice", "always_in_cover"}
+_COPIED |= {"combat_dice", "combat_bonus", "wins_ties", "flees_on"}
+
+
+def prepare(spec: Spec) -> Match[Battle]:
+    armies, shelf, start = [troops_of(spec, side)[0] for side in range(2)], Shelf(), new(Battle)
+    troops, units, sides = [*armies[0], *armies[1]], list[bytes](), b""
+    for side, army in enumerate(armies):
+        first, drawn_up = len(units), deployment(spec, armies, side)
+        assert drawn_up, "the review refuses an army that has no room"
+        for index, (troop, block, worth) in enumerate(zip(army, drawn_up.blocks, shares_a_man(army), strict=True)):
+            ward = first + drawn_up.wards[index] if index in drawn_up.wards else NOBODY
+            units.append(_unit(spec, troop, first + index, block, worth, ward, shelf))
+        sides += _side(spec, side, first, len(units))
+    fill(start, "rules", _rules(spec, troops, shelf))
+    fill(start, "sides", sides)
+    fill(start, "line", _words(list(range(len(units)))))
+    fill(start, "surface", packed_surface(spec.table))
+    fill(start, "units", b"".join(units))
+    unused = (ALL_UNITS - len(units)) * dtype_of(state.Unit).itemsize
+    return Match(play_trials, spec, _schema(spec, troops), start, shelf.words(), unused)
+
+
+def _words(numbers: list[int]) -> bytes:
+    return np.array(numbers, np.int64).tobytes()
+
+
+def _schema(spec: Spec, troops: list[Troop]) -> Schema:
+    units = tuple(UnitEntry(*troop.fielded[:3], troop.men) for troop in troops)
+    endings, counters = (tuple(member.name.lower() for member in names) for names in (Ending, Counter))
+    series = *standard_series(units, "Men"), Series("points_lost", "Per cent of points lost", 100)
+    return Schema(spec.side_names, spec.rules.start_turn, spec.rules.turns, endings, counters, series, units)
+
+
+def _rules(spec: Spec, troops: list[Troop], shelf: Shelf) -> bytes:
+    rules = spec.rules
+    stride = 1 + max(combat_pool(troop.arm, troop.size, troop.profile.combat_dice) for troop in troops)
+
+    def areas_with(quality: str) -> int:
+        return areas_where(spec.table, lambda area: getattr(spec.terrain[area.type], quality))
+
+    return pack(
+        state.Rules,
+        first_turn=rules.start_turn,
+        last_turn=rules.turns,
+        unit_count=len(troops),
+        tether=rules.tether,
+        short_range=rules.short_range,
+        ranks_firing=_words(rules.ranks_firing),
+        break_at=rules.break_at,
+        skip_costs_action=rules.skipped_go == "activation",
+        second_action_is_extra=rules.second_action == "extra",
+        contest_ties=Ties[rules.contest_ties.upper()],
+        contest_costs_use=rules.contest_cost == "double_action",
+        cancelled_use_is_kept=rules.cancelled_use == "kept",
+        **{quality: areas_with(quality) for quality in ("cover", "blocks_sight", "impassable")},
+        combat_at=shelf.put(volleys.combat_table(stride), "combat"),
+        combat_stride=stride,
+    )
+
+
+def _side(spec: Spec, index: int, first: int, last: int) -> bytes:
+    side, rules = spec.side(index), spec.rules
+    uses = [rules.double_actions - used for used in (side.spent.infantry, side.spent.cavalry, side.spent.artillery)]
+    return pack(
+        state.Side,
+        first=first,
+        last=last,
+        rerolls=(rules.rerolls - side.spent.rerolls) * side.has("rerolls"),
+        has_double_actions=side.has("double_actions"),
+        double_actions=_words(uses if side.has("double_actions") else []),
+        has_merging=side.has("merging"),
+        tactics=_tactics(side.tactics),
+        usual=_tactics(side.tactics),
+    )
+
+
+def _tactics(tactics: Tactics) -> bytes:
+    return pack(
+        state.Tactics,
+        **tactics.model_dump(include={"caution", "thrift", "merge_at"}),
+        stance=Stance[tactics.stance.upper()],
+        reroll=Reroll[tactics.reroll.upper()],
+        double_phases=sum(1 << phase for phase in _PHASES_FOR[tactics.double_for]),
+    )
+
+
+def _unit(spec: Spec, troop: Troop, number: int, block: Block, worth: float, ward: int, shelf: Shelf) -> bytes:
+    profile, (side, unit_id, *_) = troop.profile, troop.fielded
+    if troop.arm == Arm.INFANTRY:
+        dice, ranks, by_ranks = troop.profile.models, ranks_firing(spec, profile), spec.rules.rank_pools
+    else:
+        dice, ranks, by_ranks = max(profile.dice, profile.canister_dice), (MOST_RANKS,), False
+    keeps_half = troop.arm != Arm.INFANTRY and troop.size <= RANK and spec.rules.merge_floor == "half"
+    return pack(
+        state.Unit,
+        **profile.model_dump(include=_COPIED),
+        at=pack(Footprint, **block._asdict()),
+        men=troop.men,
+        is_marching=troop.is_marching,
+        ward=ward,
+        number=number,
+        side=side,
+        arm=troop.arm,
+        salt=(zlib.crc32(unit_id.encode()) << 2 | side << 1 | 1)
+        << 16,  # the low bits are for the round and the purpose
+        full_men=troop.size,
+        start_men=troop.men,
+        floor=math.ceil(troop.size / 2) if keeps_half else RANK,
+        worth_a_man=worth,
+        is_guard=profile.guard,
+        fire_at=shelf.put(volleys.fire_tables(dice, by_ranks), (dice, by_ranks)),
+        harm_at=shelf.put(volleys.harm_table(dice, ranks, by_ranks), (dice, ranks, by_ranks)),
+    )

@@ -1,0 +1,82 @@
+"""How players spend a command's abilities: re-rolls, double actions, and contests."""
+
+from sim.engine.players import pick_any, plays_at_random
+from sim.engine.state import NOBODY, Tables
+from sim.games.napoleon.appraisal import bout_worth, shot_worth
+from sim.games.napoleon.close_combat import is_charging, member_of
+from sim.games.napoleon.double_actions import is_extra, may_be_ordered
+from sim.games.napoleon.movement import may_charge
+from sim.games.napoleon.shooting import may_shoot
+from sim.games.napoleon.state import Battle, Deed, Reroll, Unit, in_line, may_be_within
+from sim.games.napoleon.steering import charge, towards
+from sim.games.napoleon.terms import Arm, Phase
+from sim.jit import inline, kernel
+
+_WORTH_A_USE = 0.3  # of the ordered unit's own points, at the start of a battle and with a thrift of 1
+
+
+@inline
+def _reach(unit: Unit, enemy: Unit) -> float:
+    """How far off it can strike in a round, if the enemy comes half way. Guns gain little from going first."""
+    return unit.move + unit.range + enemy.move / 2 if unit.arm <= Arm.CAVALRY else 0.0
+
+
+@kernel
+def wants_reroll(battle: Battle, side: int, has_won: bool) -> bool:
+    ours, theirs = battle.sides[side], battle.sides[1 - side]
+    if plays_at_random(battle.core, side):
+        return pick_any(battle.core, 2) == 0
+    if has_won or ours.tactics.reroll != Reroll.IN_REACH:
+        return ours.tactics.reroll == Reroll.ALWAYS and not has_won
+    for place in range(ours.first, ours.last):
+        for other_place in range(theirs.first, theirs.last):
+            unit, enemy = in_line(battle, place), in_line(battle, other_place)
+            reach = max(_reach(unit, enemy), _reach(enemy, unit))
+            if may_be_within(unit, enemy, reach) and towards(unit, enemy)[2] <= reach:
+                return True
+    return False
+
+
+@inline
+def wants_contest(battle: Battle, side: int) -> bool:
+    return not plays_at_random(battle.core, side) or pick_any(battle.core, 2) == 0
+
+
+@kernel
+def _price_of_a_use(battle: Battle, unit: Unit) -> float:
+    """What an order must promise. It falls as the end nears, by the clock or by either side's losses."""
+    rules, losses = battle.rules, max(battle.sides[0].share_lost, battle.sides[1].share_lost)
+    to_come = max(min((rules.last_turn - battle.core.turn) / 3, 1 - losses / rules.break_at), 0.0)
+    return battle.sides[unit.side].tactics.thrift * _WORTH_A_USE * to_come * unit.worth_a_man * unit.full_men
+
+
+@kernel
+def choose_order(battle: Battle, tables: Tables, side: int, first: int) -> bool:
+    """The heuristic orders only an action that it would not otherwise get: going sooner is not worth a use."""
+    ours, action, best = battle.sides[side], battle.action, 0.0
+    if not ours.tactics.double_phases >> battle.phase & 1:
+        return False
+    if battle.phase == Phase.MOVEMENT:
+        if first == NOBODY:
+            return False
+        unit, action.unit = battle.units[first], first
+        is_able = may_be_ordered(battle, unit, first) and may_charge(unit, True)
+        return is_able and charge(battle, tables, unit, _price_of_a_use(battle, unit))
+    if battle.phase == Phase.SHOOTING:
+        for place in range(ours.first, ours.last):
+            unit = in_line(battle, place)
+            is_gain = is_extra(battle, unit, first) or not may_shoot(unit, False)
+            if is_gain and may_be_ordered(battle, unit, first) and may_shoot(unit, True):
+                gain = shot_worth(battle, tables, unit) - _price_of_a_use(battle, unit)
+                if gain > best:
+                    best, action.unit, action.deed, action.target = gain, unit.number, Deed.SHOOT, unit.aim.target
+        return best > 0
+    for index in range(battle.combat_count):
+        combat = battle.combats[index]
+        unit, enemy = member_of(battle, combat, side), member_of(battle, combat, 1 - side)
+        if may_be_ordered(battle, unit, first) and (is_extra(battle, unit, first) or not combat.is_due):
+            worth = bout_worth(battle, tables, unit, enemy, is_charging(unit, combat), is_charging(enemy, combat))
+            gain = worth - _price_of_a_use(battle, unit)
+            if gain > best:
+                best, action.unit, action.deed, action.target = gain, unit.number, Deed.FIGHT, index
+    return best > 0

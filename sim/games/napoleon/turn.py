@@ -1,0 +1,131 @@
+"""The order of a round, and the game's entry. Each side decides on its plan, and then the round is played out."""
+
+from sim.engine.kernels import Kernels
+from sim.engine.loop import battle_loop
+from sim.engine.state import NOBODY, Tables, Trials
+from sim.games.napoleon import player
+from sim.games.napoleon.casualties import check_morale
+from sim.games.napoleon.close_combat import engage_those_touching, fight, fight_the_rest
+from sim.games.napoleon.double_actions import declare, forfeit, is_extra, may_contest
+from sim.games.napoleon.ground import keeps_tether, stand_at
+from sim.games.napoleon.guards import plot_return
+from sim.games.napoleon.initiative import roll_initiative
+from sim.games.napoleon.merging import merge
+from sim.games.napoleon.movement import move, pace
+from sim.games.napoleon.plans import adopt, redeal, shortlist, value
+from sim.games.napoleon.shooting import shoot
+from sim.games.napoleon.staff_work import wants_contest
+from sim.games.napoleon.state import Battle, Deed, Unit, in_line, on_the_table
+from sim.games.napoleon.terms import Phase
+from sim.games.napoleon.victory import finish, judge, take_count
+from sim.jit import Array, entry, inline, kernel
+from sim.tabletop.geometry import block_of
+
+_PHASES = len(Phase)
+
+
+@kernel
+def set_up(battle: Battle, tables: Tables) -> None:
+    for index in range(battle.rules.unit_count):
+        stand_at(battle, battle.units[index], block_of(battle.units[index].at))
+    engage_those_touching(battle)
+    take_count(battle, tables)
+    battle.core.turn = battle.rules.first_turn - 1
+
+
+@kernel
+def carry_out(battle: Battle, tables: Tables, unit: Unit, is_extra_action: bool) -> None:
+    """Take `battle.action`. No plotted move leaves a tether, and a guard that is already off its own may not stay."""
+    action = battle.action
+    if not is_extra_action:
+        unit.has_acted = 1
+    if action.deed == Deed.SHOOT:
+        shoot(battle, tables, unit, battle.units[action.target])
+    elif action.deed == Deed.FIGHT:
+        fight(battle, tables, battle.combats[action.target], unit.side, is_extra_action)
+    elif battle.phase == Phase.MOVEMENT:
+        if action.deed == Deed.NOTHING and not keeps_tether(battle, unit, block_of(unit.at)):
+            plot_return(battle, unit, pace(unit))
+        if action.deed != Deed.NOTHING:
+            move(battle, tables, unit)
+        if action.partner != NOBODY:
+            partner = battle.units[action.partner]
+            giver, receiver = (partner, unit) if action.transfer > 0 else (unit, partner)
+            merge(battle, tables, giver, receiver, abs(action.transfer))
+
+
+@inline
+def _give_order(battle: Battle, tables: Tables, unit: Unit) -> bool:
+    enemy = 1 - unit.side
+    if not declare(battle, tables, unit, may_contest(battle, unit) and wants_contest(battle, enemy)):
+        return False
+    unit.was_ordered = 1
+    if battle.rules.skip_costs_action:
+        idler = player.choose_forfeit(battle, tables, enemy)
+        if idler != NOBODY:
+            forfeit(battle, tables, battle.units[idler])
+    return True
+
+
+@kernel
+def take_go(battle: Battle, tables: Tables, side: int) -> bool:
+    """One unit's action and, by an order, a second; never a third. False if the side did nothing."""
+    first, has_acted = NOBODY, False
+    for number in range(1 + battle.sides[side].has_double_actions):
+        is_ordered = number > 0
+        if player.choose_action(battle, tables, side, is_ordered, first):
+            unit = battle.units[battle.action.unit]
+            if not is_ordered or _give_order(battle, tables, unit):
+                carry_out(battle, tables, unit, is_ordered and is_extra(battle, unit, first))
+                first, has_acted = unit.number, True
+    return has_acted
+
+
+@kernel
+def play_phase(battle: Battle, tables: Tables, phase: int) -> None:
+    """The sides take goes in turn, from the one with the initiative, until neither has anything left to do."""
+    battle.phase = phase
+    for place in range(on_the_table(battle)):
+        unit = in_line(battle, place)
+        unit.has_acted = unit.was_ordered = 0
+    player.begin_phase(battle, tables)
+    side, idle_goes = battle.initiative, 0
+    while idle_goes < 2:
+        idle_goes = 0 if take_go(battle, tables, side) else idle_goes + 1
+        side = 1 - side
+
+
+@kernel
+def begin_round(battle: Battle) -> None:
+    battle.core.turn += 1
+    battle.sides[0].declared = battle.sides[1].declared = 0
+    for place in range(on_the_table(battle)):
+        unit = in_line(battle, place)
+        unit.has_moved = unit.has_charged = unit.took_losses = unit.volleys = 0
+    for index in range(battle.combat_count):
+        battle.combats[index].is_due, battle.combats[index].bouts = 1, 0
+
+
+@kernel
+def play(battle: Battle, tables: Tables, option: int) -> None:
+    core = battle.core
+    adopt(battle.sides[core.side], option)
+    core.side = 1 - core.side
+    if core.side == 0:
+        begin_round(battle)
+        roll_initiative(battle, tables)
+        for phase in range(_PHASES):
+            play_phase(battle, tables, phase)
+        fight_the_rest(battle, tables)
+        check_morale(battle, tables)
+        take_count(battle, tables)
+        judge(battle)
+
+
+KERNELS = Kernels(set_up, shortlist, play, redeal, value, finish, rollouts=56, horizon=6)
+_play_battles = battle_loop(KERNELS)
+
+
+@entry
+def play_trials(states: Array[Battle], tables: Tables, trials: Trials) -> None:
+    _play_battles(states, tables, trials)

@@ -18,8 +18,9 @@ from sim.games.custom.victory import last_one_standing, lighter_losses
 from sim.games.custom.volleys import matchup_at, table_at
 from sim.jit import Array, copy_record, inline, kernel, scratch, unsigned
 
-LANES = 512
-LEVELS = 1024
+# Neither is a power of two: arrays that lie a multiple of 4,096 bytes apart get in each other's way in the cache.
+LANES = 416
+LEVELS = 1000
 """A unit has fewer wounds than this, or takes the general path."""
 
 # Arrays by lane hold the first side's lanes and then the second's. Arrays by wounds left do likewise.

@@ -12,7 +12,7 @@ from typing import Any, Protocol
 import joblib
 
 from sim.batch.tasks import Receipt, Task, perform
-from sim.errors import InputError
+from sim.errors import InputError, brief
 
 
 class Crew(Protocol):
@@ -66,6 +66,10 @@ class Hiring:
     jobs: int | None = None
     scheduler: str | None = None
     slurm: Mapping[str, Any] | None = None
+
+    def __post_init__(self) -> None:
+        if self.scheduler is not None and not (isinstance(self.scheduler, str) and self.scheduler.strip()):
+            raise InputError(f"--scheduler: found {brief(self.scheduler)}, but an address looks like tcp://HOST:8786")
 
     def planned_size(self) -> int | None:
         """How many tasks it will work on at once, if that is known without asking a scheduler."""

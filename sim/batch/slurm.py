@@ -3,6 +3,7 @@
 import contextlib
 import inspect
 import logging
+import re
 import shutil
 import socket
 import subprocess
@@ -11,10 +12,12 @@ from collections.abc import Generator, Iterable, Iterator, Mapping
 from typing import Any
 
 import distributed
+from dask.utils import parse_bytes
 from dask_jobqueue import SLURMCluster
 from dask_jobqueue.core import Job
 from dask_jobqueue.slurm import SLURMJob
 
+from sim.batch import interrupts
 from sim.batch.cluster import Cluster, ClusterError
 from sim.batch.progress import say
 from sim.batch.tasks import Receipt, Task
@@ -26,6 +29,7 @@ _USUAL = {"jobs": 1, "cores": 1, "memory": "2GB", "walltime": "01:00:00", "job_n
 _SYNONYMS = {"partition": "queue", "time": "walltime", "mem": "memory"}
 _LISTS = ("job_extra_directives", "job_script_prologue", "job_directives_skip", "worker_extra_args")
 _NOT_OFFERED = ("self", "scheduler", "name", "processes", "nanny", "config_name", "base_class_kwargs")
+_TIME = re.compile(r"(\d+-)?\d+(:\d+){0,2}|infinite|unlimited", re.IGNORECASE)
 _LOOK_SECONDS = 5.0
 _FAILURES_A_JOB = 3
 
@@ -38,12 +42,23 @@ def settings_for(given: Mapping[str, Any]) -> dict[str, Any]:
     for key, value in given.items():
         if (name := key.replace("-", "_")) not in known:
             raise InputError(f"--slurm: unknown key {shown(key)}; {hint(key, known)}")
+        if isinstance(value, list) and name not in _LISTS:
+            raise InputError(f"--slurm {key}: found {shown(value)}, but it takes one value")
         settings[_SYNONYMS.get(name, name)] = [value] if name in _LISTS and isinstance(value, str) else value
     for key in ("jobs", "cores"):
         settings[key] = options.whole(settings[key], f"--slurm {key}", 1, 100_000)
-    if not isinstance(settings["memory"], str):
+    if not _is_amount_of_memory(settings["memory"]):
         raise InputError(f"--slurm memory: found {shown(settings['memory'])}, but it needs a unit, such as 4GB")
-    return settings | {"walltime": str(settings["walltime"])}
+    if not _TIME.fullmatch(walltime := str(settings["walltime"])):
+        raise InputError(f"--slurm walltime: found {shown(walltime)}, but it must look like 02:00:00 or 1-12:00:00")
+    return settings | {"walltime": walltime}
+
+
+def _is_amount_of_memory(value: Any) -> bool:
+    try:
+        return isinstance(value, str) and bool(parse_bytes(value) >= 1 << 20)
+    except ValueError:
+        return False
 
 
 def _own_address() -> str:
@@ -56,45 +71,64 @@ def _own_address() -> str:
         return "127.0.0.1"
 
 
+def _slurm(*command: str, script: str = "") -> "subprocess.CompletedProcess[str]":
+    # In a session of its own, so that Ctrl-C cannot end sbatch between queueing a job and giving its number.
+    return subprocess.run(command, input=script, capture_output=True, text=True, start_new_session=True)
+
+
 class _Keeper(threading.Thread):
-    """Keeps so many jobs in Slurm's queue, and gives up if they keep ending before their workers connect."""
+    """Keeps so many jobs in Slurm's queue, and gives up if they keep ending before their workers connect.
+
+    It submits dask-jobqueue's script itself: that library's `scale` neither sees a job end nor reports a refusal.
+    """
 
     def __init__(self, cluster: Any, client: Any, jobs: int) -> None:
         super().__init__(daemon=True)
-        self._cluster, self._client, self._jobs = cluster, client, jobs
-        self.done = threading.Event()
+        self._cluster, self._client, self._wanted = cluster, client, jobs
+        self._script = cluster.job_script().replace("dummy-name", "job-$SLURM_JOB_ID")
+        self._jobs: set[str] = set()
+        self._done, self._submitting = threading.Event(), threading.Lock()
         self.failure: str | None = None
 
-    def submit(self) -> None:
-        self._cluster.scale(jobs=self._jobs)
-        self._cluster.sync(self._cluster._correct_state)
+    def submit(self) -> str | None:
+        """Fill the queue, and give Slurm's reason if it refuses."""
+        while len(self._jobs) < self._wanted and not self._done.is_set():
+            with interrupts.held(), self._submitting:
+                answer = _slurm("sbatch", "--parsable", script=self._script)
+                if answer.returncode:
+                    return answer.stderr.strip() or "no reason was given"
+                self._jobs.add(answer.stdout.split()[-1].partition(";")[0])
+        return None
 
     def run(self) -> None:
         connected: set[str] = set()
         stillborn = 0
-        while not self.done.wait(_LOOK_SECONDS):
-            working = {worker.name for worker in list(self._cluster.scheduler.workers.values())}
+        while not self._done.wait(_LOOK_SECONDS):
+            working = {str(each.name).removeprefix("job-") for each in list(self._cluster.scheduler.workers.values())}
             connected |= working
-            absent = {name: job.job_id for name, job in list(self._cluster.workers.items()) if name not in working}
-            ended = absent.keys() - self._still_queued(absent)
-            stillborn = 0 if working else stillborn + sum(name not in connected for name in ended)
-            if stillborn >= _FAILURES_A_JOB * self._jobs:
-                logs = "pass --slurm log_directory=DIR and read the logs there"
+            ended = self._ended(self._jobs - working)
+            self._jobs = self._jobs - ended
+            stillborn = 0 if working else stillborn + len(ended - connected)
+            if stillborn >= _FAILURES_A_JOB * self._wanted:
+                logs = "read their logs, which are in the current folder or in --slurm log_directory=DIR"
                 self.failure = f"{stillborn} Slurm jobs ended before their workers connected; {logs}"
                 self._client.close(timeout=1)  # which cancels the tasks that the main thread is waiting for
                 return
-            for name in ended:
-                self._cluster.worker_spec.pop(name, None)
-            if len(self._cluster.worker_spec) < self._jobs or len(self._cluster.workers) < self._jobs:
-                with contextlib.suppress(RuntimeError):  # sbatch may be busy: try again at the next look
-                    self.submit()
+            if refusal := self.submit():  # Slurm may only be busy, so try again at the next look
+                say(f"warning: sbatch refused a job: {refusal}")
 
     @staticmethod
-    def _still_queued(jobs: dict[str, str]) -> set[str]:
+    def _ended(jobs: set[str]) -> set[str]:
         if not jobs:
             return set()
-        answer = subprocess.run(["squeue", "--me", "--noheader", "--format=%i"], capture_output=True, text=True)
-        return {name for name, job in jobs.items() if answer.returncode or job is None or job in answer.stdout.split()}
+        answer = _slurm("squeue", "--me", "--noheader", "--format=%i")
+        return set() if answer.returncode else jobs.difference(answer.stdout.split())
+
+    def cancel(self) -> None:
+        self._done.set()
+        with self._submitting:
+            if self._jobs:
+                _slurm("scancel", *self._jobs)
 
 
 class _Allocation(Cluster):
@@ -110,7 +144,7 @@ class _Allocation(Cluster):
 @contextlib.contextmanager
 def allocated(given: Mapping[str, Any], game: str) -> Iterator[Cluster]:
     settings = settings_for(given)
-    if not shutil.which(settings.get("submit_command", "sbatch").split()[0]):
+    if not shutil.which("sbatch"):
         raise InputError("--slurm: there is no sbatch here; run this on the cluster's login node")
     jobs, host = settings.pop("jobs"), settings.pop("host", None)
     scheduler = {"dashboard": False, "dashboard_address": "127.0.0.1:0", "allowed_failures": 1_000_000}
@@ -134,19 +168,13 @@ def allocated(given: Mapping[str, Any], game: str) -> Iterator[Cluster]:
     crew = _Allocation(client, game, jobs * settings["cores"])
     crew.keeper = _Keeper(cluster, client, jobs)
     try:
-        try:
-            crew.keeper.submit()
-        except RuntimeError as error:
-            raise InputError(
-                f"--slurm: sbatch refused the job: {str(error).rpartition('stderr:')[2].strip()}"
-            ) from None
+        if refusal := crew.keeper.submit():
+            raise InputError(f"--slurm: sbatch refused the job: {refusal}")
         say(f"Submitted {counted(jobs, 'Slurm job')} of {counted(settings['cores'], 'core')}. Waiting for the queue.")
         crew.keeper.start()
         yield crew
     finally:
-        crew.keeper.done.set()
-        if queued := [job.job_id for job in list(cluster.workers.values()) if job.job_id]:
-            subprocess.run(["scancel", *queued], capture_output=True)  # first, in case closing is cut short
+        crew.keeper.cancel()  # first, in case closing is cut short
         for closing in (client, cluster):
             with contextlib.suppress(OSError, RuntimeError):
                 closing.close(timeout=0.5)

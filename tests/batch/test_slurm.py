@@ -30,7 +30,7 @@ needs_slurm = pytest.mark.skipif(
 def with_slurm(script, folder):
     tool = ["bash", ROOT / "tests" / "tools" / "with-slurm", "bash", "-c", script]
     return subprocess.run(
-        tool, cwd=folder, env=os.environ | {"PATH": PATH}, capture_output=True, text=True, timeout=600
+        tool, cwd=folder, env=os.environ | {"PATH": PATH}, capture_output=True, text=True, timeout=300
     )
 
 
@@ -84,4 +84,7 @@ def test_bad_settings():
     assert 'did you mean "walltime"' in refusal(sim.run, FIREFIGHT, slurm=["waltime=1:00:00"])
     assert "--slurm jobs" in refusal(sim.run, FIREFIGHT, slurm={"jobs": 0})
     assert "needs a unit" in refusal(sim.run, FIREFIGHT, slurm=["memory=4"])
+    assert "needs a unit" in refusal(sim.run, FIREFIGHT, slurm=["memory=lots"], dry_run=True)
+    assert "02:00:00" in refusal(sim.run, FIREFIGHT, slurm=["time=soon"], dry_run=True)
+    assert "--scheduler" in refusal(sim.run, FIREFIGHT, scheduler="")
     assert "KEY=VALUE" in refusal(sim.run, FIREFIGHT, slurm=["jobs"])

@@ -151,16 +151,16 @@ class _Reader:
             case ast.Name(name) if name in self.leaves:
                 return self.leaves[name]
             case ast.UnaryOp(ast.Not(), operand):
-                return _applying(operator.not_, self.compile(operand))
+                return _applying(lambda value: not _holds(value), self.compile(operand))
             case ast.UnaryOp(sign, operand):
                 return _applying(_on_numbers(_ARITHMETIC[type(sign)]), self.compile(operand))
-            case ast.BinOp(left, sign, right):
+            case ast.BinOp(left, sign, right) if type(sign) in _ARITHMETIC:
                 return _applying(_on_numbers(_ARITHMETIC[type(sign)]), self.compile(left), self.compile(right))
             case ast.Call(ast.Name(name), arguments, []) if name in FUNCTIONS:
                 return _calling(name, [self.compile(argument) for argument in arguments])
             case ast.IfExp(test, body, otherwise):
                 condition, yes, no = map(self.compile, (test, body, otherwise))
-                return lambda names: _then(condition(names), lambda held: (yes if held else no)(names))
+                return lambda names: _then(condition(names), lambda held: (yes if _holds(held) else no)(names))
             case ast.BoolOp(word, operands):
                 joining = functools.partial(_joining, isinstance(word, ast.Or))
                 return functools.reduce(joining, map(self.compile, operands))
@@ -203,6 +203,13 @@ def _applying(function: Callable[..., Any], first: _Step, second: _Step | None =
     return run
 
 
+def _holds(value: Any) -> bool:
+    """Text is neither true nor false, or `trained = "no"` would switch a rule on."""
+    if isinstance(value, str):
+        raise ExpressionError(f"tests the text {brief(value)}; a flag must be true or false, with no quotes or capital")
+    return bool(value)
+
+
 def _on_numbers(function: Callable[..., Any]) -> Callable[..., Any]:
     def checked(*values: Any) -> Any:
         for value in values:
@@ -229,7 +236,7 @@ def _calling(name: str, arguments: list[_Step]) -> _Step:
 
 def _joining(stop_on: bool, first: _Step, second: _Step) -> _Step:
     """`or` stops at a true value and `and` at a false one."""
-    return lambda names: _then(first(names), lambda value: value if bool(value) == stop_on else second(names))
+    return lambda names: _then(first(names), lambda value: value if _holds(value) == stop_on else second(names))
 
 
 def _comparison(sign: ast.cmpop) -> Callable[[Any, Any], Any]:

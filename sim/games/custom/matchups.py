@@ -4,8 +4,9 @@ import functools
 import math
 from typing import Any, NamedTuple
 
+from sim.dice import exact
 from sim.errors import brief
-from sim.games.custom.damage import Volley, mean_damage
+from sim.games.custom.damage import Volley, mean_damage, wounds_removed
 from sim.games.custom.expressions import Expression, exact_number
 from sim.games.custom.procedure import MOST_DICE, Procedure, RuleError, Shot
 from sim.games.custom.ranges import length_of, ticks
@@ -129,15 +130,25 @@ def weapons_used(matchup: Matchup, situation: Situation) -> list[tuple[Arm, Shot
             _check_dice(shot.most_dice * models)
             ready.append((arm, shot, models))
 
-    def worth(choice: tuple[Arm, Shot, int]) -> float:
-        """Rounded, so that a tie goes to the file's order and not to the last bit of a sum."""
-        return float(f"{mean_damage((choice[1:],), matchup.wounds, matchup.procedure.spill)[0]:.10e}")
+    def is_used(choice: tuple[Arm, Shot, int]) -> bool:
+        rivals = [other for other in ready if other[0].group == choice[0].group]
+        if choice[0].group is None or len(rivals) == 1:
+            return True
+        return choice is max(rivals, key=lambda rival: _worth(matchup, *rival[1:]))
 
-    groups = {arm.group for arm, _, _ in ready} - {None}
-    best = {max((choice for choice in ready if choice[0].group == group), key=worth)[0].name for group in groups}
-    used = [choice for choice in ready if choice[0].group is None or choice[0].name in best]
+    used = list(filter(is_used, ready))
     _check_dice(sum(shot.most_dice * models for _, shot, models in used))
     return used
+
+
+def _worth(matchup: Matchup, shot: Shot, models: int) -> list[float]:
+    """The mean wounds that a weapon takes from the target at full strength; and to break a tie, from a larger one."""
+    volley, wounds, spill = ((shot, models),), matchup.wounds, matchup.procedure.spill
+    taken = unlimited = mean_damage(volley, wounds, spill)[0]
+    if shot.most_dice * shot.most_damage * models > matchup.targets * wounds:
+        taken = exact.mean(wounds_removed(volley, matchup.targets, wounds, spill)[0])
+    # Rounded, so that a tie goes to the file's order and not to the last bit of a sum.
+    return [float(f"{mean:.10e}") for mean in (taken, unlimited)]
 
 
 def volley_in(matchup: Matchup, situation: Situation) -> Volley:

@@ -1,6 +1,7 @@
 """The designer's dice procedure, worked out for one weapon in one situation."""
 
 import functools
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -12,6 +13,7 @@ from sim.games.custom.scenario import Rules, Step, Test
 
 MOST_DICE = 2000
 MOST_DAMAGE = 1000
+_MOST_NUMBER = 1e100
 
 
 class RuleError(Exception):
@@ -119,6 +121,8 @@ def _results(expression: Expression, path: KeyPath, names: Names) -> Mapping[Any
     for value in results:
         if isinstance(value, str):
             raise RuleError(path, f"gives the text {brief(value)}, but it must give a number, true or false")
+        if _MOST_NUMBER < abs(value) < math.inf:
+            raise RuleError(path, f"gives a number beyond the limit of {_MOST_NUMBER:.0e}")
     return results
 
 
@@ -128,7 +132,7 @@ def _value(expression: Expression, path: KeyPath, names: Names) -> Any:
 
 
 def _whole(value: Any, path: KeyPath) -> int:
-    if isinstance(value, float) or Fraction(value).denominator != 1:
+    if abs(value) == math.inf or Fraction(value).denominator != 1:
         raise RuleError(path, f"gives {float(value):g}, but it must give a whole number: use floor, ceil or //")
     return int(value)
 
@@ -150,7 +154,8 @@ def _roll(step: Step, names: Names) -> Roll:
         return _value(getattr(step, key), (*path, key), names)
 
     def face(key: str) -> int | None:
-        named = value(key)
+        if (named := value(key)) is True:
+            raise RuleError((*path, key), 'gives true, but it must give a face or false, as in "6 if FLAG else false"')
         return None if named is False else _whole(named, (*path, key))
 
     def whole_from_zero(key: str) -> int:

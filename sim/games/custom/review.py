@@ -6,8 +6,8 @@ from sim.dice.tables import MOST_BYTES
 from sim.errors import Problem, dotted, hint, near_miss, shown
 from sim.games.custom.forces import Forces, flight_chances
 from sim.games.custom.matchups import Situation, matchup_of, volley_in
-from sim.games.custom.procedure import RuleError, path_of
-from sim.games.custom.scenario import NO, ZERO, Spec, Step
+from sim.games.custom.procedure import RuleError, passes, path_of
+from sim.games.custom.scenario import NO, ZERO, Rules, Spec, Step
 from sim.games.custom.schedules import TOO_LARGE
 from sim.games.custom.vocabulary import name_problems
 from sim.words import spoken
@@ -15,7 +15,7 @@ from sim.words import spoken
 
 def review(spec: Spec) -> list[Problem]:
     forces = Forces(spec)
-    problems = [*name_problems(spec), *_step_problems(spec), *_unit_problems(forces)]
+    problems = [*name_problems(spec), *_step_problems(spec), *_idle_settings(spec), *_unit_problems(forces)]
     # An unknown name has no value either, and once is enough to say so.
     said = {problem.path for problem in problems if not problem.warning}
     problems += [problem for cause, problem in _roll_problems(forces) if cause.path not in said]
@@ -53,10 +53,28 @@ def _step_problems(spec: Spec) -> Iterator[Problem]:
             for key in ("critical_extra", "critical_skips"):
                 if getattr(step, key).text not in (ZERO.text, NO.text):
                     yield Problem((*path, key), "has no effect, since the step has no critical", warning=True)
+        if type(step.reroll_failed.source) is int and step.reroll_failed.source:
+            message = "counts as true, and re-rolls every failure; for one face use reroll_face"
+            yield Problem((*path, "reroll_failed"), message, warning=True)
+        best = step.die.faces[0 if step.at_least is None else -1][0]
+        if type(face := step.critical.source) is int and not passes(step, best, face):
+            yield Problem((*path, "critical"), f"has no effect, since {step.die} cannot show {face}", warning=True)
         for key in ("always_pass", "always_fail", "reroll_face"):
-            face = getattr(step, key).source
-            if type(face) is int and face not in dict(step.die.faces):
+            if type(face := getattr(step, key).source) is int and face not in dict(step.die.faces):
                 yield Problem((*path, key), f"has no effect, since {step.die} cannot show {face}", warning=True)
+
+
+def _idle_settings(spec: Spec) -> Iterator[Problem]:
+    no_roll = 'has no effect unless rules.strikes = "initiative"'
+    together = spec.rules.strikes != "initiative"
+    if together and spec.rules.initiative_die != Rules.model_fields["initiative_die"].default:
+        yield Problem(("rules", "initiative_die"), no_roll, warning=True)
+    for name, side in spec.sides.items():
+        for key in ("initiative", "rerolls"):
+            if together and getattr(side, key):
+                yield Problem(("sides", name, key), no_roll, warning=True)
+        if side.tactics.stance == "advance" and not spec.rules.distance:
+            yield Problem(("sides", name, "tactics", "stance"), "has no effect, since rules.distance = 0", warning=True)
 
 
 def _unit_problems(forces: Forces) -> Iterator[Problem]:
@@ -127,7 +145,7 @@ def explained(error: RuleError, spec: Spec, attacker: str, target: str | None) -
     weapon = "units", attacker, "weapons", error.weapon
     if len(error.path) == 1:
         error.path = (*weapon, *error.path)
-    if error.missing and "." in error.missing:
+    if error.missing and "." in error.missing and (error.weapon or not error.missing.startswith("weapon.")):
         owner, _, key = error.missing.partition(".")
         name = target if owner == "target" and target is not None else attacker
         item = spec.units[name].weapons[error.weapon] if owner == "weapon" else spec.units[name]

@@ -4,7 +4,17 @@ import math
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, ConfigDict, Field, PlainSerializer, PlainValidator, model_validator
+from pydantic import (
+    AfterValidator,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from sim.dice.notation import Faces, faces_of
 from sim.engine import scenario as outline
@@ -106,6 +116,15 @@ class Defaults(Model):
     unit: dict[str, OwnValue] = Field(default_factory=dict, description="The value for units that lack their own")
     weapon: dict[str, OwnValue] = Field(default_factory=dict, description="The value for weapons that lack their own")
 
+    @field_validator("unit", "weapon")
+    @classmethod
+    def _suit_their_keys(cls, values: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
+        if info.field_name == "weapon":
+            Weapon.model_validate(values)
+        elif Unit.model_validate({"models": 1} | values).base is not None:
+            raise ValueError("base cannot be a default; give it to each variant")
+        return values
+
 
 class Rules(outline.Rules):
     at_limit: Literal["draw", "losses"] = Field(default="draw", description="What decides after the last turn")
@@ -159,8 +178,8 @@ class Side(outline.Side):
     tactics: Tactics = Field(default_factory=Tactics)
     units: dict[str, PlacedUnit] = Field(default_factory=dict)
     conditions: list[str] = Field(default_factory=list, description="Conditions on attacks against this side")
-    initiative: int = Field(default=0, ge=-1000, le=1000, description="Added to the side's initiative roll")
-    rerolls: int = Field(default=0, ge=0, le=1000, description="Initiative re-rolls for the whole battle")
+    initiative: int = Field(default=0, ge=-1000, le=1000, description='Added to its roll if strikes = "initiative"')
+    rerolls: int = Field(default=0, ge=0, le=1000, description='Re-rolls a battle if strikes = "initiative"')
 
 
 class Spec(outline.Spec):
@@ -175,6 +194,15 @@ class Spec(outline.Spec):
         defaults = _table(_table(data, "rules"), "defaults")
         if not defaults or not (units := _table(data, "units")):
             return data
+
+        try:
+            Defaults.model_validate(defaults)
+        except ValidationError as error:  # said once, at the default, and not again for each unit
+            bad = {fault["loc"] for fault in error.errors()}
+            defaults = {
+                kind: {key: value for key, value in _table(defaults, kind).items() if (kind, key) not in bad}
+                for kind in defaults
+            }
 
         def filled(item: Any, kind: str) -> Any:
             if not isinstance(item, dict):

@@ -194,10 +194,12 @@ class SlowGame:
                     ]
                     ready.append((weapon, names, steps, carriers))
 
+            def worth(shot):
+                removed, most = self.exactly([shot], enemy, 0), enemy.sheet["models"] * enemy.sheet["wounds"]
+                return removed.map(lambda wounds: min(wounds, most)).mean(), removed.mean()
+
             def best_of(group):
-                return max(
-                    (s for s in ready if s[0]["group"] == group), key=lambda s: self.exactly([s], enemy, 0).mean()
-                )
+                return max((shot for shot in ready if shot[0]["group"] == group), key=worth)
 
             self.known[key] = [shot for shot in ready if shot[0]["group"] is None or shot is best_of(shot[0]["group"])]
         return self.known[key]

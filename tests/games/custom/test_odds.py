@@ -130,6 +130,12 @@ def test_only_the_best_weapon_of_a_group_is_used(wounds, damage):
     assert found["mean_damage"] == damage
 
 
+def test_overkill_does_not_make_a_weapon_the_best():
+    weapons = {"cannon": {"damage": 6, "group": "gun"}, "spray": {"attacks": 5, "group": "gun"}}
+    found = odds_of({"a": unit(1, weapons=weapons), "b": unit(1)}, step=HIT_ON_4)
+    assert found["mean_losses"] == pytest.approx(1 - 0.5**5)
+
+
 def test_false_is_no_face_but_zero_is_one():
     step = {"name": "hit", "die": [0, 1], "at_least": 0, "always_fail": "weapon.jams"}
     means = [odds_of({"a": unit(1, {"jams": jams}), "b": unit()}, step=step)["mean_damage"] for jams in (False, 0)]

@@ -41,6 +41,15 @@ HIT = "rules.attack.hit"
         (f"{HIT}.at_most=attacker.wounds_left", "reserved"),
         (f"{HIT}.at_most=d6", "only a weapon's attacks and damage can roll"),
         (f"{HIT}.at_most=1{'+1' * 250}", "501 characters"),
+        (f"{HIT}.at_most=attacker.skill << 1", "check its operators"),
+        (f"{HIT}.at_most=4 if attacker.name else 5", 'tests the text "musketeers"'),
+        (f"{HIT}.at_most=4 + (not attacker.name)", "a flag must be true or false"),
+        (f"{HIT}.at_most=attacker.name and 4", "a flag must be true or false"),
+        (f"{HIT}.at_most={'9' * 400}/7", "beyond the limit"),
+        (f"{HIT}.always_pass=attacker.skill > 1", "gives true, but it must give a face"),
+        (f"{HIT}.critical=true", "gives true, but it must give a face"),
+        ("rules.morale={die=6,at_most=weapon.power}", 'there is no name "weapon.power"'),
+        ("rules.defaults.unit.base=dragoons", "base cannot be a default"),
         (f"{HIT}.at_least=3", "either at_least or at_most"),
         (f"{HIT}.die=0", "a die is a number of sides"),
         (f"{HIT}.critical=11", "makes every face critical"),
@@ -68,6 +77,15 @@ def test_refused(setting, message):
     assert message in refusal(sim.load, FIREFIGHT, set=[setting])
 
 
+def test_a_bad_default_is_blamed_once():
+    (line,) = refusal(sim.load, FIREFIGHT, set=["rules.defaults.unit.wounds=0"]).splitlines()
+    assert "rules.defaults.unit.wounds: found 0, but it must be at least 1" in line
+
+
+def test_dividing_by_an_unlimited_range_gives_a_whole_number():
+    assert sim.odds(custom({"a": unit(1, {"attacks": "2 - range // weapon.range"})}), "a", "a").mean_damage == 2
+
+
 def test_too_many_weapons():
     assert "the limit is 16" in refusal(custom, {"a": unit(weapons={f"w{number}": {} for number in range(17)})})
 
@@ -88,6 +106,9 @@ def test_a_fault_at_a_range_counts_only_if_units_can_get_there():
     [
         ("units.brutes.colour=green", "nothing reads this value"),
         ("rules.attack.hit.always_fail=0", "d6 cannot show 0"),
+        ("rules.attack.hit.critical=7", "d6 cannot show 7"),
+        ("rules.attack.hit.reroll_failed=1", "for one face use reroll_face"),
+        ("rules.strikes=simultaneous", 'rerolls: has no effect unless rules.strikes = "initiative"'),
         ("rules.conditions=[cover,night]", 'no expression reads "night"'),
         ("units.brutes.weapons.cannon.count=4", "so all carry it"),
     ],

@@ -165,6 +165,7 @@ def test_a_stalemate_ends_at_the_limit(weapon):
 
 @pytest.mark.parametrize("strikes", ["simultaneous", "initiative"])
 @pytest.mark.parametrize("player", ["heuristic", "random"])
+@pytest.mark.filterwarnings("ignore:.*rerolls.*has no effect")
 def test_a_mirror_match_is_even(strikes, player):
     side = {"army": "horse", "player": player, "rerolls": 1}
     result = sim.run("custom/skirmish", set={"sides": {"a": side, "b": side}, "rules.strikes": strikes}, trials=60_000)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from sim.studies import additive
 from sim.studies.cells import Cells, as_text
 from sim.studies.intervals import Floats, mean_of
 
@@ -21,6 +22,7 @@ class Factor:
     name: str
     levels: list[float] | list[str]
     of_cell: NDArray[np.intp]
+    values: Floats | NDArray[np.intp]  # of each cell: its number, or for other kinds of value its level
 
     @classmethod
     def of(cls, cells: Cells, axis: int, played: NDArray[np.intp], most_levels: int | None = None) -> "Factor":
@@ -31,7 +33,7 @@ class Factor:
             order = {text: level for level, text in enumerate(dict.fromkeys(texts if cells.is_grid else sorted(texts)))}
             used, of_cell = np.unique(np.array([order[text] for text in texts])[places], return_inverse=True)
             names = list(order)
-            return cls(name, [names[level] for level in used], of_cell)
+            return cls(name, [names[level] for level in used], of_cell, of_cell)
         numbers = np.array(values, float)[places]
         levels, of_cell = np.unique(numbers, return_inverse=True)
         bins = most_levels or max(2, min(_MOST_BINS, len(played) // _CELLS_A_BIN))
@@ -39,7 +41,7 @@ class Factor:
             edges = np.quantile(numbers, np.arange(1, bins) / bins)
             _, of_cell = np.unique(edges.searchsorted(numbers), return_inverse=True)
             levels = np.bincount(of_cell, numbers) / np.bincount(of_cell)
-        return cls(name, levels.tolist(), of_cell)
+        return cls(name, levels.tolist(), of_cell, numbers)
 
     @cached_property
     def sizes(self) -> NDArray[np.intp]:
@@ -68,17 +70,23 @@ def ranking(cells: Cells, factors: list[Factor], scores: Floats) -> list[dict[st
     `share` is what it explains alone (the first-order Sobol index). A whole grid also gives `total`, which
     adds what it explains together with other paths, and then decides the order.
     """
-    is_whole_grid = cells.is_grid and len(scores) == len(cells)
-    variance = float(scores.var()) if np.ptp(scores) else 0.0
-    rows = []
-    for axis, factor in enumerate(factors):
-        means, levels = factor.means(scores), len(factor.levels)
-        share = total = None
-        if variance:
-            share = float(np.average((means - scores.mean()) ** 2, weights=factor.sizes)) / variance
-            if is_whole_grid:
-                total = float(scores.reshape(cells.shape).var(axis=axis).mean()) / variance
-            elif len(scores) > levels:  # scattered cells explain a little by chance alone; take that out
-                share = max(0.0, 1 - (1 - share) * (len(scores) - 1) / (len(scores) - levels))
-        rows.append({"path": factor.name, "share": share, "total": total, "swing": float(np.ptp(means))})
+    effects: list[tuple[float | None, float | None, float | None]]
+    if not np.ptp(scores):
+        effects = [(None, None, 0.0)] * len(factors)
+    elif cells.is_grid and len(scores) == len(cells):
+        effects = [_on_a_grid(factor, scores, cells.shape, axis) for axis, factor in enumerate(factors)]
+    else:
+        fits = additive.fit([factor.values for factor in factors], scores)
+        effects = [(fit.share, None, fit.swing) if fit else (None, None, None) for fit in fits]
+    rows: list[dict[str, Any]] = [
+        {"path": factor.name, "share": share, "total": total, "swing": swing}
+        for factor, (share, total, swing) in zip(factors, effects, strict=True)
+    ]
     return sorted(rows, key=lambda row: -round(row["total"] or row["share"] or 0.0, 12))
+
+
+def _on_a_grid(factor: Factor, scores: Floats, shape: tuple[int, ...], axis: int) -> tuple[float, float, float]:
+    means, variance = factor.means(scores), scores.var()
+    alone = np.average((means - scores.mean()) ** 2, weights=factor.sizes)
+    with_others = scores.reshape(shape).var(axis=axis).mean()
+    return float(alone / variance), float(with_others / variance), float(np.ptp(means))

@@ -33,10 +33,16 @@ class Paired:
     def _variance(self, weights: Floats) -> Floats:
         return np.asarray(np.einsum("ki,ij,kj->k", weights, self._covariance, weights, optimize=len(weights) > 30))
 
-    def mean(self, weights: Floats) -> Estimate:
+    def mean(self, weights: Floats, together: bool = False) -> Estimate:
         """For each row of weights that add up to 1, the weighted mean of the variants' scores."""
         means = (weights * self.scores.value).sum(axis=1).clip(0, 1)
-        return intervals.bounded_mean(means, self._variance(weights), self.trials, intervals.critical_value())
+        z = intervals.critical_value(len(weights) if together else 1)
+        return intervals.bounded_mean(means, self._variance(weights), self.trials, z)
+
+    def contrast(self, weights: Floats) -> Estimate:
+        """For rows that are each one such set of weights less another. The intervals hold together."""
+        z = intervals.critical_value(len(weights))
+        return intervals.difference(weights @ self.scores.value, self._variance(weights), self.trials, z)
 
     def difference(self, of: NDArray[np.bool_], against: NDArray[np.bool_]) -> Estimate:
         """Row by row, the mean score of some variants less that of as many others. The intervals hold together."""
@@ -93,6 +99,10 @@ class Contest:
 def equilibrium(payoffs: Floats) -> tuple[Floats, Floats]:
     """The mix of rows that guarantees the most, and the mix of columns that concedes the least."""
     return _safest_mix(payoffs), _safest_mix(1 - payoffs.T)
+
+
+def game_value(payoffs: Floats) -> float:
+    return float((_safest_mix(payoffs) @ payoffs).min())
 
 
 def _safest_mix(payoffs: Floats) -> Floats:

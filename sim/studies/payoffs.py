@@ -8,7 +8,7 @@ import numpy as np
 from sim.report.document import Axis, Column, HeatMap, Table, percent
 from sim.studies.cells import Cells, as_text
 from sim.studies.intervals import Estimate, Floats, plain
-from sim.studies.pairing import Contest, Paired, equilibrium
+from sim.studies.pairing import Contest, Paired, equilibrium, game_value
 from sim.words import listed
 
 
@@ -38,10 +38,22 @@ class Payoffs:
 
     @cached_property
     def value(self) -> Estimate:
-        """The score when both play their mixes."""
-        weights = np.zeros(self.scores.size)
-        weights[self._contest.table] = np.outer(*self.mixes)
-        return Estimate(*(values[0] for values in self._paired.mean(weights[np.newaxis])))
+        """The score when both play their mixes.
+
+        The mixes were picked on these very battles, so their own interval would flatter them. But a game's value
+        rises with its payoffs, so it lies between the values of a table of lower bounds and one of upper bounds.
+        """
+        payoffs = self._paired.mean(np.eye(self.scores.size), together=True)
+        return Estimate(*(np.asarray(game_value(values[self._contest.table])) for values in payoffs))
+
+    def _as_good(self, who: int) -> list[str]:
+        """The choices outside a side's mix that are not shown to do worse than it against the other's mix."""
+        groups, mix, theirs = self._groups[who], self.mixes[who], self.mixes[1 - who]
+        weights = np.zeros((len(groups), self.scores.size))
+        np.put_along_axis(weights, groups, theirs, axis=1)
+        gain = self._paired.contrast((weights - mix @ weights) * (-1 if who else 1))
+        rows = zip(self.labels[who], mix, gain.high, strict=True)
+        return [label for label, share, high in rows if high >= 0 and not share]
 
     def _rows(self) -> list[dict[str, Any]]:
         keys = "settings", "mean", "low", "high", "mix"
@@ -65,7 +77,11 @@ class Payoffs:
 
         plays = [f"{self.sides[who]} {play(self.labels[who], self.mixes[who])}" for who in range(2)]
         score, low, high = (percent(float(value)) for value in self.value)
-        return f"At equilibrium {plays[0]}, and {plays[1]}. Then {self.sides[0]} scores {score} ({low} to {high})."
+        lines = [f"At equilibrium {plays[0]}, and {plays[1]}. Then {self.sides[0]} scores {score} ({low} to {high})."]
+        for who, side in enumerate(self.sides):
+            if others := self._as_good(who):
+                lines.append(f"Within the noise, {side} does as well with {listed(others, 'or')}.")
+        return "\n".join(lines)
 
     def tables(self) -> list[Table]:
         ours, theirs = self.sides

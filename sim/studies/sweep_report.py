@@ -14,7 +14,7 @@ from sim.studies.cells import Cells, as_text, described
 from sim.studies.influence import Factor
 from sim.studies.intervals import plain
 from sim.studies.summary import score_columns, setting_columns
-from sim.words import counted
+from sim.words import counted, listed
 
 _MOST_LINE_CHARTS = 6
 _MOST_CURVES = 7
@@ -40,8 +40,8 @@ class Survey:
         return influence.ranking(self.cells, list(self._factors.values()), self._value) if len(self._played) else []
 
     @property
-    def _is_flat(self) -> bool:
-        """Whether one score lies within the interval of every cell."""
+    def _is_close(self) -> bool:
+        """Whether one score lies within the interval of every cell. On shared dice, that does not make them equal."""
         return bool(self._low.max() <= self._high.min())
 
     def document(self, sample_note: str) -> Document:
@@ -54,17 +54,21 @@ class Survey:
             Column("total", ranked["total"], "With others" if any(ranked["total"]) else None, "percent"),
             Column("swing", ranked["swing"], "Moves the mean by", "percent", lambda swing: f"{100 * swing:.2f} points"),
         ]
-        is_ranked = len(self.ranking) > 1 and not self._is_flat
+        is_ranked, notes = len(self.ranking) > 1 and any(ranked["total"] + ranked["share"]), [sample_note]
+        if unseen := [row["path"] for row in self.ranking if row["swing"] is None]:
+            notes.append(f"These cells are too few to show any effect of {listed(unseen)}.")
         tables = [Table("ranking", "Which settings matter most", ranking, on_terminal=is_ranked), summary]
-        return Document("", self._headline(), tables=tables, charts=list(self._charts(is_ranked)), notes=[sample_note])
+        return Document("", self._headline(), tables=tables, charts=list(self._charts(is_ranked)), notes=notes)
 
     def _headline(self) -> str:
         value, side = self._value, self._digests.schema.sides[self._side]
         span = f"from {percent(value.min())} to {percent(value.max())}"
         lines = [f"Over {counted(len(value), 'cell')}, {side} scores {span}."]
-        if self._is_flat:
-            return lines[0] + (" That is within the noise: no setting is seen to matter." if len(value) > 1 else "")
-        if len(self.ranking) > 1:
+        if not np.ptp(value):
+            return lines[0] + (" No setting made any difference." if len(value) > 1 else "")
+        if self._is_close:
+            return lines[0] + " The intervals of all cells overlap; `sim compare` can tell smaller differences apart."
+        if len(self.ranking) > 1 and (self.ranking[0]["total"] or self.ranking[0]["share"]):
             lines[0] += f" {self.ranking[0]['path']} matters most."
         fairest = int(np.abs(value - 0.5).argmin())
         settings = described(self.cells.settings(int(self._played[fairest])))
@@ -80,7 +84,7 @@ class Survey:
             yield self._lines(factor, [other for other in factors if other is not factor])
         if is_ranked:
             has_totals = self.ranking[0]["total"] is not None
-            shares = [row["total" if has_totals else "share"] for row in self.ranking]
+            shares = [row["total" if has_totals else "share"] or 0.0 for row in self.ranking]
             paths = Axis("", [row["path"] for row in self.ranking])
             explained = Axis(f"Variance explained, {'alone or with others' if has_totals else 'alone'}", is_share=True)
             yield Plot("ranking", "Which settings matter most", "bars", paths, explained, [Curve("", shares)])

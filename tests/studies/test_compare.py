@@ -5,7 +5,7 @@ from scipy.stats import binom
 import sim
 from sim.studies.compare import in_words
 from sim.studies.pairing import equilibrium
-from tests.support import BOARDING, FIREFIGHT, SIGMAS, custom, refusal, unit
+from tests.support import BOARDING, FIREFIGHT, HIT_ON_4, SIGMAS, custom, refusal, unit
 
 REROLLS = "sides.boarders.rerolls"
 Z = 1.959964
@@ -118,6 +118,7 @@ def test_both_sides_choosing_gives_the_payoff_table(side):
     in_order = (table - table[0]).T if side == "red" else table - table[0]
     assert [row["difference"] for row in found["variants"]] == list(in_order.ravel())
     assert "mixes" in str(result)
+    assert "does as well" not in str(result)
 
 
 def test_the_mean_of_a_choice_is_near_the_exact_one():
@@ -125,6 +126,18 @@ def test_the_mean_of_a_choice_is_near_the_exact_one():
     exact = [sim.run(BOARDING, set={REROLLS: 0, "sides.crew.rerolls": theirs}, exact=True).score for theirs in (0, 3)]
     choice = sim.compare(BOARDING, vary).to_dict()["choices"][0]
     assert abs(choice["mean"] - np.mean(exact)) < SIGMAS * (choice["high"] - choice["low"]) / (2 * Z)
+
+
+def test_the_equilibrium_s_interval_allows_for_picking_the_luckiest_choice():
+    """Units of other names roll other dice, so the best of eight equal ones always looks better than it is."""
+    units = {f"copy{number}": unit(5, {}) for number in range(8)} | {"enemy": unit(5, {})}
+    scenario = custom(units, attack=[HIT_ON_4])
+    vary = {"sides.red.army": [{name: 1} for name in list(units)[:8]], "sides.blue.tactics.target": ["best", "nearest"]}
+    results = [sim.compare(scenario, vary, trials=1000, seed=seed) for seed in range(60)]
+    values = [result.to_dict()["equilibrium"] for result in results]
+    assert np.mean([value["score"] for value in values]) > 0.51
+    assert sum(not value["low"] <= 0.5 <= value["high"] for value in values) <= 5
+    assert "Within the noise, blue does as well with" in str(results[0])
 
 
 def test_bad_comparisons():

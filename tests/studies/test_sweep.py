@@ -4,9 +4,9 @@ import pytest
 
 import sim
 from sim.batch.manifest import Design, Varied
-from sim.studies import influence
+from sim.studies import additive, influence
 from sim.studies.cells import Cells
-from tests.support import FIREFIGHT, refusal
+from tests.support import BOARDING, FIREFIGHT, refusal
 
 MODELS, SKILL = "units.musketeers.models", "units.dragoons.skill"
 
@@ -66,7 +66,7 @@ def test_the_ranking_puts_what_matters_first(design):
     vary = {"rules.distance": "0..3", SKILL: "4..6", MODELS: "6..18:3"}
     ranking = sim.sweep(FIREFIGHT, vary, trials=1000, **design).ranking
     assert list(ranking["path"]) == [MODELS, SKILL, "rules.distance"]
-    assert ranking["share"].iloc[-1] < 0.02
+    assert ranking["share"].fillna(0).iloc[-1] < 1e-9
 
 
 def test_the_shares_of_a_known_function():
@@ -80,6 +80,31 @@ def test_the_shares_of_a_known_function():
         ("b", 4, 4),
         ("c", 0, 4),
     ]
+
+
+def test_scattered_cells_give_no_credit_to_an_idle_path():
+    """For 3a + |b| with both even from -1 to 1, the variances are 3 and 1/12, and the swings 6 and 1."""
+    false_alarms = 0
+    for seed in range(50):
+        random = np.random.default_rng(seed)
+        a, b, idle = random.uniform(-1, 1, (3, 256))
+        *effects, third = additive.fit([a, b, idle], 3 * a + abs(b) + random.normal(0, 0.02, 256))
+        assert [effect.swing for effect in effects] == pytest.approx([6, 1], rel=0.1)
+        assert [effect.share for effect in effects] == pytest.approx([36 / 37, 1 / 37], rel=0.35)
+        false_alarms += third is not None
+    assert false_alarms <= 1
+
+
+def test_a_sample_agrees_with_the_grid_and_names_what_it_cannot_see():
+    vary = {MODELS: "4..24", "units.musketeers.points": "50..150:50", SKILL: "4..6"}
+    grid, sample = (sim.sweep(FIREFIGHT, vary, trials=500, sample=method) for method in ("grid", "lhs"))
+    assert list(sample.ranking["path"]) == list(grid.ranking["path"])
+    assert list(sample.ranking["swing"][:2]) == pytest.approx(list(grid.ranking["swing"][:2]), abs=0.06)
+    assert "any effect of units.musketeers.points" in str(sample)
+
+
+def test_overlapping_intervals_are_not_called_noise():
+    assert "`sim compare` can tell" in str(sim.sweep(BOARDING, {"sides.boarders.rerolls": "2..3"}))
 
 
 @pytest.mark.parametrize("vary", [{"rules.distance": "0..2", "rules.spill": "true,false"}, {"rules.turns": [6]}])

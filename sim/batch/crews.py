@@ -11,6 +11,7 @@ from typing import Any, Protocol
 
 import joblib
 
+from sim.batch import interrupts
 from sim.batch.tasks import Receipt, Task, perform
 from sim.errors import InputError, brief
 
@@ -89,7 +90,8 @@ class Hiring:
 
 def _cluster_module(name: str) -> ModuleType:
     try:
-        return importlib.import_module(f"sim.batch.{name}")
+        with interrupts.held():  # which puts our handlers back: dask-jobqueue's makes Ctrl-C exit with status 0
+            return importlib.import_module(f"sim.batch.{name}")
     except ModuleNotFoundError as error:
         remedy = "install wargame-sim with its extra, as in pip install '.[cluster]'"
         raise InputError(f"--scheduler and --slurm need the package {error.name}; {remedy}") from None

@@ -151,6 +151,8 @@ def allocated(given: Mapping[str, Any], game: str) -> Iterator[Cluster]:
     if host or not settings.get("interface"):
         scheduler["host"] = host or _own_address()
     quiet = ["--no-dashboard", "--dashboard-address", "127.0.0.1:0", *settings.pop("worker_extra_args", ())]
+    if str(scheduler.get("host")).startswith(("127.", "localhost")) and not settings.get("interface"):
+        quiet = ["--host", scheduler["host"], *quiet]  # only this machine can take part, so listen nowhere else
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # a worker whose time is up is no news
     try:
         # One process a job: kernels release the GIL, so its threads use all the job's cores.

@@ -80,6 +80,22 @@ def test_jobs_that_cannot_start_are_reported(sweep, tmp_path):
     assert "ended before their workers connected" in done.stderr
 
 
+@needs_slurm
+def test_ctrl_c_cancels_the_jobs_and_nothing_listens_beyond_loopback(tmp_path):
+    script = f"""
+        set -m  # or a command in the background would ignore SIGINT
+        {through_slurm("run", FIREFIGHT, "-n", "1e12", "--out", "result")} & run=$!
+        until [ "$(ls result/tallies | wc -l)" -gt 1 ]; do sleep 0.2; done 2>/dev/null
+        ss --no-header --listening --tcp --numeric --processes | grep python | awk '{{print $4}}' >&2
+        kill -INT $run; wait $run; echo $? $(squeue -h -t pending,running | wc -l)
+    """
+    done = with_slurm(script, tmp_path)
+    assert done.stdout.split() == ["130", "0"], done.stderr
+    listening = re.findall(r"^(\S+):\d+$", done.stderr, re.MULTILINE)
+    assert len(listening) >= 3
+    assert set(listening) == {"127.0.0.1"}
+
+
 def test_bad_settings():
     assert 'did you mean "walltime"' in refusal(sim.run, FIREFIGHT, slurm=["waltime=1:00:00"])
     assert "--slurm jobs" in refusal(sim.run, FIREFIGHT, slurm={"jobs": 0})

@@ -3,22 +3,30 @@
 import numpy as np
 
 from sim.engine.state import NOBODY, Tables
+from sim.games.memoir44.goals import exit_worth, nearest_objective, objective_worth, would_win
 from sim.games.memoir44.hexes import CELLS, OFF_BOARD
-from sim.games.memoir44.lore import HARM_DICE, HARM_SCALE, QUARTERS
-from sim.games.memoir44.medals import exit_medals
+from sim.games.memoir44.lore import HARM_DICE, HARM_SCALE
 from sim.games.memoir44.sight import has_clear_shot
-from sim.games.memoir44.state import Battle, Objective, Unit, distance, hex_at, in_line
+from sim.games.memoir44.state import Battle, Unit, distance, hex_at, in_line
 from sim.games.memoir44.targets import cover, dice_from, may_battle_from
-from sim.games.memoir44.terms import Award
-from sim.jit import inline, kernel, unsigned
+from sim.games.memoir44.threats import LANE_BITS, LANES, QUARTERS, ROW_WORDS
+from sim.jit import inline, kernel, scratch, unsigned
 
-_FEAR = 0.25  # the share of the dice that could be rolled at a unit which is expected to come
+_FEAR = 0.19  # the share of the dice that could be rolled at a unit which is expected to come
 _FEAR_BY_MOOD = np.array([1.0, 0.3, 2.5])
-_PULL = 0.03  # for each hex nearer to the goal
-_PATIENCE = 6  # cards without a loss, after which the pull has doubled
-_HOLDING = 0.7  # a medal that can be lost again
-_DENYING = 0.15  # standing on the enemy's objective
-_VICTORY = 5.0
+_LAST_MEDAL_FEAR = 0.5  # the rest are added to a factor of 1: when its loss would end the battle,
+_CORNERED_FEAR = 0.25  # where flags kill,
+_SANDBAGS_FEAR = -0.35  # and behind sandbags
+
+_LAST_MEDAL_PRIZE = 1.2  # these are added to the same factor of an attack's worth
+_CORNERED_PRIZE = 0.3
+_OBJECTIVE_PRIZE = 0.5
+
+_PULL = 0.022  # for each hex nearer to the goal
+_OBJECTIVE_PULL = 0.01
+_IMPATIENCE = 0.005  # more pull for each card played since the last loss, so that no stand-off lasts
+_FOOTING = 0.008
+_SANDBAGS = 0.07
 
 
 @inline
@@ -29,153 +37,134 @@ def harm(tables: Tables, judge: int, unit: Unit, dice: int) -> float:
 
 
 @inline
-def attack_worth(battle: Battle, tables: Tables, target: Unit, dice: int) -> float:
-    """What the dice add to those already meant for the target. One that stands on an objective counts for more."""
+def attack_worth(tables: Tables, target: Unit, dice: int) -> float:
+    """What the dice add to those already meant for the target. Its side must have been mapped as the enemy."""
     judge, claimed = 1 - target.side, target.plan.claimed
-    added = harm(tables, judge, target, claimed + dice) - harm(tables, judge, target, claimed)
-    return added * (1.4 if hex_at(battle, target.hex).objectives else 1.0)
+    return (harm(tables, judge, target, claimed + dice) - harm(tables, judge, target, claimed)) * target.plan.prize
 
 
 @kernel
-def is_wanted(battle: Battle, objective: Objective, unit: Unit, held_by_others: int) -> bool:
-    """Whether one more unit on an objective would do its side any good."""
-    is_kept = objective.kind == Award.PERMANENT or objective.kind == Award.LAST_TO_OCCUPY
-    if not objective.is_for[unit.side] or (is_kept and objective.is_won[unit.side]):
-        return False
-    if objective.kind == Award.EXIT:
-        return battle.sides[unit.side].standing > 1 or _would_win(battle, unit.side, objective.medals)
-    if objective.kind == Award.PERMANENT and objective.is_won[1 - unit.side]:
-        return False
-    is_outnumbered = objective.kind == Award.MAJORITY and held_by_others <= objective.held[1 - unit.side]
-    return held_by_others < objective.hold or is_outnumbered
+def map_enemies(battle: Battle, tables: Tables, side: int) -> None:
+    """Note the menace to each hex, and how good a target each enemy is. This holds until dice are rolled."""
+    thoughts = battle.thoughts
+    if thoughts.mapped_for == side:
+        return
+    thoughts.mapped_for, total = side, scratch(ROW_WORDS)  # summed on the stack, where it can be vectorised
+    for word in range(ROW_WORDS):
+        total[word] = 0
+    for place in range(battle.sides[1 - side].standing):
+        foe = in_line(battle, 1 - side, place)
+        ground, row = hex_at(battle, foe.hex), foe.menace_at + foe.hex * ROW_WORDS
+        for word in range(ROW_WORDS):
+            total[word] += tables.words[unsigned(row + word)]
+        foe.plan.prize = (
+            1
+            + _LAST_MEDAL_PRIZE * would_win(battle, side, foe.medals)
+            + _CORNERED_PRIZE * ground.is_cornered[unsigned(foe.side)]
+            + _OBJECTIVE_PRIZE * (ground.objectives != 0)
+        )
+    for word in range(ROW_WORDS):
+        thoughts.menace[word] = total[word]
 
 
 @inline
-def _would_win(battle: Battle, side: int, medals: int) -> bool:
-    return battle.sides[side].medals + medals >= battle.sides[side].medals_needed
-
-
-@kernel
-def objective_worth(battle: Battle, unit: Unit, cell: int) -> float:
-    parts, own_parts, worth = hex_at(battle, cell).objectives, hex_at(battle, unit.hex).objectives, 0.0
-    for index in range(battle.rules.objective_count):
-        objective = battle.objectives[index]
-        if not parts >> index & 1 or objective.kind == Award.EXIT:
-            continue
-        others = objective.held[unit.side] - (own_parts >> index & 1)
-        is_enough = _would_win(battle, unit.side, objective.medals)
-        if not is_wanted(battle, objective, unit, others):
-            worth += _DENYING * (objective.is_for[1 - unit.side] and not objective.is_won[1 - unit.side])
-        elif others + 1 < objective.hold:
-            worth += _HOLDING * max(objective.medals, 1) / objective.hold
-        elif objective.kind == Award.SUDDEN_DEATH or (is_enough and not objective.is_won[unit.side]):
-            worth += _VICTORY
-        else:
-            worth += objective.medals * (1.0 if objective.kind == Award.PERMANENT else _HOLDING)
-    return worth * battle.sides[unit.side].tactics.objectives
+def menace_to(battle: Battle, cell: int) -> float:
+    """The dice that could be rolled at a hex of the side last mapped for."""
+    word, lane = battle.thoughts.menace[unsigned(cell) // unsigned(LANES)], cell & LANES - 1
+    return (word >> LANE_BITS * lane & (1 << LANE_BITS) - 1) * (1 / QUARTERS)
 
 
 @kernel
 def size_up(battle: Battle, tables: Tables, unit: Unit, move: int) -> None:
-    """Note what matters to a unit that might move so far: the enemies near it, its goal, and its fears."""
+    """Note what matters to a unit that might move so far and fight: its targets, its goal, and its fears."""
     thoughts, tactics, enemy = battle.thoughts, battle.sides[unit.side].tactics, 1 - unit.side
-    routes = battle.rules.routes_at + unit.arm * CELLS * CELLS
-    foes, goal, nearest = 0, unit.hex, 1000
+    map_enemies(battle, tables, unit.side)
+    routes, foes, nearest = battle.rules.routes_at + unit.arm * CELLS * CELLS, 0, 1000 * CELLS
     for place in range(battle.sides[enemy].standing):
         foe = in_line(battle, enemy, place)
         thoughts.foes[unsigned(foes)] = foe.number
-        foes += distance(foe.hex, unit.hex) <= move + max(unit.reach, foe.menace_reach)
-        walk = 2 * tables.words[unsigned(routes + foe.hex * CELLS + unit.hex)] + foe.figures
-        goal, nearest = (foe.hex, walk) if walk < nearest else (goal, nearest)
-    thoughts.foe_count, thoughts.route_at, thoughts.close_enough = foes, routes + goal * CELLS, unit.best_range
-    strength = unit.figures / unit.start_figures
-    thoughts.pull = _PULL * (tactics.advance * strength * strength + thoughts.quiet_turns / _PATIENCE)
+        foes += distance(unit.hex, foe.hex) <= move + unit.reach
+        walk = 2 * tables.words[unsigned(routes + foe.hex * CELLS + unit.hex)] + foe.figures  # the weak seem nearer
+        nearest = min(nearest, walk * CELLS + foe.hex)
+    walk, goal = divmod(nearest, CELLS)
+    strength = unit.figures / unit.full_figures
+    thoughts.foe_count, thoughts.close_enough = foes, unit.best_range
+    thoughts.pull = _PULL * tactics.advance * strength * strength + _IMPATIENCE * thoughts.quiet_turns
     if battle.rules.objective_count and unit.takes_ground:
-        _head_for_objective(battle, tables, unit, routes, nearest)
-    stake = 1.6 if _would_win(battle, enemy, unit.medals) else 1.0
+        objective = nearest_objective(battle, tables, unit, routes, walk)
+        if objective != OFF_BOARD:
+            goal, thoughts.close_enough = objective, 0
+            thoughts.pull += _OBJECTIVE_PULL * tactics.objectives
+    thoughts.route_at = routes + goal * CELLS
+    stake = 1 + _LAST_MEDAL_FEAR * would_win(battle, enemy, unit.medals)
     a_die = harm(tables, unit.side, unit, 4) / 4
-    thoughts.fear = _FEAR * _FEAR_BY_MOOD[thoughts.mood] * tactics.caution * stake * a_die / QUARTERS
-
-
-@kernel
-def _head_for_objective(battle: Battle, tables: Tables, unit: Unit, routes: int, nearest_enemy: int) -> None:
-    """An objective is the goal instead, unless it is much farther than the enemy."""
-    thoughts, keenness = battle.thoughts, battle.sides[unit.side].tactics.objectives
-    nearest = nearest_enemy + 4 * keenness if keenness else 0.0
-    for index in range(battle.rules.objective_count):
-        objective = battle.objectives[index]
-        if is_wanted(battle, objective, unit, objective.held[unit.side]):
-            for place in range(objective.hexes_at, objective.hexes_at + objective.hex_count):
-                cell = tables.words[place]
-                ground, walk = hex_at(battle, cell), 2 * tables.words[routes + cell * CELLS + unit.hex]
-                is_free = ground.unit == NOBODY or (objective.kind == Award.EXIT and ground.unit == unit.number)
-                if walk < nearest and is_free and not ground.closed[unit.arm]:
-                    nearest, thoughts.route_at, thoughts.close_enough = walk, routes + cell * CELLS, 0
-    if thoughts.close_enough == 0:
-        thoughts.pull += _PULL * keenness
+    thoughts.fear = _FEAR * _FEAR_BY_MOOD[thoughts.mood] * tactics.caution * stake * a_die
 
 
 @inline
-def _exposure(battle: Battle, unit: Unit, cell: int) -> float:
-    """Where there is no way back, flags kill too."""
-    ways, homeward = hex_at(battle, cell).ways[unsigned(unit.arm)], battle.sides[unsigned(unit.side)].homeward
-    can_retreat = ways.retreat[unsigned(homeward)] | ways.retreat[unsigned(homeward + 1)]
-    return 1.0 if can_retreat else 1.3
+def ground_worth(battle: Battle, tables: Tables, unit: Unit, cell: int) -> float:
+    """Of a hex's shelter, danger and nearness to the goal, for the unit last sized up."""
+    thoughts, ground, side = battle.thoughts, hex_at(battle, cell), unsigned(unit.side)
+    exposure = 1 + _CORNERED_FEAR * ground.is_cornered[side] + _SANDBAGS_FEAR * ground.sandbags
+    to_go = max(tables.words[unsigned(thoughts.route_at + cell)] - thoughts.close_enough, 0)
+    worth = _FOOTING * ground.footing[side] + _SANDBAGS * ground.sandbags
+    return worth - thoughts.fear * menace_to(battle, cell) * exposure - thoughts.pull * to_go
 
 
-@kernel
-def appraise(battle: Battle, tables: Tables, unit: Unit, cell: int, may_fight: bool) -> float:
-    """A hex, for the unit last sized up. If it may fight from there, its best attack is counted and noted."""
-    thoughts, ground, order = battle.thoughts, hex_at(battle, cell), unit.order
-    menace, is_engaged, best, thoughts.target = 0, False, 0.0, NOBODY
+@inline
+def standing_worth(battle: Battle, tables: Tables, unit: Unit, cell: int) -> float:
+    """Of ending the turn on a hex, for the unit last sized up."""
+    worth = ground_worth(battle, tables, unit, cell)
+    return worth + objective_worth(battle, unit, cell) if hex_at(battle, cell).objectives else worth
+
+
+@inline
+def best_attack(battle: Battle, tables: Tables, unit: Unit, cell: int, to_beat: float) -> tuple[float, int, int]:
+    """Its worth, target and dice, for the unit last sized up. Attacks worth no more than `to_beat` may be missed."""
+    thoughts, order = battle.thoughts, unit.order
+    is_engaged = False
+    for place in range(thoughts.foe_count):
+        is_engaged |= distance(cell, battle.units[unsigned(thoughts.foes[unsigned(place)])].hex) == 1
+    best, target, best_dice = 0.0, NOBODY, 0
+    if not (order.may_assault if is_engaged else order.may_fire):
+        return best, target, best_dice
+    bonus = order.close_bonus if is_engaged else order.far_bonus
     for place in range(thoughts.foe_count):
         foe = battle.units[unsigned(thoughts.foes[unsigned(place)])]
-        gap = distance(foe.hex, cell)
-        shelter = cover(battle, unit.side, cell, foe.arm, hex_at(battle, foe.hex).plateau > 0)
-        menace += max(foe.menace[unsigned(gap)] - QUARTERS * shelter, 0)
-        if may_fight and gap <= unit.reach:
-            if gap == 1 and not is_engaged:
-                is_engaged, best, thoughts.target = True, 0.0, NOBODY
-            dice = dice_from(battle, unit, cell, foe, order.close_bonus if gap == 1 else order.far_bonus)
-            if dice > 0 and (order.may_assault if gap == 1 else order.may_fire and not is_engaged):
-                worth = attack_worth(battle, tables, foe, dice)
-                if worth > best and (gap == 1 or has_clear_shot(battle, unit, cell, foe.hex)):
-                    best, thoughts.target, thoughts.dice = worth, foe.number, dice
-    thoughts.fire = best
-    to_go = max(tables.words[unsigned(thoughts.route_at + cell)] - thoughts.close_enough, 0)
-    worth = best - thoughts.fear * menace * _exposure(battle, unit, cell) - thoughts.pull * to_go
-    worth += ground.footing[unsigned(unit.side)] * 0.01 + ground.sandbags * 0.06
-    return worth + objective_worth(battle, unit, cell) if ground.objectives else worth
+        is_allowed = (distance(cell, foe.hex) == 1) == is_engaged
+        dice = max(dice_from(battle, unit, cell, foe, bonus), 0) * is_allowed
+        worth = attack_worth(tables, foe, dice)
+        if worth > max(best, to_beat) and (is_engaged or has_clear_shot(battle, unit, cell, foe.hex)):
+            best, target, best_dice = worth, foe.number, dice
+    return best, target, best_dice
 
 
-@kernel
-def exit_worth(battle: Battle, unit: Unit) -> float:
-    """Of leaving by the exit that `battle.reach` holds."""
-    medals, ours = exit_medals(battle, unit.side, battle.reach.came_from[OFF_BOARD]), battle.sides[unit.side]
-    if _would_win(battle, unit.side, medals):
-        return _VICTORY
-    return (
-        medals * ours.tactics.objectives - 0.4 * unit.figures / unit.start_figures if ours.standing > 1 else -_VICTORY
-    )
+@inline
+def _best_hope(battle: Battle, tables: Tables, unit: Unit) -> float:
+    """No attack by the unit last sized up can be worth more, so most hexes need no search for one."""
+    thoughts, hope = battle.thoughts, 0.0
+    for place in range(thoughts.foe_count):
+        foe = battle.units[unsigned(thoughts.foes[unsigned(place)])]
+        nearest = max(distance(unit.hex, foe.hex) - min(unit.order.move, unit.order.move_and_battle), 1)
+        dice = unit.most_dice[unsigned(nearest)] + unit.order.close_bonus
+        hope = max(hope, attack_worth(tables, foe, max(dice - cover(battle, foe.side, foe.hex, unit.arm, True), 0)))
+    return hope
 
 
 @kernel
 def plan_move(battle: Battle, tables: Tables, unit: Unit) -> float:
     """Note the best hex of `battle.reach`, and the attack from there. Returns its gain over doing nothing."""
-    reach, plan, thoughts = battle.reach, unit.plan, battle.thoughts
-    size_up(battle, tables, unit, unit.order.move)
-    best = idle = 0.0
+    reach, plan = battle.reach, unit.plan
+    size_up(battle, tables, unit, min(unit.order.move, unit.order.move_and_battle))
+    idle = standing_worth(battle, tables, unit, unit.hex)
+    best, hope = idle, _best_hope(battle, tables, unit)
+    plan.destination, plan.fire, plan.target = unit.hex, 0.0, NOBODY
     for place in range(reach.found):
-        cell = reach.hexes[unsigned(place)]
-        if cell == OFF_BOARD:
-            worth, thoughts.target, thoughts.fire = exit_worth(battle, unit), NOBODY, 0.0
-        else:
-            worth = appraise(
-                battle, tables, unit, cell, may_battle_from(battle, unit, cell, reach.cost[unsigned(cell)])
-            )
-        if place == 0:
-            idle = worth - thoughts.fire
-        if place == 0 or worth > best:
-            best, plan.destination, plan.fire = worth, cell, thoughts.fire
-            plan.target, plan.dice = thoughts.target, thoughts.dice
+        cell, fire, target, dice = reach.hexes[unsigned(place)], 0.0, NOBODY, 0
+        worth = exit_worth(battle, unit) if cell == OFF_BOARD else standing_worth(battle, tables, unit, cell)
+        could_be_best = worth + hope > best
+        if could_be_best & (hope > 0) & may_battle_from(battle, unit, cell, reach.cost[unsigned(cell)]):
+            fire, target, dice = best_attack(battle, tables, unit, cell, best - worth)
+        if worth + fire > best:
+            best, plan.destination, plan.fire, plan.target, plan.dice = worth + fire, cell, fire, target, dice
     return best - idle

@@ -4,13 +4,11 @@ import numpy as np
 
 from sim.engine.players import pick_any, plays_at_random
 from sim.engine.state import NOBODY, Tables
-from sim.games.memoir44.appraisal import appraise, attack_worth, harm, plan_move, size_up
+from sim.games.memoir44.appraisal import attack_worth, map_enemies
 from sim.games.memoir44.cards import BARRAGE_DICE, Card
 from sim.games.memoir44.hexes import ANYWHERE
-from sim.games.memoir44.movement import find_moves
 from sim.games.memoir44.orders import (
     allot,
-    brief,
     has_room,
     issue,
     may_order,
@@ -20,74 +18,21 @@ from sim.games.memoir44.orders import (
     take_room,
 )
 from sim.games.memoir44.player import forget_plans
-from sim.games.memoir44.state import Battle, Mood, Unit, hex_at, in_line
+from sim.games.memoir44.prospects import rank_units
+from sim.games.memoir44.state import Battle, Mood, Unit, in_line
 from sim.jit import kernel
 
 _WORTH_SAVING = {
-    **dict.fromkeys((Card.RECON_LEFT, Card.RECON_CENTRE, Card.RECON_RIGHT), 0.0),
-    **dict.fromkeys((Card.PROBE_LEFT, Card.PROBE_CENTRE, Card.PROBE_RIGHT), 0.08),
-    **dict.fromkeys((Card.ATTACK_LEFT, Card.ATTACK_CENTRE, Card.ATTACK_RIGHT), 0.15),
-    **dict.fromkeys((Card.ASSAULT_LEFT, Card.ASSAULT_CENTRE, Card.ASSAULT_RIGHT), 0.2),
-    **dict.fromkeys((Card.RECON_IN_FORCE, Card.PINCER_MOVE, Card.COUNTER_ATTACK), 0.2),
-    **dict.fromkeys((Card.DIG_IN, Card.MEDICS_AND_MECHANICS, Card.ARTILLERY_BOMBARD), 0.1),
+    **dict.fromkeys((Card.RECON_LEFT, Card.RECON_CENTRE, Card.RECON_RIGHT), 0.04),
+    **dict.fromkeys((Card.PROBE_LEFT, Card.PROBE_CENTRE, Card.PROBE_RIGHT), 0.09),
+    **dict.fromkeys((Card.ATTACK_LEFT, Card.ATTACK_CENTRE, Card.ATTACK_RIGHT), 0.12),
+    **dict.fromkeys((Card.ASSAULT_LEFT, Card.ASSAULT_CENTRE, Card.ASSAULT_RIGHT), 0.14),
+    **dict.fromkeys((Card.PINCER_MOVE, Card.GENERAL_ADVANCE, Card.DIRECT_FROM_HQ), 0.34),
+    **dict.fromkeys((Card.MEDICS_AND_MECHANICS, Card.ARTILLERY_BOMBARD), 0.05),
+    Card.DIG_IN: 0.15,
 }
-SAVING = np.array([_WORTH_SAVING.get(card, 0.3) for card in Card])
+SAVING = np.array([_WORTH_SAVING.get(card, 0.23) for card in Card])
 """What it is worth to keep each card for a better moment."""
-
-
-@kernel
-def survey(battle: Battle, tables: Tables, unit: Unit) -> None:
-    """What a plain order would gain. It is worked out once a turn, and only if a card could order the unit."""
-    if not unit.plan.is_surveyed:
-        brief(unit, Card.ANY_ONE_UNIT.value)
-        find_moves(battle, unit)
-        unit.plan.gain, unit.plan.is_surveyed = plan_move(battle, tables, unit), True
-        unit.plan.gain_by_fire, unit.plan.target = unit.plan.fire, NOBODY
-
-
-@kernel
-def _promise(battle: Battle, tables: Tables, unit: Unit) -> float:
-    """What the card in effect would gain by ordering a unit. Its extra moves and dice are guessed at."""
-    card, plan, thoughts = battle.command.card, unit.plan, battle.thoughts
-    if card == Card.CLOSE_ASSAULT or card == Card.FIREFIGHT or card == Card.DIG_IN:
-        brief(unit, card)
-        size_up(battle, tables, unit, 0)
-        standing = appraise(battle, tables, unit, unit.hex, card != Card.DIG_IN)
-        if card != Card.DIG_IN:
-            return thoughts.fire
-        ground = hex_at(battle, unit.hex)
-        ground.sandbags = True
-        dug_in = appraise(battle, tables, unit, unit.hex, False)
-        ground.sandbags = False
-        return dug_in - standing
-    survey(battle, tables, unit)
-    if card == Card.MEDICS_AND_MECHANICS:
-        healed = min(battle.sides[unit.side].cards * unit.hit_chance, unit.start_figures - unit.figures)
-        return 0.8 * (plan.gain + healed / unit.start_figures)
-    if card == Card.ARTILLERY_BOMBARD:
-        return plan.gain + plan.gain_by_fire
-    if card == Card.ARMOR_ASSAULT or card == Card.THEIR_FINEST_HOUR:
-        return plan.gain + 0.35 * plan.gain_by_fire
-    if card == Card.INFANTRY_ASSAULT:
-        return 1.3 * plan.gain + 0.03
-    return 1.5 * plan.gain + 0.2 if card == Card.BEHIND_ENEMY_LINES else plan.gain
-
-
-@kernel
-def rank_units(battle: Battle, tables: Tables, side: int) -> None:
-    """List the units that the card in effect could order, the most promising first."""
-    thoughts, ranked = battle.thoughts, 0
-    for place in range(battle.sides[side].standing):
-        unit = in_line(battle, side, place)
-        unit.plan.pools = pools_for(battle, unit)
-        if has_room(battle.command, unit.plan.pools):
-            unit.plan.promise, at = _promise(battle, tables, unit), ranked
-            while at and battle.units[thoughts.ranking[at - 1]].plan.promise < unit.plan.promise:
-                thoughts.ranking[at] = thoughts.ranking[at - 1]
-                at -= 1
-            thoughts.ranking[at] = unit.number
-            ranked += 1
-    thoughts.ranked = ranked
 
 
 @kernel
@@ -136,9 +81,9 @@ def choose_unit(battle: Battle, side: int) -> int:
 @kernel
 def _strike_worth(battle: Battle, tables: Tables, side: int, target: Unit) -> float:
     if battle.command.card == Card.BARRAGE:
-        return attack_worth(battle, tables, target, BARRAGE_DICE)
+        return attack_worth(tables, target, BARRAGE_DICE)
     with_stars = 1 + 1 / max(6 * target.hit_chance, 1)
-    return harm(tables, side, target, battle.sides[side].air_power_dice) * with_stars
+    return attack_worth(tables, target, battle.sides[side].air_power_dice) * with_stars
 
 
 @kernel
@@ -163,6 +108,7 @@ def _grow_strike(battle: Battle, tables: Tables, side: int, first: Unit) -> floa
 
 @kernel
 def _aim_strike(battle: Battle, tables: Tables, side: int) -> float:
+    map_enemies(battle, tables, side)
     choice, best = NOBODY, 0.0
     for place in range(battle.sides[1 - side].standing):
         target, battle.command.named = in_line(battle, 1 - side, place), 0

@@ -61,6 +61,7 @@ def fall_back(battle: Battle, tables: Tables, unit: Unit, flags: int, may_ignore
 def suffer(battle: Battle, tables: Tables, target: Unit, roll: int, attacker: int, card: int) -> None:
     """Apply a roll: hits first, then flags. `attacker` is NOBODY for Barrage and Air Power."""
     core, side, before = battle.core, 1 - target.side, target.figures
+    battle.thoughts.mapped_for = NOBODY
     stars = showing(roll, Face.STAR) if card == Card.AIR_POWER and not target.hit_by >> Face.STAR & 1 else 0
     hits = min(showing_any(roll, target.hit_by) + stars, target.figures)
     kind = Happening.STRIKE if attacker == NOBODY else Happening.AMBUSH if card == Card.AMBUSH else Happening.ATTACK

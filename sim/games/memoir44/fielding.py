@@ -12,7 +12,7 @@ from sim.engine.tallies import Schema, Series, UnitEntry, standard_series
 from sim.games.memoir44 import lore, state
 from sim.games.memoir44.cards import AIR_POWER_DICE, COPIES, Card
 from sim.games.memoir44.hexes import OFF_BOARD, Position, cell
-from sim.games.memoir44.layout import homeward, lay_out, shelter
+from sim.games.memoir44.layout import Layout, homeward, lay_out, shelter
 from sim.games.memoir44.picture import ground_of
 from sim.games.memoir44.scenario import Objective, Spec
 from sim.games.memoir44.state import UNREACHED, Battle
@@ -31,12 +31,12 @@ def prepare(spec: Spec) -> Match[Battle]:
     battle = as_numpy(start)[0]
     fill(start, "rules", _rules(spec, len(units), shelf.put(layout.routes, "routes")))
     fill(start, "sides", _side(spec, 0, sites, units) + _side(spec, 1, sites, units))
-    fill(start, "units", b"".join(_unit(spec, number, *unit, sites, shelf) for number, unit in enumerate(units)))
+    fill(start, "units", b"".join(_unit(spec, number, *unit, layout, shelf) for number, unit in enumerate(units)))
     fill(start, "objectives", b"".join(_objective(spec, each, units, shelf) for each in spec.objectives.values()))
     battle["deck"], battle["deck_cards"] = COPIES, COPIES.sum()
     battle["reach"]["cost"] = UNREACHED
     battle["hexes"], battle["sandbags"] = layout.hexes, layout.hexes["sandbags"].sum()
-    battle["units"]["plan"]["target"] = NOBODY
+    battle["units"]["plan"]["target"] = battle["thoughts"]["mapped_for"] = NOBODY
     _mark_hexes(battle["hexes"], spec, units)
     unused = (2 * MOST_UNITS - len(units)) * dtype_of(state.Unit).itemsize
     return Match(play_trials, spec, _schema(spec), start, shelf.words(), unused)
@@ -114,9 +114,8 @@ def _drop_zone(spec: Spec, side: int, sites: Sites, units: Deployment) -> int:
     return lore.drop_zone(paradrop.units, [*closed, *friends, *enemies], _cells(friends), _cells(enemies))
 
 
-def _unit(spec: Spec, number: int, fielded: Fielded, at: Position | None, sites: Sites, shelf: Shelf) -> bytes:
+def _unit(spec: Spec, number: int, fielded: Fielded, at: Position | None, layout: Layout, shelf: Shelf) -> bytes:
     unit, figures = spec.units[fielded.type], spec.figures_at_start(fielded)
-    menace = lore.menace(unit, is_fixed=at is not None and unit.arm in sites[at].closed_to)
     copied = {"move", "move_and_battle", "needs_sight", "takes_ground", "overruns", "battles_on_entry", "retreat"}
     return pack(
         state.Unit,
@@ -128,8 +127,9 @@ def _unit(spec: Spec, number: int, fielded: Fielded, at: Position | None, sites:
         reach=len(unit.dice),
         dice=bytes([0, *unit.dice]),
         hit_by=sum({1 << Face[face.upper()] for face in unit.hit_by}),
-        menace=bytes(menace),
-        menace_reach=max((gap for gap, dice in enumerate(menace) if dice), default=0),
+        most_dice=bytes([0, *(max(unit.dice[gap:]) for gap in range(len(unit.dice)))]),
+        full_figures=unit.models,
+        menace_at=shelf.put(layout.menace(unit, 1 - fielded.side), ("menace", fielded.type, fielded.side)),
         best_range=lore.best_range(unit),
         hit_chance=lore.hit_chance(unit),
         harm_at=_words([shelf.put(lore.harm_table(unit, side.tactics.focus)) for side in spec.sides.values()]),

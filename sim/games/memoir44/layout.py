@@ -1,6 +1,7 @@
 """The board as the kernels hold it. Making it is slow, so the variants of a study share it where they can."""
 
 import threading
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import cachetools
@@ -9,9 +10,9 @@ from numpy.typing import NDArray
 
 from sim.dice.tables import Words
 from sim.engine.state import NOBODY
-from sim.games.memoir44 import lore, state
+from sim.games.memoir44 import lore, state, threats
 from sim.games.memoir44.hexes import CELLS, DOWNWARDS, STEPS, UPWARDS, Position, cell, neighbours
-from sim.games.memoir44.scenario import MOST_MOVE, Spec
+from sim.games.memoir44.scenario import MOST_MOVE, Spec, Unit
 from sim.games.memoir44.terrain import ARMS, SANDBAGS, WIRE, Site, plateaus
 from sim.games.memoir44.ways import are_joined, way
 from sim.jit import as_numpy, new
@@ -20,6 +21,7 @@ from sim.jit import as_numpy, new
 class Layout(NamedTuple):
     hexes: NDArray[Any]  # with no units, objectives or spotters
     routes: Words  # by arm, goal and cell
+    menace: Callable[[Unit, int], Words]  # see `threats.menace_table`
 
 
 def homeward(spec: Spec, side: str) -> int:
@@ -36,6 +38,11 @@ def _identity(spec: Spec, sites: dict[Position, Site]) -> Any:
     return spec.model_dump_json(include={"board", "terrain"}), spec.side_names, garrisons
 
 
+def _threat(unit: Unit, victim: int) -> Any:
+    steps = min(unit.move, unit.move_and_battle)
+    return unit.arm, tuple(unit.dice), steps, unit.needs_sight, unit.battles_on_entry, victim
+
+
 @cachetools.cached(cachetools.LRUCache(32), _identity, threading.Lock())
 def lay_out(spec: Spec, sites: dict[Position, Site]) -> Layout:
     hexes = as_numpy(new(state.Hex, CELLS))
@@ -50,9 +57,12 @@ def lay_out(spec: Spec, sites: dict[Position, Site]) -> Layout:
     for index, side in enumerate(spec.side_names):
         back = homeward(spec, side)
         can_retreat = hexes["ways"]["retreat"][:, 0, back] | hexes["ways"]["retreat"][:, 0, back + 1]
+        hexes["is_cornered"][:, index] = can_retreat == 0
         for position, site in sites.items():
             hexes["footing"][cell(position), index] = lore.footing(site, side, not can_retreat[cell(position)])
-    return Layout(hexes, np.concatenate([_routes(hexes, arm) for arm in range(len(ARMS))]))
+    remembered = cachetools.cached(cachetools.LRUCache(32), _threat, threading.Lock())
+    routes = np.concatenate([_routes(hexes, arm) for arm in range(len(ARMS))])
+    return Layout(hexes, routes, remembered(lambda unit, victim: threats.menace_table(hexes, unit, victim)))
 
 
 def _describe(record: Any, site: Site, sides: tuple[str, str]) -> None:

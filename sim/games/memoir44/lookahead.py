@@ -4,6 +4,7 @@ import math
 
 from sim.engine.players import pick_any, plays_at_random
 from sim.engine.state import Tables
+from sim.games.memoir44.appraisal import ground_worth, size_up
 from sim.games.memoir44.card_play import SAVING, worth_of_card
 from sim.games.memoir44.cards import KINDS, Card
 from sim.games.memoir44.deck import nth_card
@@ -14,6 +15,11 @@ from sim.jit import kernel
 
 _CARDS_TRIED = 4
 _MOODS = len(Mood)
+
+# What each part of a position counts for, beside a medal.
+_DAMAGE = 0.7
+_GROUND = 0.7
+_HAND = 1.0
 
 
 @kernel
@@ -70,15 +76,18 @@ def choose_card(battle: Battle, tables: Tables, option: int) -> Choice:
 
 
 @kernel
-def _medals_to_go(battle: Battle, side: int) -> float:
-    """Less what is as good as won: the figures that enemy units have lost, and the strength of the hand."""
-    ours, to_go = battle.sides[side], 0.0
-    for place in range(battle.sides[1 - side].standing):
-        enemy = in_line(battle, 1 - side, place)
-        to_go -= 0.6 * enemy.medals * (1 - enemy.figures / enemy.start_figures)
+def _prospects(battle: Battle, tables: Tables, side: int) -> float:
+    """In medals: those won less those needed, less its damage, and with what its hand and its ground are worth."""
+    ours = battle.sides[side]
+    worth = float(ours.medals - ours.medals_needed)
+    for place in range(ours.standing):
+        unit = in_line(battle, side, place)
+        size_up(battle, tables, unit, 0)
+        worth += _GROUND * ground_worth(battle, tables, unit, unit.hex)
+        worth -= _DAMAGE * unit.medals * (1 - unit.figures / unit.full_figures)
     for card in range(KINDS):
-        to_go -= ours.hand[card] * SAVING[card]
-    return to_go + ours.medals_needed - ours.medals
+        worth += _HAND * ours.hand[card] * SAVING[card]
+    return worth
 
 
 @kernel
@@ -86,5 +95,5 @@ def value(battle: Battle, tables: Tables, side: int) -> float:
     """A lead counts for more as the end nears."""
     ours, theirs = battle.sides[side], battle.sides[1 - side]
     left = ours.medals_needed - ours.medals + theirs.medals_needed - theirs.medals
-    lead = _medals_to_go(battle, 1 - side) - _medals_to_go(battle, side)
+    lead = _prospects(battle, tables, side) - _prospects(battle, tables, 1 - side)
     return 1 / (1 + math.exp(-1.6 * lead / math.sqrt(left)))

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.dice.tables import Words
-from sim.games.memoir44.hexes import CELLS, DISTANCES, FARTHEST, ON_BOARD, POSITIONS, Position, cell, neighbours
+from sim.games.memoir44.hexes import CELLS, DISTANCES, ON_BOARD, POSITIONS, Position, cell, neighbours
 from sim.games.memoir44.scenario import Unit
 from sim.games.memoir44.terms import DIE
 from sim.games.memoir44.terrain import Site
@@ -16,7 +16,6 @@ from sim.games.memoir44.terrain import Site
 DRIFTS = 4
 HARM_DICE = 16  # a table of harm has a column for 0 to 15 dice
 HARM_SCALE = 1 << 20
-QUARTERS = 4  # menace is counted in quarters of a die
 NO_ROUTE = 30  # added to the distance, where a unit cannot walk
 
 
@@ -42,16 +41,6 @@ def _harm_table(models: int, chance: float, medals: int, focus: float) -> Words:
                 lost = (1 - in_the_kill) * min(hits, left) / models + in_the_kill * (hits >= left)
                 table[left, dice] += math.comb(dice, hits) * chance**hits * (1 - chance) ** (dice - hits) * lost
     return np.rint(table.ravel() * worth * HARM_SCALE).astype(np.int64)
-
-
-def menace(unit: Unit, is_fixed: bool) -> list[int]:
-    """By distance: the dice that a unit could roll in its next turn, less a little for each hex that it must move."""
-    dice = [0, *unit.dice, *[0] * FARTHEST]
-    moves = range(1 if is_fixed else 1 + min(unit.move, unit.move_and_battle))
-    return [
-        max([0, *(QUARTERS * dice[gap - moved] - 2 * moved for moved in moves if moved < gap)])
-        for gap in range(FARTHEST + 1)
-    ]
 
 
 def best_range(unit: Unit) -> int:

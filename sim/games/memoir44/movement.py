@@ -53,14 +53,18 @@ def _spread(battle: Battle, unit: Unit, limit: int) -> int:
     for spent in range(limit):
         for place in range(reach.found):
             cell = reach.hexes[unsigned(place)]
-            if reach.cost[unsigned(cell)] != spent or (spent and is_bound and stops_in(battle, cell)):
+            is_at_an_end = (cell == OFF_BOARD) | (spent > 0) & is_bound & stops_in(battle, cell)
+            if (reach.cost[unsigned(cell)] != spent) | is_at_an_end:
                 continue
             here = hex_at(battle, cell)
             if here.is_exit[unsigned(unit.side)]:
                 add_to_reach(reach, OFF_BOARD, spent + 1, cell)
             for direction in range(6):
-                cost, beside = here.ways[unsigned(unit.arm)].cost[direction], cell + STEPS[direction]
-                there, total = hex_at(battle, beside), spent + (cost if is_bound else 1)
+                beside = cell + STEPS[direction]
+                if reach.cost[unsigned(beside)] <= spent + 1:
+                    continue
+                cost, there = here.ways[unsigned(unit.arm)].cost[direction], hex_at(battle, beside)
+                total = spent + (cost if is_bound else 1)
                 is_open = (cost > 0) & (there.unit == NOBODY) & (total <= limit)
                 is_open &= not (is_bound & there.first_step_only & (spent > 0))
                 if is_bound and there.longest_move < limit:

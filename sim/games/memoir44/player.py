@@ -2,13 +2,22 @@
 
 from sim.engine.players import pick_any, plays_at_random
 from sim.engine.state import NOBODY, Tables
-from sim.games.memoir44.appraisal import appraise, attack_worth, harm, plan_move, size_up
+from sim.games.memoir44.appraisal import (
+    attack_worth,
+    best_attack,
+    harm,
+    map_enemies,
+    plan_move,
+    size_up,
+    standing_worth,
+)
 from sim.games.memoir44.state import Battle, Mood, Unit, distance, in_line
 from sim.games.memoir44.targets import attack_dice
 from sim.jit import kernel
 
 CLEAR_WIRE = -2  # in place of a target
 _CLEARING_WIRE = 0.05
+_AMBUSH_SAVING = 0.15
 
 
 @kernel
@@ -58,6 +67,7 @@ def choose_target(battle: Battle, tables: Tables, unit: Unit, may_clear_wire: bo
     """An enemy, `CLEAR_WIRE`, or NOBODY."""
     enemy, at_random = 1 - unit.side, plays_at_random(battle.core, unit.side)
     _claim(battle, unit, -1)
+    map_enemies(battle, tables, unit.side)
     choice, best, options = NOBODY, 0.0, 1 + may_clear_wire
     if may_clear_wire and not (at_random and pick_any(battle.core, 2)):
         choice, best = CLEAR_WIRE, _CLEARING_WIRE
@@ -66,7 +76,7 @@ def choose_target(battle: Battle, tables: Tables, unit: Unit, may_clear_wire: bo
         dice = attack_dice(battle, unit, target)
         if dice:
             options += 1
-            worth = attack_worth(battle, tables, target, dice)
+            worth = attack_worth(tables, target, dice)
             is_better = pick_any(battle.core, options) == 0 if at_random else worth > best
             if is_better:
                 choice, best = target.number, worth
@@ -84,10 +94,10 @@ def choose_retreat(battle: Battle, tables: Tables, unit: Unit, steps: int) -> in
     choice, best = reach.hexes[first], 0.0
     if reach.found - first > 1:
         mood, battle.thoughts.mood = battle.thoughts.mood, Mood.USUAL  # the mood is the attacker's
-        size_up(battle, tables, unit, reach.cost[reach.hexes[reach.found - 1]])
+        size_up(battle, tables, unit, 0)
         battle.thoughts.mood = mood
         for place in range(first, reach.found):
-            worth = appraise(battle, tables, unit, reach.hexes[place], False)
+            worth = standing_worth(battle, tables, unit, reach.hexes[place])
             if place == first or worth > best:
                 choice, best = reach.hexes[place], worth
     return choice
@@ -98,7 +108,8 @@ def takes_ground(battle: Battle, tables: Tables, unit: Unit, cell: int, may_over
     if plays_at_random(battle.core, unit.side):
         return pick_any(battle.core, 2) == 0
     size_up(battle, tables, unit, 1)
-    return appraise(battle, tables, unit, cell, may_overrun) > appraise(battle, tables, unit, unit.hex, False)
+    overrun = best_attack(battle, tables, unit, cell, 0.0)[0] if may_overrun else 0.0
+    return standing_worth(battle, tables, unit, cell) + overrun > standing_worth(battle, tables, unit, unit.hex)
 
 
 @kernel
@@ -108,7 +119,7 @@ def springs_ambush(battle: Battle, tables: Tables, defender: Unit, attacker: Uni
     if plays_at_random(battle.core, side):
         return pick_any(battle.core, 2) == 0
     danger = harm(tables, side, defender, attack_dice(battle, attacker, defender))
-    return harm(tables, side, attacker, dice) + danger * dice / 6 >= 0.15 * battle.sides[side].tactics.thrift
+    return harm(tables, side, attacker, dice) + danger * dice / 6 >= _AMBUSH_SAVING * battle.sides[side].tactics.thrift
 
 
 @kernel
@@ -121,5 +132,5 @@ def forget_plans(battle: Battle) -> None:
 @kernel
 def end_turn(battle: Battle) -> None:
     forget_plans(battle)
-    battle.thoughts.choice_count, battle.thoughts.mood = 0, Mood.USUAL
+    battle.thoughts.choice_count, battle.thoughts.mood, battle.thoughts.mapped_for = 0, Mood.USUAL, NOBODY
     battle.thoughts.quiet_turns += 1

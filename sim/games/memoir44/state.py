@@ -10,6 +10,7 @@ from sim.engine.state import State
 from sim.games.memoir44.cards import KINDS
 from sim.games.memoir44.hexes import CELLS, DISTANCES, FARTHEST
 from sim.games.memoir44.scenario import MOST_OBJECTIVES
+from sim.games.memoir44.threats import ROW_WORDS
 from sim.jit import Array, Float, Int, Record, inline, unsigned
 
 Small = Annotated[int, np.int8]  # for what the board holds many of. Only read, so it cannot wrap
@@ -56,6 +57,7 @@ class Hex(Record):
     is_spotter: Annotated[Array[Flag], 2]
     objectives: Int  # a bit for each that it is part of
     footing: Annotated[Array[Small], 2]  # how well the heuristic player likes it, enemies apart
+    is_cornered: Annotated[Array[Flag], 2]  # whether the terrain leaves infantry no retreat
 
 
 class Order(Record):
@@ -83,6 +85,7 @@ class Plan(Record):
     target: Int
     dice: Int
     claimed: Int  # the dice that enemies mean to roll at it in this turn
+    prize: Float  # what harm to it counts for with them
 
 
 class Unit(Record):
@@ -102,9 +105,10 @@ class Unit(Record):
     battles_on_entry: bool
     retreat: Int
     medals: Int
-    # What the heuristic player knows of it (see `lore`)
-    menace: Annotated[Array[Small], FARTHEST + 1]
-    menace_reach: Int
+    # What the heuristic player knows of it (see `lore` and `threats`)
+    full_figures: Int
+    most_dice: Annotated[Array[Small], FARTHEST + 2]  # at each range or any longer one
+    menace_at: Int
     best_range: Int
     hit_chance: Float
     harm_at: Annotated[Array[Int], 2]
@@ -210,17 +214,15 @@ class Thoughts(Record):
     choices: Annotated[Array[Choice], 2 * KINDS]  # the best first
     ranked: Int
     ranking: Annotated[Array[Int], MOST_UNITS]  # its units, by what an order would gain
+    mapped_for: Int  # the side to which `menace` applies, or NOBODY
+    menace: Annotated[Array[Int], ROW_WORDS]
     # For the unit in question
     foe_count: Int
-    foes: Annotated[Array[Int], MOST_UNITS]  # the enemies near enough to matter
+    foes: Annotated[Array[Int], MOST_UNITS]  # the enemies that it might attack
     route_at: Int  # the walking distances to its goal, in the tables
     close_enough: Int
     pull: Float  # for each hex nearer to the goal
-    fear: Float  # of each quarter of a die
-    # For the hex in question
-    target: Int
-    dice: Int
-    fire: Float
+    fear: Float  # of each die
 
 
 class Rules(Record):

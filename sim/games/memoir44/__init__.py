@@ -5,9 +5,10 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from sim.engine.game import Attack, Data, Game, Narration, Odds
+from sim.engine.scenario import Army
 from sim.engine.tallies import Schema
 from sim.errors import Problem
-from sim.games.memoir44 import editor, odds, picture, review
+from sim.games.memoir44 import deployment, editor, odds, picture, review
 from sim.games.memoir44.scenario import DATA, Spec, base_pieces
 from sim.shapes import Picture
 
@@ -45,6 +46,9 @@ class Memoir44(Game[Spec]):
 
     def odds(self, spec: Spec, attack: Attack) -> Odds:
         return odds.odds(spec, attack)
+
+    def muster(self, spec: Spec, side: int, army: Army) -> Data:
+        return deployment.muster(spec, side, army)
 
     def prepare(self, spec: Spec) -> "Match[Any]":
         from sim.games.memoir44.fielding import prepare

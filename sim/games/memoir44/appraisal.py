@@ -2,18 +2,20 @@
 
 import numpy as np
 
+from sim.dice.streams import derive
 from sim.engine.state import NOBODY, Tables
 from sim.games.memoir44.goals import exit_worth, nearest_objective, objective_worth, would_win
 from sim.games.memoir44.hexes import CELLS, OFF_BOARD
 from sim.games.memoir44.lore import HARM_DICE, HARM_SCALE
 from sim.games.memoir44.sight import has_clear_shot
-from sim.games.memoir44.state import Battle, Unit, distance, hex_at, in_line
+from sim.games.memoir44.state import Battle, Mood, Unit, distance, hex_at, in_line
 from sim.games.memoir44.targets import cover, dice_from, may_battle_from
 from sim.games.memoir44.threats import LANE_BITS, LANES, QUARTERS, ROW_WORDS
 from sim.jit import inline, kernel, scratch, unsigned
 
 _FEAR = 0.19  # the share of the dice that could be rolled at a unit which is expected to come
-_FEAR_BY_MOOD = np.array([1.0, 0.3, 2.5])
+_FEAR_BY_MOOD = np.array([1.0, 0.3, 2.5, 1.0, 1.0, 0.5])
+_PHANTOMS = sum(15 << LANE_BITS * lane for lane in range(LANES))  # a mask: a fancy adds 0 to 15 quarters to each hex
 _LAST_MEDAL_FEAR = 0.5  # the rest are added to a factor of 1: when its loss would end the battle,
 _CORNERED_FEAR = 0.25  # where flags kill,
 _SANDBAGS_FEAR = -0.35  # and behind sandbags
@@ -52,6 +54,9 @@ def map_enemies(battle: Battle, tables: Tables, side: int) -> None:
     thoughts.mapped_for, total = side, scratch(ROW_WORDS)  # summed on the stack, where it can be vectorised
     for word in range(ROW_WORDS):
         total[word] = 0
+    if thoughts.mood > Mood.WARY:
+        for word in range(ROW_WORDS):
+            total[word] = derive(derive(thoughts.mood, battle.core.turn), word) & _PHANTOMS
     for place in range(battle.sides[1 - side].standing):
         foe = in_line(battle, 1 - side, place)
         ground, row = hex_at(battle, foe.hex), foe.menace_at + foe.hex * ROW_WORDS
@@ -74,11 +79,21 @@ def menace_to(battle: Battle, cell: int) -> float:
     return (word >> LANE_BITS * lane & (1 << LANE_BITS) - 1) * (1 / QUARTERS)
 
 
+@inline
+def take_fright(battle: Battle, tables: Tables, unit: Unit) -> None:
+    """Note how much a unit minds each die that could be rolled at it."""
+    thoughts, caution = battle.thoughts, battle.sides[unsigned(unit.side)].tactics.caution
+    if thoughts.mapped_for != unit.side:
+        map_enemies(battle, tables, unit.side)
+    stake = 1 + _LAST_MEDAL_FEAR * would_win(battle, 1 - unit.side, unit.medals)
+    thoughts.fear = _FEAR * _FEAR_BY_MOOD[thoughts.mood] * caution * stake * harm(tables, unit.side, unit, 4) / 4
+
+
 @kernel
 def size_up(battle: Battle, tables: Tables, unit: Unit, move: int) -> None:
     """Note what matters to a unit that might move so far and fight: its targets, its goal, and its fears."""
     thoughts, tactics, enemy = battle.thoughts, battle.sides[unit.side].tactics, 1 - unit.side
-    map_enemies(battle, tables, unit.side)
+    take_fright(battle, tables, unit)
     routes, foes, nearest = battle.rules.routes_at + unit.arm * CELLS * CELLS, 0, 1000 * CELLS
     for place in range(battle.sides[enemy].standing):
         foe = in_line(battle, enemy, place)
@@ -96,25 +111,23 @@ def size_up(battle: Battle, tables: Tables, unit: Unit, move: int) -> None:
             goal, thoughts.close_enough = objective, 0
             thoughts.pull += _OBJECTIVE_PULL * tactics.objectives
     thoughts.route_at = routes + goal * CELLS
-    stake = 1 + _LAST_MEDAL_FEAR * would_win(battle, enemy, unit.medals)
-    a_die = harm(tables, unit.side, unit, 4) / 4
-    thoughts.fear = _FEAR * _FEAR_BY_MOOD[thoughts.mood] * tactics.caution * stake * a_die
 
 
 @inline
-def ground_worth(battle: Battle, tables: Tables, unit: Unit, cell: int) -> float:
-    """Of a hex's shelter, danger and nearness to the goal, for the unit last sized up."""
-    thoughts, ground, side = battle.thoughts, hex_at(battle, cell), unsigned(unit.side)
+def safety(battle: Battle, unit: Unit, cell: int) -> float:
+    """A hex's shelter less its danger, for the unit that last took fright."""
+    ground, side = hex_at(battle, cell), unsigned(unit.side)
     exposure = 1 + _CORNERED_FEAR * ground.is_cornered[side] + _SANDBAGS_FEAR * ground.sandbags
-    to_go = max(tables.words[unsigned(thoughts.route_at + cell)] - thoughts.close_enough, 0)
-    worth = _FOOTING * ground.footing[side] + _SANDBAGS * ground.sandbags
-    return worth - thoughts.fear * menace_to(battle, cell) * exposure - thoughts.pull * to_go
+    shelter = _FOOTING * ground.footing[side] + _SANDBAGS * ground.sandbags
+    return shelter - battle.thoughts.fear * menace_to(battle, cell) * exposure
 
 
 @inline
 def standing_worth(battle: Battle, tables: Tables, unit: Unit, cell: int) -> float:
     """Of ending the turn on a hex, for the unit last sized up."""
-    worth = ground_worth(battle, tables, unit, cell)
+    thoughts = battle.thoughts
+    to_go = max(tables.words[unsigned(thoughts.route_at + cell)] - thoughts.close_enough, 0)
+    worth = safety(battle, unit, cell) - thoughts.pull * to_go
     return worth + objective_worth(battle, unit, cell) if hex_at(battle, cell).objectives else worth
 
 

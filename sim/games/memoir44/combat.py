@@ -8,11 +8,12 @@ from sim.games.memoir44 import player
 from sim.games.memoir44.cards import Card
 from sim.games.memoir44.deck import discard
 from sim.games.memoir44.hexes import PLACE
+from sim.games.memoir44.luck import note_luck
 from sim.games.memoir44.medals import is_over
 from sim.games.memoir44.movement import abandon_sandbags, arrive, clear_wire, follow_path, leave_board, step
 from sim.games.memoir44.orders import brief
 from sim.games.memoir44.retreat import find_retreats
-from sim.games.memoir44.rolls import roll_dice, showing, showing_any
+from sim.games.memoir44.rolls import chance_of, roll_dice, showing, showing_any
 from sim.games.memoir44.state import Battle, Unit, distance, hex_at
 from sim.games.memoir44.targets import (
     ambush_dice,
@@ -62,13 +63,15 @@ def suffer(battle: Battle, tables: Tables, target: Unit, roll: int, attacker: in
     """Apply a roll: hits first, then flags. `attacker` is NOBODY for Barrage and Air Power."""
     core, side, before = battle.core, 1 - target.side, target.figures
     battle.thoughts.mapped_for = NOBODY
-    stars = showing(roll, Face.STAR) if card == Card.AIR_POWER and not target.hit_by >> Face.STAR & 1 else 0
-    hits = min(showing_any(roll, target.hit_by) + stars, target.figures)
+    faces = target.hit_by | (card == Card.AIR_POWER) << Face.STAR
+    dice, hits = showing_any(roll, -1), min(showing_any(roll, faces), target.figures)
+    if core.rehearsal:
+        note_luck(battle, target, dice, chance_of(faces), hits)
     kind = Happening.STRIKE if attacker == NOBODY else Happening.AMBUSH if card == Card.AMBUSH else Happening.ATTACK
     gap = 0 if attacker == NOBODY else distance(battle.units[attacker].hex, target.hex)
     note(core, tables, kind, side, attacker, target.number, (roll, hits, before - hits, gap))
     count(core, tables, Counter.ATTACKS, side, 1)
-    count(core, tables, Counter.DICE_ROLLED, side, showing_any(roll, -1))
+    count(core, tables, Counter.DICE_ROLLED, side, dice)
     count(core, tables, Counter.HITS, side, hits)
     remove_figures(battle, tables, target, hits)
     flags = showing(roll, Face.FLAG)

@@ -37,7 +37,7 @@ def _read(file: Node) -> tuple[Data, list[Problem]]:
         "format": 1,
         "game": "memoir44",
         "name": _prose(file, "name"),
-        "rules": {"first": players[info["starting"].choice(*players)]},
+        "rules": {"first": players[info["starting"].choice(*players)] if info["starting"] else "allies"},
         "units": reader.variants,
         "terrain": reader.terrain,
         "board": {
@@ -52,15 +52,21 @@ def _read(file: Node) -> tuple[Data, list[Problem]]:
     for player, side in players.items():
         cards, medals = info[f"cards_{player}"].whole(), info[f"victory_{player}"].whole()
         data["sides"][side] = {"cards": cards, "medals": medals, "units": reader.units[side]}
-    if known:
-        return known.completed(data), reader.problems
-    return data, [*reader.problems, *(Problem((), text, warning=True) for text in _warnings(file, reader))]
+    warnings = [*([] if known else _prose_warnings(file, reader)), *_doubts(info, reader)]
+    problems = [*reader.problems, *(Problem((), text, warning=True) for text in warnings)]
+    return known.completed(data) if known else data, problems
+
+
+def _texts(file: Node) -> dict[str, Data]:
+    """By language, English first."""
+    languages = sorted(file["text"].table(), key=lambda language: language != "en")
+    return {language: file["text"][language].table() for language in languages}
 
 
 def _prose(file: Node, key: str) -> str:
     """In English if there is any, and without the editor's placeholders."""
-    for language in sorted(file["text"].table(), key=lambda language: language != "en"):
-        value = file["text"][language][key].value
+    for texts in _texts(file).values():
+        value = texts.get(key)
         if isinstance(value, str) and value.strip() and value.strip().lower() not in _PLACEHOLDERS:
             return " ".join(value.split())
     return ""
@@ -86,14 +92,19 @@ def _sudden_deaths(info: Node) -> Iterator[tuple[str, Data]]:
             yield f"sudden_death_{number}", objective | {"kind": "sudden_death"}
 
 
-def _warnings(file: Node, reader: BoardReader) -> Iterator[str]:
-    changed = f"it has the id of {name}, but another layout, so " if (name := standard.name_by_id(file)) else ""
-    rules = f" (they begin {brief(prose)})" if (prose := _prose(file, "rules")) else ""
-    yield f"{changed}rules and victory conditions that stand only in its prose are not applied{rules}; {_CONVERT}"
-    if options := file["game_info"]["options"].table():
+def _doubts(info: Node, reader: BoardReader) -> Iterator[str]:
+    if not info["starting"]:
+        yield "it does not say who starts, so the Allies do; --set rules.first=axis changes that"
+    if options := info["options"].table():
         yield f"the options {', '.join(options)} are not applied"
     for doubt, positions in reader.doubts.items():
         yield f"{doubt}: at {' '.join(map(named, positions))}"
+
+
+def _prose_warnings(file: Node, reader: BoardReader) -> Iterator[str]:
+    changed = f"it has the id of {name}, but another layout, so " if (name := standard.name_by_id(file)) else ""
+    rules = f" (they begin {brief(prose)})" if (prose := _prose(file, "rules")) else ""
+    yield f"{changed}rules and victory conditions that stand only in its prose are not applied{rules}; {_CONVERT}"
     bridges = [(row, column) for row, column in reader.hexes.get("bridge", [])]
     if touching := [one for one in bridges if any(distance(one, other) == 1 for other in bridges)]:
         yield f"units cannot move between the bridges at {' '.join(map(named, touching))}; board.spans would join them"
@@ -103,8 +114,8 @@ def commentary(content: bytes) -> list[str]:
     """All that the file holds which play does not use: its prose in every language, its details and its looks."""
     file = parse(content)
     lines = []
-    for language in sorted(file["text"].table(), key=lambda language: language != "en"):
-        lines += [f"{key} ({language}): {text}" for key, text in file["text"][language].table().items() if text]
+    for language, texts in _texts(file).items():
+        lines += [f"{key} ({language}): {text}" for key, text in texts.items() if text]
     rest = {key: value for key, value in file.table().items() if key != "text"}
     rest["board"] = {key: value for key, value in file["board"].table().items() if key != "hexagons"}
     lines += [f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in rest.items()]

@@ -1,25 +1,17 @@
-"""Which card to play: the heuristic's choice, the options that search tries, and how a position stands."""
-
-import math
+"""Which card to play: the heuristic's choice, and the options that search tries."""
 
 from sim.engine.players import pick_any, plays_at_random
 from sim.engine.state import Tables
-from sim.games.memoir44.appraisal import ground_worth, size_up
 from sim.games.memoir44.card_play import SAVING, worth_of_card
 from sim.games.memoir44.cards import KINDS, Card
 from sim.games.memoir44.deck import nth_card
 from sim.games.memoir44.hexes import ANYWHERE, LEFT
 from sim.games.memoir44.orders import card_repeated, has_spotter, is_recon, recon_section
-from sim.games.memoir44.state import Battle, Choice, Mood, in_line
+from sim.games.memoir44.state import Battle, Choice, Mood
 from sim.jit import kernel
 
 _CARDS_TRIED = 4
 _MOODS = len(Mood)
-
-# What each part of a position counts for, beside a medal.
-_DAMAGE = 0.7
-_GROUND = 0.7
-_HAND = 1.0
 
 
 @kernel
@@ -73,27 +65,3 @@ def choose_card(battle: Battle, tables: Tables, option: int) -> Choice:
         weigh_cards(battle, tables)
     thoughts.mood = option % _MOODS
     return thoughts.choices[option // _MOODS]
-
-
-@kernel
-def _prospects(battle: Battle, tables: Tables, side: int) -> float:
-    """In medals: those won less those needed, less its damage, and with what its hand and its ground are worth."""
-    ours = battle.sides[side]
-    worth = float(ours.medals - ours.medals_needed)
-    for place in range(ours.standing):
-        unit = in_line(battle, side, place)
-        size_up(battle, tables, unit, 0)
-        worth += _GROUND * ground_worth(battle, tables, unit, unit.hex)
-        worth -= _DAMAGE * unit.medals * (1 - unit.figures / unit.full_figures)
-    for card in range(KINDS):
-        worth += _HAND * ours.hand[card] * SAVING[card]
-    return worth
-
-
-@kernel
-def value(battle: Battle, tables: Tables, side: int) -> float:
-    """A lead counts for more as the end nears."""
-    ours, theirs = battle.sides[side], battle.sides[1 - side]
-    left = ours.medals_needed - ours.medals + theirs.medals_needed - theirs.medals
-    lead = _prospects(battle, tables, side) - _prospects(battle, tables, 1 - side)
-    return 1 / (1 + math.exp(-1.6 * lead / math.sqrt(left)))

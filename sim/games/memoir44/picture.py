@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from sim.engine.tallies import Ground, Place
+from sim.games.memoir44.deployment import deployment
 from sim.games.memoir44.hexes import COLUMNS, POSITION_OF, POSITIONS, ROWS, Position, named
 from sim.games.memoir44.scenario import Spec
-from sim.games.memoir44.terrain import MOVABLE, deployment, names_by_hex, sites_of
+from sim.games.memoir44.terrain import MOVABLE, names_by_hex, sites_of
 from sim.shapes import INK, NEUTRAL, PAPER, SIDE_COLOURS, Label, Picture, Point, Polygon, Shape, rectangle
 from sim.words import spoken
 

@@ -124,6 +124,7 @@ def springs_ambush(battle: Battle, tables: Tables, defender: Unit, attacker: Uni
 
 @kernel
 def forget_plans(battle: Battle) -> None:
+    battle.thoughts.mapped_for = NOBODY
     for index in range(battle.rules.unit_count):
         plan = battle.units[index].plan
         plan.target, plan.claimed, plan.is_surveyed = NOBODY, 0, False
@@ -132,5 +133,5 @@ def forget_plans(battle: Battle) -> None:
 @kernel
 def end_turn(battle: Battle) -> None:
     forget_plans(battle)
-    battle.thoughts.choice_count, battle.thoughts.mood, battle.thoughts.mapped_for = 0, Mood.USUAL, NOBODY
+    battle.thoughts.choice_count, battle.thoughts.mood = 0, Mood.USUAL
     battle.thoughts.quiet_turns += 1

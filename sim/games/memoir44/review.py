@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from sim.engine.scenario import MOST_UNITS
 from sim.errors import KeyPath, Problem, hint, shown
+from sim.games.memoir44.deployment import deployment, is_dropped
 from sim.games.memoir44.hexes import COLUMNS, ROWS, Position, distance, named
 from sim.games.memoir44.scenario import SIDES, Objective, Spec, Terrain
-from sim.games.memoir44.terrain import MOVABLE, deployment, is_dropped, names_by_hex, sites_of
+from sim.games.memoir44.terrain import MOVABLE, names_by_hex, sites_of
 from sim.words import counted, listed, spoken
 
 _NEEDED_TERRAIN = {"open": "ground", "beach": "ground", "ocean": "ground"} | dict.fromkeys(MOVABLE, "feature")

@@ -11,6 +11,7 @@ from sim.jit import kernel
 
 _FACES = len(Face)
 _SIDES = np.array([1 << FACE_BITS * face for face in DIE])
+_ONE_OF_EACH_SIDE = int(_SIDES.sum())
 
 
 class Purpose(IntEnum):
@@ -48,3 +49,8 @@ def showing_any(roll: int, faces: int) -> int:
     for face in range(_FACES):
         dice += showing(roll, face) * (faces >> face & 1)
     return dice
+
+
+@kernel
+def chance_of(faces: int) -> float:
+    return showing_any(_ONE_OF_EACH_SIDE, faces) / 6

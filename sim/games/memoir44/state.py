@@ -149,6 +149,7 @@ class Side(Record):
     last_section: Int
     medals: Int
     objective_medals: Int
+    luck: Float  # see `luck`; only a rollout has any
     casualties: Int
     survivors: Int
     standing: Int
@@ -203,6 +204,10 @@ class Mood(IntEnum):
     USUAL = 0
     BOLD = 1
     WARY = 2
+    # These imagine a little more danger here and there, which gives other plans that are nearly as good.
+    FIRST_FANCY = 3
+    SECOND_FANCY = 4
+    BOLD_FANCY = 5
 
 
 class Thoughts(Record):

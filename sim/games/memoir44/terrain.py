@@ -4,9 +4,8 @@ import functools
 from dataclasses import dataclass
 from typing import get_args
 
-from sim.engine.scenario import Fielded
-from sim.games.memoir44.hexes import POSITIONS, ROWS, Position, neighbours
-from sim.games.memoir44.scenario import ArmName, Dropped, PlacedUnit, Spec, Terrain
+from sim.games.memoir44.hexes import POSITIONS, Position, neighbours
+from sim.games.memoir44.scenario import ArmName, PlacedUnit, Spec, Terrain
 
 ARMS: tuple[ArmName, ...] = get_args(ArmName)
 SANDBAGS, WIRE = "sandbags", "wire"
@@ -109,28 +108,3 @@ def plateaus(sites: dict[Position, Site]) -> dict[Position, int]:
                 numbers[position] = number
                 waiting += [beside for _, beside in neighbours(position)]
     return numbers
-
-
-def deployment(spec: Spec, sites: dict[Position, Site]) -> list[tuple[Fielded, Position | None]]:
-    """Where each unit starts. Paratroops have no hex, and nor has a unit for which there is no room.
-
-    The units of an `army` fill their side's half from its edge, each row from the centre outwards.
-    """
-    units = list(spec.fielded())
-    taken = {unit.placed.position for unit in units if isinstance(unit.placed, PlacedUnit)}
-
-    def place(unit: Fielded) -> Position | None:
-        if unit.placed:
-            return unit.placed.position if isinstance(unit.placed, PlacedUnit) else None
-        edge = 0 if spec.side_names[unit.side] == spec.board.top else ROWS - 1
-        arm = spec.units[unit.type].arm
-        free = [at for at in POSITIONS if abs(at[0] - edge) < 4 and at not in taken and arm not in sites[at].closed_to]
-        best = min(free, key=lambda at: (abs(at[0] - edge), abs(at[1] - 12)), default=None)
-        taken.update([best] if best else [])
-        return best
-
-    return [(unit, place(unit)) for unit in units]
-
-
-def is_dropped(unit: Fielded) -> bool:
-    return isinstance(unit.placed, Dropped)

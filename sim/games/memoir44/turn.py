@@ -10,7 +10,7 @@ from sim.games.memoir44.cards import Card
 from sim.games.memoir44.combat import fight
 from sim.games.memoir44.deck import discard, draw, redeal, reshuffle
 from sim.games.memoir44.hexes import ANYWHERE, OFF_BOARD
-from sim.games.memoir44.lookahead import choose_card, shortlist, value
+from sim.games.memoir44.lookahead import choose_card, shortlist
 from sim.games.memoir44.medals import check_sudden_death, is_over, review_objectives, win
 from sim.games.memoir44.movement import find_moves, move
 from sim.games.memoir44.orders import (
@@ -24,6 +24,7 @@ from sim.games.memoir44.orders import (
     take_room,
 )
 from sim.games.memoir44.paradrop import drop
+from sim.games.memoir44.position import value
 from sim.games.memoir44.rolls import roll_dice
 from sim.games.memoir44.state import Battle, Choice, Unit
 from sim.games.memoir44.tactic_cards import dig_in, heal, rally, strike
@@ -167,7 +168,7 @@ def finish(battle: Battle, tables: Tables) -> None:
         count(battle.core, tables, Counter.OBJECTIVE_MEDALS, side, battle.sides[side].objective_medals)
 
 
-KERNELS = Kernels(set_up, shortlist, play, redeal, value, finish, rollouts=24, horizon=1)
+KERNELS = Kernels(set_up, shortlist, play, redeal, value, finish, rollouts=96, horizon=1)
 _play_battles = battle_loop(KERNELS)
 
 

@@ -1,0 +1,19 @@
+"""The publisher's scenario files. They are not ours to ship, so tests that need them skip where they are absent."""
+
+import pytest
+
+from tests.support import ROOT
+
+FOLDER = ROOT.parent / "shared" / "data" / "m44"
+STANDARD = [
+    *("pegasus-bridge", "sainte-mere-eglise", "sword-beach", "pointe-du-hoc", "omaha-beach", "mont-mouchet"),
+    *("vassieux", "operation-cobra", "operation-luttich", "toulon", "liberation-of-paris", "montelimar"),
+    *("arnhem-bridge", "arracourt", "st-vith", "saverne-gap"),
+]
+each_standard = pytest.mark.parametrize("name", STANDARD)
+
+
+def official(name):
+    if not (file := FOLDER / f"{name}.m44").is_file():
+        pytest.skip("the publisher's scenario files are not here")
+    return file

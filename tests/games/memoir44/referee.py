@@ -1,0 +1,238 @@
+"""A slow referee, written from the rulebook and sharing no rule with the kernels. It follows a log, and objects."""
+
+import itertools
+from collections import Counter
+
+from sim.games.memoir44.cards import Card
+from sim.games.memoir44.hexes import POSITION_OF
+from sim.games.memoir44.terms import FACE_BITS, Face, Happening
+from tests.games.memoir44.field import WOODED, Field, gap
+
+DECK = [2, 2, 2, 4, 5, 4, 3, 4, 3, 2, 2, 2, 3, 1, 1, 2, 2, 2, 2, 2, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1]
+SECTION_CARDS = {"RECON": 1, "PROBE": 2, "ATTACK": 3, "ASSAULT": 99}
+WIDE_CARDS = {"RECON_IN_FORCE": (1, 1, 1), "PINCER_MOVE": (2, 0, 2), "GENERAL_ADVANCE": (2, 2, 2)}
+ONE_ARM = dict.fromkeys(("MOVE_OUT", "INFANTRY_ASSAULT", "BEHIND_ENEMY_LINES", "DIG_IN"), "infantry")
+ONE_ARM |= {"ARMOR_ASSAULT": "armor", "ARTILLERY_BOMBARD": "artillery"}
+MOST_ORDERS = dict.fromkeys(("DIRECT_FROM_HQ", "MOVE_OUT", "ARMOR_ASSAULT", "FIREFIGHT", "DIG_IN"), 4)
+MOST_ORDERS |= dict.fromkeys(("INFANTRY_ASSAULT", "ARTILLERY_BOMBARD", "CLOSE_ASSAULT"), 99)
+MOST_ORDERS |= dict.fromkeys(("BEHIND_ENEMY_LINES", "MEDICS_AND_MECHANICS", "ANY_ONE_UNIT"), 1)
+
+
+def sections(at):
+    return [index for index, is_in in enumerate((at[1] <= 7, 7 <= at[1] <= 17, at[1] >= 17)) if is_in]
+
+
+def faces(roll):
+    return Counter({face.name.lower(): roll >> FACE_BITS * face & 255 for face in Face})
+
+
+def can_share_out(choices, orders):
+    """Whether each unit can take its order from one of its choices."""
+    return any(all(pick.count(key) <= orders[key] for key in pick) for pick in itertools.product(*choices))
+
+
+class Referee(Field):
+    """Each `on_` method hears the event of that name."""
+
+    def follow(self, events):
+        self.reset()
+        self.deck, self.discards, self.hands = Counter(dict(enumerate(DECK))), Counter(), [Counter(), Counter()]
+        self.turns, self.last, self.earned = [0, 0], [None, None], [0, 0]
+        self.side, self.flags, self.ordered, self.advanced = None, 0, [], None
+        for _, kind, side, unit, target, values in events:
+            kind = Happening(kind)
+            assert not self.flags or kind == Happening.RETREAT
+            pieces = [self.pieces[index] for index in (unit, target) if index >= 0]
+            getattr(self, f"on_{kind.name.lower()}")(side, *pieces, *map(int, values))
+        assert not self.flags
+        assert all(piece.figures > 0 for piece in self.holder.values())
+
+    def on_draw(self, side, card, *_):
+        assert self.deck[card] > 0
+        self.deck[card] -= 1
+        self.hands[side][card] += 1
+
+    def on_discard(self, side, card, *_):
+        assert self.hands[side][card] > 0
+        self.hands[side][card] -= 1
+        self.discards[card] += 1
+
+    def on_shuffle(self, *_):
+        assert self.deck.total() == 0 or self.card == "THEIR_FINEST_HOUR"
+        self.deck, self.discards = self.deck + self.discards, Counter()
+
+    def on_paradrop(self, side, piece, cell, is_safe, *_):
+        if is_safe:
+            assert not self.is_closed(piece, POSITION_OF[cell])
+            self.put(piece, POSITION_OF[cell])
+
+    def on_card(self, side, card, repeated, effect, section):
+        given = self.spec.sides[self.spec.side_names[side]]
+        self.hand = self.hands[side].total()
+        assert side != self.side
+        assert self.hand == min((given.starting_cards or given.cards) + self.turns[side], given.cards)
+        self.on_discard(side, card)
+        name, self.card = Card(card).name, Card(effect).name
+        if name == "COUNTER_ATTACK":
+            flanks = {"LEFT": "RIGHT", "RIGHT": "LEFT"}
+            name = "_".join(flanks.get(word, word) for word in (self.last[1 - side] or "NOTHING").split("_"))
+        assert name == Card(repeated).name
+        ours = [piece for piece in self.holder.values() if piece.side == side]
+        if name.startswith("RECON") and self.card == "AIR_POWER":
+            assert any(piece.at in given.air_spotters for piece in ours)
+        else:
+            lacks_arm = name in ONE_ARM and all(piece.arm != ONE_ARM[name] for piece in ours)
+            assert self.card == ("ANY_ONE_UNIT" if lacks_arm else name)
+        self.turns[side] += 1
+        self.side, self.last[side], self.section = side, name, section.bit_length() - 1
+        self.ordered, self.struck, self.phase, self.ground = [], [], "orders", None
+        self.before = {piece: piece.at for piece in self.pieces}
+        for piece in ours:
+            piece.moves = piece.moved = piece.attacks = 0
+            piece.entered_wire = piece.is_barred = False
+
+    def on_finest_hour(self, side, roll, *_):
+        self.rally = faces(roll)
+        assert self.rally.total() == self.hand
+
+    def on_order(self, side, piece, cell, *_):
+        assert (side, piece.side, self.phase, piece.at) == (self.side, self.side, "orders", POSITION_OF[cell])
+        assert piece not in self.ordered
+        self.ordered.append(piece)
+        card, (stem, _, where) = self.card, self.card.partition("_")
+        if card in WIDE_CARDS or stem in SECTION_CARDS:
+            orders = WIDE_CARDS.get(card) or [SECTION_CARDS[stem] * (where == at) for at in ("LEFT", "CENTRE", "RIGHT")]
+            orders = orders[::-1] if self.spec.side_names[side] == self.spec.board.top else orders
+            assert can_share_out([sections(each.at) for each in self.ordered], orders)
+        elif card == "THEIR_FINEST_HOUR":
+            assert can_share_out([(each.arm, "star") for each in self.ordered], self.rally)
+        else:
+            assert len(self.ordered) <= MOST_ORDERS[card]
+            assert piece.arm == ONE_ARM.get(card, piece.arm)
+            assert card != "INFANTRY_ASSAULT" or self.section in sections(piece.at)
+            assert card != "CLOSE_ASSAULT" or (self.is_engaged(piece) and piece.arm != "artillery")
+            assert card != "FIREFIGHT" or not self.is_engaged(piece)
+
+    def on_dig_in(self, side, piece, *_):
+        assert self.card == "DIG_IN"
+        assert piece in self.ordered
+        assert not self.land[piece.at] & {"sandbags", "ocean"}
+        assert sum("sandbags" in land for land in self.land.values()) < 12
+        self.land[piece.at].add("sandbags")
+        piece.is_barred = True
+
+    def on_heal(self, side, piece, roll, restored, *_):
+        roll = faces(roll)
+        assert (self.card, self.ordered, roll.total()) == ("MEDICS_AND_MECHANICS", [piece], self.hand)
+        assert piece.figures < piece.start
+        assert restored == min(roll[piece.arm] + roll["star"], piece.start - piece.figures)
+        piece.figures, piece.is_barred = piece.figures + restored, not restored
+
+    def on_move(self, side, piece, start, end, *_):
+        is_raid = self.card == "BEHIND_ENEMY_LINES"
+        assert piece in self.ordered
+        assert piece.at == POSITION_OF[start]
+        assert not piece.is_barred
+        assert self.card not in ("CLOSE_ASSAULT", "FIREFIGHT")
+        assert piece.moves < 1 + is_raid
+        assert is_raid or self.phase != "battles"
+        is_long = self.card in ("INFANTRY_ASSAULT", "ARTILLERY_BOMBARD", "BEHIND_ENEMY_LINES")
+        piece.moved = min(self.costs(piece, POSITION_OF[end], 3 if is_long else piece.kind.move, is_raid))
+        piece.moves, self.phase = piece.moves + 1, "moves"
+        self.put(piece, POSITION_OF[end])
+        piece.entered_wire = "wire" in self.land[piece.at] and not is_raid
+
+    def on_exit(self, side, piece, cell, medals, *_):
+        exits = [goal for goal in self.spec.objectives.values() if goal.kind == "exit" and piece.at in goal.hexes]
+        assert any(goal.is_for(self.spec.side_names[side]) and goal.medals == medals for goal in exits)
+        assert piece in self.ordered
+        self.earned[side] += medals
+        self.put(piece, None)
+
+    def assert_may_battle(self, piece):
+        land, is_overrun = self.land[piece.at], piece.arm == "armor" and piece.attacks == 1 and piece is self.advanced
+        longest = {"INFANTRY_ASSAULT": 2, "BEHIND_ENEMY_LINES": 3}.get(self.card, piece.kind.move_and_battle)
+        assert piece in self.ordered
+        assert not piece.is_barred
+        assert is_overrun or piece.moved <= longest
+        assert is_overrun or piece.attacks < 1 + (self.card == "ARTILLERY_BOMBARD")
+        assert "ocean" not in land
+        assert not (piece.moved and land & WOODED) or piece.kind.battles_on_entry
+
+    def on_clear_wire(self, side, piece, *_):
+        self.land[piece.at].remove("wire")
+        if piece.arm != "armor":
+            assert piece.arm == "infantry"
+            self.assert_may_battle(piece)
+            piece.attacks, self.phase = piece.attacks + 1, "battles"
+
+    def on_attack(self, side, piece, target, roll, hits, *_):
+        self.assert_may_battle(piece)
+        is_close, card = gap(piece.at, target.at) == 1, self.card
+        is_plain = card == "CLOSE_ASSAULT" and piece.attacks
+        assert is_close or not self.is_engaged(piece)
+        assert is_plain or card != ("FIREFIGHT" if is_close else "CLOSE_ASSAULT")
+        assert not piece.kind.needs_sight or self.sees(piece, target.at)
+        assert not (piece.arm == "armor" and "wire" in self.land[piece.at])
+        bonus = card in ("FIREFIGHT", "BEHIND_ENEMY_LINES", "THEIR_FINEST_HOUR")
+        bonus |= is_close and card in ("ARMOR_ASSAULT", "CLOSE_ASSAULT") and not is_plain
+        piece.attacks, self.phase, self.advanced = piece.attacks + 1, "battles", None
+        self.ground = (piece, target.at) if is_close else None
+        self.hit(side, target, roll, hits, self.dice(piece, target, bonus))
+
+    def on_ambush(self, side, piece, target, roll, hits, *_):
+        assert (side, gap(piece.at, target.at)) == (1 - self.side, 1)
+        assert "ocean" not in self.land[piece.at]
+        self.assert_may_battle(target)
+        self.on_discard(side, int(Card.AMBUSH))
+        self.hit(side, target, roll, hits, self.dice(piece, target, 0))
+
+    def on_strike(self, side, target, roll, hits, *_):
+        is_air, at = self.card == "AIR_POWER", self.before[target]
+        assert is_air or self.card == "BARRAGE"
+        assert at not in self.struck
+        assert not self.struck or (is_air and len(self.struck) < 4 and any(gap(at, each) == 1 for each in self.struck))
+        self.struck.append(at)
+        self.hit(side, target, roll, hits, 4 if not is_air else 2 if self.spec.side_names[side] == "allies" else 1)
+
+    def hit(self, side, target, roll, hits, dice):
+        roll = faces(roll)
+        stars = roll["star"] * (self.card == "AIR_POWER")
+        assert (target.side, roll.total()) == (1 - side, dice)
+        assert dice > 0
+        assert hits == min(roll[target.arm] + roll["grenade"] + stars, target.figures)
+        target.figures -= hits
+        self.flags = roll["flag"] if target.figures else 0
+
+    def on_retreat(self, side, piece, start, end, flags, lost):
+        assert (piece.at, flags) == (POSITION_OF[start], self.flags)
+        is_steady = self.shelters(piece) & {"sandbags", "bunker", "hedgehog", "sea_wall", "church"} and not self.struck
+        owed, rows = flags - bool(is_steady), self.retreats(piece, flags * piece.kind.retreat)
+        assert any(POSITION_OF[end] in row for row in rows[min(owed, len(rows) - 1) :])
+        assert lost == min(max(owed - (len(rows) - 1), 0), piece.figures)
+        piece.figures, self.flags = piece.figures - lost, 0
+        if start != end:
+            self.put(piece, POSITION_OF[end])
+
+    def on_destroyed(self, side, piece, cell, *_):
+        assert (piece.figures, piece.at) == (0, POSITION_OF[cell])
+        self.earned[1 - side] += piece.kind.medals
+        self.put(piece, None)
+
+    def on_take_ground(self, side, piece, start, end, *_):
+        here, there, is_raid = piece.at, POSITION_OF[end], self.card == "BEHIND_ENEMY_LINES"
+        assert (piece, there) == self.ground
+        assert piece.arm != "artillery"
+        assert self.may_step(piece, here, there)
+        assert not piece.entered_wire
+        assert is_raid or not (piece.moved and ("hedgerow" in self.land[there] or self.land[here] & WOODED))
+        assert not self.is_sheer(here, there) or (
+            piece.arm == "infantry" and (is_raid or "cliff" not in self.land[there])
+        )
+        self.put(piece, there)
+        piece.moved, piece.entered_wire = piece.moved + 1, "wire" in self.land[there]
+        self.ground, self.advanced = None, piece
+
+    def on_objective(self, side, index, change, *_):
+        assert abs(change) == list(self.spec.objectives.values())[index].medals
+        self.earned[side] += change

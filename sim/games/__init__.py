@@ -13,6 +13,7 @@ BUILT_IN = {
     "custom": "sim.games.custom:GAME",
     "memoir44": "sim.games.memoir44:GAME",
     "napoleon": "sim.games.napoleon:GAME",
+    "flames-of-war": "sim.games.flames_of_war:GAME",
 }
 
 

@@ -1,0 +1,177 @@
+"""How the players size things up: what a volley or a charge would do, and how each objective stands.
+
+These are quick estimates from one typical team of each platoon. No rule rests on them.
+"""
+
+import math
+
+from sim.engine.state import NOBODY
+from sim.games.flames_of_war.platoons import apart, is_on_table
+from sim.games.flames_of_war.rolls import chance_of, score_to_hit, score_to_save
+from sim.games.flames_of_war.rulings import HOLDING_DISTANCE, LONG_RANGE
+from sim.games.flames_of_war.shooting import HITS_TO_PIN, can_hurt, dice_of
+from sim.games.flames_of_war.sight import is_concealed, is_gone_to_ground, is_in_sight, may_be_picked
+from sim.games.flames_of_war.state import Battle, Objective, Platoon, Team
+from sim.games.flames_of_war.terms import Duty, Kind, Role, Status
+from sim.jit import kernel
+from sim.tabletop.geometry import NEVER
+
+_PINNING = 14.0  # in points, as the worth of a team is
+_BAILING = 0.25  # of a kill
+_CLOSE = 3.0  # the range of defensive fire
+_BESIDE = 6.0  # platoons so near the one charged are expected to join in
+
+
+@kernel
+def kill_chance(battle: Battle, team: Team, anti_tank: int, firepower: int, armour: int, has_cover: bool) -> float:
+    """Of one hit, with a bail-out counted as part of a kill."""
+    kind, passes_firepower = battle.profiles[team.profile].kind, chance_of(firepower)
+    if kind == Kind.TANK:
+        through = 1 - chance_of(anti_tank - armour)
+        glancing = 1 - chance_of(anti_tank - armour + 1) - through
+        return through * passes_firepower + _BAILING * (through * (1 - passes_firepower) + glancing * passes_firepower)
+    fails = 1 - chance_of(score_to_save(kind == Kind.GUN, is_gone_to_ground(team), False))
+    return fails * passes_firepower if has_cover else fails
+
+
+@kernel
+def volley(
+    battle: Battle, platoon: Platoon, target: Platoon, gap: float, has_moved: bool, is_pinned: bool, is_charged: bool
+) -> tuple[float, float]:
+    """The hits and kills to be expected. A platoon that `is_charged` fires at teams that are out in the open."""
+    team, hits, kills = battle.teams[target.sample], 0.0, 0.0
+    theirs, is_far = battle.profiles[team.profile], gap > LONG_RANGE
+    ours = battle.profiles[platoon.hunter if target.is_armoured else platoon.main]
+    teams = platoon.working if platoon.is_armoured else platoon.hunters if target.is_armoured else platoon.mains
+    is_hidden = battle.is_dark if is_charged else is_concealed(battle, team)
+    has_cover = not is_charged and (team.is_dug_in or team.in_cover or theirs.shield)
+    armour = theirs.side if is_charged else theirs.front + int(is_far)
+    for slot in range(ours.weapon_count):
+        weapon = ours.weapons[slot]
+        if gap <= weapon.reach and can_hurt(weapon, theirs):
+            is_hasty = weapon.is_slow and (has_moved or is_pinned)
+            needed = score_to_hit(
+                target.hit_on, is_far, is_hidden, not is_charged and is_gone_to_ground(team), is_hasty
+            )
+            scored = teams * dice_of(weapon, has_moved, is_pinned) * chance_of(needed) * (1 + int(target.has_doubled))
+            hits += scored
+            kills += scored * kill_chance(battle, team, weapon.anti_tank, weapon.firepower, armour, has_cover)
+    return hits, min(kills, float(target.last - target.first))
+
+
+@kernel
+def worth_of_fire(target: Platoon, kills: float, pinning: float) -> float:
+    """`pinning` is the chance that it pins the target."""
+    is_news = not (target.is_armoured or target.is_pinned or target.is_shelled or target.hits >= HITS_TO_PIN)
+    pins = _PINNING * pinning * target.importance if is_news and target.role == Role.PLATOON else 0.0
+    return target.importance * (kills * target.worth + pins)
+
+
+@kernel
+def has_line_to(battle: Battle, platoon: Platoon, target: Platoon) -> bool:
+    """From middle to middle, or from either end."""
+    if is_in_sight(battle, platoon.x, platoon.y, target.x, target.y):
+        return True
+    for end in range(2):
+        side = (2 * end - 1) * battle.sides[platoon.side].forward
+        x, to_x = platoon.box.x + side * platoon.box.half_width, target.box.x + side * target.box.half_width
+        if is_in_sight(battle, x, platoon.y, to_x, target.y):
+            return True
+    return False
+
+
+@kernel
+def best_shot(battle: Battle, platoon: Platoon, has_moved: bool, vision: float) -> tuple[int, float, float]:
+    """The best target for direct fire, what the volley is worth, and its kills with pinning counted in."""
+    enemy, choice, best, effect = battle.sides[1 - platoon.side], NOBODY, 0.0, 0.0
+    for number in range(enemy.first, enemy.last):
+        target = battle.platoons[number]
+        if not is_on_table(target) or target.is_passed_over:
+            continue
+        gap = apart(platoon.box, target.box) + 0.5
+        if gap > platoon.reach or (gap > vision and not battle.teams[target.sample].has_fired):
+            continue
+        hits, kills = volley(battle, platoon, target, gap, has_moved, platoon.is_pinned, False)
+        pinning = (
+            min((target.hits + hits) / (HITS_TO_PIN + 1), 1.0) ** 2 - min(target.hits / (HITS_TO_PIN + 1), 1.0) ** 2
+        )
+        worth = worth_of_fire(target, kills, pinning)
+        if worth > best and has_line_to(battle, platoon, target) and may_be_picked(battle, target):
+            choice, best, effect = number, worth, kills + (0.0 if target.is_armoured else 0.5 * pinning)
+    return choice, best, effect
+
+
+@kernel
+def chance_to_close(battle: Battle, platoon: Platoon, prey: Platoon, expects_pin: bool) -> float:
+    """That a charge gets through the defensive fire."""
+    enemy, hits, kills = battle.sides[prey.side], 0.0, 0.0
+    for number in range(enemy.first, enemy.last):
+        other = battle.platoons[number]
+        if is_on_table(other) and apart(other.box, prey.box) <= _BESIDE:
+            is_prey = number == prey.number
+            is_pinned = other.is_pinned or (is_prey and expects_pin and not other.is_armoured)
+            more_hits, more_kills = volley(battle, other, platoon, _CLOSE, False, is_pinned, True)
+            share = 0.9 if is_prey else 0.6
+            hits, kills = hits + share * more_hits, kills + share * more_kills
+    if platoon.is_armoured:
+        margin = (min(platoon.working, 2) - 0.5 - 1.25 * kills) / math.sqrt(0.1 + 0.8 * kills)
+    else:
+        margin = (HITS_TO_PIN - 0.5 - hits) / math.sqrt(0.25 + 0.4 * hits)
+    return 1 / (1 + math.exp(-1.7 * margin))
+
+
+@kernel
+def nearest_enemy(battle: Battle, platoon: Platoon) -> tuple[int, float]:
+    enemy, nearest, least = battle.sides[1 - platoon.side], NOBODY, NEVER
+    for number in range(enemy.first, enemy.last):
+        other = battle.platoons[number]
+        if is_on_table(other) and other.role != Role.OBSERVER and apart(platoon.box, other.box) < least:
+            nearest, least = number, apart(platoon.box, other.box)
+    return nearest, least
+
+
+@kernel
+def strength_of(platoon: Platoon) -> float:
+    """In a fight for an objective, in points."""
+    if platoon.duty == Duty.LOOKOUT:
+        return 0.0
+    return platoon.worth * (platoon.working + platoon.last - platoon.first) / (6 if platoon.duty == Duty.BATTERY else 2)
+
+
+@kernel
+def turns_to_reach(platoon: Platoon, objective: Objective) -> float:
+    return max(apart(platoon.box, objective.at) - HOLDING_DISTANCE, 0.0) / max(platoon.pace, 0.5)
+
+
+@kernel
+def weigh_objectives(battle: Battle) -> None:
+    """Note each side's pressure on each objective: its strength, of which less counts the farther off it is."""
+    for index in range(battle.rules.objective_count):
+        objective = battle.objectives[index]
+        for side in range(2):
+            pressure, nearest = 0.0, NEVER
+            for number in range(battle.sides[side].first, battle.sides[side].last):
+                platoon = battle.platoons[number]
+                if platoon.status == Status.IN_AMBUSH:
+                    pressure += strength_of(platoon) / 2
+                elif is_on_table(platoon) and platoon.role != Role.OBSERVER and platoon.working:
+                    turns = turns_to_reach(platoon, objective)
+                    pressure, nearest = pressure + strength_of(platoon) / (1 + turns * turns / 2), min(nearest, turns)
+            objective.pressure[side], objective.nearest[side] = pressure, nearest
+
+
+@kernel
+def deadlines(battle: Battle, side: int, objective: Objective) -> tuple[int, int]:
+    """The last turn in which a side that takes the objective is sure to win by it, and the last in which it may."""
+    rules, removable = battle.rules, 0
+    sure = possible = rules.last_turn - 1
+    if objective.is_removable:
+        for index in range(rules.objective_count):
+            removable += battle.objectives[index].is_present and battle.objectives[index].is_removable
+        is_yet_to_remove = battle.core.side == side  # the attacker moves first, so this turn's removal lies ahead
+        for index in range(rules.removal_count):
+            if rules.removals[index] > battle.core.turn - int(is_yet_to_remove):
+                sure, removable = min(sure, rules.removals[index] - 1), removable - 1
+                if removable == 0:
+                    possible = min(possible, rules.removals[index] - 1)
+    return sure, possible

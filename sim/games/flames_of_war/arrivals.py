@@ -1,0 +1,79 @@
+"""Platoons that come on during the battle: ambushes and reserves."""
+
+from sim.engine.state import Tables
+from sim.games.flames_of_war.platoons import apart, between, is_on_table, set_down
+from sim.games.flames_of_war.rolls import Purpose, company_roll, tell, tenths
+from sim.games.flames_of_war.sight import is_concealed, is_in_sight, is_screened
+from sim.games.flames_of_war.state import Battle, Platoon, Team
+from sim.games.flames_of_war.terms import Happening, Status
+from sim.jit import kernel
+from sim.tabletop.blocks import HAIR
+
+AMBUSH_CLEAR, AMBUSH_HIDDEN = 4.0, 16.0
+_ARRIVES, _DICE_FOR_CERTAINTY = 5, 3
+
+
+@kernel
+def _is_exposed(battle: Battle, team: Team, enemy: Platoon) -> bool:
+    for index in range(enemy.first, enemy.last):
+        viewer = battle.teams[index]
+        distance = between(team, viewer)
+        if distance <= AMBUSH_CLEAR + HAIR:
+            return True
+        if distance <= AMBUSH_HIDDEN + HAIR and not is_concealed(battle, team):
+            is_seen = is_in_sight(battle, viewer.x, viewer.y, team.x, team.y)
+            if is_seen and not is_screened(battle, battle.rules.concealing, viewer, team):
+                return True
+    return False
+
+
+@kernel
+def may_ambush_at(battle: Battle, platoon: Platoon, x: float, y: float) -> bool:
+    """In its own zone, over 4 inches from every enemy, and concealed or unseen within 16. It is left standing there."""
+    side, enemy = battle.sides[platoon.side], battle.sides[1 - platoon.side]
+    set_down(battle, platoon, x, y)
+    if side.forward * platoon.box.y + platoon.box.half_depth > side.deployment_line + HAIR:
+        return False
+    for number in range(enemy.first, enemy.last):
+        other = battle.platoons[number]
+        if is_on_table(other) and apart(platoon.box, other.box) <= AMBUSH_HIDDEN + HAIR:
+            for index in range(platoon.first, platoon.last):
+                if _is_exposed(battle, battle.teams[index], other):
+                    return False
+    return True
+
+
+@kernel
+def spring_ambush(battle: Battle, tables: Tables, platoon: Platoon, x: float, y: float) -> None:
+    set_down(battle, platoon, x, y)
+    platoon.status = Status.ON_TABLE
+    for index in range(platoon.first, platoon.last):
+        battle.teams[index].is_dug_in = battle.rules.ambush_dug_in and not platoon.is_armoured
+    tell(battle, tables, Happening.AMBUSH, platoon, tenths(platoon.x), tenths(platoon.y))
+
+
+@kernel
+def reserves_due(battle: Battle) -> int:
+    """One die on the first turn that they are rolled for, and one more on each turn after."""
+    dice, due = battle.core.turn - battle.rules.reserves_from + 1, 0
+    for index in range(dice):
+        due += company_roll(battle, Purpose.RESERVES, index) >= _ARRIVES
+    return max(due, int(dice >= _DICE_FOR_CERTAINTY))
+
+
+@kernel
+def arrive(battle: Battle, tables: Tables, platoon: Platoon, x: float) -> None:
+    """It stands on its own edge with its observers, to move on from there. It counts as having moved."""
+    side = battle.sides[platoon.side]
+    edge, widest = (
+        -side.forward * battle.surface.half_depth,
+        max(battle.surface.half_width - platoon.box.half_width, 0.0),
+    )
+    for number in range(platoon.number, side.last):
+        group = battle.platoons[number]
+        if group.unit == platoon.unit:
+            set_down(battle, group, min(max(x, -widest), widest), 2 * edge)  # each team is held back to the edge
+            group.status = Status.ON_TABLE
+            for index in range(group.first, group.last):
+                battle.teams[index].has_moved = True
+    tell(battle, tables, Happening.ARRIVE, platoon, tenths(platoon.x), tenths(platoon.y))

@@ -1,0 +1,145 @@
+"""Bombardments: spotting, ranging in, and the template."""
+
+from sim.engine.state import NOBODY, Tables
+from sim.games.flames_of_war.casualties import armour_save, count_losses, remove_losses, soft_save, suffer
+from sim.games.flames_of_war.platoons import is_on_table, is_working
+from sim.games.flames_of_war.rolls import passes, score_to_hit, tally, tell_fully
+from sim.games.flames_of_war.sight import is_concealed, is_gone_to_ground, is_in_sight, is_screened
+from sim.games.flames_of_war.state import Battle, Platoon, Team
+from sim.games.flames_of_war.terms import Counter, Happening, Role
+from sim.jit import kernel
+from sim.tabletop.blocks import HAIR, Block
+from sim.tabletop.geometry import distance_to, length
+
+UNSEEN = 99  # in place of a score to range in
+REPEAT = 4  # in the log, in place of the try on which a battery ranged in
+_TRIES = 3
+_SAME_POINT = 1.5
+
+
+@kernel
+def guns_ready(battle: Battle, platoon: Platoon) -> int:
+    guns = 0
+    if platoon.battery.reach and not platoon.is_pinned:
+        for index in range(platoon.first, platoon.last):
+            team = battle.teams[index]
+            guns += battle.profiles[team.profile].bombards and is_working(team) and not team.has_moved
+    return guns
+
+
+@kernel
+def template(guns: int, is_wide: bool, x: float, y: float) -> tuple[Block, int]:
+    """The template, square to the table; and 1 if misses are re-rolled, or -1 if hits are.
+
+    Six to thirteen guns may give up their re-roll for a wider one.
+    """
+    size = int(guns >= 9) + int(guns >= 14) + int(is_wide and 6 <= guns <= 13)
+    reroll = -1 if guns <= 2 else int(guns >= 14 or (guns >= 6 and not is_wide))
+    return Block(x, y, 0.0, 1.0, 6.0 if size >= 1 else 3.0, 6.0 if size >= 2 else 3.0), reroll
+
+
+@kernel
+def teams_near(battle: Battle, side: int, area: Block, distance: float) -> int:
+    found = 0
+    for number in range(battle.sides[side].first, battle.sides[side].last):
+        platoon = battle.platoons[number]
+        if (
+            is_on_table(platoon)
+            and abs(platoon.box.y - area.y) <= platoon.box.half_depth + area.half_depth + distance + HAIR
+        ):
+            for index in range(platoon.first, platoon.last):
+                found += distance_to(area, battle.teams[index].x, battle.teams[index].y) <= distance + HAIR
+    return found
+
+
+@kernel
+def may_shell(battle: Battle, platoon: Platoon, area: Block) -> bool:
+    is_in_range = length(area.x - platoon.x, area.y - platoon.y) <= platoon.battery.reach + HAIR
+    return is_in_range and teams_near(battle, platoon.side, area, battle.rules.danger_close) == 0
+
+
+@kernel
+def score_to_range_in(battle: Battle, platoon: Platoon, target: Platoon, aim: Team) -> int:
+    """By the best spotter who has not moved and sees the team: the leader, an observer or the company commander."""
+    side, best = battle.sides[platoon.side], UNSEEN
+    for number in range(platoon.number, side.last):
+        group = battle.platoons[number]
+        if (group.unit == platoon.unit or number == side.headquarters) and is_on_table(group):
+            spotter = battle.teams[group.first]
+            if not (spotter.has_moved or spotter.is_bailed_out) and is_in_sight(
+                battle, spotter.x, spotter.y, aim.x, aim.y
+            ):
+                is_hidden = is_concealed(battle, aim) or is_screened(battle, battle.rules.concealing, spotter, aim)
+                needed = score_to_hit(target.hit_on, False, is_hidden, is_gone_to_ground(aim), False)
+                best = min(best, needed + int(group.role == Role.HEADQUARTERS) + int(battle.is_dark))
+    return best
+
+
+@kernel
+def may_repeat(battle: Battle, platoon: Platoon, aim: Team) -> bool:
+    """Whether a staff team can put the last turn's bombardment down again, on or beside this team."""
+    battery = platoon.battery
+    if battery.turn == battle.core.turn - 1 and length(aim.x - battery.x, aim.y - battery.y) <= _SAME_POINT:
+        for index in range(platoon.first, platoon.last):
+            if battle.profiles[battle.teams[index].profile].staff:
+                return True
+    return False
+
+
+@kernel
+def _range_in(battle: Battle, platoon: Platoon, needed: int) -> int:
+    """The try that succeeds, from 1, or else 0."""
+    for attempt in range(1, _TRIES + 1):
+        if passes(battle, platoon, needed) or (
+            attempt == 1 and platoon.battery.is_mortar and passes(battle, platoon, needed)
+        ):
+            return attempt
+    return 0
+
+
+@kernel
+def bombard(battle: Battle, tables: Tables, platoon: Platoon, target: Platoon, aim: Team, is_wide: bool) -> None:
+    """Under a repeat, the template falls where it did before."""
+    battery, guns, is_repeat = platoon.battery, guns_ready(battle, platoon), may_repeat(battle, platoon, aim)
+    attempt = 1 if is_repeat else _range_in(battle, platoon, score_to_range_in(battle, platoon, target, aim))
+    if not attempt:
+        tell_fully(battle, tables, Happening.BOMBARD, platoon, target, 0, 0, 0, 0)
+        return
+    if not is_repeat:
+        battery.x, battery.y = aim.x, aim.y
+    battery.turn, platoon.fired_at, platoon.fired_in_full = battle.core.turn, NOBODY, True
+    for index in range(platoon.first, platoon.last):
+        battle.teams[index].has_fired |= battle.profiles[battle.teams[index].profile].bombards
+    area, reroll = template(guns, is_wide, battery.x, battery.y)
+    under, hits = _shell(battle, tables, platoon, area, platoon.skill + attempt - 1 + int(guns == 1), reroll)
+    kills = count_losses(battle, target.side)
+    tell_fully(battle, tables, Happening.BOMBARD, platoon, target, REPEAT if is_repeat else attempt, under, hits, kills)
+    tally(battle, tables, Counter.BOMBARDMENTS, platoon.side, 1)
+    tally(battle, tables, Counter.HITS, platoon.side, hits)
+    platoon.kills += kills
+    remove_losses(battle, tables, target.side)
+
+
+@kernel
+def _shell(battle: Battle, tables: Tables, platoon: Platoon, area: Block, needed: int, reroll: int) -> tuple[int, int]:
+    """Roll for each enemy team under the template, of whatever platoon. Gives their number, and the hits."""
+    battery, enemy, under, hits = platoon.battery, battle.sides[1 - platoon.side], 0, 0
+    for number in range(enemy.first, enemy.last):
+        target = battle.platoons[number]
+        for index in range(target.first, target.last if is_on_table(target) else target.first):
+            team = battle.teams[index]
+            if abs(team.x - area.x) > area.half_width + HAIR or abs(team.y - area.y) > area.half_depth + HAIR:
+                continue
+            under += 1
+            is_hit = passes(battle, platoon, needed)
+            if reroll == (-1 if is_hit else 1):
+                is_hit = passes(battle, platoon, needed)
+            if is_hit:
+                hits, target.is_shelled = hits + 1, True
+                if target.is_armoured:
+                    top = battle.profiles[team.profile].top
+                    effect = armour_save(battle, target, top, battery.anti_tank, battery.firepower)
+                else:
+                    effect = soft_save(battle, target, team, team.is_dug_in or team.in_cover, battery.firepower, False)
+                suffer(battle, tables, target, team, effect)
+    return under, hits

@@ -1,0 +1,47 @@
+"""What `sim check` says of a scenario, and the assumptions that go with its results."""
+
+from sim.games.flames_of_war.deployment import set_up
+from sim.games.flames_of_war.scenario import Spec
+from sim.games.flames_of_war.terms import Role, Status
+from sim.words import counted, listed, spoken
+
+
+def outline(spec: Spec) -> list[str]:
+    rules, (armies, pieces) = spec.rules, set_up(spec)
+    if spec.is_withdrawal:
+        lines = [
+            f"From turn {rules.withdraw_from} the defender withdraws a platoon when his platoons and delay counters "
+            f"come to {rules.withdraw_at}. He wins if he lasts until he begins turn {rules.turns}."
+        ]
+        if turns := [str(turn) for turn in sorted(rules.remove_objectives_on)]:
+            lines.append(f"He removes one of the attacker's objectives on turn {listed(turns, 'and on turn')}.")
+    else:
+        whose = "an objective that it placed" if rules.win_by == "own" else "any objective"
+        lines = [f"From turn {rules.win_from} a side wins by holding {whose}. After turn {rules.turns} it is a draw."]
+    for name, objective in spec.objectives.items():
+        x, y = objective.position
+        lines.append(f"Objective {name} is at [{x:g}, {y:g}], placed by {objective.placed_by}.")
+    for side, (name, groups) in enumerate(zip(spec.side_names, armies, strict=True)):
+        platoons = [group for group in groups if group.role == Role.PLATOON]
+        teams = sum(len(group.teams) for group in groups)
+        lines.append(f"{name} has {counted(len(platoons), 'platoon')} and {counted(teams, 'team')}.")
+        if not any(group.role == Role.HEADQUARTERS for group in groups):
+            lines.append(f"{name} has no headquarters, so it fails any company morale test.")
+        for status in (Status.IN_AMBUSH, Status.IN_RESERVE):
+            if ids := [group.fielded.id for group in platoons if group.status == status]:
+                lines.append(f"{name} keeps {listed(ids)} {spoken(status.name.lower())}.")
+        if laid := sum(piece.side == side for piece in pieces):
+            half = "the enemy's half" if rules.over_the_wire else "its own half"
+            lines.append(f"{name} lays {counted(laid, 'obstacle')} in {half}.")
+    return lines
+
+
+def house_rules(spec: Spec) -> list[str]:
+    lines = [
+        "Teams are points, and many combat rules are unverified. Aircraft, transports and national rules are left out."
+    ]
+    if not spec.is_withdrawal:
+        lines.append(
+            "The No Man's Land mission is a reconstruction: its set-up and victory conditions are house rules."
+        )
+    return lines

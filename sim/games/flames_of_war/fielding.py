@@ -1,0 +1,251 @@
+"""From a checked scenario to the state that the kernels start from."""
+
+import zlib
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from sim.dice.tables import Shelf
+from sim.engine.match import Match
+from sim.engine.state import NOBODY
+from sim.engine.tallies import Schema, Series, UnitEntry, standard_series
+from sim.games.flames_of_war import rulings, state, terms
+from sim.games.flames_of_war.deployment import chosen_objective, set_up
+from sim.games.flames_of_war.forces import Group
+from sim.games.flames_of_war.fortifications import Piece, band
+from sim.games.flames_of_war.roster import MOST_ARMOUR, Team, armament
+from sim.games.flames_of_war.scenario import ATTACKER, DEFENDER, MOST_TEAMS, Objective, Spec, Terrain, placement
+from sim.games.flames_of_war.state import Battle, GiveUp, Withdraw
+from sim.games.flames_of_war.terms import Counter, Ending, Kind, Role
+from sim.games.flames_of_war.turn import play_trials
+from sim.jit import as_numpy, dtype_of, fill, new, pack
+from sim.tabletop.blocks import Block, spot
+from sim.tabletop.geometry import Footprint
+from sim.tabletop.terrain import areas_where, packed_surface
+
+_ROUGH_MOVE = 8.0
+_MOST_VICTORY_POINTS = 6
+
+
+def prepare(spec: Spec) -> Match[Battle]:
+    (ours, theirs), pieces = set_up(spec)
+    groups, start = ours + theirs, new(Battle)
+    kinds = list(dict.fromkeys(name for group in groups for name in group.names))
+    firsts = np.cumsum([0, *(len(group.teams) for group in groups)]).tolist()
+    commanders = [next((n for n, g in enumerate(groups) if _commands(g, side)), NOBODY) for side in range(2)]
+    fill(start, "rules", _rules(spec, len(pieces)))
+    fill(start, "sides", _side(spec, 0, 0, ours, commanders[0]) + _side(spec, 1, len(ours), theirs, commanders[1]))
+    fill(start, "surface", packed_surface(spec.ground()))
+    fill(start, "objectives", b"".join(_objective(spec, objective) for objective in spec.objectives.values()))
+    fill(start, "obstacles", b"".join(map(_obstacle, pieces)))
+    fill(start, "profiles", b"".join(_profile(name, spec.teams[name]) for name in kinds))
+    fill(start, "platoons", b"".join(_platoon(spec, n, group, firsts[n], kinds) for n, group in enumerate(groups)))
+    fill(
+        start,
+        "teams",
+        b"".join(t for n, group in enumerate(groups) for t in _teams(spec, group, kinds, n in commanders)),
+    )
+    battle, first = as_numpy(start)[0], ATTACKER if spec.is_withdrawal else spec.rules.first
+    battle["first_side"] = NOBODY if first is None else spec.side_names.index(first)
+    battle["delay_counters"], battle["is_dark"] = spec.rules.delay_counters, spec.rules.light != "day"
+    unused = (2 * MOST_TEAMS - firsts[-1]) * dtype_of(state.Team).itemsize
+    return Match(play_trials, spec, _schema(spec, [ours, theirs]), start, Shelf().words(), unused)
+
+
+def _commands(group: Group, side: int) -> bool:
+    return group.role == Role.HEADQUARTERS and group.fielded.side == side
+
+
+def _schema(spec: Spec, armies: list[list[Group]]) -> Schema:
+    units = tuple(
+        UnitEntry(unit.side, unit.id, unit.type, sum(map(len, spec.teams_of(unit)))) for unit in spec.fielded()
+    )
+    platoons = max(sum(group.role == Role.PLATOON for group in army) for army in armies)
+    rules, lost = spec.rules, max(side.platoons_destroyed for side in spec.sides.values())
+    leaving = platoons if spec.is_withdrawal else 0
+    series = (
+        *standard_series(units, "Teams"),
+        Series("platoons_on_table", "Platoons on the table", platoons),
+        Series("platoons_withdrawn", "Platoons withdrawn", leaving),
+        Series("platoons_routed", "Routed while withdrawing", leaving),
+        Series("platoons_destroyed", "Platoons destroyed", platoons + lost),
+        Series("delay_counters", "Delay counters", (rules.delay_counters + rules.turns) * spec.is_withdrawal),
+        Series("objectives_left", "Objectives left", len(spec.objectives)),
+        Series("victory_points", "Victory points", _MOST_VICTORY_POINTS),
+    )
+    endings, counters = (tuple(member.name.lower() for member in names) for names in (Ending, Counter))
+    return Schema(
+        spec.side_names, rules.start_turn, rules.turns, endings, counters, series, units, terms.VICTORY_POINTS
+    )
+
+
+def _rules(spec: Spec, obstacle_count: int) -> bytes:
+    rules, ground = spec.rules, spec.ground()
+    removals = sorted(rules.remove_objectives_on) if spec.is_withdrawal else []
+    copied = {"win_from", "withdraw_from", "withdraw_at", "rout_distance", "reserves_from", "danger_close"}
+    copied |= {"assault_reach", "wire_bog", "mine_anti_tank", "night_move", "night_sight"}
+    copied |= {"ambush_dug_in", "fire_after_digging", "tank_terror"}
+    weights = {priority: (MOST_ARMOUR + 1) ** place for place, priority in enumerate(reversed(rules.allocation))}
+    obstacles_from, obstacles_to = band(spec, 0, "wire")
+
+    def areas(holds: Callable[[Terrain], bool]) -> int:
+        return areas_where(ground, lambda area: holds(spec.terrain[area.type]))
+
+    return pack(
+        state.Rules,
+        **rules.model_dump(include=copied),
+        **weights,
+        first_turn=rules.start_turn,
+        last_turn=rules.turns,
+        defender=spec.side_names.index(DEFENDER) if spec.is_withdrawal else NOBODY,
+        removals=np.array(removals, np.int64).tobytes(),
+        removal_count=len(removals),
+        obstacles_from=obstacles_from,
+        obstacles_to=obstacles_to,
+        rough=areas(lambda terrain: terrain.going != "open"),
+        difficult=areas(lambda terrain: terrain.going in ("difficult", "very_difficult")),
+        very_difficult=areas(lambda terrain: terrain.going == "very_difficult"),
+        concealing=areas(lambda terrain: terrain.conceals),
+        bulletproof=areas(lambda terrain: terrain.bulletproof),
+        blocking=areas(lambda terrain: terrain.blocks_sight),
+        objective_count=len(spec.objectives),
+        obstacle_count=obstacle_count,
+        has_dawn=rules.light == "dawn",
+    )
+
+
+def _side(spec: Spec, side: int, first: int, groups: list[Group], headquarters: int) -> bytes:
+    given, tactics, focus = spec.side(side), spec.side(side).tactics, chosen_objective(spec, side)
+    return pack(
+        state.Side,
+        first=first,
+        last=first + len(groups),
+        forward=1.0 - 2 * side,
+        deployment_line=given.deployment_depth - spec.table.depth / 2,
+        platoon_count=sum(group.role == Role.PLATOON for group in groups) + given.platoons_destroyed,
+        lost_before=given.platoons_destroyed,
+        headquarters=headquarters,
+        focus=NOBODY if focus is None else focus,
+        tactics=pack(
+            state.Tactics,
+            **tactics.model_dump(include={"ambush_at", "assault_at", "hold_fire", "double_beyond"}),
+            withdraw=Withdraw[tactics.withdraw.upper()],
+            give_up=GiveUp[tactics.give_up.upper()],
+            give_up_first=NOBODY if tactics.objective is None else list(spec.objectives).index(tactics.objective),
+            keeps_tasks=tactics.go_for == "spread" and spec.is_withdrawal and spec.side_names[side] == ATTACKER,
+        ),
+    )
+
+
+def _footprint(block: Block) -> bytes:
+    return pack(Footprint, **block._asdict())
+
+
+def _objective(spec: Spec, objective: Objective) -> bytes:
+    return pack(
+        state.Objective,
+        at=_footprint(spec.table.block(objective.position, 0, rulings.MARKER)),
+        takers=sum(spec.can_take(side, objective) << side for side in range(2)),
+        is_present=True,
+        is_removable=spec.is_withdrawal and objective.placed_by == ATTACKER,
+    )
+
+
+def _obstacle(piece: Piece) -> bytes:
+    is_minefield = piece.type == "minefield"
+    return pack(
+        state.Obstacle, at=_footprint(piece.at), side=piece.side, is_minefield=is_minefield, is_fixed=piece.is_fixed
+    )
+
+
+def _profile(name: str, team: Team) -> bytes:
+    weapons = armament(name, team)
+    flags = {"shield", "hull_gun", "protected_ammo", "schuerzen", "wide_tracks", "pioneer", "staff", "tank_assault"}
+    fields = [{key: value for key, value in weapon._asdict().items() if key != "name"} for weapon in weapons]
+    return pack(
+        state.Profile,
+        **team.model_dump(include={*flags, "move"}),
+        **(team.armour.model_dump() if team.armour else {}),
+        kind=Kind[team.kind.upper()],
+        rough_move=min(team.move, _ROUGH_MOVE) if team.rough_move is None else team.rough_move,
+        double_move=2 * team.move if team.double_move is None else team.double_move,
+        reach=_reach(name, team),
+        weapons=b"".join(pack(state.Weapon, **weapon) for weapon in fields),
+        weapon_count=max((slot + 1 for slot, weapon in enumerate(weapons) if weapon.halted), default=0),
+        bombards=team.bombardment is not None,
+        is_on_foot=team.kind == "infantry" or team.man_packed,
+    )
+
+
+def _reach(name: str, team: Team) -> float:
+    return max((weapon.reach for weapon in armament(name, team) if weapon.halted), default=0.0)
+
+
+def _platoon(spec: Spec, number: int, group: Group, first: int, kinds: list[str]) -> bytes:
+    unit, fielded, teams = group.unit, group.fielded, dict(zip(group.names, group.teams, strict=True))
+    hunter = max(reversed(teams), key=lambda name: teams[name].anti_tank * bool(teams[name].range))
+    is_gun_tank = group.main.kind == "tank" and hunter != group.names[-1]
+    leaving = spec.side(fielded.side).tactics.withdraw_first if spec.side(fielded.side).player != "random" else []
+    identity = f"{fielded.side} {fielded.id}" + f" observer {number}" * (group.role == Role.OBSERVER)
+    return pack(
+        state.Platoon,
+        number=number,
+        side=fielded.side,
+        unit=group.number,
+        label=zlib.crc32(identity.encode()),
+        role=group.role,
+        status=group.status,
+        first=first,
+        last=first + len(group.teams),
+        start_teams=len(group.teams),
+        destroyed=group.lost,
+        skill=rulings.SKILL_TEST[unit.skill],
+        hit_on=rulings.HIT_ON[unit.skill],
+        motivation=rulings.MOTIVATION_TEST[unit.motivation],
+        command_distance=group.command_distance,
+        battery=pack(state.Battery, turn=NOBODY, **_battery(group)),
+        gun_tank=kinds.index(hunter) if is_gun_tank else NOBODY,
+        fired_at=NOBODY,
+        duty=group.duty,
+        main=kinds.index(group.names[-1]),
+        hunter=kinds.index(hunter),
+        worth=group.worth,
+        reach=max(_reach(name, team) for name, team in teams.items()),
+        pace=min(team.move for team in group.teams),
+        stride=max(team.move for team in group.teams),
+        leaves_in=next((at for at, name in enumerate(leaving) if name in (fielded.id, fielded.type)), len(leaving)),
+        task=group.task,
+        order=pack(state.Order, prey=NOBODY, spread=1.0),
+        is_armoured=group.main.kind == "tank",
+        is_massed=unit.massed,
+        is_pinned=placement(fielded).pinned and group.role != Role.OBSERVER,
+    )
+
+
+def _battery(group: Group) -> dict[str, Any]:
+    for guns in filter(None, (team.bombardment for team in group.teams)):
+        return {"reach": guns.range, "anti_tank": guns.anti_tank, "firepower": guns.firepower, "is_mortar": guns.mortar}
+    return {}
+
+
+def _teams(spec: Spec, group: Group, kinds: list[str], has_commander: bool) -> Iterator[bytes]:
+    forward, placed = 1.0 - 2 * group.fielded.side, placement(group.fielded)
+    at = group.at or Block(0.0, 0.0, 0.0, forward, 0.0, 0.0)
+    is_dug_in = spec.rules.prepared_positions if placed.dug_in is None else placed.dug_in
+    for place, (name, (right, ahead)) in enumerate(zip(group.names, group.slots, strict=True)):
+        x, y = spot(at, right, ahead)
+        yield pack(
+            state.Team,
+            x=x,
+            y=y,
+            dx=at.dx,
+            dy=at.dy,
+            turret_x=at.dx,
+            turret_y=at.dy,
+            slot_x=forward * right,
+            slot_y=forward * ahead,
+            profile=kinds.index(name),
+            is_commander=has_commander and place == 0,
+            is_dug_in=is_dug_in and group.at is not None and group.main.kind != "tank",
+        )

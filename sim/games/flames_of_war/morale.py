@@ -1,0 +1,101 @@
+"""Motivation tests: of platoons, of lone survivors and of the company; and recovering in the Starting step."""
+
+from sim.engine.state import NOBODY, Tables
+from sim.games.flames_of_war import player
+from sim.games.flames_of_war.casualties import crew_passes, destroy, leave, remove_losses
+from sim.games.flames_of_war.platoons import (
+    is_led,
+    is_on_table,
+    kind_of,
+    platoons_destroyed,
+    platoons_on_table,
+    take_stock,
+)
+from sim.games.flames_of_war.rolls import Purpose, announce, company_roll, is_below_half, passes, tally, tell
+from sim.games.flames_of_war.state import Battle, Platoon
+from sim.games.flames_of_war.terms import Counter, Happening, Kind, Role, Status
+from sim.jit import kernel
+
+
+@kernel
+def is_motivated(battle: Battle, platoon: Platoon) -> bool:
+    """A test in which the commander risks nothing by lending his re-roll."""
+    needed = platoon.motivation
+    return passes(battle, platoon, needed) or (is_led(battle, platoon) and passes(battle, platoon, needed))
+
+
+@kernel
+def _holds_together(battle: Battle, tables: Tables, platoon: Platoon, kind: Happening) -> None:
+    """Test, or be destroyed. A commander who lends his re-roll and still fails is lost as well."""
+    holds = passes(battle, platoon, platoon.motivation)
+    is_helped = not holds and is_led(battle, platoon) and player.lends_reroll(battle, platoon)
+    holds = holds or (is_helped and passes(battle, platoon, platoon.motivation))
+    tell(battle, tables, kind, platoon, int(holds), int(is_helped))
+    if not holds:
+        leave(battle, platoon, Status.FLED)
+        tally(battle, tables, Counter.PLATOONS_BROKEN, platoon.side, 1)
+        if is_helped:
+            headquarters = battle.platoons[battle.sides[platoon.side].headquarters]
+            destroy(headquarters, battle.teams[headquarters.first])
+            remove_losses(battle, tables, platoon.side)
+
+
+@kernel
+def check_platoons(battle: Battle, tables: Tables) -> None:
+    """At the end of a step, for those that lost a team in it or had one bail out."""
+    for number in range(battle.sides[1].last):
+        platoon = battle.platoons[number]
+        if platoon.is_shaken:
+            platoon.is_shaken = False
+            if (
+                platoon.role == Role.PLATOON
+                and is_on_table(platoon)
+                and is_below_half(platoon.destroyed, platoon.fighting)
+            ):
+                _holds_together(battle, tables, platoon, Happening.MORALE)
+
+
+@kernel
+def check_lone_survivors(battle: Battle, tables: Tables, side: int) -> None:
+    for number in range(battle.sides[side].first, battle.sides[side].last):
+        platoon = battle.platoons[number]
+        is_reduced = platoon.role == Role.PLATOON and platoon.destroyed > 0 and platoon.last - platoon.first == 1
+        if is_reduced and is_on_table(platoon) and kind_of(battle, battle.teams[platoon.first]) == Kind.INFANTRY:
+            _holds_together(battle, tables, platoon, Happening.LONE_SURVIVOR)
+
+
+@kernel
+def company_holds(battle: Battle, tables: Tables, side: int) -> bool:
+    """Withdrawn platoons count on neither side of the balance. Without a commander the test fails."""
+    if not is_below_half(platoons_destroyed(battle, side), platoons_on_table(battle, side)):
+        return True
+    headquarters = battle.sides[side].headquarters
+    is_commanded = headquarters != NOBODY
+    holds = is_commanded and company_roll(battle, Purpose.COMPANY_MORALE, 0) >= battle.platoons[headquarters].motivation
+    tally(battle, tables, Counter.COMPANY_MORALE_TESTS, side, 1)
+    announce(battle, tables, Happening.COMPANY_MORALE, side, int(holds), int(is_commanded), 0)
+    return holds
+
+
+@kernel
+def recover(battle: Battle, tables: Tables, platoon: Platoon) -> None:
+    """Rally, remount and get free."""
+    if platoon.is_pinned:
+        platoon.is_pinned = not is_motivated(battle, platoon)
+        tell(battle, tables, Happening.RALLY, platoon, int(not platoon.is_pinned), 0)
+    if platoon.working == platoon.last - platoon.first:
+        return
+    bailed = remounted = bogged = freed = 0
+    for index in range(platoon.first, platoon.last):
+        team = battle.teams[index]
+        if team.is_bailed_out:
+            team.is_bailed_out = not crew_passes(battle, platoon, team)
+            bailed, remounted = bailed + 1, remounted + (not team.is_bailed_out)
+        if team.is_bogged and not team.is_bailed_out:
+            team.is_bogged = not passes(battle, platoon, platoon.skill)
+            bogged, freed = bogged + 1, freed + (not team.is_bogged)
+    if bailed:
+        tell(battle, tables, Happening.REMOUNT, platoon, remounted, bailed)
+    if bogged:
+        tell(battle, tables, Happening.FREE, platoon, freed, bogged)
+    take_stock(battle, platoon)

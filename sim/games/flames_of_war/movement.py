@@ -1,0 +1,227 @@
+"""Moving team by team: terrain, bogging down, keeping away from the enemy, and digging in."""
+
+import math
+
+from sim.engine.state import NOBODY, Tables
+from sim.games.flames_of_war.casualties import count_losses, remove_losses
+from sim.games.flames_of_war.obstacles import ADJACENT, bogs_down, clear, crosses, first_obstacle, may_clear
+from sim.games.flames_of_war.platoons import apart, between, is_near_enemy, is_on_table, is_working, stand, take_stock
+from sim.games.flames_of_war.rolls import passes, tally, tell, tell_fully, tenths
+from sim.games.flames_of_war.shooting import pin
+from sim.games.flames_of_war.sight import is_in_sight
+from sim.games.flames_of_war.state import Battle, Platoon, Team
+from sim.games.flames_of_war.terms import Action, Counter, Happening
+from sim.jit import kernel
+from sim.tabletop.blocks import HAIR, Block
+from sim.tabletop.geometry import NEVER, direction, length
+from sim.tabletop.terrain import areas_at, areas_under, chord
+
+KEEP_AWAY, KEEP_AWAY_AT_THE_DOUBLE = 2.0, 8.0
+_BOG_CHECK = 2
+_STEP = 0.05  # into or short of an edge
+_MOST_LEGS = 8
+
+
+@kernel
+def may_double(battle: Battle, platoon: Platoon) -> bool:
+    return not (
+        platoon.is_pinned or battle.is_dark or is_near_enemy(battle, platoon, KEEP_AWAY_AT_THE_DOUBLE - 2 * HAIR)
+    )
+
+
+@kernel
+def begin_move(battle: Battle, platoon: Platoon, reach: float, keep_away: float) -> None:
+    """Gather what a move of up to `reach` could meet, so that each team need not look at the whole table."""
+    way, box, rules = battle.way, platoon.box, battle.rules
+    around = Block(box.x, box.y, 0.0, 1.0, box.half_width + reach + _STEP, box.half_depth + reach + _STEP)
+    way.areas = areas_under(battle.surface, rules.rough | rules.concealing | rules.bulletproof, around)
+    way.obstacles, way.enemy_count, way.keep_away = 0, 0, keep_away
+    way.stopped, way.bogged, way.mine_hits, way.has_faced_mines = 0, 0, 0, False
+    for index in range(rules.obstacle_count):
+        way.obstacles |= int(apart(box, battle.obstacles[index].at) <= reach) << index
+    enemy = battle.sides[1 - platoon.side]
+    for number in range(enemy.first, enemy.last):
+        other = battle.platoons[number]
+        if is_on_table(other) and apart(box, other.box) <= reach + keep_away:
+            for index in range(other.first, other.last):
+                way.enemies[way.enemy_count], way.enemy_count = index, way.enemy_count + 1
+
+
+@kernel
+def end_move(battle: Battle, tables: Tables, platoon: Platoon) -> None:
+    way = battle.way
+    take_stock(battle, platoon)
+    tally(battle, tables, Counter.TEAMS_STOPPED_BY_OBSTACLES, platoon.side, way.stopped)
+    if way.mine_hits:
+        tally(battle, tables, Counter.MINE_HITS, platoon.side, way.mine_hits)
+        tell(battle, tables, Happening.MINES, platoon, way.mine_hits, count_losses(battle, platoon.side))
+        remove_losses(battle, tables, platoon.side)
+        pin(battle, tables, platoon)
+
+
+@kernel
+def run_to_enemy(battle: Battle, x: float, y: float, ux: float, uy: float) -> float:
+    """How far a team can go before it is too near an enemy. One that is already too near can only move away."""
+    way, run = battle.way, NEVER
+    for place in range(way.enemy_count):
+        enemy = battle.teams[way.enemies[place]]
+        along, aside = (enemy.x - x) * ux + (enemy.y - y) * uy, (enemy.x - x) * uy - (enemy.y - y) * ux
+        if along > HAIR and abs(aside) < way.keep_away:
+            run = min(run, max(along - math.sqrt(way.keep_away * way.keep_away - aside * aside), 0.0))
+    return run
+
+
+@kernel
+def run_to_ground(battle: Battle, among: int, x: float, y: float, ux: float, uy: float) -> float:
+    """How far a team can go before it is in one of the areas: 0 if it starts in one."""
+    run, index = NEVER, 0
+    while among >> index:
+        if among >> index & 1:
+            enter, leave = chord(battle.surface.areas[index], x, y, ux, uy)
+            if leave > max(enter, 0.0) + HAIR:
+                run = min(run, max(enter, 0.0))
+        index += 1
+    return run
+
+
+@kernel
+def allowance_of(battle: Battle, team: Team, x: float, y: float, at_the_double: bool) -> float:
+    """How far a team may go towards a point. It may use its better speed as far as the edge of what would slow it."""
+    profile, way = battle.profiles[team.profile], battle.way
+    allowance = profile.move
+    if at_the_double or profile.rough_move < profile.move:
+        ux, uy, _ = direction(x - team.x, y - team.y)
+        open_run = run_to_ground(battle, way.areas & battle.rules.rough, team.x, team.y, ux, uy) - _STEP
+        allowance = max(profile.rough_move, min(profile.move, open_run))
+        if at_the_double:
+            obstacle_run = first_obstacle(battle, way.obstacles, team.x, team.y, ux, uy, profile.double_move)[1] - _STEP
+            allowance = max(allowance, min(profile.double_move, open_run, obstacle_run))
+    return min(allowance, battle.rules.night_move) if battle.is_dark else allowance
+
+
+@kernel
+def advance(battle: Battle, tables: Tables, platoon: Platoon, team: Team, x: float, y: float, allowance: float) -> None:
+    """Move a team straight towards a point, but by way of a gap if there is one in reach. It takes one bog check."""
+    way, rules = battle.way, battle.rules
+    mires = 0 if battle.profiles[team.profile].is_on_foot else way.areas & rules.difficult
+    for _ in range(_MOST_LEGS):
+        ux, uy, wanted = direction(x - team.x, y - team.y)
+        run = min(wanted, allowance, run_to_enemy(battle, team.x, team.y, ux, uy))
+        if run < _STEP:
+            return
+        piece, entry = first_obstacle(battle, way.obstacles, team.x, team.y, ux, uy, run)
+        mire = run_to_ground(battle, mires, team.x, team.y, ux, uy)
+        if mire < min(run, entry):
+            run = min(run, entry, mire + _STEP)
+            is_deep = areas_at(battle.surface, mires & rules.very_difficult, team.x + ux * run, team.y + uy * run) != 0
+            mires = 0 if is_deep else mires & rules.very_difficult  # worse ground further on takes a check of its own
+            if bogs_down(battle, tables, platoon, team, platoon.skill if is_deep else _BOG_CHECK):
+                allowance = run
+        elif piece != NOBODY:
+            obstacle = battle.obstacles[piece]
+            if obstacle.has_gap and length(obstacle.gap_x - team.x, obstacle.at.y - team.y) <= allowance:
+                ux, uy, run = direction(obstacle.gap_x - team.x, obstacle.at.y - team.y)
+                run = min(run, run_to_enemy(battle, team.x, team.y, ux, uy))
+            elif crosses(battle, tables, platoon, team, obstacle, team.x + ux * entry):
+                run = min(run, entry + _STEP)
+            else:
+                way.stopped += 1
+                allowance = run = max(entry - _STEP, 0.0)
+        stand(battle, team, team.x + ux * run, team.y + uy * run, way.areas)
+        team.has_moved, team.is_dug_in, allowance = True, False, allowance - run
+        if allowance < _STEP:
+            return
+
+
+@kernel
+def _nears_visible_enemy(battle: Battle, platoon: Platoon, team: Team, x: float, y: float) -> bool:
+    """Whether the first step towards a point does. If it does not, no later step can."""
+    enemy = battle.sides[1 - platoon.side]
+    for number in range(enemy.first, enemy.last):
+        other = battle.platoons[number]
+        for index in range(other.first, other.last if is_on_table(other) else other.first):
+            seen = battle.teams[index]
+            closes = (seen.x - team.x) * (x - team.x) + (seen.y - team.y) * (y - team.y) > HAIR * between(team, seen)
+            if closes and is_in_sight(battle, team.x, team.y, seen.x, seen.y):
+                return True
+    return False
+
+
+@kernel
+def _face(team: Team, x: float, y: float) -> None:
+    dx, dy, distance = direction(x - team.x, y - team.y)
+    if distance > HAIR:
+        team.dx, team.dy, team.turret_x, team.turret_y = dx, dy, dx, dy
+
+
+@kernel
+def march(battle: Battle, tables: Tables, platoon: Platoon, limit: float, at_the_double: bool) -> None:
+    """Move up to `limit` towards the order's point, in formation. Stragglers hold the rest back, and so catch up."""
+    order, slot_x, slot_y, reach = platoon.order, 0.0, 0.0, 0.0
+    for index in range(platoon.first, platoon.last):
+        team = battle.teams[index]
+        if is_working(team):
+            profile = battle.profiles[team.profile]
+            slot_x, slot_y = slot_x + team.slot_x / platoon.working, slot_y + team.slot_y / platoon.working
+            reach = max(reach, min(max(profile.double_move * at_the_double, profile.move), limit))
+    begin_move(battle, platoon, reach, KEEP_AWAY_AT_THE_DOUBLE if at_the_double else KEEP_AWAY)
+    ux, uy, distance = direction(order.x - platoon.x, order.y - platoon.y)
+    pace = min(distance, reach if at_the_double else min(reach, platoon.pace))
+    from_x, from_y, way = platoon.x, platoon.y, battle.way
+    for index in range(platoon.first, platoon.last):
+        team = battle.teams[index]
+        x = from_x + ux * pace + (team.slot_x - slot_x) * order.spread
+        y = from_y + uy * pace + (team.slot_y - slot_y) * order.spread
+        if not is_working(team) or (platoon.is_pinned and _nears_visible_enemy(battle, platoon, team, x, y)):
+            continue
+        if order.clears and way.obstacles:
+            piece = first_obstacle(battle, way.obstacles, team.x, team.y, ux, uy, ADJACENT)[0]
+            if piece != NOBODY and may_clear(battle, platoon, team, battle.obstacles[piece]):
+                clear(battle, tables, platoon, team, battle.obstacles[piece])
+                continue
+        advance(battle, tables, platoon, team, x, y, min(allowance_of(battle, team, x, y, at_the_double), limit))
+        if team.has_moved and is_working(team):
+            _face(team, order.face_x, order.face_y)
+    take_stock(battle, platoon)
+    if way.stopped or way.bogged or length(platoon.x - from_x, platoon.y - from_y) >= _STEP:
+        setbacks = way.stopped + (way.bogged << 8)
+        tell_fully(
+            battle,
+            tables,
+            Happening.MOVE,
+            platoon,
+            platoon,
+            tenths(platoon.x),
+            tenths(platoon.y),
+            int(at_the_double),
+            setbacks,
+        )
+    end_move(battle, tables, platoon)
+
+
+@kernel
+def dig_in(battle: Battle, tables: Tables, platoon: Platoon) -> None:
+    """Those already in foxholes stay as they are."""
+    is_done, platoon.has_dug = passes(battle, platoon, platoon.skill), True
+    for index in range(platoon.first, platoon.last):
+        team = battle.teams[index]
+        if not team.is_dug_in:
+            team.has_moved, team.is_dug_in = True, is_done
+    tell(battle, tables, Happening.DIG_IN, platoon, int(is_done), 0)
+
+
+@kernel
+def carry_out(battle: Battle, tables: Tables, platoon: Platoon) -> None:
+    """A platoon's part in the Movement step. One that may not go at the double makes an ordinary move."""
+    order = platoon.order
+    if order.action == Action.DIG_IN and not platoon.is_armoured:
+        dig_in(battle, tables, platoon)
+    elif order.action == Action.TURN:
+        for index in range(platoon.first, platoon.last):
+            if is_working(battle.teams[index]):
+                battle.teams[index].has_moved = True
+                _face(battle.teams[index], order.face_x, order.face_y)
+        tell(battle, tables, Happening.PIVOT, platoon, tenths(order.face_x), tenths(order.face_y))
+    elif order.action == Action.MOVE or order.action == Action.DOUBLE:
+        platoon.has_doubled = order.action == Action.DOUBLE and may_double(battle, platoon)
+        march(battle, tables, platoon, NEVER, platoon.has_doubled)

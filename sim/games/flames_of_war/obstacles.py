@@ -1,0 +1,103 @@
+"""Barbed wire and minefields: crossing them, and making gaps."""
+
+from sim.engine.state import NOBODY, Tables
+from sim.games.flames_of_war.casualties import armour_save, soft_save, suffer
+from sim.games.flames_of_war.platoons import is_led
+from sim.games.flames_of_war.rolls import passes, tally, tell
+from sim.games.flames_of_war.state import Battle, Obstacle, Platoon, Team
+from sim.games.flames_of_war.terms import Counter, Happening, Kind
+from sim.jit import kernel
+from sim.tabletop.blocks import HAIR
+from sim.tabletop.geometry import NEVER, span
+
+ADJACENT = 1.0
+_WIDE_TRACKS = 4
+_MINE_FIREPOWER = 1
+
+
+@kernel
+def first_obstacle(
+    battle: Battle, among: int, x: float, y: float, ux: float, uy: float, run: float
+) -> tuple[int, float]:
+    """The first obstacle that a move enters, and how far off it is. Leaving one takes no test."""
+    first, least, index = NOBODY, NEVER, 0
+    while among >> index:
+        at = battle.obstacles[index].at
+        if among >> index & 1 and not battle.obstacles[index].is_lifted:
+            wide, deep = span(x - at.x, ux, at.half_width), span(y - at.y, uy, at.half_depth)
+            enter, leave = max(wide[0], deep[0]), min(wide[1], deep[1])
+            if 0 <= enter < min(least, run, leave - HAIR):
+                first, least = index, enter
+        index += 1
+    return first, least
+
+
+@kernel
+def bogs_down(battle: Battle, tables: Tables, platoon: Platoon, team: Team, needed: int) -> bool:
+    if passes(battle, platoon, needed) or (
+        battle.profiles[team.profile].wide_tracks and passes(battle, platoon, _WIDE_TRACKS)
+    ):
+        return False
+    team.is_bogged, battle.way.bogged = True, battle.way.bogged + 1
+    tally(battle, tables, Counter.BOG_DOWNS, platoon.side, 1)
+    return True
+
+
+@kernel
+def _is_skilful(battle: Battle, platoon: Platoon, is_pioneer: bool) -> bool:
+    return passes(battle, platoon, platoon.skill) or (is_pioneer and passes(battle, platoon, platoon.skill))
+
+
+@kernel
+def _make_gap(battle: Battle, tables: Tables, platoon: Platoon, obstacle: Obstacle, x: float) -> None:
+    reach = obstacle.at.half_width - ADJACENT / 2
+    obstacle.has_gap, obstacle.gap_x = True, min(max(x, obstacle.at.x - reach), obstacle.at.x + reach)
+    tally(battle, tables, Counter.GAPS_MADE, platoon.side, 1)
+
+
+@kernel
+def crosses(battle: Battle, tables: Tables, platoon: Platoon, team: Team, obstacle: Obstacle, x: float) -> bool:
+    """Whether a team that comes to an obstacle at `x` gets in and may go on."""
+    profile, way = battle.profiles[team.profile], battle.way
+    if not obstacle.is_minefield:
+        if profile.kind != Kind.TANK:
+            return profile.is_on_foot and passes(battle, platoon, platoon.skill)
+        if bogs_down(battle, tables, platoon, team, battle.rules.wire_bog):
+            return False
+        if not obstacle.has_gap:
+            _make_gap(battle, tables, platoon, obstacle, x)
+        return True
+    if not way.has_faced_mines:
+        way.has_faced_mines = True
+        way.dares_mines = passes(battle, platoon, platoon.motivation) or (
+            is_led(battle, platoon) and passes(battle, platoon, platoon.motivation)
+        )
+    if not way.dares_mines or _is_skilful(battle, platoon, profile.pioneer):
+        return way.dares_mines
+    way.mine_hits, team.has_moved = way.mine_hits + 1, True
+    if profile.kind == Kind.TANK:
+        effect = armour_save(battle, platoon, profile.top, battle.rules.mine_anti_tank, _MINE_FIREPOWER)
+    else:
+        effect = soft_save(battle, platoon, team, False, _MINE_FIREPOWER, False)
+    suffer(battle, tables, platoon, team, effect)
+    return False
+
+
+@kernel
+def may_clear(battle: Battle, platoon: Platoon, team: Team, obstacle: Obstacle) -> bool:
+    """Any infantry can gap wire. It takes pioneers to gap a minefield, or to lift a piece that has a gap."""
+    profile = battle.profiles[team.profile]
+    is_simple = not (obstacle.is_minefield or obstacle.has_gap)
+    return profile.kind == Kind.INFANTRY and not platoon.is_pinned and (profile.pioneer or is_simple)
+
+
+@kernel
+def clear(battle: Battle, tables: Tables, platoon: Platoon, team: Team, obstacle: Obstacle) -> None:
+    """The team gives up its move and its fire."""
+    team.has_moved, team.is_busy = True, True
+    if _is_skilful(battle, platoon, battle.profiles[team.profile].pioneer):
+        tell(battle, tables, Happening.GAP, platoon, int(obstacle.is_minefield), int(obstacle.has_gap))
+        if obstacle.has_gap:
+            obstacle.is_lifted = True
+        else:
+            _make_gap(battle, tables, platoon, obstacle, team.x)

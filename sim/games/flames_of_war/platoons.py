@@ -1,0 +1,161 @@
+"""Where a platoon's teams are, and what state they are in."""
+
+import math
+
+from sim.engine.state import NOBODY
+from sim.games.flames_of_war.state import Battle, Objective, Platoon, Team
+from sim.games.flames_of_war.terms import Kind, Role, Status
+from sim.jit import inline, kernel
+from sim.tabletop.blocks import HAIR, Block
+from sim.tabletop.geometry import NEVER, Footprint, block_of, distance_to, length, put
+from sim.tabletop.terrain import areas_at
+
+
+@inline
+def is_working(team: Team) -> bool:
+    return not (team.is_bailed_out or team.is_bogged or team.is_destroyed)
+
+
+@inline
+def is_on_table(platoon: Platoon) -> bool:
+    return platoon.status == Status.ON_TABLE
+
+
+@kernel
+def is_present(platoon: Platoon) -> bool:
+    """Whether it counts as a platoon on the table, as one in ambush does."""
+    return platoon.role == Role.PLATOON and (platoon.status == Status.ON_TABLE or platoon.status == Status.IN_AMBUSH)
+
+
+@kernel
+def platoons_on_table(battle: Battle, side: int) -> int:
+    found = 0
+    for number in range(battle.sides[side].first, battle.sides[side].last):
+        found += is_present(battle.platoons[number])
+    return found
+
+
+@kernel
+def platoons_destroyed(battle: Battle, side: int) -> int:
+    """Those routed while withdrawing are among them, and those that got away are not."""
+    found = battle.sides[side].lost_before
+    for number in range(battle.sides[side].first, battle.sides[side].last):
+        platoon = battle.platoons[number]
+        found += platoon.role == Role.PLATOON and platoon.status >= Status.ROUTED
+    return found
+
+
+@inline
+def between(team: Team, other: Team) -> float:
+    return length(team.x - other.x, team.y - other.y)
+
+
+@kernel
+def apart(one: Footprint, other: Footprint) -> float:
+    """The gap between two boxes that are square to the table. No two teams in them are nearer."""
+    across = max(abs(one.x - other.x) - one.half_width - other.half_width, 0.0)
+    along = max(abs(one.y - other.y) - one.half_depth - other.half_depth, 0.0)
+    return length(across, along)
+
+
+@kernel
+def nearest_team(battle: Battle, platoon: Platoon, x: float, y: float, only_working: bool) -> tuple[int, float]:
+    """The platoon's team that is nearest to a point, and how far off it is."""
+    nearest, least = NOBODY, NEVER * NEVER
+    for index in range(platoon.first, platoon.last):
+        team = battle.teams[index]
+        square = (team.x - x) * (team.x - x) + (team.y - y) * (team.y - y)
+        if square < least and (is_working(team) or not only_working):
+            nearest, least = index, square
+    return nearest, math.sqrt(least)
+
+
+@kernel
+def is_within(battle: Battle, platoon: Platoon, other: Platoon, distance: float, only_working: bool) -> bool:
+    """Whether a team of one is so near a team of the other. Exactly that far is within."""
+    if apart(platoon.box, other.box) <= distance + HAIR:
+        for index in range(platoon.first, platoon.last):
+            team = battle.teams[index]
+            if only_working and not is_working(team):
+                continue
+            if nearest_team(battle, other, team.x, team.y, only_working)[1] <= distance + HAIR:
+                return True
+    return False
+
+
+@kernel
+def is_near_enemy(battle: Battle, platoon: Platoon, distance: float) -> bool:
+    enemy = battle.sides[1 - platoon.side]
+    for number in range(enemy.first, enemy.last):
+        other = battle.platoons[number]
+        if is_on_table(other) and is_within(battle, platoon, other, distance, False):
+            return True
+    return False
+
+
+@kernel
+def from_objective(battle: Battle, platoon: Platoon, objective: Objective) -> float:
+    """From the marker's edge to the nearest team that could take or contest it."""
+    least = NEVER
+    if is_on_table(platoon) and platoon.role != Role.OBSERVER:
+        for index in range(platoon.first, platoon.last):
+            team = battle.teams[index]
+            if is_working(team):
+                least = min(least, distance_to(block_of(objective.at), team.x, team.y))
+    return least
+
+
+@kernel
+def take_stock(battle: Battle, platoon: Platoon) -> None:
+    """Bring what the platoon knows of its teams up to date, after any of them has moved or been hit."""
+    left, right, back, front, x, y = NEVER, -NEVER, NEVER, -NEVER, 0.0, 0.0
+    platoon.working, platoon.fighting, platoon.mains, platoon.hunters = 0, 0, 0, 0
+    platoon.sample = max(platoon.last - 1, platoon.first)
+    for index in range(platoon.first, platoon.last):
+        team = battle.teams[index]
+        left, right, back, front = min(left, team.x), max(right, team.x), min(back, team.y), max(front, team.y)
+        platoon.fighting += not team.is_bailed_out
+        if is_working(team):
+            platoon.working, platoon.sample, x, y = platoon.working + 1, index, x + team.x, y + team.y
+            platoon.mains += team.profile == platoon.main
+            platoon.hunters += team.profile == platoon.hunter
+    if platoon.last > platoon.first:
+        box = Block((left + right) / 2, (back + front) / 2, 0.0, 1.0, (right - left) / 2, (front - back) / 2)
+        put(platoon.box, box)
+        platoon.x, platoon.y = (x / platoon.working, y / platoon.working) if platoon.working else (box.x, box.y)
+
+
+@kernel
+def stand(battle: Battle, team: Team, x: float, y: float, among: int) -> None:
+    """Put a team on a point of the table. `among` holds every area that the point may be in."""
+    surface, rules = battle.surface, battle.rules
+    team.x = min(max(x, -surface.half_width), surface.half_width)
+    team.y = min(max(y, -surface.half_depth), surface.half_depth)
+    areas = areas_at(surface, among & (rules.concealing | rules.bulletproof), team.x, team.y)
+    team.in_concealment, team.in_cover = areas & rules.concealing != 0, areas & rules.bulletproof != 0
+
+
+@kernel
+def set_down(battle: Battle, platoon: Platoon, x: float, y: float) -> None:
+    """Stand a platoon's teams round a point, in their formation."""
+    for index in range(platoon.first, platoon.last):
+        team = battle.teams[index]
+        stand(battle, team, x + team.slot_x, y + team.slot_y, battle.rules.concealing | battle.rules.bulletproof)
+    take_stock(battle, platoon)
+
+
+@inline
+def kind_of(battle: Battle, team: Team) -> Kind:
+    return battle.profiles[team.profile].kind
+
+
+@kernel
+def is_led(battle: Battle, platoon: Platoon) -> bool:
+    """Whether the company commander has joined it, by being within command distance of one of its teams."""
+    number = battle.sides[platoon.side].headquarters
+    if number == NOBODY or not (is_on_table(platoon) and is_on_table(battle.platoons[number])):
+        return False
+    commander = battle.teams[battle.platoons[number].first]
+    if commander.is_bailed_out or platoon.role == Role.OBSERVER:
+        return False
+    return nearest_team(battle, platoon, commander.x, commander.y, False)[1] <= platoon.command_distance + HAIR

@@ -1,0 +1,219 @@
+"""What is wrong with a scenario whose values are each fine."""
+
+from collections.abc import Iterable, Iterator
+
+from sim.engine.scenario import Fielded, Model
+from sim.errors import KeyPath, Problem, hint, shown
+from sim.games.flames_of_war.forces import groups_of
+from sim.games.flames_of_war.fortifications import band, obstacles_of
+from sim.games.flames_of_war.roster import MOST_TEAMS_IN_UNIT, Team, Unit, line_up
+from sim.games.flames_of_war.rulings import PIECE
+from sim.games.flames_of_war.scenario import (
+    ATTACKER,
+    DEFENDER,
+    MOST_GROUPS,
+    MOST_OBSTACLES,
+    MOST_PROFILES,
+    MOST_TEAMS,
+    PRIORITIES,
+    Spec,
+    placement,
+)
+from sim.games.flames_of_war.terms import Role, Status
+from sim.tabletop.blocks import HAIR
+from sim.tabletop.review import is_inside, review_areas
+from sim.tabletop.scenario import MOST_AREAS
+from sim.words import counted, listed
+
+_ONLY_FOR = {
+    "tank": ("armour", "machine_guns", "heavy_machine_guns", "hull_gun", "protected_ammo", "schuerzen", "wide_tracks"),
+    "gun": ("man_packed", "shield"),
+    "infantry": ("pioneer", "staff", "observer"),
+}
+_WITHDRAWAL_RULES = "withdraw_from", "withdraw_at", "delay_counters", "rout_distance", "remove_objectives_on"
+
+
+def review(spec: Spec) -> Iterator[Problem]:
+    """The later checks rest on the names and the units being right."""
+    problems = [*_name_problems(spec), *review_areas(spec.table, spec.terrain)]
+    for name, team in spec.teams.items():
+        problems += _team_problems(("teams", name), team)
+    unit_problems = [problem for name, unit in spec.units.items() for problem in _unit_problems(spec, name, unit)]
+    yield from (*problems, *unit_problems, *_rule_problems(spec))
+    if not unit_problems:
+        for side in range(2):
+            yield from _army_problems(spec, side)
+            yield from _tactics_problems(spec, side)
+    if not problems:
+        for side in range(2):
+            yield from _fortification_problems(spec, side)
+
+
+def _changed(model: Model, keys: Iterable[str]) -> Iterator[str]:
+    return (key for key in keys if getattr(model, key) != type(model).model_fields[key].default)
+
+
+def _name_problems(spec: Spec) -> Iterator[Problem]:
+    for name in spec.sides if spec.is_withdrawal else ():
+        if name not in (ATTACKER, DEFENDER):
+            yield Problem(("sides", name), 'the sides of a fighting withdrawal are called "attacker" and "defender"')
+    if not spec.objectives:
+        yield Problem(("objectives",), "a mission needs at least one objective")
+    for name, objective in spec.objectives.items():
+        if objective.placed_by not in spec.sides:
+            message = f"there is no side {shown(objective.placed_by)}; {hint(objective.placed_by, spec.sides)}"
+            yield Problem(("objectives", name, "placed_by"), message)
+        yield from _off_table(spec, ("objectives", name, "position"), objective.position)
+
+
+def _off_table(spec: Spec, path: KeyPath, position: tuple[float, float]) -> Iterator[Problem]:
+    table = spec.table
+    if position[0] > table.width or position[1] > table.depth:
+        yield Problem(path, f"{shown(position)} is off the table, which is {table.width:g} by {table.depth:g}")
+
+
+def _team_problems(path: KeyPath, team: Team) -> Iterator[Problem]:
+    for kind, keys in _ONLY_FOR.items():
+        for key in _changed(team, keys if kind != team.kind else ()):
+            yield Problem((*path, key), f"is only for kind = {shown(kind)}; leave it out")
+    if team.kind == "tank" and team.armour is None:
+        yield Problem((*path, "armour"), "is missing; a tank needs { front = 6, side = 4, top = 1 } or the like")
+    for key in ("moving_rof", "pinned_rof"):
+        if (getattr(team, key) or 0) > team.rof:
+            yield Problem((*path, key), f"found {getattr(team, key)}, but it cannot be above rof, which is {team.rof}")
+    if (team.rough_move or 0) > team.move:
+        yield Problem((*path, "rough_move"), f"found {team.rough_move:g}, but it cannot be above move, {team.move:g}")
+    if team.double_move is not None and team.double_move < team.move:
+        yield Problem((*path, "double_move"), f"found {team.double_move:g}, but it cannot be below move, {team.move:g}")
+    if team.observer and team.bombardment:
+        yield Problem((*path, "bombardment"), "an observer cannot bombard; give that to the battery's guns")
+
+
+def _unit_problems(spec: Spec, name: str, unit: Unit) -> Iterator[Problem]:
+    path = "units", name
+    named: dict[KeyPath, str] = {("teams", team): team for team in unit.teams}
+    named |= {} if unit.leader is None else {("leader",): unit.leader}
+    if unknown := {key: team for key, team in named.items() if team not in spec.teams}:
+        for key, team in unknown.items():
+            yield Problem((*path, *key), f"there is no team called {shown(team)}; {hint(team, spec.teams)}")
+        return
+    names, observers = line_up(unit, spec.teams)
+    teams = [spec.teams[team] for team in dict.fromkeys(names)]
+    bombardments = {team.bombardment for team in teams if team.bombardment}
+    if not 1 <= len(names) <= MOST_TEAMS_IN_UNIT:
+        yield Problem(
+            (*path, "teams"),
+            f"found {counted(len(names), 'team')} besides observers; 1 to {MOST_TEAMS_IN_UNIT} will do",
+        )
+    if len({team.kind == "tank" for team in teams}) > 1:
+        yield Problem((*path, "teams"), "a unit is either all tanks or has none; make two units of it")
+    if len(bombardments) > 1:
+        yield Problem((*path, "teams"), "its teams have different bombardments; make a unit for each")
+    if observers and (unit.headquarters or not bombardments):
+        yield Problem((*path, "teams", observers[0]), "only a platoon that can bombard has observers")
+
+
+def _rule_problems(spec: Spec) -> Iterator[Problem]:
+    rules = spec.rules
+    for key in _changed(rules, ("first", "win_by") if spec.is_withdrawal else _WITHDRAWAL_RULES):
+        yield Problem(("rules", key), f"has no meaning for mission = {shown(rules.mission)}; leave it out")
+    if rules.first is not None and rules.first not in spec.sides:
+        yield Problem(("rules", "first"), f"there is no side {shown(rules.first)}; {hint(rules.first, spec.sides)}")
+    if sorted(rules.allocation) != sorted(PRIORITIES):
+        yield Problem(("rules", "allocation"), f"must name each of {listed(list(map(shown, PRIORITIES)))} once")
+    if len({name for unit in spec.units.values() for name in (unit.leader, *unit.teams)}) > MOST_PROFILES:
+        fielded = (spec.units[unit.type] for unit in spec.fielded())
+        kinds = {name for unit in fielded for name in (unit.leader, *unit.teams) if name}
+        if len(kinds) > MOST_PROFILES:
+            yield Problem(("sides",), f"the armies have {len(kinds)} kinds of team, but the limit is {MOST_PROFILES}")
+
+
+def _army_problems(spec: Spec, side: int) -> Iterator[Problem]:
+    path, given, groups = ("sides", spec.side_names[side]), spec.side(side), groups_of(spec, side)
+    if (teams := sum(len(group.teams) for group in groups)) > MOST_TEAMS:
+        yield Problem(path, f"has {teams} teams, but the limit is {MOST_TEAMS}")
+    if len(groups) > MOST_GROUPS:
+        yield Problem(path, f"has {len(groups)} units and observers, but the limit is {MOST_GROUPS}")
+    if given.deployment_depth > spec.table.depth / 2:
+        message = f"found {given.deployment_depth:g}, but the centre line is {spec.table.depth / 2:g} from its edge"
+        yield Problem((*path, "deployment_depth"), message)
+    if (hidden := sum(group.status == Status.IN_AMBUSH for group in groups)) > given.ambushes:
+        yield Problem((*path, "ambushes"), f"found {given.ambushes}, but {hidden} of its units start in ambush")
+    if sum(group.role == Role.HEADQUARTERS for group in groups) > 1:
+        yield Problem(path, "has several headquarters, and only the first by id has the commander", warning=True)
+    for unit in spec.fielded():
+        if unit.side == side and unit.placed:
+            yield from _placing_problems(spec, unit)
+
+
+def _placing_problems(spec: Spec, unit: Fielded) -> Iterator[Problem]:
+    path, placed, kind = spec.path_of(unit), placement(unit), spec.units[unit.type]
+    names, observers = line_up(kind, spec.teams)
+    if (placed.models_left or 0) > len(names + observers):
+        yield Problem(
+            (*path, "models_left"),
+            f"found {placed.models_left}, but {unit.type} has {counted(len(names + observers), 'team')}",
+        )
+    for key in _changed(placed, ("position", "facing", "dug_in", "pinned") if placed.starts != "table" else ()):
+        yield Problem((*path, key), f"has no meaning for a unit that starts in {placed.starts}; leave it out")
+    if placed.starts != "table" and kind.headquarters:
+        yield Problem((*path, "starts"), "a headquarters starts on the table")
+    if placed.position:
+        yield from _off_table(spec, (*path, "position"), placed.position)
+    elif placed.facing is not None:
+        yield Problem((*path, "facing"), "needs a position; a unit that is deployed faces the enemy")
+    for key in ("dug_in", "pinned") if spec.teams[names[-1]].kind == "tank" else ():
+        if getattr(placed, key):
+            yield Problem((*path, key), "is only for infantry and guns; leave it out")
+
+
+def idle_tactics(spec: Spec, side: int) -> list[str]:
+    """Those that can make no difference to a side in this mission."""
+    name, given = spec.side_names[side], spec.side(side)
+    idle = [] if spec.is_withdrawal and name == DEFENDER else ["withdraw", "withdraw_first", "give_up"]
+    idle += [] if spec.is_withdrawal and name == ATTACKER else ["go_for"]
+    idle += [] if spec.is_withdrawal else ["objective"]
+    return idle + ["ambush_at"] * (not given.ambushes) + ["obstacles"] * (not given.wire + given.minefields)
+
+
+def _tactics_problems(spec: Spec, side: int) -> Iterator[Problem]:
+    path, tactics = ("sides", spec.side_names[side], "tactics"), spec.side(side).tactics
+    for key in _changed(tactics, idle_tactics(spec, side)):
+        yield Problem((*path, key), "has no effect for this side in this scenario", warning=True)
+    is_defender = spec.side_names[side] == DEFENDER
+    objectives = [name for name, each in spec.objectives.items() if not is_defender or each.placed_by == ATTACKER]
+    if tactics.objective is not None and tactics.objective not in objectives:
+        wanted = "objective that it can give up" if is_defender else "objective"
+        yield Problem(
+            (*path, "objective"), f"{shown(tactics.objective)} is no {wanted}; {hint(tactics.objective, objectives)}"
+        )
+    platoons = (unit for unit in spec.fielded() if unit.side == side and not spec.units[unit.type].headquarters)
+    known = dict.fromkeys(name for unit in platoons for name in (unit.id, unit.type))
+    for name in tactics.withdraw_first:
+        if name not in known:
+            yield Problem((*path, "withdraw_first"), f"the side has no platoon {shown(name)}; {hint(name, known)}")
+
+
+def _fortification_problems(spec: Spec, side: int) -> Iterator[Problem]:
+    path, given, table = ("sides", spec.side_names[side]), spec.side(side), spec.table
+    for name, piece in given.fortifications.items():
+        at, (least, most) = table.block(piece.position, 0, PIECE), band(spec, side, piece.type)
+        ys = sorted(table.depth / 2 + (1 - 2 * side) * limit for limit in (least, most))
+        rule = "in its own deployment area" if piece.type == "trench" else "in its own half"
+        if spec.rules.over_the_wire and piece.type != "trench":
+            rule = f"in the enemy's half, {spec.rules.wire_distance:g} or more from the centre line (Over the Wire)"
+        if not (is_inside(table, at) and least - HAIR <= (1 - 2 * side) * at.y <= most + HAIR):
+            limits = f"x from {PIECE[0] / 2:g} to {table.width - PIECE[0] / 2:g} and y from {ys[0]:g} to {ys[1]:g}"
+            message = f"found {shown(piece.position)}, but a side lays this wholly {rule}" + f": {limits}" * (
+                least <= most
+            )
+            yield Problem((*path, "fortifications", name, "position"), message)
+        if piece.type == "trench" and "trench" not in spec.terrain:
+            yield Problem((*path, "fortifications", name), 'a trench needs the terrain "trench", which is missing')
+    wanted = given.wire + given.minefields + sum(piece.type != "trench" for piece in given.fortifications.values())
+    if wanted > MOST_OBSTACLES:
+        yield Problem(path, f"has {wanted} obstacles, but the limit is {MOST_OBSTACLES}")
+    elif len(obstacles_of(spec, side)) < wanted:
+        yield Problem(path, f"there is no room for its {counted(wanted, 'obstacle')} where the rules allow them")
+    if side and len(spec.ground().areas) > MOST_AREAS:
+        yield Problem(("table", "areas"), f"with the trenches there are more than {MOST_AREAS} areas")

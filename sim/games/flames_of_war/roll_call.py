@@ -1,0 +1,54 @@
+"""What a battle reports to the engine: its series after every turn, and each unit's fate at the end."""
+
+from sim.engine.recording import tally_kills, tally_unit, track
+from sim.engine.state import Tables
+from sim.engine.tallies import CASUALTIES, SURVIVORS, Fate
+from sim.games.flames_of_war import terms
+from sim.games.flames_of_war.platoons import platoons_destroyed, platoons_on_table
+from sim.games.flames_of_war.state import Battle
+from sim.games.flames_of_war.terms import Role, Status
+from sim.jit import kernel, scratch
+
+_SERIES = terms.VICTORY_POINTS + 1
+
+
+@kernel
+def take_count(battle: Battle, tables: Tables) -> None:
+    """A platoon is in one of four series: on the table, withdrawn, routed while withdrawing, or otherwise destroyed."""
+    levels = scratch(_SERIES)
+    for side in range(2):
+        for series in range(_SERIES):
+            levels[series] = 0
+        for number in range(battle.sides[side].first, battle.sides[side].last):
+            platoon = battle.platoons[number]
+            teams, is_platoon = platoon.last - platoon.first, platoon.role == Role.PLATOON
+            levels[CASUALTIES] += platoon.start_teams - teams
+            levels[SURVIVORS] += teams if platoon.status <= Status.IN_RESERVE else 0
+            levels[terms.WITHDRAWN] += is_platoon and platoon.status == Status.WITHDRAWN
+            levels[terms.ROUTED] += is_platoon and platoon.status == Status.ROUTED
+        levels[terms.ON_TABLE] = platoons_on_table(battle, side)
+        levels[terms.DESTROYED] = platoons_destroyed(battle, side) - levels[terms.ROUTED]
+        levels[terms.VICTORY_POINTS] = battle.sides[side].victory_points
+        if side == battle.rules.defender:
+            levels[terms.DELAY_COUNTERS] = battle.delay_counters
+            for index in range(battle.rules.objective_count):
+                levels[terms.OBJECTIVES_LEFT] += battle.objectives[index].is_present
+        for series in range(_SERIES):
+            track(battle.core, tables, series, side, levels[series])
+
+
+@kernel
+def finish(battle: Battle, tables: Tables) -> None:
+    """A battery's observers are part of its unit. If they outlive it, the unit has fled."""
+    losses = left = 0
+    for number in range(battle.sides[1].last - 1, -1, -1):  # observers come after their battery
+        platoon = battle.platoons[number]
+        teams = platoon.last - platoon.first
+        losses, left = losses + platoon.start_teams - teams, left + teams
+        tally_kills(battle.core, tables, platoon.unit, platoon.kills)
+        if platoon.role != Role.OBSERVER:
+            fate = Fate.FLED if left else Fate.DESTROYED
+            if platoon.status <= Status.WITHDRAWN:
+                fate = Fate.WITHDRAWN if platoon.status == Status.WITHDRAWN else Fate.SURVIVED
+            tally_unit(battle.core, tables, platoon.unit, fate.value, losses, left, 1)
+            losses = left = 0

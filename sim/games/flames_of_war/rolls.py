@@ -1,0 +1,97 @@
+"""Dice and tests, the log, and the plain rulings as kernels."""
+
+from enum import IntEnum
+
+from sim.dice.streams import derive, die
+from sim.engine.recording import count, note
+from sim.engine.state import NOBODY, Tables
+from sim.games.flames_of_war import rulings
+from sim.games.flames_of_war.state import Battle, Platoon
+from sim.games.flames_of_war.terms import AT_OBSERVER, BY_OBSERVER, TENTHS, Counter, Happening, Role
+from sim.jit import inline, kernel
+
+chance_of = kernel(rulings.chance_of)
+score_to_hit = kernel(rulings.score_to_hit)
+score_to_save = kernel(rulings.score_to_save)
+armour_effect = kernel(rulings.armour_effect)
+assault_effect = kernel(rulings.assault_effect)
+is_below_half = kernel(rulings.is_below_half)
+losers_points = kernel(rulings.losers_points)
+
+# A roll's label: the platoon's own 32 bits, then 12 for the turn, the side and the step, then its count in that step.
+_COUNT_BITS, _MOMENT_BITS = 16, 12
+
+
+class Step(IntEnum):
+    STARTING = 0
+    MOVEMENT = 1
+    SHOOTING = 2
+    ASSAULT = 3
+
+
+class Purpose(IntEnum):
+    """The rolls that belong to no platoon."""
+
+    ROLL_OFF = 0
+    COMPANY_MORALE = 1
+    RESERVES = 2
+    DAWN = 3
+
+
+@kernel
+def begin_step(battle: Battle, step: Step) -> None:
+    """Each platoon's dice start afresh, so that variants share their luck whatever happened in earlier steps."""
+    moment = 8 * battle.core.turn + 4 * battle.core.side + step.value
+    for number in range(battle.sides[1].last):
+        platoon = battle.platoons[number]
+        platoon.next_roll, platoon.hits = (platoon.label << _MOMENT_BITS | moment) << _COUNT_BITS, 0
+
+
+@inline
+def roll(battle: Battle, platoon: Platoon) -> int:
+    platoon.next_roll += 1
+    return die(derive(battle.core.dice, platoon.next_roll), 6)
+
+
+@kernel
+def passes(battle: Battle, platoon: Platoon, needed: int) -> bool:
+    return roll(battle, platoon) >= needed
+
+
+@kernel
+def company_roll(battle: Battle, purpose: Purpose, index: int) -> int:
+    moment = 8 * battle.core.turn + 4 * battle.core.side + purpose.value
+    return die(derive(battle.core.dice, moment << _COUNT_BITS | index), 6)
+
+
+@kernel
+def tally(battle: Battle, tables: Tables, counter: Counter, side: int, times: int) -> None:
+    count(battle.core, tables, counter.value, side, times)
+
+
+@kernel
+def tenths(inches: float) -> int:
+    return round(inches * TENTHS)
+
+
+@kernel
+def announce(battle: Battle, tables: Tables, kind: Happening, side: int, first: int, second: int, third: int) -> None:
+    """Log what a side does."""
+    note(battle.core, tables, kind.value, side, NOBODY, NOBODY, (first, second, third, 0))
+
+
+@kernel
+def tell(battle: Battle, tables: Tables, kind: Happening, platoon: Platoon, first: int, second: int) -> None:
+    """Log what a platoon does or suffers."""
+    tell_fully(battle, tables, kind, platoon, platoon, first, second, 0, 0)
+
+
+@kernel
+def tell_fully(
+    battle: Battle, tables: Tables, kind: Happening, platoon: Platoon, target: Platoon, a: int, b: int, c: int, d: int
+) -> None:
+    """A platoon that has no target gives itself."""
+    if len(tables.log):
+        marks = BY_OBSERVER * (platoon.role == Role.OBSERVER) + AT_OBSERVER * (target.role == Role.OBSERVER)
+        other = NOBODY if target.number == platoon.number else target.unit
+        note(battle.core, tables, kind.value + marks, platoon.side, platoon.unit, other, (a, b, c, d))

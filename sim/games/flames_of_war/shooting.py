@@ -1,0 +1,197 @@
+"""Direct fire: dice, the score to hit, sharing out the hits, and which save each team takes."""
+
+from sim.engine.state import NOBODY, Tables
+from sim.games.flames_of_war.casualties import armour_save, count_losses, remove_losses, soft_save, suffer
+from sim.games.flames_of_war.platoons import between, is_on_table, is_working, kind_of
+from sim.games.flames_of_war.rolls import passes, roll, score_to_hit, tally, tell, tell_fully
+from sim.games.flames_of_war.rulings import LONG_RANGE, SCHUERZEN_FIREPOWER, SCHUERZEN_SAVE
+from sim.games.flames_of_war.sight import concealment, is_ahead
+from sim.games.flames_of_war.state import WEAPONS, Battle, Platoon, Profile, Team, Weapon
+from sim.games.flames_of_war.terms import Counter, Effect, Happening, Kind
+from sim.jit import kernel
+from sim.tabletop.blocks import HAIR
+from sim.tabletop.geometry import direction
+
+HITS_TO_PIN, MASSED_TEAMS = 5, 15
+_HITS_TURRET, _PICKS_GUN_TANK = 4, 5
+_FIRST, _LAST = -1, 1 << 40  # ranks beyond any that the priorities give
+
+
+@kernel
+def can_hurt(weapon: Weapon, target: Profile) -> bool:
+    """A weapon that could do nothing holds its fire."""
+    return weapon.anti_tank > min(target.side, target.front) if target.kind == Kind.TANK else not weapon.no_he
+
+
+@kernel
+def dice_of(weapon: Weapon, has_moved: bool, is_pinned: bool) -> int:
+    dice = weapon.moving if has_moved else weapon.halted
+    return min(dice, weapon.pinned) if is_pinned else dice
+
+
+@kernel
+def may_shoot(battle: Battle, platoon: Platoon) -> bool:
+    is_digging = platoon.has_dug and not battle.rules.fire_after_digging
+    return is_on_table(platoon) and platoon.working > 0 and not (platoon.has_doubled or is_digging)
+
+
+@kernel
+def _has_cover(battle: Battle, team: Team, shooter: Team) -> bool:
+    is_shielded = battle.profiles[team.profile].shield and is_ahead(team.dx, team.dy, team, shooter)
+    return team.is_dug_in or team.in_cover or is_shielded
+
+
+@kernel
+def _rank_targets(battle: Battle, platoon: Platoon, target: Platoon) -> None:
+    """The shooter always names the guns, if there are any. An owner shields a gun tank unless it is picked out."""
+    rules = battle.rules
+    picks_out = target.gun_tank != NOBODY and passes(battle, platoon, _PICKS_GUN_TANK)
+    for index in range(target.first, target.last):
+        team = battle.teams[index]
+        team.hits = 0
+        team.rank = rules.named * (kind_of(battle, team) != Kind.GUN) + rules.working * (not is_working(team))
+        team.rank += rules.near * (not team.is_near) + rules.weak * battle.profiles[team.profile].front
+        team.rank += rules.exposed * (not target.is_armoured and _has_cover(battle, team, battle.teams[platoon.sample]))
+        if team.profile == target.gun_tank and is_working(team):
+            team.rank = _FIRST if picks_out else _LAST
+
+
+@kernel
+def allocate(battle: Battle, shooter: Team, reach: float, target: Platoon) -> Team:
+    """The valid target with the fewest hits of this type, then the fewest in all, then by rank. The leader is last."""
+    choice, least = target.first, (_LAST, _LAST, _LAST)
+    for index in range(target.last - 1, target.first - 1, -1):
+        team = battle.teams[index]
+        if shooter.targets >> index - target.first & 1:
+            claim = team.hits_of_type, team.hits, team.rank
+            if claim < least and between(shooter, team) <= reach + HAIR:
+                choice, least = index, claim
+    team = battle.teams[choice]
+    team.hits, team.hits_of_type = team.hits + 1, team.hits_of_type + 1
+    return team
+
+
+@kernel
+def _effect_on_tank(
+    battle: Battle, shooter: Team, weapon: Weapon, target: Platoon, tank: Team, on_side: bool
+) -> Effect:
+    profile, is_front = battle.profiles[tank.profile], False
+    if not on_side:
+        is_front, by_turret = (
+            is_ahead(tank.dx, tank.dy, tank, shooter),
+            is_ahead(tank.turret_x, tank.turret_y, tank, shooter),
+        )
+        if by_turret != is_front and not profile.hull_gun and passes(battle, target, _HITS_TURRET):
+            is_front = by_turret
+    armour = (profile.front if is_front else profile.side) + (between(shooter, tank) > LONG_RANGE + HAIR)
+    effect = armour_save(battle, target, armour, weapon.anti_tank, weapon.firepower)
+    has_skirts = profile.schuerzen and not is_front and weapon.firepower >= SCHUERZEN_FIREPOWER
+    return Effect.NONE if effect != Effect.NONE and has_skirts and passes(battle, target, SCHUERZEN_SAVE) else effect
+
+
+@kernel
+def _aim(battle: Battle, team: Team, target: Platoon) -> None:
+    """A turret turns to its target, and so does a gun with its shield."""
+    team.has_fired = True
+    if kind_of(battle, team) != Kind.INFANTRY:
+        team.turret_x, team.turret_y, _ = direction(target.x - team.x, target.y - team.y)
+        if kind_of(battle, team) == Kind.GUN:
+            team.dx, team.dy = team.turret_x, team.turret_y
+
+
+@kernel
+def shoot(
+    battle: Battle, tables: Tables, platoon: Platoon, target: Platoon, valid: int, on_the_move: bool, main_guns: bool
+) -> None:
+    """Fire at the valid targets of a survey. Out of turn it is defensive fire.
+
+    A platoon that means to assault fires `on_the_move`. Tanks with silent `main_guns` have more machine-gun dice.
+    """
+    is_defensive, typical = platoon.side != battle.core.side, battle.profiles[target.main]
+    is_concealed, is_quiet = concealment(battle, target, valid)
+    _rank_targets(battle, platoon, target)
+    rolled, hits, bailed, in_hand = 0, 0, target.last - target.first - target.fighting, NOBODY
+    for slot in range(WEAPONS if platoon.is_armoured else 1):
+        for index in range(platoon.first, platoon.last):
+            team = battle.teams[index]
+            weapon = battle.profiles[team.profile].weapons[slot]
+            has_moved = (team.has_moved or on_the_move) and not is_defensive
+            is_able = team.nearest <= weapon.reach + HAIR and can_hurt(weapon, typical)
+            dice = dice_of(weapon, has_moved, platoon.is_pinned) if is_able else 0
+            if slot == 0:
+                team.fires_main = dice > 0 and (main_guns or not platoon.is_armoured)
+                dice *= team.fires_main
+            elif is_able and not team.fires_main:
+                dice = weapon.alone
+            is_far, is_hasty = team.nearest > LONG_RANGE + HAIR, weapon.is_slow and (has_moved or platoon.is_pinned)
+            needed = score_to_hit(target.hit_on, is_far, is_concealed, is_quiet, is_hasty)
+            if not dice or needed > 6:
+                continue
+            weapon_type = -1 - slot if slot else WEAPONS + team.profile  # all machine-guns of a calibre are one type
+            if weapon_type != in_hand:
+                in_hand = weapon_type
+                for other in range(target.first, target.last):
+                    battle.teams[other].hits_of_type = 0
+            _aim(battle, team, target)
+            platoon.fired_in_full |= slot == 0 and not has_moved and (weapon.halted > weapon.moving or weapon.is_slow)
+            for _ in range(2 * dice if target.has_doubled else dice):
+                rolled += 1
+                if roll(battle, platoon) >= needed:
+                    hits += 1
+                    _hit(battle, tables, team, weapon, target, is_defensive)
+    if rolled:
+        platoon.fired_at, target.hits = target.number, target.hits + hits
+        _close_volley(battle, tables, platoon, target, rolled, hits, bailed)
+
+
+@kernel
+def _hit(battle: Battle, tables: Tables, shooter: Team, weapon: Weapon, target: Platoon, is_defensive: bool) -> None:
+    team = allocate(battle, shooter, weapon.reach, target)
+    if target.is_armoured:
+        effect = _effect_on_tank(battle, shooter, weapon, target, team, is_defensive)
+    else:
+        effect = soft_save(
+            battle, target, team, _has_cover(battle, team, shooter), weapon.firepower, weapon.breakthrough
+        )
+    suffer(battle, tables, target, team, effect)
+
+
+@kernel
+def _close_volley(
+    battle: Battle, tables: Tables, platoon: Platoon, target: Platoon, dice: int, hits: int, bailed_before: int
+) -> None:
+    kills, bailed = count_losses(battle, target.side), 0
+    for index in range(target.first, target.last):
+        bailed += battle.teams[index].is_bailed_out and not battle.teams[index].is_destroyed
+    kind = Happening.SHOOT if platoon.side == battle.core.side else Happening.DEFENSIVE_FIRE
+    tell_fully(battle, tables, kind, platoon, target, dice, hits, kills, max(bailed - bailed_before, 0))
+    tally(battle, tables, Counter.VOLLEYS, platoon.side, 1)
+    tally(battle, tables, Counter.HITS, platoon.side, hits)
+    platoon.kills += kills
+    remove_losses(battle, tables, target.side)
+
+
+@kernel
+def hits_to_pin(battle: Battle, platoon: Platoon) -> int:
+    infantry = 0
+    for index in range(platoon.first, platoon.last if platoon.is_massed else platoon.first):
+        infantry += kind_of(battle, battle.teams[index]) == Kind.INFANTRY
+    return 2 * HITS_TO_PIN if infantry >= MASSED_TEAMS else HITS_TO_PIN
+
+
+@kernel
+def pin(battle: Battle, tables: Tables, platoon: Platoon) -> None:
+    if is_on_table(platoon) and not (platoon.is_armoured or platoon.is_pinned):
+        platoon.is_pinned = True
+        tally(battle, tables, Counter.PLATOONS_PINNED, platoon.side, 1)
+        tell(battle, tables, Happening.PIN, platoon, 0, 0)
+
+
+@kernel
+def pin_targets(battle: Battle, tables: Tables, side: int) -> None:
+    """After all the shooting at a side. Saved hits count, and one from artillery is enough."""
+    for number in range(battle.sides[side].first, battle.sides[side].last):
+        platoon = battle.platoons[number]
+        if platoon.is_shelled or (platoon.hits and platoon.hits >= hits_to_pin(battle, platoon)):
+            pin(battle, tables, platoon)
+        platoon.is_shelled = False

@@ -39,7 +39,9 @@ class Ledger:
         np.add.at(self.trials, cells, last - first)
 
 
-def carry_out(goal: Goal, parts: Parts | None, play: Player | None, shard: Shard = WHOLE) -> Ledger:
+def carry_out(
+    goal: Goal, parts: Parts | None, play: Player | None, shard: Shard = WHOLE, doing: str = "Playing"
+) -> Ledger:
     """With no `play`, it only gathers what is stored."""
     ledger = Ledger.empty(goal)
     wanted = np.zeros((goal.cells, 3), np.int64)
@@ -53,7 +55,7 @@ def carry_out(goal: Goal, parts: Parts | None, play: Player | None, shard: Shard
                 ledger.add(rows)
             missing = coverage.gaps(parts.spans[used], wanted)
         if play:
-            _play_round(coverage.share_of(missing, shard, goal), play, ledger, parts)
+            _play_round(coverage.share_of(missing, shard, goal), play, ledger, parts, doing)
         reached = ledger.trials[cells] == wanted[:, 2]
         cells, played = cells[reached], wanted[reached, 2]
         ledger.rounds.append(Rows(wanted[reached], ledger.vectors[cells] - before[reached]))
@@ -63,9 +65,10 @@ def carry_out(goal: Goal, parts: Parts | None, play: Player | None, shard: Shard
     return ledger
 
 
-def _play_round(spans: Counts, play: Player, ledger: Ledger, parts: Parts | None) -> None:
+def _play_round(spans: Counts, play: Player, ledger: Ledger, parts: Parts | None, doing: str) -> None:
     total = sum((spans[:, 2] - spans[:, 1]).tolist())
-    with contextlib.closing(play(list(map(Span._make, spans.tolist())))) as results, progress_bar(total) as advance:
+    results = play(list(map(Span._make, spans.tolist())))
+    with contextlib.closing(results), progress_bar(total, doing) as advance:
         try:
             for rows in results:
                 with interrupts.held():

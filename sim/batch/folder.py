@@ -47,7 +47,7 @@ class Folder:
         foreign = [file.name for file in self.path.glob("*") if file.suffix in _OUR_SUFFIXES]
         stored = self.manifest()  # read second, since another shard writes it before anything else
         if stored is None:
-            if manifest and foreign and not len(self.parts(manifest).spans):
+            if manifest and foreign and not self.parts(manifest).has_any():
                 message = f"holds files that are not a result of ours, such as {min(foreign)}"
                 raise InputError(f"{self.path}: {message}; choose another folder")
         elif conflict := manifest.conflict_with(stored) if manifest else f"its study is {brief(stored.study)}":

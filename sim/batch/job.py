@@ -14,8 +14,10 @@ Counts = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 Variant = Sequence[Override]
 
-Measure = Literal["full", "digest", "paired"]
-"""What a cell's vector holds: all the tallies, their digest, or the digests and joint scores of its variants."""
+Measure = Literal["full", "digest", "paired", "outcomes"]
+"""What a cell's vector holds: all the tallies, their digest, the digests and joint scores of its variants, or just
+its three outcomes. Variants that a study makes up are measured by outcomes: the worker checks each, and leaves at 0
+the outcomes of one that the game refuses."""
 
 
 class Span(NamedTuple):
@@ -44,7 +46,7 @@ class Job:
     seed: int
     measure: Measure
     variants: Callable[[int], Sequence[Variant]]
-    """The variants that a cell plays on the same dice. Each has already been checked."""
+    """The variants that a cell plays on the same dice. Unless the measure is outcomes, each has been checked."""
 
 
 @dataclass(frozen=True)

@@ -37,6 +37,8 @@ class Design(_Section):
     sample: str = "grid"
     vary: list[Varied] = []
     written: dict[str, Any] = {}  # the scenario before it was resolved, since varied values go into that
+    options: dict[str, Any] = {}  # of a study that plays in stages: those that make it this study and no other
+    others: list[dict[str, Any]] = []  # the resolved scenarios after the first, if it has several
 
 
 class Options(_Section):
@@ -72,7 +74,8 @@ class Manifest(_Section):
         return Schema.from_json(self.tallies)
 
     def fingerprinted(self) -> "Manifest":
-        identity = [self.study, self.versions.rules, self.seed, self.scenario, self.design.model_dump()]
+        unused = {key for key in ("options", "others") if not getattr(self.design, key)}  # older folders lack them
+        identity = [self.study, self.versions.rules, self.seed, self.scenario, self.design.model_dump(exclude=unused)]
         return self.model_copy(update={"fingerprint": hashlib.sha256(json.dumps(identity).encode()).hexdigest()})
 
     def conflict_with(self, stored: "Manifest") -> str | None:
@@ -88,11 +91,15 @@ class Manifest(_Section):
         }
         for theirs, ours in zip(stored.design.vary, self.design.vary, strict=False):
             facts[f"--vary {ours.path}"] = theirs.values, ours.values
+        for option in stored.design.options | self.design.options:
+            facts[f"--{option}"] = stored.design.options.get(option, "unset"), self.design.options.get(option, "unset")
         for name, (there, here) in facts.items():
             if json.dumps(there) != json.dumps(here):
                 return f"its {name} is {brief(there)}, and this one's is {brief(here)}"
         for path, there, here in _differences((), _up_to_date(stored), self.scenario):
             return f"its scenario has {dotted(path)} {_described(there)}, and this one has it {_described(here)}"
+        if json.dumps(stored.design.others) != json.dumps(self.design.others):
+            return "its scenarios after the first are not this one's"
         if stored.design.written != self.design.written:
             return "its scenario is written differently, so that a varied value may reach other places"
         return None if stored.layout == self.layout else "its tallies are laid out differently"

@@ -9,11 +9,12 @@ import os
 import time
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
+from sim.batch import coverage
 from sim.batch.job import Counts, Rows
 from sim.batch.progress import say
 from sim.errors import InputError
@@ -21,6 +22,7 @@ from sim.files import write_atomically
 
 _LONGEST_WAIT_SECONDS = 20.0
 _SHORTEST_WAIT_SECONDS = 0.5
+_PREFIX = 8
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, NotImplementedError, RuntimeError)
 
 
@@ -44,6 +46,20 @@ class Parts:
         self._unstored: dict[tuple[int, int], tuple[int, Counts]] = {}  # (cell, last) to (first, vector)
         self._lasts: dict[tuple[int, int], int] = {}  # (cell, first) to last
         self._opened = self._flushed = time.monotonic()
+
+    def of_stage(self, key: str) -> "Parts":
+        """A study that plays in stages keeps each in a folder of its own."""
+        return Parts(self.folder / f"{self._fingerprint[:_PREFIX]}-{key}", f"{self._fingerprint}-{key}")
+
+    def has_any(self) -> bool:
+        return bool(len(self.spans)) or any(self.folder.glob(f"{self._fingerprint[:_PREFIX]}-*/[!.]*.npz"))
+
+    def cover(self, rounds: Sequence[Rows], cells: int) -> None:
+        """Store what a ledger holds, unless all of it is stored already."""
+        for wanted in (each.spans for each in rounds):
+            if len(coverage.gaps(self.spans[coverage.select(self.spans, wanted, cells)], wanted)):
+                self.write(Rows(*map(np.concatenate, zip(*rounds, strict=True))))
+                return
 
     def _read(self, file: Path) -> Rows:
         with zipfile.ZipFile(io.BytesIO(file.read_bytes())) as archive:  # reading a member checks its CRC
@@ -87,5 +103,5 @@ class Parts:
     def write(self, rows: Rows) -> None:
         stream = io.BytesIO()
         np.savez_compressed(stream, fingerprint=self._fingerprint, spans=rows.spans, vectors=rows.vectors)
-        self.folder.mkdir(exist_ok=True)
+        self.folder.mkdir(parents=True, exist_ok=True)
         write_atomically(self.folder / f"{os.urandom(8).hex()}.npz", stream.getvalue())

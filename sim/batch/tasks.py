@@ -12,7 +12,7 @@ from sim.batch.digests import digest
 from sim.batch.job import Counts, Measure, Rows, Span, Variant
 from sim.engine.game import Data
 from sim.engine.scenario import Memo
-from sim.loading.scenario import spec_of
+from sim.loading.scenario import accepted, spec_of
 
 if TYPE_CHECKING:
     from sim.engine.match import Match
@@ -57,8 +57,11 @@ def perform(task: Task) -> Receipt:
         if played and time.perf_counter() > deadline:
             left.append(span)
             continue
-        play = _play_paired if task.measure == "paired" else _play_alone
-        last, vector = play(task, _matches(task, variants, memo), span, deadline)
+        if task.measure == "outcomes":
+            last, vector = _play_if_accepted(task, variants, memo, span, deadline)
+        else:
+            play = _play_paired if task.measure == "paired" else _play_alone
+            last, vector = play(task, _matches(task, variants, memo), span, deadline)
         played.append(Span(span.cell, span.first, last))
         vectors.append(vector)
         if last < span.last:
@@ -94,7 +97,18 @@ def _play_alone(task: Task, matches: list["Match[Any]"], span: Span, deadline: f
     tallies, last = match.no_tallies(), span.first
     for first, last in _slices(span, deadline, span.last):
         match.play(task.seed, first, last, tallies)
+    if task.measure == "outcomes":
+        return last, tallies.outcomes
     return last, tallies.flat if task.measure == "full" else digest(tallies)
+
+
+def _play_if_accepted(
+    task: Task, variants: Sequence[Variant], memo: Memo, span: Span, deadline: float
+) -> tuple[int, Counts]:
+    game, (variant,) = games.find(task.game), variants
+    if (spec := accepted(game, task.data, variant, memo)) is None:
+        return span.last, np.zeros(len(HALF_POINTS), np.int64)
+    return _play_alone(task, [game.prepare(spec)], span, deadline)
 
 
 def _play_paired(task: Task, matches: list["Match[Any]"], span: Span, deadline: float) -> tuple[int, Counts]:

@@ -54,11 +54,14 @@ def list_(scenario: o.MaybeScenario = None, set: o.Set = None, as_json: o.Json =
 
 @app.command()
 def new(
-    scenario: o.Scenario, file: Annotated[str, o.argument("FILE", "The new file.")], as_json: o.Json = False
+    scenario: o.Scenario,
+    file: Annotated[str, o.argument("FILE", "The new .toml, .csv or .xlsx file.")],
+    as_json: o.Json = False,
 ) -> None:
-    """Write a commented copy of a scenario, to edit."""
-    sim.new(scenario, file)
-    print(json.dumps({"written": True}) if as_json else f"Wrote {file}. Edit it, then try `sim run {file}`.")
+    """Write a commented copy of a scenario, or a spreadsheet of its units, to edit."""
+    path = sim.new(scenario, file)
+    use = f"try `sim run {file}`" if path.suffix.lower() == ".toml" else f'give a scenario `roster = "{path.name}"`'
+    print(json.dumps({"written": True}) if as_json else f"Wrote {file}. Edit it, then {use}.")
 
 
 @app.command()
@@ -95,7 +98,7 @@ def run(
     set: o.Set = None,
     trials: o.Trials = None,
     precision: o.Precision = None,
-    exact: Annotated[bool, typer.Option("--exact", help="Solve it without sampling, where that can be done.")] = False,
+    exact: o.Exact = False,
     seed: o.Seed = "0",
     side: o.Side = None,
     out: o.Out = None,
@@ -166,6 +169,84 @@ def sweep(
 ) -> None:
     """How does the result change over a grid? Each cell plays 10,000 battles unless told otherwise."""
     show(sim.sweep(**_arguments(context)), as_json)
+
+
+@app.command()
+def balance(
+    context: typer.Context,
+    scenario: o.Scenario,
+    vary: o.Vary = None,
+    target: Annotated[str, o.text("--target", metavar="SCORE", help="The score wanted. The default is 0.5.")] = "0.5",
+    set: o.Set = None,
+    trials: o.Trials = None,
+    precision: o.Precision = None,
+    exact: o.Exact = False,
+    seed: o.Seed = "0",
+    side: o.Side = None,
+    out: o.Out = None,
+    dry_run: o.DryRun = False,
+    as_json: o.Json = False,
+    jobs: o.Jobs = None,
+    scheduler: o.Scheduler = None,
+    slurm: o.Slurm = None,
+) -> None:
+    """Which value makes it fair, and how many points does the weaker side need to draw level?"""
+    show(sim.balance(**_arguments(context)), as_json)
+
+
+@app.command()
+def price(
+    context: typer.Context,
+    scenario: Annotated[list[str], o.argument("SCENARIO...", "One scenario, or several that have the same units.")],
+    budget: Annotated[str | None, o.text("--budget", metavar="POINTS", help="The size of the armies.")] = None,
+    anchor: Annotated[str | None, o.text("--anchor", metavar="UNIT", help="The unit that sets the scale.")] = None,
+    fix: Annotated[list[str] | None, o.text("--fix", metavar="UNIT[=POINTS]", help="A price not to change.")] = None,
+    round: Annotated[str | None, o.text("--round", metavar="STEP", help="Round new points, as to steps of 5.")] = None,
+    player: Annotated[
+        list[str] | None, o.text("--player", metavar="NAME", help="Who plays both sides. Repeat it for several.")
+    ] = None,
+    since: Annotated[str | None, o.text("--since", metavar="DIR", help="Show what moved since this result.")] = None,
+    write: Annotated[
+        str | None, o.text("--write", metavar="FILE", help="Write the roster with new points, as .csv or .xlsx.")
+    ] = None,
+    set: o.Set = None,
+    trials: Annotated[
+        str | None, o.text("-n", "--trials", metavar="N", help="Battles in the final measurement: 4,000 a unit.")
+    ] = None,
+    precision: Annotated[
+        str | None, o.text("--precision", metavar="P", help="In place of -n: until each price is within P, such as 2%.")
+    ] = None,
+    seed: o.Seed = "0",
+    out: o.Out = None,
+    dry_run: o.DryRun = False,
+    as_json: o.Json = False,
+    jobs: o.Jobs = None,
+    scheduler: o.Scheduler = None,
+    slurm: o.Slurm = None,
+) -> None:
+    """What is each unit really worth? It finds fair points, and proves them on fresh armies."""
+    show(sim.price(**_arguments(context)), as_json)
+
+
+@app.command()
+def tune(
+    context: typer.Context,
+    scenario: o.Scenario,
+    side: Annotated[str | None, o.text("--side", metavar="NAME", help="Whose tactics. The default: the first.")] = None,
+    vary: o.Vary = None,
+    set: o.Set = None,
+    trials: o.Trials = None,
+    precision: o.Precision = None,
+    seed: o.Seed = "0",
+    out: o.Out = None,
+    dry_run: o.DryRun = False,
+    as_json: o.Json = False,
+    jobs: o.Jobs = None,
+    scheduler: o.Scheduler = None,
+    slurm: o.Slurm = None,
+) -> None:
+    """Which tactics serve this side best? It searches all of them, unless --vary says which."""
+    show(sim.tune(**_arguments(context)), as_json)
 
 
 @app.command()

@@ -29,6 +29,7 @@ Precision = Annotated[
     str | None,
     text("--precision", metavar="P", help="In place of -n: play until the 95% interval is within P, such as 0.1%."),
 ]
+Exact = Annotated[bool, Option("--exact", help="Solve it without sampling, where that can be done.")]
 Seed = Annotated[str, text("--seed", metavar="S", help="Which dice to play on. The default is 0.")]
 Side = Annotated[
     str | None, text("--side", metavar="NAME", help="Whose score to report. The default is the first side.")

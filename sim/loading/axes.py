@@ -55,12 +55,12 @@ class Axis:
     def count(self) -> int:
         return self.source.count if isinstance(self.source, Range) else len(self.source)
 
-    def _at(self, index: int) -> Any:
+    def at(self, index: int) -> Any:
         return self.source.at(index) if isinstance(self.source, Range) else self.source[index]
 
     def values(self) -> list[Any]:
         """Those of a grid."""
-        return [self._at(index) for index in range(self.count)]
+        return [self.at(index) for index in range(self.count)]
 
     def as_typed(self) -> str:
         """The VALUES that give this axis again."""
@@ -76,7 +76,7 @@ class Axis:
             low, high = float(self.source.low), float(self.source.high)
             digits = 6 - math.floor(math.log10(high - low or 1))  # a millionth of the range is fine enough
             return min(max(round(low + share * (high - low), digits), low), high)
-        return self._at(min(int(share * self.count), self.count - 1))
+        return self.at(min(int(share * self.count), self.count - 1))
 
 
 def parse_axes(vary: Vary | None) -> list[Axis]:

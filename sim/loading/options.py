@@ -46,6 +46,13 @@ def length(value: object, option: str) -> float:
     return float(number)
 
 
+def positive(value: object, option: str) -> float:
+    number = _decimal(value)
+    if number is None or not 1e-6 <= number < 10**9:
+        raise InputError(f"{option}: found {brief(value)}, but it must be a number above 0")
+    return float(number)
+
+
 def shard(value: object) -> tuple[int, int]:
     """`I/N`, or a pair."""
     text = "/".join(map(str, value)) if isinstance(value, tuple | list) else str(value)

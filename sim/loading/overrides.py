@@ -88,6 +88,8 @@ def apply(data: Data, model: type[BaseModel], path: KeyPath, value: Any) -> Data
     """A copy of `data` with the value at `path`, or without it for None. What is not changed is shared."""
     if path in (("game",), ("format",)):
         raise PathError("cannot be overridden")
+    if path[0] == "roster":
+        raise PathError("can be set only as a scenario file is read, and cannot be varied")
     node: Any = data
     trail = []
     for depth, key in enumerate(path):

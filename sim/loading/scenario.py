@@ -4,6 +4,7 @@ import os
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from sim import games
@@ -13,6 +14,7 @@ from sim.errors import InputError, InputWarning, Problem, brief, dotted, hint, s
 from sim.loading import validation
 from sim.loading.expansion import expand, merged
 from sim.loading.overrides import Override, Overrides, PathError, apply, parse_overrides
+from sim.loading.rosters.reading import Roster, read_roster
 from sim.loading.sources import Source, locate, read_scenario
 
 
@@ -26,6 +28,7 @@ class Scenario:
     spec: Spec
     overrides: tuple[Override, ...] = ()
     warnings: tuple[str, ...] = ()
+    roster: Roster | None = None  # its units are already in `data`
 
     @property
     def name(self) -> str:
@@ -44,8 +47,8 @@ class Scenario:
 
     def varied(self, overrides: Sequence[Override], option: str = "--set", memo: Memo | None = None) -> "Scenario":
         """A copy with other values, checked afresh."""
-        data, spec, notes = _checked(self.label, self.rules, self.data, overrides, option, memo)
-        return Scenario(self.label, self.game, data, spec, (*self.overrides, *overrides), notes)
+        data, spec, notes = _checked(self.label, self.rules, self.data, overrides, option, memo, self.roster)
+        return Scenario(self.label, self.game, data, spec, (*self.overrides, *overrides), notes, self.roster)
 
 
 ScenarioLike = Scenario | str | os.PathLike[str]
@@ -72,10 +75,20 @@ def warn(notes: Sequence[str]) -> None:
 
 def spec_of(game: Game[Any], data: Data, overrides: Sequence[Override], memo: Memo) -> Spec:
     """The quick way to a variant that `Scenario.varied` has already accepted."""
+    spec: Spec = game.spec.model_validate(expand(overridden(game, data, overrides))[0], context=memo)
+    return spec
+
+
+def accepted(game: Game[Any], data: Data, overrides: Sequence[Override], memo: Memo) -> Spec | None:
+    """A variant that a study has made up, if it passes every check."""
+    spec, _ = validation.build(game, overridden(game, data, overrides), memo)
+    return spec if spec is not None and all(problem.warning for problem in game.review(spec)) else None
+
+
+def overridden(game: Game[Any], data: Data, overrides: Sequence[Override]) -> Data:
     for path, value in overrides:
         data = apply(data, game.spec, path, value)
-    spec: Spec = game.spec.model_validate(expand(data)[0], context=memo)
-    return spec
+    return data
 
 
 def _from_file(source: Source, overrides: Sequence[Override]) -> Scenario:
@@ -83,9 +96,32 @@ def _from_file(source: Source, overrides: Sequence[Override]) -> Scenario:
     if errors := [problem for problem in problems if not problem.warning] or _header_problems(data):
         raise InputError.listing(source.label, errors)
     game = games.find(data["game"])
-    data, spec, notes = _checked(source.label, game, merged(game.defaults(), data), overrides, "--set")
-    notes = (*(f"{source.label}: {problem}" for problem in problems), *notes)
-    return Scenario(source.label, game.name, data, spec, tuple(overrides), notes)
+    sheet, defaults = _roster_file(source, data.pop("roster", None), overrides), game.defaults()
+    remarks, roster = [f"{source.label}: {problem}" for problem in problems], None
+    if sheet:
+        roster = read_roster(sheet, game, data)
+        remarks += [f"{sheet.label}: {warning}" for warning in roster.warnings]
+        defaults = merged(defaults, {"units": roster.units})
+    others = [override for override in overrides if override[0] != ("roster",)]
+    data, spec, notes = _checked(source.label, game, merged(defaults, data), others, "--set", roster=roster)
+    return Scenario(source.label, game.name, data, spec, tuple(overrides), (*remarks, *notes), roster)
+
+
+def _roster_file(source: Source, named: object, overrides: Sequence[Override]) -> Source | None:
+    """The scenario's own is relative to its file, and one from `--set` to the working folder."""
+    folder, where = source.file.parent, f"{source.label}: roster"
+    for path, value in overrides:
+        if path == ("roster",):
+            named, folder, where = value, Path(), f"{source.label}: --set roster"
+    if named is None:
+        return None
+    if not isinstance(named, str | os.PathLike) or not named or "\0" in os.fspath(named):
+        raise InputError(f'{where}: found {brief(named)}, but it must be the name of a file, such as "units.xlsx"')
+    file = folder / os.path.expanduser(os.fspath(named).replace("\\", "/"))  # noqa: PTH111 - as in `locate`
+    if not os.path.isfile(file):  # noqa: PTH113
+        sheets = [other.name for other in folder.glob("*") if other.suffix.lower() in (".csv", ".xlsx")]
+        raise InputError(f"{where}: there is no file {shown(os.fspath(file))}; {hint(file.name, sorted(sheets))}")
+    return Source(os.fspath(file), file)
 
 
 def format_problems(data: Data) -> list[Problem]:
@@ -110,7 +146,13 @@ def _header_problems(data: Data) -> list[Problem]:
 
 
 def _checked(
-    label: str, game: Game[Any], data: Data, overrides: Sequence[Override], option: str, memo: Memo | None = None
+    label: str,
+    game: Game[Any],
+    data: Data,
+    overrides: Sequence[Override],
+    option: str,
+    memo: Memo | None = None,
+    roster: Roster | None = None,
 ) -> tuple[Data, Spec, tuple[str, ...]]:
     errors = []
     for path, value in overrides:
@@ -122,7 +164,9 @@ def _checked(
 
     def told(problem: Problem) -> str:
         is_overridden = any(problem.path[: len(path)] == path for path, _ in overrides)
-        return f"{label}: {option + ' ' if is_overridden else ''}{problem}"
+        if is_overridden:
+            return f"{label}: {option} {problem}"
+        return f"{(roster and roster.place_of(problem.path)) or label}: {problem}"
 
     errors += [told(problem) for problem in problems if not problem.warning]
     if errors or spec is None:

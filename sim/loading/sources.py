@@ -52,6 +52,9 @@ def locate(scenario: str | os.PathLike[str]) -> Source:
 def read_scenario(source: Source) -> tuple[Data, list[Problem]]:
     """By its suffix a file is TOML, or of a kind that some game reads."""
     suffix = source.file.suffix.lower()
+    if suffix in (".csv", ".xlsx"):
+        remedy = f"name it in a scenario file, as roster = {shown(source.file.name)}"
+        raise InputError(f"{source.label}: a spreadsheet holds only units; {remedy}")
     if suffix != ".toml":
         for game in map(games.find, games.names()):
             if suffix in game.readers:
@@ -59,14 +62,14 @@ def read_scenario(source: Source) -> tuple[Data, list[Problem]]:
     return read_toml(source), []
 
 
-def read_bytes(source: Source) -> bytes:
+def read_bytes(source: Source, most: int = MOST_BYTES) -> bytes:
     try:
         with source.file.open("rb") as stream:
-            content = stream.read(MOST_BYTES + 1)
+            content = stream.read(most + 1)
     except OSError as error:
         raise InputError(f"{source.label}: cannot be read: {error.strerror}") from None
-    if len(content) > MOST_BYTES:
-        raise InputError(f"{source.label}: the file is larger than the limit of {MOST_BYTES >> 20} MB")
+    if len(content) > most:
+        raise InputError(f"{source.label}: the file is larger than the limit of {most >> 20} MB")
     return content
 
 

@@ -1,22 +1,29 @@
 """A scenario as a commented file to edit."""
 
+import os
+import re
 import textwrap
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from sim.engine.game import Data
 from sim.errors import KeyPath, dotted, shown
+from sim.loading.overrides import QUOTED
 from sim.loading.paths import settings, value_at
 from sim.loading.scenario import Scenario
 from sim.loading.sources import Source, locate, read_bytes, read_scenario, read_text
 from sim.words import printable
 
 
-def commented_copy(scenario: Scenario) -> str:
+def commented_copy(scenario: Scenario, folder: Path) -> str:
     """The file with its own comments, and after it every rule and tactic that it leaves at the default."""
     source = locate(scenario.label)
     is_foreign = source.file.suffix.lower() in scenario.rules.readers
     text = _converted(source, scenario) if is_foreign else read_text(source)
+    if scenario.roster:  # it is found from the copy's own folder
+        way = shown(_way_to(scenario.roster.source.file, folder))
+        text = re.sub(rf"^(\s*roster\s*=\s*){QUOTED}", lambda line: line[1] + way, text, count=1, flags=re.MULTILINE)
     lines: list[str] = []
     for path, value, meaning in settings(scenario.spec):
         written = value_at(scenario.data, path)
@@ -31,6 +38,13 @@ def commented_copy(scenario: Scenario) -> str:
     if not lines or heading in text:
         return text
     return "\n".join([text.rstrip(), "", heading, "# `sim list FILE` shows those of units too.", *lines, ""])
+
+
+def _way_to(file: Path, folder: Path) -> str:
+    try:
+        return Path(os.path.relpath(file, folder)).as_posix()
+    except ValueError:  # on another drive
+        return file.resolve().as_posix()
 
 
 def _converted(source: Source, scenario: Scenario) -> str:

@@ -53,8 +53,8 @@ def _style() -> Iterator[None]:
 
 def png(figure: Figure) -> bytes:
     stream = io.BytesIO()
-    with _style():
-        FigureCanvasAgg(figure).print_png(stream, metadata={"Software": None})  # savefig would draw it twice
+    with _style():  # savefig would draw it twice
+        FigureCanvasAgg(figure).print_png(stream, metadata={"Software": None})  # type: ignore[no-untyped-call]
     return stream.getvalue()
 
 
@@ -113,7 +113,7 @@ def _places(scale: Any, axis: Axis) -> Any:
 
 def _plot(axes: Axes, plot: Plot) -> None:
     if plot.kind in ("bars", "dots"):
-        _rows(axes, plot, plot.curves[0])
+        _rows(axes, plot, *plot.curves)
         return
     x = _places(axes.xaxis, plot.x)
     _places(axes.yaxis, plot.y)
@@ -151,7 +151,8 @@ def _columns(axes: Axes, x: Any, bottom: Any, curve: Curve, colour: str) -> Any:
     return axes.bar(x, curve.values, bottom=bottom, color=colour)
 
 
-def _rows(axes: Axes, plot: Plot, curve: Curve) -> None:
+def _rows(axes: Axes, plot: Plot, curve: Curve, *references: Curve) -> None:
+    """Curves after the first are drawn as rings, to hold it against."""
     rows = np.arange(len(curve.values))
     axes.set_yticks(rows, [_wrapped(label) for label in plot.x.values])
     axes.set_ylim(len(rows) - 0.4, -0.6)
@@ -159,7 +160,11 @@ def _rows(axes: Axes, plot: Plot, curve: Curve) -> None:
     if plot.kind == "bars":
         axes.barh(rows, curve.values, color=plot.colours or PALETTE[0], height=0.6)
     else:
-        axes.plot(curve.values, rows, "o", color=PALETTE[0], ms=5)
+        axes.plot(curve.values, rows, "o", color=PALETTE[0], ms=5, label=curve.label)
+    for other, colour in zip(references, PALETTE[1:], strict=False):
+        axes.plot(other.values, rows, "o", color=colour, mfc="none", ms=8, label=other.label)
+    if references:
+        axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
     if curve.low is not None and curve.high is not None:
         axes.hlines(rows, curve.low, curve.high, color=INK if plot.kind == "bars" else PALETTE[0])
     if plot.mark is not None:

@@ -14,10 +14,11 @@ from sim.loading.paths import settings
 from sim.loading.scenario import Scenario, ScenarioLike, load
 from sim.loading.sources import built_in
 from sim.loading.writing import commented_copy
+from sim.report import rosters
 from sim.report.document import Chart, Column, Document, Pictures, Table
 from sim.studies.conduct import assumptions_of
 from sim.studies.result import Result
-from sim.words import counted
+from sim.words import counted, listed
 
 Records = list[dict[str, Any]]
 
@@ -106,7 +107,12 @@ def check(
     if loaded.warnings:
         headline += f" It has {counted(len(loaded.warnings), 'warning')}."
     warnings = [warning.removeprefix(f"{loaded.label}: ") for warning in loaded.warnings]
-    notes = [*loaded.rules.outline(spec), *assumptions_of(loaded)]
+    read = (
+        [f"Its roster has {counted(len(roster.rows), 'unit')}: {listed(list(roster.rows))}."]
+        if (roster := loaded.roster)
+        else []
+    )
+    notes = [*read, *loaded.rules.outline(spec), *assumptions_of(loaded)]
     board = loaded.rules.set_up_picture(spec)
     charts = [Pictures("board", loaded.name, [("", board)])] if board else []
     if draw is not None:
@@ -136,17 +142,18 @@ def _tidy(number: float | None) -> float | None:
 
 
 def new(scenario: str | os.PathLike[str], file: str | os.PathLike[str]) -> Path:
-    """Write a commented copy of a scenario, to edit. An existing file is never overwritten."""
+    """Write a commented copy of a scenario; or to a .csv or .xlsx file, its units. No file is ever overwritten."""
     path = Path(os.path.expanduser(file))  # noqa: PTH111 - Path.expanduser raises on an unknown user
-    if path.suffix.lower() != ".toml":
-        raise InputError(f"{file}: a scenario file's name ends in .toml")
+    if (suffix := path.suffix.lower()) not in (".toml", *rosters.SUFFIXES):
+        raise InputError(f"{file}: a scenario file's name ends in .toml, and a roster's in .csv or .xlsx")
     if isinstance(scenario, Scenario):
         raise InputError("new copies a file or a built-in scenario, not one that is already loaded")
-    text = commented_copy(load(scenario))
+    loaded = load(scenario)
+    content = commented_copy(loaded, path.parent).encode() if suffix == ".toml" else rosters.starter(loaded, suffix)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("x", encoding="utf-8") as stream:
-            stream.write(text)
+        with path.open("xb") as stream:
+            stream.write(content)
     except (FileExistsError, NotADirectoryError, IsADirectoryError):
         raise InputError(f"{file}: this already exists, or a file is in its way; choose another name") from None
     return path

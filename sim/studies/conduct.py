@@ -10,11 +10,12 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from sim.batch import campaign
-from sim.batch.crews import Hiring
+from sim.batch.crews import Crew, Hiring
 from sim.batch.dispatch import Dispatcher
 from sim.batch.folder import Folder
 from sim.batch.job import WHOLE, Job, Shard, Variant
 from sim.batch.manifest import About, Design, Manifest, Options, Versions
+from sim.batch.parts import Parts
 from sim.batch.progress import say
 from sim.engine.tallies import Schema
 from sim.errors import InputError, dotted, shown
@@ -97,6 +98,25 @@ class Logistics:
                 "only a sweep can have both --precision and --shard, since no shard sees the whole; use -n"
             )
 
+    @contextlib.contextmanager
+    def storage(self, manifest: Manifest) -> Iterator[Parts | None]:
+        if self.folder is None:
+            yield None
+            return
+        with self.folder.claimed(manifest, self.shard or WHOLE) as parts:
+            try:
+                yield parts
+            except BaseException as stop:
+                if not isinstance(stop, InputError):
+                    say(f"The work stored in {self.folder.path} is safe. The same command goes on from there.")
+                raise
+
+    @contextlib.contextmanager
+    def crew(self, game: str) -> Iterator[Callable[[], Crew]]:
+        """It is hired only if there is work, and is to be let go before figures are drawn."""
+        with contextlib.ExitStack() as stack:
+            yield functools.cache(lambda: stack.enter_context(self.hiring.crew(game)))
+
 
 def command_for(verb: str, scenario: Scenario, *more: str) -> str:
     sets = (word for path, value in scenario.overrides for word in ("--set", f"{dotted(path)}={shown(value)}"))
@@ -160,30 +180,17 @@ def conduct(
         return kind(manifest, campaign.Ledger.empty(goal), estimate(job, goal, logistics.hiring, shard))
 
     started = time.perf_counter()
-    with contextlib.ExitStack() as stack:
-        parts = stack.enter_context(folder.claimed(manifest, shard)) if folder else None
-        if folder:
-            stack.enter_context(_reassuring(folder))
-        with contextlib.ExitStack() as crew:  # hired only if there is work, and let go before figures are drawn
-            hire = functools.cache(lambda: crew.enter_context(logistics.hiring.crew(scenario.game)))
+    with logistics.storage(manifest) as parts:
+        with logistics.crew(scenario.game) as hire:
             ledger = campaign.carry_out(goal, parts, Dispatcher(job, hire).play, shard)
         result = kind(manifest, ledger)
-        result._account = _account(ledger, len(variants(0)), time.perf_counter() - started)
+        each, found = len(variants(0)), sum(ledger.trials.tolist()) - ledger.newly_played
+        result._account = account(ledger.newly_played * each, found * each, time.perf_counter() - started)
         if folder and (logistics.shard is None or result.complete):
             result._write_files(folder)
     return result
 
 
-@contextlib.contextmanager
-def _reassuring(folder: Folder) -> Iterator[None]:
-    try:
-        yield
-    except BaseException:
-        say(f"The work stored in {folder.path} is safe. The same command goes on from there.")
-        raise
-
-
-def _account(ledger: campaign.Ledger, variants: int, seconds: float) -> str:
-    played, found = (ledger.newly_played * variants, (sum(ledger.trials.tolist()) - ledger.newly_played) * variants)
+def account(played: int, found: int, seconds: float) -> str:
     stored = f", and found {found:,} already stored" if found else ""
     return f"Played {counted(played, 'battle')} in {duration(seconds)}{stored}."

@@ -20,6 +20,13 @@ _SAMPLE_CELLS = 40
 
 def estimate(job: Job, goal: Goal, hiring: Hiring, shard: Shard) -> str:
     """Says the time on standard error, and gives a sentence that holds no timing."""
+    say_time(job, goal, hiring, shard)
+    count = goal.cells * len(job.variants(0))
+    work = counted(goal.trials * count, "battle") if goal.trials else "as many battles as the precision needs"
+    return f"Dry run: everything is valid. The study has {work}{f' in {goal.cells:,} cells' if goal.cells > 1 else ''}."
+
+
+def say_time(job: Job, goal: Goal, hiring: Hiring, shard: Shard) -> None:
     cells = np.random.default_rng(0).choice(goal.cells, min(goal.cells, _SAMPLE_CELLS), replace=False).tolist()
     token = f"sample-{time.perf_counter_ns()}"
 
@@ -42,6 +49,3 @@ def estimate(job: Job, goal: Goal, hiring: Hiring, shard: Shard) -> str:
     total, workers = float(np.mean(seconds)) * goal.cells / shard.total, hiring.planned_size()
     shared = f", or {duration(total / workers)} on {workers}" if workers and workers > 1 else ""
     say(f"Estimated time{' for this shard' if shard.total > 1 else ''}: {duration(total)} on one core{shared}.")
-    count = goal.cells * len(job.variants(0))
-    work = counted(goal.trials * count, "battle") if goal.trials else "as many battles as the precision needs"
-    return f"Dry run: everything is valid. The study has {work}{f' in {goal.cells:,} cells' if goal.cells > 1 else ''}."

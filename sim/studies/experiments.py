@@ -11,24 +11,32 @@ from typing import Any
 from sim.errors import InputError, Problem, brief, dotted, hint
 from sim.loading.scenario import format_problems, load
 from sim.loading.sources import Source, read_toml
+from sim.studies.balance import balance
 from sim.studies.compare import compare
 from sim.studies.conduct import Number
 from sim.studies.odds import odds
+from sim.studies.price import price
 from sim.studies.replay import replay
 from sim.studies.result import Result
 from sim.studies.run import run
 from sim.studies.sweep import sweep
+from sim.studies.tune import tune
 
 _VERBS: dict[str, Callable[..., Result]] = {
     "run": run,
     "compare": compare,
     "sweep": sweep,
+    "balance": balance,
+    "price": price,
+    "tune": tune,
     "odds": odds,
     "replay": replay,
 }
 _ARGUMENTS = {"with": "conditions", "dry-run": "dry_run"}  # where a long option differs from Python's name for it
 _FLAGS, _TABLES = ("exact", "dry_run"), ("set", "vary", "slurm")
-_TEXTS = ("scenario", "question", "side", "out", "scheduler", "shard", "sample", "attacker", "target")
+_FILES = ("since", "write")  # relative to the experiment file, as `out` is
+_TEXTS = ("question", "side", "out", "scheduler", "shard", "sample", "attacker", "anchor", *_FILES)
+_UNSHARDED = (balance, price, tune)
 _RIVALS = (("trials", "precision"), ("jobs", "scheduler", "slurm"))
 
 
@@ -48,8 +56,7 @@ class Experiment:
             raise InputError.listing(os.fspath(file), problems)
         verb = _VERBS[data["study"]]
         arguments = {_ARGUMENTS.get(key, key): value for key, value in data.items() if key not in ("format", "study")}
-        if (beside := path.parent / data["scenario"]).is_file():
-            arguments["scenario"] = os.path.normpath(beside)
+        arguments |= {key: os.path.normpath(path.parent / data[key]) for key in _FILES if key in data}
         for key in ("set", "vary"):
             if key in arguments:
                 arguments[key] = dict(_flattened(arguments[key]))
@@ -63,8 +70,16 @@ class Experiment:
         for rivals in _RIVALS:
             if given.keys() & set(rivals):
                 arguments = {key: value for key, value in arguments.items() if key not in rivals}
+        names, overrides = data["scenario"], arguments.pop("set", None)
         with _blaming(file):
-            arguments["scenario"] = load(arguments["scenario"], set=arguments.pop("set", None))
+            if "shard" in given and verb in _UNSHARDED:
+                raise InputError(
+                    f"--shard: each stage of {data['study']} needs the last; use -j, --scheduler or --slurm"
+                )
+            loaded = [
+                load(_beside(path, name), set=overrides) for name in ([names] if isinstance(names, str) else names)
+            ]
+        arguments["scenario"] = loaded[0] if isinstance(names, str) else loaded
         return cls(os.fspath(file), verb, arguments | given, out)
 
     def carry_out(self) -> Result:
@@ -75,6 +90,10 @@ class Experiment:
             if "out" not in accepted and not self.arguments.get("dry_run"):
                 result.save(self.out)
         return result
+
+
+def _beside(file: Path, scenario: str) -> str:
+    return os.path.normpath(beside) if (beside := file.parent / scenario).is_file() else scenario
 
 
 @contextlib.contextmanager
@@ -134,6 +153,10 @@ def _problems(data: dict[str, Any]) -> Iterator[Problem]:
         for keys, kind, wanted in ((_FLAGS, bool, "true or false"), (_TABLES, dict, "a table"), (_TEXTS, str, "text")):
             if argument in keys and not isinstance(value, kind):
                 yield Problem((key,), f"found {brief(value)}, but it must be {wanted}")
+        is_text = key == "scenario" or (key, name) == ("target", "odds")
+        texts = value if (key, name) == ("scenario", "price") and isinstance(value, list) else [value]
+        if is_text and not all(isinstance(text, str) for text in texts):
+            yield Problem((key,), f"found {brief(value)}, but it must be text")
         if argument == "conditions" and not isinstance(value, str | list):
             yield Problem((key,), f"found {brief(value)}, but it must be a list of conditions")
 

@@ -70,6 +70,15 @@ def difference(mean: ArrayLike, variance: ArrayLike, trials: ArrayLike, z: float
     return Estimate(value, np.minimum(2 * rescaled.low - 1, value), np.maximum(2 * rescaled.high - 1, value))
 
 
+def sample_mean(shares: Floats) -> tuple[float, float, float]:
+    """The mean of a sample of shares, such as the scores of many pairings, with Student's interval."""
+    from scipy.special import stdtrit
+
+    mean, count = float(shares.mean()), len(shares)
+    half = float(stdtrit(count - 1, 0.975) * shares.std(ddof=1)) / count**0.5 if count > 1 else 1.0
+    return mean, max(mean - half, 0.0), min(mean + half, 1.0)
+
+
 def quantile(histogram: NDArray[Any], share: float) -> NDArray[np.intp]:
     """Along the last axis: the lowest level that at least this share of the battles do not exceed."""
     below = np.cumsum(histogram, axis=-1)

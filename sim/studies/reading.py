@@ -2,18 +2,27 @@
 
 import os
 
-from sim.batch import campaign
 from sim.batch.folder import MANIFEST, Folder
 from sim.errors import InputError, brief
+from sim.studies.balance import BalanceResult
 from sim.studies.compare import CompareResult
+from sim.studies.price import PriceResult
 from sim.studies.run import RunResult
-from sim.studies.stored import StoredResult
+from sim.studies.stored import StudyResult
 from sim.studies.sweep import SweepResult
+from sim.studies.tune import TuneResult
 
-_RESULTS: dict[str, type[StoredResult]] = {"run": RunResult, "compare": CompareResult, "sweep": SweepResult}
+_RESULTS: dict[str, type[StudyResult]] = {
+    "run": RunResult,
+    "compare": CompareResult,
+    "sweep": SweepResult,
+    "balance": BalanceResult,
+    "price": PriceResult,
+    "tune": TuneResult,
+}
 
 
-def read(folder: str | os.PathLike[str], *, rebuild: bool = False) -> StoredResult:
+def read(folder: str | os.PathLike[str], *, rebuild: bool = False) -> StudyResult:
     """The result in a folder, with its shards merged. `complete` says whether anything is missing.
 
     `rebuild` writes its tables, figures and page afresh, as `sim report` does.
@@ -23,8 +32,7 @@ def read(folder: str | os.PathLike[str], *, rebuild: bool = False) -> StoredResu
         raise InputError(f"{folder}: this is not a result folder: it has no {MANIFEST}")
     if manifest.study not in _RESULTS:
         raise InputError(f"{folder}: this version has no study called {brief(manifest.study)}; upgrade wargame-sim")
-    kind = _RESULTS[manifest.study]
-    result = kind(manifest, campaign.carry_out(kind._goal(manifest), place.parts(manifest), play=None))
+    result = _RESULTS[manifest.study]._opened(manifest, place)
     if rebuild and os.access(place.path, os.W_OK):
         result._write_files(place)
     elif rebuild:

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sim.engine.game import Attack, Game, Narration, Odds
+from sim.engine.game import Attack, Data, Game, Narration, Odds
 from sim.engine.tallies import Schema, Tallies
-from sim.errors import Problem
-from sim.games.custom import exact, odds, review
+from sim.errors import KeyPath, Problem
+from sim.games.custom import exact, odds, review, roster
 from sim.games.custom.scenario import Spec
 from sim.shapes import Picture
 
@@ -33,6 +33,9 @@ class Custom(Game[Spec]):
 
     def outline(self, spec: Spec) -> Sequence[str]:
         return review.outline(spec)
+
+    def roster_paths(self, data: Data, row: Mapping[KeyPath, str]) -> Mapping[KeyPath, Sequence[KeyPath]]:
+        return roster.roster_paths(data, row)
 
     def odds(self, spec: Spec, attack: Attack) -> Odds:
         return odds.odds(spec, attack)

@@ -1,0 +1,1 @@
+"""Rosters: a scenario's units in a spreadsheet, one row a unit."""

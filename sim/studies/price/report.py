@@ -1,0 +1,131 @@
+"""The findings of `sim price`, for a reader."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from sim.report.document import Axis, Chart, Curve, Document, HeatMap, Plot
+from sim.studies.amounts import in_points
+from sim.studies.price import tables
+from sim.studies.price.findings import Findings, Proof
+from sim.studies.price.proof import BATTLES
+from sim.studies.staged import StagedResult
+from sim.words import counted, listed
+
+_MOST_NAMED = 3
+
+
+class PriceResult(StagedResult[Findings]):
+    """Its tables: summary, with a row a unit; proof; matchups; and where they apply, upgrades, settings and moved."""
+
+    _record = Findings
+
+    def to_dict(self) -> dict[str, Any]:
+        """Every army plays both sides, so there is no side to report."""
+        whole = super().to_dict()
+        if players := self._manifest.design.options.get("player"):
+            whole["players"] = dict.fromkeys(whole["players"], ", ".join(players))
+        return {key: value for key, value in whole.items() if key != "side"}
+
+    def _findings(self, found: Findings) -> Document:
+        headline = "\n".join([*_verdict(found), *_proof(found), *_beyond_prices(found)])
+        notes = list(_notes(found, self._manifest.seed, self._manifest.options.precision))
+        return Document("", headline, (), list(tables.of(found)), list(_charts(found)), notes)
+
+
+def _verdict(found: Findings) -> Iterator[str]:
+    if found.units[0].fair is None:
+        yield (
+            f"No prices could be found on the scale at which {found.scale}: the battles do not show that those points "
+            "buy anything. Battles may mostly be drawn or foregone. Try more turns, a larger -n or another --budget."
+        )
+        return
+    wrong = [unit for unit in found.units if unit.verdict in ("too cheap", "too dear")]
+    wrong.sort(key=lambda unit: -abs(math.log(((unit.fair or 0) + 1e-9) / ((unit.points or 0) + 1e-9))))
+    if tables.is_relative(found):
+        yield f"No unit has points, so this is relative worth, on the scale at which {found.scale}."
+    elif wrong:
+        worst = [f"{u.name} (costs {in_points(u.points)}, worth {in_points(u.fair)})" for u in wrong[:_MOST_NAMED]]
+        are = "is" if len(wrong) == 1 else "are"
+        above_all = ", above all" if len(wrong) > _MOST_NAMED else ":"
+        yield f"{len(wrong)} of {counted(len(found.units), 'unit')} {are} mispriced{above_all} {listed(worst)}."
+    elif not any(unit.verdict == "worth nothing" and unit.points for unit in found.units):
+        yield "No listed price is shown to be wrong."
+    if worthless := [unit.name for unit in found.units if unit.verdict == "worth nothing"]:
+        yield f"Worth nothing here, as far as the battles show: {listed(worthless)}. No price can mend that."
+    if unsure := [unit.name for unit in found.units if unit.verdict == "unsure"]:
+        yield f"Too few battles to vouch for {listed(unsure)}; raise -n."
+    if not found.settled:
+        yield f"The prices did not settle in {counted(len(found.rounds), 'round')}, so trust the proof more than them."
+
+
+def _proof(found: Findings) -> Iterator[str]:
+    before, after = found.before, found.after
+    if not (before and after):
+        yield "The prices could not be proved, since the game refused the fresh armies."
+    elif before == after:
+        yield f"On fresh armies of equal points, imbalance is {before.imbalance:.3f}."
+    else:
+        change = f"from {before.imbalance:.3f} to {after.imbalance:.3f}"
+        yield f"On fresh armies of equal points, the new prices take imbalance {change}{_caveat(before, after)}."
+        if before.exploit and after.exploit:
+            scores = f"{before.exploit.score:.0%} at the old prices, and {after.exploit.score:.0%} at the new"
+            yield f"The best list found scores {scores}."
+
+
+def _caveat(before: Proof, after: Proof) -> str:
+    noise = math.hypot(before.high - before.imbalance, after.high - after.imbalance)
+    if abs(after.imbalance - before.imbalance) <= noise:
+        return ", a change that is within the noise"
+    return ". That is worse: keep the old prices" if after.imbalance > before.imbalance else ""
+
+
+def _beyond_prices(found: Findings) -> Iterator[str]:
+    for setting in found.settings if len(found.settings) == 1 else ():
+        if score := setting.first_side_score:
+            figure = f"{setting.first_side} scores {score.score:.1%} ({score.low:.1%} to {score.high:.1%})"
+            is_even = score.low <= 0.5 <= score.high
+            meaning = "no advantage is found" if is_even else "going first, the ground or the mission favours a side"
+            yield f"With the armies swapped round, {figure}: {meaning}."
+
+
+def _notes(found: Findings, seed: int, precision: float | None) -> Iterator[str]:
+    sample = f"{counted(found.trials, 'battle')} of {counted(found.pairings, 'pairing')}"
+    yield (
+        f"Fair prices come from {sample} of about {in_points(found.budget)} points, with seed {seed}, after "
+        f"{counted(len(found.rounds) - 1, 'round')} of repricing. On their scale, {found.scale}."
+    )
+    reaches = [(u.high - u.fair) / u.fair for u in found.units if u.high and u.fair and u.verdict != "worth nothing"]
+    if precision and max(reaches, default=0) > precision:
+        yield f"The widest interval reaches {max(reaches):.1%} of its price, which is short of the precision asked for."
+    yield (
+        f"Imbalance is the mean distance of the score from 0.5, over {BATTLES} battles a pairing with sides swapped. "
+        "The dice alone give up to 0.02."
+    )
+    if found.matchups and not any(matchup.hard_counter for matchup in found.matchups):
+        yield "At equal points, no unit is a hard counter to another."
+    if dear := [unit.name for unit in found.units if (unit.fair or 0) > found.budget / 2]:
+        yield f"Worth over half the budget, and so priced only roughly: {listed(dear)}. Raise --budget."
+    if found.refused:
+        yield f"The game refused {counted(found.refused, 'more pairing')}, as it does armies that cannot deploy."
+    if found.unpriced:
+        yield f"Not priced, having limit = 0: {listed(found.unpriced)}."
+
+
+def _charts(found: Findings) -> Iterator[Chart]:
+    units = sorted(found.units, key=lambda unit: -(unit.fair or 0))
+    names = Axis("", [unit.name for unit in units])
+
+    def values(key: str) -> list[float]:
+        return [math.nan if (value := getattr(unit, key)) is None else value for unit in units]
+
+    curves = [Curve("fair", values("fair"), values("low"), values("high")), Curve("listed", values("points"))]
+    if tables.is_relative(found):
+        yield Plot("prices", "Relative worth, with 95% intervals", "dots", names, Axis("Worth"), curves[:1], 0.0)
+    else:
+        yield Plot("prices", "Listed and fair prices, with 95% intervals", "dots", names, Axis("Points"), curves, 0.0)
+    if found.matchups:
+        order, scores = [unit.name for unit in units], tables.scores_by_pair(found)
+        grid = [[scores.get((ours, theirs), math.nan) for theirs in order] for ours in order]
+        title = "Unit against unit, at equal new points"
+        yield HeatMap("matchups", title, Axis("Against", order), Axis("", order), grid, "Score of the row's unit")

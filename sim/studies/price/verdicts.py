@@ -1,0 +1,79 @@
+"""What to make of each unit's measured worth: a verdict, new points, upgrades, and what has moved."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from sim.studies.price.findings import Move, Priced, Upgrade, Verdict
+from sim.studies.price.fit import Worth
+from sim.studies.price.rounds import NEGLIGIBLE
+from sim.studies.price.terms import Terms
+
+CLOSE_ENOUGH = 0.02
+_FEWEST_STEPS = 30  # in a usual price, where whole points would be too coarse
+_VAGUE = 0.15  # an interval that reaches this share of the price cannot vouch for it
+
+
+def judge(terms: Terms, worth: Worth | None) -> Iterator[Priced]:
+    for index, (name, unit) in enumerate(terms.units.items()):
+        verdict: Verdict = "unsure"
+        fair = low = high = None
+        if worth:
+            value, reach = float(worth.value[index]), worth.critical_value() * float(worth.error[index])
+            fair, low, high = (round(max(end, 0.0), 9) for end in (value, value - reach, value + reach))
+            verdict = _verdict(terms, worth, index, name)
+        new, fixed = terms.fixed.get(name, _new_points(terms, name, fair, verdict)), name in terms.fixed
+        yield Priced(
+            name=name, points=unit.points, fair=fair, low=low, high=high, new=new, verdict=verdict, fixed=fixed
+        )
+
+
+def _new_points(terms: Terms, name: str, fair: float | None, verdict: Verdict) -> float:
+    """A price that is not shown to be wrong stays, unless it is off the steps that the designer asked for."""
+    listed = terms.start[name]
+    if verdict == "worth nothing":
+        return 0.0
+    step = terms.step or min(1.0, 10.0 ** math.floor(math.log10(terms.usual_price / _FEWEST_STEPS)))
+    stays = verdict in ("fair", "unsure", "anchor")
+    if fair is None or (stays and (terms.step is None or math.isclose(listed, round(listed / step) * step))):
+        return listed
+    return round(max(math.floor(fair / step + 0.5), 1) * step, 9)
+
+
+def _verdict(terms: Terms, worth: Worth, index: int, name: str) -> Verdict:
+    """A price is called wrong only by intervals that hold together, so that a fair roster is left alone."""
+    value, error, listed = worth.value[index], worth.error[index], terms.fixed.get(name, terms.units[name].points)
+    reach = worth.critical_value() * error
+    if list(terms.scale) == [name]:
+        return "anchor"
+    if value - reach <= 0 and value + reach < NEGLIGIBLE * terms.usual_price:
+        return "worth nothing"
+    if listed is None:
+        return "first price"
+    if abs(value - listed) > max(worth.critical_value(len(terms.units)) * error, CLOSE_ENOUGH * listed):
+        return "too cheap" if value > listed else "too dear"
+    return "fair" if reach <= _VAGUE * listed else "unsure"
+
+
+def upgrades(terms: Terms, worth: Worth | None) -> Iterator[Upgrade]:
+    names = list(terms.units)
+    for name, unit in terms.units.items():
+        if worth and unit.base is not None and unit.base in terms.units:
+            fair, low, high = worth.difference(names.index(name), names.index(unit.base))
+            base = terms.units[unit.base].points
+            points = None if unit.points is None or base is None else round(unit.points - base, 9)
+            yield Upgrade(name=name, base=unit.base, points=points, fair=fair, low=low, high=high)
+
+
+def moves(earlier: Sequence[Priced], later: Sequence[Priced]) -> Iterator[Move]:
+    """The two results are taken as independent. If they share a seed, that errs towards calling a move noise."""
+    old, new = ({unit.name: unit for unit in units} for units in (earlier, later))
+    for name in new | old:
+        (was, old_reach), (fair, new_reach) = _measured(old.get(name)), _measured(new.get(name))
+        is_real = was is not None and fair is not None and abs(fair - was) > math.hypot(old_reach, new_reach)
+        yield Move(name=name, was=was, fair=fair, beyond_noise=is_real)
+
+
+def _measured(unit: Priced | None) -> tuple[float | None, float]:
+    if unit is None or unit.fair is None or unit.high is None:
+        return None, 0.0
+    return unit.fair, unit.high - unit.fair

@@ -1,0 +1,150 @@
+"""What balance, price and tune have in common: they play in stages, and keep what they found beside the tallies."""
+
+import json
+import time
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, cast
+
+from pydantic import BaseModel, ConfigDict
+
+from sim.batch.campaign import Ledger
+from sim.batch.folder import Folder
+from sim.batch.job import WHOLE, Goal, Job, Variant
+from sim.batch.manifest import Manifest
+from sim.batch.parts import Parts
+from sim.batch.progress import say
+from sim.batch.stages import Stages
+from sim.engine.game import Data
+from sim.report.document import Column, Document
+from sim.studies import intervals
+from sim.studies.conduct import Logistics, account
+from sim.studies.dry_run import say_time
+from sim.studies.stored import StudyResult
+from sim.words import counted
+
+FINDINGS = "findings.json"
+
+
+class Record(BaseModel):
+    """A part of a study's findings. Its fields are the keys of the JSON, and of the stored file."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True, allow_inf_nan=False)
+
+
+class Scored(Record):
+    score: float
+    low: float
+    high: float
+
+
+def score_columns(records: Sequence[Scored], heading: str = "Score") -> list[Column]:
+    headings = {"score": heading, "low": "95% from", "high": "to"}
+    return [Column(key, [getattr(each, key) for each in records], text, "percent") for key, text in headings.items()]
+
+
+FindingsT = TypeVar("FindingsT", bound=Record)
+
+
+class StagedResult(StudyResult, Generic[FindingsT]):
+    """Which stages there are depends on the game and the version, so a folder is read from its findings."""
+
+    _record: ClassVar[type[Record]]
+
+    def __init__(
+        self,
+        manifest: Manifest,
+        found: FindingsT | None,
+        ledgers: Sequence[tuple[str, Ledger]] = (),
+        remark: str | None = None,
+    ) -> None:
+        super().__init__(manifest, remark)
+        self._found, self._ledgers = found, ledgers
+
+    @abstractmethod
+    def _findings(self, found: FindingsT) -> Document: ...
+
+    @classmethod
+    def _opened(cls, manifest: Manifest, folder: Folder) -> Self:
+        file = folder.path / FINDINGS
+        try:
+            stored = json.loads(file.read_bytes())
+            if stored["asked"] == _asked(manifest):  # or else a later command, with other options, was cut short
+                return cls(manifest, cast(FindingsT, cls._record.model_validate(stored["findings"])))
+        except FileNotFoundError:
+            pass
+        except (ValueError, TypeError, KeyError):
+            say(f"warning: {file} is damaged. The study's command makes it again from the tallies.")
+        begun = sum(place.is_dir() for place in folder.parts(manifest).folder.glob("*"))
+        stages = f"The battles of {counted(begun, 'stage')} are stored, but it has no findings until the last is played"
+        return cls(manifest, None, remark=f"Incomplete. {stages}. The study's command plays what is missing.")
+
+    @property
+    def complete(self) -> bool:
+        return self._found is not None
+
+    def _figures(self) -> dict[str, Any]:
+        return self._found.model_dump(mode="json") if self._found else dict.fromkeys(self._record.model_fields)
+
+    def _so_far(self) -> Document:
+        return self._findings(self._found) if self._found else Document("", self._remark or "")
+
+    def _store(self, parts: Parts) -> None:
+        for key, ledger in self._ledgers:
+            parts.of_stage(key).cover(ledger.rounds, len(ledger.trials))
+
+    def _write_files(self, folder: Folder) -> None:
+        if self._found:
+            stored = {"asked": _asked(self._manifest), "findings": self._figures()}
+            folder.write([(FINDINGS, json.dumps(stored, indent=1).encode())])
+        super()._write_files(folder)
+
+
+def _asked(manifest: Manifest) -> dict[str, Any]:
+    return {"command": manifest.about.command, "options": manifest.options.model_dump()}
+
+
+class Forecast(NamedTuple):
+    """For `--dry-run`: roughly how much a study will play, and some variants like those that it will."""
+
+    data: Data
+    sample: Sequence[Variant]
+    cells: int
+    battles: int
+
+
+ResultT = TypeVar("ResultT", bound=StagedResult[Any])
+
+
+def conduct_stages(
+    kind: type[ResultT],
+    manifest: Manifest,
+    logistics: Logistics,
+    investigate: Callable[[Stages], Record],
+    forecast: Callable[[], Forecast],
+) -> ResultT:
+    """Play what is missing of a study, storing it if there is a folder."""
+    if logistics.dry_run:
+        if logistics.folder:
+            logistics.folder.check(manifest)
+        return kind(manifest, None, remark=_dry_run(manifest, logistics, forecast()))
+    started = time.perf_counter()
+    with logistics.storage(manifest) as parts:
+        with logistics.crew(manifest.game) as hire:
+            stages = Stages(manifest.game, manifest.seed, parts, hire)
+            result = kind(manifest, investigate(stages), stages.ledgers)
+        if stages.ledgers:
+            result._account = account(stages.played, stages.found, time.perf_counter() - started)
+        if logistics.folder:
+            result._write_files(logistics.folder)
+    return result
+
+
+def _dry_run(manifest: Manifest, logistics: Logistics, forecast: Forecast) -> str:
+    if manifest.design.exact:
+        return "Dry run: everything is valid. The study plays no battles."
+    data, sample, cells, battles = forecast
+    job = Job(manifest.game, data, manifest.seed, "outcomes", lambda cell: [sample[cell % len(sample)]])
+    say_time(job, Goal(cells, 3, max(battles // cells, 1), None, intervals.score_reach), logistics.hiring, WHOLE)
+    more = ", and as many more as the precision needs" if manifest.options.precision else ""
+    return f"Dry run: everything is valid. The study has about {float(f'{battles:.2g}'):,.0f} battles{more}."

@@ -1,0 +1,141 @@
+"""From the options of `sim tune` to its result."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from sim.batch.job import Counts, Goal, Variant
+from sim.batch.manifest import Design, Manifest, Varied
+from sim.batch.stages import Stages
+from sim.errors import dotted
+from sim.loading.axes import Vary, parse_axes
+from sim.loading.overrides import Overrides
+from sim.loading.scenario import Scenario, ScenarioLike, load
+from sim.studies import cells, intervals
+from sim.studies.conduct import Effort, Logistics, Number, manifest_for
+from sim.studies.intervals import Estimate, Floats
+from sim.studies.pairing import Paired, vector_length
+from sim.studies.staged import Forecast, conduct_stages
+from sim.studies.tune.choices import Choices, Plan, choices_for, entrants
+from sim.studies.tune.halving import halve, rounds_for
+from sim.studies.tune.report import Candidate, Findings, TuneResult
+
+USUAL_TRIALS = 50_000
+
+
+def tune(
+    scenario: ScenarioLike,
+    vary: Vary | None = None,
+    *,
+    side: str | None = None,
+    set: Overrides | None = None,
+    trials: Number | None = None,
+    precision: Number | None = None,
+    seed: Number = 0,
+    jobs: Number | None = None,
+    scheduler: str | None = None,
+    slurm: Mapping[str, Any] | Sequence[str] | None = None,
+    dry_run: bool = False,
+    out: str | os.PathLike[str] | None = None,
+    question: str = "",
+) -> TuneResult:
+    """Search a side's tactics, with 50,000 battles a round, and play the winner as often on fresh trials.
+
+    `vary` says which of the side's values to search, in place of all its tactics.
+    """
+    loaded, axes = load(scenario, set=set), parse_axes(vary) if vary else []
+    effort = Effort.read(loaded, USUAL_TRIALS, trials, precision, seed, side)
+    logistics = Logistics.read(jobs, scheduler, slurm, None, out, dry_run)
+    choices = choices_for(loaded, effort.options.side, axes)
+    varied = [Varied(path=axis.name, values=axis.values()) for axis in axes]
+    for one in varied:  # a combination that the game refuses just drops out of the search
+        cells.check_all(loaded, cells.Cells(Design(vary=[one])))
+    design = Design(vary=varied, written=loaded.data, options={"side": loaded.sides[effort.options.side]})
+    schema = loaded.rules.prepare(loaded.spec).schema
+    manifest = manifest_for("tune", loaded, schema, effort, design, cells.arguments_for(axes), question)
+    tuning = _Tuning(loaded, choices, manifest)
+    return conduct_stages(TuneResult, manifest, logistics, tuning.investigate, tuning.forecast)
+
+
+@dataclass(frozen=True)
+class _Tuning:
+    scenario: Scenario
+    choices: Choices
+    manifest: Manifest
+
+    @property
+    def battles(self) -> int:
+        """In each round."""
+        return self.manifest.options.trials or USUAL_TRIALS
+
+    def variant(self, plan: Plan) -> Variant:
+        return [
+            (path, values[place]) for (path, values), place in zip(self.choices.items(), plan, strict=True) if place
+        ]
+
+    def changes(self, plan: Plan) -> dict[str, Any]:
+        return {dotted(path): value for path, value in self.variant(plan)}
+
+    def investigate(self, stages: Stages) -> Findings:
+        side = self.manifest.options.side
+
+        def score(number: int, plans: Sequence[Plan], trials: int) -> Floats:
+            stages.begin(f"Round {number}, of {len(plans)} candidates")
+            variants = list(map(self.variant, plans))
+            outcomes = stages.outcomes(f"round {number}", self.scenario.data, variants, trials, shared=True)
+            return intervals.score(outcomes, side).value
+
+        rng = Random(f"{stages.seed} tune")
+        heats = halve(entrants(self.choices, rng), self.battles, score, rng)
+        winner = self.variant(heats[0].plan)
+        stages.begin("Confirming on fresh trials")
+        paired = self._confirm(stages, [[], winner] if winner else [[]])
+        (baseline, *_), (low, *_), (high, *_) = paired.scores
+        gain = [float(end[0]) for end in _gain(paired)]
+        tactics = self.scenario.varied(winner).spec.sides[self.scenario.sides[side]].tactics
+        return Findings(
+            score=paired.scores.value[-1],
+            low=paired.scores.low[-1],
+            high=paired.scores.high[-1],
+            tactics=tactics.model_dump(mode="json", by_alias=True),
+            changes=self.changes(heats[0].plan),
+            baseline=baseline,
+            baseline_low=low,
+            baseline_high=high,
+            difference=gain[0],
+            difference_low=gain[1],
+            difference_high=gain[2],
+            gain_found=gain[1] > 0,
+            trials=paired.trials,
+            candidates=[
+                Candidate(changes=self.changes(h.plan), round=h.round, trials=h.trials, score=h.score) for h in heats
+            ],
+        )
+
+    def _confirm(self, stages: Stages, variants: Sequence[Variant]) -> Paired:
+        """A precision holds for the gain; or if the side's own tactics won, for their score."""
+        schema, options = self.manifest.layout, self.manifest.options
+
+        def paired(vector: Counts) -> Paired:
+            return Paired(schema, len(variants), vector, options.side)
+
+        def reach(vectors: Counts) -> Floats:
+            return (_gain(paired(vectors[0])) if len(variants) > 1 else paired(vectors[0]).scores).reach
+
+        goal = Goal(1, vector_length(schema, len(variants)), options.trials, options.precision, reach)
+        return paired(stages.measure("confirm", self.scenario.data, variants, "paired", goal))
+
+    def forecast(self) -> Forecast:
+        plans = entrants(self.choices, Random(0))
+        battles = self.battles * (rounds_for(len(plans)) + 2)
+        return Forecast(self.scenario.data, list(map(self.variant, plans)), 2 * len(plans), battles)
+
+
+def _gain(paired: Paired) -> Estimate:
+    """Of the last variant over the first."""
+    masks = np.eye(len(paired.scores.value), dtype=np.bool_)
+    return paired.difference(masks[-1:], masks[:1])

@@ -1,0 +1,297 @@
+"""Rosters as people save them: each gives the clean file's units, or an error that names the cell."""
+
+import codecs
+import datetime
+import io
+import zipfile
+
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import sim
+from sim.loading.rosters import sheets
+from tests.support import MISPRICED, command, refusal
+
+SCENARIO = """format = 1
+game = "custom"
+roster = "{file}"
+{more}
+[[rules.attack]]
+name = "hit"
+die = 6
+at_least = "attacker.WS - weapon.power - (attacker.kind == 'horse')"
+[sides.red]
+army = {{ "{unit}" = 1 }}
+[sides.blue]
+army = {{ "{unit}" = 1 }}
+"""
+HEADER = "name,points,models,WS,kind,weapon,range,power\n"
+CLEAN = HEADER + "line,100,10,4,foot,musket,12,1\nhorse,82.5,5,3,horse,pistol,6,-1\n"
+UNITS = {
+    "line": {"points": 100, "models": 10, "WS": 4, "kind": "foot", "weapons": {"musket": {"range": 12, "power": 1}}},
+    "horse": {"points": 82.5, "models": 5, "WS": 3, "kind": "horse", "weapons": {"pistol": {"range": 6, "power": -1}}},
+}
+SEMICOLONS = CLEAN.replace(",", ";").replace(".", ",")
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(content, unit="line", more="", file="units.csv", **options):
+        (tmp_path / file).write_bytes(content.encode() if isinstance(content, str) else content)
+        (tmp_path / "mine.toml").write_text(SCENARIO.format(file=file, unit=unit, more=more), "utf-8")
+        return sim.load(tmp_path / "mine.toml", **options)
+
+    return load
+
+
+def workbook(*tabs, edit=lambda tab: None):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, rows in tabs:
+        tab = book.create_sheet(title)
+        for row in rows:
+            tab.append(row)
+    edit(tab)
+    book.save(stream := io.BytesIO())
+    return stream.getvalue()
+
+
+ROWS = [HEADER.strip().split(","), ["line", 100, 10, 4, "foot", "musket", 12, 1]]
+ROWS += [["horse", 82.5, 5.0, "3+", "horse", "pistol", '6"', -1]]
+
+AS_SAVED = {
+    "clean": CLEAN,
+    "semicolons": SEMICOLONS,
+    "sep line": "sep=;\r\n" + SEMICOLONS.replace("\n", "\r\n"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "old Mac": CLEAN.replace("\n", "\r"),
+    "title and blank rows": "My units, 3rd edition;;\nName;Jan\n;;;\n" + SEMICOLONS.replace("\n", "\n;;;;;;;\n\n"),
+    "capitals": CLEAN.upper()
+    .replace("HORSE,82", "horse,82")
+    .replace("FOOT", "foot")
+    .replace("MUSKET", "musket")
+    .replace("PISTOL", "pistol"),
+    "spaces": CLEAN.replace(",", " , ").replace("line", "\u00a0Line"),
+    "signs and inches": CLEAN.replace(",4,", ",4+,").replace(",12,1", ',12",+1').replace(",6,-1", ',"6""",\u22121'),
+    "centimetres": CLEAN.replace(",12,", ",12 cm,").replace(",6,", ",6cm,").replace("range", "Range (cm)"),
+    "quoted decimal comma": CLEAN.replace("82.5", '"82,5 pts"'),
+    "trailing separators": CLEAN.replace("\n", ",,\n"),
+    "columns to skip": CLEAN.replace("name,", "# page,New points,name,")
+    .replace("line", "3,90,line")
+    .replace("\nh", "\n4,?,h"),
+    "header twice": CLEAN.replace("\nhorse", f"\n{HEADER}horse"),
+    "weapon columns": "name,points,models,ws,kind,musket.range,musket.power,Pistol.Range,weapons.pistol.power\n"
+    "line,100,10,4,foot,12,1,-,\nhorse,82.5,5,3,horse,,,6,-1",
+    "marked UTF-8": codecs.BOM_UTF8 + CLEAN.encode(),
+    "UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
+    "unmarked UTF-16": SEMICOLONS.encode("utf-16-be"),
+}
+
+
+@pytest.mark.filterwarnings("error::sim.InputWarning")
+@pytest.mark.parametrize("how", AS_SAVED)
+def test_each_gives_the_clean_units(load, how):
+    assert load(AS_SAVED[how]).data["units"] == UNITS
+
+
+@pytest.mark.parametrize(
+    ("page", "names"),
+    [
+        ("cp1250", ["Mušketýři", "Těžká jízda"]),
+        ("cp1250", ["Piechota łanowa", "Chorągiew"]),
+        ("cp1251", ["Стрельцы", "Казаки"]),
+        ("cp1252", ["Légère", "Chasseurs à cheval", "Cañón"]),
+        ("cp1252", ["Jäger", "Füsiliere"]),
+        ("utf-16", ["Стрельцы", "Těžká jízda", "Légère"]),
+    ],
+)
+def test_names_in_a_code_page(load, page, names):
+    text = SEMICOLONS + "".join(f"{name};90;10;4;foot;musket;12;1\n" for name in names)
+    assert list(load(text.encode(page)).spec.units)[2:] == names
+
+
+def test_a_doubtful_code_page_is_settled_by_the_scenario_or_refused(load):
+    content = (CLEAN + "Střelci,90,10,4,foot,musket,12,1\n").encode("cp1250")
+    message = refusal(load, content)
+    assert 'cell A4: this may be "Střelci" (Windows-1250) or "Støelci" (Windows-1252)' in message
+    for name in ("Střelci", "Støelci"):
+        assert name in load(content, unit=name).spec.units
+
+
+def test_doubt_about_a_title_does_not_matter(load):
+    assert load(("Střelci\n" + CLEAN).encode("cp1250")).data["units"] == UNITS
+
+
+@pytest.mark.parametrize("page", ["koi8-r", "cp866", "shift_jis"])
+def test_another_encoding_is_not_misread(load, page):
+    assert "UTF-8" in refusal(load, (CLEAN + "Стрельцы,90,10,4,foot,musket,12,1\n").encode(page))
+
+
+@pytest.mark.parametrize(
+    ("typed", "other", "points"),
+    [("1,250", "82,5", 1.25), ("1.250", "82,5", 1250), ("1 250", "80", 1250), ("1.250,5", "80", 1250.5)],
+)
+def test_other_cells_tell_thousands_from_decimals(load, typed, other, points):
+    assert load(SEMICOLONS.replace("100", typed).replace("82,5", other)).spec.units["line"].points == points
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (SEMICOLONS.replace("82,5", "1,250"), 'cell B3: found "1,250", whose mark may stand for thousands'),
+        (CLEAN.replace("82.5", "82,5"), "cell I3: the row has more cells than the header"),
+        (
+            CLEAN.replace(",12,", ',12",').replace(",6,", ",15 cm,"),
+            'cell G3: found "15 cm", but other cells are in inches',
+        ),
+        (CLEAN.replace(",10,", ",ten,"), 'cell C2: units.line.models: found "ten", but it must be a whole number'),
+        (CLEAN.replace(",10,", ",2.5,"), "cell C2: units.line.models: found 2.5"),
+        (CLEAN.replace(",10,", ",,"), "row 2: units.line.models: is missing"),
+        (CLEAN.replace(",4,", ",4?,"), 'cell D2: found "4?", but the rest of the column has numbers'),
+        (CLEAN.replace(",12,", ",6-12,"), 'cell G2: found "6-12", but it must be one number'),
+        (CLEAN.replace("100", "1.2.3"), "cell B2"),
+        (CLEAN.replace("horse,82", "LINE,82"), 'cell A3: "line" is already the unit of row 2'),
+        (CLEAN.replace("horse,82", ",82"), "cell A3: the row has values, but no name"),
+        (CLEAN.replace("kind", "Points"), 'cell E1: "Points" is already the heading in B1'),
+        (CLEAN.replace("kind", ""), 'cell E2: found "foot", but the column has no heading'),
+        (
+            CLEAN.replace("points", "pionts"),
+            'cell B2: units.line.pionts: nothing reads this value; did you mean "points"',
+        ),
+        (CLEAN.replace("musket", '"musket'), "row 2 has a quotation mark"),
+        (CLEAN.replace("name", "title"), 'a column called "name"'),
+        (HEADER, "no units below the header"),
+        ("", "no row is a header"),
+        (b"\xd0\xcf\x11\xe0old", ".xls"),
+        (b"PK\x03\x04broken", "damaged"),
+    ],
+)
+def test_what_is_wrong_is_named(load, content, message):
+    found = refusal(load, content)
+    assert message in found
+    assert "units.csv" in found
+
+
+def test_all_bad_cells_come_at_once(load):
+    found = refusal(load, CLEAN.replace(",12,", ",6-12,").replace(",3,", ",?,"))
+    assert "cell G2" in found
+    assert "cell D3" in found
+
+
+def test_a_heading_between_units_is_passed_over_with_a_warning(load):
+    with pytest.warns(sim.InputWarning, match='cell A3: "Cavalry" stands alone'):
+        assert load(CLEAN.replace("\nhorse", "\nCavalry\nhorse")).data["units"] == UNITS
+
+
+def test_the_scenario_changes_the_roster_and_takes_the_blame_for_it(load):
+    assert load(CLEAN, more="units.line.points = 7").spec.units["line"].points == 7
+    assert load(CLEAN, set={"units.line.WS": 2}).data["units"]["line"]["WS"] == 2
+    assert "mine.toml: units.line.models" in refusal(load, CLEAN, more="units.line.models = 0")
+
+
+def test_a_variant_changes_its_bases_weapon(load):
+    rows = "name,base,points,models,WS,kind,weapon,power\nguard,Line,130,,,,,2\nline,,100,10,4,foot,musket,1"
+    guard = load(rows).spec.units["guard"]
+    assert (guard.models, list(guard.weapons), guard.weapons["musket"].power) == (10, ["musket"], 2)
+
+
+def test_factions_differ_by_more_than_letter_case(load):
+    rows = CLEAN.replace("name", "faction,name").replace("line", "Poles,line").replace("\nhorse", "\nPOLES,horse")
+    assert {unit.faction for unit in load(rows).spec.units.values()} == {"Poles"}
+
+
+def test_another_roster_by_set(load, tmp_path):
+    (tmp_path / "other.csv").write_text(CLEAN.replace("100", "70"))
+    loaded = load(CLEAN, set={"roster": str(tmp_path / "other.csv")})
+    assert loaded.spec.units["line"].points == 70
+    assert "cannot be varied" in refusal(sim.compare, loaded, {"roster": ["a.csv", "b.csv"]})
+
+
+def test_a_game_with_typed_keys(tmp_path, monkeypatch):
+    rows = "Name;Base;Arm;Dice;Hit by;Overruns\nTiger;Armor;ARMOR;3/3/2;Grenade, star;ne\nInfantry;;;3, 2;;x"
+    (tmp_path / "units.csv").write_text(rows)
+    monkeypatch.chdir(tmp_path)
+    units = sim.load("memoir44", set={"roster": "units.csv"}).spec.units
+    assert (units["Tiger"].dice, units["Tiger"].hit_by, units["Tiger"].overruns) == (
+        [3, 3, 2],
+        ["grenade", "star"],
+        False,
+    )
+    assert (units["infantry"].dice, units["infantry"].overruns, units["infantry"].models) == ([3, 2], True, 4)
+    monkeypatch.setattr(type(sim.load("memoir44").rules), "lengths", "cm")
+    (tmp_path / "units.csv").write_text('name,move\ninfantry,2"')
+    assert "cell B2" in refusal(sim.load, "memoir44", set={"roster": "units.csv"})
+
+
+def test_a_workbook(load):
+    content = workbook(("Notes", [["Read me"]]), ("Sheet2", [["My units"], [], *([None, *row] for row in ROWS)]))
+    assert load(content, file="units.xlsx").data["units"] == UNITS
+    assert load(workbook(("old", ROWS[:2]), ("Units", ROWS)), file="units.xlsx").data["units"] == UNITS
+    assert "could each be the roster" in refusal(load, workbook(("a", ROWS), ("b", ROWS)), file="units.xlsx")
+
+
+def test_a_merged_cell_serves_each_of_its_rows(load):
+    content = workbook(("units", ROWS), edit=lambda tab: tab.merge_cells("B2:B3"))
+    assert load(content, file="units.xlsx").spec.units["horse"].points == 100
+
+
+@pytest.mark.parametrize(
+    ("value", "message"),
+    [(datetime.date(2024, 5, 1), "made a date"), ("=B3*2", "no stored result"), ("#REF!", "the error #REF!")],
+)
+def test_a_cell_without_a_usable_value(load, value, message):
+    found = refusal(load, workbook(("units", ROWS), edit=lambda tab: tab.cell(2, 2, value)), file="units.xlsx")
+    assert "cell B2" in found
+    assert message in found
+
+
+def test_the_limit_holds_unpacked(load):
+    with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/worksheets/sheet1.xml", bytes(sheets.MOST_BYTES + 1))
+    assert "unpacked" in refusal(load, stream.getvalue(), file="units.xlsx")
+
+
+@pytest.mark.filterwarnings("ignore::sim.InputWarning")
+@given(st.integers(0, len(CLEAN)), st.integers(0, 4), st.text("\",;.\n-+#=[{'1e\xe9 ", max_size=4), st.booleans())
+def test_no_slip_gives_a_traceback(tmp_path_factory, at, cut, typed, in_a_code_page):
+    folder = tmp_path_factory.getbasetemp()
+    (folder / "units.csv").write_text(CLEAN[:at] + typed + CLEAN[at + cut :], "cp1252" if in_a_code_page else "utf-8")
+    (folder / "mine.toml").write_text(SCENARIO.format(file="units.csv", unit="line", more=""))
+    try:
+        assert "line" in sim.load(folder / "mine.toml").spec.units
+    except sim.InputError as error:
+        assert "units.csv" in str(error) or "mine.toml" in str(error)  # noqa: PT017
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+@pytest.mark.parametrize("scenario", [MISPRICED, *(row["scenario"] for row in sim.list().to_dict()["scenarios"])])
+def test_a_new_roster_reads_back_as_the_same_units(tmp_path, scenario, suffix):
+    from sim.loading.rosters.reading import read_roster
+    from sim.loading.sources import Source
+
+    loaded, file = sim.load(scenario), sim.new(scenario, tmp_path / f"units.{suffix}")
+    units = read_roster(Source("units", file), loaded.rules, loaded.data | {"units": {}}).units
+    assert units == loaded.data["units"]
+    assert [list(unit.get("weapons", ())) for unit in units.values()] == [
+        list(unit.get("weapons", ())) for unit in loaded.data["units"].values()
+    ]
+
+
+def test_a_name_that_begins_with_equals_stays_text(load, tmp_path):
+    load(CLEAN + "=1+1,90,10,4,foot,musket,12,1\n")
+    command("new", tmp_path / "mine.toml", tmp_path / "new.xlsx")
+    sim.new(tmp_path / "mine.toml", tmp_path / "new.csv")
+    cell = openpyxl.load_workbook(tmp_path / "new.xlsx").active["A4"]
+    assert (cell.value, cell.data_type) == ("=1+1", "s")
+    assert "\n'=1+1," in (tmp_path / "new.csv").read_text("utf-8")
+    for name in ("new.csv", "new.xlsx"):
+        assert "=1+1" in sim.load(tmp_path / "mine.toml", set={"roster": tmp_path / name}).spec.units
+
+
+def test_a_copy_elsewhere_finds_the_roster(load, tmp_path):
+    load(CLEAN)
+    assert sim.load(sim.new(tmp_path / "mine.toml", tmp_path / "deeper" / "copy.toml")).data["units"] == UNITS
+    (tmp_path / "units.csv").rename(tmp_path / "unit.csv")
+    assert 'did you mean "unit.csv"' in refusal(sim.load, tmp_path / "mine.toml")

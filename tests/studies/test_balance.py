@@ -1,0 +1,113 @@
+import math
+
+import pytest
+
+import sim
+from sim.loading.axes import parse_axes
+from sim.studies.balance import search
+from sim.studies.balance.findings import Point
+from tests.support import FIREFIGHT, HIT_ON_4, SIGMAS, custom, refusal, unit
+
+MODELS = "units.dragoons.models"
+
+
+def exact(side="red", **overrides):
+    return sim.run(FIREFIGHT, set=overrides, exact=True, side=side).to_dict()["score"]
+
+
+@pytest.mark.parametrize(("target", "side"), [(0.5, "red"), (0.8, "red"), (0.6, "blue")])
+def test_it_finds_the_value_that_exact_gives(target, side):
+    scores = {models: exact(side, **{MODELS: models}) for models in range(4, 26)}
+    best = min(scores, key=lambda models: abs(scores[models] - target))
+    options = {"vary": {MODELS: "4..25"}, "target": target, "side": side}
+    played, solved = (sim.balance(FIREFIGHT, **options, exact=flag).to_dict() for flag in (False, True))
+    assert played["value"] == solved["value"] == best
+    assert type(played["value"]) is int
+    assert solved["score"] == pytest.approx(scores[best])
+    assert abs(played["score"] - scores[best]) < SIGMAS * 0.5 / math.sqrt(100_000)
+    assert solved["reached"] == (abs(scores[best] - target) <= 0.01)
+
+
+def test_a_target_that_can_be_met_is_confirmed_on_fresh_trials():
+    found = sim.balance(FIREFIGHT, f"{MODELS}=4..25", target=exact(**{MODELS: 14}), precision="0.5%").to_dict()
+    assert (found["value"], found["reached"]) == (14, True)
+    assert found["high"] - found["score"] <= 0.005
+    assert found["score"] != next(point["score"] for point in found["curve"] if point["value"] == 14)
+
+
+def test_where_no_value_gets_there_it_gives_the_nearest():
+    result = sim.balance(FIREFIGHT, f"{MODELS}=2..9", trials=20_000)
+    assert (result.to_dict()["value"], result.to_dict()["reached"]) == (9, False)
+    assert "a wider range" in repr(result)
+    assert "steps over the target" in repr(sim.balance(FIREFIGHT, f"{MODELS}=2..30", exact=True))
+
+
+def test_a_list_of_choices():
+    armies = [{"dragoons": 2}, {"musketeers": 1}, {"dragoons": 1}]
+    result = sim.balance(FIREFIGHT, {"sides.blue.army": armies}, trials=20_000)
+    assert (result.to_dict()["value"], result.to_dict()["reached"]) == ({"musketeers": 1}, True)
+    assert result.plot("curve")
+
+
+@pytest.mark.parametrize(
+    ("curve", "values", "answer"),
+    [
+        (lambda x: 1 / (1 + math.exp(3.217 - x)), "0.0..10.0", 3.22),
+        (lambda x: 1 - x / 1e6, "0..1000000", 500_000),
+        (lambda x: 0.4 - abs(x - 437) / 2000, "0..800", 437),  # a peak that falls short
+        (lambda x: 0.47 if x < 15 else 0.53 if x < 50 else 0.5 + (75 - x) / 100, "0..100", 75),  # a jump, and a slope
+    ],
+)
+def test_the_search_on_known_curves(curve, values, answer):
+    axis, looks = search.stepped(*parse_axes(f"x={values}")), []
+
+    def score(places, closely):
+        looks.extend(places)
+        scores = {place: curve(axis.at(place)) for place in places}
+        return {p: Point(value=axis.at(p), trials=None, score=s, low=s, high=s) for p, s in scores.items()}
+
+    assert search.search(axis, 0.5, score)[0].value == answer
+    assert len(looks) < 50
+
+
+def mirror(red, blue, **values):
+    armies = ({"army": {"line": count}, "tactics": {"target": "random"}} for count in (red, blue))
+    return custom({"line": unit(4, {}, **values)}, *armies, attack=[HIT_ON_4], turns=40)
+
+
+@pytest.mark.parametrize(("red", "blue", "needy"), [(12, 10, "blue"), (9, 12, "red")])
+def test_an_advantage_in_points_is_the_price_of_the_missing_units(red, blue, needy):
+    found = sim.balance(mirror(red, blue), trials=20_000, jobs=1).to_dict()
+    advantage = found["advantage"]
+    assert (found["value"], found["reached"], advantage["needed_by"]) == (None, False, needy)
+    assert abs(advantage["points"] - 100 * abs(red - blue)) < SIGMAS * (advantage["high"] - advantage["low"]) / 3.92
+    assert advantage["high"] - advantage["low"] < 20
+
+
+def test_less_than_a_unit_is_bought_by_the_model():
+    points = sim.balance(FIREFIGHT, jobs=1).to_dict()["advantage"]["points"]
+    assert exact(**{MODELS: 13}) > 0.5 > exact(**{MODELS: 14})
+    assert 100 / 12 < points < 200 / 12
+
+
+def test_no_advantage_and_none_that_can_be_bought():
+    assert "No advantage is found" in repr(sim.balance(mirror(5, 5), trials=2000))
+    assert sim.balance(mirror(6, 5, limit=5), trials=200).to_dict()["advantage"] is None
+    hopeless = sim.balance(mirror(9, 5, limit=6), trials=200)
+    assert hopeless.to_dict()["advantage"]["points"] is None
+    assert "No number of its own units" in repr(hopeless)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"vary": [f"{MODELS}=1..5", "rules.turns=1..5"]}, "one path"),
+        ({"vary": f"{MODELS}=5..5"}, "two values or more"),
+        ({"vary": f"{MODELS}=0..20"}, "at least 1"),
+        ({"vary": f"{MODELS}=1.0..20.0"}, "whole number"),
+        ({"vary": f"{MODELS}=1..20", "target": 50}, "--target"),
+        ({"exact": True}, "--exact needs --vary"),
+    ],
+)
+def test_bad_options(options, message):
+    assert message in refusal(sim.balance, FIREFIGHT, **options)

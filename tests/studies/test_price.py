@@ -1,0 +1,244 @@
+import json
+import math
+from random import Random
+
+import openpyxl
+import pytest
+
+import sim
+from sim.studies.price import rounds, verdicts
+from sim.studies.price.market import Market
+from sim.studies.price.terms import Terms, arenas_of
+from tests.studies.planted import Planted
+from tests.support import HIT_ON_4, MISPRICED, SIGMAS, command, custom, refusal, unit
+
+pytestmark = pytest.mark.filterwarnings("ignore::sim.InputWarning")
+
+WORTH = {"a": 50, "b": 80, "c": 110, "d": 160}
+
+
+def roster(prices, rules=None, **more):
+    """Units that are all alike, but for their prices and what `more` gives them."""
+    units = {name: unit(4, {}, points=points) | more.get(name, {}) for name, points in prices.items()}
+    units = {name: {key: value for key, value in its.items() if value is not None} for name, its in units.items()}
+    side = {"tactics": {"target": "random"}}
+    return custom(units, side, side, **{"attack": [HIT_ON_4], "turns": 30} | (rules or {}))
+
+
+def terms_of(scenario, budget=1000, anchor=None, fix=None, step=None):
+    return Terms.read(arenas_of([scenario], []), budget, anchor, fix, step)
+
+
+def judged(terms, worth, seed=0, trials=8000):
+    appraisal = rounds.appraise(terms, Planted(worth, seed), trials, None)
+    return {priced.name: priced for priced in verdicts.judge(terms, appraisal.worth)}, appraisal
+
+
+def is_near(priced, truth):
+    return abs(priced["fair"] - truth) <= SIGMAS * (priced["high"] - priced["low"]) / 3.92
+
+
+@pytest.fixture(scope="module")
+def mispriced(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("price")
+    return sim.price(MISPRICED, budget=1000, trials=8000, jobs=1, out=folder), folder
+
+
+def test_the_mispriced_roster_is_mended(mispriced):
+    found = mispriced[0].to_dict()
+    units = {priced["name"]: priced for priced in found["units"]}
+    assert is_near(units["levy"], units["line"]["fair"])
+    assert (units["levy"]["verdict"], units["line"]["verdict"]) == ("too cheap", "too dear")
+    assert sum(priced["fair"] for priced in units.values()) == pytest.approx(760)
+    assert found["after"]["high"] < 0.15 < 0.3 < found["before"]["low"]
+    assert found["after"]["exploit"]["high"] < 0.9 < found["before"]["exploit"]["low"]
+    assert found["settled"]
+
+
+def test_what_no_price_can_fix(mispriced):
+    found = mispriced[0].to_dict()
+    duels = {frozenset((duel["unit"], duel["against"])): duel for duel in found["matchups"]}
+    assert len(duels) == 28
+    guns = duels[frozenset(("guns", "cuirassiers"))]
+    assert (guns["unit"], guns["hard_counter"]) == ("guns", True)
+    armies = {"sides.red.army": {"guns": guns["counts"][0]}, "sides.blue.army": {"cuirassiers": guns["counts"][1]}}
+    assert sim.run(MISPRICED, set=armies, trials=2000).to_dict()["score"] > 0.9
+    assert not duels[frozenset(("line", "levy"))]["hard_counter"]
+
+
+def test_its_folder_and_figures(mispriced):
+    result, folder = mispriced
+    assert sim.read(folder).to_dict() == result.to_dict()
+    assert {"summary.csv", "proof.csv", "matchups.csv", "prices.png", "report.html"} <= {
+        f.name for f in folder.iterdir()
+    }
+    assert [line.get_label() for line in result.plot("prices").axes[0].lines[:2]] == ["fair", "listed"]
+    assert list(result.summary.columns[:5]) == ["name", "points", "fair", "low", "high"]
+
+
+def test_intervals_cover_planted_worth_at_their_rate():
+    """The quirks of pairings outweigh the dice here, so intervals for the dice alone would be far too narrow."""
+    terms, seeds = terms_of(roster(dict.fromkeys(WORTH, 100))), 60
+    runs = [judged(terms, WORTH, seed, 4000)[0] for seed in range(seeds)]
+    covered = sum(run[name].low <= worth <= run[name].high for run in runs for name, worth in WORTH.items())
+    assert covered / (4 * seeds) > 0.95 - 3 * math.sqrt(0.95 * 0.05 / (3 * seeds))
+    errors = [(run[n].fair - w) / (run[n].high - run[n].fair) * 1.96 for run in runs for n, w in WORTH.items()]
+    assert math.sqrt(sum(error**2 for error in errors) / len(errors)) == pytest.approx(
+        1, abs=SIGMAS / (6 * seeds) ** 0.5
+    )
+
+
+def test_a_fair_roster_is_left_alone():
+    terms = terms_of(roster(WORTH))
+    untouched = sum({name: p.new for name, p in judged(terms, WORTH, seed)[0].items()} == WORTH for seed in range(20))
+    assert untouched >= 17  # at a rate of 95%, fewer come up once in 60 times
+
+
+def test_a_fair_roster_is_left_alone_in_real_battles():
+    result = sim.price(roster(dict.fromkeys("abc", 100)), trials=4000, jobs=1)
+    assert result.summary["new"].tolist() == [100] * 3
+    assert result.to_dict()["before"] == result.to_dict()["after"]
+    assert "No listed price is shown to be wrong" in repr(result)
+
+
+def test_anchor_fix_and_round():
+    scenario = roster(dict.fromkeys(WORTH, 100))
+    anchored, _ = judged(terms_of(scenario, anchor="b", step=5), WORTH)
+    assert (anchored["b"].fair, anchored["b"].verdict) == (100, "anchor")
+    assert is_near(anchored["d"].model_dump(), 200)
+    assert all(priced.new % 5 == 0 and abs(priced.new - priced.fair) <= 2.5 for priced in anchored.values())
+    fixed, appraisal = judged(terms_of(scenario, fix=["a=52", "c"], step=5), WORTH)
+    assert (fixed["a"].new, fixed["c"].new) == (52, 100)
+    assert is_near(fixed["d"].model_dump(), 160 * 152 / 160)
+    assert all((prices["a"], prices["c"]) == (52, 100) for prices in appraisal.rounds)
+
+
+def test_a_unit_without_points_gets_a_first_price():
+    found, _ = judged(terms_of(roster(WORTH | {"d": None})), WORTH)
+    assert (found["d"].points, found["d"].verdict) == (None, "first price")
+    assert is_near(found["d"].model_dump(), 160)
+
+
+def test_a_unit_that_is_worth_nothing():
+    found, appraisal = judged(terms_of(roster(WORTH), anchor="b"), WORTH | {"c": 0})
+    assert (found["c"].verdict, found["c"].new, found["c"].low) == ("worth nothing", 0, 0)
+    assert is_near(found["d"].model_dump(), 160)
+    assert appraisal.settled
+
+
+def test_prices_that_do_not_settle_are_called_so(monkeypatch):
+    monkeypatch.setattr(rounds, "MOST_ROUNDS", 1)
+    result = sim.price(roster({"a": 20, "b": 200}), budget=500, trials=4000, jobs=1)
+    assert not result.to_dict()["settled"]
+    assert "did not settle" in repr(result)
+
+
+def test_no_price_is_made_up_where_nobody_can_win():
+    result = sim.price(roster({"a": 100, "b": 70}, a={"weapons": {}}, b={"weapons": {}}), trials=200, jobs=1)
+    assert [(priced["fair"], priced["new"]) for priced in result.to_dict()["units"]] == [(None, 100), (None, 70)]
+    assert "No prices could be found" in repr(result)
+    assert result.plot()
+
+
+def test_precision_adds_pairings():
+    terms = terms_of(roster(WORTH))
+    rough, fine = (rounds.appraise(terms, Planted(WORTH, 0), 2000, precision) for precision in (None, 0.02))
+    assert rounds.widest(terms, fine.worth) <= 0.02 < rounds.widest(terms, rough.worth)
+
+
+def test_armies_keep_to_factions_limits_and_the_games_own_rules(monkeypatch):
+    more = {"a": {"faction": "x"}, "b": {"faction": "y"}, "c": {"limit": 2}, "e": {"limit": 0}}
+    scenario = roster(WORTH | {"e": 10}, **more)
+    monkeypatch.setattr(
+        type(scenario.rules), "muster", lambda _, spec, side, army: {"army": army} if "d" in army else None
+    )
+    rounds.appraise(terms_of(scenario), battles := Planted(WORTH, 0), 2000, None)
+    assert {name for army in battles.armies for name in army} == set(WORTH)
+    assert all("d" in army and army.get("c", 0) <= 2 and not {"a", "b"} <= army.keys() for army in battles.armies)
+
+
+def test_fresh_armies_spend_the_budget_or_the_nearest_to_it():
+    rng = Random(0)
+    market = Market(terms_of(roster(WORTH)), WORTH)
+    assert all(970 <= market.cost(market.draw(rng, 1000)) <= 1000 for _ in range(200))
+    market = Market(terms_of(roster(WORTH)), {"a": 300, "b": 450})
+    assert {market.cost(market.draw(rng, 1000)) for _ in range(50)} == {900}
+
+
+def test_an_upgrade_and_what_moved(tmp_path):
+    prices, options = {"a": 100, "b": 100, "keen": 120}, {"anchor": "a", "budget": 700, "trials": 4000, "jobs": 1}
+    sim.price(roster(prices, keen={"base": "a"}), **options).save(tmp_path)
+    stronger = roster(prices, keen={"base": "a", "weapons": {"gun": {"attacks": 2}}})
+    (before,) = sim.read(tmp_path).to_dict()["upgrades"]
+    found = sim.price(stronger, since=tmp_path, **options).to_dict()
+    assert (before["name"], before["base"], before["points"]) == ("keen", "a", 20)
+    assert is_near(before, 0)
+    assert (
+        20 < found["upgrades"][0]["low"] < found["upgrades"][0]["high"] < 100
+    )  # twice the fire is under twice the unit
+    assert [move["name"] for move in found["moved"] if move["beyond_noise"]] == ["keen"]
+
+
+def test_several_scenarios_and_players_and_the_advantage_of_going_first():
+    even = roster({"a": 100, "b": 60})
+    first = sim.load(even, set={"name": "Ambush", "rules.strikes": "initiative", "sides.red.initiative": 9})
+    result = sim.price([even, first], player=["heuristic", "random"], trials=4000, jobs=1)
+    found = result.to_dict()
+    scores = {setting["name"]: setting["first_side_score"] for setting in found["settings"]}
+    assert len(scores) == 4
+    assert scores["Ambush, heuristic"]["low"] > 0.7 > found["settings"][0]["first_side_score"]["high"]
+    assert all(is_near(priced, 80) for priced in found["units"])
+    assert result.settings.shape == (2, 5)
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+def test_the_roster_comes_back_with_new_points(tmp_path, suffix):
+    rows = [["My units"], ["Name", "Points", "Models", "Weapon"], ["a", 100, 4, "gun"], [], ["=b", 60, 4, "gun"]]
+    sheet, written = tmp_path / f"units.{suffix}", tmp_path / f"new.{suffix}"
+    if suffix == "csv":
+        sheet.write_text("\n".join(";".join(map(str, row)) for row in rows))
+    else:
+        book = openpyxl.Workbook()
+        for row in rows:
+            book.active.append(row)
+        book.active["A5"].data_type = "s"
+        book.save(sheet)
+    text = f'format = 1\ngame = "custom"\nroster = "{sheet.name}"\nsides.x.army.a = 1\nsides.y.army.a = 1\n'
+    (file := tmp_path / "mine.toml").write_text(text + 'rules.attack = [{ name = "hit", die = 6, at_least = 4 }]')
+    found = json.loads(command("price", file, "-n", 2000, "-j", 1, "--round", 20, "--write", written, "--json").stdout)
+    assert [priced["new"] for priced in found["units"]] == [80, 80]
+    if suffix == "csv":
+        lines = written.read_text("utf-8-sig").splitlines()
+        assert lines[1:] == ["Name;Points;Models;Weapon;new_points", "a;100;4;gun;80", ";;;;", "'=b;60;4;gun;80"]
+    else:
+        tab = openpyxl.load_workbook(written).active
+        assert [cell.value for cell in tab["E"]] == [None, "new_points", 80, None, 80]
+        assert (tab["A5"].value, tab["A5"].data_type) == ("=b", "s")
+    assert sim.load(file, set={"roster": written}).spec == sim.load(file).spec
+    assert "never changed" in refusal(sim.price, file, write=sheet)
+    assert "already exists" in refusal(sim.price, MISPRICED, write=sheet)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"budget": 50}, '--budget: found 50, but "line" costs 100'),
+        ({"budget": "lots"}, "--budget"),
+        ({"anchor": "lien"}, 'did you mean "line"'),
+        ({"fix": ["levy=cheap"]}, "--fix levy"),
+        ({"round": 0}, "--round"),
+        ({"round": 500}, "more than a usual unit"),
+        ({"player": "serch"}, 'did you mean "search"'),
+        ({"since": "nowhere"}, "--since"),
+        ({"write": "units.ods"}, "--write"),
+        ({"trials": 10, "precision": 0.1}, "not both"),
+    ],
+)
+def test_bad_options(options, message):
+    assert message in refusal(sim.price, MISPRICED, **options)
+
+
+def test_scenarios_that_cannot_be_priced():
+    assert "two units or more" in refusal(sim.price, roster({"a": 100}))
+    assert 'lacks "levy"' in refusal(sim.price, [roster({"line": 1, "levy": 1}), roster({"line": 1, "mob": 1})])
+    assert "price each alone" in refusal(sim.price, [MISPRICED, "memoir44"])

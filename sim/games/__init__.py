@@ -14,6 +14,7 @@ BUILT_IN = {
     "memoir44": "sim.games.memoir44:GAME",
     "napoleon": "sim.games.napoleon:GAME",
     "flames-of-war": "sim.games.flames_of_war:GAME",
+    "fire-and-sword": "sim.games.fire_and_sword:GAME",
 }
 
 

@@ -1,0 +1,154 @@
+"""Charges, and the moves that they force: evading, falling back and pursuit."""
+
+from sim.engine.state import NOBODY, Tables
+from sim.games.fire_and_sword import reactions
+from sim.games.fire_and_sword.formation import BERTH, find_lane, go, leave_position
+from sim.games.fire_and_sword.losses import disengage
+from sim.games.fire_and_sword.movement import wheel
+from sim.games.fire_and_sword.reports import report, report_deed, report_place, tally
+from sim.games.fire_and_sword.sight import can_see
+from sim.games.fire_and_sword.state import Battle, Unit, enemy_of, gait_of, is_steady, unit_at
+from sim.games.fire_and_sword.terms import Arm, Counter, Happening, Order
+from sim.jit import inline, kernel
+from sim.tabletop.blocks import HAIR
+from sim.tabletop.geometry import NEVER, Quarter, block_of, direction, free_run, gap, local, quarter
+
+
+@kernel
+def may_charge(battle: Battle, unit: Unit, target: Unit) -> bool:
+    """Any enemy in sight, but not an officer while a unit of another kind is nearer."""
+    if not target.is_present:
+        return False
+    if target.is_officer:
+        distance, theirs = gap(block_of(unit.at), block_of(target.at)), enemy_of(battle, unit)
+        for number in range(theirs.first, theirs.end):
+            other = unit_at(battle, number)
+            if (
+                other.is_present
+                and not other.is_officer
+                and gap(block_of(unit.at), block_of(other.at)) < distance - HAIR
+            ):
+                return False
+    return can_see(battle, unit, target, unit.at.x, unit.at.y, False)
+
+
+@inline
+def is_ahead(unit: Unit, target: Unit) -> bool:
+    return free_run(block_of(unit.at), unit.at.dx, unit.at.dy, block_of(target.at)) < NEVER
+
+
+@inline
+def takes_in_flank(target: Unit, x: float, y: float) -> bool:
+    """Whether an attack from a point strikes an edge that no bases face. A fleeing unit has no front."""
+    edge = quarter(block_of(target.at), x, y)
+    return not is_steady(target) or (edge != Quarter.FRONT and edge != target.second_front)
+
+
+@inline
+def engage(battle: Battle, unit: Unit, target: Unit, x: float, y: float) -> None:
+    """Start or join a melee, having come from a point."""
+    unit.foe, unit.flanks, battle.has_melee = target.number, takes_in_flank(target, x, y), True
+    if target.foe == NOBODY:
+        target.foe, target.flanks = unit.number, False
+
+
+@kernel
+def give_ground(battle: Battle, tables: Tables, unit: Unit, enemy: Unit, distance: float, kind: Happening) -> None:
+    """Straight away from an enemy, without turning."""
+    ux, uy, _ = direction(unit.at.x - enemy.at.x, unit.at.y - enemy.at.y)
+    go(battle, tables, unit, find_lane(battle, unit, ux, uy, distance, BERTH, True))
+    leave_position(unit)
+    report_place(battle, tables, kind, unit, enemy.number)
+
+
+@inline
+def fall_back(battle: Battle, tables: Tables, unit: Unit) -> None:
+    """Out of a melee, by half a move."""
+    foe = unit_at(battle, unit.foe)
+    disengage(battle, unit)
+    give_ground(battle, tables, unit, foe, gait_of(unit).move / 2, Happening.FALL_BACK)
+
+
+@inline
+def may_evade(unit: Unit) -> bool:
+    is_free = is_steady(unit) and unit.foe == NOBODY and not (unit.doings.has_evaded or unit.doings.is_held)
+    return unit.evade and is_free and unit.order != Order.CHARGE
+
+
+@kernel
+def rush(battle: Battle, tables: Tables, unit: Unit, distance: float) -> None:
+    """Straight ahead, into the first enemy in the way. One that evades goes a normal move, and loses its shot."""
+    while True:
+        lane = find_lane(battle, unit, unit.at.dx, unit.at.dy, distance, 0.0, True)
+        met = unit_at(battle, unit.number if lane.met == NOBODY else lane.met)
+        if met.side == unit.side or not (may_evade(met) and reactions.would_evade(battle, met, unit)):
+            break
+        met.doings.has_evaded = met.doings.has_fired = True
+        tally(battle, tables, met, Counter.EVASIONS)
+        give_ground(battle, tables, met, unit, gait_of(met).move, Happening.EVADE)
+    go(battle, tables, unit, lane)
+    leave_position(unit)
+    report_place(battle, tables, Happening.CHARGE, unit, unit.doings.target)
+    if met.side == unit.side:
+        return
+    is_countered = met.order == Order.CHARGE and met.foe == NOBODY
+    engage(battle, unit, met, unit.doings.start.x, unit.doings.start.y)
+    unit.doings.is_charging = True
+    if met.foe == unit.number:
+        met.doings.charged_by, met.doings.is_charging = unit.number, is_countered and not unit.flanks
+    tally(battle, tables, unit, Counter.CHARGES)
+    report(battle, tables, Happening.CONTACT, unit, met.number, (int(unit.flanks), int(is_countered), 0, 0))
+
+
+@kernel
+def begin_charge(battle: Battle, tables: Tables, unit: Unit, target: Unit) -> None:
+    """One wheel if it is needed, forward or else backward, and the rest of the normal move."""
+    if not is_ahead(unit, target):
+        at = unit.at
+        inner = at.half_width if local(block_of(at), target.at.x, target.at.y)[0] > 0 else -at.half_width
+        for pivot in (inner, -inner):  # the corner that stays put then runs at the target's centre
+            x, y = at.x + pivot * at.dy + at.half_depth * at.dx, at.y - pivot * at.dx + at.half_depth * at.dy
+            ux, uy, _ = direction(target.at.x - x, target.at.y - y)
+            if wheel(battle, tables, unit, ux, uy, pivot != inner):
+                break
+        if not is_ahead(unit, target):
+            report_place(battle, tables, Happening.MOVE, unit, NOBODY)
+            return
+    unit.doings.target, battle.has_melee = target.number, True
+    if target.doings.charged_by == NOBODY:
+        target.doings.charged_by = unit.number
+    rush(battle, tables, unit, max(unit.doings.move_left, 0.0))
+
+
+@inline
+def press_charge(battle: Battle, tables: Tables, unit: Unit) -> None:
+    """The extra move, in the melee step. If the target is no longer ahead, the charge is over."""
+    if unit.doings.target != NOBODY and unit.foe == NOBODY and is_steady(unit):
+        target = unit_at(battle, unit.doings.target)
+        if target.is_present and is_ahead(unit, target):
+            rush(battle, tables, unit, gait_of(unit).extra)
+        if unit.foe == NOBODY:
+            unit.doings.target = NOBODY
+
+
+@kernel
+def stop_charge(battle: Battle, tables: Tables, unit: Unit, holds: bool) -> None:
+    unit.doings.target, unit.doings.is_charging = NOBODY, False
+    tally(battle, tables, unit, Counter.CHARGES_STOPPED)
+    report_deed(battle, tables, Happening.CHARGE_STOPPED, unit, 0)
+    if holds and unit.foe != NOBODY:
+        fall_back(battle, tables, unit)
+
+
+@inline
+def pursue(battle: Battle, tables: Tables, unit: Unit, quarry: Unit) -> None:
+    """A winner follows its foe, if half a move will bring it into contact again."""
+    x, y = unit.at.x, unit.at.y
+    ux, uy, _ = direction(quarry.at.x - x, quarry.at.y - y)
+    lane = find_lane(battle, unit, ux, uy, gait_of(unit).move / 2, 0.0, True)
+    if lane.met == quarry.number and (gait_of(unit).arm == Arm.FOOT or gait_of(unit).arm == Arm.HORSE):
+        go(battle, tables, unit, lane)
+        leave_position(unit)
+        engage(battle, unit, quarry, x, y)
+        tally(battle, tables, unit, Counter.PURSUITS)
+        report_place(battle, tables, Happening.PURSUE, unit, quarry.number)

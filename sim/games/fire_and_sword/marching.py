@@ -1,0 +1,158 @@
+"""How the heuristic player moves a unit, with the order that it has."""
+
+from sim.engine.state import NOBODY, Tables
+from sim.games.fire_and_sword.appraisal import best_charge, is_shooter, look_round
+from sim.games.fire_and_sword.charges import begin_charge
+from sim.games.fire_and_sword.chores import CLOSE, next_chore
+from sim.games.fire_and_sword.formation import BERTH, find_lane
+from sim.games.fire_and_sword.intents import customer, is_staying, seeks_enemy, stand_off
+from sim.games.fire_and_sword.manoeuvres import MANOEUVRES_A_TURN, manoeuvre
+from sim.games.fire_and_sword.movement import advance, change_frontage, ride, turn, wheel
+from sim.games.fire_and_sword.reactions import turns_left
+from sim.games.fire_and_sword.state import Battle, Unit, gait_of, side_of, unit_at
+from sim.games.fire_and_sword.terms import SMALL_SHIFT, Arm, Manoeuvre, Order, Rank, Spirit
+from sim.jit import inline, kernel
+from sim.tabletop.blocks import HAIR
+from sim.tabletop.geometry import Quarter, block_of, direction, local, quarter
+
+_SECOND_BEST = 2.0  # how much worse a charge may have become since it was ordered
+_FAR = 45.0  # beyond this the enemy is no reason to keep a line, or a friend's shot
+_FOOTHOLD = 3.0  # how far onto an objective a unit goes
+_BEHIND = 9.0  # where an officer keeps, from the middle of his units
+_DETOUR_COS, _DETOUR_SIN = 0.8, 0.6
+
+
+@kernel
+def _wheel_to(battle: Battle, tables: Tables, unit: Unit, right: float, ahead: float) -> None:
+    """To a direction in the unit's own frame: forward if there is room, and else backward."""
+    ux, uy, _ = direction(right * unit.at.dy + ahead * unit.at.dx, ahead * unit.at.dy - right * unit.at.dx)
+    for backward in (False, True):
+        if wheel(battle, tables, unit, ux, uy, backward):
+            return
+
+
+@kernel
+def _head_for(battle: Battle, tables: Tables, unit: Unit, x: float, y: float, slack: float) -> None:
+    """Wheels are dear, so it turns only until its path comes within `slack` of a point."""
+    right, ahead = local(block_of(unit.at), x, y)
+    if ahead < -abs(right):
+        turn(battle, tables, unit, Quarter.REAR.value)
+    elif abs(right) > 2 * abs(ahead) + slack + unit.at.half_width and unit.ranks == unit.frontage:
+        turn(battle, tables, unit, Quarter.RIGHT.value if right > 0 else Quarter.LEFT.value)
+    right, ahead = local(block_of(unit.at), x, y)
+    if ahead <= 0:
+        _wheel_to(battle, tables, unit, right, ahead)
+    elif abs(right) > slack + unit.at.half_width / 2:
+        _wheel_to(battle, tables, unit, right - (0.7 if right > 0 else -0.7) * slack, ahead)
+
+
+@kernel
+def _press_on(battle: Battle, tables: Tables, unit: Unit, distance: float, goal: int) -> None:
+    """Straight ahead, or round a friend or bad ground that would stop it well short."""
+    at, wanted = unit.at, min(distance, unit.doings.move_left)
+    if wanted <= HAIR:
+        return
+    through = unit.plan.distance > _FAR or turns_left(battle) == 0
+    lane = find_lane(battle, unit, at.dx, at.dy, wanted, BERTH, through)
+    is_baulked = lane.met == NOBODY or (lane.met != goal and unit_at(battle, lane.met).side == unit.side)
+    if is_baulked and lane.run < wanted / 2 and distance - lane.run > _FOOTHOLD:
+        best, most = 0.0, lane.run + _FOOTHOLD
+        for aside in (_DETOUR_SIN, -_DETOUR_SIN):
+            ux, uy = _DETOUR_COS * at.dx + aside * at.dy, _DETOUR_COS * at.dy - aside * at.dx
+            run = find_lane(battle, unit, ux, uy, wanted, BERTH, through).run
+            if run > most:
+                best, most = aside, run
+        if best:
+            _wheel_to(battle, tables, unit, best, _DETOUR_COS)
+        through |= best == 0
+    advance(battle, tables, unit, wanted, through)
+
+
+@inline
+def _edge_closer(battle: Battle, tables: Tables, unit: Unit) -> None:
+    """A shift, if that brings the enemy into a nearer range."""
+    for limit in (unit.weapon.short, unit.weapon.long):
+        if is_shooter(unit) and HAIR < unit.plan.distance - limit <= SMALL_SHIFT:
+            advance(battle, tables, unit, min(unit.plan.distance - limit + 0.5, SMALL_SHIFT), False)
+
+
+@inline
+def _dress_ranks(battle: Battle, tables: Tables, unit: Unit, stays: bool) -> None:
+    """Into column for a long way, and into line before the enemy is met."""
+    plan, gait = unit.plan, gait_of(unit)
+    if unit.frontage < min(unit.usual_frontage, unit.bases) and (stays or plan.distance < _FAR):
+        change_frontage(battle, tables, unit, True)
+    elif unit.frontage == 2 and gait.march > 0 and min(plan.journey, plan.distance - _FAR) > 4 * gait.move:
+        change_frontage(battle, tables, unit, False)
+
+
+@kernel
+def _march(battle: Battle, tables: Tables, unit: Unit) -> None:
+    plan, stays = unit.plan, is_staying(battle, unit)
+    enemy = unit_at(battle, plan.enemy)
+    _dress_ranks(battle, tables, unit, stays)
+    if not unit.fights:
+        if not stays:
+            friend = unit_at(battle, customer(battle, unit))
+            _head_for(battle, tables, unit, friend.at.x, friend.at.y, friend.at.half_depth)
+            _press_on(battle, tables, unit, _FAR, friend.number)
+        return
+    if stays:
+        _edge_closer(battle, tables, unit)
+    elif seeks_enemy(battle, unit):
+        _head_for(battle, tables, unit, enemy.at.x, enemy.at.y, enemy.at.half_width + plan.distance / 4)
+        aim = BERTH if plan.is_blind and gait_of(unit).arm == Arm.GUN else 0.8 * stand_off(battle, unit)
+        is_groping = plan.is_blind and plan.distance < stand_off(battle, unit)
+        _press_on(battle, tables, unit, plan.distance / 2 if is_groping else plan.distance - aim, NOBODY)
+    else:
+        objective = battle.objectives[plan.objective]
+        _head_for(battle, tables, unit, objective.x, objective.y, 0.8 * objective.radius)
+        _press_on(battle, tables, unit, plan.journey + _FOOTHOLD + objective.radius / 4, NOBODY)
+    must_hold = turns_left(battle) == 0 and plan.objective != NOBODY
+    if plan.distance < _FAR and not must_hold and quarter(block_of(unit.at), enemy.at.x, enemy.at.y) != Quarter.FRONT:
+        _head_for(battle, tables, unit, enemy.at.x, enemy.at.y, plan.distance / 2)
+
+
+@inline
+def _stand(battle: Battle, tables: Tables, unit: Unit) -> None:
+    """A second manoeuvre costs the shot, so it is made only by a unit that has none."""
+    stays = unit.plan.wish != Order.DEFENCE or is_staying(battle, unit)
+    for _ in range(MANOEUVRES_A_TURN):
+        drill = next_chore(battle, unit, stays)
+        if drill.kind == Manoeuvre.NONE or not manoeuvre(battle, tables, unit, drill):
+            break
+        if is_shooter(unit) and unit.plan.distance <= unit.weapon.maximum:
+            break
+    _edge_closer(battle, tables, unit)
+
+
+@kernel
+def attend(battle: Battle, tables: Tables, officer: Unit) -> None:
+    """An officer keeps behind the middle of his units, and nearer to those that need rallying."""
+    side, x, y, total = side_of(battle, officer), 0.0, 0.0, 0.0
+    for number in range(side.first, side.end):
+        unit = unit_at(battle, number)
+        is_his = unit.colonel != NOBODY and side.officers[unit.colonel].unit == officer.number
+        if unit.is_present and unit.fights and (is_his or officer.rank != Rank.COLONEL):
+            weight = 1.0 if unit.spirit == Spirit.GOOD_ORDER else 3.0
+            x, y, total = x + weight * unit.at.x, y + weight * unit.at.y, total + weight
+    if total:
+        ride(battle, tables, officer, x / total, y / total - _BEHIND * side.forward)
+
+
+@inline
+def move(battle: Battle, tables: Tables, unit: Unit) -> None:
+    if unit.side != battle.initiative:  # the enemy has moved since the orders were given
+        look_round(battle, unit)
+    if unit.order == Order.MOVE:
+        _march(battle, tables, unit)
+    elif unit.order == Order.DEFENCE:
+        _stand(battle, tables, unit)
+    elif unit.order == Order.CHARGE:
+        target, _ = best_charge(battle, unit, unit.plan.margin - _SECOND_BEST)
+        if target != NOBODY:
+            begin_charge(battle, tables, unit, unit_at(battle, target))
+    elif unit.plan.distance < CLOSE and (unit.spirit != Spirit.GOOD_ORDER or not unit.fights):
+        is_holding = unit.plan.objective != NOBODY and unit.plan.journey == 0
+        if not is_holding:
+            advance(battle, tables, unit, CLOSE if unit.at.dy * side_of(battle, unit).forward < 0 else -CLOSE, False)

@@ -1,0 +1,183 @@
+"""Moving under orders. Each kernel does as much as is legal of what it is asked, and says what it did."""
+
+import math
+
+from sim.engine.state import NOBODY, Tables
+from sim.games.fire_and_sword.formation import BERTH, find_lane, form_up, formed, go, is_free, leave_position
+from sim.games.fire_and_sword.reports import tally
+from sim.games.fire_and_sword.state import Battle, Unit, gait_of, is_steady, side_of
+from sim.games.fire_and_sword.terms import SMALL_SHIFT, Counter, Order
+from sim.jit import inline, kernel
+from sim.tabletop.blocks import HAIR, Block
+from sim.tabletop.geometry import Quarter, block_of, direction, put, turned
+
+_HOMEWARD = math.sqrt(0.5) - HAIR  # a withdrawal goes within 45 degrees of straight for home
+
+
+@inline
+def wipe_doings(unit: Unit) -> None:
+    doings = unit.doings
+    put(doings.start, block_of(unit.at))
+    doings.move_left = doings.travelled = doings.backed = 0.0
+    doings.manoeuvres = doings.tests = 0
+    doings.target = doings.charged_by = NOBODY
+    doings.is_marching = doings.is_held = doings.is_charging = doings.has_evaded = False
+    doings.has_fired = doings.waits = doings.found_no_target = doings.lost_a_base = False
+
+
+@inline
+def may_move(unit: Unit) -> bool:
+    """A unit that has evaded has had its move."""
+    return is_steady(unit) and unit.foe == NOBODY and not (unit.doings.is_held or unit.doings.has_evaded)
+
+
+@inline
+def begin_move(unit: Unit) -> None:
+    """Bases that face another way must turn back before the unit can move."""
+    gait, doings = gait_of(unit), unit.doings
+    if unit.order == Order.DEFENCE:
+        doings.move_left = SMALL_SHIFT
+        return
+    doings.is_marching = unit.order == Order.MOVE and unit.frontage == 1 and gait.march > 0
+    doings.move_left = gait.move + gait.march * doings.is_marching
+    if unit.second_front != Quarter.FRONT and unit.order != Order.NONE:
+        unit.second_front = Quarter.FRONT.value
+        doings.travelled += gait.manoeuvre_cost
+        doings.move_left = max(doings.move_left - gait.manoeuvre_cost, 0.0)
+    elif unit.second_front != Quarter.FRONT:
+        doings.move_left = 0.0
+
+
+@inline
+def is_homeward(battle: Battle, unit: Unit, uy: float) -> bool:
+    return -uy * side_of(battle, unit).forward >= _HOMEWARD
+
+
+@inline
+def may_face(unit: Unit, dx: float, dy: float) -> bool:
+    """A siege gun ends its turn within 90 degrees of how it began."""
+    return unit.turns_about or unit.mounted == 1 or dx * unit.doings.start.dx + dy * unit.doings.start.dy >= -HAIR
+
+
+@kernel
+def advance(battle: Battle, tables: Tables, unit: Unit, distance: float, through: bool) -> float:
+    """Straight ahead, or for a distance below 0 straight back, at half speed. With no order, only towards home."""
+    doings, sign = unit.doings, 1.0 if distance > 0 else -1.0
+    ux, uy = sign * unit.at.dx, sign * unit.at.dy
+    rate = 1.0 if distance > 0 or unit.order == Order.DEFENCE else 2.0
+    wanted = min(abs(distance), doings.move_left / rate)
+    if wanted <= HAIR or (unit.order == Order.NONE and not is_homeward(battle, unit, uy)):
+        return 0.0
+    lane = find_lane(battle, unit, ux, uy, wanted, BERTH, through)
+    if lane.run <= HAIR:
+        return 0.0
+    go(battle, tables, unit, lane)
+    doings.move_left -= rate * lane.run
+    doings.backed += lane.run * (distance < 0)
+    if unit.order != Order.DEFENCE:
+        leave_position(unit)
+    return lane.run
+
+
+@kernel
+def wheel(battle: Battle, tables: Tables, unit: Unit, dx: float, dy: float, backward: bool) -> bool:
+    """Towards a facing, as far as the move allows, and false if there is no room.
+
+    It pivots on a front corner, and is measured along the arc of the corner diagonally opposite.
+    """
+    at, doings = unit.at, unit.doings
+    if doings.move_left <= HAIR or not (unit.order == Order.MOVE or unit.order == Order.CHARGE):
+        return False
+    angle = math.atan2(dx * at.dy - dy * at.dx, dx * at.dx + dy * at.dy)  # clockwise
+    rate = 2.0 if backward and unit.order == Order.MOVE else 1.0
+    arc = 2 * unit.radius * abs(angle)
+    if rate * arc > doings.move_left:
+        angle *= doings.move_left / (rate * arc)
+        arc, cos, sin = doings.move_left / rate, math.cos(angle), math.sin(angle)
+        dx, dy = at.dx * cos + at.dy * sin, at.dy * cos - at.dx * sin
+    pivot = at.half_width if (angle > 0) != backward else -at.half_width
+    x = at.x + pivot * (at.dy - dy) + at.half_depth * (at.dx - dx)
+    y = at.y - pivot * (at.dx - dx) + at.half_depth * (at.dy - dy)
+    block = Block(x, y, dx, dy, at.half_width, at.half_depth)
+    if not (may_face(unit, dx, dy) and is_free(battle, unit, block)):
+        return False
+    put(at, block)
+    doings.move_left -= rate * arc
+    doings.travelled += arc
+    leave_position(unit)
+    tally(battle, tables, unit, Counter.WHEELS)
+    return True
+
+
+@kernel
+def face_about(battle: Battle, unit: Unit, towards: int) -> bool:
+    """Turn each base where it stands, so that files become ranks. This pays nothing."""
+    quarter = Quarter.REAR if towards == Quarter.REAR else Quarter.RIGHT if towards == Quarter.RIGHT else Quarter.LEFT
+    block = turned(block_of(unit.at), quarter)
+    if not may_face(unit, block.dx, block.dy):
+        return False
+    frontage = unit.frontage if towards == Quarter.REAR else unit.ranks
+    form_up(unit, formed(battle, block, unit.bases, frontage), frontage)
+    leave_position(unit)
+    return True
+
+
+@kernel
+def take_frontage(battle: Battle, unit: Unit, frontage: int) -> bool:
+    """Change formation behind the middle of the front, if there is room. This pays nothing."""
+    if not 1 <= frontage <= unit.bases or frontage == unit.frontage:
+        return False
+    block = formed(battle, block_of(unit.at), unit.bases, frontage)
+    if not is_free(battle, unit, block):
+        return False
+    form_up(unit, block, frontage)
+    unit.second_front = Quarter.FRONT.value
+    return True
+
+
+@inline
+def _pay(unit: Unit, cost: float) -> None:
+    unit.doings.move_left -= cost
+    unit.doings.travelled += cost + HAIR  # a gun that cannot be moved turns for nothing, but has not stood still
+
+
+@inline
+def _cost_of(unit: Unit, frontage: int) -> float:
+    """Of a manoeuvre that ends at some frontage. A column that opens out gives up its extra move."""
+    return gait_of(unit).manoeuvre_cost + gait_of(unit).march * (unit.doings.is_marching and frontage > 1)
+
+
+@kernel
+def turn(battle: Battle, tables: Tables, unit: Unit, towards: int) -> bool:
+    """A turn of 90 or 180 degrees on the move. With no order, only about, and to face home."""
+    is_withdrawal = unit.order == Order.NONE and towards == Quarter.REAR and is_homeward(battle, unit, -unit.at.dy)
+    cost = _cost_of(unit, unit.frontage if towards == Quarter.REAR else unit.ranks)
+    is_allowed = (unit.order == Order.MOVE or is_withdrawal) and cost <= unit.doings.move_left + HAIR
+    if not (is_allowed and face_about(battle, unit, towards)):
+        return False
+    _pay(unit, cost)
+    unit.doings.is_marching &= unit.frontage == 1
+    tally(battle, tables, unit, Counter.MOVING_TURNS)
+    return True
+
+
+@kernel
+def change_frontage(battle: Battle, tables: Tables, unit: Unit, is_wider: bool) -> bool:
+    """By one base, on the move."""
+    frontage = unit.frontage + (1 if is_wider else -1)
+    cost = _cost_of(unit, frontage)
+    if unit.order != Order.MOVE or cost > unit.doings.move_left + HAIR or not take_frontage(battle, unit, frontage):
+        return False
+    _pay(unit, cost)
+    unit.doings.is_marching = False
+    tally(battle, tables, unit, Counter.MOVING_FRONTAGE_CHANGES)
+    return True
+
+
+@kernel
+def ride(battle: Battle, tables: Tables, officer: Unit, x: float, y: float) -> None:
+    """An officer needs no order, and goes in any direction."""
+    ux, uy, distance = direction(x - officer.at.x, y - officer.at.y)
+    if distance > HAIR:
+        wanted = min(distance, gait_of(officer).move)
+        go(battle, tables, officer, find_lane(battle, officer, ux, uy, wanted, BERTH, officer.is_officer))

@@ -1,0 +1,155 @@
+"""The heuristic player's orders: what each unit should do, and which of those wishes the points go on."""
+
+from enum import IntEnum
+
+from sim.engine.state import NOBODY, Tables
+from sim.games.fire_and_sword.appraisal import best_charge, best_objective, is_shooter, look_round, note_journey
+from sim.games.fire_and_sword.chores import next_chore
+from sim.games.fire_and_sword.command import BEYOND_MEANS, give_order, hand_over, may_take, order_cost
+from sim.games.fire_and_sword.gunnery import has_salvo
+from sim.games.fire_and_sword.intents import caracoles, countermarches, is_staying
+from sim.games.fire_and_sword.reactions import kept_for_bid, turns_left
+from sim.games.fire_and_sword.sight import nearest_aim
+from sim.games.fire_and_sword.state import Battle, Unit, gait_of, side_of, unit_at
+from sim.games.fire_and_sword.terms import Arm, Manoeuvre, Order, Rank
+from sim.jit import inline, kernel
+from sim.tabletop.geometry import NEVER, Quarter, block_of, quarter
+
+
+class Scheme(IntEnum):
+    """Search's options for the whole army. After these come `CHANGES` for each unit that is free to act."""
+
+    USUAL = 0
+    BOLD = 1
+    WARY = 2
+    IGNORE_OBJECTIVES = 3
+
+
+SCHEMES = len(Scheme)
+CHANGES = 3  # either of the orders that it would not have had, or another objective
+_BOLDNESS = 2.5
+_FIRST_CALL = 100.0
+
+
+@inline
+def is_free_to_act(unit: Unit) -> bool:
+    return may_take(unit, Order.MOVE.value) and unit.foe == NOBODY
+
+
+@inline
+def _survey(battle: Battle, unit: Unit, option: int, seeks_elsewhere: bool) -> None:
+    plan, arm = unit.plan, gait_of(unit).arm
+    look_round(battle, unit)
+    plan.margin = side_of(battle, unit).tactics.charge_margin
+    plan.margin += _BOLDNESS * (int(option == Scheme.WARY) - int(option == Scheme.BOLD))
+    plan.is_blind = unit.doings.found_no_target and plan.distance < 0.7 * unit.weapon.maximum
+    plan.objective = NOBODY
+    if arm == Arm.GUN:
+        plan.is_blind = nearest_aim(battle, unit, unit.weapon.long if unit.mounted else unit.weapon.maximum).target < 0
+    elif unit.fights and battle.rules.objective_count and option != Scheme.IGNORE_OBJECTIVES:
+        plan.objective = best_objective(battle, unit, NOBODY)
+        if seeks_elsewhere:
+            plan.objective = best_objective(battle, unit, plan.objective)
+        if plan.objective != NOBODY:
+            battle.objectives[plan.objective].claims += 1
+    note_journey(battle, unit)
+
+
+@inline
+def _would_charge(battle: Battle, unit: Unit) -> float:
+    """How much, or 0. In the last turn a unit that is needed on an objective goes there, or stays."""
+    plan, gait = unit.plan, gait_of(unit)
+    if plan.distance > gait.move + gait.extra or not may_take(unit, Order.CHARGE.value):
+        return 0.0
+    if side_of(battle, unit).tactics.seeks_caracole and caracoles(battle, unit):
+        return 0.0
+    if turns_left(battle) == 0 and plan.objective != NOBODY and battle.objectives[plan.objective].claims == 1:
+        objective = battle.objectives[plan.objective]
+        enemy = unit_at(battle, plan.enemy)
+        if abs(enemy.at.x - objective.x) + abs(enemy.at.y - objective.y) > 1.5 * objective.radius + enemy.radius:
+            return 0.0
+    target, lead = best_charge(battle, unit, plan.margin)
+    return 0.0 if target == NOBODY else 3.0 + max(lead, 0.0)
+
+
+@inline
+def _wish(battle: Battle, unit: Unit) -> tuple[int, float]:
+    """The order that suits a unit, and how much that matters."""
+    urgency = _would_charge(battle, unit)
+    if urgency:
+        return Order.CHARGE.value, urgency
+    plan, stays = unit.plan, is_staying(battle, unit)
+    is_horse, enemy = gait_of(unit).arm == Arm.HORSE, unit_at(battle, plan.enemy)
+    chore = next_chore(battle, unit, stays).kind
+    if chore != Manoeuvre.NONE and not (is_horse and chore <= Manoeuvre.REFORM):
+        return Order.DEFENCE.value, 2.5
+    if not stays:
+        return Order.MOVE.value, 2.0 + 2.0 * (plan.journey > 0) * unit.fights + 0.5 * is_horse
+    if is_horse or not is_shooter(unit):
+        is_facing = quarter(block_of(unit.at), enemy.at.x, enemy.at.y) == Quarter.FRONT
+        return (unit.order if is_facing or not unit.fights else Order.MOVE.value), 0.5
+    if not countermarches(battle, unit):
+        return Order.DEFENCE.value, 1.5
+    is_exposed = gait_of(enemy).arm == Arm.HORSE and plan.distance < gait_of(enemy).move
+    is_pressed = is_exposed or plan.distance <= unit.weapon.short
+    stands = is_pressed and has_salvo(battle, unit) and side_of(battle, unit).tactics.may_stand
+    return (Order.DEFENCE.value if stands else Order.MOVE.value), 1.5
+
+
+@inline
+def _overrule(battle: Battle, unit: Unit, change: int) -> None:
+    plan = unit.plan
+    wish = 1 + (plan.wish + change) % 3 if change < 2 else Order.MOVE.value
+    if wish == Order.CHARGE:
+        if not may_take(unit, wish) or best_charge(battle, unit, -NEVER)[0] == NOBODY:
+            return
+        plan.margin = -NEVER
+    plan.wish, plan.urgency = wish, _FIRST_CALL
+
+
+@kernel
+def _pay_for(battle: Battle, tables: Tables, unit: Unit) -> None:
+    """The officer who can do it cheapest. A general hands points to the colonel if that is cheaper than ordering."""
+    side, best, least = side_of(battle, unit), NOBODY, BEYOND_MEANS
+    for place in range(side.officer_count):
+        kept = side.tactics.reserve + kept_for_bid(battle, unit.side) * (place == 0)
+        budget = side.officers[place].points - kept
+        if budget > 0:
+            cost = order_cost(battle, place, unit)
+            if cost <= budget and cost <= least:
+                best, least = place, cost
+    general = side.officers[0]
+    if general.rank == Rank.GENERAL and unit.colonel != NOBODY and best <= 0:
+        colonel, cost = side.officers[unit.colonel], order_cost(battle, unit.colonel, unit)
+        lacking = cost - colonel.points
+        is_cheaper = 0 < lacking < least and lacking <= general.points - side.tactics.reserve
+        if is_cheaper and hand_over(battle, tables, general, colonel, lacking):
+            best = unit.colonel
+    if best != NOBODY:
+        give_order(battle, tables, best, unit, unit.plan.wish)
+
+
+@kernel
+def give_orders(battle: Battle, tables: Tables, side: int, option: int) -> None:
+    """Option 0 is the heuristic player's own."""
+    ours, slot, wishes = battle.sides[side], option - SCHEMES, 0
+    for place in range(battle.rules.objective_count):
+        battle.objectives[place].claims = 0
+    for number in range(ours.first, ours.end):
+        unit = unit_at(battle, number)
+        unit.plan.urgency = 0.0
+        if is_free_to_act(unit):
+            _survey(battle, unit, option, slot == CHANGES - 1)
+            unit.plan.wish, unit.plan.urgency = _wish(battle, unit)
+            if 0 <= slot < CHANGES:
+                _overrule(battle, unit, slot)
+            slot -= CHANGES
+            unit.plan.urgency *= unit.plan.wish != unit.order
+            wishes += unit.plan.urgency > 0
+    for _ in range(wishes):
+        keenest = unit_at(battle, ours.first)
+        for number in range(ours.first + 1, ours.end):
+            if unit_at(battle, number).plan.urgency > keenest.plan.urgency:
+                keenest = unit_at(battle, number)
+        keenest.plan.urgency = 0.0
+        _pay_for(battle, tables, keenest)

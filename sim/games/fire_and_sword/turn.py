@@ -1,0 +1,190 @@
+"""The five phases of a turn, and the game's entry."""
+
+from sim.engine.kernels import Kernels
+from sim.engine.loop import battle_loop
+from sim.engine.players import plays_at_random, uncover
+from sim.engine.recording import tally_kills, tally_unit, track
+from sim.engine.state import NOBODY, Tables, Trials
+from sim.engine.tallies import CASUALTIES, SURVIVORS
+from sim.games.fire_and_sword import marching, player, reactions, whims
+from sim.games.fire_and_sword.charges import press_charge
+from sim.games.fire_and_sword.command import refresh, roll_for_initiative
+from sim.games.fire_and_sword.flight import flee, run_routs
+from sim.games.fire_and_sword.losses import take_off_losses
+from sim.games.fire_and_sword.melee import fight_round, follow_up, settle_round
+from sim.games.fire_and_sword.morale import panic
+from sim.games.fire_and_sword.movement import begin_move, may_move, wipe_doings
+from sim.games.fire_and_sword.reports import report_place, tally
+from sim.games.fire_and_sword.rolls import Phase, Purpose, take_up_dice
+from sim.games.fire_and_sword.shooting import exchange_fire
+from sim.games.fire_and_sword.state import Battle, Stage, Unit, gait_of, in_turn, unit_at
+from sim.games.fire_and_sword.terms import VICTORY_POINTS, Counter, Happening, Order, Spirit, Step
+from sim.games.fire_and_sword.victory import conclude, is_decided, score
+from sim.jit import Array, entry, inline, kernel
+
+
+@inline
+def take_count(battle: Battle, tables: Tables) -> None:
+    for side in range(2):
+        track(battle.core, tables, CASUALTIES, side, battle.sides[side].casualties)
+        track(battle.core, tables, SURVIVORS, side, battle.sides[side].survivors)
+        track(battle.core, tables, VICTORY_POINTS, side, battle.sides[side].victory_points)
+
+
+@kernel
+def set_up(battle: Battle, tables: Tables) -> None:
+    score(battle)
+    take_count(battle, tables)
+    for side in range(2):
+        refresh(battle, battle.sides[side])
+        if battle.sides[side].is_surprised:
+            panic(battle, tables, side)
+    battle.core.turn = battle.rules.first_turn - 1
+
+
+@inline
+def move_unit(battle: Battle, tables: Tables, unit: Unit) -> None:
+    at, start, is_random = unit.at, unit.doings.start, plays_at_random(battle.core, unit.side)
+    begin_move(unit)
+    if unit.is_officer and is_random:
+        whims.attend(battle, tables, unit)
+    elif unit.is_officer:
+        marching.attend(battle, tables, unit)
+    elif is_random:
+        whims.move(battle, tables, unit)
+    else:
+        marching.move(battle, tables, unit)
+    if unit.order == Order.CHARGE or (unit.doings.travelled == 0 and at.dx == start.dx and at.dy == start.dy):
+        return
+    report_place(battle, tables, Happening.MOVE, unit, NOBODY)
+    if unit.order == Order.DEFENCE and unit.doings.travelled:
+        tally(battle, tables, unit, Counter.SHIFTS)
+    elif unit.order == Order.NONE and not unit.is_officer:
+        tally(battle, tables, unit, Counter.WITHDRAWALS)
+    elif unit.doings.is_marching:
+        tally(battle, tables, unit, Counter.MARCHES)
+
+
+@kernel
+def movement_phase(battle: Battle, tables: Tables) -> None:
+    """The holder of the initiative moves his whole army first: its fugitives, its other units, then its officers."""
+    fugitives = 0
+    for number in range(battle.rules.unit_count):
+        unit = unit_at(battle, number)
+        wipe_doings(unit)
+        unit.was_fleeing = unit.is_present and unit.spirit == Spirit.FLEEING
+        fugitives += unit.was_fleeing
+    for place in range(2):
+        side = battle.sides[place ^ battle.initiative]
+        for number in range(side.first, side.end if fugitives else side.first):
+            unit = unit_at(battle, number)
+            if unit.was_fleeing and unit.is_present and unit.foe == NOBODY:
+                flee(battle, tables, unit, gait_of(unit).flight)
+                run_routs(battle, tables)
+        for officers in range(1 + side.has_officers):
+            for number in range(side.first, side.end):
+                unit = unit_at(battle, number)
+                if unit.is_officer == officers and may_move(unit):
+                    move_unit(battle, tables, unit)
+
+
+@inline
+def clear_the_field(battle: Battle, tables: Tables) -> None:
+    if battle.has_losses:
+        take_off_losses(battle, tables)
+    if battle.has_routs:
+        run_routs(battle, tables)
+
+
+@kernel
+def melee_step(battle: Battle, tables: Tables) -> None:
+    """Its fire and its first round are simultaneous, so bases that are shot down still strike."""
+    for place in range(battle.rules.unit_count):
+        press_charge(battle, tables, in_turn(battle, place))
+    exchange_fire(battle, tables, Step.MELEE)
+    run_routs(battle, tables)
+    for purpose in (Purpose.FIRST_ROUND.value, Purpose.SECOND_ROUND.value):
+        battle.has_melee = fight_round(battle, tables, purpose)
+        clear_the_field(battle, tables)
+        if not battle.has_melee:
+            return
+        settle_round(battle, tables)
+        run_routs(battle, tables)
+        if purpose == Purpose.FIRST_ROUND:
+            follow_up(battle, tables)
+
+
+@kernel
+def combat_phase(battle: Battle, tables: Tables) -> None:
+    battle.resolves_first = reactions.first_to_resolve(battle)
+    for step in (Step.STANDING_FIRE, Step.MOVING_FIRE):
+        exchange_fire(battle, tables, step)
+        clear_the_field(battle, tables)
+        if step == Step.STANDING_FIRE and battle.has_melee:
+            melee_step(battle, tables)
+
+
+@inline
+def reorganise(battle: Battle) -> None:
+    """Points that a bid is to be paid from are refreshed here, so that they are there to be bid."""
+    for number in range(battle.rules.unit_count):
+        unit = unit_at(battle, number)
+        if unit.order == Order.CHARGE or not battle.rules.orders_last:
+            unit.order = Order.NONE.value
+    if not battle.rules.bids_leftovers:
+        for side in range(2):
+            refresh(battle, battle.sides[side])
+
+
+@inline
+def play_out_turn(battle: Battle, tables: Tables) -> None:
+    take_up_dice(battle, Phase.ACTION)
+    battle.resolves_first = battle.sides[battle.initiative].first
+    movement_phase(battle, tables)
+    combat_phase(battle, tables)
+    reorganise(battle)
+    if is_decided(battle):
+        score(battle)
+        conclude(battle, tables)
+    elif not battle.core.rehearsal:
+        score(battle)
+    take_count(battle, tables)
+
+
+@kernel
+def play(battle: Battle, tables: Tables, option: int) -> None:
+    core, side, stage = battle.core, battle.core.side, battle.stage
+    if stage <= Stage.SECOND_BID:
+        battle.sides[side].bid = player.choose_bid(battle, side, option)
+    else:
+        player.rally_and_order(battle, tables, side, option)
+    if stage == Stage.FIRST_BID:
+        core.turn += 1
+        battle.stage, core.side = Stage.SECOND_BID, 1
+    elif stage == Stage.SECOND_BID:
+        uncover(core)
+        roll_for_initiative(battle, tables)
+        battle.stage, core.side = Stage.FIRST_ORDERS, reactions.first_to_order(battle)
+    elif stage == Stage.FIRST_ORDERS:
+        battle.stage, core.side = Stage.SECOND_ORDERS, 1 - side
+    else:
+        uncover(core)
+        play_out_turn(battle, tables)
+        battle.stage, core.side = Stage.FIRST_BID, 0
+
+
+@kernel
+def finish(battle: Battle, tables: Tables) -> None:
+    for number in range(battle.rules.unit_count):
+        unit = unit_at(battle, number)
+        tally_unit(battle.core, tables, number, unit.fate, unit.start_bases - unit.standing, unit.standing, 1)
+        tally_kills(battle.core, tables, number, unit.kills)
+
+
+KERNELS = Kernels(set_up, player.shortlist, play, player.redeal, player.value, finish, rollouts=96, horizon=9)
+_play_battles = battle_loop(KERNELS)
+
+
+@entry
+def play_trials(states: Array[Battle], tables: Tables, trials: Trials) -> None:
+    _play_battles(states, tables, trials)

@@ -14,6 +14,7 @@ from sim.errors import InputError, brief
 from sim.files import write_atomically
 
 MANIFEST = "manifest.json"
+_MARK = ".wargame-sim"  # of a folder that holds the files of a result with no manifest, such as that of odds
 _OUR_SUFFIXES = (".csv", ".parquet", ".png", ".html")
 
 
@@ -47,7 +48,7 @@ class Folder:
         foreign = [file.name for file in self.path.glob("*") if file.suffix in _OUR_SUFFIXES]
         stored = self.manifest()  # read second, since another shard writes it before anything else
         if stored is None:
-            if manifest and foreign and not self.parts(manifest).has_any():
+            if foreign and not (self.parts(manifest).has_any() if manifest else (self.path / _MARK).exists()):
                 message = f"holds files that are not a result of ours, such as {min(foreign)}"
                 raise InputError(f"{self.path}: {message}; choose another folder")
         elif conflict := manifest.conflict_with(stored) if manifest else f"its study is {brief(stored.study)}":
@@ -89,5 +90,7 @@ class Folder:
 
     def write(self, files: Iterable[tuple[str, bytes]]) -> None:
         self.path.mkdir(parents=True, exist_ok=True)
+        if not (self.path / MANIFEST).exists():
+            (self.path / _MARK).touch()
         for name, content in files:
             write_atomically(self.path / name, content)

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from sim import games
 from sim.engine.tallies import Schema
 from sim.errors import KeyPath, brief, dotted
+from sim.loading.overrides import parse_path, split
 from sim.loading.paths import children
 
 FORMAT = 1
@@ -39,6 +40,13 @@ class Design(_Section):
     written: dict[str, Any] = {}  # the scenario before it was resolved, since varied values go into that
     options: dict[str, Any] = {}  # of a study that plays in stages: those that make it this study and no other
     others: list[dict[str, Any]] = []  # the resolved scenarios after the first, if it has several
+
+    @property
+    def paths(self) -> list[KeyPath]:
+        """Those that are varied. A search has no list of values, so it keeps its `--vary` as it was typed."""
+        typed = self.options.get("vary", "")
+        searched = [split(typed, "--vary")[0]] if "=" in typed else []
+        return [*(parse_path(varied.path, "--vary") for varied in self.vary), *searched]
 
 
 class Options(_Section):

@@ -38,13 +38,16 @@ def settings_for(given: Mapping[str, Any]) -> dict[str, Any]:
     """`jobs` and `host`, and whatever dask-jobqueue takes for a Slurm job."""
     passed_on = {*inspect.signature(Job.__init__).parameters, *inspect.signature(SLURMJob.__init__).parameters}
     known = [*dict.fromkeys([*_USUAL, "host", *_SYNONYMS, *sorted(passed_on.difference(_NOT_OFFERED))])]
-    settings: dict[str, Any] = dict(_USUAL)
+    settings: dict[str, Any] = {}
     for key, value in given.items():
         if (name := key.replace("-", "_")) not in known:
             raise InputError(f"--slurm: unknown key {shown(key)}; {hint(key, known)}")
-        if isinstance(value, list) and name not in _LISTS:
-            raise InputError(f"--slurm {key}: found {shown(value)}, but it takes one value")
-        settings[_SYNONYMS.get(name, name)] = [value] if name in _LISTS and isinstance(value, str) else value
+        name = _SYNONYMS.get(name, name)
+        values = [*options.as_list(settings.get(name)), *options.as_list(value)]
+        if name not in _LISTS and (name in settings or isinstance(value, list)):
+            raise InputError(f"--slurm {key}: found {shown(values)}, but it takes one value, given once")
+        settings[name] = list(map(str, values)) if name in _LISTS else value
+    settings = _USUAL | settings
     for key in ("jobs", "cores"):
         settings[key] = options.whole(settings[key], f"--slurm {key}", 1, 100_000)
     if not _is_amount_of_memory(settings["memory"]):

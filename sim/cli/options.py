@@ -27,7 +27,12 @@ Vary = Annotated[
 Trials = Annotated[str | None, text("-n", "--trials", metavar="N", help="How many battles, such as 1e6.")]
 Precision = Annotated[
     str | None,
-    text("--precision", metavar="P", help="In place of -n: play until the 95% interval is within P, such as 0.1%."),
+    text(
+        "--precision",
+        metavar="P",
+        help="In place of -n: play until the score's 95% interval is within P, such as 0.1%. "
+        "In compare and tune, it is that of the differences of score.",
+    ),
 ]
 Exact = Annotated[bool, Option("--exact", help="Solve it without sampling, where that can be done.")]
 Seed = Annotated[str, text("--seed", metavar="S", help="Which dice to play on. The default is 0.")]

@@ -10,6 +10,7 @@ from sim.loading.overrides import parse_value
 
 MOST_TRIALS = 10**12
 MOST_SEED = 2**63 - 1
+MOST_JOBS = 4096
 
 
 def _decimal(value: object) -> Decimal | None:
@@ -63,13 +64,19 @@ def shard(value: object) -> tuple[int, int]:
 
 
 def keywords(given: Mapping[str, Any] | Sequence[str], option: str) -> dict[str, Any]:
-    """A mapping, or texts of the form KEY=VALUE."""
+    """A mapping, or texts of the form KEY=VALUE. A key that is repeated gets a list of all its values."""
     if isinstance(given, Mapping):
         return dict(given)
-    found = {}
+    found: dict[str, Any] = {}
     for text in [given] if isinstance(given, str) else given:
         key, _, value = str(text).partition("=")
         if not key.strip() or not value.strip():
             raise InputError(f"{option}: found {brief(text)}, but it takes KEY=VALUE")
-        found[key.strip()] = parse_value(value, option)
+        key, read = key.strip(), parse_value(value, option)
+        found[key] = [*as_list(found[key]), *as_list(read)] if key in found else read
     return found
+
+
+def as_list(value: Any) -> list[Any]:
+    """One value, several or none."""
+    return list(value) if isinstance(value, list | tuple) else [] if value is None else [value]

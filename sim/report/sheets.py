@@ -28,6 +28,12 @@ def as_parquet(table: Table) -> bytes:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
+    def array(values: list[Any]) -> Any:
+        try:
+            return pa.array(values)
+        except (OverflowError, pa.ArrowInvalid):  # whole numbers too long for the column's type keep their digits
+            return pa.array([None if value is None else str(value) for value in values])
+
     stream = io.BytesIO()
-    pq.write_table(pa.table({column.key: list(column.values) for column in table.columns}), stream)
+    pq.write_table(pa.table({column.key: array(list(column.values)) for column in table.columns}), stream)
     return stream.getvalue()

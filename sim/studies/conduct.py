@@ -18,19 +18,20 @@ from sim.batch.manifest import About, Design, Manifest, Options, Versions
 from sim.batch.parts import Parts
 from sim.batch.progress import say
 from sim.engine.tallies import Schema
-from sim.errors import InputError, dotted, shown
+from sim.errors import InputError, KeyPath, dotted, shown
 from sim.loading import options
 from sim.loading.scenario import Scenario, side_index
 from sim.studies.dry_run import estimate
-from sim.studies.stored import StoredResult
+from sim.studies.stored import StoredResult, players_of
 from sim.version import __version__
 from sim.words import counted, duration
 
 ResultT = TypeVar("ResultT", bound=StoredResult)
 Number = int | float | str
 
-MOST_JOBS = 4096
 FINEST_PRECISION = 1e-6  # what the limit on trials can deliver
+ONLY_CHECK: Any = object()
+"""As `dry_run`, it stops a study once its input is checked, without the sample that estimates its time."""
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ class Logistics:
             raise InputError("give only one of -j, --scheduler and --slurm")
         if shard is not None and out is None:
             raise InputError("--shard needs --out, the folder that all the shards share")
-        threads = None if jobs is None else options.whole(jobs, "-j", 1, MOST_JOBS)
+        threads = None if jobs is None else options.whole(jobs, "-j", 1, options.MOST_JOBS)
         hiring = Hiring(threads, scheduler, None if slurm is None else options.keywords(slurm, "--slurm"))
         if slurm is not None:
             hiring.planned_size()  # finds a bad key now, and not after compiling
@@ -123,12 +124,9 @@ def command_for(verb: str, scenario: Scenario, *more: str) -> str:
     return shlex.join(["sim", verb, scenario.label, *sets, *more])
 
 
-def assumptions_of(scenario: Scenario, varied: Sequence[str] = ()) -> list[str]:
-    players = (
-        f"{name} varied" if dotted(("sides", name, "player")) in varied else f"{name} {side.player}"
-        for name, side in scenario.spec.sides.items()
-    )
-    return [f"Players: {', '.join(players)}.", *scenario.rules.house_rules(scenario.spec)]
+def assumptions_of(scenario: Scenario, varied: Sequence[KeyPath] = ()) -> list[str]:
+    players = players_of({name: side.player for name, side in scenario.spec.sides.items()}, varied)
+    return [f"Players: {', '.join(map(' '.join, players.items()))}.", *scenario.rules.house_rules(scenario.spec)]
 
 
 def manifest_for(
@@ -145,7 +143,7 @@ def manifest_for(
     amount = ["-n", str(chosen.trials)] if chosen.trials else ["--precision", str(chosen.precision)]
     words = [*arguments, *([] if design.exact else [*amount, "--seed", str(effort.seed)])]
     words += ["--side", scenario.sides[chosen.side]] if chosen.side else []
-    assumptions = assumptions_of(scenario, [varied.path for varied in design.vary])
+    assumptions = assumptions_of(scenario, design.paths)
     return Manifest(
         study=study,
         game=scenario.game,
@@ -177,7 +175,8 @@ def conduct(
     if logistics.dry_run:
         if folder:
             folder.check(manifest)
-        return kind(manifest, campaign.Ledger.empty(goal), estimate(job, goal, logistics.hiring, shard))
+        remark = None if logistics.dry_run is ONLY_CHECK else estimate(job, goal, logistics.hiring, shard)
+        return kind(manifest, campaign.Ledger.empty(goal), remark)
 
     started = time.perf_counter()
     with logistics.storage(manifest) as parts:
@@ -185,7 +184,8 @@ def conduct(
             ledger = campaign.carry_out(goal, parts, Dispatcher(job, hire).play, shard)
         result = kind(manifest, ledger)
         each, found = len(variants(0)), sum(ledger.trials.tolist()) - ledger.newly_played
-        result._account = account(ledger.newly_played * each, found * each, time.perf_counter() - started)
+        played = account(ledger.newly_played * each, found * each, time.perf_counter() - started)
+        result._account = " ".join(filter(None, [played, result._more_in(parts) if parts else None]))
         if folder and (logistics.shard is None or result.complete):
             result._write_files(folder)
     return result

@@ -1,19 +1,23 @@
 """`sim study`: experiment files, each of which names a study and holds its options."""
 
-import contextlib
 import inspect
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+import re
+import warnings
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from sim.errors import InputError, Problem, brief, dotted, hint
-from sim.loading.scenario import format_problems, load
-from sim.loading.sources import Source, read_toml
+from sim.batch.folder import Folder
+from sim.engine.game import Data
+from sim.errors import InputError, InputWarning, Problem, brief, hint
+from sim.loading.experiments import key_problems, read_experiment
+from sim.loading.scenario import format_problems, load, warn
+from sim.loading.sources import Source
 from sim.studies.balance import balance
 from sim.studies.compare import compare
-from sim.studies.conduct import Number
+from sim.studies.conduct import ONLY_CHECK, Number
 from sim.studies.odds import odds
 from sim.studies.price import price
 from sim.studies.replay import replay
@@ -21,6 +25,7 @@ from sim.studies.result import Result
 from sim.studies.run import run
 from sim.studies.sweep import sweep
 from sim.studies.tune import tune
+from sim.words import listed
 
 _VERBS: dict[str, Callable[..., Result]] = {
     "run": run,
@@ -33,11 +38,10 @@ _VERBS: dict[str, Callable[..., Result]] = {
     "replay": replay,
 }
 _ARGUMENTS = {"with": "conditions", "dry-run": "dry_run"}  # where a long option differs from Python's name for it
-_FLAGS, _TABLES = ("exact", "dry_run"), ("set", "vary", "slurm")
 _FILES = ("since", "write")  # relative to the experiment file, as `out` is
-_TEXTS = ("question", "side", "out", "scheduler", "shard", "sample", "attacker", "anchor", *_FILES)
 _UNSHARDED = (balance, price, tune)
 _RIVALS = (("trials", "precision"), ("jobs", "scheduler", "slurm"))
+_OF_BATTLES = {"trials": "-n", "precision": "--precision", "seed": "--seed", "shard": "--shard"}
 
 
 @dataclass(frozen=True)
@@ -46,72 +50,106 @@ class Experiment:
     verb: Callable[..., Result]
     arguments: dict[str, Any]
     out: Path
+    keys: Collection[str]  # of the file, but for those that the command line has taken the place of
 
     @classmethod
     def read(cls, file: str | os.PathLike[str], **given: Any) -> "Experiment":
-        """`given` are options that take the place of the file's. Those that its study lacks are passed over."""
-        path = Path(file)
-        data = read_toml(Source(os.fspath(file), path))
-        if problems := list(_problems(data)):
-            raise InputError.listing(os.fspath(file), problems)
-        verb = _VERBS[data["study"]]
-        arguments = {_ARGUMENTS.get(key, key): value for key, value in data.items() if key not in ("format", "study")}
-        arguments |= {key: os.path.normpath(path.parent / data[key]) for key in _FILES if key in data}
-        for key in ("set", "vary"):
-            if key in arguments:
-                arguments[key] = dict(_flattened(arguments[key]))
-
-        home = path.parent / os.pardir if path.resolve().parent.name == "experiments" else path.parent
-        stated = path.parent / arguments.pop("out") if "out" in arguments else home / "results" / path.stem
+        """`given` are options that take the place of the file's."""
+        path, label = Path(file), os.fspath(file)
+        data = read_experiment(Source(label, path))
+        problems = list(_problems(data))
+        faulty = {problem.path[0] for problem in problems}
+        if faulty & {"study", "scenario", "set"}:
+            raise InputError.listing(label, problems)
+        verb, sound = _VERBS[data["study"]], {key: value for key, value in data.items() if key not in faulty}
         given = {key: value for key, value in given.items() if value is not None and value is not False}
-        out = Path(given.pop("out", None) or os.path.normpath(stated))
-        if arguments.get("exact"):
-            given = {key: value for key, value in given.items() if key == "dry_run"}
-        for rivals in _RIVALS:
-            if given.keys() & set(rivals):
-                arguments = {key: value for key, value in arguments.items() if key not in rivals}
-        names, overrides = data["scenario"], arguments.pop("set", None)
-        with _blaming(file):
-            if "shard" in given and verb in _UNSHARDED:
-                raise InputError(
-                    f"--shard: each stage of {data['study']} needs the last; use -j, --scheduler or --slurm"
-                )
-            loaded = [
-                load(_beside(path, name), set=overrides) for name in ([names] if isinstance(names, str) else names)
-            ]
-        arguments["scenario"] = loaded[0] if isinstance(names, str) else loaded
-        return cls(os.fspath(file), verb, arguments | given, out)
+        out = Folder(given.pop("out")).path if "out" in given else _usual_folder(path, sound.get("out"))
+        errors = [f"{label}: {problem}" for problem in problems]
+        if "shard" in given and verb in _UNSHARDED:
+            remedy = "use -j, --scheduler or --slurm"
+            errors.append(f"{label}: --shard: each stage of {data['study']} needs the last; {remedy}")
+        given = _that_apply(given, label, verb, sound)
+        replaced = {key for rivals in _RIVALS if given.keys() & set(rivals) for key in rivals} | given.keys()
+        own = {key: value for key, value in sound.items() if key not in ("format", "study", "out", *replaced)}
+        own |= {key: os.path.normpath(path.parent / own[key]) for key in _FILES if key in own}
+        arguments = {_ARGUMENTS.get(key, key): value for key, value in own.items()} | given
+        experiment = cls(label, verb, arguments, out, own.keys())
+        try:
+            arguments["scenario"] = _loaded(path, arguments["scenario"], arguments.pop("set", None))
+        except InputError as error:
+            errors += experiment._in_its_terms(error)
+        else:
+            errors += experiment.errors(lacking=faulty) if errors else []
+        if errors:
+            raise InputError("\n".join(errors))
+        return experiment
 
     def carry_out(self) -> Result:
-        accepted = inspect.signature(self.verb).parameters
-        arguments = {key: value for key, value in (self.arguments | {"out": self.out}).items() if key in accepted}
-        with _blaming(self.label):
-            result = self.verb(**arguments)
-            if "out" not in accepted and not self.arguments.get("dry_run"):
+        try:
+            result = self._call(self.arguments)
+            if not _takes(self.verb, "out") and not self.arguments.get("dry_run"):
                 result.save(self.out)
+        except InputError as error:
+            raise InputError("\n".join(self.errors() or self._in_its_terms(error))) from None
         return result
 
+    def errors(self, lacking: Collection[str] = ()) -> list[str]:
+        """All that the study would refuse. It stops at one bad key, so it is asked again without that key."""
+        arguments = {key: value for key, value in self.arguments.items() if key not in lacking}
+        found: list[str] = []
+        while all(key in arguments for key in _needed(self.verb)):
+            try:
+                with warnings.catch_warnings():
+                    warnings.simplefilter("ignore", InputWarning)  # the study itself will give them
+                    self._call(arguments | {"dry_run": ONLY_CHECK})
+                if not _takes(self.verb, "out"):
+                    Folder(self.out).check(None)
+                break
+            except InputError as error:
+                key = self._key_blamed(str(error))
+                if (blamed := _ARGUMENTS.get(key, key)) not in arguments:
+                    # If keys have been left out, this may be for want of them.
+                    return found if found or lacking else self._in_its_terms(error)
+                found += self._in_its_terms(error)
+                del arguments[blamed]
+        return found
 
-def _beside(file: Path, scenario: str) -> str:
-    return os.path.normpath(beside) if (beside := file.parent / scenario).is_file() else scenario
+    def _call(self, arguments: Mapping[str, Any]) -> Result:
+        taken = {key: value for key, value in {**arguments, "out": self.out}.items() if _takes(self.verb, key)}
+        result = self.verb(**taken)
+        if "question" not in taken and (question := arguments.get("question")):
+            result._document = replace(result._document, title=f"{question} ({result._document.title})")
+        return result
 
+    @staticmethod
+    def _key_blamed(message: str) -> str:
+        option = re.search(r"(?:^|: )(?:-n|--([a-z]+))(?::| [^:\n]+:)", message)
+        return (option[1] or "trials") if option else ""
 
-@contextlib.contextmanager
-def _blaming(file: str | os.PathLike[str]) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError("\n".join(f"{file}: {line}" for line in str(error).splitlines())) from None
+    def _in_its_terms(self, error: InputError) -> list[str]:
+        """With the file's keys in place of the options that they stand for."""
+        lines = []
+        for line in str(error).splitlines():
+            if (key := self._key_blamed(line)) in self.keys:
+                option = "-n" if key == "trials" else f"--{key}"
+                line = re.sub(rf"(^|: ){option}( ?)", rf"\g<1>{key}\2", line, count=1)
+                line = re.sub(r"(^|: )(set|vary|slurm) ", r"\1\2.", line, count=1)
+            lines.append(f"{self.label}: {line}")
+        return lines
 
 
 def read_all(files: Sequence[str], **given: Any) -> list[Experiment]:
-    """Every file is read, and its scenario checked, before the first is run."""
-    experiments, errors = [], []
+    """Every file is checked, as its study would check it, before the first is run."""
+    experiments, errors = list[Experiment](), []
     for file in files:
         try:
-            experiments.append(Experiment.read(file, **given))
+            experiment = Experiment.read(file, **given)
         except InputError as error:
             errors.append(str(error))
+            continue
+        if len(files) > 1:  # a study checks itself before it plays, and a large sweep takes a while over that
+            errors += _before_the_others(experiment, experiments).errors()
+        experiments.append(experiment)
     if errors:
         raise InputError("\n".join(errors))
     if len({experiment.out.name for experiment in experiments}) < len(experiments):
@@ -119,18 +157,22 @@ def read_all(files: Sequence[str], **given: Any) -> list[Experiment]:
     return experiments
 
 
-def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """`"rules.turns" = 8` and `rules.turns = 8` mean the same. Only a quoted path can take a table as its value."""
-    for key, value in table.items():
-        is_path = not prefix and "." in key
-        path = key if is_path else prefix + dotted((key,))
-        if isinstance(value, dict) and value and not is_path:
-            yield from _flattened(value, f"{path}.")
-        else:
-            yield path, value
+def _before_the_others(experiment: Experiment, earlier: Sequence[Experiment]) -> Experiment:
+    """Its `since` may be a result that is yet to be made."""
+    since = experiment.arguments.get("since")
+    is_to_come = since and any(each.verb is price and each.out.resolve() == Path(since).resolve() for each in earlier)
+    return replace(experiment, arguments=experiment.arguments | {"since": None}) if is_to_come else experiment
 
 
-def _problems(data: dict[str, Any]) -> Iterator[Problem]:
+def _takes(verb: Callable[..., Result], argument: str) -> bool:
+    return argument in inspect.signature(verb).parameters
+
+
+def _needed(verb: Callable[..., Result]) -> list[str]:
+    return [key for key, each in inspect.signature(verb).parameters.items() if each.default is each.empty]
+
+
+def _problems(data: Data) -> Iterator[Problem]:
     yield from format_problems(data)
     if "format" not in data:
         yield Problem(("format",), "is missing; begin the file with format = 1")
@@ -140,25 +182,38 @@ def _problems(data: dict[str, Any]) -> Iterator[Problem]:
         advice = "this is a scenario, so try `sim run`" if "game" in data else hint(str(name or ""), _VERBS)
         yield Problem(("study",), f"{found}; {advice}")
         return
-    parameters = inspect.signature(_VERBS[name]).parameters
-    long_options = {argument: option for option, argument in _ARGUMENTS.items()}
-    known = {long_options.get(key, key) for key in parameters} | {"format", "study", "question", "out"}
-    for key, parameter in parameters.items():
-        if parameter.default is parameter.empty and key not in data:
-            yield Problem((key,), f"is missing, and a {name} study needs it")
-    for key, value in data.items():
-        argument = _ARGUMENTS.get(key, key)
-        if key not in known and key not in parameters:
-            yield Problem((key,), f"unknown key for a {name} study; {hint(key, sorted(known))}")
-        for keys, kind, wanted in ((_FLAGS, bool, "true or false"), (_TABLES, dict, "a table"), (_TEXTS, str, "text")):
-            if argument in keys and not isinstance(value, kind):
-                yield Problem((key,), f"found {brief(value)}, but it must be {wanted}")
-        is_text = key == "scenario" or (key, name) == ("target", "odds")
-        texts = value if (key, name) == ("scenario", "price") and isinstance(value, list) else [value]
-        if is_text and not all(isinstance(text, str) for text in texts):
-            yield Problem((key,), f"found {brief(value)}, but it must be text")
-        if argument == "conditions" and not isinstance(value, str | list):
-            yield Problem((key,), f"found {brief(value)}, but it must be a list of conditions")
+    verb = _VERBS[name]
+    yield from (Problem((key,), f"is missing, and a {name} study needs it") for key in _needed(verb) if key not in data)
+    long_options = [option for option, argument in _ARGUMENTS.items() if _takes(verb, argument)]
+    known = {*inspect.signature(verb).parameters, *long_options, "format", "study", "question", "out"}
+    yield from key_problems(data, known)
+    for rivals in _RIVALS:
+        first, *others = [key for key in rivals if key in data and key in known] or [""]
+        yield from (Problem((key,), f"cannot go with {first}; give only one of them") for key in others)
+
+
+def _that_apply(given: Mapping[str, Any], label: str, verb: Callable[..., Result], data: Data) -> dict[str, Any]:
+    """One command serves many files, so an option that means nothing to this one gets only a warning."""
+    is_exact = bool(data.get("exact"))
+    applying = {key: value for key, value in given.items() if key == "dry_run" or (_takes(verb, key) and not is_exact)}
+    idle = [option for key, option in _OF_BATTLES.items() if key in given and key not in applying]
+    idle += ["seed"] * (is_exact and "seed" in data)
+    if idle and (is_exact or verb not in _UNSHARDED):
+        why = "it is solved exactly" if is_exact else f"its study is {data['study']}"
+        warn([f"{label}: {listed(idle)} can have no effect, since {why}"])
+    return applying
+
+
+def _usual_folder(file: Path, stated: str | None) -> Path:
+    home = file.parent / os.pardir if file.resolve().parent.name == "experiments" else file.parent
+    return Path(os.path.normpath(file.parent / stated if stated else home / "results" / file.stem))
+
+
+def _loaded(file: Path, scenario: str | list[str], overrides: Mapping[str, Any] | None) -> Any:
+    if isinstance(scenario, list):
+        return [_loaded(file, each, overrides) for each in scenario]
+    beside = os.path.normpath(file.parent / scenario)
+    return load(beside if os.path.isfile(beside) else scenario, set=overrides)  # noqa: PTH113 - as in `locate`
 
 
 def study(

@@ -18,7 +18,7 @@ from sim.batch.stages import Stages
 from sim.engine.game import Data
 from sim.report.document import Column, Document
 from sim.studies import intervals
-from sim.studies.conduct import Logistics, account
+from sim.studies.conduct import ONLY_CHECK, Logistics, account
 from sim.studies.dry_run import say_time
 from sim.studies.stored import StudyResult
 from sim.words import counted
@@ -124,10 +124,10 @@ def conduct_stages(
     forecast: Callable[[], Forecast],
 ) -> ResultT:
     """Play what is missing of a study, storing it if there is a folder."""
+    stored = logistics.folder and logistics.folder.check(manifest)
     if logistics.dry_run:
-        if logistics.folder:
-            logistics.folder.check(manifest)
-        return kind(manifest, None, remark=_dry_run(manifest, logistics, forecast()))
+        remark = None if logistics.dry_run is ONLY_CHECK else _dry_run(manifest, logistics, forecast())
+        return kind(manifest, None, remark=remark)
     started = time.perf_counter()
     with logistics.storage(manifest) as parts:
         with logistics.crew(manifest.game) as hire:
@@ -135,6 +135,8 @@ def conduct_stages(
             result = kind(manifest, investigate(stages), stages.ledgers)
         if stages.ledgers:
             result._account = account(stages.played, stages.found, time.perf_counter() - started)
+            if stored and (earlier := stored.options.trials or 0) > (manifest.options.trials or earlier):
+                result._account += f" More trials are stored than were asked for; -n {earlier} reports them."
         if logistics.folder:
             result._write_files(logistics.folder)
     return result

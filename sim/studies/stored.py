@@ -2,6 +2,7 @@
 
 import os
 from abc import abstractmethod
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -11,10 +12,20 @@ from sim.batch.folder import Folder
 from sim.batch.job import Goal, Measure
 from sim.batch.manifest import Manifest
 from sim.batch.parts import Parts
-from sim.errors import InputError
+from sim.errors import InputError, KeyPath
 from sim.report.document import Document
 from sim.studies.result import Result
 from sim.words import counted
+
+VARIED = "varied"
+
+
+def players_of(written: Mapping[str, str], varied: Sequence[KeyPath]) -> dict[str, str]:
+    """By side. A player is varied by its own path, or by that of a table that holds it."""
+    return {
+        side: VARIED if any(path == ("sides", side, "player")[: len(path)] for path in varied) else player
+        for side, player in written.items()
+    }
 
 
 class StudyResult(Result):
@@ -54,7 +65,8 @@ class StudyResult(Result):
     def to_dict(self) -> dict[str, Any]:
         manifest = self._manifest
         head = {"study": manifest.study, "game": manifest.game, "name": manifest.about.title, "seed": manifest.seed}
-        players = {name: side["player"] for name, side in manifest.scenario["sides"].items()}
+        written = {name: side["player"] for name, side in manifest.scenario["sides"].items()}
+        players = players_of(written, manifest.design.paths)
         return head | {"players": players, "side": self.side, "complete": self.complete} | self._figures()
 
     def _describe(self) -> Document:
@@ -98,7 +110,17 @@ class StoredResult(StudyResult):
 
     @classmethod
     def _opened(cls, manifest: Manifest, folder: Folder) -> Self:
-        return cls(manifest, carry_out(cls._goal(manifest), folder.parts(manifest), play=None))
+        parts = folder.parts(manifest)
+        result = cls(manifest, carry_out(cls._goal(manifest), parts, play=None))
+        result._account = result._more_in(parts)
+        return result
+
+    def _more_in(self, parts: Parts) -> str | None:
+        """A word on the stored trials that this result leaves out."""
+        cells, _, lasts = parts.spans.T
+        if not (self.complete and (lasts > self._ledger.trials[cells]).any()):
+            return None
+        return f"More trials are stored than were asked for, up to {int(lasts.max()):,}; a larger -n reports them."
 
     @property
     def complete(self) -> bool:

@@ -1,15 +1,19 @@
 """The result folder: resuming, extending, refusing, and reading back."""
 
 import errno
+import io
 import json
 import os
 import shutil
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import sim
 from sim import games
+from sim.report import sheets
+from sim.report.document import Column, Table
 from tests.support import BOARDING, FIREFIGHT, parts_in, refusal
 
 VARY = {"units.musketeers.models": "10..13", "units.dragoons.skill": "1..8"}
@@ -211,3 +215,25 @@ def test_folders_of_format_1_still_open(name):
             assert found == pytest.approx(expected)
 
     assert_holds(found, expected)
+
+
+@each_study
+def test_a_smaller_study_says_that_more_is_stored(study, tmp_path):
+    assert "More trials" not in study(trials=500, out=tmp_path)._account
+    assert "More trials are stored than were asked for, up to 500" in study(trials=200, out=tmp_path)._account
+    assert "up to 500" in sim.read(tmp_path)._account
+    assert "More trials" not in study(trials=500, out=tmp_path)._account
+
+
+def test_odds_are_saved_over_their_own_files_and_no_others(tmp_path):
+    odds = sim.odds(FIREFIGHT, "dragoons", "musketeers")
+    assert odds.save(tmp_path / "ours") == odds.save(tmp_path / "ours")
+    (page := tmp_path / "report.html").write_text("mine")
+    assert "report.html" in refusal(odds.save, tmp_path)
+    assert page.read_text() == "mine"
+
+
+def test_a_whole_number_too_long_for_parquet_keeps_its_digits():
+    table = Table("summary", "", [Column("long", [1, 10**30, None], style="count"), Column("short", [1, 2, 3])])
+    frame = pd.read_parquet(io.BytesIO(sheets.as_parquet(table)))
+    assert (frame["long"][1], frame["short"][1]) == (str(10**30), 2)

@@ -91,3 +91,10 @@ def test_units_are_numbered_in_the_file_s_order():
     red = {"army": {"dragoons": 2, "musketeers": 0}, "units": {"dragoons_1": {"type": "musketeers"}}}
     units = sim.check(FIREFIGHT, set={"sides.red": red}).units
     assert list(units["id"]) == ["dragoons_2", "dragoons_3", "dragoons_1", "dragoons_1"]
+
+
+@pytest.mark.parametrize("more", [{"rules.attack.hit.at_most": "attacker.skil"}, {"units.dragoons.models": "ten"}])
+def test_bad_values_hide_neither_each_other_nor_a_rule_that_does_not_need_them(more):
+    values = {"rules.turns": 0, "sides.blue.player": "nobody", "sides.red.tactics.aim": 1} | more
+    said = refusal(sim.load, FIREFIGHT, set=values)
+    assert [path for path in values if path not in said] == []

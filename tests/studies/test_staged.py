@@ -132,3 +132,16 @@ def test_every_game_has_all_three(game):
     tuned = sim.tune(loaded, trials=20, jobs=1).to_dict()
     assert tuned["tactics"].keys() == loaded.spec.sides[loaded.sides[0]].tactics.model_dump().keys()
     assert len(tuned["candidates"]) > 1
+
+
+@each_study
+def test_a_smaller_study_says_that_more_is_stored(name, tmp_path):
+    assert "More trials" not in study(name, trials=4, out=tmp_path)._account
+    assert "-n 4 reports them" in study(name, trials=2, out=tmp_path)._account
+
+
+@pytest.mark.parametrize("verb", [sim.compare, sim.sweep, sim.balance, sim.tune])
+def test_a_varied_player_is_called_so(verb):
+    result = verb(FIREFIGHT, "sides.red.player=heuristic,random", trials=4)
+    assert result.to_dict()["players"] == {"red": "varied", "blue": "heuristic"}
+    assert "Players: red varied, blue heuristic." in repr(result)

@@ -10,6 +10,7 @@ from sim.studies.price import tables
 from sim.studies.price.findings import Findings, Proof
 from sim.studies.price.proof import BATTLES
 from sim.studies.staged import StagedResult
+from sim.studies.stored import VARIED
 from sim.words import counted, listed
 
 _MOST_NAMED = 3
@@ -23,8 +24,11 @@ class PriceResult(StagedResult[Findings]):
     def to_dict(self) -> dict[str, Any]:
         """Every army plays both sides, so there is no side to report."""
         whole = super().to_dict()
-        if players := self._manifest.design.options.get("player"):
-            whole["players"] = dict.fromkeys(whole["players"], ", ".join(players))
+        design = self._manifest.design
+        for place, (side, own) in enumerate(whole["players"].items()):
+            others = (list(scenario["sides"].values())[place]["player"] for scenario in design.others)
+            players = set(design.options.get("player") or [own, *others])
+            whole["players"][side] = players.pop() if len(players) == 1 else VARIED
         return {key: value for key, value in whole.items() if key != "side"}
 
     def _findings(self, found: Findings) -> Document:

@@ -10,6 +10,7 @@ from sim.batch.folder import Folder
 from sim.batch.manifest import Design, Manifest
 from sim.batch.stages import Stages
 from sim.errors import InputError, brief
+from sim.loading.options import as_list
 from sim.loading.overrides import Overrides
 from sim.loading.scenario import Scenario, ScenarioLike, load
 from sim.report import rosters
@@ -50,10 +51,10 @@ def price(
     `scenario` and `player` may be lists, to find the prices that suit them all. `fix` is `["gun", "line=100"]` or
     `{"line": 100}`. `since` is an earlier result or its folder, and `write` a file for the roster with new points.
     """
-    scenarios = [load(each, set=set) for each in _several(scenario)]
+    scenarios = [load(each, set=set) for each in as_list(scenario)]
     if not scenarios:
         raise InputError("name a scenario to price")
-    players = _several(player)
+    players = as_list(player)
     terms = Terms.read(arenas_of(scenarios, players), budget, anchor, fix, round)
     usual = TRIALS_A_UNIT * len(terms.units)
     effort = Effort.read(scenarios[0], usual, trials, precision, seed, None)
@@ -78,10 +79,6 @@ def price(
     if sheet and result._found:
         rosters.write_new_points(sheet, scenarios[0], {unit.name: unit.new for unit in result._found.units})
     return result
-
-
-def _several(given: Any) -> list[Any]:
-    return list(given) if isinstance(given, list | tuple) else [] if given is None else [given]
 
 
 def _earlier(since: PriceResult | str | os.PathLike[str]) -> list[Priced]:

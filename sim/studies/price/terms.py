@@ -127,7 +127,7 @@ def _unit_named(name: object, units: Mapping[str, Unit], option: str) -> str:
 
 def _fixed(fix: Fix | None, units: Mapping[str, Unit]) -> dict[str, float]:
     if not isinstance(fix, Mapping):
-        texts = map(str, fix if isinstance(fix, list | tuple) else [] if fix is None else [fix])
+        texts = map(str, options.as_list(fix))
         fix = dict((text, None) if text in units or "=" not in text else text.rpartition("=")[::2] for text in texts)
     fixed = {}
     for name, given in fix.items():

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
+from sim.report.playback import Playback
 from sim.shapes import Picture
 
 if TYPE_CHECKING:
@@ -154,3 +155,4 @@ class Document:
     charts: Sequence[Chart] = ()
     notes: Sequence[str] = ()
     command: str | None = None  # repeats the result
+    playbacks: Callable[[], Sequence[Playback]] = tuple  # only the page asks for them, since they take time to make

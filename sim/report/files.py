@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sim.report import figures, page, sheets
+from sim.report import figures, page, playback, sheets
 from sim.report.document import Document
 
 
@@ -16,4 +16,6 @@ def files_of(document: Document) -> Iterator[tuple[str, bytes]]:
     for chart in document.charts:
         images[chart.name] = figures.png(figures.draw([chart]))
         yield f"{chart.name}.png", images[chart.name]
-    yield "report.html", page.as_html(document, images).encode()
+    if playbacks := document.playbacks():
+        yield playback.FILE, playback.as_file(playbacks)
+    yield "report.html", page.as_page(document, images, playbacks).encode()

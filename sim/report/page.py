@@ -1,13 +1,15 @@
 """A document as one HTML page that needs no other file."""
 
 import base64
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from numbers import Real
 
 import jinja2
 
 from sim.report.document import Document
+from sim.report.playback import Playback
 
-MOST_ROWS = 200
+_MOST_ROWS, _MOST_ROWS_IN_A_NOTEBOOK = 1000, 60
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("sim.report"),
@@ -16,10 +18,18 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+_TEMPLATES.tests["quantity"] = lambda value: isinstance(value, Real) and not isinstance(value, bool)
+_TEMPLATES.filters["base64"] = lambda content: base64.b64encode(content).decode()
 
 
-def as_html(document: Document, images: Mapping[str, bytes], whole_page: bool = True) -> str:
-    """`images` holds a PNG for each chart to show, by its name. A notebook takes only the page's body."""
-    encoded = {name: base64.b64encode(image).decode() for name, image in images.items()}
-    template = _TEMPLATES.get_template("page.html" if whole_page else "body.html")
-    return template.render(document=document, images=encoded, most_rows=MOST_ROWS)
+def as_page(document: Document, images: Mapping[str, bytes], playbacks: Sequence[Playback]) -> str:
+    """`images` holds a PNG for each chart to show, by its name."""
+    template = _TEMPLATES.get_template("page.html")
+    return template.render(document=document, images=images, playbacks=playbacks, most_rows=_MOST_ROWS)
+
+
+def as_notebook_output(document: Document, images: Mapping[str, bytes]) -> str:
+    """With no script or style sheet, which a notebook would drop or apply to itself."""
+    template = _TEMPLATES.get_template("notebook.html")
+    return template.render(document=document, images=images, most_rows=_MOST_ROWS_IN_A_NOTEBOOK)

@@ -13,6 +13,7 @@ from sim.loading.overrides import Overrides
 from sim.loading.scenario import Scenario, ScenarioLike, load
 from sim.report.document import Column, Document, Passage, Pictures, Table
 from sim.studies.conduct import Number, assumptions_of, command_for
+from sim.studies.playbacks import playback_of, turn_ends
 from sim.studies.result import Result
 from sim.studies.run_statistics import Statistics
 from sim.words import spoken
@@ -91,6 +92,7 @@ class ReplayResult(Result):
         keys = dict.fromkeys(["turn", "kind", "side", "unit", "target", "text", *itertools.chain(*events)])
         log = [Column(key, [event.get(key) for event in events]) for key in keys]
         outcome = "The battle is drawn" if self.winner == DRAW else f"{self.winner} wins"
+        command = command_for("replay", scenario, "--trial", str(self._trial), "--seed", str(self._seed))
         return Document(
             f"{scenario.name}: battle {self._trial:,} of seed {self._seed}",
             f"{outcome} in turn {self.turns} ({spoken(self.ending)}).",
@@ -98,15 +100,13 @@ class ReplayResult(Result):
             [Table("units", "At the end", columns), Table("events", "Events", log, on_terminal=False)],
             [self._pictures()],
             assumptions_of(scenario),
-            command_for("replay", scenario, "--trial", str(self._trial), "--seed", str(self._seed)),
+            command,
+            lambda: [playback_of(scenario.rules, scenario.spec, self._transcript, "Step by step", command)],
         )
 
     def _pictures(self) -> Pictures:
-        first, *later = self._transcript.snapshots
-        by_turn = {
-            f"After turn {state.core.turn}": state for state in later if state.core.turn >= self._schema.first_turn
-        }
-        moments = [("At the start", first), *by_turn.items()]
+        ends = turn_ends(self._transcript).items()
+        moments = [(f"After turn {turn}" if turn else "At the start", state) for turn, state in ends]
         chosen = np.unique(np.linspace(0, len(moments) - 1, _MOST_PICTURES).round().astype(int))
         draw, spec = self._scenario.rules.picture, self._scenario.spec
         panels = [(moments[index][0], draw(spec, self._schema, moments[index][1])) for index in chosen]

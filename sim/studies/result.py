@@ -69,4 +69,4 @@ class Result(ABC):
         from sim.report import figures, page
 
         images = {chart.name: figures.png(figures.draw([chart])) for chart in self._document.charts[:2]}
-        return page.as_html(self._document, images, whole_page=False)
+        return page.as_notebook_output(self._document, images)

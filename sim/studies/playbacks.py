@@ -1,0 +1,72 @@
+"""Battles for the page's viewer: any one of them, and a typical win for each side."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from sim.engine.game import Game
+from sim.engine.scenario import Spec
+from sim.engine.tallies import CASUALTIES, Tallies
+from sim.report.playback import Line, Playback
+
+if TYPE_CHECKING:
+    from sim.engine.match import Match, Transcript
+
+_MOST_STEPS = 300
+_FIRST_LOOK, _LAST_LOOK = 50, 10_000
+
+
+def playback_of(game: Game[Any], spec: Spec, transcript: "Transcript[Any]", title: str, command: str) -> Playback:
+    schema = transcript.tallies.schema
+    log = [Line(int(event.turn), game.narrate(spec, schema, event).text) for event in transcript.events]
+    moments, told = [], 0
+    for turn, state in _moments(transcript):
+        logged = len(log) if state is transcript.snapshots[-1] else state.core.logged
+        moments.append((turn, log[told:logged], game.picture(spec, schema, state)))
+        told = logged
+    return Playback.of(title, command, moments)
+
+
+def turn_ends(transcript: "Transcript[Any]") -> dict[int, Any]:
+    """The state at the start, as turn 0, and after the last decision of each turn."""
+    return dict(_after_each_decision(transcript))
+
+
+def _after_each_decision(transcript: "Transcript[Any]") -> Iterator[tuple[int, Any]]:
+    """A state may already be waiting for the next turn, so it goes by the turn in which the decision was due."""
+    states, first_turn = transcript.snapshots, transcript.tallies.schema.first_turn
+    yield 0, states[0]
+    for before, after in zip(states, states[1:], strict=False):
+        yield (int(before.core.turn) if before.core.turn >= first_turn else 0), after
+
+
+def _moments(transcript: "Transcript[Any]") -> list[tuple[int, Any]]:
+    """Every turn's end, and between them as many of the decisions that the log tells of as there is room for."""
+    decisions, ends = list(_after_each_decision(transcript)), turn_ends(transcript)
+    told = [i for i in range(1, len(decisions)) if decisions[i][1].core.logged > decisions[i - 1][1].core.logged]
+    chosen = set(told[:: 1 + len(told) // _MOST_STEPS])
+    return [(turn, state) for i, (turn, state) in enumerate(decisions) if i in chosen or state is ends[turn]]
+
+
+def typical_wins(match: "Match[Any]", seed: int, trials: int) -> Iterator[tuple[int, int]]:
+    """Each side that wins one of a run's early battles, and the most ordinary of those wins."""
+    winners = np.zeros(0, np.int8)
+    most = min(trials, max(_FIRST_LOOK, trials // 10), _LAST_LOOK)  # looking must cost little beside the run itself
+    while len(winners) < most and not np.isin([0, 1], winners).all():
+        more = np.zeros(min(max(len(winners), _FIRST_LOOK), most - len(winners)), np.int8)
+        match.play(seed, len(winners), len(winners) + len(more), winners=more)
+        winners = np.concatenate([winners, more])
+    for side in range(2):
+        if wins := np.flatnonzero(winners == side)[: _FIRST_LOOK // 3].tolist():
+            yield side, wins[most_ordinary([match.play(seed, trial, trial + 1) for trial in wins])]
+
+
+def most_ordinary(battles: list[Tallies]) -> int:
+    """Of those with the commonest ending, the nearest to their median length and casualties."""
+    _, endings, turns = np.array([np.argwhere(battle.results)[0] for battle in battles]).T
+    alike = np.flatnonzero(endings == np.bincount(endings).argmax())
+    casualties = [battle.finals(CASUALTIES).sum(axis=1).argmax(axis=1) for battle in battles]
+    figures = np.column_stack([turns, casualties])[alike]
+    distances = np.abs(figures - np.median(figures, axis=0)) / np.maximum(figures.std(axis=0), 1e-9)
+    return int(alike[distances.sum(axis=1).argmin()])

@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint benchmark
+.PHONY: demo test lint benchmark results
 
 demo: .venv/.product
 	$(BIN)/sim run custom -n 1e6
@@ -18,6 +18,9 @@ lint: .venv/.dev
 
 benchmark: .venv/.product
 	$(BIN)/python experiments/benchmarks/speed.py
+
+results: .venv/.product
+	$(BIN)/python experiments/publish.py
 
 .venv/.created:
 	$(PYTHON) -m venv .venv

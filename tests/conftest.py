@@ -13,12 +13,13 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--require-clusters", action="store_true", help="fail, not skip, where Dask or Slurm is missing")
+    parser.addoption("--require-tools", action="store_true", help="fail, not skip, without Dask, Slurm or Chromium")
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
     report = yield
-    if report.skipped and item.get_closest_marker("cluster") and item.config.getoption("--require-clusters"):
+    needs_a_tool = item.get_closest_marker("cluster") or item.get_closest_marker("browser")
+    if report.skipped and needs_a_tool and item.config.getoption("--require-tools"):
         report.outcome, report.longrepr = "failed", f"this test may not be skipped. {report.longrepr[-1]}"
     return report

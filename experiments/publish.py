@@ -1,0 +1,67 @@
+"""Play every experiment, and keep a small answer to each in `results/`: a sentence, a figure and a table.
+
+    python experiments/publish.py [--resume]
+
+Each full result folder, `results/NAME/`, is played afresh unless `--resume` is given. Git ignores those.
+"""
+
+import argparse
+import json
+import shutil
+import tomllib
+from collections import defaultdict
+from pathlib import Path
+
+from PIL import Image
+
+import sim
+from sim import games
+
+EXPERIMENTS = Path(__file__).parent
+RESULTS = EXPERIMENTS.parent / "results"
+INTRODUCTION = """# Results
+
+The current answer to each file in [`experiments/`](../experiments). `make results` writes this page.
+`sim study experiments/NAME.toml` plays one of them, and puts all its tables, figures and page in `results/NAME/`.
+Intervals are 95%. The findings hold for this model and its players, which each game's page describes.
+"""
+
+
+def publish(file: Path, resume: bool) -> tuple[str, str]:
+    """An experiment's game, and its part of the index."""
+    name, folder = file.stem, RESULTS / file.stem
+    if folder.exists() and not resume:
+        shutil.rmtree(folder)
+    document = sim.study(file, out=folder)._document
+    manifest, chart = json.loads((folder / "manifest.json").read_bytes()), document.charts[0]
+    shutil.copyfile(folder / "summary.csv", RESULTS / f"{name}.csv")
+    with Image.open(folder / f"{chart.name}.png") as figure:
+        figure.convert("RGB").quantize(128, Image.Quantize.FASTOCTREE).save(RESULTS / f"{name}.png", optimize=True)
+    players = next(note for note in document.notes if note.startswith("Players"))
+    paragraphs = [
+        f"### {tomllib.loads(file.read_text('utf-8'))['question']}",
+        *(line.replace("_", r"\_") for line in document.headline.splitlines()),
+        f'<img src="{name}.png" alt="{chart.title}" width="560">',
+        f"[Experiment](../experiments/{file.name}), [table]({name}.csv). {players} "
+        f"Rules version {manifest['versions']['rules']}.",
+    ]
+    return manifest["game"], "\n\n".join(paragraphs)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--resume", action="store_true", help="go on from the folders that are there")
+    resume, files = parser.parse_args().resume, sorted(EXPERIMENTS.glob("*.toml"))
+    entries = defaultdict(list)
+    for file in files:
+        print(file.name, flush=True)
+        game, entry = publish(file, resume)
+        entries[game].append(entry)
+    parts = [
+        part for game in games.names() if entries[game] for part in (f"## {games.find(game).title}", *entries[game])
+    ]
+    (RESULTS / "README.md").write_text("\n\n".join([INTRODUCTION.strip(), *parts]) + "\n", "utf-8")
+
+
+if __name__ == "__main__":
+    main()

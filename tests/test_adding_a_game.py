@@ -1,0 +1,54 @@
+"""docs/adding-a-game.md, followed as written: the game is installed outside the package, and gets every study."""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import ROOT, assert_rate, command
+
+PAGE = (ROOT / "docs" / "adding-a-game.md").read_text("utf-8")
+COMMANDS = [shlex.split(line) for line in re.findall(r"^sim (.*)", PAGE, re.MULTILINE)]
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    """The keywords that run a command where the game is installed."""
+    source, site = tmp_path_factory.mktemp("source"), tmp_path_factory.mktemp("site")
+    files = re.findall(r"^`([\w/]+\.(?:toml|py))`.*?^```\w+\n(.*?)^```", PAGE, re.DOTALL | re.MULTILINE)
+    assert len(files) == 4
+    for name, text in files:
+        (source / name).parent.mkdir(parents=True, exist_ok=True)
+        (source / name).write_text(text, "utf-8")
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-index", "--no-build-isolation"]
+    subprocess.run([*pip, "--target", site, source], check=True)
+    path = os.pathsep.join(filter(None, [str(site), os.environ.get("PYTHONPATH")]))
+    return {"cwd": tmp_path_factory.mktemp("empty"), "env": os.environ | {"PYTHONPATH": path}}
+
+
+def test_the_page_shows_every_study():
+    assert {words[0] for words in COMMANDS} >= {"odds", "run", "replay", "compare", "sweep", "balance", "price", "tune"}
+
+
+@pytest.mark.parametrize("words", COMMANDS, ids=lambda words: words[0])
+def test_each_command(installed, words):
+    assert json.loads(command(*words, "--json", **installed).stdout)
+
+
+def test_its_battles_agree_with_the_rules(installed):
+    """One rifleman, who hits on 3, duels one militiaman, who hits on 6. Either may fire first."""
+    settings = ["units.rifles.models=1", "units.militia.models=1", "rules.turns=200"]
+    settings += ["sides.red.army={rifles=1}", "sides.blue.army={militia=1}"]
+    words = [word for setting in settings for word in ("--set", setting)]
+    run = json.loads(command("run", "volley", *words, "--json", **installed).stdout)
+    firing_first = (4 / 6) / (1 - (2 / 6) * (5 / 6))
+    assert_rate(run["outcomes"]["red"]["count"], run["trials"], (firing_first + 5 / 6 * firing_first) / 2)
+
+
+def test_search_plays_it_better_than_chance(installed):
+    words = "compare", "volley", "--vary", "sides.red.player=random,search", "-n", 2000, "--json"
+    assert json.loads(command(*words, **installed).stdout)["variants"][1]["difference_low"] > 0

@@ -1,14 +1,21 @@
 """Battles for the page's viewer: any one of them, and a typical win for each side."""
 
+import shlex
+import warnings
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from sim import games
+from sim.batch.folder import Folder
+from sim.batch.interrupts import interruptibly
+from sim.batch.manifest import Manifest
 from sim.engine.game import Game
 from sim.engine.scenario import Spec
 from sim.engine.tallies import CASUALTIES, Tallies
-from sim.report.playback import Line, Playback
+from sim.errors import InputWarning
+from sim.report.playback import FILE, Line, Playback, from_file
 
 if TYPE_CHECKING:
     from sim.engine.match import Match, Transcript
@@ -49,7 +56,34 @@ def _moments(transcript: "Transcript[Any]") -> list[tuple[int, Any]]:
     return [(turn, state) for i, (turn, state) in enumerate(decisions) if i in chosen or state is ends[turn]]
 
 
-def typical_wins(match: "Match[Any]", seed: int, trials: int) -> Iterator[tuple[int, int]]:
+def kept_in(folder: Folder) -> list[Playback]:
+    file = folder.path / FILE
+    try:
+        return from_file(file.read_bytes()) if file.exists() else []
+    except (OSError, ValueError, TypeError, KeyError):
+        warnings.warn(f"{file}: this is damaged. The run's own command makes it again", InputWarning, stacklevel=2)
+        return []
+
+
+def typical_wins(manifest: Manifest, trials: int) -> list[Playback]:
+    """One for each side that wins any of the early battles of a run of so many trials."""
+    game, seed = games.find(manifest.game), manifest.seed
+    spec = game.spec.model_validate(manifest.scenario)
+    match, playbacks = game.prepare(spec), []
+    for side, trial in interruptibly(lambda: list(_ordinary_wins(match, seed, trials))):
+        title = f"A typical win for {spec.side_names[side]}: battle {trial:,}"
+        command = _replay_command(manifest.about.command, trial, seed)
+        playbacks.append(playback_of(game, spec, match.replay(seed, trial), title, command))
+    return playbacks
+
+
+def _replay_command(run_command: str, trial: int, seed: int) -> str:
+    _, _, scenario, *options = shlex.split(run_command)
+    sets = [word for pair in zip(options[::2], options[1::2], strict=True) if pair[0] == "--set" for word in pair]
+    return shlex.join(["sim", "replay", scenario, *sets, "--trial", str(trial), "--seed", str(seed)])
+
+
+def _ordinary_wins(match: "Match[Any]", seed: int, trials: int) -> Iterator[tuple[int, int]]:
     """Each side that wins one of a run's early battles, and the most ordinary of those wins."""
     winners = np.zeros(0, np.int8)
     most = min(trials, max(_FIRST_LOOK, trials // 10), _LAST_LOOK)  # looking must cost little beside the run itself

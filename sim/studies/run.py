@@ -2,20 +2,23 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from sim.batch.campaign import Ledger
+from sim.batch.folder import Folder
 from sim.batch.job import Goal, Rows
 from sim.batch.manifest import Design, Manifest
 from sim.engine.tallies import Tallies
 from sim.errors import InputError
 from sim.loading.overrides import Overrides
 from sim.loading.scenario import Scenario, ScenarioLike, load
+from sim.report import playback
 from sim.report.document import Document
-from sim.studies import intervals, run_report
+from sim.studies import intervals, playbacks, run_report
 from sim.studies.conduct import Effort, Logistics, Number, conduct, manifest_for
 from sim.studies.run_statistics import Statistics
 from sim.studies.stored import StoredResult
@@ -27,6 +30,13 @@ class RunResult(StoredResult):
     """Its tables: summary, outcomes, endings, turns, timeline, casualties, series, survivors, units and counters."""
 
     _measure = "full"
+    _kept: Sequence[playback.Playback] | None = None  # a folder's own, since its game may have changed or gone
+
+    @classmethod
+    def _opened(cls, manifest: Manifest, folder: Folder) -> Self:
+        result = super()._opened(manifest, folder)
+        result._kept = playbacks.kept_in(folder)
+        return result
 
     @classmethod
     def _goal(cls, manifest: Manifest) -> Goal:
@@ -55,7 +65,13 @@ class RunResult(StoredResult):
 
     def _findings(self) -> Document:
         exact = "Solved exactly, without sampling. A score is wins plus half the draws."
-        return run_report.document(self._statistics, exact if self.trials is None else self._sample_note())
+        document = run_report.document(self._statistics, exact if self.trials is None else self._sample_note())
+        return document if self.trials is None else replace(document, playbacks=self._typical_wins)
+
+    def _typical_wins(self) -> Sequence[playback.Playback]:
+        if self._kept is None:
+            self._kept = playbacks.typical_wins(self._manifest, self._manifest.options.trials or self.trials or 0)
+        return self._kept
 
 
 def run(
@@ -90,7 +106,11 @@ def run(
     logistics.refuse_sharded_precision(effort)
     schema = loaded.rules.prepare(loaded.spec).schema
     manifest = manifest_for("run", loaded, schema, effort, Design(), [], question)
-    return conduct(RunResult, loaded, manifest, logistics, lambda _: [()])
+    result = conduct(RunResult, loaded, manifest, logistics, lambda _: [()])
+    if logistics.folder and logistics.shard and logistics.shard.number == 0 and not (dry_run or result.complete):
+        # Merging the shards plays no battles, so the page's battles must be waiting for it.
+        logistics.folder.write([(playback.FILE, playback.as_file(result._typical_wins()))])
+    return result
 
 
 def _solved(scenario: Scenario, effort: Effort, logistics: Logistics, question: str) -> RunResult:

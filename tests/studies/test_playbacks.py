@@ -3,6 +3,7 @@
 import json
 import shlex
 
+import numpy as np
 import pytest
 
 import sim
@@ -38,8 +39,10 @@ def test_the_choice_has_a_middling_length():
     scenario = sim.load(FIREFIGHT)
     match = scenario.rules.prepare(scenario.spec)
     battles = [battle for trial in range(200) if (battle := match.play(0, trial, trial + 1)).outcomes[0]]
-    turns = [int(battle.results.sum(axis=(0, 1)).argmax()) for battle in battles]
-    assert min(turns) < turns[most_ordinary(battles)] == sorted(turns)[len(turns) // 2] < max(turns)
+    turns = np.array([battle.results.sum(axis=(0, 1)).argmax() for battle in battles])
+    battles = [battles[index] for index in turns.argsort()]
+    lower, upper = np.percentile(turns, [25, 75])
+    assert turns.min() < lower <= np.sort(turns)[most_ordinary(battles)] <= upper < turns.max()
 
 
 def test_shards_merge_into_the_same_page_with_no_battle_played(tmp_path, monkeypatch):

@@ -13,6 +13,7 @@ from sim.loading import options
 from sim.loading.overrides import Overrides
 from sim.loading.scenario import Scenario, ScenarioLike, load
 from sim.report.document import Axis, Column, Curve, Document, Passage, Plot, Table, percent
+from sim.studies.conduct import command_for
 from sim.studies.result import Result
 from sim.words import listed
 
@@ -22,8 +23,8 @@ _TOO_RARE_TO_SHOW = 0.00005
 class OddsResult(Result):
     """Its tables: `damage`, unsaved and before it is capped or shared out; and `losses`, in models."""
 
-    def __init__(self, scenario: Scenario, attack: Attack, answer: Odds) -> None:
-        self._scenario, self._attack, self._answer = scenario, attack, answer
+    def __init__(self, scenario: Scenario, attack: Attack, answer: Odds, command: str) -> None:
+        self._scenario, self._attack, self._answer, self._command = scenario, attack, answer, command
 
     @property
     def mean_damage(self) -> float:
@@ -85,7 +86,9 @@ class OddsResult(Result):
                     [Curve("", chances[likely].tolist())],
                 )
             )
-        return Document(title, headline, [Passage("Rolls", answer.workings)], tables, charts)
+        notes = self._scenario.rules.house_rules(self._scenario.spec)
+        passages = [Passage("Rolls", answer.workings)] if answer.workings else []
+        return Document(title, headline, passages, tables, charts, notes, self._command)
 
 
 def odds(
@@ -109,7 +112,10 @@ def odds(
     attackers = tuple(_unit(loaded, units, name) for name in names)
     distance = None if range is None else options.length(range, "--range")
     attack = Attack(attackers, _unit(loaded, units, target), distance, frozenset(asked))
-    return OddsResult(loaded, attack, loaded.rules.odds(loaded.spec, attack))
+    words = [] if distance is None else ["--range", f"{distance:.15g}"]
+    words += [word for condition in asked for word in ("--with", condition)]
+    command = command_for("odds", loaded, attacker, target, *words)
+    return OddsResult(loaded, attack, loaded.rules.odds(loaded.spec, attack), command)
 
 
 def _units_by_name(scenario: Scenario) -> dict[str, list[Fielded]]:

@@ -1,5 +1,6 @@
 """Battles for the page's viewer: any one of them, and a typical win for each side."""
 
+import itertools
 import shlex
 import warnings
 from collections.abc import Iterator
@@ -41,11 +42,17 @@ def turn_ends(transcript: "Transcript[Any]") -> dict[int, Any]:
 
 
 def _after_each_decision(transcript: "Transcript[Any]") -> Iterator[tuple[int, Any]]:
-    """A state may already be waiting for the next turn, so it goes by the turn in which the decision was due."""
-    states, first_turn = transcript.snapshots, transcript.tallies.schema.first_turn
+    """A state may already be waiting for the next turn, so it goes by the first event that led to it."""
+    states, first_turn, turn = transcript.snapshots, transcript.tallies.schema.first_turn, 0
     yield 0, states[0]
-    for before, after in zip(states, states[1:], strict=False):
-        yield (int(before.core.turn) if before.core.turn >= first_turn else 0), after
+    for before, after in itertools.pairwise(states):
+        if after is states[-1]:
+            turn = after.core.turn
+        elif after.core.logged > before.core.logged:
+            turn = transcript.events[before.core.logged].turn
+        else:
+            turn = max(turn, before.core.turn)
+        yield (int(turn) if turn >= first_turn else 0), after
 
 
 def _moments(transcript: "Transcript[Any]") -> list[tuple[int, Any]]:

@@ -112,7 +112,7 @@ def test_the_viewer_plays_by_itself(browser, tmp_path):
 
 def test_names_stay_text(browser, tmp_path):
     names = ["</script><b>x</b>", "<img src=x onerror=alert(1)>"]
-    scenario = custom({name: unit(5, {"attacks": "d2"}) for name in names})
+    scenario = custom({name: unit(5, {"attacks": "d2 - 1"}) for name in names})
     settings = {"sides": {name: {"army": {name: 1}} for name in names}, "name": names[0]}
     sim.run(scenario, set=settings, trials=100, out=tmp_path / "result")
     with opened(browser, tmp_path / "result") as page:

@@ -4,11 +4,12 @@ BIN := .venv/bin
 .PHONY: demo test lint benchmark results
 
 demo: .venv/.product
-	$(BIN)/sim run custom -n 1e6
-	$(BIN)/sim replay custom/firefight --trial 0
+	rm -rf results/demo
+	$(BIN)/sim run custom -n 1e6 --out results/demo
+	@echo "Open results/demo/report.html for the figures and two battles, step by step."
 
 test: .venv/.dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -25,8 +25,9 @@ def test_commands_and_python(page, tmp_path, monkeypatch, capsys):
             assert execute(shlex.split(line, comments=True)) == 0, line
             printed = capsys.readouterr().out.splitlines()
             assert [row for row in shown.splitlines() if row not in (*printed, "...")] == []
-    for block in blocks(page, "python"):
-        exec(block, {})
+    if page.stem != "adding-a-game":  # its blocks are the files of a package, which has a test of its own
+        for block in blocks(page, "python"):
+            exec(block, {})
 
 
 @each_page

@@ -3,7 +3,7 @@
     python experiments/benchmarks/speed.py [SECTION ...]
 
 Run it while the machine is otherwise idle. Each measurement alternates with its baseline, and the best
-of several counts. Memory needs Linux or macOS.
+of several counts. Memory needs Linux or macOS. The variable ALSO names more scenario files for `battles`.
 """
 
 import os
@@ -12,11 +12,13 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from yardstick import yardstick
 
 import sim
+from sim import games
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 FIREFIGHT = str(EXAMPLES / "firefight.toml")
@@ -49,21 +51,18 @@ def python(*arguments: str) -> int:
 
 def battles() -> None:
     """Whole runs on one core, with all tallies on."""
-    scenarios = {
-        FIREFIGHT: 8_000_000,
-        str(EXAMPLES / "boarding-action.toml"): 500_000,
-        str(EXAMPLES / "mispriced.toml"): 150_000,
-        "custom/skirmish": 80_000,
-    }
-    for name, trials in scenarios.items():
-        scenario = sim.load(name)
+    examples = [str(EXAMPLES / f"{name}.toml") for name in ("firefight", "boarding-action", "mispriced")]
+    for name in (*examples, *games.names(), "fire-and-sword/firefight", *os.environ.get("ALSO", "").split()):
+        scenario, trials = sim.load(name), 100
         sim.run(scenario, trials=1)
+        while timed(lambda s=scenario, n=trials: sim.run(s, trials=n, jobs=1))() < 0.4:
+            trials *= 2
         run = timed(lambda s=scenario, n=trials: sim.run(s, trials=n, jobs=1), time.process_time)
         seconds, stick = best(run, lambda: yardstick(repeats=1), repeats=11)
         cost = seconds / trials / stick
         print(
-            f"{Path(name).stem}: {cost:.3f} yardsticks a battle, or {1 / cost:.1f} times its speed "
-            f"({seconds / trials * 1e9:.0f} ns against {stick * 1e9:.0f})"
+            f"{scenario.name} ({scenario.game}): {cost:.4g} yardsticks a battle, or {1 / cost:.3g} times its speed "
+            f"({trials / seconds:,.0f} battles a second; the yardstick takes {stick * 1e9:.0f} ns)"
         )
 
 
@@ -111,10 +110,11 @@ def scaling() -> None:
 
 
 def compiling() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        command = [sys.executable, "-m", "sim", "run", "custom", "-n", "1"]
-        cold = timed(lambda: subprocess.run(command, env=os.environ | {"SIM_CACHE_DIR": folder}, capture_output=True))
-        print(f"custom: the first run takes {cold():.0f} s")
+    for game in games.names():
+        with tempfile.TemporaryDirectory() as folder:
+            command = [sys.executable, "-m", "sim", "run", game, "-n", "1"]
+            run = partial(subprocess.run, command, env=os.environ | {"SIM_CACHE_DIR": folder}, capture_output=True)
+            print(f"{game}: the first run takes {timed(partial(run, check=True))():.0f} s")
 
 
 SECTIONS = {section.__name__: section for section in (battles, cores, start, memory, sweep, scaling, compiling)}

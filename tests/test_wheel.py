@@ -1,0 +1,30 @@
+"""The wheel holds all that the package needs."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from sim import games
+from tests.support import ROOT, command
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-index", "--no-deps", "--no-build-isolation"]
+    subprocess.run([*pip, "--target", folder, ROOT], check=True)
+    return folder
+
+
+def test_it_is_the_package_under_test(site, tmp_path):
+    code = [sys.executable, "-c", "import sim; print(sim.__file__)"]
+    found = subprocess.check_output(code, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)}, text=True)
+    assert found.startswith(str(site))
+
+
+@pytest.mark.parametrize("game", games.BUILT_IN)
+def test_every_game_runs_from_an_empty_folder(site, tmp_path, game):
+    command("replay", game, "--out", "battle", cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)})
+    assert "<svg" in (tmp_path / "battle" / "report.html").read_text("utf-8")

@@ -1,5 +1,6 @@
 """What a worker does. A task holds all that it needs, so a worker never sees the user's files."""
 
+import threading
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -22,6 +23,7 @@ HALF_POINTS = np.array([2, 0, 1], np.float32)
 
 _SLICE_SECONDS = 0.05
 _GROWTH = 256
+_CELLS_KEPT = 8
 _MOST_SCORES = 1 << 20  # held at once for pairing; few enough that float32 adds their products exactly
 
 
@@ -44,7 +46,10 @@ class Receipt:
     seconds: float
 
 
-_prepared: dict[str, list["Match[Any]"]] = {}
+Matches = list["Match[Any]"]
+
+_fielded: dict[tuple[str, int], Matches] = {}  # by job and cell, the oldest first
+_fielded_lock = threading.Lock()
 
 
 def perform(task: Task) -> Receipt:
@@ -57,11 +62,11 @@ def perform(task: Task) -> Receipt:
         if played and time.perf_counter() > deadline:
             left.append(span)
             continue
-        if task.measure == "outcomes":
-            last, vector = _play_if_accepted(task, variants, memo, span, deadline)
-        else:
+        if matches := _matches(task, span.cell, variants, memo):
             play = _play_paired if task.measure == "paired" else _play_alone
-            last, vector = play(task, _matches(task, variants, memo), span, deadline)
+            last, vector = play(task, matches, span, deadline)
+        else:
+            last, vector = span.last, np.zeros(len(HALF_POINTS), np.int64)
         played.append(Span(span.cell, span.first, last))
         vectors.append(vector)
         if last < span.last:
@@ -69,14 +74,21 @@ def perform(task: Task) -> Receipt:
     return Receipt(Rows(np.array(played, np.int64), np.stack(vectors)), left, time.perf_counter() - started)
 
 
-def _matches(task: Task, variants: Sequence[Variant], memo: Memo) -> list["Match[Any]"]:
-    if matches := _prepared.get(task.token):
+def _matches(task: Task, cell: int, variants: Sequence[Variant], memo: Memo) -> Matches:
+    """Empty if the game refuses a variant that a study has made up.
+
+    A job's latest cells are kept. Fielding can take as long as a task, which would then play one battle and end.
+    """
+    if matches := _fielded.get((task.token, cell)):
         return matches
-    game = games.find(task.game)
-    matches = [game.prepare(spec_of(game, task.data, variant, memo)) for variant in variants]
-    if task.measure != "digest":  # the job has one cell, which every task will need
-        _prepared.clear()
-        _prepared[task.token] = matches
+    game, read = games.find(task.game), accepted if task.measure == "outcomes" else spec_of
+    specs = (read(game, task.data, variant, memo) for variant in variants)
+    matches = [game.prepare(spec) for spec in specs if spec is not None]
+    with _fielded_lock:
+        _fielded[task.token, cell] = matches
+        kept = [key for key in _fielded if key[0] == task.token][-_CELLS_KEPT:]
+        for key in _fielded.keys() - kept:
+            del _fielded[key]
     return matches
 
 
@@ -92,7 +104,7 @@ def _slices(span: Span, deadline: float, most: int) -> Iterator[tuple[int, int]]
         first, size = last, max(1, min(size * _GROWTH, in_a_slice, most))
 
 
-def _play_alone(task: Task, matches: list["Match[Any]"], span: Span, deadline: float) -> tuple[int, Counts]:
+def _play_alone(task: Task, matches: Matches, span: Span, deadline: float) -> tuple[int, Counts]:
     (match,) = matches
     tallies, last = match.no_tallies(), span.first
     for first, last in _slices(span, deadline, span.last):
@@ -102,16 +114,7 @@ def _play_alone(task: Task, matches: list["Match[Any]"], span: Span, deadline: f
     return last, tallies.flat if task.measure == "full" else digest(tallies)
 
 
-def _play_if_accepted(
-    task: Task, variants: Sequence[Variant], memo: Memo, span: Span, deadline: float
-) -> tuple[int, Counts]:
-    game, (variant,) = games.find(task.game), variants
-    if (spec := accepted(game, task.data, variant, memo)) is None:
-        return span.last, np.zeros(len(HALF_POINTS), np.int64)
-    return _play_alone(task, [game.prepare(spec)], span, deadline)
-
-
-def _play_paired(task: Task, matches: list["Match[Any]"], span: Span, deadline: float) -> tuple[int, Counts]:
+def _play_paired(task: Task, matches: Matches, span: Span, deadline: float) -> tuple[int, Counts]:
     """The digests, then for each pair of variants the sum over trials of the product of their scores."""
     tallies, last = [match.no_tallies() for match in matches], span.first
     products = np.zeros((len(matches), len(matches)), np.int64)

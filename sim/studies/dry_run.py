@@ -1,7 +1,8 @@
 """`--dry-run`: how long a study would take, from a short sample of it."""
 
 import functools
-import time
+import os
+from dataclasses import replace
 
 import numpy as np
 
@@ -28,18 +29,18 @@ def estimate(job: Job, goal: Goal, hiring: Hiring, shard: Shard) -> str:
 
 def say_time(job: Job, goal: Goal, hiring: Hiring, shard: Shard) -> None:
     cells = np.random.default_rng(0).choice(goal.cells, min(goal.cells, _SAMPLE_CELLS), replace=False).tolist()
-    token = f"sample-{time.perf_counter_ns()}"
 
-    def task(cell: int, trials: int, seconds: float) -> Task:
-        spans, variants = [Span(cell, 0, trials)], [job.variants(cell)]
-        return Task(token, job.game, job.data, job.seed, job.measure, spans, variants, seconds)
+    def task(cell: int) -> Task:
+        """Of one battle, in a job of its own, so that it has to field its armies."""
+        token, spans, variants = f"sample-{os.urandom(8).hex()}", [Span(cell, 0, 1)], [job.variants(cell)]
+        return Task(token, job.game, job.data, job.seed, job.measure, spans, variants, 0.0)
 
-    interruptibly(functools.partial(perform, task(cells[0], 1, 0.0)))
+    interruptibly(functools.partial(perform, task(cells[0])))
     seconds = []
     for cell in cells:
-        perform(task(cell, 1, 0.0))  # builds tables that a real sweep would share between cells
-        overhead = perform(task(cell, 1, 0.0)).seconds
-        sample = perform(task(cell, MOST_TRIALS, _SAMPLE_SECONDS / len(cells)))
+        perform(task(cell))  # builds tables that a real sweep would share between cells
+        overhead = perform(first := task(cell)).seconds
+        sample = perform(replace(first, spans=[Span(cell, 0, MOST_TRIALS)], seconds=_SAMPLE_SECONDS / len(cells)))
         trials = float(stopping.first_target(goal))
         if goal.precision:
             excess = float(goal.half_width(sample.rows.vectors)[0]) / goal.precision

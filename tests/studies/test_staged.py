@@ -145,3 +145,13 @@ def test_a_varied_player_is_called_so(verb):
     result = verb(FIREFIGHT, "sides.red.player=heuristic,random", trials=4)
     assert result.to_dict()["players"] == {"red": "varied", "blue": "heuristic"}
     assert "Players: red varied, blue heuristic." in repr(result)
+
+
+def test_a_cell_that_takes_many_tasks_is_fielded_once(monkeypatch):
+    game, fielded = type(games.find("custom")), []
+    prepare = game.prepare
+    monkeypatch.setattr(game, "prepare", lambda self, spec: fielded.append(spec) or prepare(self, spec))
+    stages = Stages("custom", 0, None, lambda: Threads(1, task_seconds=0.0))
+    variants = [[(("rules", "turns"), turns)] for turns in range(1, 13)]
+    assert stages.outcomes("any", sim.load(FIREFIGHT).data, variants, 20, shared=True).sum() == 240
+    assert len(fielded) == 12

@@ -96,3 +96,11 @@ def test_the_wheel_holds_all_that_a_study_needs(tmp_path):
     where = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, env=environment, text=True)
     assert where.startswith(str(tmp_path / "site"))
     assert (tmp_path / "result" / "report.html").exists()
+
+
+@pytest.mark.parametrize("verb", [[], ["price"], ["run"]])
+def test_help_names_no_python_types(verb, capsys):
+    assert execute([*verb, "--help"]) == 0
+    said = capsys.readouterr().out
+    assert "Usage" in said
+    assert "<" not in said

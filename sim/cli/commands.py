@@ -1,5 +1,6 @@
 """One function a command. Each imports its study only when it is called, through `sim`."""
 
+import functools
 import json
 import sys
 from typing import TYPE_CHECKING, Annotated, Any
@@ -7,14 +8,19 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import sim
+from sim.cli import helping
 from sim.cli import options as o
 
 if TYPE_CHECKING:
     from sim.studies.result import Result
 
 app = typer.Typer(
-    add_completion=False, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
+    cls=helping.Group,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
+command = functools.partial(app.command, cls=helping.Command)
 
 
 def _print_version(asked: bool) -> None:
@@ -46,13 +52,13 @@ def _arguments(context: typer.Context) -> dict[str, Any]:
     return {name: None if value in ((), []) else value for name, value in context.params.items() if name != "as_json"}
 
 
-@app.command("list")
+@command("list")
 def list_(scenario: o.MaybeScenario = None, set: o.Set = None, as_json: o.Json = False) -> None:
     """What is built in? For one scenario: its units, conditions and settings."""
     show(sim.list(scenario, set=set), as_json)
 
 
-@app.command()
+@command()
 def new(
     scenario: o.Scenario,
     file: Annotated[str, o.argument("FILE", "The new .toml, .csv or .xlsx file.")],
@@ -64,7 +70,7 @@ def new(
     print(json.dumps({"written": True}) if as_json else f"Wrote {file}. Edit it, then {use}.")
 
 
-@app.command()
+@command()
 def check(
     scenario: o.Scenario,
     set: o.Set = None,
@@ -75,7 +81,7 @@ def check(
     show(sim.check(scenario, set=set, draw=draw), as_json)
 
 
-@app.command()
+@command()
 def odds(
     scenario: o.Scenario,
     attacker: Annotated[str, o.argument("ATTACKER", "A unit, or A+B to attack together.")],
@@ -91,7 +97,7 @@ def odds(
     show(sim.odds(scenario, attacker, target, range=range, conditions=conditions or (), set=set), as_json)
 
 
-@app.command()
+@command()
 def run(
     context: typer.Context,
     scenario: o.Scenario,
@@ -113,7 +119,7 @@ def run(
     show(sim.run(**_arguments(context)), as_json)
 
 
-@app.command()
+@command()
 def replay(
     scenario: o.Scenario,
     trial: Annotated[str, o.text("--trial", metavar="K", help="Which battle of the run, from 0.")] = "0",
@@ -125,7 +131,7 @@ def replay(
     show(sim.replay(scenario, trial=trial, seed=seed, set=set), as_json)
 
 
-@app.command()
+@command()
 def compare(
     context: typer.Context,
     scenario: o.Scenario,
@@ -147,7 +153,7 @@ def compare(
     show(sim.compare(**_arguments(context)), as_json)
 
 
-@app.command()
+@command()
 def sweep(
     context: typer.Context,
     scenario: o.Scenario,
@@ -171,7 +177,7 @@ def sweep(
     show(sim.sweep(**_arguments(context)), as_json)
 
 
-@app.command()
+@command()
 def balance(
     context: typer.Context,
     scenario: o.Scenario,
@@ -194,10 +200,10 @@ def balance(
     show(sim.balance(**_arguments(context)), as_json)
 
 
-@app.command()
+@command()
 def price(
     context: typer.Context,
-    scenario: Annotated[list[str], o.argument("SCENARIO...", "One scenario, or several that have the same units.")],
+    scenario: Annotated[list[str], o.argument("SCENARIO", "One scenario, or several that have the same units.")],
     budget: Annotated[str | None, o.text("--budget", metavar="POINTS", help="The size of the armies.")] = None,
     anchor: Annotated[str | None, o.text("--anchor", metavar="UNIT", help="The unit that sets the scale.")] = None,
     fix: Annotated[list[str] | None, o.text("--fix", metavar="UNIT[=POINTS]", help="A price not to change.")] = None,
@@ -211,7 +217,8 @@ def price(
     ] = None,
     set: o.Set = None,
     trials: Annotated[
-        str | None, o.text("-n", "--trials", metavar="N", help="Battles in the final measurement: 4,000 a unit.")
+        str | None,
+        o.text("-n", "--trials", metavar="N", help="Battles in the final measurement. The default is 4,000 a unit."),
     ] = None,
     precision: Annotated[
         str | None, o.text("--precision", metavar="P", help="In place of -n: until each price is within P, such as 2%.")
@@ -228,7 +235,7 @@ def price(
     show(sim.price(**_arguments(context)), as_json)
 
 
-@app.command()
+@command()
 def tune(
     context: typer.Context,
     scenario: o.Scenario,
@@ -249,10 +256,10 @@ def tune(
     show(sim.tune(**_arguments(context)), as_json)
 
 
-@app.command()
+@command()
 def study(
     context: typer.Context,
-    files: Annotated[list[str], o.argument("FILE...", "Experiment files.")],
+    files: Annotated[list[str], o.argument("FILE", "Experiment files.")],
     trials: o.Trials = None,
     precision: o.Precision = None,
     seed: Annotated[str | None, o.text("--seed", metavar="S", help="Which dice to play on.")] = None,
@@ -279,7 +286,7 @@ def study(
         print(json.dumps(answers if len(experiments) > 1 else answers.popitem()[1], allow_nan=False))
 
 
-@app.command()
+@command()
 def report(folder: Annotated[str, o.argument("DIR", "A result folder.")], as_json: o.Json = False) -> None:
     """Merge what is stored, show it and rebuild its files. It plays no battles, and says what is missing."""
     show(sim.read(folder, rebuild=True), as_json)

@@ -24,7 +24,7 @@ from sim.shapes import INK, NEUTRAL, Label, Picture
 
 PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")  # Okabe and Ito
 _WIDTH, _HEIGHT = 7.0, 4.0
-_MOST_TICKS = 12
+_ROOMY_TICKS, _MOST_TICKS = 12, 32
 _STYLE: Any = {
     "text.parse_math": False,  # a unit called "$x$" is a name, not a formula
     "axes.spines.top": False,
@@ -84,7 +84,10 @@ def _height(chart: Chart) -> float:
     if isinstance(chart, Plot) and chart.kind in ("bars", "dots"):
         lines = max(_wrapped(label).count("\n") + 1 for label in chart.x.values)
         return max(2.4, 1.3 + (0.12 + 0.18 * lines) * len(chart.x.values))
-    return _HEIGHT + isinstance(chart, HeatMap)
+    if isinstance(chart, HeatMap):
+        has_many_names = len(chart.y.values) > _ROOMY_TICKS and isinstance(chart.y.values[0], str)
+        return _HEIGHT + (2.5 if has_many_names else 1)
+    return _HEIGHT
 
 
 def _as_percent(share: float, _: object) -> str:
@@ -102,9 +105,12 @@ def _places(scale: Any, axis: Axis) -> Any:
         scale.set_major_formatter(_as_percent)
     if any(isinstance(value, str) for value in axis.values):
         step = math.ceil(len(axis.values) / _MOST_TICKS)
-        crowded = scale.axis_name == "x" and sum(len(str(value)) + 2 for value in axis.values[::step]) > 65
-        slant = {"rotation": 30, "ha": "right"} if crowded else {}
-        scale.set_ticks(range(0, len(axis.values), step), [_wrapped(v, 24) for v in axis.values[::step]], **slant)
+        names = axis.values[::step]
+        are_many = len(names) > _ROOMY_TICKS
+        style: dict[str, Any] = {"fontsize": 7} if are_many else {}
+        if scale.axis_name == "x" and len(names) * max(len(str(name)) + 1 for name in names) > 60:
+            style |= {"rotation": 60 if are_many else 30, "ha": "right", "rotation_mode": "anchor"}
+        scale.set_ticks(range(0, len(axis.values), step), [_wrapped(n, 36 if are_many else 24) for n in names], **style)
         return np.arange(len(axis.values))
     if len(axis.values) and all(float(value).is_integer() for value in axis.values):
         scale.set_major_locator(ticker.MaxNLocator(integer=True, min_n_ticks=1))
@@ -167,6 +173,8 @@ def _rows(axes: Axes, plot: Plot, curve: Curve, *references: Curve) -> None:
         axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
     if curve.low is not None and curve.high is not None:
         axes.hlines(rows, curve.low, curve.high, color=INK if plot.kind == "bars" else PALETTE[0])
+        if plot.kind == "dots":  # or else a narrow interval would hide behind its dot
+            axes.plot([*curve.low, *curve.high], [*rows, *rows], "|", color=PALETTE[0], ms=10)
     if plot.mark is not None:
         axes.axvline(plot.mark, color=NEUTRAL, linestyle="--", linewidth=1)
     axes.grid(axis="x")

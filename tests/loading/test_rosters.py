@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 
 import sim
 from sim.loading.rosters import sheets
-from tests.support import MISPRICED, command, refusal
+from tests.support import MISPRICED, ROOT, command, refusal
+from tests.test_docs import blocks
 
 SCENARIO = """format = 1
 game = "custom"
@@ -185,6 +186,14 @@ def test_a_heading_between_units_is_passed_over_with_a_warning(load):
         assert load(CLEAN.replace("\nhorse", "\nCavalry\nhorse")).data["units"] == UNITS
 
 
+@pytest.mark.parametrize("name", ["Total", "CELKEM:", "Итого"])
+def test_a_row_of_totals_is_no_unit_unless_the_scenario_says_so(load, name):
+    content = CLEAN + f"{name},182.5,15,7,foot,musket,18,0\n"
+    with pytest.warns(sim.InputWarning, match="cell A4: .* row of totals"):
+        assert load(content).data["units"] == UNITS
+    assert name in load(content, unit=name).spec.units
+
+
 def test_the_scenario_changes_the_roster_and_takes_the_blame_for_it(load):
     assert load(CLEAN, more="units.line.points = 7").spec.units["line"].points == 7
     assert load(CLEAN, set={"units.line.WS": 2}).data["units"]["line"]["WS"] == 2
@@ -295,3 +304,12 @@ def test_a_copy_elsewhere_finds_the_roster(load, tmp_path):
     assert sim.load(sim.new(tmp_path / "mine.toml", tmp_path / "deeper" / "copy.toml")).data["units"] == UNITS
     (tmp_path / "units.csv").rename(tmp_path / "unit.csv")
     assert 'did you mean "unit.csv"' in refusal(sim.load, tmp_path / "mine.toml")
+
+
+@pytest.mark.filterwarnings("error::sim.InputWarning")
+def test_the_manual_s_roster(tmp_path):
+    page = ROOT / "docs" / "rosters.md"
+    for name, language in (("mine.toml", "toml"), ("units.csv", "csv")):
+        (tmp_path / name).write_text(blocks(page, language)[0], "utf-8")
+    veterans = sim.load(tmp_path / "mine.toml").spec.units["veterans"]
+    assert (veterans.points, veterans.models, veterans.skill, veterans.weapons["musket"].range) == (105, 12, 3, 18)

@@ -11,9 +11,9 @@ from sim.batch.stages import Stages
 class Planted(Stages):
     """The log-odds go by the ratio of the armies' worth, and by a quirk of each two armies that no price explains."""
 
-    def __init__(self, worth, seed, quirk=0.5):
+    def __init__(self, worth, seed, quirk=0.5, slope=10):
         super().__init__("custom", seed, None, None)
-        self.worth, self.quirk, self.armies = worth, quirk, []
+        self.worth, self.quirk, self.slope, self.armies = worth, quirk, slope, []
 
     def begin(self, doing):
         pass
@@ -28,4 +28,4 @@ class Planted(Stages):
     def _strength(self, army, enemy):
         luck = zlib.crc32(repr((self.seed, sorted(army.items()), sorted(enemy.items()))).encode()) / 2**32 - 0.5
         total = sum(self.worth[name] * count for name, count in army.items())
-        return 10 * math.log(max(total, 1)) + self.quirk * math.sqrt(6) * luck
+        return self.slope * math.log(max(total, 1)) + self.quirk * math.sqrt(6) * luck

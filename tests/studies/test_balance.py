@@ -39,6 +39,7 @@ def test_where_no_value_gets_there_it_gives_the_nearest():
     result = sim.balance(FIREFIGHT, f"{MODELS}=2..9", trials=20_000)
     assert (result.to_dict()["value"], result.to_dict()["reached"]) == (9, False)
     assert "a wider range" in repr(result)
+    assert "the same all over" in repr(sim.balance(FIREFIGHT, "units.dragoons.move=1..5", trials=200))
     assert "steps over the target" in repr(sim.balance(FIREFIGHT, f"{MODELS}=2..30", exact=True))
 
 
@@ -56,18 +57,20 @@ def test_a_list_of_choices():
         (lambda x: 1 - x / 1e6, "0..1000000", 500_000),
         (lambda x: 0.4 - abs(x - 437) / 2000, "0..800", 437),  # a peak that falls short
         (lambda x: 0.47 if x < 15 else 0.53 if x < 50 else 0.5 + (75 - x) / 100, "0..100", 75),  # a jump, and a slope
+        (lambda x: 0.2 if x < 15 else 0.7 if x < 45 else 0.53 if x == 50 else 0.9, "0..100", 50),  # a jump, and a dip
+        (lambda x: 0.2 if x < 15 else 0.5 if x == 64 else 0.7 if x < 85 else 0.6, "0..100", 64),  # a dip that is missed
     ],
 )
 def test_the_search_on_known_curves(curve, values, answer):
     axis, looks = search.stepped(*parse_axes(f"x={values}")), []
 
     def score(places, closely):
-        looks.extend(places)
+        looks.extend(places if closely else ())
         scores = {place: curve(axis.at(place)) for place in places}
         return {p: Point(value=axis.at(p), trials=None, score=s, low=s, high=s) for p, s in scores.items()}
 
     assert search.search(axis, 0.5, score)[0].value == answer
-    assert len(looks) < 50
+    assert len(looks) == len(set(looks)) < 40
 
 
 def mirror(red, blue, **values):

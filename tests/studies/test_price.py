@@ -2,13 +2,16 @@ import json
 import math
 from random import Random
 
+import numpy as np
 import openpyxl
 import pytest
 
 import sim
 from sim.studies.price import rounds, verdicts
+from sim.studies.price.fit import Worth
 from sim.studies.price.market import Market
 from sim.studies.price.terms import Terms, arenas_of
+from sim.studies.staged import Scored
 from tests.studies.planted import Planted
 from tests.support import HIT_ON_4, MISPRICED, SIGMAS, command, custom, refusal, unit
 
@@ -242,3 +245,32 @@ def test_scenarios_that_cannot_be_priced():
     assert "two units or more" in refusal(sim.price, roster({"a": 100}))
     assert 'lacks "levy"' in refusal(sim.price, [roster({"line": 1, "levy": 1}), roster({"line": 1, "mob": 1})])
     assert "price each alone" in refusal(sim.price, [MISPRICED, "memoir44"])
+
+
+def test_a_scale_that_a_short_round_cannot_see_gets_longer_rounds():
+    terms = terms_of(roster(dict.fromkeys(WORTH, 100)))
+    appraisal = rounds.appraise(terms, Planted(WORTH, 0, slope=1.5), 16_000, None)
+    assert appraisal.rounds[0] == appraisal.rounds[1] != appraisal.rounds[2]
+    assert appraisal.settled
+
+
+def test_a_unit_that_may_be_worthless_is_not_made_nearly_free():
+    worth = Worth(np.array([-5.0, 200.0]), np.diag([20.0**2, 1.0]), 1000)
+    doubtful, _ = verdicts.judge(terms_of(roster({"a": 100, "b": 100})), worth)
+    assert (doubtful.verdict, doubtful.fair, doubtful.new) == ("too dear", 0, round((1.96 * 20 - 5) / 2))
+
+
+def test_the_headline_warns_of_a_list_that_still_wins_but_not_of_a_slight_advantage(mispriced):
+    result = mispriced[0]
+    found, setting = result._found, result._found.settings[0]
+
+    def headline(low, **changes):
+        score = Scored(score=low + 0.005, low=low, high=low + 0.01)
+        changes["settings"] = [setting.model_copy(update={"first_side_score": score})]
+        return result._findings(found.model_copy(update=changes)).headline
+
+    assert "no clear advantage" in headline(0.501)
+    assert "favours it" in headline(0.52)
+    assert "favours the other side" in headline(0.4)
+    assert "still beats" not in headline(0.5)
+    assert "still beats" in headline(0.5, after=found.before)

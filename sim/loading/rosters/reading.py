@@ -1,6 +1,6 @@
 """From a sheet to a scenario's units, remembering which cell each value came from."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,6 +16,23 @@ from sim.loading.rosters.values import CellError, Reader, tidy
 from sim.loading.sources import Source
 
 _MOST_ERRORS = 50
+_TOTALS = (
+    "total",
+    "totals",
+    "subtotal",
+    "grand_total",
+    "sum",
+    "average",
+    "summe",
+    "gesamt",
+    "celkem",
+    "součet",
+    "razem",
+    "suma",
+    "итого",
+    "всего",
+    "сумма",
+)
 
 
 @dataclass
@@ -109,11 +126,7 @@ class _Reading:
         )
         for row in below:
             filled = [at for at, cell in enumerate(sheet.rows[row]) if not is_blank(cell) and at not in columns.ignored]
-            if (
-                filled
-                and str(sheet.rows[row][filled[0]]).lstrip().startswith("#")
-                and isinstance(sheet.rows[row][filled[0]], str)
-            ):
+            if filled and isinstance(first := sheet.rows[row][filled[0]], str) and first.lstrip().startswith("#"):
                 continue
             if filled and len(sheet.rows[row]) > width:
                 cause = f"is there a {shown(sheet.separator)} in a cell without quotes?"
@@ -121,19 +134,25 @@ class _Reading:
                 continue
             texts = {at: self._text(row, at, columns.paths.get(at) != ("notes",)) for at in filled}
             texts = {at: text for at, text in texts.items() if not values.is_nothing(text)}
-            if len(texts) == 1 and plain_name(*texts.values()) not in self.vocabulary.units:
-                ((at, text),) = texts.items()
-                if at == columns.name or at == 0:
-                    self.result.warnings.append(
-                        f"cell {cell_name(row, at)}: {brief(text)} stands alone, so it is taken for a heading"
-                    )
-                    continue
+            if remark := self._why_no_unit(row, texts):
+                self.result.warnings.append(remark)
+                continue
             for at in texts.keys() - columns.paths.keys():
                 self._complain(
                     row, at, f"found {brief(texts.pop(at))}, but the column has no heading in row {sheet.header + 1}"
                 )
             if texts:
                 yield row, texts
+
+    def _why_no_unit(self, row: int, texts: Mapping[int, str]) -> str | None:
+        """A heading or a total is passed over, unless the scenario has a unit of that name."""
+        at = self.columns.name if self.columns.name in texts else 0
+        if at not in texts or plain_name(texts[at]) in self.vocabulary.units:
+            return None
+        found = f"cell {cell_name(row, at)}: {brief(texts[at])}"
+        if plain_name(texts[at].rstrip(": ")) in _TOTALS:
+            return f"{found} is taken for a row of totals"
+        return f"{found} stands alone, so it is taken for a heading" if len(texts) == 1 else None
 
     def _name_units(self) -> None:
         rows, at = self.result.rows, self.columns.name

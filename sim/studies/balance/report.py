@@ -12,6 +12,8 @@ from sim.studies.cells import as_text
 from sim.studies.staged import Scored, StagedResult, score_columns
 from sim.words import counted
 
+_MOST_SHOWN = 24
+
 
 class BalanceResult(StagedResult[Findings]):
     """Its tables: summary, with the value found; curve, with each value tried; and advantage, with a row a unit."""
@@ -48,15 +50,19 @@ class BalanceResult(StagedResult[Findings]):
                 ends = (f"{percent(point.score)} at {point.value}" for point in (one, other))
                 yield "The score steps over the target, from {} to {}.".format(*ends)
                 return
-        if found.value in (found.curve[0].value, found.curve[-1].value):
+        if max(point.low for point in found.curve) <= min(point.high for point in found.curve):
+            yield "Within the noise, the score is the same all over the range."
+        elif found.value in (found.curve[0].value, found.curve[-1].value):
             yield "That is an end of the range, so a wider range may get there."
 
     def _tables(self, found: Findings) -> Iterator[Table]:
         reached = Column("reached", [found.reached])
         yield Table("summary", "The result", [*_point_columns(found.path, [found]), reached], on_terminal=False)
         if found.curve:
-            title = f"The score of {self.side}, in the search"
-            yield Table("curve", title, _point_columns(found.path, found.curve), rows_shown=60)
+            nearest = sorted(range(len(found.curve)), key=lambda row: abs(found.curve[row].score - found.target))
+            some = f": the {_MOST_SHOWN} nearest of {len(nearest)} values" * (len(nearest) > _MOST_SHOWN)
+            title, columns = f"The score of {self.side}, in the search{some}", _point_columns(found.path, found.curve)
+            yield Table("curve", title, columns, rows=sorted(nearest[:_MOST_SHOWN]), rows_shown=_MOST_SHOWN)
         if found.advantage:
             rows = found.advantage.purchases
             columns = points_columns(rows, price="Costs", points="Points needed", low="95% from", high="to")

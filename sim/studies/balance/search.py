@@ -16,7 +16,7 @@ Scorer = Callable[[Sequence[int], bool], Mapping[int, Point]]
 TOLERANCE = 0.01
 """The target is reached if the interval of the score comes this near to it."""
 
-SCANNED = 11
+SCANNED, _SCANNED_AGAIN = 11, 101
 MOST_LISTED = 400
 _FINEST = 1000  # steps, at least, in a range that has none of its own
 _FINALISTS = 3
@@ -41,30 +41,49 @@ def is_ordered(values: Range | Sequence[object]) -> bool:
     return isinstance(values, Range) or all(type(value) in (int, float) for value in values)
 
 
-def scanned(axis: Axis) -> list[int]:
-    """The places of the first look: a spread of a range, or the whole of a list."""
+def scanned(axis: Axis, most: int = SCANNED) -> list[int]:
+    """The places of a rough look: a spread of a range, or the whole of a list."""
     if not isinstance(axis.source, Range):
         return list(range(axis.count))
-    return sorted({round(Fraction((axis.count - 1) * step, SCANNED - 1)) for step in range(SCANNED)})
+    return sorted({round(Fraction((axis.count - 1) * step, most - 1)) for step in range(most)})
 
 
 def search(axis: Axis, target: float, score: Scorer) -> tuple[Point, list[Point]]:
     """The nearest value found, and all that were tried, in order."""
     rough = score(scanned(axis), False)
-    places = sorted(rough, key=lambda place: abs(rough[place].score - target))
-    if not is_ordered(axis.source):
-        close = dict(score(places[:_FINALISTS], True))
-    else:
-        close = {}
-        for start in crossings(rough, target) or [places[:1]]:  # the score may jump at one, and glide through the next
-            near = dict(score(start, True))
+    close: dict[int, Point] = {}
+
+    def closely(places: Sequence[int]) -> dict[int, Point]:
+        if new := [place for place in places if place not in close]:
+            close.update(score(new, True))
+        return {place: close[place] for place in places}
+
+    def is_reached() -> bool:
+        return any(abs(point.score - target) <= TOLERANCE for point in close.values())
+
+    def close_in() -> None:
+        for start in crossings(rough, target)[:_FINALISTS] or [[_nearest(rough, target)]]:
+            if is_reached():  # the score may jump at one crossing, and glide through the next
+                return
+            near = closely(start)
             while more := _next_places(near, sorted(rough), target):
-                near |= score(more, True)
-            close |= near
-            if abs(close[_nearest(close, target)].score - target) <= TOLERANCE:
-                break
+                near |= closely(more)
+
+    if is_ordered(axis.source):
+        close_in()
+        if not is_reached() and _is_jagged({**rough, **close}):  # then the target may lie anywhere
+            rough = {**rough, **score([at for at in scanned(axis, _SCANNED_AGAIN) if at not in rough], False)}
+            close_in()
+    finalists = sorted(rough, key=lambda place: abs(rough[place].score - target))
+    closely(finalists[: 1 if is_ordered(axis.source) else _FINALISTS])
     tried = {**rough, **close}
     return close[_nearest(close, target)], [tried[place] for place in sorted(tried)]
+
+
+def _is_jagged(points: Mapping[int, Point]) -> bool:
+    """Whether the score both rises and falls, by more than the noise."""
+    pairs = list(itertools.combinations((points[place] for place in sorted(points)), 2))
+    return any(one.high < later.low for one, later in pairs) and any(one.low > later.high for one, later in pairs)
 
 
 def _nearest(points: Mapping[int, Point], target: float) -> int:

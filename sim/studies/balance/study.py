@@ -119,8 +119,8 @@ class _Inquiry:
 
     def _look(self, stages: Stages, axis: Axis, places: Sequence[int], closely: bool) -> dict[int, Point]:
         """All the values share their dice, so that the curve is smooth."""
-        if closely:
-            self.check(axis, [place for place in places if place not in search.scanned(axis)])
+        if unchecked := [place for place in places if place not in search.scanned(axis)]:
+            self.check(axis, unchecked)
         values = [axis.at(place) for place in places]
         variants: list[Variant] = [[(axis.path, value)] for value in values]
         if self.exact:

@@ -7,13 +7,14 @@ from typing import Any
 from sim.report.document import Axis, Chart, Curve, Document, HeatMap, Plot
 from sim.studies.amounts import in_points
 from sim.studies.price import tables
-from sim.studies.price.findings import Findings, Proof
-from sim.studies.price.proof import BATTLES
+from sim.studies.price.findings import Findings, Priced, Proof
+from sim.studies.price.proof import BATTLES, HARD_COUNTER
 from sim.studies.staged import StagedResult
 from sim.studies.stored import VARIED
 from sim.words import counted, listed
 
-_MOST_NAMED = 3
+_MOST_NAMED, _MOST_UPGRADES = 3, 8
+_SLIGHT = 0.01  # of score. An interval that misses an even score by less is no news
 
 
 class PriceResult(StagedResult[Findings]):
@@ -32,7 +33,7 @@ class PriceResult(StagedResult[Findings]):
         return {key: value for key, value in whole.items() if key != "side"}
 
     def _findings(self, found: Findings) -> Document:
-        headline = "\n".join([*_verdict(found), *_proof(found), *_beyond_prices(found)])
+        headline = "\n".join([*_verdict(found), *_upgrades(found), *_proof(found), *_beyond_prices(found)])
         notes = list(_notes(found, self._manifest.seed, self._manifest.options.precision))
         return Document("", headline, (), list(tables.of(found)), list(_charts(found)), notes)
 
@@ -41,7 +42,8 @@ def _verdict(found: Findings) -> Iterator[str]:
     if found.units[0].fair is None:
         yield (
             f"No prices could be found on the scale at which {found.scale}: the battles do not show that those points "
-            "buy anything. Battles may mostly be drawn or foregone. Try more turns, a larger -n or another --budget."
+            "buy anything. They may be too few, or mostly drawn or foregone. Try a larger -n, more turns or another "
+            "--budget."
         )
         return
     wrong = [unit for unit in found.units if unit.verdict in ("too cheap", "too dear")]
@@ -49,7 +51,7 @@ def _verdict(found: Findings) -> Iterator[str]:
     if tables.is_relative(found):
         yield f"No unit has points, so this is relative worth, on the scale at which {found.scale}."
     elif wrong:
-        worst = [f"{u.name} (costs {in_points(u.points)}, worth {in_points(u.fair)})" for u in wrong[:_MOST_NAMED]]
+        worst = [f"{u.name} (costs {in_points(u.points)}, worth {_worth(u)})" for u in wrong[:_MOST_NAMED]]
         are = "is" if len(wrong) == 1 else "are"
         above_all = ", above all" if len(wrong) > _MOST_NAMED else ":"
         yield f"{len(wrong)} of {counted(len(found.units), 'unit')} {are} mispriced{above_all} {listed(worst)}."
@@ -61,6 +63,19 @@ def _verdict(found: Findings) -> Iterator[str]:
         yield f"Too few battles to vouch for {listed(unsure)}; raise -n."
     if not found.settled:
         yield f"The prices did not settle in {counted(len(found.rounds), 'round')}, so trust the proof more than them."
+
+
+def _worth(unit: Priced) -> str:
+    return in_points(unit.fair) if unit.low else f"at most {in_points(unit.high)}"
+
+
+def _upgrades(found: Findings) -> Iterator[str]:
+    if 0 < len(found.upgrades) <= _MOST_UPGRADES:
+        worths = [
+            f"{each.name} {in_points(each.fair)} ({in_points(each.low)} to {in_points(each.high)})"
+            for each in found.upgrades
+        ]
+        yield f"Worth in points over the base: {listed(worths)}."
 
 
 def _proof(found: Findings) -> Iterator[str]:
@@ -75,6 +90,9 @@ def _proof(found: Findings) -> Iterator[str]:
         if before.exploit and after.exploit:
             scores = f"{before.exploit.score:.0%} at the old prices, and {after.exploit.score:.0%} at the new"
             yield f"The best list found scores {scores}."
+    if after and after.exploit and after.exploit.low >= HARD_COUNTER:
+        army = tables.in_words(after.exploit.army)
+        yield f"A list of {army} still beats most armies. A limit on copies, or a change of rules, may mend that."
 
 
 def _caveat(before: Proof, after: Proof) -> str:
@@ -88,17 +106,20 @@ def _beyond_prices(found: Findings) -> Iterator[str]:
     for setting in found.settings if len(found.settings) == 1 else ():
         if score := setting.first_side_score:
             figure = f"{setting.first_side} scores {score.score:.1%} ({score.low:.1%} to {score.high:.1%})"
-            is_even = score.low <= 0.5 <= score.high
-            meaning = "no advantage is found" if is_even else "going first, the ground or the mission favours a side"
+            favoured = "it" if score.score > 0.5 else "the other side"
+            is_even = score.low - _SLIGHT <= 0.5 <= score.high + _SLIGHT
+            meaning = "no clear advantage" if is_even else f"the turn order, ground or mission favours {favoured}"
             yield f"With the armies swapped round, {figure}: {meaning}."
 
 
 def _notes(found: Findings, seed: int, precision: float | None) -> Iterator[str]:
     sample = f"{counted(found.trials, 'battle')} of {counted(found.pairings, 'pairing')}"
-    yield (
-        f"Fair prices come from {sample} of about {in_points(found.budget)} points, with seed {seed}, after "
-        f"{counted(len(found.rounds) - 1, 'round')} of repricing. On their scale, {found.scale}."
-    )
+    sample += f" of about {in_points(found.budget)} points, with seed {seed}"
+    if found.units[0].fair is None:
+        yield f"The measurement had {sample}."
+    else:
+        rounds = counted(len(found.rounds) - 1, "round")
+        yield f"Fair prices come from {sample}, after {rounds} of repricing. On their scale, {found.scale}."
     reaches = [(u.high - u.fair) / u.fair for u in found.units if u.high and u.fair and u.verdict != "worth nothing"]
     if precision and max(reaches, default=0) > precision:
         yield f"The widest interval reaches {max(reaches):.1%} of its price, which is short of the precision asked for."

@@ -35,12 +35,16 @@ class Appraisal:
 
 def appraise(terms: Terms, stages: Stages, trials: int, precision: float | None) -> Appraisal:
     prices, rounds, steady, noise = terms.start, list[Prices](), False, np.zeros(len(terms.units))
+    battles = trials // ROUND_SHARE
     while not steady and len(rounds) < MOST_ROUNDS:
         rounds.append(prices)
         stages.begin(name := f"Round {len(rounds)}")
-        worth = estimate(terms, _measure(terms, stages, prices, name, terms.sample(trials // ROUND_SHARE)))
-        if worth is None:
+        worth = estimate(terms, _measure(terms, stages, prices, name, terms.sample(battles)))
+        if worth is None and battles == trials:
             break
+        if worth is None:  # where a few more points help only a little, a short round cannot see the scale
+            battles = trials
+            continue
         steady, noise = _agrees(terms, worth, prices, worth.error), worth.error
         prices = _next_prices(terms, worth, prices, 1.0 if len(rounds) <= _FULL_STEPS else 0.5)
 

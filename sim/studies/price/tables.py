@@ -1,6 +1,6 @@
 """The tables of a price study."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from sim.report.document import Column, Table
 from sim.studies.amounts import in_points, points_columns
@@ -17,6 +17,10 @@ def is_relative(found: Findings) -> bool:
 def scores_by_pair(found: Findings) -> dict[tuple[str, str], float]:
     scores = {(matchup.unit, matchup.against): matchup.score for matchup in found.matchups}
     return scores | {(theirs, ours): 1 - score for (ours, theirs), score in scores.items()}
+
+
+def in_words(army: Mapping[str, int]) -> str:
+    return ", ".join(f"{count} {name}" for name, count in army.items())
 
 
 def _text(records: Sequence[Record], key: str, heading: str) -> Column:
@@ -71,7 +75,7 @@ def _proof(found: Findings) -> Iterator[Table]:
     yield Table("proof", "Fresh random armies of equal points", columns)
     if best := {name: proof.exploit for name, proof in proofs.items() if proof.exploit}:
         lists = list(best.values())
-        armies = [", ".join(f"{count} {name}" for name, count in each.army.items()) for each in lists]
+        armies = [in_words(each.army) for each in lists]
         columns = [
             Column("prices", list(best), "Prices"),
             *score_columns(lists),

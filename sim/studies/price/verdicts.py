@@ -21,10 +21,18 @@ def judge(terms: Terms, worth: Worth | None) -> Iterator[Priced]:
             value, reach = float(worth.value[index]), worth.critical_value() * float(worth.error[index])
             fair, low, high = (round(max(end, 0.0), 9) for end in (value, value - reach, value + reach))
             verdict = _verdict(terms, worth, index, name)
-        new, fixed = terms.fixed.get(name, _new_points(terms, name, fair, verdict)), name in terms.fixed
+        new, fixed = (
+            terms.fixed.get(name, _new_points(terms, name, _aim(fair, low, high), verdict)),
+            name in terms.fixed,
+        )
         yield Priced(
             name=name, points=unit.points, fair=fair, low=low, high=high, new=new, verdict=verdict, fixed=fixed
         )
+
+
+def _aim(fair: float | None, low: float | None, high: float | None) -> float | None:
+    """A unit that is nearly free floods the armies. So one that may be worthless gets at least half its upper bound."""
+    return max(fair, high / 2) if fair is not None and high and not low else fair
 
 
 def _new_points(terms: Terms, name: str, fair: float | None, verdict: Verdict) -> float:

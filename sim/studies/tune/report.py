@@ -1,9 +1,11 @@
 """The findings of `sim tune`, and how a reader sees them."""
 
+import shlex
 from typing import Any
 
+from sim.errors import shown
 from sim.report.document import Axis, Column, Curve, Document, Plot, Table, percent
-from sim.studies.cells import as_text, described
+from sim.studies.cells import as_text
 from sim.studies.compare import in_words
 from sim.studies.staged import Record, Scored, StagedResult, score_columns
 from sim.words import counted
@@ -78,7 +80,10 @@ class TuneResult(StagedResult[Findings]):
         own = f"its own tactics, with which it scores {percent(found.baseline)}"
         if found.gain_found:
             gain = in_words(found.difference, found.difference_low, found.difference_high)
-            return f"For {self.side}, {described(found.changes)} is {gain}, against {own}."
+            scores = (
+                f"{self.side} scores {percent(found.score)}, against {percent(found.baseline)} with its own tactics"
+            )
+            return f"With {_in_short(found.changes)}, {scores}: {gain}."
         if not found.changes:
             return f"No gain found: nothing that {self.side} tried did better than {own}."
         most = f"is within {100 * found.difference_high:.2f} points" if found.difference_high >= 0 else "is a loss"
@@ -88,7 +93,11 @@ class TuneResult(StagedResult[Findings]):
 
     def _notes(self, found: Findings) -> list[str]:
         searched = f"{counted(len(found.candidates), 'candidate')} in {counted(found.candidates[0].round, 'round')}"
+        options = shlex.join(
+            word for path, value in found.changes.items() for word in ("--set", f"{path}={shown(value)}")
+        )
         return [
+            *[f"To play by them: {options}"] * found.gain_found,
             f"The search tried {searched}. Its winner then played {counted(found.trials, 'fresh battle')} on the same "
             f"dice as the side's own tactics, with seed {self._manifest.seed}. A score is wins plus half the draws.",
             "The enemy keeps its tactics throughout, and may have an answer to these.",

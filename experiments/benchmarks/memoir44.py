@@ -54,12 +54,14 @@ def contest(scenarios: list[Scenario], player: str, opponent: str, battles: int)
             outcomes = played(scenario, players, battles)["outcomes"]
             points += outcomes[side]["count"] + outcomes["draw"]["count"] / 2
     total = 2 * len(scenarios) * battles
-    print(f"{player} scores {points / total:.2%} against {opponent}, in {total:,} battles")
+    score = points / total
+    margin = 1.96 * (score * (1 - score) / total) ** 0.5
+    print(f"{player} scores {score:.2%} ± {margin:.2%} against {opponent}, in {total:,} battles")
 
 
 def cost(scenarios: list[Scenario], battles: int) -> None:
     scenario = next(scenario for scenario in scenarios if scenario.spec.sides["allies"].paradrop.units)
-    searches = max(battles // 500, 1)
+    searches = max(battles // 100, 1)
     played(scenario, ("heuristic", "heuristic"), 1)
     heuristic, search, stick = best(
         timed(lambda: played(scenario, ("heuristic", "heuristic"), battles, jobs=1), time.process_time),
@@ -73,10 +75,10 @@ def cost(scenarios: list[Scenario], battles: int) -> None:
 
 
 SECTIONS = {
-    "heuristic": (lambda scenarios, battles: rates(scenarios, "heuristic", battles), 4000),
+    "heuristic": (lambda scenarios, battles: rates(scenarios, "heuristic", battles), 10_000),
     "search": (lambda scenarios, battles: rates(scenarios, "search", battles), 2000),
     "floor": (lambda scenarios, battles: contest(scenarios, "heuristic", "random", battles), 250),
-    "edge": (lambda scenarios, battles: contest(scenarios, "search", "heuristic", battles), 64),
+    "edge": (lambda scenarios, battles: contest(scenarios, "search", "heuristic", battles), 200),
     "cost": (cost, 5000),
 }
 

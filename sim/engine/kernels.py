@@ -45,3 +45,6 @@ class Kernels(Generic[S]):
 
     horizon: int
     """How many further decisions a rollout plays before the position is valued."""
+
+    has_twins: bool = False
+    """Whether several options often come to the same play. Search then tries those that tie exactly as one."""

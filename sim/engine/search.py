@@ -18,7 +18,7 @@ def searcher(game: Kernels[S]) -> Callable[[Array[S], Tables], int]:
     It works in rounds of equal effort, and drops the worse half of the options after each (sequential halving).
     """
     shortlist, play, redeal, value = game.shortlist, game.play, game.redeal, game.value
-    rollouts, horizon = game.rollouts, game.horizon
+    rollouts, horizon, has_twins = game.rollouts, game.horizon, game.has_twins
 
     @kernel
     def rehearse(states: Array[S], tables: Tables, option: int, key: int) -> float:
@@ -53,7 +53,7 @@ def searcher(game: Kernels[S]) -> Callable[[Array[S], Tables], int]:
                     totals[option] += int(_WON * rehearse(states, tables, option, derive(key, rollout)))
             played += tries
             _rank(options, totals, contenders)
-            contenders = (contenders + 1) // 2
+            contenders = ((_drop_twins(options, totals, contenders) if has_twins else contenders) + 1) // 2
         return options[0]
 
     return search
@@ -68,3 +68,18 @@ def _rank(options: Array[int], totals: Array[int], count: int) -> None:
             options[place] = options[place - 1]
             place -= 1
         options[place] = option
+
+
+@kernel
+def _drop_twins(options: Array[int], totals: Array[int], count: int) -> int:
+    """Ranked options with the very same total are one plan under two names. Returns how many are left.
+
+    That does not follow where every rollout may have ended in a win, a loss or a draw.
+    """
+    kept = 1
+    for place in range(1, count):
+        total = totals[options[place]]
+        if total != totals[options[kept - 1]] or total % (_WON // 2) == 0:
+            options[kept] = options[place]
+            kept += 1
+    return kept

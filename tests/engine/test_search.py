@@ -14,7 +14,7 @@ class Gamble(State):
     secret: Int
 
 
-def search(worth, options, rollouts=24, whim=0, dice=1, secret=0):
+def search(worth, options, rollouts=24, whim=0, dice=1, secret=0, has_twins=False):
     """The option chosen, and the option of each rollout. `worth` values a state."""
     tried = []
 
@@ -31,7 +31,7 @@ def search(worth, options, rollouts=24, whim=0, dice=1, secret=0):
     core, states[BATTLE].secret = states[BATTLE].core, secret
     core.winner, core.length, core.whim, core.dice = UNDECIDED, dtype_of(Gamble).itemsize, whim, dice
     core.players = SEARCH
-    game = Kernels(None, lambda *_: options, play, redeal, lambda state, *_: worth(state), None, rollouts, 0)
+    game = Kernels(None, lambda *_: options, play, redeal, lambda state, *_: worth(state), None, rollouts, 0, has_twins)
     choice = searcher(game)(states, None)
     core.whim = whim
     assert (core.dice, core.rehearsal, as_numpy(states)["secret"][BATTLE]) == (dice, 0, secret)
@@ -54,6 +54,15 @@ def test_a_single_option_needs_no_rollout():
 def test_each_round_shares_its_rollouts_among_the_better_half():
     _, tried = search(lambda state: state.option / 10, 8)
     assert Counter(tried) == {0: 3, 1: 3, 2: 3, 3: 3, 4: 3 + 6, 5: 3 + 6, 6: 3 + 6 + 12, 7: 3 + 6 + 12}
+
+
+def test_options_that_come_to_the_same_are_tried_as_one():
+    choice, tried = search(lambda state: 0.1 + state.option // 2 / 10, 8, has_twins=True)
+    assert (choice, Counter(tried)) == (6, dict.fromkeys(range(8), 3) | {4: 3 + 12, 6: 3 + 12})
+
+
+def test_options_that_have_only_won_so_far_are_kept_apart():
+    assert Counter(search(lambda _: 1.0, 4, rollouts=4, has_twins=True)[1]) == {0: 3, 1: 3, 2: 1, 3: 1}
 
 
 def test_options_share_their_luck_so_that_a_small_edge_shows():

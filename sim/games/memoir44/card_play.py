@@ -4,12 +4,14 @@ import numpy as np
 
 from sim.engine.players import pick_any, plays_at_random
 from sim.engine.state import NOBODY, Tables
-from sim.games.memoir44.appraisal import attack_worth, map_enemies
+from sim.games.memoir44.appraisal import attack_worth
 from sim.games.memoir44.cards import BARRAGE_DICE, Card
-from sim.games.memoir44.hexes import ANYWHERE
+from sim.games.memoir44.hexes import ANYWHERE, STEPS
+from sim.games.memoir44.lore import MEDAL
 from sim.games.memoir44.orders import (
     allot,
     has_room,
+    is_section_card,
     issue,
     may_order,
     may_strike,
@@ -18,9 +20,9 @@ from sim.games.memoir44.orders import (
     take_room,
 )
 from sim.games.memoir44.player import forget_plans
-from sim.games.memoir44.prospects import rank_units
-from sim.games.memoir44.state import Battle, Mood, Unit, in_line
-from sim.jit import kernel
+from sim.games.memoir44.prospects import in_rank, rank_units
+from sim.games.memoir44.state import Battle, Mood, Unit, hex_at, in_line
+from sim.jit import inline, kernel
 
 _WORTH_SAVING = {
     **dict.fromkeys((Card.RECON_LEFT, Card.RECON_CENTRE, Card.RECON_RIGHT), 0.04),
@@ -37,20 +39,20 @@ SAVING = np.array([_WORTH_SAVING.get(card, 0.23) for card in Card])
 
 @kernel
 def worth_of_card(battle: Battle, tables: Tables, side: int, card: int, section: int) -> float:
-    """What playing a card now would gain. Taking the best units first gives the best set that it allows."""
-    command, worth = battle.command, 0.0
+    """What playing a card now would gain, in medals. Taking the best units first gives the best set that it allows."""
+    command, worth = battle.command, 0
     issue(battle, side, card, section)
     if card == Card.AIR_POWER or card == Card.BARRAGE:
-        return _aim_strike(battle, tables, side)
+        return _aim_strike(battle, tables, side) / MEDAL
     if card == Card.THEIR_FINEST_HOUR:
         allot(command, 0, (battle.sides[side].cards + 1) // 2, 0)
     rank_units(battle, tables, side)
     for place in range(battle.thoughts.ranked):
-        plan = battle.units[battle.thoughts.ranking[place]].plan
-        if has_room(command, plan.pools):
-            take_room(command, plan.pools)
-            worth += plan.promise
-    return worth
+        plan = in_rank(battle, place).plan
+        is_ordered = has_room(command, plan.pools)
+        take_room(command, plan.pools, is_ordered)
+        worth += plan.promise * is_ordered
+    return worth / MEDAL
 
 
 @kernel
@@ -72,51 +74,56 @@ def choose_unit(battle: Battle, side: int) -> int:
                 choice = battle.sides[side].line[place] if pick_any(battle.core, options) == 0 else choice
         return choice
     for place in range(battle.thoughts.ranked):
-        unit = battle.units[battle.thoughts.ranking[place]]
+        unit = in_rank(battle, place)
         if not unit.is_ordered and has_room(battle.command, unit.plan.pools):
             return unit.number
     return NOBODY
 
 
-@kernel
-def _strike_worth(battle: Battle, tables: Tables, side: int, target: Unit) -> float:
+@inline
+def _strike_worth(battle: Battle, tables: Tables, side: int, target: Unit) -> int:
     if battle.command.card == Card.BARRAGE:
-        return attack_worth(tables, target, BARRAGE_DICE)
+        return attack_worth(battle, tables, target, BARRAGE_DICE)
     with_stars = 1 + 1 / max(6 * target.hit_chance, 1)
-    return attack_worth(tables, target, battle.sides[side].air_power_dice) * with_stars
+    return int(attack_worth(battle, tables, target, battle.sides[side].air_power_dice) * with_stars)
 
 
 @kernel
-def _grow_strike(battle: Battle, tables: Tables, side: int, first: Unit) -> float:
+def _best_neighbour(battle: Battle, side: int) -> int:
+    """Of the enemies that Air Power can add to its group, or NOBODY."""
+    choice, best = NOBODY, 0
+    for place in range(battle.command.named):
+        for direction in range(6):
+            index = hex_at(battle, battle.units[battle.command.units[place]].hex + STEPS[direction]).unit
+            is_enemy = index != NOBODY and battle.units[index].side != side
+            if is_enemy and battle.units[index].plan.promise > best and may_strike(battle, battle.units[index]):
+                choice, best = index, battle.units[index].plan.promise
+    return choice
+
+
+@kernel
+def _grow_strike(battle: Battle, side: int, target: int) -> int:
     """Name a first target, and for Air Power the best that touch the group, one by one."""
-    battle.command.named = 0
-    name_unit(battle.command, first)
-    total = _strike_worth(battle, tables, side, first)
-    while battle.command.card == Card.AIR_POWER:
-        choice, best = NOBODY, 0.0
-        for place in range(battle.sides[1 - side].standing):
-            target = in_line(battle, 1 - side, place)
-            worth = _strike_worth(battle, tables, side, target) if may_strike(battle, target) else 0.0
-            if worth > best:
-                choice, best = target.number, worth
-        if choice == NOBODY:
-            break
-        name_unit(battle.command, battle.units[choice])
-        total += best
+    total = battle.command.named = 0
+    while target != NOBODY:
+        name_unit(battle.command, battle.units[target])
+        total += battle.units[target].plan.promise
+        target = _best_neighbour(battle, side) if battle.command.card == Card.AIR_POWER else NOBODY
     return total
 
 
 @kernel
-def _aim_strike(battle: Battle, tables: Tables, side: int) -> float:
-    map_enemies(battle, tables, side)
-    choice, best = NOBODY, 0.0
-    for place in range(battle.sides[1 - side].standing):
+def _aim_strike(battle: Battle, tables: Tables, side: int) -> int:
+    choice, best, enemies = NOBODY, 0, battle.sides[1 - side].standing
+    for place in range(enemies):
+        target = in_line(battle, 1 - side, place)
+        target.plan.promise = _strike_worth(battle, tables, side, target)
+    for place in range(enemies):
         target, battle.command.named = in_line(battle, 1 - side, place), 0
-        worth = _grow_strike(battle, tables, side, target) if may_strike(battle, target) else 0.0
+        worth = _grow_strike(battle, side, target.number) if may_strike(battle, target) else 0
         if worth > best:
             choice, best = target.number, worth
-    battle.command.named = 0
-    return 0.0 if choice == NOBODY else _grow_strike(battle, tables, side, battle.units[choice])
+    return _grow_strike(battle, side, choice)
 
 
 @kernel
@@ -145,7 +152,7 @@ def _worth_keeping(battle: Battle, side: int, card: int) -> float:
     for place in range(battle.sides[side].standing):
         units += has_room(command, pools_for(battle, in_line(battle, side, place)))
     worth: float = SAVING[card] + 0.05
-    if card <= Card.GENERAL_ADVANCE:
+    if is_section_card(card):
         return worth * min(units, 3) / 3
     return 0.03 if command.card == Card.ANY_ONE_UNIT else worth
 

@@ -62,7 +62,7 @@ def fall_back(battle: Battle, tables: Tables, unit: Unit, flags: int, may_ignore
 def suffer(battle: Battle, tables: Tables, target: Unit, roll: int, attacker: int, card: int) -> None:
     """Apply a roll: hits first, then flags. `attacker` is NOBODY for Barrage and Air Power."""
     core, side, before = battle.core, 1 - target.side, target.figures
-    battle.thoughts.mapped_for = NOBODY
+    battle.thoughts.is_mapped = False
     faces = target.hit_by | (card == Card.AIR_POWER) << Face.STAR
     dice, hits = showing_any(roll, -1), min(showing_any(roll, faces), target.figures)
     if core.rehearsal:

@@ -16,7 +16,7 @@ from sim.games.memoir44.hexes import OFF_BOARD, Position, cell
 from sim.games.memoir44.layout import Layout, homeward, lay_out, shelter
 from sim.games.memoir44.picture import ground_of
 from sim.games.memoir44.scenario import Objective, Spec
-from sim.games.memoir44.state import UNREACHED, Battle
+from sim.games.memoir44.state import Battle
 from sim.games.memoir44.terms import MEDALS, Arm, Award, Counter, Ending, Face
 from sim.games.memoir44.terrain import ARMS, SANDBAGS, WIRE, Site, sites_of
 from sim.games.memoir44.turn import play_trials
@@ -30,14 +30,13 @@ def prepare(spec: Spec) -> Match[Battle]:
     sites, shelf, start = sites_of(spec), Shelf(), new(Battle)
     layout, units = lay_out(spec, sites), deployment(spec, sites)
     battle = as_numpy(start)[0]
-    fill(start, "rules", _rules(spec, len(units), shelf.put(layout.routes, "routes")))
+    fill(start, "rules", _rules(spec, len(units), 8 * shelf.put(layout.routes, "routes")))
     fill(start, "sides", _side(spec, 0, sites, units) + _side(spec, 1, sites, units))
     fill(start, "units", b"".join(_unit(spec, number, *unit, layout, shelf) for number, unit in enumerate(units)))
     fill(start, "objectives", b"".join(_objective(spec, each, units, shelf) for each in spec.objectives.values()))
     battle["deck"], battle["deck_cards"] = COPIES, COPIES.sum()
-    battle["reach"]["cost"] = UNREACHED
     battle["hexes"], battle["sandbags"] = layout.hexes, layout.hexes["sandbags"].sum()
-    battle["units"]["plan"]["target"] = battle["thoughts"]["mapped_for"] = NOBODY
+    battle["units"]["plan"]["target"] = NOBODY
     _mark_hexes(battle["hexes"], spec, units)
     unused = (2 * MOST_UNITS - len(units)) * dtype_of(state.Unit).itemsize
     return Match(play_trials, spec, _schema(spec), start, shelf.words(), unused)
@@ -118,6 +117,8 @@ def _drop_zone(spec: Spec, side: int, sites: Sites, units: Deployment) -> int:
 def _unit(spec: Spec, number: int, fielded: Fielded, at: Position | None, layout: Layout, shelf: Shelf) -> bytes:
     unit, figures = spec.units[fielded.type], spec.figures_at_start(fielded)
     copied = {"move", "move_and_battle", "needs_sight", "takes_ground", "overruns", "battles_on_entry", "retreat"}
+    charts, kind = layout.charts(unit, fielded.side), (fielded.type, fielded.side)
+    may_exit = any(objective.kind == "exit" for objective in spec.objectives.values())
     return pack(
         state.Unit,
         **unit.model_dump(include={*copied, "medals"}),
@@ -128,9 +129,10 @@ def _unit(spec: Spec, number: int, fielded: Fielded, at: Position | None, layout
         reach=len(unit.dice),
         dice=bytes([0, *unit.dice]),
         hit_by=sum({1 << Face[face.upper()] for face in unit.hit_by}),
-        most_dice=bytes([0, *(max(unit.dice[gap:]) for gap in range(len(unit.dice)))]),
         full_figures=unit.models,
-        menace_at=shelf.put(layout.menace(unit, 1 - fielded.side), ("menace", fielded.type, fielded.side)),
+        shots_at=8 * shelf.put(charts.shots, ("shots", kind)),
+        menace_at=8 * shelf.put(charts.menace, ("menace", kind)),
+        walks_at=NOBODY if charts.moves is None or may_exit else shelf.put(charts.moves, ("walks", fielded.type)),
         best_range=lore.best_range(unit),
         hit_chance=lore.hit_chance(unit),
         harm_at=_words([shelf.put(lore.harm_table(unit, side.tactics.focus)) for side in spec.sides.values()]),

@@ -1,11 +1,12 @@
-"""What objectives and exits are worth to the heuristic player. Values are in medals, roughly."""
+"""What objectives and exits are worth to the heuristic player. The constants are in medals, roughly."""
 
 from sim.engine.state import NOBODY, Tables
 from sim.games.memoir44.hexes import CELLS, OFF_BOARD
+from sim.games.memoir44.lore import MEDAL
 from sim.games.memoir44.medals import exit_medals
 from sim.games.memoir44.state import Battle, Objective, Unit, hex_at
 from sim.games.memoir44.terms import Award
-from sim.jit import inline, kernel
+from sim.jit import byte_at, inline, kernel, unsigned
 
 _HOLDING = 0.35  # a medal that can be lost again
 _DENYING = 0.03  # standing on the enemy's objective
@@ -15,7 +16,7 @@ _VICTORY = 5.0
 
 @inline
 def would_win(battle: Battle, side: int, medals: int) -> bool:
-    return battle.sides[side].medals + medals >= battle.sides[side].medals_needed
+    return battle.sides[unsigned(side)].medals + medals >= battle.sides[unsigned(side)].medals_needed
 
 
 @kernel
@@ -33,7 +34,7 @@ def is_wanted(battle: Battle, objective: Objective, unit: Unit, held_by_others: 
 
 
 @kernel
-def objective_worth(battle: Battle, unit: Unit, cell: int) -> float:
+def objective_worth(battle: Battle, unit: Unit, cell: int) -> int:
     parts, own_parts, worth = hex_at(battle, cell).objectives, hex_at(battle, unit.hex).objectives, 0.0
     for index in range(battle.rules.objective_count):
         objective = battle.objectives[index]
@@ -50,7 +51,7 @@ def objective_worth(battle: Battle, unit: Unit, cell: int) -> float:
             worth += _VICTORY
         else:
             worth += objective.medals * (1.0 if objective.kind == Award.PERMANENT else _HOLDING)
-    return worth * battle.sides[unit.side].tactics.objectives
+    return int(MEDAL * worth * battle.sides[unit.side].tactics.objectives)
 
 
 @kernel
@@ -63,7 +64,7 @@ def nearest_objective(battle: Battle, tables: Tables, unit: Unit, routes: int, n
         if is_wanted(battle, objective, unit, objective.held[unit.side]):
             for place in range(objective.hexes_at, objective.hexes_at + objective.hex_count):
                 cell = tables.words[place]
-                ground, walk = hex_at(battle, cell), 2 * tables.words[routes + cell * CELLS + unit.hex]
+                ground, walk = hex_at(battle, cell), 2 * byte_at(tables.words, routes + cell * CELLS + unit.hex)
                 is_free = ground.unit == NOBODY or (objective.kind == Award.EXIT and ground.unit == unit.number)
                 if walk < nearest and is_free and not ground.closed[unit.arm]:
                     goal, nearest = cell, walk
@@ -71,11 +72,11 @@ def nearest_objective(battle: Battle, tables: Tables, unit: Unit, routes: int, n
 
 
 @kernel
-def exit_worth(battle: Battle, unit: Unit) -> float:
+def exit_worth(battle: Battle, unit: Unit) -> int:
     """Of leaving by the exit that `battle.reach` holds."""
     medals, ours = exit_medals(battle, unit.side, battle.reach.came_from[OFF_BOARD]), battle.sides[unit.side]
     if would_win(battle, unit.side, medals):
-        return _VICTORY
+        return int(MEDAL * _VICTORY)
     if ours.standing == 1:
-        return -_VICTORY
-    return medals * ours.tactics.objectives - 0.4 * unit.figures / unit.full_figures
+        return int(MEDAL * -_VICTORY)
+    return int(MEDAL * (medals * ours.tactics.objectives - 0.4 * unit.figures / unit.full_figures))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from sim.dice.tables import Words
 from sim.engine.state import NOBODY
-from sim.games.memoir44 import lore, state, threats
+from sim.games.memoir44 import lore, state, threats, walks
 from sim.games.memoir44.hexes import CELLS, DOWNWARDS, STEPS, UPWARDS, Position, cell, neighbours
 from sim.games.memoir44.scenario import MOST_MOVE, Spec, Unit
 from sim.games.memoir44.terrain import ARMS, SANDBAGS, WIRE, Site, plateaus
@@ -18,10 +18,18 @@ from sim.games.memoir44.ways import are_joined, way
 from sim.jit import as_numpy, new
 
 
+class Charts(NamedTuple):
+    """The heuristic player's tables for one side's kind of unit."""
+
+    shots: Words  # in bytes; see `threats`
+    menace: Words  # likewise
+    moves: Words | None  # or None if it moves too far for such a chart
+
+
 class Layout(NamedTuple):
     hexes: NDArray[Any]  # with no units, objectives or spotters
-    routes: Words  # by arm, goal and cell
-    menace: Callable[[Unit, int], Words]  # see `threats.menace_table`
+    routes: Words  # in bytes, by arm, goal and cell
+    charts: Callable[[Unit, int], Charts]
 
 
 def homeward(spec: Spec, side: str) -> int:
@@ -38,9 +46,18 @@ def _identity(spec: Spec, sites: dict[Position, Site]) -> Any:
     return spec.model_dump_json(include={"board", "terrain"}), spec.side_names, garrisons
 
 
-def _threat(unit: Unit, victim: int) -> Any:
-    steps = min(unit.move, unit.move_and_battle)
-    return unit.arm, tuple(unit.dice), steps, unit.needs_sight, unit.battles_on_entry, victim
+def _abilities(unit: Unit, side: int) -> Any:
+    return unit.arm, tuple(unit.dice), unit.move, unit.move_and_battle, unit.needs_sight, unit.battles_on_entry, side
+
+
+def _in_bytes(table: NDArray[Any]) -> Words:
+    return np.pad(table.astype(np.int8).ravel(), (0, -table.size % 8)).view(np.int64)
+
+
+def _charts(hexes: NDArray[Any], unit: Unit, side: int) -> Charts:
+    shots = threats.shot_table(hexes, unit, 1 - side)
+    moves = walks.walk_table(hexes, unit) if unit.move <= walks.LONGEST_WALK else None
+    return Charts(_in_bytes(shots), _in_bytes(threats.menace_table(hexes, unit, 1 - side, shots)), moves)
 
 
 @cachetools.cached(cachetools.LRUCache(32), _identity, threading.Lock())
@@ -60,9 +77,9 @@ def lay_out(spec: Spec, sites: dict[Position, Site]) -> Layout:
         hexes["is_cornered"][:, index] = can_retreat == 0
         for position, site in sites.items():
             hexes["footing"][cell(position), index] = lore.footing(site, side, not can_retreat[cell(position)])
-    remembered = cachetools.cached(cachetools.LRUCache(32), _threat, threading.Lock())
+    remembered = cachetools.cached(cachetools.LRUCache(32), _abilities, threading.Lock())
     routes = np.concatenate([_routes(hexes, arm) for arm in range(len(ARMS))])
-    return Layout(hexes, routes, remembered(lambda unit, victim: threats.menace_table(hexes, unit, victim)))
+    return Layout(hexes, _in_bytes(routes), remembered(lambda unit, side: _charts(hexes, unit, side)))
 
 
 def _describe(record: Any, site: Site, sides: tuple[str, str]) -> None:

@@ -4,11 +4,12 @@ from sim.engine.players import pick_any, plays_at_random
 from sim.engine.state import Tables
 from sim.games.memoir44.card_play import SAVING, worth_of_card
 from sim.games.memoir44.cards import KINDS, Card
+from sim.games.memoir44.danger import imagine
 from sim.games.memoir44.deck import nth_card
 from sim.games.memoir44.hexes import ANYWHERE, LEFT
 from sim.games.memoir44.orders import card_repeated, has_spotter, is_recon, recon_section
 from sim.games.memoir44.state import Battle, Choice, Mood
-from sim.jit import kernel
+from sim.jit import kernel, lowest_bit
 
 _CARDS_TRIED = 4
 _MOODS = len(Mood)
@@ -30,10 +31,11 @@ def _consider(battle: Battle, card: int, section: int, calls_air_power: bool, ga
 
 @kernel
 def weigh_cards(battle: Battle, tables: Tables) -> None:
-    side = battle.core.side
+    side, held = battle.core.side, 0
     for card in range(KINDS):
-        if not battle.sides[side].hand[card]:
-            continue
+        held |= int(battle.sides[side].hand[card] > 0) << card
+    while held:
+        card, held = lowest_bit(held), held & held - 1
         effect = card_repeated(battle, side, card)
         for way in range(3 if card == Card.INFANTRY_ASSAULT else 1):
             section = battle.sides[1 - side].last_section if card == Card.COUNTER_ATTACK else LEFT << way
@@ -64,4 +66,5 @@ def choose_card(battle: Battle, tables: Tables, option: int) -> Choice:
     if thoughts.choice_count == 0:
         weigh_cards(battle, tables)
     thoughts.mood = option % _MOODS
+    imagine(battle, 1)
     return thoughts.choices[option // _MOODS]

@@ -14,8 +14,8 @@ from sim.games.memoir44.terms import DIE
 from sim.games.memoir44.terrain import Site
 
 DRIFTS = 4
-HARM_DICE = 16  # a table of harm has a column for 0 to 15 dice
-HARM_SCALE = 1 << 20
+HARM_DICE = 32  # a table of harm has a column for 0 to 31 dice
+MEDAL = 1 << 20  # hexes and attacks are weighed in whole numbers, which are quicker, with so many to a medal
 NO_ROUTE = 30  # added to the distance, where a unit cannot walk
 
 
@@ -40,7 +40,7 @@ def _harm_table(models: int, chance: float, medals: int, focus: float) -> Words:
             for hits in range(dice + 1):
                 lost = (1 - in_the_kill) * min(hits, left) / models + in_the_kill * (hits >= left)
                 table[left, dice] += math.comb(dice, hits) * chance**hits * (1 - chance) ** (dice - hits) * lost
-    return np.rint(table.ravel() * worth * HARM_SCALE).astype(np.int64)
+    return np.rint(table.ravel() * worth * MEDAL).astype(np.int64)
 
 
 def best_range(unit: Unit) -> int:
@@ -84,6 +84,6 @@ def drop_zone(figures: int, lost_on: Sequence[Position], friends: Sequence[int],
 
 
 def footing(site: Site, side: str, is_cornered: bool) -> int:
-    """How good a hex is to stand on, in hundredths of a medal. This is what gets units off a beach."""
+    """How good a hex is to stand on. This is what gets units off a beach."""
     shelter = 2 * min(site.cover(side, "infantry", from_hill=False), 2) + 2 * site.ignores_flag(side)
-    return shelter - 4 * site.any("shore") - 3 * is_cornered - 8 * (not site.all("battle"))
+    return round(0.008 * MEDAL) * (shelter - 4 * site.any("shore") - 3 * is_cornered - 8 * (not site.all("battle")))

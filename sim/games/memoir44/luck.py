@@ -4,13 +4,15 @@ from sim.games.memoir44.goals import would_win
 from sim.games.memoir44.state import Battle, Unit
 from sim.jit import inline, kernel
 
-_IN_FIGURES = 0.7  # the rest of a unit's worth goes with its last figure
+_IN_FIGURES = 0.75  # the share of a unit's worth that goes with its figures, one by one
+_ONE_LEFT = 0.1
 
 
 @inline
 def damage(unit: Unit, figures: int) -> float:
     """What a unit has as good as given away, in medals, when it has so many figures left."""
-    return unit.medals * (_IN_FIGURES * (1 - figures / unit.full_figures) if figures > 0 else 1.0)
+    hurt = _IN_FIGURES * (1 - figures / unit.full_figures) + _ONE_LEFT * (figures == 1)
+    return unit.medals * (hurt if figures > 0 else 1.0)
 
 
 @kernel

@@ -3,20 +3,20 @@
 from sim.engine.recording import note
 from sim.engine.state import NOBODY, Tables
 from sim.engine.tallies import Fate
-from sim.games.memoir44.hexes import OFF_BOARD, STEPS
+from sim.games.memoir44.hexes import CELLS, OFF_BOARD, STEPS
 from sim.games.memoir44.medals import exit_medals, gain_medals, is_over, review_objectives, stand_on, win
 from sim.games.memoir44.scenario import MOST_MOVE
 from sim.games.memoir44.state import UNREACHED, Battle, Reach, Unit, hex_at
 from sim.games.memoir44.terms import Arm, Ending, Happening
-from sim.jit import inline, kernel, scratch, unsigned
+from sim.jit import Array, inline, kernel, lowest_bit, scratch, unsigned
 
 _LONGEST_PATH = MOST_MOVE + 1  # no retreat is longer either, since the board has nine rows
 
 
 @kernel
 def begin_reach(reach: Reach, start: int) -> None:
-    for place in range(reach.found):
-        reach.cost[unsigned(reach.hexes[unsigned(place)])] = UNREACHED
+    for cell in range(CELLS):
+        reach.cost[cell] = UNREACHED
     reach.found, reach.hexes[0], reach.cost[start] = 1, start, 0
 
 
@@ -24,8 +24,9 @@ def begin_reach(reach: Reach, start: int) -> None:
 def add_to_reach(reach: Reach, cell: int, cost: int, came_from: int) -> None:
     known = reach.cost[unsigned(cell)]
     if cost < known:
-        reach.hexes[unsigned(reach.found)] = cell
-        reach.found += known == UNREACHED
+        if known == UNREACHED:
+            reach.hexes[unsigned(reach.found)] = cell
+            reach.found += 1
         reach.cost[unsigned(cell)], reach.came_from[unsigned(cell)] = cost, came_from
 
 
@@ -46,6 +47,17 @@ def find_moves(battle: Battle, unit: Unit) -> None:
         limit = _spread(battle, unit, limit)
 
 
+@inline
+def _ways_on(battle: Battle, cell: int, costs: Array[int], spent: int) -> int:
+    """A bit for each direction that is not barred, and leads to an empty hex which has not been reached as soon."""
+    directions = 0
+    for direction in range(6):
+        beside = cell + STEPS[direction]
+        is_free = (costs[direction] > 0) & (hex_at(battle, beside).unit == NOBODY)
+        directions |= int(is_free & (battle.reach.cost[unsigned(beside)] > spent + 1)) << direction
+    return directions
+
+
 @kernel
 def _spread(battle: Battle, unit: Unit, limit: int) -> int:
     """Add moves of up to `limit` hexes. Terrain that allows only shorter ones is left out: their limit is returned."""
@@ -59,14 +71,13 @@ def _spread(battle: Battle, unit: Unit, limit: int) -> int:
             here = hex_at(battle, cell)
             if here.is_exit[unsigned(unit.side)]:
                 add_to_reach(reach, OFF_BOARD, spent + 1, cell)
-            for direction in range(6):
-                beside = cell + STEPS[direction]
-                if reach.cost[unsigned(beside)] <= spent + 1:
-                    continue
-                cost, there = here.ways[unsigned(unit.arm)].cost[direction], hex_at(battle, beside)
-                total = spent + (cost if is_bound else 1)
-                is_open = (cost > 0) & (there.unit == NOBODY) & (total <= limit)
-                is_open &= not (is_bound & there.first_step_only & (spent > 0))
+            costs = here.ways[unsigned(unit.arm)].cost
+            directions = _ways_on(battle, cell, costs, spent)
+            while directions:
+                direction, directions = unsigned(lowest_bit(directions)), directions & directions - 1
+                beside, total = cell + STEPS[direction], spent + (costs[direction] if is_bound else 1)
+                there = hex_at(battle, beside)
+                is_open = (total <= limit) & (not (is_bound & there.first_step_only & (spent > 0)))
                 if is_bound and there.longest_move < limit:
                     shorter = max(shorter, there.longest_move * is_open)
                 else:

@@ -1,5 +1,7 @@
 """Command cards: which units a card can order, and what its order lets them do."""
 
+import numpy as np
+
 from sim.games.memoir44.cards import AIR_POWER_TARGETS, ORDERS, Card
 from sim.games.memoir44.hexes import CENTRE, LEFT, RIGHT, SECTIONS
 from sim.games.memoir44.state import Battle, Command, Unit, distance, hex_at, in_line
@@ -11,10 +13,19 @@ from sim.jit import inline, kernel, unsigned
 # card uses only the middle one. Their Finest Hour has one for infantry, one for any unit and one for armor.
 _FOR_INFANTRY, _FOR_ANY, _FOR_ARMOR = LEFT, CENTRE, RIGHT
 
+# `Command.room` has a byte for each set of pools. These have a 1 in the byte of every set that holds the given pools.
+_SETS_WITH = np.array([sum(1 << 8 * others for others in range(8) if others & pools == pools) for pools in range(8)])
+_OVERDRAWN = ~(127 * int(_SETS_WITH[0]))  # the sign of each byte
+
 
 @inline
 def is_recon(card: int) -> bool:
     return card <= Card.RECON_RIGHT
+
+
+@inline
+def is_section_card(card: int) -> bool:
+    return card <= Card.GENERAL_ADVANCE
 
 
 @kernel
@@ -54,7 +65,7 @@ def issue(battle: Battle, side: int, card: int, section: int) -> None:
     if battle.sides[side].is_on_top:
         left, right = right, left
     if command.card == Card.DIG_IN:
-        centre = min(centre, battle.rules.sandbag_supply - battle.sandbags)
+        centre = min(centre, max(battle.rules.sandbag_supply - battle.sandbags, 0))
     allot(command, left, centre, right)
 
 
@@ -65,16 +76,18 @@ def allot(command: Command, left: int, centre: int, right: int) -> None:
     A unit on the border of two sections need not say which it counts against: by Hall's theorem the
     units can be shared out as long as no set of pools has more units that depend on it than orders.
     """
-    for pools in range(8):
-        command.room[pools] = left * (pools & 1) + centre * (pools >> 1 & 1) + right * (pools >> 2)
+    command.room = left * _SETS_WITH[LEFT] + centre * _SETS_WITH[CENTRE] + right * _SETS_WITH[RIGHT]
+
+
+@inline
+def pools_for(battle: Battle, unit: Unit) -> int:
+    """The pools that a unit could take its order from."""
+    return int(SECTIONS[unsigned(unit.hex)]) if is_section_card(battle.command.card) else _tactic_pools(battle, unit)
 
 
 @kernel
-def pools_for(battle: Battle, unit: Unit) -> int:
-    """The pools that a unit could take its order from."""
+def _tactic_pools(battle: Battle, unit: Unit) -> int:
     card, ground = battle.command.card, hex_at(battle, unit.hex)
-    if card <= Card.GENERAL_ADVANCE:
-        return int(SECTIONS[unsigned(unit.hex)])
     if card == Card.THEIR_FINEST_HOUR:
         return _FOR_ANY | _FOR_INFANTRY * (unit.arm == Arm.INFANTRY) | _FOR_ARMOR * (unit.arm == Arm.ARMOR)
     arm = arm_ordered(card)
@@ -82,9 +95,9 @@ def pools_for(battle: Battle, unit: Unit) -> int:
     if card == Card.INFANTRY_ASSAULT:
         qualifies &= SECTIONS[unit.hex] & battle.command.section != 0
     elif card == Card.CLOSE_ASSAULT:
-        qualifies = unit.arm != Arm.ARTILLERY and is_engaged(battle, unit)
+        qualifies = unit.arm != Arm.ARTILLERY and is_engaged(battle, unit, unit.hex)
     elif card == Card.FIREFIGHT:
-        qualifies = not is_engaged(battle, unit)
+        qualifies = not is_engaged(battle, unit, unit.hex)
     elif card == Card.DIG_IN:
         qualifies &= ground.battle and not ground.sandbags  # where no unit can fight, as at sea, none can dig
     elif card == Card.MEDICS_AND_MECHANICS:
@@ -94,16 +107,12 @@ def pools_for(battle: Battle, unit: Unit) -> int:
 
 @inline
 def has_room(command: Command, pools: int) -> bool:
-    is_full = False
-    for others in range(8):
-        is_full |= (others & pools == pools) & (command.room[others] <= 0)
-    return not is_full
+    return bool(command.room - _SETS_WITH[unsigned(pools)] & _OVERDRAWN == 0)
 
 
 @inline
-def take_room(command: Command, pools: int) -> None:
-    for others in range(8):
-        command.room[others] -= others & pools == pools
+def take_room(command: Command, pools: int, orders: int) -> None:
+    command.room -= orders * _SETS_WITH[unsigned(pools)]
 
 
 @kernel

@@ -2,9 +2,11 @@
 
 import functools
 import math
+import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from sim.engine.scenario import Fielded
 from sim.engine.tallies import Ground, Place
 from sim.games.memoir44.deployment import deployment
 from sim.games.memoir44.hexes import COLUMNS, POSITION_OF, POSITIONS, ROWS, Position, named
@@ -21,7 +23,7 @@ _WIDTH, _HEIGHT = COLUMNS + 1.0, _RADIUS * (1.5 * ROWS + 0.5)
 _FOOT = 1.3  # the room for a line of text under the board
 _OPEN_GROUND = {"winter": "#f4f7fa", "desert": "#f0e2c0"}
 _PRINTED = ("open", "beach", "ocean")
-_SHORT = {"infantry": "Inf", "special_forces": "SF", "resistance": "Res", "armor": "Arm", "artillery": "Art"}
+_FIGURE = {"infantry": "\N{BLACK CIRCLE}", "armor": "\N{BLACK SQUARE}", "artillery": "\N{BLACK UP-POINTING TRIANGLE}"}
 
 Terrains = tuple[tuple[tuple[str, str], ...], ...]  # for each hex, the name and colour of each layer
 
@@ -50,7 +52,7 @@ def _land(terrains: Terrains) -> Iterator[Shape]:
         yield from (Polygon(_hexagon(position, 0.92), outline=colour) for _, colour in features)
         names = [name for name, _ in features] or [ground] * (ground not in _PRINTED)
         if text := spoken(" + ".join(names)):
-            yield Label(_centre(position, -0.56), text, min(0.42, 3.3 / len(text)))
+            yield Label(_centre(position, -0.6), text, min(0.42, 3.3 / len(text)))
     for column in (7, 17):
         yield from (Polygon(rectangle(column + 0.98, 0.6 * dash, 0.04, 0.3), NEUTRAL) for dash in range(27))
 
@@ -68,29 +70,40 @@ def _ground(terrains: Terrains) -> Ground:
 
 def _board(spec: Spec, obstacles: dict[str, list[Position]], units: Iterable[Shape], foot: str) -> Picture:
     shapes = list(ground_of(spec).backdrop.shapes)
+    shapes += [Label(_centre(position, 0.88), named(position), 0.3, "#666666") for position in POSITIONS]
     for objective in spec.objectives.values():
         colour = SIDE_COLOURS[spec.side_names.index(objective.side)] if objective.side in spec.sides else INK
         mark = "\N{UPWARDS DOUBLE ARROW}" if objective.kind == "exit" else "\N{BLACK STAR}"
         shapes += [Label((x + 0.72, y), mark, 0.65, colour) for x, y in map(_centre, objective.hexes)]
     for name, positions in obstacles.items():
-        shapes += [Label(_centre(position, 0.55), name, 0.4, spec.terrain[name].colour) for position in positions]
+        shapes += [Label(_centre(position, 0.58), name, 0.4, spec.terrain[name].colour) for position in positions]
     return Picture(_WIDTH, _HEIGHT + _FOOT, (*shapes, *units, Label((_WIDTH / 2, _HEIGHT + _FOOT / 2), foot, 0.7)))
 
 
-def _counter(spec: Spec, side: int, kind: str, figures: int, position: Position) -> Iterator[Shape]:
-    x, y = _centre(position)
-    name = next((short for start, short in _SHORT.items() if kind.startswith(start)), _SHORT[spec.units[kind].arm])
-    yield Polygon(rectangle(x - 0.74, y - 0.32, 1.24, 0.64), SIDE_COLOURS[side])
-    yield Label((x - 0.12, y), f"{name} {figures}", 0.5, PAPER)
+def _short(unit_id: str) -> str:
+    """Such as "Inf 5" for infantry_5, and "SF 1" for special_forces_1."""
+    words, number = re.findall(r"[^\W\d_]+", unit_id), re.findall(r"\d{1,2}$", unit_id)
+    name = words[0][:3].title() if len(words) == 1 else "".join(word[0] for word in words[:3]).upper()
+    return " ".join([name, *number]).strip()
+
+
+def _counter(spec: Spec, unit: Fielded, figures: int, position: Position) -> Iterator[Shape]:
+    """Its id, over a mark for each figure. The mark's shape is its arm."""
+    (x, y), mark = _centre(position), _FIGURE[spec.units[unit.type].arm]
+    yield Polygon(rectangle(x - 0.74, y - 0.38, 1.24, 0.78), SIDE_COLOURS[unit.side])
+    yield Label((x - 0.12, y - 0.16), _short(unit.id), 0.42, PAPER)
+    yield Label((x - 0.12, y + 0.2), mark * figures if figures <= 4 else f"{figures} {mark}", 0.32, PAPER)
 
 
 def set_up_picture(spec: Spec) -> Picture:
-    """With each hex's row and column, and the captions."""
-    shapes: list[Shape] = [Label(_centre(position, 0.88), named(position), 0.3, "#666666") for position in POSITIONS]
+    """With the captions that no unit covers."""
+    shapes: list[Shape] = []
+    units = deployment(spec, sites_of(spec))
     for label in spec.board.labels:
-        shapes.append(Label(_centre(label.position), label.text, 4.8 / max(len(label.text), 12)))
-    for unit, position in deployment(spec, sites_of(spec)):
-        shapes += _counter(spec, unit.side, unit.type, spec.figures_at_start(unit), position) if position else ()
+        if all(position != label.position for _, position in units):
+            shapes.append(Label(_centre(label.position), label.text, 4.2 / max(len(label.text), 11)))
+    for unit, position in units:
+        shapes += _counter(spec, unit, spec.figures_at_start(unit), position) if position else ()
     edges = {name: "top" if name == spec.board.top else "bottom" for name in spec.sides}
     foot = (f"{name} ({edges[name]}): cards {side.cards}, medals {side.medals}" for name, side in spec.sides.items())
     return _board(spec, {name: spec.board.hexes.get(name, []) for name in MOVABLE}, shapes, "      ".join(foot))
@@ -100,7 +113,7 @@ def picture(spec: Spec, battle: "Battle") -> Picture:
     shapes: list[Shape] = []
     for index, fielded in enumerate(spec.fielded()):
         if (unit := battle.units[index]).hex in POSITION_OF:
-            shapes += _counter(spec, fielded.side, fielded.type, unit.figures, POSITION_OF[unit.hex])
+            shapes += _counter(spec, fielded, unit.figures, POSITION_OF[unit.hex])
     obstacles = {
         name: [at for cell, at in POSITION_OF.items() if getattr(battle.hexes[cell], name)] for name in MOVABLE
     }

@@ -2,22 +2,16 @@
 
 from sim.engine.players import pick_any, plays_at_random
 from sim.engine.state import NOBODY, Tables
-from sim.games.memoir44.appraisal import (
-    attack_worth,
-    best_attack,
-    harm,
-    map_enemies,
-    plan_move,
-    size_up,
-    standing_worth,
-)
-from sim.games.memoir44.state import Battle, Mood, Unit, distance, in_line
+from sim.games.memoir44.appraisal import attack_worth, best_attack, plan_move, size_up, standing_worth
+from sim.games.memoir44.danger import harm, imagine
+from sim.games.memoir44.lore import MEDAL
+from sim.games.memoir44.state import Battle, Mood, Unit, distance, in_line, within
 from sim.games.memoir44.targets import attack_dice
-from sim.jit import kernel
+from sim.jit import kernel, lowest_bit
 
 CLEAR_WIRE = -2  # in place of a target
-_CLEARING_WIRE = 0.05
-_AMBUSH_SAVING = 0.15
+_CLEARING_WIRE = round(0.05 * MEDAL)
+_AMBUSH_SAVING = 0.15 * MEDAL
 
 
 @kernel
@@ -67,16 +61,16 @@ def choose_target(battle: Battle, tables: Tables, unit: Unit, may_clear_wire: bo
     """An enemy, `CLEAR_WIRE`, or NOBODY."""
     enemy, at_random = 1 - unit.side, plays_at_random(battle.core, unit.side)
     _claim(battle, unit, -1)
-    map_enemies(battle, tables, unit.side)
-    choice, best, options = NOBODY, 0.0, 1 + may_clear_wire
+    choice, best, options = NOBODY, 0, 1 + may_clear_wire
     if may_clear_wire and not (at_random and pick_any(battle.core, 2)):
         choice, best = CLEAR_WIRE, _CLEARING_WIRE
-    for place in range(battle.sides[enemy].standing):
-        target = in_line(battle, enemy, place)
+    foes = within(battle, enemy, unit.hex, unit.reach)
+    while foes:
+        target, foes = in_line(battle, enemy, lowest_bit(foes)), foes & foes - 1
         dice = attack_dice(battle, unit, target)
         if dice:
             options += 1
-            worth = attack_worth(tables, target, dice)
+            worth = attack_worth(battle, tables, target, dice)
             is_better = pick_any(battle.core, options) == 0 if at_random else worth > best
             if is_better:
                 choice, best = target.number, worth
@@ -91,11 +85,11 @@ def choose_retreat(battle: Battle, tables: Tables, unit: Unit, steps: int) -> in
         first += 1
     if plays_at_random(battle.core, unit.side):
         return reach.hexes[first + pick_any(battle.core, reach.found - first)]
-    choice, best = reach.hexes[first], 0.0
+    choice, best = reach.hexes[first], 0
     if reach.found - first > 1:
         mood, battle.thoughts.mood = battle.thoughts.mood, Mood.USUAL  # the mood is the attacker's
         size_up(battle, tables, unit, 0)
-        battle.thoughts.mood = mood
+        battle.thoughts.mood, battle.thoughts.is_mapped = mood, False
         for place in range(first, reach.found):
             worth = standing_worth(battle, tables, unit, reach.hexes[place])
             if place == first or worth > best:
@@ -107,8 +101,8 @@ def choose_retreat(battle: Battle, tables: Tables, unit: Unit, steps: int) -> in
 def takes_ground(battle: Battle, tables: Tables, unit: Unit, cell: int, may_overrun: bool) -> bool:
     if plays_at_random(battle.core, unit.side):
         return pick_any(battle.core, 2) == 0
-    size_up(battle, tables, unit, 1)
-    overrun = best_attack(battle, tables, unit, cell, 0.0)[0] if may_overrun else 0.0
+    size_up(battle, tables, unit, 0)
+    overrun = best_attack(battle, tables, unit, cell) if may_overrun else 0
     return standing_worth(battle, tables, unit, cell) + overrun > standing_worth(battle, tables, unit, unit.hex)
 
 
@@ -124,7 +118,7 @@ def springs_ambush(battle: Battle, tables: Tables, defender: Unit, attacker: Uni
 
 @kernel
 def forget_plans(battle: Battle) -> None:
-    battle.thoughts.mapped_for = NOBODY
+    battle.thoughts.is_mapped = battle.thoughts.lists_all = False
     for index in range(battle.rules.unit_count):
         plan = battle.units[index].plan
         plan.target, plan.claimed, plan.is_surveyed = NOBODY, 0, False
@@ -133,5 +127,6 @@ def forget_plans(battle: Battle) -> None:
 @kernel
 def end_turn(battle: Battle) -> None:
     forget_plans(battle)
+    imagine(battle, -1)
     battle.thoughts.choice_count, battle.thoughts.mood = 0, Mood.USUAL
     battle.thoughts.quiet_turns += 1

@@ -10,11 +10,11 @@ from sim.engine.state import State
 from sim.games.memoir44.cards import KINDS
 from sim.games.memoir44.hexes import CELLS, DISTANCES, FARTHEST
 from sim.games.memoir44.scenario import MOST_OBJECTIVES
-from sim.games.memoir44.threats import ROW_WORDS
 from sim.jit import Array, Float, Int, Record, inline, unsigned
 
-Small = Annotated[int, np.int8]  # for what the board holds many of. Only read, so it cannot wrap
+Small = Annotated[int, np.int8]  # for what the board holds many of. Only read or set, so it cannot wrap
 Flag = Annotated[bool, np.int8]  # Numba has no arrays of bool inside a record
+Menace = Annotated[int, np.int16]
 UNREACHED = 99
 
 
@@ -39,6 +39,8 @@ class Hex(Record):
     sandbags: bool
     wire: bool
     # The rest never changes
+    objectives: Int  # a bit for each that it is part of
+    footing: Annotated[Array[Int], 2]  # how well the heuristic player likes it, enemies apart
     closed: Annotated[Array[Flag], 3]
     stop: bool
     first_step_only: bool
@@ -55,8 +57,6 @@ class Hex(Record):
     ways: Annotated[Array[Ways], 3]
     is_exit: Annotated[Array[Flag], 2]
     is_spotter: Annotated[Array[Flag], 2]
-    objectives: Int  # a bit for each that it is part of
-    footing: Annotated[Array[Small], 2]  # how well the heuristic player likes it, enemies apart
     is_cornered: Annotated[Array[Flag], 2]  # whether the terrain leaves infantry no retreat
 
 
@@ -73,19 +73,19 @@ class Order(Record):
 
 
 class Plan(Record):
-    """The heuristic player's notes on a unit. Values are in medals."""
+    """The heuristic player's notes on a unit. See `lore.MEDAL` for the scale of its values."""
 
     is_surveyed: bool
-    gain: Float  # from a plain order
-    gain_by_fire: Float  # the part of that which its attack brings
+    gain: Int  # from a plain order
+    gain_by_fire: Int  # the part of that which its attack brings
     pools: Int  # see `orders.pools_for`
-    promise: Float  # the gain from the card in question
-    fire: Float
+    promise: Int  # the gain from the card in question, by ordering it or by striking it
+    fire: Int
     destination: Int
     target: Int
     dice: Int
     claimed: Int  # the dice that enemies mean to roll at it in this turn
-    prize: Float  # what harm to it counts for with them
+    mapped_on: Int  # the hex from which it counts in `Side.menace`
 
 
 class Unit(Record):
@@ -105,10 +105,11 @@ class Unit(Record):
     battles_on_entry: bool
     retreat: Int
     medals: Int
-    # What the heuristic player knows of it (see `lore` and `threats`)
+    # What the heuristic player knows of it (see `lore` and `layout.Charts`)
     full_figures: Int
-    most_dice: Annotated[Array[Small], FARTHEST + 2]  # at each range or any longer one
+    shots_at: Int
     menace_at: Int
+    walks_at: Int  # or NOBODY, where a glance will not do
     best_range: Int
     hit_chance: Float
     harm_at: Annotated[Array[Int], 2]
@@ -154,6 +155,7 @@ class Side(Record):
     survivors: Int
     standing: Int
     line: Annotated[Array[Int], MOST_UNITS]  # the first `standing` are its units on the board
+    menace: Annotated[Array[Menace], CELLS]  # the dice that could be rolled at its units, by cell (see `threats`)
 
 
 class Objective(Record):
@@ -173,7 +175,7 @@ class Command(Record):
 
     card: Int
     section: Int
-    room: Annotated[Array[Int], 8]  # see `orders.allot`
+    room: Int  # see `orders.allot`
     named: Int
     units: Annotated[Array[Int], MOST_UNITS]
     rolls: Int  # made in this turn
@@ -185,7 +187,7 @@ class Reach(Record):
 
     found: Int
     hexes: Annotated[Array[Int], CELLS]
-    cost: Annotated[Array[Int], CELLS]  # by cell
+    cost: Annotated[Array[Small], CELLS]  # by cell
     came_from: Annotated[Array[Int], CELLS]  # by cell
 
 
@@ -219,15 +221,14 @@ class Thoughts(Record):
     choices: Annotated[Array[Choice], 2 * KINDS]  # the best first
     ranked: Int
     ranking: Annotated[Array[Int], MOST_UNITS]  # its units, by what an order would gain
-    mapped_for: Int  # the side to which `menace` applies, or NOBODY
-    menace: Annotated[Array[Int], ROW_WORDS]
+    lists_all: bool  # see `prospects.rank_units`
+    is_mapped: bool  # whether the menace to the deciding side is up to date
     # For the unit in question
-    foe_count: Int
-    foes: Annotated[Array[Int], MOST_UNITS]  # the enemies that it might attack
+    stands: Annotated[Array[Int], CELLS]  # the worth of each of `Reach.hexes` as a place to attack from
     route_at: Int  # the walking distances to its goal, in the tables
     close_enough: Int
-    pull: Float  # for each hex nearer to the goal
-    fear: Float  # of each die
+    pull: Int  # for each hex nearer to the goal
+    fear: Int  # for each point of menace
 
 
 class Rules(Record):
@@ -274,3 +275,12 @@ def in_line(battle: Battle, side: int, place: int) -> Unit:
 @inline
 def distance(start: int, end: int) -> int:
     return int(np.int64(DISTANCES[unsigned(start), unsigned(end)]))
+
+
+@inline
+def within(battle: Battle, side: int, cell: int, reach: int) -> int:
+    """A bit for each place in a side's line whose unit is so near to a hex."""
+    near = 0
+    for place in range(battle.sides[unsigned(side)].standing):
+        near |= int(distance(cell, in_line(battle, side, place).hex) <= reach) << place
+    return near

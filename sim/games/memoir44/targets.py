@@ -9,13 +9,13 @@ from sim.jit import inline, kernel, unsigned
 
 
 @kernel
-def is_engaged(battle: Battle, unit: Unit) -> bool:
-    """Whether an enemy is next to it."""
+def is_engaged(battle: Battle, unit: Unit, cell: int) -> bool:
+    """Whether an enemy is next to it, or would be."""
+    is_near = False
     for direction in range(6):
-        other = hex_at(battle, unit.hex + STEPS[direction]).unit
-        if other != NOBODY and battle.units[unsigned(other)].side != unit.side:
-            return True
-    return False
+        other = hex_at(battle, cell + STEPS[direction]).unit
+        is_near |= (other != NOBODY) & (battle.units[unsigned(max(other, 0))].side != unit.side)
+    return is_near
 
 
 @inline
@@ -59,15 +59,19 @@ def dice_from(battle: Battle, unit: Unit, cell: int, target: Unit, bonus: int) -
 
 
 @kernel
-def attack_dice(battle: Battle, unit: Unit, target: Unit) -> int:
+def attack_dice_from(battle: Battle, unit: Unit, cell: int, target: Unit) -> int:
     """The dice of an ordered unit's attack, or 0 if it is not allowed. With an enemy next to it, it fights that."""
-    order, gap = unit.order, distance(unit.hex, target.hex)
-    if gap == 1:
-        return max(dice_from(battle, unit, unit.hex, target, order.close_bonus), 0) * order.may_assault
-    if gap > unit.reach or not order.may_fire or is_engaged(battle, unit):
-        return 0
-    dice = dice_from(battle, unit, unit.hex, target, order.far_bonus)
-    return dice if dice > 0 and has_clear_shot(battle, unit, unit.hex, target.hex) else 0
+    order = unit.order
+    if distance(cell, target.hex) == 1:
+        return max(dice_from(battle, unit, cell, target, order.close_bonus), 0) * order.may_assault
+    dice = dice_from(battle, unit, cell, target, order.far_bonus)
+    is_allowed = dice > 0 and order.may_fire and not is_engaged(battle, unit, cell)
+    return dice if is_allowed and has_clear_shot(battle, unit, cell, target.hex) else 0
+
+
+@inline
+def attack_dice(battle: Battle, unit: Unit, target: Unit) -> int:
+    return attack_dice_from(battle, unit, unit.hex, target)
 
 
 @kernel

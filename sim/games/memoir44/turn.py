@@ -61,7 +61,7 @@ def give_orders(battle: Battle, tables: Tables, side: int) -> None:
     index = card_play.choose_unit(battle, side)
     while index != NOBODY:
         unit = battle.units[index]
-        take_room(command, pools_for(battle, unit))
+        take_room(command, pools_for(battle, unit), 1)
         name_unit(command, unit)
         brief(unit, command.card)
         unit.is_ordered = True
@@ -168,7 +168,7 @@ def finish(battle: Battle, tables: Tables) -> None:
         count(battle.core, tables, Counter.OBJECTIVE_MEDALS, side, battle.sides[side].objective_medals)
 
 
-KERNELS = Kernels(set_up, shortlist, play, redeal, value, finish, rollouts=96, horizon=1)
+KERNELS = Kernels(set_up, shortlist, play, redeal, value, finish, rollouts=64, horizon=1, has_twins=True)
 _play_battles = battle_loop(KERNELS)
 
 

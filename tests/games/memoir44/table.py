@@ -133,7 +133,7 @@ class Table:
         orders.issue(battle, side, card, section)
         for where in given.split():
             assert orders.may_order(battle, self.unit(where))
-            orders.take_room(battle.command, orders.pools_for(battle, self.unit(where)))
+            orders.take_room(battle.command, orders.pools_for(battle, self.unit(where)), 1)
         units = (battle.units[battle.sides[side].line[place]] for place in range(battle.sides[side].standing))
         return {name(unit.hex) for unit in units if orders.may_order(battle, unit)} - set(given.split())
 

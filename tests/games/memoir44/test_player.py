@@ -26,6 +26,11 @@ def test_it_saves_the_better_card_when_a_lesser_does_as_well():
     assert table.told("card")[0].facts["card"] == "probe_centre"
 
 
+def test_it_keeps_a_firefight_while_its_units_are_at_sea():
+    table = turn_with(Table("7,9 7,11 7,13", "5,11", "beach"), Card.FIREFIGHT, Card.RECON_CENTRE)
+    assert table.told("card")[0].facts["card"] == "recon_centre"
+
+
 def test_it_finishes_off_the_weak():
     assert "axis 4,10" in turn_with(Table("5,11", "4,10::1 4,12"), Card.PROBE_CENTRE).told("attack")[0].text
 
@@ -75,5 +80,5 @@ def test_the_luck_that_search_discounts_is_nothing_on_average(figures):
     for hits, ways in enumerate((8, 12, 6, 1)):  # of 27, for three dice that hit one time in three
         for _ in range(ways):
             note_luck(table.battle, table.unit("4,12"), 3, 1 / 3, min(hits, figures))
-        assert (table.battle.sides[0].luck < -0.1) == (hits < 3)
+        assert (table.battle.sides[0].luck < -1e-9) == (hits < 3)
     assert table.battle.sides[0].luck == pytest.approx(0, abs=1e-12)

@@ -7,6 +7,7 @@ import pytest
 
 import sim
 from sim.games.memoir44 import GAME
+from sim.games.memoir44.hexes import POSITIONS
 from tests.support import assert_rate, refusal
 
 
@@ -58,6 +59,20 @@ def test_the_largest_values_stay_within_bounds(player):
     stone = "{base='giant',move=0,move_and_battle=0,dice=[],medals=0,hit_by=['infantry','armor','grenade','star']}"
     settings = f"units.giant={unit}", f"units.stone={stone}", f"sides.allies={side}", f"sides.axis={side}"
     assert tallies(*settings, "rules.turns=20", trials=10).counters[1].all()
+
+
+def test_the_last_of_64_units_is_a_target_like_any_other():
+    crowd = [list(position) for position in POSITIONS[:63]]
+    units = {f"far_{number}": {"type": "rock", "position": at} for number, at in enumerate(crowd)}
+    settings = {
+        "board.hexes": {},
+        "units.rock": {"base": "infantry", "move": 0, "move_and_battle": 0, "dice": []},
+        "units.post": {"base": "rock", "dice": [3]},
+        "sides.axis.units": units | {"near": {"type": "rock", "position": [7, 13]}},
+        "sides.allies.units": {"post": {"type": "post", "position": [8, 12]}},
+    }
+    events = sim.replay("memoir44", set=settings | {"rules.turns": 30}).to_dict()["events"]
+    assert any("attacks axis near" in event["text"] for event in events)
 
 
 def test_a_generated_army_takes_over_the_hexes_of_the_sides_units():

@@ -132,10 +132,11 @@ def _plot(axes: Axes, plot: Plot) -> None:
             stacked = stacked + curve.values
             continue
         at = x + 0.06 * (index - (len(plot.curves) - 1) / 2) * are_names
-        marker = "osD^vP*"[index % 7] if len(x) <= 30 else ""
+        points = np.isfinite(np.asarray(curve.values, float)).sum()
+        marker = "osD^vP*"[index % 7] if points <= 30 else ""
         handles += axes.plot(at, curve.values, color=colour, marker=marker, ms=4, ls="" if are_names else "-")
         if curve.low is not None and curve.high is not None:
-            if are_names or len(x) == 1:
+            if are_names or points == 1:
                 axes.vlines(at, curve.low, curve.high, color=colour)
             else:
                 axes.fill_between(at, curve.low, curve.high, color=colour, alpha=0.17, linewidth=0)
@@ -185,6 +186,7 @@ def _heat_map(axes: Axes, chart: HeatMap) -> None:
     scores = np.ma.masked_invalid(np.asarray(chart.scores, float))
     reach = max(float(np.abs(scores - 0.5).max()), 0.01)
     mesh = axes.pcolormesh(x, y, scores, shading="nearest", cmap="PRGn", norm=colors.CenteredNorm(0.5, reach))
+    axes.set_facecolor("#cccccc")  # a cell with no score must not pass for an even one
     axes.figure.colorbar(mesh, ax=axes, label=_wrapped(chart.legend, 50), format=ticker.FuncFormatter(_as_percent))
     if scores.size <= 64:
         for (row, column), score in np.ndenumerate(scores.filled(np.nan)):

@@ -4,6 +4,8 @@ import pytest
 
 import sim
 from sim.loading.axes import parse_axes
+from sim.report import figures
+from sim.report.document import Axis, Curve, Plot
 from sim.studies.balance import search
 from sim.studies.balance.findings import Point
 from tests.support import FIREFIGHT, HIT_ON_4, SIGMAS, custom, refusal, unit
@@ -41,6 +43,14 @@ def test_where_no_value_gets_there_it_gives_the_nearest():
     assert "a wider range" in repr(result)
     assert "the same all over" in repr(sim.balance(FIREFIGHT, "units.dragoons.move=1..5", trials=200))
     assert "steps over the target" in repr(sim.balance(FIREFIGHT, f"{MODELS}=2..30", exact=True))
+
+
+def test_the_confirmed_value_shows_on_a_long_curve():
+    points = [math.nan] * 39 + [0.5]
+    curve = Curve("confirmed", points, [p - 0.1 for p in points], [p + 0.1 for p in points])
+    (axes,) = figures.draw([Plot("curve", "", "lines", Axis("", range(40)), Axis(""), [curve])]).axes
+    assert axes.lines[0].get_marker() == "o"
+    assert axes.collections[0].get_segments()[-1].tolist() == [[39, 0.4], [39, 0.6]]
 
 
 def test_a_list_of_choices():

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 from sim.engine.game import Attack, Data, Game, Narration, Odds
 from sim.engine.scenario import Army
 from sim.engine.tallies import Schema
-from sim.errors import Problem
+from sim.errors import KeyPath, Problem
 from sim.games.flames_of_war import briefing, odds, picture, review
+from sim.games.flames_of_war.roster import Unit
 from sim.games.flames_of_war.scenario import DATA, Spec, base_roster
 from sim.shapes import Picture
 
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 class FlamesOfWar(Game[Spec]):
     name = "flames-of-war"
     title = "Flames of War"
-    rules_version = 1
+    rules_version = 2
     spec = Spec
     scenarios = DATA / "scenarios"
     default_scenario = "fighting-withdrawal"
@@ -50,7 +51,14 @@ class FlamesOfWar(Game[Spec]):
         return {"army": dict.fromkeys(kept[:1], 1) | army, "units": {}, "tactics": tactics}
 
     def tactics_to_try(self, spec: Spec, side: int) -> Mapping[str, Sequence[Any]]:
-        return dict.fromkeys(review.idle_tactics(spec, side), ())
+        objectives = {"objective": review.objectives_open_to(spec, side)}
+        return objectives | {name: [] for name in review.idle_tactics(spec, side)}
+
+    def roster_paths(self, data: Data, row: Mapping[KeyPath, str]) -> Mapping[KeyPath, Sequence[KeyPath]]:
+        """A column that is headed by the name of a team says how many of it the platoon has."""
+        teams = data.get("teams")
+        known = {*base_roster()["teams"], *(teams if isinstance(teams, dict) else ())} - set(Unit.model_fields)
+        return {column: [("teams", *column)] for column in row if len(column) == 1 and column[0] in known}
 
     def prepare(self, spec: Spec) -> "Match[Any]":
         from sim.games.flames_of_war.fielding import prepare

@@ -6,14 +6,17 @@ These are quick estimates from one typical team of each platoon. No rule rests o
 import math
 
 from sim.engine.state import NOBODY
-from sim.games.flames_of_war.platoons import apart, is_on_table
+from sim.games.flames_of_war.ground import apart, are_close, square_apart
+from sim.games.flames_of_war.platoons import is_on_table
 from sim.games.flames_of_war.rolls import chance_of, score_to_hit, score_to_save
 from sim.games.flames_of_war.rulings import HOLDING_DISTANCE, LONG_RANGE
 from sim.games.flames_of_war.shooting import HITS_TO_PIN, can_hurt, dice_of
 from sim.games.flames_of_war.sight import is_concealed, is_gone_to_ground, is_in_sight, may_be_picked
-from sim.games.flames_of_war.state import Battle, Objective, Platoon, Team
+from sim.games.flames_of_war.state import Battle, Objective, Platoon, Profile, Side
 from sim.games.flames_of_war.terms import Duty, Kind, Role, Status
-from sim.jit import kernel
+from sim.games.flames_of_war.victory import stands_on
+from sim.jit import inline, kernel
+from sim.tabletop.blocks import HAIR
 from sim.tabletop.geometry import NEVER
 
 _PINNING = 14.0  # in points, as the worth of a team is
@@ -23,14 +26,14 @@ _BESIDE = 6.0  # platoons so near the one charged are expected to join in
 
 
 @kernel
-def kill_chance(battle: Battle, team: Team, anti_tank: int, firepower: int, armour: int, has_cover: bool) -> float:
+def kill_chance(target: Profile, anti_tank: int, firepower: int, armour: int, has_cover: bool, is_quiet: bool) -> float:
     """Of one hit, with a bail-out counted as part of a kill."""
-    kind, passes_firepower = battle.profiles[team.profile].kind, chance_of(firepower)
+    kind, passes_firepower = target.kind, chance_of(firepower)
     if kind == Kind.TANK:
         through = 1 - chance_of(anti_tank - armour)
         glancing = 1 - chance_of(anti_tank - armour + 1) - through
         return through * passes_firepower + _BAILING * (through * (1 - passes_firepower) + glancing * passes_firepower)
-    fails = 1 - chance_of(score_to_save(kind == Kind.GUN, is_gone_to_ground(team), False))
+    fails = 1 - chance_of(score_to_save(kind == Kind.GUN, is_quiet, False))
     return fails * passes_firepower if has_cover else fails
 
 
@@ -40,6 +43,7 @@ def volley(
 ) -> tuple[float, float]:
     """The hits and kills to be expected. A platoon that `is_charged` fires at teams that are out in the open."""
     team, hits, kills = battle.teams[target.sample], 0.0, 0.0
+    is_quiet = not is_charged and is_gone_to_ground(team)
     theirs, is_far = battle.profiles[team.profile], gap > LONG_RANGE
     ours = battle.profiles[platoon.hunter if target.is_armoured else platoon.main]
     teams = platoon.working if platoon.is_armoured else platoon.hunters if target.is_armoured else platoon.mains
@@ -50,12 +54,10 @@ def volley(
         weapon = ours.weapons[slot]
         if gap <= weapon.reach and can_hurt(weapon, theirs):
             is_hasty = weapon.is_slow and (has_moved or is_pinned)
-            needed = score_to_hit(
-                target.hit_on, is_far, is_hidden, not is_charged and is_gone_to_ground(team), is_hasty
-            )
+            needed = score_to_hit(target.hit_on, is_far, is_hidden, is_quiet, is_hasty)
             scored = teams * dice_of(weapon, has_moved, is_pinned) * chance_of(needed) * (1 + int(target.has_doubled))
             hits += scored
-            kills += scored * kill_chance(battle, team, weapon.anti_tank, weapon.firepower, armour, has_cover)
+            kills += scored * kill_chance(theirs, weapon.anti_tank, weapon.firepower, armour, has_cover, is_quiet)
     return hits, min(kills, float(target.last - target.first))
 
 
@@ -81,24 +83,48 @@ def has_line_to(battle: Battle, platoon: Platoon, target: Platoon) -> bool:
 
 
 @kernel
+def _chance_to_pin(hits: float) -> float:
+    share = min(hits / (HITS_TO_PIN + 1), 1.0)
+    return share * share
+
+
+@kernel
+def most_appealing(battle: Battle, enemy: Side, to_beat: float) -> int:
+    """The best target that has not been offered yet, or NOBODY. So sight, which is dear, is checked for few.
+
+    Its appeal is made negative, to mark it as offered.
+    """
+    choice = NOBODY
+    for number in range(enemy.first, enemy.last):
+        if battle.platoons[number].appeal > to_beat:
+            choice, to_beat = number, battle.platoons[number].appeal
+    if choice != NOBODY:
+        battle.platoons[choice].appeal = -to_beat
+    return choice
+
+
+@kernel
 def best_shot(battle: Battle, platoon: Platoon, has_moved: bool, vision: float) -> tuple[int, float, float]:
     """The best target for direct fire, what the volley is worth, and its kills with pinning counted in."""
-    enemy, choice, best, effect = battle.sides[1 - platoon.side], NOBODY, 0.0, 0.0
+    enemy, has_any = battle.sides[1 - platoon.side], False
     for number in range(enemy.first, enemy.last):
         target = battle.platoons[number]
-        if not is_on_table(target) or target.is_passed_over:
+        target.appeal = 0.0
+        if not is_on_table(target) or target.is_passed_over or not are_close(platoon.box, target.box, platoon.reach):
             continue
         gap = apart(platoon.box, target.box) + 0.5
-        if gap > platoon.reach or (gap > vision and not battle.teams[target.sample].has_fired):
-            continue
-        hits, kills = volley(battle, platoon, target, gap, has_moved, platoon.is_pinned, False)
-        pinning = (
-            min((target.hits + hits) / (HITS_TO_PIN + 1), 1.0) ** 2 - min(target.hits / (HITS_TO_PIN + 1), 1.0) ** 2
-        )
-        worth = worth_of_fire(target, kills, pinning)
-        if worth > best and has_line_to(battle, platoon, target) and may_be_picked(battle, target):
-            choice, best, effect = number, worth, kills + (0.0 if target.is_armoured else 0.5 * pinning)
-    return choice, best, effect
+        if gap <= vision or battle.teams[target.sample].has_fired:
+            hits, kills = volley(battle, platoon, target, gap, has_moved, platoon.is_pinned, False)
+            pinning = _chance_to_pin(target.hits + hits) - _chance_to_pin(float(target.hits))
+            target.appeal, has_any = worth_of_fire(target, kills, pinning), True
+            target.effect = kills + (0.0 if target.is_armoured else 0.5 * pinning)
+    choice = most_appealing(battle, enemy, 0.0) if has_any else NOBODY
+    while choice != NOBODY:
+        target = battle.platoons[choice]
+        if may_be_picked(battle, target) and has_line_to(battle, platoon, target):
+            return choice, -target.appeal, target.effect
+        choice = most_appealing(battle, enemy, 0.0)
+    return NOBODY, 0.0, 0.0
 
 
 @kernel
@@ -122,12 +148,13 @@ def chance_to_close(battle: Battle, platoon: Platoon, prey: Platoon, expects_pin
 
 @kernel
 def nearest_enemy(battle: Battle, platoon: Platoon) -> tuple[int, float]:
-    enemy, nearest, least = battle.sides[1 - platoon.side], NOBODY, NEVER
+    enemy, nearest, least = battle.sides[1 - platoon.side], NOBODY, NEVER * NEVER
     for number in range(enemy.first, enemy.last):
         other = battle.platoons[number]
-        if is_on_table(other) and other.role != Role.OBSERVER and apart(platoon.box, other.box) < least:
-            nearest, least = number, apart(platoon.box, other.box)
-    return nearest, least
+        square = square_apart(platoon.box, other.box)
+        if is_on_table(other) & (other.role != Role.OBSERVER) & (square < least):
+            nearest, least = number, square
+    return nearest, math.sqrt(least)
 
 
 @kernel
@@ -143,21 +170,32 @@ def turns_to_reach(platoon: Platoon, objective: Objective) -> float:
     return max(apart(platoon.box, objective.at) - HOLDING_DISTANCE, 0.0) / max(platoon.pace, 0.5)
 
 
+@inline
+def _press(battle: Battle, platoon: Platoon) -> None:
+    side, strength = platoon.side, strength_of(platoon)
+    is_ready = is_on_table(platoon) and platoon.role != Role.OBSERVER and platoon.working > 0
+    for index in range(battle.rules.objective_count):
+        objective = battle.objectives[index]
+        if is_ready:
+            turns = platoon.turns_to[index] = turns_to_reach(platoon, objective)
+            objective.pressure[side] += strength / (1 + turns * turns / 2)
+            objective.nearest[side] = min(objective.nearest[side], turns)
+            if turns <= HAIR and not objective.is_manned[side]:
+                objective.is_manned[side] = stands_on(battle, platoon, objective)
+        else:
+            platoon.turns_to[index] = NEVER
+            objective.pressure[side] += strength / 2 * (platoon.status == Status.IN_AMBUSH)
+
+
 @kernel
 def weigh_objectives(battle: Battle) -> None:
     """Note each side's pressure on each objective: its strength, of which less counts the farther off it is."""
-    for index in range(battle.rules.objective_count):
-        objective = battle.objectives[index]
-        for side in range(2):
-            pressure, nearest = 0.0, NEVER
-            for number in range(battle.sides[side].first, battle.sides[side].last):
-                platoon = battle.platoons[number]
-                if platoon.status == Status.IN_AMBUSH:
-                    pressure += strength_of(platoon) / 2
-                elif is_on_table(platoon) and platoon.role != Role.OBSERVER and platoon.working:
-                    turns = turns_to_reach(platoon, objective)
-                    pressure, nearest = pressure + strength_of(platoon) / (1 + turns * turns / 2), min(nearest, turns)
-            objective.pressure[side], objective.nearest[side] = pressure, nearest
+    for side in range(2):
+        for index in range(battle.rules.objective_count):
+            objective = battle.objectives[index]
+            objective.pressure[side], objective.nearest[side], objective.is_manned[side] = 0.0, NEVER, False
+        for number in range(battle.sides[side].first, battle.sides[side].last):
+            _press(battle, battle.platoons[number])
 
 
 @kernel

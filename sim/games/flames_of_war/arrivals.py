@@ -1,7 +1,8 @@
 """Platoons that come on during the battle: ambushes and reserves."""
 
 from sim.engine.state import Tables
-from sim.games.flames_of_war.platoons import apart, between, is_on_table, set_down
+from sim.games.flames_of_war.ground import are_close
+from sim.games.flames_of_war.platoons import between, is_on_table, set_down
 from sim.games.flames_of_war.rolls import Purpose, company_roll, tell, tenths
 from sim.games.flames_of_war.sight import is_concealed, is_in_sight, is_screened
 from sim.games.flames_of_war.state import Battle, Platoon, Team
@@ -36,9 +37,11 @@ def may_ambush_at(battle: Battle, platoon: Platoon, x: float, y: float) -> bool:
         return False
     for number in range(enemy.first, enemy.last):
         other = battle.platoons[number]
-        if is_on_table(other) and apart(platoon.box, other.box) <= AMBUSH_HIDDEN + HAIR:
+        if is_on_table(other) and are_close(platoon.box, other.box, AMBUSH_HIDDEN):
+            is_beside = are_close(platoon.box, other.box, AMBUSH_CLEAR)
             for index in range(platoon.first, platoon.last):
-                if _is_exposed(battle, battle.teams[index], other):
+                team = battle.teams[index]
+                if (is_beside or not is_concealed(battle, team)) and _is_exposed(battle, team, other):
                     return False
     return True
 
@@ -65,10 +68,8 @@ def reserves_due(battle: Battle) -> int:
 def arrive(battle: Battle, tables: Tables, platoon: Platoon, x: float) -> None:
     """It stands on its own edge with its observers, to move on from there. It counts as having moved."""
     side = battle.sides[platoon.side]
-    edge, widest = (
-        -side.forward * battle.surface.half_depth,
-        max(battle.surface.half_width - platoon.box.half_width, 0.0),
-    )
+    edge = -side.forward * battle.surface.half_depth
+    widest = max(battle.surface.half_width - platoon.box.half_width, 0.0)
     for number in range(platoon.number, side.last):
         group = battle.platoons[number]
         if group.unit == platoon.unit:

@@ -7,9 +7,9 @@ from sim.games.flames_of_war.rolls import passes, score_to_hit, tally, tell_full
 from sim.games.flames_of_war.sight import is_concealed, is_gone_to_ground, is_in_sight, is_screened
 from sim.games.flames_of_war.state import Battle, Platoon, Team
 from sim.games.flames_of_war.terms import Counter, Happening, Role
-from sim.jit import kernel
+from sim.jit import inline, kernel
 from sim.tabletop.blocks import HAIR, Block
-from sim.tabletop.geometry import distance_to, length
+from sim.tabletop.geometry import length
 
 UNSEEN = 99  # in place of a score to range in
 REPEAT = 4  # in the log, in place of the try on which a battery ranged in
@@ -38,17 +38,23 @@ def template(guns: int, is_wide: bool, x: float, y: float) -> tuple[Block, int]:
     return Block(x, y, 0.0, 1.0, 6.0 if size >= 1 else 3.0, 6.0 if size >= 2 else 3.0), reroll
 
 
+@inline
+def _may_be_under(platoon: Platoon, area: Block, margin: float) -> bool:
+    box = platoon.box
+    across, along = abs(box.x - area.x) - box.half_width, abs(box.y - area.y) - box.half_depth
+    return max(across - area.half_width, along - area.half_depth) <= margin + HAIR
+
+
 @kernel
 def teams_near(battle: Battle, side: int, area: Block, distance: float) -> int:
     found = 0
     for number in range(battle.sides[side].first, battle.sides[side].last):
         platoon = battle.platoons[number]
-        if (
-            is_on_table(platoon)
-            and abs(platoon.box.y - area.y) <= platoon.box.half_depth + area.half_depth + distance + HAIR
-        ):
+        if is_on_table(platoon) and _may_be_under(platoon, area, distance):
             for index in range(platoon.first, platoon.last):
-                found += distance_to(area, battle.teams[index].x, battle.teams[index].y) <= distance + HAIR
+                across = max(abs(battle.teams[index].x - area.x) - area.half_width, 0.0)
+                along = max(abs(battle.teams[index].y - area.y) - area.half_depth, 0.0)
+                found += across * across + along * along <= (distance + HAIR) * (distance + HAIR)
     return found
 
 
@@ -66,9 +72,8 @@ def score_to_range_in(battle: Battle, platoon: Platoon, target: Platoon, aim: Te
         group = battle.platoons[number]
         if (group.unit == platoon.unit or number == side.headquarters) and is_on_table(group):
             spotter = battle.teams[group.first]
-            if not (spotter.has_moved or spotter.is_bailed_out) and is_in_sight(
-                battle, spotter.x, spotter.y, aim.x, aim.y
-            ):
+            is_ready = not (spotter.has_moved or spotter.is_bailed_out)
+            if is_ready and is_in_sight(battle, spotter.x, spotter.y, aim.x, aim.y):
                 is_hidden = is_concealed(battle, aim) or is_screened(battle, battle.rules.concealing, spotter, aim)
                 needed = score_to_hit(target.hit_on, False, is_hidden, is_gone_to_ground(aim), False)
                 best = min(best, needed + int(group.role == Role.HEADQUARTERS) + int(battle.is_dark))
@@ -90,9 +95,8 @@ def may_repeat(battle: Battle, platoon: Platoon, aim: Team) -> bool:
 def _range_in(battle: Battle, platoon: Platoon, needed: int) -> int:
     """The try that succeeds, from 1, or else 0."""
     for attempt in range(1, _TRIES + 1):
-        if passes(battle, platoon, needed) or (
-            attempt == 1 and platoon.battery.is_mortar and passes(battle, platoon, needed)
-        ):
+        has_reroll = attempt == 1 and platoon.battery.is_mortar
+        if passes(battle, platoon, needed) or (has_reroll and passes(battle, platoon, needed)):
             return attempt
     return 0
 
@@ -126,7 +130,9 @@ def _shell(battle: Battle, tables: Tables, platoon: Platoon, area: Block, needed
     battery, enemy, under, hits = platoon.battery, battle.sides[1 - platoon.side], 0, 0
     for number in range(enemy.first, enemy.last):
         target = battle.platoons[number]
-        for index in range(target.first, target.last if is_on_table(target) else target.first):
+        if not (is_on_table(target) and _may_be_under(target, area, 0.0)):
+            continue
+        for index in range(target.first, target.last):
             team = battle.teams[index]
             if abs(team.x - area.x) > area.half_width + HAIR or abs(team.y - area.y) > area.half_depth + HAIR:
                 continue

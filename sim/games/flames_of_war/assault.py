@@ -3,7 +3,6 @@
 from sim.engine.state import NOBODY, Tables
 from sim.games.flames_of_war import player
 from sim.games.flames_of_war.casualties import count_losses, destroy, remove_losses, suffer
-from sim.games.flames_of_war.morale import is_motivated
 from sim.games.flames_of_war.movement import (
     KEEP_AWAY,
     advance,
@@ -15,11 +14,13 @@ from sim.games.flames_of_war.movement import (
 )
 from sim.games.flames_of_war.platoons import (
     between,
-    is_led,
+    is_motivated,
     is_on_table,
+    is_rallied_by_commander,
     is_within,
     is_working,
     kind_of,
+    nearest_team,
     stand,
     take_stock,
 )
@@ -52,10 +53,10 @@ def _nearest_foe(battle: Battle, side: int, team: Team) -> tuple[int, int, float
     """The nearest working enemy in the assault: its platoon, the team, and how far off it is."""
     enemy, platoon, nearest, least = battle.sides[1 - side], NOBODY, NOBODY, NEVER
     for number in range(enemy.first, enemy.last):
-        other = battle.platoons[number]
-        for index in range(other.first, other.last if other.is_engaged else other.first):
-            if is_working(battle.teams[index]) and between(team, battle.teams[index]) < least:
-                platoon, nearest, least = number, index, between(team, battle.teams[index])
+        if battle.platoons[number].is_engaged:
+            index, distance = nearest_team(battle, battle.platoons[number], team.x, team.y, True)
+            if distance < least:
+                platoon, nearest, least = number, index, distance
     return platoon, nearest, least
 
 
@@ -91,7 +92,7 @@ def _fall_back(battle: Battle, platoon: Platoon) -> None:
         if is_working(team):
             ux, uy, run = direction(team.x - team.from_x, team.y - team.from_y)
             run = min(run, run_to_enemy(battle, team.from_x, team.from_y, ux, uy))
-            stand(battle, team, team.from_x + ux * run, team.from_y + uy * run, battle.way.areas)
+            stand(battle, team, team.from_x + ux * run, team.from_y + uy * run)
     take_stock(battle, platoon)
 
 
@@ -139,17 +140,31 @@ def _strike(battle: Battle, tables: Tables, platoon: Platoon) -> None:
 
 
 @kernel
+def _way_out(battle: Battle, side: int, team: Team) -> tuple[float, float]:
+    """The direction away from the enemies in the assault, of whom the nearest count the most."""
+    enemy, x, y = battle.sides[1 - side], 0.0, 0.0
+    for number in range(enemy.first, enemy.last):
+        other = battle.platoons[number]
+        for index in range(other.first, other.last if other.is_engaged else other.first):
+            foe = battle.teams[index]
+            weight = is_working(foe) / (1 + between(team, foe) ** 2)
+            x, y = x + weight * (team.x - foe.x), y + weight * (team.y - foe.y)
+    ux, uy, size = direction(x, y)
+    return (ux, uy) if size > HAIR else (0.0, enemy.forward)
+
+
+@kernel
 def _break_off(battle: Battle, tables: Tables, platoon: Platoon) -> None:
     """Teams within 4 inches of the enemy move away, and those that are still so near are lost."""
-    begin_move(battle, platoon, platoon.stride, KEEP_AWAY)
+    begin_move(battle, platoon, platoon.stride, _CONTACT)
     captor, is_caught_up = NOBODY, False
     for index in range(platoon.first, platoon.last):
         team = battle.teams[index]
-        number, nearest, distance = _nearest_foe(battle, platoon.side, team)
+        number, _, distance = _nearest_foe(battle, platoon.side, team)
         if distance <= CHARGE + HAIR:
-            is_caught_up, foe = True, battle.teams[nearest]
-            ux, uy, _ = direction(team.x - foe.x, team.y - foe.y)
+            is_caught_up = True
             if is_working(team):
+                ux, uy = _way_out(battle, platoon.side, team)
                 x, y = team.x + ux * platoon.stride, team.y + uy * platoon.stride
                 advance(battle, tables, platoon, team, x, y, min(allowance_of(battle, team, x, y, False), _FAR_ENOUGH))
             if _nearest_foe(battle, platoon.side, team)[2] <= CHARGE + HAIR:
@@ -178,9 +193,7 @@ def _answers(battle: Battle, tables: Tables, side: int) -> bool:
         distance, dares = _closest_to_foe(battle, platoon), False
         if is_in_reach and platoon.role != Role.OBSERVER:
             shared = shared or roll(battle, platoon)
-            dares = shared >= platoon.motivation or (
-                is_led(battle, platoon) and passes(battle, platoon, platoon.motivation)
-            )
+            dares = shared >= platoon.motivation or is_rallied_by_commander(battle, platoon)
         if dares and distance < NEVER and player.counterattacks(battle, platoon, distance):
             answers = True
             tell(battle, tables, Happening.COUNTERATTACK, platoon, 0, 0)
@@ -213,6 +226,7 @@ def assault(battle: Battle, tables: Tables, platoon: Platoon, target: Platoon) -
     _charge(battle, tables, platoon, _CONTACT)
     is_there = not platoon.is_pinned and _closest_to_foe(battle, platoon) <= battle.rules.assault_reach + HAIR
     if is_there and _passes_defensive_fire(battle, tables, platoon):
+        platoon.hits = 0  # defensive fire that fails to stop a charge does not pin it afterwards
         winner = _fight(battle, tables, platoon.side)
         tally(battle, tables, Counter.ASSAULTS_WON, platoon.side, int(winner == platoon.side))
     else:

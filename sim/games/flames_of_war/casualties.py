@@ -22,10 +22,8 @@ def destroy(platoon: Platoon, team: Team) -> None:
 @kernel
 def crew_passes(battle: Battle, platoon: Platoon, team: Team) -> bool:
     """The motivation test of a tank's crew, to remount or to stay by it."""
-    has_second_try = battle.profiles[team.profile].protected_ammo or team.is_commander
-    return passes(battle, platoon, platoon.motivation) or (
-        has_second_try and passes(battle, platoon, platoon.motivation)
-    )
+    needed, has_second_try = platoon.motivation, battle.profiles[team.profile].protected_ammo or team.is_commander
+    return passes(battle, platoon, needed) or (has_second_try and passes(battle, platoon, needed))
 
 
 @kernel
@@ -59,17 +57,15 @@ def soft_save(
 @kernel
 def _take_over(battle: Battle, warriors: Platoon, warrior: Team) -> None:
     """A Warrior whose death is not confirmed joins a nearby team of his kind, and it is that team that is lost."""
-    side = battle.sides[warriors.side]
+    side, kind = battle.sides[warriors.side], kind_of(battle, warrior)
     for number in range(side.first, side.last):
         host = battle.platoons[number]
         if host.role == Role.PLATOON and is_on_table(host):
             index, distance = nearest_team(battle, host, warrior.x, warrior.y, True)
-            if distance <= _TAKE_OVER_DISTANCE + HAIR and kind_of(battle, battle.teams[index]) == kind_of(
-                battle, warrior
-            ):
+            if distance <= _TAKE_OVER_DISTANCE + HAIR and kind_of(battle, battle.teams[index]) == kind:
                 team = battle.teams[index]
                 destroy(host, team)
-                stand(battle, warrior, team.x, team.y, battle.rules.concealing | battle.rules.bulletproof)
+                stand(battle, warrior, team.x, team.y)
                 warrior.is_destroyed, warrior.is_bailed_out, warrior.is_bogged = False, False, False
                 warrior.is_dug_in = team.is_dug_in
                 return
@@ -84,11 +80,8 @@ def count_losses(battle: Battle, side: int) -> int:
         if platoon.has_losses:
             for index in range(platoon.first, platoon.last):
                 team = battle.teams[index]
-                if (
-                    team.is_destroyed
-                    and platoon.role == Role.HEADQUARTERS
-                    and not passes(battle, platoon, _WARRIOR_KILLED)
-                ):
+                is_warrior = platoon.role == Role.HEADQUARTERS
+                if team.is_destroyed and is_warrior and not passes(battle, platoon, _WARRIOR_KILLED):
                     _take_over(battle, platoon, team)
                 lost += team.is_destroyed
     return lost

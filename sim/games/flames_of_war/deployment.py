@@ -5,17 +5,27 @@ Everything is reckoned as the side sees the table, so equal armies on a symmetri
 
 import math
 
+import numpy as np
+
 from sim.games.flames_of_war.forces import Group, groups_of
 from sim.games.flames_of_war.fortifications import Piece, obstacles_of
 from sim.games.flames_of_war.scenario import ATTACKER, DEFENDER, Objective, Spec, placement
 from sim.games.flames_of_war.terms import Duty, Status
-from sim.tabletop.blocks import Block
-from sim.tabletop.deployment import deploy
+from sim.shapes import Point
+from sim.tabletop.blocks import HAIR, Block, bounds
 
-_GUARD_RADIUS = 12.0
+_Box = tuple[float, float, float, float]  # its left, right, back and front, as the side sees the table
+
+_GUARD_RADIUS = 14.0
+_SHADOW = 10.0  # how far behind a minefield, or behind what blocks sight, the ground is poor
+_INWARDS = 8.0  # how much nearer the middle than their objective guns stand, to cover the next one too
 _PRIZE_WEIGHT = 1.6  # in a fair fight, how much more goes to taking an objective than to guarding one
 _FIRST_TO_LAST = Duty.LINE, Duty.ARMOUR, Duty.SUPPORT, Duty.BATTERY, Duty.COMMAND, Duty.LOOKOUT
-_AHEAD_OF_OBJECTIVE = {Duty.LINE: 3.5, Duty.SUPPORT: 2.5, Duty.ARMOUR: 1.0, Duty.BATTERY: 0.0, Duty.LOOKOUT: 5.5}
+_AHEAD_OF_OBJECTIVE = {Duty.LINE: 3.5, Duty.SUPPORT: 2.5, Duty.ARMOUR: 1.0, Duty.LOOKOUT: 1.5}
+_BEHIND_THE_LINE = {Duty.BATTERY: 4.0, Duty.COMMAND: 3.0}  # where the objective is out of the zone
+# A place costs the square of its distance from the best one, and these for what it overlaps.
+_CROWDED, _SHUNNED = 10_000.0, 120.0
+_DEPTH_WEIGHT = 6.0  # infantry is slow, so it would rather stand to one side than farther back
 
 
 def set_up(spec: Spec) -> tuple[list[list[Group]], list[Piece]]:
@@ -24,7 +34,7 @@ def set_up(spec: Spec) -> tuple[list[list[Group]], list[Piece]]:
     armies = [groups_of(spec, 0), groups_of(spec, 1)]
     for side in sorted(range(2), key=lambda side: spec.side_names[side] == ATTACKER):
         _give_tasks(spec, side, armies[side], armies[1 - side])
-        _set_down(spec, side, armies[side], [piece.at for piece in pieces])
+        _set_down(spec, side, armies[side], pieces)
     return armies, pieces
 
 
@@ -93,40 +103,65 @@ def _give_tasks(spec: Spec, side: int, groups: list[Group], enemies: list[Group]
         given[group.task] += group.strength * (group.status != Status.IN_AMBUSH and group.duty != Duty.LOOKOUT)
 
 
-def _set_down(spec: Spec, side: int, groups: list[Group], taken: list[Block]) -> None:
-    table = spec.table
-    rough = [
-        table.footprint(area)
-        for area in table.areas.values()
-        if spec.terrain[area.type].going in ("difficult", "very_difficult")
-    ]
+def _set_down(spec: Spec, side: int, groups: list[Group], pieces: list[Piece]) -> None:
+    table, forward = spec.table, 1.0 - 2 * side
+    areas = [(_box(table.footprint(area), forward), spec.terrain[area.type]) for area in table.areas.values()]
+    taken = [_box(piece.at, forward) for piece in pieces]
+    mined = [_behind(box) for box, piece in zip(taken, pieces, strict=True) if piece.type == "minefield"]
+    rough = [box for box, terrain in areas if terrain.going in ("difficult", "very_difficult")]
+    blind = [_behind(box) for box, terrain in areas if terrain.blocks_sight]
     present = [group for group in groups if group.status == Status.ON_TABLE]
     for group in present:
         placed = placement(group.fielded)
         if placed.position and group.duty != Duty.LOOKOUT:
             group.at = table.block(placed.position, 180 * side if placed.facing is None else placed.facing, group.size)
-            taken.append(group.at)
+            taken.append(_box(group.at, forward))
     for group in sorted(present, key=lambda group: (_FIRST_TO_LAST.index(group.duty), -group.strength)):
         if group.at is None:
-            best, whole = _zone_for(spec, side, group), table.zone(side, spec.side(side).deployment_depth)
-            tries = [(best, taken if group.is_on_foot else taken + rough), (whole, taken), (whole, [])]
-            found = next(filter(None, (deploy(zone, [group.size], blocks, 0.5) for zone, blocks in tries)), None)
-            # Teams are points, so an army too large for its zone may stand on the same ground twice.
-            group.at = found[0] if found else whole._replace(half_width=group.size[0] / 2, half_depth=group.size[1] / 2)
-            taken.append(group.at)
+            shunned = [] if group.is_on_foot else rough
+            shunned = shunned + (blind if group.duty in (Duty.SUPPORT, Duty.LOOKOUT) else mined)
+            right, ahead = _best_place(spec, side, group, taken, shunned)
+            group.at = Block(forward * right, forward * ahead, 0.0, forward, group.size[0] / 2, group.size[1] / 2)
+            taken.append(_box(group.at, forward))
 
 
-def _zone_for(spec: Spec, side: int, group: Group) -> Block:
-    """The part of the side's zone whose front and middle are where the group would best stand."""
-    table, forward = spec.table, 1.0 - 2 * side
+def _box(block: Block, forward: float) -> _Box:
+    left, right, back, front = (round(limit, 9) for limit in bounds(block, Block(0.0, 0.0, 0.0, forward, 0.0, 0.0)))
+    return left, right, back, front
+
+
+def _behind(box: _Box) -> _Box:
+    left, right, back, _ = box
+    return left, right, back - _SHADOW, back
+
+
+def _wish(spec: Spec, side: int, group: Group) -> Point:
+    """Where the middle of its front would best be."""
     right, ahead = _seen_by(spec, side, list(spec.objectives.values())[group.task])
-    zone_depth, (width, depth) = spec.side(side).deployment_depth, group.size
-    front = ahead + table.depth / 2 + _AHEAD_OF_OBJECTIVE.get(group.duty, 0.0)
-    if front > zone_depth:  # the objective is out of the zone
-        front = {Duty.BATTERY: depth + 1, Duty.COMMAND: zone_depth - 3.5}.get(group.duty, zone_depth)
-    front = min(max(front, depth), zone_depth)
-    half_width = min(max(table.width / 2 - abs(right), width / 2, 12.0), table.width / 2)
-    if group.duty == Duty.COMMAND:
-        half_width = 4.0
-    right = min(max(right, half_width - table.width / 2), table.width / 2 - half_width)
-    return table.zone(side, front)._replace(x=forward * right, half_width=half_width)
+    line = spec.side(side).deployment_depth - spec.table.depth / 2
+    if ahead > line:
+        return right, line - _BEHIND_THE_LINE.get(group.duty, 0.0)
+    if group.duty == Duty.SUPPORT:
+        right -= math.copysign(min(abs(right), _INWARDS), right)
+    return right, ahead + _AHEAD_OF_OBJECTIVE.get(group.duty, 0.0)
+
+
+def _best_place(spec: Spec, side: int, group: Group, taken: list[_Box], shunned: list[_Box]) -> Point:
+    """Its centre: where it wishes to be, or else against the edge of something that is in the way.
+
+    Teams are points, so an army that is too large for its zone may stand on the same ground twice.
+    """
+    table, (width, depth), (right, front) = spec.table, group.size, _wish(spec, side, group)
+    boxes = np.reshape(taken + shunned, (-1, 4)) + np.array([-width, width, -depth, depth]) / 2
+    widest, back = max(table.width - width, 0.0) / 2, (depth - table.depth) / 2
+    foremost = max(back + spec.side(side).deployment_depth - depth, back)
+    rights = np.clip(np.append(right, boxes[:, :2]), -widest, widest)
+    aheads = np.clip(np.append(front - depth / 2, boxes[:, 2:]), back, foremost)
+    in_file = (rights[:, None] > boxes[:, 0] + HAIR) & (rights[:, None] < boxes[:, 1] - HAIR)
+    in_rank = (aheads[:, None] > boxes[:, 2] + HAIR) & (aheads[:, None] < boxes[:, 3] - HAIR)
+    penalties = np.repeat([_CROWDED, _SHUNNED], [len(taken), len(shunned)])
+    weight = _DEPTH_WEIGHT if group.duty == Duty.LINE else 1.0
+    costs = (in_file * penalties) @ in_rank.T + ((rights - right) ** 2)[:, None]
+    costs += weight * (aheads + depth / 2 - front) ** 2
+    file, rank = divmod(int(costs.round(6).argmin()), len(aheads))
+    return float(rights[file]), float(aheads[rank])

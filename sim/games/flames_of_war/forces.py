@@ -55,6 +55,11 @@ class Group:
     def command_distance(self) -> float:
         return COMMAND_DISTANCE[self.unit.skill] + TANK_COMMAND_BONUS * (self.main.kind == "tank")
 
+    @property
+    def open_order(self) -> float:
+        """How far it can spread out against artillery, and stay in command."""
+        return min(max(self.command_distance / _FILE_SPACING, 1.0), 1.5)
+
     @cached_property
     def slots(self) -> list[Point]:
         """Where each team stands, right of the centre and ahead of it. The leader is amid the rear rank."""
@@ -69,8 +74,9 @@ class Group:
 
     @property
     def size(self) -> Point:
-        """Its width and depth, with an inch for the bases."""
-        return 2 * max(right for right, _ in self.slots) + 1, 2 * max(ahead for _, ahead in self.slots) + 1
+        """Its width and depth, with room for the models."""
+        model = 2.0 if self.main.kind == "tank" else 1.0
+        return 2 * max(right for right, _ in self.slots) + 1.5, 2 * max(ahead for _, ahead in self.slots) + model
 
 
 def groups_of(spec: Spec, side: int) -> list[Group]:

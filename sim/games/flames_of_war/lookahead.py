@@ -79,10 +79,8 @@ def value(battle: Battle, tables: Tables, side: int) -> float:
     for number in range(battle.sides[1].last):
         platoon = battle.platoons[number]
         if platoon.status <= Status.IN_RESERVE:
-            lead, total = (
-                lead + strength_of(platoon) * (1 if platoon.side == side else -1),
-                total + strength_of(platoon),
-            )
+            lead += strength_of(platoon) * (1 if platoon.side == side else -1)
+            total += strength_of(platoon)
     return 0.5 + 0.35 * (ours - theirs) + 0.15 * lead / total
 
 

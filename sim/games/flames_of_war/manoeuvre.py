@@ -13,8 +13,9 @@ from sim.games.flames_of_war.appraisal import (
     strength_of,
     turns_to_reach,
 )
+from sim.games.flames_of_war.ground import apart
 from sim.games.flames_of_war.movement import KEEP_AWAY_AT_THE_DOUBLE
-from sim.games.flames_of_war.platoons import apart, from_objective, is_on_table, nearest_team
+from sim.games.flames_of_war.platoons import from_objective, is_on_table, nearest_team
 from sim.games.flames_of_war.player import charging_odds
 from sim.games.flames_of_war.routes import head_for
 from sim.games.flames_of_war.rulings import CHARGE, HOLDING_DISTANCE
@@ -25,7 +26,7 @@ from sim.games.flames_of_war.victory import can_take, is_there, stands_on
 from sim.jit import kernel
 from sim.tabletop.geometry import NEVER, length
 
-_GOOD_SHOT = 0.35  # in kills
+_GOOD_SHOT = 0.65  # in kills
 _IN_SUPPORT = 10.0  # how near its objective a platoon is content to be, if others stand on it
 _BEHIND = 3.0  # where the commander keeps
 _ACTIONS = len(Action)
@@ -48,7 +49,7 @@ def _has_good_shot(battle: Battle, platoon: Platoon) -> bool:
     target, _, effect = best_shot(battle, platoon, False, vision)
     if target != NOBODY:
         platoon.order.face_x, platoon.order.face_y = battle.platoons[target].x, battle.platoons[target].y
-    return effect >= (_GOOD_SHOT / 4 if battle.idea.change == Change.CAREFUL else _GOOD_SHOT)
+    return effect >= (_GOOD_SHOT / 6 if battle.idea.change == Change.CAREFUL else _GOOD_SHOT)
 
 
 @kernel
@@ -71,9 +72,8 @@ def _choose_prey(battle: Battle, platoon: Platoon, objective: Objective) -> int:
     for number in range(enemy.first, enemy.last):
         prey = battle.platoons[number]
         gap = apart(platoon.box, prey.box)
-        if not (
-            is_on_table(prey) and prey.working and prey.role != Role.OBSERVER and gap <= platoon.pace + CHARGE - 0.5
-        ):
+        is_fair_game = is_on_table(prey) and prey.working > 0 and prey.role != Role.OBSERVER
+        if not is_fair_game or gap > platoon.pace + CHARGE - 0.5:
             continue
         contests = stands_on(battle, prey, objective)
         is_in_the_way = must_take and gap + apart(prey.box, objective.at) <= our_gap + 1
@@ -89,16 +89,15 @@ def _choose_prey(battle: Battle, platoon: Platoon, objective: Objective) -> int:
 def _waits_to_shoot(battle: Battle, platoon: Platoon, objective: Objective, enemy_gap: float) -> bool:
     """Whether a platoon that is to take an objective had better stand and fire, as it may while there is time."""
     sure, possible = deadlines(battle, platoon.side, objective)
-    is_guarded = is_there(battle, 1 - platoon.side, objective)
+    is_guarded = objective.is_manned[1 - platoon.side] != 0
     turns_left = (sure if sure >= battle.core.turn else possible) - battle.core.turn
     has_time = turns_left >= turns_to_reach(platoon, objective) + int(is_guarded)
     if battle.idea.change == Change.BOLD or not (has_time or (is_guarded and platoon.duty == Duty.SUPPORT)):
         return False
     is_stalled = is_guarded and enemy_gap <= CHARGE
     fights_by_fire = platoon.duty != Duty.LINE or battle.idea.change == Change.CAREFUL
-    is_open = (
-        not is_guarded and turns_to_reach(platoon, objective) <= 1 and battle.core.turn + 1 >= battle.rules.win_from
-    )
+    would_win = not is_guarded and battle.core.turn + 1 >= battle.rules.win_from
+    is_open = would_win and turns_to_reach(platoon, objective) <= 1
     return not is_open and (is_stalled or (fights_by_fire and _has_good_shot(battle, platoon)))
 
 
@@ -151,12 +150,15 @@ def give_order(battle: Battle, platoon: Platoon) -> None:
     if plays_at_random(battle.core, side):
         _order_at_random(battle, platoon)
         return
+    gap, must_take = from_objective(battle, platoon, objective), can_take(objective, side)
+    is_dug_in, is_stuck = battle.teams[platoon.sample].is_dug_in, platoon.is_pinned or not platoon.pace
+    if is_dug_in and (is_stuck or (gap <= HOLDING_DISTANCE and not must_take and platoon.role == Role.PLATOON)):
+        return
     nearest, enemy_gap = nearest_enemy(battle, platoon)
     faced = platoon if nearest == NOBODY else battle.platoons[nearest]
     order.face_x, order.face_y = faced.x, faced.y
-    gap, must_take = from_objective(battle, platoon, objective), can_take(objective, side)
     is_alarm = is_at_stake(battle, side, objective) and not is_there(battle, side, objective)
-    if platoon.is_pinned or not platoon.pace:
+    if is_stuck:
         stays = True
     elif platoon.duty == Duty.LOOKOUT:
         stays = length(platoon.x - objective.at.x, platoon.y - objective.at.y) <= 12 or _sees_enemy(battle, platoon)
@@ -164,12 +166,9 @@ def give_order(battle: Battle, platoon: Platoon) -> None:
         _follow(battle, platoon, enemy_gap)
         return
     else:
-        is_entrenched = not must_take and gap <= _IN_SUPPORT and battle.teams[platoon.sample].is_dug_in and not is_alarm
-        if (
-            (platoon.duty == Duty.LINE or platoon.duty == Duty.ARMOUR)
-            and not is_entrenched
-            and enemy_gap < platoon.pace + CHARGE
-        ):
+        is_entrenched = not must_take and gap <= _IN_SUPPORT and is_dug_in and not is_alarm
+        assaults = platoon.duty == Duty.LINE or platoon.duty == Duty.ARMOUR
+        if assaults and not is_entrenched and enemy_gap < platoon.pace + CHARGE:
             order.prey = _choose_prey(battle, platoon, objective)
         if order.prey != NOBODY:
             team = battle.teams[nearest_team(battle, battle.platoons[order.prey], platoon.x, platoon.y, True)[0]]
@@ -188,9 +187,9 @@ def give_order(battle: Battle, platoon: Platoon) -> None:
     if stays:
         _hold(battle, platoon, enemy_gap)
     else:
-        safe_beyond = (
-            KEEP_AWAY_AT_THE_DOUBLE if battle.idea.change == Change.BOLD else battle.sides[side].tactics.double_beyond
-        )
+        is_bold = battle.idea.change == Change.BOLD
+        safe_beyond = KEEP_AWAY_AT_THE_DOUBLE if is_bold else battle.sides[side].tactics.double_beyond
         is_safe = enemy_gap - 2 * platoon.pace > safe_beyond * (2 if platoon.is_armoured else 1)  # guns outrange rifles
         hurries = is_safe and gap > platoon.pace + HOLDING_DISTANCE
+        order.spread = platoon.open_order if gap > _IN_SUPPORT else 1.0
         head_for(battle, platoon, objective.at.x, objective.at.y, hurries)

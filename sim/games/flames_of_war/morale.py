@@ -5,6 +5,7 @@ from sim.games.flames_of_war import player
 from sim.games.flames_of_war.casualties import crew_passes, destroy, leave, remove_losses
 from sim.games.flames_of_war.platoons import (
     is_led,
+    is_motivated,
     is_on_table,
     kind_of,
     platoons_destroyed,
@@ -15,13 +16,6 @@ from sim.games.flames_of_war.rolls import Purpose, announce, company_roll, is_be
 from sim.games.flames_of_war.state import Battle, Platoon
 from sim.games.flames_of_war.terms import Counter, Happening, Kind, Role, Status
 from sim.jit import kernel
-
-
-@kernel
-def is_motivated(battle: Battle, platoon: Platoon) -> bool:
-    """A test in which the commander risks nothing by lending his re-roll."""
-    needed = platoon.motivation
-    return passes(battle, platoon, needed) or (is_led(battle, platoon) and passes(battle, platoon, needed))
 
 
 @kernel
@@ -47,11 +41,8 @@ def check_platoons(battle: Battle, tables: Tables) -> None:
         platoon = battle.platoons[number]
         if platoon.is_shaken:
             platoon.is_shaken = False
-            if (
-                platoon.role == Role.PLATOON
-                and is_on_table(platoon)
-                and is_below_half(platoon.destroyed, platoon.fighting)
-            ):
+            is_battered = is_below_half(platoon.destroyed, platoon.fighting)
+            if is_battered and platoon.role == Role.PLATOON and is_on_table(platoon):
                 _holds_together(battle, tables, platoon, Happening.MORALE)
 
 
@@ -78,24 +69,40 @@ def company_holds(battle: Battle, tables: Tables, side: int) -> bool:
 
 
 @kernel
-def recover(battle: Battle, tables: Tables, platoon: Platoon) -> None:
-    """Rally, remount and get free."""
-    if platoon.is_pinned:
-        platoon.is_pinned = not is_motivated(battle, platoon)
-        tell(battle, tables, Happening.RALLY, platoon, int(not platoon.is_pinned), 0)
-    if platoon.working == platoon.last - platoon.first:
-        return
-    bailed = remounted = bogged = freed = 0
+def _remount(battle: Battle, tables: Tables, platoon: Platoon) -> None:
+    bailed = remounted = 0
     for index in range(platoon.first, platoon.last):
         team = battle.teams[index]
         if team.is_bailed_out:
             team.is_bailed_out = not crew_passes(battle, platoon, team)
             bailed, remounted = bailed + 1, remounted + (not team.is_bailed_out)
+    if bailed:
+        tell(battle, tables, Happening.REMOUNT, platoon, remounted, bailed)
+
+
+@kernel
+def _get_free(battle: Battle, tables: Tables, platoon: Platoon) -> None:
+    bogged = freed = 0
+    for index in range(platoon.first, platoon.last):
+        team = battle.teams[index]
         if team.is_bogged and not team.is_bailed_out:
             team.is_bogged = not passes(battle, platoon, platoon.skill)
             bogged, freed = bogged + 1, freed + (not team.is_bogged)
-    if bailed:
-        tell(battle, tables, Happening.REMOUNT, platoon, remounted, bailed)
     if bogged:
         tell(battle, tables, Happening.FREE, platoon, freed, bogged)
-    take_stock(battle, platoon)
+
+
+@kernel
+def recover(battle: Battle, tables: Tables, side: int) -> None:
+    """The pinned rally, and then each platoon's crews remount and get free."""
+    for number in range(battle.sides[side].first, battle.sides[side].last):
+        platoon = battle.platoons[number]
+        if platoon.is_pinned and is_on_table(platoon):
+            platoon.is_pinned = not is_motivated(battle, platoon)
+            tell(battle, tables, Happening.RALLY, platoon, int(not platoon.is_pinned), 0)
+    for number in range(battle.sides[side].first, battle.sides[side].last):
+        platoon = battle.platoons[number]
+        if platoon.working < platoon.last - platoon.first and is_on_table(platoon):
+            _remount(battle, tables, platoon)
+            _get_free(battle, tables, platoon)
+            take_stock(battle, platoon)

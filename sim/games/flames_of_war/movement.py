@@ -4,17 +4,18 @@ import math
 
 from sim.engine.state import NOBODY, Tables
 from sim.games.flames_of_war.casualties import count_losses, remove_losses
+from sim.games.flames_of_war.ground import are_close, areas_along, areas_round, first_of, rest_of
 from sim.games.flames_of_war.obstacles import ADJACENT, bogs_down, clear, crosses, first_obstacle, may_clear
-from sim.games.flames_of_war.platoons import apart, between, is_near_enemy, is_on_table, is_working, stand, take_stock
+from sim.games.flames_of_war.platoons import between, is_near_enemy, is_on_table, is_working, stand, take_stock
 from sim.games.flames_of_war.rolls import passes, tally, tell, tell_fully, tenths
 from sim.games.flames_of_war.shooting import pin
 from sim.games.flames_of_war.sight import is_in_sight
 from sim.games.flames_of_war.state import Battle, Platoon, Team
 from sim.games.flames_of_war.terms import Action, Counter, Happening
 from sim.jit import kernel
-from sim.tabletop.blocks import HAIR, Block
+from sim.tabletop.blocks import HAIR
 from sim.tabletop.geometry import NEVER, direction, length
-from sim.tabletop.terrain import areas_at, areas_under, chord
+from sim.tabletop.terrain import areas_at, chord
 
 KEEP_AWAY, KEEP_AWAY_AT_THE_DOUBLE = 2.0, 8.0
 _BOG_CHECK = 2
@@ -24,25 +25,23 @@ _MOST_LEGS = 8
 
 @kernel
 def may_double(battle: Battle, platoon: Platoon) -> bool:
-    return not (
-        platoon.is_pinned or battle.is_dark or is_near_enemy(battle, platoon, KEEP_AWAY_AT_THE_DOUBLE - 2 * HAIR)
-    )
+    is_free = not (platoon.is_pinned or battle.is_dark)
+    return is_free and not is_near_enemy(battle, platoon, KEEP_AWAY_AT_THE_DOUBLE - 2 * HAIR)
 
 
 @kernel
 def begin_move(battle: Battle, platoon: Platoon, reach: float, keep_away: float) -> None:
     """Gather what a move of up to `reach` could meet, so that each team need not look at the whole table."""
     way, box, rules = battle.way, platoon.box, battle.rules
-    around = Block(box.x, box.y, 0.0, 1.0, box.half_width + reach + _STEP, box.half_depth + reach + _STEP)
-    way.areas = areas_under(battle.surface, rules.rough | rules.concealing | rules.bulletproof, around)
+    way.areas = areas_round(battle, box, reach + _STEP) & rules.rough
     way.obstacles, way.enemy_count, way.keep_away = 0, 0, keep_away
     way.stopped, way.bogged, way.mine_hits, way.has_faced_mines = 0, 0, 0, False
     for index in range(rules.obstacle_count):
-        way.obstacles |= int(apart(box, battle.obstacles[index].at) <= reach) << index
+        way.obstacles |= int(are_close(box, battle.obstacles[index].at, reach)) << index
     enemy = battle.sides[1 - platoon.side]
     for number in range(enemy.first, enemy.last):
         other = battle.platoons[number]
-        if is_on_table(other) and apart(box, other.box) <= reach + keep_away:
+        if is_on_table(other) and are_close(box, other.box, reach + keep_away):
             for index in range(other.first, other.last):
                 way.enemies[way.enemy_count], way.enemy_count = index, way.enemy_count + 1
 
@@ -72,15 +71,14 @@ def run_to_enemy(battle: Battle, x: float, y: float, ux: float, uy: float) -> fl
 
 
 @kernel
-def run_to_ground(battle: Battle, among: int, x: float, y: float, ux: float, uy: float) -> float:
-    """How far a team can go before it is in one of the areas: 0 if it starts in one."""
-    run, index = NEVER, 0
-    while among >> index:
-        if among >> index & 1:
-            enter, leave = chord(battle.surface.areas[index], x, y, ux, uy)
-            if leave > max(enter, 0.0) + HAIR:
-                run = min(run, max(enter, 0.0))
-        index += 1
+def run_to_ground(battle: Battle, among: int, x: float, y: float, ux: float, uy: float, limit: float) -> float:
+    """How far a team can go before it is in one of the areas: 0 if it starts in one. It looks as far as `limit`."""
+    run, among = NEVER, among and among & areas_along(battle, x, y, x + ux * limit, y + uy * limit)
+    while among:
+        enter, leave = chord(battle.surface.areas[first_of(among)], x, y, ux, uy)
+        if leave > max(enter, 0.0) + HAIR:
+            run = min(run, max(enter, 0.0))
+        among = rest_of(among)
     return run
 
 
@@ -89,9 +87,10 @@ def allowance_of(battle: Battle, team: Team, x: float, y: float, at_the_double: 
     """How far a team may go towards a point. It may use its better speed as far as the edge of what would slow it."""
     profile, way = battle.profiles[team.profile], battle.way
     allowance = profile.move
-    if at_the_double or profile.rough_move < profile.move:
+    if at_the_double or (way.areas and profile.rough_move < profile.move):
         ux, uy, _ = direction(x - team.x, y - team.y)
-        open_run = run_to_ground(battle, way.areas & battle.rules.rough, team.x, team.y, ux, uy) - _STEP
+        most = (profile.double_move if at_the_double else profile.move) + _STEP
+        open_run = run_to_ground(battle, way.areas, team.x, team.y, ux, uy, most) - _STEP
         allowance = max(profile.rough_move, min(profile.move, open_run))
         if at_the_double:
             obstacle_run = first_obstacle(battle, way.obstacles, team.x, team.y, ux, uy, profile.double_move)[1] - _STEP
@@ -110,7 +109,7 @@ def advance(battle: Battle, tables: Tables, platoon: Platoon, team: Team, x: flo
         if run < _STEP:
             return
         piece, entry = first_obstacle(battle, way.obstacles, team.x, team.y, ux, uy, run)
-        mire = run_to_ground(battle, mires, team.x, team.y, ux, uy)
+        mire = run_to_ground(battle, mires, team.x, team.y, ux, uy, run)
         if mire < min(run, entry):
             run = min(run, entry, mire + _STEP)
             is_deep = areas_at(battle.surface, mires & rules.very_difficult, team.x + ux * run, team.y + uy * run) != 0
@@ -127,7 +126,7 @@ def advance(battle: Battle, tables: Tables, platoon: Platoon, team: Team, x: flo
             else:
                 way.stopped += 1
                 allowance = run = max(entry - _STEP, 0.0)
-        stand(battle, team, team.x + ux * run, team.y + uy * run, way.areas)
+        stand(battle, team, team.x + ux * run, team.y + uy * run)
         team.has_moved, team.is_dug_in, allowance = True, False, allowance - run
         if allowance < _STEP:
             return
@@ -184,18 +183,8 @@ def march(battle: Battle, tables: Tables, platoon: Platoon, limit: float, at_the
             _face(team, order.face_x, order.face_y)
     take_stock(battle, platoon)
     if way.stopped or way.bogged or length(platoon.x - from_x, platoon.y - from_y) >= _STEP:
-        setbacks = way.stopped + (way.bogged << 8)
-        tell_fully(
-            battle,
-            tables,
-            Happening.MOVE,
-            platoon,
-            platoon,
-            tenths(platoon.x),
-            tenths(platoon.y),
-            int(at_the_double),
-            setbacks,
-        )
+        at_x, at_y, setbacks = tenths(platoon.x), tenths(platoon.y), way.stopped + (way.bogged << 8)
+        tell_fully(battle, tables, Happening.MOVE, platoon, platoon, at_x, at_y, int(at_the_double), setbacks)
     end_move(battle, tables, platoon)
 
 

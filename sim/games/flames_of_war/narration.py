@@ -67,21 +67,15 @@ def narrate(spec: Spec, schema: Schema, event: Event) -> Narration:
             text = f"{side} has {counted(second, 'platoon')}, withdraws none, and now has {counters}."
             told = text, {"delay_counters": first}
         case Happening.REMOUNT | Happening.FREE:
-            deed = (
-                f"remounts {first} of {second} bailed out"
-                if kind == Happening.REMOUNT
-                else f"frees {first} of {second} bogged down"
-            )
-            told = f"{unit} {deed}.", {"teams": first}
+            verb, plight = ("remounts", "bailed out") if kind == Happening.REMOUNT else ("frees", "bogged down")
+            told = f"{unit} {verb} {first} of {second} {plight}.", {"teams": first}
         case Happening.MOVE:
             told = _move(unit, at, position, bool(third), *divmod(fourth, 256))
         case Happening.GAP:
             told = f"{unit} {'lifts' if second else 'makes a gap in'} {'a minefield' if first else 'the wire'}.", {}
         case Happening.MINES:
-            told = (
-                f"{unit} strikes mines: {counted(first, 'hit')}, {second} destroyed.",
-                {"hits": first, "lost": second},
-            )
+            text = f"{unit} strikes mines: {counted(first, 'hit')}" + f", {second} destroyed" * bool(second)
+            told = f"{text}.", {"hits": first, "lost": second}
         case Happening.SHOOT | Happening.DEFENSIVE_FIRE | Happening.STRIKE:
             told = _attack(kind, unit, target, first, second, third, fourth)
         case Happening.BOMBARD:
@@ -107,8 +101,8 @@ def _withdrawal(unit: str, teams: int, was_tested: bool, routs: bool, counters: 
     text = f"{unit} withdraws with {counted(teams, 'team')}"
     if was_tested:
         text += ", fails its Skill test and counts as destroyed" if routs else ", and passes its Skill test"
-    text += f". The {counted(counters, 'delay counter')} {'goes' if counters == 1 else 'go'}." if counters else "."
-    return text, {"models_left": teams, "tested": was_tested, "routed": routs}
+    text += f"; the side discards {counted(counters, 'delay counter')}" * bool(counters)
+    return f"{text}.", {"models_left": teams, "tested": was_tested, "routed": routs}
 
 
 def _move(unit: str, at: str, position: list[float], doubles: bool, bogged: int, stopped: int) -> Told:

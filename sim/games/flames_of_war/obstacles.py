@@ -2,7 +2,7 @@
 
 from sim.engine.state import NOBODY, Tables
 from sim.games.flames_of_war.casualties import armour_save, soft_save, suffer
-from sim.games.flames_of_war.platoons import is_led
+from sim.games.flames_of_war.platoons import is_motivated
 from sim.games.flames_of_war.rolls import passes, tally, tell
 from sim.games.flames_of_war.state import Battle, Obstacle, Platoon, Team
 from sim.games.flames_of_war.terms import Counter, Happening, Kind
@@ -34,9 +34,8 @@ def first_obstacle(
 
 @kernel
 def bogs_down(battle: Battle, tables: Tables, platoon: Platoon, team: Team, needed: int) -> bool:
-    if passes(battle, platoon, needed) or (
-        battle.profiles[team.profile].wide_tracks and passes(battle, platoon, _WIDE_TRACKS)
-    ):
+    has_wide_tracks = battle.profiles[team.profile].wide_tracks
+    if passes(battle, platoon, needed) or (has_wide_tracks and passes(battle, platoon, _WIDE_TRACKS)):
         return False
     team.is_bogged, battle.way.bogged = True, battle.way.bogged + 1
     tally(battle, tables, Counter.BOG_DOWNS, platoon.side, 1)
@@ -68,10 +67,7 @@ def crosses(battle: Battle, tables: Tables, platoon: Platoon, team: Team, obstac
             _make_gap(battle, tables, platoon, obstacle, x)
         return True
     if not way.has_faced_mines:
-        way.has_faced_mines = True
-        way.dares_mines = passes(battle, platoon, platoon.motivation) or (
-            is_led(battle, platoon) and passes(battle, platoon, platoon.motivation)
-        )
+        way.has_faced_mines, way.dares_mines = True, is_motivated(battle, platoon)
     if not way.dares_mines or _is_skilful(battle, platoon, profile.pioneer):
         return way.dares_mines
     way.mine_hits, team.has_moved = way.mine_hits + 1, True

@@ -94,9 +94,8 @@ def _fire_of(spec: Spec, unit: Fielded, target: Fielded, gap: float, asked: froz
             rolled = min(weapon.moving if has_moved else weapon.halted, weapon.pinned if is_pinned else weapon.halted)
             if gap <= weapon.reach and can_hurt:
                 if slot:
-                    dice[slot][weapon._replace(halted=0, moving=0, pinned=0, alone=0)] += (
-                        rolled if fires_main else weapon.alone
-                    )
+                    calibre = weapon._replace(halted=0, moving=0, pinned=0, alone=0)
+                    dice[slot][calibre] += rolled if fires_main else weapon.alone
                 else:
                     dice[slot][weapon], fires_main = dice[slot][weapon] + rolled, rolled > 0
     for weapon, count in itertools.chain(*(each.items() for each in dice)):

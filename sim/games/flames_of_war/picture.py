@@ -1,6 +1,7 @@
 """The table as plain shapes, before a battle or during one."""
 
 from collections.abc import Iterable, Iterator
+from statistics import fmean
 from typing import Any
 
 from sim.engine.tallies import Schema
@@ -9,13 +10,14 @@ from sim.games.flames_of_war.roster import Team
 from sim.games.flames_of_war.rulings import HOLDING_DISTANCE, MARKER
 from sim.games.flames_of_war.scenario import Spec
 from sim.games.flames_of_war.terms import Kind, Role, Status
-from sim.shapes import INK, NEUTRAL, Label, Picture, Polygon, Shape
+from sim.shapes import INK, NEUTRAL, SIDE_COLOURS, Label, Picture, Polygon, Shape
 from sim.tabletop.blocks import Block, corners, spot
 from sim.tabletop.picture import circle, counter, drawn, framed, land, outline, text_height
 from sim.words import counted, spoken
 
-_SIZES = {Kind.INFANTRY: (0.8, 0.45), Kind.GUN: (0.55, 0.75), Kind.TANK: (0.8, 1.2)}  # halves of the width and depth
-_GOLD, _WIRE, _MINES = "#f0c419", "#b5b5b5", "#d9a0a0"
+_SIZES = {Kind.INFANTRY: (0.65, 0.35), Kind.GUN: (0.4, 0.5), Kind.TANK: (0.65, 0.95)}  # halves of the width and depth
+_LETTER = 0.6  # the width of one, as a share of its height
+_GOLD, _BRONZE, _WIRE, _MINES = "#f0c419", "#8a6d00", "#b5b5b5", "#d9a0a0"
 
 
 def _objectives(spec: Spec, present: Iterable[bool]) -> Iterator[Shape]:
@@ -25,7 +27,8 @@ def _objectives(spec: Spec, present: Iterable[bool]) -> Iterator[Shape]:
             at = table.block(objective.position, 0, MARKER)
             yield Polygon(outline(table, circle(at.x, at.y, HOLDING_DISTANCE + at.half_depth)), None, _GOLD)
             yield Polygon(outline(table, corners(at)), _GOLD, INK)
-            yield Label(drawn(table, at.x, at.y), spoken(name), 0.8 * text_height(table))
+            y = min(at.y + HOLDING_DISTANCE + at.half_depth + text_height(table) / 2, table.depth / 2 - 0.7)
+            yield Label(drawn(table, at.x, y), spoken(name), 0.8 * text_height(table), _BRONZE)
 
 
 def _obstacle(spec: Spec, at: Block, is_minefield: bool, gap_x: float | None) -> Iterator[Shape]:
@@ -36,14 +39,34 @@ def _obstacle(spec: Spec, at: Block, is_minefield: bool, gap_x: float | None) ->
     yield Label(drawn(table, at.x, at.y), "mines" if is_minefield else "wire", 0.7 * text_height(table))
 
 
-def _name(spec: Spec, unit_id: str, teams: list[Block], side: int) -> Label:
-    """Behind the platoon, and without the nation."""
-    table, faction = spec.table, unit_id.partition("_")
-    is_national = any((unit.faction or "").lower() == faction[0] for unit in spec.units.values())
-    y = (max if side else min)(team.y for team in teams) + (1.7 if side else -1.7)
-    y = min(max(y, 0.7 - table.depth / 2), table.depth / 2 - 0.7)
-    place = drawn(table, sum(team.x for team in teams) / len(teams), y)
-    return Label(place, spoken(faction[2] if is_national and faction[2] else unit_id), 0.8 * text_height(table))
+def _frame(spec: Spec, teams: list[Block], side: int) -> Polygon:
+    """A line round a platoon, which says whose name is whose where they are crowded."""
+    from scipy.spatial import ConvexHull
+
+    points = [(team.x + dx, team.y + dy) for team in teams for dx in (-0.9, 0.9) for dy in (-0.8, 0.8)]
+    hull = (points[index] for index in ConvexHull(points).vertices)
+    return Polygon(outline(spec.table, hull), None, SIDE_COLOURS[side])
+
+
+def _name(spec: Spec, unit_id: str, teams: list[Block], taken: list[Label]) -> Label:
+    """Without the nation. It goes amid the platoon, or as near as is clear of the names before it."""
+    table, (nation, _, rest) = spec.table, unit_id.partition("_")
+    is_national = any((unit.faction or "").lower() == nation for unit in spec.units.values())
+    text, height = spoken(rest if is_national and rest else unit_id), 0.65 * text_height(table)
+    half_width = _LETTER * height * len(text) / 2
+    x, y = drawn(table, fmean(team.x for team in teams), fmean(team.y for team in teams))
+    is_one_rank = max(team.y for team in teams) - min(team.y for team in teams) < height
+    y += 1.5 * teams[0].dy * is_one_rank  # behind it, as there is no room inside
+    x = min(max(x, half_width), table.width - half_width)
+
+    def is_clear(row: float, other: Label) -> bool:
+        reach = half_width + _LETTER * other.height * len(other.text) / 2
+        return abs(x - other.centre[0]) >= reach or abs(row - other.centre[1]) >= 0.95 * height
+
+    rows = (y + step * height / 2 for step in sorted(range(-8, 9), key=abs))
+    inside = (row for row in rows if height / 2 <= row <= table.depth - height / 2)
+    clear = (row for row in inside if all(is_clear(row, other) for other in taken))
+    return Label((round(x, 3), round(next(clear, y), 3)), text, height)
 
 
 def _size(team: Team) -> tuple[float, float]:
@@ -51,7 +74,8 @@ def _size(team: Team) -> tuple[float, float]:
 
 
 def set_up_picture(spec: Spec) -> Picture:
-    (armies, pieces), names = set_up(spec), []
+    armies, pieces = set_up(spec)
+    names: list[Label] = []
     shapes = [*land(spec.ground(), spec.terrain), *_objectives(spec, [True] * len(spec.objectives))]
     for piece in pieces:
         shapes += _obstacle(spec, piece.at, piece.type == "minefield", None)
@@ -61,13 +85,16 @@ def set_up_picture(spec: Spec) -> Picture:
                 places = zip(group.slots, group.teams, strict=True)
                 teams = [Block(*spot(at, *slot), at.dx, at.dy, *_size(team)) for slot, team in places]
                 shapes += (shape for team in teams for shape in counter(spec.table, team, side))
-                names += [_name(spec, group.fielded.id, teams, side)] * (group.role != Role.OBSERVER)
+                if group.role != Role.OBSERVER:
+                    shapes.append(_frame(spec, teams, side))
+                    names.append(_name(spec, group.fielded.id, teams, names))
     return framed(spec.table, [*shapes, *names])
 
 
 def picture(spec: Spec, schema: Schema, state: Any) -> Picture:
     """Teams that are pinned, bailed out or bogged down are pale."""
-    shapes, names = [*land(spec.ground(), spec.terrain), *_objectives(spec, state.objectives["is_present"])], []
+    shapes = [*land(spec.ground(), spec.terrain), *_objectives(spec, state.objectives["is_present"])]
+    names: list[Label] = []
     for obstacle in state.obstacles[: state.rules.obstacle_count]:
         if not obstacle.is_lifted:
             gap_x = float(obstacle.gap_x) if obstacle.has_gap else None
@@ -79,8 +106,8 @@ def picture(spec: Spec, schema: Schema, state: Any) -> Picture:
                 teams.append(Block(team.x, team.y, team.dx, team.dy, *_SIZES[state.profiles[team.profile].kind]))
                 is_faded = platoon.is_pinned or team.is_bailed_out or team.is_bogged
                 shapes += counter(spec.table, teams[-1], platoon.side, faded=bool(is_faded))
-            names += [_name(spec, schema.units[platoon.unit].id, teams, platoon.side)] * int(
-                platoon.role != Role.OBSERVER
-            )
+            if platoon.role != Role.OBSERVER:
+                shapes.append(_frame(spec, teams, platoon.side))
+                names.append(_name(spec, schema.units[platoon.unit].id, teams, names))
     caption = counted(int(state.delay_counters), "delay counter") if spec.is_withdrawal else ""
     return framed(spec.table, [*shapes, *names], caption)

@@ -3,12 +3,14 @@
 import math
 
 from sim.engine.state import NOBODY
+from sim.games.flames_of_war.ground import are_close, areas_within, first_of, rest_of
+from sim.games.flames_of_war.rolls import passes
 from sim.games.flames_of_war.state import Battle, Objective, Platoon, Team
 from sim.games.flames_of_war.terms import Kind, Role, Status
 from sim.jit import inline, kernel
 from sim.tabletop.blocks import HAIR, Block
-from sim.tabletop.geometry import NEVER, Footprint, block_of, distance_to, length, put
-from sim.tabletop.terrain import areas_at
+from sim.tabletop.geometry import NEVER, length, put
+from sim.tabletop.terrain import contains
 
 
 @inline
@@ -51,14 +53,6 @@ def between(team: Team, other: Team) -> float:
 
 
 @kernel
-def apart(one: Footprint, other: Footprint) -> float:
-    """The gap between two boxes that are square to the table. No two teams in them are nearer."""
-    across = max(abs(one.x - other.x) - one.half_width - other.half_width, 0.0)
-    along = max(abs(one.y - other.y) - one.half_depth - other.half_depth, 0.0)
-    return length(across, along)
-
-
-@kernel
 def nearest_team(battle: Battle, platoon: Platoon, x: float, y: float, only_working: bool) -> tuple[int, float]:
     """The platoon's team that is nearest to a point, and how far off it is."""
     nearest, least = NOBODY, NEVER * NEVER
@@ -73,7 +67,7 @@ def nearest_team(battle: Battle, platoon: Platoon, x: float, y: float, only_work
 @kernel
 def is_within(battle: Battle, platoon: Platoon, other: Platoon, distance: float, only_working: bool) -> bool:
     """Whether a team of one is so near a team of the other. Exactly that far is within."""
-    if apart(platoon.box, other.box) <= distance + HAIR:
+    if are_close(platoon.box, other.box, distance):
         for index in range(platoon.first, platoon.last):
             team = battle.teams[index]
             if only_working and not is_working(team):
@@ -96,13 +90,14 @@ def is_near_enemy(battle: Battle, platoon: Platoon, distance: float) -> bool:
 @kernel
 def from_objective(battle: Battle, platoon: Platoon, objective: Objective) -> float:
     """From the marker's edge to the nearest team that could take or contest it."""
-    least = NEVER
+    at, least = objective.at, NEVER * NEVER
     if is_on_table(platoon) and platoon.role != Role.OBSERVER:
         for index in range(platoon.first, platoon.last):
             team = battle.teams[index]
+            across, along = max(abs(team.x - at.x) - at.half_width, 0.0), max(abs(team.y - at.y) - at.half_depth, 0.0)
             if is_working(team):
-                least = min(least, distance_to(block_of(objective.at), team.x, team.y))
-    return least
+                least = min(least, across * across + along * along)
+    return math.sqrt(least)
 
 
 @kernel
@@ -126,12 +121,15 @@ def take_stock(battle: Battle, platoon: Platoon) -> None:
 
 
 @kernel
-def stand(battle: Battle, team: Team, x: float, y: float, among: int) -> None:
-    """Put a team on a point of the table. `among` holds every area that the point may be in."""
+def stand(battle: Battle, team: Team, x: float, y: float) -> None:
+    """Put a team on a point of the table."""
     surface, rules = battle.surface, battle.rules
-    team.x = min(max(x, -surface.half_width), surface.half_width)
-    team.y = min(max(y, -surface.half_depth), surface.half_depth)
-    areas = areas_at(surface, among & (rules.concealing | rules.bulletproof), team.x, team.y)
+    team.x = x = min(max(x, -surface.half_width), surface.half_width)
+    team.y = y = min(max(y, -surface.half_depth), surface.half_depth)
+    among, areas = areas_within(battle, x, x, y, y) & (rules.concealing | rules.bulletproof), 0
+    while among:
+        index, among = first_of(among), rest_of(among)
+        areas |= int(contains(surface.areas[index], x, y)) << index
     team.in_concealment, team.in_cover = areas & rules.concealing != 0, areas & rules.bulletproof != 0
 
 
@@ -140,7 +138,7 @@ def set_down(battle: Battle, platoon: Platoon, x: float, y: float) -> None:
     """Stand a platoon's teams round a point, in their formation."""
     for index in range(platoon.first, platoon.last):
         team = battle.teams[index]
-        stand(battle, team, x + team.slot_x, y + team.slot_y, battle.rules.concealing | battle.rules.bulletproof)
+        stand(battle, team, x + team.slot_x, y + team.slot_y)
     take_stock(battle, platoon)
 
 
@@ -159,3 +157,14 @@ def is_led(battle: Battle, platoon: Platoon) -> bool:
     if commander.is_bailed_out or platoon.role == Role.OBSERVER:
         return False
     return nearest_team(battle, platoon, commander.x, commander.y, False)[1] <= platoon.command_distance + HAIR
+
+
+@kernel
+def is_rallied_by_commander(battle: Battle, platoon: Platoon) -> bool:
+    """The re-roll of a failed test in which the commander risks nothing."""
+    return is_led(battle, platoon) and passes(battle, platoon, platoon.motivation)
+
+
+@kernel
+def is_motivated(battle: Battle, platoon: Platoon) -> bool:
+    return passes(battle, platoon, platoon.motivation) or is_rallied_by_commander(battle, platoon)

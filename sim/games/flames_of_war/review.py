@@ -176,12 +176,17 @@ def idle_tactics(spec: Spec, side: int) -> list[str]:
     return idle + ["ambush_at"] * (not given.ambushes) + ["obstacles"] * (not given.wire + given.minefields)
 
 
+def objectives_open_to(spec: Spec, side: int) -> list[str]:
+    """Those that a side's tactics may name."""
+    is_defender = spec.side_names[side] == DEFENDER
+    return [name for name, each in spec.objectives.items() if not is_defender or each.placed_by == ATTACKER]
+
+
 def _tactics_problems(spec: Spec, side: int) -> Iterator[Problem]:
     path, tactics = ("sides", spec.side_names[side], "tactics"), spec.side(side).tactics
     for key in _changed(tactics, idle_tactics(spec, side)):
         yield Problem((*path, key), "has no effect for this side in this scenario", warning=True)
-    is_defender = spec.side_names[side] == DEFENDER
-    objectives = [name for name, each in spec.objectives.items() if not is_defender or each.placed_by == ATTACKER]
+    is_defender, objectives = spec.side_names[side] == DEFENDER, objectives_open_to(spec, side)
     if tactics.objective is not None and tactics.objective not in objectives:
         wanted = "objective that it can give up" if is_defender else "objective"
         yield Problem(
@@ -204,9 +209,8 @@ def _fortification_problems(spec: Spec, side: int) -> Iterator[Problem]:
             rule = f"in the enemy's half, {spec.rules.wire_distance:g} or more from the centre line (Over the Wire)"
         if not (is_inside(table, at) and least - HAIR <= (1 - 2 * side) * at.y <= most + HAIR):
             limits = f"x from {PIECE[0] / 2:g} to {table.width - PIECE[0] / 2:g} and y from {ys[0]:g} to {ys[1]:g}"
-            message = f"found {shown(piece.position)}, but a side lays this wholly {rule}" + f": {limits}" * (
-                least <= most
-            )
+            message = f"found {shown(piece.position)}, but a side lays this wholly {rule}"
+            message += f": {limits}" if least <= most else ""
             yield Problem((*path, "fortifications", name, "position"), message)
         if piece.type == "trench" and "trench" not in spec.terrain:
             yield Problem((*path, "fortifications", name), 'a trench needs the terrain "trench", which is missing')

@@ -34,7 +34,8 @@ def take_count(battle: Battle, tables: Tables) -> None:
             for index in range(battle.rules.objective_count):
                 levels[terms.OBJECTIVES_LEFT] += battle.objectives[index].is_present
         for series in range(_SERIES):
-            track(battle.core, tables, series, side, levels[series])
+            if levels[series] != battle.core.layout.series[series].levels[side]:
+                track(battle.core, tables, series, side, levels[series])
 
 
 @kernel

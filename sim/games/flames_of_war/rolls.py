@@ -58,6 +58,14 @@ def passes(battle: Battle, platoon: Platoon, needed: int) -> bool:
     return roll(battle, platoon) >= needed
 
 
+@inline
+def successes(battle: Battle, platoon: Platoon, dice: int, needed: int) -> int:
+    found = 0
+    for _ in range(dice):
+        found += roll(battle, platoon) >= needed
+    return found
+
+
 @kernel
 def company_roll(battle: Battle, purpose: Purpose, index: int) -> int:
     moment = 8 * battle.core.turn + 4 * battle.core.side + purpose.value

@@ -76,7 +76,8 @@ def line_up(unit: Unit, teams: Mapping[str, Team], left: int | None = None) -> t
     If only so many are `left` in all, observers are the first to have been lost, and then teams from the end.
     """
     names = [unit.leader] if unit.leader else []
-    names += [name for name in sorted(unit.teams, key=unit.teams.__getitem__) for _ in range(unit.teams[name])]
+    kinds = sorted((name for name, count in unit.teams.items() if count), key=unit.teams.__getitem__)
+    names += [name for name in kinds for _ in range(unit.teams[name])]
     names = sorted(names, key=lambda name: teams[name].observer)[:left]
     return [name for name in names if not teams[name].observer], [name for name in names if teams[name].observer]
 

@@ -12,8 +12,9 @@ from sim.games.flames_of_war.terms import Action
 from sim.jit import kernel
 from sim.tabletop.geometry import block_of, direction, extent
 
-_TURNS = np.array([(math.cos(angle), math.sin(angle)) for angle in np.radians([0, 20, -20, 40, -40, 65, -65])])
+_TURNS = np.array([(math.cos(angle), math.sin(angle)) for angle in np.radians([0, 20, -20, 40, -40, 65, -65, 90, -90])])
 _LOOK_AHEAD = 8.0
+_COLUMN = 0.4  # the share of its frontage that a platoon keeps as it goes round something
 _NEAR_ENOUGH = 4.0  # what lies so near the goal cannot be avoided
 
 
@@ -29,14 +30,12 @@ def _shunned_obstacles(battle: Battle, platoon: Platoon) -> int:
 
 @kernel
 def _is_clear(battle: Battle, platoon: Platoon, areas: int, obstacles: int, ux: float, uy: float, run: float) -> bool:
-    """For the middle of the platoon, and for each end of it."""
-    half_width = extent(block_of(platoon.box), uy, -ux)
+    """For the middle of the platoon, and for a file on each side of it."""
+    half_width = extent(block_of(platoon.box), uy, -ux) * _COLUMN
     for file in range(-1, 2):
         x, y = platoon.x + file * half_width * uy, platoon.y - file * half_width * ux
-        if (
-            run_to_ground(battle, areas, x, y, ux, uy) < run
-            or first_obstacle(battle, obstacles, x, y, ux, uy, run)[0] != NOBODY
-        ):
+        is_obstructed = first_obstacle(battle, obstacles, x, y, ux, uy, run)[0] != NOBODY
+        if is_obstructed or run_to_ground(battle, areas, x, y, ux, uy, run) < run:
             return False
     return True
 
@@ -55,5 +54,6 @@ def head_for(battle: Battle, platoon: Platoon, x: float, y: float, hurries: bool
         vx, vy = ux * cos + uy * sin, uy * cos - ux * sin
         if _is_clear(battle, platoon, areas, obstacles, vx, vy, run):
             if turn:
-                order.action, order.x, order.y = Action.MOVE, platoon.x + vx * distance, platoon.y + vy * distance
+                order.action, order.spread = Action.MOVE, _COLUMN
+                order.x, order.y = platoon.x + vx * distance, platoon.y + vy * distance
             return

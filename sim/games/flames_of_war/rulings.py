@@ -21,7 +21,7 @@ DEFENDING = 8.0  # how near the chargers a team must be to take part in the defe
 
 def chance_of(needed: int) -> float:
     """That a die shows so much or more. A score of 7 cannot be rolled in this edition."""
-    return min(max(7 - needed, 0), 6) / 6
+    return min(max(7 - needed, 0), 6) * (1 / 6)
 
 
 def score_to_hit(hit_on: int, is_far: bool, is_concealed: bool, is_gone_to_ground: bool, is_hasty: bool) -> int:

@@ -119,7 +119,7 @@ class Tactics(outline.Tactics):
         default=None, description="An objective by name, for the attacker to go for or the defender to give up first"
     )
     ambush_at: float = Field(
-        default=16, ge=0, le=48, description="An ambush is sprung when the enemy is so near an objective"
+        default=24, ge=0, le=48, description="An ambush is sprung when the enemy is so near an objective"
     )
     assault_at: float = Field(
         default=0.3, ge=0, le=1, description="The least chance of passing defensive fire at which a platoon charges"

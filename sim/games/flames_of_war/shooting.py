@@ -2,8 +2,9 @@
 
 from sim.engine.state import NOBODY, Tables
 from sim.games.flames_of_war.casualties import armour_save, count_losses, remove_losses, soft_save, suffer
+from sim.games.flames_of_war.ground import first_of, rest_of
 from sim.games.flames_of_war.platoons import between, is_on_table, is_working, kind_of
-from sim.games.flames_of_war.rolls import passes, roll, score_to_hit, tally, tell, tell_fully
+from sim.games.flames_of_war.rolls import passes, score_to_hit, successes, tally, tell, tell_fully
 from sim.games.flames_of_war.rulings import LONG_RANGE, SCHUERZEN_FIREPOWER, SCHUERZEN_SAVE
 from sim.games.flames_of_war.sight import concealment, is_ahead
 from sim.games.flames_of_war.state import WEAPONS, Battle, Platoon, Profile, Team, Weapon
@@ -50,7 +51,8 @@ def _rank_targets(battle: Battle, platoon: Platoon, target: Platoon) -> None:
         team = battle.teams[index]
         team.hits = 0
         team.rank = rules.named * (kind_of(battle, team) != Kind.GUN) + rules.working * (not is_working(team))
-        team.rank += rules.near * (not team.is_near) + rules.weak * battle.profiles[team.profile].front
+        team.rank += rules.near * (~target.near >> index - target.first & 1)
+        team.rank += rules.weak * battle.profiles[team.profile].front
         team.rank += rules.exposed * (not target.is_armoured and _has_cover(battle, team, battle.teams[platoon.sample]))
         if team.profile == target.gun_tank and is_working(team):
             team.rank = _FIRST if picks_out else _LAST
@@ -77,10 +79,8 @@ def _effect_on_tank(
 ) -> Effect:
     profile, is_front = battle.profiles[tank.profile], False
     if not on_side:
-        is_front, by_turret = (
-            is_ahead(tank.dx, tank.dy, tank, shooter),
-            is_ahead(tank.turret_x, tank.turret_y, tank, shooter),
-        )
+        is_front = is_ahead(tank.dx, tank.dy, tank, shooter)
+        by_turret = is_ahead(tank.turret_x, tank.turret_y, tank, shooter)
         if by_turret != is_front and not profile.hull_gun and passes(battle, target, _HITS_TURRET):
             is_front = by_turret
     armour = (profile.front if is_front else profile.side) + (between(shooter, tank) > LONG_RANGE + HAIR)
@@ -100,6 +100,21 @@ def _aim(battle: Battle, team: Team, target: Platoon) -> None:
 
 
 @kernel
+def _alike(battle: Battle, platoon: Platoon, teams: int) -> int:
+    """Those of a set of teams that are of the same kind as its first."""
+    profile, alike = battle.teams[platoon.first + first_of(teams)].profile, 0
+    for place in range(platoon.last - platoon.first):
+        alike |= int(battle.teams[platoon.first + place].profile == profile) << place
+    return alike & teams
+
+
+@kernel
+def _begin_type(battle: Battle, target: Platoon) -> None:
+    for index in range(target.first, target.last):
+        battle.teams[index].hits_of_type = 0
+
+
+@kernel
 def shoot(
     battle: Battle, tables: Tables, platoon: Platoon, target: Platoon, valid: int, on_the_move: bool, main_guns: bool
 ) -> None:
@@ -109,36 +124,39 @@ def shoot(
     """
     is_defensive, typical = platoon.side != battle.core.side, battle.profiles[target.main]
     is_concealed, is_quiet = concealment(battle, target, valid)
-    _rank_targets(battle, platoon, target)
-    rolled, hits, bailed, in_hand = 0, 0, target.last - target.first - target.fighting, NOBODY
+    rolled, hits, bailed = 0, 0, target.last - target.first - target.fighting
     for slot in range(WEAPONS if platoon.is_armoured else 1):
-        for index in range(platoon.first, platoon.last):
-            team = battle.teams[index]
-            weapon = battle.profiles[team.profile].weapons[slot]
-            has_moved = (team.has_moved or on_the_move) and not is_defensive
-            is_able = team.nearest <= weapon.reach + HAIR and can_hurt(weapon, typical)
-            dice = dice_of(weapon, has_moved, platoon.is_pinned) if is_able else 0
-            if slot == 0:
-                team.fires_main = dice > 0 and (main_guns or not platoon.is_armoured)
-                dice *= team.fires_main
-            elif is_able and not team.fires_main:
-                dice = weapon.alone
-            is_far, is_hasty = team.nearest > LONG_RANGE + HAIR, weapon.is_slow and (has_moved or platoon.is_pinned)
-            needed = score_to_hit(target.hit_on, is_far, is_concealed, is_quiet, is_hasty)
-            if not dice or needed > 6:
-                continue
-            weapon_type = -1 - slot if slot else WEAPONS + team.profile  # all machine-guns of a calibre are one type
-            if weapon_type != in_hand:
-                in_hand = weapon_type
-                for other in range(target.first, target.last):
-                    battle.teams[other].hits_of_type = 0
-            _aim(battle, team, target)
-            platoon.fired_in_full |= slot == 0 and not has_moved and (weapon.halted > weapon.moving or weapon.is_slow)
-            for _ in range(2 * dice if target.has_doubled else dice):
-                rolled += 1
-                if roll(battle, platoon) >= needed:
-                    hits += 1
+        waiting = platoon.shooters
+        while waiting:
+            firing = waiting if slot else _alike(battle, platoon, waiting)  # machine-guns of a calibre are one type
+            waiting, hits_before = waiting ^ firing, hits
+            while firing:
+                team, firing = battle.teams[platoon.first + first_of(firing)], rest_of(firing)
+                weapon = battle.profiles[team.profile].weapons[slot]
+                has_moved = (team.has_moved or on_the_move) and not is_defensive
+                is_able = team.nearest <= weapon.reach + HAIR and can_hurt(weapon, typical)
+                dice = dice_of(weapon, has_moved, platoon.is_pinned) if is_able else 0
+                if slot == 0:
+                    team.fires_main = dice > 0 and main_guns
+                    dice *= team.fires_main
+                elif is_able and not team.fires_main:
+                    dice = weapon.alone
+                is_far, is_hasty = team.nearest > LONG_RANGE + HAIR, weapon.is_slow and (has_moved or platoon.is_pinned)
+                needed = score_to_hit(target.hit_on, is_far, is_concealed, is_quiet, is_hasty)
+                if not dice or needed > 6:
+                    continue
+                _aim(battle, team, target)
+                is_halted = slot == 0 and not has_moved and (weapon.halted > weapon.moving or weapon.is_slow)
+                platoon.fired_in_full |= is_halted
+                dice *= 1 + int(target.has_doubled)
+                rolled += dice
+                for _ in range(successes(battle, platoon, dice, needed)):
+                    if hits == 0:
+                        _rank_targets(battle, platoon, target)
+                    if hits == hits_before:
+                        _begin_type(battle, target)
                     _hit(battle, tables, team, weapon, target, is_defensive)
+                    hits += 1
     if rolled:
         platoon.fired_at, target.hits = target.number, target.hits + hits
         _close_volley(battle, tables, platoon, target, rolled, hits, bailed)
@@ -150,9 +168,8 @@ def _hit(battle: Battle, tables: Tables, shooter: Team, weapon: Weapon, target: 
     if target.is_armoured:
         effect = _effect_on_tank(battle, shooter, weapon, target, team, is_defensive)
     else:
-        effect = soft_save(
-            battle, target, team, _has_cover(battle, team, shooter), weapon.firepower, weapon.breakthrough
-        )
+        has_cover = _has_cover(battle, team, shooter)
+        effect = soft_save(battle, target, team, has_cover, weapon.firepower, weapon.breakthrough)
     suffer(battle, tables, target, team, effect)
 
 
@@ -160,15 +177,17 @@ def _hit(battle: Battle, tables: Tables, shooter: Team, weapon: Weapon, target: 
 def _close_volley(
     battle: Battle, tables: Tables, platoon: Platoon, target: Platoon, dice: int, hits: int, bailed_before: int
 ) -> None:
-    kills, bailed = count_losses(battle, target.side), 0
-    for index in range(target.first, target.last):
+    has_losses, bailed = target.has_losses, 0
+    kills = count_losses(battle, target.side) if has_losses else 0
+    for index in range(target.first, target.last if has_losses else target.first):
         bailed += battle.teams[index].is_bailed_out and not battle.teams[index].is_destroyed
     kind = Happening.SHOOT if platoon.side == battle.core.side else Happening.DEFENSIVE_FIRE
     tell_fully(battle, tables, kind, platoon, target, dice, hits, kills, max(bailed - bailed_before, 0))
     tally(battle, tables, Counter.VOLLEYS, platoon.side, 1)
     tally(battle, tables, Counter.HITS, platoon.side, hits)
     platoon.kills += kills
-    remove_losses(battle, tables, target.side)
+    if has_losses:
+        remove_losses(battle, tables, target.side)
 
 
 @kernel

@@ -2,22 +2,47 @@
 
 import math
 
-from sim.games.flames_of_war.platoons import apart, is_on_table, is_within, is_working, kind_of
+from sim.games.flames_of_war.ground import are_close, areas_along, areas_within, first_of, rest_of
+from sim.games.flames_of_war.platoons import is_on_table, is_within, is_working, kind_of
 from sim.games.flames_of_war.rulings import LONG_RANGE
-from sim.games.flames_of_war.state import Battle, Platoon, Team
+from sim.games.flames_of_war.state import Battle, Disc, Platoon, Team
 from sim.games.flames_of_war.terms import Kind, Role
-from sim.jit import inline, kernel
-from sim.tabletop.blocks import HAIR, Block
-from sim.tabletop.geometry import NEVER, block_of, direction, extent
-from sim.tabletop.terrain import areas_at, areas_crossed, areas_under, sees
+from sim.jit import inline, kernel, unsigned
+from sim.tabletop.blocks import HAIR
+from sim.tabletop.geometry import NEVER, direction
+from sim.tabletop.terrain import areas_at, areas_crossed, sees
 
 SIGHT_IN_WOODS = 6.0
-_MARGIN = 0.01  # so that a platoon in a single rank has some depth
+
+
+@inline
+def _passing(disc: Disc, x: float, y: float, dx: float, dy: float) -> tuple[bool, bool]:
+    """Whether the line from a point along a vector surely misses an area, and whether it surely runs right through."""
+    right, up, square = disc.x - x, disc.y - y, dx * dx + dy * dy
+    aside, along, outer = right * dy - up * dx, right * dx + up * dy, disc.outer * disc.outer
+    to_start = right * right + up * up
+    ends_are_outside = (to_start > outer) & (to_start - 2 * along + square > outer)
+    is_between = (along > 0) & (along < square)
+    misses = (aside * aside > outer * square) | (ends_are_outside & (not is_between))
+    return misses, ends_are_outside & is_between & (aside * aside < disc.inner * disc.inner * square)
+
+
+@kernel
+def _is_clear(battle: Battle, among: int, x: float, y: float, to_x: float, to_y: float) -> bool:
+    doubtful = 0
+    while among:
+        index, among = first_of(among), rest_of(among)
+        misses, runs_through = _passing(battle.discs[unsigned(index)], x, y, to_x - x, to_y - y)
+        if runs_through:
+            return False
+        doubtful |= int(not misses) << index
+    return doubtful == 0 or sees(battle.surface, doubtful, x, y, to_x, to_y, SIGHT_IN_WOODS)
 
 
 @kernel
 def is_in_sight(battle: Battle, x: float, y: float, to_x: float, to_y: float) -> bool:
-    return sees(battle.surface, battle.rules.blocking, x, y, to_x, to_y, SIGHT_IN_WOODS)
+    among = battle.rules.blocking & areas_along(battle, x, y, to_x, to_y)
+    return among == 0 or _is_clear(battle, among, x, y, to_x, to_y)
 
 
 @inline
@@ -35,7 +60,14 @@ def is_concealed(battle: Battle, team: Team) -> bool:
 @kernel
 def is_screened(battle: Battle, among: int, viewer: Team, team: Team) -> bool:
     """Whether the line to a team crosses concealing terrain, other than that in which the viewer stands."""
-    crossed = areas_crossed(battle.surface, among & battle.rules.concealing, viewer.x, viewer.y, team.x, team.y)
+    among, doubtful = among & battle.rules.concealing & areas_along(battle, viewer.x, viewer.y, team.x, team.y), 0
+    while among:
+        index, among = first_of(among), rest_of(among)
+        misses, runs_through = _passing(battle.discs[index], viewer.x, viewer.y, team.x - viewer.x, team.y - viewer.y)
+        if runs_through:
+            return True
+        doubtful |= int(not misses) << index
+    crossed = doubtful and areas_crossed(battle.surface, doubtful, viewer.x, viewer.y, team.x, team.y)
     return crossed != 0 and crossed != areas_at(battle.surface, crossed, viewer.x, viewer.y)
 
 
@@ -47,8 +79,8 @@ def is_ahead(dx: float, dy: float, team: Team, other: Team) -> bool:
 
 @kernel
 def may_be_picked(battle: Battle, target: Platoon) -> bool:
-    """Warriors within command distance of a platoon have joined it, and its teams take the hits."""
-    if target.role == Role.HEADQUARTERS and is_on_table(target):
+    """Warriors and observers within command distance of a platoon shelter in it, and its teams take the hits."""
+    if target.role != Role.PLATOON and is_on_table(target):
         side = battle.sides[target.side]
         for number in range(side.first, side.last):
             host = battle.platoons[number]
@@ -60,15 +92,43 @@ def may_be_picked(battle: Battle, target: Platoon) -> bool:
 
 @kernel
 def _areas_between(battle: Battle, platoon: Platoon, target: Platoon) -> int:
-    """The areas that a line from one platoon to the other could touch: mostly none, which spares every test."""
-    ours, theirs = block_of(platoon.box), block_of(target.box)
-    ux, uy, distance = direction(theirs.x - ours.x, theirs.y - ours.y)
-    if distance < HAIR:
-        ux, uy = 0.0, 1.0
-    half_width = max(extent(ours, uy, -ux), extent(theirs, uy, -ux)) + _MARGIN
-    half_depth = distance / 2 + max(extent(ours, ux, uy), extent(theirs, ux, uy)) + _MARGIN
-    lane = Block((ours.x + theirs.x) / 2, (ours.y + theirs.y) / 2, ux, uy, half_width, half_depth)
-    return areas_under(battle.surface, battle.rules.blocking | battle.rules.concealing, lane)
+    """The areas that a line from one platoon to the other could touch: often none, which spares every test."""
+    ours, theirs = platoon.box, target.box
+    half_width, half_depth = max(ours.half_width, theirs.half_width), max(ours.half_depth, theirs.half_depth)
+    left, right = min(ours.x, theirs.x) - half_width, max(ours.x, theirs.x) + half_width
+    back, front = min(ours.y, theirs.y) - half_depth, max(ours.y, theirs.y) + half_depth
+    among = areas_within(battle, left, right, back, front) & (battle.rules.blocking | battle.rules.concealing)
+    ux, uy, _ = direction(theirs.x - ours.x, theirs.y - ours.y)
+    lane, found = half_width * abs(uy) + half_depth * abs(ux), 0
+    while among:
+        index, among = first_of(among), rest_of(among)
+        disc = battle.discs[unsigned(index)]
+        found |= int(abs((disc.x - ours.x) * uy - (disc.y - ours.y) * ux) <= lane + disc.outer) << index
+    return found
+
+
+@inline
+def _square(team: Team, other: Team) -> float:
+    return (other.x - team.x) * (other.x - team.x) + (other.y - team.y) * (other.y - team.y)
+
+
+@inline
+def _look(battle: Battle, team: Team, target: Platoon, reach: float, vision: float, blocking: int) -> int:
+    """Note a team's valid targets, and the range to the nearest. Gives the set of those at short range."""
+    has_hull_gun, near, least = battle.profiles[team.profile].hull_gun, 0, NEVER * NEVER
+    for place in range(target.last - target.first):
+        enemy = battle.teams[unsigned(target.first + place)]
+        square = _square(team, enemy)
+        is_valid = (square <= reach * reach) & ((square <= vision * vision) | enemy.has_fired)
+        if has_hull_gun:
+            is_valid &= is_ahead(team.dx, team.dy, team, enemy)
+        if blocking and is_valid:
+            is_valid = _is_clear(battle, blocking, team.x, team.y, enemy.x, enemy.y)
+        team.targets |= int(is_valid) << place
+        near |= int(is_valid & (square <= (LONG_RANGE + HAIR) * (LONG_RANGE + HAIR))) << place
+        least = min(least, square if is_valid else least)
+    team.nearest = math.sqrt(least)
+    return near
 
 
 @kernel
@@ -77,35 +137,27 @@ def survey(battle: Battle, platoon: Platoon, target: Platoon, limit: float, visi
 
     None is beyond `limit`. One beyond `vision` is valid only if its own fire has given it away.
     """
-    if apart(platoon.box, target.box) > min(platoon.reach, limit) + HAIR:
+    if not are_close(platoon.box, target.box, min(platoon.reach, limit)):
         return 0
-    among, valid = _areas_between(battle, platoon, target), 0
+    among, valid, in_the_open = _areas_between(battle, platoon, target), 0, 0
     blocking, screens = among & battle.rules.blocking, among & battle.rules.concealing
-    for index in range(target.first, target.last):
-        battle.teams[index].is_in_plain_view, battle.teams[index].is_near = False, False
+    for place in range(target.last - target.first):
+        in_the_open |= int(not is_concealed(battle, battle.teams[target.first + place])) << place
+    platoon.shooters, target.near, target.in_plain_view = 0, 0, 0
     for index in range(platoon.first, platoon.last):
         team = battle.teams[index]
-        profile = battle.profiles[team.profile]
-        team.targets, team.nearest = 0, NEVER
-        if not (is_working(team) and profile.reach) or team.is_busy:
+        reach, team.targets = min(battle.profiles[team.profile].reach, limit), 0
+        if not (is_working(team) and reach) or team.is_busy:
             continue
-        reach = min(profile.reach, limit) + HAIR
-        for place in range(target.last - target.first):
-            enemy = battle.teams[target.first + place]
-            square = (enemy.x - team.x) * (enemy.x - team.x) + (enemy.y - team.y) * (enemy.y - team.y)
-            if square > reach * reach or (square > (vision + HAIR) * (vision + HAIR) and not enemy.has_fired):
-                continue
-            if profile.hull_gun and not is_ahead(team.dx, team.dy, team, enemy):
-                continue
-            if blocking and not sees(battle.surface, blocking, team.x, team.y, enemy.x, enemy.y, SIGHT_IN_WOODS):
-                continue
-            team.targets |= 1 << place
-            team.nearest = min(team.nearest, square)
-            enemy.is_near |= square <= (LONG_RANGE + HAIR) * (LONG_RANGE + HAIR)
-            if not (enemy.is_in_plain_view or is_concealed(battle, enemy)):
-                enemy.is_in_plain_view = not (screens and is_screened(battle, screens, team, enemy))
-        team.nearest = math.sqrt(team.nearest) if team.targets else NEVER
+        target.near |= _look(battle, team, target, reach + HAIR, vision + HAIR, blocking)
+        platoon.shooters |= int(team.targets != 0) << index - platoon.first
         valid |= team.targets
+        doubtful = team.targets & in_the_open & ~target.in_plain_view
+        target.in_plain_view |= 0 if screens else doubtful
+        while screens and doubtful:
+            place, doubtful = first_of(doubtful), rest_of(doubtful)
+            is_hidden = is_screened(battle, screens, team, battle.teams[target.first + place])
+            target.in_plain_view |= int(not is_hidden) << place
     return valid
 
 
@@ -114,9 +166,7 @@ def concealment(battle: Battle, target: Platoon, valid: int) -> tuple[bool, bool
     """After a survey: whether half of the valid targets are concealed, and whether half are gone to ground as well."""
     targets = concealed = quiet = 0
     for place in range(target.last - target.first):
-        team = battle.teams[target.first + place]
-        if valid >> place & 1:
-            targets += 1
-            concealed += not team.is_in_plain_view
-            quiet += not team.is_in_plain_view and is_gone_to_ground(team)
+        is_hidden = (valid & ~target.in_plain_view) >> place & 1
+        targets, concealed = targets + (valid >> place & 1), concealed + is_hidden
+        quiet += is_hidden & is_gone_to_ground(battle.teams[target.first + place])
     return 2 * concealed >= targets, 2 * quiet >= targets

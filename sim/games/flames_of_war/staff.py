@@ -4,20 +4,22 @@ from sim.engine.players import pick_any, plays_at_random
 from sim.engine.state import NOBODY
 from sim.games.flames_of_war.appraisal import has_line_to, nearest_enemy, strength_of, volley, weigh_objectives
 from sim.games.flames_of_war.arrivals import may_ambush_at
-from sim.games.flames_of_war.platoons import apart, is_on_table, is_present, set_down
+from sim.games.flames_of_war.ground import apart, are_close
+from sim.games.flames_of_war.platoons import is_on_table, is_present, set_down
 from sim.games.flames_of_war.player import tosses_coin
 from sim.games.flames_of_war.rolls import chance_of
 from sim.games.flames_of_war.state import Battle, Change, GiveUp, Objective, Obstacle, Platoon, Withdraw
-from sim.games.flames_of_war.tasks import use_at
-from sim.games.flames_of_war.terms import Duty, Role, Status
-from sim.games.flames_of_war.victory import can_take, holds, is_there, stands_on
+from sim.games.flames_of_war.tasks import use_at, weigh_tasks
+from sim.games.flames_of_war.terms import Role, Status
+from sim.games.flames_of_war.victory import can_take, stands_on
 from sim.games.flames_of_war.withdrawal import may_remove, may_rout
 from sim.jit import kernel
-from sim.tabletop.geometry import NEVER
+from sim.tabletop.geometry import NEVER, length
 
 _NAMED = 1e6  # outweighs any other reason
 _STEPS = 1000
-_FILES, _RANKS, _SPACING = 5, 5, 5.0  # the grid of places that are tried for an ambush, round an objective
+_FILES, _RANKS, _SPACING = 5, 3, 5.0  # the grid of places that are tried for an ambush, round an objective
+_NEARBY = 26.0  # terrain so near the objective is tried as well
 _RANDOM_TRIES = 10
 
 
@@ -36,10 +38,8 @@ def lay_at_random(battle: Battle, obstacle: Obstacle) -> None:
 @kernel
 def _reason_to_stay(battle: Battle, platoon: Platoon, order: Withdraw) -> float:
     """The platoon with the least is withdrawn. Points break ties."""
-    points, health = (
-        platoon.worth * (platoon.last - platoon.first),
-        platoon.fighting / (platoon.fighting + platoon.destroyed + 1e-9),
-    )
+    points = platoon.worth * (platoon.last - platoon.first)
+    health = platoon.fighting / max(platoon.fighting + platoon.destroyed, 1)
     risk = 1 - chance_of(platoon.skill) if may_rout(battle, platoon) else 0.0
     if order == Withdraw.WEAKEST:
         return health + points / _NAMED
@@ -55,7 +55,8 @@ def _reason_to_stay(battle: Battle, platoon: Platoon, order: Withdraw) -> float:
         if objective.is_present:
             is_in_the_breach = objective.nearest[1 - platoon.side] <= 1 and stands_on(battle, platoon, objective)
             use = max(use, use_at(battle, platoon, index) * (1.5 if is_in_the_breach else 1.0))
-    return use + points / 3000 + 0.1 * (health + risk)
+    can_fire = is_on_table(platoon) and nearest_enemy(battle, platoon)[1] <= max(platoon.reach, platoon.battery.reach)
+    return use + points / (500 if can_fire else 3000) + 0.1 * health + 0.6 * risk
 
 
 @kernel
@@ -63,7 +64,7 @@ def choose_withdrawal(battle: Battle, side: int) -> int:
     ours, choice, least = battle.sides[side], NOBODY, NEVER
     if battle.idea.change == Change.WITHDRAW and is_present(battle.platoons[battle.idea.choice]):
         return battle.idea.choice
-    weigh_objectives(battle)
+    weigh_tasks(battle, side)
     for number in range(ours.first, ours.last):
         platoon = battle.platoons[number]
         if is_present(platoon):
@@ -71,20 +72,15 @@ def choose_withdrawal(battle: Battle, side: int) -> int:
                 reason = _anywhere(battle, 0.0, 1.0)
             else:
                 reason = _reason_to_stay(battle, platoon, ours.tactics.withdraw)
-            is_sooner = choice != NOBODY and platoon.leaves_in < battle.platoons[choice].leaves_in
-            if (
-                choice == NOBODY
-                or is_sooner
-                or (platoon.leaves_in == battle.platoons[choice].leaves_in and reason < least)
-            ):
+            if choice == NOBODY or (platoon.leaves_in, reason) < (battle.platoons[choice].leaves_in, least):
                 choice, least = number, reason
     return choice
 
 
 @kernel
-def _peril(battle: Battle, side: int, objective: Objective) -> float:
+def _peril(side: int, objective: Objective) -> float:
     """How likely the enemy is to win by it soon."""
-    standing = int(holds(battle, 1 - side, objective)) + int(is_there(battle, 1 - side, objective))
+    standing = objective.is_manned[1 - side] * (2 - objective.is_manned[side])
     return standing + objective.pressure[1 - side] / (objective.pressure[0] + objective.pressure[1] + 50)
 
 
@@ -101,7 +97,7 @@ def choose_removal(battle: Battle, side: int) -> int:
         elif index == tactics.give_up_first:
             reason = NEVER / 2
         elif tactics.give_up == GiveUp.THREATENED:
-            reason = _peril(battle, side, objective)
+            reason = _peril(side, objective)
         else:
             reason = -(objective.nearest[1 - side] if tactics.give_up == GiveUp.NEAREST else objective.pressure[side])
         if may_remove(objective) and (choice == NOBODY or reason > best):
@@ -116,7 +112,7 @@ def _endangered(battle: Battle, side: int) -> tuple[int, float]:
     for index in range(battle.rules.objective_count):
         objective = battle.objectives[index]
         if objective.is_present:
-            peril = _peril(battle, side, objective) + int(can_take(objective, 1 - side))
+            peril = _peril(side, objective) + int(can_take(objective, 1 - side))
             if peril > best:
                 choice, best = index, peril
             for number in range(enemy.first, enemy.last):
@@ -131,14 +127,14 @@ def _worth_of_post(battle: Battle, platoon: Platoon, objective: Objective) -> fl
     enemy, shot = battle.sides[1 - platoon.side], 0.0
     for number in range(enemy.first, enemy.last):
         target = battle.platoons[number]
-        if is_on_table(target) and target.role == Role.PLATOON:
+        if is_on_table(target) and target.role == Role.PLATOON and are_close(platoon.box, target.box, platoon.reach):
             kills = volley(battle, platoon, target, apart(platoon.box, target.box) + 0.5, False, False, False)[1]
             if kills * target.worth > shot and has_line_to(battle, platoon, target):
                 shot = kills * target.worth
     gap, team = apart(platoon.box, objective.at), battle.teams[platoon.sample]
     worth = shot + 15 * int(team.in_concealment) + 15 * int(team.in_cover) - 2 * gap
     worth -= 4 * max(10 - nearest_enemy(battle, platoon)[1], 0.0)
-    is_needed = gap < 3 and not is_there(battle, platoon.side, objective)
+    is_needed = gap < 3 and not objective.is_manned[platoon.side]
     return worth + (300 if is_needed and objective.nearest[1 - platoon.side] <= 1 else 0)
 
 
@@ -167,9 +163,9 @@ def choose_ambush(battle: Battle, platoon: Platoon) -> tuple[bool, float, float]
         else:
             rank, file = divmod(place - areas, _FILES)
             x = objective.at.x + side.forward * _SPACING * (file - _FILES // 2)
-            y = objective.at.y + side.forward * _SPACING * (1 - rank) / 1.5
-        set_down(battle, platoon, x, y)
-        if apart(platoon.box, objective.at) <= 24:
+            y = objective.at.y + side.forward * _SPACING * (0.6 - rank)
+        if side.forward * y <= side.deployment_line and length(x - objective.at.x, y - objective.at.y) <= _NEARBY:
+            set_down(battle, platoon, x, y)
             worth = _worth_of_post(battle, platoon, objective)
             if worth > best and may_ambush_at(battle, platoon, x, y):
                 best, best_x, best_y = worth, x, y
@@ -183,11 +179,7 @@ def choose_reserve(battle: Battle, side: int) -> tuple[int, float]:
     for number in range(battle.sides[side].first, battle.sides[side].last):
         platoon = battle.platoons[number]
         if platoon.status == Status.IN_RESERVE and platoon.role != Role.OBSERVER:
-            appeal = (
-                _anywhere(battle, 0.0, 1.0)
-                if at_random
-                else strength_of(platoon) * (1 + int(platoon.duty == Duty.ARMOUR))
-            )
+            appeal = _anywhere(battle, 0.0, 1.0) if at_random else strength_of(platoon) * (1 + int(platoon.is_armoured))
             if appeal > best:
                 choice, best = number, appeal
     if choice == NOBODY or at_random:

@@ -8,10 +8,12 @@ from sim.games.flames_of_war.scenario import MOST_GROUPS, MOST_OBJECTIVES, MOST_
 from sim.games.flames_of_war.terms import Action, Duty, Kind, Role, Status
 from sim.jit import Array, Float, Int, Record
 from sim.tabletop.geometry import Footprint
+from sim.tabletop.scenario import MOST_AREAS
 from sim.tabletop.terrain import Surface
 
 WEAPONS = 3  # the main one, the machine-guns and the .50 cals
 MOST_IDEAS = 32
+STRIPS = 128
 
 
 class Weapon(Record):
@@ -72,8 +74,6 @@ class Team(Record):
     rank: Int  # the lowest takes a hit first
     hits: Int
     hits_of_type: Int
-    is_in_plain_view: bool
-    is_near: bool
     fires_main: bool
     # Since its side's turn began
     has_moved: bool
@@ -134,6 +134,10 @@ class Platoon(Record):
     next_roll: Int
     hits: Int  # taken in this step or assault
     fired_at: Int
+    # Sets of its teams, after a survey
+    shooters: Int  # those that have a valid target
+    near: Int  # those that are valid targets at short range
+    in_plain_view: Int  # those that are not concealed from every shooter
     # Kept up by `platoons.take_stock`
     box: Footprint
     x: Float  # the middle of its working teams
@@ -151,9 +155,14 @@ class Platoon(Record):
     reach: Float
     pace: Float  # of its slowest team
     stride: Float  # of its fastest
+    open_order: Float  # its frontage on the march, as a multiple of the usual one
     leaves_in: Int  # its place in `withdraw_first`
     task: Int
+    turns_to: Annotated[Array[Float], MOST_OBJECTIVES]  # of movement, when the objectives were last weighed
+    weight_at: Annotated[Array[Float], MOST_OBJECTIVES]  # how much of its strength would get there in time
     importance: Float  # to the enemy, as a target
+    appeal: Float  # to the enemy platoon that is choosing its target
+    effect: Float  # what that one expects to do to it, in kills
     order: Order
     is_armoured: bool
     is_massed: bool
@@ -177,6 +186,10 @@ class Objective(Record):
     # As the players see it, by side
     nearest: Annotated[Array[Float], 2]  # in turns of movement
     pressure: Annotated[Array[Float], 2]
+    is_manned: Annotated[Array[Int], 2]  # a flag
+    # For the side that is giving out tasks
+    turns_left: Int
+    committed: Float  # the weight of the platoons whose task it is
 
 
 class Obstacle(Record):
@@ -267,10 +280,26 @@ class Rules(Record):
     tank_terror: bool
 
 
+class Disc(Record):
+    """Circles round an area and inside it, which settle most questions of sight without an exact test."""
+
+    x: Float
+    y: Float
+    outer: Float
+    inner: Float
+
+
+class Strip(Record):
+    """Across the table or along it. The areas that begin no later than it ends, and end no sooner than it begins."""
+
+    begun: Int
+    unended: Int
+
+
 class Way(Record):
     """What lies within reach of the platoon that is moving, and what has befallen it."""
 
-    areas: Int
+    areas: Int  # of rough going
     obstacles: Int
     keep_away: Float
     enemies: Annotated[Array[Int], MOST_TEAMS]
@@ -309,6 +338,10 @@ class Battle(State):
     idea_count: Int
     sides: Annotated[Array[Side], 2]
     surface: Surface
+    discs: Annotated[Array[Disc], MOST_AREAS]
+    strip_scale: Float  # strips to the inch
+    files: Annotated[Array[Strip], STRIPS]
+    ranks: Annotated[Array[Strip], STRIPS]
     objectives: Annotated[Array[Objective], MOST_OBJECTIVES]
     obstacles: Annotated[Array[Obstacle], 2 * MOST_OBSTACLES]
     way: Way

@@ -2,14 +2,16 @@
 
 from sim.engine.state import NOBODY
 from sim.games.flames_of_war.appraisal import deadlines, strength_of, turns_to_reach, weigh_objectives
-from sim.games.flames_of_war.platoons import apart, is_on_table
+from sim.games.flames_of_war.ground import are_close
+from sim.games.flames_of_war.platoons import is_on_table
 from sim.games.flames_of_war.state import Battle, Change, Objective, Platoon
 from sim.games.flames_of_war.terms import Duty, Role
-from sim.games.flames_of_war.victory import can_take, is_there, stands_on
+from sim.games.flames_of_war.victory import can_take, stands_on
 from sim.jit import kernel
 from sim.tabletop.geometry import NEVER
 
 _LOYALTY, _ENTRENCHED = 1.4, 3.0  # how much better another task must be, for a platoon on the move and one dug in
+_SECOND_TO_CHECK = 4.0  # how much more guarding matters to a side that loses if both take their objectives
 _IN_THE_WAY = 8.0
 
 
@@ -27,32 +29,51 @@ def _risk(attack: float, guard: float) -> float:
 
 
 @kernel
-def _weight_at(battle: Battle, platoon: Platoon, objective: Objective, turns_left: int) -> float:
+def _weight_at(battle: Battle, platoon: Platoon, index: int) -> float:
     """How much of its strength it would bring to bear in time."""
-    turns = turns_to_reach(platoon, objective)
+    objective, turns = battle.objectives[index], platoon.turns_to[index]
     if can_take(objective, platoon.side):
-        return strength_of(platoon) / (1 + turns / 6) if turns <= 1.15 * turns_left else 0.0
-    late = max(turns - max(objective.nearest[1 - platoon.side], 0.5), 0.0)
+        return strength_of(platoon) / (1 + turns / 6) if turns <= 1.15 * objective.turns_left else 0.0
+    grace = max(objective.nearest[1 - platoon.side], battle.rules.win_from - battle.core.turn - 1.0, 0.5)
+    late = max(turns - grace, 0.0)
     return strength_of(platoon) / (1 + turns / 6 + late * late)
 
 
 @kernel
+def weigh_tasks(battle: Battle, side: int) -> None:
+    """Note what each of a side's platoons could do at each objective, and what is committed to it already."""
+    weigh_objectives(battle)
+    for index in range(battle.rules.objective_count):
+        objective = battle.objectives[index]
+        taker = side if can_take(objective, side) else 1 - side
+        objective.turns_left = deadlines(battle, taker, objective)[1] - battle.core.turn + int(taker == side)
+        objective.committed = 0.0
+        for number in range(battle.sides[side].first, battle.sides[side].last):
+            platoon = battle.platoons[number]
+            platoon.weight_at[index] = _weight_at(battle, platoon, index) if platoon.turns_to[index] < NEVER else 0.0
+            objective.committed += platoon.weight_at[index] * (platoon.task == index)
+
+
+@kernel
+def _assign(battle: Battle, platoon: Platoon, index: int) -> None:
+    battle.objectives[platoon.task].committed -= platoon.weight_at[platoon.task]
+    battle.objectives[index].committed += platoon.weight_at[index]
+    platoon.task = index
+
+
+@kernel
 def use_at(battle: Battle, platoon: Platoon, index: int) -> float:
-    """What the platoon adds to its side's chances by making an objective its task."""
-    objective, side = battle.objectives[index], platoon.side
-    taker = side if can_take(objective, side) else 1 - side
-    turns_left = deadlines(battle, taker, objective)[1] - battle.core.turn + int(taker == side)
-    others, enemy = 0.0, objective.pressure[1 - side]
-    for number in range(battle.sides[side].first, battle.sides[side].last):
-        friend = battle.platoons[number]
-        if friend.task == index and number != platoon.number and is_on_table(friend):
-            others += _weight_at(battle, friend, objective, turns_left)
-    ours, use = others + _weight_at(battle, platoon, objective, turns_left), 0.0
+    """What the platoon adds to its side's chances by making an objective its task, once the tasks are weighed."""
+    objective, side, weight = battle.objectives[index], platoon.side, platoon.weight_at[index]
+    others, enemy = max(objective.committed - weight * (platoon.task == index), 0.0), objective.pressure[1 - side]
+    use = 0.0
     if can_take(objective, side):
-        use += chance_to_take(ours, enemy) - chance_to_take(others, enemy)
+        use += chance_to_take(others + weight, enemy) - chance_to_take(others, enemy)
     if can_take(objective, 1 - side):
-        is_in_time = objective.nearest[1 - side] <= 1.15 * turns_left
-        use += (_risk(enemy, others) - _risk(enemy, ours)) * (1.0 if is_in_time else 0.05)
+        is_in_time = objective.nearest[1 - side] <= 1.15 * objective.turns_left
+        loses_a_race = battle.rules.defender == NOBODY and side != battle.first_side
+        urgency = (_SECOND_TO_CHECK if loses_a_race else 1.0) if is_in_time else 0.05
+        use += urgency * (_risk(enemy, others) - _risk(enemy, others + weight))
     return use
 
 
@@ -62,13 +83,10 @@ def _best_task(battle: Battle, platoon: Platoon) -> int:
     for index in range(battle.rules.objective_count):
         objective = battle.objectives[index]
         if objective.is_present:
-            use = use_at(battle, platoon, index) + 1e-4 / (1 + apart(platoon.box, objective.at))
+            use = use_at(battle, platoon, index) + 1e-4 / (1 + platoon.turns_to[index])
             if index == platoon.task:
-                use *= (
-                    _ENTRENCHED
-                    if battle.teams[platoon.sample].is_dug_in and not can_take(objective, platoon.side)
-                    else _LOYALTY
-                )
+                is_entrenched = battle.teams[platoon.sample].is_dug_in and not can_take(objective, platoon.side)
+                use *= _ENTRENCHED if is_entrenched else _LOYALTY
             if use > best:
                 choice, best = index, use
     return choice
@@ -79,7 +97,7 @@ def is_at_stake(battle: Battle, side: int, objective: Objective) -> bool:
     """Whether the enemy stands on it, and would win by it as his next turn begins."""
     next_turn = battle.core.turn + int(side != battle.first_side)
     is_live = can_take(objective, 1 - side) and next_turn >= battle.rules.win_from
-    return is_live and objective.nearest[1 - side] == 0 and is_there(battle, 1 - side, objective)
+    return is_live and objective.is_manned[1 - side] != 0
 
 
 @kernel
@@ -111,14 +129,14 @@ def _mark_targets(battle: Battle, side: int) -> None:
         enemy.importance, enemy.is_passed_over = 0.6 if enemy.duty == Duty.BATTERY else 1.0, False
         for index in range(battle.rules.objective_count):
             objective = battle.objectives[index]
-            if objective.is_present and enemy.role != Role.OBSERVER and apart(enemy.box, objective.at) <= _IN_THE_WAY:
+            if objective.is_present and enemy.role != Role.OBSERVER and are_close(enemy.box, objective.at, _IN_THE_WAY):
                 enemy.importance = max(enemy.importance, 1.2 + objective.pressure[side] / most)
 
 
 @kernel
 def give_tasks(battle: Battle, side: int) -> None:
     ours, idea = battle.sides[side], battle.idea
-    weigh_objectives(battle)
+    weigh_tasks(battle, side)
     _mark_targets(battle, side)
     if idea.change == Change.FOCUS:
         ours.focus = idea.choice
@@ -130,10 +148,10 @@ def give_tasks(battle: Battle, side: int) -> None:
             continue
         is_settled = ours.tactics.keeps_tasks or platoon.duty == Duty.LOOKOUT or platoon.duty == Duty.COMMAND
         if ours.focus != NOBODY and (can_take(battle.objectives[ours.focus], side) or platoon.duty == Duty.ARMOUR):
-            platoon.task = ours.focus
+            _assign(battle, platoon, ours.focus)
         elif not (is_settled and battle.objectives[platoon.task].is_present):
-            platoon.task = _best_task(battle, platoon)
+            _assign(battle, platoon, _best_task(battle, platoon))
     for index in range(battle.rules.objective_count):
         objective = battle.objectives[index]
-        if is_at_stake(battle, side, objective) and not is_there(battle, side, objective):
+        if is_at_stake(battle, side, objective) and not objective.is_manned[side]:
             _raise_alarm(battle, side, index)

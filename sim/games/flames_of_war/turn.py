@@ -5,10 +5,11 @@ from sim.engine.loop import battle_loop
 from sim.engine.players import plays_at_random
 from sim.engine.state import NOBODY, UNDECIDED, Tables, Trials
 from sim.engine.tallies import DRAWN
-from sim.games.flames_of_war import player, staff
+from sim.games.flames_of_war import gunnery, player, staff
 from sim.games.flames_of_war.arrivals import arrive, reserves_due, spring_ambush
 from sim.games.flames_of_war.artillery import bombard
 from sim.games.flames_of_war.assault import assault, may_charge
+from sim.games.flames_of_war.ground import areas_round
 from sim.games.flames_of_war.lookahead import redeal, shortlist, value
 from sim.games.flames_of_war.manoeuvre import give_order
 from sim.games.flames_of_war.morale import check_lone_survivors, check_platoons, company_holds, recover
@@ -40,10 +41,10 @@ def set_up(battle: Battle, tables: Tables) -> None:
         announce(battle, tables, Happening.OBSTACLE, obstacle.side, x, y, int(obstacle.is_minefield))
     for number in range(battle.sides[1].last):
         platoon = battle.platoons[number]
-        for index in range(platoon.first, platoon.last):
-            team = battle.teams[index]
-            stand(battle, team, team.x, team.y, rules.concealing | rules.bulletproof)
         take_stock(battle, platoon)
+        for index in range(platoon.first, platoon.last if areas_round(battle, platoon.box, 0.0) else platoon.first):
+            team = battle.teams[index]
+            stand(battle, team, team.x, team.y)
     if battle.first_side == NOBODY:
         battle.first_side = company_roll(battle, Purpose.ROLL_OFF, 0) % 2
     take_count(battle, tables)
@@ -99,9 +100,7 @@ def starting_step(battle: Battle, tables: Tables, side: int) -> None:
             withdraw(battle, tables, battle.platoons[staff.choose_withdrawal(battle, side)])
         else:
             delay(battle, tables)
-    for number in range(ours.first, ours.last):
-        if is_on_table(battle.platoons[number]):
-            recover(battle, tables, battle.platoons[number])
+    recover(battle, tables, side)
 
 
 @kernel
@@ -128,7 +127,7 @@ def open_fire(battle: Battle, tables: Tables, platoon: Platoon) -> None:
         battle.platoons[number].is_passed_over = False
     choice, worth = player.choose_target(battle, platoon, vision)
     if platoon.battery.reach:
-        shelled, aim, is_wide = player.choose_aim(battle, platoon, worth)
+        shelled, aim, is_wide = gunnery.choose_aim(battle, platoon, worth)
         if shelled != NOBODY:
             bombard(battle, tables, platoon, battle.platoons[shelled], battle.teams[aim], is_wide)
             return
@@ -180,7 +179,7 @@ def play(battle: Battle, tables: Tables, option: int) -> None:
         assault_step(battle, tables, side)
         if core.turn == battle.rules.last_turn and side != battle.first_side:
             win(battle, tables, DRAWN, Ending.TURN_LIMIT)
-    if not core.rehearsal:
+    if not core.rehearsal and (side != battle.first_side or core.winner != UNDECIDED):
         take_count(battle, tables)
     core.side = 1 - side
 

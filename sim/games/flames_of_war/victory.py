@@ -3,7 +3,8 @@
 from sim.engine.recording import end_battle
 from sim.engine.state import NOBODY, Tables
 from sim.engine.tallies import DRAWN
-from sim.games.flames_of_war.platoons import apart, from_objective, platoons_destroyed
+from sim.games.flames_of_war.ground import are_close
+from sim.games.flames_of_war.platoons import from_objective, platoons_destroyed
 from sim.games.flames_of_war.rolls import announce, losers_points, tally
 from sim.games.flames_of_war.rulings import HOLDING_DISTANCE
 from sim.games.flames_of_war.state import Battle, Objective, Platoon
@@ -21,8 +22,8 @@ def can_take(objective: Objective, side: int) -> bool:
 
 @kernel
 def stands_on(battle: Battle, platoon: Platoon, objective: Objective) -> bool:
-    limit = HOLDING_DISTANCE + HAIR
-    return apart(platoon.box, objective.at) <= limit and from_objective(battle, platoon, objective) <= limit
+    is_near = are_close(platoon.box, objective.at, HOLDING_DISTANCE)
+    return is_near and from_objective(battle, platoon, objective) <= HOLDING_DISTANCE + HAIR
 
 
 @kernel
@@ -43,10 +44,8 @@ def win(battle: Battle, tables: Tables, winner: int, ending: Ending) -> None:
     """In a draw each side scores as a loser."""
     end_battle(battle.core, winner, ending.value)
     for side in range(2):
-        other = 1 - side
-        battle.sides[side].victory_points = losers_points(
-            platoons_destroyed(battle, other), battle.sides[other].platoon_count
-        )
+        losses, platoons = platoons_destroyed(battle, 1 - side), battle.sides[1 - side].platoon_count
+        battle.sides[side].victory_points = losers_points(losses, platoons)
     if winner != DRAWN:
         battle.sides[winner].victory_points = _POINTS_IN_ALL - battle.sides[1 - winner].victory_points
         is_for_good = battle.was_snatched and winner == battle.rules.defender

@@ -1,0 +1,94 @@
+"""The players' choice of what a battery bombards."""
+
+from sim.engine.players import pick_any, plays_at_random
+from sim.engine.state import NOBODY
+from sim.games.flames_of_war.appraisal import (
+    kill_chance,
+    most_appealing,
+    worth_of_fire,
+)
+from sim.games.flames_of_war.artillery import (
+    UNSEEN,
+    guns_ready,
+    may_repeat,
+    may_shell,
+    score_to_range_in,
+    teams_near,
+    template,
+)
+from sim.games.flames_of_war.ground import are_close
+from sim.games.flames_of_war.platoons import is_on_table, nearest_team
+from sim.games.flames_of_war.player import tosses_coin
+from sim.games.flames_of_war.rolls import chance_of, score_to_hit
+from sim.games.flames_of_war.sight import is_concealed, is_gone_to_ground
+from sim.games.flames_of_war.state import Battle, Platoon, Team
+from sim.jit import kernel
+
+_UNDER_A_TEMPLATE = 4
+
+
+@kernel
+def _worth_of_shelling(battle: Battle, platoon: Platoon, target: Platoon) -> float:
+    team, battery = battle.teams[target.sample], platoon.battery
+    is_quiet = is_gone_to_ground(team)
+    needed = score_to_hit(target.hit_on, False, is_concealed(battle, team), is_quiet, False)
+    misses = 1 - chance_of(needed + int(battle.is_dark))
+    ranges_in = 1.0 if may_repeat(battle, platoon, team) else 1 - misses * misses * misses
+    hits = min(target.last - target.first, _UNDER_A_TEMPLATE) * chance_of(platoon.skill + 1)
+    theirs, has_cover = battle.profiles[team.profile], team.is_dug_in or team.in_cover
+    kills = hits * kill_chance(theirs, battery.anti_tank, battery.firepower, theirs.top, has_cover, is_quiet)
+    return ranges_in * worth_of_fire(target, kills, min(hits / 2, 0.9))
+
+
+@kernel
+def _aiming_point(battle: Battle, platoon: Platoon, target: Platoon, guns: int) -> int:
+    """A team of the target that the battery may aim at, or NOBODY. It tries the middle, and then each end."""
+    for attempt in range(3 if target.last - target.first > 2 else 1):
+        x = target.x + battle.sides[platoon.side].forward * target.box.half_width * (0, 1, -1)[attempt]
+        index = nearest_team(battle, target, x, target.y, False)[0]
+        if plays_at_random(battle.core, platoon.side):
+            index = target.first + pick_any(battle.core, target.last - target.first)
+        if _may_aim(battle, platoon, target, battle.teams[index], guns, False):
+            return index
+    return NOBODY
+
+
+@kernel
+def _widens(battle: Battle, platoon: Platoon, target: Platoon, aim: Team, guns: int) -> bool:
+    if not (6 <= guns <= 13 and _may_aim(battle, platoon, target, aim, guns, True)):
+        return False
+    if plays_at_random(battle.core, platoon.side):
+        return tosses_coin(battle)
+    narrow = teams_near(battle, target.side, template(guns, False, aim.x, aim.y)[0], 0.0)
+    return teams_near(battle, target.side, template(guns, True, aim.x, aim.y)[0], 0.0) > 1.5 * narrow
+
+
+@kernel
+def choose_aim(battle: Battle, platoon: Platoon, to_beat: float) -> tuple[int, int, bool]:
+    """The platoon and the team that a battery bombards, and whether with its wider template. NOBODY for none."""
+    enemy, guns = battle.sides[1 - platoon.side], guns_ready(battle, platoon)
+    at_random = plays_at_random(battle.core, platoon.side)
+    to_beat = float(pick_any(battle.core, 1000)) if at_random else to_beat
+    for number in range(enemy.first, enemy.last if guns else enemy.first):
+        target = battle.platoons[number]
+        target.appeal = 0.0
+        if is_on_table(target) and are_close(platoon.box, target.box, platoon.battery.reach):
+            target.appeal = pick_any(battle.core, 1000) if at_random else _worth_of_shelling(battle, platoon, target)
+    choice = most_appealing(battle, enemy, to_beat) if guns else NOBODY
+    while choice != NOBODY:
+        target = battle.platoons[choice]
+        aim = _aiming_point(battle, platoon, target, guns)
+        if aim != NOBODY:
+            return choice, aim, _widens(battle, platoon, target, battle.teams[aim], guns)
+        choice = most_appealing(battle, enemy, to_beat)
+    return NOBODY, NOBODY, False
+
+
+@kernel
+def _may_aim(battle: Battle, platoon: Platoon, target: Platoon, aim: Team, guns: int, is_wide: bool) -> bool:
+    battery, is_repeat = platoon.battery, may_repeat(battle, platoon, aim)
+    x, y = (battery.x, battery.y) if is_repeat else (aim.x, aim.y)
+    if not may_shell(battle, platoon, template(guns, is_wide, x, y)[0]):
+        return False
+    needed = score_to_range_in(battle, platoon, target, aim)
+    return needed < UNSEEN if is_repeat else needed <= 6

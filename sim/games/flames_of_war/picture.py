@@ -85,9 +85,8 @@ def set_up_picture(spec: Spec) -> Picture:
                 places = zip(group.slots, group.teams, strict=True)
                 teams = [Block(*spot(at, *slot), at.dx, at.dy, *_size(team)) for slot, team in places]
                 shapes += (shape for team in teams for shape in counter(spec.table, team, side))
-                if group.role != Role.OBSERVER:
-                    shapes.append(_frame(spec, teams, side))
-                    names.append(_name(spec, group.fielded.id, teams, names))
+                shapes.append(_frame(spec, teams, side))
+                names.append(_name(spec, "observer" if group.role == Role.OBSERVER else group.fielded.id, teams, names))
     return framed(spec.table, [*shapes, *names])
 
 
@@ -106,8 +105,8 @@ def picture(spec: Spec, schema: Schema, state: Any) -> Picture:
                 teams.append(Block(team.x, team.y, team.dx, team.dy, *_SIZES[state.profiles[team.profile].kind]))
                 is_faded = platoon.is_pinned or team.is_bailed_out or team.is_bogged
                 shapes += counter(spec.table, teams[-1], platoon.side, faded=bool(is_faded))
-            if platoon.role != Role.OBSERVER:
-                shapes.append(_frame(spec, teams, platoon.side))
-                names.append(_name(spec, schema.units[platoon.unit].id, teams, names))
+            name = "observer" if platoon.role == Role.OBSERVER else schema.units[platoon.unit].id
+            shapes.append(_frame(spec, teams, platoon.side))
+            names.append(_name(spec, name, teams, names))
     caption = counted(int(state.delay_counters), "delay counter") if spec.is_withdrawal else ""
     return framed(spec.table, [*shapes, *names], caption)

@@ -6,7 +6,9 @@ import sim
 from sim.games.flames_of_war import GAME
 from sim.games.flames_of_war.deployment import set_up
 from sim.games.flames_of_war.terms import Role, Status
+from sim.shapes import Label
 from sim.tabletop.blocks import collide, corners
+from tests.games.flames_of_war.table import Table, unit
 from tests.support import refusal
 
 FW, NML = "flames-of-war", "flames-of-war/no-mans-land"
@@ -189,3 +191,9 @@ def test_a_spreadsheet_has_a_column_for_each_team(tmp_path):
     (tmp_path / "mine.toml").write_text(text)
     rangers = sim.load(tmp_path / "mine.toml").spec.units["rangers"]
     assert (rangers.leader, rangers.teams) == ("smg", {"rifle": 6, "bazooka": 1})
+
+
+def test_the_pictures_name_everyone_on_the_table():
+    table = Table({"a": unit("mortar, observer", 36, 2)}, {"d": unit("post", 36, 30)})
+    for picture in (GAME.set_up_picture(table.spec), GAME.picture(table.spec, table.schema, table.battle)):
+        assert {"a", "observer", "d", "farm"} <= {shape.text for shape in picture.shapes if isinstance(shape, Label)}

@@ -183,6 +183,16 @@ def free_run(mover: Block, ux: float, uy: float, other: Block) -> float:
 
 
 @inline
+def crosses(block: Block, x: float, y: float, to_x: float, to_y: float) -> bool:
+    """Whether the line between two points runs through a block. One that only grazes it does not."""
+    right, ahead = local(block, (x + to_x) / 2, (y + to_y) / 2)
+    x, y, wide, deep = (to_x - x) / 2, (to_y - y) / 2, block.half_width - HAIR, block.half_depth - HAIR
+    across, along = x * block.dy - y * block.dx, x * block.dx + y * block.dy
+    is_in_line = abs(right * along - ahead * across) < wide * abs(along) + deep * abs(across)
+    return is_in_line & (abs(right) < wide + abs(across)) & (abs(ahead) < deep + abs(along))
+
+
+@inline
 def quarter(block: Block, x: float, y: float) -> Quarter:
     """Where a point lies. One on a dividing line is to the front or the rear."""
     right, ahead = local(block, x, y)

@@ -8,13 +8,14 @@ import math
 from collections.abc import Callable
 from typing import Annotated
 
-from sim.jit import Array, Float, Int, Record, inline, kernel, pack
+from sim.jit import Array, Float, Int, Record, inline, kernel, lowest_bit, pack, unsigned
 from sim.tabletop import scenario
 from sim.tabletop.blocks import HAIR, Block
 from sim.tabletop.geometry import (
     NEVER,
     Footprint,
     block_of,
+    crosses,
     direction,
     distance_to,
     extent,
@@ -29,6 +30,7 @@ from sim.tabletop.scenario import MOST_AREAS
 class Area(Record):
     at: Footprint
     radius: Float  # 0 for a rectangle
+    outer_radius: Float  # of the circle round it
 
 
 class Surface(Record):
@@ -39,10 +41,11 @@ class Surface(Record):
 
 def packed_surface(table: scenario.Table) -> bytes:
     """A `Surface`, as `jit.fill` and `jit.pack` take it."""
-    areas = (
-        pack(Area, at=pack(Footprint, **table.footprint(area)._asdict()), radius=area.radius or 0.0)
-        for area in table.areas.values()
-    )
+    areas = []
+    for area in table.areas.values():
+        block = table.footprint(area)
+        outer = area.radius or math.hypot(block.half_width, block.half_depth)
+        areas.append(pack(Area, at=pack(Footprint, **block._asdict()), radius=area.radius or 0.0, outer_radius=outer))
     return pack(Surface, half_width=table.width / 2, half_depth=table.depth / 2, areas=b"".join(areas))
 
 
@@ -130,6 +133,40 @@ def areas_crossed(surface: Surface, among: int, x: float, y: float, to_x: float,
             found |= (min(leave, distance) - max(enter, 0.0) > HAIR) << index
         index += 1
     return found
+
+
+@inline
+def _is_between(area: Area, x: float, y: float, to_x: float, to_y: float) -> bool:
+    if not area.radius:
+        is_crossed = crosses(block_of(area.at), x, y, to_x, to_y)
+        return is_crossed and not (contains(area, x, y) or contains(area, to_x, to_y))
+    x, y, to_x, to_y = x - area.at.x, y - area.at.y, to_x - area.at.x, to_y - area.at.y
+    near, far, both, limit = x * x + y * y, to_x * to_x + to_y * to_y, x * to_x + y * to_y, area.radius * area.radius
+    is_in_line = (x * to_y - y * to_x) ** 2 < (limit - HAIR) * (near + far - 2 * both)
+    return is_in_line & (min(near, far) > max(both, limit + HAIR))
+
+
+@inline
+def areas_near(surface: Surface, among: int, x: float, y: float, to_x: float, to_y: float, reach: float) -> int:
+    """All the areas within `reach` of the line between two points, and perhaps a few more."""
+    ux, uy, distance = direction(to_x - x, to_y - y)
+    aside, middle, found = x * uy - y * ux, x * ux + y * uy + distance / 2, 0
+    while among:
+        area = surface.areas[unsigned(lowest_bit(among))]
+        across, along = area.at.x * uy - area.at.y * ux - aside, area.at.x * ux + area.at.y * uy - middle
+        found |= (among & -among) * (max(abs(across), abs(along) - distance / 2) < area.outer_radius + reach)
+        among &= among - 1
+    return found
+
+
+@inline
+def is_screened(surface: Surface, among: int, x: float, y: float, to_x: float, to_y: float) -> bool:
+    """Whether the line between two points runs right through an area. It is quicker than `sees`, which has a depth."""
+    while among:
+        if _is_between(surface.areas[unsigned(lowest_bit(among))], x, y, to_x, to_y):
+            return True
+        among &= among - 1
+    return False
 
 
 @kernel

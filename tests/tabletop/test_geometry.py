@@ -2,11 +2,10 @@
 
 import math
 
-import numba
 import numpy as np
 import pytest
 
-from sim.jit import dtype_of
+from sim.jit import dtype_of, entry
 from sim.tabletop import geometry, terrain
 from sim.tabletop.blocks import HAIR, Block, bearing, collide, corners, heading
 from sim.tabletop.geometry import NEVER, Quarter, free_run, gap, in_arc, moved, overlap, passage, quarter, touch, turned
@@ -130,7 +129,26 @@ def test_the_kernels_compile_and_agree_with_python():
         runs = min(terrain.run_to_areas(surface, 3, one, 0.6, 0.8), terrain.run_to_edge(surface, one, 0.6, 0.8))
         return gap(one, other) + in_arc(one, other) + touch(one, other) + terrain.on_table(surface, one) + sets + runs
 
-    compiled, surface = numba.njit(measure), np.array([SURFACE])[0]
+    compiled, surface = entry(measure), np.array([SURFACE])[0]
     for one, other in pairs(30):
         one, other = Block(*map(float, one)), Block(*map(float, other))
         assert math.isclose(compiled(surface, one, other), measure(surface, one, other))
+
+
+def test_a_line_crosses_a_block_if_a_point_along_it_is_inside():
+    crossed = 0
+    for block, other in pairs(300):
+        start, end = corners(other)[0], corners(other)[2]
+        is_crossed = any(geometry.distance_to(block, *point) == 0 for point in np.linspace(start, end, 400))
+        assert geometry.crosses(block, *start, *end) == is_crossed
+        crossed += is_crossed
+    assert 30 < crossed < 270
+
+
+def test_the_quick_test_for_a_screen_agrees_with_sight():
+    screened = 0
+    for line in np.random.default_rng(2).uniform(-45, 15, (1500, 4)) * [1, 0.4, 1, 0.4]:
+        is_screened = terrain.is_screened(SURFACE, terrain.areas_near(SURFACE, POND | WOOD, *line, 0.0), *line)
+        assert is_screened != terrain.sees(SURFACE, POND | WOOD, *line, NEVER)
+        screened += is_screened
+    assert screened > 100

@@ -46,6 +46,9 @@ class FireAndSword(Game[Spec]):
         officers = collections.Counter(officer.type for officer in officers_of(spec, side))
         return {"army": army | dict(officers), "units": {}}
 
+    def tactics_to_try(self, spec: Spec, side: int) -> Mapping[str, Sequence[Any]]:
+        return {"bid": range(4), "reserve": range(3), "charge_margin": (-4.0, -1.5, 0.5, 2.0, 4.0)}
+
     def conditions(self, spec: Spec) -> Mapping[str, str]:
         return odds.CONDITIONS
 

@@ -23,11 +23,8 @@ def may_charge(battle: Battle, unit: Unit, target: Unit) -> bool:
         distance, theirs = gap(block_of(unit.at), block_of(target.at)), enemy_of(battle, unit)
         for number in range(theirs.first, theirs.end):
             other = unit_at(battle, number)
-            if (
-                other.is_present
-                and not other.is_officer
-                and gap(block_of(unit.at), block_of(other.at)) < distance - HAIR
-            ):
+            is_unit = other.is_present and not other.is_officer
+            if is_unit and gap(block_of(unit.at), block_of(other.at)) < distance - HAIR:
                 return False
     return can_see(battle, unit, target, unit.at.x, unit.at.y, False)
 
@@ -41,7 +38,7 @@ def is_ahead(unit: Unit, target: Unit) -> bool:
 def takes_in_flank(target: Unit, x: float, y: float) -> bool:
     """Whether an attack from a point strikes an edge that no bases face. A fleeing unit has no front."""
     edge = quarter(block_of(target.at), x, y)
-    return not is_steady(target) or (edge != Quarter.FRONT and edge != target.second_front)
+    return (not is_steady(target)) | ((edge != Quarter.FRONT) & (edge != target.second_front))
 
 
 @inline
@@ -101,8 +98,10 @@ def rush(battle: Battle, tables: Tables, unit: Unit, distance: float) -> None:
 
 
 @kernel
-def begin_charge(battle: Battle, tables: Tables, unit: Unit, target: Unit) -> None:
-    """One wheel if it is needed, forward or else backward, and the rest of the normal move."""
+def begin_charge(battle: Battle, tables: Tables, unit: Unit, target: Unit) -> bool:
+    """One wheel if it is needed, forward or else backward, and the rest of the normal move. False if it is illegal."""
+    if not may_charge(battle, unit, target):
+        return False
     if not is_ahead(unit, target):
         at = unit.at
         inner = at.half_width if local(block_of(at), target.at.x, target.at.y)[0] > 0 else -at.half_width
@@ -113,11 +112,12 @@ def begin_charge(battle: Battle, tables: Tables, unit: Unit, target: Unit) -> No
                 break
         if not is_ahead(unit, target):
             report_place(battle, tables, Happening.MOVE, unit, NOBODY)
-            return
+            return True
     unit.doings.target, battle.has_melee = target.number, True
     if target.doings.charged_by == NOBODY:
         target.doings.charged_by = unit.number
     rush(battle, tables, unit, max(unit.doings.move_left, 0.0))
+    return True
 
 
 @inline

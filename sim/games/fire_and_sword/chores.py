@@ -1,14 +1,13 @@
 """Which special manoeuvre the heuristic player wants of a unit."""
 
 from sim.engine.state import NOBODY
-from sim.games.fire_and_sword.appraisal import bearing_of
-from sim.games.fire_and_sword.formation import is_near
 from sim.games.fire_and_sword.manoeuvres import Drill, change_of_seat, may_split, supplier
 from sim.games.fire_and_sword.reactions import turns_left
+from sim.games.fire_and_sword.sieves import is_near
 from sim.games.fire_and_sword.state import Battle, Unit, enemy_of, gait_of, is_steady, unit_at
 from sim.games.fire_and_sword.terms import Arm, Manoeuvre, Obstacles
 from sim.jit import inline, kernel
-from sim.tabletop.geometry import Quarter, block_of, quarter
+from sim.tabletop.geometry import Quarter, block_of, direction, quarter
 
 CLOSE = 25.0  # an enemy so near must be faced
 _HORSE_REACH = 45.0
@@ -44,7 +43,8 @@ def _facing_up(battle: Battle, unit: Unit, edge: int) -> Drill:
         return _drill(Manoeuvre.TURN_PART, edge)
     if (edge == Quarter.REAR and unit.turns_about) or unit.ranks == unit.frontage:
         return _drill(Manoeuvre.TURN, edge if unit.turns_about or edge != Quarter.REAR else Quarter.RIGHT.value)
-    ux, uy, _ = bearing_of(unit, unit_at(battle, unit.plan.enemy))
+    enemy = unit_at(battle, unit.plan.enemy)
+    ux, uy, _ = direction(enemy.at.x - unit.at.x, enemy.at.y - unit.at.y)
     return Drill(Manoeuvre.REFORM.value, min(unit.usual_frontage, unit.bases), ux, uy)
 
 

@@ -5,12 +5,12 @@ import math
 from sim.engine.recording import count, note
 from sim.engine.state import NOBODY, Tables
 from sim.games.fire_and_sword.reports import report, tally
-from sim.games.fire_and_sword.rolls import Phase, roll, take_up_dice
-from sim.games.fire_and_sword.state import Battle, Officer, Side, Unit, gait_of, is_steady, side_of, unit_at
+from sim.games.fire_and_sword.rolls import Phase, d10, take_up_dice
+from sim.games.fire_and_sword.state import Battle, Officer, Side, Unit, gait_of, is_steady, officer_at, side_of, unit_at
 from sim.games.fire_and_sword.terms import COMMAND_RANGE, MOST_BOOST, Arm, Counter, Happening, Order, Rank
 from sim.jit import inline, kernel
 from sim.tabletop.blocks import HAIR
-from sim.tabletop.geometry import block_of, gap
+from sim.tabletop.geometry import block_of, distance_to, gap
 
 BEYOND_MEANS = 1000
 
@@ -23,6 +23,8 @@ def is_in_command(battle: Battle, officer: Officer) -> bool:
 @inline
 def chief(battle: Battle, side: Side) -> Officer:
     """The senior officer still in command; if none is, the first."""
+    if side.officer_count == 1:
+        return side.officers[0]
     for place in range(side.officer_count):
         if is_in_command(battle, side.officers[place]):
             return side.officers[place]
@@ -43,19 +45,30 @@ def refresh(battle: Battle, side: Side) -> None:
         officer.points = officer.rating if is_in_command(battle, officer) else 0
 
 
+@inline
+def _bands_in(distance: float) -> int:
+    return max(math.ceil((distance - HAIR) / COMMAND_RANGE), 1)
+
+
 @kernel
+def _bands_between(officer: Unit, unit: Unit) -> int:
+    """The distance to the officer's centre nearly always settles it."""
+    distance = distance_to(block_of(unit.at), officer.at.x, officer.at.y)
+    most = _bands_in(distance - min(officer.at.half_width, officer.at.half_depth))
+    is_settled = most == _bands_in(distance - officer.radius)
+    return most if is_settled else _bands_in(gap(block_of(officer.at), block_of(unit.at)))
+
+
+@inline
 def bands(battle: Battle, officer: Officer, unit: Unit) -> int:
     """How many lengths of 20 cm, begun or whole, an officer is from a unit; 1 at least."""
-    if officer.unit == NOBODY:
-        return 1
-    distance = gap(block_of(unit_at(battle, officer.unit).at), block_of(unit.at))
-    return max(math.ceil((distance - HAIR) / COMMAND_RANGE), 1)
+    return 1 if officer.unit == NOBODY else _bands_between(unit_at(battle, officer.unit), unit)
 
 
 @inline
 def may_command(battle: Battle, place: int, unit: Unit) -> bool:
     """A colonel has only his own regiment, and himself."""
-    officer = side_of(battle, unit).officers[place]
+    officer = officer_at(side_of(battle, unit), place)
     is_his = officer.rank != Rank.COLONEL or unit.colonel == place or unit.number == officer.unit
     return is_his and is_in_command(battle, officer)
 
@@ -65,9 +78,10 @@ def order_cost(battle: Battle, place: int, unit: Unit) -> int:
     """For the officer who has that place in the unit's side."""
     if not may_command(battle, place, unit):
         return BEYOND_MEANS
-    officers = side_of(battle, unit).officers
-    has_colonel = unit.colonel != NOBODY and is_in_command(battle, officers[unit.colonel])
-    return bands(battle, officers[place], unit) + (has_colonel and officers[place].rank == Rank.GENERAL)
+    side = side_of(battle, unit)
+    officer = officer_at(side, place)
+    is_over_colonel = officer.rank == Rank.GENERAL and unit.colonel != NOBODY
+    return bands(battle, officer, unit) + (is_over_colonel and is_in_command(battle, side.officers[unit.colonel]))
 
 
 @inline
@@ -79,7 +93,7 @@ def may_take(unit: Unit, order: int) -> bool:
 
 @kernel
 def give_order(battle: Battle, tables: Tables, place: int, unit: Unit, order: int) -> bool:
-    officer, cost = side_of(battle, unit).officers[place], order_cost(battle, place, unit)
+    officer, cost = officer_at(side_of(battle, unit), place), order_cost(battle, place, unit)
     if cost > officer.points or not may_take(unit, order):
         return False
     officer.points -= cost
@@ -116,19 +130,27 @@ def _richest_nearby(battle: Battle, unit: Unit) -> int:
 
 
 @inline
+def _payer(battle: Battle, unit: Unit) -> int:
+    """The place of the officer within 20 cm who has most to spend on a unit; nobody if none has a point."""
+    side = side_of(battle, unit)
+    if side.officer_count == 1 and side.officers[0].points == 0:
+        return NOBODY
+    return _richest_nearby(battle, unit) if side.has_officers else 0
+
+
+@inline
 def points_at_hand(battle: Battle, unit: Unit) -> int:
-    """The most that one officer within 20 cm could spend on a unit."""
-    place = _richest_nearby(battle, unit)
-    return 0 if place == NOBODY else side_of(battle, unit).officers[place].points
+    place = _payer(battle, unit)
+    return 0 if place == NOBODY else officer_at(side_of(battle, unit), place).points
 
 
 @kernel
 def spend(battle: Battle, unit: Unit, points: int) -> bool:
     """Pay for a rally, a boost, a change of target or a delay, if an officer within 20 cm can."""
-    place = _richest_nearby(battle, unit)
-    if place == NOBODY or side_of(battle, unit).officers[place].points < points:
+    place = _payer(battle, unit)
+    if place == NOBODY or officer_at(side_of(battle, unit), place).points < points:
         return False
-    side_of(battle, unit).officers[place].points -= points
+    officer_at(side_of(battle, unit), place).points -= points
     return True
 
 
@@ -149,7 +171,7 @@ def roll_for_initiative(battle: Battle, tables: Tables) -> None:
     first, second = battle.sides[0], battle.sides[1]
     ours = theirs = rolled = 0
     while rolled == 0 or ours + first.bid == theirs + second.bid:
-        ours, theirs = roll(battle.phase_dice, rolled), roll(battle.phase_dice, rolled + 1)
+        ours, theirs = d10(battle.phase_dice, rolled), d10(battle.phase_dice, rolled + 1)
         rolled += 2
     battle.initiative = int(theirs + second.bid > ours + first.bid)
     values = ours, first.bid, theirs, second.bid

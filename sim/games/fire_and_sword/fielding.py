@@ -8,13 +8,13 @@ import numpy as np
 
 from sim.dice.tables import Shelf
 from sim.engine.match import Match
-from sim.engine.scenario import MOST_UNITS, Fielded
+from sim.engine.scenario import Fielded
 from sim.engine.state import NOBODY
 from sim.engine.tallies import Schema, Series, UnitEntry, standard_series
 from sim.games.fire_and_sword import scenario, state
 from sim.games.fire_and_sword.placing import blocks_at_start, colonel_of, officers_of
 from sim.games.fire_and_sword.scenario import SIDEARM, UNSEEN_COMMANDER, Ability, Band, Spec
-from sim.games.fire_and_sword.state import Battle
+from sim.games.fire_and_sword.state import EVERYONE, Battle
 from sim.games.fire_and_sword.terms import (
     DRILL_DIVISORS,
     FOOT_FLIGHT,
@@ -32,9 +32,10 @@ from sim.games.fire_and_sword.terms import (
 from sim.games.fire_and_sword.turn import play_trials
 from sim.jit import dtype_of, fill, new, pack
 from sim.tabletop.blocks import Block
-from sim.tabletop.geometry import Footprint
+from sim.tabletop.geometry import NEVER, Footprint, length
 from sim.tabletop.terrain import areas_where, packed_surface
 
+_LANES = 4
 _COVERS = {"none": 0, "cover": Modifier.COVER, "works": Modifier.WORKS}
 
 
@@ -45,8 +46,9 @@ def prepare(spec: Spec) -> Match[Battle]:
     fill(start, "sides", b"".join(sides))
     fill(start, "objectives", b"".join(_objective(spec, objective) for objective in spec.objectives.values()))
     fill(start, "surface", packed_surface(spec.table))
+    fill(start, "plot", _plot([block for _, block in placed]))
     fill(start, "units", b"".join(units))
-    unused = (2 * MOST_UNITS - len(placed)) * dtype_of(state.Unit).itemsize
+    unused = (EVERYONE - len(placed)) * dtype_of(state.Unit).itemsize
     return Match(play_trials, spec, _schema(spec), start, Shelf().words(), unused)
 
 
@@ -67,6 +69,7 @@ def _rules(spec: Spec, unit_count: int) -> bytes:
         first_turn=rules.start_turn,
         last_turn=rules.turns,
         unit_count=unit_count,
+        plot_length=_LANES * math.ceil(unit_count / _LANES),
         objective_count=len(spec.objectives),
         bids_leftovers=rules.bid_from == "leftovers",
         cover=areas_where(table, lambda area: terrain[area.type].cover == "cover"),
@@ -76,6 +79,12 @@ def _rules(spec: Spec, unit_count: int) -> bytes:
         smoke=areas_where(table, lambda area: terrain[area.type].poor_visibility),
         heights=np.array([terrain[area.type].height for area in table.areas.values()], np.float64).tobytes(),
     )
+
+
+def _plot(blocks: list[Block]) -> bytes:
+    circles = np.full((3, EVERYONE), [[0], [0], [-NEVER]])
+    circles.T[: len(blocks)] = [(at.x, at.y, length(at.half_width, at.half_depth)) for at in blocks]
+    return circles.tobytes()
 
 
 def _objective(spec: Spec, objective: scenario.Objective) -> bytes:
@@ -149,7 +158,7 @@ def _standing(spec: Spec, fielded: Fielded, block: Block) -> dict[str, Any]:
     bases, frontage = spec.bases_at_start(fielded), spec.frontage_at_start(fielded)
     return {
         "at": pack(Footprint, **block._asdict()),
-        "radius": math.hypot(block.half_width, block.half_depth),
+        "radius": length(block.half_width, block.half_depth),
         "is_present": True,
         "side": fielded.side,
         "label": 2 * zlib.crc32(fielded.id.encode("utf-8", "replace")) + fielded.side,

@@ -6,15 +6,16 @@ import numpy as np
 
 from sim.engine.state import NOBODY, Tables
 from sim.engine.tallies import Fate
-from sim.games.fire_and_sword.formation import leave_position, may_be_in_lane
+from sim.games.fire_and_sword.formation import leave_position, slide
 from sim.games.fire_and_sword.losses import disengage, leave
 from sim.games.fire_and_sword.morale import take_morale_test
 from sim.games.fire_and_sword.reports import report_deed, report_place
-from sim.games.fire_and_sword.state import Battle, Unit, gait_of, in_turn, is_steady, side_of, unit_at
+from sim.games.fire_and_sword.sieves import others_in_lane
+from sim.games.fire_and_sword.state import EVERYONE, Battle, Unit, gait_of, in_turn, is_steady, side_of, unit_at
 from sim.games.fire_and_sword.terms import Arm, Happening
-from sim.jit import inline, kernel
+from sim.jit import inline, kernel, scratch
 from sim.tabletop.blocks import HAIR
-from sim.tabletop.geometry import NEVER, block_of, extent, passage
+from sim.tabletop.geometry import NEVER, block_of, extent, free_run, passage
 from sim.tabletop.terrain import run_to_areas, run_to_edge
 
 # The ways that it tries, in order: degrees off the line for home, and whether it goes through friends
@@ -37,30 +38,29 @@ def _run_home(battle: Battle, unit: Unit, uy: float) -> float:
 def _flight_run(battle: Battle, unit: Unit, ux: float, uy: float, distance: float, through: bool) -> float:
     """How far a flight goes this way, or `NEVER` if it is barred. One that ends among friends goes on until clear."""
     block, home = block_of(unit.at), _run_home(battle, unit, uy)
-    run, is_settled = min(distance, home), False
+    run, near, is_settled = min(distance, home), scratch(EVERYONE), False
     while not is_settled:
         is_settled = True
-        for number in range(battle.rules.unit_count):
-            other = unit_at(battle, number)
-            if may_be_in_lane(unit, other, ux, uy, run):
-                enter, clear = passage(block, ux, uy, block_of(other.at))
-                if enter < run - HAIR / 2 and (other.side != unit.side or not (through or other.is_officer)):
-                    return NEVER
-                if enter < run - HAIR / 2 and run < min(clear, home):
-                    run, is_settled = min(clear, home), False
+        for place in range(others_in_lane(battle, unit, ux, uy, run, near)):
+            other = unit_at(battle, near[place])
+            enter, clear = passage(block, ux, uy, block_of(other.at))
+            if enter < run - HAIR / 2 and (other.side != unit.side or not (through or other.is_officer)):
+                return NEVER
+            if enter < run - HAIR / 2 and run < min(clear, home):
+                run, is_settled = min(clear, home), False
     ground = run_to_areas(battle.surface, battle.rules.impassable, block, ux, uy)
     return run if run <= min(ground, run_to_edge(battle.surface, block, ux, uy)) + HAIR / 2 else NEVER
 
 
-@inline
+@kernel
 def _burst_through(battle: Battle, tables: Tables, unit: Unit, ux: float, uy: float, run: float) -> None:
-    side = side_of(battle, unit)
-    for number in range(side.first, side.end):
-        friend = unit_at(battle, number)
-        is_close = is_steady(friend) and not friend.is_officer and may_be_in_lane(unit, friend, ux, uy, run)
-        if is_close and passage(block_of(unit.at), ux, uy, block_of(friend.at))[0] < run - HAIR:
+    near = scratch(EVERYONE)
+    for place in range(others_in_lane(battle, unit, ux, uy, run, near)):
+        friend = unit_at(battle, near[place])
+        is_met = free_run(block_of(unit.at), ux, uy, block_of(friend.at)) < run - HAIR
+        if is_met and is_steady(friend) and not friend.is_officer:
             friend.doings.has_fired = True
-            report_deed(battle, tables, Happening.PASS_THROUGH, unit, number)
+            report_deed(battle, tables, Happening.PASS_THROUGH, unit, friend.number)
             take_morale_test(battle, tables, friend, 0)
 
 
@@ -81,8 +81,7 @@ def flee(battle: Battle, tables: Tables, unit: Unit, distance: float) -> None:
             if _THROUGH[way]:
                 _burst_through(battle, tables, unit, ux, uy, run)
             is_home = run >= _run_home(battle, unit, uy) - HAIR
-            unit.at.x += ux * run
-            unit.at.y += uy * run
+            slide(battle, unit, ux, uy, run)
             report_place(battle, tables, Happening.FLEE, unit, NOBODY)
             if is_home:
                 leave(battle, tables, unit, Fate.FLED)

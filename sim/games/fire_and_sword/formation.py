@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from sim.engine.state import NOBODY, Tables
 from sim.games.fire_and_sword.reports import report_deed, tally
-from sim.games.fire_and_sword.state import Battle, Unit, stands_still, unit_at
-from sim.games.fire_and_sword.terms import Counter, Happening, Obstacles, Spirit
-from sim.jit import inline, kernel
+from sim.games.fire_and_sword.sieves import others_in_lane, plot, units_near
+from sim.games.fire_and_sword.state import EVERYONE, Battle, Unit, is_steady, stands_still, unit_at
+from sim.games.fire_and_sword.terms import Counter, Happening, Obstacles
+from sim.jit import inline, kernel, scratch
 from sim.tabletop.blocks import HAIR, Block
 from sim.tabletop.geometry import Quarter, block_of, length, moved, overlap, passage, put
 from sim.tabletop.terrain import areas_under, on_table, run_to_areas, run_to_edge
@@ -26,7 +27,7 @@ class Lane(NamedTuple):
 
 @inline
 def ranks_of(bases: int, frontage: int) -> int:
-    return (bases + frontage - 1) // frontage
+    return int((bases - 1) / frontage) + 1  # far quicker than dividing integers
 
 
 @inline
@@ -38,10 +39,18 @@ def formed(battle: Battle, block: Block, bases: int, frontage: int) -> Block:
 
 
 @kernel
-def form_up(unit: Unit, block: Block, frontage: int) -> None:
+def form_up(battle: Battle, unit: Unit, block: Block, frontage: int) -> None:
     put(unit.at, block)
     unit.frontage, unit.ranks = frontage, ranks_of(unit.bases, frontage)
     unit.radius = length(block.half_width, block.half_depth)
+    plot(battle, unit)
+
+
+@inline
+def slide(battle: Battle, unit: Unit, ux: float, uy: float, run: float) -> None:
+    unit.at.x += ux * run
+    unit.at.y += uy * run
+    plot(battle, unit)
 
 
 @inline
@@ -52,32 +61,16 @@ def leave_position(unit: Unit) -> None:
         unit.obstacles = Obstacles.NONE
 
 
-@inline
-def is_near(other: Unit, x: float, y: float, reach: float) -> bool:
-    """A quick test that fails only if all of a unit is farther than `reach` from a point."""
-    across, along, limit = other.at.x - x, other.at.y - y, reach + other.radius + HAIR
-    return across * across + along * along <= limit * limit
-
-
 @kernel
 def is_free(battle: Battle, unit: Unit, block: Block) -> bool:
     """Whether some ground is on the table, passable, and clear of all other units."""
     if not on_table(battle.surface, block):
         return False
-    radius = length(block.half_width, block.half_depth)
-    for number in range(battle.rules.unit_count):
-        other = unit_at(battle, number)
-        is_close = is_near(other, block.x, block.y, radius) and other.is_present and number != unit.number
-        if is_close and overlap(block, block_of(other.at)):
+    near, radius = scratch(EVERYONE), length(block.half_width, block.half_depth)
+    for place in range(units_near(battle, block.x, block.y, radius, unit.number, near)):
+        if overlap(block, block_of(unit_at(battle, near[place]).at)):
             return False
     return not (battle.rules.impassable and areas_under(battle.surface, battle.rules.impassable, block))
-
-
-@inline
-def may_be_in_lane(unit: Unit, other: Unit, ux: float, uy: float, run: float) -> bool:
-    x, y, room = other.at.x - unit.at.x, other.at.y - unit.at.y, unit.radius + other.radius
-    is_close = (abs(x * uy - y * ux) < room) & (abs(x * ux + y * uy - run / 2) < run / 2 + room)
-    return is_close and other.is_present and other.number != unit.number
 
 
 @inline
@@ -85,9 +78,7 @@ def gives_way(friend: Unit, unit: Unit, through: bool) -> bool:
     """Officers are a few riders, who pass and are passed freely."""
     if friend.side != unit.side or friend.foe != NOBODY:
         return False
-    return (
-        friend.is_officer or unit.is_officer or (through and stands_still(friend) and friend.spirit != Spirit.FLEEING)
-    )
+    return friend.is_officer or unit.is_officer or (through and stands_still(friend) and is_steady(friend))
 
 
 @kernel
@@ -97,33 +88,33 @@ def find_lane(battle: Battle, unit: Unit, ux: float, uy: float, distance: float,
     run = min(distance, run_to_edge(battle.surface, block, ux, uy))
     if battle.rules.impassable:
         run = min(run, run_to_areas(battle.surface, battle.rules.impassable, block, ux, uy))
+    near = scratch(EVERYONE)
+    count = others_in_lane(battle, unit, ux, uy, run + berth, near)
     is_settled = False
     while not is_settled:  # stopping short may land it on a friend whom it would have cleared
         is_settled = True
-        for number in range(battle.rules.unit_count):
-            other = unit_at(battle, number)
-            if number == met or not may_be_in_lane(unit, other, ux, uy, run + berth):
-                continue
+        for place in range(count):
+            other = unit_at(battle, near[place])
             enter, leave = passage(block, ux, uy, block_of(other.at))
             stop = enter if other.side == unit.side else max(enter - berth, 0.0)
             if leave <= run + HAIR and gives_way(other, unit, through):
                 may_cross = True
             elif stop < run or (stop <= run + HAIR and met == NOBODY):
                 is_settled = is_settled and not (may_cross and stop < run)
-                run, met = min(stop, run), number
+                run, met = min(stop, run), other.number
     return Lane(ux, uy, run, met, may_cross)
 
 
 @kernel
 def _pass_through(battle: Battle, tables: Tables, unit: Unit, lane: Lane) -> None:
-    for number in range(battle.rules.unit_count):
-        friend = unit_at(battle, number)
-        if not friend.is_officer and may_be_in_lane(unit, friend, lane.ux, lane.uy, lane.run):
-            _, leave = passage(block_of(unit.at), lane.ux, lane.uy, block_of(friend.at))
-            if leave <= lane.run + HAIR:
-                friend.doings.is_held = friend.doings.has_fired = True
-                tally(battle, tables, unit, Counter.PASSAGES)
-                report_deed(battle, tables, Happening.PASS_THROUGH, unit, number)
+    near = scratch(EVERYONE)
+    for place in range(others_in_lane(battle, unit, lane.ux, lane.uy, lane.run, near)):
+        friend = unit_at(battle, near[place])
+        _, leave = passage(block_of(unit.at), lane.ux, lane.uy, block_of(friend.at))
+        if leave <= lane.run + HAIR and not friend.is_officer:
+            friend.doings.is_held = friend.doings.has_fired = True
+            tally(battle, tables, unit, Counter.PASSAGES)
+            report_deed(battle, tables, Happening.PASS_THROUGH, unit, friend.number)
 
 
 @inline
@@ -132,6 +123,5 @@ def go(battle: Battle, tables: Tables, unit: Unit, lane: Lane) -> None:
     if lane.run > 0:
         if lane.may_cross and not unit.is_officer:
             _pass_through(battle, tables, unit, lane)
-        unit.at.x += lane.ux * lane.run
-        unit.at.y += lane.uy * lane.run
+        slide(battle, unit, lane.ux, lane.uy, lane.run)
         unit.doings.travelled += lane.run

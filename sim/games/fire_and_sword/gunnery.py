@@ -24,6 +24,18 @@ def band(unit: Unit, number: int) -> float:
 
 
 @inline
+def _farthest(battle: Battle, unit: Unit) -> float:
+    """Shots at maximum range are taken only with ammunition to spare."""
+    return band(unit, min(side_of(battle, unit).tactics.open_fire, 1 + (unit.ammunition > turns_left(battle))))
+
+
+@inline
+def limit(battle: Battle, unit: Unit) -> float:
+    """Beyond this a unit would hold its fire, so it need not look."""
+    return reach_of(unit) - (0.0 if is_random(battle, unit) else unit.weapon.maximum - _farthest(battle, unit))
+
+
+@inline
 def has_salvo(battle: Battle, unit: Unit) -> bool:
     return unit.salvo and side_of(battle, unit).tactics.may_salvo and unit.ammunition >= battle.rules.salvo_rounds
 
@@ -53,11 +65,8 @@ def choose_target(battle: Battle, unit: Unit, nearest: Aim, step: Step) -> Aim:
     theirs, tactics, target = enemy_of(battle, unit), side_of(battle, unit).tactics, unit_at(battle, nearest.target)
     if is_random(battle, unit):
         enemy = unit_at(battle, theirs.first + pick_any(battle.core, theirs.end - theirs.first))
-        aim = (
-            aim_at(battle, unit, enemy, reach_of(unit))
-            if enemy.is_present and points_at_hand(battle, unit)
-            else nearest
-        )
+        can_pay = enemy.is_present and points_at_hand(battle, unit) > 0
+        aim = aim_at(battle, unit, enemy, reach_of(unit)) if can_pay else nearest
         return nearest if aim.target == NOBODY else aim
     is_poor = target.foe != NOBODY or target.skirmishers or not (target.fights and is_steady(target))
     if not (tactics.spends_on_fire and (is_poor or not tactics.boosts_morale) and spare_points(battle, unit)):
@@ -65,7 +74,7 @@ def choose_target(battle: Battle, unit: Unit, nearest: Aim, step: Step) -> Aim:
     best, most = nearest, _WORTH_A_POINT * _worth(battle, unit, nearest, step)
     for number in range(theirs.first, theirs.end):
         if number != nearest.target and unit_at(battle, number).is_present:
-            aim = aim_at(battle, unit, unit_at(battle, number), band(unit, tactics.open_fire))
+            aim = aim_at(battle, unit, unit_at(battle, number), _farthest(battle, unit))
             worth = 0.0 if aim.target == NOBODY else _worth(battle, unit, aim, step)
             if worth > most:
                 best, most = aim, worth
@@ -90,15 +99,13 @@ def _best_mode(battle: Battle, unit: Unit, aim: Aim, step: Step) -> int:
 
 @inline
 def choose_mode(battle: Battle, unit: Unit, aim: Aim, step: Step) -> int:
-    """A legal way to fire, or `HOLD_FIRE`. Shots at maximum range are taken only with ammunition to spare."""
+    """A legal way to fire, or `HOLD_FIRE`."""
     if is_random(battle, unit):
         mode = pick_any(battle.core, _MODES + 1) - 1
         mode = mode if mode == HOLD_FIRE or may_use(battle, unit, aim, mode, step) else Mode.ONE_RANK.value
         return mode if range_in(unit, aim, mode) <= unit.weapon.maximum + HAIR else HOLD_FIRE
-    mode, farthest = _best_mode(battle, unit, aim, step), side_of(battle, unit).tactics.open_fire
-    if unit.ammunition <= turns_left(battle):
-        farthest = min(farthest, 1)
-    if range_in(unit, aim, mode) > band(unit, farthest) + HAIR:
+    mode = _best_mode(battle, unit, aim, step)
+    if range_in(unit, aim, mode) > _farthest(battle, unit) + HAIR:
         return HOLD_FIRE
     return mode if battle.rules.ones_always_hit or volley_of(battle, unit, aim, mode, step).skill > 0 else HOLD_FIRE
 

@@ -5,6 +5,7 @@ from sim.engine.tallies import Fate
 from sim.games.fire_and_sword.formation import form_up, formed
 from sim.games.fire_and_sword.manoeuvres import may_split
 from sim.games.fire_and_sword.reports import report_deed
+from sim.games.fire_and_sword.sieves import plot
 from sim.games.fire_and_sword.state import Battle, Unit, enemy_of, in_turn, side_of, unit_at
 from sim.games.fire_and_sword.terms import Happening
 from sim.jit import inline, kernel
@@ -54,6 +55,7 @@ def leave(battle: Battle, tables: Tables, unit: Unit, fate: Fate) -> None:
         side.casualties += unit.standing
         unit.standing = 0
     unit.is_present, unit.must_flee, unit.bases = False, False, unit.standing
+    plot(battle, unit)
     unit.fate = fate if unit.standing else Fate.DESTROYED
     report_deed(battle, tables, Happening.LEAVE, unit, unit.standing)
 
@@ -70,6 +72,6 @@ def take_off_losses(battle: Battle, tables: Tables) -> None:
             leave(battle, tables, unit, Fate.DESTROYED)
             continue
         unit.bases, frontage = unit.standing, min(unit.frontage, unit.standing)
-        form_up(unit, formed(battle, block_of(unit.at), unit.bases, frontage), frontage)
+        form_up(battle, unit, formed(battle, block_of(unit.at), unit.bases, frontage), frontage)
         if not may_split(unit, unit.second_front):
             unit.second_front = Quarter.FRONT.value

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from sim.engine.recording import count
 from sim.engine.state import NOBODY, Tables
-from sim.games.fire_and_sword.formation import form_up, is_free, is_near, leave_position, ranks_of
+from sim.games.fire_and_sword.formation import form_up, is_free, leave_position, ranks_of
 from sim.games.fire_and_sword.movement import face_about, may_face, take_frontage
 from sim.games.fire_and_sword.reports import report
+from sim.games.fire_and_sword.sieves import is_near
 from sim.games.fire_and_sword.state import Battle, Unit, gait_of, is_steady, side_of, unit_at
 from sim.games.fire_and_sword.terms import Arm, Counter, Happening, Manoeuvre, Obstacles, Order
 from sim.jit import inline, kernel
@@ -91,7 +92,7 @@ def _reform(battle: Battle, unit: Unit, drill: Drill) -> bool:
         kept, swapped = max(kept, length(same[0] - x, same[1] - y)), max(swapped, length(other[0] - x, other[1] - y))
     if min(kept, swapped) > gait_of(unit).move + HAIR or not is_free(battle, unit, block):
         return False
-    form_up(unit, block, frontage)
+    form_up(battle, unit, block, frontage)
     leave_position(unit)
     return True
 

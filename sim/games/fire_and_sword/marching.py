@@ -7,7 +7,7 @@ from sim.games.fire_and_sword.chores import CLOSE, next_chore
 from sim.games.fire_and_sword.formation import BERTH, find_lane
 from sim.games.fire_and_sword.intents import customer, is_staying, seeks_enemy, stand_off
 from sim.games.fire_and_sword.manoeuvres import MANOEUVRES_A_TURN, manoeuvre
-from sim.games.fire_and_sword.movement import advance, change_frontage, ride, turn, wheel
+from sim.games.fire_and_sword.movement import advance, change_frontage, lane_ahead, ride, take_lane, turn, wheel
 from sim.games.fire_and_sword.reactions import turns_left
 from sim.games.fire_and_sword.state import Battle, Unit, gait_of, side_of, unit_at
 from sim.games.fire_and_sword.terms import SMALL_SHIFT, Arm, Manoeuvre, Order, Rank, Spirit
@@ -53,7 +53,7 @@ def _press_on(battle: Battle, tables: Tables, unit: Unit, distance: float, goal:
     if wanted <= HAIR:
         return
     through = unit.plan.distance > _FAR or turns_left(battle) == 0
-    lane = find_lane(battle, unit, at.dx, at.dy, wanted, BERTH, through)
+    lane = lane_ahead(battle, unit, wanted, through)
     is_baulked = lane.met == NOBODY or (lane.met != goal and unit_at(battle, lane.met).side == unit.side)
     if is_baulked and lane.run < wanted / 2 and distance - lane.run > _FOOTHOLD:
         best, most = 0.0, lane.run + _FOOTHOLD
@@ -64,8 +64,8 @@ def _press_on(battle: Battle, tables: Tables, unit: Unit, distance: float, goal:
                 best, most = aside, run
         if best:
             _wheel_to(battle, tables, unit, best, _DETOUR_COS)
-        through |= best == 0
-    advance(battle, tables, unit, wanted, through)
+        lane = lane_ahead(battle, unit, wanted, through or best == 0)
+    take_lane(battle, tables, unit, lane)
 
 
 @inline
@@ -100,7 +100,14 @@ def _march(battle: Battle, tables: Tables, unit: Unit) -> None:
     if stays:
         _edge_closer(battle, tables, unit)
     elif seeks_enemy(battle, unit):
-        _head_for(battle, tables, unit, enemy.at.x, enemy.at.y, enemy.at.half_width + plan.distance / 4)
+        _head_for(
+            battle,
+            tables,
+            unit,
+            enemy.at.x,
+            enemy.at.y,
+            enemy.at.half_width + plan.distance * 0.25,
+        )
         aim = BERTH if plan.is_blind and gait_of(unit).arm == Arm.GUN else 0.8 * stand_off(battle, unit)
         is_groping = plan.is_blind and plan.distance < stand_off(battle, unit)
         _press_on(battle, tables, unit, plan.distance / 2 if is_groping else plan.distance - aim, NOBODY)
@@ -133,26 +140,36 @@ def attend(battle: Battle, tables: Tables, officer: Unit) -> None:
     for number in range(side.first, side.end):
         unit = unit_at(battle, number)
         is_his = unit.colonel != NOBODY and side.officers[unit.colonel].unit == officer.number
-        if unit.is_present and unit.fights and (is_his or officer.rank != Rank.COLONEL):
-            weight = 1.0 if unit.spirit == Spirit.GOOD_ORDER else 3.0
-            x, y, total = x + weight * unit.at.x, y + weight * unit.at.y, total + weight
+        counts = unit.is_present & unit.fights & (is_his | (officer.rank != Rank.COLONEL))
+        weight = counts * (1 + 2 * (unit.spirit != Spirit.GOOD_ORDER))
+        x, y, total = x + weight * unit.at.x, y + weight * unit.at.y, total + weight
     if total:
         ride(battle, tables, officer, x / total, y / total - _BEHIND * side.forward)
 
 
 @inline
+def _charge(battle: Battle, tables: Tables, unit: Unit) -> None:
+    """As it was planned if the enemy has not moved since, and else at whoever is best now."""
+    if unit.side == battle.initiative and begin_charge(battle, tables, unit, unit_at(battle, unit.plan.target)):
+        return
+    target, _ = best_charge(battle, unit, unit.plan.margin - _SECOND_BEST)
+    if target != NOBODY:
+        begin_charge(battle, tables, unit, unit_at(battle, target))
+
+
+@inline
 def move(battle: Battle, tables: Tables, unit: Unit) -> None:
+    """With no order, only those who are in no state to fight fall back."""
+    if unit.order == Order.CHARGE:
+        _charge(battle, tables, unit)
+        return
+    if unit.order == Order.NONE and unit.fights and unit.spirit == Spirit.GOOD_ORDER:
+        return
     if unit.side != battle.initiative:  # the enemy has moved since the orders were given
         look_round(battle, unit)
     if unit.order == Order.MOVE:
         _march(battle, tables, unit)
     elif unit.order == Order.DEFENCE:
         _stand(battle, tables, unit)
-    elif unit.order == Order.CHARGE:
-        target, _ = best_charge(battle, unit, unit.plan.margin - _SECOND_BEST)
-        if target != NOBODY:
-            begin_charge(battle, tables, unit, unit_at(battle, target))
-    elif unit.plan.distance < CLOSE and (unit.spirit != Spirit.GOOD_ORDER or not unit.fights):
-        is_holding = unit.plan.objective != NOBODY and unit.plan.journey == 0
-        if not is_holding:
-            advance(battle, tables, unit, CLOSE if unit.at.dy * side_of(battle, unit).forward < 0 else -CLOSE, False)
+    elif unit.plan.distance < CLOSE and (unit.plan.objective == NOBODY or unit.plan.journey > 0):
+        advance(battle, tables, unit, CLOSE if unit.at.dy * side_of(battle, unit).forward < 0 else -CLOSE, False)

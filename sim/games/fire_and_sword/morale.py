@@ -5,7 +5,7 @@ from sim.engine.state import NOBODY, Tables
 from sim.games.fire_and_sword import reactions
 from sim.games.fire_and_sword.command import buy_boost, spend
 from sim.games.fire_and_sword.reports import report, report_deed, tally
-from sim.games.fire_and_sword.rolls import Phase, Purpose, key_for, limited, roll, take_up_dice
+from sim.games.fire_and_sword.rolls import Phase, Purpose, d10, key_for, limited, take_up_dice
 from sim.games.fire_and_sword.state import Battle, Unit, is_steady, unit_at
 from sim.games.fire_and_sword.terms import Counter, Happening, Order, Spirit
 from sim.jit import inline, kernel
@@ -28,7 +28,7 @@ def _roll_morale(battle: Battle, tables: Tables, unit: Unit, penalty: int, is_ra
     needed = morale_of(battle, unit) - penalty
     boost = buy_boost(battle, tables, unit, reactions.morale_boost(battle, unit, needed, is_rally))
     unit.doings.tests += 1
-    return roll(key_for(battle, unit, Purpose.MORALE.value), unit.doings.tests), needed + boost, boost
+    return d10(key_for(battle, unit, Purpose.MORALE.value), unit.doings.tests), needed + boost, boost
 
 
 @kernel

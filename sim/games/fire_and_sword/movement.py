@@ -3,8 +3,9 @@
 import math
 
 from sim.engine.state import NOBODY, Tables
-from sim.games.fire_and_sword.formation import BERTH, find_lane, form_up, formed, go, is_free, leave_position
+from sim.games.fire_and_sword.formation import BERTH, Lane, find_lane, form_up, formed, go, is_free, leave_position
 from sim.games.fire_and_sword.reports import tally
+from sim.games.fire_and_sword.sieves import plot
 from sim.games.fire_and_sword.state import Battle, Unit, gait_of, is_steady, side_of
 from sim.games.fire_and_sword.terms import SMALL_SHIFT, Counter, Order
 from sim.jit import inline, kernel
@@ -59,24 +60,38 @@ def may_face(unit: Unit, dx: float, dy: float) -> bool:
     return unit.turns_about or unit.mounted == 1 or dx * unit.doings.start.dx + dy * unit.doings.start.dy >= -HAIR
 
 
-@kernel
-def advance(battle: Battle, tables: Tables, unit: Unit, distance: float, through: bool) -> float:
-    """Straight ahead, or for a distance below 0 straight back, at half speed. With no order, only towards home."""
-    doings, sign = unit.doings, 1.0 if distance > 0 else -1.0
+@inline
+def _rate(unit: Unit, is_backward: bool) -> float:
+    """What a centimetre costs. Going backward is at half speed, but for a shift or a charge's wheel."""
+    return 2.0 if is_backward and (unit.order == Order.MOVE or unit.order == Order.NONE) else 1.0
+
+
+@inline
+def lane_ahead(battle: Battle, unit: Unit, distance: float, through: bool) -> Lane:
+    """Straight ahead, or for a distance below 0 straight back. With no order, only towards home."""
+    sign = 1.0 if distance > 0 else -1.0
     ux, uy = sign * unit.at.dx, sign * unit.at.dy
-    rate = 1.0 if distance > 0 or unit.order == Order.DEFENCE else 2.0
-    wanted = min(abs(distance), doings.move_left / rate)
+    wanted = min(abs(distance), unit.doings.move_left / _rate(unit, distance < 0))
     if wanted <= HAIR or (unit.order == Order.NONE and not is_homeward(battle, unit, uy)):
-        return 0.0
-    lane = find_lane(battle, unit, ux, uy, wanted, BERTH, through)
-    if lane.run <= HAIR:
-        return 0.0
-    go(battle, tables, unit, lane)
-    doings.move_left -= rate * lane.run
-    doings.backed += lane.run * (distance < 0)
-    if unit.order != Order.DEFENCE:
-        leave_position(unit)
-    return lane.run
+        return Lane(ux, uy, 0.0, NOBODY, False)
+    return find_lane(battle, unit, ux, uy, wanted, BERTH, through)
+
+
+@kernel
+def take_lane(battle: Battle, tables: Tables, unit: Unit, lane: Lane) -> None:
+    """One that `lane_ahead` has just found."""
+    if lane.run > HAIR:
+        is_backward = lane.ux * unit.at.dx + lane.uy * unit.at.dy < 0
+        go(battle, tables, unit, lane)
+        unit.doings.move_left -= _rate(unit, is_backward) * lane.run
+        unit.doings.backed += lane.run * is_backward
+        if unit.order != Order.DEFENCE:
+            leave_position(unit)
+
+
+@kernel
+def advance(battle: Battle, tables: Tables, unit: Unit, distance: float, through: bool) -> None:
+    take_lane(battle, tables, unit, lane_ahead(battle, unit, distance, through))
 
 
 @kernel
@@ -89,8 +104,7 @@ def wheel(battle: Battle, tables: Tables, unit: Unit, dx: float, dy: float, back
     if doings.move_left <= HAIR or not (unit.order == Order.MOVE or unit.order == Order.CHARGE):
         return False
     angle = math.atan2(dx * at.dy - dy * at.dx, dx * at.dx + dy * at.dy)  # clockwise
-    rate = 2.0 if backward and unit.order == Order.MOVE else 1.0
-    arc = 2 * unit.radius * abs(angle)
+    rate, arc = _rate(unit, backward), 2 * unit.radius * abs(angle)
     if rate * arc > doings.move_left:
         angle *= doings.move_left / (rate * arc)
         arc, cos, sin = doings.move_left / rate, math.cos(angle), math.sin(angle)
@@ -102,6 +116,7 @@ def wheel(battle: Battle, tables: Tables, unit: Unit, dx: float, dy: float, back
     if not (may_face(unit, dx, dy) and is_free(battle, unit, block)):
         return False
     put(at, block)
+    plot(battle, unit)
     doings.move_left -= rate * arc
     doings.travelled += arc
     leave_position(unit)
@@ -117,7 +132,7 @@ def face_about(battle: Battle, unit: Unit, towards: int) -> bool:
     if not may_face(unit, block.dx, block.dy):
         return False
     frontage = unit.frontage if towards == Quarter.REAR else unit.ranks
-    form_up(unit, formed(battle, block, unit.bases, frontage), frontage)
+    form_up(battle, unit, formed(battle, block, unit.bases, frontage), frontage)
     leave_position(unit)
     return True
 
@@ -130,7 +145,7 @@ def take_frontage(battle: Battle, unit: Unit, frontage: int) -> bool:
     block = formed(battle, block_of(unit.at), unit.bases, frontage)
     if not is_free(battle, unit, block):
         return False
-    form_up(unit, block, frontage)
+    form_up(battle, unit, block, frontage)
     unit.second_front = Quarter.FRONT.value
     return True
 

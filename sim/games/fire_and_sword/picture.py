@@ -24,10 +24,15 @@ def _objectives(spec: Spec) -> Iterator[Shape]:
         yield Label(drawn(table, x, y + 1.2 * text_height(table)), text, text_height(table))
 
 
-def _unit(spec: Spec, unit: Fielded, block: Block, bases: int, spirit: int) -> Iterator[Shape]:
+def _short(name: str) -> str:
+    """`cossack_horse_2` is CH2, and `reiters_1` is Rei1."""
+    *words, number = name.split("_") if name.rpartition("_")[2].isdigit() else (*name.split("_"), "")
+    return (words[0][:3].capitalize() if len(words) == 1 else "".join(word[:1] for word in words).upper()) + number
+
+
+def _unit(spec: Spec, unit: Fielded, block: Block, spirit: int) -> Iterator[Shape]:
     """Shaken units are pale, and fleeing ones are marked as well."""
-    name = unit.type.rpartition("_")[2][:3].capitalize()
-    text = (name if spec.units[unit.type].models == 1 else f"{name} {bases}") + "!" * (spirit == Spirit.FLEEING)
+    text = _short(unit.id) + "!" * (spirit == Spirit.FLEEING)
     return counter(spec.table, block, unit.side, text, faded=spirit != Spirit.GOOD_ORDER)
 
 
@@ -38,7 +43,7 @@ def _table(spec: Spec, units: Iterable[Shape], caption: str) -> Picture:
 def set_up_picture(spec: Spec) -> Picture:
     shapes: list[Shape] = []
     for unit, block in blocks_at_start(spec):
-        shapes += _unit(spec, unit, block, spec.bases_at_start(unit), Spirit[spec.as_placed(unit).state.upper()])
+        shapes += _unit(spec, unit, block, Spirit[spec.as_placed(unit).state.upper()])
     bottom, top = spec.side_names
     return _table(spec, shapes, f"{spec.table.width:g} by {spec.table.depth:g} cm: {bottom} below, {top} above")
 
@@ -48,6 +53,6 @@ def picture(spec: Spec, battle: "Battle") -> Picture:
     for number, fielded in enumerate(spec.fielded()):
         if (unit := battle.units[number]).is_present:
             block = Block(*(float(getattr(unit.at, name)) for name in Block._fields))
-            shapes += _unit(spec, fielded, block, int(unit.bases), int(unit.spirit))
+            shapes += _unit(spec, fielded, block, int(unit.spirit))
     scores = (f"{name} {battle.sides[side].victory_points}" for side, name in enumerate(spec.side_names))
     return _table(spec, shapes, f"Victory points: {', '.join(scores)}")

@@ -10,7 +10,7 @@ from sim.games.fire_and_sword.gunnery import has_salvo
 from sim.games.fire_and_sword.intents import caracoles, countermarches, is_staying
 from sim.games.fire_and_sword.reactions import kept_for_bid, turns_left
 from sim.games.fire_and_sword.sight import nearest_aim
-from sim.games.fire_and_sword.state import Battle, Unit, gait_of, side_of, unit_at
+from sim.games.fire_and_sword.state import Battle, Unit, gait_of, side_at, side_of, unit_at
 from sim.games.fire_and_sword.terms import Arm, Manoeuvre, Order, Rank
 from sim.jit import inline, kernel
 from sim.tabletop.geometry import NEVER, Quarter, block_of, quarter
@@ -29,6 +29,7 @@ SCHEMES = len(Scheme)
 CHANGES = 3  # either of the orders that it would not have had, or another objective
 _BOLDNESS = 2.5
 _FIRST_CALL = 100.0
+_GUNS_WAIT = 0.2  # a gun is one base, so it gets the points that the others leave
 
 
 @inline
@@ -42,7 +43,7 @@ def _survey(battle: Battle, unit: Unit, option: int, seeks_elsewhere: bool) -> N
     look_round(battle, unit)
     plan.margin = side_of(battle, unit).tactics.charge_margin
     plan.margin += _BOLDNESS * (int(option == Scheme.WARY) - int(option == Scheme.BOLD))
-    plan.is_blind = unit.doings.found_no_target and plan.distance < 0.7 * unit.weapon.maximum
+    plan.is_blind = unit.doings.found_no_target and plan.distance < unit.weapon.long
     plan.objective = NOBODY
     if arm == Arm.GUN:
         plan.is_blind = nearest_aim(battle, unit, unit.weapon.long if unit.mounted else unit.weapon.maximum).target < 0
@@ -68,8 +69,8 @@ def _would_charge(battle: Battle, unit: Unit) -> float:
         enemy = unit_at(battle, plan.enemy)
         if abs(enemy.at.x - objective.x) + abs(enemy.at.y - objective.y) > 1.5 * objective.radius + enemy.radius:
             return 0.0
-    target, lead = best_charge(battle, unit, plan.margin)
-    return 0.0 if target == NOBODY else 3.0 + max(lead, 0.0)
+    plan.target, lead = best_charge(battle, unit, plan.margin)
+    return 0.0 if plan.target == NOBODY else 1.5 + max(lead, 0.0)
 
 
 @inline
@@ -101,7 +102,8 @@ def _overrule(battle: Battle, unit: Unit, change: int) -> None:
     plan = unit.plan
     wish = 1 + (plan.wish + change) % 3 if change < 2 else Order.MOVE.value
     if wish == Order.CHARGE:
-        if not may_take(unit, wish) or best_charge(battle, unit, -NEVER)[0] == NOBODY:
+        plan.target = best_charge(battle, unit, -NEVER)[0] if may_take(unit, wish) else NOBODY
+        if plan.target == NOBODY:
             return
         plan.margin = -NEVER
     plan.wish, plan.urgency = wish, _FIRST_CALL
@@ -132,7 +134,7 @@ def _pay_for(battle: Battle, tables: Tables, unit: Unit) -> None:
 @kernel
 def give_orders(battle: Battle, tables: Tables, side: int, option: int) -> None:
     """Option 0 is the heuristic player's own."""
-    ours, slot, wishes = battle.sides[side], option - SCHEMES, 0
+    ours, slot, wishes = side_at(battle, side), option - SCHEMES, 0
     for place in range(battle.rules.objective_count):
         battle.objectives[place].claims = 0
     for number in range(ours.first, ours.end):
@@ -141,6 +143,7 @@ def give_orders(battle: Battle, tables: Tables, side: int, option: int) -> None:
         if is_free_to_act(unit):
             _survey(battle, unit, option, slot == CHANGES - 1)
             unit.plan.wish, unit.plan.urgency = _wish(battle, unit)
+            unit.plan.urgency *= _GUNS_WAIT if gait_of(unit).arm == Arm.GUN else 1.0
             if 0 <= slot < CHANGES:
                 _overrule(battle, unit, slot)
             slot -= CHANGES
@@ -153,3 +156,5 @@ def give_orders(battle: Battle, tables: Tables, side: int, option: int) -> None:
                 keenest = unit_at(battle, number)
         keenest.plan.urgency = 0.0
         _pay_for(battle, tables, keenest)
+        if ours.officer_count == 1 and ours.officers[0].points == 0:
+            return

@@ -7,7 +7,7 @@ from sim.games.fire_and_sword import planning, whims
 from sim.games.fire_and_sword.command import highest_bid
 from sim.games.fire_and_sword.morale import may_rally, rally
 from sim.games.fire_and_sword.reactions import by_chance, turns_left
-from sim.games.fire_and_sword.state import Battle, Stage, unit_at
+from sim.games.fire_and_sword.state import Battle, Stage, side_at, unit_at
 from sim.games.fire_and_sword.terms import Spirit
 from sim.games.fire_and_sword.victory import held_points
 from sim.jit import inline, kernel
@@ -23,7 +23,7 @@ _THRIFT = 0.01  # what an order point in hand is worth
 @inline
 def choose_bid(battle: Battle, side: int, option: int) -> int:
     """Search's other options are the lowest bids but the usual one."""
-    ours = battle.sides[side]
+    ours = side_at(battle, side)
     most = highest_bid(battle, ours)
     if plays_at_random(battle.core, side):
         return pick_any(battle.core, most + 1)
@@ -36,7 +36,7 @@ def choose_bid(battle: Battle, side: int, option: int) -> int:
 @inline
 def rally_and_order(battle: Battle, tables: Tables, side: int, option: int) -> None:
     """Fleeing units are rallied first. The enemy sees the rallies, but nothing after them."""
-    ours, is_random = battle.sides[side], plays_at_random(battle.core, side)
+    ours, is_random = side_at(battle, side), plays_at_random(battle.core, side)
     shaken = 0
     for number in range(ours.first, ours.end):
         unit = unit_at(battle, number)
@@ -57,7 +57,7 @@ def rally_and_order(battle: Battle, tables: Tables, side: int, option: int) -> N
 
 @kernel
 def shortlist(battle: Battle, tables: Tables) -> int:
-    ours = battle.sides[battle.core.side]
+    ours = side_at(battle, battle.core.side)
     if battle.stage <= Stage.SECOND_BID:
         return min(highest_bid(battle, ours) + 1, _BIDS)
     free = 0
@@ -91,5 +91,5 @@ def value(battle: Battle, tables: Tables, side: int) -> float:
         shaken = _FLIGHT if unit.spirit == Spirit.FLEEING else _DISORDER * (unit.spirit == Spirit.DISORGANISED)
         left = unit.is_present * (1 - shaken) * unit.share * unit.wounds / unit.wounds_each
         lead += (battle.rules.loss_points + 1) * (left if unit.side == side else -left)
-    lead += _THRIFT * battle.sides[side].officers[0].points
+    lead += _THRIFT * side_at(battle, side).officers[0].points
     return 0.5 + 0.5 * lead / (abs(lead) + _CLEAR_LEAD)

@@ -3,7 +3,7 @@
 from sim.engine.players import pick_any, plays_at_random
 from sim.engine.state import NOBODY
 from sim.games.fire_and_sword.command import points_at_hand
-from sim.games.fire_and_sword.state import Battle, Unit, gait_of, side_of
+from sim.games.fire_and_sword.state import Battle, Unit, gait_of, side_at, side_of
 from sim.games.fire_and_sword.terms import MOST_BOOST, Arm
 from sim.jit import inline, kernel
 
@@ -28,7 +28,7 @@ def by_chance(battle: Battle) -> bool:
 
 @inline
 def kept_for_bid(battle: Battle, side: int) -> int:
-    return battle.sides[side].tactics.bid * (battle.rules.bids_leftovers and turns_left(battle) > 0)
+    return side_at(battle, side).tactics.bid * (battle.rules.bids_leftovers and turns_left(battle) > 0)
 
 
 @inline
@@ -86,4 +86,4 @@ def first_to_resolve(battle: Battle) -> int:
     """The unit with which the winner of the initiative starts each step of combat: his own first one."""
     if plays_at_random(battle.core, battle.initiative):
         return pick_any(battle.core, battle.rules.unit_count)
-    return battle.sides[battle.initiative].first
+    return side_at(battle, battle.initiative).first

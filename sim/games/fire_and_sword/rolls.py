@@ -6,6 +6,9 @@ from sim.dice.streams import derive, die
 from sim.games.fire_and_sword.state import Battle, Unit
 from sim.jit import inline, kernel
 
+_FRACTION = (1 << 48) - 1  # the bits of a key that `die` reads
+_DIGITS = 8  # even the last of so many is even to within a millionth
+
 
 class Phase(IntEnum):
     SET_UP = 0
@@ -34,13 +37,20 @@ def key_for(battle: Battle, unit: Unit, purpose: int) -> int:
 
 @inline
 def d10(key: int, number: int) -> int:
+    """The die of that number, among those of a key."""
     return die(derive(key, number), 10)
 
 
 @inline
-def roll(key: int, number: int) -> int:
-    """The die of that number, among those of a key."""
-    return d10(key, number)
+def _passes(key: int, dice: int, needed: int, first_needed: int) -> int:
+    """The dice are the decimal digits of a random fraction, a few from each."""
+    passed, fraction = 0, 0
+    for number in range(dice):
+        if number % _DIGITS == 0:
+            fraction = derive(key, number)
+        passed += die(fraction, 10) <= (needed if number else first_needed)
+        fraction = (fraction & _FRACTION) * 10
+    return passed
 
 
 @inline
@@ -52,9 +62,5 @@ def limited(needed: int) -> int:
 @kernel
 def attack(key: int, dice: int, needed: int, first_needed: int, save: int) -> tuple[int, int]:
     """Hits, and the wounds among them. The first die, which may be boosted, has a number of its own."""
-    hits = saved = 0
-    for number in range(dice):
-        hits += d10(key, number) <= (needed if number else first_needed)
-    for number in range(hits):
-        saved += d10(key, -1 - number) <= save
-    return hits, hits - saved
+    hits = _passes(key, dice, needed, first_needed)
+    return hits, hits - _passes(~key, hits, save, save)

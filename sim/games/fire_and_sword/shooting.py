@@ -28,11 +28,8 @@ def _kind_of_volley(unit: Unit, mode: int, step: Step) -> int:
 
 @inline
 def fire(battle: Battle, tables: Tables, unit: Unit, aim: Aim, mode: int, step: Step) -> None:
-    target, volley, kind = (
-        unit_at(battle, aim.target),
-        volley_of(battle, unit, aim, mode, step),
-        _kind_of_volley(unit, mode, step),
-    )
+    target, kind = unit_at(battle, aim.target), _kind_of_volley(unit, mode, step)
+    volley = volley_of(battle, unit, aim, mode, step)
     boost = buy_boost(battle, tables, unit, gunnery.shot_boost(battle, unit, step)) if battle.rules.boost_shots else 0
     needed, first_needed = to_hit(battle, volley.skill), to_hit(battle, volley.skill + boost)
     hits, wounds = attack(key_for(battle, unit, Purpose.FIRE.value), volley.dice, needed, first_needed, volley.save)
@@ -65,7 +62,7 @@ def put_off(battle: Battle, tables: Tables, unit: Unit) -> bool:
 @inline
 def take_shot(battle: Battle, tables: Tables, unit: Unit, step: Step) -> None:
     """A unit with nothing to shoot at keeps its shot. One that declines a target has passed up its chance."""
-    nearest = nearest_aim(battle, unit, reach_of(unit))
+    nearest = nearest_aim(battle, unit, reach_of(unit) if step == Step.STANDING_FIRE else gunnery.limit(battle, unit))
     unit.doings.found_no_target = nearest.target == NOBODY
     if nearest.target == NOBODY:
         unit.doings.waits = True

@@ -13,6 +13,8 @@ from sim.tabletop.geometry import Footprint
 from sim.tabletop.scenario import MOST_AREAS
 from sim.tabletop.terrain import Surface
 
+EVERYONE = 2 * MOST_UNITS
+
 
 class Stage(IntEnum):
     """The four decisions of a turn. Movement, combat and reorganisation follow the last."""
@@ -79,6 +81,7 @@ class Plan(Record):
     objective: Int
     journey: Float  # to that; 0 once it is there
     is_blind: bool  # it has nothing to shoot at, though the enemy is in range; a gun, for any reason
+    target: Int  # of the charge that it means to make
     margin: Float  # by which it must expect to win, to charge
     wish: Int
     urgency: Float
@@ -206,10 +209,19 @@ class Objective(Record):
     claims: Int  # how many units the player now giving orders has sent
 
 
+class Plot(Record):
+    """The circle round each unit once more, laid out so that the processor can measure several at a time."""
+
+    x: Annotated[Array[Float], EVERYONE]
+    y: Annotated[Array[Float], EVERYONE]
+    radius: Annotated[Array[Float], EVERYONE]  # far below 0 for a unit that is not on the table
+
+
 class Rules(Record):
     first_turn: Int
     last_turn: Int
     unit_count: Int
+    plot_length: Int  # that, rounded up to what the processor takes at a time
     objective_count: Int
     poor_visibility: bool
     bids_leftovers: bool
@@ -249,12 +261,23 @@ class Battle(State):
     sides: Annotated[Array[Side], 2]
     objectives: Annotated[Array[Objective], MOST_OBJECTIVES]
     surface: Surface
-    units: Annotated[Array[Unit], 2 * MOST_UNITS]
+    plot: Plot
+    units: Annotated[Array[Unit], EVERYONE]
 
 
 @inline
 def unit_at(battle: Battle, number: int) -> Unit:
     return battle.units[unsigned(number)]
+
+
+@inline
+def side_at(battle: Battle, number: int) -> Side:
+    return battle.sides[unsigned(number)]
+
+
+@inline
+def officer_at(side: Side, place: int) -> Officer:
+    return side.officers[unsigned(place)]
 
 
 @inline
@@ -282,7 +305,7 @@ def gait_of(unit: Unit) -> Gait:
 @inline
 def is_steady(unit: Unit) -> bool:
     """On the table, and not in flight."""
-    return unit.is_present and unit.spirit != Spirit.FLEEING
+    return unit.is_present & (unit.spirit != Spirit.FLEEING)
 
 
 @inline

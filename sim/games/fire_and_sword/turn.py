@@ -17,7 +17,7 @@ from sim.games.fire_and_sword.movement import begin_move, may_move, wipe_doings
 from sim.games.fire_and_sword.reports import report_place, tally
 from sim.games.fire_and_sword.rolls import Phase, Purpose, take_up_dice
 from sim.games.fire_and_sword.shooting import exchange_fire
-from sim.games.fire_and_sword.state import Battle, Stage, Unit, gait_of, in_turn, unit_at
+from sim.games.fire_and_sword.state import Battle, Stage, Unit, gait_of, in_turn, side_at, unit_at
 from sim.games.fire_and_sword.terms import VICTORY_POINTS, Counter, Happening, Order, Spirit, Step
 from sim.games.fire_and_sword.victory import conclude, is_decided, score
 from sim.jit import Array, entry, inline, kernel
@@ -36,8 +36,8 @@ def set_up(battle: Battle, tables: Tables) -> None:
     score(battle)
     take_count(battle, tables)
     for side in range(2):
-        refresh(battle, battle.sides[side])
-        if battle.sides[side].is_surprised:
+        refresh(battle, side_at(battle, side))
+        if side_at(battle, side).is_surprised:
             panic(battle, tables, side)
     battle.core.turn = battle.rules.first_turn - 1
 
@@ -75,7 +75,7 @@ def movement_phase(battle: Battle, tables: Tables) -> None:
         unit.was_fleeing = unit.is_present and unit.spirit == Spirit.FLEEING
         fugitives += unit.was_fleeing
     for place in range(2):
-        side = battle.sides[place ^ battle.initiative]
+        side = side_at(battle, place ^ battle.initiative)
         for number in range(side.first, side.end if fugitives else side.first):
             unit = unit_at(battle, number)
             if unit.was_fleeing and unit.is_present and unit.foe == NOBODY:
@@ -133,13 +133,13 @@ def reorganise(battle: Battle) -> None:
             unit.order = Order.NONE.value
     if not battle.rules.bids_leftovers:
         for side in range(2):
-            refresh(battle, battle.sides[side])
+            refresh(battle, side_at(battle, side))
 
 
 @inline
 def play_out_turn(battle: Battle, tables: Tables) -> None:
     take_up_dice(battle, Phase.ACTION)
-    battle.resolves_first = battle.sides[battle.initiative].first
+    battle.resolves_first = side_at(battle, battle.initiative).first
     movement_phase(battle, tables)
     combat_phase(battle, tables)
     reorganise(battle)
@@ -155,7 +155,7 @@ def play_out_turn(battle: Battle, tables: Tables) -> None:
 def play(battle: Battle, tables: Tables, option: int) -> None:
     core, side, stage = battle.core, battle.core.side, battle.stage
     if stage <= Stage.SECOND_BID:
-        battle.sides[side].bid = player.choose_bid(battle, side, option)
+        side_at(battle, side).bid = player.choose_bid(battle, side, option)
     else:
         player.rally_and_order(battle, tables, side, option)
     if stage == Stage.FIRST_BID:
@@ -181,7 +181,7 @@ def finish(battle: Battle, tables: Tables) -> None:
         tally_kills(battle.core, tables, number, unit.kills)
 
 
-KERNELS = Kernels(set_up, player.shortlist, play, player.redeal, player.value, finish, rollouts=96, horizon=9)
+KERNELS = Kernels(set_up, player.shortlist, play, player.redeal, player.value, finish, rollouts=48, horizon=9)
 _play_battles = battle_loop(KERNELS)
 
 

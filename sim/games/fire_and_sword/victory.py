@@ -4,11 +4,12 @@ from sim.engine.recording import end_battle, note
 from sim.engine.state import NOBODY, Tables
 from sim.engine.tallies import DRAWN, Fate
 from sim.games.fire_and_sword.losses import leave
-from sim.games.fire_and_sword.state import Battle, Objective, Unit, is_steady, unit_at
+from sim.games.fire_and_sword.sieves import units_near
+from sim.games.fire_and_sword.state import EVERYONE, Battle, Objective, Unit, is_steady, unit_at
 from sim.games.fire_and_sword.terms import Ending, Happening, Spirit
-from sim.jit import inline, kernel
+from sim.jit import inline, kernel, scratch
 from sim.tabletop.blocks import HAIR
-from sim.tabletop.geometry import block_of, distance_to
+from sim.tabletop.geometry import block_of, distance_to, local
 
 
 @inline
@@ -17,16 +18,22 @@ def distance_from(unit: Unit, objective: Objective) -> float:
     return max(distance_to(block_of(unit.at), objective.x, objective.y) - objective.radius - HAIR, 0.0)
 
 
+@inline
+def is_on(unit: Unit, objective: Objective) -> bool:
+    right, ahead = local(block_of(unit.at), objective.x, objective.y)
+    across, along = max(abs(right) - unit.at.half_width, 0.0), max(abs(ahead) - unit.at.half_depth, 0.0)
+    return across * across + along * along <= (objective.radius + HAIR) ** 2
+
+
 @kernel
 def held_points(battle: Battle) -> tuple[int, int]:
     """What each side has from the objectives that it alone is on."""
-    first = second = 0
+    first, second, near = 0, 0, scratch(EVERYONE)
     for place in range(battle.rules.objective_count):
         objective, present = battle.objectives[place], 0
-        for number in range(battle.rules.unit_count):
-            unit = unit_at(battle, number)
-            if unit.fights and is_steady(unit) and distance_from(unit, objective) == 0:
-                present |= 1 << unit.side
+        for index in range(units_near(battle, objective.x, objective.y, objective.radius + HAIR, NOBODY, near)):
+            unit = unit_at(battle, near[index])
+            present |= (unit.fights & is_steady(unit) & is_on(unit, objective)) << unit.side
         first += objective.victory_points * (present == 1)
         second += objective.victory_points * (present == 2)
     return first, second

@@ -101,7 +101,8 @@ def may_use(battle: Battle, unit: Unit, aim: Aim, mode: int, step: Step) -> bool
         return False
     at, start, target = unit.at, unit.doings.start, unit_at(battle, aim.target).at
     is_towards = length(target.x - at.x, target.y - at.y) <= length(target.x - start.x, target.y - start.y) + HAIR
-    return is_towards and unit.doings.backed == 0 and gait_of(unit).arm == Arm.HORSE
+    is_one_move = unit.doings.backed == 0 and unit.doings.travelled <= gait_of(unit).move + 10 * HAIR
+    return is_towards and is_one_move and gait_of(unit).arm == Arm.HORSE
 
 
 @kernel

@@ -4,7 +4,7 @@ import math
 
 from sim.engine.players import pick_any
 from sim.engine.state import Tables
-from sim.games.fire_and_sword.charges import begin_charge, may_charge
+from sim.games.fire_and_sword.charges import begin_charge
 from sim.games.fire_and_sword.command import give_order, hand_over
 from sim.games.fire_and_sword.manoeuvres import Drill, manoeuvre
 from sim.games.fire_and_sword.movement import advance, change_frontage, ride, turn, wheel
@@ -57,8 +57,7 @@ def _charge(battle: Battle, tables: Tables, unit: Unit) -> None:
     start = pick_any(battle.core, size)
     for place in range(size):
         target = unit_at(battle, theirs.first + (start + place) % size)
-        if may_charge(battle, unit, target):
-            begin_charge(battle, tables, unit, target)
+        if begin_charge(battle, tables, unit, target):
             return
 
 

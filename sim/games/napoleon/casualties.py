@@ -3,6 +3,7 @@
 from sim.engine.recording import count, note
 from sim.engine.state import NOBODY, Tables
 from sim.engine.tallies import Fate
+from sim.games.napoleon.chart import erase
 from sim.games.napoleon.ground import resized, stand_at
 from sim.games.napoleon.guards import find_wards
 from sim.games.napoleon.rolls import Purpose, d6, key_for
@@ -40,6 +41,7 @@ def remove(battle: Battle, tables: Tables, unit: Unit, fate: int) -> None:
     """A command unit takes its side's abilities with it."""
     unit.fate = fate
     _leave_line(battle, unit)
+    erase(battle.chart, unit.number)
     _end_combats(battle, unit)
     if unit.arm == Arm.COMMAND:
         ours = battle.sides[unit.side]
@@ -54,27 +56,36 @@ def remove(battle: Battle, tables: Tables, unit: Unit, fate: int) -> None:
 
 @kernel
 def kill(battle: Battle, tables: Tables, killer: Unit, unit: Unit, dead: int) -> None:
-    """`dead` is no more than it has. They come from the rear."""
+    """`dead` is no more than it has. The unit keeps its ground until the round ends, so no range changes."""
     if dead:
         killer.kills += dead
         battle.sides[unit.side].casualties += dead
         unit.men -= dead
+        battle.shaken[battle.shaken_count] = unit.number
+        battle.shaken_count += not unit.took_losses
         unit.took_losses = 1
-        if unit.men:
-            stand_at(battle, unit, resized(unit, unit.men, unit.is_marching != 0))
-        else:
+        if not unit.men:
             remove(battle, tables, unit, Fate.DESTROYED.value)
 
 
 @kernel
-def check_morale(battle: Battle, tables: Tables) -> None:
-    """At the end of a round, for each unit that took losses in it and is below half its starting size."""
-    for index in range(battle.rules.unit_count):
-        unit = battle.units[index]
-        if unit.took_losses and unit.fate == Fate.SURVIVED and 2 * unit.men < unit.full_men:
-            roll = d6(key_for(battle, unit.salt, Purpose.MORALE, 0))
-            kind = Happening.FLEE if roll <= unit.flees_on else Happening.STAND
-            note(battle.core, tables, kind, unit.side, unit.number, NOBODY, (roll, unit.men, 0, 0))
-            if kind == Happening.FLEE:
-                count(battle.core, tables, Counter.UNITS_FLED, unit.side, 1)
-                remove(battle, tables, unit, Fate.FLED.value)
+def check_morale(battle: Battle, tables: Tables, unit: Unit) -> None:
+    roll = d6(key_for(battle, unit.salt, Purpose.MORALE, 0))
+    kind = Happening.FLEE if roll <= unit.flees_on else Happening.STAND
+    note(battle.core, tables, kind, unit.side, unit.number, NOBODY, (roll, unit.men, 0, 0))
+    if kind == Happening.FLEE:
+        count(battle.core, tables, Counter.UNITS_FLED, unit.side, 1)
+        remove(battle, tables, unit, Fate.FLED.value)
+
+
+@kernel
+def close_ranks(battle: Battle, tables: Tables) -> None:
+    """At the end of a round, a unit that took losses shrinks from the rear. Below half its starting size, it tests."""
+    for index in range(battle.shaken_count):
+        unit = battle.units[battle.shaken[index]]
+        unit.took_losses = 0
+        if unit.men:
+            stand_at(battle, unit, resized(unit, unit.men, unit.is_marching != 0))
+            if 2 * unit.men < unit.full_men:
+                check_morale(battle, tables, unit)
+    battle.shaken_count = 0

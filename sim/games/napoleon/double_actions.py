@@ -3,15 +3,22 @@
 from sim.engine.recording import count, note
 from sim.engine.state import NOBODY, Tables
 from sim.games.napoleon.rolls import NO_SALT, Purpose, key_for, roll_off
-from sim.games.napoleon.state import Battle, Ties, Unit
-from sim.games.napoleon.terms import Counter, Happening
+from sim.games.napoleon.state import Battle, Side, Ties, Unit
+from sim.games.napoleon.terms import Arm, Counter, Happening
 from sim.jit import inline, kernel
+
+_INFANTRY, _CAVALRY, _ARTILLERY = Arm.INFANTRY.value, Arm.CAVALRY.value, Arm.ARTILLERY.value
 
 
 @inline
 def is_extra(battle: Battle, unit: Unit, first: int) -> bool:
     """Whether an order would give a unit an action besides its own. `first` is the unit that has just acted."""
     return unit.number == first or battle.rules.second_action_is_extra != 0
+
+
+@inline
+def orders_left(ours: Side) -> int:
+    return ours.double_actions[_INFANTRY] + ours.double_actions[_CAVALRY] + ours.double_actions[_ARTILLERY]
 
 
 @inline

@@ -30,6 +30,8 @@ _PHASES_FOR = {
     "close_combat": (Phase.CLOSE_COMBAT,),
     "nothing": (),
 }
+_MARCHING_ORDER = ("command", "artillery", "guard", "infantry", "cavalry")
+_ANY_MAN = 1e-6  # so that even a man with no points is worth a shot
 _COPIED = {"model_size", "move", "march", "range", "dice", "canister_range", "canister_dice", "always_in_cover"}
 _COPIED |= {"combat_dice", "combat_bonus", "wins_ties", "flees_on"}
 
@@ -46,11 +48,16 @@ def prepare(spec: Spec) -> Match[Battle]:
         sides += _side(spec, side, first, len(units))
     fill(start, "rules", _rules(spec, troops, shelf))
     fill(start, "sides", sides)
-    fill(start, "line", _words(list(range(len(units)))))
+    fill(start, "line", _words(sorted(range(len(troops)), key=lambda number: _place_in_line(troops[number]))))
     fill(start, "surface", packed_surface(spec.table))
     fill(start, "units", b"".join(units))
     unused = (ALL_UNITS - len(units)) * dtype_of(state.Unit).itemsize
     return Match(play_trials, spec, _schema(spec, troops), start, shelf.words(), unused)
+
+
+def _place_in_line(troop: Troop) -> tuple[int, int]:
+    """The heuristic moves in this order. Those with little to decide go first, and a guard goes after its ward."""
+    return troop.fielded.side, _MARCHING_ORDER.index("guard" if troop.profile.guard else troop.profile.arm)
 
 
 def _words(numbers: list[int]) -> bytes:
@@ -76,6 +83,7 @@ def _rules(spec: Spec, troops: list[Troop], shelf: Shelf) -> bytes:
         first_turn=rules.start_turn,
         last_turn=rules.turns,
         unit_count=len(troops),
+        has_placed_units=any(troop.placed for troop in troops),
         tether=rules.tether,
         short_range=rules.short_range,
         ranks_firing=_words(rules.ranks_firing),
@@ -98,6 +106,7 @@ def _side(spec: Spec, index: int, first: int, last: int) -> bytes:
         state.Side,
         first=first,
         last=last,
+        command_unit=last - 1 if side.command_unit else NOBODY,
         rerolls=(rules.rerolls - side.spent.rerolls) * side.has("rerolls"),
         has_double_actions=side.has("double_actions"),
         double_actions=_words(uses if side.has("double_actions") else []),
@@ -140,6 +149,7 @@ def _unit(spec: Spec, troop: Troop, number: int, block: Block, worth: float, war
         start_men=troop.men,
         floor=math.ceil(troop.size / 2) if keeps_half else RANK,
         worth_a_man=worth,
+        aim=pack(state.Aim, prize=worth + _ANY_MAN, had_target=troop.placed is None),
         is_guard=profile.guard,
         fire_at=shelf.put(volleys.fire_tables(dice, by_ranks), (dice, by_ranks)),
         harm_at=shelf.put(volleys.harm_table(dice, ranks, by_ranks), (dice, ranks, by_ranks)),

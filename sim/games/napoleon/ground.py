@@ -4,10 +4,11 @@ import numpy as np
 
 from sim.engine.state import NOBODY
 from sim.games.napoleon import profiles
-from sim.games.napoleon.state import Battle, Unit, in_line, on_the_table
+from sim.games.napoleon.chart import find_in_lane, mark
+from sim.games.napoleon.state import Battle, Unit
 from sim.jit import inline, kernel
 from sim.tabletop.blocks import HAIR, Block, heading
-from sim.tabletop.geometry import NEVER, block_of, gap, length, moved, overlap, passage, put
+from sim.tabletop.geometry import NEVER, block_of, distance_to, gap, length, moved, overlap, passage, put
 from sim.tabletop.terrain import areas_at, areas_under, on_table, run_to_areas, run_to_edge
 
 NO_ROOM = -1.0
@@ -36,32 +37,33 @@ def resized(unit: Unit, men: int, is_marching: bool) -> Block:
 @kernel
 def stand_at(battle: Battle, unit: Unit, block: Block) -> None:
     put(unit.at, block)
+    mark(battle.chart, unit.number, block)
     unit.radius = length(block.half_width, block.half_depth)
     unit.has_cover = unit.always_in_cover or areas_at(battle.surface, battle.rules.cover, block.x, block.y) != 0
 
 
 @inline
+def plot(battle: Battle, deed: int, to: Block, run: float) -> None:
+    battle.action.deed, battle.action.run = deed, run
+    put(battle.action.to, to)
+
+
+@inline
 def keeps_tether(battle: Battle, unit: Unit, block: Block) -> bool:
     """True for any unit but a guard that would stand too far from its ward."""
-    return unit.ward == NOBODY or gap(block, block_of(battle.units[unit.ward].at)) <= battle.rules.tether + HAIR
+    if unit.ward == NOBODY:
+        return True
+    ward, tether = block_of(battle.units[unit.ward].at), battle.rules.tether
+    return distance_to(block, ward.x, ward.y) <= tether or gap(block, ward) <= tether + HAIR
 
 
 @kernel
 def has_room(battle: Battle, unit: Unit, block: Block) -> bool:
     """Whether a unit could stand there: on the table, and clear of other units and of impassable ground."""
-    for place in range(on_the_table(battle)):
-        other = in_line(battle, place)
-        if other.number != unit.number and overlap(block, block_of(other.at)):
+    for place in range(find_in_lane(battle, block, block.dx, block.dy, 0.0, unit.number, NOBODY)):
+        if overlap(block, block_of(battle.units[battle.chart.found[place]].at)):
             return False
     return on_table(battle.surface, block) and not areas_under(battle.surface, battle.rules.impassable, block)
-
-
-@inline
-def is_beside_line(other: Unit, x: float, y: float, ux: float, uy: float, distance: float, width: float) -> bool:
-    """A quick test of whether a unit may come within `width` of a line. It has no branch to mispredict."""
-    x, y, reach = other.at.x - x, other.at.y - y, width + other.radius
-    along = x * ux + y * uy
-    return (abs(x * uy - y * ux) < reach) & (along > -reach) & (along < distance + reach)
 
 
 @kernel
@@ -77,13 +79,10 @@ def clear_run(battle: Battle, unit: Unit, block: Block, ux: float, uy: float, di
             return NO_ROOM
         run = min(run, run_to_areas(battle.surface, battle.rules.impassable, block, ux, uy))
     clearance, last_exit, place = _CLEARANCE if goal == NOBODY else 0.0, -NEVER, 0
-    while place < on_the_table(battle):
-        other = in_line(battle, place)
+    found = find_in_lane(battle, block, ux, uy, run + clearance, unit.number, goal)
+    while place < found:
+        other = battle.units[battle.chart.found[place]]
         place += 1
-        if not is_beside_line(other, block.x, block.y, ux, uy, run + clearance, unit.radius):
-            continue
-        if other.number == unit.number or other.number == goal:
-            continue
         enter, leave = passage(block, ux, uy, block_of(other.at))
         if other.side != unit.side:
             stop, leave = max(enter - clearance, 0.0), NEVER

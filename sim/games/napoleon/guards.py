@@ -1,16 +1,25 @@
 """Guard detachments: whom they protect, and how one that has been left behind gets back on its tether."""
 
+import numpy as np
+
 from sim.engine.recording import note
 from sim.engine.state import NOBODY, Tables
-from sim.games.napoleon.ground import BEARINGS, clear_run, veered
+from sim.games.napoleon.ground import BEARINGS, clear_run, keeps_tether, plot, veered
 from sim.games.napoleon.state import Battle, Deed, Unit, centres_apart, in_line
 from sim.games.napoleon.terms import Arm, Happening
-from sim.jit import kernel
-from sim.tabletop.blocks import HAIR
-from sim.tabletop.geometry import NEVER, block_of, direction, faced, gap, moved, put
+from sim.jit import inline, kernel
+from sim.tabletop.blocks import HAIR, heading
+from sim.tabletop.geometry import NEVER, block_of, direction, distance_to, faced, gap, moved
 
-_FACINGS = 4  # its own; then, if it must, with either flank or its front towards the ward
-_STRIDES = 4  # parts of its move
+_COMPASS = np.array([heading(degrees) for degrees in range(0, 360, 5)])
+_FACING_STEP = 3  # points of that compass
+_STRIDES = 10  # parts of its move
+
+
+@inline
+def _compass(side: int, point: int) -> tuple[float, float]:
+    """As a side sees the table. Gaps between units most often run along its axes."""
+    return _COMPASS[point, 0] * (1 - 2 * side), _COMPASS[point, 1] * (1 - 2 * side)
 
 
 @kernel
@@ -41,25 +50,40 @@ def find_wards(battle: Battle, tables: Tables, side: int, gone: int) -> None:
 
 
 @kernel
+def _plot_squeeze(battle: Battle, guard: Unit, reach: float) -> None:
+    """Look all round, and at every facing, for room within the tether."""
+    here, ward = block_of(guard.at), block_of(battle.units[guard.ward].at)
+    for stride in range(_STRIDES, -1, -1):
+        for point in range(len(_COMPASS) if stride else 1):
+            (ux, uy), run = _compass(guard.side, point), reach * stride / _STRIDES
+            if distance_to(ward, here.x + ux * run, here.y + uy * run) - guard.radius > battle.rules.tether:
+                continue
+            for facing in range(0, len(_COMPASS) // 2, _FACING_STEP):
+                dx, dy = _compass(guard.side, facing)
+                turned = faced(here, dx, dy) if dx * here.dx + dy * here.dy >= 0 else faced(here, -dx, -dy)
+                to = moved(turned, ux, uy, run)
+                if keeps_tether(battle, guard, to) and clear_run(battle, guard, turned, ux, uy, run, NOBODY) == run:
+                    plot(battle, Deed.MOVE, to, run)
+                    return
+
+
+@kernel
 def plot_return(battle: Battle, guard: Unit, reach: float) -> None:
     """For a guard that is off its tether: a move that gets back on it, or else the one that ends nearest."""
-    action, tether = battle.action, battle.rules.tether
-    here, ward = block_of(guard.at), block_of(battle.units[guard.ward].at)
+    here, ward, tether = block_of(guard.at), block_of(battle.units[guard.ward].at), battle.rules.tether + HAIR
     to_x, to_y, _ = direction(ward.x - here.x, ward.y - here.y)
     nearest = gap(here, ward)
-    is_hopeless = nearest - reach - guard.radius > tether
-    for facing in range(1 if is_hopeless else _FACINGS):
-        dx, dy = ((here.dx, here.dy), (to_y, -to_x), (-to_y, to_x), (to_x, to_y))[facing]
-        turned = faced(here, dx, dy)
-        for bearing in range(BEARINGS):
-            ux, uy = veered(to_x, to_y, bearing)
-            for stride in range(_STRIDES if is_hopeless else 1, _STRIDES + 1):
-                run = clear_run(battle, guard, turned, ux, uy, reach * stride / _STRIDES, NOBODY)
-                to = moved(turned, ux, uy, run)
-                left = gap(to, ward) if run >= 0 else NEVER
-                is_back = left <= tether + HAIR
-                if is_back or (left < nearest and facing == 0):
-                    nearest, action.deed, action.run = left, Deed.MOVE, run
-                    put(action.to, to)
-                if is_back or (is_hopeless and bearing == 0 and run == reach):
-                    return
+    may_get_back = distance_to(ward, here.x, here.y) - guard.radius - reach <= tether
+    for bearing in range(BEARINGS):
+        ux, uy = veered(to_x, to_y, bearing)
+        run = clear_run(battle, guard, here, ux, uy, reach, NOBODY)
+        left = gap(moved(here, ux, uy, run), ward) if run > 0 else NEVER
+        if left < nearest:
+            nearest = left
+            plot(battle, Deed.MOVE, moved(here, ux, uy, run), run)
+        if nearest <= tether:
+            return
+        if bearing == 0 and run == reach:
+            break
+    if may_get_back:
+        _plot_squeeze(battle, guard, reach)

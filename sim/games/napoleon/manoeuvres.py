@@ -1,16 +1,16 @@
 """Where the heuristic player moves each arm."""
 
 from sim.engine.state import NOBODY, Tables
-from sim.games.napoleon.appraisal import exchange_worth, nearest_enemy, take_aim
+from sim.games.napoleon.appraisal import exchange_worth, nearest_enemy, take_aim, towards
 from sim.games.napoleon.movement import may_charge, pace, plot_formation
 from sim.games.napoleon.state import Battle, Stance, Unit, centres_apart, in_line, may_be_within
-from sim.games.napoleon.steering import charge, seek_men, steer, towards
+from sim.games.napoleon.steering import best_charge, charge, seek_men, steer
 from sim.games.napoleon.terms import Arm
 from sim.jit import inline, kernel
-from sim.tabletop.geometry import NEVER, block_of, faced, gap
+from sim.tabletop.geometry import NEVER, block_of, faced, gap, in_arc
 
 _MARGIN = 0.5  # by which a unit means to be inside a range, or outside one
-_DANGER = 30.0  # how near an enemy's centre comes before a command unit leaves, or a gun stops looking for a shot
+_DANGER = 30.0  # how near an enemy's centre comes before a command unit leaves
 _COMMAND_STEP = 8.0  # so that its guard can keep up
 
 
@@ -31,6 +31,8 @@ def _changes_formation(unit: Unit, enemy: Unit, distance: float, stance: int) ->
 @kernel
 def _move_infantry(battle: Battle, tables: Tables, unit: Unit, enemy: Unit, stance: int) -> None:
     """To short range, to long range or not at all, whichever makes the best exchange; or a better charge."""
+    if unit.is_guard and not (unit.is_marching or may_be_within(unit, enemy, unit.move + unit.range)):
+        return
     ux, uy, distance = towards(unit, enemy)
     if _changes_formation(unit, enemy, distance, stance) and plot_formation(battle, unit):
         return
@@ -47,8 +49,7 @@ def _move_infantry(battle: Battle, tables: Tables, unit: Unit, enemy: Unit, stan
                     step, best = distance - wanted, worth
     if distance <= reach and may_charge(unit, False) and charge(battle, tables, unit, max(best, 0.0)):
         return
-    is_outgunned = best < 0 and distance + reach > enemy.range and enemy.has_acted != 0
-    if is_outgunned or (stance == Stance.WITHDRAW and best <= 0 and distance < enemy.move + enemy.range + reach):
+    if stance == Stance.WITHDRAW and best <= 0 and distance < enemy.move + enemy.range + reach:
         step = -reach
     steer(battle, unit, ux, uy, step)
 
@@ -61,6 +62,18 @@ def _threat(unit: Unit, enemy: Unit) -> float:
     if enemy.arm == Arm.CAVALRY and (not enemy.has_acted or enemy.move < unit.move):
         return enemy.move
     return enemy.canister_range
+
+
+@kernel
+def is_eager(battle: Battle, tables: Tables, unit: Unit) -> bool:
+    """Whether cavalry has a charge to make, or one to get away from."""
+    enemies = battle.sides[1 - unit.side]
+    for place in range(enemies.first, enemies.last):
+        enemy = in_line(battle, place)
+        is_free_cavalry = enemy.arm == Arm.CAVALRY and not enemy.combats
+        if is_free_cavalry and centres_apart(unit, enemy) < enemy.move + 2 * enemy.model_size:
+            return True
+    return best_charge(battle, tables, unit, 0.0, NEVER)[0] != NOBODY
 
 
 @kernel
@@ -85,31 +98,30 @@ def _move_cavalry(battle: Battle, tables: Tables, unit: Unit, enemy: Unit, stanc
 
 
 @kernel
-def _move_gun(battle: Battle, tables: Tables, unit: Unit, stance: int) -> None:
-    """It stays while it has something to shoot at."""
-    take_aim(battle, tables, unit)
-    if unit.aim.target == NOBODY:
-        enemy = nearest_enemy(battle, unit)
-        ux, uy, _ = towards(unit, enemy)
-        is_safe = stance == Stance.ADVANCE and centres_apart(unit, enemy) > _DANGER
-        steer(battle, unit, ux, uy, NEVER if is_safe else 0.0)
+def _move_gun(battle: Battle, tables: Tables, unit: Unit, enemy: Unit, stance: int) -> None:
+    """A move costs its shot, and friends that mask it may soon be gone. It moves only for range, or to turn."""
+    ux, uy, distance = towards(unit, enemy)
+    is_too_far = distance > unit.range - _MARGIN
+    if is_too_far or not in_arc(block_of(unit.at), block_of(enemy.at)):
+        take_aim(battle, tables, unit)
+        if unit.aim.target == NOBODY:
+            steer(battle, unit, ux, uy, NEVER if is_too_far and stance == Stance.ADVANCE else 0.0)
 
 
 @kernel
 def manoeuvre(battle: Battle, tables: Tables, unit: Unit) -> None:
     ours = battle.sides[unit.side]
-    if unit.arm == Arm.ARTILLERY and unit.aim.has_fired:
+    if unit.arm == Arm.ARTILLERY and unit.aim.had_target:
         return
     if ours.has_merging and unit.men <= ours.tactics.merge_at * unit.full_men and seek_men(battle, unit):
-        return
-    if unit.arm == Arm.ARTILLERY:
-        _move_gun(battle, tables, unit, ours.tactics.stance)
         return
     enemy = nearest_enemy(battle, unit)
     if unit.arm == Arm.INFANTRY:
         _move_infantry(battle, tables, unit, enemy, ours.tactics.stance)
     elif unit.arm == Arm.CAVALRY:
         _move_cavalry(battle, tables, unit, enemy, ours.tactics.stance)
+    elif unit.arm == Arm.ARTILLERY:
+        _move_gun(battle, tables, unit, enemy, ours.tactics.stance)
     elif centres_apart(unit, enemy) < _DANGER:
         ux, uy, _ = towards(unit, enemy)
         steer(battle, unit, ux, uy, -_COMMAND_STEP)

@@ -6,12 +6,12 @@ A player chooses a move by calling a `plot` kernel, which writes it in `battle.a
 from sim.engine.recording import count, note
 from sim.engine.state import NOBODY, Tables
 from sim.games.napoleon.close_combat import engage
-from sim.games.napoleon.ground import clear_run, has_room, keeps_tether, resized, stand_at
+from sim.games.napoleon.ground import clear_run, has_room, keeps_tether, plot, resized, stand_at
 from sim.games.napoleon.state import Battle, Deed, Unit
 from sim.games.napoleon.terms import LOG_SCALE, Arm, Counter, Happening
 from sim.jit import inline, kernel
 from sim.tabletop.blocks import HAIR, Block
-from sim.tabletop.geometry import block_of, free_run, moved, overlap, put
+from sim.tabletop.geometry import block_of, free_run, moved, overlap
 
 
 @inline
@@ -25,12 +25,6 @@ def pace(unit: Unit) -> float:
 @inline
 def may_charge(unit: Unit, is_ordered: bool) -> bool:
     return unit.arm <= Arm.CAVALRY and not unit.combats and (is_ordered or not unit.is_marching)
-
-
-@inline
-def plot(battle: Battle, deed: int, to: Block, run: float) -> None:
-    battle.action.deed, battle.action.run = deed, run
-    put(battle.action.to, to)
 
 
 @kernel

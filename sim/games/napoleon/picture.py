@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from sim.engine.tallies import Fate, Schema
 from sim.games.napoleon.armies import troops_of
 from sim.games.napoleon.deployment import deployment
-from sim.games.napoleon.scenario import Spec, Unit
+from sim.games.napoleon.scenario import Spec
 from sim.shapes import Picture
 from sim.tabletop.blocks import Block
 from sim.tabletop.picture import counter, framed, land
@@ -14,8 +14,8 @@ from sim.tabletop.picture import counter, framed, land
 if TYPE_CHECKING:
     from sim.games.napoleon.state import Battle
 
-_LETTERS = {"infantry": "I", "cavalry": "C", "artillery": "A", "command": "S"}
-_KEY = "Infantry, Guard, Cavalry, Artillery, Staff, and their men. Pale: below half"
+_KEY = "Each unit's id, shortened, and its men. Pale: below half"
+_LONGEST_WORD = 5
 
 
 def picture(spec: Spec, schema: Schema, battle: "Battle") -> Picture:
@@ -24,7 +24,7 @@ def picture(spec: Spec, schema: Schema, battle: "Battle") -> Picture:
         unit = battle.units[index]
         if unit.fate == Fate.SURVIVED:
             block = Block(*(float(getattr(unit.at, field)) for field in Block._fields))
-            pieces.append((entry.side, spec.units[entry.type], block, int(unit.men), int(unit.full_men)))
+            pieces.append((entry.side, entry.id, block, int(unit.men), int(unit.full_men)))
     return _drawn(spec, pieces)
 
 
@@ -32,13 +32,13 @@ def set_up_picture(spec: Spec) -> Picture:
     armies, pieces = [troops_of(spec, side)[0] for side in range(2)], []
     for side, army in enumerate(armies):
         if found := deployment(spec, armies, side):
-            pieces += [(side, t.profile, block, t.men, t.size) for t, block in zip(army, found.blocks, strict=True)]
+            pieces += [(side, t.fielded.id, block, t.men, t.size) for t, block in zip(army, found.blocks, strict=True)]
     return _drawn(spec, pieces)
 
 
-def _drawn(spec: Spec, pieces: Iterable[tuple[int, Unit, Block, int, int]]) -> Picture:
+def _drawn(spec: Spec, pieces: Iterable[tuple[int, str, Block, int, int]]) -> Picture:
     shapes = list(land(spec.table, spec.terrain))
-    for side, profile, block, men, size in pieces:
-        letter = "G" if profile.guard else _LETTERS[profile.arm]
-        shapes += counter(spec.table, block, side, f"{letter}{men}", faded=2 * men < size)
+    for side, unit_id, block, men, size in pieces:
+        name = " ".join(word if len(word) <= _LONGEST_WORD else word[:3] for word in unit_id.split("_"))
+        shapes += counter(spec.table, block, side, f"{name}: {men}", faded=2 * men < size)
     return framed(spec.table, shapes, _KEY)

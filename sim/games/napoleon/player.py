@@ -2,58 +2,90 @@
 
 from sim.engine.players import plays_at_random
 from sim.engine.state import NOBODY, Tables
-from sim.games.napoleon.appraisal import bout_worth, shot_worth
+from sim.games.napoleon.appraisal import bout_worth, shot_worth, take_aim
 from sim.games.napoleon.close_combat import is_charging, member_of
-from sim.games.napoleon.manoeuvres import manoeuvre
+from sim.games.napoleon.double_actions import orders_left
+from sim.games.napoleon.manoeuvres import is_eager, manoeuvre
 from sim.games.napoleon.shooting import may_shoot
 from sim.games.napoleon.staff_work import choose_order
-from sim.games.napoleon.state import Battle, Deed, Unit, in_line, on_the_table
-from sim.games.napoleon.steering import best_charge
+from sim.games.napoleon.state import Battle, Deed, Unit, in_line
 from sim.games.napoleon.terms import Arm, Phase
 from sim.games.napoleon.whims import any_action, any_unit
 from sim.jit import inline, kernel
 from sim.tabletop.geometry import NEVER
 
-# Those with little to decide move first, so that the others see more of the enemy's moves. A guard follows its ward.
-_URGENCY = (2.0, 1.0, 4.0, 5.0)  # by arm
-_GUARD_URGENCY, _CHARGE_URGENCY = 3.0, 6.0
+_A_USE = 0.002  # the share of an army that a rider of a command unit is worth, for each double action left
 
 
 @kernel
-def begin_phase(battle: Battle, tables: Tables) -> None:
-    for place in range(on_the_table(battle)):
+def _queue_moves(battle: Battle, tables: Tables, side: int) -> None:
+    """Cavalry that can charge or be charged goes first. The rest go in the order of the line, which is `fielding`'s."""
+    ours = battle.sides[side]
+    ours.waiting = 0
+    for place in range(ours.last - 1, ours.first - 1, -1):
+        ours.queue[ours.waiting] = battle.line[place]
+        ours.waiting += in_line(battle, place).combats == 0
+    for place in range(ours.waiting):
+        unit = battle.units[ours.queue[place]]
+        if unit.arm == Arm.CAVALRY and is_eager(battle, tables, unit):
+            ours.queue[ours.waiting] = unit.number
+            ours.waiting += 1
+
+
+@kernel
+def _queue_shots(battle: Battle, tables: Tables, side: int) -> None:
+    """Every unit that has a target, and could shoot with or without an order."""
+    ours = battle.sides[side]
+    ours.waiting = 0
+    for place in range(ours.first, ours.last):
         unit = in_line(battle, place)
+        unit.aim.target = NOBODY
+        if may_shoot(unit, ours.double_actions[unit.arm] > 0):
+            take_aim(battle, tables, unit)
+            ours.queue[ours.waiting] = unit.number
+            ours.waiting += unit.aim.target != NOBODY
+        unit.aim.had_target = unit.aim.target != NOBODY
+
+
+@inline
+def _value_command(battle: Battle, side: int) -> None:
+    """A command unit is worth what it has left to give."""
+    ours = battle.sides[side]
+    if ours.command_unit != NOBODY:
+        unit = battle.units[ours.command_unit]
+        unit.aim.prize = unit.worth_a_man + _A_USE * (orders_left(ours) + ours.rerolls / 3 + 0.1)
+
+
+@inline
+def begin_phase(battle: Battle, tables: Tables) -> None:
+    for side in range(2):
         if battle.phase == Phase.MOVEMENT:
-            unit.aim.urgency = _GUARD_URGENCY if unit.is_guard else _URGENCY[unit.arm]
-            if unit.arm == Arm.CAVALRY and not unit.combats:
-                enemy, worth = best_charge(battle, tables, unit, 0.0, NEVER)
-                unit.aim.urgency = unit.aim.urgency if enemy == NOBODY else _CHARGE_URGENCY + worth
+            _value_command(battle, side)
+            _queue_moves(battle, tables, side)
         elif battle.phase == Phase.SHOOTING:
-            unit.aim.is_stale = 1
-        else:
-            unit.aim.has_fired = unit.volleys
+            _queue_shots(battle, tables, side)
 
 
 @inline
 def _choose_move(battle: Battle, tables: Tables, side: int) -> bool:
-    ours, choice, most = battle.sides[side], NOBODY, 0.0
-    for place in range(ours.first, ours.last):
-        unit = in_line(battle, place)
-        urgency = 0.0 if unit.has_acted | unit.combats else unit.aim.urgency
-        choice, most = (unit.number if urgency > most else choice), max(urgency, most)
-    battle.action.unit = choice
-    if choice != NOBODY:
-        manoeuvre(battle, tables, battle.units[choice])
-    return choice != NOBODY
+    ours = battle.sides[side]
+    while ours.waiting:
+        ours.waiting -= 1
+        unit = battle.units[ours.queue[ours.waiting]]
+        if not unit.has_acted | unit.combats:
+            battle.action.unit = unit.number
+            manoeuvre(battle, tables, unit)
+            return True
+    return False
 
 
 @inline
 def _choose_shot(battle: Battle, tables: Tables, side: int) -> bool:
     """The best shot first, before the enemy can spoil it."""
     ours, action, best = battle.sides[side], battle.action, 0.0
-    for place in range(ours.first, ours.last):
-        unit = in_line(battle, place)
-        if not unit.has_acted and may_shoot(unit, False):
+    for place in range(ours.waiting):
+        unit = battle.units[ours.queue[place]]
+        if unit.men and not unit.has_acted and may_shoot(unit, False):
             worth = shot_worth(battle, tables, unit)
             if worth > best:
                 best, action.unit, action.deed, action.target = worth, unit.number, Deed.SHOOT, unit.aim.target

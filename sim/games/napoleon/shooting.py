@@ -3,14 +3,14 @@
 from sim.engine.recording import count, note
 from sim.engine.state import Tables
 from sim.games.napoleon.casualties import kill
-from sim.games.napoleon.ground import is_beside_line
+from sim.games.napoleon.chart import units_crossed
 from sim.games.napoleon.rolls import Purpose, d6, key_for
-from sim.games.napoleon.state import Battle, Unit, centres_apart, in_line, on_the_table
+from sim.games.napoleon.state import Battle, Unit, centres_apart
 from sim.games.napoleon.terms import GUARD_RANKS, LOG_SCALE, RANK, Arm, Counter, Happening
 from sim.games.napoleon.volleys import roll_dead
 from sim.jit import inline, kernel
-from sim.tabletop.blocks import HAIR, Block
-from sim.tabletop.geometry import NEVER, block_of, direction, free_run, gap, in_arc
+from sim.tabletop.blocks import HAIR
+from sim.tabletop.geometry import NEVER, block_of, gap, in_arc
 from sim.tabletop.terrain import sees
 
 
@@ -37,19 +37,15 @@ def is_in_range(unit: Unit, distance: float) -> bool:
 
 
 @kernel
-def has_clear_shot(battle: Battle, unit: Unit, target: Unit) -> bool:
-    """The target is in no close combat and in the front arc, and no unit or wood lies between their centres."""
-    if target.combats or not in_arc(block_of(unit.at), block_of(target.at)):
-        return False
-    x, y = unit.at.x, unit.at.y
-    ux, uy, distance = direction(target.at.x - x, target.at.y - y)
-    for place in range(on_the_table(battle)):
-        other = in_line(battle, place)
-        is_another = (other.number != unit.number) & (other.number != target.number)
-        is_near = is_another & is_beside_line(other, x, y, ux, uy, distance, 0.0)
-        if is_near and free_run(Block(x, y, ux, uy, 0.0, 0.0), ux, uy, block_of(other.at)) < distance:
-            return False
-    return sees(battle.surface, battle.rules.blocks_sight, x, y, target.at.x, target.at.y, NEVER)
+def can_hit(battle: Battle, unit: Unit, target: Unit) -> bool:
+    """Range aside: the target is in the front arc, not in close combat, and nothing lies between their centres."""
+    x, y, to_x, to_y = unit.at.x, unit.at.y, target.at.x, target.at.y
+    return (
+        units_crossed(battle, x, y, to_x, to_y) <= 2
+        and not target.combats
+        and in_arc(block_of(unit.at), block_of(target.at))
+        and sees(battle.surface, battle.rules.blocks_sight, x, y, to_x, to_y, NEVER)
+    )
 
 
 @inline

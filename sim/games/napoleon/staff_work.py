@@ -2,17 +2,20 @@
 
 from sim.engine.players import pick_any, plays_at_random
 from sim.engine.state import NOBODY, Tables
-from sim.games.napoleon.appraisal import bout_worth, shot_worth
+from sim.games.napoleon.appraisal import bout_worth, shot_worth, towards
 from sim.games.napoleon.close_combat import is_charging, member_of
 from sim.games.napoleon.double_actions import is_extra, may_be_ordered
 from sim.games.napoleon.movement import may_charge
 from sim.games.napoleon.shooting import may_shoot
 from sim.games.napoleon.state import Battle, Deed, Reroll, Unit, in_line, may_be_within
-from sim.games.napoleon.steering import charge, towards
+from sim.games.napoleon.steering import charge
 from sim.games.napoleon.terms import Arm, Phase
 from sim.jit import inline, kernel
+from sim.tabletop.geometry import block_of, distance_to
 
-_WORTH_A_USE = 0.3  # of the ordered unit's own points, at the start of a battle and with a thrift of 1
+# What an order must promise in each phase, of the unit's own points: at the start of a battle, with a thrift of 1.
+# A charge must promise more, since it could often be made without an order a round later.
+_WORTH_A_USE = (0.33, 0.12, 0.12)
 
 
 @inline
@@ -28,8 +31,8 @@ def wants_reroll(battle: Battle, side: int, has_won: bool) -> bool:
         return pick_any(battle.core, 2) == 0
     if has_won or ours.tactics.reroll != Reroll.IN_REACH:
         return ours.tactics.reroll == Reroll.ALWAYS and not has_won
-    for place in range(ours.first, ours.last):
-        for other_place in range(theirs.first, theirs.last):
+    for place in range(ours.last - 1, ours.first - 1, -1):  # the likeliest come last in the line
+        for other_place in range(theirs.last - 1, theirs.first - 1, -1):
             unit, enemy = in_line(battle, place), in_line(battle, other_place)
             reach = max(_reach(unit, enemy), _reach(enemy, unit))
             if may_be_within(unit, enemy, reach) and towards(unit, enemy)[2] <= reach:
@@ -47,7 +50,20 @@ def _price_of_a_use(battle: Battle, unit: Unit) -> float:
     """What an order must promise. It falls as the end nears, by the clock or by either side's losses."""
     rules, losses = battle.rules, max(battle.sides[0].share_lost, battle.sides[1].share_lost)
     to_come = max(min((rules.last_turn - battle.core.turn) / 3, 1 - losses / rules.break_at), 0.0)
-    return battle.sides[unit.side].tactics.thrift * _WORTH_A_USE * to_come * unit.worth_a_man * unit.full_men
+    share = battle.sides[unit.side].tactics.thrift * _WORTH_A_USE[battle.phase] * to_come
+    return share * unit.worth_a_man * unit.full_men
+
+
+@kernel
+def _is_exposed(battle: Battle, unit: Unit) -> bool:
+    """Whether enemy cavalry could answer the charge that it has plotted, in this same phase."""
+    enemies, to = battle.sides[1 - unit.side], block_of(battle.action.to)
+    for place in range(enemies.first, enemies.last):
+        enemy = in_line(battle, place)
+        is_free = enemy.arm == Arm.CAVALRY and not (enemy.has_acted or enemy.combats)
+        if is_free and enemy.number != battle.action.target and distance_to(to, enemy.at.x, enemy.at.y) < enemy.move:
+            return True
+    return False
 
 
 @kernel
@@ -60,13 +76,14 @@ def choose_order(battle: Battle, tables: Tables, side: int, first: int) -> bool:
         if first == NOBODY:
             return False
         unit, action.unit = battle.units[first], first
-        is_able = may_be_ordered(battle, unit, first) and may_charge(unit, True)
-        return is_able and charge(battle, tables, unit, _price_of_a_use(battle, unit))
+        is_able = unit.has_moved != 0 and may_be_ordered(battle, unit, first) and may_charge(unit, True)
+        is_good = is_able and charge(battle, tables, unit, _price_of_a_use(battle, unit))
+        return is_good and not _is_exposed(battle, unit)
     if battle.phase == Phase.SHOOTING:
-        for place in range(ours.first, ours.last):
-            unit = in_line(battle, place)
+        for place in range(ours.waiting):
+            unit = battle.units[ours.queue[place]]
             is_gain = is_extra(battle, unit, first) or not may_shoot(unit, False)
-            if is_gain and may_be_ordered(battle, unit, first) and may_shoot(unit, True):
+            if is_gain and unit.men and may_be_ordered(battle, unit, first):
                 gain = shot_worth(battle, tables, unit) - _price_of_a_use(battle, unit)
                 if gain > best:
                     best, action.unit, action.deed, action.target = gain, unit.number, Deed.SHOOT, unit.aim.target

@@ -11,6 +11,7 @@ from sim.tabletop.geometry import Footprint, length
 from sim.tabletop.terrain import Surface
 
 ALL_UNITS = 2 * (MOST_UNITS + 1)  # with the command units
+_COLUMN = 8 * (ALL_UNITS // 8 + 1)  # LLVM uses wide vectors only on arrays that lie a whole number of them apart
 
 
 class Deed(IntEnum):
@@ -47,12 +48,11 @@ class Reroll(IntEnum):
 class Aim(Record):
     """The player's notes on a unit. No rule reads them."""
 
-    urgency: Float  # how soon it should act in this phase; 0 if it has nothing to do
+    prize: Float  # what one of its men is worth to the players
     target: Int
     distance: Float
     target_men: Int  # when the target was picked
-    is_stale: Int
-    has_fired: Int  # in the last shooting phase
+    had_target: Int  # in the last shooting phase; a gun that was deployed starts by assuming so
 
 
 class Unit(Record):
@@ -112,6 +112,7 @@ class Tactics(Record):
 class Side(Record):
     first: Int  # its units are those in `Battle.line` from here
     last: Int  # up to, but not including, here
+    command_unit: Int
     rerolls: Int  # left
     has_double_actions: Int
     double_actions: Annotated[Array[Int], len(Arm)]  # left, by arm
@@ -121,6 +122,8 @@ class Side(Record):
     share_lost: Float  # at the end of the last round
     tactics: Tactics  # for this round
     usual: Tactics
+    waiting: Int  # the player's notes: the units that it may use in this phase, the first to move being last
+    queue: Annotated[Array[Int], ALL_UNITS]
 
 
 class Combat(Record):
@@ -144,10 +147,23 @@ class Action(Record):
     transfer: Int  # men that it takes from the partner; below 0 it gives
 
 
+class Chart(Record):
+    """Every footprint again, a column for each figure."""
+
+    x: Annotated[Array[Float], _COLUMN]
+    y: Annotated[Array[Float], _COLUMN]
+    dx: Annotated[Array[Float], _COLUMN]
+    dy: Annotated[Array[Float], _COLUMN]
+    half_width: Annotated[Array[Float], _COLUMN]
+    half_depth: Annotated[Array[Float], _COLUMN]
+    found: Annotated[Array[Int], _COLUMN]
+
+
 class Rules(Record):
     first_turn: Int
     last_turn: Int
     unit_count: Int
+    has_placed_units: Int
     tether: Float
     short_range: Float
     ranks_firing: Annotated[Array[Int], FACES]
@@ -173,6 +189,9 @@ class Battle(State):
     line: Annotated[Array[Int], ALL_UNITS]  # the units on the table, the first side's and then the second's
     combat_count: Int
     combats: Annotated[Array[Combat], ALL_UNITS]  # each began with a unit that was in none, so there are no more
+    shaken_count: Int
+    shaken: Annotated[Array[Int], ALL_UNITS + 1]  # the units that took losses in this round
+    chart: Chart
     surface: Surface
     units: Annotated[Array[Unit], ALL_UNITS]  # last, so that unused ones are not copied
 

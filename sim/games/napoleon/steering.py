@@ -1,24 +1,19 @@
 """How the heuristic player gets a unit where it wants it. Each kernel plots a move if it finds one, and says so."""
 
 from sim.engine.state import NOBODY, Tables
-from sim.games.napoleon.appraisal import bout_worth
-from sim.games.napoleon.ground import veered
+from sim.games.napoleon.appraisal import bout_worth, towards
+from sim.games.napoleon.ground import keeps_tether, veered
 from sim.games.napoleon.merging import most_men
 from sim.games.napoleon.movement import pace, plot_contact, plot_move
 from sim.games.napoleon.state import Battle, Unit, centres_apart, in_line, may_be_within
+from sim.games.napoleon.terms import Arm
 from sim.jit import inline, kernel
-from sim.tabletop.geometry import NEVER, block_of, direction, extent, faced, touch
+from sim.tabletop.geometry import NEVER, block_of, direction, extent, faced, moved, touch
 
 _DETOURS = (0, 3, 4, 7, 8)  # bearings: straight, then 45 and 90 degrees to either side
 _CHARGES_TRIED = 3
+_DEARER = 1.2  # by less than this ratio, two units' men count as equal
 _SQUARE_ON = 0.94  # a unit that stays does not bother to turn by less than the angle with this cosine
-
-
-@inline
-def towards(unit: Unit, other: Unit) -> tuple[float, float, float]:
-    """The direction of another unit, and the daylight between them in that direction."""
-    ux, uy, distance = direction(other.at.x - unit.at.x, other.at.y - unit.at.y)
-    return ux, uy, distance - extent(block_of(unit.at), ux, uy) - extent(block_of(other.at), ux, uy)
 
 
 @kernel
@@ -26,7 +21,7 @@ def steer(battle: Battle, unit: Unit, ux: float, uy: float, step: float) -> bool
     """Face in a direction, and go `step` along it: backwards if that is below 0, and round what is in the way."""
     here, distance = block_of(unit.at), min(abs(step), pace(unit))
     turned, sign = faced(here, ux, uy), 1.0 if step >= 0 else -1.0
-    if distance > 0.1:
+    if distance > 0.1 and keeps_tether(battle, unit, moved(turned, ux, uy, sign * distance)):
         for bearing in _DETOURS:
             way_x, way_y = veered(sign * ux, sign * uy, bearing)
             if plot_move(battle, unit, turned, way_x, way_y, distance / 3, distance):
@@ -54,7 +49,7 @@ def best_charge(battle: Battle, tables: Tables, unit: Unit, least: float, most: 
     enemies, choice, reach = battle.sides[1 - unit.side], NOBODY, pace(unit)
     for place in range(enemies.first, enemies.last):
         enemy = in_line(battle, place)
-        if may_be_within(unit, enemy, reach):
+        if may_be_within(unit, enemy, reach + unit.at.half_depth - unit.radius):  # it will be facing its enemy
             ux, uy, distance = direction(enemy.at.x - unit.at.x, enemy.at.y - unit.at.y)
             if distance - unit.at.half_depth - extent(block_of(enemy.at), ux, uy) <= reach:
                 worth = bout_worth(battle, tables, unit, enemy, True, False) * (1 - 1e-4 * distance)
@@ -76,13 +71,24 @@ def charge(battle: Battle, tables: Tables, unit: Unit, least: float) -> bool:
     return False
 
 
+@inline
+def _men_wanted(battle: Battle, unit: Unit, friend: Unit) -> int:
+    """All that a cheaper unit can spare. Equals even out; but not cavalry, whose dice do best in one pool."""
+    most = most_men(battle, friend, unit)
+    if unit.aim.prize > _DEARER * friend.aim.prize:
+        return most
+    if unit.arm == Arm.CAVALRY or friend.aim.prize > _DEARER * unit.aim.prize:
+        return 0
+    return min(most, (friend.men - unit.men) // 2)
+
+
 @kernel
 def seek_men(battle: Battle, unit: Unit) -> bool:
-    """Go to the friend within a move that can best make up its numbers. The two even out."""
+    """Go to the friend within a move that can best make up its numbers."""
     ours, choice, best, reach = battle.sides[unit.side], NOBODY, 0.0, pace(unit)
     for place in range(ours.first, ours.last):
         friend = in_line(battle, place)
-        men = min(most_men(battle, friend, unit), (friend.men - unit.men) // 2)
+        men = _men_wanted(battle, unit, friend)
         if men > 0 and towards(unit, friend)[2] <= reach and men - 0.01 * centres_apart(unit, friend) > best:
             choice, best, battle.action.transfer = friend.number, men - 0.01 * centres_apart(unit, friend), men
     if choice == NOBODY:

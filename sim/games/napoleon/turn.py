@@ -4,9 +4,9 @@ from sim.engine.kernels import Kernels
 from sim.engine.loop import battle_loop
 from sim.engine.state import NOBODY, Tables, Trials
 from sim.games.napoleon import player
-from sim.games.napoleon.casualties import check_morale
+from sim.games.napoleon.casualties import close_ranks
 from sim.games.napoleon.close_combat import engage_those_touching, fight, fight_the_rest
-from sim.games.napoleon.double_actions import declare, forfeit, is_extra, may_contest
+from sim.games.napoleon.double_actions import declare, forfeit, is_extra, may_contest, orders_left
 from sim.games.napoleon.ground import keeps_tether, stand_at
 from sim.games.napoleon.guards import plot_return
 from sim.games.napoleon.initiative import roll_initiative
@@ -28,7 +28,8 @@ _PHASES = len(Phase)
 def set_up(battle: Battle, tables: Tables) -> None:
     for index in range(battle.rules.unit_count):
         stand_at(battle, battle.units[index], block_of(battle.units[index].at))
-    engage_those_touching(battle)
+    if battle.rules.has_placed_units:
+        engage_those_touching(battle)
     take_count(battle, tables)
     battle.core.turn = battle.rules.first_turn - 1
 
@@ -71,7 +72,7 @@ def _give_order(battle: Battle, tables: Tables, unit: Unit) -> bool:
 def take_go(battle: Battle, tables: Tables, side: int) -> bool:
     """One unit's action and, by an order, a second; never a third. False if the side did nothing."""
     first, has_acted = NOBODY, False
-    for number in range(1 + battle.sides[side].has_double_actions):
+    for number in range(2 if orders_left(battle.sides[side]) else 1):
         is_ordered = number > 0
         if player.choose_action(battle, tables, side, is_ordered, first):
             unit = battle.units[battle.action.unit]
@@ -101,7 +102,7 @@ def begin_round(battle: Battle) -> None:
     battle.sides[0].declared = battle.sides[1].declared = 0
     for place in range(on_the_table(battle)):
         unit = in_line(battle, place)
-        unit.has_moved = unit.has_charged = unit.took_losses = unit.volleys = 0
+        unit.has_moved = unit.has_charged = unit.volleys = 0
     for index in range(battle.combat_count):
         battle.combats[index].is_due, battle.combats[index].bouts = 1, 0
 
@@ -115,9 +116,10 @@ def play(battle: Battle, tables: Tables, option: int) -> None:
         begin_round(battle)
         roll_initiative(battle, tables)
         for phase in range(_PHASES):
-            play_phase(battle, tables, phase)
+            if phase != Phase.CLOSE_COMBAT or battle.combat_count:
+                play_phase(battle, tables, phase)
         fight_the_rest(battle, tables)
-        check_morale(battle, tables)
+        close_ranks(battle, tables)
         take_count(battle, tables)
         judge(battle)
 

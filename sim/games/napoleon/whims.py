@@ -5,7 +5,7 @@ from sim.engine.state import NOBODY, Core
 from sim.games.napoleon.close_combat import member_of
 from sim.games.napoleon.double_actions import may_be_ordered
 from sim.games.napoleon.movement import may_charge, pace, plot_contact, plot_formation, plot_move
-from sim.games.napoleon.shooting import has_clear_shot, is_in_range, may_shoot, range_to
+from sim.games.napoleon.shooting import can_hit, is_in_range, may_shoot, range_to
 from sim.games.napoleon.state import Battle, Deed, Unit, in_line, may_be_within, on_the_table
 from sim.games.napoleon.terms import MOST_MEN, Phase
 from sim.jit import kernel
@@ -63,7 +63,7 @@ def _any_target(battle: Battle, unit: Unit, is_ordered: bool) -> int:
         if is_shooting:
             enemy = in_line(battle, enemies.first + index)
             is_near = may_shoot(unit, is_ordered) and is_in_range(unit, range_to(battle, unit, enemy))
-            option, is_legal = enemy.number, is_near and has_clear_shot(battle, unit, enemy)
+            option, is_legal = enemy.number, is_near and can_hit(battle, unit, enemy)
         else:
             combat = battle.combats[index]
             is_in_it = member_of(battle, combat, unit.side).number == unit.number

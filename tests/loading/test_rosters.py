@@ -153,6 +153,8 @@ def test_other_cells_tell_thousands_from_decimals(load, typed, other, points):
         (CLEAN.replace(",4,", ",4?,"), 'cell D2: found "4?", but the rest of the column has numbers'),
         (CLEAN.replace(",12,", ",6-12,"), 'cell G2: found "6-12", but it must be one number'),
         (CLEAN.replace("100", "1.2.3"), "cell B2"),
+        (CLEAN.replace("horse,82", "#REF!,82"), "cell A3: it holds the error #REF!"),
+        (CLEAN.replace("pistol", "#N/A"), "cell F3: it holds the error #N/A"),
         (CLEAN.replace("horse,82", "LINE,82"), 'cell A3: "line" is already the unit of row 2'),
         (CLEAN.replace("horse,82", ",82"), "cell A3: the row has values, but no name"),
         (CLEAN.replace("kind", "Points"), 'cell E1: "Points" is already the heading in B1'),
@@ -232,6 +234,19 @@ def test_a_game_with_typed_keys(tmp_path, monkeypatch):
     monkeypatch.setattr(type(sim.load("memoir44").rules), "lengths", "cm")
     (tmp_path / "units.csv").write_text('name,move\ninfantry,2"')
     assert "cell B2" in refusal(sim.load, "memoir44", set={"roster": "units.csv"})
+
+
+def test_a_list_says_nothing_of_the_decimal_mark(tmp_path):
+    (file := tmp_path / "units.csv").write_text('name,dice,points\ninfantry,"3,2,1",1.125')
+    assert sim.load("memoir44", set={"roster": str(file)}).spec.units["infantry"].points == 1.125
+
+
+@pytest.mark.parametrize("heading", ["# Models", "# of models"])
+def test_a_number_sign_does_not_hide_a_column_in_silence(tmp_path, heading):
+    (file := tmp_path / "units.csv").write_text(f"name,points,# points,{heading}\ninfantry,5,6,3")
+    with pytest.warns(sim.InputWarning, match="cell D1: .* call it models") as warnings:
+        sim.load("memoir44", set={"roster": str(file)})
+    assert len(warnings) == 1
 
 
 def test_a_workbook(load):

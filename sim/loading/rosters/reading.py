@@ -10,7 +10,7 @@ from sim.loading.expansion import merged, table
 from sim.loading.paths import is_collection, is_model, type_at, value_at
 from sim.loading.rosters import values
 from sim.loading.rosters.code_pages import plain_name
-from sim.loading.rosters.columns import Columns, Vocabulary
+from sim.loading.rosters.columns import NAME, Columns, Vocabulary
 from sim.loading.rosters.sheets import Sheet, cell_name, is_blank, read_sheet
 from sim.loading.rosters.values import CellError, Reader, tidy
 from sim.loading.sources import Source
@@ -77,7 +77,7 @@ class _Reading:
             text
             for row, texts in self.rows.items()
             for at, text in texts.items()
-            if isinstance(sheet.rows[row][at], str)
+            if isinstance(sheet.rows[row][at], str) and self._may_be_a_number(at)
         )
         self.reader = Reader(typed, sheet.separator == ",", game.lengths, vocabulary.words)
 
@@ -87,6 +87,7 @@ class _Reading:
                 self.reader.measured_in(measure, self._text(self.sheet.header, column))
             except CellError as error:
                 self._complain(self.sheet.header, column, str(error))
+        self.result.warnings += self._skipped_keys()
         self._name_units()
         for name in sorted(self.result.rows, key=self._ancestors):  # a variant's columns may depend on its base
             self.result.units[name] = self._unit(name)
@@ -99,6 +100,23 @@ class _Reading:
         if not self.result.rows:
             raise InputError(f"{label}: there are no units below the header in row {self.sheet.header + 1}")
         return self.result
+
+    def _kind(self, path: KeyPath) -> Any:
+        return type_at(self.model, ("units", "", *path))
+
+    def _may_be_a_number(self, column: int) -> bool:
+        """A list such as 3,2 and a name such as 7.5 say nothing of the sheet's decimal mark."""
+        kind = self._kind(path := self.columns.paths[column])
+        return not (path == NAME or kind is str or is_collection(kind))
+
+    def _skipped_keys(self) -> Iterator[str]:
+        """People also write # for "number of"."""
+        for column in sorted(self.columns.ignored):
+            heading = str(self.sheet.rows[self.sheet.header][column]).strip()
+            path = (plain_name(heading.lstrip("# ")).removeprefix("of_"),)
+            if self._kind(path) in (int, float) and self.columns.at(path) < 0:
+                found = f"cell {cell_name(self.sheet.header, column)}: {brief(heading)}"
+                yield f"{found} begins with #, so its column is skipped; to have it read, call it {path[0]}"
 
     def _complain(self, row: int, column: int, message: str) -> None:
         self.errors.setdefault((row, column), message)

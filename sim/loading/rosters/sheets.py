@@ -20,6 +20,7 @@ MOST_ROWS, MOST_COLUMNS = 10_000, 1000
 NAME_COLUMNS = ("name", "unit")
 _USUAL_TABS = ("units", "roster")
 _SEPARATORS = ";\t,|"
+_ERROR_VALUE = re.compile(r"#(?:[\w/]+[!?]|\w/\w|NV|NENÍ_K_DISPOZICI)")
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
@@ -102,15 +103,21 @@ def _csv(content: bytes, label: str, known_names: Collection[str]) -> Sheet | No
 
 
 def _split(text: str, separator: str, label: str) -> Grid:
-    rows: list[list[str]] = []
+    rows: list[list[Cell]] = []
     try:
         lines = io.StringIO(re.sub(r"\r\r\n|\r\n?", "\n", text))
-        rows.extend(csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ", strict=True))
+        for row in csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ", strict=True):
+            rows.append(list(map(_unless_an_error, row)))
     except (csv.Error, ValueError, TypeError):
         raise InputError(
             f'{label}: row {len(rows) + 1} has a quotation mark (") that is not closed, or is out of place'
         ) from None
     return rows
+
+
+def _unless_an_error(text: str) -> Cell:
+    """A failed formula is saved as #REF! or the like, in the program's language. It must not pass for a comment."""
+    return Unreadable(f"it holds the error {text}") if text.isupper() and _ERROR_VALUE.fullmatch(text) else text
 
 
 def open_workbook(content: bytes, *, formulas: bool) -> Any:

@@ -1,3 +1,4 @@
+import functools
 import math
 
 import pytest
@@ -13,13 +14,15 @@ from tests.support import FIREFIGHT, HIT_ON_4, SIGMAS, custom, refusal, unit
 MODELS = "units.dragoons.models"
 
 
-def exact(side="red", **overrides):
-    return sim.run(FIREFIGHT, set=overrides, exact=True, side=side).to_dict()["score"]
+@functools.cache
+def exact(models):
+    """Red's score against so many dragoons."""
+    return sim.run(FIREFIGHT, set={MODELS: models}, exact=True).to_dict()["score"]
 
 
 @pytest.mark.parametrize(("target", "side"), [(0.5, "red"), (0.8, "red"), (0.6, "blue")])
 def test_it_finds_the_value_that_exact_gives(target, side):
-    scores = {models: exact(side, **{MODELS: models}) for models in range(4, 26)}
+    scores = {models: exact(models) if side == "red" else 1 - exact(models) for models in range(4, 26)}
     best = min(scores, key=lambda models: abs(scores[models] - target))
     options = {"vary": {MODELS: "4..25"}, "target": target, "side": side}
     played, solved = (sim.balance(FIREFIGHT, **options, exact=flag).to_dict() for flag in (False, True))
@@ -31,10 +34,16 @@ def test_it_finds_the_value_that_exact_gives(target, side):
 
 
 def test_a_target_that_can_be_met_is_confirmed_on_fresh_trials():
-    found = sim.balance(FIREFIGHT, f"{MODELS}=4..25", target=exact(**{MODELS: 14}), precision="0.5%").to_dict()
+    found = sim.balance(FIREFIGHT, f"{MODELS}=4..25", target=exact(14), precision="0.5%").to_dict()
     assert (found["value"], found["reached"]) == (14, True)
     assert found["high"] - found["score"] <= 0.005
     assert found["score"] != next(point["score"] for point in found["curve"] if point["value"] == 14)
+
+
+def test_a_target_that_only_a_wide_interval_reaches_gets_a_warning():
+    options = {"vary": f"{MODELS}=13..15", "target": exact(14)}
+    assert "raise -n" in repr(sim.balance(FIREFIGHT, **options, trials=100))
+    assert "raise -n" not in repr(sim.balance(FIREFIGHT, **options, exact=True))
 
 
 def test_where_no_value_gets_there_it_gives_the_nearest():
@@ -98,13 +107,18 @@ def test_an_advantage_in_points_is_the_price_of_the_missing_units(red, blue, nee
 
 
 def test_less_than_a_unit_is_bought_by_the_model():
-    points = sim.balance(FIREFIGHT, jobs=1).to_dict()["advantage"]["points"]
-    assert exact(**{MODELS: 13}) > 0.5 > exact(**{MODELS: 14})
+    result = sim.balance(FIREFIGHT, jobs=1)
+    assert [label.get_text() for label in result.plot("advantage").axes[0].get_yticklabels()] == ["dragoons"]
+    points = result.to_dict()["advantage"]["points"]
+    assert exact(13) > 0.5 > exact(14)
     assert 100 / 12 < points < 200 / 12
 
 
 def test_no_advantage_and_none_that_can_be_bought():
     assert "No advantage is found" in repr(sim.balance(mirror(5, 5), trials=2000))
+    level = sim.balance(mirror(5, 5), trials=2)  # too few battles to find how many points would do
+    unknown = level._found.advantage.model_copy(update={"points": None, "high": None})
+    assert level._findings(level._found.model_copy(update={"advantage": unknown})).headline.endswith("is found.")
     assert sim.balance(mirror(6, 5, limit=5), trials=200).to_dict()["advantage"] is None
     hopeless = sim.balance(mirror(9, 5, limit=6), trials=200)
     assert hopeless.to_dict()["advantage"]["points"] is None
@@ -116,6 +130,7 @@ def test_no_advantage_and_none_that_can_be_bought():
     [
         ({"vary": [f"{MODELS}=1..5", "rules.turns=1..5"]}, "one path"),
         ({"vary": f"{MODELS}=5..5"}, "two values or more"),
+        ({"vary": "rules.distance=5.0..5.0"}, "two values or more"),
         ({"vary": f"{MODELS}=0..20"}, "at least 1"),
         ({"vary": f"{MODELS}=1.0..20.0"}, "whole number"),
         ({"vary": f"{MODELS}=1..20", "target": 50}, "--target"),

@@ -7,13 +7,14 @@ import openpyxl
 import pytest
 
 import sim
-from sim.studies.price import rounds, verdicts
+from sim.cli import execute
+from sim.studies.price import proof, rounds, verdicts
 from sim.studies.price.fit import Worth
 from sim.studies.price.market import Market
 from sim.studies.price.terms import Terms, arenas_of
 from sim.studies.staged import Scored
 from tests.studies.planted import Planted
-from tests.support import HIT_ON_4, MISPRICED, SIGMAS, command, custom, refusal, unit
+from tests.support import HIT_ON_4, MISPRICED, SIGMAS, custom, refusal, unit
 
 pytestmark = pytest.mark.filterwarnings("ignore::sim.InputWarning")
 
@@ -195,7 +196,7 @@ def test_several_scenarios_and_players_and_the_advantage_of_going_first():
 
 
 @pytest.mark.parametrize("suffix", ["csv", "xlsx"])
-def test_the_roster_comes_back_with_new_points(tmp_path, suffix):
+def test_the_roster_comes_back_with_new_points(tmp_path, capsys, suffix):
     rows = [["My units"], ["Name", "Points", "Models", "Weapon"], ["a", 100, 4, "gun"], [], ["=b", 60, 4, "gun"]]
     sheet, written = tmp_path / f"units.{suffix}", tmp_path / f"new.{suffix}"
     if suffix == "csv":
@@ -208,7 +209,10 @@ def test_the_roster_comes_back_with_new_points(tmp_path, suffix):
         book.save(sheet)
     text = f'format = 1\ngame = "custom"\nroster = "{sheet.name}"\nsides.x.army.a = 1\nsides.y.army.a = 1\n'
     (file := tmp_path / "mine.toml").write_text(text + 'rules.attack = [{ name = "hit", die = 6, at_least = 4 }]')
-    found = json.loads(command("price", file, "-n", 2000, "-j", 1, "--round", 20, "--write", written, "--json").stdout)
+    assert (
+        execute(["price", str(file), "-n", "2000", "-j", "1", "--round", "20", "--write", str(written), "--json"]) == 0
+    )
+    found = json.loads(capsys.readouterr().out)
     assert [priced["new"] for priced in found["units"]] == [80, 80]
     if suffix == "csv":
         lines = written.read_text("utf-8-sig").splitlines()
@@ -260,6 +264,12 @@ def test_a_unit_that_may_be_worthless_is_not_made_nearly_free():
     assert (doubtful.verdict, doubtful.fair, doubtful.new) == ("too dear", 0, round((1.96 * 20 - 5) / 2))
 
 
+@pytest.mark.parametrize(("worth", "verdict"), [(101.0, "fair"), (114.0, "unsure"), (116.0, "too cheap")])
+def test_a_price_is_fair_only_if_the_whole_interval_is_near_it(worth, verdict):
+    measured = Worth(np.array([worth, 200 - worth]), np.diag([6.5**2] * 2), 1000)
+    assert next(verdicts.judge(terms_of(roster({"a": 100, "b": 100})), measured)).verdict == verdict
+
+
 def test_the_headline_warns_of_a_list_that_still_wins_but_not_of_a_slight_advantage(mispriced):
     result = mispriced[0]
     found, setting = result._found, result._found.settings[0]
@@ -274,3 +284,36 @@ def test_the_headline_warns_of_a_list_that_still_wins_but_not_of_a_slight_advant
     assert "favours the other side" in headline(0.4)
     assert "still beats" not in headline(0.5)
     assert "still beats" in headline(0.5, after=found.before)
+
+
+def test_another_anchor_moves_no_price():
+    scenario = roster(dict.fromkeys(WORTH, 100))
+    earlier = list(judged(terms_of(scenario), WORTH)[0].values())
+
+    def moves(worth):
+        later = list(judged(terms_of(scenario, anchor="a"), worth, seed=1)[0].values())
+        return list(verdicts.moves(earlier, later, ["a"]))
+
+    assert moves(WORTH)[0].was == pytest.approx(100)
+    assert not any(move.beyond_noise for move in moves(WORTH))
+    assert [move.name for move in moves(WORTH | {"c": 160}) if move.beyond_noise] == ["c"]
+
+
+def test_the_headline_gives_the_fixed_price_that_it_judges(mispriced):
+    result = mispriced[0]
+    line = result._found.units[0].model_copy(update={"fixed": True, "new": 40, "verdict": "too cheap"})
+    assert "line (costs 40," in result._findings(result._found.model_copy(update={"units": [line]})).headline
+
+
+def test_armies_that_cannot_spend_the_budget_are_not_passed_off_as_equal(mispriced):
+    scenario = roster({"a": 100, "b": 50}, a={"limit": 2}, b={"limit": 2})
+    result = sim.price(scenario, budget=1000, trials=2, jobs=1)
+    assert "could spend only 30% of the budget" in repr(result)
+    assert "could spend only" not in repr(mispriced[0])
+
+
+def test_units_that_cannot_meet_at_equal_points_have_no_duel():
+    prices = {"a": 30, "b": 300, "c": 100}
+    market = Market(terms_of(roster(prices, a={"limit": 1})), prices)
+    duels = proof.matchups(market, Planted(prices, 0), 1000)
+    assert [sorted(duel.points) for duel in duels] == [[900, 900]]

@@ -27,6 +27,7 @@ def test_no_gain_where_tactics_make_no_difference():
     assert (found["changes"], found["difference_low"], found["difference_high"]) == ({}, 0, 0)
     assert found["score"] == found["baseline"]
     assert "No gain found" in repr(result)
+    assert [label.get_text() for label in result.plot("scores").axes[0].get_yticklabels()] == ["its own tactics"]
 
 
 def test_the_gain_is_not_flattered_by_the_search():

@@ -13,6 +13,7 @@ from sim.studies.staged import Scored, StagedResult, score_columns
 from sim.words import counted
 
 _MOST_SHOWN = 24
+_VAGUE = 0.03  # of score
 
 
 class BalanceResult(StagedResult[Findings]):
@@ -35,6 +36,8 @@ class BalanceResult(StagedResult[Findings]):
         fresh = "" if found.trials is None else " on fresh trials"
         if found.reached:
             yield f"With {found.path} = {value}, {self.side} scores {score}{fresh}, for a target of {target}."
+            if max(found.target - found.low, found.high - found.target) > _VAGUE:
+                yield "With so few battles, that may still be well off the target; raise -n."
             if (times := _crossings(found)) > 1:
                 yield f"The score crosses the target {times} times in this range, so other values may do as well."
             return
@@ -81,8 +84,9 @@ class BalanceResult(StagedResult[Findings]):
             x, curves = Axis("", ["as written"]), [_curve("", [found.written])]
             yield Plot("score", f"Score of {self.side}", "dots", x, score, curves, found.target)
         if found.advantage and found.advantage.points is not None:
-            rows: list[Amount] = [found.advantage, *found.advantage.purchases]
-            names = Axis("", ["its own mix", *(row.unit for row in found.advantage.purchases)])
+            purchases = [(row.unit, row) for row in found.advantage.purchases]
+            named: list[tuple[str, Amount]] = [*[("its own mix", found.advantage)] * (len(purchases) > 1), *purchases]
+            names, rows = Axis("", [name for name, _ in named]), [row for _, row in named]
             needed, low, high = ([_number(getattr(row, key)) for row in rows] for key in ("points", "low", "high"))
             title = f"Points that {found.advantage.needed_by} needs, by what it buys"
             yield Plot("advantage", title, "dots", names, Axis("Points"), [Curve("", needed, low, high)], 0.0)
@@ -136,10 +140,11 @@ def _with_interval(found: Scored) -> str:
 
 def _advantage_in_words(advantage: Advantage, found: Findings) -> str:
     aim = "draw level" if found.target == 0.5 else "bring that to the target"
-    if advantage.points is None:
-        return f"No number of its own units was found that lets {advantage.needed_by} {aim}."
     most = "any number" if advantage.high is None else in_points(advantage.high)
     if found.written.low <= found.target <= found.written.high:
-        return f"No advantage is found. Any that {advantage.side} has is worth at most {most} points."
+        bound = f" Any that {advantage.side} has is worth at most {most} points."
+        return "No advantage is found." + bound * (advantage.high is not None)
+    if advantage.points is None:
+        return f"No number of its own units was found that lets {advantage.needed_by} {aim}."
     amount = f"{in_points(advantage.points)} more points ({in_points(advantage.low)} to {most})"
     return f"To {aim}, {advantage.needed_by} needs {amount} of its own units."

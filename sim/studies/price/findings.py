@@ -32,6 +32,7 @@ class Proof(Record):
     low: float
     high: float
     pairings: int
+    spent: float  # the share of the budget, in the mean
     exploit: Exploit | None
 
 

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import statistics
 from collections.abc import Iterator
 from dataclasses import dataclass
 from random import Random
@@ -22,7 +23,7 @@ from sim.studies.staged import Scored
 BATTLES = 400
 HARD_COUNTER = 0.8
 _FEWEST_PAIRINGS, _MOST_PAIRINGS = 2, 2000
-_LEVEL_POINTS = 1.03
+_LEVEL_POINTS, _NEARLY_LEVEL_POINTS = 1.03, 1.15
 _SIZE_WEIGHT = 0.05  # of an army's distance from the budget, against the two armies' distance from each other
 
 
@@ -54,7 +55,8 @@ def prove(market: Market, stages: Stages, worth: Prices, trials: int) -> Trial |
     one_way, other_way = first_sides[played].T
     imbalance, low, high = intervals.sample_mean(abs(one_way - other_way) / 2)
     exploit = best_list(market, stages, worth, trials)
-    proof = Proof(imbalance=imbalance, low=low, high=high, pairings=len(one_way), exploit=exploit)
+    spent = statistics.fmean(market.cost(army) for _, *armies in pairings for army in armies) / budget
+    proof = Proof(imbalance=imbalance, low=low, high=high, pairings=len(one_way), spent=spent, exploit=exploit)
     return Trial(proof, np.array([bout.arena for bout in pairings])[played], (one_way + other_way) / 2)
 
 
@@ -99,8 +101,9 @@ def _at_equal_points(market: Market, one: str, other: str) -> tuple[dict[str, in
         most = min(max(int(budget / market.prices[name]), 1), market.limits[name])
         return [({name: count}, math.log(count * market.prices[name] / budget)) for count in range(1, most + 1)]
 
+    pairs = itertools.product(armies(one), armies(other))
     choices = sorted(
-        itertools.product(armies(one), armies(other)),
+        (pair for pair in pairs if abs(pair[0][1] - pair[1][1]) <= math.log(_NEARLY_LEVEL_POINTS)),
         key=lambda pair: abs(pair[0][1] - pair[1][1]) + _SIZE_WEIGHT * abs(pair[0][1] + pair[1][1]) / 2,
     )
     return next(((a, b) for (a, _), (b, _) in choices[:20] if market.is_legal(a) and market.is_legal(b)), None)

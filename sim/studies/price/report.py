@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
+from sim.engine.scenario import MOST_UNITS
 from sim.report.document import Axis, Chart, Curve, Document, HeatMap, Plot
 from sim.studies.amounts import in_points
 from sim.studies.price import tables
@@ -13,7 +14,8 @@ from sim.studies.staged import StagedResult
 from sim.studies.stored import VARIED
 from sim.words import counted, listed
 
-_MOST_NAMED, _MOST_UPGRADES = 3, 8
+_MOST_NAMED, _MOST_UNSURE, _MOST_UPGRADES = 3, 6, 8
+_WELL_SPENT = 0.9
 _SLIGHT = 0.01  # of score. An interval that misses an even score by less is no news
 
 
@@ -47,11 +49,11 @@ def _verdict(found: Findings) -> Iterator[str]:
         )
         return
     wrong = [unit for unit in found.units if unit.verdict in ("too cheap", "too dear")]
-    wrong.sort(key=lambda unit: -abs(math.log(((unit.fair or 0) + 1e-9) / ((unit.points or 0) + 1e-9))))
+    wrong.sort(key=lambda unit: -abs(math.log(((unit.fair or 0) + 1e-9) / (_judged(unit) + 1e-9))))
     if tables.is_relative(found):
         yield f"No unit has points, so this is relative worth, on the scale at which {found.scale}."
     elif wrong:
-        worst = [f"{u.name} (costs {in_points(u.points)}, worth {_worth(u)})" for u in wrong[:_MOST_NAMED]]
+        worst = [f"{u.name} (costs {in_points(_judged(u))}, worth {_worth(u)})" for u in wrong[:_MOST_NAMED]]
         are = "is" if len(wrong) == 1 else "are"
         above_all = ", above all" if len(wrong) > _MOST_NAMED else ":"
         yield f"{len(wrong)} of {counted(len(found.units), 'unit')} {are} mispriced{above_all} {listed(worst)}."
@@ -60,9 +62,16 @@ def _verdict(found: Findings) -> Iterator[str]:
     if worthless := [unit.name for unit in found.units if unit.verdict == "worth nothing"]:
         yield f"Worth nothing here, as far as the battles show: {listed(worthless)}. No price can mend that."
     if unsure := [unit.name for unit in found.units if unit.verdict == "unsure"]:
-        yield f"Too few battles to vouch for {listed(unsure)}; raise -n."
+        which = listed(unsure) if len(unsure) <= _MOST_UNSURE else f"{len(unsure)} of the prices"
+        yield f"Too few battles to vouch for {which}; raise -n."
     if not found.settled:
-        yield f"The prices did not settle in {counted(len(found.rounds), 'round')}, so trust the proof more than them."
+        rounds = counted(len(found.rounds) - 1, "round")
+        yield f"The prices did not settle in {rounds}, so trust the proof more than them."
+
+
+def _judged(unit: Priced) -> float:
+    """The price that the verdict is about."""
+    return unit.new if unit.fixed else unit.points or 0.0
 
 
 def _worth(unit: Priced) -> str:
@@ -90,6 +99,11 @@ def _proof(found: Findings) -> Iterator[str]:
         if before.exploit and after.exploit:
             scores = f"{before.exploit.score:.0%} at the old prices, and {after.exploit.score:.0%} at the new"
             yield f"The best list found scores {scores}."
+    if (spent := min((proof.spent for proof in (before, after) if proof), default=1)) < _WELL_SPENT:
+        yield (
+            f"The armies could spend only {spent:.0%} of the budget, so their points may be far from equal. "
+            f"An army holds at most {MOST_UNITS} units, within their limits: try another --budget."
+        )
     if after and after.exploit and after.exploit.low >= HARD_COUNTER:
         army = tables.in_words(after.exploit.army)
         yield f"A list of {army} still beats most armies. A limit on copies, or a change of rules, may mend that."
@@ -109,7 +123,7 @@ def _beyond_prices(found: Findings) -> Iterator[str]:
             favoured = "it" if score.score > 0.5 else "the other side"
             is_even = score.low - _SLIGHT <= 0.5 <= score.high + _SLIGHT
             meaning = "no clear advantage" if is_even else f"the turn order, ground or mission favours {favoured}"
-            yield f"With the armies swapped round, {figure}: {meaning}."
+            yield f"With the same armies on each side in turn, {figure}: {meaning}."
 
 
 def _notes(found: Findings, seed: int, precision: float | None) -> Iterator[str]:

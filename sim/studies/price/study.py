@@ -160,7 +160,7 @@ def _investigate(
         upgrades=list(verdicts.upgrades(terms, appraisal.worth)),
         matchups=matchups,
         settings=settings,
-        moved=None if earlier is None else list(verdicts.moves(earlier, units)),
+        moved=None if earlier is None else list(verdicts.moves(earlier, units, terms.scale)),
     )
 
 

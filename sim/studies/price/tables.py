@@ -59,7 +59,7 @@ def _moved(moves: Sequence[Move]) -> Table:
         Column("change", changes, "Change", "number", lambda change: "+" * (change > 0) + in_points(change)),
         Column("beyond_noise", [move.beyond_noise for move in moves], "Beyond the noise", reading=_ticked),
     ]
-    return Table("moved", "Fair prices since the earlier result", columns)
+    return Table("moved", "Fair prices since the earlier result, both on this one's scale", columns)
 
 
 def _proof(found: Findings) -> Iterator[Table]:
@@ -124,4 +124,6 @@ def _settings(found: Findings) -> Iterator[Table]:
             _text(settings, "first_side", "First side"),
             *score_columns(scores),
         ]
-        yield Table("sides", "With the armies swapped round: going first, the ground and the mission", columns)
+        yield Table(
+            "sides", "With the same armies on each side in turn: going first, the ground and the mission", columns
+        )

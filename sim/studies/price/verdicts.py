@@ -1,8 +1,10 @@
 """What to make of each unit's measured worth: a verdict, new points, upgrades, and what has moved."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
+from sim.studies import intervals
 from sim.studies.price.findings import Move, Priced, Upgrade, Verdict
 from sim.studies.price.fit import Worth
 from sim.studies.price.rounds import NEGLIGIBLE
@@ -10,7 +12,7 @@ from sim.studies.price.terms import Terms
 
 CLOSE_ENOUGH = 0.02
 _FEWEST_STEPS = 30  # in a usual price, where whole points would be too coarse
-_VAGUE = 0.15  # an interval that reaches this share of the price cannot vouch for it
+_VAGUE = 0.15  # an interval that reaches further than this from a price cannot vouch for it
 
 
 def judge(terms: Terms, worth: Worth | None) -> Iterator[Priced]:
@@ -59,7 +61,7 @@ def _verdict(terms: Terms, worth: Worth, index: int, name: str) -> Verdict:
         return "first price"
     if abs(value - listed) > max(worth.critical_value(len(terms.units)) * error, CLOSE_ENOUGH * listed):
         return "too cheap" if value > listed else "too dear"
-    return "fair" if reach <= _VAGUE * listed else "unsure"
+    return "fair" if abs(value - listed) + reach <= _VAGUE * listed else "unsure"
 
 
 def upgrades(terms: Terms, worth: Worth | None) -> Iterator[Upgrade]:
@@ -72,16 +74,37 @@ def upgrades(terms: Terms, worth: Worth | None) -> Iterator[Upgrade]:
             yield Upgrade(name=name, base=unit.base, points=points, fair=fair, low=low, high=high)
 
 
-def moves(earlier: Sequence[Priced], later: Sequence[Priced]) -> Iterator[Move]:
-    """The two results are taken as independent. If they share a seed, that errs towards calling a move noise."""
-    old, new = ({unit.name: unit for unit in units} for units in (earlier, later))
-    for name in new | old:
-        (was, old_reach), (fair, new_reach) = _measured(old.get(name)), _measured(new.get(name))
-        is_real = was is not None and fair is not None and abs(fair - was) > math.hypot(old_reach, new_reach)
+def moves(earlier: Sequence[Priced], later: Sequence[Priced], scale: Sequence[str]) -> Iterator[Move]:
+    """The earlier prices are first put on the later scale, or else another anchor would seem to move them all.
+
+    The two results are taken as independent. If they share a seed, that errs towards calling a move noise.
+    """
+    old, new = _measured(earlier), _measured(later)
+    common = old.keys() & new.keys()
+    factor, doubt = _conversion(old, new, [name for name in scale if name in common] or sorted(common))
+    widening = intervals.critical_value(len(common)) / intervals.critical_value()
+    for name in dict.fromkeys(unit.name for unit in (*later, *earlier)):
+        was, fair = factor * old[name].fair if name in old else None, new[name].fair if name in new else None
+        is_real = False
+        if was is not None and fair is not None and not math.isclose(fair, was):
+            is_real = abs(fair - was) > widening * math.hypot(factor * old[name].reach, doubt * was, new[name].reach)
         yield Move(name=name, was=was, fair=fair, beyond_noise=is_real)
 
 
-def _measured(unit: Priced | None) -> tuple[float | None, float]:
-    if unit is None or unit.fair is None or unit.high is None:
-        return None, 0.0
-    return unit.fair, unit.high - unit.fair
+class _Measured(NamedTuple):
+    fair: float
+    reach: float
+
+
+def _measured(units: Sequence[Priced]) -> dict[str, _Measured]:
+    return {u.name: _Measured(u.fair, u.high - u.fair) for u in units if u.fair is not None and u.high is not None}
+
+
+def _conversion(
+    old: Mapping[str, _Measured], new: Mapping[str, _Measured], names: Sequence[str]
+) -> tuple[float, float]:
+    """The factor that gives these units their new total, and how far off it may be, as a share."""
+    was, now = (sum(units[name].fair for name in names) for units in (old, new))
+    if not (was and now) or math.isclose(was, now, rel_tol=1e-6):
+        return 1.0, 0.0
+    return now / was, math.hypot(*(old[name].reach for name in names)) / was

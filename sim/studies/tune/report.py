@@ -62,11 +62,10 @@ class TuneResult(StagedResult[Findings]):
             ),
             Table("search", "The search", search, rows_shown=_MOST_SHOWN),
         ]
-        score, low, high = ([getattr(row, key) for row in rows] for key in ("score", "low", "high"))
-        axes, curve = (
-            (Axis("", ["its own tactics", "the best found"]), Axis("Score", is_share=True)),
-            Curve("", score, low, high),
-        )
+        drawn = rows if found.changes else rows[:1]
+        score, low, high = ([getattr(row, key) for row in drawn] for key in ("score", "low", "high"))
+        curve = Curve("", score, low, high)
+        axes = Axis("", ["its own tactics", "the best found"][: len(drawn)]), Axis("Score", is_share=True)
         leaders = candidates[: 2 * _MOST_SHOWN]
         x = Axis("", [_in_short(candidate.changes) for candidate in leaders])
         their_scores = Curve("", [candidate.score for candidate in leaders])
@@ -86,10 +85,9 @@ class TuneResult(StagedResult[Findings]):
             return f"With {_in_short(found.changes)}, {scores}: {gain}."
         if not found.changes:
             return f"No gain found: nothing that {self.side} tried did better than {own}."
-        most = f"is within {100 * found.difference_high:.2f} points" if found.difference_high >= 0 else "is a loss"
-        return (
-            f"No gain found for {self.side} over {own}. Any from the search's best, {_in_short(found.changes)}, {most}."
-        )
+        most = f"gains {100 * found.difference_high:.2f} points at most" if found.difference_high >= 0 else "does worse"
+        best = f"On fresh trials the search's best ({_in_short(found.changes)}) {most}."
+        return f"No gain found for {self.side} over {own}.\n{best}"
 
     def _notes(self, found: Findings) -> list[str]:
         searched = f"{counted(len(found.candidates), 'candidate')} in {counted(found.candidates[0].round, 'round')}"

@@ -201,7 +201,7 @@ def test_a_full_disk_spoils_nothing(tmp_path, monkeypatch, capsys):
     assert (played(resumed), resumed.to_dict()) == (250, STUDIES["sweep"](trials=500).to_dict())
 
 
-@pytest.mark.parametrize("name", STUDIES)
+@pytest.mark.parametrize("name", [*STUDIES, "balance", "price", "tune"])
 def test_folders_of_format_1_still_open(name):
     """These folders are never written again: they stand for what users have stored."""
     folder = Path(__file__).parent / "format-1" / name

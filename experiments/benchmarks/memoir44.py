@@ -61,7 +61,7 @@ def contest(scenarios: list[Scenario], player: str, opponent: str, battles: int)
 
 def cost(scenarios: list[Scenario], battles: int) -> None:
     scenario = next(scenario for scenario in scenarios if scenario.spec.sides["allies"].paradrop.units)
-    searches = max(battles // 100, 1)
+    searches = max(battles // 500, 1)
     played(scenario, ("heuristic", "heuristic"), 1)
     heuristic, search, stick = best(
         timed(lambda: played(scenario, ("heuristic", "heuristic"), battles, jobs=1), time.process_time),
@@ -79,7 +79,7 @@ SECTIONS = {
     "search": (lambda scenarios, battles: rates(scenarios, "search", battles), 2000),
     "floor": (lambda scenarios, battles: contest(scenarios, "heuristic", "random", battles), 250),
     "edge": (lambda scenarios, battles: contest(scenarios, "search", "heuristic", battles), 200),
-    "cost": (cost, 5000),
+    "cost": (cost, 20_000),
 }
 
 if __name__ == "__main__":

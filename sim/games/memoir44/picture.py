@@ -64,7 +64,8 @@ def ground_of(spec: Spec) -> Ground:
 
 @functools.lru_cache(maxsize=32)
 def _ground(terrains: Terrains) -> Ground:
-    places = tuple(Place(named(position), _hexagon(position, 0.78)) for position in POSITIONS)
+    centres = {named(position): _centre(position) for position in POSITIONS}
+    places = tuple(Place(name, rectangle(x - 0.7, round(y - 0.35, 3), 1.4, 1)) for name, (x, y) in centres.items())
     return Ground(("units_lost",), places, Picture(_WIDTH, round(_HEIGHT, 3), tuple(_land(terrains))))
 
 

@@ -8,7 +8,8 @@ import pytest
 import sim
 from sim.games.memoir44 import GAME
 from sim.games.memoir44.hexes import POSITIONS
-from tests.support import assert_rate, refusal
+from tests.support import ROOT, assert_rate, refusal
+from tests.test_docs import blocks
 
 
 @pytest.mark.parametrize(
@@ -49,7 +50,7 @@ def tallies(*settings, trials=30, scenario="memoir44"):
     ],
 )
 def test_a_setting_has_an_effect(setting):
-    assert not np.array_equal(tallies(setting).counters, tallies().counters)
+    assert not np.array_equal(tallies(setting, trials=200).counters, tallies(trials=200).counters)
 
 
 @pytest.mark.parametrize("player", ["random", "heuristic"])
@@ -73,6 +74,12 @@ def test_the_last_of_64_units_is_a_target_like_any_other():
     }
     events = sim.replay("memoir44", set=settings | {"rules.turns": 30}).to_dict()["events"]
     assert any("attacks axis near" in event["text"] for event in events)
+
+
+def test_the_scenario_in_the_manual_is_played(tmp_path):
+    file = tmp_path / "ford.toml"
+    file.write_text(blocks(ROOT / "docs" / "games" / "memoir44.md", "toml")[0], "utf-8")
+    assert tallies(scenario=file).outcomes[:2].all()
 
 
 def test_a_generated_army_takes_over_the_hexes_of_the_sides_units():

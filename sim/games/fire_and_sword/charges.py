@@ -125,7 +125,7 @@ def press_charge(battle: Battle, tables: Tables, unit: Unit) -> None:
     """The extra move, in the melee step. If the target is no longer ahead, the charge is over."""
     if unit.doings.target != NOBODY and unit.foe == NOBODY and is_steady(unit):
         target = unit_at(battle, unit.doings.target)
-        if target.is_present and is_ahead(unit, target):
+        if gait_of(unit).extra > 0 and target.is_present and is_ahead(unit, target):
             rush(battle, tables, unit, gait_of(unit).extra)
         if unit.foe == NOBODY:
             unit.doings.target = NOBODY
@@ -133,7 +133,8 @@ def press_charge(battle: Battle, tables: Tables, unit: Unit) -> None:
 
 @kernel
 def stop_charge(battle: Battle, tables: Tables, unit: Unit, holds: bool) -> None:
-    unit.doings.target, unit.doings.is_charging = NOBODY, False
+    """It loses its order, so it does not count as charging if an enemy reaches it afterwards."""
+    unit.order, unit.doings.target, unit.doings.is_charging = Order.NONE.value, NOBODY, False
     tally(battle, tables, unit, Counter.CHARGES_STOPPED)
     report_deed(battle, tables, Happening.CHARGE_STOPPED, unit, 0)
     if holds and unit.foe != NOBODY:

@@ -37,7 +37,7 @@ def begin_move(unit: Unit) -> None:
     """Bases that face another way must turn back before the unit can move."""
     gait, doings = gait_of(unit), unit.doings
     if unit.order == Order.DEFENCE:
-        doings.move_left = SMALL_SHIFT
+        doings.move_left = min(SMALL_SHIFT, gait.move)  # some guns cannot be moved by hand
         return
     doings.is_marching = unit.order == Order.MOVE and unit.frontage == 1 and gait.march > 0
     doings.move_left = gait.move + gait.march * doings.is_marching

@@ -1,5 +1,6 @@
 """The log, in words."""
 
+import math
 from typing import Any
 
 from sim.engine.game import Narration
@@ -83,7 +84,8 @@ def narrate(spec: Spec, schema: Schema, event: Event) -> Narration:
             (mode, verb), names = _VOLLEYS[Counter(counter)], [m.name.lower() for m in Modifier if modifiers & m]
             text, facts = _attack(second, third, boost, names)
             facts = {"mode": mode, "range": fourth / MILLS, "modifiers": names} | facts
-            told = f"{unit} {verb} at {target}, {fourth / MILLS:.0f} cm away: {text}", facts
+            distance = math.ceil(10 * fourth / MILLS) / 10  # rounded up, so that it is in the band that was applied
+            told = f"{unit} {verb} at {target}, {distance:g} cm away: {text}", facts
         case Happening.STRIKE:
             text, facts = _attack(second, third, first, [])
             told = f"{unit} strikes {target}: {text}", facts

@@ -9,7 +9,7 @@ from sim.dice.exact import Chances
 from sim.engine.game import Attack, Odds
 from sim.engine.scenario import Fielded
 from sim.errors import InputError
-from sim.games.fire_and_sword.scenario import SIDEARM, Spec, Unit
+from sim.games.fire_and_sword.scenario import SIDEARM, Spec
 from sim.games.fire_and_sword.terms import MORTAR_MINIMUM, PENALTIES, Modifier
 from sim.words import listed, spoken
 
@@ -38,18 +38,18 @@ def odds(spec: Spec, attack: Attack) -> Odds:
     usual = spec.weapons[first].ranges[0] if first and "charge" not in attack.conditions else 0.0
     distance = usual if attack.range is None else attack.range
     asked = _conditions(spec, attack.conditions, distance)
-    target, bases = spec.units[attack.target.type], spec.bases_at_start(attack.target)
+    target, bases = attack.target, spec.bases_at_start(attack.target)
     damage, workings = exact.certainly(0), []
     for attacker in attack.attackers:
         roll = _volley(spec, attacker, target, distance, asked) if distance else _blows(spec, attacker, asked)
         if isinstance(roll, str):
             workings.append(f"{attacker.id}: {roll}")
             continue
-        chances, lines = _rolled(spec, attacker, attack.target, roll, spec.rules.ones_always_hit or not distance)
+        chances, lines = _rolled(spec, attacker, target, roll, spec.rules.ones_always_hit or not distance)
         damage = exact.add(damage, chances)
         workings += lines
-    damage = exact.trimmed(damage)
-    losses = exact.from_pairs((min(wounds // target.wounds, bases), chance) for wounds, chance in enumerate(damage))
+    damage, wounds_each = exact.trimmed(damage), spec.units[target.type].wounds
+    losses = exact.from_pairs((min(wounds // wounds_each, bases), chance) for wounds, chance in enumerate(damage))
     return Odds(damage, losses, bases, distance, asked, tuple(workings))
 
 
@@ -85,6 +85,15 @@ def _conditions(spec: Spec, asked: frozenset[str], distance: float) -> frozenset
     return asked | {name for name, holds in implied.items() if holds}
 
 
+def _arm(spec: Spec, unit: Fielded) -> str:
+    return spec.arm_of(spec.units[unit.type], spec.as_placed(unit).mounted)
+
+
+def _ammunition(spec: Spec, unit: Fielded) -> int:
+    left = spec.as_placed(unit).ammunition
+    return spec.units[unit.type].ammunition if left is None else left
+
+
 def _disorder(spec: Spec, attacker: Fielded, asked: frozenset[str]) -> dict[str, int]:
     is_disorganised = "disorganised" in asked or spec.as_placed(attacker).state == "disorganised"
     return {"disorganised": -spec.rules.disorder_penalty} if is_disorganised else {}
@@ -94,6 +103,8 @@ def _blows(spec: Spec, attacker: Fielded, asked: frozenset[str]) -> Roll | str:
     unit, is_charging = spec.units[attacker.type], "charge" in asked
     if spec.as_placed(attacker).state == "fleeing":
         return "is fleeing, and does not fight"
+    if is_charging and (unit.rank or _arm(spec, attacker) not in ("foot", "horse")):
+        raise InputError(f"--with: {attacker.id} cannot charge; no gun, wagon or officer can")
     name = SIDEARM if spec.weapons[unit.melee_weapon].kind == "lance" and not is_charging else unit.melee_weapon
     modifiers = ({"charge": spec.rules.charge_bonus} if is_charging else {}) | _disorder(spec, attacker, asked)
     return (
@@ -111,16 +122,20 @@ def _ranks_firing(spec: Spec, attacker: Fielded, mode: str | None, is_short: boo
         raise InputError(f"--with: {attacker.id} has no ability called {mode}")
     if mode == "salvo" and not is_short:
         raise InputError(f"--with: a salvo is fired at short range, and this is beyond that of {attacker.id}")
+    if mode == "salvo" and (left := _ammunition(spec, attacker)) < spec.rules.salvo_rounds:
+        raise InputError(f"--with: a salvo uses {spec.rules.salvo_rounds} rounds, and {attacker.id} has {left}")
+    if mode == "caracole" and _arm(spec, attacker) != "horse":
+        raise InputError(f"--with: a caracole is made on horseback, and {attacker.id} is on foot")
     if mode != "salvo" and math.ceil(spec.bases_at_start(attacker) / spec.frontage_at_start(attacker)) < 2:
         raise InputError(f"--with: a {mode} needs two ranks, and {attacker.id} has one")
     return {"salvo": spec.rules.salvo_ranks, "countermarch": 2, "caracole": 3}[mode]
 
 
-def _volley(spec: Spec, attacker: Fielded, target: Unit, distance: float, asked: frozenset[str]) -> Roll | str:
+def _volley(spec: Spec, attacker: Fielded, target: Fielded, distance: float, asked: frozenset[str]) -> Roll | str:
     unit, placed = spec.units[attacker.type], spec.as_placed(attacker)
-    if not unit.weapon or (unit.ammunition if placed.ammunition is None else placed.ammunition) == 0:
+    if not unit.weapon or _ammunition(spec, attacker) == 0:
         return "has nothing to shoot with"
-    weapon, arm = spec.weapons[unit.weapon], spec.arm_of(unit, placed.mounted)
+    weapon, arm = spec.weapons[unit.weapon], _arm(spec, attacker)
     if placed.state == "fleeing" or (arm == "gun" and placed.mounted):
         return "cannot fire while fleeing or limbered"
     if distance > weapon.ranges[-1] or (weapon.kind == "mortar" and distance < MORTAR_MINIMUM):
@@ -128,8 +143,8 @@ def _volley(spec: Spec, attacker: Fielded, target: Unit, distance: float, asked:
     band, mode = sum(distance > limit for limit in weapon.ranges), next((m for m in _MODES if m in asked), None)
     ranks = _ranks_firing(spec, attacker, mode, band == 0)
     applies = {
-        Modifier.COVER: ("cover" in asked or spec.arm_of(target) == "wagon") and "works" not in asked,
-        Modifier.SKIRMISHERS: "skirmishers" in target.abilities,
+        Modifier.COVER: ("cover" in asked or _arm(spec, target) == "wagon") and "works" not in asked,
+        Modifier.SKIRMISHERS: "skirmishers" in spec.units[target.type].abilities,
         Modifier.MOVED: "moved" in asked and mode in (None, "caracole"),
         Modifier.MOUNTED: arm == "horse" and "saddle_shot" not in unit.abilities,
         Modifier.LONG_RANGE: band == 1,

@@ -82,6 +82,8 @@ def _unit_problems(spec: Spec, path: KeyPath, unit: Unit) -> Iterator[Problem]:
         yield Problem((*path, "shots"), "a unit with a weapon needs at least 1; to disarm it, set ammunition = 0")
     elif not unit.weapon and (unit.shots or unit.ammunition):
         yield Problem((*path, "weapon"), "is missing, but the unit has shots or ammunition")
+    if unit.weapon and "ammunition" not in unit.model_fields_set:
+        yield Problem((*path, "ammunition"), "is missing, so the unit would never fire; built-in foot carry 6, horse 3")
     for ability in unit.abilities:
         if ability in _NEED_A_WEAPON and not unit.weapon:
             yield Problem((*path, "abilities"), f"{shown(ability)} has no effect on a unit with no weapon")

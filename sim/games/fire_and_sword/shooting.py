@@ -97,6 +97,6 @@ def exchange_fire(battle: Battle, tables: Tables, step: Step) -> None:
         unit = in_turn(battle, place)
         if unit.doings.lost_a_base:
             unit.doings.lost_a_base = False
-            was_charging = unit.doings.is_charging or unit.doings.target != NOBODY
+            was_charging = step != Step.MOVING_FIRE and (unit.doings.is_charging or unit.doings.target != NOBODY)
             if unit.standing and is_steady(unit) and not take_morale_test(battle, tables, unit, 0) and was_charging:
                 stop_charge(battle, tables, unit, unit.spirit != Spirit.FLEEING)

@@ -61,7 +61,7 @@ def may_fire(battle: Battle, unit: Unit, step: Step) -> bool:
     if step == Step.STANDING_FIRE:
         is_due = unit.order == Order.DEFENCE and unit.foe == NOBODY
     elif step == Step.MOVING_FIRE:
-        is_due = unit.foe == NOBODY and unit.order != Order.CHARGE and (unit.order != Order.DEFENCE or doings.waits)
+        is_due = unit.foe == NOBODY and (unit.order != Order.DEFENCE or doings.waits)
     elif unit.foe == NOBODY:
         is_due = False
     else:

@@ -5,7 +5,7 @@ from unittest import mock
 import pytest
 
 from sim.engine.tallies import DRAWN
-from sim.games.fire_and_sword import charges, gunnery, melee, morale, rolls, turn, victory
+from sim.games.fire_and_sword import GAME, charges, gunnery, melee, morale, rolls, turn, victory
 from sim.games.fire_and_sword.terms import Manoeuvre, Mode, Spirit, Step
 from tests.games.fire_and_sword.field import Field, area, at, dice, near
 
@@ -33,7 +33,7 @@ def test_a_test_passes_at_or_below_its_number():
     assert [rolls.limited(needed) for needed in (-2, 0, 1, 9, 10, 14)] == [1, 1, 1, 9, 9, 9]
 
 
-@pytest.mark.parametrize(("order", "steps"), [("defence", [1]), ("move", [3]), ("none", [3]), ("charge", [])])
+@pytest.mark.parametrize(("order", "steps"), [("defence", [1]), ("move", [3]), ("none", [3]), ("charge", [3])])
 def test_the_order_says_in_which_step_a_unit_fires(order, steps):
     field = facing_off(order="none")
     assert order == "none" or field.order(field.unit, order)
@@ -291,6 +291,56 @@ def test_defensive_fire_can_stop_a_charge():
         field.do(turn.melee_step)
     assert (field.foe.spirit, field.foe.bases, field.counted("charges_stopped", 1)) == (Spirit.DISORGANISED, 3, 1)
     assert field.events("strike") == []
+
+
+def test_a_charger_that_falls_short_fires_in_the_last_step():
+    field = Field({"unit": at("janissaries", 50, 28)}, {"foe": at("pikemen", 50, 54)})
+    field.order(field.unit, "charge")
+    field.do(charges.begin_charge, field.unit, field.foe)
+    with dice(*[MISS] * 8):
+        field.do(turn.combat_phase)
+    assert [(shot["range"], shot["modifiers"]) for shot in field.events("fire")] == [(5, ["moved"])]
+
+
+def test_foot_with_no_extra_move_charge_once():
+    field = charged("pikemen", "none", gap=12)
+    field.do(turn.melee_step)
+    assert len(field.events("charge")) == 1
+
+
+@pytest.mark.parametrize(("die", "counters"), [(1, True), (6, False)])
+def test_a_charge_that_fire_has_stopped_is_no_counter_charge(die, counters):
+    red = {"horse": at("pancerni", 50, 10, ammunition=0), "gun": at("light_gun", 64, 45, order="defence")}
+    field = Field(red, {"foe": at("pikemen", 50, 60)})
+    field.foe.wounds = 10
+    for unit, target in (field.horse, field.foe), (field.foe, field.horse):
+        field.order(unit, "charge")
+        field.do(charges.begin_charge, unit, target)
+    field.gun.at.dx, field.gun.at.dy = -1.0, 0.0
+    with dice(1, MISS, MISS, die):
+        field.fire(Step.STANDING_FIRE)
+    field.do(charges.press_charge, field.horse)
+    assert (field.foe.foe, field.foe.doings.is_charging) == (field.horse.number, counters)
+
+
+def test_a_charge_that_drove_its_enemy_off_is_not_stopped_afterwards():
+    blue = {"foe": at("pikemen", 50, 44), "gun": at("light_gun", 70, 34, facing=270)}
+    field = Field({"unit": at("reiters", 50, 24)}, blue)
+    field.unit.wounds, field.foe.wounds = 16, 10
+    field.order(field.unit, "charge")
+    field.do(charges.begin_charge, field.unit, field.foe)
+    with dice(1, MISS, MISS, 10, 1, MISS, MISS, 6):  # the pistols rout the pikes; then the gun shakes the reiters
+        field.do(turn.combat_phase)
+    assert (field.foe.spirit, field.unit.spirit) == (Spirit.FLEEING, Spirit.DISORGANISED)
+    assert field.counted("charges_stopped") == 0
+
+
+@pytest.mark.parametrize(("gap", "told"), [(10, "10 cm away: 4 dice at 4,"), (10.03, "10.1 cm away: 4 dice at 3 (")])
+def test_the_log_gives_a_range_that_is_in_the_band_applied(gap, told):
+    field = facing_off("dragoons", gap)
+    with dice(*[MISS] * 4):
+        field.fire(Step.STANDING_FIRE)
+    assert told in GAME.narrate(field.spec, field.match.schema, field.tables.log[0]).text
 
 
 @pytest.mark.parametrize(

@@ -64,6 +64,12 @@ def test_guns(gun, by_hand, by_team, limbering):
     assert field.drill(unit, Manoeuvre.LIMBER) == (limbering == 1)
 
 
+@pytest.mark.parametrize(("gun", "shift"), [("heavy_gun", 2), ("siege_gun", 0), ("mortar", 0)])
+def test_a_gun_that_cannot_be_manhandled_does_not_shift_under_defence(gun, shift):
+    field, unit = alone(gun, "defence")
+    assert field.advance(unit, 99) == shift
+
+
 def test_a_siege_gun_turns_90_degrees_at_most():
     field, gun = alone("siege_gun", "defence")
     turns = Quarter.REAR, Quarter.RIGHT, Quarter.RIGHT

@@ -8,6 +8,7 @@ import sim
 from sim.engine.tallies import CASUALTIES
 from sim.games.fire_and_sword import rolls
 from sim.games.fire_and_sword.terms import Counter
+from tests.games.fire_and_sword.field import Field, at
 from tests.support import assert_rate, refusal
 
 
@@ -57,10 +58,33 @@ def test_against_icepool(attacker, target, distance, conditions, dice, needed, s
         ("reiters", 5, "cramped", "add --with caracole"),
         ("reiters", 0, "cover", "round of melee"),
         ("reiters", 5, "charge", "--range 0"),
+        ("light_gun", 0, "charge", "cannot charge"),
+        ("commander", 0, "charge", "cannot charge"),
     ],
 )
 def test_conditions_that_cannot_be(attacker, distance, conditions, message):
     assert message in refusal(odds, attacker, "pikemen", distance, conditions)
+
+
+@pytest.mark.parametrize(
+    ("attacker", "condition", "settings", "message"),
+    [
+        ("musketeers", "salvo", {"units.musketeers.ammunition": 1}, "uses 2 rounds"),
+        ("dragoons", "caracole", {"units.dragoons.abilities": ["caracole"]}, "on horseback"),
+    ],
+)
+def test_ways_to_fire_that_a_battle_would_not_allow(attacker, condition, settings, message):
+    assert message in refusal(odds, attacker, "pikemen", 5, condition, sim.load("fire-and-sword", set=settings))
+
+
+@pytest.mark.parametrize(("mounted", "skill"), [(False, 4), (True, 3)])
+def test_foot_on_their_wagons_are_in_cover_as_in_a_battle(mounted, skill):
+    red, blue = {"unit": at("musketeers", 50, 26, order="defence")}, {"foe": at("dragoons", 50, 44, mounted=mounted)}
+    field = Field(red, blue, more={"units": {"dragoons": {"rides": "wagon"}}})
+    settings = {"units.dragoons.rides": "wagon", "sides.blue.units": blue}
+    result = odds("musketeers", "foe", 10, scenario=sim.load("fire-and-sword/firefight", set=settings))
+    assert field.volley(field.unit)[1] == skill
+    assert result.to_dict()["mean_damage"] == pytest.approx(6 * skill / 10 * 0.9)
 
 
 def test_a_volley_in_battle_has_the_same_odds():

@@ -18,6 +18,7 @@ RED = "sides.red.units.musketeers"
         ({"units.musketeers.shots": 0}, "at least 1"),
         ({"units.musketeers.abilities": ["caracole"]}, "no horses"),
         ({"units.pikemen.abilities": ["salvo"]}, "no weapon"),
+        ({"units.pikemen.weapon": "pistol", "units.pikemen.shots": 1}, "would never fire"),
         ({"units.pikemen.order_points": 2}, "only an officer"),
         ({"units.reiters.rides": "cavalry"}, "only foot"),
         ({"weapons.musket.ranges": [20, 10]}, "rising"),

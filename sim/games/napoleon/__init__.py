@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 class Napoleon(Game[Spec]):
     name = "napoleon"
     title = "Napoleon"
-    rules_version = 2
+    rules_version = 1
     spec = Spec
     scenarios = DATA / "scenarios"
     default_scenario = "meeting"

@@ -20,7 +20,7 @@ class BoardReader:
 
     def __init__(self, kinds: dict[str, str]) -> None:
         self._kinds, self._numbers = kinds, Counter[tuple[str, str]]()
-        self._seen: set[tuple[Position, str]] = set()
+        self._seen: set[tuple[Position, str, int]] = set()
         self.hexes: dict[str, list[list[int]]] = {}
         self.terrain: Data = {}
         self.variants: Data = {}
@@ -30,11 +30,13 @@ class BoardReader:
         self.doubts: dict[str, list[Position]] = {}  # what may not be as the author meant, and where
 
     def read(self, hexagon: Node) -> None:
-        position = hexagon.position()
+        """Some files list a hex twice, and that adds nothing. Two like medals in one listing are two medals."""
+        position, copies = hexagon.position(), Counter[str]()
         readers = [(self._terrain, hexagon[layer]) for layer in LAYERS] + [(self._unit, hexagon["unit"])]
         for reader, piece in readers + [(self._tag, tag) for tag in hexagon["tags"].items()]:
-            if piece and (position, repr(piece.value)) not in self._seen:  # some files list a hex twice
-                self._seen.add((position, repr(piece.value)))
+            copies[look := repr(piece.value)] += 1
+            if piece and (position, look, copies[look]) not in self._seen:
+                self._seen.add((position, look, copies[look]))
                 try:
                     reader(piece, position)
                 except UnreadableError as error:
@@ -57,7 +59,9 @@ class BoardReader:
             if (terrain, behaviour) not in pieces.BEHAVIOURS:
                 return self._refuse(position, f"the {what} {shown(name)} with the behavior {behaviour}")
             terrain = pieces.BEHAVIOURS[terrain, behaviour]
-        if piece["original_owner"] and terrain in ("bunker", "sea_wall"):
+        if terrain == "field_bunker":
+            self.terrain[terrain] = base_pieces()["terrain"]["bunker"] | {"protects": "both"}
+        elif piece["original_owner"] and terrain in ("bunker", "sea_wall"):
             owner = piece["original_owner"].choice(*SIDES)
             self.terrain[f"{owner}_{terrain}"] = base_pieces()["terrain"][terrain] | {"protects": owner}
             terrain = f"{owner}_{terrain}"
@@ -102,7 +106,7 @@ class BoardReader:
         group = dict.fromkeys([position, *(item.named_position() for item in tag["group"].items())])
         objective: Data = {"side": pieces.MEDALS.get(name), "hexes": [list(at) for at in group]}
         if behaviour == "EXIT_MARKER":
-            objective |= {"side": tag["side"].choice(*SIDES), "kind": "exit"}
+            objective |= {"side": tag["side"].choice(*SIDES), "kind": "exit", "medals": medal["counts_for"].whole(1)}
         elif behaviour or name not in pieces.MEDALS:
             return self._refuse(position, f"the marker {shown(name)}", pieces.MEANINGS.get(name, behaviour))
         else:

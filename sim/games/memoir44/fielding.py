@@ -27,9 +27,9 @@ Deployment = list[tuple[Fielded, Position | None]]
 
 
 def prepare(spec: Spec) -> Match[Battle]:
-    sites, shelf, start = sites_of(spec), Shelf(), new(Battle)
-    layout, units = lay_out(spec, sites), deployment(spec, sites)
-    battle = as_numpy(start)[0]
+    units, shelf, start = deployment(spec, sites_of(spec)), Shelf(), new(Battle)
+    sites = sites_of(spec, units)
+    layout, battle = lay_out(spec, sites), as_numpy(start)[0]
     fill(start, "rules", _rules(spec, len(units), 8 * shelf.put(layout.routes, "routes")))
     fill(start, "sides", _side(spec, 0, sites, units) + _side(spec, 1, sites, units))
     fill(start, "units", b"".join(_unit(spec, number, *unit, layout, shelf) for number, unit in enumerate(units)))

@@ -69,7 +69,7 @@ def _spread(battle: Battle, unit: Unit, limit: int) -> int:
             if (reach.cost[unsigned(cell)] != spent) | is_at_an_end:
                 continue
             here = hex_at(battle, cell)
-            if here.is_exit[unsigned(unit.side)]:
+            if here.is_exit[unsigned(unit.side)] and not here.closed[unit.arm]:  # a gun never leaves its bunker
                 add_to_reach(reach, OFF_BOARD, spent + 1, cell)
             costs = here.ways[unsigned(unit.arm)].cost
             directions = _ways_on(battle, cell, costs, spent)

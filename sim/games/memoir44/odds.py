@@ -45,11 +45,13 @@ def odds(spec: Spec, attack: Attack) -> Odds:
 
 
 def _site(spec: Spec, asked: frozenset[str], prefix: str) -> Site:
-    """The target owns whatever it stands in."""
+    """The target owns whatever it stands in. A bridge replaces the ground under it."""
     layers = {prefix + name: terrain for name, terrain in spec.terrain.items() if prefix + name in asked}
     if len(grounds := [name for name, terrain in layers.items() if terrain.layer == "ground"]) > 1:
         raise InputError(f"--with: found {listed(grounds)}, but a hex has one ground")
-    return Site(tuple(terrain.model_copy(update={"protects": "both"}) for terrain in layers.values()))
+    is_bridged = any(terrain.layer == "bridge" for terrain in layers.values())
+    lasting = (terrain for terrain in layers.values() if not (is_bridged and terrain.layer == "ground"))
+    return Site(tuple(terrain.model_copy(update={"protects": "both"}) for terrain in lasting))
 
 
 def _dice(unit: Unit, gap: int, here: Site, there: Site) -> tuple[int, str]:

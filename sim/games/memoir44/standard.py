@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import tomllib
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
@@ -59,10 +60,13 @@ def layout_of(file: Node) -> str:
     """A hash of what stands where, however the file is spelt or sorted."""
     facts = {f"{file['board']['face'].text()} {file['game_info']['side_player1'].text()}".lower()}
     for hexagon in file["board"]["hexagons"].items():
+        copies = Counter[str]()
         for piece in filter(None, [*(hexagon[key] for key in (*LAYERS, "unit")), *hexagon["tags"].items()]):
             rules = [key for key in ("behavior", "medal", "group", "original_owner") if piece[key]]
             details = piece["name"].text(), piece["nbr_units"].whole(0), str(piece["badge"].value or "").strip(), rules
-            facts.add(f"{hexagon.position()} {details}")
+            fact = f"{hexagon.position()} {details}"
+            facts.add(fact + " again" * copies[fact])
+            copies[fact] += 1
     return hashlib.sha256("\n".join(sorted(facts)).encode()).hexdigest()[:16]
 
 

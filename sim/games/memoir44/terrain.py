@@ -1,11 +1,13 @@
 """What lies on each hex, and what it comes to when taken together."""
 
 import functools
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import get_args
 
+from sim.engine.scenario import Fielded
 from sim.games.memoir44.hexes import POSITIONS, Position, neighbours
-from sim.games.memoir44.scenario import ArmName, PlacedUnit, Spec, Terrain
+from sim.games.memoir44.scenario import ArmName, Spec, Terrain
 
 ARMS: tuple[ArmName, ...] = get_args(ArmName)
 SANDBAGS, WIRE = "sandbags", "wire"
@@ -78,13 +80,9 @@ def lasting_names(spec: Spec, names: list[str]) -> tuple[str, ...]:
     return tuple(name for name in names[is_bridged:] if name not in MOVABLE)
 
 
-def sites_of(spec: Spec) -> dict[Position, Site]:
-    """Without sandbags and wire. Hexes that are alike share one site."""
-    garrisons = {
-        unit.placed.position: spec.side_names[unit.side]
-        for unit in spec.fielded()
-        if isinstance(unit.placed, PlacedUnit)
-    }
+def sites_of(spec: Spec, deployed: Iterable[tuple[Fielded, Position | None]] = ()) -> dict[Position, Site]:
+    """Without sandbags and wire, and with the deployed units as garrisons. Hexes that are alike share one site."""
+    garrisons = {position: spec.side_names[unit.side] for unit, position in deployed}
 
     @functools.cache
     def site(names: tuple[str, ...], garrison: str | None) -> Site:

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 import sim
 from sim.games.memoir44 import GAME, editor
+from sim.games.memoir44.deployment import deployment
 from sim.games.memoir44.hexes import neighbours
-from sim.games.memoir44.terrain import names_by_hex
+from sim.games.memoir44.terrain import names_by_hex, sites_of
 from tests.games.memoir44.files import each_standard, official
 from tests.games.memoir44.table import each
 from tests.support import refusal
@@ -104,6 +105,26 @@ def test_expansion_pieces_that_are_only_data(saved, name, terrain):
     assert (spec.board.hexes, spec.sides["allies"].units["infantry_1"].position) == ({terrain: [(4, 12)]}, (4, 12))
 
 
+@pytest.mark.parametrize(
+    ("name", "cover"), [("bunker", 0), ("casemate", 1), ("wbunker", 1), ("dbunker", 1), ("pbunker", 1)]
+)
+def test_a_field_bunker_shelters_the_side_that_takes_it(saved, name, cover):
+    spec = sim.load(saved(document(hexagon(4, 12, rect_terrain=name, unit="gunger")))).spec
+    site = sites_of(spec, deployment(spec, sites_of(spec)))[4, 12]
+    assert [site.cover(side, "infantry", from_hill=False) for side in ("axis", "allies")] == [1, cover]
+
+
+def test_two_like_medals_on_a_hex_are_two_but_a_hex_listed_twice_is_one(saved):
+    town = hexagon(4, 12, terrain="buildings", tags=[{"name": "medal1"}] * 2)
+    assert [goal.hexes for goal in sim.load(saved(document(town, town))).spec.objectives.values()] == [[(4, 12)]] * 2
+
+
+def test_an_exit_is_worth_what_its_marker_says(saved):
+    marker = {"name": "tag4", "behavior": "EXIT_MARKER", "side": "ALLIES", "medal": {"counts_for": 2}}
+    (goal,) = sim.load(saved(document(hexagon(0, 12, tags=[marker])))).spec.objectives.values()
+    assert (goal.kind, goal.side, goal.medals) == ("exit", "allies", 2)
+
+
 def test_every_piece_that_the_game_lacks_is_named_with_its_hex(saved):
     lacking = {
         "marshes": hexagon(1, 1, terrain="marshes"),
@@ -193,9 +214,10 @@ def test_a_standard_scenario_plays_to_its_end(name):
     assert GAME.prepare(sim.load(official(name)).spec).play(0, 0, 200).outcomes[2] <= 1
 
 
-def test_a_changed_standard_scenario_loses_its_prose_rules_and_says_so(saved):
+@pytest.mark.parametrize("added", [hexagon(8, 24, obstacle="wire"), hexagon(2, 6, tags=[{"name": "medal1"}] * 2)])
+def test_a_changed_standard_scenario_loses_its_prose_rules_and_says_so(saved, added):
     content = json.loads(official("pegasus-bridge").read_text("utf-8"))
-    content["board"]["hexagons"].append(hexagon(8, 24, obstacle="wire"))
+    content["board"]["hexagons"].append(added)
     spec, said = loaded_with_warnings(saved(content))
     assert (spec.sides["axis"].starting_cards, "Pegasus Bridge, but another layout" in said) == (None, True)
 

@@ -55,6 +55,11 @@ def test_it_rolls_the_dice_that_a_battle_would(attacker, own):
         assert odds(attacker, "infantry", *conditions, gap=gap)["mean_damage"] == pytest.approx(dice / 2)
 
 
+def test_a_bridge_replaces_the_ground_under_it_as_in_a_battle():
+    assert Table("4,0", "4,2", forest="4,2", bridge="4,2").targets("4,0") == {"4,2": 3}
+    assert odds("infantry", "infantry", "forest", "bridge")["mean_damage"] == pytest.approx(3 / 2)
+
+
 def test_attacks_add_up_and_losses_stop_at_the_figures():
     answer, chances = odds("infantry+armor", "artillery"), by_every_roll(6, "artillery")
     assert answer["losses"] == pytest.approx([chances[0], chances[1], chances[2:].sum()])

@@ -129,6 +129,12 @@ def test_a_bunker_shelters_only_the_side_that_starts_in_it():
     assert table.move("4,12", "3,13").move("5,11", "4,12").targets("4,12") == {"4,12": 3}
 
 
+def test_a_unit_of_an_army_is_a_garrison_like_any_other():
+    table = Table("1,11", "2,10", more={"sides": {"axis": {"army": {"infantry": 1}}}}, bunker="0,12")
+    assert table.targets("1,11") == {"0,12": 2, "2,10": 3}
+    assert table.move("infantry_1", "0,14").move("1,11", "0,12").targets("infantry_1") == {"0,12": 3}
+
+
 def test_a_sea_wall_shelters_only_the_allies():
     table = Table("5,11", "4,12", sea_wall="5,11 4,12")
     assert (table.targets("5,11"), table.targets("4,12")) == ({"4,12": 3}, {"5,11": 2})
@@ -278,6 +284,13 @@ def test_leaving_by_an_exit_costs_a_hex_and_wins_a_medal():
     table = Table("1,11 2,12 8,0", more=objective("0,12", kind="exit"))
     assert (table.moves("1,11")["exit"], "exit" in table.moves("2,12")) == (2, False)
     assert (table.move("1,11", "exit").medals, table.stands("1,11")) == ((1, 0), (None, 4))
+
+
+def test_artillery_does_not_leave_its_bunker_by_an_exit():
+    table = Table(
+        "0,10:artillery 0,12:artillery 0,14", more=objective("0,10 0,12 0,14", kind="exit"), bunker="0,12 0,14"
+    )
+    assert ["exit" in table.moves(where) for where in ("0,10", "0,12", "0,14")] == [True, False, True]
 
 
 def test_the_score_stops_at_the_target():

@@ -53,14 +53,20 @@ def bout_worth(battle: Battle, tables: Tables, unit: Unit, enemy: Unit, is_charg
     return dead * enemy.aim.prize - battle.sides[unit.side].tactics.caution * lost * unit.aim.prize
 
 
+@inline
+def _dead_at(battle: Battle, tables: Tables, unit: Unit, target: Unit, distance: float) -> float:
+    """A unit with no range has no volleys in the tables, not even for an enemy that it touches."""
+    can_fire = unit.range > 0 and is_in_range(unit, distance)
+    return volley_dead(battle, tables, unit, target, distance) if can_fire else 0.0
+
+
 @kernel
 def exchange_worth(battle: Battle, tables: Tables, unit: Unit, enemy: Unit, distance: float) -> float:
     """The balance of a volley each at this distance. The side with the initiative thins the other's.
 
     Infantry that has yet to move, and is near enough, will probably charge instead if that suits it better.
     """
-    dead = volley_dead(battle, tables, unit, enemy, distance) if is_in_range(unit, distance) else 0.0
-    lost = volley_dead(battle, tables, enemy, unit, distance) if is_in_range(enemy, distance) else 0.0
+    dead, lost = _dead_at(battle, tables, unit, enemy, distance), _dead_at(battle, tables, enemy, unit, distance)
     if battle.initiative == unit.side:
         lost *= 1 - _SILENCED * dead / enemy.men
     else:

@@ -60,15 +60,20 @@ def engage_those_touching(battle: Battle) -> None:
                 engage(battle, unit, enemy)
 
 
+@inline
+def _roll_against(battle: Battle, unit: Unit, enemy: Unit, bout: int) -> int:
+    """A unit has other dice for each enemy and each bout, whichever side called for it."""
+    return roll_pool(derive(key_for(battle, unit.salt, Purpose.CLOSE_COMBAT, bout), enemy.salt), pool_of(unit))
+
+
 @kernel
 def fight(battle: Battle, tables: Tables, combat: Combat, side: int, is_extra: bool) -> None:
     """One bout, at the bidding of a side. An extra one leaves the round's own bout still to be fought."""
     unit, enemy = member_of(battle, combat, side), member_of(battle, combat, 1 - side)
-    key = key_for(battle, unit.salt + enemy.salt, Purpose.CLOSE_COMBAT, combat.bouts)
+    ours, theirs = _roll_against(battle, unit, enemy, combat.bouts), _roll_against(battle, enemy, unit, combat.bouts)
     combat.bouts += 1
     if not is_extra:
         combat.is_due = 0
-    ours, theirs = roll_pool(derive(key, side), pool_of(unit)), roll_pool(derive(key, 1 - side), pool_of(enemy))
     edge, their_edge = edges_of(unit, enemy, is_charging(unit, combat), is_charging(enemy, combat))
     dead, lost = min(pairs_won(ours, theirs, edge), enemy.men), min(pairs_won(theirs, ours, their_edge), unit.men)
     facts = dead, enemy.men - dead, lost, unit.men - lost

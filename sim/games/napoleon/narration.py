@@ -37,7 +37,7 @@ def narrate(spec: Spec, schema: Schema, event: Event) -> Narration:
             formation = "march" if fourth else "line"
             text, facts = f"{unit} changes to {formation} formation.", {"formation": formation}
         case Happening.MERGE:
-            text = f"{unit} gives {first} of its men to {target}, which makes {second} and {third}."
+            text = f"{unit} gives {first} of its men to {target}, which then has {third}, and keeps {second}."
             facts = {"men": first, "giver_left": second, "models_left": third}
         case Happening.VOLLEY:
             dice = "1 die" if first == 1 else f"{first} dice"

@@ -6,7 +6,7 @@ import pytest
 
 from sim.engine.state import UNDECIDED
 from sim.engine.tallies import DRAWN, Fate
-from sim.games.napoleon import shooting, turn
+from sim.games.napoleon import rolls, shooting, turn
 from sim.games.napoleon.casualties import close_ranks
 from sim.games.napoleon.close_combat import fight, fight_the_rest
 from sim.games.napoleon.movement import may_charge
@@ -179,6 +179,20 @@ def test_a_unit_fights_each_of_its_enemies():
     table = Table(side(a=at("line", 100, 100), b=at("line", 100, 106)), side(x=at("line", 100, 103)))
     table.call(turn.play_phase, CLOSE_COMBAT, dice=[3] * 40)
     assert [told.kind for told in table.log()] == ["close_combat"] * 2
+
+
+def test_no_two_combats_share_a_die_even_where_both_armies_use_the_same_ids():
+    french = side(a=at("line", 50, 100), b=at("line", 100, 100))
+    table = Table(french, side(b=at("line", 50, 103), a=at("line", 100, 103), c=at("line", 100, 97)))
+    with mock.patch.object(rolls, "d6", return_value=3) as d6:
+        for index in 0, 1, 2, 0:
+            fight(table.battle, table.tables, table.battle.combats[index], FRENCH, True)
+    assert len({call.args for call in d6.call_args_list}) == 4 * 20
+
+
+def test_a_column_fights_with_as_many_dice_as_a_line():
+    table = Table(side(a=at("line", 100, 100, formation="march")), side(x=at("line", 100, 105.25)))
+    assert bout(table, [6] * 10, [1] * 10) == [0, 10]
 
 
 @pytest.mark.parametrize(

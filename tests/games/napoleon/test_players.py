@@ -1,11 +1,14 @@
 """How well the players do, and what their tactics change."""
 
 import math
+from unittest import mock
 
 import pytest
 
 import sim
+from sim.games.napoleon import appraisal
 from sim.games.napoleon.terms import Counter
+from tests.games.napoleon.table import Table, at, side
 from tests.support import SIGMAS, assert_rate
 
 IDLE = {"reroll": "never", "double_for": "nothing", "merge_at": 0}
@@ -52,6 +55,14 @@ def test_search_beats_the_heuristic():
 @pytest.mark.parametrize("enemy", [{"command": "none"}, {"tactics": IDLE}], ids=["no staff", "an idle staff"])
 def test_the_heuristic_makes_use_of_a_staff(enemy):
     assert least_score(played(5000, austrian=enemy)) > 0.5
+
+
+def test_infantry_expects_no_fire_from_cavalry_that_it_touches():
+    """Cavalry has no volleys in the tables, so looking one up would read whatever lies after them."""
+    table = Table(side(a=at("line", 100, 100)), side(x=at("hussars", 100, 110)))
+    with mock.patch.object(appraisal, "mean_dead", return_value=1.0) as mean_dead:
+        table.call(appraisal.exchange_worth, "a", "x", 0.0)
+    assert [call.args[1].number for call in mean_dead.call_args_list] == [table["a"].number]
 
 
 def test_an_idle_staff_uses_nothing():

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class FlamesOfWar(Game[Spec]):
     name = "flames-of-war"
     title = "Flames of War"
-    rules_version = 2
+    rules_version = 1
     spec = Spec
     scenarios = DATA / "scenarios"
     default_scenario = "fighting-withdrawal"

@@ -33,7 +33,8 @@ def shortlist(battle: Battle, tables: Tables) -> int:
     for index in range(rules.removal_count if side == rules.defender else 0):
         is_removing |= rules.removals[index] == turn
     for index in range(NOBODY, rules.objective_count):
-        if index != ours.focus and (index == NOBODY or battle.objectives[index].is_present):
+        may_focus = side != rules.defender and index != ours.focus
+        if may_focus and (index == NOBODY or battle.objectives[index].is_present):
             _consider(battle, Change.FOCUS, index)
         if index != NOBODY and is_removing and may_remove(battle.objectives[index]):
             _consider(battle, Change.GIVE_UP, index)

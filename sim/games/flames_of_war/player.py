@@ -59,7 +59,7 @@ def choose_target(battle: Battle, platoon: Platoon, vision: float) -> tuple[int,
                 choice = number if pick_any(battle.core, found) == 0 else choice
         return choice, 0.0
     choice, worth, effect = best_shot(battle, platoon, team.has_moved, vision)
-    mood = 0.0 if battle.idea.change == Change.BOLD else 3.0 if battle.idea.change == Change.CAREFUL else 1.0
+    mood = 0.0 if battle.idea.change == Change.BOLD else 6.0 if battle.idea.change == Change.CAREFUL else 1.0
     is_hiding = not team.has_moved and is_concealed(battle, team)
     if is_hiding and effect < mood * battle.sides[platoon.side].tactics.hold_fire:
         return NOBODY, 0.0

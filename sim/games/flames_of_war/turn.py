@@ -184,7 +184,7 @@ def play(battle: Battle, tables: Tables, option: int) -> None:
     core.side = 1 - side
 
 
-KERNELS = Kernels(set_up, shortlist, play, redeal, value, finish, rollouts=32, horizon=5)
+KERNELS = Kernels(set_up, shortlist, play, redeal, value, finish, rollouts=96, horizon=5)
 _play_battles = battle_loop(KERNELS)
 
 

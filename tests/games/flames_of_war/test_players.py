@@ -60,7 +60,7 @@ def test_heuristic_beats_random(scenario):
 
 def test_search_beats_heuristic():
     """Showing 55% takes more battles than a test has time for, and is left to the benchmark."""
-    assert is_surely_above(edge(FW, "search", "heuristic", 100), 0.5, sigmas=2)
+    assert is_surely_above(edge(FW, "search", "heuristic", 60), 0.5, sigmas=2)
 
 
 def test_compiled_and_plain_kernels_play_the_same_battle():

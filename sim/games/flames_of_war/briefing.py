@@ -1,8 +1,12 @@
 """What `sim check` says of a scenario, and the assumptions that go with its results."""
 
+import itertools
+
 from sim.games.flames_of_war.deployment import set_up
-from sim.games.flames_of_war.scenario import Spec
+from sim.games.flames_of_war.forces import Group
+from sim.games.flames_of_war.scenario import Spec, placement
 from sim.games.flames_of_war.terms import Role, Status
+from sim.tabletop.blocks import collide
 from sim.words import counted, listed, spoken
 
 
@@ -33,6 +37,16 @@ def outline(spec: Spec) -> list[str]:
         if laid := sum(piece.side == side for piece in pieces):
             half = "the enemy's half" if rules.over_the_wire else "its own half"
             lines.append(f"{name} lays {counted(laid, 'obstacle')} in {half}.")
+    return lines + _crowding(spec, armies)
+
+
+def _crowding(spec: Spec, armies: list[list[Group]]) -> list[str]:
+    """Units that stand on each other are shelled together, which nobody asked for unless he placed them so."""
+    lines = []
+    for name, groups in zip(spec.side_names, armies, strict=True):
+        blocks = [group.at for group in groups if group.at and not placement(group.fielded).position]
+        if any(collide(one, other) for one, other in itertools.combinations(blocks, 2)):
+            lines.append(f"The army of {name} does not fit its deployment zone, so some units start on top of others.")
     return lines
 
 
@@ -44,4 +58,4 @@ def house_rules(spec: Spec) -> list[str]:
         lines.append(
             "The No Man's Land mission is a reconstruction: its set-up and victory conditions are house rules."
         )
-    return lines
+    return lines + _crowding(spec, set_up(spec)[0])

@@ -1,7 +1,7 @@
 """Saves, and taking teams and platoons off the table."""
 
 from sim.engine.state import NOBODY, Tables
-from sim.games.flames_of_war.platoons import is_on_table, kind_of, nearest_team, stand, take_stock
+from sim.games.flames_of_war.platoons import is_led, is_on_table, kind_of, nearest_team, stand, take_stock
 from sim.games.flames_of_war.rolls import armour_effect, passes, roll, score_to_save, tally, tell
 from sim.games.flames_of_war.sight import is_gone_to_ground
 from sim.games.flames_of_war.state import Battle, Platoon, Team
@@ -21,9 +21,11 @@ def destroy(platoon: Platoon, team: Team) -> None:
 
 @kernel
 def crew_passes(battle: Battle, platoon: Platoon, team: Team) -> bool:
-    """The motivation test of a tank's crew, to remount or to stay by it."""
-    needed, has_second_try = platoon.motivation, battle.profiles[team.profile].protected_ammo or team.is_commander
-    return passes(battle, platoon, needed) or (has_second_try and passes(battle, platoon, needed))
+    """The motivation test of a tank's crew, to remount or to stay by it. No die is re-rolled twice."""
+    if passes(battle, platoon, platoon.motivation):
+        return True
+    has_second_try = battle.profiles[team.profile].protected_ammo or team.is_commander or is_led(battle, platoon)
+    return has_second_try and passes(battle, platoon, platoon.motivation)
 
 
 @kernel

@@ -127,5 +127,5 @@ def _bombardment(unit: str, target: str, attempt: int, under: int, hits: int, ki
     if not attempt:
         return f"{unit} fails to range in on {target}.", facts
     how = "repeats its bombardment of" if attempt == REPEAT else f"ranges in at try {attempt} on"
-    result = f"{hits} of {counted(under, 'team')} hit" + f", {kills} destroyed" * bool(kills)
+    result = f"{counted(under, 'team')} under the template, {hits} hit" + f", {kills} destroyed" * bool(kills)
     return f"{unit} {how} {target}: {result}.", facts

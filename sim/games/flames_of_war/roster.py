@@ -38,7 +38,9 @@ class Team(Model):
     range: Inches = Field(default=0, description="The range of its main weapon; 0 if it has no direct fire")
     rof: Rate = Field(default=1, ge=1, description="Its dice when it has not moved")
     moving_rof: Rate | None = Field(default=None, description="Its dice after a move; by default half, and at least 1")
-    pinned_rof: Rate | None = Field(default=None, description="Its dice when pinned; by default as after a move")
+    pinned_rof: Rate | None = Field(
+        default=None, description="Its dice when pinned; by default as after a move, or half if that is none"
+    )
     anti_tank: Rating = Field(default=2, description="Its anti-tank rating")
     firepower: Score = Field(default=6, description="The score that its firepower test needs")
     tank_assault: Rating = Field(default=2, description="Its rating against top armour in an assault")

@@ -125,6 +125,8 @@ def shoot(
     is_defensive, typical = platoon.side != battle.core.side, battle.profiles[target.main]
     is_concealed, is_quiet = concealment(battle, target, valid)
     rolled, hits, bailed = 0, 0, target.last - target.first - target.fighting
+    if not target.hits:
+        target.pins_at = hits_to_pin(battle, target)
     for slot in range(WEAPONS if platoon.is_armoured else 1):
         waiting = platoon.shooters
         while waiting:
@@ -211,6 +213,6 @@ def pin_targets(battle: Battle, tables: Tables, side: int) -> None:
     """After all the shooting at a side. Saved hits count, and one from artillery is enough."""
     for number in range(battle.sides[side].first, battle.sides[side].last):
         platoon = battle.platoons[number]
-        if platoon.is_shelled or (platoon.hits and platoon.hits >= hits_to_pin(battle, platoon)):
+        if platoon.is_shelled or (platoon.hits and platoon.hits >= platoon.pins_at):
             pin(battle, tables, platoon)
         platoon.is_shelled = False

@@ -133,6 +133,7 @@ class Platoon(Record):
     gun_tank: Int  # the profile of a distinct tank that the enemy may pick out
     next_roll: Int
     hits: Int  # taken in this step or assault
+    pins_at: Int  # how many of them pin it, by its size before the first
     fired_at: Int
     # Sets of its teams, after a survey
     shooters: Int  # those that have a valid target

@@ -102,6 +102,15 @@ def test_rallying_remounting_and_getting_free():
     assert table.start(DEFENDER, 1, "3 2")["d"].working == 1
 
 
+@pytest.mark.parametrize(
+    ("tank", "hq", "dice", "working"),
+    [("sherman", BESIDE, "3 4", 1), ("sherman", AWAY, "3", 0), ("stug", BESIDE, "3 3", 0)],
+)
+def test_the_commander_repeats_a_crews_test_but_no_die_is_re_rolled_twice(tank, hq, dice, working):
+    table = Table(SHOOTER, {"d": unit(tank, 36, 20)} | hq).mark("d", is_bailed_out=True)
+    assert table.start(DEFENDER, 1, dice)["d"].working == working
+
+
 class TestArrivals:
     @staticmethod
     def may_ambush(team, y, areas=None):

@@ -56,6 +56,14 @@ def test_armies_are_deployed_apart_in_their_zones(name):
             blocks.append(group.at)
 
 
+@pytest.mark.parametrize(("platoons", "is_crowded"), [(3, False), (18, True)])
+def test_an_army_that_overflows_its_zone_stays_inside_it_and_is_reported(platoons, is_crowded):
+    spec = sim.load(FW, set={"sides.attacker.army.us_rifles": platoons}).spec
+    assert all(y <= -16 + 1e-9 for group in set_up(spec)[0][0] for _, y in corners(group.at))
+    for lines in (GAME.outline(spec), GAME.house_rules(spec)):
+        assert sum("attacker does not fit" in line for line in lines) == is_crowded
+
+
 def test_equal_armies_stand_exactly_opposite():
     (red, blue), pieces = set_up(sim.load(f"{FW}/mirror", set={"sides.red.wire": 2, "sides.blue.wire": 2}).spec)
     for ours, theirs in zip([*red, *pieces[:2]], [*blue, *pieces[2:]], strict=True):

@@ -216,6 +216,12 @@ def test_five_hits_in_a_step_pin_even_if_saved(target, keys, hits, is_pinned):
     assert table["d"].is_pinned == is_pinned
 
 
+def test_a_massed_company_is_counted_before_the_step_and_not_after_its_losses():
+    table = Table({"a": unit("hmg", 36, 10), "b": unit("hmg", 38, 10)}, {"d": unit("15 post", 36, 20, massed=True)})
+    table.fire("a", "d", "666111 133").fire("b", "d", "666111 333").do(shooting.pin_targets, DEFENDER)
+    assert (table.left("d"), table["d"].hits, table["d"].is_pinned) == (14, 6, False)
+
+
 def test_tanks_are_never_pinned():
     table = duel("2 gun_57mm", "hulk").fire("a", "d", "6" * 12)
     table.do(shooting.pin_targets, DEFENDER)

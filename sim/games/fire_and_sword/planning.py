@@ -10,9 +10,9 @@ from sim.games.fire_and_sword.gunnery import has_salvo
 from sim.games.fire_and_sword.intents import caracoles, countermarches, is_staying
 from sim.games.fire_and_sword.reactions import kept_for_bid, turns_left
 from sim.games.fire_and_sword.sight import nearest_aim
-from sim.games.fire_and_sword.state import Battle, Unit, gait_of, side_at, side_of, unit_at
+from sim.games.fire_and_sword.state import EVERYONE, Battle, Unit, gait_of, side_at, side_of, unit_at
 from sim.games.fire_and_sword.terms import Arm, Manoeuvre, Order, Rank
-from sim.jit import inline, kernel
+from sim.jit import inline, kernel, scratch, unsigned
 from sim.tabletop.geometry import NEVER, Quarter, block_of, quarter
 
 
@@ -74,6 +74,15 @@ def _would_charge(battle: Battle, unit: Unit) -> float:
 
 
 @inline
+def _haste(battle: Battle, unit: Unit) -> float:
+    """Those who are bound for the best objectives move off first."""
+    if unit.plan.journey == 0:
+        return 2.0
+    objective = battle.objectives[unit.plan.objective]
+    return 4.0 + 1.5 * objective.victory_points / objective.claims
+
+
+@inline
 def _wish(battle: Battle, unit: Unit) -> tuple[int, float]:
     """The order that suits a unit, and how much that matters."""
     urgency = _would_charge(battle, unit)
@@ -85,7 +94,7 @@ def _wish(battle: Battle, unit: Unit) -> tuple[int, float]:
     if chore != Manoeuvre.NONE and not (is_horse and chore <= Manoeuvre.REFORM):
         return Order.DEFENCE.value, 2.5
     if not stays:
-        return Order.MOVE.value, 2.0 + 2.0 * (plan.journey > 0) * unit.fights + 0.5 * is_horse
+        return Order.MOVE.value, _haste(battle, unit) + 0.5 * is_horse
     if is_horse or not is_shooter(unit):
         is_facing = quarter(block_of(unit.at), enemy.at.x, enemy.at.y) == Quarter.FRONT
         return (unit.order if is_facing or not unit.fights else Order.MOVE.value), 0.5
@@ -131,24 +140,34 @@ def _pay_for(battle: Battle, tables: Tables, unit: Unit) -> None:
         give_order(battle, tables, best, unit, unit.plan.wish)
 
 
+@inline
+def _make_plan(battle: Battle, unit: Unit, option: int, change: int) -> None:
+    """A unit that already has the order that it wishes for is in no hurry."""
+    plan = unit.plan
+    _survey(battle, unit, option, change == CHANGES - 1)
+    plan.wish, plan.urgency = _wish(battle, unit)
+    plan.urgency *= _GUNS_WAIT if gait_of(unit).arm == Arm.GUN else 1.0
+    if 0 <= change < CHANGES:
+        _overrule(battle, unit, change)
+    plan.urgency *= plan.wish != unit.order
+
+
 @kernel
 def give_orders(battle: Battle, tables: Tables, side: int, option: int) -> None:
-    """Option 0 is the heuristic player's own."""
-    ours, slot, wishes = side_at(battle, side), option - SCHEMES, 0
+    """Option 0 is the heuristic player's own. Horse have the first choice of objectives."""
+    ours, wishes = side_at(battle, side), 0
     for place in range(battle.rules.objective_count):
         battle.objectives[place].claims = 0
-    for number in range(ours.first, ours.end):
-        unit = unit_at(battle, number)
-        unit.plan.urgency = 0.0
-        if is_free_to_act(unit):
-            _survey(battle, unit, option, slot == CHANGES - 1)
-            unit.plan.wish, unit.plan.urgency = _wish(battle, unit)
-            unit.plan.urgency *= _GUNS_WAIT if gait_of(unit).arm == Arm.GUN else 1.0
-            if 0 <= slot < CHANGES:
-                _overrule(battle, unit, slot)
-            slot -= CHANGES
-            unit.plan.urgency *= unit.plan.wish != unit.order
-            wishes += unit.plan.urgency > 0
+    queue, count = scratch(EVERYONE), 0
+    for are_horse in (True, False):
+        for number in range(ours.first, ours.end):
+            unit = unit_at(battle, number)
+            unit.plan.urgency, queue[unsigned(count)] = 0.0, number
+            count += is_free_to_act(unit) & ((gait_of(unit).arm == Arm.HORSE) == are_horse)
+    for place in range(count):
+        unit = unit_at(battle, queue[place])
+        _make_plan(battle, unit, option, option - SCHEMES - CHANGES * place)
+        wishes += unit.plan.urgency > 0
     for _ in range(wishes):
         keenest = unit_at(battle, ours.first)
         for number in range(ours.first + 1, ours.end):

@@ -71,7 +71,6 @@ def test_the_heuristic_player_uses_every_order_manoeuvre_and_way_to_fire():
         ("firefight", "open_fire", "short", "salvos"),
         ("mirror", "caracole", "always", "caracoles"),
         ("mirror", "reserve", 2, "tests_boosted"),
-        ("mirror", "keep_for", "fire", "targets_changed"),
     ],
 )
 def test_each_tactic_does_more_of_what_it_names(name, tactic, value, counter):
@@ -95,6 +94,12 @@ def test_a_higher_margin_means_fewer_charges():
         match_of("mirror", **{"sides.red.tactics.charge_margin": 6}).play(0, 0, 1000).counters[Counter.CHARGES]
     )
     assert 0 < 2 * wary < usual
+
+
+def test_spare_points_go_on_targets_only_if_they_are_kept_for_fire():
+    kept = {"sides.red.tactics.keep_for": "fire", "sides.blue.tactics.keep_for": "morale"}
+    counters = match_of("mirror", **kept, **{"units.commander.order_points": 10}).play(0, 0, 1000).counters
+    assert (counters[Counter.TARGETS_CHANGED] > 0).tolist() == [True, False]
 
 
 def states_of(name, player, trials):

@@ -91,10 +91,11 @@ def odds(
         list[str] | None, o.text("--with", metavar="CONDITION", help="A condition that holds.")
     ] = None,
     set: o.Set = None,
+    out: o.PageOut = None,
     as_json: o.Json = False,
 ) -> None:
     """The exact result of one attack, and the chance to destroy."""
-    show(sim.odds(scenario, attacker, target, range=range, conditions=conditions or (), set=set), as_json)
+    show(sim.odds(scenario, attacker, target, range=range, conditions=conditions or (), set=set, out=out), as_json)
 
 
 @command()
@@ -125,10 +126,11 @@ def replay(
     trial: Annotated[str, o.text("--trial", metavar="K", help="Which battle of the run, from 0.")] = "0",
     seed: o.Seed = "0",
     set: o.Set = None,
+    out: o.PageOut = None,
     as_json: o.Json = False,
 ) -> None:
     """What happened in one battle of a run?"""
-    show(sim.replay(scenario, trial=trial, seed=seed, set=set), as_json)
+    show(sim.replay(scenario, trial=trial, seed=seed, set=set, out=out), as_json)
 
 
 @command()

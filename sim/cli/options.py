@@ -40,6 +40,7 @@ Side = Annotated[
     str | None, text("--side", metavar="NAME", help="Whose score to report. The default is the first side.")
 ]
 Out = Annotated[str | None, text("--out", metavar="DIR", help="Store the result. The same command again resumes it.")]
+PageOut = Annotated[str | None, text("--out", metavar="DIR", help="Write its tables, figures and page.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object, and nothing else.")]
 DryRun = Annotated[bool, Option("--dry-run", help="Check everything, and estimate the time.")]
 Jobs = Annotated[

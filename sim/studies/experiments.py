@@ -84,10 +84,15 @@ class Experiment:
             raise InputError("\n".join(errors))
         return experiment
 
+    @property
+    def _is_instant(self) -> bool:
+        """Such a verb has no dry run, so it is called without `out`, and its result is saved afterwards."""
+        return not _takes(self.verb, "dry_run")
+
     def carry_out(self) -> Result:
         try:
             result = self._call(self.arguments)
-            if not _takes(self.verb, "out") and not self.arguments.get("dry_run"):
+            if self._is_instant and not self.arguments.get("dry_run"):
                 result.save(self.out)
         except InputError as error:
             raise InputError("\n".join(self.errors() or self._in_its_terms(error))) from None
@@ -102,7 +107,7 @@ class Experiment:
                 with warnings.catch_warnings():
                     warnings.simplefilter("ignore", InputWarning)  # the study itself will give them
                     self._call(arguments | {"dry_run": ONLY_CHECK})
-                if not _takes(self.verb, "out"):
+                if self._is_instant:
                     Folder(self.out).check(None)
                 break
             except InputError as error:
@@ -115,7 +120,8 @@ class Experiment:
         return found
 
     def _call(self, arguments: Mapping[str, Any]) -> Result:
-        taken = {key: value for key, value in {**arguments, "out": self.out}.items() if _takes(self.verb, key)}
+        given = {**arguments, "out": None if self._is_instant else self.out}
+        taken = {key: value for key, value in given.items() if _takes(self.verb, key)}
         result = self.verb(**taken)
         if "question" not in taken and (question := arguments.get("question")):
             result._document = replace(result._document, title=f"{question} ({result._document.title})")

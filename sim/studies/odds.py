@@ -1,5 +1,6 @@
 """`sim odds`: the exact result of one attack."""
 
+import os
 from collections.abc import Iterable
 from typing import Any
 
@@ -99,6 +100,7 @@ def odds(
     range: float | str | None = None,
     conditions: Iterable[str] = (),
     set: Overrides | None = None,
+    out: str | os.PathLike[str] | None = None,
 ) -> OddsResult:
     """The exact result of one attack. `"a+b"` attack together, and a fielded unit's id brings its losses."""
     loaded = load(scenario, set=set)
@@ -115,7 +117,7 @@ def odds(
     words = [] if distance is None else ["--range", f"{distance:.15g}"]
     words += [word for condition in asked for word in ("--with", condition)]
     command = command_for("odds", loaded, attacker, target, *words)
-    return OddsResult(loaded, attack, loaded.rules.odds(loaded.spec, attack), command)
+    return OddsResult(loaded, attack, loaded.rules.odds(loaded.spec, attack), command)._saved_in(out)
 
 
 def _units_by_name(scenario: Scenario) -> dict[str, list[Fielded]]:

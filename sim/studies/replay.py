@@ -1,6 +1,7 @@
 """`sim replay`: one battle of a run, told turn by turn."""
 
 import itertools
+import os
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -114,11 +115,16 @@ class ReplayResult(Result):
 
 
 def replay(
-    scenario: ScenarioLike, *, trial: Number = 0, seed: Number = 0, set: Overrides | None = None
+    scenario: ScenarioLike,
+    *,
+    trial: Number = 0,
+    seed: Number = 0,
+    set: Overrides | None = None,
+    out: str | os.PathLike[str] | None = None,
 ) -> ReplayResult:
-    """Battle number `trial`, from 0, of the run with this seed."""
+    """Battle number `trial`, from 0, of the run with this seed. The page in `out` steps through it."""
     loaded = load(scenario, set=set)
     number = options.whole(trial, "--trial", 0, options.MOST_TRIALS - 1)
     dice = options.whole(seed, "--seed", 0, options.MOST_SEED)
     match = loaded.rules.prepare(loaded.spec)
-    return ReplayResult(loaded, dice, number, interruptibly(lambda: match.replay(dice, number)))
+    return ReplayResult(loaded, dice, number, interruptibly(lambda: match.replay(dice, number)))._saved_in(out)

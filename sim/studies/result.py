@@ -4,7 +4,7 @@ import os
 from abc import ABC, abstractmethod
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from sim.errors import InputError, hint, shown
 from sim.report.document import Document
@@ -59,6 +59,11 @@ class Result(ABC):
         place.check(None)
         place.write(files_of(self._document))
         return place.path
+
+    def _saved_in(self, out: str | os.PathLike[str] | None) -> Self:
+        if out is not None:
+            self._account = f"Wrote {self.save(out) / 'report.html'}."
+        return self
 
     def __repr__(self) -> str:
         from sim.report import terminal

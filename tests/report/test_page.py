@@ -14,10 +14,10 @@ pytestmark = pytest.mark.browser
 
 PHONE = {"width": 360, "height": 720}
 STUDIES = {
-    "odds": lambda out: sim.odds(FIREFIGHT, "musketeers", "dragoons").save(out),
+    "odds": lambda out: sim.odds(FIREFIGHT, "musketeers", "dragoons", out=out),
     "run": lambda out: sim.run(BOARDING, trials=500, out=out),
     "exact": lambda out: sim.run(FIREFIGHT, exact=True, out=out),
-    "replay": lambda out: sim.replay(BOARDING).save(out),
+    "replay": lambda out: sim.replay(BOARDING, out=out),
     "compare": lambda out: sim.compare(BOARDING, {"sides.boarders.rerolls": "0..2"}, trials=500, out=out),
     "sweep": lambda out: sim.sweep(FIREFIGHT, {"units.dragoons.models": "1..12"}, trials=500, out=out),
     "balance": lambda out: sim.balance(FIREFIGHT, {"units.dragoons.models": "1..30"}, trials=500, out=out),

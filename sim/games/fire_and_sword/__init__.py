@@ -8,9 +8,9 @@ from sim.engine.game import Attack, Data, Game, Narration, Odds
 from sim.engine.scenario import Army
 from sim.engine.tallies import Schema
 from sim.errors import Problem
-from sim.games.fire_and_sword import odds, picture, review
-from sim.games.fire_and_sword.placing import officers_of
-from sim.games.fire_and_sword.scenario import DATA, Spec, base_pieces
+from sim.games.fire_and_sword import briefing, odds, picture, review
+from sim.games.fire_and_sword.deployment import officers_of
+from sim.games.fire_and_sword.scenario import DATA, Spec, defaults
 from sim.shapes import Picture
 
 if TYPE_CHECKING:
@@ -28,16 +28,16 @@ class FireAndSword(Game[Spec]):
     lengths = "cm"
 
     def defaults(self) -> Data:
-        return base_pieces()
+        return defaults()
 
     def review(self, spec: Spec) -> Iterable[Problem]:
         return review.review(spec)
 
     def outline(self, spec: Spec) -> Sequence[str]:
-        return list(review.outline(spec))
+        return briefing.outline(spec)
 
     def house_rules(self, spec: Spec) -> Sequence[str]:
-        return review.house_rules()
+        return briefing.house_rules(spec)
 
     def muster(self, spec: Spec, side: int, army: Army) -> Data | None:
         """A side keeps its officers, who deploy with the new army."""
@@ -66,7 +66,7 @@ class FireAndSword(Game[Spec]):
         return narrate(spec, schema, event)
 
     def picture(self, spec: Spec, schema: Schema, state: Any) -> Picture:
-        return picture.picture(spec, state)
+        return picture.picture(spec, schema, state)
 
     def set_up_picture(self, spec: Spec) -> Picture:
         return picture.set_up_picture(spec)

@@ -2,8 +2,8 @@
 
 from sim.engine.state import NOBODY, Tables
 from sim.games.fire_and_sword import reactions
+from sim.games.fire_and_sword.casualties import disengage
 from sim.games.fire_and_sword.formation import BERTH, find_lane, go, leave_position
-from sim.games.fire_and_sword.losses import disengage
 from sim.games.fire_and_sword.movement import wheel
 from sim.games.fire_and_sword.reports import report, report_deed, report_place, tally
 from sim.games.fire_and_sword.sight import can_see

@@ -12,7 +12,7 @@ from sim.engine.scenario import Fielded
 from sim.engine.state import NOBODY
 from sim.engine.tallies import Schema, Series, UnitEntry, standard_series
 from sim.games.fire_and_sword import scenario, state
-from sim.games.fire_and_sword.placing import blocks_at_start, colonel_of, officers_of
+from sim.games.fire_and_sword.deployment import blocks_at_start, colonel_of, officers_of
 from sim.games.fire_and_sword.scenario import SIDEARM, UNSEEN_COMMANDER, Ability, Band, Spec
 from sim.games.fire_and_sword.state import EVERYONE, Battle
 from sim.games.fire_and_sword.terms import (

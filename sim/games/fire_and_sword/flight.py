@@ -6,8 +6,8 @@ import numpy as np
 
 from sim.engine.state import NOBODY, Tables
 from sim.engine.tallies import Fate
+from sim.games.fire_and_sword.casualties import disengage, leave
 from sim.games.fire_and_sword.formation import leave_position, slide
-from sim.games.fire_and_sword.losses import disengage, leave
 from sim.games.fire_and_sword.morale import take_morale_test
 from sim.games.fire_and_sword.reports import report_deed, report_place
 from sim.games.fire_and_sword.sieves import others_in_lane

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from sim.engine.scenario import Fielded
-from sim.games.fire_and_sword.placing import blocks_at_start
+from sim.engine.tallies import Schema
+from sim.games.fire_and_sword.deployment import blocks_at_start
 from sim.games.fire_and_sword.scenario import Spec
 from sim.games.fire_and_sword.terms import Spirit
 from sim.shapes import INK, Label, Picture, Polygon, Shape
@@ -48,7 +49,7 @@ def set_up_picture(spec: Spec) -> Picture:
     return _table(spec, shapes, f"{spec.table.width:g} by {spec.table.depth:g} cm: {bottom} below, {top} above")
 
 
-def picture(spec: Spec, battle: "Battle") -> Picture:
+def picture(spec: Spec, schema: Schema, battle: "Battle") -> Picture:
     shapes: list[Shape] = []
     for number, fielded in enumerate(spec.fielded()):
         if (unit := battle.units[number]).is_present:

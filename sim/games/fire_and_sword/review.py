@@ -1,13 +1,12 @@
-"""What is wrong with a scenario whose values are each fine, and what `sim check` says of one that is right."""
+"""What is wrong with a scenario whose values are each fine."""
 
 from collections.abc import Collection, Iterator
 
 from sim.engine.scenario import Fielded
 from sim.errors import KeyPath, Problem, hint, shown
-from sim.games.fire_and_sword.placing import closed_areas, deployment, hand_placed, officers_of
-from sim.games.fire_and_sword.scenario import MOST_OFFICERS, SIDEARM, UNSEEN_COMMANDER, Spec, Speed, Unit
+from sim.games.fire_and_sword.deployment import closed_areas, deployment, hand_placed, officers_of
+from sim.games.fire_and_sword.scenario import MOST_OFFICERS, SIDEARM, Spec, Speed, Unit
 from sim.tabletop.review import is_inside, review_areas, review_places
-from sim.words import counted, listed
 
 _NEED_A_WEAPON = "caracole", "countermarch", "overhead", "saddle_shot", "salvo"
 
@@ -133,21 +132,3 @@ def _side_problems(spec: Spec, index: int, fits: bool) -> Iterator[Problem]:
     if any(unit.points is not None for unit in units.values()):
         for kind in (kind for kind, unit in units.items() if unit.points is None):
             yield Problem(("units", kind, "points"), "is missing, and victory goes by the share of points lost")
-
-
-def outline(spec: Spec) -> Iterator[str]:
-    yield f"The table is {spec.table.width:g} by {spec.table.depth:g} cm, with {spec.side_names[0]} at the bottom."
-    for index, (name, side) in enumerate(spec.sides.items()):
-        staff = [f"{officer.id} ({spec.units[officer.type].order_points})" for officer in officers_of(spec, index)]
-        points = UNSEEN_COMMANDER if side.order_points is None else side.order_points
-        if staff:
-            yield f"Order points of {name}: {listed(staff)}."
-        else:
-            yield f"{name} has no officer on the table, and {counted(points, 'order point')} that reach every unit."
-
-
-def house_rules() -> list[str]:
-    return [
-        "The built-in unit stats and points are this project's own, not the publisher's.",
-        "Command, movement and fire follow the published quick reference; melee, morale and victory are house rules.",
-    ]

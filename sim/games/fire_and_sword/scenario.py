@@ -34,7 +34,7 @@ SIDEARM = "sabre"  # what a lancer fights with once his lance is gone
 
 
 @functools.cache
-def base_pieces() -> dict[str, Any]:
+def defaults() -> dict[str, Any]:
     """The units, weapons, speeds, obstacles and terrain that every scenario starts from."""
     return tomllib.loads((DATA / "pieces.toml").read_text("utf-8"))
 

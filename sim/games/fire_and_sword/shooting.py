@@ -3,9 +3,9 @@
 from sim.engine.recording import count
 from sim.engine.state import NOBODY, Tables
 from sim.games.fire_and_sword import gunnery
+from sim.games.fire_and_sword.casualties import wound
 from sim.games.fire_and_sword.charges import stop_charge
 from sim.games.fire_and_sword.command import buy_boost, spend
-from sim.games.fire_and_sword.losses import wound
 from sim.games.fire_and_sword.morale import take_morale_test
 from sim.games.fire_and_sword.reports import report, report_deed, tally, together
 from sim.games.fire_and_sword.rolls import Purpose, attack, key_for

@@ -3,32 +3,24 @@
 from sim.engine.kernels import Kernels
 from sim.engine.loop import battle_loop
 from sim.engine.players import plays_at_random, uncover
-from sim.engine.recording import tally_kills, tally_unit, track
 from sim.engine.state import NOBODY, Tables, Trials
-from sim.engine.tallies import CASUALTIES, SURVIVORS
 from sim.games.fire_and_sword import marching, player, reactions, whims
+from sim.games.fire_and_sword.casualties import take_off_losses
 from sim.games.fire_and_sword.charges import press_charge
 from sim.games.fire_and_sword.command import refresh, roll_for_initiative
 from sim.games.fire_and_sword.flight import flee, run_routs
-from sim.games.fire_and_sword.losses import take_off_losses
+from sim.games.fire_and_sword.lookahead import redeal, shortlist, value
 from sim.games.fire_and_sword.melee import fight_round, follow_up, settle_round
 from sim.games.fire_and_sword.morale import panic
 from sim.games.fire_and_sword.movement import begin_move, may_move, wipe_doings
 from sim.games.fire_and_sword.reports import report_place, tally
+from sim.games.fire_and_sword.roll_call import finish, take_count
 from sim.games.fire_and_sword.rolls import Phase, Purpose, take_up_dice
 from sim.games.fire_and_sword.shooting import exchange_fire
 from sim.games.fire_and_sword.state import Battle, Stage, Unit, gait_of, in_turn, side_at, unit_at
-from sim.games.fire_and_sword.terms import VICTORY_POINTS, Counter, Happening, Order, Spirit, Step
+from sim.games.fire_and_sword.terms import Counter, Happening, Order, Spirit, Step
 from sim.games.fire_and_sword.victory import conclude, is_decided, score
 from sim.jit import Array, entry, inline, kernel
-
-
-@inline
-def take_count(battle: Battle, tables: Tables) -> None:
-    for side in range(2):
-        track(battle.core, tables, CASUALTIES, side, battle.sides[side].casualties)
-        track(battle.core, tables, SURVIVORS, side, battle.sides[side].survivors)
-        track(battle.core, tables, VICTORY_POINTS, side, battle.sides[side].victory_points)
 
 
 @kernel
@@ -173,15 +165,7 @@ def play(battle: Battle, tables: Tables, option: int) -> None:
         battle.stage, core.side = Stage.FIRST_BID, 0
 
 
-@kernel
-def finish(battle: Battle, tables: Tables) -> None:
-    for number in range(battle.rules.unit_count):
-        unit = unit_at(battle, number)
-        tally_unit(battle.core, tables, number, unit.fate, unit.start_bases - unit.standing, unit.standing, 1)
-        tally_kills(battle.core, tables, number, unit.kills)
-
-
-KERNELS = Kernels(set_up, player.shortlist, play, player.redeal, player.value, finish, rollouts=48, horizon=9)
+KERNELS = Kernels(set_up, shortlist, play, redeal, value, finish, rollouts=48, horizon=9)
 _play_battles = battle_loop(KERNELS)
 
 

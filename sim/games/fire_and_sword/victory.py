@@ -3,7 +3,7 @@
 from sim.engine.recording import end_battle, note
 from sim.engine.state import NOBODY, Tables
 from sim.engine.tallies import DRAWN, Fate
-from sim.games.fire_and_sword.losses import leave
+from sim.games.fire_and_sword.casualties import leave
 from sim.games.fire_and_sword.sieves import units_near
 from sim.games.fire_and_sword.state import EVERYONE, Battle, Objective, Unit, is_steady, unit_at
 from sim.games.fire_and_sword.terms import Ending, Happening, Spirit

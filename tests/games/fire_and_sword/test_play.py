@@ -9,7 +9,7 @@ import pytest
 import sim
 from sim.engine.state import BATTLE, NOBODY
 from sim.games.fire_and_sword import GAME, sight, turn
-from sim.games.fire_and_sword.placing import closed_areas
+from sim.games.fire_and_sword.deployment import closed_areas
 from sim.games.fire_and_sword.state import Stage
 from sim.games.fire_and_sword.terms import Counter, Order
 from sim.jit import as_numpy

@@ -7,8 +7,8 @@ from sim.engine.game import Attack, Data, Game, Narration, Odds
 from sim.engine.scenario import Army
 from sim.engine.tallies import Schema
 from sim.errors import Problem
-from sim.games.napoleon import armies, odds, picture, review
-from sim.games.napoleon.scenario import DATA, Spec, base_data
+from sim.games.napoleon import armies, briefing, odds, picture, review
+from sim.games.napoleon.scenario import DATA, Spec, defaults
 from sim.shapes import Picture
 
 if TYPE_CHECKING:
@@ -26,16 +26,16 @@ class Napoleon(Game[Spec]):
     lengths = "cm"
 
     def defaults(self) -> Data:
-        return {key: base_data()[key] for key in ("terrain", "units")}
+        return defaults()
 
     def review(self, spec: Spec) -> Iterable[Problem]:
         return review.review(spec)
 
     def outline(self, spec: Spec) -> Sequence[str]:
-        return list(review.outline(spec))
+        return briefing.outline(spec)
 
     def house_rules(self, spec: Spec) -> Sequence[str]:
-        return ["The command rules are published, but the base rules under them are this project's own."]
+        return briefing.house_rules(spec)
 
     def muster(self, spec: Spec, side: int, army: Army) -> Data | None:
         return armies.muster(spec, side, army)

@@ -18,10 +18,10 @@ _KEY = "Each unit's id, shortened, and its men. Pale: below half"
 _LONGEST_WORD = 5
 
 
-def picture(spec: Spec, schema: Schema, battle: "Battle") -> Picture:
+def picture(spec: Spec, schema: Schema, state: "Battle") -> Picture:
     pieces = []
     for index, entry in enumerate(schema.units):
-        unit = battle.units[index]
+        unit = state.units[index]
         if unit.fate == Fate.SURVIVED:
             block = Block(*(float(getattr(unit.at, field)) for field in Block._fields))
             pieces.append((entry.side, entry.id, block, int(unit.men), int(unit.full_men)))

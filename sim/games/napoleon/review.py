@@ -1,4 +1,4 @@
-"""What is wrong with a scenario whose values are each fine, and what `sim check` says of one that is right."""
+"""What is wrong with a scenario whose values are each fine."""
 
 from collections.abc import Iterator
 
@@ -10,7 +10,7 @@ from sim.games.napoleon.profiles import combat_pool
 from sim.games.napoleon.scenario import SMALL_COMMAND, STAFF, PlacedUnit, Spec, Unit
 from sim.games.napoleon.terms import FACES, GUARD_RANKS, MOST_DICE, MOST_GUARDS, RANK, Arm
 from sim.tabletop.review import review_areas, review_places
-from sim.words import counted, listed, spoken
+from sim.words import listed, spoken
 
 _ONLY_FOR = {"march": ("infantry",), "guard": ("infantry",), "range": ("infantry", "artillery")} | dict.fromkeys(
     ("dice", "canister_range", "canister_dice"), ("artillery",)
@@ -121,18 +121,3 @@ def _place_problems(spec: Spec, may_deploy: bool) -> Iterator[Problem]:
         elif found.depth > spec.rules.deployment_depth:
             message = f"does not fit its zone, and deploys {found.depth:g} deep; raise rules.deployment_depth to agree"
             yield Problem(("sides", name, "army"), message, warning=True)
-
-
-def outline(spec: Spec) -> Iterator[str]:
-    troops = [armies.troops_of(spec, side)[0] for side in range(2)]
-    for index, (name, side) in enumerate(spec.sides.items()):
-        ours = troops[index]
-        if side.command_unit is None:
-            yield f"{name} has no command unit."
-        else:
-            ability = "all three abilities" if side.command == "staff" else spoken(side.command)
-            paid = sum(troop.profile.models - troop.size for troop in ours)
-            cost = f"for which it leaves {counted(paid, 'soldier')} behind" if paid else "for nothing"
-            yield f"{name} has a {spoken(side.command_unit)} with {ability}, {cost}."
-        for guard, ward in found.wards.items() if (found := deployment(spec, troops, index)) else ():
-            yield f"{name} {ours[guard].fielded.id} protects {ours[ward].fielded.id}."

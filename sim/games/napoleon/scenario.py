@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from sim.engine import scenario as outline
+from sim.engine.game import Data
 from sim.engine.scenario import MOST_TURNS, Fielded, Model
 from sim.games.napoleon.terms import FACES, MOST_BONUS, MOST_MEN, MOST_RANKS
 from sim.tabletop import scenario as tabletop
@@ -27,12 +28,16 @@ GunDice = Annotated[int, Field(ge=0, le=20)]
 
 
 @functools.cache
-def base_data() -> dict[str, Any]:
+def _base_data() -> dict[str, Any]:
     """The house rules' figures, and the units and terrain that every scenario starts from."""
     return tomllib.loads((DATA / "base.toml").read_text("utf-8"))
 
 
-_RULES, _TABLE = base_data()["rules"], base_data()["table"]
+def defaults() -> Data:
+    return {key: _base_data()[key] for key in ("terrain", "units")}
+
+
+_RULES, _TABLE = _base_data()["rules"], _base_data()["table"]
 
 
 class Rules(outline.Rules):

@@ -10,14 +10,15 @@ from sim.games.napoleon.double_actions import declare, forfeit, is_extra, may_co
 from sim.games.napoleon.ground import keeps_tether, stand_at
 from sim.games.napoleon.guards import plot_return
 from sim.games.napoleon.initiative import roll_initiative
+from sim.games.napoleon.lookahead import adopt, redeal, shortlist, value
 from sim.games.napoleon.merging import merge
 from sim.games.napoleon.movement import move, pace
-from sim.games.napoleon.plans import adopt, redeal, shortlist, value
+from sim.games.napoleon.roll_call import finish, take_count
 from sim.games.napoleon.shooting import shoot
 from sim.games.napoleon.staff_work import wants_contest
 from sim.games.napoleon.state import Battle, Deed, Unit, in_line, on_the_table
 from sim.games.napoleon.terms import Phase
-from sim.games.napoleon.victory import finish, judge, take_count
+from sim.games.napoleon.victory import judge
 from sim.jit import Array, entry, inline, kernel
 from sim.tabletop.geometry import block_of
 

@@ -10,9 +10,10 @@ from sim.games.napoleon import rolls, shooting, turn
 from sim.games.napoleon.casualties import close_ranks
 from sim.games.napoleon.close_combat import fight, fight_the_rest
 from sim.games.napoleon.movement import may_charge
+from sim.games.napoleon.roll_call import take_count
 from sim.games.napoleon.shooting import can_hit, may_shoot, shoot, ties_kill
 from sim.games.napoleon.terms import Ending
-from sim.games.napoleon.victory import judge, take_count
+from sim.games.napoleon.victory import judge
 from tests.games.napoleon.table import AUSTRIAN, CLOSE_COMBAT, FRENCH, Table, at, side
 
 UP = 0.0, 1.0

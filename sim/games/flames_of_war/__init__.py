@@ -9,7 +9,7 @@ from sim.engine.tallies import Schema
 from sim.errors import KeyPath, Problem
 from sim.games.flames_of_war import briefing, odds, picture, review
 from sim.games.flames_of_war.roster import Unit
-from sim.games.flames_of_war.scenario import DATA, Spec, base_roster
+from sim.games.flames_of_war.scenario import DATA, Spec, defaults
 from sim.shapes import Picture
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ class FlamesOfWar(Game[Spec]):
     lengths = "inches"
 
     def defaults(self) -> Data:
-        return base_roster()
+        return defaults()
 
     def review(self, spec: Spec) -> Iterable[Problem]:
         return review.review(spec)
@@ -57,7 +57,7 @@ class FlamesOfWar(Game[Spec]):
     def roster_paths(self, data: Data, row: Mapping[KeyPath, str]) -> Mapping[KeyPath, Sequence[KeyPath]]:
         """A column that is headed by the name of a team says how many of it the platoon has."""
         teams = data.get("teams")
-        known = {*base_roster()["teams"], *(teams if isinstance(teams, dict) else ())} - set(Unit.model_fields)
+        known = {*defaults()["teams"], *(teams if isinstance(teams, dict) else ())} - set(Unit.model_fields)
         return {column: [("teams", *column)] for column in row if len(column) == 1 and column[0] in known}
 
     def prepare(self, spec: Spec) -> "Match[Any]":

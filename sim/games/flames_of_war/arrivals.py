@@ -3,7 +3,8 @@
 from sim.engine.state import Tables
 from sim.games.flames_of_war.ground import are_close
 from sim.games.flames_of_war.platoons import between, is_on_table, set_down
-from sim.games.flames_of_war.rolls import Purpose, company_roll, tell, tenths
+from sim.games.flames_of_war.reports import report_deed, tenths
+from sim.games.flames_of_war.rolls import Purpose, company_roll
 from sim.games.flames_of_war.sight import is_concealed, is_in_sight, is_screened
 from sim.games.flames_of_war.state import Battle, Platoon, Team
 from sim.games.flames_of_war.terms import Happening, Status
@@ -52,7 +53,7 @@ def spring_ambush(battle: Battle, tables: Tables, platoon: Platoon, x: float, y:
     platoon.status = Status.ON_TABLE
     for index in range(platoon.first, platoon.last):
         battle.teams[index].is_dug_in = battle.rules.ambush_dug_in and not platoon.is_armoured
-    tell(battle, tables, Happening.AMBUSH, platoon, tenths(platoon.x), tenths(platoon.y))
+    report_deed(battle, tables, Happening.AMBUSH, platoon, tenths(platoon.x), tenths(platoon.y))
 
 
 @kernel
@@ -77,4 +78,4 @@ def arrive(battle: Battle, tables: Tables, platoon: Platoon, x: float) -> None:
             group.status = Status.ON_TABLE
             for index in range(group.first, group.last):
                 battle.teams[index].has_moved = True
-    tell(battle, tables, Happening.ARRIVE, platoon, tenths(platoon.x), tenths(platoon.y))
+    report_deed(battle, tables, Happening.ARRIVE, platoon, tenths(platoon.x), tenths(platoon.y))

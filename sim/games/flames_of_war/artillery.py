@@ -3,7 +3,8 @@
 from sim.engine.state import NOBODY, Tables
 from sim.games.flames_of_war.casualties import armour_save, count_losses, remove_losses, soft_save, suffer
 from sim.games.flames_of_war.platoons import is_on_table, is_working
-from sim.games.flames_of_war.rolls import passes, score_to_hit, tally, tell_fully
+from sim.games.flames_of_war.reports import report, tally
+from sim.games.flames_of_war.rolls import passes, score_to_hit
 from sim.games.flames_of_war.sight import is_concealed, is_gone_to_ground, is_in_sight, is_screened
 from sim.games.flames_of_war.state import Battle, Platoon, Team
 from sim.games.flames_of_war.terms import Counter, Happening, Role
@@ -107,7 +108,7 @@ def bombard(battle: Battle, tables: Tables, platoon: Platoon, target: Platoon, a
     battery, guns, is_repeat = platoon.battery, guns_ready(battle, platoon), may_repeat(battle, platoon, aim)
     attempt = 1 if is_repeat else _range_in(battle, platoon, score_to_range_in(battle, platoon, target, aim))
     if not attempt:
-        tell_fully(battle, tables, Happening.BOMBARD, platoon, target, 0, 0, 0, 0)
+        report(battle, tables, Happening.BOMBARD, platoon, target, (0, 0, 0, 0))
         return
     if not is_repeat:
         battery.x, battery.y = aim.x, aim.y
@@ -117,7 +118,7 @@ def bombard(battle: Battle, tables: Tables, platoon: Platoon, target: Platoon, a
     area, reroll = template(guns, is_wide, battery.x, battery.y)
     under, hits = _shell(battle, tables, platoon, area, platoon.skill + attempt - 1 + int(guns == 1), reroll)
     kills = count_losses(battle, target.side)
-    tell_fully(battle, tables, Happening.BOMBARD, platoon, target, REPEAT if is_repeat else attempt, under, hits, kills)
+    report(battle, tables, Happening.BOMBARD, platoon, target, (REPEAT if is_repeat else attempt, under, hits, kills))
     tally(battle, tables, Counter.BOMBARDMENTS, platoon.side, 1)
     tally(battle, tables, Counter.HITS, platoon.side, hits)
     platoon.kills += kills

@@ -24,7 +24,8 @@ from sim.games.flames_of_war.platoons import (
     stand,
     take_stock,
 )
-from sim.games.flames_of_war.rolls import assault_effect, passes, roll, tally, tell, tell_fully
+from sim.games.flames_of_war.reports import report, report_deed, tally
+from sim.games.flames_of_war.rolls import assault_effect, passes, roll
 from sim.games.flames_of_war.rulings import CHARGE, DEFENDING
 from sim.games.flames_of_war.shooting import hits_to_pin, pin, shoot
 from sim.games.flames_of_war.sight import survey
@@ -133,7 +134,7 @@ def _strike(battle: Battle, tables: Tables, platoon: Platoon) -> None:
                 suffer(battle, tables, target, victim, effect)
     if strikes:
         kills = count_losses(battle, target.side)
-        tell_fully(battle, tables, Happening.STRIKE, platoon, target, strikes, hits, kills, 0)
+        report(battle, tables, Happening.STRIKE, platoon, target, (strikes, hits, kills, 0))
         tally(battle, tables, Counter.HITS, platoon.side, hits)
         platoon.kills += kills
         remove_losses(battle, tables, target.side)
@@ -174,7 +175,7 @@ def _break_off(battle: Battle, tables: Tables, platoon: Platoon) -> None:
     if is_caught_up:
         end_move(battle, tables, platoon)
         lost = count_losses(battle, platoon.side)
-        tell(battle, tables, Happening.BREAK_OFF, platoon, lost, 0)
+        report_deed(battle, tables, Happening.BREAK_OFF, platoon, lost, 0)
         if captor != NOBODY:
             battle.platoons[captor].kills += lost
         remove_losses(battle, tables, platoon.side)
@@ -196,7 +197,7 @@ def _answers(battle: Battle, tables: Tables, side: int) -> bool:
             dares = shared >= platoon.motivation or is_rallied_by_commander(battle, platoon)
         if dares and distance < NEVER and player.counterattacks(battle, platoon, distance):
             answers = True
-            tell(battle, tables, Happening.COUNTERATTACK, platoon, 0, 0)
+            report_deed(battle, tables, Happening.COUNTERATTACK, platoon, 0, 0)
             _charge(battle, tables, platoon, battle.rules.assault_reach)
         else:
             _break_off(battle, tables, platoon)
@@ -218,10 +219,10 @@ def _fight(battle: Battle, tables: Tables, side: int) -> int:
 @kernel
 def assault(battle: Battle, tables: Tables, platoon: Platoon, target: Platoon) -> None:
     if battle.rules.tank_terror and target.is_armoured and not (platoon.is_armoured or is_motivated(battle, platoon)):
-        tell_fully(battle, tables, Happening.TANK_TERROR, platoon, target, 0, 0, 0, 0)
+        report(battle, tables, Happening.TANK_TERROR, platoon, target, (0, 0, 0, 0))
         return
     tally(battle, tables, Counter.ASSAULTS, platoon.side, 1)
-    tell_fully(battle, tables, Happening.CHARGE, platoon, target, 0, 0, 0, 0)
+    report(battle, tables, Happening.CHARGE, platoon, target, (0, 0, 0, 0))
     platoon.is_engaged, target.is_engaged, platoon.hits, winner = True, True, 0, NOBODY
     _charge(battle, tables, platoon, _CONTACT)
     is_there = not platoon.is_pinned and _closest_to_foe(battle, platoon) <= battle.rules.assault_reach + HAIR
@@ -233,11 +234,11 @@ def assault(battle: Battle, tables: Tables, platoon: Platoon, target: Platoon) -
         tally(battle, tables, Counter.ASSAULTS_THROWN_BACK, platoon.side, 1)
         if is_on_table(platoon):
             _fall_back(battle, platoon)
-            tell(battle, tables, Happening.THROWN_BACK, platoon, int(is_there), 0)
+            report_deed(battle, tables, Happening.THROWN_BACK, platoon, int(is_there), 0)
     for number in range(battle.sides[1].last):
         other = battle.platoons[number]
         if other.is_engaged and other.side == winner:
-            tell(battle, tables, Happening.WIN_ASSAULT, other, 0, 0)
+            report_deed(battle, tables, Happening.WIN_ASSAULT, other, 0, 0)
             if other.working and player.consolidates(battle, other):
                 march(battle, tables, other, CHARGE, False)
         if other.hits:

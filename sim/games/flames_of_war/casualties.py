@@ -2,7 +2,8 @@
 
 from sim.engine.state import NOBODY, Tables
 from sim.games.flames_of_war.platoons import is_led, is_on_table, kind_of, nearest_team, stand, take_stock
-from sim.games.flames_of_war.rolls import armour_effect, passes, roll, score_to_save, tally, tell
+from sim.games.flames_of_war.reports import report_deed, tally
+from sim.games.flames_of_war.rolls import armour_effect, passes, roll, score_to_save
 from sim.games.flames_of_war.sight import is_gone_to_ground
 from sim.games.flames_of_war.state import Battle, Platoon, Team
 from sim.games.flames_of_war.terms import Counter, Effect, Happening, Kind, Role, Status
@@ -104,12 +105,12 @@ def remove_losses(battle: Battle, tables: Tables, side: int) -> None:
                 kept += 1
             elif battle.teams[index].is_commander:
                 ours.headquarters = NOBODY
-                tell(battle, tables, Happening.COMMANDER_LOST, platoon, 0, 0)
+                report_deed(battle, tables, Happening.COMMANDER_LOST, platoon, 0, 0)
         platoon.destroyed += platoon.last - kept
         platoon.last, platoon.has_losses = kept, False
         take_stock(battle, platoon)
         if kept == platoon.first and is_on_table(platoon):
-            tell(battle, tables, Happening.WIPED_OUT, platoon, 0, 0)
+            report_deed(battle, tables, Happening.WIPED_OUT, platoon, 0, 0)
             leave(battle, platoon, Status.WIPED_OUT)
 
 

@@ -2,21 +2,10 @@
 
 import math
 
-import numpy as np
-
 from sim.games.flames_of_war.state import STRIPS, Battle
 from sim.jit import inline, kernel, unsigned
 from sim.tabletop.blocks import HAIR
 from sim.tabletop.geometry import Footprint
-
-_PLACES = np.zeros(67, np.int64)  # the powers of two up to 2**65 leave different remainders
-_PLACES[[(1 << place) % 67 for place in range(63)]] = range(63)
-
-
-@inline
-def first_of(members: int) -> int:
-    """The lowest member of a set that has a bit for each."""
-    return int(_PLACES[unsigned((members & -members) % 67)])
 
 
 @inline

@@ -12,7 +12,8 @@ from sim.games.flames_of_war.platoons import (
     platoons_on_table,
     take_stock,
 )
-from sim.games.flames_of_war.rolls import Purpose, announce, company_roll, is_below_half, passes, tally, tell
+from sim.games.flames_of_war.reports import report_deed, report_side, tally
+from sim.games.flames_of_war.rolls import Purpose, company_roll, is_below_half, passes
 from sim.games.flames_of_war.state import Battle, Platoon
 from sim.games.flames_of_war.terms import Counter, Happening, Kind, Role, Status
 from sim.jit import kernel
@@ -24,7 +25,7 @@ def _holds_together(battle: Battle, tables: Tables, platoon: Platoon, kind: Happ
     holds = passes(battle, platoon, platoon.motivation)
     is_helped = not holds and is_led(battle, platoon) and player.lends_reroll(battle, platoon)
     holds = holds or (is_helped and passes(battle, platoon, platoon.motivation))
-    tell(battle, tables, kind, platoon, int(holds), int(is_helped))
+    report_deed(battle, tables, kind, platoon, int(holds), int(is_helped))
     if not holds:
         leave(battle, platoon, Status.FLED)
         tally(battle, tables, Counter.PLATOONS_BROKEN, platoon.side, 1)
@@ -64,7 +65,7 @@ def company_holds(battle: Battle, tables: Tables, side: int) -> bool:
     is_commanded = headquarters != NOBODY
     holds = is_commanded and company_roll(battle, Purpose.COMPANY_MORALE, 0) >= battle.platoons[headquarters].motivation
     tally(battle, tables, Counter.COMPANY_MORALE_TESTS, side, 1)
-    announce(battle, tables, Happening.COMPANY_MORALE, side, int(holds), int(is_commanded), 0)
+    report_side(battle, tables, Happening.COMPANY_MORALE, side, (int(holds), int(is_commanded), 0, 0))
     return holds
 
 
@@ -77,7 +78,7 @@ def _remount(battle: Battle, tables: Tables, platoon: Platoon) -> None:
             team.is_bailed_out = not crew_passes(battle, platoon, team)
             bailed, remounted = bailed + 1, remounted + (not team.is_bailed_out)
     if bailed:
-        tell(battle, tables, Happening.REMOUNT, platoon, remounted, bailed)
+        report_deed(battle, tables, Happening.REMOUNT, platoon, remounted, bailed)
 
 
 @kernel
@@ -89,7 +90,7 @@ def _get_free(battle: Battle, tables: Tables, platoon: Platoon) -> None:
             team.is_bogged = not passes(battle, platoon, platoon.skill)
             bogged, freed = bogged + 1, freed + (not team.is_bogged)
     if bogged:
-        tell(battle, tables, Happening.FREE, platoon, freed, bogged)
+        report_deed(battle, tables, Happening.FREE, platoon, freed, bogged)
 
 
 @kernel
@@ -99,7 +100,7 @@ def recover(battle: Battle, tables: Tables, side: int) -> None:
         platoon = battle.platoons[number]
         if platoon.is_pinned and is_on_table(platoon):
             platoon.is_pinned = not is_motivated(battle, platoon)
-            tell(battle, tables, Happening.RALLY, platoon, int(not platoon.is_pinned), 0)
+            report_deed(battle, tables, Happening.RALLY, platoon, int(not platoon.is_pinned), 0)
     for number in range(battle.sides[side].first, battle.sides[side].last):
         platoon = battle.platoons[number]
         if platoon.working < platoon.last - platoon.first and is_on_table(platoon):

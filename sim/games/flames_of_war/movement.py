@@ -4,15 +4,16 @@ import math
 
 from sim.engine.state import NOBODY, Tables
 from sim.games.flames_of_war.casualties import count_losses, remove_losses
-from sim.games.flames_of_war.ground import are_close, areas_along, areas_round, first_of, rest_of
+from sim.games.flames_of_war.ground import are_close, areas_along, areas_round, rest_of
 from sim.games.flames_of_war.obstacles import ADJACENT, bogs_down, clear, crosses, first_obstacle, may_clear
 from sim.games.flames_of_war.platoons import between, is_near_enemy, is_on_table, is_working, stand, take_stock
-from sim.games.flames_of_war.rolls import passes, tally, tell, tell_fully, tenths
+from sim.games.flames_of_war.reports import report, report_deed, tally, tenths
+from sim.games.flames_of_war.rolls import passes
 from sim.games.flames_of_war.shooting import pin
 from sim.games.flames_of_war.sight import is_in_sight
 from sim.games.flames_of_war.state import Battle, Platoon, Team
 from sim.games.flames_of_war.terms import Action, Counter, Happening
-from sim.jit import kernel
+from sim.jit import kernel, lowest_bit
 from sim.tabletop.blocks import HAIR
 from sim.tabletop.geometry import NEVER, direction, length
 from sim.tabletop.terrain import areas_at, chord
@@ -53,7 +54,7 @@ def end_move(battle: Battle, tables: Tables, platoon: Platoon) -> None:
     tally(battle, tables, Counter.TEAMS_STOPPED_BY_OBSTACLES, platoon.side, way.stopped)
     if way.mine_hits:
         tally(battle, tables, Counter.MINE_HITS, platoon.side, way.mine_hits)
-        tell(battle, tables, Happening.MINES, platoon, way.mine_hits, count_losses(battle, platoon.side))
+        report_deed(battle, tables, Happening.MINES, platoon, way.mine_hits, count_losses(battle, platoon.side))
         remove_losses(battle, tables, platoon.side)
         pin(battle, tables, platoon)
 
@@ -75,7 +76,7 @@ def run_to_ground(battle: Battle, among: int, x: float, y: float, ux: float, uy:
     """How far a team can go before it is in one of the areas: 0 if it starts in one. It looks as far as `limit`."""
     run, among = NEVER, among and among & areas_along(battle, x, y, x + ux * limit, y + uy * limit)
     while among:
-        enter, leave = chord(battle.surface.areas[first_of(among)], x, y, ux, uy)
+        enter, leave = chord(battle.surface.areas[lowest_bit(among)], x, y, ux, uy)
         if leave > max(enter, 0.0) + HAIR:
             run = min(run, max(enter, 0.0))
         among = rest_of(among)
@@ -184,7 +185,7 @@ def march(battle: Battle, tables: Tables, platoon: Platoon, limit: float, at_the
     take_stock(battle, platoon)
     if way.stopped or way.bogged or length(platoon.x - from_x, platoon.y - from_y) >= _STEP:
         at_x, at_y, setbacks = tenths(platoon.x), tenths(platoon.y), way.stopped + (way.bogged << 8)
-        tell_fully(battle, tables, Happening.MOVE, platoon, platoon, at_x, at_y, int(at_the_double), setbacks)
+        report(battle, tables, Happening.MOVE, platoon, platoon, (at_x, at_y, int(at_the_double), setbacks))
     end_move(battle, tables, platoon)
 
 
@@ -196,7 +197,7 @@ def dig_in(battle: Battle, tables: Tables, platoon: Platoon) -> None:
         team = battle.teams[index]
         if not team.is_dug_in:
             team.has_moved, team.is_dug_in = True, is_done
-    tell(battle, tables, Happening.DIG_IN, platoon, int(is_done), 0)
+    report_deed(battle, tables, Happening.DIG_IN, platoon, int(is_done), 0)
 
 
 @kernel
@@ -210,7 +211,7 @@ def carry_out(battle: Battle, tables: Tables, platoon: Platoon) -> None:
             if is_working(battle.teams[index]):
                 battle.teams[index].has_moved = True
                 _face(battle.teams[index], order.face_x, order.face_y)
-        tell(battle, tables, Happening.PIVOT, platoon, tenths(order.face_x), tenths(order.face_y))
+        report_deed(battle, tables, Happening.PIVOT, platoon, tenths(order.face_x), tenths(order.face_y))
     elif order.action == Action.MOVE or order.action == Action.DOUBLE:
         platoon.has_doubled = order.action == Action.DOUBLE and may_double(battle, platoon)
         march(battle, tables, platoon, NEVER, platoon.has_doubled)

@@ -3,7 +3,8 @@
 from sim.engine.state import NOBODY, Tables
 from sim.games.flames_of_war.casualties import armour_save, soft_save, suffer
 from sim.games.flames_of_war.platoons import is_motivated
-from sim.games.flames_of_war.rolls import passes, tally, tell
+from sim.games.flames_of_war.reports import report_deed, tally
+from sim.games.flames_of_war.rolls import passes
 from sim.games.flames_of_war.state import Battle, Obstacle, Platoon, Team
 from sim.games.flames_of_war.terms import Counter, Happening, Kind
 from sim.jit import kernel
@@ -92,7 +93,7 @@ def clear(battle: Battle, tables: Tables, platoon: Platoon, team: Team, obstacle
     """The team gives up its move and its fire."""
     team.has_moved, team.is_busy = True, True
     if _is_skilful(battle, platoon, battle.profiles[team.profile].pioneer):
-        tell(battle, tables, Happening.GAP, platoon, int(obstacle.is_minefield), int(obstacle.has_gap))
+        report_deed(battle, tables, Happening.GAP, platoon, int(obstacle.is_minefield), int(obstacle.has_gap))
         if obstacle.has_gap:
             obstacle.is_lifted = True
         else:

@@ -3,11 +3,11 @@
 import math
 
 from sim.engine.state import NOBODY
-from sim.games.flames_of_war.ground import are_close, areas_within, first_of, rest_of
+from sim.games.flames_of_war.ground import are_close, areas_within, rest_of
 from sim.games.flames_of_war.rolls import passes
 from sim.games.flames_of_war.state import Battle, Objective, Platoon, Team
 from sim.games.flames_of_war.terms import Kind, Role, Status
-from sim.jit import inline, kernel
+from sim.jit import inline, kernel, lowest_bit
 from sim.tabletop.blocks import HAIR, Block
 from sim.tabletop.geometry import NEVER, length, put
 from sim.tabletop.terrain import contains
@@ -128,7 +128,7 @@ def stand(battle: Battle, team: Team, x: float, y: float) -> None:
     team.y = y = min(max(y, -surface.half_depth), surface.half_depth)
     among, areas = areas_within(battle, x, x, y, y) & (rules.concealing | rules.bulletproof), 0
     while among:
-        index, among = first_of(among), rest_of(among)
+        index, among = lowest_bit(among), rest_of(among)
         areas |= int(contains(surface.areas[index], x, y)) << index
     team.in_concealment, team.in_cover = areas & rules.concealing != 0, areas & rules.bulletproof != 0
 

@@ -1,13 +1,10 @@
-"""Dice and tests, the log, and the plain rulings as kernels."""
+"""Dice and tests, and the plain rulings as kernels."""
 
 from enum import IntEnum
 
 from sim.dice.streams import derive, die
-from sim.engine.recording import count, note
-from sim.engine.state import NOBODY, Tables
 from sim.games.flames_of_war import rulings
 from sim.games.flames_of_war.state import Battle, Platoon
-from sim.games.flames_of_war.terms import AT_OBSERVER, BY_OBSERVER, TENTHS, Counter, Happening, Role
 from sim.jit import inline, kernel
 
 chance_of = kernel(rulings.chance_of)
@@ -70,36 +67,3 @@ def successes(battle: Battle, platoon: Platoon, dice: int, needed: int) -> int:
 def company_roll(battle: Battle, purpose: Purpose, index: int) -> int:
     moment = 8 * battle.core.turn + 4 * battle.core.side + purpose.value
     return die(derive(battle.core.dice, moment << _COUNT_BITS | index), 6)
-
-
-@kernel
-def tally(battle: Battle, tables: Tables, counter: Counter, side: int, times: int) -> None:
-    count(battle.core, tables, counter.value, side, times)
-
-
-@kernel
-def tenths(inches: float) -> int:
-    return round(inches * TENTHS)
-
-
-@kernel
-def announce(battle: Battle, tables: Tables, kind: Happening, side: int, first: int, second: int, third: int) -> None:
-    """Log what a side does."""
-    note(battle.core, tables, kind.value, side, NOBODY, NOBODY, (first, second, third, 0))
-
-
-@kernel
-def tell(battle: Battle, tables: Tables, kind: Happening, platoon: Platoon, first: int, second: int) -> None:
-    """Log what a platoon does or suffers."""
-    tell_fully(battle, tables, kind, platoon, platoon, first, second, 0, 0)
-
-
-@kernel
-def tell_fully(
-    battle: Battle, tables: Tables, kind: Happening, platoon: Platoon, target: Platoon, a: int, b: int, c: int, d: int
-) -> None:
-    """A platoon that has no target gives itself."""
-    if len(tables.log):
-        marks = BY_OBSERVER * (platoon.role == Role.OBSERVER) + AT_OBSERVER * (target.role == Role.OBSERVER)
-        other = NOBODY if target.number == platoon.number else target.unit
-        note(battle.core, tables, kind.value + marks, platoon.side, platoon.unit, other, (a, b, c, d))

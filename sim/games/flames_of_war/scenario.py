@@ -32,7 +32,7 @@ PRIORITIES: tuple[Priority, ...] = get_args(Priority)
 
 
 @functools.cache
-def base_roster() -> dict[str, Any]:
+def defaults() -> dict[str, Any]:
     """The teams, units and terrain that every scenario starts from."""
     files = (DATA / f"{name}.toml" for name in ("teams", "units", "terrain"))
     return {key: table for file in files for key, table in tomllib.loads(file.read_text("utf-8")).items()}

@@ -2,14 +2,15 @@
 
 from sim.engine.state import NOBODY, Tables
 from sim.games.flames_of_war.casualties import armour_save, count_losses, remove_losses, soft_save, suffer
-from sim.games.flames_of_war.ground import first_of, rest_of
+from sim.games.flames_of_war.ground import rest_of
 from sim.games.flames_of_war.platoons import between, is_on_table, is_working, kind_of
-from sim.games.flames_of_war.rolls import passes, score_to_hit, successes, tally, tell, tell_fully
+from sim.games.flames_of_war.reports import report, report_deed, tally
+from sim.games.flames_of_war.rolls import passes, score_to_hit, successes
 from sim.games.flames_of_war.rulings import LONG_RANGE, SCHUERZEN_FIREPOWER, SCHUERZEN_SAVE
 from sim.games.flames_of_war.sight import concealment, is_ahead
 from sim.games.flames_of_war.state import WEAPONS, Battle, Platoon, Profile, Team, Weapon
 from sim.games.flames_of_war.terms import Counter, Effect, Happening, Kind
-from sim.jit import kernel
+from sim.jit import kernel, lowest_bit
 from sim.tabletop.blocks import HAIR
 from sim.tabletop.geometry import direction
 
@@ -102,7 +103,7 @@ def _aim(battle: Battle, team: Team, target: Platoon) -> None:
 @kernel
 def _alike(battle: Battle, platoon: Platoon, teams: int) -> int:
     """Those of a set of teams that are of the same kind as its first."""
-    profile, alike = battle.teams[platoon.first + first_of(teams)].profile, 0
+    profile, alike = battle.teams[platoon.first + lowest_bit(teams)].profile, 0
     for place in range(platoon.last - platoon.first):
         alike |= int(battle.teams[platoon.first + place].profile == profile) << place
     return alike & teams
@@ -133,7 +134,7 @@ def shoot(
             firing = waiting if slot else _alike(battle, platoon, waiting)  # machine-guns of a calibre are one type
             waiting, hits_before = waiting ^ firing, hits
             while firing:
-                team, firing = battle.teams[platoon.first + first_of(firing)], rest_of(firing)
+                team, firing = battle.teams[platoon.first + lowest_bit(firing)], rest_of(firing)
                 weapon = battle.profiles[team.profile].weapons[slot]
                 has_moved = (team.has_moved or on_the_move) and not is_defensive
                 is_able = team.nearest <= weapon.reach + HAIR and can_hurt(weapon, typical)
@@ -184,7 +185,7 @@ def _close_volley(
     for index in range(target.first, target.last if has_losses else target.first):
         bailed += battle.teams[index].is_bailed_out and not battle.teams[index].is_destroyed
     kind = Happening.SHOOT if platoon.side == battle.core.side else Happening.DEFENSIVE_FIRE
-    tell_fully(battle, tables, kind, platoon, target, dice, hits, kills, max(bailed - bailed_before, 0))
+    report(battle, tables, kind, platoon, target, (dice, hits, kills, max(bailed - bailed_before, 0)))
     tally(battle, tables, Counter.VOLLEYS, platoon.side, 1)
     tally(battle, tables, Counter.HITS, platoon.side, hits)
     platoon.kills += kills
@@ -205,7 +206,7 @@ def pin(battle: Battle, tables: Tables, platoon: Platoon) -> None:
     if is_on_table(platoon) and not (platoon.is_armoured or platoon.is_pinned):
         platoon.is_pinned = True
         tally(battle, tables, Counter.PLATOONS_PINNED, platoon.side, 1)
-        tell(battle, tables, Happening.PIN, platoon, 0, 0)
+        report_deed(battle, tables, Happening.PIN, platoon, 0, 0)
 
 
 @kernel

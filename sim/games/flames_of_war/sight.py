@@ -2,12 +2,12 @@
 
 import math
 
-from sim.games.flames_of_war.ground import are_close, areas_along, areas_within, first_of, rest_of
+from sim.games.flames_of_war.ground import are_close, areas_along, areas_within, rest_of
 from sim.games.flames_of_war.platoons import is_on_table, is_within, is_working, kind_of
 from sim.games.flames_of_war.rulings import LONG_RANGE
 from sim.games.flames_of_war.state import Battle, Disc, Platoon, Team
 from sim.games.flames_of_war.terms import Kind, Role
-from sim.jit import inline, kernel, unsigned
+from sim.jit import inline, kernel, lowest_bit, unsigned
 from sim.tabletop.blocks import HAIR
 from sim.tabletop.geometry import NEVER, direction
 from sim.tabletop.terrain import areas_at, areas_crossed, sees
@@ -31,7 +31,7 @@ def _passing(disc: Disc, x: float, y: float, dx: float, dy: float) -> tuple[bool
 def _is_clear(battle: Battle, among: int, x: float, y: float, to_x: float, to_y: float) -> bool:
     doubtful = 0
     while among:
-        index, among = first_of(among), rest_of(among)
+        index, among = lowest_bit(among), rest_of(among)
         misses, runs_through = _passing(battle.discs[unsigned(index)], x, y, to_x - x, to_y - y)
         if runs_through:
             return False
@@ -62,7 +62,7 @@ def is_screened(battle: Battle, among: int, viewer: Team, team: Team) -> bool:
     """Whether the line to a team crosses concealing terrain, other than that in which the viewer stands."""
     among, doubtful = among & battle.rules.concealing & areas_along(battle, viewer.x, viewer.y, team.x, team.y), 0
     while among:
-        index, among = first_of(among), rest_of(among)
+        index, among = lowest_bit(among), rest_of(among)
         misses, runs_through = _passing(battle.discs[index], viewer.x, viewer.y, team.x - viewer.x, team.y - viewer.y)
         if runs_through:
             return True
@@ -101,7 +101,7 @@ def _areas_between(battle: Battle, platoon: Platoon, target: Platoon) -> int:
     ux, uy, _ = direction(theirs.x - ours.x, theirs.y - ours.y)
     lane, found = half_width * abs(uy) + half_depth * abs(ux), 0
     while among:
-        index, among = first_of(among), rest_of(among)
+        index, among = lowest_bit(among), rest_of(among)
         disc = battle.discs[unsigned(index)]
         found |= int(abs((disc.x - ours.x) * uy - (disc.y - ours.y) * ux) <= lane + disc.outer) << index
     return found
@@ -155,7 +155,7 @@ def survey(battle: Battle, platoon: Platoon, target: Platoon, limit: float, visi
         doubtful = team.targets & in_the_open & ~target.in_plain_view
         target.in_plain_view |= 0 if screens else doubtful
         while screens and doubtful:
-            place, doubtful = first_of(doubtful), rest_of(doubtful)
+            place, doubtful = lowest_bit(doubtful), rest_of(doubtful)
             is_hidden = is_screened(battle, screens, team, battle.teams[target.first + place])
             target.in_plain_view |= int(not is_hidden) << place
     return valid

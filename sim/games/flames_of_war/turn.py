@@ -15,8 +15,9 @@ from sim.games.flames_of_war.manoeuvre import give_order
 from sim.games.flames_of_war.morale import check_lone_survivors, check_platoons, company_holds, recover
 from sim.games.flames_of_war.movement import carry_out
 from sim.games.flames_of_war.platoons import is_on_table, stand, take_stock
+from sim.games.flames_of_war.reports import report_side, tenths
 from sim.games.flames_of_war.roll_call import finish, take_count
-from sim.games.flames_of_war.rolls import Purpose, Step, announce, begin_step, company_roll, roll, tenths
+from sim.games.flames_of_war.rolls import Purpose, Step, begin_step, company_roll, roll
 from sim.games.flames_of_war.shooting import may_shoot, pin_targets, shoot
 from sim.games.flames_of_war.sight import survey
 from sim.games.flames_of_war.state import Battle, Change, Platoon
@@ -38,7 +39,7 @@ def set_up(battle: Battle, tables: Tables) -> None:
         if plays_at_random(battle.core, obstacle.side) and not obstacle.is_fixed:
             staff.lay_at_random(battle, obstacle)
         x, y = tenths(obstacle.at.x), tenths(obstacle.at.y)
-        announce(battle, tables, Happening.OBSTACLE, obstacle.side, x, y, int(obstacle.is_minefield))
+        report_side(battle, tables, Happening.OBSTACLE, obstacle.side, (x, y, int(obstacle.is_minefield), 0))
     for number in range(battle.sides[1].last):
         platoon = battle.platoons[number]
         take_stock(battle, platoon)
@@ -56,7 +57,7 @@ def begin_turn(battle: Battle, tables: Tables, side: int) -> None:
     """The part of the Starting step that can end the battle."""
     rules = battle.rules
     begin_step(battle, Step.STARTING)
-    announce(battle, tables, Happening.TURN, side, 0, 0, 0)
+    report_side(battle, tables, Happening.TURN, side, (0, 0, 0, 0))
     check_lone_survivors(battle, tables, side)
     if not company_holds(battle, tables, side):
         win(battle, tables, 1 - side, Ending.COMPANY_MORALE)
@@ -69,7 +70,7 @@ def _watch_for_dawn(battle: Battle, tables: Tables, side: int) -> None:
     for index in range(battle.core.turn - _DAWN_FROM + 1):
         if battle.is_dark and company_roll(battle, Purpose.DAWN, index) >= _DAWN_BREAKS:
             battle.is_dark = False
-            announce(battle, tables, Happening.DAWN, side, 0, 0, 0)
+            report_side(battle, tables, Happening.DAWN, side, (0, 0, 0, 0))
 
 
 @kernel

@@ -5,7 +5,8 @@ from sim.engine.state import NOBODY, Tables
 from sim.engine.tallies import DRAWN
 from sim.games.flames_of_war.ground import are_close
 from sim.games.flames_of_war.platoons import from_objective, platoons_destroyed
-from sim.games.flames_of_war.rolls import announce, losers_points, tally
+from sim.games.flames_of_war.reports import report_side, tally
+from sim.games.flames_of_war.rolls import losers_points
 from sim.games.flames_of_war.rulings import HOLDING_DISTANCE
 from sim.games.flames_of_war.state import Battle, Objective, Platoon
 from sim.games.flames_of_war.terms import Counter, Ending, Happening
@@ -63,14 +64,14 @@ def check_objectives(battle: Battle, tables: Tables, side: int) -> bool:
         objective = battle.objectives[index]
         if battle.core.turn >= battle.rules.win_from and objective.takers >> side & 1:
             if objective.is_present and holds(battle, side, objective):
-                announce(battle, tables, Happening.TAKE_OBJECTIVE, side, index, 0, 0)
+                report_side(battle, tables, Happening.TAKE_OBJECTIVE, side, (index, 0, 0, 0))
                 win(battle, tables, side, Ending.OBJECTIVE)
                 return True
             if objective.was_held and holds(battle, side, objective):
                 snatched = index
         objective.was_held = False
     if snatched != NOBODY:
-        announce(battle, tables, Happening.SNATCH, side, snatched, 0, 0)
+        report_side(battle, tables, Happening.SNATCH, side, (snatched, 0, 0, 0))
         tally(battle, tables, Counter.WINS_SNATCHED, 1 - side, int(not battle.was_snatched))
         battle.was_snatched = True
     return False

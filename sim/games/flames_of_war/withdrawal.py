@@ -3,7 +3,8 @@
 from sim.engine.state import Tables
 from sim.games.flames_of_war.casualties import leave
 from sim.games.flames_of_war.platoons import is_near_enemy, is_on_table, platoons_on_table
-from sim.games.flames_of_war.rolls import announce, is_below_half, passes, tally, tell_fully
+from sim.games.flames_of_war.reports import report, report_side, tally
+from sim.games.flames_of_war.rolls import is_below_half, passes
 from sim.games.flames_of_war.state import Battle, Objective, Platoon
 from sim.games.flames_of_war.terms import Counter, Happening, Status
 from sim.games.flames_of_war.victory import holds
@@ -30,7 +31,7 @@ def withdraw(battle: Battle, tables: Tables, platoon: Platoon) -> None:
     routs = must_test and not passes(battle, platoon, platoon.skill)
     tally(battle, tables, Counter.WITHDRAWAL_TESTS, platoon.side, int(must_test))
     teams, counters = platoon.last - platoon.first, battle.delay_counters
-    tell_fully(battle, tables, Happening.WITHDRAW, platoon, platoon, teams, int(must_test), int(routs), counters)
+    report(battle, tables, Happening.WITHDRAW, platoon, platoon, (teams, int(must_test), int(routs), counters))
     leave(battle, platoon, Status.ROUTED if routs else Status.WITHDRAWN)
     battle.delay_counters = 0
 
@@ -39,7 +40,7 @@ def withdraw(battle: Battle, tables: Tables, platoon: Platoon) -> None:
 def delay(battle: Battle, tables: Tables) -> None:
     side = battle.rules.defender
     battle.delay_counters += 1
-    announce(battle, tables, Happening.DELAY, side, battle.delay_counters, platoons_on_table(battle, side), 0)
+    report_side(battle, tables, Happening.DELAY, side, (battle.delay_counters, platoons_on_table(battle, side), 0, 0))
 
 
 @kernel
@@ -62,4 +63,4 @@ def removals_due(battle: Battle) -> int:
 def remove_objective(battle: Battle, tables: Tables, index: int) -> None:
     objective, side = battle.objectives[index], battle.rules.defender
     objective.is_present, objective.was_held = False, holds(battle, 1 - side, objective)
-    announce(battle, tables, Happening.REMOVE_OBJECTIVE, side, index, int(objective.was_held), 0)
+    report_side(battle, tables, Happening.REMOVE_OBJECTIVE, side, (index, int(objective.was_held), 0, 0))

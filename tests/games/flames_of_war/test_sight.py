@@ -5,15 +5,9 @@ import random
 import pytest
 
 from sim.games.flames_of_war import sight
-from sim.games.flames_of_war.ground import first_of, rest_of
 from sim.games.flames_of_war.platoons import stand, take_stock
 from sim.tabletop.terrain import areas_at, areas_crossed, sees
 from tests.games.flames_of_war.table import Table, unit
-
-
-def test_sets_are_walked_from_the_lowest_member():
-    assert [first_of(1 << place | 1 << 62) for place in range(63)] == list(range(63))
-    assert rest_of(0b10110) == 0b10100
 
 
 def scattered(rng):

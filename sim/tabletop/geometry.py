@@ -3,7 +3,7 @@
 import math
 from enum import IntEnum
 
-from sim.jit import Float, Record, inline, kernel
+from sim.jit import Float, Record, inline, kernel, pack
 from sim.tabletop.blocks import HAIR, Block
 
 NEVER = 1e9  # the distance to something that is not in the way
@@ -28,6 +28,11 @@ class Footprint(Record):
     dy: Float
     half_width: Float
     half_depth: Float
+
+
+def packed_footprint(block: Block) -> bytes:
+    """A `Footprint`, as `jit.pack` takes it."""
+    return pack(Footprint, **block._asdict())
 
 
 @inline

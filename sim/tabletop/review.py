@@ -25,6 +25,12 @@ def review_areas(table: Table, kinds: Collection[str]) -> Iterator[Problem]:
             yield Problem((*path, "position"), f"{shown(area.position)} is off the table: {_extent(table)}")
 
 
+def review_zone(table: Table, path: KeyPath, depth: float) -> Iterator[Problem]:
+    """A deployment zone along a side's own edge must keep to that side's half."""
+    if depth > table.depth / 2:
+        yield Problem(path, f"found {depth:g}, but the centre line is {table.depth / 2:g} from a side's edge")
+
+
 def is_inside(table: Table, block: Block) -> bool:
     return all(abs(x) <= table.width / 2 + HAIR and abs(y) <= table.depth / 2 + HAIR for x, y in corners(block))
 

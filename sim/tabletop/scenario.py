@@ -1,6 +1,7 @@
 """The keys that the scenario files of tabletop games share. A game subclasses these models."""
 
-from typing import Annotated, Any
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, TypeVar
 
 from pydantic import Field, PlainSerializer, PlainValidator
 
@@ -40,6 +41,9 @@ class Terrain(Model):
     """A kind of terrain. A game adds what it does."""
 
     colour: str = Field(default="#b9a7c9", pattern="^#[0-9a-fA-F]{6}$", description="Its colour in pictures")
+
+
+K = TypeVar("K", bound=Terrain)
 
 
 class Area(Model):
@@ -84,6 +88,14 @@ class Table(Model):
         """An area's rectangle, or the square round its circle."""
         diameter = 2 * (area.radius or 0.0)
         return self.block(area.position, area.facing, area.size or (diameter, diameter))
+
+    def place(self, unit: PlacedUnit, side: int, size: Point) -> Block:
+        """The ground of a unit placed by hand."""
+        return self.block(unit.position, unit.bearing(side), size)
+
+    def areas_of(self, kinds: Mapping[str, K], holds: Callable[[K], object]) -> dict[str, Block]:
+        """The footprints, by name, of the areas whose kind of terrain has some property."""
+        return {name: self.footprint(area) for name, area in self.areas.items() if holds(kinds[area.type])}
 
     def zone(self, side: int, depth: float) -> Block:
         """The strip along a side's own edge, facing the enemy."""

@@ -5,7 +5,7 @@ about, such as cover, and passes it as `among`.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Annotated
 
 from sim.jit import Array, Float, Int, Record, inline, kernel, lowest_bit, pack, unsigned
@@ -22,9 +22,10 @@ from sim.tabletop.geometry import (
     free_run,
     local,
     overlap,
+    packed_footprint,
     span,
 )
-from sim.tabletop.scenario import MOST_AREAS
+from sim.tabletop.scenario import MOST_AREAS, K
 
 
 class Area(Record):
@@ -45,13 +46,18 @@ def packed_surface(table: scenario.Table) -> bytes:
     for area in table.areas.values():
         block = table.footprint(area)
         outer = area.radius or math.hypot(block.half_width, block.half_depth)
-        areas.append(pack(Area, at=pack(Footprint, **block._asdict()), radius=area.radius or 0.0, outer_radius=outer))
+        areas.append(pack(Area, at=packed_footprint(block), radius=area.radius or 0.0, outer_radius=outer))
     return pack(Surface, half_width=table.width / 2, half_depth=table.depth / 2, areas=b"".join(areas))
 
 
 def areas_where(table: scenario.Table, holds: Callable[[scenario.Area], object]) -> Int:
     """The set of the areas of which something is true."""
     return sum(1 << index for index, area in enumerate(table.areas.values()) if holds(area))
+
+
+def area_set(table: scenario.Table, kinds: Mapping[str, K], holds: Callable[[K], object]) -> Int:
+    """The set of the areas whose kind of terrain has some property."""
+    return sum(1 << index for index, area in enumerate(table.areas.values()) if holds(kinds[area.type]))
 
 
 @inline

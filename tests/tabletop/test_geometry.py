@@ -98,7 +98,7 @@ def test_points_and_lines_find_their_areas():
     assert [terrain.areas_at(SURFACE, 3, *at) for at in ((3, 4), (4, 4), (-39, 4), (-30, 6))] == [POND, 0, WOOD, 0]
     assert terrain.areas_crossed(SURFACE, 3, -45.0, 0.0, 10.0, 0.0) == POND | WOOD
     assert terrain.areas_crossed(SURFACE, POND, -45.0, 0.0, -6.0, 0.0) == 0
-    assert terrain.areas_where(TABLE, lambda area: area.type == "woods") == WOOD
+    assert terrain.area_set(TABLE, {"water": False, "woods": True}, bool) == WOOD
 
 
 @pytest.mark.parametrize(("y", "depth", "seen"), [(-6, 0, True), (-2, 3, True), (-1, 3, False), (6, 50, False)])

@@ -10,8 +10,8 @@ from pydantic import ValidationError
 from sim.tabletop import picture
 from sim.tabletop.blocks import collide
 from sim.tabletop.deployment import deploy
-from sim.tabletop.review import is_inside, review_areas, review_places
-from sim.tabletop.scenario import Table, Terrain
+from sim.tabletop.review import is_inside, review_areas, review_places, review_zone
+from sim.tabletop.scenario import PlacedUnit, Table, Terrain
 
 TABLE = Table.model_validate({"areas": {"pond": {"type": "water", "position": [50, 50], "radius": 5}}})
 
@@ -39,6 +39,24 @@ def test_misplaced_units_are_all_reported():
     assert off.startswith("a.position: the unit, which is 4 by 4, is not wholly on the table")
     assert 'stands in "pond"' in wet
     assert crowded.startswith("d.position: the unit, which is 4 by 4, overlaps c")
+
+
+def test_a_unit_placed_by_hand_faces_away_from_its_own_edge_unless_told_otherwise():
+    unit = PlacedUnit(type="foot", position=(60, 20))
+    assert [TABLE.place(unit, side, (8, 4)) for side in range(2)] == [(10, -30, 0, 1, 4, 2), (10, -30, 0, -1, 4, 2)]
+    assert TABLE.place(unit.model_copy(update={"facing": 90}), 1, (8, 4)) == (10, -30, 1, 0, 4, 2)
+
+
+def test_areas_are_picked_by_their_kind_of_terrain():
+    kinds = {"water": Terrain(colour="#0000ff")}
+    assert TABLE.areas_of(kinds, lambda kind: kind.colour == "#0000ff") == {"pond": (0, 0, 0, 1, 5, 5)}
+    assert TABLE.areas_of(kinds, lambda kind: kind.colour == "#00ff00") == {}
+
+
+def test_a_zone_may_reach_the_centre_line_but_not_cross_it():
+    assert not list(review_zone(TABLE, ("depth",), 50))
+    (problem,) = review_zone(TABLE, ("depth",), 51)
+    assert str(problem).startswith("depth: found 51, but the centre line is 50")
 
 
 def test_bad_areas_are_all_reported():

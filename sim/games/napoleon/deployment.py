@@ -26,20 +26,19 @@ class Deployment(NamedTuple):
     depth: float  # of the zone that they needed
 
 
-def impassable_areas(spec: Spec) -> list[str]:
-    return [name for name, area in spec.table.areas.items() if spec.terrain[area.type].impassable]
+def impassable_areas(spec: Spec) -> dict[str, Block]:
+    return spec.table.areas_of(spec.terrain, lambda kind: kind.impassable)
 
 
 def placed_block(spec: Spec, troop: Troop) -> Block | None:
-    placed = troop.placed
-    return spec.table.block(placed.position, placed.bearing(troop.fielded.side), troop.footprint) if placed else None
+    return spec.table.place(troop.placed, troop.fielded.side, troop.footprint) if troop.placed else None
 
 
 def deployment(spec: Spec, armies: Sequence[list[Troop]], side: int) -> Deployment | None:
     """An army too large for its zone spills forward, but never as far as the middle. None if it still has no room."""
     table, troops = spec.table, armies[side]
     placed = (placed_block(spec, troop) for army in armies for troop in army)
-    taken = (*filter(None, placed), *(table.footprint(table.areas[name]) for name in impassable_areas(spec)))
+    taken = (*filter(None, placed), *impassable_areas(spec).values())
     fixed = {index: block for index, troop in enumerate(troops) if (block := placed_block(spec, troop))}
     depth, deepest = float(spec.rules.deployment_depth), table.depth / 2 - 1
     while True:

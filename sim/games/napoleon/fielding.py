@@ -20,8 +20,8 @@ from sim.games.napoleon.terms import MOST_RANKS, RANK, Arm, Counter, Ending, Pha
 from sim.games.napoleon.turn import play_trials
 from sim.jit import dtype_of, fill, new, pack
 from sim.tabletop.blocks import Block
-from sim.tabletop.geometry import Footprint
-from sim.tabletop.terrain import areas_where, packed_surface
+from sim.tabletop.geometry import packed_footprint
+from sim.tabletop.terrain import area_set, packed_surface
 
 _PHASES_FOR = {
     "anything": tuple(Phase),
@@ -74,10 +74,6 @@ def _schema(spec: Spec, troops: list[Troop]) -> Schema:
 def _rules(spec: Spec, troops: list[Troop], shelf: Shelf) -> bytes:
     rules = spec.rules
     stride = 1 + max(combat_pool(troop.arm, troop.size, troop.profile.combat_dice) for troop in troops)
-
-    def areas_with(quality: str) -> int:
-        return areas_where(spec.table, lambda area: getattr(spec.terrain[area.type], quality))
-
     return pack(
         state.Rules,
         first_turn=rules.start_turn,
@@ -93,7 +89,9 @@ def _rules(spec: Spec, troops: list[Troop], shelf: Shelf) -> bytes:
         contest_ties=Ties[rules.contest_ties.upper()],
         contest_costs_use=rules.contest_cost == "double_action",
         cancelled_use_is_kept=rules.cancelled_use == "kept",
-        **{quality: areas_with(quality) for quality in ("cover", "blocks_sight", "impassable")},
+        cover=area_set(spec.table, spec.terrain, lambda kind: kind.cover),
+        blocks_sight=area_set(spec.table, spec.terrain, lambda kind: kind.blocks_sight),
+        impassable=area_set(spec.table, spec.terrain, lambda kind: kind.impassable),
         combat_at=shelf.put(volleys.combat_table(stride), "combat"),
         combat_stride=stride,
     )
@@ -126,6 +124,11 @@ def _tactics(tactics: Tactics) -> bytes:
     )
 
 
+def _salt(side: int, unit_id: str) -> int:
+    """Its low bits are left for the round and the purpose."""
+    return (zlib.crc32(unit_id.encode()) << 2 | side << 1 | 1) << 16
+
+
 def _unit(spec: Spec, troop: Troop, number: int, block: Block, worth: float, ward: int, shelf: Shelf) -> bytes:
     profile, (side, unit_id, *_) = troop.profile, troop.fielded
     if troop.arm == Arm.INFANTRY:
@@ -136,15 +139,14 @@ def _unit(spec: Spec, troop: Troop, number: int, block: Block, worth: float, war
     return pack(
         state.Unit,
         **profile.model_dump(include=_COPIED),
-        at=pack(Footprint, **block._asdict()),
+        at=packed_footprint(block),
         men=troop.men,
         is_marching=troop.is_marching,
         ward=ward,
         number=number,
         side=side,
         arm=troop.arm,
-        salt=(zlib.crc32(unit_id.encode()) << 2 | side << 1 | 1)
-        << 16,  # the low bits are for the round and the purpose
+        salt=_salt(side, unit_id),
         full_men=troop.size,
         start_men=troop.men,
         floor=math.ceil(troop.size / 2) if keeps_half else RANK,

@@ -9,7 +9,7 @@ from sim.games.napoleon.deployment import deployment, impassable_areas, placed_b
 from sim.games.napoleon.profiles import combat_pool
 from sim.games.napoleon.scenario import SMALL_COMMAND, STAFF, PlacedUnit, Spec, Unit
 from sim.games.napoleon.terms import FACES, GUARD_RANKS, MOST_DICE, MOST_GUARDS, RANK, Arm
-from sim.tabletop.review import review_areas, review_places
+from sim.tabletop.review import review_areas, review_places, review_zone
 from sim.words import listed, spoken
 
 _ONLY_FOR = {"march": ("infantry",), "guard": ("infantry",), "range": ("infantry", "artillery")} | dict.fromkeys(
@@ -34,9 +34,7 @@ def _rule_problems(spec: Spec) -> Iterator[Problem]:
     if len(rules.ranks_firing) != FACES:
         message = f"found {shown(rules.ranks_firing)}, but it needs a number for each of the die's {FACES} faces"
         yield Problem(("rules", "ranks_firing"), message)
-    if rules.deployment_depth > spec.table.depth / 2:
-        message = f"found {rules.deployment_depth:g}, but two zones must fit a table {spec.table.depth:g} deep"
-        yield Problem(("rules", "deployment_depth"), message)
+    yield from review_zone(spec.table, ("rules", "deployment_depth"), rules.deployment_depth)
 
 
 def _profile_problems(path: KeyPath, unit: Unit) -> Iterator[Problem]:

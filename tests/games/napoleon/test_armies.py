@@ -87,7 +87,7 @@ def test_a_generated_army_gets_the_best_command_for_which_it_qualifies(own, army
     [
         ({"rules.staff_price": 5000}, "cannot pay that"),
         ({"rules.ranks_firing": [1, 2]}, "each of the die's 6 faces"),
-        ({"rules.deployment_depth": 41}, "two zones must fit"),
+        ({"rules.deployment_depth": 41}, "the centre line is 40 from"),
         ({"units.line_infantry.models": 41}, "units.line_infantry.models"),
         ({"units.guard.models": 21}, "two ranks of 10 at most"),
         ({"units.hussars.models": 21}, "42 dice, but the limit is 40"),

@@ -1,4 +1,4 @@
 """Dice: exact distributions, the sampling tables made from them, and keyed random streams.
 
-Only `streams` and `sampling` are kernels. The rest imports no Numba.
+Only `streams`, `rolls` and `sampling` are kernels. The rest imports no Numba.
 """

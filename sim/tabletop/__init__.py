@@ -3,5 +3,5 @@
 Files measure from the table's bottom left corner. Everything else measures from its centre, so that the other side's
 view of a position is a change of sign, which floating point does exactly: rounding cannot favour a side.
 
-`geometry`, `terrain` and `chart` hold the kernels. The other modules import no Numba.
+`geometry`, `boxes`, `chart`, `terrain` and `atlas` hold the kernels. The other modules import no Numba.
 """

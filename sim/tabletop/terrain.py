@@ -8,7 +8,8 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Annotated
 
-from sim.jit import Array, Float, Int, Record, inline, kernel, lowest_bit, pack, unsigned
+from sim.engine.bits import pop_lowest
+from sim.jit import Array, Float, Int, Record, inline, kernel, pack, unsigned
 from sim.tabletop import scenario
 from sim.tabletop.blocks import HAIR, Block
 from sim.tabletop.geometry import (
@@ -89,26 +90,24 @@ def contains(area: Area, x: float, y: float) -> bool:
 @kernel
 def areas_at(surface: Surface, among: int, x: float, y: float) -> int:
     """The areas that hold a point."""
-    found = index = 0
-    while among >> index:
-        if among >> index & 1 and contains(surface.areas[index], x, y):
-            found |= 1 << index
-        index += 1
+    found = 0
+    while among:
+        index, among = pop_lowest(among)
+        found |= int(contains(surface.areas[unsigned(index)], x, y)) << index
     return found
 
 
 @kernel
 def areas_under(surface: Surface, among: int, block: Block) -> int:
     """The areas in which any part of a block stands."""
-    found = index = 0
-    while among >> index:
-        if among >> index & 1:
-            area = surface.areas[index]
-            if area.radius:
-                found |= (distance_to(block, area.at.x, area.at.y) < area.radius - HAIR) << index
-            else:
-                found |= overlap(block, block_of(area.at)) << index
-        index += 1
+    found = 0
+    while among:
+        index, among = pop_lowest(among)
+        area = surface.areas[unsigned(index)]
+        if area.radius:
+            found |= int(distance_to(block, area.at.x, area.at.y) < area.radius - HAIR) << index
+        else:
+            found |= int(overlap(block, block_of(area.at))) << index
     return found
 
 
@@ -132,12 +131,11 @@ def chord(area: Area, x: float, y: float, ux: float, uy: float) -> tuple[float, 
 def areas_crossed(surface: Surface, among: int, x: float, y: float, to_x: float, to_y: float) -> int:
     """The areas through which some of the line between two points runs."""
     ux, uy, distance = direction(to_x - x, to_y - y)
-    found = index = 0
-    while among >> index:
-        if among >> index & 1:
-            enter, leave = chord(surface.areas[index], x, y, ux, uy)
-            found |= (min(leave, distance) - max(enter, 0.0) > HAIR) << index
-        index += 1
+    found = 0
+    while among:
+        index, among = pop_lowest(among)
+        enter, leave = chord(surface.areas[unsigned(index)], x, y, ux, uy)
+        found |= int(min(leave, distance) - max(enter, 0.0) > HAIR) << index
     return found
 
 
@@ -158,10 +156,10 @@ def areas_near(surface: Surface, among: int, x: float, y: float, to_x: float, to
     ux, uy, distance = direction(to_x - x, to_y - y)
     aside, middle, found = x * uy - y * ux, x * ux + y * uy + distance / 2, 0
     while among:
-        area = surface.areas[unsigned(lowest_bit(among))]
+        index, among = pop_lowest(among)
+        area = surface.areas[unsigned(index)]
         across, along = area.at.x * uy - area.at.y * ux - aside, area.at.x * ux + area.at.y * uy - middle
-        found |= (among & -among) * (max(abs(across), abs(along) - distance / 2) < area.outer_radius + reach)
-        among &= among - 1
+        found |= int(max(abs(across), abs(along) - distance / 2) < area.outer_radius + reach) << index
     return found
 
 
@@ -169,9 +167,9 @@ def areas_near(surface: Surface, among: int, x: float, y: float, to_x: float, to
 def is_screened(surface: Surface, among: int, x: float, y: float, to_x: float, to_y: float) -> bool:
     """Whether the line between two points runs right through an area. It is quicker than `sees`, which has a depth."""
     while among:
-        if _is_between(surface.areas[unsigned(lowest_bit(among))], x, y, to_x, to_y):
+        index, among = pop_lowest(among)
+        if _is_between(surface.areas[unsigned(index)], x, y, to_x, to_y):
             return True
-        among &= among - 1
     return False
 
 
@@ -179,27 +177,24 @@ def is_screened(surface: Surface, among: int, x: float, y: float, to_x: float, t
 def sees(surface: Surface, among: int, x: float, y: float, to_x: float, to_y: float, depth: float) -> bool:
     """Whether there is a line of sight. It goes `depth` into or out of an area, but never right through one."""
     ux, uy, distance = direction(to_x - x, to_y - y)
-    index = 0
-    while among >> index:
-        if among >> index & 1:
-            enter, leave = chord(surface.areas[index], x, y, ux, uy)
-            is_between = enter > HAIR and leave < distance - HAIR
-            if min(leave, distance) - max(enter, 0.0) > (HAIR if is_between else depth + HAIR):
-                return False
-        index += 1
+    while among:
+        index, among = pop_lowest(among)
+        enter, leave = chord(surface.areas[unsigned(index)], x, y, ux, uy)
+        is_between = enter > HAIR and leave < distance - HAIR
+        if min(leave, distance) - max(enter, 0.0) > (HAIR if is_between else depth + HAIR):
+            return False
     return True
 
 
 @kernel
 def run_to_areas(surface: Surface, among: int, block: Block, ux: float, uy: float) -> float:
     """How far a block can slide before it touches one of the areas; `NEVER` if none is in its way."""
-    run, index = NEVER, 0
-    while among >> index:
-        if among >> index & 1:
-            area = surface.areas[index]
-            clear = _run_to_circle(block, ux, uy, area) if area.radius else free_run(block, ux, uy, block_of(area.at))
-            run = min(run, clear)
-        index += 1
+    run = NEVER
+    while among:
+        index, among = pop_lowest(among)
+        area = surface.areas[unsigned(index)]
+        clear = _run_to_circle(block, ux, uy, area) if area.radius else free_run(block, ux, uy, block_of(area.at))
+        run = min(run, clear)
     return run
 
 

@@ -6,7 +6,6 @@ These are quick estimates from one typical team of each platoon. No rule rests o
 import math
 
 from sim.engine.state import NOBODY
-from sim.games.flames_of_war.ground import apart, are_close, square_apart
 from sim.games.flames_of_war.platoons import is_on_table
 from sim.games.flames_of_war.rolls import chance_of, score_to_hit, score_to_save
 from sim.games.flames_of_war.rulings import HOLDING_DISTANCE, LONG_RANGE
@@ -17,6 +16,7 @@ from sim.games.flames_of_war.terms import Duty, Kind, Role, Status
 from sim.games.flames_of_war.victory import stands_on
 from sim.jit import inline, kernel
 from sim.tabletop.blocks import HAIR
+from sim.tabletop.boxes import apart, are_close, square_apart
 from sim.tabletop.geometry import NEVER
 
 _PINNING = 14.0  # in points, as the worth of a team is

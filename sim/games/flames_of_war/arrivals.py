@@ -1,7 +1,6 @@
 """Platoons that come on during the battle: ambushes and reserves."""
 
 from sim.engine.state import Tables
-from sim.games.flames_of_war.ground import are_close
 from sim.games.flames_of_war.platoons import between, is_on_table, set_down
 from sim.games.flames_of_war.reports import report_deed, tenths
 from sim.games.flames_of_war.rolls import Purpose, company_roll
@@ -10,6 +9,7 @@ from sim.games.flames_of_war.state import Battle, Platoon, Team
 from sim.games.flames_of_war.terms import Happening, Status
 from sim.jit import kernel
 from sim.tabletop.blocks import HAIR
+from sim.tabletop.boxes import are_close
 
 AMBUSH_CLEAR, AMBUSH_HIDDEN = 4.0, 16.0
 _ARRIVES, _DICE_FOR_CERTAINTY = 5, 3

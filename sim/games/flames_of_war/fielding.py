@@ -1,6 +1,5 @@
 """From a checked scenario to the state that the kernels start from."""
 
-import math
 import zlib
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -16,17 +15,16 @@ from sim.games.flames_of_war.deployment import chosen_objective, set_up
 from sim.games.flames_of_war.forces import Group
 from sim.games.flames_of_war.fortifications import Piece, band
 from sim.games.flames_of_war.roster import MOST_ARMOUR, Team, armament
-from sim.games.flames_of_war.scenario import ATTACKER, DEFENDER, MOST_TEAMS, Objective, Spec, Table, Terrain, placement
+from sim.games.flames_of_war.scenario import ATTACKER, DEFENDER, MOST_TEAMS, Objective, Spec, Terrain, placement
 from sim.games.flames_of_war.state import Battle, GiveUp, Withdraw
 from sim.games.flames_of_war.terms import Counter, Ending, Kind, Role
 from sim.games.flames_of_war.turn import play_trials
 from sim.jit import as_numpy, dtype_of, fill, new, pack
-from sim.tabletop.blocks import HAIR, Block, bounds, spot
+from sim.tabletop.atlas import packed_atlas
+from sim.tabletop.blocks import Block, spot
 from sim.tabletop.geometry import Footprint
 from sim.tabletop.terrain import areas_where, packed_surface
 
-_UPRIGHT = Block(0.0, 0.0, 0.0, 1.0, 0.0, 0.0)
-_SLACK = 0.01
 _ROUGH_MOVE = 8.0
 _MOST_VICTORY_POINTS = 6
 
@@ -40,10 +38,7 @@ def prepare(spec: Spec) -> Match[Battle]:
     fill(start, "rules", _rules(spec, len(pieces)))
     fill(start, "sides", _side(spec, 0, 0, ours, commanders[0]) + _side(spec, 1, len(ours), theirs, commanders[1]))
     fill(start, "surface", packed_surface(spec.ground()))
-    fill(start, "discs", b"".join(_discs(spec.ground())))
-    scale = state.STRIPS / max(spec.table.width, spec.table.depth)
-    fill(start, "files", _strips(spec.ground(), scale, 0))
-    fill(start, "ranks", _strips(spec.ground(), scale, 1))
+    fill(start, "atlas", packed_atlas(spec.ground()))
     fill(start, "objectives", b"".join(_objective(spec, objective) for objective in spec.objectives.values()))
     fill(start, "obstacles", b"".join(map(_obstacle, pieces)))
     fill(start, "profiles", b"".join(_profile(name, spec.teams[name]) for name in kinds))
@@ -52,7 +47,6 @@ def prepare(spec: Spec) -> Match[Battle]:
     fill(start, "teams", b"".join(teams))
     battle, first = as_numpy(start)[0], ATTACKER if spec.is_withdrawal else spec.rules.first
     battle["first_side"] = NOBODY if first is None else spec.side_names.index(first)
-    battle["strip_scale"] = scale
     battle["delay_counters"], battle["is_dark"] = spec.rules.delay_counters, spec.rules.light != "day"
     unused = (2 * MOST_TEAMS - firsts[-1]) * dtype_of(state.Team).itemsize
     return Match(play_trials, spec, _schema(spec, [ours, theirs]), start, Shelf().words(), unused)
@@ -141,22 +135,6 @@ def _side(spec: Spec, side: int, first: int, groups: list[Group], headquarters: 
             keeps_tasks=tactics.go_for == "spread" and spec.is_withdrawal and spec.side_names[side] == ATTACKER,
         ),
     )
-
-
-def _discs(ground: Table) -> Iterator[bytes]:
-    for area in ground.areas.values():
-        at = ground.footprint(area)
-        outer, inner = area.radius or math.hypot(at.half_width, at.half_depth), min(at.half_width, at.half_depth)
-        yield pack(state.Disc, x=at.x, y=at.y, outer=outer + 2 * HAIR, inner=inner - 2 * HAIR)
-
-
-def _strips(ground: Table, scale: float, axis: int) -> bytes:
-    """The outermost strips run on without end."""
-    limits = np.reshape([bounds(ground.footprint(area), _UPRIGHT) for area in ground.areas.values()], (-1, 2, 2))
-    edges = np.array([-np.inf, *(np.arange(1, state.STRIPS) - state.STRIPS / 2) / scale, np.inf])[:, np.newaxis]
-    begun, unended = limits[:, axis, 0] <= edges[1:] + _SLACK, limits[:, axis, 1] >= edges[:-1] - _SLACK
-    bits = 1 << np.arange(len(limits), dtype=np.int64)
-    return np.stack([begun @ bits, unended @ bits], axis=1).tobytes()
 
 
 def _footprint(block: Block) -> bytes:

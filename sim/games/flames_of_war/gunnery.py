@@ -16,13 +16,13 @@ from sim.games.flames_of_war.artillery import (
     teams_near,
     template,
 )
-from sim.games.flames_of_war.ground import are_close
 from sim.games.flames_of_war.platoons import is_on_table, nearest_team
 from sim.games.flames_of_war.player import tosses_coin
 from sim.games.flames_of_war.rolls import chance_of, score_to_hit
 from sim.games.flames_of_war.sight import is_concealed, is_gone_to_ground
 from sim.games.flames_of_war.state import Battle, Platoon, Team
 from sim.jit import kernel
+from sim.tabletop.boxes import are_close
 
 _UNDER_A_TEMPLATE = 4
 

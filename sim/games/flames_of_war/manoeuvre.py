@@ -13,7 +13,6 @@ from sim.games.flames_of_war.appraisal import (
     strength_of,
     turns_to_reach,
 )
-from sim.games.flames_of_war.ground import apart
 from sim.games.flames_of_war.movement import KEEP_AWAY_AT_THE_DOUBLE
 from sim.games.flames_of_war.platoons import from_objective, is_on_table, nearest_team
 from sim.games.flames_of_war.player import charging_odds
@@ -24,6 +23,7 @@ from sim.games.flames_of_war.tasks import is_at_stake
 from sim.games.flames_of_war.terms import Action, Duty, Role
 from sim.games.flames_of_war.victory import can_take, is_there, stands_on
 from sim.jit import kernel
+from sim.tabletop.boxes import apart
 from sim.tabletop.geometry import NEVER, length
 
 _GOOD_SHOT = 0.65  # in kills

@@ -2,9 +2,9 @@
 
 import math
 
+from sim.engine.bits import pop_lowest
 from sim.engine.state import NOBODY, Tables
 from sim.games.flames_of_war.casualties import count_losses, remove_losses
-from sim.games.flames_of_war.ground import are_close, areas_along, areas_round, rest_of
 from sim.games.flames_of_war.obstacles import ADJACENT, bogs_down, clear, crosses, first_obstacle, may_clear
 from sim.games.flames_of_war.platoons import between, is_near_enemy, is_on_table, is_working, stand, take_stock
 from sim.games.flames_of_war.reports import report, report_deed, tally, tenths
@@ -13,8 +13,10 @@ from sim.games.flames_of_war.shooting import pin
 from sim.games.flames_of_war.sight import is_in_sight
 from sim.games.flames_of_war.state import Battle, Platoon, Team
 from sim.games.flames_of_war.terms import Action, Counter, Happening
-from sim.jit import kernel, lowest_bit
+from sim.jit import kernel
+from sim.tabletop.atlas import areas_along, areas_round
 from sim.tabletop.blocks import HAIR
+from sim.tabletop.boxes import are_close
 from sim.tabletop.geometry import NEVER, direction, length
 from sim.tabletop.terrain import areas_at, chord
 
@@ -34,7 +36,7 @@ def may_double(battle: Battle, platoon: Platoon) -> bool:
 def begin_move(battle: Battle, platoon: Platoon, reach: float, keep_away: float) -> None:
     """Gather what a move of up to `reach` could meet, so that each team need not look at the whole table."""
     way, box, rules = battle.way, platoon.box, battle.rules
-    way.areas = areas_round(battle, box, reach + _STEP) & rules.rough
+    way.areas = areas_round(battle.atlas, box, reach + _STEP) & rules.rough
     way.obstacles, way.enemy_count, way.keep_away = 0, 0, keep_away
     way.stopped, way.bogged, way.mine_hits, way.has_faced_mines = 0, 0, 0, False
     for index in range(rules.obstacle_count):
@@ -74,12 +76,12 @@ def run_to_enemy(battle: Battle, x: float, y: float, ux: float, uy: float) -> fl
 @kernel
 def run_to_ground(battle: Battle, among: int, x: float, y: float, ux: float, uy: float, limit: float) -> float:
     """How far a team can go before it is in one of the areas: 0 if it starts in one. It looks as far as `limit`."""
-    run, among = NEVER, among and among & areas_along(battle, x, y, x + ux * limit, y + uy * limit)
+    run, among = NEVER, among and among & areas_along(battle.atlas, x, y, x + ux * limit, y + uy * limit)
     while among:
-        enter, leave = chord(battle.surface.areas[lowest_bit(among)], x, y, ux, uy)
+        index, among = pop_lowest(among)
+        enter, leave = chord(battle.surface.areas[index], x, y, ux, uy)
         if leave > max(enter, 0.0) + HAIR:
             run = min(run, max(enter, 0.0))
-        among = rest_of(among)
     return run
 
 

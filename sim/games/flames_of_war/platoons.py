@@ -2,13 +2,15 @@
 
 import math
 
+from sim.engine.bits import pop_lowest
 from sim.engine.state import NOBODY
-from sim.games.flames_of_war.ground import are_close, areas_within, rest_of
 from sim.games.flames_of_war.rolls import passes
 from sim.games.flames_of_war.state import Battle, Objective, Platoon, Team
 from sim.games.flames_of_war.terms import Kind, Role, Status
-from sim.jit import inline, kernel, lowest_bit
+from sim.jit import inline, kernel
+from sim.tabletop.atlas import areas_within
 from sim.tabletop.blocks import HAIR, Block
+from sim.tabletop.boxes import are_close
 from sim.tabletop.geometry import NEVER, length, put
 from sim.tabletop.terrain import contains
 
@@ -126,9 +128,9 @@ def stand(battle: Battle, team: Team, x: float, y: float) -> None:
     surface, rules = battle.surface, battle.rules
     team.x = x = min(max(x, -surface.half_width), surface.half_width)
     team.y = y = min(max(y, -surface.half_depth), surface.half_depth)
-    among, areas = areas_within(battle, x, x, y, y) & (rules.concealing | rules.bulletproof), 0
+    among, areas = areas_within(battle.atlas, x, x, y, y) & (rules.concealing | rules.bulletproof), 0
     while among:
-        index, among = lowest_bit(among), rest_of(among)
+        index, among = pop_lowest(among)
         areas |= int(contains(surface.areas[index], x, y)) << index
     team.in_concealment, team.in_cover = areas & rules.concealing != 0, areas & rules.bulletproof != 0
 

@@ -7,7 +7,6 @@ from sim.games.flames_of_war.appraisal import (
     chance_to_close,
     deadlines,
 )
-from sim.games.flames_of_war.ground import apart
 from sim.games.flames_of_war.platoons import is_on_table, is_within, platoons_destroyed, platoons_on_table
 from sim.games.flames_of_war.rulings import CHARGE, LONG_RANGE
 from sim.games.flames_of_war.sight import is_concealed, may_be_picked
@@ -15,6 +14,7 @@ from sim.games.flames_of_war.state import Battle, Change, Platoon
 from sim.games.flames_of_war.terms import Role
 from sim.games.flames_of_war.victory import can_take, stands_on
 from sim.jit import kernel
+from sim.tabletop.boxes import apart
 
 _NO_CHANCE = 2.0
 _CAREFUL_ODDS = 0.7

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from sim.dice.streams import derive, die
+from sim.dice.rolls import nth_die
 from sim.games.flames_of_war import rulings
 from sim.games.flames_of_war.state import Battle, Platoon
 from sim.jit import inline, kernel
@@ -47,7 +47,7 @@ def begin_step(battle: Battle, step: Step) -> None:
 @inline
 def roll(battle: Battle, platoon: Platoon) -> int:
     platoon.next_roll += 1
-    return die(derive(battle.core.dice, platoon.next_roll), 6)
+    return nth_die(battle.core.dice, platoon.next_roll, 6)
 
 
 @kernel
@@ -66,4 +66,4 @@ def successes(battle: Battle, platoon: Platoon, dice: int, needed: int) -> int:
 @kernel
 def company_roll(battle: Battle, purpose: Purpose, index: int) -> int:
     moment = 8 * battle.core.turn + 4 * battle.core.side + purpose.value
-    return die(derive(battle.core.dice, moment << _COUNT_BITS | index), 6)
+    return nth_die(battle.core.dice, moment << _COUNT_BITS | index, 6)

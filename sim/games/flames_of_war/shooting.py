@@ -1,8 +1,8 @@
 """Direct fire: dice, the score to hit, sharing out the hits, and which save each team takes."""
 
+from sim.engine.bits import pop_lowest
 from sim.engine.state import NOBODY, Tables
 from sim.games.flames_of_war.casualties import armour_save, count_losses, remove_losses, soft_save, suffer
-from sim.games.flames_of_war.ground import rest_of
 from sim.games.flames_of_war.platoons import between, is_on_table, is_working, kind_of
 from sim.games.flames_of_war.reports import report, report_deed, tally
 from sim.games.flames_of_war.rolls import passes, score_to_hit, successes
@@ -134,7 +134,8 @@ def shoot(
             firing = waiting if slot else _alike(battle, platoon, waiting)  # machine-guns of a calibre are one type
             waiting, hits_before = waiting ^ firing, hits
             while firing:
-                team, firing = battle.teams[platoon.first + lowest_bit(firing)], rest_of(firing)
+                place, firing = pop_lowest(firing)
+                team = battle.teams[platoon.first + place]
                 weapon = battle.profiles[team.profile].weapons[slot]
                 has_moved = (team.has_moved or on_the_move) and not is_defensive
                 is_able = team.nearest <= weapon.reach + HAIR and can_hurt(weapon, typical)

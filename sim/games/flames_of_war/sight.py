@@ -2,37 +2,27 @@
 
 import math
 
-from sim.games.flames_of_war.ground import are_close, areas_along, areas_within, rest_of
+from sim.engine.bits import pop_lowest
 from sim.games.flames_of_war.platoons import is_on_table, is_within, is_working, kind_of
 from sim.games.flames_of_war.rulings import LONG_RANGE
-from sim.games.flames_of_war.state import Battle, Disc, Platoon, Team
+from sim.games.flames_of_war.state import Battle, Platoon, Team
 from sim.games.flames_of_war.terms import Kind, Role
-from sim.jit import inline, kernel, lowest_bit, unsigned
+from sim.jit import inline, kernel, unsigned
+from sim.tabletop.atlas import areas_along, areas_between, passing
 from sim.tabletop.blocks import HAIR
-from sim.tabletop.geometry import NEVER, direction
+from sim.tabletop.boxes import are_close
+from sim.tabletop.geometry import NEVER
 from sim.tabletop.terrain import areas_at, areas_crossed, sees
 
 SIGHT_IN_WOODS = 6.0
-
-
-@inline
-def _passing(disc: Disc, x: float, y: float, dx: float, dy: float) -> tuple[bool, bool]:
-    """Whether the line from a point along a vector surely misses an area, and whether it surely runs right through."""
-    right, up, square = disc.x - x, disc.y - y, dx * dx + dy * dy
-    aside, along, outer = right * dy - up * dx, right * dx + up * dy, disc.outer * disc.outer
-    to_start = right * right + up * up
-    ends_are_outside = (to_start > outer) & (to_start - 2 * along + square > outer)
-    is_between = (along > 0) & (along < square)
-    misses = (aside * aside > outer * square) | (ends_are_outside & (not is_between))
-    return misses, ends_are_outside & is_between & (aside * aside < disc.inner * disc.inner * square)
 
 
 @kernel
 def _is_clear(battle: Battle, among: int, x: float, y: float, to_x: float, to_y: float) -> bool:
     doubtful = 0
     while among:
-        index, among = lowest_bit(among), rest_of(among)
-        misses, runs_through = _passing(battle.discs[unsigned(index)], x, y, to_x - x, to_y - y)
+        index, among = pop_lowest(among)
+        misses, runs_through = passing(battle.atlas.discs[unsigned(index)], x, y, to_x - x, to_y - y)
         if runs_through:
             return False
         doubtful |= int(not misses) << index
@@ -41,7 +31,7 @@ def _is_clear(battle: Battle, among: int, x: float, y: float, to_x: float, to_y:
 
 @kernel
 def is_in_sight(battle: Battle, x: float, y: float, to_x: float, to_y: float) -> bool:
-    among = battle.rules.blocking & areas_along(battle, x, y, to_x, to_y)
+    among = battle.rules.blocking & areas_along(battle.atlas, x, y, to_x, to_y)
     return among == 0 or _is_clear(battle, among, x, y, to_x, to_y)
 
 
@@ -60,15 +50,16 @@ def is_concealed(battle: Battle, team: Team) -> bool:
 @kernel
 def is_screened(battle: Battle, among: int, viewer: Team, team: Team) -> bool:
     """Whether the line to a team crosses concealing terrain, other than that in which the viewer stands."""
-    among, doubtful = among & battle.rules.concealing & areas_along(battle, viewer.x, viewer.y, team.x, team.y), 0
+    x, y, doubtful = viewer.x, viewer.y, 0
+    among &= battle.rules.concealing & areas_along(battle.atlas, x, y, team.x, team.y)
     while among:
-        index, among = lowest_bit(among), rest_of(among)
-        misses, runs_through = _passing(battle.discs[index], viewer.x, viewer.y, team.x - viewer.x, team.y - viewer.y)
+        index, among = pop_lowest(among)
+        misses, runs_through = passing(battle.atlas.discs[unsigned(index)], x, y, team.x - x, team.y - y)
         if runs_through:
             return True
         doubtful |= int(not misses) << index
-    crossed = doubtful and areas_crossed(battle.surface, doubtful, viewer.x, viewer.y, team.x, team.y)
-    return crossed != 0 and crossed != areas_at(battle.surface, crossed, viewer.x, viewer.y)
+    crossed = doubtful and areas_crossed(battle.surface, doubtful, x, y, team.x, team.y)
+    return crossed != 0 and crossed != areas_at(battle.surface, crossed, x, y)
 
 
 @inline
@@ -88,23 +79,6 @@ def may_be_picked(battle: Battle, target: Platoon) -> bool:
             if is_platoon and is_within(battle, target, host, host.command_distance, False):
                 return False
     return is_on_table(target)
-
-
-@kernel
-def _areas_between(battle: Battle, platoon: Platoon, target: Platoon) -> int:
-    """The areas that a line from one platoon to the other could touch: often none, which spares every test."""
-    ours, theirs = platoon.box, target.box
-    half_width, half_depth = max(ours.half_width, theirs.half_width), max(ours.half_depth, theirs.half_depth)
-    left, right = min(ours.x, theirs.x) - half_width, max(ours.x, theirs.x) + half_width
-    back, front = min(ours.y, theirs.y) - half_depth, max(ours.y, theirs.y) + half_depth
-    among = areas_within(battle, left, right, back, front) & (battle.rules.blocking | battle.rules.concealing)
-    ux, uy, _ = direction(theirs.x - ours.x, theirs.y - ours.y)
-    lane, found = half_width * abs(uy) + half_depth * abs(ux), 0
-    while among:
-        index, among = lowest_bit(among), rest_of(among)
-        disc = battle.discs[unsigned(index)]
-        found |= int(abs((disc.x - ours.x) * uy - (disc.y - ours.y) * ux) <= lane + disc.outer) << index
-    return found
 
 
 @inline
@@ -139,8 +113,8 @@ def survey(battle: Battle, platoon: Platoon, target: Platoon, limit: float, visi
     """
     if not are_close(platoon.box, target.box, min(platoon.reach, limit)):
         return 0
-    among, valid, in_the_open = _areas_between(battle, platoon, target), 0, 0
-    blocking, screens = among & battle.rules.blocking, among & battle.rules.concealing
+    among = areas_between(battle.atlas, battle.rules.blocking | battle.rules.concealing, platoon.box, target.box)
+    blocking, screens, valid, in_the_open = among & battle.rules.blocking, among & battle.rules.concealing, 0, 0
     for place in range(target.last - target.first):
         in_the_open |= int(not is_concealed(battle, battle.teams[target.first + place])) << place
     platoon.shooters, target.near, target.in_plain_view = 0, 0, 0
@@ -155,7 +129,7 @@ def survey(battle: Battle, platoon: Platoon, target: Platoon, limit: float, visi
         doubtful = team.targets & in_the_open & ~target.in_plain_view
         target.in_plain_view |= 0 if screens else doubtful
         while screens and doubtful:
-            place, doubtful = lowest_bit(doubtful), rest_of(doubtful)
+            place, doubtful = pop_lowest(doubtful)
             is_hidden = is_screened(battle, screens, team, battle.teams[target.first + place])
             target.in_plain_view |= int(not is_hidden) << place
     return valid

@@ -4,7 +4,6 @@ from sim.engine.players import pick_any, plays_at_random
 from sim.engine.state import NOBODY
 from sim.games.flames_of_war.appraisal import has_line_to, nearest_enemy, strength_of, volley, weigh_objectives
 from sim.games.flames_of_war.arrivals import may_ambush_at
-from sim.games.flames_of_war.ground import apart, are_close
 from sim.games.flames_of_war.platoons import is_on_table, is_present, set_down
 from sim.games.flames_of_war.player import tosses_coin
 from sim.games.flames_of_war.rolls import chance_of
@@ -14,6 +13,7 @@ from sim.games.flames_of_war.terms import Role, Status
 from sim.games.flames_of_war.victory import can_take, stands_on
 from sim.games.flames_of_war.withdrawal import may_remove, may_rout
 from sim.jit import kernel
+from sim.tabletop.boxes import apart, are_close
 from sim.tabletop.geometry import NEVER, length
 
 _NAMED = 1e6  # outweighs any other reason

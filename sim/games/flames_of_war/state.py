@@ -7,13 +7,12 @@ from sim.engine.state import State
 from sim.games.flames_of_war.scenario import MOST_GROUPS, MOST_OBJECTIVES, MOST_OBSTACLES, MOST_PROFILES, MOST_TEAMS
 from sim.games.flames_of_war.terms import Action, Duty, Kind, Role, Status
 from sim.jit import Array, Float, Int, Record
+from sim.tabletop.atlas import Atlas
 from sim.tabletop.geometry import Footprint
-from sim.tabletop.scenario import MOST_AREAS
 from sim.tabletop.terrain import Surface
 
 WEAPONS = 3  # the main one, the machine-guns and the .50 cals
 MOST_IDEAS = 32
-STRIPS = 128
 
 
 class Weapon(Record):
@@ -281,22 +280,6 @@ class Rules(Record):
     tank_terror: bool
 
 
-class Disc(Record):
-    """Circles round an area and inside it, which settle most questions of sight without an exact test."""
-
-    x: Float
-    y: Float
-    outer: Float
-    inner: Float
-
-
-class Strip(Record):
-    """Across the table or along it. The areas that begin no later than it ends, and end no sooner than it begins."""
-
-    begun: Int
-    unended: Int
-
-
 class Way(Record):
     """What lies within reach of the platoon that is moving, and what has befallen it."""
 
@@ -339,10 +322,7 @@ class Battle(State):
     idea_count: Int
     sides: Annotated[Array[Side], 2]
     surface: Surface
-    discs: Annotated[Array[Disc], MOST_AREAS]
-    strip_scale: Float  # strips to the inch
-    files: Annotated[Array[Strip], STRIPS]
-    ranks: Annotated[Array[Strip], STRIPS]
+    atlas: Atlas
     objectives: Annotated[Array[Objective], MOST_OBJECTIVES]
     obstacles: Annotated[Array[Obstacle], 2 * MOST_OBSTACLES]
     way: Way

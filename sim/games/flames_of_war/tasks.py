@@ -2,12 +2,12 @@
 
 from sim.engine.state import NOBODY
 from sim.games.flames_of_war.appraisal import deadlines, strength_of, turns_to_reach, weigh_objectives
-from sim.games.flames_of_war.ground import are_close
 from sim.games.flames_of_war.platoons import is_on_table
 from sim.games.flames_of_war.state import Battle, Change, Objective, Platoon
 from sim.games.flames_of_war.terms import Duty, Role
 from sim.games.flames_of_war.victory import can_take, stands_on
 from sim.jit import kernel
+from sim.tabletop.boxes import are_close
 from sim.tabletop.geometry import NEVER
 
 _LOYALTY, _ENTRENCHED = 1.4, 3.0  # how much better another task must be, for a platoon on the move and one dug in

@@ -9,7 +9,6 @@ from sim.games.flames_of_war import gunnery, player, staff
 from sim.games.flames_of_war.arrivals import arrive, reserves_due, spring_ambush
 from sim.games.flames_of_war.artillery import bombard
 from sim.games.flames_of_war.assault import assault, may_charge
-from sim.games.flames_of_war.ground import areas_round
 from sim.games.flames_of_war.lookahead import redeal, shortlist, value
 from sim.games.flames_of_war.manoeuvre import give_order
 from sim.games.flames_of_war.morale import check_lone_survivors, check_platoons, company_holds, recover
@@ -26,6 +25,7 @@ from sim.games.flames_of_war.terms import Ending, Happening, Status
 from sim.games.flames_of_war.victory import check_objectives, win
 from sim.games.flames_of_war.withdrawal import delay, must_withdraw, removals_due, remove_objective, withdraw
 from sim.jit import Array, entry, kernel
+from sim.tabletop.atlas import areas_round
 from sim.tabletop.geometry import NEVER
 
 _DAWN_FROM, _DAWN_BREAKS = 3, 5
@@ -43,9 +43,10 @@ def set_up(battle: Battle, tables: Tables) -> None:
     for number in range(battle.sides[1].last):
         platoon = battle.platoons[number]
         take_stock(battle, platoon)
-        for index in range(platoon.first, platoon.last if areas_round(battle, platoon.box, 0.0) else platoon.first):
-            team = battle.teams[index]
-            stand(battle, team, team.x, team.y)
+        if areas_round(battle.atlas, platoon.box, 0.0):
+            for index in range(platoon.first, platoon.last):
+                team = battle.teams[index]
+                stand(battle, team, team.x, team.y)
     if battle.first_side == NOBODY:
         battle.first_side = company_roll(battle, Purpose.ROLL_OFF, 0) % 2
     take_count(battle, tables)

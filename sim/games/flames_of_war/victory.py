@@ -3,7 +3,6 @@
 from sim.engine.recording import end_battle
 from sim.engine.state import NOBODY, Tables
 from sim.engine.tallies import DRAWN
-from sim.games.flames_of_war.ground import are_close
 from sim.games.flames_of_war.platoons import from_objective, platoons_destroyed
 from sim.games.flames_of_war.reports import report_side, tally
 from sim.games.flames_of_war.rolls import losers_points
@@ -12,6 +11,7 @@ from sim.games.flames_of_war.state import Battle, Objective, Platoon
 from sim.games.flames_of_war.terms import Counter, Ending, Happening
 from sim.jit import inline, kernel
 from sim.tabletop.blocks import HAIR
+from sim.tabletop.boxes import are_close
 
 _POINTS_IN_ALL = 7
 

@@ -117,7 +117,7 @@ class Table:
             assert waiting, "another die was rolled"
             return waiting.popleft()
 
-        with mock.patch.object(rolls, "die", die):
+        with mock.patch.object(rolls, "nth_die", die):
             yield
         assert not waiting, "some dice were not rolled"
 
@@ -153,7 +153,7 @@ class Table:
     def volley(self, name, target, face=1, **keywords):
         """The dice and the hits, if every die shows one face. It changes nothing."""
         battle, before = self.battle, self.battle.copy()
-        with mock.patch.object(rolls, "die", return_value=face), mock.patch.object(shooting, "_hit"):
+        with mock.patch.object(rolls, "nth_die", return_value=face), mock.patch.object(shooting, "_hit"):
             arguments = self.valid(name, target), keywords.get("on_the_move", False), keywords.get("main_guns", True)
             shooting.shoot(battle, self.tables, self[name], self[target], *arguments)
         fired = self._narrations()[-1].facts if battle.core.logged > before.core.logged else {"dice": 0, "hits": 0}

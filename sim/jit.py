@@ -214,14 +214,20 @@ def scratch(length: int) -> Array[int]:
     return cast(Array[int], np.empty(length, np.int64))
 
 
-def _as_bytes(words: Array[int]) -> Array[int]:
-    return cast(Array[int], as_numpy(words).view(np.int8))
+def _viewed(words: Array[int], kind: type[np.integer[Any]]) -> Array[int]:
+    return cast(Array[int], as_numpy(words).view(kind))
 
 
 @inline
 def byte_at(words: Array[int], index: int) -> int:
     """A signed byte of an array of 64-bit words. A table of small numbers that is kept so stays in the CPU's cache."""
-    return int(np.int64(_as_bytes(words)[unsigned(index)]))
+    return int(np.int64(_viewed(words, np.int8)[unsigned(index)]))
+
+
+@inline
+def short_at(words: Array[int], index: int) -> int:
+    """As `byte_at`, for 16 bits without a sign."""
+    return int(np.int64(_viewed(words, np.uint16)[unsigned(index)]))
 
 
 def lowest_bit(bits: int) -> int:
@@ -255,17 +261,21 @@ def _compile_scratch(context: Any, builder: Any, signature: Any, _: Any) -> Any:
     return array._getvalue()
 
 
-def _type_as_bytes(_: Any) -> Any:
-    return lambda words: numba.int8[::1] if (words.dtype, words.ndim, words.layout) == (numba.int64, 1, "C") else None
+def _type_viewed(_: Any) -> Any:
+    def typer(words: Any, kind: Any) -> Any:
+        return kind.dtype[::1] if (words.dtype, words.ndim, words.layout) == (numba.int64, 1, "C") else None
+
+    return typer
 
 
-def _compile_as_bytes(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+def _compile_viewed(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     """Numba's own `view` divides, and may raise."""
     words = context.make_array(signature.args[0])(context, builder, args[0])
     array = context.make_array(signature.return_type)(context, builder)
-    one, eight = (context.get_constant(types.intp, size) for size in (1, 8))
-    data, shape = builder.bitcast(words.data, array.data.type), [builder.mul(words.nitems, eight)]
-    context.populate_array(array, data=data, shape=shape, strides=[one], itemsize=one, meminfo=None)
+    bits = signature.return_type.dtype.bitwidth
+    size, in_a_word = (context.get_constant(types.intp, count) for count in (bits // 8, 64 // bits))
+    data, shape = builder.bitcast(words.data, array.data.type), [builder.mul(words.nitems, in_a_word)]
+    context.populate_array(array, data=data, shape=shape, strides=[size], itemsize=size, meminfo=None)
     return array._getvalue()
 
 
@@ -275,8 +285,8 @@ def _compile_lowest_bit(context: Any, builder: Any, _: Any, args: Any) -> Any:
 
 type_callable(lowest_bit)(lambda _: lambda bits: numba.int64 if bits == numba.int64 else None)
 lower_builtin(lowest_bit, numba.int64)(_compile_lowest_bit)
-type_callable(_as_bytes)(_type_as_bytes)
-lower_builtin(_as_bytes, types.Array)(_compile_as_bytes)
+type_callable(_viewed)(_type_viewed)
+lower_builtin(_viewed, types.Array, types.NumberClass)(_compile_viewed)
 type_callable(copy_record)(_type_copy_record)
 lower_builtin(copy_record, *[types.Array, types.Integer] * 2, types.Integer)(_compile_copy_record)
 type_callable(scratch)(_type_scratch)

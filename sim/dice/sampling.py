@@ -2,13 +2,13 @@
 
 from sim.dice.streams import uniform
 from sim.dice.tables import GUIDE, GUIDE_SHIFT, LENGTH, LIMITS, MEAN, MEAN_SCALE
-from sim.jit import Array, inline, unsigned
+from sim.jit import Array, inline, short_at, unsigned
 
 
 @inline
 def draw(words: Array[int], table: int, key: int) -> int:
     number = uniform(key)
-    result = words[unsigned(table + GUIDE + (number >> GUIDE_SHIFT))]
+    result = short_at(words, 4 * (table + GUIDE) + (number >> GUIDE_SHIFT))
     while number >= words[unsigned(table + LIMITS + result)]:
         result += 1
     return result

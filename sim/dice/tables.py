@@ -3,7 +3,7 @@
 A table with n results holds, in order:
 
 - n, and the mean;
-- a guide: for each equal slice of the random numbers, the lowest result in it;
+- a guide: for each equal slice of the random numbers, the lowest result in it, in 16 bits to spare the cache;
 - n limits: the result is the first whose limit is above the random number;
 - n capped means: entry k is the mean of min(result, k).
 
@@ -25,7 +25,7 @@ GUIDE_BITS = 8
 GUIDE_SHIFT = 62 - GUIDE_BITS
 
 LENGTH, MEAN, GUIDE = 0, 1, 2
-LIMITS = GUIDE + (1 << GUIDE_BITS)
+LIMITS = GUIDE + (1 << GUIDE_BITS) // 4
 
 MOST_BYTES = 256 * 1024 * 1024
 
@@ -49,7 +49,7 @@ def sampling_table(chances: Chances, mean: float) -> Words:
     count = len(limits)
     table = np.empty(LIMITS + 2 * count, np.int64)
     table[LENGTH], table[MEAN] = count, round(mean * MEAN_SCALE)
-    table[GUIDE:LIMITS] = limits.searchsorted(_SLICES, side="right")
+    table[GUIDE:LIMITS].view(np.uint16)[:] = np.minimum(limits.searchsorted(_SLICES, side="right"), 0xFFFF)
     table[LIMITS : LIMITS + count] = limits
     table[LIMITS + count] = 0
     table[LIMITS + count + 1 :] = np.rint(np.cumsum(1.0 - below[: count - 1]) * MEAN_SCALE)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from sim.engine.game import Attack, Data, Game, Narration, Odds
 from sim.engine.tallies import Schema, Tallies
 from sim.errors import KeyPath, Problem
-from sim.games.custom import exact, odds, review, roster
+from sim.games.custom import briefing, exact, odds, review, roster
 from sim.games.custom.scenario import Spec
 from sim.shapes import Picture
 
@@ -21,7 +21,7 @@ class Custom(Game[Spec]):
     title = "A game written as data"
     rules_version = 1
     spec = Spec
-    scenarios = Path(__file__).parent / "data"
+    scenarios = Path(__file__).parent / "data" / "scenarios"
     default_scenario = "skirmish"
 
     def review(self, spec: Spec) -> Iterable[Problem]:
@@ -32,7 +32,7 @@ class Custom(Game[Spec]):
         return {"moved": "The attacker moved this turn"} | declared
 
     def outline(self, spec: Spec) -> Sequence[str]:
-        return review.outline(spec)
+        return briefing.outline(spec)
 
     def roster_paths(self, data: Data, row: Mapping[KeyPath, str]) -> Mapping[KeyPath, Sequence[KeyPath]]:
         return roster.roster_paths(data, row)
@@ -56,7 +56,7 @@ class Custom(Game[Spec]):
     def picture(self, spec: Spec, schema: Schema, state: Any) -> Picture:
         from sim.games.custom.picture import picture
 
-        return picture(schema, state)
+        return picture(spec, schema, state)
 
 
 GAME = Custom()

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from sim.engine.tallies import Schema
+from sim.games.custom.scenario import Spec
 from sim.games.custom.state import Battle
 from sim.shapes import NEUTRAL, SIDE_COLOURS, Label, Picture, Polygon, Shape, rectangle
 
@@ -10,7 +11,7 @@ _BAR, _FIELD, _LANE = 34.0, 40.0, 9.0
 _GROUND = "#f3f1ea"
 
 
-def picture(schema: Schema, battle: Battle) -> Picture:
+def picture(spec: Spec, schema: Schema, battle: Battle) -> Picture:
     field = _FIELD if battle.rules.distance else 2.0
     width, height = 2 * _BAR + field + 2, _LANE * max(Counter(unit.side for unit in schema.units).values()) + 1
     shapes: list[Shape] = [Polygon(rectangle(0, 0, width, height), fill=_GROUND)]

@@ -11,19 +11,12 @@ from sim.games.custom.terms import CLEARLY_MORE
 from sim.games.custom.volleys import OUT_OF_RANGE, band_at, matchup_at, row_at, table_at
 from sim.jit import inline, kernel, unsigned
 
-_WAYS = 3  # stances, and ways of targeting, that search tries
+WAYS = 3  # stances, and ways of targeting, that search tries
 
 
 @inline
 def stances_to_try(battle: Battle) -> int:
-    return _WAYS if battle.rules.moving else 1
-
-
-@kernel
-def shortlist(battle: Battle, tables: Tables) -> int:
-    """The side's own tactics, then every plan that could turn out differently."""
-    plans = stances_to_try(battle) * (_WAYS if battle.sides[1 - battle.core.side].standing > 1 else 1)
-    return 1 + plans if plans > 1 else 1
+    return WAYS if battle.rules.moving else 1
 
 
 @inline
@@ -35,24 +28,6 @@ def make_plan(battle: Battle, side: int, option: int) -> None:
     elif option:
         stances = stances_to_try(battle)
         ours.stance, ours.targeting = (option - 1) % stances, (option - 1) // stances  # type: ignore[assignment]
-
-
-@kernel
-def redeal(battle: Battle, tables: Tables, side: int) -> None:
-    """Plans are made at the same time, so the enemy's is a guess: its usual one."""
-    make_plan(battle, 1 - side, 0)
-
-
-@kernel
-def value(battle: Battle, tables: Tables, side: int) -> float:
-    """The side's part of what both have left, each army's remains counted as a share of its points."""
-    ours = theirs = 0.0
-    for index in range(battle.rules.unit_count):
-        unit = battle.units[index]
-        left = 0.0 if unit.fled else unit.share_a_model * unit.wounds_left / unit.wounds
-        ours += left * (unit.side == side)
-        theirs += left * (unit.side != side)
-    return ours / (ours + theirs) if ours + theirs else 0.5
 
 
 @kernel
@@ -75,7 +50,7 @@ def best_range(battle: Battle, tables: Tables, unit: Unit, enemy: Unit) -> int:
 def range_to_stop_at(battle: Battle, tables: Tables, unit: Unit, nearest: Unit) -> int:
     stance: int = battle.sides[unit.side].stance
     if stance == Stance.ANY:
-        stance = pick_any(battle.core, _WAYS)
+        stance = pick_any(battle.core, WAYS)
     if stance == Stance.BEST_RANGE:
         return best_range(battle, tables, unit, nearest)
     return 0 if stance == Stance.ADVANCE else UNLIMITED

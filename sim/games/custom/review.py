@@ -7,10 +7,9 @@ from sim.errors import Problem, dotted, hint, near_miss, shown
 from sim.games.custom.forces import Forces, flight_chances
 from sim.games.custom.matchups import Situation, matchup_of, volley_in
 from sim.games.custom.procedure import RuleError, passes, path_of
-from sim.games.custom.scenario import NO, ZERO, Rules, Spec, Step
+from sim.games.custom.scenario import NO, ZERO, Rules, Spec
 from sim.games.custom.schedules import TOO_LARGE
 from sim.games.custom.vocabulary import name_problems
-from sim.words import spoken
 
 
 def review(spec: Spec) -> list[Problem]:
@@ -20,20 +19,6 @@ def review(spec: Spec) -> list[Problem]:
     said = {problem.path for problem in problems if not problem.warning}
     problems += [problem for cause, problem in _roll_problems(forces) if cause.path not in said]
     return list(dict.fromkeys(problems))
-
-
-def outline(spec: Spec) -> list[str]:
-    rules = spec.rules
-    order = "strike by initiative" if rules.strikes == "initiative" else "strike together"
-    morale = "Units test morale." if rules.morale else "There is no morale."
-    steps = (f"Step {number} of an attack, {_in_words(step)}." for number, step in enumerate(rules.attack, 1))
-    return [*steps, f"The armies start {rules.distance:g} apart and {order}. {morale}"]
-
-
-def _in_words(step: Step) -> str:
-    number = " ".join(getattr(step, step.threshold_key).text.split())
-    roll = f"{'a save' if step.save else 'a roll'} on {step.die}{' for each point of damage' * step.per_damage}"
-    return f"{step.name}: {roll}, of {spoken(step.threshold_key)} {number}"
 
 
 def _step_problems(spec: Spec) -> Iterator[Problem]:

@@ -2,25 +2,18 @@
 
 from sim.engine.kernels import Kernels
 from sim.engine.loop import battle_loop
-from sim.engine.recording import track
 from sim.engine.state import SNAPSHOTS, START, Tables, Trials
-from sim.engine.tallies import CASUALTIES, SURVIVORS
 from sim.games.custom.attacks import attack_in_turn, attack_together
 from sim.games.custom.duel import play_duels
 from sim.games.custom.initiative import roll_initiative
+from sim.games.custom.lookahead import redeal, shortlist, value
 from sim.games.custom.morale import check_morale
 from sim.games.custom.movement import move
-from sim.games.custom.player import make_plan, redeal, shortlist, value
+from sim.games.custom.player import make_plan
+from sim.games.custom.roll_call import finish, take_count
 from sim.games.custom.state import Battle
-from sim.games.custom.victory import finish, judge
+from sim.games.custom.victory import judge
 from sim.jit import Array, entry, inline, kernel
-
-
-@inline
-def take_count(battle: Battle, tables: Tables) -> None:
-    for side in range(2):
-        track(battle.core, tables, CASUALTIES, side, battle.sides[side].casualties)
-        track(battle.core, tables, SURVIVORS, side, battle.sides[side].survivors)
 
 
 @kernel

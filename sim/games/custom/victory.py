@@ -1,8 +1,7 @@
 """The end of a turn: whether the battle is over, and who has won."""
 
-from sim.engine.recording import end_battle, tally_kills, tally_unit
-from sim.engine.state import Tables
-from sim.engine.tallies import DRAWN, Fate
+from sim.engine.recording import end_battle
+from sim.engine.tallies import DRAWN
 from sim.games.custom.state import Battle
 from sim.games.custom.terms import SHARE_TOLERANCE, Ending
 from sim.jit import inline, kernel
@@ -43,13 +42,3 @@ def judge(battle: Battle) -> None:
         if battle.rules.decide_by_losses:
             winner = lighter_losses(share_lost(battle, 0), share_lost(battle, 1))
         end_battle(battle.core, winner, Ending.TURN_LIMIT)
-
-
-@kernel
-def finish(battle: Battle, tables: Tables) -> None:
-    for index in range(battle.rules.unit_count):
-        unit = battle.units[index]
-        fate = Fate.FLED if unit.fled else Fate.SURVIVED if unit.models_left else Fate.DESTROYED
-        losses = unit.start_models - unit.models_left
-        tally_unit(battle.core, tables, index, fate, losses, unit.models_left, 1)
-        tally_kills(battle.core, tables, index, unit.kills)

@@ -8,8 +8,8 @@ from sim.engine.game import Attack, Data, Game, Narration, Odds
 from sim.engine.scenario import Army
 from sim.engine.tallies import Schema
 from sim.errors import Problem
-from sim.games.memoir44 import deployment, editor, odds, picture, review
-from sim.games.memoir44.scenario import DATA, Spec, base_pieces
+from sim.games.memoir44 import briefing, deployment, editor, odds, picture, review
+from sim.games.memoir44.scenario import DATA, Spec, defaults
 from sim.shapes import Picture
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ class Memoir44(Game[Spec]):
     readers = MappingProxyType({".m44": editor.read})
 
     def defaults(self) -> Data:
-        return base_pieces()
+        return defaults()
 
     def commentary(self, content: bytes) -> Sequence[str]:
         return editor.commentary(content)
@@ -36,10 +36,10 @@ class Memoir44(Game[Spec]):
         return review.review(spec)
 
     def outline(self, spec: Spec) -> Sequence[str]:
-        return review.outline(spec)
+        return briefing.outline(spec)
 
     def house_rules(self, spec: Spec) -> Sequence[str]:
-        return review.house_rules(spec)
+        return briefing.house_rules(spec)
 
     def conditions(self, spec: Spec) -> Mapping[str, str]:
         return odds.conditions(spec)
@@ -61,7 +61,7 @@ class Memoir44(Game[Spec]):
         return narrate(spec, schema, event)
 
     def picture(self, spec: Spec, schema: Schema, state: Any) -> Picture:
-        return picture.picture(spec, state)
+        return picture.picture(spec, schema, state)
 
     def set_up_picture(self, spec: Spec) -> Picture:
         return picture.set_up_picture(spec)

@@ -9,7 +9,6 @@ from sim.games.memoir44.cards import Card
 from sim.games.memoir44.deck import discard
 from sim.games.memoir44.hexes import PLACE
 from sim.games.memoir44.luck import note_luck
-from sim.games.memoir44.medals import is_over
 from sim.games.memoir44.movement import abandon_sandbags, arrive, clear_wire, follow_path, leave_board, step
 from sim.games.memoir44.orders import brief
 from sim.games.memoir44.retreat import find_retreats
@@ -23,6 +22,7 @@ from sim.games.memoir44.targets import (
     terrain_allows_battle,
 )
 from sim.games.memoir44.terms import UNITS_LOST, Arm, Counter, Face, Happening
+from sim.games.memoir44.victory import is_over
 from sim.jit import kernel
 
 _AMBUSH = int(Card.AMBUSH)

@@ -4,10 +4,10 @@ from sim.dice.streams import pick
 from sim.engine.recording import note
 from sim.engine.state import NOBODY, Tables
 from sim.games.memoir44.cards import KINDS
-from sim.games.memoir44.medals import win
 from sim.games.memoir44.rolls import Purpose, key_for
 from sim.games.memoir44.state import Battle
 from sim.games.memoir44.terms import Ending, Happening
+from sim.games.memoir44.victory import win
 from sim.jit import Array, kernel
 
 
@@ -59,16 +59,3 @@ def reshuffle(battle: Battle, tables: Tables) -> None:
         battle.deck_cards += battle.discards[card]
         battle.discards[card] = 0
     note(battle.core, tables, Happening.SHUFFLE, NOBODY, NOBODY, NOBODY, (0, 0, 0, 0))
-
-
-@kernel
-def redeal(battle: Battle, tables: Tables, side: int) -> None:
-    """The enemy's hand could be any of the cards that a side has not seen."""
-    theirs = battle.sides[1 - side]
-    cards, theirs.cards = theirs.cards, 0
-    battle.deck_cards += cards
-    for card in range(KINDS):
-        battle.deck[card] += theirs.hand[card]
-        theirs.hand[card] = 0
-    for place in range(cards):
-        deal(battle, 1 - side, key_for(battle, Purpose.GUESS, side, place))

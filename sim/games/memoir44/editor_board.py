@@ -8,7 +8,7 @@ from sim.errors import Problem, shown
 from sim.games.memoir44 import editor_pieces as pieces
 from sim.games.memoir44.editor_file import Node, UnreadableError
 from sim.games.memoir44.hexes import Position, named
-from sim.games.memoir44.scenario import SIDES, base_pieces
+from sim.games.memoir44.scenario import SIDES, defaults
 from sim.words import spoken
 
 LAYERS = ("terrain", "rect_terrain", "obstacle")
@@ -60,10 +60,10 @@ class BoardReader:
                 return self._refuse(position, f"the {what} {shown(name)} with the behavior {behaviour}")
             terrain = pieces.BEHAVIOURS[terrain, behaviour]
         if terrain == "field_bunker":
-            self.terrain[terrain] = base_pieces()["terrain"]["bunker"] | {"protects": "both"}
+            self.terrain[terrain] = defaults()["terrain"]["bunker"] | {"protects": "both"}
         elif piece["original_owner"] and terrain in ("bunker", "sea_wall"):
             owner = piece["original_owner"].choice(*SIDES)
-            self.terrain[f"{owner}_{terrain}"] = base_pieces()["terrain"][terrain] | {"protects": owner}
+            self.terrain[f"{owner}_{terrain}"] = defaults()["terrain"][terrain] | {"protects": owner}
             terrain = f"{owner}_{terrain}"
         if list(position) not in self.hexes.setdefault(terrain, []):
             self.hexes[terrain].append(list(position))
@@ -84,7 +84,7 @@ class BoardReader:
             return self._refuse(position, f"the unit {shown(name)} with the behavior {behaviour}")
         elif badge and badge not in pieces.PLAIN_BADGES:
             self._doubt(position, f"{shown(badge)} is taken as decoration")
-        full = (base_pieces()["units"]["infantry"] | base_pieces()["units"][kind])["models"]
+        full = (defaults()["units"]["infantry"] | defaults()["units"][kind])["models"]
         figures = piece["nbr_units"].whole(full)
         if (name, figures) == ("tank2ger", 1):
             return self._refuse(position, f"the unit {shown(name)} with one figure", "a Tiger")

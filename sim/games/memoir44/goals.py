@@ -3,9 +3,9 @@
 from sim.engine.state import NOBODY, Tables
 from sim.games.memoir44.hexes import CELLS, OFF_BOARD
 from sim.games.memoir44.lore import MEDAL
-from sim.games.memoir44.medals import exit_medals
 from sim.games.memoir44.state import Battle, Objective, Unit, hex_at
 from sim.games.memoir44.terms import Award
+from sim.games.memoir44.victory import exit_medals
 from sim.jit import byte_at, inline, kernel, unsigned
 
 _HOLDING = 0.35  # a medal that can be lost again

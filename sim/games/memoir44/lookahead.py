@@ -1,70 +1,80 @@
-"""Which card to play: the heuristic's choice, and the options that search tries."""
+"""What search needs: the cards that it tries, a guess at the enemy's hand, and how a battle stands.
 
-from sim.engine.players import pick_any, plays_at_random
+Values are in medals, roughly. The weights are rounded from a logistic regression of the winner on positions from the
+heuristic player's battles.
+"""
+
+import math
+
 from sim.engine.state import Tables
-from sim.games.memoir44.card_play import SAVING, worth_of_card
-from sim.games.memoir44.cards import KINDS, Card
-from sim.games.memoir44.danger import imagine
-from sim.games.memoir44.deck import nth_card
-from sim.games.memoir44.hexes import ANYWHERE, LEFT
-from sim.games.memoir44.orders import card_repeated, has_spotter, is_recon, recon_section
-from sim.games.memoir44.state import Battle, Choice, Mood
-from sim.jit import kernel, lowest_bit
+from sim.games.memoir44.card_choice import MOODS, weigh_cards
+from sim.games.memoir44.card_play import SAVING
+from sim.games.memoir44.cards import KINDS
+from sim.games.memoir44.danger import fear_of, map_danger, safety, sandbags_worth
+from sim.games.memoir44.deck import deal
+from sim.games.memoir44.hexes import FARTHEST
+from sim.games.memoir44.lore import MEDAL
+from sim.games.memoir44.luck import damage
+from sim.games.memoir44.rolls import Purpose, key_for
+from sim.games.memoir44.state import Battle, Unit, distance, hex_at, in_line
+from sim.jit import inline, kernel
 
 _CARDS_TRIED = 4
-_MOODS = len(Mood)
-
-
-@kernel
-def _consider(battle: Battle, card: int, section: int, calls_air_power: bool, gain: float) -> None:
-    """Put a way to play a card in its place among the choices."""
-    thoughts = battle.thoughts
-    worth = gain - battle.sides[battle.core.side].tactics.thrift * SAVING[card]
-    at = thoughts.choice_count
-    while at and thoughts.choices[at - 1].worth < worth:
-        thoughts.choices[at] = thoughts.choices[at - 1]
-        at -= 1
-    choice = thoughts.choices[at]
-    choice.card, choice.section, choice.calls_air_power, choice.worth = card, section, calls_air_power, worth
-    thoughts.choice_count += 1
-
-
-@kernel
-def weigh_cards(battle: Battle, tables: Tables) -> None:
-    side, held = battle.core.side, 0
-    for card in range(KINDS):
-        held |= int(battle.sides[side].hand[card] > 0) << card
-    while held:
-        card, held = lowest_bit(held), held & held - 1
-        effect = card_repeated(battle, side, card)
-        for way in range(3 if card == Card.INFANTRY_ASSAULT else 1):
-            section = battle.sides[1 - side].last_section if card == Card.COUNTER_ATTACK else LEFT << way
-            gain = worth_of_card(battle, tables, side, effect, section if effect == Card.INFANTRY_ASSAULT else ANYWHERE)
-            _consider(battle, card, section, False, gain)
-        if is_recon(effect) and has_spotter(battle, side):
-            gain = worth_of_card(battle, tables, side, Card.AIR_POWER.value, recon_section(battle, side, effect))
-            if gain:
-                _consider(battle, card, ANYWHERE, True, gain)
+_PRECARIOUS = 0.5  # taken off an objective's medal
+_CARDS = 0.85  # what the worth of saving them counts for
+_LAGGING = 0.015  # for each hex that a whole unit has still to go
+_WITHDRAWN = 0.09  # the share of a unit's losses that is made good by each hex between it and the enemy,
+_OUT_OF_HARM = 5  # up to so many
+_STEEPNESS = 2.5
 
 
 @kernel
 def shortlist(battle: Battle, tables: Tables) -> int:
     """The best few cards, each in every mood."""
     weigh_cards(battle, tables)
-    return _MOODS * min(battle.thoughts.choice_count, _CARDS_TRIED)
+    return MOODS * min(battle.thoughts.choice_count, _CARDS_TRIED)
 
 
 @kernel
-def choose_card(battle: Battle, tables: Tables, option: int) -> Choice:
-    core, thoughts, ours = battle.core, battle.thoughts, battle.sides[battle.core.side]
-    if plays_at_random(core, core.side):
-        choice = thoughts.choices[0]
-        choice.card, choice.section = nth_card(ours.hand, pick_any(core, ours.cards)), LEFT << pick_any(core, 3)
-        may_call = is_recon(card_repeated(battle, core.side, choice.card)) and has_spotter(battle, core.side)
-        choice.calls_air_power = may_call and pick_any(core, 2) == 0
-        return choice
-    if thoughts.choice_count == 0:
-        weigh_cards(battle, tables)
-    thoughts.mood = option % _MOODS
-    imagine(battle, 1)
-    return thoughts.choices[option // _MOODS]
+def redeal(battle: Battle, tables: Tables, side: int) -> None:
+    """The enemy's hand could be any of the cards that a side has not seen."""
+    theirs = battle.sides[1 - side]
+    cards, theirs.cards = theirs.cards, 0
+    battle.deck_cards += cards
+    for card in range(KINDS):
+        battle.deck[card] += theirs.hand[card]
+        theirs.hand[card] = 0
+    for place in range(cards):
+        deal(battle, 1 - side, key_for(battle, Purpose.GUESS, side, place))
+
+
+@inline
+def _unit_worth(battle: Battle, tables: Tables, unit: Unit) -> float:
+    gap, strength, fear = FARTHEST, unit.figures / unit.full_figures, fear_of(battle, tables, unit)
+    for place in range(battle.sides[1 - unit.side].standing):
+        gap = min(gap, distance(unit.hex, in_line(battle, 1 - unit.side, place).hex))
+    dug_in = sandbags_worth(battle, unit.side, unit.hex, fear) * hex_at(battle, unit.hex).sandbags
+    worth = (safety(battle, unit.side, unit.hex, fear) + dug_in // 2) / MEDAL - damage(unit, unit.figures)
+    worth += _WITHDRAWN * min(gap, _OUT_OF_HARM) * (1 - strength) * unit.medals
+    return worth - _LAGGING * max(gap - unit.best_range, 0) * strength * strength
+
+
+@kernel
+def _prospects(battle: Battle, tables: Tables, side: int) -> float:
+    ours = battle.sides[side]
+    worth = ours.medals - ours.medals_needed - ours.luck - _PRECARIOUS * ours.objective_medals
+    for place in range(ours.standing):
+        worth += _unit_worth(battle, tables, in_line(battle, side, place))
+    for card in range(KINDS):
+        worth += _CARDS * ours.hand[card] * SAVING[card]
+    return worth
+
+
+@kernel
+def value(battle: Battle, tables: Tables, side: int) -> float:
+    """A lead counts for more as the end nears."""
+    ours, theirs = battle.sides[side], battle.sides[1 - side]
+    map_danger(battle, tables)
+    left = ours.medals_needed - ours.medals + theirs.medals_needed - theirs.medals
+    lead = _prospects(battle, tables, side) - _prospects(battle, tables, 1 - side)
+    return 1 / (1 + math.exp(-_STEEPNESS * lead / math.sqrt(left)))

@@ -4,10 +4,10 @@ from sim.engine.recording import note
 from sim.engine.state import NOBODY, Tables
 from sim.engine.tallies import Fate
 from sim.games.memoir44.hexes import CELLS, OFF_BOARD, STEPS
-from sim.games.memoir44.medals import exit_medals, gain_medals, is_over, review_objectives, stand_on, win
 from sim.games.memoir44.scenario import MOST_MOVE
 from sim.games.memoir44.state import UNREACHED, Battle, Reach, Unit, hex_at
 from sim.games.memoir44.terms import Arm, Ending, Happening
+from sim.games.memoir44.victory import exit_medals, gain_medals, is_over, review_objectives, stand_on, win
 from sim.jit import Array, inline, kernel, lowest_bit, scratch, unsigned
 
 _LONGEST_PATH = MOST_MOVE + 1  # no retreat is longer either, since the board has nine rows

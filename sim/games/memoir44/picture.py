@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from sim.engine.scenario import Fielded
-from sim.engine.tallies import Ground, Place
+from sim.engine.tallies import Ground, Place, Schema
 from sim.games.memoir44.deployment import deployment
 from sim.games.memoir44.hexes import COLUMNS, POSITION_OF, POSITIONS, ROWS, Position, named
 from sim.games.memoir44.scenario import Spec
@@ -110,7 +110,7 @@ def set_up_picture(spec: Spec) -> Picture:
     return _board(spec, {name: spec.board.hexes.get(name, []) for name in MOVABLE}, shapes, "      ".join(foot))
 
 
-def picture(spec: Spec, battle: "Battle") -> Picture:
+def picture(spec: Spec, schema: Schema, battle: "Battle") -> Picture:
     shapes: list[Shape] = []
     for index, fielded in enumerate(spec.fielded()):
         if (unit := battle.units[index]).hex in POSITION_OF:

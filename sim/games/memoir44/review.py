@@ -1,4 +1,4 @@
-"""What is wrong with a scenario whose values are each fine, and what `sim check` says of one that is right."""
+"""What is wrong with a scenario whose values are each fine."""
 
 import itertools
 from collections import Counter
@@ -121,32 +121,3 @@ def _objective_problems(path: KeyPath, objective: Objective) -> Iterator[Problem
     for row, column in objective.hexes if objective.kind == "exit" else ():
         if 0 < row < ROWS - 1 and 1 < column < COLUMNS - 2:
             yield Problem((*path, "hexes"), f"hex {named((row, column))} is not on the board's edge")
-
-
-def outline(spec: Spec) -> list[str]:
-    lines = [f"{spec.rules.first} plays first, and {spec.board.top} has the top edge of a {spec.board.face} board."]
-    for name, side in spec.sides.items():
-        start = f" ({side.starting_cards} at first)" if side.starting_cards else ""
-        lines.append(f"{name} holds {counted(side.cards, 'card')}{start}, and needs {counted(side.medals, 'medal')}.")
-        if side.paradrop.units:
-            lines.append(f"{name} drops {counted(side.paradrop.units, 'unit')} before the first turn.")
-        if side.air_spotters:
-            hexes = listed([named(position) for position in side.air_spotters], "or")
-            lines.append(f"{name} may play a Recon as Air Power while it holds {hexes}.")
-    if terrain := [f"{spoken(name)} {len(positions)}" for name, positions in spec.board.hexes.items() if positions]:
-        lines.append(f"Hexes of terrain: {listed(terrain)}.")
-    for name, objective in spec.objectives.items():
-        hexes = " ".join(map(named, objective.hexes))
-        where = hexes if len(objective.hexes) == 1 else f"{objective.hold} of {hexes}"
-        prize = "the battle" if objective.kind == "sudden_death" else counted(objective.medals, "medal")
-        lines.append(f"Objective {name} ({spoken(objective.kind)}): {prize} for {objective.side}, at {where}.")
-    if spec.rules.empty_deck != "reshuffle":
-        lines.append(f"When the last card is drawn, {spoken(spec.rules.empty_deck)}.")
-    return lines
-
-
-def house_rules(spec: Spec) -> list[str]:
-    lines = [f"A turn is a card from each side. A battle still open after turn {spec.rules.turns} is a draw."]
-    if any(side.paradrop.units for side in spec.sides.values()):
-        lines.append("The paradrop is a model: each figure drifts four random steps from the hex aimed at.")
-    return lines

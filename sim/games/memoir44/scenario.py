@@ -29,7 +29,7 @@ ArmName = Literal["infantry", "armor", "artillery"]
 
 
 @functools.cache
-def base_pieces() -> dict[str, Any]:
+def defaults() -> dict[str, Any]:
     """The units and terrain that every scenario starts from."""
     return tomllib.loads((DATA / "pieces.toml").read_text("utf-8"))
 

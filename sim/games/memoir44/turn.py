@@ -2,16 +2,16 @@
 
 from sim.engine.kernels import Kernels
 from sim.engine.loop import battle_loop
-from sim.engine.recording import count, note, tally_kills, tally_unit, track
+from sim.engine.recording import count, note
 from sim.engine.state import NOBODY, Tables, Trials
-from sim.engine.tallies import CASUALTIES, DRAWN, SURVIVORS
+from sim.engine.tallies import DRAWN
 from sim.games.memoir44 import card_play, player
+from sim.games.memoir44.card_choice import choose_card
 from sim.games.memoir44.cards import Card
 from sim.games.memoir44.combat import fight
-from sim.games.memoir44.deck import discard, draw, redeal, reshuffle
+from sim.games.memoir44.deck import discard, draw, reshuffle
 from sim.games.memoir44.hexes import ANYWHERE, OFF_BOARD
-from sim.games.memoir44.lookahead import choose_card, shortlist
-from sim.games.memoir44.medals import check_sudden_death, is_over, review_objectives, win
+from sim.games.memoir44.lookahead import redeal, shortlist, value
 from sim.games.memoir44.movement import find_moves, move
 from sim.games.memoir44.orders import (
     brief,
@@ -24,21 +24,14 @@ from sim.games.memoir44.orders import (
     take_room,
 )
 from sim.games.memoir44.paradrop import drop
-from sim.games.memoir44.position import value
+from sim.games.memoir44.roll_call import finish, take_count
 from sim.games.memoir44.rolls import roll_dice
 from sim.games.memoir44.state import Battle, Choice, Unit
 from sim.games.memoir44.tactic_cards import dig_in, heal, rally, strike
 from sim.games.memoir44.targets import may_battle
-from sim.games.memoir44.terms import MEDALS, Counter, Ending, Happening
+from sim.games.memoir44.terms import Counter, Ending, Happening
+from sim.games.memoir44.victory import check_sudden_death, is_over, review_objectives, win
 from sim.jit import Array, entry, kernel
-
-
-@kernel
-def take_count(battle: Battle, tables: Tables) -> None:
-    for side in range(2):
-        track(battle.core, tables, CASUALTIES, side, battle.sides[side].casualties)
-        track(battle.core, tables, SURVIVORS, side, battle.sides[side].survivors)
-        track(battle.core, tables, MEDALS, side, battle.sides[side].medals)
 
 
 @kernel
@@ -156,16 +149,6 @@ def play(battle: Battle, tables: Tables, option: int) -> None:
     take_count(battle, tables)
     player.end_turn(battle)
     core.side = 1 - side
-
-
-@kernel
-def finish(battle: Battle, tables: Tables) -> None:
-    for index in range(battle.rules.unit_count):
-        unit = battle.units[index]
-        tally_unit(battle.core, tables, index, unit.fate, unit.start_figures - unit.figures, unit.figures, 1)
-        tally_kills(battle.core, tables, index, unit.kills)
-    for side in range(2):
-        count(battle.core, tables, Counter.OBJECTIVE_MEDALS, side, battle.sides[side].objective_medals)
 
 
 KERNELS = Kernels(set_up, shortlist, play, redeal, value, finish, rollouts=64, horizon=1, has_twins=True)

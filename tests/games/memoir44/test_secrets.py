@@ -13,7 +13,7 @@ import sim
 from sim.dice.streams import derive
 from sim.engine.scenario import PLAYERS
 from sim.engine.state import BATTLE, Event
-from sim.games.memoir44 import GAME, combat, deck, player, turn
+from sim.games.memoir44 import GAME, combat, deck, lookahead, player, turn
 from sim.games.memoir44 import tactic_cards as tactics
 from sim.games.memoir44.cards import Card
 from sim.games.memoir44.terms import DIE, FACE_BITS, Happening
@@ -37,7 +37,7 @@ def whole_turn(match, snapshot, who, deal):
     core = battle.core
     core.dice, core.logged = derive(core.dice, deal), 0
     core.players[core.side], core.players[1 - core.side] = PLAYERS.index(who), PLAYERS.index("heuristic")
-    deck.redeal(battle, tables, core.side)
+    lookahead.redeal(battle, tables, core.side)
     if deal == 1:
         slip_in(battle, 1 - core.side, int(Card.AMBUSH))
 

@@ -34,8 +34,9 @@ def play_duels(states: Array[Battle], tables: Tables, trials: Trials) -> None:
     core, rules = battle.core, battle.rules
     keys, rolls, wounds, lasted = scratch(LANES), scratch(_BOTH_LANES), scratch(_BOTH_LANES), scratch(LANES)
     volleys, models, census = scratch(_BOTH_LEVELS), scratch(_BOTH_LEVELS), scratch(_BOTH_LEVELS)
-    finals = scratch(_BY_OUTCOME)
+    finals, bounds = scratch(_BY_OUTCOME), scratch(_BOTH_LEVELS)
     _list_volleys(battle, start, tables, volleys, models)
+    _list_bounds(battle, start, models, bounds)
     for level in range(_BY_OUTCOME):
         finals[level] = 0
 
@@ -54,7 +55,11 @@ def play_duels(states: Array[Battle], tables: Tables, trials: Trials) -> None:
             _tally_census(battle, start, tables, models, census, -1)
             _exchange_fire(tables.words, volleys, rolls, wounds, census, lanes)
             _tally_census(battle, start, tables, models, census, 1)
-        _judge(battle, tables, models, wounds, lasted, finals, lanes, trials.winners, first - trials.first)
+        winners = keys  # the dice are done with
+        _judge(bounds, wounds, winners, lanes)
+        _tally_results(battle, tables, winners, wounds, lasted, finals, lanes)
+        for lane in range(lanes if len(trials.winners) else 0):
+            trials.winners[unsigned(first - trials.first + lane)] = winners[unsigned(lane)]
     _tally_finals(battle, start, tables, models, finals)
 
 
@@ -70,6 +75,32 @@ def _list_volleys(battle: Battle, start: Battle, tables: Tables, volleys: Array[
             unit.models_left = models[side * LEVELS + left] = models_with(left, unit.wounds)
             row = volley_against(battle, tables, unit, enemy)
             volleys[side * LEVELS + left] = table_at(tables.words, matchup, row, enemy)
+
+
+@kernel
+def _winner(battle: Battle, models: Array[int], first: int, second: int) -> int:
+    """Of a battle that ends with so many wounds left on each side."""
+    if not (first and second):
+        return last_one_standing(first > 0, second > 0)
+    if not battle.rules.decide_by_losses:
+        return DRAWN
+    ours, theirs = battle.units[0], battle.units[1]
+    return lighter_losses(
+        ours.share_a_model * (ours.full_models - models[first]),
+        theirs.share_a_model * (theirs.full_models - models[LEVELS + second]),
+    )
+
+
+@kernel
+def _list_bounds(battle: Battle, start: Battle, models: Array[int], bounds: Array[int]) -> None:
+    """For each number of wounds left to the first unit: how many the second needs to draw, and how many to win."""
+    to_draw, to_win, most = 0, 0, start.units[1].wounds_left
+    for first in range(start.units[0].wounds_left + 1):
+        while to_draw <= most and _winner(battle, models, first, to_draw) == 0:
+            to_draw += 1
+        while to_win <= most and _winner(battle, models, first, to_win) != 1:
+            to_win += 1
+        bounds[first], bounds[LEVELS + first] = to_draw, to_win
 
 
 @kernel
@@ -146,35 +177,31 @@ def _tally_census(
 
 
 @inline
-def _judge(
+def _judge(bounds: Array[int], wounds: Array[int], winners: Array[int], lanes: int) -> None:
+    """Sums in place of tests, since no processor can predict who wins."""
+    for lane in range(lanes):
+        first, second = wounds[unsigned(lane)], wounds[unsigned(LANES + lane)]
+        draws, wins = int(second >= bounds[unsigned(first)]), int(second >= bounds[unsigned(LEVELS + first)])
+        winners[unsigned(lane)] = DRAWN * (draws - wins) + wins
+
+
+@inline
+def _tally_results(
     battle: Battle,
     tables: Tables,
-    models: Array[int],
+    winners: Array[int],
     wounds: Array[int],
     lasted: Array[int],
     finals: Array[int],
     lanes: int,
-    winners: Array[int],
-    offset: int,
 ) -> None:
-    rules, ours, theirs = battle.rules, battle.units[0], battle.units[1]
-    by_losses, before = rules.decide_by_losses, rules.first_turn - 1
+    before = battle.rules.first_turn - 1
     for lane in range(lanes):
-        first, second = wounds[unsigned(lane)], wounds[unsigned(LANES + lane)]
-        on_points = lighter_losses(
-            ours.share_a_model * (ours.full_models - models[unsigned(first)]),
-            theirs.share_a_model * (theirs.full_models - models[unsigned(LEVELS + second)]),
-        )
-        both_stand = int(min(first, second) > 0)
-        # Sums in place of tests, since no processor can predict who wins.
-        winner = both_stand * (on_points if by_losses else DRAWN)
-        winner += (1 - both_stand) * last_one_standing(first > 0, second > 0)
-        ending = both_stand * Ending.TURN_LIMIT + (1 - both_stand) * Ending.WIPED_OUT
+        first, second, winner = wounds[unsigned(lane)], wounds[unsigned(LANES + lane)], winners[unsigned(lane)]
+        ending = Ending.TURN_LIMIT if min(first, second) else Ending.WIPED_OUT
         tally_result(battle.core, tables, winner, ending, before + lasted[unsigned(lane)])
         finals[unsigned(winner * _BOTH_LEVELS + first)] += 1
         finals[unsigned(winner * _BOTH_LEVELS + LEVELS + second)] += 1
-        if len(winners):
-            winners[offset + lane] = winner
 
 
 @kernel

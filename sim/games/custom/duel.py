@@ -147,16 +147,13 @@ def _exchange_fire(
 ) -> None:
     """A finished battle needs no test: the dead fire nothing, and have nothing more to lose.
 
-    Each step has a loop of its own: the second is vectorised, and the third's stores would hold up the first's loads.
+    The census has a loop of its own, since its stores would hold up the draws' loads.
     """
     for lane in range(lanes):
         here, there = unsigned(lane), unsigned(LANES + lane)
-        rolls[here] = draw(words, volleys[unsigned(wounds[here])], rolls[here])
-        rolls[there] = draw(words, volleys[unsigned(LEVELS + wounds[there])], rolls[there])
-    for lane in range(lanes):
-        here, there = unsigned(lane), unsigned(LANES + lane)
-        wounds[here] = max(wounds[here] - rolls[there], 0)
-        wounds[there] = max(wounds[there] - rolls[here], 0)
+        first, second = wounds[here], wounds[there]
+        wounds[there] = max(second - draw(words, volleys[unsigned(first)], rolls[here]), 0)
+        wounds[here] = max(first - draw(words, volleys[unsigned(LEVELS + second)], rolls[there]), 0)
     for lane in range(lanes):
         census[unsigned(wounds[unsigned(lane)])] += 1
         census[unsigned(LEVELS + wounds[unsigned(LANES + lane)])] += 1

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from sim.errors import InputError, KeyPath, brief, dotted, shown
-from sim.loading.overrides import QUOTED, parse_path, parse_value, plain, split
+from sim.errors import InputError, KeyPath, brief, dotted
+from sim.loading.overrides import QUOTED, parse_path, parse_value, plain, split, typed
 
 Vary = Mapping[str, Any] | Iterable[str]
 """Paths with their values, each as a list or as text; or texts of the form PATH=VALUES."""
@@ -65,7 +65,7 @@ class Axis:
     def as_typed(self) -> str:
         """The VALUES that give this axis again."""
         if not isinstance(span := self.source, Range):
-            return ",".join(map(shown, span))
+            return ",".join(map(typed, span))
         kind = int if span.is_whole else float
         step = "" if span.step is None or (span.is_whole and span.step == 1) else f":{kind(span.step)}"
         return f"{kind(span.low)}..{kind(span.high)}{step}"

@@ -54,6 +54,12 @@ def parse_value(text: str, option: str) -> Any:
     raise InputError(f"{option}: cannot read {brief(text)}; check its quotes, brackets and commas")
 
 
+def typed(value: Any) -> str:
+    """Text that `parse_value` reads as this value. A plain word has no quotes, which each shell treats its own way."""
+    is_word = isinstance(value, str) and re.fullmatch(r"[^\W\d][\w-]*", value) and _bare(value) == value
+    return value if is_word else shown(value)
+
+
 def _bare(word: str) -> Any:
     if re.fullmatch(r"true|false|[-+]?[0-9][0-9_.eE+-]*", word):
         try:

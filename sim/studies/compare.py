@@ -16,28 +16,32 @@ from sim.loading.overrides import Overrides
 from sim.loading.scenario import ScenarioLike, load
 from sim.report.document import Axis, Chart, Column, Curve, Document, Plot, Table, percent
 from sim.studies import cells
-from sim.studies.cells import Cells, as_text, described
+from sim.studies.cells import Cells, as_text
 from sim.studies.conduct import Effort, Logistics, Number, conduct, manifest_for
 from sim.studies.intervals import Estimate, plain
 from sim.studies.pairing import Contest, Paired, vector_length
 from sim.studies.payoffs import Payoffs
 from sim.studies.stored import StoredResult
 from sim.studies.summary import score_columns, setting_columns
+from sim.studies.wording import phrase, short_names
+from sim.words import counted
 
 USUAL_TRIALS = 100_000
 MOST_VARIANTS = 400
 _MOST_IN_A_CHART = 40
+_MOST_NAMED = 4
 NO_DIFFERENCE = "no difference found"
+IN_A_SENTENCE = "{} by {} percentage points ({} to {})"  # beside army points, "points" alone would mislead
 
 
-def in_words(value: float, low: float, high: float) -> str:
+def in_words(value: float, low: float, high: float, form: str = "{} by {} points, {} to {}") -> str:
     """A difference of scores, in percentage points, to as many decimals as its interval can bear."""
     if not (low > 0 or high < 0):
         return NO_DIFFERENCE
     near, far = sorted((abs(low), abs(high)))
     decimals = min(max(1, -math.floor(math.log10(100 * min(near, (far - near) / 2)))), 6)
     size, near_end, far_end = (f"{100 * abs(number):.{decimals}f}" for number in (value, near, far))
-    return f"{'better' if value > 0 else 'worse'} by {size} points, {near_end} to {far_end}"
+    return form.format("better" if value > 0 else "worse", size, near_end, far_end)
 
 
 class CompareResult(StoredResult):
@@ -126,31 +130,36 @@ class CompareResult(StoredResult):
 
     def _headline(self) -> str:
         value, low, high = self._differences
-        first, score = described(self._cells.settings(0)), percent(self._paired.scores.value[0])
-        against = f"against {first}, with which it scores {score}"
+        scores = list(map(percent, self._paired.scores.value))
+        named = [phrase(self._cells.settings(cell), self.side) for cell in range(len(self._cells))]
         if (low > 0).any() or ((high < 0).any() and len(value) == 2):
             best = int(np.argmax(np.where(low > 0, value, -np.inf))) or 1
-            subject = f"For {self.side}, {described(self._cells.settings(best))}"
-            return f"{subject} is {in_words(value[best], low[best], high[best])}, {against}."
-        if worse := int((high < 0).sum()):
-            return f"For {self.side}, no variant is found better, and {worse} of {len(value) - 1} worse, {against}."
-        most = 100 * max(high.max(), -low.min())
-        return f"For {self.side}, {NO_DIFFERENCE} {against}. Any difference is within {most:.2f} points."
+            gain = in_words(value[best], low[best], high[best], IN_A_SENTENCE)
+            return (
+                f"With {named[best]}, {self.side} scores {scores[best]}, against {scores[0]} with {named[0]}: {gain}."
+            )
+        first = f"{named[0]}, with which it scores {scores[0]}"
+        if worse := [named[cell] for cell in np.flatnonzero(high < 0)]:
+            which = "; ".join(worse) if len(worse) <= _MOST_NAMED else counted(len(worse), "choice")
+            rest = " For the rest, no difference is found." * (len(worse) < len(value) - 1)
+            return f"For {self.side}, nothing is found better than {first}.\nWorse: {which}.{rest}"
+        most = f"Any difference is within {100 * max(high.max(), -low.min()):.2f} percentage points."
+        return f"For {self.side}, no difference is found from {first}.\n{most}"
 
     def _charts(self) -> list[Chart]:
         shown = sorted(np.argsort(-self._paired.scores.value, kind="stable")[:_MOST_IN_A_CHART].tolist())
-        names = Axis("", [", ".join(map(as_text, self._cells.settings(cell).values())) for cell in shown])
-        by = f"by {', '.join(self._cells.names)}" + (
-            f" (the best {len(shown)})" if len(shown) < len(self._cells) else ""
-        )
+        choices = [", ".join(map(as_text, self._cells.settings(cell).values())) for cell in shown]
+        names = Axis(", ".join(short_names(self._cells.names).values()), choices)
+        some = f" (the best {len(shown)})" * (len(shown) < len(self._cells))
 
         def dots(name: str, title: str, estimate: Estimate, axis: Axis, mark: float | None) -> Plot:
             curve = Curve("", *(plain(values[shown]) for values in estimate))
-            return Plot(name, f"{title}, {by}", "dots", names, axis, [curve], mark)
+            return Plot(name, f"{title}{some}, with 95% intervals", "dots", names, axis, [curve], mark)
 
         in_points = Estimate(*(100 * values for values in self._differences))
+        gain = f"Gain for {self.side} over the first choice" + " against the same enemy" * bool(self._payoffs)
         return [
-            dots("differences", "Gain over the first choice", in_points, Axis(f"Points of score for {self.side}"), 0.0),
+            dots("differences", gain, in_points, Axis("Percentage points of score"), 0.0),
             dots("scores", f"Score of {self.side}", self._paired.scores, Axis("Score", is_share=True), None),
         ]
 

@@ -20,6 +20,7 @@ from sim.batch.progress import say
 from sim.engine.tallies import Schema
 from sim.errors import InputError, KeyPath, dotted, shown
 from sim.loading import options
+from sim.loading.overrides import typed
 from sim.loading.scenario import Scenario, side_index
 from sim.studies.dry_run import estimate
 from sim.studies.stored import StoredResult, players_of
@@ -120,7 +121,7 @@ class Logistics:
 
 
 def command_for(verb: str, scenario: Scenario, *more: str) -> str:
-    sets = (word for path, value in scenario.overrides for word in ("--set", f"{dotted(path)}={shown(value)}"))
+    sets = (word for path, value in scenario.overrides for word in ("--set", f"{dotted(path)}={typed(value)}"))
     return shlex.join(["sim", verb, scenario.label, *sets, *more])
 
 

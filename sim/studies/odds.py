@@ -9,16 +9,17 @@ import numpy as np
 from sim.dice import exact
 from sim.engine.game import Attack, Odds
 from sim.engine.scenario import Fielded
-from sim.errors import InputError, hint, shown
+from sim.errors import InputError, hint, near_miss, shown
 from sim.loading import options
 from sim.loading.overrides import Overrides
 from sim.loading.scenario import Scenario, ScenarioLike, load
 from sim.report.document import Axis, Column, Curve, Document, Passage, Plot, Table, percent
 from sim.studies.conduct import command_for
 from sim.studies.result import Result
-from sim.words import listed
+from sim.words import counted, listed
 
 _TOO_RARE_TO_SHOW = 0.00005
+_MOST_ROWS_OF_DAMAGE = 40
 
 
 class OddsResult(Result):
@@ -59,8 +60,8 @@ class OddsResult(Result):
         attackers = " + ".join(unit.id for unit in self._attack.attackers)
         title = f"{self._scenario.name}: {attackers} against {target}, at range {answer.range:g}{conditions}"
         headline = (
-            f"On average it does {self.mean_damage:.2f} damage and removes {self.mean_losses:.2f} of "
-            f"{answer.target_models}. The chance to destroy {target} is {percent(self.destroy_chance)}."
+            f"On average {target} takes {self.mean_damage:.2f} damage, and loses {self.mean_losses:.2f} of its "
+            f"{counted(answer.target_models, 'model')}. The chance to destroy it is {percent(self.destroy_chance)}."
         )
         tables, charts = [], []
         for name, heading, chances in (
@@ -74,19 +75,15 @@ class OddsResult(Result):
                 Column("chance", chances.tolist(), "Chance", "percent"),
                 Column("at_least", at_least.tolist(), "This or more", "percent"),
             ]
-            is_news = name == "losses" or (len(likely) <= 40 and not np.array_equal(chances, answer.losses))
-            tables.append(Table(name, heading, columns, on_terminal=is_news, rows=likely.tolist()))
-            x, y = Axis(heading, likely.tolist()), Axis("Chance", is_share=True)
-            charts.append(
-                Plot(
-                    name,
-                    f"{heading}: {attackers} against {target}",
-                    "columns",
-                    x,
-                    y,
-                    [Curve("", chances[likely].tolist())],
-                )
+            is_news = name == "losses" or not np.array_equal(
+                np.trim_zeros(chances, "b"), np.trim_zeros(answer.losses, "b")
             )
+            is_short = name == "losses" or len(likely) <= _MOST_ROWS_OF_DAMAGE
+            tables.append(Table(name, heading, columns, on_terminal=is_short, rows=likely.tolist() if is_news else ()))
+            if is_news:
+                axes = Axis(heading, likely.tolist()), Axis("Chance", is_share=True)
+                curves = [Curve("", chances[likely].tolist())]
+                charts.append(Plot(name, f"{heading}: {attackers} against {target}", "columns", *axes, curves))
         notes = self._scenario.rules.house_rules(self._scenario.spec)
         passages = [Passage("Rolls", answer.workings)] if answer.workings else []
         return Document(title, headline, passages, tables, charts, notes, self._command)
@@ -133,7 +130,8 @@ def _units_by_name(scenario: Scenario) -> dict[str, list[Fielded]]:
 
 def _unit(scenario: Scenario, units: dict[str, list[Fielded]], name: str) -> Fielded:
     if name not in units:
-        raise InputError(f"{scenario.label}: there is no unit {shown(name)}; {hint(str(name), units)}")
+        advice = hint(str(name), units if near_miss(str(name), units) else scenario.spec.units)
+        raise InputError(f"{scenario.label}: there is no unit {shown(name)}; {advice}")
     if len(units[name]) > 1:
         choices = listed([f"{side}.{name}" for side in scenario.sides], "or")
         raise InputError(f"{scenario.label}: both sides have a unit {shown(name)}; write {choices}")

@@ -9,6 +9,7 @@ from sim.report.document import Axis, Column, HeatMap, Table, percent
 from sim.studies.cells import Cells, as_text
 from sim.studies.intervals import Estimate, Floats, plain
 from sim.studies.pairing import Contest, Paired, equilibrium, game_value
+from sim.studies.wording import short_name
 from sim.words import listed
 
 
@@ -46,13 +47,21 @@ class Payoffs:
         payoffs = self._paired.mean(np.eye(self.scores.size), together=True)
         return Estimate(*(np.asarray(game_value(values[self._contest.table])) for values in payoffs))
 
+    def _named(self, who: int) -> list[str]:
+        """A side's choices for a sentence. Numbers and flags say what they are of."""
+
+        def named(path: str, value: Any) -> str:
+            return value if isinstance(value, str) else f"{short_name(path, self.sides[who])} = {as_text(value)}"
+
+        return [", ".join(named(*setting) for setting in choice.items()) for choice in self.choices[who]]
+
     def _as_good(self, who: int) -> list[str]:
         """The choices outside a side's mix that are not shown to do worse than it against the other's mix."""
         groups, mix, theirs = self._groups[who], self.mixes[who], self.mixes[1 - who]
         weights = np.zeros((len(groups), self.scores.size))
         np.put_along_axis(weights, groups, theirs, axis=1)
         gain = self._paired.contrast((weights - mix @ weights) * (-1 if who else 1))
-        rows = zip(self.labels[who], mix, gain.high, strict=True)
+        rows = zip(self._named(who), mix, gain.high, strict=True)
         return [label for label, share, high in rows if high >= 0 and not share]
 
     def _rows(self) -> list[dict[str, Any]]:
@@ -75,9 +84,12 @@ class Payoffs:
                 return f"chooses {used[0][0]}"
             return f"mixes {listed([f'{label} ({share:.0%})' for label, share in used])}"
 
-        plays = [f"{self.sides[who]} {play(self.labels[who], self.mixes[who])}" for who in range(2)]
+        plays = [f"{self.sides[who]} {play(self._named(who), self.mixes[who])}" for who in range(2)]
         score, low, high = (percent(float(value)) for value in self.value)
-        lines = [f"At equilibrium {plays[0]}, and {plays[1]}. Then {self.sides[0]} scores {score} ({low} to {high})."]
+        lines = [
+            f"If both choose as well as they can, {plays[0]}, and {plays[1]}.",
+            f"At that equilibrium, {self.sides[0]} scores {score} ({low} to {high}).",
+        ]
         for who, side in enumerate(self.sides):
             if others := self._as_good(who):
                 lines.append(f"Within the noise, {side} does as well with {listed(others, 'or')}.")
@@ -99,5 +111,6 @@ class Payoffs:
         return [Table("payoffs", f"Payoffs: the score of {ours}", columns), Table("choices", "Choices", choices)]
 
     def chart(self) -> HeatMap:
-        y, x = (Axis(", ".join(paths), labels) for paths, labels in zip(self._paths, self.labels, strict=True))
-        return HeatMap("payoffs", "The payoff table", x, y, plain(self.scores), f"Score of {self.sides[0]}")
+        y, x = (Axis(", ".join(map(short_name, self._paths[who])), self.labels[who]) for who in range(2))
+        score = f"Score of {self.sides[0]}"
+        return HeatMap("payoffs", f"{score}, for each pair of choices", x, y, plain(self.scores), score)

@@ -45,11 +45,12 @@ def _headline(run: Statistics) -> str:
     sides, rates, score = run.tallies.schema.sides, run.rates.value, run.score
     ours, theirs = run.side, 1 - run.side
     interval = "" if run.exact else f" ({percent(float(score.low))} to {percent(float(score.high))})"
-    return (
-        f"{sides[ours]} scores {percent(float(score.value))}{interval}: it wins {percent(rates[ours])} of battles, "
-        f"{sides[theirs]} wins {percent(rates[theirs])}, and {percent(rates[2])} are drawn.\n"
-        f"On average a battle ends in turn {float(run.length.mean):.1f}."
-    )
+    won, lost, drawn = (percent(rates[outcome]) for outcome in (ours, theirs, 2))
+    answer = f"{sides[ours]} wins {won} of battles{interval}, and {sides[theirs]} wins {lost}."
+    if rates[2]:
+        answer = f"{sides[ours]} scores {percent(float(score.value))}{interval}: it wins {won} of battles, "
+        answer += f"{sides[theirs]} wins {lost}, and {drawn} are drawn."
+    return f"{answer}\nOn average a battle ends in turn {float(run.length.mean):.1f}."
 
 
 def _outcomes(run: Statistics) -> Table:
@@ -168,16 +169,17 @@ def _charts(run: Statistics) -> Iterator[Chart]:
     shown = slice(turns.start - 1, turns.stop)  # from the state before the first turn
     for index, series in enumerate(schema.series):
         spread = run.from_the_start(index)
-        if index > SURVIVORS and not spread.mean.any():
-            continue
         curves = [
             Curve(name, mean[shown], low[shown], high[shown], colour)
             for name, mean, low, high, colour in zip(schema.sides, *map(plain, spread), SIDE_COLOURS, strict=True)
         ]
-        title = f"{series.label}: the mean, and the band that holds 80% of battles"
-        yield Plot(
-            series.name, title, "lines", Axis("End of turn", range(shown.start, shown.stop)), Axis(series.label), curves
-        )
+        if index > SURVIVORS:  # a game's own series may be one side's only, or not come up at all
+            curves = [curve for curve, means in zip(curves, spread.mean, strict=True) if means.any()]
+        if curves:
+            whose = f" ({curves[0].label})" * (len(curves) == 1)
+            title = f"{series.label}{whose}: the mean, and the band that holds 80% of battles"
+            x = Axis("End of turn", range(shown.start, shown.stop))
+            yield Plot(series.name, title, "lines", x, Axis(series.label), curves)
 
     ended = run.per_battle(run.tallies.results.sum(axis=1))[:, turns.start : turns.stop]
     curves = [Curve(label, plain(shares), colour=c) for label, shares, c in zip(labels, ended, _COLOURS, strict=True)]

@@ -1,7 +1,6 @@
 """A sweep as a document."""
 
 import math
-from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
@@ -10,10 +9,11 @@ import numpy as np
 from sim.batch.digests import Digests
 from sim.report.document import Axis, Chart, Column, Curve, Document, HeatMap, Plot, Table, percent
 from sim.studies import influence, intervals
-from sim.studies.cells import Cells, as_text, described
+from sim.studies.cells import Cells, as_text
 from sim.studies.influence import Factor
 from sim.studies.intervals import plain
 from sim.studies.summary import score_columns, setting_columns
+from sim.studies.wording import phrase, short_names
 from sim.words import counted, listed
 
 _MOST_LINE_CHARTS = 6
@@ -30,6 +30,7 @@ class Survey:
         self._played = np.flatnonzero(digests.outcomes.any(axis=1))
         self._value, self._low, self._high = (values[self._played] for values in self.scores)
         self._score_axis = Axis(f"Score of {digests.schema.sides[side]}", is_share=True)
+        self._names = short_names(cells.names)
 
     @cached_property
     def _factors(self) -> dict[str, Factor]:
@@ -58,36 +59,46 @@ class Survey:
         if unseen := [row["path"] for row in self.ranking if row["swing"] is None]:
             notes.append(f"These cells are too few to show any effect of {listed(unseen)}.")
         tables = [Table("ranking", "Which settings matter most", ranking, on_terminal=is_ranked), summary]
-        return Document("", self._headline(), tables=tables, charts=list(self._charts(is_ranked)), notes=notes)
+        return Document("", self._headline(), tables=tables, charts=self._charts(is_ranked), notes=notes)
 
     def _headline(self) -> str:
         value, side = self._value, self._digests.schema.sides[self._side]
         span = f"from {percent(value.min())} to {percent(value.max())}"
-        lines = [f"Over {counted(len(value), 'cell')}, {side} scores {span}."]
+        tried = counted(len(value), "value" if len(self._names) == 1 else "combination")
+        varied = listed(list(self._names.values())) if len(self._names) <= 2 else "settings"
+        lines = [f"Over {tried} of {varied}, {side} scores {span}."]
         if not np.ptp(value):
             return lines[0] + (" No setting made any difference." if len(value) > 1 else "")
         if self._is_close:
-            return lines[0] + " The intervals of all cells overlap; `sim compare` can tell smaller differences apart."
+            return lines[0] + " The intervals of them all overlap; `sim compare` can tell smaller differences apart."
         if len(self.ranking) > 1 and (self.ranking[0]["total"] or self.ranking[0]["share"]):
-            lines[0] += f" {self.ranking[0]['path']} matters most."
+            lines[0] += f" What matters most is {self._names[self.ranking[0]['path']]}."
         fairest = int(np.abs(value - 0.5).argmin())
-        settings = described(self.cells.settings(int(self._played[fairest])))
+        settings = phrase(self.cells.settings(int(self._played[fairest])))
         interval = f"{percent(self._low[fairest])} to {percent(self._high[fairest])}"
-        return "\n".join([*lines, f"Nearest to even in these battles: {settings} ({interval})."])
+        return "\n".join(
+            [*lines, f"Nearest to even in these battles: {settings}, at {percent(value[fairest])} ({interval})."]
+        )
 
-    def _charts(self, is_ranked: bool) -> Iterator[Chart]:
+    def _charts(self, is_ranked: bool) -> list[Chart]:
         factors = [self._factors[row["path"]] for row in self.ranking]
         factors = [factor for factor in factors if len(factor.levels) > 1] or factors[:1]
-        if len(factors) > 1:
-            yield self._heat_map(factors)
+        charts: list[Chart] = [self._heat_map(factors)] if len(factors) > 1 else []
         for factor in factors[:_MOST_LINE_CHARTS]:
-            yield self._lines(factor, [other for other in factors if other is not factor])
-        if is_ranked:
-            has_totals = self.ranking[0]["total"] is not None
-            shares = [row["total" if has_totals else "share"] or 0.0 for row in self.ranking]
-            paths = Axis("", [row["path"] for row in self.ranking])
-            explained = Axis(f"Variance explained, {'alone or with others' if has_totals else 'alone'}", is_share=True)
-            yield Plot("ranking", "Which settings matter most", "bars", paths, explained, [Curve("", shares)])
+            charts.append(self._lines(factor, [other for other in factors if other is not factor]))
+        if is_ranked:  # it leads where the heat map cannot show every setting
+            charts.insert(0 if len(factors) > 2 else len(charts), self._bars())
+        return charts
+
+    def _axis(self, factor: Factor) -> Axis:
+        return Axis(self._names[factor.name], factor.levels)
+
+    def _bars(self) -> Plot:
+        key, how = ("share", "alone") if self.ranking[0]["total"] is None else ("total", "alone or with others")
+        shares = [math.nan if row[key] is None else row[key] for row in self.ranking]
+        names = Axis("", [self._names[row["path"]] for row in self.ranking])
+        explained = Axis(f"Variance explained, {how}", is_share=True)
+        return Plot("ranking", "Which settings matter most", "bars", names, explained, [Curve("", shares)])
 
     def _heat_map(self, factors: list[Factor]) -> HeatMap:
         axes = sorted(self.cells.names.index(factor.name) for factor in factors[:2])
@@ -95,12 +106,12 @@ class Survey:
         x, y = (Factor.of(self.cells, axis, self._played, bins) for axis in axes)
         title = self._score_axis.label + (", averaged over the other settings" if len(factors) > 2 else "")
         scores = influence.table_of(y, x, self._value).tolist()
-        return HeatMap("heat_map", title, Axis(x.name, x.levels), Axis(y.name, y.levels), scores, "Score")
+        return HeatMap("heat_map", title, self._axis(x), self._axis(y), scores, "Score")
 
     def _lines(self, factor: Factor, others: list[Factor]) -> Plot:
         estimates = self._value, self._low, self._high
         if self.cells.is_grid and len(others) == 1 and len(others[0].levels) <= _MOST_CURVES:
-            band = f"for each {others[0].name}, with 95% intervals"
+            band = f"a line for each {self._names[others[0].name]}, with 95% intervals"
             labels = [level if isinstance(level, str) else f"{level:g}" for level in others[0].levels]
             tables = (influence.table_of(others[0], factor, values).tolist() for values in estimates)
             curves = [Curve(as_text(label), *rows) for label, *rows in zip(labels, *tables, strict=True)]
@@ -110,5 +121,5 @@ class Survey:
             band = "with the band that holds 80% of the cells"
             low, high = (plain(factor.percentiles(self._value, share)) for share in (0.1, 0.9))
             curves = [Curve("", plain(factor.means(self._value)), low, high)]
-        name, x = f"lines_{self.cells.names.index(factor.name) + 1}", Axis(factor.name, factor.levels)
-        return Plot(name, f"Score by {factor.name}, {band}", "lines", x, self._score_axis, curves, mark=0.5)
+        name, x = f"lines_{self.cells.names.index(factor.name) + 1}", self._axis(factor)
+        return Plot(name, f"Score by {x.label}, {band}", "lines", x, self._score_axis, curves, mark=0.5)

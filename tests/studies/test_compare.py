@@ -71,7 +71,7 @@ def test_variants_that_never_differed_still_have_an_interval():
     result = sim.compare(FIREFIGHT, {"units.dragoons.points": [100, 200]}, trials=1000)
     _, row = result.to_dict()["variants"]
     assert row["difference_low"] < row["difference"] == 0 < row["difference_high"]
-    assert "no difference found" in str(result)
+    assert "no difference is found" in str(result)
 
 
 def test_precision_applies_to_the_differences():

@@ -10,6 +10,7 @@ from sim.studies.balance.findings import Advantage, Amount, Findings, Point
 from sim.studies.balance.search import is_ordered
 from sim.studies.cells import as_text
 from sim.studies.staged import Scored, StagedResult, score_columns
+from sim.studies.wording import short_name
 from sim.words import counted
 
 _MOST_SHOWN = 24
@@ -23,25 +24,26 @@ class BalanceResult(StagedResult[Findings]):
 
     def _findings(self, found: Findings) -> Document:
         lines = [*self._value_in_words(found), f"As written, {self.side} scores {_with_interval(found.written)}."]
+        charts = list(self._charts(found))
         if found.advantage:
             lines.append(_advantage_in_words(found.advantage, found))
-        return Document(
-            "", "\n".join(lines), (), list(self._tables(found)), list(self._charts(found)), list(self._notes(found))
-        )
+        if found.path is None:  # then the advantage is the answer, and comes first
+            lines, charts = [" ".join(lines)], charts[::-1]
+        return Document("", "\n".join(lines), (), list(self._tables(found)), charts, list(self._notes(found)))
 
     def _value_in_words(self, found: Findings) -> Iterator[str]:
         if found.path is None:
             return
         value, score, target = as_text(found.value), _with_interval(found), f"{100 * found.target:g}%"
-        fresh = "" if found.trials is None else " on fresh trials"
+        name, fresh = short_name(found.path, self.side), "" if found.trials is None else " in fresh battles"
         if found.reached:
-            yield f"With {found.path} = {value}, {self.side} scores {score}{fresh}, for a target of {target}."
+            yield f"With {name} = {value}, {self.side} scores {score}{fresh}, for a target of {target}."
             if max(found.target - found.low, found.high - found.target) > _VAGUE:
                 yield "With so few battles, that may still be well off the target; raise -n."
             if (times := _crossings(found)) > 1:
                 yield f"The score crosses the target {times} times in this range, so other values may do as well."
             return
-        yield f"No value of {found.path} was found that gives {self.side} {target}."
+        yield f"No value of {name} was found that gives {self.side} {target}."
         yield f"The nearest is {value}, with which it scores {score}{fresh}."
         if not is_ordered([point.value for point in found.curve]):
             return
@@ -76,10 +78,11 @@ class BalanceResult(StagedResult[Findings]):
         score = Axis(f"Score of {self.side}", is_share=True)
         if points := found.curve:
             values = [point.value for point in points]
-            x = Axis(found.path or "", values if is_ordered(values) else list(map(as_text, values)))
+            x = Axis(short_name(found.path or ""), values if is_ordered(values) else list(map(as_text, values)))
             chosen = [found if point.value == found.value else None for point in points]
-            curves = [_curve("search", points), _curve("confirmed", chosen)]
-            yield Plot("curve", f"Score of {self.side}, by {found.path}", "lines", x, score, curves, found.target)
+            curves = [_curve("the search", points), _curve("the value found", chosen)]
+            title = f"Score of {self.side} by {x.label}" + ("" if found.trials is None else ", with 95% intervals")
+            yield Plot("curve", title, "lines", x, score, curves, found.target)
         else:
             x, curves = Axis("", ["as written"]), [_curve("", [found.written])]
             yield Plot("score", f"Score of {self.side}", "dots", x, score, curves, found.target)
@@ -89,7 +92,7 @@ class BalanceResult(StagedResult[Findings]):
             names, rows = Axis("", [name for name, _ in named]), [row for _, row in named]
             needed, low, high = ([_number(getattr(row, key)) for row in rows] for key in ("points", "low", "high"))
             title = f"Points that {found.advantage.needed_by} needs, by what it buys"
-            yield Plot("advantage", title, "dots", names, Axis("Points"), [Curve("", needed, low, high)], 0.0)
+            yield Plot("advantage", title, "dots", names, Axis("Army points"), [Curve("", needed, low, high)], 0.0)
 
     def _notes(self, found: Findings) -> Iterator[str]:
         if found.trials is None:

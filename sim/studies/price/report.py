@@ -15,6 +15,7 @@ from sim.studies.stored import VARIED
 from sim.words import counted, listed
 
 _MOST_NAMED, _MOST_UNSURE, _MOST_UPGRADES = 3, 6, 8
+_IMBALANCE = "For scale: at an imbalance of 0.1, the stronger army of a pair scores 60% on average."
 _WELL_SPENT = 0.9
 _SLIGHT = 0.01  # of score. An interval that misses an even score by less is no news
 
@@ -93,9 +94,11 @@ def _proof(found: Findings) -> Iterator[str]:
         yield "The prices could not be proved, since the game refused the fresh armies."
     elif before == after:
         yield f"On fresh armies of equal points, imbalance is {before.imbalance:.3f}."
+        yield _IMBALANCE
     else:
         change = f"from {before.imbalance:.3f} to {after.imbalance:.3f}"
         yield f"On fresh armies of equal points, the new prices take imbalance {change}{_caveat(before, after)}."
+        yield _IMBALANCE
         if before.exploit and after.exploit:
             scores = f"{before.exploit.score:.0%} at the old prices, and {after.exploit.score:.0%} at the new"
             yield f"The best list found scores {scores}."
@@ -164,7 +167,8 @@ def _charts(found: Findings) -> Iterator[Chart]:
     else:
         yield Plot("prices", "Listed and fair prices, with 95% intervals", "dots", names, Axis("Points"), curves, 0.0)
     if found.matchups:
-        order, scores = [unit.name for unit in units], tables.scores_by_pair(found)
+        scores = tables.scores_by_pair(found)
+        order = [unit.name for unit in units if any(unit.name in pair for pair in scores)]
         grid = [[scores.get((ours, theirs), math.nan) for theirs in order] for ours in order]
         title = "Unit against unit, at equal new points"
         yield HeatMap("matchups", title, Axis("Against", order), Axis("", order), grid, "Score of the row's unit")

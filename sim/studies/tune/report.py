@@ -3,10 +3,10 @@
 import shlex
 from typing import Any
 
-from sim.errors import shown
+from sim.loading.overrides import typed
 from sim.report.document import Axis, Column, Curve, Document, Plot, Table, percent
 from sim.studies.cells import as_text
-from sim.studies.compare import in_words
+from sim.studies.compare import IN_A_SENTENCE, in_words
 from sim.studies.staged import Record, Scored, StagedResult, score_columns
 from sim.words import counted
 
@@ -58,7 +58,7 @@ class TuneResult(StagedResult[Findings]):
         ]
         tables = [
             Table(
-                "summary", f"The score of {self.side}, on fresh trials", summary, rows=None if found.changes else [0]
+                "summary", f"The score of {self.side}, in fresh battles", summary, rows=None if found.changes else [0]
             ),
             Table("search", "The search", search, rows_shown=_MOST_SHOWN),
         ]
@@ -70,29 +70,43 @@ class TuneResult(StagedResult[Findings]):
         x = Axis("", [_in_short(candidate.changes) for candidate in leaders])
         their_scores = Curve("", [candidate.score for candidate in leaders])
         charts = [
-            Plot("scores", f"Score of {self.side}, on fresh trials", "dots", *axes, [curve]),
-            Plot("search", "The leaders, each in its last round", "dots", x, axes[1], [their_scores], found.baseline),
+            Plot("scores", f"Score of {self.side} in fresh battles, with 95% intervals", "dots", *axes, [curve]),
+            Plot(
+                "search",
+                "The leaders, each in its last round. The line is the side's own tactics",
+                "dots",
+                x,
+                axes[1],
+                [their_scores],
+                found.baseline,
+            ),
         ]
+        if not found.changes:  # a single score says less than the ones that failed to beat it
+            charts.reverse()
         return Document("", self._headline(found), (), tables, charts, self._notes(found))
 
     def _headline(self, found: Findings) -> str:
         own = f"its own tactics, with which it scores {percent(found.baseline)}"
         if found.gain_found:
-            gain = in_words(found.difference, found.difference_low, found.difference_high)
+            gain = in_words(found.difference, found.difference_low, found.difference_high, IN_A_SENTENCE)
             scores = (
                 f"{self.side} scores {percent(found.score)}, against {percent(found.baseline)} with its own tactics"
             )
             return f"With {_in_short(found.changes)}, {scores}: {gain}."
         if not found.changes:
             return f"No gain found: nothing that {self.side} tried did better than {own}."
-        most = f"gains {100 * found.difference_high:.2f} points at most" if found.difference_high >= 0 else "does worse"
-        best = f"On fresh trials the search's best ({_in_short(found.changes)}) {most}."
+        most = (
+            f"gains {100 * found.difference_high:.2f} percentage points at most"
+            if found.difference_high >= 0
+            else "does worse"
+        )
+        best = f"In fresh battles the search's best ({_in_short(found.changes)}) {most}."
         return f"No gain found for {self.side} over {own}.\n{best}"
 
     def _notes(self, found: Findings) -> list[str]:
         searched = f"{counted(len(found.candidates), 'candidate')} in {counted(found.candidates[0].round, 'round')}"
         options = shlex.join(
-            word for path, value in found.changes.items() for word in ("--set", f"{path}={shown(value)}")
+            word for path, value in found.changes.items() for word in ("--set", f"{path}={typed(value)}")
         )
         return [
             *[f"To play by them: {options}"] * found.gain_found,

@@ -1,10 +1,24 @@
 """A table, its terrain and the blocks on it as plain shapes."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from sim.shapes import INK, NEUTRAL, PAPER, SIDE_COLOURS, Label, Picture, Point, Polygon, Shape, blended, rectangle
+from sim.shapes import (
+    INK,
+    NEUTRAL,
+    PAPER,
+    SIDE_COLOURS,
+    Label,
+    Picture,
+    Point,
+    Polygon,
+    Shape,
+    blended,
+    rectangle,
+    with_key,
+)
 from sim.tabletop.blocks import Block, corners, heading, spot
 from sim.tabletop.scenario import Area, Table, Terrain
+from sim.tabletop.tags import Tag, placed
 from sim.words import spoken
 
 _GRASS = "#eef0dc"
@@ -44,19 +58,22 @@ def land(table: Table, terrain: Mapping[str, Terrain]) -> Iterator[Shape]:
         yield Label(drawn(table, *table.centred(area.position)), spoken(name), 0.8 * text_height(table), ink)
 
 
-def counter(table: Table, block: Block, side: int, text: str = "", faded: bool = False) -> Iterator[Shape]:
+def counter(table: Table, block: Block, side: int, faded: bool = False) -> Iterator[Shape]:
     """A unit in its side's colour, with a dark front edge. A `faded` one is shaken, pinned or the like."""
     colour = blended(SIDE_COLOURS[side], PAPER, 0.55 * faded)
     edge = min(block.half_depth / 4, text_height(table) / 8)
     front = Block(*spot(block, 0, block.half_depth - edge), block.dx, block.dy, block.half_width, edge)
     yield Polygon(outline(table, corners(block)), colour, PAPER)
     yield Polygon(outline(table, corners(front)), INK)
-    if text:
-        yield Label(drawn(table, block.x, block.y), text, 0.8 * text_height(table))
 
 
-def framed(table: Table, shapes: Iterable[Shape], caption: str = "") -> Picture:
-    """The picture of a table, with a line of text under it."""
-    foot = 2 * text_height(table) * bool(caption)
-    under = [Label((table.width / 2, table.depth + foot / 2), caption, text_height(table))] if caption else []
-    return Picture(table.width, table.depth + foot, (*shapes, *under))
+def tag(table: Table, blocks: Iterable[Block], side: int, text: str) -> Tag:
+    """The name of a unit that is made of these blocks."""
+    return Tag(text, side, [outline(table, corners(block)) for block in blocks])
+
+
+def framed(table: Table, shapes: Sequence[Shape], tags: Sequence[Tag], sides: Sequence[str], note: str) -> Picture:
+    """The picture of a table, with its units' tags, over a key to the sides' colours and a note."""
+    words, height = [shape for shape in shapes if isinstance(shape, Label)], text_height(table)
+    names = placed(tags, words, (table.width, table.depth), 0.72 * height)
+    return with_key(Picture(table.width, table.depth, (*shapes, *names)), sides, 1.1 * height, note)

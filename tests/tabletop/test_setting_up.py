@@ -74,10 +74,11 @@ def test_a_position_is_two_numbers(position):
 
 
 def test_the_first_side_is_drawn_at_the_bottom_facing_up():
-    body, front, _ = picture.counter(TABLE, TABLE.block((10, 5), 0, (8, 4)), 0, "x")
+    body, front = picture.counter(TABLE, TABLE.block((10, 5), 0, (8, 4)), 0)
     assert body.corners == ((6, 93), (14, 93), (14, 97), (6, 97))
     assert front.corners[:2] == body.corners[:2]
-    assert picture.framed(TABLE, picture.land(TABLE, {"water": Terrain()}), "caption").height > 100
+    land = list(picture.land(TABLE, {"water": Terrain()}))
+    assert picture.framed(TABLE, land, [], ("red", "blue"), "note").height > 100
 
 
 def test_setting_up_needs_no_numba():

@@ -5,7 +5,7 @@ from collections import Counter
 from sim.engine.tallies import Schema
 from sim.games.custom.scenario import Spec
 from sim.games.custom.state import Battle
-from sim.shapes import NEUTRAL, SIDE_COLOURS, Label, Picture, Polygon, Shape, rectangle
+from sim.shapes import NEUTRAL, SIDE_COLOURS, Picture, Polygon, Shape, fitted, rectangle, with_key
 
 _BAR, _FIELD, _LANE = 34.0, 40.0, 9.0
 _GROUND = "#f3f1ea"
@@ -25,8 +25,8 @@ def picture(spec: Spec, schema: Schema, battle: Battle) -> Picture:
         state = "fled" if unit.fled else f"{unit.models_left}/{unit.full_models}" if full else "destroyed"
         colour = NEUTRAL if unit.fled or not full else SIDE_COLOURS[entry.side]
         shapes += [
-            Label((left + _BAR / 2, top + 2.6), f"{entry.id}: {state}", 3.2),
+            fitted((left + _BAR / 2, top + 2.6), f"{entry.id}: {state}", 3.2, _BAR),
             Polygon(rectangle(left + (0 if entry.side else _BAR - full), top + 5, full, 3), fill=colour),
             Polygon(rectangle(left, top + 5, _BAR, 3), outline=colour),
         ]
-    return Picture(width, height, tuple(shapes))
+    return with_key(Picture(width, height, tuple(shapes)), schema.sides, 3.2)

@@ -1,6 +1,6 @@
 """The table as plain shapes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from sim.engine.scenario import Fielded
@@ -10,10 +10,13 @@ from sim.games.fire_and_sword.scenario import Spec
 from sim.games.fire_and_sword.terms import Spirit
 from sim.shapes import INK, Label, Picture, Polygon, Shape
 from sim.tabletop.blocks import Block
-from sim.tabletop.picture import circle, counter, drawn, framed, land, outline, text_height
+from sim.tabletop.picture import circle, counter, drawn, framed, land, outline, tag, text_height
+from sim.words import counted, spoken
 
 if TYPE_CHECKING:
     from sim.games.fire_and_sword.state import Battle
+
+_KEY = "A pale unit is disorganised, and one marked ! is fleeing. A star gives victory points."
 
 
 def _objectives(spec: Spec) -> Iterator[Shape]:
@@ -25,35 +28,24 @@ def _objectives(spec: Spec) -> Iterator[Shape]:
         yield Label(drawn(table, x, y + 1.2 * text_height(table)), text, text_height(table))
 
 
-def _short(name: str) -> str:
-    """`cossack_horse_2` is CH2, and `reiters_1` is Rei1."""
-    *words, number = name.split("_") if name.rpartition("_")[2].isdigit() else (*name.split("_"), "")
-    return (words[0][:3].capitalize() if len(words) == 1 else "".join(word[:1] for word in words).upper()) + number
-
-
-def _unit(spec: Spec, unit: Fielded, block: Block, spirit: int) -> Iterator[Shape]:
-    """Shaken units are pale, and fleeing ones are marked as well."""
-    text = _short(unit.id) + "!" * (spirit == Spirit.FLEEING)
-    return counter(spec.table, block, unit.side, text, faded=spirit != Spirit.GOOD_ORDER)
-
-
-def _table(spec: Spec, units: Iterable[Shape], caption: str) -> Picture:
-    return framed(spec.table, (*land(spec.table, spec.terrain), *_objectives(spec), *units), caption)
+def _drawn(spec: Spec, units: Iterable[tuple[Fielded, Block, int]], sides: Sequence[str]) -> Picture:
+    shapes, tags = [*land(spec.table, spec.terrain), *_objectives(spec)], []
+    for unit, block, spirit in units:
+        shapes += counter(spec.table, block, unit.side, faded=spirit != Spirit.GOOD_ORDER)
+        tags.append(tag(spec.table, [block], unit.side, spoken(unit.id) + "!" * (spirit == Spirit.FLEEING)))
+    return framed(spec.table, shapes, tags, sides, f"{spec.table.width:g} by {spec.table.depth:g} cm. {_KEY}")
 
 
 def set_up_picture(spec: Spec) -> Picture:
-    shapes: list[Shape] = []
-    for unit, block in blocks_at_start(spec):
-        shapes += _unit(spec, unit, block, Spirit[spec.as_placed(unit).state.upper()])
-    bottom, top = spec.side_names
-    return _table(spec, shapes, f"{spec.table.width:g} by {spec.table.depth:g} cm: {bottom} below, {top} above")
+    units = ((unit, block, Spirit[spec.as_placed(unit).state.upper()]) for unit, block in blocks_at_start(spec))
+    return _drawn(spec, units, spec.side_names)
 
 
 def picture(spec: Spec, schema: Schema, battle: "Battle") -> Picture:
-    shapes: list[Shape] = []
+    units = []
     for number, fielded in enumerate(spec.fielded()):
         if (unit := battle.units[number]).is_present:
             block = Block(*(float(getattr(unit.at, name)) for name in Block._fields))
-            shapes += _unit(spec, fielded, block, int(unit.spirit))
-    scores = (f"{name} {battle.sides[side].victory_points}" for side, name in enumerate(spec.side_names))
-    return _table(spec, shapes, f"Victory points: {', '.join(scores)}")
+            units.append((fielded, block, int(unit.spirit)))
+    points = (counted(int(battle.sides[side].victory_points), "victory point") for side in range(2))
+    return _drawn(spec, units, [f"{name}: {won}" for name, won in zip(spec.side_names, points, strict=True)])

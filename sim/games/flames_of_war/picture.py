@@ -1,7 +1,6 @@
 """The table as plain shapes, before a battle or during one."""
 
 from collections.abc import Iterable, Iterator
-from statistics import fmean
 from typing import Any
 
 from sim.engine.tallies import Schema
@@ -10,13 +9,13 @@ from sim.games.flames_of_war.roster import Team
 from sim.games.flames_of_war.rulings import HOLDING_DISTANCE, MARKER
 from sim.games.flames_of_war.scenario import Spec
 from sim.games.flames_of_war.terms import Kind, Role, Status
-from sim.shapes import INK, NEUTRAL, SIDE_COLOURS, Label, Picture, Polygon, Shape
+from sim.shapes import INK, NEUTRAL, SIDE_COLOURS, Label, Picture, Point, Polygon, Shape
 from sim.tabletop.blocks import Block, corners, spot
-from sim.tabletop.picture import circle, counter, drawn, framed, land, outline, text_height
+from sim.tabletop.picture import circle, counter, drawn, framed, land, outline, tag, text_height
 from sim.words import counted, spoken
 
 _SIZES = {Kind.INFANTRY: (0.65, 0.35), Kind.GUN: (0.4, 0.5), Kind.TANK: (0.65, 0.95)}  # halves of the width and depth
-_LETTER = 0.6  # the width of one, as a share of its height
+_KEY = "Pale teams are pinned down, bailed out or bogged down. A gold square is an objective."
 _GOLD, _BRONZE, _WIRE, _MINES = "#f0c419", "#8a6d00", "#b5b5b5", "#d9a0a0"
 
 
@@ -27,8 +26,16 @@ def _objectives(spec: Spec, present: Iterable[bool]) -> Iterator[Shape]:
             at = table.block(objective.position, 0, MARKER)
             yield Polygon(outline(table, circle(at.x, at.y, HOLDING_DISTANCE + at.half_depth)), None, _GOLD)
             yield Polygon(outline(table, corners(at)), _GOLD, INK)
-            y = min(at.y + HOLDING_DISTANCE + at.half_depth + text_height(table) / 2, table.depth / 2 - 0.7)
-            yield Label(drawn(table, at.x, y), spoken(name), 0.8 * text_height(table), _BRONZE)
+            yield Label(drawn(table, *_beside_ring(spec, at)), spoken(name), 0.8 * text_height(table), _BRONZE)
+
+
+def _beside_ring(spec: Spec, at: Block) -> Point:
+    """Above an objective's ring, or below it where an area's name or the table's edge is in the way."""
+    table, height = spec.table, text_height(spec.table)
+    reach = HOLDING_DISTANCE + at.half_depth + height / 2
+    names = (table.centred(area.position) for area in table.areas.values())
+    is_taken = any(abs(x - at.x) < 4 * height and abs(y - at.y - reach) < height for x, y in names)
+    return at.x, at.y + (-reach if is_taken or at.y + reach + height / 2 > table.depth / 2 else reach)
 
 
 def _obstacle(spec: Spec, at: Block, is_minefield: bool, gap_x: float | None) -> Iterator[Shape]:
@@ -48,25 +55,11 @@ def _frame(spec: Spec, teams: list[Block], side: int) -> Polygon:
     return Polygon(outline(spec.table, hull), None, SIDE_COLOURS[side])
 
 
-def _name(spec: Spec, unit_id: str, teams: list[Block], taken: list[Label]) -> Label:
-    """Without the nation. It goes amid the platoon, or as near as is clear of the names before it."""
-    table, (nation, _, rest) = spec.table, unit_id.partition("_")
+def _name(spec: Spec, unit_id: str) -> str:
+    """Without the nation."""
+    nation, _, rest = unit_id.partition("_")
     is_national = any((unit.faction or "").lower() == nation for unit in spec.units.values())
-    text, height = spoken(rest if is_national and rest else unit_id), 0.65 * text_height(table)
-    half_width = _LETTER * height * len(text) / 2
-    x, y = drawn(table, fmean(team.x for team in teams), fmean(team.y for team in teams))
-    is_one_rank = max(team.y for team in teams) - min(team.y for team in teams) < height
-    y += 1.5 * teams[0].dy * is_one_rank  # behind it, as there is no room inside
-    x = min(max(x, half_width), table.width - half_width)
-
-    def is_clear(row: float, other: Label) -> bool:
-        reach = half_width + _LETTER * other.height * len(other.text) / 2
-        return abs(x - other.centre[0]) >= reach or abs(row - other.centre[1]) >= 0.95 * height
-
-    rows = (y + step * height / 2 for step in sorted(range(-8, 9), key=abs))
-    inside = (row for row in rows if height / 2 <= row <= table.depth - height / 2)
-    clear = (row for row in inside if all(is_clear(row, other) for other in taken))
-    return Label((round(x, 3), round(next(clear, y), 3)), text, height)
+    return spoken(rest if is_national and rest else unit_id)
 
 
 def _size(team: Team) -> tuple[float, float]:
@@ -75,8 +68,7 @@ def _size(team: Team) -> tuple[float, float]:
 
 def set_up_picture(spec: Spec) -> Picture:
     armies, pieces = set_up(spec)
-    names: list[Label] = []
-    shapes = [*land(spec.ground(), spec.terrain), *_objectives(spec, [True] * len(spec.objectives))]
+    shapes, tags = [*land(spec.ground(), spec.terrain), *_objectives(spec, [True] * len(spec.objectives))], []
     for piece in pieces:
         shapes += _obstacle(spec, piece.at, piece.type == "minefield", None)
     for side, groups in enumerate(armies):
@@ -86,14 +78,13 @@ def set_up_picture(spec: Spec) -> Picture:
                 teams = [Block(*spot(at, *slot), at.dx, at.dy, *_size(team)) for slot, team in places]
                 shapes += (shape for team in teams for shape in counter(spec.table, team, side))
                 shapes.append(_frame(spec, teams, side))
-                names.append(_name(spec, "observer" if group.role == Role.OBSERVER else group.fielded.id, teams, names))
-    return framed(spec.table, [*shapes, *names])
+                name = "observer" if group.role == Role.OBSERVER else group.fielded.id
+                tags.append(tag(spec.table, teams, side, _name(spec, name)))
+    return framed(spec.table, shapes, tags, spec.side_names, _KEY)
 
 
 def picture(spec: Spec, schema: Schema, state: Any) -> Picture:
-    """Teams that are pinned, bailed out or bogged down are pale."""
-    shapes = [*land(spec.ground(), spec.terrain), *_objectives(spec, state.objectives["is_present"])]
-    names: list[Label] = []
+    shapes, tags = [*land(spec.ground(), spec.terrain), *_objectives(spec, state.objectives["is_present"])], []
     for obstacle in state.obstacles[: state.rules.obstacle_count]:
         if not obstacle.is_lifted:
             gap_x = float(obstacle.gap_x) if obstacle.has_gap else None
@@ -107,6 +98,6 @@ def picture(spec: Spec, schema: Schema, state: Any) -> Picture:
                 shapes += counter(spec.table, teams[-1], platoon.side, faded=bool(is_faded))
             name = "observer" if platoon.role == Role.OBSERVER else schema.units[platoon.unit].id
             shapes.append(_frame(spec, teams, platoon.side))
-            names.append(_name(spec, name, teams, names))
-    caption = counted(int(state.delay_counters), "delay counter") if spec.is_withdrawal else ""
-    return framed(spec.table, [*shapes, *names], caption)
+            tags.append(tag(spec.table, teams, platoon.side, _name(spec, name)))
+    delays = f"{counted(int(state.delay_counters), 'delay counter')}. " if spec.is_withdrawal else ""
+    return framed(spec.table, shapes, tags, spec.side_names, delays + _KEY)

@@ -12,18 +12,18 @@ from sim.games.memoir44.deployment import deployment
 from sim.games.memoir44.hexes import COLUMNS, POSITION_OF, POSITIONS, ROWS, Position, named
 from sim.games.memoir44.scenario import Spec
 from sim.games.memoir44.terrain import MOVABLE, names_by_hex, sites_of
-from sim.shapes import INK, NEUTRAL, PAPER, SIDE_COLOURS, Label, Picture, Point, Polygon, Shape, rectangle
-from sim.words import spoken
+from sim.shapes import INK, NEUTRAL, PAPER, SIDE_COLOURS, Label, Picture, Point, Polygon, Shape, rectangle, with_key
+from sim.words import counted, spoken
 
 if TYPE_CHECKING:
     from sim.games.memoir44.state import Battle
 
 _RADIUS = 2 / math.sqrt(3)
 _WIDTH, _HEIGHT = COLUMNS + 1.0, _RADIUS * (1.5 * ROWS + 0.5)
-_FOOT = 1.3  # the room for a line of text under the board
 _OPEN_GROUND = {"winter": "#f4f7fa", "desert": "#f0e2c0"}
 _PRINTED = ("open", "beach", "ocean")
 _FIGURE = {"infantry": "\N{BLACK CIRCLE}", "armor": "\N{BLACK SQUARE}", "artillery": "\N{BLACK UP-POINTING TRIANGLE}"}
+_KEY = "Figures: " + ", ".join(f"{mark} {arm}" for arm, mark in _FIGURE.items()) + ". \N{BLACK STAR} is an objective."
 
 Terrains = tuple[tuple[tuple[str, str], ...], ...]  # for each hex, the name and colour of each layer
 
@@ -69,7 +69,7 @@ def _ground(terrains: Terrains) -> Ground:
     return Ground(("units_lost",), places, Picture(_WIDTH, round(_HEIGHT, 3), tuple(_land(terrains))))
 
 
-def _board(spec: Spec, obstacles: dict[str, list[Position]], units: Iterable[Shape], foot: str) -> Picture:
+def _board(spec: Spec, obstacles: dict[str, list[Position]], units: Iterable[Shape], sides: list[str]) -> Picture:
     shapes = list(ground_of(spec).backdrop.shapes)
     shapes += [Label(_centre(position, 0.88), named(position), 0.3, "#666666") for position in POSITIONS]
     for objective in spec.objectives.values():
@@ -77,8 +77,8 @@ def _board(spec: Spec, obstacles: dict[str, list[Position]], units: Iterable[Sha
         mark = "\N{UPWARDS DOUBLE ARROW}" if objective.kind == "exit" else "\N{BLACK STAR}"
         shapes += [Label((x + 0.72, y), mark, 0.65, colour) for x, y in map(_centre, objective.hexes)]
     for name, positions in obstacles.items():
-        shapes += [Label(_centre(position, 0.58), name, 0.4, spec.terrain[name].colour) for position in positions]
-    return Picture(_WIDTH, _HEIGHT + _FOOT, (*shapes, *units, Label((_WIDTH / 2, _HEIGHT + _FOOT / 2), foot, 0.7)))
+        shapes += [Label(_centre(position, 0.58), name, 0.4) for position in positions]
+    return with_key(Picture(_WIDTH, _HEIGHT, (*shapes, *units)), sides, 0.7, _KEY)
 
 
 def _short(unit_id: str) -> str:
@@ -106,8 +106,8 @@ def set_up_picture(spec: Spec) -> Picture:
     for unit, position in units:
         shapes += _counter(spec, unit, spec.figures_at_start(unit), position) if position else ()
     edges = {name: "top" if name == spec.board.top else "bottom" for name in spec.sides}
-    foot = (f"{name} ({edges[name]}): cards {side.cards}, medals {side.medals}" for name, side in spec.sides.items())
-    return _board(spec, {name: spec.board.hexes.get(name, []) for name in MOVABLE}, shapes, "      ".join(foot))
+    sides = [f"{name} ({edges[name]}): cards {side.cards}, medals {side.medals}" for name, side in spec.sides.items()]
+    return _board(spec, {name: spec.board.hexes.get(name, []) for name in MOVABLE}, shapes, sides)
 
 
 def picture(spec: Spec, schema: Schema, battle: "Battle") -> Picture:
@@ -118,5 +118,5 @@ def picture(spec: Spec, schema: Schema, battle: "Battle") -> Picture:
     obstacles = {
         name: [at for cell, at in POSITION_OF.items() if getattr(battle.hexes[cell], name)] for name in MOVABLE
     }
-    scores = (f"{name} {battle.sides[side].medals}" for side, name in enumerate(spec.side_names))
-    return _board(spec, obstacles, shapes, f"Medals: {', '.join(scores)}")
+    sides = [f"{name}: {counted(int(battle.sides[side].medals), 'medal')}" for side, name in enumerate(spec.side_names)]
+    return _board(spec, obstacles, shapes, sides)

@@ -9,13 +9,13 @@ from sim.games.napoleon.deployment import deployment
 from sim.games.napoleon.scenario import Spec
 from sim.shapes import Picture
 from sim.tabletop.blocks import Block
-from sim.tabletop.picture import counter, framed, land
+from sim.tabletop.picture import counter, framed, land, tag
+from sim.words import spoken
 
 if TYPE_CHECKING:
     from sim.games.napoleon.state import Battle
 
-_KEY = "Each unit's id, shortened, and its men. Pale: below half"
-_LONGEST_WORD = 5
+_KEY = "A tag gives a unit's men. A pale unit is below half strength."
 
 
 def picture(spec: Spec, schema: Schema, state: "Battle") -> Picture:
@@ -37,8 +37,8 @@ def set_up_picture(spec: Spec) -> Picture:
 
 
 def _drawn(spec: Spec, pieces: Iterable[tuple[int, str, Block, int, int]]) -> Picture:
-    shapes = list(land(spec.table, spec.terrain))
+    shapes, tags = list(land(spec.table, spec.terrain)), []
     for side, unit_id, block, men, size in pieces:
-        name = " ".join(word if len(word) <= _LONGEST_WORD else word[:3] for word in unit_id.split("_"))
-        shapes += counter(spec.table, block, side, f"{name}: {men}", faded=2 * men < size)
-    return framed(spec.table, shapes, _KEY)
+        shapes += counter(spec.table, block, side, faded=2 * men < size)
+        tags.append(tag(spec.table, [block], side, f"{spoken(unit_id)}: {men}"))
+    return framed(spec.table, shapes, tags, spec.side_names, _KEY)

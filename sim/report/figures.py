@@ -10,27 +10,25 @@ from typing import Any
 
 import matplotlib
 import numpy as np
-from matplotlib import colors, patches, ticker
+from matplotlib import colors, ticker
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
-from matplotlib.textpath import TextPath
-from matplotlib.transforms import Affine2D
 
-from sim.report.document import Axis, Chart, Curve, HeatMap, Pictures, Plot
-from sim.shapes import INK, NEUTRAL, Label, Picture
+from sim.report import pictures
+from sim.report.document import MISSING, Axis, Chart, Curve, HeatMap, Numbers, Pictures, Plot, percent
+from sim.shapes import INK, NEUTRAL
 
 PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")  # Okabe and Ito
-_WIDTH, _HEIGHT = 7.0, 4.0
+_WIDTH, _HEIGHT = 6.0, 3.8  # inches. Any wider, and the type is too small on a phone
+_DPI, _DPI_OF_PICTURES = 140, 240
+_TITLE_LETTERS, _LEGEND_LETTERS = 68, 70  # to a line
 _ROOMY_TICKS, _MOST_TICKS = 12, 32
 _STYLE: Any = {
     "text.parse_math": False,  # a unit called "$x$" is a name, not a formula
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "axes.titlelocation": "left",
-    "axes.titlesize": 11,
     "axes.axisbelow": True,
     "grid.color": "#e6e6e6",
     "legend.frameon": False,
@@ -63,44 +61,56 @@ def draw(charts: Sequence[Chart]) -> Figure:
     columns = min(len(charts), 2)
     heights = [max(map(_height, charts[start : start + 2])) for start in range(0, len(charts), 2)]
     with _style():
-        figure = Sheet((_WIDTH * columns, sum(heights)), dpi=120, layout="constrained")
+        dpi = _DPI_OF_PICTURES if all(isinstance(chart, Pictures) for chart in charts) else _DPI
+        figure = Sheet((_WIDTH * columns, sum(heights)), dpi=dpi, layout="constrained")
         grid = figure.add_gridspec(len(heights), columns, height_ratios=heights)
         for index, chart in enumerate(charts):
-            place = grid[divmod(index, 2)]
+            panel = figure.add_subfigure(grid[divmod(index, 2)])
+            panel.suptitle(textwrap.fill(chart.title, _TITLE_LETTERS), x=0.01, ha="left", fontsize=11)
             if isinstance(chart, Pictures):
-                _pictures(figure.add_subfigure(place), chart)
-                continue
-            axes = figure.add_subplot(place)
-            axes.set_title(textwrap.fill(chart.title, 62))
-            _heat_map(axes, chart) if isinstance(chart, HeatMap) else _plot(axes, chart)
+                pictures.draw(panel, chart, _WIDTH)
+            elif isinstance(chart, HeatMap):
+                _heat_map(panel.add_subplot(), chart)
+            else:
+                _plot(panel.add_subplot(), chart)
     return figure
 
 
 def _height(chart: Chart) -> float:
     if isinstance(chart, Pictures):
-        rows, columns = _panel_grid(chart)
-        picture = chart.panels[0][1]
-        return 0.5 + rows * (0.4 + _WIDTH / columns * picture.height / picture.width)
-    if isinstance(chart, Plot) and chart.kind in ("bars", "dots"):
-        lines = max(_wrapped(label).count("\n") + 1 for label in chart.x.values)
-        return max(2.4, 1.3 + (0.12 + 0.18 * lines) * len(chart.x.values))
+        return pictures.height(chart, _WIDTH)
     if isinstance(chart, HeatMap):
         has_many_names = len(chart.y.values) > _ROOMY_TICKS and isinstance(chart.y.values[0], str)
-        return _HEIGHT + (2.5 if has_many_names else 1)
-    return _HEIGHT
+        return _HEIGHT + (1.8 if has_many_names else 0.6) + 0.6 * _is_slanted(chart.x)
+    texts, columns = _legend_layout([curve.label for curve in chart.curves])
+    legend = 0.22 * _most_lines(texts) * math.ceil(len(texts) / columns) * (len(texts) > 1)
+    if chart.kind in ("bars", "dots"):
+        lines = _most_lines([_wrapped(label) for label in chart.x.values])
+        return max(2.0, 1.3 + (0.12 + 0.16 * lines) * len(chart.x.values)) + legend
+    return _HEIGHT + legend + _is_slanted(chart.x)
+
+
+def _most_lines(texts: Sequence[str]) -> int:
+    return 1 + max(text.count("\n") for text in texts)
+
+
+def _is_slanted(axis: Axis) -> bool:
+    """Whether its names are too long to stand side by side."""
+    names = [value for value in axis.values if isinstance(value, str)]
+    return len(names) * max((len(name) + 1 for name in names), default=0) > 48
 
 
 def _as_percent(share: float, _: object) -> str:
     return f"{round(100 * share, 6):g}%"
 
 
-def _wrapped(label: object, width: int = 36) -> str:
+def _wrapped(label: object, width: int = 28) -> str:
     return textwrap.fill(str(label), width, max_lines=3, placeholder="...")
 
 
 def _places(scale: Any, axis: Axis) -> Any:
     """Label an axis, and give the places of its values: numbers lie where they belong, and names in a row."""
-    scale.set_label_text(textwrap.fill(axis.label, 48 if scale.axis_name == "y" else 75))
+    scale.set_label_text(textwrap.fill(axis.label, 40 if scale.axis_name == "y" else 45))
     if axis.is_share:
         scale.set_major_formatter(_as_percent)
     if any(isinstance(value, str) for value in axis.values):
@@ -108,7 +118,7 @@ def _places(scale: Any, axis: Axis) -> Any:
         names = axis.values[::step]
         are_many = len(names) > _ROOMY_TICKS
         style: dict[str, Any] = {"fontsize": 7} if are_many else {}
-        if scale.axis_name == "x" and len(names) * max(len(str(name)) + 1 for name in names) > 60:
+        if scale.axis_name == "x" and _is_slanted(axis):
             style |= {"rotation": 60 if are_many else 30, "ha": "right", "rotation_mode": "anchor"}
         scale.set_ticks(range(0, len(axis.values), step), [_wrapped(n, 36 if are_many else 24) for n in names], **style)
         return np.arange(len(axis.values))
@@ -148,8 +158,19 @@ def _plot(axes: Axes, plot: Plot) -> None:
         axes.set_xlim(-0.5, len(x) - 0.5)
     axes.grid(axis="y")
     if len(handles) > 1:
-        labels = [_wrapped(curve.label, 20) for curve in plot.curves]
-        axes.legend(handles, labels, loc="upper left", bbox_to_anchor=(1, 1))
+        _legend(axes, handles, [curve.label for curve in plot.curves])
+
+
+def _legend_layout(labels: Sequence[str]) -> tuple[list[str], int]:
+    """The entries, and how many fit side by side."""
+    texts = [_wrapped(label) for label in labels]
+    return texts, _LEGEND_LETTERS // (8 + max(len(line) for text in texts for line in text.split("\n")))
+
+
+def _legend(axes: Axes, handles: Sequence[Any], labels: Sequence[str]) -> None:
+    """Under the chart, where it covers nothing and takes none of the width."""
+    texts, columns = _legend_layout(labels)
+    axes.figure.legend(handles, texts, loc="outside lower center", ncols=columns, columnspacing=1.2)
 
 
 def _columns(axes: Axes, x: Any, bottom: Any, curve: Curve, colour: str) -> Any:
@@ -162,6 +183,7 @@ def _rows(axes: Axes, plot: Plot, curve: Curve, *references: Curve) -> None:
     """Curves after the first are drawn as rings, to hold it against."""
     rows = np.arange(len(curve.values))
     axes.set_yticks(rows, [_wrapped(label) for label in plot.x.values])
+    axes.set_ylabel(_wrapped(plot.x.label, 12 + 3 * len(rows)))
     axes.set_ylim(len(rows) - 0.4, -0.6)
     _places(axes.xaxis, plot.y)
     if plot.kind == "bars":
@@ -171,7 +193,7 @@ def _rows(axes: Axes, plot: Plot, curve: Curve, *references: Curve) -> None:
     for other, colour in zip(references, PALETTE[1:], strict=False):
         axes.plot(other.values, rows, "o", color=colour, mfc="none", ms=8, label=other.label)
     if references:
-        axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+        _legend(axes, *axes.get_legend_handles_labels())
     if curve.low is not None and curve.high is not None:
         axes.hlines(rows, curve.low, curve.high, color=INK if plot.kind == "bars" else PALETTE[0])
         if plot.kind == "dots":  # or else a narrow interval would hide behind its dot
@@ -179,6 +201,19 @@ def _rows(axes: Axes, plot: Plot, curve: Curve, *references: Curve) -> None:
     if plot.mark is not None:
         axes.axvline(plot.mark, color=NEUTRAL, linestyle="--", linewidth=1)
     axes.grid(axis="x")
+    axes.locator_params(axis="x", nbins=5)
+    beside = axes.secondary_yaxis("right")
+    beside.set_ticks(rows, _written(curve.values, plot.y))
+    beside.tick_params(length=0)
+    beside.spines["right"].set_visible(False)
+
+
+def _written(values: Numbers, axis: Axis) -> list[str]:
+    """All to the same decimals, which give the largest three figures."""
+    numbers = np.asarray(values, float)
+    largest = float(np.abs(numbers[np.isfinite(numbers)]).max(initial=0)) or 1
+    write = percent if axis.is_share else f"{{:z,.{min(max(2 - math.floor(math.log10(largest)), 0), 6)}f}}".format
+    return [write(number) if math.isfinite(number) else MISSING for number in numbers.tolist()]
 
 
 def _heat_map(axes: Axes, chart: HeatMap) -> None:
@@ -188,44 +223,16 @@ def _heat_map(axes: Axes, chart: HeatMap) -> None:
     mesh = axes.pcolormesh(x, y, scores, shading="nearest", cmap="PRGn", norm=colors.CenteredNorm(0.5, reach))
     axes.set_facecolor("#cccccc")  # a cell with no score must not pass for an even one
     axes.figure.colorbar(mesh, ax=axes, label=_wrapped(chart.legend, 50), format=ticker.FuncFormatter(_as_percent))
-    if scores.size <= 64:
+    if len(x) <= 8 and len(y) <= 16:
         for (row, column), score in np.ndenumerate(scores.filled(np.nan)):
             if not math.isnan(score):
                 ink = "white" if abs(score - 0.5) > 0.6 * reach else INK
-                text = axes.text(x[column], y[row], f"{score:.1%}", ha="center", va="center", color=ink, fontsize=8)
-                text.set_bbox(
-                    {"facecolor": mesh.to_rgba(np.array(score)), "linewidth": 0, "pad": 1}
-                )  # hides the contour
+                over_contour = {"facecolor": mesh.to_rgba(np.array(score)), "linewidth": 0, "pad": 1}
+                style: Any = {"ha": "center", "va": "center", "fontsize": 10 if max(scores.shape) <= 5 else 7.5}
+                axes.text(x[column], y[row], f"{score:.1%}", color=ink, bbox=over_contour, **style)
     if any(isinstance(value, str) for value in chart.y.values):
         axes.invert_yaxis()  # names read from the top, as in a table
     has_order = not any(isinstance(value, str) for value in (*chart.x.values, *chart.y.values))
     if has_order and min(scores.shape) > 1 and scores.min() < 0.5 < scores.max():
         axes.contour(x, y, scores, levels=[0.5], colors=INK, linewidths=1.5)
-        axes.legend([Line2D([], [], color=INK)], ["50%"], loc="upper right", bbox_to_anchor=(1, -0.07), borderaxespad=0)
-
-
-def _panel_grid(chart: Pictures) -> tuple[int, int]:
-    columns = min(len(chart.panels), 2)
-    return math.ceil(len(chart.panels) / columns), columns
-
-
-def _pictures(figure: Any, chart: Pictures) -> None:
-    figure.suptitle(textwrap.fill(chart.title, 62), fontsize=11)
-    for index, (caption, picture) in enumerate(chart.panels, 1):
-        axes = figure.add_subplot(*_panel_grid(chart), index)
-        axes.set_title(caption, fontsize=9)
-        _picture(axes, picture)
-
-
-def _picture(axes: Axes, picture: Picture) -> None:
-    axes.set(xlim=(0, picture.width), ylim=(picture.height, 0), aspect="equal")
-    axes.set_axis_off()
-    for shape in picture.shapes:
-        if not isinstance(shape, Label):
-            paint: Any = {"facecolor": shape.fill or "none", "edgecolor": shape.outline or "none"}
-            axes.add_artist(patches.Polygon(shape.corners, linewidth=0.8, **paint))
-        elif shape.text.strip():  # as an outline, so that it scales with the picture
-            outline = TextPath((0, 0), shape.text.replace("$", r"\$"), 0.8 * shape.height, FontProperties())
-            middle = (outline.vertices[:, 0].min() + outline.vertices[:, 0].max()) / 2
-            move = Affine2D().translate(-middle, -0.28 * shape.height).scale(1, -1).translate(*shape.centre)
-            axes.add_artist(patches.PathPatch(outline.transformed(move), color=shape.colour, lw=0, clip_on=False))
+        _legend(axes, [Line2D([], [], color=INK)], ["an even score, 50%"])

@@ -10,6 +10,7 @@ from sim.report.document import Document
 from sim.report.playback import Playback
 
 _MOST_ROWS, _MOST_ROWS_IN_A_NOTEBOOK = 1000, 60
+_FIRST_FIGURES = 4
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("sim.report"),
@@ -26,7 +27,9 @@ _TEMPLATES.filters["base64"] = lambda content: base64.b64encode(content).decode(
 def as_page(document: Document, images: Mapping[str, bytes], playbacks: Sequence[Playback]) -> str:
     """`images` holds a PNG for each chart to show, by its name."""
     template = _TEMPLATES.get_template("page.html")
-    return template.render(document=document, images=images, playbacks=playbacks, most_rows=_MOST_ROWS)
+    return template.render(
+        document=document, images=images, playbacks=playbacks, most_rows=_MOST_ROWS, first_figures=_FIRST_FIGURES
+    )
 
 
 def as_notebook_output(document: Document, images: Mapping[str, bytes]) -> str:

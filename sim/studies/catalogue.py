@@ -128,11 +128,10 @@ def _draw(charts: Sequence[Chart], game: str, file: str | os.PathLike[str]) -> N
         raise InputError(f"--draw: found {shown(os.fspath(file))}, but the picture's name must end in .png")
     from sim.report import figures
 
-    figure = figures.draw(charts)
-    figure.set_dpi(240)  # so that each hex's small print can be read
+    image = figures.png(figures.draw(charts))
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, figures.png(figure))
+        write_atomically(path, image)
     except OSError as error:
         raise InputError(f"--draw: {file} cannot be written: {error.strerror}") from None
 

@@ -28,12 +28,17 @@ _FIRST_LOOK, _LAST_LOOK = 50, 10_000
 def playback_of(game: Game[Any], spec: Spec, transcript: "Transcript[Any]", title: str, command: str) -> Playback:
     schema = transcript.tallies.schema
     log = [Line(int(event.turn), game.narrate(spec, schema, event).text) for event in transcript.events]
-    moments, told = [], 0
+    moments: list[tuple[int, list[Line], Any]] = []
+    told = 0
     for turn, state in _moments(transcript):
         logged = len(log) if state is transcript.snapshots[-1] else state.core.logged
-        moments.append((turn, log[told:logged], game.picture(spec, schema, state)))
-        told = logged
-    return Playback.of(title, command, moments)
+        lines, told = log[told:logged], logged
+        if not lines and len(moments) > 1 and moments[-1][0] == turn:  # a step that tells nothing joins the one before
+            lines = moments.pop()[1]
+        moments.append((turn, lines, state))
+    return Playback.of(
+        title, command, ((turn, lines, game.picture(spec, schema, state)) for turn, lines, state in moments)
+    )
 
 
 def turn_ends(transcript: "Transcript[Any]") -> dict[int, Any]:

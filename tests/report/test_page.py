@@ -110,6 +110,17 @@ def test_the_viewer_plays_by_itself(browser, tmp_path):
         assert page.get_by_role("button", name="Play").count() == 1
 
 
+def test_zooming_enlarges_the_field_and_not_the_page(browser, tmp_path):
+    with opened(browser, sim.replay(BOARDING).save(tmp_path / "result")) as page:
+        field, zoom = page.locator("svg"), page.get_by_role("button", name="Zoom")
+        width = field.bounding_box()["width"]
+        zoom.click()
+        assert field.bounding_box()["width"] > 2 * width
+        assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+        zoom.click()
+        assert field.bounding_box()["width"] == width
+
+
 def test_names_stay_text(browser, tmp_path):
     names = ["</script><b>x</b>", "<img src=x onerror=alert(1)>"]
     scenario = custom({name: unit(5, {"attacks": "d2 - 1"}) for name in names})

@@ -36,7 +36,7 @@ def test_in_files(scenario, tmp_path):
 
 @pytest.mark.filterwarnings("ignore:Glyph")
 def test_in_figures(scenario, tmp_path):
-    legend = sim.run(scenario, trials=10).plot("casualties").axes[0].get_legend()
+    legend = sim.run(scenario, trials=10).plot("casualties").subfigs[0].legends[0]
     assert [(text.get_text()[:4], text.get_parse_math()) for text in legend.get_texts()] == [
         ("=1+1", False),
         ("_[re", False),

@@ -14,7 +14,7 @@ function drawn(shape) {
 for (const viewer of document.querySelectorAll(".viewer")) {
   const find = (selector) => viewer.querySelector(selector);
   const { shapes, steps, turns } = JSON.parse(find("script").textContent);
-  const slider = find("input"), log = find(".log"), play = find("[name=play]");
+  const slider = find("input"), log = find(".log"), play = find("[name=play]"), zoom = find("[name=zoom]");
   const last = steps.length - 1;
   let step = 0, timer = null;
 
@@ -55,6 +55,13 @@ for (const viewer of document.querySelectorAll(".viewer")) {
   };
   for (const [name, move] of Object.entries(moves)) find(`[name=${name}]`).addEventListener("click", () => goTo(move()));
   play.addEventListener("click", () => (timer ? pause() : start()));
+  zoom.addEventListener("click", () => {
+    const frame = find(".window"), height = frame.offsetHeight;
+    const isZoomed = frame.classList.toggle("zoomed");
+    zoom.setAttribute("aria-pressed", isZoomed);
+    frame.style.height = isZoomed ? `${height}px` : "";
+    frame.scrollTo((frame.scrollWidth - frame.clientWidth) / 2, (frame.scrollHeight - frame.clientHeight) / 2);
+  });
   slider.addEventListener("input", () => goTo(Number(slider.value)));
   log.addEventListener("click", ({ target }) => target.dataset.step && goTo(Number(target.dataset.step)));
   show(0);

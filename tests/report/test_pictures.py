@@ -1,0 +1,65 @@
+"""Nothing that a reader needs is covered or cut off, in a picture of a battle or in a figure."""
+
+import itertools
+
+import pytest
+
+import sim
+from sim import games
+from sim.report import figures
+from sim.report.document import Axis, Curve, Plot
+from sim.shapes import PAPER, SIDE_COLOURS, Label, Polygon, rectangle, text_width
+from sim.tabletop.tags import Tag, placed
+
+
+def bounds(corners):
+    xs, ys = zip(*corners, strict=True)
+    return min(xs), min(ys), max(xs), max(ys)
+
+
+def overlap(one, other):
+    return all(one[axis] < other[axis + 2] and other[axis] < one[axis + 2] for axis in range(2))
+
+
+def tags_in(shapes):
+    polygons = (shape for shape in shapes if isinstance(shape, Polygon))
+    return [bounds(shape.corners) for shape in polygons if shape.fill == PAPER and shape.outline in SIDE_COLOURS]
+
+
+def test_tags_of_units_heaped_in_a_corner_stay_apart_and_on_the_table():
+    body = rectangle(0, 0, 4, 2)
+    tags = tags_in(placed([Tag(f"unit {number}", 0, [body]) for number in range(8)], [], (100, 60), 2))
+    assert len(tags) == 8
+    assert not any(overlap(*pair) for pair in itertools.combinations(tags, 2))
+    assert min(min(tag) for tag in tags) >= 0
+
+
+def test_a_tag_sits_on_a_large_unit_and_beside_a_small_one():
+    large, small = rectangle(10, 10, 30, 20), rectangle(70, 20, 2, 2)
+    on, beside = tags_in(placed([Tag("foot", 0, [large]), Tag("gun", 1, [small])], [], (100, 60), 2))
+    assert overlap(on, bounds(large))
+    assert not overlap(beside, (70.2, 20.2, 71.8, 21.8))
+
+
+@pytest.mark.parametrize("game", games.names())
+def test_a_picture_has_a_key_to_its_sides_and_no_label_cut_off(game):
+    replay = sim.replay(game)
+    for _, picture in replay._pictures().panels:
+        labels = [shape for shape in picture.shapes if isinstance(shape, Label)]
+        assert all(any(label.text.startswith(side) for label in labels) for side in replay._schema.sides)
+        for label in labels:
+            (x, y), reach = label.centre, text_width(label.text, label.height) / 2
+            assert reach - 0.01 <= x <= picture.width - reach + 0.01, label
+            assert 0 < y < picture.height, label
+        assert not any(overlap(*pair) for pair in itertools.combinations(tags_in(picture.shapes), 2))
+
+
+@pytest.mark.parametrize("kind", ["lines", "columns", "bars", "dots"])
+def test_long_words_stay_inside_a_figure(kind):
+    words = "the heavy cavalry of the guard, with its lances and its pistols "
+    curves = [Curve(f"{number} {words}", [0.2, 0.5]) for number in range(1 if kind == "bars" else 3)]
+    figure = figures.draw([Plot("plot", 2 * words, kind, Axis(words, [words, "foot"]), Axis(words), curves)])
+    figures.png(figure)
+    (panel,) = figure.subfigs
+    for part in (*panel.axes, *panel.legends, *panel.texts):
+        assert all(figure.bbox.padded(1).contains(*corner) for corner in part.get_tightbbox().corners()), part

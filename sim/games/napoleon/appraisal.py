@@ -1,21 +1,19 @@
 """What the heuristic player expects of an attack, in shares of an army's points."""
 
-from sim.engine.state import NOBODY, Tables
+from sim.engine.state import Tables
 from sim.games.napoleon.close_combat import edges_of, pool_of
-from sim.games.napoleon.shooting import can_hit, is_in_range, most_dice, range_to, ties_kill
-from sim.games.napoleon.state import ALL_UNITS, Battle, Unit, in_line, may_be_within
-from sim.games.napoleon.terms import MOST_MEN, Arm, Phase
+from sim.games.napoleon.shooting import is_in_range, most_dice, ties_kill
+from sim.games.napoleon.state import Battle, Unit, in_line, side_at
+from sim.games.napoleon.terms import Arm, Phase
 from sim.games.napoleon.volleys import mean_dead, mean_pairs_won
-from sim.jit import inline, kernel, scratch, unsigned
-from sim.tabletop.blocks import HAIR
-from sim.tabletop.geometry import NEVER, block_of, direction, distance_to, extent, local
+from sim.jit import inline, kernel
+from sim.tabletop.geometry import NEVER, block_of, direction, extent
 
 _LOADED = 1.5  # how much better it is to shoot at muskets that have yet to answer
 _SILENCED = 0.8  # the share of a man's fire that is lost if he falls before he shoots
 _PINNED = 1.4  # how much more a charge's kills are worth, since its target can neither shoot nor move
 _DOOMED = 0.3  # the share of a beaten target's survivors that later bouts are counted on to kill
 _PROBABLY = 0.8  # the chance that an enemy makes a charge that suits it
-_FINE, _NUMBER_BITS = float(1 << 40), 8  # a promise is one whole number: a worth in fine parts, then a unit's number
 
 
 @inline
@@ -31,14 +29,14 @@ def volley_dead(battle: Battle, tables: Tables, unit: Unit, target: Unit, distan
 
 
 @inline
-def _prize(target: Unit, distance: float) -> float:
+def prize_of(target: Unit, distance: float) -> float:
     is_loaded = (target.arm == Arm.INFANTRY) & (target.has_acted == 0) & (distance <= target.range)
     return target.aim.prize * (_LOADED if is_loaded else 1.0)
 
 
 @inline
 def volley_worth(battle: Battle, tables: Tables, unit: Unit, target: Unit, distance: float) -> float:
-    return volley_dead(battle, tables, unit, target, distance) * _prize(target, distance)
+    return volley_dead(battle, tables, unit, target, distance) * prize_of(target, distance)
 
 
 @kernel
@@ -50,7 +48,7 @@ def bout_worth(battle: Battle, tables: Tables, unit: Unit, enemy: Unit, is_charg
     lost = min(mean_pairs_won(battle, tables, theirs, ours, their_edge), unit.men)
     if battle.phase == Phase.MOVEMENT and is_charging:
         dead = _PINNED * dead + (_DOOMED * (enemy.men - dead) if dead > lost else 0.0)
-    return dead * enemy.aim.prize - battle.sides[unit.side].tactics.caution * lost * unit.aim.prize
+    return dead * enemy.aim.prize - side_at(battle, unit.side).tactics.caution * lost * unit.aim.prize
 
 
 @inline
@@ -71,63 +69,16 @@ def exchange_worth(battle: Battle, tables: Tables, unit: Unit, enemy: Unit, dist
         lost *= 1 - _SILENCED * dead / enemy.men
     else:
         dead *= 1 - _SILENCED * lost / unit.men
-    worth = dead * enemy.aim.prize - battle.sides[unit.side].tactics.caution * lost * unit.aim.prize
+    worth = dead * enemy.aim.prize - side_at(battle, unit.side).tactics.caution * lost * unit.aim.prize
     if enemy.arm == Arm.INFANTRY and distance <= enemy.move and not enemy.has_acted:
         worth += _PROBABLY * min(bout_worth(battle, tables, unit, enemy, False, True) - worth, 0.0)
     return worth
 
 
-@inline
-def _may_be_in_arc(unit: Unit, target: Unit) -> bool:
-    right, ahead = local(block_of(unit.at), target.at.x, target.at.y)
-    return ahead + 1.5 * target.radius + unit.at.half_width > abs(right)
-
-
-@kernel
-def take_aim(battle: Battle, tables: Tables, unit: Unit) -> None:
-    """Note its best target. Range and sight are dear to measure, so targets are tried by the most that they promise."""
-    aim, enemies, promises, count, top = unit.aim, battle.sides[1 - unit.side], scratch(ALL_UNITS), 0, 0
-    here, near = block_of(unit.at), max(unit.canister_range, battle.rules.short_range) + HAIR
-    far_dead = mean_dead(tables, unit, most_dice(unit, NEVER), False, MOST_MEN)
-    near_dead = max(mean_dead(tables, unit, most_dice(unit, 0.0), True, MOST_MEN), far_dead)
-    for place in range(enemies.first, enemies.last):
-        target = in_line(battle, place)
-        if not may_be_within(unit, target, unit.range + HAIR):
-            continue
-        least = distance_to(here, target.at.x, target.at.y) - target.radius
-        is_likely = is_in_range(unit, least) & _may_be_in_arc(unit, target) & (target.combats == 0)
-        worth = (near_dead if least <= near else far_dead) * _prize(target, least)
-        promise = (int(worth * _FINE) << _NUMBER_BITS | target.number) * is_likely
-        promises[unsigned(count)], top = promise, max(top, promise)
-        count += is_likely
-    aim.target, best = NOBODY, 0.0
-    while top >> _NUMBER_BITS > int(best * _FINE):
-        target = battle.units[top & ((1 << _NUMBER_BITS) - 1)]
-        if can_hit(battle, unit, target):
-            distance = range_to(battle, unit, target)
-            worth = volley_worth(battle, tables, unit, target, distance) * is_in_range(unit, distance)
-            if worth > best:
-                best, aim.target, aim.distance, aim.target_men = worth, target.number, distance, target.men
-        tried, top = top, 0
-        for place in range(count):
-            top = max(top, promises[place] if promises[place] < tried else 0)
-
-
-@inline
-def shot_worth(battle: Battle, tables: Tables, unit: Unit) -> float:
-    """Of the shot that it has lined up; 0 if it has none. It aims afresh once its target has lost half its men."""
-    aim = unit.aim
-    if aim.target != NOBODY and 2 * battle.units[aim.target].men <= aim.target_men:
-        take_aim(battle, tables, unit)
-    if aim.target == NOBODY:
-        return 0.0
-    return volley_worth(battle, tables, unit, battle.units[aim.target], aim.distance)
-
-
 @kernel
 def nearest_enemy(battle: Battle, unit: Unit) -> Unit:
     """By their centres. One in close combat counts only if there is no other."""
-    enemies = battle.sides[1 - unit.side]
+    enemies = side_at(battle, 1 - unit.side)
     nearest, least = enemies.first, 2 * NEVER
     for place in range(enemies.first, enemies.last):
         enemy = in_line(battle, place)

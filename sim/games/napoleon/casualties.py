@@ -3,13 +3,13 @@
 from sim.engine.recording import count, note
 from sim.engine.state import NOBODY, Tables
 from sim.engine.tallies import Fate
-from sim.games.napoleon.chart import erase
 from sim.games.napoleon.ground import resized, stand_at
 from sim.games.napoleon.guards import find_wards
 from sim.games.napoleon.rolls import Purpose, d6, key_for
-from sim.games.napoleon.state import Battle, Unit, on_the_table
+from sim.games.napoleon.state import Battle, Unit, on_the_table, side_at, unit_at
 from sim.games.napoleon.terms import Arm, Counter, Happening
 from sim.jit import inline, kernel
+from sim.tabletop.chart import erase
 
 
 @inline
@@ -28,8 +28,8 @@ def _end_combats(battle: Battle, unit: Unit) -> None:
     for index in range(battle.combat_count):
         combat = battle.combats[index]
         if combat.attacker == unit.number or combat.defender == unit.number:
-            battle.units[combat.attacker].combats -= 1
-            battle.units[combat.defender].combats -= 1
+            unit_at(battle, combat.attacker).combats -= 1
+            unit_at(battle, combat.defender).combats -= 1
         else:
             battle.combats[kept] = combat
             kept += 1
@@ -44,7 +44,7 @@ def remove(battle: Battle, tables: Tables, unit: Unit, fate: int) -> None:
     erase(battle.chart, unit.number)
     _end_combats(battle, unit)
     if unit.arm == Arm.COMMAND:
-        ours = battle.sides[unit.side]
+        ours = side_at(battle, unit.side)
         ours.rerolls = ours.has_double_actions = ours.has_merging = 0
         for arm in range(len(ours.double_actions)):
             ours.double_actions[arm] = 0
@@ -59,7 +59,7 @@ def kill(battle: Battle, tables: Tables, killer: Unit, unit: Unit, dead: int) ->
     """`dead` is no more than it has. The unit keeps its ground until the round ends, so no range changes."""
     if dead:
         killer.kills += dead
-        battle.sides[unit.side].casualties += dead
+        side_at(battle, unit.side).casualties += dead
         unit.men -= dead
         battle.shaken[battle.shaken_count] = unit.number
         battle.shaken_count += not unit.took_losses
@@ -82,7 +82,7 @@ def check_morale(battle: Battle, tables: Tables, unit: Unit) -> None:
 def close_ranks(battle: Battle, tables: Tables) -> None:
     """At the end of a round, a unit that took losses shrinks from the rear. Below half its starting size, it tests."""
     for index in range(battle.shaken_count):
-        unit = battle.units[battle.shaken[index]]
+        unit = unit_at(battle, battle.shaken[index])
         unit.took_losses = 0
         if unit.men:
             stand_at(battle, unit, resized(unit, unit.men, unit.is_marching != 0))

@@ -5,8 +5,8 @@ from sim.engine.recording import note
 from sim.engine.state import Tables
 from sim.games.napoleon import profiles
 from sim.games.napoleon.casualties import kill
-from sim.games.napoleon.rolls import Purpose, key_for, pairs_won, roll_pool
-from sim.games.napoleon.state import Battle, Combat, Unit, in_line, may_be_within
+from sim.games.napoleon.rolls import Purpose, key_for, pairs_won, roll_d6s
+from sim.games.napoleon.state import Battle, Combat, Unit, in_line, may_be_within, unit_at
 from sim.games.napoleon.terms import Happening
 from sim.jit import inline, kernel
 from sim.tabletop.blocks import HAIR
@@ -30,13 +30,13 @@ def edges_of(unit: Unit, enemy: Unit, is_charging: bool, is_charged: bool) -> tu
 
 @inline
 def member_of(battle: Battle, combat: Combat, side: int) -> Unit:
-    return battle.units[combat.attacker if battle.units[combat.attacker].side == side else combat.defender]
+    return unit_at(battle, combat.attacker if unit_at(battle, combat.attacker).side == side else combat.defender)
 
 
 @inline
 def is_charging(unit: Unit, combat: Combat) -> bool:
     """Only in the round of the charge, and only against the unit that it charged."""
-    return unit.has_charged != 0 and combat.attacker == unit.number
+    return (unit.has_charged != 0) & (combat.attacker == unit.number)
 
 
 @kernel
@@ -63,7 +63,7 @@ def engage_those_touching(battle: Battle) -> None:
 @inline
 def _roll_against(battle: Battle, unit: Unit, enemy: Unit, bout: int) -> int:
     """A unit has other dice for each enemy and each bout, whichever side called for it."""
-    return roll_pool(derive(key_for(battle, unit.salt, Purpose.CLOSE_COMBAT, bout), enemy.salt), pool_of(unit))
+    return roll_d6s(derive(key_for(battle, unit.salt, Purpose.CLOSE_COMBAT, bout), enemy.salt), pool_of(unit))
 
 
 @kernel
@@ -90,5 +90,5 @@ def fight_the_rest(battle: Battle, tables: Tables) -> None:
         combat = battle.combats[index]
         index += 1
         if combat.is_due:
-            fight(battle, tables, combat, battle.units[combat.attacker].side, False)
+            fight(battle, tables, combat, unit_at(battle, combat.attacker).side, False)
             index = 0

@@ -3,9 +3,9 @@
 from sim.engine.recording import count, note
 from sim.engine.state import NOBODY, Tables
 from sim.games.napoleon.rolls import NO_SALT, Purpose, key_for, roll_off
-from sim.games.napoleon.state import Battle, Side, Ties, Unit
+from sim.games.napoleon.state import Battle, Side, Ties, Unit, side_at
 from sim.games.napoleon.terms import Arm, Counter, Happening
-from sim.jit import inline, kernel
+from sim.jit import inline, kernel, unsigned
 
 _INFANTRY, _CAVALRY, _ARTILLERY = Arm.INFANTRY.value, Arm.CAVALRY.value, Arm.ARTILLERY.value
 
@@ -13,7 +13,7 @@ _INFANTRY, _CAVALRY, _ARTILLERY = Arm.INFANTRY.value, Arm.CAVALRY.value, Arm.ART
 @inline
 def is_extra(battle: Battle, unit: Unit, first: int) -> bool:
     """Whether an order would give a unit an action besides its own. `first` is the unit that has just acted."""
-    return unit.number == first or battle.rules.second_action_is_extra != 0
+    return (unit.number == first) | (battle.rules.second_action_is_extra != 0)
 
 
 @inline
@@ -24,25 +24,25 @@ def orders_left(ours: Side) -> int:
 @inline
 def may_be_ordered(battle: Battle, unit: Unit, first: int) -> bool:
     """One order a phase at most, so that no unit ever takes three actions."""
-    has_use = battle.sides[unit.side].double_actions[unit.arm] > 0
-    return has_use and not unit.was_ordered and (is_extra(battle, unit, first) or not unit.has_acted)
+    has_use = side_at(battle, unit.side).double_actions[unsigned(unit.arm)] > 0
+    return has_use & (unit.was_ordered == 0) & (is_extra(battle, unit, first) | (unit.has_acted == 0))
 
 
 @inline
 def may_contest(battle: Battle, unit: Unit) -> bool:
-    enemy = battle.sides[1 - unit.side]
+    enemy = side_at(battle, 1 - unit.side)
     return enemy.has_double_actions != 0 and (enemy.double_actions[unit.arm] > 0 or not battle.rules.contest_costs_use)
 
 
 @kernel
 def declare(battle: Battle, tables: Tables, unit: Unit, is_contested: bool) -> bool:
     """Give the order, from the allowance of the unit that is to take the second action. True if it stands."""
-    core, rules, ours = battle.core, battle.rules, battle.sides[unit.side]
+    core, rules, ours = battle.core, battle.rules, side_at(battle, unit.side)
     left = ours.double_actions[unit.arm] - 1
     note(core, tables, Happening.DOUBLE_ACTION, unit.side, unit.number, NOBODY, (unit.arm, left, 0, 0))
     stands = True
     if is_contested:
-        battle.sides[1 - unit.side].double_actions[unit.arm] -= rules.contest_costs_use
+        side_at(battle, 1 - unit.side).double_actions[unit.arm] -= rules.contest_costs_use
         key = key_for(battle, NO_SALT, Purpose.CONTEST, 2 * ours.declared + unit.side)
         declarer, contester = roll_off(key, rules.contest_ties != Ties.REROLL)
         stands = declarer > contester or (declarer == contester and rules.contest_ties == Ties.DECLARER)

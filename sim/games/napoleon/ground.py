@@ -4,11 +4,11 @@ import numpy as np
 
 from sim.engine.state import NOBODY
 from sim.games.napoleon import profiles
-from sim.games.napoleon.chart import find_in_lane, mark
-from sim.games.napoleon.state import Battle, Unit
-from sim.jit import inline, kernel
+from sim.games.napoleon.state import ALL_UNITS, Battle, Unit, unit_at
+from sim.jit import inline, kernel, scratch, unsigned
 from sim.tabletop.blocks import HAIR, Block, heading
-from sim.tabletop.geometry import NEVER, block_of, distance_to, gap, length, moved, overlap, passage, put
+from sim.tabletop.chart import mark, units_in_lane, units_on
+from sim.tabletop.geometry import NEVER, block_of, distance_to, extent, gap, length, moved, overlap, passage, put
 from sim.tabletop.terrain import areas_at, areas_under, on_table, run_to_areas, run_to_edge
 
 NO_ROOM = -1.0
@@ -53,17 +53,26 @@ def keeps_tether(battle: Battle, unit: Unit, block: Block) -> bool:
     """True for any unit but a guard that would stand too far from its ward."""
     if unit.ward == NOBODY:
         return True
-    ward, tether = block_of(battle.units[unit.ward].at), battle.rules.tether
+    ward, tether = block_of(unit_at(battle, unit.ward).at), battle.rules.tether
     return distance_to(block, ward.x, ward.y) <= tether or gap(block, ward) <= tether + HAIR
 
 
 @kernel
 def has_room(battle: Battle, unit: Unit, block: Block) -> bool:
     """Whether a unit could stand there: on the table, and clear of other units and of impassable ground."""
-    for place in range(find_in_lane(battle, block, block.dx, block.dy, 0.0, unit.number, NOBODY)):
-        if overlap(block, block_of(battle.units[battle.chart.found[place]].at)):
+    near = scratch(ALL_UNITS)
+    for place in range(units_on(battle.chart, block, (unit.number, NOBODY), near)):
+        if overlap(block, block_of(unit_at(battle, near[unsigned(place)]).at)):
             return False
     return on_table(battle.surface, block) and not areas_under(battle.surface, battle.rules.impassable, block)
+
+
+@inline
+def _lies_beyond(other: Unit, block: Block, ux: float, uy: float, run: float) -> bool:
+    """Whether all of a unit is past the end of a lane. To graze it by half a hair is to miss it."""
+    at = other.at
+    core = Block(at.x, at.y, at.dx, at.dy, at.half_width - HAIR / 2, at.half_depth - HAIR / 2)
+    return (at.x - block.x) * ux + (at.y - block.y) * uy - extent(core, ux, uy) >= extent(block, ux, uy) + run
 
 
 @kernel
@@ -79,10 +88,13 @@ def clear_run(battle: Battle, unit: Unit, block: Block, ux: float, uy: float, di
             return NO_ROOM
         run = min(run, run_to_areas(battle.surface, battle.rules.impassable, block, ux, uy))
     clearance, last_exit, place = _CLEARANCE if goal == NOBODY else 0.0, -NEVER, 0
-    found = find_in_lane(battle, block, ux, uy, run + clearance, unit.number, goal)
+    near, lane = scratch(ALL_UNITS), run + clearance
+    found = units_in_lane(battle.chart, block, ux, uy, distance + clearance, (unit.number, goal), near)
     while place < found:
-        other = battle.units[battle.chart.found[place]]
+        other = unit_at(battle, near[unsigned(place)])
         place += 1
+        if _lies_beyond(other, block, ux, uy, lane):
+            continue
         enter, leave = passage(block, ux, uy, block_of(other.at))
         if other.side != unit.side:
             stop, leave = max(enter - clearance, 0.0), NEVER

@@ -5,7 +5,7 @@ import numpy as np
 from sim.engine.recording import note
 from sim.engine.state import NOBODY, Tables
 from sim.games.napoleon.ground import BEARINGS, clear_run, keeps_tether, plot, veered
-from sim.games.napoleon.state import Battle, Deed, Unit, centres_apart, in_line
+from sim.games.napoleon.state import Battle, Deed, Unit, centres_apart, in_line, side_at, unit_at
 from sim.games.napoleon.terms import Arm, Happening
 from sim.jit import inline, kernel
 from sim.tabletop.blocks import HAIR, heading
@@ -24,7 +24,7 @@ def _compass(side: int, point: int) -> tuple[float, float]:
 
 @kernel
 def _is_guarded(battle: Battle, unit: Unit) -> bool:
-    ours = battle.sides[unit.side]
+    ours = side_at(battle, unit.side)
     guards = 0
     for place in range(ours.first, ours.last):
         guards += in_line(battle, place).ward == unit.number
@@ -34,7 +34,7 @@ def _is_guarded(battle: Battle, unit: Unit) -> bool:
 @kernel
 def find_wards(battle: Battle, tables: Tables, side: int, gone: int) -> None:
     """A unit has left the table. A guard with no ward takes the nearest command unit or gun that has no guard."""
-    ours = battle.sides[side]
+    ours = side_at(battle, side)
     for post in range(ours.first, ours.last):
         guard = in_line(battle, post)
         if not guard.is_guard or (guard.ward != gone and guard.ward != NOBODY):
@@ -52,7 +52,7 @@ def find_wards(battle: Battle, tables: Tables, side: int, gone: int) -> None:
 @kernel
 def _plot_squeeze(battle: Battle, guard: Unit, reach: float) -> None:
     """Look all round, and at every facing, for room within the tether."""
-    here, ward = block_of(guard.at), block_of(battle.units[guard.ward].at)
+    here, ward = block_of(guard.at), block_of(unit_at(battle, guard.ward).at)
     for stride in range(_STRIDES, -1, -1):
         for point in range(len(_COMPASS) if stride else 1):
             (ux, uy), run = _compass(guard.side, point), reach * stride / _STRIDES
@@ -70,7 +70,7 @@ def _plot_squeeze(battle: Battle, guard: Unit, reach: float) -> None:
 @kernel
 def plot_return(battle: Battle, guard: Unit, reach: float) -> None:
     """For a guard that is off its tether: a move that gets back on it, or else the one that ends nearest."""
-    here, ward, tether = block_of(guard.at), block_of(battle.units[guard.ward].at), battle.rules.tether + HAIR
+    here, ward, tether = block_of(guard.at), block_of(unit_at(battle, guard.ward).at), battle.rules.tether + HAIR
     to_x, to_y, _ = direction(ward.x - here.x, ward.y - here.y)
     nearest = gap(here, ward)
     may_get_back = distance_to(ward, here.x, here.y) - guard.radius - reach <= tether

@@ -4,7 +4,7 @@ from sim.engine.recording import count, note
 from sim.engine.state import NOBODY, Tables
 from sim.games.napoleon.rolls import NO_SALT, Purpose, key_for, roll_off
 from sim.games.napoleon.staff_work import wants_reroll
-from sim.games.napoleon.state import Battle
+from sim.games.napoleon.state import Battle, side_at
 from sim.games.napoleon.terms import Counter, Happening
 from sim.jit import kernel
 
@@ -22,7 +22,7 @@ def _roll(battle: Battle, tables: Tables, attempt: int) -> int:
 def _asks_for_reroll(battle: Battle, winner: int, have_asked: int) -> int:
     """The loser has the first word. `have_asked` has a bit for each side that has had its re-roll in this round."""
     for side in (1 - winner, winner):
-        if battle.sides[side].rerolls and not have_asked >> side & 1 and wants_reroll(battle, side, side == winner):
+        if side_at(battle, side).rerolls and not have_asked >> side & 1 and wants_reroll(battle, side, side == winner):
             return side
     return NOBODY
 
@@ -38,8 +38,8 @@ def roll_initiative(battle: Battle, tables: Tables) -> None:
         if side == NOBODY:
             break
         have_asked |= 1 << side
-        battle.sides[side].rerolls -= 1
+        side_at(battle, side).rerolls -= 1
         count(core, tables, Counter.REROLLS_SPENT, side, 1)
-        note(core, tables, Happening.REROLL, side, NOBODY, NOBODY, (battle.sides[side].rerolls, 0, 0, 0))
+        note(core, tables, Happening.REROLL, side, NOBODY, NOBODY, (side_at(battle, side).rerolls, 0, 0, 0))
     battle.initiative = winner
     count(core, tables, Counter.INITIATIVE_WON, winner, 1)

@@ -4,7 +4,7 @@ import math
 from enum import IntEnum
 
 from sim.engine.state import Tables
-from sim.games.napoleon.state import Battle, Reroll, Side, Stance
+from sim.games.napoleon.state import Battle, Reroll, Side, Stance, side_at
 from sim.jit import kernel
 
 _STEEPNESS = 9.0  # a lead of a tenth of an army is then worth 71%
@@ -43,17 +43,17 @@ def adopt(side: Side, plan: int) -> None:
 
 @kernel
 def shortlist(battle: Battle, tables: Tables) -> int:
-    ours = battle.sides[battle.core.side]
+    ours = side_at(battle, battle.core.side)
     return _PLANS if ours.rerolls or ours.has_double_actions else _PLANS_WITHOUT_ORDERS
 
 
 @kernel
 def redeal(battle: Battle, tables: Tables, side: int) -> None:
     """Nothing on the table is hidden, but the enemy's plan for the round is."""
-    battle.sides[1 - side].tactics = battle.sides[1 - side].usual
+    side_at(battle, 1 - side).tactics = side_at(battle, 1 - side).usual
 
 
 @kernel
 def value(battle: Battle, tables: Tables, side: int) -> float:
-    lead = battle.sides[1 - side].share_lost - battle.sides[side].share_lost
+    lead = side_at(battle, 1 - side).share_lost - side_at(battle, side).share_lost
     return 1 / (1 + math.exp(-_STEEPNESS * lead))

@@ -1,9 +1,10 @@
 """Where the heuristic player moves each arm."""
 
 from sim.engine.state import NOBODY, Tables
-from sim.games.napoleon.appraisal import exchange_worth, nearest_enemy, take_aim, towards
+from sim.games.napoleon.aiming import take_aim
+from sim.games.napoleon.appraisal import exchange_worth, nearest_enemy, towards
 from sim.games.napoleon.movement import may_charge, pace, plot_formation
-from sim.games.napoleon.state import Battle, Stance, Unit, centres_apart, in_line, may_be_within
+from sim.games.napoleon.state import Battle, Stance, Unit, centres_apart, in_line, may_be_within, side_at
 from sim.games.napoleon.steering import best_charge, charge, seek_men, steer
 from sim.games.napoleon.terms import Arm
 from sim.jit import inline, kernel
@@ -67,7 +68,7 @@ def _threat(unit: Unit, enemy: Unit) -> float:
 @kernel
 def is_eager(battle: Battle, tables: Tables, unit: Unit) -> bool:
     """Whether cavalry has a charge to make, or one to get away from."""
-    enemies = battle.sides[1 - unit.side]
+    enemies = side_at(battle, 1 - unit.side)
     for place in range(enemies.first, enemies.last):
         enemy = in_line(battle, place)
         is_free_cavalry = enemy.arm == Arm.CAVALRY and not enemy.combats
@@ -82,7 +83,7 @@ def _move_cavalry(battle: Battle, tables: Tables, unit: Unit, enemy: Unit, stanc
     if charge(battle, tables, unit, 0.0):
         return
     ux, uy, distance = towards(unit, enemy)
-    enemies, caution = battle.sides[1 - unit.side], min(battle.sides[unit.side].tactics.caution, 1.0)
+    enemies, caution = side_at(battle, 1 - unit.side), min(side_at(battle, unit.side).tactics.caution, 1.0)
     step = max(min(unit.move, distance - unit.move / 2), 0.0) if stance == Stance.ADVANCE else 0.0
     if stance == Stance.WITHDRAW:
         step = -min(unit.move, max(2 * _DANGER - distance, 0.0))
@@ -110,7 +111,7 @@ def _move_gun(battle: Battle, tables: Tables, unit: Unit, enemy: Unit, stance: i
 
 @kernel
 def manoeuvre(battle: Battle, tables: Tables, unit: Unit) -> None:
-    ours = battle.sides[unit.side]
+    ours = side_at(battle, unit.side)
     if unit.arm == Arm.ARTILLERY and unit.aim.had_target:
         return
     if ours.has_merging and unit.men <= ours.tactics.merge_at * unit.full_men and seek_men(battle, unit):

@@ -3,7 +3,7 @@
 from sim.engine.recording import count, note
 from sim.engine.state import Tables
 from sim.games.napoleon.ground import BEARINGS, has_room, keeps_tether, resized, stand_at, veered
-from sim.games.napoleon.state import Battle, Unit
+from sim.games.napoleon.state import Battle, Unit, side_at
 from sim.games.napoleon.terms import Counter, Happening
 from sim.jit import inline, kernel
 from sim.tabletop.geometry import block_of, moved, touch
@@ -16,7 +16,7 @@ def most_men(battle: Battle, giver: Unit, receiver: Unit) -> int:
     """How many men could pass if the two were touching: the giver has a floor, and the receiver a ceiling."""
     if giver.arm != receiver.arm or giver.side != receiver.side or giver.number == receiver.number:
         return 0
-    if giver.combats or receiver.combats or not battle.sides[giver.side].has_merging:
+    if giver.combats or receiver.combats or not side_at(battle, giver.side).has_merging:
         return 0
     return max(min(giver.men - giver.floor, receiver.full_men - receiver.men), 0)
 

@@ -7,7 +7,7 @@ from sim.engine.recording import count, note
 from sim.engine.state import NOBODY, Tables
 from sim.games.napoleon.close_combat import engage
 from sim.games.napoleon.ground import clear_run, has_room, keeps_tether, plot, resized, stand_at
-from sim.games.napoleon.state import Battle, Deed, Unit
+from sim.games.napoleon.state import Battle, Deed, Unit, unit_at
 from sim.games.napoleon.terms import LOG_SCALE, Arm, Counter, Happening
 from sim.jit import inline, kernel
 from sim.tabletop.blocks import HAIR, Block
@@ -24,7 +24,7 @@ def pace(unit: Unit) -> float:
 
 @inline
 def may_charge(unit: Unit, is_ordered: bool) -> bool:
-    return unit.arm <= Arm.CAVALRY and not unit.combats and (is_ordered or not unit.is_marching)
+    return (unit.arm <= Arm.CAVALRY) & (unit.combats == 0) & (is_ordered | (unit.is_marching == 0))
 
 
 @kernel
@@ -73,7 +73,7 @@ def move(battle: Battle, tables: Tables, unit: Unit) -> None:
         kind, unit.is_marching = Happening.FORMATION, 1 - unit.is_marching
     elif action.deed == Deed.CHARGE:
         kind, target, unit.has_charged = Happening.CHARGE, action.target, 1
-        engage(battle, unit, battle.units[target])
+        engage(battle, unit, unit_at(battle, target))
         count(core, tables, Counter.CHARGES, unit.side, 1)
     where = int(action.run * LOG_SCALE), int(unit.at.x * LOG_SCALE), int(unit.at.y * LOG_SCALE), unit.is_marching
     note(core, tables, kind, unit.side, unit.number, target, where)

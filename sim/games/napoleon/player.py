@@ -2,16 +2,17 @@
 
 from sim.engine.players import plays_at_random
 from sim.engine.state import NOBODY, Tables
-from sim.games.napoleon.appraisal import bout_worth, shot_worth, take_aim
+from sim.games.napoleon.aiming import shot_worth, take_aim
+from sim.games.napoleon.appraisal import bout_worth
 from sim.games.napoleon.close_combat import is_charging, member_of
 from sim.games.napoleon.double_actions import orders_left
 from sim.games.napoleon.manoeuvres import is_eager, manoeuvre
 from sim.games.napoleon.shooting import may_shoot
 from sim.games.napoleon.staff_work import choose_order
-from sim.games.napoleon.state import Battle, Deed, Unit, in_line
+from sim.games.napoleon.state import Battle, Deed, Unit, in_line, queued, side_at, unit_at
 from sim.games.napoleon.terms import Arm, Phase
 from sim.games.napoleon.whims import any_action, any_unit
-from sim.jit import inline, kernel
+from sim.jit import inline, kernel, unsigned
 from sim.tabletop.geometry import NEVER
 
 _A_USE = 0.002  # the share of an army that a rider of a command unit is worth, for each double action left
@@ -20,29 +21,30 @@ _A_USE = 0.002  # the share of an army that a rider of a command unit is worth, 
 @kernel
 def _queue_moves(battle: Battle, tables: Tables, side: int) -> None:
     """Cavalry that can charge or be charged goes first. The rest go in the order of the line, which is `fielding`'s."""
-    ours = battle.sides[side]
-    ours.waiting = 0
+    ours, free = side_at(battle, side), 0
     for place in range(ours.last - 1, ours.first - 1, -1):
-        ours.queue[ours.waiting] = battle.line[place]
-        ours.waiting += in_line(battle, place).combats == 0
-    for place in range(ours.waiting):
-        unit = battle.units[ours.queue[place]]
+        unit = in_line(battle, place)
+        ours.queue[unsigned(free)] = unit.number
+        free += unit.combats == 0
+    ours.waiting = free
+    for place in range(free):
+        unit = queued(battle, ours, place)
         if unit.arm == Arm.CAVALRY and is_eager(battle, tables, unit):
-            ours.queue[ours.waiting] = unit.number
+            ours.queue[unsigned(ours.waiting)] = unit.number
             ours.waiting += 1
 
 
 @kernel
 def _queue_shots(battle: Battle, tables: Tables, side: int) -> None:
     """Every unit that has a target, and could shoot with or without an order."""
-    ours = battle.sides[side]
+    ours = side_at(battle, side)
     ours.waiting = 0
     for place in range(ours.first, ours.last):
         unit = in_line(battle, place)
         unit.aim.target = NOBODY
-        if may_shoot(unit, ours.double_actions[unit.arm] > 0):
+        if may_shoot(unit, ours.double_actions[unsigned(unit.arm)] > 0):
             take_aim(battle, tables, unit)
-            ours.queue[ours.waiting] = unit.number
+            ours.queue[unsigned(ours.waiting)] = unit.number
             ours.waiting += unit.aim.target != NOBODY
         unit.aim.had_target = unit.aim.target != NOBODY
 
@@ -50,9 +52,9 @@ def _queue_shots(battle: Battle, tables: Tables, side: int) -> None:
 @inline
 def _value_command(battle: Battle, side: int) -> None:
     """A command unit is worth what it has left to give."""
-    ours = battle.sides[side]
+    ours = side_at(battle, side)
     if ours.command_unit != NOBODY:
-        unit = battle.units[ours.command_unit]
+        unit = unit_at(battle, ours.command_unit)
         unit.aim.prize = unit.worth_a_man + _A_USE * (orders_left(ours) + ours.rerolls / 3 + 0.1)
 
 
@@ -68,10 +70,10 @@ def begin_phase(battle: Battle, tables: Tables) -> None:
 
 @inline
 def _choose_move(battle: Battle, tables: Tables, side: int) -> bool:
-    ours = battle.sides[side]
+    ours = side_at(battle, side)
     while ours.waiting:
         ours.waiting -= 1
-        unit = battle.units[ours.queue[ours.waiting]]
+        unit = queued(battle, ours, ours.waiting)
         if not unit.has_acted | unit.combats:
             battle.action.unit = unit.number
             manoeuvre(battle, tables, unit)
@@ -82,10 +84,10 @@ def _choose_move(battle: Battle, tables: Tables, side: int) -> bool:
 @inline
 def _choose_shot(battle: Battle, tables: Tables, side: int) -> bool:
     """The best shot first, before the enemy can spoil it."""
-    ours, action, best = battle.sides[side], battle.action, 0.0
+    ours, action, best = side_at(battle, side), battle.action, 0.0
     for place in range(ours.waiting):
-        unit = battle.units[ours.queue[place]]
-        if unit.men and not unit.has_acted and may_shoot(unit, False):
+        unit = queued(battle, ours, place)
+        if (unit.men > 0) & (unit.has_acted == 0) & may_shoot(unit, False):
             worth = shot_worth(battle, tables, unit)
             if worth > best:
                 best, action.unit, action.deed, action.target = worth, unit.number, Deed.SHOOT, unit.aim.target
@@ -105,7 +107,7 @@ def _choose_fight(battle: Battle, tables: Tables, side: int) -> bool:
     return best > -NEVER
 
 
-@kernel
+@inline
 def choose_action(battle: Battle, tables: Tables, side: int, is_ordered: bool, first: int) -> bool:
     """Fill in `battle.action`. False if the side has no action to take, or gives no order."""
     battle.action.deed, battle.action.partner = Deed.NOTHING, NOBODY
@@ -140,7 +142,7 @@ def choose_forfeit(battle: Battle, tables: Tables, side: int) -> int:
     """The unit whose action the side would miss least, among those that could act; NOBODY if none could."""
     if plays_at_random(battle.core, side):
         return any_unit(battle, side, False, NOBODY)
-    ours, choice, least = battle.sides[side], NOBODY, NEVER
+    ours, choice, least = side_at(battle, side), NOBODY, NEVER
     for place in range(ours.first, ours.last):
         cost = _cost_of_forfeit(battle, tables, in_line(battle, place))
         if cost < least:

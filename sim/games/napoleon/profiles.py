@@ -18,4 +18,4 @@ def combat_pool(arm: int, men: int, dice_a_man: int) -> int:
 
 def combat_edge(bonus: int, claims_ties: bool, their_bonus: int, they_claim_ties: bool) -> int:
     """What a pool adds to its dice. Ties go to a side only if the other has no claim to them."""
-    return bonus - their_bonus + (1 if claims_ties and not they_claim_ties else 0)
+    return bonus - their_bonus + int(claims_ties > they_claim_ties)

@@ -3,7 +3,7 @@
 from sim.engine.recording import tally_kills, tally_unit, track
 from sim.engine.state import Tables
 from sim.engine.tallies import CASUALTIES, SURVIVORS
-from sim.games.napoleon.state import Battle, in_line
+from sim.games.napoleon.state import Battle, in_line, side_at, unit_at
 from sim.games.napoleon.terms import POINTS_LOST
 from sim.jit import kernel
 
@@ -12,7 +12,7 @@ from sim.jit import kernel
 def take_count(battle: Battle, tables: Tables) -> None:
     """A man counts at the points of the unit that he now stands in, and a unit that fled is wholly lost."""
     for side in range(2):
-        ours, survivors, share_left = battle.sides[side], 0, 0.0
+        ours, survivors, share_left = side_at(battle, side), 0, 0.0
         for place in range(ours.first, ours.last):
             unit = in_line(battle, place)
             survivors += unit.men
@@ -27,6 +27,6 @@ def take_count(battle: Battle, tables: Tables) -> None:
 def finish(battle: Battle, tables: Tables) -> None:
     """A unit's losses are net of the men that it gave or was given, so a side's add up to its dead."""
     for index in range(battle.rules.unit_count):
-        unit = battle.units[index]
+        unit = unit_at(battle, index)
         tally_unit(battle.core, tables, index, unit.fate, unit.start_men - unit.men, unit.men, 1)
         tally_kills(battle.core, tables, index, unit.kills)

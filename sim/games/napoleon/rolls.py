@@ -2,13 +2,14 @@
 
 from enum import IntEnum
 
+from sim.dice.rolls import FACE_BITS, marked_die, roll_pool, showing
 from sim.dice.streams import derive, die
 from sim.games.napoleon.state import Battle
 from sim.games.napoleon.terms import FACES
 from sim.jit import inline, kernel
 
-FACE_BITS = 8  # a pool is one number, with so many bits for the count of each face
 NO_SALT = 0
+_D6 = marked_die(range(FACES))
 
 
 class Purpose(IntEnum):
@@ -41,23 +42,24 @@ def roll_off(key: int, allows_ties: bool) -> tuple[int, int]:
 
 
 @kernel
-def roll_pool(key: int, dice: int) -> int:
-    pool = 0
-    for number in range(dice):
-        pool += 1 << FACE_BITS * (d6(derive(key, number)) - 1)
-    return pool
+def roll_d6s(key: int, dice: int) -> int:
+    return roll_pool(key, dice, _D6)
 
 
 @inline
-def at_least(pool: int, face: int) -> int:
-    """How many dice of a pool show this or more. Their counts, a byte each, add up in the remainder by 255."""
-    return (pool >> FACE_BITS * min(max(face - 1, 0), FACES)) % ((1 << FACE_BITS) - 1)
+def _at_least(pool: int, face: int) -> int:
+    """How many dice of a pool show this or more. Three shifts add to each face's count those of all above it."""
+    pool += pool >> FACE_BITS
+    pool += pool >> 2 * FACE_BITS
+    pool += pool >> 4 * FACE_BITS
+    return showing(pool, min(max(face - 1, 0), FACES))
 
 
 @kernel
 def pairs_won(ours: int, theirs: int, edge: int) -> int:
     """Sort two pools, pair them off, and count the pairs in which our die and the edge together are higher."""
-    pairs, won = min(at_least(ours, 1), at_least(theirs, 1)), 0
+    pairs, won = min(_at_least(ours, 1), _at_least(theirs, 1)), 0
     for face in range(1, FACES + 1):
-        won += max(min(at_least(ours, face), pairs) - max(at_least(ours, face + 1), at_least(theirs, face + edge)), 0)
+        passed = max(_at_least(ours, face + 1), _at_least(theirs, face + edge))
+        won += max(min(_at_least(ours, face), pairs) - passed, 0)
     return won

@@ -3,22 +3,20 @@
 from sim.engine.recording import count, note
 from sim.engine.state import Tables
 from sim.games.napoleon.casualties import kill
-from sim.games.napoleon.chart import units_crossed
 from sim.games.napoleon.rolls import Purpose, d6, key_for
 from sim.games.napoleon.state import Battle, Unit, centres_apart
 from sim.games.napoleon.terms import GUARD_RANKS, LOG_SCALE, RANK, Arm, Counter, Happening
 from sim.games.napoleon.volleys import roll_dead
 from sim.jit import inline, kernel
 from sim.tabletop.blocks import HAIR
-from sim.tabletop.geometry import NEVER, block_of, gap, in_arc
-from sim.tabletop.terrain import sees
+from sim.tabletop.geometry import block_of, gap
 
 
 @inline
 def may_shoot(unit: Unit, is_ordered: bool) -> bool:
     """An order lets a marching unit shoot, and a gun that has moved. Nothing lets a unit in close combat."""
-    is_barred = unit.is_marching or (unit.arm == Arm.ARTILLERY and unit.has_moved)
-    return unit.range > 0 and not unit.combats and (is_ordered or not is_barred)
+    is_ready = (unit.is_marching == 0) & ((unit.arm != Arm.ARTILLERY) | (unit.has_moved == 0))
+    return (unit.range > 0) & (unit.combats == 0) & (is_ordered | is_ready)
 
 
 @inline
@@ -36,18 +34,6 @@ def is_in_range(unit: Unit, distance: float) -> bool:
     return distance <= unit.range + HAIR
 
 
-@kernel
-def can_hit(battle: Battle, unit: Unit, target: Unit) -> bool:
-    """Range aside: the target is in the front arc, not in close combat, and nothing lies between their centres."""
-    x, y, to_x, to_y = unit.at.x, unit.at.y, target.at.x, target.at.y
-    return (
-        units_crossed(battle, x, y, to_x, to_y) <= 2
-        and not target.combats
-        and in_arc(block_of(unit.at), block_of(target.at))
-        and sees(battle.surface, battle.rules.blocks_sight, x, y, to_x, to_y, NEVER)
-    )
-
-
 @inline
 def ties_kill(battle: Battle, target: Unit, distance: float) -> bool:
     return (distance <= battle.rules.short_range + HAIR) & (target.has_cover == 0)
@@ -63,7 +49,7 @@ def most_dice(unit: Unit, distance: float) -> int:
 
 @kernel
 def shoot(battle: Battle, tables: Tables, unit: Unit, target: Unit) -> None:
-    distance = gap(block_of(unit.at), block_of(target.at))
+    distance = range_to(battle, unit, target)
     dice = most_dice(unit, distance)
     if unit.is_guard:
         dice = min(dice, RANK * GUARD_RANKS)
@@ -74,6 +60,7 @@ def shoot(battle: Battle, tables: Tables, unit: Unit, target: Unit) -> None:
     dead = min(roll_dead(tables, unit, dice, ties_kill(battle, target, distance), key), target.men)
     unit.volleys += 1
     count(battle.core, tables, Counter.VOLLEYS, unit.side, 1)
-    facts = dice, int(distance * LOG_SCALE), dead, target.men - dead
+    exactly = gap(block_of(unit.at), block_of(target.at)) if len(tables.log) else 0.0  # only a replay tells it
+    facts = dice, int(exactly * LOG_SCALE), dead, target.men - dead
     note(battle.core, tables, Happening.VOLLEY, unit.side, unit.number, target.number, facts)
     kill(battle, tables, unit, target, dead)

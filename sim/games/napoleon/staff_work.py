@@ -2,12 +2,13 @@
 
 from sim.engine.players import pick_any, plays_at_random
 from sim.engine.state import NOBODY, Tables
-from sim.games.napoleon.appraisal import bout_worth, shot_worth, towards
+from sim.games.napoleon.aiming import shot_worth
+from sim.games.napoleon.appraisal import bout_worth, towards
 from sim.games.napoleon.close_combat import is_charging, member_of
 from sim.games.napoleon.double_actions import is_extra, may_be_ordered
 from sim.games.napoleon.movement import may_charge
 from sim.games.napoleon.shooting import may_shoot
-from sim.games.napoleon.state import Battle, Deed, Reroll, Unit, in_line, may_be_within
+from sim.games.napoleon.state import Battle, Deed, Reroll, Unit, in_line, may_be_within, queued, side_at, unit_at
 from sim.games.napoleon.steering import charge
 from sim.games.napoleon.terms import Arm, Phase
 from sim.jit import inline, kernel
@@ -21,12 +22,12 @@ _WORTH_A_USE = (0.33, 0.12, 0.12)
 @inline
 def _reach(unit: Unit, enemy: Unit) -> float:
     """How far off it can strike in a round, if the enemy comes half way. Guns gain little from going first."""
-    return unit.move + unit.range + enemy.move / 2 if unit.arm <= Arm.CAVALRY else 0.0
+    return (unit.move + unit.range + enemy.move / 2) * (unit.arm <= Arm.CAVALRY)
 
 
 @kernel
 def wants_reroll(battle: Battle, side: int, has_won: bool) -> bool:
-    ours, theirs = battle.sides[side], battle.sides[1 - side]
+    ours, theirs = side_at(battle, side), side_at(battle, 1 - side)
     if plays_at_random(battle.core, side):
         return pick_any(battle.core, 2) == 0
     if has_won or ours.tactics.reroll != Reroll.IN_REACH:
@@ -50,14 +51,14 @@ def _price_of_a_use(battle: Battle, unit: Unit) -> float:
     """What an order must promise. It falls as the end nears, by the clock or by either side's losses."""
     rules, losses = battle.rules, max(battle.sides[0].share_lost, battle.sides[1].share_lost)
     to_come = max(min((rules.last_turn - battle.core.turn) / 3, 1 - losses / rules.break_at), 0.0)
-    share = battle.sides[unit.side].tactics.thrift * _WORTH_A_USE[battle.phase] * to_come
+    share = side_at(battle, unit.side).tactics.thrift * _WORTH_A_USE[battle.phase] * to_come
     return share * unit.worth_a_man * unit.full_men
 
 
 @kernel
 def _is_exposed(battle: Battle, unit: Unit) -> bool:
     """Whether enemy cavalry could answer the charge that it has plotted, in this same phase."""
-    enemies, to = battle.sides[1 - unit.side], block_of(battle.action.to)
+    enemies, to = side_at(battle, 1 - unit.side), block_of(battle.action.to)
     for place in range(enemies.first, enemies.last):
         enemy = in_line(battle, place)
         is_free = enemy.arm == Arm.CAVALRY and not (enemy.has_acted or enemy.combats)
@@ -66,34 +67,49 @@ def _is_exposed(battle: Battle, unit: Unit) -> bool:
     return False
 
 
-@kernel
-def choose_order(battle: Battle, tables: Tables, side: int, first: int) -> bool:
-    """The heuristic orders only an action that it would not otherwise get: going sooner is not worth a use."""
-    ours, action, best = battle.sides[side], battle.action, 0.0
-    if not ours.tactics.double_phases >> battle.phase & 1:
+@inline
+def _order_charge(battle: Battle, tables: Tables, unit: Unit) -> bool:
+    """For the unit that has just had its move."""
+    if not (unit.has_moved != 0) & may_be_ordered(battle, unit, unit.number) & may_charge(unit, True):
         return False
-    if battle.phase == Phase.MOVEMENT:
-        if first == NOBODY:
-            return False
-        unit, action.unit = battle.units[first], first
-        is_able = unit.has_moved != 0 and may_be_ordered(battle, unit, first) and may_charge(unit, True)
-        is_good = is_able and charge(battle, tables, unit, _price_of_a_use(battle, unit))
-        return is_good and not _is_exposed(battle, unit)
-    if battle.phase == Phase.SHOOTING:
-        for place in range(ours.waiting):
-            unit = battle.units[ours.queue[place]]
-            is_gain = is_extra(battle, unit, first) or not may_shoot(unit, False)
-            if is_gain and unit.men and may_be_ordered(battle, unit, first):
-                gain = shot_worth(battle, tables, unit) - _price_of_a_use(battle, unit)
-                if gain > best:
-                    best, action.unit, action.deed, action.target = gain, unit.number, Deed.SHOOT, unit.aim.target
-        return best > 0
+    battle.action.unit = unit.number
+    return charge(battle, tables, unit, _price_of_a_use(battle, unit)) and not _is_exposed(battle, unit)
+
+
+@inline
+def _order_shot(battle: Battle, tables: Tables, side: int, first: int) -> bool:
+    ours, action, best = side_at(battle, side), battle.action, 0.0
+    for place in range(ours.waiting):
+        unit = queued(battle, ours, place)
+        is_gain = is_extra(battle, unit, first) | (not may_shoot(unit, False))
+        if is_gain & (unit.men > 0) & may_be_ordered(battle, unit, first):
+            gain = shot_worth(battle, tables, unit) - _price_of_a_use(battle, unit)
+            if gain > best:
+                best, action.unit, action.deed, action.target = gain, unit.number, Deed.SHOOT, unit.aim.target
+    return best > 0
+
+
+@inline
+def _order_fight(battle: Battle, tables: Tables, side: int, first: int) -> bool:
+    action, best = battle.action, 0.0
     for index in range(battle.combat_count):
         combat = battle.combats[index]
         unit, enemy = member_of(battle, combat, side), member_of(battle, combat, 1 - side)
-        if may_be_ordered(battle, unit, first) and (is_extra(battle, unit, first) or not combat.is_due):
+        if may_be_ordered(battle, unit, first) & (is_extra(battle, unit, first) | (combat.is_due == 0)):
             worth = bout_worth(battle, tables, unit, enemy, is_charging(unit, combat), is_charging(enemy, combat))
             gain = worth - _price_of_a_use(battle, unit)
             if gain > best:
                 best, action.unit, action.deed, action.target = gain, unit.number, Deed.FIGHT, index
     return best > 0
+
+
+@inline
+def choose_order(battle: Battle, tables: Tables, side: int, first: int) -> bool:
+    """The heuristic orders only an action that it would not otherwise get: going sooner is not worth a use."""
+    if not side_at(battle, side).tactics.double_phases >> battle.phase & 1:
+        return False
+    if battle.phase == Phase.MOVEMENT:
+        return first != NOBODY and _order_charge(battle, tables, unit_at(battle, first))
+    if battle.phase == Phase.SHOOTING:
+        return _order_shot(battle, tables, side, first)
+    return _order_fight(battle, tables, side, first)

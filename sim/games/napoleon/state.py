@@ -3,15 +3,18 @@
 from enum import IntEnum
 from typing import Annotated
 
+import numpy as np
+
 from sim.engine.scenario import MOST_UNITS
 from sim.engine.state import State
 from sim.games.napoleon.terms import FACES, Arm
 from sim.jit import Array, Float, Int, Record, inline, unsigned
+from sim.tabletop.chart import Chart
 from sim.tabletop.geometry import Footprint, length
 from sim.tabletop.terrain import Surface
 
 ALL_UNITS = 2 * (MOST_UNITS + 1)  # with the command units
-_COLUMN = 8 * (ALL_UNITS // 8 + 1)  # LLVM uses wide vectors only on arrays that lie a whole number of them apart
+SCREENS_KEPT = 16
 
 
 class Deed(IntEnum):
@@ -53,6 +56,7 @@ class Aim(Record):
     distance: Float
     target_men: Int  # when the target was picked
     had_target: Int  # in the last shooting phase; a gun that was deployed starts by assuming so
+    screens: Annotated[Array[Annotated[int, np.uint8]], SCREENS_KEPT]  # who last hid each target; only ever a hint
 
 
 class Unit(Record):
@@ -147,18 +151,6 @@ class Action(Record):
     transfer: Int  # men that it takes from the partner; below 0 it gives
 
 
-class Chart(Record):
-    """Every footprint again, a column for each figure."""
-
-    x: Annotated[Array[Float], _COLUMN]
-    y: Annotated[Array[Float], _COLUMN]
-    dx: Annotated[Array[Float], _COLUMN]
-    dy: Annotated[Array[Float], _COLUMN]
-    half_width: Annotated[Array[Float], _COLUMN]
-    half_depth: Annotated[Array[Float], _COLUMN]
-    found: Annotated[Array[Int], _COLUMN]
-
-
 class Rules(Record):
     first_turn: Int
     last_turn: Int
@@ -197,8 +189,23 @@ class Battle(State):
 
 
 @inline
+def unit_at(battle: Battle, number: int) -> Unit:
+    return battle.units[unsigned(number)]
+
+
+@inline
+def side_at(battle: Battle, side: int) -> Side:
+    return battle.sides[unsigned(side)]
+
+
+@inline
 def in_line(battle: Battle, place: int) -> Unit:
-    return battle.units[unsigned(battle.line[unsigned(place)])]
+    return unit_at(battle, battle.line[unsigned(place)])
+
+
+@inline
+def queued(battle: Battle, side: Side, place: int) -> Unit:
+    return unit_at(battle, side.queue[unsigned(place)])
 
 
 @inline

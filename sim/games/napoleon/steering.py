@@ -5,7 +5,7 @@ from sim.games.napoleon.appraisal import bout_worth, towards
 from sim.games.napoleon.ground import keeps_tether, veered
 from sim.games.napoleon.merging import most_men
 from sim.games.napoleon.movement import pace, plot_contact, plot_move
-from sim.games.napoleon.state import Battle, Unit, centres_apart, in_line, may_be_within
+from sim.games.napoleon.state import Battle, Unit, centres_apart, in_line, may_be_within, side_at, unit_at
 from sim.games.napoleon.terms import Arm
 from sim.jit import inline, kernel
 from sim.tabletop.geometry import NEVER, block_of, direction, extent, faced, moved, touch
@@ -46,7 +46,7 @@ def _close_with(battle: Battle, unit: Unit, enemy: Unit) -> bool:
 @kernel
 def best_charge(battle: Battle, tables: Tables, unit: Unit, least: float, most: float) -> tuple[int, float]:
     """The enemy that seems in reach and is best to charge, among those worth more than `least` and less than `most`."""
-    enemies, choice, reach = battle.sides[1 - unit.side], NOBODY, pace(unit)
+    enemies, choice, reach = side_at(battle, 1 - unit.side), NOBODY, pace(unit)
     for place in range(enemies.first, enemies.last):
         enemy = in_line(battle, place)
         if may_be_within(unit, enemy, reach + unit.at.half_depth - unit.radius):  # it will be facing its enemy
@@ -66,7 +66,7 @@ def charge(battle: Battle, tables: Tables, unit: Unit, least: float) -> bool:
         enemy, worth = best_charge(battle, tables, unit, least, worth)
         if enemy == NOBODY:
             return False
-        if _close_with(battle, unit, battle.units[enemy]):
+        if _close_with(battle, unit, unit_at(battle, enemy)):
             return True
     return False
 
@@ -85,7 +85,7 @@ def _men_wanted(battle: Battle, unit: Unit, friend: Unit) -> int:
 @kernel
 def seek_men(battle: Battle, unit: Unit) -> bool:
     """Go to the friend within a move that can best make up its numbers."""
-    ours, choice, best, reach = battle.sides[unit.side], NOBODY, 0.0, pace(unit)
+    ours, choice, best, reach = side_at(battle, unit.side), NOBODY, 0.0, pace(unit)
     for place in range(ours.first, ours.last):
         friend = in_line(battle, place)
         men = _men_wanted(battle, unit, friend)
@@ -93,7 +93,7 @@ def seek_men(battle: Battle, unit: Unit) -> bool:
             choice, best, battle.action.transfer = friend.number, men - 0.01 * centres_apart(unit, friend), men
     if choice == NOBODY:
         return False
-    here, friend = block_of(unit.at), battle.units[choice]
+    here, friend = block_of(unit.at), unit_at(battle, choice)
     ux, uy, _ = towards(unit, friend)
     if touch(here, block_of(friend.at)) or plot_contact(battle, unit, here, ux, uy, friend):
         battle.action.partner = choice

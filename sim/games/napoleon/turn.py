@@ -16,7 +16,7 @@ from sim.games.napoleon.movement import move, pace
 from sim.games.napoleon.roll_call import finish, take_count
 from sim.games.napoleon.shooting import shoot
 from sim.games.napoleon.staff_work import wants_contest
-from sim.games.napoleon.state import Battle, Deed, Unit, in_line, on_the_table
+from sim.games.napoleon.state import Battle, Deed, Unit, side_at, unit_at
 from sim.games.napoleon.terms import Phase
 from sim.games.napoleon.victory import judge
 from sim.jit import Array, entry, inline, kernel
@@ -28,21 +28,21 @@ _PHASES = len(Phase)
 @kernel
 def set_up(battle: Battle, tables: Tables) -> None:
     for index in range(battle.rules.unit_count):
-        stand_at(battle, battle.units[index], block_of(battle.units[index].at))
+        stand_at(battle, unit_at(battle, index), block_of(unit_at(battle, index).at))
     if battle.rules.has_placed_units:
         engage_those_touching(battle)
     take_count(battle, tables)
     battle.core.turn = battle.rules.first_turn - 1
 
 
-@kernel
+@inline
 def carry_out(battle: Battle, tables: Tables, unit: Unit, is_extra_action: bool) -> None:
     """Take `battle.action`. No plotted move leaves a tether, and a guard that is already off its own may not stay."""
     action = battle.action
     if not is_extra_action:
         unit.has_acted = 1
     if action.deed == Deed.SHOOT:
-        shoot(battle, tables, unit, battle.units[action.target])
+        shoot(battle, tables, unit, unit_at(battle, action.target))
     elif action.deed == Deed.FIGHT:
         fight(battle, tables, battle.combats[action.target], unit.side, is_extra_action)
     elif battle.phase == Phase.MOVEMENT:
@@ -51,7 +51,7 @@ def carry_out(battle: Battle, tables: Tables, unit: Unit, is_extra_action: bool)
         if action.deed != Deed.NOTHING:
             move(battle, tables, unit)
         if action.partner != NOBODY:
-            partner = battle.units[action.partner]
+            partner = unit_at(battle, action.partner)
             giver, receiver = (partner, unit) if action.transfer > 0 else (unit, partner)
             merge(battle, tables, giver, receiver, abs(action.transfer))
 
@@ -65,18 +65,18 @@ def _give_order(battle: Battle, tables: Tables, unit: Unit) -> bool:
     if battle.rules.skip_costs_action:
         idler = player.choose_forfeit(battle, tables, enemy)
         if idler != NOBODY:
-            forfeit(battle, tables, battle.units[idler])
+            forfeit(battle, tables, unit_at(battle, idler))
     return True
 
 
-@kernel
+@inline
 def take_go(battle: Battle, tables: Tables, side: int) -> bool:
     """One unit's action and, by an order, a second; never a third. False if the side did nothing."""
     first, has_acted = NOBODY, False
-    for number in range(2 if orders_left(battle.sides[side]) else 1):
+    for number in range(2 if orders_left(side_at(battle, side)) else 1):
         is_ordered = number > 0
         if player.choose_action(battle, tables, side, is_ordered, first):
-            unit = battle.units[battle.action.unit]
+            unit = unit_at(battle, battle.action.unit)
             if not is_ordered or _give_order(battle, tables, unit):
                 carry_out(battle, tables, unit, is_ordered and is_extra(battle, unit, first))
                 first, has_acted = unit.number, True
@@ -87,8 +87,8 @@ def take_go(battle: Battle, tables: Tables, side: int) -> bool:
 def play_phase(battle: Battle, tables: Tables, phase: int) -> None:
     """The sides take goes in turn, from the one with the initiative, until neither has anything left to do."""
     battle.phase = phase
-    for place in range(on_the_table(battle)):
-        unit = in_line(battle, place)
+    for number in range(battle.rules.unit_count):
+        unit = unit_at(battle, number)
         unit.has_acted = unit.was_ordered = 0
     player.begin_phase(battle, tables)
     side, idle_goes = battle.initiative, 0
@@ -101,8 +101,8 @@ def play_phase(battle: Battle, tables: Tables, phase: int) -> None:
 def begin_round(battle: Battle) -> None:
     battle.core.turn += 1
     battle.sides[0].declared = battle.sides[1].declared = 0
-    for place in range(on_the_table(battle)):
-        unit = in_line(battle, place)
+    for number in range(battle.rules.unit_count):
+        unit = unit_at(battle, number)
         unit.has_moved = unit.has_charged = unit.volleys = 0
     for index in range(battle.combat_count):
         battle.combats[index].is_due, battle.combats[index].bouts = 1, 0
@@ -111,7 +111,7 @@ def begin_round(battle: Battle) -> None:
 @kernel
 def play(battle: Battle, tables: Tables, option: int) -> None:
     core = battle.core
-    adopt(battle.sides[core.side], option)
+    adopt(side_at(battle, core.side), option)
     core.side = 1 - core.side
     if core.side == 0:
         begin_round(battle)

@@ -5,8 +5,9 @@ from sim.engine.state import NOBODY, Core
 from sim.games.napoleon.close_combat import member_of
 from sim.games.napoleon.double_actions import may_be_ordered
 from sim.games.napoleon.movement import may_charge, pace, plot_contact, plot_formation, plot_move
-from sim.games.napoleon.shooting import can_hit, is_in_range, may_shoot, range_to
-from sim.games.napoleon.state import Battle, Deed, Unit, in_line, may_be_within, on_the_table
+from sim.games.napoleon.shooting import is_in_range, may_shoot, range_to
+from sim.games.napoleon.sight import can_hit
+from sim.games.napoleon.state import Battle, Deed, Unit, in_line, may_be_within, on_the_table, side_at, unit_at
 from sim.games.napoleon.terms import MOST_MEN, Phase
 from sim.jit import kernel
 from sim.tabletop.geometry import block_of, direction, faced
@@ -47,7 +48,7 @@ def _any_move(battle: Battle, unit: Unit, is_ordered: bool) -> None:
                 options += 1
                 choice = other.number if pick_any(core, options) == 0 else choice
         if choice != NOBODY:
-            other = battle.units[choice]
+            other = unit_at(battle, choice)
             ux, uy, _ = direction(other.at.x - here.x, other.at.y - here.y)
             plot_contact(battle, unit, faced(here, ux, uy) if pick_any(core, 2) else here, ux, uy, other)
             battle.action.partner = choice
@@ -57,7 +58,7 @@ def _any_move(battle: Battle, unit: Unit, is_ordered: bool) -> None:
 @kernel
 def _any_target(battle: Battle, unit: Unit, is_ordered: bool) -> int:
     """An enemy to shoot at, or in the close-combat phase a combat to fight; NOBODY if it has none."""
-    choice, options, enemies = NOBODY, 0, battle.sides[1 - unit.side]
+    choice, options, enemies = NOBODY, 0, side_at(battle, 1 - unit.side)
     is_shooting = battle.phase == Phase.SHOOTING
     for index in range(enemies.last - enemies.first if is_shooting else battle.combat_count):
         if is_shooting:
@@ -77,7 +78,7 @@ def _any_target(battle: Battle, unit: Unit, is_ordered: bool) -> int:
 @kernel
 def any_unit(battle: Battle, side: int, is_ordered: bool, first: int) -> int:
     """One that could act, by its own action or by an order; NOBODY if there is none."""
-    ours, choice, options = battle.sides[side], NOBODY, 0
+    ours, choice, options = side_at(battle, side), NOBODY, 0
     for place in range(ours.first, ours.last):
         unit = in_line(battle, place)
         if may_be_ordered(battle, unit, first) if is_ordered else not unit.has_acted:
@@ -96,7 +97,7 @@ def any_action(battle: Battle, side: int, is_ordered: bool, first: int) -> bool:
     action.unit = any_unit(battle, side, is_ordered, first)
     if action.unit == NOBODY:
         return False
-    unit = battle.units[action.unit]
+    unit = unit_at(battle, action.unit)
     if battle.phase == Phase.MOVEMENT:
         _any_move(battle, unit, is_ordered)
     elif battle.phase == Phase.CLOSE_COMBAT or pick_any(battle.core, 8):  # now and then it holds its fire

@@ -144,5 +144,6 @@ def rolling(dice):
     with contextlib.ExitStack() as stack:
         for module in rolls, shooting, casualties:
             stack.enter_context(mock.patch.object(module, "d6", roll))
+        stack.enter_context(mock.patch("sim.dice.rolls.pick", lambda key, sides: roll(key) - 1))
         yield
     assert not left, "some dice were not rolled"

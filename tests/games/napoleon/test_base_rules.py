@@ -6,13 +6,14 @@ import pytest
 
 from sim.engine.state import UNDECIDED
 from sim.engine.tallies import DRAWN, Fate
-from sim.games.napoleon import rolls, shooting, turn
+from sim.games.napoleon import shooting, turn
 from sim.games.napoleon.casualties import close_ranks
 from sim.games.napoleon.close_combat import fight, fight_the_rest
 from sim.games.napoleon.movement import may_charge
 from sim.games.napoleon.roll_call import take_count
-from sim.games.napoleon.shooting import can_hit, may_shoot, shoot, ties_kill
-from sim.games.napoleon.terms import Ending
+from sim.games.napoleon.shooting import may_shoot, shoot, ties_kill
+from sim.games.napoleon.sight import can_hit
+from sim.games.napoleon.terms import LOG_SCALE, Ending
 from sim.games.napoleon.victory import judge
 from tests.games.napoleon.table import AUSTRIAN, CLOSE_COMBAT, FRENCH, Table, at, side
 
@@ -93,6 +94,12 @@ def test_the_ranks_that_fire(men, dice):
         for roll in range(1, 7):
             table.call(shoot, "a", "x", dice=[roll])
     assert [told.facts["dice"] for told in table.log()] == dice
+
+
+def test_a_replay_gives_the_range_of_a_long_shot_from_edge_to_edge():
+    table = Table(side(g=at("gun", 100, 100)), side(x=at("gun", 100, 140)))
+    table.call(shoot, "g", "x")
+    assert table.tables.log[0].values[1] == 35 * LOG_SCALE
 
 
 def test_a_gun_does_not_fire_after_moving_and_infantry_does():
@@ -185,10 +192,10 @@ def test_a_unit_fights_each_of_its_enemies():
 def test_no_two_combats_share_a_die_even_where_both_armies_use_the_same_ids():
     french = side(a=at("line", 50, 100), b=at("line", 100, 100))
     table = Table(french, side(b=at("line", 50, 103), a=at("line", 100, 103), c=at("line", 100, 97)))
-    with mock.patch.object(rolls, "d6", return_value=3) as d6:
+    with mock.patch("sim.dice.rolls.pick", return_value=2) as die:
         for index in 0, 1, 2, 0:
             fight(table.battle, table.tables, table.battle.combats[index], FRENCH, True)
-    assert len({call.args for call in d6.call_args_list}) == 4 * 20
+    assert len({call.args for call in die.call_args_list}) == 4 * 20
 
 
 def test_a_column_fights_with_as_many_dice_as_a_line():

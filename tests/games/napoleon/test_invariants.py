@@ -12,7 +12,7 @@ import pytest
 import sim
 from sim.engine.state import NOBODY, Trials
 from sim.engine.tallies import Fate
-from sim.games.napoleon import guards, shooting, turn
+from sim.games.napoleon import aiming, guards, sight, turn
 from sim.games.napoleon.ground import clear_run
 from sim.games.napoleon.state import Deed
 from sim.games.napoleon.terms import Counter, Phase
@@ -91,7 +91,7 @@ def way_back(battle, guard, start, reach):
     return None
 
 
-SLOWEST = {(guards, "_plot_squeeze"), (shooting, "units_crossed")}
+SLOWEST = {(guards, "_plot_squeeze"), (sight, "screen_between"), (aiming, "screen_between")}
 COMPILED = {(module, name): numba.njit(getattr(module, name)) for module, name in SLOWEST}
 
 

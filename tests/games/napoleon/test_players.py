@@ -6,7 +6,8 @@ from unittest import mock
 import pytest
 
 import sim
-from sim.games.napoleon import appraisal
+from sim.engine.state import NOBODY
+from sim.games.napoleon import aiming, appraisal
 from sim.games.napoleon.terms import Counter
 from tests.games.napoleon.table import Table, at, side
 from tests.support import SIGMAS, assert_rate
@@ -63,6 +64,25 @@ def test_infantry_expects_no_fire_from_cavalry_that_it_touches():
     with mock.patch.object(appraisal, "mean_dead", return_value=1.0) as mean_dead:
         table.call(appraisal.exchange_worth, "a", "x", 0.0)
     assert [call.args[1].number for call in mean_dead.call_args_list] == [table["a"].number]
+
+
+@pytest.mark.parametrize("leave", [lambda table: table.go("b", 1.0, 0.0), lambda table: table.kill("b", 20)])
+def test_a_masked_gun_finds_its_target_once_the_friend_has_moved_or_fallen(leave):
+    table = Table(side(g=at("gun", 100, 100), b=at("line", 100, 120)), side(x=at("line", 100, 140)))
+    for _ in range(2):
+        table.call(aiming.take_aim, "g")
+        assert table["g"].aim.target == NOBODY
+    leave(table)
+    table.call(aiming.take_aim, "g")
+    assert table["g"].aim.target == table["x"].number
+
+
+@pytest.mark.parametrize("screen", ["g", "x", "b"])
+def test_a_wrong_note_of_who_is_in_the_way_hides_nobody(screen):
+    table = Table(side(g=at("gun", 100, 100), b=at("line", 120, 120)), side(x=at("line", 100, 140)))
+    table["g"].aim.screens[:] = table[screen].number
+    table.call(aiming.take_aim, "g")
+    assert table["g"].aim.target == table["x"].number
 
 
 def test_an_idle_staff_uses_nothing():

@@ -10,7 +10,7 @@ import pytest
 
 import sim
 from sim.games.napoleon import pools
-from sim.games.napoleon.rolls import pairs_won, roll_pool
+from sim.games.napoleon.rolls import pairs_won, roll_d6s
 from tests.games.napoleon.table import rolling
 from tests.support import assert_rate, refusal
 
@@ -19,7 +19,7 @@ TEN_DICE = [0.2661, 0.1439, 0.1182, 0.1017, 0.0896, 0.0789, 0.0684, 0.0570, 0.04
 
 def pool(dice):
     with rolling(dice):
-        return roll_pool(0, len(dice))
+        return roll_d6s(0, len(dice))
 
 
 def by_hand(ours, theirs, edge):

@@ -8,6 +8,13 @@ from sim.tabletop.geometry import Footprint
 
 
 @inline
+def square_to(box: Footprint, x: float, y: float) -> float:
+    """The square of the distance from a box to a point; 0 inside it."""
+    across, along = max(abs(x - box.x) - box.half_width, 0.0), max(abs(y - box.y) - box.half_depth, 0.0)
+    return across * across + along * along
+
+
+@inline
 def square_apart(one: Footprint, other: Footprint) -> float:
     """The square of `apart`."""
     across = max(abs(one.x - other.x) - one.half_width - other.half_width, 0.0)

@@ -177,13 +177,13 @@ def is_screened(surface: Surface, among: int, x: float, y: float, to_x: float, t
 def sees(surface: Surface, among: int, x: float, y: float, to_x: float, to_y: float, depth: float) -> bool:
     """Whether there is a line of sight. It goes `depth` into or out of an area, but never right through one."""
     ux, uy, distance = direction(to_x - x, to_y - y)
-    while among:
+    is_seen = True
+    while (among != 0) & is_seen:
         index, among = pop_lowest(among)
         enter, leave = chord(surface.areas[unsigned(index)], x, y, ux, uy)
-        is_between = enter > HAIR and leave < distance - HAIR
-        if min(leave, distance) - max(enter, 0.0) > (HAIR if is_between else depth + HAIR):
-            return False
-    return True
+        is_between = (enter > HAIR) & (leave < distance - HAIR)
+        is_seen = min(leave, distance) - max(enter, 0.0) <= (HAIR if is_between else depth + HAIR)
+    return is_seen
 
 
 @kernel

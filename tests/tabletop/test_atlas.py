@@ -8,8 +8,8 @@ import pytest
 from sim.jit import dtype_of, new
 from sim.tabletop import atlas, terrain
 from sim.tabletop.blocks import Block
-from sim.tabletop.boxes import apart, are_close
-from sim.tabletop.geometry import NEVER, Footprint, block_of, gap, put
+from sim.tabletop.boxes import apart, are_close, square_to
+from sim.tabletop.geometry import NEVER, Footprint, block_of, distance_to, gap, put
 from sim.tabletop.scenario import Table
 
 AREAS = 10
@@ -44,6 +44,7 @@ def test_boxes_are_measured_as_any_blocks_are():
         one, other = box(rng), box(rng)
         distance = gap(block_of(one), block_of(other))
         assert apart(one, other) == pytest.approx(distance)
+        assert square_to(one, other.x, other.y) == pytest.approx(distance_to(block_of(one), other.x, other.y) ** 2)
         assert are_close(one, other, distance)
         assert distance == 0 or not are_close(one, other, 0.99 * distance)
 

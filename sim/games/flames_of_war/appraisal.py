@@ -5,18 +5,19 @@ These are quick estimates from one typical team of each platoon. No rule rests o
 
 import math
 
+from sim.engine.bits import pop_lowest
 from sim.engine.state import NOBODY
-from sim.games.flames_of_war.platoons import is_on_table
+from sim.games.flames_of_war.platoons import enemies_near, enemy_at, is_on_table
 from sim.games.flames_of_war.rolls import chance_of, score_to_hit, score_to_save
 from sim.games.flames_of_war.rulings import HOLDING_DISTANCE, LONG_RANGE
 from sim.games.flames_of_war.shooting import HITS_TO_PIN, can_hurt, dice_of
 from sim.games.flames_of_war.sight import is_concealed, is_gone_to_ground, is_in_sight, may_be_picked
-from sim.games.flames_of_war.state import Battle, Objective, Platoon, Profile, Side
+from sim.games.flames_of_war.state import Battle, Objective, Platoon, Profile, platoon_at, profile_of, team_at
 from sim.games.flames_of_war.terms import Duty, Kind, Role, Status
 from sim.games.flames_of_war.victory import stands_on
 from sim.jit import inline, kernel
 from sim.tabletop.blocks import HAIR
-from sim.tabletop.boxes import apart, are_close, square_apart
+from sim.tabletop.boxes import apart, square_apart
 from sim.tabletop.geometry import NEVER
 
 _PINNING = 14.0  # in points, as the worth of a team is
@@ -37,35 +38,34 @@ def kill_chance(target: Profile, anti_tank: int, firepower: int, armour: int, ha
     return fails * passes_firepower if has_cover else fails
 
 
-@kernel
+@inline
 def volley(
     battle: Battle, platoon: Platoon, target: Platoon, gap: float, has_moved: bool, is_pinned: bool, is_charged: bool
 ) -> tuple[float, float]:
     """The hits and kills to be expected. A platoon that `is_charged` fires at teams that are out in the open."""
-    team, hits, kills = battle.teams[target.sample], 0.0, 0.0
+    team, hits, kills = team_at(battle, target.sample), 0.0, 0.0
     is_quiet = not is_charged and is_gone_to_ground(team)
-    theirs, is_far = battle.profiles[team.profile], gap > LONG_RANGE
+    theirs, is_far = profile_of(battle, team), gap > LONG_RANGE
     ours = battle.profiles[platoon.hunter if target.is_armoured else platoon.main]
     teams = platoon.working if platoon.is_armoured else platoon.hunters if target.is_armoured else platoon.mains
     is_hidden = battle.is_dark if is_charged else is_concealed(battle, team)
-    has_cover = not is_charged and (team.is_dug_in or team.in_cover or theirs.shield)
+    has_cover = not is_charged and (team.is_dug_in | team.in_cover | theirs.shield)
     armour = theirs.side if is_charged else theirs.front + int(is_far)
     for slot in range(ours.weapon_count):
         weapon = ours.weapons[slot]
-        if gap <= weapon.reach and can_hurt(weapon, theirs):
-            is_hasty = weapon.is_slow and (has_moved or is_pinned)
-            needed = score_to_hit(target.hit_on, is_far, is_hidden, is_quiet, is_hasty)
-            scored = teams * dice_of(weapon, has_moved, is_pinned) * chance_of(needed) * (1 + int(target.has_doubled))
-            hits += scored
-            kills += scored * kill_chance(theirs, weapon.anti_tank, weapon.firepower, armour, has_cover, is_quiet)
+        is_able, is_hasty = (gap <= weapon.reach) & can_hurt(weapon, theirs), weapon.is_slow & (has_moved | is_pinned)
+        dice = is_able * teams * dice_of(weapon, has_moved, is_pinned) * (1 + int(target.has_doubled))
+        scored = dice * chance_of(score_to_hit(target.hit_on, is_far, is_hidden, is_quiet, is_hasty))
+        hits += scored
+        kills += scored * kill_chance(theirs, weapon.anti_tank, weapon.firepower, armour, has_cover, is_quiet)
     return hits, min(kills, float(target.last - target.first))
 
 
 @kernel
 def worth_of_fire(target: Platoon, kills: float, pinning: float) -> float:
     """`pinning` is the chance that it pins the target."""
-    is_news = not (target.is_armoured or target.is_pinned or target.is_shelled or target.hits >= HITS_TO_PIN)
-    pins = _PINNING * pinning * target.importance if is_news and target.role == Role.PLATOON else 0.0
+    is_news = not (target.is_armoured | target.is_pinned | target.is_shelled | (target.hits >= HITS_TO_PIN))
+    pins = _PINNING * pinning * target.importance * (is_news & (target.role == Role.PLATOON))
     return target.importance * (kills * target.worth + pins)
 
 
@@ -89,41 +89,39 @@ def _chance_to_pin(hits: float) -> float:
 
 
 @kernel
-def most_appealing(battle: Battle, enemy: Side, to_beat: float) -> int:
-    """The best target that has not been offered yet, or NOBODY. So sight, which is dear, is checked for few.
-
-    Its appeal is made negative, to mark it as offered.
-    """
+def most_appealing(battle: Battle, platoon: Platoon, enemies: int, to_beat: float) -> int:
+    """The best of a set of targets, or NOBODY. They are tried from the best down, since checking sight is dear."""
     choice = NOBODY
-    for number in range(enemy.first, enemy.last):
-        if battle.platoons[number].appeal > to_beat:
-            choice, to_beat = number, battle.platoons[number].appeal
-    if choice != NOBODY:
-        battle.platoons[choice].appeal = -to_beat
+    while enemies:
+        place, enemies = pop_lowest(enemies)
+        target = enemy_at(battle, platoon, place)
+        if target.appeal > to_beat:
+            choice, to_beat = target.number, target.appeal
     return choice
 
 
 @kernel
-def best_shot(battle: Battle, platoon: Platoon, has_moved: bool, vision: float) -> tuple[int, float, float]:
+def best_shot(
+    battle: Battle, platoon: Platoon, has_moved: bool, vision: float, passed_over: int
+) -> tuple[int, float, float]:
     """The best target for direct fire, what the volley is worth, and its kills with pinning counted in."""
-    enemy, has_any = battle.sides[1 - platoon.side], False
-    for number in range(enemy.first, enemy.last):
-        target = battle.platoons[number]
-        target.appeal = 0.0
-        if not is_on_table(target) or target.is_passed_over or not are_close(platoon.box, target.box, platoon.reach):
-            continue
-        gap = apart(platoon.box, target.box) + 0.5
-        if gap <= vision or battle.teams[target.sample].has_fired:
+    waiting = enemies = enemies_near(battle, platoon, platoon.reach) & ~passed_over
+    while waiting:
+        place, waiting = pop_lowest(waiting)
+        target = enemy_at(battle, platoon, place)
+        gap, target.appeal = apart(platoon.box, target.box) + 0.5, 0.0
+        if gap <= vision or team_at(battle, target.sample).has_fired:
             hits, kills = volley(battle, platoon, target, gap, has_moved, platoon.is_pinned, False)
             pinning = _chance_to_pin(target.hits + hits) - _chance_to_pin(float(target.hits))
-            target.appeal, has_any = worth_of_fire(target, kills, pinning), True
-            target.effect = kills + (0.0 if target.is_armoured else 0.5 * pinning)
-    choice = most_appealing(battle, enemy, 0.0) if has_any else NOBODY
+            target.appeal = worth_of_fire(target, kills, pinning)
+            target.effect = kills + 0.5 * pinning * (not target.is_armoured)
+    choice = most_appealing(battle, platoon, enemies, 0.0)
     while choice != NOBODY:
-        target = battle.platoons[choice]
+        target = platoon_at(battle, choice)
         if may_be_picked(battle, target) and has_line_to(battle, platoon, target):
-            return choice, -target.appeal, target.effect
-        choice = most_appealing(battle, enemy, 0.0)
+            return choice, target.appeal, target.effect
+        enemies ^= 1 << target.place
+        choice = most_appealing(battle, platoon, enemies, 0.0)
     return NOBODY, 0.0, 0.0
 
 
@@ -132,7 +130,7 @@ def chance_to_close(battle: Battle, platoon: Platoon, prey: Platoon, expects_pin
     """That a charge gets through the defensive fire."""
     enemy, hits, kills = battle.sides[prey.side], 0.0, 0.0
     for number in range(enemy.first, enemy.last):
-        other = battle.platoons[number]
+        other = platoon_at(battle, number)
         if is_on_table(other) and apart(other.box, prey.box) <= _BESIDE:
             is_prey = number == prey.number
             is_pinned = other.is_pinned or (is_prey and expects_pin and not other.is_armoured)
@@ -150,7 +148,7 @@ def chance_to_close(battle: Battle, platoon: Platoon, prey: Platoon, expects_pin
 def nearest_enemy(battle: Battle, platoon: Platoon) -> tuple[int, float]:
     enemy, nearest, least = battle.sides[1 - platoon.side], NOBODY, NEVER * NEVER
     for number in range(enemy.first, enemy.last):
-        other = battle.platoons[number]
+        other = platoon_at(battle, number)
         square = square_apart(platoon.box, other.box)
         if is_on_table(other) & (other.role != Role.OBSERVER) & (square < least):
             nearest, least = number, square
@@ -172,16 +170,16 @@ def turns_to_reach(platoon: Platoon, objective: Objective) -> float:
 
 @inline
 def _press(battle: Battle, platoon: Platoon) -> None:
-    side, strength = platoon.side, strength_of(platoon)
-    is_ready = is_on_table(platoon) and platoon.role != Role.OBSERVER and platoon.working > 0
+    side, is_ready = platoon.side, is_on_table(platoon) & (platoon.role != Role.OBSERVER) & (platoon.working > 0)
+    strength = platoon.strength = strength_of(platoon)
     for index in range(battle.rules.objective_count):
         objective = battle.objectives[index]
         if is_ready:
             turns = platoon.turns_to[index] = turns_to_reach(platoon, objective)
             objective.pressure[side] += strength / (1 + turns * turns / 2)
             objective.nearest[side] = min(objective.nearest[side], turns)
-            if turns <= HAIR and not objective.is_manned[side]:
-                objective.is_manned[side] = stands_on(battle, platoon, objective)
+            if not objective.is_manned[side] and stands_on(battle, platoon, objective) and turns <= HAIR:
+                objective.is_manned[side] = True
         else:
             platoon.turns_to[index] = NEVER
             objective.pressure[side] += strength / 2 * (platoon.status == Status.IN_AMBUSH)
@@ -195,7 +193,7 @@ def weigh_objectives(battle: Battle) -> None:
             objective = battle.objectives[index]
             objective.pressure[side], objective.nearest[side], objective.is_manned[side] = 0.0, NEVER, False
         for number in range(battle.sides[side].first, battle.sides[side].last):
-            _press(battle, battle.platoons[number])
+            _press(battle, platoon_at(battle, number))
 
 
 @kernel

@@ -5,7 +5,7 @@ from sim.games.flames_of_war.platoons import between, is_on_table, set_down
 from sim.games.flames_of_war.reports import report_deed, tenths
 from sim.games.flames_of_war.rolls import Purpose, company_roll
 from sim.games.flames_of_war.sight import is_concealed, is_in_sight, is_screened
-from sim.games.flames_of_war.state import Battle, Platoon, Team
+from sim.games.flames_of_war.state import Battle, Platoon, Team, platoon_at, team_at
 from sim.games.flames_of_war.terms import Happening, Status
 from sim.jit import kernel
 from sim.tabletop.blocks import HAIR
@@ -18,7 +18,7 @@ _ARRIVES, _DICE_FOR_CERTAINTY = 5, 3
 @kernel
 def _is_exposed(battle: Battle, team: Team, enemy: Platoon) -> bool:
     for index in range(enemy.first, enemy.last):
-        viewer = battle.teams[index]
+        viewer = team_at(battle, index)
         distance = between(team, viewer)
         if distance <= AMBUSH_CLEAR + HAIR:
             return True
@@ -37,11 +37,11 @@ def may_ambush_at(battle: Battle, platoon: Platoon, x: float, y: float) -> bool:
     if side.forward * platoon.box.y + platoon.box.half_depth > side.deployment_line + HAIR:
         return False
     for number in range(enemy.first, enemy.last):
-        other = battle.platoons[number]
+        other = platoon_at(battle, number)
         if is_on_table(other) and are_close(platoon.box, other.box, AMBUSH_HIDDEN):
             is_beside = are_close(platoon.box, other.box, AMBUSH_CLEAR)
             for index in range(platoon.first, platoon.last):
-                team = battle.teams[index]
+                team = team_at(battle, index)
                 if (is_beside or not is_concealed(battle, team)) and _is_exposed(battle, team, other):
                     return False
     return True
@@ -52,7 +52,7 @@ def spring_ambush(battle: Battle, tables: Tables, platoon: Platoon, x: float, y:
     set_down(battle, platoon, x, y)
     platoon.status = Status.ON_TABLE
     for index in range(platoon.first, platoon.last):
-        battle.teams[index].is_dug_in = battle.rules.ambush_dug_in and not platoon.is_armoured
+        team_at(battle, index).is_dug_in = battle.rules.ambush_dug_in and not platoon.is_armoured
     report_deed(battle, tables, Happening.AMBUSH, platoon, tenths(platoon.x), tenths(platoon.y))
 
 
@@ -72,10 +72,10 @@ def arrive(battle: Battle, tables: Tables, platoon: Platoon, x: float) -> None:
     edge = -side.forward * battle.surface.half_depth
     widest = max(battle.surface.half_width - platoon.box.half_width, 0.0)
     for number in range(platoon.number, side.last):
-        group = battle.platoons[number]
+        group = platoon_at(battle, number)
         if group.unit == platoon.unit:
             set_down(battle, group, min(max(x, -widest), widest), 2 * edge)  # each team is held back to the edge
             group.status = Status.ON_TABLE
             for index in range(group.first, group.last):
-                battle.teams[index].has_moved = True
+                team_at(battle, index).has_moved = True
     report_deed(battle, tables, Happening.ARRIVE, platoon, tenths(platoon.x), tenths(platoon.y))

@@ -6,7 +6,7 @@ from sim.games.flames_of_war.platoons import is_on_table, is_working
 from sim.games.flames_of_war.reports import report, tally
 from sim.games.flames_of_war.rolls import passes, score_to_hit
 from sim.games.flames_of_war.sight import is_concealed, is_gone_to_ground, is_in_sight, is_screened
-from sim.games.flames_of_war.state import Battle, Platoon, Team
+from sim.games.flames_of_war.state import Battle, Platoon, Team, platoon_at, profile_of, team_at
 from sim.games.flames_of_war.terms import Counter, Happening, Role
 from sim.jit import inline, kernel
 from sim.tabletop.blocks import HAIR, Block
@@ -23,8 +23,8 @@ def guns_ready(battle: Battle, platoon: Platoon) -> int:
     guns = 0
     if platoon.battery.reach and not platoon.is_pinned:
         for index in range(platoon.first, platoon.last):
-            team = battle.teams[index]
-            guns += battle.profiles[team.profile].bombards and is_working(team) and not team.has_moved
+            team = team_at(battle, index)
+            guns += profile_of(battle, team).bombards & is_working(team) & (not team.has_moved)
     return guns
 
 
@@ -50,11 +50,11 @@ def _may_be_under(platoon: Platoon, area: Block, margin: float) -> bool:
 def teams_near(battle: Battle, side: int, area: Block, distance: float) -> int:
     found = 0
     for number in range(battle.sides[side].first, battle.sides[side].last):
-        platoon = battle.platoons[number]
-        if is_on_table(platoon) and _may_be_under(platoon, area, distance):
+        platoon = platoon_at(battle, number)
+        if is_on_table(platoon) & _may_be_under(platoon, area, distance):
             for index in range(platoon.first, platoon.last):
-                across = max(abs(battle.teams[index].x - area.x) - area.half_width, 0.0)
-                along = max(abs(battle.teams[index].y - area.y) - area.half_depth, 0.0)
+                across = max(abs(team_at(battle, index).x - area.x) - area.half_width, 0.0)
+                along = max(abs(team_at(battle, index).y - area.y) - area.half_depth, 0.0)
                 found += across * across + along * along <= (distance + HAIR) * (distance + HAIR)
     return found
 
@@ -70,9 +70,9 @@ def score_to_range_in(battle: Battle, platoon: Platoon, target: Platoon, aim: Te
     """By the best spotter who has not moved and sees the team: the leader, an observer or the company commander."""
     side, best = battle.sides[platoon.side], UNSEEN
     for number in range(platoon.number, side.last):
-        group = battle.platoons[number]
+        group = platoon_at(battle, number)
         if (group.unit == platoon.unit or number == side.headquarters) and is_on_table(group):
-            spotter = battle.teams[group.first]
+            spotter = team_at(battle, group.first)
             is_ready = not (spotter.has_moved or spotter.is_bailed_out)
             if is_ready and is_in_sight(battle, spotter.x, spotter.y, aim.x, aim.y):
                 is_hidden = is_concealed(battle, aim) or is_screened(battle, battle.rules.concealing, spotter, aim)
@@ -87,7 +87,7 @@ def may_repeat(battle: Battle, platoon: Platoon, aim: Team) -> bool:
     battery = platoon.battery
     if battery.turn == battle.core.turn - 1 and length(aim.x - battery.x, aim.y - battery.y) <= _SAME_POINT:
         for index in range(platoon.first, platoon.last):
-            if battle.profiles[battle.teams[index].profile].staff:
+            if profile_of(battle, team_at(battle, index)).staff:
                 return True
     return False
 
@@ -114,7 +114,7 @@ def bombard(battle: Battle, tables: Tables, platoon: Platoon, target: Platoon, a
         battery.x, battery.y = aim.x, aim.y
     battery.turn, platoon.fired_at, platoon.fired_in_full = battle.core.turn, NOBODY, True
     for index in range(platoon.first, platoon.last):
-        battle.teams[index].has_fired |= battle.profiles[battle.teams[index].profile].bombards
+        team_at(battle, index).has_fired |= profile_of(battle, team_at(battle, index)).bombards
     area, reroll = template(guns, is_wide, battery.x, battery.y)
     under, hits = _shell(battle, tables, platoon, area, platoon.skill + attempt - 1 + int(guns == 1), reroll)
     kills = count_losses(battle, target.side)
@@ -130,11 +130,11 @@ def _shell(battle: Battle, tables: Tables, platoon: Platoon, area: Block, needed
     """Roll for each enemy team under the template, of whatever platoon. Gives their number, and the hits."""
     battery, enemy, under, hits = platoon.battery, battle.sides[1 - platoon.side], 0, 0
     for number in range(enemy.first, enemy.last):
-        target = battle.platoons[number]
-        if not (is_on_table(target) and _may_be_under(target, area, 0.0)):
+        target = platoon_at(battle, number)
+        if not (is_on_table(target) & _may_be_under(target, area, 0.0)):
             continue
         for index in range(target.first, target.last):
-            team = battle.teams[index]
+            team = team_at(battle, index)
             if abs(team.x - area.x) > area.half_width + HAIR or abs(team.y - area.y) > area.half_depth + HAIR:
                 continue
             under += 1
@@ -144,7 +144,7 @@ def _shell(battle: Battle, tables: Tables, platoon: Platoon, area: Block, needed
             if is_hit:
                 hits, target.is_shelled = hits + 1, True
                 if target.is_armoured:
-                    top = battle.profiles[team.profile].top
+                    top = profile_of(battle, team).top
                     effect = armour_save(battle, target, top, battery.anti_tank, battery.firepower)
                 else:
                     effect = soft_save(battle, target, team, team.is_dug_in or team.in_cover, battery.firepower, False)

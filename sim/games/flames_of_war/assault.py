@@ -29,7 +29,7 @@ from sim.games.flames_of_war.rolls import assault_effect, passes, roll
 from sim.games.flames_of_war.rulings import CHARGE, DEFENDING
 from sim.games.flames_of_war.shooting import hits_to_pin, pin, shoot
 from sim.games.flames_of_war.sight import survey
-from sim.games.flames_of_war.state import Battle, Platoon, Team
+from sim.games.flames_of_war.state import Battle, Platoon, Team, platoon_at, profile_of, team_at
 from sim.games.flames_of_war.terms import Counter, Effect, Happening, Kind, Role
 from sim.jit import kernel
 from sim.tabletop.blocks import HAIR
@@ -54,8 +54,8 @@ def _nearest_foe(battle: Battle, side: int, team: Team) -> tuple[int, int, float
     """The nearest working enemy in the assault: its platoon, the team, and how far off it is."""
     enemy, platoon, nearest, least = battle.sides[1 - side], NOBODY, NOBODY, NEVER
     for number in range(enemy.first, enemy.last):
-        if battle.platoons[number].is_engaged:
-            index, distance = nearest_team(battle, battle.platoons[number], team.x, team.y, True)
+        if platoon_at(battle, number).is_engaged:
+            index, distance = nearest_team(battle, platoon_at(battle, number), team.x, team.y, True)
             if distance < least:
                 platoon, nearest, least = number, index, distance
     return platoon, nearest, least
@@ -65,8 +65,8 @@ def _nearest_foe(battle: Battle, side: int, team: Team) -> tuple[int, int, float
 def _closest_to_foe(battle: Battle, platoon: Platoon) -> float:
     least = NEVER
     for index in range(platoon.first, platoon.last if platoon.is_engaged else platoon.first):
-        if is_working(battle.teams[index]):
-            least = min(least, _nearest_foe(battle, platoon.side, battle.teams[index])[2])
+        if is_working(team_at(battle, index)):
+            least = min(least, _nearest_foe(battle, platoon.side, team_at(battle, index))[2])
     return least
 
 
@@ -75,12 +75,12 @@ def _charge(battle: Battle, tables: Tables, platoon: Platoon, stop_at: float) ->
     """Each team but a gun makes for the nearest enemy, unless it is within `stop_at`, or dug in and too far off."""
     begin_move(battle, platoon, CHARGE, _CONTACT)
     for index in range(platoon.first, platoon.last):
-        team = battle.teams[index]
+        team = team_at(battle, index)
         team.from_x, team.from_y = team.x, team.y
         _, nearest, distance = _nearest_foe(battle, platoon.side, team)
         stays = distance <= stop_at + HAIR or (team.is_dug_in and distance > CHARGE + battle.rules.assault_reach)
         if nearest != NOBODY and not stays and is_working(team) and kind_of(battle, team) != Kind.GUN:
-            advance(battle, tables, platoon, team, battle.teams[nearest].x, battle.teams[nearest].y, CHARGE)
+            advance(battle, tables, platoon, team, team_at(battle, nearest).x, team_at(battle, nearest).y, CHARGE)
     end_move(battle, tables, platoon)
 
 
@@ -89,7 +89,7 @@ def _fall_back(battle: Battle, platoon: Platoon) -> None:
     """Back along the line of the charge, until 2 inches from the enemy."""
     begin_move(battle, platoon, CHARGE, KEEP_AWAY)
     for index in range(platoon.first, platoon.last):
-        team = battle.teams[index]
+        team = team_at(battle, index)
         if is_working(team):
             ux, uy, run = direction(team.x - team.from_x, team.y - team.from_y)
             run = min(run, run_to_enemy(battle, team.from_x, team.from_y, ux, uy))
@@ -102,11 +102,11 @@ def _passes_defensive_fire(battle: Battle, tables: Tables, platoon: Platoon) -> 
     """Every enemy platoon with a team within 8 inches joins the assault, and those teams fire."""
     enemy, fighting, needed = battle.sides[1 - platoon.side], platoon.fighting, hits_to_pin(battle, platoon)
     for number in range(enemy.first, enemy.last):
-        other = battle.platoons[number]
+        other = platoon_at(battle, number)
         other.is_engaged = is_on_table(other) and is_within(battle, other, platoon, DEFENDING, False)
         other.hits = 0
     for number in range(enemy.first, enemy.last):
-        other = battle.platoons[number]
+        other = platoon_at(battle, number)
         if other.is_engaged and is_on_table(platoon):
             valid = survey(battle, other, platoon, DEFENDING, NEVER)
             if valid:
@@ -121,15 +121,15 @@ def _strike(battle: Battle, tables: Tables, platoon: Platoon) -> None:
     """Each team within reach of an enemy takes a skill test. A hit goes to the nearest that is still working."""
     strikes, hits, target = 0, 0, platoon
     for index in range(platoon.first, platoon.last):
-        team = battle.teams[index]
+        team = team_at(battle, index)
         number, nearest, distance = _nearest_foe(battle, platoon.side, team)
         if is_working(team) and distance <= battle.rules.assault_reach + HAIR:
-            strikes, target = strikes + 1, battle.platoons[number]
+            strikes, target = strikes + 1, platoon_at(battle, number)
             if passes(battle, platoon, platoon.skill):
-                victim, effect = battle.teams[nearest], Effect.DESTROYED
+                victim, effect = team_at(battle, nearest), Effect.DESTROYED
                 if target.is_armoured:
-                    total = roll(battle, target) + battle.profiles[victim.profile].top
-                    effect = assault_effect(total, battle.profiles[team.profile].tank_assault)
+                    total = roll(battle, target) + profile_of(battle, victim).top
+                    effect = assault_effect(total, profile_of(battle, team).tank_assault)
                 hits, target.hits = hits + 1, target.hits + 1
                 suffer(battle, tables, target, victim, effect)
     if strikes:
@@ -145,9 +145,9 @@ def _way_out(battle: Battle, side: int, team: Team) -> tuple[float, float]:
     """The direction away from the enemies in the assault, of whom the nearest count the most."""
     enemy, x, y = battle.sides[1 - side], 0.0, 0.0
     for number in range(enemy.first, enemy.last):
-        other = battle.platoons[number]
+        other = platoon_at(battle, number)
         for index in range(other.first, other.last if other.is_engaged else other.first):
-            foe = battle.teams[index]
+            foe = team_at(battle, index)
             weight = is_working(foe) / (1 + between(team, foe) ** 2)
             x, y = x + weight * (team.x - foe.x), y + weight * (team.y - foe.y)
     ux, uy, size = direction(x, y)
@@ -160,7 +160,7 @@ def _break_off(battle: Battle, tables: Tables, platoon: Platoon) -> None:
     begin_move(battle, platoon, platoon.stride, _CONTACT)
     captor, is_caught_up = NOBODY, False
     for index in range(platoon.first, platoon.last):
-        team = battle.teams[index]
+        team = team_at(battle, index)
         number, _, distance = _nearest_foe(battle, platoon.side, team)
         if distance <= CHARGE + HAIR:
             is_caught_up = True
@@ -177,7 +177,7 @@ def _break_off(battle: Battle, tables: Tables, platoon: Platoon) -> None:
         lost = count_losses(battle, platoon.side)
         report_deed(battle, tables, Happening.BREAK_OFF, platoon, lost, 0)
         if captor != NOBODY:
-            battle.platoons[captor].kills += lost
+            platoon_at(battle, captor).kills += lost
         remove_losses(battle, tables, platoon.side)
 
 
@@ -186,9 +186,9 @@ def _answers(battle: Battle, tables: Tables, side: int) -> bool:
     """Whether a side that has been struck counterattacks. It rolls one die, which each platoon compares for itself."""
     ours, is_in_reach, answers, shared = battle.sides[side], False, False, 0
     for number in range(ours.first, ours.last):
-        is_in_reach |= _closest_to_foe(battle, battle.platoons[number]) <= CHARGE + HAIR
+        is_in_reach |= _closest_to_foe(battle, platoon_at(battle, number)) <= CHARGE + HAIR
     for number in range(ours.first, ours.last):
-        platoon = battle.platoons[number]
+        platoon = platoon_at(battle, number)
         if not platoon.is_engaged:
             continue
         distance, dares = _closest_to_foe(battle, platoon), False
@@ -209,8 +209,8 @@ def _fight(battle: Battle, tables: Tables, side: int) -> int:
     """Rounds of combat, until one side is gone. Gives the winner."""
     while True:
         for number in range(battle.sides[side].first, battle.sides[side].last):
-            if battle.platoons[number].is_engaged:
-                _strike(battle, tables, battle.platoons[number])
+            if platoon_at(battle, number).is_engaged:
+                _strike(battle, tables, platoon_at(battle, number))
         if not _answers(battle, tables, 1 - side):
             return side
         side = 1 - side
@@ -236,7 +236,7 @@ def assault(battle: Battle, tables: Tables, platoon: Platoon, target: Platoon) -
             _fall_back(battle, platoon)
             report_deed(battle, tables, Happening.THROWN_BACK, platoon, int(is_there), 0)
     for number in range(battle.sides[1].last):
-        other = battle.platoons[number]
+        other = platoon_at(battle, number)
         if other.is_engaged and other.side == winner:
             report_deed(battle, tables, Happening.WIN_ASSAULT, other, 0, 0)
             if other.working and player.consolidates(battle, other):

@@ -5,7 +5,7 @@ from sim.games.flames_of_war.platoons import is_led, is_on_table, kind_of, neare
 from sim.games.flames_of_war.reports import report_deed, tally
 from sim.games.flames_of_war.rolls import armour_effect, passes, roll, score_to_save
 from sim.games.flames_of_war.sight import is_gone_to_ground
-from sim.games.flames_of_war.state import Battle, Platoon, Team
+from sim.games.flames_of_war.state import Battle, Platoon, Team, platoon_at, profile_of, team_at
 from sim.games.flames_of_war.terms import Counter, Effect, Happening, Kind, Role, Status
 from sim.jit import kernel
 from sim.tabletop.blocks import HAIR
@@ -25,7 +25,7 @@ def crew_passes(battle: Battle, platoon: Platoon, team: Team) -> bool:
     """The motivation test of a tank's crew, to remount or to stay by it. No die is re-rolled twice."""
     if passes(battle, platoon, platoon.motivation):
         return True
-    has_second_try = battle.profiles[team.profile].protected_ammo or team.is_commander or is_led(battle, platoon)
+    has_second_try = profile_of(battle, team).protected_ammo or team.is_commander or is_led(battle, platoon)
     return has_second_try and passes(battle, platoon, platoon.motivation)
 
 
@@ -62,11 +62,11 @@ def _take_over(battle: Battle, warriors: Platoon, warrior: Team) -> None:
     """A Warrior whose death is not confirmed joins a nearby team of his kind, and it is that team that is lost."""
     side, kind = battle.sides[warriors.side], kind_of(battle, warrior)
     for number in range(side.first, side.last):
-        host = battle.platoons[number]
+        host = platoon_at(battle, number)
         if host.role == Role.PLATOON and is_on_table(host):
             index, distance = nearest_team(battle, host, warrior.x, warrior.y, True)
-            if distance <= _TAKE_OVER_DISTANCE + HAIR and kind_of(battle, battle.teams[index]) == kind:
-                team = battle.teams[index]
+            if distance <= _TAKE_OVER_DISTANCE + HAIR and kind_of(battle, team_at(battle, index)) == kind:
+                team = team_at(battle, index)
                 destroy(host, team)
                 stand(battle, warrior, team.x, team.y)
                 warrior.is_destroyed, warrior.is_bailed_out, warrior.is_bogged = False, False, False
@@ -79,12 +79,12 @@ def count_losses(battle: Battle, side: int) -> int:
     """Settle the fate of Warriors who were hit, and count the teams that `remove_losses` will take off."""
     ours, lost = battle.sides[side], 0
     for number in range(ours.last - 1, ours.first - 1, -1):  # the headquarters come last, and may pass a loss on
-        platoon = battle.platoons[number]
+        platoon = platoon_at(battle, number)
         if platoon.has_losses:
             for index in range(platoon.first, platoon.last):
-                team = battle.teams[index]
+                team = team_at(battle, index)
                 is_warrior = platoon.role == Role.HEADQUARTERS
-                if team.is_destroyed and is_warrior and not passes(battle, platoon, _WARRIOR_KILLED):
+                if is_warrior and team.is_destroyed and not passes(battle, platoon, _WARRIOR_KILLED):
                     _take_over(battle, platoon, team)
                 lost += team.is_destroyed
     return lost
@@ -94,16 +94,16 @@ def count_losses(battle: Battle, side: int) -> int:
 def remove_losses(battle: Battle, tables: Tables, side: int) -> None:
     ours = battle.sides[side]
     for number in range(ours.first, ours.last):
-        platoon = battle.platoons[number]
+        platoon = platoon_at(battle, number)
         if not platoon.has_losses:
             continue
         kept = platoon.first
         for index in range(platoon.first, platoon.last):
-            if not battle.teams[index].is_destroyed:
+            if not team_at(battle, index).is_destroyed:
                 if kept != index:
-                    battle.teams[kept] = battle.teams[index]
+                    battle.teams[kept] = team_at(battle, index)
                 kept += 1
-            elif battle.teams[index].is_commander:
+            elif team_at(battle, index).is_commander:
                 ours.headquarters = NOBODY
                 report_deed(battle, tables, Happening.COMMANDER_LOST, platoon, 0, 0)
         platoon.destroyed += platoon.last - kept
@@ -120,6 +120,6 @@ def leave(battle: Battle, platoon: Platoon, status: Status) -> None:
     platoon.status, platoon.is_engaged = status, False
     if platoon.role != Role.OBSERVER:
         for number in range(platoon.number + 1, battle.sides[platoon.side].last):
-            observer = battle.platoons[number]
+            observer = platoon_at(battle, number)
             if observer.unit == platoon.unit:
                 observer.status, observer.is_engaged = status, False

@@ -22,8 +22,8 @@ from sim.games.flames_of_war.turn import play_trials
 from sim.jit import as_numpy, dtype_of, fill, new, pack
 from sim.tabletop.atlas import packed_atlas
 from sim.tabletop.blocks import Block, spot
-from sim.tabletop.geometry import Footprint
-from sim.tabletop.terrain import areas_where, packed_surface
+from sim.tabletop.geometry import packed_footprint
+from sim.tabletop.terrain import area_set, packed_surface
 
 _ROUGH_MOVE = 8.0
 _MOST_VICTORY_POINTS = 6
@@ -42,7 +42,9 @@ def prepare(spec: Spec) -> Match[Battle]:
     fill(start, "objectives", b"".join(_objective(spec, objective) for objective in spec.objectives.values()))
     fill(start, "obstacles", b"".join(map(_obstacle, pieces)))
     fill(start, "profiles", b"".join(_profile(name, spec.teams[name]) for name in kinds))
-    fill(start, "platoons", b"".join(_platoon(spec, n, group, firsts[n], kinds) for n, group in enumerate(groups)))
+    places = [*range(len(ours)), *range(len(theirs))]
+    platoons = (_platoon(spec, n, places[n], group, firsts[n], kinds) for n, group in enumerate(groups))
+    fill(start, "platoons", b"".join(platoons))
     teams = (team for n, group in enumerate(groups) for team in _teams(spec, group, kinds, n in commanders))
     fill(start, "teams", b"".join(teams))
     battle, first = as_numpy(start)[0], ATTACKER if spec.is_withdrawal else spec.rules.first
@@ -89,7 +91,7 @@ def _rules(spec: Spec, obstacle_count: int) -> bytes:
     obstacles_from, obstacles_to = band(spec, 0, "wire")
 
     def areas(holds: Callable[[Terrain], bool]) -> int:
-        return areas_where(ground, lambda area: holds(spec.terrain[area.type]))
+        return area_set(ground, spec.terrain, holds)
 
     return pack(
         state.Rules,
@@ -137,14 +139,10 @@ def _side(spec: Spec, side: int, first: int, groups: list[Group], headquarters: 
     )
 
 
-def _footprint(block: Block) -> bytes:
-    return pack(Footprint, **block._asdict())
-
-
 def _objective(spec: Spec, objective: Objective) -> bytes:
     return pack(
         state.Objective,
-        at=_footprint(spec.table.block(objective.position, 0, rulings.MARKER)),
+        at=packed_footprint(spec.table.block(objective.position, 0, rulings.MARKER)),
         takers=sum(spec.can_take(side, objective) << side for side in range(2)),
         is_present=True,
         is_removable=spec.is_withdrawal and objective.placed_by == ATTACKER,
@@ -152,10 +150,8 @@ def _objective(spec: Spec, objective: Objective) -> bytes:
 
 
 def _obstacle(piece: Piece) -> bytes:
-    is_minefield = piece.type == "minefield"
-    return pack(
-        state.Obstacle, at=_footprint(piece.at), side=piece.side, is_minefield=is_minefield, is_fixed=piece.is_fixed
-    )
+    at, is_minefield = packed_footprint(piece.at), piece.type == "minefield"
+    return pack(state.Obstacle, at=at, side=piece.side, is_minefield=is_minefield, is_fixed=piece.is_fixed)
 
 
 def _profile(name: str, team: Team) -> bytes:
@@ -181,7 +177,7 @@ def _reach(name: str, team: Team) -> float:
     return max((weapon.reach for weapon in armament(name, team) if weapon.halted), default=0.0)
 
 
-def _platoon(spec: Spec, number: int, group: Group, first: int, kinds: list[str]) -> bytes:
+def _platoon(spec: Spec, number: int, place: int, group: Group, first: int, kinds: list[str]) -> bytes:
     unit, fielded, teams = group.unit, group.fielded, dict(zip(group.names, group.teams, strict=True))
     hunter = max(reversed(teams), key=lambda name: teams[name].anti_tank * bool(teams[name].range))
     is_gun_tank = group.main.kind == "tank" and hunter != group.names[-1]
@@ -190,6 +186,7 @@ def _platoon(spec: Spec, number: int, group: Group, first: int, kinds: list[str]
     return pack(
         state.Platoon,
         number=number,
+        place=place,
         side=fielded.side,
         unit=group.number,
         label=zlib.crc32(identity.encode()),

@@ -1,5 +1,6 @@
 """The players' choice of what a battery bombards."""
 
+from sim.engine.bits import pop_lowest
 from sim.engine.players import pick_any, plays_at_random
 from sim.engine.state import NOBODY
 from sim.games.flames_of_war.appraisal import (
@@ -16,26 +17,25 @@ from sim.games.flames_of_war.artillery import (
     teams_near,
     template,
 )
-from sim.games.flames_of_war.platoons import is_on_table, nearest_team
+from sim.games.flames_of_war.platoons import enemies_near, enemy_at, nearest_team
 from sim.games.flames_of_war.player import tosses_coin
 from sim.games.flames_of_war.rolls import chance_of, score_to_hit
 from sim.games.flames_of_war.sight import is_concealed, is_gone_to_ground
-from sim.games.flames_of_war.state import Battle, Platoon, Team
+from sim.games.flames_of_war.state import Battle, Platoon, Team, platoon_at, profile_of, team_at
 from sim.jit import kernel
-from sim.tabletop.boxes import are_close
 
 _UNDER_A_TEMPLATE = 4
 
 
 @kernel
 def _worth_of_shelling(battle: Battle, platoon: Platoon, target: Platoon) -> float:
-    team, battery = battle.teams[target.sample], platoon.battery
+    team, battery = team_at(battle, target.sample), platoon.battery
     is_quiet = is_gone_to_ground(team)
     needed = score_to_hit(target.hit_on, False, is_concealed(battle, team), is_quiet, False)
     misses = 1 - chance_of(needed + int(battle.is_dark))
     ranges_in = 1.0 if may_repeat(battle, platoon, team) else 1 - misses * misses * misses
     hits = min(target.last - target.first, _UNDER_A_TEMPLATE) * chance_of(platoon.skill + 1)
-    theirs, has_cover = battle.profiles[team.profile], team.is_dug_in or team.in_cover
+    theirs, has_cover = profile_of(battle, team), team.is_dug_in | team.in_cover
     kills = hits * kill_chance(theirs, battery.anti_tank, battery.firepower, theirs.top, has_cover, is_quiet)
     return ranges_in * worth_of_fire(target, kills, min(hits / 2, 0.9))
 
@@ -48,7 +48,7 @@ def _aiming_point(battle: Battle, platoon: Platoon, target: Platoon, guns: int) 
         index = nearest_team(battle, target, x, target.y, False)[0]
         if plays_at_random(battle.core, platoon.side):
             index = target.first + pick_any(battle.core, target.last - target.first)
-        if _may_aim(battle, platoon, target, battle.teams[index], guns, False):
+        if _may_aim(battle, platoon, target, team_at(battle, index), guns, False):
             return index
     return NOBODY
 
@@ -66,21 +66,21 @@ def _widens(battle: Battle, platoon: Platoon, target: Platoon, aim: Team, guns: 
 @kernel
 def choose_aim(battle: Battle, platoon: Platoon, to_beat: float) -> tuple[int, int, bool]:
     """The platoon and the team that a battery bombards, and whether with its wider template. NOBODY for none."""
-    enemy, guns = battle.sides[1 - platoon.side], guns_ready(battle, platoon)
-    at_random = plays_at_random(battle.core, platoon.side)
+    guns, at_random = guns_ready(battle, platoon), plays_at_random(battle.core, platoon.side)
     to_beat = float(pick_any(battle.core, 1000)) if at_random else to_beat
-    for number in range(enemy.first, enemy.last if guns else enemy.first):
-        target = battle.platoons[number]
-        target.appeal = 0.0
-        if is_on_table(target) and are_close(platoon.box, target.box, platoon.battery.reach):
-            target.appeal = pick_any(battle.core, 1000) if at_random else _worth_of_shelling(battle, platoon, target)
-    choice = most_appealing(battle, enemy, to_beat) if guns else NOBODY
+    waiting = enemies = enemies_near(battle, platoon, platoon.battery.reach) if guns else 0
+    while waiting:
+        place, waiting = pop_lowest(waiting)
+        target = enemy_at(battle, platoon, place)
+        target.appeal = pick_any(battle.core, 1000) if at_random else _worth_of_shelling(battle, platoon, target)
+    choice = most_appealing(battle, platoon, enemies, to_beat)
     while choice != NOBODY:
-        target = battle.platoons[choice]
+        target = platoon_at(battle, choice)
         aim = _aiming_point(battle, platoon, target, guns)
         if aim != NOBODY:
-            return choice, aim, _widens(battle, platoon, target, battle.teams[aim], guns)
-        choice = most_appealing(battle, enemy, to_beat)
+            return choice, aim, _widens(battle, platoon, target, team_at(battle, aim), guns)
+        enemies ^= 1 << target.place
+        choice = most_appealing(battle, platoon, enemies, to_beat)
     return NOBODY, NOBODY, False
 
 

@@ -3,7 +3,7 @@
 from sim.engine.state import NOBODY, Tables
 from sim.games.flames_of_war.appraisal import deadlines, strength_of, weigh_objectives
 from sim.games.flames_of_war.platoons import is_present, platoons_destroyed, platoons_on_table
-from sim.games.flames_of_war.state import MOST_IDEAS, Battle, Change
+from sim.games.flames_of_war.state import MOST_IDEAS, Battle, Change, platoon_at
 from sim.games.flames_of_war.tasks import chance_to_take
 from sim.games.flames_of_war.terms import Status
 from sim.games.flames_of_war.victory import can_take, holds
@@ -42,8 +42,8 @@ def shortlist(battle: Battle, tables: Tables) -> int:
     is_withdrawing = is_withdrawing and platoons_on_table(battle, side) + battle.delay_counters >= rules.withdraw_at
     has_ambush = False
     for number in range(ours.first, ours.last):
-        has_ambush |= battle.platoons[number].status == Status.IN_AMBUSH
-        if is_withdrawing and is_present(battle.platoons[number]):
+        has_ambush |= platoon_at(battle, number).status == Status.IN_AMBUSH
+        if is_withdrawing and is_present(platoon_at(battle, number)):
             _consider(battle, Change.WITHDRAW, number)
     if has_ambush:
         _consider(battle, Change.SPRING, NOBODY)
@@ -78,7 +78,7 @@ def value(battle: Battle, tables: Tables, side: int) -> float:
         return ours * (1 - theirs / 2)
     lead, total = 0.0, 1.0
     for number in range(battle.sides[1].last):
-        platoon = battle.platoons[number]
+        platoon = platoon_at(battle, number)
         if platoon.status <= Status.IN_RESERVE:
             lead += strength_of(platoon) * (1 if platoon.side == side else -1)
             total += strength_of(platoon)

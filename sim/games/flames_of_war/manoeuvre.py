@@ -18,7 +18,7 @@ from sim.games.flames_of_war.platoons import from_objective, is_on_table, neares
 from sim.games.flames_of_war.player import charging_odds
 from sim.games.flames_of_war.routes import head_for
 from sim.games.flames_of_war.rulings import CHARGE, HOLDING_DISTANCE
-from sim.games.flames_of_war.state import Battle, Change, Objective, Platoon
+from sim.games.flames_of_war.state import Battle, Change, Objective, Platoon, platoon_at, team_at
 from sim.games.flames_of_war.tasks import is_at_stake
 from sim.games.flames_of_war.terms import Action, Duty, Role
 from sim.games.flames_of_war.victory import can_take, is_there, stands_on
@@ -46,16 +46,16 @@ def _order_at_random(battle: Battle, platoon: Platoon) -> None:
 def _has_good_shot(battle: Battle, platoon: Platoon) -> bool:
     """If so, it is also to face that way."""
     vision = 3.5 * battle.rules.night_sight if battle.is_dark else NEVER
-    target, _, effect = best_shot(battle, platoon, False, vision)
+    target, _, effect = best_shot(battle, platoon, False, vision, 0)
     if target != NOBODY:
-        platoon.order.face_x, platoon.order.face_y = battle.platoons[target].x, battle.platoons[target].y
+        platoon.order.face_x, platoon.order.face_y = platoon_at(battle, target).x, platoon_at(battle, target).y
     return effect >= (_GOOD_SHOT / 6 if battle.idea.change == Change.CAREFUL else _GOOD_SHOT)
 
 
 @kernel
 def _hold(battle: Battle, platoon: Platoon, enemy_gap: float) -> None:
     """Stay: digging in if there is nothing better to do, and turning if a tank's front is to the wrong side."""
-    order, team = platoon.order, battle.teams[platoon.sample]
+    order, team = platoon.order, team_at(battle, platoon.sample)
     if platoon.is_armoured:
         is_behind = team.dx * (order.face_x - platoon.x) + team.dy * (order.face_y - platoon.y) < 0
         order.action = Action.TURN if is_behind else Action.STAY
@@ -70,7 +70,7 @@ def _choose_prey(battle: Battle, platoon: Platoon, objective: Objective) -> int:
     enemy, choice, best = battle.sides[1 - platoon.side], NOBODY, 0.0
     must_take, our_gap = can_take(objective, platoon.side), apart(platoon.box, objective.at)
     for number in range(enemy.first, enemy.last):
-        prey = battle.platoons[number]
+        prey = platoon_at(battle, number)
         gap = apart(platoon.box, prey.box)
         is_fair_game = is_on_table(prey) and prey.working > 0 and prey.role != Role.OBSERVER
         if not is_fair_game or gap > platoon.pace + CHARGE - 0.5:
@@ -117,7 +117,7 @@ def _follow(battle: Battle, platoon: Platoon, enemy_gap: float) -> None:
     """The commander keeps behind the strongest platoon that he can keep up with, and the nearer the better."""
     side, ward, best = battle.sides[platoon.side], platoon, 0.0
     for number in range(side.first, side.last):
-        other = battle.platoons[number]
+        other = platoon_at(battle, number)
         if is_on_table(other) and other.role == Role.PLATOON:
             appeal = strength_of(other) * (3 if other.is_armoured == platoon.is_armoured else 1)
             appeal *= (2 if other.duty == Duty.LINE else 1) / (4 + apart(platoon.box, other.box))
@@ -125,7 +125,7 @@ def _follow(battle: Battle, platoon: Platoon, enemy_gap: float) -> None:
                 ward, best = other, appeal
     platoon.task = ward.task
     is_with_it = apart(platoon.box, ward.box) <= ward.command_distance - 1
-    if ward.number == platoon.number or (is_with_it and not battle.teams[ward.sample].has_moved):
+    if ward.number == platoon.number or (is_with_it and not team_at(battle, ward.sample).has_moved):
         _hold(battle, platoon, enemy_gap)
     else:
         head_for(battle, platoon, ward.x, ward.y - side.forward * (_BEHIND - 2 * platoon.is_armoured), ward.has_doubled)
@@ -136,7 +136,7 @@ def _sees_enemy(battle: Battle, platoon: Platoon) -> bool:
     """Whether an observer sees a platoon that its battery could usefully shell."""
     enemy = battle.sides[1 - platoon.side]
     for number in range(enemy.first, enemy.last):
-        other = battle.platoons[number]
+        other = platoon_at(battle, number)
         is_worth_it = other.importance > 1 or platoon.side == battle.rules.defender
         if is_on_table(other) and is_worth_it and has_line_to(battle, platoon, other):
             return True
@@ -151,11 +151,11 @@ def give_order(battle: Battle, platoon: Platoon) -> None:
         _order_at_random(battle, platoon)
         return
     gap, must_take = from_objective(battle, platoon, objective), can_take(objective, side)
-    is_dug_in, is_stuck = battle.teams[platoon.sample].is_dug_in, platoon.is_pinned or not platoon.pace
+    is_dug_in, is_stuck = team_at(battle, platoon.sample).is_dug_in, platoon.is_pinned or not platoon.pace
     if is_dug_in and (is_stuck or (gap <= HOLDING_DISTANCE and not must_take and platoon.role == Role.PLATOON)):
         return
     nearest, enemy_gap = nearest_enemy(battle, platoon)
-    faced = platoon if nearest == NOBODY else battle.platoons[nearest]
+    faced = platoon if nearest == NOBODY else platoon_at(battle, nearest)
     order.face_x, order.face_y = faced.x, faced.y
     is_alarm = is_at_stake(battle, side, objective) and not is_there(battle, side, objective)
     if is_stuck:
@@ -171,7 +171,7 @@ def give_order(battle: Battle, platoon: Platoon) -> None:
         if assaults and not is_entrenched and enemy_gap < platoon.pace + CHARGE:
             order.prey = _choose_prey(battle, platoon, objective)
         if order.prey != NOBODY:
-            team = battle.teams[nearest_team(battle, battle.platoons[order.prey], platoon.x, platoon.y, True)[0]]
+            team = team_at(battle, nearest_team(battle, platoon_at(battle, order.prey), platoon.x, platoon.y, True)[0])
             order.action, order.x, order.y, order.spread = Action.MOVE, team.x, team.y, 0.6
             return
         if gap <= HOLDING_DISTANCE:

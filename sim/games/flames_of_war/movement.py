@@ -6,17 +6,26 @@ from sim.engine.bits import pop_lowest
 from sim.engine.state import NOBODY, Tables
 from sim.games.flames_of_war.casualties import count_losses, remove_losses
 from sim.games.flames_of_war.obstacles import ADJACENT, bogs_down, clear, crosses, first_obstacle, may_clear
-from sim.games.flames_of_war.platoons import between, is_near_enemy, is_on_table, is_working, stand, take_stock
+from sim.games.flames_of_war.platoons import (
+    between,
+    enemies_near,
+    enemy_at,
+    is_near_enemy,
+    is_on_table,
+    is_working,
+    stand,
+    take_stock,
+)
 from sim.games.flames_of_war.reports import report, report_deed, tally, tenths
 from sim.games.flames_of_war.rolls import passes
 from sim.games.flames_of_war.shooting import pin
 from sim.games.flames_of_war.sight import is_in_sight
-from sim.games.flames_of_war.state import Battle, Platoon, Team
+from sim.games.flames_of_war.state import Battle, Platoon, Team, platoon_at, profile_of, team_at
 from sim.games.flames_of_war.terms import Action, Counter, Happening
-from sim.jit import kernel
+from sim.jit import kernel, unsigned
 from sim.tabletop.atlas import areas_along, areas_round
 from sim.tabletop.blocks import HAIR
-from sim.tabletop.boxes import are_close
+from sim.tabletop.boxes import are_close, square_to
 from sim.tabletop.geometry import NEVER, direction, length
 from sim.tabletop.terrain import areas_at, chord
 
@@ -37,16 +46,18 @@ def begin_move(battle: Battle, platoon: Platoon, reach: float, keep_away: float)
     """Gather what a move of up to `reach` could meet, so that each team need not look at the whole table."""
     way, box, rules = battle.way, platoon.box, battle.rules
     way.areas = areas_round(battle.atlas, box, reach + _STEP) & rules.rough
-    way.obstacles, way.enemy_count, way.keep_away = 0, 0, keep_away
+    way.obstacles, way.keep_away = 0, keep_away
     way.stopped, way.bogged, way.mine_hits, way.has_faced_mines = 0, 0, 0, False
     for index in range(rules.obstacle_count):
         way.obstacles |= int(are_close(box, battle.obstacles[index].at, reach)) << index
-    enemy = battle.sides[1 - platoon.side]
-    for number in range(enemy.first, enemy.last):
-        other = battle.platoons[number]
-        if is_on_table(other) and are_close(box, other.box, reach + keep_away):
-            for index in range(other.first, other.last):
-                way.enemies[way.enemy_count], way.enemy_count = index, way.enemy_count + 1
+    enemies, limit, count = enemies_near(battle, platoon, reach + keep_away), reach + keep_away + _STEP, 0
+    while enemies:
+        place, enemies = pop_lowest(enemies)
+        other = enemy_at(battle, platoon, place)
+        for index in range(other.first, other.last):
+            enemy, way.enemies[unsigned(count)] = team_at(battle, index), index
+            count += square_to(box, enemy.x, enemy.y) <= limit * limit
+    way.enemy_count = count
 
 
 @kernel
@@ -66,10 +77,11 @@ def run_to_enemy(battle: Battle, x: float, y: float, ux: float, uy: float) -> fl
     """How far a team can go before it is too near an enemy. One that is already too near can only move away."""
     way, run = battle.way, NEVER
     for place in range(way.enemy_count):
-        enemy = battle.teams[way.enemies[place]]
+        enemy = team_at(battle, way.enemies[place])
         along, aside = (enemy.x - x) * ux + (enemy.y - y) * uy, (enemy.x - x) * uy - (enemy.y - y) * ux
-        if along > HAIR and abs(aside) < way.keep_away:
-            run = min(run, max(along - math.sqrt(way.keep_away * way.keep_away - aside * aside), 0.0))
+        is_missed = (along <= HAIR) | (abs(aside) >= way.keep_away)
+        short = math.sqrt(abs(way.keep_away * way.keep_away - aside * aside))
+        run = min(run, max(along - short, NEVER * is_missed))
     return run
 
 
@@ -79,7 +91,7 @@ def run_to_ground(battle: Battle, among: int, x: float, y: float, ux: float, uy:
     run, among = NEVER, among and among & areas_along(battle.atlas, x, y, x + ux * limit, y + uy * limit)
     while among:
         index, among = pop_lowest(among)
-        enter, leave = chord(battle.surface.areas[index], x, y, ux, uy)
+        enter, leave = chord(battle.surface.areas[unsigned(index)], x, y, ux, uy)
         if leave > max(enter, 0.0) + HAIR:
             run = min(run, max(enter, 0.0))
     return run
@@ -88,7 +100,7 @@ def run_to_ground(battle: Battle, among: int, x: float, y: float, ux: float, uy:
 @kernel
 def allowance_of(battle: Battle, team: Team, x: float, y: float, at_the_double: bool) -> float:
     """How far a team may go towards a point. It may use its better speed as far as the edge of what would slow it."""
-    profile, way = battle.profiles[team.profile], battle.way
+    profile, way = profile_of(battle, team), battle.way
     allowance = profile.move
     if at_the_double or (way.areas and profile.rough_move < profile.move):
         ux, uy, _ = direction(x - team.x, y - team.y)
@@ -105,7 +117,7 @@ def allowance_of(battle: Battle, team: Team, x: float, y: float, at_the_double: 
 def advance(battle: Battle, tables: Tables, platoon: Platoon, team: Team, x: float, y: float, allowance: float) -> None:
     """Move a team straight towards a point, but by way of a gap if there is one in reach. It takes one bog check."""
     way, rules = battle.way, battle.rules
-    mires = 0 if battle.profiles[team.profile].is_on_foot else way.areas & rules.difficult
+    mires = 0 if profile_of(battle, team).is_on_foot else way.areas & rules.difficult
     for _ in range(_MOST_LEGS):
         ux, uy, wanted = direction(x - team.x, y - team.y)
         run = min(wanted, allowance, run_to_enemy(battle, team.x, team.y, ux, uy))
@@ -131,7 +143,7 @@ def advance(battle: Battle, tables: Tables, platoon: Platoon, team: Team, x: flo
                 allowance = run = max(entry - _STEP, 0.0)
         stand(battle, team, team.x + ux * run, team.y + uy * run)
         team.has_moved, team.is_dug_in, allowance = True, False, allowance - run
-        if allowance < _STEP:
+        if min(allowance, 2 * (abs(x - team.x) + abs(y - team.y))) < _STEP:  # it has run out, or is surely there
             return
 
 
@@ -140,9 +152,9 @@ def _nears_visible_enemy(battle: Battle, platoon: Platoon, team: Team, x: float,
     """Whether the first step towards a point does. If it does not, no later step can."""
     enemy = battle.sides[1 - platoon.side]
     for number in range(enemy.first, enemy.last):
-        other = battle.platoons[number]
+        other = platoon_at(battle, number)
         for index in range(other.first, other.last if is_on_table(other) else other.first):
-            seen = battle.teams[index]
+            seen = team_at(battle, index)
             closes = (seen.x - team.x) * (x - team.x) + (seen.y - team.y) * (y - team.y) > HAIR * between(team, seen)
             if closes and is_in_sight(battle, team.x, team.y, seen.x, seen.y):
                 return True
@@ -161,9 +173,9 @@ def march(battle: Battle, tables: Tables, platoon: Platoon, limit: float, at_the
     """Move up to `limit` towards the order's point, in formation. Stragglers hold the rest back, and so catch up."""
     order, slot_x, slot_y, reach = platoon.order, 0.0, 0.0, 0.0
     for index in range(platoon.first, platoon.last):
-        team = battle.teams[index]
+        team = team_at(battle, index)
         if is_working(team):
-            profile = battle.profiles[team.profile]
+            profile = profile_of(battle, team)
             slot_x, slot_y = slot_x + team.slot_x / platoon.working, slot_y + team.slot_y / platoon.working
             reach = max(reach, min(max(profile.double_move * at_the_double, profile.move), limit))
     begin_move(battle, platoon, reach, KEEP_AWAY_AT_THE_DOUBLE if at_the_double else KEEP_AWAY)
@@ -171,7 +183,7 @@ def march(battle: Battle, tables: Tables, platoon: Platoon, limit: float, at_the
     pace = min(distance, reach if at_the_double else min(reach, platoon.pace))
     from_x, from_y, way = platoon.x, platoon.y, battle.way
     for index in range(platoon.first, platoon.last):
-        team = battle.teams[index]
+        team = team_at(battle, index)
         x = from_x + ux * pace + (team.slot_x - slot_x) * order.spread
         y = from_y + uy * pace + (team.slot_y - slot_y) * order.spread
         if not is_working(team) or (platoon.is_pinned and _nears_visible_enemy(battle, platoon, team, x, y)):
@@ -196,7 +208,7 @@ def dig_in(battle: Battle, tables: Tables, platoon: Platoon) -> None:
     """Those already in foxholes stay as they are."""
     is_done, platoon.has_dug = passes(battle, platoon, platoon.skill), True
     for index in range(platoon.first, platoon.last):
-        team = battle.teams[index]
+        team = team_at(battle, index)
         if not team.is_dug_in:
             team.has_moved, team.is_dug_in = True, is_done
     report_deed(battle, tables, Happening.DIG_IN, platoon, int(is_done), 0)
@@ -210,9 +222,9 @@ def carry_out(battle: Battle, tables: Tables, platoon: Platoon) -> None:
         dig_in(battle, tables, platoon)
     elif order.action == Action.TURN:
         for index in range(platoon.first, platoon.last):
-            if is_working(battle.teams[index]):
-                battle.teams[index].has_moved = True
-                _face(battle.teams[index], order.face_x, order.face_y)
+            if is_working(team_at(battle, index)):
+                team_at(battle, index).has_moved = True
+                _face(team_at(battle, index), order.face_x, order.face_y)
         report_deed(battle, tables, Happening.PIVOT, platoon, tenths(order.face_x), tenths(order.face_y))
     elif order.action == Action.MOVE or order.action == Action.DOUBLE:
         platoon.has_doubled = order.action == Action.DOUBLE and may_double(battle, platoon)

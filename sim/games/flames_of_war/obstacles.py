@@ -5,7 +5,7 @@ from sim.games.flames_of_war.casualties import armour_save, soft_save, suffer
 from sim.games.flames_of_war.platoons import is_motivated
 from sim.games.flames_of_war.reports import report_deed, tally
 from sim.games.flames_of_war.rolls import passes
-from sim.games.flames_of_war.state import Battle, Obstacle, Platoon, Team
+from sim.games.flames_of_war.state import Battle, Obstacle, Platoon, Team, profile_of
 from sim.games.flames_of_war.terms import Counter, Happening, Kind
 from sim.jit import kernel
 from sim.tabletop.blocks import HAIR
@@ -35,7 +35,7 @@ def first_obstacle(
 
 @kernel
 def bogs_down(battle: Battle, tables: Tables, platoon: Platoon, team: Team, needed: int) -> bool:
-    has_wide_tracks = battle.profiles[team.profile].wide_tracks
+    has_wide_tracks = profile_of(battle, team).wide_tracks
     if passes(battle, platoon, needed) or (has_wide_tracks and passes(battle, platoon, _WIDE_TRACKS)):
         return False
     team.is_bogged, battle.way.bogged = True, battle.way.bogged + 1
@@ -58,7 +58,7 @@ def _make_gap(battle: Battle, tables: Tables, platoon: Platoon, obstacle: Obstac
 @kernel
 def crosses(battle: Battle, tables: Tables, platoon: Platoon, team: Team, obstacle: Obstacle, x: float) -> bool:
     """Whether a team that comes to an obstacle at `x` gets in and may go on."""
-    profile, way = battle.profiles[team.profile], battle.way
+    profile, way = profile_of(battle, team), battle.way
     if not obstacle.is_minefield:
         if profile.kind != Kind.TANK:
             return profile.is_on_foot and passes(battle, platoon, platoon.skill)
@@ -83,7 +83,7 @@ def crosses(battle: Battle, tables: Tables, platoon: Platoon, team: Team, obstac
 @kernel
 def may_clear(battle: Battle, platoon: Platoon, team: Team, obstacle: Obstacle) -> bool:
     """Any infantry can gap wire. It takes pioneers to gap a minefield, or to lift a piece that has a gap."""
-    profile = battle.profiles[team.profile]
+    profile = profile_of(battle, team)
     is_simple = not (obstacle.is_minefield or obstacle.has_gap)
     return profile.kind == Kind.INFANTRY and not platoon.is_pinned and (profile.pioneer or is_simple)
 
@@ -92,7 +92,7 @@ def may_clear(battle: Battle, platoon: Platoon, team: Team, obstacle: Obstacle) 
 def clear(battle: Battle, tables: Tables, platoon: Platoon, team: Team, obstacle: Obstacle) -> None:
     """The team gives up its move and its fire."""
     team.has_moved, team.is_busy = True, True
-    if _is_skilful(battle, platoon, battle.profiles[team.profile].pioneer):
+    if _is_skilful(battle, platoon, profile_of(battle, team).pioneer):
         report_deed(battle, tables, Happening.GAP, platoon, int(obstacle.is_minefield), int(obstacle.has_gap))
         if obstacle.has_gap:
             obstacle.is_lifted = True

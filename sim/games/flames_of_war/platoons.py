@@ -5,19 +5,19 @@ import math
 from sim.engine.bits import pop_lowest
 from sim.engine.state import NOBODY
 from sim.games.flames_of_war.rolls import passes
-from sim.games.flames_of_war.state import Battle, Objective, Platoon, Team
+from sim.games.flames_of_war.state import Battle, Objective, Platoon, Team, platoon_at, profile_of, team_at
 from sim.games.flames_of_war.terms import Kind, Role, Status
-from sim.jit import inline, kernel
+from sim.jit import inline, kernel, unsigned
 from sim.tabletop.atlas import areas_within
 from sim.tabletop.blocks import HAIR, Block
-from sim.tabletop.boxes import are_close
+from sim.tabletop.boxes import are_close, square_to
 from sim.tabletop.geometry import NEVER, length, put
 from sim.tabletop.terrain import contains
 
 
 @inline
 def is_working(team: Team) -> bool:
-    return not (team.is_bailed_out or team.is_bogged or team.is_destroyed)
+    return not (team.is_bailed_out | team.is_bogged | team.is_destroyed)
 
 
 @inline
@@ -28,14 +28,14 @@ def is_on_table(platoon: Platoon) -> bool:
 @kernel
 def is_present(platoon: Platoon) -> bool:
     """Whether it counts as a platoon on the table, as one in ambush does."""
-    return platoon.role == Role.PLATOON and (platoon.status == Status.ON_TABLE or platoon.status == Status.IN_AMBUSH)
+    return (platoon.role == Role.PLATOON) & (platoon.status <= Status.IN_AMBUSH)
 
 
 @kernel
 def platoons_on_table(battle: Battle, side: int) -> int:
     found = 0
     for number in range(battle.sides[side].first, battle.sides[side].last):
-        found += is_present(battle.platoons[number])
+        found += is_present(platoon_at(battle, number))
     return found
 
 
@@ -44,8 +44,8 @@ def platoons_destroyed(battle: Battle, side: int) -> int:
     """Those routed while withdrawing are among them, and those that got away are not."""
     found = battle.sides[side].lost_before
     for number in range(battle.sides[side].first, battle.sides[side].last):
-        platoon = battle.platoons[number]
-        found += platoon.role == Role.PLATOON and platoon.status >= Status.ROUTED
+        platoon = platoon_at(battle, number)
+        found += (platoon.role == Role.PLATOON) & (platoon.status >= Status.ROUTED)
     return found
 
 
@@ -59,9 +59,9 @@ def nearest_team(battle: Battle, platoon: Platoon, x: float, y: float, only_work
     """The platoon's team that is nearest to a point, and how far off it is."""
     nearest, least = NOBODY, NEVER * NEVER
     for index in range(platoon.first, platoon.last):
-        team = battle.teams[index]
+        team = team_at(battle, index)
         square = (team.x - x) * (team.x - x) + (team.y - y) * (team.y - y)
-        if square < least and (is_working(team) or not only_working):
+        if (square < least) & (is_working(team) | (not only_working)):
             nearest, least = index, square
     return nearest, math.sqrt(least)
 
@@ -71,7 +71,7 @@ def is_within(battle: Battle, platoon: Platoon, other: Platoon, distance: float,
     """Whether a team of one is so near a team of the other. Exactly that far is within."""
     if are_close(platoon.box, other.box, distance):
         for index in range(platoon.first, platoon.last):
-            team = battle.teams[index]
+            team = team_at(battle, index)
             if only_working and not is_working(team):
                 continue
             if nearest_team(battle, other, team.x, team.y, only_working)[1] <= distance + HAIR:
@@ -79,12 +79,28 @@ def is_within(battle: Battle, platoon: Platoon, other: Platoon, distance: float,
     return False
 
 
+@inline
+def enemies_near(battle: Battle, platoon: Platoon, distance: float) -> int:
+    """The set of those on the table whose boxes are so near. Only they can have a team that is."""
+    enemy, found = battle.sides[1 - platoon.side], 0
+    for number in range(enemy.first, enemy.last):
+        other = platoon_at(battle, number)
+        found |= int(is_on_table(other) & are_close(platoon.box, other.box, distance)) << other.place
+    return found
+
+
+@inline
+def enemy_at(battle: Battle, platoon: Platoon, place: int) -> Platoon:
+    return platoon_at(battle, battle.sides[1 - platoon.side].first + place)
+
+
 @kernel
 def is_near_enemy(battle: Battle, platoon: Platoon, distance: float) -> bool:
-    enemy = battle.sides[1 - platoon.side]
-    for number in range(enemy.first, enemy.last):
-        other = battle.platoons[number]
-        if is_on_table(other) and is_within(battle, platoon, other, distance, False):
+    enemies = enemies_near(battle, platoon, distance)
+    while enemies:
+        place, enemies = pop_lowest(enemies)
+        other = enemy_at(battle, platoon, place)
+        if is_within(battle, platoon, other, distance, False):
             return True
     return False
 
@@ -95,10 +111,9 @@ def from_objective(battle: Battle, platoon: Platoon, objective: Objective) -> fl
     at, least = objective.at, NEVER * NEVER
     if is_on_table(platoon) and platoon.role != Role.OBSERVER:
         for index in range(platoon.first, platoon.last):
-            team = battle.teams[index]
-            across, along = max(abs(team.x - at.x) - at.half_width, 0.0), max(abs(team.y - at.y) - at.half_depth, 0.0)
+            team = team_at(battle, index)
             if is_working(team):
-                least = min(least, across * across + along * along)
+                least = min(least, square_to(at, team.x, team.y))
     return math.sqrt(least)
 
 
@@ -106,20 +121,20 @@ def from_objective(battle: Battle, platoon: Platoon, objective: Objective) -> fl
 def take_stock(battle: Battle, platoon: Platoon) -> None:
     """Bring what the platoon knows of its teams up to date, after any of them has moved or been hit."""
     left, right, back, front, x, y = NEVER, -NEVER, NEVER, -NEVER, 0.0, 0.0
-    platoon.working, platoon.fighting, platoon.mains, platoon.hunters = 0, 0, 0, 0
-    platoon.sample = max(platoon.last - 1, platoon.first)
+    working, fighting, mains, hunters, sample = 0, 0, 0, 0, max(platoon.last - 1, platoon.first)
     for index in range(platoon.first, platoon.last):
-        team = battle.teams[index]
+        team = team_at(battle, index)
         left, right, back, front = min(left, team.x), max(right, team.x), min(back, team.y), max(front, team.y)
-        platoon.fighting += not team.is_bailed_out
+        fighting += not team.is_bailed_out
         if is_working(team):
-            platoon.working, platoon.sample, x, y = platoon.working + 1, index, x + team.x, y + team.y
-            platoon.mains += team.profile == platoon.main
-            platoon.hunters += team.profile == platoon.hunter
+            working, sample, x, y = working + 1, index, x + team.x, y + team.y
+            mains, hunters = mains + (team.profile == platoon.main), hunters + (team.profile == platoon.hunter)
+    platoon.working, platoon.fighting, platoon.sample = working, fighting, sample
+    platoon.mains, platoon.hunters = mains, hunters
     if platoon.last > platoon.first:
         box = Block((left + right) / 2, (back + front) / 2, 0.0, 1.0, (right - left) / 2, (front - back) / 2)
         put(platoon.box, box)
-        platoon.x, platoon.y = (x / platoon.working, y / platoon.working) if platoon.working else (box.x, box.y)
+        platoon.x, platoon.y = (x / working, y / working) if working else (box.x, box.y)
 
 
 @kernel
@@ -131,7 +146,7 @@ def stand(battle: Battle, team: Team, x: float, y: float) -> None:
     among, areas = areas_within(battle.atlas, x, x, y, y) & (rules.concealing | rules.bulletproof), 0
     while among:
         index, among = pop_lowest(among)
-        areas |= int(contains(surface.areas[index], x, y)) << index
+        areas |= int(contains(surface.areas[unsigned(index)], x, y)) << index
     team.in_concealment, team.in_cover = areas & rules.concealing != 0, areas & rules.bulletproof != 0
 
 
@@ -139,23 +154,23 @@ def stand(battle: Battle, team: Team, x: float, y: float) -> None:
 def set_down(battle: Battle, platoon: Platoon, x: float, y: float) -> None:
     """Stand a platoon's teams round a point, in their formation."""
     for index in range(platoon.first, platoon.last):
-        team = battle.teams[index]
+        team = team_at(battle, index)
         stand(battle, team, x + team.slot_x, y + team.slot_y)
     take_stock(battle, platoon)
 
 
 @inline
 def kind_of(battle: Battle, team: Team) -> Kind:
-    return battle.profiles[team.profile].kind
+    return profile_of(battle, team).kind
 
 
 @kernel
 def is_led(battle: Battle, platoon: Platoon) -> bool:
     """Whether the company commander has joined it, by being within command distance of one of its teams."""
     number = battle.sides[platoon.side].headquarters
-    if number == NOBODY or not (is_on_table(platoon) and is_on_table(battle.platoons[number])):
+    if number == NOBODY or not (is_on_table(platoon) and is_on_table(platoon_at(battle, number))):
         return False
-    commander = battle.teams[battle.platoons[number].first]
+    commander = team_at(battle, platoon_at(battle, number).first)
     if commander.is_bailed_out or platoon.role == Role.OBSERVER:
         return False
     return nearest_team(battle, platoon, commander.x, commander.y, False)[1] <= platoon.command_distance + HAIR

@@ -10,7 +10,7 @@ from sim.games.flames_of_war.appraisal import (
 from sim.games.flames_of_war.platoons import is_on_table, is_within, platoons_destroyed, platoons_on_table
 from sim.games.flames_of_war.rulings import CHARGE, LONG_RANGE
 from sim.games.flames_of_war.sight import is_concealed, may_be_picked
-from sim.games.flames_of_war.state import Battle, Change, Platoon
+from sim.games.flames_of_war.state import Battle, Change, Platoon, platoon_at, profile_of, team_at
 from sim.games.flames_of_war.terms import Role
 from sim.games.flames_of_war.victory import can_take, stands_on
 from sim.jit import kernel
@@ -32,33 +32,34 @@ def line_up_charge(battle: Battle, platoon: Platoon) -> None:
     if plays_at_random(battle.core, platoon.side):
         order.prey, found = NOBODY, 1
         for number in range(enemy.first, enemy.last):
-            other = battle.platoons[number]
+            other = platoon_at(battle, number)
             if is_on_table(other) and is_within(battle, platoon, other, CHARGE, True):
                 found += 1
                 order.prey = number if pick_any(battle.core, found) == 0 else order.prey
-    elif order.prey != NOBODY and is_within(battle, platoon, battle.platoons[order.prey], CHARGE, True):
-        battle.platoons[order.prey].importance += 1.0
+    elif order.prey != NOBODY and is_within(battle, platoon, platoon_at(battle, order.prey), CHARGE, True):
+        platoon_at(battle, order.prey).importance += 1.0
     else:
         order.prey = NOBODY
 
 
 @kernel
-def choose_target(battle: Battle, platoon: Platoon, vision: float) -> tuple[int, float]:
-    """An enemy that has not been passed over, or NOBODY; and what firing at it is worth."""
-    enemy, prey, team = battle.sides[1 - platoon.side], platoon.order.prey, battle.teams[platoon.sample]
-    if prey != NOBODY and is_on_table(battle.platoons[prey]):
-        may_fire = not battle.platoons[prey].is_passed_over and may_be_picked(battle, battle.platoons[prey])
+def choose_target(battle: Battle, platoon: Platoon, vision: float, passed_over: int) -> tuple[int, float]:
+    """An enemy that is not in the set of those passed over, or NOBODY; and what firing at it is worth."""
+    enemy, prey, team = battle.sides[1 - platoon.side], platoon.order.prey, team_at(battle, platoon.sample)
+    if prey != NOBODY and is_on_table(platoon_at(battle, prey)):
+        target = platoon_at(battle, prey)
+        may_fire = not passed_over >> target.place & 1 and may_be_picked(battle, target)
         return prey if may_fire else NOBODY, 0.0
     if plays_at_random(battle.core, platoon.side):
         choice, found = NOBODY, 1
         for number in range(enemy.first, enemy.last):
-            target = battle.platoons[number]
-            is_open = is_on_table(target) and not target.is_passed_over
+            target = platoon_at(battle, number)
+            is_open = is_on_table(target) and not passed_over >> target.place & 1
             if is_open and apart(platoon.box, target.box) <= platoon.reach and may_be_picked(battle, target):
                 found += 1
                 choice = number if pick_any(battle.core, found) == 0 else choice
         return choice, 0.0
-    choice, worth, effect = best_shot(battle, platoon, team.has_moved, vision)
+    choice, worth, effect = best_shot(battle, platoon, team.has_moved, vision, passed_over)
     mood = 0.0 if battle.idea.change == Change.BOLD else 6.0 if battle.idea.change == Change.CAREFUL else 1.0
     is_hiding = not team.has_moved and is_concealed(battle, team)
     if is_hiding and effect < mood * battle.sides[platoon.side].tactics.hold_fire:
@@ -73,9 +74,9 @@ def fires_main_guns(battle: Battle, platoon: Platoon, target: Platoon) -> bool:
         return True
     if plays_at_random(battle.core, platoon.side):
         return tosses_coin(battle)
-    team, profile = battle.teams[target.sample], battle.profiles[platoon.main]
-    is_in_the_open = not (target.is_armoured or team.is_dug_in or team.in_cover or battle.profiles[team.profile].shield)
-    is_hurried = platoon.side == battle.core.side and battle.teams[platoon.sample].has_moved
+    team, profile = team_at(battle, target.sample), battle.profiles[platoon.main]
+    is_in_the_open = not (target.is_armoured or team.is_dug_in or team.in_cover or profile_of(battle, team).shield)
+    is_hurried = platoon.side == battle.core.side and team_at(battle, platoon.sample).has_moved
     is_close = apart(platoon.box, target.box) < LONG_RANGE - 2
     return not (is_in_the_open and is_close and is_hurried and profile.weapon_count > 1)
 
@@ -110,7 +111,7 @@ def counterattacks(battle: Battle, platoon: Platoon, distance: float) -> bool:
         return False
     enemy, is_outmatched = battle.sides[1 - platoon.side], False
     for number in range(enemy.first, enemy.last):
-        is_outmatched |= battle.platoons[number].is_engaged and battle.platoons[number].is_armoured
+        is_outmatched |= platoon_at(battle, number).is_engaged and platoon_at(battle, number).is_armoured
     if not is_outmatched or platoon.pace < CHARGE or (platoon.hunters > 0 and not platoon.is_armoured):
         return True
     objective = battle.objectives[platoon.task]
@@ -124,7 +125,7 @@ def consolidates(battle: Battle, platoon: Platoon) -> bool:
     if plays_at_random(battle.core, platoon.side):
         return tosses_coin(battle)
     order.x, order.y, order.spread, order.clears = objective.at.x, objective.at.y, 0.6, False
-    is_placed = battle.teams[platoon.sample].is_dug_in or stands_on(battle, platoon, objective)
+    is_placed = team_at(battle, platoon.sample).is_dug_in or stands_on(battle, platoon, objective)
     return platoon.role == Role.PLATOON and not is_placed and platoon.battery.reach == 0
 
 

@@ -21,7 +21,7 @@ from sim.games.flames_of_war.scenario import (
 )
 from sim.games.flames_of_war.terms import Role, Status
 from sim.tabletop.blocks import HAIR
-from sim.tabletop.review import is_inside, review_areas
+from sim.tabletop.review import is_inside, review_areas, review_zone
 from sim.tabletop.scenario import MOST_AREAS
 from sim.words import counted, listed
 
@@ -134,9 +134,7 @@ def _army_problems(spec: Spec, side: int) -> Iterator[Problem]:
         yield Problem(path, f"has {teams} teams, but the limit is {MOST_TEAMS}")
     if len(groups) > MOST_GROUPS:
         yield Problem(path, f"has {len(groups)} units and observers, but the limit is {MOST_GROUPS}")
-    if given.deployment_depth > spec.table.depth / 2:
-        message = f"found {given.deployment_depth:g}, but the centre line is {spec.table.depth / 2:g} from its edge"
-        yield Problem((*path, "deployment_depth"), message)
+    yield from review_zone(spec.table, (*path, "deployment_depth"), given.deployment_depth)
     if (hidden := sum(group.status == Status.IN_AMBUSH for group in groups)) > given.ambushes:
         yield Problem((*path, "ambushes"), f"found {given.ambushes}, but {hidden} of its units start in ambush")
     if sum(group.role == Role.HEADQUARTERS for group in groups) > 1:

@@ -5,7 +5,7 @@ from sim.engine.state import Tables
 from sim.engine.tallies import CASUALTIES, SURVIVORS, Fate
 from sim.games.flames_of_war import terms
 from sim.games.flames_of_war.platoons import platoons_destroyed, platoons_on_table
-from sim.games.flames_of_war.state import Battle
+from sim.games.flames_of_war.state import Battle, platoon_at
 from sim.games.flames_of_war.terms import Role, Status
 from sim.jit import kernel, scratch
 
@@ -20,12 +20,12 @@ def take_count(battle: Battle, tables: Tables) -> None:
         for series in range(_SERIES):
             levels[series] = 0
         for number in range(battle.sides[side].first, battle.sides[side].last):
-            platoon = battle.platoons[number]
+            platoon = platoon_at(battle, number)
             teams, is_platoon = platoon.last - platoon.first, platoon.role == Role.PLATOON
             levels[CASUALTIES] += platoon.start_teams - teams
             levels[SURVIVORS] += teams if platoon.status <= Status.IN_RESERVE else 0
-            levels[terms.WITHDRAWN] += is_platoon and platoon.status == Status.WITHDRAWN
-            levels[terms.ROUTED] += is_platoon and platoon.status == Status.ROUTED
+            levels[terms.WITHDRAWN] += is_platoon & (platoon.status == Status.WITHDRAWN)
+            levels[terms.ROUTED] += is_platoon & (platoon.status == Status.ROUTED)
         levels[terms.ON_TABLE] = platoons_on_table(battle, side)
         levels[terms.DESTROYED] = platoons_destroyed(battle, side) - levels[terms.ROUTED]
         levels[terms.VICTORY_POINTS] = battle.sides[side].victory_points
@@ -43,7 +43,7 @@ def finish(battle: Battle, tables: Tables) -> None:
     """A battery's observers are part of its unit. If they outlive it, the unit has fled."""
     losses = left = 0
     for number in range(battle.sides[1].last - 1, -1, -1):  # observers come after their battery
-        platoon = battle.platoons[number]
+        platoon = platoon_at(battle, number)
         teams = platoon.last - platoon.first
         losses, left = losses + platoon.start_teams - teams, left + teams
         tally_kills(battle.core, tables, platoon.unit, platoon.kills)

@@ -4,7 +4,7 @@ from enum import IntEnum
 
 from sim.dice.rolls import nth_die
 from sim.games.flames_of_war import rulings
-from sim.games.flames_of_war.state import Battle, Platoon
+from sim.games.flames_of_war.state import Battle, Platoon, platoon_at
 from sim.jit import inline, kernel
 
 chance_of = kernel(rulings.chance_of)
@@ -40,7 +40,7 @@ def begin_step(battle: Battle, step: Step) -> None:
     """Each platoon's dice start afresh, so that variants share their luck whatever happened in earlier steps."""
     moment = 8 * battle.core.turn + 4 * battle.core.side + step.value
     for number in range(battle.sides[1].last):
-        platoon = battle.platoons[number]
+        platoon = platoon_at(battle, number)
         platoon.next_roll, platoon.hits = (platoon.label << _MOMENT_BITS | moment) << _COUNT_BITS, 0
 
 

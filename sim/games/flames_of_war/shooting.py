@@ -6,17 +6,29 @@ from sim.games.flames_of_war.casualties import armour_save, count_losses, remove
 from sim.games.flames_of_war.platoons import between, is_on_table, is_working, kind_of
 from sim.games.flames_of_war.reports import report, report_deed, tally
 from sim.games.flames_of_war.rolls import passes, score_to_hit, successes
+from sim.games.flames_of_war.roster import MOST_TEAMS_IN_UNIT
 from sim.games.flames_of_war.rulings import LONG_RANGE, SCHUERZEN_FIREPOWER, SCHUERZEN_SAVE
 from sim.games.flames_of_war.sight import concealment, is_ahead
-from sim.games.flames_of_war.state import WEAPONS, Battle, Platoon, Profile, Team, Weapon
+from sim.games.flames_of_war.state import (
+    WEAPONS,
+    Battle,
+    Platoon,
+    Profile,
+    Team,
+    Weapon,
+    platoon_at,
+    profile_of,
+    team_at,
+)
 from sim.games.flames_of_war.terms import Counter, Effect, Happening, Kind
-from sim.jit import kernel, lowest_bit
+from sim.jit import inline, kernel, lowest_bit
 from sim.tabletop.blocks import HAIR
 from sim.tabletop.geometry import direction
 
 HITS_TO_PIN, MASSED_TEAMS = 5, 15
 _HITS_TURRET, _PICKS_GUN_TANK = 4, 5
-_FIRST, _LAST = -1, 1 << 40  # ranks beyond any that the priorities give
+_FIRST, _LAST = -1, 1 << 25  # ranks beyond any that the priorities give
+_MOST_HITS, _NO_CLAIM = 1 << 14, 1 << 61  # beyond any volley's, and beyond any team's
 
 
 @kernel
@@ -34,42 +46,46 @@ def dice_of(weapon: Weapon, has_moved: bool, is_pinned: bool) -> int:
 @kernel
 def may_shoot(battle: Battle, platoon: Platoon) -> bool:
     is_digging = platoon.has_dug and not battle.rules.fire_after_digging
-    return is_on_table(platoon) and platoon.working > 0 and not (platoon.has_doubled or is_digging)
+    return is_on_table(platoon) & (platoon.working > 0) & (not (platoon.has_doubled | is_digging))
 
 
 @kernel
 def _has_cover(battle: Battle, team: Team, shooter: Team) -> bool:
-    is_shielded = battle.profiles[team.profile].shield and is_ahead(team.dx, team.dy, team, shooter)
-    return team.is_dug_in or team.in_cover or is_shielded
+    is_shielded = profile_of(battle, team).shield & is_ahead(team.dx, team.dy, team, shooter)
+    return team.is_dug_in | team.in_cover | is_shielded
 
 
 @kernel
 def _rank_targets(battle: Battle, platoon: Platoon, target: Platoon) -> None:
     """The shooter always names the guns, if there are any. An owner shields a gun tank unless it is picked out."""
-    rules = battle.rules
+    rules, shooter = battle.rules, team_at(battle, platoon.sample)
     picks_out = target.gun_tank != NOBODY and passes(battle, platoon, _PICKS_GUN_TANK)
     for index in range(target.first, target.last):
-        team = battle.teams[index]
+        team = team_at(battle, index)
         team.hits = 0
         team.rank = rules.named * (kind_of(battle, team) != Kind.GUN) + rules.working * (not is_working(team))
         team.rank += rules.near * (~target.near >> index - target.first & 1)
-        team.rank += rules.weak * battle.profiles[team.profile].front
-        team.rank += rules.exposed * (not target.is_armoured and _has_cover(battle, team, battle.teams[platoon.sample]))
+        team.rank += rules.weak * profile_of(battle, team).front
+        team.rank += rules.exposed * (not target.is_armoured and _has_cover(battle, team, shooter))
         if team.profile == target.gun_tank and is_working(team):
             team.rank = _FIRST if picks_out else _LAST
 
 
+@inline
+def _claim(team: Team) -> int:
+    """To be spared the next hit: the hits of this type that it has, then those in all, then its rank."""
+    return (team.hits_of_type * _MOST_HITS + team.hits) * (_LAST - _FIRST + 1) + team.rank - _FIRST
+
+
 @kernel
 def allocate(battle: Battle, shooter: Team, reach: float, target: Platoon) -> Team:
-    """The valid target with the fewest hits of this type, then the fewest in all, then by rank. The leader is last."""
-    choice, least = target.first, (_LAST, _LAST, _LAST)
-    for index in range(target.last - 1, target.first - 1, -1):
-        team = battle.teams[index]
-        if shooter.targets >> index - target.first & 1:
-            claim = team.hits_of_type, team.hits, team.rank
-            if claim < least and between(shooter, team) <= reach + HAIR:
-                choice, least = index, claim
-    team = battle.teams[choice]
+    """The valid target with the least claim. Among equals the leader is last."""
+    least = _NO_CLAIM
+    for index in range(target.first, target.last):
+        team = team_at(battle, index)
+        is_valid = (shooter.targets >> index - target.first) & (between(shooter, team) <= reach + HAIR)
+        least = min(least, _claim(team) * MOST_TEAMS_IN_UNIT + target.last - 1 - index + _NO_CLAIM * (1 - is_valid))
+    team = team_at(battle, target.last - 1 - least % MOST_TEAMS_IN_UNIT)
     team.hits, team.hits_of_type = team.hits + 1, team.hits_of_type + 1
     return team
 
@@ -78,7 +94,7 @@ def allocate(battle: Battle, shooter: Team, reach: float, target: Platoon) -> Te
 def _effect_on_tank(
     battle: Battle, shooter: Team, weapon: Weapon, target: Platoon, tank: Team, on_side: bool
 ) -> Effect:
-    profile, is_front = battle.profiles[tank.profile], False
+    profile, is_front = profile_of(battle, tank), False
     if not on_side:
         is_front = is_ahead(tank.dx, tank.dy, tank, shooter)
         by_turret = is_ahead(tank.turret_x, tank.turret_y, tank, shooter)
@@ -103,16 +119,16 @@ def _aim(battle: Battle, team: Team, target: Platoon) -> None:
 @kernel
 def _alike(battle: Battle, platoon: Platoon, teams: int) -> int:
     """Those of a set of teams that are of the same kind as its first."""
-    profile, alike = battle.teams[platoon.first + lowest_bit(teams)].profile, 0
+    profile, alike = team_at(battle, platoon.first + lowest_bit(teams)).profile, 0
     for place in range(platoon.last - platoon.first):
-        alike |= int(battle.teams[platoon.first + place].profile == profile) << place
+        alike |= int(team_at(battle, platoon.first + place).profile == profile) << place
     return alike & teams
 
 
 @kernel
 def _begin_type(battle: Battle, target: Platoon) -> None:
     for index in range(target.first, target.last):
-        battle.teams[index].hits_of_type = 0
+        team_at(battle, index).hits_of_type = 0
 
 
 @kernel
@@ -135,22 +151,22 @@ def shoot(
             waiting, hits_before = waiting ^ firing, hits
             while firing:
                 place, firing = pop_lowest(firing)
-                team = battle.teams[platoon.first + place]
-                weapon = battle.profiles[team.profile].weapons[slot]
-                has_moved = (team.has_moved or on_the_move) and not is_defensive
-                is_able = team.nearest <= weapon.reach + HAIR and can_hurt(weapon, typical)
+                team = team_at(battle, platoon.first + place)
+                weapon = profile_of(battle, team).weapons[slot]
+                has_moved = (team.has_moved | on_the_move) & (not is_defensive)
+                is_able = (team.nearest <= weapon.reach + HAIR) & can_hurt(weapon, typical)
                 dice = dice_of(weapon, has_moved, platoon.is_pinned) if is_able else 0
                 if slot == 0:
                     team.fires_main = dice > 0 and main_guns
                     dice *= team.fires_main
                 elif is_able and not team.fires_main:
                     dice = weapon.alone
-                is_far, is_hasty = team.nearest > LONG_RANGE + HAIR, weapon.is_slow and (has_moved or platoon.is_pinned)
+                is_far, is_hasty = team.nearest > LONG_RANGE + HAIR, weapon.is_slow & (has_moved | platoon.is_pinned)
                 needed = score_to_hit(target.hit_on, is_far, is_concealed, is_quiet, is_hasty)
                 if not dice or needed > 6:
                     continue
                 _aim(battle, team, target)
-                is_halted = slot == 0 and not has_moved and (weapon.halted > weapon.moving or weapon.is_slow)
+                is_halted = (slot == 0) & (not has_moved) & ((weapon.halted > weapon.moving) | weapon.is_slow)
                 platoon.fired_in_full |= is_halted
                 dice *= 1 + int(target.has_doubled)
                 rolled += dice
@@ -184,7 +200,7 @@ def _close_volley(
     has_losses, bailed = target.has_losses, 0
     kills = count_losses(battle, target.side) if has_losses else 0
     for index in range(target.first, target.last if has_losses else target.first):
-        bailed += battle.teams[index].is_bailed_out and not battle.teams[index].is_destroyed
+        bailed += team_at(battle, index).is_bailed_out & (not team_at(battle, index).is_destroyed)
     kind = Happening.SHOOT if platoon.side == battle.core.side else Happening.DEFENSIVE_FIRE
     report(battle, tables, kind, platoon, target, (dice, hits, kills, max(bailed - bailed_before, 0)))
     tally(battle, tables, Counter.VOLLEYS, platoon.side, 1)
@@ -198,7 +214,7 @@ def _close_volley(
 def hits_to_pin(battle: Battle, platoon: Platoon) -> int:
     infantry = 0
     for index in range(platoon.first, platoon.last if platoon.is_massed else platoon.first):
-        infantry += kind_of(battle, battle.teams[index]) == Kind.INFANTRY
+        infantry += kind_of(battle, team_at(battle, index)) == Kind.INFANTRY
     return 2 * HITS_TO_PIN if infantry >= MASSED_TEAMS else HITS_TO_PIN
 
 
@@ -214,7 +230,7 @@ def pin(battle: Battle, tables: Tables, platoon: Platoon) -> None:
 def pin_targets(battle: Battle, tables: Tables, side: int) -> None:
     """After all the shooting at a side. Saved hits count, and one from artillery is enough."""
     for number in range(battle.sides[side].first, battle.sides[side].last):
-        platoon = battle.platoons[number]
+        platoon = platoon_at(battle, number)
         if platoon.is_shelled or (platoon.hits and platoon.hits >= platoon.pins_at):
             pin(battle, tables, platoon)
         platoon.is_shelled = False

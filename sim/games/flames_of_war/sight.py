@@ -5,7 +5,7 @@ import math
 from sim.engine.bits import pop_lowest
 from sim.games.flames_of_war.platoons import is_on_table, is_within, is_working, kind_of
 from sim.games.flames_of_war.rulings import LONG_RANGE
-from sim.games.flames_of_war.state import Battle, Platoon, Team
+from sim.games.flames_of_war.state import Battle, Platoon, Team, platoon_at, profile_of, team_at
 from sim.games.flames_of_war.terms import Kind, Role
 from sim.jit import inline, kernel, unsigned
 from sim.tabletop.atlas import areas_along, areas_between, passing
@@ -18,33 +18,27 @@ SIGHT_IN_WOODS = 6.0
 
 
 @kernel
-def _is_clear(battle: Battle, among: int, x: float, y: float, to_x: float, to_y: float) -> bool:
-    doubtful = 0
+def is_in_sight(battle: Battle, x: float, y: float, to_x: float, to_y: float) -> bool:
+    among, is_hidden, doubtful = battle.rules.blocking & areas_along(battle.atlas, x, y, to_x, to_y), False, 0
     while among:
         index, among = pop_lowest(among)
         misses, runs_through = passing(battle.atlas.discs[unsigned(index)], x, y, to_x - x, to_y - y)
-        if runs_through:
-            return False
-        doubtful |= int(not misses) << index
-    return doubtful == 0 or sees(battle.surface, doubtful, x, y, to_x, to_y, SIGHT_IN_WOODS)
-
-
-@kernel
-def is_in_sight(battle: Battle, x: float, y: float, to_x: float, to_y: float) -> bool:
-    among = battle.rules.blocking & areas_along(battle.atlas, x, y, to_x, to_y)
-    return among == 0 or _is_clear(battle, among, x, y, to_x, to_y)
+        is_hidden, doubtful = is_hidden | runs_through, doubtful | int(not misses) << index
+    if is_hidden | (doubtful == 0):
+        return not is_hidden
+    return sees(battle.surface, doubtful, x, y, to_x, to_y, SIGHT_IN_WOODS)
 
 
 @inline
 def is_gone_to_ground(team: Team) -> bool:
-    return not (team.has_moved or team.has_fired)
+    return not (team.has_moved | team.has_fired)
 
 
 @kernel
 def is_concealed(battle: Battle, team: Team) -> bool:
     """From every direction. Terrain in the way may also conceal it from some."""
-    lies_still = kind_of(battle, team) == Kind.INFANTRY and not team.has_moved
-    return team.in_concealment or team.is_dug_in or battle.is_dark or lies_still
+    lies_still = (kind_of(battle, team) == Kind.INFANTRY) & (not team.has_moved)
+    return team.in_concealment | team.is_dug_in | battle.is_dark | lies_still
 
 
 @kernel
@@ -74,7 +68,7 @@ def may_be_picked(battle: Battle, target: Platoon) -> bool:
     if target.role != Role.PLATOON and is_on_table(target):
         side = battle.sides[target.side]
         for number in range(side.first, side.last):
-            host = battle.platoons[number]
+            host = platoon_at(battle, number)
             is_platoon = host.role == Role.PLATOON and is_on_table(host)
             if is_platoon and is_within(battle, target, host, host.command_distance, False):
                 return False
@@ -87,22 +81,48 @@ def _square(team: Team, other: Team) -> float:
 
 
 @inline
-def _look(battle: Battle, team: Team, target: Platoon, reach: float, vision: float, blocking: int) -> int:
-    """Note a team's valid targets, and the range to the nearest. Gives the set of those at short range."""
-    has_hull_gun, near, least = battle.profiles[team.profile].hull_gun, 0, NEVER * NEVER
+def _in_reach(battle: Battle, team: Team, target: Platoon, reach: float, vision: float) -> int:
+    """The set of the teams that would be valid targets on a bare table."""
+    has_hull_gun, found = profile_of(battle, team).hull_gun, 0
     for place in range(target.last - target.first):
-        enemy = battle.teams[unsigned(target.first + place)]
+        enemy = team_at(battle, target.first + place)
         square = _square(team, enemy)
         is_valid = (square <= reach * reach) & ((square <= vision * vision) | enemy.has_fired)
         if has_hull_gun:
             is_valid &= is_ahead(team.dx, team.dy, team, enemy)
-        if blocking and is_valid:
-            is_valid = _is_clear(battle, blocking, team.x, team.y, enemy.x, enemy.y)
-        team.targets |= int(is_valid) << place
-        near |= int(is_valid & (square <= (LONG_RANGE + HAIR) * (LONG_RANGE + HAIR))) << place
-        least = min(least, square if is_valid else least)
-    team.nearest = math.sqrt(least)
-    return near
+        found |= int(is_valid) << place
+    return found
+
+
+@inline
+def _seen_past(battle: Battle, area: int, team: Team, target: Platoon, teams: int) -> int:
+    """Those of a set of teams that an area does not hide."""
+    disc, doubtful = battle.atlas.discs[unsigned(area)], 0
+    for place in range(target.last - target.first):
+        enemy = team_at(battle, target.first + place)
+        misses, runs_through = passing(disc, team.x, team.y, enemy.x - team.x, enemy.y - team.y)
+        teams, doubtful = teams & ~(int(runs_through) << place), doubtful | int(not misses) << place
+    doubtful &= teams
+    while doubtful:
+        place, doubtful = pop_lowest(doubtful)
+        enemy = team_at(battle, target.first + place)
+        teams ^= int(not sees(battle.surface, 1 << area, team.x, team.y, enemy.x, enemy.y, SIGHT_IN_WOODS)) << place
+    return teams
+
+
+@inline
+def _look(battle: Battle, team: Team, target: Platoon, reach: float, vision: float, blocking: int) -> int:
+    """Note a team's valid targets, and the range to the nearest. Gives the set of those at short range."""
+    valid, near, least = _in_reach(battle, team, target, reach, vision), 0, NEVER * NEVER
+    while blocking and valid:
+        area, blocking = pop_lowest(blocking)
+        valid = _seen_past(battle, area, team, target, valid)
+    for place in range(target.last - target.first):
+        square = _square(team, team_at(battle, target.first + place))
+        near |= int(square <= (LONG_RANGE + HAIR) * (LONG_RANGE + HAIR)) << place
+        least = min(least, square + NEVER * NEVER * (~valid >> place & 1))
+    team.targets, team.nearest = valid, math.sqrt(least)
+    return near & valid
 
 
 @kernel
@@ -116,11 +136,11 @@ def survey(battle: Battle, platoon: Platoon, target: Platoon, limit: float, visi
     among = areas_between(battle.atlas, battle.rules.blocking | battle.rules.concealing, platoon.box, target.box)
     blocking, screens, valid, in_the_open = among & battle.rules.blocking, among & battle.rules.concealing, 0, 0
     for place in range(target.last - target.first):
-        in_the_open |= int(not is_concealed(battle, battle.teams[target.first + place])) << place
+        in_the_open |= int(not is_concealed(battle, team_at(battle, target.first + place))) << place
     platoon.shooters, target.near, target.in_plain_view = 0, 0, 0
     for index in range(platoon.first, platoon.last):
-        team = battle.teams[index]
-        reach, team.targets = min(battle.profiles[team.profile].reach, limit), 0
+        team = team_at(battle, index)
+        reach, team.targets = min(profile_of(battle, team).reach, limit), 0
         if not (is_working(team) and reach) or team.is_busy:
             continue
         target.near |= _look(battle, team, target, reach + HAIR, vision + HAIR, blocking)
@@ -130,7 +150,7 @@ def survey(battle: Battle, platoon: Platoon, target: Platoon, limit: float, visi
         target.in_plain_view |= 0 if screens else doubtful
         while screens and doubtful:
             place, doubtful = pop_lowest(doubtful)
-            is_hidden = is_screened(battle, screens, team, battle.teams[target.first + place])
+            is_hidden = is_screened(battle, screens, team, team_at(battle, target.first + place))
             target.in_plain_view |= int(not is_hidden) << place
     return valid
 
@@ -142,5 +162,5 @@ def concealment(battle: Battle, target: Platoon, valid: int) -> tuple[bool, bool
     for place in range(target.last - target.first):
         is_hidden = (valid & ~target.in_plain_view) >> place & 1
         targets, concealed = targets + (valid >> place & 1), concealed + is_hidden
-        quiet += is_hidden & is_gone_to_ground(battle.teams[target.first + place])
+        quiet += is_hidden & is_gone_to_ground(team_at(battle, target.first + place))
     return 2 * concealed >= targets, 2 * quiet >= targets

@@ -1,19 +1,30 @@
 """Decisions of the Starting step: who withdraws, which objective goes, and when and where platoons come on."""
 
+from sim.engine.bits import pop_lowest
 from sim.engine.players import pick_any, plays_at_random
 from sim.engine.state import NOBODY
 from sim.games.flames_of_war.appraisal import has_line_to, nearest_enemy, strength_of, volley, weigh_objectives
 from sim.games.flames_of_war.arrivals import may_ambush_at
-from sim.games.flames_of_war.platoons import is_on_table, is_present, set_down
+from sim.games.flames_of_war.platoons import enemies_near, enemy_at, is_on_table, is_present, set_down
 from sim.games.flames_of_war.player import tosses_coin
 from sim.games.flames_of_war.rolls import chance_of
-from sim.games.flames_of_war.state import Battle, Change, GiveUp, Objective, Obstacle, Platoon, Withdraw
+from sim.games.flames_of_war.state import (
+    Battle,
+    Change,
+    GiveUp,
+    Objective,
+    Obstacle,
+    Platoon,
+    Withdraw,
+    platoon_at,
+    team_at,
+)
 from sim.games.flames_of_war.tasks import use_at, weigh_tasks
 from sim.games.flames_of_war.terms import Role, Status
 from sim.games.flames_of_war.victory import can_take, stands_on
 from sim.games.flames_of_war.withdrawal import may_remove, may_rout
 from sim.jit import kernel
-from sim.tabletop.boxes import apart, are_close
+from sim.tabletop.boxes import apart
 from sim.tabletop.geometry import NEVER, length
 
 _NAMED = 1e6  # outweighs any other reason
@@ -62,17 +73,17 @@ def _reason_to_stay(battle: Battle, platoon: Platoon, order: Withdraw) -> float:
 @kernel
 def choose_withdrawal(battle: Battle, side: int) -> int:
     ours, choice, least = battle.sides[side], NOBODY, NEVER
-    if battle.idea.change == Change.WITHDRAW and is_present(battle.platoons[battle.idea.choice]):
+    if battle.idea.change == Change.WITHDRAW and is_present(platoon_at(battle, battle.idea.choice)):
         return battle.idea.choice
     weigh_tasks(battle, side)
     for number in range(ours.first, ours.last):
-        platoon = battle.platoons[number]
+        platoon = platoon_at(battle, number)
         if is_present(platoon):
             if plays_at_random(battle.core, side):
                 reason = _anywhere(battle, 0.0, 1.0)
             else:
                 reason = _reason_to_stay(battle, platoon, ours.tactics.withdraw)
-            if choice == NOBODY or (platoon.leaves_in, reason) < (battle.platoons[choice].leaves_in, least):
+            if choice == NOBODY or (platoon.leaves_in, reason) < (platoon_at(battle, choice).leaves_in, least):
                 choice, least = number, reason
     return choice
 
@@ -116,22 +127,23 @@ def _endangered(battle: Battle, side: int) -> tuple[int, float]:
             if peril > best:
                 choice, best = index, peril
             for number in range(enemy.first, enemy.last):
-                if is_on_table(battle.platoons[number]) and battle.platoons[number].role == Role.PLATOON:
-                    least = min(least, apart(battle.platoons[number].box, objective.at))
+                if is_on_table(platoon_at(battle, number)) and platoon_at(battle, number).role == Role.PLATOON:
+                    least = min(least, apart(platoon_at(battle, number).box, objective.at))
     return choice, least
 
 
 @kernel
 def _worth_of_post(battle: Battle, platoon: Platoon, objective: Objective) -> float:
     """Of where it stands: for its shot, for cover, and for being on the objective and not too near the enemy."""
-    enemy, shot = battle.sides[1 - platoon.side], 0.0
-    for number in range(enemy.first, enemy.last):
-        target = battle.platoons[number]
-        if is_on_table(target) and target.role == Role.PLATOON and are_close(platoon.box, target.box, platoon.reach):
+    enemies, shot = enemies_near(battle, platoon, platoon.reach), 0.0
+    while enemies:
+        place, enemies = pop_lowest(enemies)
+        target = enemy_at(battle, platoon, place)
+        if target.role == Role.PLATOON:
             kills = volley(battle, platoon, target, apart(platoon.box, target.box) + 0.5, False, False, False)[1]
             if kills * target.worth > shot and has_line_to(battle, platoon, target):
                 shot = kills * target.worth
-    gap, team = apart(platoon.box, objective.at), battle.teams[platoon.sample]
+    gap, team = apart(platoon.box, objective.at), team_at(battle, platoon.sample)
     worth = shot + 15 * int(team.in_concealment) + 15 * int(team.in_cover) - 2 * gap
     worth -= 4 * max(10 - nearest_enemy(battle, platoon)[1], 0.0)
     is_needed = gap < 3 and not objective.is_manned[platoon.side]
@@ -177,11 +189,11 @@ def choose_reserve(battle: Battle, side: int) -> tuple[int, float]:
     """The platoon to bring on, or NOBODY if none is left, and where along the edge."""
     choice, best, at_random = NOBODY, -NEVER, plays_at_random(battle.core, side)
     for number in range(battle.sides[side].first, battle.sides[side].last):
-        platoon = battle.platoons[number]
+        platoon = platoon_at(battle, number)
         if platoon.status == Status.IN_RESERVE and platoon.role != Role.OBSERVER:
             appeal = _anywhere(battle, 0.0, 1.0) if at_random else strength_of(platoon) * (1 + int(platoon.is_armoured))
             if appeal > best:
                 choice, best = number, appeal
     if choice == NOBODY or at_random:
         return choice, _anywhere(battle, -battle.surface.half_width, battle.surface.half_width)
-    return choice, battle.objectives[battle.platoons[choice].task].at.x
+    return choice, battle.objectives[platoon_at(battle, choice).task].at.x

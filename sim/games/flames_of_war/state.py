@@ -6,7 +6,7 @@ from typing import Annotated
 from sim.engine.state import State
 from sim.games.flames_of_war.scenario import MOST_GROUPS, MOST_OBJECTIVES, MOST_OBSTACLES, MOST_PROFILES, MOST_TEAMS
 from sim.games.flames_of_war.terms import Action, Duty, Kind, Role, Status
-from sim.jit import Array, Float, Int, Record
+from sim.jit import Array, Float, Int, Record, inline, unsigned
 from sim.tabletop.atlas import Atlas
 from sim.tabletop.geometry import Footprint
 from sim.tabletop.terrain import Surface
@@ -114,6 +114,7 @@ class Platoon(Record):
     """A platoon, or a group that acts as one: see `Role`. Its teams are `first` to `last - 1`, the leader first."""
 
     number: Int
+    place: Int  # in its side. A set of a side's platoons has a bit for each place
     side: Int
     unit: Int  # its place in the schema, which an observer shares with its battery
     label: Int  # keys its dice
@@ -158,7 +159,8 @@ class Platoon(Record):
     open_order: Float  # its frontage on the march, as a multiple of the usual one
     leaves_in: Int  # its place in `withdraw_first`
     task: Int
-    turns_to: Annotated[Array[Float], MOST_OBJECTIVES]  # of movement, when the objectives were last weighed
+    strength: Float  # when the objectives were last weighed
+    turns_to: Annotated[Array[Float], MOST_OBJECTIVES]  # of movement, at that time
     weight_at: Annotated[Array[Float], MOST_OBJECTIVES]  # how much of its strength would get there in time
     importance: Float  # to the enemy, as a target
     appeal: Float  # to the enemy platoon that is choosing its target
@@ -174,7 +176,6 @@ class Platoon(Record):
     is_shaken: bool  # it must check its morale when the step ends
     is_shelled: bool
     is_engaged: bool  # in the assault in hand
-    is_passed_over: bool
 
 
 class Objective(Record):
@@ -286,7 +287,7 @@ class Way(Record):
     areas: Int  # of rough going
     obstacles: Int
     keep_away: Float
-    enemies: Annotated[Array[Int], MOST_TEAMS]
+    enemies: Annotated[Array[Int], MOST_TEAMS]  # teams
     enemy_count: Int
     stopped: Int
     bogged: Int
@@ -331,3 +332,18 @@ class Battle(State):
     is_dark: bool
     was_snatched: bool
     teams: Annotated[Array[Team], 2 * MOST_TEAMS]
+
+
+@inline
+def platoon_at(battle: Battle, number: int) -> Platoon:
+    return battle.platoons[unsigned(number)]
+
+
+@inline
+def team_at(battle: Battle, index: int) -> Team:
+    return battle.teams[unsigned(index)]
+
+
+@inline
+def profile_of(battle: Battle, team: Team) -> Profile:
+    return battle.profiles[unsigned(team.profile)]

@@ -1,9 +1,9 @@
 """Which objective each platoon is to take or to guard."""
 
 from sim.engine.state import NOBODY
-from sim.games.flames_of_war.appraisal import deadlines, strength_of, turns_to_reach, weigh_objectives
+from sim.games.flames_of_war.appraisal import deadlines, turns_to_reach, weigh_objectives
 from sim.games.flames_of_war.platoons import is_on_table
-from sim.games.flames_of_war.state import Battle, Change, Objective, Platoon
+from sim.games.flames_of_war.state import Battle, Change, Objective, Platoon, platoon_at, team_at
 from sim.games.flames_of_war.terms import Duty, Role
 from sim.games.flames_of_war.victory import can_take, stands_on
 from sim.jit import kernel
@@ -33,10 +33,10 @@ def _weight_at(battle: Battle, platoon: Platoon, index: int) -> float:
     """How much of its strength it would bring to bear in time."""
     objective, turns = battle.objectives[index], platoon.turns_to[index]
     if can_take(objective, platoon.side):
-        return strength_of(platoon) / (1 + turns / 6) if turns <= 1.15 * objective.turns_left else 0.0
+        return platoon.strength / (1 + turns / 6) if turns <= 1.15 * objective.turns_left else 0.0
     grace = max(objective.nearest[1 - platoon.side], battle.rules.win_from - battle.core.turn - 1.0, 0.5)
     late = max(turns - grace, 0.0)
-    return strength_of(platoon) / (1 + turns / 6 + late * late)
+    return platoon.strength / (1 + turns / 6 + late * late)
 
 
 @kernel
@@ -49,7 +49,7 @@ def weigh_tasks(battle: Battle, side: int) -> None:
         objective.turns_left = deadlines(battle, taker, objective)[1] - battle.core.turn + int(taker == side)
         objective.committed = 0.0
         for number in range(battle.sides[side].first, battle.sides[side].last):
-            platoon = battle.platoons[number]
+            platoon = platoon_at(battle, number)
             platoon.weight_at[index] = _weight_at(battle, platoon, index) if platoon.turns_to[index] < NEVER else 0.0
             objective.committed += platoon.weight_at[index] * (platoon.task == index)
 
@@ -85,7 +85,7 @@ def _best_task(battle: Battle, platoon: Platoon) -> int:
         if objective.is_present:
             use = use_at(battle, platoon, index) + 1e-4 / (1 + platoon.turns_to[index])
             if index == platoon.task:
-                is_entrenched = battle.teams[platoon.sample].is_dug_in and not can_take(objective, platoon.side)
+                is_entrenched = team_at(battle, platoon.sample).is_dug_in and not can_take(objective, platoon.side)
                 use *= _ENTRENCHED if is_entrenched else _LOYALTY
             if use > best:
                 choice, best = index, use
@@ -111,7 +111,7 @@ def _raise_alarm(battle: Battle, side: int, index: int) -> None:
     """Whoever can get to an objective that is about to be lost is sent there."""
     objective = battle.objectives[index]
     for number in range(battle.sides[side].first, battle.sides[side].last):
-        platoon = battle.platoons[number]
+        platoon = platoon_at(battle, number)
         if is_on_table(platoon) and platoon.role != Role.OBSERVER and not _is_tied_down(battle, platoon):
             is_free = platoon.working > 0 and not platoon.is_pinned
             if stands_on(battle, platoon, objective) or (is_free and turns_to_reach(platoon, objective) <= 1):
@@ -121,16 +121,19 @@ def _raise_alarm(battle: Battle, side: int, index: int) -> None:
 @kernel
 def _mark_targets(battle: Battle, side: int) -> None:
     """Enemies matter more near an objective, and most near the one that the side is pressing hardest."""
-    most = 1.0
+    enemies, most = battle.sides[1 - side], 1.0
     for index in range(battle.rules.objective_count):
         most = max(most, battle.objectives[index].pressure[side] * battle.objectives[index].is_present)
-    for number in range(battle.sides[1 - side].first, battle.sides[1 - side].last):
-        enemy = battle.platoons[number]
-        enemy.importance, enemy.is_passed_over = 0.6 if enemy.duty == Duty.BATTERY else 1.0, False
-        for index in range(battle.rules.objective_count):
-            objective = battle.objectives[index]
-            if objective.is_present and enemy.role != Role.OBSERVER and are_close(enemy.box, objective.at, _IN_THE_WAY):
-                enemy.importance = max(enemy.importance, 1.2 + objective.pressure[side] / most)
+    for number in range(enemies.first, enemies.last):
+        enemy = platoon_at(battle, number)
+        enemy.importance = 0.6 if enemy.duty == Duty.BATTERY else 1.0
+    for index in range(battle.rules.objective_count):
+        objective = battle.objectives[index]
+        importance = (1.2 + objective.pressure[side] / most) * objective.is_present
+        for number in range(enemies.first, enemies.last):
+            enemy = platoon_at(battle, number)
+            is_in_the_way = (enemy.role != Role.OBSERVER) & are_close(enemy.box, objective.at, _IN_THE_WAY)
+            enemy.importance = max(enemy.importance, importance * is_in_the_way)
 
 
 @kernel
@@ -143,7 +146,7 @@ def give_tasks(battle: Battle, side: int) -> None:
     if ours.focus != NOBODY and not battle.objectives[ours.focus].is_present:
         ours.focus = NOBODY
     for number in range(ours.last - 1, ours.first - 1, -1):  # the infantry chooses first
-        platoon = battle.platoons[number]
+        platoon = platoon_at(battle, number)
         if not is_on_table(platoon) or _is_tied_down(battle, platoon):
             continue
         is_settled = ours.tactics.keeps_tasks or platoon.duty == Duty.LOOKOUT or platoon.duty == Duty.COMMAND

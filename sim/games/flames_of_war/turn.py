@@ -19,7 +19,7 @@ from sim.games.flames_of_war.roll_call import finish, take_count
 from sim.games.flames_of_war.rolls import Purpose, Step, begin_step, company_roll, roll
 from sim.games.flames_of_war.shooting import may_shoot, pin_targets, shoot
 from sim.games.flames_of_war.sight import survey
-from sim.games.flames_of_war.state import Battle, Change, Platoon
+from sim.games.flames_of_war.state import Battle, Change, Platoon, platoon_at, team_at
 from sim.games.flames_of_war.tasks import give_tasks
 from sim.games.flames_of_war.terms import Ending, Happening, Status
 from sim.games.flames_of_war.victory import check_objectives, win
@@ -41,11 +41,11 @@ def set_up(battle: Battle, tables: Tables) -> None:
         x, y = tenths(obstacle.at.x), tenths(obstacle.at.y)
         report_side(battle, tables, Happening.OBSTACLE, obstacle.side, (x, y, int(obstacle.is_minefield), 0))
     for number in range(battle.sides[1].last):
-        platoon = battle.platoons[number]
+        platoon = platoon_at(battle, number)
         take_stock(battle, platoon)
         if areas_round(battle.atlas, platoon.box, 0.0):
             for index in range(platoon.first, platoon.last):
-                team = battle.teams[index]
+                team = team_at(battle, index)
                 stand(battle, team, team.x, team.y)
     if battle.first_side == NOBODY:
         battle.first_side = company_roll(battle, Purpose.ROLL_OFF, 0) % 2
@@ -83,10 +83,10 @@ def starting_step(battle: Battle, tables: Tables, side: int) -> None:
     for _ in range(removals_due(battle) if side == rules.defender else 0):
         remove_objective(battle, tables, staff.choose_removal(battle, side))
     for number in range(ours.first, ours.last):
-        platoon = battle.platoons[number]
+        platoon = platoon_at(battle, number)
         platoon.has_doubled, platoon.has_dug, platoon.fired_in_full, platoon.fired_at = False, False, False, NOBODY
         for index in range(platoon.first, platoon.last):
-            team = battle.teams[index]
+            team = team_at(battle, index)
             team.has_moved, team.has_fired, team.is_busy = False, False, False
         has_reserves |= platoon.status == Status.IN_RESERVE
         if platoon.status == Status.IN_AMBUSH:
@@ -96,10 +96,10 @@ def starting_step(battle: Battle, tables: Tables, side: int) -> None:
     for _ in range(reserves_due(battle) if has_reserves else 0):
         number, x = staff.choose_reserve(battle, side)
         if number != NOBODY:
-            arrive(battle, tables, battle.platoons[number], x)
+            arrive(battle, tables, platoon_at(battle, number), x)
     if side == rules.defender and battle.core.turn >= rules.withdraw_from:
         if must_withdraw(battle):
-            withdraw(battle, tables, battle.platoons[staff.choose_withdrawal(battle, side)])
+            withdraw(battle, tables, platoon_at(battle, staff.choose_withdrawal(battle, side)))
         else:
             delay(battle, tables)
     recover(battle, tables, side)
@@ -110,7 +110,7 @@ def movement_step(battle: Battle, tables: Tables, side: int) -> None:
     begin_step(battle, Step.MOVEMENT)
     give_tasks(battle, side)
     for number in range(battle.sides[side].first, battle.sides[side].last):
-        platoon = battle.platoons[number]
+        platoon = platoon_at(battle, number)
         platoon.order.prey = NOBODY
         if is_on_table(platoon) and platoon.working:
             give_order(battle, platoon)
@@ -123,33 +123,30 @@ def movement_step(battle: Battle, tables: Tables, side: int) -> None:
 @kernel
 def open_fire(battle: Battle, tables: Tables, platoon: Platoon) -> None:
     """A platoon that picks a target which none of its teams can see picks again."""
-    enemy = battle.sides[1 - platoon.side]
-    vision = battle.rules.night_sight * roll(battle, platoon) if battle.is_dark else NEVER
-    for number in range(enemy.first, enemy.last):
-        battle.platoons[number].is_passed_over = False
-    choice, worth = player.choose_target(battle, platoon, vision)
+    vision, passed_over = battle.rules.night_sight * roll(battle, platoon) if battle.is_dark else NEVER, 0
+    choice, worth = player.choose_target(battle, platoon, vision, passed_over)
     if platoon.battery.reach:
         shelled, aim, is_wide = gunnery.choose_aim(battle, platoon, worth)
         if shelled != NOBODY:
-            bombard(battle, tables, platoon, battle.platoons[shelled], battle.teams[aim], is_wide)
+            bombard(battle, tables, platoon, platoon_at(battle, shelled), team_at(battle, aim), is_wide)
             return
     while choice != NOBODY:
-        target = battle.platoons[choice]
+        target = platoon_at(battle, choice)
         valid = survey(battle, platoon, target, NEVER, vision)
         if valid:
             main_guns = player.fires_main_guns(battle, platoon, target)
             shoot(battle, tables, platoon, target, valid, platoon.order.prey == choice, main_guns)
             return
-        target.is_passed_over = True
-        choice = player.choose_target(battle, platoon, vision)[0]
+        passed_over |= 1 << target.place
+        choice = player.choose_target(battle, platoon, vision, passed_over)[0]
 
 
 @kernel
 def shooting_step(battle: Battle, tables: Tables, side: int) -> None:
     begin_step(battle, Step.SHOOTING)
     for number in range(battle.sides[side].first, battle.sides[side].last):
-        if may_shoot(battle, battle.platoons[number]):
-            open_fire(battle, tables, battle.platoons[number])
+        if may_shoot(battle, platoon_at(battle, number)):
+            open_fire(battle, tables, platoon_at(battle, number))
     pin_targets(battle, tables, 1 - side)
     check_platoons(battle, tables)
 
@@ -158,9 +155,9 @@ def shooting_step(battle: Battle, tables: Tables, side: int) -> None:
 def assault_step(battle: Battle, tables: Tables, side: int) -> None:
     begin_step(battle, Step.ASSAULT)
     for number in range(battle.sides[side].first, battle.sides[side].last):
-        platoon = battle.platoons[number]
+        platoon = platoon_at(battle, number)
         if platoon.order.prey != NOBODY:
-            prey = battle.platoons[platoon.order.prey]
+            prey = platoon_at(battle, platoon.order.prey)
             if may_charge(battle, platoon, prey) and player.charges(battle, platoon, prey):
                 assault(battle, tables, platoon, prey)
                 check_platoons(battle, tables)

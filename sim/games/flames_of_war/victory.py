@@ -7,7 +7,7 @@ from sim.games.flames_of_war.platoons import from_objective, platoons_destroyed
 from sim.games.flames_of_war.reports import report_side, tally
 from sim.games.flames_of_war.rolls import losers_points
 from sim.games.flames_of_war.rulings import HOLDING_DISTANCE
-from sim.games.flames_of_war.state import Battle, Objective, Platoon
+from sim.games.flames_of_war.state import Battle, Objective, Platoon, platoon_at
 from sim.games.flames_of_war.terms import Counter, Ending, Happening
 from sim.jit import inline, kernel
 from sim.tabletop.blocks import HAIR
@@ -18,10 +18,10 @@ _POINTS_IN_ALL = 7
 
 @inline
 def can_take(objective: Objective, side: int) -> bool:
-    return objective.is_present and objective.takers >> side & 1 != 0
+    return objective.is_present & (objective.takers >> side & 1 != 0)
 
 
-@kernel
+@inline
 def stands_on(battle: Battle, platoon: Platoon, objective: Objective) -> bool:
     is_near = are_close(platoon.box, objective.at, HOLDING_DISTANCE)
     return is_near and from_objective(battle, platoon, objective) <= HOLDING_DISTANCE + HAIR
@@ -30,7 +30,7 @@ def stands_on(battle: Battle, platoon: Platoon, objective: Objective) -> bool:
 @kernel
 def is_there(battle: Battle, side: int, objective: Objective) -> bool:
     for number in range(battle.sides[side].first, battle.sides[side].last):
-        if stands_on(battle, battle.platoons[number], objective):
+        if stands_on(battle, platoon_at(battle, number), objective):
             return True
     return False
 

@@ -75,6 +75,12 @@ def settings(spec: Spec) -> Iterator[Setting]:
             yield from _settings(type(spec), (key,), value, "")
 
 
+def completions(spec: Spec, part: KeyPath) -> list[KeyPath]:
+    """The whole paths that end as `part` does, and have its other keys on the way."""
+    paths = (setting.path for setting in settings(spec))
+    return [path for path in paths if path[-1] == part[-1] and set(part) <= set(path)]
+
+
 def _settings(model: type[Spec], path: KeyPath, value: Any, meaning: str) -> Iterator[Setting]:
     parent, own = type_at(model, path[:-1]), type_at(model, path)
     if is_model(parent):

@@ -10,12 +10,16 @@ from typing import Any
 from sim import games
 from sim.engine.game import Data, Game
 from sim.engine.scenario import FORMAT, Memo, Spec
-from sim.errors import InputError, InputWarning, Problem, brief, dotted, hint, shown
+from sim.errors import InputError, InputWarning, KeyPath, Problem, brief, dotted, hint, shown
 from sim.loading import validation
 from sim.loading.expansion import expand, merged
 from sim.loading.overrides import Override, Overrides, PathError, apply, parse_overrides
+from sim.loading.paths import completions
 from sim.loading.rosters.reading import Roster, read_roster
 from sim.loading.sources import Source, locate, read_scenario
+from sim.words import listed
+
+_MOST_SUGGESTED = 4
 
 
 @dataclass(frozen=True, repr=False)
@@ -157,6 +161,7 @@ def _checked(
     errors = []
     for path, value in overrides:
         try:
+            _refuse_a_part_of_a_path(game, data, path)
             data = apply(data, game.spec, path, value)
         except PathError as error:
             errors.append(f"{label}: {option} {dotted(path)}: {error}")
@@ -172,6 +177,14 @@ def _checked(
     if errors or spec is None:
         raise InputError("\n".join(dict.fromkeys(errors)))
     return data, spec, tuple(map(told, problems))
+
+
+def _refuse_a_part_of_a_path(game: Game[Any], data: Data, path: KeyPath) -> None:
+    """People type `cards` for `sides.allies.cards`, which is also how a result's sentences name it."""
+    spec = None if path[0] in game.spec.model_fields else validation.build(game, data)[0]
+    if spec and (whole := [dotted(each) for each in completions(spec, path)]):
+        some = whole if len(whole) <= _MOST_SUGGESTED else [*whole[:_MOST_SUGGESTED], "the like"]
+        raise PathError(f"this is only part of a path; did you mean {listed(some, 'or')}?")
 
 
 def side_index(sides: Sequence[str], name: str | None) -> int:

@@ -140,7 +140,9 @@ class CompareResult(StoredResult):
             )
         first = f"{named[0]}, with which it scores {scores[0]}"
         if worse := [named[cell] for cell in np.flatnonzero(high < 0)]:
-            which = "; ".join(worse) if len(worse) <= _MOST_NAMED else counted(len(worse), "choice")
+            lowest = int(self._paired.scores.value.argmin())
+            many = f"{counted(len(worse), 'choice')}. The lowest score is {scores[lowest]}, with {named[lowest]}"
+            which = "; ".join(worse) if len(worse) <= _MOST_NAMED else many
             rest = " For the rest, no difference is found." * (len(worse) < len(value) - 1)
             return f"For {self.side}, nothing is found better than {first}.\nWorse: {which}.{rest}"
         most = f"Any difference is within {100 * max(high.max(), -low.min()):.2f} percentage points."

@@ -47,6 +47,12 @@ def load(tmp_path):
     return load
 
 
+def test_a_column_of_costs_is_not_taken_for_points_in_silence(load):
+    with pytest.warns(sim.InputWarning) as said:
+        assert load(CLEAN.replace("points", "Cost")).spec.units["line"].points is None
+    assert 'cell B1: "Cost" is not read as the units\' points' in str(said[0].message)
+
+
 def workbook(*tabs, edit=lambda tab: None):
     book = openpyxl.Workbook()
     book.remove(book.active)

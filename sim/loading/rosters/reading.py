@@ -33,6 +33,7 @@ _TOTALS = (
     "всего",
     "сумма",
 )
+_PRICES = (("cost",), ("price",), ("pts",), ("points_cost",))
 
 
 @dataclass
@@ -87,7 +88,7 @@ class _Reading:
                 self.reader.measured_in(measure, self._text(self.sheet.header, column))
             except CellError as error:
                 self._complain(self.sheet.header, column, str(error))
-        self.result.warnings += self._skipped_keys()
+        self.result.warnings += [*self._skipped_keys(), *self._unread_prices()]
         self._name_units()
         for name in sorted(self.result.rows, key=self._ancestors):  # a variant's columns may depend on its base
             self.result.units[name] = self._unit(name)
@@ -117,6 +118,13 @@ class _Reading:
             if self._kind(path) in (int, float) and self.columns.at(path) < 0:
                 found = f"cell {cell_name(self.sheet.header, column)}: {brief(heading)}"
                 yield f"{found} begins with #, so its column is skipped; to have it read, call it {path[0]}"
+
+    def _unread_prices(self) -> Iterator[str]:
+        """A column called Cost may be a value of the designer's own, so it is not taken for the points."""
+        for column, path in self.columns.paths.items():
+            if path in _PRICES and self.columns.at(("points",)) < 0:
+                found = f"cell {cell_name(self.sheet.header, column)}: {brief(self._text(self.sheet.header, column))}"
+                yield f"{found} is not read as the units' points; if that is what it holds, call it points"
 
     def _complain(self, row: int, column: int, message: str) -> None:
         self.errors.setdefault((row, column), message)

@@ -69,3 +69,10 @@ def test_dice_notation():
 def test_what_is_not_a_die(die):
     with pytest.raises(ValueError, match="found"):
         faces_of(die)
+
+
+def test_results_beyond_the_guides_sixteen_bits_are_drawn():
+    distribution = np.zeros(66_001)
+    distribution[[3, 65_536, 66_000]] = 0.5, 0.25, 0.25
+    table = sampling_table(distribution, 0.0)
+    assert [draw(table, 0, int(share * CERTAIN)) for share in (0.4, 0.6, 0.9)] == [3, 65_536, 66_000]

@@ -119,6 +119,7 @@ def test_battles_agree_with_the_die_by_die_game(name):
         {"units.musketeers.wounds": 3, "units.dragoons.weapons.carbine.damage": "d3", "units.dragoons.models": 9},
         {"units.musketeers.models": 200, "units.dragoons.models": 150, "units.dragoons.wounds": 2},
         {"units.musketeers.skill": 0, "units.dragoons.skill": 0},
+        {"units.musketeers.wounds": 2, "units.dragoons.models": 8, "rules.turns": 3},
         {"sides.red.player": "random", "sides.blue.player": "search"},
     ],
 )

@@ -3,9 +3,11 @@
     python experiments/publish.py [--resume]
 
 Each full result folder, `results/NAME/`, is played afresh unless `--resume` is given. Git ignores those.
+A comment at the top of an experiment's file is printed under its answer.
 """
 
 import argparse
+import itertools
 import json
 import shutil
 import tomllib
@@ -38,14 +40,17 @@ def publish(file: Path, resume: bool) -> tuple[str, str]:
     with Image.open(folder / f"{chart.name}.png") as figure:
         figure.convert("RGB").quantize(128, Image.Quantize.FASTOCTREE).save(RESULTS / f"{name}.png", optimize=True)
     players = next(note for note in document.notes if note.startswith("Players"))
+    text = file.read_text("utf-8")
+    comment = itertools.takewhile(lambda line: line.startswith("#"), text.splitlines())
     paragraphs = [
-        f"### {tomllib.loads(file.read_text('utf-8'))['question']}",
+        f"### {tomllib.loads(text)['question']}",
         *(line.replace("_", r"\_") for line in document.headline.splitlines()),
+        " ".join(line.lstrip("# ") for line in comment),
         f'<img src="{name}.png" alt="{chart.title}" width="560">',
         f"[Experiment](../experiments/{file.name}), [table]({name}.csv). {players} "
         f"Rules version {manifest['versions']['rules']}.",
     ]
-    return manifest["game"], "\n\n".join(paragraphs)
+    return manifest["game"], "\n\n".join(filter(None, paragraphs))
 
 
 def main() -> None:

@@ -8,7 +8,7 @@ import pickle
 import secrets
 import struct
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Annotated, Any, Protocol, TypeVar, cast, get_args, get_type_hints
@@ -175,6 +175,11 @@ def pack(cls: type[Record], **values: Any) -> bytes:
     """A record's bytes, made far faster than NumPy would. A nested field takes bytes; those not given are zero."""
     layout, zeros = _layout(cls)
     return layout.pack(*(zeros | values).values())
+
+
+def pack_ints(numbers: Sequence[int]) -> bytes:
+    """The bytes of a field that is an array of `Int`, or of its beginning."""
+    return struct.pack(f"={len(numbers)}q", *numbers)
 
 
 @_remembered

@@ -72,6 +72,11 @@ class Ground(NamedTuple):
         return cls(tuple(stored["counters"]), places, Picture.from_json(stored["backdrop"]))
 
 
+def names_of(members: type[IntEnum]) -> tuple[str, ...]:
+    """What results call a game's endings or counters."""
+    return tuple(member.name.lower() for member in members)
+
+
 def standard_series(units: tuple[UnitEntry, ...], piece: str = "Models") -> tuple[Series, Series]:
     """The two series that every game begins with."""
     most = max(sum(unit.models for unit in units if unit.side == side) for side in (0, 1))

@@ -19,7 +19,7 @@ from sim.games.custom.state import Battle, Stance, Targeting
 from sim.games.custom.terms import schema_of
 from sim.games.custom.turn import play_trials
 from sim.games.custom.volleys import packed
-from sim.jit import dtype_of, fill, new, pack
+from sim.jit import dtype_of, fill, new, pack, pack_ints
 
 _NO_DAMAGE = sampling_table(exact.certainly(0), 0.0)
 
@@ -80,7 +80,7 @@ def _side(forces: Forces, side: int) -> bytes:
         rerolls=given.rerolls,
         survivors=sum(forces.spec.models_at_start(forces.units[index]) for index in members),
         standing=len(members),
-        line=np.array(members, np.int64).tobytes(),
+        line=pack_ints(members),
     )
 
 

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from sim.engine.tallies import Schema, UnitEntry, standard_series
+from sim.engine.tallies import Schema, UnitEntry, names_of, standard_series
 from sim.games.custom.forces import Forces
 
 SHARE_TOLERANCE = 1e-12
@@ -37,8 +37,7 @@ class Happening(IntEnum):
     FLEE = 6
 
 
-_ENDINGS = tuple(ending.name.lower() for ending in Ending)
-_COUNTERS = tuple(counter.name.lower() for counter in Counter)
+_ENDINGS, _COUNTERS = names_of(Ending), names_of(Counter)
 
 
 def schema_of(forces: Forces) -> Schema:

@@ -1,5 +1,6 @@
 """What the heuristic player thinks a hex, or an attack, is worth. See `lore.MEDAL` for the scale."""
 
+from sim.engine.bits import pop_lowest
 from sim.engine.state import NOBODY, Tables
 from sim.games.memoir44.danger import fear_of, harm_row, map_danger, safety, sandbags_worth
 from sim.games.memoir44.goals import exit_worth, nearest_objective, objective_worth, would_win
@@ -8,7 +9,7 @@ from sim.games.memoir44.lore import HARM_DICE, MEDAL
 from sim.games.memoir44.scenario import MOST_DICE
 from sim.games.memoir44.state import Battle, Unit, distance, hex_at, in_line, within
 from sim.games.memoir44.targets import attack_dice_from, may_battle_from
-from sim.jit import byte_at, inline, kernel, lowest_bit, unsigned
+from sim.jit import byte_at, inline, kernel, unsigned
 
 _LAST_MEDAL_PRIZE = 19  # the sixteenths that are added to an attack's worth: when a kill would win,
 _CORNERED_PRIZE = 5  # where flags kill,
@@ -92,7 +93,8 @@ def _extras(battle: Battle, unit: Unit, cell: int) -> int:
 def best_attack(battle: Battle, tables: Tables, unit: Unit, cell: int) -> int:
     best, foes = 0, within(battle, 1 - unit.side, cell, unit.reach)
     while foes:
-        foe, foes = in_line(battle, 1 - unit.side, lowest_bit(foes)), foes & foes - 1
+        nth, foes = pop_lowest(foes)
+        foe = in_line(battle, 1 - unit.side, nth)
         best = max(best, attack_worth(battle, tables, foe, attack_dice_from(battle, unit, cell, foe)))
     return best
 
@@ -120,7 +122,8 @@ def _plan_attack(battle: Battle, tables: Tables, unit: Unit, foes: int, stands: 
     """Change a unit's plan if an attack from one of the first `stands` hexes beats it, and give its new worth."""
     plan, bonus = unit.plan, unit.order.close_bonus
     while foes:
-        foe, foes = in_line(battle, 1 - unit.side, lowest_bit(foes)), foes & foes - 1
+        nth, foes = pop_lowest(foes)
+        foe = in_line(battle, 1 - unit.side, nth)
         (row, prize), shots = as_target(battle, foe), unit.shots_at + foe.hex * CELLS
         for place in range(stands):
             cell, worth = battle.reach.hexes[unsigned(place)], battle.thoughts.stands[unsigned(place)]

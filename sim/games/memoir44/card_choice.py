@@ -1,5 +1,6 @@
 """Which card to play: the heuristic player's ranking of the hand, and the choice that an option stands for."""
 
+from sim.engine.bits import pop_lowest
 from sim.engine.players import pick_any, plays_at_random
 from sim.engine.state import Tables
 from sim.games.memoir44.card_play import SAVING, worth_of_card
@@ -9,7 +10,7 @@ from sim.games.memoir44.deck import nth_card
 from sim.games.memoir44.hexes import ANYWHERE, LEFT
 from sim.games.memoir44.orders import card_repeated, has_spotter, is_recon, recon_section
 from sim.games.memoir44.state import Battle, Choice, Mood
-from sim.jit import kernel, lowest_bit
+from sim.jit import kernel
 
 MOODS = len(Mood)
 
@@ -34,7 +35,7 @@ def weigh_cards(battle: Battle, tables: Tables) -> None:
     for card in range(KINDS):
         held |= int(battle.sides[side].hand[card] > 0) << card
     while held:
-        card, held = lowest_bit(held), held & held - 1
+        card, held = pop_lowest(held)
         effect = card_repeated(battle, side, card)
         for way in range(3 if card == Card.INFANTRY_ASSAULT else 1):
             section = battle.sides[1 - side].last_section if card == Card.COUNTER_ATTACK else LEFT << way

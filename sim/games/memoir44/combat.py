@@ -1,5 +1,6 @@
 """Battles: hits, flags, taking ground, overruns and the Ambush card."""
 
+from sim.dice.rolls import showing
 from sim.engine.players import uncover
 from sim.engine.recording import count, count_at, note
 from sim.engine.state import NOBODY, Tables
@@ -12,7 +13,7 @@ from sim.games.memoir44.luck import note_luck
 from sim.games.memoir44.movement import abandon_sandbags, arrive, clear_wire, follow_path, leave_board, step
 from sim.games.memoir44.orders import brief
 from sim.games.memoir44.retreat import find_retreats
-from sim.games.memoir44.rolls import chance_of, roll_dice, showing, showing_any
+from sim.games.memoir44.rolls import chance_of, roll_dice, showing_any
 from sim.games.memoir44.state import Battle, Unit, distance, hex_at
 from sim.games.memoir44.targets import (
     ambush_dice,

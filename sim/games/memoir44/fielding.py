@@ -8,7 +8,7 @@ from sim.dice.tables import Shelf
 from sim.engine.match import Match
 from sim.engine.scenario import MOST_UNITS, Fielded
 from sim.engine.state import NOBODY
-from sim.engine.tallies import Schema, Series, UnitEntry, standard_series
+from sim.engine.tallies import Schema, Series, UnitEntry, names_of, standard_series
 from sim.games.memoir44 import lore, state
 from sim.games.memoir44.cards import AIR_POWER_DICE, COPIES, Card
 from sim.games.memoir44.deployment import deployment
@@ -20,7 +20,7 @@ from sim.games.memoir44.state import Battle
 from sim.games.memoir44.terms import MEDALS, Arm, Award, Counter, Ending, Face
 from sim.games.memoir44.terrain import ARMS, SANDBAGS, WIRE, Site, sites_of
 from sim.games.memoir44.turn import play_trials
-from sim.jit import as_numpy, dtype_of, fill, new, pack
+from sim.jit import as_numpy, dtype_of, fill, new, pack, pack_ints
 
 Sites = dict[Position, Site]
 Deployment = list[tuple[Fielded, Position | None]]
@@ -46,14 +46,10 @@ def _cells(positions: list[Position]) -> list[int]:
     return [cell(position) for position in positions]
 
 
-def _words(numbers: list[int]) -> bytes:
-    return np.array(numbers, np.int64).tobytes()
-
-
 def _schema(spec: Spec) -> Schema:
     units = tuple(UnitEntry(unit.side, unit.id, unit.type, spec.figures_at_start(unit)) for unit in spec.fielded())
     medals = Series("medals", "Medals", max(side.medals for side in spec.sides.values()))
-    endings, counters = (tuple(member.name.lower() for member in names) for names in (Ending, Counter))
+    endings, counters = names_of(Ending), names_of(Counter)
     series, rules = (*standard_series(units, "Figures"), medals), spec.rules
     return Schema(
         spec.side_names, rules.start_turn, rules.turns, endings, counters, series, units, MEDALS, ground_of(spec)
@@ -99,7 +95,7 @@ def _side(spec: Spec, side: int, sites: Sites, units: Deployment) -> bytes:
         medals=given.starting_medals,
         survivors=sum(spec.figures_at_start(units[number][0]) for number in members),
         standing=len(members),
-        line=_words(members),
+        line=pack_ints(members),
     )
 
 
@@ -135,7 +131,7 @@ def _unit(spec: Spec, number: int, fielded: Fielded, at: Position | None, layout
         walks_at=NOBODY if charts.moves is None or may_exit else shelf.put(charts.moves, ("walks", fielded.type)),
         best_range=lore.best_range(unit),
         hit_chance=lore.hit_chance(unit),
-        harm_at=_words([shelf.put(lore.harm_table(unit, side.tactics.focus)) for side in spec.sides.values()]),
+        harm_at=pack_ints([shelf.put(lore.harm_table(unit, side.tactics.focus)) for side in spec.sides.values()]),
         hex=cell(at) if at else OFF_BOARD,
         figures=figures,
     )
@@ -151,7 +147,7 @@ def _objective(spec: Spec, objective: Objective, units: Deployment, shelf: Shelf
         turn_start=objective.turn_start,
         hexes_at=shelf.put(_cells(objective.hexes)),
         hex_count=len(objective.hexes),
-        held=_words([sum(unit.side == side and at in objective.hexes for unit, at in units) for side in range(2)]),
+        held=pack_ints([sum(unit.side == side and at in objective.hexes for unit, at in units) for side in range(2)]),
     )
 
 

@@ -4,12 +4,13 @@ It reads charts that were made before the battle. So it misses a detour round an
 and does not see when other units would forbid a shot. An order that is given is planned by the rules, in `appraisal`.
 """
 
+from sim.engine.bits import pop_lowest
 from sim.engine.state import NOBODY, Tables
 from sim.games.memoir44.appraisal import NO_GOOD, added_worth, as_target, size_up, standing_worth
 from sim.games.memoir44.hexes import CELLS
 from sim.games.memoir44.state import Battle, Unit, hex_at, in_line
 from sim.games.memoir44.walks import CELL_BITS, CELL_MASK, HEXES, STANDS, WALK_ROW
-from sim.jit import Array, byte_at, inline, kernel, lowest_bit, scratch, unsigned
+from sim.jit import Array, byte_at, inline, kernel, scratch, unsigned
 
 
 @kernel
@@ -28,7 +29,8 @@ def glance(battle: Battle, tables: Tables, unit: Unit) -> None:
         best = max(best, worth)
     by_fire = 0
     while foes:
-        foe, foes = in_line(battle, 1 - unit.side, lowest_bit(foes)), foes & foes - 1
+        nth, foes = pop_lowest(foes)
+        foe = in_line(battle, 1 - unit.side, nth)
         best, by_fire = _with_attack(battle, tables, unit, foe, worths, best, by_fire)
     unit.plan.gain, unit.plan.gain_by_fire = best - worths[0], by_fire
 

@@ -1,5 +1,6 @@
 """Moving: where a unit can go, and what happens as it does."""
 
+from sim.engine.bits import pop_lowest
 from sim.engine.recording import note
 from sim.engine.state import NOBODY, Tables
 from sim.engine.tallies import Fate
@@ -8,7 +9,7 @@ from sim.games.memoir44.scenario import MOST_MOVE
 from sim.games.memoir44.state import UNREACHED, Battle, Reach, Unit, hex_at
 from sim.games.memoir44.terms import Arm, Ending, Happening
 from sim.games.memoir44.victory import exit_medals, gain_medals, is_over, review_objectives, stand_on, win
-from sim.jit import Array, inline, kernel, lowest_bit, scratch, unsigned
+from sim.jit import Array, inline, kernel, scratch, unsigned
 
 _LONGEST_PATH = MOST_MOVE + 1  # no retreat is longer either, since the board has nine rows
 
@@ -74,8 +75,9 @@ def _spread(battle: Battle, unit: Unit, limit: int) -> int:
             costs = here.ways[unsigned(unit.arm)].cost
             directions = _ways_on(battle, cell, costs, spent)
             while directions:
-                direction, directions = unsigned(lowest_bit(directions)), directions & directions - 1
-                beside, total = cell + STEPS[direction], spent + (costs[direction] if is_bound else 1)
+                direction, directions = pop_lowest(directions)
+                beside = cell + STEPS[unsigned(direction)]
+                total = spent + (costs[unsigned(direction)] if is_bound else 1)
                 there = hex_at(battle, beside)
                 is_open = (total <= limit) & (not (is_bound & there.first_step_only & (spent > 0)))
                 if is_bound and there.longest_move < limit:

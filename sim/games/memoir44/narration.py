@@ -2,12 +2,12 @@
 
 from typing import Any
 
+from sim.dice.rolls import showing
 from sim.engine.game import Narration
 from sim.engine.state import Event
 from sim.engine.tallies import Schema
 from sim.games.memoir44.cards import Card, title
 from sim.games.memoir44.hexes import CENTRE, LEFT, POSITION_OF, named
-from sim.games.memoir44.rolls import showing
 from sim.games.memoir44.scenario import Spec
 from sim.games.memoir44.terms import Face, Happening
 from sim.words import counted

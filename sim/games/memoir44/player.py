@@ -1,5 +1,6 @@
 """Decisions for single units: where to move, whom to attack, where to retreat. The cards are in `card_play`."""
 
+from sim.engine.bits import pop_lowest
 from sim.engine.players import pick_any, plays_at_random
 from sim.engine.state import NOBODY, Tables
 from sim.games.memoir44.appraisal import attack_worth, best_attack, plan_move, size_up, standing_worth
@@ -7,7 +8,7 @@ from sim.games.memoir44.danger import harm, imagine
 from sim.games.memoir44.lore import MEDAL
 from sim.games.memoir44.state import Battle, Mood, Unit, distance, in_line, within
 from sim.games.memoir44.targets import attack_dice
-from sim.jit import kernel, lowest_bit
+from sim.jit import kernel
 
 CLEAR_WIRE = -2  # in place of a target
 _CLEARING_WIRE = round(0.05 * MEDAL)
@@ -66,7 +67,8 @@ def choose_target(battle: Battle, tables: Tables, unit: Unit, may_clear_wire: bo
         choice, best = CLEAR_WIRE, _CLEARING_WIRE
     foes = within(battle, enemy, unit.hex, unit.reach)
     while foes:
-        target, foes = in_line(battle, enemy, lowest_bit(foes)), foes & foes - 1
+        nth, foes = pop_lowest(foes)
+        target = in_line(battle, enemy, nth)
         dice = attack_dice(battle, unit, target)
         if dice:
             options += 1

@@ -2,16 +2,15 @@
 
 from enum import IntEnum
 
-import numpy as np
-
-from sim.dice.streams import derive, pick
+from sim.dice.rolls import FACE_BITS, marked_die, roll_pool, showing
+from sim.dice.streams import derive
 from sim.games.memoir44.state import Battle
-from sim.games.memoir44.terms import DIE, FACE_BITS, Face
+from sim.games.memoir44.terms import DIE, Face
 from sim.jit import kernel
 
 _FACES = len(Face)
-_SIDES = np.array([1 << FACE_BITS * face for face in DIE])
-_ONE_OF_EACH_SIDE = int(_SIDES.sum())
+_SIDES = marked_die(DIE)
+_ONE_OF_EACH_SIDE = sum(1 << FACE_BITS * face for face in DIE)
 
 
 class Purpose(IntEnum):
@@ -31,15 +30,7 @@ def roll_dice(battle: Battle, dice: int) -> int:
     """Keyed on its place in the turn, so that variants share their luck even when other units do the rolling."""
     key = derive(key_for(battle, Purpose.DICE, battle.core.side, battle.core.turn), battle.command.rolls)
     battle.command.rolls += 1
-    roll = 0
-    for die in range(dice):
-        roll += _SIDES[pick(derive(key, die), 6)]
-    return roll
-
-
-@kernel
-def showing(roll: int, face: int) -> int:
-    return (roll >> FACE_BITS * face) & ((1 << FACE_BITS) - 1)
+    return roll_pool(key, dice, _SIDES)
 
 
 @kernel

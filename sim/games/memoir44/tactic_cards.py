@@ -1,12 +1,13 @@
 """The tactic cards that do more than order units. Ambush is in `combat`."""
 
+from sim.dice.rolls import showing
 from sim.engine.recording import count, note
 from sim.engine.state import NOBODY, Tables
 from sim.games.memoir44 import card_play
 from sim.games.memoir44.cards import BARRAGE_DICE, Card
 from sim.games.memoir44.combat import suffer
 from sim.games.memoir44.orders import allot
-from sim.games.memoir44.rolls import roll_dice, showing
+from sim.games.memoir44.rolls import roll_dice
 from sim.games.memoir44.state import Battle, Unit, hex_at
 from sim.games.memoir44.terms import Arm, Counter, Face, Happening
 from sim.games.memoir44.victory import is_over

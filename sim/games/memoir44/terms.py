@@ -18,7 +18,6 @@ class Face(IntEnum):
 
 
 DIE = (Face.INFANTRY, Face.INFANTRY, Face.ARMOR, Face.GRENADE, Face.STAR, Face.FLAG)
-FACE_BITS = 8  # a roll is one number, with so many bits for the count of each face
 
 
 class Award(IntEnum):

@@ -3,12 +3,10 @@
 import math
 import zlib
 
-import numpy as np
-
 from sim.dice.tables import Shelf
 from sim.engine.match import Match
 from sim.engine.state import NOBODY
-from sim.engine.tallies import Schema, Series, UnitEntry, standard_series
+from sim.engine.tallies import Schema, Series, UnitEntry, names_of, standard_series
 from sim.games.napoleon import state, volleys
 from sim.games.napoleon.armies import Troop, shares_a_man, troops_of
 from sim.games.napoleon.deployment import deployment
@@ -18,7 +16,7 @@ from sim.games.napoleon.scenario import Spec, Tactics
 from sim.games.napoleon.state import ALL_UNITS, Battle, Reroll, Stance, Ties
 from sim.games.napoleon.terms import MOST_RANKS, RANK, Arm, Counter, Ending, Phase
 from sim.games.napoleon.turn import play_trials
-from sim.jit import dtype_of, fill, new, pack
+from sim.jit import dtype_of, fill, new, pack, pack_ints
 from sim.tabletop.blocks import Block
 from sim.tabletop.geometry import packed_footprint
 from sim.tabletop.terrain import area_set, packed_surface
@@ -48,7 +46,7 @@ def prepare(spec: Spec) -> Match[Battle]:
         sides += _side(spec, side, first, len(units))
     fill(start, "rules", _rules(spec, troops, shelf))
     fill(start, "sides", sides)
-    fill(start, "line", _words(sorted(range(len(troops)), key=lambda number: _place_in_line(troops[number]))))
+    fill(start, "line", pack_ints(sorted(range(len(troops)), key=lambda number: _place_in_line(troops[number]))))
     fill(start, "surface", packed_surface(spec.table))
     fill(start, "units", b"".join(units))
     unused = (ALL_UNITS - len(units)) * dtype_of(state.Unit).itemsize
@@ -60,13 +58,9 @@ def _place_in_line(troop: Troop) -> tuple[int, int]:
     return troop.fielded.side, _MARCHING_ORDER.index("guard" if troop.profile.guard else troop.profile.arm)
 
 
-def _words(numbers: list[int]) -> bytes:
-    return np.array(numbers, np.int64).tobytes()
-
-
 def _schema(spec: Spec, troops: list[Troop]) -> Schema:
     units = tuple(UnitEntry(*troop.fielded[:3], troop.men) for troop in troops)
-    endings, counters = (tuple(member.name.lower() for member in names) for names in (Ending, Counter))
+    endings, counters = names_of(Ending), names_of(Counter)
     series = *standard_series(units, "Men"), Series("points_lost", "Per cent of points lost", 100)
     return Schema(spec.side_names, spec.rules.start_turn, spec.rules.turns, endings, counters, series, units)
 
@@ -82,7 +76,7 @@ def _rules(spec: Spec, troops: list[Troop], shelf: Shelf) -> bytes:
         has_placed_units=any(troop.placed for troop in troops),
         tether=rules.tether,
         short_range=rules.short_range,
-        ranks_firing=_words(rules.ranks_firing),
+        ranks_firing=pack_ints(rules.ranks_firing),
         break_at=rules.break_at,
         skip_costs_action=rules.skipped_go == "activation",
         second_action_is_extra=rules.second_action == "extra",
@@ -107,7 +101,7 @@ def _side(spec: Spec, index: int, first: int, last: int) -> bytes:
         command_unit=last - 1 if side.command_unit else NOBODY,
         rerolls=(rules.rerolls - side.spent.rerolls) * side.has("rerolls"),
         has_double_actions=side.has("double_actions"),
-        double_actions=_words(uses if side.has("double_actions") else []),
+        double_actions=pack_ints(uses if side.has("double_actions") else []),
         has_merging=side.has("merging"),
         tactics=_tactics(side.tactics),
         usual=_tactics(side.tactics),

@@ -3,9 +3,10 @@
 import itertools
 from collections import Counter
 
+from sim.dice.rolls import FACE_BITS
 from sim.games.memoir44.cards import Card
 from sim.games.memoir44.hexes import POSITION_OF
-from sim.games.memoir44.terms import FACE_BITS, Face, Happening
+from sim.games.memoir44.terms import Face, Happening
 from tests.games.memoir44.field import WOODED, Field, gap
 
 DECK = [2, 2, 2, 4, 5, 4, 3, 4, 3, 2, 2, 2, 3, 1, 1, 2, 2, 2, 2, 2, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1]

@@ -6,12 +6,13 @@ Hexes are written "row,column". The Allies are at the bottom, and it is their tu
 from collections import deque
 from unittest import mock
 
+from sim.dice.rolls import FACE_BITS
 from sim.engine.state import NOBODY, START, UNDECIDED, Event
 from sim.games.memoir44 import GAME, card_play, combat, hexes, movement, orders, player, retreat, sight, targets, turn
 from sim.games.memoir44 import tactic_cards as tactics
 from sim.games.memoir44.cards import Card
 from sim.games.memoir44.state import Choice
-from sim.games.memoir44.terms import FACE_BITS, Ending, Face
+from sim.games.memoir44.terms import Ending, Face
 from sim.jit import new
 from sim.loading import validation
 from sim.loading.expansion import merged

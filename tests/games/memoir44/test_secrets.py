@@ -10,13 +10,14 @@ from unittest import mock
 import pytest
 
 import sim
+from sim.dice.rolls import FACE_BITS
 from sim.dice.streams import derive
 from sim.engine.scenario import PLAYERS
 from sim.engine.state import BATTLE, Event
 from sim.games.memoir44 import GAME, combat, deck, lookahead, player, turn
 from sim.games.memoir44 import tactic_cards as tactics
 from sim.games.memoir44.cards import Card
-from sim.games.memoir44.terms import DIE, FACE_BITS, Happening
+from sim.games.memoir44.terms import DIE, Happening
 from sim.jit import as_numpy, new
 
 

@@ -105,7 +105,7 @@ def watched(match, trials, watch):
     assert (tallies.flat == match.play(0, 0, trials).flat).all()
 
 
-@pytest.mark.parametrize(("player", "trials"), [("random", 12), ("heuristic", 10)])
+@pytest.mark.parametrize(("player", "trials"), [("random", 12), ("heuristic", 20)])
 def test_moves_and_shots_are_measured_fairly_and_no_guard_ends_off_its_tether_if_it_can_keep_to_it(player, trials):
     carry_out, fetched = turn.carry_out, []
 

@@ -25,8 +25,11 @@ INTRODUCTION = """# Results
 
 The current answer to each file in [`experiments/`](../experiments). `make results` writes this page.
 `sim study experiments/NAME.toml` plays one of them, and puts all its tables, figures and page in `results/NAME/`.
-Intervals are 95%. The findings hold for this model and its players, which each game's page describes.
+A side's score is its wins plus half the draws, and intervals are 95%.
+The findings hold for this model and its players, which each game's page describes.
 """
+FIGURES = {"flames-defending-platoons": "scores", "flames-timeline": "timeline_2", "memoir44-landing": "units_lost_1"}
+"""Where a study's first figure is not the one that answers the question."""
 
 
 def publish(file: Path, resume: bool) -> tuple[str, str]:
@@ -35,7 +38,8 @@ def publish(file: Path, resume: bool) -> tuple[str, str]:
     if folder.exists() and not resume:
         shutil.rmtree(folder)
     document = sim.study(file, out=folder)._document
-    manifest, chart = json.loads((folder / "manifest.json").read_bytes()), document.charts[0]
+    manifest = json.loads((folder / "manifest.json").read_bytes())
+    chart = next(chart for chart in document.charts if chart.name == FIGURES.get(name, chart.name))
     shutil.copyfile(folder / "summary.csv", RESULTS / f"{name}.csv")
     with Image.open(folder / f"{chart.name}.png") as figure:
         figure.convert("RGB").quantize(128, Image.Quantize.FASTOCTREE).save(RESULTS / f"{name}.png", optimize=True)

@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -67,11 +68,18 @@ def battles() -> None:
 
 
 def cores() -> None:
+    """Virtual cores may be two threads of one real core. Two separate processes show what the machine can give."""
     for name, trials in ((FIREFIGHT, 80_000_000), (str(EXAMPLES / "mispriced.toml"), 2_000_000)):
         sim.run(name, trials=1)
         runs = (timed(lambda j=jobs, s=name, n=trials: sim.run(s, trials=n, jobs=j)) for jobs in (1, 2))
-        one, two = best(*runs, repeats=3)
-        print(f"{Path(name).stem}: two cores give {one / two:.2f} times one")
+        with ProcessPoolExecutor(2) as pool:
+            apart = timed(lambda s=name, n=trials // 2: list(pool.map(_run_alone, [s, s], [n, n])))
+            one, two, separate = best(*runs, apart, repeats=5)
+        print(f"{Path(name).stem}: two cores give {one / two:.2f} times one, and two processes {one / separate:.2f}")
+
+
+def _run_alone(name: str, trials: int) -> None:
+    sim.run(name, trials=trials, jobs=1)
 
 
 def start() -> None:

@@ -169,31 +169,35 @@ def turns_to_reach(platoon: Platoon, objective: Objective) -> float:
 
 
 @inline
-def _press(battle: Battle, platoon: Platoon) -> None:
-    side, is_ready = platoon.side, is_on_table(platoon) & (platoon.role != Role.OBSERVER) & (platoon.working > 0)
+def _weigh(battle: Battle, platoon: Platoon) -> None:
+    is_ready = is_on_table(platoon) & (platoon.role != Role.OBSERVER) & (platoon.working > 0)
     strength = platoon.strength = strength_of(platoon)
+    platoon.manned, platoon.is_weighed = 0, True
     for index in range(battle.rules.objective_count):
-        objective = battle.objectives[index]
         if is_ready:
-            turns = platoon.turns_to[index] = turns_to_reach(platoon, objective)
-            objective.pressure[side] += strength / (1 + turns * turns / 2)
-            objective.nearest[side] = min(objective.nearest[side], turns)
-            if not objective.is_manned[side] and stands_on(battle, platoon, objective) and turns <= HAIR:
-                objective.is_manned[side] = True
+            turns = platoon.turns_to[index] = turns_to_reach(platoon, battle.objectives[index])
+            platoon.pressure_on[index] = strength / (1 + turns * turns / 2)
+            platoon.manned |= int(stands_on(battle, platoon, battle.objectives[index]) and turns <= HAIR) << index
         else:
             platoon.turns_to[index] = NEVER
-            objective.pressure[side] += strength / 2 * (platoon.status == Status.IN_AMBUSH)
+            platoon.pressure_on[index] = strength / 2 * (platoon.status == Status.IN_AMBUSH)
 
 
 @kernel
 def weigh_objectives(battle: Battle) -> None:
     """Note each side's pressure on each objective: its strength, of which less counts the farther off it is."""
+    for number in range(battle.sides[1].last):
+        if not platoon_at(battle, number).is_weighed:
+            _weigh(battle, platoon_at(battle, number))
     for side in range(2):
         for index in range(battle.rules.objective_count):
-            objective = battle.objectives[index]
-            objective.pressure[side], objective.nearest[side], objective.is_manned[side] = 0.0, NEVER, False
-        for number in range(battle.sides[side].first, battle.sides[side].last):
-            _press(battle, platoon_at(battle, number))
+            objective, pressure, nearest, manned = battle.objectives[index], 0.0, NEVER, 0
+            for number in range(battle.sides[side].first, battle.sides[side].last):
+                platoon = platoon_at(battle, number)
+                pressure, nearest = pressure + platoon.pressure_on[index], min(nearest, platoon.turns_to[index])
+                manned |= platoon.manned
+            objective.pressure[side], objective.nearest[side] = pressure, nearest
+            objective.is_manned[side] = manned >> index & 1
 
 
 @kernel

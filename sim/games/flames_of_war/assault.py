@@ -81,6 +81,7 @@ def _charge(battle: Battle, tables: Tables, platoon: Platoon, stop_at: float) ->
         stays = distance <= stop_at + HAIR or (team.is_dug_in and distance > CHARGE + battle.rules.assault_reach)
         if nearest != NOBODY and not stays and is_working(team) and kind_of(battle, team) != Kind.GUN:
             advance(battle, tables, platoon, team, team_at(battle, nearest).x, team_at(battle, nearest).y, CHARGE)
+    take_stock(battle, platoon)
     end_move(battle, tables, platoon)
 
 
@@ -173,6 +174,7 @@ def _break_off(battle: Battle, tables: Tables, platoon: Platoon) -> None:
                 destroy(platoon, team)
     platoon.is_engaged = False
     if is_caught_up:
+        take_stock(battle, platoon)
         end_move(battle, tables, platoon)
         lost = count_losses(battle, platoon.side)
         report_deed(battle, tables, Happening.BREAK_OFF, platoon, lost, 0)

@@ -117,9 +117,9 @@ def remove_losses(battle: Battle, tables: Tables, side: int) -> None:
 @kernel
 def leave(battle: Battle, platoon: Platoon, status: Status) -> None:
     """Take a platoon off the table, and its observers with it."""
-    platoon.status, platoon.is_engaged = status, False
+    platoon.status, platoon.is_engaged, platoon.is_weighed = status, False, False
     if platoon.role != Role.OBSERVER:
         for number in range(platoon.number + 1, battle.sides[platoon.side].last):
             observer = platoon_at(battle, number)
             if observer.unit == platoon.unit:
-                observer.status, observer.is_engaged = status, False
+                observer.status, observer.is_engaged, observer.is_weighed = status, False, False

@@ -43,13 +43,15 @@ def _worth_of_shelling(battle: Battle, platoon: Platoon, target: Platoon) -> flo
 @kernel
 def _aiming_point(battle: Battle, platoon: Platoon, target: Platoon, guns: int) -> int:
     """A team of the target that the battery may aim at, or NOBODY. It tries the middle, and then each end."""
+    refused = NOBODY
     for attempt in range(3 if target.last - target.first > 2 else 1):
         x = target.x + battle.sides[platoon.side].forward * target.box.half_width * (0, 1, -1)[attempt]
         index = nearest_team(battle, target, x, target.y, False)[0]
         if plays_at_random(battle.core, platoon.side):
             index = target.first + pick_any(battle.core, target.last - target.first)
-        if _may_aim(battle, platoon, target, team_at(battle, index), guns, False):
+        if index != refused and _may_aim(battle, platoon, target, team_at(battle, index), guns, False):
             return index
+        refused = index
     return NOBODY
 
 

@@ -62,8 +62,8 @@ def begin_move(battle: Battle, platoon: Platoon, reach: float, keep_away: float)
 
 @kernel
 def end_move(battle: Battle, tables: Tables, platoon: Platoon) -> None:
+    """Count those that were stopped, and settle any hits from mines. The platoon must have taken stock."""
     way = battle.way
-    take_stock(battle, platoon)
     tally(battle, tables, Counter.TEAMS_STOPPED_BY_OBSTACLES, platoon.side, way.stopped)
     if way.mine_hits:
         tally(battle, tables, Counter.MINE_HITS, platoon.side, way.mine_hits)
@@ -124,7 +124,7 @@ def advance(battle: Battle, tables: Tables, platoon: Platoon, team: Team, x: flo
         if run < _STEP:
             return
         piece, entry = first_obstacle(battle, way.obstacles, team.x, team.y, ux, uy, run)
-        mire = run_to_ground(battle, mires, team.x, team.y, ux, uy, run)
+        mire = run_to_ground(battle, mires, team.x, team.y, ux, uy, run) if mires else NEVER
         if mire < min(run, entry):
             run = min(run, entry, mire + _STEP)
             is_deep = areas_at(battle.surface, mires & rules.very_difficult, team.x + ux * run, team.y + uy * run) != 0

@@ -130,7 +130,7 @@ def take_stock(battle: Battle, platoon: Platoon) -> None:
             working, sample, x, y = working + 1, index, x + team.x, y + team.y
             mains, hunters = mains + (team.profile == platoon.main), hunters + (team.profile == platoon.hunter)
     platoon.working, platoon.fighting, platoon.sample = working, fighting, sample
-    platoon.mains, platoon.hunters = mains, hunters
+    platoon.mains, platoon.hunters, platoon.is_weighed = mains, hunters, False
     if platoon.last > platoon.first:
         box = Block((left + right) / 2, (back + front) / 2, 0.0, 1.0, (right - left) / 2, (front - back) / 2)
         put(platoon.box, box)

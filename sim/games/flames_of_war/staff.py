@@ -3,7 +3,14 @@
 from sim.engine.bits import pop_lowest
 from sim.engine.players import pick_any, plays_at_random
 from sim.engine.state import NOBODY
-from sim.games.flames_of_war.appraisal import has_line_to, nearest_enemy, strength_of, volley, weigh_objectives
+from sim.games.flames_of_war.appraisal import (
+    has_line_to,
+    most_appealing,
+    nearest_enemy,
+    strength_of,
+    volley,
+    weigh_objectives,
+)
 from sim.games.flames_of_war.arrivals import may_ambush_at
 from sim.games.flames_of_war.platoons import enemies_near, enemy_at, is_on_table, is_present, set_down
 from sim.games.flames_of_war.player import tosses_coin
@@ -133,18 +140,31 @@ def _endangered(battle: Battle, side: int) -> tuple[int, float]:
 
 
 @kernel
-def _worth_of_post(battle: Battle, platoon: Platoon, objective: Objective) -> float:
-    """Of where it stands: for its shot, for cover, and for being on the objective and not too near the enemy."""
-    enemies, shot = enemies_near(battle, platoon, platoon.reach), 0.0
-    while enemies:
-        place, enemies = pop_lowest(enemies)
+def _worth_of_shot(battle: Battle, platoon: Platoon) -> float:
+    """Of its best, from where it stands."""
+    waiting = enemies = enemies_near(battle, platoon, platoon.reach)
+    while waiting:
+        place, waiting = pop_lowest(waiting)
         target = enemy_at(battle, platoon, place)
+        target.appeal = 0.0
         if target.role == Role.PLATOON:
             kills = volley(battle, platoon, target, apart(platoon.box, target.box) + 0.5, False, False, False)[1]
-            if kills * target.worth > shot and has_line_to(battle, platoon, target):
-                shot = kills * target.worth
+            target.appeal = kills * target.worth
+    choice = most_appealing(battle, platoon, enemies, 0.0)
+    while choice != NOBODY:
+        target = platoon_at(battle, choice)
+        if has_line_to(battle, platoon, target):
+            return target.appeal
+        enemies ^= 1 << target.place
+        choice = most_appealing(battle, platoon, enemies, 0.0)
+    return 0.0
+
+
+@kernel
+def _worth_of_post(battle: Battle, platoon: Platoon, objective: Objective) -> float:
+    """Of where it stands: for its shot, for cover, and for being on the objective and not too near the enemy."""
     gap, team = apart(platoon.box, objective.at), team_at(battle, platoon.sample)
-    worth = shot + 15 * int(team.in_concealment) + 15 * int(team.in_cover) - 2 * gap
+    worth = _worth_of_shot(battle, platoon) + 15 * int(team.in_concealment) + 15 * int(team.in_cover) - 2 * gap
     worth -= 4 * max(10 - nearest_enemy(battle, platoon)[1], 0.0)
     is_needed = gap < 3 and not objective.is_manned[platoon.side]
     return worth + (300 if is_needed and objective.nearest[1 - platoon.side] <= 1 else 0)

@@ -159,8 +159,10 @@ class Platoon(Record):
     open_order: Float  # its frontage on the march, as a multiple of the usual one
     leaves_in: Int  # its place in `withdraw_first`
     task: Int
-    strength: Float  # when the objectives were last weighed
-    turns_to: Annotated[Array[Float], MOST_OBJECTIVES]  # of movement, at that time
+    strength: Float  # this and the next three are as the objectives were last weighed
+    turns_to: Annotated[Array[Float], MOST_OBJECTIVES]  # of movement
+    pressure_on: Annotated[Array[Float], MOST_OBJECTIVES]
+    manned: Int  # the set of those that it stands on
     weight_at: Annotated[Array[Float], MOST_OBJECTIVES]  # how much of its strength would get there in time
     importance: Float  # to the enemy, as a target
     appeal: Float  # to the enemy platoon that is choosing its target
@@ -176,6 +178,7 @@ class Platoon(Record):
     is_shaken: bool  # it must check its morale when the step ends
     is_shelled: bool
     is_engaged: bool  # in the assault in hand
+    is_weighed: bool  # and has not changed since
 
 
 class Objective(Record):

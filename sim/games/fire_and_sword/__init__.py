@@ -1,24 +1,19 @@
 """`fire-and-sword`: By Fire and Sword, seventeenth-century skirmishes on a measured table."""
 
 import collections
-from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from sim.engine.game import Attack, Data, Game, Narration, Odds
+from sim.engine.game import Data
+from sim.engine.modular import ModularGame
 from sim.engine.scenario import Army
-from sim.engine.tallies import Schema
-from sim.errors import Problem
-from sim.games.fire_and_sword import briefing, odds, picture, review
+from sim.games.fire_and_sword import briefing, odds, picture
 from sim.games.fire_and_sword.deployment import officers_of
 from sim.games.fire_and_sword.scenario import DATA, Spec, defaults
 from sim.shapes import Picture
 
-if TYPE_CHECKING:
-    from sim.engine.match import Match
-    from sim.engine.state import Event
 
-
-class FireAndSword(Game[Spec]):
+class FireAndSword(ModularGame[Spec]):
     name = "fire-and-sword"
     title = "By Fire and Sword"
     rules_version = 1
@@ -29,12 +24,6 @@ class FireAndSword(Game[Spec]):
 
     def defaults(self) -> Data:
         return defaults()
-
-    def review(self, spec: Spec) -> Iterable[Problem]:
-        return review.review(spec)
-
-    def outline(self, spec: Spec) -> Sequence[str]:
-        return briefing.outline(spec)
 
     def house_rules(self, spec: Spec) -> Sequence[str]:
         return briefing.house_rules(spec)
@@ -51,22 +40,6 @@ class FireAndSword(Game[Spec]):
 
     def conditions(self, spec: Spec) -> Mapping[str, str]:
         return odds.CONDITIONS
-
-    def odds(self, spec: Spec, attack: Attack) -> Odds:
-        return odds.odds(spec, attack)
-
-    def prepare(self, spec: Spec) -> "Match[Any]":
-        from sim.games.fire_and_sword.fielding import prepare
-
-        return prepare(spec)
-
-    def narrate(self, spec: Spec, schema: Schema, event: "Event") -> Narration:
-        from sim.games.fire_and_sword.narration import narrate
-
-        return narrate(spec, schema, event)
-
-    def picture(self, spec: Spec, schema: Schema, state: Any) -> Picture:
-        return picture.picture(spec, schema, state)
 
     def set_up_picture(self, spec: Spec) -> Picture:
         return picture.set_up_picture(spec)

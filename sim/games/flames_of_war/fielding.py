@@ -9,7 +9,7 @@ import numpy as np
 from sim.dice.tables import Shelf
 from sim.engine.match import Match
 from sim.engine.state import NOBODY
-from sim.engine.tallies import Schema, Series, UnitEntry, standard_series
+from sim.engine.tallies import Schema, Series, UnitEntry, names_of, standard_series
 from sim.games.flames_of_war import rulings, state, terms
 from sim.games.flames_of_war.deployment import chosen_objective, set_up
 from sim.games.flames_of_war.forces import Group
@@ -19,7 +19,7 @@ from sim.games.flames_of_war.scenario import ATTACKER, DEFENDER, MOST_TEAMS, Obj
 from sim.games.flames_of_war.state import Battle, GiveUp, Withdraw
 from sim.games.flames_of_war.terms import Counter, Ending, Kind, Role
 from sim.games.flames_of_war.turn import play_trials
-from sim.jit import as_numpy, dtype_of, fill, new, pack
+from sim.jit import as_numpy, dtype_of, fill, new, pack, pack_ints
 from sim.tabletop.atlas import packed_atlas
 from sim.tabletop.blocks import Block, spot
 from sim.tabletop.geometry import packed_footprint
@@ -75,7 +75,7 @@ def _schema(spec: Spec, armies: list[list[Group]]) -> Schema:
         Series("objectives_left", "Objectives left", len(spec.objectives)),
         Series("victory_points", "Victory points", _MOST_VICTORY_POINTS),
     )
-    endings, counters = (tuple(member.name.lower() for member in names) for names in (Ending, Counter))
+    endings, counters = names_of(Ending), names_of(Counter)
     return Schema(
         spec.side_names, rules.start_turn, rules.turns, endings, counters, series, units, terms.VICTORY_POINTS
     )
@@ -100,7 +100,7 @@ def _rules(spec: Spec, obstacle_count: int) -> bytes:
         first_turn=rules.start_turn,
         last_turn=rules.turns,
         defender=spec.side_names.index(DEFENDER) if spec.is_withdrawal else NOBODY,
-        removals=np.array(removals, np.int64).tobytes(),
+        removals=pack_ints(removals),
         removal_count=len(removals),
         obstacles_from=obstacles_from,
         obstacles_to=obstacles_to,

@@ -1,0 +1,39 @@
+"""A game that is a package in the usual shape (see docs/architecture.md) need not spell out where each part is."""
+
+import importlib
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, cast
+
+from sim.engine.game import Attack, Game, Narration, Odds, SpecT
+from sim.engine.tallies import Schema
+from sim.errors import Problem
+from sim.shapes import Picture
+
+if TYPE_CHECKING:
+    from sim.engine.match import Match
+    from sim.engine.state import Event
+
+
+class ModularGame(Game[SpecT]):
+    """Defined in the package's `__init__.py`. A module is imported when first needed, since some import Numba."""
+
+    def _part(self, name: str) -> Any:
+        return importlib.import_module(f"{type(self).__module__}.{name}")
+
+    def review(self, spec: SpecT) -> Iterable[Problem]:
+        return cast(Iterable[Problem], self._part("review").review(spec))
+
+    def outline(self, spec: SpecT) -> Sequence[str]:
+        return cast(Sequence[str], self._part("briefing").outline(spec))
+
+    def odds(self, spec: SpecT, attack: Attack) -> Odds:
+        return cast(Odds, self._part("odds").odds(spec, attack))
+
+    def prepare(self, spec: SpecT) -> "Match[Any]":
+        return cast("Match[Any]", self._part("fielding").prepare(spec))
+
+    def narrate(self, spec: SpecT, schema: Schema, event: "Event") -> Narration:
+        return cast(Narration, self._part("narration").narrate(spec, schema, event))
+
+    def picture(self, spec: SpecT, schema: Schema, state: Any) -> Picture:
+        return cast(Picture, self._part("picture").picture(spec, schema, state))

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
+import matplotlib
 from matplotlib import patches
 from matplotlib.axes import Axes
 from matplotlib.font_manager import FontProperties
@@ -58,6 +59,7 @@ def _patches(shape: Shape, width: float, points_a_unit: float) -> Iterator[patch
 @functools.lru_cache(maxsize=1024)
 def _lettering(text: str) -> Path:
     """A line of height 1 about the origin. It is an outline, so that it scales with the picture."""
-    outline = TextPath((0, 0), text.replace("$", r"\$"), 0.8, FontProperties())
+    with matplotlib.rc_context({"text.parse_math": False}):
+        outline = TextPath((0, 0), text, 0.8, FontProperties())
     middle = (outline.vertices[:, 0].min() + outline.vertices[:, 0].max()) / 2
     return outline.transformed(Affine2D().translate(-middle, -0.28).scale(1, -1))

@@ -3,12 +3,13 @@
 import itertools
 
 import pytest
+from matplotlib.textpath import TextPath
 
 import sim
 from sim import games
 from sim.report import figures
-from sim.report.document import Axis, Curve, Plot
-from sim.shapes import PAPER, SIDE_COLOURS, Label, Polygon, rectangle, text_width
+from sim.report.document import Axis, Curve, Pictures, Plot
+from sim.shapes import PAPER, SIDE_COLOURS, Label, Picture, Polygon, rectangle, text_width
 from sim.tabletop.tags import Tag, placed
 
 
@@ -52,6 +53,12 @@ def test_a_picture_has_a_key_to_its_sides_and_no_label_cut_off(game):
             assert reach - 0.01 <= x <= picture.width - reach + 0.01, label
             assert 0 < y < picture.height, label
         assert not any(overlap(*pair) for pair in itertools.combinations(tags_in(picture.shapes), 2))
+
+
+def test_a_name_with_dollar_signs_is_drawn_letter_for_letter():
+    picture = Picture(40, 10, (Label((20, 5), "$x$", 2),))
+    (axes,) = figures.draw([Pictures("field", "", [("", picture)])]).subfigs[0].axes
+    assert len(axes.patches[-1].get_path()) == sum(len(TextPath((0, 0), letter)) for letter in "$x$")
 
 
 @pytest.mark.parametrize("kind", ["lines", "columns", "bars", "dots"])

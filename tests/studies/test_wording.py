@@ -43,6 +43,13 @@ def test_a_command_of_plain_words_needs_no_quotes():
     assert shlex.split(command)[3:] == command.split()[-8:]
 
 
+def test_tuning_tells_apart_paths_that_end_alike():
+    units = {name: {"type": "musketeers"} for name in ("left", "right")}
+    vary = {f"sides.red.units.{name}.models_left": [12, 6] for name in units}
+    search = sim.tune(FIREFIGHT, vary=vary, set={"sides.red.units": units}, trials=200).search
+    assert "units.left.models_left = 6, units.right.models_left = 6" in set(search["changes"])
+
+
 def test_a_comparison_gives_both_scores_or_names_what_is_worse():
     better = sim.compare(BOARDING, {"sides.boarders.rerolls": [0, 4]}, trials=5000)
     first, second = (f"{variant['score']:.2%}" for variant in better.to_dict()["variants"])

@@ -3,7 +3,8 @@
 import shlex
 from typing import Any
 
-from sim.loading.overrides import typed
+from sim.errors import dotted
+from sim.loading.overrides import parse_path, typed
 from sim.report.document import Axis, Column, Curve, Document, Plot, Table, percent
 from sim.studies.cells import as_text
 from sim.studies.compare import IN_A_SENTENCE, in_words
@@ -117,4 +118,6 @@ class TuneResult(StagedResult[Findings]):
 
 
 def _in_short(changes: dict[str, Any]) -> str:
-    return ", ".join(f"{path.rpartition('.')[2]} = {as_text(value)}" for path, value in changes.items()) or "no change"
+    """Each path from the side's own table, or from its tactics."""
+    names = (dotted(parse_path(path, "--vary")[2:]).removeprefix("tactics.") for path in changes)
+    return ", ".join(map("{} = {}".format, names, map(as_text, changes.values()))) or "no change"

@@ -1,4 +1,4 @@
-"""The options that search tries, and how a position stands. Each option changes one thing in the heuristic's turn."""
+"""What search needs: the options that it tries, each one change to the heuristic's turn, and how a battle stands."""
 
 from sim.engine.state import NOBODY, Tables
 from sim.games.flames_of_war.appraisal import deadlines, strength_of, weigh_objectives

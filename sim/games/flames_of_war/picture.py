@@ -83,21 +83,21 @@ def set_up_picture(spec: Spec) -> Picture:
     return framed(spec.table, shapes, tags, spec.side_names, _KEY)
 
 
-def picture(spec: Spec, schema: Schema, state: Any) -> Picture:
-    shapes, tags = [*land(spec.ground(), spec.terrain), *_objectives(spec, state.objectives["is_present"])], []
-    for obstacle in state.obstacles[: state.rules.obstacle_count]:
+def picture(spec: Spec, schema: Schema, battle: Any) -> Picture:
+    shapes, tags = [*land(spec.ground(), spec.terrain), *_objectives(spec, battle.objectives["is_present"])], []
+    for obstacle in battle.obstacles[: battle.rules.obstacle_count]:
         if not obstacle.is_lifted:
             gap_x = float(obstacle.gap_x) if obstacle.has_gap else None
             shapes += _obstacle(spec, Block(*obstacle.at.tolist()), obstacle.is_minefield, gap_x)
-    for platoon in state.platoons[: state.sides[1].last]:
+    for platoon in battle.platoons[: battle.sides[1].last]:
         if platoon.status == Status.ON_TABLE:
             teams = []
-            for team in state.teams[platoon.first : platoon.last]:
-                teams.append(Block(team.x, team.y, team.dx, team.dy, *_SIZES[state.profiles[team.profile].kind]))
+            for team in battle.teams[platoon.first : platoon.last]:
+                teams.append(Block(team.x, team.y, team.dx, team.dy, *_SIZES[battle.profiles[team.profile].kind]))
                 is_faded = platoon.is_pinned or team.is_bailed_out or team.is_bogged
                 shapes += counter(spec.table, teams[-1], platoon.side, faded=bool(is_faded))
             name = "observer" if platoon.role == Role.OBSERVER else schema.units[platoon.unit].id
             shapes.append(_frame(spec, teams, platoon.side))
             tags.append(tag(spec.table, teams, platoon.side, _name(spec, name)))
-    delays = f"{counted(int(state.delay_counters), 'delay counter')}. " if spec.is_withdrawal else ""
+    delays = f"{counted(int(battle.delay_counters), 'delay counter')}. " if spec.is_withdrawal else ""
     return framed(spec.table, shapes, tags, spec.side_names, delays + _KEY)

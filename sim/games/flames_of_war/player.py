@@ -1,4 +1,4 @@
-"""Decisions in the Shooting and Assault steps, and on morale. See also `manoeuvre`, `gunnery` and `staff`."""
+"""Decisions in the Shooting and Assault steps, and on morale. See also `manoeuvres`, `gunnery` and `staff`."""
 
 from sim.engine.players import pick_any, plays_at_random
 from sim.engine.state import NOBODY

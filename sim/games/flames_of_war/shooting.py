@@ -6,8 +6,9 @@ from sim.games.flames_of_war.casualties import armour_save, count_losses, remove
 from sim.games.flames_of_war.platoons import between, is_on_table, is_working, kind_of
 from sim.games.flames_of_war.reports import report, report_deed, tally
 from sim.games.flames_of_war.rolls import passes, score_to_hit, successes
-from sim.games.flames_of_war.roster import MOST_TEAMS_IN_UNIT
+from sim.games.flames_of_war.roster import MOST_ARMOUR, MOST_TEAMS_IN_UNIT
 from sim.games.flames_of_war.rulings import LONG_RANGE, SCHUERZEN_FIREPOWER, SCHUERZEN_SAVE
+from sim.games.flames_of_war.scenario import PRIORITIES
 from sim.games.flames_of_war.sight import concealment, is_ahead
 from sim.games.flames_of_war.state import (
     WEAPONS,
@@ -27,7 +28,7 @@ from sim.tabletop.geometry import direction
 
 HITS_TO_PIN, MASSED_TEAMS = 5, 15
 _HITS_TURRET, _PICKS_GUN_TANK = 4, 5
-_FIRST, _LAST = -1, 1 << 25  # ranks beyond any that the priorities give
+_FIRST, _LAST = -1, int((MOST_ARMOUR + 1) ** len(PRIORITIES))  # ranks beyond any that the priorities give
 _MOST_HITS, _NO_CLAIM = 1 << 14, 1 << 61  # beyond any volley's, and beyond any team's
 
 

@@ -10,7 +10,7 @@ from sim.games.flames_of_war.arrivals import arrive, reserves_due, spring_ambush
 from sim.games.flames_of_war.artillery import bombard
 from sim.games.flames_of_war.assault import assault, may_charge
 from sim.games.flames_of_war.lookahead import redeal, shortlist, value
-from sim.games.flames_of_war.manoeuvre import give_order
+from sim.games.flames_of_war.manoeuvres import give_order
 from sim.games.flames_of_war.morale import check_lone_survivors, check_platoons, company_holds, recover
 from sim.games.flames_of_war.movement import carry_out
 from sim.games.flames_of_war.platoons import is_on_table, stand, take_stock

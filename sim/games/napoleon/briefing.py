@@ -1,4 +1,4 @@
-"""What `sim check` says of a scenario that is right."""
+"""What `sim check` says of a scenario, and the assumptions that go with its results."""
 
 from collections.abc import Iterator
 

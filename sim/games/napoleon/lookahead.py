@@ -1,4 +1,4 @@
-"""What the `search` player chooses among: its side's tactics for the coming round."""
+"""What search needs: the tactics that it tries for a round, a guess at the enemy's, and how a battle stands."""
 
 import math
 from enum import IntEnum

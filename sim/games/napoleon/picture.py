@@ -18,10 +18,10 @@ if TYPE_CHECKING:
 _KEY = "A tag gives a unit's men. A pale unit is below half strength."
 
 
-def picture(spec: Spec, schema: Schema, state: "Battle") -> Picture:
+def picture(spec: Spec, schema: Schema, battle: "Battle") -> Picture:
     pieces = []
     for index, entry in enumerate(schema.units):
-        unit = state.units[index]
+        unit = battle.units[index]
         if unit.fate == Fate.SURVIVED:
             block = Block(*(float(getattr(unit.at, field)) for field in Block._fields))
             pieces.append((entry.side, entry.id, block, int(unit.men), int(unit.full_men)))

@@ -1,4 +1,4 @@
-"""What goes into the tallies, after each round and after the last."""
+"""What a battle reports to the engine: its series after every round, and each unit's fate at the end."""
 
 from sim.engine.recording import tally_kills, tally_unit, track
 from sim.engine.state import Tables

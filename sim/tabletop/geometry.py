@@ -5,6 +5,7 @@ from enum import IntEnum
 
 from sim.jit import Float, Record, inline, kernel, pack
 from sim.tabletop.blocks import HAIR, Block
+from sim.vectors import N
 
 NEVER = 1e9  # the distance to something that is not in the way
 _PARALLEL = 1e-8
@@ -71,14 +72,14 @@ def faced(block: Block, dx: float, dy: float) -> Block:
 
 
 @inline
-def local(block: Block, x: float, y: float) -> tuple[float, float]:
+def local(block: Block, x: N, y: N) -> tuple[N, N]:
     """How far a point is to the right of a block's centre, and how far ahead of it."""
     x, y = x - block.x, y - block.y
     return x * block.dy - y * block.dx, x * block.dx + y * block.dy
 
 
 @inline
-def extent(block: Block, ux: float, uy: float) -> float:
+def extent(block: Block, ux: N, uy: N) -> N:
     """How far a block reaches from its centre in a direction."""
     return block.half_width * abs(ux * block.dy - uy * block.dx) + block.half_depth * abs(ux * block.dx + uy * block.dy)
 
@@ -188,13 +189,18 @@ def free_run(mover: Block, ux: float, uy: float, other: Block) -> float:
 
 
 @inline
-def crosses(block: Block, x: float, y: float, to_x: float, to_y: float) -> bool:
-    """Whether the line between two points runs through a block. One that only grazes it does not."""
+def lines_crossing(block: Block, x: float, y: float, to_x: N, to_y: N) -> int:
+    """The set of the lines from a point that run through a block. One that only grazes it does not."""
     right, ahead = local(block, (x + to_x) / 2, (y + to_y) / 2)
-    x, y, wide, deep = (to_x - x) / 2, (to_y - y) / 2, block.half_width - HAIR, block.half_depth - HAIR
-    across, along = x * block.dy - y * block.dx, x * block.dx + y * block.dy
+    half_x, half_y, wide, deep = (to_x - x) / 2, (to_y - y) / 2, block.half_width - HAIR, block.half_depth - HAIR
+    across, along = half_x * block.dy - half_y * block.dx, half_x * block.dx + half_y * block.dy
     is_in_line = abs(right * along - ahead * across) < wide * abs(along) + deep * abs(across)
     return is_in_line & (abs(right) < wide + abs(across)) & (abs(ahead) < deep + abs(along))
+
+
+@inline
+def crosses(block: Block, x: float, y: float, to_x: float, to_y: float) -> bool:
+    return lines_crossing(block, x, y, to_x, to_y) != 0
 
 
 @inline

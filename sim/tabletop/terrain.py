@@ -8,47 +8,62 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Annotated
 
+import numpy as np
+
 from sim.engine.bits import pop_lowest
 from sim.jit import Array, Float, Int, Record, inline, kernel, pack, unsigned
 from sim.tabletop import scenario
 from sim.tabletop.blocks import HAIR, Block
+from sim.tabletop.chart import SLACK
 from sim.tabletop.geometry import (
     NEVER,
     Footprint,
     block_of,
-    crosses,
     direction,
     distance_to,
     extent,
     free_run,
+    lines_crossing,
     local,
     overlap,
     packed_footprint,
     span,
 )
 from sim.tabletop.scenario import MOST_AREAS, K
+from sim.vectors import EIGHT, Vector, vector
+
+Column = Annotated[Array[Annotated[float, np.float32]], EIGHT * math.ceil(MOST_AREAS / EIGHT)]
 
 
 class Area(Record):
     at: Footprint
     radius: Float  # 0 for a rectangle
-    outer_radius: Float  # of the circle round it
+
+
+class Circles(Record):
+    """One round each area, in single precision."""
+
+    x: Column
+    y: Column
+    radius: Column
 
 
 class Surface(Record):
     half_width: Float
     half_depth: Float
+    circles: Circles
     areas: Annotated[Array[Area], MOST_AREAS]
 
 
 def packed_surface(table: scenario.Table) -> bytes:
     """A `Surface`, as `jit.fill` and `jit.pack` take it."""
-    areas = []
-    for area in table.areas.values():
+    areas, circles = b"", np.zeros((3, len(table.areas)), np.float32)
+    for index, area in enumerate(table.areas.values()):
         block = table.footprint(area)
-        outer = area.radius or math.hypot(block.half_width, block.half_depth)
-        areas.append(pack(Area, at=packed_footprint(block), radius=area.radius or 0.0, outer_radius=outer))
-    return pack(Surface, half_width=table.width / 2, half_depth=table.depth / 2, areas=b"".join(areas))
+        areas += pack(Area, at=packed_footprint(block), radius=area.radius or 0.0)
+        circles[:, index] = block.x, block.y, area.radius or math.hypot(block.half_width, block.half_depth)
+    outer = pack(Circles, x=circles[0].tobytes(), y=circles[1].tobytes(), radius=circles[2].tobytes())
+    return pack(Surface, half_width=table.width / 2, half_depth=table.depth / 2, circles=outer, areas=areas)
 
 
 def areas_where(table: scenario.Table, holds: Callable[[scenario.Area], object]) -> Int:
@@ -140,37 +155,44 @@ def areas_crossed(surface: Surface, among: int, x: float, y: float, to_x: float,
 
 
 @inline
-def _is_between(area: Area, x: float, y: float, to_x: float, to_y: float) -> bool:
+def _lines_right_through(area: Area, x: float, y: float, to_x: Vector, to_y: Vector) -> int:
     if not area.radius:
-        is_crossed = crosses(block_of(area.at), x, y, to_x, to_y)
-        return is_crossed and not (contains(area, x, y) or contains(area, to_x, to_y))
+        block = block_of(area.at)
+        right, ahead = local(block, to_x, to_y)
+        end_outside = (abs(right) > block.half_width + HAIR) | (abs(ahead) > block.half_depth + HAIR)
+        return (lines_crossing(block, x, y, to_x, to_y) & end_outside) * (not contains(area, x, y))
     x, y, to_x, to_y = x - area.at.x, y - area.at.y, to_x - area.at.x, to_y - area.at.y
     near, far, both, limit = x * x + y * y, to_x * to_x + to_y * to_y, x * to_x + y * to_y, area.radius * area.radius
-    is_in_line = (x * to_y - y * to_x) ** 2 < (limit - HAIR) * (near + far - 2 * both)
-    return is_in_line & (min(near, far) > max(both, limit + HAIR))
+    aside = x * to_y - y * to_x
+    in_line = aside * aside < (limit - HAIR) * (near + far - 2 * both)
+    return (in_line & (both < near) & (both < far) & (far > limit + HAIR)) * (near > limit + HAIR)
 
 
 @inline
 def areas_near(surface: Surface, among: int, x: float, y: float, to_x: float, to_y: float, reach: float) -> int:
     """All the areas within `reach` of the line between two points, and perhaps a few more."""
-    ux, uy, distance = direction(to_x - x, to_y - y)
-    aside, middle, found = x * uy - y * ux, x * ux + y * uy + distance / 2, 0
-    while among:
-        index, among = pop_lowest(among)
-        area = surface.areas[unsigned(index)]
-        across, along = area.at.x * uy - area.at.y * ux - aside, area.at.x * ux + area.at.y * uy - middle
-        found |= int(max(abs(across), abs(along) - distance / 2) < area.outer_radius + reach) << index
-    return found
+    (ux, uy, run), circles = direction(to_x - x, to_y - y), surface.circles
+    found = first = 0
+    while among >> first:
+        right, up = vector(circles.x, first) - x, vector(circles.y, first) - y
+        limit = vector(circles.radius, first) + (reach + SLACK)
+        is_astride, is_abreast = (
+            abs(right * uy - up * ux) < limit,
+            abs(right * ux + up * uy - run / 2) < limit + run / 2,
+        )
+        found |= (is_astride & is_abreast) << first
+        first += EIGHT
+    return found & among
 
 
 @inline
-def is_screened(surface: Surface, among: int, x: float, y: float, to_x: float, to_y: float) -> bool:
-    """Whether the line between two points runs right through an area. It is quicker than `sees`, which has a depth."""
+def lines_screened(surface: Surface, among: int, x: float, y: float, to_x: Vector, to_y: Vector) -> int:
+    """The set of the lines from a point that run right through an area. Unlike `sees`, it allows any depth."""
+    screened = 0
     while among:
         index, among = pop_lowest(among)
-        if _is_between(surface.areas[unsigned(index)], x, y, to_x, to_y):
-            return True
-    return False
+        screened |= _lines_right_through(surface.areas[unsigned(index)], x, y, to_x, to_y)
+    return screened
 
 
 @kernel

@@ -7,7 +7,7 @@ from sim.engine.scenario import MOST_UNITS
 from sim.engine.state import NOBODY
 from sim.jit import dtype_of, entry
 from sim.tabletop.blocks import HAIR, Block, heading, spot
-from sim.tabletop.chart import Chart, erase, mark, units_along, units_in_lane, units_near, units_on
+from sim.tabletop.chart import Chart, erase, mark, packed_chart, units_along, units_in_lane, units_near, units_on
 from sim.tabletop.geometry import distance_to, free_run, gap, touch
 from sim.tabletop.scenario import LONGEST
 
@@ -85,6 +85,11 @@ def test_units_that_have_gone_or_moved_or_are_left_out_are_not_found():
     assert set(range(EVERYONE)) - set(listed(units_on, chart, SQUARE, but=(0, 129))) == {0, 31, 64, 100, 129}
     mark(chart, 31, SQUARE)
     assert 31 in listed(units_on, chart, SQUARE)
+
+
+def test_a_packed_chart_is_one_with_its_units_marked():
+    blocks = [any_block(np.random.default_rng(seed)) for seed in range(11)]
+    assert packed_chart(blocks) == charted(blocks).tobytes()
 
 
 def test_compiled_code_finds_the_same():

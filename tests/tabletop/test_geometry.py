@@ -11,6 +11,7 @@ from sim.tabletop.blocks import HAIR, Block, bearing, collide, corners, heading
 from sim.tabletop.geometry import NEVER, Quarter, free_run, gap, in_arc, moved, overlap, passage, quarter, touch, turned
 from sim.tabletop.review import stands_in
 from sim.tabletop.scenario import Table
+from sim.vectors import EIGHT, vector
 
 SQUARE = Block(0.0, 0.0, 0.0, 1.0, 2.0, 2.0)
 TABLE = Table.model_validate(
@@ -145,10 +146,14 @@ def test_a_line_crosses_a_block_if_a_point_along_it_is_inside():
     assert 30 < crossed < 270
 
 
-def test_the_quick_test_for_a_screen_agrees_with_sight():
+def test_the_quick_test_for_screens_agrees_with_sight():
     screened = 0
-    for line in np.random.default_rng(2).uniform(-45, 15, (1500, 4)) * [1, 0.4, 1, 0.4]:
-        is_screened = terrain.is_screened(SURFACE, terrain.areas_near(SURFACE, POND | WOOD, *line, 0.0), *line)
-        assert is_screened != terrain.sees(SURFACE, POND | WOOD, *line, NEVER)
-        screened += is_screened
+    for xs, ys in np.random.default_rng(2).uniform(-45, 15, (300, 2, 1 + EIGHT)) * [[1], [0.4]]:
+        hidden = terrain.lines_screened(SURFACE, POND | WOOD, xs[0], ys[0], vector(xs, 1), vector(ys, 1))
+        for place, end in enumerate(zip(xs[1:], ys[1:], strict=True)):
+            line = xs[0], ys[0], *end
+            near = terrain.areas_near(SURFACE, POND | WOOD, *line, 0.0)
+            assert terrain.areas_crossed(SURFACE, POND | WOOD, *line) & ~near == 0
+            assert hidden >> place & 1 != terrain.sees(SURFACE, POND | WOOD, *line, NEVER)
+        screened += hidden.bit_count()
     assert screened > 100

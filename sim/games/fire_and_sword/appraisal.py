@@ -2,17 +2,21 @@
 
 import math
 
+from sim.engine.bits import pop_lowest
+from sim.engine.rankings import figure_of, number_of, ranked, take_lowest
 from sim.engine.state import NOBODY
 from sim.games.fire_and_sword.blows import blows, impetus_against
 from sim.games.fire_and_sword.charges import takes_in_flank
 from sim.games.fire_and_sword.reactions import turns_left
-from sim.games.fire_and_sword.sieves import enemies_near, figure_of, ranked, take_lowest, units_along
-from sim.games.fire_and_sword.state import EVERYONE, Battle, Unit, enemy_of, gait_of, is_steady, unit_at
+from sim.games.fire_and_sword.sight import eight_of_side
+from sim.games.fire_and_sword.state import EVERYONE, Battle, Objective, Unit, enemy_of, is_steady, unit_at
 from sim.games.fire_and_sword.victory import distance_from
-from sim.jit import inline, kernel, scratch, unsigned
-from sim.tabletop.blocks import HAIR
+from sim.jit import inline, kernel, lowest_bit, scratch, unsigned
+from sim.tabletop.blocks import HAIR, Block
+from sim.tabletop.chart import SLACK, Blocks, extents, units_on
 from sim.tabletop.geometry import NEVER, block_of, direction, extent, length, local
-from sim.tabletop.terrain import areas_near, is_screened
+from sim.tabletop.terrain import areas_near, lines_screened
+from sim.vectors import EIGHT, Vector, at_least, choose, eight_of, least, roots, vector
 
 _SIDESHOW = 9.0  # officers, wagons and fugitives seem three times as far away
 _GONE = 10**8  # a figure that ranks after any real one
@@ -24,27 +28,29 @@ _EASY_PREY = 2.0  # the most that a charge on such a sideshow is worth
 
 
 @inline
-def rough_gap(unit: Unit, other: Unit) -> float:
-    """The distance between two units' edges, along the line of their centres."""
-    x, y = other.at.x - unit.at.x, other.at.y - unit.at.y
-    square = x * x + y * y
-    return max(square - extent(block_of(unit.at), x, y) - extent(block_of(other.at), x, y), 0.0) / math.sqrt(
-        square + HAIR
-    )
+def _rough_gaps(unit: Unit, others: Blocks) -> tuple[Vector, Vector]:
+    """The distances from edge to edge, along the lines between the centres; and the squares of those lines."""
+    x, y = others.x - unit.at.x, others.y - unit.at.y
+    squares = x * x + y * y
+    gaps = at_least(squares - extent(block_of(unit.at), x, y) - extents(others, x, y), 0.0)
+    return gaps / roots(squares + HAIR), squares
 
 
-@kernel
+@inline
 def look_round(battle: Battle, unit: Unit) -> None:
     """Note the nearest enemy. If none is left on the table, it is one that has gone."""
-    theirs, least = enemy_of(battle, unit), NEVER
-    nearest = theirs.first
-    for number in range(theirs.first, theirs.end if theirs.end > theirs.first + 1 else 0):
-        enemy = unit_at(battle, number)
-        square = (enemy.at.x - unit.at.x) ** 2 + (enemy.at.y - unit.at.y) ** 2
-        if square < least and enemy.is_present:
-            square *= 1.0 if enemy.fights & is_steady(enemy) else _SIDESHOW
-            nearest, least = (number, square) if square < least else (nearest, least)
-    unit.plan.enemy, unit.plan.distance = nearest, rough_gap(unit, unit_at(battle, nearest))
+    theirs, plan, nearest = enemy_of(battle, unit), unit.plan, math.inf
+    for first in range(theirs.first, theirs.end, EIGHT):
+        enemies, among = eight_of_side(battle, theirs, first)
+        gaps, squares = _rough_gaps(unit, enemies)
+        if theirs.end == theirs.first + 1:
+            plan.enemy, plan.distance = first, gaps[0]
+            return
+        seeming = choose(among, choose(vector(battle.in_action, first) > 0, squares, _SIDESHOW * squares), math.inf)
+        if least(seeming) <= nearest:
+            nearest = least(seeming)
+            place = lowest_bit(seeming <= nearest)
+            plan.enemy, plan.distance = first + place, gaps[place]
 
 
 @inline
@@ -74,34 +80,39 @@ def expected_lead(battle: Battle, unit: Unit, target: Unit) -> float:
 
 
 @inline
-def _charge_length(unit: Unit, target: Unit) -> float:
-    """Roughly, with the wheel and with what the target may do to get away."""
-    right, ahead = local(block_of(unit.at), target.at.x, target.at.y)
-    aside = max(abs(right) - unit.at.half_width, HAIR)
-    wheel = math.pi * unit.radius * (1 - ahead / (abs(ahead) + aside)) * ((aside >= target.at.half_width) | (ahead < 0))
-    is_free = is_steady(target) & (target.foe == NOBODY)
-    escape = gait_of(target).move * is_free * target.evade
-    return rough_gap(unit, target) + _WHEEL_LOST * wheel + escape + NEVER * (wheel >= gait_of(unit).move)
+def _charge_lengths(unit: Unit, targets: Blocks) -> Vector:
+    """Roughly, with the wheel."""
+    right, ahead = local(block_of(unit.at), targets.x, targets.y)
+    aside = at_least(abs(right) - unit.at.half_width, HAIR)
+    turn = math.pi * unit.radius * (1 - ahead / (abs(ahead) + aside))
+    wheel = choose((aside >= targets.half_width) | (ahead < 0), turn, 0.0)
+    return choose(wheel < unit.gait.move, _rough_gaps(unit, targets)[0] + _WHEEL_LOST * wheel, NEVER)
 
 
-@kernel
+@inline
+def _escape(target: Unit) -> float:
+    """How far it may get away from a charge."""
+    return target.gait.move * (target.evade & is_steady(target) & (target.foe == NOBODY))
+
+
+@inline
 def _has_clear_run(battle: Battle, unit: Unit, target: Unit) -> bool:
     """Roughly: whether the line between their centres keeps half a frontage from all that is in the way."""
-    at, to, near = unit.at, target.at, scratch(EVERYONE)
-    screens = areas_near(battle.surface, battle.rules.tall | battle.rules.impassable, at.x, at.y, to.x, to.y, 0.0)
-    if is_screened(battle.surface, screens, at.x, at.y, to.x, to.y):
-        return False
-    if battle.rules.unit_count == 2:
+    at, to, near, barriers = unit.at, target.at, scratch(EVERYONE), battle.rules.tall | battle.rules.impassable
+    if battle.rules.unit_count == 2 and not barriers:
         return True
     ux, uy, distance = direction(to.x - at.x, to.y - at.y)
-    run, room = distance - extent(block_of(to), ux, uy), at.half_width
-    for place in range(units_along(battle, (at.x, at.y, ux, uy, run), room, unit.number, near)):
+    areas = areas_near(battle.surface, barriers, at.x, at.y, to.x, to.y, 0.0)
+    is_barred = lines_screened(battle.surface, areas, at.x, at.y, eight_of(to.x), eight_of(to.y)) != 0
+    if is_barred:
+        return False
+    half = (distance - extent(block_of(to), ux, uy)) / 2
+    lane = Block(at.x + ux * half, at.y + uy * half, ux, uy, at.half_width - 2 * SLACK, half)
+    for place in range(units_on(battle.chart, lane, (unit.number, target.number), near)):
         other = unit_at(battle, near[place])
-        if other.number != target.number and not (other.is_officer and other.side == unit.side):
-            x, y = other.at.x - at.x, other.at.y - at.y
-            if 0 < x * ux + y * uy < distance and abs(x * uy - y * ux) < room + extent(block_of(other.at), uy, -ux):
-                return False
-    return True
+        along = (other.at.x - at.x) * ux + (other.at.y - at.y) * uy
+        is_barred |= (along > 0) & (along < distance) & (not (other.is_officer & (other.side == unit.side)))
+    return not is_barred
 
 
 @kernel
@@ -110,35 +121,50 @@ def best_charge(battle: Battle, unit: Unit, margin: float) -> tuple[int, float]:
 
     Officers are left alone.
     """
-    reach, targets, count = gait_of(unit).move + gait_of(unit).extra, scratch(EVERYONE), 0
-    for place in range(enemies_near(battle, unit, reach, targets)):
-        target = unit_at(battle, targets[place])
-        if not target.is_officer and _charge_length(unit, target) <= reach:
+    reach, targets, count = unit.gait.move + unit.gait.extra, scratch(EVERYONE), 0
+    theirs = enemy_of(battle, unit)
+    for first in range(theirs.first, theirs.end, EIGHT):
+        enemies, among = eight_of_side(battle, theirs, first)
+        lengths = _charge_lengths(unit, enemies)
+        among &= lengths <= reach
+        while among:
+            place, among = pop_lowest(among)
+            target = unit_at(battle, first + place)
             lead = expected_lead(battle, unit, target)
             targets[unsigned(count)] = ranked(-lead, target.number)
-            count += lead >= margin
+            count += (lead >= margin) & (lengths[place] + _escape(target) <= reach) & (not target.is_officer)
     for left in range(count, 0, -1):
         ranking = take_lowest(targets, left)
-        if _has_clear_run(battle, unit, unit_at(battle, ranking % EVERYONE)):
-            return ranking % EVERYONE, -figure_of(ranking)
+        if _has_clear_run(battle, unit, unit_at(battle, number_of(ranking))):
+            return number_of(ranking), -figure_of(ranking)
     return NOBODY, 0.0
 
 
 @inline
-def best_objective(battle: Battle, unit: Unit, shunned: int) -> int:
-    """Each is worth less for every unit already sent, and nothing if it cannot be reached in time."""
-    move, best = max(gait_of(unit).move, HAIR), ranked(_GONE, 0)
-    for place in range(battle.rules.objective_count):
-        objective = battle.objectives[place]
-        way = length(objective.x - unit.at.x, objective.y - unit.at.y) - objective.radius - unit.at.half_depth
-        turns = max(way, 0.0) / move
-        worth = objective.victory_points / (1 + _CROWDING * objective.claims) - _HASTE * min(turns, _GONE)
-        is_out = (turns > turns_left(battle) + 1) | (place == shunned)
-        best = min(best, ranked(_GONE if is_out else -worth, place))
-    return NOBODY if best >= ranked(_GONE, 0) else best % EVERYONE
+def set_claims(objective: Objective, claims: int) -> None:
+    """It is worth less for every unit already sent."""
+    objective.claims, objective.worth = claims, objective.victory_points / (1 + _CROWDING * claims)
 
 
 @inline
-def note_journey(battle: Battle, unit: Unit) -> None:
+def best_objective(battle: Battle, unit: Unit, shunned: int) -> int:
+    """One that cannot be reached in time is worth nothing."""
+    pace, best = 1 / max(unit.gait.move, HAIR), ranked(_GONE, 0)
+    for place in range(battle.rules.objective_count):
+        objective = battle.objectives[place]
+        way = length(objective.x - unit.at.x, objective.y - unit.at.y) - objective.radius - unit.at.half_depth
+        turns = max(way, 0.0) * pace
+        is_out = (turns > turns_left(battle) + 1) | (place == shunned)
+        best = min(best, ranked(_HASTE * turns - objective.worth, place) + is_out * ranked(2 * _GONE, 0))
+    return NOBODY if best >= ranked(_GONE, 0) else number_of(best)
+
+
+@inline
+def send(battle: Battle, unit: Unit, place: int) -> None:
+    """To an objective, or to none."""
     plan = unit.plan
-    plan.journey = 0.0 if plan.objective == NOBODY else distance_from(unit, battle.objectives[plan.objective])
+    plan.objective, plan.journey = place, 0.0
+    if place != NOBODY:
+        objective = battle.objectives[unsigned(place)]
+        set_claims(objective, objective.claims + 1)
+        plan.claim, plan.journey = objective.claims, distance_from(unit, objective)

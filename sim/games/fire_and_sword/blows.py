@@ -1,7 +1,7 @@
 """What a unit brings to a round of melee. The rules and the players both reckon with it."""
 
 from sim.games.fire_and_sword.rolls import limited
-from sim.games.fire_and_sword.state import Battle, Unit, gait_of
+from sim.games.fire_and_sword.state import Battle, Unit
 from sim.games.fire_and_sword.terms import Arm, Obstacles, Spirit
 from sim.jit import inline
 
@@ -20,4 +20,4 @@ def blows(battle: Battle, unit: Unit, foe: Unit, is_charging: bool) -> tuple[int
 def impetus_against(unit: Unit, foe: Unit, flanks: bool) -> int:
     """Of a charge. Formed pikes and set obstacles cancel it from the front."""
     is_braced = (foe.has_pikes & (foe.spirit == Spirit.GOOD_ORDER)) | (foe.obstacles == Obstacles.SET)
-    return unit.impetus * ((gait_of(unit).arm == Arm.HORSE) & (flanks | (not is_braced)))
+    return unit.impetus * ((unit.gait.arm == Arm.HORSE) & (flanks | (not is_braced)))

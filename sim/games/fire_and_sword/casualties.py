@@ -5,10 +5,10 @@ from sim.engine.tallies import Fate
 from sim.games.fire_and_sword.formation import form_up, formed
 from sim.games.fire_and_sword.manoeuvres import may_split
 from sim.games.fire_and_sword.reports import report_deed
-from sim.games.fire_and_sword.sieves import plot
 from sim.games.fire_and_sword.state import Battle, Unit, enemy_of, in_turn, side_of, unit_at
 from sim.games.fire_and_sword.terms import Happening
 from sim.jit import inline, kernel
+from sim.tabletop.chart import erase
 from sim.tabletop.geometry import Quarter, block_of
 
 
@@ -28,7 +28,7 @@ def wound(battle: Battle, attacker: Unit, target: Unit, wounds: int) -> int:
     return lost
 
 
-@kernel
+@inline
 def disengage(battle: Battle, unit: Unit) -> None:
     """Take a unit out of its melee. Those who fought it turn to anyone who is fighting them."""
     if unit.foe == NOBODY:
@@ -55,12 +55,12 @@ def leave(battle: Battle, tables: Tables, unit: Unit, fate: Fate) -> None:
         side.casualties += unit.standing
         unit.standing = 0
     unit.is_present, unit.must_flee, unit.bases = False, False, unit.standing
-    plot(battle, unit)
+    erase(battle.chart, unit.number)
     unit.fate = fate if unit.standing else Fate.DESTROYED
     report_deed(battle, tables, Happening.LEAVE, unit, unit.standing)
 
 
-@kernel
+@inline
 def take_off_losses(battle: Battle, tables: Tables) -> None:
     """Bases go from the rear rank, so the front stays where it is."""
     battle.has_losses = False

@@ -7,7 +7,7 @@ from sim.games.fire_and_sword.formation import BERTH, find_lane, go, leave_posit
 from sim.games.fire_and_sword.movement import wheel
 from sim.games.fire_and_sword.reports import report, report_deed, report_place, tally
 from sim.games.fire_and_sword.sight import can_see
-from sim.games.fire_and_sword.state import Battle, Unit, enemy_of, gait_of, is_steady, unit_at
+from sim.games.fire_and_sword.state import Battle, Unit, enemy_of, is_steady, unit_at
 from sim.games.fire_and_sword.terms import Arm, Counter, Happening, Order
 from sim.jit import inline, kernel
 from sim.tabletop.blocks import HAIR
@@ -63,7 +63,7 @@ def fall_back(battle: Battle, tables: Tables, unit: Unit) -> None:
     """Out of a melee, by half a move."""
     foe = unit_at(battle, unit.foe)
     disengage(battle, unit)
-    give_ground(battle, tables, unit, foe, gait_of(unit).move / 2, Happening.FALL_BACK)
+    give_ground(battle, tables, unit, foe, unit.gait.move / 2, Happening.FALL_BACK)
 
 
 @inline
@@ -82,7 +82,7 @@ def rush(battle: Battle, tables: Tables, unit: Unit, distance: float) -> None:
             break
         met.doings.has_evaded = met.doings.has_fired = True
         tally(battle, tables, met, Counter.EVASIONS)
-        give_ground(battle, tables, met, unit, gait_of(met).move, Happening.EVADE)
+        give_ground(battle, tables, met, unit, met.gait.move, Happening.EVADE)
     go(battle, tables, unit, lane)
     leave_position(unit)
     report_place(battle, tables, Happening.CHARGE, unit, unit.doings.target)
@@ -125,8 +125,8 @@ def press_charge(battle: Battle, tables: Tables, unit: Unit) -> None:
     """The extra move, in the melee step. If the target is no longer ahead, the charge is over."""
     if unit.doings.target != NOBODY and unit.foe == NOBODY and is_steady(unit):
         target = unit_at(battle, unit.doings.target)
-        if gait_of(unit).extra > 0 and target.is_present and is_ahead(unit, target):
-            rush(battle, tables, unit, gait_of(unit).extra)
+        if unit.gait.extra > 0 and target.is_present and is_ahead(unit, target):
+            rush(battle, tables, unit, unit.gait.extra)
         if unit.foe == NOBODY:
             unit.doings.target = NOBODY
 
@@ -146,8 +146,8 @@ def pursue(battle: Battle, tables: Tables, unit: Unit, quarry: Unit) -> None:
     """A winner follows its foe, if half a move will bring it into contact again."""
     x, y = unit.at.x, unit.at.y
     ux, uy, _ = direction(quarry.at.x - x, quarry.at.y - y)
-    lane = find_lane(battle, unit, ux, uy, gait_of(unit).move / 2, 0.0, True)
-    if lane.met == quarry.number and (gait_of(unit).arm == Arm.FOOT or gait_of(unit).arm == Arm.HORSE):
+    lane = find_lane(battle, unit, ux, uy, unit.gait.move / 2, 0.0, True)
+    if lane.met == quarry.number and (unit.gait.arm == Arm.FOOT or unit.gait.arm == Arm.HORSE):
         go(battle, tables, unit, lane)
         leave_position(unit)
         engage(battle, unit, quarry, x, y)

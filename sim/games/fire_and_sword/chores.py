@@ -1,10 +1,10 @@
 """Which special manoeuvre the heuristic player wants of a unit."""
 
 from sim.engine.state import NOBODY
+from sim.games.fire_and_sword.formation import is_near
 from sim.games.fire_and_sword.manoeuvres import Drill, change_of_seat, may_split, supplier
 from sim.games.fire_and_sword.reactions import turns_left
-from sim.games.fire_and_sword.sieves import is_near
-from sim.games.fire_and_sword.state import Battle, Unit, enemy_of, gait_of, is_steady, unit_at
+from sim.games.fire_and_sword.state import Battle, Unit, enemy_of, is_steady, unit_at
 from sim.games.fire_and_sword.terms import Arm, Manoeuvre, Obstacles
 from sim.jit import inline, kernel
 from sim.tabletop.geometry import Quarter, block_of, direction, quarter
@@ -28,7 +28,7 @@ def _is_threatened(battle: Battle, unit: Unit, edge: int, reach: float, by_horse
     theirs = enemy_of(battle, unit)
     for number in range(theirs.first, theirs.end):
         enemy = unit_at(battle, number)
-        is_threat = enemy.fights and is_steady(enemy) and (gait_of(enemy).arm == Arm.HORSE or not by_horse)
+        is_threat = enemy.fights and is_steady(enemy) and (enemy.gait.arm == Arm.HORSE or not by_horse)
         is_close = is_threat and is_near(enemy, unit.at.x, unit.at.y, reach)
         if is_close and quarter(block_of(unit.at), enemy.at.x, enemy.at.y) == edge:
             return True
@@ -38,7 +38,7 @@ def _is_threatened(battle: Battle, unit: Unit, edge: int, reach: float, by_horse
 @kernel
 def _facing_up(battle: Battle, unit: Unit, edge: int) -> Drill:
     """To an enemy off one of its other edges: with part of the unit if there is another in front."""
-    can_split = gait_of(unit).arm == Arm.FOOT and may_split(unit, edge)
+    can_split = unit.gait.arm == Arm.FOOT and may_split(unit, edge)
     if can_split and _is_threatened(battle, unit, Quarter.FRONT.value, CLOSE, False):
         return _drill(Manoeuvre.TURN_PART, edge)
     if (edge == Quarter.REAR and unit.turns_about) or unit.ranks == unit.frontage:
@@ -51,8 +51,8 @@ def _facing_up(battle: Battle, unit: Unit, edge: int) -> Drill:
 @inline
 def _would_change_seat(battle: Battle, unit: Unit) -> bool:
     """Getting on and off costs two turns, so only a long way is ridden."""
-    plan, by_hand = unit.plan, unit.gaits[0].move
-    if gait_of(unit).arm == Arm.GUN:
+    plan, by_hand = unit.plan, unit.gait.move
+    if unit.gait.arm == Arm.GUN:
         if unit.mounted:
             return not plan.is_blind or plan.distance < CLOSE
         is_slow = by_hand < 5 or plan.distance - unit.weapon.maximum > 2 * by_hand
@@ -60,7 +60,7 @@ def _would_change_seat(battle: Battle, unit: Unit) -> bool:
     way = plan.distance - unit.weapon.long if plan.objective == NOBODY else plan.journey
     if unit.mounted:
         return way <= 0 or plan.distance < unit.weapon.long
-    return way > 4 * by_hand and unit.gaits[1].move > by_hand and plan.distance > _HORSE_REACH
+    return way > 4 * by_hand and unit.other_gait.move > by_hand and plan.distance > _HORSE_REACH
 
 
 @kernel

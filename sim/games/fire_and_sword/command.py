@@ -1,12 +1,10 @@
 """Order points: who has them, what things cost, and the bid for the initiative."""
 
-import math
-
 from sim.engine.recording import count, note
 from sim.engine.state import NOBODY, Tables
 from sim.games.fire_and_sword.reports import report, tally
 from sim.games.fire_and_sword.rolls import Phase, d10, take_up_dice
-from sim.games.fire_and_sword.state import Battle, Officer, Side, Unit, gait_of, is_steady, officer_at, side_of, unit_at
+from sim.games.fire_and_sword.state import Battle, Officer, Side, Unit, is_steady, officer_at, side_of, unit_at
 from sim.games.fire_and_sword.terms import COMMAND_RANGE, MOST_BOOST, Arm, Counter, Happening, Order, Rank
 from sim.jit import inline, kernel
 from sim.tabletop.blocks import HAIR
@@ -47,15 +45,15 @@ def refresh(battle: Battle, side: Side) -> None:
 
 @inline
 def _bands_in(distance: float) -> int:
-    return max(math.ceil((distance - HAIR) / COMMAND_RANGE), 1)
+    return int((distance - HAIR) * (1 / COMMAND_RANGE)) + 1
 
 
 @kernel
 def _bands_between(officer: Unit, unit: Unit) -> int:
     """The distance to the officer's centre nearly always settles it."""
     distance = distance_to(block_of(unit.at), officer.at.x, officer.at.y)
-    most = _bands_in(distance - min(officer.at.half_width, officer.at.half_depth))
-    is_settled = most == _bands_in(distance - officer.radius)
+    most = _bands_in(max(distance - min(officer.at.half_width, officer.at.half_depth), 0.0))
+    is_settled = most == _bands_in(max(distance - officer.radius, 0.0))
     return most if is_settled else _bands_in(gap(block_of(officer.at), block_of(unit.at)))
 
 
@@ -73,7 +71,7 @@ def may_command(battle: Battle, place: int, unit: Unit) -> bool:
     return is_his and is_in_command(battle, officer)
 
 
-@kernel
+@inline
 def order_cost(battle: Battle, place: int, unit: Unit) -> int:
     """For the officer who has that place in the unit's side."""
     if not may_command(battle, place, unit):
@@ -87,13 +85,13 @@ def order_cost(battle: Battle, place: int, unit: Unit) -> int:
 @inline
 def may_take(unit: Unit, order: int) -> bool:
     """Officers need no orders, and guns and wagons cannot charge."""
-    can_charge = gait_of(unit).arm == Arm.FOOT or gait_of(unit).arm == Arm.HORSE
+    can_charge = unit.gait.arm == Arm.FOOT or unit.gait.arm == Arm.HORSE
     return is_steady(unit) and not unit.is_officer and (order != Order.CHARGE or can_charge)
 
 
-@kernel
-def give_order(battle: Battle, tables: Tables, place: int, unit: Unit, order: int) -> bool:
-    officer, cost = officer_at(side_of(battle, unit), place), order_cost(battle, place, unit)
+@inline
+def issue(battle: Battle, tables: Tables, officer: Officer, unit: Unit, order: int, cost: int) -> bool:
+    """Give an order whose `order_cost` is known, if it is legal."""
     if cost > officer.points or not may_take(unit, order):
         return False
     officer.points -= cost
@@ -101,6 +99,11 @@ def give_order(battle: Battle, tables: Tables, place: int, unit: Unit, order: in
     count(battle.core, tables, Counter.CHARGE_ORDERS.value + order - Order.CHARGE.value, unit.side, 1)
     report(battle, tables, Happening.ORDER, unit, officer.unit, (order, cost, 0, 0))
     return True
+
+
+@kernel
+def give_order(battle: Battle, tables: Tables, place: int, unit: Unit, order: int) -> bool:
+    return issue(battle, tables, officer_at(side_of(battle, unit), place), unit, order, order_cost(battle, place, unit))
 
 
 @kernel
@@ -144,7 +147,7 @@ def points_at_hand(battle: Battle, unit: Unit) -> int:
     return 0 if place == NOBODY else officer_at(side_of(battle, unit), place).points
 
 
-@kernel
+@inline
 def spend(battle: Battle, unit: Unit, points: int) -> bool:
     """Pay for a rally, a boost, a change of target or a delay, if an officer within 20 cm can."""
     place = _payer(battle, unit)
@@ -179,8 +182,9 @@ def roll_for_initiative(battle: Battle, tables: Tables) -> None:
     count(battle.core, tables, Counter.INITIATIVE_WON.value, battle.initiative, 1)
     for number in range(2):
         side = battle.sides[number]
-        chief(battle, side).points -= side.bid
-        count(battle.core, tables, Counter.POINTS_BID.value, number, side.bid)
+        if side.bid:
+            chief(battle, side).points -= side.bid
+            count(battle.core, tables, Counter.POINTS_BID.value, number, side.bid)
         side.bid, side.is_bid_guessed = 0, False
         if battle.rules.bids_leftovers:
             refresh(battle, side)

@@ -22,12 +22,11 @@ def size_of(spec: Spec, unit: Fielded) -> Point:
 
 
 def hand_placed(spec: Spec, unit: Fielded) -> Block:
-    placed = spec.as_placed(unit)
-    return spec.table.block(placed.position, placed.bearing(unit.side), size_of(spec, unit))
+    return spec.table.place(spec.as_placed(unit), unit.side, size_of(spec, unit))
 
 
-def closed_areas(spec: Spec) -> list[str]:
-    return [name for name, area in spec.table.areas.items() if spec.terrain[area.type].impassable]
+def closed_areas(spec: Spec) -> dict[str, Block]:
+    return spec.table.areas_of(spec.terrain, lambda kind: kind.impassable)
 
 
 def _zones(spec: Spec, side: int) -> Iterator[Block]:
@@ -62,7 +61,7 @@ def deployment(spec: Spec) -> tuple[dict[str, Block] | None, dict[str, Block] | 
     """The ground of each side's units by their ids, or None for a side whose army does not fit."""
     units = list(spec.fielded())
     taken = [hand_placed(spec, unit) for unit in units if unit.placed]
-    taken += [spec.table.footprint(spec.table.areas[name]) for name in closed_areas(spec)]
+    taken += closed_areas(spec).values()
     sides = []
     for side in range(2):
         army = _deployed(spec, side, [unit for unit in units if unit.side == side and not unit.placed], taken)

@@ -6,13 +6,13 @@ from typing import Any, get_args
 
 import numpy as np
 
-from sim.dice.tables import Shelf
 from sim.engine.match import Match
 from sim.engine.scenario import Fielded
 from sim.engine.state import NOBODY
 from sim.engine.tallies import Schema, Series, UnitEntry, standard_series
 from sim.games.fire_and_sword import scenario, state
 from sim.games.fire_and_sword.deployment import blocks_at_start, colonel_of, officers_of
+from sim.games.fire_and_sword.rolls import dice_tables
 from sim.games.fire_and_sword.scenario import SIDEARM, UNSEEN_COMMANDER, Ability, Band, Spec
 from sim.games.fire_and_sword.state import EVERYONE, Battle
 from sim.games.fire_and_sword.terms import (
@@ -32,10 +32,10 @@ from sim.games.fire_and_sword.terms import (
 from sim.games.fire_and_sword.turn import play_trials
 from sim.jit import dtype_of, fill, new, pack
 from sim.tabletop.blocks import Block
-from sim.tabletop.geometry import NEVER, Footprint, length
-from sim.tabletop.terrain import areas_where, packed_surface
+from sim.tabletop.chart import packed_chart
+from sim.tabletop.geometry import length, packed_footprint
+from sim.tabletop.terrain import area_set, packed_surface
 
-_LANES = 4
 _COVERS = {"none": 0, "cover": Modifier.COVER, "works": Modifier.WORKS}
 
 
@@ -46,10 +46,11 @@ def prepare(spec: Spec) -> Match[Battle]:
     fill(start, "sides", b"".join(sides))
     fill(start, "objectives", b"".join(_objective(spec, objective) for objective in spec.objectives.values()))
     fill(start, "surface", packed_surface(spec.table))
-    fill(start, "plot", _plot([block for _, block in placed]))
+    fill(start, "chart", packed_chart([block for _, block in placed]))
+    fill(start, "in_action", np.array([_is_in_action(spec, unit) for unit, _ in placed], np.float32).tobytes())
     fill(start, "units", b"".join(units))
     unused = (EVERYONE - len(placed)) * dtype_of(state.Unit).itemsize
-    return Match(play_trials, spec, _schema(spec), start, Shelf().words(), unused)
+    return Match(play_trials, spec, _schema(spec), start, dice_tables(), unused)
 
 
 def _schema(spec: Spec) -> Schema:
@@ -69,22 +70,19 @@ def _rules(spec: Spec, unit_count: int) -> bytes:
         first_turn=rules.start_turn,
         last_turn=rules.turns,
         unit_count=unit_count,
-        plot_length=_LANES * math.ceil(unit_count / _LANES),
         objective_count=len(spec.objectives),
         bids_leftovers=rules.bid_from == "leftovers",
-        cover=areas_where(table, lambda area: terrain[area.type].cover == "cover"),
-        works=areas_where(table, lambda area: terrain[area.type].cover == "works"),
-        tall=areas_where(table, lambda area: terrain[area.type].height),
-        impassable=areas_where(table, lambda area: terrain[area.type].impassable),
-        smoke=areas_where(table, lambda area: terrain[area.type].poor_visibility),
+        cover=area_set(table, terrain, lambda kind: kind.cover == "cover"),
+        works=area_set(table, terrain, lambda kind: kind.cover == "works"),
+        tall=area_set(table, terrain, lambda kind: kind.height),
+        impassable=area_set(table, terrain, lambda kind: kind.impassable),
+        smoke=area_set(table, terrain, lambda kind: kind.poor_visibility),
         heights=np.array([terrain[area.type].height for area in table.areas.values()], np.float64).tobytes(),
     )
 
 
-def _plot(blocks: list[Block]) -> bytes:
-    circles = np.full((3, EVERYONE), [[0], [0], [-NEVER]])
-    circles.T[: len(blocks)] = [(at.x, at.y, length(at.half_width, at.half_depth)) for at in blocks]
-    return circles.tobytes()
+def _is_in_action(spec: Spec, unit: Fielded) -> bool:
+    return spec.fights(spec.units[unit.type]) and spec.as_placed(unit).state != "fleeing"
 
 
 def _objective(spec: Spec, objective: scenario.Objective) -> bytes:
@@ -104,6 +102,7 @@ def _side(spec: Spec, side: int, placed: list[tuple[Fielded, Block]]) -> tuple[b
         colonel = colonel_of(spec, unit, colonels, blocks)
         place = list(officers).index(colonel) if colonel else NOBODY
         values = _profile(spec, spec.units[unit.type]) | _standing(spec, unit, block)
+        values["habits"] = _habits(spec, spec.units[unit.type], given.tactics)
         units.append(pack(state.Unit, **values, number=number, colonel=place, share=share))
     unseen = UNSEEN_COMMANDER if given.order_points is None else given.order_points
     staff = [
@@ -141,15 +140,22 @@ def _tactics(tactics: scenario.Tactics) -> bytes:
         state.Tactics,
         **tactics.model_dump(include={"bid", "pursue", "charge_margin", "reserve"}),
         may_stand=tactics.drill != "countermarch",
-        may_countermarch=tactics.drill in ("best", "countermarch"),
-        may_salvo=tactics.drill in ("best", "salvo"),
         seeks_salvo=tactics.drill == "salvo",
-        may_caracole=tactics.caracole != "never",
         seeks_caracole=tactics.caracole == "always",
         boosts_morale=tactics.keep_for in ("both", "morale"),
         spends_on_fire=tactics.keep_for in ("both", "fire"),
-        open_fire=get_args(Band).index(tactics.open_fire),
-        close_to=get_args(Band).index(tactics.close_to),
+    )
+
+
+def _habits(spec: Spec, unit: scenario.Unit, tactics: scenario.Tactics) -> bytes:
+    ranges = _ranges(spec, unit.weapon)
+    return pack(
+        state.Habits,
+        farthest=ranges[tactics.open_fire],
+        close_to=min(ranges[tactics.close_to], ranges[tactics.open_fire]),
+        salvo="salvo" in unit.abilities and tactics.drill in ("best", "salvo"),
+        countermarch="countermarch" in unit.abilities and tactics.drill in ("best", "countermarch"),
+        caracole="caracole" in unit.abilities and tactics.caracole != "never",
     )
 
 
@@ -157,7 +163,7 @@ def _standing(spec: Spec, fielded: Fielded, block: Block) -> dict[str, Any]:
     unit, placed = spec.units[fielded.type], spec.as_placed(fielded)
     bases, frontage = spec.bases_at_start(fielded), spec.frontage_at_start(fielded)
     return {
-        "at": pack(Footprint, **block._asdict()),
+        "at": packed_footprint(block),
         "radius": length(block.half_width, block.half_depth),
         "is_present": True,
         "side": fielded.side,
@@ -167,6 +173,8 @@ def _standing(spec: Spec, fielded: Fielded, block: Block) -> dict[str, Any]:
         "frontage": frontage,
         "ranks": math.ceil(bases / frontage),
         "mounted": placed.mounted,
+        "gait": _gait(spec, unit, placed.mounted),
+        "other_gait": _gait(spec, unit, not placed.mounted),
         "spirit": Spirit[placed.state.upper()],
         "order": Order[placed.order.upper()],
         "ammunition": unit.ammunition if placed.ammunition is None else placed.ammunition,
@@ -178,7 +186,6 @@ def _standing(spec: Spec, fielded: Fielded, block: Block) -> dict[str, Any]:
 def _profile(spec: Spec, unit: scenario.Unit) -> dict[str, Any]:
     speed, blade = spec.speeds[unit.speed], spec.weapons[unit.melee_weapon]
     obstacle, is_gun = spec.obstacles.get(unit.obstacles or ""), speed.arm == "gun"
-    carried = speed.model_copy(update={"move": speed.towed}) if is_gun else spec.speeds[unit.rides or unit.speed]
     return {
         **unit.model_dump(include={"skill", "morale", "resistance", "melee", "shots", "impetus"}),
         **{ability: ability in unit.abilities for ability in get_args(Ability)},
@@ -199,26 +206,32 @@ def _profile(spec: Spec, unit: scenario.Unit) -> dict[str, Any]:
         "obstacles_cover": _COVERS[obstacle.cover] if obstacle else 0,
         "turns_about": speed.turns_about,
         "weapon": _weapon(spec, unit.weapon),
-        "gaits": _gait(speed, unit.drill) + _gait(carried, unit.drill),
     }
 
 
-def _gait(speed: scenario.Speed, drill: str) -> bytes:
+def _gait(spec: Spec, unit: scenario.Unit, mounted: bool) -> bytes:
+    speed = spec.speeds[unit.rides if mounted and unit.rides else unit.speed]
+    if mounted and speed.arm == "gun":
+        speed = speed.model_copy(update={"move": speed.towed})
     is_slow = speed.arm in ("foot", "wagon") and not speed.extra
     return pack(
         state.Gait,
         **speed.model_dump(include={"move", "extra", "march"}),
         arm=Arm[speed.arm.upper()],
         flight=max(FOOT_FLIGHT, speed.move) if is_slow else speed.move + speed.extra,
-        manoeuvre_cost=math.ceil(speed.move / DRILL_DIVISORS[drill]),
+        manoeuvre_cost=math.ceil(speed.move / DRILL_DIVISORS[unit.drill]),
     )
+
+
+def _ranges(spec: Spec, weapon: str | None) -> dict[str, float]:
+    """By band. The last that is given stands for any that are not."""
+    given = spec.weapons[weapon].ranges if weapon else [0.0]
+    return dict(zip(get_args(Band), [*given, given[-1], given[-1]], strict=False))
 
 
 def _weapon(spec: Spec, name: str | None) -> bytes:
     if name is None:
         return pack(state.Weapon, number=NOBODY)
     weapon = spec.weapons[name]
-    short, long, maximum = [*weapon.ranges, weapon.ranges[-1], weapon.ranges[-1]][:3]
     number, kind = list(spec.weapons).index(name), Missile[weapon.kind.upper()]
-    ranges = {"short": short, "long": long, "maximum": maximum}
-    return pack(state.Weapon, number=number, kind=kind, effectiveness=weapon.effectiveness, **ranges)
+    return pack(state.Weapon, number=number, kind=kind, effectiveness=weapon.effectiveness, **_ranges(spec, name))

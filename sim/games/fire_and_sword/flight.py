@@ -7,16 +7,14 @@ import numpy as np
 from sim.engine.state import NOBODY, Tables
 from sim.engine.tallies import Fate
 from sim.games.fire_and_sword.casualties import disengage, leave
-from sim.games.fire_and_sword.formation import leave_position, slide
+from sim.games.fire_and_sword.formation import leave_position, open_ground, others_in_lane, slide
 from sim.games.fire_and_sword.morale import take_morale_test
 from sim.games.fire_and_sword.reports import report_deed, report_place
-from sim.games.fire_and_sword.sieves import others_in_lane
-from sim.games.fire_and_sword.state import EVERYONE, Battle, Unit, gait_of, in_turn, is_steady, side_of, unit_at
+from sim.games.fire_and_sword.state import EVERYONE, Battle, Unit, in_turn, is_steady, side_of, unit_at
 from sim.games.fire_and_sword.terms import Arm, Happening
 from sim.jit import inline, kernel, scratch
 from sim.tabletop.blocks import HAIR
 from sim.tabletop.geometry import NEVER, block_of, extent, free_run, passage
-from sim.tabletop.terrain import run_to_areas, run_to_edge
 
 # The ways that it tries, in order: degrees off the line for home, and whether it goes through friends
 _ROUND = 0, 30, -30, 60, -60
@@ -48,8 +46,7 @@ def _flight_run(battle: Battle, unit: Unit, ux: float, uy: float, distance: floa
                 return NEVER
             if enter < run - HAIR / 2 and run < min(clear, home):
                 run, is_settled = min(clear, home), False
-    ground = run_to_areas(battle.surface, battle.rules.impassable, block, ux, uy)
-    return run if run <= min(ground, run_to_edge(battle.surface, block, ux, uy)) + HAIR / 2 else NEVER
+    return run if run <= open_ground(battle, unit, ux, uy, run) + HAIR / 2 else NEVER
 
 
 @kernel
@@ -70,7 +67,7 @@ def flee(battle: Battle, tables: Tables, unit: Unit, distance: float) -> None:
     disengage(battle, unit)
     leave_position(unit)
     unit.must_flee, unit.doings.target = False, NOBODY
-    if gait_of(unit).arm == Arm.GUN and not unit.mounted:
+    if unit.gait.arm == Arm.GUN and not unit.mounted:
         leave(battle, tables, unit, Fate.FLED)
         return
     forward = side_of(battle, unit).forward
@@ -97,4 +94,4 @@ def run_routs(battle: Battle, tables: Tables) -> None:
         for place in range(battle.rules.unit_count):
             unit = in_turn(battle, place)
             if unit.must_flee:
-                flee(battle, tables, unit, gait_of(unit).move)
+                flee(battle, tables, unit, unit.gait.move)

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from sim.engine.state import NOBODY, Tables
 from sim.games.fire_and_sword.reports import report_deed, tally
-from sim.games.fire_and_sword.sieves import others_in_lane, plot, units_near
-from sim.games.fire_and_sword.state import EVERYONE, Battle, Unit, is_steady, stands_still, unit_at
+from sim.games.fire_and_sword.state import EVERYONE, Battle, Unit, is_steady, side_of, stands_still, unit_at
 from sim.games.fire_and_sword.terms import Counter, Happening, Obstacles
-from sim.jit import inline, kernel, scratch
+from sim.jit import Array, inline, kernel, scratch
 from sim.tabletop.blocks import HAIR, Block
+from sim.tabletop.chart import mark, units_in_lane, units_on
 from sim.tabletop.geometry import Quarter, block_of, length, moved, overlap, passage, put
 from sim.tabletop.terrain import areas_under, on_table, run_to_areas, run_to_edge
 
@@ -38,19 +38,23 @@ def formed(battle: Battle, block: Block, bases: int, frontage: int) -> Block:
     return Block(at.x, at.y, at.dx, at.dy, frontage * battle.rules.base_size / 2, half_depth)
 
 
-@kernel
-def form_up(battle: Battle, unit: Unit, block: Block, frontage: int) -> None:
+@inline
+def take_ground(battle: Battle, unit: Unit, block: Block) -> None:
     put(unit.at, block)
+    mark(battle.chart, unit.number, block)
+    side_of(battle, unit).has_moved = True
+
+
+@inline
+def form_up(battle: Battle, unit: Unit, block: Block, frontage: int) -> None:
+    take_ground(battle, unit, block)
     unit.frontage, unit.ranks = frontage, ranks_of(unit.bases, frontage)
     unit.radius = length(block.half_width, block.half_depth)
-    plot(battle, unit)
 
 
 @inline
 def slide(battle: Battle, unit: Unit, ux: float, uy: float, run: float) -> None:
-    unit.at.x += ux * run
-    unit.at.y += uy * run
-    plot(battle, unit)
+    take_ground(battle, unit, moved(block_of(unit.at), ux, uy, run))
 
 
 @inline
@@ -61,13 +65,41 @@ def leave_position(unit: Unit) -> None:
         unit.obstacles = Obstacles.NONE
 
 
+@inline
+def is_near(other: Unit, x: float, y: float, reach: float) -> bool:
+    """It fails only if the unit has gone, or all of it is farther than `reach` from the point."""
+    across, along, limit = other.at.x - x, other.at.y - y, reach + other.radius + HAIR
+    return (across * across + along * along <= limit * limit) & other.is_present
+
+
+@inline
+def others_in_lane(battle: Battle, unit: Unit, ux: float, uy: float, run: float, found: Array[int]) -> int:
+    """List those that a unit may meet if it slides so far, and say how many they are."""
+    if battle.rules.unit_count == 2:
+        found[0], middle = 1 - unit.number, moved(block_of(unit.at), ux, uy, run / 2)
+        return int(is_near(unit_at(battle, found[0]), middle.x, middle.y, run / 2 + unit.radius + HAIR))
+    return units_in_lane(battle.chart, block_of(unit.at), ux, uy, run, (unit.number, NOBODY), found)
+
+
+@inline
+def open_ground(battle: Battle, unit: Unit, ux: float, uy: float, distance: float) -> float:
+    """How much of a straight move is on the table and passable."""
+    surface, block = battle.surface, block_of(unit.at)
+    end, margin = moved(block, ux, uy, distance), unit.radius + HAIR
+    if (abs(end.x) + margin > surface.half_width) | (abs(end.y) + margin > surface.half_depth):
+        distance = min(distance, run_to_edge(surface, block, ux, uy))
+    if battle.rules.impassable:
+        distance = min(distance, run_to_areas(surface, battle.rules.impassable, block, ux, uy))
+    return distance
+
+
 @kernel
 def is_free(battle: Battle, unit: Unit, block: Block) -> bool:
     """Whether some ground is on the table, passable, and clear of all other units."""
     if not on_table(battle.surface, block):
         return False
-    near, radius = scratch(EVERYONE), length(block.half_width, block.half_depth)
-    for place in range(units_near(battle, block.x, block.y, radius, unit.number, near)):
+    near = scratch(EVERYONE)
+    for place in range(units_on(battle.chart, block, (unit.number, NOBODY), near)):
         if overlap(block, block_of(unit_at(battle, near[place]).at)):
             return False
     return not (battle.rules.impassable and areas_under(battle.surface, battle.rules.impassable, block))
@@ -85,10 +117,7 @@ def gives_way(friend: Unit, unit: Unit, through: bool) -> bool:
 def find_lane(battle: Battle, unit: Unit, ux: float, uy: float, distance: float, berth: float, through: bool) -> Lane:
     """How far a unit can go, stopping `berth` short of enemies. It goes `through` friends only if it clears them."""
     block, met, may_cross = block_of(unit.at), NOBODY, False
-    run = min(distance, run_to_edge(battle.surface, block, ux, uy))
-    if battle.rules.impassable:
-        run = min(run, run_to_areas(battle.surface, battle.rules.impassable, block, ux, uy))
-    near = scratch(EVERYONE)
+    run, near = open_ground(battle, unit, ux, uy, distance), scratch(EVERYONE)
     count = others_in_lane(battle, unit, ux, uy, run + berth, near)
     is_settled = False
     while not is_settled:  # stopping short may land it on a friend whom it would have cleared

@@ -18,15 +18,9 @@ _ALREADY_RUNNING = 0.3  # what a hit on a fleeing unit is worth
 
 
 @inline
-def band(unit: Unit, number: int) -> float:
-    """Its short, long or maximum range."""
-    return unit.weapon.short if number == 0 else unit.weapon.long if number == 1 else unit.weapon.maximum
-
-
-@inline
 def _farthest(battle: Battle, unit: Unit) -> float:
     """Shots at maximum range are taken only with ammunition to spare."""
-    return band(unit, min(side_of(battle, unit).tactics.open_fire, 1 + (unit.ammunition > turns_left(battle))))
+    return min(unit.habits.farthest, unit.weapon.maximum if unit.ammunition > turns_left(battle) else unit.weapon.long)
 
 
 @inline
@@ -37,7 +31,7 @@ def limit(battle: Battle, unit: Unit) -> float:
 
 @inline
 def has_salvo(battle: Battle, unit: Unit) -> bool:
-    return unit.salvo and side_of(battle, unit).tactics.may_salvo and unit.ammunition >= battle.rules.salvo_rounds
+    return unit.habits.salvo and unit.ammunition >= battle.rules.salvo_rounds
 
 
 @inline
@@ -47,7 +41,7 @@ def would_wait(battle: Battle, unit: Unit, aim: Aim) -> bool:
         return by_chance(battle)
     tactics, target = side_of(battle, unit).tactics, unit_at(battle, aim.target)
     if charger_of(battle, unit) != NOBODY:
-        wanted = min(band(unit, 0 if has_salvo(battle, unit) else 1), band(unit, tactics.open_fire))
+        wanted = min(unit.weapon.short if has_salvo(battle, unit) else unit.weapon.long, unit.habits.farthest)
         return aim.range > wanted and (battle.rules.free_held_fire or tactics.spends_on_fire)
     return target.foe != NOBODY and tactics.spends_on_fire and spare_points(battle, unit) > 0
 
@@ -84,15 +78,14 @@ def choose_target(battle: Battle, unit: Unit, nearest: Aim, step: Step) -> Aim:
 @inline
 def _best_mode(battle: Battle, unit: Unit, aim: Aim, step: Step) -> int:
     """A salvo costs more ammunition, so it must bring more dice or a better aim than the alternative."""
-    tactics = side_of(battle, unit).tactics
-    countermarches = tactics.may_countermarch and may_use(battle, unit, aim, Mode.COUNTERMARCH.value, step)
+    countermarches = unit.habits.countermarch and may_use(battle, unit, aim, Mode.COUNTERMARCH.value, step)
     if has_salvo(battle, unit) and may_use(battle, unit, aim, Mode.SALVO.value, step):
         ranks = min(unit.ranks, battle.rules.salvo_ranks)
         if ranks > 1 + countermarches or not (countermarches or unit.order == Order.DEFENCE):
             return Mode.SALVO.value
     if countermarches:
         return Mode.COUNTERMARCH.value
-    if tactics.may_caracole and may_use(battle, unit, aim, Mode.CARACOLE.value, step):
+    if unit.habits.caracole and may_use(battle, unit, aim, Mode.CARACOLE.value, step):
         return Mode.CARACOLE.value
     return Mode.ONE_RANK.value
 

@@ -3,10 +3,10 @@
 from sim.engine.state import NOBODY
 from sim.games.fire_and_sword.appraisal import is_shooter
 from sim.games.fire_and_sword.chores import is_running_short
-from sim.games.fire_and_sword.gunnery import band, has_salvo
+from sim.games.fire_and_sword.gunnery import has_salvo
 from sim.games.fire_and_sword.manoeuvres import supplier
 from sim.games.fire_and_sword.reactions import turns_left
-from sim.games.fire_and_sword.state import Battle, Unit, gait_of, is_steady, side_of, unit_at
+from sim.games.fire_and_sword.state import Battle, Unit, is_steady, side_of, unit_at
 from sim.games.fire_and_sword.terms import SMALL_SHIFT, Arm, Manoeuvre
 from sim.jit import inline, kernel
 from sim.tabletop.geometry import NEVER, length
@@ -15,34 +15,34 @@ _SPRINGBOARD = 0.6  # the share of its charge reach at which a unit with nothing
 
 
 @inline
-def countermarches(battle: Battle, unit: Unit) -> bool:
-    return unit.countermarch and unit.ranks > 1 and side_of(battle, unit).tactics.may_countermarch
+def countermarches(unit: Unit) -> bool:
+    return unit.habits.countermarch and unit.ranks > 1
 
 
 @inline
-def caracoles(battle: Battle, unit: Unit) -> bool:
-    return unit.caracole and unit.ranks > 1 and is_shooter(unit) and side_of(battle, unit).tactics.may_caracole
+def caracoles(unit: Unit) -> bool:
+    return unit.habits.caracole and unit.ranks > 1 and is_shooter(unit)
 
 
 @inline
 def stand_off(battle: Battle, unit: Unit) -> float:
     """How near it wants to be to the enemy. Horse who shoot badly from the saddle would rather be ready to charge."""
-    tactics, gait = side_of(battle, unit).tactics, gait_of(unit)
+    tactics, gait = side_of(battle, unit).tactics, unit.gait
     if is_shooter(unit) and (gait.arm != Arm.HORSE or unit.saddle_shot or unit.mounting_cost > 0):
         is_close_work = tactics.seeks_salvo and has_salvo(battle, unit)
-        return band(unit, 0 if is_close_work else min(tactics.close_to, tactics.open_fire))
+        return unit.weapon.short if is_close_work else unit.habits.close_to
     return _SPRINGBOARD * (gait.move + gait.extra)
 
 
 @inline
 def has_target_near(battle: Battle, unit: Unit) -> bool:
     """Whether a unit on its way to an objective has the time and a reason to deal with the enemy first."""
-    plan, move = unit.plan, gait_of(unit).move
+    plan, move = unit.plan, unit.gait.move
     if plan.journey > move * (turns_left(battle) - 1) or plan.is_blind or not is_shooter(unit):
         return False
-    if caracoles(battle, unit):
+    if caracoles(unit):
         return plan.distance < move
-    return gait_of(unit).arm == Arm.FOOT and plan.journey > 0 and plan.distance <= unit.weapon.short
+    return unit.gait.arm == Arm.FOOT and plan.journey > 0 and plan.distance <= unit.weapon.short
 
 
 @inline
@@ -70,9 +70,9 @@ def is_staying(battle: Battle, unit: Unit) -> bool:
     plan = unit.plan
     if not unit.fights:
         return customer(battle, unit) == NOBODY
-    if gait_of(unit).arm == Arm.GUN:
-        return not (unit.mounted or plan.is_blind) or gait_of(unit).move == 0
+    if unit.gait.arm == Arm.GUN:
+        return not (unit.mounted or plan.is_blind) or unit.gait.move == 0
     if not seeks_enemy(battle, unit):
         return plan.journey == 0
-    slack = 0.0 if gait_of(unit).arm == Arm.HORSE or not is_shooter(unit) else SMALL_SHIFT
-    return plan.distance <= stand_off(battle, unit) + slack and not (plan.is_blind or caracoles(battle, unit))
+    slack = 0.0 if unit.gait.arm == Arm.HORSE or not is_shooter(unit) else SMALL_SHIFT
+    return plan.distance <= stand_off(battle, unit) + slack and not (plan.is_blind or caracoles(unit))

@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 from sim.engine.recording import count
 from sim.engine.state import NOBODY, Tables
-from sim.games.fire_and_sword.formation import form_up, is_free, leave_position, ranks_of
+from sim.games.fire_and_sword.formation import form_up, is_free, is_near, leave_position, ranks_of
 from sim.games.fire_and_sword.movement import face_about, may_face, take_frontage
 from sim.games.fire_and_sword.reports import report
-from sim.games.fire_and_sword.sieves import is_near
-from sim.games.fire_and_sword.state import Battle, Unit, gait_of, is_steady, side_of, unit_at
+from sim.games.fire_and_sword.state import Battle, Unit, is_steady, side_of, unit_at
 from sim.games.fire_and_sword.terms import Arm, Counter, Happening, Manoeuvre, Obstacles, Order
 from sim.jit import inline, kernel
 from sim.tabletop.blocks import HAIR, Block
@@ -38,7 +37,7 @@ def cost_of(unit: Unit, kind: int) -> int:
 @inline
 def change_of_seat(unit: Unit) -> int:
     """Which of mounting, dismounting, limbering and unlimbering is next for a unit that can do one."""
-    if gait_of(unit).arm == Arm.GUN:
+    if unit.gait.arm == Arm.GUN:
         return Manoeuvre.UNLIMBER.value if unit.mounted else Manoeuvre.LIMBER.value
     return Manoeuvre.DISMOUNT.value if unit.mounted else Manoeuvre.MOUNT.value
 
@@ -90,7 +89,7 @@ def _reform(battle: Battle, unit: Unit, drill: Drill) -> bool:
         x, y = _base_at(block_of(unit.at), unit.frontage, place)
         same, other = _base_at(block, frontage, place), _base_at(block, frontage, unit.bases - 1 - place)
         kept, swapped = max(kept, length(same[0] - x, same[1] - y)), max(swapped, length(other[0] - x, other[1] - y))
-    if min(kept, swapped) > gait_of(unit).move + HAIR or not is_free(battle, unit, block):
+    if min(kept, swapped) > unit.gait.move + HAIR or not is_free(battle, unit, block):
         return False
     form_up(battle, unit, block, frontage)
     leave_position(unit)
@@ -117,6 +116,18 @@ def _restock(battle: Battle, unit: Unit, kind: int) -> bool:
 
 
 @inline
+def _change_seat(unit: Unit) -> None:
+    now, then = unit.gait, unit.other_gait
+    now.arm, then.arm = then.arm, now.arm
+    now.move, then.move = then.move, now.move
+    now.extra, then.extra = then.extra, now.extra
+    now.march, then.march = then.march, now.march
+    now.flight, then.flight = then.flight, now.flight
+    now.manoeuvre_cost, then.manoeuvre_cost = then.manoeuvre_cost, now.manoeuvre_cost
+    unit.mounted = 1 - unit.mounted
+
+
+@inline
 def _carry_out(battle: Battle, unit: Unit, drill: Drill) -> bool:
     kind = drill.kind
     if kind == Manoeuvre.TURN:
@@ -134,7 +145,7 @@ def _carry_out(battle: Battle, unit: Unit, drill: Drill) -> bool:
     elif kind == Manoeuvre.CLEAR_OBSTACLES and unit.obstacles == Obstacles.SET:
         unit.obstacles = Obstacles.CARRIED
     elif unit.mounting_cost and kind == change_of_seat(unit):
-        unit.mounted = 1 - unit.mounted
+        _change_seat(unit)
     else:
         return False
     return True

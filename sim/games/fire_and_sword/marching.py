@@ -9,7 +9,7 @@ from sim.games.fire_and_sword.intents import customer, is_staying, seeks_enemy, 
 from sim.games.fire_and_sword.manoeuvres import MANOEUVRES_A_TURN, manoeuvre
 from sim.games.fire_and_sword.movement import advance, change_frontage, lane_ahead, ride, take_lane, turn, wheel
 from sim.games.fire_and_sword.reactions import turns_left
-from sim.games.fire_and_sword.state import Battle, Unit, gait_of, side_of, unit_at
+from sim.games.fire_and_sword.state import Battle, Unit, enemy_of, side_of, unit_at
 from sim.games.fire_and_sword.terms import SMALL_SHIFT, Arm, Manoeuvre, Order, Rank, Spirit
 from sim.jit import inline, kernel
 from sim.tabletop.blocks import HAIR
@@ -71,15 +71,16 @@ def _press_on(battle: Battle, tables: Tables, unit: Unit, distance: float, goal:
 @inline
 def _edge_closer(battle: Battle, tables: Tables, unit: Unit) -> None:
     """A shift, if that brings the enemy into a nearer range."""
-    for limit in (unit.weapon.short, unit.weapon.long):
-        if is_shooter(unit) and HAIR < unit.plan.distance - limit <= SMALL_SHIFT:
-            advance(battle, tables, unit, min(unit.plan.distance - limit + 0.5, SMALL_SHIFT), False)
+    distance, weapon = unit.plan.distance, unit.weapon
+    beyond = distance - (weapon.long if distance > weapon.long + HAIR else weapon.short)
+    if HAIR < beyond <= SMALL_SHIFT and is_shooter(unit):
+        advance(battle, tables, unit, min(beyond + 0.5, SMALL_SHIFT), False)
 
 
 @inline
 def _dress_ranks(battle: Battle, tables: Tables, unit: Unit, stays: bool) -> None:
     """Into column for a long way, and into line before the enemy is met."""
-    plan, gait = unit.plan, gait_of(unit)
+    plan, gait = unit.plan, unit.gait
     if unit.frontage < min(unit.usual_frontage, unit.bases) and (stays or plan.distance < _FAR):
         change_frontage(battle, tables, unit, True)
     elif unit.frontage == 2 and gait.march > 0 and min(plan.journey, plan.distance - _FAR) > 4 * gait.move:
@@ -88,7 +89,7 @@ def _dress_ranks(battle: Battle, tables: Tables, unit: Unit, stays: bool) -> Non
 
 @kernel
 def _march(battle: Battle, tables: Tables, unit: Unit) -> None:
-    plan, stays = unit.plan, is_staying(battle, unit)
+    plan, stays = unit.plan, unit.plan.stays
     enemy = unit_at(battle, plan.enemy)
     _dress_ranks(battle, tables, unit, stays)
     if not unit.fights:
@@ -108,14 +109,14 @@ def _march(battle: Battle, tables: Tables, unit: Unit) -> None:
             enemy.at.y,
             enemy.at.half_width + plan.distance * 0.25,
         )
-        aim = BERTH if plan.is_blind and gait_of(unit).arm == Arm.GUN else 0.8 * stand_off(battle, unit)
+        aim = BERTH if plan.is_blind and unit.gait.arm == Arm.GUN else 0.8 * stand_off(battle, unit)
         is_groping = plan.is_blind and plan.distance < stand_off(battle, unit)
         _press_on(battle, tables, unit, plan.distance / 2 if is_groping else plan.distance - aim, NOBODY)
     else:
         objective = battle.objectives[plan.objective]
         _head_for(battle, tables, unit, objective.x, objective.y, 0.8 * objective.radius)
         _press_on(battle, tables, unit, plan.journey + _FOOTHOLD + objective.radius / 4, NOBODY)
-    must_hold = turns_left(battle) == 0 and plan.objective != NOBODY
+    must_hold = plan.objective != NOBODY and turns_left(battle) == 0
     if plan.distance < _FAR and not must_hold and quarter(block_of(unit.at), enemy.at.x, enemy.at.y) != Quarter.FRONT:
         _head_for(battle, tables, unit, enemy.at.x, enemy.at.y, plan.distance / 2)
 
@@ -123,7 +124,7 @@ def _march(battle: Battle, tables: Tables, unit: Unit) -> None:
 @inline
 def _stand(battle: Battle, tables: Tables, unit: Unit) -> None:
     """A second manoeuvre costs the shot, so it is made only by a unit that has none."""
-    stays = unit.plan.wish != Order.DEFENCE or is_staying(battle, unit)
+    stays = unit.plan.wish != Order.DEFENCE or unit.plan.stays
     for _ in range(MANOEUVRES_A_TURN):
         drill = next_chore(battle, unit, stays)
         if drill.kind == Manoeuvre.NONE or not manoeuvre(battle, tables, unit, drill):
@@ -150,7 +151,8 @@ def attend(battle: Battle, tables: Tables, officer: Unit) -> None:
 @inline
 def _charge(battle: Battle, tables: Tables, unit: Unit) -> None:
     """As it was planned if the enemy has not moved since, and else at whoever is best now."""
-    if unit.side == battle.initiative and begin_charge(battle, tables, unit, unit_at(battle, unit.plan.target)):
+    is_as_planned = unit.plan.wish == Order.CHARGE and not enemy_of(battle, unit).has_moved
+    if is_as_planned and begin_charge(battle, tables, unit, unit_at(battle, unit.plan.target)):
         return
     target, _ = best_charge(battle, unit, unit.plan.margin - _SECOND_BEST)
     if target != NOBODY:
@@ -165,8 +167,9 @@ def move(battle: Battle, tables: Tables, unit: Unit) -> None:
         return
     if unit.order == Order.NONE and unit.fights and unit.spirit == Spirit.GOOD_ORDER:
         return
-    if unit.side != battle.initiative:  # the enemy has moved since the orders were given
+    if enemy_of(battle, unit).has_moved or not unit.fights:  # a wagon goes by where its friends are
         look_round(battle, unit)
+        unit.plan.stays = is_staying(battle, unit)
     if unit.order == Order.MOVE:
         _march(battle, tables, unit)
     elif unit.order == Order.DEFENCE:

@@ -36,7 +36,8 @@ def _strike(battle: Battle, tables: Tables, unit: Unit, purpose: int) -> None:
     unit.has_lance &= not is_charging
     if dice:
         boost = buy_boost(battle, tables, unit, reactions.melee_boost(battle, unit))
-        hits, wounds = attack(key_for(battle, unit, purpose), dice, needed, limited(needed + boost), save)
+        key = key_for(battle, unit, purpose)
+        hits, wounds = attack(tables.words, key, dice, needed, limited(needed + boost), save)
         lost = wound(battle, unit, foe, wounds)
         fray.wounds[side] += wounds
         count(battle.core, tables, Counter.HITS.value, side, hits)

@@ -8,7 +8,7 @@ from sim.games.fire_and_sword.reports import report, report_deed, tally
 from sim.games.fire_and_sword.rolls import Phase, Purpose, d10, key_for, limited, take_up_dice
 from sim.games.fire_and_sword.state import Battle, Unit, is_steady, unit_at
 from sim.games.fire_and_sword.terms import Counter, Happening, Order, Spirit
-from sim.jit import inline, kernel
+from sim.jit import inline, kernel, unsigned
 
 
 @inline
@@ -23,6 +23,12 @@ def failure(die: int, needed: int) -> int:
 
 
 @inline
+def _set_spirit(battle: Battle, unit: Unit, spirit: Spirit) -> None:
+    unit.spirit = spirit
+    battle.in_action[unsigned(unit.number)] = unit.fights & (spirit != Spirit.FLEEING)
+
+
+@inline
 def _roll_morale(battle: Battle, tables: Tables, unit: Unit, penalty: int, is_rally: bool) -> tuple[int, int, int]:
     """The die, the number needed, and the boost in that. A boost is bought before the roll."""
     needed = morale_of(battle, unit) - penalty
@@ -31,17 +37,18 @@ def _roll_morale(battle: Battle, tables: Tables, unit: Unit, penalty: int, is_ra
     return d10(key_for(battle, unit, Purpose.MORALE.value), unit.doings.tests), needed + boost, boost
 
 
-@kernel
+@inline
 def take_morale_test(battle: Battle, tables: Tables, unit: Unit, penalty: int) -> bool:
     """A failure drops a unit one state, and a bad one routs it. It runs once all the tests of the moment are taken."""
     die, needed, boost = _roll_morale(battle, tables, unit, penalty, False)
     failed = failure(die, needed)
     if failed >= battle.rules.rout_margin or (failed and unit.spirit == Spirit.DISORGANISED):
-        unit.spirit, unit.order = Spirit.FLEEING, Order.NONE.value
+        _set_spirit(battle, unit, Spirit.FLEEING)
+        unit.order = Order.NONE.value
         unit.must_flee = battle.has_routs = True
         tally(battle, tables, unit, Counter.ROUTS)
     elif failed:
-        unit.spirit = Spirit.DISORGANISED
+        _set_spirit(battle, unit, Spirit.DISORGANISED)
     report(battle, tables, Happening.MORALE, unit, NOBODY, (die, needed, boost, unit.spirit * (failed > 0)))
     return failed == 0
 
@@ -51,7 +58,7 @@ def may_rally(unit: Unit) -> bool:
     return unit.is_present and unit.spirit != Spirit.GOOD_ORDER and unit.foe == NOBODY
 
 
-@kernel
+@inline
 def rally(battle: Battle, tables: Tables, unit: Unit) -> None:
     """It costs a point from an officer within 20 cm. A failure does no further harm."""
     if not spend(battle, unit, 1):
@@ -60,7 +67,7 @@ def rally(battle: Battle, tables: Tables, unit: Unit) -> None:
     die, needed, boost = _roll_morale(battle, tables, unit, 0, True)
     tally(battle, tables, unit, Counter.RALLIES_TRIED)
     if not failure(die, needed):
-        unit.spirit = Spirit.GOOD_ORDER
+        _set_spirit(battle, unit, Spirit.GOOD_ORDER)
         tally(battle, tables, unit, Counter.RALLIES)
     report(battle, tables, Happening.RALLY, unit, NOBODY, (die, needed, boost, unit.spirit))
 
@@ -77,6 +84,6 @@ def panic(battle: Battle, tables: Tables, side: int) -> None:
         unit = unit_at(battle, number)
         if unit.fights and is_steady(unit):
             if lot == 0:
-                unit.spirit = Spirit.DISORGANISED
+                _set_spirit(battle, unit, Spirit.DISORGANISED)
                 report_deed(battle, tables, Happening.PANIC, unit, 0)
             lot -= 1

@@ -3,10 +3,19 @@
 import math
 
 from sim.engine.state import NOBODY, Tables
-from sim.games.fire_and_sword.formation import BERTH, Lane, find_lane, form_up, formed, go, is_free, leave_position
+from sim.games.fire_and_sword.formation import (
+    BERTH,
+    Lane,
+    find_lane,
+    form_up,
+    formed,
+    go,
+    is_free,
+    leave_position,
+    take_ground,
+)
 from sim.games.fire_and_sword.reports import tally
-from sim.games.fire_and_sword.sieves import plot
-from sim.games.fire_and_sword.state import Battle, Unit, gait_of, is_steady, side_of
+from sim.games.fire_and_sword.state import Battle, Unit, is_steady, side_of
 from sim.games.fire_and_sword.terms import SMALL_SHIFT, Counter, Order
 from sim.jit import inline, kernel
 from sim.tabletop.blocks import HAIR, Block
@@ -35,7 +44,7 @@ def may_move(unit: Unit) -> bool:
 @inline
 def begin_move(unit: Unit) -> None:
     """Bases that face another way must turn back before the unit can move."""
-    gait, doings = gait_of(unit), unit.doings
+    gait, doings = unit.gait, unit.doings
     if unit.order == Order.DEFENCE:
         doings.move_left = min(SMALL_SHIFT, gait.move)  # some guns cannot be moved by hand
         return
@@ -115,8 +124,7 @@ def wheel(battle: Battle, tables: Tables, unit: Unit, dx: float, dy: float, back
     block = Block(x, y, dx, dy, at.half_width, at.half_depth)
     if not (may_face(unit, dx, dy) and is_free(battle, unit, block)):
         return False
-    put(at, block)
-    plot(battle, unit)
+    take_ground(battle, unit, block)
     doings.move_left -= rate * arc
     doings.travelled += arc
     leave_position(unit)
@@ -159,7 +167,7 @@ def _pay(unit: Unit, cost: float) -> None:
 @inline
 def _cost_of(unit: Unit, frontage: int) -> float:
     """Of a manoeuvre that ends at some frontage. A column that opens out gives up its extra move."""
-    return gait_of(unit).manoeuvre_cost + gait_of(unit).march * (unit.doings.is_marching and frontage > 1)
+    return unit.gait.manoeuvre_cost + unit.gait.march * (unit.doings.is_marching and frontage > 1)
 
 
 @kernel
@@ -194,5 +202,5 @@ def ride(battle: Battle, tables: Tables, officer: Unit, x: float, y: float) -> N
     """An officer needs no order, and goes in any direction."""
     ux, uy, distance = direction(x - officer.at.x, y - officer.at.y)
     if distance > HAIR:
-        wanted = min(distance, gait_of(officer).move)
+        wanted = min(distance, officer.gait.move)
         go(battle, tables, officer, find_lane(battle, officer, ux, uy, wanted, BERTH, officer.is_officer))

@@ -8,19 +8,18 @@ from sim.games.fire_and_sword.morale import may_rally, rally
 from sim.games.fire_and_sword.reactions import by_chance
 from sim.games.fire_and_sword.state import Battle, side_at, unit_at
 from sim.games.fire_and_sword.terms import Spirit
-from sim.jit import inline
+from sim.jit import inline, lowest_bit
 
 
 @inline
 def choose_bid(battle: Battle, side: int, option: int) -> int:
     """Search's other options are the lowest bids but the usual one."""
     ours = side_at(battle, side)
-    most = highest_bid(battle, ours)
     if plays_at_random(battle.core, side):
-        return pick_any(battle.core, most + 1)
+        return pick_any(battle.core, highest_bid(battle, ours) + 1)
     if ours.is_bid_guessed:
         return ours.bid
-    usual = min(ours.tactics.bid, most)
+    usual = ours.tactics.bid and min(ours.tactics.bid, highest_bid(battle, ours))
     return usual if option == 0 else option - (option <= usual)
 
 
@@ -28,16 +27,17 @@ def choose_bid(battle: Battle, side: int, option: int) -> int:
 def rally_and_order(battle: Battle, tables: Tables, side: int, option: int) -> None:
     """Fleeing units are rallied first. The enemy sees the rallies, but nothing after them."""
     ours, is_random = side_at(battle, side), plays_at_random(battle.core, side)
-    shaken = 0
-    for number in range(ours.first, ours.end):
-        unit = unit_at(battle, number)
+    shaken = fleeing = 0
+    for place in range(ours.end - ours.first):
+        unit = unit_at(battle, ours.first + place)
         unit.last_order = unit.order
-        shaken += may_rally(unit)
-    for spirit in (Spirit.FLEEING.value, Spirit.DISORGANISED.value):
-        for number in range(ours.first, ours.end if shaken else ours.first):
-            unit = unit_at(battle, number)
-            if unit.spirit == spirit and may_rally(unit) and (not is_random or by_chance(battle)):
-                rally(battle, tables, unit)
+        shaken |= int(may_rally(unit)) << place
+        fleeing |= int(unit.spirit == Spirit.FLEEING) << place
+    while shaken:
+        place = lowest_bit(shaken & fleeing or shaken)
+        shaken ^= 1 << place
+        if not is_random or by_chance(battle):
+            rally(battle, tables, unit_at(battle, ours.first + place))
     for place in range(ours.officer_count):
         ours.officers[place].points_shown = ours.officers[place].points
     if is_random:

@@ -3,7 +3,7 @@
 from sim.engine.players import pick_any, plays_at_random
 from sim.engine.state import NOBODY
 from sim.games.fire_and_sword.command import points_at_hand
-from sim.games.fire_and_sword.state import Battle, Unit, gait_of, side_at, side_of
+from sim.games.fire_and_sword.state import Battle, Unit, side_at, side_of
 from sim.games.fire_and_sword.terms import MOST_BOOST, Arm
 from sim.jit import inline, kernel
 
@@ -41,7 +41,7 @@ def any_boost(battle: Battle, unit: Unit) -> int:
     return pick_any(battle.core, min(points_at_hand(battle, unit), MOST_BOOST) + 1)
 
 
-@kernel
+@inline
 def morale_boost(battle: Battle, unit: Unit, needed: int, is_rally: bool) -> int:
     if is_random(battle, unit):
         return any_boost(battle, unit)
@@ -70,7 +70,7 @@ def would_pursue(battle: Battle, unit: Unit) -> bool:
     if is_random(battle, unit):
         return by_chance(battle)
     is_holding = unit.plan.objective != NOBODY and unit.plan.journey == 0
-    is_needed = is_holding and (gait_of(unit).arm != Arm.HORSE or turns_left(battle) == 0)
+    is_needed = is_holding and (unit.gait.arm != Arm.HORSE or turns_left(battle) == 0)
     return side_of(battle, unit).tactics.pursue and not is_needed
 
 

@@ -6,7 +6,7 @@ from sim.engine.scenario import Fielded
 from sim.errors import KeyPath, Problem, hint, shown
 from sim.games.fire_and_sword.deployment import closed_areas, deployment, hand_placed, officers_of
 from sim.games.fire_and_sword.scenario import MOST_OFFICERS, SIDEARM, Spec, Speed, Unit
-from sim.tabletop.review import is_inside, review_areas, review_places
+from sim.tabletop.review import is_inside, review_areas, review_places, review_zone
 
 _NEED_A_WEAPON = "caracole", "countermarch", "overhead", "saddle_shot", "salvo"
 
@@ -65,9 +65,7 @@ def _table_problems(spec: Spec) -> Iterator[Problem]:
     for name, objective in spec.objectives.items():
         if objective.position[0] > table.width or objective.position[1] > table.depth:
             yield Problem(("objectives", name, "position"), f"is off the table, which is {size}")
-    if 2 * spec.rules.deployment_depth > table.depth:
-        message = f"found {spec.rules.deployment_depth:g}, but two such zones do not fit on a table of {size}"
-        yield Problem(("rules", "deployment_depth"), message)
+    yield from review_zone(table, ("rules", "deployment_depth"), spec.rules.deployment_depth)
     for name, side in spec.sides.items():
         if side.zone and not is_inside(table, table.block(side.zone.position, 0, side.zone.size)):
             yield Problem(("sides", name, "zone"), f"is not wholly on the table, which is {size}")

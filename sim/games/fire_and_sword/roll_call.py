@@ -9,11 +9,17 @@ from sim.jit import inline, kernel
 
 
 @inline
+def _track(battle: Battle, tables: Tables, series: int, side: int, level: int) -> None:
+    if level != battle.core.layout.series[series].levels[side]:
+        track(battle.core, tables, series, side, level)
+
+
+@inline
 def take_count(battle: Battle, tables: Tables) -> None:
     for side in range(2):
-        track(battle.core, tables, CASUALTIES, side, battle.sides[side].casualties)
-        track(battle.core, tables, SURVIVORS, side, battle.sides[side].survivors)
-        track(battle.core, tables, VICTORY_POINTS, side, battle.sides[side].victory_points)
+        _track(battle, tables, CASUALTIES, side, battle.sides[side].casualties)
+        _track(battle, tables, SURVIVORS, side, battle.sides[side].survivors)
+        _track(battle, tables, VICTORY_POINTS, side, battle.sides[side].victory_points)
 
 
 @kernel

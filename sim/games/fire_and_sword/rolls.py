@@ -1,13 +1,22 @@
 """The ten-sided dice, and the test that they are all rolled for."""
 
+import functools
+import itertools
 from enum import IntEnum
 
-from sim.dice.streams import derive, die
-from sim.games.fire_and_sword.state import Battle, Unit
-from sim.jit import inline, kernel
+import numpy as np
 
-_FRACTION = (1 << 48) - 1  # the bits of a key that `die` reads
-_DIGITS = 8  # even the last of so many is even to within a millionth
+from sim.dice import exact
+from sim.dice.rolls import nth_die
+from sim.dice.sampling import draw
+from sim.dice.streams import derive
+from sim.dice.tables import Words, sampling_table, table_bytes
+from sim.games.fire_and_sword.state import Battle, Unit
+from sim.jit import Array, inline
+
+_HANDFUL = 18  # the most dice that are rolled with one random number
+_STRIDE = table_bytes(_HANDFUL + 1) // 8  # the words from one table to the next
+_FIRST_DIE, _SAVES, _MORE_DICE = range(3)
 
 
 class Phase(IntEnum):
@@ -24,6 +33,17 @@ class Purpose(IntEnum):
     SECOND_ROUND = 3
 
 
+@functools.cache
+def dice_tables() -> Words:
+    """How many of a handful pass: a sampling table for each count of dice, and each number needed from 0 to 9."""
+    words = np.zeros((_HANDFUL + 1, 10, _STRIDE), np.int64)
+    for dice, needed in itertools.product(range(_HANDFUL + 1), range(10)):
+        chances = exact.repeat(np.array([10 - needed, needed]) / 10, dice)
+        table = sampling_table(chances, exact.mean(chances))
+        words[dice, needed, : len(table)] = table
+    return words.ravel()
+
+
 @inline
 def take_up_dice(battle: Battle, phase: Phase) -> None:
     """Every decision that rolls must begin with this, since search gives its copies other dice."""
@@ -38,19 +58,22 @@ def key_for(battle: Battle, unit: Unit, purpose: int) -> int:
 @inline
 def d10(key: int, number: int) -> int:
     """The die of that number, among those of a key."""
-    return die(derive(key, number), 10)
+    return nth_die(key, number, 10)
 
 
 @inline
-def _passes(key: int, dice: int, needed: int, first_needed: int) -> int:
-    """The dice are the decimal digits of a random fraction, a few from each."""
-    passed, fraction = 0, 0
-    for number in range(dice):
-        if number % _DIGITS == 0:
-            fraction = derive(key, number)
-        passed += die(fraction, 10) <= (needed if number else first_needed)
-        fraction = (fraction & _FRACTION) * 10
-    return passed
+def _draw(words: Array[int], key: int, dice: int, needed: int) -> int:
+    return draw(words, (10 * dice + needed) * _STRIDE, key)
+
+
+@inline
+def passes(words: Array[int], key: int, dice: int, needed: int) -> int:
+    """How many dice roll `needed` or less, which is from 0 to 9. They are drawn together, by their exact chances."""
+    passed = 0
+    while dice > _HANDFUL:
+        passed += _draw(words, key, _HANDFUL, needed)
+        dice, key = dice - _HANDFUL, derive(key, _MORE_DICE)
+    return passed + _draw(words, key, dice, needed)
 
 
 @inline
@@ -59,8 +82,11 @@ def limited(needed: int) -> int:
     return min(max(needed, 1), 9)
 
 
-@kernel
-def attack(key: int, dice: int, needed: int, first_needed: int, save: int) -> tuple[int, int]:
-    """Hits, and the wounds among them. The first die, which may be boosted, has a number of its own."""
-    hits = _passes(key, dice, needed, first_needed)
-    return hits, hits - _passes(~key, hits, save, save)
+@inline
+def attack(words: Array[int], key: int, dice: int, needed: int, first_needed: int, save: int) -> tuple[int, int]:
+    """The hits of one die or more, and the wounds among them. The first may be boosted, so has its own number."""
+    hits = 0
+    if first_needed != needed:
+        hits, dice = int(d10(key, _FIRST_DIE) <= first_needed), dice - 1
+    hits += passes(words, key, dice, needed)
+    return hits, hits - passes(words, derive(key, _SAVES), hits, save)

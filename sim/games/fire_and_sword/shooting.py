@@ -32,7 +32,8 @@ def fire(battle: Battle, tables: Tables, unit: Unit, aim: Aim, mode: int, step: 
     volley = volley_of(battle, unit, aim, mode, step)
     boost = buy_boost(battle, tables, unit, gunnery.shot_boost(battle, unit, step)) if battle.rules.boost_shots else 0
     needed, first_needed = to_hit(battle, volley.skill), to_hit(battle, volley.skill + boost)
-    hits, wounds = attack(key_for(battle, unit, Purpose.FIRE.value), volley.dice, needed, first_needed, volley.save)
+    key = key_for(battle, unit, Purpose.FIRE.value)
+    hits, wounds = attack(tables.words, key, volley.dice, needed, first_needed, volley.save)
     lost = wound(battle, unit, target, wounds)
     target.doings.lost_a_base |= lost > 0
     unit.doings.has_fired = True
@@ -59,7 +60,7 @@ def put_off(battle: Battle, tables: Tables, unit: Unit) -> bool:
     return True
 
 
-@inline
+@kernel
 def take_shot(battle: Battle, tables: Tables, unit: Unit, step: Step) -> None:
     """A unit with nothing to shoot at keeps its shot. One that declines a target has passed up its chance."""
     nearest = nearest_aim(battle, unit, reach_of(unit) if step == Step.STANDING_FIRE else gunnery.limit(battle, unit))
@@ -83,16 +84,8 @@ def take_shot(battle: Battle, tables: Tables, unit: Unit, step: Step) -> None:
 
 
 @kernel
-def exchange_fire(battle: Battle, tables: Tables, step: Step) -> None:
-    """All fire before anyone tests Morale. A charger that fails is stopped."""
-    for place in range(battle.rules.unit_count):
-        unit = in_turn(battle, place)
-        if may_fire(battle, unit, step):
-            take_shot(battle, tables, unit, step)
-        elif step == Step.STANDING_FIRE:
-            unit.doings.waits = True  # one that a charger has already reached had no chance to fire
-    if not battle.has_losses:
-        return
+def _test_for_losses(battle: Battle, tables: Tables, step: Step) -> None:
+    """A charger that fails is stopped."""
     for place in range(battle.rules.unit_count):
         unit = in_turn(battle, place)
         if unit.doings.lost_a_base:
@@ -100,3 +93,16 @@ def exchange_fire(battle: Battle, tables: Tables, step: Step) -> None:
             was_charging = step != Step.MOVING_FIRE and (unit.doings.is_charging or unit.doings.target != NOBODY)
             if unit.standing and is_steady(unit) and not take_morale_test(battle, tables, unit, 0) and was_charging:
                 stop_charge(battle, tables, unit, unit.spirit != Spirit.FLEEING)
+
+
+@inline
+def exchange_fire(battle: Battle, tables: Tables, step: Step) -> None:
+    """All fire before anyone tests Morale."""
+    for place in range(battle.rules.unit_count):
+        unit = in_turn(battle, place)
+        if may_fire(battle, unit, step):
+            take_shot(battle, tables, unit, step)
+        elif step == Step.STANDING_FIRE:
+            unit.doings.waits = True  # one that a charger has already reached had no chance to fire
+    if battle.has_losses:
+        _test_for_losses(battle, tables, step)

@@ -6,29 +6,28 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.engine.state import NOBODY
-from sim.games.fire_and_sword.sieves import enemies_near, figure_of, ranked, take_lowest, units_along
-from sim.games.fire_and_sword.state import EVERYONE, Battle, Unit, enemy_of, gait_of, unit_at
+from sim.games.fire_and_sword.state import EVERYONE, Battle, Side, Unit, enemy_of, unit_at
 from sim.games.fire_and_sword.terms import MORTAR_MINIMUM, Arm, Missile
-from sim.jit import Array, inline, kernel, scratch, unsigned
+from sim.jit import inline, kernel, lowest_bit, scratch
 from sim.tabletop.blocks import HAIR, Block
+from sim.tabletop.chart import SLACK, Blocks, blocks_from, daylight, extents, present, units_on
 from sim.tabletop.geometry import (
     NEVER,
     Quarter,
     block_of,
-    crosses,
     direction,
+    extent,
     gap,
     in_arc,
-    length,
+    lines_crossing,
     local,
     moved,
     turned,
 )
-from sim.tabletop.terrain import areas_near, chord, is_screened
+from sim.tabletop.terrain import areas_near, chord, lines_screened
+from sim.vectors import ALL_EIGHT, EIGHT, Vector, at_least, choose, least, vector
 
-_AHEAD, _RIGHT = np.array([0.0, 1, 1, -1, -1]), np.array([0.0, 1, -1, 1, -1])
-_ROOT_TWO = math.sqrt(2)
-_SLACK = 0.01  # more than a ranking rounds off
+_AHEAD, _RIGHT = np.array([1.0, 1, -1, -1, 0, 0, 0, 0]), np.array([1.0, -1, 1, -1, 0, 0, 0, 0])
 
 
 class Aim(NamedTuple):
@@ -39,41 +38,31 @@ class Aim(NamedTuple):
     files: int  # the bases in the rank that fires
 
 
-@kernel
-def _unit_between(battle: Battle, unit: Unit, target: Unit, x: float, y: float, to: Block, overhead: bool) -> int:
-    """A third unit that hides a point, or nobody. Officers hide nothing."""
-    ux, uy, distance = direction(to.x - x, to.y - y)
-    near = scratch(EVERYONE)
-    for place in range(units_along(battle, (x, y, ux, uy, distance), 0.0, target.number, near)):
-        other = unit_at(battle, near[place])
-        is_solid = (other.number != unit.number) & (not other.is_officer) & (not overhead or other.side != unit.side)
-        if is_solid and crosses(block_of(other.at), x, y, to.x, to.y):
-            return other.number
-    return NOBODY
-
-
 @inline
-def _sighting_point(battle: Battle, target: Unit, number: int) -> Block:
-    """The centre, and then the middle of the base at each corner."""
-    block, half = block_of(target.at), battle.rules.base_size / 2
-    row = moved(block, block.dx, block.dy, _AHEAD[unsigned(number)] * (block.half_depth - half))
-    return moved(row, block.dy, -block.dx, _RIGHT[unsigned(number)] * (block.half_width - half))
+def _sighting_points(block: Block) -> tuple[Vector, Vector]:
+    """The corners of a block, and its centre."""
+    ahead, right = vector(_AHEAD, 0) * block.half_depth, vector(_RIGHT, 0) * block.half_width
+    return block.x + block.dx * ahead + block.dy * right, block.y + block.dy * ahead - block.dx * right
 
 
 @kernel
 def _any_part_shows(battle: Battle, unit: Unit, target: Unit, x: float, y: float, overhead: bool) -> bool:
-    """The unit that hid one point is tried first on the next."""
-    surface, screen, spread = battle.surface, NOBODY, target.radius - battle.rules.base_size / 2
-    areas = areas_near(surface, battle.rules.tall, x, y, target.at.x, target.at.y, spread)
-    for number in range(len(_AHEAD) if target.bases > 1 else 1):
-        to = _sighting_point(battle, target, number)
-        if screen != NOBODY and crosses(block_of(unit_at(battle, screen).at), x, y, to.x, to.y):
-            continue
-        if not is_screened(surface, areas, x, y, to.x, to.y):
-            screen = _unit_between(battle, unit, target, x, y, to, overhead)
-            if screen == NOBODY:
-                return True
-    return False
+    """All the lines of sight are tried at once, on whatever reaches into their lane. Officers hide nothing."""
+    at, half = target.at, battle.rules.base_size / 2
+    middles = Block(at.x, at.y, at.dx, at.dy, at.half_width - half, at.half_depth - half)  # of its bases
+    (to_x, to_y), (ux, uy, distance) = _sighting_points(middles), direction(at.x - x, at.y - y)
+    spread, depth = extent(middles, uy, -ux), extent(middles, ux, uy)
+    areas = areas_near(battle.surface, battle.rules.tall, x, y, at.x, at.y, max(spread, depth))
+    hidden = lines_screened(battle.surface, areas, x, y, to_x, to_y)
+    if hidden == ALL_EIGHT:
+        return False
+    start, end, near = min(distance - depth, 0.0), distance + depth, scratch(EVERYONE)
+    lane = moved(Block(x, y, ux, uy, spread, (end - start) / 2), ux, uy, (start + end) / 2)
+    for place in range(units_on(battle.chart, lane, (unit.number, target.number), near)):
+        other = unit_at(battle, near[place])
+        is_solid = not (other.is_officer | (overhead & (other.side == unit.side)))
+        hidden |= is_solid * lines_crossing(block_of(other.at), x, y, to_x, to_y)
+    return hidden != ALL_EIGHT
 
 
 @inline
@@ -115,7 +104,7 @@ def _arc_holding(unit: Unit, target: Block) -> tuple[Block, int]:
         edge = Quarter.REAR if second == Quarter.REAR else Quarter.RIGHT if second == Quarter.RIGHT else Quarter.LEFT
         block = turned(block, edge)
         return block, bases_along(unit, second) * in_arc(block, target)
-    if unit.weapon.kind == Missile.BOW and gait_of(unit).arm == Arm.HORSE:
+    if unit.weapon.kind == Missile.BOW and unit.gait.arm == Arm.HORSE:
         block = turned(block, Quarter.LEFT)
         return block, unit.frontage * in_arc(block, target)
     return block, 0
@@ -131,7 +120,7 @@ def _range_from(edge: Block, target: Block) -> float:
     return ahead if abs(right) <= edge.half_width + HAIR and ahead > HAIR else gap(edge, target)
 
 
-@kernel
+@inline
 def aim_at(battle: Battle, unit: Unit, target: Unit, reach: float) -> Aim:
     """A shot at a target that is in arc, in sight and within `reach`. Range is taken from the edge that fires."""
     block, files = _arc_holding(unit, block_of(target.at))
@@ -156,31 +145,37 @@ def charger_of(battle: Battle, unit: Unit) -> int:
 
 
 @inline
-def _enemies_to_try(battle: Battle, unit: Unit, reach: float, found: Array[int]) -> int:
-    """List those that may be in arc and within `reach`, each ranked by the least that its range can be."""
-    block, count = block_of(unit.at), 0
+def eight_of_side(battle: Battle, side: Side, first: int) -> tuple[Blocks, int]:
+    """The footprints from a unit on, and the set of those that are that side's and on the table."""
+    blocks = blocks_from(battle.chart, first)
+    return blocks, present(blocks) & (1 << min(side.end - first, EIGHT)) - 1
+
+
+@inline
+def _least_ranges(unit: Unit, enemies: Blocks, among: int) -> Vector:
+    """The square of the least that each range can be. It has no end for those that are surely out of arc."""
+    block = block_of(unit.at)
+    across, along = daylight(block, enemies)
+    aside, beyond = at_least(across, 0.0), at_least(along, 0.0)
+    farthest_ahead = local(block, enemies.x, enemies.y)[1] + extents(enemies, block.dx, block.dy) - block.half_depth
     has_two_arcs = (unit.second_front != Quarter.FRONT) | (unit.weapon.kind == Missile.BOW)
-    for place in range(enemies_near(battle, unit, reach, found)):
-        enemy = unit_at(battle, found[place])
-        right, ahead = local(block, enemy.at.x, enemy.at.y)
-        aside = max(abs(right) - block.half_width, 0.0)
-        least = length(aside, max(abs(ahead) - block.half_depth, 0.0)) - enemy.radius - _SLACK
-        may_be_in_front = ahead - block.half_depth + _ROOT_TWO * enemy.radius + _SLACK >= aside
-        found[unsigned(count)] = ranked(least, enemy.number)
-        count += (least <= reach) & (may_be_in_front | has_two_arcs)
-    return count
+    may_be_in_arc = (farthest_ahead + SLACK > aside) | ALL_EIGHT * has_two_arcs
+    return choose(among & may_be_in_arc, aside * aside + beyond * beyond, math.inf)
 
 
 @kernel
 def _nearest_of_many(battle: Battle, unit: Unit, reach: float) -> Aim:
-    best, enemies = Aim(NOBODY, NEVER, 0), scratch(EVERYONE)
-    for left in range(_enemies_to_try(battle, unit, reach, enemies), 0, -1):
-        ranking = take_lowest(enemies, left)
-        if figure_of(ranking) > reach:
-            break
-        aim = aim_at(battle, unit, unit_at(battle, ranking % EVERYONE), reach)
-        if aim.target != NOBODY:
-            best, reach = aim, aim.range - 2 * HAIR
+    """Those that could be nearest are tried first."""
+    best, theirs = Aim(NOBODY, NEVER, 0), enemy_of(battle, unit)
+    for first in range(theirs.first, theirs.end, EIGHT):
+        enemies, among = eight_of_side(battle, theirs, first)
+        squares = _least_ranges(unit, enemies, among)
+        while squares <= reach * reach:
+            place = lowest_bit(squares <= least(squares))
+            squares = choose(~(1 << place), squares, math.inf)
+            aim = aim_at(battle, unit, unit_at(battle, first + place), reach)
+            if aim.target != NOBODY:
+                best, reach = aim, aim.range - 2 * HAIR
     return best
 
 

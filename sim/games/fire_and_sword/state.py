@@ -9,6 +9,7 @@ from sim.engine.tallies import Fate
 from sim.games.fire_and_sword.scenario import MOST_OBJECTIVES, MOST_OFFICERS
 from sim.games.fire_and_sword.terms import Arm, Missile, Obstacles, Order, Rank, Spirit
 from sim.jit import Array, Float, Int, Record, inline, unsigned
+from sim.tabletop.chart import Chart, Column
 from sim.tabletop.geometry import Footprint
 from sim.tabletop.scenario import MOST_AREAS
 from sim.tabletop.terrain import Surface
@@ -73,14 +74,27 @@ class Fray(Record):
     flank: Annotated[Array[Int], 2]
 
 
+class Habits(Record):
+    """What its side's tactics come to for a unit, with its weapon and abilities."""
+
+    farthest: Float  # the range at which it opens fire
+    close_to: Float
+    salvo: bool
+    countermarch: bool
+    caracole: bool
+
+
 class Plan(Record):
     """The heuristic player's notes on a unit."""
 
     enemy: Int  # the nearest
     distance: Float  # to that, roughly
     objective: Int
+    claim: Int  # how many had been sent there, with this one
     journey: Float  # to that; 0 once it is there
     is_blind: bool  # it has nothing to shoot at, though the enemy is in range; a gun, for any reason
+    stays: bool  # it is where it wants to be
+    change: Int  # which of search's changes to try on it, if any
     target: Int  # of the charge that it means to make
     margin: Float  # by which it must expect to win, to charge
     wish: Int
@@ -102,7 +116,8 @@ class Unit(Record):
     frontage: Int
     ranks: Int
     second_front: Int  # the `Quarter` that the bases along that edge have turned to face; the front for none
-    mounted: Int  # which of its gaits it has: 1 on horses, on wagons or limbered
+    mounted: Int  # 1 on horses, on wagons or limbered
+    gait: Gait
     spirit: Spirit
     order: Int
     last_order: Int  # as the enemy last saw it
@@ -154,7 +169,8 @@ class Unit(Record):
     skirmishers: bool
     supplies: bool
     weapon: Weapon
-    gaits: Annotated[Array[Gait], 2]
+    habits: Habits
+    other_gait: Gait  # once it has mounted or dismounted
     fray: Fray
 
 
@@ -169,16 +185,11 @@ class Officer(Record):
 class Tactics(Record):
     bid: Int
     may_stand: bool
-    may_countermarch: bool
-    may_salvo: bool
     seeks_salvo: bool
-    may_caracole: bool
     seeks_caracole: bool
     pursue: bool
     boosts_morale: bool
     spends_on_fire: bool
-    open_fire: Int  # 0, 1 or 2 for short, long or maximum range
-    close_to: Int
     charge_margin: Float
     reserve: Int
 
@@ -190,6 +201,7 @@ class Side(Record):
     is_surprised: bool
     has_wagons: bool
     has_officers: bool  # on the table
+    has_moved: bool  # since the orders were given
     is_bid_guessed: bool
     bid: Int
     fighters: Int
@@ -207,21 +219,13 @@ class Objective(Record):
     radius: Float
     victory_points: Int
     claims: Int  # how many units the player now giving orders has sent
-
-
-class Plot(Record):
-    """The circle round each unit once more, laid out so that the processor can measure several at a time."""
-
-    x: Annotated[Array[Float], EVERYONE]
-    y: Annotated[Array[Float], EVERYONE]
-    radius: Annotated[Array[Float], EVERYONE]  # far below 0 for a unit that is not on the table
+    worth: Float  # of sending one more
 
 
 class Rules(Record):
     first_turn: Int
     last_turn: Int
     unit_count: Int
-    plot_length: Int  # that, rounded up to what the processor takes at a time
     objective_count: Int
     poor_visibility: bool
     bids_leftovers: bool
@@ -261,7 +265,8 @@ class Battle(State):
     sides: Annotated[Array[Side], 2]
     objectives: Annotated[Array[Objective], MOST_OBJECTIVES]
     surface: Surface
-    plot: Plot
+    chart: Chart
+    in_action: Column  # 1 for each unit that fights and is not in flight
     units: Annotated[Array[Unit], EVERYONE]
 
 
@@ -295,11 +300,6 @@ def in_turn(battle: Battle, place: int) -> Unit:
     """The unit that has this place in the order of resolving combat."""
     number = battle.resolves_first + place
     return unit_at(battle, number if number < battle.rules.unit_count else number - battle.rules.unit_count)
-
-
-@inline
-def gait_of(unit: Unit) -> Gait:
-    return unit.gaits[unsigned(unit.mounted)]
 
 
 @inline

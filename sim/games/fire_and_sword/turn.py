@@ -17,10 +17,10 @@ from sim.games.fire_and_sword.reports import report_place, tally
 from sim.games.fire_and_sword.roll_call import finish, take_count
 from sim.games.fire_and_sword.rolls import Phase, Purpose, take_up_dice
 from sim.games.fire_and_sword.shooting import exchange_fire
-from sim.games.fire_and_sword.state import Battle, Stage, Unit, gait_of, in_turn, side_at, unit_at
+from sim.games.fire_and_sword.state import Battle, Side, Stage, Unit, in_turn, side_at, unit_at
 from sim.games.fire_and_sword.terms import Counter, Happening, Order, Spirit, Step
 from sim.games.fire_and_sword.victory import conclude, is_decided, score
-from sim.jit import Array, entry, inline, kernel
+from sim.jit import Array, compact_entry, inline, kernel
 
 
 @kernel
@@ -36,13 +36,9 @@ def set_up(battle: Battle, tables: Tables) -> None:
 
 @inline
 def move_unit(battle: Battle, tables: Tables, unit: Unit) -> None:
-    at, start, is_random = unit.at, unit.doings.start, plays_at_random(battle.core, unit.side)
+    at, start = unit.at, unit.doings.start
     begin_move(unit)
-    if unit.is_officer and is_random:
-        whims.attend(battle, tables, unit)
-    elif unit.is_officer:
-        marching.attend(battle, tables, unit)
-    elif is_random:
+    if plays_at_random(battle.core, unit.side):
         whims.move(battle, tables, unit)
     else:
         marching.move(battle, tables, unit)
@@ -51,15 +47,29 @@ def move_unit(battle: Battle, tables: Tables, unit: Unit) -> None:
     report_place(battle, tables, Happening.MOVE, unit, NOBODY)
     if unit.order == Order.DEFENCE and unit.doings.travelled:
         tally(battle, tables, unit, Counter.SHIFTS)
-    elif unit.order == Order.NONE and not unit.is_officer:
+    elif unit.order == Order.NONE:
         tally(battle, tables, unit, Counter.WITHDRAWALS)
     elif unit.doings.is_marching:
         tally(battle, tables, unit, Counter.MARCHES)
 
 
 @kernel
+def move_officers(battle: Battle, tables: Tables, side: Side) -> None:
+    for number in range(side.first, side.end):
+        officer = unit_at(battle, number)
+        if officer.is_officer and may_move(officer):
+            if plays_at_random(battle.core, officer.side):
+                whims.attend(battle, tables, officer)
+            else:
+                marching.attend(battle, tables, officer)
+            if officer.doings.travelled:
+                report_place(battle, tables, Happening.MOVE, officer, NOBODY)
+
+
+@kernel
 def movement_phase(battle: Battle, tables: Tables) -> None:
     """The holder of the initiative moves his whole army first: its fugitives, its other units, then its officers."""
+    battle.sides[0].has_moved = battle.sides[1].has_moved = False
     fugitives = 0
     for number in range(battle.rules.unit_count):
         unit = unit_at(battle, number)
@@ -71,13 +81,14 @@ def movement_phase(battle: Battle, tables: Tables) -> None:
         for number in range(side.first, side.end if fugitives else side.first):
             unit = unit_at(battle, number)
             if unit.was_fleeing and unit.is_present and unit.foe == NOBODY:
-                flee(battle, tables, unit, gait_of(unit).flight)
+                flee(battle, tables, unit, unit.gait.flight)
                 run_routs(battle, tables)
-        for officers in range(1 + side.has_officers):
-            for number in range(side.first, side.end):
-                unit = unit_at(battle, number)
-                if unit.is_officer == officers and may_move(unit):
-                    move_unit(battle, tables, unit)
+        for number in range(side.first, side.end):
+            unit = unit_at(battle, number)
+            if not unit.is_officer and may_move(unit):
+                move_unit(battle, tables, unit)
+        if side.has_officers:
+            move_officers(battle, tables, side)
 
 
 @inline
@@ -109,11 +120,12 @@ def melee_step(battle: Battle, tables: Tables) -> None:
 @kernel
 def combat_phase(battle: Battle, tables: Tables) -> None:
     battle.resolves_first = reactions.first_to_resolve(battle)
-    for step in (Step.STANDING_FIRE, Step.MOVING_FIRE):
-        exchange_fire(battle, tables, step)
-        clear_the_field(battle, tables)
-        if step == Step.STANDING_FIRE and battle.has_melee:
-            melee_step(battle, tables)
+    exchange_fire(battle, tables, Step.STANDING_FIRE)
+    clear_the_field(battle, tables)
+    if battle.has_melee:
+        melee_step(battle, tables)
+    exchange_fire(battle, tables, Step.MOVING_FIRE)
+    clear_the_field(battle, tables)
 
 
 @inline
@@ -128,7 +140,7 @@ def reorganise(battle: Battle) -> None:
             refresh(battle, side_at(battle, side))
 
 
-@inline
+@kernel
 def play_out_turn(battle: Battle, tables: Tables) -> None:
     take_up_dice(battle, Phase.ACTION)
     battle.resolves_first = side_at(battle, battle.initiative).first
@@ -143,7 +155,7 @@ def play_out_turn(battle: Battle, tables: Tables) -> None:
     take_count(battle, tables)
 
 
-@kernel
+@inline
 def play(battle: Battle, tables: Tables, option: int) -> None:
     core, side, stage = battle.core, battle.core.side, battle.stage
     if stage <= Stage.SECOND_BID:
@@ -169,6 +181,6 @@ KERNELS = Kernels(set_up, shortlist, play, redeal, value, finish, rollouts=48, h
 _play_battles = battle_loop(KERNELS)
 
 
-@entry
+@compact_entry
 def play_trials(states: Array[Battle], tables: Tables, trials: Trials) -> None:
     _play_battles(states, tables, trials)

@@ -4,11 +4,11 @@ from sim.engine.recording import end_battle, note
 from sim.engine.state import NOBODY, Tables
 from sim.engine.tallies import DRAWN, Fate
 from sim.games.fire_and_sword.casualties import leave
-from sim.games.fire_and_sword.sieves import units_near
 from sim.games.fire_and_sword.state import EVERYONE, Battle, Objective, Unit, is_steady, unit_at
 from sim.games.fire_and_sword.terms import Ending, Happening, Spirit
 from sim.jit import inline, kernel, scratch
 from sim.tabletop.blocks import HAIR
+from sim.tabletop.chart import units_near
 from sim.tabletop.geometry import block_of, distance_to, local
 
 
@@ -31,7 +31,9 @@ def held_points(battle: Battle) -> tuple[int, int]:
     first, second, near = 0, 0, scratch(EVERYONE)
     for place in range(battle.rules.objective_count):
         objective, present = battle.objectives[place], 0
-        for index in range(units_near(battle, objective.x, objective.y, objective.radius + HAIR, NOBODY, near)):
+        for index in range(
+            units_near(battle.chart, objective.x, objective.y, objective.radius, (NOBODY, NOBODY), near)
+        ):
             unit = unit_at(battle, near[index])
             present |= (unit.fights & is_steady(unit) & is_on(unit, objective)) << unit.side
         first += objective.victory_points * (present == 1)

@@ -9,7 +9,7 @@ from sim.games.fire_and_sword.formation import is_free
 from sim.games.fire_and_sword.manoeuvres import MANOEUVRES_A_TURN
 from sim.games.fire_and_sword.rolls import limited
 from sim.games.fire_and_sword.sight import Aim
-from sim.games.fire_and_sword.state import Battle, Unit, gait_of, is_steady, side_of, unit_at
+from sim.games.fire_and_sword.state import Battle, Unit, is_steady, side_of, unit_at
 from sim.games.fire_and_sword.terms import (
     CARACOLE_ROOM,
     PENALTIES,
@@ -50,7 +50,7 @@ def is_loaded(battle: Battle, unit: Unit) -> bool:
     """Whether anything but the step of combat keeps a unit from firing."""
     if unit.doings.has_fired or unit.ammunition == 0 or not is_steady(unit):
         return False
-    is_limbered = unit.mounted == 1 and gait_of(unit).arm == Arm.GUN
+    is_limbered = unit.mounted == 1 and unit.gait.arm == Arm.GUN
     is_unready = battle.core.turn == 1 and side_of(battle, unit).is_surprised and unit.weapon.kind >= Missile.MATCHLOCK
     return unit.doings.manoeuvres < MANOEUVRES_A_TURN and not (is_limbered or is_unready)
 
@@ -101,8 +101,8 @@ def may_use(battle: Battle, unit: Unit, aim: Aim, mode: int, step: Step) -> bool
         return False
     at, start, target = unit.at, unit.doings.start, unit_at(battle, aim.target).at
     is_towards = length(target.x - at.x, target.y - at.y) <= length(target.x - start.x, target.y - start.y) + HAIR
-    is_one_move = unit.doings.backed == 0 and unit.doings.travelled <= gait_of(unit).move + 10 * HAIR
-    return is_towards and is_one_move and gait_of(unit).arm == Arm.HORSE
+    is_one_move = unit.doings.backed == 0 and unit.doings.travelled <= unit.gait.move + 10 * HAIR
+    return is_towards and is_one_move and unit.gait.arm == Arm.HORSE
 
 
 @kernel
@@ -121,7 +121,7 @@ def _is_among_wagons(battle: Battle, unit: Unit) -> bool:
     side = side_of(battle, unit)
     for number in range(side.first, side.end):
         friend = unit_at(battle, number)
-        if friend.is_present and gait_of(friend).arm == Arm.WAGON and touch(block_of(unit.at), block_of(friend.at)):
+        if friend.is_present and friend.gait.arm == Arm.WAGON and touch(block_of(unit.at), block_of(friend.at)):
             return True
     return False
 
@@ -135,12 +135,12 @@ def cover_of(battle: Battle, target: Unit, x: float, y: float) -> int:
         cover = Modifier.WORKS.value if areas & rules.works else Modifier.COVER.value if areas else 0
     if target.obstacles == Obstacles.SET and quarter(block_of(target.at), x, y) == Quarter.FRONT:
         cover = max(cover, target.obstacles_cover)
-    if cover == 0 and side_of(battle, target).has_wagons and gait_of(target).arm != Arm.HORSE:
+    if cover == 0 and side_of(battle, target).has_wagons and target.gait.arm != Arm.HORSE:
         return Modifier.COVER.value * _is_among_wagons(battle, target)
     return cover
 
 
-@kernel
+@inline
 def volley_of(battle: Battle, unit: Unit, aim: Aim, mode: int, step: Step) -> Volley:
     rules, target, distance = battle.rules, unit_at(battle, aim.target), range_in(unit, aim, mode) - HAIR
     is_hazy = rules.poor_visibility or (
@@ -155,7 +155,7 @@ def volley_of(battle: Battle, unit: Unit, aim: Aim, mode: int, step: Step) -> Vo
         + Modifier.POOR_VISIBILITY.value * is_hazy
         + Modifier.MOVED.value * has_moved
         + Modifier.IN_MELEE.value * (step == Step.MELEE or target.foe != NOBODY)
-        + Modifier.MOUNTED.value * (gait_of(unit).arm == Arm.HORSE and not unit.saddle_shot)
+        + Modifier.MOUNTED.value * (unit.gait.arm == Arm.HORSE and not unit.saddle_shot)
         + Modifier.LONG_RANGE.value * (unit.weapon.short < distance <= unit.weapon.long)
         + Modifier.MAXIMUM_RANGE.value * (unit.weapon.long < distance)
         + Modifier.CRAMPED.value * (mode == Mode.CARACOLE and is_cramped(battle, unit))

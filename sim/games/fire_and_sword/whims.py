@@ -9,7 +9,7 @@ from sim.games.fire_and_sword.command import give_order, hand_over
 from sim.games.fire_and_sword.manoeuvres import Drill, manoeuvre
 from sim.games.fire_and_sword.movement import advance, change_frontage, ride, turn, wheel
 from sim.games.fire_and_sword.reactions import by_chance
-from sim.games.fire_and_sword.state import Battle, Unit, enemy_of, gait_of, unit_at
+from sim.games.fire_and_sword.state import Battle, Unit, enemy_of, unit_at
 from sim.games.fire_and_sword.terms import Manoeuvre, Order
 from sim.jit import inline, kernel
 from sim.tabletop.geometry import Quarter
@@ -46,7 +46,7 @@ def give_orders(battle: Battle, tables: Tables, side: int) -> None:
 
 @kernel
 def attend(battle: Battle, tables: Tables, officer: Unit) -> None:
-    (ux, uy), distance = _any_direction(battle), gait_of(officer).move * _any_share(battle)
+    (ux, uy), distance = _any_direction(battle), officer.gait.move * _any_share(battle)
     ride(battle, tables, officer, officer.at.x + ux * distance, officer.at.y + uy * distance)
 
 

@@ -32,7 +32,11 @@ def near(*values):
 @contextlib.contextmanager
 def dice(*faces):
     """All of them must be rolled, and no more. An attack rolls its hits, and then a save for each hit."""
-    with mock.patch.object(rolls, "die", side_effect=faces) as die:
+
+    def one_by_one(words, key, count, needed):
+        return sum(die() <= needed for _ in range(count))
+
+    with mock.patch.object(rolls, "nth_die", side_effect=faces) as die, mock.patch.object(rolls, "passes", one_by_one):
         yield
     assert die.call_count == len(faces)
 

@@ -29,7 +29,7 @@ def charged(kind, order, charger="pikemen", gap=8, **rules):
 
 def test_a_test_passes_at_or_below_its_number():
     with dice(2, 10, 8, 3, 4, 5):
-        assert rolls.attack(0, 4, 3, 3, 4) == (2, 1)
+        assert rolls.attack(rolls.dice_tables(), 0, 4, 3, 3, 4) == (2, 1)
     assert [rolls.limited(needed) for needed in (-2, 0, 1, 9, 10, 14)] == [1, 1, 1, 9, 9, 9]
 
 

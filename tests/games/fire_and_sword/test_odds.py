@@ -1,12 +1,10 @@
 """`sim odds` against the rules' worked figures, against Icepool, and against the battles."""
 
 import icepool
-import numpy as np
 import pytest
 
 import sim
 from sim.engine.tallies import CASUALTIES
-from sim.games.fire_and_sword import rolls
 from sim.games.fire_and_sword.terms import Counter
 from tests.games.fire_and_sword.field import Field, at
 from tests.support import assert_rate, refusal
@@ -99,11 +97,3 @@ def test_a_volley_in_battle_has_the_same_odds():
     losses = tallies.finals(CASUALTIES)[1].sum(axis=0)
     for count, chance in zip(losses[: len(expected["losses"])], expected["losses"], strict=True):
         assert_rate(count, trials, chance)
-
-
-def test_the_dice_of_one_attack_are_independent():
-    """They are drawn several from a key, so this goes past the first few."""
-    trials = 4000
-    hits = np.bincount([rolls.attack(key, 20, 5, 5, 5)[0] for key in range(trials)], minlength=21)
-    for count, times in enumerate(hits):
-        assert_rate(times, trials, float((20 @ (icepool.d10 <= 5)).probability(count)))

@@ -10,13 +10,14 @@ import sim
 from sim.engine.state import BATTLE, NOBODY
 from sim.games.fire_and_sword import GAME, sight, turn
 from sim.games.fire_and_sword.deployment import closed_areas
-from sim.games.fire_and_sword.state import Stage
+from sim.games.fire_and_sword.state import Stage, is_steady
 from sim.games.fire_and_sword.terms import Counter, Order
 from sim.jit import as_numpy
 from sim.loading.sources import built_in
-from sim.tabletop.blocks import HAIR, Block, collide
-from sim.tabletop.geometry import block_of
+from sim.tabletop.blocks import HAIR, Block, collide, spot
+from sim.tabletop.geometry import NEVER, block_of, crosses
 from sim.tabletop.review import is_inside, stands_in
+from sim.tabletop.terrain import sees
 from tests.support import SIGMAS, assert_rate
 
 SCENARIOS = list(built_in(GAME))
@@ -121,15 +122,16 @@ def test_units_never_overlap_or_leave_the_table(name, player, trials):
         assert not any(collide(*pair) for pair in close)
         assert all(is_inside(spec.table, block) for block in blocks)
         assert not any(stands_in(spec.table, block, area) for block in blocks for area in closed_areas(spec))
-        assert [battle.plot.x[unit.number] for unit in units] == [block.x for block in blocks]
-        assert [battle.plot.radius[unit.number] for unit in units] == [unit.radius for unit in units]
+        charted = np.array([getattr(battle.chart, name) for name in Block._fields]).T[battle.chart.half_width > 0]
+        assert np.array_equal(charted, np.array(blocks, np.float32).reshape(-1, 6))
+        assert all(battle.in_action[unit.number] == (unit.fights and is_steady(unit)) for unit in units)
         assert all(unit.ammunition >= 0 for unit in units)
 
 
-@pytest.mark.parametrize("name", ["take-and-hold", "ambush"])
+@pytest.mark.parametrize("name", ["take-and-hold", "ambush", "battle"])
 def test_the_quick_search_for_a_target_finds_what_trying_every_enemy_does(name):
     found = 0
-    for _, battle, units in states_of(name, "heuristic", 3):
+    for _, battle, units in states_of(name, "heuristic", 1 if name == "battle" else 3):
         for unit in (unit for unit in units if unit.ammunition and sight.charger_of(battle, unit) == NOBODY):
             reach = unit.weapon.maximum
             aims = [sight.aim_at(battle, unit, enemy, reach) for enemy in units if enemy.side != unit.side]
@@ -143,6 +145,26 @@ def test_the_quick_search_for_a_target_finds_what_trying_every_enemy_does(name):
                     sight.gap(front, block_of(enemy.at)), abs=HAIR
                 )
     assert found > 20
+
+
+def test_sight_is_what_trying_each_line_on_everything_gives():
+    answers = []
+    for spec, battle, units in states_of("take-and-hold", "random", 3):
+        half = spec.rules.base_size / 2
+        for unit, target in itertools.permutations(units[::2], 2):
+            eye, at = spot(block_of(unit.at), 0.0, unit.at.half_depth), block_of(target.at)
+            offsets = itertools.product(*((half - size, size - half) for size in at[4:]))
+            screens = [
+                block_of(u.at) for u in units if u.number not in (unit.number, target.number) and not u.is_officer
+            ]
+            shows = any(
+                sees(battle.surface, battle.rules.tall, *eye, *end, NEVER)
+                and not any(crosses(screen, *eye, *end) for screen in screens)
+                for end in (spot(at, *offset) for offset in ((0.0, 0.0), *offsets))
+            )
+            assert sight.can_see(battle, unit, target, *eye, False) == shows
+            answers.append(shows)
+    assert 0.2 < np.mean(answers) < 0.8
 
 
 @pytest.mark.parametrize("stage", [Stage.SECOND_BID, Stage.SECOND_ORDERS])

@@ -23,7 +23,7 @@ RED = "sides.red.units.musketeers"
         ({"units.reiters.rides": "cavalry"}, "only foot"),
         ({"weapons.musket.ranges": [20, 10]}, "rising"),
         ({"speeds.infantry.towed": 5}, "no effect"),
-        ({"rules.deployment_depth": 60}, "do not fit"),
+        ({"rules.deployment_depth": 60}, "the centre line is"),
         ({f"{RED}.position": [50, 60]}, "overlaps"),
         ({f"{RED}.position": [2, 2]}, "not wholly on the table"),
         ({f"{RED}.models_left": 7}, "at most 6"),

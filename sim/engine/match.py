@@ -31,7 +31,8 @@ class Transcript(Generic[S]):
 class Match(Generic[S]):
     """A game fills in its own part of `start`, and the match does the rest.
 
-    If a state ends in an array that is only partly used, `unused_bytes` of it need not be copied.
+    If a state ends in an array that is only partly used, `unused_bytes` of it need not be copied. Nor need the
+    `fixed_bytes` that follow it, which no kernel changes: every state is given those beforehand.
     """
 
     def __init__(
@@ -42,12 +43,14 @@ class Match(Generic[S]):
         start: Array[S],
         words: Words,
         unused_bytes: int = 0,
+        fixed_bytes: int = 0,
     ) -> None:
         self.entry, self.schema, self.start, self.words = entry, schema, start, words
         self._bytes = np.frombuffer(as_numpy(start), np.uint8)
+        self._fixed_at = len(self._bytes) - fixed_bytes
         players = tuple(PLAYERS.index(side.player) for side in spec.sides.values())
         parts = tuple(schema.parts.values())
-        core = _core(parts, schema.score_series, players, len(self._bytes) - unused_bytes)
+        core = _core(parts, schema.score_series, players, self._fixed_at - unused_bytes)
         self._bytes[: len(core)] = core
 
     def states(self, count: int = SNAPSHOTS) -> Array[S]:
@@ -56,6 +59,7 @@ class Match(Generic[S]):
         raw[START] = self._bytes
         if count > SNAPSHOTS:
             raw[SNAPSHOTS:] = 0
+        raw[:, self._fixed_at :] = self._bytes[self._fixed_at :]
         return cast("Array[S]", np.frombuffer(raw.data, as_numpy(self.start).dtype))
 
     def no_tallies(self) -> Tallies:

@@ -168,7 +168,7 @@ def _spans(viewer: Block, block: Block, ux: float, uy: float) -> tuple[float, fl
     return max(across[0], along[0]), min(across[1], along[1])
 
 
-@kernel
+@inline
 def passage(mover: Block, ux: float, uy: float, other: Block) -> tuple[float, float]:
     """How far a block slides before it runs into another, and before it is clear again. Both are `NEVER` if it misses.
 
@@ -182,7 +182,7 @@ def passage(mover: Block, ux: float, uy: float, other: Block) -> tuple[float, fl
     return (enter, leave) if leave - enter > HAIR else (NEVER, NEVER)
 
 
-@inline
+@kernel
 def free_run(mover: Block, ux: float, uy: float, other: Block) -> float:
     """How far a block can slide before it touches another; `NEVER` if that is not in its way."""
     return passage(mover, ux, uy, other)[0]

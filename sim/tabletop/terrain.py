@@ -66,11 +66,6 @@ def packed_surface(table: scenario.Table) -> bytes:
     return pack(Surface, half_width=table.width / 2, half_depth=table.depth / 2, circles=outer, areas=areas)
 
 
-def areas_where(table: scenario.Table, holds: Callable[[scenario.Area], object]) -> Int:
-    """The set of the areas of which something is true."""
-    return sum(1 << index for index, area in enumerate(table.areas.values()) if holds(area))
-
-
 def area_set(table: scenario.Table, kinds: Mapping[str, K], holds: Callable[[K], object]) -> Int:
     """The set of the areas whose kind of terrain has some property."""
     return sum(1 << index for index, area in enumerate(table.areas.values()) if holds(kinds[area.type]))

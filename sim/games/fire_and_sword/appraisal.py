@@ -11,7 +11,7 @@ from sim.games.fire_and_sword.reactions import turns_left
 from sim.games.fire_and_sword.sight import eight_of_side
 from sim.games.fire_and_sword.state import EVERYONE, Battle, Objective, Unit, enemy_of, is_steady, unit_at
 from sim.games.fire_and_sword.victory import distance_from
-from sim.jit import inline, kernel, lowest_bit, scratch, unsigned
+from sim.jit import inline, lowest_bit, scratch, unsigned
 from sim.tabletop.blocks import HAIR, Block
 from sim.tabletop.chart import SLACK, Blocks, extents, units_on
 from sim.tabletop.geometry import NEVER, block_of, direction, extent, length, local
@@ -115,7 +115,7 @@ def _has_clear_run(battle: Battle, unit: Unit, target: Unit) -> bool:
     return not is_barred
 
 
-@kernel
+@inline
 def best_charge(battle: Battle, unit: Unit, margin: float) -> tuple[int, float]:
     """The enemy within reach that it would beat by most, if that is `margin` or more; and by how much.
 

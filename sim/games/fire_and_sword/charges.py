@@ -14,7 +14,7 @@ from sim.tabletop.blocks import HAIR
 from sim.tabletop.geometry import NEVER, Quarter, block_of, direction, free_run, gap, local, quarter
 
 
-@kernel
+@inline
 def may_charge(battle: Battle, unit: Unit, target: Unit) -> bool:
     """Any enemy in sight, but not an officer while a unit of another kind is nearer."""
     if not target.is_present:
@@ -49,7 +49,7 @@ def engage(battle: Battle, unit: Unit, target: Unit, x: float, y: float) -> None
         target.foe, target.flanks = unit.number, False
 
 
-@kernel
+@inline
 def give_ground(battle: Battle, tables: Tables, unit: Unit, enemy: Unit, distance: float, kind: Happening) -> None:
     """Straight away from an enemy, without turning."""
     ux, uy, _ = direction(unit.at.x - enemy.at.x, unit.at.y - enemy.at.y)

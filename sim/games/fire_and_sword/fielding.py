@@ -34,7 +34,7 @@ from sim.jit import dtype_of, fill, new, pack
 from sim.tabletop.blocks import Block
 from sim.tabletop.chart import packed_chart
 from sim.tabletop.geometry import length, packed_footprint
-from sim.tabletop.terrain import area_set, packed_surface
+from sim.tabletop.terrain import Surface, area_set, packed_surface
 
 _COVERS = {"none": 0, "cover": Modifier.COVER, "works": Modifier.WORKS}
 
@@ -50,7 +50,7 @@ def prepare(spec: Spec) -> Match[Battle]:
     fill(start, "in_action", np.array([_is_in_action(spec, unit) for unit, _ in placed], np.float32).tobytes())
     fill(start, "units", b"".join(units))
     unused = (EVERYONE - len(placed)) * dtype_of(state.Unit).itemsize
-    return Match(play_trials, spec, _schema(spec), start, dice_tables(), unused)
+    return Match(play_trials, spec, _schema(spec), start, dice_tables(), unused, dtype_of(Surface).itemsize)
 
 
 def _schema(spec: Spec) -> Schema:

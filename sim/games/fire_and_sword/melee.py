@@ -52,7 +52,7 @@ def result(battle: Battle, fray: Fray, side: int) -> int:
     return fray.wounds[side] + fray.impetus[side] + numbers + battle.rules.flank_bonus * fray.flank[side]
 
 
-@kernel
+@inline
 def fight_round(battle: Battle, tables: Tables, purpose: int) -> bool:
     """All strike at once, and each learns its side's `lead`. False if there is nobody to fight."""
     is_fought = False

@@ -83,7 +83,7 @@ def take_shot(battle: Battle, tables: Tables, unit: Unit, step: Step) -> None:
     fire(battle, tables, unit, aim, mode, step)
 
 
-@kernel
+@inline
 def _test_for_losses(battle: Battle, tables: Tables, step: Step) -> None:
     """A charger that fails is stopped."""
     for place in range(battle.rules.unit_count):

@@ -264,10 +264,10 @@ class Battle(State):
     rules: Rules
     sides: Annotated[Array[Side], 2]
     objectives: Annotated[Array[Objective], MOST_OBJECTIVES]
-    surface: Surface
     chart: Chart
     in_action: Column  # 1 for each unit that fights and is not in flight
     units: Annotated[Array[Unit], EVERYONE]
+    surface: Surface  # last, since it never changes and is not copied
 
 
 @inline

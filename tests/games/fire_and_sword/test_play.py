@@ -188,6 +188,12 @@ def test_a_guess_at_the_enemys_bid_or_orders_does_not_depend_on_the_truth(stage)
     assert (len(truths) > 1, len(guesses)) == (True, 1)
 
 
+def test_every_state_has_the_terrain_though_the_loop_does_not_copy_it():
+    match = match_of("take-and-hold", "search")
+    states = [*as_numpy(match.states()), *match.replay(0, 0).snapshots]
+    assert {state["surface"].tobytes() for state in states} == {as_numpy(match.start)["surface"].tobytes()}
+
+
 def test_the_largest_armies_fit_and_fight():
     army = {"musketeers": 30, "reiters": 20, "light_gun": 6, "colonel": 7, "general": 1}
     settings = {"armies.mixed": army, "table.width": 400, "rules.deployment_depth": 30}

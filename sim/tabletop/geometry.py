@@ -85,14 +85,6 @@ def extent(block: Block, ux: N, uy: N) -> N:
 
 
 @inline
-def nearest_point(block: Block, x: float, y: float) -> tuple[float, float]:
-    right, ahead = local(block, x, y)
-    right = min(max(right, -block.half_width), block.half_width)
-    ahead = min(max(ahead, -block.half_depth), block.half_depth)
-    return block.x + right * block.dy + ahead * block.dx, block.y - right * block.dx + ahead * block.dy
-
-
-@inline
 def _outside(block: Block, right: float, ahead: float) -> float:
     """The square of the distance to a point that is given in the block's own frame."""
     across, along = max(abs(right) - block.half_width, 0.0), max(abs(ahead) - block.half_depth, 0.0)

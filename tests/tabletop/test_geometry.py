@@ -122,7 +122,7 @@ def test_a_block_stops_at_a_circle_and_at_the_edge():
 
 def test_the_kernels_compile_and_agree_with_python():
     def measure(surface, one, other):
-        x, y = geometry.nearest_point(other, one.x, one.y)
+        x, y = geometry.local(other, one.x, one.y)
         geometry.put(surface.areas[5].at, turned(one, quarter(one, x, y)))
         one = geometry.block_of(surface.areas[5].at)
         sets = terrain.areas_at(surface, 3, x, y) + terrain.areas_under(surface, 3, one)

@@ -9,7 +9,7 @@ import numpy as np
 from sim.engine.match import Match
 from sim.engine.scenario import Fielded
 from sim.engine.state import NOBODY
-from sim.engine.tallies import Schema, Series, UnitEntry, standard_series
+from sim.engine.tallies import Schema, Series, UnitEntry, names_of, standard_series
 from sim.games.fire_and_sword import scenario, state
 from sim.games.fire_and_sword.deployment import blocks_at_start, colonel_of, officers_of
 from sim.games.fire_and_sword.rolls import dice_tables
@@ -57,8 +57,7 @@ def _schema(spec: Spec) -> Schema:
     units = tuple(UnitEntry(unit.side, unit.id, unit.type, spec.bases_at_start(unit)) for unit in spec.fielded())
     most = spec.rules.loss_points + sum(objective.victory_points for objective in spec.objectives.values())
     series = *standard_series(units, "Bases"), Series("victory_points", "Victory points", most)
-    endings, counters = (tuple(member.name.lower() for member in names) for names in (Ending, Counter))
-    rules = spec.rules
+    endings, counters, rules = names_of(Ending), names_of(Counter), spec.rules
     return Schema(spec.side_names, rules.start_turn, rules.turns, endings, counters, series, units, VICTORY_POINTS)
 
 
@@ -179,6 +178,7 @@ def _standing(spec: Spec, fielded: Fielded, block: Block) -> dict[str, Any]:
         "order": Order[placed.order.upper()],
         "ammunition": unit.ammunition if placed.ammunition is None else placed.ammunition,
         "foe": NOBODY,
+        "doings": pack(state.Doings, target=NOBODY, charged_by=NOBODY),
         "plan": pack(state.Plan, objective=NOBODY),
     }
 

@@ -133,6 +133,7 @@ def reorganise(battle: Battle) -> None:
     """Points that a bid is to be paid from are refreshed here, so that they are there to be bid."""
     for number in range(battle.rules.unit_count):
         unit = unit_at(battle, number)
+        unit.doings.charged_by = NOBODY  # or the next orders would be planned as if it could aim at no one else
         if unit.order == Order.CHARGE or not battle.rules.orders_last:
             unit.order = Order.NONE.value
     if not battle.rules.bids_leftovers:

@@ -16,7 +16,7 @@ from sim.shapes import Picture
 class FireAndSword(ModularGame[Spec]):
     name = "fire-and-sword"
     title = "By Fire and Sword"
-    rules_version = 2
+    rules_version = 3
     spec = Spec
     scenarios = DATA / "scenarios"
     default_scenario = "take-and-hold"

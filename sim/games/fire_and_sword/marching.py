@@ -93,8 +93,9 @@ def _march(battle: Battle, tables: Tables, unit: Unit) -> None:
     enemy = unit_at(battle, plan.enemy)
     _dress_ranks(battle, tables, unit, stays)
     if not unit.fights:
-        if not stays:
-            friend = unit_at(battle, customer(battle, unit))
+        number = NOBODY if stays else customer(battle, unit)  # opening out may have brought it into touch
+        if number != NOBODY:
+            friend = unit_at(battle, number)
             _head_for(battle, tables, unit, friend.at.x, friend.at.y, friend.at.half_depth)
             _press_on(battle, tables, unit, _FAR, friend.number)
         return

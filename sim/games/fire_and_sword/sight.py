@@ -139,7 +139,7 @@ def aim_at(battle: Battle, unit: Unit, target: Unit, reach: float) -> Aim:
 
 @inline
 def charger_of(battle: Battle, unit: Unit) -> int:
-    """The only enemy that a unit may shoot at, if there is such a one."""
+    """The unit's foe, or else the first enemy to set off at it, if there is such a one."""
     charger = unit.foe if unit.foe != NOBODY else unit.doings.charged_by
     return charger if charger != NOBODY and unit_at(battle, charger).is_present else NOBODY
 
@@ -179,11 +179,23 @@ def _nearest_of_many(battle: Battle, unit: Unit, reach: float) -> Aim:
     return best
 
 
+@kernel
+def _nearest_charger(battle: Battle, unit: Unit, reach: float) -> Aim:
+    best, theirs = Aim(NOBODY, NEVER, 0), enemy_of(battle, unit)
+    for number in range(theirs.first, theirs.end):
+        enemy = unit_at(battle, number)
+        if enemy.is_present and (enemy.foe if enemy.foe != NOBODY else enemy.doings.target) == unit.number:
+            aim = aim_at(battle, unit, enemy, reach)
+            best = aim if aim.range < best.range else best
+    return best
+
+
 @inline
 def nearest_aim(battle: Battle, unit: Unit, reach: float) -> Aim:
-    """The shot that costs nothing: at the unit's charger if it has one, and else at the nearest enemy."""
+    """The shot that costs nothing: at the nearest enemy, or if the unit is charged, at a charger that it can aim at."""
     theirs = enemy_of(battle, unit)
     only = theirs.first if theirs.end == theirs.first + 1 else charger_of(battle, unit)
     if only == NOBODY or not unit_at(battle, only).is_present:
         return _nearest_of_many(battle, unit, reach)
-    return aim_at(battle, unit, unit_at(battle, only), reach)
+    aim = aim_at(battle, unit, unit_at(battle, only), reach)
+    return aim if aim.target != NOBODY or theirs.end == theirs.first + 1 else _nearest_charger(battle, unit, reach)

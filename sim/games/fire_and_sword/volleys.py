@@ -147,7 +147,8 @@ def volley_of(battle: Battle, unit: Unit, aim: Aim, mode: int, step: Step) -> Vo
         rules.smoke != 0
         and areas_crossed(battle.surface, rules.smoke, unit.at.x, unit.at.y, target.at.x, target.at.y) != 0
     )
-    has_moved = unit.order != Order.DEFENCE and mode != Mode.SALVO and mode != Mode.COUNTERMARCH
+    has_stood = unit.order == Order.DEFENCE and unit.doings.travelled <= SMALL_SHIFT + HAIR
+    has_moved = not has_stood and mode != Mode.SALVO and mode != Mode.COUNTERMARCH
     is_disorganised = unit.spirit == Spirit.DISORGANISED
     modifiers = (
         cover_of(battle, target, unit.at.x, unit.at.y)

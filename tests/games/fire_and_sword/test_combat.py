@@ -6,7 +6,7 @@ import pytest
 
 from sim.engine.tallies import DRAWN
 from sim.games.fire_and_sword import GAME, charges, gunnery, melee, morale, rolls, turn, victory
-from sim.games.fire_and_sword.terms import Manoeuvre, Mode, Spirit, Step
+from sim.games.fire_and_sword.terms import Happening, Manoeuvre, Mode, Spirit, Step
 from tests.games.fire_and_sword.field import Field, area, at, dice, near
 
 MISS = 10
@@ -283,6 +283,22 @@ def test_a_unit_that_has_fired_has_no_shot_for_its_charger():
         field.fire(Step.STANDING_FIRE)
     field.do(charges.press_charge, field.foe)
     assert (field.unit.foe, field.steps(field.unit)) == (field.foe.number, [])
+
+
+@pytest.mark.parametrize("chargers", [("side", "front"), ("front", "side")])
+def test_a_unit_that_is_charged_by_two_fires_at_the_one_in_its_arc(chargers):
+    horse = {"side": at("pancerni", 15, 50, facing=90), "front": at("pancerni", 50, 15)}
+    field = Field({**horse, "nearer": at("wagon", 58, 40)}, {"unit": at("musketeers", 50, 50, order="defence")})
+    for name in chargers:
+        field.order(getattr(field, name), "charge")
+        field.do(charges.begin_charge, getattr(field, name), field.unit)
+    assert field.aim(field.unit).target == field.front.number
+
+
+def test_a_unit_under_defence_that_has_given_ground_has_moved():
+    field = facing_off(gap=5)
+    field.do(charges.give_ground, field.unit, field.foe, 4.0, Happening.FALL_BACK)
+    assert field.volley(field.unit)[2] == {"moved"}
 
 
 def test_defensive_fire_can_stop_a_charge():

@@ -201,6 +201,20 @@ def test_the_largest_armies_fit_and_fight():
         assert match_of("mirror", player, player, **settings).play(0, 0, 20).counters[Counter.WOUNDS].all()
 
 
+def test_a_wagon_that_reaches_its_customer_by_opening_out_stays():
+    foot = {"type": "musketeers", "ammunition": 1, "order": "defence"}
+    train = {"type": "train", "position": [60, 80], "frontage": 1, "order": "move"}
+    settings = {
+        "table": {"width": 100, "depth": 100},
+        "units.train": {"base": "wagon", "models": 2, "frontage": 2},
+        "sides.red": {"units": {"foot": {**foot, "position": [50, 50]}}},
+        "sides.blue": {"units": {"train": train, "foot": {**foot, "position": [50, 80]}}},
+        "rules.turns": 1,
+    }
+    wagon = GAME.prepare(sim.load("fire-and-sword/firefight", set=settings).spec).replay(0, 0).snapshots[-1].units[1]
+    assert (wagon.frontage, wagon.at.x, wagon.at.dy) == (2, 10, -1)  # from the centre of the table
+
+
 def test_where_nobody_can_reach_anybody_it_is_a_draw_at_the_limit():
     settings = {"table.depth": 1000, "sides.horse.army": {"pikemen": 1}}
     run = sim.run("fire-and-sword/caracole", set=settings, trials=50).to_dict()

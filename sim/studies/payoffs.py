@@ -1,5 +1,6 @@
 """A comparison in which both sides choose: the payoff table, each choice's mean, and the equilibrium."""
 
+from collections import defaultdict
 from functools import cached_property
 from typing import Any
 
@@ -11,6 +12,8 @@ from sim.studies.intervals import Estimate, Floats, plain
 from sim.studies.pairing import Contest, Paired, equilibrium, game_value
 from sim.studies.wording import short_name
 from sim.words import listed
+
+_ROUNDING = 1e-9  # what a mix's shares leave between equal scores
 
 
 class Payoffs:
@@ -64,6 +67,17 @@ class Payoffs:
         rows = zip(self._named(who), mix, gain.high, strict=True)
         return [label for label, share, high in rows if high >= 0 and not share]
 
+    def _replies(self) -> dict[str, list[str]]:
+        """The reported side's best replies that are shown to beat its mix, each with the choices that it answers."""
+        table, replies = self._contest.table, defaultdict(list)
+        cells = np.eye(self.scores.size)[table]
+        weights = cells - np.tensordot(self.mixes[0], cells, 1)
+        is_better = self._paired.contrast(weights.reshape(table.size, -1)).low.reshape(table.shape) > _ROUNDING
+        for column, (theirs, best) in enumerate(zip(self._named(1), self.scores.argmax(axis=0), strict=True)):
+            if is_better[best, column]:
+                replies[self._named(0)[best]].append(theirs)
+        return replies
+
     def _rows(self) -> list[dict[str, Any]]:
         keys = "settings", "mean", "low", "high", "mix"
         return [
@@ -93,6 +107,10 @@ class Payoffs:
         for who, side in enumerate(self.sides):
             if others := self._as_good(who):
                 lines.append(f"Within the noise, {side} does as well with {listed(others, 'or')}.")
+        if replies := [f"with {ours} against {listed(theirs)}" for ours, theirs in self._replies().items()]:
+            lines.append(
+                f"If it knows the choice of {self.sides[1]}, {self.sides[0]} does better {'; '.join(replies)}."
+            )
         return "\n".join(lines)
 
     def tables(self) -> list[Table]:

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from scipy.stats import binom
@@ -119,6 +121,10 @@ def test_both_sides_choosing_gives_the_payoff_table(side):
     assert [row["difference"] for row in found["variants"]] == list(in_order.ravel())
     assert "mixes" in str(result)
     assert "does as well" not in str(result)
+    replies = re.search(r"If it knows the choice of .* does better (.*)", str(result))[1]
+    pairs = [re.findall("rock|paper|scissors", reply) for reply in replies.split("; ")]
+    assert ["paper", "rock"] in [pair[:2] for pair in pairs]
+    assert side == "blue" or pairs == [["paper", "rock"], ["scissors", "paper"]]
 
 
 def test_the_mean_of_a_choice_is_near_the_exact_one():
@@ -138,6 +144,7 @@ def test_the_equilibrium_s_interval_allows_for_picking_the_luckiest_choice():
     assert np.mean([value["score"] for value in values]) > 0.51
     assert sum(not value["low"] <= 0.5 <= value["high"] for value in values) <= 5
     assert "Within the noise, blue does as well with" in str(results[0])
+    assert sum("If it knows" in str(result) for result in results) <= 5
 
 
 def test_bad_comparisons():

@@ -30,7 +30,7 @@ def test_commands_and_python(page, tmp_path, monkeypatch, capsys):
             exec(block, {})
 
 
-@each_page
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "results" / "README.md"], ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []

@@ -74,7 +74,7 @@ def cores() -> None:
         runs = (timed(lambda j=jobs, s=name, n=trials: sim.run(s, trials=n, jobs=j)) for jobs in (1, 2))
         with ProcessPoolExecutor(2) as pool:
             apart = timed(lambda s=name, n=trials // 2: list(pool.map(_run_alone, [s, s], [n, n])))
-            one, two, separate = best(*runs, apart, repeats=5)
+            one, two, separate = best(*runs, apart, repeats=15)
         print(f"{Path(name).stem}: two cores give {one / two:.2f} times one, and two processes {one / separate:.2f}")
 
 

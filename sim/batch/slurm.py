@@ -88,7 +88,9 @@ class _Keeper(threading.Thread):
     def __init__(self, cluster: Any, client: Any, jobs: int) -> None:
         super().__init__(daemon=True)
         self._cluster, self._client, self._wanted = cluster, client, jobs
-        self._script = cluster.job_script().replace("dummy-name", "job-$SLURM_JOB_ID")
+        setting_up, worker = cluster.job_script().replace("dummy-name", "job-$SLURM_JOB_ID").rstrip().rsplit("\n", 1)
+        # A worker can hang as it ends. Slurm may then find it, to kill it, only if the job's shell has waited for it.
+        self._script = f"{setting_up}\ntrap : TERM\n{worker}\n"
         self._jobs: set[str] = set()
         self._done, self._submitting = threading.Event(), threading.Lock()
         self.failure: str | None = None

@@ -1,18 +1,22 @@
 """Where compiled kernels are kept: in a folder named after everything that went into them."""
 
 import contextlib
+import functools
 import hashlib
 import os
+import re
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from sim.files import write_atomically
 
 PACKAGE = Path(__file__).parent
-SHARED_LAYERS = ("dice", "tabletop", "engine")
 STARTED = time.time()  # `sim/__init__.py` imports this module before any other
+
+# A pattern, since parsing a game's files would add a fifth of a second to every command. Ruff bans relative imports.
+_IMPORT = re.compile(r"^[ \t]*(?:from (sim\b[\w.]*) import (\([^)]*|.*)|import (sim\b[\w.]*))", re.MULTILINE)
 
 
 def digest(files: Iterable[Path], *facts: str) -> str:
@@ -23,16 +27,37 @@ def digest(files: Iterable[Path], *facts: str) -> str:
     return sha.hexdigest()[:20]
 
 
-def kernel_sources(module: str) -> list[Path]:
-    """Every file that the kernels of a game's module can be compiled from."""
-    files = list(PACKAGE.glob("*.py"))
-    for layer in SHARED_LAYERS:
-        files += (PACKAGE / layer).rglob("*.py")
-    parts = module.split(".")
-    home = sys.modules[".".join(parts[:3]) if parts[:2] == ["sim", "games"] else parts[0]]
-    if hasattr(home, "__path__"):
-        return files + [file for folder in home.__path__ for file in Path(folder).rglob("*.py")]
-    return files + list(Path(home.__file__ or "").parent.glob("*.py"))
+def kernel_sources(module: str) -> set[Path]:
+    """Every file that a module's kernels can be compiled from: it, and all that it imports from `sim`, at any depth.
+
+    A game from outside this package counts with all its own files.
+    """
+    is_built_in = module.startswith("sim.")
+    home = sys.modules[module if is_built_in else module.partition(".")[0]]
+    if is_built_in:
+        pending = [Path(home.__file__ or "")]
+    elif hasattr(home, "__path__"):
+        pending = [file for folder in home.__path__ for file in Path(folder).rglob("*.py")]
+    else:
+        pending = list(Path(home.__file__ or "").parent.glob("*.py"))
+    sources = set()
+    while pending:
+        if (file := pending.pop()) not in sources:
+            sources.add(file)
+            pending += _imported_files(file)
+    return sources
+
+
+def _imported_files(file: Path) -> Iterator[Path]:
+    for parent, names, whole in _IMPORT.findall(file.read_text("utf-8", "replace")):
+        candidates = [whole] if whole else [f"{parent}.{name}" for name in re.findall(r"\w+", names)]
+        yield from filter(None, (_file_of(candidate) or _file_of(parent or whole) for candidate in candidates))
+
+
+@functools.cache
+def _file_of(module: str) -> Path | None:
+    path = PACKAGE.parent.joinpath(*module.split("."))
+    return next((file for file in (path / "__init__.py", path.with_suffix(".py")) if file.is_file()), None)
 
 
 def kernel_folder(module: str, *facts: str) -> Path | None:

@@ -81,6 +81,23 @@ def test_an_edit_to_a_shared_helper_is_noticed(workshop):
     assert workshop.run() == ("2", True)
 
 
+def test_an_edit_in_a_new_package_is_noticed_through_any_depth_of_imports(workshop):
+    package = workshop.folder / "sim" / "novel"
+    package.mkdir()
+    (package / "__init__.py").write_text("from sim.novel.outer import (\n    BONUS,\n)\n")
+    (package / "outer.py").write_text("from sim.novel import inner\nBONUS = inner.BONUS\n")
+    (workshop.folder / "toy.py").write_text("from sim.novel import BONUS" + DICE.replace("return ", "return BONUS + "))
+    for bonus in (10, 20):
+        (package / "inner.py").write_text(f"BONUS = {bonus}\n")
+        assert workshop.run() == (str(bonus + 1), True)
+
+
+def test_an_edit_to_code_that_no_kernel_imports_compiles_nothing(workshop):
+    workshop.run()
+    (workshop.folder / "sim" / "words.py").write_text("# edited")
+    assert workshop.run() == ("1", False)
+
+
 def test_old_code_is_not_cached_under_the_name_of_an_edit_made_since_it_was_imported(workshop):
     edit = "p = pathlib.Path(s.__file__); p.write_text(p.read_text().replace('return 1 + pick', 'return 2 + pick'))"
     assert workshop.run(f"import pathlib, sim.dice.streams as s; {edit}; {ROLL}") == ("1", True)

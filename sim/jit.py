@@ -21,6 +21,16 @@ from numba.extending import lower_builtin, type_callable
 from numpy.typing import NDArray
 
 from sim import cache
+from sim.dependencies import require
+
+require("numba", bytecode.FunctionIdentity, "_unique_ids")
+require("numba", caching.NullCache, "load_overload", "save_overload")
+require("numba", cgutils.create_struct_proxy(numba.int64[::1]), "_getvalue")
+require("numba", codegen.JITCodeLibrary, "_finalize_final_module", "_finalized", "_optimize_final_module", "codegen")
+require("numba", compiler.CompileResult, "_rebuild", "_reduce")
+require("numba", compiler.Compiler, "compile_extra")
+require("numba", registry.CPUDispatcher, "get_call_template")
+require("numba", registry.cpu_target.options, "_nrt")
 
 # Symbols end in a per-process counter. Without this, two games cached by different processes can
 # share a symbol, and the second one loaded silently runs the first one's code.
@@ -63,6 +73,7 @@ def compact_entry(function: F) -> F:
 
 def _entry(function: F, library: type) -> F:
     compiled = numba.njit(nogil=True, pipeline_class=_compiler(library), **_OPTIONS)(function)
+    require("numba", compiled, "_cache")
     compiled._cache = _EntryCache(function)
     return cast(F, compiled)
 
@@ -87,7 +98,9 @@ class _KernelDispatcher(registry.CPUDispatcher):  # type: ignore[misc]
 def _compiler(library: type) -> type:
     class Compiler(compiler.Compiler):  # type: ignore[misc]
         def compile_extra(self, function: Callable[..., Any]) -> Any:
+            require("numba", self.state, "library")
             self.state.library = library(self.state.targetctx.codegen(), function.__qualname__)
+            require("numba", self.state.library, "_final_module")
             self.state.library.enable_object_caching()
             return super().compile_extra(function)
 

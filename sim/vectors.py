@@ -14,7 +14,10 @@ from numba.core import cgutils, types
 from numba.extending import lower_builtin, models, register_model, type_callable
 from numpy.typing import NDArray
 
+from sim.dependencies import require
 from sim.jit import Array, as_numpy
+
+require("llvmlite", ir.Type, "as_pointer")  # llvmlite plans to drop typed pointers
 
 EIGHT = 8
 ALL_EIGHT = (1 << EIGHT) - 1

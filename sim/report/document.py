@@ -1,50 +1,72 @@
 """A result in neutral terms: a headline, tables, charts and notes. All text in it is plain text."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
+from sim.report.numbers import MISSING, Kind, rounded
 from sim.report.playback import Playback
 from sim.shapes import Picture
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Style = Literal["text", "count", "number", "percent", "points"]
+Style = Literal["text", "count"] | Kind
 Numbers = Sequence[float]
-MISSING = "-"
 
 
 @dataclass(frozen=True)
 class Column:
-    """`key` names it in frames and files. A reader sees `heading`, and no column that lacks one."""
+    """`key` names it in frames and files. A reader sees `heading`, and no column that lacks one.
+
+    The styles of `numbers.Kind` show a value as exact. For a sampled one, use `estimate_columns`.
+    """
 
     key: str
     values: Sequence[Any]  # None where there is no value
     heading: str | None = None
     style: Style = "text"
     reading: Callable[[Any], str] | None = None  # turns a value into words, in place of the style
+    row_text: Callable[[int], str] | None = None  # the same, from the row's number
 
     def shown(self, row: int) -> str:
         value = self.values[row]
-        return self.reading(value) if self.reading and value is not None else formatted(value, self.style)
+        if value is None:
+            return MISSING
+        if self.row_text:
+            return self.row_text(row)
+        if self.reading:
+            return self.reading(value)
+        if self.style == "text":
+            return str(value)
+        return f"{value:,.15g}" if self.style == "count" else rounded(self.style, value).value
 
 
-def formatted(value: Any, style: Style) -> str:
-    if value is None:
-        return MISSING
-    if style == "percent":
-        return percent(value)
-    if style == "points":
-        return f"{100 * value:+.2f}" if value else "0.00"
-    return {"count": "{:,.15g}", "number": "{:,.2f}", "text": "{}"}[style].format(value)
+def estimate_columns(
+    kind: Kind,
+    estimate: Iterable[Sequence[float | None]],
+    heading: str | None,
+    keys: Sequence[str] = ("score", "low", "high"),
+    *,
+    mark: float | None = None,
+) -> list[Column]:
+    """Three columns, from lists of the values, the low ends and the high ends, rounded as `numbers.rounded` does.
 
+    Take only the first to show the values alone. The ends are hidden if every row is exact. Shares and their
+    differences take their digits from the widest interval, so that they line up; other rows may differ in scale.
+    """
+    values, lows, highs = estimate
+    widths = (high - low for low, high in zip(lows, highs, strict=True) if low is not None and high is not None)
+    widest = max(widths, default=None)
+    width = None if kind == "number" else widest
 
-def percent(share: float) -> str:
-    """Only what never happens shows as 0%, and only what always does as 100%."""
-    if 1e-12 < share < 0.00005:
-        return "<0.01%"
-    return ">99.99%" if 0.99995 <= share < 1 - 1e-12 else f"{abs(share):.2%}"
+    def text(part: int, row: int) -> str:
+        return rounded(kind, values[row], lows[row], highs[row], mark=mark, width=width)[part]
+
+    headings = (heading, "95% from", "to") if heading is not None and widest != 0 else (heading, None, None)
+    parts = enumerate(zip(keys, (values, lows, highs), headings, strict=True))
+    return [Column(key, numbers, title, kind, row_text=partial(text, part)) for part, (key, numbers, title) in parts]
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,8 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from sim.report import pictures
-from sim.report.document import MISSING, Axis, Chart, Curve, HeatMap, Numbers, Pictures, Plot, percent
+from sim.report.document import Axis, Chart, Curve, HeatMap, Numbers, Pictures, Plot
+from sim.report.numbers import MISSING, percent
 from sim.shapes import INK, NEUTRAL
 
 PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")  # Okabe and Ito

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from sim.report.document import MISSING, Column
+from sim.report.document import Column
+from sim.report.numbers import MISSING
 from sim.studies.staged import Record
 
 

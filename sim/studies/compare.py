@@ -14,7 +14,8 @@ from sim.errors import InputError
 from sim.loading.axes import Vary, parse_axes
 from sim.loading.overrides import Overrides
 from sim.loading.scenario import ScenarioLike, load
-from sim.report.document import Axis, Chart, Column, Curve, Document, Plot, Table, percent
+from sim.report.document import Axis, Chart, Column, Curve, Document, Plot, Table
+from sim.report.numbers import percent
 from sim.studies import cells
 from sim.studies.cells import Cells, as_text
 from sim.studies.conduct import Effort, Logistics, Number, conduct, manifest_for

@@ -13,7 +13,8 @@ from sim.errors import InputError, hint, near_miss, shown
 from sim.loading import options
 from sim.loading.overrides import Overrides
 from sim.loading.scenario import Scenario, ScenarioLike, load
-from sim.report.document import Axis, Column, Curve, Document, Passage, Plot, Table, percent
+from sim.report.document import Axis, Column, Curve, Document, Passage, Plot, Table
+from sim.report.numbers import percent
 from sim.studies.conduct import command_for
 from sim.studies.result import Result
 from sim.words import counted, listed

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from sim.report.document import Axis, Column, HeatMap, Table, percent
+from sim.report.document import Axis, Column, HeatMap, Table
+from sim.report.numbers import percent
 from sim.studies.cells import Cells, as_text
 from sim.studies.intervals import Estimate, Floats, plain
 from sim.studies.pairing import Contest, Paired, equilibrium, game_value

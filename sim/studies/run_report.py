@@ -7,7 +7,8 @@ import numpy as np
 
 from sim.batch.digests import Digests, digest
 from sim.engine.tallies import CASUALTIES, SURVIVORS
-from sim.report.document import MISSING, Axis, Chart, Column, Curve, Document, Plot, Table, percent
+from sim.report.document import Axis, Chart, Column, Curve, Document, Plot, Table
+from sim.report.numbers import MISSING, percent
 from sim.shapes import NEUTRAL, SIDE_COLOURS
 from sim.studies.intervals import plain
 from sim.studies.run_statistics import Statistics

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from sim.batch.digests import Digests
-from sim.report.document import Axis, Chart, Column, Curve, Document, HeatMap, Plot, Table, percent
+from sim.report.document import Axis, Chart, Column, Curve, Document, HeatMap, Plot, Table
+from sim.report.numbers import percent
 from sim.studies import influence, intervals
 from sim.studies.cells import Cells, as_text
 from sim.studies.influence import Factor

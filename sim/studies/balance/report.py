@@ -4,7 +4,8 @@ import itertools
 import math
 from collections.abc import Iterator, Sequence
 
-from sim.report.document import Axis, Chart, Column, Curve, Document, Plot, Table, percent
+from sim.report.document import Axis, Chart, Column, Curve, Document, Plot, Table
+from sim.report.numbers import percent
 from sim.studies.amounts import in_points, points_columns
 from sim.studies.balance.findings import Advantage, Amount, Findings, Point
 from sim.studies.balance.search import is_ordered

@@ -5,7 +5,8 @@ from typing import Any
 
 from sim.errors import dotted
 from sim.loading.overrides import parse_path, typed
-from sim.report.document import Axis, Column, Curve, Document, Plot, Table, percent
+from sim.report.document import Axis, Column, Curve, Document, Plot, Table
+from sim.report.numbers import percent
 from sim.studies.cells import as_text
 from sim.studies.compare import IN_A_SENTENCE, in_words
 from sim.studies.staged import Record, Scored, StagedResult, score_columns

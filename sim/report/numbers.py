@@ -1,0 +1,107 @@
+"""How every figure is rounded for a reader, alone or with its interval.
+
+    str(rounded("percent", 0.517, 0.495, 0.539))     "51.7% (49.5% to 53.9%)"
+    str(rounded("difference", 0.031, 0.01, 0.052))   "+3.1 percentage points (+1.0 to +5.2)"
+    str(rounded("number", 6.634, 6.51, 6.758))       "6.63 (6.51 to 6.76)"
+    rounded("percent", 0.517, 0.495, 0.539).value    "51.7%", for a figure whose interval is shown elsewhere
+    percent(0.517)                                   "51.70%", for an exact figure
+
+`document.estimate_columns` does the same for a table.
+"""
+
+import math
+from typing import Literal, NamedTuple, SupportsFloat
+
+Kind = Literal["percent", "difference", "number"]  # a share; one share less another; anything else, such as a mean
+Figure = SupportsFloat | None  # None or NaN where it is unknown
+MISSING = "-"
+EVEN = 0.5
+
+_EXACT_DECIMALS, _MOST_DECIMALS = 2, 10
+_STEPS_IN_A_WIDTH = 5  # an interval spans from 5 to 50 steps of the last digit shown
+_FLOAT_NOISE = 1e-10
+
+
+class Rounded(NamedTuple):
+    """An estimate and the ends of its interval, as text. `str` gives all three, for a sentence."""
+
+    value: str
+    low: str
+    high: str
+    unit: str = ""
+
+    @property
+    def interval(self) -> str:
+        """Such as " (49.5% to 53.9%)", or nothing for an exact figure."""
+        return "" if self.low == self.high else f" ({self.low} to {self.high})"
+
+    def __str__(self) -> str:
+        return f"{self.value}{self.unit}{self.interval}"
+
+
+def rounded(
+    kind: Kind, value: Figure, low: Figure = None, high: Figure = None, *, mark: Figure = None, width: Figure = None
+) -> Rounded:
+    """Round to the digits that the interval supports. Without an interval, the figure is exact and has two decimals.
+
+    A number gets more digits where rounding would mislead: it is never shown as 0 or 100% unless it is, and an
+    interval that excludes `mark` never seems to hold it, nor the reverse. `mark` is what the figure is judged
+    against, by default 50% for a percentage and otherwise 0. `width` sets the digits in place of the interval's own.
+    """
+    scale = 1 if kind == "number" else 100
+    middle, start, end = (scale * _float(number) for number in (value, low, high))
+    unit = " percentage points" * (kind == "difference")
+    if (math.isnan(start) and math.isnan(end)) or end - start <= _FLOAT_NOISE:
+        exact = _exact(kind, middle)
+        return Rounded(exact, exact, exact, unit)
+
+    own_width = next((w for w in (end - start, 2 * (end - middle), 2 * (middle - start)) if 0 < w < math.inf), 1)
+    decimals = _decimals(scale * _float(width) if _float(width) > 0 else own_width)
+    if round(start, decimals) == round(end, decimals):
+        decimals = _decimals(own_width)
+    reference = scale * (EVEN * (kind == "percent") if mark is None else float(mark))
+
+    def written(number: float) -> str:
+        def misleads(shown: float) -> bool:
+            if any(shown == limit and abs(number - limit) > _FLOAT_NOISE for limit in _limits(kind)):
+                return True
+            crosses = (shown - reference) * (number - reference) < 0
+            return crosses or (shown == reference != number and not start <= reference <= end)
+
+        enough = (places for places in range(decimals, _MOST_DECIMALS) if not misleads(round(number, places)))
+        return _text(kind, number, next(enough, _MOST_DECIMALS))
+
+    return Rounded(written(middle), written(start), written(end), unit)
+
+
+def percent(share: Figure, low: Figure = None, high: Figure = None) -> str:
+    """A share for a sentence, with its interval if it has one."""
+    return str(rounded("percent", share, low, high))
+
+
+def _float(number: Figure) -> float:
+    return math.nan if number is None else float(number)
+
+
+def _limits(kind: Kind) -> tuple[int, ...]:
+    """The values that mean "never" and "always"."""
+    return (0, 100) if kind == "percent" else (0,)
+
+
+def _decimals(width: float) -> int:
+    return min(max(-math.floor(math.log10(width / _STEPS_IN_A_WIDTH)), 0), _MOST_DECIMALS)
+
+
+def _exact(kind: Kind, number: float) -> str:
+    for limit in _limits(kind):
+        if round(number, _EXACT_DECIMALS) == limit and abs(number - limit) > _FLOAT_NOISE:
+            nearest = limit + math.copysign(10**-_EXACT_DECIMALS, number - limit)
+            return ("<" if number > limit else ">") + _text(kind, nearest, _EXACT_DECIMALS)
+    return _text(kind, number, _EXACT_DECIMALS)
+
+
+def _text(kind: Kind, number: float, decimals: int) -> str:
+    if not math.isfinite(number):
+        return MISSING
+    sign = "+" * (kind == "difference" and round(number, decimals) > 0)
+    return f"{sign}{number:z,.{decimals}f}{'%' * (kind == 'percent')}"

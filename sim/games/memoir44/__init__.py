@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
+from typing import Any
 
 from sim.engine.game import Data
 from sim.engine.modular import ModularGame
@@ -34,6 +35,9 @@ class Memoir44(ModularGame[Spec]):
 
     def muster(self, spec: Spec, side: int, army: Army) -> Data:
         return deployment.muster(spec, side, army)
+
+    def tactics_to_try(self, spec: Spec, side: int) -> Mapping[str, Sequence[Any]]:
+        return {} if spec.objectives else {"objectives": ()}
 
     def set_up_picture(self, spec: Spec) -> Picture:
         return picture.set_up_picture(spec)

@@ -7,20 +7,22 @@ from sim.engine.game import Data
 from sim.engine.scenario import Army, Fielded
 from sim.games.memoir44.hexes import POSITIONS, ROWS, Position
 from sim.games.memoir44.scenario import Dropped, PlacedUnit, Spec
-from sim.games.memoir44.terrain import Site, sites_of
+from sim.games.memoir44.terrain import Sites, sites_of
+
+Deployment = list[tuple[Fielded, Position | None]]
 
 
-def deployment(spec: Spec, sites: dict[Position, Site]) -> list[tuple[Fielded, Position | None]]:
+def deployment(spec: Spec, sites: Sites) -> Deployment:
     """Where each unit starts. Paratroops have no hex, and nor has a unit for which there is no room.
 
     The units of an `army` fill their side's half from its edge, each row from the centre outwards.
     """
     units = list(spec.fielded())
-    taken = {unit.placed.position for unit in units if isinstance(unit.placed, PlacedUnit)}
+    taken = set(map(placed_at, units))
 
     def place(unit: Fielded) -> Position | None:
         if unit.placed:
-            return unit.placed.position if isinstance(unit.placed, PlacedUnit) else None
+            return placed_at(unit)
         edge = 0 if spec.side_names[unit.side] == spec.board.top else ROWS - 1
         arm = spec.units[unit.type].arm
         free = [at for at in POSITIONS if abs(at[0] - edge) < 4 and at not in taken and arm not in sites[at].closed_to]
@@ -31,6 +33,11 @@ def deployment(spec: Spec, sites: dict[Position, Site]) -> list[tuple[Fielded, P
     return [(unit, place(unit)) for unit in units]
 
 
+def placed_at(unit: Fielded) -> Position | None:
+    """The hex that the scenario itself gives a unit."""
+    return unit.placed.position if isinstance(unit.placed, PlacedUnit) else None
+
+
 def is_dropped(unit: Fielded) -> bool:
     return isinstance(unit.placed, Dropped)
 
@@ -38,9 +45,7 @@ def is_dropped(unit: Fielded) -> bool:
 def muster(spec: Spec, side: int, army: Army) -> Data:
     """A generated army takes over the hexes of the side's own units, each kind in turn. The rest line its edge."""
     sites, left, units = sites_of(spec), Counter(army), {}
-    free = [
-        unit.placed.position for unit in spec.fielded() if unit.side == side and isinstance(unit.placed, PlacedUnit)
-    ]
+    free = [at for unit in spec.fielded() if unit.side == side and (at := placed_at(unit))]
     for number, kind in itertools.product(range(1, max(army.values(), default=0) + 1), army):
         position = next((at for at in free if sites[at].may_start(spec.units[kind].arm)), None)
         if left[kind] and position:

@@ -8,7 +8,7 @@ from sim.errors import Problem, brief
 from sim.games.memoir44 import standard
 from sim.games.memoir44.editor_board import LAYERS, BoardReader
 from sim.games.memoir44.editor_file import Node, UnreadableError, parse
-from sim.games.memoir44.hexes import distance, named
+from sim.games.memoir44.hexes import named
 from sim.games.memoir44.scenario import SIDES
 
 _PLACEHOLDERS = ("my title", "my rules", "my victory conditions", "my description", "my historical background", "none")
@@ -52,9 +52,9 @@ def _read(file: Node) -> tuple[Data, list[Problem]]:
     for player, side in players.items():
         cards, medals = info[f"cards_{player}"].whole(), info[f"victory_{player}"].whole()
         data["sides"][side] = {"cards": cards, "medals": medals, "units": reader.units[side]}
-    warnings = [*([] if known else _prose_warnings(file, reader)), *_doubts(info, reader)]
+    warnings = [*([] if known else [_prose_warning(file)]), *_doubts(info, reader, known.options if known else {})]
     problems = [*reader.problems, *(Problem((), text, warning=True) for text in warnings)]
-    return known.completed(data) if known else data, problems
+    return known.completed(data) if known and not reader.problems else data, problems
 
 
 def _texts(file: Node) -> dict[str, Data]:
@@ -92,22 +92,19 @@ def _sudden_deaths(info: Node) -> Iterator[tuple[str, Data]]:
             yield f"sudden_death_{number}", objective | {"kind": "sudden_death"}
 
 
-def _doubts(info: Node, reader: BoardReader) -> Iterator[str]:
+def _doubts(info: Node, reader: BoardReader, applied: Data) -> Iterator[str]:
     if not info["starting"]:
         yield "it does not say who starts, so the Allies do; --set rules.first=axis changes that"
-    if options := info["options"].table():
+    if options := [name for name, value in info["options"].table().items() if applied.get(name) != value]:
         yield f"the options {', '.join(options)} are not applied"
     for doubt, positions in reader.doubts.items():
         yield f"{doubt}: at {' '.join(map(named, positions))}"
 
 
-def _prose_warnings(file: Node, reader: BoardReader) -> Iterator[str]:
+def _prose_warning(file: Node) -> str:
     changed = f"it has the id of {name}, but another layout, so " if (name := standard.name_by_id(file)) else ""
     rules = f" (they begin {brief(prose)})" if (prose := _prose(file, "rules")) else ""
-    yield f"{changed}rules and victory conditions that stand only in its prose are not applied{rules}; {_CONVERT}"
-    bridges = [(row, column) for row, column in reader.hexes.get("bridge", [])]
-    if touching := [one for one in bridges if any(distance(one, other) == 1 for other in bridges)]:
-        yield f"units cannot move between the bridges at {' '.join(map(named, touching))}; board.spans would join them"
+    return f"{changed}rules and victory conditions that stand only in its prose are not applied{rules}; {_CONVERT}"
 
 
 def commentary(content: bytes) -> list[str]:

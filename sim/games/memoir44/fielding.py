@@ -11,19 +11,16 @@ from sim.engine.state import NOBODY
 from sim.engine.tallies import Schema, Series, UnitEntry, names_of, standard_series
 from sim.games.memoir44 import lore, state
 from sim.games.memoir44.cards import AIR_POWER_DICE, COPIES, Card
-from sim.games.memoir44.deployment import deployment
+from sim.games.memoir44.deployment import Deployment, deployment
 from sim.games.memoir44.hexes import OFF_BOARD, Position, cell
-from sim.games.memoir44.layout import Layout, homeward, lay_out, shelter
+from sim.games.memoir44.layout import Layout, lay_out, shelter
 from sim.games.memoir44.picture import ground_of
 from sim.games.memoir44.scenario import Objective, Spec
 from sim.games.memoir44.state import Battle
 from sim.games.memoir44.terms import MEDALS, Arm, Award, Counter, Ending, Face
-from sim.games.memoir44.terrain import ARMS, SANDBAGS, WIRE, Site, sites_of
+from sim.games.memoir44.terrain import ARMS, SANDBAGS, WIRE, Site, Sites, homeward, sites_of
 from sim.games.memoir44.turn import play_trials
 from sim.jit import as_numpy, dtype_of, fill, new, pack, pack_ints
-
-Sites = dict[Position, Site]
-Deployment = list[tuple[Fielded, Position | None]]
 
 
 def prepare(spec: Spec) -> Match[Battle]:

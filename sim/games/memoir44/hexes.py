@@ -4,7 +4,7 @@ Kernels know a hex by its cell number. A rim of cells lies round the board, so a
 """
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -50,6 +50,18 @@ def neighbours(position: Position) -> Iterator[tuple[int, Position]]:
     for direction, (rows, columns) in enumerate(DIRECTIONS):
         if is_on_board(beside := (position[0] + rows, position[1] + columns)):
             yield direction, beside
+
+
+def connected_groups(are_linked: Callable[[Position, Position], bool]) -> dict[Position, frozenset[Position]]:
+    """For each hex, all that a chain of linked neighbours joins it to."""
+    groups: dict[Position, frozenset[Position]] = {}
+    for first in POSITIONS:
+        if first not in groups:
+            group = [first]
+            for here in group:
+                group += [there for _, there in neighbours(here) if there not in group and are_linked(here, there)]
+            groups |= dict.fromkeys(group, frozenset(group))
+    return groups
 
 
 def distance(start: Position, end: Position) -> int:

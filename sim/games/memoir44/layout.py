@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from sim.dice.tables import Words
 from sim.engine.state import NOBODY
 from sim.games.memoir44 import lore, state, threats, walks
-from sim.games.memoir44.hexes import CELLS, DOWNWARDS, STEPS, UPWARDS, Position, cell, neighbours
+from sim.games.memoir44.hexes import CELLS, STEPS, cell, neighbours
 from sim.games.memoir44.scenario import MOST_MOVE, Spec, Unit
-from sim.games.memoir44.terrain import ARMS, SANDBAGS, WIRE, Site, plateaus
+from sim.games.memoir44.terrain import ARMS, SANDBAGS, WIRE, Site, Sites, board_key, homeward, plateaus
 from sim.games.memoir44.ways import are_joined, way
 from sim.jit import as_numpy, new
 
@@ -32,18 +32,14 @@ class Layout(NamedTuple):
     charts: Callable[[Unit, int], Charts]
 
 
-def homeward(spec: Spec, side: str) -> int:
-    return UPWARDS if side == spec.board.top else DOWNWARDS
-
-
 def shelter(site: Site, side: str) -> tuple[Any, ...]:
     from_below, from_hill = ([site.cover(side, arm, from_hill) for arm in ARMS] for from_hill in (False, True))
     return from_below, from_hill, site.ignores_flag(side)
 
 
-def _identity(spec: Spec, sites: dict[Position, Site]) -> Any:
+def _identity(spec: Spec, sites: Sites) -> Any:
     garrisons = tuple(site.garrison for site in sites.values())
-    return spec.model_dump_json(include={"board", "terrain"}), spec.side_names, garrisons
+    return board_key(spec), spec.side_names, garrisons
 
 
 def _abilities(unit: Unit, side: int) -> Any:
@@ -61,7 +57,7 @@ def _charts(hexes: NDArray[Any], unit: Unit, side: int) -> Charts:
 
 
 @cachetools.cached(cachetools.LRUCache(32), _identity, threading.Lock())
-def lay_out(spec: Spec, sites: dict[Position, Site]) -> Layout:
+def lay_out(spec: Spec, sites: Sites) -> Layout:
     hexes = as_numpy(new(state.Hex, CELLS))
     hexes["unit"], hexes["blocks_sight"], hexes["longest_move"] = NOBODY, True, MOST_MOVE  # the rim blocks sight
     for position, site in sites.items():
@@ -96,7 +92,7 @@ def _describe(record: Any, site: Site, sides: tuple[str, str]) -> None:
     record["shelter"] = [shelter(site, side) for side in sides]
 
 
-def _connect(ways: NDArray[Any], spec: Spec, sites: dict[Position, Site]) -> None:
+def _connect(ways: NDArray[Any], spec: Spec, sites: Sites) -> None:
     for position, site in sites.items():
         for direction, beside in neighbours(position):
             if are_joined(sites, spec.board.spans, position, beside):

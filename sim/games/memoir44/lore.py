@@ -9,11 +9,10 @@ from numpy.typing import NDArray
 
 from sim.dice.tables import Words
 from sim.games.memoir44.hexes import CELLS, DISTANCES, ON_BOARD, POSITIONS, Position, cell, neighbours
-from sim.games.memoir44.scenario import Unit
+from sim.games.memoir44.scenario import DRIFTS, Unit
 from sim.games.memoir44.terms import DIE
 from sim.games.memoir44.terrain import Site
 
-DRIFTS = 4
 HARM_DICE = 32  # a table of harm has a column for 0 to 31 dice
 MEDAL = 1 << 20  # hexes and attacks are weighed in whole numbers, which are quicker, with so many to a medal
 NO_ROUTE = 30  # added to the distance, where a unit cannot walk

@@ -1,4 +1,7 @@
-"""The exact result of an attack, by one unit or by several in turn."""
+"""The exact result of an attack, by one unit or by several in turn. Units placed on the board bring their hexes."""
+
+import itertools
+import math
 
 import numpy as np
 
@@ -7,10 +10,12 @@ from sim.dice.exact import Chances
 from sim.engine.game import Attack, Odds
 from sim.engine.scenario import Fielded
 from sim.errors import InputError
-from sim.games.memoir44.hexes import FARTHEST
+from sim.games.memoir44.deployment import deployment, placed_at
+from sim.games.memoir44.hexes import FARTHEST, Position, between, distance, named, neighbours
 from sim.games.memoir44.scenario import Spec, Terrain, Unit
 from sim.games.memoir44.terms import DIE, Face
-from sim.games.memoir44.terrain import Site
+from sim.games.memoir44.terrain import MOVABLE, Site, homeward, lasting_names, names_by_hex, plateaus, sites_of
+from sim.games.memoir44.ways import are_joined, way
 from sim.words import counted, listed, spoken
 
 CORNERED, FROM = "cornered", "from_"
@@ -19,46 +24,113 @@ CORNERED, FROM = "cornered", "from_"
 def conditions(spec: Spec) -> dict[str, str]:
     targets = {name: f"The target's hex has {spoken(name)}" for name in spec.terrain}
     attackers = {FROM + name: f"The attacker's hex has {spoken(name)}" for name in spec.terrain if _hinders(spec, name)}
-    return targets | attackers | {CORNERED: "The target cannot retreat, so flags kill; otherwise they cost nothing"}
+    return targets | attackers | {CORNERED: "The target cannot retreat, so flags kill"}
 
 
 def _hinders(spec: Spec, name: str) -> bool:
-    """Whether a terrain changes the dice of a unit that attacks from it."""
+    """Whether a terrain changes the dice of a unit that attacks from it. Open ground can replace one that does."""
     terrain = spec.terrain[name]
-    return bool(terrain.hill) or not terrain.battle or terrain.penalty != Terrain().penalty
+    return bool(terrain.hill) or not terrain.battle or terrain.penalty != Terrain().penalty or name == "open"
 
 
 def odds(spec: Spec, attack: Attack) -> Odds:
-    gap = 1 if attack.range is None else attack.range
-    if gap != int(gap) or not 1 <= gap <= FARTHEST:
-        raise InputError(f"--range: found {gap:g}, but it must be a whole number of hexes from 1 to {FARTHEST}")
-    target, figures = spec.units[attack.target.type], spec.figures_at_start(attack.target)
-    here, there = (_site(spec, attack.conditions, prefix) for prefix in (FROM, ""))
-    damage, workings = exact.certainly(0), []
+    if (given := attack.range) is not None and (given != int(given) or not 1 <= given <= FARTHEST):
+        raise InputError(f"--range: found {given:g}, but it must be a whole number of hexes from 1 to {FARTHEST}")
+    board, target, figures = _Board(spec), spec.units[attack.target.type], spec.figures_at_start(attack.target)
+    found, there = _hex_of(spec, attack.target, attack.conditions, "")
+    room = 0 if CORNERED in attack.conditions else board.room_to_retreat(attack.target)
+    harmless_flags = room + there.ignores_flag("either")
+    damage, gaps, workings = exact.certainly(0), [], []
     for attacker in attack.attackers:
-        dice, working = _dice(spec.units[attacker.type], int(gap), here, there)
-        damage = exact.add(damage, _damage(dice, target, CORNERED in attack.conditions, there.ignores_flag("either")))
+        names, here = _hex_of(spec, attacker, attack.conditions, FROM)
+        gap, ban = (int(given), "") if given else board.line_of_fire(attacker, attack.target)
+        dice, working = _dice(spec.units[attacker.type], gap, ban, here, there)
+        damage = exact.add(damage, _damage(dice, target, harmless_flags))
+        found |= names
+        gaps.append(gap)
         workings.append(f"{attacker.id}: {working}")
-    workings.append(_faces(attack.target, target, CORNERED in attack.conditions, there.ignores_flag("either")))
-    damage = exact.trimmed(damage)
-    return Odds(damage, exact.capped(damage, figures), figures, int(gap), attack.conditions, tuple(workings))
+    workings.append(_faces(attack.target, target, harmless_flags))
+    damage, applied = exact.trimmed(damage), attack.conditions | found | ({CORNERED} if room == 0 else set())
+    return Odds(damage, exact.capped(damage, figures), figures, gaps[0], applied, tuple(workings))
 
 
-def _site(spec: Spec, asked: frozenset[str], prefix: str) -> Site:
-    """The target owns whatever it stands in. A bridge replaces the ground under it."""
-    layers = {prefix + name: terrain for name, terrain in spec.terrain.items() if prefix + name in asked}
-    if len(grounds := [name for name, terrain in layers.items() if terrain.layer == "ground"]) > 1:
+def _hex_of(spec: Spec, unit: Fielded, asked: frozenset[str], prefix: str) -> tuple[set[str], Site]:
+    """The conditions that a unit's own hex brings, and its terrain with those that were asked for.
+
+    A ground that is asked for replaces the unit's own, and a bridge replaces any ground.
+    """
+    given = [name for name in spec.terrain if prefix + name in asked]
+    if len(grounds := [prefix + name for name in given if spec.terrain[name].layer == "ground"]) > 1:
         raise InputError(f"--with: found {listed(grounds)}, but a hex has one ground")
-    is_bridged = any(terrain.layer == "bridge" for terrain in layers.values())
-    lasting = (terrain for terrain in layers.values() if not (is_bridged and terrain.layer == "ground"))
-    return Site(tuple(terrain.model_copy(update={"protects": "both"}) for terrain in lasting))
+    own = []
+    if position := placed_at(unit):
+        names, owners = names_by_hex(spec)[position], ("both", "garrison", spec.side_names[unit.side])
+        own = [*lasting_names(spec, names), *(name for name in names if name in MOVABLE)]
+        own = [name for name in own if (_hinders(spec, name) if prefix else spec.terrain[name].protects in owners)]
+        own = [name for name in own if not grounds or spec.terrain[name].layer == "feature"]
+    layers = [spec.terrain[name] for name in dict.fromkeys([*own, *given])]
+    is_bridged = any(terrain.layer == "bridge" for terrain in layers)
+    lasting = (terrain for terrain in layers if not (is_bridged and terrain.layer == "ground"))
+    site = Site(tuple(terrain.model_copy(update={"protects": "both"}) for terrain in lasting))
+    return {prefix + name for name in own if name != "open"}, site
 
 
-def _dice(unit: Unit, gap: int, here: Site, there: Site) -> tuple[int, str]:
+class _Board:
+    """The position at the start of the battle. The tests hold these rules to the kernels, which need Numba."""
+
+    def __init__(self, spec: Spec) -> None:
+        self._spec, self._sites = spec, sites_of(spec)
+        self._side_at = {position: unit.side for unit, position in deployment(spec, self._sites)}
+        self._plateaus = plateaus(self._sites)
+
+    def line_of_fire(self, attacker: Fielded, target: Fielded) -> tuple[int, str]:
+        """The range, and what forbids the attack, if anything does. Unless both are placed, they are adjacent."""
+        start, end = placed_at(attacker), placed_at(target)
+        if not (start and end) or attacker.side == target.side or (gap := distance(start, end)) == 1:
+            return 1, ""
+        if any(self._side_at.get(beside) == target.side for _, beside in neighbours(start)):
+            return gap, "it is next to another enemy, so it cannot fire at range"
+        unit = self._spec.units[attacker.type]
+        plateau = self._plateaus.get(start) if self._plateaus.get(start) == self._plateaus.get(end) else None
+        for pair in between(end[0] - start[0], end[1] - start[1]):
+            passed = [(start[0] + rows, start[1] + columns) for rows, columns in dict.fromkeys(pair)]
+            if all(self._blocks(unit, position, plateau) for position in passed):
+                return gap, f"no line of sight, past {listed([named(at) for at in passed if at in self._sites])}"
+        return gap, ""
+
+    def _blocks(self, unit: Unit, position: Position, plateau: int | None) -> bool:
+        if position not in self._sites:
+            return unit.needs_sight
+        layers, is_shared_hill = self._sites[position].layers, self._plateaus.get(position) == plateau
+        hides = position in self._side_at or any(x.blocks_sight and not (x.hill and is_shared_hill) for x in layers)
+        return (hides and unit.needs_sight) or any(unit.arm in layer.blocks_fire for layer in layers)
+
+    def room_to_retreat(self, unit: Fielded) -> float:
+        """How many hexes it can go back. One that is not placed has no limit."""
+        if not (start := placed_at(unit)):
+            return math.inf
+        spec, sites, row = self._spec, self._sites, {start}
+        back, arm = homeward(spec, spec.side_names[unit.side]), spec.units[unit.type].arm
+        steps = -1
+        while row:
+            steps += 1
+            row = {
+                there
+                for here in row
+                for direction, there in neighbours(here)
+                if direction in (back, back + 1) and there not in self._side_at
+                if way(sites[here], sites[there], arm).retreat and are_joined(sites, spec.board.spans, here, there)
+            }
+        return steps
+
+
+def _dice(unit: Unit, gap: int, ban: str, here: Site, there: Site) -> tuple[int, str]:
     if gap > len(unit.dice) or not unit.dice[gap - 1]:
-        return 0, "out of range"
+        return 0, f"out of range, at range {gap}"
     if not here.all("battle"):
         return 0, "cannot battle from there"
+    if ban:
+        return 0, f"{ban} (--range {gap} gives the odds of a clear shot)"
     penalty, cover = here.penalty(unit.arm), there.cover("either", unit.arm, from_hill=here.hill is not None)
     dice = max(unit.dice[gap - 1] - penalty - cover, 0)
     less = [f", less {lost} for {cause}" for lost, cause in ((penalty, "its own hex"), (cover, "cover")) if lost]
@@ -66,18 +138,20 @@ def _dice(unit: Unit, gap: int, here: Site, there: Site) -> tuple[int, str]:
     return dice, f"{result} ({unit.dice[gap - 1]} at range {gap}{''.join(less)})"
 
 
-def _damage(dice: int, target: Unit, is_cornered: bool, ignores_flag: bool) -> Chances:
+def _damage(dice: int, target: Unit, harmless_flags: float) -> Chances:
     """Figures lost to one roll, if the target had no end of them."""
-    hit = sum(face.name.lower() in target.hit_by for face in DIE) / len(DIE)
-    flag = DIE.count(Face.FLAG) / len(DIE) * is_cornered
-    chances = exact.repeat(np.array([1 - hit - flag, hit + flag]).clip(min=0), dice)
-    if is_cornered and ignores_flag:  # every roll with a flag in it costs one figure less
-        flagless = exact.repeat(np.array([1 - hit - flag, hit]).clip(min=0), dice)
-        chances = flagless + np.append((chances - flagless)[1:].clip(min=0), 0)
-    return chances
+    hit, flag = sum(face.name.lower() in target.hit_by for face in DIE), DIE.count(Face.FLAG)
+    ways = np.zeros(dice + 1)
+    for hits, flags in itertools.product(range(dice + 1), repeat=2):
+        if (misses := dice - hits - flags) >= 0:
+            orders = math.comb(dice, hits) * math.comb(dice - hits, flags)
+            rolls = orders * hit**hits * flag**flags * (len(DIE) - hit - flag) ** misses
+            ways[hits + int(max(flags - harmless_flags, 0))] += rolls
+    return ways / float(len(DIE) ** dice)
 
 
-def _faces(fielded: Fielded, target: Unit, is_cornered: bool, ignores_flag: bool) -> str:
+def _faces(fielded: Fielded, target: Unit, harmless_flags: float) -> str:
     faces = counted(sum(face.name.lower() in target.hit_by for face in DIE), "face")
-    flags = "each flag kills" + " after the first" * ignores_flag if is_cornered else "flags cost it nothing"
+    after = " after the first" * (harmless_flags > 0) + f" {harmless_flags}" * (harmless_flags > 1)
+    flags = "flags cost it nothing" if harmless_flags == math.inf else f"each flag kills{after}"
     return f"{fielded.id} is hit by {listed(target.hit_by, 'or') or 'nothing'} ({faces} of {len(DIE)}), and {flags}"

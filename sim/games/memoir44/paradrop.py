@@ -6,9 +6,9 @@ from sim.engine.recording import count, note
 from sim.engine.state import NOBODY, Tables
 from sim.engine.tallies import Fate
 from sim.games.memoir44.hexes import OFF_BOARD, ON_BOARD, SECTIONS, STEPS
-from sim.games.memoir44.lore import DRIFTS
 from sim.games.memoir44.movement import put
 from sim.games.memoir44.rolls import Purpose, key_for
+from sim.games.memoir44.scenario import DRIFTS
 from sim.games.memoir44.state import Battle, Unit, hex_at
 from sim.games.memoir44.terms import Counter, Happening
 from sim.jit import Array, kernel, scratch

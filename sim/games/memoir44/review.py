@@ -6,26 +6,28 @@ from collections.abc import Iterator
 
 from sim.engine.scenario import MOST_UNITS
 from sim.errors import KeyPath, Problem, hint, shown
-from sim.games.memoir44.deployment import deployment, is_dropped
+from sim.games.memoir44.advice import warnings
+from sim.games.memoir44.deployment import Deployment, deployment, is_dropped
 from sim.games.memoir44.hexes import COLUMNS, ROWS, Position, distance, named
 from sim.games.memoir44.scenario import SIDES, Objective, Spec, Terrain
-from sim.games.memoir44.terrain import MOVABLE, names_by_hex, sites_of
+from sim.games.memoir44.terrain import MOVABLE, Sites, names_by_hex, sites_of
 from sim.words import counted, listed, spoken
 
 _NEEDED_TERRAIN = {"open": "ground", "beach": "ground", "ocean": "ground"} | dict.fromkeys(MOVABLE, "feature")
 
 
-def review(spec: Spec) -> Iterator[Problem]:
-    """The later checks rest on the names being right."""
+def review(spec: Spec) -> list[Problem]:
+    """Each step runs only if the values that it rests on were found good."""
     if problems := [*_name_problems(spec)]:
-        yield from problems
-        return
-    yield from _terrain_problems(spec)
-    yield from _board_problems(spec)
-    yield from _unit_problems(spec)
-    yield from _side_problems(spec)
+        return problems
+    problems = [*_terrain_problems(spec), *_side_problems(spec)]
     for name, objective in spec.objectives.items():
-        yield from _objective_problems(("objectives", name), objective)
+        problems += _objective_problems(("objectives", name), objective)
+    if board_problems := [*_board_problems(spec)]:
+        return problems + board_problems
+    sites = sites_of(spec)
+    units = deployment(spec, sites)
+    return [*problems, *_unit_problems(spec, sites, units)] or [*warnings(spec, sites, units)]
 
 
 def _name_problems(spec: Spec) -> Iterator[Problem]:
@@ -45,9 +47,8 @@ def _name_problems(spec: Spec) -> Iterator[Problem]:
 
 def _terrain_problems(spec: Spec) -> Iterator[Problem]:
     for name, keys in MOVABLE.items():
-        for key in Terrain.model_fields:
-            is_changed = getattr(spec.terrain[name], key) != getattr(Terrain(), key)
-            if is_changed and key not in (*keys, "layer", "colour"):
+        for key, default in Terrain():
+            if getattr(spec.terrain[name], key) != default and key not in (*keys, "layer", "colour"):
                 message = f"only {listed(keys)} can be changed here; for more, add a terrain that stays in place"
                 yield Problem(("terrain", name, key), message)
 
@@ -72,9 +73,9 @@ def _board_problems(spec: Spec) -> Iterator[Problem]:
             yield Problem(("board", "spans", str(number)), message)
 
 
-def _unit_problems(spec: Spec) -> Iterator[Problem]:
-    sites, taken = sites_of(spec), dict[Position, str]()
-    for unit, position in deployment(spec, sites):
+def _unit_problems(spec: Spec, sites: Sites, units: Deployment) -> Iterator[Problem]:
+    taken: dict[Position, str] = {}
+    for unit, position in units:
         path, kind = spec.path_of(unit), spec.units[unit.type]
         if (figures := spec.figures_at_start(unit)) > kind.models:
             yield Problem(

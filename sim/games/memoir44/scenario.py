@@ -22,6 +22,7 @@ MOST_DICE = 10
 MOST_CARDS = 20
 MOST_MEDALS = 40
 MOST_OBJECTIVES = 48
+DRIFTS = 4  # the random steps that a paratrooper takes from the hex aimed at
 
 SIDES = ("allies", "axis")
 SideName = Literal["allies", "axis"]

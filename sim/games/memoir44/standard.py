@@ -18,7 +18,9 @@ class Standard:
     """An entry of `data/standard.toml`, which explains the fields."""
 
     name: str
-    layout: str
+    layouts: list[str]
+    options: Data
+    full_hands: dict[str, int]
     kinds: dict[str, str]
     replace: list[Data]
     medals: str | None
@@ -33,7 +35,11 @@ class Standard:
         data["board"]["hexes"] = {name: positions for name, positions in hexes.items() if positions}
         for objective in data["objectives"].values():
             objective["kind"] = self.medals or objective["kind"]
-        return _merged(data, self.add)
+        data = _merged(data, self.add)
+        for name, cards in self.full_hands.items():
+            if (side := data["sides"][name])["cards"] == side["starting_cards"]:
+                side["cards"] = cards
+        return data
 
 
 def _merged(under: Data, over: Data) -> Data:
@@ -44,7 +50,7 @@ def _merged(under: Data, over: Data) -> Data:
 @functools.cache
 def _by_id() -> dict[str, Standard]:
     entries = tomllib.loads((DATA / "standard.toml").read_text("utf-8"))
-    blank: dict[str, Any] = {"kinds": {}, "replace": [], "medals": None, "add": {}}
+    blank: dict[str, Any] = {"options": {}, "full_hands": {}, "kinds": {}, "replace": [], "medals": None, "add": {}}
     return {key: Standard(**blank | entry) for key, entry in entries.items()}
 
 
@@ -72,4 +78,4 @@ def layout_of(file: Node) -> str:
 
 def recognise(file: Node) -> Standard | None:
     known = _with_same_id(file)
-    return known if known and known.layout == layout_of(file) else None
+    return known if known and layout_of(file) in known.layouts else None

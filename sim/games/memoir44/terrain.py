@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import get_args
 
 from sim.engine.scenario import Fielded
-from sim.games.memoir44.hexes import POSITIONS, Position, neighbours
+from sim.games.memoir44.hexes import DOWNWARDS, POSITIONS, UPWARDS, Position, connected_groups
 from sim.games.memoir44.scenario import ArmName, Spec, Terrain
 
 ARMS: tuple[ArmName, ...] = get_args(ArmName)
@@ -61,6 +61,9 @@ class Site:
         return sum(getattr(layer.penalty, arm) for layer in self.layers)
 
 
+Sites = dict[Position, Site]
+
+
 def names_by_hex(spec: Spec) -> dict[Position, list[str]]:
     """Each hex's ground, which is the printed face's unless a tile covers it, and then what lies on that."""
     is_beach = spec.board.face == "beach"
@@ -80,7 +83,7 @@ def lasting_names(spec: Spec, names: list[str]) -> tuple[str, ...]:
     return tuple(name for name in names[is_bridged:] if name not in MOVABLE)
 
 
-def sites_of(spec: Spec, deployed: Iterable[tuple[Fielded, Position | None]] = ()) -> dict[Position, Site]:
+def sites_of(spec: Spec, deployed: Iterable[tuple[Fielded, Position | None]] = ()) -> Sites:
     """Without sandbags and wire, and with the deployed units as garrisons. Hexes that are alike share one site."""
     garrisons = {position: spec.side_names[unit.side] for unit, position in deployed}
 
@@ -95,14 +98,17 @@ def sites_of(spec: Spec, deployed: Iterable[tuple[Fielded, Position | None]] = (
     return sites
 
 
-def plateaus(sites: dict[Position, Site]) -> dict[Position, int]:
+def plateaus(sites: Sites) -> dict[Position, int]:
     """The connected groups of hills, numbered from 1."""
-    numbers: dict[Position, int] = {}
-    for number, first in enumerate(POSITIONS, 1):
-        waiting = [first]
-        while waiting:
-            position = waiting.pop()
-            if sites[position].hill and position not in numbers:
-                numbers[position] = number
-                waiting += [beside for _, beside in neighbours(position)]
-    return numbers
+    groups = connected_groups(lambda one, other: bool(sites[one].hill and sites[other].hill))
+    return {position: 1 + POSITIONS.index(min(group)) for position, group in groups.items() if sites[position].hill}
+
+
+def homeward(spec: Spec, side: str) -> int:
+    """The first of the two directions in which a side retreats."""
+    return UPWARDS if side == spec.board.top else DOWNWARDS
+
+
+def board_key(spec: Spec) -> str:
+    """The same for any two scenarios with the same board and terrain, to remember slow results by."""
+    return spec.model_dump_json(include={"board", "terrain"})

@@ -231,6 +231,25 @@ def standard(name):
     return sim.load(official(name)).spec
 
 
+def test_a_copy_that_gives_the_starting_hand_equals_the_editors_own_file():
+    assert standard("expansions/2-PegasusBridge") == standard("pegasus-bridge")
+
+
+def test_a_standard_scenario_keeps_a_hand_that_its_user_changed(saved):
+    content = json.loads(official("pegasus-bridge").read_text("utf-8"))
+    content["game_info"]["cards_player1"] = 5
+    axis = sim.load(saved(content)).spec.sides["axis"]
+    assert (axis.starting_cards, axis.cards) == (2, 5)
+
+
+def test_the_edition_with_a_church_has_the_paradrop_and_says_if_its_own_differs(saved):
+    spec, said = loaded_with_warnings(file := official("expansions/3-SainteMereEglise"))
+    assert (spec.sides, spec.board.hexes["church"], said) == (standard("sainte-mere-eglise").sides, [(4, 12)], "")
+    content = json.loads(file.read_text("utf-8"))
+    content["game_info"]["options"]["airdrop"]["nbr_units"] = 6
+    assert "airdrop are not applied" in loaded_with_warnings(saved(content))[1]
+
+
 def kinds(spec, side):
     return [spec.units[unit.type] for unit in spec.sides[side].units.values()]
 

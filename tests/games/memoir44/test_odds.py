@@ -1,12 +1,20 @@
 """`sim odds`, against every roll of the dice, and against the battles' own rules."""
 
 import itertools
+import random
 
 import numpy as np
 import pytest
 
 import sim
+from sim.engine.game import Attack
+from sim.engine.scenario import Fielded
+from sim.games.memoir44 import GAME
+from sim.games.memoir44.hexes import POSITIONS, named
+from sim.games.memoir44.terrain import sites_of
+from tests.games.memoir44.files import official
 from tests.games.memoir44.table import Table
+from tests.games.memoir44.test_invariants import everything
 from tests.support import refusal
 
 DIE = ("infantry", "infantry", "armor", "grenade", "star", "flag")
@@ -80,3 +88,71 @@ def test_questions_that_make_no_sense_are_refused():
     assert "whole number of hexes" in refusal(odds, "armor", "armor", gap=1.5)
     assert "forest" in refusal(odds, "armor", "armor", "forrest")
     assert "one ground" in refusal(odds, "armor", "armor", "forest", "hill")
+
+
+def on_table(table, attackers, target, *conditions, gap=None):
+    """Units are named by their hexes, or are fresh ones of a type."""
+    units = {name: Fielded.from_roster(name) for name in ARMS} | {unit.id: unit for unit in table.spec.fielded()}
+    asked = Attack(tuple(units[name] for name in attackers.split()), units[target], gap, frozenset(conditions))
+    return GAME.odds(table.spec, asked)
+
+
+def test_placed_units_bring_their_range_and_terrain():
+    answer = sim.odds(official("pegasus-bridge"), "allies.infantry_1", "axis.infantry_5").to_dict()
+    assert (answer["range"], answer["conditions"], answer["damage"]) == (2, ["sandbags"], [0.5, 0.5])
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_placed_units_roll_the_dice_and_lose_the_figures_that_a_battle_would(seed):
+    """Units are scattered over a board with every terrain."""
+    spec, chance = everything(), random.Random(seed)
+    sites, starts = sites_of(spec), {"allies": [], "axis": []}
+    for position in chance.sample(POSITIONS, 30):
+        if sites[position].may_start(arm := chance.choice(ARMS)):
+            starts[chance.choice(list(starts))].append(f"{named(position)}:{arm}")
+    terrain = {"river": {"blocks_fire": ["artillery"]}, "bunker": {"protects": ("garrison", "axis")[seed % 2]}}
+    more = {"board": spec.board.model_dump(), "terrain": terrain}
+    table, attacks = Table(*map(" ".join, starts.values()), more=more), 0
+    for attacker, target in itertools.permutations(table.spec.fielded(), 2):
+        if attacker.side != target.side:
+            dice = table.targets(attacker.id).get(target.id, 0)
+            harmless = 3 - table.retreats(target.id, 3)[1]
+            expected = by_every_roll(dice, target.type, flags_kill=True, ignored=harmless)
+            assert on_table(table, attacker.id, target.id).damage == pytest.approx(expected)
+            attacks += dice > 0
+    assert attacks > 10
+
+
+@pytest.mark.parametrize(
+    ("allies", "axis", "words"),
+    [
+        ("4,0", "4,8", "out of range, at range 4"),
+        ("4,0 4,2", "4,4", "no line of sight, past 4,2"),
+        ("4,0", "4,4 5,1", "next to another enemy"),
+    ],
+)
+def test_it_says_why_a_placed_unit_cannot_attack(allies, axis, words):
+    answer = on_table(Table(allies, axis), "4,0", axis[:3])
+    assert (answer.damage.tolist(), words in answer.workings[0]) == ([1], True)
+
+
+@pytest.mark.parametrize(
+    ("attackers", "conditions", "gap", "dice"),
+    [
+        ("4,0", "", 1, 1),  # less one for its wire and one for the forest
+        ("4,0", "open", 1, 2),
+        ("4,0", "open sandbags", 1, 1),
+        ("4,12", "", None, 0),  # at range 2, less one for the town and two for the forest
+        ("4,12", "from_open", None, 1),
+        ("infantry", "", None, 2),
+        ("3,7 2,8", "", None, 3),
+    ],
+)
+def test_what_is_asked_overrides_or_adds_to_what_placed_units_bring(attackers, conditions, gap, dice):
+    table = Table("4,0 4,12:armor 3,7 2,8", "4,8", forest="4,8", town="4,12", wire="4,0")
+    answer = on_table(table, attackers, "4,8", *conditions.split(), gap=gap)
+    assert answer.damage == pytest.approx(by_every_roll(dice, "infantry"))
+
+
+def test_a_placed_target_that_cannot_retreat_is_cornered():
+    assert on_table(Table("4,2", "4,0:artillery", bunker="4,0"), "4,2", "4,0").conditions == {"bunker", "cornered"}

@@ -4,13 +4,14 @@ import collections
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sim.engine.game import Data
+from sim.engine.game import Attack, Data, Odds
 from sim.engine.modular import ModularGame
 from sim.engine.scenario import Army
 from sim.games.fire_and_sword import briefing, odds, picture
 from sim.games.fire_and_sword.deployment import officers_of
 from sim.games.fire_and_sword.scenario import DATA, Spec, defaults
 from sim.shapes import Picture
+from sim.tabletop.shots import has_position
 
 
 class FireAndSword(ModularGame[Spec]):
@@ -21,6 +22,7 @@ class FireAndSword(ModularGame[Spec]):
     scenarios = DATA / "scenarios"
     default_scenario = "take-and-hold"
     lengths = "cm"
+    counter_labels = briefing.COUNTER_LABELS
 
     def defaults(self) -> Data:
         return defaults()
@@ -40,6 +42,13 @@ class FireAndSword(ModularGame[Spec]):
 
     def conditions(self, spec: Spec) -> Mapping[str, str]:
         return odds.CONDITIONS
+
+    def odds(self, spec: Spec, attack: Attack) -> Odds:
+        if not has_position(attack.target):
+            return odds.odds(spec, attack)
+        from sim.games.fire_and_sword import positions  # it imports Numba
+
+        return odds.odds(spec, attack, positions.shots(spec, attack))
 
     def set_up_picture(self, spec: Spec) -> Picture:
         return picture.set_up_picture(spec)

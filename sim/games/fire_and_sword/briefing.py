@@ -4,6 +4,21 @@ from sim.games.fire_and_sword.deployment import officers_of
 from sim.games.fire_and_sword.scenario import UNSEEN_COMMANDER, Spec
 from sim.words import counted, listed
 
+COUNTER_LABELS = {
+    "points_bid": "Order points bid",
+    "points_handed_over": "Order points handed over",
+    "rallies": "Rallies passed",
+    "passages": "Passages through friends",
+    "hits": "Hits inflicted",
+    "wounds": "Wounds inflicted",
+    "charges": "Own charges that made contact",
+    "charges_stopped": "Own charges stopped",
+    "evasions": "Evasions made",
+    "melees_lost": "Melee rounds lost by own units",
+    "pursuits": "Pursuits made",
+    "routs": "Routs suffered",
+}
+
 
 def _command(spec: Spec, side: int) -> str:
     name = spec.side_names[side]

@@ -60,7 +60,7 @@ def narrate(spec: Spec, schema: Schema, event: Event) -> Narration:
             told = text, {"points": first, "cost": second}
         case Happening.ORDER:
             name, giver = Order(first).name.lower(), f" from {target}" if target else ""
-            text = f"{unit} is given {name.capitalize()}{giver}, for {counted(second, 'point')}."
+            text = f"{unit} is given {name.capitalize()}{giver}, for {counted(second, 'order point')}."
             told = text, {"order": name, "cost": second}
         case Happening.RALLY | Happening.MORALE:
             told = _test(unit, kind == Happening.RALLY, *values)
@@ -78,7 +78,7 @@ def narrate(spec: Spec, schema: Schema, event: Event) -> Narration:
         case Happening.CHARGE_STOPPED:
             told = f"The charge of {unit} is stopped.", {}
         case Happening.PUT_OFF:
-            told = f"{unit} {'puts off its shot, for 1 point' if first else 'holds its fire'}.", {"cost": first}
+            told = f"{unit} {'puts off its shot, for 1 order point' if first else 'holds its fire'}.", {"cost": first}
         case Happening.FIRE:
             counter, modifiers, boost, _ = _apart(first)
             (mode, verb), names = _VOLLEYS[Counter(counter)], [m.name.lower() for m in Modifier if modifiers & m]
@@ -134,6 +134,6 @@ def _attack(rolled: int, outcome: int, boost: int, modifiers: list[str]) -> Told
     text = f"{dice} {'die' if dice == 1 else 'dice'} at {needed}"
     text += f" ({', '.join(remarks)}), " if remarks else ", "
     text += f"{counted(hits, 'hit')}, {counted(wounds, 'wound')}" if hits else "no hit"
-    text += f"; {counted(lost, 'base')} lost, {left} left." if lost else "."
+    text += f"; the target loses {counted(lost, 'base')}, and has {left} left." if lost else "."
     facts = {"dice": dice, "needed": needed, "boost": boost, "hits": hits, "wounds": wounds}
     return text, facts | {"kills": lost, "models_left": left}

@@ -1,6 +1,7 @@
 """The exact result of a volley or of a round of melee, by one unit or by several together."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from sim.engine.scenario import Fielded
 from sim.errors import InputError
 from sim.games.fire_and_sword.scenario import SIDEARM, Spec
 from sim.games.fire_and_sword.terms import MORTAR_MINIMUM, PENALTIES, Modifier
+from sim.tabletop.shots import ASK_WITH_A_RANGE, Shot
 from sim.words import listed, spoken
 
 CONDITIONS = {
@@ -32,16 +34,29 @@ _FOR_MELEE = {"charge", "disorganised"}
 Roll = tuple[int, dict[str, int], int, str]  # the dice, the modifiers to Skill, the Effectiveness, and with what
 
 
-def odds(spec: Spec, attack: Attack) -> Odds:
-    """By default the range is the first attacker's short range, or for one with no weapon a melee."""
+def odds(spec: Spec, attack: Attack, shots: Sequence[Shot] = ()) -> Odds:
+    """`shots` has one for each attacker, if the target has a position.
+
+    Where none was measured, the range is the first attacker's short range, or for one with no weapon a melee.
+    """
     first = spec.units[attack.attackers[0].type].weapon
-    usual = spec.weapons[first].ranges[0] if first and "charge" not in attack.conditions else 0.0
-    distance = usual if attack.range is None else attack.range
-    asked = _conditions(spec, attack.conditions, distance)
+    is_melee = not first or "charge" in attack.conditions
+    usual = spec.weapons[first].ranges[0] if first and not is_melee else 0.0
+    usual = usual if attack.range is None else attack.range
+    shots = shots or [Shot()] * len(attack.attackers)
+    distances = [usual if is_melee or shot.range is None else shot.range for shot in shots]
     target, bases = attack.target, spec.bases_at_start(attack.target)
-    damage, workings = exact.certainly(0), []
-    for attacker in attack.attackers:
+    damage, workings, conditions = exact.certainly(0), [], frozenset[str]()
+    for attacker, shot, distance in zip(attack.attackers, shots, distances, strict=True):
+        asked = _conditions(spec, attack.conditions, distance)
+        if distance:
+            asked |= shot.conditions | ({"moved"} if spec.as_placed(attacker).order == "move" else set())
+        conditions |= asked
         roll = _volley(spec, attacker, target, distance, asked) if distance else _blows(spec, attacker, asked)
+        if distance and shot.hindrance and not isinstance(roll, str):
+            roll = f"cannot shoot, since {shot.hindrance}; {ASK_WITH_A_RANGE}"
+        if len(set(distances)) > 1:
+            workings.append(f"{attacker.id} is at range {distance:g}")
         if isinstance(roll, str):
             workings.append(f"{attacker.id}: {roll}")
             continue
@@ -50,7 +65,7 @@ def odds(spec: Spec, attack: Attack) -> Odds:
         workings += lines
     damage, wounds_each = exact.trimmed(damage), spec.units[target.type].wounds
     losses = exact.from_pairs((min(wounds // wounds_each, bases), chance) for wounds, chance in enumerate(damage))
-    return Odds(damage, losses, bases, distance, asked, tuple(workings))
+    return Odds(damage, losses, bases, distances[0], conditions, tuple(workings))
 
 
 def _rolled(spec: Spec, attacker: Fielded, target: Fielded, roll: Roll, ones_hit: bool) -> tuple[Chances, list[str]]:

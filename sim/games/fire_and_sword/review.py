@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from sim.engine.scenario import Fielded
 from sim.errors import KeyPath, Problem, hint, shown
 from sim.games.fire_and_sword.deployment import closed_areas, deployment, hand_placed, officers_of
+from sim.games.fire_and_sword.oversights import oversights
 from sim.games.fire_and_sword.scenario import MOST_OFFICERS, SIDEARM, Spec, Speed, Unit
 from sim.tabletop.review import is_inside, review_areas, review_places, review_zone
 
@@ -12,20 +13,20 @@ _NEED_A_WEAPON = "caracole", "countermarch", "overhead", "saddle_shot", "salvo"
 
 
 def review(spec: Spec) -> Iterator[Problem]:
-    """The later checks rest on the names being right."""
-    yield from _piece_problems(spec)
-    yield from _table_problems(spec)
-    if problems := [*review_areas(spec.table, spec.terrain), *_name_problems(spec)]:
-        yield from problems
+    """The later checks rest on the names being right, and the warnings on all of it."""
+    problems = [*_piece_problems(spec), *_table_problems(spec)]
+    if names := [*review_areas(spec.table, spec.terrain), *_name_problems(spec)]:
+        yield from (*problems, *names)
         return
     for name, unit in spec.units.items():
-        yield from _unit_problems(spec, ("units", name), unit)
+        problems += _unit_problems(spec, ("units", name), unit)
     placed = [unit for unit in spec.fielded() if unit.placed]
     for fielded in placed:
-        yield from _placed_problems(spec, fielded)
-    yield from review_places(spec.table, {spec.path_of(u): hand_placed(spec, u) for u in placed}, closed_areas(spec))
-    for side, blocks in enumerate(deployment(spec)):
-        yield from _side_problems(spec, side, blocks is not None)
+        problems += _placed_problems(spec, fielded)
+    problems += review_places(spec.table, {spec.path_of(u): hand_placed(spec, u) for u in placed}, closed_areas(spec))
+    for side, blocks in enumerate(deployments := deployment(spec)):
+        problems += _side_problems(spec, side, blocks is not None)
+    yield from problems or oversights(spec, list(filter(None, deployments)))
 
 
 def _unknown(path: KeyPath, name: str | None, noun: str, known: Collection[str]) -> Iterator[Problem]:
@@ -105,6 +106,8 @@ def _placed_problems(spec: Spec, fielded: Fielded) -> Iterator[Problem]:
     officers = [officer.id for officer in officers_of(spec, fielded.side)] if placed.commander else []
     if placed.commander and unit.rank:
         yield Problem((*path, "commander"), "an officer is in no regiment; leave it out")
+    elif placed.commander and not officers:
+        yield Problem((*path, "commander"), "the side has no officer; leave it out, or add one to the army")
     else:
         yield from _unknown((*path, "commander"), placed.commander, "officer of this side", officers)
 

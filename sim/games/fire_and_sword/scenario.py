@@ -123,7 +123,7 @@ class Unit(outline.Unit):
     abilities: list[Ability] = Field(default=[], description="Its special rules")
     obstacles: str | None = Field(default=None, description="Which obstacles it carries")
     rank: Literal["general", "commander", "colonel"] | None = Field(default=None, description="Makes it an officer")
-    order_points: OrderPoints = Field(default=0, description="An officer's points for each turn")
+    order_points: OrderPoints = Field(default=0, description="An officer's order points for each turn")
 
 
 class PlacedUnit(tabletop.PlacedUnit):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sim.engine.game import Data
+from sim.engine.game import Attack, Data, Odds
 from sim.engine.modular import ModularGame
 from sim.engine.scenario import Army
 from sim.errors import KeyPath
@@ -11,6 +11,7 @@ from sim.games.flames_of_war import briefing, odds, picture, review
 from sim.games.flames_of_war.roster import Unit
 from sim.games.flames_of_war.scenario import DATA, Spec, defaults
 from sim.shapes import Picture
+from sim.tabletop.shots import has_position
 
 
 class FlamesOfWar(ModularGame[Spec]):
@@ -21,6 +22,7 @@ class FlamesOfWar(ModularGame[Spec]):
     scenarios = DATA / "scenarios"
     default_scenario = "fighting-withdrawal"
     lengths = "inches"
+    counter_labels = briefing.COUNTER_LABELS
 
     def defaults(self) -> Data:
         return defaults()
@@ -46,6 +48,13 @@ class FlamesOfWar(ModularGame[Spec]):
         teams = data.get("teams")
         known = {*defaults()["teams"], *(teams if isinstance(teams, dict) else ())} - set(Unit.model_fields)
         return {column: [("teams", *column)] for column in row if len(column) == 1 and column[0] in known}
+
+    def odds(self, spec: Spec, attack: Attack) -> Odds:
+        if not has_position(attack.target):
+            return odds.odds(spec, attack)
+        from sim.games.flames_of_war import positions  # it imports Numba
+
+        return odds.odds(spec, attack, positions.volleys(spec, attack))
 
     def set_up_picture(self, spec: Spec) -> Picture:
         return picture.set_up_picture(spec)

@@ -9,6 +9,26 @@ from sim.games.flames_of_war.terms import Role, Status
 from sim.tabletop.blocks import collide
 from sim.words import counted, listed, spoken
 
+COUNTER_LABELS = {
+    "wins_snatched": "Enemy wins prevented by removing an objective",
+    "wins_snatched_for_good": "Enemy wins prevented, and the battle then won",
+    "withdrawal_tests": "Withdrawal tests taken",
+    "volleys": "Volleys fired",
+    "bombardments": "Bombardments fired",
+    "hits": "Hits inflicted",
+    "bail_outs": "Bail-outs suffered",
+    "bog_downs": "Bog-downs suffered",
+    "platoons_pinned": "Own platoons pinned",
+    "platoons_broken": "Own platoons broken",
+    "assaults": "Assaults launched",
+    "assaults_thrown_back": "Own assaults thrown back",
+    "assaults_won": "Own assaults won",
+    "company_morale_tests": "Company morale tests taken",
+    "teams_stopped_by_obstacles": "Own teams stopped by obstacles",
+    "mine_hits": "Mine hits suffered",
+    "gaps_made": "Gaps made in obstacles",
+}
+
 
 def outline(spec: Spec) -> list[str]:
     rules, (armies, pieces) = spec.rules, set_up(spec)

@@ -74,7 +74,7 @@ def narrate(spec: Spec, schema: Schema, event: Event) -> Narration:
         case Happening.GAP:
             told = f"{unit} {'lifts' if second else 'makes a gap in'} {'a minefield' if first else 'the wire'}.", {}
         case Happening.MINES:
-            text = f"{unit} strikes mines: {counted(first, 'hit')}" + f", {second} destroyed" * bool(second)
+            text = f"{unit} strikes mines, and takes {counted(first, 'hit')}" + f", losing {second}" * bool(second)
             told = f"{text}.", {"hits": first, "lost": second}
         case Happening.SHOOT | Happening.DEFENSIVE_FIRE | Happening.STRIKE:
             told = _attack(kind, unit, target, first, second, third, fourth)
@@ -117,7 +117,7 @@ def _attack(kind: Happening, unit: str, target: str, dice: int, hits: int, kills
         Happening.DEFENSIVE_FIRE: "fires in defence at",
         Happening.STRIKE: "strikes at",
     }[kind]
-    result = counted(hits, "hit") + f", {kills} destroyed" * bool(kills) + f", {bailed} bailed out" * bool(bailed)
+    result = counted(hits, "hit") + f", destroying {kills}" * bool(kills) + f", bailing out {bailed}" * bool(bailed)
     text = f"{unit} {verb} {target} with {'1 die' if dice == 1 else f'{dice} dice'}: {result}."
     return text, {"dice": dice, "hits": hits, "kills": kills}
 
@@ -127,5 +127,5 @@ def _bombardment(unit: str, target: str, attempt: int, under: int, hits: int, ki
     if not attempt:
         return f"{unit} fails to range in on {target}.", facts
     how = "repeats its bombardment of" if attempt == REPEAT else f"ranges in at try {attempt} on"
-    result = f"{counted(under, 'team')} under the template, {hits} hit" + f", {kills} destroyed" * bool(kills)
+    result = f"{counted(under, 'team')} under the template, {hits} hit" + f", destroying {kills}" * bool(kills)
     return f"{unit} {how} {target}: {result}.", facts

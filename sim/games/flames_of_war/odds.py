@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +18,7 @@ from sim.games.flames_of_war.roster import Team, Weapon, armament
 from sim.games.flames_of_war.rulings import LONG_RANGE, chance_of
 from sim.games.flames_of_war.scenario import Spec, placement
 from sim.games.flames_of_war.terms import Effect
+from sim.tabletop.shots import ASK_WITH_A_RANGE
 
 CONDITIONS = {
     "moved": "The attacker has moved",
@@ -30,6 +31,15 @@ CONDITIONS = {
 _MOST_CASES = 2_000_000
 
 
+class Volley(NamedTuple):
+    """What the table adds to one attacker's fire. The default is that of units that are not on it."""
+
+    conditions: frozenset[str] = frozenset()
+    range: float | None = None  # between the nearest teams, if it was measured
+    ranges: tuple[float, ...] = ()  # from each team to its nearest valid target; infinite if it has none
+    targets: int = 0  # how many of the target's teams are valid
+
+
 class _Fire(NamedTuple):
     """The dice of one type of weapon."""
 
@@ -37,24 +47,56 @@ class _Fire(NamedTuple):
     weapon: Weapon
     dice: int
     needed: int
+    is_far: bool
+    conditions: frozenset[str]
 
 
-def odds(spec: Spec, attack: Attack) -> Odds:
-    """Platoons that attack together make one volley, whose hits are dealt round the target's teams in turn."""
-    asked = attack.conditions | ({"dug_in", "concealed"} if placement(attack.target).dug_in else set())
-    gap = _usual_range(spec, attack) if attack.range is None else attack.range
+def odds(spec: Spec, attack: Attack, volleys: Sequence[Volley] = ()) -> Odds:
+    """Platoons that attack together make one volley, whose hits are dealt round the target's teams in turn.
+
+    `volleys` has one for each attacker, if the target has a position.
+    """
+    usual = _usual_range(spec, attack) if attack.range is None else attack.range
+    given = attack.conditions | ({"dug_in", "concealed"} if _is_dug_in(spec, attack.target) else set())
+    volleys = volleys or [Volley()] * len(attack.attackers)
+    fire = [
+        each
+        for unit, volley in zip(attack.attackers, volleys, strict=True)
+        for each in _fire_of(spec, unit, attack.target, volley.ranges or usual, given | volley.conditions)
+    ]
+    asked = given.union(*(volley.conditions for volley in volleys))
     names = _in_order_of_hits(spec, attack.target, asked)
     teams = [spec.teams[name] for name in names]
-    fire = [each for unit in attack.attackers for each in _fire_of(spec, unit, attack.target, gap, asked)]
     if math.prod(each.dice + 1 for each in fire) * len(teams) > _MOST_CASES:
         raise InputError("these are too many kinds of weapon to work out at once; name fewer attackers")
     hits = [exact.repeat(np.array([1 - chance_of(each.needed), chance_of(each.needed)]), each.dice) for each in fire]
-    kills = [np.array([_kill_chance(each.weapon, team, gap, asked) for team in teams]) for each in fire]
+    kills = [np.array([_kill_chance(each, team) for team in teams]) for each in fire]
     workings = [_working(each, names, chances) for each, chances in zip(fire, kills, strict=True)]
-    silent = [unit.id for unit in attack.attackers if all(each.attacker != unit.id for each in fire)]
-    workings += [f"{name}: has no direct fire that can hurt the target at this range" for name in silent]
+    for unit, volley in zip(attack.attackers, volleys, strict=True):
+        workings += _remarks(unit.id, volley, len(teams), any(each.attacker == unit.id for each in fire))
+    gap = usual if volleys[0].range is None else volleys[0].range
     damage, losses = _damage(hits, kills, len(teams)), _losses(hits, kills, len(teams))
     return Odds(damage, losses, len(teams), gap, frozenset(asked), tuple(workings))
+
+
+def _is_dug_in(spec: Spec, unit: Fielded) -> bool:
+    placed = placement(unit)
+    if not unit.placed or placed.starts != "table" or spec.teams[spec.teams_of(unit)[0][-1]].kind == "tank":
+        return False
+    return spec.rules.prepared_positions if placed.dug_in is None else placed.dug_in
+
+
+def _remarks(name: str, volley: Volley, teams: int, fires: bool) -> Iterator[str]:
+    if volley.ranges and not volley.targets:
+        yield f"{name}: no team has the target in range and in sight; {ASK_WITH_A_RANGE}"
+    elif not fires:
+        yield f"{name}: has no direct fire that can hurt the target at this range"
+    elif volley.ranges:
+        able = [gap for gap in volley.ranges if gap < math.inf]
+        span = " to ".join(dict.fromkeys(f"{gap:.1f}" for gap in (min(able), max(able))))
+        yield f"{name}: teams with a target, {len(able)} of {len(volley.ranges)}, at range {span}"
+        if volley.targets < teams:
+            yield f"Hits go round all {teams} teams here, but in a battle only the {volley.targets} in range and sight"
 
 
 def _usual_range(spec: Spec, attack: Attack) -> float:
@@ -81,39 +123,42 @@ def _in_order_of_hits(spec: Spec, target: Fielded, asked: frozenset[str]) -> lis
     return sorted(leader_last, key=rank)
 
 
-def _fire_of(spec: Spec, unit: Fielded, target: Fielded, gap: float, asked: frozenset[str]) -> Iterator[_Fire]:
+def _fire_of(
+    spec: Spec, unit: Fielded, target: Fielded, gaps: float | tuple[float, ...], asked: frozenset[str]
+) -> Iterator[_Fire]:
+    """`gaps` is the range, or that of each team."""
     armour = spec.teams[spec.teams_of(target)[0][-1]].armour
-    hit_on, dice = rulings.HIT_ON[spec.units[target.type].skill], [Counter[Weapon]() for _ in range(3)]
+    hit_on, dice = rulings.HIT_ON[spec.units[target.type].skill], [Counter[tuple[Weapon, bool]]() for _ in range(3)]
     names = spec.teams_of(unit)[0]
     has_moved = "moved" in asked
     is_pinned = ("pinned" in asked or placement(unit).pinned) and spec.teams[names[-1]].kind != "tank"
-    for name in names:
-        fires_main = False
+    for name, gap in zip(names, gaps if isinstance(gaps, tuple) else itertools.repeat(gaps), strict=False):
+        fires_main, is_far = False, gap > LONG_RANGE
         for slot, weapon in enumerate(armament(name, spec.teams[name])):
             can_hurt = weapon.anti_tank > min(armour.side, armour.front) if armour else not weapon.no_he
             rolled = min(weapon.moving if has_moved else weapon.halted, weapon.pinned if is_pinned else weapon.halted)
             if gap <= weapon.reach and can_hurt:
                 if slot:
                     calibre = weapon._replace(halted=0, moving=0, pinned=0, alone=0)
-                    dice[slot][calibre] += rolled if fires_main else weapon.alone
+                    dice[slot][calibre, is_far] += rolled if fires_main else weapon.alone
                 else:
-                    dice[slot][weapon], fires_main = dice[slot][weapon] + rolled, rolled > 0
-    for weapon, count in itertools.chain(*(each.items() for each in dice)):
+                    dice[slot][weapon, is_far] += rolled
+                    fires_main = rolled > 0
+    for (weapon, is_far), count in itertools.chain(*(each.items() for each in dice)):
         is_hasty = weapon.is_slow and (has_moved or is_pinned)
-        needed = rulings.score_to_hit(
-            hit_on, gap > LONG_RANGE, "concealed" in asked, "gone_to_ground" in asked, is_hasty
-        )
+        needed = rulings.score_to_hit(hit_on, is_far, "concealed" in asked, "gone_to_ground" in asked, is_hasty)
         if count:
-            yield _Fire(unit.id, weapon, count, needed)
+            yield _Fire(unit.id, weapon, count, needed, is_far, asked)
 
 
-def _kill_chance(weapon: Weapon, team: Team, gap: float, asked: frozenset[str]) -> float:
+def _kill_chance(fire: _Fire, team: Team) -> float:
     """That one hit destroys a team."""
+    weapon, asked = fire.weapon, fire.conditions
     firepower, on_side = chance_of(weapon.firepower), "side_armour" in asked
     if team.armour is None:
         save = rulings.score_to_save(team.kind == "gun", "gone_to_ground" in asked, weapon.breakthrough)
         return (1 - chance_of(save)) * (firepower if _has_cover(team, asked) else 1.0)
-    armour = (team.armour.side if on_side else team.armour.front) + (gap > LONG_RANGE)
+    armour = (team.armour.side if on_side else team.armour.front) + fire.is_far
     faces = sum(rulings.armour_effect(die + armour, weapon.anti_tank, True) == Effect.DESTROYED for die in range(1, 7))
     has_skirts = on_side and team.schuerzen and weapon.firepower >= rulings.SCHUERZEN_FIREPOWER
     return faces / 6 * firepower * (1 - chance_of(rulings.SCHUERZEN_SAVE) * has_skirts)

@@ -1,11 +1,13 @@
 """What is wrong with a scenario whose values are each fine."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from sim.engine.scenario import Fielded, Model
+from sim.engine.idle import changed
+from sim.engine.scenario import Fielded
 from sim.errors import KeyPath, Problem, hint, shown
-from sim.games.flames_of_war.forces import groups_of
+from sim.games.flames_of_war.forces import Group, groups_of
 from sim.games.flames_of_war.fortifications import band, obstacles_of
+from sim.games.flames_of_war.oversights import oversights
 from sim.games.flames_of_war.roster import MOST_TEAMS_IN_UNIT, Team, Unit, line_up
 from sim.games.flames_of_war.rulings import PIECE
 from sim.games.flames_of_war.scenario import (
@@ -34,23 +36,20 @@ _WITHDRAWAL_RULES = "withdraw_from", "withdraw_at", "delay_counters", "rout_dist
 
 
 def review(spec: Spec) -> Iterator[Problem]:
-    """The later checks rest on the names and the units being right."""
-    problems = [*_name_problems(spec), *review_areas(spec.table, spec.terrain)]
+    """The later checks rest on the names and the units being right, and the last warnings on all of it."""
+    names = [*_name_problems(spec), *review_areas(spec.table, spec.terrain)]
     for name, team in spec.teams.items():
-        problems += _team_problems(("teams", name), team)
-    unit_problems = [problem for name, unit in spec.units.items() for problem in _unit_problems(spec, name, unit)]
-    yield from (*problems, *unit_problems, *_rule_problems(spec))
-    if not unit_problems:
-        for side in range(2):
-            yield from _army_problems(spec, side)
-            yield from _tactics_problems(spec, side)
-    if not problems:
-        for side in range(2):
-            yield from _fortification_problems(spec, side)
-
-
-def _changed(model: Model, keys: Iterable[str]) -> Iterator[str]:
-    return (key for key in keys if getattr(model, key) != type(model).model_fields[key].default)
+        names += _team_problems(("teams", name), team)
+    units = [problem for name, unit in spec.units.items() for problem in _unit_problems(spec, name, unit)]
+    problems = [*names, *units, *_rule_problems(spec)]
+    armies = [] if units else [groups_of(spec, side) for side in range(2)]
+    for side, groups in enumerate(armies):
+        problems += (*_army_problems(spec, side, groups), *_tactics_problems(spec, side))
+    for side in () if names else range(2):
+        problems += _fortification_problems(spec, side)
+    yield from problems
+    if all(problem.warning for problem in problems):
+        yield from oversights(spec, armies)
 
 
 def _name_problems(spec: Spec) -> Iterator[Problem]:
@@ -74,7 +73,7 @@ def _off_table(spec: Spec, path: KeyPath, position: tuple[float, float]) -> Iter
 
 def _team_problems(path: KeyPath, team: Team) -> Iterator[Problem]:
     for kind, keys in _ONLY_FOR.items():
-        for key in _changed(team, keys if kind != team.kind else ()):
+        for key in changed(team, keys if kind != team.kind else ()):
             yield Problem((*path, key), f"is only for kind = {shown(kind)}; leave it out")
     if team.kind == "tank" and team.armour is None:
         yield Problem((*path, "armour"), "is missing; a tank needs { front = 6, side = 4, top = 1 } or the like")
@@ -115,7 +114,7 @@ def _unit_problems(spec: Spec, name: str, unit: Unit) -> Iterator[Problem]:
 
 def _rule_problems(spec: Spec) -> Iterator[Problem]:
     rules = spec.rules
-    for key in _changed(rules, ("first", "win_by") if spec.is_withdrawal else _WITHDRAWAL_RULES):
+    for key in changed(rules, ("first", "win_by") if spec.is_withdrawal else _WITHDRAWAL_RULES):
         yield Problem(("rules", key), f"has no meaning for mission = {shown(rules.mission)}; leave it out")
     if rules.first is not None and rules.first not in spec.sides:
         yield Problem(("rules", "first"), f"there is no side {shown(rules.first)}; {hint(rules.first, spec.sides)}")
@@ -128,8 +127,8 @@ def _rule_problems(spec: Spec) -> Iterator[Problem]:
             yield Problem(("sides",), f"the armies have {len(kinds)} kinds of team, but the limit is {MOST_PROFILES}")
 
 
-def _army_problems(spec: Spec, side: int) -> Iterator[Problem]:
-    path, given, groups = ("sides", spec.side_names[side]), spec.side(side), groups_of(spec, side)
+def _army_problems(spec: Spec, side: int, groups: list[Group]) -> Iterator[Problem]:
+    path, given = ("sides", spec.side_names[side]), spec.side(side)
     if (teams := sum(len(group.teams) for group in groups)) > MOST_TEAMS:
         yield Problem(path, f"has {teams} teams, but the limit is {MOST_TEAMS}")
     if len(groups) > MOST_GROUPS:
@@ -152,7 +151,7 @@ def _placing_problems(spec: Spec, unit: Fielded) -> Iterator[Problem]:
             (*path, "models_left"),
             f"found {placed.models_left}, but {unit.type} has {counted(len(names + observers), 'team')}",
         )
-    for key in _changed(placed, ("position", "facing", "dug_in", "pinned") if placed.starts != "table" else ()):
+    for key in changed(placed, ("position", "facing", "dug_in", "pinned") if placed.starts != "table" else ()):
         yield Problem((*path, key), f"has no meaning for a unit that starts in {placed.starts}; leave it out")
     if placed.starts != "table" and kind.headquarters:
         yield Problem((*path, "starts"), "a headquarters starts on the table")
@@ -182,7 +181,7 @@ def objectives_open_to(spec: Spec, side: int) -> list[str]:
 
 def _tactics_problems(spec: Spec, side: int) -> Iterator[Problem]:
     path, tactics = ("sides", spec.side_names[side], "tactics"), spec.side(side).tactics
-    for key in _changed(tactics, idle_tactics(spec, side)):
+    for key in changed(tactics, idle_tactics(spec, side)):
         yield Problem((*path, key), "has no effect for this side in this scenario", warning=True)
     is_defender, objectives = spec.side_names[side] == DEFENDER, objectives_open_to(spec, side)
     if tactics.objective is not None and tactics.objective not in objectives:

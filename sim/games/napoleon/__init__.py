@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
-from sim.engine.game import Data
+from sim.engine.game import Attack, Data, Odds
 from sim.engine.modular import ModularGame
 from sim.engine.scenario import Army
 from sim.games.napoleon import armies, briefing, odds, picture
 from sim.games.napoleon.scenario import DATA, Spec, defaults
 from sim.shapes import Picture
+from sim.tabletop.shots import has_position
 
 
 class Napoleon(ModularGame[Spec]):
@@ -18,6 +19,7 @@ class Napoleon(ModularGame[Spec]):
     scenarios = DATA / "scenarios"
     default_scenario = "meeting"
     lengths = "cm"
+    counter_labels = briefing.COUNTER_LABELS
 
     def defaults(self) -> Data:
         return defaults()
@@ -30,6 +32,13 @@ class Napoleon(ModularGame[Spec]):
 
     def conditions(self, spec: Spec) -> Mapping[str, str]:
         return odds.CONDITIONS
+
+    def odds(self, spec: Spec, attack: Attack) -> Odds:
+        if not has_position(attack.target):
+            return odds.odds(spec, attack)
+        from sim.games.napoleon import positions  # it imports Numba
+
+        return odds.odds(spec, attack, positions.shots(spec, attack))
 
     def set_up_picture(self, spec: Spec) -> Picture:
         return picture.set_up_picture(spec)

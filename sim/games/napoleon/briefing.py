@@ -7,6 +7,16 @@ from sim.games.napoleon.deployment import deployment
 from sim.games.napoleon.scenario import Side, Spec
 from sim.words import counted, spoken
 
+COUNTER_LABELS = {
+    "rerolls_spent": "Re-rolls spent",
+    "rerolls_won": "Re-rolls won",
+    "double_actions_cancelled": "Own double actions cancelled",
+    "command_units_lost": "Own command unit lost",
+    "volleys": "Volleys fired",
+    "charges": "Charges made",
+    "units_fled": "Own units that fled",
+}
+
 
 def outline(spec: Spec) -> list[str]:
     armies = [troops_of(spec, side)[0] for side in range(2)]

@@ -44,11 +44,11 @@ def narrate(spec: Spec, schema: Schema, event: Event) -> Narration:
             text = f"{unit} fires {dice} at {target}, range {_length(second):g}: {_effect(third, fourth)}."
             facts = {"dice": first, "range": _length(second), "kills": third, "models_left": fourth}
         case Happening.CLOSE_COMBAT:
-            text = f"{unit} fights {target}: {_effect(first, second)}. In return: {_effect(third, fourth)}."
+            text = f"{unit} fights {target}: {_effect(first, second)}. {_own_losses(third, fourth)}."
             facts = {"kills": first, "models_left": second, "losses": third, "own_models_left": fourth}
         case Happening.STAND | Happening.FLEE:
             verdict = "flees" if kind == Happening.FLEE else "stands"
-            text, facts = f"{unit}, down to {second}, rolls {first} and {verdict}.", {"models_left": second}
+            text, facts = f"{unit}, down to {second} of its men, rolls {first} and {verdict}.", {"models_left": second}
         case Happening.COMMAND_LOST:
             text = f"{side} has lost its command unit, and with it all orders."
         case Happening.NEW_WARD:
@@ -63,4 +63,8 @@ def _length(logged: int) -> float:
 
 
 def _effect(dead: int, left: int) -> str:
-    return f"{dead} killed, {left or 'none'} left" if dead else "no effect"
+    return f"it kills {dead}, leaving {left or 'none'}" if dead else "it kills none"
+
+
+def _own_losses(dead: int, left: int) -> str:
+    return f"It loses {dead} of its own, and has {left or 'none'} left" if dead else "It loses none"

@@ -1,5 +1,7 @@
 """The exact result of a volley or of a round of close combat, by one unit or by several in turn."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from sim.dice import exact
@@ -10,8 +12,9 @@ from sim.errors import InputError
 from sim.games.napoleon import pools
 from sim.games.napoleon.armies import troops_of
 from sim.games.napoleon.profiles import combat_edge, combat_pool
-from sim.games.napoleon.scenario import Spec, Unit
+from sim.games.napoleon.scenario import PlacedUnit, Spec, Unit
 from sim.games.napoleon.terms import GUARD_RANKS, RANK, Arm
+from sim.tabletop.shots import ASK_WITH_A_RANGE, Shot
 
 COVER, CLOSE_COMBAT, CHARGING, CHARGED = "cover", "close_combat", "charging", "charged"
 CONDITIONS = {
@@ -22,23 +25,33 @@ CONDITIONS = {
 }
 
 
-def odds(spec: Spec, attack: Attack) -> Odds:
+def odds(spec: Spec, attack: Attack, shots: Sequence[Shot] = ()) -> Odds:
+    """`shots` has one for each attacker, if the target has a position."""
     asked, reach = attack.conditions, min(spec.units[unit.type].range for unit in attack.attackers)
-    if asked - {COVER} or not (reach or attack.range):
+    shots = shots or [Shot()] * len(attack.attackers)
+    if asked - {COVER} or not (reach or attack.range) or all(shot.range == 0 for shot in shots):
         if attack.range or COVER in asked or {CHARGING, CHARGED} <= asked:
-            raise InputError("close combat has no --range and no cover, and only one of the two units charges")
+            raise InputError("close combat has no range and no cover, and only one of the two units charges")
         return _close_combat(spec, attack)
-    gap, men = reach if attack.range is None else attack.range, _men(spec, attack.target)
-    has_cover = COVER in asked or spec.units[attack.target.type].always_in_cover
-    ties_kill = gap <= spec.rules.short_range and not has_cover
+    usual, men = reach if attack.range is None else attack.range, _men(spec, attack.target)
+    has_cover = COVER in asked | shots[0].conditions or spec.units[attack.target.type].always_in_cover
+    gaps = [usual if shot.range is None else shot.range for shot in shots]
     damage, workings = exact.certainly(0), []
-    for unit in attack.attackers:
-        dead, working = _volley(spec, spec.units[unit.type], _men(spec, unit), gap, ties_kill)
-        damage = exact.add(damage, dead)
-        workings.append(f"{unit.id}: {working}")
-    workings.append(f"Each die is paired with a miss die, and kills if it is {'as high' if ties_kill else 'higher'}")
+    for unit, shot, gap in zip(attack.attackers, shots, gaps, strict=True):
+        ties_kill = gap <= spec.rules.short_range and not has_cover
+        if isinstance(unit.placed, PlacedUnit) and unit.placed.formation == "march":
+            working = "is in march formation, and shoots only by a double action"
+        elif shot.hindrance:
+            working = f"cannot shoot, since {shot.hindrance}; {ASK_WITH_A_RANGE}"
+        else:
+            dead, working = _volley(spec, spec.units[unit.type], _men(spec, unit), gap, ties_kill)
+            damage = exact.add(damage, dead)
+        workings.append(f"{unit.id}{f', at range {gap:g}' * (len(set(gaps)) > 1)}: {working}")
+    near = [gap <= spec.rules.short_range and not has_cover for gap in gaps]
+    needed = "as high" if all(near) else "higher" + f", or as high within {spec.rules.short_range:g}" * any(near)
+    workings.append(f"Each die is paired with a miss die, and kills if it is {needed}")
     conditions = asked | {COVER} if has_cover else asked
-    return Odds(damage, exact.capped(damage, men), men, gap, conditions, tuple(workings))
+    return Odds(damage, exact.capped(damage, men), men, gaps[0], conditions, tuple(workings))
 
 
 def _men(spec: Spec, unit: Fielded) -> int:
@@ -82,7 +95,9 @@ def _close_combat(spec: Spec, attack: Attack) -> Odds:
             )
         ties = "nobody" if ours[1] == theirs[1] else attacker.id if ours[1] else attack.target.id
         bonus = f" at +{unit.combat_bonus}" if unit.combat_bonus else ""
-        workings.append(f"{attacker.id}: {dice} dice{bonus}, ties going to {ties}. It loses {losses:.2f} on average")
+        workings.append(
+            f"{attacker.id}: {dice} dice{bonus}, ties going to {ties}. It loses {losses:.2f} men on average"
+        )
         damage = exact.mix(*parts)
     bonus = f" at +{target.combat_bonus}" if target.combat_bonus else ""
     workings.append(f"{attack.target.id}: {_pool(target, men)} dice{bonus} at first. Spare dice are dropped")

@@ -1,11 +1,12 @@
 """What is wrong with a scenario whose values are each fine."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from sim.engine.scenario import Fielded
 from sim.errors import KeyPath, Problem, shown
 from sim.games.napoleon import armies
 from sim.games.napoleon.deployment import deployment, impassable_areas, placed_block
+from sim.games.napoleon.oversights import oversights
 from sim.games.napoleon.profiles import combat_pool
 from sim.games.napoleon.scenario import SMALL_COMMAND, STAFF, PlacedUnit, Spec, Unit
 from sim.games.napoleon.terms import FACES, GUARD_RANKS, MOST_DICE, MOST_GUARDS, RANK, Arm
@@ -19,14 +20,26 @@ _ONLY_FOR = {"march": ("infantry",), "guard": ("infantry",), "range": ("infantry
 
 def review(spec: Spec) -> Iterator[Problem]:
     """Each group of checks rests on those before it."""
-    yield from _rule_problems(spec)
-    for name, unit in spec.units.items():
-        yield from _profile_problems(("units", name), unit)
-    areas, command_units = [*review_areas(spec.table, spec.terrain)], [*_command_unit_problems(spec)]
+    profiles = [problem for name, unit in spec.units.items() for problem in _profile_problems(("units", name), unit)]
+    rules, names = [*_rule_problems(spec)], [*review_areas(spec.table, spec.terrain), *_command_unit_problems(spec)]
     lists = [problem for side in range(2) for problem in _army_problems(spec, side)]
-    yield from (*areas, *command_units, *lists)
-    if not (areas or command_units):
-        yield from _place_problems(spec, may_deploy=not lists)
+    yield from (*rules, *profiles, *names, *lists)
+    if names or profiles:
+        return
+    troops, paid = zip(*(armies.troops_of(spec, side) for side in range(2)), strict=True)
+    places = [*_place_problems(spec, troops), *(_unpaid(spec, side) for side in range(2) if not paid[side])]
+    yield from places
+    if lists or rules:
+        return
+    deployments = [deployment(spec, troops, side) for side in range(2)]
+    for name, found in zip(spec.side_names, deployments, strict=True):
+        if found is None:
+            yield Problem(("sides", name, "army"), "there is no room for it on its half of the table")
+        elif found.depth > spec.rules.deployment_depth:
+            message = f"does not fit its zone, and deploys {found.depth:g} deep; raise rules.deployment_depth to agree"
+            yield Problem(("sides", name, "army"), message, warning=True)
+    if all(deployments) and not places:
+        yield from oversights(spec, troops, list(filter(None, deployments)))
 
 
 def _rule_problems(spec: Spec) -> Iterator[Problem]:
@@ -94,8 +107,7 @@ def _unit_problems(spec: Spec, unit: Fielded) -> Iterator[Problem]:
             yield Problem((*path, "formation"), f"{unit.type} has no march formation")
 
 
-def _place_problems(spec: Spec, may_deploy: bool) -> Iterator[Problem]:
-    troops, paid = zip(*(armies.troops_of(spec, side) for side in range(2)), strict=True)
+def _place_problems(spec: Spec, troops: Sequence[list[armies.Troop]]) -> Iterator[Problem]:
     placed, posts = {}, {}
     for troop in (troop for army in troops for troop in army):
         if block := placed_block(spec, troop):
@@ -104,18 +116,10 @@ def _place_problems(spec: Spec, may_deploy: bool) -> Iterator[Problem]:
                 posts[(*path, "position")] = (*path[:2], "command_position")
     for problem in review_places(spec.table, placed, impassable_areas(spec)):
         yield Problem(posts.get(problem.path, problem.path), problem.message)
-    for index, name in enumerate(spec.side_names):
-        if not paid[index]:
-            key, price = (
-                "staff_price" if spec.side(index).command == "staff" else "small_command_price",
-                armies.price_of_command(spec, index),
-            )
-            message = f"found {price:g}, but the infantry in the army of {name} cannot pay that and keep a rank each"
-            yield Problem(("rules", key), message)
-        if not may_deploy:
-            continue
-        if (found := deployment(spec, troops, index)) is None:
-            yield Problem(("sides", name, "army"), "there is no room for it on its half of the table")
-        elif found.depth > spec.rules.deployment_depth:
-            message = f"does not fit its zone, and deploys {found.depth:g} deep; raise rules.deployment_depth to agree"
-            yield Problem(("sides", name, "army"), message, warning=True)
+
+
+def _unpaid(spec: Spec, side: int) -> Problem:
+    key = "staff_price" if spec.side(side).command == "staff" else "small_command_price"
+    price, name = armies.price_of_command(spec, side), spec.side_names[side]
+    message = f"found {price:g}, but the infantry in the army of {name} cannot pay that and keep a rank each"
+    return Problem(("rules", key), message)

@@ -1,4 +1,4 @@
-"""A result in neutral terms: a headline, tables, charts and notes. All text in it is plain text."""
+"""A result apart from any output format: a headline, tables, charts and notes. All text in it is plain text."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -58,7 +58,7 @@ def estimate_columns(
     """
     values, lows, highs = estimate
     widths = (high - low for low, high in zip(lows, highs, strict=True) if low is not None and high is not None)
-    widest = max(widths, default=None)
+    widest = max((width for width in widths if width >= 0), default=None)  # which leaves out NaN
     width = None if kind == "number" else widest
 
     def text(part: int, row: int) -> str:
@@ -75,7 +75,7 @@ class Table:
     title: str
     columns: Sequence[Column]
     on_terminal: bool = True
-    rows: Sequence[int] | None = None  # those worth a reader's time; its frame and its file have them all
+    rows: Sequence[int] | None = None  # the rows to show a reader; its frame and its file have them all
     rows_shown: int | None = None  # the terminal cuts a longer table short
     stored_as_parquet: bool = False
 
@@ -136,6 +136,7 @@ class Plot:
     curves: Sequence[Curve]
     mark: float | None = None  # a value of y to draw a line at
     colours: Sequence[str] | None = None  # one for each bar
+    interval_width: float | None = None  # sets the digits beside sampled bars or dots that have no interval
 
 
 @dataclass(frozen=True)
@@ -148,6 +149,7 @@ class HeatMap:
     y: Axis
     scores: Sequence[Numbers]
     legend: str
+    interval_width: float = 0.01  # of its scores. It sets the digits written in the cells
 
 
 @dataclass(frozen=True)

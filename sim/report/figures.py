@@ -17,15 +17,15 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from sim.report import pictures
-from sim.report.document import Axis, Chart, Curve, HeatMap, Numbers, Pictures, Plot
-from sim.report.numbers import MISSING, percent
+from sim.report.document import Axis, Chart, Curve, HeatMap, Pictures, Plot
+from sim.report.numbers import Kind, rounded
 from sim.shapes import INK, NEUTRAL
 
 PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")  # Okabe and Ito
 _WIDTH, _HEIGHT = 6.0, 3.8  # inches. Any wider, and the type is too small on a phone
 _DPI, _DPI_OF_PICTURES = 140, 240
 _TITLE_LETTERS, _LEGEND_LETTERS = 68, 70  # to a line
-_ROOMY_TICKS, _MOST_TICKS = 12, 32
+_MOST_LARGE_TICKS, _MOST_TICKS = 12, 32
 _STYLE: Any = {
     "text.parse_math": False,  # a unit called "$x$" is a name, not a formula
     "axes.spines.top": False,
@@ -36,7 +36,7 @@ _STYLE: Any = {
 }
 
 
-class Sheet(Figure):
+class NotebookFigure(Figure):
     """A figure that a notebook can show without pyplot."""
 
     def _repr_png_(self) -> bytes:
@@ -63,7 +63,7 @@ def draw(charts: Sequence[Chart]) -> Figure:
     heights = [max(map(_height, charts[start : start + 2])) for start in range(0, len(charts), 2)]
     with _style():
         dpi = _DPI_OF_PICTURES if all(isinstance(chart, Pictures) for chart in charts) else _DPI
-        figure = Sheet((_WIDTH * columns, sum(heights)), dpi=dpi, layout="constrained")
+        figure = NotebookFigure((_WIDTH * columns, sum(heights)), dpi=dpi, layout="constrained")
         grid = figure.add_gridspec(len(heights), columns, height_ratios=heights)
         for index, chart in enumerate(charts):
             panel = figure.add_subfigure(grid[divmod(index, 2)])
@@ -81,21 +81,21 @@ def _height(chart: Chart) -> float:
     if isinstance(chart, Pictures):
         return pictures.height(chart, _WIDTH)
     if isinstance(chart, HeatMap):
-        has_many_names = len(chart.y.values) > _ROOMY_TICKS and isinstance(chart.y.values[0], str)
-        return _HEIGHT + (1.8 if has_many_names else 0.6) + 0.6 * _is_slanted(chart.x)
+        has_many_names = len(chart.y.values) > _MOST_LARGE_TICKS and isinstance(chart.y.values[0], str)
+        return _HEIGHT + (1.8 if has_many_names else 0.6) + 0.6 * _needs_rotation(chart.x)
     texts, columns = _legend_layout([curve.label for curve in chart.curves])
     legend = 0.22 * _most_lines(texts) * math.ceil(len(texts) / columns) * (len(texts) > 1)
     if chart.kind in ("bars", "dots"):
         lines = _most_lines([_wrapped(label) for label in chart.x.values])
         return max(2.0, 1.3 + (0.12 + 0.16 * lines) * len(chart.x.values)) + legend
-    return _HEIGHT + legend + _is_slanted(chart.x)
+    return _HEIGHT + legend + _needs_rotation(chart.x)
 
 
 def _most_lines(texts: Sequence[str]) -> int:
     return 1 + max(text.count("\n") for text in texts)
 
 
-def _is_slanted(axis: Axis) -> bool:
+def _needs_rotation(axis: Axis) -> bool:
     """Whether its names are too long to stand side by side."""
     names = [value for value in axis.values if isinstance(value, str)]
     return len(names) * max((len(name) + 1 for name in names), default=0) > 48
@@ -109,17 +109,17 @@ def _wrapped(label: object, width: int = 28) -> str:
     return textwrap.fill(str(label), width, max_lines=3, placeholder="...")
 
 
-def _places(scale: Any, axis: Axis) -> Any:
-    """Label an axis, and give the places of its values: numbers lie where they belong, and names in a row."""
+def _set_up_axis(scale: Any, axis: Axis) -> Any:
+    """Label an axis, and return the positions of its values: numbers are to scale, and names evenly spaced."""
     scale.set_label_text(textwrap.fill(axis.label, 40 if scale.axis_name == "y" else 45))
     if axis.is_share:
         scale.set_major_formatter(_as_percent)
     if any(isinstance(value, str) for value in axis.values):
         step = math.ceil(len(axis.values) / _MOST_TICKS)
         names = axis.values[::step]
-        are_many = len(names) > _ROOMY_TICKS
+        are_many = len(names) > _MOST_LARGE_TICKS
         style: dict[str, Any] = {"fontsize": 7} if are_many else {}
-        if scale.axis_name == "x" and _is_slanted(axis):
+        if scale.axis_name == "x" and _needs_rotation(axis):
             style |= {"rotation": 60 if are_many else 30, "ha": "right", "rotation_mode": "anchor"}
         scale.set_ticks(range(0, len(axis.values), step), [_wrapped(n, 36 if are_many else 24) for n in names], **style)
         return np.arange(len(axis.values))
@@ -130,10 +130,10 @@ def _places(scale: Any, axis: Axis) -> Any:
 
 def _plot(axes: Axes, plot: Plot) -> None:
     if plot.kind in ("bars", "dots"):
-        _rows(axes, plot, *plot.curves)
+        _horizontal(axes, plot, *plot.curves)
         return
-    x = _places(axes.xaxis, plot.x)
-    _places(axes.yaxis, plot.y)
+    x = _set_up_axis(axes.xaxis, plot.x)
+    _set_up_axis(axes.yaxis, plot.y)
     are_names = any(isinstance(value, str) for value in plot.x.values)
     stacked, handles = np.zeros(len(x)), []
     for index, curve in enumerate(plot.curves):
@@ -180,13 +180,13 @@ def _columns(axes: Axes, x: Any, bottom: Any, curve: Curve, colour: str) -> Any:
     return axes.bar(x, curve.values, bottom=bottom, color=colour)
 
 
-def _rows(axes: Axes, plot: Plot, curve: Curve, *references: Curve) -> None:
-    """Curves after the first are drawn as rings, to hold it against."""
+def _horizontal(axes: Axes, plot: Plot, curve: Curve, *references: Curve) -> None:
+    """A horizontal bar or a dot for each value. Curves after the first are drawn as rings, for comparison."""
     rows = np.arange(len(curve.values))
     axes.set_yticks(rows, [_wrapped(label) for label in plot.x.values])
-    axes.set_ylabel(_wrapped(plot.x.label, 12 + 3 * len(rows)))
+    axes.set_ylabel(_wrapped(plot.x.label, 9 + 2 * len(rows)))
     axes.set_ylim(len(rows) - 0.4, -0.6)
-    _places(axes.xaxis, plot.y)
+    _set_up_axis(axes.xaxis, plot.y)
     if plot.kind == "bars":
         axes.barh(rows, curve.values, color=plot.colours or PALETTE[0], height=0.6)
     else:
@@ -204,33 +204,41 @@ def _rows(axes: Axes, plot: Plot, curve: Curve, *references: Curve) -> None:
     axes.grid(axis="x")
     axes.locator_params(axis="x", nbins=5)
     beside = axes.secondary_yaxis("right")
-    beside.set_ticks(rows, _written(curve.values, plot.y))
+    beside.set_ticks(rows, _value_labels(plot, curve))
     beside.tick_params(length=0)
     beside.spines["right"].set_visible(False)
 
 
-def _written(values: Numbers, axis: Axis) -> list[str]:
-    """All to the same decimals, which give the largest three figures."""
-    numbers = np.asarray(values, float)
-    largest = float(np.abs(numbers[np.isfinite(numbers)]).max(initial=0)) or 1
-    write = percent if axis.is_share else f"{{:z,.{min(max(2 - math.floor(math.log10(largest)), 0), 6)}f}}".format
-    return [write(number) if math.isfinite(number) else MISSING for number in numbers.tolist()]
+def _value_labels(plot: Plot, curve: Curve) -> list[str]:
+    """All with the digits that the widest interval supports; or with none, three figures in the largest number."""
+    kind: Kind = "percent" if plot.y.is_share else "number"
+    width = plot.interval_width
+    if curve.low is not None and curve.high is not None:
+        width = _largest(np.asarray(curve.high, float) - np.asarray(curve.low, float))
+    elif width is None and kind == "number":
+        width = _largest(np.asarray(curve.values, float)) / 20
+    return [rounded(kind, value, width=width).value for value in curve.values]
+
+
+def _largest(numbers: Any) -> float:
+    return float(np.abs(numbers[np.isfinite(numbers)]).max(initial=0))
 
 
 def _heat_map(axes: Axes, chart: HeatMap) -> None:
-    x, y = _places(axes.xaxis, chart.x), _places(axes.yaxis, chart.y)
+    x, y = _set_up_axis(axes.xaxis, chart.x), _set_up_axis(axes.yaxis, chart.y)
     scores = np.ma.masked_invalid(np.asarray(chart.scores, float))
-    reach = max(float(np.abs(scores - 0.5).max()), 0.01)
-    mesh = axes.pcolormesh(x, y, scores, shading="nearest", cmap="PRGn", norm=colors.CenteredNorm(0.5, reach))
-    axes.set_facecolor("#cccccc")  # a cell with no score must not pass for an even one
+    half_range = max(float(np.abs(scores - 0.5).max()), 0.01)
+    mesh = axes.pcolormesh(x, y, scores, shading="nearest", cmap="PRGn", norm=colors.CenteredNorm(0.5, half_range))
+    axes.set_facecolor("#cccccc")  # so that a cell with no score does not look like an even one
     axes.figure.colorbar(mesh, ax=axes, label=_wrapped(chart.legend, 50), format=ticker.FuncFormatter(_as_percent))
     if len(x) <= 8 and len(y) <= 16:
         for (row, column), score in np.ndenumerate(scores.filled(np.nan)):
             if not math.isnan(score):
-                ink = "white" if abs(score - 0.5) > 0.6 * reach else INK
+                colour = "white" if abs(score - 0.5) > 0.6 * half_range else INK
                 over_contour = {"facecolor": mesh.to_rgba(np.array(score)), "linewidth": 0, "pad": 1}
                 style: Any = {"ha": "center", "va": "center", "fontsize": 10 if max(scores.shape) <= 5 else 7.5}
-                axes.text(x[column], y[row], f"{score:.1%}", color=ink, bbox=over_contour, **style)
+                text = rounded("percent", score, width=chart.interval_width).value
+                axes.text(x[column], y[row], text, color=colour, bbox=over_contour, **style)
     if any(isinstance(value, str) for value in chart.y.values):
         axes.invert_yaxis()  # names read from the top, as in a table
     has_order = not any(isinstance(value, str) for value in (*chart.x.values, *chart.y.values))

@@ -16,6 +16,7 @@ Kind = Literal["percent", "difference", "number"]  # a share; one share less ano
 Figure = SupportsFloat | None  # None or NaN where it is unknown
 MISSING = "-"
 EVEN = 0.5
+ROUGH = 0.1  # a `width` that gives whole percentages
 
 _EXACT_DECIMALS, _MOST_DECIMALS = 2, 10
 _STEPS_IN_A_WIDTH = 5  # an interval spans from 5 to 50 steps of the last digit shown
@@ -46,17 +47,19 @@ def rounded(
 
     A number gets more digits where rounding would mislead: it is never shown as 0 or 100% unless it is, and an
     interval that excludes `mark` never seems to hold it, nor the reverse. `mark` is what the figure is judged
-    against, by default 50% for a percentage and otherwise 0. `width` sets the digits in place of the interval's own.
+    against, by default 50% for a percentage and otherwise 0. `width` sets the digits in place of the interval's own,
+    also for a sampled figure that has none.
     """
     scale = 1 if kind == "number" else 100
     middle, start, end = (scale * _float(number) for number in (value, low, high))
     unit = " percentage points" * (kind == "difference")
+    given_width = scale * _float(width)
     if (math.isnan(start) and math.isnan(end)) or end - start <= _FLOAT_NOISE:
-        exact = _exact(kind, middle)
-        return Rounded(exact, exact, exact, unit)
+        alone = _alone(kind, middle, _decimals(given_width) if given_width > 0 else _EXACT_DECIMALS)
+        return Rounded(alone, alone, alone, unit)
 
     own_width = next((w for w in (end - start, 2 * (end - middle), 2 * (middle - start)) if 0 < w < math.inf), 1)
-    decimals = _decimals(scale * _float(width) if _float(width) > 0 else own_width)
+    decimals = _decimals(given_width if given_width > 0 else own_width)
     if round(start, decimals) == round(end, decimals):
         decimals = _decimals(own_width)
     reference = scale * (EVEN * (kind == "percent") if mark is None else float(mark))
@@ -79,6 +82,15 @@ def percent(share: Figure, low: Figure = None, high: Figure = None) -> str:
     return str(rounded("percent", share, low, high))
 
 
+def difference_in_words(value: float, low: float, high: float, unit: str = " percentage points") -> str:
+    """A difference of scores, such as "worse by 3.1 percentage points (2.8 to 3.4)"."""
+    if low <= 0 <= high:
+        signed = rounded("difference", value, low, high)
+        return f"too close to call, at {signed.value}{unit}{signed.interval}"
+    size = rounded("number", 100 * abs(value), *sorted((100 * abs(low), 100 * abs(high))))
+    return f"{'better' if value > 0 else 'worse'} by {size.value}{unit}{size.interval}"
+
+
 def _float(number: Figure) -> float:
     return math.nan if number is None else float(number)
 
@@ -92,12 +104,12 @@ def _decimals(width: float) -> int:
     return min(max(-math.floor(math.log10(width / _STEPS_IN_A_WIDTH)), 0), _MOST_DECIMALS)
 
 
-def _exact(kind: Kind, number: float) -> str:
+def _alone(kind: Kind, number: float, decimals: int) -> str:
     for limit in _limits(kind):
-        if round(number, _EXACT_DECIMALS) == limit and abs(number - limit) > _FLOAT_NOISE:
-            nearest = limit + math.copysign(10**-_EXACT_DECIMALS, number - limit)
-            return ("<" if number > limit else ">") + _text(kind, nearest, _EXACT_DECIMALS)
-    return _text(kind, number, _EXACT_DECIMALS)
+        if round(number, decimals) == limit and abs(number - limit) > _FLOAT_NOISE:
+            nearest = limit + math.copysign(10**-decimals, number - limit)
+            return ("<" if number > limit else ">") + _text(kind, nearest, decimals)
+    return _text(kind, number, decimals)
 
 
 def _text(kind: Kind, number: float, decimals: int) -> str:

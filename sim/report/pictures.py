@@ -35,29 +35,29 @@ def draw(figure: Any, chart: Pictures, inches_wide: float) -> None:
         _picture(axes, picture, 72 * inches_wide / _panel_grid(chart)[1] / picture.width)
 
 
-def _picture(axes: Axes, picture: Picture, points_a_unit: float) -> None:
+def _picture(axes: Axes, picture: Picture, points_per_unit: float) -> None:
     axes.set(xlim=(0, picture.width), ylim=(picture.height, 0), aspect="equal")
     axes.set_axis_off()
     for shape in picture.shapes:
-        for patch in _patches(shape, picture.width, points_a_unit):
+        for patch in _patches(shape, picture.width, points_per_unit):
             patch.set_in_layout(False)  # measuring hundreds of outlines would take longer than drawing them
             axes.add_artist(patch)
 
 
-def _patches(shape: Shape, width: float, points_a_unit: float) -> Iterator[patches.Patch]:
+def _patches(shape: Shape, width: float, points_per_unit: float) -> Iterator[patches.Patch]:
     if not isinstance(shape, Label):
-        paint: Any = {"facecolor": shape.fill or "none", "edgecolor": shape.outline or "none"}
-        yield patches.Polygon(shape.corners, linewidth=points_a_unit * width / 800, **paint)
+        style: Any = {"facecolor": shape.fill or "none", "edgecolor": shape.outline or "none"}
+        yield patches.Polygon(shape.corners, linewidth=points_per_unit * width / 800, **style)
     elif shape.text.strip():
-        letters = _lettering(shape.text).transformed(Affine2D().scale(shape.height).translate(*shape.centre))
+        glyphs = _text_outline(shape.text).transformed(Affine2D().scale(shape.height).translate(*shape.centre))
         if shape.colour == INK:  # a halo, as in the viewer, sets it off from what is under it
-            halo = 0.15 * shape.height * points_a_unit
-            yield patches.PathPatch(letters, color=PAPER, lw=halo, joinstyle="round", clip_on=False)
-        yield patches.PathPatch(letters, color=shape.colour, lw=0, clip_on=False)
+            halo = 0.15 * shape.height * points_per_unit
+            yield patches.PathPatch(glyphs, color=PAPER, lw=halo, joinstyle="round", clip_on=False)
+        yield patches.PathPatch(glyphs, color=shape.colour, lw=0, clip_on=False)
 
 
 @functools.lru_cache(maxsize=1024)
-def _lettering(text: str) -> Path:
+def _text_outline(text: str) -> Path:
     """A line of height 1 about the origin. It is an outline, so that it scales with the picture."""
     with matplotlib.rc_context({"text.parse_math": False}):
         outline = TextPath((0, 0), text, 0.8, FontProperties())

@@ -18,7 +18,7 @@ class Line(NamedTuple):
 class Step(NamedTuple):
     turn: int
     lines: tuple[Line, ...]
-    shapes: tuple[int, ...]  # places in the playback's stock, in drawing order
+    shapes: tuple[int, ...]  # indices into the playback's `stock` of shapes, in drawing order
 
 
 @dataclass(frozen=True)
@@ -31,14 +31,14 @@ class Playback:
     steps: tuple[Step, ...]
 
     @classmethod
-    def of(cls, title: str, command: str, moments: Iterable[tuple[int, Sequence[Line], Picture]]) -> Self:
-        places: dict[Shape, int] = {}
+    def of(cls, title: str, command: str, frames: Iterable[tuple[int, Sequence[Line], Picture]]) -> Self:
+        indices: dict[Shape, int] = {}
         steps, width, height = [], 0.0, 0.0
-        for turn, lines, picture in moments:
-            shapes = tuple(places.setdefault(shape, len(places)) for shape in picture.shapes)
+        for turn, lines, picture in frames:
+            shapes = tuple(indices.setdefault(shape, len(indices)) for shape in picture.shapes)
             steps.append(Step(turn, tuple(lines), shapes))
             width, height = max(width, picture.width), max(height, picture.height)
-        return cls(title, command, Picture(float(width), float(height), tuple(map(_rounded, places))), tuple(steps))
+        return cls(title, command, Picture(float(width), float(height), tuple(map(_rounded, indices))), tuple(steps))
 
     def as_json(self) -> dict[str, Any]:
         steps = [step._asdict() for step in self.steps]

@@ -15,34 +15,31 @@ from sim.loading.axes import Vary, parse_axes
 from sim.loading.overrides import Overrides
 from sim.loading.scenario import ScenarioLike, load
 from sim.report.document import Axis, Chart, Column, Curve, Document, Plot, Table
-from sim.report.numbers import percent
+from sim.report.numbers import difference_in_words
 from sim.studies import cells
 from sim.studies.cells import Cells, as_text
+from sim.studies.compare_ranking import Ranking
 from sim.studies.conduct import Effort, Logistics, Number, conduct, manifest_for
 from sim.studies.intervals import Estimate, plain
-from sim.studies.pairing import Contest, Paired, vector_length
+from sim.studies.pairing import Paired, VariantGrid, vector_length
 from sim.studies.payoffs import Payoffs
 from sim.studies.stored import StoredResult
 from sim.studies.summary import score_columns, setting_columns
-from sim.studies.wording import phrase, short_names
-from sim.words import counted
+from sim.studies.wording import SideName, short_names
 
 USUAL_TRIALS = 100_000
 MOST_VARIANTS = 400
 _MOST_IN_A_CHART = 40
-_MOST_NAMED = 4
-NO_DIFFERENCE = "no difference found"
-IN_A_SENTENCE = "{} by {} percentage points ({} to {})"  # beside army points, "points" alone would mislead
 
 
-def in_words(value: float, low: float, high: float, form: str = "{} by {} points, {} to {}") -> str:
-    """A difference of scores, in percentage points, to as many decimals as its interval can bear."""
+def _stored_verdict(value: float, low: float, high: float) -> str:
+    """The `verdict` of JSON and CSV. Programs may parse it, so its wording and rounding are fixed."""
     if not (low > 0 or high < 0):
-        return NO_DIFFERENCE
+        return "no difference found"
     near, far = sorted((abs(low), abs(high)))
     decimals = min(max(1, -math.floor(math.log10(100 * min(near, (far - near) / 2)))), 6)
     size, near_end, far_end = (f"{100 * abs(number):.{decimals}f}" for number in (value, near, far))
-    return form.format("better" if value > 0 else "worse", size, near_end, far_end)
+    return f"{'better' if value > 0 else 'worse'} by {size} points, {near_end} to {far_end}"
 
 
 class CompareResult(StoredResult):
@@ -54,11 +51,11 @@ class CompareResult(StoredResult):
     def _goal(cls, manifest: Manifest) -> Goal:
         schema, options, variants = manifest.layout, manifest.options, Cells(manifest.design)
         # Which variants are compared depends on the side; the trials played must not, or they could not be shared.
-        contests = [Contest.of(variants, schema.sides, side) for side in range(2)]
+        grids = [VariantGrid.of(variants, schema.sides, side) for side in range(2)]
 
         def reach(vectors: Any) -> Any:
             runs = (Paired(schema, len(variants), vector, 0) for vector in vectors)
-            return np.array([max(contest.differences(run).reach.max() for contest in contests) for run in runs])
+            return np.array([max(grid.differences(run).reach.max() for grid in grids) for run in runs])
 
         return Goal(1, vector_length(schema, len(variants)), options.trials, options.precision, reach)
 
@@ -67,8 +64,8 @@ class CompareResult(StoredResult):
         return Cells(self._manifest.design)
 
     @cached_property
-    def _contest(self) -> Contest:
-        return Contest.of(self._cells, self._schema.sides, self._side)
+    def _grid(self) -> VariantGrid:
+        return VariantGrid.of(self._cells, self._schema.sides, self._side)
 
     @cached_property
     def _paired(self) -> Paired:
@@ -76,12 +73,12 @@ class CompareResult(StoredResult):
 
     @cached_property
     def _differences(self) -> Estimate:
-        return self._contest.differences(self._paired)
+        return self._grid.differences(self._paired)
 
     @cached_property
     def _payoffs(self) -> Payoffs | None:
-        is_game = self._contest.is_a_game and self._paired.trials
-        return Payoffs(self._cells, self._contest, self._paired, self._schema.sides) if is_game else None
+        is_game = self._grid.is_two_sided and self._paired.trials
+        return Payoffs(self._cells, self._grid, self._paired, self._schema.sides) if is_game else None
 
     @property
     def trials(self) -> int:
@@ -89,9 +86,10 @@ class CompareResult(StoredResult):
         return self._paired.trials
 
     def _verdicts(self) -> list[str]:
-        firsts = set(self._contest.table[0].tolist())
+        firsts = set(self._grid.table[0].tolist())
         return [
-            "" if cell in firsts else in_words(*row) for cell, row in enumerate(zip(*self._differences, strict=True))
+            "" if cell in firsts else _stored_verdict(*row)
+            for cell, row in enumerate(zip(*self._differences, strict=True))
         ]
 
     def _figures(self) -> dict[str, Any]:
@@ -102,68 +100,56 @@ class CompareResult(StoredResult):
         ]
         if not self._payoffs:
             return {"trials": self.trials, "variants": variants}
-        for group, mean in zip(self._contest.table, plain(self._payoffs.means[0].value), strict=True):
+        for group, mean in zip(self._grid.table, plain(self._payoffs.means[0].value), strict=True):
             for cell in group:
                 variants[cell]["mean"] = mean
         return {"trials": self.trials, "variants": variants} | self._payoffs.as_json()
 
     def _findings(self) -> Document:
         payoffs, (value, low, high) = self._payoffs, map(plain, self._differences)
-        scores = score_columns(self._paired.digests, self._side)
+        scores, verdicts = score_columns(self._paired.digests, self._side), self._verdicts()
+
+        def verdict(row: int) -> str:
+            if low[row] == high[row]:
+                return verdicts[row] and "the same settings"
+            return difference_in_words(value[row], low[row], high[row], unit="")
+
+        baseline = "the first choice against the same enemy" if payoffs else "the first"
         columns = [
             *setting_columns(self._cells),
             *scores[:4],
             Column("difference", value, style="number"),
             Column("difference_low", low, style="number"),
             Column("difference_high", high, style="number"),
-            Column("verdict", self._verdicts(), "Against the first" + (", facing the same" if payoffs else "")),
+            Column("verdict", verdicts, f"Compared with {baseline},\nin percentage points", row_text=verdict),
             *scores[4:],
         ]
         tables = [
             *(payoffs.tables() if payoffs else ()),
-            Table("summary", f"The score of {self.side}", columns, rows_shown=60),
+            Table("summary", f"Score of {SideName(self.side)}", columns, rows_shown=60),
         ]
         notes = [self._sample_note(" of each variant, on the same dice")]
         if (compared := int((self._differences.reach > 0).sum())) > 1:
             notes.append(f"The intervals of the {compared} differences are widened, so that all hold together at 95%.")
-        charts = [*([payoffs.chart()] if payoffs else ()), *self._charts()]
-        return Document("", payoffs.headline() if payoffs else self._headline(), (), tables, charts, notes)
+        charts = [*([payoffs.chart()] if payoffs else ()), *self._charts(baseline)]
+        headline = payoffs.headline() if payoffs else Ranking(self._cells, self._grid, self._paired).headline()
+        return Document("", headline, (), tables, charts, notes)
 
-    def _headline(self) -> str:
-        value, low, high = self._differences
-        scores = list(map(percent, self._paired.scores.value))
-        named = [phrase(self._cells.settings(cell), self.side) for cell in range(len(self._cells))]
-        if (low > 0).any() or ((high < 0).any() and len(value) == 2):
-            best = int(np.argmax(np.where(low > 0, value, -np.inf))) or 1
-            gain = in_words(value[best], low[best], high[best], IN_A_SENTENCE)
-            return (
-                f"With {named[best]}, {self.side} scores {scores[best]}, against {scores[0]} with {named[0]}: {gain}."
-            )
-        first = f"{named[0]}, with which it scores {scores[0]}"
-        if worse := [named[cell] for cell in np.flatnonzero(high < 0)]:
-            lowest = int(self._paired.scores.value.argmin())
-            many = f"{counted(len(worse), 'choice')}. The lowest score is {scores[lowest]}, with {named[lowest]}"
-            which = "; ".join(worse) if len(worse) <= _MOST_NAMED else many
-            rest = " For the rest, no difference is found." * (len(worse) < len(value) - 1)
-            return f"For {self.side}, nothing is found better than {first}.\nWorse: {which}.{rest}"
-        most = f"Any difference is within {100 * max(high.max(), -low.min()):.2f} percentage points."
-        return f"For {self.side}, no difference is found from {first}.\n{most}"
-
-    def _charts(self) -> list[Chart]:
+    def _charts(self, baseline: str) -> list[Chart]:
         shown = sorted(np.argsort(-self._paired.scores.value, kind="stable")[:_MOST_IN_A_CHART].tolist())
         choices = [", ".join(map(as_text, self._cells.settings(cell).values())) for cell in shown]
         names = Axis(", ".join(short_names(self._cells.names).values()), choices)
-        some = f" (the best {len(shown)})" * (len(shown) < len(self._cells))
+        some = f" (the {len(shown)} highest scores)" * (len(shown) < len(self._cells))
 
         def dots(name: str, title: str, estimate: Estimate, axis: Axis, mark: float | None) -> Plot:
             curve = Curve("", *(plain(values[shown]) for values in estimate))
             return Plot(name, f"{title}{some}, with 95% intervals", "dots", names, axis, [curve], mark)
 
-        in_points = Estimate(*(100 * values for values in self._differences))
-        gain = f"Gain for {self.side} over the first choice" + " against the same enemy" * bool(self._payoffs)
+        score, scaled = f"Score of {SideName(self.side)}", Estimate(*(100 * values for values in self._differences))
+        change = f"{score}, compared with {baseline}"
         return [
-            dots("differences", gain, in_points, Axis("Percentage points of score"), 0.0),
-            dots("scores", f"Score of {self.side}", self._paired.scores, Axis("Score", is_share=True), None),
+            dots("differences", change, scaled, Axis("Difference in score, in percentage points"), 0.0),
+            dots("scores", score, self._paired.scores, Axis("Score", is_share=True), None),
         ]
 
 
@@ -198,5 +184,5 @@ def compare(
     cells.check_all(loaded, variants)
     schema = loaded.rules.prepare(loaded.spec).schema
     manifest = manifest_for("compare", loaded, schema, effort, design, cells.arguments_for(axes), question)
-    everyone = [variants.variant(cell) for cell in range(len(variants))]
-    return conduct(CompareResult, loaded, manifest, logistics, lambda _: everyone)
+    all_variants = [variants.variant(cell) for cell in range(len(variants))]
+    return conduct(CompareResult, loaded, manifest, logistics, lambda _: all_variants)

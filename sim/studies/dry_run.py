@@ -20,7 +20,7 @@ _SAMPLE_CELLS = 40
 
 
 def estimate(job: Job, goal: Goal, hiring: Hiring, shard: Shard) -> str:
-    """Says the time on standard error, and gives a sentence that holds no timing."""
+    """Print the time on standard error, and return a sentence that holds no timing."""
     say_time(job, goal, hiring, shard)
     count = goal.cells * len(job.variants(0))
     work = counted(goal.trials * count, "battle") if goal.trials else "as many battles as the precision needs"
@@ -31,7 +31,7 @@ def say_time(job: Job, goal: Goal, hiring: Hiring, shard: Shard) -> None:
     cells = np.random.default_rng(0).choice(goal.cells, min(goal.cells, _SAMPLE_CELLS), replace=False).tolist()
 
     def task(cell: int) -> Task:
-        """Of one battle, in a job of its own, so that it has to field its armies."""
+        """One battle as a new job, so that its time includes setting up the armies."""
         token, spans, variants = f"sample-{os.urandom(8).hex()}", [Span(cell, 0, 1)], [job.variants(cell)]
         return Task(token, job.game, job.data, job.seed, job.measure, spans, variants, 0.0)
 
@@ -48,5 +48,13 @@ def say_time(job: Job, goal: Goal, hiring: Hiring, shard: Shard) -> None:
         seconds.append(overhead + trials * sample.seconds / sample.rows.trials)
 
     total, workers = float(np.mean(seconds)) * goal.cells / shard.total, hiring.planned_size()
-    shared = f", or {duration(total / workers)} on {workers}" if workers and workers > 1 else ""
-    say(f"Estimated time{' for this shard' if shard.total > 1 else ''}: {duration(total)} on one core{shared}.")
+    shared = f", or {_roughly(total / workers)} on {workers} at best" if workers and workers > 1 else ""
+    say(f"Estimated time{' for this shard' if shard.total > 1 else ''}: {_roughly(total)} on one core{shared}.")
+
+
+def _roughly(seconds: float) -> str:
+    """To two figures, since it rests on a sample of about a second."""
+    if seconds < 2:
+        return "under 2 seconds"
+    number, unit = duration(seconds).split()
+    return f"about {float(format(float(number.replace(',', '')), '.2g')):,.15g} {unit}"

@@ -1,5 +1,6 @@
-"""How a sweep's score depends on each varied path, and which paths matter most."""
+"""Sensitivity analysis: how a sweep's score depends on each varied path, and which paths matter most."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,10 +10,10 @@ from numpy.typing import NDArray
 
 from sim.studies import additive
 from sim.studies.cells import Cells, as_text
-from sim.studies.intervals import Floats, mean_of
+from sim.studies.intervals import Estimate, Floats, critical_value, mean_of
 
 _MOST_BINS = 12
-_CELLS_A_BIN = 8
+_CELLS_PER_BIN = 8
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Factor:
             return cls(name, [names[level] for level in used], of_cell, of_cell)
         numbers = np.array(values, float)[places]
         levels, of_cell = np.unique(numbers, return_inverse=True)
-        bins = most_levels or max(2, min(_MOST_BINS, len(played) // _CELLS_A_BIN))
+        bins = most_levels or max(2, min(_MOST_BINS, len(played) // _CELLS_PER_BIN))
         if not cells.is_grid and len(levels) > bins:
             edges = np.quantile(numbers, np.arange(1, bins) / bins)
             _, of_cell = np.unique(edges.searchsorted(numbers), return_inverse=True)
@@ -83,6 +84,23 @@ def ranking(cells: Cells, factors: list[Factor], scores: Floats) -> list[dict[st
         for factor, (share, total, swing) in zip(factors, effects, strict=True)
     ]
     return sorted(rows, key=lambda row: -round(row["total"] or row["share"] or 0.0, 12))
+
+
+def most_important(rows: list[dict[str, Any]], scores: Estimate) -> list[str]:
+    """The top path of a ranking, and any that it is not shown to beat.
+
+    An effect's standard deviation is the length of a projection of the scores. So however the cells' errors are
+    correlated, the gap between two effects has a standard error of at most √2 times that of a cell. A fit to
+    scattered cells adds the error that comes from which cells were drawn.
+    """
+    variance = float(scores.value.var())
+    sizes = [math.sqrt(variance * (row["total"] or row["share"] or 0)) for row in rows]
+    squared_error = float(np.mean(((scores.high - scores.low) / 2) ** 2))
+    if rows[0]["total"] is None:
+        unexplained = variance * max(1 - sum(row["share"] or 0 for row in rows), 0)
+        squared_error += critical_value() ** 2 * unexplained / len(scores.value)
+    margin = math.sqrt(2 * squared_error)
+    return [row["path"] for row, size in zip(rows, sizes, strict=True) if sizes[0] - size <= margin]
 
 
 def _on_a_grid(factor: Factor, scores: Floats, shape: tuple[int, ...], axis: int) -> tuple[float, float, float]:

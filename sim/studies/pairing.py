@@ -1,4 +1,4 @@
-"""The statistics of variants that were played on the same dice."""
+"""Paired statistics of variants that were played on the same dice (common random numbers)."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -18,14 +18,14 @@ def vector_length(schema: Schema, variants: int) -> int:
 
 
 class Paired:
-    """From a vector of each variant's digest, and the summed products of their scores in half points."""
+    """Scores and their covariance, from a vector of each variant's digest and the summed products of doubled scores."""
 
     def __init__(self, schema: Schema, variants: int, vector: NDArray[Any], side: int) -> None:
         self.digests = Digests(schema, vector[: -variants * variants].reshape(variants, -1))
         outcomes, self.side = self.digests.outcomes, side
         self.trials = int(outcomes[0].sum())
         self.scores = intervals.score(outcomes, side)
-        self._half_points = 2 * outcomes[:, side] + outcomes[:, DRAWN]
+        self._doubled_scores = 2 * outcomes[:, side] + outcomes[:, DRAWN]
         first_sides = mean_of(outcomes[:, 0] + outcomes[:, DRAWN] / 2, self.trials)
         products = mean_of(vector[-variants * variants :].reshape(variants, variants), 4 * self.trials)
         self._covariance = products - np.outer(first_sides, first_sides)  # the same for both sides
@@ -39,23 +39,26 @@ class Paired:
         z = intervals.critical_value(len(weights) if together else 1)
         return intervals.bounded_mean(means, self._variance(weights), self.trials, z)
 
-    def contrast(self, weights: Floats) -> Estimate:
-        """For rows that are each one such set of weights less another. The intervals hold together."""
-        z = intervals.critical_value(len(weights))
+    def contrast(self, weights: Floats, comparisons: int | None = None) -> Estimate:
+        """For rows that are each one such set of weights less another.
+
+        The intervals are simultaneous: over the rows, or over so many `comparisons` if the rows were picked from more.
+        """
+        z = intervals.critical_value(comparisons or len(weights))
         return intervals.difference(weights @ self.scores.value, self._variance(weights), self.trials, z)
 
     def difference(self, of: NDArray[np.bool_], against: NDArray[np.bool_]) -> Estimate:
-        """Row by row, the mean score of some variants less that of as many others. The intervals hold together."""
+        """Row by row, the mean score of some variants less that of as many others. The intervals are simultaneous."""
         signs, size = of.astype(np.int64) - against, of.sum(axis=1)
         compared = signs.any(axis=1)
         z = intervals.critical_value(int(compared.sum()))
-        means = mean_of(signs @ self._half_points, 2 * size * self.trials)  # whole numbers, so equals give exactly 0
+        means = mean_of(signs @ self._doubled_scores, 2 * size * self.trials)  # whole numbers, so equals give exactly 0
         value, low, high = intervals.difference(means, self._variance(signs / size[:, None]), self.trials, z)
         return Estimate(value, np.where(compared, low, value), np.where(compared, high, value))
 
 
 @dataclass(frozen=True)
-class Contest:
+class VariantGrid:
     """Which variants are compared with which. `table[r, c]` is the variant for our choice r and their choice c.
 
     Unless both sides are varied, and nothing else is, there is one column.
@@ -64,10 +67,10 @@ class Contest:
     table: NDArray[np.intp]
     our_paths: list[str]
     their_paths: list[str]
-    twins: NDArray[np.intp]  # for each variant, the first with the same settings
+    originals: NDArray[np.intp]  # for each variant, the first with the same settings
 
     @classmethod
-    def of(cls, cells: Cells, sides: tuple[str, str], side: int) -> "Contest":
+    def of(cls, cells: Cells, sides: tuple[str, str], side: int) -> "VariantGrid":
         ours, theirs = (
             [i for i, p in enumerate(cells.paths) if p[:2] == ("sides", sides[s])] for s in (side, 1 - side)
         )
@@ -76,11 +79,11 @@ class Contest:
         columns = int(np.prod([cells.shape[axis] for axis in theirs]))
         table = np.arange(len(cells)).reshape(cells.shape).transpose(ours + theirs).reshape(-1, columns)
         keys = [repr(cells.settings(cell)) for cell in range(len(cells))]
-        twins = np.array([keys.index(key) for key in keys])
-        return cls(table, [cells.names[axis] for axis in ours], [cells.names[axis] for axis in theirs], twins)
+        originals = np.array([keys.index(key) for key in keys])
+        return cls(table, [cells.names[axis] for axis in ours], [cells.names[axis] for axis in theirs], originals)
 
     @property
-    def is_a_game(self) -> bool:
+    def is_two_sided(self) -> bool:
         return bool(self.their_paths)
 
     def members(self, groups: NDArray[np.intp]) -> NDArray[np.bool_]:
@@ -93,19 +96,21 @@ class Contest:
         """Each variant against our first choice, facing the same opponent."""
         baselines = np.empty(self.table.size, np.intp)
         baselines[self.table] = self.table[0]
-        return paired.difference(self.members(self.twins[:, None]), self.members(self.twins[baselines][:, None]))
+        return paired.difference(
+            self.members(self.originals[:, None]), self.members(self.originals[baselines][:, None])
+        )
 
 
 def equilibrium(payoffs: Floats) -> tuple[Floats, Floats]:
-    """The mix of rows that guarantees the most, and the mix of columns that concedes the least."""
-    return _safest_mix(payoffs), _safest_mix(1 - payoffs.T)
+    """Of a zero-sum game: the mixed strategy over rows that guarantees most, and over columns that concedes least."""
+    return _maximin_strategy(payoffs), _maximin_strategy(1 - payoffs.T)
 
 
 def game_value(payoffs: Floats) -> float:
-    return float((_safest_mix(payoffs) @ payoffs).min())
+    return float((_maximin_strategy(payoffs) @ payoffs).min())
 
 
-def _safest_mix(payoffs: Floats) -> Floats:
+def _maximin_strategy(payoffs: Floats) -> Floats:
     from scipy.optimize import linprog
 
     rows, columns = payoffs.shape

@@ -6,26 +6,31 @@ from typing import Any
 
 import numpy as np
 
-from sim.report.document import Axis, Column, HeatMap, Table
-from sim.report.numbers import percent
+from sim.report.document import Axis, Column, HeatMap, Table, estimate_columns
+from sim.report.numbers import EVEN, ROUGH, percent, rounded
 from sim.studies.cells import Cells, as_text
 from sim.studies.intervals import Estimate, Floats, plain
-from sim.studies.pairing import Contest, Paired, equilibrium, game_value
-from sim.studies.wording import short_name
+from sim.studies.pairing import Paired, VariantGrid, equilibrium, game_value
+from sim.studies.wording import SideName, capitalised, phrase, short_name
 from sim.words import listed
 
-_ROUNDING = 1e-9  # what a mix's shares leave between equal scores
+_ROUNDING = 1e-9  # the floating-point error between equal scores
+_MOST_NAMED = 4
 
 
 class Payoffs:
-    """Lists hold the reported side's entry, then its opponent's. Every score is the reported side's."""
+    """A zero-sum matrix game. A mix is a mixed strategy: the share of battles in which a side makes each choice.
 
-    def __init__(self, cells: Cells, contest: Contest, paired: Paired, sides: tuple[str, str]) -> None:
-        self._paired, self._contest = paired, contest
+    Lists hold the reported side's entry, then its opponent's. Every score is the reported side's.
+    """
+
+    def __init__(self, cells: Cells, grid: VariantGrid, paired: Paired, sides: tuple[str, str]) -> None:
+        self._paired, self._grid = paired, grid
         self.sides = [sides[paired.side], sides[1 - paired.side]]
-        self.scores = paired.scores.value[contest.table]
-        self._groups = [contest.table, contest.table.T]
-        self._paths = [contest.our_paths, contest.their_paths]
+        self._side_names = list(map(SideName, self.sides))
+        self.scores = paired.scores.value[grid.table]
+        self._groups = [grid.table, grid.table.T]
+        self._paths = [grid.our_paths, grid.their_paths]
         self.choices = [
             [{path: cells.settings(group[0])[path] for path in paths} for group in groups]
             for groups, paths in zip(self._groups, self._paths, strict=True)
@@ -35,7 +40,7 @@ class Payoffs:
     @cached_property
     def means(self) -> list[Estimate]:
         """Of each choice, over the other side's choices."""
-        return [self._paired.mean(self._contest.members(groups) / groups.shape[1]) for groups in self._groups]
+        return [self._paired.mean(self._grid.members(groups) / groups.shape[1]) for groups in self._groups]
 
     @cached_property
     def mixes(self) -> tuple[Floats, Floats]:
@@ -45,32 +50,34 @@ class Payoffs:
     def value(self) -> Estimate:
         """The score when both play their mixes.
 
-        The mixes were picked on these very battles, so their own interval would flatter them. But a game's value
+        The mixes were picked on these very battles, so their own interval would be biased. But a game's value
         rises with its payoffs, so it lies between the values of a table of lower bounds and one of upper bounds.
         """
         payoffs = self._paired.mean(np.eye(self.scores.size), together=True)
-        return Estimate(*(np.asarray(game_value(values[self._contest.table])) for values in payoffs))
+        return Estimate(*(np.asarray(game_value(values[self._grid.table])) for values in payoffs))
 
     def _named(self, who: int) -> list[str]:
-        """A side's choices for a sentence. Numbers and flags say what they are of."""
+        return [phrase(choice, self.sides[who]) for choice in self.choices[who]]
 
-        def named(path: str, value: Any) -> str:
-            return value if isinstance(value, str) else f"{short_name(path, self.sides[who])} = {as_text(value)}"
+    def _ties(self, who: int) -> list[str]:
+        """The single choices that are not shown to do worse than a side's mix.
 
-        return [", ".join(named(*setting) for setting in choice.items()) for choice in self.choices[who]]
-
-    def _as_good(self, who: int) -> list[str]:
-        """The choices outside a side's mix that are not shown to do worse than it against the other's mix."""
+        One outside the mix is tested against the other side's mix. One within it scores the same against that by
+        construction, so it is tested against each of the other side's choices, for one that would exploit it.
+        """
         groups, mix, theirs = self._groups[who], self.mixes[who], self.mixes[1 - who]
-        weights = np.zeros((len(groups), self.scores.size))
-        np.put_along_axis(weights, groups, theirs, axis=1)
-        gain = self._paired.contrast((weights - mix @ weights) * (-1 if who else 1))
-        rows = zip(self._named(who), mix, gain.high, strict=True)
-        return [label for label, share, high in rows if high >= 0 and not share]
+        cells, sign = np.eye(self.scores.size)[groups], -1 if who else 1
+        against_mix = np.tensordot(theirs, cells, (0, 1))
+        at_equilibrium = mix @ against_mix
+        is_worse = self._paired.contrast(sign * (against_mix - at_equilibrium)).high < 0
+        each = self._paired.contrast(sign * (cells - at_equilibrium).reshape(groups.size, -1))
+        is_exploitable = (each.high < 0).reshape(groups.shape).any(axis=1)
+        is_tied = np.where(mix > 0, ~is_exploitable & (mix < 1), ~is_worse)
+        return [name for name, tied in zip(self._named(who), is_tied, strict=True) if tied]
 
     def _replies(self) -> dict[str, list[str]]:
         """The reported side's best replies that are shown to beat its mix, each with the choices that it answers."""
-        table, replies = self._contest.table, defaultdict(list)
+        table, replies = self._grid.table, defaultdict(list)
         cells = np.eye(self.scores.size)[table]
         weights = cells - np.tensordot(self.mixes[0], cells, 1)
         is_better = self._paired.contrast(weights.reshape(table.size, -1)).low.reshape(table.shape) > _ROUNDING
@@ -93,43 +100,61 @@ class Payoffs:
         return {"payoffs": plain(self.scores), "choices": self._rows(), "equilibrium": balance | {"mix": mixes}}
 
     def headline(self) -> str:
-        def play(labels: list[str], mix: Floats) -> str:
-            used = [(label, share) for label, share in zip(labels, mix, strict=True) if share > 0]
-            if len(used) == 1:
-                return f"chooses {used[0][0]}"
-            return f"mixes {listed([f'{label} ({share:.0%})' for label, share in used])}"
-
-        plays = [f"{self.sides[who]} {play(self._named(who), self.mixes[who])}" for who in range(2)]
-        score, low, high = (percent(float(value)) for value in self.value)
+        ours, theirs = self._side_names
+        even = ": too close to call" * bool(self.value.low <= EVEN <= self.value.high)
         lines = [
-            f"If both choose as well as they can, {plays[0]}, and {plays[1]}.",
-            f"At that equilibrium, {self.sides[0]} scores {score} ({low} to {high}).",
+            f"If each side picks from these choices without knowing the other's, {ours.does('score')} "
+            f"{percent(*self.value)} at the equilibrium{even}.",
+            *map(self._advice, range(2)),
         ]
-        for who, side in enumerate(self.sides):
-            if others := self._as_good(who):
-                lines.append(f"Within the noise, {side} does as well with {listed(others, 'or')}.")
-        if replies := [f"with {ours} against {listed(theirs)}" for ours, theirs in self._replies().items()]:
-            lines.append(
-                f"If it knows the choice of {self.sides[1]}, {self.sides[0]} does better {'; '.join(replies)}."
-            )
+        if replies := [f"with {reply} against {listed(met, 'or')}" for reply, met in self._replies().items()]:
+            lines.append(f"Knowing the choice of {theirs}, {ours.does('do')} better {'; '.join(replies)}.")
         return "\n".join(lines)
 
+    def _advice(self, who: int) -> str:
+        used = [(name, share) for name, share in zip(self._named(who), self.mixes[who], strict=True) if share > 0]
+        shares = [f"{name} (about {_roughly(share)})" for name, share in used]
+        side, strategy = self._side_names[who], used[0][0] if len(used) == 1 else f"a mix of {listed(shares)}"
+        if ties := self._ties(who):
+            rivals = listed(ties, "or") if len(ties) <= _MOST_NAMED else f"any of {len(ties)} choices"
+            joined = ", and always choosing" if len(used) > 1 else " and"
+            return f"For {side} it is too close to call between {strategy}{joined} {rivals}."
+        return f"{capitalised(side.does('do'))} best with {strategy}."
+
+    @property
+    def _interval_width(self) -> float:
+        """The widest of any payoff."""
+        return float((self._paired.scores.high - self._paired.scores.low).max())
+
     def tables(self) -> list[Table]:
-        ours, theirs = self.sides
+        (ours, theirs), score = self.sides, f"score of {self._side_names[0]}"
         columns = [Column("choice", self.labels[0], f"{ours} \\ {theirs}")]
+
+        def payoff(value: float) -> str:
+            return rounded("percent", value, width=self._interval_width).value
+
         for place, (label, scores) in enumerate(zip(self.labels[1], self.scores.T, strict=True), 1):
-            is_unique = [*self.labels[1], "choice"].count(label) == 1
-            columns.append(Column(label if is_unique else f"{label} ({place})", plain(scores), label, "percent"))
-        rows = self._rows()
-        headings = {"mean": f"Mean score of {ours}", "low": "95% from", "high": "to", "mix": "In equilibrium"}
+            key = label if [*self.labels[1], "choice"].count(label) == 1 else f"{label} ({place})"
+            columns.append(Column(key, plain(scores), label, "percent", payoff))
+        rows, keys = self._rows(), ("mean", "low", "high")
         choices = [
             Column("side", [row["side"] for row in rows], "Side"),
             Column("choice", self.labels[0] + self.labels[1], "Choice"),
-            *(Column(key, [row[key] for row in rows], heading, "percent") for key, heading in headings.items()),
+            *estimate_columns("percent", ([row[key] for row in rows] for key in keys), f"Mean {score}", keys),
+            Column("mix", [row["mix"] for row in rows], "Share in the equilibrium", "percent", _roughly),
         ]
-        return [Table("payoffs", f"Payoffs: the score of {ours}", columns), Table("choices", "Choices", choices)]
+        return [
+            Table("payoffs", f"Payoffs: the {score}", columns),
+            Table("choices", "Each choice, averaged over the other side's choices", choices),
+        ]
 
     def chart(self) -> HeatMap:
         y, x = (Axis(", ".join(map(short_name, self._paths[who])), self.labels[who]) for who in range(2))
-        score = f"Score of {self.sides[0]}"
-        return HeatMap("payoffs", f"{score}, for each pair of choices", x, y, plain(self.scores), score)
+        score = f"Score of {self._side_names[0]}"
+        title = f"{score}, for each pair of choices"
+        return HeatMap("payoffs", title, x, y, plain(self.scores), score, self._interval_width)
+
+
+def _roughly(share: float) -> str:
+    """A share of a mix, which is solved from sampled payoffs and has no interval."""
+    return rounded("percent", share, width=ROUGH).value

@@ -20,7 +20,7 @@ from sim.studies.cells import sample as sampled
 from sim.studies.conduct import Effort, Logistics, Number, conduct, manifest_for
 from sim.studies.intervals import plain
 from sim.studies.stored import StoredResult
-from sim.studies.sweep_report import Survey
+from sim.studies.sweep_report import SweepReport
 
 USUAL_TRIALS = 10_000
 USUAL_SAMPLE = 256
@@ -37,19 +37,19 @@ class SweepResult(StoredResult):
         return Goal(cells, width, chosen.trials, chosen.precision, lambda rows: intervals.score_reach(rows[:, :3]))
 
     @cached_property
-    def _survey(self) -> Survey:
-        return Survey(Cells(self._manifest.design), Digests(self._schema, self._ledger.vectors), self._side)
+    def _report(self) -> SweepReport:
+        return SweepReport(Cells(self._manifest.design), Digests(self._schema, self._ledger.vectors), self._side)
 
     def _figures(self) -> dict[str, Any]:
-        survey, keys = self._survey, ("trials", "score", "low", "high")
-        rows = zip(*map(plain, (self._ledger.trials, *survey.scores)), strict=True)
+        report, keys = self._report, ("trials", "score", "low", "high")
+        rows = zip(*map(plain, (self._ledger.trials, *report.scores)), strict=True)
         cells = [
-            {"settings": survey.cells.settings(i)} | dict(zip(keys, row, strict=True)) for i, row in enumerate(rows)
+            {"settings": report.cells.settings(i)} | dict(zip(keys, row, strict=True)) for i, row in enumerate(rows)
         ]
-        return {"sample": self._manifest.design.sample, "cells": cells, "ranking": survey.ranking}
+        return {"sample": self._manifest.design.sample, "cells": cells, "ranking": report.ranking}
 
     def _findings(self) -> Document:
-        return self._survey.document(self._sample_note(" a cell, on the same dice"))
+        return self._report.document(self._sample_note(" a cell, on the same dice"))
 
 
 def sweep(

@@ -3,8 +3,9 @@ import random
 
 import pytest
 
-from sim.report.document import Column, estimate_columns
-from sim.report.numbers import percent, rounded
+from sim.report import figures
+from sim.report.document import Axis, Column, Curve, HeatMap, Plot, estimate_columns
+from sim.report.numbers import ROUGH, difference_in_words, percent, rounded
 from sim.studies import intervals
 
 
@@ -58,6 +59,33 @@ def test_rounding_never_changes_what_an_interval_says():
         assert (low <= 50 <= high) == (true[1] <= 0.5 <= true[2])
         assert (value == 0, value == 100) == (low == 0, high == 100) == (wins == 0, wins == trials)
         assert abs(value - 100 * true[0]) <= 10 * (true[2] - true[1])
+
+
+@pytest.mark.parametrize(
+    ("numbers", "words"),
+    [
+        ((0.031, 0.028, 0.034), "better by 3.1 percentage points (2.8 to 3.4)"),
+        ((-0.0031, -0.0034, -0.0028), "worse by 0.31 percentage points (0.28 to 0.34)"),
+        ((0.0102, 0.0002, 0.0202), "better by 1.0 percentage points (0.02 to 2.0)"),
+        ((0.01, -0.001, 0.021), "too close to call, at +1.0 percentage points (-0.1 to +2.1)"),
+    ],
+)
+def test_differences_in_words(numbers, words):
+    assert difference_in_words(*numbers) == words
+
+
+def test_a_rough_share_is_never_rounded_to_all_or_nothing():
+    shown = [rounded("percent", share, width=ROUGH).value for share in (0, 0.003, 0.503, 0.997, 1)]
+    assert shown == ["0%", "<1%", "50%", ">99%", "100%"]
+
+
+def test_charts_round_as_tables_do():
+    curve = Curve("", [0.6234, 0.9996], [0.5712, 0.9412], [0.6756, 0.99999])
+    dots = Plot("dots", "", "dots", Axis("", ["a", "b"]), Axis("", is_share=True), [curve])
+    (labels,) = figures.draw([dots]).axes[0].child_axes
+    assert [label.get_text() for label in labels.get_yticklabels()] == ["62%", ">99%"]
+    heat_map = HeatMap("map", "", Axis("", ["a", "b"]), Axis("", ["c"]), [[0.6234, 0.9996]], "")
+    assert [text.get_text() for text in figures.draw([heat_map]).axes[0].texts] == ["62.3%", ">99.9%"]
 
 
 def cells(columns):

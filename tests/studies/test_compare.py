@@ -5,7 +5,6 @@ import pytest
 from scipy.stats import binom
 
 import sim
-from sim.studies.compare import in_words
 from sim.studies.pairing import equilibrium
 from tests.support import BOARDING, FIREFIGHT, HIT_ON_4, SIGMAS, custom, refusal, unit
 
@@ -73,7 +72,8 @@ def test_variants_that_never_differed_still_have_an_interval():
     result = sim.compare(FIREFIGHT, {"units.dragoons.points": [100, 200]}, trials=1000)
     _, row = result.to_dict()["variants"]
     assert row["difference_low"] < row["difference"] == 0 < row["difference_high"]
-    assert "no difference is found" in str(result)
+    assert "too close to call" in str(result)
+    assert row["verdict"] == "no difference found"
 
 
 def test_precision_applies_to_the_differences():
@@ -81,16 +81,55 @@ def test_precision_applies_to_the_differences():
     assert second["difference_high"] - second["difference_low"] <= 0.002 < first["high"] - first["low"]
 
 
+def headline(scenario, vary, **options):
+    return sim.compare(scenario, vary, jobs=1, **options)._document.headline
+
+
+def test_the_headline_gives_the_best_variant_and_those_that_are_worse():
+    result = sim.compare("custom", {"sides.crown.army.pikemen": [1, 0, 2]}, trials=3000)
+    one, none, two = result.to_dict()["variants"]
+    assert result._document.headline.splitlines() == [
+        f"With 2 pikemen, Crown scores {two['score']:.1%}, against {one['score']:.1%} with 1 unit of pikemen: "
+        f"better by {100 * two['difference']:.1f} percentage points "
+        f"({100 * two['difference_low']:.1f} to {100 * two['difference_high']:.1f}).",
+        "That is the best of the 3 variants.",
+        f"Compared with 1 unit of pikemen, Crown does worse by {-100 * none['difference']:.1f} percentage points "
+        f"({-100 * none['difference_high']:.1f} to {-100 * none['difference_low']:.1f}) with no pikemen.",
+    ]
+
+
 @pytest.mark.parametrize(
-    ("numbers", "words"),
+    ("rerolls", "said", "unsaid"),
     [
-        ((0.031, 0.028, 0.034), "better by 3.1 points, 2.8 to 3.4"),
-        ((-0.0031, -0.0034, -0.0028), "worse by 0.31 points, 0.28 to 0.34"),
-        ((0.01, -0.001, 0.02), "no difference found"),
+        ([0, 1, 4], "best of the 3 variants: compared with 1 reroll, it is better by", "too close"),
+        ([0, 8, 9], "Which is best is too close to call", "the best of"),
+        ([4, 0, 1], "Of the 3 variants, the Boarders do best with 4 rerolls", "too close"),
+        ([8, 9, 0], "Compared with 8 rerolls, the Boarders do worse by", "do best"),
+        ([8, 9], "with 8 rerolls: too close to call, at 0.00 percentage points (-", "best"),
+        ([4, 0, 4], "with 4 rerolls: worse by", "too close"),
+        ([2, 2], "Every variant has the same settings", "too close"),
     ],
 )
-def test_differences_in_words(numbers, words):
-    assert in_words(*numbers) == words
+def test_best_is_said_only_of_a_variant_that_beats_the_rest(rerolls, said, unsaid):
+    """The boarders all but never use an eighth re-roll, so 8 and 9 are as good as each other."""
+    text = headline(BOARDING, {REROLLS: rerolls}, trials=5000)
+    assert said in text
+    assert unsaid not in text
+
+
+def test_many_worse_variants_are_counted_and_the_lowest_is_named():
+    text = headline(FIREFIGHT, {"units.musketeers.models": [14, 12, 11, 8, 10, 9]}, trials=2000)
+    assert text.endswith("with 8 models per unit for musketeers. 4 other variants are also shown to be worse.")
+
+
+def test_the_luckiest_of_equal_variants_is_not_called_best():
+    """All are far better than the first, so each run has a leader that beats it. The leader's place is luck."""
+    scenario = sim.load(FIREFIGHT, set={f"units.copy{number}.base": "musketeers" for number in range(4)})
+    scenario = sim.load(scenario, set={"units.few": {"base": "musketeers", "models": 6}})
+    armies = {"sides.red.army": [{"few": 1}, *({f"copy{number}": 1} for number in range(4))]}
+    texts = [headline(scenario, armies, trials=500, seed=seed) for seed in range(40)]
+    assert all("better by" in text for text in texts)
+    assert sum("Which is best is too close to call" not in text for text in texts) <= 2
 
 
 def test_the_equilibrium_of_a_known_game():
@@ -119,9 +158,9 @@ def test_both_sides_choosing_gives_the_payoff_table(side):
     assert [choice["mean"] for choice in found["choices"]] == pytest.approx([*table.mean(axis=1), *table.mean(axis=0)])
     in_order = (table - table[0]).T if side == "red" else table - table[0]
     assert [row["difference"] for row in found["variants"]] == list(in_order.ravel())
-    assert "mixes" in str(result)
-    assert "does as well" not in str(result)
-    replies = re.search(r"If it knows the choice of .* does better (.*)", str(result))[1]
+    assert "Red does best with a mix of an army of 1 paper unit (about 67%) and" in str(result)
+    assert "too close" not in result._document.headline
+    replies = re.search(r"Knowing the choice of .* does better (.*)", str(result))[1]
     pairs = [re.findall("rock|paper|scissors", reply) for reply in replies.split("; ")]
     assert ["paper", "rock"] in [pair[:2] for pair in pairs]
     assert side == "blue" or pairs == [["paper", "rock"], ["scissors", "paper"]]
@@ -143,8 +182,21 @@ def test_the_equilibrium_s_interval_allows_for_picking_the_luckiest_choice():
     values = [result.to_dict()["equilibrium"] for result in results]
     assert np.mean([value["score"] for value in values]) > 0.51
     assert sum(not value["low"] <= 0.5 <= value["high"] for value in values) <= 5
-    assert "Within the noise, blue does as well with" in str(results[0])
-    assert sum("If it knows" in str(result) for result in results) <= 5
+    texts = [result._document.headline for result in results]
+    assert ["equilibrium: too close to call" in text for text in texts] == [
+        v["low"] <= 0.5 <= v["high"] for v in values
+    ]
+    assert all("For Blue it is too close to call" in text for text in texts)
+    assert sum("Knowing" in text or "does best" in text for text in texts) <= 5
+
+
+def test_a_mix_that_comes_from_noise_is_not_advised():
+    """Every pairing is even, but the sampled table often has no saddle point."""
+    scenario = custom({name: unit(5, {}) for name in "abcd"}, attack=[HIT_ON_4])
+    vary = {"sides.red.army": [{"a": 1}, {"b": 1}], "sides.blue.army": [{"c": 1}, {"d": 1}]}
+    mixed = [text for seed in range(80) if "a mix of" in (text := headline(scenario, vary, trials=300, seed=seed))]
+    assert mixed
+    assert not any("does best" in text for text in mixed)
 
 
 def test_bad_comparisons():

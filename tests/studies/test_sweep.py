@@ -4,9 +4,9 @@ import pytest
 
 import sim
 from sim.batch.manifest import Design, Varied
-from sim.studies import additive, influence
+from sim.studies import additive, dry_run, influence
 from sim.studies.cells import Cells
-from tests.support import BOARDING, FIREFIGHT, refusal
+from tests.support import BOARDING, FIREFIGHT, HIT_ON_4, custom, refusal, unit
 
 MODELS, SKILL = "units.musketeers.models", "units.dragoons.skill"
 
@@ -110,6 +110,36 @@ def test_overlapping_intervals_are_not_called_noise():
 @pytest.mark.parametrize("vary", [{"rules.distance": "0..2", "rules.spill": "true,false"}, {"rules.turns": [6]}])
 def test_a_flat_sweep_names_no_winner(vary, tmp_path):
     assert "matters most" not in str(sim.sweep(FIREFIGHT, vary, trials=100, out=tmp_path))
+
+
+def test_a_setting_matters_most_only_if_it_is_shown_to_beat_the_next():
+    """The two sides are alike, so a model more for one is worth as much as a model more for the other."""
+    scenario = custom({"ours": unit(8, {}), "theirs": unit(8, {})}, attack=[HIT_ON_4])
+    scenario = sim.load(scenario, set={"sides.red.army": {"ours": 1}, "sides.blue.army": {"theirs": 1}})
+    equal = {"units.ours.models": "7..9", "units.theirs.models": "7..9"}
+    for seed in range(10):
+        assert "matters most is too close to call" in str(sim.sweep(scenario, equal, trials=500, seed=seed, jobs=1))
+    unequal = sim.sweep(scenario, equal | {"units.ours.models": "4..12:4"}, trials=500, jobs=1)
+    assert "what matters most is the number of models for ours." in str(unequal)
+
+
+def test_the_cell_nearest_to_even_is_not_presented_as_confirmed():
+    result = sim.sweep(FIREFIGHT, {MODELS: "10..14", SKILL: "4..6"}, trials=500)
+    even = sum(cell["low"] <= 0.5 <= cell["high"] for cell in result.to_dict()["cells"])
+    assert f"too close to call in {even} of the 15 combinations" in str(result)
+    assert "confirm it on another --seed" in str(result)
+
+
+@pytest.mark.parametrize(
+    ("models", "side", "whom"), [([14, 16], "blue", "Red"), ([6, 8], "red", "Blue"), ([8, 14], "red", "one side or")]
+)
+def test_a_sweep_with_no_even_cell_says_who_is_favoured(models, side, whom):
+    assert f"Every value played favours {whom}" in str(sim.sweep(FIREFIGHT, {MODELS: models}, trials=1000, side=side))
+
+
+def test_a_dry_run_gives_its_time_to_two_figures():
+    times = [dry_run._roughly(seconds) for seconds in (0.31, 47.38, 137 * 60, 1234.5 * 86_400)]
+    assert times == ["under 2 seconds", "about 47 seconds", "about 2.3 hours", "about 1,200 days"]
 
 
 def test_bad_sweeps():

@@ -6,8 +6,8 @@ import pytest
 
 import sim
 from sim.loading.overrides import parse_value, typed
-from sim.studies.wording import phrase, short_name
-from tests.support import BOARDING, FIREFIGHT
+from sim.studies.wording import SideName, path_in_words, phrase, short_name
+from tests.support import FIREFIGHT
 
 
 @pytest.mark.parametrize(
@@ -27,7 +27,55 @@ def test_a_path_in_a_sentence_about_red(path, name):
 
 def test_paths_that_would_share_a_name_stay_whole():
     settings = {"rules.cards": 1, "sides.red.cards": 2, "rules.turns": 3}
-    assert phrase(settings, "red") == "rules.cards = 1, sides.red.cards = 2 and turns = 3"
+    assert phrase(settings, "red") == "rules.cards = 1, sides.red.cards = 2 and 3 turns"
+
+
+@pytest.mark.parametrize(
+    ("side", "words"),
+    [
+        ("poles", "the Poles score"),
+        ("red", "Red scores"),
+        ("axis", "the Axis scores"),
+        ("chaos", "Chaos scores"),
+        ("french", "the French score"),
+        ("us", "US scores"),
+        ("space_marines", "the Space Marines score"),
+        ("lizardmen", "the Lizardmen score"),
+        ("sons_of_horus", "the Sons of Horus score"),
+        ("army_of_the_dukes", "Army of the Dukes scores"),
+        ("the_empire", "the Empire scores"),
+        ("Wales", "Wales score"),
+        ("NATO", "NATO scores"),
+        ("team_2", "Team 2 scores"),
+        ("赤軍", "赤軍 scores"),
+    ],
+)
+def test_a_side_agrees_with_its_verb(side, words):
+    assert SideName(side).does("score") == words
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"sides.poles.army.pikemen": 2}, "2 pikemen"),
+        ({"sides.poles.army.pikemen": 1}, "1 unit of pikemen"),
+        ({"sides.poles.army.light_gun": 0}, "no light gun units"),
+        ({'sides.poles.army."7.5cm PaK"': 1}, "1 7.5cm PaK unit"),
+        ({"sides.swedes.army.reiters": 3}, "3 reiters for the Swedes"),
+        ({"sides.poles.army": {"hussars": 2, "gun": 1, "levy": 0}}, "an army of 2 hussars and 1 gun unit"),
+        ({"sides.poles.cards": 1, "rules.over_the_wire": True}, "1 card and over the wire on"),
+        ({"sides.poles.cards": 4, "sides.swedes.cards": 5}, "4 cards for the Poles and 5 cards for the Swedes"),
+        ({"sides.poles.tactics.stance": "best_range"}, 'stance "best_range"'),
+        ({"units.dragoons.weapons.carbine.range": 12}, "carbine range 12 for dragoons"),
+    ],
+)
+def test_settings_in_a_sentence_about_the_poles(settings, words):
+    assert phrase(settings, "poles") == words
+
+
+def test_a_path_as_the_subject_of_a_sentence():
+    assert path_in_words("sides.poles.army.gun") == "the number of gun units for the Poles"
+    assert path_in_words("units.dragoons.skill") == "skill for dragoons"
 
 
 @pytest.mark.parametrize("value", ["hold", "best_range", "true", "7", "1e3", "a,b", "1..3", "a b", "", 7, True, ["a"]])
@@ -48,12 +96,3 @@ def test_tuning_tells_apart_paths_that_end_alike():
     vary = {f"sides.red.units.{name}.models_left": [12, 6] for name in units}
     search = sim.tune(FIREFIGHT, vary=vary, set={"sides.red.units": units}, trials=200).search
     assert "units.left.models_left = 6, units.right.models_left = 6" in set(search["changes"])
-
-
-def test_a_comparison_gives_both_scores_or_names_what_is_worse():
-    better = sim.compare(BOARDING, {"sides.boarders.rerolls": [0, 4]}, trials=5000)
-    first, second = (f"{variant['score']:.2%}" for variant in better.to_dict()["variants"])
-    assert f"With rerolls = 4, boarders scores {second}, against {first} with rerolls = 0: better by" in str(better)
-    worse = sim.compare(BOARDING, {"sides.boarders.rerolls": [4, 0, 1]}, trials=5000)
-    assert "nothing is found better than rerolls = 4" in str(worse)
-    assert "Worse: rerolls = 0; rerolls = 1.\n" in str(worse)

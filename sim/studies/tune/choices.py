@@ -16,20 +16,20 @@ from sim.loading.scenario import Scenario
 Choices = Mapping[KeyPath, Sequence[Any]]
 """The values to try for each path, the scenario's own first."""
 
-Plan = tuple[int, ...]
-"""For each path, the place of a value among its choices. All 0 is the scenario as written."""
+Configuration = tuple[int, ...]
+"""For each path, the index of a value among its choices. All 0 is the scenario as written."""
 
-ENTRANTS = 64
+INITIAL_CANDIDATES = 64
 MOST_VALUES = 400
 _FEW_WHOLE_NUMBERS = 7
 
 
 def choices_for(scenario: Scenario, side: int, axes: Sequence[Axis]) -> Choices:
     """The axes, if there are any; or else all of the side's tactics."""
-    home, whole = ("sides", scenario.sides[side]), scenario.spec.model_dump(mode="json", by_alias=True)
+    prefix, whole = ("sides", scenario.sides[side]), scenario.spec.model_dump(mode="json", by_alias=True)
     for axis in axes:
-        if axis.path[:2] != home or len(axis.path) < 3:
-            advice = f"tune changes only what lies under {dotted(home)}; see --side, or use compare"
+        if axis.path[:2] != prefix or len(axis.path) < 3:
+            advice = f"tune changes only what lies under {dotted(prefix)}; see --side, or use compare"
             raise InputError(f"--vary {axis.name}: {advice}")
     if (count := sum(axis.count for axis in axes)) > MOST_VALUES:
         raise InputError(f"--vary: found {count:,} values in all, but the limit is {MOST_VALUES}")
@@ -41,7 +41,7 @@ def choices_for(scenario: Scenario, side: int, axes: Sequence[Axis]) -> Choices:
             choices[path] = [own, *others]
     if not choices:
         raise InputError(
-            f"{scenario.label}: there is nothing to try but what {home[1]} does now; give some with --vary"
+            f"{scenario.label}: there is nothing to try but what {prefix[1]} does now; give some with --vary"
         )
     return choices
 
@@ -62,10 +62,10 @@ def _tactics(scenario: Scenario, side: int) -> Iterator[tuple[KeyPath, Sequence[
             schema = TypeAdapter(field.rebuild_annotation()).json_schema()
             schema = schema.get("anyOf", [schema])[0]
             if {"minimum", "maximum"} <= schema.keys():
-                yield path, spread(kind, schema["minimum"], schema["maximum"], getattr(tactics, key))
+                yield path, values_to_try(kind, schema["minimum"], schema["maximum"], getattr(tactics, key))
 
 
-def spread(kind: type, low: float, high: float, own: float | None) -> list[Any]:
+def values_to_try(kind: type, low: float, high: float, own: float | None) -> list[Any]:
     """Both ends, and values between them and the side's own. A weight of 1 that may reach 10 also gets 2 and 4."""
     if kind is int and high - low < _FEW_WHOLE_NUMBERS:
         return list(range(int(low), int(high) + 1))
@@ -76,22 +76,22 @@ def spread(kind: type, low: float, high: float, own: float | None) -> list[Any]:
     return sorted({kind(low), kind(high), *(value for value in rounded if low <= value <= high)})
 
 
-def changed(plan: Plan) -> int:
-    return sum(map(bool, plan))
+def change_count(config: Configuration) -> int:
+    return sum(map(bool, config))
 
 
-def entrants(choices: Choices, rng: Random) -> list[Plan]:
-    """Every combination, if they are few. Or else each single change, and random combinations. The plainest first."""
+def initial_candidates(choices: Choices, rng: Random) -> list[Configuration]:
+    """Every combination, if they are few. Or else each single change, and random combinations. Fewest changes first."""
     sizes = list(map(len, choices.values()))
     singles = [
         tuple(place * (other == path) for other in range(len(sizes)))
         for path, size in enumerate(sizes)
         for place in range(size)
     ]
-    plans = dict.fromkeys(singles)
-    wanted = max(ENTRANTS, len(plans) + ENTRANTS // 2)
+    configs = dict.fromkeys(singles)
+    wanted = max(INITIAL_CANDIDATES, len(configs) + INITIAL_CANDIDATES // 2)
     if math.prod(sizes) <= wanted:
-        plans |= dict.fromkeys(itertools.product(*map(range, sizes)))
-    while len(plans) < min(wanted, math.prod(sizes)):
-        plans[tuple(rng.randrange(size) if rng.random() < 2 / 3 else 0 for size in sizes)] = None
-    return sorted(plans, key=changed)
+        configs |= dict.fromkeys(itertools.product(*map(range, sizes)))
+    while len(configs) < min(wanted, math.prod(sizes)):
+        configs[tuple(rng.randrange(size) if rng.random() < 2 / 3 else 0 for size in sizes)] = None
+    return sorted(configs, key=change_count)

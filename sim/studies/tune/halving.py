@@ -1,4 +1,4 @@
-"""Successive halving: each round drops the worse half of the plans, and gives the rest twice the battles."""
+"""Successive halving: each round drops the worse half of the candidates, and gives the rest twice the battles."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -8,68 +8,70 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.studies.intervals import Floats
-from sim.studies.tune.choices import Plan, changed
+from sim.studies.tune.choices import Configuration, change_count
 
-_OFFSPRING = 8
-_LAST_TO_BREED = 8  # plans. With fewer left, newcomers would have too few rounds to be sorted out
+_CROSSOVERS = 8
+_FEWEST_FOR_CROSSOVER = 8  # with fewer candidates left, new ones would have too few rounds to be ranked
 
 
-class Heat(NamedTuple):
-    """One plan's part in a round."""
+class Evaluation(NamedTuple):
+    """One candidate's score in one round."""
 
     round: int
-    plan: Plan
+    config: Configuration
     trials: int
     score: float
 
 
-Scorer = Callable[[int, Sequence[Plan], int], Floats]
-"""For a round, the scores of plans over so many trials on shared dice. NaN is a plan that the game refuses."""
+Scorer = Callable[[int, Sequence[Configuration], int], Floats]
+"""For a round, the scores of candidates over so many trials on shared dice. NaN is one that the game refuses."""
 
 
-def rounds_for(entrants: int) -> int:
-    return math.ceil(math.log2(entrants))
+def rounds_for(candidates: int) -> int:
+    return math.ceil(math.log2(candidates))
 
 
-def halve(plans: Sequence[Plan], battles: int, score: Scorer, rng: Random) -> list[Heat]:
-    """Each plan's last heat, the winner's first. A round has so many battles in all.
+def successive_halving(configs: Sequence[Configuration], battles: int, score: Scorer, rng: Random) -> list[Evaluation]:
+    """Each candidate's last evaluation, the winner's first. A round has so many battles in all.
 
-    Of plans that tie, the one that changes least goes on.
+    Of candidates that tie, the one that changes least goes on.
     """
-    heats: dict[Plan, Heat] = {}
+    evaluations: dict[Configuration, Evaluation] = {}
     number = 0
-    while len(plans) > 1:
-        number, trials = number + 1, max(battles // len(plans), 1)
-        scores = score(number, plans, trials)
+    while len(configs) > 1:
+        number, trials = number + 1, max(battles // len(configs), 1)
+        scores = score(number, configs, trials)
         played = [
-            Heat(number, plan, trials, float(s)) for plan, s in zip(plans, scores, strict=True) if not np.isnan(s)
+            Evaluation(number, config, trials, float(s))
+            for config, s in zip(configs, scores, strict=True)
+            if not np.isnan(s)
         ]
         played.sort(key=_rank)
-        heats |= {heat.plan: heat for heat in played}
-        plans = [heat.plan for heat in played[: math.ceil(len(played) / 2)]]
-        if len(plans) >= _LAST_TO_BREED:
-            new = [*([_best_of_each(played)] if number == 1 else []), *_offspring(plans, rng)]
-            new = [plan for plan in dict.fromkeys(new) if plan not in heats][: len(plans) // 4]
-            plans = [*plans[: len(plans) - len(new)], *new]
-    return sorted(heats.values(), key=_rank)
+        evaluations |= {evaluation.config: evaluation for evaluation in played}
+        configs = [evaluation.config for evaluation in played[: math.ceil(len(played) / 2)]]
+        if len(configs) >= _FEWEST_FOR_CROSSOVER:
+            new = [*([_combined_improvements(played)] if number == 1 else []), *_crossovers(configs, rng)]
+            new = [config for config in dict.fromkeys(new) if config not in evaluations][: len(configs) // 4]
+            configs = [*configs[: len(configs) - len(new)], *new]
+    return sorted(evaluations.values(), key=_rank)
 
 
-def _rank(heat: Heat) -> tuple[int, float, int]:
-    return -heat.round, -heat.score, changed(heat.plan)
+def _rank(evaluation: Evaluation) -> tuple[int, float, int]:
+    return -evaluation.round, -evaluation.score, change_count(evaluation.config)
 
 
-def _best_of_each(ranked: Sequence[Heat]) -> Plan:
+def _combined_improvements(ranked: Sequence[Evaluation]) -> Configuration:
     """The single changes that did better than no change, all made at once."""
-    best = [0] * len(ranked[0].plan)
-    for heat in ranked:
-        if not changed(heat.plan):
+    best = [0] * len(ranked[0].config)
+    for evaluation in ranked:
+        if not change_count(evaluation.config):
             break
-        if changed(heat.plan) == 1:
-            best = [ours or theirs for ours, theirs in zip(best, heat.plan, strict=True)]
+        if change_count(evaluation.config) == 1:
+            best = [ours or theirs for ours, theirs in zip(best, evaluation.config, strict=True)]
     return tuple(best)
 
 
-def _offspring(ranked: Sequence[Plan], rng: Random) -> list[Plan]:
-    """Mixtures of the leaders, for combinations that did not enter."""
-    parents = (rng.sample(ranked[: _LAST_TO_BREED // 2], 2) for _ in range(_OFFSPRING))
+def _crossovers(ranked: Sequence[Configuration], rng: Random) -> list[Configuration]:
+    """Uniform crossover of the leaders, to reach combinations that were not among the first candidates."""
+    parents = (rng.sample(ranked[: _FEWEST_FOR_CROSSOVER // 2], 2) for _ in range(_CROSSOVERS))
     return [tuple(map(rng.choice, zip(*pair, strict=True))) for pair in parents]

@@ -1,22 +1,25 @@
 """The findings of `sim tune`, and how a reader sees them."""
 
+import math
 import shlex
 from typing import Any
 
 from sim.errors import dotted
 from sim.loading.overrides import parse_path, typed
-from sim.report.document import Axis, Column, Curve, Document, Plot, Table
-from sim.report.numbers import percent
+from sim.report.document import Axis, Column, Curve, Document, Plot, Table, estimate_columns
+from sim.report.numbers import difference_in_words, rounded
 from sim.studies.cells import as_text
-from sim.studies.compare import IN_A_SENTENCE, in_words
-from sim.studies.staged import Record, Scored, StagedResult, score_columns
+from sim.studies.intervals import critical_value
+from sim.studies.staged import Record, Scored, StagedResult
+from sim.studies.wording import SideName, phrase
 from sim.words import counted
 
 _MOST_SHOWN = 8
+_AS_WRITTEN = "as written"
 
 
 class Candidate(Record):
-    """How far a set of changes got in the search, and its score in that round, which flatters the winners."""
+    """How far a set of changes got in the search, and its score in that round, which overrates the winners."""
 
     changes: dict[str, Any]
     round: int
@@ -46,41 +49,33 @@ class TuneResult(StagedResult[Findings]):
     _record = Findings
 
     def _findings(self, found: Findings) -> Document:
-        rows = [Scored(score=found.baseline, low=found.baseline_low, high=found.baseline_high), found]
-        names, candidates = ["its own", _in_short(found.changes)], found.candidates
-        summary = [Column("tactics", names, "Tactics"), Column("trials", [found.trials] * 2, style="count")]
-        summary += score_columns(rows)
+        estimate = [found.baseline, found.score], [found.baseline_low, found.low], [found.baseline_high, found.high]
+        names, labels = ["its own", _in_short(found.changes)], [_AS_WRITTEN, _in_short(found.changes)]
+        summary = [
+            Column("tactics", names, "Tactics", row_text=labels.__getitem__),
+            Column("trials", [found.trials] * 2, style="count"),
+            *estimate_columns("percent", estimate, "Score"),
+        ]
         for key in ("difference", "difference_low", "difference_high"):
             summary.append(Column(key, [0.0, getattr(found, key)], style="number"))
-        search = [
-            Column("changes", [_in_short(candidate.changes) for candidate in candidates], "Changes"),
-            Column("round", [candidate.round for candidate in candidates], "Last round", "count"),
-            Column("trials", [candidate.trials for candidate in candidates], "Battles", "count"),
-            Column("score", [candidate.score for candidate in candidates], "Score there", "percent"),
-        ]
-        tables = [
-            Table(
-                "summary", f"The score of {self.side}, in fresh battles", summary, rows=None if found.changes else [0]
-            ),
-            Table("search", "The search", search, rows_shown=_MOST_SHOWN),
-        ]
-        drawn = rows if found.changes else rows[:1]
-        score, low, high = ([getattr(row, key) for row in drawn] for key in ("score", "low", "high"))
-        curve = Curve("", score, low, high)
-        axes = Axis("", ["its own tactics", "the best found"][: len(drawn)]), Axis("Score", is_share=True)
-        leaders = candidates[: 2 * _MOST_SHOWN]
-        x = Axis("", [_in_short(candidate.changes) for candidate in leaders])
-        their_scores = Curve("", [candidate.score for candidate in leaders])
+        title, shown = f"Score of {SideName(self.side)} in fresh battles", 2 if found.changes else 1
+        tables = [Table("summary", title, summary, rows=range(shown)), _search_table(found.candidates)]
+
+        value, low, high = (values[:shown] for values in estimate)
+        score, curve = Axis("Score", is_share=True), Curve("", value, low, high)
+        rows = Axis("", [_AS_WRITTEN, "the search's winner"][:shown])
+        leaders = found.candidates[: 2 * _MOST_SHOWN]
         charts = [
-            Plot("scores", f"Score of {self.side} in fresh battles, with 95% intervals", "dots", *axes, [curve]),
+            Plot("scores", f"{title}, with 95% intervals", "dots", rows, score, [curve]),
             Plot(
                 "search",
-                "The leaders, each in its last round. The line is the side's own tactics",
+                "The leaders' unconfirmed scores in their last round. The line marks the tactics as written",
                 "dots",
-                x,
-                axes[1],
-                [their_scores],
+                Axis("", [_in_short(candidate.changes) for candidate in leaders]),
+                score,
+                [Curve("", [candidate.score for candidate in leaders])],
                 found.baseline,
+                interval_width=max(map(_interval_width, leaders)),
             ),
         ]
         if not found.changes:  # a single score says less than the ones that failed to beat it
@@ -88,34 +83,55 @@ class TuneResult(StagedResult[Findings]):
         return Document("", self._headline(found), (), tables, charts, self._notes(found))
 
     def _headline(self, found: Findings) -> str:
-        own = f"its own tactics, with which it scores {percent(found.baseline)}"
-        if found.gain_found:
-            gain = in_words(found.difference, found.difference_low, found.difference_high, IN_A_SENTENCE)
-            scores = (
-                f"{self.side} scores {percent(found.score)}, against {percent(found.baseline)} with its own tactics"
-            )
-            return f"With {_in_short(found.changes)}, {scores}: {gain}."
+        side, candidates = SideName(self.side), counted(len(found.candidates), "candidate")
+        width = max(found.high - found.low, found.baseline_high - found.baseline_low)
+        baseline = rounded("percent", found.baseline, found.baseline_low, found.baseline_high, width=width)
         if not found.changes:
-            return f"No gain found: nothing that {self.side} tried did better than {own}."
-        most = (
-            f"gains {100 * found.difference_high:.2f} percentage points at most"
-            if found.difference_high >= 0
-            else "does worse"
+            return (
+                f"No gain found: a search of {candidates} ended on the tactics as written, with which "
+                f"{side.does('score')} {baseline} in fresh battles.\nThe search may have missed a small gain."
+            )
+        score = rounded("percent", found.score, found.low, found.high, width=width)
+        gain = difference_in_words(found.difference, found.difference_low, found.difference_high)
+        outcome = (
+            f"With {phrase(found.changes, self.side)}, {side.does('score')} {score.value} in fresh battles, "
+            f"against {baseline.value} {_AS_WRITTEN}: {gain}."
         )
-        best = f"In fresh battles the search's best ({_in_short(found.changes)}) {most}."
-        return f"No gain found for {self.side} over {own}.\n{best}"
+        if not found.gain_found:
+            return f"No gain found: the winner of a search of {candidates} was not confirmed.\n{outcome}"
+        rivals = f"\nThat won a search of {candidates}, but its lead over the runners-up is not confirmed."
+        return outcome + rivals * (len(found.candidates) > 2)
 
     def _notes(self, found: Findings) -> list[str]:
         searched = f"{counted(len(found.candidates), 'candidate')} in {counted(found.candidates[0].round, 'round')}"
         options = shlex.join(
             word for path, value in found.changes.items() for word in ("--set", f"{path}={typed(value)}")
         )
+        paired = f" on the same dice as the tactics {_AS_WRITTEN}" * bool(found.changes)
         return [
-            *[f"To play by them: {options}"] * found.gain_found,
-            f"The search tried {searched}. Its winner then played {counted(found.trials, 'fresh battle')} on the same "
-            f"dice as the side's own tactics, with seed {self._manifest.seed}. A score is wins plus half the draws.",
+            *[f"To use the changes: {options}"] * found.gain_found,
+            f"The search tried {searched}. Its winner then played {counted(found.trials, 'fresh battle')}{paired}, "
+            f"with seed {self._manifest.seed}. A score is wins plus half the draws.",
             "The enemy keeps its tactics throughout, and may have an answer to these.",
         ]
+
+
+def _search_table(candidates: list[Candidate]) -> Table:
+    def score(row: int) -> str:
+        return rounded("percent", candidates[row].score, width=_interval_width(candidates[row])).value
+
+    columns = [
+        Column("changes", [_in_short(candidate.changes) for candidate in candidates], "Changes"),
+        Column("round", [candidate.round for candidate in candidates], "Last round", "count"),
+        Column("trials", [candidate.trials for candidate in candidates], "Battles", "count"),
+        Column("score", [candidate.score for candidate in candidates], "Score in it", "percent", row_text=score),
+    ]
+    return Table("search", "The search, whose leaders' scores are partly luck", columns, rows_shown=_MOST_SHOWN)
+
+
+def _interval_width(candidate: Candidate) -> float:
+    """The widest that an interval on so many trials can be."""
+    return critical_value() / math.sqrt(candidate.trials)
 
 
 def _in_short(changes: dict[str, Any]) -> str:

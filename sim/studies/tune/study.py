@@ -20,8 +20,8 @@ from sim.studies.conduct import Effort, Logistics, Number, manifest_for
 from sim.studies.intervals import Estimate, Floats
 from sim.studies.pairing import Paired, vector_length
 from sim.studies.staged import Forecast, conduct_stages
-from sim.studies.tune.choices import Choices, Plan, choices_for, entrants
-from sim.studies.tune.halving import halve, rounds_for
+from sim.studies.tune.choices import Choices, Configuration, choices_for, initial_candidates
+from sim.studies.tune.halving import rounds_for, successive_halving
 from sim.studies.tune.report import Candidate, Findings, TuneResult
 
 USUAL_TRIALS = 50_000
@@ -72,26 +72,26 @@ class _Tuning:
         """In each round."""
         return self.manifest.options.trials or USUAL_TRIALS
 
-    def variant(self, plan: Plan) -> Variant:
+    def variant(self, config: Configuration) -> Variant:
         return [
-            (path, values[place]) for (path, values), place in zip(self.choices.items(), plan, strict=True) if place
+            (path, values[place]) for (path, values), place in zip(self.choices.items(), config, strict=True) if place
         ]
 
-    def changes(self, plan: Plan) -> dict[str, Any]:
-        return {dotted(path): value for path, value in self.variant(plan)}
+    def changes(self, config: Configuration) -> dict[str, Any]:
+        return {dotted(path): value for path, value in self.variant(config)}
 
     def investigate(self, stages: Stages) -> Findings:
         side = self.manifest.options.side
 
-        def score(number: int, plans: Sequence[Plan], trials: int) -> Floats:
-            stages.begin(f"Round {number}, of {len(plans)} candidates")
-            variants = list(map(self.variant, plans))
+        def score(number: int, configs: Sequence[Configuration], trials: int) -> Floats:
+            stages.begin(f"Round {number}, of {len(configs)} candidates")
+            variants = list(map(self.variant, configs))
             outcomes = stages.outcomes(f"round {number}", self.scenario.data, variants, trials, shared=True)
             return intervals.score(outcomes, side).value
 
         rng = Random(f"{stages.seed} tune")
-        heats = halve(entrants(self.choices, rng), self.battles, score, rng)
-        winner = self.variant(heats[0].plan)
+        evaluations = successive_halving(initial_candidates(self.choices, rng), self.battles, score, rng)
+        winner = self.variant(evaluations[0].config)
         stages.begin("Confirming on fresh trials")
         paired = self._confirm(stages, [[], winner] if winner else [[]])
         (baseline, *_), (low, *_), (high, *_) = paired.scores
@@ -102,7 +102,7 @@ class _Tuning:
             low=paired.scores.low[-1],
             high=paired.scores.high[-1],
             tactics=tactics.model_dump(mode="json", by_alias=True),
-            changes=self.changes(heats[0].plan),
+            changes=self.changes(evaluations[0].config),
             baseline=baseline,
             baseline_low=low,
             baseline_high=high,
@@ -112,7 +112,8 @@ class _Tuning:
             gain_found=gain[1] > 0,
             trials=paired.trials,
             candidates=[
-                Candidate(changes=self.changes(h.plan), round=h.round, trials=h.trials, score=h.score) for h in heats
+                Candidate(changes=self.changes(h.config), round=h.round, trials=h.trials, score=h.score)
+                for h in evaluations
             ],
         )
 
@@ -130,9 +131,9 @@ class _Tuning:
         return paired(stages.measure("confirm", self.scenario.data, variants, "paired", goal))
 
     def forecast(self) -> Forecast:
-        plans = entrants(self.choices, Random(0))
-        battles = self.battles * (rounds_for(len(plans)) + 2)
-        return Forecast(self.scenario.data, list(map(self.variant, plans)), 2 * len(plans), battles)
+        configs = initial_candidates(self.choices, Random(0))
+        battles = self.battles * (rounds_for(len(configs)) + 2)
+        return Forecast(self.scenario.data, list(map(self.variant, configs)), 2 * len(configs), battles)
 
 
 def _gain(paired: Paired) -> Estimate:

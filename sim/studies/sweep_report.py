@@ -14,7 +14,7 @@ from sim.studies.cells import Cells, as_text
 from sim.studies.influence import Factor
 from sim.studies.intervals import Estimate, plain
 from sim.studies.summary import score_columns, setting_columns
-from sim.studies.wording import SideName, path_in_words, phrase, short_names
+from sim.studies.wording import SideName, paths_in_words, phrase, short_names
 from sim.words import counted, listed
 
 _MOST_LINE_CHARTS = 6
@@ -34,6 +34,7 @@ class SweepReport:
         self._side_name = SideName(digests.schema.sides[side])
         self._score_axis = Axis(f"Score of {self._side_name}", is_share=True)
         self._names = short_names(cells.names)
+        self._in_words = paths_in_words(cells.names, self._side_name.key)
 
     @cached_property
     def _factors(self) -> dict[str, Factor]:
@@ -89,8 +90,8 @@ class SweepReport:
         value, scores = self._value, self._side_name.does("score")
         if len(value) == 1:
             even = ": too close to call" * bool(self._low[0] <= EVEN <= self._high[0])
-            return f"With {self._settings(0, self._side_name.key)}, {scores} {self._score(0)}{even}."
-        names = list(map(path_in_words, self.cells.names))
+            return f"With {self._settings(0)}, {scores} {self._score(0)}{even}."
+        names = list(self._in_words.values())
         noun = "value" if len(names) == 1 else "combination"
         tried = f"Over {counted(len(value), noun)} of {listed(names) if len(names) <= 2 else f'{len(names)} settings'}"
         if not np.ptp(value):
@@ -102,7 +103,7 @@ class SweepReport:
 
     def _what_matters(self) -> str:
         paths = influence.most_important(self.ranking, Estimate(self._value, self._low, self._high))
-        names = listed(list(map(path_in_words, paths)), "or")
+        names = listed([self._in_words[path] for path in paths], "or")
         if len(paths) > 1:
             return f"Which setting matters most is too close to call: {names}."
         return f"Over these ranges, what matters most is {names}."
@@ -119,8 +120,8 @@ class SweepReport:
         whom = "one side or the other" if len(favoured) > 1 else SideName(*favoured)
         return [found, f"Every {noun} played favours {whom}."]
 
-    def _settings(self, played: int, side: str | None = None) -> str:
-        return phrase(self.cells.settings(int(self._played[played])), side)
+    def _settings(self, played: int) -> str:
+        return phrase(self.cells.settings(int(self._played[played])), self._side_name.key)
 
     def _charts(self, is_ranked: bool) -> list[Chart]:
         factors = [self._factors[row["path"]] for row in self.ranking]

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -69,9 +69,19 @@ def short_names(paths: Iterable[str], side: str | None = None) -> dict[str, str]
     return {path: name if uses[name] == 1 else path for path, name in names.items()}
 
 
-def path_in_words(path: str) -> str:
-    """Such as "bid for Red", "skill for dragoons" or "the number of pikemen for the Poles"."""
-    keys, owner = _split_owner(path, None)
+def paths_in_words(paths: Collection[str], side: str | None = None) -> dict[str, str]:
+    """By path, such as "bid for Red" or "the number of pikemen". If only `side` has paths, it goes unnamed."""
+    side = _if_sole_owner(side, paths)
+    return {path: _path_in_words(path, side) for path in paths}
+
+
+def _if_sole_owner(side: str | None, paths: Iterable[str]) -> str | None:
+    owners = {parse_path(path, "--vary")[:2] for path in paths}
+    return None if any(owner[0] in ("sides", "units") for owner in owners - {("sides", side)}) else side
+
+
+def _path_in_words(path: str, side: str | None) -> str:
+    keys, owner = _split_owner(path, side)
     if keys[0] == "army" and len(keys) == 2:
         return f"the number of {_unit_noun(keys[1])}{owner}"
     return "the number of " * (len(keys) == 1 and keys[0] in _COUNTS) + spoken(" ".join(keys)) + owner
@@ -79,9 +89,7 @@ def path_in_words(path: str) -> str:
 
 def phrase(settings: Mapping[str, Any], side: str | None = None) -> str:
     """What follows "with", such as "2 pikemen and distance 24". If only `side` has settings, it goes unnamed."""
-    paths = {path: parse_path(path, "--vary") for path in settings}
-    if any(keys[0] in ("sides", "units") and keys[:2] != ("sides", side) for keys in paths.values()):
-        side = None
+    side = _if_sole_owner(side, settings)
     names = short_names(settings, side)
     return listed(
         [

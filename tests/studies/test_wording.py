@@ -6,7 +6,7 @@ import pytest
 
 import sim
 from sim.loading.overrides import parse_value, typed
-from sim.studies.wording import SideName, path_in_words, phrase, short_name
+from sim.studies.wording import SideName, paths_in_words, phrase, short_name
 from tests.support import FIREFIGHT
 
 
@@ -74,8 +74,10 @@ def test_settings_in_a_sentence_about_the_poles(settings, words):
 
 
 def test_a_path_as_the_subject_of_a_sentence():
-    assert path_in_words("sides.poles.army.gun") == "the number of gun units for the Poles"
-    assert path_in_words("units.dragoons.skill") == "skill for dragoons"
+    guns, skill = "sides.poles.army.gun", "units.dragoons.skill"
+    assert paths_in_words([guns], "poles") == {guns: "the number of gun units"}
+    both = {guns: "the number of gun units for the Poles", skill: "skill for dragoons"}
+    assert paths_in_words([guns, skill], "poles") == both
 
 
 @pytest.mark.parametrize("value", ["hold", "best_range", "true", "7", "1e3", "a,b", "1..3", "a b", "", 7, True, ["a"]])

@@ -115,7 +115,9 @@ class Payoffs:
         used = [(name, share) for name, share in zip(self._named(who), self.mixes[who], strict=True) if share > 0]
         shares = [f"{name} (about {_roughly(share)})" for name, share in used]
         side, strategy = self._side_names[who], used[0][0] if len(used) == 1 else f"a mix of {listed(shares)}"
-        if ties := self._ties(who):
+        if len(set(self._named(who))) == 1:
+            return f"{capitalised(side.does('play'))} with {strategy} throughout."
+        if ties := [name for name in dict.fromkeys(self._ties(who)) if name != strategy]:
             rivals = listed(ties, "or") if len(ties) <= _MOST_NAMED else f"any of {len(ties)} choices"
             joined = ", and always choosing" if len(used) > 1 else " and"
             return f"For {side} it is too close to call between {strategy}{joined} {rivals}."

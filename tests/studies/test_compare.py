@@ -190,6 +190,11 @@ def test_the_equilibrium_s_interval_allows_for_picking_the_luckiest_choice():
     assert sum("Knowing" in text or "does best" in text for text in texts) <= 5
 
 
+def test_a_choice_is_not_ranked_against_itself():
+    text = headline(BOARDING, {REROLLS: [4, 4, 0], "sides.crew.rerolls": [1]}, trials=2000)
+    assert text.splitlines()[1:] == ["The Boarders do best with 4 rerolls.", "Crew plays with 1 reroll throughout."]
+
+
 def test_a_mix_that_comes_from_noise_is_not_advised():
     """Every pairing is even, but the sampled table often has no saddle point."""
     scenario = custom({name: unit(5, {}) for name in "abcd"}, attack=[HIT_ON_4])

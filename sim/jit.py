@@ -174,7 +174,7 @@ class Array(Protocol[T]):
 class Record:
     """Annotations give mypy the fields and NumPy the dtype.
 
-    A field is `Int`, `Float`, `bool`, an `IntEnum`, a record, or `Annotated[Array[...], length]`.
+    A field is `Int`, `Float`, `bool`, an `IntEnum`, a record, `Weights`, or `Annotated[Array[...], length]`.
     """
 
 
@@ -182,6 +182,8 @@ class Record:
 def dtype_of(hint: Any) -> np.dtype[Any]:
     if hint is bool:
         return np.dtype(np.bool_)
+    if hasattr(hint, "model_fields"):  # a player's `Weights`
+        return dtype_of(type(hint.__name__, (Record,), {"__annotations__": dict.fromkeys(hint.model_fields, Float)}))
     if isinstance(hint, type) and issubclass(hint, Record):
         fields = get_type_hints(hint, include_extras=True)
         if taken := [name for name in fields if hasattr(np.recarray, name) or hasattr(np.record, name)]:

@@ -35,7 +35,8 @@ class Ledger:
         cells, first, last = rows.spans.T
         if rows.vectors.dtype.kind == "f":  # the chances of an exact solution
             self.vectors = self.vectors.astype(np.float64)
-        np.add.at(self.vectors, cells, rows.vectors)
+        # New tallies go at the end of a vector, so one that was stored without them is shorter.
+        np.add.at(self.vectors[:, : rows.vectors.shape[1]], cells, rows.vectors)
         np.add.at(self.trials, cells, last - first)
 
 

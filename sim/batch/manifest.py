@@ -104,21 +104,23 @@ class Manifest(_Section):
         for name, (there, here) in facts.items():
             if json.dumps(there) != json.dumps(here):
                 return f"its {name} is {brief(there)}, and this one's is {brief(here)}"
-        for path, there, here in _differences((), _up_to_date(stored), self.scenario):
+        for path, there, here in _differences((), _up_to_date(stored.game, stored.scenario), self.scenario):
             return f"its scenario has {dotted(path)} {_described(there)}, and this one has it {_described(here)}"
-        if json.dumps(stored.design.others) != json.dumps(self.design.others):
+        if json.dumps([_up_to_date(stored.game, other) for other in stored.design.others]) != json.dumps(
+            self.design.others
+        ):
             return "its scenarios after the first are not this one's"
         if stored.design.written != self.design.written:
             return "its scenario is written differently, so that a varied value may reach other places"
         return None if stored.layout == self.layout else "its tallies are laid out differently"
 
 
-def _up_to_date(stored: Manifest) -> dict[str, Any]:
+def _up_to_date(game: str, stored: dict[str, Any]) -> dict[str, Any]:
     """A stored scenario, with the defaults of settings that were added after it was stored."""
     try:
-        spec = games.find(stored.game).spec.model_validate(stored.scenario)
+        spec = games.find(game).spec.model_validate(stored)
     except ValidationError:
-        return stored.scenario
+        return stored
     scenario: dict[str, Any] = spec.model_dump(mode="json", by_alias=True)
     return scenario
 

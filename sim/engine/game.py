@@ -69,6 +69,8 @@ class Game(ABC, Generic[SpecT]):
     """Readers for the game's own kinds of file, by suffix. Each gives scenario data and its problems."""
     lengths: ClassVar[Literal["cm", "inches"] | None] = None
     """What the game measures in, if it says. A spreadsheet's cell in another measure is refused."""
+    counter_labels: ClassVar[Mapping[str, str]] = {}
+    """What reports call a counter, where its name does not say whose it is: "Enemy units destroyed"."""
 
     def defaults(self) -> Data:
         """Tables that every scenario starts from and may change, such as the game's `units`."""

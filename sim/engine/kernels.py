@@ -41,7 +41,10 @@ class Kernels(Generic[S]):
     """Call `tally_unit` for every unit of a battle that has ended."""
 
     rollouts: int
-    """How many rollouts search shares among the options in each round, before it drops the worse half."""
+    """How many rollouts search shares among the options in each round, before it drops the worse half.
+
+    A side's `effort` multiplies it.
+    """
 
     horizon: int
     """How many further decisions a rollout plays before the position is valued."""

@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from sim.dice.streams import derive, trial_key
 from sim.engine.kernels import Kernels, S
-from sim.engine.recording import tally_battle
+from sim.engine.recording import tally_battle, tally_squares
 from sim.engine.search import searcher
 from sim.engine.state import BATTLE, SEARCH, SNAPSHOTS, START, UNDECIDED, Tables, Trials
 from sim.jit import Array, copy_record, inline, kernel
 
-_WHIM = -2  # games label their rolls from 0 up
+_POLICY = -2  # games label their rolls from 0 up
 
 
 @inline
@@ -33,7 +33,7 @@ def battle_loop(game: Kernels[S]) -> Callable[[Array[S], Tables, Trials], None]:
         for trial in range(trials.first, trials.last):
             copy_record(states, BATTLE, states, START, states[START].core.length)
             core.dice = trial_key(trials.seed, trial)
-            core.whim = derive(core.dice, _WHIM)
+            core.policy_key = derive(core.dice, _POLICY)
             set_up(battle, tables)
             take_snapshot(states)
             while core.winner == UNDECIDED:
@@ -41,6 +41,8 @@ def battle_loop(game: Kernels[S]) -> Callable[[Array[S], Tables, Trials], None]:
                 take_snapshot(states)
             finish(battle, tables)
             tally_battle(core, tables)
+            if len(trials.totals):
+                tally_squares(core, tables, trials)
             if len(trials.winners):
                 trials.winners[trial - trials.first] = core.winner
 

@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from sim.dice.tables import Words
 from sim.engine.kernels import S
+from sim.engine.points import army_points, points_per_model
 from sim.engine.scenario import PLAYERS, Spec
 from sim.engine.state import BATTLE, SNAPSHOTS, START, UNDECIDED, Core, Event, Tables, Trials
-from sim.engine.tallies import MOST_SERIES, Schema, Tallies
+from sim.engine.tallies import MOST_SERIES, SHARE_BITS, Schema, Tallies
 from sim.jit import Array, as_numpy, dtype_of, new
 
 _NO_LOG = new(Event, 0)
@@ -45,12 +46,14 @@ class Match(Generic[S]):
         unused_bytes: int = 0,
         fixed_bytes: int = 0,
     ) -> None:
+        self._spec = spec
         self.entry, self.schema, self.start, self.words = entry, schema, start, words
         self._bytes = np.frombuffer(as_numpy(start), np.uint8)
         self._fixed_at = len(self._bytes) - fixed_bytes
         players = tuple(PLAYERS.index(side.player) for side in spec.sides.values())
+        efforts = tuple(side.search_effort for side in spec.sides.values())
         parts = tuple(schema.parts.values())
-        core = _core(parts, schema.score_series, players, self._fixed_at - unused_bytes)
+        core = _core(parts, schema.score_series, players, efforts, self._fixed_at - unused_bytes)
         self._bytes[: len(core)] = core
 
     def states(self, count: int = SNAPSHOTS) -> Array[S]:
@@ -68,25 +71,51 @@ class Match(Generic[S]):
     def tables(self, tallies: Tallies | None = None, log: Array[Event] = _NO_LOG) -> Tables:
         return Tables(cast(Any, self.words), cast(Any, (tallies or self.no_tallies()).flat), log)
 
+    def trials(self, seed: int, first: int, last: int, tallies: Tallies, winners: Any = _NO_WINNERS) -> Trials:
+        totals = tallies.flat[self.schema.parts["counters"][0] : self.schema.parts["scores"][0] + 1].copy()
+        return Trials(seed, first, last, winners, cast(Any, totals), self._shares)
+
+    @functools.cached_property
+    def _shares(self) -> Any:
+        units, shares = self.schema.units, [0] * (2 * len(self.schema.units))
+        prices = points_per_model(self._spec, self.schema)
+        armies = army_points(self.schema, prices)
+        for index, (unit, price) in enumerate(zip(units, prices, strict=True)):
+            if price and (army := armies[unit.side]):
+                shares[2 * index + unit.side] = round(price / army * 2**SHARE_BITS)
+        return np.array(shares, np.int64)
+
     def play(
-        self, seed: int, first: int, last: int, tallies: Tallies | None = None, winners: NDArray[np.int8] = _NO_WINNERS
+        self,
+        seed: int,
+        first: int,
+        last: int,
+        tallies: Tallies | None = None,
+        winners: NDArray[np.int8] = _NO_WINNERS,
+        squares: bool = True,
     ) -> Tallies:
-        """Play trials `first` to `last - 1`, adding to `tallies`. `winners`, if given, takes each outcome."""
+        """Play trials `first` to `last - 1`, adding to `tallies`. `winners`, if given, takes each outcome.
+
+        It is a little faster without `squares`, which only the intervals of means need.
+        """
         tallies = tallies or self.no_tallies()
         if len(winners) not in (0, last - first) or tallies.schema is not self.schema:
             raise ValueError("the tallies or the winners do not fit these trials")
-        self.entry(self.states(), self.tables(tallies), Trials(seed, first, last, cast(Any, winners)))
+        bare = Trials(seed, first, last, cast(Any, winners))
+        trials = self.trials(seed, first, last, tallies, winners) if squares else bare
+        self.entry(self.states(), self.tables(tallies), trials)
         return tallies
 
     def replay(self, seed: int, trial: int) -> Transcript[S]:
         events = snapshots = 1
         while True:  # the first pass finds how much room the second needs
-            states, tables = self.states(SNAPSHOTS + snapshots), self.tables(log=new(Event, events))
-            self.entry(states, tables, Trials(seed, trial, trial + 1, cast(Any, _NO_WINNERS)))
+            tallies = self.no_tallies()
+            states, tables = self.states(SNAPSHOTS + snapshots), self.tables(tallies, new(Event, events))
+            self.entry(states, tables, self.trials(seed, trial, trial + 1, tallies))
             core = states[BATTLE].core
             if core.logged <= events and core.snapshots <= snapshots:
                 return Transcript(
-                    Tallies(self.schema, as_numpy(tables.tallies)),
+                    tallies,
                     [tables.log[index] for index in range(core.logged)],
                     [states[SNAPSHOTS + index] for index in range(core.snapshots)],
                 )
@@ -95,19 +124,24 @@ class Match(Generic[S]):
 
 @functools.lru_cache(maxsize=1024)
 def _core(
-    parts: tuple[tuple[int, tuple[int, ...]], ...], score_series: int | None, players: tuple[int, ...], length: int
+    parts: tuple[tuple[int, tuple[int, ...]], ...],
+    score_series: int | None,
+    players: tuple[int, ...],
+    efforts: tuple[float, ...],
+    length: int,
 ) -> NDArray[np.uint8]:
     """The bytes of a battle's `Core` at the start. Filling records is slow, so a sweep shares them."""
-    (_, (_, endings, turns)), (counters_at, _), (units_at, _), (scores_at, _), (places_at, places), *series = parts
+    (_, (_, endings, turns)), (counters_at, _), (units_at, _), (scores_at, _), (places_at, places), *series = parts[:-3]
     if len(series) > 2 * MOST_SERIES:
         raise ValueError(f"a game can have {MOST_SERIES} series at most")
     core = np.zeros(1, dtype_of(Core))
-    core["winner"], core["players"], core["length"] = UNDECIDED, players, length
+    core["winner"], core["players"], core["effort"], core["length"] = UNDECIDED, players, efforts, length
     layout = core["layout"]
     layout["turns"], layout["endings"], layout["series_count"] = turns, endings, len(series) // 2
     layout["counters_at"], layout["units_at"] = counters_at, units_at
     layout["scores_at"], layout["score_series"] = scores_at, -1 if score_series is None else score_series
     layout["places_at"], layout["places"] = places_at, places[-1]
+    layout["squares_at"], layout["unit_squares_at"], layout["counter_products_at"] = (at for at, _ in parts[-3:])
     for index, ((changes_at, shape), (finals_at, _)) in enumerate(zip(series[::2], series[1::2], strict=True)):
         layout["series"][0, index] = (0, 0), shape[-1], changes_at, finals_at
     return core.view(np.uint8)

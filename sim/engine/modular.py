@@ -1,7 +1,9 @@
 """A game that is a package in the usual shape (see docs/architecture.md) need not spell out where each part is."""
 
 import importlib
+import sys
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from sim.engine.game import Attack, Game, Narration, Odds, SpecT
@@ -13,27 +15,40 @@ if TYPE_CHECKING:
     from sim.engine.match import Match
     from sim.engine.state import Event
 
+# Where a game that is still one flat folder has its parts.
+_FLAT = {
+    "scenario.validation": "review",
+    "view.summary": "briefing",
+    "rules.odds": "odds",
+    "scenario.build_state": "fielding",
+    "view.narration": "narration",
+    "view.render": "picture",
+}
+
 
 class ModularGame(Game[SpecT]):
     """Defined in the package's `__init__.py`. A module is imported when first needed, since some import Numba."""
 
     def _part(self, name: str) -> Any:
-        return importlib.import_module(f"{type(self).__module__}.{name}")
+        package = type(self).__module__
+        if not (Path(sys.modules[package].__file__ or "").parent / "view").is_dir():
+            name = _FLAT[name]
+        return importlib.import_module(f"{package}.{name}")
 
     def review(self, spec: SpecT) -> Iterable[Problem]:
-        return cast(Iterable[Problem], self._part("review").review(spec))
+        return cast(Iterable[Problem], self._part("scenario.validation").review(spec))
 
     def outline(self, spec: SpecT) -> Sequence[str]:
-        return cast(Sequence[str], self._part("briefing").outline(spec))
+        return cast(Sequence[str], self._part("view.summary").outline(spec))
 
     def odds(self, spec: SpecT, attack: Attack) -> Odds:
-        return cast(Odds, self._part("odds").odds(spec, attack))
+        return cast(Odds, self._part("rules.odds").odds(spec, attack))
 
     def prepare(self, spec: SpecT) -> "Match[Any]":
-        return cast("Match[Any]", self._part("fielding").prepare(spec))
+        return cast("Match[Any]", self._part("scenario.build_state").prepare(spec))
 
     def narrate(self, spec: SpecT, schema: Schema, event: "Event") -> Narration:
-        return cast(Narration, self._part("narration").narrate(spec, schema, event))
+        return cast(Narration, self._part("view.narration").narrate(spec, schema, event))
 
     def picture(self, spec: SpecT, schema: Schema, state: Any) -> Picture:
-        return cast(Picture, self._part("picture").picture(spec, schema, state))
+        return cast(Picture, self._part("view.render").picture(spec, schema, state))

@@ -11,16 +11,22 @@ def plays_at_random(core: Core, side: int) -> bool:
 
 
 @inline
-def next_whim(core: Core) -> int:
+def next_policy_key(core: Core) -> int:
     """A fresh key for a player's own use. It tells nothing about the dice."""
-    core.whim = derive(core.whim, 0)
-    return derive(core.whim, 1)
+    core.policy_key = derive(core.policy_key, 0)
+    return derive(core.policy_key, 1)
 
 
 @inline
 def pick_any(core: Core, count: int) -> int:
     """A player's chance choice of one of 0 to `count - 1`."""
-    return pick(next_whim(core), count)
+    return pick(next_policy_key(core), count)
+
+
+@inline
+def keep_in_reservoir(core: Core, seen: int) -> bool:
+    """Reservoir sampling: whether the latest of `seen` candidates replaces the one held. Each is then as likely."""
+    return pick_any(core, seen) == 0
 
 
 @inline

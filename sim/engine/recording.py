@@ -1,28 +1,30 @@
-"""Kernels with which a game reports what happens. In search's rehearsals they count and log nothing."""
+"""Kernels with which a game reports what happens. In search's rollouts they count and log nothing."""
 
-from sim.engine.state import Core, Tables
-from sim.engine.tallies import FATES, KILLS, LOSSES, MODELS_LEFT, UNIT_COLUMNS
+from sim.engine.state import Core, Tables, Trials
+from sim.engine.tallies import FATES, KILLS, LOSSES, MODELS_LEFT, SHARE_BITS, SQUARED_SHARE_BITS, UNIT_COLUMNS, Fate
 from sim.jit import inline, kernel, unsigned
+
+_MODELS_FLED = MODELS_LEFT + Fate.FLED.value
 
 
 @inline
 def count(core: Core, tables: Tables, counter: int, side: int, times: int) -> None:
     """Add to one of the game's counters."""
-    if not core.rehearsal:
+    if not core.in_rollout:
         tables.tallies[unsigned(core.layout.counters_at + 2 * counter + side)] += times
 
 
 @inline
 def count_at(core: Core, tables: Tables, counter: int, side: int, place: int) -> None:
     """Add one to a counter of the game's ground."""
-    if not core.rehearsal:
+    if not core.in_rollout:
         tables.tallies[unsigned(core.layout.places_at + (2 * counter + side) * core.layout.places + place)] += 1
 
 
 @inline
 def track(core: Core, tables: Tables, series: int, side: int, level: int) -> None:
     """Say that a series now stands at `level`. It starts at 0, and stays where it was last put."""
-    if not core.rehearsal:
+    if not core.in_rollout:
         levels = core.layout.series[series].levels
         tally_change(core, tables, series, side, levels[side], -1)
         tally_change(core, tables, series, side, level, 1)
@@ -34,7 +36,7 @@ def note(
     core: Core, tables: Tables, kind: int, side: int, unit: int, target: int, values: tuple[int, int, int, int]
 ) -> None:
     """Write a line in the log, if this is a replay."""
-    if len(tables.log) and not core.rehearsal:
+    if len(tables.log) and not core.in_rollout:
         if core.logged < len(tables.log):
             event = tables.log[core.logged]
             event.turn, event.kind, event.side, event.unit, event.target = core.turn, kind, side, unit, target
@@ -50,7 +52,7 @@ def end_battle(core: Core, winner: int, ending: int) -> None:
 @inline
 def tally_kills(core: Core, tables: Tables, unit: int, kills: int) -> None:
     """Credit a unit with enemy models."""
-    if not core.rehearsal:
+    if not core.in_rollout:
         tables.tallies[unsigned(core.layout.units_at + unit * UNIT_COLUMNS + KILLS)] += kills
 
 
@@ -94,3 +96,54 @@ def tally_battle(core: Core, tables: Tables) -> None:
         score = core.layout.series[core.layout.score_series]
         row = core.winner * score.width + score.levels[0]
         tables.tallies[unsigned(core.layout.scores_at + row * score.width + score.levels[1])] += 1
+
+
+@inline
+def tally_counter_products(core: Core, tables: Tables, counter: int, first: int, second: int, both: int) -> None:
+    row = core.layout.counter_products_at + 3 * counter
+    tables.tallies[unsigned(row)] += first
+    tables.tallies[unsigned(row + 1)] += second
+    tables.tallies[unsigned(row + 2)] += both
+
+
+@inline
+def tally_unit_square(core: Core, tables: Tables, unit: int, column: int, amount: int, times: int) -> None:
+    """`column` is `KILLS` or `LOSSES`."""
+    tables.tallies[unsigned(core.layout.unit_squares_at + 2 * unit + column)] += amount * amount * times
+
+
+@inline
+def tally_lost_share(core: Core, tables: Tables, side: int, share: int, times: int) -> None:
+    rounded = ((share >> SHARE_BITS - SQUARED_SHARE_BITS - 1) + 1) >> 1
+    tables.tallies[unsigned(core.layout.squares_at + 1 + 2 * side)] += rounded * times
+    tables.tallies[unsigned(core.layout.squares_at + 2 + 2 * side)] += rounded * rounded * times
+
+
+@inline
+def _this_battle(core: Core, tables: Tables, trials: Trials, place: int) -> int:
+    """What the battle that has just ended added to a tally."""
+    before, total = unsigned(place - core.layout.counters_at), tables.tallies[unsigned(place)]
+    added, trials.totals[before] = total - trials.totals[before], total
+    return added
+
+
+@kernel
+def tally_squares(core: Core, tables: Tables, trials: Trials) -> None:
+    """The sums of squares from which means get their intervals."""
+    layout = core.layout
+    tables.tallies[unsigned(layout.squares_at)] += 1
+    for counter in range((layout.units_at - layout.counters_at) >> 1):
+        first = _this_battle(core, tables, trials, layout.counters_at + 2 * counter)
+        second = _this_battle(core, tables, trials, layout.counters_at + 2 * counter + 1)
+        tally_counter_products(core, tables, counter, first * first, second * second, first * second)
+    first = second = 0
+    for unit in range(len(trials.shares) >> 1):
+        row = layout.units_at + unit * UNIT_COLUMNS
+        losses = _this_battle(core, tables, trials, row + LOSSES)
+        tally_unit_square(core, tables, unit, KILLS, _this_battle(core, tables, trials, row + KILLS), 1)
+        tally_unit_square(core, tables, unit, LOSSES, losses, 1)
+        losses += _this_battle(core, tables, trials, row + _MODELS_FLED)
+        first += losses * trials.shares[unsigned(2 * unit)]
+        second += losses * trials.shares[unsigned(2 * unit + 1)]
+    tally_lost_share(core, tables, 0, first, 1)
+    tally_lost_share(core, tables, 1, second, 1)

@@ -1,5 +1,6 @@
 """The outline that every game's scenario file shares. A game subclasses these models."""
 
+import functools
 from collections.abc import Callable, Iterator, Mapping
 from typing import Annotated, Any, Literal, NamedTuple, Self, cast, get_args
 
@@ -66,8 +67,21 @@ class Tactics(Model):
 class Side(Model):
     army: Army = Field(default_factory=dict, description="How many of this unit the side has")
     player: Player = Field(default="heuristic", description="Who makes the side's decisions")
+    effort: float = Field(
+        default=1.0, gt=0, le=1000, description="How hard `search` thinks: 2 plays twice the rollouts"
+    )
     tactics: Tactics = Field(default_factory=Tactics)
     units: Mapping[str, PlacedUnit] = {}
+
+    @property
+    def search_effort(self) -> float:
+        """1 in a game from outside whose sides have an `effort` with a meaning of their own."""
+        return 1.0 if _redefines_effort(type(self)) else self.effort
+
+
+@functools.cache
+def _redefines_effort(side: type[Side]) -> bool:
+    return side.model_fields["effort"].description != Side.model_fields["effort"].description
 
 
 class Fielded(NamedTuple):
@@ -119,6 +133,11 @@ class Spec(Model):
                     yield Fielded(index, name, kind, None)
             for name, placed in side.units.items():
                 yield Fielded(index, name, placed.type, placed)
+
+    def full_strength(self, kind: str) -> int | None:
+        """The models of a fresh unit of this type, if the game says."""
+        models = getattr(self.units[kind], "models", None)
+        return models if type(models) is int else None
 
     def path_of(self, unit: Fielded) -> KeyPath:
         """Where in the file a unit was fielded."""

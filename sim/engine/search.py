@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from sim.dice.streams import derive
 from sim.engine.kernels import MOST_OPTIONS, Kernels, S
-from sim.engine.players import next_whim
-from sim.engine.state import BATTLE, HEURISTIC, REHEARSAL, UNDECIDED, Tables
+from sim.engine.players import next_policy_key
+from sim.engine.state import BATTLE, HEURISTIC, ROLLOUT, UNDECIDED, Tables
 from sim.engine.tallies import DRAWN
 from sim.jit import Array, copy_record, kernel, scratch
 
@@ -21,13 +21,13 @@ def searcher(game: Kernels[S]) -> Callable[[Array[S], Tables], int]:
     rollouts, horizon, has_twins = game.rollouts, game.horizon, game.has_twins
 
     @kernel
-    def rehearse(states: Array[S], tables: Tables, option: int, key: int) -> float:
-        copy_record(states, REHEARSAL, states, BATTLE, states[BATTLE].core.length)
-        copy = states[REHEARSAL]
+    def roll_out(states: Array[S], tables: Tables, option: int, key: int) -> float:
+        copy_record(states, ROLLOUT, states, BATTLE, states[BATTLE].core.length)
+        copy = states[ROLLOUT]
         core = copy.core
         side = core.side
-        core.dice, core.whim = derive(key, 0), derive(key, 1)  # never the battle's own: that is the future
-        core.rehearsal = True
+        core.dice, core.policy_key = derive(key, 0), derive(key, 1)  # never the battle's own: that is the future
+        core.in_rollout = True
         core.players[0] = core.players[1] = HEURISTIC
         redeal(copy, tables, side)
         for decision in range(1 + horizon):
@@ -41,19 +41,20 @@ def searcher(game: Kernels[S]) -> Callable[[Array[S], Tables], int]:
         contenders = min(shortlist(states[BATTLE], tables), MOST_OPTIONS)
         if contenders < 2:
             return 0
-        key, played = next_whim(states[BATTLE].core), 0
+        core = states[BATTLE].core
+        key, played, budget = next_policy_key(core), 0, int(rollouts * core.effort[core.side])
         options, totals = scratch(MOST_OPTIONS), scratch(MOST_OPTIONS)
         for option in range(contenders):
             options[option], totals[option] = option, 0
         while contenders > 1:
-            tries = max(rollouts // contenders, 1)
+            tries = max(budget // contenders, 1)
             for rollout in range(played, played + tries):  # every option meets the same dice, so luck cancels out
                 for place in range(contenders):
                     option = options[place]
-                    totals[option] += int(_WON * rehearse(states, tables, option, derive(key, rollout)))
+                    totals[option] += int(_WON * roll_out(states, tables, option, derive(key, rollout)))
             played += tries
             _rank(options, totals, contenders)
-            contenders = ((_drop_twins(options, totals, contenders) if has_twins else contenders) + 1) // 2
+            contenders = ((_drop_duplicates(options, totals, contenders) if has_twins else contenders) + 1) // 2
         return options[0]
 
     return search
@@ -71,8 +72,8 @@ def _rank(options: Array[int], totals: Array[int], count: int) -> None:
 
 
 @kernel
-def _drop_twins(options: Array[int], totals: Array[int], count: int) -> int:
-    """Ranked options with the very same total are one plan under two names. Returns how many are left.
+def _drop_duplicates(options: Array[int], totals: Array[int], count: int) -> int:
+    """Ranked options with the very same total are the same play, listed twice. Returns how many are left.
 
     That does not follow where every rollout may have ended in a win, a loss or a draw.
     """

@@ -1,17 +1,21 @@
 """The records that the engine and every game share."""
 
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
 
 from sim.engine.scenario import PLAYERS
 from sim.engine.tallies import MOST_SERIES
-from sim.jit import Array, Int, Record
+from sim.jit import Array, Float, Int, Record
 
 UNDECIDED = -1
 NOBODY = -1
 HEURISTIC, RANDOM, SEARCH = map(PLAYERS.index, ("heuristic", "random", "search"))
 
 # The places in the array of states that the loop is given. Any further ones take snapshots.
-START, BATTLE, REHEARSAL, SNAPSHOTS = range(4)
+START, BATTLE, ROLLOUT, SNAPSHOTS = range(4)
+
+_NONE: Any = np.zeros(0, np.int64)
 
 
 class SeriesState(Record):
@@ -32,6 +36,9 @@ class Layout(Record):
     score_series: Int  # below 0 in a game that keeps no score
     places_at: Int
     places: Int
+    squares_at: Int
+    unit_squares_at: Int
+    counter_products_at: Int
     series_count: Int
     series: Annotated[Array[SeriesState], MOST_SERIES]
 
@@ -40,13 +47,14 @@ class Core(Record):
     """The engine's part of a battle's state. A game sets `turn` and `side`, and reads `dice`."""
 
     dice: Int  # the key from which every roll of the battle is derived
-    whim: Int  # the stream of the players' own chance choices, which has nothing to do with the dice
+    policy_key: Int  # the stream of the players' own chance choices, which has nothing to do with the dice
     turn: Int
     side: Int  # whose decision is next
     winner: Int
     ending: Int
     players: Annotated[Array[Int], 2]
-    rehearsal: Int  # true in search's copies, which are neither counted nor logged
+    effort: Annotated[Array[Float], 2]  # by side: the multiple of the game's `rollouts` that search plays
+    in_rollout: Int  # true in search's copies, which are neither counted nor logged
     logged: Int
     snapshots: Int
     length: Int  # how many of the state's bytes are in use, and so are copied
@@ -85,3 +93,5 @@ class Trials(NamedTuple):
     first: int
     last: int
     winners: Array[int]  # takes each trial's outcome, unless it is empty
+    totals: Array[int] = _NONE  # the counters and unit sums before this battle. If empty, no squares are tallied
+    shares: Array[int] = _NONE  # by unit and side: a model's share of that side's points, in `SHARE_BITS` bits

@@ -33,6 +33,9 @@ KILLS, LOSSES, FATES = 0, 1, 2
 MODELS_LEFT = FATES + len(Fate)
 UNIT_COLUMNS = MODELS_LEFT + len(Fate)
 
+# A battle's lost points are a share of the army's. It is summed in fixed point, and rounded before it is squared.
+SHARE_BITS, SQUARED_SHARE_BITS = 40, 11
+
 CASUALTIES, SURVIVORS = 0, 1  # every game's first two series
 
 
@@ -129,6 +132,8 @@ class Schema:
         for index, series in enumerate(self.series):
             shapes[f"changes {index}"] = (2, turns, series.most + 1)
             shapes[f"finals {index}"] = (2, 3, series.most + 1)
+        # These come last, since stored tallies may end before them. They are then read as zeros, from no battles.
+        shapes |= {"squares": (5,), "unit squares": (len(self.units), 2), "counter products": (len(self.counters), 3)}
         parts, start = {}, 0
         for name, shape in shapes.items():
             parts[name] = start, shape
@@ -181,6 +186,26 @@ class Tallies:
     def places(self) -> NDArray[Any]:
         """Events by the ground's counter, side and place."""
         return self._part("places")
+
+    @property
+    def squared_battles(self) -> Any:
+        """How many battles the sums of squares cover. They give a variance only if that is all of them."""
+        return self._part("squares")[0]
+
+    @property
+    def lost_shares(self) -> NDArray[Any]:
+        """By side: the sum over battles of the share of its points that it lost, and the sum of squares."""
+        return self._part("squares")[1:].reshape(2, 2)
+
+    @property
+    def unit_squares(self) -> NDArray[Any]:
+        """By unit: the sums of squares of a battle's kills and of its losses."""
+        return self._part("unit squares")
+
+    @property
+    def counter_products(self) -> NDArray[Any]:
+        """By counter: each side's sum of squares, and the sum of the products of the two sides' counts."""
+        return self._part("counter products")
 
     def changes(self, series: int) -> NDArray[Any]:
         """By side, turn and level: the battles that came to that level in the turn, less those that left it.

@@ -14,12 +14,12 @@ class Gamble(State):
     secret: Int
 
 
-def search(worth, options, rollouts=24, whim=0, dice=1, secret=0, has_twins=False):
+def search(worth, options, rollouts=24, policy_key=0, dice=1, secret=0, has_twins=False, effort=1):
     """The option chosen, and the option of each rollout. `worth` values a state."""
     tried = []
 
     def play(state, _, option):
-        assert state.core.rehearsal
+        assert state.core.in_rollout
         assert list(state.core.players) == [HEURISTIC] * 2
         state.option = option
         tried.append(option)
@@ -29,12 +29,13 @@ def search(worth, options, rollouts=24, whim=0, dice=1, secret=0, has_twins=Fals
 
     states = new(Gamble, SNAPSHOTS)
     core, states[BATTLE].secret = states[BATTLE].core, secret
-    core.winner, core.length, core.whim, core.dice = UNDECIDED, dtype_of(Gamble).itemsize, whim, dice
+    core.effort = effort, 1
+    core.winner, core.length, core.policy_key, core.dice = UNDECIDED, dtype_of(Gamble).itemsize, policy_key, dice
     core.players = SEARCH
     game = Kernels(None, lambda *_: options, play, redeal, lambda state, *_: worth(state), None, rollouts, 0, has_twins)
     choice = searcher(game)(states, None)
-    core.whim = whim
-    assert (core.dice, core.rehearsal, as_numpy(states)["secret"][BATTLE]) == (dice, 0, secret)
+    core.policy_key = policy_key
+    assert (core.dice, core.in_rollout, as_numpy(states)["secret"][BATTLE]) == (dice, 0, secret)
     return choice, tried
 
 
@@ -56,6 +57,11 @@ def test_each_round_shares_its_rollouts_among_the_better_half():
     assert Counter(tried) == {0: 3, 1: 3, 2: 3, 3: 3, 4: 3 + 6, 5: 3 + 6, 6: 3 + 6 + 12, 7: 3 + 6 + 12}
 
 
+def test_effort_multiplies_the_rollouts():
+    usual, doubled = (search(lambda state: state.option / 10, 8, effort=effort)[1] for effort in (1, 2))
+    assert Counter(doubled) == Counter(usual * 2)
+
+
 def test_options_that_come_to_the_same_are_tried_as_one():
     choice, tried = search(lambda state: 0.1 + state.option // 2 / 10, 8, has_twins=True)
     assert (choice, Counter(tried)) == (6, dict.fromkeys(range(8), 3) | {4: 3 + 12, 6: 3 + 12})
@@ -69,7 +75,7 @@ def test_options_share_their_luck_so_that_a_small_edge_shows():
     def worth(state):
         return pick(state.core.dice, 900) / 1000 + 0.001 * (state.option == 2)
 
-    assert {search(worth, 4, rollouts=4, whim=whim)[0] for whim in range(20)} == {2}
+    assert {search(worth, 4, rollouts=4, policy_key=policy_key)[0] for policy_key in range(20)} == {2}
 
 
 def test_it_profits_from_neither_the_secret_nor_the_real_dice():
@@ -77,4 +83,4 @@ def test_it_profits_from_neither_the_secret_nor_the_real_dice():
         return (state.option == state.secret) / 2 + (state.option == pick(state.core.dice, 4)) / 2
 
     assert len({search(worth, 4, dice=key, secret=key % 4)[0] for key in range(12)}) == 1
-    assert len({search(worth, 4, whim=key)[0] for key in range(12)}) > 1
+    assert len({search(worth, 4, policy_key=key)[0] for key in range(12)}) > 1

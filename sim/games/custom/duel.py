@@ -7,9 +7,19 @@ and the tests hold the two equal trial by trial.
 
 from sim.dice.sampling import draw
 from sim.dice.streams import derive, trial_key
-from sim.engine.recording import count, tally_change, tally_final, tally_kills, tally_result, tally_unit
+from sim.engine.recording import (
+    count,
+    tally_change,
+    tally_counter_products,
+    tally_final,
+    tally_kills,
+    tally_lost_share,
+    tally_result,
+    tally_unit,
+    tally_unit_square,
+)
 from sim.engine.state import BATTLE, START, Tables, Trials
-from sim.engine.tallies import CASUALTIES, DRAWN, SURVIVORS, Fate
+from sim.engine.tallies import CASUALTIES, DRAWN, KILLS, LOSSES, SURVIVORS, Fate
 from sim.games.custom.attacks import models_with
 from sim.games.custom.player import volley_against
 from sim.games.custom.state import Battle, Purpose, label
@@ -60,7 +70,9 @@ def play_duels(states: Array[Battle], tables: Tables, trials: Trials) -> None:
         _tally_results(battle, tables, winners, wounds, lasted, finals, lanes)
         for lane in range(lanes if len(trials.winners) else 0):
             trials.winners[unsigned(first - trials.first + lane)] = winners[unsigned(lane)]
-    _tally_finals(battle, start, tables, models, finals)
+        if len(trials.totals):
+            _tally_counter_products(battle, start, tables, wounds, lasted, lanes)
+    _tally_finals(battle, start, tables, trials, models, finals)
 
 
 @kernel
@@ -201,8 +213,28 @@ def _tally_results(
         finals[unsigned(winner * _BOTH_LEVELS + LEVELS + second)] += 1
 
 
+@inline
+def _tally_counter_products(
+    battle: Battle, start: Battle, tables: Tables, wounds: Array[int], lasted: Array[int], lanes: int
+) -> None:
+    """The masks change no number. They tell LLVM that the cheap, narrow multiplication will do."""
+    first_wounds, second_wounds = start.units[0].wounds_left, start.units[1].wounds_left
+    attacks = by_first = by_second = by_both = 0
+    for lane in range(lanes):
+        turns = lasted[unsigned(lane)] & 0xFFFF
+        first = (second_wounds - wounds[unsigned(LANES + lane)]) & 0xFFFF
+        second = (first_wounds - wounds[unsigned(lane)]) & 0xFFFF
+        attacks += turns * turns
+        by_first, by_second, by_both = by_first + first * first, by_second + second * second, by_both + first * second
+    tally_counter_products(battle.core, tables, Counter.ATTACKS, attacks, attacks, attacks)
+    tally_counter_products(battle.core, tables, Counter.WOUNDS_DEALT, by_first, by_second, by_both)
+    tables.tallies[battle.core.layout.squares_at] += lanes
+
+
 @kernel
-def _tally_finals(battle: Battle, start: Battle, tables: Tables, models: Array[int], finals: Array[int]) -> None:
+def _tally_finals(
+    battle: Battle, start: Battle, tables: Tables, trials: Trials, models: Array[int], finals: Array[int]
+) -> None:
     core = battle.core
     for winner in range(3):
         for side in range(2):
@@ -216,3 +248,7 @@ def _tally_finals(battle: Battle, start: Battle, tables: Tables, models: Array[i
                 tally_unit(core, tables, side, Fate.SURVIVED if left else Fate.DESTROYED, lost, left, battles)
                 tally_kills(core, tables, 1 - side, lost * battles)
                 count(core, tables, Counter.WOUNDS_DEALT, 1 - side, (unit.wounds_left - wounds_left) * battles)
+                if len(trials.totals):
+                    tally_unit_square(core, tables, side, LOSSES, lost, battles)
+                    tally_unit_square(core, tables, 1 - side, KILLS, lost, battles)
+                    tally_lost_share(core, tables, side, lost * trials.shares[2 * side + side], battles)

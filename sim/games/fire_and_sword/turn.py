@@ -151,7 +151,7 @@ def play_out_turn(battle: Battle, tables: Tables) -> None:
     if is_decided(battle):
         score(battle)
         conclude(battle, tables)
-    elif not battle.core.rehearsal:
+    elif not battle.core.in_rollout:
         score(battle)
     take_count(battle, tables)
 

@@ -169,6 +169,9 @@ class Spec(outline.Spec):
         """The platoon's own teams at the start, and its observers."""
         return line_up(self.units[unit.type], self.teams, unit.placed.models_left if unit.placed else None)
 
+    def full_strength(self, kind: str) -> int:
+        return sum(map(len, line_up(self.units[kind], self.teams, None)))
+
     def can_take(self, side: int, objective: Objective) -> bool:
         name = self.side_names[side]
         if self.is_withdrawal:

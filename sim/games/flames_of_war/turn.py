@@ -178,7 +178,7 @@ def play(battle: Battle, tables: Tables, option: int) -> None:
         assault_step(battle, tables, side)
         if core.turn == battle.rules.last_turn and side != battle.first_side:
             win(battle, tables, DRAWN, Ending.TURN_LIMIT)
-    if not core.rehearsal and (side != battle.first_side or core.winner != UNDECIDED):
+    if not core.in_rollout and (side != battle.first_side or core.winner != UNDECIDED):
         take_count(battle, tables)
     core.side = 1 - side
 

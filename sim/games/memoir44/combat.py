@@ -66,7 +66,7 @@ def suffer(battle: Battle, tables: Tables, target: Unit, roll: int, attacker: in
     battle.thoughts.is_mapped = False
     faces = target.hit_by | (card == Card.AIR_POWER) << Face.STAR
     dice, hits = showing_any(roll, -1), min(showing_any(roll, faces), target.figures)
-    if core.rehearsal:
+    if core.in_rollout:
         note_luck(battle, target, dice, chance_of(faces), hits)
     kind = Happening.STRIKE if attacker == NOBODY else Happening.AMBUSH if card == Card.AMBUSH else Happening.ATTACK
     gap = 0 if attacker == NOBODY else distance(battle.units[attacker].hex, target.hex)

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 import sim
-from sim.engine.state import Trials
 from sim.games.flames_of_war import turn
 from sim.games.flames_of_war.player import charges
 from sim.games.flames_of_war.terms import Status
@@ -66,7 +65,7 @@ def test_search_beats_heuristic():
 def test_compiled_and_plain_kernels_play_the_same_battle():
     match = match_of(f"{FW}/no-mans-land", ("heuristic", "random"))
     plain = match.no_tallies()
-    turn._play_battles(match.states(), match.tables(plain), Trials(3, 0, 1, np.zeros(0, np.int8)))
+    turn._play_battles(match.states(), match.tables(plain), match.trials(3, 0, 1, plain))
     assert (plain.flat == match.play(3, 0, 1).flat).all()
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import sim
-from sim.engine.state import NOBODY, Trials
+from sim.engine.state import NOBODY
 from sim.engine.tallies import Fate
 from sim.games.napoleon import aiming, guards, sight, turn
 from sim.games.napoleon.ground import clear_run
@@ -101,7 +101,7 @@ def watched(match, trials, watch):
     with mock.patch.object(turn, "carry_out", watch), contextlib.ExitStack() as stack:
         for (module, name), kernel in COMPILED.items():
             stack.enter_context(mock.patch.object(module, name, kernel))
-        turn.play_trials.py_func(match.states(), match.tables(tallies), Trials(0, 0, trials, np.zeros(0, np.int8)))
+        turn.play_trials.py_func(match.states(), match.tables(tallies), match.trials(0, 0, trials, tallies))
     assert (tallies.flat == match.play(0, 0, trials).flat).all()
 
 

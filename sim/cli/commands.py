@@ -10,6 +10,7 @@ import typer
 import sim
 from sim.cli import helping
 from sim.cli import options as o
+from sim.studies import write_failures
 
 if TYPE_CHECKING:
     from sim.studies.result import Result
@@ -31,9 +32,11 @@ def _print_version(asked: bool) -> None:
 
 @app.callback(no_args_is_help=True)
 def about(
+    context: typer.Context,
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
 ) -> None:
     """A Monte Carlo balance simulator for tabletop wargames. Try `sim list`, then `sim run custom`."""
+    context.with_resource(write_failures.reported_last())
 
 
 def show(result: "Result", as_json: bool) -> None:
@@ -233,7 +236,7 @@ def price(
     scheduler: o.Scheduler = None,
     slurm: o.Slurm = None,
 ) -> None:
-    """What is each unit really worth? It finds fair points, and proves them on fresh armies."""
+    """What is each unit really worth? It finds fair points, and checks them on fresh armies."""
     show(sim.price(**_arguments(context)), as_json)
 
 

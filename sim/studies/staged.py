@@ -16,8 +16,9 @@ from sim.batch.parts import Parts
 from sim.batch.progress import say
 from sim.batch.stages import Stages
 from sim.engine.game import Data
-from sim.report.document import Column, Document
-from sim.studies import intervals
+from sim.report.document import Column, Document, estimate_columns
+from sim.report.numbers import rounded
+from sim.studies import intervals, write_failures
 from sim.studies.conduct import ONLY_CHECK, Logistics, account
 from sim.studies.dry_run import say_time
 from sim.studies.stored import StudyResult
@@ -38,9 +39,14 @@ class Scored(Record):
     high: float
 
 
-def score_columns(records: Sequence[Scored], heading: str = "Score") -> list[Column]:
-    headings = {"score": heading, "low": "95% from", "high": "to"}
-    return [Column(key, [getattr(each, key) for each in records], text, "percent") for key, text in headings.items()]
+def score_columns(records: Sequence[Scored], heading: str = "Score", mark: float | None = None) -> list[Column]:
+    estimate = ([getattr(record, key) for record in records] for key in ("score", "low", "high"))
+    return estimate_columns("percent", estimate, heading, mark=mark)
+
+
+def score_in_words(record: Scored, mark: float | None = None) -> str:
+    """With its interval. `mark` is the score that it is judged against, if that is not 50%."""
+    return str(rounded("percent", record.score, record.low, record.high, mark=mark))
 
 
 FindingsT = TypeVar("FindingsT", bound=Record)
@@ -138,7 +144,8 @@ def conduct_stages(
             if stored and (earlier := stored.options.trials or 0) > (manifest.options.trials or earlier):
                 result._account += f" More trials are stored than were asked for; -n {earlier} reports them."
         if logistics.folder:
-            result._write_files(logistics.folder)
+            with write_failures.keeping_the_result(logistics.folder.path):
+                result._write_files(logistics.folder)
     return result
 
 

@@ -1,5 +1,6 @@
 import functools
 import math
+import re
 
 import pytest
 
@@ -8,7 +9,7 @@ from sim.loading.axes import parse_axes
 from sim.report import figures
 from sim.report.document import Axis, Curve, Plot
 from sim.studies.balance import search
-from sim.studies.balance.findings import Point
+from sim.studies.balance.findings import Evaluation
 from tests.support import FIREFIGHT, HIT_ON_4, SIGMAS, custom, refusal, unit
 
 MODELS = "units.dragoons.models"
@@ -50,7 +51,7 @@ def test_where_no_value_gets_there_it_gives_the_nearest():
     result = sim.balance(FIREFIGHT, f"{MODELS}=2..9", trials=20_000)
     assert (result.to_dict()["value"], result.to_dict()["reached"]) == (9, False)
     assert "a wider range" in repr(result)
-    assert "the same all over" in repr(sim.balance(FIREFIGHT, "units.dragoons.move=1..5", trials=200))
+    assert "the same for all the values tried" in repr(sim.balance(FIREFIGHT, "units.dragoons.move=1..5", trials=200))
     assert "steps over the target" in repr(sim.balance(FIREFIGHT, f"{MODELS}=2..30", exact=True))
 
 
@@ -83,10 +84,10 @@ def test_a_list_of_choices():
 def test_the_search_on_known_curves(curve, values, answer):
     axis, looks = search.stepped(*parse_axes(f"x={values}")), []
 
-    def score(places, closely):
-        looks.extend(places if closely else ())
-        scores = {place: curve(axis.at(place)) for place in places}
-        return {p: Point(value=axis.at(p), trials=None, score=s, low=s, high=s) for p, s in scores.items()}
+    def score(indices, closely):
+        looks.extend(indices if closely else ())
+        scores = {index: curve(axis.at(index)) for index in indices}
+        return {p: Evaluation(value=axis.at(p), trials=None, score=s, low=s, high=s) for p, s in scores.items()}
 
     assert search.search(axis, 0.5, score)[0].value == answer
     assert len(looks) == len(set(looks)) < 40
@@ -115,14 +116,17 @@ def test_less_than_a_unit_is_bought_by_the_model():
 
 
 def test_no_advantage_and_none_that_can_be_bought():
-    assert "No advantage is found" in repr(sim.balance(mirror(5, 5), trials=2000))
+    even = sim.balance(mirror(5, 5), trials=2000)
+    assert re.search(r"too close to call.\nIf \w+ is behind, it needs at most [\d.]+ more points of line", repr(even))
+    assert even.to_dict()["advantage"]["confirmed"] is None
     level = sim.balance(mirror(5, 5), trials=2)  # too few battles to find how many points would do
-    unknown = level._found.advantage.model_copy(update={"points": None, "high": None})
-    assert level._findings(level._found.model_copy(update={"advantage": unknown})).headline.endswith("is found.")
+    rows = [row.model_copy(update={"points": None, "high": None}) for row in level._found.advantage.purchases]
+    unknown = level._found.advantage.model_copy(update={"purchases": rows})
+    assert level._findings(level._found.model_copy(update={"advantage": unknown})).headline.endswith("to call.")
     assert sim.balance(mirror(6, 5, limit=5), trials=200).to_dict()["advantage"] is None
     hopeless = sim.balance(mirror(9, 5, limit=6), trials=200)
     assert hopeless.to_dict()["advantage"]["points"] is None
-    assert "No number of its own units" in repr(hopeless)
+    assert "No legal number of extra line was found that lets blue draw level" in repr(hopeless)
 
 
 @pytest.mark.parametrize(
@@ -139,3 +143,39 @@ def test_no_advantage_and_none_that_can_be_bought():
 )
 def test_bad_options(options, message):
     assert message in refusal(sim.balance, FIREFIGHT, **options)
+
+
+def test_a_purchase_of_whole_units_is_confirmed():
+    result = sim.balance(mirror(12, 10), trials=20_000, jobs=1)
+    bought = result.to_dict()["advantage"]["confirmed"]
+    assert [bought[key] for key in ("unit", "units", "models", "points", "trials")] == ["line", 2, 0, 200, 20_000]
+    assert abs(bought["score"] - 0.5) < SIGMAS * 0.5 / math.sqrt(20_000)
+    assert re.search(
+        r"is 2 more units of line, for 200 points. If blue adds that, red scores .*: about level", repr(result)
+    )
+
+
+@pytest.mark.parametrize(("side", "target"), [("red", 0.5), ("blue", 0.7)])
+def test_the_purchase_gives_its_score_when_a_user_makes_it(side, target):
+    result = sim.balance(FIREFIGHT, side=side, target=target, trials=20_000, jobs=1)
+    bought = result.to_dict()["advantage"]["confirmed"]
+    assert (bought["units"], bought["points"]) == (0, pytest.approx(100 * bought["models"] / 12))
+    assert f"a separate unit of dragoons with only {bought['models']} model" in repr(result)
+
+    def score(models):
+        few = {"base": "dragoons", "models": models, "points": 100 * models / 12}
+        made = {"units.few": few, "sides.blue.army.few": 1}
+        return sim.run(FIREFIGHT, set=made, side=side, trials=20_000, jobs=1).to_dict()["score"]
+
+    assert abs(score(bought["models"]) - bought["score"]) < SIGMAS * math.sqrt(2 * 0.25 / 20_000)
+    assert min(range(1, 7), key=lambda models: abs(score(models) - target)) == bought["models"]
+
+
+def test_the_headline_gives_the_range_over_units_and_no_mean():
+    units = {"cheap": unit(4, {}, points=50), "dear": unit(4, {}, points=200)}
+    armies = ({"army": {"cheap": count, "dear": 3}, "tactics": {"target": "random"}} for count in (5, 3))
+    result = sim.balance(custom(units, *armies, attack=[HIT_ON_4], turns=40), trials=8000, jobs=1)
+    pattern = r"from (\S+) points \(.*?\) if they are cheap, to (\S+) points \(.*?\) if they are dear"
+    assert list(map(float, re.search(pattern, repr(result)).groups())) == pytest.approx([100, 400], rel=0.05)
+    assert f"{result.to_dict()['advantage']['points']:.0f}" not in result._document.headline
+    assert [label.get_text() for label in result.plot("advantage").axes[0].get_yticklabels()] == ["cheap", "dear"]

@@ -1,130 +1,63 @@
-"""An advantage in points: the weaker side is given more of its own units until it draws level.
+"""An advantage in points: the weaker side is given more of its own units until the score reaches the target.
 
-Units come whole, so the answer lies between two armies. It is interpolated in log-odds, in which a score grows
-about evenly with points.
+Units come whole, so each unit's amount lies between two armies. It is interpolated in log-odds, which grow about
+linearly with points. One real purchase is then chosen, and confirmed on fresh trials.
 """
 
 import math
-from collections import Counter
-from collections.abc import Generator, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from sim.batch.job import Counts, Variant
+from sim.batch.job import Counts
 from sim.batch.stages import Stages
-from sim.engine.scenario import MOST_UNITS
 from sim.loading.scenario import Scenario
 from sim.studies import intervals
-from sim.studies.balance.findings import Advantage, Purchase
+from sim.studies.balance.findings import TOLERANCE, Advantage, Purchase, UnitAmount
+from sim.studies.balance.reinforcements import Bracket, Reinforcement, reinforcements
 from sim.studies.intervals import Floats
 
-SEARCH_SHARE, CONFIRM_SHARE = 10, 4  # each has this many times fewer battles than the scenario as written
-_TOO_FAR = 2.5  # log-odds. A whole unit that moves the score more than this is bought by the model
-_DRAWS = 4000
+SEARCH_SHARE, CANDIDATE_SHARE = 10, 4  # each has this many times fewer battles than the scenario as written
+_BOOTSTRAP_DRAWS = 4000
 
-Bracket = tuple[int, int]
-
-
-@dataclass(frozen=True)
-class Reinforcement:
-    """More of one unit, counted in its models. A game without `models` has only whole units."""
-
-    scenario: Scenario
-    side: int
-    unit: str
-    price: float
-    models: int
-    room: int  # for so many more units
-    share: float  # of the side's points, that this unit has now
-
-    def variant(self, models: int) -> Variant:
-        spec, (whole, part) = self.scenario.spec, divmod(models, self.models)
-        name = spec.side_names[self.side]
-        army, units = Counter(spec.sides[name].army), {}
-        army[self.unit] += whole
-        if part:
-            remnant = f"{self.unit}_part"
-            while remnant in spec.units:
-                remnant += "_"
-            army[remnant] = 1
-            units[remnant] = {"base": self.unit, "models": part, "points": self.price * part / self.models}
-        return [*((("units", key), unit) for key, unit in units.items()), (("sides", name, "army"), dict(army))]
-
-    def bracket(self, start: float, goal: float) -> Generator[int, float, Bracket | None]:
-        """Yields the models to try, and is sent the log-odds with them: NaN if the game refuses that army."""
-        low, high, top, odds = 0, 0, self.room, {0: start}
-        while (high or top + 1) - low > 1:
-            units = (low + high) // 2 if high else min(max(2 * low, 1), top)
-            odds[units * self.models] = found = yield units * self.models
-            if math.isnan(found):
-                top, high = units - 1, 0
-            else:
-                low, high = (low, units) if found >= goal else (units, high)
-        if not high:
-            return None
-        low, high = low * self.models, high * self.models
-        while high - low > 1 and odds[high] - odds[low] > _TOO_FAR / (1 if high - low == self.models else 2):
-            middle = (low + high) // 2
-            odds[middle] = found = yield middle
-            if math.isnan(found):
-                break
-            low, high = (low, middle) if found >= goal else (middle, high)
-        return low, high
+Candidate = tuple[int, int]
+"""The index of a reinforcement, and a number of models."""
 
 
-def reinforcements(scenario: Scenario, side: int) -> list[Reinforcement]:
-    """Of each unit that the side has, if it has points and its limit allows another."""
-    units, counts = scenario.spec.units, Counter(unit.type for unit in scenario.spec.fielded() if unit.side == side)
-    rooms = {name: (MOST_UNITS if (most := units[name].limit) is None else most) - n for name, n in counts.items()}
-    prices = {name: points for name in counts if (points := units[name].points) and rooms[name] > 0}
-    total, space = sum(counts[name] * points for name, points in prices.items()), MOST_UNITS - counts.total()
-    return [
-        Reinforcement(
-            scenario, side, name, price, _models(units[name]), min(rooms[name], space), counts[name] * price / total
-        )
-        for name, price in prices.items()
-    ]
+def advantage(scenario: Scenario, stages: Stages, written: Counts, reported: int, target: float) -> Advantage | None:
+    """None if the weaker side has nothing to buy.
 
-
-def _models(unit: Any) -> int:
-    return unit.models if "models" in type(unit).model_fields and isinstance(unit.models, int) else 1
-
-
-def advantage(scenario: Scenario, stages: Stages, written: Counts, first_sides_target: float) -> Advantage | None:
-    """`written` are the outcomes of the scenario as it is. None if the weaker side has nothing to buy."""
-    side = int(intervals.score(written, 0).value > first_sides_target)
+    `written` are the outcomes of the scenario as it is, and `target` is the score wanted for the `reported` side.
+    """
+    score = intervals.score(written, reported)
+    side = int(intervals.score(written, 0).value > (1 - target if reported else target))
     if not (choices := reinforcements(scenario, side)):
         return None
-    trials, goal = int(written.sum()), (-1) ** side * math.log(first_sides_target / (1 - first_sides_target))
+    trials, goal = int(written.sum()), math.log(target / (1 - target)) * (1 if side == reported else -1)
     brackets = _brackets(choices, stages, float(_log_odds(written, side)[0]), goal, max(trials // SEARCH_SHARE, 1))
 
     ends = [(index, models) for index, bracket in enumerate(brackets) for models in bracket or () if models]
-    variants = [choices[index].variant(models) for index, models in ends]
-    fresh = stages.outcomes("level", scenario.data, variants, max(trials // CONFIRM_SHARE, 1), shared=False)
-    # Row 0 is what was measured, and the other rows are what might as well have been.
-    centres, errors = _log_odds(np.vstack([written, fresh]), side)
-    noise = np.random.default_rng(0).standard_normal((_DRAWS, len(centres)))
-    odds = dict(zip([None, *ends], (centres + errors * np.vstack([0 * centres, noise])).T, strict=True))
-    needs = np.full((len(choices), _DRAWS + 1), np.inf)
-    for index, (choice, bracket) in enumerate(zip(choices, brackets, strict=True)):
-        if bracket:
-            below, above = (odds[(index, models) if models else None] for models in bracket)
-            along = np.divide(goal - below, above - below, out=needs[index].copy(), where=above > below)
-            needs[index] = (bracket[0] + along * (bracket[1] - bracket[0])).clip(min=0) * choice.price / choice.models
+    played = _play(choices, stages, "level", ends, max(trials // CANDIDATE_SHARE, 1))
+    models = _interpolate(brackets, written, played, side, goal)
+    amounts = models * np.array([[choice.cost(1)] for choice in choices])
+    with np.errstate(divide="ignore"):
+        mean = 1 / (np.array([[choice.share] for choice in choices]) / amounts).sum(axis=0)
 
-    with np.errstate(divide="ignore"):  # each point does its own unit's share of the work, so rates are averaged
-        mixed = 1 / sum(choice.share / need for choice, need in zip(choices, needs, strict=True))
-    purchases = [Purchase(unit=c.unit, price=c.price, **_amount(n)) for c, n in zip(choices, needs, strict=True)]
-    sides = scenario.sides
-    return Advantage(side=sides[1 - side], needed_by=sides[side], purchases=purchases, **_amount(np.asarray(mixed)))
+    confirmed = None
+    if ends and not score.low <= target <= score.high:
+        between = [each for each in _neighbours(brackets, models[:, 0]) if each not in played]
+        played |= _play(choices, stages, "between", between, max(trials // CANDIDATE_SHARE, 1))
+        confirmed = _confirm(choices, stages, _nearest(choices, played, reported, target), trials, reported)
+    rows = [UnitAmount(unit=c.unit, price=c.price, **_amount(draws)) for c, draws in zip(choices, amounts, strict=True)]
+    stronger, weaker = scenario.sides[1 - side], scenario.sides[side]
+    return Advantage(side=stronger, needed_by=weaker, purchases=rows, confirmed=confirmed, **_amount(mean))
 
 
 def _brackets(
     choices: Sequence[Reinforcement], stages: Stages, start: float, goal: float, trials: int
 ) -> list[Bracket | None]:
-    """The searches of all the units go in step, so that each stage has work for many cores."""
+    """The searches of all the units advance together, so that each stage has work for many cores."""
     searches = [choice.bracket(start, goal) for choice in choices]
     brackets: list[Bracket | None] = [None] * len(choices)
     answers: dict[int, Any] = dict.fromkeys(range(len(choices)))
@@ -138,6 +71,60 @@ def _brackets(
         outcomes = stages.outcomes("reinforce", choices[0].scenario.data, list(asked.values()), trials, shared=True)
         answers = dict(zip(asked, _log_odds(outcomes, choices[0].side)[0].tolist(), strict=True))
     return brackets
+
+
+def _play(
+    choices: Sequence[Reinforcement], stages: Stages, dice: str, candidates: Sequence[Candidate], trials: int
+) -> dict[Candidate, Counts]:
+    variants = [choices[index].variant(models) for index, models in candidates]
+    outcomes = stages.outcomes(dice, choices[0].scenario.data, variants, trials, shared=False)
+    return dict(zip(candidates, outcomes, strict=True))
+
+
+def _interpolate(
+    brackets: Sequence[Bracket | None], written: Counts, played: Mapping[Candidate, Counts], side: int, goal: float
+) -> Floats:
+    """The models needed, by unit and draw. Draw 0 is the estimate, and the rest are a parametric bootstrap."""
+    centres, errors = _log_odds(np.vstack([written, *played.values()]), side)
+    noise = np.random.default_rng(0).standard_normal((_BOOTSTRAP_DRAWS, len(centres)))
+    odds = dict(zip([None, *played], (centres + errors * np.vstack([0 * centres, noise])).T, strict=True))
+    needed = np.full((len(brackets), _BOOTSTRAP_DRAWS + 1), np.inf)
+    for index, bracket in enumerate(brackets):
+        if bracket:
+            below, above = (odds[(index, models) if models else None] for models in bracket)
+            fraction = np.divide(goal - below, above - below, out=needed[index].copy(), where=above > below)
+            needed[index] = (bracket[0] + fraction * (bracket[1] - bracket[0])).clip(min=0)
+    return needed
+
+
+def _neighbours(brackets: Sequence[Bracket | None], needed: Floats) -> list[Candidate]:
+    """The whole numbers of models on both sides of each estimate, where they lie inside its bracket."""
+    return [
+        (index, models)
+        for index, (bracket, estimate) in enumerate(zip(brackets, needed.tolist(), strict=True))
+        if bracket
+        for models in range(bracket[0] + 1, bracket[1])
+        if abs(models - estimate) < 1
+    ]
+
+
+def _nearest(
+    choices: Sequence[Reinforcement], played: Mapping[Candidate, Counts], reported: int, target: float
+) -> Candidate:
+    """The purchase nearest to the target. Whole units are preferred if they come within the tolerance of it."""
+    misses = {key: abs(intervals.score(row, reported).value - target) for key, row in played.items() if row.any()}
+    whole = [key for key, miss in misses.items() if key[1] % choices[key[0]].models == 0 and miss <= TOLERANCE]
+    return min(whole or misses, key=lambda key: float(misses[key]))
+
+
+def _confirm(choices: Sequence[Reinforcement], stages: Stages, best: Candidate, trials: int, reported: int) -> Purchase:
+    """On fresh trials, since the purchase was chosen for its score in the earlier ones."""
+    choice, bought = choices[best[0]], best[1]
+    score, low, high = map(float, intervals.score(_play(choices, stages, "purchase", [best], trials)[best], reported))
+    (units, models), points = divmod(bought, choice.models), choice.cost(bought)
+    return Purchase(
+        score=score, low=low, high=high, unit=choice.unit, units=units, models=models, points=points, trials=trials
+    )
 
 
 def _log_odds(outcomes: Counts, side: int) -> tuple[Floats, Floats]:

@@ -1,48 +1,69 @@
-"""What a balance study finds."""
+"""The records of a balance study's JSON. A field with a default is missing from folders of earlier versions."""
 
 from typing import Any
 
 from sim.studies.staged import Record, Scored
 
+TOLERANCE = 0.01
+"""A score reaches the target if its interval comes this near to it."""
 
-class Point(Scored):
-    """A value that the search tried. Solved exactly, it has no trials."""
+
+class Evaluation(Scored):
+    """A value that the search tried. If it was solved exactly, it has no trials."""
 
     value: Any
     trials: int | None
 
 
 class Amount(Record):
-    """Points, with their interval. None means that no amount was found to be enough."""
+    """Army points, with their interval. None means that no amount was found to be enough."""
 
     points: float | None
     low: float | None
     high: float | None
 
 
-class Purchase(Amount):
-    """What is needed, if all of it is spent on one unit."""
+class UnitAmount(Amount):
+    """The points that are needed if all are spent on one unit, interpolated between two purchases."""
 
     unit: str
     price: float
 
 
+class Purchase(Scored):
+    """So many more whole units, and a separate smaller one of so many models. The score is the reported side's."""
+
+    unit: str
+    units: int
+    models: int
+    points: float
+    trials: int
+
+
 class Advantage(Amount):
-    """What a side needs, spent on more of the units that it has, to bring the scenario as written to the target."""
+    """What the weaker side needs, in more of its own units, to bring the scenario as written to the target.
+
+    Its own amount is a weighted harmonic mean of the units' amounts. No army stands for it, so no report shows it.
+    """
 
     side: str
     needed_by: str
-    purchases: list[Purchase]
+    purchases: list[UnitAmount]
+    confirmed: Purchase | None = None
 
 
 class Findings(Scored):
-    """The score is that of the value, on fresh trials; or with nothing varied, that of the scenario as written."""
+    """The score is that of the value on fresh trials or, with nothing varied, that of the scenario as written."""
 
     path: str | None
     value: Any
     target: float
     reached: bool
     trials: int | None
-    curve: list[Point]
+    curve: list[Evaluation]
     written: Scored
     advantage: Advantage | None
+
+
+def reaches(score: Scored, target: float) -> bool:
+    return score.low - TOLERANCE <= target <= score.high + TOLERANCE

@@ -1,13 +1,14 @@
-"""What a price study finds."""
+"""The records of a price study's JSON. A field with a default is missing from folders of earlier versions."""
 
 from typing import Literal
 
 from sim.studies.staged import Record, Scored
 
 Verdict = Literal["fair", "too cheap", "too dear", "worth nothing", "first price", "anchor", "unsure"]
+StopReason = Literal["converged", "round limit", "no scale"]
 
 
-class Priced(Record):
+class UnitPrice(Record):
     """`fair` and its interval are None if the battles showed no scale."""
 
     name: str
@@ -18,26 +19,34 @@ class Priced(Record):
     new: float
     verdict: Verdict
     fixed: bool
+    judged_against: str | None = None  # its base or variant, if the verdict rests on the difference between them
+
+    @property
+    def judged_price(self) -> float | None:
+        """The price that the verdict is about."""
+        return self.new if self.fixed else self.points
 
 
-class Exploit(Scored):
-    """The best list found, and its score against random armies."""
+class BestList(Scored):
+    """The best army list found, and its score against random armies."""
 
     army: dict[str, int]
     points: float
 
 
-class Proof(Record):
+class PriceCheck(Record):
+    """How balanced fresh random armies are at one list of prices."""
+
     imbalance: float
     low: float
     high: float
     pairings: int
-    spent: float  # the share of the budget, in the mean
-    exploit: Exploit | None
+    spent: float  # the mean share of the budget
+    exploit: BestList | None
 
 
 class Upgrade(Record):
-    """What a variant costs, and is worth, over its base."""
+    """How much more a variant costs, and is worth, than its base."""
 
     name: str
     base: str
@@ -45,10 +54,11 @@ class Upgrade(Record):
     fair: float
     low: float
     high: float
+    new: float | None = None
 
 
-class Matchup(Scored):
-    """So many of one unit against so many of another, at as nearly equal points as their prices allow."""
+class Duel(Scored):
+    """An army of one unit against an army of another, at as nearly equal points as their prices allow."""
 
     unit: str
     against: str
@@ -57,8 +67,8 @@ class Matchup(Scored):
     hard_counter: bool
 
 
-class Setting(Record):
-    """One scenario with one kind of player."""
+class SettingResult(Record):
+    """The figures of one scenario with one choice of players."""
 
     name: str
     first_side: str
@@ -66,7 +76,7 @@ class Setting(Record):
     fair: dict[str, float] | None
 
 
-class Move(Record):
+class PriceChange(Record):
     name: str
     was: float | None
     fair: float | None
@@ -74,18 +84,24 @@ class Move(Record):
 
 
 class Findings(Record):
-    units: list[Priced]
-    before: Proof | None
-    after: Proof | None
+    units: list[UnitPrice]
+    before: PriceCheck | None
+    after: PriceCheck | None
     budget: float
     scale: str
     settled: bool
-    rounds: list[dict[str, float]]  # the prices at which each was played
+    stopped: StopReason | None = None  # why the rounds of repricing ended
+    rounds: list[dict[str, float]]  # the prices of each round, and then of the final measurement
     trials: int
     pairings: int
     refused: int
     unpriced: list[str]
     upgrades: list[Upgrade]
-    matchups: list[Matchup]
-    settings: list[Setting]
-    moved: list[Move] | None
+    matchups: list[Duel]
+    settings: list[SettingResult]
+    moved: list[PriceChange] | None
+
+    @property
+    def is_relative(self) -> bool:
+        """Whether no unit has listed points."""
+        return all(unit.points is None for unit in self.units)

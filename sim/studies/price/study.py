@@ -3,7 +3,6 @@
 import math
 import os
 from collections.abc import Mapping, Sequence
-from random import Random
 from typing import Any
 
 from sim.batch.folder import Folder
@@ -14,15 +13,17 @@ from sim.loading.options import as_list
 from sim.loading.overrides import Overrides
 from sim.loading.scenario import Scenario, ScenarioLike, load
 from sim.report import rosters
+from sim.studies import write_failures
 from sim.studies.conduct import Effort, Logistics, Number, assumptions_of, manifest_for
-from sim.studies.price import exploits, proof, rounds, verdicts
-from sim.studies.price.findings import Findings, Priced, Setting
-from sim.studies.price.market import Market
-from sim.studies.price.report import PriceResult
-from sim.studies.price.terms import TRIALS_A_UNIT, Fix, Terms, arenas_of
+from sim.studies.price import duels, list_search, repricing, validation, verdicts
+from sim.studies.price.armies import ArmySampler
+from sim.studies.price.changes import price_changes
+from sim.studies.price.config import TRIALS_PER_UNIT, Fix, PricingConfig, settings_of
+from sim.studies.price.findings import Findings, SettingResult, UnitPrice
+from sim.studies.price.result import PriceResult
 from sim.studies.staged import Forecast, conduct_stages
 
-_USUAL_ROUNDS = 3
+_TYPICAL_ROUNDS = 3
 
 
 def price(
@@ -46,42 +47,44 @@ def price(
     out: str | os.PathLike[str] | None = None,
     question: str = "",
 ) -> PriceResult:
-    """Find what each unit is worth in armies of `budget` points, and prove the new prices on fresh armies.
+    """Find what each unit is worth in armies of `budget` points, and check the new prices on fresh armies.
 
     `scenario` and `player` may be lists, to find the prices that suit them all. `fix` is `["gun", "line=100"]` or
     `{"line": 100}`. `since` is an earlier result or its folder, and `write` a file for the roster with new points.
+    If that file cannot be written, the result is still returned, with an `InputWarning`.
     """
     scenarios = [load(each, set=set) for each in as_list(scenario)]
     if not scenarios:
         raise InputError("name a scenario to price")
     players = as_list(player)
-    terms = Terms.read(arenas_of(scenarios, players), budget, anchor, fix, round)
-    usual = TRIALS_A_UNIT * len(terms.units)
-    effort = Effort.read(scenarios[0], usual, trials, precision, seed, None)
+    config = PricingConfig.read(settings_of(scenarios, players), budget, anchor, fix, round)
+    default_trials = TRIALS_PER_UNIT * len(config.units)
+    effort = Effort.read(scenarios[0], default_trials, trials, precision, seed, None)
     logistics = Logistics.read(jobs, scheduler, slurm, None, out, dry_run)
     earlier = None if since is None else _earlier(since)
     sheet = None if write is None else rosters.place_for_new_points(write, scenarios[0])
-    Market(terms, terms.start).check_all_can_be_fielded()
+    ArmySampler(config, config.start).check_all_can_be_fielded()
 
-    options = {"budget": terms.budget, "anchor": anchor, "fix": terms.fixed, "player": players}
-    words = _arguments(scenarios, terms, anchor, players, since)
+    options = {"budget": config.budget, "anchor": anchor, "fix": config.fixed, "player": players}
+    words = _arguments(scenarios, config, anchor, players, since)
     manifest = _manifest(
-        scenarios, terms, effort, {key: value for key, value in options.items() if value}, words, question
+        scenarios, config, effort, {key: value for key, value in options.items() if value}, words, question
     )
-    battles, reach = effort.options.trials or usual, effort.options.precision
+    battles, wanted_precision = effort.options.trials or default_trials, effort.options.precision
     result = conduct_stages(
         PriceResult,
         manifest,
         logistics,
-        lambda stages: _investigate(terms, stages, battles, reach, earlier),
-        lambda: _forecast(terms, battles),
+        lambda stages: _run_stages(config, stages, battles, wanted_precision, earlier),
+        lambda: _forecast(config, battles),
     )
     if sheet and result._found:
-        rosters.write_new_points(sheet, scenarios[0], {unit.name: unit.new for unit in result._found.units})
+        with write_failures.keeping_the_result(sheet):
+            rosters.write_new_points(sheet, scenarios[0], {unit.name: unit.new for unit in result._found.units})
     return result
 
 
-def _earlier(since: PriceResult | str | os.PathLike[str]) -> list[Priced]:
+def _earlier(since: PriceResult | str | os.PathLike[str]) -> list[UnitPrice]:
     if not isinstance(since, str | os.PathLike | PriceResult):
         raise InputError(f"--since: found {brief(type(since).__name__)}, but it takes a result of price, or its folder")
     if not isinstance(since, PriceResult):
@@ -94,14 +97,14 @@ def _earlier(since: PriceResult | str | os.PathLike[str]) -> list[Priced]:
 
 
 def _arguments(
-    scenarios: Sequence[Scenario], terms: Terms, anchor: str | None, players: Sequence[str], since: object
+    scenarios: Sequence[Scenario], config: PricingConfig, anchor: str | None, players: Sequence[str], since: object
 ) -> list[str]:
     pairs = [
-        ("--budget", f"{terms.budget:.15g}"),
+        ("--budget", f"{config.budget:.15g}"),
         ("--anchor", anchor),
-        ("--round", terms.step and f"{terms.step:.15g}"),
+        ("--round", config.step and f"{config.step:.15g}"),
     ]
-    pairs += [("--fix", f"{name}={points:.15g}") for name, points in terms.fixed.items()]
+    pairs += [("--fix", f"{name}={points:.15g}") for name, points in config.fixed.items()]
     pairs += [("--player", player) for player in players]
     pairs += [("--since", os.fspath(since))] if isinstance(since, str | os.PathLike) else []
     return [*(other.label for other in scenarios[1:]), *(str(word) for pair in pairs if pair[1] for word in pair)]
@@ -109,7 +112,7 @@ def _arguments(
 
 def _manifest(
     scenarios: Sequence[Scenario],
-    terms: Terms,
+    config: PricingConfig,
     effort: Effort,
     options: dict[str, Any],
     words: list[str],
@@ -118,58 +121,60 @@ def _manifest(
     first, others = scenarios[0], [other.spec.model_dump(mode="json", by_alias=True) for other in scenarios[1:]]
     schema = first.rules.prepare(first.spec).schema
     manifest = manifest_for("price", first, schema, effort, Design(options=options, others=others), words, question)
-    assumptions = list(dict.fromkeys(line for arena in terms.arenas for line in assumptions_of(arena.scenario)))
+    assumptions = list(dict.fromkeys(line for setting in config.settings for line in assumptions_of(setting.scenario)))
     title = f"{first.name}, and {len(others)} more" if others else first.name
     about = manifest.about.model_copy(update={"assumptions": assumptions, "title": title})
     return manifest.model_copy(update={"about": about})
 
 
-def _investigate(
-    terms: Terms, stages: Stages, trials: int, precision: float | None, earlier: Sequence[Priced] | None
+def _run_stages(
+    config: PricingConfig, stages: Stages, trials: int, precision: float | None, earlier: Sequence[UnitPrice] | None
 ) -> Findings:
-    appraisal = rounds.appraise(terms, stages, trials, precision)
-    units = list(verdicts.judge(terms, appraisal.worth))
+    repriced = repricing.reprice(config, stages, trials, precision)
+    units = verdicts.judge(config, repriced.worth)
     worth = {unit.name: unit.new if unit.fair is None else unit.fair for unit in units}
-    old, new = Market(terms, terms.old_prices), Market(terms, {unit.name: unit.new for unit in units})
-    stages.begin("Proving the old prices")
-    before = after = proof.prove(old, stages, worth, trials)
+    old, new = ArmySampler(config, config.old_prices), ArmySampler(config, {unit.name: unit.new for unit in units})
+    stages.begin("Checking the old prices")
+    before = after = validation.validate(old, stages, worth, trials)
     if new.prices != old.prices:
-        stages.begin("Proving the new prices")
-        after = proof.prove(new, stages, worth, trials)
+        stages.begin("Checking the new prices")
+        after = validation.validate(new, stages, worth, trials)
     stages.begin("Playing unit against unit")
-    matchups = list(proof.matchups(new, stages, trials))
+    matchups = list(duels.play_duels(new, stages, trials))
 
-    settings, evidence = [], appraisal.evidence
-    for index, (name, scenario) in enumerate(terms.arenas):
-        own = rounds.estimate(terms, evidence.where(evidence.arenas == index)) if len(terms.arenas) > 1 else None
-        fair = dict(zip(terms.units, own.value.clip(min=0).tolist(), strict=True)) if own else None
+    settings, observations = [], repriced.observations
+    for index, (name, scenario) in enumerate(config.settings):
+        played_there = observations.where(observations.settings == index)
+        own = repricing.estimate(config, played_there) if len(config.settings) > 1 else None
+        fair = dict(zip(config.units, own.value.clip(min=0).tolist(), strict=True)) if own else None
         score = after.first_side(index) if after else None
-        settings.append(Setting(name=name, first_side=scenario.sides[0], first_side_score=score, fair=fair))
+        settings.append(SettingResult(name=name, first_side=scenario.sides[0], first_side_score=score, fair=fair))
     return Findings(
         units=units,
-        before=before.proof if before else None,
-        after=after.proof if after else None,
-        budget=terms.budget,
-        scale=terms.scale_in_words(),
-        settled=appraisal.settled,
-        rounds=[dict(prices) for prices in appraisal.rounds],
-        trials=int(evidence.outcomes.sum()),
-        pairings=len(evidence),
-        refused=appraisal.refused,
-        unpriced=[name for name in terms.arenas[0].scenario.spec.units if name not in terms.units],
-        upgrades=list(verdicts.upgrades(terms, appraisal.worth)),
+        before=before.check if before else None,
+        after=after.check if after else None,
+        budget=config.budget,
+        scale=config.scale_in_words(),
+        settled=repriced.settled,
+        stopped=repriced.stopped,
+        rounds=[dict(prices) for prices in repriced.rounds],
+        trials=int(observations.outcomes.sum()),
+        pairings=len(observations),
+        refused=repriced.refused,
+        unpriced=[name for name in config.settings[0].scenario.spec.units if name not in config.units],
+        upgrades=list(verdicts.upgrades(config, repriced.worth, units)),
         matchups=matchups,
         settings=settings,
-        moved=None if earlier is None else list(verdicts.moves(earlier, units, terms.scale)),
+        moved=None if earlier is None else list(price_changes(earlier, units, config.scale)),
     )
 
 
-def _forecast(terms: Terms, trials: int) -> Forecast:
-    market, arenas = Market(terms, terms.start), len(terms.arenas)
-    sample = [market.variant(bout._replace(arena=0)) for bout in rounds.uneven_pairings(market, Random(0), 20)]
-    plays = [*[terms.sample(trials // rounds.ROUND_SHARE)] * _USUAL_ROUNDS, terms.sample(trials)]
+def _forecast(config: PricingConfig, trials: int) -> Forecast:
+    sampler, settings = ArmySampler(config, config.start), len(config.settings)
+    sample = [sampler.variant(each._replace(setting=0)) for each in repricing.uneven_pairings(sampler, "forecast", 20)]
+    plays = [*[config.sample_size(trials // repricing.ROUND_SHARE)] * _TYPICAL_ROUNDS, config.sample_size(trials)]
     work = [(2 * pairings, 2 * pairings * each_way) for pairings, each_way in plays]
-    pairings, duels = proof.pairings_for(trials), 2 * arenas * math.comb(len(terms.units), 2)
-    work += 2 * [(2 * pairings, pairings * proof.BATTLES), exploits.work(trials, len(terms.units))]
-    work += [(duels, duels * proof.matchup_battles(trials, arenas))]
-    return Forecast(market.data[0], sample, *map(sum, zip(*work, strict=True)))
+    pairings, duel_count = validation.pairings_for(trials), 2 * settings * math.comb(len(config.units), 2)
+    work += 2 * [(2 * pairings, pairings * validation.BATTLES), list_search.forecast(trials, len(config.units))]
+    work += [(duel_count, duel_count * duels.battles_each_way(trials, settings))]
+    return Forecast(sampler.data[0], sample, *map(sum, zip(*work, strict=True)))

@@ -1,122 +1,157 @@
 """The tables of a price study."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 
-from sim.report.document import Column, Table
-from sim.studies.amounts import in_points, points_columns
-from sim.studies.price.findings import Findings, Move
-from sim.studies.staged import Record, score_columns
+from sim.report.document import Column, Table, estimate_columns
+from sim.report.numbers import rounded
+from sim.studies.amounts import estimated_points_columns, exact_points, exact_points_column
+from sim.studies.price.findings import Findings, PriceChange, UnitPrice
+from sim.studies.staged import Record, Scored, score_columns
+from sim.words import listed
 
-_MOST_IN_A_GRID = 10
-
-
-def is_relative(found: Findings) -> bool:
-    return all(unit.points is None for unit in found.units)
-
-
-def scores_by_pair(found: Findings) -> dict[tuple[str, str], float]:
-    scores = {(matchup.unit, matchup.against): matchup.score for matchup in found.matchups}
-    return scores | {(theirs, ours): 1 - score for (ours, theirs), score in scores.items()}
+_MOST_IN_A_GRID, _MOST_COUNTERS = 10, 20
+_WHOLE_PERCENTAGES = 0.1  # the width of an interval that gives no decimals
 
 
-def in_words(army: Mapping[str, int]) -> str:
-    return ", ".join(f"{count} {name}" for name, count in army.items())
+def scores_by_pair(found: Findings) -> dict[tuple[str, str], Scored]:
+    scores: dict[tuple[str, str], Scored] = {}
+    for duel in found.matchups:
+        scores[duel.unit, duel.against] = duel
+        scores[duel.against, duel.unit] = Scored(score=1 - duel.score, low=1 - duel.high, high=1 - duel.low)
+    return scores
+
+
+def army_in_words(army: Mapping[str, int]) -> str:
+    return listed([f"{count} {name}" for name, count in army.items()])
+
+
+def of(found: Findings) -> Iterator[Table]:
+    yield _summary(found)
+    if rows := found.upgrades:
+        columns = [
+            _text(rows, "name", "Unit"),
+            _text(rows, "base", "Base"),
+            exact_points_column(rows, "points", None if found.is_relative else "Listed"),
+            *estimated_points_columns(rows, "fair", "Fair"),
+            exact_points_column(rows, "new", None if rows[0].new is None else "New"),
+        ]
+        yield Table("upgrades", "Points over the base", columns)
+    if found.moved:
+        yield _changes(found.moved, found.units)
+    yield from _checks(found)
+    if found.matchups:
+        yield from (_grid(found), _duels(found))
+    if len(found.settings) > 1:
+        yield from _settings(found)
 
 
 def _text(records: Sequence[Record], key: str, heading: str) -> Column:
     return Column(key, [getattr(record, key) for record in records], heading)
 
 
-def of(found: Findings) -> Iterator[Table]:
-    units, listed = found.units, None if is_relative(found) else "Listed"
-    columns = [
-        _text(units, "name", "Unit"),
-        *points_columns(units, points=listed, fair="Fair", low="95% from", high="to", new="New"),
-        Column("verdict", [unit.verdict for unit in units], listed and "Verdict"),
-        Column("fixed", [u.fixed for u in units], "Fixed" if any(u.fixed for u in units) else None, reading=_ticked),
-    ]
-    yield Table("summary", "Prices", columns)
-    if rows := found.upgrades:
-        figures = points_columns(rows, points=listed, fair="Fair", low="95% from", high="to")
-        yield Table("upgrades", "Over the base", [_text(rows, "name", "Unit"), _text(rows, "base", "Base"), *figures])
-    if found.moved:
-        yield _moved(found.moved)
-    yield from _proof(found)
-    yield from _matchups(found)
-    if len(found.settings) > 1:
-        yield from _settings(found)
-
-
-def _ticked(value: bool) -> str:
+def _yes(value: bool) -> str:
     return "yes" if value else ""
 
 
-def _moved(moves: Sequence[Move]) -> Table:
-    changes = [None if move.fair is None or move.was is None else move.fair - move.was for move in moves]
+def _summary(found: Findings) -> Table:
+    units = found.units
+    verdicts = [unit.verdict + f" beside {unit.judged_against}" * bool(unit.judged_against) for unit in units]
+    heading = None if found.is_relative else "Verdict"
     columns = [
-        _text(moves, "name", "Unit"),
-        *points_columns(moves, was="Was", fair="Is"),
-        Column("change", changes, "Change", "number", lambda change: "+" * (change > 0) + in_points(change)),
-        Column("beyond_noise", [move.beyond_noise for move in moves], "Beyond the noise", reading=_ticked),
+        _text(units, "name", "Unit"),
+        exact_points_column(units, "points", None if found.is_relative else "Listed"),
+        *estimated_points_columns(units, "fair", "Fair"),
+        exact_points_column(units, "new", "New"),
+        Column("verdict", [unit.verdict for unit in units], heading, row_text=verdicts.__getitem__),
+        Column("fixed", [u.fixed for u in units], "Fixed" if any(u.fixed for u in units) else None, reading=_yes),
+    ]
+    return Table("summary", "Prices", columns)
+
+
+def _rough_points(key: str, heading: str, values: Sequence[float | None], widths: Sequence[float]) -> Column:
+    """Estimates that have no interval of their own, rounded as if each had one of that width."""
+    lows = [None if value is None else value - width / 2 for value, width in zip(values, widths, strict=True)]
+    highs = [None if value is None else value + width / 2 for value, width in zip(values, widths, strict=True)]
+    return estimate_columns("number", (values, lows, highs), heading, (key, "low", "high"))[0]
+
+
+def _widths(units: Sequence[UnitPrice]) -> dict[str, float]:
+    return {unit.name: (unit.high or 0) - (unit.low or 0) for unit in units}
+
+
+def _changes(rows: Sequence[PriceChange], units: Sequence[UnitPrice]) -> Table:
+    known = _widths(units)
+    widths = [known.get(row.name) or max(known.values()) for row in rows]
+    changes = [None if row.fair is None or row.was is None else row.fair - row.was for row in rows]
+    columns = [
+        _text(rows, "name", "Unit"),
+        _rough_points("was", "Was", [row.was for row in rows], widths),
+        _rough_points("fair", "Is", [row.fair for row in rows], widths),
+        _rough_points("change", "Change", changes, widths),
+        Column("beyond_noise", [row.beyond_noise for row in rows], "Beyond the noise", reading=_yes),
     ]
     return Table("moved", "Fair prices since the earlier result, both on this one's scale", columns)
 
 
-def _proof(found: Findings) -> Iterator[Table]:
-    named = {"all alike" if is_relative(found) else "old": found.before, "new": found.after}
-    if not (proofs := {name: proof for name, proof in named.items() if proof}):
+def _checks(found: Findings) -> Iterator[Table]:
+    named = {"all alike" if found.is_relative else "old": found.before, "new": found.after}
+    if not (checks := {name: check for name, check in named.items() if check}):
         return
+    keys = ("imbalance", "low", "high")
     columns = [
-        Column("prices", list(proofs), "Prices"),
-        Column("pairings", [p.pairings for p in proofs.values()], "Pairings", "count"),
+        Column("prices", list(checks), "Prices"),
+        Column("pairings", [check.pairings for check in checks.values()], "Pairs", "count"),
+        *estimate_columns("number", ([getattr(c, key) for c in checks.values()] for key in keys), "Imbalance", keys),
     ]
-    for key, heading in (("imbalance", "Imbalance"), ("low", "95% from"), ("high", "to")):
-        columns.append(Column(key, [getattr(p, key) for p in proofs.values()], heading, "number", "{:.3f}".format))
     yield Table("proof", "Fresh random armies of equal points", columns)
-    if best := {name: proof.exploit for name, proof in proofs.items() if proof.exploit}:
+    if best := {name: check.exploit for name, check in checks.items() if check.exploit}:
         lists = list(best.values())
-        armies = [in_words(each.army) for each in lists]
+        armies = [", ".join(f"{count} {name}" for name, count in each.army.items()) for each in lists]
         columns = [
             Column("prices", list(best), "Prices"),
             *score_columns(lists),
-            *points_columns(lists, points="Points"),
+            exact_points_column(lists, "points", "Points"),
+            Column("army", armies, "List"),
         ]
-        yield Table(
-            "exploits", "The best list found, against random armies", [*columns, Column("army", armies, "List")]
-        )
+        yield Table("exploits", "The best list found, against random armies", columns)
 
 
-def _matchups(found: Findings) -> Iterator[Table]:
-    if not (rows := sorted(found.matchups, key=lambda matchup: (not matchup.hard_counter, -matchup.score))):
-        return
+def _grid(found: Findings) -> Table:
     names, scores = [unit.name for unit in found.units], scores_by_pair(found)
     columns = [Column("unit", names, "")]
     for theirs in names:
-        values = [scores.get((ours, theirs)) for ours in names]
-        columns.append(Column(f"against.{theirs}", values, theirs, "percent", "{:.0%}".format))
-    title = "Unit against unit, at equal new points: the score of the row"
-    yield Table("matchups", title, columns, on_terminal=len(names) <= _MOST_IN_A_GRID)
+        cells = [scores.get((ours, theirs)) for ours in names]
+        shown = [rounded("percent", c.score, c.low, c.high, width=_WHOLE_PERCENTAGES).value if c else "" for c in cells]
+        values = [cell.score if cell else None for cell in cells]
+        columns.append(Column(f"against.{theirs}", values, theirs, "percent", row_text=shown.__getitem__))
+    title = "Unit against unit, at nearly equal new points: the score of the row"
+    return Table("matchups", title, columns, on_terminal=len(names) <= _MOST_IN_A_GRID)
 
-    columns = []
+
+def _duels(found: Findings) -> Table:
+    """All the duels are in its file, and only the hard counters are shown."""
+    rows, columns = sorted(found.matchups, key=lambda duel: (not duel.hard_counter, -duel.score)), []
     for side, (key, heading) in enumerate((("unit", "Unit"), ("against", "Beats"))):
         columns += [
             _text(rows, key, heading),
             Column(f"{key}_count", [row.counts[side] for row in rows], "Units", "count"),
-            Column(f"{key}_points", [row.points[side] for row in rows], "Points", "number", in_points),
+            Column(f"{key}_points", [row.points[side] for row in rows], "Points", "number", exact_points),
         ]
     columns += [*score_columns(rows), Column("hard_counter", [row.hard_counter for row in rows])]
-    hard = range(min(sum(row.hard_counter for row in rows), 2 * _MOST_IN_A_GRID))
-    more = sum(row.hard_counter for row in rows) - len(hard)
-    yield Table("counters", "Hard counters" + f" ({more} more are in counters.csv)" * bool(more), columns, rows=hard)
+    hard = sum(row.hard_counter for row in rows)
+    more = f" ({hard - _MOST_COUNTERS} more are in counters.csv)" * (hard > _MOST_COUNTERS)
+    return Table("counters", f"Hard counters{more}", columns, rows=range(min(hard, _MOST_COUNTERS)))
 
 
 def _settings(found: Findings) -> Iterator[Table]:
     names = [unit.name for unit in found.units]
+    widths = [width * math.sqrt(len(found.settings)) for width in _widths(found.units).values()]
     columns = [Column("name", names, "Unit")]
     for setting in found.settings:
         values = [(setting.fair or {}).get(name) for name in names]
-        columns.append(Column(f"fair.{setting.name}", values, setting.name, "number", in_points))
-    yield Table("settings", "Fair prices in each setting alone, which are rougher", columns)
+        columns.append(_rough_points(f"fair.{setting.name}", setting.name, values, widths))
+    yield Table("settings", "Fair prices in each setting alone, which rest on fewer battles", columns)
     if sides := [(setting, score) for setting in found.settings if (score := setting.first_side_score)]:
         settings, scores = zip(*sides, strict=True)
         columns = [
@@ -124,6 +159,4 @@ def _settings(found: Findings) -> Iterator[Table]:
             _text(settings, "first_side", "First side"),
             *score_columns(scores),
         ]
-        yield Table(
-            "sides", "With the same armies on each side in turn: going first, the ground and the mission", columns
-        )
+        yield Table("sides", "The first side's score, with the same armies on each side in turn", columns)

@@ -1,110 +1,111 @@
-"""What to make of each unit's measured worth: a verdict, new points, upgrades, and what has moved."""
+"""From each unit's measured worth to a verdict on its price, and its new points."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
-from sim.studies import intervals
-from sim.studies.price.findings import Move, Priced, Upgrade, Verdict
-from sim.studies.price.fit import Worth
-from sim.studies.price.rounds import NEGLIGIBLE
-from sim.studies.price.terms import Terms
+from sim.studies.price.config import PricingConfig
+from sim.studies.price.findings import UnitPrice, Upgrade, Verdict
+from sim.studies.price.regression import WorthEstimate
+from sim.studies.price.repricing import NEGLIGIBLE
 
-CLOSE_ENOUGH = 0.02
-_FEWEST_STEPS = 30  # in a usual price, where whole points would be too coarse
-_VAGUE = 0.15  # an interval that reaches further than this from a price cannot vouch for it
+TOLERANCE = 0.02  # a price that is off by a smaller share is never called wrong
+FAIR_WITHIN = 0.15  # a price is called fair only if its whole interval is within this share of it
+_KEEPS_ITS_PRICE = ("fair", "unsure", "anchor")
 
 
-def judge(terms: Terms, worth: Worth | None) -> Iterator[Priced]:
-    for index, (name, unit) in enumerate(terms.units.items()):
-        verdict: Verdict = "unsure"
-        fair = low = high = None
-        if worth:
-            value, reach = float(worth.value[index]), worth.critical_value() * float(worth.error[index])
-            fair, low, high = (round(max(end, 0.0), 9) for end in (value, value - reach, value + reach))
-            verdict = _verdict(terms, worth, index, name)
-        new, fixed = (
-            terms.fixed.get(name, _new_points(terms, name, _aim(fair, low, high), verdict)),
-            name in terms.fixed,
-        )
-        yield Priced(
-            name=name, points=unit.points, fair=fair, low=low, high=high, new=new, verdict=verdict, fixed=fixed
-        )
+def judge(config: PricingConfig, worth: WorthEstimate | None) -> list[UnitPrice]:
+    """Each unit is judged alone, and then against its base, since that difference is often measured more closely."""
+    units = {name: _judge_alone(config, worth, name) for name in config.units}
+    for variant, base in _variants(config):
+        name, other = (base, variant) if units[variant].verdict == "anchor" else (variant, base)
+        is_reference = units[other].verdict in _KEEPS_ITS_PRICE or units[other].judged_against
+        if worth and is_reference and units[name].verdict in ("fair", "unsure"):
+            units[name] = _judge_against(config, worth, units[name], units[other])
+    return list(units.values())
 
 
-def _aim(fair: float | None, low: float | None, high: float | None) -> float | None:
-    """A unit that is nearly free floods the armies. So one that may be worthless gets at least half its upper bound."""
-    return max(fair, high / 2) if fair is not None and high and not low else fair
+def upgrades(config: PricingConfig, worth: WorthEstimate | None, units: Sequence[UnitPrice]) -> Iterator[Upgrade]:
+    names = list(config.units)
+    for index, unit in enumerate(units):
+        if worth and (name := config.units[unit.name].base) is not None and name in names:
+            base = units[names.index(name)]
+            fair, error = worth.difference(index, names.index(name))
+            low, high = fair - worth.critical_value() * error, fair + worth.critical_value() * error
+            points = None if unit.points is None or base.points is None else round(unit.points - base.points, 9)
+            new = round(unit.new - base.new, 9)
+            yield Upgrade(name=unit.name, base=name, points=points, fair=fair, low=low, high=high, new=new)
 
 
-def _new_points(terms: Terms, name: str, fair: float | None, verdict: Verdict) -> float:
-    """A price that is not shown to be wrong stays, unless it is off the steps that the designer asked for."""
-    listed = terms.start[name]
-    if verdict == "worth nothing":
-        return 0.0
-    step = terms.step or min(1.0, 10.0 ** math.floor(math.log10(terms.usual_price / _FEWEST_STEPS)))
-    stays = verdict in ("fair", "unsure", "anchor")
-    if fair is None or (stays and (terms.step is None or math.isclose(listed, round(listed / step) * step))):
-        return listed
-    return round(max(math.floor(fair / step + 0.5), 1) * step, 9)
+def _variants(config: PricingConfig) -> list[tuple[str, str]]:
+    """Each variant with its base, a base before its own variants."""
+    bases = {name: unit.base for name, unit in config.units.items() if unit.base and unit.base in config.units}
+
+    def depth(name: str) -> int:
+        return depth(bases[name]) + 1 if name in bases else 0
+
+    return sorted(bases.items(), key=lambda pair: depth(pair[0]))
 
 
-def _verdict(terms: Terms, worth: Worth, index: int, name: str) -> Verdict:
-    """A price is called wrong only by intervals that hold together, so that a fair roster is left alone."""
-    value, error, listed = worth.value[index], worth.error[index], terms.fixed.get(name, terms.units[name].points)
-    reach = worth.critical_value() * error
-    if list(terms.scale) == [name]:
+def _judge_alone(config: PricingConfig, worth: WorthEstimate | None, name: str) -> UnitPrice:
+    verdict: Verdict = "unsure"
+    fair = low = high = target = None
+    if worth:
+        index = list(config.units).index(name)
+        value, error = float(worth.value[index]), float(worth.error[index])
+        half_width = worth.critical_value() * error
+        fair, low, high = (round(max(end, 0.0), 9) for end in (value, value - half_width, value + half_width))
+        verdict = _verdict(config, worth, name, value, error)
+        target = fair if low else max(fair, high / 2)  # a unit that is nearly free would fill every army
+    new, points = config.fixed.get(name, _new_points(config, name, target, verdict)), config.units[name].points
+    return UnitPrice(
+        name=name, points=points, fair=fair, low=low, high=high, new=new, verdict=verdict, fixed=name in config.fixed
+    )
+
+
+def _verdict(config: PricingConfig, worth: WorthEstimate, name: str, value: float, error: float) -> Verdict:
+    listed, half_width = config.fixed.get(name, config.units[name].points), worth.critical_value() * error
+    if list(config.scale) == [name]:
         return "anchor"
-    if value - reach <= 0 and value + reach < NEGLIGIBLE * terms.usual_price:
+    if value - half_width <= 0 and value + half_width < NEGLIGIBLE * config.median_price:
         return "worth nothing"
     if listed is None:
         return "first price"
-    if abs(value - listed) > max(worth.critical_value(len(terms.units)) * error, CLOSE_ENOUGH * listed):
-        return "too cheap" if value > listed else "too dear"
-    return "fair" if abs(value - listed) + reach <= _VAGUE * listed else "unsure"
+    doubt = _test(config, worth, value - listed, error, TOLERANCE * listed)
+    return doubt or ("fair" if abs(value - listed) + half_width <= FAIR_WITHIN * listed else "unsure")
 
 
-def upgrades(terms: Terms, worth: Worth | None) -> Iterator[Upgrade]:
-    names = list(terms.units)
-    for name, unit in terms.units.items():
-        if worth and unit.base is not None and unit.base in terms.units:
-            fair, low, high = worth.difference(names.index(name), names.index(unit.base))
-            base = terms.units[unit.base].points
-            points = None if unit.points is None or base is None else round(unit.points - base, 9)
-            yield Upgrade(name=name, base=unit.base, points=points, fair=fair, low=low, high=high)
+def _judge_against(config: PricingConfig, worth: WorthEstimate, unit: UnitPrice, other: UnitPrice) -> UnitPrice:
+    names = list(config.units)
+    difference, error = worth.difference(names.index(unit.name), names.index(other.name))
+    charged = config.start[unit.name] - other.new
+    verdict = _test(config, worth, difference - charged, error, max(TOLERANCE * abs(charged), config.price_step / 2))
+    if verdict in (None, "unsure"):
+        return unit.model_copy(update={"verdict": verdict or unit.verdict})
+    new = config.fixed.get(unit.name, _to_a_step(config, other.new + difference))
+    return unit.model_copy(update={"verdict": verdict, "new": new, "judged_against": other.name})
 
 
-def moves(earlier: Sequence[Priced], later: Sequence[Priced], scale: Sequence[str]) -> Iterator[Move]:
-    """The earlier prices are first put on the later scale, or else another anchor would seem to move them all.
+def _test(config: PricingConfig, worth: WorthEstimate, gap: float, error: float, tolerance: float) -> Verdict | None:
+    """`gap` is worth less price. None if it is within the tolerance, or within the 95% interval that tables show.
 
-    The two results are taken as independent. If they share a seed, that errs towards calling a move noise.
+    A price is called wrong only by intervals that hold for all the tests together, so that a fair roster is left alone.
     """
-    old, new = _measured(earlier), _measured(later)
-    common = old.keys() & new.keys()
-    factor, doubt = _conversion(old, new, [name for name in scale if name in common] or sorted(common))
-    widening = intervals.critical_value(len(common)) / intervals.critical_value()
-    for name in dict.fromkeys(unit.name for unit in (*later, *earlier)):
-        was, fair = factor * old[name].fair if name in old else None, new[name].fair if name in new else None
-        is_real = False
-        if was is not None and fair is not None and not math.isclose(fair, was):
-            is_real = abs(fair - was) > widening * math.hypot(factor * old[name].reach, doubt * was, new[name].reach)
-        yield Move(name=name, was=was, fair=fair, beyond_noise=is_real)
+    if abs(gap) <= max(worth.critical_value() * error, tolerance):
+        return None
+    tests = len(config.units) + sum(unit.base in config.units for unit in config.units.values())
+    if abs(gap) <= worth.critical_value(tests) * error:
+        return "unsure"
+    return "too cheap" if gap > 0 else "too dear"
 
 
-class _Measured(NamedTuple):
-    fair: float
-    reach: float
+def _new_points(config: PricingConfig, name: str, target: float | None, verdict: Verdict) -> float:
+    """A price that is not shown to be wrong stays, unless it is not a multiple of --round."""
+    listed, step = config.start[name], config.step
+    if verdict == "worth nothing":
+        return 0.0
+    is_on_a_step = step is None or math.isclose(listed, round(listed / step) * step)
+    return listed if target is None or (verdict in _KEEPS_ITS_PRICE and is_on_a_step) else _to_a_step(config, target)
 
 
-def _measured(units: Sequence[Priced]) -> dict[str, _Measured]:
-    return {u.name: _Measured(u.fair, u.high - u.fair) for u in units if u.fair is not None and u.high is not None}
-
-
-def _conversion(
-    old: Mapping[str, _Measured], new: Mapping[str, _Measured], names: Sequence[str]
-) -> tuple[float, float]:
-    """The factor that gives these units their new total, and how far off it may be, as a share."""
-    was, now = (sum(units[name].fair for name in names) for units in (old, new))
-    if not (was and now) or math.isclose(was, now, rel_tol=1e-6):
-        return 1.0, 0.0
-    return now / was, math.hypot(*(old[name].reach for name in names)) / was
+def _to_a_step(config: PricingConfig, points: float) -> float:
+    return round(max(math.floor(points / config.price_step + 0.5), 1) * config.price_step, 9)

@@ -1,74 +1,89 @@
-"""The terms on which a roster is priced: where, with what budget, on what scale, and with how many battles."""
+"""The checked options of a price study: its scenarios, units, budget, scale and sample sizes."""
 
+import contextlib
+import math
 import statistics
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from decimal import Decimal, InvalidOperation
+from typing import Any, NamedTuple, Self
 
-from sim.engine.scenario import PLAYERS, Unit
+from sim.engine.scenario import MOST_UNITS, PLAYERS, Unit
 from sim.errors import InputError, brief, hint, shown
 from sim.loading import options
 from sim.loading.scenario import Scenario
+from sim.studies.limits import Limits
 from sim.words import listed
 
 Prices = Mapping[str, float]
 Fix = Mapping[str, Any] | Sequence[str]
 """Units with their points, or texts of the form UNIT or UNIT=POINTS."""
 
-TRIALS_A_UNIT = 4000
+TRIALS_PER_UNIT = 4000
 MOST_PAIRINGS = 100_000
-USUAL_PRICE = 100.0
-_BATTLES_A_PAIRING = 40
-_FEWEST_PAIRINGS_A_UNIT = 4
+DEFAULT_PRICE = 100.0
+_BUDGET_LIMIT = 10**9
+_BATTLES_PER_PAIRING = 40
+_FEWEST_PAIRINGS_PER_UNIT = 4
+_FEWEST_STEPS = 30  # of rounding, in the median price
 
 
-class Arena(NamedTuple):
+class Setting(NamedTuple):
+    """A scenario with one choice of players."""
+
     name: str
     scenario: Scenario
 
 
-class Sample(NamedTuple):
+class SampleSize(NamedTuple):
     pairings: int
-    each_way: int  # battles
+    each_way: int  # battles with each army as the first side
 
 
 @dataclass(frozen=True)
-class Terms:
-    arenas: Sequence[Arena]
+class PricingConfig:
+    settings: Sequence[Setting]
     units: Mapping[str, Unit]  # those that armies may buy
-    start: Prices  # fixed, or listed, or else guessed
+    limits: Limits
+    start: Prices  # the prices of the first round: fixed, or listed, or else the median
     fixed: Prices
-    scale: Sequence[str]  # the units whose total is kept
+    scale: Sequence[str]  # the units whose total price stays the same
     budget: float
-    step: float | None
+    step: float | None  # from --round
 
     @classmethod
-    def read(cls, arenas: Sequence[Arena], budget: object, anchor: object, fix: Fix | None, step: object) -> "Terms":
-        units = _units_for_sale([arena.scenario for arena in arenas])
+    def read(cls, settings: Sequence[Setting], budget: object, anchor: object, fix: Fix | None, step: object) -> Self:
+        units = _units_to_price([setting.scenario for setting in settings])
         written = {name: unit.points for name, unit in units.items() if unit.points is not None}
         fixed = _fixed(fix, units)
-        guess = statistics.median([points for points in (written | fixed).values() if points] or [USUAL_PRICE])
+        guess = statistics.median([points for points in (written | fixed).values() if points] or [DEFAULT_PRICE])
         start = dict.fromkeys(units, guess) | written | fixed
         if anchor is not None and not start[_unit_named(anchor, units, "--anchor")]:
             raise InputError(f"--anchor: {shown(anchor)} costs nothing, so it cannot set the scale; choose another")
         choices = ([] if anchor is None else [str(anchor)], list(fixed), list(written), list(units))
         scale = next((names for names in choices if any(start[name] for name in names)), None)
         if scale is None:
-            raise InputError(f"{arenas[0].scenario.label}: every unit costs 0; leave points out to get first prices")
+            raise InputError(f"{settings[0].scenario.label}: every unit costs 0; leave points out to get first prices")
         step = None if step is None else options.positive(step, "--round")
         if step and step > guess:
             raise InputError(f"--round: found {step:g}, but that is more than a usual unit's {guess:g} points")
-        return cls(arenas, units, start, fixed, scale, _budget(budget, arenas[0].scenario, start, guess), step)
+        first = settings[0].scenario
+        return cls(settings, units, Limits.of(first), start, fixed, scale, _budget(budget, first, start, guess), step)
 
     @property
-    def usual_price(self) -> float:
+    def median_price(self) -> float:
         return statistics.median(points for points in self.start.values() if points)
 
     @property
     def old_prices(self) -> Prices:
-        """The listed ones. Where there are none, every unit counts alike."""
+        """The listed prices. If there are none, every unit costs the same."""
         written = {name: unit.points for name, unit in self.units.items() if unit.points is not None}
-        return written if any(written.values()) else dict.fromkeys(self.units, self.usual_price)
+        return written if any(written.values()) else dict.fromkeys(self.units, self.median_price)
+
+    @property
+    def price_step(self) -> float:
+        """New points are multiples of this. Without --round it is 1, or a decimal where prices are small."""
+        return self.step or min(1.0, 10.0 ** math.floor(math.log10(self.median_price / _FEWEST_STEPS)))
 
     def scale_in_words(self) -> str:
         total = sum(self.start[name] for name in self.scale)
@@ -78,33 +93,33 @@ class Terms:
             return f"the fixed prices keep their total of {total:,.10g}"
         if any(unit.points for unit in self.units.values()):
             return f"the roster keeps its total of {total:,.10g}"
-        return f"the mean unit is worth {USUAL_PRICE:g}"
+        return f"the mean unit is worth {DEFAULT_PRICE:g}"
 
-    def sample(self, battles: int) -> Sample:
+    def sample_size(self, battles: int) -> SampleSize:
         """Many pairings played a few times each tell more than a few played often."""
-        fewest = _FEWEST_PAIRINGS_A_UNIT * (len(self.units) + 1) * len(self.arenas)
-        pairings = min(max(battles // _BATTLES_A_PAIRING, fewest), MOST_PAIRINGS)
-        return Sample(pairings, max(round(battles / pairings / 2), 1))
+        fewest = _FEWEST_PAIRINGS_PER_UNIT * (len(self.units) + 1) * len(self.settings)
+        pairings = min(max(battles // _BATTLES_PER_PAIRING, fewest), MOST_PAIRINGS)
+        return SampleSize(pairings, max(round(battles / pairings / 2), 1))
 
 
-def arenas_of(scenarios: Sequence[Scenario], players: Sequence[str]) -> list[Arena]:
-    """Each scenario with each player; or with its own, if none is named."""
+def settings_of(scenarios: Sequence[Scenario], players: Sequence[str]) -> list[Setting]:
+    """Each scenario with each named player, or with its own players if none is named."""
     for player in players:
         if player not in PLAYERS:
             raise InputError(f"--player: found {brief(player)}; {hint(str(player), PLAYERS)}")
-    arenas = []
+    settings = []
     for number, scenario in enumerate(scenarios, 1):
-        is_namesake = sum(other.name == scenario.name for other in scenarios) > 1
-        name = f"{scenario.name} ({number})" if is_namesake else scenario.name
+        shares_name = sum(other.name == scenario.name for other in scenarios) > 1
+        name = f"{scenario.name} ({number})" if shares_name else scenario.name
         for player in dict.fromkeys(players):
             overrides = [(("sides", side, "player"), player) for side in scenario.sides]
-            arenas.append(Arena(f"{name}, {player}", scenario.varied(overrides, "--player")))
+            settings.append(Setting(f"{name}, {player}", scenario.varied(overrides, "--player")))
         if not players:
-            arenas.append(Arena(name, scenario))
-    return arenas
+            settings.append(Setting(name, scenario))
+    return settings
 
 
-def _units_for_sale(scenarios: Sequence[Scenario]) -> dict[str, Unit]:
+def _units_to_price(scenarios: Sequence[Scenario]) -> dict[str, Unit]:
     first = scenarios[0]
     units = {name: unit for name, unit in first.spec.units.items() if unit.limit != 0}
     if len(units) < 2:
@@ -142,11 +157,17 @@ def _fixed(fix: Fix | None, units: Mapping[str, Unit]) -> dict[str, float]:
 
 
 def _budget(given: object, scenario: Scenario, start: Prices, guess: float) -> float:
-    """By default that of the scenario's own armies, but enough for armies to differ."""
+    """The default is the size of the scenario's own armies, raised if needed so that random armies can differ."""
     dearest = max(start, key=start.__getitem__)
     if given is None:
         fielded = sum(start.get(unit.type, 0.0) for unit in scenario.spec.fielded()) / 2
         return float(f"{max(fielded, 6 * guess, 2 * start[dearest]):.2g}")
+    with contextlib.suppress(InvalidOperation):  # what is not a number gets its error below
+        if Decimal(str(given)) >= _BUDGET_LIMIT:
+            most = (
+                f"an army holds at most {MOST_UNITS} units, and so at most {MOST_UNITS * start[dearest]:,.15g} points"
+            )
+            raise InputError(f"--budget: found {brief(given)}, but it must be under {_BUDGET_LIMIT:,}; {most}")
     if (budget := options.positive(given, "--budget")) < start[dearest]:
         remedy = "raise it, or leave the unit out with limit = 0"
         raise InputError(f"--budget: found {budget:g}, but {shown(dearest)} costs {start[dearest]:g}; {remedy}")

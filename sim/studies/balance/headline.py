@@ -1,0 +1,130 @@
+"""The sentences at the top of a balance study's report."""
+
+import itertools
+from collections.abc import Iterator
+
+from sim.report.numbers import rounded
+from sim.studies.amounts import estimated_points, exact_points
+from sim.studies.balance.findings import Advantage, Evaluation, Findings, Purchase, UnitAmount, reaches
+from sim.studies.balance.search import is_ordered
+from sim.studies.cells import as_text
+from sim.studies.staged import Scored, score_in_words
+from sim.studies.wording import short_name
+from sim.words import counted, listed
+
+_WIDE = 0.03  # an interval that extends further than this from the target does not show that it was reached
+
+
+def sentences(found: Findings, side: str) -> Iterator[str]:
+    if found.path is not None:
+        yield from _value(found, side, short_name(found.path, side))
+    written = f"As written, {side} scores {score_in_words(found.written, found.target)}"
+    if found.trials is not None and _holds(found.written, found.target):
+        yield f"{written}: too close to call" + f" against a target of {_target(found)}" * (found.target != 0.5) + "."
+        yield from _upper_bound(found.advantage, found)
+    else:
+        yield f"{written}."
+        if found.advantage:
+            yield from _advantage(found.advantage, found, side)
+
+
+def _target(found: Findings) -> str:
+    return f"{100 * found.target:g}%"
+
+
+def _holds(score: Scored, target: float) -> bool:
+    return score.low <= target <= score.high
+
+
+def _is_wide(score: Scored, target: float) -> bool:
+    return max(target - score.low, score.high - target) > _WIDE
+
+
+def _value(found: Findings, side: str, name: str) -> Iterator[str]:
+    value = as_text(found.value)
+    score = score_in_words(found, found.target) + " in fresh battles" * (found.trials is not None)
+    if not found.reached:
+        yield f"No value of {name} was found that gives {side} {_target(found)}."
+        yield f"The nearest is {value}, with which it scores {score}."
+        yield from _why_not_reached(found)
+        return
+    yield f"With {name} = {value}, {side} scores {score}, for a target of {_target(found)}."
+    if _is_wide(found, found.target):
+        yield "With so few battles, that may still be well off the target; raise -n."
+    if (times := len(_crossings(found))) > 1:
+        yield f"The score crosses the target at least {times} times in this range, so other values may do as well."
+
+
+def _crossings(found: Findings) -> list[tuple[Evaluation, Evaluation]]:
+    """Neighbours among the values that are clearly off the target, where one is above it and the other below."""
+    clear = [each for each in found.curve if not _holds(each, found.target)]
+    pairs = itertools.pairwise(clear if is_ordered([each.value for each in found.curve]) else [])
+    return [(one, other) for one, other in pairs if (one.score > found.target) != (other.score > found.target)]
+
+
+def _why_not_reached(found: Findings) -> Iterator[str]:
+    curve, target = found.curve, found.target
+    if not is_ordered([each.value for each in curve]):
+        return
+    steps = [pair for pair in _crossings(found) if pair in itertools.pairwise(curve)]
+    if step := next((pair for pair in steps if found.value in (pair[0].value, pair[1].value)), None):
+        ends = (f"{rounded('percent', e.score, e.low, e.high, mark=target).value} at {as_text(e.value)}" for e in step)
+        yield "The score steps over the target, from {} to {}.".format(*ends)
+    elif max(each.low for each in curve) <= min(each.high for each in curve):
+        same = "the same for all the values tried"
+        yield f"The score is {same}." if found.trials is None else f"Within the noise, the score is {same}."
+    elif found.value in (curve[0].value, curve[-1].value):
+        yield "That is an end of the range, so a wider range may get there."
+
+
+def _aim(found: Findings) -> str:
+    return "draw level" if found.target == 0.5 else "bring that to the target"
+
+
+def _upper_bound(advantage: Advantage | None, found: Findings) -> Iterator[str]:
+    bounded = [row for row in advantage.purchases if row.high is not None] if advantage else []
+    if advantage and bounded:
+        row = max(bounded, key=lambda row: row.high or 0)
+        most = estimated_points(row.points, row.low, row.high).high
+        yield f"If {advantage.needed_by} is behind, it needs at most {most} more points of {row.unit} to {_aim(found)}."
+
+
+def _advantage(advantage: Advantage, found: Findings, side: str) -> Iterator[str]:
+    buyer = advantage.needed_by
+    rows = sorted((row for row in advantage.purchases if row.points is not None), key=lambda row: row.points or 0)
+    if len(rows) > 1:
+        least, most = (f"{_amount(row)} if they are {row.unit}" for row in (rows[0], rows[-1]))
+        yield f"To {_aim(found)}, {buyer} needs extra units: from {least}, to {most}."
+    elif rows:
+        yield f"To {_aim(found)}, {buyer} needs extra units of {rows[0].unit}, for about {_amount(rows[0])}."
+    if missing := [row.unit for row in advantage.purchases if row.points is None]:
+        yield f"No legal number of extra {listed(missing, 'or')} was found that lets {buyer} {_aim(found)}."
+    if purchase := advantage.confirmed:
+        score = score_in_words(purchase, found.target)
+        yield (
+            f"The nearest purchase found is {_bought(purchase)}, for {exact_points(purchase.points)} points. "
+            f"If {buyer} adds that, {side} scores {score} in fresh battles: {_outcome(purchase, found)}."
+        )
+    elif rows:
+        yield "That is interpolated, and no purchase was confirmed. Running the study again adds one."
+
+
+def _amount(row: UnitAmount) -> str:
+    amount = estimated_points(row.points, row.low, row.high)
+    interval = f" (at least {amount.low})" if row.high is None else amount.interval
+    return f"{amount.value} points{interval}"
+
+
+def _bought(purchase: Purchase) -> str:
+    whole = f"{counted(purchase.units, 'more unit')} of {purchase.unit}"
+    smaller = f"a separate unit of {purchase.unit} with only {counted(purchase.models, 'model')}"
+    return listed([whole] * bool(purchase.units) + [smaller] * bool(purchase.models))
+
+
+def _outcome(purchase: Purchase, found: Findings) -> str:
+    if not reaches(purchase, found.target):
+        is_short = (purchase.score > found.target) == (found.written.score > found.target)
+        return "not enough" if is_short else "more than enough"
+    if _is_wide(purchase, found.target):
+        return "too close to call with so few battles"
+    return "about level" if found.target == 0.5 else "about on target"

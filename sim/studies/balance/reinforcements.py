@@ -1,0 +1,88 @@
+"""What the weaker side can buy: more of the units that it already has."""
+
+import math
+from collections import Counter
+from collections.abc import Generator
+from dataclasses import dataclass
+from typing import Any
+
+from sim.batch.job import Variant
+from sim.engine.scenario import MOST_UNITS
+from sim.loading.scenario import Scenario
+from sim.studies.limits import Limits
+
+_LARGEST_STEP = 2.5  # in log-odds. A whole unit that moves the score by more is bought by the model
+
+Bracket = tuple[int, int]
+"""Numbers of models: one that falls short of the target, and one that passes it."""
+
+
+@dataclass(frozen=True)
+class Reinforcement:
+    """More of one unit, counted in models. In a game without `models`, a whole unit counts as one."""
+
+    scenario: Scenario
+    side: int
+    unit: str
+    price: float
+    models: int  # in a whole unit
+    room: int  # how many more units the side may take
+    share: float  # this unit's share of the side's points
+
+    def cost(self, models: int) -> float:
+        return self.price * models / self.models
+
+    def variant(self, models: int) -> Variant:
+        """Adds whole units, and the remaining models as a separate smaller unit."""
+        spec, (whole, remainder) = self.scenario.spec, divmod(models, self.models)
+        name = spec.side_names[self.side]
+        army, units = Counter(spec.sides[name].army), {}
+        army[self.unit] += whole
+        if remainder:
+            smaller = f"{self.unit}_part"
+            while smaller in spec.units:
+                smaller += "_"
+            army[smaller] = 1
+            units[smaller] = {"base": self.unit, "models": remainder, "points": self.cost(remainder)}
+        return [*((("units", key), unit) for key, unit in units.items()), (("sides", name, "army"), dict(army))]
+
+    def bracket(self, start: float, goal: float) -> Generator[int, float, Bracket | None]:
+        """Doubling and then bisection, over whole units and then over models.
+
+        Yields the models to try, and is sent the side's log-odds with them: NaN if the game refuses that army.
+        """
+        low, high, top, odds = 0, 0, self.room, {0: start}
+        while (high or top + 1) - low > 1:
+            units = (low + high) // 2 if high else min(max(2 * low, 1), top)
+            odds[units * self.models] = found = yield units * self.models
+            if math.isnan(found):
+                top, high = units - 1, 0
+            else:
+                low, high = (low, units) if found >= goal else (units, high)
+        if not high:
+            return None
+        low, high = low * self.models, high * self.models
+        while high - low > 1 and odds[high] - odds[low] > _LARGEST_STEP / (1 if high - low == self.models else 2):
+            middle = (low + high) // 2
+            odds[middle] = found = yield middle
+            if math.isnan(found):
+                break
+            low, high = (low, middle) if found >= goal else (middle, high)
+        return low, high
+
+
+def reinforcements(scenario: Scenario, side: int) -> list[Reinforcement]:
+    """One for each of the side's units that has points, if its limit allows another."""
+    units, counts = scenario.spec.units, Counter(unit.type for unit in scenario.spec.fielded() if unit.side == side)
+    limits = Limits.of(scenario)
+    rooms = {name: min(limits.room(counts, name), MOST_UNITS - counts.total()) for name in counts}
+    prices = {name: points for name in counts if (points := units[name].points) and rooms[name] > 0}
+    total = sum(counts[name] * points for name, points in prices.items())
+    return [
+        Reinforcement(scenario, side, name, price, _models(units[name]), rooms[name], counts[name] * price / total)
+        for name, price in prices.items()
+    ]
+
+
+def _models(unit: Any) -> int:
+    return unit.models if "models" in type(unit).model_fields and isinstance(unit.models, int) else 1

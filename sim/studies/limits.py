@@ -1,0 +1,34 @@
+"""How many copies of each unit an army that a study makes up may hold."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from sim.engine.scenario import MOST_UNITS
+from sim.loading.scenario import Scenario
+
+
+@dataclass(frozen=True)
+class Limits:
+    """A variant counts towards the `limit` of its nearest base that states one, unless it states its own."""
+
+    most: Mapping[str, int]  # by unit
+    shared_with: Mapping[str, Sequence[str]]  # by unit: all that count towards the same limit, itself included
+
+    @classmethod
+    def of(cls, scenario: Scenario) -> Self:
+        units, written = scenario.spec.units, scenario.data["units"]  # only the latter shows who states a limit
+        most, shared_with, groups = {}, {}, defaultdict[str, list[str]](list)
+        for name, unit in units.items():
+            owner = name
+            while unit.limit is not None and "limit" not in written[owner] and (base := units[owner].base):
+                owner = base
+            groups[owner].append(name)
+            most[name], shared_with[name] = MOST_UNITS if unit.limit is None else unit.limit, groups[owner]
+        return cls(most, shared_with)
+
+    def room(self, army: Mapping[str, int], name: str) -> int:
+        """How many more of a unit its limit lets an army take."""
+        held = sum(army.get(other, 0) for other in self.shared_with[name])
+        return min(max(self.most[name] - held, 0), MOST_UNITS)

@@ -1,0 +1,128 @@
+"""Drawing random legal armies at one list of prices, and playing them against each other."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.batch.job import Counts, Variant
+from sim.batch.stages import Stages
+from sim.engine.scenario import MOST_UNITS, Army
+from sim.errors import InputError, shown
+from sim.loading.scenario import overridden, spec_of
+from sim.studies.price.config import Prices, PricingConfig
+
+PickWeights = Mapping[str, float]
+"""The relative chance that each unit is picked next."""
+
+FULL_SPEND = 0.97
+_MOST_FREE_COPIES = 2
+_TRIES_TO_SPEND, _TRIES_TO_BE_LEGAL = 50, 2000
+_ROUNDING_MARGIN = 1 + 1e-9  # fractional prices must not lose their last unit to rounding
+_NOMINAL_PRICE_SHARE = 0.01
+
+
+class Pairing(NamedTuple):
+    setting: int
+    first: Army  # takes the scenario's first side
+    second: Army
+
+
+def with_sides_swapped(pairings: Sequence[Pairing]) -> list[Pairing]:
+    return [each for pairing in pairings for each in (pairing, Pairing(pairing.setting, pairing.second, pairing.first))]
+
+
+class ArmySampler:
+    """Units that have no price cannot be bought. Those that cost 0 come as up to two free extras."""
+
+    def __init__(self, config: PricingConfig, prices: Prices) -> None:
+        self.config, self.prices = config, prices
+        self._game = config.settings[0].scenario.rules
+        factions = dict.fromkeys(filter(None, (config.units[name].faction for name in prices))) or {"": None}
+        self.factions = [[name for name in prices if (config.units[name].faction or own) == own] for own in factions]
+        # Players pick targets, and games name winners, by points. An army of free units must still have some.
+        nominal = _NOMINAL_PRICE_SHARE * config.median_price
+        priced = [(("units", name, "points"), points or nominal) for name, points in prices.items()]
+        self.data = [overridden(self._game, setting.scenario.data, priced) for setting in config.settings]
+        self._specs = [spec_of(self._game, data, (), {}) for data in self.data]
+
+    def cost(self, army: Army) -> float:
+        return round(sum(self.prices[name] * count for name, count in army.items()), 6)
+
+    def is_legal(self, army: Army) -> bool:
+        """On either side, in every scenario."""
+        musters = (self._game.muster(spec, side, army) for spec in self._specs for side in range(2))
+        return bool(army) and None not in musters
+
+    def faction_of(self, rng: Random, army: Army) -> list[str]:
+        """The units that may join an army. Factions are drawn by size, so that all units appear about as often."""
+        open_to_it = [faction for faction in self.factions if all(name in faction for name in army)]
+        return rng.choices(open_to_it, list(map(len, open_to_it)))[0]
+
+    def fill(self, rng: Random, weights: PickWeights, budget: float, start: Army | None = None) -> Army:
+        """Add units until no more can be afforded."""
+        army, limits = Counter(start), self.config.limits
+        for name in weights:
+            if not self.prices[name]:
+                army[name] = rng.randint(0, min(army[name] + limits.room(army, name), _MOST_FREE_COPIES))
+        left, choices = budget * _ROUNDING_MARGIN - self.cost(army), [name for name in weights if self.prices[name]]
+        for _ in range(MOST_UNITS - army.total()):
+            if not (choices := [n for n in choices if self.prices[n] <= left and limits.room(army, n)]):
+                break
+            (name,) = rng.choices(choices, [weights[name] for name in choices])
+            army[name] += 1
+            left -= self.prices[name]
+        names = list(+army)
+        rng.shuffle(names)  # the order of an army is the order in which it deploys and acts
+        return {name: army[name] for name in names}
+
+    def random_weights(self, rng: Random, army: Army | None = None, concentration: float = 1.0) -> dict[str, float]:
+        """Dirichlet weights within a faction, which are uniform at a concentration of 1."""
+        return {name: rng.gammavariate(concentration, 1) + 1e-12 for name in self.faction_of(rng, army or {})}
+
+    def draw(self, rng: Random, budget: float, least_share: float = FULL_SPEND) -> Army:
+        """A random legal army that spends this share of the budget, or the nearest to it that is found."""
+        legal = []
+        for _ in range(_TRIES_TO_BE_LEGAL):
+            if self.is_legal(army := self.fill(rng, self.random_weights(rng), budget)):
+                legal.append(army)
+                if self.cost(army) * _ROUNDING_MARGIN >= least_share * budget or len(legal) == _TRIES_TO_SPEND:
+                    break
+        if not legal:
+            raise InputError(f"--budget: no legal army of {self.config.budget:g} points was found; raise the budget")
+        return max(legal, key=self.cost)
+
+    def check_all_can_be_fielded(self) -> None:
+        rng = Random(0)
+        for name in self.prices:
+            armies = (
+                self.fill(rng, self.random_weights(rng, {name: 1}), self.config.budget, {name: 1}) for _ in range(500)
+            )
+            if not any(map(self.is_legal, armies)):
+                remedy = "raise the budget, or leave the unit out with limit = 0"
+                raise InputError(
+                    f"--budget: no legal army of {self.config.budget:g} points holds {shown(name)}; {remedy}"
+                )
+
+    def make_pairings(self, count: int, armies: Callable[[], tuple[Army, Army]]) -> list[Pairing]:
+        """The settings take turns."""
+        return [Pairing(number % len(self.data), *armies()) for number in range(count)]
+
+    def variant(self, pairing: Pairing) -> Variant:
+        spec = self._specs[pairing.setting]
+        return [
+            (("sides", spec.side_names[side], key), value)
+            for side, army in enumerate((pairing.first, pairing.second))
+            for key, value in (self._game.muster(spec, side, army) or {}).items()
+        ]
+
+    def play(self, stages: Stages, dice: str, pairings: Sequence[Pairing], battles: int) -> Counts:
+        """Each pairing's outcomes, on dice of its own. They are all 0 for one that the game refuses."""
+        outcomes = np.zeros((len(pairings), 3), np.int64)
+        for setting, data in enumerate(self.data):
+            indices = [index for index, pairing in enumerate(pairings) if pairing.setting == setting]
+            variants = [self.variant(pairings[index]) for index in indices]
+            outcomes[indices] = stages.outcomes(f"{dice} in {setting}", data, variants, battles, shared=False)
+        return outcomes

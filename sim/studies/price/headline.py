@@ -1,0 +1,190 @@
+"""The sentences at the top of a price study's report."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from sim.engine.scenario import MOST_UNITS
+from sim.report.numbers import rounded
+from sim.studies.amounts import estimated_points, exact_points
+from sim.studies.price.duels import EQUAL_POINTS, FULL_TRIALS, HARD_COUNTER
+from sim.studies.price.findings import Findings, PriceCheck, UnitPrice, Upgrade
+from sim.studies.price.tables import army_in_words
+from sim.studies.staged import score_in_words
+from sim.words import counted, listed
+
+_MOST_NAMED, _MOST_UNSURE, _MOST_UPGRADES = 3, 6, 8
+_WELL_SPENT = 0.9  # of the budget
+_DOMINANT = 0.8  # the score of a list against random armies
+_SLIGHT = 0.01  # an interval that misses an even score by less shows only a slight advantage
+
+
+def sentences(found: Findings, sides: Sequence[str], trials: int) -> Iterator[str]:
+    if found.units[0].fair is None:
+        yield (
+            f"No prices could be found on the scale at which {found.scale}: the battles do not show that those points "
+            "buy anything. The battles may be too few, mostly drawn or one-sided, or the armies too alike. "
+            "Try a larger -n, more turns or another --budget."
+        )
+    else:
+        yield from _verdicts(found)
+        yield from _upgrades(found.upgrades)
+        yield from _convergence(found)
+    yield from _imbalance(found)
+    yield from _best_lists(found)
+    yield from _hard_counters(found, trials)
+    yield from _first_side(found, sides)
+
+
+def _verdicts(found: Findings) -> Iterator[str]:
+    wrong = [unit for unit in found.units if unit.verdict in ("too cheap", "too dear")]
+    wrong.sort(key=lambda unit: -_log_ratio(unit.fair, unit.judged_price))
+    worthless = [unit for unit in found.units if unit.verdict == "worth nothing"]
+    if found.is_relative:
+        yield f"No unit has points, so this is relative worth, on the scale at which {found.scale}."
+    elif wrong:
+        count = f"{len(wrong)} of {counted(len(found.units), 'unit')} {'is' if len(wrong) == 1 else 'are'} mispriced"
+        worst = listed([_mispricing(found, unit) for unit in wrong[:_MOST_NAMED]])
+        yield f"{count}{', above all' if len(wrong) > _MOST_NAMED else ':'} {worst}."
+    elif not any(unit.points for unit in worthless):
+        yield "No listed price is shown to be wrong."
+    if worthless:
+        yield f"Worth little or nothing in these battles: {listed([f'{u.name} ({_worth(u)})' for u in worthless])}."
+    if unsure := [unit.name for unit in found.units if unit.verdict == "unsure"]:
+        which = listed(unsure) if len(unsure) <= _MOST_UNSURE else f"{len(unsure)} units"
+        yield f"Too close to call whether the price is right for {which}; raise -n."
+
+
+def _log_ratio(one: float | None, other: float | None) -> float:
+    return abs(math.log(((one or 0) + 1e-9) / ((other or 0) + 1e-9)))
+
+
+def _mispricing(found: Findings, unit: UnitPrice) -> str:
+    cost = f"costs {exact_points(unit.judged_price)}"
+    if (other := unit.judged_against) is None:
+        return f"{unit.name} ({cost}, worth {_worth(unit)})"
+    upgrade = next(each for each in found.upgrades if {each.name, each.base} == {unit.name, other})
+    amount = estimated_points(upgrade.fair, upgrade.low, upgrade.high).value.removeprefix("-")
+    direction = "more" if (upgrade.fair > 0) == (upgrade.name == unit.name) else "less"
+    price = exact_points(next(each.new for each in found.units if each.name == other))
+    return f"{unit.name} ({cost}, worth {amount} {direction} than {other} at {price})"
+
+
+def _worth(unit: UnitPrice) -> str:
+    worth = estimated_points(unit.fair, unit.low, unit.high)
+    if not unit.low:
+        return f"at most {worth.high}"
+    return worth.value if worth.low == worth.high else f"{worth.low} to {worth.high}"
+
+
+def _upgrades(upgrades: Sequence[Upgrade]) -> Iterator[str]:
+    if 0 < len(upgrades) <= _MOST_UPGRADES:
+        worths = [f"{each.name} {estimated_points(each.fair, each.low, each.high)}" for each in upgrades]
+        yield f"Points that each variant is worth over its base: {listed(worths)}."
+
+
+def _convergence(found: Findings) -> Iterator[str]:
+    if found.settled:
+        return
+    rounds, played_at = counted(len(found.rounds) - 1, "round"), found.rounds[-1]
+    reason = {
+        "round limit": f"repricing stopped at its limit of {rounds}",
+        "converged": f"repricing stopped after {rounds}, when they seemed steady, but the final measurement disagrees",
+        "no scale": f"repricing stopped after {rounds}, since the last could not show what a point buys",
+        None: f"after {rounds} of repricing, the final measurement disagrees with them",
+    }[found.stopped]
+    free_to_move = [unit for unit in found.units if not unit.fixed]
+    unit = max(free_to_move, key=lambda unit: abs((unit.fair or 0) - played_at[unit.name]))
+    remedy = "Start again from the new prices" if found.stopped == "round limit" else "Raise -n"
+    yield (
+        f"The prices did not settle: {reason}. Played at {exact_points(played_at[unit.name])} points, {unit.name} "
+        f"measured {_worth(unit)}. {remedy}, or judge them by the imbalance."
+    )
+
+
+def _imbalance(found: Findings) -> Iterator[str]:
+    before, after = found.before, found.after
+    if not (before and after):
+        yield "The prices could not be checked, since the game refused the fresh armies."
+    else:
+        old, new = (rounded("number", check.imbalance, check.low, check.high) for check in (before, after))
+        if before == after:
+            yield f"On fresh armies of equal points, imbalance is {old}."
+        else:
+            change = f"{old} {_at_old_prices(found)} and {new} at the new prices"
+            yield f"On fresh armies of equal points, imbalance is {change}: {_comparison(before, after)}."
+        yield "For scale: at an imbalance of 0.1, the stronger army of a pair scores 60% on average."
+    if (spent := min((check.spent for check in (before, after) if check), default=1)) < _WELL_SPENT:
+        share = f"only {spent:.0%}" if spent >= 0.01 else "under 1%"
+        yield (
+            f"The armies could spend {share} of the budget, so their points may be far from equal. "
+            f"An army holds at most {MOST_UNITS} units, within their limits: try another --budget."
+        )
+
+
+def _at_old_prices(found: Findings) -> str:
+    return "with all units priced alike" if found.is_relative else "at the old prices"
+
+
+def _comparison(before: PriceCheck, after: PriceCheck) -> str:
+    noise = math.hypot(*(max(each.high - each.imbalance, each.imbalance - each.low) for each in (before, after)))
+    if abs(after.imbalance - before.imbalance) <= noise:
+        return "too close to call"
+    return "the new prices are worse, so do not adopt them" if after.imbalance > before.imbalance else "an improvement"
+
+
+def _best_lists(found: Findings) -> Iterator[str]:
+    old, new = (check and check.exploit for check in (found.before, found.after))
+    if not new:
+        return
+    scores = score_in_words(new)
+    if old and found.before != found.after:
+        scores = f"{score_in_words(old)} {_at_old_prices(found)} and {scores} at the new prices"
+    yield f"Against random armies, the best list found scores {scores}."
+    if new.low >= _DOMINANT:
+        yield (
+            f"At the new prices, a list of {army_in_words(new.army)} still beats most random armies. "
+            "A limit on copies, or a change of rules, may mend that."
+        )
+
+
+def _hard_counters(found: Findings, trials: int) -> Iterator[str]:
+    """A duel that is not shown to be a hard counter is ruled out only if its interval is below the threshold."""
+    if not found.matchups:
+        return
+    duels = f"{counted(len(found.matchups), 'duel')} of unit against unit"
+    hard = [duel for duel in found.matchups if duel.hard_counter]
+    undecided = [duel for duel in found.matchups if not duel.hard_counter and duel.high >= HARD_COUNTER]
+    uneven = sum(duel.points[0] > EQUAL_POINTS * duel.points[1] for duel in undecided)
+    meaning = f"a score of {HARD_COUNTER:.0%} or more at equal points"
+    if hard:
+        best = max(hard, key=lambda duel: duel.low)
+        example = f"{best.unit} against {best.against}, at {score_in_words(best)}"
+        yield (
+            f"In {duels}, there {'is' if len(hard) == 1 else 'are'} {counted(len(hard), 'hard counter')} ({meaning})"
+            f"{':' if len(hard) == 1 else ', such as'} {example}."
+        )
+    elif undecided:
+        yield f"In {duels}, no hard counter ({meaning}) is shown."
+    else:
+        yield f"In {duels}, there is no hard counter ({meaning})."
+    doubts = []
+    if close := len(undecided) - uneven:
+        remedy = " (raise -n)" * (trials < FULL_TRIALS)
+        doubts.append(f"{close} {'is' if close == 1 else 'are'} too close to call{remedy}")
+    if uneven:
+        doubts.append(f"in {uneven} the winner had more points")
+    if doubts:
+        yield f"{counted(len(undecided), 'more duel' if hard else 'duel')} may hold one: {', and '.join(doubts)}."
+
+
+def _first_side(found: Findings, sides: Sequence[str]) -> Iterator[str]:
+    if len(found.settings) != 1 or not (score := found.settings[0].first_side_score):
+        return
+    favoured = sides[score.score < 0.5]
+    if score.low <= 0.5 <= score.high:
+        meaning = "too close to call"
+    elif score.low - _SLIGHT <= 0.5 <= score.high + _SLIGHT:
+        meaning = f"a slight advantage to {favoured}"
+    else:
+        meaning = f"an advantage to {favoured}, from the turn order, ground, mission or way of playing"
+    yield f"With the same armies on each side in turn, {sides[0]} scores {score_in_words(score)}: {meaning}."

@@ -1,0 +1,57 @@
+"""Checking a price list on fresh random armies of equal points."""
+
+import statistics
+from dataclasses import dataclass
+from random import Random
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.batch.stages import Stages
+from sim.studies import intervals
+from sim.studies.intervals import Floats
+from sim.studies.price.armies import ArmySampler, with_sides_swapped
+from sim.studies.price.config import Prices
+from sim.studies.price.findings import PriceCheck
+from sim.studies.price.list_search import best_list
+from sim.studies.staged import Scored
+
+BATTLES = 400  # in each pairing
+_FEWEST_PAIRINGS, _MOST_PAIRINGS = 2, 2000
+
+
+@dataclass(frozen=True)
+class Validation:
+    check: PriceCheck
+    settings: NDArray[np.intp]  # by pairing
+    first_side_scores: Floats  # by pairing, over both side orders
+
+    def first_side(self, setting: int) -> Scored | None:
+        if not (scores := self.first_side_scores[self.settings == setting]).size:
+            return None
+        score, low, high = intervals.sample_mean(scores)
+        return Scored(score=score, low=low, high=high)
+
+
+def pairings_for(trials: int) -> int:
+    return min(max(2 * trials // BATTLES, _FEWEST_PAIRINGS), _MOST_PAIRINGS)
+
+
+def validate(sampler: ArmySampler, stages: Stages, worth: Prices, trials: int) -> Validation | None:
+    """None if the game refuses every pairing."""
+    rng, budget = Random(f"{stages.seed} proof"), sampler.config.budget
+    pairings = sampler.make_pairings(
+        pairings_for(trials), lambda: (sampler.draw(rng, budget), sampler.draw(rng, budget))
+    )
+    outcomes = sampler.play(stages, "proof", with_sides_swapped(pairings), BATTLES // 2)
+    first_sides = intervals.score(outcomes, 0).value.reshape(-1, 2)
+    if not (played := ~np.isnan(first_sides).any(axis=1)).any():
+        return None
+    one_way, other_way = first_sides[played].T
+    imbalance, low, high = intervals.sample_mean(abs(one_way - other_way) / 2)
+    best = best_list(sampler, stages, worth, trials)
+    spent = statistics.fmean(sampler.cost(army) for _, *armies in pairings for army in armies) / budget
+    check = PriceCheck(
+        imbalance=imbalance, low=low, high=min(high, 0.5), pairings=len(one_way), spent=spent, exploit=best
+    )
+    return Validation(check, np.array([pairing.setting for pairing in pairings])[played], (one_way + other_way) / 2)

@@ -1,0 +1,50 @@
+"""A finished study is not lost because one of its files cannot be written, as when Excel has the file open."""
+
+import contextlib
+import sys
+import warnings
+from collections.abc import Iterator
+from contextvars import ContextVar
+from pathlib import Path
+
+from sim.errors import InputError, InputWarning
+
+_REMEDY = "The result itself is complete. Run the study again to write what is missing."
+_deferred: ContextVar[list[str] | None] = ContextVar("deferred", default=None)
+
+
+@contextlib.contextmanager
+def keeping_the_result(destination: Path) -> Iterator[None]:
+    """Turn a failure to write into a warning, or within `reported_last` into an error at the end."""
+    try:
+        yield
+    except OSError as error:
+        advice = "If it is open in another program, close it. " * isinstance(error, PermissionError)
+        _report(f"{error.filename or destination} could not be written: {error.strerror or error}. {advice}")
+    except InputError as error:  # the workbook that a new roster is copied from can no longer be read
+        _report(f"{destination} could not be written: {error}. ")
+
+
+def _report(cause: str) -> None:
+    if (causes := _deferred.get()) is None:
+        warnings.warn(cause + _REMEDY, InputWarning, stacklevel=5)
+    else:
+        causes.append(cause)
+
+
+@contextlib.contextmanager
+def reported_last() -> Iterator[None]:
+    """For the command line, which prints its results first and then fails."""
+    causes: list[str] = []
+    token = _deferred.set(causes)
+    try:
+        yield
+    except BaseException:  # another failure ends the command, and must not hide these
+        for cause in causes:
+            warnings.warn(cause + _REMEDY, InputWarning, stacklevel=1)
+        raise
+    finally:
+        _deferred.reset(token)
+    if causes:
+        sys.stdout.flush()
+        raise OSError("".join(causes) + _REMEDY)

@@ -19,6 +19,7 @@ lint: .venv/.dev
 
 benchmark: .venv/.product
 	$(BIN)/python experiments/benchmarks/speed.py
+	$(BIN)/python experiments/benchmarks/rosters.py
 
 results: .venv/.product
 	$(BIN)/python experiments/publish.py

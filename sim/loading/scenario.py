@@ -4,7 +4,6 @@ import os
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from sim import games
@@ -15,7 +14,10 @@ from sim.loading import validation
 from sim.loading.expansion import expand, merged
 from sim.loading.overrides import Override, Overrides, PathError, apply, parse_overrides
 from sim.loading.paths import completions
-from sim.loading.rosters.reading import Roster, read_roster
+from sim.loading.rosters.empty_cells import default_warnings
+from sim.loading.rosters.files import ROSTER_KEYS, find_roster
+from sim.loading.rosters.reading import read_roster
+from sim.loading.rosters.roster import Roster
 from sim.loading.sources import Source, locate, read_scenario
 from sim.words import listed
 
@@ -100,32 +102,17 @@ def _from_file(source: Source, overrides: Sequence[Override]) -> Scenario:
     if errors := [problem for problem in problems if not problem.warning] or _header_problems(data):
         raise InputError.listing(source.label, errors)
     game = games.find(data["game"])
-    sheet, defaults = _roster_file(source, data.pop("roster", None), overrides), game.defaults()
-    remarks, roster = [f"{source.label}: {problem}" for problem in problems], None
-    if sheet:
-        roster = read_roster(sheet, game, data)
-        remarks += [f"{sheet.label}: {warning}" for warning in roster.warnings]
-        defaults = merged(defaults, {"units": roster.units})
-    others = [override for override in overrides if override[0] != ("roster",)]
-    data, spec, notes = _checked(source.label, game, merged(defaults, data), others, "--set", roster=roster)
-    return Scenario(source.label, game.name, data, spec, tuple(overrides), (*remarks, *notes), roster)
-
-
-def _roster_file(source: Source, named: object, overrides: Sequence[Override]) -> Source | None:
-    """The scenario's own is relative to its file, and one from `--set` to the working folder."""
-    folder, where = source.file.parent, f"{source.label}: roster"
-    for path, value in overrides:
-        if path == ("roster",):
-            named, folder, where = value, Path(), f"{source.label}: --set roster"
-    if named is None:
-        return None
-    if not isinstance(named, str | os.PathLike) or not named or "\0" in os.fspath(named):
-        raise InputError(f'{where}: found {brief(named)}, but it must be the name of a file, such as "units.xlsx"')
-    file = folder / os.path.expanduser(os.fspath(named).replace("\\", "/"))  # noqa: PTH111 - as in `locate`
-    if not os.path.isfile(file):  # noqa: PTH113
-        sheets = [other.name for other in folder.glob("*") if other.suffix.lower() in (".csv", ".xlsx")]
-        raise InputError(f"{where}: there is no file {shown(os.fspath(file))}; {hint(file.name, sorted(sheets))}")
-    return Source(os.fspath(file), file)
+    roster_file, defaults = find_roster(source, data, overrides), game.defaults()
+    data = {key: value for key, value in data.items() if key not in ROSTER_KEYS}
+    notes, roster = [f"{source.label}: {problem}" for problem in problems], None
+    if roster_file:
+        roster = read_roster(roster_file, game, data)
+        defaults, data = merged(defaults, {"units": roster.units}), roster.scenario
+    others = [override for override in overrides if override[0][0] not in ROSTER_KEYS]
+    data, spec, found = _checked(source.label, game, merged(defaults, data), others, "--set", roster=roster)
+    if roster:
+        notes += roster.labelled([*default_warnings(roster, data, spec), *roster.warnings])
+    return Scenario(source.label, game.name, data, spec, tuple(overrides), (*notes, *found), roster)
 
 
 def format_problems(data: Data) -> list[Problem]:
@@ -167,16 +154,22 @@ def _checked(
             errors.append(f"{label}: {option} {dotted(path)}: {error}")
     spec, problems = validation.check(game, data, memo)
 
-    def told(problem: Problem) -> str:
-        is_overridden = any(problem.path[: len(path)] == path for path, _ in overrides)
-        if is_overridden:
-            return f"{label}: {option} {problem}"
-        return f"{(roster and roster.place_of(problem.path)) or label}: {problem}"
+    def messages(found: Sequence[Problem]) -> list[str]:
+        lines, in_sheet = [], []
+        for problem in found:
+            if any(problem.path[: len(path)] == path for path, _ in overrides):
+                lines.append(f"{label}: {option} {problem}")
+            elif roster and roster.covers(problem.path):
+                in_sheet.append(problem)
+            else:
+                lines.append(f"{label}: {problem}")
+        return lines + (roster.messages(in_sheet) if roster else [])
 
-    errors += [told(problem) for problem in problems if not problem.warning]
+    errors += messages([problem for problem in problems if not problem.warning])
     if errors or spec is None:
-        raise InputError("\n".join(dict.fromkeys(errors)))
-    return data, spec, tuple(map(told, problems))
+        causes = roster.labelled(roster.row_warnings) if roster else []  # a unit may be skipped, or its name misread
+        raise InputError("\n".join(dict.fromkeys([*errors, *causes])))
+    return data, spec, tuple(messages(problems))
 
 
 def _refuse_a_part_of_a_path(game: Game[Any], data: Data, path: KeyPath) -> None:

@@ -1,17 +1,20 @@
 """Finding the file that a command names, and reading it as people really save it."""
 
-import codecs
 import os
 import re
 import tomllib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
+
+import chardet
 
 from sim import games
 from sim.engine.game import Data, Game
 from sim.errors import InputError, Problem, brief, hint, near_miss, shown
 
 MOST_BYTES = 2 * 1024 * 1024
+UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 
 
 class Source(NamedTuple):
@@ -73,11 +76,22 @@ def read_bytes(source: Source, most: int = MOST_BYTES) -> bytes:
     return content
 
 
+def detect_encoding(content: bytes, code_pages: Sequence[str] = ()) -> str | None:
+    """The likeliest of Unicode's encodings and these code pages, or None if none of them fits."""
+    return chardet.detect(
+        content,
+        max_bytes=len(content) + 1,
+        include_encodings=(*UNICODE, *code_pages),
+        no_match_encoding=None,
+        compat_names=False,
+    )["encoding"]
+
+
 def read_text(source: Source) -> str:
+    """A TOML file must be Unicode, since it has no way to state another encoding."""
     content = read_bytes(source)
-    encoding = "utf-16" if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
     try:
-        text = content.decode(encoding)
+        text = content.decode(detect_encoding(content) or "utf-8")
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise InputError(f"{source.label}: line {line} is not UTF-8 text; save the file as UTF-8") from None

@@ -1,16 +1,15 @@
 """A scenario as a commented file to edit."""
 
 import os
-import re
 import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from sim.engine.game import Data
-from sim.errors import KeyPath, dotted, shown
-from sim.loading.overrides import QUOTED
+from sim.errors import InputError, KeyPath, dotted, shown
 from sim.loading.paths import settings, value_at
+from sim.loading.rosters.files import PREFER_ROSTER
 from sim.loading.scenario import Scenario
 from sim.loading.sources import Source, locate, read_bytes, read_scenario, read_text
 from sim.words import printable
@@ -20,10 +19,7 @@ def commented_copy(scenario: Scenario, folder: Path) -> str:
     """The file with its own comments, and after it every rule and tactic that it leaves at the default."""
     source = locate(scenario.label)
     is_foreign = source.file.suffix.lower() in scenario.rules.readers
-    text = _converted(source, scenario) if is_foreign else read_text(source)
-    if scenario.roster:  # it is found from the copy's own folder
-        way = shown(_way_to(scenario.roster.source.file, folder))
-        text = re.sub(rf"^(\s*roster\s*=\s*){QUOTED}", lambda line: line[1] + way, text, count=1, flags=re.MULTILINE)
+    text = _with_roster_keys(_converted(source, scenario) if is_foreign else read_text(source), scenario, folder)
     lines: list[str] = []
     for path, value, meaning in settings(scenario.spec):
         written = value_at(scenario.data, path)
@@ -40,7 +36,25 @@ def commented_copy(scenario: Scenario, folder: Path) -> str:
     return "\n".join([text.rstrip(), "", heading, "# `sim list FILE` shows those of units too.", *lines, ""])
 
 
-def _way_to(file: Path, folder: Path) -> str:
+def _with_roster_keys(text: str, scenario: Scenario, folder: Path) -> str:
+    """The copy finds its roster from its own folder. A roster that is added to it later overrides its units."""
+    import tomlkit  # it keeps a file's comments and layout
+
+    try:
+        document: Any = tomlkit.parse(text)
+    except tomlkit.exceptions.TOMLKitError as error:
+        raise InputError(f"{scenario.label}: cannot be copied: {error}") from None
+    if scenario.roster:
+        owner, key = (document, "roster") if isinstance(document["roster"], str) else (document["roster"], "file")
+        owner[key] = _relative_path(scenario.roster.source.file, folder)
+    elif "units" in document and PREFER_ROSTER not in document:
+        document[PREFER_ROSTER] = tomlkit.item(True).comment("if you add a roster, its cells override the units below")
+    else:
+        return text
+    return tomlkit.dumps(document)
+
+
+def _relative_path(file: Path, folder: Path) -> str:
     try:
         return Path(os.path.relpath(file, folder)).as_posix()
     except ValueError:  # on another drive

@@ -11,15 +11,17 @@ from typing import Any
 
 from sim.errors import InputError, brief
 from sim.files import write_atomically
-from sim.loading.rosters.code_pages import plain_name
 from sim.loading.rosters.columns import NEW_POINTS
-from sim.loading.rosters.laying_out import rows_of
-from sim.loading.rosters.reading import Roster
-from sim.loading.rosters.sheets import MOST_BYTES, Sheet, Unreadable, open_workbook, read_sheet
+from sim.loading.rosters.export import rows_of
+from sim.loading.rosters.files import read_sheet
+from sim.loading.rosters.names import plain_name
+from sim.loading.rosters.roster import Roster
+from sim.loading.rosters.sheets import MOST_BYTES, Sheet, Unreadable
 from sim.loading.rosters.values import is_number
+from sim.loading.rosters.xlsx_reader import open_workbook
 from sim.loading.scenario import Scenario
 from sim.loading.sources import Source, read_bytes
-from sim.report.sheets import inert
+from sim.report.sheets import escape_formula
 
 SUFFIXES = (".csv", ".xlsx")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")  # which a workbook cannot hold
@@ -42,7 +44,7 @@ def place_for_new_points(file: str | os.PathLike[str], scenario: Scenario) -> Pa
                 f"--write: {file} is the scenario's own roster, which is never changed; choose another name"
             )
         try:
-            is_ours = _column_of_new_points(read_sheet(Source(os.fspath(file), path), ())) is not None
+            is_ours = _column_of_new_points(read_sheet(Source(os.fspath(file), path))) is not None
         except InputError:
             is_ours = False
         if not is_ours:
@@ -52,18 +54,18 @@ def place_for_new_points(file: str | os.PathLike[str], scenario: Scenario) -> Pa
 
 def write_new_points(path: Path, scenario: Scenario, points: Mapping[str, float]) -> None:
     suffix, roster = path.suffix.lower(), scenario.roster
-    tidy = {name: int(value) if float(value).is_integer() else value for name, value in points.items()}
+    prices = {name: int(value) if float(value).is_integer() else value for name, value in points.items()}
     if roster is None:
         header, *rows = rows_of(scenario)
         at = header.index("points") + 1
-        added = [[*row[:at], tidy.get(str(row[0])), *row[at:]] for row in rows]
+        added = [[*row[:at], prices.get(str(row[0])), *row[at:]] for row in rows]
         content = _file_of([[*header[:at], NEW_POINTS, *header[at:]], *added], suffix)
     elif roster.sheet.tab is not None and suffix == ".xlsx":
-        content = _into_workbook(roster, _changes(roster, tidy))
+        content = _into_workbook(roster, _changes(roster, prices))
     else:
-        content = _file_of(_changed_rows(roster.sheet, _changes(roster, tidy)), suffix, roster.sheet.separator or ",")
-        if roster.sheet.rivals and suffix == ".csv":  # the code page of some note is in doubt, so its bytes are kept
-            content = content.decode("utf-8-sig").encode(next(iter(roster.sheet.rivals)), "replace")
+        content = _file_of(_changed_rows(roster.sheet, _changes(roster, prices)), suffix, roster.sheet.separator or ",")
+        if (guessed := roster.sheet.guessed_encoding) and suffix == ".csv":  # right or wrong, it restores the bytes
+            content = content.decode("utf-8-sig").encode(guessed, "backslashreplace")
     path.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(path, content)
 
@@ -92,12 +94,14 @@ def _changed_rows(sheet: Sheet, changes: Mapping[tuple[int, int], Any]) -> list[
 
 def _into_workbook(roster: Roster, changes: Mapping[tuple[int, int], Any]) -> bytes:
     """Formulas give way to their results, which would otherwise be lost until a spreadsheet program saved it."""
-    book = open_workbook(read_bytes(roster.source, MOST_BYTES), formulas=False)
+    book = open_workbook(read_bytes(roster.source, MOST_BYTES)).book
     tab, header = book[roster.sheet.tab], roster.sheet.header
     for (row, column), value in changes.items():
         cell = _set(tab, row, column, value)
         if row == header:
-            cell._style = copy.copy(tab.cell(header + 1, roster.name_column + 1)._style)
+            heading = tab.cell(header + 1, roster.name_column + 1)
+            for style in ("font", "fill", "border", "alignment", "protection"):
+                setattr(cell, style, copy.copy(getattr(heading, style)))
     return _saved(book)
 
 
@@ -122,7 +126,7 @@ def _as_text(cell: Any, separator: str) -> Any:
     if isinstance(cell, float):  # where semicolons part the cells, commas mark decimals
         text = re.sub(r"^[1-9]\d{0,2}\.\d{3}$", r"\g<0>0", repr(cell))  # 1.125 could be taken for 1125
         return text.replace(".", ",") if separator == ";" else text
-    return cell if isinstance(cell, str) and (is_number(cell) or cell == "-") else inert(cell)
+    return cell if isinstance(cell, str) and (is_number(cell) or cell == "-") else escape_formula(cell)
 
 
 def _set(tab: Any, row: int, column: int, value: Any) -> Any:
@@ -130,7 +134,7 @@ def _set(tab: Any, row: int, column: int, value: Any) -> Any:
     cell.value = (_CONTROLS.sub(" ", value) or None) if isinstance(value, str) else value
     if isinstance(cell.value, str):
         cell.data_type = "s"  # or else text that begins with = would be stored as a formula
-        cell.quotePrefix = inert(value) != value  # and so that it stays text when it is edited
+        cell.quotePrefix = escape_formula(value) != value  # and so that it stays text when it is edited
     return cell
 
 

@@ -9,7 +9,7 @@ from sim.report.document import Table
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-def inert(value: Any) -> Any:
+def escape_formula(value: Any) -> Any:
     """A leading apostrophe keeps a spreadsheet from running text as a formula."""
     return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
 
@@ -18,8 +18,10 @@ def as_csv(table: Table) -> bytes:
     """UTF-8 with a byte-order mark, without which Excel garbles accents. Numbers keep every digit."""
     stream = io.StringIO()
     writer = csv.writer(stream)
-    writer.writerow(inert(column.key) for column in table.columns)
-    columns = (map(inert, column.values) if column.style == "text" else column.values for column in table.columns)
+    writer.writerow(escape_formula(column.key) for column in table.columns)
+    columns = (
+        map(escape_formula, column.values) if column.style == "text" else column.values for column in table.columns
+    )
     writer.writerows(zip(*columns, strict=True))
     return stream.getvalue().encode("utf-8-sig")
 

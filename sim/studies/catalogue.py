@@ -11,14 +11,15 @@ from sim.errors import InputError, dotted, shown
 from sim.files import write_atomically
 from sim.loading.overrides import Overrides
 from sim.loading.paths import settings
+from sim.loading.rosters.sheets import first_few
 from sim.loading.scenario import Scenario, ScenarioLike, load
 from sim.loading.sources import built_in
 from sim.loading.writing import commented_copy
-from sim.report import rosters
+from sim.report import profiles, rosters
 from sim.report.document import Chart, Column, Document, Pictures, Table
 from sim.studies.conduct import assumptions_of
 from sim.studies.result import Result
-from sim.words import counted, listed
+from sim.words import counted
 
 Records = list[dict[str, Any]]
 
@@ -27,10 +28,17 @@ class Listing(Result):
     """Tables of plain facts."""
 
     def __init__(
-        self, title: str, headline: str, facts: dict[str, Any], notes: Sequence[str] = (), charts: Sequence[Chart] = ()
+        self,
+        title: str,
+        headline: str,
+        facts: dict[str, Any],
+        notes: Sequence[str] = (),
+        charts: Sequence[Chart] = (),
+        tables: Sequence[Table] = (),
     ) -> None:
+        """Each list of records among the facts becomes a table, and `tables` follow those."""
         self._title, self._headline, self._facts, self._notes = title, headline, facts, notes
-        self._charts = charts
+        self._charts, self._tables = charts, tables
 
     def to_dict(self) -> dict[str, Any]:
         return self._facts
@@ -41,7 +49,9 @@ class Listing(Result):
             for name, records in self._facts.items()
             if isinstance(records, list) and records and isinstance(records[0], dict)
         ]
-        return Document(self._title, self._headline, tables=tables, charts=self._charts, notes=self._notes)
+        return Document(
+            self._title, self._headline, tables=[*tables, *self._tables], charts=self._charts, notes=self._notes
+        )
 
 
 def _column(key: str, records: Records) -> Column:
@@ -60,7 +70,9 @@ def list_(scenario: ScenarioLike | None = None, *, set: Overrides | None = None)
         return _built_in()
     loaded = load(scenario, set=set)
     spec = loaded.spec
-    units = [{"name": name, "points": _tidy(unit.points), "base": unit.base} for name, unit in spec.units.items()]
+    units = [
+        {"name": name, "points": _int_if_whole(unit.points), "base": unit.base} for name, unit in spec.units.items()
+    ]
     conditions = [{"name": name, "meaning": meaning} for name, meaning in loaded.rules.conditions(spec).items()]
     paths = [{"path": dotted(path), "value": value, "meaning": meaning} for path, value, meaning in settings(spec)]
     facts = {"game": loaded.game, "name": loaded.name, "units": units, "conditions": conditions, "settings": paths}
@@ -92,7 +104,7 @@ def check(
             "side": loaded.sides[unit.side],
             "id": unit.id,
             "type": unit.type,
-            "points": _tidy(spec.units[unit.type].points),
+            "points": _int_if_whole(spec.units[unit.type].points),
         }
         for unit in spec.fielded()
     ]
@@ -100,7 +112,7 @@ def check(
     for name, side in spec.sides.items():
         points = [unit["points"] for unit in units if unit["side"] == name]
         tactics = ", ".join(f"{key} = {value}" for key, value in side.tactics.model_dump().items())
-        total = None if None in points else _tidy(round(sum(points), 6))
+        total = None if None in points else _int_if_whole(round(sum(points), 6))
         sides.append({"side": name, "units": len(points), "points": total, "tactics": tactics})
     facts = {"valid": True, "game": loaded.game, "name": loaded.name, "sides": sides, "units": units}
     headline = f"It is valid: a scenario of {loaded.game}, which ends after turn {spec.rules.turns}."
@@ -108,16 +120,20 @@ def check(
         headline += f" It has {counted(len(loaded.warnings), 'warning')}."
     warnings = [warning.removeprefix(f"{loaded.label}: ") for warning in loaded.warnings]
     read = (
-        [f"Its roster has {counted(len(roster.rows), 'unit')}: {listed(list(roster.rows))}."]
+        [f"Its roster has {counted(len(roster.rows), 'unit')}: {first_few(list(roster.rows), profiles.MOST_SHOWN)}."]
         if (roster := loaded.roster)
         else []
     )
-    notes = [*read, *loaded.rules.outline(spec), *assumptions_of(loaded)]
+    profile_of = profiles.profiles_of(spec)
+    table, cut = profiles.profile_table(loaded, profile_of)
+    notes = [*cut, *read, *loaded.rules.outline(spec), *assumptions_of(loaded)]
     board = loaded.rules.set_up_picture(spec)
     charts = [Pictures("board", loaded.name, [("", board)])] if board else []
     if draw is not None:
         _draw(charts, loaded.game, draw)
-    return Listing(loaded.name, headline, facts | {"warnings": warnings}, notes, charts)
+    return Listing(
+        loaded.name, headline, facts | {"profiles": profile_of, "warnings": warnings}, notes, charts, [table]
+    )
 
 
 def _draw(charts: Sequence[Chart], game: str, file: str | os.PathLike[str]) -> None:
@@ -136,7 +152,7 @@ def _draw(charts: Sequence[Chart], game: str, file: str | os.PathLike[str]) -> N
         raise InputError(f"--draw: {file} cannot be written: {error.strerror}") from None
 
 
-def _tidy(number: float | None) -> float | None:
+def _int_if_whole(number: float | None) -> float | None:
     return int(number) if number is not None and float(number).is_integer() else number
 
 

@@ -16,16 +16,17 @@ def roster_paths(data: Data, row: Mapping[KeyPath, str]) -> dict[KeyPath, Sequen
     of_units, of_weapons = _keys_read(data, row)
     columns = {path: path[-2:] for path in row if len(path) > 1 and path[:-2] in ((), ("weapons",))}
     own = {path: keys for path, keys in columns.items() if keys[0] not in ("weapons", _UNNAMED) or len(path) > 2}
-    named = list(dict.fromkeys(weapon for weapon, _ in own.values()))
-    served = [row["weapon",]] if ("weapon",) in row else named or _inherited(data, row) or [_UNNAMED]
+    filled = dict.fromkeys(keys for path, keys in own.items() if row[path])  # an empty cell names no weapon
+    named = list(dict.fromkeys(weapon for weapon, _ in filled))
+    targets = [row["weapon",]] if row.get(("weapon",)) else named or _inherited(data, row) or [_UNNAMED]
 
-    paths: dict[KeyPath, Sequence[KeyPath]] = {("weapon",): [("weapons", served[0])]}
+    paths: dict[KeyPath, Sequence[KeyPath]] = {("weapon",): [("weapons", targets[0])] if row.get(("weapon",)) else []}
     paths |= {path: [("weapons", weapon, of_weapons.get(key, key))] for path, (weapon, key) in own.items()}
     for path in row.keys() - paths.keys():
         if path[:-1] in ((), (_UNNAMED,)):
             key = path[-1]
             is_weapons = len(path) > 1 or key in of_weapons
-            lacking = [weapon for weapon in served if (weapon, key) not in own.values()] if is_weapons else []
+            lacking = [weapon for weapon in targets if (weapon, key) not in filled] if is_weapons else []
             to_unit = [(of_units.get(key, key),)] if len(path) == 1 and (key in of_units or not is_weapons) else []
             paths[path] = [*to_unit, *(("weapons", weapon, of_weapons.get(key, key)) for weapon in lacking)]
     return paths

@@ -1,108 +1,95 @@
-"""From a sheet to a scenario's units, remembering which cell each value came from."""
+"""From a sheet to a scenario's units."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+import re
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from sim.engine.game import Data, Game
 from sim.errors import InputError, KeyPath, brief, dotted, shown
 from sim.loading.expansion import merged, table
-from sim.loading.paths import is_collection, is_model, type_at, value_at
-from sim.loading.rosters import values
-from sim.loading.rosters.code_pages import plain_name
-from sim.loading.rosters.columns import NAME, Columns, Vocabulary
-from sim.loading.rosters.sheets import Sheet, cell_name, is_blank, read_sheet
-from sim.loading.rosters.values import CellError, Reader, tidy
-from sim.loading.sources import Source
+from sim.loading.paths import is_collection, is_model, type_at
+from sim.loading.rosters import precedence, values
+from sim.loading.rosters.columns import NAME, Columns
+from sim.loading.rosters.csv_reader import encoding_warning
+from sim.loading.rosters.empty_cells import RANGE, read_dashes_as_melee
+from sim.loading.rosters.files import RosterFile, read_sheet
+from sim.loading.rosters.names import Vocabulary, plain_name
+from sim.loading.rosters.roster import Roster
+from sim.loading.rosters.rows import Rows
+from sim.loading.rosters.sheets import Position, cell_name, is_blank
+from sim.loading.rosters.values import CellError, CellParser, cell_text
 
-_MOST_ERRORS = 50
-_TOTALS = (
-    "total",
-    "totals",
-    "subtotal",
-    "grand_total",
-    "sum",
-    "average",
-    "summe",
-    "gesamt",
-    "celkem",
-    "součet",
-    "razem",
-    "suma",
-    "итого",
-    "всего",
-    "сумма",
-)
 _PRICES = (("cost",), ("price",), ("pts",), ("points_cost",))
+_MELEE = ("melee", "mêlée")
+_MORE_THAN_A_NAME = re.compile(r"[(\[].*\d|[,;] |^\d+ ?x ")
 
 
-@dataclass
-class Roster:
-    source: Source
-    sheet: Sheet
-    name_column: int
-    scenario: Data  # the file that names it, whose own values take the place of the sheet's
-    units: Data = field(default_factory=dict)
-    rows: dict[str, int] = field(default_factory=dict)  # by unit
-    cells: dict[KeyPath, str] = field(default_factory=dict)  # by the path of a value in the scenario
-    warnings: list[str] = field(default_factory=list)
-
-    def place_of(self, path: KeyPath) -> str | None:
-        """The cell that a problem lies in; or for what a unit lacks, its row."""
-        if len(path) > 2 and value_at(self.scenario, path) is not None:
-            return None
-        for depth in range(len(path), 2, -1):
-            if path[:depth] in self.cells:
-                return f"{self.source.label}: cell {self.cells[path[:depth]]}"
-        if len(path) > 1 and path[0] == "units" and path[1] in self.rows:
-            return f"{self.source.label}: row {self.rows[path[1]] + 1}"
-        return None
-
-
-def read_roster(source: Source, game: Game[Any], written: Data) -> Roster:
+def read_roster(file: RosterFile, game: Game[Any], written: Data) -> Roster:
     """`written` is the scenario file, whose spellings of names the roster adopts."""
-    vocabulary = Vocabulary(merged(game.defaults(), written))
-    sheet = read_sheet(source, vocabulary.units.keys() | vocabulary.words.keys())
-    return _Reading(source, sheet, game, written, vocabulary).roster()
+    roster = _RosterReader(file, game, written).read()
+    if file.is_preferred:
+        precedence.prefer_sheet(roster)
+    else:
+        precedence.prefer_scenario(roster)
+    read_dashes_as_melee(roster, game.spec, game.defaults())
+    return roster
 
 
-class _Reading:
-    def __init__(self, source: Source, sheet: Sheet, game: Game[Any], written: Data, vocabulary: Vocabulary) -> None:
-        self.sheet, self.game, self.data, self.vocabulary = sheet, game, merged(game.defaults(), written), vocabulary
+class _RosterReader:
+    def __init__(self, file: RosterFile, game: Game[Any], written: Data) -> None:
+        self.file, self.game, self.data = file, game, merged(game.defaults(), written)
         self.model: Any = game.spec
-        self.errors: dict[tuple[int, int], str] = {}
-        self.columns = Columns(sheet, self._text, self._complain)
-        self.result = Roster(source, sheet, self.columns.name, written)
-        self.rows = dict(self._filled_rows())
+        self.sheet = sheet = read_sheet(file.source, file.encoding)
+        self.vocabulary = Vocabulary(self.data)
+        self.errors: dict[Position, str] = {}
+        self.column_warnings: dict[int, str] = {}
+        self.columns = Columns(sheet, self._text, self._add_error)
+        rows = Rows(sheet, self.columns, self.vocabulary.units, self._text_below_header, self._add_error)
+        self.texts = rows.texts
+        guess = [encoding_warning(sheet, self.columns.name, file.name)] if sheet.guessed_encoding else []
+        self.roster = Roster(file.source, sheet, self.columns.name, written)
+        self.roster.row_warnings = [*guess, *sheet.warnings, *rows.warnings]
+
+        by_column = {at: [texts[at] for texts in self.texts.values() if at in texts] for at in self.columns.paths}
+        self.flag_columns = {at for at, texts in by_column.items() if all(map(values.is_flag, texts))}
+        self.number_columns = {
+            at for at, texts in by_column.items() if 2 * sum(map(values.is_number, texts)) >= len(texts)
+        }
+        numeric = set(filter(self._may_be_a_number, self.columns.paths))
         typed = (
             text
-            for row, texts in self.rows.items()
+            for row, texts in self.texts.items()
             for at, text in texts.items()
-            if isinstance(sheet.rows[row][at], str) and self._may_be_a_number(at)
+            if at in numeric and isinstance(sheet.rows[row][at], str)
         )
-        self.reader = Reader(typed, sheet.separator == ",", game.lengths, vocabulary.words)
+        self.parser = CellParser(typed, sheet.separator == ",", game.lengths, self.vocabulary.words)
 
-    def roster(self) -> Roster:
+    def read(self) -> Roster:
+        roster, header = self.roster, self.sheet.header
         for column, measure in self.columns.measures.items():
             try:
-                self.reader.measured_in(measure, self._text(self.sheet.header, column))
+                self.parser.measured_in(measure, self._text(header, column))
             except CellError as error:
-                self._complain(self.sheet.header, column, str(error))
-        self.result.warnings += [*self._skipped_keys(), *self._unread_prices()]
+                self._add_error(header, column, str(error))
         self._name_units()
-        for name in sorted(self.result.rows, key=self._ancestors):  # a variant's columns may depend on its base
-            self.result.units[name] = self._unit(name)
-        self.result.units = {name: self.result.units[name] for name in self.result.rows}
-        label = self.result.source.label
+        own, so_far = table(self.data, "units"), dict(table(self.data, "units"))
+        data, units = self.data | {"units": so_far}, dict[str, Any]()
+        for name in self._bases_first():  # a variant's columns may depend on its base
+            units[name] = self._unit(name, data)
+            so_far |= merged({name: units[name]}, {name: own.get(name, {})})
+        roster.units = {name: units[name] for name in roster.rows}
         if self.errors:
-            lines = [f"{label}: cell {cell_name(*place)}: {message}" for place, message in sorted(self.errors.items())]
-            more = [f"{label}: and {len(lines) - _MOST_ERRORS:,} more cells"] * (len(lines) > _MOST_ERRORS)
-            raise InputError("\n".join([*lines[:_MOST_ERRORS], *more]))
-        if not self.result.rows:
-            raise InputError(f"{label}: there are no units below the header in row {self.sheet.header + 1}")
-        return self.result
+            lines = [f"cell {cell_name(*at)}: {message}" for at, message in sorted(self.errors.items())]
+            raise InputError("\n".join(roster.labelled(lines) + roster.labelled(roster.row_warnings)))
+        if not roster.rows:
+            lines = [f"there are no units below the header in row {header + 1}", *roster.row_warnings]
+            raise InputError("\n".join(roster.labelled(lines)))
+        roster.warnings += [*self._skipped_keys(), *self._unread_prices(), *self.column_warnings.values()]
+        roster.warnings += roster.row_warnings
+        return roster
 
     def _kind(self, path: KeyPath) -> Any:
+        """The type of a unit's key, or None if the game does not say."""
         return type_at(self.model, ("units", "", *path))
 
     def _may_be_a_number(self, column: int) -> bool:
@@ -126,112 +113,106 @@ class _Reading:
                 found = f"cell {cell_name(self.sheet.header, column)}: {brief(self._text(self.sheet.header, column))}"
                 yield f"{found} is not read as the units' points; if that is what it holds, call it points"
 
-    def _complain(self, row: int, column: int, message: str) -> None:
+    def _add_error(self, row: int, column: int, message: str) -> None:
         self.errors.setdefault((row, column), message)
 
-    def _text(self, row: int, column: int, matters: bool = True) -> str:
-        readings = {page: str(rows[row][column]).strip() for page, rows in self.sheet.rivals.items()}
-        if matters and len(set(readings.values())) > 1:
-            choices = " or ".join(f"{brief(text)} ({page})" for page, text in readings.items())
-            remedy = "save the file as CSV UTF-8 or .xlsx, or name such a unit in the scenario"
-            self._complain(row, column, f"this may be {choices}; {remedy}")
+    def _text(self, row: int, column: int, is_needed: bool = True) -> str:
         try:
-            return tidy(self.sheet.rows[row][column])
+            return cell_text(self.sheet.rows[row][column])
         except CellError as error:
-            if matters:
-                self._complain(row, column, str(error))
+            if is_needed:
+                self._add_error(row, column, str(error))
             return ""
 
-    def _filled_rows(self) -> Iterator[tuple[int, dict[int, str]]]:
-        """The text of each cell that counts, by row and column."""
-        sheet, columns = self.sheet, self.columns
-        header = sheet.rows[sheet.header]
-        below = [row for row in range(sheet.header + 1, len(sheet.rows)) if sheet.rows[row] != header]
-        width = max(
-            len(header), min((len(sheet.rows[r]) for r in below if not all(map(is_blank, sheet.rows[r]))), default=0)
-        )
-        for row in below:
-            filled = [at for at, cell in enumerate(sheet.rows[row]) if not is_blank(cell) and at not in columns.ignored]
-            if filled and isinstance(first := sheet.rows[row][filled[0]], str) and first.lstrip().startswith("#"):
-                continue
-            if filled and len(sheet.rows[row]) > width:
-                cause = f"is there a {shown(sheet.separator)} in a cell without quotes?"
-                self._complain(row, width, f"the row has more cells than the header; {cause}")
-                continue
-            texts = {at: self._text(row, at, columns.paths.get(at) != ("notes",)) for at in filled}
-            texts = {at: text for at, text in texts.items() if not values.is_nothing(text)}
-            if remark := self._why_no_unit(row, texts):
-                self.result.warnings.append(remark)
-                continue
-            for at in texts.keys() - columns.paths.keys():
-                self._complain(
-                    row, at, f"found {brief(texts.pop(at))}, but the column has no heading in row {sheet.header + 1}"
-                )
-            if texts:
-                yield row, texts
-
-    def _why_no_unit(self, row: int, texts: Mapping[int, str]) -> str | None:
-        """A heading or a total is passed over, unless the scenario has a unit of that name."""
-        at = self.columns.name if self.columns.name in texts else 0
-        if at not in texts or plain_name(texts[at]) in self.vocabulary.units:
-            return None
-        found = f"cell {cell_name(row, at)}: {brief(texts[at])}"
-        if plain_name(texts[at].rstrip(": ")) in _TOTALS:
-            return f"{found} is taken for a row of totals"
-        return f"{found} stands alone, so it is taken for a heading" if len(texts) == 1 else None
+    def _text_below_header(self, row: int, column: int) -> str:
+        return self._text(row, column, is_needed=self.columns.paths.get(column) != ("notes",))
 
     def _name_units(self) -> None:
-        rows, at = self.result.rows, self.columns.name
-        for row, texts in self.rows.items():
+        rows, at = self.roster.rows, self.columns.name
+        for row, texts in self.texts.items():
             if at not in texts:
-                self._complain(row, at, "the row has values, but no name")
+                self._add_error(row, at, "the row has values, but no name")
                 continue
             name = texts[at] = self.vocabulary.unit(texts[at])
             if rows.setdefault(name, row) != row:
-                self._complain(row, at, f"{shown(name)} is already the unit of row {rows[name] + 1}")
-        for texts in self.rows.values():
-            for key, spelt in (("base", self.vocabulary.unit), ("faction", self.vocabulary.faction)):
-                if (column := self.columns.at((key,))) in texts:
+                self._add_error(row, at, f"{shown(name)} is already the unit of row {rows[name] + 1}")
+        for key, spelt in (("base", self.vocabulary.unit), ("faction", self.vocabulary.faction)):
+            column = self.columns.at((key,))
+            for texts in self.texts.values():
+                if column in texts:
                     texts[column] = spelt(texts[column])
 
-    def _ancestors(self, name: str) -> int:
-        line, rows, column = [name], self.result.rows, self.columns.at(("base",))
-        while (base := self.rows[rows[line[-1]]].get(column)) in rows and base not in line:
-            line.append(base)
-        return len(line)
+    def _bases_first(self) -> list[str]:
+        """The units' names. A loop of bases is left for the scenario's checks to report."""
+        rows, column, order = self.roster.rows, self.columns.at(("base",)), dict[str, None]()
+        for name in rows:
+            line = dict[str, None]()
+            while name in rows and name not in order and name not in line:
+                line[name] = None
+                name = self.texts[rows[name]].get(column, "")
+            order |= dict.fromkeys(reversed(line))
+        return list(order)
 
-    def _unit(self, name: str) -> Data:
-        row, unit = self.result.rows[name], dict[str, Any]()
-        texts, paths = self.rows[row], self.columns.paths
-        so_far = self.data | {"units": merged(self.result.units, table(self.data, "units"))}
-        routes = self.game.roster_paths(so_far, {paths[at]: text for at, text in texts.items()})
-        for at in sorted(texts.keys() - {self.columns.name}):
+    def _unit(self, name: str, data: Data) -> Data:
+        """`data` is the scenario with the units that have been read so far."""
+        row, unit = self.roster.rows[name], dict[str, Any]()
+        texts, paths, empty = self.texts[row], self.columns.paths, self._empty_columns(name)
+        cells = {paths[at]: text for at, text in texts.items()}
+        routes = self.game.roster_paths(data, cells | {paths[at]: "" for at in empty})
+        for at in sorted(texts.keys() - {self.columns.name}) + empty:
             for route in routes.get(paths[at], [paths[at]]):
-                path = self._spelt(("units", name), route)
-                kind = type_at(self.model, path)
+                path = self._spelt(route)
+                kind = self._kind(path)
+                if at not in texts:
+                    self.roster.empty_cells["units", name, *path] = row, at
+                    continue
+                is_table = is_model(kind) or is_collection(kind)
+                only_names = paths[at] in routes and is_table and not texts[at].startswith("{")
                 try:
-                    only_names = paths[at] in routes and (is_model(kind) or is_collection(kind))
-                    _put(unit, path[2:], {} if only_names else self._value(row, at, kind))
+                    _put(unit, path, {} if only_names else self._value(row, at, kind))
                 except CellError as error:
-                    self._complain(row, at, str(error))
-                if not only_names:
-                    self.result.cells[path] = cell_name(row, at)
+                    self._add_error(row, at, str(error))
+                if only_names:
+                    self._warn_of_prose(row, at, kind)
+                else:
+                    self.roster.cells["units", name, *path] = row, at
         return unit
 
-    def _spelt(self, path: KeyPath, rest: Sequence[str]) -> KeyPath:
-        for key in rest:
-            is_named = is_collection(type_at(self.model, path))
-            path = (*path, self.vocabulary.keys.get(plain_name(key), key) if is_named else key)
+    def _empty_columns(self, name: str) -> list[int]:
+        """The row's cells whose lack of a value can matter: dashes, ranges, and all that override `[units]`."""
+        row = self.roster.rows[name]
+        cells, overrides = self.sheet.rows[row], self.file.is_preferred and name in table(self.roster.scenario, "units")
+        return [
+            at
+            for at, path in self.columns.paths.items()
+            if at not in self.texts[row]
+            and (overrides or path[-1] == RANGE or (at < len(cells) and not is_blank(cells[at])))
+        ]
+
+    def _warn_of_prose(self, row: int, at: int, kind: Any) -> None:
+        """A cell such as `Spears (A2)` gives no values."""
+        text = self.texts[row][at]
+        if at not in self.column_warnings and (is_collection(kind) or _MORE_THAN_A_NAME.search(text)):
+            fate = "is not read, nor is other text in its column" if is_collection(kind) else "is read only as a name"
+            remedy = "give each value a column, such as Weapon, Range and Attacks, or rifle.range and rifle.attacks"
+            self.column_warnings[at] = f"cell {cell_name(row, at)}: {brief(text)} {fate}; {remedy}"
+
+    def _spelt(self, route: Sequence[str]) -> KeyPath:
+        """A path within a unit, with names such as those of weapons as the scenario spells them."""
+        path: KeyPath = ()
+        for key in route:
+            path = (*path, self.vocabulary.keys.get(plain_name(key), key) if is_collection(self._kind(path)) else key)
         return path
 
     def _value(self, row: int, at: int, kind: Any) -> Any:
         """Where the game does not say what a key takes, the rest of the column does."""
-        text, cell = self.rows[row][at], self.sheet.rows[row][at]
-        if self.columns.paths[at] in (("base",), ("faction",), ("notes",)):
+        text, path = self.texts[row][at], self.columns.paths[at]
+        if path in (("base",), ("faction",), ("notes",)):
             return text
-        column = [texts[at] for texts in self.rows.values() if at in texts] if kind is None else []
-        value = self.reader.value(cell, bool if column and all(map(values.is_flag, column)) else kind)
-        if value == text and 2 * sum(map(values.is_number, column)) >= len(column) > 0:
+        if path[-1] == RANGE and kind in (int, float) and text.casefold() in _MELEE:
+            return 0
+        value = self.parser.value(self.sheet.rows[row][at], bool if kind is None and at in self.flag_columns else kind)
+        if kind is None and value == text and at in self.number_columns:
             raise CellError(
                 f"found {brief(text)}, but the rest of the column has numbers; put it in quotes if it is meant"
             )

@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args, get_origin
 from sim.errors import InputError, brief
 from sim.loading.overrides import QUOTED, parse_value
 from sim.loading.paths import is_collection, is_model
-from sim.loading.rosters.code_pages import plain_name
+from sim.loading.rosters.names import plain_name
 from sim.loading.rosters.sheets import Cell, Unreadable
 
 _NOTHING = ("", "-", "\u2013", "\u2014", "--", "n/a")
@@ -29,7 +29,7 @@ class CellError(Exception):
     """A cell that cannot be read, or could be read in two ways."""
 
 
-def tidy(cell: Cell) -> str:
+def cell_text(cell: Cell) -> str:
     """A cell as text, without stray spaces, or the apostrophe that keeps it from being a formula."""
     if isinstance(cell, Unreadable):
         raise CellError(cell.why)
@@ -54,21 +54,23 @@ def measure_named(text: str) -> str | None:
     return next((name for name, words in _MEASURES.items() if re.fullmatch(words, text.strip(), re.IGNORECASE)), None)
 
 
-class Reader:
+class CellParser:
     """Reads the cells of one sheet, which must agree on their decimal mark and their measure of length."""
 
     def __init__(self, texts: Iterable[str], has_commas: bool, lengths: str | None, words: Mapping[str, str]) -> None:
         """`words` are the scenario's own spellings, by their plain form. `has_commas` is for comma-separated files."""
         numbers = (match["digits"] for text in texts if (match := _NUMBER.fullmatch(text)))
-        telling = (digits for digits in numbers if not _IN_THOUSANDS.fullmatch(digits))
-        marks = {found[-1] for digits in telling if (found := re.findall("[.,]", digits))} or {"."} & {"." * has_commas}
+        unambiguous = (digits for digits in numbers if not _IN_THOUSANDS.fullmatch(digits))
+        marks = {found[-1] for digits in unambiguous if (found := re.findall("[.,]", digits))} or {"."} & {
+            "." * has_commas
+        }
         self._decimal_mark = marks.pop() if len(marks) == 1 else None
         self._lengths, self._words = lengths, words
         self._whose = "this game measures" if lengths else "other cells are"
 
     def value(self, cell: Cell, kind: Any) -> Any:
         """What cannot be made to fit `kind` is left as it is, for the game's models to complain of."""
-        text = tidy(cell)
+        text = cell_text(cell)
         if re.fullmatch(QUOTED, text) or (text.startswith(("[", "{")) and kind is not str):
             try:
                 return parse_value(text, "")
@@ -85,7 +87,7 @@ class Reader:
         if isinstance(cell, bool):
             return cell
         if isinstance(cell, int | float):
-            return _whole_if_can_be(float(text))
+            return _int_if_whole(float(text))
         if match := _NUMBER.fullmatch(text):
             return self._number(match)
         if re.fullmatch(r"[0-9]+ ?[-\u2013/] ?[0-9]+", text) and not (is_model(kind) or is_collection(kind)):
@@ -117,8 +119,8 @@ class Reader:
         if not (re.fullmatch("[0-9]*", whole) or _IN_THOUSANDS.fullmatch(whole)) or len(digits) > 30:
             raise CellError(f"found {brief(text)}, which is not one number")
         size = float(f"{re.sub('[^0-9]', '', whole)}.{fraction}0{match['power'] or ''}")
-        return _whole_if_can_be(size if match["sign"] in ("", "+") else -size)
+        return _int_if_whole(size if match["sign"] in ("", "+") else -size)
 
 
-def _whole_if_can_be(number: float) -> int | float:
+def _int_if_whole(number: float) -> int | float:
     return int(number) if number.is_integer() else number

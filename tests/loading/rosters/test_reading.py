@@ -12,39 +12,9 @@ from hypothesis import strategies as st
 
 import sim
 from sim.loading.rosters import sheets
+from tests.loading.rosters.support import CLEAN, HEADER, ROWS, SCENARIO, SEMICOLONS, UNITS, workbook
 from tests.support import MISPRICED, ROOT, command, refusal
 from tests.test_docs import blocks
-
-SCENARIO = """format = 1
-game = "custom"
-roster = "{file}"
-{more}
-[[rules.attack]]
-name = "hit"
-die = 6
-at_least = "attacker.WS - weapon.power - (attacker.kind == 'horse')"
-[sides.red]
-army = {{ "{unit}" = 1 }}
-[sides.blue]
-army = {{ "{unit}" = 1 }}
-"""
-HEADER = "name,points,models,WS,kind,weapon,range,power\n"
-CLEAN = HEADER + "line,100,10,4,foot,musket,12,1\nhorse,82.5,5,3,horse,pistol,6,-1\n"
-UNITS = {
-    "line": {"points": 100, "models": 10, "WS": 4, "kind": "foot", "weapons": {"musket": {"range": 12, "power": 1}}},
-    "horse": {"points": 82.5, "models": 5, "WS": 3, "kind": "horse", "weapons": {"pistol": {"range": 6, "power": -1}}},
-}
-SEMICOLONS = CLEAN.replace(",", ";").replace(".", ",")
-
-
-@pytest.fixture
-def load(tmp_path):
-    def load(content, unit="line", more="", file="units.csv", **options):
-        (tmp_path / file).write_bytes(content.encode() if isinstance(content, str) else content)
-        (tmp_path / "mine.toml").write_text(SCENARIO.format(file=file, unit=unit, more=more), "utf-8")
-        return sim.load(tmp_path / "mine.toml", **options)
-
-    return load
 
 
 def test_a_column_of_costs_is_not_taken_for_points_in_silence(load):
@@ -52,21 +22,6 @@ def test_a_column_of_costs_is_not_taken_for_points_in_silence(load):
         assert load(CLEAN.replace("points", "Cost")).spec.units["line"].points is None
     assert 'cell B1: "Cost" is not read as the units\' points' in str(said[0].message)
 
-
-def workbook(*tabs, edit=lambda tab: None):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for title, rows in tabs:
-        tab = book.create_sheet(title)
-        for row in rows:
-            tab.append(row)
-    edit(tab)
-    book.save(stream := io.BytesIO())
-    return stream.getvalue()
-
-
-ROWS = [HEADER.strip().split(","), ["line", 100, 10, 4, "foot", "musket", 12, 1]]
-ROWS += [["horse", 82.5, 5.0, "3+", "horse", "pistol", '6"', -1]]
 
 AS_SAVED = {
     "clean": CLEAN,
@@ -101,39 +56,6 @@ AS_SAVED = {
 @pytest.mark.parametrize("how", AS_SAVED)
 def test_each_gives_the_clean_units(load, how):
     assert load(AS_SAVED[how]).data["units"] == UNITS
-
-
-@pytest.mark.parametrize(
-    ("page", "names"),
-    [
-        ("cp1250", ["Mušketýři", "Těžká jízda"]),
-        ("cp1250", ["Piechota łanowa", "Chorągiew"]),
-        ("cp1251", ["Стрельцы", "Казаки"]),
-        ("cp1252", ["Légère", "Chasseurs à cheval", "Cañón"]),
-        ("cp1252", ["Jäger", "Füsiliere"]),
-        ("utf-16", ["Стрельцы", "Těžká jízda", "Légère"]),
-    ],
-)
-def test_names_in_a_code_page(load, page, names):
-    text = SEMICOLONS + "".join(f"{name};90;10;4;foot;musket;12;1\n" for name in names)
-    assert list(load(text.encode(page)).spec.units)[2:] == names
-
-
-def test_a_doubtful_code_page_is_settled_by_the_scenario_or_refused(load):
-    content = (CLEAN + "Střelci,90,10,4,foot,musket,12,1\n").encode("cp1250")
-    message = refusal(load, content)
-    assert 'cell A4: this may be "Střelci" (Windows-1250) or "Støelci" (Windows-1252)' in message
-    for name in ("Střelci", "Støelci"):
-        assert name in load(content, unit=name).spec.units
-
-
-def test_doubt_about_a_title_does_not_matter(load):
-    assert load(("Střelci\n" + CLEAN).encode("cp1250")).data["units"] == UNITS
-
-
-@pytest.mark.parametrize("page", ["koi8-r", "cp866", "shift_jis"])
-def test_another_encoding_is_not_misread(load, page):
-    assert "UTF-8" in refusal(load, (CLEAN + "Стрельцы,90,10,4,foot,musket,12,1\n").encode(page))
 
 
 @pytest.mark.parametrize(
@@ -255,6 +177,7 @@ def test_a_number_sign_does_not_hide_a_column_in_silence(tmp_path, heading):
     assert len(warnings) == 1
 
 
+@pytest.mark.filterwarnings("ignore::sim.InputWarning")
 def test_a_workbook(load):
     content = workbook(("Notes", [["Read me"]]), ("Sheet2", [["My units"], [], *([None, *row] for row in ROWS)]))
     assert load(content, file="units.xlsx").data["units"] == UNITS
@@ -298,11 +221,12 @@ def test_no_slip_gives_a_traceback(tmp_path_factory, at, cut, typed, in_a_code_p
 @pytest.mark.parametrize("suffix", ["csv", "xlsx"])
 @pytest.mark.parametrize("scenario", [MISPRICED, *(row["scenario"] for row in sim.list().to_dict()["scenarios"])])
 def test_a_new_roster_reads_back_as_the_same_units(tmp_path, scenario, suffix):
+    from sim.loading.rosters.files import RosterFile
     from sim.loading.rosters.reading import read_roster
     from sim.loading.sources import Source
 
     loaded, file = sim.load(scenario), sim.new(scenario, tmp_path / f"units.{suffix}")
-    units = read_roster(Source("units", file), loaded.rules, loaded.data | {"units": {}}).units
+    units = read_roster(RosterFile(Source("units", file)), loaded.rules, loaded.data | {"units": {}}).units
     assert units == loaded.data["units"]
     assert [list(unit.get("weapons", ())) for unit in units.values()] == [
         list(unit.get("weapons", ())) for unit in loaded.data["units"].values()

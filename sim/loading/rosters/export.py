@@ -1,15 +1,15 @@
 """A scenario's units as the rows of a sheet that reads back as the same units."""
 
 import re
-from collections.abc import Iterator
 from typing import Any
 
 from sim.errors import KeyPath, shown
 from sim.loading.expansion import table
 from sim.loading.paths import type_at
 from sim.loading.rosters import values
-from sim.loading.rosters.code_pages import plain_name
-from sim.loading.rosters.values import CellError, Reader
+from sim.loading.rosters.names import plain_name
+from sim.loading.rosters.precedence import leaves
+from sim.loading.rosters.values import CellError, CellParser
 from sim.loading.scenario import Scenario
 
 Row = list[str | int | float | bool | None]
@@ -17,15 +17,15 @@ Row = list[str | int | float | bool | None]
 
 def rows_of(scenario: Scenario) -> list[Row]:
     """The header, and a row for each unit as it is written: a variant has only what differs from its base."""
-    units = {name: dict(_flattened((), unit)) for name, unit in table(scenario.data, "units").items()}
+    units = {name: dict(leaves(unit)) for name, unit in table(scenario.data, "units").items()}
     paths: list[KeyPath] = [("base",), ("points",)]
     for unit in units.values():
         own = [path for path in unit if len(path) > 1]
         for place, path in enumerate(own):  # weapons fire in the order of their columns
             if path not in paths:
-                kin = [at + 1 for at, other in enumerate(paths) if other[:-1] == path[:-1]]
+                siblings = [at + 1 for at, other in enumerate(paths) if other[:-1] == path[:-1]]
                 later = [paths.index(other) for other in own[place:] if other in paths]
-                paths.insert(kin[-1] if kin else min(later, default=len(paths)), path)
+                paths.insert(siblings[-1] if siblings else min(later, default=len(paths)), path)
         for path in unit:
             if path not in paths:
                 paths.insert(sum(len(other) == 1 for other in paths), path)
@@ -34,14 +34,6 @@ def rows_of(scenario: Scenario) -> list[Row]:
         kinds = (type_at(type(scenario.spec), ("units", name, *path)) for path in paths)
         rows.append([name, *(_cell(unit.get(path), kind) for path, kind in zip(paths, kinds, strict=True))])
     return rows
-
-
-def _flattened(path: KeyPath, node: Any) -> Iterator[tuple[KeyPath, Any]]:
-    if isinstance(node, dict) and (node or not path):
-        for key, child in node.items():
-            yield from _flattened((*path, key), child)
-    else:
-        yield path, node
 
 
 def _heading(path: KeyPath) -> str:
@@ -54,7 +46,7 @@ def _cell(value: Any, kind: Any) -> str | int | float | bool | None:
         return value if value is None or isinstance(value, int | float) else str(value)
     text = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
     try:
-        is_safe = not values.is_nothing(text) and Reader((), True, None, {}).value(text, kind) == value
+        is_safe = not values.is_nothing(text) and CellParser((), True, None, {}).value(text, kind) == value
     except CellError:
         is_safe = False
     return text if is_safe and not (kind is None and values.is_flag(text)) else shown(value)

@@ -1,0 +1,72 @@
+"""Blanks and dashes that would give a unit more than its designer meant."""
+
+from collections.abc import Iterator
+
+from sim.engine.game import Data
+from sim.engine.scenario import Spec
+from sim.errors import KeyPath, brief, dotted
+from sim.loading.expansion import expand, merged, table
+from sim.loading.paths import is_model, type_at, value_at
+from sim.loading.rosters.precedence import leaves
+from sim.loading.rosters.roster import Roster
+from sim.loading.rosters.sheets import Position, cell_name, first_few, is_blank
+
+RANGE = "range"
+_IF_UNSET = {RANGE: "reaches any distance", "count": "is carried by every model"}
+
+
+def read_dashes_as_melee(roster: Roster, model: type[Spec], defaults: Data) -> None:
+    """A dash for a range is 0, if other weapons have a range and no base gives this one any."""
+    dashes = {path: at for path, at in roster.empty_cells.items() if path[-1] == RANGE and _is_dash(roster, at)}
+    if not dashes:
+        return
+    data = expand(merged(merged(defaults, {"units": roster.units}), roster.scenario))[0]
+    if _has_ranges(data):
+        for path, at in dashes.items():
+            if _is_unset(data, path) and _is_optional(model, path):
+                owner = roster.units
+                for key in path[1:-1]:
+                    owner = owner.setdefault(key, {})
+                owner[RANGE], roster.cells[path] = 0, at
+
+
+def default_warnings(roster: Roster, data: Data, spec: Spec) -> Iterator[str]:
+    """One for each column where a dash became a default other than 0 or no, or a blank became an unlimited range."""
+    if not roster.empty_cells:
+        return
+    data, groups = expand(data)[0], dict[tuple[int, str], list[Position]]()
+    has_ranges = _has_ranges(data)
+    for path, at in roster.empty_cells.items():
+        key, is_dash = path[-1], _is_dash(roster, at)
+        if (is_dash or (key == RANGE and has_ranges)) and _is_unset(data, path):
+            value = value_at(spec.units[path[1]].model_dump(mode="json", by_alias=True), path[2:])
+            if value is None and key in _IF_UNSET and _is_optional(type(spec), path):
+                effect = f"the weapon has no {key}, so it {_IF_UNSET[key]}"
+            elif is_dash and isinstance(value, int | float) and value:
+                effect = f"a dash is no value, so {dotted((key,))} has its default, {brief(value)}"
+            else:
+                continue
+            groups.setdefault((at[1], effect), []).append(at)
+    for (_, effect), cells in groups.items():
+        names = [cell_name(*at) for at in dict.fromkeys(cells)]
+        yield f"cell{'s' * (len(names) > 1)} {first_few(names)}: {effect}; write the value that is meant, such as 0"
+
+
+def _is_dash(roster: Roster, at: Position) -> bool:
+    cells = roster.sheet.rows[at[0]]
+    return at[1] < len(cells) and not is_blank(cells[at[1]])
+
+
+def _has_ranges(data: Data) -> bool:
+    return any(path[-1] == RANGE for path, _ in leaves(table(data, "units")))
+
+
+def _is_unset(data: Data, path: KeyPath) -> bool:
+    """False also for the value of a weapon that the unit does not have."""
+    owner = value_at(data, path[:-1])
+    return isinstance(owner, dict) and path[-1] not in owner
+
+
+def _is_optional(model: type[Spec], path: KeyPath) -> bool:
+    owner = type_at(model, path[:-1])
+    return is_model(owner) and path[-1] in owner.model_fields and owner.model_fields[path[-1]].default is None

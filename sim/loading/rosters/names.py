@@ -1,0 +1,60 @@
+"""Matching the names in a sheet with the scenario's own spellings."""
+
+import functools
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import Any
+
+from sim.engine.game import Data
+from sim.loading.expansion import table
+from sim.loading.overrides import QUOTED
+from sim.loading.paths import children
+
+
+@functools.lru_cache(maxsize=4096)
+def plain_name(name: str) -> str:
+    """What names that differ only in letter case, spacing or the encoding of accents have in common."""
+    return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFC", name).strip().casefold())
+
+
+class Vocabulary:
+    """The scenario's own spellings, by their plain form. `Line Infantry` in a sheet is its `line_infantry`."""
+
+    def __init__(self, data: Data) -> None:
+        units, sides = table(data, "units"), table(data, "sides").values()
+        armies = [*table(data, "armies").values(), *(table(side, "army") for side in sides)]
+        placed = [unit for side in sides for unit in table(side, "units").values()]
+        names: list[Any] = [*units, *(name for army in armies for name in children(army))]
+        names += [
+            children(unit).get(key) for key, some in (("base", units.values()), ("type", placed)) for unit in some
+        ]
+        self._exact = {name for name in names if isinstance(name, str)}
+        self.units = _by_plain_form(names)
+        self._factions = _by_plain_form([children(unit).get("faction") for unit in units.values()])
+        quoted = [word[1:-1] for text in _leaves(table(data, "rules")) for word in re.findall(QUOTED, text)]
+        self.words = _by_plain_form(quoted)  # what expressions compare text with
+        self.keys = _by_plain_form([*_keys(units), *quoted])
+
+    def unit(self, name: str) -> str:
+        return name if name in self._exact else self.units.setdefault(plain_name(name), name)
+
+    def faction(self, name: str) -> str:
+        return self._factions.setdefault(plain_name(name), name)
+
+
+def _by_plain_form(names: list[Any]) -> dict[str, str]:
+    return {plain_name(name): name for name in reversed(names) if isinstance(name, str)}
+
+
+def _leaves(node: Any) -> Iterator[str]:
+    if isinstance(node, str):
+        yield node
+    for child in children(node).values():
+        yield from _leaves(child)
+
+
+def _keys(node: Any) -> Iterator[str]:
+    for key, child in children(node).items():
+        yield key
+        yield from _keys(child)

@@ -1,0 +1,63 @@
+"""The units that were read from a sheet, and the cell that each value came from."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+
+from sim.engine.game import Data
+from sim.errors import KeyPath, Problem
+from sim.loading.paths import value_at
+from sim.loading.rosters.sheets import Position, Sheet, cell_name, first_few
+from sim.loading.sources import Source
+
+MOST_MESSAGES = 50
+
+
+@dataclass
+class Roster:
+    source: Source
+    sheet: Sheet
+    name_column: int
+    scenario: Data  # the file that names it, with those of its values that take the place of the sheet's
+    units: Data = field(default_factory=dict)
+    rows: dict[str, int] = field(default_factory=dict)  # by unit
+    cells: dict[KeyPath, Position] = field(default_factory=dict)  # by the path of a value in the scenario
+    empty_cells: dict[KeyPath, Position] = field(default_factory=dict)  # likewise, blanks and dashes that matter
+    warnings: list[str] = field(default_factory=list)
+    row_warnings: list[str] = field(default_factory=list)  # those that could explain why a unit is not found
+
+    def covers(self, path: KeyPath) -> bool:
+        """Whether a problem at this path is to be mended in the sheet."""
+        if len(path) < 2 or path[0] != "units" or (len(path) > 2 and value_at(self.scenario, path) is not None):
+            return False
+        return path[1] in self.rows or self._cell_of(path) is not None
+
+    def messages(self, problems: Sequence[Problem]) -> list[str]:
+        """Each problem with its cell or row. One that recurs down a column is given once."""
+        groups: dict[Hashable, dict[str, Problem]] = {}
+        for problem in sorted(problems, key=lambda problem: problem.path not in self.cells):
+            cell = self._cell_of(problem.path)
+            place = cell_name(*cell) if cell else str(self.rows[problem.path[1]] + 1)
+            group = groups.setdefault((cell[1] if cell else problem.path[2:], problem.message), {})
+            group.setdefault(place, problem)
+        lines = []
+        for (place, problem), *others in (group.items() for group in groups.values()):
+            noun = "row" if place.isdigit() else "cell"
+            also = f" (also {noun}{'s' * (len(others) > 1)} {first_few([at for at, _ in others])})" if others else ""
+            lines.append(f"{noun} {place}: {problem}{also}")
+        return self.labelled(lines)
+
+    def labelled(self, lines: Sequence[str]) -> list[str]:
+        """With the file's name, and cut short if there are very many."""
+        more = [f"and {len(lines) - MOST_MESSAGES:,} more"] if len(lines) > MOST_MESSAGES else []
+        return [f"{self.source.label}: {line}" for line in (*lines[:MOST_MESSAGES], *more)]
+
+    def _cell_of(self, path: KeyPath) -> Position | None:
+        """For a value that a variant inherits, this is in its base's row."""
+        name, seen = path[1], set()
+        while isinstance(name, str) and name not in seen:
+            seen.add(name)
+            for depth in range(len(path), 2, -1):
+                if cell := self.cells.get(("units", name, *path[2:depth])):
+                    return cell
+            name = value_at(self.scenario, ("units", name, "base")) or value_at(self.units, (name, "base"))
+        return None

@@ -38,8 +38,9 @@ def main() -> NoReturn:
 def execute(arguments: list[str]) -> int:
     """Run a command, and give its exit status."""
     from sim.cli.commands import app
+    from sim.loading.spelling import called_from
 
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), called_from("command line"):
         warnings.simplefilter("always", InputWarning)
         warnings.showwarning = _show_warning
         try:

@@ -8,7 +8,8 @@ from fractions import Fraction
 from typing import Any
 
 from sim.errors import InputError, KeyPath, brief, dotted
-from sim.loading.overrides import QUOTED, parse_path, parse_value, plain, split, typed
+from sim.loading.options import found, is_sequence
+from sim.loading.overrides import QUOTED, checked_value, parse_path, parse_value, split, typed
 
 Vary = Mapping[str, Any] | Iterable[str]
 """Paths with their values, each as a list or as text; or texts of the form PATH=VALUES."""
@@ -104,8 +105,8 @@ def _values(given: Any, option: str) -> Range | list[Any]:
         return [parse_value(item, option) for item in _items(given, option)]
     if isinstance(given, range) and given.step > 0 and given:
         return Range(Fraction(given.start), Fraction(given[-1]), Fraction(given.step), is_whole=True)
-    if isinstance(given, Mapping) or not isinstance(given, Iterable) or not (values := plain(list(given))):
-        raise InputError(f'{option}: found {brief(given)}, but it takes a list of values, or a range such as "1..5"')
+    if not is_sequence(given) or not (values := checked_value(list(given), option)):
+        raise InputError(f'{option}: found {found(given)}, but it takes a list of values, or a range such as "1..5"')
     if None in values:
         raise InputError(f"{option}: found None, but every choice needs a value")
     return list(values)

@@ -6,31 +6,14 @@ from typing import Any
 
 from sim.engine.game import Data
 from sim.errors import InputError, Problem, brief, dotted, hint
-from sim.loading import options
-from sim.loading.axes import MOST_CELLS, parse_axes
+from sim.loading.arguments import read_argument
+from sim.loading.axes import parse_axes
 from sim.loading.overrides import parse_path
 from sim.loading.sources import Source, read_text, read_toml
 
 _PATHS = ("set", "vary")
-_TEXTS = ("question", "side", "scheduler", "shard", "sample", "attacker", "anchor", "out", "since", "write")
-_KINDS: dict[str, tuple[Any, str]] = {
-    **dict.fromkeys(("exact", "dry-run", "dry_run"), (bool, "true or false")),
-    **dict.fromkeys((*_PATHS, "slurm"), (dict, "a table")),
-    **dict.fromkeys(_TEXTS, (str, "text")),
-    **dict.fromkeys(("with", "conditions"), (str | list, "a list of conditions")),
-}
-_NUMBERS: dict[str, Callable[[object, str], object]] = {
-    "trials": functools.partial(options.whole, least=1, most=options.MOST_TRIALS),
-    "trial": functools.partial(options.whole, least=0, most=options.MOST_TRIALS - 1),
-    "seed": functools.partial(options.whole, least=0, most=options.MOST_SEED),
-    "cells": functools.partial(options.whole, least=1, most=MOST_CELLS),
-    "jobs": functools.partial(options.whole, least=1, most=options.MOST_JOBS),
-    "precision": options.share,
-    "target": options.share,
-    "budget": options.positive,
-    "round": options.positive,
-    "range": options.length,
-}
+_NAMES = ("scenario", "side", "scheduler", "shard", "sample", "attacker", "anchor", "out", "since", "write")
+ARGUMENTS = {"with": "conditions", "dry-run": "dry_run"}  # where a long option differs from Python's name for it
 
 
 def read_experiment(source: Source) -> Data:
@@ -71,17 +54,18 @@ def key_problems(data: Data, known: Collection[str]) -> Iterator[Problem]:
 
 
 def _fault(study: str, key: str, value: Any) -> str | None:
-    kind, wanted = _KINDS.get(key, (object, ""))
-    items = value if (study, key) == ("price", "scenario") and isinstance(value, list) and value else [value]
-    if key == "scenario" or (study, key) == ("odds", "target"):
-        kind, wanted = str, "text"
-    elif key in _NUMBERS:
-        return _complaint(lambda: _NUMBERS[key](value, key), key)
-    if not all(isinstance(item, kind) for item in items):
-        return f"found {brief(value)}, but it must be {wanted}"
-    if kind is str and key != "question" and not all(item.strip() and "\0" not in item for item in items):
-        return f"found {brief(value)}, but it must name something"
-    return None
+    """A file is stricter than Python: its tables are tables, and its names are text."""
+    if key in (*_PATHS, "slurm") and not isinstance(value, dict):
+        return f"found {brief(value)}, but it must be a table"
+    if key in _NAMES or (study, key) == ("odds", "target"):
+        items = value if (study, key) == ("price", "scenario") and isinstance(value, list) and value else [value]
+        if not all(isinstance(item, str) for item in items):
+            return f"found {brief(value)}, but it must be text"
+        if not all(item.strip() and "\0" not in item for item in items):
+            return f"found {brief(value)}, but it must name something"
+    if key in ("exact", "dry-run", "dry_run") and not isinstance(value, bool):
+        return f"found {brief(value)}, but it must be true or false"
+    return _complaint(lambda: read_argument(study, ARGUMENTS.get(key, key), value, key), key)
 
 
 def _path_problems(key: str, table: Mapping[str, Any]) -> Iterator[Problem]:

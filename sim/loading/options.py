@@ -1,16 +1,37 @@
 """Reading the numbers that commands take, whether typed as text or passed from Python."""
 
+import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal, InvalidOperation
+from numbers import Number
 from typing import Any
 
 from sim.errors import InputError, brief
-from sim.loading.overrides import parse_value
+from sim.loading.overrides import parse_value, plain
 
 MOST_TRIALS = 10**12
 MOST_SEED = 2**63 - 1
 MOST_JOBS = 4096
+_SMALLEST, _TOO_LARGE = Decimal("0.000001"), 10**9
+
+
+def found(value: Any) -> str:
+    """What a message says was found: a plain value itself, and anything else by its type."""
+    if is_table(value) or not isinstance(value := plain(value), str | Number | Mapping | list | os.PathLike | None):
+        return f"{'an' if (kind := type(value).__name__)[0].lower() in 'aeiou' else 'a'} {kind}"
+    return " ".join(brief(value).splitlines())
+
+
+def is_table(value: object) -> bool:
+    """Such as a data frame, which gives only its headings when it is taken as a list."""
+    return hasattr(value, "columns")
+
+
+def is_sequence(value: object) -> bool:
+    """Whether it can stand for a list, as an array, a series or a generator can."""
+    is_single = isinstance(value, str | bytes | Mapping) or is_table(value) or getattr(value, "ndim", 1) == 0
+    return isinstance(value, Iterable) and not is_single
 
 
 def _decimal(value: object) -> Decimal | None:
@@ -25,7 +46,7 @@ def whole(value: object, option: str, least: int, most: int) -> int:
     """`1e6` and `1_000_000` are whole numbers too."""
     number = _decimal(value)
     if number is None or not least <= number <= most or number != number.to_integral_value():
-        raise InputError(f"{option}: found {brief(value)}, but it must be a whole number from {least} to {most:,}")
+        raise InputError(f"{option}: found {found(value)}, but it must be a whole number from {least} to {most:,}")
     return int(number)
 
 
@@ -35,48 +56,52 @@ def share(value: object, option: str) -> float:
     number = _decimal(text.removesuffix("%"))
     if number is not None and abs(number) < 1000 and text.endswith("%"):
         number /= 100
-    if number is None or not 0 < number < 1:
-        raise InputError(f"{option}: found {brief(value)}, but it must be between 0 and 1, such as 0.001 or 0.1%")
+    if number is None or not 0 < float(number) < 1:
+        raise InputError(f"{option}: found {found(value)}, but it must be between 0 and 1, such as 0.001 or 0.1%")
     return float(number)
 
 
 def length(value: object, option: str) -> float:
     number = _decimal(value)
-    if number is None or not 0 <= number < 10**9:
-        raise InputError(f"{option}: found {brief(value)}, but it must be a number from 0")
+    if number is None or number < 0:
+        raise InputError(f"{option}: found {found(value)}, but it must be a number from 0")
+    if number >= _TOO_LARGE:
+        raise InputError(f"{option}: found {found(value)}, but it must be below {_TOO_LARGE:,}")
     return float(number)
 
 
 def positive(value: object, option: str) -> float:
     number = _decimal(value)
-    if number is None or not 1e-6 <= number < 10**9:
-        raise InputError(f"{option}: found {brief(value)}, but it must be a number above 0")
-    return float(number)
+    if number is None or number <= 0:
+        raise InputError(f"{option}: found {found(value)}, but it must be a number above 0")
+    if number < _SMALLEST:
+        raise InputError(f"{option}: found {found(value)}, but it must be at least {_SMALLEST}")
+    return length(value, option)
 
 
-def shard(value: object) -> tuple[int, int]:
+def shard(value: object, option: str = "--shard") -> tuple[int, int]:
     """`I/N`, or a pair."""
-    text = "/".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
+    text = "/".join(map(str, value)) if isinstance(value := plain(value), list) else str(value)
     match = re.fullmatch(r"\s*([0-9]{1,9})\s*/\s*([0-9]{1,9})\s*", text)
     if not match or not int(match[1]) < int(match[2]) <= 1_000_000:
-        raise InputError(f"--shard: found {brief(text)}, but it takes I/N with I from 0 to N - 1, such as 0/8")
+        raise InputError(f"{option}: found {found(value)}, but it takes I/N with I from 0 to N - 1, such as 0/8")
     return int(match[1]), int(match[2])
 
 
 def keywords(given: Mapping[str, Any] | Sequence[str], option: str) -> dict[str, Any]:
     """A mapping, or texts of the form KEY=VALUE. A key that is repeated gets a list of all its values."""
     if isinstance(given, Mapping):
-        return dict(given)
-    found: dict[str, Any] = {}
+        return dict(plain(given))
+    pairs: dict[str, Any] = {}
     for text in [given] if isinstance(given, str) else given:
         key, _, value = str(text).partition("=")
         if not key.strip() or not value.strip():
-            raise InputError(f"{option}: found {brief(text)}, but it takes KEY=VALUE")
+            raise InputError(f"{option}: found {found(text)}, but it takes KEY=VALUE")
         key, read = key.strip(), parse_value(value, option)
-        found[key] = [*as_list(found[key]), *as_list(read)] if key in found else read
-    return found
+        pairs[key] = [*as_list(pairs[key]), *as_list(read)] if key in pairs else read
+    return pairs
 
 
 def as_list(value: Any) -> list[Any]:
     """One value, several or none."""
-    return list(value) if isinstance(value, list | tuple) else [] if value is None else [value]
+    return list(value) if is_sequence(value) else [] if value is None else [value]

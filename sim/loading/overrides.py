@@ -1,8 +1,11 @@
 """`--set PATH=VALUE`: reading it, and putting the value in its place."""
 
+import datetime
+import os
 import re
 import tomllib
 from collections.abc import Iterable, Mapping
+from numbers import Number
 from typing import Any, cast
 
 from pydantic import BaseModel
@@ -74,14 +77,27 @@ def plain(value: Any) -> Any:
     """A value from Python as TOML would have given it: NumPy's numbers and tuples are welcome."""
     if isinstance(value, Mapping):
         return {key: plain(item) for key, item in value.items()}
-    if hasattr(value, "tolist"):
-        return value.tolist()
+    if hasattr(value, "tolist") and not isinstance(value, type):
+        value = value.tolist()
     return [plain(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def checked_value(value: Any, option: str) -> Any:
+    """`plain`, for a value that must be of a kind that a scenario file could hold."""
+    parts = [value := plain(value)]
+    for part in parts:
+        if isinstance(part, dict) and (strays := [key for key in part if not isinstance(key, str)]):
+            raise InputError(f"{option}: found the key {brief(strays[0])}, but a key must be text")
+        if not isinstance(part, str | Number | dict | list | os.PathLike | datetime.date | datetime.time | None):
+            wanted = "a number, text, true or false, a list or a dict"
+            raise InputError(f"{option}: found a value of type {type(part).__name__}, but it must be {wanted}")
+        parts += part.values() if isinstance(part, dict) else part if isinstance(part, list) else ()
+    return value
 
 
 def parse_overrides(overrides: Overrides | None) -> list[Override]:
     if isinstance(overrides, Mapping):
-        return [(parse_path(path, "--set"), plain(value)) for path, value in overrides.items()]
+        return [(parse_path(path, "--set"), checked_value(value, f"--set {path}")) for path, value in overrides.items()]
     pairs = (split(text, "--set") for text in ([overrides] if isinstance(overrides, str) else overrides or ()))
     return [(path, parse_value(text, f"--set {dotted(path)}")) for path, text in pairs]
 

@@ -11,6 +11,7 @@ from sim.engine.game import Data, Game
 from sim.engine.scenario import FORMAT, Memo, Spec
 from sim.errors import InputError, InputWarning, KeyPath, Problem, brief, dotted, hint, shown
 from sim.loading import validation
+from sim.loading.arguments import public
 from sim.loading.expansion import expand, merged
 from sim.loading.overrides import Override, Overrides, PathError, apply, parse_overrides
 from sim.loading.paths import completions
@@ -19,6 +20,7 @@ from sim.loading.rosters.files import ROSTER_KEYS, find_roster
 from sim.loading.rosters.reading import read_roster
 from sim.loading.rosters.roster import Roster
 from sim.loading.sources import Source, locate, read_scenario
+from sim.loading.spelling import respelled
 from sim.words import listed
 
 _MOST_SUGGESTED = 4
@@ -60,6 +62,7 @@ class Scenario:
 ScenarioLike = Scenario | str | os.PathLike[str]
 
 
+@public
 def load(scenario: ScenarioLike, *, set: Overrides | None = None) -> Scenario:
     """Read and check a scenario: a file, a built-in `GAME/NAME`, or a bare `GAME`.
 
@@ -76,7 +79,7 @@ def load(scenario: ScenarioLike, *, set: Overrides | None = None) -> Scenario:
 
 def warn(notes: Sequence[str]) -> None:
     for note in notes:
-        warnings.warn(note, InputWarning, stacklevel=3)
+        warnings.warn(respelled(note), InputWarning, stacklevel=4)
 
 
 def spec_of(game: Game[Any], data: Data, overrides: Sequence[Override], memo: Memo) -> Spec:

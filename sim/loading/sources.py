@@ -11,7 +11,8 @@ import chardet
 
 from sim import games
 from sim.engine.game import Data, Game
-from sim.errors import InputError, Problem, brief, hint, near_miss, shown
+from sim.errors import InputError, Problem, hint, near_miss, shown
+from sim.loading.options import found
 
 MOST_BYTES = 2 * 1024 * 1024
 UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
@@ -31,7 +32,7 @@ def built_in(game: Game[Any]) -> dict[str, Path]:
 def locate(scenario: str | os.PathLike[str]) -> Source:
     """A file, a built-in `GAME/NAME`, or a bare `GAME`."""
     if not isinstance(scenario, str | os.PathLike):
-        raise InputError(f"found {brief(scenario)}, but a scenario is a file or a name such as custom/firefight")
+        raise InputError(f"scenario: found {found(scenario)}, but it must be a file or a name such as custom/firefight")
     label = os.fspath(scenario)
     file = Path(os.path.expanduser(label))  # noqa: PTH111 - Path.expanduser raises on an unknown user
     game_name, _, name = label.partition("/")

@@ -9,6 +9,7 @@ from typing import Any
 from sim import games
 from sim.errors import InputError, dotted, shown
 from sim.files import write_atomically
+from sim.loading.arguments import public
 from sim.loading.overrides import Overrides
 from sim.loading.paths import settings
 from sim.loading.rosters.sheets import first_few
@@ -62,6 +63,7 @@ def _column(key: str, records: Records) -> Column:
     return Column(key, values, key.capitalize(), "text" if is_text else "count")
 
 
+@public
 def list_(scenario: ScenarioLike | None = None, *, set: Overrides | None = None) -> Listing:
     """The built-in scenarios; or one scenario's units, conditions, and every path that `set` takes."""
     if scenario is None:
@@ -90,6 +92,7 @@ def _built_in() -> Listing:
     return Listing("Built in", advice, {"games": titles, "scenarios": scenarios})
 
 
+@public
 def check(
     scenario: ScenarioLike, *, set: Overrides | None = None, draw: str | os.PathLike[str] | None = None
 ) -> Listing:
@@ -156,6 +159,7 @@ def _int_if_whole(number: float | None) -> float | None:
     return int(number) if number is not None and float(number).is_integer() else number
 
 
+@public
 def new(scenario: str | os.PathLike[str], file: str | os.PathLike[str]) -> Path:
     """Write a commented copy of a scenario; or to a .csv or .xlsx file, its units. No file is ever overwritten."""
     path = Path(os.path.expanduser(file))  # noqa: PTH111 - Path.expanduser raises on an unknown user

@@ -11,6 +11,7 @@ import numpy as np
 from sim.batch.job import Goal
 from sim.batch.manifest import Manifest
 from sim.errors import InputError
+from sim.loading.arguments import public
 from sim.loading.axes import Vary, parse_axes
 from sim.loading.overrides import Overrides
 from sim.loading.scenario import ScenarioLike, load
@@ -153,6 +154,7 @@ class CompareResult(StoredResult):
         ]
 
 
+@public
 def compare(
     scenario: ScenarioLike,
     vary: Vary,

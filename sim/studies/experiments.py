@@ -12,9 +12,11 @@ from typing import Any
 from sim.batch.folder import Folder
 from sim.engine.game import Data
 from sim.errors import InputError, InputWarning, Problem, brief, hint
-from sim.loading.experiments import key_problems, read_experiment
+from sim.loading.arguments import public
+from sim.loading.experiments import ARGUMENTS, key_problems, read_experiment
 from sim.loading.scenario import format_problems, load, warn
 from sim.loading.sources import Source
+from sim.loading.spelling import called_from, respelled
 from sim.studies.balance import balance
 from sim.studies.compare import compare
 from sim.studies.conduct import ONLY_CHECK, Number
@@ -37,7 +39,6 @@ _VERBS: dict[str, Callable[..., Result]] = {
     "odds": odds,
     "replay": replay,
 }
-_ARGUMENTS = {"with": "conditions", "dry-run": "dry_run"}  # where a long option differs from Python's name for it
 _FILES = ("since", "write")  # relative to the experiment file, as `out` is
 _UNSHARDED = (balance, price, tune)
 _RIVALS = (("trials", "precision"), ("jobs", "scheduler", "slurm"))
@@ -50,7 +51,7 @@ class Experiment:
     verb: Callable[..., Result]
     arguments: dict[str, Any]
     out: Path
-    keys: Collection[str]  # of the file, but for those that the command line has taken the place of
+    given: Collection[str]  # the arguments that came from the caller, and not from the file
 
     @classmethod
     def read(cls, file: str | os.PathLike[str], **given: Any) -> "Experiment":
@@ -63,6 +64,7 @@ class Experiment:
             raise InputError.listing(label, problems)
         verb, sound = _VERBS[data["study"]], {key: value for key, value in data.items() if key not in faulty}
         given = {key: value for key, value in given.items() if value is not None and value is not False}
+        is_files_own = "out" not in given
         out = Folder(given.pop("out")).path if "out" in given else _usual_folder(path, sound.get("out"))
         errors = [f"{label}: {problem}" for problem in problems]
         if "shard" in given and verb in _UNSHARDED:
@@ -72,8 +74,8 @@ class Experiment:
         replaced = {key for rivals in _RIVALS if given.keys() & set(rivals) for key in rivals} | given.keys()
         own = {key: value for key, value in sound.items() if key not in ("format", "study", "out", *replaced)}
         own |= {key: os.path.normpath(path.parent / own[key]) for key in _FILES if key in own}
-        arguments = {_ARGUMENTS.get(key, key): value for key, value in own.items()} | given
-        experiment = cls(label, verb, arguments, out, own.keys())
+        arguments = {ARGUMENTS.get(key, key): value for key, value in own.items()} | given
+        experiment = cls(label, verb, arguments, out, {*given, *([] if is_files_own else ["out"])})
         try:
             arguments["scenario"] = _loaded(path, arguments["scenario"], arguments.pop("set", None))
         except InputError as error:
@@ -112,7 +114,7 @@ class Experiment:
                 break
             except InputError as error:
                 key = self._key_blamed(str(error))
-                if (blamed := _ARGUMENTS.get(key, key)) not in arguments:
+                if (blamed := ARGUMENTS.get(key, key)) not in arguments:
                     # If keys have been left out, this may be for want of them.
                     return found if found or lacking else self._in_its_terms(error)
                 found += self._in_its_terms(error)
@@ -122,7 +124,8 @@ class Experiment:
     def _call(self, arguments: Mapping[str, Any]) -> Result:
         given = {**arguments, "out": None if self._is_instant else self.out}
         taken = {key: value for key, value in given.items() if _takes(self.verb, key)}
-        result = self.verb(**taken)
+        with called_from("experiment"):
+            result: Result = inspect.unwrap(self.verb)(**taken)  # the arguments have been checked
         if "question" not in taken and (question := arguments.get("question")):
             result._document = replace(result._document, title=f"{question} ({result._document.title})")
         return result
@@ -134,14 +137,7 @@ class Experiment:
 
     def _in_its_terms(self, error: InputError) -> list[str]:
         """With the file's keys in place of the options that they stand for."""
-        lines = []
-        for line in str(error).splitlines():
-            if (key := self._key_blamed(line)) in self.keys:
-                option = "-n" if key == "trials" else f"--{key}"
-                line = re.sub(rf"(^|: ){option}( ?)", rf"\g<1>{key}\2", line, count=1)
-                line = re.sub(r"(^|: )(set|vary|slurm) ", r"\1\2.", line, count=1)
-            lines.append(f"{self.label}: {line}")
-        return lines
+        return [f"{self.label}: {line}" for line in respelled(str(error), "experiment", self.given).splitlines()]
 
 
 def read_all(files: Sequence[str], **given: Any) -> list[Experiment]:
@@ -190,7 +186,7 @@ def _problems(data: Data) -> Iterator[Problem]:
         return
     verb = _VERBS[name]
     yield from (Problem((key,), f"is missing, and a {name} study needs it") for key in _needed(verb) if key not in data)
-    long_options = [option for option, argument in _ARGUMENTS.items() if _takes(verb, argument)]
+    long_options = [option for option, argument in ARGUMENTS.items() if _takes(verb, argument)]
     known = {*inspect.signature(verb).parameters, *long_options, "format", "study", "question", "out"}
     yield from key_problems(data, known)
     for rivals in _RIVALS:
@@ -219,9 +215,11 @@ def _loaded(file: Path, scenario: str | list[str], overrides: Mapping[str, Any] 
     if isinstance(scenario, list):
         return [_loaded(file, each, overrides) for each in scenario]
     beside = os.path.normpath(file.parent / scenario)
-    return load(beside if os.path.isfile(beside) else scenario, set=overrides)  # noqa: PTH113 - as in `locate`
+    with called_from("experiment"):
+        return load(beside if os.path.isfile(beside) else scenario, set=overrides)  # noqa: PTH113 - as in `locate`
 
 
+@public
 def study(
     file: str | os.PathLike[str],
     *,

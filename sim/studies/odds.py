@@ -11,6 +11,7 @@ from sim.engine.game import Attack, Odds
 from sim.engine.scenario import Fielded
 from sim.errors import InputError, hint, near_miss, shown
 from sim.loading import options
+from sim.loading.arguments import public
 from sim.loading.overrides import Overrides
 from sim.loading.scenario import Scenario, ScenarioLike, load
 from sim.report.document import Axis, Column, Curve, Document, Passage, Plot, Table
@@ -90,6 +91,7 @@ class OddsResult(Result):
         return Document(title, headline, passages, tables, charts, notes, self._command)
 
 
+@public
 def odds(
     scenario: ScenarioLike,
     attacker: str,

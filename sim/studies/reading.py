@@ -4,6 +4,7 @@ import os
 
 from sim.batch.folder import MANIFEST, Folder
 from sim.errors import InputError, brief
+from sim.loading.arguments import public
 from sim.studies.balance import BalanceResult
 from sim.studies.compare import CompareResult
 from sim.studies.price import PriceResult
@@ -22,6 +23,7 @@ _RESULTS: dict[str, type[StudyResult]] = {
 }
 
 
+@public
 def read(folder: str | os.PathLike[str], *, rebuild: bool = False) -> StudyResult:
     """The result in a folder, with its shards merged. `complete` says whether anything is missing.
 

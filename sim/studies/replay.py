@@ -10,6 +10,7 @@ from sim.batch.interrupts import interruptibly
 from sim.engine.scenario import DRAW
 from sim.engine.tallies import CASUALTIES, FATES, KILLS, LOSSES, MODELS_LEFT, Fate
 from sim.loading import options
+from sim.loading.arguments import public
 from sim.loading.overrides import Overrides
 from sim.loading.scenario import Scenario, ScenarioLike, load
 from sim.report.document import Column, Document, Passage, Pictures, Table
@@ -114,6 +115,7 @@ class ReplayResult(Result):
         return Pictures("battle", f"Battle {self._trial:,}, turn by turn", panels)
 
 
+@public
 def replay(
     scenario: ScenarioLike,
     *,

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from sim.errors import InputError, hint, shown
+from sim.loading.arguments import public
 from sim.report.document import Document
 
 if TYPE_CHECKING:
@@ -39,6 +40,7 @@ class Result(ABC):
             raise AttributeError(f"{type(self).__name__} has no attribute or table {name!r}")
         return self.tables[name]
 
+    @public
     def plot(self, name: str | None = None) -> "Figure":
         """A matplotlib figure of all its charts, or of the one named."""
         from sim.report import figures
@@ -50,6 +52,7 @@ class Result(ABC):
             raise InputError(f"there is no chart {shown(name)}; {hint(name, charts)}")
         return figures.draw(list(charts.values()) if name is None else [charts[name]])
 
+    @public
     def save(self, folder: str | os.PathLike[str]) -> Path:
         """Write its tables, figures and page into a folder."""
         from sim.batch.folder import Folder

@@ -14,6 +14,7 @@ from sim.batch.job import Goal, Rows
 from sim.batch.manifest import Design, Manifest
 from sim.engine.tallies import Tallies
 from sim.errors import InputError
+from sim.loading.arguments import public
 from sim.loading.overrides import Overrides
 from sim.loading.scenario import Scenario, ScenarioLike, load
 from sim.report import playback
@@ -74,6 +75,7 @@ class RunResult(StoredResult):
         return self._kept
 
 
+@public
 def run(
     scenario: ScenarioLike,
     *,

@@ -13,6 +13,7 @@ from sim.batch.job import Goal, Measure
 from sim.batch.manifest import Manifest
 from sim.batch.parts import Parts
 from sim.errors import InputError, KeyPath
+from sim.loading.arguments import public
 from sim.report.document import Document
 from sim.studies.result import Result
 from sim.words import counted
@@ -75,6 +76,7 @@ class StudyResult(Result):
         title = f"{about.question} ({about.title})" if about.question else about.title
         return replace(findings, title=title, notes=notes, command=about.command)
 
+    @public
     def save(self, folder: str | os.PathLike[str]) -> Path:
         """Store it as `--out` would have, so that `sim.read` opens it and the same study can add to it."""
         if not self.complete:

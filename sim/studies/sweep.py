@@ -10,6 +10,7 @@ from sim.batch.job import Goal
 from sim.batch.manifest import Manifest
 from sim.errors import InputError, hint, shown
 from sim.loading import options
+from sim.loading.arguments import public
 from sim.loading.axes import MOST_CELLS, Vary, parse_axes
 from sim.loading.overrides import Overrides
 from sim.loading.scenario import ScenarioLike, load
@@ -52,6 +53,7 @@ class SweepResult(StoredResult):
         return self._report.document(self._sample_note(" a cell, on the same dice"))
 
 
+@public
 def sweep(
     scenario: ScenarioLike,
     vary: Vary,

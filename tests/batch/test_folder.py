@@ -109,7 +109,7 @@ def test_a_folder_with_no_battles_yet(study, tmp_path):
 
 def test_an_exact_solution_is_stored_too(tmp_path):
     assert sim.run(BOARDING, exact=True, out=tmp_path).to_dict() == sim.read(tmp_path).to_dict()
-    assert "--exact" in refusal(sim.run, BOARDING, out=tmp_path)
+    assert "`exact`" in refusal(sim.run, BOARDING, out=tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -117,8 +117,8 @@ def test_an_exact_solution_is_stored_too(tmp_path):
     [
         ({"seed": 1}, "its seed is 0, and this one's is 1"),
         ({"set": ["rules.turns=7"]}, "rules.turns as 6, and this one has it as 7"),
-        ({"vary": VARY | {"units.dragoons.skill": "1..9"}}, "--vary units.dragoons.skill"),
-        ({"sample": "lhs"}, "--sample"),
+        ({"vary": VARY | {"units.dragoons.skill": "1..9"}}, "`vary` units.dragoons.skill"),
+        ({"sample": "lhs"}, "`sample`"),
     ],
 )
 def test_another_study_is_refused_and_nothing_is_touched(options, message, tmp_path):

@@ -98,9 +98,9 @@ def test_ctrl_c_cancels_the_jobs_and_nothing_listens_beyond_loopback(tmp_path):
 
 def test_bad_settings():
     assert 'did you mean "walltime"' in refusal(sim.run, FIREFIGHT, slurm=["waltime=1:00:00"])
-    assert "--slurm jobs" in refusal(sim.run, FIREFIGHT, slurm={"jobs": 0})
+    assert "slurm jobs" in refusal(sim.run, FIREFIGHT, slurm={"jobs": 0})
     assert "needs a unit" in refusal(sim.run, FIREFIGHT, slurm=["memory=4"])
     assert "needs a unit" in refusal(sim.run, FIREFIGHT, slurm=["memory=lots"], dry_run=True)
     assert "02:00:00" in refusal(sim.run, FIREFIGHT, slurm=["time=soon"], dry_run=True)
-    assert "--scheduler" in refusal(sim.run, FIREFIGHT, scheduler="")
+    assert "scheduler: " in refusal(sim.run, FIREFIGHT, scheduler="")
     assert "KEY=VALUE" in refusal(sim.run, FIREFIGHT, slurm=["jobs"])

@@ -33,7 +33,7 @@ def test_keys_and_values_are_toml_with_bare_words_as_text(text, path, value):
         ("rules.turns=", "takes PATH=VALUE"),
         ("rules..turns=1", "takes PATH=VALUE"),
         ("rules.turns={", "check its quotes"),
-        ("rules.truns=8", '--set rules.truns: unknown key; did you mean "turns"'),
+        ("rules.truns=8", 'set rules.truns: unknown key; did you mean "turns"'),
         ("rule.turns=8", 'did you mean "rules"'),
         ("turns=8", "only part of a path; did you mean rules.turns?"),
         ("dragoons.models=8", "did you mean units.dragoons.models?"),

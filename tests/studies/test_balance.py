@@ -137,8 +137,8 @@ def test_no_advantage_and_none_that_can_be_bought():
         ({"vary": "rules.distance=5.0..5.0"}, "two values or more"),
         ({"vary": f"{MODELS}=0..20"}, "at least 1"),
         ({"vary": f"{MODELS}=1.0..20.0"}, "whole number"),
-        ({"vary": f"{MODELS}=1..20", "target": 50}, "--target"),
-        ({"exact": True}, "--exact needs --vary"),
+        ({"vary": f"{MODELS}=1..20", "target": 50}, "target: found"),
+        ({"exact": True}, "`exact` needs `vary`"),
     ],
 )
 def test_bad_options(options, message):

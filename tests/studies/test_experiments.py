@@ -91,10 +91,10 @@ def test_a_table_in_braces_replaces_the_old_one(write, line, army):
 
 
 def test_options_that_can_have_no_effect_get_a_warning(write):
-    with pytest.warns(sim.InputWarning, match="-n, --seed and --shard can have no effect, since it is solved exactly"):
+    with pytest.warns(sim.InputWarning, match="`trials`, `seed` and `shard` can have no effect, since it is solved"):
         result = sim.study(write(HEAD + 'study = "run"\nexact = true'), trials=5, seed=1, shard="0/2")
     assert result.to_dict()["trials"] is None
-    with pytest.warns(sim.InputWarning, match="--seed can have no effect, since its study is odds"):
+    with pytest.warns(sim.InputWarning, match="`seed` can have no effect, since its study is odds"):
         sim.study(write(ODDS, "odds"), seed=1)
 
 
@@ -104,7 +104,7 @@ def test_odds_keeps_its_question(write, tmp_path):
 
 
 def test_an_empty_out_is_refused(write):
-    assert "--out" in refusal(sim.study, write(COMPARE), out="")
+    assert "out: found" in refusal(sim.study, write(COMPARE), out="")
 
 
 @pytest.mark.parametrize(

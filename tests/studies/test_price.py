@@ -234,16 +234,16 @@ def test_the_roster_comes_back_with_new_points(tmp_path, capsys, suffix):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"budget": 50}, '--budget: found 50, but "line" costs 100'),
-        ({"budget": "lots"}, "--budget"),
+        ({"budget": 50}, 'budget: found 50, but "line" costs 100'),
+        ({"budget": "lots"}, "budget: "),
         ({"budget": "1e9"}, "must be under 1,000,000,000; an army holds at most 64 units, and so at most 6,400 points"),
         ({"anchor": "lien"}, 'did you mean "line"'),
-        ({"fix": ["levy=cheap"]}, "--fix levy"),
-        ({"round": 0}, "--round"),
+        ({"fix": ["levy=cheap"]}, "fix levy"),
+        ({"round": 0}, "round: "),
         ({"round": 500}, "more than a usual unit"),
         ({"player": "serch"}, 'did you mean "search"'),
-        ({"since": "nowhere"}, "--since"),
-        ({"write": "units.ods"}, "--write"),
+        ({"since": "nowhere"}, "since: "),
+        ({"write": "units.ods"}, "write: "),
         ({"trials": 10, "precision": 0.1}, "not both"),
     ],
 )

@@ -68,10 +68,10 @@ def test_a_saved_result_is_as_good_as_a_stored_one(name, tmp_path):
 @pytest.mark.parametrize(
     ("name", "change", "message"),
     [
-        ("price", {"budget": 700}, "--budget is 600"),
+        ("price", {"budget": 700}, "`budget` is 600"),
         ("price", {"set": {"units.dragoons.skill": 6}}, "units.dragoons.skill"),
-        ("balance", {"target": 0.6}, "--target is 0.5"),
-        ("balance", {"vary": "units.dragoons.models=8..17"}, "--vary"),
+        ("balance", {"target": 0.6}, "`target` is 0.5"),
+        ("balance", {"vary": "units.dragoons.models=8..17"}, "`vary`"),
         ("tune", {"seed": 1}, "seed"),
     ],
 )
@@ -95,7 +95,7 @@ def test_an_experiment_file_and_the_command_agree(name, tmp_path, capsys):
     (file := tmp_path / "mine.toml").write_text(f"format = 1\nstudy = '{name}'\nscenario = '{FIREFIGHT}'\n{option}")
     assert execute([name, FIREFIGHT, f"--{key}", str(value), "-n", "400", "--json"]) == 0
     assert json.loads(capsys.readouterr().out) == sim.study(file, trials=400).to_dict()
-    assert "--shard" in refusal(sim.study, file, shard="0/2")
+    assert "shard: " in refusal(sim.study, file, shard="0/2")
 
 
 def test_dice_are_shared_or_not_as_asked_and_a_refused_variant_is_not_played():

@@ -145,4 +145,4 @@ def test_a_dry_run_gives_its_time_to_two_figures():
 def test_bad_sweeps():
     assert "the limit is 1,000,000" in refusal(sim.sweep, FIREFIGHT, {"rules.distance": "0..999999999999"})
     assert 'did you mean "sobol"' in refusal(sim.sweep, FIREFIGHT, {SKILL: "1..3"}, sample="sobel")
-    assert "--cells needs" in refusal(sim.sweep, FIREFIGHT, {SKILL: "1..3"}, cells=2)
+    assert "`cells` needs" in refusal(sim.sweep, FIREFIGHT, {SKILL: "1..3"}, cells=2)

@@ -95,7 +95,7 @@ def _conditions(spec: Spec, asked: frozenset[str], distance: float) -> frozenset
     if len(modes := [mode for mode in _MODES if mode in asked]) > 1:
         raise InputError(f"--with: {listed(modes)} are different ways to fire; choose one")
     if "cramped" in asked and "caracole" not in asked:
-        raise InputError("--with: cramped changes only a caracole; add --with caracole")
+        raise InputError("--with: cramped changes only a caracole; add the condition caracole")
     implied = {"moved": "caracole" in asked, "poor_visibility": spec.rules.poor_visibility}
     return asked | {name for name, holds in implied.items() if holds}
 

@@ -14,6 +14,7 @@ from sim.batch.manifest import Design, Options, Varied
 from sim.batch.stages import Stages
 from sim.errors import InputError
 from sim.loading import options
+from sim.loading.arguments import public
 from sim.loading.axes import Axis, Vary, parse_axes
 from sim.loading.overrides import Overrides
 from sim.loading.scenario import Scenario, ScenarioLike, load
@@ -30,6 +31,7 @@ _COARSE_SHARE = 10
 _TYPICAL_BISECTIONS = 4
 
 
+@public
 def balance(
     scenario: ScenarioLike,
     vary: Vary | None = None,

@@ -9,6 +9,7 @@ from sim.batch.folder import Folder
 from sim.batch.manifest import Design, Manifest
 from sim.batch.stages import Stages
 from sim.errors import InputError, brief
+from sim.loading.arguments import public
 from sim.loading.options import as_list
 from sim.loading.overrides import Overrides
 from sim.loading.scenario import Scenario, ScenarioLike, load
@@ -26,6 +27,7 @@ from sim.studies.staged import Forecast, conduct_stages
 _TYPICAL_ROUNDS = 3
 
 
+@public
 def price(
     scenario: ScenarioLike | Sequence[ScenarioLike],
     *,

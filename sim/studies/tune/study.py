@@ -12,6 +12,7 @@ from sim.batch.job import Counts, Goal, Variant
 from sim.batch.manifest import Design, Manifest, Varied
 from sim.batch.stages import Stages
 from sim.errors import dotted
+from sim.loading.arguments import public
 from sim.loading.axes import Vary, parse_axes
 from sim.loading.overrides import Overrides
 from sim.loading.scenario import Scenario, ScenarioLike, load
@@ -27,6 +28,7 @@ from sim.studies.tune.report import Candidate, Findings, TuneResult
 USUAL_TRIALS = 50_000
 
 
+@public
 def tune(
     scenario: ScenarioLike,
     vary: Vary | None = None,

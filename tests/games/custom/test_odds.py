@@ -174,6 +174,6 @@ def test_a_placed_unit_brings_its_losses_and_conditions():
 def test_unknown_names_are_refused():
     assert 'did you mean "troopers"' in refusal(sim.odds, BOARDING, "trooper", "brutes")
     assert 'did you mean "cover"' in refusal(sim.odds, BOARDING, "troopers", "brutes", conditions=["covr"])
-    assert "--range" in refusal(sim.odds, BOARDING, "troopers", "brutes", range=-1)
+    assert "range: " in refusal(sim.odds, BOARDING, "troopers", "brutes", range=-1)
     mirror = {"sides.crew.army": {"troopers": 1}}
     assert "crew.troopers_1" in refusal(sim.odds, BOARDING, "troopers_1", "brutes", set=mirror)

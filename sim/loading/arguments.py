@@ -1,0 +1,134 @@
+"""What each argument of a verb may be, whatever the scenario. Python, commands and experiment files share it."""
+
+import functools
+import inspect
+import os
+from collections.abc import Callable, Mapping
+from typing import Any, ParamSpec, TypeVar
+
+import numpy as np
+
+from sim.errors import InputError
+from sim.loading import options
+from sim.loading.axes import MOST_CELLS
+from sim.loading.options import found
+from sim.loading.spelling import called_from, respelled
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+Reader = Callable[[Any, str], Any]
+"""Given a value and what to call it, it gives the value that the verb gets, or raises `InputError`."""
+
+
+def _refusal(value: object, name: str, wanted: str) -> InputError:
+    return InputError(f"{name}: found {found(value)}, but it must be {wanted}")
+
+
+def _flag(value: Any, name: str) -> bool:
+    if value is not None and not (isinstance(value, int | np.integer | np.bool_) and value in (0, 1)):
+        raise _refusal(value, name, "true or false")
+    return bool(value)
+
+
+def _text(value: Any, name: str) -> str:
+    if not isinstance(value, str):
+        raise _refusal(value, name, "text")
+    return str(value)
+
+
+def _path(value: Any, name: str) -> Any:
+    text = os.fspath(value) if isinstance(value, os.PathLike) else value
+    if not isinstance(text, str) or not text.strip() or "\0" in text:
+        raise _refusal(value, name, f"the path of a {'folder' if name.endswith(('out', 'folder')) else 'file'}")
+    return value
+
+
+def _texts(wanted: str, or_mapping: bool = False) -> Reader:
+    """One text or several, which become a list."""
+
+    def read(value: Any, name: str) -> Any:
+        if isinstance(value, str):
+            return str(value)
+        if or_mapping and isinstance(value, Mapping):
+            if strays := [key for key in value if not isinstance(key, str)]:
+                raise InputError(f"{name}: found the key {found(strays[0])}, but a key must be text")
+            return value
+        items = list(value) if options.is_sequence(value) else None
+        if items is None or not all(isinstance(item, str) for item in items):
+            raise _refusal(value if items is None else items, name, wanted)
+        return list(map(str, items))
+
+    return read
+
+
+def _number(check: Callable[..., object], *limits: int) -> Reader:
+    """The verb gets it as it came, to quote it so."""
+
+    def read(value: Any, name: str) -> Any:
+        check(value, name, *limits)
+        return value
+
+    return read
+
+
+_READERS: dict[str, Reader] = {
+    **dict.fromkeys(("exact", "dry_run", "rebuild"), _flag),
+    **dict.fromkeys(("side", "sample", "attacker", "anchor", "scheduler", "name"), _text),
+    **dict.fromkeys(("out", "draw", "write", "file", "folder"), _path),
+    "question": lambda value, name: _text("" if value is None else value, name),
+    "conditions": lambda value, name: _texts("a list of conditions")(() if value is None else value, name),
+    "player": _texts("a player's name, or a list of them"),
+    "set": _texts('a dict of paths and values, such as {"rules.turns": 8}', or_mapping=True),
+    "vary": _texts('a dict of paths and their values, such as {"rules.turns": [4, 6]}', or_mapping=True),
+    "fix": _texts('a list of units, such as ["gun", "line=100"]', or_mapping=True),
+    "slurm": _texts('a dict of settings, such as {"jobs": 8}', or_mapping=True),
+    "trials": _number(options.whole, 1, options.MOST_TRIALS),
+    "trial": _number(options.whole, 0, options.MOST_TRIALS - 1),
+    "seed": _number(options.whole, 0, options.MOST_SEED),
+    "cells": _number(options.whole, 1, MOST_CELLS),
+    "jobs": _number(options.whole, 1, options.MOST_JOBS),
+    **dict.fromkeys(("precision", "target"), _number(options.share)),
+    **dict.fromkeys(("budget", "round"), _number(options.positive)),
+    "range": _number(options.length),
+    "shard": options.shard,
+}
+_OPTIONS = {"trials": "-n", "jobs": "-j", "conditions": "--with", "dry_run": "--dry-run"}
+_WITHOUT_AN_OPTION = "attacker", "file", "folder", "name", "question", "rebuild"
+
+
+def read_argument(verb_name: str, argument: str, value: Any, name: str | None = None) -> Any:
+    """A message calls it `name`, or else by its option. A scenario, or a result, is left to the code that opens it."""
+    if (verb_name, argument) == ("odds", "target"):
+        return _text(value, argument)
+    option = argument if argument in _WITHOUT_AN_OPTION else _OPTIONS.get(argument, f"--{argument}")
+    return _READERS[argument](value, name or option) if argument in _READERS else value
+
+
+def public(function: Callable[P, R]) -> Callable[P, R]:
+    """For each public function: it checks the arguments, and puts errors in the caller's words."""
+    signature = inspect.signature(function)
+
+    @functools.wraps(function)
+    def checked(*arguments: P.args, **keywords: P.kwargs) -> R:
+        try:
+            call = signature.bind(*arguments, **keywords)
+        except TypeError:
+            return function(*arguments, **keywords)  # Python's own message names the function
+        with called_from("python") as is_outermost:
+            try:
+                for name, value in call.arguments.items():
+                    if not (value is None and _may_be_none(signature.parameters[name])):
+                        call.arguments[name] = read_argument(function.__name__, name, value)
+                return function(*call.args, **call.kwargs)
+            except InputError as error:
+                if is_outermost:
+                    error.args = (respelled(str(error)),)
+                raise
+
+    return checked
+
+
+def _may_be_none(parameter: inspect.Parameter) -> bool:
+    """A `vary` that is missing has a message of its own."""
+    return parameter.default is None or parameter.name == "vary"

@@ -1,0 +1,63 @@
+"""Options in the caller's own words.
+
+Every message is written with the command line's options. On its way out it is respelled for whoever asked: `-j` is
+`jobs` to Python and to an experiment file.
+"""
+
+import contextlib
+import re
+from collections.abc import Collection, Iterator
+from contextvars import ContextVar
+from typing import Literal
+
+from sim.errors import shown
+
+Caller = Literal["command line", "python", "experiment"]
+
+_CALLER: ContextVar[Caller | None] = ContextVar("caller", default=None)
+_ARGUMENTS = {"-n": "trials", "-j": "jobs", "--with": "conditions", "--dry-run": "dry_run"}
+_SAME_NAMES = (
+    "anchor budget cells draw exact fix out player precision range round sample scheduler seed set shard side since "
+    "slurm target trial vary write"
+)
+_ARGUMENTS |= {f"--{name}": name for name in _SAME_NAMES.split()}
+_OPTION = re.compile(
+    r"""(?P<quotation>"(?:[^"\\\n]|\\.)*"|`[^`\n]*`)"""
+    rf"|(?<![^\s(])(?P<option>{'|'.join(_ARGUMENTS)})(?![\w=/-]|\.\w)"
+    r"""(?:(?P<heads>(?: (?:[\w.-]|"[^"\n]*")+)?:)| (?P<value>[\w.]+=[^\s;)]*[^\s;),]|\d+(?:\.\d+)?|lhs|sobol))?"""
+)
+
+
+@contextlib.contextmanager
+def called_from(caller: Caller) -> Iterator[bool]:
+    """It gives whether this is the outermost call. One verb that calls another is not a caller from Python."""
+    outer = _CALLER.get()
+    token = _CALLER.set(outer if outer and caller == "python" else caller)
+    try:
+        yield outer is None
+    finally:
+        _CALLER.reset(token)
+
+
+def respelled(message: str, caller: Caller | None = None, kept: Collection[str] = ()) -> str:
+    """By default for the present caller. Quotations are left alone, and so are the options of the `kept` arguments."""
+    if (caller := caller or _CALLER.get()) in ("command line", None):
+        return message
+
+    def spelled(match: re.Match[str]) -> str:
+        if match["quotation"] or (name := _ARGUMENTS[match["option"]]) in kept:
+            return match[0]
+        if caller == "experiment" and name == "conditions":
+            name = "with"
+        if heading := match["heads"]:
+            return name + (heading.replace(" ", ".", 1) if caller == "experiment" else heading)
+        return f"`{_example(name, match['value'], caller == 'python') if match['value'] else name}`"
+
+    return _OPTION.sub(spelled, message)
+
+
+def _example(name: str, value: str, is_python: bool) -> str:
+    key, _, rest = value.partition("=")
+    if rest and not is_python:
+        name, value = f"{name}.{key}", rest
+    return f"{name}{'=' if is_python else ' = '}{value if re.fullmatch(r'[0-9.]+', value) else shown(value)}"

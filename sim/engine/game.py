@@ -40,6 +40,7 @@ class Odds:
     range: float
     conditions: frozenset[str]  # those asked for, and those that the units brought
     workings: tuple[str, ...]  # what was rolled and what was needed, a line each
+    wounds: Chances | None = None  # wounds really removed, in a game whose models can have several
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import ClassVar
 
 from sim.engine.game import Data
 from sim.engine.modular import ModularGame
@@ -18,6 +19,14 @@ class Custom(ModularGame[Spec]):
     spec = Spec
     scenarios = Path(__file__).parent / "data" / "scenarios"
     default_scenario = "skirmish"
+    counter_labels: ClassVar[Mapping[str, str]] = {
+        "attacks": "Attacks made",
+        "wounds_dealt": "Wounds inflicted",
+        "morale_tests": "Morale tests taken",
+        "units_fled": "Own units that fled",
+        "initiative_won": "Initiative rolls won",
+        "rerolls_spent": "Re-rolls spent",
+    }
 
     def conditions(self, spec: Spec) -> Mapping[str, str]:
         declared = dict.fromkeys(spec.rules.conditions, "Declared in rules.conditions")

@@ -10,11 +10,13 @@ from sim.dice.exact import Chances
 from sim.engine.game import Attack, Odds
 from sim.errors import InputError
 from sim.games.custom import damage
+from sim.games.custom.expressions import Names
 from sim.games.custom.matchups import Matchup, Situation, matchup_of, names_in, volley_in, weapons_used
-from sim.games.custom.procedure import NOT_ROLLED, RuleError, needed, path_of, procedure_of
+from sim.games.custom.procedure import NOT_ROLLED, Roll, RuleError, needed, path_of, procedure_of
 from sim.games.custom.ranges import ticks
 from sim.games.custom.review import explained
-from sim.games.custom.scenario import MOST_LENGTH, Spec
+from sim.games.custom.scenario import MOST_LENGTH, Spec, Step
+from sim.words import counted, listed
 
 
 class _Attacker(NamedTuple):
@@ -55,7 +57,9 @@ def odds(spec: Spec, attack: Attack) -> Odds:
         )
     losses = np.bincount(np.arange(len(removed)) // wounds, removed).astype(np.float64)
     workings = tuple(line for attacker in attackers for line in _workings(attacker))
-    return Odds(exact.trimmed(unsaved), exact.trimmed(losses), models, distance, conditions, workings)
+    return Odds(
+        exact.trimmed(unsaved), exact.trimmed(losses), models, distance, conditions, workings, exact.trimmed(removed)
+    )
 
 
 def _one_after_another(attackers: list[_Attacker], models: int, wounds: int, spill: bool) -> tuple[Chances, Chances]:
@@ -99,17 +103,32 @@ def _workings(attacker: _Attacker) -> Iterator[str]:
     if not used:
         yield f"{attacker.name}: no weapon is in range"
     for arm, shot, carriers in used:
-        parts = []
+        parts, names = [], names_in(arm, attacker.situation)
         for step, roll in zip(attacker.matchup.procedure.steps, shot.rolls + shot.damage_rolls, strict=True):
             if roll is not NOT_ROLLED:
-                number = float(needed(step, path_of(step), names_in(arm, attacker.situation)))
+                number = float(needed(step, path_of(step), names))
                 bound = "or less" if step.at_least is None else "or more"
-                share = roll.stops if step.save else 1 - roll.stops
-                verb = "saves" if step.save else "passes"
-                parts.append(f"{step.name} on {step.die}, {number:g} {bound} ({verb} {share:.1%})")
+                each = " for each point of damage" * step.per_damage
+                parts.append(f"{step.name} on {step.die}{each}, {number:g} {bound} ({_chances(step, roll, names)})")
         dice, each = _spread(shot.attacks, carriers), _spread(shot.damage, 1)
         attacks = f"{dice} attack{'' if dice == '1' else 's'}"
         yield f"{attacker.name}, {arm.name}: {'; '.join([attacks, *parts, f'damage {each}'])}"
+
+
+def _chances(step: Step, roll: Roll, names: Names) -> str:
+    """Such as "passes 75.0% with re-rolls". A critical is mentioned only if it does something."""
+    passing = roll.stops if step.save else roll.goes_on + roll.critical
+    failing = roll.goes_on if step.save else roll.stops
+    rerolls = step.reroll_failed.evaluate(names) or step.reroll_face.evaluate(names) is not False
+    words = f"{'saves' if step.save else 'passes'} {_percent(passing, failing)}{' with re-rolls' if rerolls else ''}"
+    effects = [f"adds {roll.extra}"] * bool(roll.extra) + [f"skips {counted(roll.skips, 'step')}"] * bool(roll.skips)
+    if not effects:
+        return words
+    return f"{words}; {_percent(roll.critical, roll.stops + roll.goes_on)} are critical, and each {listed(effects)}"
+
+
+def _percent(chance: float, otherwise: float) -> str:
+    return "<0.1%" if 0 < chance < 0.0005 else ">99.9%" if 0 < otherwise <= 0.0005 else f"{chance:.1%}"
 
 
 def _spread(amounts: tuple[tuple[int, float], ...], times: int) -> str:

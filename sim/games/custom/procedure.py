@@ -61,6 +61,19 @@ class Shot(NamedTuple):
         """Of one success."""
         return self.damage[-1][0]
 
+    @property
+    def can_hurt(self) -> bool:
+        if not (self.attacks[-1][0] and self.most_damage and all(roll.goes_on for roll in self.damage_rolls)):
+            return False
+        reached = {0}  # the steps that a die can come to
+        for index, roll in enumerate(self.rolls):
+            if index in reached:
+                if roll.goes_on or roll.extra:
+                    reached.add(index + 1)
+                if roll.critical:
+                    reached.add(index + 1 + roll.skips)
+        return max(reached) >= len(self.rolls)
+
 
 @dataclass(frozen=True, eq=False)
 class Procedure:
@@ -73,9 +86,9 @@ class Procedure:
     def shot(self, attacks: Expression, damage: Expression, names: Names) -> Shot:
         return Shot(
             _amounts(attacks, "attacks", names, MOST_DICE),
-            tuple(_roll(step, names) for step in self.steps if not step.per_damage),
+            tuple(roll_of(step, names) for step in self.steps if not step.per_damage),
             _amounts(damage, "damage", names, MOST_DAMAGE),
-            tuple(_roll(step, names) for step in self.steps if step.per_damage),
+            tuple(roll_of(step, names) for step in self.steps if step.per_damage),
         )
 
 
@@ -147,7 +160,7 @@ def _amounts(expression: Expression, key: str, names: Names, most: int) -> tuple
     return tuple(sorted(amounts.items()))
 
 
-def _roll(step: Step, names: Names) -> Roll:
+def roll_of(step: Step, names: Names) -> Roll:
     path = path_of(step)
 
     def value(key: str) -> Any:

@@ -4,97 +4,84 @@ from collections.abc import Iterator
 
 from sim.dice.tables import MOST_BYTES
 from sim.errors import Problem, dotted, hint, near_miss, shown
-from sim.games.custom.forces import Forces, flight_chances
+from sim.games.custom.forces import Forces, Kind, flight_chances
 from sim.games.custom.matchups import Situation, matchup_of, volley_in
-from sim.games.custom.procedure import RuleError, passes, path_of
-from sim.games.custom.scenario import NO, ZERO, Rules, Spec
-from sim.games.custom.schedules import TOO_LARGE
+from sim.games.custom.no_effect import no_effect_warnings
+from sim.games.custom.procedure import RuleError, path_of
+from sim.games.custom.scenario import NO, Spec
+from sim.games.custom.schedules import TOO_LARGE, Schedule
 from sim.games.custom.vocabulary import name_problems
 
 
 def review(spec: Spec) -> list[Problem]:
+    """Each stage runs only on values that the earlier ones have passed."""
     forces = Forces(spec)
-    problems = [*name_problems(spec), *_step_problems(spec), *_idle_settings(spec), *_unit_problems(forces)]
+    unsound = [*_step_errors(spec), *_unit_errors(forces)]
+    problems = [*name_problems(spec), *unsound, *_other_problems(forces)]
+    if unsound:
+        return problems
     # An unknown name has no value either, and once is enough to say so.
     said = {problem.path for problem in problems if not problem.warning}
-    problems += [problem for cause, problem in _roll_problems(forces) if cause.path not in said]
+    schedules: dict[tuple[Kind, Kind], Schedule] = {}
+    problems += [problem for cause, problem in _roll_errors(forces, schedules) if cause.path not in said]
+    if all(problem.warning for problem in problems):
+        problems += no_effect_warnings(forces, schedules)
     return list(dict.fromkeys(problems))
 
 
-def _step_problems(spec: Spec) -> Iterator[Problem]:
+def _step_errors(spec: Spec) -> Iterator[Problem]:
     steps = spec.rules.attack
-    if not steps:
-        yield Problem(("rules", "attack"), "there are no steps, so every attack succeeds", warning=True)
     for index, step in enumerate(steps):
         path = path_of(step)
         if any(earlier.name == step.name for earlier in steps[:index]):
             yield Problem(path, "two steps have this name; each needs its own")
         if index and steps[index - 1].per_damage and not step.per_damage:
             yield Problem(path, "comes after a per_damage step, but those must come last")
-        if step.critical.text != NO.text:
-            if step.save or step.per_damage:
-                yield Problem((*path, "critical"), f"a {'save' if step.save else 'per_damage step'} has no criticals")
-        else:
-            for key in ("critical_extra", "critical_skips"):
-                if getattr(step, key).text not in (ZERO.text, NO.text):
-                    yield Problem((*path, key), "has no effect, since the step has no critical", warning=True)
-        if type(step.reroll_failed.source) is int and step.reroll_failed.source:
-            message = "counts as true, and re-rolls every failure; for one face use reroll_face"
-            yield Problem((*path, "reroll_failed"), message, warning=True)
-        best = step.die.faces[0 if step.at_least is None else -1][0]
-        if type(face := step.critical.source) is int and not passes(step, best, face):
-            yield Problem((*path, "critical"), f"has no effect, since {step.die} cannot show {face}", warning=True)
-        for key in ("always_pass", "always_fail", "reroll_face"):
-            if type(face := getattr(step, key).source) is int and face not in dict(step.die.faces):
-                yield Problem((*path, key), f"has no effect, since {step.die} cannot show {face}", warning=True)
+        if step.critical.text != NO.text and (step.save or step.per_damage):
+            yield Problem((*path, "critical"), f"a {'save' if step.save else 'per_damage step'} has no criticals")
 
 
-def _idle_settings(spec: Spec) -> Iterator[Problem]:
-    no_roll = 'has no effect unless rules.strikes = "initiative"'
-    together = spec.rules.strikes != "initiative"
-    if together and spec.rules.initiative_die != Rules.model_fields["initiative_die"].default:
-        yield Problem(("rules", "initiative_die"), no_roll, warning=True)
-    for name, side in spec.sides.items():
-        for key in ("initiative", "rerolls"):
-            if together and getattr(side, key):
-                yield Problem(("sides", name, key), no_roll, warning=True)
-        if side.tactics.stance == "advance" and not spec.rules.distance:
-            yield Problem(("sides", name, "tactics", "stance"), "has no effect, since rules.distance = 0", warning=True)
-
-
-def _unit_problems(forces: Forces) -> Iterator[Problem]:
+def _unit_errors(forces: Forces) -> Iterator[Problem]:
     spec = forces.spec
     for name, unit in spec.units.items():
         for weapon_name, weapon in unit.weapons.items():
-            path = "units", name, "weapons", weapon_name
             if weapon.range is not None and weapon.min_range > weapon.range:
                 message = f"found {weapon.min_range:g}, but it cannot be above the range of {weapon.range:g}"
-                yield Problem((*path, "min_range"), message)
-            if weapon.count is not None and weapon.count > unit.models:
-                message = f"found {weapon.count}, but the unit has {unit.models} models, so all carry it"
-                yield Problem((*path, "count"), message, warning=True)
-    by_losses = spec.rules.at_limit == "losses"
+                yield Problem(("units", name, "weapons", weapon_name, "min_range"), message)
     for fielded in forces.units:
-        unit = spec.units[fielded.type]
-        if (left := spec.models_at_start(fielded)) > unit.models:
-            message = f"found {left}, but {shown(fielded.type)} has only {unit.models} models"
+        if (left := spec.models_at_start(fielded)) > (models := spec.units[fielded.type].models):
+            message = f"found {left}, but {shown(fielded.type)} has only {models} models"
             yield Problem((*spec.path_of(fielded), "models_left"), message)
-        if unit.points is None and (by_losses or len(forces.units) > 2):
-            message = "has no points, so targets and losses are weighed by its wounds"
-            yield Problem(("units", fielded.type), message, warning=True)
+
+
+def _other_problems(forces: Forces) -> Iterator[Problem]:
+    """Those that do not keep the rolls from being worked out."""
+    spec, by_losses = forces.spec, forces.spec.rules.at_limit == "losses"
+    if not spec.rules.attack:
+        yield Problem(("rules", "attack"), "there are no steps, so every attack succeeds", warning=True)
+    for step in spec.rules.attack:
+        if type(step.reroll_failed.source) is int and step.reroll_failed.source:
+            message = "counts as true, and re-rolls every failure; for one face use reroll_face"
+            yield Problem((*path_of(step), "reroll_failed"), message, warning=True)
+    for name in dict.fromkeys(unit.type for unit in forces.units):
+        if spec.units[name].points is None and (by_losses or len(forces.units) > 2):
+            yield Problem(
+                ("units", name), "has no points, so targets and losses are weighed by its wounds", warning=True
+            )
     for side, name in enumerate(spec.sides):
         if by_losses and not forces.army_points(side):
             yield Problem(("sides", name), 'is worth 0 points, so at_limit = "losses" has no share to compare')
 
 
-def _roll_problems(forces: Forces) -> Iterator[tuple[RuleError, Problem]]:
-    spec, schedules = forces.spec, set()
+def _roll_errors(forces: Forces, schedules: dict[tuple[Kind, Kind], Schedule]) -> Iterator[tuple[RuleError, Problem]]:
+    """Fills in `schedules`, for each pairing that has no error."""
+    spec = forces.spec
     for attacker, target in forces.pairings():
         try:
-            schedules.add(forces.schedule(attacker, target))
+            schedules[attacker, target] = forces.schedule(attacker, target)
         except RuleError as error:
             yield error, explained(error, spec, attacker.type, target.type)
-    if sum(schedule.most_bytes for schedule in schedules) > MOST_BYTES:
+    if sum(schedule.most_bytes for schedule in set(schedules.values())) > MOST_BYTES:
         yield RuleError((), TOO_LARGE), Problem(("sides",), TOO_LARGE)
 
     # Weapons that never come into range, and units that are not fielded, get one try each.

@@ -44,6 +44,13 @@ class Schedule:
         row = (moved and moves > 1) * most_attackers + most_attackers - attackers
         return volleys[row * columns + min(targets, columns) - 1] if volleys else ()
 
+    def situations(self) -> Iterator[Situation]:
+        """One for each volley."""
+        (moves, attackers, columns), most = self.shape, self.matchup.targets
+        ends = (band.far for band in self.bands if band.volleys)
+        axes = ends, (False, True)[:moves], range(1, attackers + 1), range(most + 1 - columns, most + 1)
+        return itertools.starmap(Situation, itertools.product(*axes))
+
 
 @functools.lru_cache(maxsize=16_384)
 def schedule_of(matchup: Matchup, near: int, far: int, may_move: bool) -> Schedule:

@@ -34,7 +34,8 @@ def assert_equals_icepool(steps, weapons, models, targets, wounds, spill):
         amounts = AMOUNTS[weapon["attacks"]], AMOUNTS[weapon["damage"]]
         state = oracle.after_a_weapon(state, steps, *amounts, min(weapon.get("count", models), models), wounds, spill)
     losses = state.marginals[1].map(lambda removed: min(removed // wounds, targets))
-    for key, expected in (("damage", state.marginals[0]), ("losses", losses)):
+    removed = state.marginals[1].map(lambda removed: min(removed, targets * wounds))
+    for key, expected in (("damage", state.marginals[0]), ("losses", losses), ("wounds_removed", removed)):
         pairs = np.array(list(itertools.zip_longest(found[key], oracle.as_list(expected), fillvalue=0.0)))
         assert pairs[:, 0] == pytest.approx(pairs[:, 1], abs=1e-9)
         assert found[f"mean_{key}"] == pytest.approx(float(expected.mean()), abs=1e-9)
@@ -162,6 +163,43 @@ def test_the_second_attacker_sees_the_losses_to_the_first(spill):
     damage = d(4).map(lambda roll: roll + 3 - (roll if spill else min(roll, 2)) // 2)
     assert found["damage"] == pytest.approx(oracle.as_list(damage))
     assert found["losses"] == pytest.approx(oracle.as_list(removed.map(lambda r: (r + 3 - r // 2) // 2)))
+    assert found["wounds_removed"] == pytest.approx(oracle.as_list(removed.map(lambda r: r + 3 - r // 2)))
+
+
+def test_wasted_damage_is_told_apart_from_wounds_removed():
+    """Of three hits of 10 on models of 11 wounds, the second removes only 1."""
+    scenario = custom({"a": unit(1, {"attacks": 3, "damage": 10}), "b": unit(5, wounds=11)}, spill=False, turns=1)
+    found = sim.odds(scenario, "a", "b")
+    assert "inflicts 30.00 damage, which removes 21.00 wounds; the rest is wasted" in str(found)
+    assert found.wounds_removed["chance"][21] == 1
+    assert found.mean_wounds_removed == sim.run(scenario, exact=True).to_dict()["counters"]["wounds_dealt"] == 21
+
+
+@pytest.mark.parametrize(
+    ("dice", "targets", "needed", "phrases"),
+    [
+        (200, 1, 4, ["loses more than 0.99 of its 1 model", "destroy it is >99.99%"]),
+        (200, 200, 4, ["destroy it is <0.01%"]),
+        (1, 1, 1, ["loses 1.00 of its 1 model", "destroy it is 100.00%", "passes 100.0%"]),
+        (1, 2, 1, ["destroy it is 0.00%"]),
+    ],
+)
+def test_only_what_is_certain_is_shown_as_certain(dice, targets, needed, phrases):
+    scenario = custom({"a": unit(dice, {}), "b": unit(targets)}, attack=[HIT_ON_4 | {"at_least": needed}])
+    text = " ".join(str(sim.odds(scenario, "a", "b")).split())
+    assert [phrase for phrase in phrases if phrase not in text] == []
+
+
+def test_a_long_shot_is_not_shown_as_impossible():
+    steps = [{"name": "hit", "die": 10_000, "at_least": 10_000}, {"name": "wound", "die": 10_000, "at_least": 2}]
+    text = " ".join(str(sim.odds(custom({"a": unit(1, {})}, attack=steps), "a", "a")).split())
+    assert all(phrase in text for phrase in ("inflicts less than 0.01 damage", "passes <0.1%", "passes >99.9%"))
+
+
+def test_the_workings_name_re_rolls_and_criticals():
+    step = HIT_ON_4 | {"reroll_failed": True, "critical": 6, "critical_extra": 1}
+    (line,) = odds_of({"a": unit(1, {}), "b": unit()}, step=step)["workings"]
+    assert "4 or more (passes 75.0% with re-rolls; 25.0% are critical, and each adds 1)" in line
 
 
 def test_a_placed_unit_brings_its_losses_and_conditions():

@@ -77,6 +77,12 @@ def test_refused(setting, message):
     assert message in refusal(sim.load, FIREFIGHT, set=[setting])
 
 
+def test_no_roll_is_worked_out_from_a_step_already_refused():
+    changes = ["rules.attack.wound.save=true", "units.walker.weapons.shell.attacks=1000"]
+    (line,) = refusal(sim.load, "custom/hit-wound-save", set=changes).splitlines()
+    assert "a save has no criticals" in line
+
+
 def test_a_bad_default_is_blamed_once():
     (line,) = refusal(sim.load, FIREFIGHT, set=["rules.defaults.unit.wounds=0"]).splitlines()
     assert "rules.defaults.unit.wounds: found 0, but it must be at least 1" in line

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from sim.report.document import Column, estimate_columns
+from sim.report.document import Column
 from sim.report.numbers import MISSING, Rounded, rounded
 from sim.studies.staged import Record
 
@@ -17,6 +17,9 @@ def exact_points(value: float | None) -> str:
 
 
 def estimated_points(value: float | None, low: float | None, high: float | None) -> Rounded:
+    """With the digits that the interval supports. An anchor's price has no error, and is shown as it is listed."""
+    if low is not None and high is not None and math.isclose(low, high):
+        return Rounded(*[exact_points(value)] * 3)
     return rounded("number", value, low, high)
 
 
@@ -25,6 +28,11 @@ def exact_points_column(records: Sequence[Record], key: str, heading: str | None
 
 
 def estimated_points_columns(records: Sequence[Record], key: str, heading: str) -> list[Column]:
-    """The estimate under `key`, and the ends of its interval, with the digits that the interval supports."""
-    keys = (key, "low", "high")
-    return estimate_columns("number", ([getattr(record, each) for record in records] for each in keys), heading, keys)
+    """The estimate under `key`, and the two ends of its interval."""
+    headings = {key: heading, "low": "95% from", "high": "to"}
+    rows = [[getattr(record, name) for name in headings] for record in records]
+    texts = [estimated_points(*row) for row in rows]
+    return [
+        Column(name, [row[part] for row in rows], title, "number", row_text=[text[part] for text in texts].__getitem__)
+        for part, (name, title) in enumerate(headings.items())
+    ]

@@ -138,7 +138,7 @@ def test_prices_that_do_not_settle_are_called_so(monkeypatch):
     result = sim.price(roster({"a": 20, "b": 200}), budget=500, trials=4000, jobs=1)
     assert not result.to_dict()["settled"]
     assert result.to_dict()["stopped"] == "round limit"
-    assert "did not settle: repricing stopped at its limit of 1 round. Played at " in repr(result)
+    assert "did not settle: repricing stopped at its limit of 1 round. Priced at " in repr(result)
 
 
 def test_no_price_is_made_up_where_nobody_can_win():
@@ -236,7 +236,7 @@ def test_the_roster_comes_back_with_new_points(tmp_path, capsys, suffix):
     [
         ({"budget": 50}, 'budget: found 50, but "line" costs 100'),
         ({"budget": "lots"}, "budget: "),
-        ({"budget": "1e9"}, "must be under 1,000,000,000; an army holds at most 64 units, and so at most 6,400 points"),
+        ({"budget": "1e9"}, "must be below 1,000,000,000"),
         ({"anchor": "lien"}, 'did you mean "line"'),
         ({"fix": ["levy=cheap"]}, "fix levy"),
         ({"round": 0}, "round: "),
@@ -388,8 +388,10 @@ def test_the_headline_counts_hard_counters_and_gives_the_intervals_of_imbalance(
 @pytest.mark.parametrize(
     ("interval", "points", "said"),
     [
-        ((1.0, 0.72, 1.0), 100, "is shown.\n1 duel may hold one: 1 is too close to call (raise -n)."),
-        ((0.995, 0.98, 0.999), 110, "is shown.\n1 duel may hold one: in 1 the winner had more points."),
+        ((1.0, 0.72, 1.0), 100, "is shown.\nThere may be some: 1 duel is too close to call. Raise -n."),
+        ((0.995, 0.98, 0.999), 110, "There may be some: 1 duel had armies too unequal in points to tell."),
+        ((0.6, 0.5, 0.7), 90, "There may be some: 1 duel had armies too unequal in points to tell."),
+        ((0.6, 0.5, 0.7), 110, "there is no hard counter"),
         ((0.6, 0.5, 0.7), 100, "there is no hard counter"),
     ],
 )

@@ -1,14 +1,12 @@
 """The checked options of a price study: its scenarios, units, budget, scale and sample sizes."""
 
-import contextlib
 import math
 import statistics
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from decimal import Decimal, InvalidOperation
 from typing import Any, NamedTuple, Self
 
-from sim.engine.scenario import MOST_UNITS, PLAYERS, Unit
+from sim.engine.scenario import PLAYERS, Unit
 from sim.errors import InputError, brief, hint, shown
 from sim.loading import options
 from sim.loading.scenario import Scenario
@@ -22,7 +20,6 @@ Fix = Mapping[str, Any] | Sequence[str]
 TRIALS_PER_UNIT = 4000
 MOST_PAIRINGS = 100_000
 DEFAULT_PRICE = 100.0
-_BUDGET_LIMIT = 10**9
 _BATTLES_PER_PAIRING = 40
 _FEWEST_PAIRINGS_PER_UNIT = 4
 _FEWEST_STEPS = 30  # of rounding, in the median price
@@ -162,12 +159,6 @@ def _budget(given: object, scenario: Scenario, start: Prices, guess: float) -> f
     if given is None:
         fielded = sum(start.get(unit.type, 0.0) for unit in scenario.spec.fielded()) / 2
         return float(f"{max(fielded, 6 * guess, 2 * start[dearest]):.2g}")
-    with contextlib.suppress(InvalidOperation):  # what is not a number gets its error below
-        if Decimal(str(given)) >= _BUDGET_LIMIT:
-            most = (
-                f"an army holds at most {MOST_UNITS} units, and so at most {MOST_UNITS * start[dearest]:,.15g} points"
-            )
-            raise InputError(f"--budget: found {brief(given)}, but it must be under {_BUDGET_LIMIT:,}; {most}")
     if (budget := options.positive(given, "--budget")) < start[dearest]:
         remedy = "raise it, or leave the unit out with limit = 0"
         raise InputError(f"--budget: found {budget:g}, but {shown(dearest)} costs {start[dearest]:g}; {remedy}")

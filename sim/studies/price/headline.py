@@ -7,7 +7,7 @@ from sim.engine.scenario import MOST_UNITS
 from sim.report.numbers import rounded
 from sim.studies.amounts import estimated_points, exact_points
 from sim.studies.price.duels import EQUAL_POINTS, FULL_TRIALS, HARD_COUNTER
-from sim.studies.price.findings import Findings, PriceCheck, UnitPrice, Upgrade
+from sim.studies.price.findings import Duel, Findings, PriceCheck, UnitPrice, Upgrade
 from sim.studies.price.tables import army_in_words
 from sim.studies.staged import score_in_words
 from sim.words import counted, listed
@@ -92,13 +92,17 @@ def _convergence(found: Findings) -> Iterator[str]:
         "no scale": f"repricing stopped after {rounds}, since the last could not show what a point buys",
         None: f"after {rounds} of repricing, the final measurement disagrees with them",
     }[found.stopped]
-    free_to_move = [unit for unit in found.units if not unit.fixed]
-    unit = max(free_to_move, key=lambda unit: abs((unit.fair or 0) - played_at[unit.name]))
+    unit = max((each for each in found.units if not each.fixed), key=lambda each: _miss(each, played_at[each.name]))
     remedy = "Start again from the new prices" if found.stopped == "round limit" else "Raise -n"
     yield (
-        f"The prices did not settle: {reason}. Played at {exact_points(played_at[unit.name])} points, {unit.name} "
-        f"measured {_worth(unit)}. {remedy}, or judge them by the imbalance."
+        f"The prices did not settle: {reason}. Priced at {exact_points(played_at[unit.name])} points, {unit.name} "
+        f"came out worth {_worth(unit)}. {remedy}, or judge them by the imbalance."
     )
+
+
+def _miss(unit: UnitPrice, price: float) -> float:
+    """How far a price lies outside a unit's interval, as a share of the price."""
+    return max((unit.low or 0) - price, price - (unit.high or 0)) / (price or 1)
 
 
 def _imbalance(found: Findings) -> Iterator[str]:
@@ -148,33 +152,34 @@ def _best_lists(found: Findings) -> Iterator[str]:
 
 
 def _hard_counters(found: Findings, trials: int) -> Iterator[str]:
-    """A duel that is not shown to be a hard counter is ruled out only if its interval is below the threshold."""
     if not found.matchups:
         return
     duels = f"{counted(len(found.matchups), 'duel')} of unit against unit"
-    hard = [duel for duel in found.matchups if duel.hard_counter]
-    undecided = [duel for duel in found.matchups if not duel.hard_counter and duel.high >= HARD_COUNTER]
-    uneven = sum(duel.points[0] > EQUAL_POINTS * duel.points[1] for duel in undecided)
     meaning = f"a score of {HARD_COUNTER:.0%} or more at equal points"
+    hard = [duel for duel in found.matchups if duel.hard_counter]
+    others = [duel for duel in found.matchups if not duel.hard_counter]
+    unequal = sum(map(_is_too_unequal, others))
+    close = sum(duel.high >= HARD_COUNTER and not _is_too_unequal(duel) for duel in others)
     if hard:
         best = max(hard, key=lambda duel: duel.low)
+        count = f"{'is' if len(hard) == 1 else 'are'} {counted(len(hard), 'hard counter')} ({meaning})"
         example = f"{best.unit} against {best.against}, at {score_in_words(best)}"
-        yield (
-            f"In {duels}, there {'is' if len(hard) == 1 else 'are'} {counted(len(hard), 'hard counter')} ({meaning})"
-            f"{':' if len(hard) == 1 else ', such as'} {example}."
-        )
-    elif undecided:
+        yield f"In {duels}, there {count}{':' if len(hard) == 1 else ', such as'} {example}."
+    elif close or unequal:
         yield f"In {duels}, no hard counter ({meaning}) is shown."
     else:
         yield f"In {duels}, there is no hard counter ({meaning})."
-    doubts = []
-    if close := len(undecided) - uneven:
-        remedy = " (raise -n)" * (trials < FULL_TRIALS)
-        doubts.append(f"{close} {'is' if close == 1 else 'are'} too close to call{remedy}")
-    if uneven:
-        doubts.append(f"in {uneven} the winner had more points")
+    doubts = [f"{counted(close, 'duel')} {'is' if close == 1 else 'are'} too close to call"] * bool(close)
+    doubts += [f"{counted(unequal, 'duel')} had armies too unequal in points to tell"] * bool(unequal)
     if doubts:
-        yield f"{counted(len(undecided), 'more duel' if hard else 'duel')} may hold one: {', and '.join(doubts)}."
+        remedy = " Raise -n." * (close > 0 and trials < FULL_TRIALS)
+        yield f"There may be {'more' if hard else 'some'}: {', and '.join(doubts)}.{remedy}"
+
+
+def _is_too_unequal(duel: Duel) -> bool:
+    """Whether equal points might put the winner's score on the other side of the threshold."""
+    winner, loser = duel.points
+    return loser > EQUAL_POINTS * winner or (winner > EQUAL_POINTS * loser and duel.high >= HARD_COUNTER)
 
 
 def _first_side(found: Findings, sides: Sequence[str]) -> Iterator[str]:

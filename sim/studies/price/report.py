@@ -78,4 +78,5 @@ def _charts(found: Findings) -> Iterator[Chart]:
         order = [unit.name for unit in units if any(unit.name in pair for pair in scores)]
         grid = [[scores.get((ours, theirs), math.nan) for theirs in order] for ours in order]
         title = "Unit against unit, at nearly equal new points"
-        yield HeatMap("matchups", title, Axis("Against", order), Axis("", order), grid, "Score of the row's unit")
+        x, y, widest = Axis("Against", order), Axis("", order), max(duel.high - duel.low for duel in found.matchups)
+        yield HeatMap("matchups", title, x, y, grid, "Score of the row's unit", interval_width=widest)

@@ -1,8 +1,10 @@
 """A scenario that has been read and checked."""
 
+import contextlib
+import gc
 import os
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -100,6 +102,19 @@ def overridden(game: Game[Any], data: Data, overrides: Sequence[Override]) -> Da
     return data
 
 
+@contextlib.contextmanager
+def _garbage_collection_paused() -> Iterator[None]:
+    """A long roster makes many objects that all stay in use. Scanning them repeatedly takes more than linear time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_garbage_collection_paused()
 def _from_file(source: Source, overrides: Sequence[Override]) -> Scenario:
     data, problems = read_scenario(source)
     if errors := [problem for problem in problems if not problem.warning] or _header_problems(data):

@@ -1,5 +1,6 @@
 """A CSV file as a sheet."""
 
+import codecs
 import csv
 import io
 import re
@@ -12,26 +13,29 @@ from sim.loading.sources import UNICODE, detect_encoding
 _MOST_COLUMNS = 16_384  # all that a spreadsheet has
 _SEPARATORS = ";\t,|"
 _ERROR_VALUE = re.compile(r"#(?:[\w/]+[!?]|\w/\w|NV|NENÍ_K_DISPOZICI)")
+_WITH_BYTE_ORDER_MARK = ("utf-8-sig", "utf-16", "utf-32")
 _CODE_PAGES = (*(f"cp{number}" for number in range(1250, 1258)), "cp932", "cp949", "gb18030", "big5hkscs")
 
 
-def read_csv(content: bytes, label: str, encoding: str | None) -> Sheet:
-    """`encoding` is the one that the scenario states, if any."""
-    detected = detect_encoding(content, () if encoding else _CODE_PAGES)
-    guessed = None if detected in UNICODE else detected
-    encoding = detected or encoding or "utf-8"
+def read_csv(content: bytes, label: str, stated: str | None) -> Sheet:
+    """`stated` is the encoding that the scenario gives. Only a byte-order mark overrules it."""
+    detected = detect_encoding(content, _CODE_PAGES) or "utf-8"
+    encoding = stated if stated and detected not in _WITH_BYTE_ORDER_MARK else detected
     try:
         text = content.decode(encoding)
     except UnicodeError:
         remedy = "save it as CSV UTF-8, or give its real encoding as roster.encoding"
         raise InputError(f"{label}: this is not text in {_encoding_name(encoding)}; {remedy}") from None
     if "\0" in text:
-        raise InputError(f"{label}: this is neither a CSV file nor an .xlsx workbook")
+        raise InputError(f"{label}: it holds a NUL character, so it is neither CSV text nor an .xlsx workbook")
     rows, header, separator = _split_best(text, label)
     if max(map(len, rows)) > _MOST_COLUMNS:
         raise InputError(f"{label}: there are more columns than the limit of {_MOST_COLUMNS:,}")
-    warnings = tuple(_joined_cells(rows, len(rows[header]), separator))
-    return Sheet(rows, header, warnings, separator=separator, guessed_encoding=guessed)
+    warnings = list(_joined_cells(rows, len(rows[header]), separator))
+    if detected == "utf-8" != codecs.lookup(encoding).name and not content.isascii():
+        warnings.append(f"it is read as {encoding}, but looks like UTF-8; if names are garbled, delete roster.encoding")
+    guessed = None if stated or detected in UNICODE else detected
+    return Sheet(rows, header, tuple(warnings), separator=separator, guessed_encoding=guessed)
 
 
 def encoding_warning(sheet: Sheet, name_column: int, file: str) -> str:

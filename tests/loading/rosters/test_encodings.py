@@ -50,12 +50,23 @@ def test_a_stated_encoding_is_used_without_a_warning(load, encoding, names):
     assert (list(loaded.spec.units)[2:], loaded.warnings) == (names, ())
 
 
-@pytest.mark.parametrize("stated", [None, "Windows-1250"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32"])
-def test_unicode_needs_no_warning_and_outlives_a_stated_code_page(load, encoding, stated):
+@pytest.mark.parametrize(
+    ("encoding", "stated"),
+    [
+        *((encoding, None) for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32")),
+        *(("utf-8", "UTF8"), ("utf-8-sig", "utf-8"), ("utf-8-sig", "Windows-1250"), ("utf-16", "Windows-1250")),
+    ],
+)
+def test_unicode_needs_no_warning_and_its_mark_overrules_a_stated_code_page(load, encoding, stated):
     names = ["Стрельцы", "Těžká jízda", "Légère"]
     loaded = load(roster(encoding, names), set={"roster.encoding": stated})
     assert (list(loaded.spec.units)[2:], loaded.warnings) == (names, ())
+
+
+def test_a_stated_code_page_holds_even_for_bytes_that_look_like_utf_8(load):
+    loaded = load(roster("utf-8", ["Légère"]), set={"roster.encoding": "Windows-1252"})
+    assert "LÃ©gÃ¨re" in loaded.spec.units
+    assert "looks like UTF-8" in loaded.warnings[0]
 
 
 def test_a_title_in_a_code_page_changes_no_unit(load):

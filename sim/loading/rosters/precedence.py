@@ -28,7 +28,7 @@ def prefer_scenario(roster: Roster) -> None:
         values = [
             f"{dotted(path)} is {brief(ours[path])}, not {brief(its)}{_place(roster, path)}" for path, its in hidden
         ]
-        remedy = f"to use the sheet's, put {PREFER_ROSTER} = true at the top of the scenario, or delete its own"
+        remedy = f"to use the sheet's, put {PREFER_ROSTER} = true at the top of the scenario, or in --set"
         roster.warnings.append(f"the scenario's [units] hides values of this sheet: {first_few(values, 3)}; {remedy}")
 
 

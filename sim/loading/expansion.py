@@ -70,7 +70,8 @@ def _with_army(name: str, side: Any, armies: Data, problems: list[Problem]) -> A
 
 
 def _unknown_unit(path: KeyPath, name: str, units: Data) -> Problem:
-    return Problem(path, f"there is no unit called {shown(name)}; {hint(name, units)}")
+    advice = hint(name, units) if units else "define it under [units], or name a roster that has it"
+    return Problem(path, f"there is no unit called {shown(name)}; {advice}")
 
 
 def outline_problems(data: Data) -> Iterator[Problem]:

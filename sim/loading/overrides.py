@@ -119,7 +119,7 @@ def apply(data: Data, model: type[BaseModel], path: KeyPath, value: Any) -> Data
             node = table(data, "armies").get(node, node)  # the side gets its own copy of the named army
         items = node if isinstance(node, dict) else _named_items(node, path[:depth])
         trail.append((type(node), items, key))
-        node = items[key] if key in items else _absent(data, model, path, depth, in_list=items is not node)
+        node = items[key] if key in items else _absent(data, model, path, value, depth, in_list=items is not node)
 
     if isinstance(value, dict):
         is_named_item = trail[-1][0] is list and "name" in children(node)
@@ -140,7 +140,7 @@ def _named_items(node: Any, path: KeyPath) -> dict[str, Any]:
     return items
 
 
-def _absent(data: Data, model: type[BaseModel], path: KeyPath, depth: int, in_list: bool) -> Any:
+def _absent(data: Data, model: type[BaseModel], path: KeyPath, value: Any, depth: int, in_list: bool) -> Any:
     """What to start from where the file has nothing.
 
     A misspelt name on the way to a value must not quietly create a unit or a weapon.
@@ -149,11 +149,32 @@ def _absent(data: Data, model: type[BaseModel], path: KeyPath, depth: int, in_li
     on_the_way = depth < len(path) - 1 and path[depth + 1 :] != ("base",)
     if not (in_list or on_the_way):
         return {}
-    inherited = children(value_at(expand(data)[0], path[:depth]))
+    expanded = expand(data)[0]
+    inherited = children(value_at(expanded, path[:depth]))
     if key in inherited:
         return inherited[key] if isinstance(inherited[key], list) else {}
+    if depth == 3 and (path[0], path[2]) == ("sides", "units"):
+        _refuse_a_unit_of_the_army(value_at(expanded, (*path[:2], "army")), type_at(model, path[:4]), path, value)
     if in_list or is_collection(here):
-        raise PathError(f"{dotted(path[:depth])} has no {shown(key)}; {hint(key, inherited)}")
+        whole = f"{dotted(path[:depth])}=[...]" if in_list else f"{dotted(path[: depth + 1])}={{...}}"
+        advice = hint(key, inherited) if inherited else f"it is empty, so give what you add whole: `{whole}`"
+        raise PathError(f"{dotted(path[:depth])} has no {shown(key)}; {advice}")
     if is_model(here) and key not in here.model_fields:
-        raise PathError(f"unknown key {shown(key)}; {hint(key, here.model_fields)}")
+        advice = hint(key, here.model_fields) if here.model_fields else "this table takes no keys"
+        raise PathError(f"unknown key {shown(key)}; {advice}")
     return {}
+
+
+def _refuse_a_unit_of_the_army(army: Any, placed: Any, path: KeyPath, value: Any) -> None:
+    """Logs name such a unit by an id, as they do one placed by hand, but it has no table to change."""
+    unit_id, counts = path[3], children(army)
+    kind = unit_id if unit_id in counts else re.sub(r"_[0-9]+$", "", unit_id)
+    if not (type(count := counts.get(kind)) is int and count > 0 and is_model(placed)):
+        return
+    keys = {name: "..." for name, field in placed.model_fields.items() if field.is_required()} | {"type": typed(kind)}
+    keys |= {dotted(path[4:]): typed(value)}
+    fewer, pairs = f"{dotted((*path[:2], 'army', kind))}={count - 1}", ", ".join(map("=".join, keys.items()))
+    raise PathError(
+        f"{shown(unit_id)} is in the side's army, whose units are deployed automatically and have no values of their "
+        f"own. To place it by hand, set both `{fewer}` and `{dotted(path[:4])}={{{pairs}}}`"
+    )

@@ -79,7 +79,7 @@ def _message(details: ErrorDetails, model: type[BaseModel], path: KeyPath) -> st
     parent = type_at(model, path[:-1])
     fields = {f.alias or name: f for name, f in parent.model_fields.items()} if is_model(parent) else {}
     if kind == "extra_forbidden":
-        return f"unknown key; {hint(path[-1], fields)}"
+        return f"unknown key; {hint(path[-1], fields) if fields else 'this table takes no keys, so leave it out'}"
     if kind == "missing":
         meaning = fields[path[-1]].description if path[-1] in fields else None
         typo = near_miss(path[-1], (key for key in found if key not in fields)) if isinstance(found, dict) else None

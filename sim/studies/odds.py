@@ -159,7 +159,8 @@ def odds(
     asked = [conditions] if isinstance(conditions, str) else list(conditions)
     for condition in asked:
         if condition not in offered:
-            raise InputError(f"--with: there is no condition {shown(condition)}; {hint(str(condition), offered)}")
+            advice = hint(condition, offered) if offered else "this scenario has no conditions, so leave it out"
+            raise InputError(f"--with: there is no condition {shown(condition)}; {advice}")
     units = _units_by_name(loaded)
     names = [attacker] if attacker in units else [name.strip() for name in str(attacker).split("+")]
     attackers = tuple(_unit(loaded, units, name) for name in names)

@@ -16,7 +16,8 @@ def review_areas(table: Table, kinds: Collection[str]) -> Iterator[Problem]:
     for name, area in table.areas.items():
         path = "table", "areas", name
         if area.type not in kinds:
-            yield Problem((*path, "type"), f"there is no terrain {shown(area.type)}; {hint(area.type, kinds)}")
+            advice = hint(area.type, kinds) if kinds else "define it under [terrain]"
+            yield Problem((*path, "type"), f"there is no terrain {shown(area.type)}; {advice}")
         if (area.size is None) == (area.radius is None):
             yield Problem(path, "an area needs either size = [width, depth] or a radius, and not both")
         elif area.radius and area.facing:

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -99,3 +101,25 @@ def test_values_to_vary(text, values):
 )
 def test_bad_values_to_vary(vary):
     assert "--vary" in refusal(parse_axes, vary)
+
+
+@pytest.mark.parametrize(
+    ("scenario", "settings", "side", "unit", "key", "value"),
+    [
+        ("flames-of-war", {}, "defender", "german_pak40_1", "position", [20, 30]),
+        ("napoleon", {}, "french", "gun_2", "position", [20, 30]),
+        ("fire-and-sword", {}, "poles", "dragoons", "position", [20, 30]),
+        ("memoir44", {"sides.allies": {"army": {"armor": 2}}}, "allies", "armor_1", "position", [8, 0]),
+        ("custom/firefight", {}, "red", "musketeers_1", "models_left", 1),
+    ],
+)
+def test_the_advice_on_placing_a_unit_of_the_army_works(scenario, settings, side, unit, key, value):
+    before = sim.load(scenario, set=settings)
+    advice = re.findall("`(.*?)`", refusal(sim.load, before, set={f"sides.{side}.units.{unit}.{key}": value}))
+    after = sim.load(before, set=advice).spec
+    assert after.sides[side].units[unit].model_dump(mode="json")[key] == value
+    assert sorted(each.type for each in after.fielded()) == sorted(each.type for each in before.spec.fielded())
+
+
+def test_an_empty_table_says_how_to_add_to_it():
+    assert "`sides.french.units.new={...}`" in refusal(sim.load, "napoleon", set={"sides.french.units.new.facing": 0})

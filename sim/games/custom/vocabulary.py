@@ -73,7 +73,8 @@ def _condition_problems(spec: Spec) -> Iterator[Problem]:
         for place, conditions in lists.items():
             for name in conditions:
                 if name not in declared:
-                    message = f"{shown(name)} is not in rules.conditions; {hint(name, declared)}"
+                    advice = hint(name, declared) if declared else "declare it there"
+                    message = f"{shown(name)} is not in rules.conditions; {advice}"
                     yield Problem(("sides", side_name, *place, "conditions"), message)
 
 

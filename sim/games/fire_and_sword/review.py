@@ -31,7 +31,8 @@ def review(spec: Spec) -> Iterator[Problem]:
 
 def _unknown(path: KeyPath, name: str | None, noun: str, known: Collection[str]) -> Iterator[Problem]:
     if name is not None and name not in known:
-        yield Problem(path, f"there is no {noun} called {shown(name)}; {hint(name, known)}")
+        advice = hint(name, known) if known else f"define it under [{noun.split()[-1]}s]"
+        yield Problem(path, f"there is no {noun} called {shown(name)}; {advice}")
 
 
 def _name_problems(spec: Spec) -> Iterator[Problem]:

@@ -94,7 +94,8 @@ def _unit_problems(spec: Spec, name: str, unit: Unit) -> Iterator[Problem]:
     named |= {} if unit.leader is None else {("leader",): unit.leader}
     if unknown := {key: team for key, team in named.items() if team not in spec.teams}:
         for key, team in unknown.items():
-            yield Problem((*path, *key), f"there is no team called {shown(team)}; {hint(team, spec.teams)}")
+            advice = hint(team, spec.teams) if spec.teams else "define it under [teams]"
+            yield Problem((*path, *key), f"there is no team called {shown(team)}; {advice}")
         return
     names, observers = line_up(unit, spec.teams)
     teams = [spec.teams[team] for team in dict.fromkeys(names)]
@@ -186,14 +187,14 @@ def _tactics_problems(spec: Spec, side: int) -> Iterator[Problem]:
     is_defender, objectives = spec.side_names[side] == DEFENDER, objectives_open_to(spec, side)
     if tactics.objective is not None and tactics.objective not in objectives:
         wanted = "objective that it can give up" if is_defender else "objective"
-        yield Problem(
-            (*path, "objective"), f"{shown(tactics.objective)} is no {wanted}; {hint(tactics.objective, objectives)}"
-        )
+        advice = hint(tactics.objective, objectives) if objectives else "it has none, so leave this out"
+        yield Problem((*path, "objective"), f"{shown(tactics.objective)} is no {wanted}; {advice}")
     platoons = (unit for unit in spec.fielded() if unit.side == side and not spec.units[unit.type].headquarters)
     known = dict.fromkeys(name for unit in platoons for name in (unit.id, unit.type))
     for name in tactics.withdraw_first:
         if name not in known:
-            yield Problem((*path, "withdraw_first"), f"the side has no platoon {shown(name)}; {hint(name, known)}")
+            advice = hint(name, known) if known else "it has only a headquarters, so leave this out"
+            yield Problem((*path, "withdraw_first"), f"the side has no platoon {shown(name)}; {advice}")
 
 
 def _fortification_problems(spec: Spec, side: int) -> Iterator[Problem]:

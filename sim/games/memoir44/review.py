@@ -39,7 +39,8 @@ def _name_problems(spec: Spec) -> Iterator[Problem]:
             yield Problem(("sides", name, "paradrop", "type"), message)
     for name in spec.board.hexes:
         if name not in spec.terrain:
-            yield Problem(("board", "hexes", name), f"there is no such terrain; {hint(name, spec.terrain)}")
+            advice = hint(name, spec.terrain) if spec.terrain else "define it under [terrain]"
+            yield Problem(("board", "hexes", name), f"there is no such terrain; {advice}")
     for name, layer in _NEEDED_TERRAIN.items():
         if name not in spec.terrain or spec.terrain[name].layer != layer:
             yield Problem(("terrain", name), f"every scenario needs it, with layer = {shown(layer)}")

@@ -50,7 +50,8 @@ def find_roster(scenario: Source, data: Data, overrides: Sequence[Override]) -> 
     file = folder / os.path.expanduser(name)  # noqa: PTH111 - as in `locate`
     if not os.path.isfile(file):  # noqa: PTH113
         sheets = [other.name for other in folder.glob("*") if other.suffix.lower() in (".csv", ".xlsx")]
-        raise InputError(f"{where}: there is no file {shown(os.fspath(file))}; {hint(file.name, sorted(sheets))}")
+        advice = hint(file.name, sorted(sheets)) if sheets else "give the path of a .csv or .xlsx file"
+        raise InputError(f"{where}: there is no file {shown(os.fspath(file))}; {advice}")
     return RosterFile(Source(os.fspath(file), file), name, _encoding(given.get("encoding"), where), is_preferred)
 
 

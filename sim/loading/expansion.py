@@ -77,6 +77,7 @@ def _unknown_unit(path: KeyPath, name: str, units: Data) -> Problem:
 def outline_problems(data: Data) -> Iterator[Problem]:
     """What is wrong with the sides and armies of a scenario that has been written out."""
     units, sides, armies = table(data, "units"), table(data, "sides"), table(data, "armies")
+    has_units = isinstance(data.get("units", units), dict)  # or else that is the error, and not each name
     lists: list[tuple[KeyPath, Data]] = [(("armies", name), table(armies, name)) for name in armies]
     if isinstance(data.get("sides"), dict) and len(sides) != 2:
         found = listed(list(map(shown, sides))) or "none"
@@ -87,7 +88,7 @@ def outline_problems(data: Data) -> Iterator[Problem]:
         army, placed = table(side, "army"), table(side, "units")
         if not any(army is named for _, named in lists):
             lists.append((("sides", name, "army"), army))
-        for unit_id, unit in placed.items():
+        for unit_id, unit in placed.items() if has_units else ():
             if isinstance(unit, dict) and isinstance(kind := unit.get("type"), str) and kind not in units:
                 yield _unknown_unit(("sides", name, "units", unit_id, "type"), kind, units)
         readable = isinstance(side, dict) and isinstance(side.get("army", army), dict)
@@ -96,5 +97,5 @@ def outline_problems(data: Data) -> Iterator[Problem]:
                 yield Problem(("sides", name), f"has {size} units, but the limit is {MOST_UNITS}")
             elif not size:
                 yield Problem(("sides", name, "army"), "the army is empty, but a side needs at least one unit")
-    for path, army in lists:
+    for path, army in lists if has_units else ():
         yield from (_unknown_unit((*path, kind), kind, units) for kind in army if kind not in units)

@@ -10,7 +10,7 @@ from sim.engine.game import Data, Game
 from sim.engine.scenario import Memo, Spec
 from sim.errors import KeyPath, Problem, brief, hint, near_miss, shown
 from sim.loading.expansion import expand, outline_problems
-from sim.loading.paths import children, is_model, item_key, type_at
+from sim.loading.paths import children, is_collection, is_model, item_key, type_at
 
 _WANTED = {
     "bool_type": "true or false",
@@ -104,6 +104,8 @@ def _hidden_problems(game: Game[Any], data: Data, known: list[Problem]) -> list[
     problems, cut = known, set()
     for _ in range(_PRUNINGS):
         cut |= {problem.path for problem in problems}
+        if any(len(path) == 1 and is_collection(type_at(game.spec, path)) for path in cut):
+            break  # without a whole table of names, such as `terrain`, every use of one would seem wrong
         data = _without(data, (problem.path for problem in problems))
         spec, problems = build(game, data)
         if spec is not None:

@@ -15,8 +15,9 @@ from sim import games
 from sim.errors import dotted
 from sim.loading.paths import children, is_collection, is_model, settings, type_at, value_at
 from sim.loading.sources import built_in
+from tests.support import refusal
 
-ROUNDS = int(os.environ.get("ANY_VALUES_ROUNDS", "150"))
+ROUNDS = int(os.environ.get("ANY_VALUES_ROUNDS", "200"))
 NUMBERS = [0, 1, 2, 3, 7, 20, 40, 64, 200, 1000, -1, 0.0, 0.1, 0.5, 1e-300, 2.5, 1e9, 10**30, float("nan")]
 OTHERS = [True, False, None, "", " ", "x", "1/0", "d6", "1000d6", [], {}, [0], [0, 0], [1, 1], ["x"], [{}], {"x": 1}]
 
@@ -51,9 +52,9 @@ class Chooser:
 
     def value(self, path):
         kind, now, choose = type_at(self.model, path), value_at(self.data, path), self.dice.choice
-        if (luck := self.dice.random()) < 0.15:
+        if (luck := self.dice.random()) < 0.08:
             return choose(NUMBERS + OTHERS + self.names)
-        if luck < 0.35:
+        if luck < 0.3:
             return choose(self.values.get(self.kind(path), OTHERS))
         if typing.get_origin(kind) is typing.Literal:
             return choose(typing.get_args(kind))
@@ -81,7 +82,7 @@ class Chooser:
 
 @pytest.mark.parametrize("game", games.names())
 def test_no_two_values_give_a_traceback(game):
-    dice, failures, accepted = random.Random(game), {}, 0
+    dice, failures, accepted = random.Random(f"{game} {ROUNDS}"), {}, 0
     choosers = [Chooser(f"{game}/{name}", dice) for name in built_in(games.find(game))]
     for _ in range(ROUNDS):
         chooser = dice.choice(choosers)
@@ -112,3 +113,8 @@ def test_no_two_values_give_a_traceback(game):
 def test_later_checks_do_not_run_on_values_found_bad(scenario, chosen):
     with pytest.raises(sim.InputError):
         sim.check(scenario, set=chosen)
+
+
+@pytest.mark.parametrize("table", ["units", "terrain"])
+def test_a_table_of_the_wrong_type_is_one_error(table):
+    assert refusal(sim.load, "napoleon", set={table: 5}) == f"napoleon: set {table}: found 5, but it must be a table"

@@ -7,8 +7,11 @@ from typing import Any
 from sim.engine.game import Data
 from sim.engine.modular import ModularGame
 from sim.engine.scenario import Army
-from sim.games.memoir44 import briefing, deployment, editor, odds, picture
-from sim.games.memoir44.scenario import DATA, Spec, defaults
+from sim.games.memoir44.rules import odds
+from sim.games.memoir44.scenario import deployment
+from sim.games.memoir44.scenario.editor import reader
+from sim.games.memoir44.scenario.schema import DATA, Spec, defaults
+from sim.games.memoir44.view import render, summary
 from sim.shapes import Picture
 
 
@@ -19,16 +22,33 @@ class Memoir44(ModularGame[Spec]):
     spec = Spec
     scenarios = DATA / "scenarios"
     default_scenario = "crossroads"
-    readers = MappingProxyType({".m44": editor.read})
+    readers = MappingProxyType({".m44": reader.read})
+    counter_labels = MappingProxyType(
+        {
+            "orders": "Orders given",
+            "attacks": "Attacks made",
+            "hits": "Enemy figures removed by hits",
+            "retreats_forced": "Enemy retreats forced",
+            "flag_kills": "Enemy figures removed by flags",
+            "units_destroyed": "Enemy units destroyed",
+            "ground_taken": "Times that it took ground",
+            "overruns": "Overrun attacks made",
+            "ambushes": "Ambush cards played",
+            "figures_restored": "Own figures restored",
+            "objective_medals": "Medals won from objectives and exits",
+            "units_landed": "Own paratroop units landed",
+            "units_lost": "Own units lost",
+        }
+    )
 
     def defaults(self) -> Data:
         return defaults()
 
     def commentary(self, content: bytes) -> Sequence[str]:
-        return editor.commentary(content)
+        return reader.commentary(content)
 
     def house_rules(self, spec: Spec) -> Sequence[str]:
-        return briefing.house_rules(spec)
+        return summary.house_rules(spec)
 
     def conditions(self, spec: Spec) -> Mapping[str, str]:
         return odds.conditions(spec)
@@ -40,7 +60,7 @@ class Memoir44(ModularGame[Spec]):
         return {} if spec.objectives else {"objectives": ()}
 
     def set_up_picture(self, spec: Spec) -> Picture:
-        return picture.set_up_picture(spec)
+        return render.set_up_picture(spec)
 
 
 GAME = Memoir44()

@@ -1,4 +1,4 @@
-"""The state of a battle. Hexes go by their cell numbers (see `hexes`), and units by their place in `units`."""
+"""The state of a battle. Hexes go by their cell numbers (see `rules.hexes`), and units by their place in `units`."""
 
 from enum import IntEnum
 from typing import Annotated
@@ -7,30 +7,32 @@ import numpy as np
 
 from sim.engine.scenario import MOST_UNITS
 from sim.engine.state import State
-from sim.games.memoir44.cards import KINDS
-from sim.games.memoir44.hexes import CELLS, DISTANCES, FARTHEST
-from sim.games.memoir44.scenario import MOST_OBJECTIVES
+from sim.games.memoir44.ai.weights import Weights
+from sim.games.memoir44.rules.cards import CARD_KINDS
+from sim.games.memoir44.rules.hexes import CELLS, DISTANCES, FARTHEST
+from sim.games.memoir44.scenario.schema import MOST_OBJECTIVES
 from sim.jit import Array, Float, Int, Record, inline, unsigned
 
-Small = Annotated[int, np.int8]  # for what the board holds many of. Only read or set, so it cannot wrap
-Flag = Annotated[bool, np.int8]  # Numba has no arrays of bool inside a record
-Menace = Annotated[int, np.int16]
-UNREACHED = 99
+Int8 = Annotated[int, np.int8]  # for the board's large arrays. It is only read or set, so it cannot wrap
+Bool8 = Annotated[bool, np.int8]  # Numba has no arrays of bool inside a record
+Int16 = Annotated[int, np.int16]
+UNREACHED = 99  # the cost of a hex that is not in `Reachable`
+CLEAR_WIRE = -2  # chosen in place of a target
 
 
-class Ways(Record):
-    """The ways out of a hex for one arm, by direction."""
+class Edges(Record):
+    """The steps out of a hex for one arm, by direction."""
 
-    cost: Annotated[Array[Small], 6]  # in hexes of movement, or 0 if it is barred
-    retreat: Annotated[Array[Flag], 6]
-    advance: Annotated[Array[Flag], 6]  # by taking ground
+    cost: Annotated[Array[Int8], 6]  # in hexes of movement, or 0 if it is barred
+    retreat: Annotated[Array[Bool8], 6]
+    advance: Annotated[Array[Bool8], 6]  # by taking ground
 
 
-class Shelter(Record):
+class Protection(Record):
     """What a hex does for one side's unit. Cover goes by the attacker's arm."""
 
-    cover: Annotated[Array[Small], 3]
-    cover_from_hill: Annotated[Array[Small], 3]
+    cover: Annotated[Array[Int8], 3]
+    cover_from_hill: Annotated[Array[Int8], 3]
     ignore_flag: bool
 
 
@@ -40,24 +42,24 @@ class Hex(Record):
     wire: bool
     # The rest never changes
     objectives: Int  # a bit for each that it is part of
-    footing: Annotated[Array[Int], 2]  # how well the heuristic player likes it, enemies apart
-    closed: Annotated[Array[Flag], 3]
+    terrain_value: Annotated[Array[Int], 2]  # to each side's heuristic player
+    closed: Annotated[Array[Bool8], 3]
     stop: bool
     first_step_only: bool
     slow_exit: bool
-    longest_move: Small
+    longest_move: Int8
     battle: bool
     battle_on_entry: bool
     blocks_sight: bool  # for another reason than being a hill
     hill_blocks_sight: bool
-    plateau: Small  # its group of hills, or 0 for low ground
-    blocks_fire: Annotated[Array[Flag], 3]
-    penalty: Annotated[Array[Small], 3]
-    shelter: Annotated[Array[Shelter], 2]
-    ways: Annotated[Array[Ways], 3]
-    is_exit: Annotated[Array[Flag], 2]
-    is_spotter: Annotated[Array[Flag], 2]
-    is_cornered: Annotated[Array[Flag], 2]  # whether the terrain leaves infantry no retreat
+    hill_group: Int8  # its group of hills, or 0 for low ground
+    blocks_fire: Annotated[Array[Bool8], 3]
+    penalty: Annotated[Array[Int8], 3]
+    protection: Annotated[Array[Protection], 2]
+    edges: Annotated[Array[Edges], 3]
+    is_exit: Annotated[Array[Bool8], 2]
+    is_spotter: Annotated[Array[Bool8], 2]
+    is_cornered: Annotated[Array[Bool8], 2]  # whether the terrain leaves infantry no retreat
 
 
 class Order(Record):
@@ -73,19 +75,19 @@ class Order(Record):
 
 
 class Plan(Record):
-    """The heuristic player's notes on a unit. See `lore.MEDAL` for the scale of its values."""
+    """The heuristic player's notes on a unit. `ai.precomputed.MEDAL` is the scale of its values."""
 
-    is_surveyed: bool
+    is_estimated: bool  # whether the next two are set for this turn
     gain: Int  # from a plain order
-    gain_by_fire: Int  # the part of that which its attack brings
-    pools: Int  # see `orders.pools_for`
-    promise: Int  # the gain from the card in question, by ordering it or by striking it
-    fire: Int
+    attack_gain: Int  # the part of that which its attack brings
+    pools: Int  # see `rules.orders.pools_for`
+    card_gain: Int  # from the card that is being considered, by ordering this unit or by striking it
+    attack_value: Int
     destination: Int
     target: Int
     dice: Int
-    claimed: Int  # the dice that enemies mean to roll at it in this turn
-    mapped_on: Int  # the hex from which it counts in `Side.menace`
+    incoming_dice: Int  # that enemies plan to roll at it in this turn
+    mapped_hex: Int  # the hex from which it counts in `Side.threat`
 
 
 class Unit(Record):
@@ -96,8 +98,8 @@ class Unit(Record):
     start_figures: Int
     move: Int
     move_and_battle: Int
-    reach: Int
-    dice: Annotated[Array[Small], FARTHEST + 1]  # by range
+    max_range: Int
+    dice: Annotated[Array[Int8], FARTHEST + 1]  # by range
     hit_by: Int  # a bit for each face
     needs_sight: bool
     takes_ground: bool
@@ -105,15 +107,15 @@ class Unit(Record):
     battles_on_entry: bool
     retreat: Int
     medals: Int
-    # What the heuristic player knows of it (see `lore` and `layout.Charts`)
+    # What the heuristic player knows of it (see `ai.precomputed` and `build_board.UnitTables`)
     full_figures: Int
-    shots_at: Int
-    menace_at: Int
-    walks_at: Int  # or NOBODY, where a glance will not do
+    dice_at: Int
+    threat_at: Int
+    moves_at: Int  # or NOBODY, if `ai.quick_eval` cannot be used
     best_range: Int
     hit_chance: Float
-    harm_at: Annotated[Array[Int], 2]
-    # How it stands
+    losses_at: Annotated[Array[Int], 2]
+    # What has become of it
     hex: Int
     figures: Int
     fate: Int
@@ -135,7 +137,7 @@ class Tactics(Record):
 
 class Side(Record):
     is_on_top: bool
-    homeward: Int  # the first of the two directions in which it retreats
+    retreat_direction: Int  # the first of the two directions in which it retreats
     full_hand: Int
     first_hand: Int
     air_power_dice: Int
@@ -143,122 +145,132 @@ class Side(Record):
     drop_zone: Int
     is_drop_zone_fixed: bool
     tactics: Tactics
-    hand: Annotated[Array[Int], KINDS]  # copies of each card
+    routes_at: Int  # in the tables; see `ai.precomputed.route_table`
+    hand: Annotated[Array[Int], CARD_KINDS]  # copies of each card
     cards: Int
     cards_drawn: Int
     last_card: Int
     last_section: Int
     medals: Int
     objective_medals: Int
-    luck: Float  # see `luck`; only a rollout has any
+    luck: Float  # see `ai.control_variate`; only a rollout has any
     casualties: Int
     survivors: Int
-    standing: Int
-    line: Annotated[Array[Int], MOST_UNITS]  # the first `standing` are its units on the board
-    menace: Annotated[Array[Menace], CELLS]  # the dice that could be rolled at its units, by cell (see `threats`)
+    units_left: Int
+    on_board: Annotated[Array[Int], MOST_UNITS]  # the first `units_left` are its units
+    threat: Annotated[Array[Int16], CELLS]  # by cell: the eighths of a die that could be rolled at a unit there
 
 
 class Objective(Record):
     kind: Int
-    is_for: Annotated[Array[Flag], 2]
+    is_for: Annotated[Array[Bool8], 2]
     hold: Int
     medals: Int
     turn_start: bool
     hexes_at: Int  # in the tables
     hex_count: Int
     held: Annotated[Array[Int], 2]  # hexes
-    is_won: Annotated[Array[Flag], 2]
+    is_won: Annotated[Array[Bool8], 2]
 
 
 class Command(Record):
-    """The card in effect, and the units that it has named: those ordered, or those to be struck from the air."""
+    """The card in effect, and the units selected for it: those ordered, or those to be struck from the air."""
 
     card: Int
     section: Int
-    room: Int  # see `orders.allot`
-    named: Int
+    orders_left: Int  # see `rules.orders.fill_pools`
+    selected: Int
     units: Annotated[Array[Int], MOST_UNITS]
     rolls: Int  # made in this turn
     was_ambushed: bool
 
 
-class Reach(Record):
+class Reachable(Record):
     """Where a unit can move or retreat to. The first of `hexes` is where it stands."""
 
     found: Int
     hexes: Annotated[Array[Int], CELLS]
-    cost: Annotated[Array[Small], CELLS]  # by cell
+    cost: Annotated[Array[Int8], CELLS]  # by cell
     came_from: Annotated[Array[Int], CELLS]  # by cell
 
 
-class Choice(Record):
+class Candidate(Record):
     """A way to play a card."""
 
     card: Int
     section: Int  # for Infantry Assault
     calls_air_power: bool  # for a Recon
-    worth: Float
+    score: Float
 
 
-class Mood(IntEnum):
-    """The spirit in which a turn is played. Search tries each."""
+class Style(IntEnum):
+    """How cautiously a turn is played. Search tries each."""
 
-    USUAL = 0
+    NORMAL = 0
     BOLD = 1
-    WARY = 2
-    # These imagine a little more danger here and there, which gives other plans that are nearly as good.
-    FIRST_FANCY = 3
-    SECOND_FANCY = 4
-    BOLD_FANCY = 5
+    CAUTIOUS = 2
+    # These add noise to the threat map, which gives other plans that are nearly as good.
+    NOISY = 3
+    OTHER_NOISY = 4
+    NOISY_BOLD = 5
 
 
-class Thoughts(Record):
+class AiScratch(Record):
     """The working memory of the player who is deciding."""
 
-    mood: Int
+    style: Int
+    searching_side: Int  # in a rollout
     quiet_turns: Int  # cards played since a figure was last lost
-    choice_count: Int
-    choices: Annotated[Array[Choice], 2 * KINDS]  # the best first
+    candidate_count: Int
+    candidates: Annotated[Array[Candidate], 2 * CARD_KINDS]  # the best first
     ranked: Int
     ranking: Annotated[Array[Int], MOST_UNITS]  # its units, by what an order would gain
-    lists_all: bool  # see `prospects.rank_units`
-    is_mapped: bool  # whether the menace to the deciding side is up to date
-    # For the unit in question
-    stands: Annotated[Array[Int], CELLS]  # the worth of each of `Reach.hexes` as a place to attack from
-    route_at: Int  # the walking distances to its goal, in the tables
-    close_enough: Int
-    pull: Int  # for each hex nearer to the goal
-    fear: Int  # for each point of menace
+    ranks_all_units: bool  # see `ai.order_choice.rank_units`
+    is_threat_current: bool  # whether the threat maps are up to date
+    # For the unit that is being considered
+    attack_hex_values: Annotated[Array[Int], CELLS]  # of each of `Reachable.hexes`, as a place to attack from
+    route_at: Int  # the lengths of the routes to its goal, in the tables
+    goal_range: Int  # how near to the goal it wants to be
+    distance_cost: Int  # for each hex beyond that
+    threat_cost: Int  # for each eighth of a die
 
 
-class Rules(Record):
+class WeightTables(Record):
+    """Those of a side's weights that kernels look up by number."""
+
+    keep: Annotated[Array[Float], CARD_KINDS]  # by card
+    caution: Annotated[Array[Float], len(Style)]
+
+
+class Settings(Record):
     first_turn: Int
     last_turn: Int
     first_side: Int
     empty_deck_winner: Int  # or NOBODY, if it is reshuffled
     sandbag_supply: Int
-    sandbags: Shelter
+    sandbags: Protection
     wire_stops: bool
-    wire_penalty: Annotated[Array[Small], 3]
+    wire_penalty: Annotated[Array[Int8], 3]
     has_fire_blockers: bool
     objective_count: Int
     unit_count: Int
-    routes_at: Int
 
 
 class Battle(State):
-    rules: Rules
+    settings: Settings
     sides: Annotated[Array[Side], 2]
-    deck: Annotated[Array[Int], KINDS]  # copies of each card. It has no order: each draw picks one by chance
+    deck: Annotated[Array[Int], CARD_KINDS]  # copies of each card. It has no order: each draw picks one by chance
     deck_cards: Int
-    discards: Annotated[Array[Int], KINDS]
+    discards: Annotated[Array[Int], CARD_KINDS]
     sandbags: Int  # on the board
     command: Command
-    reach: Reach
-    thoughts: Thoughts
+    reachable: Reachable
+    ai: AiScratch
     hexes: Annotated[Array[Hex], CELLS]
     objectives: Annotated[Array[Objective], MOST_OBJECTIVES]
-    units: Annotated[Array[Unit], 2 * MOST_UNITS]  # last, so that unused ones are not copied
+    units: Annotated[Array[Unit], 2 * MOST_UNITS]  # unused ones are not copied, and nor is what follows
+    weights: Annotated[Array[Weights], 2]
+    weight_tables: Annotated[Array[WeightTables], 2]
 
 
 @inline
@@ -267,20 +279,20 @@ def hex_at(battle: Battle, cell: int) -> Hex:
 
 
 @inline
-def in_line(battle: Battle, side: int, place: int) -> Unit:
+def nth_unit(battle: Battle, side: int, place: int) -> Unit:
     """One of a side's units on the board."""
-    return battle.units[unsigned(battle.sides[unsigned(side)].line[unsigned(place)])]
+    return battle.units[unsigned(battle.sides[unsigned(side)].on_board[unsigned(place)])]
 
 
 @inline
-def distance(start: int, end: int) -> int:
+def cell_distance(start: int, end: int) -> int:
     return int(np.int64(DISTANCES[unsigned(start), unsigned(end)]))
 
 
 @inline
-def within(battle: Battle, side: int, cell: int, reach: int) -> int:
-    """A bit for each place in a side's line whose unit is so near to a hex."""
+def units_within(battle: Battle, side: int, cell: int, gap: int) -> int:
+    """A bit for each of a side's units on the board that is within so many hexes of a cell."""
     near = 0
-    for place in range(battle.sides[unsigned(side)].standing):
-        near |= int(distance(cell, in_line(battle, side, place).hex) <= reach) << place
+    for place in range(battle.sides[unsigned(side)].units_left):
+        near |= int(cell_distance(cell, nth_unit(battle, side, place).hex) <= gap) << place
     return near

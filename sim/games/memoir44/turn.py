@@ -2,35 +2,44 @@
 
 from sim.engine.kernels import Kernels
 from sim.engine.loop import battle_loop
+from sim.engine.players import plays_at_random
 from sim.engine.recording import count, note
 from sim.engine.state import NOBODY, Tables, Trials
 from sim.engine.tallies import DRAWN
-from sim.games.memoir44 import card_play, player
-from sim.games.memoir44.card_choice import choose_card
-from sim.games.memoir44.cards import Card
-from sim.games.memoir44.combat import fight
-from sim.games.memoir44.deck import discard, draw, reshuffle
-from sim.games.memoir44.hexes import ANYWHERE, OFF_BOARD
-from sim.games.memoir44.lookahead import redeal, shortlist, value
-from sim.games.memoir44.movement import find_moves, move
-from sim.games.memoir44.orders import (
-    brief,
+from sim.games.memoir44.ai import (
+    attack_order,
+    barrage_and_air_power,
+    heuristic,
+    move_choice,
+    order_choice,
+    random_player,
+)
+from sim.games.memoir44.ai.discard_choice import discards_second
+from sim.games.memoir44.ai.search_hooks import redeal, shortlist, value
+from sim.games.memoir44.enums import Counter, Ending, EventKind
+from sim.games.memoir44.rules.attack_dice import may_battle
+from sim.games.memoir44.rules.cards import Card
+from sim.games.memoir44.rules.combat import fight
+from sim.games.memoir44.rules.deck import discard, draw, reshuffle
+from sim.games.memoir44.rules.hexes import ANYWHERE, OFF_BOARD
+from sim.games.memoir44.rules.movement import find_moves, move
+from sim.games.memoir44.rules.objectives import update_objectives
+from sim.games.memoir44.rules.orders import (
+    activate_card,
     card_repeated,
     is_recon,
-    issue,
-    name_unit,
     pools_for,
     recon_section,
-    take_room,
+    select_unit,
+    set_order,
+    use_orders,
 )
-from sim.games.memoir44.paradrop import drop
-from sim.games.memoir44.roll_call import finish, take_count
-from sim.games.memoir44.rolls import roll_dice
-from sim.games.memoir44.state import Battle, Choice, Unit
-from sim.games.memoir44.tactic_cards import dig_in, heal, rally, strike
-from sim.games.memoir44.targets import may_battle
-from sim.games.memoir44.terms import Counter, Ending, Happening
-from sim.games.memoir44.victory import check_sudden_death, is_over, review_objectives, win
+from sim.games.memoir44.rules.paradrop import drop
+from sim.games.memoir44.rules.rolls import roll_dice
+from sim.games.memoir44.rules.stats import finish, record_turn
+from sim.games.memoir44.rules.tactic_cards import dig_in, finest_hour, heal, strike
+from sim.games.memoir44.rules.victory import check_sudden_death, is_over, win
+from sim.games.memoir44.state import Battle, Candidate, Unit
 from sim.jit import Array, entry, kernel
 
 
@@ -39,41 +48,58 @@ def set_up(battle: Battle, tables: Tables) -> None:
     for side in range(2):
         for _ in range(battle.sides[side].first_hand):
             draw(battle, tables, side)
-        drop(battle, tables, side)
-    review_objectives(battle, tables, NOBODY)
-    take_count(battle, tables)
-    battle.core.side = battle.rules.first_side
-    battle.core.turn = battle.rules.first_turn - (not is_over(battle))
+        aim = battle.sides[side].drop_zone
+        if aim != OFF_BOARD:
+            is_free = plays_at_random(battle.core, side) and not battle.sides[side].is_drop_zone_fixed
+            drop(battle, tables, side, random_player.choose_drop_zone(battle) if is_free else aim)
+    update_objectives(battle, tables, NOBODY)
+    record_turn(battle, tables)
+    battle.core.side = battle.settings.first_side
+    battle.core.turn = battle.settings.first_turn - (not is_over(battle))
 
 
 @kernel
 def give_orders(battle: Battle, tables: Tables, side: int) -> None:
-    """All the ordered units are named before any moves."""
-    command = battle.command
-    card_play.think_over_orders(battle, tables, side)
-    index = card_play.choose_unit(battle, side)
-    while index != NOBODY:
+    """All the ordered units are selected before any moves."""
+    command, at_random = battle.command, plays_at_random(battle.core, side)
+    if not at_random:
+        heuristic.prepare_orders(battle, tables, side)
+    while True:
+        index = random_player.choose_unit(battle, side) if at_random else order_choice.choose_unit(battle)
+        if index == NOBODY:
+            break
         unit = battle.units[index]
-        take_room(command, pools_for(battle, unit), 1)
-        name_unit(command, unit)
-        brief(unit, command.card)
+        use_orders(command, pools_for(battle, unit), 1)
+        select_unit(command, unit)
+        set_order(unit, command.card)
         unit.is_ordered = True
-        note(battle.core, tables, Happening.ORDER, side, index, NOBODY, (unit.hex, 0, 0, 0))
-        index = card_play.choose_unit(battle, side)
-    count(battle.core, tables, Counter.ORDERS, side, command.named)
+        note(battle.core, tables, EventKind.ORDER, side, index, NOBODY, (unit.hex, 0, 0, 0))
+    count(battle.core, tables, Counter.ORDERS, side, command.selected)
 
 
 @kernel
 def move_unit(battle: Battle, tables: Tables, unit: Unit) -> None:
     find_moves(battle, unit)
-    move(battle, tables, unit, player.choose_move(battle, tables, unit))
+    at_random = plays_at_random(battle.core, unit.side)
+    end = random_player.choose_hex(battle, 0) if at_random else move_choice.choose_move(battle, tables, unit)
+    move(battle, tables, unit, end)
+
+
+@kernel
+def sort_attackers(battle: Battle) -> None:
+    """The player chooses the order in which the ordered units battle."""
+    command, at_random = battle.command, plays_at_random(battle.core, battle.core.side)
+    for place in range(1, command.selected):
+        to = random_player.choose_place(battle, place) if at_random else attack_order.choose_place(battle, place)
+        for at in range(place, to, -1):
+            command.units[at], command.units[at - 1] = command.units[at - 1], command.units[at]
 
 
 @kernel
 def carry_out_orders(battle: Battle, tables: Tables, hand: int) -> None:
     """All moves come before any battle. `hand` counts the card being played."""
     command = battle.command
-    for place in range(command.named):
+    for place in range(command.selected):
         unit = battle.units[command.units[place]]
         if command.card == Card.DIG_IN:
             dig_in(battle, tables, unit)
@@ -81,8 +107,8 @@ def carry_out_orders(battle: Battle, tables: Tables, hand: int) -> None:
             heal(battle, tables, unit, roll_dice(battle, hand))
         if unit.order.move and not is_over(battle):
             move_unit(battle, tables, unit)
-    player.order_battles(battle)
-    for place in range(command.named):
+    sort_attackers(battle)
+    for place in range(command.selected):
         unit = battle.units[command.units[place]]
         for _ in range(2 if command.card == Card.ARTILLERY_BOMBARD else 1):
             if may_battle(battle, unit) and not is_over(battle):
@@ -94,31 +120,35 @@ def carry_out_orders(battle: Battle, tables: Tables, hand: int) -> None:
 
 
 @kernel
-def play_card(battle: Battle, tables: Tables, side: int, choice: Choice) -> None:
+def play_card(battle: Battle, tables: Tables, side: int, choice: Candidate) -> None:
     ours, command = battle.sides[side], battle.command
     hand, card = ours.cards, card_repeated(battle, side, choice.card)
     section = battle.sides[1 - side].last_section if choice.card == Card.COUNTER_ATTACK else choice.section
     discard(battle, side, choice.card)
     ours.last_card, ours.last_section = card, section
     if choice.calls_air_power:
-        issue(battle, side, Card.AIR_POWER.value, recon_section(battle, side, card))
+        activate_card(battle, side, Card.AIR_POWER.value, recon_section(battle, side, card))
     else:
-        issue(battle, side, card, section if card == Card.INFANTRY_ASSAULT else ANYWHERE)
-    note(battle.core, tables, Happening.CARD, side, NOBODY, NOBODY, (choice.card, card, command.card, command.section))
+        activate_card(battle, side, card, section if card == Card.INFANTRY_ASSAULT else ANYWHERE)
+    note(battle.core, tables, EventKind.CARD, side, NOBODY, NOBODY, (choice.card, card, command.card, command.section))
     if command.card == Card.AIR_POWER or command.card == Card.BARRAGE:
+        if plays_at_random(battle.core, side):
+            random_player.choose_strike(battle, side)
+        else:
+            barrage_and_air_power.choose_strike(battle, tables, side)
         strike(battle, tables, side)
         return
     if command.card == Card.THEIR_FINEST_HOUR:
-        rally(battle, tables, side, roll_dice(battle, hand))
+        finest_hour(battle, tables, side, roll_dice(battle, hand))
     give_orders(battle, tables, side)
     carry_out_orders(battle, tables, hand)
 
 
 @kernel
 def draw_cards(battle: Battle, tables: Tables, side: int) -> None:
-    """An ambusher draws first. A Recon takes two cards and keeps one, and a short hand takes one more."""
+    """A side that played Ambush draws first. A Recon takes two cards and keeps one, and a short hand takes one more."""
     ours, command = battle.sides[side], battle.command
-    if command.card == Card.THEIR_FINEST_HOUR and battle.rules.empty_deck_winner == NOBODY:
+    if command.card == Card.THEIR_FINEST_HOUR and battle.settings.empty_deck_winner == NOBODY:
         reshuffle(battle, tables)
     if command.was_ambushed:
         draw(battle, tables, 1 - side)
@@ -126,9 +156,11 @@ def draw_cards(battle: Battle, tables: Tables, side: int) -> None:
         return
     first = draw(battle, tables, side)
     if is_recon(command.card) and not is_over(battle):
-        spare = card_play.choose_discard(battle, side, first, draw(battle, tables, side))
+        second, at_random = draw(battle, tables, side), plays_at_random(battle.core, side)
+        keeps_first = random_player.flip_coin(battle) if at_random else discards_second(battle, side, first, second)
+        spare = second if keeps_first else first
         discard(battle, side, spare)
-        note(battle.core, tables, Happening.DISCARD, side, NOBODY, NOBODY, (spare, 0, 0, 0))
+        note(battle.core, tables, EventKind.DISCARD, side, NOBODY, NOBODY, (spare, 0, 0, 0))
     if ours.cards < ours.full_hand and not is_over(battle):
         draw(battle, tables, side)
 
@@ -136,18 +168,20 @@ def draw_cards(battle: Battle, tables: Tables, side: int) -> None:
 @kernel
 def play(battle: Battle, tables: Tables, option: int) -> None:
     core, side = battle.core, battle.core.side
-    core.turn += side == battle.rules.first_side
+    core.turn += side == battle.settings.first_side
     battle.command.rolls, battle.command.was_ambushed = 0, False
-    review_objectives(battle, tables, side)
+    update_objectives(battle, tables, side)
     if not is_over(battle):
-        play_card(battle, tables, side, choose_card(battle, tables, option))
+        at_random = plays_at_random(core, side)
+        choice = random_player.choose_card(battle, side) if at_random else heuristic.choose_card(battle, tables, option)
+        play_card(battle, tables, side, choice)
         check_sudden_death(battle, side)
     if not is_over(battle):
         draw_cards(battle, tables, side)
-    if core.turn == battle.rules.last_turn and side != battle.rules.first_side:
+    if core.turn == battle.settings.last_turn and side != battle.settings.first_side:
         win(battle, DRAWN, Ending.TURN_LIMIT)
-    take_count(battle, tables)
-    player.end_turn(battle)
+    record_turn(battle, tables)
+    heuristic.end_turn(battle)
     core.side = 1 - side
 
 

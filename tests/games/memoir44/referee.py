@@ -4,10 +4,10 @@ import itertools
 from collections import Counter
 
 from sim.dice.rolls import FACE_BITS
-from sim.games.memoir44.cards import Card
-from sim.games.memoir44.hexes import POSITION_OF
-from sim.games.memoir44.terms import Face, Happening
-from tests.games.memoir44.field import WOODED, Field, gap
+from sim.games.memoir44.enums import EventKind, Face
+from sim.games.memoir44.rules.cards import Card
+from sim.games.memoir44.rules.hexes import POSITION_OF
+from tests.games.memoir44.referee_board import WOODED, RefereeBoard, gap
 
 DECK = [2, 2, 2, 4, 5, 4, 3, 4, 3, 2, 2, 2, 3, 1, 1, 2, 2, 2, 2, 2, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1]
 SECTION_CARDS = {"RECON": 1, "PROBE": 2, "ATTACK": 3, "ASSAULT": 99}
@@ -32,7 +32,7 @@ def can_share_out(choices, orders):
     return any(all(pick.count(key) <= orders[key] for key in pick) for pick in itertools.product(*choices))
 
 
-class Referee(Field):
+class Referee(RefereeBoard):
     """Each `on_` method hears the event of that name."""
 
     def follow(self, events):
@@ -41,8 +41,8 @@ class Referee(Field):
         self.turns, self.last, self.earned = [0, 0], [None, None], [0, 0]
         self.side, self.flags, self.ordered, self.advanced = None, 0, [], None
         for _, kind, side, unit, target, values in events:
-            kind = Happening(kind)
-            assert not self.flags or kind == Happening.RETREAT
+            kind = EventKind(kind)
+            assert not self.flags or kind == EventKind.RETREAT
             pieces = [self.pieces[index] for index in (unit, target) if index >= 0]
             getattr(self, f"on_{kind.name.lower()}")(side, *pieces, *map(int, values))
         assert not self.flags
@@ -93,8 +93,8 @@ class Referee(Field):
             piece.entered_wire = piece.is_barred = False
 
     def on_finest_hour(self, side, roll, *_):
-        self.rally = faces(roll)
-        assert self.rally.total() == self.hand
+        self.finest_hour = faces(roll)
+        assert self.finest_hour.total() == self.hand
 
     def on_order(self, side, piece, cell, *_):
         assert (side, piece.side, self.phase, piece.at) == (self.side, self.side, "orders", POSITION_OF[cell])
@@ -106,7 +106,7 @@ class Referee(Field):
             orders = orders[::-1] if self.spec.side_names[side] == self.spec.board.top else orders
             assert can_share_out([sections(each.at) for each in self.ordered], orders)
         elif card == "THEIR_FINEST_HOUR":
-            assert can_share_out([(each.arm, "star") for each in self.ordered], self.rally)
+            assert can_share_out([(each.arm, "star") for each in self.ordered], self.finest_hour)
         else:
             assert len(self.ordered) <= MOST_ORDERS[card]
             assert piece.arm == ONE_ARM.get(card, piece.arm)

@@ -1,0 +1,71 @@
+"""Which card the heuristic player plays: the one that gains the most now, less the value of keeping it."""
+
+from sim.engine.bits import pop_lowest
+from sim.engine.state import Tables
+from sim.games.memoir44.ai import barrage_and_air_power
+from sim.games.memoir44.ai.order_choice import rank_units, ranked_unit
+from sim.games.memoir44.ai.precomputed import MEDAL
+from sim.games.memoir44.rules.cards import CARD_KINDS, Card
+from sim.games.memoir44.rules.hexes import ANYWHERE, LEFT
+from sim.games.memoir44.rules.orders import (
+    activate_card,
+    card_repeated,
+    fill_pools,
+    has_order_for,
+    has_spotter,
+    is_recon,
+    recon_section,
+    use_orders,
+)
+from sim.games.memoir44.state import Battle
+from sim.jit import kernel
+
+
+@kernel
+def rank_cards(battle: Battle, tables: Tables) -> None:
+    """Fill `battle.ai.candidates` with every way to play a card of the hand."""
+    side, held = battle.core.side, 0
+    for card in range(CARD_KINDS):
+        held |= int(battle.sides[side].hand[card] > 0) << card
+    while held:
+        card, held = pop_lowest(held)
+        effect = card_repeated(battle, side, card)
+        for nth in range(3 if card == Card.INFANTRY_ASSAULT else 1):
+            section = battle.sides[1 - side].last_section if card == Card.COUNTER_ATTACK else LEFT << nth
+            gain = _card_gain(battle, tables, side, effect, section if effect == Card.INFANTRY_ASSAULT else ANYWHERE)
+            _add_candidate(battle, card, section, False, gain)
+        if is_recon(effect) and has_spotter(battle, side):
+            gain = _card_gain(battle, tables, side, Card.AIR_POWER.value, recon_section(battle, side, effect))
+            if gain:
+                _add_candidate(battle, card, ANYWHERE, True, gain)
+
+
+@kernel
+def _card_gain(battle: Battle, tables: Tables, side: int, card: int, section: int) -> float:
+    """What playing a card now would gain, in medals. Taking the best units first gives the best set that it allows."""
+    command, gain = battle.command, 0
+    activate_card(battle, side, card, section)
+    if card == Card.AIR_POWER or card == Card.BARRAGE:
+        return barrage_and_air_power.choose_strike(battle, tables, side) / MEDAL
+    if card == Card.THEIR_FINEST_HOUR:
+        fill_pools(command, 0, int(battle.weights[side].finest_hour_orders * (battle.sides[side].cards + 1)), 0)
+    rank_units(battle, tables, side)
+    for place in range(battle.ai.ranked):
+        plan = ranked_unit(battle, place).plan
+        is_ordered = has_order_for(command, plan.pools)
+        use_orders(command, plan.pools, is_ordered)
+        gain += plan.card_gain * is_ordered
+    return gain / MEDAL
+
+
+@kernel
+def _add_candidate(battle: Battle, card: int, section: int, calls_air_power: bool, gain: float) -> None:
+    ai, side = battle.ai, battle.core.side
+    score = gain - battle.sides[side].tactics.thrift * battle.weight_tables[side].keep[card]
+    at = ai.candidate_count
+    while at and ai.candidates[at - 1].score < score:
+        ai.candidates[at] = ai.candidates[at - 1]
+        at -= 1
+    added = ai.candidates[at]
+    added.card, added.section, added.calls_air_power, added.score = card, section, calls_air_power, score
+    ai.candidate_count += 1

@@ -1,0 +1,48 @@
+"""The `heuristic` player's turn: it takes a card and a style, and forgets its plans at the end.
+
+Each of its other choices has a module of its own, and `reactions` holds those in the middle of a rule.
+"""
+
+from sim.engine.state import NOBODY, Tables
+from sim.games.memoir44.ai.card_choice import rank_cards
+from sim.games.memoir44.ai.order_choice import rank_units
+from sim.games.memoir44.ai.threat_map import add_noise
+from sim.games.memoir44.state import Battle, Candidate, Style
+from sim.jit import kernel
+
+STYLES = len(Style)
+
+
+@kernel
+def choose_card(battle: Battle, tables: Tables, option: int) -> Candidate:
+    """An option stands for a card and a style. Option 0 is the best card, in the normal style."""
+    ai = battle.ai
+    if ai.candidate_count == 0:
+        rank_cards(battle, tables)
+    ai.style = option % STYLES
+    add_noise(battle, 1)
+    return ai.candidates[option // STYLES]
+
+
+@kernel
+def prepare_orders(battle: Battle, tables: Tables, side: int) -> None:
+    """The cards were ranked in the normal style, so another style must estimate its orders again."""
+    if battle.ai.style != Style.NORMAL:
+        _forget_plans(battle)
+    rank_units(battle, tables, side)
+
+
+@kernel
+def _forget_plans(battle: Battle) -> None:
+    battle.ai.is_threat_current = battle.ai.ranks_all_units = False
+    for index in range(battle.settings.unit_count):
+        plan = battle.units[index].plan
+        plan.target, plan.incoming_dice, plan.is_estimated = NOBODY, 0, False
+
+
+@kernel
+def end_turn(battle: Battle) -> None:
+    _forget_plans(battle)
+    add_noise(battle, -1)
+    battle.ai.candidate_count, battle.ai.style = 0, Style.NORMAL
+    battle.ai.quiet_turns += 1

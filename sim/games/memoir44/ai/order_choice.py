@@ -1,0 +1,92 @@
+"""Which units the heuristic player orders: those with which the card would gain the most."""
+
+from sim.engine.state import NOBODY, Tables
+from sim.games.memoir44.ai.evaluation import best_attack_value, evaluate_unit
+from sim.games.memoir44.ai.move_choice import plan_move
+from sim.games.memoir44.ai.precomputed import MEDAL
+from sim.games.memoir44.ai.quick_eval import quick_eval
+from sim.games.memoir44.ai.threat_map import sandbags_value
+from sim.games.memoir44.rules.attack_dice import may_battle
+from sim.games.memoir44.rules.cards import Card
+from sim.games.memoir44.rules.movement import find_moves
+from sim.games.memoir44.rules.orders import has_order_for, is_section_card, pools_for, set_order
+from sim.games.memoir44.state import Battle, Style, Unit, nth_unit
+from sim.jit import inline, kernel, unsigned
+
+
+@kernel
+def choose_unit(battle: Battle) -> int:
+    """The next unit to order, or NOBODY to order no more. `rank_units` must have run."""
+    for place in range(battle.ai.ranked):
+        unit = ranked_unit(battle, place)
+        if not unit.is_ordered and has_order_for(battle.command, unit.plan.pools):
+            return unit.number
+    return NOBODY
+
+
+@inline
+def ranked_unit(battle: Battle, place: int) -> Unit:
+    return battle.units[unsigned(battle.ai.ranking[unsigned(place)])]
+
+
+@kernel
+def rank_units(battle: Battle, tables: Tables, side: int) -> None:
+    """List the units that the card in effect could order, the highest gain first.
+
+    One list of all the units serves every section card. Search's other styles need only the units of the one card.
+    """
+    ai, ranked = battle.ai, 0
+    ranks_all = is_section_card(battle.command.card) and ai.style == Style.NORMAL
+    if ranks_all and ai.ranks_all_units:
+        return
+    for place in range(battle.sides[side].units_left):
+        unit = nth_unit(battle, side, place)
+        unit.plan.pools = pools_for(battle, unit)
+        if ranks_all or has_order_for(battle.command, unit.plan.pools):
+            gain, at = _order_gain(battle, tables, unit), ranked
+            unit.plan.card_gain = gain
+            while at and ranked_unit(battle, at - 1).plan.card_gain < gain:
+                ai.ranking[unsigned(at)] = ai.ranking[unsigned(at - 1)]
+                at -= 1
+            ai.ranking[unsigned(at)] = unit.number
+            ranked += 1
+    ai.ranked, ai.ranks_all_units = ranked, ranks_all
+
+
+@kernel
+def _order_gain(battle: Battle, tables: Tables, unit: Unit) -> int:
+    """What the card in effect would gain by ordering a unit. Extra moves and dice are estimated from a plain order."""
+    card, plan, weights = battle.command.card, unit.plan, battle.weights[unsigned(unit.side)]
+    if card == Card.CLOSE_ASSAULT or card == Card.FIREFIGHT:
+        set_order(unit, card)
+        return best_attack_value(battle, tables, unit, unit.hex) if may_battle(battle, unit) else 0
+    if card == Card.DIG_IN:
+        evaluate_unit(battle, tables, unit, 0)
+        return sandbags_value(battle, unit.side, unit.hex, battle.ai.threat_cost)
+    if not plan.is_estimated:
+        _estimate_plain_order(battle, tables, unit)
+    if card == Card.MEDICS_AND_MECHANICS:
+        healed = min(battle.sides[unit.side].cards * unit.hit_chance, unit.start_figures - unit.figures)
+        return int(weights.healing * (plan.gain + MEDAL * healed / unit.full_figures))
+    if card == Card.ARTILLERY_BOMBARD:  # it battles twice
+        return plan.gain + plan.attack_gain
+    if card == Card.ARMOR_ASSAULT or card == Card.THEIR_FINEST_HOUR:
+        return plan.gain + int(weights.extra_die * plan.attack_gain)
+    if card == Card.INFANTRY_ASSAULT:
+        return int(weights.infantry_assault * plan.gain + weights.infantry_assault_base * MEDAL)
+    if card == Card.BEHIND_ENEMY_LINES:
+        return int(weights.behind_lines * plan.gain + weights.behind_lines_base * MEDAL)
+    return plan.gain
+
+
+@kernel
+def _estimate_plain_order(battle: Battle, tables: Tables, unit: Unit) -> None:
+    """It is worked out once a turn, and only if a card could order the unit."""
+    if unit.moves_at == NOBODY:
+        set_order(unit, Card.ANY_ONE_UNIT.value)
+        find_moves(battle, unit)
+        unit.plan.gain = plan_move(battle, tables, unit)
+        unit.plan.attack_gain, unit.plan.target = unit.plan.attack_value, NOBODY
+    else:
+        quick_eval(battle, tables, unit)
+    unit.plan.is_estimated = True

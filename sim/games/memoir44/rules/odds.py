@@ -1,0 +1,108 @@
+"""The exact result of an attack, by one unit or by several in turn. Units placed on the board bring their hexes."""
+
+import itertools
+import math
+
+import numpy as np
+
+from sim.dice import exact
+from sim.dice.exact import Chances
+from sim.engine.game import Attack, Odds
+from sim.engine.scenario import Fielded
+from sim.errors import InputError
+from sim.games.memoir44.enums import DIE, Face
+from sim.games.memoir44.rules.hexes import FARTHEST
+from sim.games.memoir44.rules.opening_position import OpeningPosition
+from sim.games.memoir44.rules.terrain import MOVABLE, Site, lasting_names, names_by_hex
+from sim.games.memoir44.scenario.deployment import placed_at
+from sim.games.memoir44.scenario.schema import Spec, Terrain, Unit
+from sim.words import counted, listed, spoken
+
+CORNERED, FROM = "cornered", "from_"
+
+
+def conditions(spec: Spec) -> dict[str, str]:
+    targets = {name: f"The target's hex has {spoken(name)}" for name in spec.terrain}
+    attackers = {FROM + name: f"The attacker's hex has {spoken(name)}" for name in spec.terrain if _hinders(spec, name)}
+    return targets | attackers | {CORNERED: "The target cannot retreat, so flags kill"}
+
+
+def _hinders(spec: Spec, name: str) -> bool:
+    """Whether a terrain changes the dice of a unit that attacks from it. Open ground can replace one that does."""
+    terrain = spec.terrain[name]
+    return bool(terrain.hill) or not terrain.battle or terrain.penalty != Terrain().penalty or name == "open"
+
+
+def odds(spec: Spec, attack: Attack) -> Odds:
+    if (given := attack.range) is not None and (given != int(given) or not 1 <= given <= FARTHEST):
+        raise InputError(f"--range: found {given:g}, but it must be a whole number of hexes from 1 to {FARTHEST}")
+    board, target, figures = OpeningPosition(spec), spec.units[attack.target.type], spec.figures_at_start(attack.target)
+    found, there = _hex_of(spec, attack.target, attack.conditions, "")
+    room = 0 if CORNERED in attack.conditions else board.room_to_retreat(attack.target)
+    harmless_flags = room + there.ignores_flag("either")
+    damage, gaps, workings = exact.certainly(0), [], []
+    for attacker in attack.attackers:
+        names, here = _hex_of(spec, attacker, attack.conditions, FROM)
+        gap, ban = (int(given), "") if given else board.line_of_fire(attacker, attack.target)
+        dice, working = _dice(spec.units[attacker.type], gap, ban, here, there)
+        damage = exact.add(damage, _damage(dice, target, harmless_flags))
+        found |= names
+        gaps.append(gap)
+        workings.append(f"{attacker.id}: {working}")
+    workings.append(_faces(attack.target, target, harmless_flags))
+    damage, applied = exact.trimmed(damage), attack.conditions | found | ({CORNERED} if room == 0 else set())
+    return Odds(damage, exact.capped(damage, figures), figures, gaps[0], applied, tuple(workings))
+
+
+def _hex_of(spec: Spec, unit: Fielded, asked: frozenset[str], prefix: str) -> tuple[set[str], Site]:
+    """The conditions that a unit's own hex brings, and its terrain with those that were asked for.
+
+    A ground that is asked for replaces the unit's own, and a bridge replaces any ground.
+    """
+    given = [name for name in spec.terrain if prefix + name in asked]
+    if len(grounds := [prefix + name for name in given if spec.terrain[name].layer == "ground"]) > 1:
+        raise InputError(f"--with: found {listed(grounds)}, but a hex has one ground")
+    own = []
+    if position := placed_at(unit):
+        names, owners = names_by_hex(spec)[position], ("both", "garrison", spec.side_names[unit.side])
+        own = [*lasting_names(spec, names), *(name for name in names if name in MOVABLE)]
+        own = [name for name in own if (_hinders(spec, name) if prefix else spec.terrain[name].protects in owners)]
+        own = [name for name in own if not grounds or spec.terrain[name].layer == "feature"]
+    layers = [spec.terrain[name] for name in dict.fromkeys([*own, *given])]
+    is_bridged = any(terrain.layer == "bridge" for terrain in layers)
+    lasting = (terrain for terrain in layers if not (is_bridged and terrain.layer == "ground"))
+    site = Site(tuple(terrain.model_copy(update={"protects": "both"}) for terrain in lasting))
+    return {prefix + name for name in own if name != "open"}, site
+
+
+def _dice(unit: Unit, gap: int, ban: str, here: Site, there: Site) -> tuple[int, str]:
+    if gap > len(unit.dice) or not unit.dice[gap - 1]:
+        return 0, f"out of range, at range {gap}"
+    if not here.all("battle"):
+        return 0, "cannot battle from there"
+    if ban:
+        return 0, f"{ban} (--range {gap} gives the odds of a clear shot)"
+    penalty, cover = here.penalty(unit.arm), there.cover("either", unit.arm, from_hill=here.hill is not None)
+    dice = max(unit.dice[gap - 1] - penalty - cover, 0)
+    less = [f", less {lost} for {cause}" for lost, cause in ((penalty, "its own hex"), (cover, "cover")) if lost]
+    result = "no battle" if not dice else "1 die" if dice == 1 else f"{dice} dice"
+    return dice, f"{result} ({unit.dice[gap - 1]} at range {gap}{''.join(less)})"
+
+
+def _damage(dice: int, target: Unit, harmless_flags: float) -> Chances:
+    """Figures lost to one roll, if the target had no end of them."""
+    hit, flag = target.hit_faces, DIE.count(Face.FLAG)
+    counts = np.zeros(dice + 1)
+    for hits, flags in itertools.product(range(dice + 1), repeat=2):
+        if (misses := dice - hits - flags) >= 0:
+            orders = math.comb(dice, hits) * math.comb(dice - hits, flags)
+            rolls = orders * hit**hits * flag**flags * (len(DIE) - hit - flag) ** misses
+            counts[hits + int(max(flags - harmless_flags, 0))] += rolls
+    return counts / float(len(DIE) ** dice)
+
+
+def _faces(fielded: Fielded, target: Unit, harmless_flags: float) -> str:
+    faces = counted(target.hit_faces, "face")
+    after = " after the first" * (harmless_flags > 0) + f" {harmless_flags}" * (harmless_flags > 1)
+    flags = "flags cost it nothing" if harmless_flags == math.inf else f"each flag kills{after}"
+    return f"{fielded.id} is hit by {listed(target.hit_by, 'or') or 'nothing'} ({faces} of {len(DIE)}), and {flags}"

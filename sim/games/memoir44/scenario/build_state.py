@@ -1,0 +1,172 @@
+"""From a checked scenario to the state and tables that the kernels start from."""
+
+from typing import Any
+
+import numpy as np
+
+from sim.dice.tables import Shelf
+from sim.engine.match import Match
+from sim.engine.scenario import MOST_UNITS, Fielded
+from sim.engine.state import NOBODY
+from sim.engine.tallies import Schema, Series, UnitEntry, names_of, standard_series
+from sim.engine.weights import packed_weights
+from sim.games.memoir44 import state
+from sim.games.memoir44.ai import drop_zone_choice
+from sim.games.memoir44.ai.precomputed import best_range, loss_table, weight_tables
+from sim.games.memoir44.enums import DIE, MEDAL_SERIES, Arm, Counter, Ending, Face, ObjectiveKind
+from sim.games.memoir44.rules.cards import AIR_POWER_DICE, COPIES, Card
+from sim.games.memoir44.rules.hexes import OFF_BOARD, Position, cell
+from sim.games.memoir44.rules.terrain import ARMS, SANDBAGS, WIRE, Site, Sites, retreat_direction, sites_of
+from sim.games.memoir44.scenario.build_board import BoardTables, build_board, protection_of
+from sim.games.memoir44.scenario.deployment import Deployment, deployment
+from sim.games.memoir44.scenario.schema import Objective, Spec
+from sim.games.memoir44.state import Battle
+from sim.games.memoir44.turn import play_trials
+from sim.games.memoir44.view.render import ground_of
+from sim.jit import as_numpy, dtype_of, fill, new, pack, pack_ints
+
+
+def prepare(spec: Spec) -> Match[Battle]:
+    units, shelf, start = deployment(spec, sites_of(spec)), Shelf(), new(Battle)
+    sites = sites_of(spec, units)
+    board, battle = build_board(spec, sites), as_numpy(start)[0]
+    fill(start, "settings", _settings(spec, len(units)))
+    fill(start, "sides", b"".join(_side(spec, side, sites, units, board, shelf) for side in range(2)))
+    fill(start, "weights", packed_weights(spec))
+    fill(start, "weight_tables", b"".join(weight_tables(side.weights) for side in spec.sides.values()))
+    fill(start, "units", b"".join(_unit(spec, number, *unit, board, shelf) for number, unit in enumerate(units)))
+    fill(start, "objectives", b"".join(_objective(spec, each, units, shelf) for each in spec.objectives.values()))
+    battle["deck"], battle["deck_cards"] = COPIES, COPIES.sum()
+    battle["hexes"], battle["sandbags"] = board.hexes, board.hexes["sandbags"].sum()
+    battle["units"]["plan"]["target"] = NOBODY
+    _mark_hexes(battle["hexes"], spec, units)
+    unused = (2 * MOST_UNITS - len(units)) * dtype_of(state.Unit).itemsize
+    fixed = battle["weights"].nbytes + battle["weight_tables"].nbytes
+    return Match(play_trials, spec, _schema(spec), start, shelf.words(), unused, fixed)
+
+
+def _cells(positions: list[Position]) -> list[int]:
+    return [cell(position) for position in positions]
+
+
+def _schema(spec: Spec) -> Schema:
+    units = tuple(UnitEntry(unit.side, unit.id, unit.type, spec.figures_at_start(unit)) for unit in spec.fielded())
+    medals = Series("medals", "Medals", max(side.medals for side in spec.sides.values()))
+    endings, counters = names_of(Ending), names_of(Counter)
+    series, rules = (*standard_series(units, "Figures"), medals), spec.rules
+    return Schema(
+        spec.side_names, rules.start_turn, rules.turns, endings, counters, series, units, MEDAL_SERIES, ground_of(spec)
+    )
+
+
+def _settings(spec: Spec, unit_count: int) -> bytes:
+    rules, wire = spec.rules, spec.terrain[WIRE]
+    winner = rules.empty_deck.partition("_")[0]
+    return pack(
+        state.Settings,
+        first_turn=rules.start_turn,
+        last_turn=rules.turns,
+        first_side=spec.side_names.index(rules.first),
+        empty_deck_winner=spec.side_names.index(winner) if winner in spec.sides else NOBODY,
+        sandbag_supply=rules.sandbags,
+        sandbags=np.array(
+            protection_of(Site((spec.terrain[SANDBAGS],)), "either"), dtype_of(state.Protection)
+        ).tobytes(),
+        wire_stops=wire.stop,
+        wire_penalty=bytes(getattr(wire.penalty, arm) for arm in ARMS),
+        has_fire_blockers=any(terrain.blocks_fire for terrain in spec.terrain.values()),
+        objective_count=len(spec.objectives),
+        unit_count=unit_count,
+    )
+
+
+def _side(spec: Spec, side: int, sites: Sites, units: Deployment, board: BoardTables, shelf: Shelf) -> bytes:
+    name = spec.side_names[side]
+    given, tactics = spec.sides[name], spec.sides[name].tactics
+    members = [number for number, (unit, position) in enumerate(units) if unit.side == side and position]
+    return pack(
+        state.Side,
+        is_on_top=name == spec.board.top,
+        retreat_direction=retreat_direction(spec, name),
+        full_hand=given.cards,
+        first_hand=given.starting_cards or given.cards,
+        air_power_dice=AIR_POWER_DICE[name],
+        medals_needed=given.medals,
+        drop_zone=_drop_zone(spec, side, sites, units),
+        is_drop_zone_fixed=given.paradrop.aim is not None,
+        tactics=pack(state.Tactics, **tactics.model_dump(exclude={"focus"})),
+        routes_at=8 * shelf.put(board.routes[given.weights], given.weights),
+        last_card=Card.NOTHING,
+        medals=given.starting_medals,
+        survivors=sum(spec.figures_at_start(units[number][0]) for number in members),
+        units_left=len(members),
+        on_board=pack_ints(members),
+    )
+
+
+def _drop_zone(spec: Spec, side: int, sites: Sites, units: Deployment) -> int:
+    given = spec.sides[spec.side_names[side]]
+    if not (paradrop := given.paradrop).units:
+        return OFF_BOARD
+    if paradrop.aim:
+        return cell(paradrop.aim)
+    friends, enemies = ([at for unit, at in units if at and unit.side == whose] for whose in (side, 1 - side))
+    closed = [position for position, site in sites.items() if spec.units[paradrop.type].arm in site.closed_to]
+    return drop_zone_choice.choose_drop_zone(
+        paradrop.units, _cells(closed), _cells(friends), _cells(enemies), given.weights
+    )
+
+
+def _unit(spec: Spec, number: int, fielded: Fielded, at: Position | None, board: BoardTables, shelf: Shelf) -> bytes:
+    unit, figures = spec.units[fielded.type], spec.figures_at_start(fielded)
+    copied = {"move", "move_and_battle", "needs_sight", "takes_ground", "overruns", "battles_on_entry", "retreat"}
+    tables, kind = board.unit_tables(unit, fielded.side), (fielded.type, fielded.side)
+    chance, sides = unit.hit_faces / len(DIE), list(spec.sides.values())
+    losses = [loss_table(unit.models, chance, unit.medals, side.tactics.focus, side.weights) for side in sides]
+    may_exit = any(objective.kind == "exit" for objective in spec.objectives.values())
+    return pack(
+        state.Unit,
+        **unit.model_dump(include={*copied, "medals"}),
+        number=number,
+        side=fielded.side,
+        arm=Arm[unit.arm.upper()],
+        start_figures=figures,
+        max_range=len(unit.dice),
+        dice=bytes([0, *unit.dice]),
+        hit_by=sum({1 << Face[face.upper()] for face in unit.hit_by}),
+        full_figures=unit.models,
+        dice_at=8 * shelf.put(tables.dice, ("dice", kind)),
+        threat_at=8 * shelf.put(tables.threat, ("threat", kind)),
+        moves_at=NOBODY if tables.moves is None or may_exit else shelf.put(tables.moves, ("moves", fielded.type)),
+        best_range=best_range(unit, sides[fielded.side].weights),
+        hit_chance=chance,
+        losses_at=pack_ints([shelf.put(table) for table in losses]),
+        hex=cell(at) if at else OFF_BOARD,
+        figures=figures,
+    )
+
+
+def _objective(spec: Spec, objective: Objective, units: Deployment, shelf: Shelf) -> bytes:
+    return pack(
+        state.Objective,
+        kind=ObjectiveKind[objective.kind.upper()],
+        is_for=bytes(map(objective.is_for, spec.side_names)),
+        hold=objective.hold,
+        medals=objective.medals,
+        turn_start=objective.turn_start,
+        hexes_at=shelf.put(_cells(objective.hexes)),
+        hex_count=len(objective.hexes),
+        held=pack_ints([sum(unit.side == side and at in objective.hexes for unit, at in units) for side in range(2)]),
+    )
+
+
+def _mark_hexes(hexes: Any, spec: Spec, units: Deployment) -> None:
+    for number, (_, position) in enumerate(units):
+        if position:
+            hexes["unit"][cell(position)] = number
+    for index, side in enumerate(spec.sides.values()):
+        hexes["is_spotter"][_cells(side.air_spotters), index] = True
+    for index, objective in enumerate(spec.objectives.values()):
+        hexes["objectives"][_cells(objective.hexes)] |= 1 << index
+        if objective.kind == "exit":
+            hexes["is_exit"][_cells(objective.hexes)] |= [objective.is_for(side) for side in spec.side_names]

@@ -1,0 +1,1 @@
+"""The `.m44` files that the official scenario editor saves."""

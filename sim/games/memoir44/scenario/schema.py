@@ -1,0 +1,198 @@
+"""The scenario file of Memoir '44."""
+
+import functools
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, PlainSerializer, PlainValidator
+
+from sim.engine import scenario as outline
+from sim.engine.scenario import MOST_TURNS, Fielded, Model
+from sim.engine.weights import default_weights
+from sim.errors import brief
+from sim.games.memoir44.ai.weights import Weights
+from sim.games.memoir44.enums import DIE
+from sim.games.memoir44.rules.hexes import Position, is_on_board
+
+DATA = Path(__file__).parents[1] / "data"
+
+MOST_FIGURES = 12
+MOST_MOVE = 8
+MOST_RANGE = 10
+MOST_DICE = 10
+MOST_CARDS = 20
+MOST_MEDALS = 40
+MOST_OBJECTIVES = 48
+DRIFTS = 4  # the random steps that a paratrooper takes from the hex aimed at
+
+SIDES = ("allies", "axis")
+SideName = Literal["allies", "axis"]
+ArmName = Literal["infantry", "armor", "artillery"]
+
+
+@functools.cache
+def defaults() -> dict[str, Any]:
+    """The units and terrain that every scenario starts from."""
+    return tomllib.loads((DATA / "pieces.toml").read_text("utf-8"))
+
+
+def _position(value: Any) -> Position:
+    if not (isinstance(value, list | tuple) and len(value) == 2 and all(type(part) is int for part in value)):
+        raise ValueError(f"found {brief(value)}, but a hex is [row, column], such as [4, 12]")
+    if not is_on_board(position := (value[0], value[1])):
+        rule = "rows run from 0 to 8 and columns from 0 to 24, and the two are both even or both odd"
+        raise ValueError(f"{brief(value)} is not a hex of the board: {rule}")
+    return position
+
+
+Hex = Annotated[Position, PlainValidator(_position), PlainSerializer(list)]
+Dice = Annotated[int, Field(ge=0, le=MOST_DICE)]
+Factor = Annotated[float, Field(ge=0, le=10)]
+
+
+class Rules(outline.Rules):
+    turns: int = Field(default=MOST_TURNS, ge=1, le=MOST_TURNS, description="The last turn; then it is a draw")
+    first: SideName = Field(default="allies", description="Who plays the first card")
+    empty_deck: Literal["reshuffle", "allies_win", "axis_wins"] = Field(
+        default="reshuffle", description="What happens when the last card is drawn"
+    )
+    sandbags: int = Field(default=12, ge=0, le=113, description="Dig-In stops when so many sandbags are on the board")
+
+
+class Unit(outline.Unit):
+    arm: ArmName = Field(description="What it counts as for cards and terrain")
+    models: int = Field(ge=1, le=MOST_FIGURES, description="Figures in the unit")
+    move: int = Field(ge=0, le=MOST_MOVE, description="Hexes that it may move")
+    move_and_battle: int = Field(ge=0, le=MOST_MOVE, description="The longest move after which it may battle")
+    dice: list[Dice] = Field(max_length=MOST_RANGE, description="Its dice at range 1, 2 and so on")
+    hit_by: list[Literal["infantry", "armor", "grenade", "star"]] = Field(description="The faces that hit it")
+    needs_sight: bool = Field(default=True, description="Whether it must see its target")
+    takes_ground: bool = Field(default=True, description="Whether it may advance after winning a close assault")
+    overruns: bool = Field(default=False, description="Whether it may battle again after taking ground")
+    battles_on_entry: bool = Field(default=False, description="Whether it may battle on entering any terrain")
+    retreat: int = Field(default=1, ge=1, le=8, description="The most hexes that it may go back for each flag")
+    medals: int = Field(default=1, ge=0, le=MOST_MEDALS, description="What the enemy gains by destroying it")
+
+    @property
+    def hit_faces(self) -> int:
+        """How many faces of the die hit it."""
+        return sum(face.name.lower() in self.hit_by for face in DIE)
+
+
+class ByArm(Model):
+    infantry: Dice = Field(default=0, description="Dice that attacking infantry loses")
+    armor: Dice = Field(default=0, description="Dice that attacking armor loses")
+    artillery: Dice = Field(default=0, description="Dice that attacking artillery loses")
+
+
+class Terrain(Model):
+    layer: Literal["ground", "feature", "bridge"] = Field(
+        default="ground", description="A hex has one ground. A feature adds to it, and a bridge replaces it"
+    )
+    closed_to: list[ArmName] = Field(default=[], description="Who may not enter")
+    emplacement: bool = Field(default=False, description="Whether artillery may be set up in it, never to leave")
+    stop: bool = Field(default=False, description="Whether a unit that enters must stop")
+    first_step_only: bool = Field(default=False, description="Whether it can be entered only as a move's first step")
+    slow_exit: bool = Field(default=False, description="Whether a move out of it is one hex at most")
+    longest_move: int | None = Field(default=None, ge=1, le=MOST_MOVE, description="The limit on a move that enters it")
+    retreat: bool = Field(default=True, description="Whether a unit may retreat into it")
+    battle: bool = Field(default=True, description="Whether a unit in it may battle")
+    battle_on_entry: bool = Field(default=True, description="Whether a unit may battle in the turn that it enters")
+    cover: ByArm = Field(default_factory=ByArm)
+    penalty: ByArm = Field(default_factory=ByArm)
+    ignore_flag: bool = Field(default=False, description="Whether a unit in it may ignore one flag")
+    protects: Literal["both", "allies", "axis", "garrison"] = Field(
+        default="both", description="Who has its cover and its flag; the garrison is the side that starts in it"
+    )
+    blocks_sight: bool = Field(default=False, description="Whether it blocks a line of sight")
+    blocks_fire: list[ArmName] = Field(default=[], description="Who may not fire across it, sight or no sight")
+    hill: Literal["plain", "steep", "bluff", "cliff"] | None = Field(default=None, description="Its kind of hill")
+    shore: bool = Field(default=False, description="Whether it is what bluffs and cliffs rise from")
+    colour: str = Field(default="#b9a7c9", pattern="^#[0-9a-fA-F]{6}$", description="Its colour in pictures")
+
+
+class Label(Model):
+    position: Hex = Field(description="The hex that it is written on")
+    text: str = Field(description="What it says")
+
+
+class Board(Model):
+    face: Literal["country", "beach", "winter", "desert"] = Field(default="country", description="The printed side")
+    top: SideName = Field(default="axis", description="Whose edge is row 0")
+    hexes: dict[str, list[Hex]] = Field(default={}, description="The hexes that have this terrain")
+    spans: list[list[Hex]] = Field(
+        default=[], description="Long bridges, each from bank to bank: units get on and off only at the ends"
+    )
+    labels: list[Label] = Field(default=[], description="Captions, for pictures")
+
+
+class Objective(Model):
+    side: Literal["allies", "axis", "both"] = Field(description="Who can score it")
+    hexes: list[Hex] = Field(description="Where it is")
+    kind: Literal["temporary", "permanent", "majority", "sole_control", "last_to_occupy", "sudden_death", "exit"] = (
+        Field(default="temporary", description="How it is won and kept")
+    )
+    hold: int = Field(default=1, ge=1, description="How many of its hexes must be held")
+    medals: int = Field(default=1, ge=0, le=MOST_MEDALS, description="What it is worth")
+    turn_start: bool = Field(default=False, description="Whether it is tested only as the scorer's turn begins")
+
+    def is_for(self, side: str) -> bool:
+        return self.side in (side, "both")
+
+
+class PlacedUnit(outline.PlacedUnit):
+    models_left: int | None = Field(default=None, ge=0, description="Its figures at the start; 0 leaves it out")
+    position: Hex = Field(description="Its hex, as [row, column]")
+
+
+class Paradrop(Model):
+    units: int = Field(default=0, ge=0, le=outline.MOST_UNITS, description="Units dropped before the first turn")
+    type: str = Field(default="infantry", description="Which of the scenario's units they are")
+    aim: Hex | None = Field(default=None, description="The hex aimed at; by default the player chooses")
+
+
+class Tactics(outline.Tactics):
+    advance: Factor = Field(default=1.0, description="How keen units are to close with the enemy")
+    caution: Factor = Field(default=1.0, description="How much they mind being shot at: cover, and pulling back")
+    focus: Factor = Field(default=1.0, description="How much finishing a unit counts, against hurting several")
+    objectives: Factor = Field(default=1.0, description="How strongly objectives draw them")
+    thrift: Factor = Field(default=1.0, description="How readily a strong card is saved for a better moment")
+
+
+class Side(outline.Side):
+    cards: int = Field(default=5, ge=1, le=MOST_CARDS, description="The size of its hand")
+    starting_cards: int | None = Field(
+        default=None, ge=1, le=MOST_CARDS, description="A smaller first hand, which grows by one a turn"
+    )
+    medals: int = Field(default=5, ge=1, le=MOST_MEDALS, description="The medals that it needs to win")
+    starting_medals: int = Field(default=0, ge=0, le=MOST_MEDALS, description="Medals that it has at the start")
+    air_spotters: list[Hex] = Field(default=[], description="While it holds one of these, Recon may be Air Power")
+    paradrop: Paradrop = Field(default_factory=Paradrop)
+    tactics: Tactics = Field(default_factory=Tactics)
+    weights: Weights = default_weights()
+    units: dict[str, PlacedUnit] = Field(default_factory=dict)
+
+
+class Dropped(outline.PlacedUnit):
+    """Stands for a unit that comes by parachute."""
+
+
+class Spec(outline.Spec):
+    rules: Rules = Field(default_factory=Rules)
+    units: dict[str, Unit] = Field(default_factory=dict)
+    terrain: dict[str, Terrain] = Field(default_factory=dict)
+    board: Board = Field(default_factory=Board)
+    objectives: dict[str, Objective] = Field(default={}, max_length=MOST_OBJECTIVES)
+    sides: dict[str, Side]
+
+    def fielded(self) -> Iterator[Fielded]:
+        """Paratroops come last."""
+        yield from (unit for unit in super().fielded() if not (unit.placed and unit.placed.models_left == 0))
+        for index, side in enumerate(self.sides.values()):
+            for number in range(1, side.paradrop.units + 1):
+                yield Fielded(index, f"paratroops_{number}", side.paradrop.type, Dropped(type=side.paradrop.type))
+
+    def figures_at_start(self, unit: Fielded) -> int:
+        return (unit.placed and unit.placed.models_left) or self.units[unit.type].models

@@ -1,0 +1,34 @@
+"""What `sim check` says of a scenario, and the house rules that go with its results."""
+
+from sim.games.memoir44.rules.hexes import named
+from sim.games.memoir44.scenario.schema import Spec
+from sim.words import counted, listed, spoken
+
+
+def outline(spec: Spec) -> list[str]:
+    lines = [f"{spec.rules.first} plays first, and {spec.board.top} has the top edge of a {spec.board.face} board."]
+    for name, side in spec.sides.items():
+        start = f" ({side.starting_cards} at first)" if side.starting_cards else ""
+        lines.append(f"{name} holds {counted(side.cards, 'card')}{start}, and needs {counted(side.medals, 'medal')}.")
+        if side.paradrop.units:
+            lines.append(f"{name} drops {counted(side.paradrop.units, 'unit')} before the first turn.")
+        if side.air_spotters:
+            hexes = listed([named(position) for position in side.air_spotters], "or")
+            lines.append(f"{name} may play a Recon as Air Power while it holds {hexes}.")
+    if terrain := [f"{spoken(name)} {len(positions)}" for name, positions in spec.board.hexes.items() if positions]:
+        lines.append(f"Hexes of terrain: {listed(terrain)}.")
+    for name, objective in spec.objectives.items():
+        hexes = " ".join(map(named, objective.hexes))
+        where = hexes if len(objective.hexes) == 1 else f"{objective.hold} of {hexes}"
+        prize = "the battle" if objective.kind == "sudden_death" else counted(objective.medals, "medal")
+        lines.append(f"Objective {name} ({spoken(objective.kind)}): {prize} for {objective.side}, at {where}.")
+    if spec.rules.empty_deck != "reshuffle":
+        lines.append(f"When the last card is drawn, {spoken(spec.rules.empty_deck)}.")
+    return lines
+
+
+def house_rules(spec: Spec) -> list[str]:
+    lines = [f"A turn is a card from each side. A battle still open after turn {spec.rules.turns} is a draw."]
+    if any(side.paradrop.units for side in spec.sides.values()):
+        lines.append("The paradrop is a model: each figure drifts four random steps from the hex aimed at.")
+    return lines

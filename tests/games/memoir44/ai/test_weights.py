@@ -1,0 +1,58 @@
+"""The players' weights: each is read, each side has its own, and any values within the bounds are safe."""
+
+import functools
+import random
+
+import pytest
+
+from sim.games.memoir44 import GAME
+from sim.games.memoir44.ai.weights import Weights
+from sim.games.memoir44.enums import EventKind
+from tests.games.memoir44.rules.test_invariants import everything, refereed, with_players
+
+BOUNDS = {name: (field.metadata[0].ge, field.metadata[1].le) for name, field in Weights.model_fields.items()}
+SEARCH_ONLY = ("search_", "value_", "noise_", "_caution")
+
+
+def weighted(**by_side):
+    spec = everything()
+    sides = {
+        name: side.model_copy(update={"weights": Weights.model_validate(by_side.get(name, {}))})
+        for name, side in spec.sides.items()
+    }
+    return spec.model_copy(update={"sides": sides})
+
+
+def any_weights(seed):
+    """Two thirds of them lie on a bound."""
+    chance = random.Random(seed)
+    return {name: float(chance.choice([*bounds, chance.uniform(*bounds)])) for name, bounds in BOUNDS.items()}
+
+
+def played(players, trials, **by_side):
+    return GAME.prepare(with_players(weighted(**by_side), players, 30)).play(0, 0, trials).flat.tobytes()
+
+
+usual = functools.cache(played)
+
+
+@pytest.mark.parametrize("name", BOUNDS)
+def test_each_weight_changes_play(name):
+    is_for_search = any(part in name for part in SEARCH_ONLY)
+    players, trials = (("search", "heuristic"), 3) if is_for_search else (("heuristic", "heuristic"), 300)
+    changed = (played(players, trials, allies={name: float(bound)}) for bound in BOUNDS[name][::-1])
+    assert any(tallies != usual(players, trials) for tallies in changed)
+
+
+@pytest.mark.parametrize(("own", "other", "order"), [("allies", "axis", 1), ("axis", "allies", -1)])
+def test_a_player_reads_only_its_own_sides_weights(own, other, order):
+    players = ("heuristic", "random")[::order]
+    assert played(players, 100, **{other: any_weights(0)}) == usual(players, 100)
+    assert played(players, 100, **{own: any_weights(0)}) != usual(players, 100)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_any_weights_play_by_the_rules(seed):
+    spec = weighted(allies=any_weights(seed), axis=any_weights(-1 - 10 * seed))
+    seen = refereed(spec, 6, [("heuristic", "heuristic")]) + refereed(spec, 1, [("search", "search")])
+    assert seen[EventKind.ORDER] > 20

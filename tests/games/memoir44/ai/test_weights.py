@@ -5,6 +5,7 @@ import random
 
 import pytest
 
+import sim
 from sim.games.memoir44 import GAME
 from sim.games.memoir44.ai.weights import Weights
 from sim.games.memoir44.enums import EventKind
@@ -14,11 +15,17 @@ BOUNDS = {name: (field.metadata[0].ge, field.metadata[1].le) for name, field in 
 SEARCH_ONLY = ("search_", "value_", "noise_", "_caution")
 
 
-def weighted(**by_side):
-    spec = everything()
+@functools.cache
+def scenario(name):
+    """Between them, the three give every weight something to decide."""
+    return everything() if name == "everything" else sim.load(f"memoir44/{name}", set=["units.armor.medals=2"]).spec
+
+
+def weighted(name="everything", **by_side):
+    spec = scenario(name)
     sides = {
-        name: side.model_copy(update={"weights": Weights.model_validate(by_side.get(name, {}))})
-        for name, side in spec.sides.items()
+        key: side.model_copy(update={"weights": Weights.model_validate(by_side.get(key, {}))})
+        for key, side in spec.sides.items()
     }
     return spec.model_copy(update={"sides": sides})
 
@@ -29,8 +36,8 @@ def any_weights(seed):
     return {name: float(chance.choice([*bounds, chance.uniform(*bounds)])) for name, bounds in BOUNDS.items()}
 
 
-def played(players, trials, **by_side):
-    return GAME.prepare(with_players(weighted(**by_side), players, 30)).play(0, 0, trials).flat.tobytes()
+def played(players, trials, name="everything", **by_side):
+    return GAME.prepare(with_players(weighted(name, **by_side), players, 30)).play(0, 0, trials).flat.tobytes()
 
 
 usual = functools.cache(played)
@@ -40,8 +47,11 @@ usual = functools.cache(played)
 def test_each_weight_changes_play(name):
     is_for_search = any(part in name for part in SEARCH_ONLY)
     players, trials = (("search", "heuristic"), 3) if is_for_search else (("heuristic", "heuristic"), 300)
-    changed = (played(players, trials, allies={name: float(bound)}) for bound in BOUNDS[name][::-1])
-    assert any(tallies != usual(players, trials) for tallies in changed)
+    assert any(
+        played(players, trials, where, allies={name: float(bound)}) != usual(players, trials, where)
+        for where in ("everything", "landing", "counterattack")
+        for bound in BOUNDS[name][::-1]
+    )
 
 
 @pytest.mark.parametrize(("own", "other", "order"), [("allies", "axis", 1), ("axis", "allies", -1)])

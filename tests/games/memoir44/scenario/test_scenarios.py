@@ -53,6 +53,7 @@ def test_a_setting_has_an_effect(setting):
     assert not np.array_equal(tallies(setting, trials=200).counters, tallies(trials=200).counters)
 
 
+@pytest.mark.filterwarnings("ignore:.*can never attack")
 @pytest.mark.parametrize("player", ["random", "heuristic"])
 def test_the_largest_values_stay_within_bounds(player):
     unit = "{arm='armor',models=12,move=8,move_and_battle=8,dice=[10,10,10,10,10,10,10,10,10,10],hit_by=[],retreat=8}"
@@ -62,6 +63,7 @@ def test_the_largest_values_stay_within_bounds(player):
     assert tallies(*settings, "rules.turns=20", trials=10).counters[1].all()
 
 
+@pytest.mark.filterwarnings("ignore:.*can never attack")
 def test_the_last_of_64_units_is_a_target_like_any_other():
     crowd = [list(position) for position in POSITIONS[:63]]
     units = {f"far_{number}": {"type": "rock", "position": at} for number, at in enumerate(crowd)}

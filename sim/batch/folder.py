@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -14,7 +15,9 @@ from sim.errors import InputError, brief
 from sim.files import write_atomically
 
 MANIFEST = "manifest.json"
-_MARK = ".wargame-sim"  # of a folder that holds the files of a result with no manifest, such as that of odds
+_FILE_LIST = ".wargame-sim"  # names the files that results have written here; earlier versions left it empty
+_FILE_LIST_HEADING = "# Files that wargame-sim wrote, and may replace"
+_RESERVED = ("replays.json", "findings.json")  # part of a study's folder, as its manifest is
 _OUR_SUFFIXES = (".csv", ".parquet", ".png", ".html")
 
 
@@ -43,17 +46,29 @@ class Folder:
 
     def check(self, manifest: Manifest | None) -> Manifest | None:
         """Refuse a folder in which a study would mix with other work, or overwrite it. Gives what is stored."""
-        if any(place.exists() and not place.is_dir() for place in (self.path, *self.path.parents)):
+        tallies = self.path / "tallies"
+        if any(place.exists() and not place.is_dir() for place in (tallies, *tallies.parents)):
             raise InputError(f"{self.path}: a file is in the way of this folder; choose another")
-        foreign = [file.name for file in self.path.glob("*") if file.suffix in _OUR_SUFFIXES]
+        at_risk = self._files_like_ours()
+        foreign = [
+            f"tallies/{file.name}" for file in tallies.glob("*.npz") if not re.fullmatch("[0-9a-f]{16}", file.stem)
+        ]
         stored = self.manifest()  # read second, since another shard writes it before anything else
         if stored is None:
-            if foreign and not (self.parts(manifest).has_any() if manifest else (self.path / _MARK).exists()):
+            if at_risk and not foreign:  # they are ours if this study's tallies are here, or an earlier `odds` was
+                is_ours = self.parts(manifest).has_any() if manifest else (self.path / _FILE_LIST).exists()
+                foreign = [] if is_ours else at_risk
+            if foreign:
                 message = f"holds files that are not a result of ours, such as {min(foreign)}"
                 raise InputError(f"{self.path}: {message}; choose another folder")
         elif conflict := manifest.conflict_with(stored) if manifest else f"its study is {brief(stored.study)}":
             raise InputError(f"{self.path}: holds another result: {conflict}. Choose another folder, or delete it")
         return stored
+
+    def _files_like_ours(self) -> list[str]:
+        """Whatever their case, since Windows and macOS ignore it."""
+        names = (file.name for file in self.path.glob("*"))
+        return [name for name in names if name.lower().endswith(_OUR_SUFFIXES) or name.lower() in _RESERVED]
 
     @contextlib.contextmanager
     def claimed(self, manifest: Manifest, shard: Shard = WHOLE) -> Iterator[Parts]:
@@ -65,6 +80,7 @@ class Folder:
                 stored = self.check(manifest)
                 manifest = manifest.model_copy(update={"fingerprint": (stored or manifest).fingerprint})
                 parts = self.parts(manifest)
+                self._start_file_list()
                 if stored is None or stored.model_dump_json() != manifest.model_dump_json():
                     write_atomically(self.path / MANIFEST, manifest.model_dump_json(indent=1).encode())
             yield parts
@@ -89,8 +105,29 @@ class Folder:
             lock.release()
 
     def write(self, files: Iterable[tuple[str, bytes]]) -> None:
+        """Write the files of a result. A file that no result wrote is never replaced."""
         self.path.mkdir(parents=True, exist_ok=True)
-        if not (self.path / MANIFEST).exists():
-            (self.path / _MARK).touch()
+        self._start_file_list()
         for name, content in files:
-            write_atomically(self.path / name, content)
+            file = self.path / name
+            is_reserved = name in _RESERVED and (self.path / MANIFEST).exists()
+            is_taken = os.path.lexists(file) and not is_reserved  # first, since another shard lists it and then writes
+            if name not in self._listed_files():
+                if is_taken:
+                    remedy = "move it, and run the same command again"
+                    raise InputError(f"{file}: the result needs this name, but the file is not one of ours; {remedy}")
+                self._list_files(name)
+            write_atomically(file, content)
+
+    def _start_file_list(self) -> None:
+        """`check` has found that the files already here are ours."""
+        if not self._listed_files():
+            self._list_files(_FILE_LIST_HEADING, *self._files_like_ours())
+
+    def _listed_files(self) -> list[str]:
+        file = self.path / _FILE_LIST
+        return file.read_text("utf-8", "replace").splitlines() if file.exists() else []
+
+    def _list_files(self, *lines: str) -> None:
+        with (self.path / _FILE_LIST).open("a", encoding="utf-8", errors="replace") as stream:
+            stream.write("".join(f"{line}\n" for line in lines))

@@ -152,6 +152,39 @@ def test_other_people_s_files_are_left_alone(tmp_path):
     assert (tmp_path / "units.csv").read_text() == "precious"
 
 
+@pytest.mark.parametrize("name", ["replays.json", "findings.json", "Report.HTML", "tallies", "tallies/mine.npz"])
+def test_a_folder_with_a_file_that_a_study_could_take_for_its_own_is_refused(name, tmp_path, capsys):
+    (file := tmp_path / name).parent.mkdir(exist_ok=True)
+    file.write_text("precious")
+    assert "choose another" in refusal(STUDIES["run"], out=tmp_path)
+    assert "choose another" in refusal(sim.odds(FIREFIGHT, "dragoons", "dragoons").save, tmp_path)
+    assert (file.read_text(), len(list(tmp_path.iterdir())), capsys.readouterr().err) == ("precious", 1, "")
+
+
+def test_a_file_put_into_a_result_folder_later_is_not_replaced(tmp_path):
+    STUDIES["run"](trials=100, shard="0/2", out=tmp_path)
+    (file := tmp_path / "summary.csv").write_text("precious")
+    assert "summary.csv: the result needs this name" in refusal(STUDIES["run"], trials=100, out=tmp_path)
+    assert "summary.csv" in refusal(sim.read, tmp_path, rebuild=True)
+    assert file.read_text() == "precious"
+    file.rename(tmp_path / "mine.csv")
+    assert played(STUDIES["run"](trials=100, out=tmp_path)) == 0
+
+
+def test_a_replay_does_not_replace_a_file_put_beside_saved_odds(tmp_path):
+    sim.odds(FIREFIGHT, "dragoons", "dragoons", out=tmp_path)
+    (file := tmp_path / "replays.json").write_text("precious")
+    assert "replays.json" in refusal(sim.replay, FIREFIGHT, out=tmp_path)
+    assert file.read_text() == "precious"
+
+
+def test_a_folder_with_no_list_of_its_files_is_still_added_to(tmp_path):
+    STUDIES["run"](trials=100, out=tmp_path)
+    (tmp_path / ".wargame-sim").unlink()
+    STUDIES["run"](trials=250, out=tmp_path)
+    assert pd.read_csv(tmp_path / "summary.csv")["trials"].tolist() == [250]
+
+
 def test_a_part_of_another_study_is_never_mixed_in(tmp_path):
     for seed in (0, 1):
         STUDIES["run"](trials=10, seed=seed, out=tmp_path / str(seed))

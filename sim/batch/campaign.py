@@ -72,7 +72,7 @@ def _play_round(spans: Counts, play: Player, ledger: Ledger, parts: Parts | None
     with contextlib.closing(results), progress_bar(total, doing) as advance:
         try:
             for rows in results:
-                with interrupts.held():
+                with interrupts.deferred():
                     ledger.add(rows)
                     ledger.newly_played += rows.trials
                     if parts:
@@ -80,5 +80,5 @@ def _play_round(spans: Counts, play: Player, ledger: Ledger, parts: Parts | None
                 advance(rows.trials)
         finally:
             if parts:
-                with interrupts.held():
+                with interrupts.deferred():
                     parts.flush()

@@ -75,22 +75,22 @@ class Hiring:
     def planned_size(self) -> int | None:
         """How many tasks it will work on at once, if that is known without asking a scheduler."""
         if self.slurm is not None:
-            settings = _cluster_module("slurm").settings_for(self.slurm)
+            settings = _cluster_module("slurm_options").settings_for(self.slurm)
             return int(settings["jobs"] * settings["cores"])
         return None if self.scheduler else self.jobs or default_jobs()
 
     def crew(self, game: str) -> contextlib.AbstractContextManager[Crew]:
         hired: contextlib.AbstractContextManager[Crew] = contextlib.nullcontext(Threads(self.jobs or default_jobs()))
         if self.slurm is not None:
-            hired = _cluster_module("slurm").allocated(self.slurm, game)
+            hired = _cluster_module("slurm_executor").allocated(self.slurm, game)
         elif self.scheduler:
-            hired = _cluster_module("cluster").connected(self.scheduler, game)
+            hired = _cluster_module("dask_executor").connected(self.scheduler, game)
         return hired
 
 
 def _cluster_module(name: str) -> ModuleType:
     try:
-        with interrupts.held():  # which puts our handlers back: dask-jobqueue's makes Ctrl-C exit with status 0
+        with interrupts.deferred():  # which puts our handlers back: dask-jobqueue's makes Ctrl-C exit with status 0
             return importlib.import_module(f"sim.batch.{name}")
     except ModuleNotFoundError as error:
         remedy = "install wargame-sim with its extra, as in pip install '.[cluster]'"

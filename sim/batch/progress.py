@@ -32,4 +32,6 @@ def progress_bar(total: int, doing: str = "Playing") -> Iterator[Callable[[int],
 
 
 def say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    """Print to standard error. If the terminal has gone, the work or the clean-up must still go on."""
+    with contextlib.suppress(OSError):
+        print(message, file=sys.stderr, flush=True)

@@ -1,33 +1,55 @@
-"""The `sim` command. It parses, calls a study and prints; and here, turns failures into exit statuses."""
+"""The `sim` command. This module runs it, and turns failures into messages and exit statuses."""
 
 import contextlib
 import io
 import os
 import sys
 import warnings
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TextIO
 
+from sim.dependencies import UnsupportedVersionError
 from sim.errors import InputError, InputWarning
 
-BAD_INPUT, FAILED, INTERRUPTED, TERMINATED = 2, 1, 130, 143
+BAD_INPUT, FAILED, INTERRUPTED = 2, 1, 130
+
+
+class _OptionalStream:
+    """Standard error, with failed writes ignored: a closed terminal must not stop the work or its clean-up."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+    def write(self, text: str) -> int:
+        with contextlib.suppress(OSError):
+            self._stream.write(text)
+        return len(text)
+
+    def flush(self) -> None:
+        with contextlib.suppress(OSError):
+            self._stream.flush()
 
 
 def main() -> NoReturn:
-    from sim.batch.interrupts import Terminated, raise_on_sigterm
+    from sim.batch.interrupts import Terminated, raise_on_termination
 
-    raise_on_sigterm()
+    raise_on_termination()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # joblib owns all parallelism
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a console that lacks a letter must not end the run
+    sys.stderr = _OptionalStream(sys.stderr or io.StringIO())
     try:
         status = execute(sys.argv[1:])
     except KeyboardInterrupt:
         status = INTERRUPTED
-    except Terminated:
-        status = TERMINATED
-    if status in (INTERRUPTED, TERMINATED):
-        _complain("Interrupted." if status == INTERRUPTED else "Stopped by SIGTERM.")
+    except Terminated as stop:
+        status = 128 + stop.signal
+        _print_error(f"Stopped by {stop.signal.name}.")
+    if status == INTERRUPTED:
+        _print_error("Interrupted.")
     for stream in (sys.stdout, sys.stderr):
         with contextlib.suppress(OSError):
             stream.flush()
@@ -48,19 +70,22 @@ def execute(arguments: list[str]) -> int:
         except SystemExit as stop:
             return int(stop.code or 0)
         except InputError as error:
-            _complain(*(f"error: {line}" for line in str(error).splitlines()))
+            _print_error(*(f"error: {line}" for line in str(error).splitlines()))
             return BAD_INPUT
+        except UnsupportedVersionError as error:
+            _print_error(f"error: {error}")
+            return FAILED
         except OSError as error:
-            _complain(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}")
+            _print_error(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}")
             return FAILED
     return 0
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
-    _complain(f"warning: {message}")
+    _print_error(f"warning: {message}")
 
 
-def _complain(*lines: str) -> None:
+def _print_error(*lines: str) -> None:
     from sim.words import printable
 
     print(printable("\n".join(lines)), file=sys.stderr)

@@ -10,6 +10,7 @@ import sys
 
 import pytest
 
+import sim
 from tests.support import FIREFIGHT, ROOT, SIM, command, parts_in, started, wait_until
 
 pytestmark = [
@@ -95,6 +96,13 @@ def test_a_worker_with_another_version_is_refused(dask, sweep, joins_late):
         _, err = process.communicate(timeout=300)
     assert process.returncode == 2
     assert "has wargame-sim 0.0.1" in err
+
+
+def test_a_worker_that_pauses_at_its_memory_limit_ends_the_study(dask, monkeypatch):
+    monkeypatch.setattr("sim.batch.dask_executor._LONGEST_PAUSE_SECONDS", 1)
+    dask.start("worker", dask.address, "--nthreads", 1, "--no-nanny", "--memory-limit", "50MiB")
+    with pytest.raises(OSError, match=r"has paused, since it uses .* of its 50.00 MiB; .* --memory-limit"):
+        sim.run(FIREFIGHT, trials=10**12, scheduler=dask.address)
 
 
 def test_losing_the_scheduler_ends_the_command_and_keeps_the_work(dask, tmp_path):

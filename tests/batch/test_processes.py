@@ -20,6 +20,12 @@ def stored_trials(folder):
     return int(sim.read(folder).summary["trials"].sum())
 
 
+def default_signals():
+    """The tests themselves may be running in the background, or under nohup."""
+    for number in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
+
+
 def test_two_workers(sweep, summary, tmp_path):
     command(*sweep, "-j", 2, "--out", tmp_path)
     assert (tmp_path / "summary.csv").read_bytes() == summary
@@ -47,12 +53,10 @@ def test_two_commands_on_one_folder_play_each_battle_once(sweep, summary, tmp_pa
 
 @pytest.mark.parametrize(
     ("number", "status", "words"),
-    [(signal.SIGINT, 130, "Interrupted"), (signal.SIGTERM, 143, "SIGTERM"), (9, -9, None)],
+    [(signal.SIGINT, 130, "Interrupted"), (signal.SIGTERM, 143, "SIGTERM"), (1, 129, "SIGHUP"), (9, -9, None)],
 )
 def test_a_stopped_sweep_resumes_to_the_same_bytes(number, status, words, sweep, summary, tmp_path):
-    with started(
-        *SIM, *sweep, "--out", tmp_path, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
-    ) as process:
+    with started(*SIM, *sweep, "--out", tmp_path, preexec_fn=default_signals) as process:
         wait_until(lambda: parts_in(tmp_path))
         process.send_signal(number)
         out, err = process.communicate()
@@ -60,6 +64,28 @@ def test_a_stopped_sweep_resumes_to_the_same_bytes(number, status, words, sweep,
     assert words is None or (words in err and "is safe" in err and "Traceback" not in err)
     assert 0 < (kept := stored_trials(tmp_path)) < 3_000_000
     assert f"found {kept:,} already stored" in command(*sweep, "--out", tmp_path).stderr
+    assert (tmp_path / "summary.csv").read_bytes() == summary
+
+
+def test_a_terminal_that_closes_under_the_progress_bar_stops_the_study(tmp_path):
+    terminal, stderr = os.openpty()
+    run = ["run", FIREFIGHT, "-n", "1e12", "-j", 1, "--out", tmp_path]
+    options = {"stderr": stderr, "env": os.environ | {"TERM": "xterm"}, "preexec_fn": default_signals}
+    with started(*SIM, *run, **options) as process:
+        os.close(stderr)
+        wait_until(lambda: b"Playing" in os.read(terminal, 4096))
+        os.close(terminal)
+        process.send_signal(signal.SIGHUP)
+        assert process.wait(300) == 129
+    assert sim.read(tmp_path).trials > 0
+
+
+def test_under_nohup_a_study_outlives_its_terminal(sweep, summary, tmp_path):
+    with started("nohup", *SIM, *sweep, "--out", tmp_path) as process:
+        wait_until(lambda: parts_in(tmp_path))
+        process.stderr.close()
+        process.send_signal(signal.SIGHUP)
+        assert process.wait(300) == 0
     assert (tmp_path / "summary.csv").read_bytes() == summary
 
 

@@ -60,8 +60,8 @@ def test_workers_wait_in_the_queue_and_are_replaced_when_they_end(sweep, summary
         blocker=$(sbatch --parsable --cpus-per-task=4 --wrap 'sleep 600')
         {through_slurm(*sweep, "--out", "result", jobs=1)} & sweep=$!
         until [ -n "$(squeue -h -n wargame-sim -t pending)" ]; do sleep 0.2; done
-        sleep 12; scancel $blocker
-        until [ -n "$(ls result/tallies)" ]; do sleep 0.05; done 2>/dev/null
+        sleep 12; before=$(ls result/tallies); scancel $blocker
+        until [ "$(ls result/tallies)" != "$before" ]; do sleep 0.05; done 2>/dev/null
         scancel --name wargame-sim
         wait $sweep && sleep 1 && echo "left: $(squeue -h -t pending,running | wc -l)"
     """
@@ -94,6 +94,38 @@ def test_ctrl_c_cancels_the_jobs_and_nothing_listens_beyond_loopback(tmp_path):
     listening = re.findall(r"^(\S+):\d+$", done.stderr, re.MULTILINE)
     assert len(listening) >= 3
     assert set(listening) == {"127.0.0.1"}
+
+
+@needs_slurm
+def test_the_user_s_variables_hide_no_job_and_a_hangup_cancels_them_all(tmp_path):
+    """The jobs stay pending in a hidden partition. Standard error has gone when SIGHUP arrives, twice."""
+    variables = "SQUEUE_STATES=running SQUEUE_PARTITION=main SQUEUE_NAMES=x SCANCEL_STATE=running SCANCEL_NAME=x"
+    run = through_slurm(
+        "run", FIREFIGHT, "-n", "1e12", "--out", "result", jobs=2, queue="hidden", job_extra_directives="--hold"
+    )
+    script = f"""
+        mkdir spy; printf '#!/bin/sh\\n%s "$@" && echo >> polls\\n' $(which squeue) > spy/squeue; chmod +x spy/squeue
+        mkfifo errors; cat errors >&2 & terminal=$!
+        PATH=$PWD/spy:$PATH {variables} SBATCH_WAIT=1 {run} 2>errors & run=$!
+        until [ "$(cat polls | wc -l)" -ge 2 ]; do sleep 0.2; done 2>/dev/null
+        kill $terminal; wait $terminal; kill -HUP $run; kill -HUP $run; wait $run
+        echo $? $(squeue --all --noheader --states=all --format=%T)
+    """
+    done = with_slurm(script, tmp_path)
+    assert done.stdout.split() == ["129", "CANCELLED", "CANCELLED"], done.stderr
+
+
+@needs_slurm
+def test_a_python_program_that_is_terminated_cancels_its_jobs(tmp_path):
+    slurm = {"host": "127.0.0.1", "job_extra_directives": "--hold"}
+    program = shlex.join([sys.executable, "-c", f"import sim; sim.run({FIREFIGHT!r}, trials=10**12, slurm={slurm})"])
+    script = f"""
+        {program} & run=$!
+        until [ -n "$(squeue -h)" ]; do sleep 0.2; done
+        kill -TERM $run; wait $run; echo $? $(squeue --noheader --states=all --format=%T)
+    """
+    done = with_slurm(script, tmp_path)
+    assert done.stdout.split() == ["143", "CANCELLED"], done.stderr
 
 
 def test_bad_settings():

@@ -8,7 +8,7 @@ from tests.support import refusal
 
 @pytest.fixture
 def settings():
-    slurm = pytest.importorskip("sim.batch.slurm")
+    slurm = pytest.importorskip("sim.batch.slurm_options")
     return lambda *texts: slurm.settings_for(keywords(texts, "--slurm"))
 
 

@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import os
-import shlex
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -18,11 +17,11 @@ from sim.batch.manifest import About, Design, Manifest, Options, Versions
 from sim.batch.parts import Parts
 from sim.batch.progress import say
 from sim.engine.tallies import Schema
-from sim.errors import InputError, KeyPath, dotted, shown
+from sim.errors import InputError, KeyPath, shown
 from sim.loading import options
-from sim.loading.overrides import typed
 from sim.loading.scenario import Scenario, side_index
 from sim.studies.dry_run import estimate
+from sim.studies.repeat_command import command_for
 from sim.studies.stored import StoredResult, players_of
 from sim.version import __version__
 from sim.words import counted, duration
@@ -118,11 +117,6 @@ class Logistics:
         """It is hired only if there is work, and is to be let go before figures are drawn."""
         with contextlib.ExitStack() as stack:
             yield functools.cache(lambda: stack.enter_context(self.hiring.crew(game)))
-
-
-def command_for(verb: str, scenario: Scenario, *more: str) -> str:
-    sets = (word for path, value in scenario.overrides for word in ("--set", f"{dotted(path)}={typed(value)}"))
-    return shlex.join(["sim", verb, scenario.label, *sets, *more])
 
 
 def assumptions_of(scenario: Scenario, varied: Sequence[KeyPath] = ()) -> list[str]:

@@ -17,7 +17,7 @@ from sim.loading.overrides import Overrides
 from sim.loading.scenario import Scenario, ScenarioLike, load
 from sim.report.document import Axis, Column, Curve, Document, Passage, Plot, Table
 from sim.report.numbers import percent
-from sim.studies.conduct import command_for
+from sim.studies.repeat_command import command_for
 from sim.studies.result import Result
 from sim.words import counted, listed
 

@@ -1,7 +1,6 @@
 """Battles for the page's viewer: any one of them, and a typical win for each side."""
 
 import itertools
-import shlex
 import warnings
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
@@ -17,6 +16,7 @@ from sim.engine.scenario import Spec
 from sim.engine.tallies import CASUALTIES, Tallies
 from sim.errors import InputWarning
 from sim.report.playback import FILE, Line, Playback, from_file
+from sim.studies.repeat_command import replay_command
 
 if TYPE_CHECKING:
     from sim.engine.match import Match, Transcript
@@ -84,15 +84,9 @@ def typical_wins(manifest: Manifest, trials: int) -> list[Playback]:
     match, playbacks = game.prepare(spec), []
     for side, trial in interruptibly(lambda: list(_ordinary_wins(match, seed, trials))):
         title = f"A typical win for {spec.side_names[side]}: battle {trial:,}"
-        command = _replay_command(manifest.about.command, trial, seed)
+        command = replay_command(manifest.about.command, trial, seed)
         playbacks.append(playback_of(game, spec, match.replay(seed, trial), title, command))
     return playbacks
-
-
-def _replay_command(run_command: str, trial: int, seed: int) -> str:
-    _, _, scenario, *options = shlex.split(run_command)
-    sets = [word for pair in zip(options[::2], options[1::2], strict=True) if pair[0] == "--set" for word in pair]
-    return shlex.join(["sim", "replay", scenario, *sets, "--trial", str(trial), "--seed", str(seed)])
 
 
 def _ordinary_wins(match: "Match[Any]", seed: int, trials: int) -> Iterator[tuple[int, int]]:

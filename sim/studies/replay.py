@@ -14,8 +14,9 @@ from sim.loading.arguments import public
 from sim.loading.overrides import Overrides
 from sim.loading.scenario import Scenario, ScenarioLike, load
 from sim.report.document import Column, Document, Passage, Pictures, Table
-from sim.studies.conduct import Number, assumptions_of, command_for
+from sim.studies.conduct import Number, assumptions_of
 from sim.studies.playbacks import playback_of, turn_ends
+from sim.studies.repeat_command import command_for
 from sim.studies.result import Result
 from sim.studies.run_statistics import Statistics
 from sim.words import spoken

@@ -15,6 +15,8 @@ from sim.batch.parts import Parts
 from sim.errors import InputError, KeyPath
 from sim.loading.arguments import public
 from sim.report.document import Document
+from sim.report.playback import Playback
+from sim.studies.repeat_command import without_absolute_paths
 from sim.studies.result import Result
 from sim.words import counted
 
@@ -74,7 +76,13 @@ class StudyResult(Result):
         about, findings = self._manifest.about, self._so_far()
         notes = [*findings.notes, *about.assumptions]
         title = f"{about.question} ({about.title})" if about.question else about.title
-        return replace(findings, title=title, notes=notes, command=about.command)
+
+        def playbacks() -> list[Playback]:
+            return [replace(each, command=without_absolute_paths(each.command)) for each in findings.playbacks()]
+
+        return replace(
+            findings, title=title, notes=notes, command=without_absolute_paths(about.command), playbacks=playbacks
+        )
 
     @public
     def save(self, folder: str | os.PathLike[str]) -> Path:

@@ -1,7 +1,6 @@
 """The findings of `sim tune`, and how a reader sees them."""
 
 import math
-import shlex
 from typing import Any
 
 from sim.errors import dotted
@@ -10,6 +9,7 @@ from sim.report.document import Axis, Column, Curve, Document, Plot, Table, esti
 from sim.report.numbers import difference_in_words, rounded
 from sim.studies.cells import as_text
 from sim.studies.intervals import critical_value
+from sim.studies.repeat_command import shell_join
 from sim.studies.staged import Record, Scored, StagedResult
 from sim.studies.wording import SideName, phrase
 from sim.words import counted
@@ -104,7 +104,7 @@ class TuneResult(StagedResult[Findings]):
 
     def _notes(self, found: Findings) -> list[str]:
         searched = f"{counted(len(found.candidates), 'candidate')} in {counted(found.candidates[0].round, 'round')}"
-        options = shlex.join(
+        options = shell_join(
             word for path, value in found.changes.items() for word in ("--set", f"{path}={typed(value)}")
         )
         paired = f" on the same dice as the tactics {_AS_WRITTEN}" * bool(found.changes)

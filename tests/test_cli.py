@@ -83,6 +83,16 @@ def test_heavy_libraries_are_loaded_only_when_needed(arguments, unwanted):
     assert not loaded & unwanted
 
 
+def test_wildcards_are_expanded_where_the_shell_does_not(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    for name in ("b", "a", "[a]"):
+        (tmp_path / f"{name}.toml").write_text('format = 1\nstudy = "run"\nscenario = "custom/firefight"\nexact = true')
+    assert execute(["study", "?.toml", "[a].toml", "--dry-run", "--json"]) == 0
+    assert list(json.loads(capsys.readouterr().out)) == ["a", "b", "[a]"]
+    assert execute(["study", "none*.toml"]) == 2
+    assert "none*.toml" in capsys.readouterr().err
+
+
 def test_the_public_names_exist():
     assert all(getattr(sim, name) for name in sim.__all__)
 
@@ -98,7 +108,7 @@ def test_the_wheel_holds_all_that_a_study_needs(tmp_path):
     assert (tmp_path / "result" / "report.html").exists()
 
 
-@pytest.mark.parametrize("verb", [[], ["price"], ["run"]])
+@pytest.mark.parametrize("verb", [[], ["price"], ["run"], ["odds"], ["list"], ["study"]])
 def test_help_names_no_python_types(verb, capsys):
     assert execute([*verb, "--help"]) == 0
     said = capsys.readouterr().out

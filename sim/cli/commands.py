@@ -1,14 +1,14 @@
 """One function a command. Each imports its study only when it is called, through `sim`."""
 
-import functools
+import inspect
 import json
 import sys
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import sim
-from sim.cli import helping
 from sim.cli import options as o
 from sim.studies import write_failures
 
@@ -16,12 +16,18 @@ if TYPE_CHECKING:
     from sim.studies.result import Result
 
 app = typer.Typer(
-    cls=helping.Group,
     add_completion=False,
+    rich_markup_mode=None,  # the rich layout would print a Python type beside every flag
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-command = functools.partial(app.command, cls=helping.Command)
+
+
+def command(function: Callable[..., None]) -> Callable[..., None]:
+    """Register a command. Its docstring's first line is listed in full by `sim --help`."""
+    about_scenario = o.ABOUT_SCENARIO if "scenario" in inspect.signature(function).parameters else None
+    summary = (function.__doc__ or "").partition("\n")[0]
+    return app.command(function.__name__.rstrip("_"), short_help=summary, epilog=about_scenario)(function)
 
 
 def _print_version(asked: bool) -> None:
@@ -55,25 +61,28 @@ def _arguments(context: typer.Context) -> dict[str, Any]:
     return {name: None if value in ((), []) else value for name, value in context.params.items() if name != "as_json"}
 
 
-@command("list")
+@command
 def list_(scenario: o.MaybeScenario = None, set: o.Set = None, as_json: o.Json = False) -> None:
     """What is built in? For one scenario: its units, conditions and settings."""
     show(sim.list(scenario, set=set), as_json)
 
 
-@command()
+@command
 def new(
     scenario: o.Scenario,
-    file: Annotated[str, o.argument("FILE", "The new .toml, .csv or .xlsx file.")],
+    file: Annotated[str, o.argument("FILE")],
     as_json: o.Json = False,
 ) -> None:
-    """Write a commented copy of a scenario, or a spreadsheet of its units, to edit."""
+    """Write a commented copy of a scenario, or a spreadsheet of its units, to edit.
+
+    FILE is the new .toml, .csv or .xlsx file.
+    """
     path = sim.new(scenario, file)
     use = f"try `sim run {file}`" if path.suffix.lower() == ".toml" else f'give a scenario `roster = "{path.name}"`'
     print(json.dumps({"written": True}) if as_json else f"Wrote {file}. Edit it, then {use}.")
 
 
-@command()
+@command
 def check(
     scenario: o.Scenario,
     set: o.Set = None,
@@ -84,11 +93,11 @@ def check(
     show(sim.check(scenario, set=set, draw=draw), as_json)
 
 
-@command()
+@command
 def odds(
     scenario: o.Scenario,
-    attacker: Annotated[str, o.argument("ATTACKER", "A unit, or A+B to attack together.")],
-    target: Annotated[str, o.argument("TARGET", "A unit. The id of a placed unit brings its losses.")],
+    attacker: Annotated[str, o.argument("ATTACKER")],
+    target: Annotated[str, o.argument("TARGET")],
     range: Annotated[str | None, o.text("--range", metavar="R", help="The range of the attack.")] = None,
     conditions: Annotated[
         list[str] | None, o.text("--with", metavar="CONDITION", help="A condition that holds.")
@@ -97,11 +106,16 @@ def odds(
     out: o.PageOut = None,
     as_json: o.Json = False,
 ) -> None:
-    """The exact result of one attack, and the chance to destroy."""
+    """The exact result of one attack, and the chance to destroy.
+
+    ATTACKER is a unit, or A+B for several that attack together.
+
+    TARGET is a unit. The id of a placed unit brings its losses.
+    """
     show(sim.odds(scenario, attacker, target, range=range, conditions=conditions or (), set=set, out=out), as_json)
 
 
-@command()
+@command
 def run(
     context: typer.Context,
     scenario: o.Scenario,
@@ -123,7 +137,7 @@ def run(
     show(sim.run(**_arguments(context)), as_json)
 
 
-@command()
+@command
 def replay(
     scenario: o.Scenario,
     trial: Annotated[str, o.text("--trial", metavar="K", help="Which battle of the run, from 0.")] = "0",
@@ -136,7 +150,7 @@ def replay(
     show(sim.replay(scenario, trial=trial, seed=seed, set=set, out=out), as_json)
 
 
-@command()
+@command
 def compare(
     context: typer.Context,
     scenario: o.Scenario,
@@ -158,7 +172,7 @@ def compare(
     show(sim.compare(**_arguments(context)), as_json)
 
 
-@command()
+@command
 def sweep(
     context: typer.Context,
     scenario: o.Scenario,
@@ -182,7 +196,7 @@ def sweep(
     show(sim.sweep(**_arguments(context)), as_json)
 
 
-@command()
+@command
 def balance(
     context: typer.Context,
     scenario: o.Scenario,
@@ -205,10 +219,10 @@ def balance(
     show(sim.balance(**_arguments(context)), as_json)
 
 
-@command()
+@command
 def price(
     context: typer.Context,
-    scenario: Annotated[list[str], o.argument("SCENARIO", "One scenario, or several that have the same units.")],
+    scenario: Annotated[list[str], o.argument("SCENARIO", callback=o.expand_wildcards)],
     budget: Annotated[str | None, o.text("--budget", metavar="POINTS", help="The size of the armies.")] = None,
     anchor: Annotated[str | None, o.text("--anchor", metavar="UNIT", help="The unit that sets the scale.")] = None,
     fix: Annotated[list[str] | None, o.text("--fix", metavar="UNIT[=POINTS]", help="A price not to change.")] = None,
@@ -236,11 +250,14 @@ def price(
     scheduler: o.Scheduler = None,
     slurm: o.Slurm = None,
 ) -> None:
-    """What is each unit really worth? It finds fair points, and checks them on fresh armies."""
+    """What is each unit really worth? It finds fair points, and checks them on fresh armies.
+
+    Give one scenario, or several that have the same units.
+    """
     show(sim.price(**_arguments(context)), as_json)
 
 
-@command()
+@command
 def tune(
     context: typer.Context,
     scenario: o.Scenario,
@@ -261,10 +278,10 @@ def tune(
     show(sim.tune(**_arguments(context)), as_json)
 
 
-@command()
+@command
 def study(
     context: typer.Context,
-    files: Annotated[list[str], o.argument("FILE", "Experiment files.")],
+    files: Annotated[list[str], o.argument("FILE", callback=o.expand_wildcards)],
     trials: o.Trials = None,
     precision: o.Precision = None,
     seed: Annotated[str | None, o.text("--seed", metavar="S", help="Which dice to play on.")] = None,
@@ -291,7 +308,7 @@ def study(
         print(json.dumps(answers if len(experiments) > 1 else answers.popitem()[1], allow_nan=False))
 
 
-@command()
-def report(folder: Annotated[str, o.argument("DIR", "A result folder.")], as_json: o.Json = False) -> None:
-    """Merge what is stored, show it and rebuild its files. It plays no battles, and says what is missing."""
+@command
+def report(folder: Annotated[str, o.argument("DIR")], as_json: o.Json = False) -> None:
+    """Merge and show the result in folder DIR, and rebuild its files. It plays no battles, and says what is missing."""
     show(sim.read(folder, rebuild=True), as_json)

@@ -13,13 +13,21 @@ settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--require-tools", action="store_true", help="fail, not skip, without Dask, Slurm or Chromium")
+    parser.addoption("--require-tools", action="store_true", help="fail any test that would be skipped")
 
 
-@pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport(item):
-    report = yield
-    needs_a_tool = item.get_closest_marker("cluster") or item.get_closest_marker("browser")
-    if report.skipped and needs_a_tool and item.config.getoption("--require-tools"):
-        report.outcome, report.longrepr = "failed", f"this test may not be skipped. {report.longrepr[-1]}"
+def fail_if_skipped(report, config):
+    if report.skipped and config.getoption("--require-tools"):
+        reason = vars(report).pop("wasxfail", None) or report.longrepr
+        report.outcome, report.longrepr = "failed", f"under --require-tools no test may be skipped: {reason}"
     return report
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport(item):
+    return fail_if_skipped((yield), item.config)
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_make_collect_report(collector):
+    return fail_if_skipped((yield), collector.config)

@@ -1,44 +1,195 @@
-"""The manual's commands and examples work as they are written."""
+"""The manual's examples work as they are written, and the names that it gives exist. No page goes unchecked."""
 
 import re
 import shlex
+import tomllib
 
 import pytest
+import typer
 
 import sim
+from sim import games
 from sim.cli import execute
-from tests.support import ROOT
+from sim.cli.commands import app
+from sim.loading.sources import built_in
+from tests.support import FIREFIGHT, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+FENCE = re.compile(r"^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+COMMANDS = typer.main.get_command(app).commands
+HAS_ITS_OWN_TEST = {"adding-a-game"}  # its files are a package, which test_adding_a_game.py installs and runs
+FRAGMENT_BASES = {  # what a page's excerpt of a scenario leaves out
+    "tabletop": 'game = "fire-and-sword"\nsides.blue.army.musketeers = 1',
+    "flames-of-war": """game = "flames-of-war"
+        sides.attacker.army.us_rifles = 1
+        objectives.hill = { position = [9, 40], placed_by = "attacker" }""",
+}
 
 
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
+def text_of(page):
+    return page.read_text("utf-8")
 
 
-@each_page
+def blocks(page, *languages):
+    return [block for language, block in FENCE.findall(text_of(page)) if language in languages]
+
+
+def code_in(text):
+    """What stands between backticks, outside fenced blocks."""
+    return re.findall(r"`([^`]+)`", FENCE.sub("", text))
+
+
+def table(page, *headings):
+    """The rows, as lists of cells, of every table whose first heading is one of these."""
+    tables = re.findall(rf"^\| (?:{'|'.join(headings)}) \|.*\n.*\n((?:\|.*\n)+)", text_of(page), re.MULTILINE)
+    assert tables, f"{page.name} has no table headed {headings}"
+    return [row.split("|")[1:-1] for row in "".join(tables).splitlines()]
+
+
+def shell_lines(page):
+    """The commands that are shown but not run, since they need a cluster, a reader's own file or minutes of play."""
+    script = "".join(blocks(page, "text", "sh", "bash")).replace("\\\n", " ")
+    lines = re.findall(r"^(?:\$ |exec )?((?:sim|make|python) .*)", script, re.MULTILINE)
+    return [shlex.split(line, comments=True) for line in lines]
+
+
+def each_page(wanted):
+    return pytest.mark.parametrize("page", list(filter(wanted, PAGES)), ids=lambda page: page.stem)
+
+
+def has_sessions(page):
+    return page.stem not in HAS_ITS_OWN_TEST and blocks(page, "console", "python")
+
+
+def has_files(page):
+    return page.stem not in HAS_ITS_OWN_TEST and blocks(page, "toml", "csv")
+
+
+@each_page(lambda page: True)
+def test_every_page_has_something_that_is_checked(page):
+    has_table_test = f"test_the_tables_of_{page.stem.replace('-', '_')}" in globals()
+    assert has_sessions(page) or has_files(page) or shell_lines(page) or has_table_test
+    languages = {language for language, _ in FENCE.findall(text_of(page))}
+    assert languages <= {"console", "python", "toml", "csv", "text", "sh", "bash"}, "no test reads such a block"
+
+
+@each_page(has_sessions)
 def test_commands_and_python(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     for block in blocks(page, "console"):
-        for line, shown in re.findall(r"^\$ sim (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
+        steps = re.findall(r"^\$ sim (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE)
+        assert len(steps) == len(re.findall(r"^\$ ", block, re.MULTILINE)) > 0, "only `$ sim ...` can be run"
+        for line, shown in steps:
             assert execute(shlex.split(line, comments=True)) == 0, line
             printed = capsys.readouterr().out.splitlines()
             assert [row for row in shown.splitlines() if row not in (*printed, "...")] == []
-    if page.stem != "adding-a-game":  # its blocks are the files of a package, which has a test of its own
-        for block in blocks(page, "python"):
-            exec(block, {})
+    for block in blocks(page, "python"):
+        exec(block, {})
+
+
+@each_page(has_files)
+@pytest.mark.filterwarnings("ignore::sim.InputWarning")
+def test_the_files_shown(page, tmp_path):
+    """A CSV block is the roster of the page's scenario."""
+    sheets, file = blocks(page, "csv"), tmp_path / "shown.toml"
+    for block in blocks(page, "toml"):
+        data = tomllib.loads(block)
+        file.write_text(block if "format" in data else f"format = 1\n{FRAGMENT_BASES[page.stem]}\n{block}", "utf-8")
+        if "roster" in data:
+            (tmp_path / data["roster"]).write_text(sheets.pop(0), "utf-8")
+        if "study" in data:
+            assert sim.study(file, trials=10).complete
+        else:
+            assert sim.check(file).to_dict()["valid"]
+    assert sheets == []
+
+
+@each_page(shell_lines)
+def test_commands_that_are_not_run_are_well_formed(page):
+    for program, first, *rest in shell_lines(page):
+        if program == "sim":
+            COMMANDS[first].make_context(first, rest)  # raises on an unknown option or a missing argument
+        elif program == "make":
+            assert f"\n{first}:" in text_of(ROOT / "Makefile")
+        else:
+            assert (ROOT / first).is_file()
+
+
+@each_page(lambda page: True)
+def test_the_commands_options_and_files_named_in_sentences_exist(page):
+    options = {name: {flag for each in command.params for flag in each.opts} for name, command in COMMANDS.items()}
+    sources = [file.as_posix() for folder in ("sim", "tests", "experiments") for file in (ROOT / folder).rglob("*.py")]
+    for code in code_in(text_of(page)):
+        if command := re.match(r"sim ([a-z]+)", code):
+            assert set(re.findall(r" (--?[a-z][a-z-]*)", code)) <= options[command[1]] | {"--help"}, code
+        elif re.fullmatch(r"(sim|tests|examples|experiments|docs)/[a-z\d_/.-]*", code):
+            assert (ROOT / code).exists(), code
+        elif re.fullmatch(r"[a-z_/]+\.py", code) and page.stem not in HAS_ITS_OWN_TEST:
+            assert any(source.endswith(f"/{code}") for source in sources), code
 
 
 @pytest.mark.parametrize("page", [*PAGES, ROOT / "results" / "README.md"], ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", text_of(page))
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-@pytest.mark.filterwarnings("ignore::sim.InputWarning")
-def test_the_files_shown(tmp_path):
-    for page in ("scenarios", "studies"):
-        (tmp_path / f"{page}.toml").write_text(blocks(ROOT / "docs" / f"{page}.md", "toml")[0])
-    assert sim.load(tmp_path / "scenarios.toml").sides == ("french", "austrian")
-    assert sim.study(tmp_path / "studies.toml", trials=10).complete
+def test_the_tables_of_architecture():
+    """Its layers are in the order that import-linter enforces."""
+    rows = table(ROOT / "docs" / "architecture.md", "In `sim/`")
+    shown = [re.sub(r"/$|\.py$", "", name) for row in rows for name in code_in(row[0])]
+    layers = tomllib.loads(text_of(ROOT / "pyproject.toml"))["tool"]["importlinter"]["contracts"][0]["layers"]
+    assert shown == [layer for layer in layers if "|" not in layer]
+
+
+def test_the_tables_of_performance():
+    """The scenarios that were timed, and the kernels that were profiled, exist."""
+    game, found = None, set()
+    for first, second, *_ in table(ROOT / "docs" / "performance.md", "Game"):
+        (game,) = code_in(first) or [game]
+        for name in code_in(second):
+            if kernel := re.fullmatch(r"(?:\w+\.)*(\w+)\.(\w+)", name):
+                modules = (ROOT / "sim" / "games" / game.replace("-", "_")).rglob(f"{kernel[1]}.py")
+                assert any(f"def {kernel[2]}(" in text_of(module) for module in modules), name
+            else:
+                assert sim.load(ROOT / name if name.endswith(".toml") else f"{game}/{name}").game == game
+            found.add(game)
+    assert found == set(games.BUILT_IN)
+
+
+def keys_in(value):
+    """At any depth."""
+    if isinstance(value, dict):
+        return set(value).union(*map(keys_in, value.values()))
+    return set().union(*map(keys_in, value)) if isinstance(value, list) else set()
+
+
+def test_the_tables_of_results():
+    """Every JSON key that it gives for a command is in that command's result, or in the record that it stores."""
+    stored = ROOT / "tests" / "batch" / "format-1"
+    both_sides = {"sides.red.army.musketeers": "1,2", "sides.blue.army.dragoons": "1,2"}
+    results = {folder.name: sim.read(folder) for folder in stored.iterdir() if folder.is_dir()} | {
+        "odds": sim.odds(FIREFIGHT, "dragoons", "musketeers"),
+        "run": sim.run(FIREFIGHT, trials=100),
+        "replay": sim.replay(FIREFIGHT),
+        "compare": sim.compare(FIREFIGHT, both_sides, trials=100),
+    }
+    rows = {code_in(row[0])[0]: row[1] for row in table(ROOT / "docs" / "results.md", "Command")}
+    for name, result in results.items():
+        record = getattr(result, "_record", None)
+        known = keys_in(result.to_dict()) | keys_in(record and record.model_json_schema())
+        spans = [code for code in code_in(rows[name]) if re.fullmatch(r"[a-z]\w*|\{.*\}", code)]
+        assert set(re.findall(r"\w+", " ".join(spans))) - known <= {"null", "true", "false"}, name
+
+
+def test_the_tables_of_custom():
+    """It lists the built-in scenarios and the endings, and every key that it gives is one that the game reads."""
+    page, game = ROOT / "docs" / "games" / "custom.md", games.find("custom")
+
+    def names(*headings):
+        return {name for row in table(page, *headings) for name in code_in(row[0])}
+
+    assert names("Scenario") == {f"custom/{name}" for name in built_in(game)}
+    assert names("Ending") == set(sim.run(FIREFIGHT, trials=1).to_dict()["endings"])
+    keys = {part for name in names(r"Key of an? \w+", "Setting") for part in name.split(".")}
+    assert keys - keys_in(game.spec.model_json_schema()) == {"NAME"}

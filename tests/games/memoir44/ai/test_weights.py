@@ -18,7 +18,8 @@ SEARCH_ONLY = ("search_", "value_", "noise_", "_caution")
 @functools.cache
 def scenario(name):
     """Between them, the three give every weight something to decide."""
-    return everything() if name == "everything" else sim.load(f"memoir44/{name}", set=["units.armor.medals=2"]).spec
+    settings = ["units.armor.medals=2", "units.artillery.needs_sight=true"]
+    return everything() if name == "everything" else sim.load(f"memoir44/{name}", set=settings).spec
 
 
 def weighted(name="everything", **by_side):

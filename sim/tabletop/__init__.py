@@ -1,7 +1,8 @@
-"""The measured table that miniatures games share: footprints, distances, arcs, terrain, sight and deployment.
+"""What the miniatures games share: a measured table with units and terrain on it.
 
-Files measure from the table's bottom left corner. Everything else measures from its centre, so that the other side's
-view of a position is a change of sign, which floating point does exactly: rounding cannot favour a side.
+Scenario files measure from the table's bottom left corner. The code measures from its centre. The other side's view of
+a position is then only a change of sign, which is exact in floating point, so rounding cannot favour a side.
 
-`geometry`, `boxes`, `chart`, `terrain` and `atlas` hold the kernels. The other modules import no Numba.
+`aabb`, `collision`, `geometry`, `steering`, `terrain`, `terrain_index` and `unit_index` hold kernels. The other modules
+do not import Numba.
 """

@@ -1,18 +1,19 @@
-"""A rectangle on the table, and what Python needs to know about it before a battle."""
+"""`Block`, the oriented rectangle that a unit or an area covers, and geometry for it that needs no Numba."""
 
 import math
 from typing import NamedTuple
 
 from sim.shapes import Point
 
-HAIR = 1e-4
-"""Lengths that differ by less are equal: blocks so close are touching, and neither overlap nor stand apart."""
+EPSILON = 1e-4
+"""The tolerance of lengths. Blocks that overlap or are apart by less than this count as touching."""
 
 
 class Block(NamedTuple):
-    """A footprint: its centre, the unit vector that it faces along, and half its size. Its right is (dy, -dx).
+    """An oriented rectangle: its centre, the unit vector that it faces along, and half its size.
 
-    Every field is a float, even a whole one, or each kernel that takes a block is compiled again.
+    Its right-hand direction is (dy, -dx). Give every field as a float: an int would make Numba compile another version
+    of each kernel that takes a block.
     """
 
     x: float
@@ -21,6 +22,11 @@ class Block(NamedTuple):
     dy: float
     half_width: float
     half_depth: float
+
+
+def read_block(footprint: object) -> Block:
+    """A `geometry.Footprint` of a battle's state as a block of Python floats."""
+    return Block(*(float(getattr(footprint, field)) for field in Block._fields))
 
 
 def heading(degrees: float) -> Point:
@@ -38,19 +44,19 @@ def bearing(dx: float, dy: float) -> int:
     return round(math.degrees(math.atan2(dx, dy))) % 360
 
 
-def spot(block: Block, right: float, ahead: float) -> Point:
-    """The point so far to the right of a block's centre, and so far ahead of it."""
+def to_world(block: Block, right: float, ahead: float) -> Point:
+    """The table coordinates of a point that is given as distances to the right of a block's centre and ahead of it."""
     return block.x + right * block.dy + ahead * block.dx, block.y - right * block.dx + ahead * block.dy
 
 
 def corners(block: Block) -> tuple[Point, ...]:
-    """Clockwise from the front left."""
+    """The four corners, clockwise from the front left."""
     signs = (-1, 1), (1, 1), (1, -1), (-1, -1)
-    return tuple(spot(block, right * block.half_width, ahead * block.half_depth) for right, ahead in signs)
+    return tuple(to_world(block, right * block.half_width, ahead * block.half_depth) for right, ahead in signs)
 
 
 def bounds(block: Block, viewer: Block) -> tuple[float, float, float, float]:
-    """The left, right, back and front limits of a block, measured from another's centre along that one's axes."""
+    """The left, right, back and front limits of a block, in the local coordinates of `viewer`."""
     offsets = [(x - viewer.x, y - viewer.y) for x, y in corners(block)]
     rights = [x * viewer.dy - y * viewer.dx for x, y in offsets]
     aheads = [x * viewer.dx + y * viewer.dy for x, y in offsets]
@@ -58,10 +64,10 @@ def bounds(block: Block, viewer: Block) -> tuple[float, float, float, float]:
 
 
 def collide(one: Block, other: Block) -> bool:
-    """`geometry.overlap`, for checks that run without Numba."""
+    """Whether two blocks overlap. The same test as `geometry.overlap`, for code that runs without Numba."""
 
     def reaches(block: Block, viewer: Block) -> bool:
         left, right, back, front = bounds(block, viewer)
-        return max(left, -right) < viewer.half_width - HAIR and max(back, -front) < viewer.half_depth - HAIR
+        return max(left, -right) < viewer.half_width - EPSILON and max(back, -front) < viewer.half_depth - EPSILON
 
     return reaches(one, other) and reaches(other, one)

@@ -1,14 +1,17 @@
-"""Automatic deployment. It works in the zone's own frame, so equal armies in opposite zones stand exactly opposite."""
+"""Automatic deployment: packs an army's blocks into a rectangular zone.
 
-from collections.abc import Iterable, Sequence
+It works in the zone's local coordinates, so equal armies in opposite zones stand exactly opposite each other.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from sim.shapes import Point
-from sim.tabletop.blocks import HAIR, Block, bounds, spot
+from sim.tabletop.blocks import EPSILON, Block, bounds, to_world
 
 
 class _Box(NamedTuple):
-    """Ground that is taken: across from the zone's middle, and back from its front edge."""
+    """An occupied rectangle, measured sideways from the zone's middle and backwards from its front edge."""
 
     left: float
     right: float
@@ -16,11 +19,22 @@ class _Box(NamedTuple):
     back: float
 
 
-def deploy(zone: Block, sizes: Sequence[Point], taken: Iterable[Block] = (), gap: float = 1.0) -> list[Block] | None:
-    """Blocks of these widths and depths, facing as the zone does; None if they do not fit.
+def zone_depths(depth: float, deepest: float, step: float, growth: float = 0.0) -> Iterator[float]:
+    """The depths to try for a zone that may be too small for its army: `depth`, then deeper ones up to `deepest`.
 
-    Each in turn stands as far forward as it can, and then as near the middle. They keep `gap` from each other and from
-    what is `taken`, and close up if they must.
+    Each is deeper than the last by `step`, or by the fraction `growth` if that is more.
+    """
+    yield depth
+    while depth < deepest:
+        depth = min(depth + max(step, depth * growth), deepest)
+        yield depth
+
+
+def deploy(zone: Block, sizes: Sequence[Point], taken: Iterable[Block] = (), gap: float = 1.0) -> list[Block] | None:
+    """Place blocks of these widths and depths in the zone, facing the way it does. None if they do not fit.
+
+    Each in turn goes as far forward as it can, and then as near the middle as it can. They stay `gap` away from each
+    other and from the `taken` blocks. If they do not fit that way, the gap is halved and then dropped.
     """
     limits = (bounds(block, zone) for block in taken)
     boxes = [
@@ -37,24 +51,26 @@ def _fill(zone: Block, sizes: Sequence[Point], boxes: list[_Box], gap: float, an
     blocks = []
     for width, depth in sizes:
         rows = sorted({0.0, *(box.back + gap for box in boxes if box.back + gap > 0)})
-        for front in (row for row in rows if row + depth <= 2 * zone.half_depth + HAIR):
-            beside = [box for box in boxes if box.front - gap + HAIR < front + depth and front < box.back + gap - HAIR]
-            if (middle := _nearest_room(zone, sorted(beside), width, gap, anchor)) is not None:
+        for front in (row for row in rows if row + depth <= 2 * zone.half_depth + EPSILON):
+            beside = [
+                box for box in boxes if box.front - gap + EPSILON < front + depth and front < box.back + gap - EPSILON
+            ]
+            if (middle := _nearest_free_place(zone, sorted(beside), width, gap, anchor)) is not None:
                 break
         else:
             return None
         boxes.append(_Box(middle - width / 2, middle + width / 2, front, front + depth))
-        centre = spot(zone, middle, zone.half_depth - front - depth / 2)
+        centre = to_world(zone, middle, zone.half_depth - front - depth / 2)
         blocks.append(Block(*centre, zone.dx, zone.dy, width / 2, depth / 2))
     return blocks
 
 
-def _nearest_room(zone: Block, row: Sequence[_Box], width: float, gap: float, anchor: float) -> float | None:
-    """Where along a row, sorted from the left, a block's middle comes nearest to `anchor`."""
+def _nearest_free_place(zone: Block, row: Sequence[_Box], width: float, gap: float, anchor: float) -> float | None:
+    """The free place in a row that is nearest to `anchor`, for a block's centre. `row` is sorted from the left."""
     places, start = [], -zone.half_width
     for left, right in (*((box.left - gap, box.right + gap) for box in row), (zone.half_width, zone.half_width)):
         end = min(left, zone.half_width)
-        if end - start >= width - HAIR / 2:
+        if end - start >= width - EPSILON / 2:
             places.append(min(max(anchor, start + width / 2), end - width / 2))
         start = max(start, right)
     return min(places, key=lambda place: abs(place - anchor), default=None)

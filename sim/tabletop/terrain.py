@@ -1,236 +1,227 @@
-"""The table in a battle's state: its edges, its areas of terrain, and sight across them.
+"""The table's edges and terrain in a battle's state, with exact tests of points, lines and blocks against them.
 
-A set of areas is an integer with a bit for each, in the file's order. A game keeps one for each property that it cares
-about, such as cover, and passes it as `among`.
+A set of areas is an integer with a bit for each area, in the order of the scenario file. A query tests only the areas
+in the set `among`. `TerrainMap` has the sets that all games use, and `area_set` makes any others.
 """
 
 import math
 from collections.abc import Callable, Mapping
-from typing import Annotated
-
-import numpy as np
+from typing import Annotated, TypeVar
 
 from sim.engine.bits import pop_lowest
 from sim.jit import Array, Float, Int, Record, inline, kernel, pack, unsigned
-from sim.tabletop import scenario
-from sim.tabletop.blocks import HAIR, Block
-from sim.tabletop.chart import SLACK
+from sim.simd import Vector
+from sim.tabletop.blocks import EPSILON, Block
 from sim.tabletop.geometry import (
-    NEVER,
+    INF,
     Footprint,
     block_of,
     direction,
     distance_to,
     extent,
-    free_run,
     lines_crossing,
-    local,
     overlap,
     packed_footprint,
-    span,
+    slab_interval,
+    sweep_distance,
+    to_local,
 )
-from sim.tabletop.scenario import MOST_AREAS, K
-from sim.vectors import EIGHT, Vector, vector
+from sim.tabletop.scenario import MAX_AREAS, Tabletop, Terrain
+from sim.tabletop.terrain_index import TerrainIndex, packed_terrain_index
 
-Column = Annotated[Array[Annotated[float, np.float32]], EIGHT * math.ceil(MOST_AREAS / EIGHT)]
+K = TypeVar("K", bound=Terrain)
 
 
-class Area(Record):
+class AreaShape(Record):
     at: Footprint
     radius: Float  # 0 for a rectangle
 
 
-class Circles(Record):
-    """One round each area, in single precision."""
+class TerrainMap(Record):
+    """The table's size and terrain. It never changes during a battle."""
 
-    x: Column
-    y: Column
-    radius: Column
-
-
-class Surface(Record):
     half_width: Float
     half_depth: Float
-    circles: Circles
-    areas: Annotated[Array[Area], MOST_AREAS]
+    cover: Int  # the set of the areas with each of the `TerrainFlags`
+    blocks_sight: Int
+    impassable: Int
+    areas: Annotated[Array[AreaShape], MAX_AREAS]
+    index: TerrainIndex
 
 
-def packed_surface(table: scenario.Table) -> bytes:
-    """A `Surface`, as `jit.fill` and `jit.pack` take it."""
-    areas, circles = b"", np.zeros((3, len(table.areas)), np.float32)
-    for index, area in enumerate(table.areas.values()):
-        block = table.footprint(area)
-        areas += pack(Area, at=packed_footprint(block), radius=area.radius or 0.0)
-        circles[:, index] = block.x, block.y, area.radius or math.hypot(block.half_width, block.half_depth)
-    outer = pack(Circles, x=circles[0].tobytes(), y=circles[1].tobytes(), radius=circles[2].tobytes())
-    return pack(Surface, half_width=table.width / 2, half_depth=table.depth / 2, circles=outer, areas=areas)
+def packed_terrain(table: Tabletop, kinds: Mapping[str, Terrain]) -> bytes:
+    """The bytes of a `TerrainMap`, for `jit.fill` or `jit.pack`. `kinds` are the kinds of terrain, by name."""
+    shapes = (
+        pack(AreaShape, at=packed_footprint(table.footprint(area)), radius=area.radius or 0.0)
+        for area in table.areas.values()
+    )
+    return pack(
+        TerrainMap,
+        half_width=table.width / 2,
+        half_depth=table.depth / 2,
+        cover=area_set(table, kinds, lambda kind: kind.flags().cover),
+        blocks_sight=area_set(table, kinds, lambda kind: kind.flags().blocks_sight),
+        impassable=area_set(table, kinds, lambda kind: kind.flags().impassable),
+        areas=b"".join(shapes),
+        index=packed_terrain_index(table),
+    )
 
 
-def area_set(table: scenario.Table, kinds: Mapping[str, K], holds: Callable[[K], object]) -> Int:
-    """The set of the areas whose kind of terrain has some property."""
-    return sum(1 << index for index, area in enumerate(table.areas.values()) if holds(kinds[area.type]))
+def area_set(table: Tabletop, kinds: Mapping[str, K], holds: Callable[[K], object]) -> Int:
+    """The set of the areas for whose kind of terrain `holds` is true."""
+    return sum(1 << number for number, area in enumerate(table.areas.values()) if holds(kinds[area.type]))
 
 
 @inline
-def on_table(surface: Surface, block: Block) -> bool:
+def on_table(terrain: TerrainMap, block: Block) -> bool:
+    """Whether all of a block is on the table."""
     across, along = abs(block.x) + extent(block, 1.0, 0.0), abs(block.y) + extent(block, 0.0, 1.0)
-    return across <= surface.half_width + HAIR and along <= surface.half_depth + HAIR
+    return across <= terrain.half_width + EPSILON and along <= terrain.half_depth + EPSILON
 
 
 @inline
 def _to_edge(at: float, speed: float, limit: float) -> float:
-    return NEVER if abs(speed) < 1e-8 else max((limit - (at if speed > 0 else -at)) / abs(speed), 0.0)
+    return INF if abs(speed) < 1e-8 else max((limit - (at if speed > 0 else -at)) / abs(speed), 0.0)
 
 
 @inline
-def run_to_edge(surface: Surface, block: Block, ux: float, uy: float) -> float:
+def sweep_to_edge(terrain: TerrainMap, block: Block, ux: float, uy: float) -> float:
     """How far a block can slide and stay on the table."""
-    across = _to_edge(block.x, ux, surface.half_width - extent(block, 1.0, 0.0))
-    return min(across, _to_edge(block.y, uy, surface.half_depth - extent(block, 0.0, 1.0)))
+    across = _to_edge(block.x, ux, terrain.half_width - extent(block, 1.0, 0.0))
+    return min(across, _to_edge(block.y, uy, terrain.half_depth - extent(block, 0.0, 1.0)))
 
 
 @inline
-def contains(area: Area, x: float, y: float) -> bool:
-    right, ahead = local(block_of(area.at), x, y)
+def contains(area: AreaShape, x: float, y: float) -> bool:
+    right, ahead = to_local(block_of(area.at), x, y)
     if area.radius:
-        return right * right + ahead * ahead <= area.radius * area.radius + HAIR
-    return abs(right) <= area.at.half_width + HAIR and abs(ahead) <= area.at.half_depth + HAIR
+        return right * right + ahead * ahead <= area.radius * area.radius + EPSILON
+    return abs(right) <= area.at.half_width + EPSILON and abs(ahead) <= area.at.half_depth + EPSILON
 
 
 @kernel
-def areas_at(surface: Surface, among: int, x: float, y: float) -> int:
-    """The areas that hold a point."""
+def areas_at(terrain: TerrainMap, among: int, x: float, y: float) -> int:
+    """The areas that contain a point."""
     found = 0
     while among:
-        index, among = pop_lowest(among)
-        found |= int(contains(surface.areas[unsigned(index)], x, y)) << index
+        number, among = pop_lowest(among)
+        found |= int(contains(terrain.areas[unsigned(number)], x, y)) << number
     return found
 
 
 @kernel
-def areas_under(surface: Surface, among: int, block: Block) -> int:
-    """The areas in which any part of a block stands."""
+def areas_under(terrain: TerrainMap, among: int, block: Block) -> int:
+    """The areas that a block overlaps."""
     found = 0
     while among:
-        index, among = pop_lowest(among)
-        area = surface.areas[unsigned(index)]
+        number, among = pop_lowest(among)
+        area = terrain.areas[unsigned(number)]
         if area.radius:
-            found |= int(distance_to(block, area.at.x, area.at.y) < area.radius - HAIR) << index
+            found |= int(distance_to(block, area.at.x, area.at.y) < area.radius - EPSILON) << number
         else:
-            found |= int(overlap(block, block_of(area.at))) << index
+            found |= int(overlap(block, block_of(area.at))) << number
     return found
 
 
 @inline
-def chord(area: Area, x: float, y: float, ux: float, uy: float) -> tuple[float, float]:
-    """How far along a line it enters an area, and leaves it. Either may be behind; a miss leaves before it enters."""
+def ray_interval(area: AreaShape, x: float, y: float, ux: float, uy: float) -> tuple[float, float]:
+    """The distances along a line at which it enters and leaves an area.
+
+    A distance behind (x, y) is negative. If the line misses, the first is greater than the second.
+    """
     at = area.at
     if area.radius:
         along, aside = (at.x - x) * ux + (at.y - y) * uy, (at.x - x) * uy - (at.y - y) * ux
         if abs(aside) >= area.radius:
-            return NEVER, -NEVER
+            return INF, -INF
         half = math.sqrt(area.radius * area.radius - aside * aside)
         return along - half, along + half
-    right, ahead = local(block_of(at), x, y)
-    wide = span(right, ux * at.dy - uy * at.dx, at.half_width)
-    deep = span(ahead, ux * at.dx + uy * at.dy, at.half_depth)
+    right, ahead = to_local(block_of(at), x, y)
+    wide = slab_interval(right, ux * at.dy - uy * at.dx, at.half_width)
+    deep = slab_interval(ahead, ux * at.dx + uy * at.dy, at.half_depth)
     return max(wide[0], deep[0]), min(wide[1], deep[1])
 
 
 @kernel
-def areas_crossed(surface: Surface, among: int, x: float, y: float, to_x: float, to_y: float) -> int:
-    """The areas through which some of the line between two points runs."""
+def areas_crossed(terrain: TerrainMap, among: int, x: float, y: float, to_x: float, to_y: float) -> int:
+    """The areas that the segment between two points crosses, starts in or ends in."""
     ux, uy, distance = direction(to_x - x, to_y - y)
     found = 0
     while among:
-        index, among = pop_lowest(among)
-        enter, leave = chord(surface.areas[unsigned(index)], x, y, ux, uy)
-        found |= int(min(leave, distance) - max(enter, 0.0) > HAIR) << index
+        number, among = pop_lowest(among)
+        enter, leave = ray_interval(terrain.areas[unsigned(number)], x, y, ux, uy)
+        found |= int(min(leave, distance) - max(enter, 0.0) > EPSILON) << number
     return found
 
 
 @inline
-def _lines_right_through(area: Area, x: float, y: float, to_x: Vector, to_y: Vector) -> int:
+def _lines_through(area: AreaShape, x: float, y: float, to_x: Vector, to_y: Vector) -> int:
+    """The mask of the segments from (x, y) that cross an area and have both ends outside it."""
     if not area.radius:
         block = block_of(area.at)
-        right, ahead = local(block, to_x, to_y)
-        end_outside = (abs(right) > block.half_width + HAIR) | (abs(ahead) > block.half_depth + HAIR)
+        right, ahead = to_local(block, to_x, to_y)
+        end_outside = (abs(right) > block.half_width + EPSILON) | (abs(ahead) > block.half_depth + EPSILON)
         return (lines_crossing(block, x, y, to_x, to_y) & end_outside) * (not contains(area, x, y))
     x, y, to_x, to_y = x - area.at.x, y - area.at.y, to_x - area.at.x, to_y - area.at.y
     near, far, both, limit = x * x + y * y, to_x * to_x + to_y * to_y, x * to_x + y * to_y, area.radius * area.radius
     aside = x * to_y - y * to_x
-    in_line = aside * aside < (limit - HAIR) * (near + far - 2 * both)
-    return (in_line & (both < near) & (both < far) & (far > limit + HAIR)) * (near > limit + HAIR)
+    in_line = aside * aside < (limit - EPSILON) * (near + far - 2 * both)
+    return (in_line & (both < near) & (both < far) & (far > limit + EPSILON)) * (near > limit + EPSILON)
 
 
 @inline
-def areas_near(surface: Surface, among: int, x: float, y: float, to_x: float, to_y: float, reach: float) -> int:
-    """All the areas within `reach` of the line between two points, and perhaps a few more."""
-    (ux, uy, run), circles = direction(to_x - x, to_y - y), surface.circles
-    found = first = 0
-    while among >> first:
-        right, up = vector(circles.x, first) - x, vector(circles.y, first) - y
-        limit = vector(circles.radius, first) + (reach + SLACK)
-        is_astride, is_abreast = (
-            abs(right * uy - up * ux) < limit,
-            abs(right * ux + up * uy - run / 2) < limit + run / 2,
-        )
-        found |= (is_astride & is_abreast) << first
-        first += EIGHT
-    return found & among
-
-
-@inline
-def lines_screened(surface: Surface, among: int, x: float, y: float, to_x: Vector, to_y: Vector) -> int:
-    """The set of the lines from a point that run right through an area. Unlike `sees`, it allows any depth."""
+def lines_blocked(terrain: TerrainMap, among: int, x: float, y: float, to_x: Vector, to_y: Vector) -> int:
+    """The mask of the segments from (x, y) that some area blocks: `line_of_sight` for eight, with unlimited depth."""
     screened = 0
     while among:
-        index, among = pop_lowest(among)
-        screened |= _lines_right_through(surface.areas[unsigned(index)], x, y, to_x, to_y)
+        number, among = pop_lowest(among)
+        screened |= _lines_through(terrain.areas[unsigned(number)], x, y, to_x, to_y)
     return screened
 
 
 @kernel
-def sees(surface: Surface, among: int, x: float, y: float, to_x: float, to_y: float, depth: float) -> bool:
-    """Whether there is a line of sight. It goes `depth` into or out of an area, but never right through one."""
+def line_of_sight(terrain: TerrainMap, among: int, x: float, y: float, to_x: float, to_y: float, depth: float) -> bool:
+    """Whether one point can see another. Sight reaches `depth` into or out of an area, but never right through one."""
     ux, uy, distance = direction(to_x - x, to_y - y)
     is_seen = True
     while (among != 0) & is_seen:
-        index, among = pop_lowest(among)
-        enter, leave = chord(surface.areas[unsigned(index)], x, y, ux, uy)
-        is_between = (enter > HAIR) & (leave < distance - HAIR)
-        is_seen = min(leave, distance) - max(enter, 0.0) <= (HAIR if is_between else depth + HAIR)
+        number, among = pop_lowest(among)
+        enter, leave = ray_interval(terrain.areas[unsigned(number)], x, y, ux, uy)
+        is_between = (enter > EPSILON) & (leave < distance - EPSILON)
+        is_seen = min(leave, distance) - max(enter, 0.0) <= (EPSILON if is_between else depth + EPSILON)
     return is_seen
 
 
 @kernel
-def run_to_areas(surface: Surface, among: int, block: Block, ux: float, uy: float) -> float:
-    """How far a block can slide before it touches one of the areas; `NEVER` if none is in its way."""
-    run = NEVER
+def sweep_to_areas(terrain: TerrainMap, among: int, block: Block, ux: float, uy: float) -> float:
+    """How far a block can slide before it touches one of the areas; `INF` if it misses them all."""
+    run = INF
     while among:
-        index, among = pop_lowest(among)
-        area = surface.areas[unsigned(index)]
-        clear = _run_to_circle(block, ux, uy, area) if area.radius else free_run(block, ux, uy, block_of(area.at))
+        number, among = pop_lowest(among)
+        area = terrain.areas[unsigned(number)]
+        clear = (
+            _sweep_to_circle(block, ux, uy, area) if area.radius else sweep_distance(block, ux, uy, block_of(area.at))
+        )
         run = min(run, clear)
     return run
 
 
 @kernel
-def _run_to_circle(block: Block, ux: float, uy: float, area: Area) -> float:
-    """Seen from the block, the circle's centre runs into the block grown by the radius: two rectangles, four discs."""
-    right, ahead = local(block, area.at.x, area.at.y)
+def _sweep_to_circle(block: Block, ux: float, uy: float, area: AreaShape) -> float:
+    """Casts the circle's centre as a ray at the block grown by the radius, which is two rectangles and four discs."""
+    right, ahead = to_local(block, area.at.x, area.at.y)
     across, along = uy * block.dx - ux * block.dy, -ux * block.dx - uy * block.dy
-    run = NEVER
+    run = INF
     for wider in (0.0, area.radius):
-        wide = span(right, across, block.half_width + wider)
-        deep = span(ahead, along, block.half_depth + area.radius - wider)
+        wide = slab_interval(right, across, block.half_width + wider)
+        deep = slab_interval(ahead, along, block.half_depth + area.radius - wider)
         enter = max(wide[0], deep[0], 0.0)
-        if min(wide[1], deep[1]) - enter > HAIR:
+        if min(wide[1], deep[1]) - enter > EPSILON:
             run = min(run, enter)
     for x in (-block.half_width - right, block.half_width - right):
         for y in (-block.half_depth - ahead, block.half_depth - ahead):
             middle, aside = x * across + y * along, x * along - y * across
             half = math.sqrt(max(area.radius * area.radius - aside * aside, 0.0))
-            if abs(aside) < area.radius - HAIR and middle + half > HAIR:
+            if abs(aside) < area.radius - EPSILON and middle + half > EPSILON:
                 run = min(run, max(middle - half, 0.0))
     return run

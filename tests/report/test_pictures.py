@@ -10,7 +10,7 @@ from sim import games
 from sim.report import figures
 from sim.report.document import Axis, Curve, Pictures, Plot
 from sim.shapes import PAPER, SIDE_COLOURS, Label, Picture, Polygon, rectangle, text_width
-from sim.tabletop.tags import Tag, placed
+from sim.tabletop.labels import UnitLabel, place_labels
 
 
 def bounds(corners):
@@ -29,7 +29,7 @@ def tags_in(shapes):
 
 def test_tags_of_units_heaped_in_a_corner_stay_apart_and_on_the_table():
     body = rectangle(0, 0, 4, 2)
-    tags = tags_in(placed([Tag(f"unit {number}", 0, [body]) for number in range(8)], [], (100, 60), 2))
+    tags = tags_in(place_labels([UnitLabel(f"unit {number}", 0, [body]) for number in range(8)], [], (100, 60), 2))
     assert len(tags) == 8
     assert not any(overlap(*pair) for pair in itertools.combinations(tags, 2))
     assert min(min(tag) for tag in tags) >= 0
@@ -37,7 +37,7 @@ def test_tags_of_units_heaped_in_a_corner_stay_apart_and_on_the_table():
 
 def test_a_tag_sits_on_a_large_unit_and_beside_a_small_one():
     large, small = rectangle(10, 10, 30, 20), rectangle(70, 20, 2, 2)
-    on, beside = tags_in(placed([Tag("foot", 0, [large]), Tag("gun", 1, [small])], [], (100, 60), 2))
+    on, beside = tags_in(place_labels([UnitLabel("foot", 0, [large]), UnitLabel("gun", 1, [small])], [], (100, 60), 2))
     assert overlap(on, bounds(large))
     assert not overlap(beside, (70.2, 20.2, 71.8, 21.8))
 

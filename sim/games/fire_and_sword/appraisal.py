@@ -8,15 +8,16 @@ from sim.engine.state import NOBODY
 from sim.games.fire_and_sword.blows import blows, impetus_against
 from sim.games.fire_and_sword.charges import takes_in_flank
 from sim.games.fire_and_sword.reactions import turns_left
-from sim.games.fire_and_sword.sight import eight_of_side
+from sim.games.fire_and_sword.sight import load_side_blocks
 from sim.games.fire_and_sword.state import EVERYONE, Battle, Objective, Unit, enemy_of, is_steady, unit_at
 from sim.games.fire_and_sword.victory import distance_from
 from sim.jit import inline, lowest_bit, scratch, unsigned
-from sim.tabletop.blocks import HAIR, Block
-from sim.tabletop.chart import SLACK, Blocks, extents, units_on
-from sim.tabletop.geometry import NEVER, block_of, direction, extent, length, local
-from sim.tabletop.terrain import areas_near, lines_screened
-from sim.vectors import EIGHT, Vector, at_least, choose, eight_of, least, roots, vector
+from sim.simd import LANES, Vector, broadcast, load_vector, maximum, reduce_min, select, sqrt
+from sim.tabletop.blocks import EPSILON, Block
+from sim.tabletop.geometry import INF, block_of, direction, extent, length, to_local
+from sim.tabletop.terrain import lines_blocked
+from sim.tabletop.terrain_index import areas_between
+from sim.tabletop.unit_index import FLOAT32_MARGIN, BlockVector, extents, units_touching
 
 _SIDESHOW = 9.0  # officers, wagons and fugitives seem three times as far away
 _GONE = 10**8  # a figure that ranks after any real one
@@ -28,27 +29,28 @@ _EASY_PREY = 2.0  # the most that a charge on such a sideshow is worth
 
 
 @inline
-def _rough_gaps(unit: Unit, others: Blocks) -> tuple[Vector, Vector]:
+def _rough_gaps(unit: Unit, others: BlockVector) -> tuple[Vector, Vector]:
     """The distances from edge to edge, along the lines between the centres; and the squares of those lines."""
     x, y = others.x - unit.at.x, others.y - unit.at.y
     squares = x * x + y * y
-    gaps = at_least(squares - extent(block_of(unit.at), x, y) - extents(others, x, y), 0.0)
-    return gaps / roots(squares + HAIR), squares
+    gaps = maximum(squares - extent(block_of(unit.at), x, y) - extents(others, x, y), 0.0)
+    return gaps / sqrt(squares + EPSILON), squares
 
 
 @inline
 def look_round(battle: Battle, unit: Unit) -> None:
     """Note the nearest enemy. If none is left on the table, it is one that has gone."""
     theirs, plan, nearest = enemy_of(battle, unit), unit.plan, math.inf
-    for first in range(theirs.first, theirs.end, EIGHT):
-        enemies, among = eight_of_side(battle, theirs, first)
+    for first in range(theirs.first, theirs.end, LANES):
+        enemies, among = load_side_blocks(battle, theirs, first)
         gaps, squares = _rough_gaps(unit, enemies)
         if theirs.end == theirs.first + 1:
             plan.enemy, plan.distance = first, gaps[0]
             return
-        seeming = choose(among, choose(vector(battle.in_action, first) > 0, squares, _SIDESHOW * squares), math.inf)
-        if least(seeming) <= nearest:
-            nearest = least(seeming)
+        is_in_action = load_vector(battle.in_action, first) > 0
+        seeming = select(among, select(is_in_action, squares, _SIDESHOW * squares), math.inf)
+        if reduce_min(seeming) <= nearest:
+            nearest = reduce_min(seeming)
             place = lowest_bit(seeming <= nearest)
             plan.enemy, plan.distance = first + place, gaps[place]
 
@@ -76,17 +78,17 @@ def expected_lead(battle: Battle, unit: Unit, target: Unit) -> float:
     fire = 4 * target.frontage * target.shots * max(target.skill - 2, 1) * (is_shooter(target) & (not flanks))
     theirs = _wounds(battle, target, unit, False) + 100 * numbers + fire
     lead = 0.01 * (ours - (theirs if target.foe == NOBODY else -100 * _HELP))
-    return min(lead, NEVER if target.fights & is_steady(target) else _EASY_PREY)
+    return min(lead, INF if target.fights & is_steady(target) else _EASY_PREY)
 
 
 @inline
-def _charge_lengths(unit: Unit, targets: Blocks) -> Vector:
+def _charge_lengths(unit: Unit, targets: BlockVector) -> Vector:
     """Roughly, with the wheel."""
-    right, ahead = local(block_of(unit.at), targets.x, targets.y)
-    aside = at_least(abs(right) - unit.at.half_width, HAIR)
+    right, ahead = to_local(block_of(unit.at), targets.x, targets.y)
+    aside = maximum(abs(right) - unit.at.half_width, EPSILON)
     turn = math.pi * unit.radius * (1 - ahead / (abs(ahead) + aside))
-    wheel = choose((aside >= targets.half_width) | (ahead < 0), turn, 0.0)
-    return choose(wheel < unit.gait.move, _rough_gaps(unit, targets)[0] + _WHEEL_LOST * wheel, NEVER)
+    wheel = select((aside >= targets.half_width) | (ahead < 0), turn, 0.0)
+    return select(wheel < unit.gait.move, _rough_gaps(unit, targets)[0] + _WHEEL_LOST * wheel, INF)
 
 
 @inline
@@ -98,17 +100,18 @@ def _escape(target: Unit) -> float:
 @inline
 def _has_clear_run(battle: Battle, unit: Unit, target: Unit) -> bool:
     """Roughly: whether the line between their centres keeps half a frontage from all that is in the way."""
-    at, to, near, barriers = unit.at, target.at, scratch(EVERYONE), battle.rules.tall | battle.rules.impassable
+    at, to, near = unit.at, target.at, scratch(EVERYONE)
+    barriers = battle.terrain.blocks_sight | battle.terrain.impassable
     if battle.rules.unit_count == 2 and not barriers:
         return True
     ux, uy, distance = direction(to.x - at.x, to.y - at.y)
-    areas = areas_near(battle.surface, barriers, at.x, at.y, to.x, to.y, 0.0)
-    is_barred = lines_screened(battle.surface, areas, at.x, at.y, eight_of(to.x), eight_of(to.y)) != 0
+    areas = areas_between(battle.terrain.index, barriers, (at.x, at.y), (to.x, to.y), (0.0, 0.0))
+    is_barred = lines_blocked(battle.terrain, areas, at.x, at.y, broadcast(to.x), broadcast(to.y)) != 0
     if is_barred:
         return False
     half = (distance - extent(block_of(to), ux, uy)) / 2
-    lane = Block(at.x + ux * half, at.y + uy * half, ux, uy, at.half_width - 2 * SLACK, half)
-    for place in range(units_on(battle.chart, lane, (unit.number, target.number), near)):
+    lane = Block(at.x + ux * half, at.y + uy * half, ux, uy, at.half_width - 2 * FLOAT32_MARGIN, half)
+    for place in range(units_touching(battle.unit_index, lane, (unit.number, target.number), near)):
         other = unit_at(battle, near[place])
         along = (other.at.x - at.x) * ux + (other.at.y - at.y) * uy
         is_barred |= (along > 0) & (along < distance) & (not (other.is_officer & (other.side == unit.side)))
@@ -123,8 +126,8 @@ def best_charge(battle: Battle, unit: Unit, margin: float) -> tuple[int, float]:
     """
     reach, targets, count = unit.gait.move + unit.gait.extra, scratch(EVERYONE), 0
     theirs = enemy_of(battle, unit)
-    for first in range(theirs.first, theirs.end, EIGHT):
-        enemies, among = eight_of_side(battle, theirs, first)
+    for first in range(theirs.first, theirs.end, LANES):
+        enemies, among = load_side_blocks(battle, theirs, first)
         lengths = _charge_lengths(unit, enemies)
         among &= lengths <= reach
         while among:
@@ -149,7 +152,7 @@ def set_claims(objective: Objective, claims: int) -> None:
 @inline
 def best_objective(battle: Battle, unit: Unit, shunned: int) -> int:
     """One that cannot be reached in time is worth nothing."""
-    pace, best = 1 / max(unit.gait.move, HAIR), ranked(_GONE, 0)
+    pace, best = 1 / max(unit.gait.move, EPSILON), ranked(_GONE, 0)
     for place in range(battle.rules.objective_count):
         objective = battle.objectives[place]
         way = length(objective.x - unit.at.x, objective.y - unit.at.y) - objective.radius - unit.at.half_depth

@@ -8,8 +8,8 @@ from sim.games.fire_and_sword.reports import report_deed
 from sim.games.fire_and_sword.state import Battle, Unit, enemy_of, in_turn, side_of, unit_at
 from sim.games.fire_and_sword.terms import Happening
 from sim.jit import inline, kernel
-from sim.tabletop.chart import erase
-from sim.tabletop.geometry import Quarter, block_of
+from sim.tabletop.geometry import Quadrant, block_of
+from sim.tabletop.unit_index import unindex_unit
 
 
 @inline
@@ -55,7 +55,7 @@ def leave(battle: Battle, tables: Tables, unit: Unit, fate: Fate) -> None:
         side.casualties += unit.standing
         unit.standing = 0
     unit.is_present, unit.must_flee, unit.bases = False, False, unit.standing
-    erase(battle.chart, unit.number)
+    unindex_unit(battle.unit_index, unit.number)
     unit.fate = fate if unit.standing else Fate.DESTROYED
     report_deed(battle, tables, Happening.LEAVE, unit, unit.standing)
 
@@ -74,4 +74,4 @@ def take_off_losses(battle: Battle, tables: Tables) -> None:
         unit.bases, frontage = unit.standing, min(unit.frontage, unit.standing)
         form_up(battle, unit, formed(battle, block_of(unit.at), unit.bases, frontage), frontage)
         if not may_split(unit, unit.second_front):
-            unit.second_front = Quarter.FRONT.value
+            unit.second_front = Quadrant.FRONT.value

@@ -10,8 +10,8 @@ from sim.games.fire_and_sword.sight import can_see
 from sim.games.fire_and_sword.state import Battle, Unit, enemy_of, is_steady, unit_at
 from sim.games.fire_and_sword.terms import Arm, Counter, Happening, Order
 from sim.jit import inline, kernel
-from sim.tabletop.blocks import HAIR
-from sim.tabletop.geometry import NEVER, Quarter, block_of, direction, free_run, gap, local, quarter
+from sim.tabletop.blocks import EPSILON
+from sim.tabletop.geometry import INF, Quadrant, block_of, direction, gap, quadrant, sweep_distance, to_local, to_world
 
 
 @inline
@@ -24,21 +24,21 @@ def may_charge(battle: Battle, unit: Unit, target: Unit) -> bool:
         for number in range(theirs.first, theirs.end):
             other = unit_at(battle, number)
             is_unit = other.is_present and not other.is_officer
-            if is_unit and gap(block_of(unit.at), block_of(other.at)) < distance - HAIR:
+            if is_unit and gap(block_of(unit.at), block_of(other.at)) < distance - EPSILON:
                 return False
     return can_see(battle, unit, target, unit.at.x, unit.at.y, False)
 
 
 @inline
 def is_ahead(unit: Unit, target: Unit) -> bool:
-    return free_run(block_of(unit.at), unit.at.dx, unit.at.dy, block_of(target.at)) < NEVER
+    return sweep_distance(block_of(unit.at), unit.at.dx, unit.at.dy, block_of(target.at)) < INF
 
 
 @inline
 def takes_in_flank(target: Unit, x: float, y: float) -> bool:
     """Whether an attack from a point strikes an edge that no bases face. A fleeing unit has no front."""
-    edge = quarter(block_of(target.at), x, y)
-    return (not is_steady(target)) | ((edge != Quarter.FRONT) & (edge != target.second_front))
+    edge = quadrant(block_of(target.at), x, y)
+    return (not is_steady(target)) | ((edge != Quadrant.FRONT) & (edge != target.second_front))
 
 
 @inline
@@ -104,9 +104,9 @@ def begin_charge(battle: Battle, tables: Tables, unit: Unit, target: Unit) -> bo
         return False
     if not is_ahead(unit, target):
         at = unit.at
-        inner = at.half_width if local(block_of(at), target.at.x, target.at.y)[0] > 0 else -at.half_width
+        inner = at.half_width if to_local(block_of(at), target.at.x, target.at.y)[0] > 0 else -at.half_width
         for pivot in (inner, -inner):  # the corner that stays put then runs at the target's centre
-            x, y = at.x + pivot * at.dy + at.half_depth * at.dx, at.y - pivot * at.dx + at.half_depth * at.dy
+            x, y = to_world(block_of(at), pivot, at.half_depth)
             ux, uy, _ = direction(target.at.x - x, target.at.y - y)
             if wheel(battle, tables, unit, ux, uy, pivot != inner):
                 break

@@ -7,7 +7,7 @@ from sim.games.fire_and_sword.reactions import turns_left
 from sim.games.fire_and_sword.state import Battle, Unit, enemy_of, is_steady, unit_at
 from sim.games.fire_and_sword.terms import Arm, Manoeuvre, Obstacles
 from sim.jit import inline, kernel
-from sim.tabletop.geometry import Quarter, block_of, direction, quarter
+from sim.tabletop.geometry import Quadrant, block_of, direction, quadrant
 
 CLOSE = 25.0  # an enemy so near must be faced
 _HORSE_REACH = 45.0
@@ -30,7 +30,7 @@ def _is_threatened(battle: Battle, unit: Unit, edge: int, reach: float, by_horse
         enemy = unit_at(battle, number)
         is_threat = enemy.fights and is_steady(enemy) and (enemy.gait.arm == Arm.HORSE or not by_horse)
         is_close = is_threat and is_near(enemy, unit.at.x, unit.at.y, reach)
-        if is_close and quarter(block_of(unit.at), enemy.at.x, enemy.at.y) == edge:
+        if is_close and quadrant(block_of(unit.at), enemy.at.x, enemy.at.y) == edge:
             return True
     return False
 
@@ -39,10 +39,10 @@ def _is_threatened(battle: Battle, unit: Unit, edge: int, reach: float, by_horse
 def _facing_up(battle: Battle, unit: Unit, edge: int) -> Drill:
     """To an enemy off one of its other edges: with part of the unit if there is another in front."""
     can_split = unit.gait.arm == Arm.FOOT and may_split(unit, edge)
-    if can_split and _is_threatened(battle, unit, Quarter.FRONT.value, CLOSE, False):
+    if can_split and _is_threatened(battle, unit, Quadrant.FRONT.value, CLOSE, False):
         return _drill(Manoeuvre.TURN_PART, edge)
-    if (edge == Quarter.REAR and unit.turns_about) or unit.ranks == unit.frontage:
-        return _drill(Manoeuvre.TURN, edge if unit.turns_about or edge != Quarter.REAR else Quarter.RIGHT.value)
+    if (edge == Quadrant.REAR and unit.turns_about) or unit.ranks == unit.frontage:
+        return _drill(Manoeuvre.TURN, edge if unit.turns_about or edge != Quadrant.REAR else Quadrant.RIGHT.value)
     enemy = unit_at(battle, unit.plan.enemy)
     ux, uy, _ = direction(enemy.at.x - unit.at.x, enemy.at.y - unit.at.y)
     return Drill(Manoeuvre.REFORM.value, min(unit.usual_frontage, unit.bases), ux, uy)
@@ -86,14 +86,14 @@ def next_chore(battle: Battle, unit: Unit, is_staying: bool) -> Drill:
     if not is_staying:
         return _drill(Manoeuvre.CLEAR_OBSTACLES if unit.obstacles == Obstacles.SET else Manoeuvre.NONE, 0)
     enemy = unit_at(battle, plan.enemy)
-    edge = quarter(block_of(unit.at), enemy.at.x, enemy.at.y).value
-    if edge != Quarter.FRONT and edge != unit.second_front and plan.distance < max(CLOSE, unit.weapon.long):
+    edge = quadrant(block_of(unit.at), enemy.at.x, enemy.at.y).value
+    if edge != Quadrant.FRONT and edge != unit.second_front and plan.distance < max(CLOSE, unit.weapon.long):
         return _facing_up(battle, unit, edge)
-    if unit.second_front != Quarter.FRONT and not _is_threatened(battle, unit, unit.second_front, 1.5 * CLOSE, False):
-        return _drill(Manoeuvre.TURN_PART, Quarter.FRONT.value)
+    if unit.second_front != Quadrant.FRONT and not _is_threatened(battle, unit, unit.second_front, 1.5 * CLOSE, False):
+        return _drill(Manoeuvre.TURN_PART, Quadrant.FRONT.value)
     if unit.frontage < min(unit.usual_frontage, unit.bases):
         return _drill(Manoeuvre.CHANGE_FRONTAGE, min(unit.usual_frontage, unit.bases, unit.frontage + 2))
     if unit.obstacles == Obstacles.CARRIED and not unit.mounted:
-        is_worth_it = unit.obstacles_cover > 0 or _is_threatened(battle, unit, Quarter.FRONT.value, _HORSE_REACH, True)
+        is_worth_it = unit.obstacles_cover > 0 or _is_threatened(battle, unit, Quadrant.FRONT.value, _HORSE_REACH, True)
         return _drill(Manoeuvre.SET_OBSTACLES if is_worth_it else Manoeuvre.NONE, 0)
     return _drill(Manoeuvre.NONE, 0)

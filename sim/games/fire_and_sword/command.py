@@ -7,7 +7,7 @@ from sim.games.fire_and_sword.rolls import Phase, d10, take_up_dice
 from sim.games.fire_and_sword.state import Battle, Officer, Side, Unit, is_steady, officer_at, side_of, unit_at
 from sim.games.fire_and_sword.terms import COMMAND_RANGE, MOST_BOOST, Arm, Counter, Happening, Order, Rank
 from sim.jit import inline, kernel
-from sim.tabletop.blocks import HAIR
+from sim.tabletop.blocks import EPSILON
 from sim.tabletop.geometry import block_of, distance_to, gap
 
 BEYOND_MEANS = 1000
@@ -45,7 +45,7 @@ def refresh(battle: Battle, side: Side) -> None:
 
 @inline
 def _bands_in(distance: float) -> int:
-    return int((distance - HAIR) * (1 / COMMAND_RANGE)) + 1
+    return int((distance - EPSILON) * (1 / COMMAND_RANGE)) + 1
 
 
 @kernel

@@ -8,7 +8,7 @@ from sim.games.fire_and_sword.scenario import Spec
 from sim.games.fire_and_sword.terms import Rank
 from sim.shapes import Point
 from sim.tabletop.blocks import Block
-from sim.tabletop.deployment import deploy
+from sim.tabletop.deployment import deploy, zone_depths
 
 _GAP = 3.0  # room to wheel
 _DEEPER = 5.0
@@ -25,19 +25,12 @@ def hand_placed(spec: Spec, unit: Fielded) -> Block:
     return spec.table.place(spec.as_placed(unit), unit.side, size_of(spec, unit))
 
 
-def closed_areas(spec: Spec) -> dict[str, Block]:
-    return spec.table.areas_of(spec.terrain, lambda kind: kind.impassable)
-
-
 def _zones(spec: Spec, side: int) -> Iterator[Block]:
     """An army that is too large for the usual zone gets a deeper one."""
     if zone := spec.sides[spec.side_names[side]].zone:
         yield spec.table.block(zone.position, 180 * side, zone.size)
         return
-    depth, deepest = spec.rules.deployment_depth, (spec.table.depth - _NO_MANS_LAND) / 2
-    yield spec.table.zone(side, depth)
-    while depth < deepest:
-        depth = min(depth + _DEEPER, deepest)
+    for depth in zone_depths(spec.rules.deployment_depth, (spec.table.depth - _NO_MANS_LAND) / 2, _DEEPER):
         yield spec.table.zone(side, depth)
 
 
@@ -61,7 +54,7 @@ def deployment(spec: Spec) -> tuple[dict[str, Block] | None, dict[str, Block] | 
     """The ground of each side's units by their ids, or None for a side whose army does not fit."""
     units = list(spec.fielded())
     taken = [hand_placed(spec, unit) for unit in units if unit.placed]
-    taken += closed_areas(spec).values()
+    taken += spec.table.impassable_areas(spec.terrain).values()
     sides = []
     for side in range(2):
         army = _deployed(spec, side, [unit for unit in units if unit.side == side and not unit.placed], taken)

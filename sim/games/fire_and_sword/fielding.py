@@ -32,9 +32,9 @@ from sim.games.fire_and_sword.terms import (
 from sim.games.fire_and_sword.turn import play_trials
 from sim.jit import dtype_of, fill, new, pack
 from sim.tabletop.blocks import Block
-from sim.tabletop.chart import packed_chart
 from sim.tabletop.geometry import length, packed_footprint
-from sim.tabletop.terrain import Surface, area_set, packed_surface
+from sim.tabletop.terrain import TerrainMap, area_set, packed_terrain
+from sim.tabletop.unit_index import packed_unit_index
 
 _COVERS = {"none": 0, "cover": Modifier.COVER, "works": Modifier.WORKS}
 
@@ -45,12 +45,12 @@ def prepare(spec: Spec) -> Match[Battle]:
     fill(start, "rules", _rules(spec, len(placed)))
     fill(start, "sides", b"".join(sides))
     fill(start, "objectives", b"".join(_objective(spec, objective) for objective in spec.objectives.values()))
-    fill(start, "surface", packed_surface(spec.table))
-    fill(start, "chart", packed_chart([block for _, block in placed]))
+    fill(start, "terrain", packed_terrain(spec.table, spec.terrain))
+    fill(start, "unit_index", packed_unit_index([block for _, block in placed]))
     fill(start, "in_action", np.array([_is_in_action(spec, unit) for unit, _ in placed], np.float32).tobytes())
     fill(start, "units", b"".join(units))
     unused = (EVERYONE - len(placed)) * dtype_of(state.Unit).itemsize
-    return Match(play_trials, spec, _schema(spec), start, dice_tables(), unused, dtype_of(Surface).itemsize)
+    return Match(play_trials, spec, _schema(spec), start, dice_tables(), unused, dtype_of(TerrainMap).itemsize)
 
 
 def _schema(spec: Spec) -> Schema:
@@ -71,10 +71,7 @@ def _rules(spec: Spec, unit_count: int) -> bytes:
         unit_count=unit_count,
         objective_count=len(spec.objectives),
         bids_leftovers=rules.bid_from == "leftovers",
-        cover=area_set(table, terrain, lambda kind: kind.cover == "cover"),
         works=area_set(table, terrain, lambda kind: kind.cover == "works"),
-        tall=area_set(table, terrain, lambda kind: kind.height),
-        impassable=area_set(table, terrain, lambda kind: kind.impassable),
         smoke=area_set(table, terrain, lambda kind: kind.poor_visibility),
         heights=np.array([terrain[area.type].height for area in table.areas.values()], np.float64).tobytes(),
     )

@@ -7,14 +7,15 @@ import numpy as np
 from sim.engine.state import NOBODY, Tables
 from sim.engine.tallies import Fate
 from sim.games.fire_and_sword.casualties import disengage, leave
-from sim.games.fire_and_sword.formation import leave_position, open_ground, others_in_lane, slide
+from sim.games.fire_and_sword.formation import leave_position, others_in_lane, slide
 from sim.games.fire_and_sword.morale import take_morale_test
 from sim.games.fire_and_sword.reports import report_deed, report_place
 from sim.games.fire_and_sword.state import EVERYONE, Battle, Unit, in_turn, is_steady, side_of, unit_at
 from sim.games.fire_and_sword.terms import Arm, Happening
 from sim.jit import inline, kernel, scratch
-from sim.tabletop.blocks import HAIR
-from sim.tabletop.geometry import NEVER, block_of, extent, free_run, passage
+from sim.tabletop.blocks import EPSILON
+from sim.tabletop.collision import slide_limit
+from sim.tabletop.geometry import INF, block_of, extent, sweep_distance, sweep_interval
 
 # The ways that it tries, in order: degrees off the line for home, and whether it goes through friends
 _ROUND = 0, 30, -30, 60, -60
@@ -28,25 +29,25 @@ _THROUGH = np.array([through for _, through in _WAYS])
 def _run_home(battle: Battle, unit: Unit, uy: float) -> float:
     """How far a unit goes in a direction before it touches its own edge."""
     forward = side_of(battle, unit).forward
-    room = battle.surface.half_depth + unit.at.y * forward - extent(block_of(unit.at), 0.0, 1.0)
-    return max(room, 0.0) / abs(uy) if abs(uy) > HAIR else NEVER
+    room = battle.terrain.half_depth + unit.at.y * forward - extent(block_of(unit.at), 0.0, 1.0)
+    return max(room, 0.0) / abs(uy) if abs(uy) > EPSILON else INF
 
 
 @kernel
 def _flight_run(battle: Battle, unit: Unit, ux: float, uy: float, distance: float, through: bool) -> float:
-    """How far a flight goes this way, or `NEVER` if it is barred. One that ends among friends goes on until clear."""
+    """How far a flight goes this way, or `INF` if it is barred. One that ends among friends goes on until clear."""
     block, home = block_of(unit.at), _run_home(battle, unit, uy)
     run, near, is_settled = min(distance, home), scratch(EVERYONE), False
     while not is_settled:
         is_settled = True
         for place in range(others_in_lane(battle, unit, ux, uy, run, near)):
             other = unit_at(battle, near[place])
-            enter, clear = passage(block, ux, uy, block_of(other.at))
-            if enter < run - HAIR / 2 and (other.side != unit.side or not (through or other.is_officer)):
-                return NEVER
-            if enter < run - HAIR / 2 and run < min(clear, home):
+            enter, clear = sweep_interval(block, ux, uy, block_of(other.at))
+            if enter < run - EPSILON / 2 and (other.side != unit.side or not (through or other.is_officer)):
+                return INF
+            if enter < run - EPSILON / 2 and run < min(clear, home):
                 run, is_settled = min(clear, home), False
-    return run if run <= open_ground(battle, unit, ux, uy, run) + HAIR / 2 else NEVER
+    return run if run <= slide_limit(battle.terrain, block_of(unit.at), ux, uy, run) + EPSILON / 2 else INF
 
 
 @kernel
@@ -54,7 +55,7 @@ def _burst_through(battle: Battle, tables: Tables, unit: Unit, ux: float, uy: fl
     near = scratch(EVERYONE)
     for place in range(others_in_lane(battle, unit, ux, uy, run, near)):
         friend = unit_at(battle, near[place])
-        is_met = free_run(block_of(unit.at), ux, uy, block_of(friend.at)) < run - HAIR
+        is_met = sweep_distance(block_of(unit.at), ux, uy, block_of(friend.at)) < run - EPSILON
         if is_met and is_steady(friend) and not friend.is_officer:
             friend.doings.has_fired = True
             report_deed(battle, tables, Happening.PASS_THROUGH, unit, friend.number)
@@ -74,10 +75,10 @@ def flee(battle: Battle, tables: Tables, unit: Unit, distance: float) -> None:
     for way in range(len(_THROUGH)):
         ux, uy = forward * _ASIDE[way], -forward * _HOME[way]
         run = _flight_run(battle, unit, ux, uy, distance, _THROUGH[way])
-        if run < NEVER:
+        if run < INF:
             if _THROUGH[way]:
                 _burst_through(battle, tables, unit, ux, uy, run)
-            is_home = run >= _run_home(battle, unit, uy) - HAIR
+            is_home = run >= _run_home(battle, unit, uy) - EPSILON
             slide(battle, unit, ux, uy, run)
             report_place(battle, tables, Happening.FLEE, unit, NOBODY)
             if is_home:

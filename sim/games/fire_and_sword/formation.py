@@ -7,10 +7,10 @@ from sim.games.fire_and_sword.reports import report_deed, tally
 from sim.games.fire_and_sword.state import EVERYONE, Battle, Unit, is_steady, side_of, stands_still, unit_at
 from sim.games.fire_and_sword.terms import Counter, Happening, Obstacles
 from sim.jit import Array, inline, kernel, scratch
-from sim.tabletop.blocks import HAIR, Block
-from sim.tabletop.chart import mark, units_in_lane, units_on
-from sim.tabletop.geometry import Quarter, block_of, length, moved, overlap, passage, put
-from sim.tabletop.terrain import areas_under, on_table, run_to_areas, run_to_edge
+from sim.tabletop.blocks import EPSILON, Block
+from sim.tabletop.collision import slide_limit
+from sim.tabletop.geometry import Quadrant, block_of, length, moved, resized_from_front, store_block, sweep_interval
+from sim.tabletop.unit_index import index_unit, units_in_path
 
 BERTH = 1.0  # how far from an enemy a unit stops, unless it is charging
 
@@ -34,14 +34,13 @@ def ranks_of(bases: int, frontage: int) -> int:
 def formed(battle: Battle, block: Block, bases: int, frontage: int) -> Block:
     """The ground of another formation that has the middle of its front in the same place."""
     half_depth = ranks_of(bases, frontage) * battle.rules.base_size / 2
-    at = moved(block, block.dx, block.dy, block.half_depth - half_depth)
-    return Block(at.x, at.y, at.dx, at.dy, frontage * battle.rules.base_size / 2, half_depth)
+    return resized_from_front(block, frontage * battle.rules.base_size / 2, half_depth)
 
 
 @inline
 def take_ground(battle: Battle, unit: Unit, block: Block) -> None:
-    put(unit.at, block)
-    mark(battle.chart, unit.number, block)
+    store_block(unit.at, block)
+    index_unit(battle.unit_index, unit.number, block)
     side_of(battle, unit).has_moved = True
 
 
@@ -60,7 +59,7 @@ def slide(battle: Battle, unit: Unit, ux: float, uy: float, run: float) -> None:
 @inline
 def leave_position(unit: Unit) -> None:
     """A unit that moves off faces one way again, and abandons the obstacles that it has not cleared."""
-    unit.second_front = Quarter.FRONT.value
+    unit.second_front = Quadrant.FRONT.value
     if unit.obstacles == Obstacles.SET:
         unit.obstacles = Obstacles.NONE
 
@@ -68,7 +67,7 @@ def leave_position(unit: Unit) -> None:
 @inline
 def is_near(other: Unit, x: float, y: float, reach: float) -> bool:
     """It fails only if the unit has gone, or all of it is farther than `reach` from the point."""
-    across, along, limit = other.at.x - x, other.at.y - y, reach + other.radius + HAIR
+    across, along, limit = other.at.x - x, other.at.y - y, reach + other.radius + EPSILON
     return (across * across + along * along <= limit * limit) & other.is_present
 
 
@@ -77,32 +76,8 @@ def others_in_lane(battle: Battle, unit: Unit, ux: float, uy: float, run: float,
     """List those that a unit may meet if it slides so far, and say how many they are."""
     if battle.rules.unit_count == 2:
         found[0], middle = 1 - unit.number, moved(block_of(unit.at), ux, uy, run / 2)
-        return int(is_near(unit_at(battle, found[0]), middle.x, middle.y, run / 2 + unit.radius + HAIR))
-    return units_in_lane(battle.chart, block_of(unit.at), ux, uy, run, (unit.number, NOBODY), found)
-
-
-@inline
-def open_ground(battle: Battle, unit: Unit, ux: float, uy: float, distance: float) -> float:
-    """How much of a straight move is on the table and passable."""
-    surface, block = battle.surface, block_of(unit.at)
-    end, margin = moved(block, ux, uy, distance), unit.radius + HAIR
-    if (abs(end.x) + margin > surface.half_width) | (abs(end.y) + margin > surface.half_depth):
-        distance = min(distance, run_to_edge(surface, block, ux, uy))
-    if battle.rules.impassable:
-        distance = min(distance, run_to_areas(surface, battle.rules.impassable, block, ux, uy))
-    return distance
-
-
-@kernel
-def is_free(battle: Battle, unit: Unit, block: Block) -> bool:
-    """Whether some ground is on the table, passable, and clear of all other units."""
-    if not on_table(battle.surface, block):
-        return False
-    near = scratch(EVERYONE)
-    for place in range(units_on(battle.chart, block, (unit.number, NOBODY), near)):
-        if overlap(block, block_of(unit_at(battle, near[place]).at)):
-            return False
-    return not (battle.rules.impassable and areas_under(battle.surface, battle.rules.impassable, block))
+        return int(is_near(unit_at(battle, found[0]), middle.x, middle.y, run / 2 + unit.radius + EPSILON))
+    return units_in_path(battle.unit_index, block_of(unit.at), ux, uy, run, (unit.number, NOBODY), found)
 
 
 @inline
@@ -117,18 +92,18 @@ def gives_way(friend: Unit, unit: Unit, through: bool) -> bool:
 def find_lane(battle: Battle, unit: Unit, ux: float, uy: float, distance: float, berth: float, through: bool) -> Lane:
     """How far a unit can go, stopping `berth` short of enemies. It goes `through` friends only if it clears them."""
     block, met, may_cross = block_of(unit.at), NOBODY, False
-    run, near = open_ground(battle, unit, ux, uy, distance), scratch(EVERYONE)
+    run, near = slide_limit(battle.terrain, block, ux, uy, distance), scratch(EVERYONE)
     count = others_in_lane(battle, unit, ux, uy, run + berth, near)
     is_settled = False
     while not is_settled:  # stopping short may land it on a friend whom it would have cleared
         is_settled = True
         for place in range(count):
             other = unit_at(battle, near[place])
-            enter, leave = passage(block, ux, uy, block_of(other.at))
+            enter, leave = sweep_interval(block, ux, uy, block_of(other.at))
             stop = enter if other.side == unit.side else max(enter - berth, 0.0)
-            if leave <= run + HAIR and gives_way(other, unit, through):
+            if leave <= run + EPSILON and gives_way(other, unit, through):
                 may_cross = True
-            elif stop < run or (stop <= run + HAIR and met == NOBODY):
+            elif stop < run or (stop <= run + EPSILON and met == NOBODY):
                 is_settled = is_settled and not (may_cross and stop < run)
                 run, met = min(stop, run), other.number
     return Lane(ux, uy, run, met, may_cross)
@@ -139,8 +114,8 @@ def _pass_through(battle: Battle, tables: Tables, unit: Unit, lane: Lane) -> Non
     near = scratch(EVERYONE)
     for place in range(others_in_lane(battle, unit, lane.ux, lane.uy, lane.run, near)):
         friend = unit_at(battle, near[place])
-        _, leave = passage(block_of(unit.at), lane.ux, lane.uy, block_of(friend.at))
-        if leave <= lane.run + HAIR and not friend.is_officer:
+        _, leave = sweep_interval(block_of(unit.at), lane.ux, lane.uy, block_of(friend.at))
+        if leave <= lane.run + EPSILON and not friend.is_officer:
             friend.doings.is_held = friend.doings.has_fired = True
             tally(battle, tables, unit, Counter.PASSAGES)
             report_deed(battle, tables, Happening.PASS_THROUGH, unit, friend.number)

@@ -9,7 +9,7 @@ from sim.games.fire_and_sword.state import Battle, Unit, enemy_of, is_steady, si
 from sim.games.fire_and_sword.terms import Mode, Order, Step
 from sim.games.fire_and_sword.volleys import may_use, range_in, reach_of, to_hit, volley_of
 from sim.jit import inline, kernel
-from sim.tabletop.blocks import HAIR
+from sim.tabletop.blocks import EPSILON
 
 HOLD_FIRE = -1
 _MODES = len(Mode)
@@ -96,9 +96,9 @@ def choose_mode(battle: Battle, unit: Unit, aim: Aim, step: Step) -> int:
     if is_random(battle, unit):
         mode = pick_any(battle.core, _MODES + 1) - 1
         mode = mode if mode == HOLD_FIRE or may_use(battle, unit, aim, mode, step) else Mode.ONE_RANK.value
-        return mode if range_in(unit, aim, mode) <= unit.weapon.maximum + HAIR else HOLD_FIRE
+        return mode if range_in(unit, aim, mode) <= unit.weapon.maximum + EPSILON else HOLD_FIRE
     mode = _best_mode(battle, unit, aim, step)
-    if range_in(unit, aim, mode) > _farthest(battle, unit) + HAIR:
+    if range_in(unit, aim, mode) > _farthest(battle, unit) + EPSILON:
         return HOLD_FIRE
     return mode if battle.rules.ones_always_hit or volley_of(battle, unit, aim, mode, step).skill > 0 else HOLD_FIRE
 

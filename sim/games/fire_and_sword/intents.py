@@ -9,7 +9,7 @@ from sim.games.fire_and_sword.reactions import turns_left
 from sim.games.fire_and_sword.state import Battle, Unit, is_steady, side_of, unit_at
 from sim.games.fire_and_sword.terms import SMALL_SHIFT, Arm, Manoeuvre
 from sim.jit import inline, kernel
-from sim.tabletop.geometry import NEVER, length
+from sim.tabletop.geometry import INF, length
 
 _SPRINGBOARD = 0.6  # the share of its charge reach at which a unit with nothing to shoot waits
 
@@ -53,7 +53,7 @@ def seeks_enemy(battle: Battle, unit: Unit) -> bool:
 @kernel
 def customer(battle: Battle, wagon: Unit) -> int:
     """The nearest friend who is running short, unless a wagon touches him already."""
-    side, best, least = side_of(battle, wagon), NOBODY, NEVER
+    side, best, least = side_of(battle, wagon), NOBODY, INF
     for number in range(side.first, side.end):
         friend = unit_at(battle, number)
         if wagon.supplies and is_steady(friend) and is_running_short(friend) and number != wagon.number:

@@ -4,14 +4,15 @@ from typing import NamedTuple
 
 from sim.engine.recording import count
 from sim.engine.state import NOBODY, Tables
-from sim.games.fire_and_sword.formation import form_up, is_free, is_near, leave_position, ranks_of
+from sim.games.fire_and_sword.formation import form_up, is_near, leave_position, ranks_of
 from sim.games.fire_and_sword.movement import face_about, may_face, take_frontage
 from sim.games.fire_and_sword.reports import report
 from sim.games.fire_and_sword.state import Battle, Unit, is_steady, side_of, unit_at
 from sim.games.fire_and_sword.terms import Arm, Counter, Happening, Manoeuvre, Obstacles, Order
 from sim.jit import inline, kernel
-from sim.tabletop.blocks import HAIR, Block
-from sim.tabletop.geometry import Quarter, block_of, length, separation
+from sim.tabletop.blocks import EPSILON, Block
+from sim.tabletop.collision import has_room
+from sim.tabletop.geometry import Quadrant, block_of, length, separation, to_world
 
 MANOEUVRES_A_TURN = 2
 
@@ -45,7 +46,7 @@ def change_of_seat(unit: Unit) -> int:
 @inline
 def may_split(unit: Unit, towards: int) -> bool:
     """Whether the bases along an edge can face it, and leave some to face the front."""
-    return towards == Quarter.FRONT or (unit.ranks if towards == Quarter.REAR else unit.frontage) > 1
+    return towards == Quadrant.FRONT or (unit.ranks if towards == Quadrant.REAR else unit.frontage) > 1
 
 
 @inline
@@ -62,7 +63,7 @@ def supplier(battle: Battle, unit: Unit, kind: int) -> int:
         has_spare = friend.weapon.number == unit.weapon.number and friend.ammunition > unit.ammunition + 1
         is_able = (friend.supplies if kind == Manoeuvre.RESUPPLY else has_spare) and is_steady(friend)
         is_close = is_able and number != unit.number and is_near(friend, unit.at.x, unit.at.y, unit.radius)
-        if is_close and separation(block_of(unit.at), block_of(friend.at)) <= HAIR:
+        if is_close and separation(block_of(unit.at), block_of(friend.at)) <= EPSILON:
             return number
     return NOBODY
 
@@ -74,7 +75,7 @@ def _base_at(block: Block, frontage: int, place: int) -> tuple[float, float]:
         (2 * (place % frontage) + 1 - frontage) * half,
         block.half_depth - (2 * (place // frontage) + 1) * half,
     )
-    return block.x + right * block.dy + ahead * block.dx, block.y - right * block.dx + ahead * block.dy
+    return to_world(block, right, ahead)
 
 
 @kernel
@@ -89,7 +90,7 @@ def _reform(battle: Battle, unit: Unit, drill: Drill) -> bool:
         x, y = _base_at(block_of(unit.at), unit.frontage, place)
         same, other = _base_at(block, frontage, place), _base_at(block, frontage, unit.bases - 1 - place)
         kept, swapped = max(kept, length(same[0] - x, same[1] - y)), max(swapped, length(other[0] - x, other[1] - y))
-    if min(kept, swapped) > unit.gait.move + HAIR or not is_free(battle, unit, block):
+    if min(kept, swapped) > unit.gait.move + EPSILON or not has_room(battle, unit, block):
         return False
     form_up(battle, unit, block, frontage)
     leave_position(unit)
@@ -131,7 +132,7 @@ def _change_seat(unit: Unit) -> None:
 def _carry_out(battle: Battle, unit: Unit, drill: Drill) -> bool:
     kind = drill.kind
     if kind == Manoeuvre.TURN:
-        return drill.number != Quarter.FRONT and face_about(battle, unit, drill.number)
+        return drill.number != Quadrant.FRONT and face_about(battle, unit, drill.number)
     if kind == Manoeuvre.CHANGE_FRONTAGE:
         return abs(drill.number - unit.frontage) <= 2 and take_frontage(battle, unit, drill.number)
     if kind == Manoeuvre.REFORM:

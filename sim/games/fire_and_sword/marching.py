@@ -12,8 +12,8 @@ from sim.games.fire_and_sword.reactions import turns_left
 from sim.games.fire_and_sword.state import Battle, Unit, enemy_of, side_of, unit_at
 from sim.games.fire_and_sword.terms import SMALL_SHIFT, Arm, Manoeuvre, Order, Rank, Spirit
 from sim.jit import inline, kernel
-from sim.tabletop.blocks import HAIR
-from sim.tabletop.geometry import Quarter, block_of, direction, local, quarter
+from sim.tabletop.blocks import EPSILON
+from sim.tabletop.geometry import Quadrant, block_of, direction, quadrant, rotated, to_local
 
 _SECOND_BEST = 2.0  # how much worse a charge may have become since it was ordered
 _FAR = 45.0  # beyond this the enemy is no reason to keep a line, or a friend's shot
@@ -34,12 +34,12 @@ def _wheel_to(battle: Battle, tables: Tables, unit: Unit, right: float, ahead: f
 @kernel
 def _head_for(battle: Battle, tables: Tables, unit: Unit, x: float, y: float, slack: float) -> None:
     """Wheels are dear, so it turns only until its path comes within `slack` of a point."""
-    right, ahead = local(block_of(unit.at), x, y)
+    right, ahead = to_local(block_of(unit.at), x, y)
     if ahead < -abs(right):
-        turn(battle, tables, unit, Quarter.REAR.value)
+        turn(battle, tables, unit, Quadrant.REAR.value)
     elif abs(right) > 2 * abs(ahead) + slack + unit.at.half_width and unit.ranks == unit.frontage:
-        turn(battle, tables, unit, Quarter.RIGHT.value if right > 0 else Quarter.LEFT.value)
-    right, ahead = local(block_of(unit.at), x, y)
+        turn(battle, tables, unit, Quadrant.RIGHT.value if right > 0 else Quadrant.LEFT.value)
+    right, ahead = to_local(block_of(unit.at), x, y)
     if ahead <= 0:
         _wheel_to(battle, tables, unit, right, ahead)
     elif abs(right) > slack + unit.at.half_width / 2:
@@ -50,7 +50,7 @@ def _head_for(battle: Battle, tables: Tables, unit: Unit, x: float, y: float, sl
 def _press_on(battle: Battle, tables: Tables, unit: Unit, distance: float, goal: int) -> None:
     """Straight ahead, or round a friend or bad ground that would stop it well short."""
     at, wanted = unit.at, min(distance, unit.doings.move_left)
-    if wanted <= HAIR:
+    if wanted <= EPSILON:
         return
     through = unit.plan.distance > _FAR or turns_left(battle) == 0
     lane = lane_ahead(battle, unit, wanted, through)
@@ -58,7 +58,7 @@ def _press_on(battle: Battle, tables: Tables, unit: Unit, distance: float, goal:
     if is_baulked and lane.run < wanted / 2 and distance - lane.run > _FOOTHOLD:
         best, most = 0.0, lane.run + _FOOTHOLD
         for aside in (_DETOUR_SIN, -_DETOUR_SIN):
-            ux, uy = _DETOUR_COS * at.dx + aside * at.dy, _DETOUR_COS * at.dy - aside * at.dx
+            ux, uy = rotated(at.dx, at.dy, aside, _DETOUR_COS)
             run = find_lane(battle, unit, ux, uy, wanted, BERTH, through).run
             if run > most:
                 best, most = aside, run
@@ -72,8 +72,8 @@ def _press_on(battle: Battle, tables: Tables, unit: Unit, distance: float, goal:
 def _edge_closer(battle: Battle, tables: Tables, unit: Unit) -> None:
     """A shift, if that brings the enemy into a nearer range."""
     distance, weapon = unit.plan.distance, unit.weapon
-    beyond = distance - (weapon.long if distance > weapon.long + HAIR else weapon.short)
-    if HAIR < beyond <= SMALL_SHIFT and is_shooter(unit):
+    beyond = distance - (weapon.long if distance > weapon.long + EPSILON else weapon.short)
+    if EPSILON < beyond <= SMALL_SHIFT and is_shooter(unit):
         advance(battle, tables, unit, min(beyond + 0.5, SMALL_SHIFT), False)
 
 
@@ -118,7 +118,7 @@ def _march(battle: Battle, tables: Tables, unit: Unit) -> None:
         _head_for(battle, tables, unit, objective.x, objective.y, 0.8 * objective.radius)
         _press_on(battle, tables, unit, plan.journey + _FOOTHOLD + objective.radius / 4, NOBODY)
     must_hold = plan.objective != NOBODY and turns_left(battle) == 0
-    if plan.distance < _FAR and not must_hold and quarter(block_of(unit.at), enemy.at.x, enemy.at.y) != Quarter.FRONT:
+    if plan.distance < _FAR and not must_hold and quadrant(block_of(unit.at), enemy.at.x, enemy.at.y) != Quadrant.FRONT:
         _head_for(battle, tables, unit, enemy.at.x, enemy.at.y, plan.distance / 2)
 
 

@@ -8,7 +8,7 @@ from sim.errors import KeyPath, Problem
 from sim.games.fire_and_sword.scenario import Spec, Unit
 from sim.games.fire_and_sword.terms import MORTAR_MINIMUM, SMALL_SHIFT
 from sim.tabletop.blocks import Block
-from sim.tabletop.reach import Mover, OpenGround, review_contact
+from sim.tabletop.reachability import Mover, OpenGround, validate_contact
 from sim.words import listed
 
 
@@ -24,7 +24,7 @@ def oversights(spec: Spec, deployments: Sequence[Mapping[str, Block]]) -> Iterat
         ]
         yield from _objective_oversights(spec, holders)
     else:
-        yield from review_contact(*(list(each.values()) for each in movers))
+        yield from validate_contact(*(list(each.values()) for each in movers))
 
 
 def _unit_oversights(spec: Spec, path: KeyPath, unit: Unit) -> Iterator[Problem]:

@@ -9,8 +9,17 @@ from sim.games.fire_and_sword.deployment import blocks_at_start
 from sim.games.fire_and_sword.scenario import Spec
 from sim.games.fire_and_sword.terms import Spirit
 from sim.shapes import INK, Label, Picture, Polygon, Shape
-from sim.tabletop.blocks import Block
-from sim.tabletop.picture import circle, counter, drawn, framed, land, outline, tag, text_height
+from sim.tabletop.blocks import Block, read_block
+from sim.tabletop.render import (
+    circle_points,
+    compose_picture,
+    polygon_corners,
+    terrain_shapes,
+    text_height,
+    to_picture,
+    unit_label,
+    unit_shapes,
+)
 from sim.words import counted, spoken
 
 if TYPE_CHECKING:
@@ -23,17 +32,17 @@ def _objectives(spec: Spec) -> Iterator[Shape]:
     table = spec.table
     for objective in spec.objectives.values():
         x, y = table.centred(objective.position)
-        yield Polygon(outline(table, circle(x, y, objective.radius)), outline=INK)
+        yield Polygon(polygon_corners(table, circle_points(x, y, objective.radius)), outline=INK)
         text = f"\N{BLACK STAR} {objective.victory_points}"
-        yield Label(drawn(table, x, y + 1.2 * text_height(table)), text, text_height(table))
+        yield Label(to_picture(table, x, y + 1.2 * text_height(table)), text, text_height(table))
 
 
 def _drawn(spec: Spec, units: Iterable[tuple[Fielded, Block, int]], sides: Sequence[str]) -> Picture:
-    shapes, tags = [*land(spec.table, spec.terrain), *_objectives(spec)], []
+    shapes, tags = [*terrain_shapes(spec.table, spec.terrain), *_objectives(spec)], []
     for unit, block, spirit in units:
-        shapes += counter(spec.table, block, unit.side, faded=spirit != Spirit.GOOD_ORDER)
-        tags.append(tag(spec.table, [block], unit.side, spoken(unit.id) + "!" * (spirit == Spirit.FLEEING)))
-    return framed(spec.table, shapes, tags, sides, f"{spec.table.width:g} by {spec.table.depth:g} cm. {_KEY}")
+        shapes += unit_shapes(spec.table, block, unit.side, faded=spirit != Spirit.GOOD_ORDER)
+        tags.append(unit_label(spec.table, [block], unit.side, spoken(unit.id) + "!" * (spirit == Spirit.FLEEING)))
+    return compose_picture(spec.table, shapes, tags, sides, f"{spec.table.width:g} by {spec.table.depth:g} cm. {_KEY}")
 
 
 def set_up_picture(spec: Spec) -> Picture:
@@ -45,7 +54,7 @@ def picture(spec: Spec, schema: Schema, battle: "Battle") -> Picture:
     units = []
     for number, fielded in enumerate(spec.fielded()):
         if (unit := battle.units[number]).is_present:
-            block = Block(*(float(getattr(unit.at, name)) for name in Block._fields))
+            block = read_block(unit.at)
             units.append((fielded, block, int(unit.spirit)))
     points = (counted(int(battle.sides[side].victory_points), "victory point") for side in range(2))
     return _drawn(spec, units, [f"{name}: {won}" for name, won in zip(spec.side_names, points, strict=True)])

@@ -15,7 +15,7 @@ from sim.games.fire_and_sword.sight import nearest_aim
 from sim.games.fire_and_sword.state import EVERYONE, Battle, Side, Unit, officer_at, side_at, side_of, unit_at
 from sim.games.fire_and_sword.terms import Arm, Manoeuvre, Order, Rank
 from sim.jit import inline, lowest_bit, scratch, unsigned
-from sim.tabletop.geometry import NEVER, Quarter, block_of, quarter
+from sim.tabletop.geometry import INF, Quadrant, block_of, quadrant
 
 
 class Scheme(IntEnum):
@@ -96,7 +96,7 @@ def _wish(battle: Battle, unit: Unit) -> tuple[int, float]:
     if not stays:
         return Order.MOVE.value, _haste(battle, unit) + 0.5 * is_horse
     if is_horse or not is_shooter(unit):
-        is_facing = quarter(block_of(unit.at), enemy.at.x, enemy.at.y) == Quarter.FRONT
+        is_facing = quadrant(block_of(unit.at), enemy.at.x, enemy.at.y) == Quadrant.FRONT
         return (unit.order if is_facing or not unit.fights else Order.MOVE.value), 0.5
     if not countermarches(unit):
         return Order.DEFENCE.value, 1.5
@@ -111,10 +111,10 @@ def _overrule(battle: Battle, unit: Unit) -> None:
     plan, change = unit.plan, unit.plan.change
     wish = 1 + (plan.wish + change) % 3 if change < 2 else Order.MOVE.value
     if wish == Order.CHARGE:
-        plan.target = best_charge(battle, unit, -NEVER)[0] if may_take(unit, wish) else NOBODY
+        plan.target = best_charge(battle, unit, -INF)[0] if may_take(unit, wish) else NOBODY
         if plan.target == NOBODY:
             return
-        plan.margin = -NEVER
+        plan.margin = -INF
     plan.wish, plan.urgency = wish, _FIRST_CALL
 
 

@@ -8,7 +8,7 @@ from sim.games.fire_and_sword.scenario import Spec
 from sim.games.fire_and_sword.sight import aim_at
 from sim.games.fire_and_sword.terms import Mode, Modifier, Step
 from sim.games.fire_and_sword.volleys import cover_of, volley_of
-from sim.tabletop.geometry import NEVER, block_of, gap, touch
+from sim.tabletop.geometry import INF, block_of, gap, touch
 from sim.tabletop.shots import Shot, is_measured
 from sim.tabletop.terrain import areas_at
 
@@ -20,7 +20,7 @@ def shots(spec: Spec, attack: Attack) -> list[Shot]:
     target = battle.units[fielded.index(attack.target)]
     x, y = target.at.x, target.at.y
     at_the_target = cover_of(battle, target, x, y)
-    at_the_target |= Modifier.POOR_VISIBILITY * bool(areas_at(battle.surface, battle.rules.smoke, x, y))
+    at_the_target |= Modifier.POOR_VISIBILITY * bool(areas_at(battle.terrain, battle.rules.smoke, x, y))
 
     def shot(attacker: Fielded) -> Shot:
         if not is_measured(attack, attacker):
@@ -29,7 +29,7 @@ def shots(spec: Spec, attack: Attack) -> list[Shot]:
         ours, theirs = block_of(unit.at), block_of(target.at)
         if touch(ours, theirs):
             return Shot(0.0)
-        if (aim := aim_at(battle, unit, target, NEVER)).target == NOBODY:
+        if (aim := aim_at(battle, unit, target, INF)).target == NOBODY:
             return Shot(round(gap(ours, theirs), 4), _names(at_the_target), "the target is out of its arc or its sight")
         volley = volley_of(battle, unit, aim, Mode.ONE_RANK, Step.STANDING_FIRE)
         return Shot(round(float(aim.range), 4), _names(volley.modifiers))

@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterator
 
 from sim.engine.scenario import Fielded
 from sim.errors import KeyPath, Problem, hint, shown
-from sim.games.fire_and_sword.deployment import closed_areas, deployment, hand_placed, officers_of
+from sim.games.fire_and_sword.deployment import deployment, hand_placed, officers_of
 from sim.games.fire_and_sword.oversights import oversights
 from sim.games.fire_and_sword.scenario import MOST_OFFICERS, SIDEARM, Spec, Speed, Unit
-from sim.tabletop.review import is_inside, review_areas, review_places, review_zone
+from sim.tabletop.validation import fits_on_table, validate_areas, validate_placements, validate_zone
 
 _NEED_A_WEAPON = "caracole", "countermarch", "overhead", "saddle_shot", "salvo"
 
@@ -15,7 +15,7 @@ _NEED_A_WEAPON = "caracole", "countermarch", "overhead", "saddle_shot", "salvo"
 def review(spec: Spec) -> Iterator[Problem]:
     """The later checks rest on the names being right, and the warnings on all of it."""
     problems = [*_piece_problems(spec), *_table_problems(spec)]
-    if names := [*review_areas(spec.table, spec.terrain), *_name_problems(spec)]:
+    if names := [*validate_areas(spec.table, spec.terrain), *_name_problems(spec)]:
         yield from (*problems, *names)
         return
     for name, unit in spec.units.items():
@@ -23,7 +23,8 @@ def review(spec: Spec) -> Iterator[Problem]:
     placed = [unit for unit in spec.fielded() if unit.placed]
     for fielded in placed:
         problems += _placed_problems(spec, fielded)
-    problems += review_places(spec.table, {spec.path_of(u): hand_placed(spec, u) for u in placed}, closed_areas(spec))
+    footprints = {spec.path_of(u): hand_placed(spec, u) for u in placed}
+    problems += validate_placements(spec.table, footprints, spec.table.impassable_areas(spec.terrain))
     for side, blocks in enumerate(deployments := deployment(spec)):
         problems += _side_problems(spec, side, blocks is not None)
     yield from problems or oversights(spec, list(filter(None, deployments)))
@@ -67,9 +68,9 @@ def _table_problems(spec: Spec) -> Iterator[Problem]:
     for name, objective in spec.objectives.items():
         if objective.position[0] > table.width or objective.position[1] > table.depth:
             yield Problem(("objectives", name, "position"), f"is off the table, which is {size}")
-    yield from review_zone(table, ("rules", "deployment_depth"), spec.rules.deployment_depth)
+    yield from validate_zone(table, ("rules", "deployment_depth"), spec.rules.deployment_depth)
     for name, side in spec.sides.items():
-        if side.zone and not is_inside(table, table.block(side.zone.position, 0, side.zone.size)):
+        if side.zone and not fits_on_table(table, table.block(side.zone.position, 0, side.zone.size)):
             yield Problem(("sides", name, "zone"), f"is not wholly on the table, which is {size}")
 
 

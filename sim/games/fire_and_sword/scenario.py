@@ -10,7 +10,7 @@ from pydantic import Field
 from sim.engine import scenario as outline
 from sim.engine.scenario import Fielded, Model
 from sim.tabletop import scenario as tabletop
-from sim.tabletop.scenario import Length, Position, Size, Table
+from sim.tabletop.scenario import Length, Position, Size, Tabletop, TerrainFlags
 
 DATA = Path(__file__).parent / "data"
 
@@ -95,6 +95,9 @@ class Terrain(tabletop.Terrain):
     impassable: bool = Field(default=False, description="Whether no unit may enter it")
     poor_visibility: bool = Field(default=False, description="Whether a shot into, out of or across it takes -1")
 
+    def flags(self) -> TerrainFlags:
+        return TerrainFlags(cover=self.cover != "none", blocks_sight=self.height > 0, impassable=self.impassable)
+
 
 class Objective(Model):
     position: Position = Field(description="Its centre, as [x, y]")
@@ -172,7 +175,7 @@ class Side(outline.Side):
 
 class Spec(outline.Spec):
     rules: Rules = Field(default_factory=Rules)
-    table: Table = Field(default_factory=Table)
+    table: Tabletop = Field(default_factory=Tabletop)
     terrain: dict[str, Terrain] = Field(default_factory=dict)
     objectives: dict[str, Objective] = Field(default={}, max_length=MOST_OBJECTIVES)
     speeds: dict[str, Speed] = Field(default_factory=dict)

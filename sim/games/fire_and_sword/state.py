@@ -9,10 +9,10 @@ from sim.engine.tallies import Fate
 from sim.games.fire_and_sword.scenario import MOST_OBJECTIVES, MOST_OFFICERS
 from sim.games.fire_and_sword.terms import Arm, Missile, Obstacles, Order, Rank, Spirit
 from sim.jit import Array, Float, Int, Record, inline, unsigned
-from sim.tabletop.chart import Chart, Column
 from sim.tabletop.geometry import Footprint
-from sim.tabletop.scenario import MOST_AREAS
-from sim.tabletop.terrain import Surface
+from sim.tabletop.scenario import MAX_AREAS
+from sim.tabletop.terrain import TerrainMap
+from sim.tabletop.unit_index import UnitColumn, UnitIndex
 
 EVERYONE = 2 * MOST_UNITS
 
@@ -245,12 +245,9 @@ class Rules(Record):
     defeat_penalty: Int
     loss_points: Int
     # Sets of areas
-    cover: Int
     works: Int
-    tall: Int
-    impassable: Int
     smoke: Int
-    heights: Annotated[Array[Float], MOST_AREAS]
+    heights: Annotated[Array[Float], MAX_AREAS]
 
 
 class Battle(State):
@@ -264,10 +261,10 @@ class Battle(State):
     rules: Rules
     sides: Annotated[Array[Side], 2]
     objectives: Annotated[Array[Objective], MOST_OBJECTIVES]
-    chart: Chart
-    in_action: Column  # 1 for each unit that fights and is not in flight
+    unit_index: UnitIndex
+    in_action: UnitColumn  # 1 for each unit that fights and is not in flight
     units: Annotated[Array[Unit], EVERYONE]
-    surface: Surface  # last, since it never changes and is not copied
+    terrain: TerrainMap  # last, since it never changes and is not copied
 
 
 @inline

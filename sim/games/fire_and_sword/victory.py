@@ -7,22 +7,22 @@ from sim.games.fire_and_sword.casualties import leave
 from sim.games.fire_and_sword.state import EVERYONE, Battle, Objective, Unit, is_steady, unit_at
 from sim.games.fire_and_sword.terms import Ending, Happening, Spirit
 from sim.jit import inline, kernel, scratch
-from sim.tabletop.blocks import HAIR
-from sim.tabletop.chart import units_near
-from sim.tabletop.geometry import block_of, distance_to, local
+from sim.tabletop.blocks import EPSILON
+from sim.tabletop.geometry import block_of, distance_to, to_local
+from sim.tabletop.unit_index import units_near
 
 
 @inline
 def distance_from(unit: Unit, objective: Objective) -> float:
     """From a unit's edge to an objective's; 0 on it."""
-    return max(distance_to(block_of(unit.at), objective.x, objective.y) - objective.radius - HAIR, 0.0)
+    return max(distance_to(block_of(unit.at), objective.x, objective.y) - objective.radius - EPSILON, 0.0)
 
 
 @inline
 def is_on(unit: Unit, objective: Objective) -> bool:
-    right, ahead = local(block_of(unit.at), objective.x, objective.y)
+    right, ahead = to_local(block_of(unit.at), objective.x, objective.y)
     across, along = max(abs(right) - unit.at.half_width, 0.0), max(abs(ahead) - unit.at.half_depth, 0.0)
-    return across * across + along * along <= (objective.radius + HAIR) ** 2
+    return across * across + along * along <= (objective.radius + EPSILON) ** 2
 
 
 @kernel
@@ -32,7 +32,7 @@ def held_points(battle: Battle) -> tuple[int, int]:
     for place in range(battle.rules.objective_count):
         objective, present = battle.objectives[place], 0
         for index in range(
-            units_near(battle.chart, objective.x, objective.y, objective.radius, (NOBODY, NOBODY), near)
+            units_near(battle.unit_index, objective.x, objective.y, objective.radius, (NOBODY, NOBODY), near)
         ):
             unit = unit_at(battle, near[index])
             present |= (unit.fights & is_steady(unit) & is_on(unit, objective)) << unit.side
@@ -48,7 +48,7 @@ def loss_points(battle: Battle, side: int) -> int:
     for number in range(theirs.first, theirs.end):
         unit = unit_at(battle, number)
         share += unit.share * (unit.start_bases - unit.standing * is_steady(unit))
-    return int(battle.rules.loss_points * share + 0.5 + HAIR)
+    return int(battle.rules.loss_points * share + 0.5 + EPSILON)
 
 
 @inline

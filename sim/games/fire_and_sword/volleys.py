@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.engine.state import NOBODY
-from sim.games.fire_and_sword.formation import is_free
 from sim.games.fire_and_sword.manoeuvres import MANOEUVRES_A_TURN
 from sim.games.fire_and_sword.rolls import limited
 from sim.games.fire_and_sword.sight import Aim
@@ -24,8 +23,9 @@ from sim.games.fire_and_sword.terms import (
     Step,
 )
 from sim.jit import inline, kernel, unsigned
-from sim.tabletop.blocks import HAIR, Block
-from sim.tabletop.geometry import Quarter, block_of, length, moved, quarter, touch
+from sim.tabletop.blocks import EPSILON, Block
+from sim.tabletop.collision import has_room
+from sim.tabletop.geometry import Quadrant, block_of, length, moved, quadrant, touch
 from sim.tabletop.terrain import areas_at, areas_crossed
 
 _SUMS = np.arange(2 * max(Modifier))
@@ -42,7 +42,7 @@ class Volley(NamedTuple):
 @inline
 def is_countermarching(unit: Unit) -> bool:
     is_formed = unit.countermarch and unit.order == Order.MOVE and unit.ranks > 1
-    return is_formed and unit.doings.travelled <= SMALL_SHIFT + HAIR / 2
+    return is_formed and unit.doings.travelled <= SMALL_SHIFT + EPSILON / 2
 
 
 @inline
@@ -84,24 +84,26 @@ def range_in(unit: Unit, aim: Aim, mode: int) -> float:
 
 @inline
 def may_use(battle: Battle, unit: Unit, aim: Aim, mode: int, step: Step) -> bool:
-    if range_in(unit, aim, mode) > unit.weapon.maximum + HAIR:
+    if range_in(unit, aim, mode) > unit.weapon.maximum + EPSILON:
         return False
     if mode == Mode.ONE_RANK:
         return True
-    if unit.second_front != Quarter.FRONT:
+    if unit.second_front != Quadrant.FRONT:
         return False
     if mode == Mode.SALVO:
         is_ready = unit.salvo and unit.ammunition >= battle.rules.salvo_rounds
         return (
-            is_ready and aim.range <= unit.weapon.short + HAIR and (step != Step.MELEE or unit.order == Order.DEFENCE)
+            is_ready
+            and aim.range <= unit.weapon.short + EPSILON
+            and (step != Step.MELEE or unit.order == Order.DEFENCE)
         )
     if mode == Mode.COUNTERMARCH:
         return step == Step.MOVING_FIRE and is_countermarching(unit)
     if not (unit.caracole and step == Step.MOVING_FIRE and unit.order == Order.MOVE and unit.ranks > 1):
         return False
     at, start, target = unit.at, unit.doings.start, unit_at(battle, aim.target).at
-    is_towards = length(target.x - at.x, target.y - at.y) <= length(target.x - start.x, target.y - start.y) + HAIR
-    is_one_move = unit.doings.backed == 0 and unit.doings.travelled <= unit.gait.move + 10 * HAIR
+    is_towards = length(target.x - at.x, target.y - at.y) <= length(target.x - start.x, target.y - start.y) + EPSILON
+    is_one_move = unit.doings.backed == 0 and unit.doings.travelled <= unit.gait.move + 10 * EPSILON
     return is_towards and is_one_move and unit.gait.arm == Arm.HORSE
 
 
@@ -111,7 +113,7 @@ def is_cramped(battle: Battle, unit: Unit) -> bool:
     at = unit.at
     strip = Block(at.x, at.y, at.dx, at.dy, CARACOLE_ROOM / 2, at.half_depth)
     for sign in (1.0, -1.0):
-        if is_free(battle, unit, moved(strip, at.dy, -at.dx, sign * (at.half_width + CARACOLE_ROOM / 2))):
+        if has_room(battle, unit, moved(strip, at.dy, -at.dx, sign * (at.half_width + CARACOLE_ROOM / 2))):
             return False
     return True
 
@@ -130,10 +132,10 @@ def _is_among_wagons(battle: Battle, unit: Unit) -> bool:
 def cover_of(battle: Battle, target: Unit, x: float, y: float) -> int:
     """The best cover that a unit has against fire from a point: a `Modifier`, or 0."""
     rules, cover = battle.rules, 0
-    if rules.cover | rules.works:
-        areas = areas_at(battle.surface, rules.cover | rules.works, target.at.x, target.at.y)
+    if battle.terrain.cover:
+        areas = areas_at(battle.terrain, battle.terrain.cover, target.at.x, target.at.y)
         cover = Modifier.WORKS.value if areas & rules.works else Modifier.COVER.value if areas else 0
-    if target.obstacles == Obstacles.SET and quarter(block_of(target.at), x, y) == Quarter.FRONT:
+    if target.obstacles == Obstacles.SET and quadrant(block_of(target.at), x, y) == Quadrant.FRONT:
         cover = max(cover, target.obstacles_cover)
     if cover == 0 and side_of(battle, target).has_wagons and target.gait.arm != Arm.HORSE:
         return Modifier.COVER.value * _is_among_wagons(battle, target)
@@ -142,12 +144,12 @@ def cover_of(battle: Battle, target: Unit, x: float, y: float) -> int:
 
 @inline
 def volley_of(battle: Battle, unit: Unit, aim: Aim, mode: int, step: Step) -> Volley:
-    rules, target, distance = battle.rules, unit_at(battle, aim.target), range_in(unit, aim, mode) - HAIR
+    rules, target, distance = battle.rules, unit_at(battle, aim.target), range_in(unit, aim, mode) - EPSILON
     is_hazy = rules.poor_visibility or (
         rules.smoke != 0
-        and areas_crossed(battle.surface, rules.smoke, unit.at.x, unit.at.y, target.at.x, target.at.y) != 0
+        and areas_crossed(battle.terrain, rules.smoke, unit.at.x, unit.at.y, target.at.x, target.at.y) != 0
     )
-    has_stood = unit.order == Order.DEFENCE and unit.doings.travelled <= SMALL_SHIFT + HAIR
+    has_stood = unit.order == Order.DEFENCE and unit.doings.travelled <= SMALL_SHIFT + EPSILON
     has_moved = not has_stood and mode != Mode.SALVO and mode != Mode.COUNTERMARCH
     is_disorganised = unit.spirit == Spirit.DISORGANISED
     modifiers = (

@@ -12,9 +12,9 @@ from sim.games.fire_and_sword.reactions import by_chance
 from sim.games.fire_and_sword.state import Battle, Unit, enemy_of, unit_at
 from sim.games.fire_and_sword.terms import Manoeuvre, Order
 from sim.jit import inline, kernel
-from sim.tabletop.geometry import Quarter
+from sim.tabletop.geometry import Quadrant
 
-_ORDERS, _MANOEUVRES, _QUARTERS = len(Order), len(Manoeuvre), len(Quarter)
+_ORDERS, _MANOEUVRES, _QUARTERS = len(Order), len(Manoeuvre), len(Quadrant)
 _MOST_STEPS = 4
 
 

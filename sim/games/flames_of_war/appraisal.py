@@ -16,9 +16,9 @@ from sim.games.flames_of_war.state import Battle, Objective, Platoon, Profile, p
 from sim.games.flames_of_war.terms import Duty, Kind, Role, Status
 from sim.games.flames_of_war.victory import stands_on
 from sim.jit import inline, kernel
-from sim.tabletop.blocks import HAIR
-from sim.tabletop.boxes import apart, square_apart
-from sim.tabletop.geometry import NEVER
+from sim.tabletop.aabb import box_gap, squared_box_gap
+from sim.tabletop.blocks import EPSILON
+from sim.tabletop.geometry import INF
 
 _PINNING = 14.0  # in points, as the worth of a team is
 _BAILING = 0.25  # of a kill
@@ -109,7 +109,7 @@ def best_shot(
     while waiting:
         place, waiting = pop_lowest(waiting)
         target = enemy_at(battle, platoon, place)
-        gap, target.appeal = apart(platoon.box, target.box) + 0.5, 0.0
+        gap, target.appeal = box_gap(platoon.box, target.box) + 0.5, 0.0
         if gap <= vision or team_at(battle, target.sample).has_fired:
             hits, kills = volley(battle, platoon, target, gap, has_moved, platoon.is_pinned, False)
             pinning = _chance_to_pin(target.hits + hits) - _chance_to_pin(float(target.hits))
@@ -131,7 +131,7 @@ def chance_to_close(battle: Battle, platoon: Platoon, prey: Platoon, expects_pin
     enemy, hits, kills = battle.sides[prey.side], 0.0, 0.0
     for number in range(enemy.first, enemy.last):
         other = platoon_at(battle, number)
-        if is_on_table(other) and apart(other.box, prey.box) <= _BESIDE:
+        if is_on_table(other) and box_gap(other.box, prey.box) <= _BESIDE:
             is_prey = number == prey.number
             is_pinned = other.is_pinned or (is_prey and expects_pin and not other.is_armoured)
             more_hits, more_kills = volley(battle, other, platoon, _CLOSE, False, is_pinned, True)
@@ -146,10 +146,10 @@ def chance_to_close(battle: Battle, platoon: Platoon, prey: Platoon, expects_pin
 
 @kernel
 def nearest_enemy(battle: Battle, platoon: Platoon) -> tuple[int, float]:
-    enemy, nearest, least = battle.sides[1 - platoon.side], NOBODY, NEVER * NEVER
+    enemy, nearest, least = battle.sides[1 - platoon.side], NOBODY, INF * INF
     for number in range(enemy.first, enemy.last):
         other = platoon_at(battle, number)
-        square = square_apart(platoon.box, other.box)
+        square = squared_box_gap(platoon.box, other.box)
         if is_on_table(other) & (other.role != Role.OBSERVER) & (square < least):
             nearest, least = number, square
     return nearest, math.sqrt(least)
@@ -165,7 +165,7 @@ def strength_of(platoon: Platoon) -> float:
 
 @kernel
 def turns_to_reach(platoon: Platoon, objective: Objective) -> float:
-    return max(apart(platoon.box, objective.at) - HOLDING_DISTANCE, 0.0) / max(platoon.pace, 0.5)
+    return max(box_gap(platoon.box, objective.at) - HOLDING_DISTANCE, 0.0) / max(platoon.pace, 0.5)
 
 
 @inline
@@ -177,9 +177,9 @@ def _weigh(battle: Battle, platoon: Platoon) -> None:
         if is_ready:
             turns = platoon.turns_to[index] = turns_to_reach(platoon, battle.objectives[index])
             platoon.pressure_on[index] = strength / (1 + turns * turns / 2)
-            platoon.manned |= int(stands_on(battle, platoon, battle.objectives[index]) and turns <= HAIR) << index
+            platoon.manned |= int(stands_on(battle, platoon, battle.objectives[index]) and turns <= EPSILON) << index
         else:
-            platoon.turns_to[index] = NEVER
+            platoon.turns_to[index] = INF
             platoon.pressure_on[index] = strength / 2 * (platoon.status == Status.IN_AMBUSH)
 
 
@@ -191,7 +191,7 @@ def weigh_objectives(battle: Battle) -> None:
             _weigh(battle, platoon_at(battle, number))
     for side in range(2):
         for index in range(battle.rules.objective_count):
-            objective, pressure, nearest, manned = battle.objectives[index], 0.0, NEVER, 0
+            objective, pressure, nearest, manned = battle.objectives[index], 0.0, INF, 0
             for number in range(battle.sides[side].first, battle.sides[side].last):
                 platoon = platoon_at(battle, number)
                 pressure, nearest = pressure + platoon.pressure_on[index], min(nearest, platoon.turns_to[index])

@@ -8,8 +8,8 @@ from sim.games.flames_of_war.sight import is_concealed, is_in_sight, is_screened
 from sim.games.flames_of_war.state import Battle, Platoon, Team, platoon_at, team_at
 from sim.games.flames_of_war.terms import Happening, Status
 from sim.jit import kernel
-from sim.tabletop.blocks import HAIR
-from sim.tabletop.boxes import are_close
+from sim.tabletop.aabb import boxes_within
+from sim.tabletop.blocks import EPSILON
 
 AMBUSH_CLEAR, AMBUSH_HIDDEN = 4.0, 16.0
 _ARRIVES, _DICE_FOR_CERTAINTY = 5, 3
@@ -20,9 +20,9 @@ def _is_exposed(battle: Battle, team: Team, enemy: Platoon) -> bool:
     for index in range(enemy.first, enemy.last):
         viewer = team_at(battle, index)
         distance = between(team, viewer)
-        if distance <= AMBUSH_CLEAR + HAIR:
+        if distance <= AMBUSH_CLEAR + EPSILON:
             return True
-        if distance <= AMBUSH_HIDDEN + HAIR and not is_concealed(battle, team):
+        if distance <= AMBUSH_HIDDEN + EPSILON and not is_concealed(battle, team):
             is_seen = is_in_sight(battle, viewer.x, viewer.y, team.x, team.y)
             if is_seen and not is_screened(battle, battle.rules.concealing, viewer, team):
                 return True
@@ -34,12 +34,12 @@ def may_ambush_at(battle: Battle, platoon: Platoon, x: float, y: float) -> bool:
     """In its own zone, over 4 inches from every enemy, and concealed or unseen within 16. It is left standing there."""
     side, enemy = battle.sides[platoon.side], battle.sides[1 - platoon.side]
     set_down(battle, platoon, x, y)
-    if side.forward * platoon.box.y + platoon.box.half_depth > side.deployment_line + HAIR:
+    if side.forward * platoon.box.y + platoon.box.half_depth > side.deployment_line + EPSILON:
         return False
     for number in range(enemy.first, enemy.last):
         other = platoon_at(battle, number)
-        if is_on_table(other) and are_close(platoon.box, other.box, AMBUSH_HIDDEN):
-            is_beside = are_close(platoon.box, other.box, AMBUSH_CLEAR)
+        if is_on_table(other) and boxes_within(platoon.box, other.box, AMBUSH_HIDDEN):
+            is_beside = boxes_within(platoon.box, other.box, AMBUSH_CLEAR)
             for index in range(platoon.first, platoon.last):
                 team = team_at(battle, index)
                 if (is_beside or not is_concealed(battle, team)) and _is_exposed(battle, team, other):
@@ -69,8 +69,8 @@ def reserves_due(battle: Battle) -> int:
 def arrive(battle: Battle, tables: Tables, platoon: Platoon, x: float) -> None:
     """It stands on its own edge with its observers, to move on from there. It counts as having moved."""
     side = battle.sides[platoon.side]
-    edge = -side.forward * battle.surface.half_depth
-    widest = max(battle.surface.half_width - platoon.box.half_width, 0.0)
+    edge = -side.forward * battle.terrain.half_depth
+    widest = max(battle.terrain.half_width - platoon.box.half_width, 0.0)
     for number in range(platoon.number, side.last):
         group = platoon_at(battle, number)
         if group.unit == platoon.unit:

@@ -9,7 +9,7 @@ from sim.games.flames_of_war.sight import is_concealed, is_gone_to_ground, is_in
 from sim.games.flames_of_war.state import Battle, Platoon, Team, platoon_at, profile_of, team_at
 from sim.games.flames_of_war.terms import Counter, Happening, Role
 from sim.jit import inline, kernel
-from sim.tabletop.blocks import HAIR, Block
+from sim.tabletop.blocks import EPSILON, Block
 from sim.tabletop.geometry import length
 
 UNSEEN = 99  # in place of a score to range in
@@ -43,7 +43,7 @@ def template(guns: int, is_wide: bool, x: float, y: float) -> tuple[Block, int]:
 def _may_be_under(platoon: Platoon, area: Block, margin: float) -> bool:
     box = platoon.box
     across, along = abs(box.x - area.x) - box.half_width, abs(box.y - area.y) - box.half_depth
-    return max(across - area.half_width, along - area.half_depth) <= margin + HAIR
+    return max(across - area.half_width, along - area.half_depth) <= margin + EPSILON
 
 
 @kernel
@@ -55,13 +55,13 @@ def teams_near(battle: Battle, side: int, area: Block, distance: float) -> int:
             for index in range(platoon.first, platoon.last):
                 across = max(abs(team_at(battle, index).x - area.x) - area.half_width, 0.0)
                 along = max(abs(team_at(battle, index).y - area.y) - area.half_depth, 0.0)
-                found += across * across + along * along <= (distance + HAIR) * (distance + HAIR)
+                found += across * across + along * along <= (distance + EPSILON) * (distance + EPSILON)
     return found
 
 
 @kernel
 def may_shell(battle: Battle, platoon: Platoon, area: Block) -> bool:
-    is_in_range = length(area.x - platoon.x, area.y - platoon.y) <= platoon.battery.reach + HAIR
+    is_in_range = length(area.x - platoon.x, area.y - platoon.y) <= platoon.battery.reach + EPSILON
     return is_in_range and teams_near(battle, platoon.side, area, battle.rules.danger_close) == 0
 
 
@@ -135,7 +135,7 @@ def _shell(battle: Battle, tables: Tables, platoon: Platoon, area: Block, needed
             continue
         for index in range(target.first, target.last):
             team = team_at(battle, index)
-            if abs(team.x - area.x) > area.half_width + HAIR or abs(team.y - area.y) > area.half_depth + HAIR:
+            if abs(team.x - area.x) > area.half_width + EPSILON or abs(team.y - area.y) > area.half_depth + EPSILON:
                 continue
             under += 1
             is_hit = passes(battle, platoon, needed)

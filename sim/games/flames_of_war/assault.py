@@ -3,15 +3,7 @@
 from sim.engine.state import NOBODY, Tables
 from sim.games.flames_of_war import player
 from sim.games.flames_of_war.casualties import count_losses, destroy, remove_losses, suffer
-from sim.games.flames_of_war.movement import (
-    KEEP_AWAY,
-    advance,
-    allowance_of,
-    begin_move,
-    end_move,
-    march,
-    run_to_enemy,
-)
+from sim.games.flames_of_war.movement import KEEP_AWAY, advance, allowance_of, begin_move, end_move, march, run_to_enemy
 from sim.games.flames_of_war.platoons import (
     between,
     is_motivated,
@@ -32,8 +24,8 @@ from sim.games.flames_of_war.sight import survey
 from sim.games.flames_of_war.state import Battle, Platoon, Team, platoon_at, profile_of, team_at
 from sim.games.flames_of_war.terms import Counter, Effect, Happening, Kind, Role
 from sim.jit import kernel
-from sim.tabletop.blocks import HAIR
-from sim.tabletop.geometry import NEVER, direction
+from sim.tabletop.blocks import EPSILON
+from sim.tabletop.geometry import INF, direction
 
 _CONTACT = 0.5  # teams are points, so they stop this short of each other
 _TANKS_TO_STOP = 2
@@ -52,7 +44,7 @@ def may_charge(battle: Battle, platoon: Platoon, target: Platoon) -> bool:
 @kernel
 def _nearest_foe(battle: Battle, side: int, team: Team) -> tuple[int, int, float]:
     """The nearest working enemy in the assault: its platoon, the team, and how far off it is."""
-    enemy, platoon, nearest, least = battle.sides[1 - side], NOBODY, NOBODY, NEVER
+    enemy, platoon, nearest, least = battle.sides[1 - side], NOBODY, NOBODY, INF
     for number in range(enemy.first, enemy.last):
         if platoon_at(battle, number).is_engaged:
             index, distance = nearest_team(battle, platoon_at(battle, number), team.x, team.y, True)
@@ -63,7 +55,7 @@ def _nearest_foe(battle: Battle, side: int, team: Team) -> tuple[int, int, float
 
 @kernel
 def _closest_to_foe(battle: Battle, platoon: Platoon) -> float:
-    least = NEVER
+    least = INF
     for index in range(platoon.first, platoon.last if platoon.is_engaged else platoon.first):
         if is_working(team_at(battle, index)):
             least = min(least, _nearest_foe(battle, platoon.side, team_at(battle, index))[2])
@@ -78,7 +70,7 @@ def _charge(battle: Battle, tables: Tables, platoon: Platoon, stop_at: float) ->
         team = team_at(battle, index)
         team.from_x, team.from_y = team.x, team.y
         _, nearest, distance = _nearest_foe(battle, platoon.side, team)
-        stays = distance <= stop_at + HAIR or (team.is_dug_in and distance > CHARGE + battle.rules.assault_reach)
+        stays = distance <= stop_at + EPSILON or (team.is_dug_in and distance > CHARGE + battle.rules.assault_reach)
         if nearest != NOBODY and not stays and is_working(team) and kind_of(battle, team) != Kind.GUN:
             advance(battle, tables, platoon, team, team_at(battle, nearest).x, team_at(battle, nearest).y, CHARGE)
     take_stock(battle, platoon)
@@ -109,7 +101,7 @@ def _passes_defensive_fire(battle: Battle, tables: Tables, platoon: Platoon) -> 
     for number in range(enemy.first, enemy.last):
         other = platoon_at(battle, number)
         if other.is_engaged and is_on_table(platoon):
-            valid = survey(battle, other, platoon, DEFENDING, NEVER)
+            valid = survey(battle, other, platoon, DEFENDING, INF)
             if valid:
                 shoot(battle, tables, other, platoon, valid, False, player.fires_main_guns(battle, other, platoon))
     if platoon.is_armoured:
@@ -124,7 +116,7 @@ def _strike(battle: Battle, tables: Tables, platoon: Platoon) -> None:
     for index in range(platoon.first, platoon.last):
         team = team_at(battle, index)
         number, nearest, distance = _nearest_foe(battle, platoon.side, team)
-        if is_working(team) and distance <= battle.rules.assault_reach + HAIR:
+        if is_working(team) and distance <= battle.rules.assault_reach + EPSILON:
             strikes, target = strikes + 1, platoon_at(battle, number)
             if passes(battle, platoon, platoon.skill):
                 victim, effect = team_at(battle, nearest), Effect.DESTROYED
@@ -152,7 +144,7 @@ def _way_out(battle: Battle, side: int, team: Team) -> tuple[float, float]:
             weight = is_working(foe) / (1 + between(team, foe) ** 2)
             x, y = x + weight * (team.x - foe.x), y + weight * (team.y - foe.y)
     ux, uy, size = direction(x, y)
-    return (ux, uy) if size > HAIR else (0.0, enemy.forward)
+    return (ux, uy) if size > EPSILON else (0.0, enemy.forward)
 
 
 @kernel
@@ -163,13 +155,13 @@ def _break_off(battle: Battle, tables: Tables, platoon: Platoon) -> None:
     for index in range(platoon.first, platoon.last):
         team = team_at(battle, index)
         number, _, distance = _nearest_foe(battle, platoon.side, team)
-        if distance <= CHARGE + HAIR:
+        if distance <= CHARGE + EPSILON:
             is_caught_up = True
             if is_working(team):
                 ux, uy = _way_out(battle, platoon.side, team)
                 x, y = team.x + ux * platoon.stride, team.y + uy * platoon.stride
                 advance(battle, tables, platoon, team, x, y, min(allowance_of(battle, team, x, y, False), _FAR_ENOUGH))
-            if _nearest_foe(battle, platoon.side, team)[2] <= CHARGE + HAIR:
+            if _nearest_foe(battle, platoon.side, team)[2] <= CHARGE + EPSILON:
                 captor = number
                 destroy(platoon, team)
     platoon.is_engaged = False
@@ -188,7 +180,7 @@ def _answers(battle: Battle, tables: Tables, side: int) -> bool:
     """Whether a side that has been struck counterattacks. It rolls one die, which each platoon compares for itself."""
     ours, is_in_reach, answers, shared = battle.sides[side], False, False, 0
     for number in range(ours.first, ours.last):
-        is_in_reach |= _closest_to_foe(battle, platoon_at(battle, number)) <= CHARGE + HAIR
+        is_in_reach |= _closest_to_foe(battle, platoon_at(battle, number)) <= CHARGE + EPSILON
     for number in range(ours.first, ours.last):
         platoon = platoon_at(battle, number)
         if not platoon.is_engaged:
@@ -197,7 +189,7 @@ def _answers(battle: Battle, tables: Tables, side: int) -> bool:
         if is_in_reach and platoon.role != Role.OBSERVER:
             shared = shared or roll(battle, platoon)
             dares = shared >= platoon.motivation or is_rallied_by_commander(battle, platoon)
-        if dares and distance < NEVER and player.counterattacks(battle, platoon, distance):
+        if dares and distance < INF and player.counterattacks(battle, platoon, distance):
             answers = True
             report_deed(battle, tables, Happening.COUNTERATTACK, platoon, 0, 0)
             _charge(battle, tables, platoon, battle.rules.assault_reach)
@@ -227,7 +219,7 @@ def assault(battle: Battle, tables: Tables, platoon: Platoon, target: Platoon) -
     report(battle, tables, Happening.CHARGE, platoon, target, (0, 0, 0, 0))
     platoon.is_engaged, target.is_engaged, platoon.hits, winner = True, True, 0, NOBODY
     _charge(battle, tables, platoon, _CONTACT)
-    is_there = not platoon.is_pinned and _closest_to_foe(battle, platoon) <= battle.rules.assault_reach + HAIR
+    is_there = not platoon.is_pinned and _closest_to_foe(battle, platoon) <= battle.rules.assault_reach + EPSILON
     if is_there and _passes_defensive_fire(battle, tables, platoon):
         platoon.hits = 0  # defensive fire that fails to stop a charge does not pin it afterwards
         winner = _fight(battle, tables, platoon.side)

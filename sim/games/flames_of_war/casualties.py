@@ -8,7 +8,7 @@ from sim.games.flames_of_war.sight import is_gone_to_ground
 from sim.games.flames_of_war.state import Battle, Platoon, Team, platoon_at, profile_of, team_at
 from sim.games.flames_of_war.terms import Counter, Effect, Happening, Kind, Role, Status
 from sim.jit import kernel
-from sim.tabletop.blocks import HAIR
+from sim.tabletop.blocks import EPSILON
 
 _WARRIOR_KILLED = 4
 _TAKE_OVER_DISTANCE = 4.0
@@ -65,7 +65,7 @@ def _take_over(battle: Battle, warriors: Platoon, warrior: Team) -> None:
         host = platoon_at(battle, number)
         if host.role == Role.PLATOON and is_on_table(host):
             index, distance = nearest_team(battle, host, warrior.x, warrior.y, True)
-            if distance <= _TAKE_OVER_DISTANCE + HAIR and kind_of(battle, team_at(battle, index)) == kind:
+            if distance <= _TAKE_OVER_DISTANCE + EPSILON and kind_of(battle, team_at(battle, index)) == kind:
                 team = team_at(battle, index)
                 destroy(host, team)
                 stand(battle, warrior, team.x, team.y)

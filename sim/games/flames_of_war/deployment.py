@@ -12,7 +12,7 @@ from sim.games.flames_of_war.fortifications import Piece, obstacles_of
 from sim.games.flames_of_war.scenario import ATTACKER, DEFENDER, Objective, Spec, placement
 from sim.games.flames_of_war.terms import Duty, Status
 from sim.shapes import Point
-from sim.tabletop.blocks import HAIR, Block, bounds
+from sim.tabletop.blocks import EPSILON, Block, bounds
 
 _Box = tuple[float, float, float, float]  # its left, right, back and front, as the side sees the table
 
@@ -157,8 +157,8 @@ def _best_place(spec: Spec, side: int, group: Group, taken: list[_Box], shunned:
     foremost = max(back + spec.side(side).deployment_depth - depth, back)
     rights = np.clip(np.append(right, boxes[:, :2]), -widest, widest)
     aheads = np.clip(np.append(front - depth / 2, boxes[:, 2:]), back, foremost)
-    in_file = (rights[:, None] > boxes[:, 0] + HAIR) & (rights[:, None] < boxes[:, 1] - HAIR)
-    in_rank = (aheads[:, None] > boxes[:, 2] + HAIR) & (aheads[:, None] < boxes[:, 3] - HAIR)
+    in_file = (rights[:, None] > boxes[:, 0] + EPSILON) & (rights[:, None] < boxes[:, 1] - EPSILON)
+    in_rank = (aheads[:, None] > boxes[:, 2] + EPSILON) & (aheads[:, None] < boxes[:, 3] - EPSILON)
     penalties = np.repeat([_CROWDED, _SHUNNED], [len(taken), len(shunned)])
     weight = _DEPTH_WEIGHT if group.duty == Duty.LINE else 1.0
     costs = (in_file * penalties) @ in_rank.T + ((rights - right) ** 2)[:, None]

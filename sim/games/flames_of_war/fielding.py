@@ -20,10 +20,9 @@ from sim.games.flames_of_war.state import Battle, GiveUp, Withdraw
 from sim.games.flames_of_war.terms import Counter, Ending, Kind, Role
 from sim.games.flames_of_war.turn import play_trials
 from sim.jit import as_numpy, dtype_of, fill, new, pack, pack_ints
-from sim.tabletop.atlas import packed_atlas
-from sim.tabletop.blocks import Block, spot
+from sim.tabletop.blocks import Block, to_world
 from sim.tabletop.geometry import packed_footprint
-from sim.tabletop.terrain import area_set, packed_surface
+from sim.tabletop.terrain import area_set, packed_terrain
 
 _ROUGH_MOVE = 8.0
 _MOST_VICTORY_POINTS = 6
@@ -37,8 +36,7 @@ def prepare(spec: Spec) -> Match[Battle]:
     commanders = [next((n for n, g in enumerate(groups) if _commands(g, side)), NOBODY) for side in range(2)]
     fill(start, "rules", _rules(spec, len(pieces)))
     fill(start, "sides", _side(spec, 0, 0, ours, commanders[0]) + _side(spec, 1, len(ours), theirs, commanders[1]))
-    fill(start, "surface", packed_surface(spec.ground()))
-    fill(start, "atlas", packed_atlas(spec.ground()))
+    fill(start, "terrain", packed_terrain(spec.ground(), spec.terrain))
     fill(start, "objectives", b"".join(_objective(spec, objective) for objective in spec.objectives.values()))
     fill(start, "obstacles", b"".join(map(_obstacle, pieces)))
     fill(start, "profiles", b"".join(_profile(name, spec.teams[name]) for name in kinds))
@@ -108,8 +106,6 @@ def _rules(spec: Spec, obstacle_count: int) -> bytes:
         difficult=areas(lambda terrain: terrain.going in ("difficult", "very_difficult")),
         very_difficult=areas(lambda terrain: terrain.going == "very_difficult"),
         concealing=areas(lambda terrain: terrain.conceals),
-        bulletproof=areas(lambda terrain: terrain.bulletproof),
-        blocking=areas(lambda terrain: terrain.blocks_sight),
         objective_count=len(spec.objectives),
         obstacle_count=obstacle_count,
         has_dawn=rules.light == "dawn",
@@ -233,7 +229,7 @@ def _teams(spec: Spec, group: Group, kinds: list[str], has_commander: bool) -> I
     half_width, half_depth = spec.table.width / 2, spec.table.depth / 2
     is_dug_in = spec.rules.prepared_positions if placed.dug_in is None else placed.dug_in
     for place, (name, (right, ahead)) in enumerate(zip(group.names, group.slots, strict=True)):
-        x, y = spot(at, right, ahead)
+        x, y = to_world(at, right, ahead)
         yield pack(
             state.Team,
             x=min(max(x, -half_width), half_width),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sim.games.flames_of_war.rulings import PIECE
 from sim.games.flames_of_war.scenario import Spec
 from sim.shapes import Point
-from sim.tabletop.blocks import HAIR, Block, collide
+from sim.tabletop.blocks import EPSILON, Block, collide
 
 _AHEAD_OF_OBJECTIVE = 7.0  # clear of the platoon that guards it
 
@@ -64,6 +64,6 @@ def _places_round(spec: Spec, side: int, aim: Point) -> Iterator[Point]:
     (least, most), widest = band(spec, side, "wire"), (spec.table.width - PIECE[0]) / 2
     right, ahead = min(max(aim[0], -widest), widest), min(max(aim[1], least), most)
     steps = sorted(range(-int(spec.table.width), int(spec.table.width)), key=abs)
-    rights = [right + step * PIECE[0] for step in steps if abs(right + step * PIECE[0]) <= widest + HAIR]
-    rows = [ahead + step * PIECE[1] for step in steps if least - HAIR <= ahead + step * PIECE[1] <= most + HAIR]
+    rights = [right + step * PIECE[0] for step in steps if abs(right + step * PIECE[0]) <= widest + EPSILON]
+    rows = [ahead + step * PIECE[1] for step in steps if least - EPSILON <= ahead + step * PIECE[1] <= most + EPSILON]
     return ((right, row) for row in rows for right in rights)

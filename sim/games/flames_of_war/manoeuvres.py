@@ -23,8 +23,8 @@ from sim.games.flames_of_war.tasks import is_at_stake
 from sim.games.flames_of_war.terms import Action, Duty, Role
 from sim.games.flames_of_war.victory import can_take, is_there, stands_on
 from sim.jit import kernel
-from sim.tabletop.boxes import apart
-from sim.tabletop.geometry import NEVER, length
+from sim.tabletop.aabb import box_gap
+from sim.tabletop.geometry import INF, length
 
 _GOOD_SHOT = 0.65  # in kills
 _IN_SUPPORT = 10.0  # how near its objective a platoon is content to be, if others stand on it
@@ -45,7 +45,7 @@ def _order_at_random(battle: Battle, platoon: Platoon) -> None:
 @kernel
 def _has_good_shot(battle: Battle, platoon: Platoon) -> bool:
     """If so, it is also to face that way."""
-    vision = 3.5 * battle.rules.night_sight if battle.is_dark else NEVER
+    vision = 3.5 * battle.rules.night_sight if battle.is_dark else INF
     target, _, effect = best_shot(battle, platoon, False, vision, 0)
     if target != NOBODY:
         platoon.order.face_x, platoon.order.face_y = platoon_at(battle, target).x, platoon_at(battle, target).y
@@ -68,15 +68,15 @@ def _hold(battle: Battle, platoon: Platoon, enemy_gap: float) -> None:
 def _choose_prey(battle: Battle, platoon: Platoon, objective: Objective) -> int:
     """An enemy that it could charge in this turn: one on the objective, or else one in the way to it."""
     enemy, choice, best = battle.sides[1 - platoon.side], NOBODY, 0.0
-    must_take, our_gap = can_take(objective, platoon.side), apart(platoon.box, objective.at)
+    must_take, our_gap = can_take(objective, platoon.side), box_gap(platoon.box, objective.at)
     for number in range(enemy.first, enemy.last):
         prey = platoon_at(battle, number)
-        gap = apart(platoon.box, prey.box)
+        gap = box_gap(platoon.box, prey.box)
         is_fair_game = is_on_table(prey) and prey.working > 0 and prey.role != Role.OBSERVER
         if not is_fair_game or gap > platoon.pace + CHARGE - 0.5:
             continue
         contests = stands_on(battle, prey, objective)
-        is_in_the_way = must_take and gap + apart(prey.box, objective.at) <= our_gap + 1
+        is_in_the_way = must_take and gap + box_gap(prey.box, objective.at) <= our_gap + 1
         odds = charging_odds(battle, platoon, prey)
         if (contests or is_in_the_way) and odds <= 1:
             chance = chance_to_close(battle, platoon, prey, True)
@@ -120,11 +120,11 @@ def _follow(battle: Battle, platoon: Platoon, enemy_gap: float) -> None:
         other = platoon_at(battle, number)
         if is_on_table(other) and other.role == Role.PLATOON:
             appeal = strength_of(other) * (3 if other.is_armoured == platoon.is_armoured else 1)
-            appeal *= (2 if other.duty == Duty.LINE else 1) / (4 + apart(platoon.box, other.box))
+            appeal *= (2 if other.duty == Duty.LINE else 1) / (4 + box_gap(platoon.box, other.box))
             if appeal > best:
                 ward, best = other, appeal
     platoon.task = ward.task
-    is_with_it = apart(platoon.box, ward.box) <= ward.command_distance - 1
+    is_with_it = box_gap(platoon.box, ward.box) <= ward.command_distance - 1
     if ward.number == platoon.number or (is_with_it and not team_at(battle, ward.sample).has_moved):
         _hold(battle, platoon, enemy_gap)
     else:
@@ -181,7 +181,7 @@ def give_order(battle: Battle, platoon: Platoon) -> None:
         elif not must_take:
             stays = _stays_on_guard(battle, platoon, objective, gap)
         elif platoon.duty == Duty.BATTERY:
-            stays = apart(platoon.box, objective.at) <= platoon.battery.reach - 4
+            stays = box_gap(platoon.box, objective.at) <= platoon.battery.reach - 4
         else:
             stays = _waits_to_shoot(battle, platoon, objective, enemy_gap)
     if stays:

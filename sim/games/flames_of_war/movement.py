@@ -23,11 +23,11 @@ from sim.games.flames_of_war.sight import is_in_sight
 from sim.games.flames_of_war.state import Battle, Platoon, Team, platoon_at, profile_of, team_at
 from sim.games.flames_of_war.terms import Action, Counter, Happening
 from sim.jit import kernel, unsigned
-from sim.tabletop.atlas import areas_along, areas_round
-from sim.tabletop.blocks import HAIR
-from sim.tabletop.boxes import are_close, square_to
-from sim.tabletop.geometry import NEVER, direction, length
-from sim.tabletop.terrain import areas_at, chord
+from sim.tabletop.aabb import boxes_within, squared_distance
+from sim.tabletop.blocks import EPSILON
+from sim.tabletop.geometry import INF, direction, length
+from sim.tabletop.terrain import areas_at, ray_interval
+from sim.tabletop.terrain_index import areas_along, areas_around
 
 KEEP_AWAY, KEEP_AWAY_AT_THE_DOUBLE = 2.0, 8.0
 _BOG_CHECK = 2
@@ -38,25 +38,25 @@ _MOST_LEGS = 8
 @kernel
 def may_double(battle: Battle, platoon: Platoon) -> bool:
     is_free = not (platoon.is_pinned or battle.is_dark)
-    return is_free and not is_near_enemy(battle, platoon, KEEP_AWAY_AT_THE_DOUBLE - 2 * HAIR)
+    return is_free and not is_near_enemy(battle, platoon, KEEP_AWAY_AT_THE_DOUBLE - 2 * EPSILON)
 
 
 @kernel
 def begin_move(battle: Battle, platoon: Platoon, reach: float, keep_away: float) -> None:
     """Gather what a move of up to `reach` could meet, so that each team need not look at the whole table."""
     way, box, rules = battle.way, platoon.box, battle.rules
-    way.areas = areas_round(battle.atlas, box, reach + _STEP) & rules.rough
+    way.areas = areas_around(battle.terrain.index, box, reach + _STEP) & rules.rough
     way.obstacles, way.keep_away = 0, keep_away
     way.stopped, way.bogged, way.mine_hits, way.has_faced_mines = 0, 0, 0, False
     for index in range(rules.obstacle_count):
-        way.obstacles |= int(are_close(box, battle.obstacles[index].at, reach)) << index
+        way.obstacles |= int(boxes_within(box, battle.obstacles[index].at, reach)) << index
     enemies, limit, count = enemies_near(battle, platoon, reach + keep_away), reach + keep_away + _STEP, 0
     while enemies:
         place, enemies = pop_lowest(enemies)
         other = enemy_at(battle, platoon, place)
         for index in range(other.first, other.last):
             enemy, way.enemies[unsigned(count)] = team_at(battle, index), index
-            count += square_to(box, enemy.x, enemy.y) <= limit * limit
+            count += squared_distance(box, enemy.x, enemy.y) <= limit * limit
     way.enemy_count = count
 
 
@@ -75,24 +75,24 @@ def end_move(battle: Battle, tables: Tables, platoon: Platoon) -> None:
 @kernel
 def run_to_enemy(battle: Battle, x: float, y: float, ux: float, uy: float) -> float:
     """How far a team can go before it is too near an enemy. One that is already too near can only move away."""
-    way, run = battle.way, NEVER
+    way, run = battle.way, INF
     for place in range(way.enemy_count):
         enemy = team_at(battle, way.enemies[place])
         along, aside = (enemy.x - x) * ux + (enemy.y - y) * uy, (enemy.x - x) * uy - (enemy.y - y) * ux
-        is_missed = (along <= HAIR) | (abs(aside) >= way.keep_away)
+        is_missed = (along <= EPSILON) | (abs(aside) >= way.keep_away)
         short = math.sqrt(abs(way.keep_away * way.keep_away - aside * aside))
-        run = min(run, max(along - short, NEVER * is_missed))
+        run = min(run, max(along - short, INF * is_missed))
     return run
 
 
 @kernel
 def run_to_ground(battle: Battle, among: int, x: float, y: float, ux: float, uy: float, limit: float) -> float:
     """How far a team can go before it is in one of the areas: 0 if it starts in one. It looks as far as `limit`."""
-    run, among = NEVER, among and among & areas_along(battle.atlas, x, y, x + ux * limit, y + uy * limit)
+    run, among = INF, among and among & areas_along(battle.terrain.index, x, y, x + ux * limit, y + uy * limit)
     while among:
         index, among = pop_lowest(among)
-        enter, leave = chord(battle.surface.areas[unsigned(index)], x, y, ux, uy)
-        if leave > max(enter, 0.0) + HAIR:
+        enter, leave = ray_interval(battle.terrain.areas[unsigned(index)], x, y, ux, uy)
+        if leave > max(enter, 0.0) + EPSILON:
             run = min(run, max(enter, 0.0))
     return run
 
@@ -124,10 +124,10 @@ def advance(battle: Battle, tables: Tables, platoon: Platoon, team: Team, x: flo
         if run < _STEP:
             return
         piece, entry = first_obstacle(battle, way.obstacles, team.x, team.y, ux, uy, run)
-        mire = run_to_ground(battle, mires, team.x, team.y, ux, uy, run) if mires else NEVER
+        mire = run_to_ground(battle, mires, team.x, team.y, ux, uy, run) if mires else INF
         if mire < min(run, entry):
             run = min(run, entry, mire + _STEP)
-            is_deep = areas_at(battle.surface, mires & rules.very_difficult, team.x + ux * run, team.y + uy * run) != 0
+            is_deep = areas_at(battle.terrain, mires & rules.very_difficult, team.x + ux * run, team.y + uy * run) != 0
             mires = 0 if is_deep else mires & rules.very_difficult  # worse ground further on takes a check of its own
             if bogs_down(battle, tables, platoon, team, platoon.skill if is_deep else _BOG_CHECK):
                 allowance = run
@@ -155,7 +155,7 @@ def _nears_visible_enemy(battle: Battle, platoon: Platoon, team: Team, x: float,
         other = platoon_at(battle, number)
         for index in range(other.first, other.last if is_on_table(other) else other.first):
             seen = team_at(battle, index)
-            closes = (seen.x - team.x) * (x - team.x) + (seen.y - team.y) * (y - team.y) > HAIR * between(team, seen)
+            closes = (seen.x - team.x) * (x - team.x) + (seen.y - team.y) * (y - team.y) > EPSILON * between(team, seen)
             if closes and is_in_sight(battle, team.x, team.y, seen.x, seen.y):
                 return True
     return False
@@ -164,7 +164,7 @@ def _nears_visible_enemy(battle: Battle, platoon: Platoon, team: Team, x: float,
 @kernel
 def _face(team: Team, x: float, y: float) -> None:
     dx, dy, distance = direction(x - team.x, y - team.y)
-    if distance > HAIR:
+    if distance > EPSILON:
         team.dx, team.dy, team.turret_x, team.turret_y = dx, dy, dx, dy
 
 
@@ -228,4 +228,4 @@ def carry_out(battle: Battle, tables: Tables, platoon: Platoon) -> None:
         report_deed(battle, tables, Happening.PIVOT, platoon, tenths(order.face_x), tenths(order.face_y))
     elif order.action == Action.MOVE or order.action == Action.DOUBLE:
         platoon.has_doubled = order.action == Action.DOUBLE and may_double(battle, platoon)
-        march(battle, tables, platoon, NEVER, platoon.has_doubled)
+        march(battle, tables, platoon, INF, platoon.has_doubled)

@@ -8,8 +8,8 @@ from sim.games.flames_of_war.rolls import passes
 from sim.games.flames_of_war.state import Battle, Obstacle, Platoon, Team, profile_of
 from sim.games.flames_of_war.terms import Counter, Happening, Kind
 from sim.jit import kernel
-from sim.tabletop.blocks import HAIR
-from sim.tabletop.geometry import NEVER, span
+from sim.tabletop.blocks import EPSILON
+from sim.tabletop.geometry import INF, slab_interval
 
 ADJACENT = 1.0
 _WIDE_TRACKS = 4
@@ -21,13 +21,13 @@ def first_obstacle(
     battle: Battle, among: int, x: float, y: float, ux: float, uy: float, run: float
 ) -> tuple[int, float]:
     """The first obstacle that a move enters, and how far off it is. Leaving one takes no test."""
-    first, least, index = NOBODY, NEVER, 0
+    first, least, index = NOBODY, INF, 0
     while among >> index:
         at = battle.obstacles[index].at
         if among >> index & 1 and not battle.obstacles[index].is_lifted:
-            wide, deep = span(x - at.x, ux, at.half_width), span(y - at.y, uy, at.half_depth)
+            wide, deep = slab_interval(x - at.x, ux, at.half_width), slab_interval(y - at.y, uy, at.half_depth)
             enter, leave = max(wide[0], deep[0]), min(wide[1], deep[1])
-            if 0 <= enter < min(least, run, leave - HAIR):
+            if 0 <= enter < min(least, run, leave - EPSILON):
                 first, least = index, enter
         index += 1
     return first, least

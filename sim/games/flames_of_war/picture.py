@@ -10,8 +10,17 @@ from sim.games.flames_of_war.rulings import HOLDING_DISTANCE, MARKER
 from sim.games.flames_of_war.scenario import Spec
 from sim.games.flames_of_war.terms import Kind, Role, Status
 from sim.shapes import INK, NEUTRAL, SIDE_COLOURS, Label, Picture, Point, Polygon, Shape
-from sim.tabletop.blocks import Block, corners, spot
-from sim.tabletop.picture import circle, counter, drawn, framed, land, outline, tag, text_height
+from sim.tabletop.blocks import Block, corners, to_world
+from sim.tabletop.render import (
+    circle_points,
+    compose_picture,
+    polygon_corners,
+    terrain_shapes,
+    text_height,
+    to_picture,
+    unit_label,
+    unit_shapes,
+)
 from sim.words import counted, spoken
 
 _SIZES = {Kind.INFANTRY: (0.65, 0.35), Kind.GUN: (0.4, 0.5), Kind.TANK: (0.65, 0.95)}  # halves of the width and depth
@@ -24,9 +33,10 @@ def _objectives(spec: Spec, present: Iterable[bool]) -> Iterator[Shape]:
     for (name, objective), is_present in zip(spec.objectives.items(), present, strict=False):
         if is_present:
             at = table.block(objective.position, 0, MARKER)
-            yield Polygon(outline(table, circle(at.x, at.y, HOLDING_DISTANCE + at.half_depth)), None, _GOLD)
-            yield Polygon(outline(table, corners(at)), _GOLD, INK)
-            yield Label(drawn(table, *_beside_ring(spec, at)), spoken(name), 0.8 * text_height(table), _BRONZE)
+            ring = circle_points(at.x, at.y, HOLDING_DISTANCE + at.half_depth)
+            yield Polygon(polygon_corners(table, ring), None, _GOLD)
+            yield Polygon(polygon_corners(table, corners(at)), _GOLD, INK)
+            yield Label(to_picture(table, *_beside_ring(spec, at)), spoken(name), 0.8 * text_height(table), _BRONZE)
 
 
 def _beside_ring(spec: Spec, at: Block) -> Point:
@@ -40,10 +50,10 @@ def _beside_ring(spec: Spec, at: Block) -> Point:
 
 def _obstacle(spec: Spec, at: Block, is_minefield: bool, gap_x: float | None) -> Iterator[Shape]:
     table = spec.table
-    yield Polygon(outline(table, corners(at)), _MINES if is_minefield else _WIRE, NEUTRAL)
+    yield Polygon(polygon_corners(table, corners(at)), _MINES if is_minefield else _WIRE, NEUTRAL)
     if gap_x is not None:
-        yield Polygon(outline(table, corners(at._replace(x=gap_x, half_width=0.6))), "#ffffff")
-    yield Label(drawn(table, at.x, at.y), "mines" if is_minefield else "wire", 0.7 * text_height(table))
+        yield Polygon(polygon_corners(table, corners(at._replace(x=gap_x, half_width=0.6))), "#ffffff")
+    yield Label(to_picture(table, at.x, at.y), "mines" if is_minefield else "wire", 0.7 * text_height(table))
 
 
 def _frame(spec: Spec, teams: list[Block], side: int) -> Polygon:
@@ -52,7 +62,7 @@ def _frame(spec: Spec, teams: list[Block], side: int) -> Polygon:
 
     points = [(team.x + dx, team.y + dy) for team in teams for dx in (-0.9, 0.9) for dy in (-0.8, 0.8)]
     hull = (points[index] for index in ConvexHull(points).vertices)
-    return Polygon(outline(spec.table, hull), None, SIDE_COLOURS[side])
+    return Polygon(polygon_corners(spec.table, hull), None, SIDE_COLOURS[side])
 
 
 def _name(spec: Spec, unit_id: str) -> str:
@@ -68,23 +78,24 @@ def _size(team: Team) -> tuple[float, float]:
 
 def set_up_picture(spec: Spec) -> Picture:
     armies, pieces = set_up(spec)
-    shapes, tags = [*land(spec.ground(), spec.terrain), *_objectives(spec, [True] * len(spec.objectives))], []
+    shapes, tags = [*terrain_shapes(spec.ground(), spec.terrain), *_objectives(spec, [True] * len(spec.objectives))], []
     for piece in pieces:
         shapes += _obstacle(spec, piece.at, piece.type == "minefield", None)
     for side, groups in enumerate(armies):
         for group in groups:
             if at := group.at:
                 places = zip(group.slots, group.teams, strict=True)
-                teams = [Block(*spot(at, *slot), at.dx, at.dy, *_size(team)) for slot, team in places]
-                shapes += (shape for team in teams for shape in counter(spec.table, team, side))
+                teams = [Block(*to_world(at, *slot), at.dx, at.dy, *_size(team)) for slot, team in places]
+                shapes += (shape for team in teams for shape in unit_shapes(spec.table, team, side))
                 shapes.append(_frame(spec, teams, side))
                 name = "observer" if group.role == Role.OBSERVER else group.fielded.id
-                tags.append(tag(spec.table, teams, side, _name(spec, name)))
-    return framed(spec.table, shapes, tags, spec.side_names, _KEY)
+                tags.append(unit_label(spec.table, teams, side, _name(spec, name)))
+    return compose_picture(spec.table, shapes, tags, spec.side_names, _KEY)
 
 
 def picture(spec: Spec, schema: Schema, battle: Any) -> Picture:
-    shapes, tags = [*land(spec.ground(), spec.terrain), *_objectives(spec, battle.objectives["is_present"])], []
+    shapes = [*terrain_shapes(spec.ground(), spec.terrain), *_objectives(spec, battle.objectives["is_present"])]
+    tags = []
     for obstacle in battle.obstacles[: battle.rules.obstacle_count]:
         if not obstacle.is_lifted:
             gap_x = float(obstacle.gap_x) if obstacle.has_gap else None
@@ -95,9 +106,9 @@ def picture(spec: Spec, schema: Schema, battle: Any) -> Picture:
             for team in battle.teams[platoon.first : platoon.last]:
                 teams.append(Block(team.x, team.y, team.dx, team.dy, *_SIZES[battle.profiles[team.profile].kind]))
                 is_faded = platoon.is_pinned or team.is_bailed_out or team.is_bogged
-                shapes += counter(spec.table, teams[-1], platoon.side, faded=bool(is_faded))
+                shapes += unit_shapes(spec.table, teams[-1], platoon.side, faded=bool(is_faded))
             name = "observer" if platoon.role == Role.OBSERVER else schema.units[platoon.unit].id
             shapes.append(_frame(spec, teams, platoon.side))
-            tags.append(tag(spec.table, teams, platoon.side, _name(spec, name)))
+            tags.append(unit_label(spec.table, teams, platoon.side, _name(spec, name)))
     delays = f"{counted(int(battle.delay_counters), 'delay counter')}. " if spec.is_withdrawal else ""
-    return framed(spec.table, shapes, tags, spec.side_names, delays + _KEY)
+    return compose_picture(spec.table, shapes, tags, spec.side_names, delays + _KEY)

@@ -7,12 +7,12 @@ from sim.engine.state import NOBODY
 from sim.games.flames_of_war.rolls import passes
 from sim.games.flames_of_war.state import Battle, Objective, Platoon, Team, platoon_at, profile_of, team_at
 from sim.games.flames_of_war.terms import Kind, Role, Status
-from sim.jit import inline, kernel, unsigned
-from sim.tabletop.atlas import areas_within
-from sim.tabletop.blocks import HAIR, Block
-from sim.tabletop.boxes import are_close, square_to
-from sim.tabletop.geometry import NEVER, length, put
-from sim.tabletop.terrain import contains
+from sim.jit import inline, kernel
+from sim.tabletop.aabb import boxes_within, squared_distance
+from sim.tabletop.blocks import EPSILON, Block
+from sim.tabletop.geometry import INF, length, store_block
+from sim.tabletop.terrain import areas_at
+from sim.tabletop.terrain_index import areas_in_bounds
 
 
 @inline
@@ -57,7 +57,7 @@ def between(team: Team, other: Team) -> float:
 @kernel
 def nearest_team(battle: Battle, platoon: Platoon, x: float, y: float, only_working: bool) -> tuple[int, float]:
     """The platoon's team that is nearest to a point, and how far off it is."""
-    nearest, least = NOBODY, NEVER * NEVER
+    nearest, least = NOBODY, INF * INF
     for index in range(platoon.first, platoon.last):
         team = team_at(battle, index)
         square = (team.x - x) * (team.x - x) + (team.y - y) * (team.y - y)
@@ -69,12 +69,12 @@ def nearest_team(battle: Battle, platoon: Platoon, x: float, y: float, only_work
 @kernel
 def is_within(battle: Battle, platoon: Platoon, other: Platoon, distance: float, only_working: bool) -> bool:
     """Whether a team of one is so near a team of the other. Exactly that far is within."""
-    if are_close(platoon.box, other.box, distance):
+    if boxes_within(platoon.box, other.box, distance):
         for index in range(platoon.first, platoon.last):
             team = team_at(battle, index)
             if only_working and not is_working(team):
                 continue
-            if nearest_team(battle, other, team.x, team.y, only_working)[1] <= distance + HAIR:
+            if nearest_team(battle, other, team.x, team.y, only_working)[1] <= distance + EPSILON:
                 return True
     return False
 
@@ -85,7 +85,7 @@ def enemies_near(battle: Battle, platoon: Platoon, distance: float) -> int:
     enemy, found = battle.sides[1 - platoon.side], 0
     for number in range(enemy.first, enemy.last):
         other = platoon_at(battle, number)
-        found |= int(is_on_table(other) & are_close(platoon.box, other.box, distance)) << other.place
+        found |= int(is_on_table(other) & boxes_within(platoon.box, other.box, distance)) << other.place
     return found
 
 
@@ -108,19 +108,19 @@ def is_near_enemy(battle: Battle, platoon: Platoon, distance: float) -> bool:
 @kernel
 def from_objective(battle: Battle, platoon: Platoon, objective: Objective) -> float:
     """From the marker's edge to the nearest team that could take or contest it."""
-    at, least = objective.at, NEVER * NEVER
+    at, least = objective.at, INF * INF
     if is_on_table(platoon) and platoon.role != Role.OBSERVER:
         for index in range(platoon.first, platoon.last):
             team = team_at(battle, index)
             if is_working(team):
-                least = min(least, square_to(at, team.x, team.y))
+                least = min(least, squared_distance(at, team.x, team.y))
     return math.sqrt(least)
 
 
 @kernel
 def take_stock(battle: Battle, platoon: Platoon) -> None:
     """Bring what the platoon knows of its teams up to date, after any of them has moved or been hit."""
-    left, right, back, front, x, y = NEVER, -NEVER, NEVER, -NEVER, 0.0, 0.0
+    left, right, back, front, x, y = INF, -INF, INF, -INF, 0.0, 0.0
     working, fighting, mains, hunters, sample = 0, 0, 0, 0, max(platoon.last - 1, platoon.first)
     for index in range(platoon.first, platoon.last):
         team = team_at(battle, index)
@@ -133,21 +133,19 @@ def take_stock(battle: Battle, platoon: Platoon) -> None:
     platoon.mains, platoon.hunters, platoon.is_weighed = mains, hunters, False
     if platoon.last > platoon.first:
         box = Block((left + right) / 2, (back + front) / 2, 0.0, 1.0, (right - left) / 2, (front - back) / 2)
-        put(platoon.box, box)
+        store_block(platoon.box, box)
         platoon.x, platoon.y = (x / working, y / working) if working else (box.x, box.y)
 
 
 @kernel
 def stand(battle: Battle, team: Team, x: float, y: float) -> None:
     """Put a team on a point of the table."""
-    surface, rules = battle.surface, battle.rules
-    team.x = x = min(max(x, -surface.half_width), surface.half_width)
-    team.y = y = min(max(y, -surface.half_depth), surface.half_depth)
-    among, areas = areas_within(battle.atlas, x, x, y, y) & (rules.concealing | rules.bulletproof), 0
-    while among:
-        index, among = pop_lowest(among)
-        areas |= int(contains(surface.areas[unsigned(index)], x, y)) << index
-    team.in_concealment, team.in_cover = areas & rules.concealing != 0, areas & rules.bulletproof != 0
+    terrain, rules = battle.terrain, battle.rules
+    team.x = x = min(max(x, -terrain.half_width), terrain.half_width)
+    team.y = y = min(max(y, -terrain.half_depth), terrain.half_depth)
+    among = areas_in_bounds(terrain.index, x, x, y, y) & (rules.concealing | terrain.cover)
+    areas = among and areas_at(terrain, among, x, y)
+    team.in_concealment, team.in_cover = areas & rules.concealing != 0, areas & terrain.cover != 0
 
 
 @kernel
@@ -173,7 +171,7 @@ def is_led(battle: Battle, platoon: Platoon) -> bool:
     commander = team_at(battle, platoon_at(battle, number).first)
     if commander.is_bailed_out or platoon.role == Role.OBSERVER:
         return False
-    return nearest_team(battle, platoon, commander.x, commander.y, False)[1] <= platoon.command_distance + HAIR
+    return nearest_team(battle, platoon, commander.x, commander.y, False)[1] <= platoon.command_distance + EPSILON
 
 
 @kernel

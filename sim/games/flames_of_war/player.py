@@ -1,12 +1,8 @@
 """Decisions in the Shooting and Assault steps, and on morale. See also `manoeuvres`, `gunnery` and `staff`."""
 
-from sim.engine.players import pick_any, plays_at_random
+from sim.engine.players import keep_in_reservoir, pick_any, plays_at_random
 from sim.engine.state import NOBODY
-from sim.games.flames_of_war.appraisal import (
-    best_shot,
-    chance_to_close,
-    deadlines,
-)
+from sim.games.flames_of_war.appraisal import best_shot, chance_to_close, deadlines
 from sim.games.flames_of_war.platoons import is_on_table, is_within, platoons_destroyed, platoons_on_table
 from sim.games.flames_of_war.rulings import CHARGE, LONG_RANGE
 from sim.games.flames_of_war.sight import is_concealed, may_be_picked
@@ -14,7 +10,7 @@ from sim.games.flames_of_war.state import Battle, Change, Platoon, platoon_at, p
 from sim.games.flames_of_war.terms import Role
 from sim.games.flames_of_war.victory import can_take, stands_on
 from sim.jit import kernel
-from sim.tabletop.boxes import apart
+from sim.tabletop.aabb import box_gap
 
 _NO_CHANCE = 2.0
 _CAREFUL_ODDS = 0.7
@@ -35,7 +31,7 @@ def line_up_charge(battle: Battle, platoon: Platoon) -> None:
             other = platoon_at(battle, number)
             if is_on_table(other) and is_within(battle, platoon, other, CHARGE, True):
                 found += 1
-                order.prey = number if pick_any(battle.core, found) == 0 else order.prey
+                order.prey = number if keep_in_reservoir(battle.core, found) else order.prey
     elif order.prey != NOBODY and is_within(battle, platoon, platoon_at(battle, order.prey), CHARGE, True):
         platoon_at(battle, order.prey).importance += 1.0
     else:
@@ -55,9 +51,9 @@ def choose_target(battle: Battle, platoon: Platoon, vision: float, passed_over: 
         for number in range(enemy.first, enemy.last):
             target = platoon_at(battle, number)
             is_open = is_on_table(target) and not passed_over >> target.place & 1
-            if is_open and apart(platoon.box, target.box) <= platoon.reach and may_be_picked(battle, target):
+            if is_open and box_gap(platoon.box, target.box) <= platoon.reach and may_be_picked(battle, target):
                 found += 1
-                choice = number if pick_any(battle.core, found) == 0 else choice
+                choice = number if keep_in_reservoir(battle.core, found) else choice
         return choice, 0.0
     choice, worth, effect = best_shot(battle, platoon, team.has_moved, vision, passed_over)
     mood = 0.0 if battle.idea.change == Change.BOLD else 6.0 if battle.idea.change == Change.CAREFUL else 1.0
@@ -77,7 +73,7 @@ def fires_main_guns(battle: Battle, platoon: Platoon, target: Platoon) -> bool:
     team, profile = team_at(battle, target.sample), battle.profiles[platoon.main]
     is_in_the_open = not (target.is_armoured or team.is_dug_in or team.in_cover or profile_of(battle, team).shield)
     is_hurried = platoon.side == battle.core.side and team_at(battle, platoon.sample).has_moved
-    is_close = apart(platoon.box, target.box) < LONG_RANGE - 2
+    is_close = box_gap(platoon.box, target.box) < LONG_RANGE - 2
     return not (is_in_the_open and is_close and is_hurried and profile.weapon_count > 1)
 
 

@@ -12,7 +12,7 @@ from sim.games.flames_of_war.scenario import Spec
 from sim.games.flames_of_war.sight import concealment, is_ahead, is_concealed, survey
 from sim.games.flames_of_war.state import Battle, Platoon, Team
 from sim.games.flames_of_war.turn import set_up
-from sim.tabletop.geometry import NEVER
+from sim.tabletop.geometry import INF
 from sim.tabletop.shots import is_measured
 
 
@@ -43,7 +43,7 @@ def volleys(spec: Spec, attack: Attack) -> list[Volley]:
 def _measured(battle: Battle, platoon: Platoon, target: Platoon, on_its_ground: dict[str, bool]) -> Volley:
     ours, theirs = _teams(battle, platoon), _teams(battle, target)
     nearest = round(min(math.hypot(one.x - other.x, one.y - other.y) for one in ours for other in theirs), 4)
-    if not (valid := survey(battle, platoon, target, NEVER, NEVER)):
+    if not (valid := survey(battle, platoon, target, INF, INF)):
         return Volley(_true(on_its_ground), nearest, (math.inf,) * len(ours))
     seen = [team for place, team in enumerate(theirs) if valid >> place & 1]
     lines = [not is_ahead(enemy.dx, enemy.dy, enemy, team) for team in ours if team.targets for enemy in seen]

@@ -22,9 +22,9 @@ from sim.games.flames_of_war.scenario import (
     placement,
 )
 from sim.games.flames_of_war.terms import Role, Status
-from sim.tabletop.blocks import HAIR
-from sim.tabletop.review import is_inside, review_areas, review_zone
-from sim.tabletop.scenario import MOST_AREAS
+from sim.tabletop.blocks import EPSILON
+from sim.tabletop.scenario import MAX_AREAS
+from sim.tabletop.validation import fits_on_table, validate_areas, validate_zone
 from sim.words import counted, listed
 
 _ONLY_FOR = {
@@ -37,7 +37,7 @@ _WITHDRAWAL_RULES = "withdraw_from", "withdraw_at", "delay_counters", "rout_dist
 
 def review(spec: Spec) -> Iterator[Problem]:
     """The later checks rest on the names and the units being right, and the last warnings on all of it."""
-    names = [*_name_problems(spec), *review_areas(spec.table, spec.terrain)]
+    names = [*_name_problems(spec), *validate_areas(spec.table, spec.terrain)]
     for name, team in spec.teams.items():
         names += _team_problems(("teams", name), team)
     units = [problem for name, unit in spec.units.items() for problem in _unit_problems(spec, name, unit)]
@@ -134,7 +134,7 @@ def _army_problems(spec: Spec, side: int, groups: list[Group]) -> Iterator[Probl
         yield Problem(path, f"has {teams} teams, but the limit is {MOST_TEAMS}")
     if len(groups) > MOST_GROUPS:
         yield Problem(path, f"has {len(groups)} units and observers, but the limit is {MOST_GROUPS}")
-    yield from review_zone(spec.table, (*path, "deployment_depth"), given.deployment_depth)
+    yield from validate_zone(spec.table, (*path, "deployment_depth"), given.deployment_depth)
     if (hidden := sum(group.status == Status.IN_AMBUSH for group in groups)) > given.ambushes:
         yield Problem((*path, "ambushes"), f"found {given.ambushes}, but {hidden} of its units start in ambush")
     if sum(group.role == Role.HEADQUARTERS for group in groups) > 1:
@@ -205,7 +205,7 @@ def _fortification_problems(spec: Spec, side: int) -> Iterator[Problem]:
         rule = "in its own deployment area" if piece.type == "trench" else "in its own half"
         if spec.rules.over_the_wire and piece.type != "trench":
             rule = f"in the enemy's half, {spec.rules.wire_distance:g} or more from the centre line (Over the Wire)"
-        if not (is_inside(table, at) and least - HAIR <= (1 - 2 * side) * at.y <= most + HAIR):
+        if not (fits_on_table(table, at) and least - EPSILON <= (1 - 2 * side) * at.y <= most + EPSILON):
             limits = f"x from {PIECE[0] / 2:g} to {table.width - PIECE[0] / 2:g} and y from {ys[0]:g} to {ys[1]:g}"
             message = f"found {shown(piece.position)}, but a side lays this wholly {rule}"
             message += f": {limits}" if least <= most else ""
@@ -217,5 +217,5 @@ def _fortification_problems(spec: Spec, side: int) -> Iterator[Problem]:
         yield Problem(path, f"has {wanted} obstacles, but the limit is {MOST_OBSTACLES}")
     elif len(obstacles_of(spec, side)) < wanted:
         yield Problem(path, f"there is no room for its {counted(wanted, 'obstacle')} where the rules allow them")
-    if side and len(spec.ground().areas) > MOST_AREAS:
-        yield Problem(("table", "areas"), f"with the trenches there are more than {MOST_AREAS} areas")
+    if side and len(spec.ground().areas) > MAX_AREAS:
+        yield Problem(("table", "areas"), f"with the trenches there are more than {MAX_AREAS} areas")

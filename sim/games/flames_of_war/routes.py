@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from sim.engine.state import NOBODY
 from sim.games.flames_of_war.movement import run_to_ground
 from sim.games.flames_of_war.obstacles import first_obstacle
@@ -11,8 +9,9 @@ from sim.games.flames_of_war.state import Battle, Platoon
 from sim.games.flames_of_war.terms import Action
 from sim.jit import kernel
 from sim.tabletop.geometry import block_of, direction, extent
+from sim.tabletop.steering import detour, detours
 
-_TURNS = np.array([(math.cos(angle), math.sin(angle)) for angle in np.radians([0, 20, -20, 40, -40, 65, -65, 90, -90])])
+_TURNS = detours([20, 40, 65, 90], lambda angle: (math.sin(math.radians(angle)), math.cos(math.radians(angle))))
 _LOOK_AHEAD = 8.0
 _COLUMN = 0.4  # the share of its frontage that a platoon keeps as it goes round something
 _NEAR_ENOUGH = 4.0  # what lies so near the goal cannot be avoided
@@ -50,8 +49,7 @@ def head_for(battle: Battle, platoon: Platoon, x: float, y: float, hurries: bool
     ux, uy, distance = direction(x - platoon.x, y - platoon.y)
     run = min(distance - _NEAR_ENOUGH, max(platoon.pace, _LOOK_AHEAD))
     for turn in range(len(_TURNS) if (areas or obstacles) and run > 0 else 0):
-        cos, sin = _TURNS[turn, 0], _TURNS[turn, 1]
-        vx, vy = ux * cos + uy * sin, uy * cos - ux * sin
+        vx, vy = detour(ux, uy, _TURNS, turn)
         if _is_clear(battle, platoon, areas, obstacles, vx, vy, run):
             if turn:
                 order.action, order.spread = Action.MOVE, _COLUMN

@@ -12,7 +12,7 @@ from sim.engine.scenario import MOST_TURNS, MOST_UNITS, Fielded, Model
 from sim.games.flames_of_war.roster import Inches, Rating, Score, Team, Unit, line_up
 from sim.games.flames_of_war.rulings import PIECE
 from sim.tabletop import scenario as tabletop
-from sim.tabletop.scenario import Facing, Position
+from sim.tabletop.scenario import Facing, Position, TerrainFlags
 
 DATA = Path(__file__).parent / "data"
 
@@ -83,8 +83,11 @@ class Terrain(tabletop.Terrain):
     bulletproof: bool = Field(default=False, description="Whether infantry and guns in it have bulletproof cover")
     blocks_sight: bool = Field(default=False, description="Whether sight reaches only 6 inches into it, never through")
 
+    def flags(self) -> TerrainFlags:
+        return TerrainFlags(cover=self.bulletproof, blocks_sight=self.blocks_sight)
 
-class Table(tabletop.Table):
+
+class Tabletop(tabletop.Tabletop):
     width: float = Field(default=72, ge=24, le=240, description="The length of each side's own edge")
     depth: float = Field(default=48, ge=24, le=240, description="The distance between the two sides' edges")
 
@@ -154,7 +157,7 @@ class Spec(outline.Spec):
     teams: dict[str, Team] = Field(default_factory=dict)
     units: dict[str, Unit] = Field(default_factory=dict)
     terrain: dict[str, Terrain] = Field(default_factory=dict)
-    table: Table = Field(default_factory=Table)
+    table: Tabletop = Field(default_factory=Tabletop)
     objectives: dict[str, Objective] = Field(default={}, max_length=MOST_OBJECTIVES)
     sides: dict[str, Side]
 
@@ -178,7 +181,7 @@ class Spec(outline.Spec):
             return name == ATTACKER
         return self.rules.win_by == "either" or objective.placed_by == name
 
-    def ground(self) -> Table:
+    def ground(self) -> Tabletop:
         """The table, with the sides' trenches among its areas."""
         trenches = {
             f"{name} {key}": tabletop.Area(type="trench", position=piece.position, size=PIECE)

@@ -23,7 +23,7 @@ from sim.games.flames_of_war.state import (
 )
 from sim.games.flames_of_war.terms import Counter, Effect, Happening, Kind
 from sim.jit import inline, kernel, lowest_bit
-from sim.tabletop.blocks import HAIR
+from sim.tabletop.blocks import EPSILON
 from sim.tabletop.geometry import direction
 
 HITS_TO_PIN, MASSED_TEAMS = 5, 15
@@ -84,7 +84,7 @@ def allocate(battle: Battle, shooter: Team, reach: float, target: Platoon) -> Te
     least = _NO_CLAIM
     for index in range(target.first, target.last):
         team = team_at(battle, index)
-        is_valid = (shooter.targets >> index - target.first) & (between(shooter, team) <= reach + HAIR)
+        is_valid = (shooter.targets >> index - target.first) & (between(shooter, team) <= reach + EPSILON)
         least = min(least, _claim(team) * MOST_TEAMS_IN_UNIT + target.last - 1 - index + _NO_CLAIM * (1 - is_valid))
     team = team_at(battle, target.last - 1 - least % MOST_TEAMS_IN_UNIT)
     team.hits, team.hits_of_type = team.hits + 1, team.hits_of_type + 1
@@ -101,7 +101,7 @@ def _effect_on_tank(
         by_turret = is_ahead(tank.turret_x, tank.turret_y, tank, shooter)
         if by_turret != is_front and not profile.hull_gun and passes(battle, target, _HITS_TURRET):
             is_front = by_turret
-    armour = (profile.front if is_front else profile.side) + (between(shooter, tank) > LONG_RANGE + HAIR)
+    armour = (profile.front if is_front else profile.side) + (between(shooter, tank) > LONG_RANGE + EPSILON)
     effect = armour_save(battle, target, armour, weapon.anti_tank, weapon.firepower)
     has_skirts = profile.schuerzen and not is_front and weapon.firepower >= SCHUERZEN_FIREPOWER
     return Effect.NONE if effect != Effect.NONE and has_skirts and passes(battle, target, SCHUERZEN_SAVE) else effect
@@ -155,14 +155,14 @@ def shoot(
                 team = team_at(battle, platoon.first + place)
                 weapon = profile_of(battle, team).weapons[slot]
                 has_moved = (team.has_moved | on_the_move) & (not is_defensive)
-                is_able = (team.nearest <= weapon.reach + HAIR) & can_hurt(weapon, typical)
+                is_able = (team.nearest <= weapon.reach + EPSILON) & can_hurt(weapon, typical)
                 dice = dice_of(weapon, has_moved, platoon.is_pinned) if is_able else 0
                 if slot == 0:
                     team.fires_main = dice > 0 and main_guns
                     dice *= team.fires_main
                 elif is_able and not team.fires_main:
                     dice = weapon.alone
-                is_far, is_hasty = team.nearest > LONG_RANGE + HAIR, weapon.is_slow & (has_moved | platoon.is_pinned)
+                is_far, is_hasty = team.nearest > LONG_RANGE + EPSILON, weapon.is_slow & (has_moved | platoon.is_pinned)
                 needed = score_to_hit(target.hit_on, is_far, is_concealed, is_quiet, is_hasty)
                 if not dice or needed > 6:
                     continue

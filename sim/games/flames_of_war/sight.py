@@ -8,25 +8,26 @@ from sim.games.flames_of_war.rulings import LONG_RANGE
 from sim.games.flames_of_war.state import Battle, Platoon, Team, platoon_at, profile_of, team_at
 from sim.games.flames_of_war.terms import Kind, Role
 from sim.jit import inline, kernel, unsigned
-from sim.tabletop.atlas import areas_along, areas_between, passing
-from sim.tabletop.blocks import HAIR
-from sim.tabletop.boxes import are_close
-from sim.tabletop.geometry import NEVER
-from sim.tabletop.terrain import areas_at, areas_crossed, sees
+from sim.tabletop.aabb import boxes_within
+from sim.tabletop.blocks import EPSILON
+from sim.tabletop.geometry import INF
+from sim.tabletop.terrain import areas_at, areas_crossed, line_of_sight
+from sim.tabletop.terrain_index import areas_along, areas_between, classify_segment
 
 SIGHT_IN_WOODS = 6.0
 
 
 @kernel
 def is_in_sight(battle: Battle, x: float, y: float, to_x: float, to_y: float) -> bool:
-    among, is_hidden, doubtful = battle.rules.blocking & areas_along(battle.atlas, x, y, to_x, to_y), False, 0
+    among = battle.terrain.blocks_sight & areas_along(battle.terrain.index, x, y, to_x, to_y)
+    is_hidden, doubtful = False, 0
     while among:
         index, among = pop_lowest(among)
-        misses, runs_through = passing(battle.atlas.discs[unsigned(index)], x, y, to_x - x, to_y - y)
+        misses, runs_through = classify_segment(battle.terrain.index.circles[unsigned(index)], x, y, to_x - x, to_y - y)
         is_hidden, doubtful = is_hidden | runs_through, doubtful | int(not misses) << index
     if is_hidden | (doubtful == 0):
         return not is_hidden
-    return sees(battle.surface, doubtful, x, y, to_x, to_y, SIGHT_IN_WOODS)
+    return line_of_sight(battle.terrain, doubtful, x, y, to_x, to_y, SIGHT_IN_WOODS)
 
 
 @inline
@@ -45,21 +46,23 @@ def is_concealed(battle: Battle, team: Team) -> bool:
 def is_screened(battle: Battle, among: int, viewer: Team, team: Team) -> bool:
     """Whether the line to a team crosses concealing terrain, other than that in which the viewer stands."""
     x, y, doubtful = viewer.x, viewer.y, 0
-    among &= battle.rules.concealing & areas_along(battle.atlas, x, y, team.x, team.y)
+    among &= battle.rules.concealing & areas_along(battle.terrain.index, x, y, team.x, team.y)
     while among:
         index, among = pop_lowest(among)
-        misses, runs_through = passing(battle.atlas.discs[unsigned(index)], x, y, team.x - x, team.y - y)
+        misses, runs_through = classify_segment(
+            battle.terrain.index.circles[unsigned(index)], x, y, team.x - x, team.y - y
+        )
         if runs_through:
             return True
         doubtful |= int(not misses) << index
-    crossed = doubtful and areas_crossed(battle.surface, doubtful, x, y, team.x, team.y)
-    return crossed != 0 and crossed != areas_at(battle.surface, crossed, x, y)
+    crossed = doubtful and areas_crossed(battle.terrain, doubtful, x, y, team.x, team.y)
+    return crossed != 0 and crossed != areas_at(battle.terrain, crossed, x, y)
 
 
 @inline
 def is_ahead(dx: float, dy: float, team: Team, other: Team) -> bool:
     """Whether another team is in front of the line across a team that faces so."""
-    return dx * (other.x - team.x) + dy * (other.y - team.y) >= -HAIR
+    return dx * (other.x - team.x) + dy * (other.y - team.y) >= -EPSILON
 
 
 @kernel
@@ -97,30 +100,32 @@ def _in_reach(battle: Battle, team: Team, target: Platoon, reach: float, vision:
 @inline
 def _seen_past(battle: Battle, area: int, team: Team, target: Platoon, teams: int) -> int:
     """Those of a set of teams that an area does not hide."""
-    disc, doubtful = battle.atlas.discs[unsigned(area)], 0
+    circles, doubtful = battle.terrain.index.circles[unsigned(area)], 0
     for place in range(target.last - target.first):
         enemy = team_at(battle, target.first + place)
-        misses, runs_through = passing(disc, team.x, team.y, enemy.x - team.x, enemy.y - team.y)
+        misses, runs_through = classify_segment(circles, team.x, team.y, enemy.x - team.x, enemy.y - team.y)
         teams, doubtful = teams & ~(int(runs_through) << place), doubtful | int(not misses) << place
     doubtful &= teams
     while doubtful:
         place, doubtful = pop_lowest(doubtful)
         enemy = team_at(battle, target.first + place)
-        teams ^= int(not sees(battle.surface, 1 << area, team.x, team.y, enemy.x, enemy.y, SIGHT_IN_WOODS)) << place
+        teams ^= (
+            int(not line_of_sight(battle.terrain, 1 << area, team.x, team.y, enemy.x, enemy.y, SIGHT_IN_WOODS)) << place
+        )
     return teams
 
 
 @inline
 def _look(battle: Battle, team: Team, target: Platoon, reach: float, vision: float, blocking: int) -> int:
     """Note a team's valid targets, and the range to the nearest. Gives the set of those at short range."""
-    valid, near, least = _in_reach(battle, team, target, reach, vision), 0, NEVER * NEVER
+    valid, near, least = _in_reach(battle, team, target, reach, vision), 0, INF * INF
     while blocking and valid:
         area, blocking = pop_lowest(blocking)
         valid = _seen_past(battle, area, team, target, valid)
     for place in range(target.last - target.first):
         square = _square(team, team_at(battle, target.first + place))
-        near |= int(square <= (LONG_RANGE + HAIR) * (LONG_RANGE + HAIR)) << place
-        least = min(least, square + NEVER * NEVER * (~valid >> place & 1))
+        near |= int(square <= (LONG_RANGE + EPSILON) * (LONG_RANGE + EPSILON)) << place
+        least = min(least, square + INF * INF * (~valid >> place & 1))
     team.targets, team.nearest = valid, math.sqrt(least)
     return near & valid
 
@@ -131,10 +136,12 @@ def survey(battle: Battle, platoon: Platoon, target: Platoon, limit: float, visi
 
     None is beyond `limit`. One beyond `vision` is valid only if its own fire has given it away.
     """
-    if not are_close(platoon.box, target.box, min(platoon.reach, limit)):
+    if not boxes_within(platoon.box, target.box, min(platoon.reach, limit)):
         return 0
-    among = areas_between(battle.atlas, battle.rules.blocking | battle.rules.concealing, platoon.box, target.box)
-    blocking, screens, valid, in_the_open = among & battle.rules.blocking, among & battle.rules.concealing, 0, 0
+    terrain, ours, to, concealing = battle.terrain, platoon.box, target.box, battle.rules.concealing
+    size = max(ours.half_width, to.half_width), max(ours.half_depth, to.half_depth)
+    among = areas_between(terrain.index, terrain.blocks_sight | concealing, (ours.x, ours.y), (to.x, to.y), size)
+    blocking, screens, valid, in_the_open = among & terrain.blocks_sight, among & concealing, 0, 0
     for place in range(target.last - target.first):
         in_the_open |= int(not is_concealed(battle, team_at(battle, target.first + place))) << place
     platoon.shooters, target.near, target.in_plain_view = 0, 0, 0
@@ -143,7 +150,7 @@ def survey(battle: Battle, platoon: Platoon, target: Platoon, limit: float, visi
         reach, team.targets = min(profile_of(battle, team).reach, limit), 0
         if not (is_working(team) and reach) or team.is_busy:
             continue
-        target.near |= _look(battle, team, target, reach + HAIR, vision + HAIR, blocking)
+        target.near |= _look(battle, team, target, reach + EPSILON, vision + EPSILON, blocking)
         platoon.shooters |= int(team.targets != 0) << index - platoon.first
         valid |= team.targets
         doubtful = team.targets & in_the_open & ~target.in_plain_view

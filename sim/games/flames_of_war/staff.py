@@ -31,8 +31,8 @@ from sim.games.flames_of_war.terms import Role, Status
 from sim.games.flames_of_war.victory import can_take, stands_on
 from sim.games.flames_of_war.withdrawal import may_remove, may_rout
 from sim.jit import kernel
-from sim.tabletop.boxes import apart
-from sim.tabletop.geometry import NEVER, length
+from sim.tabletop.aabb import box_gap
+from sim.tabletop.geometry import INF, length
 
 _NAMED = 1e6  # outweighs any other reason
 _STEPS = 1000
@@ -48,7 +48,7 @@ def _anywhere(battle: Battle, least: float, most: float) -> float:
 
 @kernel
 def lay_at_random(battle: Battle, obstacle: Obstacle) -> None:
-    rules, widest = battle.rules, battle.surface.half_width - obstacle.at.half_width
+    rules, widest = battle.rules, battle.terrain.half_width - obstacle.at.half_width
     obstacle.at.x = _anywhere(battle, -widest, widest)
     obstacle.at.y = battle.sides[obstacle.side].forward * _anywhere(battle, rules.obstacles_from, rules.obstacles_to)
 
@@ -79,7 +79,7 @@ def _reason_to_stay(battle: Battle, platoon: Platoon, order: Withdraw) -> float:
 
 @kernel
 def choose_withdrawal(battle: Battle, side: int) -> int:
-    ours, choice, least = battle.sides[side], NOBODY, NEVER
+    ours, choice, least = battle.sides[side], NOBODY, INF
     if battle.idea.change == Change.WITHDRAW and is_present(platoon_at(battle, battle.idea.choice)):
         return battle.idea.choice
     weigh_tasks(battle, side)
@@ -104,16 +104,16 @@ def _peril(side: int, objective: Objective) -> float:
 
 @kernel
 def choose_removal(battle: Battle, side: int) -> int:
-    tactics, choice, best = battle.sides[side].tactics, NOBODY, -NEVER
+    tactics, choice, best = battle.sides[side].tactics, NOBODY, -INF
     weigh_objectives(battle)
     for index in range(battle.rules.objective_count):
         objective = battle.objectives[index]
         if plays_at_random(battle.core, side):
             reason = _anywhere(battle, 0.0, 1.0)
         elif battle.idea.change == Change.GIVE_UP and battle.idea.choice == index:
-            reason = NEVER
+            reason = INF
         elif index == tactics.give_up_first:
-            reason = NEVER / 2
+            reason = INF / 2
         elif tactics.give_up == GiveUp.THREATENED:
             reason = _peril(side, objective)
         else:
@@ -126,7 +126,7 @@ def choose_removal(battle: Battle, side: int) -> int:
 @kernel
 def _endangered(battle: Battle, side: int) -> tuple[int, float]:
     """The objective in most peril, and how near the enemy is to any."""
-    enemy, choice, best, least = battle.sides[1 - side], 0, -NEVER, NEVER
+    enemy, choice, best, least = battle.sides[1 - side], 0, -INF, INF
     for index in range(battle.rules.objective_count):
         objective = battle.objectives[index]
         if objective.is_present:
@@ -135,7 +135,7 @@ def _endangered(battle: Battle, side: int) -> tuple[int, float]:
                 choice, best = index, peril
             for number in range(enemy.first, enemy.last):
                 if is_on_table(platoon_at(battle, number)) and platoon_at(battle, number).role == Role.PLATOON:
-                    least = min(least, apart(platoon_at(battle, number).box, objective.at))
+                    least = min(least, box_gap(platoon_at(battle, number).box, objective.at))
     return choice, least
 
 
@@ -148,7 +148,7 @@ def _worth_of_shot(battle: Battle, platoon: Platoon) -> float:
         target = enemy_at(battle, platoon, place)
         target.appeal = 0.0
         if target.role == Role.PLATOON:
-            kills = volley(battle, platoon, target, apart(platoon.box, target.box) + 0.5, False, False, False)[1]
+            kills = volley(battle, platoon, target, box_gap(platoon.box, target.box) + 0.5, False, False, False)[1]
             target.appeal = kills * target.worth
     choice = most_appealing(battle, platoon, enemies, 0.0)
     while choice != NOBODY:
@@ -163,7 +163,7 @@ def _worth_of_shot(battle: Battle, platoon: Platoon) -> float:
 @kernel
 def _worth_of_post(battle: Battle, platoon: Platoon, objective: Objective) -> float:
     """Of where it stands: for its shot, for cover, and for being on the objective and not too near the enemy."""
-    gap, team = apart(platoon.box, objective.at), team_at(battle, platoon.sample)
+    gap, team = box_gap(platoon.box, objective.at), team_at(battle, platoon.sample)
     worth = _worth_of_shot(battle, platoon) + 15 * int(team.in_concealment) + 15 * int(team.in_cover) - 2 * gap
     worth -= 4 * max(10 - nearest_enemy(battle, platoon)[1], 0.0)
     is_needed = gap < 3 and not objective.is_manned[platoon.side]
@@ -173,11 +173,11 @@ def _worth_of_post(battle: Battle, platoon: Platoon, objective: Objective) -> fl
 @kernel
 def choose_ambush(battle: Battle, platoon: Platoon) -> tuple[bool, float, float]:
     """Whether to spring it now, and where."""
-    side, surface, change = battle.sides[platoon.side], battle.surface, battle.idea.change
+    side, terrain, change = battle.sides[platoon.side], battle.terrain, battle.idea.change
     if plays_at_random(battle.core, platoon.side):
         for _ in range(_RANDOM_TRIES if tosses_coin(battle) else 0):
-            x = _anywhere(battle, -surface.half_width, surface.half_width)
-            y = side.forward * _anywhere(battle, -surface.half_depth, side.deployment_line)
+            x = _anywhere(battle, -terrain.half_width, terrain.half_width)
+            y = side.forward * _anywhere(battle, -terrain.half_depth, side.deployment_line)
             if may_ambush_at(battle, platoon, x, y):
                 return True, x, y
         return False, 0.0, 0.0
@@ -185,13 +185,13 @@ def choose_ambush(battle: Battle, platoon: Platoon) -> tuple[bool, float, float]
     platoon.task, enemy_gap = _endangered(battle, platoon.side)
     if change == Change.WAIT or not (change == Change.SPRING or enemy_gap <= side.tactics.ambush_at):
         return False, 0.0, 0.0
-    objective, best, best_x, best_y = battle.objectives[platoon.task], -NEVER, 0.0, 0.0
+    objective, best, best_x, best_y = battle.objectives[platoon.task], -INF, 0.0, 0.0
     areas = 0
     while battle.rules.concealing >> areas:
         areas += 1
     for place in range(_FILES * _RANKS + areas):
         if place < areas:
-            x, y = surface.areas[place].at.x, surface.areas[place].at.y
+            x, y = terrain.areas[place].at.x, terrain.areas[place].at.y
         else:
             rank, file = divmod(place - areas, _FILES)
             x = objective.at.x + side.forward * _SPACING * (file - _FILES // 2)
@@ -201,13 +201,13 @@ def choose_ambush(battle: Battle, platoon: Platoon) -> tuple[bool, float, float]
             worth = _worth_of_post(battle, platoon, objective)
             if worth > best and may_ambush_at(battle, platoon, x, y):
                 best, best_x, best_y = worth, x, y
-    return best > -NEVER, best_x, best_y
+    return best > -INF, best_x, best_y
 
 
 @kernel
 def choose_reserve(battle: Battle, side: int) -> tuple[int, float]:
     """The platoon to bring on, or NOBODY if none is left, and where along the edge."""
-    choice, best, at_random = NOBODY, -NEVER, plays_at_random(battle.core, side)
+    choice, best, at_random = NOBODY, -INF, plays_at_random(battle.core, side)
     for number in range(battle.sides[side].first, battle.sides[side].last):
         platoon = platoon_at(battle, number)
         if platoon.status == Status.IN_RESERVE and platoon.role != Role.OBSERVER:
@@ -215,5 +215,5 @@ def choose_reserve(battle: Battle, side: int) -> tuple[int, float]:
             if appeal > best:
                 choice, best = number, appeal
     if choice == NOBODY or at_random:
-        return choice, _anywhere(battle, -battle.surface.half_width, battle.surface.half_width)
+        return choice, _anywhere(battle, -battle.terrain.half_width, battle.terrain.half_width)
     return choice, battle.objectives[platoon_at(battle, choice).task].at.x

@@ -7,9 +7,8 @@ from sim.engine.state import State
 from sim.games.flames_of_war.scenario import MOST_GROUPS, MOST_OBJECTIVES, MOST_OBSTACLES, MOST_PROFILES, MOST_TEAMS
 from sim.games.flames_of_war.terms import Action, Duty, Kind, Role, Status
 from sim.jit import Array, Float, Int, Record, inline, unsigned
-from sim.tabletop.atlas import Atlas
 from sim.tabletop.geometry import Footprint
-from sim.tabletop.terrain import Surface
+from sim.tabletop.terrain import TerrainMap
 
 WEAPONS = 3  # the main one, the machine-guns and the .50 cals
 MOST_IDEAS = 32
@@ -274,8 +273,6 @@ class Rules(Record):
     difficult: Int  # or worse
     very_difficult: Int
     concealing: Int
-    bulletproof: Int
-    blocking: Int
     objective_count: Int
     obstacle_count: Int
     has_dawn: bool
@@ -325,8 +322,7 @@ class Battle(State):
     ideas: Annotated[Array[Idea], MOST_IDEAS]
     idea_count: Int
     sides: Annotated[Array[Side], 2]
-    surface: Surface
-    atlas: Atlas
+    terrain: TerrainMap
     objectives: Annotated[Array[Objective], MOST_OBJECTIVES]
     obstacles: Annotated[Array[Obstacle], 2 * MOST_OBSTACLES]
     way: Way

@@ -7,8 +7,8 @@ from sim.games.flames_of_war.state import Battle, Change, Objective, Platoon, pl
 from sim.games.flames_of_war.terms import Duty, Role
 from sim.games.flames_of_war.victory import can_take, stands_on
 from sim.jit import kernel
-from sim.tabletop.boxes import are_close
-from sim.tabletop.geometry import NEVER
+from sim.tabletop.aabb import boxes_within
+from sim.tabletop.geometry import INF
 
 _LOYALTY, _ENTRENCHED = 1.4, 3.0  # how much better another task must be, for a platoon on the move and one dug in
 _SECOND_TO_CHECK = 4.0  # how much more guarding matters to a side that loses if both take their objectives
@@ -50,7 +50,7 @@ def weigh_tasks(battle: Battle, side: int) -> None:
         objective.committed = 0.0
         for number in range(battle.sides[side].first, battle.sides[side].last):
             platoon = platoon_at(battle, number)
-            platoon.weight_at[index] = _weight_at(battle, platoon, index) if platoon.turns_to[index] < NEVER else 0.0
+            platoon.weight_at[index] = _weight_at(battle, platoon, index) if platoon.turns_to[index] < INF else 0.0
             objective.committed += platoon.weight_at[index] * (platoon.task == index)
 
 
@@ -79,7 +79,7 @@ def use_at(battle: Battle, platoon: Platoon, index: int) -> float:
 
 @kernel
 def _best_task(battle: Battle, platoon: Platoon) -> int:
-    choice, best = platoon.task, -NEVER
+    choice, best = platoon.task, -INF
     for index in range(battle.rules.objective_count):
         objective = battle.objectives[index]
         if objective.is_present:
@@ -132,7 +132,7 @@ def _mark_targets(battle: Battle, side: int) -> None:
         importance = (1.2 + objective.pressure[side] / most) * objective.is_present
         for number in range(enemies.first, enemies.last):
             enemy = platoon_at(battle, number)
-            is_in_the_way = (enemy.role != Role.OBSERVER) & are_close(enemy.box, objective.at, _IN_THE_WAY)
+            is_in_the_way = (enemy.role != Role.OBSERVER) & boxes_within(enemy.box, objective.at, _IN_THE_WAY)
             enemy.importance = max(enemy.importance, importance * is_in_the_way)
 
 

@@ -25,8 +25,8 @@ from sim.games.flames_of_war.terms import Ending, Happening, Status
 from sim.games.flames_of_war.victory import check_objectives, win
 from sim.games.flames_of_war.withdrawal import delay, must_withdraw, removals_due, remove_objective, withdraw
 from sim.jit import Array, entry, kernel
-from sim.tabletop.atlas import areas_round
-from sim.tabletop.geometry import NEVER
+from sim.tabletop.geometry import INF
+from sim.tabletop.terrain_index import areas_around
 
 _DAWN_FROM, _DAWN_BREAKS = 3, 5
 
@@ -43,7 +43,7 @@ def set_up(battle: Battle, tables: Tables) -> None:
     for number in range(battle.sides[1].last):
         platoon = platoon_at(battle, number)
         take_stock(battle, platoon)
-        if areas_round(battle.atlas, platoon.box, 0.0):
+        if areas_around(battle.terrain.index, platoon.box, 0.0):
             for index in range(platoon.first, platoon.last):
                 team = team_at(battle, index)
                 stand(battle, team, team.x, team.y)
@@ -123,7 +123,7 @@ def movement_step(battle: Battle, tables: Tables, side: int) -> None:
 @kernel
 def open_fire(battle: Battle, tables: Tables, platoon: Platoon) -> None:
     """A platoon that picks a target which none of its teams can see picks again."""
-    vision, passed_over = battle.rules.night_sight * roll(battle, platoon) if battle.is_dark else NEVER, 0
+    vision, passed_over = battle.rules.night_sight * roll(battle, platoon) if battle.is_dark else INF, 0
     choice, worth = player.choose_target(battle, platoon, vision, passed_over)
     if platoon.battery.reach:
         shelled, aim, is_wide = gunnery.choose_aim(battle, platoon, worth)
@@ -132,7 +132,7 @@ def open_fire(battle: Battle, tables: Tables, platoon: Platoon) -> None:
             return
     while choice != NOBODY:
         target = platoon_at(battle, choice)
-        valid = survey(battle, platoon, target, NEVER, vision)
+        valid = survey(battle, platoon, target, INF, vision)
         if valid:
             main_guns = player.fires_main_guns(battle, platoon, target)
             shoot(battle, tables, platoon, target, valid, platoon.order.prey == choice, main_guns)

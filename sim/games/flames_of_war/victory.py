@@ -10,8 +10,8 @@ from sim.games.flames_of_war.rulings import HOLDING_DISTANCE
 from sim.games.flames_of_war.state import Battle, Objective, Platoon, platoon_at
 from sim.games.flames_of_war.terms import Counter, Ending, Happening
 from sim.jit import inline, kernel
-from sim.tabletop.blocks import HAIR
-from sim.tabletop.boxes import are_close
+from sim.tabletop.aabb import boxes_within
+from sim.tabletop.blocks import EPSILON
 
 _POINTS_IN_ALL = 7
 
@@ -23,8 +23,8 @@ def can_take(objective: Objective, side: int) -> bool:
 
 @inline
 def stands_on(battle: Battle, platoon: Platoon, objective: Objective) -> bool:
-    is_near = are_close(platoon.box, objective.at, HOLDING_DISTANCE)
-    return is_near and from_objective(battle, platoon, objective) <= HOLDING_DISTANCE + HAIR
+    is_near = boxes_within(platoon.box, objective.at, HOLDING_DISTANCE)
+    return is_near and from_objective(battle, platoon, objective) <= HOLDING_DISTANCE + EPSILON
 
 
 @kernel

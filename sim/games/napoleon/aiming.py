@@ -9,8 +9,8 @@ from sim.games.napoleon.state import ALL_UNITS, SCREENS_KEPT, Battle, Unit, in_l
 from sim.games.napoleon.terms import MOST_MEN, Arm
 from sim.games.napoleon.volleys import mean_dead
 from sim.jit import Array, inline, kernel, scratch, unsigned
-from sim.tabletop.blocks import HAIR
-from sim.tabletop.geometry import NEVER, block_of, distance_to, local
+from sim.tabletop.blocks import EPSILON
+from sim.tabletop.geometry import INF, block_of, distance_to, to_local
 
 _FINE, _NUMBER_BITS = float(1 << 40), 8  # a promise is one whole number: a worth in fine parts, then a unit's number
 
@@ -27,7 +27,7 @@ def _enemies_near(battle: Battle, unit: Unit, distance: float, found: Array[int]
 
 @inline
 def _may_be_in_arc(unit: Unit, target: Unit) -> bool:
-    right, ahead = local(block_of(unit.at), target.at.x, target.at.y)
+    right, ahead = to_local(block_of(unit.at), target.at.x, target.at.y)
     return ahead + 1.5 * target.radius + unit.at.half_width > abs(right)
 
 
@@ -64,8 +64,8 @@ def _keep_unmasked(battle: Battle, gun: Unit, targets: Array[int], count: int) -
 @inline
 def _make_promises(battle: Battle, tables: Tables, unit: Unit, targets: Array[int], count: int) -> int:
     """Turn each number in a list into the most that its unit could be worth as a target. It gives the highest."""
-    here, near, top = block_of(unit.at), max(unit.canister_range, battle.rules.short_range) + HAIR, 0
-    far_dead = mean_dead(tables, unit, most_dice(unit, NEVER), False, MOST_MEN)
+    here, near, top = block_of(unit.at), max(unit.canister_range, battle.rules.short_range) + EPSILON, 0
+    far_dead = mean_dead(tables, unit, most_dice(unit, INF), False, MOST_MEN)
     near_dead = max(mean_dead(tables, unit, most_dice(unit, 0.0), True, MOST_MEN), far_dead)
     for place in range(count):
         target = unit_at(battle, targets[unsigned(place)])
@@ -90,7 +90,7 @@ def _highest_below(promises: Array[int], count: int, limit: int) -> int:
 def take_aim(battle: Battle, tables: Tables, unit: Unit) -> None:
     """Note its best target. Range and sight are dear to measure, so targets are tried by the most that they promise."""
     aim, options, best = unit.aim, scratch(ALL_UNITS), 0.0
-    aim.target, count = NOBODY, _enemies_near(battle, unit, unit.range + HAIR, options)
+    aim.target, count = NOBODY, _enemies_near(battle, unit, unit.range + EPSILON, options)
     if unit.arm == Arm.ARTILLERY:
         count = _keep_unmasked(battle, unit, options, count)
     top = _make_promises(battle, tables, unit, options, count) if count else 0

@@ -7,7 +7,7 @@ from sim.games.napoleon.state import Battle, Unit, in_line, side_at
 from sim.games.napoleon.terms import Arm, Phase
 from sim.games.napoleon.volleys import mean_dead, mean_pairs_won
 from sim.jit import inline, kernel
-from sim.tabletop.geometry import NEVER, block_of, direction, extent
+from sim.tabletop.geometry import INF, block_of, direction, extent
 
 _LOADED = 1.5  # how much better it is to shoot at muskets that have yet to answer
 _SILENCED = 0.8  # the share of a man's fire that is lost if he falls before he shoots
@@ -18,7 +18,7 @@ _PROBABLY = 0.8  # the chance that an enemy makes a charge that suits it
 
 @inline
 def towards(unit: Unit, other: Unit) -> tuple[float, float, float]:
-    """The direction of another unit, and the daylight between them in that direction, which is never above the gap."""
+    """The direction of another unit, and the gap to it along that direction, which never exceeds the true gap."""
     ux, uy, distance = direction(other.at.x - unit.at.x, other.at.y - unit.at.y)
     return ux, uy, distance - extent(block_of(unit.at), ux, uy) - extent(block_of(other.at), ux, uy)
 
@@ -79,10 +79,10 @@ def exchange_worth(battle: Battle, tables: Tables, unit: Unit, enemy: Unit, dist
 def nearest_enemy(battle: Battle, unit: Unit) -> Unit:
     """By their centres. One in close combat counts only if there is no other."""
     enemies = side_at(battle, 1 - unit.side)
-    nearest, least = enemies.first, 2 * NEVER
+    nearest, least = enemies.first, 2 * INF
     for place in range(enemies.first, enemies.last):
         enemy = in_line(battle, place)
         x, y = enemy.at.x - unit.at.x, enemy.at.y - unit.at.y
-        square = x * x + y * y + (NEVER if enemy.combats else 0.0)
+        square = x * x + y * y + (INF if enemy.combats else 0.0)
         nearest, least = (place if square < least else nearest), min(square, least)
     return in_line(battle, nearest)

@@ -9,7 +9,7 @@ from sim.games.napoleon.rolls import Purpose, d6, key_for
 from sim.games.napoleon.state import Battle, Unit, on_the_table, side_at, unit_at
 from sim.games.napoleon.terms import Arm, Counter, Happening
 from sim.jit import inline, kernel
-from sim.tabletop.chart import erase
+from sim.tabletop.unit_index import unindex_unit
 
 
 @inline
@@ -41,7 +41,7 @@ def remove(battle: Battle, tables: Tables, unit: Unit, fate: int) -> None:
     """A command unit takes its side's abilities with it."""
     unit.fate = fate
     _leave_line(battle, unit)
-    erase(battle.chart, unit.number)
+    unindex_unit(battle.unit_index, unit.number)
     _end_combats(battle, unit)
     if unit.arm == Arm.COMMAND:
         ours = side_at(battle, unit.side)

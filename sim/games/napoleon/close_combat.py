@@ -9,7 +9,7 @@ from sim.games.napoleon.rolls import Purpose, key_for, pairs_won, roll_d6s
 from sim.games.napoleon.state import Battle, Combat, Unit, in_line, may_be_within, unit_at
 from sim.games.napoleon.terms import Happening
 from sim.jit import inline, kernel
-from sim.tabletop.blocks import HAIR
+from sim.tabletop.blocks import EPSILON
 from sim.tabletop.geometry import block_of, touch
 
 combat_pool, combat_edge = inline(profiles.combat_pool), inline(profiles.combat_edge)
@@ -55,7 +55,7 @@ def engage_those_touching(battle: Battle) -> None:
     for place in range(first.first, first.last):
         for other_place in range(second.first, second.last):
             unit, enemy = in_line(battle, place), in_line(battle, other_place)
-            is_near = may_be_within(unit, enemy, HAIR) and not (unit.combats and enemy.combats)
+            is_near = may_be_within(unit, enemy, EPSILON) and not (unit.combats and enemy.combats)
             if is_near and touch(block_of(unit.at), block_of(enemy.at)):
                 engage(battle, unit, enemy)
 

@@ -11,11 +11,11 @@ from sim.games.napoleon.scenario import Spec
 from sim.games.napoleon.terms import Arm
 from sim.shapes import Point
 from sim.tabletop.blocks import Block
-from sim.tabletop.deployment import deploy
+from sim.tabletop.deployment import deploy, zone_depths
 
 _INTERVAL = 2.0  # between neighbours, where there is room
 _ESCORT = 8.0  # how far to either side of its ward a guard looks for room
-_DEEPER = 5.0  # what a zone that is too small grows by
+_DEEPER, _GROWTH = 5.0, 0.25  # a zone that is too small grows by this length, or by this fraction if that is more
 
 _arranged = functools.lru_cache(maxsize=4096)(deploy)  # the cells of a sweep mostly share their armies
 
@@ -26,10 +26,6 @@ class Deployment(NamedTuple):
     depth: float  # of the zone that they needed
 
 
-def impassable_areas(spec: Spec) -> dict[str, Block]:
-    return spec.table.areas_of(spec.terrain, lambda kind: kind.impassable)
-
-
 def placed_block(spec: Spec, troop: Troop) -> Block | None:
     return spec.table.place(troop.placed, troop.fielded.side, troop.footprint) if troop.placed else None
 
@@ -38,16 +34,13 @@ def deployment(spec: Spec, armies: Sequence[list[Troop]], side: int) -> Deployme
     """An army too large for its zone spills forward, but never as far as the middle. None if it still has no room."""
     table, troops = spec.table, armies[side]
     placed = (placed_block(spec, troop) for army in armies for troop in army)
-    taken = (*filter(None, placed), *impassable_areas(spec).values())
+    taken = (*filter(None, placed), *spec.table.impassable_areas(spec.terrain).values())
     fixed = {index: block for index, troop in enumerate(troops) if (block := placed_block(spec, troop))}
-    depth, deepest = float(spec.rules.deployment_depth), table.depth / 2 - 1
-    while True:
+    for depth in zone_depths(float(spec.rules.deployment_depth), table.depth / 2 - 1, _DEEPER, _GROWTH):
         for interval in _INTERVAL, 0.0:
             if found := _draw_up(table.zone(side, depth), troops, dict(fixed), taken, interval):
                 return Deployment(*found, depth)
-        if depth >= deepest:
-            return None
-        depth = min(depth + max(_DEEPER, depth / 4), deepest)
+    return None
 
 
 def _draw_up(

@@ -19,7 +19,7 @@ from sim.games.napoleon.turn import play_trials
 from sim.jit import dtype_of, fill, new, pack, pack_ints
 from sim.tabletop.blocks import Block
 from sim.tabletop.geometry import packed_footprint
-from sim.tabletop.terrain import area_set, packed_surface
+from sim.tabletop.terrain import TerrainMap, packed_terrain
 
 _PHASES_FOR = {
     "anything": tuple(Phase),
@@ -47,10 +47,10 @@ def prepare(spec: Spec) -> Match[Battle]:
     fill(start, "rules", _rules(spec, troops, shelf))
     fill(start, "sides", sides)
     fill(start, "line", pack_ints(sorted(range(len(troops)), key=lambda number: _place_in_line(troops[number]))))
-    fill(start, "surface", packed_surface(spec.table))
+    fill(start, "terrain", packed_terrain(spec.table, spec.terrain))
     fill(start, "units", b"".join(units))
     unused = (ALL_UNITS - len(units)) * dtype_of(state.Unit).itemsize
-    return Match(play_trials, spec, _schema(spec, troops), start, shelf.words(), unused)
+    return Match(play_trials, spec, _schema(spec, troops), start, shelf.words(), unused, dtype_of(TerrainMap).itemsize)
 
 
 def _place_in_line(troop: Troop) -> tuple[int, int]:
@@ -83,9 +83,6 @@ def _rules(spec: Spec, troops: list[Troop], shelf: Shelf) -> bytes:
         contest_ties=Ties[rules.contest_ties.upper()],
         contest_costs_use=rules.contest_cost == "double_action",
         cancelled_use_is_kept=rules.cancelled_use == "kept",
-        cover=area_set(spec.table, spec.terrain, lambda kind: kind.cover),
-        blocks_sight=area_set(spec.table, spec.terrain, lambda kind: kind.blocks_sight),
-        impassable=area_set(spec.table, spec.terrain, lambda kind: kind.impassable),
         combat_at=shelf.put(volleys.combat_table(stride), "combat"),
         combat_stride=stride,
     )

@@ -4,12 +4,13 @@ import numpy as np
 
 from sim.engine.recording import note
 from sim.engine.state import NOBODY, Tables
-from sim.games.napoleon.ground import BEARINGS, clear_run, keeps_tether, plot, veered
+from sim.games.napoleon.ground import BEARINGS, TURNS, clear_run, keeps_tether, plot
 from sim.games.napoleon.state import Battle, Deed, Unit, centres_apart, in_line, side_at, unit_at
 from sim.games.napoleon.terms import Arm, Happening
 from sim.jit import inline, kernel
-from sim.tabletop.blocks import HAIR, heading
-from sim.tabletop.geometry import NEVER, block_of, direction, distance_to, faced, gap, moved
+from sim.tabletop.blocks import EPSILON, heading
+from sim.tabletop.geometry import INF, block_of, direction, distance_to, faced, gap, moved
+from sim.tabletop.steering import detour
 
 _COMPASS = np.array([heading(degrees) for degrees in range(0, 360, 5)])
 _FACING_STEP = 3  # points of that compass
@@ -39,7 +40,7 @@ def find_wards(battle: Battle, tables: Tables, side: int, gone: int) -> None:
         guard = in_line(battle, post)
         if not guard.is_guard or (guard.ward != gone and guard.ward != NOBODY):
             continue
-        before, guard.ward, ward, nearest = guard.ward, NOBODY, NOBODY, NEVER
+        before, guard.ward, ward, nearest = guard.ward, NOBODY, NOBODY, INF
         for place in range(ours.first, ours.last):
             unit = in_line(battle, place)
             if unit.arm >= Arm.ARTILLERY and centres_apart(guard, unit) < nearest and not _is_guarded(battle, unit):
@@ -70,14 +71,14 @@ def _plot_squeeze(battle: Battle, guard: Unit, reach: float) -> None:
 @kernel
 def plot_return(battle: Battle, guard: Unit, reach: float) -> None:
     """For a guard that is off its tether: a move that gets back on it, or else the one that ends nearest."""
-    here, ward, tether = block_of(guard.at), block_of(unit_at(battle, guard.ward).at), battle.rules.tether + HAIR
+    here, ward, tether = block_of(guard.at), block_of(unit_at(battle, guard.ward).at), battle.rules.tether + EPSILON
     to_x, to_y, _ = direction(ward.x - here.x, ward.y - here.y)
     nearest = gap(here, ward)
     may_get_back = distance_to(ward, here.x, here.y) - guard.radius - reach <= tether
     for bearing in range(BEARINGS):
-        ux, uy = veered(to_x, to_y, bearing)
+        ux, uy = detour(to_x, to_y, TURNS, bearing)
         run = clear_run(battle, guard, here, ux, uy, reach, NOBODY)
-        left = gap(moved(here, ux, uy, run), ward) if run > 0 else NEVER
+        left = gap(moved(here, ux, uy, run), ward) if run > 0 else INF
         if left < nearest:
             nearest = left
             plot(battle, Deed.MOVE, moved(here, ux, uy, run), run)

@@ -8,7 +8,7 @@ from sim.games.napoleon.state import Battle, Stance, Unit, centres_apart, in_lin
 from sim.games.napoleon.steering import best_charge, charge, seek_men, steer
 from sim.games.napoleon.terms import Arm
 from sim.jit import inline, kernel
-from sim.tabletop.geometry import NEVER, block_of, faced, gap, in_arc
+from sim.tabletop.geometry import INF, block_of, faced, gap, in_arc
 
 _MARGIN = 0.5  # by which a unit means to be inside a range, or outside one
 _DANGER = 30.0  # how near an enemy's centre comes before a command unit leaves
@@ -74,7 +74,7 @@ def is_eager(battle: Battle, tables: Tables, unit: Unit) -> bool:
         is_free_cavalry = enemy.arm == Arm.CAVALRY and not enemy.combats
         if is_free_cavalry and centres_apart(unit, enemy) < enemy.move + 2 * enemy.model_size:
             return True
-    return best_charge(battle, tables, unit, 0.0, NEVER)[0] != NOBODY
+    return best_charge(battle, tables, unit, 0.0, INF)[0] != NOBODY
 
 
 @kernel
@@ -91,10 +91,10 @@ def _move_cavalry(battle: Battle, tables: Tables, unit: Unit, enemy: Unit, stanc
         other = in_line(battle, place)
         threat = caution * _threat(unit, other)
         if may_be_within(unit, other, threat + max(step, 0.0)) and not other.combats:
-            to_x, to_y, daylight = towards(unit, other)
+            to_x, to_y, axis_gap = towards(unit, other)
             closing = to_x * ux + to_y * uy
             if closing > 0.3:
-                step = min(step, (daylight - threat - _MARGIN) / closing)
+                step = min(step, (axis_gap - threat - _MARGIN) / closing)
     steer(battle, unit, ux, uy, step)
 
 
@@ -106,7 +106,7 @@ def _move_gun(battle: Battle, tables: Tables, unit: Unit, enemy: Unit, stance: i
     if is_too_far or not in_arc(block_of(unit.at), block_of(enemy.at)):
         take_aim(battle, tables, unit)
         if unit.aim.target == NOBODY:
-            steer(battle, unit, ux, uy, NEVER if is_too_far and stance == Stance.ADVANCE else 0.0)
+            steer(battle, unit, ux, uy, INF if is_too_far and stance == Stance.ADVANCE else 0.0)
 
 
 @kernel

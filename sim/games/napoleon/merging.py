@@ -2,11 +2,13 @@
 
 from sim.engine.recording import count, note
 from sim.engine.state import Tables
-from sim.games.napoleon.ground import BEARINGS, has_room, keeps_tether, resized, stand_at, veered
+from sim.games.napoleon.ground import BEARINGS, TURNS, keeps_tether, resized, stand_at
 from sim.games.napoleon.state import Battle, Unit, side_at
 from sim.games.napoleon.terms import Counter, Happening
 from sim.jit import inline, kernel
+from sim.tabletop.collision import has_room
 from sim.tabletop.geometry import block_of, moved, touch
+from sim.tabletop.steering import detour
 
 _FARTHEST_SHIFT = 20
 
@@ -28,7 +30,7 @@ def _make_room(battle: Battle, unit: Unit, men: int) -> bool:
     is_tethered = keeps_tether(battle, unit, block_of(unit.at))
     for shift in range(_FARTHEST_SHIFT + 1):
         for bearing in range(BEARINGS if shift else 1):
-            ux, uy = veered(-grown.dx, -grown.dy, bearing)
+            ux, uy = detour(-grown.dx, -grown.dy, TURNS, bearing)
             to = moved(grown, ux, uy, float(shift))
             if has_room(battle, unit, to) and (keeps_tether(battle, unit, to) or not is_tethered):
                 stand_at(battle, unit, to)

@@ -6,12 +6,13 @@ A player chooses a move by calling a `plot` kernel, which writes it in `battle.a
 from sim.engine.recording import count, note
 from sim.engine.state import NOBODY, Tables
 from sim.games.napoleon.close_combat import engage
-from sim.games.napoleon.ground import clear_run, has_room, keeps_tether, plot, resized, stand_at
+from sim.games.napoleon.ground import clear_run, keeps_tether, plot, resized, stand_at
 from sim.games.napoleon.state import Battle, Deed, Unit, unit_at
 from sim.games.napoleon.terms import LOG_SCALE, Arm, Counter, Happening
 from sim.jit import inline, kernel
-from sim.tabletop.blocks import HAIR, Block
-from sim.tabletop.geometry import block_of, free_run, moved, overlap
+from sim.tabletop.blocks import EPSILON, Block
+from sim.tabletop.collision import has_room
+from sim.tabletop.geometry import block_of, moved, overlap, sweep_distance
 
 
 @inline
@@ -41,8 +42,8 @@ def plot_move(battle: Battle, unit: Unit, turned: Block, ux: float, uy: float, l
 @kernel
 def plot_contact(battle: Battle, unit: Unit, turned: Block, ux: float, uy: float, other: Unit) -> bool:
     """A move that ends touching another unit. If that is an enemy it is a charge, for a unit that `may_charge`."""
-    run = free_run(turned, ux, uy, block_of(other.at))
-    if run > pace(unit) + HAIR or overlap(turned, block_of(other.at)):
+    run = sweep_distance(turned, ux, uy, block_of(other.at))
+    if run > pace(unit) + EPSILON or overlap(turned, block_of(other.at)):
         return False
     to = moved(turned, ux, uy, run)
     if not keeps_tether(battle, unit, to) or clear_run(battle, unit, turned, ux, uy, run, other.number) < run:

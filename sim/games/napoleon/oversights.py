@@ -8,7 +8,7 @@ from sim.games.napoleon.armies import Troop
 from sim.games.napoleon.deployment import Deployment
 from sim.games.napoleon.scenario import Command, Spec
 from sim.games.napoleon.terms import Arm
-from sim.tabletop.reach import Mover, review_contact
+from sim.tabletop.reachability import Mover, validate_contact
 from sim.words import spoken
 
 _DOUBLE_ACTION_RULES = "double_actions", "skipped_go", "second_action", "contest_ties", "contest_cost", "cancelled_use"
@@ -33,7 +33,7 @@ def oversights(spec: Spec, armies: Sequence[list[Troop]], deployments: Sequence[
     for name in dict.fromkeys(area.type for area in spec.table.areas.values()):
         if spec.terrain[name].impassable:
             yield from idle_keys(("terrain", name), spec.terrain[name], ["cover"], "no unit can enter it")
-    yield from review_contact(*(_movers(spec, *each) for each in zip(armies, deployments, strict=True)))
+    yield from validate_contact(*(_movers(spec, *each) for each in zip(armies, deployments, strict=True)))
 
 
 def _command_keys(spec: Spec) -> Iterator[Problem]:

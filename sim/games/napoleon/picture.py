@@ -8,8 +8,8 @@ from sim.games.napoleon.armies import troops_of
 from sim.games.napoleon.deployment import deployment
 from sim.games.napoleon.scenario import Spec
 from sim.shapes import Picture
-from sim.tabletop.blocks import Block
-from sim.tabletop.picture import counter, framed, land, tag
+from sim.tabletop.blocks import Block, read_block
+from sim.tabletop.render import compose_picture, terrain_shapes, unit_label, unit_shapes
 from sim.words import spoken
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ def picture(spec: Spec, schema: Schema, battle: "Battle") -> Picture:
     for index, entry in enumerate(schema.units):
         unit = battle.units[index]
         if unit.fate == Fate.SURVIVED:
-            block = Block(*(float(getattr(unit.at, field)) for field in Block._fields))
+            block = read_block(unit.at)
             pieces.append((entry.side, entry.id, block, int(unit.men), int(unit.full_men)))
     return _drawn(spec, pieces)
 
@@ -37,8 +37,8 @@ def set_up_picture(spec: Spec) -> Picture:
 
 
 def _drawn(spec: Spec, pieces: Iterable[tuple[int, str, Block, int, int]]) -> Picture:
-    shapes, tags = list(land(spec.table, spec.terrain)), []
+    shapes, tags = list(terrain_shapes(spec.table, spec.terrain)), []
     for side, unit_id, block, men, size in pieces:
-        shapes += counter(spec.table, block, side, faded=2 * men < size)
-        tags.append(tag(spec.table, [block], side, f"{spoken(unit_id)}: {men}"))
-    return framed(spec.table, shapes, tags, spec.side_names, _KEY)
+        shapes += unit_shapes(spec.table, block, side, faded=2 * men < size)
+        tags.append(unit_label(spec.table, [block], side, f"{spoken(unit_id)}: {men}"))
+    return compose_picture(spec.table, shapes, tags, spec.side_names, _KEY)

@@ -13,7 +13,7 @@ from sim.games.napoleon.state import Battle, Deed, Unit, in_line, queued, side_a
 from sim.games.napoleon.terms import Arm, Phase
 from sim.games.napoleon.whims import any_action, any_unit
 from sim.jit import inline, kernel, unsigned
-from sim.tabletop.geometry import NEVER
+from sim.tabletop.geometry import INF
 
 _A_USE = 0.002  # the share of an army that a rider of a command unit is worth, for each double action left
 
@@ -96,7 +96,7 @@ def _choose_shot(battle: Battle, tables: Tables, side: int) -> bool:
 
 @inline
 def _choose_fight(battle: Battle, tables: Tables, side: int) -> bool:
-    action, best = battle.action, -NEVER
+    action, best = battle.action, -INF
     for index in range(battle.combat_count):
         combat = battle.combats[index]
         unit, enemy = member_of(battle, combat, side), member_of(battle, combat, 1 - side)
@@ -104,7 +104,7 @@ def _choose_fight(battle: Battle, tables: Tables, side: int) -> bool:
             worth = bout_worth(battle, tables, unit, enemy, is_charging(unit, combat), is_charging(enemy, combat))
             if worth > best:
                 best, action.unit, action.deed, action.target = worth, unit.number, Deed.FIGHT, index
-    return best > -NEVER
+    return best > -INF
 
 
 @inline
@@ -124,17 +124,17 @@ def choose_action(battle: Battle, tables: Tables, side: int, is_ordered: bool, f
 
 @inline
 def _cost_of_forfeit(battle: Battle, tables: Tables, unit: Unit) -> float:
-    """NEVER for a unit that has no action to give up."""
+    """INF for a unit that has no action to give up."""
     if unit.has_acted:
-        return NEVER
+        return INF
     if battle.phase == Phase.SHOOTING:
         worth = shot_worth(battle, tables, unit) if may_shoot(unit, False) else 0.0
-        return worth if worth > 0 else NEVER
+        return worth if worth > 0 else INF
     can_act = battle.phase == Phase.MOVEMENT and not unit.combats
     for index in range(battle.combat_count if battle.phase == Phase.CLOSE_COMBAT else 0):
         combat = battle.combats[index]
         can_act = can_act or (combat.is_due != 0 and member_of(battle, combat, unit.side).number == unit.number)
-    return -float(unit.arm) if can_act else NEVER
+    return -float(unit.arm) if can_act else INF
 
 
 @kernel
@@ -142,7 +142,7 @@ def choose_forfeit(battle: Battle, tables: Tables, side: int) -> int:
     """The unit whose action the side would miss least, among those that could act; NOBODY if none could."""
     if plays_at_random(battle.core, side):
         return any_unit(battle, side, False, NOBODY)
-    ours, choice, least = side_at(battle, side), NOBODY, NEVER
+    ours, choice, least = side_at(battle, side), NOBODY, INF
     for place in range(ours.first, ours.last):
         cost = _cost_of_forfeit(battle, tables, in_line(battle, place))
         if cost < least:

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from sim.engine.scenario import Fielded
 from sim.errors import KeyPath, Problem, shown
 from sim.games.napoleon import armies
-from sim.games.napoleon.deployment import deployment, impassable_areas, placed_block
+from sim.games.napoleon.deployment import deployment, placed_block
 from sim.games.napoleon.oversights import oversights
 from sim.games.napoleon.profiles import combat_pool
 from sim.games.napoleon.scenario import SMALL_COMMAND, STAFF, PlacedUnit, Spec, Unit
 from sim.games.napoleon.terms import FACES, GUARD_RANKS, MOST_DICE, MOST_GUARDS, RANK, Arm
-from sim.tabletop.review import review_areas, review_places, review_zone
+from sim.tabletop.validation import validate_areas, validate_placements, validate_zone
 from sim.words import listed, spoken
 
 _ONLY_FOR = {"march": ("infantry",), "guard": ("infantry",), "range": ("infantry", "artillery")} | dict.fromkeys(
@@ -21,7 +21,7 @@ _ONLY_FOR = {"march": ("infantry",), "guard": ("infantry",), "range": ("infantry
 def review(spec: Spec) -> Iterator[Problem]:
     """Each group of checks rests on those before it."""
     profiles = [problem for name, unit in spec.units.items() for problem in _profile_problems(("units", name), unit)]
-    rules, names = [*_rule_problems(spec)], [*review_areas(spec.table, spec.terrain), *_command_unit_problems(spec)]
+    rules, names = [*_rule_problems(spec)], [*validate_areas(spec.table, spec.terrain), *_command_unit_problems(spec)]
     lists = [problem for side in range(2) for problem in _army_problems(spec, side)]
     yield from (*rules, *profiles, *names, *lists)
     if names or profiles:
@@ -47,7 +47,7 @@ def _rule_problems(spec: Spec) -> Iterator[Problem]:
     if len(rules.ranks_firing) != FACES:
         message = f"found {shown(rules.ranks_firing)}, but it needs a number for each of the die's {FACES} faces"
         yield Problem(("rules", "ranks_firing"), message)
-    yield from review_zone(spec.table, ("rules", "deployment_depth"), rules.deployment_depth)
+    yield from validate_zone(spec.table, ("rules", "deployment_depth"), rules.deployment_depth)
 
 
 def _profile_problems(path: KeyPath, unit: Unit) -> Iterator[Problem]:
@@ -114,7 +114,7 @@ def _place_problems(spec: Spec, troops: Sequence[list[armies.Troop]]) -> Iterato
             placed[path := spec.path_of(troop.fielded)] = block
             if troop.arm == Arm.COMMAND:
                 posts[(*path, "position")] = (*path[:2], "command_position")
-    for problem in review_places(spec.table, placed, impassable_areas(spec)):
+    for problem in validate_placements(spec.table, placed, spec.table.impassable_areas(spec.terrain)):
         yield Problem(posts.get(problem.path, problem.path), problem.message)
 
 

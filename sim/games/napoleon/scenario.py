@@ -13,7 +13,7 @@ from sim.engine.game import Data
 from sim.engine.scenario import MOST_TURNS, Fielded, Model
 from sim.games.napoleon.terms import FACES, MOST_BONUS, MOST_MEN, MOST_RANKS
 from sim.tabletop import scenario as tabletop
-from sim.tabletop.scenario import LONGEST, Length, Position
+from sim.tabletop.scenario import MAX_LENGTH, Length, Position, TerrainFlags
 
 DATA = Path(__file__).parent / "data"
 STAFF, SMALL_COMMAND = "general_staff", "small_command"
@@ -21,7 +21,7 @@ STAFF, SMALL_COMMAND = "general_staff", "small_command"
 ArmName = Literal["infantry", "cavalry", "artillery", "command"]
 Command = Literal["none", "staff", "rerolls", "double_actions", "merging"]
 
-Distance = Annotated[float, Field(ge=0, le=LONGEST)]
+Distance = Annotated[float, Field(ge=0, le=MAX_LENGTH)]
 Uses = Annotated[int, Field(ge=0, le=MOST_TURNS)]
 Price = Annotated[float, Field(ge=0, le=1e9)]
 GunDice = Annotated[int, Field(ge=0, le=20)]
@@ -97,8 +97,11 @@ class Terrain(tabletop.Terrain):
     blocks_sight: bool = Field(default=False, description="Whether it stops fire through it, though not in or out")
     impassable: bool = Field(default=False, description="Whether units must go round it")
 
+    def flags(self) -> TerrainFlags:
+        return TerrainFlags(self.cover, self.blocks_sight, self.impassable)
 
-class Table(tabletop.Table):
+
+class Tabletop(tabletop.Tabletop):
     width: Length = Field(default=_TABLE["width"], description="The length of each side's own edge")
     depth: Length = Field(default=_TABLE["depth"], description="The distance between the two sides' edges")
 
@@ -150,7 +153,7 @@ class Side(outline.Side):
 
 class Spec(outline.Spec):
     rules: Rules = Field(default_factory=Rules)
-    table: Table = Field(default_factory=Table)
+    table: Tabletop = Field(default_factory=Tabletop)
     terrain: dict[str, Terrain] = Field(default_factory=dict)
     units: dict[str, Unit] = Field(default_factory=dict)
     sides: dict[str, Side]

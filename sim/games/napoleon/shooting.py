@@ -8,7 +8,7 @@ from sim.games.napoleon.state import Battle, Unit, centres_apart
 from sim.games.napoleon.terms import GUARD_RANKS, LOG_SCALE, RANK, Arm, Counter, Happening
 from sim.games.napoleon.volleys import roll_dead
 from sim.jit import inline, kernel
-from sim.tabletop.blocks import HAIR
+from sim.tabletop.blocks import EPSILON
 from sim.tabletop.geometry import block_of, gap
 
 
@@ -24,19 +24,19 @@ def range_to(battle: Battle, unit: Unit, target: Unit) -> float:
     """The gap between them; or, where a rougher measure leads to the same shot, that."""
     most = centres_apart(unit, target)
     least = most - unit.radius - target.radius
-    if most <= unit.range and least > max(unit.canister_range, battle.rules.short_range) + HAIR:
+    if most <= unit.range and least > max(unit.canister_range, battle.rules.short_range) + EPSILON:
         return most
     return gap(block_of(unit.at), block_of(target.at))
 
 
 @inline
 def is_in_range(unit: Unit, distance: float) -> bool:
-    return distance <= unit.range + HAIR
+    return distance <= unit.range + EPSILON
 
 
 @inline
 def ties_kill(battle: Battle, target: Unit, distance: float) -> bool:
-    return (distance <= battle.rules.short_range + HAIR) & (target.has_cover == 0)
+    return (distance <= battle.rules.short_range + EPSILON) & (target.has_cover == 0)
 
 
 @inline
@@ -44,7 +44,7 @@ def most_dice(unit: Unit, distance: float) -> int:
     """A gun's pool, or the dice of infantry if all its ranks fire."""
     if unit.arm != Arm.ARTILLERY:
         return unit.men
-    return unit.canister_dice if unit.canister_dice and distance <= unit.canister_range + HAIR else unit.dice
+    return unit.canister_dice if unit.canister_dice and distance <= unit.canister_range + EPSILON else unit.dice
 
 
 @kernel

@@ -3,17 +3,18 @@
 from sim.engine.state import NOBODY
 from sim.games.napoleon.state import ALL_UNITS, Battle, Unit, unit_at
 from sim.jit import inline, kernel, scratch, unsigned
-from sim.tabletop.blocks import HAIR, Block
-from sim.tabletop.chart import units_along
-from sim.tabletop.geometry import NEVER, block_of, crosses, direction, in_arc
-from sim.tabletop.terrain import areas_near, sees
+from sim.tabletop.blocks import EPSILON, Block
+from sim.tabletop.geometry import INF, block_of, crosses, direction, in_arc
+from sim.tabletop.terrain import line_of_sight
+from sim.tabletop.terrain_index import areas_between
+from sim.tabletop.unit_index import units_along
 
 
 @inline
 def hides(screen: Unit, unit: Unit, target: Unit) -> bool:
-    """Whether the line between two units' centres runs more than half a hair inside a third."""
+    """Whether the line between two units' centres runs more than EPSILON / 2 inside a third."""
     at = screen.at
-    grown = Block(at.x, at.y, at.dx, at.dy, at.half_width + HAIR / 2, at.half_depth + HAIR / 2)
+    grown = Block(at.x, at.y, at.dx, at.dy, at.half_width + EPSILON / 2, at.half_depth + EPSILON / 2)
     return crosses(grown, unit.at.x, unit.at.y, target.at.x, target.at.y)
 
 
@@ -22,7 +23,7 @@ def screen_between(battle: Battle, unit: Unit, target: Unit) -> int:
     """A unit that hides one from the other, or NOBODY."""
     ux, uy, distance = direction(target.at.x - unit.at.x, target.at.y - unit.at.y)
     line, near = (unit.at.x, unit.at.y, ux, uy, distance), scratch(ALL_UNITS)
-    for place in range(units_along(battle.chart, line, 0.0, (unit.number, target.number), near)):
+    for place in range(units_along(battle.unit_index, line, 0.0, (unit.number, target.number), near)):
         if hides(unit_at(battle, near[unsigned(place)]), unit, target):
             return near[unsigned(place)]
     return NOBODY
@@ -34,8 +35,8 @@ def is_open_to_fire(battle: Battle, unit: Unit, target: Unit) -> bool:
     if target.combats or not in_arc(block_of(unit.at), block_of(target.at)):
         return False
     x, y, to_x, to_y = unit.at.x, unit.at.y, target.at.x, target.at.y
-    areas = areas_near(battle.surface, battle.rules.blocks_sight, x, y, to_x, to_y, 0.0)
-    return not areas or sees(battle.surface, areas, x, y, to_x, to_y, NEVER)
+    areas = areas_between(battle.terrain.index, battle.terrain.blocks_sight, (x, y), (to_x, to_y), (0.0, 0.0))
+    return not areas or line_of_sight(battle.terrain, areas, x, y, to_x, to_y, INF)
 
 
 @kernel

@@ -9,9 +9,9 @@ from sim.engine.scenario import MOST_UNITS
 from sim.engine.state import State
 from sim.games.napoleon.terms import FACES, Arm
 from sim.jit import Array, Float, Int, Record, inline, unsigned
-from sim.tabletop.chart import Chart
 from sim.tabletop.geometry import Footprint, length
-from sim.tabletop.terrain import Surface
+from sim.tabletop.terrain import TerrainMap
+from sim.tabletop.unit_index import UnitIndex
 
 ALL_UNITS = 2 * (MOST_UNITS + 1)  # with the command units
 SCREENS_KEPT = 16
@@ -165,9 +165,6 @@ class Rules(Record):
     contest_ties: Int
     contest_costs_use: Int
     cancelled_use_is_kept: Int
-    cover: Int  # sets of areas
-    blocks_sight: Int
-    impassable: Int
     combat_at: Int  # the means of close combat, in the tables
     combat_stride: Int
 
@@ -183,9 +180,9 @@ class Battle(State):
     combats: Annotated[Array[Combat], ALL_UNITS]  # each began with a unit that was in none, so there are no more
     shaken_count: Int
     shaken: Annotated[Array[Int], ALL_UNITS + 1]  # the units that took losses in this round
-    chart: Chart
-    surface: Surface
-    units: Annotated[Array[Unit], ALL_UNITS]  # last, so that unused ones are not copied
+    unit_index: UnitIndex
+    units: Annotated[Array[Unit], ALL_UNITS]  # the unused ones at the end are not copied
+    terrain: TerrainMap  # last, since it never changes and is not copied
 
 
 @inline

@@ -2,13 +2,14 @@
 
 from sim.engine.state import NOBODY, Tables
 from sim.games.napoleon.appraisal import bout_worth, towards
-from sim.games.napoleon.ground import keeps_tether, veered
+from sim.games.napoleon.ground import TURNS, keeps_tether
 from sim.games.napoleon.merging import most_men
 from sim.games.napoleon.movement import pace, plot_contact, plot_move
 from sim.games.napoleon.state import Battle, Unit, centres_apart, in_line, may_be_within, side_at, unit_at
 from sim.games.napoleon.terms import Arm
 from sim.jit import inline, kernel
-from sim.tabletop.geometry import NEVER, block_of, direction, extent, faced, moved, touch
+from sim.tabletop.geometry import INF, block_of, direction, extent, faced, moved, touch
+from sim.tabletop.steering import detour
 
 _DETOURS = (0, 3, 4, 7, 8)  # bearings: straight, then 45 and 90 degrees to either side
 _CHARGES_TRIED = 3
@@ -23,7 +24,7 @@ def steer(battle: Battle, unit: Unit, ux: float, uy: float, step: float) -> bool
     turned, sign = faced(here, ux, uy), 1.0 if step >= 0 else -1.0
     if distance > 0.1 and keeps_tether(battle, unit, moved(turned, ux, uy, sign * distance)):
         for bearing in _DETOURS:
-            way_x, way_y = veered(sign * ux, sign * uy, bearing)
+            way_x, way_y = detour(sign * ux, sign * uy, TURNS, bearing)
             if plot_move(battle, unit, turned, way_x, way_y, distance / 3, distance):
                 return True
     return ux * here.dx + uy * here.dy < _SQUARE_ON and plot_move(battle, unit, turned, ux, uy, 0.0, 0.0)
@@ -61,7 +62,7 @@ def best_charge(battle: Battle, tables: Tables, unit: Unit, least: float, most: 
 @kernel
 def charge(battle: Battle, tables: Tables, unit: Unit, least: float) -> bool:
     """The best charge that is worth more than `least`, and that there is room for."""
-    worth = NEVER
+    worth = INF
     for _ in range(_CHARGES_TRIED):
         enemy, worth = best_charge(battle, tables, unit, least, worth)
         if enemy == NOBODY:

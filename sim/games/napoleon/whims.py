@@ -1,6 +1,6 @@
 """The `random` player, which may take any legal action."""
 
-from sim.engine.players import pick_any
+from sim.engine.players import keep_in_reservoir, pick_any
 from sim.engine.state import NOBODY, Core
 from sim.games.napoleon.close_combat import member_of
 from sim.games.napoleon.double_actions import may_be_ordered
@@ -46,7 +46,7 @@ def _any_move(battle: Battle, unit: Unit, is_ordered: bool) -> None:
             is_allowed = other.number != unit.number if other.side == unit.side else may_charge(unit, is_ordered)
             if is_allowed and may_be_within(unit, other, pace(unit)):
                 options += 1
-                choice = other.number if pick_any(core, options) == 0 else choice
+                choice = other.number if keep_in_reservoir(core, options) else choice
         if choice != NOBODY:
             other = unit_at(battle, choice)
             ux, uy, _ = direction(other.at.x - here.x, other.at.y - here.y)
@@ -71,7 +71,7 @@ def _any_target(battle: Battle, unit: Unit, is_ordered: bool) -> int:
             option, is_legal = index, is_in_it and (is_ordered or combat.is_due != 0)
         if is_legal:
             options += 1
-            choice = option if pick_any(battle.core, options) == 0 else choice
+            choice = option if keep_in_reservoir(battle.core, options) else choice
     return choice
 
 
@@ -85,7 +85,7 @@ def any_unit(battle: Battle, side: int, is_ordered: bool, first: int) -> int:
             is_moving = battle.phase == Phase.MOVEMENT
             if not unit.combats if is_moving else _any_target(battle, unit, is_ordered) != NOBODY:
                 options += 1
-                choice = unit.number if pick_any(battle.core, options) == 0 else choice
+                choice = unit.number if keep_in_reservoir(battle.core, options) else choice
     return choice
 
 

@@ -11,11 +11,10 @@ import sim
 from sim.engine.scenario import MOST_UNITS
 from sim.engine.state import NOBODY
 from sim.games.fire_and_sword import GAME, sight
-from sim.games.fire_and_sword.deployment import closed_areas
 from sim.games.fire_and_sword.terms import Order
-from sim.tabletop.blocks import HAIR, Block, collide
-from sim.tabletop.review import is_inside, stands_in
-from sim.tabletop.scenario import LONGEST, MOST_AREAS
+from sim.tabletop.blocks import EPSILON, Block, collide
+from sim.tabletop.scenario import MAX_AREAS, MAX_LENGTH
+from sim.tabletop.validation import fits_on_table, overlaps_area
 from tests.games.fire_and_sword.field import at
 from tests.support import assert_rate
 
@@ -24,7 +23,7 @@ RULES = {"turns": 3, "loss_points": 20}  # so that a few lost bases decide a bat
 
 
 def opposite(x, y):
-    return round(LONGEST - x, 1), round(LONGEST - y, 1)
+    return round(MAX_LENGTH - x, 1), round(MAX_LENGTH - y, 1)
 
 
 def crowded(player="heuristic", kinds=KINDS):
@@ -34,11 +33,11 @@ def crowded(player="heuristic", kinds=KINDS):
         x, y, kind = 12.3 + 19.1 * (number // 4), 10.7 + 15.3 * (number % 2), kinds[number // 2 % len(kinds)]
         spot = (x, y) if number % 4 < 2 else opposite(x + 3.3, y + 52.2)
         red[f"red_{number}"], blue[f"blue_{number}"] = at(kind, *spot), at(kind, *opposite(*spot))
-    for number in range(MOST_AREAS):
+    for number in range(MAX_AREAS):
         spot, kind = (9.9 + 12.7 * (number // 2), 44.4), ("woods", "hill", "water")[number // 2 % 3]
         shape = {"radius": 2.1} if number % 4 < 2 else {"size": [4.3, 2.9], "facing": 25}
         areas[f"area_{number}"] = at(kind, *(opposite(*spot) if number % 2 else spot), **shape)
-    settings = {"table": {"width": LONGEST, "depth": LONGEST, "areas": areas}, "rules": RULES}
+    settings = {"table": {"width": MAX_LENGTH, "depth": MAX_LENGTH, "areas": areas}, "rules": RULES}
     for name, units in ("red", red), ("blue", blue):
         settings[f"sides.{name}"] = {"units": units, "player": player, "order_points": 20}
     return sim.load("fire-and-sword/firefight", set=settings).spec
@@ -52,14 +51,16 @@ def test_units_keep_off_each_other_and_find_their_nearest_targets(player):
     blocks = [Block(*unit.at.item()) for unit in units]
     close = (pair for pair in itertools.combinations(blocks, 2) if abs(pair[0].x - pair[1].x) < 26)
     assert not any(collide(*pair) for pair in close)
-    assert all(is_inside(spec.table, block) for block in blocks)
-    assert not any(stands_in(spec.table, block, area) for block in blocks for area in closed_areas(spec))
+    assert all(fits_on_table(spec.table, block) for block in blocks)
+    assert not any(
+        overlaps_area(spec.table, block, area) for block in blocks for area in spec.table.impassable_areas(spec.terrain)
+    )
     found = 0
     for unit in (unit for unit in units if sight.charger_of(battle, unit) == NOBODY):
         reach = unit.weapon.maximum
         enemies = (enemy for enemy in units if enemy.side != unit.side and abs(enemy.at.x - unit.at.x) < 2 * reach + 20)
         nearest = min((sight.aim_at(battle, unit, enemy, reach).range for enemy in enemies), default=sight.NEVER)
-        assert sight.nearest_aim(battle, unit, reach).range == pytest.approx(nearest, abs=3 * HAIR)
+        assert sight.nearest_aim(battle, unit, reach).range == pytest.approx(nearest, abs=3 * EPSILON)
         found += nearest <= reach
     assert found > 10
 

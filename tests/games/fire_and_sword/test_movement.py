@@ -8,7 +8,7 @@ from sim.engine.tallies import Fate
 from sim.games.fire_and_sword import charges, flight, morale, movement, sight, turn
 from sim.games.fire_and_sword.terms import Manoeuvre, Obstacles, Spirit
 from sim.tabletop.blocks import corners, heading
-from sim.tabletop.geometry import Quarter, block_of
+from sim.tabletop.geometry import Quadrant, block_of
 from tests.games.fire_and_sword.field import Field, area, at, dice, near
 
 
@@ -72,7 +72,7 @@ def test_a_gun_that_cannot_be_manhandled_does_not_shift_under_defence(gun, shift
 
 def test_a_siege_gun_turns_90_degrees_at_most():
     field, gun = alone("siege_gun", "defence")
-    turns = Quarter.REAR, Quarter.RIGHT, Quarter.RIGHT
+    turns = Quadrant.REAR, Quadrant.RIGHT, Quadrant.RIGHT
     assert [field.drill(gun, Manoeuvre.TURN, way) for way in turns] == [False, True, False]
     assert field.facing(gun) == 90
 
@@ -109,8 +109,8 @@ def test_a_wheel_pivots_on_a_corner_and_is_measured_at_the_far_one():
 )
 def test_turns_and_frontage_cost_by_drill(kind, drill, cost):
     for kernel, argument, facing, frontage in [
-        (movement.turn, Quarter.LEFT.value, 270, 2),
-        (movement.turn, Quarter.REAR.value, 180, 2),
+        (movement.turn, Quadrant.LEFT.value, 270, 2),
+        (movement.turn, Quadrant.REAR.value, 180, 2),
         (movement.change_frontage, True, 0, 3),
     ]:
         field, unit = alone(kind, more={"units": {kind: {"drill": drill}}})
@@ -121,7 +121,7 @@ def test_turns_and_frontage_cost_by_drill(kind, drill, cost):
 
 def test_a_quarter_turn_makes_files_into_ranks():
     field, unit = alone("musketeers")
-    field.do(movement.turn, unit, Quarter.RIGHT.value)
+    field.do(movement.turn, unit, Quadrant.RIGHT.value)
     assert (unit.frontage, unit.ranks, field.where(unit)) == (2, 3, near(50, 30))
 
 
@@ -130,10 +130,10 @@ def test_defence_shifts_2_cm_and_no_order_only_falls_back():
     assert not field.do(movement.wheel, unit, *heading(5), False)
     assert (field.advance(unit, 99), field.advance(unit, -99)) == (2, 0)
     field, unit = alone("pancerni", "none")
-    assert not field.do(movement.turn, unit, Quarter.LEFT.value)
+    assert not field.do(movement.turn, unit, Quadrant.LEFT.value)
     assert (field.advance(unit, 99), field.advance(unit, -99)) == (0, 10)
     field.new_turn()
-    assert field.do(movement.turn, unit, Quarter.REAR.value)
+    assert field.do(movement.turn, unit, Quadrant.REAR.value)
     assert field.advance(unit, 99) == 13
 
 
@@ -151,22 +151,22 @@ def test_passing_through_friends_who_stand_still(order, has_shifted, y, distance
 
 def test_defence_is_a_manoeuvre_and_a_shot_or_two_manoeuvres():
     field, unit = alone("musketeers", "defence")
-    assert field.drill(unit, Manoeuvre.TURN, Quarter.REAR)
+    assert field.drill(unit, Manoeuvre.TURN, Quadrant.REAR)
     assert (field.facing(unit), field.steps(unit)) == (180, [1])
     assert not field.drill(unit, Manoeuvre.CHANGE_FRONTAGE, 6)
     assert field.drill(unit, Manoeuvre.CHANGE_FRONTAGE, 5)
     assert (unit.frontage, field.steps(unit)) == (5, [])
-    assert not field.drill(unit, Manoeuvre.TURN, Quarter.REAR)
+    assert not field.drill(unit, Manoeuvre.TURN, Quadrant.REAR)
     field, unit = alone("musketeers", "move")
-    assert not field.drill(unit, Manoeuvre.TURN, Quarter.REAR)
+    assert not field.drill(unit, Manoeuvre.TURN, Quadrant.REAR)
 
 
 def test_part_of_a_unit_may_face_another_way():
     field = Field({"unit": at("musketeers", 50, 30, order="defence")}, {"foe": at("pikemen", 68, 30)})
     assert (field.target(field.unit), charges.takes_in_flank(field.unit, 18.0, -20.0)) == (None, True)
-    assert field.drill(field.unit, Manoeuvre.TURN_PART, Quarter.RIGHT)
+    assert field.drill(field.unit, Manoeuvre.TURN_PART, Quadrant.RIGHT)
     assert (field.volley(field.unit), charges.takes_in_flank(field.unit, 18.0, -20.0)) == ((4, 4, set()), False)
-    assert sight.bases_along(field.unit, Quarter.FRONT) == 2
+    assert sight.bases_along(field.unit, Quadrant.FRONT) == 2
 
 
 @pytest.mark.parametrize(("frontage", "is_near_enough"), [(2, True), (1, False)])

@@ -9,15 +9,14 @@ import pytest
 import sim
 from sim.engine.state import BATTLE, NOBODY
 from sim.games.fire_and_sword import GAME, sight, turn
-from sim.games.fire_and_sword.deployment import closed_areas
 from sim.games.fire_and_sword.state import Stage, is_steady
 from sim.games.fire_and_sword.terms import Counter, Order
 from sim.jit import as_numpy
 from sim.loading.sources import built_in
-from sim.tabletop.blocks import HAIR, Block, collide, spot
-from sim.tabletop.geometry import NEVER, block_of, crosses
-from sim.tabletop.review import is_inside, stands_in
-from sim.tabletop.terrain import sees
+from sim.tabletop.blocks import EPSILON, Block, collide, to_world
+from sim.tabletop.geometry import INF, block_of, crosses
+from sim.tabletop.terrain import line_of_sight
+from sim.tabletop.validation import fits_on_table, overlaps_area
 from tests.support import SIGMAS, assert_rate
 
 SCENARIOS = list(built_in(GAME))
@@ -120,10 +119,16 @@ def test_units_never_overlap_or_leave_the_table(name, player, trials):
         blocks = [Block(*unit.at.item()) for unit in units]
         close = (pair for pair in itertools.combinations(blocks, 2) if math.dist(pair[0][:2], pair[1][:2]) < 26)
         assert not any(collide(*pair) for pair in close)
-        assert all(is_inside(spec.table, block) for block in blocks)
-        assert not any(stands_in(spec.table, block, area) for block in blocks for area in closed_areas(spec))
-        charted = np.array([getattr(battle.chart, name) for name in Block._fields]).T[battle.chart.half_width > 0]
-        assert np.array_equal(charted, np.array(blocks, np.float32).reshape(-1, 6))
+        assert all(fits_on_table(spec.table, block) for block in blocks)
+        assert not any(
+            overlaps_area(spec.table, block, area)
+            for block in blocks
+            for area in spec.table.impassable_areas(spec.terrain)
+        )
+        indexed = np.array([getattr(battle.unit_index, name) for name in Block._fields]).T[
+            battle.unit_index.half_width > 0
+        ]
+        assert np.array_equal(indexed, np.array(blocks, np.float32).reshape(-1, 6))
         assert all(battle.in_action[unit.number] == (unit.fights and is_steady(unit)) for unit in units)
         assert all(unit.ammunition >= 0 for unit in units)
 
@@ -136,13 +141,13 @@ def test_the_quick_search_for_a_target_finds_what_trying_every_enemy_does(name):
             reach = unit.weapon.maximum
             aims = [sight.aim_at(battle, unit, enemy, reach) for enemy in units if enemy.side != unit.side]
             assert sight.nearest_aim(battle, unit, reach).range == pytest.approx(
-                min(a.range for a in aims), abs=3 * HAIR
+                min(a.range for a in aims), abs=3 * EPSILON
             )
             found += any(aim.target != NOBODY for aim in aims)
             front = block_of(unit.at)._replace(half_depth=0.0)
             for enemy in units:
                 assert sight._range_from(front, block_of(enemy.at)) == pytest.approx(
-                    sight.gap(front, block_of(enemy.at)), abs=HAIR
+                    sight.gap(front, block_of(enemy.at)), abs=EPSILON
                 )
     assert found > 20
 
@@ -152,15 +157,15 @@ def test_sight_is_what_trying_each_line_on_everything_gives():
     for spec, battle, units in states_of("take-and-hold", "random", 3):
         half = spec.rules.base_size / 2
         for unit, target in itertools.permutations(units[::2], 2):
-            eye, at = spot(block_of(unit.at), 0.0, unit.at.half_depth), block_of(target.at)
+            eye, at = to_world(block_of(unit.at), 0.0, unit.at.half_depth), block_of(target.at)
             offsets = itertools.product(*((half - size, size - half) for size in at[4:]))
             screens = [
                 block_of(u.at) for u in units if u.number not in (unit.number, target.number) and not u.is_officer
             ]
             shows = any(
-                sees(battle.surface, battle.rules.tall, *eye, *end, NEVER)
+                line_of_sight(battle.terrain, battle.terrain.blocks_sight, *eye, *end, INF)
                 and not any(crosses(screen, *eye, *end) for screen in screens)
-                for end in (spot(at, *offset) for offset in ((0.0, 0.0), *offsets))
+                for end in (to_world(at, *offset) for offset in ((0.0, 0.0), *offsets))
             )
             assert sight.can_see(battle, unit, target, *eye, False) == shows
             answers.append(shows)
@@ -191,7 +196,7 @@ def test_a_guess_at_the_enemys_bid_or_orders_does_not_depend_on_the_truth(stage)
 def test_every_state_has_the_terrain_though_the_loop_does_not_copy_it():
     match = match_of("take-and-hold", "search")
     states = [*as_numpy(match.states()), *match.replay(0, 0).snapshots]
-    assert {state["surface"].tobytes() for state in states} == {as_numpy(match.start)["surface"].tobytes()}
+    assert {state["terrain"].tobytes() for state in states} == {as_numpy(match.start)["terrain"].tobytes()}
 
 
 def test_the_largest_armies_fit_and_fight():

@@ -15,7 +15,7 @@ from sim.games.flames_of_war.movement import carry_out
 from sim.games.flames_of_war.platoons import take_stock
 from sim.games.flames_of_war.terms import Action, Ending, Status
 from sim.jit import new
-from sim.tabletop.geometry import NEVER
+from sim.tabletop.geometry import INF
 
 ATTACKER, DEFENDER = 0, 1
 OBJECTIVES = {"farm": (10, 40), "depot": (62, 40), "bridge": (36, 46)}
@@ -143,8 +143,8 @@ class Table:
         self.do(carry_out, name, dice=dice)
         return self.place(name)
 
-    def valid(self, name, target, vision=NEVER):
-        return sight.survey(self.battle, self[name], self[target], NEVER, vision)
+    def valid(self, name, target, vision=INF):
+        return sight.survey(self.battle, self[name], self[target], INF, vision)
 
     def fire(self, name, target, dice, on_the_move=False, main_guns=True):
         self.do(shooting.shoot, name, target, self.valid(name, target), on_the_move, main_guns, dice=dice)

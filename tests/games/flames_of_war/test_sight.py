@@ -6,7 +6,7 @@ import pytest
 
 from sim.games.flames_of_war import sight
 from sim.games.flames_of_war.platoons import stand, take_stock
-from sim.tabletop.terrain import areas_at, areas_crossed, sees
+from sim.tabletop.terrain import areas_at, areas_crossed, line_of_sight
 from tests.games.flames_of_war.table import Table, unit
 
 
@@ -23,22 +23,22 @@ def scattered(rng):
 def test_on_scattered_terrain(seed):
     rng = random.Random(seed)
     table, answers = scattered(rng), set()
-    battle, surface, rules = table.battle, table.battle.surface, table.battle.rules
+    battle, terrain, rules = table.battle, table.battle.terrain, table.battle.rules
     for _ in range(25):
         for name in "ad":
             x, y = rng.uniform(-36, 36), rng.uniform(-24, 24)
             for team in table.teams(name):
                 stand(battle, team, x + rng.uniform(-6, 6), y + rng.uniform(-3, 3))
-                assert team.in_concealment == bool(areas_at(surface, rules.concealing, team.x, team.y))
+                assert team.in_concealment == bool(areas_at(terrain, rules.concealing, team.x, team.y))
             take_stock(battle, table[name])
         table.valid("a", "d")
         plain = 0
         for viewer in table.teams("a"):
             for place, team in enumerate(table.teams("d")):
                 line = viewer.x, viewer.y, team.x, team.y
-                is_seen = sees(surface, rules.blocking, *line, 6.0)
-                own = areas_at(surface, rules.concealing, viewer.x, viewer.y)
-                is_screened = bool(areas_crossed(surface, rules.concealing, *line) & ~own)
+                is_seen = line_of_sight(terrain, terrain.blocks_sight, *line, 6.0)
+                own = areas_at(terrain, rules.concealing, viewer.x, viewer.y)
+                is_screened = bool(areas_crossed(terrain, rules.concealing, *line) & ~own)
                 assert sight.is_in_sight(battle, *line) == is_seen == viewer.targets >> place & 1
                 assert sight.is_screened(battle, rules.concealing, viewer, team) == is_screened
                 plain |= int(is_seen and not is_screened and not team.in_concealment) << place

@@ -16,8 +16,8 @@ from sim.games.napoleon import aiming, guards, sight, turn
 from sim.games.napoleon.ground import clear_run
 from sim.games.napoleon.state import Deed
 from sim.games.napoleon.terms import Counter, Phase
-from sim.tabletop.blocks import HAIR, Block, collide, corners, heading
-from sim.tabletop.geometry import block_of, distance_to, faced, free_run, gap, in_arc, moved, touch
+from sim.tabletop.blocks import EPSILON, Block, collide, corners, heading
+from sim.tabletop.geometry import block_of, distance_to, faced, gap, in_arc, moved, sweep_distance, touch
 from tests.games.napoleon.referee import Referee
 
 CROWDED = {
@@ -73,7 +73,7 @@ def test_units_stay_on_the_table_and_clear_of_each_other(player):
     for trial in range(25):
         for battle in match.replay(4, trial).snapshots[::2]:
             blocks = [Block(*unit.at.item()) for unit in standing(battle)]
-            assert (np.abs([corners(block) for block in blocks]) <= (50 + 2 * HAIR, 22 + 2 * HAIR)).all()
+            assert (np.abs([corners(block) for block in blocks]) <= (50 + 2 * EPSILON, 22 + 2 * EPSILON)).all()
             for one, other in itertools.combinations(blocks, 2):
                 assert math.dist(one[:2], other[:2]) > 20 or not collide(one, other)
 
@@ -117,18 +117,18 @@ def test_moves_and_shots_are_measured_fairly_and_no_guard_ends_off_its_tether_if
             ux, uy = (target.at.x - start.x) / distance, (target.at.y - start.y) / distance
             others = [other for other in standing(battle) if other.number not in (unit.number, target.number)]
             ray = Block(start.x, start.y, ux, uy, 0.0, 0.0)
-            assert all(free_run(ray, ux, uy, block_of(other.at)) >= distance for other in others)
+            assert all(sweep_distance(ray, ux, uy, block_of(other.at)) >= distance for other in others)
             assert in_arc(start, block_of(target.at))
         is_only_a_move = battle.phase == Phase.MOVEMENT and action.partner == NOBODY
         carry_out(battle, tables, unit, is_extra)
         if is_only_a_move and action.deed != Deed.CHANGE_FORMATION:
-            assert math.dist(start[:2], (unit.at.x, unit.at.y)) <= reach + HAIR
+            assert math.dist(start[:2], (unit.at.x, unit.at.y)) <= reach + EPSILON
         if action.deed == Deed.CHARGE:
             assert touch(block_of(unit.at), block_of(battle.units[action.target].at))
         if battle.phase == Phase.MOVEMENT and unit.ward != NOBODY:
             before, after = (gap(at, block_of(battle.units[unit.ward].at)) for at in (start, block_of(unit.at)))
             fetched.append(before > 12 >= after)
-            if after > 12 + HAIR:
+            if after > 12 + EPSILON:
                 assert before >= after
                 assert way_back(battle, unit, start, reach) is None
 

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from sim.errors import Problem
 from sim.shapes import Point
 from sim.tabletop.blocks import Block
-from sim.tabletop.scenario import Area, Table
+from sim.tabletop.scenario import Area, Tabletop
 
-_MOST_CELLS = 400  # along an edge of the table
+_MAX_CELLS = 400  # along an edge of the table
 
 
 class Mover(NamedTuple):
@@ -26,7 +26,7 @@ class Mover(NamedTuple):
         return math.dist(self.at[:2], point) - math.hypot(self.at.half_width, self.at.half_depth) - self.travel
 
 
-def review_contact(ours: Sequence[Mover], theirs: Sequence[Mover]) -> Iterator[Problem]:
+def validate_contact(ours: Sequence[Mover], theirs: Sequence[Mover]) -> Iterator[Problem]:
     def may_meet(one: Mover, other: Mover) -> bool:
         apart = one.shortfall(other.at[:2]) + other.shortfall(one.at[:2]) - math.dist(one.at[:2], other.at[:2])
         return apart <= max(one.range, other.range)
@@ -39,9 +39,9 @@ def review_contact(ours: Sequence[Mover], theirs: Sequence[Mover]) -> Iterator[P
 class OpenGround:
     """The parts into which impassable areas divide a table, for a square base of some size."""
 
-    def __init__(self, table: Table, closed: Sequence[Area], base: float) -> None:
-        self._base, self._cell = base, max(base / 4, max(table.width, table.depth) / _MOST_CELLS)
-        shapes = tuple((table.footprint(area), area.radius) for area in closed)
+    def __init__(self, table: Tabletop, impassable: Sequence[Area], base: float) -> None:
+        self._base, self._cell = base, max(base / 4, max(table.width, table.depth) / _MAX_CELLS)
+        shapes = tuple((table.footprint(area), area.radius) for area in impassable)
         self._xs, self._ys, self._parts = _parts(table.width, table.depth, shapes, base, self._cell)
 
     def parts_near(self, point: Point, distance: float) -> set[int]:

@@ -8,8 +8,9 @@ from sim.engine.game import Data
 from sim.engine.modular import ModularGame
 from sim.engine.tallies import Tallies
 from sim.errors import KeyPath
-from sim.games.custom import exact, roster
-from sim.games.custom.scenario import Spec
+from sim.games.custom import exact
+from sim.games.custom.scenario import roster
+from sim.games.custom.scenario.schema import Spec
 
 
 class Custom(ModularGame[Spec]):

@@ -1,10 +1,12 @@
 """A faster path for the plainest battle: one unit against one, standing and striking together.
 
-It plays many battles side by side, so that their dice are hashed in vector registers and their
-tallies are added a level at a time. It rolls the same keys on the same tables as the general path,
-and the tests hold the two equal trial by trial.
+It plays many battles side by side, one in each lane, so that their dice are hashed in vector registers. Their
+tallies are added from a histogram by level, which is the number of wounds that a unit has left.
+It rolls the same keys on the same tables as the general path, and the tests hold the two equal trial by trial.
 """
 
+from sim.combat.combatant import models_with
+from sim.combat.tables import matchup_at, table_at
 from sim.dice.sampling import draw
 from sim.dice.streams import derive, trial_key
 from sim.engine.recording import (
@@ -20,12 +22,11 @@ from sim.engine.recording import (
 )
 from sim.engine.state import BATTLE, START, Tables, Trials
 from sim.engine.tallies import CASUALTIES, DRAWN, KILLS, LOSSES, SURVIVORS, Fate
-from sim.games.custom.attacks import models_with
-from sim.games.custom.player import volley_against
-from sim.games.custom.state import Battle, Purpose, label
-from sim.games.custom.terms import Counter, Ending
-from sim.games.custom.victory import last_one_standing, lighter_losses
-from sim.games.custom.volleys import matchup_at, table_at
+from sim.games.custom.enums import Counter, Ending, Purpose
+from sim.games.custom.rules.rolls import roll_label
+from sim.games.custom.rules.victory import winner_by_losses, winner_by_survival
+from sim.games.custom.rules.weapon_range import volley_against
+from sim.games.custom.state import Battle
 from sim.jit import Array, copy_record, inline, kernel, scratch, unsigned
 
 # Neither is a power of two: arrays that lie a multiple of 4,096 bytes apart get in each other's way in the cache.
@@ -41,9 +42,9 @@ _BOTH_LANES, _BOTH_LEVELS, _BY_OUTCOME = 2 * LANES, 2 * LEVELS, 6 * LEVELS
 def play_duels(states: Array[Battle], tables: Tables, trials: Trials) -> None:
     copy_record(states, BATTLE, states, START, states[START].core.length)
     battle, start = states[BATTLE], states[START]
-    core, rules = battle.core, battle.rules
-    keys, rolls, wounds, lasted = scratch(LANES), scratch(_BOTH_LANES), scratch(_BOTH_LANES), scratch(LANES)
-    volleys, models, census = scratch(_BOTH_LEVELS), scratch(_BOTH_LEVELS), scratch(_BOTH_LEVELS)
+    core, settings = battle.core, battle.settings
+    keys, rolls, wounds, turns_fought = scratch(LANES), scratch(_BOTH_LANES), scratch(_BOTH_LANES), scratch(LANES)
+    volleys, models, histogram = scratch(_BOTH_LEVELS), scratch(_BOTH_LEVELS), scratch(_BOTH_LEVELS)
     finals, bounds = scratch(_BY_OUTCOME), scratch(_BOTH_LEVELS)
     _list_volleys(battle, start, tables, volleys, models)
     _list_bounds(battle, start, models, bounds)
@@ -56,22 +57,22 @@ def play_duels(states: Array[Battle], tables: Tables, trials: Trials) -> None:
             keys[unsigned(lane)] = trial_key(trials.seed, first + lane)
             wounds[unsigned(lane)] = start.units[0].wounds_left
             wounds[unsigned(LANES + lane)] = start.units[1].wounds_left
-            lasted[unsigned(lane)] = 0
-        _begin_census(battle, start, tables, census, lanes)
-        for turn in range(rules.first_turn, rules.last_turn + 1):
+            turns_fought[unsigned(lane)] = 0
+        _begin_histogram(battle, start, tables, histogram, lanes)
+        for turn in range(settings.first_turn, settings.last_turn + 1):
             core.turn = turn
-            if not _roll(battle, tables, keys, rolls, wounds, lasted, lanes):
+            if not _roll(battle, tables, keys, rolls, wounds, turns_fought, lanes):
                 break
-            _tally_census(battle, start, tables, models, census, -1)
-            _exchange_fire(tables.words, volleys, rolls, wounds, census, lanes)
-            _tally_census(battle, start, tables, models, census, 1)
-        winners = keys  # the dice are done with
-        _judge(bounds, wounds, winners, lanes)
-        _tally_results(battle, tables, winners, wounds, lasted, finals, lanes)
+            _tally_histogram(battle, start, tables, models, histogram, -1)
+            _exchange_fire(tables.words, volleys, rolls, wounds, histogram, lanes)
+            _tally_histogram(battle, start, tables, models, histogram, 1)
+        winners = keys  # the keys are not needed again, so their array is reused
+        _find_winners(bounds, wounds, winners, lanes)
+        _tally_results(battle, tables, winners, wounds, turns_fought, finals, lanes)
         for lane in range(lanes if len(trials.winners) else 0):
             trials.winners[unsigned(first - trials.first + lane)] = winners[unsigned(lane)]
         if len(trials.totals):
-            _tally_counter_products(battle, start, tables, wounds, lasted, lanes)
+            _tally_counter_products(battle, start, tables, wounds, turns_fought, lanes)
     _tally_finals(battle, start, tables, trials, models, finals)
 
 
@@ -80,9 +81,9 @@ def _list_volleys(battle: Battle, start: Battle, tables: Tables, volleys: Array[
     """For each number of wounds that a unit can have left: its models, and the table that they fire."""
     for side in range(2):
         unit, enemy = battle.units[side], start.units[1 - side]
-        matchup = matchup_at(battle, tables.words, unit, enemy)
+        matchup = matchup_at(tables.words, battle.settings.kinds, unit, enemy)
         # A destroyed unit fires the table that is stored after the directory: it always gives 0.
-        volleys[side * LEVELS], models[side * LEVELS] = battle.rules.kinds**2, 0
+        volleys[side * LEVELS], models[side * LEVELS] = battle.settings.kinds**2, 0
         for left in range(1, start.units[side].wounds_left + 1):
             unit.models_left = models[side * LEVELS + left] = models_with(left, unit.wounds)
             row = volley_against(battle, tables, unit, enemy)
@@ -93,13 +94,13 @@ def _list_volleys(battle: Battle, start: Battle, tables: Tables, volleys: Array[
 def _winner(battle: Battle, models: Array[int], first: int, second: int) -> int:
     """Of a battle that ends with so many wounds left on each side."""
     if not (first and second):
-        return last_one_standing(first > 0, second > 0)
-    if not battle.rules.decide_by_losses:
+        return winner_by_survival(first > 0, second > 0)
+    if not battle.settings.decide_by_losses:
         return DRAWN
     ours, theirs = battle.units[0], battle.units[1]
-    return lighter_losses(
-        ours.share_a_model * (ours.full_models - models[first]),
-        theirs.share_a_model * (theirs.full_models - models[LEVELS + second]),
+    return winner_by_losses(
+        ours.share_per_model * (ours.full_models - models[first]),
+        theirs.share_per_model * (theirs.full_models - models[LEVELS + second]),
     )
 
 
@@ -116,13 +117,13 @@ def _list_bounds(battle: Battle, start: Battle, models: Array[int], bounds: Arra
 
 
 @kernel
-def _begin_census(battle: Battle, start: Battle, tables: Tables, census: Array[int], lanes: int) -> None:
+def _begin_histogram(battle: Battle, start: Battle, tables: Tables, histogram: Array[int], lanes: int) -> None:
     battle.core.turn = 0
     for side in range(2):
         unit = start.units[side]
         for left in range(unit.wounds_left):
-            census[side * LEVELS + left] = 0
-        census[side * LEVELS + unit.wounds_left] = lanes
+            histogram[side * LEVELS + left] = 0
+        histogram[side * LEVELS + unit.wounds_left] = lanes
         tally_change(battle.core, tables, SURVIVORS, side, 0, -lanes)
         tally_change(battle.core, tables, SURVIVORS, side, unit.start_models, lanes)
 
@@ -134,19 +135,19 @@ def _roll(
     keys: Array[int],
     rolls: Array[int],
     wounds: Array[int],
-    lasted: Array[int],
+    turns_fought: Array[int],
     lanes: int,
 ) -> int:
     """Roll both sides' volleys in every lane. Returns how many battles are still being fought."""
     core = battle.core
-    first_label = label(battle.units[0], core.turn, Purpose.VOLLEY)
-    second_label = label(battle.units[1], core.turn, Purpose.VOLLEY)
+    first_label = roll_label(battle.units[0], core.turn, Purpose.VOLLEY)
+    second_label = roll_label(battle.units[1], core.turn, Purpose.VOLLEY)
     fighting = 0
     for lane in range(lanes):
         rolls[unsigned(lane)] = derive(keys[unsigned(lane)], first_label)
         rolls[unsigned(LANES + lane)] = derive(keys[unsigned(lane)], second_label)
         goes_on = min(wounds[unsigned(lane)], wounds[unsigned(LANES + lane)], 1)
-        lasted[unsigned(lane)] += goes_on
+        turns_fought[unsigned(lane)] += goes_on
         fighting += goes_on
     for side in range(2):
         count(core, tables, Counter.ATTACKS, side, fighting)
@@ -155,11 +156,11 @@ def _roll(
 
 @inline
 def _exchange_fire(
-    words: Array[int], volleys: Array[int], rolls: Array[int], wounds: Array[int], census: Array[int], lanes: int
+    words: Array[int], volleys: Array[int], rolls: Array[int], wounds: Array[int], histogram: Array[int], lanes: int
 ) -> None:
-    """A finished battle needs no test: the dead fire nothing, and have nothing more to lose.
+    """A finished battle needs no test: a destroyed unit deals no damage, and has no wounds to lose.
 
-    The census has a loop of its own, since its stores would hold up the draws' loads.
+    The histogram has a loop of its own, since its stores would hold up the draws' loads.
     """
     for lane in range(lanes):
         here, there = unsigned(lane), unsigned(LANES + lane)
@@ -167,27 +168,27 @@ def _exchange_fire(
         wounds[there] = max(second - draw(words, volleys[unsigned(first)], rolls[here]), 0)
         wounds[here] = max(first - draw(words, volleys[unsigned(LEVELS + second)], rolls[there]), 0)
     for lane in range(lanes):
-        census[unsigned(wounds[unsigned(lane)])] += 1
-        census[unsigned(LEVELS + wounds[unsigned(LANES + lane)])] += 1
+        histogram[unsigned(wounds[unsigned(lane)])] += 1
+        histogram[unsigned(LEVELS + wounds[unsigned(LANES + lane)])] += 1
 
 
 @kernel
-def _tally_census(
-    battle: Battle, start: Battle, tables: Tables, models: Array[int], census: Array[int], sign: int
+def _tally_histogram(
+    battle: Battle, start: Battle, tables: Tables, models: Array[int], histogram: Array[int], sign: int
 ) -> None:
-    """Count the battles into their levels; or with a sign of -1 out of them, which empties the census."""
+    """Count the battles into their levels; or with a sign of -1 out of them, which empties the histogram."""
     for side in range(2):
         unit = start.units[side]
         for level in range(side * LEVELS, side * LEVELS + unit.wounds_left + 1):
-            battles, left = census[unsigned(level)], models[unsigned(level)]
+            battles, left = histogram[unsigned(level)], models[unsigned(level)]
             tally_change(battle.core, tables, CASUALTIES, side, unit.start_models - left, sign * battles)
             tally_change(battle.core, tables, SURVIVORS, side, left, sign * battles)
-            census[unsigned(level)] *= sign > 0
+            histogram[unsigned(level)] *= sign > 0
 
 
 @inline
-def _judge(bounds: Array[int], wounds: Array[int], winners: Array[int], lanes: int) -> None:
-    """Sums in place of tests, since no processor can predict who wins."""
+def _find_winners(bounds: Array[int], wounds: Array[int], winners: Array[int], lanes: int) -> None:
+    """Arithmetic in place of branches, which the processor could not predict."""
     for lane in range(lanes):
         first, second = wounds[unsigned(lane)], wounds[unsigned(LANES + lane)]
         draws, wins = int(second >= bounds[unsigned(first)]), int(second >= bounds[unsigned(LEVELS + first)])
@@ -200,28 +201,28 @@ def _tally_results(
     tables: Tables,
     winners: Array[int],
     wounds: Array[int],
-    lasted: Array[int],
+    turns_fought: Array[int],
     finals: Array[int],
     lanes: int,
 ) -> None:
-    before = battle.rules.first_turn - 1
+    before = battle.settings.first_turn - 1
     for lane in range(lanes):
         first, second, winner = wounds[unsigned(lane)], wounds[unsigned(LANES + lane)], winners[unsigned(lane)]
         ending = Ending.TURN_LIMIT if min(first, second) else Ending.WIPED_OUT
-        tally_result(battle.core, tables, winner, ending, before + lasted[unsigned(lane)])
+        tally_result(battle.core, tables, winner, ending, before + turns_fought[unsigned(lane)])
         finals[unsigned(winner * _BOTH_LEVELS + first)] += 1
         finals[unsigned(winner * _BOTH_LEVELS + LEVELS + second)] += 1
 
 
 @inline
 def _tally_counter_products(
-    battle: Battle, start: Battle, tables: Tables, wounds: Array[int], lasted: Array[int], lanes: int
+    battle: Battle, start: Battle, tables: Tables, wounds: Array[int], turns_fought: Array[int], lanes: int
 ) -> None:
     """The masks change no number. They tell LLVM that the cheap, narrow multiplication will do."""
     first_wounds, second_wounds = start.units[0].wounds_left, start.units[1].wounds_left
     attacks = by_first = by_second = by_both = 0
     for lane in range(lanes):
-        turns = lasted[unsigned(lane)] & 0xFFFF
+        turns = turns_fought[unsigned(lane)] & 0xFFFF
         first = (second_wounds - wounds[unsigned(LANES + lane)]) & 0xFFFF
         second = (first_wounds - wounds[unsigned(lane)]) & 0xFFFF
         attacks += turns * turns

@@ -11,10 +11,10 @@ import numpy as np
 
 from sim.engine.tallies import CASUALTIES, DRAWN, FATES, KILLS, LOSSES, MODELS_LEFT, SURVIVORS, Fate, Tallies
 from sim.errors import InputError
-from sim.games.custom.fighters import Fighter, Matrix, close_in
-from sim.games.custom.forces import Forces, initiative_chance
-from sim.games.custom.scenario import Spec
-from sim.games.custom.terms import Counter, Ending, schema_of
+from sim.games.custom.enums import Counter, Ending
+from sim.games.custom.exact_unit import ExactUnit, Matrix, close_in
+from sim.games.custom.scenario.forces import Forces, initiative_chance
+from sim.games.custom.scenario.schema import Spec
 
 MOST_STATES = 1_000_000
 _NEGLIGIBLE = 1e-24
@@ -39,12 +39,12 @@ def solve(spec: Spec) -> Tallies:
 class _Chain:
     def __init__(self, forces: Forces) -> None:
         self.forces, self.rules = forces, forces.spec.rules
-        first, second = self.fighters = Fighter(forces, 0), Fighter(forces, 1)
+        first, second = self.units = ExactUnit(forces, 0), ExactUnit(forces, 1)
         self.shape = len(first.models), len(second.models)
         self._check_size(1)
         self.stops = np.stack([first.stops_at(second), second.stops_at(first).T], axis=-1)
         self.stop_pairs = [(int(a), int(b)) for a, b in np.unique(self.stops[1:, 1:].reshape(-1, 2), axis=0)]
-        schema = schema_of(forces)
+        schema = forces.tally_schema()
         self.tallies = Tallies(schema, np.zeros(schema.length))
         # For each side: finished battles by outcome, whether its unit fled, and its wounds left.
         self.ended = [np.zeros((3, 2, size)) for size in self.shape]
@@ -71,10 +71,10 @@ class _Chain:
         ready: dict[tuple[Stage, int | None, tuple[bool, bool]], Matrix] = defaultdict(lambda: np.zeros(self.shape))
         for stage, chances in live.items():
             for first, rerolls, chance in self._initiative(stage.rerolls, chances.sum()):
-                usable = (min(left, self.rules.turns - turn) for left in rerolls)  # more make no new stage
+                usable = (min(left, self.rules.turns - turn) for left in rerolls)  # one a turn at most
                 rerolls = next(usable), next(usable)
                 for stops in self.stop_pairs:
-                    gap, moved = close_in(stage.gap, (self.fighters[0].move, self.fighters[1].move), stops)
+                    gap, moved = close_in(stage.gap, (self.units[0].move, self.units[1].move), stops)
                     if (part := chance * chances * (self.stops == stops).all(axis=-1)).any():
                         ready[Stage(gap, rerolls), first, moved] += part
             self._check_size(len({stage for stage, _, _ in ready}))
@@ -83,7 +83,7 @@ class _Chain:
         for (stage, first, moved), chances in ready.items():
             outcome = self._attack(chances, stage.gap, first, moved)
             for fled in np.ndindex(2, 2):
-                stands = [(f.models > 0) & (not fled[f.side]) for f in self.fighters]
+                stands = [(unit.models > 0) & (not fled[unit.side]) for unit in self.units]
                 both = np.outer(*stands)
                 winners = np.where(stands[0][:, None], 0, np.where(stands[1], 1, DRAWN))
                 ending = Ending.ROUTED if any(fled) else Ending.WIPED_OUT
@@ -111,7 +111,7 @@ class _Chain:
 
     def _attack(self, chances: Matrix, gap: float, first: int | None, moved: tuple[bool, bool]) -> Matrix:
         """Both attacks and morale. The result is by whether each unit fled, then by the wounds of each."""
-        ours, theirs = self.fighters[::-1] if first else self.fighters
+        ours, theirs = self.units[::-1] if first else self.units
         chances = chances.T if first else chances
         our_band, their_band = ours.band(gap), theirs.band(gap)
         outcome = np.zeros((2, 2, *chances.shape))
@@ -145,20 +145,20 @@ class _Chain:
             )
         return outcome.transpose(1, 0, 3, 2) if first else outcome
 
-    def _count_attack(self, fighter: Fighter, band: int, chance: float) -> None:
-        if fighter.schedule.bands[band].volleys:
-            self.tallies.counters[Counter.ATTACKS, fighter.side] += chance
+    def _count_attack(self, unit: ExactUnit, band: int, chance: float) -> None:
+        if unit.grid.bands[band].volleys:
+            self.tallies.counters[Counter.ATTACKS, unit.side] += chance
 
-    def _morale(self, fighter: Fighter, flight: Matrix, chances: Matrix) -> Matrix:
+    def _morale(self, unit: ExactUnit, flight: Matrix, chances: Matrix) -> Matrix:
         """Split chances along a new first axis: the unit stands, or it flees."""
         tested = ~np.isnan(flight)
-        self.tallies.counters[Counter.MORALE_TESTS, fighter.side] += (chances * tested).sum()
+        self.tallies.counters[Counter.MORALE_TESTS, unit.side] += (chances * tested).sum()
         flight = np.where(tested, flight, 0.0)
         return np.stack([chances * (1 - flight), chances * flight])
 
     def _winners_at_the_limit(self) -> Matrix:
-        first, second = self.fighters
-        lead = np.subtract.outer(first.models * second.unit.models, second.models * first.unit.models)
+        first, second = self.units
+        lead = np.subtract.outer(first.models * second.profile.models, second.models * first.profile.models)
         return np.where((lead == 0) | (self.rules.at_limit == "draw"), DRAWN, lead < 0)
 
     def _end(self, turn: int, ending: Ending, winners: Matrix, chances: Matrix, fled: tuple[int, ...]) -> None:
@@ -168,32 +168,32 @@ class _Chain:
             for side in range(2):
                 self.ended[side][winner, fled[side]] += won.sum(axis=1 - side)
 
-    def _levels(self, fighter: Fighter, chances: Matrix) -> dict[int, Matrix]:
+    def _levels(self, unit: ExactUnit, chances: Matrix) -> dict[int, Matrix]:
         """From chances by whether it fled and its wounds left, to chances by the level of each series."""
-        width, lost = self.tallies.schema.series[CASUALTIES].most + 1, fighter.start - fighter.models
+        width, lost = self.tallies.schema.series[CASUALTIES].most + 1, unit.start - unit.models
         return {
             CASUALTIES: np.bincount(lost, chances.sum(axis=0), width).astype(float),
-            SURVIVORS: np.bincount(np.outer([1, 0], fighter.models).ravel(), chances.ravel(), width).astype(float),
+            SURVIVORS: np.bincount(np.outer([1, 0], unit.models).ravel(), chances.ravel(), width).astype(float),
         }
 
     def _tally_levels(self, turn: int, fighting: Matrix) -> None:
-        for fighter in self.fighters:
-            chances = self.ended[fighter.side].sum(axis=0)
-            chances[0] += fighting.sum(axis=1 - fighter.side)
-            for series, levels in self._levels(fighter, chances).items():
-                changes = self.tallies.changes(series)[fighter.side]
+        for unit in self.units:
+            chances = self.ended[unit.side].sum(axis=0)
+            chances[0] += fighting.sum(axis=1 - unit.side)
+            for series, levels in self._levels(unit, chances).items():
+                changes = self.tallies.changes(series)[unit.side]
                 changes[turn] = levels - changes[:turn].sum(axis=0)
                 changes[turn, 0] -= 1.0  # every series starts at 0
 
     def _tally_finals(self) -> None:
-        for fighter, ended in zip(self.fighters, self.ended, strict=True):
-            side, models = fighter.side, fighter.models
+        for unit, ended in zip(self.units, self.ended, strict=True):
+            side, models = unit.side, unit.models
             for winner in range(3):
-                for series, levels in self._levels(fighter, ended[winner]).items():
+                for series, levels in self._levels(unit, ended[winner]).items():
                     self.tallies.finals(series)[side, winner] = levels
             stood, fled = ended.sum(axis=0)
             row = self.tallies.units[side]
-            row[LOSSES] = self.tallies.units[1 - side, KILLS] = (stood + fled) @ (fighter.start - models)
+            row[LOSSES] = self.tallies.units[1 - side, KILLS] = (stood + fled) @ (unit.start - models)
             fates = {Fate.SURVIVED: stood * (models > 0), Fate.DESTROYED: stood * (models == 0), Fate.FLED: fled}
             for fate, chances in fates.items():
                 row[FATES + fate], row[MODELS_LEFT + fate] = chances.sum(), chances @ models

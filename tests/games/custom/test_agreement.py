@@ -1,4 +1,4 @@
-"""The kernels, the duel path, the exact solution and the slow die-by-die game all play the same rules."""
+"""The kernels, the duel path, the exact solution and the die-by-die reference game all play the same rules."""
 
 import numpy as np
 import pytest
@@ -6,7 +6,7 @@ from scipy.stats import binom
 
 import sim
 from sim.engine.tallies import Tallies
-from tests.games.custom.slow import SlowGame
+from tests.games.custom.reference_game import ReferenceGame
 from tests.support import BOARDING, FIREFIGHT, HIT_ON_4, MISPRICED, SIGMAS, custom, refusal, unit
 
 MORALE = {"die": "2d6", "at_most": "8 - lost + unit.models_left // 3", "below": 0.7}
@@ -38,6 +38,13 @@ ONE_AGAINST_ONE = {
     ),
     "a best range that changes with losses": lambda: custom(
         {"a": SNIPERS, "b": GUNNERS}, blue={"tactics": {"stance": "hold"}}, attack=[HIT_ON_4], distance=22, turns=9
+    ),
+    "weights that keep one side from closing": lambda: custom(
+        {"a": GUNNERS, "b": GUNNERS | {"move": 5}},
+        {"weights": {"gain_to_close": 0.2}},
+        {"weights": {"gain_to_close": 0.6, "overkill_avoidance": 3}},
+        attack=[BY_RANGE],
+        distance=22,
     ),
     "mid-game": lambda: sim.load(
         FIREFIGHT,
@@ -88,7 +95,7 @@ def test_every_tally_of_sampled_battles_agrees_with_the_exact_solution(name):
 
 
 def figures_of(result):
-    """A run's JSON, keyed as the slow game keys its figures."""
+    """A run's JSON, keyed as the reference game keys its figures."""
     found, sides = result.to_dict(), list(result.to_dict()["casualties"])
     figures = {"turns": found["turns"]["mean"]}
     figures |= {("outcome", index): row["rate"] for index, row in enumerate(found["outcomes"].values())}
@@ -103,7 +110,7 @@ def figures_of(result):
 @pytest.mark.parametrize("name", [*MANY, "a charge by initiative", "a best range that changes with losses", "mid-game"])
 def test_battles_agree_with_the_die_by_die_game(name):
     scenario, slow_trials, fast_trials = (MANY | ONE_AGAINST_ONE)[name](), 800, 100_000
-    game = SlowGame(scenario)
+    game = ReferenceGame(scenario)
     battles = [game.play() for _ in range(slow_trials)]
     for key, mean in figures_of(sim.run(scenario, trials=fast_trials)).items():
         values = np.array([battle[key] for battle in battles])
@@ -122,13 +129,14 @@ def test_battles_agree_with_the_die_by_die_game(name):
         {"units.musketeers.skill": 0, "units.dragoons.skill": 0},
         {"units.musketeers.wounds": 2, "units.dragoons.models": 8, "rules.turns": 3},
         {"sides.red.player": "random", "sides.blue.player": "search"},
+        {"sides.red.weights": {"gain_to_close": 5, "overkill_avoidance": 10, "own_strength": 0.01}},
     ],
 )
 def test_the_duel_path_equals_the_general_one_trial_by_trial(changes):
     scenario = sim.load(FIREFIGHT, set=changes)
     duel, general = match_of(scenario), match_of(scenario)
-    assert duel.start[0].rules.is_duel
-    general.start[0].rules.is_duel = False
+    assert duel.start[0].settings.is_duel
+    general.start[0].settings.is_duel = False
     winners = np.zeros((2, 5003), np.int8)
     tallies = [match.play(9, 77, 5080, winners=row).flat for match, row in zip((duel, general), winners, strict=True)]
     assert np.array_equal(*winners)

@@ -1,0 +1,84 @@
+"""The two armies as they take the field: their units, their points, and the volleys between them."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sim.combat.matchups import matchup_of
+from sim.combat.procedure import procedure_of
+from sim.combat.range_bands import ticks
+from sim.combat.volley_grid import VolleyGrid, volley_grid
+from sim.engine.scenario import Fielded
+from sim.engine.tallies import Schema, UnitEntry, names_of, standard_series
+from sim.games.custom.enums import Counter, Ending
+from sim.games.custom.scenario.schema import Spec
+
+_ENDINGS, _COUNTERS = names_of(Ending), names_of(Counter)
+
+
+class UnitKind(NamedTuple):
+    """Units of one kind share their tables."""
+
+    side: int
+    type: str
+    conditions: frozenset[str]
+
+
+Grids = dict[tuple[UnitKind, UnitKind], VolleyGrid]
+"""By attacker and target."""
+
+
+@dataclass
+class Forces:
+    spec: Spec
+
+    def __post_init__(self) -> None:
+        spec = self.spec
+        self.procedure = procedure_of(spec.rules)
+        self.sides = list(spec.sides.values())
+        self.units: list[Fielded] = list(spec.fielded())
+        kinds = [UnitKind(unit.side, unit.type, spec.conditions_on(unit)) for unit in self.units]
+        self.kinds = list(dict.fromkeys(kinds))
+        self.kind_of = [self.kinds.index(kind) for kind in kinds]
+        self.far = ticks(spec.rules.distance)
+        self.moving = bool(self.far) and any(map(self.may_move, self.kinds))
+
+    def may_move(self, kind: UnitKind) -> bool:
+        side = self.sides[kind.side]
+        holds = side.player == "heuristic" and side.tactics.stance == "hold"
+        return self.spec.units[kind.type].move > 0 and not holds
+
+    def pairings(self) -> list[tuple[UnitKind, UnitKind]]:
+        return [(ours, theirs) for ours in self.kinds for theirs in self.kinds if ours.side != theirs.side]
+
+    def grid(self, attacker: UnitKind, target: UnitKind) -> VolleyGrid:
+        matchup = matchup_of(self.spec, self.procedure, attacker.type, target.type, target.conditions)
+        near = 0 if self.moving else self.far
+        return volley_grid(matchup, near, self.far, self.moving and self.may_move(attacker))
+
+    def points(self, name: str) -> float:
+        """A unit with no points is valued by its wounds, at the mean rate of the fielded units that have some."""
+        unit = self.spec.units[name]
+        if unit.points is not None:
+            return unit.points
+        fielded = [self.spec.units[other.type] for other in self.units]
+        wounds = sum(other.models * other.wounds for other in fielded if other.points is not None)
+        rate = sum(other.points or 0 for other in fielded) / wounds if wounds else 1.0
+        return rate * unit.models * unit.wounds
+
+    def army_points(self, side: int) -> float:
+        return sum(self.points(unit.type) for unit in self.units if unit.side == side)
+
+    def tally_schema(self) -> Schema:
+        spec, rules = self.spec, self.spec.rules
+        units = tuple(UnitEntry(unit.side, unit.id, unit.type, spec.models_at_start(unit)) for unit in self.units)
+        series = standard_series(units)
+        return Schema(spec.side_names, rules.start_turn, rules.turns, _ENDINGS, _COUNTERS, series, units)
+
+
+def initiative_chance(spec: Spec) -> float:
+    """The chance that the first side wins one roll-off, ties being rolled again."""
+    first, second = spec.sides.values()
+    sides, lead = spec.rules.initiative_die, first.initiative - second.initiative
+    ways = {margin + lead: sides - abs(margin) for margin in range(1 - sides, sides)}
+    ways.pop(0, None)
+    return sum(count for margin, count in ways.items() if margin > 0) / sum(ways.values())

@@ -1,0 +1,91 @@
+"""Warnings for what is valid but does nothing: a key that can have no effect, and a unit that cannot attack."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from sim.combat.name_checks import names_read
+from sim.combat.no_effect import idle_keys
+from sim.combat.range_bands import ticks
+from sim.errors import KeyPath, Problem, shown
+from sim.games.custom.scenario.forces import Forces, Grids, initiative_chance
+from sim.games.custom.scenario.schema import Rules
+from sim.words import listed
+
+_MOST_NAMED = 20
+
+
+def no_effect_warnings(forces: Forces, grids: Grids) -> Iterator[Problem]:
+    """For a scenario that has no errors."""
+    for path, message in (*idle_keys(forces.spec, grids.values()), *_rule_keys(forces), *_side_keys(forces)):
+        yield Problem(path, message, warning=True)
+    for reason, names in _unable_to_attack(forces, grids).items():
+        yield Problem(("units",), f"{_named(names)} cannot attack, having {reason}", warning=True)
+
+
+def _rule_keys(forces: Forces) -> Iterator[tuple[KeyPath, str]]:
+    spec, rules = forces.spec, forces.spec.rules
+    if rules.strikes != "initiative" and rules.initiative_die != Rules.model_fields["initiative_die"].default:
+        yield ("rules", "initiative_die"), 'has no effect unless rules.strikes = "initiative"'
+    movers = [] if rules.distance else [name for name, unit in spec.units.items() if unit.move]
+    if movers and not any(name.endswith(".move") for name in names_read(spec)):
+        yield ("rules", "distance"), f"is 0, so move has no effect for {_named(movers)}"
+
+
+def _side_keys(forces: Forces) -> Iterator[tuple[KeyPath, str]]:
+    spec = forces.spec
+    for index, (name, side) in enumerate(spec.sides.items()):
+        ours = [spec.units[unit.type] for unit in forces.units if unit.side == index]
+        if spec.rules.strikes != "initiative":
+            for key in ("initiative", "rerolls"):
+                if getattr(side, key):
+                    yield ("sides", name, key), 'has no effect unless rules.strikes = "initiative"'
+        elif side.rerolls and initiative_chance(spec) in (0, 1):
+            yield ("sides", name, "rerolls"), "has no effect, since one side wins every roll for the initiative"
+        if side.tactics.stance == "advance" and not (spec.rules.distance and any(unit.move for unit in ours)):
+            reason = "none of the side's units has a move" if spec.rules.distance else "rules.distance = 0"
+            yield ("sides", name, "tactics", "stance"), f"has no effect, since {reason}"
+        if side.tactics.target != "best" and len(forces.units) - len(ours) == 1:
+            yield ("sides", name, "tactics", "target"), "has no effect, since the enemy has only one unit"
+
+
+def _unable_to_attack(forces: Forces, grids: Grids) -> dict[str, list[str]]:
+    """Units by the reason. Of those that are not fielded, only the weapons are judged, and bases are left out."""
+    spec = forces.spec
+    turns = spec.rules.turns - spec.rules.start_turn + 1
+    reach = {kind: turns * ticks(spec.units[kind.type].move) * forces.may_move(kind) for kind in forces.kinds}
+    in_range, can_hurt, sides_in_time = set(), set(), set()
+    for (ours, theirs), grid in grids.items():
+        closing, attacker = reach[ours] + reach[theirs], (ours.side, ours.type)
+        for band in reversed(grid.bands if closing else grid.bands[-1:]):
+            if band.volleys:
+                in_range.add(attacker)
+                if any(shot.can_hurt for volley in band.volleys for shot, _ in volley):
+                    can_hurt.add(attacker)
+                    if band.far >= forces.far - closing:
+                        sides_in_time.add(ours.side)
+                    break
+    # A slow unit that misses a short battle is ordinary, unless its whole side does.
+    too_slow = {(side, name) for side, name in can_hurt if side not in sides_in_time}
+
+    unable, bases = defaultdict(list), {unit.base for unit in spec.units.values()}
+    for name, unit in spec.units.items():
+        fielded = {(kind.side, name) for kind in forces.kinds if kind.type == name}
+        carried = [weapon for weapon in unit.weapons.values() if weapon.count != 0]
+        if (fielded <= can_hurt - too_slow) if fielded else (name in bases):
+            continue
+        if fielded & too_slow:
+            unable["too few turns to come into range of an enemy"].append(name)
+        elif not carried:
+            unable["no weapon"].append(name)
+        elif all(weapon.attacks.text == "0" for weapon in carried):
+            unable["no attacks"].append(name)
+        elif not fielded <= in_range:
+            unable["no weapon that can come into range of an enemy"].append(name)
+        elif fielded:
+            unable["no weapon that can hurt any enemy"].append(name)
+    return unable
+
+
+def _named(names: Sequence[str]) -> str:
+    rest = len(names) - _MOST_NAMED
+    return listed([*map(shown, names[:_MOST_NAMED]), *[f"{rest:,} more"] * (rest > 0)])

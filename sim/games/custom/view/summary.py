@@ -1,0 +1,19 @@
+"""What `sim check` says of a scenario."""
+
+from sim.combat.schema import Step
+from sim.games.custom.scenario.schema import Spec
+from sim.words import spoken
+
+
+def outline(spec: Spec) -> list[str]:
+    rules = spec.rules
+    order = "strike by initiative" if rules.strikes == "initiative" else "strike together"
+    morale = "Units test morale." if rules.morale else "There is no morale."
+    steps = (f"Step {number} of an attack, {_in_words(step)}." for number, step in enumerate(rules.attack, 1))
+    return [*steps, f"The armies start {rules.distance:g} apart and {order}. {morale}"]
+
+
+def _in_words(step: Step) -> str:
+    number = " ".join(step.threshold.text.split())
+    roll = f"{'a save' if step.save else 'a roll'} on {step.die}{' for each point of damage' * step.per_damage}"
+    return f"{step.name}: {roll}, of {spoken(step.threshold_key)} {number}"

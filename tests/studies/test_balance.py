@@ -2,13 +2,16 @@ import functools
 import math
 import re
 
+import numpy as np
 import pytest
+from scipy.special import expit
 
 import sim
+from sim.batch.stages import Stages
 from sim.loading.axes import parse_axes
 from sim.report import figures
 from sim.report.document import Axis, Curve, Plot
-from sim.studies.balance import search
+from sim.studies.balance import advantage, search
 from sim.studies.balance.findings import Evaluation
 from tests.support import FIREFIGHT, HIT_ON_4, SIGMAS, custom, refusal, unit
 
@@ -47,6 +50,7 @@ def test_a_target_that_only_a_wide_interval_reaches_gets_a_warning():
     assert "raise -n" not in repr(sim.balance(FIREFIGHT, **options, exact=True))
 
 
+@pytest.mark.filterwarnings("ignore:.*has no effect:sim.InputWarning")
 def test_where_no_value_gets_there_it_gives_the_nearest():
     result = sim.balance(FIREFIGHT, f"{MODELS}=2..9", trials=20_000)
     assert (result.to_dict()["value"], result.to_dict()["reached"]) == (9, False)
@@ -101,10 +105,10 @@ def mirror(red, blue, **values):
 @pytest.mark.parametrize(("red", "blue", "needy"), [(12, 10, "blue"), (9, 12, "red")])
 def test_an_advantage_in_points_is_the_price_of_the_missing_units(red, blue, needy):
     found = sim.balance(mirror(red, blue), trials=20_000, jobs=1).to_dict()
-    advantage = found["advantage"]
-    assert (found["value"], found["reached"], advantage["needed_by"]) == (None, False, needy)
-    assert abs(advantage["points"] - 100 * abs(red - blue)) < SIGMAS * (advantage["high"] - advantage["low"]) / 3.92
-    assert advantage["high"] - advantage["low"] < 20
+    needed = found["advantage"]
+    assert (found["value"], found["reached"], needed["needed_by"]) == (None, False, needy)
+    assert abs(needed["points"] - 100 * abs(red - blue)) < SIGMAS * (needed["high"] - needed["low"]) / 3.92
+    assert needed["high"] - needed["low"] < 20
 
 
 def test_less_than_a_unit_is_bought_by_the_model():
@@ -175,7 +179,29 @@ def test_the_headline_gives_the_range_over_units_and_no_mean():
     units = {"cheap": unit(4, {}, points=50), "dear": unit(4, {}, points=200)}
     armies = ({"army": {"cheap": count, "dear": 3}, "tactics": {"target": "random"}} for count in (5, 3))
     result = sim.balance(custom(units, *armies, attack=[HIT_ON_4], turns=40), trials=8000, jobs=1)
-    pattern = r"from (\S+) points \(.*?\) if they are cheap, to (\S+) points \(.*?\) if they are dear"
+    pattern = r"from about (\S+) points \(.*?\) if they are cheap, to about (\S+) points \(.*?\) if they are dear"
     assert list(map(float, re.search(pattern, repr(result)).groups())) == pytest.approx([100, 400], rel=0.05)
     assert f"{result.to_dict()['advantage']['points']:.0f}" not in result._document.headline
     assert [label.get_text() for label in result.plot("advantage").axes[0].get_yticklabels()] == ["cheap", "dear"]
+
+
+class FirstModelCountsMost(Stages):
+    """Blue is 1 behind in log-odds. A unit of its own adds 0.8 for being there, and 0.05 for each of its 12 models."""
+
+    def outcomes(self, dice, data, variants, trials, *, shared):
+        rows = []
+        for variant in map(dict, variants):
+            part = variant.get(("units", "dragoons_part"), {}).get("models", 0)
+            whole = variant["sides", "blue", "army"]["dragoons"] - 1
+            wins = round(trials * expit(-1 + 1.4 * whole + (0.8 + 0.05 * part if part else 0)))
+            rows.append([trials - wins, wins, 0])
+        return np.array(rows).reshape(-1, 3)
+
+
+def test_the_purchase_is_found_by_playing_and_not_by_interpolation():
+    written = np.array([round(1e5 * expit(1)), round(1e5 * expit(-1)), 0])
+    found = advantage.advantage(sim.load(FIREFIGHT), FirstModelCountsMost("custom", 0, None, None), written, 0, 0.5)
+    assert (found.confirmed.units, found.confirmed.models) == (0, 4)
+    (row,) = found.purchases
+    assert (row.nearest.points, row.nearest.score) == pytest.approx((100 * 4 / 12, 0.5))
+    assert row.points == pytest.approx(100 / 1.4, abs=0.1)

@@ -22,7 +22,8 @@ def estimates(found):
 def test_later_figures_are_missing_and_not_zero():
     balance, price = (sim.read(STORED / name) for name in ("balance", "price"))
     assert balance.to_dict()["advantage"]["confirmed"] is None
-    assert "no purchase was confirmed" in repr(balance)
+    assert "No purchase was confirmed" in repr(balance)
+    assert balance.advantage["nearest_points"].isna().all()
     found = price.to_dict()
     assert (found["stopped"], found["upgrades"][0]["new"], found["units"][0]["judged_against"]) == (None, None, None)
     assert price.upgrades["new"].isna().all()

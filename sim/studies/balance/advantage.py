@@ -1,7 +1,8 @@
 """An advantage in points: the weaker side is given more of its own units until the score reaches the target.
 
 Units come whole, so each unit's amount lies between two armies. It is interpolated in log-odds, which grow about
-linearly with points. One real purchase is then chosen, and confirmed on fresh trials.
+linearly with points. The search then goes on down to single models, and the real purchase that comes nearest to the
+target is confirmed on fresh trials.
 """
 
 import math
@@ -15,7 +16,7 @@ from sim.batch.stages import Stages
 from sim.loading.scenario import Scenario
 from sim.studies import intervals
 from sim.studies.balance.findings import TOLERANCE, Advantage, Purchase, UnitAmount
-from sim.studies.balance.reinforcements import Bracket, Reinforcement, reinforcements
+from sim.studies.balance.reinforcements import Bracket, Reinforcement, Search, narrowed, reinforcements
 from sim.studies.intervals import Floats
 
 SEARCH_SHARE, CANDIDATE_SHARE = 10, 4  # each has this many times fewer battles than the scenario as written
@@ -35,30 +36,37 @@ def advantage(scenario: Scenario, stages: Stages, written: Counts, reported: int
     if not (choices := reinforcements(scenario, side)):
         return None
     trials, goal = int(written.sum()), math.log(target / (1 - target)) * (1 if side == reported else -1)
-    brackets = _brackets(choices, stages, float(_log_odds(written, side)[0]), goal, max(trials // SEARCH_SHARE, 1))
+    search_trials, candidate_trials = max(trials // SEARCH_SHARE, 1), max(trials // CANDIDATE_SHARE, 1)
+    start = float(_log_odds(written, side)[0])
+    brackets = _search(choices, stages, [choice.bracket(start, goal) for choice in choices], search_trials)
 
-    ends = [(index, models) for index, bracket in enumerate(brackets) for models in bracket or () if models]
-    played = _play(choices, stages, "level", ends, max(trials // CANDIDATE_SHARE, 1))
+    played = _play(choices, stages, "level", _ends(brackets), candidate_trials)
     models = _interpolate(brackets, written, played, side, goal)
     amounts = models * np.array([[choice.cost(1)] for choice in choices])
     with np.errstate(divide="ignore"):
         mean = 1 / (np.array([[choice.share] for choice in choices]) / amounts).sum(axis=0)
 
-    confirmed = None
-    if ends and not score.low <= target <= score.high:
-        between = [each for each in _neighbours(brackets, models[:, 0]) if each not in played]
-        played |= _play(choices, stages, "between", between, max(trials // CANDIDATE_SHARE, 1))
-        confirmed = _confirm(choices, stages, _nearest(choices, played, reported, target), trials, reported)
-    rows = [UnitAmount(unit=c.unit, price=c.price, **_amount(draws)) for c, draws in zip(choices, amounts, strict=True)]
+    confirmed, nearest = None, dict[int, Purchase]()
+    if played and not score.low <= target <= score.high:
+        closer = _ends(_search(choices, stages, [narrowed(bracket, goal) for bracket in brackets], search_trials))
+        played |= _play(choices, stages, "closer", [each for each in closer if each not in played], candidate_trials)
+        purchases = {key: _purchase(choices, key, row, reported) for key, row in played.items() if row.any()}
+        ranked = sorted(purchases, key=lambda key: _rank(purchases[key], target))
+        nearest = {key[0]: purchases[key] for key in reversed(ranked)}
+        best = ranked[0]  # it was chosen for its score, so only fresh trials give that without bias
+        confirmed = _purchase(choices, best, _play(choices, stages, "purchase", [best], trials)[best], reported)
+    rows = [
+        UnitAmount(unit=choice.unit, price=choice.price, nearest=nearest.get(index), **_amount(amounts[index]))
+        for index, choice in enumerate(choices)
+    ]
     stronger, weaker = scenario.sides[1 - side], scenario.sides[side]
     return Advantage(side=stronger, needed_by=weaker, purchases=rows, confirmed=confirmed, **_amount(mean))
 
 
-def _brackets(
-    choices: Sequence[Reinforcement], stages: Stages, start: float, goal: float, trials: int
+def _search(
+    choices: Sequence[Reinforcement], stages: Stages, searches: Sequence[Search], trials: int
 ) -> list[Bracket | None]:
     """The searches of all the units advance together, so that each stage has work for many cores."""
-    searches = [choice.bracket(start, goal) for choice in choices]
     brackets: list[Bracket | None] = [None] * len(choices)
     answers: dict[int, Any] = dict.fromkeys(range(len(choices)))
     while answers:
@@ -71,6 +79,10 @@ def _brackets(
         outcomes = stages.outcomes("reinforce", choices[0].scenario.data, list(asked.values()), trials, shared=True)
         answers = dict(zip(asked, _log_odds(outcomes, choices[0].side)[0].tolist(), strict=True))
     return brackets
+
+
+def _ends(brackets: Sequence[Bracket | None]) -> list[Candidate]:
+    return [(index, models) for index, bracket in enumerate(brackets) for models in bracket or () if models]
 
 
 def _play(
@@ -97,34 +109,19 @@ def _interpolate(
     return needed
 
 
-def _neighbours(brackets: Sequence[Bracket | None], needed: Floats) -> list[Candidate]:
-    """The whole numbers of models on both sides of each estimate, where they lie inside its bracket."""
-    return [
-        (index, models)
-        for index, (bracket, estimate) in enumerate(zip(brackets, needed.tolist(), strict=True))
-        if bracket
-        for models in range(bracket[0] + 1, bracket[1])
-        if abs(models - estimate) < 1
-    ]
-
-
-def _nearest(
-    choices: Sequence[Reinforcement], played: Mapping[Candidate, Counts], reported: int, target: float
-) -> Candidate:
-    """The purchase nearest to the target. Whole units are preferred if they come within the tolerance of it."""
-    misses = {key: abs(intervals.score(row, reported).value - target) for key, row in played.items() if row.any()}
-    whole = [key for key, miss in misses.items() if key[1] % choices[key[0]].models == 0 and miss <= TOLERANCE]
-    return min(whole or misses, key=lambda key: float(misses[key]))
-
-
-def _confirm(choices: Sequence[Reinforcement], stages: Stages, best: Candidate, trials: int, reported: int) -> Purchase:
-    """On fresh trials, since the purchase was chosen for its score in the earlier ones."""
-    choice, bought = choices[best[0]], best[1]
-    score, low, high = map(float, intervals.score(_play(choices, stages, "purchase", [best], trials)[best], reported))
-    (units, models), points = divmod(bought, choice.models), choice.cost(bought)
+def _purchase(choices: Sequence[Reinforcement], candidate: Candidate, outcomes: Counts, reported: int) -> Purchase:
+    choice, bought = choices[candidate[0]], candidate[1]
+    score, low, high = map(float, intervals.score(outcomes, reported))
+    (units, models), points, trials = divmod(bought, choice.models), choice.cost(bought), int(outcomes.sum())
     return Purchase(
         score=score, low=low, high=high, unit=choice.unit, units=units, models=models, points=points, trials=trials
     )
+
+
+def _rank(purchase: Purchase, target: float) -> tuple[bool, float]:
+    """The nearest to the target comes first, but whole units are preferred if they come within the tolerance."""
+    miss = abs(purchase.score - target)
+    return bool(purchase.models) or miss > TOLERANCE, miss
 
 
 def _log_odds(outcomes: Counts, side: int) -> tuple[Floats, Floats]:

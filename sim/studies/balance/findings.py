@@ -23,13 +23,6 @@ class Amount(Record):
     high: float | None
 
 
-class UnitAmount(Amount):
-    """The points that are needed if all are spent on one unit, interpolated between two purchases."""
-
-    unit: str
-    price: float
-
-
 class Purchase(Scored):
     """So many more whole units, and a separate smaller one of so many models. The score is the reported side's."""
 
@@ -38,6 +31,14 @@ class Purchase(Scored):
     models: int
     points: float
     trials: int
+
+
+class UnitAmount(Amount):
+    """The points that are needed if all are spent on one unit, interpolated between two purchases."""
+
+    unit: str
+    price: float
+    nearest: Purchase | None = None  # of those that were played, the one that came nearest to the target
 
 
 class Advantage(Amount):

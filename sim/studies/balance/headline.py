@@ -12,6 +12,7 @@ from sim.studies.staged import Scored, score_in_words
 from sim.studies.wording import short_name
 from sim.words import counted, listed
 
+_INTERPOLATION_ERROR = 0.1  # as a share of the points. It only sets the digits shown
 _WIDE = 0.03  # an interval that extends further than this from the target does not show that it was reached
 
 
@@ -94,9 +95,9 @@ def _advantage(advantage: Advantage, found: Findings, side: str) -> Iterator[str
     rows = sorted((row for row in advantage.purchases if row.points is not None), key=lambda row: row.points or 0)
     if len(rows) > 1:
         least, most = (f"{_amount(row)} if they are {row.unit}" for row in (rows[0], rows[-1]))
-        yield f"To {_aim(found)}, {buyer} needs extra units: from {least}, to {most}."
+        yield f"To {_aim(found)}, {buyer} needs extra units: by interpolation, from {least}, to {most}."
     elif rows:
-        yield f"To {_aim(found)}, {buyer} needs extra units of {rows[0].unit}, for about {_amount(rows[0])}."
+        yield f"To {_aim(found)}, {buyer} needs extra units of {rows[0].unit}: by interpolation, {_amount(rows[0])}."
     if missing := [row.unit for row in advantage.purchases if row.points is None]:
         yield f"No legal number of extra {listed(missing, 'or')} was found that lets {buyer} {_aim(found)}."
     if purchase := advantage.confirmed:
@@ -106,13 +107,15 @@ def _advantage(advantage: Advantage, found: Findings, side: str) -> Iterator[str
             f"If {buyer} adds that, {side} scores {score} in fresh battles: {_outcome(purchase, found)}."
         )
     elif rows:
-        yield "That is interpolated, and no purchase was confirmed. Running the study again adds one."
+        yield "No purchase was confirmed. Running the study again adds one."
 
 
 def _amount(row: UnitAmount) -> str:
-    amount = estimated_points(row.points, row.low, row.high)
+    """The interval allows only for the dice, so the digits are limited by the interpolation as well."""
+    width = max((row.high or 0) - (row.low or 0), _INTERPOLATION_ERROR * (row.points or 0))
+    amount = rounded("number", row.points, row.low, row.high, width=width)
     interval = f" (at least {amount.low})" if row.high is None else amount.interval
-    return f"{amount.value} points{interval}"
+    return f"about {amount.value} points{interval}"
 
 
 def _bought(purchase: Purchase) -> str:

@@ -16,6 +16,9 @@ _LARGEST_STEP = 2.5  # in log-odds. A whole unit that moves the score by more is
 Bracket = tuple[int, int]
 """Numbers of models: one that falls short of the target, and one that passes it."""
 
+Search = Generator[int, float, Bracket | None]
+"""Yields the models to try, and is sent the side's log-odds with them: NaN if the game refuses that army."""
+
 
 @dataclass(frozen=True)
 class Reinforcement:
@@ -46,11 +49,8 @@ class Reinforcement:
             units[smaller] = {"base": self.unit, "models": remainder, "points": self.cost(remainder)}
         return [*((("units", key), unit) for key, unit in units.items()), (("sides", name, "army"), dict(army))]
 
-    def bracket(self, start: float, goal: float) -> Generator[int, float, Bracket | None]:
-        """Doubling and then bisection, over whole units and then over models.
-
-        Yields the models to try, and is sent the side's log-odds with them: NaN if the game refuses that army.
-        """
+    def bracket(self, start: float, goal: float) -> Search:
+        """Doubling and bisection over whole units, and then over models while the gap in score is wide."""
         low, high, top, odds = 0, 0, self.room, {0: start}
         while (high or top + 1) - low > 1:
             units = (low + high) // 2 if high else min(max(2 * low, 1), top)
@@ -69,6 +69,16 @@ class Reinforcement:
                 break
             low, high = (low, middle) if found >= goal else (middle, high)
         return low, high
+
+
+def narrowed(bracket: Bracket | None, goal: float) -> Search:
+    """Bisection of a bracket, down to a gap of one model."""
+    if bracket is None:
+        return None
+    low, high = bracket
+    while high - low > 1 and not math.isnan(found := (yield (middle := (low + high) // 2))):
+        low, high = (low, middle) if found >= goal else (middle, high)
+    return low, high
 
 
 def reinforcements(scenario: Scenario, side: int) -> list[Reinforcement]:

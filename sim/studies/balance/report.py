@@ -3,10 +3,10 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from sim.report.document import Axis, Chart, Column, Curve, Document, Plot, Table
-from sim.studies.amounts import estimated_points_columns, exact_points_column
+from sim.report.document import Axis, Chart, Column, Curve, Document, Plot, Table, estimate_columns
+from sim.studies.amounts import estimated_points_columns, exact_points, exact_points_column
 from sim.studies.balance import headline
-from sim.studies.balance.findings import Evaluation, Findings
+from sim.studies.balance.findings import Evaluation, Findings, Purchase
 from sim.studies.balance.search import is_ordered
 from sim.studies.cells import as_text
 from sim.studies.staged import Record, score_columns
@@ -38,8 +38,28 @@ def _tables(found: Findings, side: str) -> Iterator[Table]:
             Column("unit", [row.unit for row in rows], "Unit"),
             exact_points_column(rows, "price", "Costs"),
             *estimated_points_columns(rows, "points", "Points needed"),
+            *_nearest_columns([row.nearest for row in rows], side, found.target),
         ]
         yield Table("advantage", f"What {found.advantage.needed_by} needs, if it buys only one kind of unit", columns)
+
+
+def _nearest_columns(purchases: Sequence[Purchase | None], side: str, target: float) -> list[Column]:
+    """Each unit's real purchase, which shows how far the interpolation can be trusted."""
+
+    def values(key: str) -> list[float | None]:
+        return [getattr(purchase, key, None) for purchase in purchases]
+
+    def heading(text: str) -> str | None:
+        return text if any(purchases) else None
+
+    keys = ("score", "low", "high")
+    names = [f"nearest_{key}" for key in keys]
+    return [
+        Column("nearest_units", values("units"), heading("Nearest: units"), "count"),
+        Column("nearest_models", values("models"), heading("+ models"), "count"),
+        Column("nearest_points", values("points"), heading("Points"), "number", exact_points),
+        *estimate_columns("percent", map(values, keys), heading(f"Score of {side}"), names, mark=target),
+    ]
 
 
 def _value_columns(found: Findings, rows: Sequence[Evaluation | Findings]) -> list[Column]:
@@ -86,8 +106,8 @@ def _notes(found: Findings, seed: int) -> Iterator[str]:
     if found.advantage:
         yield (
             "Points needed are interpolated between a purchase that falls short of the target and one that passes it. "
-            "Their intervals allow for the dice, but not for the interpolation. Extra models form a unit of their "
-            "own; adding them to an existing unit may have another effect."
+            "Their intervals allow for the dice, but not for the interpolation, so a real purchase of that size may "
+            "do better or worse. Extra models form a unit of their own; adding them to an existing unit may differ."
         )
     else:
         yield "No advantage is given in points, since the weaker side has no unit with points that it may add."

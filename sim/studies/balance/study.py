@@ -154,6 +154,6 @@ class _BalanceStudy:
     def forecast(self) -> Forecast:
         axis, kinds = self.axis, len(reinforcements(self.scenario, 0))
         sample: list[Variant] = [[(axis.path, axis.at(index))] for index in search.scanned(axis)] if axis else [[]]
-        shares = [1.0, 1.0, *[1 / advantage.CANDIDATE_SHARE] * 4 * kinds, *[1 / advantage.SEARCH_SHARE] * 2 * kinds]
+        shares = [1.0, 1.0, *[1 / advantage.CANDIDATE_SHARE] * 4 * kinds, *[1 / advantage.SEARCH_SHARE] * 5 * kinds]
         shares += [1 / _COARSE_SHARE] * len(sample) + [1.0] * (3 + _TYPICAL_BISECTIONS) if axis else []
         return Forecast(self.scenario.data, sample, len(shares), round(self.trials * sum(shares)))

@@ -102,9 +102,10 @@ def _hidden_problems(game: Game[Any], data: Data, known: list[Problem]) -> list[
     What it says of a table that was cut into may be the cut's doing, and is left out.
     """
     problems, cut = known, set()
+    model: type[BaseModel] = game.spec
     for _ in range(_PRUNINGS):
         cut |= {problem.path for problem in problems}
-        if any(len(path) == 1 and is_collection(type_at(game.spec, path)) for path in cut):
+        if any(len(path) == 1 and is_collection(type_at(model, path)) for path in cut):
             break  # without a whole table of names, such as `terrain`, every use of one would seem wrong
         data = _without(data, (problem.path for problem in problems))
         spec, problems = build(game, data)

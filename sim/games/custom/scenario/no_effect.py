@@ -50,40 +50,48 @@ def _side_keys(forces: Forces) -> Iterator[tuple[KeyPath, str]]:
 
 def _unable_to_attack(forces: Forces, grids: Grids) -> dict[str, list[str]]:
     """Units by the reason. Of those that are not fielded, only the weapons are judged, and bases are left out."""
-    spec = forces.spec
+    spec, obstacles = forces.spec, _obstacles(forces, grids)
+    unable, bases = defaultdict(list), {unit.base for unit in spec.units.values()} - {k.type for k in forces.kinds}
+    for name, unit in spec.units.items():
+        carried = [weapon for weapon in unit.weapons.values() if weapon.count != 0]
+        if all(weapon.attacks.text == "0" for weapon in carried):
+            if name not in bases:
+                unable["no attacks" if carried else "no weapon"].append(name)
+        elif name in obstacles:
+            unable[obstacles[name]].append(name)
+    return unable
+
+
+def _obstacles(forces: Forces, grids: Grids) -> dict[str, str]:
+    """What keeps each fielded type of unit from hurting the enemy, for those that never can."""
+    spec, kinds = forces.spec, forces.kinds
     turns = spec.rules.turns - spec.rules.start_turn + 1
-    reach = {kind: turns * ticks(spec.units[kind.type].move) * forces.may_move(kind) for kind in forces.kinds}
+    reach = {kind: turns * ticks(spec.units[kind.type].move) * forces.may_move(kind) for kind in kinds}
     in_range, can_hurt, sides_in_time = set(), set(), set()
     for (ours, theirs), grid in grids.items():
-        closing, attacker = reach[ours] + reach[theirs], (ours.side, ours.type)
+        closing = reach[ours] + reach[theirs]
         for band in reversed(grid.bands if closing else grid.bands[-1:]):
             if band.volleys:
-                in_range.add(attacker)
+                in_range.add(ours)
                 if any(shot.can_hurt for volley in band.volleys for shot, _ in volley):
-                    can_hurt.add(attacker)
+                    can_hurt.add(ours)
                     if band.far >= forces.far - closing:
                         sides_in_time.add(ours.side)
                     break
-    # A slow unit that misses a short battle is ordinary, unless its whole side does.
-    too_slow = {(side, name) for side, name in can_hurt if side not in sides_in_time}
 
-    unable, bases = defaultdict(list), {unit.base for unit in spec.units.values()}
-    for name, unit in spec.units.items():
-        fielded = {(kind.side, name) for kind in forces.kinds if kind.type == name}
-        carried = [weapon for weapon in unit.weapons.values() if weapon.count != 0]
-        if (fielded <= can_hurt - too_slow) if fielded else (name in bases):
+    # To stay out of range is a tactic, and no fault unless it leaves nobody able to attack.
+    holding = [kind for kind in kinds if forces.far and spec.units[kind.type].move and not reach[kind]]
+    obstacles = {}
+    for kind in kinds:
+        if sides_in_time and any(other == kind or other.side != kind.side for other in holding):
             continue
-        if fielded & too_slow:
-            unable["too few turns to come into range of an enemy"].append(name)
-        elif not carried:
-            unable["no weapon"].append(name)
-        elif all(weapon.attacks.text == "0" for weapon in carried):
-            unable["no attacks"].append(name)
-        elif not fielded <= in_range:
-            unable["no weapon that can come into range of an enemy"].append(name)
-        elif fielded:
-            unable["no weapon that can hurt any enemy"].append(name)
-    return unable
+        if kind not in in_range:
+            obstacles[kind.type] = "no weapon that can come into range of an enemy"
+        elif kind not in can_hurt:
+            obstacles[kind.type] = "no weapon that can hurt any enemy"
+        elif kind.side not in sides_in_time:  # one slow unit may well miss a short battle, but not a whole side
+            obstacles[kind.type] = "too few turns to come into range of an enemy"
+    return obstacles
 
 
 def _named(names: Sequence[str]) -> str:

@@ -49,13 +49,20 @@ def test_units_that_cannot_attack_are_named(weapon, rules, reason):
     assert sim.run(scenario, exact=True).to_dict()["counters"]["wounds_dealt"] == 0
 
 
-@pytest.mark.parametrize(("turns", "red", "warned"), [(4, {}, False), (3, {}, True), (4, HOLD, True)])
-def test_a_side_must_be_able_to_close_the_range_in_time(turns, red, warned):
+@pytest.mark.parametrize(("turns", "warned"), [(4, False), (3, True)])
+def test_a_side_must_be_able_to_close_the_range_in_time(turns, warned):
     units = {"a": unit(1, {"range": 2}, move=6, wounds=9), "b": unit(1, {}, move=1)}
-    scenario = custom(units, red, {"tactics": {"stance": "advance"}}, distance=30, turns=turns)
+    scenario = custom(units, {}, {"tactics": {"stance": "advance"}}, distance=30, turns=turns)
     warning = 'units: "a" cannot attack, having too few turns to come into range of an enemy'
     assert warnings_of(scenario) == [warning] * warned
     assert (sim.run(scenario, exact=True).to_dict()["counters_by_side"]["red"]["attacks"] == 0) == warned
+
+
+@pytest.mark.parametrize(("enemy_range", "warned"), [(30, False), (29, True)])
+def test_holding_out_of_range_is_a_fault_only_if_nobody_can_attack(enemy_range, warned):
+    units = {"a": unit(1, {"range": 2}, move=6), "b": unit(1, {"range": enemy_range})}
+    warning = 'units: "a" and "b" cannot attack, having no weapon that can come into range of an enemy'
+    assert warnings_of(custom(units, HOLD, distance=30)) == [warning] * warned
 
 
 def test_a_friend_that_moves_does_not_bring_a_unit_into_range():

@@ -1,5 +1,5 @@
-"""Playing many battles: trials are cut into tasks, joblib spreads them, and their tallies are added and stored.
+"""Playing many battles: trials are split into tasks, joblib spreads them, and their tallies are added and stored.
 
-A job is a list of cells. What comes back from any range of a cell's trials is a vector of integers, and
-vectors add up, so the result does not depend on who played which trials, or when.
+A job is a list of cells. Any range of a cell's trials gives a vector of integers. Vectors are added together,
+so the result does not depend on which worker played which trials, or when.
 """

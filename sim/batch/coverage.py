@@ -19,11 +19,11 @@ def select(stored: Counts, wanted: Counts, cells: int) -> Counts:
     inside = inside[np.lexsort((first[inside], last[inside], cell[inside]))]
     in_cell = cell[inside]
     overlaps = (in_cell[1:] == in_cell[:-1]) & (first[inside[1:]] < last[inside[:-1]])
-    tangled = np.unique(in_cell[1:][overlaps])
-    chosen = [inside[~np.isin(in_cell, tangled)]]
-    for start, end in zip(in_cell.searchsorted(tangled), in_cell.searchsorted(tangled, "right"), strict=True):
-        rivals = inside[start:end]
-        chosen.append(rivals[_best_cover(first[rivals].tolist(), last[rivals].tolist())])
+    overlapping = np.unique(in_cell[1:][overlaps])
+    chosen = [inside[~np.isin(in_cell, overlapping)]]
+    for start, end in zip(in_cell.searchsorted(overlapping), in_cell.searchsorted(overlapping, "right"), strict=True):
+        candidates = inside[start:end]
+        chosen.append(candidates[_best_cover(first[candidates].tolist(), last[candidates].tolist())])
     return np.concatenate(chosen)
 
 
@@ -51,7 +51,7 @@ def gaps(used: Counts, wanted: Counts) -> Counts:
     return _not_empty(np.column_stack([starts, ends[:, 1]]))
 
 
-def share_of(spans: Counts, shard: Shard, goal: Goal) -> Counts:
+def for_shard(spans: Counts, shard: Shard, goal: Goal) -> Counts:
     """A shard takes every Nth cell; or, where that would be uneven, its slice of each cell's trials."""
     if goal.trials is None or goal.cells >= 8 * shard.total:
         return spans.compress(spans[:, 0] % shard.total == shard.number, axis=0)

@@ -12,10 +12,10 @@ import distributed
 import joblib
 from dask.utils import format_bytes
 
-from sim.batch.crews import through_joblib
+from sim.batch.executors import run_with_joblib
 from sim.batch.progress import say
 from sim.batch.release import release_of
-from sim.batch.tasks import Receipt, Task
+from sim.batch.tasks import Task, TaskResult
 from sim.errors import InputError
 
 _CONNECT_SECONDS = 15
@@ -38,12 +38,12 @@ def _remote_function() -> Callable[[str, str, bytes | None], Any]:
     def run_remote(game: str, wanted: str, task: bytes | None) -> Any:
         try:
             from sim.batch.release import release_of
-            from sim.batch.tasks import perform
+            from sim.batch.tasks import run_task
 
             release = release_of(game)
         except Exception as error:
             release = f"no usable wargame-sim ({error})"
-        return perform(pickle.loads(task)) if task and release == wanted else release
+        return run_task(pickle.loads(task)) if task and release == wanted else release
 
     return run_remote
 
@@ -105,10 +105,10 @@ class DaskExecutor:
         if release != self._release:
             raise InputError(f"{worker} has {release}, but this is {self._release}; install the same on every node")
 
-    def perform(self, tasks: Iterable[Task]) -> Generator[Receipt, None, None]:
+    def run(self, tasks: Iterable[Task]) -> Generator[TaskResult, None, None]:
         calls = (joblib.delayed(self._run_remote)(self._game, self._release, pickle.dumps(task)) for task in tasks)
         try:
-            with contextlib.closing(through_joblib(calls, self.size(), self._backend)) as results:
+            with contextlib.closing(run_with_joblib(calls, self.size(), self._backend)) as results:
                 for result in results:
                     if isinstance(result, str):  # from a worker that joined after the check
                         self._check_release(result, "a worker")

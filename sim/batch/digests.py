@@ -17,13 +17,13 @@ def digest_length(schema: Schema) -> int:
 
 def digest(tallies: Tallies) -> NDArray[Any]:
     """The outcomes, the endings, the sum of last turns, each series' final levels summed, and the counters."""
-    places, weights, starts = _recipe(tuple(tallies.schema.parts.items()))
+    places, weights, starts = _digest_weights(tuple(tallies.schema.parts.items()))
     return np.add.reduceat(tallies.flat.take(places) * weights, starts)
 
 
 @functools.lru_cache(maxsize=64)
-def _recipe(parts: tuple[tuple[str, tuple[int, tuple[int, ...]]], ...]) -> tuple[NDArray[np.intp], ...]:
-    """Each number of a digest is a weighted sum of tallies. A sweep's cells share the list of which."""
+def _digest_weights(parts: tuple[tuple[str, tuple[int, tuple[int, ...]]], ...]) -> tuple[NDArray[np.intp], ...]:
+    """Each number of a digest is a weighted sum of tallies. The places and weights are cached for a sweep's cells."""
     wanted = {name: part for name, part in parts if not name.startswith("changes")}
     places = {name: start + np.arange(prod(shape)).reshape(shape) for name, (start, shape) in wanted.items()}
     results, finals = places["results"], [block for name, block in places.items() if name.startswith("finals")]

@@ -87,7 +87,7 @@ class Folder:
 
     @contextlib.contextmanager
     def _lock(self, name: str, announce: bool) -> Iterator[None]:
-        """The system frees a lock when its process dies. Locks only save work: the parts are safe without."""
+        """The system frees a lock when its process dies. Locks only avoid repeated work: parts are safe without."""
         import filelock
 
         (self.path / ".locks").mkdir(exist_ok=True)

@@ -1,4 +1,4 @@
-"""What is to be played, and the pieces that it is cut into."""
+"""The types that describe a job, its goal, and the spans and shards that it is split into."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ Variant = Sequence[Override]
 
 Measure = Literal["full", "digest", "paired", "outcomes"]
 """What a cell's vector holds: all the tallies, their digest, the digests and joint scores of its variants, or just
-its three outcomes. Variants that a study makes up are measured by outcomes: the worker checks each, and leaves at 0
+its three outcomes. Variants that a study generates are measured by outcomes: the worker checks each, and leaves at 0
 the outcomes of one that the game refuses."""
 
 

@@ -38,7 +38,7 @@ class Design(_Section):
     sample: str = "grid"
     vary: list[Varied] = []
     written: dict[str, Any] = {}  # the scenario before it was resolved, since varied values go into that
-    options: dict[str, Any] = {}  # of a study that plays in stages: those that make it this study and no other
+    options: dict[str, Any] = {}  # of a study that plays in stages: those that identify it
     others: list[dict[str, Any]] = []  # the resolved scenarios after the first, if it has several
 
     @property
@@ -50,7 +50,7 @@ class Design(_Section):
 
 
 class Options(_Section):
-    """What the latest command asked for. Another may ask for more, or less, of the same folder."""
+    """What the latest command asked for. A later one may ask for more or fewer trials in the same folder."""
 
     trials: int | None
     precision: float | None
@@ -104,9 +104,9 @@ class Manifest(_Section):
         for name, (there, here) in facts.items():
             if json.dumps(there) != json.dumps(here):
                 return f"its {name} is {brief(there)}, and this one's is {brief(here)}"
-        for path, there, here in _differences((), _up_to_date(stored.game, stored.scenario), self.scenario):
+        for path, there, here in _differences((), _with_defaults(stored.game, stored.scenario), self.scenario):
             return f"its scenario has {dotted(path)} {_described(there)}, and this one has it {_described(here)}"
-        if json.dumps([_up_to_date(stored.game, other) for other in stored.design.others]) != json.dumps(
+        if json.dumps([_with_defaults(stored.game, other) for other in stored.design.others]) != json.dumps(
             self.design.others
         ):
             return "its scenarios after the first are not this one's"
@@ -115,7 +115,7 @@ class Manifest(_Section):
         return None if stored.layout == self.layout else "its tallies are laid out differently"
 
 
-def _up_to_date(game: str, stored: dict[str, Any]) -> dict[str, Any]:
+def _with_defaults(game: str, stored: dict[str, Any]) -> dict[str, Any]:
     """A stored scenario, with the defaults of settings that were added after it was stored."""
     try:
         spec = games.find(game).spec.model_validate(stored)

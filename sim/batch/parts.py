@@ -8,7 +8,6 @@ import io
 import os
 import time
 import zipfile
-import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -23,7 +22,6 @@ from sim.files import write_atomically
 _LONGEST_WAIT_SECONDS = 20.0
 _SHORTEST_WAIT_SECONDS = 0.5
 _PREFIX = 8
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, NotImplementedError, RuntimeError)
 
 
 class Parts:
@@ -37,13 +35,11 @@ class Parts:
             try:
                 spans.append(self._read(file).spans)
                 self._files.append(file)
-            except InputError:
-                raise
-            except _DAMAGE:
+            except zipfile.BadZipFile:
                 say(f"warning: {file} is damaged, so its battles count as not yet played. It can be deleted.")
         self.spans: Counts = np.concatenate(spans)
         self._starts = np.cumsum(list(map(len, spans)))
-        self._unstored: dict[tuple[int, int], tuple[int, Counts]] = {}  # (cell, last) to (first, vector)
+        self._pending: dict[tuple[int, int], tuple[int, Counts]] = {}  # (cell, last) to (first, vector)
         self._lasts: dict[tuple[int, int], int] = {}  # (cell, first) to last
         self._opened = self._flushed = time.monotonic()
 
@@ -55,17 +51,23 @@ class Parts:
         return bool(len(self.spans)) or any(self.folder.glob(f"{self._fingerprint[:_PREFIX]}-*/[!.]*.npz"))
 
     def cover(self, rounds: Sequence[Rows], cells: int) -> None:
-        """Store what a ledger holds, unless all of it is stored already."""
+        """Store what an accumulator holds, unless all of it is stored already."""
         for wanted in (each.spans for each in rounds):
             if len(coverage.gaps(self.spans[coverage.select(self.spans, wanted, cells)], wanted)):
                 self.write(Rows(*map(np.concatenate, zip(*rounds, strict=True))))
                 return
 
     def _read(self, file: Path) -> Rows:
-        with zipfile.ZipFile(io.BytesIO(file.read_bytes())) as archive:  # reading a member checks its CRC
-            fingerprint, spans, vectors = (
-                np.load(io.BytesIO(archive.read(f"{name}.npy"))) for name in ("fingerprint", "spans", "vectors")
-            )
+        stream = io.BytesIO(file.read_bytes())
+        try:
+            with np.lib.npyio.NpzFile(stream, allow_pickle=False) as archive:
+                if archive.zip is None or archive.zip.testzip():  # NumPy would trust a damaged header
+                    raise zipfile.BadZipFile
+                fingerprint, spans, vectors = archive["fingerprint"], archive["spans"], archive["vectors"]
+        except MemoryError:
+            raise
+        except Exception as error:  # each decompressor has errors of its own
+            raise zipfile.BadZipFile from error
         if str(fingerprint) != self._fingerprint:
             raise InputError(f"{file}: this part belongs to another study; move it out of the folder")
         return Rows(spans, vectors)
@@ -80,23 +82,23 @@ class Parts:
                 yield Rows(rows.spans[places], rows.vectors[places])
 
     def add(self, rows: Rows) -> None:
-        """Keep rows, joined to their neighbours. They are stored soon at first, and later less often."""
+        """Buffer rows, merging adjacent spans. The buffer is written often at first, and later less often."""
         for (cell, first, last), vector in zip(rows.spans.tolist(), rows.vectors, strict=True):
-            if earlier := self._unstored.pop((cell, first), None):
+            if earlier := self._pending.pop((cell, first), None):
                 first, vector = earlier[0], vector + earlier[1]
             if later := self._lasts.pop((cell, last), None):
-                last, vector = later, vector + self._unstored.pop((cell, later))[1]
-            self._unstored[cell, last], self._lasts[cell, first] = (first, vector), last
+                last, vector = later, vector + self._pending.pop((cell, later))[1]
+            self._pending[cell, last], self._lasts[cell, first] = (first, vector), last
         now = time.monotonic()
         wait = min(max((now - self._opened) / 4, _SHORTEST_WAIT_SECONDS), _LONGEST_WAIT_SECONDS)
         if now - self._flushed > wait:
             self.flush()
 
     def flush(self) -> None:
-        if self._unstored:
-            spans = [(cell, first, last) for (cell, last), (first, _) in self._unstored.items()]
-            self.write(Rows(np.array(spans, np.int64), np.stack([vector for _, vector in self._unstored.values()])))
-            self._unstored.clear()
+        if self._pending:
+            spans = [(cell, first, last) for (cell, last), (first, _) in self._pending.items()]
+            self.write(Rows(np.array(spans, np.int64), np.stack([vector for _, vector in self._pending.values()])))
+            self._pending.clear()
             self._lasts.clear()
         self._flushed = time.monotonic()
 

@@ -1,15 +1,15 @@
-"""A progress bar on standard error, for a terminal only, and only for work that lasts."""
+"""A progress bar on standard error, for a terminal only, and only after half a second."""
 
 import contextlib
 import sys
 import time
 from collections.abc import Callable, Iterator
 
-_PATIENCE_SECONDS = 0.5
+_DELAY_SECONDS = 0.5
 
 
 @contextlib.contextmanager
-def progress_bar(total: int, doing: str = "Playing") -> Iterator[Callable[[int], None]]:
+def progress_bar(total: int, label: str = "Playing") -> Iterator[Callable[[int], None]]:
     """Gives a function to call with each amount done."""
     started, done = time.monotonic(), 0
     update: Callable[[], None] | None = None
@@ -17,12 +17,12 @@ def progress_bar(total: int, doing: str = "Playing") -> Iterator[Callable[[int],
     def advance(amount: int) -> None:
         nonlocal done, update
         done += amount
-        if update is None and time.monotonic() - started > _PATIENCE_SECONDS:
+        if update is None and time.monotonic() - started > _DELAY_SECONDS:
             from rich.console import Console
             from rich.progress import Progress
 
             bar = stack.enter_context(Progress(console=Console(stderr=True), transient=True, redirect_stdout=False))
-            task = bar.add_task(doing, total=total)
+            task = bar.add_task(label, total=total)
             update = lambda: bar.update(task, completed=done)  # noqa: E731
         if update:
             update()

@@ -1,4 +1,4 @@
-"""What must be the same on every machine that plays a part of one study."""
+"""Identifies the installed code, which must be the same on every machine that works on a study."""
 
 import functools
 

@@ -1,7 +1,7 @@
 """Studies that play in stages, each chosen from what the earlier ones showed.
 
 Such a study resumes by starting again, and finding its stages already played. A stage is stored under a hash of all
-that decides its battles, so it is never taken for another, even if a later version would choose differently.
+that decides its battles, so it is never mistaken for another, even if a later version would choose differently.
 """
 
 import hashlib
@@ -12,42 +12,42 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from sim.batch.campaign import Ledger, Player, carry_out
-from sim.batch.crews import Crew
 from sim.batch.dispatch import Dispatcher
+from sim.batch.executors import Executor
 from sim.batch.job import Counts, Goal, Job, Measure, Rows, Span, Variant
 from sim.batch.parts import Parts
 from sim.batch.progress import say
+from sim.batch.scheduler import Accumulator, SpanRunner, run_to_goal
 from sim.engine.game import Data
 
-_OWN_TRIALS = 1 << 40  # above the limit on trials, so that cells this far apart have no battle in common
+_TRIAL_STRIDE = 1 << 40  # above the limit on trials, so that cells this far apart have no battle in common
 _QUIET_SECONDS = 3.0
 
 
 @dataclass
 class Stages:
-    """`dice` names a set of trials. Stages that give the same name share them, and any other name is fresh."""
+    """`dice` names a set of trials. Stages that give the same name share them, and other names get new trials."""
 
     game: str
     seed: int
     parts: Parts | None
-    hire: Callable[[], Crew]
-    ledgers: list[tuple[str, Ledger]] = field(default_factory=list)
+    get_executor: Callable[[], Executor]
+    accumulators: list[tuple[str, Accumulator]] = field(default_factory=list)
     played: int = 0
     found: int = 0
-    _doing: str = "Playing"
+    _label: str = "Playing"
     _started: float = field(default_factory=time.monotonic)
 
-    def begin(self, doing: str) -> None:
+    def begin(self, label: str) -> None:
         """Name the work that follows, on the progress bar; and once the study has lasted a while, in a line."""
-        self._doing = doing
+        self._label = label
         if time.monotonic() - self._started > _QUIET_SECONDS:
-            say(f"{doing}...")
+            say(f"{label}...")
 
     def outcomes(self, dice: str, data: Data, variants: Sequence[Variant], trials: int, *, shared: bool) -> Counts:
         """For each variant, each side's wins and the draws; all 0 if the game refuses it.
 
-        Variants that do not share their dice err independently, as a fit to them assumes.
+        Variants that do not share their dice have independent errors, which a regression on them assumes.
         """
         goal = Goal(len(variants), 3, trials, None, lambda vectors: np.zeros(len(vectors)))
         return self._play(dice, data, [[variant] for variant in variants], "outcomes", goal, shared)
@@ -64,27 +64,27 @@ class Stages:
             return np.zeros((0, goal.width), np.int64)
         seed = int(_hashed([self.seed, dice])[:15], 16)
         key = _hashed([seed, measure, shared, data, cells])[:20]
-        play: Player = Dispatcher(Job(self.game, data, seed, measure, cells.__getitem__), self.hire).play
+        play: SpanRunner = Dispatcher(Job(self.game, data, seed, measure, cells.__getitem__), self.get_executor).play
         parts = self.parts and self.parts.of_stage(key)
-        ledger = carry_out(goal, parts, play if shared else _on_own_dice(play), doing=self._doing)
-        self.ledgers.append((key, ledger))
-        self.played += ledger.newly_played * len(cells[0])
-        self.found += (sum(ledger.trials.tolist()) - ledger.newly_played) * len(cells[0])
-        return ledger.vectors
+        accumulator = run_to_goal(goal, parts, play if shared else _with_independent_trials(play), label=self._label)
+        self.accumulators.append((key, accumulator))
+        self.played += accumulator.newly_played * len(cells[0])
+        self.found += (sum(accumulator.trials.tolist()) - accumulator.newly_played) * len(cells[0])
+        return accumulator.vectors
 
 
 def _hashed(facts: object) -> str:
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()
 
 
-def _on_own_dice(play: Player) -> Player:
+def _with_independent_trials(play: SpanRunner) -> SpanRunner:
     def shifted(spans: list[Span]) -> Generator[Rows, None, None]:
         results = play(
-            [Span(cell, cell * _OWN_TRIALS + first, cell * _OWN_TRIALS + last) for cell, first, last in spans]
+            [Span(cell, cell * _TRIAL_STRIDE + first, cell * _TRIAL_STRIDE + last) for cell, first, last in spans]
         )
         try:
             for rows in results:
-                yield Rows(rows.spans - rows.spans[:, :1] * np.array([0, _OWN_TRIALS, _OWN_TRIALS]), rows.vectors)
+                yield Rows(rows.spans - rows.spans[:, :1] * np.array([0, _TRIAL_STRIDE, _TRIAL_STRIDE]), rows.vectors)
         finally:
             results.close()
 

@@ -1,4 +1,4 @@
-"""How many trials a cell is to have before its interval is next looked at.
+"""The stopping rule: how many trials a cell needs before its interval is next checked.
 
 The answer depends on the tallies alone, never on the workers. Stored results are read back through
 this rule, so it is part of the result format.
@@ -15,7 +15,7 @@ CHECKPOINTS = np.array(
         MOST_TRIALS,
     ]
 )
-_BOLDEST_LEAP = 30
+_MAX_GROWTH = 30
 
 
 def first_target(goal: Goal) -> int:
@@ -27,7 +27,7 @@ def next_targets(goal: Goal, vectors: Counts, played: Counts) -> Counts:
     if goal.precision is None:
         return played
     excess = goal.half_width(vectors) / goal.precision
-    # Aim a little short: the estimate is rough, and another look costs less than a needless checkpoint.
-    needed = np.maximum(played * np.minimum(0.9 * excess**2, _BOLDEST_LEAP), played + 1)
+    # Aim a little short: the estimate is rough, and another check costs less than a needless checkpoint.
+    needed = np.maximum(played * np.minimum(0.9 * excess**2, _MAX_GROWTH), played + 1)
     targets = CHECKPOINTS[CHECKPOINTS.searchsorted(np.minimum(needed, MOST_TRIALS))]
     return np.where(excess <= 1, played, targets)

@@ -1,4 +1,4 @@
-"""One function a command. Each imports its study only when it is called, through `sim`."""
+"""One function per command. Each imports its study only when it is called, through `sim`."""
 
 import inspect
 import json
@@ -52,12 +52,12 @@ def show(result: "Result", as_json: bool) -> None:
         from sim.report import terminal
 
         terminal.show(result._document)
-    if result._account:
-        print(result._account, file=sys.stderr)
+    if result._status_line:
+        print(result._status_line, file=sys.stderr)
 
 
 def _arguments(context: typer.Context) -> dict[str, Any]:
-    """A command's parameters are named as its verb's are, so they are passed on as they came."""
+    """A command's parameters have the same names as its Python function's, so they are passed straight on."""
     return {name: None if value in ((), []) else value for name, value in context.params.items() if name != "as_json"}
 
 
@@ -298,7 +298,7 @@ def study(
 
     experiments, answers = read_all(**_arguments(context)), {}
     for experiment in experiments:
-        result = experiment.carry_out()
+        result = experiment.run()
         if as_json:
             answers[experiment.out.name] = result.to_dict()
         else:

@@ -70,7 +70,7 @@ class CompareResult(StoredResult):
 
     @cached_property
     def _paired(self) -> Paired:
-        return Paired(self._schema, len(self._cells), self._ledger.vectors[0], self._side)
+        return Paired(self._schema, len(self._cells), self._accumulator.vectors[0], self._side)
 
     @cached_property
     def _differences(self) -> Estimate:

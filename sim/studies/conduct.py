@@ -8,14 +8,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from sim.batch import campaign
-from sim.batch.crews import Crew, Hiring
 from sim.batch.dispatch import Dispatcher
+from sim.batch.executors import Executor, ExecutorConfig
 from sim.batch.folder import Folder
 from sim.batch.job import WHOLE, Job, Shard, Variant
 from sim.batch.manifest import About, Design, Manifest, Options, Versions
 from sim.batch.parts import Parts
 from sim.batch.progress import say
+from sim.batch.scheduler import Accumulator, run_to_goal
 from sim.engine.tallies import Schema
 from sim.errors import InputError, KeyPath, shown
 from sim.loading import options
@@ -66,7 +66,7 @@ class Effort:
 class Logistics:
     """Where the battles are played and kept. None of it changes a result."""
 
-    hiring: Hiring
+    executor_config: ExecutorConfig
     shard: Shard | None
     folder: Folder | None
     dry_run: bool
@@ -86,11 +86,13 @@ class Logistics:
         if shard is not None and out is None:
             raise InputError("--shard needs --out, the folder that all the shards share")
         threads = None if jobs is None else options.whole(jobs, "-j", 1, options.MOST_JOBS)
-        hiring = Hiring(threads, scheduler, None if slurm is None else options.keywords(slurm, "--slurm"))
+        executor_config = ExecutorConfig(
+            threads, scheduler, None if slurm is None else options.keywords(slurm, "--slurm")
+        )
         if slurm is not None:
-            hiring.planned_size()  # finds a bad key now, and not after compiling
+            executor_config.planned_size()  # finds a bad key now, and not after compiling
         part = None if shard is None else Shard(*options.shard(shard))
-        return cls(hiring, part, None if out is None else Folder(out), dry_run)
+        return cls(executor_config, part, None if out is None else Folder(out), dry_run)
 
     def refuse_sharded_precision(self, effort: Effort) -> None:
         """For a study whose shards split its trials, and not its cells."""
@@ -113,10 +115,10 @@ class Logistics:
                 raise
 
     @contextlib.contextmanager
-    def crew(self, game: str) -> Iterator[Callable[[], Crew]]:
-        """It is hired only if there is work, and is to be let go before figures are drawn."""
+    def executor(self, game: str) -> Iterator[Callable[[], Executor]]:
+        """Starts no workers if every trial is already stored. Leave the block before drawing figures."""
         with contextlib.ExitStack() as stack:
-            yield functools.cache(lambda: stack.enter_context(self.hiring.crew(game)))
+            yield functools.cache(lambda: stack.enter_context(self.executor_config.start(game)))
 
 
 def assumptions_of(scenario: Scenario, varied: Sequence[KeyPath] = ()) -> list[str]:
@@ -170,22 +172,22 @@ def conduct(
     if logistics.dry_run:
         if folder:
             folder.check(manifest)
-        remark = None if logistics.dry_run is ONLY_CHECK else estimate(job, goal, logistics.hiring, shard)
-        return kind(manifest, campaign.Ledger.empty(goal), remark)
+        remark = None if logistics.dry_run is ONLY_CHECK else estimate(job, goal, logistics.executor_config, shard)
+        return kind(manifest, Accumulator.empty(goal), remark)
 
     started = time.perf_counter()
     with logistics.storage(manifest) as parts:
-        with logistics.crew(scenario.game) as hire:
-            ledger = campaign.carry_out(goal, parts, Dispatcher(job, hire).play, shard)
-        result = kind(manifest, ledger)
-        each, found = len(variants(0)), sum(ledger.trials.tolist()) - ledger.newly_played
-        played = account(ledger.newly_played * each, found * each, time.perf_counter() - started)
-        result._account = " ".join(filter(None, [played, result._more_in(parts) if parts else None]))
+        with logistics.executor(scenario.game) as get_executor:
+            accumulator = run_to_goal(goal, parts, Dispatcher(job, get_executor).play, shard)
+        result = kind(manifest, accumulator)
+        each, found = len(variants(0)), sum(accumulator.trials.tolist()) - accumulator.newly_played
+        played = status_line(accumulator.newly_played * each, found * each, time.perf_counter() - started)
+        result._status_line = " ".join(filter(None, [played, result._more_in(parts) if parts else None]))
         if folder and (logistics.shard is None or result.complete):
             result._write_files(folder)
     return result
 
 
-def account(played: int, found: int, seconds: float) -> str:
+def status_line(played: int, found: int, seconds: float) -> str:
     stored = f", and found {found:,} already stored" if found else ""
     return f"Played {counted(played, 'battle')} in {duration(seconds)}{stored}."

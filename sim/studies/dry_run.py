@@ -7,11 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from sim.batch import stopping
-from sim.batch.crews import Hiring
+from sim.batch.executors import ExecutorConfig
 from sim.batch.interrupts import interruptibly
 from sim.batch.job import Goal, Job, Shard, Span
 from sim.batch.progress import say
-from sim.batch.tasks import Task, perform
+from sim.batch.tasks import Task, run_task
 from sim.loading.options import MOST_TRIALS
 from sim.words import counted, duration
 
@@ -19,15 +19,15 @@ _SAMPLE_SECONDS = 1.0
 _SAMPLE_CELLS = 40
 
 
-def estimate(job: Job, goal: Goal, hiring: Hiring, shard: Shard) -> str:
+def estimate(job: Job, goal: Goal, executor_config: ExecutorConfig, shard: Shard) -> str:
     """Print the time on standard error, and return a sentence that holds no timing."""
-    say_time(job, goal, hiring, shard)
+    say_time(job, goal, executor_config, shard)
     count = goal.cells * len(job.variants(0))
     work = counted(goal.trials * count, "battle") if goal.trials else "as many battles as the precision needs"
     return f"Dry run: everything is valid. The study has {work}{f' in {goal.cells:,} cells' if goal.cells > 1 else ''}."
 
 
-def say_time(job: Job, goal: Goal, hiring: Hiring, shard: Shard) -> None:
+def say_time(job: Job, goal: Goal, executor_config: ExecutorConfig, shard: Shard) -> None:
     cells = np.random.default_rng(0).choice(goal.cells, min(goal.cells, _SAMPLE_CELLS), replace=False).tolist()
 
     def task(cell: int) -> Task:
@@ -35,19 +35,19 @@ def say_time(job: Job, goal: Goal, hiring: Hiring, shard: Shard) -> None:
         token, spans, variants = f"sample-{os.urandom(8).hex()}", [Span(cell, 0, 1)], [job.variants(cell)]
         return Task(token, job.game, job.data, job.seed, job.measure, spans, variants, 0.0)
 
-    interruptibly(functools.partial(perform, task(cells[0])))
+    interruptibly(functools.partial(run_task, task(cells[0])))
     seconds = []
     for cell in cells:
-        perform(task(cell))  # builds tables that a real sweep would share between cells
-        overhead = perform(first := task(cell)).seconds
-        sample = perform(replace(first, spans=[Span(cell, 0, MOST_TRIALS)], seconds=_SAMPLE_SECONDS / len(cells)))
+        run_task(task(cell))  # builds tables that a real sweep would share between cells
+        overhead = run_task(first := task(cell)).seconds
+        sample = run_task(replace(first, spans=[Span(cell, 0, MOST_TRIALS)], seconds=_SAMPLE_SECONDS / len(cells)))
         trials = float(stopping.first_target(goal))
         if goal.precision:
             excess = float(goal.half_width(sample.rows.vectors)[0]) / goal.precision
             trials = max(trials, sample.rows.trials * excess**2)
         seconds.append(overhead + trials * sample.seconds / sample.rows.trials)
 
-    total, workers = float(np.mean(seconds)) * goal.cells / shard.total, hiring.planned_size()
+    total, workers = float(np.mean(seconds)) * goal.cells / shard.total, executor_config.planned_size()
     shared = f", or {_roughly(total / workers)} on {workers} at best" if workers and workers > 1 else ""
     say(f"Estimated time{' for this shard' if shard.total > 1 else ''}: {_roughly(total)} on one core{shared}.")
 

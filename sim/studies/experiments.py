@@ -41,7 +41,7 @@ _VERBS: dict[str, Callable[..., Result]] = {
 }
 _FILES = ("since", "write")  # relative to the experiment file, as `out` is
 _UNSHARDED = (balance, price, tune)
-_RIVALS = (("trials", "precision"), ("jobs", "scheduler", "slurm"))
+_EXCLUSIVE = (("trials", "precision"), ("jobs", "scheduler", "slurm"))
 _OF_BATTLES = {"trials": "-n", "precision": "--precision", "seed": "--seed", "shard": "--shard"}
 
 
@@ -71,7 +71,7 @@ class Experiment:
             remedy = "use -j, --scheduler or --slurm"
             errors.append(f"{label}: --shard: each stage of {data['study']} needs the last; {remedy}")
         given = _that_apply(given, label, verb, sound)
-        replaced = {key for rivals in _RIVALS if given.keys() & set(rivals) for key in rivals} | given.keys()
+        replaced = {key for group in _EXCLUSIVE if given.keys() & set(group) for key in group} | given.keys()
         own = {key: value for key, value in sound.items() if key not in ("format", "study", "out", *replaced)}
         own |= {key: os.path.normpath(path.parent / own[key]) for key in _FILES if key in own}
         arguments = {ARGUMENTS.get(key, key): value for key, value in own.items()} | given
@@ -79,7 +79,7 @@ class Experiment:
         try:
             arguments["scenario"] = _loaded(path, arguments["scenario"], arguments.pop("set", None))
         except InputError as error:
-            errors += experiment._in_its_terms(error)
+            errors += experiment._with_file_keys(error)
         else:
             errors += experiment.errors(lacking=faulty) if errors else []
         if errors:
@@ -91,13 +91,13 @@ class Experiment:
         """Such a verb has no dry run, so it is called without `out`, and its result is saved afterwards."""
         return not _takes(self.verb, "dry_run")
 
-    def carry_out(self) -> Result:
+    def run(self) -> Result:
         try:
             result = self._call(self.arguments)
             if self._is_instant and not self.arguments.get("dry_run"):
                 result.save(self.out)
         except InputError as error:
-            raise InputError("\n".join(self.errors() or self._in_its_terms(error))) from None
+            raise InputError("\n".join(self.errors() or self._with_file_keys(error))) from None
         return result
 
     def errors(self, lacking: Collection[str] = ()) -> list[str]:
@@ -113,11 +113,11 @@ class Experiment:
                     Folder(self.out).check(None)
                 break
             except InputError as error:
-                key = self._key_blamed(str(error))
+                key = self._key_at_fault(str(error))
                 if (blamed := ARGUMENTS.get(key, key)) not in arguments:
-                    # If keys have been left out, this may be for want of them.
-                    return found if found or lacking else self._in_its_terms(error)
-                found += self._in_its_terms(error)
+                    # If keys have been left out, their absence may be the cause.
+                    return found if found or lacking else self._with_file_keys(error)
+                found += self._with_file_keys(error)
                 del arguments[blamed]
         return found
 
@@ -131,11 +131,11 @@ class Experiment:
         return result
 
     @staticmethod
-    def _key_blamed(message: str) -> str:
+    def _key_at_fault(message: str) -> str:
         option = re.search(r"(?:^|: )(?:-n|--([a-z]+))(?::| [^:\n]+:)", message)
         return (option[1] or "trials") if option else ""
 
-    def _in_its_terms(self, error: InputError) -> list[str]:
+    def _with_file_keys(self, error: InputError) -> list[str]:
         """With the file's keys in place of the options that they stand for."""
         return [f"{self.label}: {line}" for line in respelled(str(error), "experiment", self.given).splitlines()]
 
@@ -189,8 +189,8 @@ def _problems(data: Data) -> Iterator[Problem]:
     long_options = [option for option, argument in ARGUMENTS.items() if _takes(verb, argument)]
     known = {*inspect.signature(verb).parameters, *long_options, "format", "study", "question", "out"}
     yield from key_problems(data, known)
-    for rivals in _RIVALS:
-        first, *others = [key for key in rivals if key in data and key in known] or [""]
+    for group in _EXCLUSIVE:
+        first, *others = [key for key in group if key in data and key in known] or [""]
         yield from (Problem((key,), f"cannot go with {first}; give only one of them") for key in others)
 
 
@@ -235,4 +235,4 @@ def study(
 ) -> Result:
     """Run an experiment file. `experiments/NAME.toml` writes to `results/NAME/`, and options override the file's."""
     where = {"jobs": jobs, "scheduler": scheduler, "slurm": slurm, "shard": shard, "dry_run": dry_run, "out": out}
-    return Experiment.read(file, trials=trials, precision=precision, seed=seed, **where).carry_out()
+    return Experiment.read(file, trials=trials, precision=precision, seed=seed, **where).run()

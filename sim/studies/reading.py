@@ -38,5 +38,5 @@ def read(folder: str | os.PathLike[str], *, rebuild: bool = False) -> StudyResul
     if rebuild and os.access(place.path, os.W_OK):
         result._write_files(place)
     elif rebuild:
-        result._account = f"{folder} is read-only, so its files were left as they are."
+        result._status_line = f"{folder} is read-only, so its files were left as they are."
     return result

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 class Result(ABC):
     """Print it, or leave it as the last line of a notebook cell. Each of its `tables` is also an attribute."""
 
-    _account: str | None = None  # how long it took, which the command line says on standard error
+    _status_line: str | None = None  # how long it took, which the command line says on standard error
 
     @abstractmethod
     def to_dict(self) -> dict[str, Any]:
@@ -65,7 +65,7 @@ class Result(ABC):
 
     def _saved_in(self, out: str | os.PathLike[str] | None) -> Self:
         if out is not None:
-            self._account = f"Wrote {self.save(out) / 'report.html'}."
+            self._status_line = f"Wrote {self.save(out) / 'report.html'}."
         return self
 
     def __repr__(self) -> str:

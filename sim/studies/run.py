@@ -8,10 +8,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from sim.batch.campaign import Ledger
 from sim.batch.folder import Folder
 from sim.batch.job import Goal, Rows
 from sim.batch.manifest import Design, Manifest
+from sim.batch.scheduler import Accumulator
 from sim.engine.tallies import Tallies
 from sim.errors import InputError
 from sim.loading.arguments import public
@@ -50,7 +50,7 @@ class RunResult(StoredResult):
 
     @cached_property
     def _statistics(self) -> Statistics:
-        return Statistics(Tallies(self._schema, self._ledger.vectors[0]), self._side, self._manifest.design.exact)
+        return Statistics(Tallies(self._schema, self._accumulator.vectors[0]), self._side, self._manifest.design.exact)
 
     @property
     def trials(self) -> int | None:
@@ -120,7 +120,7 @@ def _solved(scenario: Scenario, effort: Effort, logistics: Logistics, question: 
     tallies = scenario.rules.solve(scenario.spec)
     manifest = manifest_for("run", scenario, tallies.schema, effort, Design(exact=True), ["--exact"], question)
     rows = Rows(np.array([[0, 0, 1]]), tallies.flat[np.newaxis])
-    result = RunResult(manifest, Ledger(rows.vectors, np.ones(1, np.int64), np.ones(1, np.bool_), [rows]))
+    result = RunResult(manifest, Accumulator(rows.vectors, np.ones(1, np.int64), np.ones(1, np.bool_), [rows]))
     if logistics.folder and not logistics.dry_run:
         result.save(logistics.folder.path)
     return result

@@ -8,18 +8,18 @@ from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict
 
-from sim.batch.campaign import Ledger
 from sim.batch.folder import Folder
 from sim.batch.job import WHOLE, Goal, Job, Variant
 from sim.batch.manifest import Manifest
 from sim.batch.parts import Parts
 from sim.batch.progress import say
+from sim.batch.scheduler import Accumulator
 from sim.batch.stages import Stages
 from sim.engine.game import Data
 from sim.report.document import Column, Document, estimate_columns
 from sim.report.numbers import rounded
 from sim.studies import intervals, write_failures
-from sim.studies.conduct import ONLY_CHECK, Logistics, account
+from sim.studies.conduct import ONLY_CHECK, Logistics, status_line
 from sim.studies.dry_run import say_time
 from sim.studies.stored import StudyResult
 from sim.words import counted
@@ -61,11 +61,11 @@ class StagedResult(StudyResult, Generic[FindingsT]):
         self,
         manifest: Manifest,
         found: FindingsT | None,
-        ledgers: Sequence[tuple[str, Ledger]] = (),
+        accumulators: Sequence[tuple[str, Accumulator]] = (),
         remark: str | None = None,
     ) -> None:
         super().__init__(manifest, remark)
-        self._found, self._ledgers = found, ledgers
+        self._found, self._accumulators = found, accumulators
 
     @abstractmethod
     def _findings(self, found: FindingsT) -> Document: ...
@@ -96,8 +96,8 @@ class StagedResult(StudyResult, Generic[FindingsT]):
         return self._findings(self._found) if self._found else Document("", self._remark or "")
 
     def _store(self, parts: Parts) -> None:
-        for key, ledger in self._ledgers:
-            parts.of_stage(key).cover(ledger.rounds, len(ledger.trials))
+        for key, accumulator in self._accumulators:
+            parts.of_stage(key).cover(accumulator.rounds, len(accumulator.trials))
 
     def _write_files(self, folder: Folder) -> None:
         if self._found:
@@ -136,13 +136,13 @@ def conduct_stages(
         return kind(manifest, None, remark=remark)
     started = time.perf_counter()
     with logistics.storage(manifest) as parts:
-        with logistics.crew(manifest.game) as hire:
-            stages = Stages(manifest.game, manifest.seed, parts, hire)
-            result = kind(manifest, investigate(stages), stages.ledgers)
-        if stages.ledgers:
-            result._account = account(stages.played, stages.found, time.perf_counter() - started)
+        with logistics.executor(manifest.game) as get_executor:
+            stages = Stages(manifest.game, manifest.seed, parts, get_executor)
+            result = kind(manifest, investigate(stages), stages.accumulators)
+        if stages.accumulators:
+            result._status_line = status_line(stages.played, stages.found, time.perf_counter() - started)
             if stored and (earlier := stored.options.trials or 0) > (manifest.options.trials or earlier):
-                result._account += f" More trials are stored than were asked for; -n {earlier} reports them."
+                result._status_line += f" More trials are stored than were asked for; -n {earlier} reports them."
         if logistics.folder:
             with write_failures.keeping_the_result(logistics.folder.path):
                 result._write_files(logistics.folder)
@@ -154,6 +154,8 @@ def _dry_run(manifest: Manifest, logistics: Logistics, forecast: Forecast) -> st
         return "Dry run: everything is valid. The study plays no battles."
     data, sample, cells, battles = forecast
     job = Job(manifest.game, data, manifest.seed, "outcomes", lambda cell: [sample[cell % len(sample)]])
-    say_time(job, Goal(cells, 3, max(battles // cells, 1), None, intervals.score_reach), logistics.hiring, WHOLE)
+    say_time(
+        job, Goal(cells, 3, max(battles // cells, 1), None, intervals.score_reach), logistics.executor_config, WHOLE
+    )
     more = ", and as many more as the precision needs" if manifest.options.precision else ""
     return f"Dry run: everything is valid. The study has about {float(f'{battles:.2g}'):,.0f} battles{more}."

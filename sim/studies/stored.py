@@ -7,11 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-from sim.batch.campaign import Ledger, carry_out
 from sim.batch.folder import Folder
 from sim.batch.job import Goal, Measure
 from sim.batch.manifest import Manifest
 from sim.batch.parts import Parts
+from sim.batch.scheduler import Accumulator, run_to_goal
 from sim.errors import InputError, KeyPath
 from sim.loading.arguments import public
 from sim.report.document import Document
@@ -106,9 +106,9 @@ class StoredResult(StudyResult):
 
     _measure: ClassVar[Measure]
 
-    def __init__(self, manifest: Manifest, ledger: Ledger, remark: str | None = None) -> None:
+    def __init__(self, manifest: Manifest, accumulator: Accumulator, remark: str | None = None) -> None:
         super().__init__(manifest, remark)
-        self._ledger = ledger
+        self._accumulator = accumulator
 
     @classmethod
     @abstractmethod
@@ -121,23 +121,23 @@ class StoredResult(StudyResult):
     @classmethod
     def _opened(cls, manifest: Manifest, folder: Folder) -> Self:
         parts = folder.parts(manifest)
-        result = cls(manifest, carry_out(cls._goal(manifest), parts, play=None))
-        result._account = result._more_in(parts)
+        result = cls(manifest, run_to_goal(cls._goal(manifest), parts, play=None))
+        result._status_line = result._more_in(parts)
         return result
 
     def _more_in(self, parts: Parts) -> str | None:
-        """A word on the stored trials that this result leaves out."""
+        """A note on the stored trials that this result leaves out."""
         cells, _, lasts = parts.spans.T
-        if not (self.complete and (lasts > self._ledger.trials[cells]).any()):
+        if not (self.complete and (lasts > self._accumulator.trials[cells]).any()):
             return None
         return f"More trials are stored than were asked for, up to {int(lasts.max()):,}; a larger -n reports them."
 
     @property
     def complete(self) -> bool:
-        return bool(self._ledger.finished.all())
+        return bool(self._accumulator.finished.all())
 
     def _so_far(self) -> Document:
-        if not self._ledger.trials.any():
+        if not self._accumulator.trials.any():
             return Document("", self._remark or f"No battles have been played. {self._shortfall()}")
         findings = self._findings()
         if self.complete:
@@ -145,21 +145,21 @@ class StoredResult(StudyResult):
         return replace(findings, headline=f"Incomplete. {self._shortfall()}\n{findings.headline}")
 
     def _store(self, parts: Parts) -> None:
-        parts.cover(self._ledger.rounds, len(self._ledger.trials))
+        parts.cover(self._accumulator.rounds, len(self._accumulator.trials))
 
     def _shortfall(self) -> str:
-        ledger, trials = self._ledger, self._manifest.options.trials
-        cells, played = len(ledger.trials), sum(ledger.trials.tolist())
+        accumulator, trials = self._accumulator, self._manifest.options.trials
+        cells, played = len(accumulator.trials), sum(accumulator.trials.tolist())
         missing = []
         if cells > 1:
-            missing.append(f"{int((~ledger.finished).sum()):,} of {counted(cells, 'cell')} are unfinished")
+            missing.append(f"{int((~accumulator.finished).sum()):,} of {counted(cells, 'cell')} are unfinished")
         if trials:
             missing.append(f"{trials * cells - played:,} of {counted(trials * cells, 'trial')} are missing")
         what = ", and ".join(missing) or "The precision has not been reached"
         return f"{what}. The study's command, without --shard, plays what is missing."
 
     def _sample_note(self, each: str = "") -> str:
-        options, trials = self._manifest.options, self._ledger.trials
+        options, trials = self._manifest.options, self._accumulator.trials
         low, high = int(trials.min()), int(trials.max())
         battles = counted(low, "battle") if low == high else f"{low:,} to {high:,} battles"
         aim = f", for a precision of ±{100 * options.precision:g} points" if options.precision else ""

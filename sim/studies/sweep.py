@@ -39,11 +39,11 @@ class SweepResult(StoredResult):
 
     @cached_property
     def _report(self) -> SweepReport:
-        return SweepReport(Cells(self._manifest.design), Digests(self._schema, self._ledger.vectors), self._side)
+        return SweepReport(Cells(self._manifest.design), Digests(self._schema, self._accumulator.vectors), self._side)
 
     def _figures(self) -> dict[str, Any]:
         report, keys = self._report, ("trials", "score", "low", "high")
-        rows = zip(*map(plain, (self._ledger.trials, *report.scores)), strict=True)
+        rows = zip(*map(plain, (self._accumulator.trials, *report.scores)), strict=True)
         cells = [
             {"settings": report.cells.settings(i)} | dict(zip(keys, row, strict=True)) for i, row in enumerate(rows)
         ]

@@ -29,6 +29,6 @@ def test_every_wanted_trial_is_used_or_missing_exactly_once(spans):
 @given(st.integers(1, 40), st.integers(1, 9), st.integers(1, 5))
 def test_shards_share_out_all_the_work_evenly(cells, trials, count):
     goal, spans = Goal(cells, 1, trials, None, None), np.array([(cell, 0, trials) for cell in range(cells)])
-    shares = [trials_in(coverage.share_of(spans, Shard(number, count), goal)) for number in range(count)]
+    shares = [trials_in(coverage.for_shard(spans, Shard(number, count), goal)) for number in range(count)]
     assert sorted(itertools.chain(*shares)) == trials_in(spans)
     assert max(map(len, shares)) - min(map(len, shares)) <= max(cells, trials)

@@ -51,7 +51,7 @@ def dask(tmp_path_factory):
         yield cluster
 
 
-def is_at_work(name):
+def is_busy(name):
     def question(client):
         addresses = [a for a, worker in client.scheduler_info()["workers"].items() if worker["name"] == name]
         return any(client.processing().get(address) for address in addresses)
@@ -61,11 +61,11 @@ def is_at_work(name):
 
 def test_a_sweep_survives_the_death_of_a_worker(dask, sweep, summary, tmp_path):
     dask.worker()
-    doomed = dask.start("worker", dask.address, "--nthreads", 1, "--no-nanny", "--name", "doomed")
+    victim = dask.start("worker", dask.address, "--nthreads", 1, "--no-nanny", "--name", "victim")
     dask.ask(lambda client: client.wait_for_workers(2, timeout=120))
     with started(*SIM, *sweep, "--scheduler", dask.address, "--out", tmp_path) as process:
-        wait_until(lambda: dask.ask(is_at_work("doomed")))
-        doomed.kill()
+        wait_until(lambda: dask.ask(is_busy("victim")))
+        victim.kill()
         _, err = process.communicate(timeout=300)
     assert process.returncode == 0, err
     assert (tmp_path / "summary.csv").read_bytes() == summary

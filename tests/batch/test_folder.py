@@ -7,11 +7,14 @@ import os
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import sim
 from sim import games
+from sim.batch.job import Rows
+from sim.batch.parts import Parts
 from sim.report import sheets
 from sim.report.document import Column, Table
 from tests.support import BOARDING, FIREFIGHT, parts_in, refusal
@@ -32,7 +35,7 @@ def quick_figures(monkeypatch):
 
 
 def played(result):
-    return result._ledger.newly_played // len(result._ledger.trials)
+    return result._accumulator.newly_played // len(result._accumulator.trials)
 
 
 @each_study
@@ -79,7 +82,10 @@ def test_shards_merge_and_a_resume_may_use_another_count(study, tmp_path):
     assert "are missing" in str(partial)
     assert json.dumps(partial.to_dict(), allow_nan=False)
     shards = [study(trials=1001, shard=(number, 2), out=tmp_path / "shards") for number in range(2)]
-    assert sum(shard._ledger.newly_played for shard in shards) == (whole._ledger.trials - partial._ledger.trials).sum()
+    assert (
+        sum(shard._accumulator.newly_played for shard in shards)
+        == (whole._accumulator.trials - partial._accumulator.trials).sum()
+    )
     assert sim.read(tmp_path / "shards", rebuild=True).to_dict() == whole.to_dict()
     assert (tmp_path / "shards" / "summary.csv").read_bytes() == (tmp_path / "whole" / "summary.csv").read_bytes()
 
@@ -206,6 +212,24 @@ def test_a_damaged_part_is_played_again(damage, tmp_path, capsys):
     assert (played(resumed), resumed.to_dict()) == (250, STUDIES["sweep"](trials=500).to_dict())
 
 
+def test_no_flipped_bit_in_a_part_changes_its_numbers(tmp_path):
+    rows = Rows(np.array([[0, 0, 5], [1, 0, 7]]), np.array([[1, 2, 2], [3, 4, 0]]))
+    Parts(tmp_path, "study").write(rows)
+    (file,) = tmp_path.iterdir()
+    content, outcomes = file.read_bytes(), set()
+    for place, bit in np.ndindex(len(content), 8):
+        file.write_bytes(content[:place] + bytes([content[place] ^ 1 << bit]) + content[place + 1 :])
+        parts = Parts(tmp_path, "study")
+        outcomes.add(str([np.hstack(each).tolist() for each in parts.fetch(np.arange(len(parts.spans)))]))
+    assert outcomes == {"[]", str([np.hstack(rows).tolist()])}
+
+
+def test_a_part_that_holds_a_pickle_counts_as_damaged(tmp_path, capsys):
+    np.savez(tmp_path / "0.npz", fingerprint="study", spans=[[0, 0, 1]], vectors=np.array([[1, 0, 0]], object))
+    assert len(Parts(tmp_path, "study").spans) == 0
+    assert "is damaged" in capsys.readouterr().err
+
+
 def test_a_damaged_manifest_costs_no_battles(tmp_path):
     STUDIES["run"](trials=100, out=tmp_path)
     (tmp_path / "manifest.json").write_text('{"format": 1, "stu')
@@ -252,10 +276,10 @@ def test_folders_of_format_1_still_open(name):
 
 @each_study
 def test_a_smaller_study_says_that_more_is_stored(study, tmp_path):
-    assert "More trials" not in study(trials=500, out=tmp_path)._account
-    assert "More trials are stored than were asked for, up to 500" in study(trials=200, out=tmp_path)._account
-    assert "up to 500" in sim.read(tmp_path)._account
-    assert "More trials" not in study(trials=500, out=tmp_path)._account
+    assert "More trials" not in study(trials=500, out=tmp_path)._status_line
+    assert "More trials are stored than were asked for, up to 500" in study(trials=200, out=tmp_path)._status_line
+    assert "up to 500" in sim.read(tmp_path)._status_line
+    assert "More trials" not in study(trials=500, out=tmp_path)._status_line
 
 
 def test_odds_are_saved_over_their_own_files_and_no_others(tmp_path):

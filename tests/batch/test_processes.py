@@ -10,7 +10,7 @@ import sys
 import pytest
 
 import sim
-from sim.batch.crews import default_jobs
+from sim.batch.executors import default_jobs
 from tests.support import FIREFIGHT, SIM, command, parts_in, started, wait_until
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
@@ -104,7 +104,7 @@ def test_a_signal_stores_what_was_not_yet_due_to_be_stored(tmp_path):
 
 @pytest.mark.skipif(not shutil.which("taskset"), reason="needs taskset")
 def test_one_allowed_core_means_one_worker():
-    script = "from sim.batch.crews import default_jobs; print(default_jobs())"
+    script = "from sim.batch.executors import default_jobs; print(default_jobs())"
     core = str(min(os.sched_getaffinity(0)))
     assert subprocess.check_output(["taskset", "-c", core, sys.executable, "-c", script], text=True) == "1\n"
 

@@ -134,4 +134,4 @@ def test_a_bad_experiment(write, old, new, message):
 def test_the_shipped_experiments_run(file, tmp_path):
     experiment = Experiment.read(file, trials=2, out=tmp_path)
     assert experiment.arguments["question"].endswith("?")
-    assert experiment.carry_out().complete
+    assert experiment.run().complete

@@ -6,7 +6,7 @@ import pytest
 from scipy.stats import binom, binomtest
 
 import sim
-from sim.batch import crews
+from sim.batch import executors
 from sim.studies import intervals
 from tests.support import BOARDING, FIREFIGHT, MISPRICED, custom, refusal, unit
 
@@ -90,10 +90,10 @@ def test_precision_is_reached_without_much_to_spare():
 @pytest.mark.parametrize("file", [FIREFIGHT, MISPRICED])
 @pytest.mark.parametrize("effort", [{"trials": 10_001}, {"precision": 0.007}])
 def test_any_split_gives_the_same_bytes(file, effort, monkeypatch):
-    outputs, threads = set(), crews.Threads
+    outputs, threads = set(), executors.ThreadExecutor
     monkeypatch.setattr("sim.batch.dispatch._FIRST_SECONDS", 0.0)
     for seconds in (0.0002, 0.1):
-        monkeypatch.setattr(crews, "Threads", lambda count, seconds=seconds: threads(count, seconds))
+        monkeypatch.setattr(executors, "ThreadExecutor", lambda count, seconds=seconds: threads(count, seconds))
         outputs |= {json.dumps(sim.run(file, jobs=jobs, **effort).to_dict()) for jobs in (1, 2, 3)}
     assert len(outputs) == 1
 

@@ -1,4 +1,4 @@
-"""What balance, price and tune share: storing, resuming, crews, experiment files, and every game."""
+"""What balance, price and tune share: storing, resuming, executors, experiment files, and every game."""
 
 import json
 import shutil
@@ -7,7 +7,7 @@ import pytest
 
 import sim
 from sim import games
-from sim.batch.crews import Threads
+from sim.batch.executors import ThreadExecutor
 from sim.batch.stages import Stages
 from sim.cli import execute
 from tests.support import FIREFIGHT, refusal
@@ -35,7 +35,7 @@ def test_an_interrupted_study_resumes_to_the_same_bytes(name, tmp_path, monkeypa
     whole, play = study(name, jobs=1), Stages._play
 
     def interrupted(stages, *arguments, **keywords):
-        if len(stages.ledgers) == 2:
+        if len(stages.accumulators) == 2:
             raise KeyboardInterrupt
         return play(stages, *arguments, **keywords)
 
@@ -49,15 +49,15 @@ def test_an_interrupted_study_resumes_to_the_same_bytes(name, tmp_path, monkeypa
     next(tmp_path.glob("tallies/*/*.npz")).write_bytes(b"half a file")
     resumed = study(name, jobs=3, out=tmp_path)
     assert json.dumps(resumed.to_dict()) == json.dumps(whole.to_dict()) == json.dumps(sim.read(tmp_path).to_dict())
-    assert "already stored" in resumed._account
-    assert study(name, out=tmp_path)._account.startswith("Played 0 battles")
+    assert "already stored" in resumed._status_line
+    assert study(name, out=tmp_path)._status_line.startswith("Played 0 battles")
 
 
 @each_study
 def test_a_saved_result_is_as_good_as_a_stored_one(name, tmp_path):
     study(name).save(tmp_path)
     (tmp_path / "manifest.json").unlink()
-    assert study(name, out=tmp_path)._account.startswith("Played 0 battles")
+    assert study(name, out=tmp_path)._status_line.startswith("Played 0 battles")
     assert study(name, trials=800, out=tmp_path).to_dict() == study(name, trials=800).to_dict()
     shutil.rmtree(tmp_path / "tallies")
     assert sim.read(tmp_path).complete
@@ -99,7 +99,7 @@ def test_an_experiment_file_and_the_command_agree(name, tmp_path, capsys):
 
 
 def test_dice_are_shared_or_not_as_asked_and_a_refused_variant_is_not_played():
-    data, stages = sim.load(FIREFIGHT).data, Stages("custom", 0, None, lambda: Threads(1))
+    data, stages = sim.load(FIREFIGHT).data, Stages("custom", 0, None, lambda: ThreadExecutor(1))
     variants = [[], [], [(("units", "dragoons", "models"), 0)], [(("rules", "attack", "hit", "at_most"), "1 / 0")]]
     shared, own, fresh = (
         stages.outcomes(dice, data, variants, 5000, shared=flag).tolist()
@@ -136,8 +136,8 @@ def test_every_game_has_all_three(game):
 
 @each_study
 def test_a_smaller_study_says_that_more_is_stored(name, tmp_path):
-    assert "More trials" not in study(name, trials=4, out=tmp_path)._account
-    assert "-n 4 reports them" in study(name, trials=2, out=tmp_path)._account
+    assert "More trials" not in study(name, trials=4, out=tmp_path)._status_line
+    assert "-n 4 reports them" in study(name, trials=2, out=tmp_path)._status_line
 
 
 @pytest.mark.parametrize("verb", [sim.compare, sim.sweep, sim.balance, sim.tune])
@@ -151,7 +151,7 @@ def test_a_cell_that_takes_many_tasks_is_fielded_once(monkeypatch):
     game, fielded = type(games.find("custom")), []
     prepare = game.prepare
     monkeypatch.setattr(game, "prepare", lambda self, spec: fielded.append(spec) or prepare(self, spec))
-    stages = Stages("custom", 0, None, lambda: Threads(1, task_seconds=0.0))
+    stages = Stages("custom", 0, None, lambda: ThreadExecutor(1, task_seconds=0.0))
     variants = [[(("rules", "turns"), turns)] for turns in range(1, 13)]
     assert stages.outcomes("any", sim.load(FIREFIGHT).data, variants, 20, shared=True).sum() == 240
     assert len(fielded) == 12

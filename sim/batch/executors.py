@@ -1,4 +1,4 @@
-"""Who plays the battles. All parallelism goes through joblib: threads here, and Dask in `cluster`."""
+"""Executors, which run tasks in parallel through joblib. Threads are here, and Dask and Slurm in their own modules."""
 
 import contextlib
 import importlib
@@ -12,20 +12,20 @@ from typing import Any, Protocol
 import joblib
 
 from sim.batch import interrupts
-from sim.batch.tasks import Receipt, Task, perform
+from sim.batch.tasks import Task, TaskResult, run_task
 from sim.errors import InputError, brief
 
 
-class Crew(Protocol):
+class Executor(Protocol):
     @property
     def task_seconds(self) -> float:
         """How long a task should take."""
 
     def size(self) -> int:
-        """How many tasks it can work on at once, just now."""
+        """How many tasks it can run at once. This can change as workers join."""
 
-    def perform(self, tasks: Iterable[Task]) -> Generator[Receipt, None, None]:
-        """Take tasks as workers come free, and give their receipts in any order."""
+    def run(self, tasks: Iterable[Task]) -> Generator[TaskResult, None, None]:
+        """Take tasks as workers become free, and yield their results in any order."""
 
 
 def default_jobs() -> int:
@@ -35,19 +35,19 @@ def default_jobs() -> int:
     return max(1, min(cores, int(given))) if given.isdecimal() else cores
 
 
-def through_joblib(calls: Iterable[Any], workers: int, backend: Any) -> Generator[Any, None, None]:
+def run_with_joblib(calls: Iterable[Any], workers: int, backend: Any) -> Generator[Any, None, None]:
     results = joblib.Parallel(workers, backend, return_as="generator_unordered", batch_size=1)(calls)
     try:
         for result in results:  # noqa: UP028 - `yield from` would close it outside the filter below
             yield result
     finally:
         with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # joblib remarks on tasks cut short by Ctrl-C
+            warnings.simplefilter("ignore")  # joblib warns about tasks cut short by Ctrl-C
             results.close()
 
 
 @dataclass(frozen=True)
-class Threads:
+class ThreadExecutor:
     """Kernels release the GIL, so threads use every core and share one copy of the tables."""
 
     count: int
@@ -56,13 +56,13 @@ class Threads:
     def size(self) -> int:
         return self.count
 
-    def perform(self, tasks: Iterable[Task]) -> Generator[Receipt, None, None]:
-        return through_joblib(map(joblib.delayed(perform), tasks), self.count, "threading")
+    def run(self, tasks: Iterable[Task]) -> Generator[TaskResult, None, None]:
+        return run_with_joblib(map(joblib.delayed(run_task), tasks), self.count, "threading")
 
 
 @dataclass(frozen=True)
-class Hiring:
-    """Which crew the user asked for."""
+class ExecutorConfig:
+    """Which executor the user asked for."""
 
     jobs: int | None = None
     scheduler: str | None = None
@@ -79,18 +79,20 @@ class Hiring:
             return int(settings["jobs"] * settings["cores"])
         return None if self.scheduler else self.jobs or default_jobs()
 
-    def crew(self, game: str) -> contextlib.AbstractContextManager[Crew]:
-        hired: contextlib.AbstractContextManager[Crew] = contextlib.nullcontext(Threads(self.jobs or default_jobs()))
+    def start(self, game: str) -> contextlib.AbstractContextManager[Executor]:
+        executor: contextlib.AbstractContextManager[Executor]
         if self.slurm is not None:
-            hired = _cluster_module("slurm_executor").allocated(self.slurm, game)
+            executor = _cluster_module("slurm_executor").allocated(self.slurm, game)
         elif self.scheduler:
-            hired = _cluster_module("dask_executor").connected(self.scheduler, game)
-        return hired
+            executor = _cluster_module("dask_executor").connected(self.scheduler, game)
+        else:
+            executor = contextlib.nullcontext(ThreadExecutor(self.jobs or default_jobs()))
+        return executor
 
 
 def _cluster_module(name: str) -> ModuleType:
     try:
-        with interrupts.deferred():  # which puts our handlers back: dask-jobqueue's makes Ctrl-C exit with status 0
+        with interrupts.deferred():  # restores our Ctrl-C handler, which importing dask-jobqueue replaces
             return importlib.import_module(f"sim.batch.{name}")
     except ModuleNotFoundError as error:
         remedy = "install wargame-sim with its extra, as in pip install '.[cluster]'"

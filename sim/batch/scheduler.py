@@ -1,4 +1,4 @@
-"""Bringing every cell to its goal, from what is stored and from what is then played."""
+"""Deciding which trials each cell still needs, having them played, and adding up the results."""
 
 import contextlib
 from collections.abc import Callable, Generator
@@ -13,11 +13,11 @@ from sim.batch.job import WHOLE, Counts, Goal, Mask, Rows, Shard, Span
 from sim.batch.parts import Parts
 from sim.batch.progress import progress_bar
 
-Player = Callable[[list[Span]], Generator[Rows, None, None]]
+SpanRunner = Callable[[list[Span]], Generator[Rows, None, None]]
 
 
 @dataclass
-class Ledger:
+class Accumulator:
     """For each cell: its summed vector, the trials in it, and whether it has met its goal."""
 
     vectors: NDArray[Any]
@@ -27,7 +27,7 @@ class Ledger:
     newly_played: int = 0
 
     @classmethod
-    def empty(cls, goal: Goal) -> "Ledger":
+    def empty(cls, goal: Goal) -> "Accumulator":
         vectors = np.zeros((goal.cells, goal.width), np.int64)
         return cls(vectors, np.zeros(goal.cells, np.int64), np.zeros(goal.cells, np.bool_))
 
@@ -40,41 +40,41 @@ class Ledger:
         np.add.at(self.trials, cells, last - first)
 
 
-def carry_out(
-    goal: Goal, parts: Parts | None, play: Player | None, shard: Shard = WHOLE, doing: str = "Playing"
-) -> Ledger:
-    """With no `play`, it only gathers what is stored."""
-    ledger = Ledger.empty(goal)
+def run_to_goal(
+    goal: Goal, parts: Parts | None, play: SpanRunner | None, shard: Shard = WHOLE, label: str = "Playing"
+) -> Accumulator:
+    """Read the stored trials, and play the missing ones, in rounds. With no `play`, it only reads."""
+    accumulator = Accumulator.empty(goal)
     wanted = np.zeros((goal.cells, 3), np.int64)
     wanted[:, 0], wanted[:, 2] = np.arange(goal.cells), stopping.first_target(goal)
     while len(wanted):
         cells = wanted[:, 0]
-        before, missing = ledger.vectors[cells], wanted
+        before, missing = accumulator.vectors[cells], wanted
         if parts:
             used = coverage.select(parts.spans, wanted, goal.cells)
             for rows in parts.fetch(used):
-                ledger.add(rows)
+                accumulator.add(rows)
             missing = coverage.gaps(parts.spans[used], wanted)
         if play:
-            _play_round(coverage.share_of(missing, shard, goal), play, ledger, parts, doing)
-        reached = ledger.trials[cells] == wanted[:, 2]
+            _play_round(coverage.for_shard(missing, shard, goal), play, accumulator, parts, label)
+        reached = accumulator.trials[cells] == wanted[:, 2]
         cells, played = cells[reached], wanted[reached, 2]
-        ledger.rounds.append(Rows(wanted[reached], ledger.vectors[cells] - before[reached]))
-        targets = stopping.next_targets(goal, ledger.vectors[cells], played)
-        ledger.finished[cells] = targets == played
+        accumulator.rounds.append(Rows(wanted[reached], accumulator.vectors[cells] - before[reached]))
+        targets = stopping.next_targets(goal, accumulator.vectors[cells], played)
+        accumulator.finished[cells] = targets == played
         wanted = np.column_stack([cells, played, targets])[targets > played]
-    return ledger
+    return accumulator
 
 
-def _play_round(spans: Counts, play: Player, ledger: Ledger, parts: Parts | None, doing: str) -> None:
+def _play_round(spans: Counts, play: SpanRunner, accumulator: Accumulator, parts: Parts | None, label: str) -> None:
     total = sum((spans[:, 2] - spans[:, 1]).tolist())
     results = play(list(map(Span._make, spans.tolist())))
-    with contextlib.closing(results), progress_bar(total, doing) as advance:
+    with contextlib.closing(results), progress_bar(total, label) as advance:
         try:
             for rows in results:
                 with interrupts.deferred():
-                    ledger.add(rows)
-                    ledger.newly_played += rows.trials
+                    accumulator.add(rows)
+                    accumulator.newly_played += rows.trials
                     if parts:
                         parts.add(rows)
                 advance(rows.trials)

@@ -8,7 +8,7 @@ from typing import Any
 from sim.combat.expressions import Expression, ExpressionError
 from sim.combat.matchups import names_in, weapons_used
 from sim.combat.morale import flight_chances
-from sim.combat.procedure import NOT_ROLLED, passes, path_of, roll_of
+from sim.combat.procedure import NOT_ROLLED, Procedure, passes, path_of, procedure_of, roll_of
 from sim.combat.schema import NO, Spec, Step
 from sim.combat.volley_grid import VolleyGrid
 from sim.errors import KeyPath, shown
@@ -22,7 +22,7 @@ def idle_keys(spec: Spec, grids: Collection[VolleyGrid]) -> Iterator[tuple[KeyPa
     if not rules.attack:
         yield ("rules", "attack"), "there are no steps, so every attack succeeds"
     for index, step in enumerate(rules.attack):
-        reasons = dict(_step_keys(step, rules.attack[index + 1 :]))
+        reasons = dict(_keys_by_step(procedure_of(rules))[index])
         if step.reroll_face.text != NO.text:
             helps = {_reroll_face_helps(grid, index) for grid in grids}
             if False in helps and True not in helps:
@@ -47,6 +47,11 @@ def _constant(formula: Expression) -> Any:
         return _VARIES if formula.names or isinstance(value := formula.evaluate({}), str) else value
     except (ExpressionError, RecursionError):  # in a step that is never rolled
         return _VARIES
+
+
+@functools.lru_cache(maxsize=4096)
+def _keys_by_step(procedure: Procedure) -> list[list[tuple[str, str]]]:
+    return [list(_step_keys(step, procedure.steps[index + 1 :])) for index, step in enumerate(procedure.steps)]
 
 
 def _step_keys(step: Step, later: Sequence[Step]) -> Iterator[tuple[str, str]]:

@@ -59,7 +59,7 @@ def test_units_keep_off_each_other_and_find_their_nearest_targets(player):
     for unit in (unit for unit in units if sight.charger_of(battle, unit) == NOBODY):
         reach = unit.weapon.maximum
         enemies = (enemy for enemy in units if enemy.side != unit.side and abs(enemy.at.x - unit.at.x) < 2 * reach + 20)
-        nearest = min((sight.aim_at(battle, unit, enemy, reach).range for enemy in enemies), default=sight.NEVER)
+        nearest = min((sight.aim_at(battle, unit, enemy, reach).range for enemy in enemies), default=sight.INF)
         assert sight.nearest_aim(battle, unit, reach).range == pytest.approx(nearest, abs=3 * EPSILON)
         found += nearest <= reach
     assert found > 10

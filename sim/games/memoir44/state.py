@@ -240,6 +240,7 @@ class WeightTables(Record):
 
     keep: Annotated[Array[Float], CARD_KINDS]  # by card
     caution: Annotated[Array[Float], len(Style)]
+    priority: Annotated[Array[Int], 8]  # in sixteenths, by bits: a kill wins, it is cornered, it is on an objective
 
 
 class Settings(Record):

@@ -3,7 +3,7 @@
 from sim.engine.bits import pop_lowest
 from sim.engine.state import Tables
 from sim.games.memoir44.ai.objective_values import nearest_objective, objective_value, would_win
-from sim.games.memoir44.ai.precomputed import LOSS_COLUMNS, MEDAL
+from sim.games.memoir44.ai.precomputed import LOSS_COLUMNS, MEDAL, SIXTEENTHS
 from sim.games.memoir44.ai.threat_map import loss_row, safety, sandbags_value, threat_cost, update_threat_maps
 from sim.games.memoir44.rules.attack_dice import attack_dice_from
 from sim.games.memoir44.rules.hexes import CELLS, OFF_BOARD
@@ -12,7 +12,6 @@ from sim.games.memoir44.state import Battle, Unit, cell_distance, hex_at, nth_un
 from sim.jit import byte_at, inline, kernel, unsigned
 
 _MOST_INCOMING = LOSS_COLUMNS - MOST_DICE - 2  # leaves room in the table for one more attack
-_SIXTEENTHS = 16  # priorities and route lengths are fixed-point numbers
 _CELL_LIMIT = 256  # above any cell number, so that a route's length and its end fit in one integer
 LOWEST_VALUE = -(1 << 50)
 
@@ -21,14 +20,9 @@ LOWEST_VALUE = -(1 << 50)
 def evaluate_target(battle: Battle, target: Unit) -> tuple[int, int]:
     """Its place in the table of losses after the dice already aimed at it, and its priority in sixteenths."""
     side, there = 1 - target.side, hex_at(battle, target.hex)
-    weights = battle.weights[unsigned(side)]
-    priority = (
-        1
-        + weights.winning_kill * would_win(battle, side, target.medals)
-        + weights.cornered_target * there.is_cornered[unsigned(target.side)]
-        + weights.target_on_objective * (there.objectives != 0)
-    )
-    return loss_row(side, target) + min(target.plan.incoming_dice, _MOST_INCOMING), int(_SIXTEENTHS * priority)
+    facts = would_win(battle, side, target.medals) + 2 * there.is_cornered[unsigned(target.side)]
+    priority = battle.weight_tables[unsigned(side)].priority[unsigned(facts + 4 * (there.objectives != 0))]
+    return loss_row(side, target) + min(target.plan.incoming_dice, _MOST_INCOMING), priority
 
 
 @inline
@@ -63,19 +57,19 @@ def evaluate_unit(battle: Battle, tables: Tables, unit: Unit, move: int) -> int:
     if not ai.is_threat_current:
         update_threat_maps(battle, tables)
     here, enemy, routes = unit.hex, 1 - unit.side, ours.routes_at + unit.arm * CELLS * CELLS
-    targets, nearest, per_figure = 0, 1 << 30, int(_SIXTEENTHS * weights.hexes_per_figure)
+    targets, nearest, per_figure = 0, 1 << 30, int(SIXTEENTHS * weights.hexes_per_figure)
     attack_range = move + unit.max_range
     for place in range(battle.sides[unsigned(enemy)].units_left):
         target = nth_unit(battle, enemy, place)
         targets |= int(cell_distance(here, target.hex) <= attack_range) << place
-        length = _SIXTEENTHS * byte_at(tables.words, routes + target.hex * CELLS + here) + per_figure * target.figures
+        length = SIXTEENTHS * byte_at(tables.words, routes + target.hex * CELLS + here) + per_figure * target.figures
         nearest = min(nearest, _CELL_LIMIT * length + target.hex)
     length, goal = divmod(nearest, _CELL_LIMIT)
     strength = unit.figures / unit.full_figures
     ai.goal_range, ai.threat_cost = unit.best_range, threat_cost(battle, tables, unit)
     approach = weights.approach * ours.tactics.advance * strength * strength + weights.impatience * ai.quiet_turns
     if battle.settings.objective_count and unit.takes_ground:
-        objective = nearest_objective(battle, tables, unit, routes, length / _SIXTEENTHS)
+        objective = nearest_objective(battle, tables, unit, routes, length / SIXTEENTHS)
         if objective != OFF_BOARD:
             goal, ai.goal_range = objective, 0
             approach += weights.approach_objective * ours.tactics.objectives

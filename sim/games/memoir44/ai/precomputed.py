@@ -1,6 +1,7 @@
 """What the heuristic player works out before the battle: the values of dice, cards and terrain, and route lengths."""
 
 import functools
+import itertools
 import math
 from typing import Any
 
@@ -13,20 +14,22 @@ from sim.games.memoir44.rules.cards import CARD_KINDS, Card
 from sim.games.memoir44.rules.hexes import DISTANCES, ON_BOARD, STEPS
 from sim.games.memoir44.rules.terrain import Site
 from sim.games.memoir44.scenario.schema import Unit
+from sim.jit import pack_ints
 
 LOSS_COLUMNS = 32  # a table of expected losses has a column for 0 to 31 dice
 MEDAL = 1 << 20  # hexes and attacks are valued in whole numbers, which are quicker, with so many to a medal
+SIXTEENTHS = 16  # the priorities of targets, and distances to them, are fixed-point numbers
 _NO_EDGE = 1000  # longer than any route
 
 
 @functools.lru_cache(maxsize=256)
-def loss_table(models: int, chance: float, medals: int, focus: float, weights: Weights) -> Words:
+def loss_table(models: int, chance: float, medals: int, focus: float, for_figures: float, for_medal: float) -> Words:
     """By figures left and dice rolled at a unit: the value that it loses on average.
 
     Part of its value lies in its figures, and the rest is lost only with the last one. That is what focuses fire.
     """
-    kill_share = focus / (focus + weights.figures_over_kill)
-    value = (1 + weights.target_medals * medals) / (1 + weights.target_medals)
+    kill_share = focus / (focus + for_figures)
+    value = (1 + for_medal * medals) / (1 + for_medal)
     table = np.zeros((models + 1, LOSS_COLUMNS))
     for left in range(1, models + 1):
         for dice in range(LOSS_COLUMNS):
@@ -47,7 +50,9 @@ def weight_tables(weights: Weights) -> bytes:
     keep[[Card.MEDICS_AND_MECHANICS, Card.ARTILLERY_BOMBARD]] = weights.keep_support
     keep[Card.DIG_IN] = weights.keep_dig_in
     caution = [1, weights.bold_caution, weights.cautious_caution, 1, 1, weights.noisy_bold_caution]  # by `Style`
-    return np.append(keep, caution).tobytes()
+    bonuses = weights.target_on_objective, weights.cornered_target, weights.winning_kill
+    shares = itertools.product(*((0, bonus) for bonus in bonuses))
+    return np.append(keep, caution).tobytes() + pack_ints([int(SIXTEENTHS * (1 + sum(each))) for each in shares])
 
 
 def best_range(unit: Unit, weights: Weights) -> int:

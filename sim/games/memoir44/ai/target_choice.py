@@ -22,7 +22,8 @@ def choose_target(battle: Battle, tables: Tables, unit: Unit, may_clear_wire: bo
     while targets:
         nth, targets = pop_lowest(targets)
         target = nth_unit(battle, 1 - unit.side, nth)
-        value = attack_value(battle, tables, target, attack_dice(battle, unit, target))
+        dice = attack_dice(battle, unit, target)
+        value = attack_value(battle, tables, target, dice) if dice else 0
         if value > best:
             choice, best = target.number, value
     return choice

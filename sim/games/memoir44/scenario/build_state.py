@@ -122,7 +122,8 @@ def _unit(spec: Spec, number: int, fielded: Fielded, at: Position | None, board:
     copied = {"move", "move_and_battle", "needs_sight", "takes_ground", "overruns", "battles_on_entry", "retreat"}
     tables, kind = board.unit_tables(unit, fielded.side), (fielded.type, fielded.side)
     chance, sides = unit.hit_faces / len(DIE), list(spec.sides.values())
-    losses = [loss_table(unit.models, chance, unit.medals, side.tactics.focus, side.weights) for side in sides]
+    views = ((side.tactics.focus, side.weights.figures_over_kill, side.weights.target_medals) for side in sides)
+    losses = [loss_table(unit.models, chance, unit.medals, *view) for view in views]
     may_exit = any(objective.kind == "exit" for objective in spec.objectives.values())
     return pack(
         state.Unit,

@@ -1,4 +1,8 @@
-"""The digest: the few sums that a sweep or a comparison keeps of each variant's tallies."""
+"""The digest: the few sums that a sweep or a comparison keeps of each variant's tallies.
+
+It holds the outcomes, the endings and the sum of each measure. Then come the number of battles whose squares are
+known, and each measure's sum of squares. A stored digest may end before those.
+"""
 
 import functools
 from dataclasses import dataclass
@@ -11,33 +15,45 @@ from numpy.typing import NDArray
 from sim.engine.tallies import Schema, Tallies
 
 
+def sums_length(schema: Schema) -> int:
+    """Where the squares begin."""
+    return 3 + len(schema.endings) + _measure_count(schema)
+
+
 def digest_length(schema: Schema) -> int:
-    return 3 + len(schema.endings) + 1 + 2 * len(schema.series) + 2 * len(schema.counters)
+    return sums_length(schema) + 1 + _measure_count(schema)
+
+
+def _measure_count(schema: Schema) -> int:
+    """The last turn, and by side each series' final level and each counter."""
+    return 1 + 2 * len(schema.series) + 2 * len(schema.counters)
 
 
 def digest(tallies: Tallies) -> NDArray[Any]:
-    """The outcomes, the endings, the sum of last turns, each series' final levels summed, and the counters."""
     places, weights, starts = _digest_weights(tuple(tallies.schema.parts.items()))
     return np.add.reduceat(tallies.flat.take(places) * weights, starts)
 
 
 @functools.lru_cache(maxsize=64)
 def _digest_weights(parts: tuple[tuple[str, tuple[int, tuple[int, ...]]], ...]) -> tuple[NDArray[np.intp], ...]:
-    """Each number of a digest is a weighted sum of tallies. The places and weights are cached for a sweep's cells."""
+    """Each number of a digest sums a block of tallies, weighted by a power of their level. It is cached for sweeps."""
     wanted = {name: part for name, part in parts if not name.startswith("changes")}
     places = {name: start + np.arange(prod(shape)).reshape(shape) for name, (start, shape) in wanted.items()}
     results, finals = places["results"], [block for name, block in places.items() if name.startswith("finals")]
-    sums = [(block, False) for block in (*results, *results.swapaxes(0, 1))]
-    sums += [(block, True) for block in (results, *(side for series in finals for side in series))]
-    sums += [(block, False) for block in places["counters"].reshape(-1, 1)]
-    weights = [np.indices(block.shape)[-1] if by_level else np.ones_like(block) for block, by_level in sums]
+    histograms = results, *(side for series in finals for side in series)
+    sums = [(block, 0) for block in (*results, *results.swapaxes(0, 1))]
+    sums += [(block, 1) for block in histograms]
+    sums += [(block, 0) for block in (*places["counters"].reshape(-1, 1), places["squares"][:1])]
+    sums += [(block, 2) for block in histograms]
+    sums += [(block, 0) for block in places["counter products"][:, :2].reshape(-1, 1)]
+    weights = [np.indices(block.shape)[-1] ** power for block, power in sums]
     starts = np.cumsum([0, *(block.size for block, _ in sums[:-1])])
     return np.concatenate([block for block, _ in sums], axis=None), np.concatenate(weights, axis=None), starts
 
 
 @dataclass(frozen=True)
 class Digests:
-    """Named views of digests, one a row."""
+    """Named views of digests, one a row. The names are those of columns in tables."""
 
     schema: Schema
     rows: NDArray[Any]
@@ -46,10 +62,24 @@ class Digests:
     def outcomes(self) -> NDArray[Any]:
         return self.rows[:, :3]
 
-    def sums(self) -> dict[str, NDArray[Any]]:
-        """Everything after the outcomes, by its name in tables."""
+    @property
+    def squared_battles(self) -> NDArray[Any]:
+        return self.rows[:, sums_length(self.schema)]
+
+    def counts(self) -> dict[str, NDArray[Any]]:
+        """Battles by outcome, and by ending."""
         schema = self.schema
-        names = [f"ending.{ending}" for ending in schema.endings] + ["turns"]
+        names = [*(f"wins.{side}" for side in schema.sides), "draws", *(f"ending.{name}" for name in schema.endings)]
+        return dict(zip(names, self.rows.T, strict=False))
+
+    def sums(self) -> dict[str, NDArray[Any]]:
+        return self._by_measure(3 + len(self.schema.endings))
+
+    def squares(self) -> dict[str, NDArray[Any]]:
+        return self._by_measure(sums_length(self.schema) + 1)
+
+    def _by_measure(self, first_column: int) -> dict[str, NDArray[Any]]:
+        schema = self.schema
         measures = [*(series.name for series in schema.series), *schema.counters]
-        names += [f"{measure}.{side}" for measure in measures for side in schema.sides]
-        return dict(zip(names, self.rows[:, 3:].T, strict=True))
+        names = ["turns", *(f"{measure}.{side}" for measure in measures for side in schema.sides)]
+        return dict(zip(names, self.rows[:, first_column:].T, strict=False))

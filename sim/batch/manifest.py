@@ -75,6 +75,7 @@ class Manifest(_Section):
     scenario: dict[str, Any]
     design: Design
     tallies: dict[str, Any]
+    points_per_model: list[float | None] | None = None  # for each unit of the tallies
     fingerprint: str = ""
 
     @cached_property

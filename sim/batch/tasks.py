@@ -11,7 +11,7 @@ import cachetools
 import numpy as np
 
 from sim import games
-from sim.batch.digests import digest
+from sim.batch.digests import digest, sums_length
 from sim.batch.job import Counts, Measure, Rows, Span, Variant
 from sim.engine.game import Data
 from sim.engine.scenario import Memo
@@ -70,7 +70,8 @@ def run_task(task: Task) -> TaskResult:
         vectors.append(vector)
         if last < span.last:
             unplayed.append(span._replace(first=last))
-    return TaskResult(Rows(np.array(played, np.int64), np.stack(vectors)), unplayed, time.perf_counter() - started)
+    stacked = np.stack(vectors) if len(vectors) > 1 else vectors[0][np.newaxis]  # a run's one vector can be large
+    return TaskResult(Rows(np.array(played, np.int64), stacked), unplayed, time.perf_counter() - started)
 
 
 @functools.lru_cache(maxsize=1)
@@ -102,14 +103,14 @@ def _play_unpaired(task: Task, matches: Matches, span: Span, deadline: float) ->
     (match,) = matches
     tallies, last = match.no_tallies(), span.first
     for first, last in _slices(span, deadline, span.last):
-        match.play(task.seed, first, last, tallies)
+        match.play(task.seed, first, last, tallies, squares=task.measure != "outcomes")
     if task.measure == "outcomes":
         return last, tallies.outcomes
     return last, tallies.flat if task.measure == "full" else digest(tallies)
 
 
 def _play_paired(task: Task, matches: Matches, span: Span, deadline: float) -> tuple[int, Counts]:
-    """The digests, then for each pair of variants the sum over trials of the product of their scores."""
+    """The digests' sums; for each pair of variants the sum of the products of their scores; the digests' squares."""
     tallies, last = [match.no_tallies() for match in matches], span.first
     products = np.zeros((len(matches), len(matches)), np.int64)
     for first, last in _slices(span, deadline, _MAX_SCORES // len(matches)):
@@ -118,4 +119,5 @@ def _play_paired(task: Task, matches: Matches, span: Span, deadline: float) -> t
             match.play(task.seed, first, last, its_tallies, its_winners)
         scores = HALF_POINTS.take(winners)
         products += np.einsum("it,jt->ij", scores, scores).astype(np.int64)
-    return last, np.concatenate([*map(digest, tallies), products.ravel()])
+    sums, squares = np.hsplit(np.stack(list(map(digest, tallies))), [sums_length(matches[0].schema)])
+    return last, np.concatenate([sums, products, squares], axis=None)

@@ -25,7 +25,7 @@ from sim.studies.intervals import Estimate, plain
 from sim.studies.pairing import Paired, VariantGrid, vector_length
 from sim.studies.payoffs import Payoffs
 from sim.studies.stored import StoredResult
-from sim.studies.summary import score_columns, setting_columns
+from sim.studies.summary import intervals_table, score_columns, setting_columns
 from sim.studies.wording import SideName, short_names
 
 USUAL_TRIALS = 100_000
@@ -128,6 +128,7 @@ class CompareResult(StoredResult):
         tables = [
             *(payoffs.tables() if payoffs else ()),
             Table("summary", f"Score of {SideName(self.side)}", columns, rows_shown=60),
+            intervals_table(self._cells, self._paired.digests),
         ]
         notes = [self._sample_note(" of each variant, on the same dice")]
         if (compared := int((self._differences.reach > 0).sum())) > 1:

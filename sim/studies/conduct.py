@@ -16,6 +16,7 @@ from sim.batch.manifest import About, Design, Manifest, Options, Versions
 from sim.batch.parts import Parts
 from sim.batch.progress import say
 from sim.batch.scheduler import Accumulator, run_to_goal
+from sim.engine.points import points_per_model
 from sim.engine.tallies import Schema
 from sim.errors import InputError, KeyPath, shown
 from sim.loading import options
@@ -156,6 +157,7 @@ def manifest_for(
         scenario=scenario.spec.model_dump(mode="json", by_alias=True),
         design=design,
         tallies=schema.as_json(),
+        points_per_model=points_per_model(scenario.spec, schema),
     ).fingerprinted()
 
 

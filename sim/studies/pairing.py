@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.batch.digests import Digests, digest_length
+from sim.batch.digests import Digests, digest_length, sums_length
 from sim.engine.tallies import DRAWN, Schema
 from sim.studies import intervals
 from sim.studies.cells import Cells
@@ -18,16 +18,18 @@ def vector_length(schema: Schema, variants: int) -> int:
 
 
 class Paired:
-    """Scores and their covariance, from a vector of each variant's digest and the summed products of doubled scores."""
+    """Scores and their covariance. The vector holds each variant's sums, products of doubled scores, and squares."""
 
     def __init__(self, schema: Schema, variants: int, vector: NDArray[Any], side: int) -> None:
-        self.digests = Digests(schema, vector[: -variants * variants].reshape(variants, -1))
+        parts = np.split(vector, np.cumsum([variants * sums_length(schema), variants * variants]))
+        sums, score_products, squares = (part.reshape(variants, -1) for part in parts)
+        self.digests = Digests(schema, np.hstack([sums, squares]))
         outcomes, self.side = self.digests.outcomes, side
         self.trials = int(outcomes[0].sum())
         self.scores = intervals.score(outcomes, side)
         self._doubled_scores = 2 * outcomes[:, side] + outcomes[:, DRAWN]
         first_sides = mean_of(outcomes[:, 0] + outcomes[:, DRAWN] / 2, self.trials)
-        products = mean_of(vector[-variants * variants :].reshape(variants, variants), 4 * self.trials)
+        products = mean_of(score_products, 4 * self.trials)
         self._covariance = products - np.outer(first_sides, first_sides)  # the same for both sides
 
     def _variance(self, weights: Floats) -> Floats:

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from sim import games
 from sim.batch.folder import Folder
 from sim.batch.job import Goal, Rows
 from sim.batch.manifest import Design, Manifest
@@ -28,7 +29,9 @@ USUAL_TRIALS = 100_000
 
 
 class RunResult(StoredResult):
-    """Its tables: summary, outcomes, endings, turns, timeline, casualties, series, survivors, units and counters."""
+    """Its tables: summary, outcomes, endings, turns, timeline, casualties, series, survivors, points_lost, units,
+    counters.
+    """
 
     _measure = "full"
     _kept: Sequence[playback.Playback] | None = None  # a folder's own, since its game may have changed or gone
@@ -50,7 +53,8 @@ class RunResult(StoredResult):
 
     @cached_property
     def _statistics(self) -> Statistics:
-        return Statistics(Tallies(self._schema, self._accumulator.vectors[0]), self._side, self._manifest.design.exact)
+        tallies, manifest = Tallies(self._schema, self._accumulator.vectors[0]), self._manifest
+        return Statistics(tallies, self._side, manifest.design.exact, manifest.points_per_model)
 
     @property
     def trials(self) -> int | None:
@@ -66,7 +70,8 @@ class RunResult(StoredResult):
 
     def _findings(self) -> Document:
         exact = "Solved exactly, without sampling. A score is wins plus half the draws."
-        document = run_report.document(self._statistics, exact if self.trials is None else self._sample_note())
+        labels = games.find(game).counter_labels if games.exists(game := self._manifest.game) else {}
+        document = run_report.document(self._statistics, labels, exact if self.trials is None else self._sample_note())
         return document if self.trials is None else replace(document, playbacks=self._typical_wins)
 
     def _typical_wins(self) -> Sequence[playback.Playback]:

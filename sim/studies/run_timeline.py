@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.engine.tallies import CASUALTIES, SURVIVORS
-from sim.report.document import Axis, Chart, Column, Curve, Plot, Table
+from sim.report.document import Axis, Chart, Column, Curve, Plot, Table, estimate_columns
 from sim.shapes import SIDE_COLOURS
 from sim.studies.intervals import Floats, plain
 from sim.studies.run_statistics import Statistics
@@ -32,7 +32,7 @@ class Timeline:
     @cached_property
     def _lines(self) -> list[_Line]:
         every = range(len(self.run.tallies.schema.series))
-        return [_Line(at, side, means) for at in every for side, means in enumerate(self.run.from_the_start(at).mean)]
+        return [_Line(at, side, means) for at in every for side, means in enumerate(self.run.series[at].mean)]
 
     def _is_news(self, line: _Line) -> bool:
         """Losses have a table of their own, and so has a score that is given only when the battle is over."""
@@ -51,9 +51,10 @@ class Timeline:
             series, side = schema.series[line.series], schema.sides[line.side]
             label = textwrap.fill(series.label, _HEADING_WIDTH, break_long_words=False)
             heading = f"{label}:\n{side}" if self._is_news(line) else None
-            columns.append(Column(f"{series.name}.{side}", plain(line.means), heading, "number"))
-        for side, chances in zip(schema.sides, self.run.won_by_turn.value, strict=True):
-            columns.append(Column(f"won.{side}", plain(chances), f"Has won:\n{side}", "percent"))
+            means = [plain(values[line.side]) for values in self.run.series[line.series].estimate]
+            columns += estimate_columns("number", means, heading, [f"{series.name}.{side}"] * 3)[:1]
+        for side, *chances in zip(schema.sides, *map(plain, self.run.won_by_turn), strict=True):
+            columns += estimate_columns("percent", chances, f"Has won:\n{side}", [f"won.{side}"] * 3)[:1]
         title = "Timeline: means over all battles, of which a finished one keeps its last values"
         rows = [schema.first_turn - 1, *turns_shown]
         return Table("timeline", title, columns, on_terminal=any(map(self._is_news, self._lines)), rows=rows)

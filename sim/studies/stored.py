@@ -162,5 +162,5 @@ class StoredResult(StudyResult):
         options, trials = self._manifest.options, self._accumulator.trials
         low, high = int(trials.min()), int(trials.max())
         battles = counted(low, "battle") if low == high else f"{low:,} to {high:,} battles"
-        aim = f", for a precision of ±{100 * options.precision:g} points" if options.precision else ""
+        aim = f", for a precision of ±{100 * options.precision:g} percentage points" if options.precision else ""
         return f"{battles}{each}{aim}, with seed {self._manifest.seed}. A score is wins plus half the draws."

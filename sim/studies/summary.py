@@ -1,10 +1,11 @@
 """The columns that `summary.csv` has in every study."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from sim.batch.digests import Digests
-from sim.report.document import Column
+from sim.report.document import Column, Table, estimate_columns
 from sim.studies import intervals
 from sim.studies.cells import Cells, as_text
 from sim.studies.intervals import mean_of, plain
@@ -14,15 +15,24 @@ def score_columns(digests: Digests, side: int, exact: bool = False) -> list[Colu
     """The score and its interval, then the rate of each outcome and the mean a battle of all else."""
     trials = digests.outcomes.sum(axis=1)
     score, low, high = map(plain, intervals.score(digests.outcomes, side))
-    outcomes = [*(f"wins.{name}" for name in digests.schema.sides), "draws"]
-    sums = dict(zip(outcomes, digests.outcomes.T, strict=True)) | digests.sums()
+    sums = digests.counts() | digests.sums()
     return [
         Column("trials", [None] if exact else plain(trials), style="count"),
-        Column("score", score, "Score", "percent"),
-        Column("low", score if exact else low, "95% from", "percent"),
-        Column("high", score if exact else high, "to", "percent"),
+        *estimate_columns("percent", [score] * 3 if exact else [score, low, high], "Score"),
         *(Column(key, plain(mean_of(total, trials)), style="number") for key, total in sums.items()),
     ]
+
+
+def intervals_table(cells: Cells, digests: Digests) -> Table:
+    """The ends of the interval of each rate and mean of the summary. It is a file and a frame, and is never shown."""
+    trials, squares = digests.outcomes.sum(axis=1), digests.squares()
+    estimates = {key: intervals.rate(count, trials) for key, count in digests.counts().items()}
+    for key, total in digests.sums().items():
+        estimates[key] = intervals.count_mean(total, squares[key], trials, digests.squared_battles)
+    columns = [replace(column, heading=None) for column in setting_columns(cells)]
+    for key, estimate in estimates.items():
+        columns += [Column(f"{key}.{end}", plain(getattr(estimate, end)), style="number") for end in ("low", "high")]
+    return Table("intervals", "Intervals of the rates and means", columns, on_terminal=False)
 
 
 def setting_columns(cells: Cells) -> list[Column]:

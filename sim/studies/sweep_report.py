@@ -13,7 +13,7 @@ from sim.studies import influence, intervals
 from sim.studies.cells import Cells, as_text
 from sim.studies.influence import Factor
 from sim.studies.intervals import Estimate, plain
-from sim.studies.summary import score_columns, setting_columns
+from sim.studies.summary import intervals_table, score_columns, setting_columns
 from sim.studies.wording import SideName, paths_in_words, phrase, short_names
 from sim.words import counted, listed
 
@@ -84,6 +84,7 @@ class SweepReport:
         if unseen := [row["path"] for row in self.ranking if row["swing"] is None]:
             notes.append(f"These cells do not show any effect of {listed(unseen, 'or')}, but more cells might.")
         tables = [Table("ranking", _RANKING_TITLE, ranking, rows=None if is_ranked else []), summary]
+        tables.append(intervals_table(self.cells, self._digests))
         return Document("", self._headline(is_ranked), tables=tables, charts=self._charts(is_ranked), notes=notes)
 
     def _headline(self, is_ranked: bool) -> str:

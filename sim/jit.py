@@ -73,6 +73,8 @@ def compact_entry(function: F) -> F:
 
 def _entry(function: F, library: type) -> F:
     compiled = numba.njit(nogil=True, pipeline_class=_compiler(library), **_OPTIONS)(function)
+    if numba.config.DISABLE_JIT:
+        return function
     require("numba", compiled, "_cache")
     compiled._cache = _EntryCache(function)
     return cast(F, compiled)

@@ -14,6 +14,7 @@ from sim.batch.tasks import Task, TaskResult, run_task
 _MAX_SPANS = 2000
 _FIRST_SPANS = 100
 _FIRST_SECONDS = 0.005
+_BYTES_A_SECOND = 100e6  # of large vectors: fewer than the main process can add up and store
 
 
 class Dispatcher:
@@ -24,6 +25,7 @@ class Dispatcher:
         self._trials_waiting = 0
         self._lock = threading.Lock()  # joblib asks for tasks from threads of its own
         self._trials_timed = self._seconds_timed = 0.0
+        self._vector_bytes = 0
 
     def play(self, spans: Iterable[Span]) -> Generator[Rows, None, None]:
         self._requeue(list(spans))
@@ -43,9 +45,11 @@ class Dispatcher:
         """Ends early if workers join, so that joblib can be started again with more of them."""
         size = executor.size()
         while self._waiting and executor.size() <= size:
-            usual = executor.task_seconds * self._trials_timed / self._seconds_timed
+            # Tasks with large vectors are longer, or their results would pile up in memory.
+            seconds = max(executor.task_seconds, size * self._vector_bytes / _BYTES_A_SECOND)
+            usual = seconds * self._trials_timed / self._seconds_timed
             tail_size = max(self._trials_waiting / (2 * size), usual / 10)  # so that the workers finish together
-            yield self._task(max(1, int(min(usual, tail_size))), _MAX_SPANS, 3 * executor.task_seconds)
+            yield self._task(max(1, int(min(usual, tail_size))), _MAX_SPANS, 3 * seconds)
 
     def _task(self, trials: int, max_spans: int, seconds: float) -> Task:
         spans: list[Span] = []
@@ -71,6 +75,7 @@ class Dispatcher:
 
     def _record(self, result: TaskResult) -> Rows:
         self._requeue(result.unplayed)
+        self._vector_bytes = result.rows.vectors[0].nbytes
         self._trials_timed = self._trials_timed / 2 + result.rows.trials  # recent tasks count the most
         self._seconds_timed = self._seconds_timed / 2 + result.seconds
         return result.rows

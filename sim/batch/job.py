@@ -34,6 +34,11 @@ class Rows(NamedTuple):
     spans: Counts
     vectors: NDArray[Any]
 
+    @classmethod
+    def of(cls, spans: Sequence[tuple[int, int, int]], vectors: Sequence[Counts]) -> "Rows":
+        """A single vector is not copied, since a run's can be large."""
+        return cls(np.array(spans, np.int64), np.stack(vectors) if len(vectors) > 1 else vectors[0][np.newaxis])
+
     @property
     def trials(self) -> int:
         return int((self.spans[:, 2] - self.spans[:, 1]).sum())

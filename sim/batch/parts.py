@@ -97,7 +97,7 @@ class Parts:
     def flush(self) -> None:
         if self._pending:
             spans = [(cell, first, last) for (cell, last), (first, _) in self._pending.items()]
-            self.write(Rows(np.array(spans, np.int64), np.stack([vector for _, vector in self._pending.values()])))
+            self.write(Rows.of(spans, [vector for _, vector in self._pending.values()]))
             self._pending.clear()
             self._lasts.clear()
         self._flushed = time.monotonic()

@@ -59,7 +59,9 @@ def run_to_goal(
             _play_round(coverage.for_shard(missing, shard, goal), play, accumulator, parts, label)
         reached = accumulator.trials[cells] == wanted[:, 2]
         cells, played = cells[reached], wanted[reached, 2]
-        accumulator.rounds.append(Rows(wanted[reached], accumulator.vectors[cells] - before[reached]))
+        added = before[reached].astype(accumulator.vectors.dtype, copy=False)
+        del before  # a run's vector can be 80 MB, so no copy is kept that need not be
+        accumulator.rounds.append(Rows(wanted[reached], np.subtract(accumulator.vectors[cells], added, out=added)))
         targets = stopping.next_targets(goal, accumulator.vectors[cells], played)
         accumulator.finished[cells] = targets == played
         wanted = np.column_stack([cells, played, targets])[targets > played]

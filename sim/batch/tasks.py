@@ -70,8 +70,7 @@ def run_task(task: Task) -> TaskResult:
         vectors.append(vector)
         if last < span.last:
             unplayed.append(span._replace(first=last))
-    stacked = np.stack(vectors) if len(vectors) > 1 else vectors[0][np.newaxis]  # a run's one vector can be large
-    return TaskResult(Rows(np.array(played, np.int64), stacked), unplayed, time.perf_counter() - started)
+    return TaskResult(Rows.of(played, vectors), unplayed, time.perf_counter() - started)
 
 
 @functools.lru_cache(maxsize=1)

@@ -24,6 +24,7 @@ from sim.loading.scenario import Scenario, side_index
 from sim.studies.dry_run import estimate
 from sim.studies.repeat_command import command_for
 from sim.studies.stored import StoredResult, players_of
+from sim.studies.write_failures import keeping_the_result
 from sim.version import __version__
 from sim.words import counted, duration
 
@@ -186,7 +187,8 @@ def conduct(
         played = status_line(accumulator.newly_played * each, found * each, time.perf_counter() - started)
         result._status_line = " ".join(filter(None, [played, result._more_in(parts) if parts else None]))
         if folder and (logistics.shard is None or result.complete):
-            result._write_files(folder)
+            with keeping_the_result(folder.path):
+                result._write_files(folder)
     return result
 
 

@@ -2,7 +2,7 @@
 
 import itertools
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -99,14 +99,18 @@ def _ordinary_wins(match: "Match[Any]", seed: int, trials: int) -> Iterator[tupl
         winners = np.concatenate([winners, more])
     for side in range(2):
         if wins := np.flatnonzero(winners == side)[: _FIRST_LOOK // 3].tolist():
-            yield side, wins[most_ordinary([match.play(seed, trial, trial + 1) for trial in wins])]
+            yield side, wins[most_ordinary(match.play(seed, trial, trial + 1) for trial in wins)]
 
 
-def most_ordinary(battles: list[Tallies]) -> int:
+def most_ordinary(battles: Iterable[Tallies]) -> int:
     """Of those with the commonest ending, the nearest to their median length and casualties."""
-    _, endings, turns = np.array([np.argwhere(battle.results)[0] for battle in battles]).T
-    alike = np.flatnonzero(endings == np.bincount(endings).argmax())
-    casualties = [battle.finals(CASUALTIES).sum(axis=1).argmax(axis=1) for battle in battles]
-    figures = np.column_stack([turns, casualties])[alike]
+
+    def facts(battle: Tallies) -> list[int]:
+        _, ending, turn = np.argwhere(battle.results)[0]
+        return [ending, turn, *battle.finals(CASUALTIES).sum(axis=1).argmax(axis=1)]
+
+    table = np.array(list(map(facts, battles)))  # one battle's tallies at a time, since they can be large
+    alike = np.flatnonzero(table[:, 0] == np.bincount(table[:, 0]).argmax())
+    figures = table[alike, 1:]
     distances = np.abs(figures - np.median(figures, axis=0)) / np.maximum(figures.std(axis=0), 1e-9)
     return int(alike[distances.sum(axis=1).argmin()])

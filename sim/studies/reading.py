@@ -12,6 +12,7 @@ from sim.studies.run import RunResult
 from sim.studies.stored import StudyResult
 from sim.studies.sweep import SweepResult
 from sim.studies.tune import TuneResult
+from sim.studies.write_failures import keeping_the_result
 
 _RESULTS: dict[str, type[StudyResult]] = {
     "run": RunResult,
@@ -36,7 +37,8 @@ def read(folder: str | os.PathLike[str], *, rebuild: bool = False) -> StudyResul
         raise InputError(f"{folder}: this version has no study called {brief(manifest.study)}; upgrade wargame-sim")
     result = _RESULTS[manifest.study]._opened(manifest, place)
     if rebuild and os.access(place.path, os.W_OK):
-        result._write_files(place)
+        with keeping_the_result(place.path):
+            result._write_files(place)
     elif rebuild:
         result._status_line = f"{folder} is read-only, so its files were left as they are."
     return result

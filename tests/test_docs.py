@@ -11,7 +11,7 @@ import sim
 from sim import games
 from sim.cli import execute
 from sim.cli.commands import app
-from sim.loading.sources import built_in
+from sim.loading.files import built_in
 from tests.support import FIREFIGHT, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.engine.game import Data
-from sim.loading.overrides import Override
+from sim.loading.set_syntax import Override
 
 Counts = NDArray[np.int64]
 Mask = NDArray[np.bool_]

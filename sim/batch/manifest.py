@@ -11,8 +11,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from sim import games
 from sim.engine.tallies import Schema
 from sim.errors import KeyPath, brief, dotted
-from sim.loading.overrides import parse_path, split
-from sim.loading.paths import children
+from sim.loading.key_paths import children
+from sim.loading.set_syntax import parse_path, split
 
 FORMAT = 1
 

@@ -10,7 +10,7 @@ from dask_jobqueue.core import Job
 from dask_jobqueue.slurm import SLURMJob
 
 from sim.errors import InputError, hint, shown
-from sim.loading import options
+from sim.loading import option_values
 
 _DEFAULTS = {"jobs": 1, "cores": 1, "memory": "2GB", "walltime": "01:00:00", "job_name": "wargame-sim"}
 _SYNONYMS = {"partition": "queue", "time": "walltime", "mem": "memory"}
@@ -28,13 +28,13 @@ def settings_for(given: Mapping[str, Any]) -> dict[str, Any]:
         if (name := key.replace("-", "_")) not in known:
             raise InputError(f"--slurm: unknown key {shown(key)}; {hint(key, known)}")
         name = _SYNONYMS.get(name, name)
-        values = [*options.as_list(settings.get(name)), *options.as_list(value)]
+        values = [*option_values.as_list(settings.get(name)), *option_values.as_list(value)]
         if name not in _LISTS and (name in settings or isinstance(value, list)):
             raise InputError(f"--slurm {key}: found {shown(values)}, but it takes one value, given once")
         settings[name] = list(map(str, values)) if name in _LISTS else value
     settings = _DEFAULTS | settings
     for key in ("jobs", "cores"):
-        settings[key] = options.whole(settings[key], f"--slurm {key}", 1, 100_000)
+        settings[key] = option_values.whole(settings[key], f"--slurm {key}", 1, 100_000)
     if not _is_amount_of_memory(settings["memory"]):
         raise InputError(f"--slurm memory: found {shown(settings['memory'])}, but it needs a unit, such as 4GB")
     if not _TIME.fullmatch(walltime := str(settings["walltime"])):

@@ -7,7 +7,7 @@ this rule, so it is part of the result format.
 import numpy as np
 
 from sim.batch.job import Counts, Goal
-from sim.loading.options import MOST_TRIALS
+from sim.loading.option_values import MOST_TRIALS
 
 CHECKPOINTS = np.array(
     [

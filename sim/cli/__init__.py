@@ -60,7 +60,7 @@ def main() -> NoReturn:
 def execute(arguments: list[str]) -> int:
     """Run a command, and give its exit status."""
     from sim.cli.commands import app
-    from sim.loading.spelling import called_from
+    from sim.loading.option_names import called_from
 
     with warnings.catch_warnings(), called_from("command line"):
         warnings.simplefilter("always", InputWarning)

@@ -10,25 +10,8 @@ from typing import Any
 from sim.engine.game import Data
 from sim.engine.scenario import DRAW, MOST_UNITS
 from sim.errors import KeyPath, Problem, hint, shown
+from sim.loading.key_paths import merged, table
 from sim.words import listed
-
-
-class Replacement(dict[str, Any]):
-    """A table given by `--set`. It takes the place of the one that a variant would inherit."""
-
-
-def merged(under: Data, over: Data) -> Data:
-    """Tables are merged key by key, at every depth."""
-    result = under | over
-    for key in under.keys() & over.keys():
-        if isinstance(under[key], dict) and type(over[key]) is dict:
-            result[key] = merged(under[key], over[key])
-    return result
-
-
-def table(data: Any, key: str) -> Data:
-    value = data.get(key) if isinstance(data, dict) else None
-    return value if isinstance(value, dict) else {}
 
 
 def expand(data: Data) -> tuple[Data, list[Problem]]:

@@ -13,16 +13,18 @@ from sim.engine.game import Data, Game
 from sim.engine.scenario import FORMAT, Memo, Spec
 from sim.errors import InputError, InputWarning, KeyPath, Problem, brief, dotted, hint, shown
 from sim.loading import validation
-from sim.loading.arguments import public
-from sim.loading.expansion import expand, merged
-from sim.loading.overrides import Override, Overrides, PathError, apply, parse_overrides
-from sim.loading.paths import completions
+from sim.loading.argument_checks import public
+from sim.loading.expansion import expand
+from sim.loading.files import Source, locate, read_scenario
+from sim.loading.key_paths import merged
+from sim.loading.option_names import respelled
+from sim.loading.overrides import PathError, apply
 from sim.loading.rosters.empty_cells import default_warnings
 from sim.loading.rosters.files import ROSTER_KEYS, find_roster
 from sim.loading.rosters.reading import read_roster
 from sim.loading.rosters.roster import Roster
-from sim.loading.sources import Source, locate, read_scenario
-from sim.loading.spelling import respelled
+from sim.loading.set_syntax import Override, Overrides, parse_overrides
+from sim.loading.settings import completions
 from sim.words import listed
 
 _MOST_SUGGESTED = 4
@@ -49,7 +51,7 @@ class Scenario:
         return self.spec.side_names
 
     @property
-    def rules(self) -> Game[Any]:
+    def game_definition(self) -> Game[Any]:
         return games.find(self.game)
 
     def __repr__(self) -> str:
@@ -57,7 +59,7 @@ class Scenario:
 
     def varied(self, overrides: Sequence[Override], option: str = "--set", memo: Memo | None = None) -> "Scenario":
         """A copy with other values, checked afresh."""
-        data, spec, notes = _checked(self.label, self.rules, self.data, overrides, option, memo, self.roster)
+        data, spec, notes = _checked(self.label, self.game_definition, self.data, overrides, option, memo, self.roster)
         return Scenario(self.label, self.game, data, spec, (*self.overrides, *overrides), notes, self.roster)
 
 

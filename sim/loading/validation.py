@@ -10,7 +10,7 @@ from sim.engine.game import Data, Game
 from sim.engine.scenario import Memo, Spec
 from sim.errors import KeyPath, Problem, brief, hint, near_miss, shown
 from sim.loading.expansion import expand, outline_problems
-from sim.loading.paths import children, is_collection, is_model, item_key, type_at
+from sim.loading.key_paths import children, is_collection, is_model, item_key, type_at
 
 _WANTED = {
     "bool_type": "true or false",

@@ -6,7 +6,7 @@ from typing import Any
 from sim.engine.game import Data
 from sim.engine.scenario import Spec
 from sim.errors import shown
-from sim.loading.expansion import table
+from sim.loading.key_paths import table
 from sim.loading.scenario import Scenario
 from sim.report.document import Column, Table
 from sim.words import counted
@@ -25,7 +25,7 @@ def profile_table(scenario: Scenario, profiles: Mapping[str, Data]) -> tuple[Tab
     It shows all the fielded units, and then those that the scenario or its roster adds to the game's, or changes.
     """
     fielded = dict.fromkeys(unit.type for unit in scenario.spec.fielded())
-    built_in, written = table(scenario.rules.defaults(), "units"), table(scenario.data, "units")
+    built_in, written = table(scenario.game_definition.defaults(), "units"), table(scenario.data, "units")
     in_sheet = scenario.roster.rows if scenario.roster else {}
     own = dict.fromkeys(name for name in profiles if name in in_sheet or written.get(name) != built_in.get(name))
     chosen = list(fielded | own)[: max(MOST_SHOWN, len(fielded))]

@@ -11,16 +11,16 @@ from typing import Any
 
 from sim.errors import InputError, brief
 from sim.files import write_atomically
+from sim.loading.files import Source, read_bytes
+from sim.loading.rosters.cell_values import is_number
 from sim.loading.rosters.columns import NEW_POINTS
 from sim.loading.rosters.export import rows_of
 from sim.loading.rosters.files import read_sheet
-from sim.loading.rosters.names import plain_name
+from sim.loading.rosters.name_matching import plain_name
 from sim.loading.rosters.roster import Roster
 from sim.loading.rosters.sheets import MOST_BYTES, Sheet, Unreadable
-from sim.loading.rosters.values import is_number
 from sim.loading.rosters.xlsx_reader import open_workbook
 from sim.loading.scenario import Scenario
-from sim.loading.sources import Source, read_bytes
 from sim.report.sheets import escape_formula
 
 SUFFIXES = (".csv", ".xlsx")

@@ -9,13 +9,13 @@ from typing import Any
 from sim import games
 from sim.errors import InputError, dotted, shown
 from sim.files import write_atomically
-from sim.loading.arguments import public
-from sim.loading.overrides import Overrides
-from sim.loading.paths import settings
+from sim.loading.argument_checks import public
+from sim.loading.commented_copy import commented_copy
+from sim.loading.files import built_in
 from sim.loading.rosters.sheets import first_few
 from sim.loading.scenario import Scenario, ScenarioLike, load
-from sim.loading.sources import built_in
-from sim.loading.writing import commented_copy
+from sim.loading.set_syntax import Overrides
+from sim.loading.settings import settings
 from sim.report import profiles, rosters
 from sim.report.document import Chart, Column, Document, Pictures, Table
 from sim.studies.conduct import assumptions_of
@@ -75,10 +75,14 @@ def list_(scenario: ScenarioLike | None = None, *, set: Overrides | None = None)
     units = [
         {"name": name, "points": _int_if_whole(unit.points), "base": unit.base} for name, unit in spec.units.items()
     ]
-    conditions = [{"name": name, "meaning": meaning} for name, meaning in loaded.rules.conditions(spec).items()]
+    conditions = [
+        {"name": name, "meaning": meaning} for name, meaning in loaded.game_definition.conditions(spec).items()
+    ]
     paths = [{"path": dotted(path), "value": value, "meaning": meaning} for path, value, meaning in settings(spec)]
     facts = {"game": loaded.game, "name": loaded.name, "units": units, "conditions": conditions, "settings": paths}
-    return Listing(loaded.name, spec.description or loaded.rules.title, facts, ["Change any with --set PATH=VALUE."])
+    return Listing(
+        loaded.name, spec.description or loaded.game_definition.title, facts, ["Change any with --set PATH=VALUE."]
+    )
 
 
 def _built_in() -> Listing:
@@ -129,8 +133,8 @@ def check(
     )
     profile_of = profiles.profiles_of(spec)
     table, cut = profiles.profile_table(loaded, profile_of)
-    notes = [*cut, *read, *loaded.rules.outline(spec), *assumptions_of(loaded)]
-    board = loaded.rules.set_up_picture(spec)
+    notes = [*cut, *read, *loaded.game_definition.outline(spec), *assumptions_of(loaded)]
+    board = loaded.game_definition.set_up_picture(spec)
     charts = [Pictures("board", loaded.name, [("", board)])] if board else []
     if draw is not None:
         _draw(charts, loaded.game, draw)

@@ -13,9 +13,9 @@ from sim.batch.manifest import Design, Varied
 from sim.batch.progress import progress_bar
 from sim.engine.scenario import Memo
 from sim.errors import InputError, shown
-from sim.loading.axes import Axis
-from sim.loading.overrides import parse_path
 from sim.loading.scenario import Scenario, warn
+from sim.loading.set_syntax import parse_path
+from sim.loading.vary_syntax import Axis
 
 GRID = "grid"
 SAMPLES = (GRID, "lhs", "sobol")

@@ -11,10 +11,10 @@ import numpy as np
 from sim.batch.job import Goal
 from sim.batch.manifest import Manifest
 from sim.errors import InputError
-from sim.loading.arguments import public
-from sim.loading.axes import Vary, parse_axes
-from sim.loading.overrides import Overrides
+from sim.loading.argument_checks import public
 from sim.loading.scenario import ScenarioLike, load
+from sim.loading.set_syntax import Overrides
+from sim.loading.vary_syntax import Vary, parse_axes
 from sim.report.document import Axis, Chart, Column, Curve, Document, Plot, Table
 from sim.report.numbers import difference_in_words
 from sim.studies import cells
@@ -185,7 +185,7 @@ def compare(
     if len(variants := Cells(design)) < 2:
         raise InputError("--vary: a comparison needs two values or more")
     cells.check_all(loaded, variants)
-    schema = loaded.rules.prepare(loaded.spec).schema
+    schema = loaded.game_definition.prepare(loaded.spec).schema
     manifest = manifest_for("compare", loaded, schema, effort, design, cells.arguments_for(axes), question)
     all_variants = [variants.variant(cell) for cell in range(len(variants))]
     return conduct(CompareResult, loaded, manifest, logistics, lambda _: all_variants)

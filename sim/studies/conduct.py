@@ -19,7 +19,7 @@ from sim.batch.scheduler import Accumulator, run_to_goal
 from sim.engine.points import points_per_model
 from sim.engine.tallies import Schema
 from sim.errors import InputError, KeyPath, shown
-from sim.loading import options
+from sim.loading import option_values
 from sim.loading.scenario import Scenario, side_index
 from sim.studies.dry_run import estimate
 from sim.studies.repeat_command import command_for
@@ -55,13 +55,13 @@ class Effort:
     ) -> "Effort":
         if trials is not None and precision is not None:
             raise InputError("give either -n or --precision, and not both")
-        count = options.whole(usual if trials is None else trials, "-n", 1, options.MOST_TRIALS)
-        reach = None if precision is None else options.share(precision, "--precision")
+        count = option_values.whole(usual if trials is None else trials, "-n", 1, option_values.MOST_TRIALS)
+        reach = None if precision is None else option_values.share(precision, "--precision")
         if reach is not None and reach < FINEST_PRECISION:
-            limit = f"{options.MOST_TRIALS:,} trials reach only {FINEST_PRECISION:f}"
+            limit = f"{option_values.MOST_TRIALS:,} trials reach only {FINEST_PRECISION:f}"
             raise InputError(f"--precision: found {shown(precision)}, but the limit of {limit}")
         chosen = Options(trials=None if reach else count, precision=reach, side=side_index(scenario.sides, side))
-        return cls(chosen, options.whole(seed, "--seed", 0, options.MOST_SEED))
+        return cls(chosen, option_values.whole(seed, "--seed", 0, option_values.MOST_SEED))
 
 
 @dataclass(frozen=True)
@@ -87,13 +87,13 @@ class Logistics:
             raise InputError("give only one of -j, --scheduler and --slurm")
         if shard is not None and out is None:
             raise InputError("--shard needs --out, the folder that all the shards share")
-        threads = None if jobs is None else options.whole(jobs, "-j", 1, options.MOST_JOBS)
+        threads = None if jobs is None else option_values.whole(jobs, "-j", 1, option_values.MOST_JOBS)
         executor_config = ExecutorConfig(
-            threads, scheduler, None if slurm is None else options.keywords(slurm, "--slurm")
+            threads, scheduler, None if slurm is None else option_values.keywords(slurm, "--slurm")
         )
         if slurm is not None:
             executor_config.planned_size()  # finds a bad key now, and not after compiling
-        part = None if shard is None else Shard(*options.shard(shard))
+        part = None if shard is None else Shard(*option_values.shard(shard))
         return cls(executor_config, part, None if out is None else Folder(out), dry_run)
 
     def refuse_sharded_precision(self, effort: Effort) -> None:
@@ -125,7 +125,10 @@ class Logistics:
 
 def assumptions_of(scenario: Scenario, varied: Sequence[KeyPath] = ()) -> list[str]:
     players = players_of({name: side.player for name, side in scenario.spec.sides.items()}, varied)
-    return [f"Players: {', '.join(map(' '.join, players.items()))}.", *scenario.rules.house_rules(scenario.spec)]
+    return [
+        f"Players: {', '.join(map(' '.join, players.items()))}.",
+        *scenario.game_definition.house_rules(scenario.spec),
+    ]
 
 
 def manifest_for(
@@ -146,7 +149,7 @@ def manifest_for(
     return Manifest(
         study=study,
         game=scenario.game,
-        versions=Versions(package=__version__, rules=scenario.rules.rules_version),
+        versions=Versions(package=__version__, rules=scenario.game_definition.rules_version),
         seed=effort.seed,
         options=chosen,
         about=About(

@@ -12,7 +12,7 @@ from sim.batch.interrupts import interruptibly
 from sim.batch.job import Goal, Job, Shard, Span
 from sim.batch.progress import say
 from sim.batch.tasks import Task, run_task
-from sim.loading.options import MOST_TRIALS
+from sim.loading.option_values import MOST_TRIALS
 from sim.words import counted, duration
 
 _SAMPLE_SECONDS = 1.0

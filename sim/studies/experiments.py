@@ -12,11 +12,11 @@ from typing import Any
 from sim.batch.folder import Folder
 from sim.engine.game import Data
 from sim.errors import InputError, InputWarning, Problem, brief, hint
-from sim.loading.arguments import public
-from sim.loading.experiments import ARGUMENTS, key_problems, read_experiment
+from sim.loading.argument_checks import public
+from sim.loading.experiment_file import ARGUMENTS, key_problems, read_experiment
+from sim.loading.files import Source
+from sim.loading.option_names import called_from, respelled
 from sim.loading.scenario import format_problems, load, warn
-from sim.loading.sources import Source
-from sim.loading.spelling import called_from, respelled
 from sim.studies.balance import balance
 from sim.studies.compare import compare
 from sim.studies.conduct import ONLY_CHECK, Number

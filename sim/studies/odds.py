@@ -11,10 +11,10 @@ from sim.dice.exact import Chances
 from sim.engine.game import Attack, Odds
 from sim.engine.scenario import Fielded
 from sim.errors import InputError, hint, near_miss, shown
-from sim.loading import options
-from sim.loading.arguments import public
-from sim.loading.overrides import Overrides
+from sim.loading import option_values
+from sim.loading.argument_checks import public
 from sim.loading.scenario import Scenario, ScenarioLike, load
+from sim.loading.set_syntax import Overrides
 from sim.report.document import Axis, Column, Curve, Document, Passage, Plot, Table
 from sim.report.numbers import percent
 from sim.studies.repeat_command import command_for
@@ -96,7 +96,7 @@ class OddsResult(Result):
                 axes = Axis(heading, likely.tolist()), Axis("Chance", is_share=True)
                 curves = [Curve("", chances[likely].tolist())]
                 charts.append(Plot(name, f"{heading}, attacked by {attackers}", "columns", *axes, curves))
-        notes = self._scenario.rules.house_rules(self._scenario.spec)
+        notes = self._scenario.game_definition.house_rules(self._scenario.spec)
         passages = [Passage("Rolls", answer.workings)] if answer.workings else []
         return Document(title, self._headline(), passages, tables, charts, notes, self._command)
 
@@ -155,7 +155,7 @@ def odds(
 ) -> OddsResult:
     """The exact result of one attack. `"a+b"` attack together, and a fielded unit's id brings its losses."""
     loaded = load(scenario, set=set)
-    offered = loaded.rules.conditions(loaded.spec)
+    offered = loaded.game_definition.conditions(loaded.spec)
     asked = [conditions] if isinstance(conditions, str) else list(conditions)
     for condition in asked:
         if condition not in offered:
@@ -164,12 +164,12 @@ def odds(
     units = _units_by_name(loaded)
     names = [attacker] if attacker in units else [name.strip() for name in str(attacker).split("+")]
     attackers = tuple(_unit(loaded, units, name) for name in names)
-    distance = None if range is None else options.length(range, "--range")
+    distance = None if range is None else option_values.length(range, "--range")
     attack = Attack(attackers, _unit(loaded, units, target), distance, frozenset(asked))
     words = [] if distance is None else ["--range", f"{distance:.15g}"]
     words += [word for condition in asked for word in ("--with", condition)]
     command = command_for("odds", loaded, attacker, target, *words)
-    return OddsResult(loaded, attack, loaded.rules.odds(loaded.spec, attack), command)._saved_in(out)
+    return OddsResult(loaded, attack, loaded.game_definition.odds(loaded.spec, attack), command)._saved_in(out)
 
 
 def _units_by_name(scenario: Scenario) -> dict[str, list[Fielded]]:

@@ -4,7 +4,7 @@ import os
 
 from sim.batch.folder import MANIFEST, Folder
 from sim.errors import InputError, brief
-from sim.loading.arguments import public
+from sim.loading.argument_checks import public
 from sim.studies.balance import BalanceResult
 from sim.studies.compare import CompareResult
 from sim.studies.price import PriceResult

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from sim.errors import dotted
-from sim.loading.overrides import typed
 from sim.loading.scenario import Scenario
+from sim.loading.set_syntax import typed
 
 
 def shell_join(words: Iterable[str]) -> str:

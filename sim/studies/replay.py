@@ -9,10 +9,10 @@ import numpy as np
 from sim.batch.interrupts import interruptibly
 from sim.engine.scenario import DRAW
 from sim.engine.tallies import CASUALTIES, FATES, KILLS, LOSSES, MODELS_LEFT, Fate
-from sim.loading import options
-from sim.loading.arguments import public
-from sim.loading.overrides import Overrides
+from sim.loading import option_values
+from sim.loading.argument_checks import public
 from sim.loading.scenario import Scenario, ScenarioLike, load
+from sim.loading.set_syntax import Overrides
 from sim.report.document import Column, Document, Passage, Pictures, Table
 from sim.studies.conduct import Number, assumptions_of
 from sim.studies.playbacks import playback_of, turn_ends
@@ -41,7 +41,7 @@ class ReplayResult(Result):
     def _events(self) -> list[dict[str, Any]]:
         schema, events = self._schema, []
         for event in self._transcript.events:
-            told = self._scenario.rules.narrate(self._scenario.spec, schema, event)
+            told = self._scenario.game_definition.narrate(self._scenario.spec, schema, event)
             who = {
                 "side": schema.sides[event.side] if event.side >= 0 else None,
                 "unit": schema.units[event.unit].id if event.unit >= 0 else None,
@@ -104,14 +104,14 @@ class ReplayResult(Result):
             [self._pictures()],
             assumptions_of(scenario),
             command,
-            lambda: [playback_of(scenario.rules, scenario.spec, self._transcript, "Step by step", command)],
+            lambda: [playback_of(scenario.game_definition, scenario.spec, self._transcript, "Step by step", command)],
         )
 
     def _pictures(self) -> Pictures:
         ends = turn_ends(self._transcript).items()
         moments = [(f"After turn {turn}" if turn else "At the start", state) for turn, state in ends]
         chosen = np.unique(np.linspace(0, len(moments) - 1, _MOST_PICTURES).round().astype(int))
-        draw, spec = self._scenario.rules.picture, self._scenario.spec
+        draw, spec = self._scenario.game_definition.picture, self._scenario.spec
         panels = [(moments[index][0], draw(spec, self._schema, moments[index][1])) for index in chosen]
         return Pictures("battle", f"Battle {self._trial:,}, turn by turn", panels)
 
@@ -127,7 +127,7 @@ def replay(
 ) -> ReplayResult:
     """Battle number `trial`, from 0, of the run with this seed. The page in `out` steps through it."""
     loaded = load(scenario, set=set)
-    number = options.whole(trial, "--trial", 0, options.MOST_TRIALS - 1)
-    dice = options.whole(seed, "--seed", 0, options.MOST_SEED)
-    match = loaded.rules.prepare(loaded.spec)
+    number = option_values.whole(trial, "--trial", 0, option_values.MOST_TRIALS - 1)
+    dice = option_values.whole(seed, "--seed", 0, option_values.MOST_SEED)
+    match = loaded.game_definition.prepare(loaded.spec)
     return ReplayResult(loaded, dice, number, interruptibly(lambda: match.replay(dice, number)))._saved_in(out)

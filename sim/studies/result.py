@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from sim.errors import InputError, hint, shown
-from sim.loading.arguments import public
+from sim.loading.argument_checks import public
 from sim.report.document import Document
 
 if TYPE_CHECKING:

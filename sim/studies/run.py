@@ -15,9 +15,9 @@ from sim.batch.manifest import Design, Manifest
 from sim.batch.scheduler import Accumulator
 from sim.engine.tallies import Tallies
 from sim.errors import InputError
-from sim.loading.arguments import public
-from sim.loading.overrides import Overrides
+from sim.loading.argument_checks import public
 from sim.loading.scenario import Scenario, ScenarioLike, load
+from sim.loading.set_syntax import Overrides
 from sim.report import playback
 from sim.report.document import Document
 from sim.studies import intervals, playbacks, run_report
@@ -111,7 +111,7 @@ def run(
         return _solved(loaded, Effort.read(loaded, 1, None, None, 0, side), logistics, question)
     effort = Effort.read(loaded, USUAL_TRIALS, trials, precision, seed, side)
     logistics.refuse_sharded_precision(effort)
-    schema = loaded.rules.prepare(loaded.spec).schema
+    schema = loaded.game_definition.prepare(loaded.spec).schema
     manifest = manifest_for("run", loaded, schema, effort, Design(), [], question)
     result = conduct(RunResult, loaded, manifest, logistics, lambda _: [()])
     if logistics.folder and logistics.shard and logistics.shard.number == 0 and not (dry_run or result.complete):
@@ -122,7 +122,7 @@ def run(
 
 def _solved(scenario: Scenario, effort: Effort, logistics: Logistics, question: str) -> RunResult:
     """The chances are kept as the tallies of a single trial."""
-    tallies = scenario.rules.solve(scenario.spec)
+    tallies = scenario.game_definition.solve(scenario.spec)
     manifest = manifest_for("run", scenario, tallies.schema, effort, Design(exact=True), ["--exact"], question)
     rows = Rows(np.array([[0, 0, 1]]), tallies.flat[np.newaxis])
     result = RunResult(manifest, Accumulator(rows.vectors, np.ones(1, np.int64), np.ones(1, np.bool_), [rows]))

@@ -13,7 +13,7 @@ from sim.batch.manifest import Manifest
 from sim.batch.parts import Parts
 from sim.batch.scheduler import Accumulator, run_to_goal
 from sim.errors import InputError, KeyPath
-from sim.loading.arguments import public
+from sim.loading.argument_checks import public
 from sim.report.document import Document
 from sim.report.playback import Playback
 from sim.studies.repeat_command import without_absolute_paths

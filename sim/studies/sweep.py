@@ -9,11 +9,11 @@ from sim.batch.digests import Digests, digest_length
 from sim.batch.job import Goal
 from sim.batch.manifest import Manifest
 from sim.errors import InputError, hint, shown
-from sim.loading import options
-from sim.loading.arguments import public
-from sim.loading.axes import MOST_CELLS, Vary, parse_axes
-from sim.loading.overrides import Overrides
+from sim.loading import option_values
+from sim.loading.argument_checks import public
 from sim.loading.scenario import ScenarioLike, load
+from sim.loading.set_syntax import Overrides
+from sim.loading.vary_syntax import MOST_CELLS, Vary, parse_axes
 from sim.report.document import Document
 from sim.studies import intervals
 from sim.studies.cells import GRID, SAMPLES, Cells, arguments_for, check_all, grid
@@ -88,10 +88,10 @@ def sweep(
             raise InputError("--cells needs --sample lhs or --sample sobol, since a grid has all its cells")
         design = grid(loaded, axes, MOST_CELLS, "cells (--sample lhs takes a part of them)")
     else:
-        count = options.whole(USUAL_SAMPLE if cells is None else cells, "--cells", 1, MOST_CELLS)
+        count = option_values.whole(USUAL_SAMPLE if cells is None else cells, "--cells", 1, MOST_CELLS)
         design = sampled(loaded, axes, sample, count, effort.seed)
         arguments += ["--sample", sample, "--cells", str(count)]
-    chosen, schema = Cells(design), loaded.rules.prepare(loaded.spec).schema
+    chosen, schema = Cells(design), loaded.game_definition.prepare(loaded.spec).schema
     manifest = manifest_for("sweep", loaded, schema, effort, design, arguments, question)
     stored = logistics.folder and logistics.folder.check(manifest)
     if not (stored and stored.versions == manifest.versions) or dry_run:  # or else this very check has been passed

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sim.errors import shown
-from sim.loading.overrides import parse_path
+from sim.loading.set_syntax import parse_path
 from sim.words import counted, listed, spoken
 
 _SECTIONS = ("rules", "sides", "units")

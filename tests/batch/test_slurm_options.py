@@ -2,7 +2,7 @@
 
 import pytest
 
-from sim.loading.options import keywords
+from sim.loading.option_values import keywords
 from tests.support import refusal
 
 

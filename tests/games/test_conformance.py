@@ -20,7 +20,7 @@ from sim.engine.search import searcher
 from sim.engine.state import BATTLE, Event
 from sim.engine.tallies import CASUALTIES, FATES, KILLS, LOSSES, MODELS_LEFT, SURVIVORS, Fate, Schema
 from sim.jit import as_numpy, new
-from sim.loading.sources import built_in
+from sim.loading.files import built_in
 
 SCENARIOS = [f"{game}/{name}" for game in games.names() for name in built_in(games.find(game))]
 PLAYTHROUGHS = Path(__file__).parent / "playthroughs"
@@ -32,7 +32,7 @@ each_scenario = pytest.mark.parametrize("scenario", SCENARIOS)
 def match_of(scenario, *players):
     loaded = sim.load(scenario)
     settings = {f"sides.{side}.player": player for side, player in zip(loaded.sides, players, strict=True)}
-    return loaded.rules.prepare(sim.load(loaded, set=settings).spec)
+    return loaded.game_definition.prepare(sim.load(loaded, set=settings).spec)
 
 
 def test_bounds_checks_are_on():
@@ -78,8 +78,8 @@ def test_replays_add_up_to_the_run(scenario, player):
 def test_a_resolved_scenario_and_its_schema_can_be_stored(scenario):
     loaded = sim.load(scenario)
     stored = json.loads(json.dumps(loaded.spec.model_dump(mode="json", by_alias=True)))
-    assert loaded.rules.spec.model_validate(stored) == loaded.spec
-    schema = loaded.rules.prepare(loaded.spec).schema
+    assert loaded.game_definition.spec.model_validate(stored) == loaded.spec
+    schema = loaded.game_definition.prepare(loaded.spec).schema
     assert Schema.from_json(json.loads(json.dumps(schema.as_json()))) == schema
 
 

@@ -79,6 +79,9 @@ def test_what_only_just_works_has_no_warning(scenario, settings):
 @pytest.mark.parametrize("game", ["napoleon", "fire-and-sword", "flames-of-war"])
 def test_counter_labels_name_counters_and_keep_points_for_armies(game):
     loaded = sim.load(game)
-    counters, labels = loaded.rules.prepare(loaded.spec).schema.counters, loaded.rules.counter_labels
+    counters, labels = (
+        loaded.game_definition.prepare(loaded.spec).schema.counters,
+        loaded.game_definition.counter_labels,
+    )
     assert set(labels) <= set(counters)
     assert all("Order points" in labels[name] for name in counters if "points" in name)

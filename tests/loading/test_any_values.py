@@ -13,8 +13,9 @@ import pytest
 import sim
 from sim import games
 from sim.errors import dotted
-from sim.loading.paths import children, is_collection, is_model, settings, type_at, value_at
-from sim.loading.sources import built_in
+from sim.loading.files import built_in
+from sim.loading.key_paths import children, is_collection, is_model, type_at, value_at
+from sim.loading.settings import settings
 from tests.support import refusal
 
 ROUNDS = int(os.environ.get("ANY_VALUES_ROUNDS", "200"))
@@ -92,7 +93,7 @@ def test_no_two_values_give_a_traceback(game):
             with warnings.catch_warnings(action="ignore", category=sim.InputWarning):
                 loaded = sim.load(chooser.scenario, set=chosen)
                 sim.check(loaded).to_dict()
-            loaded.rules.prepare(loaded.spec)
+            loaded.game_definition.prepare(loaded.spec)
             accepted += 1
         except sim.InputError as error:
             if "none to choose from" in str(error):

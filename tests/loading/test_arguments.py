@@ -11,7 +11,7 @@ import typer
 import sim
 from sim.cli import execute
 from sim.cli.commands import app
-from sim.loading.spelling import respelled
+from sim.loading.option_names import respelled
 from tests.support import BOARDING, MISPRICED, refusal
 
 TURNS = {"rules.turns": [2, 3]}

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import sim
-from sim.loading.axes import parse_axes
-from sim.loading.overrides import parse_overrides
+from sim.loading.set_syntax import parse_overrides
+from sim.loading.vary_syntax import parse_axes
 from tests.support import FIREFIGHT, refusal
 
 

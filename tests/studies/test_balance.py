@@ -8,7 +8,7 @@ from scipy.special import expit
 
 import sim
 from sim.batch.stages import Stages
-from sim.loading.axes import parse_axes
+from sim.loading.vary_syntax import parse_axes
 from sim.report import figures
 from sim.report.document import Axis, Curve, Plot
 from sim.studies.balance import advantage, search

@@ -26,7 +26,7 @@ def test_the_interval_is_that_of_the_trial_by_trial_differences():
     winners = np.zeros((2, 200_000), np.int8)
     for rerolls, row in zip((0, 3), winners, strict=True):
         scenario = sim.load(BOARDING, set={REROLLS: rerolls})
-        scenario.rules.prepare(scenario.spec).play(0, 0, len(row), winners=row)
+        scenario.game_definition.prepare(scenario.spec).play(0, 0, len(row), winners=row)
     differences = np.diff(np.array([1, 0, 0.5])[winners], axis=0)
     _, found = variants(BOARDING, {REROLLS: [0, 3]}, trials=200_000)
     assert found["difference"] == pytest.approx(differences.mean())

@@ -40,7 +40,7 @@ def test_a_side_that_never_wins_has_none(tmp_path):
 
 def test_the_choice_has_a_middling_length():
     scenario = sim.load(FIREFIGHT, set={"rules.turns": 50})
-    match = scenario.rules.prepare(scenario.spec)
+    match = scenario.game_definition.prepare(scenario.spec)
     battles = [battle for trial in range(200) if (battle := match.play(0, trial, trial + 1)).outcomes[0]]
     turns = np.array([battle.results.sum(axis=(0, 1)).argmax() for battle in battles])
     battles = [battles[index] for index in turns.argsort()]

@@ -159,7 +159,7 @@ def test_armies_keep_to_factions_limits_and_the_games_own_rules(monkeypatch):
     more = {"a": {"faction": "x"}, "b": {"faction": "y"}, "c": {"limit": 2}, "e": {"limit": 0}}
     scenario = roster(WORTH | {"e": 10}, **more)
     monkeypatch.setattr(
-        type(scenario.rules), "muster", lambda _, spec, side, army: {"army": army} if "d" in army else None
+        type(scenario.game_definition), "muster", lambda _, spec, side, army: {"army": army} if "d" in army else None
     )
     repricing.reprice(config_of(scenario), battles := Planted(WORTH, 0), 2000, None)
     assert {name for army in battles.armies for name in army} == set(WORTH)

@@ -5,7 +5,7 @@ import shlex
 import pytest
 
 import sim
-from sim.loading.overrides import parse_value, typed
+from sim.loading.set_syntax import parse_value, typed
 from sim.studies.wording import SideName, paths_in_words, phrase, short_name
 from tests.support import FIREFIGHT
 

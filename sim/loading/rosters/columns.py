@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 
 from sim.errors import KeyPath, brief
-from sim.loading.rosters.names import plain_name
+from sim.loading.rosters.cell_values import measure_named
+from sim.loading.rosters.name_matching import plain_name
 from sim.loading.rosters.sheets import NAME_COLUMNS, Sheet, cell_name, is_blank
-from sim.loading.rosters.values import measure_named
 
 NEW_POINTS = "new_points"
 """The column that `sim price` adds. It is for the designer to copy from, and is not read."""

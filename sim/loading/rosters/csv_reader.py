@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 
 from sim.errors import InputError, brief, shown
+from sim.loading.files import UNICODE, detect_encoding
 from sim.loading.rosters.sheets import Cell, Grid, Sheet, Unreadable, cell_name, find_header, no_header_message
-from sim.loading.sources import UNICODE, detect_encoding
 
 _MOST_COLUMNS = 16_384  # all that a spreadsheet has
 _SEPARATORS = ";\t,|"

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from sim.engine.game import Data
 from sim.engine.scenario import Spec
 from sim.errors import KeyPath, brief, dotted
-from sim.loading.expansion import expand, merged, table
-from sim.loading.paths import is_model, type_at, value_at
+from sim.loading.expansion import expand
+from sim.loading.key_paths import is_model, merged, table, type_at, value_at
 from sim.loading.rosters.precedence import leaves
 from sim.loading.rosters.roster import Roster
 from sim.loading.rosters.sheets import Position, cell_name, first_few, is_blank

@@ -4,12 +4,11 @@ import re
 from typing import Any
 
 from sim.errors import KeyPath, shown
-from sim.loading.expansion import table
-from sim.loading.paths import type_at
-from sim.loading.rosters import values
-from sim.loading.rosters.names import plain_name
+from sim.loading.key_paths import table, type_at
+from sim.loading.rosters import cell_values
+from sim.loading.rosters.cell_values import CellError, CellParser
+from sim.loading.rosters.name_matching import plain_name
 from sim.loading.rosters.precedence import leaves
-from sim.loading.rosters.values import CellError, CellParser
 from sim.loading.scenario import Scenario
 
 Row = list[str | int | float | bool | None]
@@ -46,7 +45,7 @@ def _cell(value: Any, kind: Any) -> str | int | float | bool | None:
         return value if value is None or isinstance(value, int | float) else str(value)
     text = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
     try:
-        is_safe = not values.is_nothing(text) and CellParser((), True, None, {}).value(text, kind) == value
+        is_safe = not cell_values.is_nothing(text) and CellParser((), True, None, {}).value(text, kind) == value
     except CellError:
         is_safe = False
-    return text if is_safe and not (kind is None and values.is_flag(text)) else shown(value)
+    return text if is_safe and not (kind is None and cell_values.is_flag(text)) else shown(value)

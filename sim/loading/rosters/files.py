@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from sim.engine.game import Data
 from sim.errors import InputError, brief, dotted, hint, shown
-from sim.loading.overrides import Override
+from sim.loading.files import Source, read_bytes
 from sim.loading.rosters.csv_reader import read_csv
 from sim.loading.rosters.sheets import MOST_BYTES, MOST_ROWS, Sheet, is_blank
 from sim.loading.rosters.xlsx_reader import read_xlsx
-from sim.loading.sources import Source, read_bytes
+from sim.loading.set_syntax import Override
 
 PREFER_ROSTER = "prefer_roster"
 ROSTER_KEYS = ("roster", PREFER_ROSTER)

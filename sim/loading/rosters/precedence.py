@@ -5,7 +5,7 @@ from typing import Any
 
 from sim.engine.game import Data
 from sim.errors import KeyPath, brief, dotted
-from sim.loading.expansion import table
+from sim.loading.key_paths import table
 from sim.loading.rosters.files import PREFER_ROSTER
 from sim.loading.rosters.roster import Roster
 from sim.loading.rosters.sheets import cell_name, first_few

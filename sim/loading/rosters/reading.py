@@ -6,18 +6,17 @@ from typing import Any
 
 from sim.engine.game import Data, Game
 from sim.errors import InputError, KeyPath, brief, dotted, shown
-from sim.loading.expansion import merged, table
-from sim.loading.paths import is_collection, is_model, type_at
-from sim.loading.rosters import precedence, values
+from sim.loading.key_paths import is_collection, is_model, merged, table, type_at
+from sim.loading.rosters import cell_values, precedence
+from sim.loading.rosters.cell_values import CellError, CellParser, cell_text
 from sim.loading.rosters.columns import NAME, Columns
 from sim.loading.rosters.csv_reader import encoding_warning
 from sim.loading.rosters.empty_cells import RANGE, read_dashes_as_melee
 from sim.loading.rosters.files import RosterFile, read_sheet
-from sim.loading.rosters.names import Vocabulary, plain_name
+from sim.loading.rosters.name_matching import Vocabulary, plain_name
 from sim.loading.rosters.roster import Roster
 from sim.loading.rosters.rows import Rows
 from sim.loading.rosters.sheets import Position, cell_name, is_blank
-from sim.loading.rosters.values import CellError, CellParser, cell_text
 
 _PRICES = (("cost",), ("price",), ("pts",), ("points_cost",))
 _MELEE = ("melee", "mêlée")
@@ -51,9 +50,9 @@ class _RosterReader:
         self.roster.row_warnings = [*guess, *sheet.warnings, *rows.warnings]
 
         by_column = {at: [texts[at] for texts in self.texts.values() if at in texts] for at in self.columns.paths}
-        self.flag_columns = {at for at, texts in by_column.items() if all(map(values.is_flag, texts))}
+        self.flag_columns = {at for at, texts in by_column.items() if all(map(cell_values.is_flag, texts))}
         self.number_columns = {
-            at for at, texts in by_column.items() if 2 * sum(map(values.is_number, texts)) >= len(texts)
+            at for at, texts in by_column.items() if 2 * sum(map(cell_values.is_number, texts)) >= len(texts)
         }
         numeric = set(filter(self._may_be_a_number, self.columns.paths))
         typed = (

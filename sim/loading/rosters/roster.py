@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from sim.engine.game import Data
 from sim.errors import KeyPath, Problem
-from sim.loading.paths import value_at
+from sim.loading.files import Source
+from sim.loading.key_paths import value_at
 from sim.loading.rosters.sheets import Position, Sheet, cell_name, first_few
-from sim.loading.sources import Source
 
 MOST_MESSAGES = 50
 

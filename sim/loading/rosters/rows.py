@@ -3,9 +3,9 @@
 from collections.abc import Callable, Collection, Iterator, Mapping
 
 from sim.errors import brief, shown
-from sim.loading.rosters import values
+from sim.loading.rosters import cell_values
 from sim.loading.rosters.columns import Columns
-from sim.loading.rosters.names import plain_name
+from sim.loading.rosters.name_matching import plain_name
 from sim.loading.rosters.sheets import Sheet, cell_name, first_few, is_blank
 
 _TOTALS = (
@@ -51,7 +51,7 @@ class Rows:
         return isinstance(cell, str) and cell.lstrip().startswith("#") and plain_name(cell) not in self._known_units
 
     def _read(self, row: int, filled: list[int]) -> None:
-        texts = {at: text for at in filled if not values.is_nothing(text := self._text(row, at))}
+        texts = {at: text for at in filled if not cell_values.is_nothing(text := self._text(row, at))}
         if warning := self._heading_or_total(row, texts):
             self.warnings.append(warning)
             return
@@ -85,7 +85,7 @@ class Rows:
     def _holds_profile(self, row: int, least_numbers: int) -> bool:
         """Whether it has a name, and numbers or a base."""
         cells = {at: str(self._sheet.rows[row][at]).strip() for at in self._filled_columns(row)}
-        numbers = sum(map(values.is_number, cells.values()))
+        numbers = sum(map(cell_values.is_number, cells.values()))
         base = plain_name(cells.get(self._columns.at(("base",)), ""))
         has_base = base in self._known_units or (row > self._sheet.header and bool(base) and "_" not in base)
         return len(cells) > numbers and len(cells) > 1 and (numbers >= least_numbers or has_base)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from sim.errors import brief
-from sim.loading.rosters.names import plain_name
+from sim.loading.rosters.name_matching import plain_name
 from sim.words import listed
 
 MOST_BYTES = 50 * 1024 * 1024

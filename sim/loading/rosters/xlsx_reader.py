@@ -8,7 +8,7 @@ import zipfile
 from typing import Any, NamedTuple
 
 from sim.errors import InputError, shown
-from sim.loading.rosters.names import plain_name
+from sim.loading.rosters.name_matching import plain_name
 from sim.loading.rosters.sheets import (
     MOST_BYTES,
     MOST_ROWS,

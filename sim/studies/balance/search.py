@@ -7,7 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from sim.errors import InputError
-from sim.loading.axes import Axis, Range
+from sim.loading.vary_syntax import Axis, Range
 from sim.studies.balance.findings import TOLERANCE, Evaluation
 
 Evaluator = Callable[[Sequence[int], bool], Mapping[int, Evaluation]]

@@ -13,11 +13,11 @@ from sim.batch.job import Counts, Goal, Variant
 from sim.batch.manifest import Design, Options, Varied
 from sim.batch.stages import Stages
 from sim.errors import InputError
-from sim.loading import options
-from sim.loading.arguments import public
-from sim.loading.axes import Axis, Vary, parse_axes
-from sim.loading.overrides import Overrides
+from sim.loading import option_values
+from sim.loading.argument_checks import public
 from sim.loading.scenario import Scenario, ScenarioLike, load
+from sim.loading.set_syntax import Overrides
+from sim.loading.vary_syntax import Axis, Vary, parse_axes
 from sim.studies import cells, intervals
 from sim.studies.balance import advantage, search
 from sim.studies.balance.findings import Evaluation, Findings, reaches
@@ -64,7 +64,7 @@ def balance(
     if exact and not (axes and trials is precision is jobs is scheduler is slurm is None):
         raise InputError("--exact needs --vary, and plays no battles, so leave out -n, --precision and where to play")
     axis = search.stepped(axes[0]) if axes else None
-    study = _BalanceStudy(loaded, axis, options.share(target, "--target"), effort.options, exact)
+    study = _BalanceStudy(loaded, axis, option_values.share(target, "--target"), effort.options, exact)
     if axis:
         study.check(axis, search.scanned(axis))
 
@@ -75,7 +75,11 @@ def balance(
         "side": loaded.sides[effort.options.side],
     }
     design = Design(exact=exact, written=loaded.data, options=chosen)
-    schema = loaded.rules.solve(loaded.spec).schema if exact else loaded.rules.prepare(loaded.spec).schema
+    schema = (
+        loaded.game_definition.solve(loaded.spec).schema
+        if exact
+        else loaded.game_definition.prepare(loaded.spec).schema
+    )
     manifest = manifest_for("balance", loaded, schema, effort, design, words, question)
     return conduct_stages(BalanceResult, manifest, logistics, study.run, study.forecast)
 
@@ -92,7 +96,7 @@ class _BalanceStudy:
     def trials(self) -> int:
         """For each value of the fine search. With a precision, as many as an even score needs."""
         if precision := self.options.precision:
-            return min(math.ceil((intervals.critical_value() / (2 * precision)) ** 2), options.MOST_TRIALS)
+            return min(math.ceil((intervals.critical_value() / (2 * precision)) ** 2), option_values.MOST_TRIALS)
         return self.options.trials or DEFAULT_TRIALS
 
     def check(self, axis: Axis, indices: Sequence[int]) -> None:
@@ -143,7 +147,7 @@ class _BalanceStudy:
         return stages.measure(dice, self.scenario.data, [variant], "outcomes", goal)
 
     def _solved(self, variant: Variant) -> NDArray[Any]:
-        return self.scenario.rules.solve(self.scenario.varied(variant, "--vary").spec).outcomes
+        return self.scenario.game_definition.solve(self.scenario.varied(variant, "--vary").spec).outcomes
 
     def _evaluation(self, value: Any, outcomes: Counts) -> Evaluation:
         score, low, high = map(float, intervals.score(outcomes, self.options.side))

@@ -39,7 +39,7 @@ class ArmySampler:
 
     def __init__(self, config: PricingConfig, prices: Prices) -> None:
         self.config, self.prices = config, prices
-        self._game = config.settings[0].scenario.rules
+        self._game = config.settings[0].scenario.game_definition
         factions = dict.fromkeys(filter(None, (config.units[name].faction for name in prices))) or {"": None}
         self.factions = [[name for name in prices if (config.units[name].faction or own) == own] for own in factions]
         # Players pick targets, and games name winners, by points. An army of free units must still have some.

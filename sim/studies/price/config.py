@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 
 from sim.engine.scenario import PLAYERS, Unit
 from sim.errors import InputError, brief, hint, shown
-from sim.loading import options
+from sim.loading import option_values
 from sim.loading.scenario import Scenario
 from sim.studies.limits import Limits
 from sim.words import listed
@@ -61,7 +61,7 @@ class PricingConfig:
         scale = next((names for names in choices if any(start[name] for name in names)), None)
         if scale is None:
             raise InputError(f"{settings[0].scenario.label}: every unit costs 0; leave points out to get first prices")
-        step = None if step is None else options.positive(step, "--round")
+        step = None if step is None else option_values.positive(step, "--round")
         if step and step > guess:
             raise InputError(f"--round: found {step:g}, but that is more than a usual unit's {guess:g} points")
         first = settings[0].scenario
@@ -139,13 +139,13 @@ def _unit_named(name: object, units: Mapping[str, Unit], option: str) -> str:
 
 def _fixed(fix: Fix | None, units: Mapping[str, Unit]) -> dict[str, float]:
     if not isinstance(fix, Mapping):
-        texts = map(str, options.as_list(fix))
+        texts = map(str, option_values.as_list(fix))
         fix = dict((text, None) if text in units or "=" not in text else text.rpartition("=")[::2] for text in texts)
     fixed = {}
     for name, given in fix.items():
         points = units[_unit_named(name, units, "--fix")].points
         if given is not None:
-            fixed[name] = options.length(given, f"--fix {name}")
+            fixed[name] = option_values.length(given, f"--fix {name}")
         elif points is None:
             raise InputError(f"--fix: {shown(name)} has no points to keep; give them, as in --fix {name}=100")
         else:
@@ -159,7 +159,7 @@ def _budget(given: object, scenario: Scenario, start: Prices, guess: float) -> f
     if given is None:
         fielded = sum(start.get(unit.type, 0.0) for unit in scenario.spec.fielded()) / 2
         return float(f"{max(fielded, 6 * guess, 2 * start[dearest]):.2g}")
-    if (budget := options.positive(given, "--budget")) < start[dearest]:
+    if (budget := option_values.positive(given, "--budget")) < start[dearest]:
         remedy = "raise it, or leave the unit out with limit = 0"
         raise InputError(f"--budget: found {budget:g}, but {shown(dearest)} costs {start[dearest]:g}; {remedy}")
     return budget

@@ -9,10 +9,10 @@ from sim.batch.folder import Folder
 from sim.batch.manifest import Design, Manifest
 from sim.batch.stages import Stages
 from sim.errors import InputError, brief
-from sim.loading.arguments import public
-from sim.loading.options import as_list
-from sim.loading.overrides import Overrides
+from sim.loading.argument_checks import public
+from sim.loading.option_values import as_list
 from sim.loading.scenario import Scenario, ScenarioLike, load
+from sim.loading.set_syntax import Overrides
 from sim.report import rosters
 from sim.studies import write_failures
 from sim.studies.conduct import Effort, Logistics, Number, assumptions_of, manifest_for
@@ -121,7 +121,7 @@ def _manifest(
     question: str,
 ) -> Manifest:
     first, others = scenarios[0], [other.spec.model_dump(mode="json", by_alias=True) for other in scenarios[1:]]
-    schema = first.rules.prepare(first.spec).schema
+    schema = first.game_definition.prepare(first.spec).schema
     manifest = manifest_for("price", first, schema, effort, Design(options=options, others=others), words, question)
     assumptions = list(dict.fromkeys(line for setting in config.settings for line in assumptions_of(setting.scenario)))
     title = f"{first.name}, and {len(others)} more" if others else first.name

@@ -9,9 +9,9 @@ from typing import Any, Literal, get_args, get_origin
 from pydantic import TypeAdapter
 
 from sim.errors import InputError, KeyPath, dotted
-from sim.loading.axes import Axis
-from sim.loading.paths import type_at, value_at
+from sim.loading.key_paths import type_at, value_at
 from sim.loading.scenario import Scenario
+from sim.loading.vary_syntax import Axis
 
 Choices = Mapping[KeyPath, Sequence[Any]]
 """The values to try for each path, the scenario's own first."""
@@ -47,7 +47,7 @@ def choices_for(scenario: Scenario, side: int, axes: Sequence[Axis]) -> Choices:
 
 
 def _tactics(scenario: Scenario, side: int) -> Iterator[tuple[KeyPath, Sequence[Any]]]:
-    name, given = scenario.sides[side], scenario.rules.tactics_to_try(scenario.spec, side)
+    name, given = scenario.sides[side], scenario.game_definition.tactics_to_try(scenario.spec, side)
     tactics = scenario.spec.sides[name].tactics
     for key, field in type(tactics).model_fields.items():
         path = "sides", name, "tactics", field.alias or key

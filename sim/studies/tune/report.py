@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from sim.errors import dotted
-from sim.loading.overrides import parse_path, typed
+from sim.loading.set_syntax import parse_path, typed
 from sim.report.document import Axis, Column, Curve, Document, Plot, Table, estimate_columns
 from sim.report.numbers import difference_in_words, rounded
 from sim.studies.cells import as_text

@@ -12,10 +12,10 @@ from sim.batch.job import Counts, Goal, Variant
 from sim.batch.manifest import Design, Manifest, Varied
 from sim.batch.stages import Stages
 from sim.errors import dotted
-from sim.loading.arguments import public
-from sim.loading.axes import Vary, parse_axes
-from sim.loading.overrides import Overrides
+from sim.loading.argument_checks import public
 from sim.loading.scenario import Scenario, ScenarioLike, load
+from sim.loading.set_syntax import Overrides
+from sim.loading.vary_syntax import Vary, parse_axes
 from sim.studies import cells, intervals
 from sim.studies.conduct import Effort, Logistics, Number, manifest_for
 from sim.studies.intervals import Estimate, Floats
@@ -57,7 +57,7 @@ def tune(
     for one in varied:  # a combination that the game refuses just drops out of the search
         cells.check_all(loaded, cells.Cells(Design(vary=[one])))
     design = Design(vary=varied, written=loaded.data, options={"side": loaded.sides[effort.options.side]})
-    schema = loaded.rules.prepare(loaded.spec).schema
+    schema = loaded.game_definition.prepare(loaded.spec).schema
     manifest = manifest_for("tune", loaded, schema, effort, design, cells.arguments_for(axes), question)
     tuning = _Tuning(loaded, choices, manifest)
     return conduct_stages(TuneResult, manifest, logistics, tuning.investigate, tuning.forecast)

@@ -72,7 +72,7 @@ MANY = {
 
 
 def match_of(scenario):
-    return scenario.rules.prepare(scenario.spec)
+    return scenario.game_definition.prepare(scenario.spec)
 
 
 def batch_means(scenario, batches, size):
@@ -83,7 +83,7 @@ def batch_means(scenario, batches, size):
 @pytest.mark.parametrize("name", ONE_AGAINST_ONE)
 def test_every_tally_of_sampled_battles_agrees_with_the_exact_solution(name):
     scenario, batches, size = ONE_AGAINST_ONE[name](), 400, 1000
-    exact, means = scenario.rules.solve(scenario.spec), batch_means(scenario, batches, size)
+    exact, means = scenario.game_definition.solve(scenario.spec), batch_means(scenario, batches, size)
     error = np.hypot(means.std(axis=0, ddof=1) / np.sqrt(batches), 3 / (batches * size))  # the latter for rare events
     agrees = np.abs(means.mean(axis=0) - exact.flat) <= SIGMAS * error
     assert np.all(agrees[: exact.schema.parts["squares"][0]])  # an exact solution needs no squares

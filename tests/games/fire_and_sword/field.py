@@ -13,7 +13,7 @@ from sim.games.fire_and_sword import GAME, command, manoeuvres, movement, rolls,
 from sim.games.fire_and_sword.terms import Counter, Mode, Modifier, Order, Step
 from sim.jit import new
 from sim.loading import validation
-from sim.loading.expansion import merged
+from sim.loading.key_paths import merged
 from sim.tabletop.blocks import bearing
 
 

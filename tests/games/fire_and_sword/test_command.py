@@ -64,7 +64,7 @@ def test_the_exact_chance_of_the_initiative(lead, chance):
 @pytest.mark.parametrize(("lead", "chance"), LEADS)
 def test_battles_win_the_initiative_at_that_rate(lead, chance):
     loaded = sim.load("fire-and-sword/firefight", set={"rules.turns": 1, "sides.red.order_points": 4})
-    match = loaded.rules.prepare(sim.load(loaded, set={"sides.red.tactics.bid": lead}).spec)
+    match = loaded.game_definition.prepare(sim.load(loaded, set={"sides.red.tactics.bid": lead}).spec)
     assert_rate(match.play(0, 0, 200_000).counters[0, 0], 200_000, float(chance))
 
 

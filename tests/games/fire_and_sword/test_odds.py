@@ -90,7 +90,7 @@ def test_a_volley_in_battle_has_the_same_odds():
     blue = {"order_points": 0, "units": {"foe": {"type": "pancerni", "position": [50, 57], "ammunition": 0}}}
     settings = {"rules.turns": 1, "rules.boost_shots": False, "sides.red.tactics.drill": "countermarch"}
     loaded = sim.load("fire-and-sword/firefight", set=settings | {"sides.blue": blue})
-    tallies, trials = loaded.rules.prepare(loaded.spec).play(3, 0, 300_000), 300_000
+    tallies, trials = loaded.game_definition.prepare(loaded.spec).play(3, 0, 300_000), 300_000
     assert tallies.counters[Counter.COUNTERMARCHES, 0] == trials
     expected = odds("musketeers", "pancerni", 15, "countermarch").to_dict()
     assert_rate(tallies.counters[Counter.WOUNDS, 0], 12 * trials, expected["mean_damage"] / 12)

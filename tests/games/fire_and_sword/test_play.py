@@ -12,7 +12,7 @@ from sim.games.fire_and_sword import GAME, sight, turn
 from sim.games.fire_and_sword.state import Stage, is_steady
 from sim.games.fire_and_sword.terms import Counter, Order
 from sim.jit import as_numpy
-from sim.loading.sources import built_in
+from sim.loading.files import built_in
 from sim.tabletop.blocks import EPSILON, Block, collide, to_world
 from sim.tabletop.geometry import INF, block_of, crosses
 from sim.tabletop.terrain import line_of_sight

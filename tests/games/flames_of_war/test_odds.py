@@ -84,7 +84,7 @@ def test_battles_roll_what_the_odds_say(shooters, targets, gap, keys, conditions
     settings |= {"teams__shielded": {"kind": "gun", "shield": True}, "sides__attacker__tactics__hold_fire": 0}
     ours = {"a": unit(shooters, 36, 10, dug_in="panzer" not in shooters and "is2" not in shooters)}
     loaded = scenario(ours, {"d": unit(targets, 36, 10 + gap, **keys)}, {"turns": 1}, **settings)
-    counts = loaded.rules.prepare(loaded.spec).play(0, 0, 20_000).finals(CASUALTIES)[DEFENDER].sum(axis=0)
+    counts = loaded.game_definition.prepare(loaded.spec).play(0, 0, 20_000).finals(CASUALTIES)[DEFENDER].sum(axis=0)
     chances = odds("a", "d", *conditions, gap=gap, of=loaded)["losses"]
     assert not math.isclose(chances[0], 1)
     for count, chance in zip(counts, np.pad(chances, (0, len(counts) - len(chances))), strict=True):

@@ -20,7 +20,7 @@ def match_of(scenario, players=("heuristic", "heuristic"), **settings):
     settings = {key.replace("__", "."): value for key, value in settings.items()}
     settings |= {f"sides.{side}.player": player for side, player in zip(sim.load(scenario).sides, players, strict=True)}
     loaded = sim.load(scenario, set=settings)
-    return loaded.rules.prepare(loaded.spec)
+    return loaded.game_definition.prepare(loaded.spec)
 
 
 def scores(match, trials):

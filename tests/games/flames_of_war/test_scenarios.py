@@ -81,7 +81,7 @@ class TestOverTheWire:
     def laid(settings, trials):
         """How far into the enemy's half each obstacle's near edge is, and its far edge."""
         loaded = sim.load(NML, set=settings | {"rules.turns": 1, "rules.win_from": 1})
-        match = loaded.rules.prepare(loaded.spec)
+        match = loaded.game_definition.prepare(loaded.spec)
         for trial in range(trials):
             state = match.replay(0, trial).snapshots[0]
             pieces = state.obstacles[: state.rules.obstacle_count]

@@ -19,7 +19,7 @@ from sim.games.memoir44.rules.line_of_sight import has_line_of_sight
 from sim.games.memoir44.state import CLEAR_WIRE, Candidate
 from sim.jit import new
 from sim.loading import validation
-from sim.loading.expansion import merged
+from sim.loading.key_paths import merged
 
 
 def at(text):

@@ -13,7 +13,7 @@ from sim.games.napoleon.state import Deed
 from sim.games.napoleon.terms import Counter, Phase
 from sim.jit import new
 from sim.loading import validation
-from sim.loading.expansion import merged
+from sim.loading.key_paths import merged
 from sim.tabletop.geometry import block_of, direction, faced, gap
 
 FRENCH, AUSTRIAN = 0, 1

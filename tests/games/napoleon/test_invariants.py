@@ -39,7 +39,7 @@ each_player = pytest.mark.parametrize("player", ["random", "heuristic"])
 
 def prepared(player, settings, scenario="napoleon"):
     loaded = sim.load(scenario, set=settings | {"sides.french.player": player, "sides.austrian.player": player})
-    return loaded.spec, loaded.rules.prepare(loaded.spec)
+    return loaded.spec, loaded.game_definition.prepare(loaded.spec)
 
 
 @each_player

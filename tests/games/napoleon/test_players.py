@@ -18,7 +18,7 @@ IDLE = {"reroll": "never", "double_for": "nothing", "merge_at": 0}
 def played(trials, french=None, austrian=None, scenario="napoleon/mirror", **rules):
     parts = {"sides.french": french or {}, "sides.austrian": austrian or {}, "rules": rules}
     loaded = sim.load(scenario, set={f"{part}.{key}": value for part in parts for key, value in parts[part].items()})
-    return loaded.rules.prepare(loaded.spec).play(0, 0, trials)
+    return loaded.game_definition.prepare(loaded.spec).play(0, 0, trials)
 
 
 def least_score(tallies):

@@ -147,7 +147,7 @@ def duel(attacker, target, distance, **rules):
 def test_battles_lose_what_the_odds_say(attacker, target, distance, rules):
     scenario, trials = duel(attacker, target, distance, **rules), 40_000
     expected = sim.odds(scenario, "shooter", "target", range=distance or None).to_dict()["losses"]
-    counts = scenario.rules.prepare(scenario.spec).play(0, 0, trials).finals(0)[1].sum(axis=0)
+    counts = scenario.game_definition.prepare(scenario.spec).play(0, 0, trials).finals(0)[1].sum(axis=0)
     for count, chance in itertools.zip_longest(counts, expected, fillvalue=0):
         assert_rate(count, trials, chance)
 
@@ -176,6 +176,6 @@ def test_the_firefight_equals_a_markov_chain_built_on_icepool():
         standing = {state: chance for state, chance in after.items() if min(state) > 20 / 3}
         expected.append(after.total() - sum(standing.values()))
     scenario, trials = sim.load("napoleon/firefight"), 200_000
-    endings = scenario.rules.prepare(scenario.spec).play(0, 0, trials).results.sum(axis=(0, 1))
+    endings = scenario.game_definition.prepare(scenario.spec).play(0, 0, trials).results.sum(axis=(0, 1))
     for count, chance in zip(endings[1:8], expected, strict=True):
         assert_rate(count, trials, chance)

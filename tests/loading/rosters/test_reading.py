@@ -159,7 +159,7 @@ def test_a_game_with_typed_keys(tmp_path, monkeypatch):
         False,
     )
     assert (units["infantry"].dice, units["infantry"].overruns, units["infantry"].models) == ([3, 2], True, 4)
-    monkeypatch.setattr(type(sim.load("memoir44").rules), "lengths", "cm")
+    monkeypatch.setattr(type(sim.load("memoir44").game_definition), "lengths", "cm")
     (tmp_path / "units.csv").write_text('name,move\ninfantry,2"')
     assert "cell B2" in refusal(sim.load, "memoir44", set={"roster": "units.csv"})
 
@@ -221,12 +221,12 @@ def test_no_slip_gives_a_traceback(tmp_path_factory, at, cut, typed, in_a_code_p
 @pytest.mark.parametrize("suffix", ["csv", "xlsx"])
 @pytest.mark.parametrize("scenario", [MISPRICED, *(row["scenario"] for row in sim.list().to_dict()["scenarios"])])
 def test_a_new_roster_reads_back_as_the_same_units(tmp_path, scenario, suffix):
+    from sim.loading.files import Source
     from sim.loading.rosters.files import RosterFile
     from sim.loading.rosters.reading import read_roster
-    from sim.loading.sources import Source
 
     loaded, file = sim.load(scenario), sim.new(scenario, tmp_path / f"units.{suffix}")
-    units = read_roster(RosterFile(Source("units", file)), loaded.rules, loaded.data | {"units": {}}).units
+    units = read_roster(RosterFile(Source("units", file)), loaded.game_definition, loaded.data | {"units": {}}).units
     assert units == loaded.data["units"]
     assert [list(unit.get("weapons", ())) for unit in units.values()] == [
         list(unit.get("weapons", ())) for unit in loaded.data["units"].values()

@@ -20,7 +20,7 @@ def events(scenario, kind, side, key):
 
 def tallies(changes, trials):
     scenario = sim.load("custom", set=changes)
-    return scenario.rules.prepare(scenario.spec).play(3, 0, trials)
+    return scenario.game_definition.prepare(scenario.spec).play(3, 0, trials)
 
 
 @pytest.mark.parametrize(("gain", "stop"), [(0, 10), (0.49, 10), (0.5, 24)])
@@ -44,7 +44,7 @@ def test_a_unit_allows_for_the_damage_of_its_friends(weight, picked):
 
 def test_search_values_a_position_by_the_weight_of_the_side_asked_about():
     scenario = custom({"a": unit(4, {})}, {"weights": {"own_strength": 3}})
-    match = scenario.rules.prepare(scenario.spec)
+    match = scenario.game_definition.prepare(scenario.spec)
     assert [value(match.start[0], match.tables(), side) for side in range(2)] == [0.75, 0.5]
 
 

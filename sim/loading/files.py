@@ -12,7 +12,7 @@ import chardet
 from sim import games
 from sim.engine.game import Data, Game
 from sim.errors import InputError, Problem, hint, near_miss, shown
-from sim.loading.options import found
+from sim.loading.option_values import found
 
 MOST_BYTES = 2 * 1024 * 1024
 UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")

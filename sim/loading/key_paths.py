@@ -1,21 +1,14 @@
-"""The key paths of a scenario: what type lies at each, and what each means."""
+"""Key paths in nested tables: the value and the type at a path, and merging tables."""
 
 import functools
 import types
-from collections.abc import Iterator, Mapping
-from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin
+from collections.abc import Mapping
+from typing import Annotated, Any, Union, get_args, get_origin
 
 from pydantic import BaseModel
 
-from sim.engine.scenario import Spec
+from sim.engine.game import Data
 from sim.errors import KeyPath
-from sim.words import listed
-
-
-class Setting(NamedTuple):
-    path: KeyPath
-    value: Any  # None where it is not set
-    meaning: str
 
 
 def _bare(annotation: Any) -> Any:
@@ -49,6 +42,24 @@ def type_at(model: type[BaseModel], path: KeyPath) -> Any:
     return _bare(get_args(parent)[-1]) if is_collection(parent) else None
 
 
+class Replacement(dict[str, Any]):
+    """A table given by `--set`. It takes the place of the one that a variant would inherit."""
+
+
+def merged(under: Data, over: Data) -> Data:
+    """Tables are merged key by key, at every depth."""
+    result = under | over
+    for key in under.keys() & over.keys():
+        if isinstance(under[key], dict) and type(over[key]) is dict:
+            result[key] = merged(under[key], over[key])
+    return result
+
+
+def table(data: Any, key: str) -> Data:
+    value = data.get(key) if isinstance(data, dict) else None
+    return value if isinstance(value, dict) else {}
+
+
 def item_key(items: list[Any], index: int) -> str:
     """An item of a list goes by its name, or if it has none by its place, from 1."""
     name = items[index].get("name") if isinstance(items[index], dict) else None
@@ -66,32 +77,3 @@ def value_at(node: Any, path: KeyPath) -> Any:
     for key in path:
         node = children(node).get(key)
     return node
-
-
-def settings(spec: Spec) -> Iterator[Setting]:
-    """Every path that `--set` takes, in the models' order."""
-    for key, value in spec.model_dump(mode="json", by_alias=True).items():
-        if key not in ("format", "game"):
-            yield from _settings(type(spec), (key,), value, "")
-
-
-def completions(spec: Spec, part: KeyPath) -> list[KeyPath]:
-    """The whole paths that end as `part` does, and have its other keys on the way."""
-    paths = (setting.path for setting in settings(spec))
-    return [path for path in paths if path[-1] == part[-1] and set(part) <= set(path)]
-
-
-def _settings(model: type[Spec], path: KeyPath, value: Any, meaning: str) -> Iterator[Setting]:
-    parent, own = type_at(model, path[:-1]), type_at(model, path)
-    if is_model(parent):
-        field = parent.model_fields.get(path[-1])
-        meaning = (field.description or "") if field else "A value of the designer's own"
-    if get_origin(own) is Literal:
-        meaning += f": {listed([str(choice) for choice in get_args(own)], 'or')}"
-    if value is None and is_model(own):
-        value = dict.fromkeys(own.model_fields)
-    if isinstance(value, dict) or (isinstance(value, list) and is_model(type_at(model, (*path, "")))):
-        for key, child in children(value).items():
-            yield from _settings(model, (*path, key), child, meaning)
-    else:
-        yield Setting(path, int(value) if isinstance(value, float) and value.is_integer() else value, meaning)

@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from sim.engine.game import Data
-from sim.loading.expansion import table
-from sim.loading.overrides import QUOTED
-from sim.loading.paths import children
+from sim.loading.key_paths import children, table
+from sim.loading.set_syntax import QUOTED
 
 
 @functools.lru_cache(maxsize=4096)

@@ -8,17 +8,18 @@ from typing import Any
 
 from sim.engine.game import Data
 from sim.errors import InputError, KeyPath, dotted, shown
-from sim.loading.paths import settings, value_at
+from sim.loading.files import Source, locate, read_bytes, read_scenario, read_text
+from sim.loading.key_paths import value_at
 from sim.loading.rosters.files import PREFER_ROSTER
 from sim.loading.scenario import Scenario
-from sim.loading.sources import Source, locate, read_bytes, read_scenario, read_text
+from sim.loading.settings import settings
 from sim.words import printable
 
 
 def commented_copy(scenario: Scenario, folder: Path) -> str:
     """The file with its own comments, and after it every rule and tactic that it leaves at the default."""
     source = locate(scenario.label)
-    is_foreign = source.file.suffix.lower() in scenario.rules.readers
+    is_foreign = source.file.suffix.lower() in scenario.game_definition.readers
     text = _with_roster_keys(_converted(source, scenario) if is_foreign else read_text(source), scenario, folder)
     lines: list[str] = []
     for path, value, meaning in settings(scenario.spec):
@@ -66,7 +67,7 @@ def _converted(source: Source, scenario: Scenario) -> str:
     data, warnings = read_scenario(source)
     head = _comment(f"Converted from {source.file.name}.")
     head += [line for warning in warnings for line in _comment(f"Warning: {warning}")]
-    rest = [line for remark in scenario.rules.commentary(read_bytes(source)) for line in _comment(remark)]
+    rest = [line for remark in scenario.game_definition.commentary(read_bytes(source)) for line in _comment(remark)]
     tail = ["", "# The rest of the original, which play does not use.", "#", *rest] if rest else []
     return "\n".join([*head, *_tables((), data), *tail, ""]).encode(errors="replace").decode()
 

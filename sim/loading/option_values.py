@@ -8,7 +8,7 @@ from numbers import Number
 from typing import Any
 
 from sim.errors import InputError, brief
-from sim.loading.overrides import parse_value, plain
+from sim.loading.set_syntax import parse_value, plain
 
 MOST_TRIALS = 10**12
 MOST_SEED = 2**63 - 1

@@ -9,10 +9,10 @@ from typing import Any, ParamSpec, TypeVar
 import numpy as np
 
 from sim.errors import InputError
-from sim.loading import options
-from sim.loading.axes import MOST_CELLS
-from sim.loading.options import found
-from sim.loading.spelling import called_from, respelled
+from sim.loading import option_values
+from sim.loading.option_names import called_from, respelled
+from sim.loading.option_values import found
+from sim.loading.vary_syntax import MOST_CELLS
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -54,7 +54,7 @@ def _texts(wanted: str, or_mapping: bool = False) -> Reader:
             if strays := [key for key in value if not isinstance(key, str)]:
                 raise InputError(f"{name}: found the key {found(strays[0])}, but a key must be text")
             return value
-        items = list(value) if options.is_sequence(value) else None
+        items = list(value) if option_values.is_sequence(value) else None
         if items is None or not all(isinstance(item, str) for item in items):
             raise _refusal(value if items is None else items, name, wanted)
         return list(map(str, items))
@@ -83,15 +83,15 @@ _READERS: dict[str, Reader] = {
     "vary": _texts('a dict of paths and their values, such as {"rules.turns": [4, 6]}', or_mapping=True),
     "fix": _texts('a list of units, such as ["gun", "line=100"]', or_mapping=True),
     "slurm": _texts('a dict of settings, such as {"jobs": 8}', or_mapping=True),
-    "trials": _number(options.whole, 1, options.MOST_TRIALS),
-    "trial": _number(options.whole, 0, options.MOST_TRIALS - 1),
-    "seed": _number(options.whole, 0, options.MOST_SEED),
-    "cells": _number(options.whole, 1, MOST_CELLS),
-    "jobs": _number(options.whole, 1, options.MOST_JOBS),
-    **dict.fromkeys(("precision", "target"), _number(options.share)),
-    **dict.fromkeys(("budget", "round"), _number(options.positive)),
-    "range": _number(options.length),
-    "shard": options.shard,
+    "trials": _number(option_values.whole, 1, option_values.MOST_TRIALS),
+    "trial": _number(option_values.whole, 0, option_values.MOST_TRIALS - 1),
+    "seed": _number(option_values.whole, 0, option_values.MOST_SEED),
+    "cells": _number(option_values.whole, 1, MOST_CELLS),
+    "jobs": _number(option_values.whole, 1, option_values.MOST_JOBS),
+    **dict.fromkeys(("precision", "target"), _number(option_values.share)),
+    **dict.fromkeys(("budget", "round"), _number(option_values.positive)),
+    "range": _number(option_values.length),
+    "shard": option_values.shard,
 }
 _OPTIONS = {"trials": "-n", "jobs": "-j", "conditions": "--with", "dry_run": "--dry-run"}
 _WITHOUT_AN_OPTION = "attacker", "file", "folder", "name", "question", "rebuild"

@@ -6,10 +6,10 @@ from typing import Any
 
 from sim.engine.game import Data
 from sim.errors import InputError, Problem, brief, dotted, hint
-from sim.loading.arguments import read_argument
-from sim.loading.axes import parse_axes
-from sim.loading.overrides import parse_path
-from sim.loading.sources import Source, read_text, read_toml
+from sim.loading.argument_checks import read_argument
+from sim.loading.files import Source, read_text, read_toml
+from sim.loading.set_syntax import parse_path
+from sim.loading.vary_syntax import parse_axes
 
 _PATHS = ("set", "vary")
 _NAMES = ("scenario", "side", "scheduler", "shard", "sample", "attacker", "anchor", "out", "since", "write")

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Literal, get_args, get_origin
 
 from sim.errors import InputError, brief
-from sim.loading.overrides import QUOTED, parse_value
-from sim.loading.paths import is_collection, is_model
-from sim.loading.rosters.names import plain_name
+from sim.loading.key_paths import is_collection, is_model
+from sim.loading.rosters.name_matching import plain_name
 from sim.loading.rosters.sheets import Cell, Unreadable
+from sim.loading.set_syntax import QUOTED, parse_value
 
 _NOTHING = ("", "-", "\u2013", "\u2014", "--", "n/a")
 _YES = ("true", "yes", "pravda", "ano", "prawda", "tak", "истина", "да", "wahr", "ja", "vrai", "oui")

@@ -8,8 +8,8 @@ from fractions import Fraction
 from typing import Any
 
 from sim.errors import InputError, KeyPath, brief, dotted
-from sim.loading.options import found, is_sequence
-from sim.loading.overrides import QUOTED, checked_value, parse_path, parse_value, split, typed
+from sim.loading.option_values import found, is_sequence
+from sim.loading.set_syntax import QUOTED, checked_value, parse_path, parse_value, split, typed
 
 Vary = Mapping[str, Any] | Iterable[str]
 """Paths with their values, each as a list or as text; or texts of the form PATH=VALUES."""

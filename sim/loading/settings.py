@@ -1,0 +1,44 @@
+"""Every path that `--set` takes, with its value and its meaning."""
+
+from collections.abc import Iterator
+from typing import Any, Literal, NamedTuple, get_args, get_origin
+
+from sim.engine.scenario import Spec
+from sim.errors import KeyPath
+from sim.loading.key_paths import children, is_model, type_at
+from sim.words import listed
+
+
+class Setting(NamedTuple):
+    path: KeyPath
+    value: Any  # None where it is not set
+    meaning: str
+
+
+def settings(spec: Spec) -> Iterator[Setting]:
+    """Every path that `--set` takes, in the models' order."""
+    for key, value in spec.model_dump(mode="json", by_alias=True).items():
+        if key not in ("format", "game"):
+            yield from _settings(type(spec), (key,), value, "")
+
+
+def completions(spec: Spec, part: KeyPath) -> list[KeyPath]:
+    """The whole paths that end as `part` does, and have its other keys on the way."""
+    paths = (setting.path for setting in settings(spec))
+    return [path for path in paths if path[-1] == part[-1] and set(part) <= set(path)]
+
+
+def _settings(model: type[Spec], path: KeyPath, value: Any, meaning: str) -> Iterator[Setting]:
+    parent, own = type_at(model, path[:-1]), type_at(model, path)
+    if is_model(parent):
+        field = parent.model_fields.get(path[-1])
+        meaning = (field.description or "") if field else "A value of the designer's own"
+    if get_origin(own) is Literal:
+        meaning += f": {listed([str(choice) for choice in get_args(own)], 'or')}"
+    if value is None and is_model(own):
+        value = dict.fromkeys(own.model_fields)
+    if isinstance(value, dict) or (isinstance(value, list) and is_model(type_at(model, (*path, "")))):
+        for key, child in children(value).items():
+            yield from _settings(model, (*path, key), child, meaning)
+    else:
+        yield Setting(path, int(value) if isinstance(value, float) and value.is_integer() else value, meaning)

@@ -51,7 +51,7 @@ def document(run: Statistics, counter_labels: Mapping[str, str], sample_note: st
             "Kills, losses by unit, events and points lost have no intervals, since some of these battles were stored "
             "without their squares. A run in a new folder gives them."
         )
-    return Document("", _headline(run), tables=tables, charts=list(_charts(run)), notes=notes)
+    return Document("", _headline(run), tables=tables, charts=list(_charts(run, counter_labels)), notes=notes)
 
 
 def _headline(run: Statistics) -> str:
@@ -220,7 +220,7 @@ def _counters(run: Statistics, labels: Mapping[str, str]) -> Table:
     return Table("counters", "Events in an average battle", _ends_last(columns), rows=seen)
 
 
-def _charts(run: Statistics) -> Iterator[Chart]:
+def _charts(run: Statistics, counter_labels: Mapping[str, str]) -> Iterator[Chart]:
     schema, turns = run.tallies.schema, _turns_fought(run)
     battles = Axis("Share of battles", is_share=True)
     labels = [*(f"{side} wins" for side in schema.sides), "draw"]
@@ -253,4 +253,4 @@ def _charts(run: Statistics) -> Iterator[Chart]:
     if scores := run.scores:
         yield scores.chart()
     if maps := run.maps:
-        yield from maps.charts()
+        yield from maps.charts(counter_labels)

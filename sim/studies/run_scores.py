@@ -1,6 +1,6 @@
 """What a run adds in a game that keeps score, or that counts where things happen."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -122,10 +122,10 @@ class Maps:
                 columns.append(Column(f"{counter}.{side}", plain(means), style="number"))
         return Table("places", "By place, in an average battle", columns, on_terminal=False)
 
-    def charts(self) -> Iterator[Chart]:
+    def charts(self, labels: Mapping[str, str]) -> Iterator[Chart]:
         for counter, by_side in zip(self.ground.counters, self._means, strict=True):
             for index, side in enumerate(self.tallies.schema.sides):
-                title = f"{spoken(counter).capitalize()} by {side}, in 100 battles"
+                title = f"{labels.get(counter) or spoken(counter).capitalize()}: {side}, in 100 battles"
                 picture = self._map(by_side[index], by_side.max(), SIDE_COLOURS[index])
                 yield Pictures(f"{counter}_{index + 1}", title, [("", picture)])
 

@@ -46,7 +46,7 @@ class Statistics:
     tallies: Tallies
     side: int
     exact: bool
-    prices: Sequence[float | None] | None  # of a model of each unit, if they were stored
+    prices: Sequence[float | None] | None = None  # of a model of each unit, if they were stored
 
     @property
     def trials(self) -> int | None:

@@ -32,7 +32,7 @@ def document():
     change(SUPPLY, 1, 0, 0, 4, battles=4)
     change(SUPPLY, 1, 2, 4, 1, battles=2)
     change(FLAGS, 1, 3, 0, 2)
-    return run_report.document(Statistics(tallies, 0, False), "")
+    return run_report.document(Statistics(tallies, 0, False), {}, "")
 
 
 def test_the_table_holds_any_series_and_the_wins_so_far():

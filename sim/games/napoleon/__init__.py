@@ -5,8 +5,10 @@ from collections.abc import Mapping, Sequence
 from sim.engine.game import Attack, Data, Odds
 from sim.engine.modular import ModularGame
 from sim.engine.scenario import Army
-from sim.games.napoleon import armies, briefing, odds, picture
-from sim.games.napoleon.scenario import DATA, Spec, defaults
+from sim.games.napoleon.rules import odds
+from sim.games.napoleon.scenario import troops
+from sim.games.napoleon.scenario.schema import DATA, Spec, defaults
+from sim.games.napoleon.view import render, summary
 from sim.shapes import Picture
 from sim.tabletop.shots import has_position
 
@@ -19,16 +21,16 @@ class Napoleon(ModularGame[Spec]):
     scenarios = DATA / "scenarios"
     default_scenario = "meeting"
     lengths = "cm"
-    counter_labels = briefing.COUNTER_LABELS
+    counter_labels = summary.COUNTER_LABELS
 
     def defaults(self) -> Data:
         return defaults()
 
     def house_rules(self, spec: Spec) -> Sequence[str]:
-        return briefing.house_rules(spec)
+        return summary.house_rules(spec)
 
     def muster(self, spec: Spec, side: int, army: Army) -> Data | None:
-        return armies.muster(spec, side, army)
+        return troops.muster(spec, side, army)
 
     def conditions(self, spec: Spec) -> Mapping[str, str]:
         return odds.CONDITIONS
@@ -36,12 +38,12 @@ class Napoleon(ModularGame[Spec]):
     def odds(self, spec: Spec, attack: Attack) -> Odds:
         if not has_position(attack.target):
             return odds.odds(spec, attack)
-        from sim.games.napoleon import positions  # it imports Numba
+        from sim.games.napoleon import placed_odds  # it imports Numba
 
-        return odds.odds(spec, attack, positions.shots(spec, attack))
+        return odds.odds(spec, attack, placed_odds.shots(spec, attack))
 
     def set_up_picture(self, spec: Spec) -> Picture:
-        return picture.set_up_picture(spec)
+        return render.set_up_picture(spec)
 
 
 GAME = Napoleon()

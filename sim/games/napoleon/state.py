@@ -7,7 +7,7 @@ import numpy as np
 
 from sim.engine.scenario import MOST_UNITS
 from sim.engine.state import State
-from sim.games.napoleon.terms import FACES, Arm
+from sim.games.napoleon.enums import FACES, Arm
 from sim.jit import Array, Float, Int, Record, inline, unsigned
 from sim.tabletop.geometry import Footprint, length
 from sim.tabletop.terrain import TerrainMap

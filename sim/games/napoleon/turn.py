@@ -3,22 +3,22 @@
 from sim.engine.kernels import Kernels
 from sim.engine.loop import battle_loop
 from sim.engine.state import NOBODY, Tables, Trials
-from sim.games.napoleon import player
-from sim.games.napoleon.casualties import close_ranks
-from sim.games.napoleon.close_combat import engage_those_touching, fight, fight_the_rest
-from sim.games.napoleon.double_actions import declare, forfeit, is_extra, may_contest, orders_left
-from sim.games.napoleon.ground import keeps_tether, stand_at
-from sim.games.napoleon.guards import plot_return
-from sim.games.napoleon.initiative import roll_initiative
-from sim.games.napoleon.lookahead import adopt, redeal, shortlist, value
-from sim.games.napoleon.merging import merge
-from sim.games.napoleon.movement import move, pace
-from sim.games.napoleon.roll_call import finish, take_count
-from sim.games.napoleon.shooting import shoot
-from sim.games.napoleon.staff_work import wants_contest
+from sim.games.napoleon.ai import heuristic
+from sim.games.napoleon.ai.reactions import wants_contest
+from sim.games.napoleon.ai.search_hooks import adopt, redeal, shortlist, value
+from sim.games.napoleon.enums import Phase
+from sim.games.napoleon.rules.casualties import close_ranks
+from sim.games.napoleon.rules.close_combat import engage_those_touching, fight, fight_the_rest
+from sim.games.napoleon.rules.collision import keeps_tether, stand_at
+from sim.games.napoleon.rules.double_actions import declare, forfeit, is_extra, may_contest, orders_left
+from sim.games.napoleon.rules.guards import plot_return
+from sim.games.napoleon.rules.initiative import roll_initiative
+from sim.games.napoleon.rules.merging import merge
+from sim.games.napoleon.rules.movement import move, pace
+from sim.games.napoleon.rules.shooting import shoot
+from sim.games.napoleon.rules.stats import finish, take_count
+from sim.games.napoleon.rules.victory import judge
 from sim.games.napoleon.state import Battle, Deed, Unit, side_at, unit_at
-from sim.games.napoleon.terms import Phase
-from sim.games.napoleon.victory import judge
 from sim.jit import Array, entry, inline, kernel
 from sim.tabletop.geometry import block_of
 
@@ -63,7 +63,7 @@ def _give_order(battle: Battle, tables: Tables, unit: Unit) -> bool:
         return False
     unit.was_ordered = 1
     if battle.rules.skip_costs_action:
-        idler = player.choose_forfeit(battle, tables, enemy)
+        idler = heuristic.choose_forfeit(battle, tables, enemy)
         if idler != NOBODY:
             forfeit(battle, tables, unit_at(battle, idler))
     return True
@@ -75,7 +75,7 @@ def take_go(battle: Battle, tables: Tables, side: int) -> bool:
     first, has_acted = NOBODY, False
     for number in range(2 if orders_left(side_at(battle, side)) else 1):
         is_ordered = number > 0
-        if player.choose_action(battle, tables, side, is_ordered, first):
+        if heuristic.choose_action(battle, tables, side, is_ordered, first):
             unit = unit_at(battle, battle.action.unit)
             if not is_ordered or _give_order(battle, tables, unit):
                 carry_out(battle, tables, unit, is_ordered and is_extra(battle, unit, first))
@@ -90,7 +90,7 @@ def play_phase(battle: Battle, tables: Tables, phase: int) -> None:
     for number in range(battle.rules.unit_count):
         unit = unit_at(battle, number)
         unit.has_acted = unit.was_ordered = 0
-    player.begin_phase(battle, tables)
+    heuristic.begin_phase(battle, tables)
     side, idle_goes = battle.initiative, 0
     while idle_goes < 2:
         idle_goes = 0 if take_go(battle, tables, side) else idle_goes + 1

@@ -5,8 +5,8 @@ import math
 from dataclasses import dataclass
 
 from sim.engine.tallies import DRAWN
-from sim.games.napoleon.scenario import Unit
-from sim.games.napoleon.terms import LOG_SCALE, Counter, Happening
+from sim.games.napoleon.enums import LOG_SCALE, Counter, Happening
+from sim.games.napoleon.scenario.schema import Unit
 
 
 @dataclass(eq=False)

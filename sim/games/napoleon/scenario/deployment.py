@@ -1,0 +1,92 @@
+"""Where the units stand at the start, and which unit each guard protects."""
+
+import functools
+import itertools
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sim.games.napoleon.enums import Arm
+from sim.games.napoleon.scenario.schema import Spec
+from sim.games.napoleon.scenario.troops import Troop
+from sim.shapes import Point
+from sim.tabletop.blocks import Block
+from sim.tabletop.deployment import deploy, zone_depths
+
+_INTERVAL = 2.0  # between neighbours, where there is room
+_ESCORT = 8.0  # how far to either side of its ward a guard looks for room
+_DEEPER, _GROWTH = 5.0, 0.25  # a zone that is too small grows by this length, or by this fraction if that is more
+
+_arranged = functools.lru_cache(maxsize=4096)(deploy)  # the cells of a sweep mostly share their armies
+
+
+class Deployment(NamedTuple):
+    blocks: list[Block]  # one for each of the side's troops
+    wards: dict[int, int]  # by a guard's place among them
+    depth: float  # of the zone that they needed
+
+
+def placed_block(spec: Spec, troop: Troop) -> Block | None:
+    return spec.table.place(troop.placed, troop.fielded.side, troop.footprint) if troop.placed else None
+
+
+def deployment(spec: Spec, armies: Sequence[list[Troop]], side: int) -> Deployment | None:
+    """An army too large for its zone spills forward, but never as far as the middle. None if it still has no room."""
+    table, troops = spec.table, armies[side]
+    placed = (placed_block(spec, troop) for army in armies for troop in army)
+    taken = (*filter(None, placed), *spec.table.impassable_areas(spec.terrain).values())
+    fixed = {index: block for index, troop in enumerate(troops) if (block := placed_block(spec, troop))}
+    for depth in zone_depths(float(spec.rules.deployment_depth), table.depth / 2 - 1, _DEEPER, _GROWTH):
+        for interval in _INTERVAL, 0.0:
+            if found := _draw_up(table.zone(side, depth), troops, dict(fixed), taken, interval):
+                return Deployment(*found, depth)
+    return None
+
+
+def _draw_up(
+    zone: Block, troops: list[Troop], blocks: dict[int, Block], taken: tuple[Block, ...], interval: float
+) -> tuple[list[Block], dict[int, int]] | None:
+    """The command at the back, the line at the front, and then each guard as near to its ward as there is room."""
+
+    def place(where: Block, members: list[int]) -> bool:
+        sizes = tuple(troops[index].footprint for index in members)
+        found = _arranged(where, sizes, (*taken, *blocks.values()), interval)
+        blocks.update(zip(members, (block._replace(dx=zone.dx, dy=zone.dy) for block in found or ()), strict=False))
+        return found is not None
+
+    def waiting(arm: Arm, guard: bool = False) -> list[int]:
+        return [
+            i for i, troop in enumerate(troops) if (troop.arm, troop.profile.guard) == (arm, guard) and i not in blocks
+        ]
+
+    foot, guns = waiting(Arm.INFANTRY), waiting(Arm.ARTILLERY)
+    pairs = itertools.zip_longest(guns[::2], guns[1::2], foot[1::2], foot[2::2])  # one to each side of the middle
+    line = [*foot[:1], *(index for pair in pairs for index in pair if index is not None), *waiting(Arm.CAVALRY)]
+    if not (place(zone._replace(dy=-zone.dy), waiting(Arm.COMMAND)) and place(zone, line)):
+        return None
+    wards = _wards(troops, blocks)
+    for guard in waiting(Arm.INFANTRY, guard=True):
+        ward, room = blocks[wards[guard]], troops[guard].footprint[0] / 2 + _ESCORT
+        left, right = max(ward.x - room, -zone.half_width), min(ward.x + room, zone.half_width)
+        if not (
+            place(zone._replace(x=(left + right) / 2, half_width=(right - left) / 2), [guard]) or place(zone, [guard])
+        ):
+            return None
+    return [blocks[index] for index in range(len(troops))], wards
+
+
+def _wards(troops: list[Troop], blocks: dict[int, Block]) -> dict[int, int]:
+    """A guard placed by hand takes the nearest. The others take the command unit, and then the guns in order."""
+    free = [index for arm in (Arm.COMMAND, Arm.ARTILLERY) for index, troop in enumerate(troops) if troop.arm == arm]
+    guards, wards = [index for index, troop in enumerate(troops) if troop.profile.guard], {}
+    for guard in sorted(guards, key=lambda index: index not in blocks):
+        if guard in blocks:
+            gaps = [math.dist(_centre(blocks[guard]), _centre(blocks[index])) for index in free]
+            wards[guard] = free.pop(gaps.index(min(gaps)))
+        else:
+            wards[guard] = free.pop(0)
+    return wards
+
+
+def _centre(block: Block) -> Point:
+    return block.x, block.y

@@ -1,0 +1,132 @@
+"""How well the players do, and what their tactics change."""
+
+import math
+from unittest import mock
+
+import pytest
+
+import sim
+from sim.engine.state import NOBODY
+from sim.games.napoleon.ai import evaluation, target_choice
+from sim.games.napoleon.enums import Counter
+from tests.games.napoleon.position import Table, at, side
+from tests.support import SIGMAS, assert_rate
+
+IDLE = {"reroll": "never", "double_for": "nothing", "merge_at": 0}
+
+
+def played(trials, french=None, austrian=None, scenario="napoleon/mirror", **rules):
+    parts = {"sides.french": french or {}, "sides.austrian": austrian or {}, "rules": rules}
+    loaded = sim.load(scenario, set={f"{part}.{key}": value for part in parts for key, value in parts[part].items()})
+    return loaded.game_definition.prepare(loaded.spec).play(0, 0, trials)
+
+
+def least_score(tallies):
+    won, _, drawn = tallies.outcomes
+    trials = tallies.outcomes.sum()
+    return (won + drawn / 2) / trials - SIGMAS * 0.5 / math.sqrt(trials)
+
+
+def test_rerolling_every_loss_wins_three_initiatives_in_four_and_23_in_32_in_round_4():
+    holds, trials, before = {"stance": "hold"}, 40_000, 0
+    french, austrian = {"tactics": holds | {"reroll": "always"}}, {"command": "none", "tactics": holds}
+    far_apart = sim.load("napoleon/mirror", set={"table.depth": 400})
+    for rounds, chance in enumerate([3 / 4, 3 / 4, 3 / 4, 23 / 32], 1):
+        tallies = played(trials, french, austrian, far_apart, turns=rounds)  # the earlier rounds have the same dice
+        won = tallies.counters[Counter.INITIATIVE_WON, 0]
+        assert_rate(won - before, trials, chance)
+        before = won
+
+
+@pytest.mark.parametrize("player", ["heuristic", "random"])
+def test_the_mirror_is_even(player):
+    won, lost, _ = played(30_000 if player == "heuristic" else 8000, {"player": player}, {"player": player}).outcomes
+    assert_rate(won, won + lost, 0.5)
+
+
+@pytest.mark.parametrize("scenario", ["napoleon/mirror", "napoleon/meeting", "napoleon/vanguards"])
+def test_the_heuristic_beats_the_random_player(scenario):
+    assert least_score(played(2000, austrian={"player": "random"}, scenario=scenario)) > 0.9
+
+
+def test_search_beats_the_heuristic():
+    assert least_score(played(400, {"player": "search"}, {"command": "double_actions"}, "napoleon/vanguards")) > 0.5
+
+
+@pytest.mark.parametrize("enemy", [{"command": "none"}, {"tactics": IDLE}], ids=["no staff", "an idle staff"])
+def test_the_heuristic_makes_use_of_a_staff(enemy):
+    assert least_score(played(5000, austrian=enemy)) > 0.5
+
+
+def test_infantry_expects_no_fire_from_cavalry_that_it_touches():
+    """Cavalry has no volleys in the tables, so looking one up would read whatever lies after them."""
+    table = Table(side(a=at("line", 100, 100)), side(x=at("hussars", 100, 110)))
+    with mock.patch.object(evaluation, "mean_dead", return_value=1.0) as mean_dead:
+        table.call(evaluation.exchange_worth, "a", "x", 0.0)
+    assert [call.args[1].number for call in mean_dead.call_args_list] == [table["a"].number]
+
+
+@pytest.mark.parametrize("leave", [lambda table: table.go("b", 1.0, 0.0), lambda table: table.kill("b", 20)])
+def test_a_masked_gun_finds_its_target_once_the_friend_has_moved_or_fallen(leave):
+    table = Table(side(g=at("gun", 100, 100), b=at("line", 100, 120)), side(x=at("line", 100, 140)))
+    for _ in range(2):
+        table.call(target_choice.take_aim, "g")
+        assert table["g"].aim.target == NOBODY
+    leave(table)
+    table.call(target_choice.take_aim, "g")
+    assert table["g"].aim.target == table["x"].number
+
+
+@pytest.mark.parametrize("screen", ["g", "x", "b"])
+def test_a_wrong_note_of_who_is_in_the_way_hides_nobody(screen):
+    table = Table(side(g=at("gun", 100, 100), b=at("line", 120, 120)), side(x=at("line", 100, 140)))
+    table["g"].aim.screens[:] = table[screen].number
+    table.call(target_choice.take_aim, "g")
+    assert table["g"].aim.target == table["x"].number
+
+
+def test_an_idle_staff_uses_nothing():
+    counters = played(500, {"tactics": IDLE}).counters
+    for counter in Counter.REROLLS_SPENT, Counter.DOUBLE_ACTIONS_MADE, Counter.MEN_TRANSFERRED:
+        assert counters[counter, 0] == 0 < counters[counter, 1]
+
+
+def test_in_reach_saves_rerolls_while_the_lines_are_apart():
+    def spent(reroll, rounds):
+        return played(200, {"tactics": {"reroll": reroll}}, turns=rounds).counters[Counter.REROLLS_SPENT, 0]
+
+    assert spent("in_reach", 1) == 0 < spent("always", 1)
+    assert spent("in_reach", 2) > 0
+
+
+@pytest.mark.parametrize(("saved_for", "kind"), [("charges", "charge"), ("volleys", "volley"), ("close_combat",) * 2])
+def test_double_actions_go_to_what_they_are_saved_for(saved_for, kind):
+    settings = {"sides.french.tactics.double_for": saved_for, "sides.austrian.command": "none"}
+    scenario, ordered = sim.load("napoleon/mirror", set=settings), set()
+    for trial in range(10):
+        kinds = [event["kind"] for event in sim.replay(scenario, trial=trial).to_dict()["events"]]
+        ordered |= {kinds[place + 1] for place, found in enumerate(kinds) if found == "double_action"}
+    assert ordered == {kind}
+
+
+def test_thrift_and_merge_at_work_in_the_direction_that_they_say():
+    def counted(counter, **tactics):
+        return played(500, {"tactics": tactics}).counters[counter, 0]
+
+    assert counted(Counter.DOUBLE_ACTIONS_MADE, thrift=4) < counted(Counter.DOUBLE_ACTIONS_MADE, thrift=0)
+    assert counted(Counter.MERGES, merge_at=0.25) < counted(Counter.MERGES, merge_at=0.75)
+
+
+def test_infantry_marches_across_a_deep_table_and_forms_line_before_it_fights():
+    settings = {"table.depth": 400, "rules.turns": 30, "sides.austrian.tactics.stance": "hold"}
+    settings |= {"sides.austrian.units.line.position": [60, 390]}
+    settings |= {"units.line_infantry.move": 8, "units.line_infantry.march": 15}
+    events = sim.replay("napoleon/firefight", set=settings).to_dict()["events"]
+    told = [event.get("formation", event["kind"]) for event in events if event["kind"] in ("formation", "volley")]
+    assert told[:3] == ["march", "line", "volley"]
+
+
+def test_armies_that_never_meet_draw_at_the_limit():
+    settings = {f"sides.{side}.tactics.stance": "hold" for side in ("french", "austrian")} | {"table.depth": 400}
+    run = sim.run("napoleon/mirror", set=settings, trials=100).to_dict()
+    assert (run["outcomes"]["draw"]["count"], run["endings"]["turn_limit"]) == (100, 100)

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from sim.studies.experiments import study
     from sim.studies.odds import odds
     from sim.studies.price import price
-    from sim.studies.reading import read
+    from sim.studies.read import read
     from sim.studies.replay import replay
     from sim.studies.run import run
     from sim.studies.sweep import sweep
@@ -59,7 +59,7 @@ _VERBS = {
     "new": "sim.studies.catalogue:new",
     "odds": "sim.studies.odds:odds",
     "price": "sim.studies.price:price",
-    "read": "sim.studies.reading:read",
+    "read": "sim.studies.read:read",
     "replay": "sim.studies.replay:replay",
     "run": "sim.studies.run:run",
     "study": "sim.studies.experiments:study",

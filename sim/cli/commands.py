@@ -10,10 +10,10 @@ import typer
 
 import sim
 from sim.cli import options as o
-from sim.studies import write_failures
+from sim.studies.common import write_failures
 
 if TYPE_CHECKING:
-    from sim.studies.result import Result
+    from sim.studies.common.result import Result
 
 app = typer.Typer(
     add_completion=False,

@@ -6,7 +6,7 @@ import pytest
 from sim.report import figures
 from sim.report.document import Axis, Column, Curve, HeatMap, Plot, estimate_columns
 from sim.report.numbers import ROUGH, difference_in_words, percent, rounded
-from sim.studies import intervals
+from sim.studies.stats import intervals
 
 
 @pytest.mark.parametrize(

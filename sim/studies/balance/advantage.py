@@ -14,10 +14,10 @@ import numpy as np
 from sim.batch.job import Counts
 from sim.batch.stages import Stages
 from sim.loading.scenario import Scenario
-from sim.studies import intervals
 from sim.studies.balance.findings import TOLERANCE, Advantage, Purchase, UnitAmount
 from sim.studies.balance.reinforcements import Bracket, Reinforcement, Search, narrowed, reinforcements
-from sim.studies.intervals import Floats
+from sim.studies.stats import intervals
+from sim.studies.stats.intervals import Floats
 
 SEARCH_SHARE, CANDIDATE_SHARE = 10, 4  # each has this many times fewer battles than the scenario as written
 _BOOTSTRAP_DRAWS = 4000

@@ -4,12 +4,12 @@ import itertools
 from collections.abc import Iterator
 
 from sim.report.numbers import rounded
-from sim.studies.amounts import estimated_points, exact_points
 from sim.studies.balance.findings import Advantage, Evaluation, Findings, Purchase, UnitAmount, reaches
 from sim.studies.balance.search import is_ordered
-from sim.studies.cells import as_text
-from sim.studies.staged import Scored, score_in_words
-from sim.studies.wording import short_name
+from sim.studies.common.army_points import estimated_points, exact_points
+from sim.studies.common.cells import as_text
+from sim.studies.common.staged import Scored, score_in_words
+from sim.studies.common.wording import short_name
 from sim.words import counted, listed
 
 _INTERPOLATION_ERROR = 0.1  # as a share of the points. It only sets the digits shown

@@ -9,7 +9,7 @@ from typing import Any
 from sim.batch.job import Variant
 from sim.engine.scenario import MOST_UNITS
 from sim.loading.scenario import Scenario
-from sim.studies.limits import Limits
+from sim.studies.common.unit_limits import Limits
 
 _LARGEST_STEP = 2.5  # in log-odds. A whole unit that moves the score by more is bought by the model
 

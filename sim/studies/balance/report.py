@@ -4,13 +4,13 @@ import math
 from collections.abc import Iterator, Sequence
 
 from sim.report.document import Axis, Chart, Column, Curve, Document, Plot, Table, estimate_columns
-from sim.studies.amounts import estimated_points_columns, exact_points, exact_points_column
 from sim.studies.balance import headline
 from sim.studies.balance.findings import Evaluation, Findings, Purchase
 from sim.studies.balance.search import is_ordered
-from sim.studies.cells import as_text
-from sim.studies.staged import Record, score_columns
-from sim.studies.wording import short_name
+from sim.studies.common.army_points import estimated_points_columns, exact_points, exact_points_column
+from sim.studies.common.cells import as_text
+from sim.studies.common.staged import Record, score_columns
+from sim.studies.common.wording import short_name
 from sim.words import counted
 
 _MOST_SHOWN = 24

@@ -3,7 +3,7 @@
 from sim.report.document import Document
 from sim.studies.balance import report
 from sim.studies.balance.findings import Findings
-from sim.studies.staged import StagedResult
+from sim.studies.common.staged import StagedResult
 
 
 class BalanceResult(StagedResult[Findings]):

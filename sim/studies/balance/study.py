@@ -18,13 +18,14 @@ from sim.loading.argument_checks import public
 from sim.loading.scenario import Scenario, ScenarioLike, load
 from sim.loading.set_syntax import Overrides
 from sim.loading.vary_syntax import Axis, Vary, parse_axes
-from sim.studies import cells, intervals
 from sim.studies.balance import advantage, search
 from sim.studies.balance.findings import Evaluation, Findings, reaches
 from sim.studies.balance.reinforcements import reinforcements
 from sim.studies.balance.result import BalanceResult
-from sim.studies.conduct import Effort, Logistics, Number, manifest_for
-from sim.studies.staged import Forecast, Scored, conduct_stages
+from sim.studies.common import cells
+from sim.studies.common.runner import ExecutionOptions, Number, SamplingOptions, manifest_for
+from sim.studies.common.staged import Forecast, Scored, run_staged_study
+from sim.studies.stats import intervals
 
 DEFAULT_TRIALS = 100_000
 _COARSE_SHARE = 10
@@ -57,14 +58,14 @@ def balance(
     one purchase.
     """
     loaded, axes = load(scenario, set=set), parse_axes(vary) if vary else []
-    effort = Effort.read(loaded, DEFAULT_TRIALS, trials, precision, seed, side)
-    logistics = Logistics.read(jobs, scheduler, slurm, None, out, dry_run)
+    sampling = SamplingOptions.read(loaded, DEFAULT_TRIALS, trials, precision, seed, side)
+    execution = ExecutionOptions.read(jobs, scheduler, slurm, None, out, dry_run)
     if len(axes) > 1:
         raise InputError("--vary: balance takes one path; sweep draws the line of even scores over two")
     if exact and not (axes and trials is precision is jobs is scheduler is slurm is None):
         raise InputError("--exact needs --vary, and plays no battles, so leave out -n, --precision and where to play")
     axis = search.stepped(axes[0]) if axes else None
-    study = _BalanceStudy(loaded, axis, option_values.share(target, "--target"), effort.options, exact)
+    study = _BalanceStudy(loaded, axis, option_values.share(target, "--target"), sampling.options, exact)
     if axis:
         study.check(axis, search.scanned(axis))
 
@@ -72,7 +73,7 @@ def balance(
     chosen = {
         "vary": words[1] if axes else "unset",
         "target": study.target,
-        "side": loaded.sides[effort.options.side],
+        "side": loaded.sides[sampling.options.side],
     }
     design = Design(exact=exact, written=loaded.data, options=chosen)
     schema = (
@@ -80,8 +81,8 @@ def balance(
         if exact
         else loaded.game_definition.prepare(loaded.spec).schema
     )
-    manifest = manifest_for("balance", loaded, schema, effort, design, words, question)
-    return conduct_stages(BalanceResult, manifest, logistics, study.run, study.forecast)
+    manifest = manifest_for("balance", loaded, schema, sampling, design, words, question)
+    return run_staged_study(BalanceResult, manifest, execution, study.run, study.forecast)
 
 
 @dataclass(frozen=True)
@@ -143,7 +144,7 @@ class _BalanceStudy:
     def _fresh(self, stages: Stages, dice: str, variant: Variant) -> Counts:
         if self.exact:
             return self._solved(variant)
-        goal = Goal(1, 3, self.options.trials, self.options.precision, intervals.score_reach)
+        goal = Goal(1, 3, self.options.trials, self.options.precision, intervals.score_half_width)
         return stages.measure(dice, self.scenario.data, [variant], "outcomes", goal)
 
     def _solved(self, variant: Variant) -> NDArray[Any]:

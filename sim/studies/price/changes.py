@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from sim.studies import intervals
 from sim.studies.price.findings import PriceChange, UnitPrice
+from sim.studies.stats import intervals
 
 
 def price_changes(

@@ -10,7 +10,7 @@ from sim.engine.scenario import PLAYERS, Unit
 from sim.errors import InputError, brief, hint, shown
 from sim.loading import option_values
 from sim.loading.scenario import Scenario
-from sim.studies.limits import Limits
+from sim.studies.common.unit_limits import Limits
 from sim.words import listed
 
 Prices = Mapping[str, float]

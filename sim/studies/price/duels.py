@@ -5,10 +5,10 @@ import math
 from collections.abc import Iterator
 
 from sim.batch.stages import Stages
-from sim.studies import intervals
 from sim.studies.price.armies import ArmySampler, Pairing, with_sides_swapped
 from sim.studies.price.findings import Duel
-from sim.studies.price.regression import played_both_ways
+from sim.studies.price.worth import played_both_ways
+from sim.studies.stats import intervals
 
 HARD_COUNTER = 0.8  # the score that the whole interval must reach
 EQUAL_POINTS, _NEARLY_EQUAL_POINTS = 1.03, 1.15  # ratios of the two armies' points

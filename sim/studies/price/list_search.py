@@ -9,11 +9,11 @@ import numpy as np
 
 from sim.batch.stages import Stages
 from sim.engine.scenario import Army
-from sim.studies import intervals
-from sim.studies.intervals import Floats
 from sim.studies.price.armies import ArmySampler, Pairing, with_sides_swapped
 from sim.studies.price.config import Prices
 from sim.studies.price.findings import BestList
+from sim.studies.stats import intervals
+from sim.studies.stats.intervals import Floats
 
 _REFERENCE_TRIALS = 32_000  # the numbers below are for this many, and grow with the square root of the study's trials
 _RANDOM_LISTS, _MUTATED_LISTS = 20, 16

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from sim.batch.manifest import Manifest
 from sim.report.document import Axis, Chart, Curve, Document, HeatMap, Plot
-from sim.studies.amounts import exact_points
+from sim.studies.common.army_points import exact_points
 from sim.studies.price import headline, tables
 from sim.studies.price.config import TRIALS_PER_UNIT
 from sim.studies.price.findings import Findings

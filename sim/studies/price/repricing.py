@@ -11,11 +11,11 @@ import numpy as np
 from sim.batch.stages import Stages
 from sim.engine.scenario import Army
 from sim.errors import InputError
-from sim.studies.intervals import Floats
 from sim.studies.price.armies import ArmySampler, Pairing, with_sides_swapped
 from sim.studies.price.config import MOST_PAIRINGS, Prices, PricingConfig, SampleSize
 from sim.studies.price.findings import StopReason
-from sim.studies.price.regression import Observations, WorthEstimate, estimate_worth, played_both_ways
+from sim.studies.price.worth import Observations, WorthEstimate, estimate_worth, played_both_ways
+from sim.studies.stats.intervals import Floats
 
 MOST_ROUNDS = 8
 ROUND_SHARE = 4  # a round has this many times fewer battles than the final measurement

@@ -3,10 +3,10 @@
 from typing import Any
 
 from sim.report.document import Document
+from sim.studies.common.staged import StagedResult
+from sim.studies.common.stored import VARIED
 from sim.studies.price import report
 from sim.studies.price.findings import Findings
-from sim.studies.staged import StagedResult
-from sim.studies.stored import VARIED
 
 
 class PriceResult(StagedResult[Findings]):

@@ -14,15 +14,15 @@ from sim.loading.option_values import as_list
 from sim.loading.scenario import Scenario, ScenarioLike, load
 from sim.loading.set_syntax import Overrides
 from sim.report import rosters
-from sim.studies import write_failures
-from sim.studies.conduct import Effort, Logistics, Number, assumptions_of, manifest_for
+from sim.studies.common import write_failures
+from sim.studies.common.runner import ExecutionOptions, Number, SamplingOptions, assumptions_of, manifest_for
+from sim.studies.common.staged import Forecast, run_staged_study
 from sim.studies.price import duels, list_search, repricing, validation, verdicts
 from sim.studies.price.armies import ArmySampler
 from sim.studies.price.changes import price_changes
 from sim.studies.price.config import TRIALS_PER_UNIT, Fix, PricingConfig, settings_of
 from sim.studies.price.findings import Findings, SettingResult, UnitPrice
 from sim.studies.price.result import PriceResult
-from sim.studies.staged import Forecast, conduct_stages
 
 _TYPICAL_ROUNDS = 3
 
@@ -61,8 +61,8 @@ def price(
     players = as_list(player)
     config = PricingConfig.read(settings_of(scenarios, players), budget, anchor, fix, round)
     default_trials = TRIALS_PER_UNIT * len(config.units)
-    effort = Effort.read(scenarios[0], default_trials, trials, precision, seed, None)
-    logistics = Logistics.read(jobs, scheduler, slurm, None, out, dry_run)
+    sampling = SamplingOptions.read(scenarios[0], default_trials, trials, precision, seed, None)
+    execution = ExecutionOptions.read(jobs, scheduler, slurm, None, out, dry_run)
     earlier = None if since is None else _earlier(since)
     sheet = None if write is None else rosters.place_for_new_points(write, scenarios[0])
     ArmySampler(config, config.start).check_all_can_be_fielded()
@@ -70,13 +70,13 @@ def price(
     options = {"budget": config.budget, "anchor": anchor, "fix": config.fixed, "player": players}
     words = _arguments(scenarios, config, anchor, players, since)
     manifest = _manifest(
-        scenarios, config, effort, {key: value for key, value in options.items() if value}, words, question
+        scenarios, config, sampling, {key: value for key, value in options.items() if value}, words, question
     )
-    battles, wanted_precision = effort.options.trials or default_trials, effort.options.precision
-    result = conduct_stages(
+    battles, wanted_precision = sampling.options.trials or default_trials, sampling.options.precision
+    result = run_staged_study(
         PriceResult,
         manifest,
-        logistics,
+        execution,
         lambda stages: _run_stages(config, stages, battles, wanted_precision, earlier),
         lambda: _forecast(config, battles),
     )
@@ -115,14 +115,14 @@ def _arguments(
 def _manifest(
     scenarios: Sequence[Scenario],
     config: PricingConfig,
-    effort: Effort,
+    sampling: SamplingOptions,
     options: dict[str, Any],
     words: list[str],
     question: str,
 ) -> Manifest:
     first, others = scenarios[0], [other.spec.model_dump(mode="json", by_alias=True) for other in scenarios[1:]]
     schema = first.game_definition.prepare(first.spec).schema
-    manifest = manifest_for("price", first, schema, effort, Design(options=options, others=others), words, question)
+    manifest = manifest_for("price", first, schema, sampling, Design(options=options, others=others), words, question)
     assumptions = list(dict.fromkeys(line for setting in config.settings for line in assumptions_of(setting.scenario)))
     title = f"{first.name}, and {len(others)} more" if others else first.name
     about = manifest.about.model_copy(update={"assumptions": assumptions, "title": title})

@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.batch.stages import Stages
-from sim.studies import intervals
-from sim.studies.intervals import Floats
+from sim.studies.common.staged import Scored
 from sim.studies.price.armies import ArmySampler, with_sides_swapped
 from sim.studies.price.config import Prices
 from sim.studies.price.findings import PriceCheck
 from sim.studies.price.list_search import best_list
-from sim.studies.staged import Scored
+from sim.studies.stats import intervals
+from sim.studies.stats.intervals import Floats
 
 BATTLES = 400  # in each pairing
 _FEWEST_PAIRINGS, _MOST_PAIRINGS = 2, 2000

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from sim.studies.price.config import PricingConfig
 from sim.studies.price.findings import UnitPrice, Upgrade, Verdict
-from sim.studies.price.regression import WorthEstimate
 from sim.studies.price.repricing import NEGLIGIBLE
+from sim.studies.price.worth import WorthEstimate
 
 TOLERANCE = 0.02  # a price that is off by a smaller share is never called wrong
 FAIR_WITHIN = 0.15  # a price is called fair only if its whole interval is within this share of it

@@ -7,11 +7,11 @@ from sim.errors import dotted
 from sim.loading.set_syntax import parse_path, typed
 from sim.report.document import Axis, Column, Curve, Document, Plot, Table, estimate_columns
 from sim.report.numbers import difference_in_words, rounded
-from sim.studies.cells import as_text
-from sim.studies.intervals import critical_value
-from sim.studies.repeat_command import shell_join
-from sim.studies.staged import Record, Scored, StagedResult
-from sim.studies.wording import SideName, phrase
+from sim.studies.common.cells import as_text
+from sim.studies.common.repeat_command import shell_join
+from sim.studies.common.staged import Record, Scored, StagedResult
+from sim.studies.common.wording import SideName, phrase
+from sim.studies.stats.intervals import critical_value
 from sim.words import counted
 
 _MOST_SHOWN = 8

@@ -16,16 +16,17 @@ from sim.loading.argument_checks import public
 from sim.loading.scenario import Scenario, ScenarioLike, load
 from sim.loading.set_syntax import Overrides
 from sim.loading.vary_syntax import Vary, parse_axes
-from sim.studies import cells, intervals
-from sim.studies.conduct import Effort, Logistics, Number, manifest_for
-from sim.studies.intervals import Estimate, Floats
-from sim.studies.pairing import Paired, vector_length
-from sim.studies.staged import Forecast, conduct_stages
+from sim.studies.common import cells
+from sim.studies.common.runner import ExecutionOptions, Number, SamplingOptions, manifest_for
+from sim.studies.common.staged import Forecast, run_staged_study
+from sim.studies.stats import intervals
+from sim.studies.stats.intervals import Estimate, Floats
+from sim.studies.stats.paired_differences import Paired, vector_length
 from sim.studies.tune.choices import Choices, Configuration, choices_for, initial_candidates
-from sim.studies.tune.halving import rounds_for, successive_halving
 from sim.studies.tune.report import Candidate, Findings, TuneResult
+from sim.studies.tune.successive_halving import rounds_for, successive_halving
 
-USUAL_TRIALS = 50_000
+DEFAULT_TRIALS = 50_000
 
 
 @public
@@ -50,17 +51,17 @@ def tune(
     `vary` says which of the side's values to search, in place of all its tactics.
     """
     loaded, axes = load(scenario, set=set), parse_axes(vary) if vary else []
-    effort = Effort.read(loaded, USUAL_TRIALS, trials, precision, seed, side)
-    logistics = Logistics.read(jobs, scheduler, slurm, None, out, dry_run)
-    choices = choices_for(loaded, effort.options.side, axes)
+    sampling = SamplingOptions.read(loaded, DEFAULT_TRIALS, trials, precision, seed, side)
+    execution = ExecutionOptions.read(jobs, scheduler, slurm, None, out, dry_run)
+    choices = choices_for(loaded, sampling.options.side, axes)
     varied = [Varied(path=axis.name, values=axis.values()) for axis in axes]
     for one in varied:  # a combination that the game refuses just drops out of the search
         cells.check_all(loaded, cells.Cells(Design(vary=[one])))
-    design = Design(vary=varied, written=loaded.data, options={"side": loaded.sides[effort.options.side]})
+    design = Design(vary=varied, written=loaded.data, options={"side": loaded.sides[sampling.options.side]})
     schema = loaded.game_definition.prepare(loaded.spec).schema
-    manifest = manifest_for("tune", loaded, schema, effort, design, cells.arguments_for(axes), question)
+    manifest = manifest_for("tune", loaded, schema, sampling, design, cells.arguments_for(axes), question)
     tuning = _Tuning(loaded, choices, manifest)
-    return conduct_stages(TuneResult, manifest, logistics, tuning.investigate, tuning.forecast)
+    return run_staged_study(TuneResult, manifest, execution, tuning.investigate, tuning.forecast)
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ class _Tuning:
     @property
     def battles(self) -> int:
         """In each round."""
-        return self.manifest.options.trials or USUAL_TRIALS
+        return self.manifest.options.trials or DEFAULT_TRIALS
 
     def variant(self, config: Configuration) -> Variant:
         return [
@@ -126,10 +127,10 @@ class _Tuning:
         def paired(vector: Counts) -> Paired:
             return Paired(schema, len(variants), vector, options.side)
 
-        def reach(vectors: Counts) -> Floats:
-            return (_gain(paired(vectors[0])) if len(variants) > 1 else paired(vectors[0]).scores).reach
+        def half_width(vectors: Counts) -> Floats:
+            return (_gain(paired(vectors[0])) if len(variants) > 1 else paired(vectors[0]).scores).half_width
 
-        goal = Goal(1, vector_length(schema, len(variants)), options.trials, options.precision, reach)
+        goal = Goal(1, vector_length(schema, len(variants)), options.trials, options.precision, half_width)
         return paired(stages.measure("confirm", self.scenario.data, variants, "paired", goal))
 
     def forecast(self) -> Forecast:

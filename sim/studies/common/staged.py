@@ -1,0 +1,161 @@
+"""What balance, price and tune have in common: they play in stages, and keep what they found beside the tallies."""
+
+import json
+import time
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, cast
+
+from pydantic import BaseModel, ConfigDict
+
+from sim.batch.folder import Folder
+from sim.batch.job import WHOLE, Goal, Job, Variant
+from sim.batch.manifest import Manifest
+from sim.batch.parts import Parts
+from sim.batch.progress import say
+from sim.batch.scheduler import Accumulator
+from sim.batch.stages import Stages
+from sim.engine.game import Data
+from sim.report.document import Column, Document, estimate_columns
+from sim.report.numbers import rounded
+from sim.studies.common import write_failures
+from sim.studies.common.dry_run import say_time
+from sim.studies.common.runner import ONLY_CHECK, ExecutionOptions, status_line
+from sim.studies.common.stored import StudyResult
+from sim.studies.stats import intervals
+from sim.words import counted
+
+FINDINGS = "findings.json"
+
+
+class Record(BaseModel):
+    """A part of a study's findings. Its fields are the keys of the JSON, and of the stored file."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True, allow_inf_nan=False)
+
+
+class Scored(Record):
+    score: float
+    low: float
+    high: float
+
+
+def score_columns(records: Sequence[Scored], heading: str = "Score", mark: float | None = None) -> list[Column]:
+    estimate = ([getattr(record, key) for record in records] for key in ("score", "low", "high"))
+    return estimate_columns("percent", estimate, heading, mark=mark)
+
+
+def score_in_words(record: Scored, mark: float | None = None) -> str:
+    """With its interval. `mark` is the score that it is judged against, if that is not 50%."""
+    return str(rounded("percent", record.score, record.low, record.high, mark=mark))
+
+
+FindingsT = TypeVar("FindingsT", bound=Record)
+
+
+class StagedResult(StudyResult, Generic[FindingsT]):
+    """Which stages there are depends on the game and the version, so a folder is read from its findings."""
+
+    _record: ClassVar[type[Record]]
+
+    def __init__(
+        self,
+        manifest: Manifest,
+        found: FindingsT | None,
+        accumulators: Sequence[tuple[str, Accumulator]] = (),
+        remark: str | None = None,
+    ) -> None:
+        super().__init__(manifest, remark)
+        self._found, self._accumulators = found, accumulators
+
+    @abstractmethod
+    def _findings(self, found: FindingsT) -> Document: ...
+
+    @classmethod
+    def _opened(cls, manifest: Manifest, folder: Folder) -> Self:
+        file = folder.path / FINDINGS
+        try:
+            stored = json.loads(file.read_bytes())
+            if stored["asked"] == _asked(manifest):  # or else a later command, with other options, was cut short
+                return cls(manifest, cast(FindingsT, cls._record.model_validate(stored["findings"])))
+        except FileNotFoundError:
+            pass
+        except (ValueError, TypeError, KeyError):
+            say(f"warning: {file} is damaged. The study's command makes it again from the tallies.")
+        begun = sum(place.is_dir() for place in folder.parts(manifest).folder.glob("*"))
+        stages = f"The battles of {counted(begun, 'stage')} are stored, but it has no findings until the last is played"
+        return cls(manifest, None, remark=f"Incomplete. {stages}. The study's command plays what is missing.")
+
+    @property
+    def complete(self) -> bool:
+        return self._found is not None
+
+    def _figures(self) -> dict[str, Any]:
+        return self._found.model_dump(mode="json") if self._found else dict.fromkeys(self._record.model_fields)
+
+    def _so_far(self) -> Document:
+        return self._findings(self._found) if self._found else Document("", self._remark or "")
+
+    def _store(self, parts: Parts) -> None:
+        for key, accumulator in self._accumulators:
+            parts.of_stage(key).cover(accumulator.rounds, len(accumulator.trials))
+
+    def _write_files(self, folder: Folder) -> None:
+        if self._found:
+            stored = {"asked": _asked(self._manifest), "findings": self._figures()}
+            folder.write([(FINDINGS, json.dumps(stored, indent=1).encode())])
+        super()._write_files(folder)
+
+
+def _asked(manifest: Manifest) -> dict[str, Any]:
+    return {"command": manifest.about.command, "options": manifest.options.model_dump()}
+
+
+class Forecast(NamedTuple):
+    """For `--dry-run`: roughly how much a study will play, and some variants like those that it will."""
+
+    data: Data
+    sample: Sequence[Variant]
+    cells: int
+    battles: int
+
+
+ResultT = TypeVar("ResultT", bound=StagedResult[Any])
+
+
+def run_staged_study(
+    kind: type[ResultT],
+    manifest: Manifest,
+    execution: ExecutionOptions,
+    investigate: Callable[[Stages], Record],
+    forecast: Callable[[], Forecast],
+) -> ResultT:
+    """Play what is missing of a study, storing it if there is a folder."""
+    stored = execution.folder and execution.folder.check(manifest)
+    if execution.dry_run:
+        remark = None if execution.dry_run is ONLY_CHECK else _dry_run(manifest, execution, forecast())
+        return kind(manifest, None, remark=remark)
+    started = time.perf_counter()
+    with execution.storage(manifest) as parts:
+        with execution.executor(manifest.game) as get_executor:
+            stages = Stages(manifest.game, manifest.seed, parts, get_executor)
+            result = kind(manifest, investigate(stages), stages.accumulators)
+        if stages.accumulators:
+            result._status_line = status_line(stages.played, stages.found, time.perf_counter() - started)
+            if stored and (earlier := stored.options.trials or 0) > (manifest.options.trials or earlier):
+                result._status_line += f" More trials are stored than were asked for; -n {earlier} reports them."
+        if execution.folder:
+            with write_failures.keeping_the_result(execution.folder.path):
+                result._write_files(execution.folder)
+    return result
+
+
+def _dry_run(manifest: Manifest, execution: ExecutionOptions, forecast: Forecast) -> str:
+    if manifest.design.exact:
+        return "Dry run: everything is valid. The study plays no battles."
+    data, sample, cells, battles = forecast
+    job = Job(manifest.game, data, manifest.seed, "outcomes", lambda cell: [sample[cell % len(sample)]])
+    goal = Goal(cells, 3, max(battles // cells, 1), None, intervals.score_half_width)
+    say_time(job, goal, execution.executor_config, WHOLE)
+    more = ", and as many more as the precision needs" if manifest.options.precision else ""
+    return f"Dry run: everything is valid. The study has about {float(f'{battles:.2g}'):,.0f} battles{more}."

@@ -1,0 +1,166 @@
+"""Results that are made of played battles, and so can be stored, resumed and read back."""
+
+import os
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+from sim.batch.folder import Folder
+from sim.batch.job import Goal, Measure
+from sim.batch.manifest import Manifest
+from sim.batch.parts import Parts
+from sim.batch.scheduler import Accumulator, run_to_goal
+from sim.errors import InputError, KeyPath
+from sim.loading.argument_checks import public
+from sim.report.document import Document
+from sim.report.playback import Playback
+from sim.studies.common.repeat_command import without_absolute_paths
+from sim.studies.common.result import Result
+from sim.words import counted
+
+VARIED = "varied"
+
+
+def players_of(written: Mapping[str, str], varied: Sequence[KeyPath]) -> dict[str, str]:
+    """By side. A player is varied by its own path, or by that of a table that holds it."""
+    return {
+        side: VARIED if any(path == ("sides", side, "player")[: len(path)] for path in varied) else player
+        for side, player in written.items()
+    }
+
+
+class StudyResult(Result):
+    """What a study that plays battles gives back."""
+
+    def __init__(self, manifest: Manifest, remark: str | None = None) -> None:
+        self._manifest, self._remark = manifest, remark
+        self._schema, self._side = manifest.layout, manifest.options.side
+
+    @classmethod
+    @abstractmethod
+    def _opened(cls, manifest: Manifest, folder: Folder) -> Self:
+        """What a folder holds, with no battle played."""
+
+    @property
+    @abstractmethod
+    def complete(self) -> bool:
+        """False for one shard of a study, and for a folder whose work was cut short."""
+
+    @abstractmethod
+    def _figures(self) -> dict[str, Any]:
+        """The study's own keys of the JSON."""
+
+    @abstractmethod
+    def _so_far(self) -> Document:
+        """The headline, tables, charts and notes, however much has been played."""
+
+    @abstractmethod
+    def _store(self, parts: Parts) -> None:
+        """Add its tallies to those of a folder."""
+
+    @property
+    def side(self) -> str:
+        """The side whose score is reported."""
+        return self._schema.sides[self._side]
+
+    def to_dict(self) -> dict[str, Any]:
+        manifest = self._manifest
+        head = {"study": manifest.study, "game": manifest.game, "name": manifest.about.title, "seed": manifest.seed}
+        written = {name: side["player"] for name, side in manifest.scenario["sides"].items()}
+        players = players_of(written, manifest.design.paths)
+        return head | {"players": players, "side": self.side, "complete": self.complete} | self._figures()
+
+    def _describe(self) -> Document:
+        about, findings = self._manifest.about, self._so_far()
+        notes = [*findings.notes, *about.assumptions]
+        title = f"{about.question} ({about.title})" if about.question else about.title
+
+        def playbacks() -> list[Playback]:
+            return [replace(each, command=without_absolute_paths(each.command)) for each in findings.playbacks()]
+
+        return replace(
+            findings, title=title, notes=notes, command=without_absolute_paths(about.command), playbacks=playbacks
+        )
+
+    @public
+    def save(self, folder: str | os.PathLike[str]) -> Path:
+        """Store it as `--out` would have, so that `sim.read` opens it and the same study can add to it."""
+        if not self.complete:
+            raise InputError(f"{folder}: an incomplete result cannot be saved; finish it first")
+        place = Folder(folder)
+        with place.claimed(self._manifest) as parts:
+            self._store(parts)
+            self._write_files(place)
+        return place.path
+
+    def _write_files(self, folder: Folder) -> None:
+        from sim.report.files import files_of
+
+        folder.write(files_of(self._document))
+
+
+class StoredResult(StudyResult):
+    """It is worked out from a manifest and tallies alone, so a folder opens whatever wrote it."""
+
+    _measure: ClassVar[Measure]
+
+    def __init__(self, manifest: Manifest, accumulator: Accumulator, remark: str | None = None) -> None:
+        super().__init__(manifest, remark)
+        self._accumulator = accumulator
+
+    @classmethod
+    @abstractmethod
+    def _goal(cls, manifest: Manifest) -> Goal: ...
+
+    @abstractmethod
+    def _findings(self) -> Document:
+        """The headline, tables, charts and notes, given that some battles have been played."""
+
+    @classmethod
+    def _opened(cls, manifest: Manifest, folder: Folder) -> Self:
+        parts = folder.parts(manifest)
+        result = cls(manifest, run_to_goal(cls._goal(manifest), parts, play=None))
+        result._status_line = result._more_in(parts)
+        return result
+
+    def _more_in(self, parts: Parts) -> str | None:
+        """A note on the stored trials that this result leaves out."""
+        cells, _, lasts = parts.spans.T
+        if not (self.complete and (lasts > self._accumulator.trials[cells]).any()):
+            return None
+        return f"More trials are stored than were asked for, up to {int(lasts.max()):,}; a larger -n reports them."
+
+    @property
+    def complete(self) -> bool:
+        return bool(self._accumulator.finished.all())
+
+    def _so_far(self) -> Document:
+        if not self._accumulator.trials.any():
+            return Document("", self._remark or f"No battles have been played. {self._shortfall()}")
+        findings = self._findings()
+        if self.complete:
+            return findings
+        return replace(findings, headline=f"Incomplete. {self._shortfall()}\n{findings.headline}")
+
+    def _store(self, parts: Parts) -> None:
+        parts.cover(self._accumulator.rounds, len(self._accumulator.trials))
+
+    def _shortfall(self) -> str:
+        accumulator, trials = self._accumulator, self._manifest.options.trials
+        cells, played = len(accumulator.trials), sum(accumulator.trials.tolist())
+        missing = []
+        if cells > 1:
+            missing.append(f"{int((~accumulator.finished).sum()):,} of {counted(cells, 'cell')} are unfinished")
+        if trials:
+            missing.append(f"{trials * cells - played:,} of {counted(trials * cells, 'trial')} are missing")
+        what = ", and ".join(missing) or "The precision has not been reached"
+        return f"{what}. The study's command, without --shard, plays what is missing."
+
+    def _sample_note(self, each: str = "") -> str:
+        options, trials = self._manifest.options, self._accumulator.trials
+        low, high = int(trials.min()), int(trials.max())
+        battles = counted(low, "battle") if low == high else f"{low:,} to {high:,} battles"
+        aim = f", for a precision of ±{100 * options.precision:g} percentage points" if options.precision else ""
+        return f"{battles}{each}{aim}, with seed {self._manifest.seed}. A score is wins plus half the draws."

@@ -1,0 +1,52 @@
+"""The columns that `summary.csv` has in every study."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from sim.batch.digests import Digests
+from sim.report.document import Column, Table, estimate_columns
+from sim.studies.common.cells import Cells, as_text
+from sim.studies.stats import intervals
+from sim.studies.stats.intervals import mean_of, plain
+
+
+def score_columns(digests: Digests, side: int, exact: bool = False) -> list[Column]:
+    """The score and its interval, then the rate of each outcome and the mean a battle of all else."""
+    trials = digests.outcomes.sum(axis=1)
+    score, low, high = map(plain, intervals.score(digests.outcomes, side))
+    sums = digests.counts() | digests.sums()
+    return [
+        Column("trials", [None] if exact else plain(trials), style="count"),
+        *estimate_columns("percent", [score] * 3 if exact else [score, low, high], "Score"),
+        *(Column(key, plain(mean_of(total, trials)), style="number") for key, total in sums.items()),
+    ]
+
+
+def intervals_table(cells: Cells, digests: Digests) -> Table:
+    """The ends of the interval of each rate and mean of the summary. It is a file and a frame, and is never shown."""
+    trials, squares = digests.outcomes.sum(axis=1), digests.squares()
+    estimates = {key: intervals.rate(count, trials) for key, count in digests.counts().items()}
+    for key, total in digests.sums().items():
+        estimates[key] = intervals.count_mean(total, squares[key], trials, digests.squared_battles)
+    columns = [replace(column, heading=None) for column in setting_columns(cells)]
+    for key, estimate in estimates.items():
+        columns += [Column(f"{key}.{end}", plain(getattr(estimate, end)), style="number") for end in ("low", "high")]
+    return Table("intervals", "Intervals of the rates and means", columns, on_terminal=False)
+
+
+def setting_columns(cells: Cells) -> list[Column]:
+    """A column for each varied path. It holds numbers or flags if all its values are such, and otherwise text."""
+    columns = []
+    for varied, values in zip(cells.vary, cells.columns, strict=True):
+        kinds = set(map(type, varied.values))
+        if kinds <= {int, float} or kinds == {bool}:
+            columns.append(Column(varied.path, values, varied.path, "count", as_text))
+        else:
+            columns.append(Column(varied.path, list(map(as_text, values)), varied.path))
+    return columns
+
+
+def spans(low: Sequence[Any], high: Sequence[Any], suffix: str = "") -> list[Column]:
+    """The 10th and 90th percentiles of a whole number."""
+    return [Column(f"p10{suffix}", low, "10%", "count"), Column(f"p90{suffix}", high, "90%", "count")]

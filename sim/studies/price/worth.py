@@ -1,0 +1,123 @@
+"""Each unit's worth, from a logistic regression of the score on the differences in unit counts."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.studies.stats import intervals
+from sim.studies.stats.intervals import Floats
+
+_RIDGE = 1e-3  # keeps the fit finite when one army always wins, and is far too weak to move it otherwise
+_SIGNIFICANT_SCALE = 3.0  # standard errors above 0
+_BATCH_SIZE = 500
+
+
+@dataclass(frozen=True)
+class Observations:
+    """Pairings of two armies, each played with either army as the first side."""
+
+    count_differences: Floats  # by pairing and unit: the count in army A less that in army B
+    settings: NDArray[np.intp]  # by pairing
+    outcomes: NDArray[Any]  # by pairing, side order (A first, then B first) and outcome
+
+    def __len__(self) -> int:
+        return len(self.settings)
+
+    def __add__(self, other: "Observations") -> "Observations":
+        return Observations(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
+
+    def where(self, wanted: NDArray[np.bool_]) -> "Observations":
+        return Observations(self.count_differences[wanted], self.settings[wanted], self.outcomes[wanted])
+
+
+@dataclass(frozen=True)
+class WorthEstimate:
+    """In points, by unit. It is negative for a unit that does its army harm."""
+
+    value: Floats
+    covariance: Floats
+    degrees_of_freedom: int
+
+    @property
+    def error(self) -> Floats:
+        return np.asarray(np.sqrt(self.covariance.diagonal().clip(min=0)))
+
+    def critical_value(self, comparisons: int = 1) -> float:
+        from scipy.special import ndtr, stdtrit
+
+        return float(stdtrit(self.degrees_of_freedom, ndtr(intervals.critical_value(comparisons))))
+
+    def difference(self, of: int, against: int) -> tuple[float, float]:
+        """One unit's worth less another's, and the standard error of that."""
+        signs = np.zeros(len(self.value))
+        signs[[of, against]] = 1, -1
+        return float(signs @ self.value), _error(signs, self.covariance)
+
+
+def _error(weights: Floats, covariance: Floats) -> float:
+    """The standard error of a weighted sum."""
+    return math.sqrt(max(float(weights @ covariance @ weights), 0.0))
+
+
+def estimate_worth(observations: Observations, scale: Sequence[int], total: float) -> WorthEstimate | None:
+    """Scaled so that the units in `scale` are worth `total`. None if their worth is not clearly above 0."""
+    units = observations.count_differences.shape[1]
+    if len(observations) <= units + 1:
+        return None
+    effects, covariance = _fit(observations)
+    effects, covariance = effects[:units], covariance[:units, :units]
+    counted = np.zeros(units)
+    counted[list(scale)] = effects[list(scale)] > 0  # no unit is priced below 0, so none takes from the total
+    size = counted @ effects
+    if size <= _SIGNIFICANT_SCALE * _error(counted, covariance):
+        return None
+    jacobian = total / size * (np.eye(units) - np.outer(effects, counted) / size)
+    return WorthEstimate(total * effects / size, jacobian @ covariance @ jacobian.T, len(observations) - units - 1)
+
+
+def played_both_ways(outcomes: NDArray[Any]) -> NDArray[np.bool_]:
+    """By pairing, whether the game accepted both side orders."""
+    return np.asarray(outcomes.sum(axis=2).min(axis=1) > 0)
+
+
+def _fit(observations: Observations) -> tuple[Floats, Floats]:
+    """The coefficients, in log-odds, of each unit and then of each setting's first side, and their covariance.
+
+    The battles of a pairing share whatever the model misses about its two armies. So the covariance is a jackknife
+    over pairings, which allows for the choice of armies as well as for the dice.
+    """
+    from scipy.optimize import minimize
+    from scipy.special import expit
+
+    sides = (observations.settings[:, None] == np.unique(observations.settings)).astype(np.float64)
+    rows = np.stack([np.hstack([sign * observations.count_differences, sides]) for sign in (1, -1)], axis=1)
+    trials = observations.outcomes.sum(axis=2)
+    points = trials * intervals.score(observations.outcomes, 0).value
+    ridge = _RIDGE * np.eye(rows.shape[2])
+
+    def loss(effects: Floats) -> tuple[float, Floats]:
+        odds = rows @ effects
+        value = (trials * np.logaddexp(0, odds) - points * odds).sum() + effects @ ridge @ effects / 2
+        return value, np.einsum("pw,pwi->i", trials * expit(odds) - points, rows) + ridge @ effects
+
+    def weighted(effects: Floats) -> Floats:
+        chance = expit(rows @ effects)
+        return np.asarray(rows * (trials * chance * (1 - chance))[..., None])
+
+    def hessian(effects: Floats) -> Floats:
+        return np.asarray(np.einsum("pwi,pwj->ij", weighted(effects), rows) + ridge)
+
+    effects = minimize(loss, np.zeros(len(ridge)), jac=True, hess=hessian, method="trust-exact").x
+    whole, weights = hessian(effects), weighted(effects)
+    gradients = np.einsum("pw,pwi->pi", points - trials * expit(rows @ effects), rows)
+    inverse = np.linalg.inv(whole)
+    covariance = inverse @ ridge @ inverse  # huge for any coefficient that the battles do not identify
+    for some in (slice(start, start + _BATCH_SIZE) for start in range(0, len(rows), _BATCH_SIZE)):
+        without = whole - np.einsum("pwi,pwj->pij", weights[some], rows[some])
+        shifts = np.linalg.solve(without, gradients[some, :, None])[..., 0]
+        covariance += np.einsum("pi,pj->ij", shifts, shifts)
+    return effects, covariance

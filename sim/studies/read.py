@@ -1,0 +1,44 @@
+"""`sim.read` and `sim report`: a result folder, opened without playing a battle or loading its game."""
+
+import os
+
+from sim.batch.folder import MANIFEST, Folder
+from sim.errors import InputError, brief
+from sim.loading.argument_checks import public
+from sim.studies.balance import BalanceResult
+from sim.studies.common.stored import StudyResult
+from sim.studies.common.write_failures import keeping_the_result
+from sim.studies.compare import CompareResult
+from sim.studies.price import PriceResult
+from sim.studies.run import RunResult
+from sim.studies.sweep import SweepResult
+from sim.studies.tune import TuneResult
+
+_RESULTS: dict[str, type[StudyResult]] = {
+    "run": RunResult,
+    "compare": CompareResult,
+    "sweep": SweepResult,
+    "balance": BalanceResult,
+    "price": PriceResult,
+    "tune": TuneResult,
+}
+
+
+@public
+def read(folder: str | os.PathLike[str], *, rebuild: bool = False) -> StudyResult:
+    """The result in a folder, with its shards merged. `complete` says whether anything is missing.
+
+    `rebuild` writes its tables, figures and page afresh, as `sim report` does.
+    """
+    place = Folder(folder)
+    if not (manifest := place.manifest()):
+        raise InputError(f"{folder}: this is not a result folder: it has no {MANIFEST}")
+    if manifest.study not in _RESULTS:
+        raise InputError(f"{folder}: this version has no study called {brief(manifest.study)}; upgrade wargame-sim")
+    result = _RESULTS[manifest.study]._opened(manifest, place)
+    if rebuild and os.access(place.path, os.W_OK):
+        with keeping_the_result(place.path):
+            result._write_files(place)
+    elif rebuild:
+        result._status_line = f"{folder} is read-only, so its files were left as they are."
+    return result

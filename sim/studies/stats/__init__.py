@@ -1,0 +1,1 @@
+"""Statistical methods. They work on arrays, know no study, and write no sentences."""

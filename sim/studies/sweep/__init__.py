@@ -1,0 +1,5 @@
+"""`sim sweep`: how the result changes over a grid, or over a sample of many settings."""
+
+from sim.studies.sweep.study import SweepResult, sweep
+
+__all__ = ["SweepResult", "sweep"]

@@ -1,0 +1,173 @@
+"""A sweep as a document."""
+
+import math
+from functools import cached_property
+from typing import Any, SupportsIndex
+
+import numpy as np
+
+from sim.batch.digests import Digests
+from sim.report.document import Axis, Chart, Column, Curve, Document, HeatMap, Plot, Table
+from sim.report.numbers import EVEN, ROUGH, Rounded, rounded
+from sim.studies.common.cells import Cells, as_text
+from sim.studies.common.summary_columns import intervals_table, score_columns, setting_columns
+from sim.studies.common.wording import SideName, paths_in_words, phrase, short_names
+from sim.studies.stats import intervals, sensitivity
+from sim.studies.stats.intervals import Estimate, plain
+from sim.studies.stats.sensitivity import Factor
+from sim.words import counted, listed
+
+_MOST_LINE_CHARTS = 6
+_MOST_CURVES = 7
+_ROWS_SHOWN = 25
+_RANKING_TITLE = "How much each setting matters, over the range played"
+
+
+class SweepReport:
+    """Cells that have no battles yet keep their rows in the table, and are left out of all else."""
+
+    def __init__(self, cells: Cells, digests: Digests, side: int) -> None:
+        self.cells, self._digests, self._side = cells, digests, side
+        self.scores = intervals.score(digests.outcomes, side)
+        self._played = np.flatnonzero(digests.outcomes.any(axis=1))
+        self._value, self._low, self._high = (values[self._played] for values in self.scores)
+        self._side_name = SideName(digests.schema.sides[side])
+        self._score_axis = Axis(f"Score of {self._side_name}", is_share=True)
+        self._names = short_names(cells.names)
+        self._in_words = paths_in_words(cells.names, self._side_name.key)
+
+    @cached_property
+    def _factors(self) -> dict[str, Factor]:
+        return {name: Factor.of(self.cells, axis, self._played) for axis, name in enumerate(self.cells.names)}
+
+    @cached_property
+    def ranking(self) -> list[dict[str, Any]]:
+        return sensitivity.ranking(self.cells, list(self._factors.values()), self._value) if len(self._played) else []
+
+    @property
+    def _is_close(self) -> bool:
+        """Whether one score lies within the interval of every cell. On shared dice, that does not make them equal."""
+        return bool(self._low.max() <= self._high.min())
+
+    @property
+    def _interval_width(self) -> float:
+        """The widest of any cell."""
+        return float((self._high - self._low).max())
+
+    def _score(self, played: SupportsIndex) -> Rounded:
+        return rounded(
+            "percent", self._value[played], self._low[played], self._high[played], width=self._interval_width
+        )
+
+    def document(self, sample_note: str) -> Document:
+        columns = [*setting_columns(self.cells), *score_columns(self._digests, self._side)]
+        summary = Table(
+            "summary", f"{self._score_axis.label} in each cell", columns, rows_shown=_ROWS_SHOWN, stored_as_parquet=True
+        )
+        ranked = {key: [row[key] for row in self.ranking] for key in self.ranking[0]}
+
+        def share(value: float) -> str:
+            return rounded("percent", value, width=ROUGH).value
+
+        def swing(value: float) -> str:
+            return rounded("number", 100 * value, width=100 * self._interval_width).value
+
+        with_others = "Alone or with\nother settings" if any(ranked["total"]) else None
+        ranking = [
+            Column("path", ranked["path"], "Setting"),
+            Column("share", ranked["share"], "Variance\nexplained alone", "percent", share),
+            Column("total", ranked["total"], with_others, "percent", share),
+            Column("swing", ranked["swing"], "Moves the mean score by\n(percentage points)", "percent", swing),
+        ]
+        is_ranked = len(self.ranking) > 1 and any(ranked["total"] + ranked["share"]) and not self._is_close
+        notes = [sample_note]
+        if unseen := [row["path"] for row in self.ranking if row["swing"] is None]:
+            notes.append(f"These cells do not show any effect of {listed(unseen, 'or')}, but more cells might.")
+        tables = [Table("ranking", _RANKING_TITLE, ranking, rows=None if is_ranked else []), summary]
+        tables.append(intervals_table(self.cells, self._digests))
+        return Document("", self._headline(is_ranked), tables=tables, charts=self._charts(is_ranked), notes=notes)
+
+    def _headline(self, is_ranked: bool) -> str:
+        value, scores = self._value, self._side_name.does("score")
+        if len(value) == 1:
+            even = ": too close to call" * bool(self._low[0] <= EVEN <= self._high[0])
+            return f"With {self._settings(0)}, {scores} {self._score(0)}{even}."
+        names = list(self._in_words.values())
+        noun = "value" if len(names) == 1 else "combination"
+        tried = f"Over {counted(len(value), noun)} of {listed(names) if len(names) <= 2 else f'{len(names)} settings'}"
+        if not np.ptp(value):
+            return f"{tried}, {scores} {self._score(0)} every time."
+        span = f"{tried}, {scores} from {self._score(value.argmin()).value} to {self._score(value.argmax()).value}."
+        if self._is_close:
+            return f"{span}\nThe differences are too close to call here; `sim compare` can tell smaller ones apart."
+        return "\n".join([span, *([self._what_matters()] if is_ranked else ()), *self._nearest_to_even(noun)])
+
+    def _what_matters(self) -> str:
+        paths = sensitivity.most_important(self.ranking, Estimate(self._value, self._low, self._high))
+        names = listed([self._in_words[path] for path in paths], "or")
+        if len(paths) > 1:
+            return f"Which setting matters most is too close to call: {names}."
+        return f"Over these ranges, what matters most is {names}."
+
+    def _nearest_to_even(self, noun: str) -> list[str]:
+        even = int(((self._low <= EVEN) & (self._high >= EVEN)).sum())
+        nearest = int(np.abs(self._value - EVEN).argmin())
+        found = f"Nearest to even in these battles: {self._score(nearest)}, with {self._settings(nearest)}."
+        if even:
+            close = f"Who is favoured is too close to call in {even:,} of the {len(self._value):,} {noun}s."
+            return [found, f"{close} The nearest may owe its place to luck, so confirm it on another --seed."]
+        sides = self._digests.schema.sides
+        favoured = {sides[self._side if score > EVEN else 1 - self._side] for score in self._value}
+        whom = "one side or the other" if len(favoured) > 1 else SideName(*favoured)
+        return [found, f"Every {noun} played favours {whom}."]
+
+    def _settings(self, played: int) -> str:
+        return phrase(self.cells.settings(int(self._played[played])), self._side_name.key)
+
+    def _charts(self, is_ranked: bool) -> list[Chart]:
+        factors = [self._factors[row["path"]] for row in self.ranking]
+        factors = [factor for factor in factors if len(factor.levels) > 1] or factors[:1]
+        charts: list[Chart] = [self._heat_map(factors)] if len(factors) > 1 else []
+        for factor in factors[:_MOST_LINE_CHARTS]:
+            charts.append(self._lines(factor, [other for other in factors if other is not factor]))
+        if is_ranked:  # it leads where the heat map cannot show every setting
+            charts.insert(0 if len(factors) > 2 else len(charts), self._bars())
+        return charts
+
+    def _axis(self, factor: Factor) -> Axis:
+        return Axis(self._names[factor.name], factor.levels)
+
+    def _bars(self) -> Plot:
+        key, how = ("share", "alone") if self.ranking[0]["total"] is None else ("total", "alone or with others")
+        shares = [math.nan if row[key] is None else row[key] for row in self.ranking]
+        names = Axis("", [self._names[row["path"]] for row in self.ranking])
+        explained = Axis(f"Variance explained, {how}", is_share=True)
+        return Plot("ranking", _RANKING_TITLE, "bars", names, explained, [Curve("", shares)], interval_width=ROUGH)
+
+    def _heat_map(self, factors: list[Factor]) -> HeatMap:
+        axes = sorted(self.cells.names.index(factor.name) for factor in factors[:2])
+        bins = max(2, min(20, math.isqrt(len(self._played) // 6)))
+        x, y = (Factor.of(self.cells, axis, self._played, bins) for axis in axes)
+        title = self._score_axis.label
+        if len(factors) > 2:
+            title += ", averaged over the other settings"
+        elif not self.cells.is_grid:
+            title += ", averaged over the cells in each box"
+        scores = sensitivity.table_of(y, x, self._value).tolist()
+        return HeatMap("heat_map", title, self._axis(x), self._axis(y), scores, "Score", self._interval_width)
+
+    def _lines(self, factor: Factor, others: list[Factor]) -> Plot:
+        estimates = self._value, self._low, self._high
+        if self.cells.is_grid and len(others) == 1 and len(others[0].levels) <= _MOST_CURVES:
+            band = f"a line for each value of {self._names[others[0].name]}, with 95% intervals"
+            labels = [level if isinstance(level, str) else f"{level:g}" for level in others[0].levels]
+            tables = (sensitivity.table_of(others[0], factor, values).tolist() for values in estimates)
+            curves = [Curve(as_text(label), *rows) for label, *rows in zip(labels, *tables, strict=True)]
+        elif not others and factor.sizes.max() == 1:
+            band, curves = "with 95% intervals", [Curve("", *(plain(factor.means(values)) for values in estimates))]
+        else:
+            band = "as a mean, with the band that holds 80% of the cells"
+            low, high = (plain(factor.percentiles(self._value, share)) for share in (0.1, 0.9))
+            curves = [Curve("", plain(factor.means(self._value)), low, high)]
+        name, x = f"lines_{self.cells.names.index(factor.name) + 1}", self._axis(factor)
+        return Plot(name, f"Score by {x.label}, {band}", "lines", x, self._score_axis, curves, mark=EVEN)

@@ -1,9 +1,13 @@
-"""docs/adding-a-game.md, followed as written: the game is installed outside the package, and gets every study."""
+"""docs/adding-a-game.md, followed as written: the game is installed outside the package, and gets every study.
+
+`first-release-game/` is that page's game as it was first released. It is never edited, and must always run.
+"""
 
 import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 
@@ -15,8 +19,8 @@ PAGE = (ROOT / "docs" / "adding-a-game.md").read_text("utf-8")
 COMMANDS = [shlex.split(line) for line in re.findall(r"^sim (.*)", PAGE, re.MULTILINE)]
 
 
-@pytest.fixture(scope="module")
-def installed(tmp_path_factory):
+@pytest.fixture(scope="module", params=["the page", "the first release"])
+def installed(tmp_path_factory, request):
     """The keywords that run a command where the game is installed."""
     source, site = tmp_path_factory.mktemp("source"), tmp_path_factory.mktemp("site")
     files = re.findall(r"^`([\w/]+\.(?:toml|py))`.*?^```\w+\n(.*?)^```", PAGE, re.DOTALL | re.MULTILINE)
@@ -24,6 +28,9 @@ def installed(tmp_path_factory):
     for name, text in files:
         (source / name).parent.mkdir(parents=True, exist_ok=True)
         (source / name).write_text(text, "utf-8")
+    if request.param == "the first release":
+        shutil.rmtree(source)
+        shutil.copytree(ROOT / "tests" / "first-release-game", source)
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-index", "--no-build-isolation"]
     subprocess.run([*pip, "--target", site, source], check=True)
     path = os.pathsep.join(filter(None, [str(site), os.environ.get("PYTHONPATH")]))
@@ -47,6 +54,18 @@ def test_its_battles_agree_with_the_rules(installed):
     run = json.loads(command("run", "volley", *words, "--json", **installed).stdout)
     firing_first = (4 / 6) / (1 - (2 / 6) * (5 / 6))
     assert_rate(run["outcomes"]["red"]["count"], run["trials"], (firing_first + 5 / 6 * firing_first) / 2)
+
+
+def test_the_public_names_that_the_page_only_lists_exist():
+    from sim.dice.sampling import draw
+    from sim.dice.tables import sampling_table
+    from sim.engine.game import Game
+    from sim.engine.scenario import Rules
+    from sim.engine.tallies import Schema, Series
+
+    assert all(map(callable, (draw, sampling_table, Series, Rules)))
+    assert {"series", "score_series"} <= set(Schema.__dataclass_fields__)
+    assert {"defaults", "readers", "house_rules", "muster", "tactics_to_try"} <= set(dir(Game))
 
 
 def test_search_plays_it_better_than_chance(installed):

@@ -21,6 +21,7 @@ from sim.errors import InputError
 _CONNECT_SECONDS = 15
 _POLL_SECONDS = 2.0
 _LONGEST_PAUSE_SECONDS = 20.0  # a worker that can free memory resumes well within this
+_RESTARTS_PER_WORKER = 3
 
 Workers = Mapping[str, Mapping[str, Any]]  # by address, as `Client.scheduler_info` gives them
 
@@ -91,6 +92,7 @@ class DaskExecutor:
         self._backend, self._run_remote = _Backend(client), _remote_function()
         self._threads: int = sum(client.nthreads().values())
         self._tasks_finished = 0
+        self._last_progress = (0, time.monotonic(), self._memory_restarts())  # tasks finished, when, restarts by then
         self._paused_since: dict[str, float] = {}
         self._failure: ClusterError | None = None
 
@@ -143,9 +145,25 @@ class DaskExecutor:
             self._client.cancel(list(self._backend.futures))  # which wakes the thread that is waiting for them
         elif self._client.status == "running":
             try:
-                self._check_workers(self._client.scheduler_info(n_workers=-1).get("workers", {}))
+                workers = self._client.scheduler_info(n_workers=-1).get("workers", {})
+                self._check_workers(workers)
+                self._check_restarts(workers)
             except ClusterError as error:
                 self._failure = error
+
+    def _memory_restarts(self) -> set[float]:
+        return {when for when, _ in self._client.get_events("worker-restart-memory")}
+
+    def _check_restarts(self, workers: Workers) -> None:
+        """Dask restarts a worker at 95% of its memory limit. If that comes before it takes a task, no task fails."""
+        finished, since, earlier = self._last_progress
+        restarts, now = self._memory_restarts(), time.monotonic()
+        if self._tasks_finished > finished or not self._backend.futures:
+            self._last_progress = self._tasks_finished, now, restarts
+        elif now - since > _LONGEST_PAUSE_SECONDS and len(restarts - earlier) >= _RESTARTS_PER_WORKER * max(
+            len(workers), 1
+        ):
+            raise ClusterError(f"Dask keeps restarting workers that reach their memory limit; {self._memory_advice}")
 
     def _check_workers(self, workers: Workers) -> None:
         """Dask pauses a worker at 80% of its memory limit. Ours hold no data to spill, so the pause would never end."""

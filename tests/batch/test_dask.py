@@ -5,6 +5,7 @@ import importlib.util
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 
@@ -102,6 +103,14 @@ def test_a_worker_that_pauses_at_its_memory_limit_ends_the_study(dask, monkeypat
     monkeypatch.setattr("sim.batch.dask_executor._LONGEST_PAUSE_SECONDS", 1)
     dask.start("worker", dask.address, "--nthreads", 1, "--no-nanny", "--memory-limit", "50MiB")
     with pytest.raises(OSError, match=r"has paused, since it uses .* of its 50.00 MiB; .* --memory-limit"):
+        sim.run(FIREFIGHT, trials=10**12, scheduler=dask.address)
+
+
+def test_a_worker_that_is_restarted_for_memory_without_end_ends_the_study(dask, monkeypatch):
+    monkeypatch.setattr("sim.batch.dask_executor._LONGEST_PAUSE_SECONDS", 1)
+    nanny = dask.start("worker", dask.address, "--nthreads", 1, "--memory-limit", "20MiB", start_new_session=True)
+    dask.callback(os.killpg, nanny.pid, signal.SIGKILL)
+    with pytest.raises(OSError, match=r"keeps restarting workers .* --memory-limit"):
         sim.run(FIREFIGHT, trials=10**12, scheduler=dask.address)
 
 

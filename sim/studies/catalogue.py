@@ -18,8 +18,8 @@ from sim.loading.set_syntax import Overrides
 from sim.loading.settings import settings
 from sim.report import profiles, rosters
 from sim.report.document import Chart, Column, Document, Pictures, Table
+from sim.studies.common.manifests import assumptions_of
 from sim.studies.common.result import Result
-from sim.studies.common.runner import assumptions_of
 from sim.words import counted
 
 Records = list[dict[str, Any]]

@@ -18,8 +18,8 @@ from sim.loading.files import Source
 from sim.loading.option_names import called_from, respelled
 from sim.loading.scenario import format_problems, load, warn
 from sim.studies.balance import balance
+from sim.studies.common.options import ONLY_CHECK, Number
 from sim.studies.common.result import Result
-from sim.studies.common.runner import ONLY_CHECK, Number
 from sim.studies.compare import compare
 from sim.studies.odds import odds
 from sim.studies.price import price

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sim.studies.common.staged import Record, Scored
+from sim.studies.common.records import Record, Scored
 
 TOLERANCE = 0.01
 """A score reaches the target if its interval comes this near to it."""

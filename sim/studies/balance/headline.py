@@ -8,7 +8,7 @@ from sim.studies.balance.findings import Advantage, Evaluation, Findings, Purcha
 from sim.studies.balance.search import is_ordered
 from sim.studies.common.army_points import estimated_points, exact_points
 from sim.studies.common.cells import as_text
-from sim.studies.common.staged import Scored, score_in_words
+from sim.studies.common.records import Scored, score_in_words
 from sim.studies.common.wording import short_name
 from sim.words import counted, listed
 

@@ -9,7 +9,7 @@ from sim.studies.balance.findings import Evaluation, Findings, Purchase
 from sim.studies.balance.search import is_ordered
 from sim.studies.common.army_points import estimated_points_columns, exact_points, exact_points_column
 from sim.studies.common.cells import as_text
-from sim.studies.common.staged import Record, score_columns
+from sim.studies.common.records import Record, score_columns
 from sim.studies.common.wording import short_name
 from sim.words import counted
 

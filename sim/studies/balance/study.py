@@ -23,8 +23,10 @@ from sim.studies.balance.findings import Evaluation, Findings, reaches
 from sim.studies.balance.reinforcements import reinforcements
 from sim.studies.balance.result import BalanceResult
 from sim.studies.common import cells
-from sim.studies.common.runner import ExecutionOptions, Number, SamplingOptions, manifest_for
-from sim.studies.common.staged import Forecast, Scored, run_staged_study
+from sim.studies.common.manifests import manifest_for
+from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions
+from sim.studies.common.records import Scored
+from sim.studies.common.staged import Forecast, run_staged_study
 from sim.studies.stats import intervals
 
 DEFAULT_TRIALS = 100_000

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from sim.report.document import Column
 from sim.report.numbers import MISSING, Rounded, rounded
-from sim.studies.common.staged import Record
+from sim.studies.common.records import Record
 
 
 def exact_points(value: float | None) -> str:

@@ -1,7 +1,6 @@
 """The variants of a comparison and the cells of a sweep: which there are, and that each is valid."""
 
 import math
-import warnings
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
@@ -64,17 +63,6 @@ def grid(scenario: Scenario, axes: Sequence[Axis], most: int, noun: str) -> Desi
     if (count := math.prod(axis.count for axis in axes)) > most:
         raise InputError(f"--vary: these values make {count:,} {noun}, but the limit is {most:,}")
     return Design(vary=[Varied(path=axis.name, values=axis.values()) for axis in axes], written=scenario.data)
-
-
-def sample(scenario: Scenario, axes: Sequence[Axis], method: str, count: int, seed: int) -> Design:
-    from scipy.stats import qmc
-
-    sampler = {"lhs": qmc.LatinHypercube, "sobol": qmc.Sobol}[method](len(axes), rng=np.random.default_rng(seed))
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "The balance properties of Sobol")  # the manual advises a power of 2
-        shares = sampler.random(count).T.tolist()
-    vary = [Varied(path=a.name, values=list(map(a.sampled, along))) for a, along in zip(axes, shares, strict=True)]
-    return Design(sample=method, vary=vary, written=scenario.data)
 
 
 def arguments_for(axes: Sequence[Axis]) -> list[str]:

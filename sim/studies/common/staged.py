@@ -6,8 +6,6 @@ from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, Generic, NamedTuple, Self, TypeVar, cast
 
-from pydantic import BaseModel, ConfigDict
-
 from sim.batch.folder import Folder
 from sim.batch.job import WHOLE, Goal, Job, Variant
 from sim.batch.manifest import Manifest
@@ -16,38 +14,17 @@ from sim.batch.progress import say
 from sim.batch.scheduler import Accumulator
 from sim.batch.stages import Stages
 from sim.engine.game import Data
-from sim.report.document import Column, Document, estimate_columns
-from sim.report.numbers import rounded
+from sim.report.document import Document
 from sim.studies.common import write_failures
 from sim.studies.common.dry_run import say_time
-from sim.studies.common.runner import ONLY_CHECK, ExecutionOptions, status_line
+from sim.studies.common.options import ONLY_CHECK, ExecutionOptions
+from sim.studies.common.records import Record
+from sim.studies.common.runner import status_line
 from sim.studies.common.stored import StudyResult
 from sim.studies.stats import intervals
 from sim.words import counted
 
 FINDINGS = "findings.json"
-
-
-class Record(BaseModel):
-    """A part of a study's findings. Its fields are the keys of the JSON, and of the stored file."""
-
-    model_config = ConfigDict(frozen=True, defer_build=True, allow_inf_nan=False)
-
-
-class Scored(Record):
-    score: float
-    low: float
-    high: float
-
-
-def score_columns(records: Sequence[Scored], heading: str = "Score", mark: float | None = None) -> list[Column]:
-    estimate = ([getattr(record, key) for record in records] for key in ("score", "low", "high"))
-    return estimate_columns("percent", estimate, heading, mark=mark)
-
-
-def score_in_words(record: Scored, mark: float | None = None) -> str:
-    """With its interval. `mark` is the score that it is judged against, if that is not 50%."""
-    return str(rounded("percent", record.score, record.low, record.high, mark=mark))
 
 
 FindingsT = TypeVar("FindingsT", bound=Record)

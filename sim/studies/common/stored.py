@@ -2,7 +2,6 @@
 
 import os
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -12,23 +11,14 @@ from sim.batch.job import Goal, Measure
 from sim.batch.manifest import Manifest
 from sim.batch.parts import Parts
 from sim.batch.scheduler import Accumulator, run_to_goal
-from sim.errors import InputError, KeyPath
+from sim.errors import InputError
 from sim.loading.argument_checks import public
 from sim.report.document import Document
 from sim.report.playback import Playback
+from sim.studies.common.manifests import players_of
 from sim.studies.common.repeat_command import without_absolute_paths
 from sim.studies.common.result import Result
 from sim.words import counted
-
-VARIED = "varied"
-
-
-def players_of(written: Mapping[str, str], varied: Sequence[KeyPath]) -> dict[str, str]:
-    """By side. A player is varied by its own path, or by that of a table that holds it."""
-    return {
-        side: VARIED if any(path == ("sides", side, "player")[: len(path)] for path in varied) else player
-        for side, player in written.items()
-    }
 
 
 class StudyResult(Result):

@@ -10,8 +10,10 @@ from sim.report.document import Axis, Column, HeatMap, Table, estimate_columns
 from sim.report.numbers import EVEN, ROUGH, percent, rounded
 from sim.studies.common.cells import Cells, as_text
 from sim.studies.common.wording import SideName, capitalised, phrase, short_name
+from sim.studies.compare.variant_grid import VariantGrid
+from sim.studies.stats.equilibrium import equilibrium, game_value
 from sim.studies.stats.intervals import Estimate, Floats, plain
-from sim.studies.stats.paired_differences import Paired, VariantGrid, equilibrium, game_value
+from sim.studies.stats.paired_differences import Paired
 from sim.words import listed
 
 _ROUNDING = 1e-9  # the floating-point error between equal scores

@@ -7,8 +7,9 @@ import numpy as np
 from sim.report.numbers import Rounded, difference_in_words, rounded
 from sim.studies.common.cells import Cells
 from sim.studies.common.wording import SideName, phrase
+from sim.studies.compare.variant_grid import VariantGrid
 from sim.studies.stats.intervals import Estimate
-from sim.studies.stats.paired_differences import Paired, VariantGrid
+from sim.studies.stats.paired_differences import Paired
 from sim.words import listed
 
 _MOST_NAMED = 4

@@ -1,5 +1,6 @@
 """`sim odds`: the exact result of one attack."""
 
-from sim.studies.odds.study import OddsResult, odds
+from sim.studies.odds.result import OddsResult
+from sim.studies.odds.study import odds
 
 __all__ = ["OddsResult", "odds"]

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from sim.studies.common.staged import Record, Scored
+from sim.studies.common.records import Record, Scored
 
 Verdict = Literal["fair", "too cheap", "too dear", "worth nothing", "first price", "anchor", "unsure"]
 StopReason = Literal["converged", "round limit", "no scale"]

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from sim.engine.scenario import MOST_UNITS
 from sim.report.numbers import rounded
 from sim.studies.common.army_points import estimated_points, exact_points
-from sim.studies.common.staged import score_in_words
+from sim.studies.common.records import score_in_words
 from sim.studies.price.duels import EQUAL_POINTS, FULL_TRIALS, HARD_COUNTER
 from sim.studies.price.findings import Duel, Findings, PriceCheck, UnitPrice, Upgrade
 from sim.studies.price.tables import army_in_words

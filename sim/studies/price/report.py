@@ -9,7 +9,7 @@ from sim.studies.common.army_points import exact_points
 from sim.studies.price import headline, tables
 from sim.studies.price.config import TRIALS_PER_UNIT
 from sim.studies.price.findings import Findings
-from sim.studies.price.validation import BATTLES
+from sim.studies.price.imbalance_check import BATTLES
 from sim.studies.price.verdicts import FAIR_WITHIN, TOLERANCE
 from sim.words import counted, listed
 

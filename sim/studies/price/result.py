@@ -3,8 +3,8 @@
 from typing import Any
 
 from sim.report.document import Document
+from sim.studies.common.manifests import VARIED
 from sim.studies.common.staged import StagedResult
-from sim.studies.common.stored import VARIED
 from sim.studies.price import report
 from sim.studies.price.findings import Findings
 

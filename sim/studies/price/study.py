@@ -15,9 +15,10 @@ from sim.loading.scenario import Scenario, ScenarioLike, load
 from sim.loading.set_syntax import Overrides
 from sim.report import rosters
 from sim.studies.common import write_failures
-from sim.studies.common.runner import ExecutionOptions, Number, SamplingOptions, assumptions_of, manifest_for
+from sim.studies.common.manifests import assumptions_of, manifest_for
+from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions
 from sim.studies.common.staged import Forecast, run_staged_study
-from sim.studies.price import duels, list_search, repricing, validation, verdicts
+from sim.studies.price import duels, imbalance_check, list_search, repricing, verdicts
 from sim.studies.price.armies import ArmySampler
 from sim.studies.price.changes import price_changes
 from sim.studies.price.config import TRIALS_PER_UNIT, Fix, PricingConfig, settings_of
@@ -137,10 +138,10 @@ def _run_stages(
     worth = {unit.name: unit.new if unit.fair is None else unit.fair for unit in units}
     old, new = ArmySampler(config, config.old_prices), ArmySampler(config, {unit.name: unit.new for unit in units})
     stages.begin("Checking the old prices")
-    before = after = validation.validate(old, stages, worth, trials)
+    before = after = imbalance_check.validate(old, stages, worth, trials)
     if new.prices != old.prices:
         stages.begin("Checking the new prices")
-        after = validation.validate(new, stages, worth, trials)
+        after = imbalance_check.validate(new, stages, worth, trials)
     stages.begin("Playing unit against unit")
     matchups = list(duels.play_duels(new, stages, trials))
 
@@ -176,7 +177,7 @@ def _forecast(config: PricingConfig, trials: int) -> Forecast:
     sample = [sampler.variant(each._replace(setting=0)) for each in repricing.uneven_pairings(sampler, "forecast", 20)]
     plays = [*[config.sample_size(trials // repricing.ROUND_SHARE)] * _TYPICAL_ROUNDS, config.sample_size(trials)]
     work = [(2 * pairings, 2 * pairings * each_way) for pairings, each_way in plays]
-    pairings, duel_count = validation.pairings_for(trials), 2 * settings * math.comb(len(config.units), 2)
-    work += 2 * [(2 * pairings, pairings * validation.BATTLES), list_search.forecast(trials, len(config.units))]
+    pairings, duel_count = imbalance_check.pairings_for(trials), 2 * settings * math.comb(len(config.units), 2)
+    work += 2 * [(2 * pairings, pairings * imbalance_check.BATTLES), list_search.forecast(trials, len(config.units))]
     work += [(duel_count, duel_count * duels.battles_each_way(trials, settings))]
     return Forecast(sampler.data[0], sample, *map(sum, zip(*work, strict=True)))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from sim.report.document import Column, Table, estimate_columns
 from sim.report.numbers import rounded
 from sim.studies.common.army_points import estimated_points_columns, exact_points, exact_points_column
-from sim.studies.common.staged import Record, Scored, score_columns
+from sim.studies.common.records import Record, Scored, score_columns
 from sim.studies.price.findings import Findings, PriceChange, UnitPrice
 from sim.words import listed
 

@@ -8,12 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.studies.stats import intervals
+from sim.studies.stats import intervals, logistic_regression
 from sim.studies.stats.intervals import Floats
 
-_RIDGE = 1e-3  # keeps the fit finite when one army always wins, and is far too weak to move it otherwise
 _SIGNIFICANT_SCALE = 3.0  # standard errors above 0
-_BATCH_SIZE = 500
 
 
 @dataclass(frozen=True)
@@ -90,34 +88,7 @@ def _fit(observations: Observations) -> tuple[Floats, Floats]:
     The battles of a pairing share whatever the model misses about its two armies. So the covariance is a jackknife
     over pairings, which allows for the choice of armies as well as for the dice.
     """
-    from scipy.optimize import minimize
-    from scipy.special import expit
-
     sides = (observations.settings[:, None] == np.unique(observations.settings)).astype(np.float64)
     rows = np.stack([np.hstack([sign * observations.count_differences, sides]) for sign in (1, -1)], axis=1)
     trials = observations.outcomes.sum(axis=2)
-    points = trials * intervals.score(observations.outcomes, 0).value
-    ridge = _RIDGE * np.eye(rows.shape[2])
-
-    def loss(effects: Floats) -> tuple[float, Floats]:
-        odds = rows @ effects
-        value = (trials * np.logaddexp(0, odds) - points * odds).sum() + effects @ ridge @ effects / 2
-        return value, np.einsum("pw,pwi->i", trials * expit(odds) - points, rows) + ridge @ effects
-
-    def weighted(effects: Floats) -> Floats:
-        chance = expit(rows @ effects)
-        return np.asarray(rows * (trials * chance * (1 - chance))[..., None])
-
-    def hessian(effects: Floats) -> Floats:
-        return np.asarray(np.einsum("pwi,pwj->ij", weighted(effects), rows) + ridge)
-
-    effects = minimize(loss, np.zeros(len(ridge)), jac=True, hess=hessian, method="trust-exact").x
-    whole, weights = hessian(effects), weighted(effects)
-    gradients = np.einsum("pw,pwi->pi", points - trials * expit(rows @ effects), rows)
-    inverse = np.linalg.inv(whole)
-    covariance = inverse @ ridge @ inverse  # huge for any coefficient that the battles do not identify
-    for some in (slice(start, start + _BATCH_SIZE) for start in range(0, len(rows), _BATCH_SIZE)):
-        without = whole - np.einsum("pwi,pwj->pij", weights[some], rows[some])
-        shifts = np.linalg.solve(without, gradients[some, :, None])[..., 0]
-        covariance += np.einsum("pi,pj->ij", shifts, shifts)
-    return effects, covariance
+    return logistic_regression.fit(rows, trials, trials * intervals.score(observations.outcomes, 0).value)

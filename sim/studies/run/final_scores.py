@@ -1,17 +1,16 @@
 """What a run adds in a game that keeps score, or that counts where things happen."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from sim.engine.tallies import DRAWN, Ground, Tallies
-from sim.report.document import Axis, Chart, Column, Curve, Pictures, Plot, Table
-from sim.shapes import INK, NEUTRAL, PAPER, SIDE_COLOURS, Label, Picture, Polygon, Shape, blended
-from sim.studies.stats.intervals import Floats, mean_of, plain
-from sim.words import spoken
+from sim.engine.tallies import DRAWN, Tallies
+from sim.report.document import Axis, Chart, Column, Curve, Plot, Table
+from sim.shapes import NEUTRAL, SIDE_COLOURS
+from sim.studies.stats.intervals import Floats, mean_of
 
 _TOO_RARE_TO_SHOW = 0.005
 
@@ -94,47 +93,3 @@ class Scores:
         colours = [(*SIDE_COLOURS, NEUTRAL)[outcome] for outcome, _, _ in shown]
         curve, battles = Curve("", [self._shares[result] for result in shown]), Axis("Share of battles", is_share=True)
         return Plot("scores", "Final scores, in the winner's colour", "bars", labels, battles, [curve], colours=colours)
-
-
-@dataclass(frozen=True)
-class Maps:
-    tallies: Tallies
-    ground: Ground
-
-    @cached_property
-    def _means(self) -> Floats:
-        return mean_of(self.tallies.places, self.tallies.results.sum())
-
-    def as_json(self) -> dict[str, Any]:
-        """By counter, side and place: the mean a battle. Places where it never happened are left out."""
-        return {
-            counter: {
-                side: {place.name: mean for place, mean in zip(self.ground.places, plain(means), strict=True) if mean}
-                for side, means in zip(self.tallies.schema.sides, by_side, strict=True)
-            }
-            for counter, by_side in zip(self.ground.counters, self._means, strict=True)
-        }
-
-    def table(self) -> Table:
-        columns = [Column("place", [place.name for place in self.ground.places])]
-        for counter, by_side in zip(self.ground.counters, self._means, strict=True):
-            for side, means in zip(self.tallies.schema.sides, by_side, strict=True):
-                columns.append(Column(f"{counter}.{side}", plain(means), style="number"))
-        return Table("places", "By place, in an average battle", columns, on_terminal=False)
-
-    def charts(self, labels: Mapping[str, str]) -> Iterator[Chart]:
-        for counter, by_side in zip(self.ground.counters, self._means, strict=True):
-            for index, side in enumerate(self.tallies.schema.sides):
-                title = f"{labels.get(counter) or spoken(counter).capitalize()}: {side}, in 100 battles"
-                picture = self._map(by_side[index], by_side.max(), SIDE_COLOURS[index])
-                yield Pictures(f"{counter}_{index + 1}", title, [("", picture)])
-
-    def _map(self, means: Floats, most: float, colour: str) -> Picture:
-        shapes: list[Shape] = []
-        for place, mean in zip(self.ground.places, means, strict=True):
-            if mean >= _TOO_RARE_TO_SHOW:
-                corners, depth = np.array(place.corners), 0.1 + 0.9 * mean / most
-                (x, y), height = corners.mean(axis=0), float(np.ptp(corners[:, 1]))
-                shapes.append(Polygon(place.corners, blended(PAPER, colour, depth)))
-                shapes.append(Label((x, y), f"{100 * mean:.0f}", height / 2.2, PAPER if depth > 0.6 else INK))
-        return replace(self.ground.backdrop, shapes=(*self.ground.backdrop.shapes, *shapes))

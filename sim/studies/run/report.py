@@ -1,4 +1,4 @@
-"""A run as a document."""
+"""The report of `sim run`: its headline, tables, charts and notes."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace

@@ -22,7 +22,8 @@ from sim.engine.tallies import (
     Fate,
     Tallies,
 )
-from sim.studies.run.final_scores import Maps, Scores
+from sim.studies.run.final_scores import Scores
+from sim.studies.run.place_maps import Maps
 from sim.studies.stats import intervals
 from sim.studies.stats.intervals import Estimate, Floats, mean_of, plain
 

@@ -8,12 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.studies.common.cells import Cells, as_text
 from sim.studies.stats import additive_model
 from sim.studies.stats.intervals import Estimate, Floats, critical_value, mean_of
-
-_MOST_BINS = 12
-_CELLS_PER_BIN = 8
 
 
 @dataclass(frozen=True)
@@ -24,25 +20,6 @@ class Factor:
     levels: list[float] | list[str]
     of_cell: NDArray[np.intp]
     values: Floats | NDArray[np.intp]  # of each cell: its number, or for other kinds of value its level
-
-    @classmethod
-    def of(cls, cells: Cells, axis: int, played: NDArray[np.intp], most_levels: int | None = None) -> "Factor":
-        """Sampled numbers are gathered into bins that hold equally many cells."""
-        name, values, places = cells.names[axis], cells.vary[axis].values, cells.places[axis][played]
-        if not all(type(value) in (int, float) for value in values):
-            texts = list(map(as_text, values))
-            order = {text: level for level, text in enumerate(dict.fromkeys(texts if cells.is_grid else sorted(texts)))}
-            used, of_cell = np.unique(np.array([order[text] for text in texts])[places], return_inverse=True)
-            names = list(order)
-            return cls(name, [names[level] for level in used], of_cell, of_cell)
-        numbers = np.array(values, float)[places]
-        levels, of_cell = np.unique(numbers, return_inverse=True)
-        bins = most_levels or max(2, min(_MOST_BINS, len(played) // _CELLS_PER_BIN))
-        if not cells.is_grid and len(levels) > bins:
-            edges = np.quantile(numbers, np.arange(1, bins) / bins)
-            _, of_cell = np.unique(edges.searchsorted(numbers), return_inverse=True)
-            levels = np.bincount(of_cell, numbers) / np.bincount(of_cell)
-        return cls(name, levels.tolist(), of_cell, numbers)
 
     @cached_property
     def sizes(self) -> NDArray[np.intp]:
@@ -65,7 +42,7 @@ def table_of(rows: Factor, columns: Factor, values: Floats) -> Floats:
     return mean_of(np.bincount(place, values, size), np.bincount(place, minlength=size)).reshape(shape)
 
 
-def ranking(cells: Cells, factors: list[Factor], scores: Floats) -> list[dict[str, Any]]:
+def ranking(factors: list[Factor], scores: Floats, grid_shape: tuple[int, ...] | None) -> list[dict[str, Any]]:
     """For each path: the share of the variance between cells that it explains, and how far it moves the mean.
 
     `share` is what it explains alone (the first-order Sobol index). A whole grid also gives `total`, which
@@ -74,8 +51,8 @@ def ranking(cells: Cells, factors: list[Factor], scores: Floats) -> list[dict[st
     effects: list[tuple[float | None, float | None, float | None]]
     if not np.ptp(scores):
         effects = [(None, None, 0.0)] * len(factors)
-    elif cells.is_grid and len(scores) == len(cells):
-        effects = [_on_a_grid(factor, scores, cells.shape, axis) for axis, factor in enumerate(factors)]
+    elif grid_shape and len(scores) == math.prod(grid_shape):
+        effects = [_on_a_grid(factor, scores, grid_shape, axis) for axis, factor in enumerate(factors)]
     else:
         fits = additive_model.fit([factor.values for factor in factors], scores)
         effects = [(fit.share, None, fit.swing) if fit else (None, None, None) for fit in fits]

@@ -1,4 +1,4 @@
-"""A sweep as a document."""
+"""The report of `sim sweep`: its headline, tables, charts and notes."""
 
 import math
 from functools import cached_property
@@ -15,6 +15,7 @@ from sim.studies.common.wording import SideName, paths_in_words, phrase, short_n
 from sim.studies.stats import intervals, sensitivity
 from sim.studies.stats.intervals import Estimate, plain
 from sim.studies.stats.sensitivity import Factor
+from sim.studies.sweep.factors import factor_of
 from sim.words import counted, listed
 
 _MOST_LINE_CHARTS = 6
@@ -38,11 +39,12 @@ class SweepReport:
 
     @cached_property
     def _factors(self) -> dict[str, Factor]:
-        return {name: Factor.of(self.cells, axis, self._played) for axis, name in enumerate(self.cells.names)}
+        return {name: factor_of(self.cells, axis, self._played) for axis, name in enumerate(self.cells.names)}
 
     @cached_property
     def ranking(self) -> list[dict[str, Any]]:
-        return sensitivity.ranking(self.cells, list(self._factors.values()), self._value) if len(self._played) else []
+        shape = self.cells.shape if self.cells.is_grid else None
+        return sensitivity.ranking(list(self._factors.values()), self._value, shape) if len(self._played) else []
 
     @property
     def _is_close(self) -> bool:
@@ -147,7 +149,7 @@ class SweepReport:
     def _heat_map(self, factors: list[Factor]) -> HeatMap:
         axes = sorted(self.cells.names.index(factor.name) for factor in factors[:2])
         bins = max(2, min(20, math.isqrt(len(self._played) // 6)))
-        x, y = (Factor.of(self.cells, axis, self._played, bins) for axis in axes)
+        x, y = (factor_of(self.cells, axis, self._played, bins) for axis in axes)
         title = self._score_axis.label
         if len(factors) > 2:
             title += ", averaged over the other settings"

@@ -1,56 +1,24 @@
-"""`sim sweep`: how the result changes over a grid, or over a sample of many settings."""
+"""From the options of `sim sweep` to its result."""
 
 import os
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from typing import Any
 
-from sim.batch.digests import Digests, digest_length
-from sim.batch.job import Goal
-from sim.batch.manifest import Manifest
 from sim.errors import InputError, hint, shown
 from sim.loading import option_values
 from sim.loading.argument_checks import public
 from sim.loading.scenario import ScenarioLike, load
 from sim.loading.set_syntax import Overrides
 from sim.loading.vary_syntax import MOST_CELLS, Vary, parse_axes
-from sim.report.document import Document
 from sim.studies.common.cells import GRID, SAMPLES, Cells, arguments_for, check_all, grid
-from sim.studies.common.cells import sample as sampled
-from sim.studies.common.runner import ExecutionOptions, Number, SamplingOptions, manifest_for, run_study
-from sim.studies.common.stored import StoredResult
-from sim.studies.stats import intervals
-from sim.studies.stats.intervals import plain
-from sim.studies.sweep.report import SweepReport
+from sim.studies.common.manifests import manifest_for
+from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions
+from sim.studies.common.runner import run_study
+from sim.studies.sweep.cell_sampling import sample_cells
+from sim.studies.sweep.result import SweepResult
 
 DEFAULT_TRIALS = 10_000
 DEFAULT_CELLS = 256
-
-
-class SweepResult(StoredResult):
-    """Its tables: summary, with a row a cell; and ranking, of the paths that matter most."""
-
-    _measure = "digest"
-
-    @classmethod
-    def _goal(cls, manifest: Manifest) -> Goal:
-        cells, width, chosen = len(Cells(manifest.design)), digest_length(manifest.layout), manifest.options
-        return Goal(cells, width, chosen.trials, chosen.precision, lambda rows: intervals.score_half_width(rows[:, :3]))
-
-    @cached_property
-    def _report(self) -> SweepReport:
-        return SweepReport(Cells(self._manifest.design), Digests(self._schema, self._accumulator.vectors), self._side)
-
-    def _figures(self) -> dict[str, Any]:
-        report, keys = self._report, ("trials", "score", "low", "high")
-        rows = zip(*map(plain, (self._accumulator.trials, *report.scores)), strict=True)
-        cells = [
-            {"settings": report.cells.settings(i)} | dict(zip(keys, row, strict=True)) for i, row in enumerate(rows)
-        ]
-        return {"sample": self._manifest.design.sample, "cells": cells, "ranking": report.ranking}
-
-    def _findings(self) -> Document:
-        return self._report.document(self._sample_note(" a cell, on the same dice"))
 
 
 @public
@@ -89,7 +57,7 @@ def sweep(
         design = grid(loaded, axes, MOST_CELLS, "cells (--sample lhs takes a part of them)")
     else:
         count = option_values.whole(DEFAULT_CELLS if cells is None else cells, "--cells", 1, MOST_CELLS)
-        design = sampled(loaded, axes, sample, count, sampling.seed)
+        design = sample_cells(loaded, axes, sample, count, sampling.seed)
         arguments += ["--sample", sample, "--cells", str(count)]
     chosen, schema = Cells(design), loaded.game_definition.prepare(loaded.spec).schema
     manifest = manifest_for("sweep", loaded, schema, sampling, design, arguments, question)

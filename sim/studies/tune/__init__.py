@@ -1,6 +1,6 @@
 """`sim tune`: the tactics that serve a side best."""
 
-from sim.studies.tune.report import TuneResult
+from sim.studies.tune.result import TuneResult
 from sim.studies.tune.study import tune
 
 __all__ = ["TuneResult", "tune"]

@@ -1,4 +1,4 @@
-"""The findings of `sim tune`, and how a reader sees them."""
+"""The report of `sim tune`: its headline, tables, charts and notes."""
 
 import math
 from typing import Any
@@ -9,111 +9,81 @@ from sim.report.document import Axis, Column, Curve, Document, Plot, Table, esti
 from sim.report.numbers import difference_in_words, rounded
 from sim.studies.common.cells import as_text
 from sim.studies.common.repeat_command import shell_join
-from sim.studies.common.staged import Record, Scored, StagedResult
 from sim.studies.common.wording import SideName, phrase
 from sim.studies.stats.intervals import critical_value
+from sim.studies.tune.findings import Candidate, Findings
 from sim.words import counted
 
 _MOST_SHOWN = 8
 _AS_WRITTEN = "as written"
 
 
-class Candidate(Record):
-    """How far a set of changes got in the search, and its score in that round, which overrates the winners."""
+def document(found: Findings, side: SideName, seed: int) -> Document:
+    estimate = [found.baseline, found.score], [found.baseline_low, found.low], [found.baseline_high, found.high]
+    names, labels = ["its own", _in_short(found.changes)], [_AS_WRITTEN, _in_short(found.changes)]
+    summary = [
+        Column("tactics", names, "Tactics", row_text=labels.__getitem__),
+        Column("trials", [found.trials] * 2, style="count"),
+        *estimate_columns("percent", estimate, "Score"),
+    ]
+    for key in ("difference", "difference_low", "difference_high"):
+        summary.append(Column(key, [0.0, getattr(found, key)], style="number"))
+    title, shown = f"Score of {side} in fresh battles", 2 if found.changes else 1
+    tables = [Table("summary", title, summary, rows=range(shown)), _search_table(found.candidates)]
 
-    changes: dict[str, Any]
-    round: int
-    trials: int
-    score: float
+    value, low, high = (values[:shown] for values in estimate)
+    score, curve = Axis("Score", is_share=True), Curve("", value, low, high)
+    rows = Axis("", [_AS_WRITTEN, "the search's winner"][:shown])
+    leaders = found.candidates[: 2 * _MOST_SHOWN]
+    charts = [
+        Plot("scores", f"{title}, with 95% intervals", "dots", rows, score, [curve]),
+        Plot(
+            "search",
+            "The leaders' unconfirmed scores in their last round. The line marks the tactics as written",
+            "dots",
+            Axis("", [_in_short(candidate.changes) for candidate in leaders]),
+            score,
+            [Curve("", [candidate.score for candidate in leaders])],
+            found.baseline,
+            interval_width=max(map(_interval_width, leaders)),
+        ),
+    ]
+    if not found.changes:  # a single score says less than the ones that failed to beat it
+        charts.reverse()
+    return Document("", _headline(found, side), (), tables, charts, _notes(found, seed))
 
 
-class Findings(Scored):
-    """Of the search's winner, on fresh trials, against the side's own tactics on the same dice."""
-
-    tactics: dict[str, Any]
-    changes: dict[str, Any]
-    baseline: float
-    baseline_low: float
-    baseline_high: float
-    difference: float
-    difference_low: float
-    difference_high: float
-    gain_found: bool
-    trials: int
-    candidates: list[Candidate]
-
-
-class TuneResult(StagedResult[Findings]):
-    """Its tables: summary, with the side's own tactics and the tuned ones; and search, with a row a candidate."""
-
-    _record = Findings
-
-    def _findings(self, found: Findings) -> Document:
-        estimate = [found.baseline, found.score], [found.baseline_low, found.low], [found.baseline_high, found.high]
-        names, labels = ["its own", _in_short(found.changes)], [_AS_WRITTEN, _in_short(found.changes)]
-        summary = [
-            Column("tactics", names, "Tactics", row_text=labels.__getitem__),
-            Column("trials", [found.trials] * 2, style="count"),
-            *estimate_columns("percent", estimate, "Score"),
-        ]
-        for key in ("difference", "difference_low", "difference_high"):
-            summary.append(Column(key, [0.0, getattr(found, key)], style="number"))
-        title, shown = f"Score of {SideName(self.side)} in fresh battles", 2 if found.changes else 1
-        tables = [Table("summary", title, summary, rows=range(shown)), _search_table(found.candidates)]
-
-        value, low, high = (values[:shown] for values in estimate)
-        score, curve = Axis("Score", is_share=True), Curve("", value, low, high)
-        rows = Axis("", [_AS_WRITTEN, "the search's winner"][:shown])
-        leaders = found.candidates[: 2 * _MOST_SHOWN]
-        charts = [
-            Plot("scores", f"{title}, with 95% intervals", "dots", rows, score, [curve]),
-            Plot(
-                "search",
-                "The leaders' unconfirmed scores in their last round. The line marks the tactics as written",
-                "dots",
-                Axis("", [_in_short(candidate.changes) for candidate in leaders]),
-                score,
-                [Curve("", [candidate.score for candidate in leaders])],
-                found.baseline,
-                interval_width=max(map(_interval_width, leaders)),
-            ),
-        ]
-        if not found.changes:  # a single score says less than the ones that failed to beat it
-            charts.reverse()
-        return Document("", self._headline(found), (), tables, charts, self._notes(found))
-
-    def _headline(self, found: Findings) -> str:
-        side, candidates = SideName(self.side), counted(len(found.candidates), "candidate")
-        width = max(found.high - found.low, found.baseline_high - found.baseline_low)
-        baseline = rounded("percent", found.baseline, found.baseline_low, found.baseline_high, width=width)
-        if not found.changes:
-            return (
-                f"No gain found: a search of {candidates} ended on the tactics as written, with which "
-                f"{side.does('score')} {baseline} in fresh battles.\nThe search may have missed a small gain."
-            )
-        score = rounded("percent", found.score, found.low, found.high, width=width)
-        gain = difference_in_words(found.difference, found.difference_low, found.difference_high)
-        outcome = (
-            f"With {phrase(found.changes, self.side)}, {side.does('score')} {score.value} in fresh battles, "
-            f"against {baseline.value} {_AS_WRITTEN}: {gain}."
+def _headline(found: Findings, side: SideName) -> str:
+    candidates = counted(len(found.candidates), "candidate")
+    width = max(found.high - found.low, found.baseline_high - found.baseline_low)
+    baseline = rounded("percent", found.baseline, found.baseline_low, found.baseline_high, width=width)
+    if not found.changes:
+        return (
+            f"No gain found: a search of {candidates} ended on the tactics as written, with which "
+            f"{side.does('score')} {baseline} in fresh battles.\nThe search may have missed a small gain."
         )
-        if not found.gain_found:
-            return f"No gain found: the winner of a search of {candidates} was not confirmed.\n{outcome}"
-        rivals = f"\nThat won a search of {candidates}, but its lead over the runners-up is not confirmed."
-        return outcome + rivals * (len(found.candidates) > 2)
+    score = rounded("percent", found.score, found.low, found.high, width=width)
+    gain = difference_in_words(found.difference, found.difference_low, found.difference_high)
+    outcome = (
+        f"With {phrase(found.changes, side.key)}, {side.does('score')} {score.value} in fresh battles, "
+        f"against {baseline.value} {_AS_WRITTEN}: {gain}."
+    )
+    if not found.gain_found:
+        return f"No gain found: the winner of a search of {candidates} was not confirmed.\n{outcome}"
+    rivals = f"\nThat won a search of {candidates}, but its lead over the runners-up is not confirmed."
+    return outcome + rivals * (len(found.candidates) > 2)
 
-    def _notes(self, found: Findings) -> list[str]:
-        searched = f"{counted(len(found.candidates), 'candidate')} in {counted(found.candidates[0].round, 'round')}"
-        options = shell_join(
-            word for path, value in found.changes.items() for word in ("--set", f"{path}={typed(value)}")
-        )
-        paired = f" on the same dice as the tactics {_AS_WRITTEN}" * bool(found.changes)
-        return [
-            *[f"To use the changes: {options}"] * found.gain_found,
-            f"The search tried {searched}. Its winner then played {counted(found.trials, 'fresh battle')}{paired}, "
-            f"with seed {self._manifest.seed}. A score is wins plus half the draws.",
-            "The enemy keeps its tactics throughout, and may have an answer to these.",
-        ]
+
+def _notes(found: Findings, seed: int) -> list[str]:
+    searched = f"{counted(len(found.candidates), 'candidate')} in {counted(found.candidates[0].round, 'round')}"
+    options = shell_join(word for path, value in found.changes.items() for word in ("--set", f"{path}={typed(value)}"))
+    paired = f" on the same dice as the tactics {_AS_WRITTEN}" * bool(found.changes)
+    return [
+        *[f"To use the changes: {options}"] * found.gain_found,
+        f"The search tried {searched}. Its winner then played {counted(found.trials, 'fresh battle')}{paired}, "
+        f"with seed {seed}. A score is wins plus half the draws.",
+        "The enemy keeps its tactics throughout, and may have an answer to these.",
+    ]
 
 
 def _search_table(candidates: list[Candidate]) -> Table:

@@ -17,13 +17,15 @@ from sim.loading.scenario import Scenario, ScenarioLike, load
 from sim.loading.set_syntax import Overrides
 from sim.loading.vary_syntax import Vary, parse_axes
 from sim.studies.common import cells
-from sim.studies.common.runner import ExecutionOptions, Number, SamplingOptions, manifest_for
+from sim.studies.common.manifests import manifest_for
+from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions
 from sim.studies.common.staged import Forecast, run_staged_study
 from sim.studies.stats import intervals
 from sim.studies.stats.intervals import Estimate, Floats
 from sim.studies.stats.paired_differences import Paired, vector_length
 from sim.studies.tune.choices import Choices, Configuration, choices_for, initial_candidates
-from sim.studies.tune.report import Candidate, Findings, TuneResult
+from sim.studies.tune.findings import Candidate, Findings
+from sim.studies.tune.result import TuneResult
 from sim.studies.tune.successive_halving import rounds_for, successive_halving
 
 DEFAULT_TRIALS = 50_000

@@ -10,7 +10,7 @@ import pytest
 import sim
 from sim.cli import execute
 from sim.engine.match import Match
-from sim.studies.common.playbacks import most_ordinary
+from sim.studies.run.typical_wins import most_ordinary
 from tests.support import BOARDING, FIREFIGHT
 
 

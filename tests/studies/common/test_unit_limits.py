@@ -4,7 +4,7 @@ import pytest
 
 import sim
 from sim.studies.common.unit_limits import Limits
-from sim.studies.price import duels, list_search, repricing, validation
+from sim.studies.price import duels, imbalance_check, list_search, repricing
 from sim.studies.price.armies import ArmySampler
 from sim.studies.price.config import PricingConfig, settings_of
 from tests.studies.price.planted import Planted
@@ -47,7 +47,7 @@ def test_no_army_of_a_price_study_breaks_a_shared_limit(price):
     config, worth = PricingConfig.read(settings_of([scenario], []), 600, None, None, None), dict.fromkeys(HEROES, 150)
     battles, sampler = Planted(worth := worth | {"grunts": 100}, 0), ArmySampler(config, config.start)
     repricing.reprice(config, battles, 2000, None)
-    validation.validate(sampler, battles, worth, 2000)
+    imbalance_check.validate(sampler, battles, worth, 2000)
     list(duels.play_duels(sampler, battles, 2000))
     assert max(sum(army.get(name, 0) for name in HEROES) for army in battles.armies) == 2
     assert sum(list_search.best_list(sampler, battles, worth, 8000).army.get(name, 0) for name in HEROES) == 2

@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import binom
 
 import sim
-from sim.studies.stats.paired_differences import equilibrium
+from sim.studies.stats.equilibrium import equilibrium
 from tests.support import BOARDING, FIREFIGHT, HIT_ON_4, SIGMAS, custom, refusal, unit
 
 REROLLS = "sides.boarders.rerolls"

@@ -9,7 +9,7 @@ import pytest
 
 import sim
 from sim.cli import execute
-from sim.studies.common.staged import Scored
+from sim.studies.common.records import Scored
 from sim.studies.price import duels, repricing, verdicts
 from sim.studies.price.armies import ArmySampler
 from sim.studies.price.changes import price_changes

@@ -7,6 +7,7 @@ from sim.batch.manifest import Design, Varied
 from sim.studies.common import dry_run
 from sim.studies.common.cells import Cells
 from sim.studies.stats import additive_model, sensitivity
+from sim.studies.sweep.factors import factor_of
 from tests.support import BOARDING, FIREFIGHT, HIT_ON_4, custom, refusal, unit
 
 MODELS, SKILL = "units.musketeers.models", "units.dragoons.skill"
@@ -74,8 +75,8 @@ def test_the_shares_of_a_known_function():
     """For a + 2b + 2ac, with each -1 or 1, the variance of 9 is 1 from a, 4 from b, and 4 from a and c together."""
     cells = Cells(Design(vary=[Varied(path=name, values=[-1, 1]) for name in "abc"]))
     a, b, c = np.array(cells.columns, float)
-    factors = [sensitivity.Factor.of(cells, axis, np.arange(8)) for axis in range(3)]
-    rows = sensitivity.ranking(cells, factors, a + 2 * b + 2 * a * c)
+    factors = [factor_of(cells, axis, np.arange(8)) for axis in range(3)]
+    rows = sensitivity.ranking(factors, a + 2 * b + 2 * a * c, cells.shape)
     assert [(row["path"], round(9 * row["share"]), round(9 * row["total"])) for row in rows] == [
         ("a", 1, 5),
         ("b", 4, 4),

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.batch.stages import Stages
-from sim.studies.common.staged import Scored
+from sim.studies.common.records import Scored
 from sim.studies.price.armies import ArmySampler, with_sides_swapped
 from sim.studies.price.config import Prices
 from sim.studies.price.findings import PriceCheck

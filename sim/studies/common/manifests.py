@@ -1,0 +1,64 @@
+"""The manifest of a study, and the assumptions that its report states."""
+
+from collections.abc import Mapping, Sequence
+
+from sim.batch.manifest import About, Design, Manifest, Versions
+from sim.engine.points import points_per_model
+from sim.engine.tallies import Schema
+from sim.errors import KeyPath
+from sim.loading.scenario import Scenario
+from sim.studies.common.options import SamplingOptions
+from sim.studies.common.repeat_command import command_for
+from sim.version import __version__
+
+VARIED = "varied"
+
+
+def players_of(written: Mapping[str, str], varied: Sequence[KeyPath]) -> dict[str, str]:
+    """By side. A player is varied by its own path, or by that of a table that holds it."""
+    return {
+        side: VARIED if any(path == ("sides", side, "player")[: len(path)] for path in varied) else player
+        for side, player in written.items()
+    }
+
+
+def assumptions_of(scenario: Scenario, varied: Sequence[KeyPath] = ()) -> list[str]:
+    players = players_of({name: side.player for name, side in scenario.spec.sides.items()}, varied)
+    return [
+        f"Players: {', '.join(map(' '.join, players.items()))}.",
+        *scenario.game_definition.house_rules(scenario.spec),
+    ]
+
+
+def manifest_for(
+    study: str,
+    scenario: Scenario,
+    schema: Schema,
+    sampling: SamplingOptions,
+    design: Design,
+    arguments: Sequence[str],
+    question: str = "",
+) -> Manifest:
+    """`arguments` are those of the study's own that the command to repeat it needs."""
+    chosen = sampling.options
+    amount = ["-n", str(chosen.trials)] if chosen.trials else ["--precision", str(chosen.precision)]
+    words = [*arguments, *([] if design.exact else [*amount, "--seed", str(sampling.seed)])]
+    words += ["--side", scenario.sides[chosen.side]] if chosen.side else []
+    assumptions = assumptions_of(scenario, design.paths)
+    return Manifest(
+        study=study,
+        game=scenario.game,
+        versions=Versions(package=__version__, rules=scenario.game_definition.rules_version),
+        seed=sampling.seed,
+        options=chosen,
+        about=About(
+            title=scenario.name,
+            assumptions=assumptions,
+            command=command_for(study, scenario, *words),
+            question=question,
+        ),
+        scenario=scenario.spec.model_dump(mode="json", by_alias=True),
+        design=design,
+        tallies=schema.as_json(),
+        points_per_model=points_per_model(scenario.spec, schema),
+    ).fingerprinted()

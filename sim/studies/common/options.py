@@ -1,0 +1,110 @@
+"""The options that every study of battles takes: how much to play, and where."""
+
+import contextlib
+import functools
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sim.batch.executors import Executor, ExecutorConfig
+from sim.batch.folder import Folder
+from sim.batch.job import WHOLE, Shard
+from sim.batch.manifest import Manifest, Options
+from sim.batch.parts import Parts
+from sim.batch.progress import say
+from sim.errors import InputError, shown
+from sim.loading import option_values
+from sim.loading.scenario import Scenario, side_index
+
+Number = int | float | str
+FINEST_PRECISION = 1e-6  # what the limit on trials can deliver
+ONLY_CHECK: Any = object()
+"""As `dry_run`, it stops a study once its input is checked, without the sample that estimates its time."""
+
+
+@dataclass(frozen=True)
+class SamplingOptions:
+    """How much to play, on which dice, and for whom."""
+
+    options: Options
+    seed: int
+
+    @classmethod
+    def read(
+        cls,
+        scenario: Scenario,
+        usual: int,
+        trials: Number | None,
+        precision: Number | None,
+        seed: Number,
+        side: str | None,
+    ) -> "SamplingOptions":
+        if trials is not None and precision is not None:
+            raise InputError("give either -n or --precision, and not both")
+        count = option_values.whole(usual if trials is None else trials, "-n", 1, option_values.MOST_TRIALS)
+        reach = None if precision is None else option_values.share(precision, "--precision")
+        if reach is not None and reach < FINEST_PRECISION:
+            limit = f"{option_values.MOST_TRIALS:,} trials reach only {FINEST_PRECISION:f}"
+            raise InputError(f"--precision: found {shown(precision)}, but the limit of {limit}")
+        chosen = Options(trials=None if reach else count, precision=reach, side=side_index(scenario.sides, side))
+        return cls(chosen, option_values.whole(seed, "--seed", 0, option_values.MOST_SEED))
+
+
+@dataclass(frozen=True)
+class ExecutionOptions:
+    """Where the battles are played and kept. None of it changes a result."""
+
+    executor_config: ExecutorConfig
+    shard: Shard | None
+    folder: Folder | None
+    dry_run: bool
+
+    @classmethod
+    def read(
+        cls,
+        jobs: Number | None,
+        scheduler: str | None,
+        slurm: Mapping[str, Any] | Sequence[str] | None,
+        shard: str | tuple[int, int] | None,
+        out: str | os.PathLike[str] | None,
+        dry_run: bool,
+    ) -> "ExecutionOptions":
+        if sum(given is not None for given in (jobs, scheduler, slurm)) > 1:
+            raise InputError("give only one of -j, --scheduler and --slurm")
+        if shard is not None and out is None:
+            raise InputError("--shard needs --out, the folder that all the shards share")
+        threads = None if jobs is None else option_values.whole(jobs, "-j", 1, option_values.MOST_JOBS)
+        executor_config = ExecutorConfig(
+            threads, scheduler, None if slurm is None else option_values.keywords(slurm, "--slurm")
+        )
+        if slurm is not None:
+            executor_config.planned_size()  # finds a bad key now, and not after compiling
+        part = None if shard is None else Shard(*option_values.shard(shard))
+        return cls(executor_config, part, None if out is None else Folder(out), dry_run)
+
+    def refuse_sharded_precision(self, sampling: SamplingOptions) -> None:
+        """For a study whose shards split its trials, and not its cells."""
+        if self.shard and sampling.options.precision:
+            raise InputError(
+                "only a sweep can have both --precision and --shard, since no shard sees the whole; use -n"
+            )
+
+    @contextlib.contextmanager
+    def storage(self, manifest: Manifest) -> Iterator[Parts | None]:
+        if self.folder is None:
+            yield None
+            return
+        with self.folder.claimed(manifest, self.shard or WHOLE) as parts:
+            try:
+                yield parts
+            except BaseException as stop:
+                if not isinstance(stop, InputError):
+                    say(f"The work stored in {self.folder.path} is safe. The same command goes on from there.")
+                raise
+
+    @contextlib.contextmanager
+    def executor(self, game: str) -> Iterator[Callable[[], Executor]]:
+        """Starts no workers if every trial is already stored. Leave the block before drawing figures."""
+        with contextlib.ExitStack() as stack:
+            yield functools.cache(lambda: stack.enter_context(self.executor_config.start(game)))

@@ -1,0 +1,49 @@
+"""The result object of `sim compare`."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from sim.batch.job import Goal
+from sim.batch.manifest import Manifest
+from sim.report.document import Document
+from sim.studies.common.cells import Cells
+from sim.studies.common.stored import StoredResult
+from sim.studies.compare.report import CompareReport
+from sim.studies.compare.variant_grid import VariantGrid
+from sim.studies.stats.paired_differences import Paired, vector_length
+
+
+class CompareResult(StoredResult):
+    """Its tables: summary, with a row a variant; and if both sides were varied, payoffs and choices."""
+
+    _measure = "paired"
+
+    @classmethod
+    def _goal(cls, manifest: Manifest) -> Goal:
+        schema, options, variants = manifest.layout, manifest.options, Cells(manifest.design)
+        # Which variants are compared depends on the side; the trials played must not, or they could not be shared.
+        grids = [VariantGrid.of(variants, schema.sides, side) for side in range(2)]
+
+        def half_width(vectors: Any) -> Any:
+            runs = (Paired(schema, len(variants), vector, 0) for vector in vectors)
+            return np.array([max(grid.differences(run).half_width.max() for grid in grids) for run in runs])
+
+        return Goal(1, vector_length(schema, len(variants)), options.trials, options.precision, half_width)
+
+    @property
+    def trials(self) -> int:
+        """Of each variant."""
+        return int(self._accumulator.trials[0])
+
+    @cached_property
+    def _report(self) -> CompareReport:
+        cells = Cells(self._manifest.design)
+        return CompareReport(cells, Paired(self._schema, len(cells), self._accumulator.vectors[0], self._side))
+
+    def _figures(self) -> dict[str, Any]:
+        return self._report.as_json()
+
+    def _findings(self) -> Document:
+        return self._report.document(self._sample_note(" of each variant, on the same dice"))

@@ -1,0 +1,57 @@
+"""The result object of `sim odds`."""
+
+from typing import Any
+
+from sim.dice import exact
+from sim.engine.game import Attack, Odds
+from sim.loading.scenario import Scenario
+from sim.report.document import Document
+from sim.studies.common.result import Result
+from sim.studies.odds import report
+
+
+class OddsResult(Result):
+    """The exact result of one attack.
+
+    Its tables are `losses`, the models that the target loses; `damage`, unsaved and before it is capped or shared
+    out; and, in a game that counts wounds, `wounds_removed`.
+    """
+
+    def __init__(self, scenario: Scenario, attack: Attack, answer: Odds, command: str) -> None:
+        self._scenario, self._attack, self._answer, self._command = scenario, attack, answer, command
+
+    @property
+    def mean_damage(self) -> float:
+        return exact.mean(self._answer.damage)
+
+    @property
+    def mean_losses(self) -> float:
+        return exact.mean(self._answer.losses)
+
+    @property
+    def mean_wounds_removed(self) -> float | None:
+        """The damage that is not wasted. None in a game that does not count wounds."""
+        return None if self._answer.wounds is None else exact.mean(self._answer.wounds)
+
+    @property
+    def destroy_chance(self) -> float:
+        return min(float(self._answer.losses[self._answer.target_models :].sum()), 1.0)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "attackers": [unit.id for unit in self._attack.attackers],
+            "target": self._attack.target.id,
+            "range": self._answer.range,
+            "conditions": sorted(self._answer.conditions),
+            "damage": self._answer.damage.tolist(),
+            "losses": self._answer.losses.tolist(),
+            "mean_damage": self.mean_damage,
+            "mean_losses": self.mean_losses,
+            "wounds_removed": None if self._answer.wounds is None else self._answer.wounds.tolist(),
+            "mean_wounds_removed": self.mean_wounds_removed,
+            "destroy_chance": self.destroy_chance,
+            "workings": list(self._answer.workings),
+        }
+
+    def _describe(self) -> Document:
+        return report.document(self._scenario, self._attack, self._answer, self._command)

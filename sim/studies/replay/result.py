@@ -1,0 +1,73 @@
+"""The result object of `sim replay`."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from sim.engine.scenario import DRAW
+from sim.engine.tallies import CASUALTIES, FATES, KILLS, LOSSES, MODELS_LEFT, Fate
+from sim.loading.scenario import Scenario
+from sim.report.document import Document
+from sim.studies.common.result import Result
+from sim.studies.replay import report
+
+if TYPE_CHECKING:
+    from sim.engine.match import Transcript
+
+
+class ReplayResult(Result):
+    """Its tables: `events` and `units`. It also has `winner`, `ending` and `turns`."""
+
+    def __init__(self, scenario: Scenario, seed: int, trial: int, transcript: "Transcript[Any]") -> None:
+        self._scenario, self._seed, self._trial, self._transcript = scenario, seed, trial, transcript
+        self._schema = transcript.tallies.schema
+        winner, ending, turns = np.argwhere(transcript.tallies.results)[0].tolist()
+        self.winner: str = (*self._schema.sides, DRAW)[winner]
+        self.ending: str = self._schema.endings[ending]
+        self.turns: int = turns
+
+    def _events(self) -> list[dict[str, Any]]:
+        schema, events = self._schema, []
+        for event in self._transcript.events:
+            told = self._scenario.game_definition.narrate(self._scenario.spec, schema, event)
+            who = {
+                "side": schema.sides[event.side] if event.side >= 0 else None,
+                "unit": schema.units[event.unit].id if event.unit >= 0 else None,
+                "target": schema.units[event.target].id if event.target >= 0 else None,
+            }
+            events.append({"turn": int(event.turn), "kind": told.kind, **who, **told.facts, "text": told.text})
+        return events
+
+    def _units(self) -> list[dict[str, Any]]:
+        schema = self._schema
+        return [
+            {
+                "side": schema.sides[unit.side],
+                "id": unit.id,
+                "models": unit.models,
+                "kills": row[KILLS],
+                "losses": row[LOSSES],
+                "models_left": sum(row[MODELS_LEFT:]),
+                "fate": Fate(row[FATES:MODELS_LEFT].index(1)).name.lower(),
+            }
+            for unit, row in zip(schema.units, self._transcript.tallies.units.tolist(), strict=True)
+            if 1 in row[FATES:MODELS_LEFT]
+        ]
+
+    def to_dict(self) -> dict[str, Any]:
+        tallies = self._transcript.tallies
+        casualties = tallies.levels(CASUALTIES).argmax(axis=-1)[:, 1 : self.turns + 1].tolist()
+        return {
+            "seed": self._seed,
+            "trial": self._trial,
+            "winner": self.winner,
+            "ending": self.ending,
+            "turns": self.turns,
+            "casualties": dict(zip(self._schema.sides, casualties, strict=True)),
+            "counters": dict(zip(self._schema.counters, tallies.counters.sum(axis=1).tolist(), strict=True)),
+            "units": self._units(),
+            "events": self._events(),
+        }
+
+    def _describe(self) -> Document:
+        return report.document(self._scenario, self._transcript, self.to_dict())

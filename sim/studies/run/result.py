@@ -1,0 +1,73 @@
+"""The result object of `sim run`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from sim import games
+from sim.batch.folder import Folder
+from sim.batch.job import Goal
+from sim.batch.manifest import Manifest
+from sim.engine.tallies import Tallies
+from sim.report import playback
+from sim.report.document import Document
+from sim.studies.common.stored import StoredResult
+from sim.studies.run import report
+from sim.studies.run.statistics import Statistics
+from sim.studies.run.typical_wins import kept_in, typical_wins
+from sim.studies.stats import intervals
+
+
+class RunResult(StoredResult):
+    """Its tables: summary, outcomes, endings, turns, timeline, casualties, series, survivors, points_lost, units,
+    counters.
+    """
+
+    _measure = "full"
+    _kept: Sequence[playback.Playback] | None = None  # a folder's own, since its game may have changed or gone
+
+    @classmethod
+    def _opened(cls, manifest: Manifest, folder: Folder) -> Self:
+        result = super()._opened(manifest, folder)
+        result._kept = kept_in(folder)
+        return result
+
+    @classmethod
+    def _goal(cls, manifest: Manifest) -> Goal:
+        schema, options = manifest.layout, manifest.options
+
+        def half_width(vectors: Any) -> Any:
+            return intervals.score_half_width(np.array([Tallies(schema, v).outcomes for v in vectors]).reshape(-1, 3))
+
+        return Goal(1, schema.length, options.trials, options.precision, half_width)
+
+    @cached_property
+    def _statistics(self) -> Statistics:
+        tallies, manifest = Tallies(self._schema, self._accumulator.vectors[0]), self._manifest
+        return Statistics(tallies, self._side, manifest.design.exact, manifest.points_per_model)
+
+    @property
+    def trials(self) -> int | None:
+        """None for an exact solution."""
+        return self._statistics.trials
+
+    @property
+    def score(self) -> float:
+        return float(self._statistics.score.value)
+
+    def _figures(self) -> dict[str, Any]:
+        return self._statistics.as_json()
+
+    def _findings(self) -> Document:
+        exact = "Solved exactly, without sampling. A score is wins plus half the draws."
+        labels = games.find(game).counter_labels if games.exists(game := self._manifest.game) else {}
+        document = report.document(self._statistics, labels, exact if self.trials is None else self._sample_note())
+        return document if self.trials is None else replace(document, playbacks=self._typical_wins)
+
+    def _typical_wins(self) -> Sequence[playback.Playback]:
+        if self._kept is None:
+            self._kept = typical_wins(self._manifest, self._manifest.options.trials or self.trials or 0)
+        return self._kept

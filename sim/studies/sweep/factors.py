@@ -1,0 +1,29 @@
+"""A sweep's varied paths as the factors of a sensitivity analysis."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.studies.common.cells import Cells, as_text
+from sim.studies.stats.sensitivity import Factor
+
+_MOST_BINS = 12
+_CELLS_PER_BIN = 8
+
+
+def factor_of(cells: Cells, axis: int, played: NDArray[np.intp], most_levels: int | None = None) -> Factor:
+    """Sampled numbers are gathered into bins that hold equally many cells."""
+    name, values, places = cells.names[axis], cells.vary[axis].values, cells.places[axis][played]
+    if not all(type(value) in (int, float) for value in values):
+        texts = list(map(as_text, values))
+        order = {text: level for level, text in enumerate(dict.fromkeys(texts if cells.is_grid else sorted(texts)))}
+        used, of_cell = np.unique(np.array([order[text] for text in texts])[places], return_inverse=True)
+        names = list(order)
+        return Factor(name, [names[level] for level in used], of_cell, of_cell)
+    numbers = np.array(values, float)[places]
+    levels, of_cell = np.unique(numbers, return_inverse=True)
+    bins = most_levels or max(2, min(_MOST_BINS, len(played) // _CELLS_PER_BIN))
+    if not cells.is_grid and len(levels) > bins:
+        edges = np.quantile(numbers, np.arange(1, bins) / bins)
+        _, of_cell = np.unique(edges.searchsorted(numbers), return_inverse=True)
+        levels = np.bincount(of_cell, numbers) / np.bincount(of_cell)
+    return Factor(name, levels.tolist(), of_cell, numbers)

@@ -1,0 +1,40 @@
+"""The result object of `sim sweep`."""
+
+from functools import cached_property
+from typing import Any
+
+from sim.batch.digests import Digests, digest_length
+from sim.batch.job import Goal
+from sim.batch.manifest import Manifest
+from sim.report.document import Document
+from sim.studies.common.cells import Cells
+from sim.studies.common.stored import StoredResult
+from sim.studies.stats import intervals
+from sim.studies.stats.intervals import plain
+from sim.studies.sweep.report import SweepReport
+
+
+class SweepResult(StoredResult):
+    """Its tables: summary, with a row a cell; and ranking, of the paths that matter most."""
+
+    _measure = "digest"
+
+    @classmethod
+    def _goal(cls, manifest: Manifest) -> Goal:
+        cells, width, chosen = len(Cells(manifest.design)), digest_length(manifest.layout), manifest.options
+        return Goal(cells, width, chosen.trials, chosen.precision, lambda rows: intervals.score_half_width(rows[:, :3]))
+
+    @cached_property
+    def _report(self) -> SweepReport:
+        return SweepReport(Cells(self._manifest.design), Digests(self._schema, self._accumulator.vectors), self._side)
+
+    def _figures(self) -> dict[str, Any]:
+        report, keys = self._report, ("trials", "score", "low", "high")
+        rows = zip(*map(plain, (self._accumulator.trials, *report.scores)), strict=True)
+        cells = [
+            {"settings": report.cells.settings(i)} | dict(zip(keys, row, strict=True)) for i, row in enumerate(rows)
+        ]
+        return {"sample": self._manifest.design.sample, "cells": cells, "ranking": report.ranking}
+
+    def _findings(self) -> Document:
+        return self._report.document(self._sample_note(" a cell, on the same dice"))

@@ -21,7 +21,7 @@ from tests.support import ROOT
         ("jit", "numba.core.codegen.CPUCodeLibrary", "_optimize_final_module"),
         ("jit", "numba.core.codegen.CodeLibrary", "_finalized"),
         ("jit", "numba.core.compiler.CompileResult", "_rebuild"),
-        ("vectors", "llvmlite.ir.Type", "as_pointer"),
+        ("simd", "llvmlite.ir.Type", "as_pointer"),
     ],
 )
 def test_a_missing_part_is_named(module, owner, name, monkeypatch):

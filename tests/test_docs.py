@@ -135,11 +135,13 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_tables_of_architecture():
-    """Its layers are in the order that import-linter enforces."""
+    """It lists every package, in the order that import-linter enforces."""
     rows = table(ROOT / "docs" / "architecture.md", "In `sim/`")
     shown = [re.sub(r"/$|\.py$", "", name) for row in rows for name in code_in(row[0])]
     layers = tomllib.loads(text_of(ROOT / "pyproject.toml"))["tool"]["importlinter"]["contracts"][0]["layers"]
-    assert shown == [layer for layer in layers if "|" not in layer]
+    depths = {name: depth for depth, layer in enumerate(layers) for name in layer.split(" | ")}
+    assert shown == sorted(shown, key=depths.__getitem__)
+    assert {file.parent.name for file in (ROOT / "sim").glob("*/__init__.py")} <= set(shown)
 
 
 def test_the_tables_of_performance():

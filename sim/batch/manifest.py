@@ -13,6 +13,7 @@ from sim.engine.tallies import Schema
 from sim.errors import KeyPath, brief, dotted
 from sim.loading.key_paths import children
 from sim.loading.set_syntax import parse_path, split
+from sim.loading.weights_files import VARIED_FILES
 
 FORMAT = 1
 
@@ -111,6 +112,9 @@ class Manifest(_Section):
             self.design.others
         ):
             return "its scenarios after the first are not this one's"
+        for file, values in self.design.written.get(VARIED_FILES, {}).items():
+            if stored.design.written.get(VARIED_FILES, {}).get(file) != values:
+                return f"it was played with other weights than {file} holds"
         if stored.design.written != self.design.written:
             return "its scenario is written differently, so that a varied value may reach other places"
         return None if stored.layout == self.layout else "its tallies are laid out differently"

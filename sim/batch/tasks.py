@@ -15,7 +15,7 @@ from sim.batch.digests import digest, sums_length
 from sim.batch.job import Counts, Measure, Rows, Span, Variant
 from sim.engine.game import Data
 from sim.engine.scenario import Memo
-from sim.loading.scenario import accepted, spec_of
+from sim.loading.pipeline import accepted, spec_of
 
 if TYPE_CHECKING:
     from sim.engine.match import Match

@@ -62,9 +62,18 @@ def _arguments(context: typer.Context) -> dict[str, Any]:
 
 
 @command
-def list_(scenario: o.MaybeScenario = None, set: o.Set = None, as_json: o.Json = False) -> None:
-    """What is built in? For one scenario: its units, conditions and settings."""
-    show(sim.list(scenario, set=set), as_json)
+def list_(
+    scenario: o.MaybeScenario = None,
+    prefix: Annotated[str | None, o.argument("PREFIX")] = None,
+    set: o.Set = None,
+    all: Annotated[bool, typer.Option("--all", help="Show every setting.")] = False,
+    as_json: o.Json = False,
+) -> None:
+    """What is built in? For one scenario: its units, conditions and main settings.
+
+    PREFIX, such as units.infantry, shows the settings whose paths start with it.
+    """
+    show(sim.list(scenario, prefix, set=set, all=all), as_json)
 
 
 @command
@@ -75,10 +84,12 @@ def new(
 ) -> None:
     """Write a commented copy of a scenario, or a spreadsheet of its units, to edit.
 
-    FILE is the new .toml, .csv or .xlsx file.
+    FILE is the new .toml, .csv or .xlsx file. A name that ends in .weights.toml gets the player's weights.
     """
     path = sim.new(scenario, file)
     use = f"try `sim run {file}`" if path.suffix.lower() == ".toml" else f'give a scenario `roster = "{path.name}"`'
+    if path.name.lower().endswith(".weights.toml"):
+        use = f'give a side `weights = "{path.name}"`'
     print(json.dumps({"written": True}) if as_json else f"Wrote {file}. Edit it, then {use}.")
 
 

@@ -73,8 +73,8 @@ def _number(check: Callable[..., object], *limits: int) -> Reader:
 
 
 _READERS: dict[str, Reader] = {
-    **dict.fromkeys(("exact", "dry_run", "rebuild"), _flag),
-    **dict.fromkeys(("side", "sample", "attacker", "anchor", "scheduler", "name"), _text),
+    **dict.fromkeys(("exact", "dry_run", "rebuild", "all"), _flag),
+    **dict.fromkeys(("side", "sample", "attacker", "anchor", "scheduler", "name", "prefix"), _text),
     **dict.fromkeys(("out", "draw", "write", "file", "folder"), _path),
     "question": lambda value, name: _text("" if value is None else value, name),
     "conditions": lambda value, name: _texts("a list of conditions")(() if value is None else value, name),
@@ -94,7 +94,7 @@ _READERS: dict[str, Reader] = {
     "shard": option_values.shard,
 }
 _OPTIONS = {"trials": "-n", "jobs": "-j", "conditions": "--with", "dry_run": "--dry-run"}
-_WITHOUT_AN_OPTION = "attacker", "file", "folder", "name", "question", "rebuild"
+_WITHOUT_AN_OPTION = "attacker", "file", "folder", "name", "prefix", "question", "rebuild"
 
 
 def read_argument(verb_name: str, argument: str, value: Any, name: str | None = None) -> Any:

@@ -1,4 +1,4 @@
-"""A scenario as a commented file to edit."""
+"""What `sim new` writes: a scenario, or a side's weights, as a commented file to edit."""
 
 import os
 import textwrap
@@ -7,12 +7,15 @@ from pathlib import Path
 from typing import Any
 
 from sim.engine.game import Data
+from sim.engine.weights import DEFAULT
 from sim.errors import InputError, KeyPath, dotted, shown
+from sim.loading.error_messages import NO_WEIGHTS
 from sim.loading.files import Source, locate, read_bytes, read_scenario, read_text
 from sim.loading.key_paths import value_at
 from sim.loading.rosters.files import PREFER_ROSTER
 from sim.loading.scenario import Scenario
-from sim.loading.settings import settings
+from sim.loading.settings import Setting, general_settings
+from sim.loading.weights_files import file_in, map_files, weights_model
 from sim.words import printable
 
 
@@ -20,38 +23,68 @@ def commented_copy(scenario: Scenario, folder: Path) -> str:
     """The file with its own comments, and after it every rule and tactic that it leaves at the default."""
     source = locate(scenario.label)
     is_foreign = source.file.suffix.lower() in scenario.game_definition.readers
-    text = _with_roster_keys(_converted(source, scenario) if is_foreign else read_text(source), scenario, folder)
-    lines: list[str] = []
-    for path, value, meaning in settings(scenario.spec):
-        written = value_at(scenario.data, path)
-        is_general = (path[0] == "rules" and len(path) <= 3) or (path[0] == "sides" and path[2] != "units")
-        if written is None and is_general and not isinstance(value_at(scenario.data, path[:-1]), str):
-            setting = dotted(path) if value is None else f"{dotted(path)} = {shown(value)}"
-            lines += [
-                f"#   {setting}",
-                *textwrap.wrap(meaning, 100, initial_indent="#       ", subsequent_indent="#       "),
-            ]
+    text = _with_file_keys(_converted(source, scenario) if is_foreign else read_text(source), scenario, source, folder)
+    lines = [
+        line
+        for path, value, meaning in _left_at_default(scenario)
+        for line in (
+            f"#   {dotted(path)}" if value is None else f"#   {dotted(path)} = {shown(value)}",
+            *textwrap.wrap(meaning, 100, initial_indent="#       ", subsequent_indent="#       "),
+        )
+    ]
     heading = "# Settings left at their defaults. To change one, add its last key to the table that its path names."
     if not lines or heading in text:
         return text
-    return "\n".join([text.rstrip(), "", heading, "# `sim list FILE` shows those of units too.", *lines, ""])
+    return "\n".join([text.rstrip(), "", heading, "# `sim list FILE --all` shows those of units too.", *lines, ""])
 
 
-def _with_roster_keys(text: str, scenario: Scenario, folder: Path) -> str:
-    """The copy finds its roster from its own folder. A roster that is added to it later overrides its units."""
+def commented_weights(scenario: Scenario) -> str:
+    """The first side's weights, each below its meaning and its range."""
+    if not (model := weights_model(scenario.game_definition)):
+        raise InputError(f"{scenario.label}: {NO_WEIGHTS} that a file could give")
+    lines = _comment(f"Weights for the player of {scenario.game}. Name this file as a side's `weights`.")
+    lines += _comment(f"A weight that you delete keeps its value in the built-in set {DEFAULT}.")
+    fields = model.model_json_schema()["properties"]
+    for key, value in scenario.spec.sides[scenario.sides[0]].model_dump()["weights"].items():
+        about = fields[key]
+        bounds = (
+            f" (from {about['minimum']:g} to {about['maximum']:g})" if {"minimum", "maximum"} <= about.keys() else ""
+        )
+        lines += ["", *_comment(about.get("description", "") + bounds), f"{dotted((key,))} = {shown(value)}"]
+    return "\n".join([*lines, ""])
+
+
+def _left_at_default(scenario: Scenario) -> Iterator[Setting]:
+    for setting in general_settings(scenario.spec, scenario.data):
+        path = setting.path
+        is_listed = path[0] == "sides" or (path[0] == "rules" and len(path) <= 3)
+        if (
+            is_listed
+            and value_at(scenario.data, path) is None
+            and not isinstance(value_at(scenario.data, path[:-1]), str)
+        ):
+            yield setting
+
+
+def _with_file_keys(text: str, scenario: Scenario, source: Source, folder: Path) -> str:
+    """The copy finds its roster and weights from its own folder. A roster that is added later overrides its units."""
     import tomlkit  # it keeps a file's comments and layout
 
     try:
         document: Any = tomlkit.parse(text)
     except tomlkit.exceptions.TOMLKitError as error:
         raise InputError(f"{scenario.label}: cannot be copied: {error}") from None
+
+    def move_weights(path: KeyPath, name: str) -> None:
+        document["sides"][path[1]]["weights"] = _relative_path(file_in(source.file.parent, name), folder)
+
+    if weights_model(scenario.game_definition):
+        map_files(("sides",), document.unwrap().get("sides"), move_weights)
     if scenario.roster:
         owner, key = (document, "roster") if isinstance(document["roster"], str) else (document["roster"], "file")
         owner[key] = _relative_path(scenario.roster.source.file, folder)
     elif "units" in document and PREFER_ROSTER not in document:
         document[PREFER_ROSTER] = tomlkit.item(True).comment("if you add a roster, its cells override the units below")
-    else:
-        return text
     return tomlkit.dumps(document)
 
 

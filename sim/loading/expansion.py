@@ -1,45 +1,51 @@
-"""Writing a scenario out in full: variants take their base's values, and sides their named armies.
+"""The expand step: each unit inherits the values of its `base`, and each side gets the named army that it asks for.
 
 This runs on data that is not yet checked, so that its problems are reported with all the others.
 A value of the wrong type is passed over, and left for the models to report.
 """
 
-from collections.abc import Iterator
 from typing import Any
 
 from sim.engine.game import Data
-from sim.engine.scenario import DRAW, MOST_UNITS
 from sim.errors import KeyPath, Problem, hint, shown
 from sim.loading.key_paths import merged, table
-from sim.words import listed
+from sim.loading.weights_files import VARIED_FILES
 
 
 def expand(data: Data) -> tuple[Data, list[Problem]]:
     problems: list[Problem] = []
     data = dict(data)
+    data.pop(VARIED_FILES, None)
     if units := table(data, "units"):
-        data["units"] = {name: _with_bases(name, units, problems) for name in units}
+        data["units"] = _with_bases(units, problems)
     if sides := table(data, "sides"):
         armies = table(data, "armies")
         data["sides"] = {name: _with_army(name, side, armies, problems) for name, side in sides.items()}
     return data, problems
 
 
-def _with_bases(name: str, units: Data, problems: list[Problem]) -> Any:
-    unit = ancestor = units[name]
-    line = [name]
-    while isinstance(ancestor, dict) and isinstance(base := ancestor.get("base"), str):
-        if base in line:
-            message = f"these units are based on each other: {' -> '.join([*line, base])}"
+def _with_bases(units: Data, problems: list[Problem]) -> Data:
+    """Each unit is merged with its base once, however many others inherit from it. A loop's units are not reused."""
+    expanded, reusable = dict[str, Any](), dict[Any, Any]()
+    for name in units:
+        chain: dict[str, None] = {}
+        base: Any = name
+        while isinstance(base, str) and base in units and base not in chain and base not in reusable:
+            chain[base] = None
+            base = units[base].get("base") if isinstance(units[base], dict) else None
+        base = base if isinstance(base, str) else None
+        if is_loop := base in chain:
+            message = f"these units are based on each other: {' -> '.join([*chain, base])}"
             problems.append(Problem(("units", name, "base"), message))
-            break
-        if base not in units:
-            problems.append(_unknown_unit(("units", line[-1], "base"), base, units))
-            break
-        line.append(base)
-        ancestor = units[base]
-        unit = merged(ancestor, unit) if isinstance(ancestor, dict) else unit
-    return unit
+        elif base is not None and base not in units:
+            problems.append(unknown_unit(("units", list(chain)[-1], "base"), base, units))
+        unit = reusable.get(base)
+        for link in reversed(chain):
+            unit = merged(unit, units[link]) if isinstance(unit, dict) else units[link]
+            if not is_loop:
+                reusable[link] = unit
+        expanded[name] = unit
+    return expanded
 
 
 def _with_army(name: str, side: Any, armies: Data, problems: list[Problem]) -> Any:
@@ -52,33 +58,6 @@ def _with_army(name: str, side: Any, armies: Data, problems: list[Problem]) -> A
     return side | {"army": armies[army]}
 
 
-def _unknown_unit(path: KeyPath, name: str, units: Data) -> Problem:
+def unknown_unit(path: KeyPath, name: str, units: Data) -> Problem:
     advice = hint(name, units) if units else "define it under [units], or name a roster that has it"
     return Problem(path, f"there is no unit called {shown(name)}; {advice}")
-
-
-def outline_problems(data: Data) -> Iterator[Problem]:
-    """What is wrong with the sides and armies of a scenario that has been written out."""
-    units, sides, armies = table(data, "units"), table(data, "sides"), table(data, "armies")
-    has_units = isinstance(data.get("units", units), dict)  # or else that is the error, and not each name
-    lists: list[tuple[KeyPath, Data]] = [(("armies", name), table(armies, name)) for name in armies]
-    if isinstance(data.get("sides"), dict) and len(sides) != 2:
-        found = listed(list(map(shown, sides))) or "none"
-        yield Problem(("sides",), f"there must be two sides, but found {found}")
-    for name, side in sides.items():
-        if name.lower() == DRAW or not name.strip():
-            yield Problem(("sides", name), f"a side cannot be called {shown(name)}; choose another name")
-        army, placed = table(side, "army"), table(side, "units")
-        if not any(army is named for _, named in lists):
-            lists.append((("sides", name, "army"), army))
-        for unit_id, unit in placed.items() if has_units else ():
-            if isinstance(unit, dict) and isinstance(kind := unit.get("type"), str) and kind not in units:
-                yield _unknown_unit(("sides", name, "units", unit_id, "type"), kind, units)
-        readable = isinstance(side, dict) and isinstance(side.get("army", army), dict)
-        if readable and all(type(count) is int and 0 <= count <= MOST_UNITS for count in army.values()):
-            if (size := sum(army.values()) + len(placed)) > MOST_UNITS:
-                yield Problem(("sides", name), f"has {size} units, but the limit is {MOST_UNITS}")
-            elif not size:
-                yield Problem(("sides", name, "army"), "the army is empty, but a side needs at least one unit")
-    for path, army in lists if has_units else ():
-        yield from (_unknown_unit((*path, kind), kind, units) for kind in army if kind not in units)

@@ -2,7 +2,7 @@
 
 import functools
 import types
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Union, get_args, get_origin
 
 from pydantic import BaseModel
@@ -21,8 +21,8 @@ def _bare(annotation: Any) -> Any:
     return annotation
 
 
-def is_model(annotation: Any) -> bool:
-    return isinstance(annotation, type) and issubclass(annotation, BaseModel)
+def is_model(annotation: Any, kind: type[BaseModel] = BaseModel) -> bool:
+    return isinstance(annotation, type) and issubclass(annotation, kind)
 
 
 def is_collection(annotation: Any) -> bool:
@@ -40,6 +40,11 @@ def type_at(model: type[BaseModel], path: KeyPath) -> Any:
         field = parent.model_fields.get(path[-1])
         return field and _bare(field.annotation)
     return _bare(get_args(parent)[-1]) if is_collection(parent) else None
+
+
+def is_within(path: KeyPath, others: Iterable[KeyPath]) -> bool:
+    """Whether it is one of the others, or lies below one."""
+    return any(path[: len(other)] == other for other in others)
 
 
 class Replacement(dict[str, Any]):
@@ -77,3 +82,17 @@ def value_at(node: Any, path: KeyPath) -> Any:
     for key in path:
         node = children(node).get(key)
     return node
+
+
+def without(node: Any, paths: Iterable[KeyPath]) -> Any:
+    """A copy without the values at `paths`. Where a value is missing, its table goes instead."""
+    below: dict[str, list[KeyPath]] = {}
+    for path in filter(None, paths):
+        below.setdefault(path[0], []).append(path[1:])
+    kept = {}
+    for key, child in children(node).items():
+        if key not in below:
+            kept[key] = child
+        elif all(rest and rest[0] in children(child) for rest in below[key]):
+            kept[key] = without(child, below[key])
+    return list(kept.values()) if isinstance(node, list) else kept

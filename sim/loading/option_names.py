@@ -17,8 +17,8 @@ Caller = Literal["command line", "python", "experiment"]
 _CALLER: ContextVar[Caller | None] = ContextVar("caller", default=None)
 _ARGUMENTS = {"-n": "trials", "-j": "jobs", "--with": "conditions", "--dry-run": "dry_run"}
 _SAME_NAMES = (
-    "anchor budget cells draw exact fix out player precision range round sample scheduler seed set shard side since "
-    "slurm target trial vary write"
+    "all anchor budget cells draw exact fix out player precision range round sample scheduler seed set shard side "
+    "since slurm target trial vary write"
 )
 _ARGUMENTS |= {f"--{name}": name for name in _SAME_NAMES.split()}
 _OPTION = re.compile(

@@ -6,10 +6,13 @@ from typing import Any, cast
 from pydantic import BaseModel
 
 from sim.engine.game import Data
+from sim.engine.weights import Weights
 from sim.errors import KeyPath, brief, dotted, hint, shown
+from sim.loading.error_messages import unknown_key_advice
 from sim.loading.expansion import expand
 from sim.loading.key_paths import Replacement, children, is_collection, is_model, table, type_at, value_at
 from sim.loading.set_syntax import typed
+from sim.loading.weights_files import VARIED_FILES, map_files
 
 
 class PathError(Exception):
@@ -22,14 +25,16 @@ def apply(data: Data, model: type[BaseModel], path: KeyPath, value: Any) -> Data
         raise PathError("cannot be overridden")
     if path[0] == "roster":
         raise PathError("can be set only as a scenario file is read, and cannot be varied")
+    if VARIED_FILES in data:
+        value = map_files(path, value, lambda _, label: data[VARIED_FILES].get(label, label))
     node: Any = data
     trail = []
     for depth, key in enumerate(path):
-        if isinstance(node, str) and path[0] == "sides" and path[2:depth] == ("army",):
-            node = table(data, "armies").get(node, node)  # the side gets its own copy of the named army
+        if isinstance(node, str) and path[0] == "sides" and depth == 3:
+            node = _named_table(data, model, path[:depth], node)
         items = node if isinstance(node, dict) else _named_items(node, path[:depth])
         trail.append((type(node), items, key))
-        node = items[key] if key in items else _absent(data, model, path, value, depth, in_list=items is not node)
+        node = items[key] if key in items else _missing_value(data, model, path, value, depth, items is not node)
 
     if isinstance(value, dict):
         is_named_item = trail[-1][0] is list and "name" in children(node)
@@ -42,6 +47,13 @@ def apply(data: Data, model: type[BaseModel], path: KeyPath, value: Any) -> Data
     return cast(Data, value)
 
 
+def _named_table(data: Data, model: type[BaseModel], path: KeyPath, name: str) -> Any:
+    """To change one value of a named army or of built-in weights, a side gets its own copy of them."""
+    if is_model(weights := type_at(model, path), Weights) and name in weights.names():
+        return weights.built_in(name).model_dump()
+    return table(data, "armies").get(name, name) if path[2] == "army" else name
+
+
 def _named_items(node: Any, path: KeyPath) -> dict[str, Any]:
     if not isinstance(node, list):
         raise PathError(f"{dotted(path)} is {brief(node)}, which has no keys")
@@ -50,7 +62,7 @@ def _named_items(node: Any, path: KeyPath) -> dict[str, Any]:
     return items
 
 
-def _absent(data: Data, model: type[BaseModel], path: KeyPath, value: Any, depth: int, in_list: bool) -> Any:
+def _missing_value(data: Data, model: type[BaseModel], path: KeyPath, value: Any, depth: int, in_list: bool) -> Any:
     """What to start from where the file has nothing.
 
     A misspelt name on the way to a value must not quietly create a unit or a weapon.
@@ -70,8 +82,7 @@ def _absent(data: Data, model: type[BaseModel], path: KeyPath, value: Any, depth
         advice = hint(key, inherited) if inherited else f"it is empty, so give what you add whole: `{whole}`"
         raise PathError(f"{dotted(path[:depth])} has no {shown(key)}; {advice}")
     if is_model(here) and key not in here.model_fields:
-        advice = hint(key, here.model_fields) if here.model_fields else "this table takes no keys"
-        raise PathError(f"unknown key {shown(key)}; {advice}")
+        raise PathError(f"unknown key {shown(key)}; {unknown_key_advice(path[: depth + 1], here.model_fields)}")
     return {}
 
 

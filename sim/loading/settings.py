@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple, get_args, get_origin
 
+from sim.engine.game import Data
 from sim.engine.scenario import Spec
+from sim.engine.weights import DEFAULT, Weights
 from sim.errors import KeyPath
-from sim.loading.key_paths import children, is_model, type_at
+from sim.loading.key_paths import children, is_model, type_at, value_at
 from sim.words import listed
 
 
@@ -20,6 +22,20 @@ def settings(spec: Spec) -> Iterator[Setting]:
     for key, value in spec.model_dump(mode="json", by_alias=True).items():
         if key not in ("format", "game"):
             yield from _settings(type(spec), (key,), value, "")
+
+
+def general_settings(spec: Spec, data: Data) -> Iterator[Setting]:
+    """Those of `[rules]` and of the sides, without placed units. All of a side's weights make one row."""
+    named = set[KeyPath]()
+    for path, value, meaning in settings(spec):
+        if path[0] == "sides" and is_model(type_at(type(spec), path[:3]), Weights):
+            if path[:3] not in named:
+                named.add(path[:3])
+                written = value_at(data, path[:3]) or DEFAULT
+                meaning = type(spec.sides[path[1]]).model_fields[path[2]].description or ""
+                yield Setting(path[:3], written, meaning)
+        elif path[0] == "rules" or (path[0] == "sides" and path[2] != "units"):
+            yield Setting(path, value, meaning)
 
 
 def completions(spec: Spec, part: KeyPath) -> list[KeyPath]:

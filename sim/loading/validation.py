@@ -1,48 +1,44 @@
-"""Checking scenario data against a game's models, and saying what is wrong in the user's terms."""
+"""The validate step: the checks that all games share, of the header, the sides, the armies and each value."""
 
-from collections.abc import Iterable
-from typing import Any, get_args
+from collections.abc import Iterator, Sequence
+from typing import Any
 
-from pydantic import BaseModel, ValidationError
-from pydantic_core import ErrorDetails
+from pydantic import ValidationError
 
+from sim import games
 from sim.engine.game import Data, Game
-from sim.engine.scenario import Memo, Spec
-from sim.errors import KeyPath, Problem, brief, hint, near_miss, shown
-from sim.loading.expansion import expand, outline_problems
-from sim.loading.key_paths import children, is_collection, is_model, item_key, type_at
-
-_WANTED = {
-    "bool_type": "true or false",
-    "dict_type": "a table",
-    "finite_number": "a finite number",
-    "float_type": "a number",
-    "greater_than": "above {gt:,.10g}",
-    "greater_than_equal": "at least {ge:,.10g}",
-    "int_type": "a whole number",
-    "less_than": "below {lt:,.10g}",
-    "less_than_equal": "at most {le:,.10g}",
-    "list_type": "a list",
-    "model_type": "a table",
-    "string_too_short": "some text",
-    "string_type": "text, in quotes",
-}
-_PRUNINGS = 8
+from sim.engine.scenario import DRAW, FORMAT, MOST_UNITS, Memo, Spec
+from sim.errors import KeyPath, Problem, brief, hint, shown
+from sim.loading.error_messages import translated
+from sim.loading.expansion import unknown_unit
+from sim.loading.key_paths import is_within, table
+from sim.words import listed
 
 
-def check(game: Game[Any], data: Data, memo: Memo | None = None) -> tuple[Spec | None, list[Problem]]:
-    """The scenario, unless it has errors; and all its errors and warnings."""
-    spec, problems = build(game, data, memo)
-    if spec is None:
-        return None, problems + _hidden_problems(game, data, problems)
-    problems = list(game.review(spec))
-    return (spec if all(problem.warning for problem in problems) else None), problems
+def format_problems(data: Data) -> list[Problem]:
+    found = data.get("format", FORMAT)
+    if type(found) is int and found > FORMAT:
+        return [Problem(("format",), f"found {found}, but this version reads format {FORMAT}; upgrade wargame-sim")]
+    if type(found) is not int or found != FORMAT:
+        return [Problem(("format",), f"found {brief(found)}, but it must be {FORMAT}")]
+    return []
 
 
-def build(game: Game[Any], data: Data, memo: Memo | None = None) -> tuple[Spec | None, list[Problem]]:
-    """The scenario, if each value is fine taken alone. The game has yet to review the whole."""
-    data, problems = expand(data)
-    problems += outline_problems(data)
+def header_problems(data: Data) -> list[Problem]:
+    """Nothing else can be checked until the format and the game are known."""
+    problems, game = format_problems(data), data.get("game")
+    if "study" in data and game is None:
+        problems.append(Problem((), "this is an experiment file; run it with `sim study`"))
+    elif game is None:
+        problems.append(Problem(("game",), f"is missing; {hint('', games.names())}"))
+    elif not (isinstance(game, str) and games.exists(game)):
+        problems.append(Problem(("game",), f"there is no game {brief(game)}; {hint(str(game), games.names())}"))
+    return problems
+
+
+def validate(game: Game[Any], data: Data, known: list[Problem], memo: Memo | None) -> tuple[Spec | None, list[Problem]]:
+    """The expanded data as a `Spec`, if each value is valid by itself. `known` are the problems of earlier steps."""
+    problems = [*known, *_outline_problems(data)]
     try:
         spec: Spec = game.spec.model_validate(data, context=memo)
     except ValidationError as error:
@@ -54,76 +50,36 @@ def build(game: Game[Any], data: Data, memo: Memo | None = None) -> tuple[Spec |
     return (None if problems else spec), problems
 
 
-def translated(error: ValidationError, model: type[BaseModel], data: Data) -> list[Problem]:
-    problems: dict[KeyPath, Problem] = {}
-    for details in error.errors():
-        path = _path(details, data)
-        problems.setdefault(path, Problem(path, _message(details, model, path)))  # a union fails once a member
-    return list(problems.values())
+def _outline_problems(data: Data) -> Iterator[Problem]:
+    """What is wrong with the sides and armies of a scenario that has been expanded."""
+    units, sides, armies = table(data, "units"), table(data, "sides"), table(data, "armies")
+    has_units = isinstance(data.get("units", units), dict)  # or else that is the error, and not each name
+    lists: list[tuple[KeyPath, Data]] = [(("armies", name), table(armies, name)) for name in armies]
+    if isinstance(data.get("sides"), dict) and len(sides) != 2:
+        found = listed(list(map(shown, sides))) or "none"
+        yield Problem(("sides",), f"there must be two sides, but found {found}")
+    for name, side in sides.items():
+        if name.lower() == DRAW or not name.strip():
+            yield Problem(("sides", name), f"a side cannot be called {shown(name)}; choose another name")
+        army, placed = table(side, "army"), table(side, "units")
+        if not any(army is named for _, named in lists):
+            lists.append((("sides", name, "army"), army))
+        for unit_id, unit in placed.items() if has_units else ():
+            if isinstance(unit, dict) and isinstance(kind := unit.get("type"), str) and kind not in units:
+                yield unknown_unit(("sides", name, "units", unit_id, "type"), kind, units)
+        readable = isinstance(side, dict) and isinstance(side.get("army", army), dict)
+        if readable and all(type(count) is int and 0 <= count <= MOST_UNITS for count in army.values()):
+            if (size := sum(army.values()) + len(placed)) > MOST_UNITS:
+                yield Problem(("sides", name), f"has {size} units, but the limit is {MOST_UNITS}")
+            elif not size:
+                yield Problem(("sides", name, "army"), "the army is empty, but a side needs at least one unit")
+    for path, army in lists if has_units else ():
+        yield from (unknown_unit((*path, kind), kind, units) for kind in army if kind not in units)
 
 
-def _path(details: ErrorDetails, node: Any) -> KeyPath:
-    path: list[str] = []
-    for key in details["loc"]:
-        if isinstance(node, list) and isinstance(key, int) and key < len(node):
-            path.append(item_key(node, key))
-            node = node[key]
-        elif isinstance(node, dict) and (key in node or details["type"] == "missing"):
-            path.append(str(key))
-            node = node.get(key)
-    return tuple(path)
-
-
-def _message(details: ErrorDetails, model: type[BaseModel], path: KeyPath) -> str:
-    kind, found, context = details["type"], details["input"], details.get("ctx", {})
-    parent = type_at(model, path[:-1])
-    fields = {f.alias or name: f for name, f in parent.model_fields.items()} if is_model(parent) else {}
-    if kind == "extra_forbidden":
-        return f"unknown key; {hint(path[-1], fields) if fields else 'this table takes no keys, so leave it out'}"
-    if kind == "missing":
-        meaning = fields[path[-1]].description if path[-1] in fields else None
-        typo = near_miss(path[-1], (key for key in found if key not in fields)) if isinstance(found, dict) else None
-        meant = f"; is {shown(typo)} meant to be it?" if typo else ""
-        return f"is missing ({meaning[0].lower()}{meaning[1:]}){meant}" if meaning else f"is missing{meant}"
-    if kind == "value_error":
-        return str(context["error"])
-    if kind == "too_long":
-        return f"found {len(found):,} entries, but the limit is {context['max_length']:,}"
-    if kind == "literal_error" and (choices := get_args(type_at(model, path))):
-        return f"found {brief(found)}; {hint(str(found), map(str, choices))}"
-    if kind in _WANTED:
-        return f"found {brief(found)}, but it must be {_WANTED[kind].format(**context)}"
-    return f"found {brief(found)}; {details['msg'][0].lower()}{details['msg'][1:]}"
-
-
-def _hidden_problems(game: Game[Any], data: Data, known: list[Problem]) -> list[Problem]:
-    """What the game's review finds once the bad values are cut out, so that all errors come at once.
-
-    What it says of a table that was cut into may be the cut's doing, and is left out.
-    """
-    problems, cut = known, set()
-    model: type[BaseModel] = game.spec
-    for _ in range(_PRUNINGS):
-        cut |= {problem.path for problem in problems}
-        if any(len(path) == 1 and is_collection(type_at(model, path)) for path in cut):
-            break  # without a whole table of names, such as `terrain`, every use of one would seem wrong
-        data = _without(data, (problem.path for problem in problems))
-        spec, problems = build(game, data)
-        if spec is not None:
-            tables = {path[:depth] for path in cut for depth in range(1, len(path) + 1)}
-            return [p for p in game.review(spec) if not p.warning and p.path not in tables]
-    return []
-
-
-def _without(node: Any, paths: Iterable[KeyPath]) -> Any:
-    """A copy without the values at `paths`. Where a value is missing, its table goes instead."""
-    below: dict[str, list[KeyPath]] = {}
-    for path in filter(None, paths):
-        below.setdefault(path[0], []).append(path[1:])
-    kept = {}
-    for key, child in children(node).items():
-        if key not in below:
-            kept[key] = child
-        elif all(rest and rest[0] in children(child) for rest in below[key]):
-            kept[key] = _without(child, below[key])
-    return list(kept.values()) if isinstance(node, list) else kept
+def unused_effort(spec: Spec, varied: Sequence[KeyPath]) -> Iterator[Problem]:
+    """Only `search` reads a side's `effort`. A side whose player is varied may get that player."""
+    for name, side in spec.sides.items():
+        if side.search_effort != 1 and side.player != "search" and not is_within(("sides", name, "player"), varied):
+            message = f'has no effect, since only the player "search" uses it, and this side has {shown(side.player)}'
+            yield Problem(("sides", name, "effort"), message, warning=True)

@@ -1,10 +1,11 @@
-"""`--vary PATH=VALUES`: a list of values, or a range."""
+"""Parsing `--vary PATH=VALUES`: a list of values, or a range."""
 
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
+from pathlib import Path
 from typing import Any
 
 from sim.errors import InputError, KeyPath, brief, dotted
@@ -47,6 +48,7 @@ class Range:
 class Axis:
     path: KeyPath
     source: Range | Sequence[Any]
+    files: Mapping[str, Path] = field(default_factory=dict)  # for values that are the labels of weights files
 
     @property
     def name(self) -> str:

@@ -7,17 +7,20 @@ from pathlib import Path
 from typing import Any
 
 from sim import games
-from sim.errors import InputError, dotted, shown
+from sim.errors import InputError, KeyPath, dotted, hint, shown
 from sim.files import write_atomically
 from sim.loading.argument_checks import public
-from sim.loading.commented_copy import commented_copy
+from sim.loading.commented_copy import commented_copy, commented_weights
 from sim.loading.files import built_in
+from sim.loading.rosters.roster import error_with_causes
 from sim.loading.rosters.sheets import first_few
 from sim.loading.scenario import Scenario, ScenarioLike, load
-from sim.loading.set_syntax import Overrides
-from sim.loading.settings import settings
+from sim.loading.set_syntax import Overrides, parse_path
+from sim.loading.settings import Setting, settings
+from sim.loading.weights_files import WEIGHTS_SUFFIX
 from sim.report import profiles, rosters
 from sim.report.document import Chart, Column, Document, Pictures, Table
+from sim.report.settings_overview import overview
 from sim.studies.common.manifests import assumptions_of
 from sim.studies.common.result import Result
 from sim.words import counted
@@ -36,17 +39,18 @@ class Listing(Result):
         notes: Sequence[str] = (),
         charts: Sequence[Chart] = (),
         tables: Sequence[Table] = (),
+        unprinted: Sequence[str] = (),
     ) -> None:
-        """Each list of records among the facts becomes a table, and `tables` follow those."""
+        """Each list of records among the facts becomes a table, and `tables` follow those. Some may be `unprinted`."""
         self._title, self._headline, self._facts, self._notes = title, headline, facts, notes
-        self._charts, self._tables = charts, tables
+        self._charts, self._tables, self._unprinted = charts, tables, unprinted
 
     def to_dict(self) -> dict[str, Any]:
         return self._facts
 
     def _describe(self) -> Document:
         tables = [
-            Table(name, name.capitalize(), [_column(key, records) for key in records[0]])
+            Table(name, name.capitalize(), [_column(key, records) for key in records[0]], name not in self._unprinted)
             for name, records in self._facts.items()
             if isinstance(records, list) and records and isinstance(records[0], dict)
         ]
@@ -64,25 +68,46 @@ def _column(key: str, records: Records) -> Column:
 
 
 @public
-def list_(scenario: ScenarioLike | None = None, *, set: Overrides | None = None) -> Listing:
-    """The built-in scenarios; or one scenario's units, conditions, and every path that `set` takes."""
+def list_(
+    scenario: ScenarioLike | None = None, prefix: str | None = None, *, set: Overrides | None = None, all: bool = False
+) -> Listing:
+    """The built-in scenarios; or one scenario's units, conditions, and every path that `set` takes.
+
+    Printed, it shows the main settings unless `all` is true. Its table `settings` has them all either way.
+    A `prefix`, such as "units.infantry", keeps only the settings whose paths start with it.
+    """
     if scenario is None:
-        if set:
-            raise InputError("--set needs a scenario")
+        if set or prefix:
+            raise InputError(f"{'--set' if set else 'prefix'} needs a scenario")
         return _built_in()
     loaded = load(scenario, set=set)
-    spec = loaded.spec
+    spec, game = loaded.spec, loaded.game_definition
     units = [
         {"name": name, "points": _int_if_whole(unit.points), "base": unit.base} for name, unit in spec.units.items()
     ]
-    conditions = [
-        {"name": name, "meaning": meaning} for name, meaning in loaded.game_definition.conditions(spec).items()
-    ]
-    paths = [{"path": dotted(path), "value": value, "meaning": meaning} for path, value, meaning in settings(spec)]
+    conditions = [{"name": name, "meaning": meaning} for name, meaning in game.conditions(spec).items()]
+    chosen = settings(spec) if prefix is None else _settings_under(loaded, parse_path(prefix.rstrip("."), "prefix"))
+    paths = [{"path": dotted(path), "value": value, "meaning": meaning} for path, value, meaning in chosen]
     facts = {"game": loaded.game, "name": loaded.name, "units": units, "conditions": conditions, "settings": paths}
-    return Listing(
-        loaded.name, spec.description or loaded.game_definition.title, facts, ["Change any with --set PATH=VALUE."]
-    )
+    headline, notes = spec.description or game.title, ["Change any with --set PATH=VALUE."]
+    if prefix or all:
+        return Listing(loaded.name, headline, facts, notes, unprinted=("units", "conditions") if prefix else ())
+    tables, left_out = overview(loaded)
+    example = dotted(("units", *list(spec.units)[:1]))
+    more = f"To see some, add the start of their path, such as {example}. --all shows all {len(paths):,} settings."
+    return Listing(loaded.name, headline, facts, [left_out, more, *notes], tables=tables, unprinted=["settings"])
+
+
+def _settings_under(scenario: Scenario, prefix: KeyPath) -> list[Setting]:
+    found = list(settings(scenario.spec))
+    for depth, key in enumerate(prefix):
+        keys = dict.fromkeys(each.path[depth] for each in found if len(each.path) > depth)
+        if key not in keys:
+            advice = hint(key, keys) if keys else f"{dotted(prefix[:depth])} has no keys"
+            message = f"{scenario.label}: no setting's path starts with {dotted(prefix[: depth + 1])}; {advice}"
+            raise error_with_causes(scenario.roster, message)
+        found = [each for each in found if each.path[depth : depth + 1] == (key,)]
+    return found
 
 
 def _built_in() -> Listing:
@@ -165,14 +190,20 @@ def _int_if_whole(number: float | None) -> float | None:
 
 @public
 def new(scenario: str | os.PathLike[str], file: str | os.PathLike[str]) -> Path:
-    """Write a commented copy of a scenario; or to a .csv or .xlsx file, its units. No file is ever overwritten."""
+    """Write a commented copy of a scenario. No file is ever overwritten.
+
+    A .csv or .xlsx file gets its units instead, and a name that ends in .weights.toml its first side's weights.
+    """
     path = Path(os.path.expanduser(file))  # noqa: PTH111 - Path.expanduser raises on an unknown user
     if (suffix := path.suffix.lower()) not in (".toml", *rosters.SUFFIXES):
         raise InputError(f"{file}: a scenario file's name ends in .toml, and a roster's in .csv or .xlsx")
     if isinstance(scenario, Scenario):
         raise InputError("new copies a file or a built-in scenario, not one that is already loaded")
     loaded = load(scenario)
-    content = commented_copy(loaded, path.parent).encode() if suffix == ".toml" else rosters.starter(loaded, suffix)
+    if path.name.lower().endswith(WEIGHTS_SUFFIX):
+        content = commented_weights(loaded).encode()
+    else:
+        content = commented_copy(loaded, path.parent).encode() if suffix == ".toml" else rosters.starter(loaded, suffix)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("xb") as stream:

@@ -11,12 +11,14 @@ from typing import Any
 
 from sim.batch.folder import Folder
 from sim.engine.game import Data
-from sim.errors import InputError, InputWarning, Problem, brief, hint
+from sim.errors import InputError, InputWarning, KeyPath, Problem, brief, hint
 from sim.loading.argument_checks import public
 from sim.loading.experiment_file import ARGUMENTS, key_problems, read_experiment
 from sim.loading.files import Source
 from sim.loading.option_names import called_from, respelled
-from sim.loading.scenario import format_problems, load, warn
+from sim.loading.scenario import load_for_study, warn
+from sim.loading.set_syntax import parse_path
+from sim.loading.validation import format_problems
 from sim.studies.balance import balance
 from sim.studies.common.options import ONLY_CHECK, Number
 from sim.studies.common.result import Result
@@ -77,7 +79,7 @@ class Experiment:
         arguments = {ARGUMENTS.get(key, key): value for key, value in own.items()} | given
         experiment = cls(label, verb, arguments, out, {*given, *([] if is_files_own else ["out"])})
         try:
-            arguments["scenario"] = _loaded(path, arguments["scenario"], arguments.pop("set", None))
+            arguments["scenario"] = _loaded(path, arguments["scenario"], arguments.pop("set", None), _varied(arguments))
         except InputError as error:
             errors += experiment._with_file_keys(error)
         else:
@@ -211,12 +213,20 @@ def _usual_folder(file: Path, stated: str | None) -> Path:
     return Path(os.path.normpath(file.parent / stated if stated else home / "results" / file.stem))
 
 
-def _loaded(file: Path, scenario: str | list[str], overrides: Mapping[str, Any] | None) -> Any:
+def _varied(arguments: Mapping[str, Any]) -> list[KeyPath]:
+    """`price` varies both sides' players with `player`."""
+    return (
+        [("sides",)] if arguments.get("player") else [parse_path(path, "--vary") for path in arguments.get("vary", ())]
+    )
+
+
+def _loaded(file: Path, scenario: str | list[str], overrides: Mapping[str, Any] | None, varied: list[KeyPath]) -> Any:
     if isinstance(scenario, list):
-        return [_loaded(file, each, overrides) for each in scenario]
+        return [_loaded(file, each, overrides, varied) for each in scenario]
     beside = os.path.normpath(file.parent / scenario)
+    name = beside if os.path.isfile(beside) else scenario  # noqa: PTH113 - as in `locate`
     with called_from("experiment"):
-        return load(beside if os.path.isfile(beside) else scenario, set=overrides)  # noqa: PTH113 - as in `locate`
+        return load_for_study(name, overrides, varied, file.parent)
 
 
 @public

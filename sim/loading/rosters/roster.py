@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
 from sim.engine.game import Data
-from sim.errors import KeyPath, Problem
+from sim.errors import InputError, KeyPath, Problem
 from sim.loading.files import Source
 from sim.loading.key_paths import value_at
 from sim.loading.rosters.sheets import Position, Sheet, cell_name, first_few
@@ -61,3 +61,9 @@ class Roster:
                     return cell
             name = value_at(self.scenario, ("units", name, "base")) or value_at(self.units, (name, "base"))
         return None
+
+
+def error_with_causes(roster: Roster | None, *lines: str) -> InputError:
+    """An error, followed by any reason why a unit may be missing from the roster: a skipped row, a guessed encoding."""
+    causes = roster.labelled(roster.row_warnings) if roster else []
+    return InputError("\n".join(dict.fromkeys([*lines, *causes])))

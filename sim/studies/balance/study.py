@@ -15,9 +15,9 @@ from sim.batch.stages import Stages
 from sim.errors import InputError
 from sim.loading import option_values
 from sim.loading.argument_checks import public
-from sim.loading.scenario import Scenario, ScenarioLike, load
+from sim.loading.scenario import Scenario, ScenarioLike, load_with_axes
 from sim.loading.set_syntax import Overrides
-from sim.loading.vary_syntax import Axis, Vary, parse_axes
+from sim.loading.vary_syntax import Axis, Vary
 from sim.studies.balance import advantage, search
 from sim.studies.balance.findings import Evaluation, Findings, reaches
 from sim.studies.balance.reinforcements import reinforcements
@@ -59,7 +59,7 @@ def balance(
     the result says how many points of each unit the weaker side of the scenario as written needs, and confirms
     one purchase.
     """
-    loaded, axes = load(scenario, set=set), parse_axes(vary) if vary else []
+    loaded, axes = load_with_axes(scenario, set, vary, needs_vary=False)
     sampling = SamplingOptions.read(loaded, DEFAULT_TRIALS, trials, precision, seed, side)
     execution = ExecutionOptions.read(jobs, scheduler, slurm, None, out, dry_run)
     if len(axes) > 1:

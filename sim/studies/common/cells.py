@@ -1,6 +1,7 @@
 """The variants of a comparison and the cells of a sweep: which there are, and that each is valid."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
@@ -15,6 +16,8 @@ from sim.errors import InputError, shown
 from sim.loading.scenario import Scenario, warn
 from sim.loading.set_syntax import parse_path
 from sim.loading.vary_syntax import Axis
+from sim.loading.weights_files import map_files
+from sim.studies.common.repeat_command import relative_file
 
 GRID = "grid"
 SAMPLES = (GRID, "lhs", "sobol")
@@ -67,13 +70,21 @@ def grid(scenario: Scenario, axes: Sequence[Axis], most: int, noun: str) -> Desi
 
 def arguments_for(axes: Sequence[Axis]) -> list[str]:
     """The options that vary these axes again."""
-    return [word for axis in axes for word in ("--vary", f"{axis.name}={axis.as_typed()}")]
+    return [word for axis in axes for word in ("--vary", f"{axis.name}={_with_file_names(axis).as_typed()}")]
+
+
+def _with_file_names(axis: Axis) -> Axis:
+    """A weights file's label need not lead to it from the working folder."""
+    if not axis.files:
+        return axis
+    names = [map_files(axis.path, value, lambda _, label: relative_file(axis.files[label])) for value in axis.values()]
+    return Axis(axis.path, names)
 
 
 def check_all(scenario: Scenario, cells: Cells) -> None:
     """Find a bad cell before any time is spent on good ones."""
     complaints: dict[str, str] = {}
-    notes: dict[str, None] = {}
+    first_cell, counts = dict[str, int](), Counter[str]()  # by warning
     memo: Memo = {}
     with progress_bar(len(cells), "Checking") as advance:
         for cell in range(len(cells)):
@@ -81,7 +92,9 @@ def check_all(scenario: Scenario, cells: Cells) -> None:
                 variant = scenario.varied(cells.variant(cell), "--vary", memo)
                 if variant.sides != scenario.sides:
                     raise InputError(f"{scenario.label}: --vary sides: the sides must keep their names")
-                notes.update(dict.fromkeys(variant.warnings))
+                for warning in dict.fromkeys(variant.warnings):
+                    first_cell.setdefault(warning, cell)
+                    counts[warning] += 1
             except InputError as error:
                 for line in str(error).splitlines():
                     complaints.setdefault(line, f"{line} (with {described(cells.settings(cell))})")
@@ -90,4 +103,6 @@ def check_all(scenario: Scenario, cells: Cells) -> None:
             advance(1)
     if complaints:
         raise InputError("\n".join(complaints.values()))
-    warn([note for note in notes if note not in scenario.warnings][:_MOST_COMPLAINTS])
+    for warning in [each for each in counts if each not in scenario.warnings][:_MOST_COMPLAINTS]:
+        example = described(cells.settings(first_cell[warning])) + ", among others" * (counts[warning] > 1)
+        warn([warning if counts[warning] == len(cells) else f"{warning} (with {example})"])

@@ -11,6 +11,7 @@ from typing import Any
 from sim.errors import dotted
 from sim.loading.scenario import Scenario
 from sim.loading.set_syntax import typed
+from sim.loading.weights_files import file_in, map_files
 
 
 def shell_join(words: Iterable[str]) -> str:
@@ -25,7 +26,9 @@ def shell_join(words: Iterable[str]) -> str:
 def command_for(verb: str, scenario: Scenario, *more: str) -> str:
     sets = []
     for path, value in scenario.overrides:
-        sets += ["--set", f"{dotted(path)}={typed(_relative_roster(value) if path[0] == 'roster' else value)}"]
+        given = _relative_roster(value) if path[0] == "roster" else value
+        given = map_files(path, given, lambda _, name: relative_file(file_in(scenario.folder, name)))
+        sets += ["--set", f"{dotted(path)}={typed(given)}"]
     return shell_join(["sim", verb, relative_path(scenario.label), *sets, *map(relative_path, more)])
 
 
@@ -70,6 +73,10 @@ def relative_path(name: str) -> str:
     if path.parts[:2] != here.parts[:2]:
         return path.name
     return Path(os.path.relpath(path, here)).as_posix()
+
+
+def relative_file(file: Path) -> str:
+    return relative_path(Path(os.path.normpath(file)).as_posix())
 
 
 def _relative_roster(value: Any) -> Any:

@@ -6,9 +6,9 @@ from typing import Any
 
 from sim.errors import InputError
 from sim.loading.argument_checks import public
-from sim.loading.scenario import ScenarioLike, load
+from sim.loading.scenario import ScenarioLike, load_with_axes
 from sim.loading.set_syntax import Overrides
-from sim.loading.vary_syntax import Vary, parse_axes
+from sim.loading.vary_syntax import Vary
 from sim.studies.common import cells
 from sim.studies.common.cells import Cells
 from sim.studies.common.manifests import manifest_for
@@ -42,7 +42,7 @@ def compare(
 
     `vary` is `{"sides.red.rerolls": [0, 1, 2]}`, `{"rules.turns": "4..8"}` or `["rules.turns=4..8"]`.
     """
-    loaded, axes = load(scenario, set=set), parse_axes(vary)
+    loaded, axes = load_with_axes(scenario, set, vary)
     sampling = SamplingOptions.read(loaded, DEFAULT_TRIALS, trials, precision, seed, side)
     execution = ExecutionOptions.read(jobs, scheduler, slurm, shard, out, dry_run)
     execution.refuse_sharded_precision(sampling)

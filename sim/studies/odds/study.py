@@ -8,6 +8,7 @@ from sim.engine.scenario import Fielded
 from sim.errors import InputError, hint, near_miss, shown
 from sim.loading import option_values
 from sim.loading.argument_checks import public
+from sim.loading.rosters.roster import error_with_causes
 from sim.loading.scenario import Scenario, ScenarioLike, load
 from sim.loading.set_syntax import Overrides
 from sim.studies.common.repeat_command import command_for
@@ -59,7 +60,7 @@ def _units_by_name(scenario: Scenario) -> dict[str, list[Fielded]]:
 def _unit(scenario: Scenario, units: dict[str, list[Fielded]], name: str) -> Fielded:
     if name not in units:
         advice = hint(str(name), units if near_miss(str(name), units) else scenario.spec.units)
-        raise InputError(f"{scenario.label}: there is no unit {shown(name)}; {advice}")
+        raise error_with_causes(scenario.roster, f"{scenario.label}: there is no unit {shown(name)}; {advice}")
     if len(units[name]) > 1:
         choices = listed([f"{side}.{name}" for side in scenario.sides], "or")
         raise InputError(f"{scenario.label}: both sides have a unit {shown(name)}; write {choices}")

@@ -11,7 +11,7 @@ from sim.batch.job import Counts, Variant
 from sim.batch.stages import Stages
 from sim.engine.scenario import MOST_UNITS, Army
 from sim.errors import InputError, shown
-from sim.loading.scenario import overridden, spec_of
+from sim.loading.pipeline import overridden, spec_of
 from sim.studies.price.config import Prices, PricingConfig
 
 PickWeights = Mapping[str, float]

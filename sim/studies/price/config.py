@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Self
 from sim.engine.scenario import PLAYERS, Unit
 from sim.errors import InputError, brief, hint, shown
 from sim.loading import option_values
+from sim.loading.rosters.roster import Roster, error_with_causes
 from sim.loading.scenario import Scenario
 from sim.studies.common.unit_limits import Limits
 from sim.words import listed
@@ -52,10 +53,10 @@ class PricingConfig:
     def read(cls, settings: Sequence[Setting], budget: object, anchor: object, fix: Fix | None, step: object) -> Self:
         units = _units_to_price([setting.scenario for setting in settings])
         written = {name: unit.points for name, unit in units.items() if unit.points is not None}
-        fixed = _fixed(fix, units)
+        fixed = _fixed(fix, units, settings[0].scenario.roster)
         guess = statistics.median([points for points in (written | fixed).values() if points] or [DEFAULT_PRICE])
         start = dict.fromkeys(units, guess) | written | fixed
-        if anchor is not None and not start[_unit_named(anchor, units, "--anchor")]:
+        if anchor is not None and not start[_unit_named(anchor, units, "--anchor", settings[0].scenario.roster)]:
             raise InputError(f"--anchor: {shown(anchor)} costs nothing, so it cannot set the scale; choose another")
         choices = ([] if anchor is None else [str(anchor)], list(fixed), list(written), list(units))
         scale = next((names for names in choices if any(start[name] for name in names)), None)
@@ -127,23 +128,25 @@ def _units_to_price(scenarios: Sequence[Scenario]) -> dict[str, Unit]:
                 f"{other.label}: this is {other.game}, but {first.label} is {first.game}; price each alone"
             )
         if missing := [shown(name) for name in units if name not in other.spec.units]:
-            raise InputError(f"{other.label}: units: lacks {listed(missing)}, which {first.label} has")
+            message = f"{other.label}: units: lacks {listed(missing)}, which {first.label} has"
+            raise error_with_causes(other.roster, str(error_with_causes(first.roster, message)))
     return units
 
 
-def _unit_named(name: object, units: Mapping[str, Unit], option: str) -> str:
+def _unit_named(name: object, units: Mapping[str, Unit], option: str, roster: Roster | None) -> str:
     if not isinstance(name, str) or name not in units:
-        raise InputError(f"{option}: there is no unit {brief(name)} that armies may buy; {hint(str(name), units)}")
+        message = f"{option}: there is no unit {brief(name)} that armies may buy; {hint(str(name), units)}"
+        raise error_with_causes(roster, message)
     return name
 
 
-def _fixed(fix: Fix | None, units: Mapping[str, Unit]) -> dict[str, float]:
+def _fixed(fix: Fix | None, units: Mapping[str, Unit], roster: Roster | None) -> dict[str, float]:
     if not isinstance(fix, Mapping):
         texts = map(str, option_values.as_list(fix))
         fix = dict((text, None) if text in units or "=" not in text else text.rpartition("=")[::2] for text in texts)
     fixed = {}
     for name, given in fix.items():
-        points = units[_unit_named(name, units, "--fix")].points
+        points = units[_unit_named(name, units, "--fix", roster)].points
         if given is not None:
             fixed[name] = option_values.length(given, f"--fix {name}")
         elif points is None:

@@ -11,7 +11,7 @@ from sim.batch.stages import Stages
 from sim.errors import InputError, brief
 from sim.loading.argument_checks import public
 from sim.loading.option_values import as_list
-from sim.loading.scenario import Scenario, ScenarioLike, load
+from sim.loading.scenario import Scenario, ScenarioLike, load_for_study
 from sim.loading.set_syntax import Overrides
 from sim.report import rosters
 from sim.studies.common import write_failures
@@ -56,10 +56,11 @@ def price(
     `{"line": 100}`. `since` is an earlier result or its folder, and `write` a file for the roster with new points.
     If that file cannot be written, the result is still returned, with an `InputWarning`.
     """
-    scenarios = [load(each, set=set) for each in as_list(scenario)]
+    players = as_list(player)
+    varied = [("sides",)] * bool(players)
+    scenarios = [load_for_study(each, set, varied) for each in as_list(scenario)]
     if not scenarios:
         raise InputError("name a scenario to price")
-    players = as_list(player)
     config = PricingConfig.read(settings_of(scenarios, players), budget, anchor, fix, round)
     default_trials = TRIALS_PER_UNIT * len(config.units)
     sampling = SamplingOptions.read(scenarios[0], default_trials, trials, precision, seed, None)

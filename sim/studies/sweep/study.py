@@ -7,9 +7,9 @@ from typing import Any
 from sim.errors import InputError, hint, shown
 from sim.loading import option_values
 from sim.loading.argument_checks import public
-from sim.loading.scenario import ScenarioLike, load
+from sim.loading.scenario import ScenarioLike, load_with_axes
 from sim.loading.set_syntax import Overrides
-from sim.loading.vary_syntax import MOST_CELLS, Vary, parse_axes
+from sim.loading.vary_syntax import MOST_CELLS, Vary
 from sim.studies.common.cells import GRID, SAMPLES, Cells, arguments_for, check_all, grid
 from sim.studies.common.manifests import manifest_for
 from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions
@@ -45,7 +45,7 @@ def sweep(
 
     The cells are the whole grid of `vary`; or with `sample` as "lhs" or "sobol", so many `cells` spread over it.
     """
-    loaded, axes = load(scenario, set=set), parse_axes(vary)
+    loaded, axes = load_with_axes(scenario, set, vary)
     sampling = SamplingOptions.read(loaded, DEFAULT_TRIALS, trials, precision, seed, side)
     execution = ExecutionOptions.read(jobs, scheduler, slurm, shard, out, dry_run)
     arguments = arguments_for(axes)

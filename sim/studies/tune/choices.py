@@ -37,7 +37,10 @@ def choices_for(scenario: Scenario, side: int, axes: Sequence[Axis]) -> Choices:
     choices = {}
     for path, values in offered.items():
         own = value_at(whole, path)
-        if others := [value for place, value in enumerate(values) if value != own and value not in values[:place]]:
+        others = [value for place, value in enumerate(values) if value != own and value not in values[:place]]
+        if path[2:] == ("weights",):  # a name or a file may give the side's own
+            others = [value for value in others if scenario.varied([(path, value)], "--vary").spec != scenario.spec]
+        if others:
             choices[path] = [own, *others]
     if not choices:
         raise InputError(

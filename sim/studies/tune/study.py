@@ -13,9 +13,9 @@ from sim.batch.manifest import Design, Manifest, Varied
 from sim.batch.stages import Stages
 from sim.errors import dotted
 from sim.loading.argument_checks import public
-from sim.loading.scenario import Scenario, ScenarioLike, load
+from sim.loading.scenario import Scenario, ScenarioLike, load_with_axes
 from sim.loading.set_syntax import Overrides
-from sim.loading.vary_syntax import Vary, parse_axes
+from sim.loading.vary_syntax import Vary
 from sim.studies.common import cells
 from sim.studies.common.manifests import manifest_for
 from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions
@@ -52,7 +52,7 @@ def tune(
 
     `vary` says which of the side's values to search, in place of all its tactics.
     """
-    loaded, axes = load(scenario, set=set), parse_axes(vary) if vary else []
+    loaded, axes = load_with_axes(scenario, set, vary, needs_vary=False)
     sampling = SamplingOptions.read(loaded, DEFAULT_TRIALS, trials, precision, seed, side)
     execution = ExecutionOptions.read(jobs, scheduler, slurm, None, out, dry_run)
     choices = choices_for(loaded, sampling.options.side, axes)

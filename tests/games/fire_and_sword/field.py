@@ -12,7 +12,7 @@ from sim.engine.state import START, Event
 from sim.games.fire_and_sword import GAME, command, manoeuvres, movement, rolls, shooting, sight, turn, volleys
 from sim.games.fire_and_sword.terms import Counter, Mode, Modifier, Order, Step
 from sim.jit import new
-from sim.loading import validation
+from sim.loading import pipeline
 from sim.loading.key_paths import merged
 from sim.tabletop.blocks import bearing
 
@@ -49,7 +49,7 @@ class Field:
         sides = {name: {"units": u, "tactics": {"keep_for": "nothing"}} for name, u in (("red", red), ("blue", blue))}
         table = {"areas": {f"area_{number}": each for number, each in enumerate(areas)}}
         data = {"format": 1, "game": GAME.name, "rules": rules, "table": table, "sides": sides}
-        self.spec, problems = validation.check(GAME, merged(merged(GAME.defaults(), data), more or {}))
+        self.spec, problems = pipeline.check(GAME, merged(merged(GAME.defaults(), data), more or {}))
         assert self.spec, problems
         self.match = GAME.prepare(self.spec)
         self.tallies = self.match.no_tallies()

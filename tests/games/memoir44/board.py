@@ -18,7 +18,7 @@ from sim.games.memoir44.rules.hits_and_flags import apply_roll
 from sim.games.memoir44.rules.line_of_sight import has_line_of_sight
 from sim.games.memoir44.state import CLEAR_WIRE, Candidate
 from sim.jit import new
-from sim.loading import validation
+from sim.loading import pipeline
 from sim.loading.key_paths import merged
 
 
@@ -64,7 +64,7 @@ def scenario(allies="8,24", axis="0,24", face="country", more=None, **terrain):
 
 class Board:
     def __init__(self, *arguments, **terrain):
-        self.spec, problems = validation.check(GAME, scenario(*arguments, **terrain))
+        self.spec, problems = pipeline.check(GAME, scenario(*arguments, **terrain))
         assert self.spec, problems
         self.match = GAME.prepare(self.spec)
         self.battle, self.tables = self.match.states()[START], self.match.tables(log=new(Event, 2000))

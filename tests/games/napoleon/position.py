@@ -14,7 +14,7 @@ from sim.games.napoleon.enums import Counter, Phase
 from sim.games.napoleon.rules import casualties, double_actions, movement, rolls, shooting
 from sim.games.napoleon.state import Deed
 from sim.jit import new
-from sim.loading import validation
+from sim.loading import pipeline
 from sim.loading.key_paths import merged
 from sim.tabletop.geometry import block_of, direction, faced, gap
 
@@ -46,7 +46,7 @@ def scenario(french, austrian, more=None, **rules):
 
 class Table:
     def __init__(self, *arguments, **rules):
-        self.spec, problems = validation.check(GAME, scenario(*arguments, **rules))
+        self.spec, problems = pipeline.check(GAME, scenario(*arguments, **rules))
         assert self.spec, problems
         self.match = GAME.prepare(self.spec)
         self.battle, self.tallies = self.match.states()[START], self.match.no_tallies()

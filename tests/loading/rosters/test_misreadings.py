@@ -181,7 +181,7 @@ def test_the_work_on_a_roster_grows_with_its_rows_and_no_faster(load, monkeypatc
 
         return call
 
-    monkeypatch.setattr(reading.cell_values, "is_number", counted(reading.values.is_number, lambda _: 1))
+    monkeypatch.setattr(reading.cell_values, "is_number", counted(reading.cell_values.is_number, lambda _: 1))
     monkeypatch.setattr(reading, "merged", counted(reading.merged, len))
     for count in (30, 300):
         work.append(0)

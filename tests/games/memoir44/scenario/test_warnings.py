@@ -7,7 +7,7 @@ import pytest
 import sim
 from sim.games.memoir44 import GAME
 from sim.games.memoir44.rules.hexes import POSITIONS, named
-from sim.loading import validation
+from sim.loading import pipeline
 from tests.games.memoir44.board import each, scenario
 from tests.games.memoir44.files import official
 
@@ -18,7 +18,7 @@ GOAL = {"objectives": {"over": {"side": "allies", "hexes": each("2,14")}}}
 
 
 def problems(*arguments, **keywords):
-    return [str(problem) for problem in validation.check(GAME, scenario(*arguments, **keywords))[1]]
+    return [str(problem) for problem in pipeline.check(GAME, scenario(*arguments, **keywords))[1]]
 
 
 def test_touching_bridges_and_the_objective_behind_them():

@@ -1,0 +1,175 @@
+"""The steps from a file to a checked scenario, in order: read, roster, override, expand, validate.
+
+`load_file` runs them all. A variant, such as a cell of a sweep, needs only the last three: `apply_overrides`.
+"""
+
+import contextlib
+import gc
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sim import games
+from sim.engine.game import Data, Game
+from sim.engine.scenario import Memo, Spec
+from sim.errors import InputError, KeyPath, Problem, dotted
+from sim.loading.expansion import expand
+from sim.loading.files import Source, read_scenario
+from sim.loading.key_paths import is_collection, is_within, merged, type_at, without
+from sim.loading.overrides import PathError, apply
+from sim.loading.rosters.empty_cells import default_warnings
+from sim.loading.rosters.files import ROSTER_KEYS, find_roster
+from sim.loading.rosters.reading import read_roster
+from sim.loading.rosters.roster import Roster, error_with_causes
+from sim.loading.set_syntax import Override
+from sim.loading.settings import completions
+from sim.loading.validation import header_problems, validate
+from sim.loading.weights_files import read_files
+from sim.words import listed
+
+_MOST_SUGGESTED = 4
+_MOST_RETRIES = 8
+
+
+class Loaded(NamedTuple):
+    label: str
+    game: Game[Any]
+    data: Data  # as it was written, with the roster, the weights files and the overrides in place; not expanded
+    roster: Roster | None
+
+
+@contextlib.contextmanager
+def _garbage_collection_paused() -> Iterator[None]:
+    """A long roster makes many objects that all stay in use. Scanning them repeatedly takes more than linear time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_garbage_collection_paused()
+def load_file(source: Source, overrides: Sequence[Override], folder: Path) -> tuple[Loaded, Spec, list[str]]:
+    """The data, its `Spec` and the warnings. Weights files in `overrides` are relative to `folder`."""
+    # Read
+    data, problems = read_scenario(source)
+    if errors := [problem for problem in problems if not problem.warning] or header_problems(data):
+        raise InputError.listing(source.label, errors)
+    game, warnings = games.find(data["game"]), [f"{source.label}: {problem}" for problem in problems]
+    data = {key: read_files(game, (key,), value, source.file.parent, f"{source.label}:") for key, value in data.items()}
+
+    # The defaults that the file builds on
+    defaults = game.defaults()
+
+    # Roster
+    roster_file, roster = find_roster(source, data, overrides), None
+    data = {key: value for key, value in data.items() if key not in ROSTER_KEYS}
+    overrides = [override for override in overrides if override[0][0] not in ROSTER_KEYS]
+    if roster_file:
+        roster = read_roster(roster_file, game, data)
+        defaults, data = merged(defaults, {"units": roster.units}), roster.scenario
+
+    # Override, expand and validate
+    loaded = Loaded(source.label, game, merged(defaults, data), roster)
+    loaded, spec, found = apply_overrides(loaded, overrides, "--set", folder=folder)
+    if roster:
+        warnings += roster.labelled([*default_warnings(roster, loaded.data, spec), *roster.warnings])
+    return loaded, spec, warnings + found
+
+
+def apply_overrides(
+    loaded: Loaded, overrides: Sequence[Override], option: str, memo: Memo | None = None, folder: Path | None = None
+) -> tuple[Loaded, Spec, list[str]]:
+    """The last three steps, with all their errors at once. No file is read unless there is a `folder`."""
+    label, game, data, roster = loaded
+    errors = []
+    for path, value in overrides:
+        try:
+            _refuse_a_partial_path(game, data, path)
+            given = read_files(game, path, value, folder, f"{label}: {option}") if folder else value
+            data = apply(data, game.spec, path, given)
+        except PathError as error:
+            errors.append(f"{label}: {option} {dotted(path)}: {error}")
+    spec, problems = check(game, data, memo)
+    errors += _messages(loaded, [problem for problem in problems if not problem.warning], overrides, option)
+    if errors or spec is None:
+        raise error_with_causes(roster, *errors)
+    return Loaded(label, game, data, roster), spec, _messages(loaded, problems, overrides, option)
+
+
+def check(game: Game[Any], data: Data, memo: Memo | None = None) -> tuple[Spec | None, list[Problem]]:
+    """Expand, validate, and have the game review the whole. The `Spec` is None if any problem is an error."""
+    spec, problems = _build(game, data, memo)
+    if spec is None:
+        return None, problems + _review_without_bad_values(game, data, problems)
+    problems = list(game.review(spec))
+    return (spec if all(problem.warning for problem in problems) else None), problems
+
+
+def _build(game: Game[Any], data: Data, memo: Memo | None = None) -> tuple[Spec | None, list[Problem]]:
+    return validate(game, *expand(data), memo)
+
+
+# Shorter ways through the last three steps, for workers.
+
+
+def overridden(game: Game[Any], data: Data, overrides: Sequence[Override]) -> Data:
+    for path, value in overrides:
+        data = apply(data, game.spec, path, value)
+    return data
+
+
+def spec_of(game: Game[Any], data: Data, overrides: Sequence[Override], memo: Memo) -> Spec:
+    """A variant that `apply_overrides` has already accepted."""
+    spec: Spec = game.spec.model_validate(expand(overridden(game, data, overrides))[0], context=memo)
+    return spec
+
+
+def accepted(game: Game[Any], data: Data, overrides: Sequence[Override], memo: Memo) -> Spec | None:
+    """A variant that a study has generated, if it passes every check."""
+    spec, _ = _build(game, overridden(game, data, overrides), memo)
+    return spec if spec is not None and all(problem.warning for problem in game.review(spec)) else None
+
+
+# Explaining what is wrong.
+
+
+def _messages(loaded: Loaded, problems: Sequence[Problem], overrides: Sequence[Override], option: str) -> list[str]:
+    """Each problem with the place to mend it: an option, a cell of the roster, or the file."""
+    lines, in_sheet = [], []
+    for problem in problems:
+        if is_within(problem.path, (path for path, _ in overrides)):
+            lines.append(f"{loaded.label}: {option} {problem}")
+        elif loaded.roster and loaded.roster.covers(problem.path):
+            in_sheet.append(problem)
+        else:
+            lines.append(f"{loaded.label}: {problem}")
+    return lines + (loaded.roster.messages(in_sheet) if loaded.roster else [])
+
+
+def _refuse_a_partial_path(game: Game[Any], data: Data, path: KeyPath) -> None:
+    """People type `cards` for `sides.allies.cards`, which is also how a result's sentences name it."""
+    spec = None if path[0] in game.spec.model_fields else _build(game, data)[0]
+    if spec and (whole := [dotted(each) for each in completions(spec, path)]):
+        some = whole if len(whole) <= _MOST_SUGGESTED else [*whole[:_MOST_SUGGESTED], "the like"]
+        raise PathError(f"this is only part of a path; did you mean {listed(some, 'or')}?")
+
+
+def _review_without_bad_values(game: Game[Any], data: Data, problems: list[Problem]) -> list[Problem]:
+    """The errors that the game's review finds once the bad values are removed, so that all errors come at once.
+
+    Those about a table that lost a value are left out, since the removal may have caused them.
+    """
+    removed = set[KeyPath]()
+    for _ in range(_MOST_RETRIES):
+        removed |= {problem.path for problem in problems}
+        if any(len(path) == 1 and is_collection(type_at(game.spec, path)) for path in removed):
+            break  # without a whole table of names, such as `terrain`, every use of one would seem wrong
+        data = without(data, (problem.path for problem in problems))
+        spec, problems = _build(game, data)
+        if spec is not None:
+            tables = {path[:depth] for path in removed for depth in range(1, len(path) + 1)}
+            return [p for p in game.review(spec) if not p.warning and p.path not in tables]
+    return []

@@ -39,7 +39,7 @@ def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # joblib owns all parallelism
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # a console that lacks a letter must not end the run
+            stream.reconfigure(errors="backslashreplace")  # an unprintable character must not end the run
     sys.stderr = _OptionalStream(sys.stderr or io.StringIO())
     try:
         status = execute(sys.argv[1:])

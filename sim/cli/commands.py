@@ -42,7 +42,7 @@ def about(
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
 ) -> None:
     """A Monte Carlo balance simulator for tabletop wargames. Try `sim list`, then `sim run custom`."""
-    context.with_resource(write_failures.reported_last())
+    context.with_resource(write_failures.deferred())
 
 
 def show(result: "Result", as_json: bool) -> None:

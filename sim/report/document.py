@@ -27,17 +27,17 @@ class Column:
     values: Sequence[Any]  # None where there is no value
     heading: str | None = None
     style: Style = "text"
-    reading: Callable[[Any], str] | None = None  # turns a value into words, in place of the style
-    row_text: Callable[[int], str] | None = None  # the same, from the row's number
+    formatter: Callable[[Any], str] | None = None  # formats a value, in place of the style
+    row_formatter: Callable[[int], str] | None = None  # the same, given the row's index
 
     def shown(self, row: int) -> str:
         value = self.values[row]
         if value is None:
             return MISSING
-        if self.row_text:
-            return self.row_text(row)
-        if self.reading:
-            return self.reading(value)
+        if self.row_formatter:
+            return self.row_formatter(row)
+        if self.formatter:
+            return self.formatter(value)
         if self.style == "text":
             return str(value)
         return f"{value:,.15g}" if self.style == "count" else rounded(self.style, value).value
@@ -66,7 +66,9 @@ def estimate_columns(
 
     headings = (heading, "95% from", "to") if heading is not None and widest != 0 else (heading, None, None)
     parts = enumerate(zip(keys, (values, lows, highs), headings, strict=True))
-    return [Column(key, numbers, title, kind, row_text=partial(text, part)) for part, (key, numbers, title) in parts]
+    return [
+        Column(key, numbers, title, kind, row_formatter=partial(text, part)) for part, (key, numbers, title) in parts
+    ]
 
 
 @dataclass(frozen=True)
@@ -102,7 +104,7 @@ class Table:
 
 
 def _lacks_numbers(column: Column) -> bool:
-    """Then it is a column of floats with NaN, and not one of objects."""
+    """Whether a numeric column has missing values. It then needs floats with NaN, not objects."""
     return column.style != "text" and None in column.values
 
 

@@ -1,10 +1,10 @@
-"""How every figure is rounded for a reader, alone or with its interval.
+"""How every number is rounded for a reader, alone or with its interval.
 
     str(rounded("percent", 0.517, 0.495, 0.539))     "51.7% (49.5% to 53.9%)"
     str(rounded("difference", 0.031, 0.01, 0.052))   "+3.1 percentage points (+1.0 to +5.2)"
     str(rounded("number", 6.634, 6.51, 6.758))       "6.63 (6.51 to 6.76)"
-    rounded("percent", 0.517, 0.495, 0.539).value    "51.7%", for a figure whose interval is shown elsewhere
-    percent(0.517)                                   "51.70%", for an exact figure
+    rounded("percent", 0.517, 0.495, 0.539).value    "51.7%", for a number whose interval is shown elsewhere
+    percent(0.517)                                   "51.70%", for an exact number
 
 `document.estimate_columns` does the same for a table.
 """
@@ -13,7 +13,7 @@ import math
 from typing import Literal, NamedTuple, SupportsFloat
 
 Kind = Literal["percent", "difference", "number"]  # a share; one share less another; anything else, such as a mean
-Figure = SupportsFloat | None  # None or NaN where it is unknown
+OptionalNumber = SupportsFloat | None  # None or NaN where it is unknown
 MISSING = "-"
 EVEN = 0.5
 ROUGH = 0.1  # a `width` that gives whole percentages
@@ -33,7 +33,7 @@ class Rounded(NamedTuple):
 
     @property
     def interval(self) -> str:
-        """Such as " (49.5% to 53.9%)", or nothing for an exact figure."""
+        """Such as " (49.5% to 53.9%)", or nothing for an exact number."""
         return "" if self.low == self.high else f" ({self.low} to {self.high})"
 
     def __str__(self) -> str:
@@ -41,14 +41,20 @@ class Rounded(NamedTuple):
 
 
 def rounded(
-    kind: Kind, value: Figure, low: Figure = None, high: Figure = None, *, mark: Figure = None, width: Figure = None
+    kind: Kind,
+    value: OptionalNumber,
+    low: OptionalNumber = None,
+    high: OptionalNumber = None,
+    *,
+    mark: OptionalNumber = None,
+    width: OptionalNumber = None,
 ) -> Rounded:
-    """Round to the digits that the interval supports. Without an interval, the figure is exact and has two decimals.
+    """Round to the digits that the interval supports. Without an interval, the number is exact and has two decimals.
 
     A number gets more digits where rounding would mislead: it is never shown as 0 or 100% unless it is, and an
-    interval that excludes `mark` never seems to hold it, nor the reverse. `mark` is what the figure is judged
+    interval that excludes `mark` never seems to hold it, nor the reverse. `mark` is what the number is judged
     against, by default 50% for a percentage and otherwise 0. `width` sets the digits in place of the interval's own,
-    also for a sampled figure that has none.
+    also for a sampled number that has none.
     """
     scale = 1 if kind == "number" else 100
     middle, start, end = (scale * _float(number) for number in (value, low, high))
@@ -77,9 +83,14 @@ def rounded(
     return Rounded(written(middle), written(start), written(end), unit)
 
 
-def percent(share: Figure, low: Figure = None, high: Figure = None) -> str:
+def percent(share: OptionalNumber, low: OptionalNumber = None, high: OptionalNumber = None) -> str:
     """A share for a sentence, with its interval if it has one."""
     return str(rounded("percent", share, low, high))
+
+
+def rough_percent(share: float) -> str:
+    """A sampled share that has no interval, in whole percentages."""
+    return rounded("percent", share, width=ROUGH).value
 
 
 def difference_in_words(value: float, low: float, high: float, unit: str = " percentage points") -> str:
@@ -91,7 +102,7 @@ def difference_in_words(value: float, low: float, high: float, unit: str = " per
     return f"{'better' if value > 0 else 'worse'} by {size.value}{unit}{size.interval}"
 
 
-def _float(number: Figure) -> float:
+def _float(number: OptionalNumber) -> float:
     return math.nan if number is None else float(number)
 
 

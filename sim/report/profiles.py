@@ -49,9 +49,9 @@ def _table_lines(name: str, values: Data) -> Iterator[str]:
         yield f"{name}: {_values(values) or 'none'}"
     for key, item in values.items():
         if isinstance(item, dict):
-            reach = {None: "any range", 0: "melee"}.get(item.get("range", ""))
-            rest = {k: v for k, v in item.items() if not (k == "range" and reach) and (k, v) != ("min_range", 0)}
-            yield f"{key}: {', '.join(filter(None, [reach, _values(rest)]))}"
+            range_text = {None: "any range", 0: "melee"}.get(item.get("range", ""))
+            rest = {k: v for k, v in item.items() if not (k == "range" and range_text) and (k, v) != ("min_range", 0)}
+            yield f"{key}: {', '.join(filter(None, [range_text, _values(rest)]))}"
 
 
 def _values(values: Data) -> str:

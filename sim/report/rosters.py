@@ -93,7 +93,7 @@ def _changed_rows(sheet: Sheet, changes: Mapping[tuple[int, int], Any]) -> list[
 
 
 def _into_workbook(roster: Roster, changes: Mapping[tuple[int, int], Any]) -> bytes:
-    """Formulas give way to their results, which would otherwise be lost until a spreadsheet program saved it."""
+    """Formulas are replaced by their values, which would otherwise be missing until a spreadsheet recalculated."""
     book = open_workbook(read_bytes(roster.source, MOST_BYTES)).book
     tab, header = book[roster.sheet.tab], roster.sheet.header
     for (row, column), value in changes.items():
@@ -123,7 +123,7 @@ def _file_of(rows: Sequence[Sequence[Any]], suffix: str, separator: str = ",") -
 
 
 def _as_text(cell: Any, separator: str) -> Any:
-    if isinstance(cell, float):  # where semicolons part the cells, commas mark decimals
+    if isinstance(cell, float):  # with semicolons as separators, the decimal mark is a comma
         text = re.sub(r"^[1-9]\d{0,2}\.\d{3}$", r"\g<0>0", repr(cell))  # 1.125 could be taken for 1125
         return text.replace(".", ",") if separator == ";" else text
     return cell if isinstance(cell, str) and (is_number(cell) or cell == "-") else escape_formula(cell)

@@ -1,1 +1,1 @@
-"""The questions that users ask. A study sees a scenario and the tallies that come back, and knows no game."""
+"""One package for each study. A study sees a scenario and its tallies, and imports no game."""

@@ -48,7 +48,7 @@ class Listing(Result):
     def to_dict(self) -> dict[str, Any]:
         return self._facts
 
-    def _describe(self) -> Document:
+    def _build_document(self) -> Document:
         tables = [
             Table(name, name.capitalize(), [_column(key, records) for key in records[0]], name not in self._unprinted)
             for name, records in self._facts.items()
@@ -62,7 +62,7 @@ class Listing(Result):
 def _column(key: str, records: Records) -> Column:
     values = [record[key] for record in records]
     if key == "value":
-        return Column(key, values, "Value", reading=shown)
+        return Column(key, values, "Value", formatter=shown)
     is_text = any(isinstance(value, str) for value in values)
     return Column(key, values, key.capitalize(), "text" if is_text else "count")
 

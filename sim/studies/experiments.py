@@ -20,7 +20,7 @@ from sim.loading.scenario import load_for_study, warn
 from sim.loading.set_syntax import parse_path
 from sim.loading.validation import format_problems
 from sim.studies.balance import balance
-from sim.studies.common.options import ONLY_CHECK, Number
+from sim.studies.common.options import ONLY_CHECK, Number, SlurmOptions
 from sim.studies.common.result import Result
 from sim.studies.compare import compare
 from sim.studies.odds import odds
@@ -32,19 +32,12 @@ from sim.studies.tune import tune
 from sim.words import listed
 
 _VERBS: dict[str, Callable[..., Result]] = {
-    "run": run,
-    "compare": compare,
-    "sweep": sweep,
-    "balance": balance,
-    "price": price,
-    "tune": tune,
-    "odds": odds,
-    "replay": replay,
+    verb.__name__: verb for verb in (run, compare, sweep, balance, price, tune, odds, replay)
 }
-_FILES = ("since", "write")  # relative to the experiment file, as `out` is
+_FILES = ("since", "write")  # relative to the experiment file, like `out`
 _UNSHARDED = (balance, price, tune)
 _EXCLUSIVE = (("trials", "precision"), ("jobs", "scheduler", "slurm"))
-_OF_BATTLES = {"trials": "-n", "precision": "--precision", "seed": "--seed", "shard": "--shard"}
+_SAMPLING_OPTIONS = {"trials": "-n", "precision": "--precision", "seed": "--seed", "shard": "--shard"}
 
 
 @dataclass(frozen=True)
@@ -61,20 +54,20 @@ class Experiment:
         path, label = Path(file), os.fspath(file)
         data = read_experiment(Source(label, path))
         problems = list(_problems(data))
-        faulty = {problem.path[0] for problem in problems}
-        if faulty & {"study", "scenario", "set"}:
+        bad_keys = {problem.path[0] for problem in problems}
+        if bad_keys & {"study", "scenario", "set"}:
             raise InputError.listing(label, problems)
-        verb, sound = _VERBS[data["study"]], {key: value for key, value in data.items() if key not in faulty}
+        verb, valid = _VERBS[data["study"]], {key: value for key, value in data.items() if key not in bad_keys}
         given = {key: value for key, value in given.items() if value is not None and value is not False}
         is_files_own = "out" not in given
-        out = Folder(given.pop("out")).path if "out" in given else _usual_folder(path, sound.get("out"))
+        out = Folder(given.pop("out")).path if "out" in given else _default_folder(path, valid.get("out"))
         errors = [f"{label}: {problem}" for problem in problems]
         if "shard" in given and verb in _UNSHARDED:
             remedy = "use -j, --scheduler or --slurm"
             errors.append(f"{label}: --shard: each stage of {data['study']} needs the last; {remedy}")
-        given = _that_apply(given, label, verb, sound)
+        given = _applicable(given, label, verb, valid)
         replaced = {key for group in _EXCLUSIVE if given.keys() & set(group) for key in group} | given.keys()
-        own = {key: value for key, value in sound.items() if key not in ("format", "study", "out", *replaced)}
+        own = {key: value for key, value in valid.items() if key not in ("format", "study", "out", *replaced)}
         own |= {key: os.path.normpath(path.parent / own[key]) for key in _FILES if key in own}
         arguments = {ARGUMENTS.get(key, key): value for key, value in own.items()} | given
         experiment = cls(label, verb, arguments, out, {*given, *([] if is_files_own else ["out"])})
@@ -83,48 +76,48 @@ class Experiment:
         except InputError as error:
             errors += experiment._with_file_keys(error)
         else:
-            errors += experiment.errors(lacking=faulty) if errors else []
+            errors += experiment.errors(left_out=bad_keys) if errors else []
         if errors:
             raise InputError("\n".join(errors))
         return experiment
 
     @property
-    def _is_instant(self) -> bool:
-        """Such a verb has no dry run, so it is called without `out`, and its result is saved afterwards."""
+    def _is_unstored(self) -> bool:
+        """True for odds and replay. They have no dry run, so they are called without `out` and saved afterwards."""
         return not _takes(self.verb, "dry_run")
 
     def run(self) -> Result:
         try:
             result = self._call(self.arguments)
-            if self._is_instant and not self.arguments.get("dry_run"):
-                result.save(self.out)
+            if self._is_unstored and not self.arguments.get("dry_run"):
+                result._save_if_asked(self.out)
         except InputError as error:
             raise InputError("\n".join(self.errors() or self._with_file_keys(error))) from None
         return result
 
-    def errors(self, lacking: Collection[str] = ()) -> list[str]:
-        """All that the study would refuse. It stops at one bad key, so it is asked again without that key."""
-        arguments = {key: value for key, value in self.arguments.items() if key not in lacking}
+    def errors(self, left_out: Collection[str] = ()) -> list[str]:
+        """All the study's input errors. It stops at the first bad key, so it is called again without that key."""
+        arguments = {key: value for key, value in self.arguments.items() if key not in left_out}
         found: list[str] = []
-        while all(key in arguments for key in _needed(self.verb)):
+        while all(key in arguments for key in _required_arguments(self.verb)):
             try:
                 with warnings.catch_warnings():
                     warnings.simplefilter("ignore", InputWarning)  # the study itself will give them
                     self._call(arguments | {"dry_run": ONLY_CHECK})
-                if self._is_instant:
+                if self._is_unstored:
                     Folder(self.out).check(None)
                 break
             except InputError as error:
                 key = self._key_at_fault(str(error))
-                if (blamed := ARGUMENTS.get(key, key)) not in arguments:
+                if (argument := ARGUMENTS.get(key, key)) not in arguments:
                     # If keys have been left out, their absence may be the cause.
-                    return found if found or lacking else self._with_file_keys(error)
+                    return found if found or left_out else self._with_file_keys(error)
                 found += self._with_file_keys(error)
-                del arguments[blamed]
+                del arguments[argument]
         return found
 
     def _call(self, arguments: Mapping[str, Any]) -> Result:
-        given = {**arguments, "out": None if self._is_instant else self.out}
+        given = {**arguments, "out": None if self._is_unstored else self.out}
         taken = {key: value for key, value in given.items() if _takes(self.verb, key)}
         with called_from("experiment"):
             result: Result = inspect.unwrap(self.verb)(**taken)  # the arguments have been checked
@@ -151,8 +144,8 @@ def read_all(files: Sequence[str], **given: Any) -> list[Experiment]:
         except InputError as error:
             errors.append(str(error))
             continue
-        if len(files) > 1:  # a study checks itself before it plays, and a large sweep takes a while over that
-            errors += _before_the_others(experiment, experiments).errors()
+        if len(files) > 1:  # a study checks itself before it plays, and a large sweep is slow to check
+            errors += _without_future_since(experiment, experiments).errors()
         experiments.append(experiment)
     if errors:
         raise InputError("\n".join(errors))
@@ -161,8 +154,8 @@ def read_all(files: Sequence[str], **given: Any) -> list[Experiment]:
     return experiments
 
 
-def _before_the_others(experiment: Experiment, earlier: Sequence[Experiment]) -> Experiment:
-    """Its `since` may be a result that is yet to be made."""
+def _without_future_since(experiment: Experiment, earlier: Sequence[Experiment]) -> Experiment:
+    """Leave out a `since` that an earlier experiment of this batch has yet to write."""
     since = experiment.arguments.get("since")
     is_to_come = since and any(each.verb is price and each.out.resolve() == Path(since).resolve() for each in earlier)
     return replace(experiment, arguments=experiment.arguments | {"since": None}) if is_to_come else experiment
@@ -172,7 +165,7 @@ def _takes(verb: Callable[..., Result], argument: str) -> bool:
     return argument in inspect.signature(verb).parameters
 
 
-def _needed(verb: Callable[..., Result]) -> list[str]:
+def _required_arguments(verb: Callable[..., Result]) -> list[str]:
     return [key for key, each in inspect.signature(verb).parameters.items() if each.default is each.empty]
 
 
@@ -187,7 +180,11 @@ def _problems(data: Data) -> Iterator[Problem]:
         yield Problem(("study",), f"{found}; {advice}")
         return
     verb = _VERBS[name]
-    yield from (Problem((key,), f"is missing, and a {name} study needs it") for key in _needed(verb) if key not in data)
+    yield from (
+        Problem((key,), f"is missing, and a {name} study needs it")
+        for key in _required_arguments(verb)
+        if key not in data
+    )
     long_options = [option for option, argument in ARGUMENTS.items() if _takes(verb, argument)]
     known = {*inspect.signature(verb).parameters, *long_options, "format", "study", "question", "out"}
     yield from key_problems(data, known)
@@ -196,19 +193,19 @@ def _problems(data: Data) -> Iterator[Problem]:
         yield from (Problem((key,), f"cannot go with {first}; give only one of them") for key in others)
 
 
-def _that_apply(given: Mapping[str, Any], label: str, verb: Callable[..., Result], data: Data) -> dict[str, Any]:
-    """One command serves many files, so an option that means nothing to this one gets only a warning."""
+def _applicable(given: Mapping[str, Any], label: str, verb: Callable[..., Result], data: Data) -> dict[str, Any]:
+    """One command may run many files, so an option that does not apply to this one gets only a warning."""
     is_exact = bool(data.get("exact"))
     applying = {key: value for key, value in given.items() if key == "dry_run" or (_takes(verb, key) and not is_exact)}
-    idle = [option for key, option in _OF_BATTLES.items() if key in given and key not in applying]
-    idle += ["seed"] * (is_exact and "seed" in data)
-    if idle and (is_exact or verb not in _UNSHARDED):
+    ignored = [option for key, option in _SAMPLING_OPTIONS.items() if key in given and key not in applying]
+    ignored += ["seed"] * (is_exact and "seed" in data)
+    if ignored and (is_exact or verb not in _UNSHARDED):
         why = "it is solved exactly" if is_exact else f"its study is {data['study']}"
-        warn([f"{label}: {listed(idle)} can have no effect, since {why}"])
+        warn([f"{label}: {listed(ignored)} can have no effect, since {why}"])
     return applying
 
 
-def _usual_folder(file: Path, stated: str | None) -> Path:
+def _default_folder(file: Path, stated: str | None) -> Path:
     home = file.parent / os.pardir if file.resolve().parent.name == "experiments" else file.parent
     return Path(os.path.normpath(file.parent / stated if stated else home / "results" / file.stem))
 
@@ -238,7 +235,7 @@ def study(
     seed: Number | None = None,
     jobs: Number | None = None,
     scheduler: str | None = None,
-    slurm: Mapping[str, Any] | Sequence[str] | None = None,
+    slurm: SlurmOptions | None = None,
     shard: str | tuple[int, int] | None = None,
     dry_run: bool = False,
     out: str | os.PathLike[str] | None = None,

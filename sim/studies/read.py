@@ -6,8 +6,8 @@ from sim.batch.folder import MANIFEST, Folder
 from sim.errors import InputError, brief
 from sim.loading.argument_checks import public
 from sim.studies.balance import BalanceResult
+from sim.studies.common import write_failures
 from sim.studies.common.stored import StudyResult
-from sim.studies.common.write_failures import keeping_the_result
 from sim.studies.compare import CompareResult
 from sim.studies.price import PriceResult
 from sim.studies.run import RunResult
@@ -35,9 +35,9 @@ def read(folder: str | os.PathLike[str], *, rebuild: bool = False) -> StudyResul
         raise InputError(f"{folder}: this is not a result folder: it has no {MANIFEST}")
     if manifest.study not in _RESULTS:
         raise InputError(f"{folder}: this version has no study called {brief(manifest.study)}; upgrade wargame-sim")
-    result = _RESULTS[manifest.study]._opened(manifest, place)
+    result = _RESULTS[manifest.study]._from_folder(manifest, place)
     if rebuild and os.access(place.path, os.W_OK):
-        with keeping_the_result(place.path):
+        with write_failures.tolerated(place.path):
             result._write_files(place)
     elif rebuild:
         result._status_line = f"{folder} is read-only, so its files were left as they are."

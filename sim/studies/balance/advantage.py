@@ -1,6 +1,6 @@
 """An advantage in points: the weaker side is given more of its own units until the score reaches the target.
 
-Units come whole, so each unit's amount lies between two armies. It is interpolated in log-odds, which grow about
+Units are indivisible, so each unit's amount lies between two armies. It is interpolated in log-odds, which grow about
 linearly with points. The search then goes on down to single models, and the real purchase that comes nearest to the
 target is confirmed on fresh trials.
 """

@@ -24,7 +24,7 @@ class Amount(Record):
 
 
 class Purchase(Scored):
-    """So many more whole units, and a separate smaller one of so many models. The score is the reported side's."""
+    """Extra whole `units`, and one smaller unit of `models` models. The score is the reported side's."""
 
     unit: str
     units: int
@@ -44,7 +44,7 @@ class UnitAmount(Amount):
 class Advantage(Amount):
     """What the weaker side needs, in more of its own units, to bring the scenario as written to the target.
 
-    Its own amount is a weighted harmonic mean of the units' amounts. No army stands for it, so no report shows it.
+    Its own amount is a weighted harmonic mean of the units' amounts. It matches no real army, so no report shows it.
     """
 
     side: str

@@ -7,7 +7,7 @@ from sim.report.numbers import rounded
 from sim.studies.balance.findings import Advantage, Evaluation, Findings, Purchase, UnitAmount, reaches
 from sim.studies.balance.search import is_ordered
 from sim.studies.common.army_points import estimated_points, exact_points
-from sim.studies.common.cells import as_text
+from sim.studies.common.cells import value_text
 from sim.studies.common.records import Scored, score_in_words
 from sim.studies.common.wording import short_name
 from sim.words import counted, listed
@@ -42,7 +42,7 @@ def _is_wide(score: Scored, target: float) -> bool:
 
 
 def _value(found: Findings, side: str, name: str) -> Iterator[str]:
-    value = as_text(found.value)
+    value = value_text(found.value)
     score = score_in_words(found, found.target) + " in fresh battles" * (found.trials is not None)
     if not found.reached:
         yield f"No value of {name} was found that gives {side} {_target(found)}."
@@ -69,7 +69,9 @@ def _why_not_reached(found: Findings) -> Iterator[str]:
         return
     steps = [pair for pair in _crossings(found) if pair in itertools.pairwise(curve)]
     if step := next((pair for pair in steps if found.value in (pair[0].value, pair[1].value)), None):
-        ends = (f"{rounded('percent', e.score, e.low, e.high, mark=target).value} at {as_text(e.value)}" for e in step)
+        ends = (
+            f"{rounded('percent', e.score, e.low, e.high, mark=target).value} at {value_text(e.value)}" for e in step
+        )
         yield "The score steps over the target, from {} to {}.".format(*ends)
     elif max(each.low for each in curve) <= min(each.high for each in curve):
         same = "the same for all the values tried"

@@ -8,8 +8,8 @@ from sim.studies.balance import headline
 from sim.studies.balance.findings import Evaluation, Findings, Purchase
 from sim.studies.balance.search import is_ordered
 from sim.studies.common.army_points import estimated_points_columns, exact_points, exact_points_column
-from sim.studies.common.cells import as_text
-from sim.studies.common.records import Record, score_columns
+from sim.studies.common.cells import value_text
+from sim.studies.common.records import Record, scored_columns
 from sim.studies.common.wording import short_name
 from sim.words import counted
 
@@ -65,19 +65,19 @@ def _nearest_columns(purchases: Sequence[Purchase | None], side: str, target: fl
 def _value_columns(found: Findings, rows: Sequence[Evaluation | Findings]) -> list[Column]:
     path, values = found.path, [row.value for row in rows]
     battles = Column("trials", [row.trials for row in rows], None if found.trials is None else "Battles", "count")
-    columns = [battles, *score_columns(rows, mark=found.target)]
+    columns = [battles, *scored_columns(rows, mark=found.target)]
     if path is None:
         return columns
     if is_ordered(values):
-        return [Column(path, values, path, "count", as_text), *columns]
-    return [Column(path, list(map(as_text, values)), path), *columns]
+        return [Column(path, values, path, "count", value_text), *columns]
+    return [Column(path, list(map(value_text, values)), path), *columns]
 
 
 def _charts(found: Findings, side: str) -> Iterator[Chart]:
     score = Axis(f"Score of {side}", is_share=True)
     if found.curve:
         values = [each.value for each in found.curve]
-        x = Axis(short_name(found.path or ""), values if is_ordered(values) else list(map(as_text, values)))
+        x = Axis(short_name(found.path or ""), values if is_ordered(values) else list(map(value_text, values)))
         chosen = [found if value == found.value else None for value in values]
         curves = [_curve("the search", found.curve), _curve("the value found", chosen)]
         title = f"Score of {side} by {x.label}" + ("" if found.trials is None else ", with 95% intervals")

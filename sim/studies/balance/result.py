@@ -11,5 +11,5 @@ class BalanceResult(StagedResult[Findings]):
 
     _record = Findings
 
-    def _findings(self, found: Findings) -> Document:
+    def _findings_document(self, found: Findings) -> Document:
         return report.document(found, self.side, self._manifest.seed)

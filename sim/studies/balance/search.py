@@ -1,4 +1,4 @@
-"""Finding the value whose score is nearest to a target. The score need not rise or fall all the way."""
+"""Finding the value whose score is nearest a target. It scans and then bisects, so the score need not be monotonic."""
 
 import itertools
 import math

@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -24,9 +24,9 @@ from sim.studies.balance.reinforcements import reinforcements
 from sim.studies.balance.result import BalanceResult
 from sim.studies.common import cells
 from sim.studies.common.manifests import manifest_for
-from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions
+from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions, SlurmOptions
 from sim.studies.common.records import Scored
-from sim.studies.common.staged import Forecast, run_staged_study
+from sim.studies.common.staged import Workload, run_staged_study
 from sim.studies.stats import intervals
 
 DEFAULT_TRIALS = 100_000
@@ -48,7 +48,7 @@ def balance(
     side: str | None = None,
     jobs: Number | None = None,
     scheduler: str | None = None,
-    slurm: Mapping[str, Any] | Sequence[str] | None = None,
+    slurm: SlurmOptions | None = None,
     dry_run: bool = False,
     out: str | os.PathLike[str] | None = None,
     question: str = "",
@@ -71,20 +71,15 @@ def balance(
     if axis:
         study.check(axis, search.scanned(axis))
 
-    words = [*cells.arguments_for(axes), "--target", str(study.target), *["--exact"] * exact]
+    words = [*cells.vary_arguments(axes), "--target", str(study.target), *["--exact"] * exact]
     chosen = {
         "vary": words[1] if axes else "unset",
         "target": study.target,
         "side": loaded.sides[sampling.options.side],
     }
     design = Design(exact=exact, written=loaded.data, options=chosen)
-    schema = (
-        loaded.game_definition.solve(loaded.spec).schema
-        if exact
-        else loaded.game_definition.prepare(loaded.spec).schema
-    )
-    manifest = manifest_for("balance", loaded, schema, sampling, design, words, question)
-    return run_staged_study(BalanceResult, manifest, execution, study.run, study.forecast)
+    manifest = manifest_for("balance", loaded, sampling, design, words, question)
+    return run_staged_study(BalanceResult, manifest, execution, study.run, study.workload)
 
 
 @dataclass(frozen=True)
@@ -104,7 +99,7 @@ class _BalanceStudy:
 
     def check(self, axis: Axis, indices: Sequence[int]) -> None:
         varied = Varied(path=axis.name, values=[axis.at(index) for index in indices])
-        cells.check_all(self.scenario, cells.Cells(Design(vary=[varied])))
+        cells.check_cells(self.scenario, cells.Cells(Design(vary=[varied])))
 
     def run(self, stages: Stages) -> Findings:
         axis, curve, value = self.axis, list[Evaluation](), None
@@ -158,9 +153,9 @@ class _BalanceStudy:
             return Evaluation(value=value, trials=None, score=score, low=score, high=score)
         return Evaluation(value=value, trials=int(outcomes.sum()), score=score, low=low, high=high)
 
-    def forecast(self) -> Forecast:
+    def workload(self) -> Workload:
         axis, kinds = self.axis, len(reinforcements(self.scenario, 0))
         sample: list[Variant] = [[(axis.path, axis.at(index))] for index in search.scanned(axis)] if axis else [[]]
         shares = [1.0, 1.0, *[1 / advantage.CANDIDATE_SHARE] * 4 * kinds, *[1 / advantage.SEARCH_SHARE] * 5 * kinds]
         shares += [1 / _COARSE_SHARE] * len(sample) + [1.0] * (3 + _TYPICAL_BISECTIONS) if axis else []
-        return Forecast(self.scenario.data, sample, len(shares), round(self.trials * sum(shares)))
+        return Workload(self.scenario.data, sample, len(shares), round(self.trials * sum(shares)))

@@ -33,6 +33,8 @@ def estimated_points_columns(records: Sequence[Record], key: str, heading: str) 
     rows = [[getattr(record, name) for name in headings] for record in records]
     texts = [estimated_points(*row) for row in rows]
     return [
-        Column(name, [row[part] for row in rows], title, "number", row_text=[text[part] for text in texts].__getitem__)
+        Column(
+            name, [row[part] for row in rows], title, "number", row_formatter=[text[part] for text in texts].__getitem__
+        )
         for part, (name, title) in enumerate(headings.items())
     ]

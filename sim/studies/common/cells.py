@@ -1,4 +1,4 @@
-"""The variants of a comparison and the cells of a sweep: which there are, and that each is valid."""
+"""The variants of a comparison and the cells of a sweep: listing them, and checking them."""
 
 import math
 from collections import Counter
@@ -21,7 +21,7 @@ from sim.studies.common.repeat_command import relative_file
 
 GRID = "grid"
 SAMPLES = (GRID, "lhs", "sobol")
-_MOST_COMPLAINTS = 5
+_MOST_MESSAGES = 5
 
 
 class Cells:
@@ -37,15 +37,15 @@ class Cells:
         return math.prod(self.shape) if self.is_grid else self.shape[0]
 
     @cached_property
-    def places(self) -> Any:
-        """By path and cell, the place of the cell's value among the path's."""
+    def indices(self) -> Any:
+        """By path and cell, the index of the cell's value in the path's list of values."""
         cells = np.arange(len(self))
         return np.array(np.unravel_index(cells, self.shape) if self.is_grid else [cells] * len(self.vary))
 
     @cached_property
     def columns(self) -> list[list[Any]]:
         """By path and cell, the value."""
-        return [[v.values[i] for i in places] for v, places in zip(self.vary, self.places.tolist(), strict=True)]
+        return [[v.values[i] for i in indices] for v, indices in zip(self.vary, self.indices.tolist(), strict=True)]
 
     def variant(self, cell: int) -> Variant:
         return [(path, column[cell]) for path, column in zip(self.paths, self.columns, strict=True)]
@@ -54,12 +54,12 @@ class Cells:
         return {name: column[cell] for name, column in zip(self.names, self.columns, strict=True)}
 
 
-def as_text(value: Any) -> str:
+def value_text(value: Any) -> str:
     return value if isinstance(value, str) else shown(value)
 
 
-def described(settings: dict[str, Any]) -> str:
-    return ", ".join(f"{name} = {as_text(value)}" for name, value in settings.items())
+def settings_text(settings: dict[str, Any]) -> str:
+    return ", ".join(f"{name} = {value_text(value)}" for name, value in settings.items())
 
 
 def grid(scenario: Scenario, axes: Sequence[Axis], most: int, noun: str) -> Design:
@@ -68,8 +68,8 @@ def grid(scenario: Scenario, axes: Sequence[Axis], most: int, noun: str) -> Desi
     return Design(vary=[Varied(path=axis.name, values=axis.values()) for axis in axes], written=scenario.data)
 
 
-def arguments_for(axes: Sequence[Axis]) -> list[str]:
-    """The options that vary these axes again."""
+def vary_arguments(axes: Sequence[Axis]) -> list[str]:
+    """The `--vary` options that give these axes."""
     return [word for axis in axes for word in ("--vary", f"{axis.name}={_with_file_names(axis).as_typed()}")]
 
 
@@ -81,9 +81,9 @@ def _with_file_names(axis: Axis) -> Axis:
     return Axis(axis.path, names)
 
 
-def check_all(scenario: Scenario, cells: Cells) -> None:
-    """Find a bad cell before any time is spent on good ones."""
-    complaints: dict[str, str] = {}
+def check_cells(scenario: Scenario, cells: Cells) -> None:
+    """Validate every cell, before any is played."""
+    errors: dict[str, str] = {}
     first_cell, counts = dict[str, int](), Counter[str]()  # by warning
     memo: Memo = {}
     with progress_bar(len(cells), "Checking") as advance:
@@ -97,12 +97,12 @@ def check_all(scenario: Scenario, cells: Cells) -> None:
                     counts[warning] += 1
             except InputError as error:
                 for line in str(error).splitlines():
-                    complaints.setdefault(line, f"{line} (with {described(cells.settings(cell))})")
-                if len(complaints) >= _MOST_COMPLAINTS:
+                    errors.setdefault(line, f"{line} (with {settings_text(cells.settings(cell))})")
+                if len(errors) >= _MOST_MESSAGES:
                     break
             advance(1)
-    if complaints:
-        raise InputError("\n".join(complaints.values()))
-    for warning in [each for each in counts if each not in scenario.warnings][:_MOST_COMPLAINTS]:
-        example = described(cells.settings(first_cell[warning])) + ", among others" * (counts[warning] > 1)
+    if errors:
+        raise InputError("\n".join(errors.values()))
+    for warning in [each for each in counts if each not in scenario.warnings][:_MOST_MESSAGES]:
+        example = settings_text(cells.settings(first_cell[warning])) + ", among others" * (counts[warning] > 1)
         warn([warning if counts[warning] == len(cells) else f"{warning} (with {example})"])

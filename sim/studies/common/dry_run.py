@@ -19,21 +19,21 @@ _SAMPLE_SECONDS = 1.0
 _SAMPLE_CELLS = 40
 
 
-def estimate(job: Job, goal: Goal, executor_config: ExecutorConfig, shard: Shard) -> str:
-    """Print the time on standard error, and return a sentence that holds no timing."""
-    say_time(job, goal, executor_config, shard)
+def estimate_work(job: Job, goal: Goal, executor_config: ExecutorConfig, shard: Shard) -> str:
+    """Print the time on standard error, and return a sentence without it, so that standard output is repeatable."""
+    print_time_estimate(job, goal, executor_config, shard)
     count = goal.cells * len(job.variants(0))
     work = counted(goal.trials * count, "battle") if goal.trials else "as many battles as the precision needs"
     return f"Dry run: everything is valid. The study has {work}{f' in {goal.cells:,} cells' if goal.cells > 1 else ''}."
 
 
-def say_time(job: Job, goal: Goal, executor_config: ExecutorConfig, shard: Shard) -> None:
+def print_time_estimate(job: Job, goal: Goal, executor_config: ExecutorConfig, shard: Shard) -> None:
     cells = np.random.default_rng(0).choice(goal.cells, min(goal.cells, _SAMPLE_CELLS), replace=False).tolist()
 
     def task(cell: int) -> Task:
         """One battle as a new job, so that its time includes setting up the armies."""
-        token, spans, variants = f"sample-{os.urandom(8).hex()}", [Span(cell, 0, 1)], [job.variants(cell)]
-        return Task(token, job.game, job.data, job.seed, job.measure, spans, variants, 0.0)
+        token, percentile_columns, variants = f"sample-{os.urandom(8).hex()}", [Span(cell, 0, 1)], [job.variants(cell)]
+        return Task(token, job.game, job.data, job.seed, job.measure, percentile_columns, variants, 0.0)
 
     interruptibly(functools.partial(run_task, task(cells[0])))
     seconds = []
@@ -53,7 +53,7 @@ def say_time(job: Job, goal: Goal, executor_config: ExecutorConfig, shard: Shard
 
 
 def _roughly(seconds: float) -> str:
-    """To two figures, since it rests on a sample of about a second."""
+    """To two significant digits, since it comes from a sample of about a second."""
     if seconds < 2:
         return "under 2 seconds"
     number, unit = duration(seconds).split()

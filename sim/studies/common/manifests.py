@@ -33,14 +33,15 @@ def assumptions_of(scenario: Scenario, varied: Sequence[KeyPath] = ()) -> list[s
 def manifest_for(
     study: str,
     scenario: Scenario,
-    schema: Schema,
     sampling: SamplingOptions,
     design: Design,
     arguments: Sequence[str],
-    question: str = "",
+    question: str,
+    schema: Schema | None = None,
 ) -> Manifest:
-    """`arguments` are those of the study's own that the command to repeat it needs."""
-    chosen = sampling.options
+    """`arguments` are the study's own options in the command that repeats it. `schema` may be given if it is known."""
+    game, chosen = scenario.game_definition, sampling.options
+    schema = schema or (game.solve if design.exact else game.prepare)(scenario.spec).schema
     amount = ["-n", str(chosen.trials)] if chosen.trials else ["--precision", str(chosen.precision)]
     words = [*arguments, *([] if design.exact else [*amount, "--seed", str(sampling.seed)])]
     words += ["--side", scenario.sides[chosen.side]] if chosen.side else []
@@ -48,7 +49,7 @@ def manifest_for(
     return Manifest(
         study=study,
         game=scenario.game,
-        versions=Versions(package=__version__, rules=scenario.game_definition.rules_version),
+        versions=Versions(package=__version__, rules=game.rules_version),
         seed=sampling.seed,
         options=chosen,
         about=About(

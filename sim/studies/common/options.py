@@ -18,14 +18,15 @@ from sim.loading import option_values
 from sim.loading.scenario import Scenario, side_index
 
 Number = int | float | str
-FINEST_PRECISION = 1e-6  # what the limit on trials can deliver
+SlurmOptions = Mapping[str, Any] | Sequence[str]
+FINEST_PRECISION = 1e-6  # the finest that the largest allowed number of trials can reach
 ONLY_CHECK: Any = object()
 """As `dry_run`, it stops a study once its input is checked, without the sample that estimates its time."""
 
 
 @dataclass(frozen=True)
 class SamplingOptions:
-    """How much to play, on which dice, and for whom."""
+    """The number of trials or the precision, the seed, and the side to report."""
 
     options: Options
     seed: int
@@ -34,7 +35,7 @@ class SamplingOptions:
     def read(
         cls,
         scenario: Scenario,
-        usual: int,
+        default_trials: int,
         trials: Number | None,
         precision: Number | None,
         seed: Number,
@@ -42,18 +43,20 @@ class SamplingOptions:
     ) -> "SamplingOptions":
         if trials is not None and precision is not None:
             raise InputError("give either -n or --precision, and not both")
-        count = option_values.whole(usual if trials is None else trials, "-n", 1, option_values.MOST_TRIALS)
-        reach = None if precision is None else option_values.share(precision, "--precision")
-        if reach is not None and reach < FINEST_PRECISION:
+        count = option_values.whole(default_trials if trials is None else trials, "-n", 1, option_values.MOST_TRIALS)
+        half_width = None if precision is None else option_values.share(precision, "--precision")
+        if half_width is not None and half_width < FINEST_PRECISION:
             limit = f"{option_values.MOST_TRIALS:,} trials reach only {FINEST_PRECISION:f}"
             raise InputError(f"--precision: found {shown(precision)}, but the limit of {limit}")
-        chosen = Options(trials=None if reach else count, precision=reach, side=side_index(scenario.sides, side))
+        chosen = Options(
+            trials=None if half_width else count, precision=half_width, side=side_index(scenario.sides, side)
+        )
         return cls(chosen, option_values.whole(seed, "--seed", 0, option_values.MOST_SEED))
 
 
 @dataclass(frozen=True)
 class ExecutionOptions:
-    """Where the battles are played and kept. None of it changes a result."""
+    """Where the battles are played and stored. None of it changes a result."""
 
     executor_config: ExecutorConfig
     shard: Shard | None
@@ -65,7 +68,7 @@ class ExecutionOptions:
         cls,
         jobs: Number | None,
         scheduler: str | None,
-        slurm: Mapping[str, Any] | Sequence[str] | None,
+        slurm: SlurmOptions | None,
         shard: str | tuple[int, int] | None,
         out: str | os.PathLike[str] | None,
         dry_run: bool,
@@ -79,12 +82,12 @@ class ExecutionOptions:
             threads, scheduler, None if slurm is None else option_values.keywords(slurm, "--slurm")
         )
         if slurm is not None:
-            executor_config.planned_size()  # finds a bad key now, and not after compiling
+            executor_config.planned_size()  # checks the keys before the game is compiled
         part = None if shard is None else Shard(*option_values.shard(shard))
         return cls(executor_config, part, None if out is None else Folder(out), dry_run)
 
     def refuse_sharded_precision(self, sampling: SamplingOptions) -> None:
-        """For a study whose shards split its trials, and not its cells."""
+        """A shard that holds only some of a cell's trials cannot tell when the precision is reached."""
         if self.shard and sampling.options.precision:
             raise InputError(
                 "only a sweep can have both --precision and --shard, since no shard sees the whole; use -n"

@@ -1,4 +1,4 @@
-"""Battles for the page's viewer: any one of them, and a typical win for each side."""
+"""One battle as the frames that the page's viewer steps through."""
 
 import itertools
 from collections.abc import Iterator
@@ -17,16 +17,16 @@ _MOST_STEPS = 300
 def playback_of(game: Game[Any], spec: Spec, transcript: "Transcript[Any]", title: str, command: str) -> Playback:
     schema = transcript.tallies.schema
     log = [Line(int(event.turn), game.narrate(spec, schema, event).text) for event in transcript.events]
-    moments: list[tuple[int, list[Line], Any]] = []
-    told = 0
-    for turn, state in _moments(transcript):
+    frames: list[tuple[int, list[Line], Any]] = []
+    narrated = 0
+    for turn, state in _frames(transcript):
         logged = len(log) if state is transcript.snapshots[-1] else state.core.logged
-        lines, told = log[told:logged], logged
-        if not lines and len(moments) > 1 and moments[-1][0] == turn:  # a step that tells nothing joins the one before
-            lines = moments.pop()[1]
-        moments.append((turn, lines, state))
+        lines, narrated = log[narrated:logged], logged
+        if not lines and len(frames) > 1 and frames[-1][0] == turn:  # a step with no log lines joins the one before
+            lines = frames.pop()[1]
+        frames.append((turn, lines, state))
     return Playback.of(
-        title, command, ((turn, lines, game.picture(spec, schema, state)) for turn, lines, state in moments)
+        title, command, ((turn, lines, game.picture(spec, schema, state)) for turn, lines, state in frames)
     )
 
 
@@ -36,7 +36,7 @@ def turn_ends(transcript: "Transcript[Any]") -> dict[int, Any]:
 
 
 def _after_each_decision(transcript: "Transcript[Any]") -> Iterator[tuple[int, Any]]:
-    """A state may already be waiting for the next turn, so it goes by the first event that led to it."""
+    """Each state with its turn, taken from the first event that led to it: its own counter may have advanced."""
     states, first_turn, turn = transcript.snapshots, transcript.tallies.schema.first_turn, 0
     yield 0, states[0]
     for before, after in itertools.pairwise(states):
@@ -49,9 +49,9 @@ def _after_each_decision(transcript: "Transcript[Any]") -> Iterator[tuple[int, A
         yield (int(turn) if turn >= first_turn else 0), after
 
 
-def _moments(transcript: "Transcript[Any]") -> list[tuple[int, Any]]:
-    """Every turn's end, and between them as many of the decisions that the log tells of as there is room for."""
+def _frames(transcript: "Transcript[Any]") -> list[tuple[int, Any]]:
+    """The end of every turn, and an even sample of about `_MOST_STEPS` of the decisions that logged an event."""
     decisions, ends = list(_after_each_decision(transcript)), turn_ends(transcript)
-    told = [i for i in range(1, len(decisions)) if decisions[i][1].core.logged > decisions[i - 1][1].core.logged]
-    chosen = set(told[:: 1 + len(told) // _MOST_STEPS])
+    narrated = [i for i in range(1, len(decisions)) if decisions[i][1].core.logged > decisions[i - 1][1].core.logged]
+    chosen = set(narrated[:: 1 + len(narrated) // _MOST_STEPS])
     return [(turn, state) for i, (turn, state) in enumerate(decisions) if i in chosen or state is ends[turn]]

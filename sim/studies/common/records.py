@@ -20,7 +20,7 @@ class Scored(Record):
     high: float
 
 
-def score_columns(records: Sequence[Scored], heading: str = "Score", mark: float | None = None) -> list[Column]:
+def scored_columns(records: Sequence[Scored], heading: str = "Score", mark: float | None = None) -> list[Column]:
     estimate = ([getattr(record, key) for record in records] for key in ("score", "low", "high"))
     return estimate_columns("percent", estimate, heading, mark=mark)
 

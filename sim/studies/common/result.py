@@ -9,10 +9,13 @@ from typing import TYPE_CHECKING, Any, Self
 from sim.errors import InputError, hint, shown
 from sim.loading.argument_checks import public
 from sim.report.document import Document
+from sim.studies.common import write_failures
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
+
+    from sim.batch.folder import Folder
 
 
 class Result(ABC):
@@ -25,11 +28,11 @@ class Result(ABC):
         """What `--json` prints."""
 
     @abstractmethod
-    def _describe(self) -> Document: ...
+    def _build_document(self) -> Document: ...
 
     @cached_property
     def _document(self) -> Document:
-        return self._describe()
+        return self._build_document()
 
     @cached_property
     def tables(self) -> dict[str, "pd.DataFrame"]:
@@ -56,17 +59,27 @@ class Result(ABC):
     def save(self, folder: str | os.PathLike[str]) -> Path:
         """Write its tables, figures and page into a folder."""
         from sim.batch.folder import Folder
-        from sim.report.files import files_of
 
         place = Folder(folder)
         place.check(None)
-        place.write(files_of(self._document))
+        self._write_files(place)
         return place.path
 
-    def _saved_in(self, out: str | os.PathLike[str] | None) -> Self:
+    def _save_if_asked(self, out: str | os.PathLike[str] | None) -> Self:
+        """For `out`: an unusable folder is bad input, but a file that cannot be written does not lose the result."""
         if out is not None:
-            self._status_line = f"Wrote {self.save(out) / 'report.html'}."
+            from sim.batch.folder import Folder
+
+            (folder := Folder(out)).check(None)
+            with write_failures.tolerated(folder.path):
+                self._write_files(folder)
+                self._status_line = f"Wrote {folder.path / 'report.html'}."
         return self
+
+    def _write_files(self, folder: "Folder") -> None:
+        from sim.report.files import files_of
+
+        folder.write(files_of(self._document))
 
     def __repr__(self) -> str:
         from sim.report import terminal

@@ -1,4 +1,4 @@
-"""What the studies that play battles have in common: their options, and the way from those to a result."""
+"""Running a study whose cells are known at the start: run, compare and sweep."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -9,41 +9,43 @@ from sim.batch.job import WHOLE, Job, Variant
 from sim.batch.manifest import Manifest
 from sim.batch.scheduler import Accumulator, run_to_goal
 from sim.loading.scenario import Scenario
-from sim.studies.common.dry_run import estimate
+from sim.studies.common import write_failures
+from sim.studies.common.dry_run import estimate_work
 from sim.studies.common.options import ONLY_CHECK, ExecutionOptions
 from sim.studies.common.stored import StoredResult
-from sim.studies.common.write_failures import keeping_the_result
 from sim.words import counted, duration
 
 ResultT = TypeVar("ResultT", bound=StoredResult)
 
 
 def run_study(
-    kind: type[ResultT],
+    result_class: type[ResultT],
     scenario: Scenario,
     manifest: Manifest,
     execution: ExecutionOptions,
     variants: Callable[[int], Sequence[Variant]],
 ) -> ResultT:
     """Play what is missing of a study, storing it if there is a folder."""
-    goal, folder, shard = kind._goal(manifest), execution.folder, execution.shard or WHOLE
-    job = Job(scenario.game, scenario.data, manifest.seed, kind._measure, variants)
+    goal, folder, shard = result_class._goal(manifest), execution.folder, execution.shard or WHOLE
+    job = Job(scenario.game, scenario.data, manifest.seed, result_class._measure, variants)
     if execution.dry_run:
         if folder:
             folder.check(manifest)
-        remark = None if execution.dry_run is ONLY_CHECK else estimate(job, goal, execution.executor_config, shard)
-        return kind(manifest, Accumulator.empty(goal), remark)
+        message = (
+            None if execution.dry_run is ONLY_CHECK else estimate_work(job, goal, execution.executor_config, shard)
+        )
+        return result_class(manifest, Accumulator.empty(goal), message)
 
     started = time.perf_counter()
     with execution.storage(manifest) as parts:
         with execution.executor(scenario.game) as get_executor:
             accumulator = run_to_goal(goal, parts, Dispatcher(job, get_executor).play, shard)
-        result = kind(manifest, accumulator)
+        result = result_class(manifest, accumulator)
         each, found = len(variants(0)), sum(accumulator.trials.tolist()) - accumulator.newly_played
         played = status_line(accumulator.newly_played * each, found * each, time.perf_counter() - started)
-        result._status_line = " ".join(filter(None, [played, result._more_in(parts) if parts else None]))
+        result._status_line = " ".join(filter(None, [played, result._extra_trials_note(parts) if parts else None]))
         if folder and (execution.shard is None or result.complete):
-            with keeping_the_result(folder.path):
+            with write_failures.tolerated(folder.path):
                 result._write_files(folder)
     return result
 

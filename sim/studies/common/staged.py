@@ -1,4 +1,4 @@
-"""What balance, price and tune have in common: they play in stages, and keep what they found beside the tallies."""
+"""Studies in which each stage depends on the last: balance, price and tune. Their findings are stored as JSON."""
 
 import json
 import time
@@ -16,7 +16,7 @@ from sim.batch.stages import Stages
 from sim.engine.game import Data
 from sim.report.document import Document
 from sim.studies.common import write_failures
-from sim.studies.common.dry_run import say_time
+from sim.studies.common.dry_run import print_time_estimate
 from sim.studies.common.options import ONLY_CHECK, ExecutionOptions
 from sim.studies.common.records import Record
 from sim.studies.common.runner import status_line
@@ -31,7 +31,7 @@ FindingsT = TypeVar("FindingsT", bound=Record)
 
 
 class StagedResult(StudyResult, Generic[FindingsT]):
-    """Which stages there are depends on the game and the version, so a folder is read from its findings."""
+    """A folder is read from its stored findings, since the stages depend on the game and the version."""
 
     _record: ClassVar[type[Record]]
 
@@ -40,20 +40,20 @@ class StagedResult(StudyResult, Generic[FindingsT]):
         manifest: Manifest,
         found: FindingsT | None,
         accumulators: Sequence[tuple[str, Accumulator]] = (),
-        remark: str | None = None,
+        message: str | None = None,
     ) -> None:
-        super().__init__(manifest, remark)
-        self._found, self._accumulators = found, accumulators
+        super().__init__(manifest, message)
+        self._findings, self._accumulators = found, accumulators
 
     @abstractmethod
-    def _findings(self, found: FindingsT) -> Document: ...
+    def _findings_document(self, found: FindingsT) -> Document: ...
 
     @classmethod
-    def _opened(cls, manifest: Manifest, folder: Folder) -> Self:
+    def _from_folder(cls, manifest: Manifest, folder: Folder) -> Self:
         file = folder.path / FINDINGS
         try:
             stored = json.loads(file.read_bytes())
-            if stored["asked"] == _asked(manifest):  # or else a later command, with other options, was cut short
+            if stored["asked"] == _asked(manifest):  # if not, a later command with other options was interrupted
                 return cls(manifest, cast(FindingsT, cls._record.model_validate(stored["findings"])))
         except FileNotFoundError:
             pass
@@ -61,25 +61,25 @@ class StagedResult(StudyResult, Generic[FindingsT]):
             say(f"warning: {file} is damaged. The study's command makes it again from the tallies.")
         begun = sum(place.is_dir() for place in folder.parts(manifest).folder.glob("*"))
         stages = f"The battles of {counted(begun, 'stage')} are stored, but it has no findings until the last is played"
-        return cls(manifest, None, remark=f"Incomplete. {stages}. The study's command plays what is missing.")
+        return cls(manifest, None, message=f"Incomplete. {stages}. The study's command plays what is missing.")
 
     @property
     def complete(self) -> bool:
-        return self._found is not None
+        return self._findings is not None
 
-    def _figures(self) -> dict[str, Any]:
-        return self._found.model_dump(mode="json") if self._found else dict.fromkeys(self._record.model_fields)
+    def _json_fields(self) -> dict[str, Any]:
+        return self._findings.model_dump(mode="json") if self._findings else dict.fromkeys(self._record.model_fields)
 
-    def _so_far(self) -> Document:
-        return self._findings(self._found) if self._found else Document("", self._remark or "")
+    def _document_body(self) -> Document:
+        return self._findings_document(self._findings) if self._findings else Document("", self._message or "")
 
     def _store(self, parts: Parts) -> None:
         for key, accumulator in self._accumulators:
             parts.of_stage(key).cover(accumulator.rounds, len(accumulator.trials))
 
     def _write_files(self, folder: Folder) -> None:
-        if self._found:
-            stored = {"asked": _asked(self._manifest), "findings": self._figures()}
+        if self._findings:
+            stored = {"asked": _asked(self._manifest), "findings": self._json_fields()}
             folder.write([(FINDINGS, json.dumps(stored, indent=1).encode())])
         super()._write_files(folder)
 
@@ -88,8 +88,8 @@ def _asked(manifest: Manifest) -> dict[str, Any]:
     return {"command": manifest.about.command, "options": manifest.options.model_dump()}
 
 
-class Forecast(NamedTuple):
-    """For `--dry-run`: roughly how much a study will play, and some variants like those that it will."""
+class Workload(NamedTuple):
+    """For `--dry-run`: roughly how many battles a study will play, and a sample of its variants."""
 
     data: Data
     sample: Sequence[Variant]
@@ -101,38 +101,38 @@ ResultT = TypeVar("ResultT", bound=StagedResult[Any])
 
 
 def run_staged_study(
-    kind: type[ResultT],
+    result_class: type[ResultT],
     manifest: Manifest,
     execution: ExecutionOptions,
-    investigate: Callable[[Stages], Record],
-    forecast: Callable[[], Forecast],
+    run_stages: Callable[[Stages], Record],
+    workload: Callable[[], Workload],
 ) -> ResultT:
     """Play what is missing of a study, storing it if there is a folder."""
     stored = execution.folder and execution.folder.check(manifest)
     if execution.dry_run:
-        remark = None if execution.dry_run is ONLY_CHECK else _dry_run(manifest, execution, forecast())
-        return kind(manifest, None, remark=remark)
+        message = None if execution.dry_run is ONLY_CHECK else _dry_run(manifest, execution, workload())
+        return result_class(manifest, None, message=message)
     started = time.perf_counter()
     with execution.storage(manifest) as parts:
         with execution.executor(manifest.game) as get_executor:
             stages = Stages(manifest.game, manifest.seed, parts, get_executor)
-            result = kind(manifest, investigate(stages), stages.accumulators)
+            result = result_class(manifest, run_stages(stages), stages.accumulators)
         if stages.accumulators:
             result._status_line = status_line(stages.played, stages.found, time.perf_counter() - started)
             if stored and (earlier := stored.options.trials or 0) > (manifest.options.trials or earlier):
                 result._status_line += f" More trials are stored than were asked for; -n {earlier} reports them."
         if execution.folder:
-            with write_failures.keeping_the_result(execution.folder.path):
+            with write_failures.tolerated(execution.folder.path):
                 result._write_files(execution.folder)
     return result
 
 
-def _dry_run(manifest: Manifest, execution: ExecutionOptions, forecast: Forecast) -> str:
+def _dry_run(manifest: Manifest, execution: ExecutionOptions, workload: Workload) -> str:
     if manifest.design.exact:
         return "Dry run: everything is valid. The study plays no battles."
-    data, sample, cells, battles = forecast
+    data, sample, cells, battles = workload
     job = Job(manifest.game, data, manifest.seed, "outcomes", lambda cell: [sample[cell % len(sample)]])
     goal = Goal(cells, 3, max(battles // cells, 1), None, intervals.score_half_width)
-    say_time(job, goal, execution.executor_config, WHOLE)
+    print_time_estimate(job, goal, execution.executor_config, WHOLE)
     more = ", and as many more as the precision needs" if manifest.options.precision else ""
     return f"Dry run: everything is valid. The study has about {float(f'{battles:.2g}'):,.0f} battles{more}."

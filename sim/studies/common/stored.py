@@ -22,28 +22,28 @@ from sim.words import counted
 
 
 class StudyResult(Result):
-    """What a study that plays battles gives back."""
+    """The result of a study that plays battles."""
 
-    def __init__(self, manifest: Manifest, remark: str | None = None) -> None:
-        self._manifest, self._remark = manifest, remark
+    def __init__(self, manifest: Manifest, message: str | None = None) -> None:
+        self._manifest, self._message = manifest, message
         self._schema, self._side = manifest.layout, manifest.options.side
 
     @classmethod
     @abstractmethod
-    def _opened(cls, manifest: Manifest, folder: Folder) -> Self:
+    def _from_folder(cls, manifest: Manifest, folder: Folder) -> Self:
         """What a folder holds, with no battle played."""
 
     @property
     @abstractmethod
     def complete(self) -> bool:
-        """False for one shard of a study, and for a folder whose work was cut short."""
+        """False for one shard of a study, and for a folder whose work was interrupted."""
 
     @abstractmethod
-    def _figures(self) -> dict[str, Any]:
+    def _json_fields(self) -> dict[str, Any]:
         """The study's own keys of the JSON."""
 
     @abstractmethod
-    def _so_far(self) -> Document:
+    def _document_body(self) -> Document:
         """The headline, tables, charts and notes, however much has been played."""
 
     @abstractmethod
@@ -60,10 +60,10 @@ class StudyResult(Result):
         head = {"study": manifest.study, "game": manifest.game, "name": manifest.about.title, "seed": manifest.seed}
         written = {name: side["player"] for name, side in manifest.scenario["sides"].items()}
         players = players_of(written, manifest.design.paths)
-        return head | {"players": players, "side": self.side, "complete": self.complete} | self._figures()
+        return head | {"players": players, "side": self.side, "complete": self.complete} | self._json_fields()
 
-    def _describe(self) -> Document:
-        about, findings = self._manifest.about, self._so_far()
+    def _build_document(self) -> Document:
+        about, findings = self._manifest.about, self._document_body()
         notes = [*findings.notes, *about.assumptions]
         title = f"{about.question} ({about.title})" if about.question else about.title
 
@@ -85,19 +85,14 @@ class StudyResult(Result):
             self._write_files(place)
         return place.path
 
-    def _write_files(self, folder: Folder) -> None:
-        from sim.report.files import files_of
-
-        folder.write(files_of(self._document))
-
 
 class StoredResult(StudyResult):
-    """It is worked out from a manifest and tallies alone, so a folder opens whatever wrote it."""
+    """A result computed from the manifest and the tallies alone, so it opens without its game."""
 
     _measure: ClassVar[Measure]
 
-    def __init__(self, manifest: Manifest, accumulator: Accumulator, remark: str | None = None) -> None:
-        super().__init__(manifest, remark)
+    def __init__(self, manifest: Manifest, accumulator: Accumulator, message: str | None = None) -> None:
+        super().__init__(manifest, message)
         self._accumulator = accumulator
 
     @classmethod
@@ -105,17 +100,17 @@ class StoredResult(StudyResult):
     def _goal(cls, manifest: Manifest) -> Goal: ...
 
     @abstractmethod
-    def _findings(self) -> Document:
+    def _findings_document(self) -> Document:
         """The headline, tables, charts and notes, given that some battles have been played."""
 
     @classmethod
-    def _opened(cls, manifest: Manifest, folder: Folder) -> Self:
+    def _from_folder(cls, manifest: Manifest, folder: Folder) -> Self:
         parts = folder.parts(manifest)
         result = cls(manifest, run_to_goal(cls._goal(manifest), parts, play=None))
-        result._status_line = result._more_in(parts)
+        result._status_line = result._extra_trials_note(parts)
         return result
 
-    def _more_in(self, parts: Parts) -> str | None:
+    def _extra_trials_note(self, parts: Parts) -> str | None:
         """A note on the stored trials that this result leaves out."""
         cells, _, lasts = parts.spans.T
         if not (self.complete and (lasts > self._accumulator.trials[cells]).any()):
@@ -126,18 +121,18 @@ class StoredResult(StudyResult):
     def complete(self) -> bool:
         return bool(self._accumulator.finished.all())
 
-    def _so_far(self) -> Document:
+    def _document_body(self) -> Document:
         if not self._accumulator.trials.any():
-            return Document("", self._remark or f"No battles have been played. {self._shortfall()}")
-        findings = self._findings()
+            return Document("", self._message or f"No battles have been played. {self._missing_work()}")
+        findings = self._findings_document()
         if self.complete:
             return findings
-        return replace(findings, headline=f"Incomplete. {self._shortfall()}\n{findings.headline}")
+        return replace(findings, headline=f"Incomplete. {self._missing_work()}\n{findings.headline}")
 
     def _store(self, parts: Parts) -> None:
         parts.cover(self._accumulator.rounds, len(self._accumulator.trials))
 
-    def _shortfall(self) -> str:
+    def _missing_work(self) -> str:
         accumulator, trials = self._accumulator, self._manifest.options.trials
         cells, played = len(accumulator.trials), sum(accumulator.trials.tolist())
         missing = []

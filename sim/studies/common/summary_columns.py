@@ -6,32 +6,34 @@ from typing import Any
 
 from sim.batch.digests import Digests
 from sim.report.document import Column, Table, estimate_columns
-from sim.studies.common.cells import Cells, as_text
+from sim.studies.common.cells import Cells, value_text
 from sim.studies.stats import intervals
-from sim.studies.stats.intervals import mean_of, plain
+from sim.studies.stats.intervals import mean_of, to_python
 
 
 def score_columns(digests: Digests, side: int, exact: bool = False) -> list[Column]:
-    """The score and its interval, then the rate of each outcome and the mean a battle of all else."""
+    """The score and its interval, then the rate of each outcome, and the mean per battle of every other tally."""
     trials = digests.outcomes.sum(axis=1)
-    score, low, high = map(plain, intervals.score(digests.outcomes, side))
+    score, low, high = map(to_python, intervals.score(digests.outcomes, side))
     sums = digests.counts() | digests.sums()
     return [
-        Column("trials", [None] if exact else plain(trials), style="count"),
+        Column("trials", [None] if exact else to_python(trials), style="count"),
         *estimate_columns("percent", [score] * 3 if exact else [score, low, high], "Score"),
-        *(Column(key, plain(mean_of(total, trials)), style="number") for key, total in sums.items()),
+        *(Column(key, to_python(mean_of(total, trials)), style="number") for key, total in sums.items()),
     ]
 
 
 def intervals_table(cells: Cells, digests: Digests) -> Table:
-    """The ends of the interval of each rate and mean of the summary. It is a file and a frame, and is never shown."""
+    """The ends of the interval of each rate and mean of the summary. It is stored and returned, but not printed."""
     trials, squares = digests.outcomes.sum(axis=1), digests.squares()
     estimates = {key: intervals.rate(count, trials) for key, count in digests.counts().items()}
     for key, total in digests.sums().items():
         estimates[key] = intervals.count_mean(total, squares[key], trials, digests.squared_battles)
     columns = [replace(column, heading=None) for column in setting_columns(cells)]
     for key, estimate in estimates.items():
-        columns += [Column(f"{key}.{end}", plain(getattr(estimate, end)), style="number") for end in ("low", "high")]
+        columns += [
+            Column(f"{key}.{end}", to_python(getattr(estimate, end)), style="number") for end in ("low", "high")
+        ]
     return Table("intervals", "Intervals of the rates and means", columns, on_terminal=False)
 
 
@@ -41,12 +43,12 @@ def setting_columns(cells: Cells) -> list[Column]:
     for varied, values in zip(cells.vary, cells.columns, strict=True):
         kinds = set(map(type, varied.values))
         if kinds <= {int, float} or kinds == {bool}:
-            columns.append(Column(varied.path, values, varied.path, "count", as_text))
+            columns.append(Column(varied.path, values, varied.path, "count", value_text))
         else:
-            columns.append(Column(varied.path, list(map(as_text, values)), varied.path))
+            columns.append(Column(varied.path, list(map(value_text, values)), varied.path))
     return columns
 
 
-def spans(low: Sequence[Any], high: Sequence[Any], suffix: str = "") -> list[Column]:
+def percentile_columns(low: Sequence[Any], high: Sequence[Any], suffix: str = "") -> list[Column]:
     """The 10th and 90th percentiles of a whole number."""
     return [Column(f"p10{suffix}", low, "10%", "count"), Column(f"p90{suffix}", high, "90%", "count")]

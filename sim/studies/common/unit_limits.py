@@ -1,4 +1,4 @@
-"""How many copies of each unit an army that a study makes up may hold."""
+"""The limits on copies of each unit, for the armies that a study generates."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -10,7 +10,7 @@ from sim.loading.scenario import Scenario
 
 
 @dataclass(frozen=True)
-class Limits:
+class UnitLimits:
     """A variant counts towards the `limit` of its nearest base that states one, unless it states its own."""
 
     most: Mapping[str, int]  # by unit

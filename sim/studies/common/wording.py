@@ -1,4 +1,4 @@
-"""Sides, paths and settings as a sentence or a figure names them. Tables and files keep what `--set` takes."""
+"""Sides, paths and settings in words, for sentences and charts. Tables and files keep the paths of `--set`."""
 
 import re
 from collections import Counter
@@ -70,7 +70,7 @@ def short_names(paths: Iterable[str], side: str | None = None) -> dict[str, str]
 
 
 def paths_in_words(paths: Collection[str], side: str | None = None) -> dict[str, str]:
-    """By path, such as "bid for Red" or "the number of pikemen". If only `side` has paths, it goes unnamed."""
+    """By path, such as "bid for Red" or "the number of pikemen". If only `side` has paths, its name is left out."""
     side = _if_sole_owner(side, paths)
     return {path: _path_in_words(path, side) for path in paths}
 
@@ -87,8 +87,8 @@ def _path_in_words(path: str, side: str | None) -> str:
     return "the number of " * (len(keys) == 1 and keys[0] in _COUNTS) + spoken(" ".join(keys)) + owner
 
 
-def phrase(settings: Mapping[str, Any], side: str | None = None) -> str:
-    """What follows "with", such as "2 pikemen and distance 24". If only `side` has settings, it goes unnamed."""
+def settings_in_words(settings: Mapping[str, Any], side: str | None = None) -> str:
+    """What follows "with", such as "2 pikemen and distance 24". If only `side` has settings, its name is left out."""
     side = _if_sole_owner(side, settings)
     names = short_names(settings, side)
     return listed(

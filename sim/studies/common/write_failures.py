@@ -10,12 +10,12 @@ from pathlib import Path
 from sim.errors import InputError, InputWarning
 
 _REMEDY = "The result itself is complete. Run the study again to write what is missing."
-_deferred: ContextVar[list[str] | None] = ContextVar("deferred", default=None)
+_causes: ContextVar[list[str] | None] = ContextVar("deferred", default=None)
 
 
 @contextlib.contextmanager
-def keeping_the_result(destination: Path) -> Iterator[None]:
-    """Turn a failure to write into a warning, or within `reported_last` into an error at the end."""
+def tolerated(destination: Path) -> Iterator[None]:
+    """Turn a failure to write into a warning, or, inside `deferred`, into an error at the end."""
     try:
         yield
     except OSError as error:
@@ -26,17 +26,17 @@ def keeping_the_result(destination: Path) -> Iterator[None]:
 
 
 def _report(cause: str) -> None:
-    if (causes := _deferred.get()) is None:
+    if (causes := _causes.get()) is None:
         warnings.warn(cause + _REMEDY, InputWarning, stacklevel=5)
     else:
         causes.append(cause)
 
 
 @contextlib.contextmanager
-def reported_last() -> Iterator[None]:
+def deferred() -> Iterator[None]:
     """For the command line, which prints its results first and then fails."""
     causes: list[str] = []
-    token = _deferred.set(causes)
+    token = _causes.set(causes)
     try:
         yield
     except BaseException:  # another failure ends the command, and must not hide these
@@ -44,7 +44,7 @@ def reported_last() -> Iterator[None]:
             warnings.warn(cause + _REMEDY, InputWarning, stacklevel=1)
         raise
     finally:
-        _deferred.reset(token)
+        _causes.reset(token)
     if causes:
         sys.stdout.flush()
         raise OSError("".join(causes) + _REMEDY)

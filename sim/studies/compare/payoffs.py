@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from sim.report.document import Axis, Column, HeatMap, Table, estimate_columns
-from sim.report.numbers import EVEN, ROUGH, percent, rounded
-from sim.studies.common.cells import Cells, as_text
-from sim.studies.common.wording import SideName, capitalised, phrase, short_name
+from sim.report.numbers import EVEN, percent, rough_percent, rounded
+from sim.studies.common.cells import Cells, value_text
+from sim.studies.common.wording import SideName, capitalised, settings_in_words, short_name
 from sim.studies.compare.variant_grid import VariantGrid
 from sim.studies.stats.equilibrium import equilibrium, game_value
-from sim.studies.stats.intervals import Estimate, Floats, plain
-from sim.studies.stats.paired_differences import Paired
+from sim.studies.stats.intervals import Estimate, Floats, to_python
+from sim.studies.stats.paired_differences import PairedScores
 from sim.words import listed
 
 _ROUNDING = 1e-9  # the floating-point error between equal scores
@@ -26,7 +26,7 @@ class Payoffs:
     Lists hold the reported side's entry, then its opponent's. Every score is the reported side's.
     """
 
-    def __init__(self, cells: Cells, grid: VariantGrid, paired: Paired, sides: tuple[str, str]) -> None:
+    def __init__(self, cells: Cells, grid: VariantGrid, paired: PairedScores, sides: tuple[str, str]) -> None:
         self._paired, self._grid = paired, grid
         self.sides = [sides[paired.side], sides[1 - paired.side]]
         self._side_names = list(map(SideName, self.sides))
@@ -37,12 +37,12 @@ class Payoffs:
             [{path: cells.settings(group[0])[path] for path in paths} for group in groups]
             for groups, paths in zip(self._groups, self._paths, strict=True)
         ]
-        self.labels = [[", ".join(map(as_text, choice.values())) for choice in each] for each in self.choices]
+        self.labels = [[", ".join(map(value_text, choice.values())) for choice in each] for each in self.choices]
 
     @cached_property
     def means(self) -> list[Estimate]:
         """Of each choice, over the other side's choices."""
-        return [self._paired.mean(self._grid.members(groups) / groups.shape[1]) for groups in self._groups]
+        return [self._paired.mean(self._grid.masks(groups) / groups.shape[1]) for groups in self._groups]
 
     @cached_property
     def mixes(self) -> tuple[Floats, Floats]:
@@ -52,14 +52,14 @@ class Payoffs:
     def value(self) -> Estimate:
         """The score when both play their mixes.
 
-        The mixes were picked on these very battles, so their own interval would be biased. But a game's value
+        The mixes were fitted to these same battles, so their own interval would be biased. But a game's value
         rises with its payoffs, so it lies between the values of a table of lower bounds and one of upper bounds.
         """
         payoffs = self._paired.mean(np.eye(self.scores.size), together=True)
         return Estimate(*(np.asarray(game_value(values[self._grid.table])) for values in payoffs))
 
     def _named(self, who: int) -> list[str]:
-        return [phrase(choice, self.sides[who]) for choice in self.choices[who]]
+        return [settings_in_words(choice, self.sides[who]) for choice in self.choices[who]]
 
     def _ties(self, who: int) -> list[str]:
         """The single choices that are not shown to do worse than a side's mix.
@@ -93,13 +93,13 @@ class Payoffs:
         return [
             {"side": side} | dict(zip(keys, row, strict=True))
             for side, choices, means, mix in zip(self.sides, self.choices, self.means, self.mixes, strict=True)
-            for row in zip(choices, *map(plain, means), plain(mix), strict=True)
+            for row in zip(choices, *map(to_python, means), to_python(mix), strict=True)
         ]
 
     def as_json(self) -> dict[str, Any]:
-        balance = dict(zip(("score", "low", "high"), map(plain, self.value), strict=True))
-        mixes = dict(zip(self.sides, map(plain, self.mixes), strict=True))
-        return {"payoffs": plain(self.scores), "choices": self._rows(), "equilibrium": balance | {"mix": mixes}}
+        balance = dict(zip(("score", "low", "high"), map(to_python, self.value), strict=True))
+        mixes = dict(zip(self.sides, map(to_python, self.mixes), strict=True))
+        return {"payoffs": to_python(self.scores), "choices": self._rows(), "equilibrium": balance | {"mix": mixes}}
 
     def headline(self) -> str:
         ours, theirs = self._side_names
@@ -115,7 +115,7 @@ class Payoffs:
 
     def _advice(self, who: int) -> str:
         used = [(name, share) for name, share in zip(self._named(who), self.mixes[who], strict=True) if share > 0]
-        shares = [f"{name} (about {_roughly(share)})" for name, share in used]
+        shares = [f"{name} (about {rough_percent(share)})" for name, share in used]
         side, strategy = self._side_names[who], used[0][0] if len(used) == 1 else f"a mix of {listed(shares)}"
         if len(set(self._named(who))) == 1:
             return f"{capitalised(side.does('play'))} with {strategy} throughout."
@@ -139,13 +139,13 @@ class Payoffs:
 
         for place, (label, scores) in enumerate(zip(self.labels[1], self.scores.T, strict=True), 1):
             key = label if [*self.labels[1], "choice"].count(label) == 1 else f"{label} ({place})"
-            columns.append(Column(key, plain(scores), label, "percent", payoff))
+            columns.append(Column(key, to_python(scores), label, "percent", payoff))
         rows, keys = self._rows(), ("mean", "low", "high")
         choices = [
             Column("side", [row["side"] for row in rows], "Side"),
             Column("choice", self.labels[0] + self.labels[1], "Choice"),
             *estimate_columns("percent", ([row[key] for row in rows] for key in keys), f"Mean {score}", keys),
-            Column("mix", [row["mix"] for row in rows], "Share in the equilibrium", "percent", _roughly),
+            Column("mix", [row["mix"] for row in rows], "Share in the equilibrium", "percent", rough_percent),
         ]
         return [
             Table("payoffs", f"Payoffs: the {score}", columns),
@@ -156,9 +156,4 @@ class Payoffs:
         y, x = (Axis(", ".join(map(short_name, self._paths[who])), self.labels[who]) for who in range(2))
         score = f"Score of {self._side_names[0]}"
         title = f"{score}, for each pair of choices"
-        return HeatMap("payoffs", title, x, y, plain(self.scores), score, self._interval_width)
-
-
-def _roughly(share: float) -> str:
-    """A share of a mix, which is solved from sampled payoffs and has no interval."""
-    return rounded("percent", share, width=ROUGH).value
+        return HeatMap("payoffs", title, x, y, to_python(self.scores), score, self._interval_width)

@@ -6,10 +6,10 @@ import numpy as np
 
 from sim.report.numbers import Rounded, difference_in_words, rounded
 from sim.studies.common.cells import Cells
-from sim.studies.common.wording import SideName, phrase
+from sim.studies.common.wording import SideName, settings_in_words
 from sim.studies.compare.variant_grid import VariantGrid
 from sim.studies.stats.intervals import Estimate
-from sim.studies.stats.paired_differences import Paired
+from sim.studies.stats.paired_differences import PairedScores
 from sim.words import listed
 
 _MOST_NAMED = 4
@@ -18,7 +18,7 @@ _MOST_NAMED = 4
 class Ranking:
     """Variants with the same settings count once. Variant 0, the first, is the baseline."""
 
-    def __init__(self, cells: Cells, grid: VariantGrid, paired: Paired) -> None:
+    def __init__(self, cells: Cells, grid: VariantGrid, paired: PairedScores) -> None:
         self._cells, self._paired = cells, paired
         self._side = SideName(paired.digests.schema.sides[paired.side])
         self._against_first = grid.differences(paired)
@@ -28,7 +28,7 @@ class Ranking:
         self._tied = [cell for cell in self._order if not is_beaten[cell]]  # the leader is the first of them
 
     def _leads(self) -> Estimate:
-        """The highest score less that of each variant.
+        """The highest score minus that of each variant.
 
         Any variant might have come top, so the intervals are simultaneous over all pairs. A pair with the first
         variant was planned, and keeps the interval that the table shows.
@@ -98,7 +98,7 @@ class Ranking:
         return "; ".join(clauses) if len(self._cells.names) > 1 else listed(clauses)
 
     def _name(self, cell: int) -> str:
-        return phrase(self._cells.settings(cell), self._side.key)
+        return settings_in_words(self._cells.settings(cell), self._side.key)
 
     def _score(self, cell: int) -> Rounded:
         scores = self._paired.scores

@@ -8,14 +8,14 @@ import numpy as np
 
 from sim.report.document import Axis, Chart, Column, Curve, Document, Plot, Table
 from sim.report.numbers import difference_in_words
-from sim.studies.common.cells import Cells, as_text
+from sim.studies.common.cells import Cells, value_text
 from sim.studies.common.summary_columns import intervals_table, score_columns, setting_columns
 from sim.studies.common.wording import SideName, short_names
 from sim.studies.compare.payoffs import Payoffs
 from sim.studies.compare.ranking import Ranking
 from sim.studies.compare.variant_grid import VariantGrid
-from sim.studies.stats.intervals import Estimate, plain
-from sim.studies.stats.paired_differences import Paired
+from sim.studies.stats.intervals import Estimate, to_python
+from sim.studies.stats.paired_differences import PairedScores
 
 _MOST_IN_A_CHART = 40
 
@@ -31,7 +31,7 @@ def _stored_verdict(value: float, low: float, high: float) -> str:
 
 
 class CompareReport:
-    def __init__(self, cells: Cells, paired: Paired) -> None:
+    def __init__(self, cells: Cells, paired: PairedScores) -> None:
         self._cells, self._paired, self._sides = cells, paired, paired.digests.schema.sides
         self._side_name = SideName(self._sides[paired.side])
         self._grid = VariantGrid.of(cells, self._sides, paired.side)
@@ -54,19 +54,19 @@ class CompareReport:
 
     def as_json(self) -> dict[str, Any]:
         keys = "score", "low", "high", "difference", "difference_low", "difference_high", "verdict"
-        rows = zip(*map(plain, (*self._paired.scores, *self._differences)), self._verdicts(), strict=True)
+        rows = zip(*map(to_python, (*self._paired.scores, *self._differences)), self._verdicts(), strict=True)
         variants = [
             {"settings": self._cells.settings(i)} | dict(zip(keys, row, strict=True)) for i, row in enumerate(rows)
         ]
         if not self._payoffs:
             return {"trials": self._paired.trials, "variants": variants}
-        for group, mean in zip(self._grid.table, plain(self._payoffs.means[0].value), strict=True):
+        for group, mean in zip(self._grid.table, to_python(self._payoffs.means[0].value), strict=True):
             for cell in group:
                 variants[cell]["mean"] = mean
         return {"trials": self._paired.trials, "variants": variants} | self._payoffs.as_json()
 
     def document(self, sample_note: str) -> Document:
-        payoffs, (value, low, high) = self._payoffs, map(plain, self._differences)
+        payoffs, (value, low, high) = self._payoffs, map(to_python, self._differences)
         scores, verdicts = score_columns(self._paired.digests, self._paired.side), self._verdicts()
 
         def verdict(row: int) -> str:
@@ -81,7 +81,7 @@ class CompareReport:
             Column("difference", value, style="number"),
             Column("difference_low", low, style="number"),
             Column("difference_high", high, style="number"),
-            Column("verdict", verdicts, f"Compared with {baseline},\nin percentage points", row_text=verdict),
+            Column("verdict", verdicts, f"Compared with {baseline},\nin percentage points", row_formatter=verdict),
             *scores[4:],
         ]
         tables = [
@@ -98,12 +98,12 @@ class CompareReport:
 
     def _charts(self, baseline: str) -> list[Chart]:
         shown = sorted(np.argsort(-self._paired.scores.value, kind="stable")[:_MOST_IN_A_CHART].tolist())
-        choices = [", ".join(map(as_text, self._cells.settings(cell).values())) for cell in shown]
+        choices = [", ".join(map(value_text, self._cells.settings(cell).values())) for cell in shown]
         names = Axis(", ".join(short_names(self._cells.names).values()), choices)
         some = f" (the {len(shown)} highest scores)" * (len(shown) < len(self._cells))
 
         def dots(name: str, title: str, estimate: Estimate, axis: Axis, mark: float | None) -> Plot:
-            curve = Curve("", *(plain(values[shown]) for values in estimate))
+            curve = Curve("", *(to_python(values[shown]) for values in estimate))
             return Plot(name, f"{title}{some}, with 95% intervals", "dots", names, axis, [curve], mark)
 
         score, scaled = f"Score of {self._side_name}", Estimate(*(100 * values for values in self._differences))

@@ -12,7 +12,7 @@ from sim.studies.common.cells import Cells
 from sim.studies.common.stored import StoredResult
 from sim.studies.compare.report import CompareReport
 from sim.studies.compare.variant_grid import VariantGrid
-from sim.studies.stats.paired_differences import Paired, vector_length
+from sim.studies.stats.paired_differences import PairedScores, vector_length
 
 
 class CompareResult(StoredResult):
@@ -27,7 +27,7 @@ class CompareResult(StoredResult):
         grids = [VariantGrid.of(variants, schema.sides, side) for side in range(2)]
 
         def half_width(vectors: Any) -> Any:
-            runs = (Paired(schema, len(variants), vector, 0) for vector in vectors)
+            runs = (PairedScores(schema, len(variants), vector, 0) for vector in vectors)
             return np.array([max(grid.differences(run).half_width.max() for grid in grids) for run in runs])
 
         return Goal(1, vector_length(schema, len(variants)), options.trials, options.precision, half_width)
@@ -40,10 +40,10 @@ class CompareResult(StoredResult):
     @cached_property
     def _report(self) -> CompareReport:
         cells = Cells(self._manifest.design)
-        return CompareReport(cells, Paired(self._schema, len(cells), self._accumulator.vectors[0], self._side))
+        return CompareReport(cells, PairedScores(self._schema, len(cells), self._accumulator.vectors[0], self._side))
 
-    def _figures(self) -> dict[str, Any]:
+    def _json_fields(self) -> dict[str, Any]:
         return self._report.as_json()
 
-    def _findings(self) -> Document:
+    def _findings_document(self) -> Document:
         return self._report.document(self._sample_note(" of each variant, on the same dice"))

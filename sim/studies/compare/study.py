@@ -1,8 +1,6 @@
 """From the options of `sim compare` to its result."""
 
 import os
-from collections.abc import Mapping, Sequence
-from typing import Any
 
 from sim.errors import InputError
 from sim.loading.argument_checks import public
@@ -12,7 +10,7 @@ from sim.loading.vary_syntax import Vary
 from sim.studies.common import cells
 from sim.studies.common.cells import Cells
 from sim.studies.common.manifests import manifest_for
-from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions
+from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions, SlurmOptions
 from sim.studies.common.runner import run_study
 from sim.studies.compare.result import CompareResult
 
@@ -32,7 +30,7 @@ def compare(
     side: str | None = None,
     jobs: Number | None = None,
     scheduler: str | None = None,
-    slurm: Mapping[str, Any] | Sequence[str] | None = None,
+    slurm: SlurmOptions | None = None,
     shard: str | tuple[int, int] | None = None,
     dry_run: bool = False,
     out: str | os.PathLike[str] | None = None,
@@ -49,8 +47,7 @@ def compare(
     design = cells.grid(loaded, axes, MOST_VARIANTS, "variants (use sweep for more)")
     if len(variants := Cells(design)) < 2:
         raise InputError("--vary: a comparison needs two values or more")
-    cells.check_all(loaded, variants)
-    schema = loaded.game_definition.prepare(loaded.spec).schema
-    manifest = manifest_for("compare", loaded, schema, sampling, design, cells.arguments_for(axes), question)
+    cells.check_cells(loaded, variants)
+    manifest = manifest_for("compare", loaded, sampling, design, cells.vary_arguments(axes), question)
     all_variants = [variants.variant(cell) for cell in range(len(variants))]
     return run_study(CompareResult, loaded, manifest, execution, lambda _: all_variants)

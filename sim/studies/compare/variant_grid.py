@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from sim.studies.common.cells import Cells
 from sim.studies.stats.intervals import Estimate
-from sim.studies.stats.paired_differences import Paired
+from sim.studies.stats.paired_differences import PairedScores
 
 
 @dataclass(frozen=True)
@@ -39,16 +39,14 @@ class VariantGrid:
     def is_two_sided(self) -> bool:
         return bool(self.their_paths)
 
-    def members(self, groups: NDArray[np.intp]) -> NDArray[np.bool_]:
+    def masks(self, groups: NDArray[np.intp]) -> NDArray[np.bool_]:
         """For each row of variants, a mask over all the variants."""
         masks = np.zeros((len(groups), self.table.size), np.bool_)
         np.put_along_axis(masks, groups, True, axis=1)
         return masks
 
-    def differences(self, paired: Paired) -> Estimate:
+    def differences(self, paired: PairedScores) -> Estimate:
         """Each variant against our first choice, facing the same opponent."""
         baselines = np.empty(self.table.size, np.intp)
         baselines[self.table] = self.table[0]
-        return paired.difference(
-            self.members(self.originals[:, None]), self.members(self.originals[baselines][:, None])
-        )
+        return paired.difference(self.masks(self.originals[:, None]), self.masks(self.originals[baselines][:, None]))

@@ -72,7 +72,7 @@ def _exactly(chances: Chances) -> Chances:
 
 
 def _percent(chance: float) -> str:
-    """A chance in a billion billion is not rounding error here, and is not shown as 0%."""
+    """Only an impossible result is shown as 0%, and only a certain one as 100%."""
     return percent(chance if chance in (0, 1) else min(max(chance, 1e-6), 1 - 1e-6))
 
 

@@ -53,5 +53,5 @@ class OddsResult(Result):
             "workings": list(self._answer.workings),
         }
 
-    def _describe(self) -> Document:
+    def _build_document(self) -> Document:
         return report.document(self._scenario, self._attack, self._answer, self._command)

@@ -43,7 +43,7 @@ def odds(
     words = [] if distance is None else ["--range", f"{distance:.15g}"]
     words += [word for condition in asked for word in ("--with", condition)]
     command = command_for("odds", loaded, attacker, target, *words)
-    return OddsResult(loaded, attack, loaded.game_definition.odds(loaded.spec, attack), command)._saved_in(out)
+    return OddsResult(loaded, attack, loaded.game_definition.odds(loaded.spec, attack), command)._save_if_asked(out)
 
 
 def _units_by_name(scenario: Scenario) -> dict[str, list[Fielded]]:

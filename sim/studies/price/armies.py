@@ -107,7 +107,7 @@ class ArmySampler:
                 )
 
     def make_pairings(self, count: int, armies: Callable[[], tuple[Army, Army]]) -> list[Pairing]:
-        """The settings take turns."""
+        """The pairings cycle through the settings."""
         return [Pairing(number % len(self.data), *armies()) for number in range(count)]
 
     def variant(self, pairing: Pairing) -> Variant:

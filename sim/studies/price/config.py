@@ -11,7 +11,7 @@ from sim.errors import InputError, brief, hint, shown
 from sim.loading import option_values
 from sim.loading.rosters.roster import Roster, error_with_causes
 from sim.loading.scenario import Scenario
-from sim.studies.common.unit_limits import Limits
+from sim.studies.common.unit_limits import UnitLimits
 from sim.words import listed
 
 Prices = Mapping[str, float]
@@ -42,7 +42,7 @@ class SampleSize(NamedTuple):
 class PricingConfig:
     settings: Sequence[Setting]
     units: Mapping[str, Unit]  # those that armies may buy
-    limits: Limits
+    limits: UnitLimits
     start: Prices  # the prices of the first round: fixed, or listed, or else the median
     fixed: Prices
     scale: Sequence[str]  # the units whose total price stays the same
@@ -66,7 +66,9 @@ class PricingConfig:
         if step and step > guess:
             raise InputError(f"--round: found {step:g}, but that is more than a usual unit's {guess:g} points")
         first = settings[0].scenario
-        return cls(settings, units, Limits.of(first), start, fixed, scale, _budget(budget, first, start, guess), step)
+        return cls(
+            settings, units, UnitLimits.of(first), start, fixed, scale, _budget(budget, first, start, guess), step
+        )
 
     @property
     def median_price(self) -> float:
@@ -94,7 +96,7 @@ class PricingConfig:
         return f"the mean unit is worth {DEFAULT_PRICE:g}"
 
     def sample_size(self, battles: int) -> SampleSize:
-        """Many pairings played a few times each tell more than a few played often."""
+        """Many pairings played a few times each give more information than a few played often."""
         fewest = _FEWEST_PAIRINGS_PER_UNIT * (len(self.units) + 1) * len(self.settings)
         pairings = min(max(battles // _BATTLES_PER_PAIRING, fewest), MOST_PAIRINGS)
         return SampleSize(pairings, max(round(battles / pairings / 2), 1))
@@ -158,11 +160,11 @@ def _fixed(fix: Fix | None, units: Mapping[str, Unit], roster: Roster | None) ->
 
 def _budget(given: object, scenario: Scenario, start: Prices, guess: float) -> float:
     """The default is the size of the scenario's own armies, raised if needed so that random armies can differ."""
-    dearest = max(start, key=start.__getitem__)
+    costliest = max(start, key=start.__getitem__)
     if given is None:
         fielded = sum(start.get(unit.type, 0.0) for unit in scenario.spec.fielded()) / 2
-        return float(f"{max(fielded, 6 * guess, 2 * start[dearest]):.2g}")
-    if (budget := option_values.positive(given, "--budget")) < start[dearest]:
+        return float(f"{max(fielded, 6 * guess, 2 * start[costliest]):.2g}")
+    if (budget := option_values.positive(given, "--budget")) < start[costliest]:
         remedy = "raise it, or leave the unit out with limit = 0"
-        raise InputError(f"--budget: found {budget:g}, but {shown(dearest)} costs {start[dearest]:g}; {remedy}")
+        raise InputError(f"--budget: found {budget:g}, but {shown(costliest)} costs {start[costliest]:g}; {remedy}")
     return budget

@@ -1,4 +1,4 @@
-"""Checking a price list on fresh random armies of equal points."""
+"""Checking a price list: the imbalance of fresh random armies of equal points."""
 
 import statistics
 from dataclasses import dataclass

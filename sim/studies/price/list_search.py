@@ -24,7 +24,7 @@ _SKEWED_CONCENTRATION = 0.3
 _VALUE_EXPONENT = 20
 
 
-def forecast(trials: int, units: int) -> tuple[int, int]:
+def workload(trials: int, units: int) -> tuple[int, int]:
     """Roughly the pairings and the battles of one search."""
     entrants = units + _scaled(_RANDOM_LISTS, trials), _ROUNDS[0][1] + _scaled(_MUTATED_LISTS, trials), _ROUNDS[1][1]
     pairings = sum(lists * _scaled(opponents, trials) for lists, (opponents, _) in zip(entrants, _ROUNDS, strict=True))
@@ -32,8 +32,8 @@ def forecast(trials: int, units: int) -> tuple[int, int]:
     return pairings, pairings * _scaled(_BATTLES, trials)
 
 
-def _scaled(usual: int, trials: int) -> int:
-    return max(round(usual * min(math.sqrt(trials / _REFERENCE_TRIALS), 4)), 2)
+def _scaled(count: int, trials: int) -> int:
+    return max(round(count * min(math.sqrt(trials / _REFERENCE_TRIALS), 4)), 2)
 
 
 def best_list(sampler: ArmySampler, stages: Stages, worth: Prices, trials: int) -> BestList | None:

@@ -37,8 +37,8 @@ def _measurement_notes(found: Findings, seed: int, precision: float | None) -> I
     errors = [(u.high - u.fair) / u.fair for u in found.units if u.high and u.fair and u.verdict != "worth nothing"]
     if precision and max(errors, default=0) > precision:
         yield f"The widest interval is ±{max(errors):.1%} of its price, which is short of the precision asked for."
-    if dear := [unit.name for unit in found.units if (unit.fair or 0) > found.budget / 2]:
-        yield f"Worth over half the budget, and so priced only roughly: {listed(dear)}. Raise --budget."
+    if costly := [unit.name for unit in found.units if (unit.fair or 0) > found.budget / 2]:
+        yield f"Worth over half the budget, and so priced only roughly: {listed(costly)}. Raise --budget."
     if found.refused:
         yield (
             f"The game refused {counted(found.refused, 'more pair')} of armies, for instance because they could not "

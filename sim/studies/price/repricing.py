@@ -48,7 +48,7 @@ def reprice(config: PricingConfig, stages: Stages, trials: int, precision: float
         if worth is None and battles == trials:
             stopped = "no scale"
             break
-        if worth is None:  # where a few more points help only a little, a short round cannot see the scale
+        if worth is None:  # where a few more points help only a little, a short round cannot measure the scale
             battles = trials
             continue
         converged, noise = _agrees(config, worth, prices, worth.error), worth.error

@@ -25,5 +25,5 @@ class PriceResult(StagedResult[Findings]):
             whole["players"][side] = players.pop() if len(players) == 1 else VARIED
         return {key: value for key, value in whole.items() if key != "side"}
 
-    def _findings(self, found: Findings) -> Document:
+    def _findings_document(self, found: Findings) -> Document:
         return report.document(found, self._manifest)

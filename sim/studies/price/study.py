@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from sim.batch.folder import Folder
@@ -16,8 +16,8 @@ from sim.loading.set_syntax import Overrides
 from sim.report import rosters
 from sim.studies.common import write_failures
 from sim.studies.common.manifests import assumptions_of, manifest_for
-from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions
-from sim.studies.common.staged import Forecast, run_staged_study
+from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions, SlurmOptions
+from sim.studies.common.staged import Workload, run_staged_study
 from sim.studies.price import duels, imbalance_check, list_search, repricing, verdicts
 from sim.studies.price.armies import ArmySampler
 from sim.studies.price.changes import price_changes
@@ -45,7 +45,7 @@ def price(
     seed: Number = 0,
     jobs: Number | None = None,
     scheduler: str | None = None,
-    slurm: Mapping[str, Any] | Sequence[str] | None = None,
+    slurm: SlurmOptions | None = None,
     dry_run: bool = False,
     out: str | os.PathLike[str] | None = None,
     question: str = "",
@@ -80,11 +80,11 @@ def price(
         manifest,
         execution,
         lambda stages: _run_stages(config, stages, battles, wanted_precision, earlier),
-        lambda: _forecast(config, battles),
+        lambda: _workload(config, battles),
     )
-    if sheet and result._found:
-        with write_failures.keeping_the_result(sheet):
-            rosters.write_new_points(sheet, scenarios[0], {unit.name: unit.new for unit in result._found.units})
+    if sheet and result._findings:
+        with write_failures.tolerated(sheet):
+            rosters.write_new_points(sheet, scenarios[0], {unit.name: unit.new for unit in result._findings.units})
     return result
 
 
@@ -94,10 +94,10 @@ def _earlier(since: PriceResult | str | os.PathLike[str]) -> list[UnitPrice]:
     if not isinstance(since, PriceResult):
         if not (manifest := (folder := Folder(since)).manifest()) or manifest.study != "price":
             raise InputError(f"--since: {since} is not the result folder of a price study")
-        since = PriceResult._opened(manifest, folder)
-    if since._found is None:
+        since = PriceResult._from_folder(manifest, folder)
+    if since._findings is None:
         raise InputError("--since: that study is incomplete; finish it first")
-    return since._found.units
+    return since._findings.units
 
 
 def _arguments(
@@ -123,8 +123,7 @@ def _manifest(
     question: str,
 ) -> Manifest:
     first, others = scenarios[0], [other.spec.model_dump(mode="json", by_alias=True) for other in scenarios[1:]]
-    schema = first.game_definition.prepare(first.spec).schema
-    manifest = manifest_for("price", first, schema, sampling, Design(options=options, others=others), words, question)
+    manifest = manifest_for("price", first, sampling, Design(options=options, others=others), words, question)
     assumptions = list(dict.fromkeys(line for setting in config.settings for line in assumptions_of(setting.scenario)))
     title = f"{first.name}, and {len(others)} more" if others else first.name
     about = manifest.about.model_copy(update={"assumptions": assumptions, "title": title})
@@ -173,12 +172,12 @@ def _run_stages(
     )
 
 
-def _forecast(config: PricingConfig, trials: int) -> Forecast:
+def _workload(config: PricingConfig, trials: int) -> Workload:
     sampler, settings = ArmySampler(config, config.start), len(config.settings)
     sample = [sampler.variant(each._replace(setting=0)) for each in repricing.uneven_pairings(sampler, "forecast", 20)]
     plays = [*[config.sample_size(trials // repricing.ROUND_SHARE)] * _TYPICAL_ROUNDS, config.sample_size(trials)]
     work = [(2 * pairings, 2 * pairings * each_way) for pairings, each_way in plays]
     pairings, duel_count = imbalance_check.pairings_for(trials), 2 * settings * math.comb(len(config.units), 2)
-    work += 2 * [(2 * pairings, pairings * imbalance_check.BATTLES), list_search.forecast(trials, len(config.units))]
+    work += 2 * [(2 * pairings, pairings * imbalance_check.BATTLES), list_search.workload(trials, len(config.units))]
     work += [(duel_count, duel_count * duels.battles_each_way(trials, settings))]
-    return Forecast(sampler.data[0], sample, *map(sum, zip(*work, strict=True)))
+    return Workload(sampler.data[0], sample, *map(sum, zip(*work, strict=True)))

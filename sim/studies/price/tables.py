@@ -4,14 +4,13 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 
 from sim.report.document import Column, Table, estimate_columns
-from sim.report.numbers import rounded
+from sim.report.numbers import ROUGH, rounded
 from sim.studies.common.army_points import estimated_points_columns, exact_points, exact_points_column
-from sim.studies.common.records import Record, Scored, score_columns
+from sim.studies.common.records import Record, Scored, scored_columns
 from sim.studies.price.findings import Findings, PriceChange, UnitPrice
 from sim.words import listed
 
 _MOST_IN_A_GRID, _MOST_COUNTERS = 10, 20
-_WHOLE_PERCENTAGES = 0.1  # the width of an interval that gives no decimals
 
 
 def scores_by_pair(found: Findings) -> dict[tuple[str, str], Scored]:
@@ -63,8 +62,8 @@ def _summary(found: Findings) -> Table:
         exact_points_column(units, "points", None if found.is_relative else "Listed"),
         *estimated_points_columns(units, "fair", "Fair"),
         exact_points_column(units, "new", "New"),
-        Column("verdict", [unit.verdict for unit in units], heading, row_text=verdicts.__getitem__),
-        Column("fixed", [u.fixed for u in units], "Fixed" if any(u.fixed for u in units) else None, reading=_yes),
+        Column("verdict", [unit.verdict for unit in units], heading, row_formatter=verdicts.__getitem__),
+        Column("fixed", [u.fixed for u in units], "Fixed" if any(u.fixed for u in units) else None, formatter=_yes),
     ]
     return Table("summary", "Prices", columns)
 
@@ -89,7 +88,7 @@ def _changes(rows: Sequence[PriceChange], units: Sequence[UnitPrice]) -> Table:
         _rough_points("was", "Was", [row.was for row in rows], widths),
         _rough_points("fair", "Is", [row.fair for row in rows], widths),
         _rough_points("change", "Change", changes, widths),
-        Column("beyond_noise", [row.beyond_noise for row in rows], "Beyond the noise", reading=_yes),
+        Column("beyond_noise", [row.beyond_noise for row in rows], "Beyond the noise", formatter=_yes),
     ]
     return Table("moved", "Fair prices since the earlier result, both on this one's scale", columns)
 
@@ -110,7 +109,7 @@ def _checks(found: Findings) -> Iterator[Table]:
         armies = [", ".join(f"{count} {name}" for name, count in each.army.items()) for each in lists]
         columns = [
             Column("prices", list(best), "Prices"),
-            *score_columns(lists),
+            *scored_columns(lists),
             exact_points_column(lists, "points", "Points"),
             Column("army", armies, "List"),
         ]
@@ -122,9 +121,9 @@ def _grid(found: Findings) -> Table:
     columns = [Column("unit", names, "")]
     for theirs in names:
         cells = [scores.get((ours, theirs)) for ours in names]
-        shown = [rounded("percent", c.score, c.low, c.high, width=_WHOLE_PERCENTAGES).value if c else "" for c in cells]
+        shown = [rounded("percent", c.score, c.low, c.high, width=ROUGH).value if c else "" for c in cells]
         values = [cell.score if cell else None for cell in cells]
-        columns.append(Column(f"against.{theirs}", values, theirs, "percent", row_text=shown.__getitem__))
+        columns.append(Column(f"against.{theirs}", values, theirs, "percent", row_formatter=shown.__getitem__))
     title = "Unit against unit, at nearly equal new points: the score of the row"
     return Table("matchups", title, columns, on_terminal=len(names) <= _MOST_IN_A_GRID)
 
@@ -138,7 +137,7 @@ def _duels(found: Findings) -> Table:
             Column(f"{key}_count", [row.counts[side] for row in rows], "Units", "count"),
             Column(f"{key}_points", [row.points[side] for row in rows], "Points", "number", exact_points),
         ]
-    columns += [*score_columns(rows), Column("hard_counter", [row.hard_counter for row in rows])]
+    columns += [*scored_columns(rows), Column("hard_counter", [row.hard_counter for row in rows])]
     hard = sum(row.hard_counter for row in rows)
     more = f" ({hard - _MOST_COUNTERS} more are in counters.csv)" * (hard > _MOST_COUNTERS)
     return Table("counters", f"Hard counters{more}", columns, rows=range(min(hard, _MOST_COUNTERS)))
@@ -157,6 +156,6 @@ def _settings(found: Findings) -> Iterator[Table]:
         columns = [
             _text(settings, "name", "Setting"),
             _text(settings, "first_side", "First side"),
-            *score_columns(scores),
+            *scored_columns(scores),
         ]
         yield Table("sides", "The first side's score, with the same armies on each side in turn", columns)

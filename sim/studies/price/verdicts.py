@@ -86,7 +86,7 @@ def _judge_against(config: PricingConfig, worth: WorthEstimate, unit: UnitPrice,
 
 
 def _test(config: PricingConfig, worth: WorthEstimate, gap: float, error: float, tolerance: float) -> Verdict | None:
-    """`gap` is worth less price. None if it is within the tolerance, or within the 95% interval that tables show.
+    """`gap` is worth minus price. None if it is within the tolerance, or within the 95% interval that tables show.
 
     A price is called wrong only by intervals that hold for all the tests together, so that a fair roster is left alone.
     """

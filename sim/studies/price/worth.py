@@ -18,7 +18,7 @@ _SIGNIFICANT_SCALE = 3.0  # standard errors above 0
 class Observations:
     """Pairings of two armies, each played with either army as the first side."""
 
-    count_differences: Floats  # by pairing and unit: the count in army A less that in army B
+    count_differences: Floats  # by pairing and unit: the count in army A minus that in army B
     settings: NDArray[np.intp]  # by pairing
     outcomes: NDArray[Any]  # by pairing, side order (A first, then B first) and outcome
 
@@ -34,7 +34,7 @@ class Observations:
 
 @dataclass(frozen=True)
 class WorthEstimate:
-    """In points, by unit. It is negative for a unit that does its army harm."""
+    """In points, by unit. It is negative for a unit that weakens its army."""
 
     value: Floats
     covariance: Floats
@@ -50,7 +50,7 @@ class WorthEstimate:
         return float(stdtrit(self.degrees_of_freedom, ndtr(intervals.critical_value(comparisons))))
 
     def difference(self, of: int, against: int) -> tuple[float, float]:
-        """One unit's worth less another's, and the standard error of that."""
+        """One unit's worth minus another's, and the standard error of that."""
         signs = np.zeros(len(self.value))
         signs[[of, against]] = 1, -1
         return float(signs @ self.value), _error(signs, self.covariance)

@@ -23,10 +23,10 @@ def document(scenario: Scenario, transcript: "Transcript[Any]", battle: dict[str
     """`battle` is the result's JSON."""
     events, units, trial, seed = battle["events"], battle["units"], battle["trial"], battle["seed"]
     winner, ending, turns = battle["winner"], battle["ending"], battle["turns"]
-    told = {turn: [e["text"] for e in group] for turn, group in itertools.groupby(events, lambda e: e["turn"])}
-    passages = [Passage("Before the battle", told[0])] if 0 in told else []
+    narrated = {turn: [e["text"] for e in group] for turn, group in itertools.groupby(events, lambda e: e["turn"])}
+    passages = [Passage("Before the battle", narrated[0])] if 0 in narrated else []
     for turn in range(transcript.tallies.schema.first_turn, turns + 1):
-        passages.append(Passage(f"Turn {turn}", told.get(turn, ["Nothing happens."])))
+        passages.append(Passage(f"Turn {turn}", narrated.get(turn, ["Nothing happens."])))
     headings = dict(zip(units[0], ("Side", "Unit", "Size", "Kills", "Losses", "Left", "Fate"), strict=True))
     columns = [
         Column(key, [unit[key] for unit in units], heading, "text" if isinstance(units[0][key], str) else "count")
@@ -50,8 +50,8 @@ def document(scenario: Scenario, transcript: "Transcript[Any]", battle: dict[str
 
 def _pictures(scenario: Scenario, transcript: "Transcript[Any]", trial: int) -> Pictures:
     ends = turn_ends(transcript).items()
-    moments = [(f"After turn {turn}" if turn else "At the start", state) for turn, state in ends]
-    chosen = np.unique(np.linspace(0, len(moments) - 1, _MOST_PICTURES).round().astype(int))
+    frames = [(f"After turn {turn}" if turn else "At the start", state) for turn, state in ends]
+    chosen = np.unique(np.linspace(0, len(frames) - 1, _MOST_PICTURES).round().astype(int))
     draw, spec = scenario.game_definition.picture, scenario.spec
-    panels = [(moments[index][0], draw(spec, transcript.tallies.schema, moments[index][1])) for index in chosen]
+    panels = [(frames[index][0], draw(spec, transcript.tallies.schema, frames[index][1])) for index in chosen]
     return Pictures("battle", f"Battle {trial:,}, turn by turn", panels)

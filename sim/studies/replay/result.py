@@ -29,13 +29,15 @@ class ReplayResult(Result):
     def _events(self) -> list[dict[str, Any]]:
         schema, events = self._schema, []
         for event in self._transcript.events:
-            told = self._scenario.game_definition.narrate(self._scenario.spec, schema, event)
+            narrated = self._scenario.game_definition.narrate(self._scenario.spec, schema, event)
             who = {
                 "side": schema.sides[event.side] if event.side >= 0 else None,
                 "unit": schema.units[event.unit].id if event.unit >= 0 else None,
                 "target": schema.units[event.target].id if event.target >= 0 else None,
             }
-            events.append({"turn": int(event.turn), "kind": told.kind, **who, **told.facts, "text": told.text})
+            events.append(
+                {"turn": int(event.turn), "kind": narrated.kind, **who, **narrated.facts, "text": narrated.text}
+            )
         return events
 
     def _units(self) -> list[dict[str, Any]]:
@@ -69,5 +71,5 @@ class ReplayResult(Result):
             "events": self._events(),
         }
 
-    def _describe(self) -> Document:
+    def _build_document(self) -> Document:
         return report.document(self._scenario, self._transcript, self.to_dict())

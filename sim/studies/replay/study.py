@@ -25,4 +25,4 @@ def replay(
     number = option_values.whole(trial, "--trial", 0, option_values.MOST_TRIALS - 1)
     dice = option_values.whole(seed, "--seed", 0, option_values.MOST_SEED)
     match = loaded.game_definition.prepare(loaded.spec)
-    return ReplayResult(loaded, dice, number, interruptibly(lambda: match.replay(dice, number)))._saved_in(out)
+    return ReplayResult(loaded, dice, number, interruptibly(lambda: match.replay(dice, number)))._save_if_asked(out)

@@ -1,4 +1,4 @@
-"""What a run adds in a game that keeps score, or that counts where things happen."""
+"""Final scores, and the odds of a two-game match, in a game that keeps score."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,10 +16,10 @@ _TOO_RARE_TO_SHOW = 0.005
 
 
 @dataclass(frozen=True)
-class Scores:
+class FinalScores:
     """Final scores, and the match in which two players play one battle from each side and add their scores.
 
-    The match is worked out from two independent battles of the run, each side being played as it was there.
+    The match is computed from two independent battles of the run, each side being played as it was there.
     """
 
     tallies: Tallies
@@ -81,7 +81,7 @@ class Scores:
             "level": "The totals are level",
         }
         columns = [
-            Column("result", list(words), "Result", reading=words.__getitem__),
+            Column("result", list(words), "Result", formatter=words.__getitem__),
             Column("rate", list(self.match().values()), "Matches", "percent"),
         ]
         yield Table("match", "A two-game match, with sides swapped and scores added", columns)

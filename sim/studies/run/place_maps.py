@@ -10,14 +10,14 @@ import numpy as np
 from sim.engine.tallies import Ground, Tallies
 from sim.report.document import Chart, Column, Pictures, Table
 from sim.shapes import INK, PAPER, SIDE_COLOURS, Label, Picture, Polygon, Shape, blended
-from sim.studies.stats.intervals import Floats, mean_of, plain
+from sim.studies.stats.intervals import Floats, mean_of, to_python
 from sim.words import spoken
 
 _TOO_RARE_TO_SHOW = 0.005
 
 
 @dataclass(frozen=True)
-class Maps:
+class PlaceMaps:
     tallies: Tallies
     ground: Ground
 
@@ -26,10 +26,12 @@ class Maps:
         return mean_of(self.tallies.places, self.tallies.results.sum())
 
     def as_json(self) -> dict[str, Any]:
-        """By counter, side and place: the mean a battle. Places where it never happened are left out."""
+        """By counter, side and place: the mean per battle. Places where it never happened are left out."""
         return {
             counter: {
-                side: {place.name: mean for place, mean in zip(self.ground.places, plain(means), strict=True) if mean}
+                side: {
+                    place.name: mean for place, mean in zip(self.ground.places, to_python(means), strict=True) if mean
+                }
                 for side, means in zip(self.tallies.schema.sides, by_side, strict=True)
             }
             for counter, by_side in zip(self.ground.counters, self._means, strict=True)
@@ -39,7 +41,7 @@ class Maps:
         columns = [Column("place", [place.name for place in self.ground.places])]
         for counter, by_side in zip(self.ground.counters, self._means, strict=True):
             for side, means in zip(self.tallies.schema.sides, by_side, strict=True):
-                columns.append(Column(f"{counter}.{side}", plain(means), style="number"))
+                columns.append(Column(f"{counter}.{side}", to_python(means), style="number"))
         return Table("places", "By place, in an average battle", columns, on_terminal=False)
 
     def charts(self, labels: Mapping[str, str]) -> Iterator[Chart]:

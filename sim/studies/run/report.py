@@ -11,11 +11,11 @@ from sim.engine.tallies import CASUALTIES, DRAWN, SURVIVORS
 from sim.report.document import Axis, Chart, Column, Curve, Document, Plot, Table, estimate_columns
 from sim.report.numbers import EVEN, MISSING, Kind, rounded
 from sim.shapes import NEUTRAL, SIDE_COLOURS
-from sim.studies.common.summary_columns import score_columns, spans
+from sim.studies.common.summary_columns import percentile_columns, score_columns
 from sim.studies.common.wording import SideName, capitalised
-from sim.studies.run.statistics import Statistics
+from sim.studies.run.statistics import RunStatistics
 from sim.studies.run.timeline import Timeline
-from sim.studies.stats.intervals import plain
+from sim.studies.stats.intervals import to_python
 from sim.words import spoken
 
 _COLOURS = (*SIDE_COLOURS, NEUTRAL)
@@ -23,7 +23,7 @@ _TURNS_SHOWN = 10
 _LEAVING = {"fled": "Flees", "withdrawn": "Withdraws"}
 
 
-def document(run: Statistics, counter_labels: Mapping[str, str], sample_note: str) -> Document:
+def document(run: RunStatistics, counter_labels: Mapping[str, str], sample_note: str) -> Document:
     schema = run.tallies.schema
     summary = score_columns(Digests(schema, digest(run.tallies)[np.newaxis]), run.side, run.exact)
     tables = [
@@ -54,7 +54,7 @@ def document(run: Statistics, counter_labels: Mapping[str, str], sample_note: st
     return Document("", _headline(run), tables=tables, charts=list(_charts(run, counter_labels)), notes=notes)
 
 
-def _headline(run: Statistics) -> str:
+def _headline(run: RunStatistics) -> str:
     ours, theirs = (SideName(run.tallies.schema.sides[side]) for side in (run.side, 1 - run.side))
     width = float((run.rates.high - run.rates.low).max())
     won, lost, drawn = (
@@ -77,7 +77,7 @@ def _with_interval(
     kind: Kind, key: str, estimate: Sequence[Any], heading: str | None, prefix: str = "", suffix: str = ""
 ) -> list[Column]:
     """A column that a reader sees with its interval, and then the two ends for files."""
-    values, lows, highs = map(plain, estimate)
+    values, lows, highs = map(to_python, estimate)
 
     def text(row: int) -> str:
         if lows[row] is None:  # the interval is missing, so claim few digits
@@ -85,7 +85,7 @@ def _with_interval(
         figure = rounded(kind, values[row], lows[row], highs[row])
         return f"0 (up to {figure.high})" if values[row] == 0 < highs[row] else str(figure)
 
-    columns = [Column(key, values, heading, kind, row_text=text)]
+    columns = [Column(key, values, heading, kind, row_formatter=text)]
     return [
         *columns,
         Column(f"{prefix}low{suffix}", lows, style=kind),
@@ -94,90 +94,90 @@ def _with_interval(
 
 
 def _ends_last(columns: Sequence[Column]) -> list[Column]:
-    """So that programs which read a file by position find each figure where they expect it."""
+    """Interval columns go last, so that the other columns keep their positions in the file."""
     return sorted(columns, key=lambda column: column.key.partition(".")[0].endswith(("low", "high")))
 
 
-def _outcomes(run: Statistics) -> Table:
+def _outcomes(run: RunStatistics) -> Table:
     columns = [
         Column("outcome", run.outcome_names, "Winner"),
         Column("count", run.counts, None if run.exact else "Battles", "count"),
-        *estimate_columns("percent", map(plain, run.rates), "Rate", ("rate", "low", "high")),
+        *estimate_columns("percent", map(to_python, run.rates), "Rate", ("rate", "low", "high")),
     ]
     return Table("outcomes", "Outcomes", columns)
 
 
-def _by_outcome(run: Statistics, battles: Any) -> list[Column]:
+def _by_outcome(run: RunStatistics, battles: Any) -> list[Column]:
     """From battles by outcome and by something else, a column of shares for all, and one for each outcome."""
     names = [(f"wins.{side}", f"{side} wins") for side in run.tallies.schema.sides] + [("draws", "Drawn")]
     columns = _with_interval("percent", "share", run.rate(battles.sum(axis=0)), "Battles")
     for (key, heading), counts in zip(names, battles, strict=True):
-        columns += estimate_columns("percent", map(plain, run.rate(counts)), heading, [key] * 3)[:1]
+        columns += estimate_columns("percent", map(to_python, run.rate(counts)), heading, [key] * 3)[:1]
     return _ends_last(columns)
 
 
-def _endings(run: Statistics) -> Table:
-    names = Column("ending", run.tallies.schema.endings, "Ending", reading=spoken)
+def _endings(run: RunStatistics) -> Table:
+    names = Column("ending", run.tallies.schema.endings, "Ending", formatter=spoken)
     return Table("endings", "How battles ended", [names, *_by_outcome(run, run.tallies.results.sum(axis=2))])
 
 
-def _turns(run: Statistics) -> Table:
+def _turns(run: RunStatistics) -> Table:
     turns = Column("turn", range(1, run.tallies.schema.last_turn + 1), "Turn", "count")
     columns = [turns, *_by_outcome(run, run.tallies.results.sum(axis=1)[:, 1:])]
     return Table("turns", "The turn in which battles ended", columns, on_terminal=False, rows=_turn_rows(run))
 
 
-def _turns_fought(run: Statistics) -> range:
-    """The turns until all but one battle in 10,000 are over. Nothing can be seen to change after that."""
+def _turns_fought(run: RunStatistics) -> range:
+    """The turns until all but one battle in 10,000 are over. Later changes are too small to see."""
     over = np.cumsum(run.per_battle(run.tallies.results.sum(axis=(0, 1))))
     return range(run.tallies.schema.first_turn, int(np.argmax(over >= 0.9999)) + 1)
 
 
-def _turn_rows(run: Statistics, most: int | None = None) -> list[int]:
+def _turn_rows(run: RunStatistics, most: int | None = None) -> list[int]:
     turns = _turns_fought(run)
     step = -(-len(turns) // most) if most else 1
     return sorted({turn - 1 for turn in (*turns[step - 1 :: step], turns[-1])})
 
 
-def _casualties(run: Statistics) -> Table:
-    schema, spread = run.tallies.schema, run.by_turn(CASUALTIES)
+def _casualties(run: RunStatistics) -> Table:
+    schema, distribution = run.tallies.schema, run.by_turn(CASUALTIES)
     columns = [Column("turn", range(1, schema.last_turn + 1), "Turn", "count")]
-    for side, *estimate, p10, p90 in zip(schema.sides, *spread, strict=True):
+    for side, *estimate, p10, p90 in zip(schema.sides, *distribution, strict=True):
         columns += _with_interval("number", f"mean.{side}", estimate, f"Lost by {side}", suffix=f".{side}")
-        columns += spans(plain(p10), plain(p90), f".{side}")
+        columns += percentile_columns(to_python(p10), to_python(p90), f".{side}")
     title = f"{schema.series[CASUALTIES].label} by the end of each turn"
     return Table("casualties", title, _ends_last(columns), rows=_turn_rows(run, _TURNS_SHOWN))
 
 
-def _series(run: Statistics) -> Table:
+def _series(run: RunStatistics) -> Table:
     """Every by-turn series of the game, in long form."""
     schema, figures = run.tallies.schema, ("mean", "p10", "p90", "low", "high")
     rows = [
         (series.name, side, turn, *values)
         for index, series in enumerate(schema.series)
-        for side, *spread in zip(
-            schema.sides, *(plain(getattr(run.by_turn(index), key)) for key in figures), strict=True
+        for side, *distribution in zip(
+            schema.sides, *(to_python(getattr(run.by_turn(index), key)) for key in figures), strict=True
         )
-        for turn, values in enumerate(zip(*spread, strict=True), 1)
+        for turn, values in enumerate(zip(*distribution, strict=True), 1)
     ]
     keys = "series", "side", "turn", *figures
     return Table("series", "By turn", list(map(Column, keys, zip(*rows, strict=True))), on_terminal=False)
 
 
-def _survivors(run: Statistics) -> Table:
-    schema, spread = run.tallies.schema, run.survivors_given_win
+def _survivors(run: RunStatistics) -> Table:
+    schema, distribution = run.tallies.schema, run.survivors_given_win
     start = [sum(unit.models for unit in schema.units if unit.side == side) for side in range(2)]
     columns = [
         Column("side", schema.sides, "Side"),
         Column("models", start, "At the start", "count"),
-        *_with_interval("number", "mean", spread.estimate, "Mean"),
-        *spans(plain(spread.p10), plain(spread.p90)),
+        *_with_interval("number", "mean", distribution.estimate, "Mean"),
+        *percentile_columns(to_python(distribution.p10), to_python(distribution.p90)),
     ]
-    never = f" ({MISSING}: it never won)" if np.isnan(spread.mean).any() else ""
+    never = f" ({MISSING}: it never won)" if np.isnan(distribution.mean).any() else ""
     return Table("survivors", f"{schema.series[SURVIVORS].label}, given a win{never}", _ends_last(columns))
 
 
-def _points_lost(run: Statistics) -> Table:
+def _points_lost(run: RunStatistics) -> Table:
     known = [side for side, points in enumerate(run.starting_points) if points]
     columns = [
         Column("side", run.tallies.schema.sides, "Side"),
@@ -188,7 +188,7 @@ def _points_lost(run: Statistics) -> Table:
     return Table("points_lost", title, columns, rows=known)
 
 
-def _units(run: Statistics) -> Table:
+def _units(run: RunStatistics) -> Table:
     units, estimates = run.units(), run.unit_estimates()
     names = {"side": "Side", "id": "Unit", "models": "Size"}
     means = {"kills": "Kills inflicted", "losses": "Losses suffered"}
@@ -199,7 +199,7 @@ def _units(run: Statistics) -> Table:
             columns += _with_interval("number", key, estimates[key], means[key], prefix=f"{key}_")
         elif key in estimates:
             value, *ends = estimate_columns(
-                "percent", map(plain, estimates[key]), fates.get(key), (key, f"{key}_low", f"{key}_high")
+                "percent", map(to_python, estimates[key]), fates.get(key), (key, f"{key}_low", f"{key}_high")
             )
             columns += [value, *(replace(end, heading=None) for end in ends)]
         else:
@@ -207,10 +207,12 @@ def _units(run: Statistics) -> Table:
     return Table("units", "Units, in an average battle", _ends_last(columns))
 
 
-def _counters(run: Statistics, labels: Mapping[str, str]) -> Table:
+def _counters(run: RunStatistics, labels: Mapping[str, str]) -> Table:
     schema, means = run.tallies.schema, run.counters
     columns = [
-        Column("counter", schema.counters, "Event", reading=lambda name: labels.get(name) or capitalised(spoken(name)))
+        Column(
+            "counter", schema.counters, "Event", formatter=lambda name: labels.get(name) or capitalised(spoken(name))
+        )
     ]
     for index, side in enumerate(schema.sides):
         columns += _with_interval(
@@ -220,26 +222,28 @@ def _counters(run: Statistics, labels: Mapping[str, str]) -> Table:
     return Table("counters", "Events in an average battle", _ends_last(columns), rows=seen)
 
 
-def _charts(run: Statistics, counter_labels: Mapping[str, str]) -> Iterator[Chart]:
+def _charts(run: RunStatistics, counter_labels: Mapping[str, str]) -> Iterator[Chart]:
     schema, turns = run.tallies.schema, _turns_fought(run)
     battles = Axis("Share of battles", is_share=True)
     labels = [*(f"{side} wins" for side in schema.sides), "draw"]
     title = "Who wins" + ("" if run.exact else ", with 95% intervals")
     yield Plot(
-        "outcomes", title, "bars", Axis("", labels), battles, [Curve("", *map(plain, run.rates))], colours=_COLOURS
+        "outcomes", title, "bars", Axis("", labels), battles, [Curve("", *map(to_python, run.rates))], colours=_COLOURS
     )
 
     yield from Timeline(run).charts(turns)
 
     shown = slice(turns.start - 1, turns.stop)  # from the state before the first turn
     for index, series in enumerate(schema.series):
-        spread = run.series[index]
+        distribution = run.series[index]
         curves = [
             Curve(name, mean[shown], low[shown], high[shown], colour)
-            for name, mean, _, _, low, high, colour in zip(schema.sides, *map(plain, spread), SIDE_COLOURS, strict=True)
+            for name, mean, _, _, low, high, colour in zip(
+                schema.sides, *map(to_python, distribution), SIDE_COLOURS, strict=True
+            )
         ]
         if index > SURVIVORS:  # a game's own series may be one side's only, or not come up at all
-            curves = [curve for curve, means in zip(curves, spread.mean, strict=True) if means.any()]
+            curves = [curve for curve, means in zip(curves, distribution.mean, strict=True) if means.any()]
         if curves:
             whose = f" ({curves[0].label})" * (len(curves) == 1)
             title = f"{series.label}{whose}: the mean, and the band that holds 80% of battles"
@@ -247,7 +251,9 @@ def _charts(run: Statistics, counter_labels: Mapping[str, str]) -> Iterator[Char
             yield Plot(series.name, title, "lines", x, Axis(series.label), curves)
 
     ended = run.per_battle(run.tallies.results.sum(axis=1))[:, turns.start : turns.stop]
-    curves = [Curve(label, plain(shares), colour=c) for label, shares, c in zip(labels, ended, _COLOURS, strict=True)]
+    curves = [
+        Curve(label, to_python(shares), colour=c) for label, shares, c in zip(labels, ended, _COLOURS, strict=True)
+    ]
     yield Plot("turns", "When battles end", "columns", Axis("Last turn", turns), battles, curves)
 
     if scores := run.scores:

@@ -16,8 +16,8 @@ from sim.report import playback
 from sim.report.document import Document
 from sim.studies.common.stored import StoredResult
 from sim.studies.run import report
-from sim.studies.run.statistics import Statistics
-from sim.studies.run.typical_wins import kept_in, typical_wins
+from sim.studies.run.statistics import RunStatistics
+from sim.studies.run.typical_wins import stored_playbacks, typical_wins
 from sim.studies.stats import intervals
 
 
@@ -27,12 +27,12 @@ class RunResult(StoredResult):
     """
 
     _measure = "full"
-    _kept: Sequence[playback.Playback] | None = None  # a folder's own, since its game may have changed or gone
+    _playbacks: Sequence[playback.Playback] | None = None  # read from a folder, since its game may have changed
 
     @classmethod
-    def _opened(cls, manifest: Manifest, folder: Folder) -> Self:
-        result = super()._opened(manifest, folder)
-        result._kept = kept_in(folder)
+    def _from_folder(cls, manifest: Manifest, folder: Folder) -> Self:
+        result = super()._from_folder(manifest, folder)
+        result._playbacks = stored_playbacks(folder)
         return result
 
     @classmethod
@@ -45,9 +45,9 @@ class RunResult(StoredResult):
         return Goal(1, schema.length, options.trials, options.precision, half_width)
 
     @cached_property
-    def _statistics(self) -> Statistics:
+    def _statistics(self) -> RunStatistics:
         tallies, manifest = Tallies(self._schema, self._accumulator.vectors[0]), self._manifest
-        return Statistics(tallies, self._side, manifest.design.exact, manifest.points_per_model)
+        return RunStatistics(tallies, self._side, manifest.design.exact, manifest.points_per_model)
 
     @property
     def trials(self) -> int | None:
@@ -58,16 +58,16 @@ class RunResult(StoredResult):
     def score(self) -> float:
         return float(self._statistics.score.value)
 
-    def _figures(self) -> dict[str, Any]:
+    def _json_fields(self) -> dict[str, Any]:
         return self._statistics.as_json()
 
-    def _findings(self) -> Document:
+    def _findings_document(self) -> Document:
         exact = "Solved exactly, without sampling. A score is wins plus half the draws."
         labels = games.find(game).counter_labels if games.exists(game := self._manifest.game) else {}
         document = report.document(self._statistics, labels, exact if self.trials is None else self._sample_note())
         return document if self.trials is None else replace(document, playbacks=self._typical_wins)
 
     def _typical_wins(self) -> Sequence[playback.Playback]:
-        if self._kept is None:
-            self._kept = typical_wins(self._manifest, self._manifest.options.trials or self.trials or 0)
-        return self._kept
+        if self._playbacks is None:
+            self._playbacks = typical_wins(self._manifest, self._manifest.options.trials or self.trials or 0)
+        return self._playbacks

@@ -1,4 +1,4 @@
-"""The figures of a run, from its tallies."""
+"""The statistics of a run, from its tallies."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -22,13 +22,13 @@ from sim.engine.tallies import (
     Fate,
     Tallies,
 )
-from sim.studies.run.final_scores import Scores
-from sim.studies.run.place_maps import Maps
+from sim.studies.run.final_scores import FinalScores
+from sim.studies.run.place_maps import PlaceMaps
 from sim.studies.stats import intervals
-from sim.studies.stats.intervals import Estimate, Floats, mean_of, plain
+from sim.studies.stats.intervals import Estimate, Floats, mean_of, to_python
 
 
-class Spread(NamedTuple):
+class Distribution(NamedTuple):
     """A mean with its interval, and the 10th and 90th percentiles over battles. NaN where there were none."""
 
     mean: Floats
@@ -43,7 +43,7 @@ class Spread(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Statistics:
+class RunStatistics:
     tallies: Tallies
     side: int
     exact: bool
@@ -70,13 +70,13 @@ class Statistics:
         covered = self.tallies.squared_battles
         return self._certain_if_exact(intervals.count_mean(total, squares, self._battles, covered))
 
-    def _spread(self, histogram: NDArray[Any], least: int = 0) -> Spread:
+    def _distribution(self, histogram: NDArray[Any], least: int = 0) -> Distribution:
         """From battles by level, along the last axis."""
         battles, levels = histogram.sum(axis=-1), np.arange(histogram.shape[-1])
         mean, low, high = intervals.count_mean(histogram @ levels, histogram @ levels**2, battles, battles)
         estimate = self._certain_if_exact(Estimate(mean, np.maximum(low, least), np.minimum(high, levels[-1])))
         p10, p90 = (np.where(battles > 0, intervals.quantile(histogram, share), np.nan) for share in (0.1, 0.9))
-        return Spread(*estimate, p10, p90)
+        return Distribution(*estimate, p10, p90)
 
     @property
     def outcome_names(self) -> tuple[str, str, str]:
@@ -88,7 +88,7 @@ class Statistics:
 
     @property
     def counts(self) -> list[int | None]:
-        return [None] * 3 if self.exact else plain(self.tallies.outcomes)
+        return [None] * 3 if self.exact else to_python(self.tallies.outcomes)
 
     @property
     def score(self) -> Estimate:
@@ -99,9 +99,9 @@ class Statistics:
         return self.rate(self.tallies.results.sum(axis=(0, 2)))
 
     @property
-    def length(self) -> Spread:
+    def length(self) -> Distribution:
         """Of the turn in which battles ended."""
-        return self._spread(self.tallies.results.sum(axis=(0, 1)), self._earliest_end)
+        return self._distribution(self.tallies.results.sum(axis=(0, 1)), self._earliest_end)
 
     @property
     def _earliest_end(self) -> int:
@@ -114,17 +114,17 @@ class Statistics:
         return self.rate(np.cumsum(self.tallies.results.sum(axis=1)[:DRAWN], axis=1))
 
     @cached_property
-    def series(self) -> list[Spread]:
+    def series(self) -> list[Distribution]:
         """For each series: by side, and by turn from 0, which is before the battle."""
-        return [self._spread(self.tallies.levels(index)) for index in range(len(self.tallies.schema.series))]
+        return [self._distribution(self.tallies.levels(index)) for index in range(len(self.tallies.schema.series))]
 
-    def by_turn(self, series: int) -> Spread:
+    def by_turn(self, series: int) -> Distribution:
         """By side, and by turn from 1."""
-        return Spread(*(values[:, 1:] for values in self.series[series]))
+        return Distribution(*(values[:, 1:] for values in self.series[series]))
 
     @property
-    def survivors_given_win(self) -> Spread:
-        return self._spread(self.tallies.finals(SURVIVORS)[[0, 1], [0, 1]])
+    def survivors_given_win(self) -> Distribution:
+        return self._distribution(self.tallies.finals(SURVIVORS)[[0, 1], [0, 1]])
 
     @property
     def counters(self) -> Estimate:
@@ -146,19 +146,19 @@ class Statistics:
         prices = np.array(self.prices or [None] * len(tallies.units), float)
         lost = prices * self.per_battle(tallies.units[:, LOSSES] + tallies.units[:, MODELS_LEFT + Fate.FLED])
         is_ours = np.array([unit.side for unit in tallies.schema.units]) == np.arange(2)[:, np.newaxis]
-        means, dearest = np.where(is_ours, lost, 0).sum(axis=1), np.where(is_ours, prices, 0).max(axis=1, initial=0)
+        means, costliest = np.where(is_ours, lost, 0).sum(axis=1), np.where(is_ours, prices, 0).max(axis=1, initial=0)
         sums, squares = tallies.lost_shares.T
         variance = intervals.sample_variance(sums, squares, self._battles, tallies.squared_battles)
-        estimate = intervals.mean(means, variance * (armies / 2**SQUARED_SHARE_BITS) ** 2, self._battles, dearest)
+        estimate = intervals.mean(means, variance * (armies / 2**SQUARED_SHARE_BITS) ** 2, self._battles, costliest)
         return self._certain_if_exact(estimate._replace(high=np.minimum(estimate.high, np.maximum(armies, means))))
 
     @property
-    def scores(self) -> Scores | None:
-        return None if self.tallies.schema.score_series is None else Scores(self.tallies)
+    def scores(self) -> FinalScores | None:
+        return None if self.tallies.schema.score_series is None else FinalScores(self.tallies)
 
     @property
-    def maps(self) -> Maps | None:
-        return Maps(self.tallies, ground) if (ground := self.tallies.schema.ground) else None
+    def maps(self) -> PlaceMaps | None:
+        return PlaceMaps(self.tallies, ground) if (ground := self.tallies.schema.ground) else None
 
     def unit_estimates(self) -> dict[str, Estimate]:
         """By unit: its kills and losses in a battle, and the share of battles in which it met each fate."""
@@ -169,7 +169,7 @@ class Statistics:
         return means | {name: self.rate(sums[:, FATES + fate]) for fate, name in names.items()}
 
     def units(self) -> dict[str, list[Any]]:
-        """Columns with a row for each unit: means a battle, and shares of battles."""
+        """Columns with a row for each unit: means per battle, and shares of battles."""
         schema, means = self.tallies.schema, self.per_battle(self.tallies.units)
         columns: dict[str, list[Any]] = {
             "side": [schema.sides[unit.side] for unit in schema.units],
@@ -177,39 +177,39 @@ class Statistics:
             "type": [unit.type for unit in schema.units],
             "models": [unit.models for unit in schema.units],
         }
-        columns |= {name: plain(estimate.value) for name, estimate in self.unit_estimates().items()}
+        columns |= {name: to_python(estimate.value) for name, estimate in self.unit_estimates().items()}
         left = {f"models_{fate.name.lower()}": MODELS_LEFT + fate for fate in Fate if fate != Fate.DESTROYED}
-        return columns | {name: plain(means[:, column]) for name, column in left.items()}
+        return columns | {name: to_python(means[:, column]) for name, column in left.items()}
 
     def as_json(self) -> dict[str, Any]:
         tallies, schema, length = self.tallies, self.tallies.schema, self.length
-        outcomes = _records({"count": self.counts, **_named(("rate", "low", "high"), map(plain, self.rates))})
+        outcomes = _records({"count": self.counts, **_named(("rate", "low", "high"), map(to_python, self.rates))})
         return {
             "trials": self.trials,
-            **_named(("score", "low", "high"), map(plain, self.score)),
+            **_named(("score", "low", "high"), map(to_python, self.score)),
             "outcomes": _named(self.outcome_names, outcomes),
-            "endings": _named(schema.endings, plain(tallies.results.sum(axis=(0, 2)))),
-            "turns": {"mean": plain(length.mean), "p10": plain(length.p10), "p90": plain(length.p90)},
-            "casualties": self._by_side(plain(self.by_turn(CASUALTIES).mean)),
+            "endings": _named(schema.endings, to_python(tallies.results.sum(axis=(0, 2)))),
+            "turns": {"mean": to_python(length.mean), "p10": to_python(length.p10), "p90": to_python(length.p90)},
+            "casualties": self._by_side(to_python(self.by_turn(CASUALTIES).mean)),
             "series": self._series_as_json("mean", "p10", "p90"),
-            "won_by_turn": self._by_side(plain(self.won_by_turn.value[:, 1:])),
-            "survivors_given_win": self._by_side(plain(self.survivors_given_win.mean)),
-            "points_lost": self._by_side(_records(_named(("mean", "low", "high"), map(plain, self.points_lost)))),
+            "won_by_turn": self._by_side(to_python(self.won_by_turn.value[:, 1:])),
+            "survivors_given_win": self._by_side(to_python(self.survivors_given_win.mean)),
+            "points_lost": self._by_side(_records(_named(("mean", "low", "high"), map(to_python, self.points_lost)))),
             "units": _records(self.units()),
-            "counters": _named(schema.counters, plain(self.counters_of_both_sides.value)),
-            "counters_by_side": self._by_side(_named(schema.counters, row) for row in plain(self.counters.value.T)),
+            "counters": _named(schema.counters, to_python(self.counters_of_both_sides.value)),
+            "counters_by_side": self._by_side(_named(schema.counters, row) for row in to_python(self.counters.value.T)),
             **({"scores": scores.records(), "match": scores.match()} if (scores := self.scores) else {}),
             **({"places": maps.as_json()} if (maps := self.maps) else {}),
             "intervals": self._intervals_as_json(),
         }
 
     def _intervals_as_json(self) -> dict[str, Any]:
-        """Each key has the shape of the figure of that name, with `{low, high}` in place of a number or a list."""
+        """Each key has the shape of the JSON field of that name, with `{low, high}` in place of a number or a list."""
         schema, series = self.tallies.schema, self._series_as_json("low", "high")
         counters = (Estimate(*(values[:, side] for values in self.counters)) for side in range(2))
         return {
             "endings": _named(schema.endings, _ends(self.endings)),
-            "turns": {"low": plain(self.length.low), "high": plain(self.length.high)},
+            "turns": {"low": to_python(self.length.low), "high": to_python(self.length.high)},
             "casualties": series[schema.series[CASUALTIES].name],
             "series": series,
             "won_by_turn": self._by_side(_ends(Estimate(*(values[:, 1:] for values in self.won_by_turn)))),
@@ -221,7 +221,7 @@ class Statistics:
 
     def _series_as_json(self, *keys: str) -> dict[str, Any]:
         return {
-            series.name: self._by_side(_records({key: plain(getattr(self.by_turn(index), key)) for key in keys}))
+            series.name: self._by_side(_records({key: to_python(getattr(self.by_turn(index), key)) for key in keys}))
             for index, series in enumerate(self.tallies.schema.series)
         }
 
@@ -238,4 +238,4 @@ def _records(columns: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def _ends(estimate: Estimate) -> list[dict[str, Any]]:
-    return _records({"low": plain(estimate.low), "high": plain(estimate.high)})
+    return _records({"low": to_python(estimate.low), "high": to_python(estimate.high)})

@@ -1,8 +1,6 @@
 """From the options of `sim run` to its result."""
 
 import os
-from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 
@@ -14,8 +12,9 @@ from sim.loading.argument_checks import public
 from sim.loading.scenario import Scenario, ScenarioLike, load
 from sim.loading.set_syntax import Overrides
 from sim.report import playback
+from sim.studies.common import write_failures
 from sim.studies.common.manifests import manifest_for
-from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions
+from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions, SlurmOptions
 from sim.studies.common.runner import run_study
 from sim.studies.run.result import RunResult
 
@@ -34,7 +33,7 @@ def run(
     side: str | None = None,
     jobs: Number | None = None,
     scheduler: str | None = None,
-    slurm: Mapping[str, Any] | Sequence[str] | None = None,
+    slurm: SlurmOptions | None = None,
     shard: str | tuple[int, int] | None = None,
     dry_run: bool = False,
     out: str | os.PathLike[str] | None = None,
@@ -53,21 +52,24 @@ def run(
         return _solved(loaded, SamplingOptions.read(loaded, 1, None, None, 0, side), execution, question)
     sampling = SamplingOptions.read(loaded, DEFAULT_TRIALS, trials, precision, seed, side)
     execution.refuse_sharded_precision(sampling)
-    schema = loaded.game_definition.prepare(loaded.spec).schema
-    manifest = manifest_for("run", loaded, schema, sampling, Design(), [], question)
+    manifest = manifest_for("run", loaded, sampling, Design(), [], question)
     result = run_study(RunResult, loaded, manifest, execution, lambda _: [()])
     if execution.folder and execution.shard and execution.shard.number == 0 and not (dry_run or result.complete):
-        # Merging the shards plays no battles, so the page's battles must be waiting for it.
-        execution.folder.write([(playback.FILE, playback.as_file(result._typical_wins()))])
+        # Merging the shards plays no battles, so the first shard stores those that the page shows.
+        with write_failures.tolerated(execution.folder.path):
+            execution.folder.write([(playback.FILE, playback.as_file(result._typical_wins()))])
     return result
 
 
 def _solved(scenario: Scenario, sampling: SamplingOptions, execution: ExecutionOptions, question: str) -> RunResult:
-    """The chances are kept as the tallies of a single trial."""
+    """The exact probabilities are stored as the tallies of a single trial."""
     tallies = scenario.game_definition.solve(scenario.spec)
-    manifest = manifest_for("run", scenario, tallies.schema, sampling, Design(exact=True), ["--exact"], question)
+    manifest = manifest_for("run", scenario, sampling, Design(exact=True), ["--exact"], question, tallies.schema)
     rows = Rows(np.array([[0, 0, 1]]), tallies.flat[np.newaxis])
     result = RunResult(manifest, Accumulator(rows.vectors, np.ones(1, np.int64), np.ones(1, np.bool_), [rows]))
     if execution.folder and not execution.dry_run:
-        result.save(execution.folder.path)
+        with execution.folder.claimed(manifest) as parts:
+            result._store(parts)
+            with write_failures.tolerated(execution.folder.path):
+                result._write_files(execution.folder)
     return result

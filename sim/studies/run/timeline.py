@@ -11,8 +11,8 @@ import numpy as np
 from sim.engine.tallies import CASUALTIES, SURVIVORS
 from sim.report.document import Axis, Chart, Column, Curve, Plot, Table, estimate_columns
 from sim.shapes import SIDE_COLOURS
-from sim.studies.run.statistics import Statistics
-from sim.studies.stats.intervals import Floats, plain
+from sim.studies.run.statistics import RunStatistics
+from sim.studies.stats.intervals import Floats, to_python
 
 _HEADING_WIDTH = 9
 
@@ -27,15 +27,15 @@ class _Line(NamedTuple):
 class Timeline:
     """A battle that has ended keeps its last levels, so every turn's means are over all battles."""
 
-    run: Statistics
+    run: RunStatistics
 
     @cached_property
     def _lines(self) -> list[_Line]:
         every = range(len(self.run.tallies.schema.series))
         return [_Line(at, side, means) for at in every for side, means in enumerate(self.run.series[at].mean)]
 
-    def _is_news(self, line: _Line) -> bool:
-        """Losses have a table of their own, and so has a score that is given only when the battle is over."""
+    def _is_informative(self, line: _Line) -> bool:
+        """False for losses, and for a score that is awarded only at the end, since both have their own tables."""
         tallies = self.run.tallies
         if line.series in (CASUALTIES, SURVIVORS) or not np.nan_to_num(line.means).any():
             return False
@@ -50,14 +50,14 @@ class Timeline:
         for line in self._lines:
             series, side = schema.series[line.series], schema.sides[line.side]
             label = textwrap.fill(series.label, _HEADING_WIDTH, break_long_words=False)
-            heading = f"{label}:\n{side}" if self._is_news(line) else None
-            means = [plain(values[line.side]) for values in self.run.series[line.series].estimate]
+            heading = f"{label}:\n{side}" if self._is_informative(line) else None
+            means = [to_python(values[line.side]) for values in self.run.series[line.series].estimate]
             columns += estimate_columns("number", means, heading, [f"{series.name}.{side}"] * 3)[:1]
-        for side, *chances in zip(schema.sides, *map(plain, self.run.won_by_turn), strict=True):
+        for side, *chances in zip(schema.sides, *map(to_python, self.run.won_by_turn), strict=True):
             columns += estimate_columns("percent", chances, f"Has won:\n{side}", [f"won.{side}"] * 3)[:1]
         title = "Timeline: means over all battles, of which a finished one keeps its last values"
         rows = [schema.first_turn - 1, *turns_shown]
-        return Table("timeline", title, columns, on_terminal=any(map(self._is_news, self._lines)), rows=rows)
+        return Table("timeline", title, columns, on_terminal=any(map(self._is_informative, self._lines)), rows=rows)
 
     def charts(self, turns: range) -> Iterator[Chart]:
         schema, shown = self.run.tallies.schema, slice(turns.start - 1, turns.stop)
@@ -65,13 +65,13 @@ class Timeline:
         curves = [
             Curve(side, chance[shown], low[shown], high[shown], colour)
             for side, chance, low, high, colour in zip(
-                schema.sides, *map(plain, self.run.won_by_turn), SIDE_COLOURS, strict=True
+                schema.sides, *map(to_python, self.run.won_by_turn), SIDE_COLOURS, strict=True
             )
         ]
         title = "The chance that a side has won by then" + ("" if self.run.exact else ", with 95% intervals")
         yield Plot("won_by_turn", title, "lines", x, Axis("Share of battles", is_share=True), curves)
         for index, side in enumerate(schema.sides):
-            lines = [line for line in self._lines if line.side == index and self._is_news(line)]
+            lines = [line for line in self._lines if line.side == index and self._is_informative(line)]
             if len(lines) > 1:  # a single series is better seen in its own chart, beside the other side's
-                curves = [Curve(schema.series[line.series].label, plain(line.means[shown])) for line in lines]
+                curves = [Curve(schema.series[line.series].label, to_python(line.means[shown])) for line in lines]
                 yield Plot(f"timeline_{index + 1}", f"Timeline for {side}", "lines", x, Axis("Mean"), curves)

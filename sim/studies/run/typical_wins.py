@@ -19,10 +19,10 @@ from sim.studies.common.repeat_command import replay_command
 if TYPE_CHECKING:
     from sim.engine.match import Match
 
-_FIRST_LOOK, _LAST_LOOK = 50, 10_000
+_FEWEST_SEARCHED, _MOST_SEARCHED = 50, 10_000
 
 
-def kept_in(folder: Folder) -> list[Playback]:
+def stored_playbacks(folder: Folder) -> list[Playback]:
     file = folder.path / FILE
     try:
         return from_file(file.read_bytes()) if file.exists() else []
@@ -32,31 +32,31 @@ def kept_in(folder: Folder) -> list[Playback]:
 
 
 def typical_wins(manifest: Manifest, trials: int) -> list[Playback]:
-    """One for each side that wins any of the early battles of a run of so many trials."""
+    """One for each side that wins any of the early battles of a run of `trials` battles."""
     game, seed = games.find(manifest.game), manifest.seed
     spec = game.spec.model_validate(manifest.scenario)
     match, playbacks = game.prepare(spec), []
-    for side, trial in interruptibly(lambda: list(_ordinary_wins(match, seed, trials))):
+    for side, trial in interruptibly(lambda: list(_typical_trials(match, seed, trials))):
         title = f"A typical win for {spec.side_names[side]}: battle {trial:,}"
         command = replay_command(manifest.about.command, trial, seed)
         playbacks.append(playback_of(game, spec, match.replay(seed, trial), title, command))
     return playbacks
 
 
-def _ordinary_wins(match: "Match[Any]", seed: int, trials: int) -> Iterator[tuple[int, int]]:
-    """Each side that wins one of a run's early battles, and the most ordinary of those wins."""
+def _typical_trials(match: "Match[Any]", seed: int, trials: int) -> Iterator[tuple[int, int]]:
+    """Each side that wins one of a run's early battles, and the most typical of those wins."""
     winners = np.zeros(0, np.int8)
-    most = min(trials, max(_FIRST_LOOK, trials // 10), _LAST_LOOK)  # looking must cost little beside the run itself
+    most = min(trials, max(_FEWEST_SEARCHED, trials // 10), _MOST_SEARCHED)  # the search must be cheap next to the run
     while len(winners) < most and not np.isin([0, 1], winners).all():
-        more = np.zeros(min(max(len(winners), _FIRST_LOOK), most - len(winners)), np.int8)
+        more = np.zeros(min(max(len(winners), _FEWEST_SEARCHED), most - len(winners)), np.int8)
         match.play(seed, len(winners), len(winners) + len(more), winners=more)
         winners = np.concatenate([winners, more])
     for side in range(2):
-        if wins := np.flatnonzero(winners == side)[: _FIRST_LOOK // 3].tolist():
-            yield side, wins[most_ordinary(match.play(seed, trial, trial + 1) for trial in wins)]
+        if wins := np.flatnonzero(winners == side)[: _FEWEST_SEARCHED // 3].tolist():
+            yield side, wins[most_typical(match.play(seed, trial, trial + 1) for trial in wins)]
 
 
-def most_ordinary(battles: Iterable[Tallies]) -> int:
+def most_typical(battles: Iterable[Tallies]) -> int:
     """Of those with the commonest ending, the nearest to their median length and casualties."""
 
     def facts(battle: Tallies) -> list[int]:

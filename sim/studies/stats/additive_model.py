@@ -1,4 +1,4 @@
-"""An additive model of scattered cells. The paths are fitted together, so that their effects are not confounded."""
+"""An additive regression model of sampled cells. The paths are fitted jointly, to separate their effects."""
 
 from typing import Any, NamedTuple
 
@@ -18,7 +18,7 @@ class Effect(NamedTuple):
 
 
 def fit(paths: list[NDArray[Any]], scores: Floats) -> list[Effect | None]:
-    """Fit the scores as a sum of one curve a path, by least squares. None is an effect that chance could explain.
+    """Fit the scores as a sum of one curve per path, by least squares. None is an effect that chance could explain.
 
     A path's values are floats, which get a piecewise linear curve, or integer codes of categories.
     """
@@ -56,7 +56,7 @@ def fit(paths: list[NDArray[Any]], scores: Floats) -> list[Effect | None]:
 
 
 def _basis(values: NDArray[Any], most_knots: int) -> Any:
-    """A sparse matrix with a row a cell, and a column for each category or knot."""
+    """A sparse matrix with a row per cell, and a column for each category or knot."""
     from scipy import interpolate, sparse
 
     knots, categories = np.unique(values, return_inverse=True)

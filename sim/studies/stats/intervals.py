@@ -1,4 +1,4 @@
-"""95% intervals, on whole arrays at once."""
+"""95% confidence intervals on arrays: Wilson's for rates and scores, Student's for means, and Šidák's correction."""
 
 from statistics import NormalDist
 from typing import Any, NamedTuple
@@ -27,7 +27,7 @@ class Estimate(NamedTuple):
 
 
 def critical_value(comparisons: int = 1) -> float:
-    """The z at which so many intervals all hold with 95% confidence, by Šidák's bound."""
+    """The z at which this many intervals all hold with 95% confidence, by Šidák's bound."""
     return NormalDist().inv_cdf((1 + 0.95 ** (1 / max(comparisons, 1))) / 2)
 
 
@@ -61,7 +61,7 @@ def score(outcomes: NDArray[Any], side: int) -> Estimate:
 
 
 def score_half_width(outcomes: NDArray[Any]) -> Floats:
-    """What `--precision` is held against. It is the same for both sides."""
+    """The value that is compared with `--precision`. It is the same for both sides."""
     return score(outcomes, 0).half_width
 
 
@@ -75,7 +75,7 @@ def difference(value: ArrayLike, variance: ArrayLike, trials: ArrayLike, z: floa
 def sample_variance(total: Any, squares: Any, trials: Any, covered: Any) -> Floats:
     """Of whole numbers, from their sum and their sum of squares. NaN unless the squares cover all of several trials.
 
-    The sum of squares may have wrapped round in 64 bits. Taken about the whole part of the mean, it is still right.
+    The sum of squares may have overflowed 64 bits. Centring on the integer part of the mean cancels the overflow.
     """
     count = np.maximum(np.asarray(trials), 1)
     centre, rest = np.divmod(total, count)
@@ -100,7 +100,7 @@ def mean(value: Floats, variance: Floats, trials: Any, step: ArrayLike = 1) -> E
 
 
 def count_mean(total: Any, squares: Any, trials: Any, covered: Any) -> Estimate:
-    """The mean a battle of a count. Its ends are NaN unless the squares cover all the trials."""
+    """The mean of a count per battle. Its ends are NaN unless the squares cover all the trials."""
     return mean(mean_of(total, trials), sample_variance(total, squares, trials, covered), trials)
 
 
@@ -120,7 +120,7 @@ def quantile(histogram: NDArray[Any], share: float) -> NDArray[np.intp]:
     return np.asarray(np.argmax(below >= share * below[..., -1:] - slack, axis=-1))
 
 
-def plain(values: ArrayLike) -> Any:
+def to_python(values: ArrayLike) -> Any:
     """As Python's numbers, with None for NaN."""
     array = np.asarray(values)
     if array.dtype.kind == "f" and np.isnan(array).any():

@@ -15,7 +15,7 @@ def vector_length(schema: Schema, variants: int) -> int:
     return variants * (digest_length(schema) + variants)
 
 
-class Paired:
+class PairedScores:
     """Scores and their covariance. The vector holds each variant's sums, products of doubled scores, and squares."""
 
     def __init__(self, schema: Schema, variants: int, vector: NDArray[Any], side: int) -> None:
@@ -40,15 +40,15 @@ class Paired:
         return intervals.bounded_mean(means, self._variance(weights), self.trials, z)
 
     def contrast(self, weights: Floats, comparisons: int | None = None) -> Estimate:
-        """For rows that are each one such set of weights less another.
+        """For each row, which is the difference of two such sets of weights, the difference of the means.
 
-        The intervals are simultaneous: over the rows, or over so many `comparisons` if the rows were picked from more.
+        The intervals are simultaneous: over the rows, or over `comparisons` if the rows were picked from that many.
         """
         z = intervals.critical_value(comparisons or len(weights))
         return intervals.difference(weights @ self.scores.value, self._variance(weights), self.trials, z)
 
     def difference(self, of: NDArray[np.bool_], against: NDArray[np.bool_]) -> Estimate:
-        """Row by row, the mean score of some variants less that of as many others. The intervals are simultaneous."""
+        """Row by row, the mean score of some variants minus that of as many others, with simultaneous intervals."""
         signs, size = of.astype(np.int64) - against, of.sum(axis=1)
         compared = signs.any(axis=1)
         z = intervals.critical_value(int(compared.sum()))

@@ -1,4 +1,4 @@
-"""Sensitivity analysis: how a sweep's score depends on each varied path, and which paths matter most."""
+"""Sensitivity analysis: Sobol indices of the varied paths, and which paths matter most."""
 
 import math
 from dataclasses import dataclass
@@ -35,7 +35,7 @@ class Factor:
         return np.asarray(np.interp(starts + share * (self.sizes - 1), np.arange(len(scores)), in_order))
 
 
-def table_of(rows: Factor, columns: Factor, values: Floats) -> Floats:
+def pair_means(rows: Factor, columns: Factor, values: Floats) -> Floats:
     """The mean over the cells at each pair of levels. NaN where there are none."""
     shape = len(rows.levels), len(columns.levels)
     place, size = np.ravel_multi_index((rows.of_cell, columns.of_cell), shape), shape[0] * shape[1]

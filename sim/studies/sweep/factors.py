@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.studies.common.cells import Cells, as_text
+from sim.studies.common.cells import Cells, value_text
 from sim.studies.stats.sensitivity import Factor
 
 _MOST_BINS = 12
@@ -12,14 +12,14 @@ _CELLS_PER_BIN = 8
 
 def factor_of(cells: Cells, axis: int, played: NDArray[np.intp], most_levels: int | None = None) -> Factor:
     """Sampled numbers are gathered into bins that hold equally many cells."""
-    name, values, places = cells.names[axis], cells.vary[axis].values, cells.places[axis][played]
+    name, values, indices = cells.names[axis], cells.vary[axis].values, cells.indices[axis][played]
     if not all(type(value) in (int, float) for value in values):
-        texts = list(map(as_text, values))
+        texts = list(map(value_text, values))
         order = {text: level for level, text in enumerate(dict.fromkeys(texts if cells.is_grid else sorted(texts)))}
-        used, of_cell = np.unique(np.array([order[text] for text in texts])[places], return_inverse=True)
+        used, of_cell = np.unique(np.array([order[text] for text in texts])[indices], return_inverse=True)
         names = list(order)
         return Factor(name, [names[level] for level in used], of_cell, of_cell)
-    numbers = np.array(values, float)[places]
+    numbers = np.array(values, float)[indices]
     levels, of_cell = np.unique(numbers, return_inverse=True)
     bins = most_levels or max(2, min(_MOST_BINS, len(played) // _CELLS_PER_BIN))
     if not cells.is_grid and len(levels) > bins:

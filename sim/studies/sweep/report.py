@@ -8,12 +8,12 @@ import numpy as np
 
 from sim.batch.digests import Digests
 from sim.report.document import Axis, Chart, Column, Curve, Document, HeatMap, Plot, Table
-from sim.report.numbers import EVEN, ROUGH, Rounded, rounded
-from sim.studies.common.cells import Cells, as_text
+from sim.report.numbers import EVEN, ROUGH, Rounded, rough_percent, rounded
+from sim.studies.common.cells import Cells, value_text
 from sim.studies.common.summary_columns import intervals_table, score_columns, setting_columns
-from sim.studies.common.wording import SideName, paths_in_words, phrase, short_names
+from sim.studies.common.wording import SideName, paths_in_words, settings_in_words, short_names
 from sim.studies.stats import intervals, sensitivity
-from sim.studies.stats.intervals import Estimate, plain
+from sim.studies.stats.intervals import Estimate, to_python
 from sim.studies.stats.sensitivity import Factor
 from sim.studies.sweep.factors import factor_of
 from sim.words import counted, listed
@@ -25,7 +25,7 @@ _RANKING_TITLE = "How much each setting matters, over the range played"
 
 
 class SweepReport:
-    """Cells that have no battles yet keep their rows in the table, and are left out of all else."""
+    """Cells that have no battles yet keep their rows in the table, and are left out of the analysis."""
 
     def __init__(self, cells: Cells, digests: Digests, side: int) -> None:
         self.cells, self._digests, self._side = cells, digests, side
@@ -68,17 +68,14 @@ class SweepReport:
         )
         ranked = {key: [row[key] for row in self.ranking] for key in self.ranking[0]}
 
-        def share(value: float) -> str:
-            return rounded("percent", value, width=ROUGH).value
-
         def swing(value: float) -> str:
             return rounded("number", 100 * value, width=100 * self._interval_width).value
 
         with_others = "Alone or with\nother settings" if any(ranked["total"]) else None
         ranking = [
             Column("path", ranked["path"], "Setting"),
-            Column("share", ranked["share"], "Variance\nexplained alone", "percent", share),
-            Column("total", ranked["total"], with_others, "percent", share),
+            Column("share", ranked["share"], "Variance\nexplained alone", "percent", rough_percent),
+            Column("total", ranked["total"], with_others, "percent", rough_percent),
             Column("swing", ranked["swing"], "Moves the mean score by\n(percentage points)", "percent", swing),
         ]
         is_ranked = len(self.ranking) > 1 and any(ranked["total"] + ranked["share"]) and not self._is_close
@@ -124,7 +121,7 @@ class SweepReport:
         return [found, f"Every {noun} played favours {whom}."]
 
     def _settings(self, played: int) -> str:
-        return phrase(self.cells.settings(int(self._played[played])), self._side_name.key)
+        return settings_in_words(self.cells.settings(int(self._played[played])), self._side_name.key)
 
     def _charts(self, is_ranked: bool) -> list[Chart]:
         factors = [self._factors[row["path"]] for row in self.ranking]
@@ -132,7 +129,7 @@ class SweepReport:
         charts: list[Chart] = [self._heat_map(factors)] if len(factors) > 1 else []
         for factor in factors[:_MOST_LINE_CHARTS]:
             charts.append(self._lines(factor, [other for other in factors if other is not factor]))
-        if is_ranked:  # it leads where the heat map cannot show every setting
+        if is_ranked:  # it comes first if the heat map cannot show every setting
             charts.insert(0 if len(factors) > 2 else len(charts), self._bars())
         return charts
 
@@ -155,7 +152,7 @@ class SweepReport:
             title += ", averaged over the other settings"
         elif not self.cells.is_grid:
             title += ", averaged over the cells in each box"
-        scores = sensitivity.table_of(y, x, self._value).tolist()
+        scores = sensitivity.pair_means(y, x, self._value).tolist()
         return HeatMap("heat_map", title, self._axis(x), self._axis(y), scores, "Score", self._interval_width)
 
     def _lines(self, factor: Factor, others: list[Factor]) -> Plot:
@@ -163,13 +160,13 @@ class SweepReport:
         if self.cells.is_grid and len(others) == 1 and len(others[0].levels) <= _MOST_CURVES:
             band = f"a line for each value of {self._names[others[0].name]}, with 95% intervals"
             labels = [level if isinstance(level, str) else f"{level:g}" for level in others[0].levels]
-            tables = (sensitivity.table_of(others[0], factor, values).tolist() for values in estimates)
-            curves = [Curve(as_text(label), *rows) for label, *rows in zip(labels, *tables, strict=True)]
+            tables = (sensitivity.pair_means(others[0], factor, values).tolist() for values in estimates)
+            curves = [Curve(value_text(label), *rows) for label, *rows in zip(labels, *tables, strict=True)]
         elif not others and factor.sizes.max() == 1:
-            band, curves = "with 95% intervals", [Curve("", *(plain(factor.means(values)) for values in estimates))]
+            band, curves = "with 95% intervals", [Curve("", *(to_python(factor.means(values)) for values in estimates))]
         else:
             band = "as a mean, with the band that holds 80% of the cells"
-            low, high = (plain(factor.percentiles(self._value, share)) for share in (0.1, 0.9))
-            curves = [Curve("", plain(factor.means(self._value)), low, high)]
+            low, high = (to_python(factor.percentiles(self._value, share)) for share in (0.1, 0.9))
+            curves = [Curve("", to_python(factor.means(self._value)), low, high)]
         name, x = f"lines_{self.cells.names.index(factor.name) + 1}", self._axis(factor)
         return Plot(name, f"Score by {x.label}, {band}", "lines", x, self._score_axis, curves, mark=EVEN)

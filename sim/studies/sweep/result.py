@@ -10,7 +10,7 @@ from sim.report.document import Document
 from sim.studies.common.cells import Cells
 from sim.studies.common.stored import StoredResult
 from sim.studies.stats import intervals
-from sim.studies.stats.intervals import plain
+from sim.studies.stats.intervals import to_python
 from sim.studies.sweep.report import SweepReport
 
 
@@ -28,13 +28,13 @@ class SweepResult(StoredResult):
     def _report(self) -> SweepReport:
         return SweepReport(Cells(self._manifest.design), Digests(self._schema, self._accumulator.vectors), self._side)
 
-    def _figures(self) -> dict[str, Any]:
+    def _json_fields(self) -> dict[str, Any]:
         report, keys = self._report, ("trials", "score", "low", "high")
-        rows = zip(*map(plain, (self._accumulator.trials, *report.scores)), strict=True)
+        rows = zip(*map(to_python, (self._accumulator.trials, *report.scores)), strict=True)
         cells = [
             {"settings": report.cells.settings(i)} | dict(zip(keys, row, strict=True)) for i, row in enumerate(rows)
         ]
         return {"sample": self._manifest.design.sample, "cells": cells, "ranking": report.ranking}
 
-    def _findings(self) -> Document:
+    def _findings_document(self) -> Document:
         return self._report.document(self._sample_note(" a cell, on the same dice"))

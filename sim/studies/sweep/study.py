@@ -1,8 +1,6 @@
 """From the options of `sim sweep` to its result."""
 
 import os
-from collections.abc import Mapping, Sequence
-from typing import Any
 
 from sim.errors import InputError, hint, shown
 from sim.loading import option_values
@@ -10,9 +8,9 @@ from sim.loading.argument_checks import public
 from sim.loading.scenario import ScenarioLike, load_with_axes
 from sim.loading.set_syntax import Overrides
 from sim.loading.vary_syntax import MOST_CELLS, Vary
-from sim.studies.common.cells import GRID, SAMPLES, Cells, arguments_for, check_all, grid
+from sim.studies.common.cells import GRID, SAMPLES, Cells, check_cells, grid, vary_arguments
 from sim.studies.common.manifests import manifest_for
-from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions
+from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions, SlurmOptions
 from sim.studies.common.runner import run_study
 from sim.studies.sweep.cell_sampling import sample_cells
 from sim.studies.sweep.result import SweepResult
@@ -35,7 +33,7 @@ def sweep(
     side: str | None = None,
     jobs: Number | None = None,
     scheduler: str | None = None,
-    slurm: Mapping[str, Any] | Sequence[str] | None = None,
+    slurm: SlurmOptions | None = None,
     shard: str | tuple[int, int] | None = None,
     dry_run: bool = False,
     out: str | os.PathLike[str] | None = None,
@@ -48,7 +46,7 @@ def sweep(
     loaded, axes = load_with_axes(scenario, set, vary)
     sampling = SamplingOptions.read(loaded, DEFAULT_TRIALS, trials, precision, seed, side)
     execution = ExecutionOptions.read(jobs, scheduler, slurm, shard, out, dry_run)
-    arguments = arguments_for(axes)
+    arguments = vary_arguments(axes)
     if sample not in SAMPLES:
         raise InputError(f"--sample: found {shown(sample)}; {hint(str(sample), SAMPLES)}")
     if sample == GRID:
@@ -59,9 +57,9 @@ def sweep(
         count = option_values.whole(DEFAULT_CELLS if cells is None else cells, "--cells", 1, MOST_CELLS)
         design = sample_cells(loaded, axes, sample, count, sampling.seed)
         arguments += ["--sample", sample, "--cells", str(count)]
-    chosen, schema = Cells(design), loaded.game_definition.prepare(loaded.spec).schema
-    manifest = manifest_for("sweep", loaded, schema, sampling, design, arguments, question)
+    chosen = Cells(design)
+    manifest = manifest_for("sweep", loaded, sampling, design, arguments, question)
     stored = execution.folder and execution.folder.check(manifest)
-    if not (stored and stored.versions == manifest.versions) or dry_run:  # or else this very check has been passed
-        check_all(loaded, chosen)
+    if not (stored and stored.versions == manifest.versions) or dry_run:  # a stored sweep has passed this check
+        check_cells(loaded, chosen)
     return run_study(SweepResult, loaded, manifest, execution, lambda cell: [chosen.variant(cell)])

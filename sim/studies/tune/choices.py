@@ -84,7 +84,7 @@ def change_count(config: Configuration) -> int:
 
 
 def initial_candidates(choices: Choices, rng: Random) -> list[Configuration]:
-    """Every combination, if they are few. Or else each single change, and random combinations. Fewest changes first."""
+    """Every combination, if they are few. Otherwise each single change, and random ones. Fewest changes first."""
     sizes = list(map(len, choices.values()))
     singles = [
         tuple(place * (other == path) for other in range(len(sizes)))

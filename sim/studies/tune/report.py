@@ -7,9 +7,9 @@ from sim.errors import dotted
 from sim.loading.set_syntax import parse_path, typed
 from sim.report.document import Axis, Column, Curve, Document, Plot, Table, estimate_columns
 from sim.report.numbers import difference_in_words, rounded
-from sim.studies.common.cells import as_text
+from sim.studies.common.cells import value_text
 from sim.studies.common.repeat_command import shell_join
-from sim.studies.common.wording import SideName, phrase
+from sim.studies.common.wording import SideName, settings_in_words
 from sim.studies.stats.intervals import critical_value
 from sim.studies.tune.findings import Candidate, Findings
 from sim.words import counted
@@ -22,7 +22,7 @@ def document(found: Findings, side: SideName, seed: int) -> Document:
     estimate = [found.baseline, found.score], [found.baseline_low, found.low], [found.baseline_high, found.high]
     names, labels = ["its own", _in_short(found.changes)], [_AS_WRITTEN, _in_short(found.changes)]
     summary = [
-        Column("tactics", names, "Tactics", row_text=labels.__getitem__),
+        Column("tactics", names, "Tactics", row_formatter=labels.__getitem__),
         Column("trials", [found.trials] * 2, style="count"),
         *estimate_columns("percent", estimate, "Score"),
     ]
@@ -65,7 +65,7 @@ def _headline(found: Findings, side: SideName) -> str:
     score = rounded("percent", found.score, found.low, found.high, width=width)
     gain = difference_in_words(found.difference, found.difference_low, found.difference_high)
     outcome = (
-        f"With {phrase(found.changes, side.key)}, {side.does('score')} {score.value} in fresh battles, "
+        f"With {settings_in_words(found.changes, side.key)}, {side.does('score')} {score.value} in fresh battles, "
         f"against {baseline.value} {_AS_WRITTEN}: {gain}."
     )
     if not found.gain_found:
@@ -94,7 +94,7 @@ def _search_table(candidates: list[Candidate]) -> Table:
         Column("changes", [_in_short(candidate.changes) for candidate in candidates], "Changes"),
         Column("round", [candidate.round for candidate in candidates], "Last round", "count"),
         Column("trials", [candidate.trials for candidate in candidates], "Battles", "count"),
-        Column("score", [candidate.score for candidate in candidates], "Score in it", "percent", row_text=score),
+        Column("score", [candidate.score for candidate in candidates], "Score in it", "percent", row_formatter=score),
     ]
     return Table("search", "The search, whose leaders' scores are partly luck", columns, rows_shown=_MOST_SHOWN)
 
@@ -107,4 +107,4 @@ def _interval_width(candidate: Candidate) -> float:
 def _in_short(changes: dict[str, Any]) -> str:
     """Each path from the side's own table, or from its tactics."""
     names = (dotted(parse_path(path, "--vary")[2:]).removeprefix("tactics.") for path in changes)
-    return ", ".join(map("{} = {}".format, names, map(as_text, changes.values()))) or "no change"
+    return ", ".join(map("{} = {}".format, names, map(value_text, changes.values()))) or "no change"

@@ -12,5 +12,5 @@ class TuneResult(StagedResult[Findings]):
 
     _record = Findings
 
-    def _findings(self, found: Findings) -> Document:
+    def _findings_document(self, found: Findings) -> Document:
         return report.document(found, SideName(self.side), self._manifest.seed)

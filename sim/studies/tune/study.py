@@ -1,7 +1,7 @@
 """From the options of `sim tune` to its result."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Any
@@ -18,11 +18,11 @@ from sim.loading.set_syntax import Overrides
 from sim.loading.vary_syntax import Vary
 from sim.studies.common import cells
 from sim.studies.common.manifests import manifest_for
-from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions
-from sim.studies.common.staged import Forecast, run_staged_study
+from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions, SlurmOptions
+from sim.studies.common.staged import Workload, run_staged_study
 from sim.studies.stats import intervals
 from sim.studies.stats.intervals import Estimate, Floats
-from sim.studies.stats.paired_differences import Paired, vector_length
+from sim.studies.stats.paired_differences import PairedScores, vector_length
 from sim.studies.tune.choices import Choices, Configuration, choices_for, initial_candidates
 from sim.studies.tune.findings import Candidate, Findings
 from sim.studies.tune.result import TuneResult
@@ -43,7 +43,7 @@ def tune(
     seed: Number = 0,
     jobs: Number | None = None,
     scheduler: str | None = None,
-    slurm: Mapping[str, Any] | Sequence[str] | None = None,
+    slurm: SlurmOptions | None = None,
     dry_run: bool = False,
     out: str | os.PathLike[str] | None = None,
     question: str = "",
@@ -58,16 +58,15 @@ def tune(
     choices = choices_for(loaded, sampling.options.side, axes)
     varied = [Varied(path=axis.name, values=axis.values()) for axis in axes]
     for one in varied:  # a combination that the game refuses just drops out of the search
-        cells.check_all(loaded, cells.Cells(Design(vary=[one])))
+        cells.check_cells(loaded, cells.Cells(Design(vary=[one])))
     design = Design(vary=varied, written=loaded.data, options={"side": loaded.sides[sampling.options.side]})
-    schema = loaded.game_definition.prepare(loaded.spec).schema
-    manifest = manifest_for("tune", loaded, schema, sampling, design, cells.arguments_for(axes), question)
-    tuning = _Tuning(loaded, choices, manifest)
-    return run_staged_study(TuneResult, manifest, execution, tuning.investigate, tuning.forecast)
+    manifest = manifest_for("tune", loaded, sampling, design, cells.vary_arguments(axes), question)
+    tuning = _TuneStudy(loaded, choices, manifest)
+    return run_staged_study(TuneResult, manifest, execution, tuning.run_stages, tuning.workload)
 
 
 @dataclass(frozen=True)
-class _Tuning:
+class _TuneStudy:
     scenario: Scenario
     choices: Choices
     manifest: Manifest
@@ -85,7 +84,7 @@ class _Tuning:
     def changes(self, config: Configuration) -> dict[str, Any]:
         return {dotted(path): value for path, value in self.variant(config)}
 
-    def investigate(self, stages: Stages) -> Findings:
+    def run_stages(self, stages: Stages) -> Findings:
         side = self.manifest.options.side
 
         def score(number: int, configs: Sequence[Configuration], trials: int) -> Floats:
@@ -122,12 +121,12 @@ class _Tuning:
             ],
         )
 
-    def _confirm(self, stages: Stages, variants: Sequence[Variant]) -> Paired:
+    def _confirm(self, stages: Stages, variants: Sequence[Variant]) -> PairedScores:
         """A precision holds for the gain; or if the side's own tactics won, for their score."""
         schema, options = self.manifest.layout, self.manifest.options
 
-        def paired(vector: Counts) -> Paired:
-            return Paired(schema, len(variants), vector, options.side)
+        def paired(vector: Counts) -> PairedScores:
+            return PairedScores(schema, len(variants), vector, options.side)
 
         def half_width(vectors: Counts) -> Floats:
             return (_gain(paired(vectors[0])) if len(variants) > 1 else paired(vectors[0]).scores).half_width
@@ -135,13 +134,13 @@ class _Tuning:
         goal = Goal(1, vector_length(schema, len(variants)), options.trials, options.precision, half_width)
         return paired(stages.measure("confirm", self.scenario.data, variants, "paired", goal))
 
-    def forecast(self) -> Forecast:
+    def workload(self) -> Workload:
         configs = initial_candidates(self.choices, Random(0))
         battles = self.battles * (rounds_for(len(configs)) + 2)
-        return Forecast(self.scenario.data, list(map(self.variant, configs)), 2 * len(configs), battles)
+        return Workload(self.scenario.data, list(map(self.variant, configs)), 2 * len(configs), battles)
 
 
-def _gain(paired: Paired) -> Estimate:
+def _gain(paired: PairedScores) -> Estimate:
     """Of the last variant over the first."""
     masks = np.eye(len(paired.scores.value), dtype=np.bool_)
     return paired.difference(masks[-1:], masks[:1])

@@ -24,7 +24,7 @@ class Evaluation(NamedTuple):
 
 
 Scorer = Callable[[int, Sequence[Configuration], int], Floats]
-"""For a round, the scores of candidates over so many trials on shared dice. NaN is one that the game refuses."""
+"""Given a round, candidates and a number of trials, their scores on shared dice. NaN if the game refuses one."""
 
 
 def rounds_for(candidates: int) -> int:
@@ -32,7 +32,7 @@ def rounds_for(candidates: int) -> int:
 
 
 def successive_halving(configs: Sequence[Configuration], battles: int, score: Scorer, rng: Random) -> list[Evaluation]:
-    """Each candidate's last evaluation, the winner's first. A round has so many battles in all.
+    """Each candidate's last evaluation, the winner's first. Each round plays `battles` battles in all.
 
     Of candidates that tie, the one that changes least goes on.
     """

@@ -124,9 +124,11 @@ def test_no_advantage_and_none_that_can_be_bought():
     assert re.search(r"too close to call.\nIf \w+ is behind, it needs at most [\d.]+ more points of line", repr(even))
     assert even.to_dict()["advantage"]["confirmed"] is None
     level = sim.balance(mirror(5, 5), trials=2)  # too few battles to find how many points would do
-    rows = [row.model_copy(update={"points": None, "high": None}) for row in level._found.advantage.purchases]
-    unknown = level._found.advantage.model_copy(update={"purchases": rows})
-    assert level._findings(level._found.model_copy(update={"advantage": unknown})).headline.endswith("to call.")
+    rows = [row.model_copy(update={"points": None, "high": None}) for row in level._findings.advantage.purchases]
+    unknown = level._findings.advantage.model_copy(update={"purchases": rows})
+    assert level._findings_document(level._findings.model_copy(update={"advantage": unknown})).headline.endswith(
+        "to call."
+    )
     assert sim.balance(mirror(6, 5, limit=5), trials=200).to_dict()["advantage"] is None
     hopeless = sim.balance(mirror(9, 5, limit=6), trials=200)
     assert hopeless.to_dict()["advantage"]["points"] is None

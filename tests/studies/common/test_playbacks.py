@@ -10,7 +10,7 @@ import pytest
 import sim
 from sim.cli import execute
 from sim.engine.match import Match
-from sim.studies.run.typical_wins import most_ordinary
+from sim.studies.run.typical_wins import most_typical
 from tests.support import BOARDING, FIREFIGHT
 
 
@@ -45,7 +45,7 @@ def test_the_choice_has_a_middling_length():
     turns = np.array([battle.results.sum(axis=(0, 1)).argmax() for battle in battles])
     battles = [battles[index] for index in turns.argsort()]
     lower, upper = np.percentile(turns, [25, 75])
-    assert turns.min() < lower <= np.sort(turns)[most_ordinary(battles)] <= upper < turns.max()
+    assert turns.min() < lower <= np.sort(turns)[most_typical(battles)] <= upper < turns.max()
 
 
 def test_shards_merge_into_the_same_page_with_no_battle_played(tmp_path, monkeypatch):

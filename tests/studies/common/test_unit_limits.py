@@ -3,7 +3,7 @@
 import pytest
 
 import sim
-from sim.studies.common.unit_limits import Limits
+from sim.studies.common.unit_limits import UnitLimits
 from sim.studies.price import duels, imbalance_check, list_search, repricing
 from sim.studies.price.armies import ArmySampler
 from sim.studies.price.config import PricingConfig, settings_of
@@ -26,7 +26,7 @@ def heroes(red=None, blue=None, **more):
 
 def test_a_variant_shares_the_nearest_stated_limit():
     scenario = heroes(sergeant={"base": "hero", "limit": 1}, veteran={"base": "sergeant"}, mob={"base": "grunts"})
-    limits = Limits.of(scenario)
+    limits = UnitLimits.of(scenario)
 
     def open_to(**army):
         return {name for name in scenario.spec.units if limits.room(army, name)}
@@ -34,7 +34,7 @@ def test_a_variant_shares_the_nearest_stated_limit():
     assert open_to(hero_bike=1) == {"grunts", "mob", "sergeant", "veteran"}
     assert open_to(veteran=1) == {"grunts", "mob", *HEROES}
     assert (
-        Limits.of(sim.load(scenario, set={"units.hero_axe.limit": 3})).room({"hero": 1, "hero_axe": 1}, "hero_bike")
+        UnitLimits.of(sim.load(scenario, set={"units.hero_axe.limit": 3})).room({"hero": 1, "hero_axe": 1}, "hero_bike")
         == 2
     )
 

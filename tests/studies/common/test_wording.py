@@ -6,7 +6,7 @@ import pytest
 
 import sim
 from sim.loading.set_syntax import parse_value, typed
-from sim.studies.common.wording import SideName, paths_in_words, phrase, short_name
+from sim.studies.common.wording import SideName, paths_in_words, settings_in_words, short_name
 from tests.support import FIREFIGHT
 
 
@@ -27,7 +27,7 @@ def test_a_path_in_a_sentence_about_red(path, name):
 
 def test_paths_that_would_share_a_name_stay_whole():
     settings = {"rules.cards": 1, "sides.red.cards": 2, "rules.turns": 3}
-    assert phrase(settings, "red") == "rules.cards = 1, sides.red.cards = 2 and 3 turns"
+    assert settings_in_words(settings, "red") == "rules.cards = 1, sides.red.cards = 2 and 3 turns"
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def test_a_side_agrees_with_its_verb(side, words):
     ],
 )
 def test_settings_in_a_sentence_about_the_poles(settings, words):
-    assert phrase(settings, "poles") == words
+    assert settings_in_words(settings, "poles") == words
 
 
 def test_a_path_as_the_subject_of_a_sentence():

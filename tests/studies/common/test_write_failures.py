@@ -8,7 +8,7 @@ import pytest
 
 import sim
 from sim.cli import execute
-from tests.support import FIREFIGHT
+from tests.support import FIREFIGHT, refusal
 
 SMALL = ["-n", "40", "-j", "1"]
 
@@ -18,7 +18,7 @@ def _open_in_excel(monkeypatch, tmp_path):
     replace = Path.replace
 
     def refusing(draft, file):
-        if Path(file).name in ("open.csv", "summary.csv"):
+        if Path(file).name in ("open.csv", "summary.csv", "losses.csv", "events.csv"):
             raise PermissionError(errno.EACCES, "Permission denied")
         return replace(draft, file)
 
@@ -56,10 +56,41 @@ def test_later_experiments_are_still_played(capsys):
     assert [answer["complete"] for answer in answers.values()] == [True, True]
 
 
-@pytest.mark.parametrize("verb", ["balance", "price", "tune"])
-def test_a_table_of_the_result_folder(verb, capsys):
-    status = execute([verb, FIREFIGHT, *SMALL, "--out", "out", "--json"])
+@pytest.mark.parametrize(
+    ("verb", "options"),
+    [
+        *((verb, SMALL) for verb in ("run", "balance", "price", "tune")),
+        *((verb, [*SMALL, "--vary", "rules.turns=2,3"]) for verb in ("compare", "sweep")),
+        ("run", ["--exact"]),
+    ],
+)
+def test_a_table_of_the_result_folder(verb, options, capsys):
+    status = execute([verb, FIREFIGHT, *options, "--out", "out", "--json"])
     assert json.loads(assert_says_to_close(capsys, status, "summary.csv")) == sim.read("out").to_dict()
+
+
+@pytest.mark.parametrize(
+    ("verb", "units", "file"),
+    [("odds", {"attacker": "dragoons", "target": "musketeers"}, "losses.csv"), ("replay", {}, "events.csv")],
+)
+def test_a_table_of_a_result_that_has_no_tallies(verb, units, file, capsys):
+    expected = getattr(sim, verb)(FIREFIGHT, **units)
+    status = execute([verb, FIREFIGHT, *units.values(), "--out", "out"])
+    assert assert_says_to_close(capsys, status, file) == str(expected)
+
+    keys = {"study": verb, "scenario": FIREFIGHT, **units}
+    Path("one.toml").write_text("format = 1\n" + "".join(f"{key} = '{value}'\n" for key, value in keys.items()))
+    assert (
+        json.loads(assert_says_to_close(capsys, execute(["study", "one.toml", "--json"]), file)) == expected.to_dict()
+    )
+
+    with pytest.warns(sim.InputWarning, match=f"{file} could not be written"):
+        assert getattr(sim, verb)(FIREFIGHT, **units, out="out").to_dict() == expected.to_dict()
+
+
+def test_an_unusable_folder_is_still_bad_input():
+    Path("taken").write_text("mine")
+    assert "a file is in the way" in refusal(sim.replay, FIREFIGHT, out="taken")
 
 
 def test_the_roster_is_written_even_if_the_folder_is_not(capsys):

@@ -5,7 +5,6 @@ import pytest
 from scipy.stats import binom
 
 import sim
-from sim.studies.stats.equilibrium import equilibrium
 from tests.support import BOARDING, FIREFIGHT, HIT_ON_4, SIGMAS, custom, refusal, unit
 
 REROLLS = "sides.boarders.rerolls"
@@ -130,12 +129,6 @@ def test_the_luckiest_of_equal_variants_is_not_called_best():
     texts = [headline(scenario, armies, trials=500, seed=seed) for seed in range(40)]
     assert all("better by" in text for text in texts)
     assert sum("Which is best is too close to call" not in text for text in texts) <= 2
-
-
-def test_the_equilibrium_of_a_known_game():
-    rows, columns = equilibrium(np.array([[0.9, 0.2], [0.3, 0.6], [0.2, 0.1]]))
-    assert rows == pytest.approx([0.3, 0.7, 0])
-    assert columns == pytest.approx([0.4, 0.6])
 
 
 @pytest.mark.parametrize("side", ["red", "blue"])

@@ -278,12 +278,12 @@ def test_a_price_is_fair_only_if_the_whole_interval_is_near_it(worth, verdict):
 
 def test_the_headline_warns_of_a_list_that_still_wins_and_weighs_the_first_sides_advantage(mispriced):
     result = mispriced[0]
-    found, setting = result._found, result._found.settings[0]
+    found, setting = result._findings, result._findings.settings[0]
 
     def headline(low, **changes):
         score = Scored(score=low + 0.005, low=low, high=low + 0.01)
         changes["settings"] = [setting.model_copy(update={"first_side_score": score})]
-        return result._findings(found.model_copy(update=changes)).headline
+        return result._findings_document(found.model_copy(update=changes)).headline
 
     assert headline(0.495).endswith("too close to call.")
     assert "a slight advantage to red" in headline(0.501)
@@ -308,8 +308,10 @@ def test_another_anchor_moves_no_price():
 
 def test_the_headline_gives_the_fixed_price_that_it_judges(mispriced):
     result = mispriced[0]
-    line = result._found.units[0].model_copy(update={"fixed": True, "new": 40, "verdict": "too cheap"})
-    assert "line (costs 40," in result._findings(result._found.model_copy(update={"units": [line]})).headline
+    line = result._findings.units[0].model_copy(update={"fixed": True, "new": 40, "verdict": "too cheap"})
+    assert (
+        "line (costs 40," in result._findings_document(result._findings.model_copy(update={"units": [line]})).headline
+    )
 
 
 def test_armies_that_cannot_spend_the_budget_are_not_passed_off_as_equal(mispriced):
@@ -348,7 +350,7 @@ def test_an_upgrade_that_is_worth_more_than_its_base_is_not_fair_at_the_same_pri
         ("fair", 100, None),
     ]
     changes = {"units": list(units.values()), "upgrades": list(upgrades.values()), "matchups": []}
-    report = mispriced[0]._findings(mispriced[0]._found.model_copy(update=changes))
+    report = mispriced[0]._findings_document(mispriced[0]._findings.model_copy(update=changes))
     assert "keen (costs 100, worth 7.0 more than a at 100)" in report.headline
     assert report.tables[0].columns[6].shown(1) == "too cheap beside a"
 
@@ -398,7 +400,7 @@ def test_the_headline_counts_hard_counters_and_gives_the_intervals_of_imbalance(
 def test_a_hard_counter_that_is_not_shown_is_not_ruled_out(mispriced, interval, points, said):
     score = dict(zip(("score", "low", "high"), interval, strict=True))
     duel = Duel(**score, unit="line", against="levy", counts=(1, 1), points=(points, 100), hard_counter=False)
-    report = mispriced[0]._findings(mispriced[0]._found.model_copy(update={"matchups": [duel]}))
+    report = mispriced[0]._findings_document(mispriced[0]._findings.model_copy(update={"matchups": [duel]}))
     assert said in report.headline
     grid = next(table for table in report.tables if table.name == "matchups")
     assert (grid.columns[2].shown(0) == "100%") == (grid.columns[1].shown(1) == "0%") == (duel.score == 1)
@@ -407,5 +409,5 @@ def test_a_hard_counter_that_is_not_shown_is_not_ruled_out(mispriced, interval, 
 def test_prices_that_only_seemed_steady_are_told_from_those_that_ran_out_of_rounds(mispriced):
     result = mispriced[0]
     assert result.to_dict()["stopped"] == "converged"
-    headline = result._findings(result._found.model_copy(update={"settled": False})).headline
+    headline = result._findings_document(result._findings.model_copy(update={"settled": False})).headline
     assert "when they seemed steady, but the final measurement disagrees" in headline

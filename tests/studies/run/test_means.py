@@ -10,7 +10,6 @@ from scipy import stats
 
 import sim
 from sim.cli import execute
-from sim.studies.stats import intervals
 from tests.support import BOARDING, FIREFIGHT, HIT_ON_4, ROOT, custom, unit
 
 STORED = ROOT / "tests" / "batch" / "format-1"
@@ -54,8 +53,8 @@ def test_intervals_equal_those_of_the_battles_one_by_one(name):
             for battle in singles
         ]
         assert found["points_lost"][side]["mean"] == pytest.approx(np.mean(lost))
-        dearest, army = max(k.points / k.models for k in ours.values()), sum(k.points for k in ours.values())
-        assert_interval_of(found["points_lost"][side], lost, dearest, army, tolerance=2e-3)
+        costliest, army = max(k.points / k.models for k in ours.values()), sum(k.points for k in ours.values())
+        assert_interval_of(found["points_lost"][side], lost, costliest, army, tolerance=2e-3)
 
 
 def test_intervals_cover_the_exact_means():
@@ -84,14 +83,6 @@ def test_an_event_that_was_never_seen_keeps_some_width():
     ends = sim.run(duel(), trials=200).to_dict()["intervals"]["counters_by_side"]["red"]["units_fled"]
     assert ends["low"] == 0
     assert ends["high"] == pytest.approx(stats.binomtest(0, 200).proportion_ci(method="wilson").high, rel=0.05)
-
-
-def test_a_sum_of_squares_that_has_wrapped_round_gives_the_right_variance():
-    trials, low, high = 10**9, 1_000_000, 1_000_010
-    total, squares = trials // 2 * (low + high), trials // 2 * (low**2 + high**2)
-    assert squares > 2**64
-    wrapped = np.array([squares % 2**64], np.uint64).astype(np.int64)
-    assert intervals.sample_variance(np.array([total]), wrapped, trials, trials) == pytest.approx(25)
 
 
 def test_a_weakened_unit_counts_at_its_full_price_for_each_model():

@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import binom, binomtest
+from scipy.stats import binom
 
 import sim
 from sim.batch import executors
@@ -59,13 +59,6 @@ def test_a_side_that_never_wins():
     assert found["survivors_given_win"] == {"red": 10, "blue": None}
     assert found["outcomes"]["blue"]["low"] == 0 < found["outcomes"]["blue"]["high"]
     assert "it never won" in str(result)
-
-
-@pytest.mark.parametrize("count", [0, 1, 37, 100])
-def test_rates_have_wilson_intervals(count):
-    expected = binomtest(count, 100).proportion_ci(method="wilson")
-    assert intervals.rate(count, 100)[1:] == pytest.approx(expected)
-    assert intervals.score(np.array([count, 100 - count, 0]), 0)[1:] == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("chances", [(0.3, 0.1, 0.6), (0.02, 0.02, 0.96), (0.9, 0.05, 0.05)])

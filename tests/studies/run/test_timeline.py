@@ -7,7 +7,7 @@ import sim
 from sim.engine.tallies import DRAWN, Schema, Series, Tallies, UnitEntry, standard_series
 from sim.report.terminal import as_text
 from sim.studies.run import report
-from sim.studies.run.statistics import Statistics
+from sim.studies.run.statistics import RunStatistics
 from tests.support import FIREFIGHT
 
 UNITS = (UnitEntry(0, "a", "a", 1), UnitEntry(1, "b", "b", 1))
@@ -32,7 +32,7 @@ def document():
     change(SUPPLY, 1, 0, 0, 4, battles=4)
     change(SUPPLY, 1, 2, 4, 1, battles=2)
     change(FLAGS, 1, 3, 0, 2)
-    return report.document(Statistics(tallies, 0, False), {}, "")
+    return report.document(RunStatistics(tallies, 0, False), {}, "")
 
 
 def test_the_table_holds_any_series_and_the_wins_so_far():

@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint benchmark results
+.PHONY: demo test lint docs benchmark results
 
 demo: .venv/.product
 	rm -rf results/demo
@@ -16,6 +16,9 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: .venv/.product
+	$(BIN)/python docs/build_api.py
 
 benchmark: .venv/.product
 	$(BIN)/python experiments/benchmarks/speed.py

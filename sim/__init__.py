@@ -1,37 +1,33 @@
 """A Monte Carlo balance simulator for tabletop wargames.
 
 >>> import sim
->>> result = sim.run("custom/firefight", trials=1e6)
->>> result.outcomes  # a pandas frame
+>>> result = sim.run("custom/firefight", trials=1e4)
+>>> outcomes = result.outcomes  # a pandas frame
 
-Only the names in `__all__` are public.
+Only the names in `__all__` are public, with the attributes that their docstrings list.
 """
 
-import pkgutil
-from typing import TYPE_CHECKING, Any
+import importlib
+from typing import TYPE_CHECKING
 
 from sim import cache  # noqa: F401 - first, so that it notes the time before any kernel's source is read
 from sim.errors import InputError, InputWarning
 from sim.version import __version__
 
-if TYPE_CHECKING:
-    from sim.loading.scenario import load
-    from sim.studies.balance import balance
-    from sim.studies.catalogue import check, new
-    from sim.studies.catalogue import list_ as list
-    from sim.studies.compare import compare
-    from sim.studies.experiments import study
-    from sim.studies.odds import odds
-    from sim.studies.price import price
-    from sim.studies.read import read
-    from sim.studies.replay import replay
-    from sim.studies.run import run
-    from sim.studies.sweep import sweep
-    from sim.studies.tune import tune
-
 __all__ = [
+    "BalanceResult",
+    "CompareResult",
     "InputError",
     "InputWarning",
+    "Listing",
+    "OddsResult",
+    "PriceResult",
+    "ReplayResult",
+    "Result",
+    "RunResult",
+    "Scenario",
+    "SweepResult",
+    "TuneResult",
     "__version__",
     "balance",
     "check",
@@ -49,29 +45,36 @@ __all__ = [
     "tune",
 ]
 
-# Each verb is imported when it is first used, so that `sim --help` starts at once.
-_VERBS = {
-    "balance": "sim.studies.balance:balance",
-    "check": "sim.studies.catalogue:check",
-    "compare": "sim.studies.compare:compare",
-    "list": "sim.studies.catalogue:list_",
-    "load": "sim.loading.scenario:load",
-    "new": "sim.studies.catalogue:new",
-    "odds": "sim.studies.odds:odds",
-    "price": "sim.studies.price:price",
-    "read": "sim.studies.read:read",
-    "replay": "sim.studies.replay:replay",
-    "run": "sim.studies.run:run",
-    "study": "sim.studies.experiments:study",
-    "sweep": "sim.studies.sweep:sweep",
-    "tune": "sim.studies.tune:tune",
-}
+if TYPE_CHECKING:
+    from sim.loading.scenario import Scenario, load
+    from sim.studies.balance import BalanceResult, balance
+    from sim.studies.catalogue import Listing, check, new
+    from sim.studies.catalogue import list_ as list
+    from sim.studies.common.result import Result
+    from sim.studies.compare import CompareResult, compare
+    from sim.studies.experiments import study
+    from sim.studies.odds import OddsResult, odds
+    from sim.studies.price import PriceResult, price
+    from sim.studies.read import read
+    from sim.studies.replay import ReplayResult, replay
+    from sim.studies.run import RunResult, run
+    from sim.studies.sweep import SweepResult, sweep
+    from sim.studies.tune import TuneResult, tune
+else:
+    # Each name is imported when it is first used, so that `sim --help` starts at once. A study's package is named
+    # after its verb, and also exports its result class.
+    _OTHER_MODULES = {
+        **dict.fromkeys(("Scenario", "load"), "loading.scenario"),
+        **dict.fromkeys(("Listing", "check", "list", "new"), "studies.catalogue"),
+        "Result": "studies.common.result",
+        "study": "studies.experiments",
+    }
 
-
-def __getattr__(name: str) -> Any:
-    if name not in _VERBS:
-        raise AttributeError(f"module 'sim' has no attribute {name!r}")
-    return pkgutil.resolve_name(_VERBS[name])
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module 'sim' has no attribute {name!r}")
+        module = _OTHER_MODULES.get(name, f"studies.{name.removesuffix('Result').lower()}")
+        return getattr(importlib.import_module(f"sim.{module}"), "list_" if name == "list" else name)
 
 
 def __dir__() -> tuple[str, ...]:

@@ -22,6 +22,7 @@ def test_it_is_the_package_under_test(site, tmp_path):
     code = [sys.executable, "-c", "import sim; print(sim.__file__)"]
     found = subprocess.check_output(code, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)}, text=True)
     assert found.startswith(str(site))
+    assert (site / "sim" / "py.typed").is_file()
 
 
 @pytest.mark.parametrize("game", games.BUILT_IN)

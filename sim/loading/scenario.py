@@ -24,7 +24,17 @@ from sim.loading.weights_files import VARIED_FILES, read_varied_files
 
 @dataclass(frozen=True, repr=False)
 class Scenario:
-    """What `sim.load` gives, and every verb takes. Its `name`, `game` and `sides` are public."""
+    """A scenario that has been read and checked. `sim.load` returns one, and it can stand for a file in any study.
+
+    Attributes
+    ----------
+    name : str
+        Its title.
+    game : str
+        The name of its game, such as `"memoir44"`.
+    sides : (str, str)
+        The names of the two sides, in order.
+    """
 
     label: str  # as the user named it
     game: str
@@ -70,9 +80,25 @@ ScenarioLike = Scenario | str | os.PathLike[str]
 
 @public
 def load(scenario: ScenarioLike, *, set: Overrides | None = None) -> Scenario:
-    """Read and check a scenario: a file, a built-in `GAME/NAME`, or a bare `GAME`.
+    """Read and check a scenario, to use in several studies.
 
-    `set` overrides values, as `{"rules.turns": 8}` or `["rules.turns=8"]`.
+    Parameters
+    ----------
+    scenario : str, path or Scenario
+        A scenario file, a built-in `GAME/NAME`, a bare `GAME` for its default scenario, or what `sim.load` returned.
+    set : dict or list of str, optional
+        Values that override the scenario's, as `{"rules.turns": 8}` or `["rules.turns=8"]`.
+
+    Returns
+    -------
+    Scenario
+        With the overrides in place.
+
+    Examples
+    --------
+    >>> scenario = sim.load("custom/firefight", set={"rules.turns": 8})
+    >>> scenario.sides
+    ('red', 'blue')
     """
     loaded = _load(scenario, set, Path())
     warn(_new_warnings(loaded, scenario))

@@ -28,7 +28,7 @@ def _prefix(path: KeyPath) -> str:
 def _table(name: str, title: str, rows: list[Setting]) -> Table:
     columns = [
         Column("path", [dotted(row.path) for row in rows], "Path", "text"),
-        Column("value", [row.value for row in rows], "Value", reading=brief),
+        Column("value", [row.value for row in rows], "Value", formatter=brief),
         Column("meaning", [row.meaning for row in rows], "Meaning", "text"),
     ]
     return Table(name, title, columns)
@@ -37,7 +37,7 @@ def _table(name: str, title: str, rows: list[Setting]) -> Table:
 def _sides_table(sides: tuple[str, str], rows: list[Setting]) -> Table:
     values, meanings = {row.path: row.value for row in rows}, {row.path[2:]: row.meaning for row in rows}
     by_side = [
-        Column(f"side_{place}", [values.get(("sides", side, *key)) for key in meanings], side, reading=brief)
+        Column(f"side_{place}", [values.get(("sides", side, *key)) for key in meanings], side, formatter=brief)
         for place, side in enumerate(sides, 1)
     ]
     paths = Column("path", [dotted(("sides", "NAME", *key)) for key in meanings], "Path", "text")

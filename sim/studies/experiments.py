@@ -20,6 +20,7 @@ from sim.loading.scenario import load_for_study, warn
 from sim.loading.set_syntax import parse_path
 from sim.loading.validation import format_problems
 from sim.studies.balance import balance
+from sim.studies.common.docstrings import shared_parameters
 from sim.studies.common.options import ONLY_CHECK, Number, SlurmOptions
 from sim.studies.common.result import Result
 from sim.studies.compare import compare
@@ -227,6 +228,7 @@ def _loaded(file: Path, scenario: str | list[str], overrides: Mapping[str, Any] 
 
 
 @public
+@shared_parameters
 def study(
     file: str | os.PathLike[str],
     *,
@@ -240,6 +242,32 @@ def study(
     dry_run: bool = False,
     out: str | os.PathLike[str] | None = None,
 ) -> Result:
-    """Run an experiment file. `experiments/NAME.toml` writes to `results/NAME/`, and options override the file's."""
+    r"""Run an experiment file. An argument that is given replaces the file's value.
+
+    Parameters
+    ----------
+    file : str or path
+        A TOML file that names a study and holds its options.
+    trials : int or str, optional
+        The number of battles, as the file's study counts them.
+    precision : float or str, optional
+        In place of `trials`: the precision, as the file's study measures it.
+    seed : int, optional
+        Chooses the dice.
+    out : str or path, optional
+        The folder to store the result in. By default `experiments/NAME.toml` writes to `results/NAME/`.
+
+    Returns
+    -------
+    Result
+        Of the class that the file's study returns.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> _ = Path("duel.toml").write_text('format = 1\nstudy = "run"\nscenario = "custom/firefight"')
+    >>> sim.study("duel.toml", trials=1000).to_dict()["trials"]
+    1000
+    """
     where = {"jobs": jobs, "scheduler": scheduler, "slurm": slurm, "shard": shard, "dry_run": dry_run, "out": out}
     return Experiment.read(file, trials=trials, precision=precision, seed=seed, **where).run()

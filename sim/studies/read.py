@@ -7,14 +7,14 @@ from sim.errors import InputError, brief
 from sim.loading.argument_checks import public
 from sim.studies.balance import BalanceResult
 from sim.studies.common import write_failures
-from sim.studies.common.stored import StudyResult
 from sim.studies.compare import CompareResult
 from sim.studies.price import PriceResult
 from sim.studies.run import RunResult
 from sim.studies.sweep import SweepResult
 from sim.studies.tune import TuneResult
 
-_RESULTS: dict[str, type[StudyResult]] = {
+FolderResult = RunResult | CompareResult | SweepResult | BalanceResult | PriceResult | TuneResult
+_RESULTS: dict[str, type[FolderResult]] = {
     "run": RunResult,
     "compare": CompareResult,
     "sweep": SweepResult,
@@ -25,10 +25,26 @@ _RESULTS: dict[str, type[StudyResult]] = {
 
 
 @public
-def read(folder: str | os.PathLike[str], *, rebuild: bool = False) -> StudyResult:
-    """The result in a folder, with its shards merged. `complete` says whether anything is missing.
+def read(folder: str | os.PathLike[str], *, rebuild: bool = False) -> FolderResult:
+    """Open a result folder, and merge its shards. It plays no battles.
 
-    `rebuild` writes its tables, figures and page afresh, as `sim report` does.
+    Parameters
+    ----------
+    folder : str or path
+        A folder that a study stored its result in, with `out` or `save`.
+    rebuild : bool, default False
+        Write its tables, charts and page again, as `sim report` does.
+
+    Returns
+    -------
+    RunResult, CompareResult, SweepResult, BalanceResult, PriceResult or TuneResult
+        Its `complete` is false if any battles are missing.
+
+    Examples
+    --------
+    >>> folder = sim.run("custom/firefight", trials=1000).save("firefight")
+    >>> sim.read(folder).complete
+    True
     """
     place = Folder(folder)
     if not (manifest := place.manifest()):

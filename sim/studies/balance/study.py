@@ -23,6 +23,7 @@ from sim.studies.balance.findings import Evaluation, Findings, reaches
 from sim.studies.balance.reinforcements import reinforcements
 from sim.studies.balance.result import BalanceResult
 from sim.studies.common import cells
+from sim.studies.common.docstrings import shared_parameters
 from sim.studies.common.manifests import manifest_for
 from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions, SlurmOptions
 from sim.studies.common.records import Scored
@@ -35,6 +36,7 @@ _TYPICAL_BISECTIONS = 4
 
 
 @public
+@shared_parameters
 def balance(
     scenario: ScenarioLike,
     vary: Vary | None = None,
@@ -53,11 +55,32 @@ def balance(
     out: str | os.PathLike[str] | None = None,
     question: str = "",
 ) -> BalanceResult:
-    """Find the value of one path that brings the side's score to `target`, and confirm it on fresh trials.
+    """Find the value that makes a scenario fair, and how many points the weaker side needs.
 
-    `vary` is `{"units.dragoons.models": "8..20"}` or `"units.dragoons.models=8..20"`. With it or without,
-    the result says how many points of each unit the weaker side of the scenario as written needs, and confirms
-    one purchase.
+    The value is confirmed on fresh battles. With or without `vary`, the result says how many points of each unit the
+    weaker side of the scenario as written needs, and confirms one purchase.
+
+    Parameters
+    ----------
+    vary : dict or str, optional
+        One path and the values to search, as `{"units.dragoons.models": "8..20"}`.
+    target : float or str, default 0.5
+        The score wanted for `side`.
+    trials : int or str, default 100,000
+        The number of battles of each value in the fine search, and of the confirmation.
+    exact : bool, default False
+        Solve each value without sampling. It needs `vary`, and gives no advantage in points.
+
+    Returns
+    -------
+    BalanceResult
+        The value found, all the values tried, and the points needed.
+
+    Examples
+    --------
+    >>> result = sim.balance("custom/firefight", {"units.dragoons.models": "8..20"}, exact=True)
+    >>> result.summary["units.dragoons.models"].item()
+    13
     """
     loaded, axes = load_with_axes(scenario, set, vary, needs_vary=False)
     sampling = SamplingOptions.read(loaded, DEFAULT_TRIALS, trials, precision, seed, side)

@@ -19,13 +19,22 @@ if TYPE_CHECKING:
 
 
 class Result(ABC):
-    """Print it, or leave it as the last line of a notebook cell. Each of its `tables` is also an attribute."""
+    """The base class of every result.
+
+    Print a result, or leave it as the last line of a notebook cell, to see its report. Each table is also an attribute.
+    A table that does not apply to a result is absent, and so is every table if nothing has been played.
+
+    Attributes
+    ----------
+    tables : dict of str to DataFrame
+        Every table, by name.
+    """
 
     _status_line: str | None = None  # how long it took, which the command line says on standard error
 
     @abstractmethod
     def to_dict(self) -> dict[str, Any]:
-        """What `--json` prints."""
+        """The result as plain lists, dicts and numbers: what `--json` prints."""
 
     @abstractmethod
     def _build_document(self) -> Document: ...
@@ -38,14 +47,19 @@ class Result(ABC):
     def tables(self) -> dict[str, "pd.DataFrame"]:
         return {table.name: table.frame() for table in self._document.tables}
 
-    def __getattr__(self, name: str) -> "pd.DataFrame":
-        if name.startswith("_") or hasattr(type(self), name) or name not in self.tables:
-            raise AttributeError(f"{type(self).__name__} has no attribute or table {name!r}")
-        return self.tables[name]
+    if not TYPE_CHECKING:  # each class declares its tables, so that a type checker catches a misspelt one
+
+        def __getattr__(self, name: str) -> "pd.DataFrame":
+            if name.startswith("_") or hasattr(type(self), name) or name not in self.tables:
+                raise AttributeError(f"{type(self).__name__} has no attribute or table {name!r}")
+            return self.tables[name]
+
+    def __dir__(self) -> set[str]:
+        return {*super().__dir__(), *(table.name for table in self._document.tables)}
 
     @public
     def plot(self, name: str | None = None) -> "Figure":
-        """A matplotlib figure of all its charts, or of the one named."""
+        """A matplotlib figure of all the charts, or of the one called `name`."""
         from sim.report import figures
 
         charts = {chart.name: chart for chart in self._document.charts}
@@ -57,7 +71,10 @@ class Result(ABC):
 
     @public
     def save(self, folder: str | os.PathLike[str]) -> Path:
-        """Write its tables, figures and page into a folder."""
+        """Write the tables, the charts and the page into a folder, and return its path.
+
+        A study of many battles also stores its tallies, so that `sim.read` opens it and the same study can add to it.
+        """
         from sim.batch.folder import Folder
 
         place = Folder(folder)

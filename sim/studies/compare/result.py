@@ -1,7 +1,7 @@
 """The result object of `sim compare`."""
 
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -14,9 +14,36 @@ from sim.studies.compare.report import CompareReport
 from sim.studies.compare.variant_grid import VariantGrid
 from sim.studies.stats.paired_differences import PairedScores, vector_length
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 
 class CompareResult(StoredResult):
-    """Its tables: summary, with a row a variant; and if both sides were varied, payoffs and choices."""
+    """The result of `sim.compare`.
+
+    Attributes
+    ----------
+    trials : int
+        The number of battles of each variant.
+    side : str
+        The side whose score is reported. A score is wins plus half the draws, as a share of the battles.
+    complete : bool
+        False for one shard of a study, for a dry run, and for a folder whose work was interrupted.
+    summary : DataFrame
+        A row for each variant: its values, its `score`, `low` and `high`, its `difference` from the first, and a
+        `verdict`.
+    intervals : DataFrame
+        The 95% interval of each rate and mean in `summary`, in the same rows.
+    payoffs : DataFrame
+        If both sides were varied: the score for each pair of choices.
+    choices : DataFrame
+        If both sides were varied: each choice's mean score, and its share in the equilibrium.
+    """
+
+    summary: "pd.DataFrame"
+    intervals: "pd.DataFrame"
+    payoffs: "pd.DataFrame"
+    choices: "pd.DataFrame"
 
     _measure = "paired"
 
@@ -34,7 +61,6 @@ class CompareResult(StoredResult):
 
     @property
     def trials(self) -> int:
-        """Of each variant."""
         return int(self._accumulator.trials[0])
 
     @cached_property

@@ -9,6 +9,7 @@ from sim.loading.set_syntax import Overrides
 from sim.loading.vary_syntax import Vary
 from sim.studies.common import cells
 from sim.studies.common.cells import Cells
+from sim.studies.common.docstrings import shared_parameters
 from sim.studies.common.manifests import manifest_for
 from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions, SlurmOptions
 from sim.studies.common.runner import run_study
@@ -19,6 +20,7 @@ MOST_VARIANTS = 400
 
 
 @public
+@shared_parameters
 def compare(
     scenario: ScenarioLike,
     vary: Vary,
@@ -36,9 +38,31 @@ def compare(
     out: str | os.PathLike[str] | None = None,
     question: str = "",
 ) -> CompareResult:
-    """Play every variant on the same dice, 100,000 times or until the differences are within `precision`.
+    """Play every variant on the same dice: which is better, by how much, and whether that is noise.
 
-    `vary` is `{"sides.red.rerolls": [0, 1, 2]}`, `{"rules.turns": "4..8"}` or `["rules.turns=4..8"]`.
+    The variants are all the combinations of the values in `vary`. If both sides' choices are varied, the result also
+    has the payoff table and its equilibrium.
+
+    Parameters
+    ----------
+    vary : dict, str or list of str
+        The paths and their values, as `{"sides.red.rerolls": [0, 1, 2]}`, `{"rules.turns": "4..8"}` or
+        `["rules.turns=4..8"]`.
+    trials : int or str, default 100,000
+        The number of battles of each variant.
+    precision : float or str, optional
+        In place of `trials`: play until the 95% interval of every difference of scores is within this distance.
+
+    Returns
+    -------
+    CompareResult
+        Each variant's score, and its difference from the first.
+
+    Examples
+    --------
+    >>> result = sim.compare("custom/firefight", {"units.dragoons.skill": [4, 6]}, trials=10_000)
+    >>> result.summary["score"].round(1).tolist()
+    [0.8, 0.5]
     """
     loaded, axes = load_with_axes(scenario, set, vary)
     sampling = SamplingOptions.read(loaded, DEFAULT_TRIALS, trials, precision, seed, side)

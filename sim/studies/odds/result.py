@@ -1,6 +1,6 @@
 """The result object of `sim odds`."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sim.dice import exact
 from sim.engine.game import Attack, Odds
@@ -9,13 +9,34 @@ from sim.report.document import Document
 from sim.studies.common.result import Result
 from sim.studies.odds import report
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 
 class OddsResult(Result):
-    """The exact result of one attack.
+    """The result of `sim.odds`.
 
-    Its tables are `losses`, the models that the target loses; `damage`, unsaved and before it is capped or shared
-    out; and, in a game that counts wounds, `wounds_removed`.
+    Attributes
+    ----------
+    mean_damage : float
+        The mean unsaved damage, before it is capped or shared out.
+    mean_losses : float
+        The mean number of models that the target loses.
+    mean_wounds_removed : float or None
+        The mean damage that is not wasted, or None in a game that does not count wounds.
+    destroy_chance : float
+        The chance that the target is destroyed.
+    losses : DataFrame
+        For each number of models lost: its `chance`, and the chance of `at_least` that many.
+    damage : DataFrame
+        The same for the damage.
+    wounds_removed : DataFrame
+        The same for the wounds lost, in a game that counts them.
     """
+
+    losses: "pd.DataFrame"
+    damage: "pd.DataFrame"
+    wounds_removed: "pd.DataFrame"
 
     def __init__(self, scenario: Scenario, attack: Attack, answer: Odds, command: str) -> None:
         self._scenario, self._attack, self._answer, self._command = scenario, attack, answer, command
@@ -30,7 +51,6 @@ class OddsResult(Result):
 
     @property
     def mean_wounds_removed(self) -> float | None:
-        """The damage that is not wasted. None in a game that does not count wounds."""
         return None if self._answer.wounds is None else exact.mean(self._answer.wounds)
 
     @property

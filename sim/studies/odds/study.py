@@ -11,12 +11,14 @@ from sim.loading.argument_checks import public
 from sim.loading.rosters.roster import error_with_causes
 from sim.loading.scenario import Scenario, ScenarioLike, load
 from sim.loading.set_syntax import Overrides
+from sim.studies.common.docstrings import shared_parameters
 from sim.studies.common.repeat_command import command_for
 from sim.studies.odds.result import OddsResult
 from sim.words import listed
 
 
 @public
+@shared_parameters
 def odds(
     scenario: ScenarioLike,
     attacker: str,
@@ -27,7 +29,32 @@ def odds(
     set: Overrides | None = None,
     out: str | os.PathLike[str] | None = None,
 ) -> OddsResult:
-    """The exact result of one attack. `"a+b"` attack together, and a fielded unit's id brings its losses."""
+    """Compute the exact result of one attack.
+
+    Parameters
+    ----------
+    attacker : str
+        A unit, or `"a+b"` for several that attack together.
+    target : str
+        A unit. The id of a placed unit includes the losses that it starts with.
+    range : float, optional
+        The distance of the attack. Each game has its own default.
+    conditions : list of str, optional
+        Conditions that hold, such as cover. `sim.list(scenario)` names them.
+    out : str or path, optional
+        A folder for the tables, the charts and the page.
+
+    Returns
+    -------
+    OddsResult
+        The distributions of damage and of losses.
+
+    Examples
+    --------
+    >>> result = sim.odds("custom/firefight", "dragoons", "musketeers")
+    >>> round(result.mean_losses, 2)
+    2.4
+    """
     loaded = load(scenario, set=set)
     offered = loaded.game_definition.conditions(loaded.spec)
     asked = [conditions] if isinstance(conditions, str) else list(conditions)

@@ -1,6 +1,6 @@
 """The result object of `sim price`."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sim.report.document import Document
 from sim.studies.common.manifests import VARIED
@@ -8,10 +8,47 @@ from sim.studies.common.staged import StagedResult
 from sim.studies.price import report
 from sim.studies.price.findings import Findings
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 
 class PriceResult(StagedResult[Findings]):
-    """Its tables are summary, with a row for each unit, and where they apply: upgrades, moved, proof, exploits,
-    matchups, counters, settings and sides."""
+    """The result of `sim.price`.
+
+    Attributes
+    ----------
+    complete : bool
+        False for a dry run, and for a folder whose work was interrupted.
+    summary : DataFrame
+        A row for each unit: its listed `points`, its `fair` price with `low` and `high`, its `new` points and a
+        `verdict`.
+    upgrades : DataFrame
+        If some units have a base: what each is worth over its base.
+    moved : DataFrame
+        With `since`: how each fair price has changed.
+    proof : DataFrame
+        The imbalance of fresh random armies, at the old prices and at the new.
+    exploits : DataFrame
+        The best army list found, at the old prices and at the new.
+    matchups : DataFrame
+        The score of each unit against each other one, at nearly equal points.
+    counters : DataFrame
+        The same duels, one to a row, with the hard counters first.
+    settings : DataFrame
+        With several scenarios or players: the fair prices in each alone.
+    sides : DataFrame
+        With several scenarios or players: the first side's score in each.
+    """
+
+    summary: "pd.DataFrame"
+    upgrades: "pd.DataFrame"
+    moved: "pd.DataFrame"
+    proof: "pd.DataFrame"
+    exploits: "pd.DataFrame"
+    matchups: "pd.DataFrame"
+    counters: "pd.DataFrame"
+    settings: "pd.DataFrame"
+    sides: "pd.DataFrame"
 
     _record = Findings
 

@@ -15,6 +15,7 @@ from sim.loading.scenario import Scenario, ScenarioLike, load_for_study
 from sim.loading.set_syntax import Overrides
 from sim.report import rosters
 from sim.studies.common import write_failures
+from sim.studies.common.docstrings import shared_parameters
 from sim.studies.common.manifests import assumptions_of, manifest_for
 from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions, SlurmOptions
 from sim.studies.common.staged import Workload, run_staged_study
@@ -29,6 +30,7 @@ _TYPICAL_ROUNDS = 3
 
 
 @public
+@shared_parameters
 def price(
     scenario: ScenarioLike | Sequence[ScenarioLike],
     *,
@@ -50,11 +52,43 @@ def price(
     out: str | os.PathLike[str] | None = None,
     question: str = "",
 ) -> PriceResult:
-    """Find what each unit is worth in armies of `budget` points, and check the new prices on fresh armies.
+    """Find what each unit is worth in points, and check the new prices on fresh armies.
 
-    `scenario` and `player` may be lists, to find the prices that suit them all. `fix` is `["gun", "line=100"]` or
-    `{"line": 100}`. `since` is an earlier result or its folder, and `write` a file for the roster with new points.
-    If that file cannot be written, the result is still returned, with an `InputWarning`.
+    Parameters
+    ----------
+    scenario : str, path, Scenario or a list of them
+        One scenario, or several that have the same units, to find the prices that suit them all.
+    budget : float, optional
+        The size of the armies, in points. The default follows the size of the scenario's own armies.
+    anchor : str, optional
+        The unit whose points set the scale.
+    fix : dict or list of str, optional
+        Prices not to change, as `["gun", "line=100"]` or `{"line": 100}`.
+    round : float, optional
+        New points are multiples of this. The default is 1, or a decimal step if prices are small.
+    player : str or list of str, optional
+        The player of both sides. With several, each scenario is played by each.
+    since : PriceResult, str or path, optional
+        An earlier result or its folder, to show how the fair prices have moved.
+    write : str or path, optional
+        A .csv or .xlsx file for the roster with a column of new points. If it cannot be written, the result is still
+        returned, with an `InputWarning`.
+    trials : int or str, optional
+        The number of battles in the final measurement. The default is 4,000 for each unit.
+    precision : float or str, optional
+        In place of `trials`: play until each 95% interval is within this share of its price, such as `"2%"`.
+
+    Returns
+    -------
+    PriceResult
+        Each unit's fair price with a verdict, and the checks of the old and new prices.
+
+    Examples
+    --------
+    >>> result = sim.price("custom/skirmish", anchor="musketeers", trials=2000)
+    >>> prices = result.summary.set_index("name")
+    >>> prices.loc["musketeers", ["points", "new"]].tolist() == [80, 80]
+    True
     """
     players = as_list(player)
     varied = [("sides",)] * bool(players)

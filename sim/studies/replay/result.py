@@ -12,11 +12,30 @@ from sim.studies.common.result import Result
 from sim.studies.replay import report
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from sim.engine.match import Transcript
 
 
 class ReplayResult(Result):
-    """Its tables: `events` and `units`. It also has `winner`, `ending` and `turns`."""
+    """The result of `sim.replay`.
+
+    Attributes
+    ----------
+    winner : str
+        The winning side, or `"draw"`.
+    ending : str
+        How the battle ended. Each game's page lists its endings.
+    turns : int
+        The turn in which it ended.
+    events : DataFrame
+        The battle's log, with a row for each event.
+    units : DataFrame
+        Each unit's kills, losses and fate.
+    """
+
+    events: "pd.DataFrame"
+    units: "pd.DataFrame"
 
     def __init__(self, scenario: Scenario, seed: int, trial: int, transcript: "Transcript[Any]") -> None:
         self._scenario, self._seed, self._trial, self._transcript = scenario, seed, trial, transcript

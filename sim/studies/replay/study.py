@@ -7,11 +7,13 @@ from sim.loading import option_values
 from sim.loading.argument_checks import public
 from sim.loading.scenario import ScenarioLike, load
 from sim.loading.set_syntax import Overrides
+from sim.studies.common.docstrings import shared_parameters
 from sim.studies.common.options import Number
 from sim.studies.replay.result import ReplayResult
 
 
 @public
+@shared_parameters
 def replay(
     scenario: ScenarioLike,
     *,
@@ -20,7 +22,28 @@ def replay(
     set: Overrides | None = None,
     out: str | os.PathLike[str] | None = None,
 ) -> ReplayResult:
-    """Battle number `trial`, from 0, of the run with this seed. The page in `out` steps through it."""
+    """Play one battle of a run again, and tell it turn by turn.
+
+    Parameters
+    ----------
+    trial : int, default 0
+        Which battle of the run with this `seed`, counting from 0.
+    out : str or path, optional
+        A folder for the tables, the pictures and a page that steps through the battle.
+
+    Returns
+    -------
+    ReplayResult
+        The winner, and every event.
+
+    Examples
+    --------
+    >>> battle = sim.replay("custom/firefight", trial=7)
+    >>> battle.winner in ("red", "blue", "draw")
+    True
+    >>> battle.units["id"].tolist()
+    ['musketeers_1', 'dragoons_1']
+    """
     loaded = load(scenario, set=set)
     number = option_values.whole(trial, "--trial", 0, option_values.MOST_TRIALS - 1)
     dice = option_values.whole(seed, "--seed", 0, option_values.MOST_SEED)

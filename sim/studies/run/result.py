@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -20,11 +20,71 @@ from sim.studies.run.statistics import RunStatistics
 from sim.studies.run.typical_wins import stored_playbacks, typical_wins
 from sim.studies.stats import intervals
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 
 class RunResult(StoredResult):
-    """Its tables: summary, outcomes, endings, turns, timeline, casualties, series, survivors, points_lost, units,
-    counters.
+    """The result of `sim.run`.
+
+    Attributes
+    ----------
+    score : float
+        The score of `side`: its wins plus half the draws, as a share of the battles.
+    low : float
+        The lower end of the score's 95% interval. In an exact solution it equals `score`.
+    high : float
+        The upper end of that interval.
+    trials : int or None
+        The number of battles played, or None for an exact solution.
+    side : str
+        The side whose score is reported.
+    complete : bool
+        False for one shard of a study, for a dry run, and for a folder whose work was interrupted.
+    summary : DataFrame
+        One row: the score, the rate of each outcome and ending, and the means per battle.
+    outcomes : DataFrame
+        Each side's wins, and the draws.
+    endings : DataFrame
+        How the battles ended, and who won them.
+    turns : DataFrame
+        The turn in which the battles ended.
+    timeline : DataFrame
+        By turn: the mean of each series, and the chance that each side has won by then.
+    casualties : DataFrame
+        By turn: each side's losses.
+    series : DataFrame
+        Every series of the game, with a row for each side and turn.
+    survivors : DataFrame
+        What each side has left in the battles that it wins.
+    points_lost : DataFrame
+        The points that each side loses in an average battle.
+    units : DataFrame
+        Each unit's kills, losses and fate.
+    counters : DataFrame
+        How often each kind of event happens in an average battle.
+    scores : DataFrame
+        In a game that keeps score: how often each final score comes up.
+    match : DataFrame
+        In a game that keeps score: how a match of two battles with sides swapped ends.
+    places : DataFrame
+        In a game that counts events by place: their means per battle.
     """
+
+    summary: "pd.DataFrame"
+    outcomes: "pd.DataFrame"
+    endings: "pd.DataFrame"
+    turns: "pd.DataFrame"
+    timeline: "pd.DataFrame"
+    casualties: "pd.DataFrame"
+    series: "pd.DataFrame"
+    survivors: "pd.DataFrame"
+    points_lost: "pd.DataFrame"
+    units: "pd.DataFrame"
+    counters: "pd.DataFrame"
+    scores: "pd.DataFrame"
+    match: "pd.DataFrame"
+    places: "pd.DataFrame"
 
     _measure = "full"
     _playbacks: Sequence[playback.Playback] | None = None  # read from a folder, since its game may have changed
@@ -51,12 +111,19 @@ class RunResult(StoredResult):
 
     @property
     def trials(self) -> int | None:
-        """None for an exact solution."""
         return self._statistics.trials
 
     @property
     def score(self) -> float:
         return float(self._statistics.score.value)
+
+    @property
+    def low(self) -> float:
+        return float(self._statistics.score.low)
+
+    @property
+    def high(self) -> float:
+        return float(self._statistics.score.high)
 
     def _json_fields(self) -> dict[str, Any]:
         return self._statistics.as_json()

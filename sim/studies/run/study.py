@@ -13,6 +13,7 @@ from sim.loading.scenario import Scenario, ScenarioLike, load
 from sim.loading.set_syntax import Overrides
 from sim.report import playback
 from sim.studies.common import write_failures
+from sim.studies.common.docstrings import shared_parameters
 from sim.studies.common.manifests import manifest_for
 from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions, SlurmOptions
 from sim.studies.common.runner import run_study
@@ -22,6 +23,7 @@ DEFAULT_TRIALS = 100_000
 
 
 @public
+@shared_parameters
 def run(
     scenario: ScenarioLike,
     *,
@@ -39,9 +41,29 @@ def run(
     out: str | os.PathLike[str] | None = None,
     question: str = "",
 ) -> RunResult:
-    """Play a scenario 100,000 times, or `trials` times, or until the score is known to within `precision`.
+    """Play a scenario many times: who wins, how, when, and at what cost.
 
-    `exact` solves it without sampling, where the game can. `question` heads the report.
+    Parameters
+    ----------
+    trials : int or str, default 100,000
+        The number of battles. `1e6` and `"1e6"` are accepted too.
+    exact : bool, default False
+        Solve the scenario without sampling. Only small scenarios of some games can be solved.
+
+    Returns
+    -------
+    RunResult
+        The score with its interval, and tables of outcomes, turns and units.
+
+    Examples
+    --------
+    >>> result = sim.run("custom/firefight", trials=10_000)
+    >>> result.low < result.score < result.high
+    True
+    >>> result.outcomes["outcome"].tolist()
+    ['red', 'blue', 'draw']
+    >>> round(sim.run("custom/firefight", exact=True).score, 3)
+    0.665
     """
     loaded = load(scenario, set=set)
     execution = ExecutionOptions.read(jobs, scheduler, slurm, shard, out, dry_run)

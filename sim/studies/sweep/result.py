@@ -1,7 +1,7 @@
 """The result object of `sim sweep`."""
 
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sim.batch.digests import Digests, digest_length
 from sim.batch.job import Goal
@@ -13,9 +13,30 @@ from sim.studies.stats import intervals
 from sim.studies.stats.intervals import to_python
 from sim.studies.sweep.report import SweepReport
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 
 class SweepResult(StoredResult):
-    """Its tables: summary, with a row a cell; and ranking, of the paths that matter most."""
+    """The result of `sim.sweep`.
+
+    Attributes
+    ----------
+    side : str
+        The side whose score is reported. A score is wins plus half the draws, as a share of the battles.
+    complete : bool
+        False for one shard of a study, for a dry run, and for a folder whose work was interrupted.
+    summary : DataFrame
+        A row for each cell: its values, its `score`, `low` and `high`, and its rates and means.
+    intervals : DataFrame
+        The 95% interval of each rate and mean in `summary`, in the same rows.
+    ranking : DataFrame
+        A row for each path: the share of the variance that it explains, and how far it moves the score.
+    """
+
+    summary: "pd.DataFrame"
+    intervals: "pd.DataFrame"
+    ranking: "pd.DataFrame"
 
     _measure = "digest"
 

@@ -9,6 +9,7 @@ from sim.loading.scenario import ScenarioLike, load_with_axes
 from sim.loading.set_syntax import Overrides
 from sim.loading.vary_syntax import MOST_CELLS, Vary
 from sim.studies.common.cells import GRID, SAMPLES, Cells, check_cells, grid, vary_arguments
+from sim.studies.common.docstrings import shared_parameters
 from sim.studies.common.manifests import manifest_for
 from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions, SlurmOptions
 from sim.studies.common.runner import run_study
@@ -20,6 +21,7 @@ DEFAULT_CELLS = 256
 
 
 @public
+@shared_parameters
 def sweep(
     scenario: ScenarioLike,
     vary: Vary,
@@ -39,9 +41,35 @@ def sweep(
     out: str | os.PathLike[str] | None = None,
     question: str = "",
 ) -> SweepResult:
-    """Play each cell 10,000 times, or `trials` times, or until its own score is known to within `precision`.
+    """Play a grid or a sample of many settings: how the score changes, and which setting matters most.
 
-    The cells are the whole grid of `vary`; or with `sample` as "lhs" or "sobol", so many `cells` spread over it.
+    Parameters
+    ----------
+    vary : dict, str or list of str
+        The paths and their values, as `{"sides.red.rerolls": [0, 1, 2]}`, `{"rules.turns": "4..8"}` or
+        `["rules.turns=4..8"]`.
+    sample : {"grid", "lhs", "sobol"}, default "grid"
+        Play the whole grid, a Latin hypercube sample of it, or a Sobol sequence.
+    cells : int, default 256
+        The size of a sample. A cell is one combination of values.
+    trials : int or str, default 10,000
+        The number of battles in each cell.
+    precision : float or str, optional
+        In place of `trials`: play each cell until its score's 95% interval is within this distance.
+
+    Returns
+    -------
+    SweepResult
+        Each cell's score, and a ranking of the paths.
+
+    Examples
+    --------
+    >>> vary = {"units.dragoons.skill": "3..7", "rules.turns": [8, 12]}
+    >>> result = sim.sweep("custom/firefight", vary, trials=1000)
+    >>> len(result.summary)
+    10
+    >>> result.ranking["path"].tolist()
+    ['units.dragoons.skill', 'rules.turns']
     """
     loaded, axes = load_with_axes(scenario, set, vary)
     sampling = SamplingOptions.read(loaded, DEFAULT_TRIALS, trials, precision, seed, side)

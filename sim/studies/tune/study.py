@@ -17,6 +17,7 @@ from sim.loading.scenario import Scenario, ScenarioLike, load_with_axes
 from sim.loading.set_syntax import Overrides
 from sim.loading.vary_syntax import Vary
 from sim.studies.common import cells
+from sim.studies.common.docstrings import shared_parameters
 from sim.studies.common.manifests import manifest_for
 from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions, SlurmOptions
 from sim.studies.common.staged import Workload, run_staged_study
@@ -32,6 +33,7 @@ DEFAULT_TRIALS = 50_000
 
 
 @public
+@shared_parameters
 def tune(
     scenario: ScenarioLike,
     vary: Vary | None = None,
@@ -48,9 +50,32 @@ def tune(
     out: str | os.PathLike[str] | None = None,
     question: str = "",
 ) -> TuneResult:
-    """Search a side's tactics, with 50,000 battles a round, and play the winner as often on fresh trials.
+    """Find the tactics that serve a side best.
 
-    `vary` says which of the side's values to search, in place of all its tactics.
+    It searches by successive halving. The winner then plays fresh battles, on the same dice as the tactics as written.
+
+    Parameters
+    ----------
+    vary : dict, str or list of str, optional
+        Paths under `sides.NAME` and the values to search. The default is all of the side's tactics.
+    side : str, optional
+        The side whose tactics are tuned. The default is the first side.
+    trials : int or str, default 50,000
+        The number of battles in each round of the search, and in the confirmation.
+    precision : float or str, optional
+        In place of `trials`: confirm the winner until the 95% interval of its gain is within this distance.
+
+    Returns
+    -------
+    TuneResult
+        The score with the side's own tactics and with the tuned ones, and every candidate.
+
+    Examples
+    --------
+    >>> result = sim.tune("custom/skirmish", side="rebels", trials=1000)
+    >>> own, tuned = result.summary["score"]
+    >>> result.side
+    'rebels'
     """
     loaded, axes = load_with_axes(scenario, set, vary, needs_vary=False)
     sampling = SamplingOptions.read(loaded, DEFAULT_TRIALS, trials, precision, seed, side)

@@ -1,0 +1,95 @@
+"""`sim check`: whether a scenario is valid, and what was read from it."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from sim.errors import InputError, shown
+from sim.files import write_atomically
+from sim.loading.argument_checks import public
+from sim.loading.rosters.sheets import first_few
+from sim.loading.scenario import ScenarioLike, load
+from sim.loading.set_syntax import Overrides
+from sim.report import profiles
+from sim.report.document import Chart, Pictures
+from sim.studies.catalogue.result import Listing, Records, int_if_whole
+from sim.studies.common.docstrings import shared_parameters
+from sim.studies.common.manifests import assumptions_of
+from sim.words import counted
+
+
+@public
+@shared_parameters
+def check(
+    scenario: ScenarioLike, *, set: Overrides | None = None, draw: str | os.PathLike[str] | None = None
+) -> Listing:
+    """Check a scenario, and show what was read from it. An invalid one raises `InputError`.
+
+    Parameters
+    ----------
+    draw : str or path, optional
+        A .png file to draw the board in, in a game that has one. The result's `plot()` shows the same picture.
+
+    Returns
+    -------
+    Listing
+        With the tables `sides`, `units` and `profiles`.
+
+    Examples
+    --------
+    >>> sim.check("custom/firefight").sides["points"].tolist()
+    [100, 100]
+    """
+    loaded = load(scenario, set=set)
+    spec = loaded.spec
+    units: Records = [
+        {
+            "side": loaded.sides[unit.side],
+            "id": unit.id,
+            "type": unit.type,
+            "points": int_if_whole(spec.units[unit.type].points),
+        }
+        for unit in spec.fielded()
+    ]
+    sides = []
+    for name, side in spec.sides.items():
+        points = [unit["points"] for unit in units if unit["side"] == name]
+        tactics = ", ".join(f"{key} = {value}" for key, value in side.tactics.model_dump().items())
+        total = None if None in points else int_if_whole(round(sum(points), 6))
+        sides.append({"side": name, "units": len(points), "points": total, "tactics": tactics})
+    facts = {"valid": True, "game": loaded.game, "name": loaded.name, "sides": sides, "units": units}
+    headline = f"It is valid: a scenario of {loaded.game}, which ends after turn {spec.rules.turns}."
+    if loaded.warnings:
+        headline += f" It has {counted(len(loaded.warnings), 'warning')}."
+    warnings = [warning.removeprefix(f"{loaded.label}: ") for warning in loaded.warnings]
+    read = (
+        [f"Its roster has {counted(len(roster.rows), 'unit')}: {first_few(list(roster.rows), profiles.MOST_SHOWN)}."]
+        if (roster := loaded.roster)
+        else []
+    )
+    profile_of = profiles.profiles_of(spec)
+    table, cut = profiles.profile_table(loaded, profile_of)
+    notes = [*cut, *read, *loaded.game_definition.outline(spec), *assumptions_of(loaded)]
+    board = loaded.game_definition.set_up_picture(spec)
+    charts = [Pictures("board", loaded.name, [("", board)])] if board else []
+    if draw is not None:
+        _draw(charts, loaded.game, draw)
+    return Listing(
+        loaded.name, headline, facts | {"profiles": profile_of, "warnings": warnings}, notes, charts, [table]
+    )
+
+
+def _draw(charts: Sequence[Chart], game: str, file: str | os.PathLike[str]) -> None:
+    path = Path(os.path.expanduser(file))  # noqa: PTH111 - Path.expanduser raises on an unknown user
+    if not charts:
+        raise InputError(f"--draw: {game} has no board to draw")
+    if path.suffix.lower() != ".png":
+        raise InputError(f"--draw: found {shown(os.fspath(file))}, but the picture's name must end in .png")
+    from sim.report import figures
+
+    image = figures.png(figures.draw(charts))
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, image)
+    except OSError as error:
+        raise InputError(f"--draw: {file} cannot be written: {error.strerror}") from None

@@ -1,0 +1,53 @@
+"""`sim new`: a copy of a scenario, its units or its weights, to edit."""
+
+import os
+from pathlib import Path
+
+from sim.errors import InputError
+from sim.loading.argument_checks import public
+from sim.loading.commented_copy import commented_copy, commented_weights
+from sim.loading.scenario import Scenario, load
+from sim.loading.weights_files import WEIGHTS_SUFFIX
+from sim.report import rosters
+
+
+@public
+def new(scenario: str | os.PathLike[str], file: str | os.PathLike[str]) -> Path:
+    """Write a commented copy of a scenario, to edit. No file is ever overwritten.
+
+    Parameters
+    ----------
+    scenario : str or path
+        A scenario file, a built-in `GAME/NAME`, or a bare `GAME` for its default scenario.
+    file : str or path
+        The new .toml file. A .csv or .xlsx file gets the scenario's units instead, and a name that ends in
+        `.weights.toml` gets its first side's weights.
+
+    Returns
+    -------
+    Path
+        The file that was written.
+
+    Examples
+    --------
+    >>> file = sim.new("custom/firefight", "mine.toml")
+    >>> sim.load(file).sides
+    ('red', 'blue')
+    """
+    path = Path(os.path.expanduser(file))  # noqa: PTH111 - Path.expanduser raises on an unknown user
+    if (suffix := path.suffix.lower()) not in (".toml", *rosters.SUFFIXES):
+        raise InputError(f"{file}: a scenario file's name ends in .toml, and a roster's in .csv or .xlsx")
+    if isinstance(scenario, Scenario):
+        raise InputError("new copies a file or a built-in scenario, not one that is already loaded")
+    loaded = load(scenario)
+    if path.name.lower().endswith(WEIGHTS_SUFFIX):
+        content = commented_weights(loaded).encode()
+    else:
+        content = commented_copy(loaded, path.parent).encode() if suffix == ".toml" else rosters.starter(loaded, suffix)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("xb") as stream:
+            stream.write(content)
+    except (FileExistsError, NotADirectoryError, IsADirectoryError):
+        raise InputError(f"{file}: this already exists, or a file is in its way; choose another name") from None
+    return path

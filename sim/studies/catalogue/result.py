@@ -1,0 +1,82 @@
+"""The result object of `sim list` and `sim check`."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from sim.errors import shown
+from sim.report.document import Chart, Column, Document, Table
+from sim.studies.common.result import Result
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Records = list[dict[str, Any]]
+
+
+class Listing(Result):
+    """The result of `sim.list` and `sim.check`: tables of facts, with no battle played.
+
+    Attributes
+    ----------
+    games : DataFrame
+        From `list()`: each game, and its default scenario.
+    scenarios : DataFrame
+        From `list()`: each built-in scenario.
+    units : DataFrame
+        From `list(scenario)`: each kind of unit. From `check`: each unit on the field.
+    conditions : DataFrame
+        From `list(scenario)`: the conditions that `sim.odds` takes.
+    settings : DataFrame
+        From `list(scenario)`: each path that `set` takes, with its value and meaning.
+    sides : DataFrame
+        From `check`: each side's size, points and tactics.
+    profiles : DataFrame
+        From `check`: each unit's values as they were read.
+    """
+
+    games: "pd.DataFrame"
+    scenarios: "pd.DataFrame"
+    units: "pd.DataFrame"
+    conditions: "pd.DataFrame"
+    settings: "pd.DataFrame"
+    sides: "pd.DataFrame"
+    profiles: "pd.DataFrame"
+
+    def __init__(
+        self,
+        title: str,
+        headline: str,
+        facts: dict[str, Any],
+        notes: Sequence[str] = (),
+        charts: Sequence[Chart] = (),
+        tables: Sequence[Table] = (),
+        unprinted: Sequence[str] = (),
+    ) -> None:
+        """Each list of records among the facts becomes a table, and `tables` follow those. Some may be `unprinted`."""
+        self._title, self._headline, self._facts, self._notes = title, headline, facts, notes
+        self._charts, self._tables, self._unprinted = charts, tables, unprinted
+
+    def to_dict(self) -> dict[str, Any]:
+        return self._facts
+
+    def _build_document(self) -> Document:
+        tables = [
+            Table(name, name.capitalize(), [_column(key, records) for key in records[0]], name not in self._unprinted)
+            for name, records in self._facts.items()
+            if isinstance(records, list) and records and isinstance(records[0], dict)
+        ]
+        return Document(
+            self._title, self._headline, tables=[*tables, *self._tables], charts=self._charts, notes=self._notes
+        )
+
+
+def _column(key: str, records: Records) -> Column:
+    values = [record[key] for record in records]
+    if key == "value":
+        return Column(key, values, "Value", formatter=shown)
+    is_text = any(isinstance(value, str) for value in values)
+    return Column(key, values, key.capitalize(), "text" if is_text else "count")
+
+
+def int_if_whole(number: float | None) -> float | None:
+    return int(number) if number is not None and float(number).is_integer() else number

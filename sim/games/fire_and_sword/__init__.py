@@ -7,9 +7,10 @@ from typing import Any
 from sim.engine.game import Attack, Data, Odds
 from sim.engine.modular import ModularGame
 from sim.engine.scenario import Army
-from sim.games.fire_and_sword import briefing, odds, picture
-from sim.games.fire_and_sword.deployment import officers_of
-from sim.games.fire_and_sword.scenario import DATA, Spec, defaults
+from sim.games.fire_and_sword.rules import odds
+from sim.games.fire_and_sword.scenario.deployment import officers_of
+from sim.games.fire_and_sword.scenario.schema import DATA, Spec, defaults
+from sim.games.fire_and_sword.view import render, summary
 from sim.shapes import Picture
 from sim.tabletop.shots import has_position
 
@@ -22,13 +23,13 @@ class FireAndSword(ModularGame[Spec]):
     scenarios = DATA / "scenarios"
     default_scenario = "take-and-hold"
     lengths = "cm"
-    counter_labels = briefing.COUNTER_LABELS
+    counter_labels = summary.COUNTER_LABELS
 
     def defaults(self) -> Data:
         return defaults()
 
     def house_rules(self, spec: Spec) -> Sequence[str]:
-        return briefing.house_rules(spec)
+        return summary.house_rules(spec)
 
     def muster(self, spec: Spec, side: int, army: Army) -> Data | None:
         """A side keeps its officers, who deploy with the new army."""
@@ -46,12 +47,12 @@ class FireAndSword(ModularGame[Spec]):
     def odds(self, spec: Spec, attack: Attack) -> Odds:
         if not has_position(attack.target):
             return odds.odds(spec, attack)
-        from sim.games.fire_and_sword import positions  # it imports Numba
+        from sim.games.fire_and_sword import placed_odds  # it imports Numba
 
-        return odds.odds(spec, attack, positions.shots(spec, attack))
+        return odds.odds(spec, attack, placed_odds.shots(spec, attack))
 
     def set_up_picture(self, spec: Spec) -> Picture:
-        return picture.set_up_picture(spec)
+        return render.set_up_picture(spec)
 
 
 GAME = FireAndSword()

@@ -6,8 +6,8 @@ from typing import Annotated
 from sim.engine.scenario import MOST_UNITS
 from sim.engine.state import State
 from sim.engine.tallies import Fate
-from sim.games.fire_and_sword.scenario import MOST_OBJECTIVES, MOST_OFFICERS
-from sim.games.fire_and_sword.terms import Arm, Missile, Obstacles, Order, Rank, Spirit
+from sim.games.fire_and_sword.enums import Arm, Missile, Obstacles, Order, Rank, Spirit
+from sim.games.fire_and_sword.scenario.schema import MOST_OBJECTIVES, MOST_OFFICERS
 from sim.jit import Array, Float, Int, Record, inline, unsigned
 from sim.tabletop.geometry import Footprint
 from sim.tabletop.scenario import MAX_AREAS

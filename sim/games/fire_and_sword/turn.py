@@ -4,22 +4,22 @@ from sim.engine.kernels import Kernels
 from sim.engine.loop import battle_loop
 from sim.engine.players import plays_at_random, uncover
 from sim.engine.state import NOBODY, Tables, Trials
-from sim.games.fire_and_sword import marching, player, reactions, whims
-from sim.games.fire_and_sword.casualties import take_off_losses
-from sim.games.fire_and_sword.charges import press_charge
-from sim.games.fire_and_sword.command import refresh, roll_for_initiative
-from sim.games.fire_and_sword.flight import flee, run_routs
-from sim.games.fire_and_sword.lookahead import redeal, shortlist, value
-from sim.games.fire_and_sword.melee import fight_round, follow_up, settle_round
-from sim.games.fire_and_sword.morale import panic
-from sim.games.fire_and_sword.movement import begin_move, may_move, wipe_doings
-from sim.games.fire_and_sword.reports import report_place, tally
-from sim.games.fire_and_sword.roll_call import finish, take_count
-from sim.games.fire_and_sword.rolls import Phase, Purpose, take_up_dice
-from sim.games.fire_and_sword.shooting import exchange_fire
+from sim.games.fire_and_sword.ai import heuristic, move_choice, random_player, reactions
+from sim.games.fire_and_sword.ai.search_hooks import redeal, shortlist, value
+from sim.games.fire_and_sword.enums import Counter, Happening, Order, Spirit, Step
+from sim.games.fire_and_sword.rules.casualties import take_off_losses
+from sim.games.fire_and_sword.rules.charges import press_charge
+from sim.games.fire_and_sword.rules.command import refresh, roll_for_initiative
+from sim.games.fire_and_sword.rules.events import report_place, tally
+from sim.games.fire_and_sword.rules.flight import flee, run_routs
+from sim.games.fire_and_sword.rules.melee import fight_round, follow_up, settle_round
+from sim.games.fire_and_sword.rules.morale import panic
+from sim.games.fire_and_sword.rules.movement import begin_move, may_move, wipe_doings
+from sim.games.fire_and_sword.rules.rolls import Phase, Purpose, take_up_dice
+from sim.games.fire_and_sword.rules.shooting import exchange_fire
+from sim.games.fire_and_sword.rules.stats import finish, take_count
+from sim.games.fire_and_sword.rules.victory import conclude, is_decided, score
 from sim.games.fire_and_sword.state import Battle, Side, Stage, Unit, in_turn, side_at, unit_at
-from sim.games.fire_and_sword.terms import Counter, Happening, Order, Spirit, Step
-from sim.games.fire_and_sword.victory import conclude, is_decided, score
 from sim.jit import Array, compact_entry, inline, kernel
 
 
@@ -39,9 +39,9 @@ def move_unit(battle: Battle, tables: Tables, unit: Unit) -> None:
     at, start = unit.at, unit.doings.start
     begin_move(unit)
     if plays_at_random(battle.core, unit.side):
-        whims.move(battle, tables, unit)
+        random_player.move(battle, tables, unit)
     else:
-        marching.move(battle, tables, unit)
+        move_choice.move(battle, tables, unit)
     if unit.order == Order.CHARGE or (unit.doings.travelled == 0 and at.dx == start.dx and at.dy == start.dy):
         return
     report_place(battle, tables, Happening.MOVE, unit, NOBODY)
@@ -59,9 +59,9 @@ def move_officers(battle: Battle, tables: Tables, side: Side) -> None:
         officer = unit_at(battle, number)
         if officer.is_officer and may_move(officer):
             if plays_at_random(battle.core, officer.side):
-                whims.attend(battle, tables, officer)
+                random_player.attend(battle, tables, officer)
             else:
-                marching.attend(battle, tables, officer)
+                move_choice.attend(battle, tables, officer)
             if officer.doings.travelled:
                 report_place(battle, tables, Happening.MOVE, officer, NOBODY)
 
@@ -160,9 +160,9 @@ def play_out_turn(battle: Battle, tables: Tables) -> None:
 def play(battle: Battle, tables: Tables, option: int) -> None:
     core, side, stage = battle.core, battle.core.side, battle.stage
     if stage <= Stage.SECOND_BID:
-        side_at(battle, side).bid = player.choose_bid(battle, side, option)
+        side_at(battle, side).bid = heuristic.choose_bid(battle, side, option)
     else:
-        player.rally_and_order(battle, tables, side, option)
+        heuristic.rally_and_order(battle, tables, side, option)
     if stage == Stage.FIRST_BID:
         core.turn += 1
         battle.stage, core.side = Stage.SECOND_BID, 1

@@ -1,0 +1,1 @@
+"""The players: every choice that the rules leave open."""

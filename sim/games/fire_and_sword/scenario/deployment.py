@@ -1,0 +1,89 @@
+"""Where the units start, and who commands them."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from sim.engine.scenario import Fielded
+from sim.games.fire_and_sword.enums import Rank
+from sim.games.fire_and_sword.scenario.schema import Spec
+from sim.shapes import Point
+from sim.tabletop.blocks import Block
+from sim.tabletop.deployment import deploy, zone_depths
+
+_GAP = 3.0  # room to wheel
+_DEEPER = 5.0
+_NO_MANS_LAND = 10.0
+_FROM_THE_MIDDLE = "foot", "gun", "horse", "wagon"
+
+
+def size_of(spec: Spec, unit: Fielded) -> Point:
+    frontage = spec.frontage_at_start(unit)
+    return frontage * spec.rules.base_size, math.ceil(spec.bases_at_start(unit) / frontage) * spec.rules.base_size
+
+
+def hand_placed(spec: Spec, unit: Fielded) -> Block:
+    return spec.table.place(spec.as_placed(unit), unit.side, size_of(spec, unit))
+
+
+def _zones(spec: Spec, side: int) -> Iterator[Block]:
+    """An army that is too large for the usual zone gets a deeper one."""
+    if zone := spec.sides[spec.side_names[side]].zone:
+        yield spec.table.block(zone.position, 180 * side, zone.size)
+        return
+    for depth in zone_depths(spec.rules.deployment_depth, (spec.table.depth - _NO_MANS_LAND) / 2, _DEEPER):
+        yield spec.table.zone(side, depth)
+
+
+def _deployed(spec: Spec, side: int, army: Sequence[Fielded], taken: Sequence[Block]) -> dict[str, Block] | None:
+    """Foot in the middle, then guns, and horse on the wings. Officers and wagons stand at the back if there is room."""
+    ranked = sorted(army, key=lambda unit: _FROM_THE_MIDDLE.index(spec.arm_of(spec.units[unit.type])))
+    line, train = (
+        [unit for unit in ranked if spec.fights(spec.units[unit.type]) == wanted] for wanted in (True, False)
+    )
+    for zone in _zones(spec, side):
+        if (front := deploy(zone, [size_of(spec, unit) for unit in line], taken, _GAP)) is None:
+            continue
+        half = min(spec.rules.base_size * 0.75, zone.half_depth)
+        for room in zone._replace(y=zone.y - zone.dy * (zone.half_depth - half), half_depth=half), zone:
+            if (back := deploy(room, [size_of(spec, unit) for unit in train], [*taken, *front], _GAP / 2)) is not None:
+                return {unit.id: block for unit, block in zip(line + train, front + back, strict=True)}
+    return None
+
+
+def deployment(spec: Spec) -> tuple[dict[str, Block] | None, dict[str, Block] | None]:
+    """The ground of each side's units by their ids, or None for a side whose army does not fit."""
+    units = list(spec.fielded())
+    taken = [hand_placed(spec, unit) for unit in units if unit.placed]
+    taken += spec.table.impassable_areas(spec.terrain).values()
+    sides = []
+    for side in range(2):
+        army = _deployed(spec, side, [unit for unit in units if unit.side == side and not unit.placed], taken)
+        placed = {unit.id: hand_placed(spec, unit) for unit in units if unit.side == side and unit.placed}
+        sides.append(None if army is None else army | placed)
+        taken += (army or {}).values()
+    return sides[0], sides[1]
+
+
+def blocks_at_start(spec: Spec) -> list[tuple[Fielded, Block]]:
+    """For a scenario that has passed its review."""
+    sides = deployment(spec)
+    return [(unit, (sides[unit.side] or {})[unit.id]) for unit in spec.fielded()]
+
+
+def officers_of(spec: Spec, side: int) -> list[Fielded]:
+    """By seniority: rank, and then order points. The first is the commander-in-chief."""
+
+    def seniority(officer: Fielded) -> tuple[int, int]:
+        unit = spec.units[officer.type]
+        return Rank[(unit.rank or "").upper()], -unit.order_points
+
+    return sorted((unit for unit in spec.fielded() if unit.side == side and spec.units[unit.type].rank), key=seniority)
+
+
+def colonel_of(spec: Spec, unit: Fielded, colonels: Sequence[str], blocks: dict[str, Block]) -> str | None:
+    """The id of a unit's colonel, if it has one."""
+    if named := spec.as_placed(unit).commander:
+        return named if named in colonels else None
+    if spec.units[unit.type].rank:
+        return None
+    return min(colonels, key=lambda colonel: math.dist(blocks[colonel][:2], blocks[unit.id][:2]), default=None)

@@ -1,16 +1,8 @@
-"""The game's words and its published figures. Results name each ending, counter and event by its member's name."""
+"""The game's enumerations. Results name each ending, counter and event by its member's name."""
 
 from enum import IntEnum
 
-COMMAND_RANGE = 20.0
-MOST_BOOST = 3
-SMALL_SHIFT = 2.0  # under Defence, and in a countermarch
-CARACOLE_ROOM = 4.0
-MORTAR_MINIMUM = 10.0
-FOOT_FLIGHT = 15.0  # for those with no extra move
-DRILL_DIVISORS = {"military": 5, "drilled": 3, "undrilled": 2}
-
-VICTORY_POINTS = 2  # the series that follows the two which every game has
+VICTORY_POINTS = 2  # the index of this series, after the two that every game has
 
 
 class Arm(IntEnum):
@@ -26,7 +18,7 @@ class Rank(IntEnum):
     COLONEL = 2
 
 
-class Missile(IntEnum):
+class WeaponKind(IntEnum):
     FIREARM = 0
     BOW = 1
     MATCHLOCK = 2
@@ -41,7 +33,7 @@ class Order(IntEnum):
     DEFENCE = 3
 
 
-class Spirit(IntEnum):
+class MoraleState(IntEnum):
     GOOD_ORDER = 0
     DISORGANISED = 1
     FLEEING = 2
@@ -61,7 +53,7 @@ class Step(IntEnum):
     MOVING_FIRE = 2
 
 
-class Mode(IntEnum):
+class FireMode(IntEnum):
     """The ways to fire."""
 
     ONE_RANK = 0
@@ -70,8 +62,11 @@ class Mode(IntEnum):
     CARACOLE = 3
 
 
+HOLD_FIRE = -1  # in place of a `FireMode`
+
+
 class Modifier(IntEnum):
-    """A volley's modifiers are a sum of these."""
+    """The modifiers to a shot, as bit flags."""
 
     COVER = 1
     WORKS = 2
@@ -84,11 +79,6 @@ class Modifier(IntEnum):
     MAXIMUM_RANGE = 256
     CRAMPED = 512
     DISORGANISED = 1024
-
-
-_DOUBLE = Modifier.WORKS, Modifier.MOUNTED, Modifier.MAXIMUM_RANGE
-PENALTIES = {each: 2 if each in _DOUBLE else 1 for each in Modifier if each != Modifier.DISORGANISED}
-"""What each published modifier takes off Skill. Disorder is a house rule, and its figure is a setting."""
 
 
 class Manoeuvre(IntEnum):
@@ -151,7 +141,7 @@ class Counter(IntEnum):
     MOVING_VOLLEYS = 32
     DEFENSIVE_VOLLEYS = 33
     CHARGING_VOLLEYS = 34
-    SALVOS = 35  # these three are in the order of `Mode`
+    SALVOS = 35  # these three are in the order of `FireMode`
     COUNTERMARCHES = 36
     CARACOLES = 37
     HITS = 38
@@ -164,7 +154,7 @@ class Counter(IntEnum):
     ROUTS = 45  # of the side's own units
 
 
-class Happening(IntEnum):
+class EventKind(IntEnum):
     INITIATIVE = 0
     HAND_OVER = 1
     ORDER = 2
@@ -189,5 +179,5 @@ class Happening(IntEnum):
     SCORE = 21
 
 
-MILLS = 1000  # the log holds whole numbers, so lengths and directions go in as thousandths
-FIELD_BITS = 12  # and several small numbers may share one
+LOG_SCALE = 1000  # the log holds whole numbers, so lengths and directions go in as thousandths
+FIELD_BITS = 12  # the width of each small number that is packed into one value of the log

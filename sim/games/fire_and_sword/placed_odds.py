@@ -1,11 +1,11 @@
-"""Shots between units that were placed by hand, as the battle's own rules find them at its start."""
+"""What units placed by hand bring to `sim odds`: range, arc, sight and cover, as the battle's rules find them."""
 
 from sim.engine.game import Attack
 from sim.engine.scenario import Fielded
 from sim.engine.state import NOBODY, START
-from sim.games.fire_and_sword.enums import Mode, Modifier, Step
-from sim.games.fire_and_sword.rules.arcs_and_range import aim_at
-from sim.games.fire_and_sword.rules.fire_modes import cover_of, volley_of
+from sim.games.fire_and_sword.enums import FireMode, Modifier, Step
+from sim.games.fire_and_sword.rules.arcs_and_targets import aim_at
+from sim.games.fire_and_sword.rules.fire_modifiers import cover_of, volley_of
 from sim.games.fire_and_sword.scenario.build_state import prepare
 from sim.games.fire_and_sword.scenario.schema import Spec
 from sim.tabletop.geometry import INF, block_of, gap, touch
@@ -20,7 +20,7 @@ def shots(spec: Spec, attack: Attack) -> list[Shot]:
     target = battle.units[fielded.index(attack.target)]
     x, y = target.at.x, target.at.y
     at_the_target = cover_of(battle, target, x, y)
-    at_the_target |= Modifier.POOR_VISIBILITY * bool(areas_at(battle.terrain, battle.rules.smoke, x, y))
+    at_the_target |= Modifier.POOR_VISIBILITY * bool(areas_at(battle.terrain, battle.settings.smoke, x, y))
 
     def shot(attacker: Fielded) -> Shot:
         if not is_measured(attack, attacker):
@@ -31,7 +31,7 @@ def shots(spec: Spec, attack: Attack) -> list[Shot]:
             return Shot(0.0)
         if (aim := aim_at(battle, unit, target, INF)).target == NOBODY:
             return Shot(round(gap(ours, theirs), 4), _names(at_the_target), "the target is out of its arc or its sight")
-        volley = volley_of(battle, unit, aim, Mode.ONE_RANK, Step.STANDING_FIRE)
+        volley = volley_of(battle, unit, aim, FireMode.ONE_RANK, Step.STANDING_FIRE)
         return Shot(round(float(aim.range), 4), _names(volley.modifiers))
 
     return list(map(shot, attack.attackers))

@@ -1,4 +1,4 @@
-"""The state of a battle. Units go by their place in `units`, where each side's stand together."""
+"""The state of a battle. A unit's number is its index in `units`, where each side's units lie together."""
 
 from enum import IntEnum
 from typing import Annotated
@@ -6,15 +6,16 @@ from typing import Annotated
 from sim.engine.scenario import MOST_UNITS
 from sim.engine.state import State
 from sim.engine.tallies import Fate
-from sim.games.fire_and_sword.enums import Arm, Missile, Obstacles, Order, Rank, Spirit
-from sim.games.fire_and_sword.scenario.schema import MOST_OBJECTIVES, MOST_OFFICERS
+from sim.games.fire_and_sword.ai.weights import Weights
+from sim.games.fire_and_sword.enums import Arm, MoraleState, Obstacles, Order, Rank, WeaponKind
+from sim.games.fire_and_sword.scenario.schema import MAX_OBJECTIVES, MAX_OFFICERS
 from sim.jit import Array, Float, Int, Record, inline, unsigned
 from sim.tabletop.geometry import Footprint
 from sim.tabletop.scenario import MAX_AREAS
 from sim.tabletop.terrain import TerrainMap
 from sim.tabletop.unit_index import UnitColumn, UnitIndex
 
-EVERYONE = 2 * MOST_UNITS
+ALL_UNITS = 2 * MOST_UNITS
 
 
 class Stage(IntEnum):
@@ -26,7 +27,7 @@ class Stage(IntEnum):
     SECOND_ORDERS = 3
 
 
-class Gait(Record):
+class Speed(Record):
     arm: Arm
     move: Float
     extra: Float
@@ -36,23 +37,23 @@ class Gait(Record):
 
 
 class Weapon(Record):
-    number: Int  # units with the same can share ammunition
-    kind: Missile
+    number: Int  # units with the same number can share ammunition
+    kind: WeaponKind
     short: Float
     long: Float
     maximum: Float
     effectiveness: Int
 
 
-class Doings(Record):
-    """What a unit has done in this turn. It is wiped as the movement phase begins."""
+class TurnFlags(Record):
+    """What a unit has done in this turn. It is reset as the movement phase begins."""
 
     start: Footprint
     move_left: Float
     travelled: Float  # manoeuvres and wheels included
-    backed: Float  # the part of that which went backward
+    backed: Float  # the part of `travelled` that went backward
     manoeuvres: Int  # special ones
-    tests: Int
+    tests: Int  # of Morale
     target: Int  # of its charge
     charged_by: Int
     is_marching: bool
@@ -62,11 +63,11 @@ class Doings(Record):
     has_fired: bool  # or has lost its shot
     waits: bool  # under Defence, it may fire in a later step
     found_no_target: bool
-    lost_a_base: bool  # to fire, and has yet to test for it
+    lost_a_base: bool  # to enemy fire, and has yet to test Morale for it
 
 
-class Fray(Record):
-    """The sums of a round of melee, by side. The lower-numbered unit of its first pair keeps them."""
+class MeleeTotals(Record):
+    """The sums of a round of melee, by side. Of the two units that fight each other, the lower-numbered holds them."""
 
     wounds: Annotated[Array[Int], 2]
     bases: Annotated[Array[Int], 2]
@@ -74,10 +75,10 @@ class Fray(Record):
     flank: Annotated[Array[Int], 2]
 
 
-class Habits(Record):
-    """What its side's tactics come to for a unit, with its weapon and abilities."""
+class UnitTactics(Record):
+    """Its side's tactics, applied to one unit's weapon and abilities."""
 
-    farthest: Float  # the range at which it opens fire
+    open_fire: Float  # the longest range at which it fires
     close_to: Float
     salvo: bool
     countermarch: bool
@@ -85,44 +86,44 @@ class Habits(Record):
 
 
 class Plan(Record):
-    """The heuristic player's notes on a unit."""
+    """What the heuristic player intends for a unit in this turn."""
 
     enemy: Int  # the nearest
-    distance: Float  # to that, roughly
+    distance: Float  # to that enemy, roughly
     objective: Int
-    claim: Int  # how many had been sent there, with this one
-    journey: Float  # to that; 0 once it is there
-    is_blind: bool  # it has nothing to shoot at, though the enemy is in range; a gun, for any reason
+    units_sent: Int  # to that objective so far, including this one
+    to_go: Float  # the distance to that objective; 0 on it
+    lacks_target: bool  # it has nothing to shoot at, though the enemy is in range; a gun, for any reason
     stays: bool  # it is where it wants to be
     change: Int  # which of search's changes to try on it, if any
     target: Int  # of the charge that it means to make
     margin: Float  # by which it must expect to win, to charge
-    wish: Int
-    urgency: Float
+    wanted_order: Int
+    priority: Float
 
 
 class Unit(Record):
     at: Footprint
-    radius: Float  # of the circle round it
+    radius: Float  # of the circle that encloses it
     is_present: bool
     is_officer: bool
     fights: bool
     number: Int
     side: Int
-    # How it stands
+    # What changes in a battle
     bases: Int  # those that act in this step
-    standing: Int  # those that will be left after it
+    bases_left: Int  # those that will be left after it
     wounds: Int
     frontage: Int
     ranks: Int
-    second_front: Int  # the `Quarter` that the bases along that edge have turned to face; the front for none
+    second_front: Int  # the `Quadrant` that the bases along that edge have turned to face; the front for none
     mounted: Int  # 1 on horses, on wagons or limbered
-    gait: Gait
-    spirit: Spirit
+    speed: Speed
+    morale_state: MoraleState
     order: Int
     last_order: Int  # as the enemy last saw it
     ammunition: Int
-    fallen_rounds: Int  # what can be gathered
+    fallen_rounds: Int  # ammunition left by lost bases, which can be gathered
     obstacles: Obstacles
     has_lance: bool
     must_flee: bool  # it has just broken
@@ -130,15 +131,15 @@ class Unit(Record):
     flanks: bool  # whether it is on its foe's flank or rear
     foe: Int  # whom it fights in a melee
     last_foe: Int
-    keeper: Int  # the unit that holds the `fray` of its melee
+    totals_holder: Int  # the unit that holds the `totals` of its melee
     lead: Int  # by how much its side won the last round
     fate: Fate
     kills: Int
-    doings: Doings
+    turn_flags: TurnFlags
     plan: Plan
-    # What it is
-    label: Int  # for its dice
-    colonel: Int  # his place among the side's officers
+    # Its profile
+    dice_key: Int  # its part of the key of each roll that it makes
+    colonel: Int  # its colonel's index among the side's officers
     rank: Rank  # of an officer
     start_bases: Int
     full_bases: Int
@@ -156,7 +157,7 @@ class Unit(Record):
     mounting_cost: Int  # 0 if it has nothing to mount
     obstacles_cost: Int
     obstacles_cover: Int  # a `Modifier`, or 0
-    share: Float  # of its side's points, for each base
+    share: Float  # the share of its side's points that one base is
     is_lancer: bool
     has_pikes: bool
     turns_about: bool
@@ -169,13 +170,13 @@ class Unit(Record):
     skirmishers: bool
     supplies: bool
     weapon: Weapon
-    habits: Habits
-    other_gait: Gait  # once it has mounted or dismounted
-    fray: Fray
+    tactics: UnitTactics
+    speeds: Annotated[Array[Speed], 2]  # by `mounted`
+    totals: MeleeTotals
 
 
 class Officer(Record):
-    unit: Int  # nobody for one who is unseen
+    unit: Int  # `NOBODY` for a commander who is not on the table
     rank: Rank
     rating: Int
     points: Int
@@ -210,7 +211,7 @@ class Side(Record):
     victory_points: Int
     tactics: Tactics
     officer_count: Int
-    officers: Annotated[Array[Officer], MOST_OFFICERS]  # by seniority
+    officers: Annotated[Array[Officer], MAX_OFFICERS]  # by seniority
 
 
 class Objective(Record):
@@ -218,11 +219,13 @@ class Objective(Record):
     y: Float
     radius: Float
     victory_points: Int
-    claims: Int  # how many units the player now giving orders has sent
-    worth: Float  # of sending one more
+    units_sent: Int  # how many units the player now giving orders has sent
+    value: Float  # of sending one more unit
 
 
-class Rules(Record):
+class Settings(Record):
+    """The scenario's `[rules]`, and other values that never change in a battle."""
+
     first_turn: Int
     last_turn: Int
     unit_count: Int
@@ -244,7 +247,7 @@ class Rules(Record):
     flank_bonus: Int
     defeat_penalty: Int
     loss_points: Int
-    # Sets of areas
+    # Bit masks of areas
     works: Int
     smoke: Int
     heights: Annotated[Array[Float], MAX_AREAS]
@@ -253,18 +256,20 @@ class Rules(Record):
 class Battle(State):
     stage: Stage
     initiative: Int
-    resolves_first: Int  # the unit with which each step of combat begins
-    phase_dice: Int
+    first_in_combat: Int  # the unit with which each step of combat begins
+    phase_key: Int
     has_losses: bool  # some unit has bases to take off
     has_routs: bool  # some unit has yet to run
     has_melee: bool  # some unit may be charging or fighting
-    rules: Rules
+    settings: Settings
     sides: Annotated[Array[Side], 2]
-    objectives: Annotated[Array[Objective], MOST_OBJECTIVES]
+    objectives: Annotated[Array[Objective], MAX_OBJECTIVES]
     unit_index: UnitIndex
-    in_action: UnitColumn  # 1 for each unit that fights and is not in flight
-    units: Annotated[Array[Unit], EVERYONE]
-    terrain: TerrainMap  # last, since it never changes and is not copied
+    active_fighters: UnitColumn  # 1 for each unit that fights and is not in flight
+    units: Annotated[Array[Unit], ALL_UNITS]
+    # These come last, since they never change and are not copied.
+    terrain: TerrainMap
+    weights: Annotated[Array[Weights], 2]  # by side
 
 
 @inline
@@ -293,19 +298,30 @@ def enemy_of(battle: Battle, unit: Unit) -> Side:
 
 
 @inline
-def in_turn(battle: Battle, place: int) -> Unit:
-    """The unit that has this place in the order of resolving combat."""
-    number = battle.resolves_first + place
-    return unit_at(battle, number if number < battle.rules.unit_count else number - battle.rules.unit_count)
+def unit_in_order(battle: Battle, place: int) -> Unit:
+    """The unit at this position in the order of resolving combat."""
+    number = battle.first_in_combat + place
+    return unit_at(battle, number if number < battle.settings.unit_count else number - battle.settings.unit_count)
 
 
 @inline
-def is_steady(unit: Unit) -> bool:
+def is_active(unit: Unit) -> bool:
     """On the table, and not in flight."""
-    return unit.is_present & (unit.spirit != Spirit.FLEEING)
+    return unit.is_present & (unit.morale_state != MoraleState.FLEEING)
 
 
 @inline
 def stands_still(unit: Unit) -> bool:
     is_quiet = unit.order == Order.DEFENCE or unit.order == Order.NONE
-    return is_quiet and unit.doings.travelled == 0 and unit.doings.manoeuvres == 0
+    return is_quiet and unit.turn_flags.travelled == 0 and unit.turn_flags.manoeuvres == 0
+
+
+@inline
+def turns_left(battle: Battle) -> int:
+    """The turns that follow this one."""
+    return battle.settings.last_turn - battle.core.turn
+
+
+@inline
+def weights_of(battle: Battle, unit: Unit) -> Weights:
+    return battle.weights[unsigned(unit.side)]

@@ -10,12 +10,13 @@ import pytest
 
 from sim.engine.state import START, Event
 from sim.games.fire_and_sword import GAME, turn
-from sim.games.fire_and_sword.enums import Counter, Mode, Modifier, Order, Step
+from sim.games.fire_and_sword.enums import Counter, FireMode, Modifier, Order, Step
 from sim.games.fire_and_sword.rules import (
-    arcs_and_range,
-    command,
+    arcs_and_targets,
     fire_modes,
+    fire_modifiers,
     movement,
+    order_points,
     rolls,
     shooting,
     special_manoeuvres,
@@ -45,12 +46,15 @@ def dice(*faces):
     def one_by_one(words, key, count, needed):
         return sum(die() <= needed for _ in range(count))
 
-    with mock.patch.object(rolls, "nth_die", side_effect=faces) as die, mock.patch.object(rolls, "passes", one_by_one):
+    with (
+        mock.patch.object(rolls, "nth_die", side_effect=faces) as die,
+        mock.patch.object(rolls, "count_passes", one_by_one),
+    ):
         yield
     assert die.call_count == len(faces)
 
 
-class Field:
+class Position:
     """Units are its attributes, by their ids. A side that is given none has pikemen in a far corner."""
 
     def __init__(self, red=None, blue=None, areas=(), more=None, **rules):
@@ -73,7 +77,7 @@ class Field:
 
     def new_turn(self):
         for name in self.ids:
-            movement.wipe_doings(getattr(self, name))
+            movement.reset_turn_flags(getattr(self, name))
             movement.begin_move(getattr(self, name))
 
     def do(self, kernel, *arguments):
@@ -98,7 +102,7 @@ class Field:
         return [each.facts for each in told if each.kind == kind]
 
     def order(self, unit, order, officer=0):
-        is_given = self.do(command.give_order, officer, unit, Order[order.upper()].value)
+        is_given = self.do(order_points.give_order, officer, unit, Order[order.upper()].value)
         movement.begin_move(unit)
         return is_given
 
@@ -109,21 +113,23 @@ class Field:
         return round(abs(complex(*self.where(unit)) - complex(*before)), 3)
 
     def drill(self, unit, kind, number=0, facing=(0.0, 1.0)):
-        return self.do(special_manoeuvres.manoeuvre, unit, special_manoeuvres.Drill(kind.value, number, *facing))
+        return self.do(
+            special_manoeuvres.manoeuvre, unit, special_manoeuvres.ManoeuvreAction(kind.value, number, *facing)
+        )
 
     def aim(self, unit):
-        return arcs_and_range.nearest_aim(self.battle, unit, fire_modes.reach_of(unit))
+        return arcs_and_targets.nearest_aim(self.battle, unit, fire_modes.reach_of(unit))
 
     def target(self, unit):
         aim = self.aim(unit)
         return self.ids[aim.target] if aim.target >= 0 else None
 
-    def volley(self, unit, mode=Mode.ONE_RANK, step=Step.MOVING_FIRE):
+    def volley(self, unit, mode=FireMode.ONE_RANK, step=Step.MOVING_FIRE):
         """The dice, Skill and modifiers of a shot at the nearest enemy; None if it cannot be fired in that way."""
         aim = self.aim(unit)
         if aim.target < 0 or not fire_modes.may_use(self.battle, unit, aim, mode.value, step):
             return None
-        volley = fire_modes.volley_of(self.battle, unit, aim, mode.value, step)
+        volley = fire_modifiers.volley_of(self.battle, unit, aim, mode.value, step)
         return volley.dice, volley.skill, {each.name.lower() for each in Modifier if volley.modifiers & each}
 
     def steps(self, unit):
@@ -132,4 +138,4 @@ class Field:
 
     def fire(self, step):
         self.do(shooting.exchange_fire, step)
-        self.do(turn.clear_the_field)
+        self.do(turn.apply_losses_and_routs)

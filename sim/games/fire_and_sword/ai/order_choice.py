@@ -1,24 +1,36 @@
-"""The heuristic player's orders: what each unit should do, and which of those wishes the points go on."""
+"""The heuristic player's orders: which one suits each unit, and which are paid for first."""
 
 from enum import IntEnum
 
 from sim.engine.bits import pop_lowest
 from sim.engine.rankings import number_of, ranked, take_lowest
 from sim.engine.state import NOBODY, Tables
-from sim.games.fire_and_sword.ai.evaluation import best_charge, best_objective, is_shooter, look_round, send, set_claims
-from sim.games.fire_and_sword.ai.fire_choice import has_salvo
-from sim.games.fire_and_sword.ai.manoeuvre_choice import next_chore
-from sim.games.fire_and_sword.ai.positioning import caracoles, countermarches, is_staying
-from sim.games.fire_and_sword.ai.reactions import kept_for_bid, turns_left
+from sim.games.fire_and_sword.ai.charge_choice import best_charge, charge_priority
+from sim.games.fire_and_sword.ai.evaluation import find_nearest_enemy, is_shooter
+from sim.games.fire_and_sword.ai.fire_mode_choice import countermarches, has_salvo
+from sim.games.fire_and_sword.ai.manoeuvre_choice import next_manoeuvre
+from sim.games.fire_and_sword.ai.objective_choice import assign_objective, best_objective
+from sim.games.fire_and_sword.ai.point_spending import kept_for_bid
+from sim.games.fire_and_sword.ai.positioning import is_staying
 from sim.games.fire_and_sword.enums import Arm, Manoeuvre, Order, Rank
-from sim.games.fire_and_sword.rules.arcs_and_range import nearest_aim
-from sim.games.fire_and_sword.rules.command import BEYOND_MEANS, hand_over, issue, may_take, order_cost
-from sim.games.fire_and_sword.state import EVERYONE, Battle, Side, Unit, officer_at, side_at, side_of, unit_at
+from sim.games.fire_and_sword.rules.arcs_and_targets import nearest_aim
+from sim.games.fire_and_sword.rules.order_points import UNAFFORDABLE, hand_over, issue_order, may_take, order_cost
+from sim.games.fire_and_sword.state import (
+    ALL_UNITS,
+    Battle,
+    Side,
+    Unit,
+    officer_at,
+    side_at,
+    side_of,
+    unit_at,
+    weights_of,
+)
 from sim.jit import inline, lowest_bit, scratch, unsigned
 from sim.tabletop.geometry import INF, Quadrant, block_of, quadrant
 
 
-class Scheme(IntEnum):
+class ArmyOption(IntEnum):
     """Search's options for the whole army. After these come `CHANGES` for each unit that is free to act."""
 
     USUAL = 0
@@ -27,11 +39,9 @@ class Scheme(IntEnum):
     IGNORE_OBJECTIVES = 3
 
 
-SCHEMES = len(Scheme)
-CHANGES = 3  # either of the orders that it would not have had, or another objective
-_BOLDNESS = 2.5
-_FIRST_CALL = 100.0
-_GUNS_WAIT = 0.2  # a gun is one base, so it gets the points that the others leave
+ARMY_OPTIONS = len(ArmyOption)
+CHANGES = 3  # changes 0 and 1 give a unit one of the other two of the three orders
+_OTHER_OBJECTIVE = 2
 
 
 @inline
@@ -40,88 +50,68 @@ def is_free_to_act(unit: Unit) -> bool:
 
 
 @inline
-def _survey(battle: Battle, unit: Unit, option: int) -> None:
-    plan, arm = unit.plan, unit.gait.arm
-    look_round(battle, unit)
-    plan.margin = side_of(battle, unit).tactics.charge_margin
-    plan.margin += _BOLDNESS * (int(option == Scheme.WARY) - int(option == Scheme.BOLD))
-    plan.is_blind = unit.doings.found_no_target & (plan.distance < unit.weapon.long)
+def _evaluate_unit(battle: Battle, unit: Unit, option: int) -> None:
+    plan, arm = unit.plan, unit.speed.arm
+    find_nearest_enemy(battle, unit)
+    change = int(option == ArmyOption.WARY) - int(option == ArmyOption.BOLD)
+    plan.margin = side_of(battle, unit).tactics.charge_margin + weights_of(battle, unit).search_margin * change
+    plan.lacks_target = unit.turn_flags.found_no_target & (plan.distance < unit.weapon.long)
     objective = NOBODY
     if arm == Arm.GUN:
-        plan.is_blind = nearest_aim(battle, unit, unit.weapon.long if unit.mounted else unit.weapon.maximum).target < 0
-    elif unit.fights and battle.rules.objective_count and option != Scheme.IGNORE_OBJECTIVES:
+        reach = unit.weapon.long if unit.mounted else unit.weapon.maximum
+        plan.lacks_target = nearest_aim(battle, unit, reach).target == NOBODY
+    elif unit.fights and battle.settings.objective_count and option != ArmyOption.IGNORE_OBJECTIVES:
         objective = best_objective(battle, unit, NOBODY)
-        if plan.change == CHANGES - 1:
+        if plan.change == _OTHER_OBJECTIVE:
             objective = best_objective(battle, unit, objective)
-    send(battle, unit, objective)
+    assign_objective(battle, unit, objective)
 
 
 @inline
-def _would_charge(battle: Battle, unit: Unit) -> float:
-    """How much, or 0. In the last turn a unit that is needed on an objective goes there, or stays."""
-    plan, gait = unit.plan, unit.gait
-    if plan.distance > gait.move + gait.extra or not may_take(unit, Order.CHARGE.value):
-        return 0.0
-    if side_of(battle, unit).tactics.seeks_caracole and caracoles(unit):
-        return 0.0
-    if turns_left(battle) == 0 and plan.objective != NOBODY and plan.claim == 1:
-        objective = battle.objectives[plan.objective]
-        enemy = unit_at(battle, plan.enemy)
-        if abs(enemy.at.x - objective.x) + abs(enemy.at.y - objective.y) > 1.5 * objective.radius + enemy.radius:
-            return 0.0
-    plan.target, lead = best_charge(battle, unit, plan.margin)
-    return 0.0 if plan.target == NOBODY else 1.5 + max(lead, 0.0)
-
-
-@inline
-def _haste(battle: Battle, unit: Unit) -> float:
-    """Those who are bound for the best objectives move off first."""
-    if unit.plan.journey == 0:
-        return 2.0
-    objective = battle.objectives[unit.plan.objective]
-    return 4.0 + 1.5 * objective.victory_points / unit.plan.claim
-
-
-@inline
-def _wish(battle: Battle, unit: Unit) -> tuple[int, float]:
-    """The order that suits a unit, and how much that matters."""
-    urgency = _would_charge(battle, unit)
-    if urgency:
-        return Order.CHARGE.value, urgency
-    plan, stays = unit.plan, unit.plan.stays
-    is_horse, enemy = unit.gait.arm == Arm.HORSE, unit_at(battle, plan.enemy)
-    chore = next_chore(battle, unit, stays).kind
-    if chore != Manoeuvre.NONE and not (is_horse and chore <= Manoeuvre.REFORM):
-        return Order.DEFENCE.value, 2.5
+def _best_order(battle: Battle, unit: Unit) -> tuple[int, float]:
+    """The order that suits a unit, and its priority."""
+    priority = charge_priority(battle, unit)
+    if priority:
+        return Order.CHARGE.value, priority
+    plan, stays, weights = unit.plan, unit.plan.stays, weights_of(battle, unit)
+    is_horse, enemy = unit.speed.arm == Arm.HORSE, unit_at(battle, plan.enemy)
+    kind = next_manoeuvre(battle, unit, stays).kind
+    if kind != Manoeuvre.NONE and not (is_horse and kind <= Manoeuvre.REFORM):
+        return Order.DEFENCE.value, weights.priority_manoeuvre
     if not stays:
-        return Order.MOVE.value, _haste(battle, unit) + 0.5 * is_horse
+        priority = weights.priority_move
+        if plan.to_go:  # those who are bound for the best objectives move off first
+            points = battle.objectives[plan.objective].victory_points
+            priority = weights.priority_objective + weights.priority_points * points / plan.units_sent
+        return Order.MOVE.value, priority + weights.priority_horse * is_horse
     if is_horse or not is_shooter(unit):
         is_facing = quadrant(block_of(unit.at), enemy.at.x, enemy.at.y) == Quadrant.FRONT
-        return (unit.order if is_facing or not unit.fights else Order.MOVE.value), 0.5
+        return (unit.order if is_facing or not unit.fights else Order.MOVE.value), weights.priority_facing
     if not countermarches(unit):
-        return Order.DEFENCE.value, 1.5
-    is_exposed = enemy.gait.arm == Arm.HORSE and plan.distance < enemy.gait.move
+        return Order.DEFENCE.value, weights.priority_fire
+    is_exposed = enemy.speed.arm == Arm.HORSE and plan.distance < enemy.speed.move
     is_pressed = is_exposed or plan.distance <= unit.weapon.short
     stands = is_pressed and has_salvo(battle, unit) and side_of(battle, unit).tactics.may_stand
-    return (Order.DEFENCE.value if stands else Order.MOVE.value), 1.5
+    return (Order.DEFENCE.value if stands else Order.MOVE.value), weights.priority_fire
 
 
 @inline
-def _overrule(battle: Battle, unit: Unit) -> None:
+def _apply_change(battle: Battle, unit: Unit) -> None:
+    """Replace a unit's order with the one that search wants to try."""
     plan, change = unit.plan, unit.plan.change
-    wish = 1 + (plan.wish + change) % 3 if change < 2 else Order.MOVE.value
-    if wish == Order.CHARGE:
-        plan.target = best_charge(battle, unit, -INF)[0] if may_take(unit, wish) else NOBODY
+    order = Order.MOVE.value if change == _OTHER_OBJECTIVE else 1 + (plan.wanted_order + change) % 3
+    if order == Order.CHARGE:
+        plan.target = best_charge(battle, unit, -INF)[0] if may_take(unit, order) else NOBODY
         if plan.target == NOBODY:
             return
         plan.margin = -INF
-    plan.wish, plan.urgency = wish, _FIRST_CALL
+    plan.wanted_order, plan.priority = order, weights_of(battle, unit).search_priority
 
 
 @inline
 def _pay_for(battle: Battle, tables: Tables, unit: Unit) -> None:
-    """The officer who can do it cheapest. A general hands points to the colonel if that is cheaper than ordering."""
-    side, best, least = side_of(battle, unit), NOBODY, BEYOND_MEANS
+    """The officer for whom it is cheapest gives the order. A general hands points to a colonel if that costs less."""
+    side, best, least = side_of(battle, unit), NOBODY, UNAFFORDABLE
     for place in range(side.officer_count):
         kept = side.tactics.reserve + kept_for_bid(battle, unit.side) * (place == 0)
         budget = side.officers[place].points - kept
@@ -137,50 +127,51 @@ def _pay_for(battle: Battle, tables: Tables, unit: Unit) -> None:
         if is_cheaper and hand_over(battle, tables, general, colonel, lacking):
             best, least = unit.colonel, cost
     if best != NOBODY:
-        issue(battle, tables, officer_at(side, best), unit, unit.plan.wish, least)
+        issue_order(battle, tables, officer_at(side, best), unit, unit.plan.wanted_order, least)
 
 
 @inline
 def _make_plan(battle: Battle, unit: Unit) -> None:
     plan = unit.plan
     plan.stays = is_staying(battle, unit)
-    plan.wish, plan.urgency = _wish(battle, unit)
-    plan.urgency *= _GUNS_WAIT if unit.gait.arm == Arm.GUN else 1.0
+    plan.wanted_order, plan.priority = _best_order(battle, unit)
+    plan.priority *= weights_of(battle, unit).priority_gun if unit.speed.arm == Arm.GUN else 1.0
     if 0 <= plan.change < CHANGES:
-        _overrule(battle, unit)
+        _apply_change(battle, unit)
 
 
 @inline
-def _survey_all(battle: Battle, side: Side, option: int) -> int:
-    """Horse have the first choice of objectives. Gives the set of the units that are free to act, by their places."""
-    for place in range(battle.rules.objective_count):
-        set_claims(battle.objectives[place], 0)
+def _evaluate_units(battle: Battle, side: Side, option: int) -> int:
+    """Evaluate the units that are free to act, and return them as a bit mask. Horse choose objectives first."""
+    for place in range(battle.settings.objective_count):
+        objective = battle.objectives[place]
+        objective.units_sent, objective.value = 0, objective.victory_points
     free = horse = 0
     for place in range(side.end - side.first):
         unit = unit_at(battle, side.first + place)
         free |= int(is_free_to_act(unit)) << place
-        horse |= int(unit.gait.arm == Arm.HORSE) << place
-    waiting, change = free, option - SCHEMES
+        horse |= int(unit.speed.arm == Arm.HORSE) << place
+    waiting, change = free, option - ARMY_OPTIONS
     while waiting:
         place = lowest_bit(waiting & horse or waiting)
         unit = unit_at(battle, side.first + place)
         unit.plan.change = change
-        _survey(battle, unit, option)
+        _evaluate_unit(battle, unit, option)
         waiting, change = waiting ^ 1 << place, change - CHANGES
     return free
 
 
 @inline
 def give_orders(battle: Battle, tables: Tables, side: int, option: int) -> None:
-    """Option 0 is the heuristic player's own. The most urgent wishes are paid for first."""
-    ours, wishes, count = side_at(battle, side), scratch(EVERYONE), 0
-    free = _survey_all(battle, ours, option)
+    """Give a side's orders, by priority. Option 0 is the heuristic player's own, and the others are search's."""
+    ours, requests, count = side_at(battle, side), scratch(ALL_UNITS), 0
+    free = _evaluate_units(battle, ours, option)
     while free:
         place, free = pop_lowest(free)
         unit = unit_at(battle, ours.first + place)
         _make_plan(battle, unit)
-        wishes[unsigned(count)] = ranked(-unit.plan.urgency, unit.number)
-        count += unit.plan.wish != unit.order
+        requests[unsigned(count)] = ranked(-unit.plan.priority, unit.number)
+        count += unit.plan.wanted_order != unit.order
     while count and (ours.officer_count > 1 or ours.officers[0].points):
-        _pay_for(battle, tables, unit_at(battle, number_of(take_lowest(wishes, count))))
+        _pay_for(battle, tables, unit_at(battle, number_of(take_lowest(requests, count))))
         count -= 1

@@ -1,19 +1,20 @@
-"""The players' small decisions, which the rules ask for as they arise."""
+"""The choices that the rules ask for in the middle of a turn. This is the only module of `ai` that they import."""
 
 from sim.engine.players import pick_any, plays_at_random
 from sim.engine.state import NOBODY
-from sim.games.fire_and_sword.enums import MOST_BOOST, Arm
-from sim.games.fire_and_sword.rules.command import points_at_hand
-from sim.games.fire_and_sword.state import Battle, Unit, side_at, side_of
-from sim.jit import inline, kernel
-
-_KEPT_FROM_RALLIES = 3  # the orders are still to be paid for
-
-
-@inline
-def turns_left(battle: Battle) -> int:
-    """After this one."""
-    return battle.rules.last_turn - battle.core.turn
+from sim.games.fire_and_sword.ai.fire_mode_choice import best_mode, has_salvo
+from sim.games.fire_and_sword.ai.point_spending import paying_officer as paying_officer
+from sim.games.fire_and_sword.ai.point_spending import spare_points
+from sim.games.fire_and_sword.ai.random_reactions import coin_flip, random_boost, random_mode, random_target
+from sim.games.fire_and_sword.ai.target_choice import best_target, open_fire_range
+from sim.games.fire_and_sword.enums import HOLD_FIRE, Arm, Step
+from sim.games.fire_and_sword.rules.arcs_and_targets import Aim, charger_of
+from sim.games.fire_and_sword.rules.constants import MAX_NEEDED
+from sim.games.fire_and_sword.rules.fire_modes import range_in, reach_of
+from sim.games.fire_and_sword.rules.fire_modifiers import volley_of
+from sim.games.fire_and_sword.state import Battle, Unit, side_at, side_of, turns_left, unit_at, weights_of
+from sim.jit import inline
+from sim.tabletop.blocks import EPSILON
 
 
 @inline
@@ -22,68 +23,99 @@ def is_random(battle: Battle, unit: Unit) -> bool:
 
 
 @inline
-def by_chance(battle: Battle) -> bool:
-    return pick_any(battle.core, 2) == 1
+def would_rally(battle: Battle, unit: Unit) -> bool:
+    return not is_random(battle, unit) or coin_flip(battle)
 
 
 @inline
-def kept_for_bid(battle: Battle, side: int) -> int:
-    return side_at(battle, side).tactics.bid * (battle.rules.bids_leftovers and turns_left(battle) > 0)
+def target_search_range(battle: Battle, unit: Unit) -> float:
+    """Beyond this a unit would hold its fire, so it need not look for a target."""
+    return reach_of(unit) - (0.0 if is_random(battle, unit) else unit.weapon.maximum - open_fire_range(battle, unit))
 
 
 @inline
-def spare_points(battle: Battle, unit: Unit) -> int:
-    return max(points_at_hand(battle, unit) - kept_for_bid(battle, unit.side), 0)
+def would_wait(battle: Battle, unit: Unit, aim: Aim) -> bool:
+    """Whether to put a shot off, until a charger comes close or a melee breaks up."""
+    if is_random(battle, unit):
+        return coin_flip(battle)
+    tactics, target = side_of(battle, unit).tactics, unit_at(battle, aim.target)
+    if charger_of(battle, unit) != NOBODY:
+        wanted = min(unit.weapon.short if has_salvo(battle, unit) else unit.weapon.long, unit.tactics.open_fire)
+        return aim.range > wanted and (battle.settings.free_held_fire or tactics.spends_on_fire)
+    return target.foe != NOBODY and tactics.spends_on_fire and spare_points(battle, unit) > 0
 
 
-@kernel
-def any_boost(battle: Battle, unit: Unit) -> int:
-    return pick_any(battle.core, min(points_at_hand(battle, unit), MOST_BOOST) + 1)
+@inline
+def choose_target(battle: Battle, unit: Unit, nearest: Aim, step: Step) -> Aim:
+    return random_target(battle, unit, nearest) if is_random(battle, unit) else best_target(battle, unit, nearest, step)
+
+
+@inline
+def choose_mode(battle: Battle, unit: Unit, aim: Aim, step: Step) -> int:
+    """A legal way to fire, or `HOLD_FIRE`."""
+    if is_random(battle, unit):
+        return random_mode(battle, unit, aim, step)
+    mode = best_mode(battle, unit, aim, step)
+    if range_in(unit, aim, mode) > open_fire_range(battle, unit) + EPSILON:
+        return HOLD_FIRE
+    return mode if battle.settings.ones_always_hit or volley_of(battle, unit, aim, mode, step).skill > 0 else HOLD_FIRE
+
+
+@inline
+def shot_boost(battle: Battle, unit: Unit, step: Step) -> int:
+    """A side that also boosts Morale tests boosts shots only in the last step, and keeps some points back."""
+    if is_random(battle, unit):
+        return random_boost(battle, unit)
+    tactics = side_of(battle, unit).tactics
+    if not tactics.spends_on_fire or (tactics.boosts_morale and step != Step.MOVING_FIRE):
+        return 0
+    return max(spare_points(battle, unit) - int(weights_of(battle, unit).points_for_morale) * tactics.boosts_morale, 0)
 
 
 @inline
 def morale_boost(battle: Battle, unit: Unit, needed: int, is_rally: bool) -> int:
     if is_random(battle, unit):
-        return any_boost(battle, unit)
+        return random_boost(battle, unit)
     if not side_of(battle, unit).tactics.boosts_morale:
         return 0
-    return max(min(spare_points(battle, unit) - _KEPT_FROM_RALLIES * is_rally, 9 - needed), 0)
+    kept = int(weights_of(battle, unit).points_for_orders) * is_rally
+    return max(min(spare_points(battle, unit) - kept, MAX_NEEDED - needed), 0)
 
 
 @inline
 def melee_boost(battle: Battle, unit: Unit) -> int:
     """A point does more for the Morale test that may follow, so the heuristic player never boosts a blow."""
-    return any_boost(battle, unit) if is_random(battle, unit) else 0
+    return random_boost(battle, unit) if is_random(battle, unit) else 0
 
 
 @inline
 def would_evade(battle: Battle, unit: Unit, charger: Unit) -> bool:
     """Light horse stand only against an enemy with far fewer dice."""
     if is_random(battle, unit):
-        return by_chance(battle)
-    return 2 * charger.bases * charger.melee > unit.bases * unit.melee
+        return coin_flip(battle)
+    return weights_of(battle, unit).evade_ratio * charger.bases * charger.melee > unit.bases * unit.melee
 
 
 @inline
 def would_pursue(battle: Battle, unit: Unit) -> bool:
-    """Foot do not leave an objective to do it, and at the very end nor do horse."""
+    """Foot do not leave an objective to pursue. In the last turn, nor do horse."""
     if is_random(battle, unit):
-        return by_chance(battle)
-    is_holding = unit.plan.objective != NOBODY and unit.plan.journey == 0
-    is_needed = is_holding and (unit.gait.arm != Arm.HORSE or turns_left(battle) == 0)
+        return coin_flip(battle)
+    is_holding = unit.plan.objective != NOBODY and unit.plan.to_go == 0
+    is_needed = is_holding and (unit.speed.arm != Arm.HORSE or turns_left(battle) == 0)
     return side_of(battle, unit).tactics.pursue and not is_needed
 
 
 @inline
 def first_to_order(battle: Battle) -> int:
-    """The winner of the initiative would rather see the enemy's rallies before his own orders."""
-    is_winner = plays_at_random(battle.core, battle.initiative) and by_chance(battle)
+    """The side that gives orders first. The winner of the initiative prefers to see the enemy's rallies first."""
+    is_winner = plays_at_random(battle.core, battle.initiative) and coin_flip(battle)
     return battle.initiative if is_winner else 1 - battle.initiative
 
 
 @inline
 def first_to_resolve(battle: Battle) -> int:
-    """The unit with which the winner of the initiative starts each step of combat: his own first one."""
+    """The unit that starts each step of combat. The winner of the initiative picks its own first unit."""
     if plays_at_random(battle.core, battle.initiative):
-        return pick_any(battle.core, battle.rules.unit_count)
+        return pick_any(battle.core, battle.settings.unit_count)
     return side_at(battle, battle.initiative).first

@@ -1,40 +1,35 @@
-"""What search needs: the options worth trying, a guess at what is hidden, and the worth of a position."""
+"""What search needs: the options to try, a guess at what is hidden, and the value of a position."""
 
 from sim.dice.streams import derive, pick
 from sim.engine.state import Tables
 from sim.games.fire_and_sword.ai import order_choice
-from sim.games.fire_and_sword.ai.reactions import turns_left
-from sim.games.fire_and_sword.enums import Spirit
-from sim.games.fire_and_sword.rules.command import highest_bid
+from sim.games.fire_and_sword.enums import MoraleState
+from sim.games.fire_and_sword.rules.initiative import highest_bid
 from sim.games.fire_and_sword.rules.victory import held_points
-from sim.games.fire_and_sword.state import Battle, Stage, side_at, unit_at
+from sim.games.fire_and_sword.state import Battle, Stage, side_at, turns_left, unit_at
 from sim.jit import kernel
 
-_BIDS = 3  # search tries so many, and guesses the enemy's among them
-_MOST_UNITS_TRIED = 10
-_GUESS = -3  # the label of search's guess, which is no roll's
-_DISORDER, _FLIGHT = 0.15, 0.7  # how much of a unit in such a state is as good as lost
-_CLEAR_LEAD = 2.0  # in victory points: one that is worth 0.75
-_THRIFT = 0.01  # what an order point in hand is worth
+_GUESS = -3  # derives the key of search's guess; no roll uses this number
 
 
 @kernel
 def shortlist(battle: Battle, tables: Tables) -> int:
-    ours = side_at(battle, battle.core.side)
+    ours, weights = side_at(battle, battle.core.side), battle.weights[battle.core.side]
     if battle.stage <= Stage.SECOND_BID:
-        return min(highest_bid(battle, ours) + 1, _BIDS)
+        return min(highest_bid(battle, ours) + 1, int(weights.search_bids))
     free = 0
     for number in range(ours.first, ours.end):
         free += order_choice.is_free_to_act(unit_at(battle, number))
-    return order_choice.SCHEMES + order_choice.CHANGES * min(free, _MOST_UNITS_TRIED)
+    return order_choice.ARMY_OPTIONS + order_choice.CHANGES * min(free, int(weights.search_units))
 
 
 @kernel
 def redeal(battle: Battle, tables: Tables, side: int) -> None:
-    """The enemy's bid is guessed by chance, and his orders are taken to be what the heuristic player would give."""
+    """Guess the enemy's bid at random, and take its orders to be those that the heuristic player would give."""
     theirs = battle.sides[1 - side]
     if battle.stage <= Stage.SECOND_BID:
-        theirs.bid = pick(derive(battle.core.dice, _GUESS), min(highest_bid(battle, theirs) + 1, _BIDS))
+        bids = min(highest_bid(battle, theirs) + 1, int(battle.weights[side].search_bids))
+        theirs.bid = pick(derive(battle.core.dice, _GUESS), bids)
         theirs.is_bid_guessed = True
     elif battle.stage == Stage.SECOND_ORDERS and side == battle.core.side:
         for number in range(theirs.first, theirs.end):
@@ -46,13 +41,14 @@ def redeal(battle: Battle, tables: Tables, side: int) -> None:
 
 @kernel
 def value(battle: Battle, tables: Tables, side: int) -> float:
-    """The lead in victory points, with wounds and disorder counted in. Objectives weigh more as the end nears."""
-    first, second = held_points(battle)
-    lead = (first - second) * (1 - 2 * side) / (1 + turns_left(battle) / 2)
-    for number in range(battle.rules.unit_count):
+    """From 0 to 1, by the lead in victory points, wounds and morale. Objectives count for more as the end nears."""
+    (first, second), weights = held_points(battle), battle.weights[side]
+    lead = (first - second) * (1 - 2 * side) / (1 + turns_left(battle) * weights.value_discount)
+    for number in range(battle.settings.unit_count):
         unit = unit_at(battle, number)
-        shaken = _FLIGHT if unit.spirit == Spirit.FLEEING else _DISORDER * (unit.spirit == Spirit.DISORGANISED)
+        disorder = weights.value_disorganised * (unit.morale_state == MoraleState.DISORGANISED)
+        shaken = weights.value_fleeing if unit.morale_state == MoraleState.FLEEING else disorder
         left = unit.is_present * (1 - shaken) * unit.share * unit.wounds / unit.wounds_each
-        lead += (battle.rules.loss_points + 1) * (left if unit.side == side else -left)
-    lead += _THRIFT * side_at(battle, side).officers[0].points
-    return 0.5 + 0.5 * lead / (abs(lead) + _CLEAR_LEAD)
+        lead += (battle.settings.loss_points + weights.value_army) * (left if unit.side == side else -left)
+    lead += weights.value_order_point * side_at(battle, side).officers[0].points
+    return 0.5 + 0.5 * lead / (abs(lead) + weights.value_scale)

@@ -1,23 +1,25 @@
-"""A round of melee and its result. Units that are linked by their foes are in one melee, and win or lose together."""
+"""Melee: a round, its result, and pursuit. Units that are linked by their foes win or lose together."""
 
-from sim.engine.recording import count
 from sim.engine.state import NOBODY, Tables
 from sim.games.fire_and_sword.ai import reactions
-from sim.games.fire_and_sword.enums import Counter, Happening, Spirit
-from sim.games.fire_and_sword.rules.casualties import wound
-from sim.games.fire_and_sword.rules.charges import fall_back, pursue
-from sim.games.fire_and_sword.rules.command import buy_boost
-from sim.games.fire_and_sword.rules.events import report, report_deed, tally, together
-from sim.games.fire_and_sword.rules.melee_dice import blows, impetus_against
+from sim.games.fire_and_sword.enums import Arm, Counter, EventKind, MoraleState
+from sim.games.fire_and_sword.rules.blocking_and_passing import clear_path, move_along
+from sim.games.fire_and_sword.rules.casualties import apply_wounds
+from sim.games.fire_and_sword.rules.charges import engage, fall_back
+from sim.games.fire_and_sword.rules.events import count_one, log_event, log_position, log_value, pack_fields
+from sim.games.fire_and_sword.rules.formation import leave_position
+from sim.games.fire_and_sword.rules.melee_dice import impetus_against, melee_dice
 from sim.games.fire_and_sword.rules.morale import take_morale_test
-from sim.games.fire_and_sword.rules.rolls import attack, key_for, limited
-from sim.games.fire_and_sword.state import Battle, Fray, Unit, in_turn, is_steady, unit_at
+from sim.games.fire_and_sword.rules.order_points import buy_boost
+from sim.games.fire_and_sword.rules.rolls import clamp_needed, roll_attack, roll_key
+from sim.games.fire_and_sword.state import Battle, MeleeTotals, Unit, is_active, unit_at, unit_in_order
 from sim.jit import inline, kernel
+from sim.tabletop.geometry import direction
 
 
 @inline
-def _keeper(battle: Battle, unit: Unit) -> int:
-    """Following foes always leads to a pair who fight each other."""
+def _totals_holder(battle: Battle, unit: Unit) -> int:
+    """The unit that holds the totals of this unit's melee. Following foes leads to a pair who fight each other."""
     one, other = unit.number, unit.foe
     while unit_at(battle, other).foe != one:
         one, other = other, unit_at(battle, other).foe
@@ -26,76 +28,88 @@ def _keeper(battle: Battle, unit: Unit) -> int:
 
 @inline
 def _strike(battle: Battle, tables: Tables, unit: Unit, purpose: int) -> None:
-    foe, fray, side = unit_at(battle, unit.foe), unit_at(battle, unit.keeper).fray, unit.side
-    is_charging = unit.doings.is_charging
-    dice, needed, save = blows(battle, unit, foe, is_charging)
-    fray.bases[side] += unit.bases
-    fray.flank[side] |= unit.flanks
+    foe, totals, side = unit_at(battle, unit.foe), unit_at(battle, unit.totals_holder).totals, unit.side
+    is_charging = unit.turn_flags.is_charging
+    dice, needed, save = melee_dice(battle, unit, foe, is_charging)
+    totals.bases[side] += unit.bases
+    totals.flank[side] |= unit.flanks
     if is_charging:
-        fray.impetus[side] = max(fray.impetus[side], impetus_against(unit, foe, unit.flanks))
+        totals.impetus[side] = max(totals.impetus[side], impetus_against(unit, foe, unit.flanks))
     unit.has_lance &= not is_charging
     if dice:
         boost = buy_boost(battle, tables, unit, reactions.melee_boost(battle, unit))
-        key = key_for(battle, unit, purpose)
-        hits, wounds = attack(tables.words, key, dice, needed, limited(needed + boost), save)
-        lost = wound(battle, unit, foe, wounds)
-        fray.wounds[side] += wounds
-        count(battle.core, tables, Counter.HITS.value, side, hits)
-        count(battle.core, tables, Counter.WOUNDS.value, side, wounds)
-        values = boost, together(dice, needed, hits, wounds), together(lost, foe.standing, 0, 0), 0
-        report(battle, tables, Happening.STRIKE, unit, unit.foe, values)
+        key = roll_key(battle, unit, purpose)
+        hits, wounds = roll_attack(tables.words, key, dice, needed, clamp_needed(needed + boost), save)
+        lost = apply_wounds(battle, tables, unit, foe, hits, wounds)
+        totals.wounds[side] += wounds
+        values = boost, pack_fields(dice, needed, hits, wounds), pack_fields(lost, foe.bases_left, 0, 0), 0
+        log_event(battle, tables, EventKind.STRIKE, unit, unit.foe, values)
 
 
 @inline
-def result(battle: Battle, fray: Fray, side: int) -> int:
-    numbers = battle.rules.numbers_bonus * (fray.bases[side] > fray.bases[1 - side])
-    return fray.wounds[side] + fray.impetus[side] + numbers + battle.rules.flank_bonus * fray.flank[side]
+def _result(battle: Battle, totals: MeleeTotals, side: int) -> int:
+    numbers = battle.settings.numbers_bonus * (totals.bases[side] > totals.bases[1 - side])
+    return totals.wounds[side] + totals.impetus[side] + numbers + battle.settings.flank_bonus * totals.flank[side]
 
 
 @inline
 def fight_round(battle: Battle, tables: Tables, purpose: int) -> bool:
-    """All strike at once, and each learns its side's `lead`. False if there is nobody to fight."""
+    """All units strike at once, and each one's `lead` is set. False if no unit is in melee."""
     is_fought = False
-    for number in range(battle.rules.unit_count):
+    for number in range(battle.settings.unit_count):
         unit = unit_at(battle, number)
         unit.lead, unit.last_foe = 0, unit.foe
         if unit.foe != NOBODY:
-            is_fought, unit.keeper, fray = True, _keeper(battle, unit), unit.fray
+            is_fought, unit.totals_holder, totals = True, _totals_holder(battle, unit), unit.totals
             for side in range(2):
-                fray.wounds[side] = fray.bases[side] = fray.impetus[side] = fray.flank[side] = 0
+                totals.wounds[side] = totals.bases[side] = totals.impetus[side] = totals.flank[side] = 0
     if not is_fought:
         return False
-    for place in range(battle.rules.unit_count):
-        if in_turn(battle, place).foe != NOBODY:
-            _strike(battle, tables, in_turn(battle, place), purpose)
-    for number in range(battle.rules.unit_count):
+    for place in range(battle.settings.unit_count):
+        if unit_in_order(battle, place).foe != NOBODY:
+            _strike(battle, tables, unit_in_order(battle, place), purpose)
+    for number in range(battle.settings.unit_count):
         unit = unit_at(battle, number)
         if unit.foe != NOBODY:
-            fray = unit_at(battle, unit.keeper).fray
-            unit.lead = result(battle, fray, unit.side) - result(battle, fray, 1 - unit.side)
-            unit.doings.is_charging, unit.doings.target = False, NOBODY
+            totals = unit_at(battle, unit.totals_holder).totals
+            unit.lead = _result(battle, totals, unit.side) - _result(battle, totals, 1 - unit.side)
+            unit.turn_flags.is_charging, unit.turn_flags.target = False, NOBODY
     return True
 
 
 @kernel
-def settle_round(battle: Battle, tables: Tables) -> None:
-    """Each loser that still has a foe tests Morale, and falls back if it holds. One caught in flight runs on."""
-    for place in range(battle.rules.unit_count):
-        unit = in_turn(battle, place)
-        if unit.foe != NOBODY and unit.spirit == Spirit.FLEEING:
+def resolve_round(battle: Battle, tables: Tables) -> None:
+    """Each loser that still has a foe tests Morale, and falls back unless it flees. A fleeing unit runs on."""
+    for place in range(battle.settings.unit_count):
+        unit = unit_in_order(battle, place)
+        if unit.foe != NOBODY and unit.morale_state == MoraleState.FLEEING:
             unit.must_flee = battle.has_routs = True
         elif unit.foe != NOBODY and unit.lead < 0:
-            tally(battle, tables, unit, Counter.MELEES_LOST)
-            report_deed(battle, tables, Happening.MELEE_LOST, unit, -unit.lead)
-            take_morale_test(battle, tables, unit, min(-unit.lead, battle.rules.defeat_penalty))
-            if is_steady(unit):
+            count_one(battle, tables, unit, Counter.MELEES_LOST)
+            log_value(battle, tables, EventKind.MELEE_LOST, unit, -unit.lead)
+            take_morale_test(battle, tables, unit, min(-unit.lead, battle.settings.defeat_penalty))
+            if is_active(unit):
                 fall_back(battle, tables, unit)
 
 
+@inline
+def _pursue(battle: Battle, tables: Tables, unit: Unit, foe: Unit) -> None:
+    """A winner follows its foe, if half a move will bring it into contact again."""
+    x, y = unit.at.x, unit.at.y
+    ux, uy, _ = direction(foe.at.x - x, foe.at.y - y)
+    path = clear_path(battle, unit, ux, uy, unit.speed.move / 2, 0.0, True)
+    if path.met == foe.number and (unit.speed.arm == Arm.FOOT or unit.speed.arm == Arm.HORSE):
+        move_along(battle, tables, unit, path)
+        leave_position(unit)
+        engage(battle, unit, foe, x, y)
+        count_one(battle, tables, unit, Counter.PURSUITS)
+        log_position(battle, tables, EventKind.PURSUE, unit, foe.number)
+
+
 @kernel
-def follow_up(battle: Battle, tables: Tables) -> None:
-    for place in range(battle.rules.unit_count):
-        unit = in_turn(battle, place)
-        is_free = unit.lead > 0 and unit.foe == NOBODY and is_steady(unit)
+def resolve_pursuits(battle: Battle, tables: Tables) -> None:
+    for place in range(battle.settings.unit_count):
+        unit = unit_in_order(battle, place)
+        is_free = unit.lead > 0 and unit.foe == NOBODY and is_active(unit)
         if is_free and unit_at(battle, unit.last_foe).is_present and reactions.would_pursue(battle, unit):
-            pursue(battle, tables, unit, unit_at(battle, unit.last_foe))
+            _pursue(battle, tables, unit, unit_at(battle, unit.last_foe))

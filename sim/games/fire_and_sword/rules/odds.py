@@ -10,7 +10,8 @@ from sim.dice.exact import Chances
 from sim.engine.game import Attack, Odds
 from sim.engine.scenario import Fielded
 from sim.errors import InputError
-from sim.games.fire_and_sword.enums import MORTAR_MINIMUM, PENALTIES, Modifier
+from sim.games.fire_and_sword.enums import Modifier
+from sim.games.fire_and_sword.rules.constants import MAX_NEEDED, MORTAR_MINIMUM, PENALTIES
 from sim.games.fire_and_sword.scenario.schema import SIDEARM, Spec
 from sim.tabletop.shots import ASK_WITH_A_RANGE, Shot
 from sim.words import listed, spoken
@@ -35,9 +36,9 @@ Roll = tuple[int, dict[str, int], int, str]  # the dice, the modifiers to Skill,
 
 
 def odds(spec: Spec, attack: Attack, shots: Sequence[Shot] = ()) -> Odds:
-    """`shots` has one for each attacker, if the target has a position.
+    """The exact result of an attack. If the target has a position, `shots` has an entry for each attacker.
 
-    Where none was measured, the range is the first attacker's short range, or for one with no weapon a melee.
+    With no range given or measured, it is the first attacker's short range, or a melee if that has no weapon.
     """
     first = spec.units[attack.attackers[0].type].weapon
     is_melee = not first or "charge" in attack.conditions
@@ -52,7 +53,7 @@ def odds(spec: Spec, attack: Attack, shots: Sequence[Shot] = ()) -> Odds:
         if distance:
             asked |= shot.conditions | ({"moved"} if spec.as_placed(attacker).order == "move" else set())
         conditions |= asked
-        roll = _volley(spec, attacker, target, distance, asked) if distance else _blows(spec, attacker, asked)
+        roll = _volley(spec, attacker, target, distance, asked) if distance else _melee_roll(spec, attacker, asked)
         if distance and shot.hindrance and not isinstance(roll, str):
             roll = f"cannot shoot, since {shot.hindrance}; {ASK_WITH_A_RANGE}"
         if len(set(distances)) > 1:
@@ -60,23 +61,24 @@ def odds(spec: Spec, attack: Attack, shots: Sequence[Shot] = ()) -> Odds:
         if isinstance(roll, str):
             workings.append(f"{attacker.id}: {roll}")
             continue
-        chances, lines = _rolled(spec, attacker, target, roll, spec.rules.ones_always_hit or not distance)
+        chances, lines = _wounds(spec, attacker, target, roll, spec.rules.ones_always_hit or not distance)
         damage = exact.add(damage, chances)
         workings += lines
     damage, wounds_each = exact.trimmed(damage), spec.units[target.type].wounds
+    removed = exact.from_pairs((min(wounds, bases * wounds_each), chance) for wounds, chance in enumerate(damage))
     losses = exact.from_pairs((min(wounds // wounds_each, bases), chance) for wounds, chance in enumerate(damage))
-    return Odds(damage, losses, bases, distances[0], conditions, tuple(workings))
+    return Odds(damage, losses, bases, distances[0], conditions, tuple(workings), removed)
 
 
-def _rolled(spec: Spec, attacker: Fielded, target: Fielded, roll: Roll, ones_hit: bool) -> tuple[Chances, list[str]]:
-    """The wounds, and what was needed to hit and to save."""
+def _wounds(spec: Spec, attacker: Fielded, target: Fielded, roll: Roll, ones_hit: bool) -> tuple[Chances, list[str]]:
+    """The distribution of wounds, and lines that say what was needed to hit and to save."""
     dice, modifiers, effectiveness, means = roll
     rating, resistance = spec.units[attacker.type].skill, spec.units[target.type].resistance
     skill = rating + sum(modifiers.values())
-    needed, save = min(max(skill, int(ones_hit)), 9), min(max(resistance - effectiveness, 1), 9)
+    needed, save = min(max(skill, int(ones_hit)), MAX_NEEDED), min(max(resistance - effectiveness, 1), MAX_NEEDED)
     chance = needed * (10 - save) / 100
     sums = f"Skill {rating}" + "".join(f", {spoken(name)} {change:+}" for name, change in modifiers.items())
-    sums += "; a 1 always hits" if needed > max(skill, 0) else "; a 10 always misses" if skill > 9 else ""
+    sums += "; a 1 always hits" if needed > max(skill, 0) else "; a 10 always misses" if skill > MAX_NEEDED else ""
     number = f"hitting on {needed} or less" if needed else "which cannot hit"
     return exact.repeat(np.array([1 - chance, chance]), dice), [
         f"{attacker.id}: {dice} {'die' if dice == 1 else 'dice'} {means}, {number} ({sums})",
@@ -85,7 +87,7 @@ def _rolled(spec: Spec, attacker: Fielded, target: Fielded, roll: Roll, ones_hit
 
 
 def _conditions(spec: Spec, asked: frozenset[str], distance: float) -> frozenset[str]:
-    """Those asked for, and those that follow."""
+    """The conditions that were asked for, and those that they imply."""
     if not distance:
         if idle := sorted(asked - _FOR_MELEE):
             raise InputError(f"--with: range 0 is a round of melee, which {listed(idle)} cannot change; give a --range")
@@ -114,7 +116,7 @@ def _disorder(spec: Spec, attacker: Fielded, asked: frozenset[str]) -> dict[str,
     return {"disorganised": -spec.rules.disorder_penalty} if is_disorganised else {}
 
 
-def _blows(spec: Spec, attacker: Fielded, asked: frozenset[str]) -> Roll | str:
+def _melee_roll(spec: Spec, attacker: Fielded, asked: frozenset[str]) -> Roll | str:
     unit, is_charging = spec.units[attacker.type], "charge" in asked
     if spec.as_placed(attacker).state == "fleeing":
         return "is fleeing, and does not fight"

@@ -1,4 +1,4 @@
-"""The ten-sided dice, and the test that they are all rolled for."""
+"""Ten-sided dice: their keys, and rolls to hit and to save."""
 
 import functools
 import itertools
@@ -11,11 +11,12 @@ from sim.dice.rolls import nth_die
 from sim.dice.sampling import draw
 from sim.dice.streams import derive
 from sim.dice.tables import Words, sampling_table, table_bytes
+from sim.games.fire_and_sword.rules.constants import MAX_NEEDED
 from sim.games.fire_and_sword.state import Battle, Unit
 from sim.jit import Array, inline
 
-_HANDFUL = 18  # the most dice that are rolled with one random number
-_STRIDE = table_bytes(_HANDFUL + 1) // 8  # the words from one table to the next
+_DICE_PER_DRAW = 18  # the most dice that are rolled with one random number
+_STRIDE = table_bytes(_DICE_PER_DRAW + 1) // 8  # the words from one table to the next
 _FIRST_DIE, _SAVES, _MORE_DICE = range(3)
 
 
@@ -35,9 +36,9 @@ class Purpose(IntEnum):
 
 @functools.cache
 def dice_tables() -> Words:
-    """How many of a handful pass: a sampling table for each count of dice, and each number needed from 0 to 9."""
-    words = np.zeros((_HANDFUL + 1, 10, _STRIDE), np.int64)
-    for dice, needed in itertools.product(range(_HANDFUL + 1), range(10)):
+    """Sampling tables of how many dice pass: one for each count of dice and each number needed from 0 to 9."""
+    words = np.zeros((_DICE_PER_DRAW + 1, 10, _STRIDE), np.int64)
+    for dice, needed in itertools.product(range(_DICE_PER_DRAW + 1), range(10)):
         chances = exact.repeat(np.array([10 - needed, needed]) / 10, dice)
         table = sampling_table(chances, exact.mean(chances))
         words[dice, needed, : len(table)] = table
@@ -45,19 +46,19 @@ def dice_tables() -> Words:
 
 
 @inline
-def take_up_dice(battle: Battle, phase: Phase) -> None:
-    """Every decision that rolls must begin with this, since search gives its copies other dice."""
-    battle.phase_dice = derive(battle.core.dice, 4 * battle.core.turn + phase.value)
+def set_phase_key(battle: Battle, phase: Phase) -> None:
+    """Every decision that rolls dice must call this first, since search gives its copies of a battle other dice."""
+    battle.phase_key = derive(battle.core.dice, 4 * battle.core.turn + phase.value)
 
 
 @inline
-def key_for(battle: Battle, unit: Unit, purpose: int) -> int:
-    return derive(battle.phase_dice, 4 * unit.label + purpose)
+def roll_key(battle: Battle, unit: Unit, purpose: int) -> int:
+    return derive(battle.phase_key, 4 * unit.dice_key + purpose)
 
 
 @inline
 def d10(key: int, number: int) -> int:
-    """The die of that number, among those of a key."""
+    """Die number `number` of those that a key gives."""
     return nth_die(key, number, 10)
 
 
@@ -67,26 +68,26 @@ def _draw(words: Array[int], key: int, dice: int, needed: int) -> int:
 
 
 @inline
-def passes(words: Array[int], key: int, dice: int, needed: int) -> int:
+def count_passes(words: Array[int], key: int, dice: int, needed: int) -> int:
     """How many dice roll `needed` or less, which is from 0 to 9. They are drawn together, by their exact chances."""
     passed = 0
-    while dice > _HANDFUL:
-        passed += _draw(words, key, _HANDFUL, needed)
-        dice, key = dice - _HANDFUL, derive(key, _MORE_DICE)
+    while dice > _DICE_PER_DRAW:
+        passed += _draw(words, key, _DICE_PER_DRAW, needed)
+        dice, key = dice - _DICE_PER_DRAW, derive(key, _MORE_DICE)
     return passed + _draw(words, key, dice, needed)
 
 
 @inline
-def limited(needed: int) -> int:
+def clamp_needed(needed: int) -> int:
     """A 1 always passes, and a 10 always fails."""
-    return min(max(needed, 1), 9)
+    return min(max(needed, 1), MAX_NEEDED)
 
 
 @inline
-def attack(words: Array[int], key: int, dice: int, needed: int, first_needed: int, save: int) -> tuple[int, int]:
-    """The hits of one die or more, and the wounds among them. The first may be boosted, so has its own number."""
+def roll_attack(words: Array[int], key: int, dice: int, needed: int, first_needed: int, save: int) -> tuple[int, int]:
+    """The hits and wounds of one die or more. The first die may be boosted, so it needs `first_needed`."""
     hits = 0
     if first_needed != needed:
         hits, dice = int(d10(key, _FIRST_DIE) <= first_needed), dice - 1
-    hits += passes(words, key, dice, needed)
-    return hits, hits - passes(words, derive(key, _SAVES), hits, save)
+    hits += count_passes(words, key, dice, needed)
+    return hits, hits - count_passes(words, derive(key, _SAVES), hits, save)

@@ -15,16 +15,17 @@ def _track(battle: Battle, tables: Tables, series: int, side: int, level: int) -
 
 
 @inline
-def take_count(battle: Battle, tables: Tables) -> None:
+def record_turn(battle: Battle, tables: Tables) -> None:
     for side in range(2):
-        _track(battle, tables, CASUALTIES, side, battle.sides[side].casualties)
-        _track(battle, tables, SURVIVORS, side, battle.sides[side].survivors)
-        _track(battle, tables, VICTORY_POINTS, side, battle.sides[side].victory_points)
+        ours = battle.sides[side]
+        _track(battle, tables, CASUALTIES, side, ours.casualties)
+        _track(battle, tables, SURVIVORS, side, ours.survivors)
+        _track(battle, tables, VICTORY_POINTS, side, ours.victory_points)
 
 
 @kernel
 def finish(battle: Battle, tables: Tables) -> None:
-    for number in range(battle.rules.unit_count):
+    for number in range(battle.settings.unit_count):
         unit = unit_at(battle, number)
-        tally_unit(battle.core, tables, number, unit.fate, unit.start_bases - unit.standing, unit.standing, 1)
+        tally_unit(battle.core, tables, number, unit.fate, unit.start_bases - unit.bases_left, unit.bases_left, 1)
         tally_kills(battle.core, tables, number, unit.kills)

@@ -1,4 +1,4 @@
-"""From a checked scenario to the state that the kernels start from."""
+"""Builds the starting state of a battle from a valid scenario."""
 
 import math
 import zlib
@@ -10,26 +10,26 @@ from sim.engine.match import Match
 from sim.engine.scenario import Fielded
 from sim.engine.state import NOBODY
 from sim.engine.tallies import Schema, Series, UnitEntry, names_of, standard_series
+from sim.engine.weights import packed_weights
 from sim.games.fire_and_sword import state
 from sim.games.fire_and_sword.enums import (
-    DRILL_DIVISORS,
-    FOOT_FLIGHT,
     VICTORY_POINTS,
     Arm,
     Counter,
     Ending,
-    Missile,
     Modifier,
+    MoraleState,
     Obstacles,
     Order,
     Rank,
-    Spirit,
+    WeaponKind,
 )
+from sim.games.fire_and_sword.rules.constants import DRILL_DIVISORS, FOOT_FLIGHT
 from sim.games.fire_and_sword.rules.rolls import dice_tables
 from sim.games.fire_and_sword.scenario import schema
 from sim.games.fire_and_sword.scenario.deployment import blocks_at_start, colonel_of, officers_of
-from sim.games.fire_and_sword.scenario.schema import SIDEARM, UNSEEN_COMMANDER, Ability, Band, Spec
-from sim.games.fire_and_sword.state import EVERYONE, Battle
+from sim.games.fire_and_sword.scenario.schema import DEFAULT_ORDER_POINTS, SIDEARM, Ability, Band, Spec
+from sim.games.fire_and_sword.state import ALL_UNITS, Battle
 from sim.games.fire_and_sword.turn import play_trials
 from sim.jit import dtype_of, fill, new, pack
 from sim.tabletop.blocks import Block
@@ -43,15 +43,18 @@ _COVERS = {"none": 0, "cover": Modifier.COVER, "works": Modifier.WORKS}
 def prepare(spec: Spec) -> Match[Battle]:
     start, placed = new(Battle), blocks_at_start(spec)
     sides, units = zip(*(_side(spec, side, placed) for side in range(2)), strict=True)
-    fill(start, "rules", _rules(spec, len(placed)))
+    fill(start, "settings", _settings(spec, len(placed)))
     fill(start, "sides", b"".join(sides))
     fill(start, "objectives", b"".join(_objective(spec, objective) for objective in spec.objectives.values()))
     fill(start, "terrain", packed_terrain(spec.table, spec.terrain))
     fill(start, "unit_index", packed_unit_index([block for _, block in placed]))
-    fill(start, "in_action", np.array([_is_in_action(spec, unit) for unit, _ in placed], np.float32).tobytes())
+    active = [spec.fights(spec.units[unit.type]) and spec.as_placed(unit).state != "fleeing" for unit, _ in placed]
+    fill(start, "active_fighters", np.array(active, np.float32).tobytes())
     fill(start, "units", b"".join(units))
-    unused = (EVERYONE - len(placed)) * dtype_of(state.Unit).itemsize
-    return Match(play_trials, spec, _schema(spec), start, dice_tables(), unused, dtype_of(TerrainMap).itemsize)
+    fill(start, "weights", weights := packed_weights(spec))
+    fixed = dtype_of(TerrainMap).itemsize + len(weights)
+    unused = (ALL_UNITS - len(placed)) * dtype_of(state.Unit).itemsize
+    return Match(play_trials, spec, _schema(spec), start, dice_tables(), unused, fixed)
 
 
 def _schema(spec: Spec) -> Schema:
@@ -62,10 +65,10 @@ def _schema(spec: Spec) -> Schema:
     return Schema(spec.side_names, rules.start_turn, rules.turns, endings, counters, series, units, VICTORY_POINTS)
 
 
-def _rules(spec: Spec, unit_count: int) -> bytes:
+def _settings(spec: Spec, unit_count: int) -> bytes:
     rules, table, terrain = spec.rules, spec.table, spec.terrain
     return pack(
-        state.Rules,
+        state.Settings,
         **rules.model_dump(exclude={"turns", "start_turn", "bid_from", "deployment_depth"}),
         first_turn=rules.start_turn,
         last_turn=rules.turns,
@@ -78,17 +81,13 @@ def _rules(spec: Spec, unit_count: int) -> bytes:
     )
 
 
-def _is_in_action(spec: Spec, unit: Fielded) -> bool:
-    return spec.fights(spec.units[unit.type]) and spec.as_placed(unit).state != "fleeing"
-
-
 def _objective(spec: Spec, objective: schema.Objective) -> bytes:
     x, y = spec.table.centred(objective.position)
     return pack(state.Objective, x=x, y=y, radius=objective.radius, victory_points=objective.victory_points)
 
 
 def _side(spec: Spec, side: int, placed: list[tuple[Fielded, Block]]) -> tuple[bytes, bytes]:
-    """The side's own record, and those of its units."""
+    """The packed records of a side and of its units."""
     given = spec.sides[spec.side_names[side]]
     ours = [(number, unit, block) for number, (unit, block) in enumerate(placed) if unit.side == side]
     numbers, blocks = {unit.id: number for number, unit, _ in ours}, {unit.id: block for _, unit, block in ours}
@@ -98,11 +97,11 @@ def _side(spec: Spec, side: int, placed: list[tuple[Fielded, Block]]) -> tuple[b
     for (number, unit, block), share in zip(ours, _shares(spec, [unit for _, unit, _ in ours]), strict=True):
         colonel = colonel_of(spec, unit, colonels, blocks)
         place = list(officers).index(colonel) if colonel else NOBODY
-        values = _profile(spec, spec.units[unit.type]) | _standing(spec, unit, block)
-        values["habits"] = _habits(spec, spec.units[unit.type], given.tactics)
+        values = _profile(spec, spec.units[unit.type]) | _starting_values(spec, unit, block)
+        values["tactics"] = _unit_tactics(spec, spec.units[unit.type], given.tactics)
         units.append(pack(state.Unit, **values, number=number, colonel=place, share=share))
-    unseen = UNSEEN_COMMANDER if given.order_points is None else given.order_points
-    staff = [
+    unseen = DEFAULT_ORDER_POINTS if given.order_points is None else given.order_points
+    records = [
         pack(state.Officer, unit=numbers[name], rank=Rank[(officer.rank or "").upper()], rating=officer.order_points)
         for name, officer in officers.items()
     ] or [pack(state.Officer, unit=NOBODY, rank=Rank.COMMANDER, rating=unseen)]
@@ -118,14 +117,14 @@ def _side(spec: Spec, side: int, placed: list[tuple[Fielded, Block]]) -> tuple[b
         fighters=sum(map(spec.fights, profiles)),
         survivors=sum(spec.bases_at_start(unit) for _, unit, _ in ours),
         tactics=_tactics(given.tactics),
-        officer_count=len(staff),
-        officers=b"".join(staff),
+        officer_count=len(records),
+        officers=b"".join(records),
     )
     return record, b"".join(units)
 
 
 def _shares(spec: Spec, units: list[Fielded]) -> list[float]:
-    """Of the side's points, for a base of each unit. If the army has no points, its bases count alike."""
+    """Each unit's share of the side's points, per base. If the army has no points, all bases count alike."""
     each = [(spec.units[unit.type].points or 0) / spec.units[unit.type].models for unit in units]
     each = each if any(each) else [1.0] * len(units)
     total = sum(points * spec.bases_at_start(unit) for points, unit in zip(each, units, strict=True))
@@ -144,11 +143,11 @@ def _tactics(tactics: schema.Tactics) -> bytes:
     )
 
 
-def _habits(spec: Spec, unit: schema.Unit, tactics: schema.Tactics) -> bytes:
+def _unit_tactics(spec: Spec, unit: schema.Unit, tactics: schema.Tactics) -> bytes:
     ranges = _ranges(spec, unit.weapon)
     return pack(
-        state.Habits,
-        farthest=ranges[tactics.open_fire],
+        state.UnitTactics,
+        open_fire=ranges[tactics.open_fire],
         close_to=min(ranges[tactics.close_to], ranges[tactics.open_fire]),
         salvo="salvo" in unit.abilities and tactics.drill in ("best", "salvo"),
         countermarch="countermarch" in unit.abilities and tactics.drill in ("best", "countermarch"),
@@ -156,27 +155,28 @@ def _habits(spec: Spec, unit: schema.Unit, tactics: schema.Tactics) -> bytes:
     )
 
 
-def _standing(spec: Spec, fielded: Fielded, block: Block) -> dict[str, Any]:
+def _starting_values(spec: Spec, fielded: Fielded, block: Block) -> dict[str, Any]:
     unit, placed = spec.units[fielded.type], spec.as_placed(fielded)
     bases, frontage = spec.bases_at_start(fielded), spec.frontage_at_start(fielded)
+    speeds = _speed(spec, unit, False), _speed(spec, unit, True)
     return {
         "at": packed_footprint(block),
         "radius": length(block.half_width, block.half_depth),
         "is_present": True,
         "side": fielded.side,
-        "label": 2 * zlib.crc32(fielded.id.encode("utf-8", "replace")) + fielded.side,
-        **dict.fromkeys(("bases", "standing", "start_bases"), bases),
+        "dice_key": 2 * zlib.crc32(fielded.id.encode("utf-8", "replace")) + fielded.side,
+        **dict.fromkeys(("bases", "bases_left", "start_bases"), bases),
         "wounds": bases * unit.wounds,
         "frontage": frontage,
         "ranks": math.ceil(bases / frontage),
         "mounted": placed.mounted,
-        "gait": _gait(spec, unit, placed.mounted),
-        "other_gait": _gait(spec, unit, not placed.mounted),
-        "spirit": Spirit[placed.state.upper()],
+        "speed": speeds[placed.mounted],
+        "speeds": b"".join(speeds),
+        "morale_state": MoraleState[placed.state.upper()],
         "order": Order[placed.order.upper()],
         "ammunition": unit.ammunition if placed.ammunition is None else placed.ammunition,
         "foe": NOBODY,
-        "doings": pack(state.Doings, target=NOBODY, charged_by=NOBODY),
+        "turn_flags": pack(state.TurnFlags, target=NOBODY, charged_by=NOBODY),
         "plan": pack(state.Plan, objective=NOBODY),
     }
 
@@ -207,13 +207,13 @@ def _profile(spec: Spec, unit: schema.Unit) -> dict[str, Any]:
     }
 
 
-def _gait(spec: Spec, unit: schema.Unit, mounted: bool) -> bytes:
+def _speed(spec: Spec, unit: schema.Unit, mounted: bool) -> bytes:
     speed = spec.speeds[unit.rides if mounted and unit.rides else unit.speed]
     if mounted and speed.arm == "gun":
         speed = speed.model_copy(update={"move": speed.towed})
     is_slow = speed.arm in ("foot", "wagon") and not speed.extra
     return pack(
-        state.Gait,
+        state.Speed,
         **speed.model_dump(include={"move", "extra", "march"}),
         arm=Arm[speed.arm.upper()],
         flight=max(FOOT_FLIGHT, speed.move) if is_slow else speed.move + speed.extra,
@@ -222,7 +222,7 @@ def _gait(spec: Spec, unit: schema.Unit, mounted: bool) -> bytes:
 
 
 def _ranges(spec: Spec, weapon: str | None) -> dict[str, float]:
-    """By band. The last that is given stands for any that are not."""
+    """The range of each band. A band that the weapon lacks ends where its last one does."""
     given = spec.weapons[weapon].ranges if weapon else [0.0]
     return dict(zip(get_args(Band), [*given, given[-1], given[-1]], strict=False))
 
@@ -231,5 +231,5 @@ def _weapon(spec: Spec, name: str | None) -> bytes:
     if name is None:
         return pack(state.Weapon, number=NOBODY)
     weapon = spec.weapons[name]
-    number, kind = list(spec.weapons).index(name), Missile[weapon.kind.upper()]
+    number, kind = list(spec.weapons).index(name), WeaponKind[weapon.kind.upper()]
     return pack(state.Weapon, number=number, kind=kind, effectiveness=weapon.effectiveness, **_ranges(spec, name))

@@ -11,7 +11,7 @@ from sim.tabletop.blocks import Block
 from sim.tabletop.deployment import deploy, zone_depths
 
 _GAP = 3.0  # room to wheel
-_DEEPER = 5.0
+_DEPTH_STEP = 5.0
 _NO_MANS_LAND = 10.0
 _FROM_THE_MIDDLE = "foot", "gun", "horse", "wagon"
 
@@ -30,48 +30,47 @@ def _zones(spec: Spec, side: int) -> Iterator[Block]:
     if zone := spec.sides[spec.side_names[side]].zone:
         yield spec.table.block(zone.position, 180 * side, zone.size)
         return
-    for depth in zone_depths(spec.rules.deployment_depth, (spec.table.depth - _NO_MANS_LAND) / 2, _DEEPER):
+    for depth in zone_depths(spec.rules.deployment_depth, (spec.table.depth - _NO_MANS_LAND) / 2, _DEPTH_STEP):
         yield spec.table.zone(side, depth)
 
 
 def _deployed(spec: Spec, side: int, army: Sequence[Fielded], taken: Sequence[Block]) -> dict[str, Block] | None:
     """Foot in the middle, then guns, and horse on the wings. Officers and wagons stand at the back if there is room."""
+    if not army:
+        return {}
     ranked = sorted(army, key=lambda unit: _FROM_THE_MIDDLE.index(spec.arm_of(spec.units[unit.type])))
-    line, train = (
-        [unit for unit in ranked if spec.fights(spec.units[unit.type]) == wanted] for wanted in (True, False)
-    )
+    line, rear = ([unit for unit in ranked if spec.fights(spec.units[unit.type]) == wanted] for wanted in (True, False))
     for zone in _zones(spec, side):
         if (front := deploy(zone, [size_of(spec, unit) for unit in line], taken, _GAP)) is None:
             continue
         half = min(spec.rules.base_size * 0.75, zone.half_depth)
         for room in zone._replace(y=zone.y - zone.dy * (zone.half_depth - half), half_depth=half), zone:
-            if (back := deploy(room, [size_of(spec, unit) for unit in train], [*taken, *front], _GAP / 2)) is not None:
-                return {unit.id: block for unit, block in zip(line + train, front + back, strict=True)}
+            if (back := deploy(room, [size_of(spec, unit) for unit in rear], [*taken, *front], _GAP / 2)) is not None:
+                return {unit.id: block for unit, block in zip(line + rear, front + back, strict=True)}
     return None
 
 
 def deployment(spec: Spec) -> tuple[dict[str, Block] | None, dict[str, Block] | None]:
-    """The ground of each side's units by their ids, or None for a side whose army does not fit."""
+    """Each side's footprints by unit id, or None for a side whose army does not fit."""
     units = list(spec.fielded())
-    taken = [hand_placed(spec, unit) for unit in units if unit.placed]
-    taken += spec.table.impassable_areas(spec.terrain).values()
+    placed = [{u.id: hand_placed(spec, u) for u in units if u.side == side and u.placed} for side in range(2)]
+    taken = [*placed[0].values(), *placed[1].values(), *spec.table.impassable_areas(spec.terrain).values()]
     sides = []
     for side in range(2):
         army = _deployed(spec, side, [unit for unit in units if unit.side == side and not unit.placed], taken)
-        placed = {unit.id: hand_placed(spec, unit) for unit in units if unit.side == side and unit.placed}
-        sides.append(None if army is None else army | placed)
+        sides.append(None if army is None else army | placed[side])
         taken += (army or {}).values()
     return sides[0], sides[1]
 
 
 def blocks_at_start(spec: Spec) -> list[tuple[Fielded, Block]]:
-    """For a scenario that has passed its review."""
+    """Every unit with its footprint. The scenario must be valid."""
     sides = deployment(spec)
     return [(unit, (sides[unit.side] or {})[unit.id]) for unit in spec.fielded()]
 
 
 def officers_of(spec: Spec, side: int) -> list[Fielded]:
-    """By seniority: rank, and then order points. The first is the commander-in-chief."""
+    """A side's officers, by rank and then by order points. The first is the commander-in-chief."""
 
     def seniority(officer: Fielded) -> tuple[int, int]:
         unit = spec.units[officer.type]

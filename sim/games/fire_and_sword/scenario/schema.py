@@ -9,23 +9,25 @@ from pydantic import Field
 
 from sim.engine import scenario as engine
 from sim.engine.scenario import Fielded, Model
+from sim.engine.weights import default_weights
+from sim.games.fire_and_sword.ai.weights import Weights
 from sim.tabletop import scenario as tabletop
 from sim.tabletop.scenario import Length, Position, Size, Tabletop, TerrainFlags
 
 DATA = Path(__file__).parents[1] / "data"
 
-MOST_BASES = 24
-MOST_OFFICERS = 8
-MOST_OBJECTIVES = 8
-MOST_ORDER_POINTS = 20
-UNSEEN_COMMANDER = 3  # the order points of a side that says nothing of its command
+MAX_BASES = 24
+MAX_OFFICERS = 8
+MAX_OBJECTIVES = 8
+MAX_ORDER_POINTS = 20
+DEFAULT_ORDER_POINTS = 3  # the order points of a side that says nothing of its command
 
 Rating = Annotated[int, Field(ge=1, le=10)]
 Small = Annotated[int, Field(ge=0, le=10)]
 Distance = Annotated[float, Field(ge=0, le=200)]
-Bases = Annotated[int, Field(ge=1, le=MOST_BASES)]
+Bases = Annotated[int, Field(ge=1, le=MAX_BASES)]
 Rounds = Annotated[int, Field(ge=0, le=200)]
-OrderPoints = Annotated[int, Field(ge=0, le=MOST_ORDER_POINTS)]
+OrderPoints = Annotated[int, Field(ge=0, le=MAX_ORDER_POINTS)]
 Cover = Literal["none", "cover", "works"]
 Band = Literal["short", "long", "maximum"]
 Ability = Literal["caracole", "countermarch", "evade", "overhead", "saddle_shot", "salvo", "skirmishers", "supplies"]
@@ -170,6 +172,7 @@ class Side(engine.Side):
     surprised: bool = Field(default=False, description="On turn 1 a unit panics, and matchlocks and guns cannot fire")
     zone: Zone | None = Field(default=None, description="Where its army deploys; by default along its own edge")
     tactics: Tactics = Field(default_factory=Tactics)
+    weights: Weights = default_weights()
     units: dict[str, PlacedUnit] = Field(default_factory=dict)
 
 
@@ -177,7 +180,7 @@ class Spec(engine.Spec):
     rules: Rules = Field(default_factory=Rules)
     table: Tabletop = Field(default_factory=Tabletop)
     terrain: dict[str, Terrain] = Field(default_factory=dict)
-    objectives: dict[str, Objective] = Field(default={}, max_length=MOST_OBJECTIVES)
+    objectives: dict[str, Objective] = Field(default={}, max_length=MAX_OBJECTIVES)
     speeds: dict[str, Speed] = Field(default_factory=dict)
     weapons: dict[str, Weapon] = Field(default_factory=dict)
     obstacles: dict[str, Obstacle] = Field(default_factory=dict)

@@ -1,19 +1,19 @@
-"""What is wrong with a scenario whose values are each fine."""
+"""Checks of a scenario as a whole, once each of its values is valid by itself."""
 
 from collections.abc import Collection, Iterator
 
 from sim.engine.scenario import Fielded
 from sim.errors import KeyPath, Problem, hint, shown
 from sim.games.fire_and_sword.scenario.deployment import deployment, hand_placed, officers_of
-from sim.games.fire_and_sword.scenario.schema import MOST_OFFICERS, SIDEARM, Spec, Speed, Unit
-from sim.games.fire_and_sword.scenario.warnings import oversights
+from sim.games.fire_and_sword.scenario.schema import MAX_OFFICERS, SIDEARM, Spec, Speed, Unit
+from sim.games.fire_and_sword.scenario.warnings import find_warnings
 from sim.tabletop.validation import fits_on_table, validate_areas, validate_placements, validate_zone
 
 _NEED_A_WEAPON = "caracole", "countermarch", "overhead", "saddle_shot", "salvo"
 
 
 def review(spec: Spec) -> Iterator[Problem]:
-    """The later checks rest on the names being right, and the warnings on all of it."""
+    """The later checks run only if every name is known, and the warnings only if there is no error."""
     problems = [*_piece_problems(spec), *_table_problems(spec)]
     if names := [*validate_areas(spec.table, spec.terrain), *_name_problems(spec)]:
         yield from (*problems, *names)
@@ -27,7 +27,7 @@ def review(spec: Spec) -> Iterator[Problem]:
     problems += validate_placements(spec.table, footprints, spec.table.impassable_areas(spec.terrain))
     for side, blocks in enumerate(deployments := deployment(spec)):
         problems += _side_problems(spec, side, blocks is not None)
-    yield from problems or oversights(spec, list(filter(None, deployments)))
+    yield from problems or find_warnings(spec, list(filter(None, deployments)))
 
 
 def _unknown(path: KeyPath, name: str | None, noun: str, known: Collection[str]) -> Iterator[Problem]:
@@ -122,8 +122,8 @@ def _side_problems(spec: Spec, index: int, fits: bool) -> Iterator[Problem]:
         yield Problem((*path, "army"), "there is no room to deploy it; field less, or enlarge the table or the zone")
     if not any(map(spec.fights, units.values())):
         yield Problem((*path, "army"), "a side needs at least one unit that is neither an officer nor a wagon")
-    if len(officers) > MOST_OFFICERS:
-        yield Problem(path, f"has {len(officers)} officers, but the limit is {MOST_OFFICERS}")
+    if len(officers) > MAX_OFFICERS:
+        yield Problem(path, f"has {len(officers)} officers, but the limit is {MAX_OFFICERS}")
     if sum(spec.units[officer.type].rank == "general" for officer in officers) > 1:
         yield Problem(path, "has more than one general; make the others colonels or commanders")
     if officers and side.order_points is not None:

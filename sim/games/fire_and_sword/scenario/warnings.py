@@ -5,29 +5,29 @@ from collections.abc import Iterator, Mapping, Sequence
 from sim.engine.idle import idle_keys
 from sim.engine.scenario import Fielded
 from sim.errors import KeyPath, Problem
-from sim.games.fire_and_sword.enums import MORTAR_MINIMUM, SMALL_SHIFT
+from sim.games.fire_and_sword.rules.constants import MORTAR_MINIMUM, SMALL_SHIFT
 from sim.games.fire_and_sword.scenario.schema import Spec, Unit
 from sim.tabletop.blocks import Block
 from sim.tabletop.reachability import Mover, OpenGround, validate_contact
 from sim.words import listed
 
 
-def oversights(spec: Spec, deployments: Sequence[Mapping[str, Block]]) -> Iterator[Problem]:
+def find_warnings(spec: Spec, deployments: Sequence[Mapping[str, Block]]) -> Iterator[Problem]:
     armies = [[unit for unit in spec.fielded() if unit.side == side] for side in range(2)]
     for name in dict.fromkeys(unit.type for army in armies for unit in army):
-        yield from _unit_oversights(spec, ("units", name), spec.units[name])
+        yield from _unit_warnings(spec, ("units", name), spec.units[name])
     yield from _idle_settings(spec, armies)
     movers = [{unit.id: _mover(spec, unit, deployments[unit.side][unit.id]) for unit in army} for army in armies]
     if spec.objectives:
         holders = [
             [movers[unit.side][unit.id] for unit in army if spec.fights(spec.units[unit.type])] for army in armies
         ]
-        yield from _objective_oversights(spec, holders)
+        yield from _objective_warnings(spec, holders)
     else:
         yield from validate_contact(*(list(each.values()) for each in movers))
 
 
-def _unit_oversights(spec: Spec, path: KeyPath, unit: Unit) -> Iterator[Problem]:
+def _unit_warnings(spec: Spec, path: KeyPath, unit: Unit) -> Iterator[Problem]:
     arms, weapon = {spec.arm_of(unit), spec.arm_of(unit, mounted=True)}, spec.weapons.get(unit.weapon or "")
     if spec.fights(unit) and not weapon and ("gun" in arms or not unit.melee):
         reason = "a gun cannot charge" if "gun" in arms else "melee is 0"
@@ -73,15 +73,15 @@ def _mover(spec: Spec, fielded: Fielded, block: Block) -> Mover:
     return Mover(block, pace * (rules.turns - rules.start_turn + 1) + longest, reach)
 
 
-def _objective_oversights(spec: Spec, holders: Sequence[Sequence[Mover]]) -> Iterator[Problem]:
+def _objective_warnings(spec: Spec, holders: Sequence[Sequence[Mover]]) -> Iterator[Problem]:
     closed = [area for area in spec.table.areas.values() if spec.terrain[area.type].impassable]
     ground = OpenGround(spec.table, closed, spec.rules.base_size) if closed else None
-    homes = [{part for unit in army for part in ground.parts_near(unit.at[:2], 0)} for army in holders if ground]
     for name, objective in spec.objectives.items():
         path, centre = ("objectives", name), spec.table.centred(objective.position)
         if ground:
             parts = ground.parts_near(centre, objective.radius)
-            if cut_off := [side for side, home in zip(spec.side_names, homes, strict=True) if not home & parts]:
+            linked = (any(parts & ground.parts_near(unit.at[:2], 0) for unit in army) for army in holders)
+            if cut_off := [side for side, is_linked in zip(spec.side_names, linked, strict=True) if not is_linked]:
                 yield Problem(path, f"impassable terrain keeps {listed(cut_off)} from ever holding it", warning=True)
         if min(unit.shortfall(centre) for army in holders for unit in army) > objective.radius:
             message = "no unit can reach it by the last turn; move it nearer, or raise rules.turns"

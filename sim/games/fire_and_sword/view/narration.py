@@ -1,4 +1,4 @@
-"""The log, in words."""
+"""The events of a replay, in words."""
 
 import math
 from typing import Any
@@ -6,20 +6,30 @@ from typing import Any
 from sim.engine.game import Narration
 from sim.engine.state import Event
 from sim.engine.tallies import Schema
-from sim.games.fire_and_sword.enums import FIELD_BITS, MILLS, Counter, Happening, Manoeuvre, Modifier, Order, Spirit
+from sim.games.fire_and_sword.enums import (
+    FIELD_BITS,
+    LOG_SCALE,
+    Counter,
+    EventKind,
+    Manoeuvre,
+    Modifier,
+    MoraleState,
+    Order,
+)
+from sim.games.fire_and_sword.rules.constants import MAX_NEEDED
 from sim.games.fire_and_sword.scenario.schema import Spec
 from sim.tabletop.blocks import bearing
 from sim.words import counted, spoken
 
-Told = tuple[str, dict[str, Any]]
+Description = tuple[str, dict[str, Any]]
 
 _MOVES = {
-    Happening.MOVE: "moves to",
-    Happening.CHARGE: "charges at {target}, to",
-    Happening.EVADE: "evades {target}, to",
-    Happening.FALL_BACK: "falls back to",
-    Happening.PURSUE: "pursues {target}, and catches it at",
-    Happening.FLEE: "flees to",
+    EventKind.MOVE: "moves to",
+    EventKind.CHARGE: "charges at {target}, to",
+    EventKind.EVADE: "evades {target}, to",
+    EventKind.FALL_BACK: "falls back to",
+    EventKind.PURSUE: "pursues {target}, and catches it at",
+    EventKind.FLEE: "flees to",
 }
 _VOLLEYS = {
     Counter.STANDING_VOLLEYS: ("standing", "fires"),
@@ -49,66 +59,66 @@ _EDGES = "front", "right", "rear", "left"
 
 
 def narrate(spec: Spec, schema: Schema, event: Event) -> Narration:
-    kind, unit, target = Happening(event.kind), schema.name_of(event.unit), schema.name_of(event.target)
+    kind, unit, target = EventKind(event.kind), schema.name_of(event.unit), schema.name_of(event.target)
     values = first, second, third, fourth = tuple(int(event.values[index]) for index in range(4))
-    told: Told
+    told: Description
     match kind:
-        case Happening.INITIATIVE:
+        case EventKind.INITIATIVE:
             told = _initiative(schema, event.side, values)
-        case Happening.HAND_OVER:
+        case EventKind.HAND_OVER:
             text = f"{unit} hands {counted(first, 'order point')} to {target}, at a cost of {second}."
             told = text, {"points": first, "cost": second}
-        case Happening.ORDER:
+        case EventKind.ORDER:
             name, giver = Order(first).name.lower(), f" from {target}" if target else ""
             text = f"{unit} is given {name.capitalize()}{giver}, for {counted(second, 'order point')}."
             told = text, {"order": name, "cost": second}
-        case Happening.RALLY | Happening.MORALE:
-            told = _test(unit, kind == Happening.RALLY, *values)
-        case Happening.PANIC:
+        case EventKind.RALLY | EventKind.MORALE:
+            told = _morale_test(unit, kind == EventKind.RALLY, *values)
+        case EventKind.PANIC:
             told = f"{unit} panics, and is disorganised.", {}
-        case Happening.PASS_THROUGH:
+        case EventKind.PASS_THROUGH:
             friend = schema.units[first].id
             told = f"{unit} passes through {schema.name_of(first)}, which loses its shot.", {"friend": friend}
-        case Happening.MANOEUVRE:
-            deed = _MANOEUVRES[Manoeuvre(first)].format(edge=_EDGES[second % 4], number=second, rounds=third)
-            told = f"{unit} {deed}.", {"manoeuvre": Manoeuvre(first).name.lower()}
-        case Happening.CONTACT:
+        case EventKind.MANOEUVRE:
+            action = _MANOEUVRES[Manoeuvre(first)].format(edge=_EDGES[second % 4], number=second, rounds=third)
+            told = f"{unit} {action}.", {"manoeuvre": Manoeuvre(first).name.lower()}
+        case EventKind.CONTACT:
             where = " in the flank or rear" if first else ", which is charging too" if second else ""
             told = f"{unit} reaches {target}{where}.", {"flank": bool(first)}
-        case Happening.CHARGE_STOPPED:
+        case EventKind.CHARGE_STOPPED:
             told = f"The charge of {unit} is stopped.", {}
-        case Happening.PUT_OFF:
+        case EventKind.PUT_OFF:
             told = f"{unit} {'puts off its shot, for 1 order point' if first else 'holds its fire'}.", {"cost": first}
-        case Happening.FIRE:
-            counter, modifiers, boost, _ = _apart(first)
+        case EventKind.FIRE:
+            counter, modifiers, boost, _ = _unpack_fields(first)
             (mode, verb), names = _VOLLEYS[Counter(counter)], [m.name.lower() for m in Modifier if modifiers & m]
             text, facts = _attack(second, third, boost, names)
-            facts = {"mode": mode, "range": fourth / MILLS, "modifiers": names} | facts
-            distance = math.ceil(10 * fourth / MILLS) / 10  # rounded up, so that it is in the band that was applied
+            facts = {"mode": mode, "range": fourth / LOG_SCALE, "modifiers": names} | facts
+            distance = math.ceil(10 * fourth / LOG_SCALE) / 10  # rounded up, so that it is in the band that was applied
             told = f"{unit} {verb} at {target}, {distance:g} cm away: {text}", facts
-        case Happening.STRIKE:
+        case EventKind.STRIKE:
             text, facts = _attack(second, third, first, [])
             told = f"{unit} strikes {target}: {text}", facts
-        case Happening.MELEE_LOST:
+        case EventKind.MELEE_LOST:
             told = f"{unit} loses the round by {first}.", {"margin": first}
-        case Happening.LEAVE:
+        case EventKind.LEAVE:
             told = f"{unit} {'has fled the field' if first else 'is destroyed'}.", {"models_left": first}
-        case Happening.SCORE:
+        case EventKind.SCORE:
             text = f"Victory points: {schema.sides[0]} {first}, {schema.sides[1]} {second}."
             told = text, {"victory_points": [first, second]}
         case _:
-            x, y = (round(length, 1) for length in spec.table.position(first / MILLS, second / MILLS))
+            x, y = (round(length, 1) for length in spec.table.position(first / LOG_SCALE, second / LOG_SCALE))
             facing = bearing(third, fourth)
             text = f"{unit} {_MOVES[kind].format(target=target)} [{x:g}, {y:g}], facing {facing}."
             told = text, {"position": [x, y], "facing": facing}
     return Narration(kind.name.lower(), *told)
 
 
-def _apart(value: int) -> list[int]:
+def _unpack_fields(value: int) -> list[int]:
     return [value >> FIELD_BITS * place & (1 << FIELD_BITS) - 1 for place in range(4)]
 
 
-def _initiative(schema: Schema, winner: int, values: tuple[int, ...]) -> Told:
+def _initiative(schema: Schema, winner: int, values: tuple[int, ...]) -> Description:
     rolls, bids = values[::2], values[1::2]
     totals = (f"{side} rolls {roll} and bids {bid}" for side, roll, bid in zip(schema.sides, rolls, bids, strict=True))
     return f"{', '.join(totals)}: {schema.sides[winner]} has the initiative.", {
@@ -117,19 +127,19 @@ def _initiative(schema: Schema, winner: int, values: tuple[int, ...]) -> Told:
     }
 
 
-def _test(unit: str, is_rally: bool, die: int, needed: int, boost: int, spirit: int) -> Told:
-    """After a Morale test, `spirit` is good order for any pass."""
-    is_passed, needed = spirit == Spirit.GOOD_ORDER, min(max(needed, 1), 9)
+def _morale_test(unit: str, is_rally: bool, die: int, needed: int, boost: int, morale_state: int) -> Description:
+    """A passed test is logged with `morale_state` as good order, whatever the unit's state is."""
+    is_passed, needed = morale_state == MoraleState.GOOD_ORDER, min(max(needed, 1), MAX_NEEDED)
     if is_rally:
-        deed, outcome = "tries to rally", "it is in good order" if is_passed else "it fails"
+        action, outcome = "tries to rally", "it is in good order" if is_passed else "it fails"
     else:
-        deed, outcome = "tests Morale", ("it holds", "it is disorganised", "it breaks")[spirit]
-    text = f"{unit} {deed}, needing {needed}{f' with a boost of {boost}' * (boost > 0)}, and rolls {die}: {outcome}."
+        action, outcome = "tests Morale", ("it holds", "it is disorganised", "it breaks")[morale_state]
+    text = f"{unit} {action}, needing {needed}{f' with a boost of {boost}' * (boost > 0)}, and rolls {die}: {outcome}."
     return text, {"roll": die, "needed": needed, "boost": boost, "passed": is_passed}
 
 
-def _attack(rolled: int, outcome: int, boost: int, modifiers: list[str]) -> Told:
-    (dice, needed, hits, wounds), (lost, left, _, _) = _apart(rolled), _apart(outcome)
+def _attack(rolled: int, outcome: int, boost: int, modifiers: list[str]) -> Description:
+    (dice, needed, hits, wounds), (lost, left, _, _) = _unpack_fields(rolled), _unpack_fields(outcome)
     remarks = [*map(spoken, modifiers), *[f"one die boosted by {boost}"] * (boost > 0)]
     text = f"{dice} {'die' if dice == 1 else 'dice'} at {needed}"
     text += f" ({', '.join(remarks)}), " if remarks else ", "

@@ -1,11 +1,11 @@
-"""The table as plain shapes."""
+"""Draws the table as plain shapes."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from sim.engine.scenario import Fielded
 from sim.engine.tallies import Schema
-from sim.games.fire_and_sword.enums import Spirit
+from sim.games.fire_and_sword.enums import MoraleState
 from sim.games.fire_and_sword.scenario.deployment import blocks_at_start
 from sim.games.fire_and_sword.scenario.schema import Spec
 from sim.shapes import INK, Label, Picture, Polygon, Shape
@@ -37,17 +37,19 @@ def _objectives(spec: Spec) -> Iterator[Shape]:
         yield Label(to_picture(table, x, y + 1.2 * text_height(table)), text, text_height(table))
 
 
-def _drawn(spec: Spec, units: Iterable[tuple[Fielded, Block, int]], sides: Sequence[str]) -> Picture:
+def _draw_units(spec: Spec, units: Iterable[tuple[Fielded, Block, int]], sides: Sequence[str]) -> Picture:
     shapes, tags = [*terrain_shapes(spec.table, spec.terrain), *_objectives(spec)], []
-    for unit, block, spirit in units:
-        shapes += unit_shapes(spec.table, block, unit.side, faded=spirit != Spirit.GOOD_ORDER)
-        tags.append(unit_label(spec.table, [block], unit.side, spoken(unit.id) + "!" * (spirit == Spirit.FLEEING)))
+    for unit, block, morale_state in units:
+        shapes += unit_shapes(spec.table, block, unit.side, faded=morale_state != MoraleState.GOOD_ORDER)
+        tags.append(
+            unit_label(spec.table, [block], unit.side, spoken(unit.id) + "!" * (morale_state == MoraleState.FLEEING))
+        )
     return compose_picture(spec.table, shapes, tags, sides, f"{spec.table.width:g} by {spec.table.depth:g} cm. {_KEY}")
 
 
 def set_up_picture(spec: Spec) -> Picture:
-    units = ((unit, block, Spirit[spec.as_placed(unit).state.upper()]) for unit, block in blocks_at_start(spec))
-    return _drawn(spec, units, spec.side_names)
+    units = ((unit, block, MoraleState[spec.as_placed(unit).state.upper()]) for unit, block in blocks_at_start(spec))
+    return _draw_units(spec, units, spec.side_names)
 
 
 def picture(spec: Spec, schema: Schema, battle: "Battle") -> Picture:
@@ -55,6 +57,6 @@ def picture(spec: Spec, schema: Schema, battle: "Battle") -> Picture:
     for number, fielded in enumerate(spec.fielded()):
         if (unit := battle.units[number]).is_present:
             block = read_block(unit.at)
-            units.append((fielded, block, int(unit.spirit)))
+            units.append((fielded, block, int(unit.morale_state)))
     points = (counted(int(battle.sides[side].victory_points), "victory point") for side in range(2))
-    return _drawn(spec, units, [f"{name}: {won}" for name, won in zip(spec.side_names, points, strict=True)])
+    return _draw_units(spec, units, [f"{name}: {won}" for name, won in zip(spec.side_names, points, strict=True)])

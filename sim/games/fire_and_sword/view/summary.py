@@ -1,7 +1,7 @@
 """What `sim check` says of a scenario, and the assumptions that go with its results."""
 
 from sim.games.fire_and_sword.scenario.deployment import officers_of
-from sim.games.fire_and_sword.scenario.schema import UNSEEN_COMMANDER, Spec
+from sim.games.fire_and_sword.scenario.schema import DEFAULT_ORDER_POINTS, Spec
 from sim.words import counted, listed
 
 COUNTER_LABELS = {
@@ -22,10 +22,10 @@ COUNTER_LABELS = {
 
 def _command(spec: Spec, side: int) -> str:
     name = spec.side_names[side]
-    if staff := [f"{officer.id} ({spec.units[officer.type].order_points})" for officer in officers_of(spec, side)]:
-        return f"Order points of {name}: {listed(staff)}."
+    if officers := [f"{officer.id} ({spec.units[officer.type].order_points})" for officer in officers_of(spec, side)]:
+        return f"Order points of {name}: {listed(officers)}."
     given = spec.sides[name].order_points
-    points = counted(UNSEEN_COMMANDER if given is None else given, "order point")
+    points = counted(DEFAULT_ORDER_POINTS if given is None else given, "order point")
     return f"{name} has no officer on the table, and {points} that reach every unit."
 
 

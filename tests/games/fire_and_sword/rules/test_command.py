@@ -8,27 +8,27 @@ import pytest
 
 import sim
 from sim.games.fire_and_sword import turn
-from sim.games.fire_and_sword.ai import fire_choice, order_choice, reactions
-from sim.games.fire_and_sword.enums import Order, Spirit, Step
-from sim.games.fire_and_sword.rules import command, morale
+from sim.games.fire_and_sword.ai import order_choice, reactions
+from sim.games.fire_and_sword.enums import MoraleState, Order, Step
+from sim.games.fire_and_sword.rules import arcs_and_targets, initiative, morale, order_points
 from sim.games.fire_and_sword.state import Stage
-from tests.games.fire_and_sword.position import Field, at, dice
+from tests.games.fire_and_sword.position import Position, at, dice
 from tests.support import assert_rate
 
 LEADS = list(enumerate(map(Fraction, ["1/2", "55/91", "64/92", "72/93", "79/94"])))
 BOOSTS = {"sides": {"red": {"tactics": {"keep_for": "morale"}}}}
 
 
-def bidding(field, red, blue, *faces):
-    field.battle.sides[0].bid, field.battle.sides[1].bid = red, blue
+def bidding(position, red, blue, *faces):
+    position.battle.sides[0].bid, position.battle.sides[1].bid = red, blue
     with dice(*faces):
-        field.do(command.roll_for_initiative)
-    return field.battle.initiative
+        position.do(initiative.roll_for_initiative)
+    return position.battle.initiative
 
 
 def led(gap, officer="commander", more=None, **values):
     """Pikemen so far in front of their officer."""
-    return Field({"chief": at(officer, 50, 2), "foot": at("pikemen", 50, 8 + gap, **values)}, more=more)
+    return Position({"chief": at(officer, 50, 2), "foot": at("pikemen", 50, 8 + gap, **values)}, more=more)
 
 
 def test_a_turn_is_bids_then_rallies_and_orders_then_movement_then_combat():
@@ -49,18 +49,18 @@ def test_a_turn_is_bids_then_rallies_and_orders_then_movement_then_combat():
 
 
 def test_the_higher_total_wins_and_a_tie_is_rolled_again_with_the_bids_paid_once():
-    assert bidding(Field(), 0, 0, 4, 5) == 1
-    assert bidding(Field(), 2, 0, 4, 5) == 0
-    field = Field()
-    assert bidding(field, 2, 1, 4, 5, 7, 8, 6, 6) == 0
-    assert (field.points(0), field.points(1)) == ([1], [2])
+    assert bidding(Position(), 0, 0, 4, 5) == 1
+    assert bidding(Position(), 2, 0, 4, 5) == 0
+    position = Position()
+    assert bidding(position, 2, 1, 4, 5, 7, 8, 6, 6) == 0
+    assert (position.points(0), position.points(1)) == ([1], [2])
 
 
 @pytest.mark.parametrize(("lead", "chance"), LEADS)
 def test_the_exact_chance_of_the_initiative(lead, chance):
-    field = Field()
+    position = Position()
     throws = [(red, blue) for red, blue in itertools.product(range(1, 11), repeat=2) if red + lead != blue]
-    assert Fraction(sum(bidding(field, lead, 0, *throw) == 0 for throw in throws), len(throws)) == chance
+    assert Fraction(sum(bidding(position, lead, 0, *throw) == 0 for throw in throws), len(throws)) == chance
 
 
 @pytest.mark.parametrize(("lead", "chance"), LEADS)
@@ -71,66 +71,66 @@ def test_battles_win_the_initiative_at_that_rate(lead, chance):
 
 
 def test_the_winner_chooses_who_orders_first_and_where_combat_begins():
-    field = Field(more={"sides": {"blue": {"player": "random"}}})
-    field.battle.initiative = 1
-    assert {reactions.first_to_order(field.battle) for _ in range(40)} == {0, 1}
-    assert {reactions.first_to_resolve(field.battle) for _ in range(40)} == {0, 1}
-    field.battle.initiative = 0
-    assert {reactions.first_to_order(field.battle) for _ in range(40)} == {1}
+    position = Position(more={"sides": {"blue": {"player": "random"}}})
+    position.battle.initiative = 1
+    assert {reactions.first_to_order(position.battle) for _ in range(40)} == {0, 1}
+    assert {reactions.first_to_resolve(position.battle) for _ in range(40)} == {0, 1}
+    position.battle.initiative = 0
+    assert {reactions.first_to_order(position.battle) for _ in range(40)} == {1}
 
 
 @pytest.mark.parametrize(("faces", "first"), [((9, 2), "red"), ((2, 9), "blue")])
 def test_the_winner_moves_his_whole_army_first(faces, first):
     red, blue = ({f"{s}{x}": at("pikemen", x, y, order="move") for x in (30, 70)} for s, y in (("r", 5), ("b", 95)))
-    field = Field(red, blue)
-    bidding(field, 0, 0, *faces)
+    position = Position(red, blue)
+    bidding(position, 0, 0, *faces)
     for side in range(2):
-        field.do(order_choice.give_orders, side, 0)
-    field.battle.core.logged = 0
-    field.do(turn.play_out_turn)
-    sides = [field.tables.log[index].side for index in range(field.battle.core.logged)]
+        position.do(order_choice.give_orders, side, 0)
+    position.battle.core.logged = 0
+    position.do(turn.resolve_turn)
+    sides = [position.tables.log[index].side for index in range(position.battle.core.logged)]
     assert sides == ([0, 0, 1, 1] if first == "red" else [1, 1, 0, 0])
 
 
 @pytest.mark.parametrize(("source", "left", "to_bid"), [("new_pool", 1, 3), ("leftovers", 3, 1)])
 def test_a_bid_is_paid_from_the_new_pool_or_from_leftovers(source, left, to_bid):
-    field = Field(bid_from=source)
-    bidding(field, 2, 0, 5, 1)
-    assert field.points() == [left]
-    field.battle.sides[0].officers[0].points = 1
-    turn.reorganise(field.battle)
-    assert command.highest_bid(field.battle, field.battle.sides[0]) == to_bid
+    position = Position(bid_from=source)
+    bidding(position, 2, 0, 5, 1)
+    assert position.points() == [left]
+    position.battle.sides[0].officers[0].points = 1
+    turn.reorganise(position.battle)
+    assert initiative.highest_bid(position.battle, position.battle.sides[0]) == to_bid
 
 
 def test_nobody_bids_more_than_he_has():
-    field = Field(more={"sides": {"red": {"order_points": 2, "tactics": {"bid": 5}}}})
-    field.battle.stage = Stage.FIRST_BID
-    field.do(turn.play, 0)
-    assert field.battle.sides[0].bid == 2
+    position = Position(more={"sides": {"red": {"order_points": 2, "tactics": {"bid": 5}}}})
+    position.battle.stage = Stage.FIRST_BID
+    position.do(turn.play, 0)
+    assert position.battle.sides[0].bid == 2
 
 
 @pytest.mark.parametrize(("gap", "cost"), [(0, 1), (20, 1), (20.1, 2), (40, 2), (40.1, 3), (61, 4)])
 def test_an_order_costs_a_point_for_each_20_cm(gap, cost):
-    field = led(gap)
-    assert field.order(field.foot, "move")
-    assert (field.foot.order, field.points()) == (Order.MOVE, [4 - cost])
+    position = led(gap)
+    assert position.order(position.foot, "move")
+    assert (position.foot.order, position.points()) == (Order.MOVE, [4 - cost])
 
 
 @pytest.mark.parametrize(("x", "cost"), [(69.9, 1), (70.3, 2)])
 def test_command_is_measured_from_corner_to_corner(x, cost):
     """They are 14 cm apart up the table, so the limit is 14.28 cm across it."""
-    field = Field({"chief": at("commander", 49.8, 2), "foot": at("pikemen", x, 22)})
-    assert command.order_cost(field.battle, 0, field.foot) == cost
+    position = Position({"chief": at("commander", 49.8, 2), "foot": at("pikemen", x, 22)})
+    assert order_points.order_cost(position.battle, 0, position.foot) == cost
 
 
 def test_an_order_that_cannot_be_paid_is_not_given():
-    field = led(81)
-    assert not field.order(field.foot, "move")
-    assert (field.foot.order, field.points()) == (Order.NONE, [4])
+    position = led(81)
+    assert not position.order(position.foot, "move")
+    assert (position.foot.order, position.points()) == (Order.NONE, [4])
 
 
 def division(colonel_x=10):
-    return Field(
+    return Position(
         {
             "general": at("general", 2, 2),
             "colonel": at("colonel", colonel_x, 2),
@@ -142,90 +142,93 @@ def division(colonel_x=10):
 
 
 def test_a_general_pays_one_more_for_a_colonels_unit_and_a_colonel_has_only_his_own():
-    field = division()
-    units = field.his, field.distant, field.guard
-    assert [command.order_cost(field.battle, 0, unit) for unit in units] == [2, 3, 1]
-    assert [field.order(unit, "move", officer=1) for unit in reversed(units)] == [False, True, True]
-    assert field.points() == [4, 0]
+    position = division()
+    units = position.his, position.distant, position.guard
+    assert [order_points.order_cost(position.battle, 0, unit) for unit in units] == [2, 3, 1]
+    assert [position.order(unit, "move", officer=1) for unit in reversed(units)] == [False, True, True]
+    assert position.points() == [4, 0]
 
 
 @pytest.mark.parametrize(("x", "after"), [(26, [2, 5]), (27, [1, 5]), (47, [0, 5]), (67, [4, 3])])
 def test_a_general_hands_points_to_a_colonel(x, after):
-    field = division(x)
-    general, colonel = field.battle.sides[0].officers[:2]
-    assert not field.do(command.hand_over, colonel, general, 1)
-    field.do(command.hand_over, general, colonel, 2)
-    assert field.points() == after
+    position = division(x)
+    general, colonel = position.battle.sides[0].officers[:2]
+    assert not position.do(order_points.hand_over, colonel, general, 1)
+    position.do(order_points.hand_over, general, colonel, 2)
+    assert position.points() == after
 
 
 @pytest.mark.parametrize("state", ["disorganised", "fleeing"])
 @pytest.mark.parametrize("die", [5, 6])
 def test_a_rally_costs_a_point_and_needs_a_morale_test(state, die):
-    field = led(20, state=state)
+    position = led(20, state=state)
     with dice(die):
-        field.do(morale.rally, field.foot)
-    assert (field.foot.spirit, field.points()) == (Spirit.GOOD_ORDER if die == 5 else Spirit[state.upper()], [3])
-    assert field.order(field.foot, "move") == (die == 5 or state == "disorganised")
+        position.do(morale.rally, position.foot)
+    assert (position.foot.morale_state, position.points()) == (
+        MoraleState.GOOD_ORDER if die == 5 else MoraleState[state.upper()],
+        [3],
+    )
+    assert position.order(position.foot, "move") == (die == 5 or state == "disorganised")
 
 
 def test_there_is_no_rally_beyond_20_cm():
-    field = led(20.1, state="fleeing")
+    position = led(20.1, state="fleeing")
     with dice():
-        field.do(morale.rally, field.foot)
-    assert field.points() == [4]
+        position.do(morale.rally, position.foot)
+    assert position.points() == [4]
 
 
 @pytest.mark.parametrize(("gap", "die", "holds", "left"), [(20, 8, True, 1), (20, 9, False, 1), (21, 6, False, 4)])
 def test_up_to_three_points_boost_a_test_within_20_cm(gap, die, holds, left):
-    field = led(gap, more=BOOSTS)
+    position = led(gap, more=BOOSTS)
     with dice(die):
-        assert field.do(morale.take_morale_test, field.foot, 0) == holds
-    assert field.points() == [left]
+        assert position.do(morale.take_morale_test, position.foot, 0) == holds
+    assert position.points() == [left]
 
 
 def firing_line(**rules):
     blue = {"near": at("pikemen", 40, 30), "far": at("pikemen", 60, 32)}
-    return Field({"shot": at("musketeers", 50, 10, order="defence")}, blue, **rules)
+    return Position({"shot": at("musketeers", 50, 10, order="defence")}, blue, **rules)
 
 
 @pytest.mark.parametrize(("is_allowed", "saves", "left"), [(True, [1], 1), (False, [], 3)])
 def test_a_boost_to_shooting_is_for_one_die(is_allowed, saves, left):
-    field = firing_line(boost_shots=is_allowed)
-    with mock.patch.object(fire_choice, "shot_boost", return_value=2), dice(5, 5, 5, 5, 5, 5, *saves):
-        field.fire(Step.STANDING_FIRE)
-    assert (field.counted("hits"), field.points()) == (len(saves), [left])
+    position = firing_line(boost_shots=is_allowed)
+    with mock.patch.object(reactions, "shot_boost", return_value=2), dice(5, 5, 5, 5, 5, 5, *saves):
+        position.fire(Step.STANDING_FIRE)
+    assert (position.counted("hits"), position.points()) == (len(saves), [left])
 
 
 @pytest.mark.parametrize(("choice", "wounds", "left"), [("near", (11, 12), 3), ("far", (12, 11), 2)])
 def test_another_target_than_the_nearest_costs_a_point(choice, wounds, left):
-    field = firing_line()
-    aim = fire_choice.aim_at(field.battle, field.shot, getattr(field, choice), 40.0)
-    with mock.patch.object(fire_choice, "choose_target", return_value=aim), dice(1, 9, 9, 9, 9, 9, 9):
-        field.fire(Step.STANDING_FIRE)
-    assert ((field.near.wounds, field.far.wounds), field.points()) == (wounds, [left])
+    position = firing_line()
+    aim = arcs_and_targets.aim_at(position.battle, position.shot, getattr(position, choice), 40.0)
+    with mock.patch.object(reactions, "choose_target", return_value=aim), dice(1, 9, 9, 9, 9, 9, 9):
+        position.fire(Step.STANDING_FIRE)
+    assert ((position.near.wounds, position.far.wounds), position.points()) == (wounds, [left])
 
 
 def test_putting_a_shot_off_costs_a_point():
-    field = firing_line()
-    with mock.patch.object(fire_choice, "would_wait", return_value=True), dice():
-        field.fire(Step.STANDING_FIRE)
+    position = firing_line()
+    with mock.patch.object(reactions, "would_wait", return_value=True), dice():
+        position.fire(Step.STANDING_FIRE)
     with dice(*[9] * 6):
-        field.fire(Step.MOVING_FIRE)
-    assert (field.points(), field.counted("shots_put_off"), field.events("fire")[0]["needed"]) == ([2], 1, 3)
+        position.fire(Step.MOVING_FIRE)
+    assert (position.points(), position.counted("shots_put_off"), position.events("fire")[0]["needed"]) == ([2], 1, 3)
 
 
 def test_with_no_point_a_shot_cannot_be_put_off():
-    field = firing_line(more={"sides": {"red": {"order_points": 0}}})
-    with mock.patch.object(fire_choice, "would_wait", return_value=True), dice(*[9] * 6):
-        field.fire(Step.STANDING_FIRE)
-    assert field.counted("standing_volleys") == 1
+    position = firing_line(more={"sides": {"red": {"order_points": 0}}})
+    with mock.patch.object(reactions, "would_wait", return_value=True), dice(*[9] * 6):
+        position.fire(Step.STANDING_FIRE)
+    assert position.counted("standing_volleys") == 1
 
 
 @pytest.mark.parametrize("lasts", [True, False])
 @pytest.mark.parametrize("order", ["charge", "move", "defence"])
 def test_reorganisation_removes_charges_and_resets_the_points(order, lasts):
-    field = Field(orders_last=lasts)
-    field.order(field.red, order)
-    turn.reorganise(field.battle)
-    assert field.red.order == (Order[order.upper()] if lasts and order != "charge" else Order.NONE)
-    assert field.points() == [3]
+    position = Position(orders_last=lasts)
+    position.order(position.red, order)
+    turn.reorganise(position.battle)
+    assert position.red.order == (Order[order.upper()] if lasts and order != "charge" else Order.NONE)
+    assert position.points() == [3]

@@ -12,7 +12,7 @@ from sim.engine.scenario import MOST_UNITS
 from sim.engine.state import NOBODY
 from sim.games.fire_and_sword import GAME
 from sim.games.fire_and_sword.enums import Order
-from sim.games.fire_and_sword.rules import arcs_and_range
+from sim.games.fire_and_sword.rules import arcs_and_targets
 from sim.tabletop.blocks import EPSILON, Block, collide
 from sim.tabletop.scenario import MAX_AREAS, MAX_LENGTH
 from sim.tabletop.validation import fits_on_table, overlaps_area
@@ -57,13 +57,14 @@ def test_units_keep_off_each_other_and_find_their_nearest_targets(player):
         overlaps_area(spec.table, block, area) for block in blocks for area in spec.table.impassable_areas(spec.terrain)
     )
     found = 0
-    for unit in (unit for unit in units if arcs_and_range.charger_of(battle, unit) == NOBODY):
+    for unit in (unit for unit in units if arcs_and_targets.charger_of(battle, unit) == NOBODY):
         reach = unit.weapon.maximum
         enemies = (enemy for enemy in units if enemy.side != unit.side and abs(enemy.at.x - unit.at.x) < 2 * reach + 20)
         nearest = min(
-            (arcs_and_range.aim_at(battle, unit, enemy, reach).range for enemy in enemies), default=arcs_and_range.INF
+            (arcs_and_targets.aim_at(battle, unit, enemy, reach).range for enemy in enemies),
+            default=arcs_and_targets.INF,
         )
-        assert arcs_and_range.nearest_aim(battle, unit, reach).range == pytest.approx(nearest, abs=3 * EPSILON)
+        assert arcs_and_targets.nearest_aim(battle, unit, reach).range == pytest.approx(nearest, abs=3 * EPSILON)
         found += nearest <= reach
     assert found > 10
 
@@ -71,7 +72,7 @@ def test_units_keep_off_each_other_and_find_their_nearest_targets(player):
 def test_every_unit_of_a_full_side_is_planned_for():
     """The last is the sign bit of a set. With nothing to shoot and far to go, each should want to move."""
     battle = GAME.prepare(crowded(kinds=("pikemen",))).replay(1, 0).snapshots[4]
-    assert [unit.plan.wish for unit in battle.units] == [Order.MOVE] * 2 * MOST_UNITS
+    assert [unit.plan.wanted_order for unit in battle.units] == [Order.MOVE] * 2 * MOST_UNITS
 
 
 def test_the_sides_are_even():

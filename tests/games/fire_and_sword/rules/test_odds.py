@@ -6,7 +6,7 @@ import pytest
 import sim
 from sim.engine.tallies import CASUALTIES
 from sim.games.fire_and_sword.enums import Counter
-from tests.games.fire_and_sword.position import Field, at
+from tests.games.fire_and_sword.position import Position, at
 from tests.support import assert_rate, refusal
 
 
@@ -44,7 +44,17 @@ def test_against_icepool(attacker, target, distance, conditions, dice, needed, s
     result = odds(attacker, target, distance, conditions).to_dict()
     assert result["damage"] == pytest.approx([float(wounds.probability(count)) for count in range(dice + 1)])
     bases = sim.load("fire-and-sword").spec.units[target].models
+    removed = wounds.map(lambda count: min(count, 3 * bases))
+    assert result["mean_wounds_removed"] == pytest.approx(float(removed.mean()))
     assert result["mean_losses"] == pytest.approx(float(wounds.map(lambda count: min(count // 3, bases)).mean()))
+
+
+def test_wounds_beyond_the_targets_own_are_not_removed():
+    """A salvo is 12 dice that hit on 4, against a save of 1. A gun is one base of 3 wounds."""
+    removed = (12 @ ((icepool.d10 <= 4) @ (icepool.d10 > 1))).map(lambda count: min(count, 3))
+    result = odds("musketeers", "light_gun", 10, "salvo").to_dict()
+    assert result["wounds_removed"] == pytest.approx([float(removed.probability(count)) for count in range(4)])
+    assert result["mean_damage"] == pytest.approx(12 * 0.4 * 0.9)
 
 
 @pytest.mark.parametrize(
@@ -71,6 +81,7 @@ def test_conditions_that_cannot_be(attacker, distance, conditions, message):
         ("dragoons", "caracole", {"units.dragoons.abilities": ["caracole"]}, "on horseback"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*a salvo uses 2 rounds:sim.InputWarning")
 def test_ways_to_fire_that_a_battle_would_not_allow(attacker, condition, settings, message):
     assert message in refusal(odds, attacker, "pikemen", 5, condition, sim.load("fire-and-sword", set=settings))
 
@@ -78,10 +89,10 @@ def test_ways_to_fire_that_a_battle_would_not_allow(attacker, condition, setting
 @pytest.mark.parametrize(("mounted", "skill"), [(False, 4), (True, 3)])
 def test_foot_on_their_wagons_are_in_cover_as_in_a_battle(mounted, skill):
     red, blue = {"unit": at("musketeers", 50, 26, order="defence")}, {"foe": at("dragoons", 50, 44, mounted=mounted)}
-    field = Field(red, blue, more={"units": {"dragoons": {"rides": "wagon"}}})
+    position = Position(red, blue, more={"units": {"dragoons": {"rides": "wagon"}}})
     settings = {"units.dragoons.rides": "wagon", "sides.blue.units": blue}
     result = odds("musketeers", "foe", 10, scenario=sim.load("fire-and-sword/firefight", set=settings))
-    assert field.volley(field.unit)[1] == skill
+    assert position.volley(position.unit)[1] == skill
     assert result.to_dict()["mean_damage"] == pytest.approx(6 * skill / 10 * 0.9)
 
 

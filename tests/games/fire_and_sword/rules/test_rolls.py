@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import binom
 
 from sim.dice.streams import derive
-from sim.games.fire_and_sword.rules.rolls import attack, dice_tables, passes
+from sim.games.fire_and_sword.rules.rolls import count_passes, dice_tables, roll_attack
 from sim.jit import entry
 from tests.support import assert_rate
 
@@ -15,7 +15,7 @@ TRIALS = 40_000
 @entry
 def count_results(words, dice, needed, first_needed, save, counts):
     for trial in range(TRIALS):
-        counts[attack(words, derive(1, trial), dice, needed, first_needed, save)] += 1
+        counts[roll_attack(words, derive(1, trial), dice, needed, first_needed, save)] += 1
 
 
 @pytest.mark.parametrize(
@@ -34,5 +34,7 @@ def test_hits_and_wounds_have_the_chances_of_single_dice(dice, needed, first_nee
 
 def test_a_higher_number_never_passes_fewer_of_the_same_dice():
     with np.errstate(over="ignore"):
-        counts = [[passes(dice_tables(), derive(2, key), 25, needed) for needed in range(10)] for key in range(100)]
+        counts = [
+            [count_passes(dice_tables(), derive(2, key), 25, needed) for needed in range(10)] for key in range(100)
+        ]
     assert (np.diff(counts) >= 0).all()

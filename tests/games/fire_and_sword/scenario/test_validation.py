@@ -4,6 +4,7 @@ import pytest
 
 import sim
 from sim.games.fire_and_sword import GAME
+from sim.studies.common.unit_limits import Limits
 from tests.support import refusal
 
 RED = "sides.red.units.musketeers"
@@ -59,3 +60,9 @@ def test_the_units_survive_a_spreadsheet(tmp_path, suffix):
 
 def test_results_say_whose_the_stats_are():
     assert "this project's own" in str(sim.run("fire-and-sword/firefight", trials=10))
+
+
+def test_the_guns_share_one_limit():
+    limits = Limits.of(sim.load("fire-and-sword"))
+    guns = "light_gun", "medium_gun", "heavy_gun", "siege_gun", "light_mortar", "mortar"
+    assert [(limits.room({}, gun), limits.room({"mortar": 1}, gun)) for gun in guns] == [(1, 0)] * 6

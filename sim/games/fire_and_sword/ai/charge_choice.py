@@ -1,0 +1,132 @@
+"""Whether the heuristic player charges, and whom."""
+
+import math
+
+from sim.engine.bits import pop_lowest
+from sim.engine.rankings import figure_of, number_of, ranked, take_lowest
+from sim.engine.state import NOBODY
+from sim.games.fire_and_sword.ai.evaluation import is_shooter, rough_gaps
+from sim.games.fire_and_sword.ai.fire_mode_choice import caracoles
+from sim.games.fire_and_sword.enums import Order
+from sim.games.fire_and_sword.rules.arcs_and_targets import load_side_blocks
+from sim.games.fire_and_sword.rules.charges import takes_in_flank
+from sim.games.fire_and_sword.rules.melee_dice import impetus_against, melee_dice
+from sim.games.fire_and_sword.rules.order_points import may_take
+from sim.games.fire_and_sword.state import (
+    ALL_UNITS,
+    Battle,
+    Unit,
+    enemy_of,
+    is_active,
+    side_of,
+    turns_left,
+    unit_at,
+    weights_of,
+)
+from sim.jit import inline, scratch, unsigned
+from sim.simd import LANES, Vector, broadcast, maximum, select
+from sim.tabletop.blocks import EPSILON, Block
+from sim.tabletop.geometry import INF, block_of, direction, extent, to_local
+from sim.tabletop.terrain import lines_blocked
+from sim.tabletop.terrain_index import areas_between
+from sim.tabletop.unit_index import FLOAT32_MARGIN, BlockVector, units_touching
+
+
+@inline
+def _expected_wounds(battle: Battle, unit: Unit, foe: Unit, is_charging: bool) -> int:
+    """The mean wounds of one round of melee, in hundredths."""
+    dice, needed, save = melee_dice(battle, unit, foe, is_charging)
+    return dice * needed * (10 - save)
+
+
+@inline
+def expected_lead(battle: Battle, unit: Unit, target: Unit) -> float:
+    """The expected result of the first round if the unit charged, less an estimate of the defensive fire."""
+    settings, weights, flanks = battle.settings, weights_of(battle, unit), takes_in_flank(target, unit.at.x, unit.at.y)
+    bonuses = impetus_against(unit, target, flanks) + settings.flank_bonus * flanks
+    ours = _expected_wounds(battle, unit, target, True) + 100 * bonuses
+    numbers = settings.numbers_bonus * (int(target.bases > unit.bases) - int(target.bases < unit.bases))
+    shots = target.frontage * target.shots * (is_shooter(target) & (not flanks))
+    fire = 10 * weights.charge_fire * shots * max(target.skill - weights.charge_fire_penalty, 1.0)
+    theirs = _expected_wounds(battle, target, unit, False) + 100 * numbers + fire
+    lead = 0.01 * (ours - (theirs if target.foe == NOBODY else -100 * weights.charge_support))
+    return min(lead, INF if target.fights & is_active(target) else weights.charge_minor_enemy)
+
+
+@inline
+def _charge_lengths(unit: Unit, targets: BlockVector, wheel_cost: float) -> Vector:
+    """A rough length of the charge at each target, including the wheel."""
+    right, ahead = to_local(block_of(unit.at), targets.x, targets.y)
+    aside = maximum(abs(right) - unit.at.half_width, EPSILON)
+    turn = math.pi * unit.radius * (1 - ahead / (abs(ahead) + aside))
+    wheel = select((aside >= targets.half_width) | (ahead < 0), turn, 0.0)
+    return select(wheel < unit.speed.move, rough_gaps(unit, targets)[0] + wheel_cost * wheel, INF)
+
+
+@inline
+def _evasion_distance(target: Unit) -> float:
+    """How far a target could move away from a charge."""
+    return target.speed.move * (target.evade & is_active(target) & (target.foe == NOBODY))
+
+
+@inline
+def _has_clear_run(battle: Battle, unit: Unit, target: Unit) -> bool:
+    """Roughly: whether the line between their centres keeps half a frontage from all that is in the way."""
+    at, to, near = unit.at, target.at, scratch(ALL_UNITS)
+    barriers = battle.terrain.blocks_sight | battle.terrain.impassable
+    if battle.settings.unit_count == 2 and not barriers:
+        return True
+    ux, uy, distance = direction(to.x - at.x, to.y - at.y)
+    areas = areas_between(battle.terrain.index, barriers, (at.x, at.y), (to.x, to.y), (0.0, 0.0))
+    is_barred = lines_blocked(battle.terrain, areas, at.x, at.y, broadcast(to.x), broadcast(to.y)) != 0
+    if is_barred:
+        return False
+    half = (distance - extent(block_of(to), ux, uy)) / 2
+    path = Block(at.x + ux * half, at.y + uy * half, ux, uy, at.half_width - 2 * FLOAT32_MARGIN, half)
+    for place in range(units_touching(battle.unit_index, path, (unit.number, target.number), near)):
+        other = unit_at(battle, near[place])
+        along = (other.at.x - at.x) * ux + (other.at.y - at.y) * uy
+        is_barred |= (along > 0) & (along < distance) & (not (other.is_officer & (other.side == unit.side)))
+    return not is_barred
+
+
+@inline
+def best_charge(battle: Battle, unit: Unit, margin: float) -> tuple[int, float]:
+    """The enemy within reach that the unit expects to beat by most, if by `margin` or more, and that lead.
+
+    Officers are never chosen.
+    """
+    reach, targets, count = unit.speed.move + unit.speed.extra, scratch(ALL_UNITS), 0
+    theirs = enemy_of(battle, unit)
+    for first in range(theirs.first, theirs.end, LANES):
+        enemies, among = load_side_blocks(battle, theirs, first)
+        lengths = _charge_lengths(unit, enemies, weights_of(battle, unit).charge_wheel)
+        among &= lengths <= reach
+        while among:
+            place, among = pop_lowest(among)
+            target = unit_at(battle, first + place)
+            lead = expected_lead(battle, unit, target)
+            targets[unsigned(count)] = ranked(-lead, target.number)
+            count += (lead >= margin) & (lengths[place] + _evasion_distance(target) <= reach) & (not target.is_officer)
+    for left in range(count, 0, -1):
+        ranking = take_lowest(targets, left)
+        if _has_clear_run(battle, unit, unit_at(battle, number_of(ranking))):
+            return number_of(ranking), -figure_of(ranking)
+    return NOBODY, 0.0
+
+
+@inline
+def charge_priority(battle: Battle, unit: Unit) -> float:
+    """The priority of a Charge order, or 0 for none. In the last turn, a unit needed on an objective keeps to it."""
+    plan, speed, weights = unit.plan, unit.speed, weights_of(battle, unit)
+    if plan.distance > speed.move + speed.extra or not may_take(unit, Order.CHARGE.value):
+        return 0.0
+    if side_of(battle, unit).tactics.seeks_caracole and caracoles(unit):
+        return 0.0
+    if turns_left(battle) == 0 and plan.objective != NOBODY and plan.units_sent == 1:
+        objective, enemy = battle.objectives[plan.objective], unit_at(battle, plan.enemy)
+        limit = weights.charge_last_turn * objective.radius + enemy.radius
+        if abs(enemy.at.x - objective.x) + abs(enemy.at.y - objective.y) > limit:
+            return 0.0
+    plan.target, lead = best_charge(battle, unit, plan.margin)
+    return 0.0 if plan.target == NOBODY else weights.priority_charge + max(lead, 0.0)

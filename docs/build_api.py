@@ -15,7 +15,7 @@ INTRODUCTION = """# Python API
 
 <!-- `make docs` writes this page from the docstrings. Edit those instead. -->
 
-Every command of `sim` is a function of the package, with the command's long options as its arguments. `help(sim.run)`
+Each command is a function with the same name and options, except that `sim report` is `sim.read`. `help(sim.run)`
 shows the same text as this page. The package is typed, so editors and type checkers know each argument and result.
 Only the names and attributes on this page are public. Bad input raises [`sim.InputError`](#siminputerror)."""
 FUNCTIONS = "run compare sweep balance price tune odds replay study read load list check new"
@@ -53,14 +53,16 @@ def example(session: str) -> str:
     """As a script, with each value shown in a comment."""
     steps = doctest.DocTestParser().get_examples(session)
     lines = [step.source.rstrip() + f"  # {one_line(step.want)}" * bool(step.want) for step in steps]
-    return "\n".join(["```python", "import sim", "", *lines, "```"])
+    return "\n".join(["```python", "import sim", *lines, "```"])
 
 
 def function_entry(name: str) -> Iterator[str]:
     parts, shared = sections(getattr(sim, name)), entries(SHARED)
     parameters = entries(parts["Parameters"])
     own = {key: entry for key, entry in parameters.items() if entry != shared.get(key)}
-    yield from (f"### `sim.{name}`", call(f"sim.{name}", getattr(sim, name)), parts["Summary"], table("Parameter", own))
+    yield from (f"### `sim.{name}`", call(f"sim.{name}", getattr(sim, name)), parts["Summary"])
+    if own:
+        yield table("Parameter", own)
     if others := [f"`{key}`" for key in parameters if key not in own]:
         yield f"[Shared parameters](#shared-parameters): {', '.join(others)}."
     kind, _, meaning = parts["Returns"].partition("\n")

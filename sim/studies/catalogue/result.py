@@ -28,8 +28,10 @@ class Listing(Result):
         From `list(scenario)`: the conditions that `sim.odds` takes.
     settings : DataFrame
         From `list(scenario)`: each path that `set` takes, with its value and meaning.
+    rules : DataFrame
+        From `list(scenario)`, without `prefix` or `all`: the main settings of the rules.
     sides : DataFrame
-        From `check`: each side's size, points and tactics.
+        From the same: the main settings of the two sides. From `check`: each side's size, points and tactics.
     profiles : DataFrame
         From `check`: each unit's values as they were read.
     """
@@ -39,6 +41,7 @@ class Listing(Result):
     units: "pd.DataFrame"
     conditions: "pd.DataFrame"
     settings: "pd.DataFrame"
+    rules: "pd.DataFrame"
     sides: "pd.DataFrame"
     profiles: "pd.DataFrame"
 

@@ -27,7 +27,7 @@ slurm : dict or list of str, optional
 shard : str or (int, int), optional
     Play only part I of N, counting from 0, as `"0/8"` or `(0, 8)`. All the shards need the same `out`.
 dry_run : bool, default False
-    Check the input and print an estimate of the time. The result is empty, and nothing is stored.
+    Check the input and print an estimate of the time, without running the study. Nothing is stored.
 out : str or path, optional
     A folder to store the result in. The same call again resumes from it. If a table, a chart or the page cannot be
     written, the result is still returned, with an `InputWarning`.

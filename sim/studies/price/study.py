@@ -86,9 +86,9 @@ def price(
     Examples
     --------
     >>> result = sim.price("custom/skirmish", anchor="musketeers", trials=2000)
-    >>> prices = result.summary.set_index("name")
-    >>> prices.loc["musketeers", ["points", "new"]].tolist() == [80, 80]
-    True
+    >>> new_points = result.summary.set_index("name")["new"].to_dict()
+    >>> new_points["musketeers"]
+    80.0
     """
     players = as_list(player)
     varied = [("sides",)] * bool(players)

@@ -39,8 +39,8 @@ def replay(
     Examples
     --------
     >>> battle = sim.replay("custom/firefight", trial=7)
-    >>> battle.winner in ("red", "blue", "draw")
-    True
+    >>> battle.winner, battle.turns
+    ('red', 6)
     >>> battle.units["id"].tolist()
     ['musketeers_1', 'dragoons_1']
     """

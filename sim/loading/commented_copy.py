@@ -71,7 +71,7 @@ def _with_file_keys(text: str, scenario: Scenario, source: Source, folder: Path)
     import tomlkit  # it keeps a file's comments and layout
 
     try:
-        document: Any = tomlkit.parse(text)
+        document: Any = tomlkit.parse(text.removesuffix("\n") + "\n")  # a key may be added after the last line
     except tomlkit.exceptions.TOMLKitError as error:
         raise InputError(f"{scenario.label}: cannot be copied: {error}") from None
 

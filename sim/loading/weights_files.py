@@ -81,6 +81,7 @@ def read_varied_files(game: Game[Any], axes: Sequence[Axis], folder: Path, where
 
 
 def _read(model: type[Weights], file: Path, where: str) -> Data:
+    """Every weight, in the model's order, so that two files which mean the same give the same data."""
     label = os.path.normpath(file)
     if not os.path.isfile(file):  # noqa: PTH113 - as in `locate`
         nearby = [other.name for other in file.parent.glob("*.toml")] if os.path.isdir(file.parent) else []  # noqa: PTH112
@@ -97,9 +98,8 @@ def _read(model: type[Weights], file: Path, where: str) -> Data:
             raise InputError(
                 f"{label}: this is a scenario; `sim new SCENARIO NAME{WEIGHTS_SUFFIX}` writes a weights file"
             )
-        model.model_validate(values)
+        return model.model_validate(values).model_dump(by_alias=True)
     except ValidationError as error:
         raise InputError.listing(f"{where}: {label}", translated(error, model, values)) from None
     except InputError as error:
         raise InputError(f"{where}: {error}") from None
-    return values

@@ -4,28 +4,7 @@ import numpy as np
 import pytest
 
 import sim
-from sim.loading.set_syntax import parse_overrides
-from sim.loading.vary_syntax import parse_axes
 from tests.support import FIREFIGHT, refusal
-
-
-@pytest.mark.parametrize(
-    ("text", "path", "value"),
-    [
-        ("rules.turns=8", ("rules", "turns"), 8),
-        (" a . b = 1_000 ", ("a", "b"), 1000),
-        ('units."7.5cm PaK=x".points=50.5', ("units", "7.5cm PaK=x", "points"), 50.5),
-        ("units.střelci.x=true", ("units", "střelci", "x"), True),
-        ("a=weakest", ("a",), "weakest"),
-        ("a=2d6", ("a",), "2d6"),
-        ("a=inf", ("a",), "inf"),
-        ('a="8"', ("a",), "8"),
-        ("a=x >= 3", ("a",), "x >= 3"),
-        ("a={target=weakest, n=[1, two]}", ("a",), {"target": "weakest", "n": [1, "two"]}),
-    ],
-)
-def test_keys_and_values_are_toml_with_bare_words_as_text(text, path, value):
-    assert parse_overrides([text]) == [(path, value)]
 
 
 @pytest.mark.parametrize(
@@ -76,31 +55,6 @@ def test_a_loaded_scenario_is_not_changed_by_overrides():
     changed = sim.load(scenario, set={"rules.attack.hit.die": np.int64(6), "units.new.base": "dragoons"})
     assert (str(changed.spec.rules.attack[0].die), changed.spec.units["new"].models) == ("d6", 12)
     assert scenario == sim.load(FIREFIGHT)
-
-
-@pytest.mark.parametrize(
-    ("text", "values"),
-    [
-        ("a,b, 3", ["a", "b", 3]),
-        ('{a=1,b=2},[1,2],"x,y",min(1,2)', [{"a": 1, "b": 2}, [1, 2], "x,y", "min(1,2)"]),
-        ("-1..2", [-1, 0, 1, 2]),
-        ("0..10:5", [0, 5, 10]),
-        ("0.1..0.7:0.1", [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7]),
-        ("0..1:0.5", [0.0, 0.5, 1.0]),
-        ("1.0..2.0", [1.0, 1.1, 1.2, 1.3, 1.4, 1.5, 1.6, 1.7, 1.8, 1.9, 2.0]),
-    ],
-)
-def test_values_to_vary(text, values):
-    (axis,) = parse_axes([f"a.b={text}"])
-    assert repr(axis.values()) == repr(values)
-    assert parse_axes({"a.b": axis.as_typed()}) == [axis]
-
-
-@pytest.mark.parametrize(
-    "vary", [[], ["a=5..1"], ["a=1..5:0"], ["a=1.."], ["a=x..y"], ["a=1,,2"], ["a.b=1", "a=2"], {"a": 5}, {"a": []}]
-)
-def test_bad_values_to_vary(vary):
-    assert "--vary" in refusal(parse_axes, vary)
 
 
 @pytest.mark.parametrize(

@@ -34,3 +34,34 @@ def test_check_says_what_was_read():
         ("crown", 5, 410),
         ("rebels", 6, 530),
     ]
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_list_prints_the_main_settings_and_keeps_them_all(name):
+    short, whole, loaded = sim.list(name), sim.list(name, all=True), sim.load(name)
+    tactics = loaded.spec.sides[loaded.sides[0]].tactics.model_dump(by_alias=True)
+    for word in (*loaded.spec.units, "rules.turns", "NAME.player", *(f"tactics.{key}" for key in tactics), "--all"):
+        assert word in str(short)
+    assert len(str(short).splitlines()) <= 125
+    assert short.to_dict() == whole.to_dict()
+    paths, printed = list(short.settings["path"]), str(whole)
+    assert paths == [row["path"] for row in whole.to_dict()["settings"]]
+    assert all(path in printed for path in paths)
+
+
+def test_a_prefix_lists_the_settings_below_it():
+    paths = [path for path in sim.list("memoir44").settings["path"] if path.startswith("units.armor.")]
+    listing = sim.list("memoir44", "units.armor")
+    assert list(listing.settings["path"]) == paths != []
+    assert all(path in str(listing) for path in paths)
+    assert "special_forces" not in str(listing)
+    assert list(sim.list("memoir44", "rules.turns").settings["value"]) == [200]
+    assert 'units.armour; did you mean "armor"?' in refusal(sim.list, "memoir44", "units.armour.range")
+    assert "rules.turns has no keys" in refusal(sim.list, "memoir44", "rules.turns.x")
+
+
+def test_new_copies_a_file_whose_last_line_has_no_end(tmp_path):
+    lines = ["format = 1", 'game = "fire-and-sword"', "units.pikemen.points = 5"]
+    lines += ["sides.red.army.pikemen = 1", "sides.blue.army.pikemen = 1"]
+    (tmp_path / "mine.toml").write_text("\n".join(lines))
+    assert sim.load(sim.new(tmp_path / "mine.toml", tmp_path / "copy.toml")).spec.units["pikemen"].points == 5

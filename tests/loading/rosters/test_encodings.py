@@ -122,3 +122,24 @@ def test_new_points_keep_the_names_even_after_a_wrong_guess(load, tmp_path, enco
     header, *rows = content.decode(encoding).splitlines()
     expected = [f"{header};new_points", *(f"{row};7" for row in rows)]
     assert (tmp_path / "new.csv").read_text(encoding).splitlines() == expected
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda file: sim.odds(file, "Стрельцы", "line"),
+        lambda file: sim.odds(file, "line", "Стрельцы"),
+        lambda file: sim.price(file, anchor="Стрельцы"),
+        lambda file: sim.price(file, fix=["Стрельцы=90"]),
+        lambda file: sim.list(file, "units.Стрельцы"),
+        lambda file: sim.run(file, set=["sides.red.army.Стрельцы=1"]),
+        lambda file: sim.run(sim.load(file), set=["units.line.base=Стрельцы"]),
+        lambda file: sim.compare(file, "units.Стрельцы.models=4,5"),
+        lambda file: sim.sweep(file, "sides.red.army.Стрельцы=1..20"),
+        lambda file: sim.balance(file, "units.Стрельцы.models=4..9"),
+        lambda file: sim.tune(file, "sides.red.army.Стрельцы=1,2"),
+    ],
+)
+def test_every_error_about_an_unknown_unit_gives_that_step(load, tmp_path, ask):
+    load(roster("koi8-r", ["Стрельцы"]))
+    assert refusal(ask, tmp_path / "mine.toml").count('roster = { file = "units.csv", encoding = ') == 1

@@ -11,6 +11,7 @@ from sim.errors import KeyPath, brief, dotted, hint, shown
 from sim.loading.error_messages import unknown_key_advice
 from sim.loading.expansion import expand
 from sim.loading.key_paths import Replacement, children, is_collection, is_model, table, type_at, value_at
+from sim.loading.rosters.name_matching import own_spelling
 from sim.loading.set_syntax import typed
 from sim.loading.weights_files import VARIED_FILES, map_files
 
@@ -27,6 +28,10 @@ def apply(data: Data, model: type[BaseModel], path: KeyPath, value: Any) -> Data
         raise PathError("can be set only as a scenario file is read, and cannot be varied")
     if VARIED_FILES in data:
         value = map_files(path, value, lambda _, label: data[VARIED_FILES].get(label, label))
+    path, units = with_own_spellings(data, path), table(data, "units")
+    if _is_army(path) and isinstance(value, dict):
+        army = {own_spelling(name, units): count for name, count in value.items()}
+        value = army if len(army) == len(value) else value
     node: Any = data
     trail = []
     for depth, key in enumerate(path):
@@ -45,6 +50,24 @@ def apply(data: Data, model: type[BaseModel], path: KeyPath, value: Any) -> Data
             del changed[key]
         value = changed if kind is dict else list(changed.values()) if kind is list else kind(changed)
     return cast(Data, value)
+
+
+def with_own_spellings(data: Data, path: KeyPath) -> KeyPath:
+    """With a unit and its weapon as the scenario spells them, unless the path could give a new one that name."""
+    units = table(data, "units")
+    if _is_army(path[:-1]):
+        return *path[:-1], own_spelling(path[-1], units)
+    if path[0] != "units" or path[2:] in ((), ("base",)):
+        return path
+    name, rest = own_spelling(path[1], units), path[2:]
+    if len(rest) > 2 and rest[0] == "weapons" and rest[1] not in table(units.get(name), "weapons"):
+        weapons = table(table(expand(data)[0], "units").get(name), "weapons")
+        rest = "weapons", own_spelling(rest[1], weapons), *rest[2:]
+    return "units", name, *rest
+
+
+def _is_army(path: KeyPath) -> bool:
+    return (len(path) == 2 and path[0] == "armies") or (len(path) == 3 and path[::2] == ("sides", "army"))
 
 
 def _named_table(data: Data, model: type[BaseModel], path: KeyPath, name: str) -> Any:

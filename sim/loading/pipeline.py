@@ -15,12 +15,13 @@ from sim.engine.scenario import Memo, Spec
 from sim.errors import InputError, KeyPath, Problem, dotted
 from sim.loading.expansion import expand
 from sim.loading.files import Source, read_scenario
-from sim.loading.key_paths import is_collection, is_within, merged, type_at, without
-from sim.loading.overrides import PathError, apply
+from sim.loading.key_paths import is_collection, is_within, merged, table, type_at, without
+from sim.loading.overrides import PathError, apply, with_own_spellings
 from sim.loading.rosters.empty_cells import default_warnings
 from sim.loading.rosters.files import ROSTER_KEYS, find_roster
 from sim.loading.rosters.reading import read_roster
 from sim.loading.rosters.roster import Roster, error_with_causes
+from sim.loading.rosters.variants import variant_warnings
 from sim.loading.set_syntax import Override
 from sim.loading.settings import completions
 from sim.loading.validation import header_problems, validate
@@ -75,7 +76,12 @@ def load_file(source: Source, overrides: Sequence[Override], folder: Path) -> tu
     loaded = Loaded(source.label, game, merged(defaults, data), roster)
     loaded, spec, found = apply_overrides(loaded, overrides, "--set", folder=folder)
     if roster:
-        warnings += roster.labelled([*default_warnings(roster, loaded.data, spec), *roster.warnings])
+        expanded = expand(loaded.data)[0]
+        roster.warnings[:0] = [
+            *default_warnings(roster, expanded, spec),
+            *variant_warnings(roster, spec, table(loaded.data, "units"), table(expanded, "units")),
+        ]
+        warnings += roster.labelled(roster.warnings)
     return loaded, spec, warnings + found
 
 
@@ -139,8 +145,9 @@ def accepted(game: Game[Any], data: Data, overrides: Sequence[Override], memo: M
 def _messages(loaded: Loaded, problems: Sequence[Problem], overrides: Sequence[Override], option: str) -> list[str]:
     """Each problem with the place to mend it: an option, a cell of the roster, or the file."""
     lines, in_sheet = [], []
+    paths = [with_own_spellings(loaded.data, path) for path, _ in overrides] if problems else []
     for problem in problems:
-        if is_within(problem.path, (path for path, _ in overrides)):
+        if is_within(problem.path, paths):
             lines.append(f"{loaded.label}: {option} {problem}")
         elif loaded.roster and loaded.roster.covers(problem.path):
             in_sheet.append(problem)

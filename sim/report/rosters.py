@@ -3,6 +3,7 @@
 import copy
 import csv
 import io
+import itertools
 import os
 import re
 from collections.abc import Mapping, Sequence
@@ -12,6 +13,7 @@ from typing import Any
 from sim.errors import InputError, brief
 from sim.files import write_atomically
 from sim.loading.files import Source, read_bytes
+from sim.loading.key_paths import table
 from sim.loading.rosters.cell_values import is_number
 from sim.loading.rosters.columns import NEW_POINTS
 from sim.loading.rosters.export import rows_of
@@ -75,13 +77,21 @@ def _column_of_new_points(sheet: Sheet) -> int | None:
 
 
 def _changes(roster: Roster, points: Mapping[str, float]) -> dict[tuple[int, int], Any]:
-    """By row and column. Units that are not in the sheet get rows at its end."""
+    """By row and column. Units that are not in the sheet get rows at its end.
+
+    Such a row is a comment if its empty cells would otherwise take the place of the unit's values under `[units]`.
+    """
     sheet = roster.sheet
     column = _column_of_new_points(sheet)
     column = max(map(len, sheet.rows)) if column is None else column
-    others = {name: row for row, name in enumerate((n for n in points if n not in roster.rows), len(sheet.rows))}
-    changes: dict[tuple[int, int], Any] = {(row, roster.name_column): name for name, row in others.items()}
-    changes |= {(row, column): points.get(name) for name, row in (roster.rows | others).items()}
+    changes: dict[tuple[int, int], Any] = {(row, column): points.get(name) for name, row in roster.rows.items()}
+    written = table(roster.scenario, "units") if roster.is_preferred else {}
+    labels = {cell: row for row, cells in enumerate(sheet.rows) for cell in cells[roster.name_column :][:1]}
+    new_rows = itertools.count(len(sheet.rows))
+    for name in (name for name in points if name not in roster.rows):
+        label = f"# {name}" if name in written else name
+        row = labels[label] if label != name and label in labels else next(new_rows)
+        changes |= {(row, roster.name_column): label, (row, column): points[name]}
     return changes | {(sheet.header, column): NEW_POINTS}
 
 

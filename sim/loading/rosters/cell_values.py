@@ -22,11 +22,23 @@ _NUMBER = re.compile(
     rf"(?:\++|pts?\.?|points?|(?P<cm>{_MEASURES['cm']})|(?P<inches>{_MEASURES['inches']}))?",
     re.IGNORECASE,
 )
+_SPAN = re.compile(
+    rf"(?P<low>[0-9]+) ?(?P<mark>[-\u2013/]) ?(?P<high>[0-9]+) ?(?P<measure>{'|'.join(_MEASURES.values())})?"
+)
 _IN_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([.,' \u2019])[0-9]{3}(?:\1[0-9]{3})*")
 
 
 class CellError(Exception):
     """A cell that cannot be read, or could be read in two ways."""
+
+
+class SpanError(CellError):
+    """Two numbers, such as 6-24, where one is wanted."""
+
+    def __init__(self, span: re.Match[str], takes_dice: bool) -> None:
+        super().__init__(f"found {brief(span[0])}, but it must be one number" + ", or dice such as d6" * takes_dice)
+        self.low, self.high = span["low"], span["high"]
+        self.is_ordered = span["mark"] != "/" and float(self.low) <= float(self.high)
 
 
 def cell_text(cell: Cell) -> str:
@@ -90,8 +102,9 @@ class CellParser:
             return _int_if_whole(float(text))
         if match := _NUMBER.fullmatch(text):
             return self._number(match)
-        if re.fullmatch(r"[0-9]+ ?[-\u2013/] ?[0-9]+", text) and not (is_model(kind) or is_collection(kind)):
-            raise CellError(f"found {brief(text)}, but it must be one number, or dice such as d6")
+        span = _SPAN.fullmatch(text)
+        if span and (kind in (int, float) or not (span["measure"] or is_model(kind) or is_collection(kind))):
+            raise SpanError(span, takes_dice=kind not in (int, float, None))
         return self._words.get(plain_name(text), text)
 
     def _list(self, text: str, kind: Any) -> list[Any]:

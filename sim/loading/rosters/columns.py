@@ -47,6 +47,11 @@ class Columns:
         return next((column for column, its in self.paths.items() if its == path), -1)
 
 
+def heading_for(path: KeyPath) -> str:
+    """A heading that is read as exactly this path."""
+    return ".".join(key if key == plain_name(key) and re.fullmatch(r"\w+", key) else f'"{key}"' for key in path)
+
+
 def _key(text: str) -> str:
     """Quotes keep a key as it is typed."""
     return text.strip()[1:-1] if re.fullmatch(r'\s*"[^"]*"\s*', text) else plain_name(text)

@@ -31,10 +31,13 @@ def read_dashes_as_melee(roster: Roster, model: type[Spec], defaults: Data) -> N
 
 
 def default_warnings(roster: Roster, data: Data, spec: Spec) -> Iterator[str]:
-    """One for each column where a dash became a default other than 0 or no, or a blank became an unlimited range."""
+    """One for each column where a dash became a default other than 0 or no, or a blank became an unlimited range.
+
+    `data` is the scenario once it has been expanded.
+    """
     if not roster.empty_cells:
         return
-    data, groups = expand(data)[0], dict[tuple[int, str], list[Position]]()
+    groups = dict[tuple[int, str], list[Position]]()
     has_ranges = _has_ranges(data)
     for path, at in roster.empty_cells.items():
         key, is_dash = path[-1], _is_dash(roster, at)

@@ -1,13 +1,12 @@
 """A scenario's units as the rows of a sheet that reads back as the same units."""
 
-import re
 from typing import Any
 
 from sim.errors import KeyPath, shown
 from sim.loading.key_paths import table, type_at
 from sim.loading.rosters import cell_values
 from sim.loading.rosters.cell_values import CellError, CellParser
-from sim.loading.rosters.name_matching import plain_name
+from sim.loading.rosters.columns import heading_for
 from sim.loading.rosters.precedence import leaves
 from sim.loading.scenario import Scenario
 
@@ -28,15 +27,11 @@ def rows_of(scenario: Scenario) -> list[Row]:
         for path in unit:
             if path not in paths:
                 paths.insert(sum(len(other) == 1 for other in paths), path)
-    rows: list[Row] = [["name", *map(_heading, paths)]]
+    rows: list[Row] = [["name", *map(heading_for, paths)]]
     for name, unit in units.items():
         kinds = (type_at(type(scenario.spec), ("units", name, *path)) for path in paths)
         rows.append([name, *(_cell(unit.get(path), kind) for path, kind in zip(paths, kinds, strict=True))])
     return rows
-
-
-def _heading(path: KeyPath) -> str:
-    return ".".join(key if key == plain_name(key) and re.fullmatch(r"\w+", key) else f'"{key}"' for key in path)
 
 
 def _cell(value: Any, kind: Any) -> str | int | float | bool | None:

@@ -3,7 +3,7 @@
 import functools
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from sim.engine.game import Data
@@ -15,6 +15,14 @@ from sim.loading.set_syntax import QUOTED
 def plain_name(name: str) -> str:
     """What names that differ only in letter case, spacing or the encoding of accents have in common."""
     return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFC", name).strip().casefold())
+
+
+def own_spelling(name: str, known: Collection[str]) -> str:
+    """The one known name that differs from it only as `plain_name` allows; or else the name as it is."""
+    if name in known:
+        return name
+    alike = [each for each in known if plain_name(each) == plain_name(name)]
+    return alike[0] if len(alike) == 1 else name
 
 
 class Vocabulary:

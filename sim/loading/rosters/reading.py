@@ -8,17 +8,18 @@ from sim.engine.game import Data, Game
 from sim.errors import InputError, KeyPath, brief, dotted, shown
 from sim.loading.key_paths import is_collection, is_model, merged, table, type_at
 from sim.loading.rosters import cell_values, precedence
-from sim.loading.rosters.cell_values import CellError, CellParser, cell_text
+from sim.loading.rosters.cell_values import CellError, CellParser, SpanError, cell_text
 from sim.loading.rosters.columns import NAME, Columns
 from sim.loading.rosters.csv_reader import encoding_warning
 from sim.loading.rosters.empty_cells import RANGE, read_dashes_as_melee
 from sim.loading.rosters.files import RosterFile, read_sheet
 from sim.loading.rosters.name_matching import Vocabulary, plain_name
-from sim.loading.rosters.roster import Roster
+from sim.loading.rosters.roster import Roster, error_with_causes
 from sim.loading.rosters.rows import Rows
-from sim.loading.rosters.sheets import Position, cell_name, is_blank
+from sim.loading.rosters.sheets import Cell, Position, cell_name, is_blank
 
 _PRICES = (("cost",), ("price",), ("pts",), ("points_cost",))
+_WEAPON = ("weapon",)
 _MELEE = ("melee", "mêlée")
 _MORE_THAN_A_NAME = re.compile(r"[(\[].*\d|[,;] |^\d+ ?x ")
 
@@ -45,9 +46,10 @@ class _RosterReader:
         self.columns = Columns(sheet, self._text, self._add_error)
         rows = Rows(sheet, self.columns, self.vocabulary.units, self._text_below_header, self._add_error)
         self.texts = rows.texts
-        guess = [encoding_warning(sheet, self.columns.name, file.name)] if sheet.guessed_encoding else []
-        self.roster = Roster(file.source, sheet, self.columns.name, written)
-        self.roster.row_warnings = [*guess, *sheet.warnings, *rows.warnings]
+        self.roster = Roster(file.source, sheet, self.columns.name, written, file.name, file.is_preferred)
+        self.roster.row_warnings = rows.warnings
+        if sheet.guessed_encoding:
+            self.roster.encoding_warning = encoding_warning(sheet, self.columns.name, file.name)
 
         by_column = {at: [texts[at] for texts in self.texts.values() if at in texts] for at in self.columns.paths}
         self.flag_columns = {at for at, texts in by_column.items() if all(map(cell_values.is_flag, texts))}
@@ -79,12 +81,13 @@ class _RosterReader:
         roster.units = {name: units[name] for name in roster.rows}
         if self.errors:
             lines = [f"cell {cell_name(*at)}: {message}" for at, message in sorted(self.errors.items())]
-            raise InputError("\n".join(roster.labelled(lines) + roster.labelled(roster.row_warnings)))
+            raise error_with_causes(roster, *roster.labelled(lines))
+        doubts = [*filter(None, [roster.encoding_warning]), *self.sheet.warnings, *roster.row_warnings]
         if not roster.rows:
-            lines = [f"there are no units below the header in row {header + 1}", *roster.row_warnings]
+            lines = [f"there are no units below the header in row {header + 1}", *doubts]
             raise InputError("\n".join(roster.labelled(lines)))
         roster.warnings += [*self._skipped_keys(), *self._unread_prices(), *self.column_warnings.values()]
-        roster.warnings += roster.row_warnings
+        roster.warnings += doubts
         return roster
 
     def _kind(self, path: KeyPath) -> Any:
@@ -159,6 +162,9 @@ class _RosterReader:
         cells = {paths[at]: text for at, text in texts.items()}
         routes = self.game.roster_paths(data, cells | {paths[at]: "" for at in empty})
         for at in sorted(texts.keys() - {self.columns.name}) + empty:
+            if paths[at] == _WEAPON and _WEAPON in routes and not is_blank(self._cell(row, at)):
+                weapon = next((self._spelt(route)[-1] for route in routes[_WEAPON]), None)
+                self.roster.weapon_cells[name] = (row, at), weapon
             for route in routes.get(paths[at], [paths[at]]):
                 path = self._spelt(route)
                 kind = self._kind(path)
@@ -169,6 +175,8 @@ class _RosterReader:
                 only_names = paths[at] in routes and is_table and not texts[at].startswith("{")
                 try:
                     _put(unit, path, {} if only_names else self._value(row, at, kind))
+                except SpanError as error:
+                    self._add_error(row, at, f"{error}{self._advice_on_span(path, error)}")
                 except CellError as error:
                     self._add_error(row, at, str(error))
                 if only_names:
@@ -177,16 +185,27 @@ class _RosterReader:
                     self.roster.cells["units", name, *path] = row, at
         return unit
 
+    def _advice_on_span(self, path: KeyPath, span: SpanError) -> str:
+        if span.is_ordered and path == ("limit",):
+            return f"; write the most that an army may hold, {span.high}"
+        if span.is_ordered and path[-1] == RANGE and self._kind((*path[:-1], "min_range")):
+            return f"; write {span.high} here, and {span.low} in a column min_range"
+        return ""
+
     def _empty_columns(self, name: str) -> list[int]:
         """The row's cells whose lack of a value can matter: dashes, ranges, and all that override `[units]`."""
         row = self.roster.rows[name]
-        cells, overrides = self.sheet.rows[row], self.file.is_preferred and name in table(self.roster.scenario, "units")
+        overrides = self.file.is_preferred and name in table(self.roster.scenario, "units")
         return [
             at
             for at, path in self.columns.paths.items()
-            if at not in self.texts[row]
-            and (overrides or path[-1] == RANGE or (at < len(cells) and not is_blank(cells[at])))
+            if at not in self.texts[row] and (overrides or path[-1] == RANGE or not is_blank(self._cell(row, at)))
         ]
+
+    def _cell(self, row: int, at: int) -> Cell:
+        """A row may be shorter than the header."""
+        cells = self.sheet.rows[row]
+        return cells[at] if at < len(cells) else None
 
     def _warn_of_prose(self, row: int, at: int, kind: Any) -> None:
         """A cell such as `Spears (A2)` gives no values."""

@@ -1,5 +1,6 @@
 """The units that were read from a sheet, and the cell that each value came from."""
 
+import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
@@ -7,6 +8,7 @@ from sim.engine.game import Data
 from sim.errors import InputError, KeyPath, Problem
 from sim.loading.files import Source
 from sim.loading.key_paths import value_at
+from sim.loading.rosters.name_matching import plain_name
 from sim.loading.rosters.sheets import Position, Sheet, cell_name, first_few
 
 MOST_MESSAGES = 50
@@ -18,12 +20,16 @@ class Roster:
     sheet: Sheet
     name_column: int
     scenario: Data  # the file that names it, with those of its values that take the place of the sheet's
+    file_name: str = ""  # as the scenario gives it
+    is_preferred: bool = False  # whether its cells take the place of values under [units]
     units: Data = field(default_factory=dict)
     rows: dict[str, int] = field(default_factory=dict)  # by unit
     cells: dict[KeyPath, Position] = field(default_factory=dict)  # by the path of a value in the scenario
     empty_cells: dict[KeyPath, Position] = field(default_factory=dict)  # likewise, blanks and dashes that matter
+    weapon_cells: dict[str, tuple[Position, str | None]] = field(default_factory=dict)  # by unit; None for a dash
     warnings: list[str] = field(default_factory=list)
-    row_warnings: list[str] = field(default_factory=list)  # those that could explain why a unit is not found
+    row_warnings: list[str] = field(default_factory=list)  # those about rows that are skipped, or perhaps should be
+    encoding_warning: str | None = None
 
     def covers(self, path: KeyPath) -> bool:
         """Whether a problem at this path is to be mended in the sheet."""
@@ -46,6 +52,13 @@ class Roster:
             lines.append(f"{noun} {place}: {problem}{also}")
         return self.labelled(lines)
 
+    def causes(self, errors: str) -> list[str]:
+        """The warnings that may explain these errors: a guessed encoding, joined cells, or a row that they name."""
+        named = _quoted_names(errors)
+        guess = [self.encoding_warning] if self.encoding_warning and not errors.isascii() else []
+        rows = [warning for warning in self.row_warnings if named & _quoted_names(warning)]
+        return self.labelled([*guess, *self.sheet.warnings, *rows])
+
     def labelled(self, lines: Sequence[str]) -> list[str]:
         """With the file's name, and cut short if there are very many."""
         more = [f"and {len(lines) - MOST_MESSAGES:,} more"] if len(lines) > MOST_MESSAGES else []
@@ -64,6 +77,10 @@ class Roster:
 
 
 def error_with_causes(roster: Roster | None, *lines: str) -> InputError:
-    """An error, followed by any reason why a unit may be missing from the roster: a skipped row, a guessed encoding."""
-    causes = roster.labelled(roster.row_warnings) if roster else []
+    """An error, followed by the roster's warnings that may explain it."""
+    causes = roster.causes("\n".join(lines)) if roster else []
     return InputError("\n".join(dict.fromkeys([*lines, *causes])))
+
+
+def _quoted_names(message: str) -> set[str]:
+    return {plain_name(name.lstrip("#")) for name in re.findall(r'"([^"\n]*)"', message)}

@@ -1,5 +1,6 @@
 """Which rows of a sheet are units, and warnings about the others."""
 
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 
 from sim.errors import brief, shown
@@ -12,6 +13,7 @@ _TOTALS = (
     *("total", "totals", "subtotal", "grand_total", "sum", "average", "summe", "gesamt"),
     *("celkem", "součet", "razem", "suma", "итого", "всего", "сумма"),
 )
+_WORDS_FOR_TOTAL = frozenset(_TOTALS) - {"average"}  # which is also a grade of troops
 
 
 class Rows:
@@ -40,7 +42,7 @@ class Rows:
                 add_error(row, width, f"the row has more cells than the header; {cause}")
             else:
                 self._read(row, filled[row])
-        self.warnings += self._unseen_rows(comments)
+        self.warnings += [*self._unseen_rows(comments), *self._possible_totals()]
 
     def _filled_columns(self, row: int) -> list[int]:
         cells = enumerate(self._sheet.rows[row])
@@ -76,11 +78,21 @@ class Rows:
         header = self._sheet.header
         if rows := [row for row in range(header) if self._holds_profile(row, least_numbers=2)]:
             yield f"a row above the header is skipped, though it holds a profile: {self._named(rows)}"
-        if rows := [row for row in comments if self._holds_profile(row, least_numbers=1)]:
+        if rows := [row for row in comments if self._holds_profile(row, least_numbers=1) and not self._says_total(row)]:
             remedy = "to have it read, remove the #, or name the unit in an army"
             yield f"a row that begins with # is skipped, though it holds a profile: {self._named(rows)}; {remedy}"
         if rows := sorted(self._sheet.hidden_rows & self.texts.keys()):
             yield f"a hidden row is read like any other: {self._named(rows)}; delete it if it is not wanted"
+
+    def _possible_totals(self) -> Iterator[str]:
+        """A name such as "Army total" could be a unit's, so the row is read."""
+        if rows := [row for row in self.texts if self._says_total(row)]:
+            effect = "is read as a unit, which `sim price` would price and put in armies"
+            yield f"what looks like a row of totals {effect}: {self._named(rows)}; to skip it, begin the row with #"
+
+    def _says_total(self, row: int) -> bool:
+        name = plain_name(self._name(row))
+        return name not in self._known_units and not _WORDS_FOR_TOTAL.isdisjoint(re.split(r"[\W_]+", name))
 
     def _holds_profile(self, row: int, least_numbers: int) -> bool:
         """Whether it has a name, and numbers or a base."""
@@ -91,9 +103,8 @@ class Rows:
         return len(cells) > numbers and len(cells) > 1 and (numbers >= least_numbers or has_base)
 
     def _named(self, rows: list[int]) -> str:
-        def named(row: int) -> str:
-            filled = self._filled_columns(row)
-            name = self._sheet.rows[row][self._columns.name if self._columns.name in filled else filled[0]]
-            return f"{brief(str(name).strip())} (row {row + 1})"
+        return first_few([f"{brief(self._name(row))} (row {row + 1})" for row in rows], 20)
 
-        return first_few(list(map(named, rows)), 20)
+    def _name(self, row: int) -> str:
+        filled = self._filled_columns(row)
+        return str(self._sheet.rows[row][self._columns.name if self._columns.name in filled else filled[0]]).strip()

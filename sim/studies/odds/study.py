@@ -8,6 +8,7 @@ from sim.engine.scenario import Fielded
 from sim.errors import InputError, hint, near_miss, shown
 from sim.loading import option_values
 from sim.loading.argument_checks import public
+from sim.loading.rosters.name_matching import own_spelling
 from sim.loading.rosters.roster import error_with_causes
 from sim.loading.scenario import Scenario, ScenarioLike, load
 from sim.loading.set_syntax import Overrides
@@ -63,7 +64,9 @@ def odds(
             advice = hint(condition, offered) if offered else "this scenario has no conditions, so leave it out"
             raise InputError(f"--with: there is no condition {shown(condition)}; {advice}")
     units = _units_by_name(loaded)
-    names = [attacker] if attacker in units else [name.strip() for name in str(attacker).split("+")]
+    names = (
+        [attacker] if own_spelling(attacker, units) in units else [name.strip() for name in str(attacker).split("+")]
+    )
     attackers = tuple(_unit(loaded, units, name) for name in names)
     distance = None if range is None else option_values.length(range, "--range")
     attack = Attack(attackers, _unit(loaded, units, target), distance, frozenset(asked))
@@ -85,7 +88,7 @@ def _units_by_name(scenario: Scenario) -> dict[str, list[Fielded]]:
 
 
 def _unit(scenario: Scenario, units: dict[str, list[Fielded]], name: str) -> Fielded:
-    if name not in units:
+    if (name := own_spelling(name, units)) not in units:
         advice = hint(str(name), units if near_miss(str(name), units) else scenario.spec.units)
         raise error_with_causes(scenario.roster, f"{scenario.label}: there is no unit {shown(name)}; {advice}")
     if len(units[name]) > 1:

@@ -1,8 +1,13 @@
 """The manual's examples work as they are written, and the names that it gives exist. No page goes unchecked."""
 
+import doctest
+import os
 import re
 import shlex
+import subprocess
+import sys
 import tomllib
+from pathlib import Path
 
 import pytest
 import typer
@@ -15,9 +20,10 @@ from sim.loading.files import built_in
 from tests.support import FIREFIGHT, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+TUTORIALS = sorted((ROOT / "docs" / "tutorials").glob("*.md"))
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 COMMANDS = typer.main.get_command(app).commands
-HAS_ITS_OWN_TEST = {"adding-a-game"}  # its files are a package, which test_adding_a_game.py installs and runs
+HAS_ITS_OWN_TEST = {*TUTORIALS, ROOT / "docs" / "adding-a-game.md"}  # test_adding_a_game.py installs and runs its game
 FRAGMENT_BASES = {  # what a page's excerpt of a scenario leaves out
     "tabletop": 'game = "fire-and-sword"\nsides.blue.army.musketeers = 1',
     "flames-of-war": """game = "flames-of-war"
@@ -53,35 +59,86 @@ def shell_lines(page):
     return [shlex.split(line, comments=True) for line in lines]
 
 
+def name_of(page):
+    return f"tutorial-{page.stem}" if page in TUTORIALS else page.stem
+
+
+def steps_in(session):
+    """Each command of a `console` block, with the output that is shown for it."""
+    assert session.startswith("$ ")
+    return re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", session, re.MULTILINE)
+
+
 def each_page(wanted):
-    return pytest.mark.parametrize("page", list(filter(wanted, PAGES)), ids=lambda page: page.stem)
+    return pytest.mark.parametrize("page", list(filter(wanted, PAGES)), ids=name_of)
 
 
 def has_sessions(page):
-    return page.stem not in HAS_ITS_OWN_TEST and blocks(page, "console", "python")
+    return page not in HAS_ITS_OWN_TEST and blocks(page, "console", "python")
 
 
 def has_files(page):
-    return page.stem not in HAS_ITS_OWN_TEST and blocks(page, "toml", "csv")
+    return page not in HAS_ITS_OWN_TEST and blocks(page, "toml", "csv")
 
 
 @each_page(lambda page: True)
 def test_every_page_has_something_that_is_checked(page):
     has_table_test = f"test_the_tables_of_{page.stem.replace('-', '_')}" in globals()
-    assert has_sessions(page) or has_files(page) or shell_lines(page) or has_table_test
+    assert has_sessions(page) or has_files(page) or shell_lines(page) or has_table_test or page in TUTORIALS
     languages = {language for language, _ in FENCE.findall(text_of(page))}
     assert languages <= {"console", "python", "toml", "csv", "text", "sh", "bash"}, "no test reads such a block"
+
+
+def output_of(line, capsys):
+    """Run a command, and return its standard output followed by its standard error."""
+    program, *arguments = shlex.split(line, comments=True)
+    if program == "sim":
+        assert execute(arguments) == 0, line
+        return "".join(capsys.readouterr())
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    done = subprocess.run(line, shell=True, capture_output=True, encoding="utf-8", env=os.environ | {"PATH": path})
+    assert done.returncode == 0, done.stderr
+    return done.stdout + done.stderr
+
+
+def assert_shown(shown, printed):
+    """The page must show all that was printed, in order, except where it has `...`."""
+    printed = re.sub(r" +$", "", printed, flags=re.MULTILINE)
+    pattern = re.sub(r"^\.\.\.\n", "...", shown, flags=re.MULTILINE)  # such a line may stand for no lines
+    matches = doctest.OutputChecker().check_output(pattern, printed, doctest.ELLIPSIS)
+    assert matches, f"the page shows:\n{shown}\nbut the output is:\n{printed}"
+
+
+@pytest.mark.parametrize("page", TUTORIALS, ids=name_of)
+def test_a_tutorial_from_top_to_bottom(page, tmp_path, monkeypatch, capsys):
+    """The words before a block say what it is: a file to save, a file that was written, or what Python prints."""
+    monkeypatch.chdir(tmp_path)
+    parts = FENCE.split(text_of(page))
+    for before, language, block in zip(parts[::3], parts[1::3], parts[2::3], strict=False):
+        words = " ".join(before.split())
+        if file := re.search(r"Save this as `([^`]+)`:$", words):
+            Path(file[1]).write_text(block, "utf-8")
+        elif file := re.search(r"`([^`]+)` now holds:$", words):
+            assert_shown(block, Path(file[1]).read_text("utf-8-sig"))
+        elif words == "It prints:":
+            assert_shown(block, capsys.readouterr().out)
+        elif language == "python":
+            exec(block, {})
+        elif language == "console":
+            for line, shown in steps_in(block):
+                assert_shown(shown, output_of(line, capsys))
+        else:
+            assert language in ("sh", "text"), f"nothing says what this block is:\n{block}"
+    for report in re.findall(r"`([\w/]+\.(?:html|png))`", text_of(page)):
+        assert list(tmp_path.rglob(report)), report
 
 
 @each_page(has_sessions)
 def test_commands_and_python(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     for block in blocks(page, "console"):
-        steps = re.findall(r"^\$ sim (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE)
-        assert len(steps) == len(re.findall(r"^\$ ", block, re.MULTILINE)) > 0, "only `$ sim ...` can be run"
-        for line, shown in steps:
-            assert execute(shlex.split(line, comments=True)) == 0, line
-            printed = capsys.readouterr().out.splitlines()
+        for line, shown in steps_in(block):
+            printed = output_of(line, capsys).splitlines()
             assert [row for row in shown.splitlines() if row not in (*printed, "...")] == []
     for block in blocks(page, "python"):
         exec(block, {})
@@ -124,14 +181,26 @@ def test_the_commands_options_and_files_named_in_sentences_exist(page):
             assert set(re.findall(r" (--?[a-z][a-z-]*)", code)) <= options[command[1]] | {"--help"}, code
         elif re.fullmatch(r"(sim|tests|examples|experiments|docs)/[a-z\d_/.-]*", code):
             assert (ROOT / code).exists(), code
-        elif re.fullmatch(r"[a-z_/]+\.py", code) and page.stem not in HAS_ITS_OWN_TEST:
+        elif re.fullmatch(r"[a-z_/]+\.py", code) and page not in HAS_ITS_OWN_TEST:
             assert any(source.endswith(f"/{code}") for source in sources), code
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", FENCE.sub("", text_of(page)), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
 @pytest.mark.parametrize("page", [*PAGES, ROOT / "results" / "README.md"], ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", text_of(page))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", FENCE.sub("", text_of(page))):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors_of(target), f"{path}#{anchor}"
+
+
+def test_the_readme_links_to_every_page():
+    readme, *manual = PAGES
+    assert [page for page in manual if f"]({page.relative_to(ROOT).as_posix()})" not in text_of(readme)] == []
 
 
 def test_the_tables_of_architecture():
@@ -166,8 +235,8 @@ def keys_in(value):
     return set().union(*map(keys_in, value)) if isinstance(value, list) else set()
 
 
-def test_the_tables_of_results():
-    """Every JSON key that it gives for a command is in that command's result, or in the record that it stores."""
+def test_the_tables_of_json():
+    """It gives every top-level key of each study. Each key that it gives is in the result, or in its stored record."""
     stored = ROOT / "tests" / "batch" / "format-1"
     both_sides = {"sides.red.army.musketeers": "1,2", "sides.blue.army.dragoons": "1,2"}
     results = {folder.name: sim.read(folder) for folder in stored.iterdir() if folder.is_dir()} | {
@@ -176,12 +245,16 @@ def test_the_tables_of_results():
         "replay": sim.replay(FIREFIGHT),
         "compare": sim.compare(FIREFIGHT, both_sides, trials=100),
     }
-    rows = {code_in(row[0])[0]: row[1] for row in table(ROOT / "docs" / "results.md", "Command")}
+    parts = re.split(r"^## (.*)", text_of(ROOT / "docs" / "json.md"), flags=re.MULTILINE)
+    sections = dict(zip(parts[1::2], parts[2::2], strict=True))
     for name, result in results.items():
         record = getattr(result, "_record", None)
         known = keys_in(result.to_dict()) | keys_in(record and record.model_json_schema())
-        spans = [code for code in code_in(rows[name]) if re.fullmatch(r"[a-z]\w*|\{.*\}", code)]
-        assert set(re.findall(r"\w+", " ".join(spans))) - known <= {"null", "true", "false"}, name
+        rows = "\n".join(line for line in sections[name].splitlines() if line.startswith("|"))
+        spans = [code for code in code_in(rows) if re.fullmatch(r"[a-z]\w*|\{.*\}", code)]
+        given = set(re.findall(r"\w+", " ".join(spans)))
+        assert given - known <= {"null", "true", "false"}, name
+        assert set(result.to_dict()) <= given | set(code_in(sections["Common keys"])), name
 
 
 def test_the_tables_of_custom():

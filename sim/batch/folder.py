@@ -18,6 +18,7 @@ MANIFEST = "manifest.json"
 _FILE_LIST = ".wargame-sim"  # names the files that results have written here; earlier versions left it empty
 _FILE_LIST_HEADING = "# Files that wargame-sim wrote, and may replace"
 _RESERVED = ("replays.json", "findings.json")  # part of a study's folder, as its manifest is
+_NEWER_THAN_LISTS = ("intervals.csv", "points_lost.csv", "profiles.csv", "wounds_removed.csv")
 _OUR_SUFFIXES = (".csv", ".parquet", ".png", ".html")
 
 
@@ -120,9 +121,11 @@ class Folder:
             write_atomically(file, content)
 
     def _start_file_list(self) -> None:
-        """`check` has found that the files already here are ours."""
+        """`check` has found that the files already here are ours, apart from names that its version never wrote."""
         if not self._listed_files():
-            self._list_files(_FILE_LIST_HEADING, *self._files_like_ours())
+            had_a_list = (stored := self.manifest()) and stored.points_per_model is not None  # both came at once
+            ours = (name for name in self._files_like_ours() if had_a_list or name.lower() not in _NEWER_THAN_LISTS)
+            self._list_files(_FILE_LIST_HEADING, *ours)
 
     def _listed_files(self) -> list[str]:
         file = self.path / _FILE_LIST

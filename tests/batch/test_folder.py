@@ -191,6 +191,14 @@ def test_a_folder_with_no_list_of_its_files_is_still_added_to(tmp_path):
     assert pd.read_csv(tmp_path / "summary.csv")["trials"].tolist() == [250]
 
 
+def test_a_users_file_in_a_folder_of_format_1_is_not_replaced_by_a_newer_table(tmp_path):
+    folder = shutil.copytree(Path(__file__).parent / "format-1" / "sweep", tmp_path / "sweep")
+    (file := folder / "intervals.csv").write_text("mine")
+    with pytest.warns(sim.InputWarning, match="intervals.csv.*not one of ours"):
+        sim.read(folder, rebuild=True)
+    assert file.read_text() == "mine"
+
+
 def test_a_part_of_another_study_is_never_mixed_in(tmp_path):
     for seed in (0, 1):
         STUDIES["run"](trials=10, seed=seed, out=tmp_path / str(seed))

@@ -9,7 +9,7 @@ from sim.loading.expansion import expand
 from sim.loading.key_paths import is_model, merged, table, type_at, value_at
 from sim.loading.rosters.precedence import leaves
 from sim.loading.rosters.roster import Roster
-from sim.loading.rosters.sheets import Position, cell_name, first_few, is_blank
+from sim.loading.rosters.sheets import Position, cell_name, first_few
 
 RANGE = "range"
 _IF_UNSET = {RANGE: "reaches any distance", "count": "is carried by every model"}
@@ -17,7 +17,7 @@ _IF_UNSET = {RANGE: "reaches any distance", "count": "is carried by every model"
 
 def read_dashes_as_melee(roster: Roster, model: type[Spec], defaults: Data) -> None:
     """A dash for a range is 0, if other weapons have a range and no base gives this one any."""
-    dashes = {path: at for path, at in roster.empty_cells.items() if path[-1] == RANGE and _is_dash(roster, at)}
+    dashes = {path: at for path, at in roster.empty_cells.items() if path[-1] == RANGE and roster.is_dash(at)}
     if not dashes:
         return
     data = expand(merged(merged(defaults, {"units": roster.units}), roster.scenario))[0]
@@ -40,7 +40,7 @@ def default_warnings(roster: Roster, data: Data, spec: Spec) -> Iterator[str]:
     groups = dict[tuple[int, str], list[Position]]()
     has_ranges = _has_ranges(data)
     for path, at in roster.empty_cells.items():
-        key, is_dash = path[-1], _is_dash(roster, at)
+        key, is_dash = path[-1], roster.is_dash(at)
         if (is_dash or (key == RANGE and has_ranges)) and _is_unset(data, path):
             value = value_at(spec.units[path[1]].model_dump(mode="json", by_alias=True), path[2:])
             if value is None and key in _IF_UNSET and _is_optional(type(spec), path):
@@ -53,11 +53,6 @@ def default_warnings(roster: Roster, data: Data, spec: Spec) -> Iterator[str]:
     for (_, effect), cells in groups.items():
         names = [cell_name(*at) for at in dict.fromkeys(cells)]
         yield f"cell{'s' * (len(names) > 1)} {first_few(names)}: {effect}; write the value that is meant, such as 0"
-
-
-def _is_dash(roster: Roster, at: Position) -> bool:
-    cells = roster.sheet.rows[at[0]]
-    return at[1] < len(cells) and not is_blank(cells[at[1]])
 
 
 def _has_ranges(data: Data) -> bool:

@@ -24,6 +24,7 @@ def prefer_scenario(roster: Roster) -> None:
     """`[units]` holds, with a warning if that hides a different value of the sheet."""
     ours = dict(leaves(table(roster.scenario, "units")))
     hidden = [(path, value) for path, value in leaves(roster.units) if value != {} and ours.get(path, value) != value]
+    hidden += [(path[1:], "-") for path, at in roster.empty_cells.items() if ours.get(path[1:]) and roster.is_dash(at)]
     if hidden:
         values = [
             f"{dotted(path)} is {brief(ours[path])}, not {brief(its)}{_place(roster, path)}" for path, its in hidden
@@ -59,5 +60,5 @@ def _without(node: Data, path: KeyPath, removed: Collection[KeyPath]) -> Data:
 
 
 def _place(roster: Roster, path: KeyPath) -> str:
-    cell = roster.cells.get(("units", *path))
+    cell = roster.cells.get(("units", *path)) or roster.empty_cells.get(("units", *path))
     return f" (cell {cell_name(*cell)})" if cell else ""

@@ -9,7 +9,7 @@ from sim.errors import InputError, KeyPath, Problem
 from sim.loading.files import Source
 from sim.loading.key_paths import value_at
 from sim.loading.rosters.name_matching import plain_name
-from sim.loading.rosters.sheets import Position, Sheet, cell_name, first_few
+from sim.loading.rosters.sheets import Position, Sheet, cell_name, first_few, is_blank
 
 MOST_MESSAGES = 50
 
@@ -36,6 +36,11 @@ class Roster:
         if len(path) < 2 or path[0] != "units" or (len(path) > 2 and value_at(self.scenario, path) is not None):
             return False
         return path[1] in self.rows or self._cell_of(path) is not None
+
+    def is_dash(self, at: Position) -> bool:
+        """Whether one of the `empty_cells` holds a dash or the like, and is not blank."""
+        cells = self.sheet.rows[at[0]]
+        return at[1] < len(cells) and not is_blank(cells[at[1]])
 
     def messages(self, problems: Sequence[Problem]) -> list[str]:
         """Each problem with its cell or row. One that recurs down a column is given once."""

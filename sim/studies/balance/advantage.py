@@ -55,6 +55,7 @@ def advantage(scenario: Scenario, stages: Stages, written: Counts, reported: int
         nearest = {key[0]: purchases[key] for key in reversed(ranked)}
         best = ranked[0]  # it was chosen for its score, so only fresh trials give that without bias
         confirmed = _purchase(choices, best, _play(choices, stages, "purchase", [best], trials)[best], reported)
+        nearest[best[0]] = confirmed
     rows = [
         UnitAmount(unit=choice.unit, price=choice.price, nearest=nearest.get(index), **_amount(amounts[index]))
         for index, choice in enumerate(choices)

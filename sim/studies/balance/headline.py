@@ -9,17 +9,18 @@ from sim.studies.balance.search import is_ordered
 from sim.studies.common.army_points import estimated_points, exact_points
 from sim.studies.common.cells import value_text
 from sim.studies.common.records import Scored, score_in_words
-from sim.studies.common.wording import short_name
+from sim.studies.common.wording import SideName, paths_in_words, phrase
 from sim.words import counted, listed
 
 _INTERPOLATION_ERROR = 0.1  # as a share of the points. It only sets the digits shown
 _WIDE = 0.03  # an interval that extends further than this from the target does not show that it was reached
 
 
-def sentences(found: Findings, side: str) -> Iterator[str]:
+def sentences(found: Findings, reported: str) -> Iterator[str]:
+    side = SideName(reported)
     if found.path is not None:
-        yield from _value(found, side, short_name(found.path, side))
-    written = f"As written, {side} scores {score_in_words(found.written, found.target)}"
+        yield from _value(found, side, found.path)
+    written = f"As written, {side.does('score')} {score_in_words(found.written, found.target)}"
     if found.trials is not None and _holds(found.written, found.target):
         yield f"{written}: too close to call" + f" against a target of {_target(found)}" * (found.target != 0.5) + "."
         yield from _upper_bound(found.advantage, found)
@@ -41,15 +42,15 @@ def _is_wide(score: Scored, target: float) -> bool:
     return max(target - score.low, score.high - target) > _WIDE
 
 
-def _value(found: Findings, side: str, name: str) -> Iterator[str]:
-    value = value_text(found.value)
+def _value(found: Findings, side: SideName, path: str) -> Iterator[str]:
+    value, name = value_text(found.value), paths_in_words([path], side.key)[path]
     score = score_in_words(found, found.target) + " in fresh battles" * (found.trials is not None)
     if not found.reached:
         yield f"No value of {name} was found that gives {side} {_target(found)}."
-        yield f"The nearest is {value}, with which it scores {score}."
+        yield f"The nearest is {value}, with which {side.does('score')} {score}."
         yield from _why_not_reached(found)
         return
-    yield f"With {name} = {value}, {side} scores {score}, for a target of {_target(found)}."
+    yield f"With {phrase({path: found.value}, side.key)}, {side.does('score')} {score}, for a target of {_target(found)}."
     if _is_wide(found, found.target):
         yield "With so few battles, that may still be well off the target; raise -n."
     if (times := len(_crossings(found))) > 1:
@@ -89,24 +90,25 @@ def _upper_bound(advantage: Advantage | None, found: Findings) -> Iterator[str]:
     if advantage and bounded:
         row = max(bounded, key=lambda row: row.high or 0)
         most = estimated_points(row.points, row.low, row.high).high
-        yield f"If {advantage.needed_by} is behind, it needs at most {most} more points of {row.unit} to {_aim(found)}."
+        buyer = SideName(advantage.needed_by).does("need")
+        yield f"To {_aim(found)}, {buyer} at most {most} more points of {row.unit}, if any."
 
 
-def _advantage(advantage: Advantage, found: Findings, side: str) -> Iterator[str]:
-    buyer = advantage.needed_by
+def _advantage(advantage: Advantage, found: Findings, side: SideName) -> Iterator[str]:
+    buyer = SideName(advantage.needed_by)
     rows = sorted((row for row in advantage.purchases if row.points is not None), key=lambda row: row.points or 0)
     if len(rows) > 1:
         least, most = (f"{_amount(row)} if they are {row.unit}" for row in (rows[0], rows[-1]))
-        yield f"To {_aim(found)}, {buyer} needs extra units: by interpolation, from {least}, to {most}."
+        yield f"To {_aim(found)}, {buyer.does('need')} extra units: by interpolation, from {least}, to {most}."
     elif rows:
-        yield f"To {_aim(found)}, {buyer} needs extra units of {rows[0].unit}: by interpolation, {_amount(rows[0])}."
+        yield f"To {_aim(found)}, {buyer.does('need')} extra units of {rows[0].unit}: by interpolation, {_amount(rows[0])}."
     if missing := [row.unit for row in advantage.purchases if row.points is None]:
         yield f"No legal number of extra {listed(missing, 'or')} was found that lets {buyer} {_aim(found)}."
     if purchase := advantage.confirmed:
         score = score_in_words(purchase, found.target)
         yield (
             f"The nearest purchase found is {_bought(purchase)}, for {exact_points(purchase.points)} points. "
-            f"If {buyer} adds that, {side} scores {score} in fresh battles: {_outcome(purchase, found)}."
+            f"If {buyer.does('add')} that, {side.does('score')} {score} in fresh battles: {_outcome(purchase, found)}."
         )
     elif rows:
         yield "No purchase was confirmed. Running the study again adds one."
@@ -131,5 +133,5 @@ def _outcome(purchase: Purchase, found: Findings) -> str:
         is_short = (purchase.score > found.target) == (found.written.score > found.target)
         return "not enough" if is_short else "more than enough"
     if _is_wide(purchase, found.target):
-        return "too close to call with so few battles"
+        return "too close to call with so few battles" if _holds(purchase, found.target) else "a near miss"
     return "about level" if found.target == 0.5 else "about on target"

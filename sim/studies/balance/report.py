@@ -109,5 +109,9 @@ def _notes(found: Findings, seed: int) -> Iterator[str]:
             "Their intervals allow for the dice, but not for the interpolation, so a real purchase of that size may "
             "do better or worse. Extra models form a unit of their own; adding them to an existing unit may differ."
         )
+        yield (
+            "Only the purchase in the headline was confirmed on fresh battles. The other nearest purchases were "
+            "picked for their scores, so they may look nearer to the target than they are."
+        )
     else:
         yield "No advantage is given in points, since the weaker side has no unit with points that it may add."

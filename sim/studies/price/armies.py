@@ -1,5 +1,6 @@
 """Drawing random legal armies at one list of prices, and playing them against each other."""
 
+import contextlib
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from random import Random
@@ -19,7 +20,7 @@ PickWeights = Mapping[str, float]
 
 FULL_SPEND = 0.97
 _MOST_FREE_COPIES = 2
-_TRIES_TO_SPEND, _TRIES_TO_BE_LEGAL = 50, 2000
+_TRIES_TO_MATCH, _TRIES_TO_SPEND, _TRIES_TO_BE_LEGAL = 4, 50, 2000
 _ROUNDING_MARGIN = 1 + 1e-9  # fractional prices must not lose their last unit to rounding
 _NOMINAL_PRICE_SHARE = 0.01
 
@@ -93,6 +94,20 @@ class ArmySampler:
         if not legal:
             raise InputError(f"--budget: no legal army of {self.config.budget:g} points was found; raise the budget")
         return max(legal, key=self.cost)
+
+    def draw_equal(self, rng: Random, budget: float) -> tuple[Army, Army]:
+        """Two random armies of nearly equal points. If one cannot spend the budget, the other gets only as much."""
+        armies = [self.draw(rng, budget), self.draw(rng, budget)]
+        with contextlib.suppress(InputError):  # a smaller budget may buy no legal army
+            for _ in range(_TRIES_TO_MATCH):
+                if self.are_equal(*armies):
+                    break
+                armies[armies.index(max(armies, key=self.cost))] = self.draw(rng, min(map(self.cost, armies)))
+        return armies[0], armies[1]
+
+    def are_equal(self, one: Army, other: Army) -> bool:
+        cheaper, dearer = sorted((self.cost(one), self.cost(other)))
+        return cheaper * _ROUNDING_MARGIN >= FULL_SPEND * dearer
 
     def check_all_can_be_fielded(self) -> None:
         rng = Random(0)

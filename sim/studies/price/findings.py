@@ -42,6 +42,7 @@ class PriceCheck(Record):
     high: float
     pairings: int
     spent: float  # the mean share of the budget
+    unequal: float | None = None  # the share of pairings whose armies were over 3% apart in points
     exploit: BestList | None
 
 

@@ -7,6 +7,7 @@ from sim.engine.scenario import MOST_UNITS
 from sim.report.numbers import rounded
 from sim.studies.common.army_points import estimated_points, exact_points
 from sim.studies.common.records import score_in_words
+from sim.studies.common.wording import SideName
 from sim.studies.price.duels import EQUAL_POINTS, FULL_TRIALS, HARD_COUNTER
 from sim.studies.price.findings import Duel, Findings, PriceCheck, UnitPrice, Upgrade
 from sim.studies.price.tables import army_in_words
@@ -14,6 +15,7 @@ from sim.words import counted, listed
 
 _MOST_NAMED, _MOST_UNSURE, _MOST_UPGRADES = 3, 6, 8
 _WELL_SPENT = 0.9  # of the budget
+_FEW_UNEQUAL = 0.1  # of the pairings
 _DOMINANT = 0.8  # the score of a list against random armies
 _SLIGHT = 0.01  # an interval that misses an even score by less shows only a slight advantage
 
@@ -110,8 +112,13 @@ def _imbalance(found: Findings) -> Iterator[str]:
     if not (before and after):
         yield "The prices could not be checked, since the game refused the fresh armies."
     else:
-        old, new = (rounded("number", check.imbalance, check.low, check.high) for check in (before, after))
-        if before == after:
+        old, new = (rounded("number", check.imbalance, check.low, min(check.high, 0.5)) for check in (before, after))
+        if (unequal := max(before.unequal or 0, after.unequal or 0)) > _FEW_UNEQUAL:
+            yield (
+                f"Imbalance does not judge these prices: in {unequal:.0%} of the pairings, no armies of equal points "
+                "were found. Try another --budget."
+            )
+        elif before == after:
             yield f"On fresh armies of equal points, imbalance is {old}."
         else:
             change = f"{old} {_at_old_prices(found)} and {new} at the new prices"
@@ -160,20 +167,22 @@ def _hard_counters(found: Findings, trials: int) -> Iterator[str]:
     others = [duel for duel in found.matchups if not duel.hard_counter]
     unequal = sum(map(_is_too_unequal, others))
     close = sum(duel.high >= HARD_COUNTER and not _is_too_unequal(duel) for duel in others)
+    unplayed = math.comb(sum(unit.new > 0 for unit in found.units), 2) - len(found.matchups)
     if hard:
         best = max(hard, key=lambda duel: duel.low)
         count = f"{'is' if len(hard) == 1 else 'are'} {counted(len(hard), 'hard counter')} ({meaning})"
         example = f"{best.unit} against {best.against}, at {score_in_words(best)}"
         yield f"In {duels}, there {count}{':' if len(hard) == 1 else ', such as'} {example}."
-    elif close or unequal:
+    elif close or unequal or unplayed > 0:
         yield f"In {duels}, no hard counter ({meaning}) is shown."
     else:
         yield f"In {duels}, there is no hard counter ({meaning})."
     doubts = [f"{counted(close, 'duel')} {'is' if close == 1 else 'are'} too close to call"] * bool(close)
     doubts += [f"{counted(unequal, 'duel')} had armies too unequal in points to tell"] * bool(unequal)
+    doubts += [f"{counted(unplayed, 'pair')} of units could not meet at nearly equal points"] * (unplayed > 0)
     if doubts:
         remedy = " Raise -n." * (close > 0 and trials < FULL_TRIALS)
-        yield f"There may be {'more' if hard else 'some'}: {', and '.join(doubts)}.{remedy}"
+        yield f"There may be {'more' if hard else 'some'}: {'; '.join(doubts)}.{remedy}"
 
 
 def _is_too_unequal(duel: Duel) -> bool:
@@ -185,11 +194,11 @@ def _is_too_unequal(duel: Duel) -> bool:
 def _first_side(found: Findings, sides: Sequence[str]) -> Iterator[str]:
     if len(found.settings) != 1 or not (score := found.settings[0].first_side_score):
         return
-    favoured = sides[score.score < 0.5]
+    favoured, first = SideName(sides[score.score < 0.5]), SideName(sides[0])
     if score.low <= 0.5 <= score.high:
         meaning = "too close to call"
     elif score.low - _SLIGHT <= 0.5 <= score.high + _SLIGHT:
         meaning = f"a slight advantage to {favoured}"
     else:
         meaning = f"an advantage to {favoured}, from the turn order, ground, mission or way of playing"
-    yield f"With the same armies on each side in turn, {sides[0]} scores {score_in_words(score)}: {meaning}."
+    yield f"With the same armies on each side in turn, {first.does('score')} {score_in_words(score)}: {meaning}."

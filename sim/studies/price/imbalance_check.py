@@ -40,9 +40,7 @@ def pairings_for(trials: int) -> int:
 def validate(sampler: ArmySampler, stages: Stages, worth: Prices, trials: int) -> Validation | None:
     """None if the game refuses every pairing."""
     rng, budget = Random(f"{stages.seed} proof"), sampler.config.budget
-    pairings = sampler.make_pairings(
-        pairings_for(trials), lambda: (sampler.draw(rng, budget), sampler.draw(rng, budget))
-    )
+    pairings = sampler.make_pairings(pairings_for(trials), lambda: sampler.draw_equal(rng, budget))
     outcomes = sampler.play(stages, "proof", with_sides_swapped(pairings), BATTLES // 2)
     first_sides = intervals.score(outcomes, 0).value.reshape(-1, 2)
     if not (played := ~np.isnan(first_sides).any(axis=1)).any():
@@ -51,7 +49,14 @@ def validate(sampler: ArmySampler, stages: Stages, worth: Prices, trials: int) -
     imbalance, low, high = intervals.sample_mean(abs(one_way - other_way) / 2)
     best = best_list(sampler, stages, worth, trials)
     spent = statistics.fmean(sampler.cost(army) for _, *armies in pairings for army in armies) / budget
+    unequal = statistics.fmean(not sampler.are_equal(*armies) for _, *armies in pairings)
     check = PriceCheck(
-        imbalance=imbalance, low=low, high=min(high, 0.5), pairings=len(one_way), spent=spent, exploit=best
+        imbalance=imbalance,
+        low=low,
+        high=min(high, 0.5),
+        pairings=len(one_way),
+        spent=spent,
+        unequal=unequal,
+        exploit=best,
     )
     return Validation(check, np.array([pairing.setting for pairing in pairings])[played], (one_way + other_way) / 2)

@@ -21,7 +21,19 @@ def judge(config: PricingConfig, worth: WorthEstimate | None) -> list[UnitPrice]
         is_reference = units[other].verdict in _KEEPS_ITS_PRICE or units[other].judged_against
         if worth and is_reference and units[name].verdict in ("fair", "unsure"):
             units[name] = _judge_against(config, worth, units[name], units[other])
+        if worth and not units[variant].fixed and units[variant].verdict != "anchor":
+            units[variant] = _in_listed_order(config, worth, units[variant], units[base])
     return list(units.values())
+
+
+def _in_listed_order(config: PricingConfig, worth: WorthEstimate, variant: UnitPrice, base: UnitPrice) -> UnitPrice:
+    """Noise alone must not make an upgrade cheaper than its base, nor a downgrade dearer. It then costs the same."""
+    names = list(config.units)
+    difference, error = worth.difference(names.index(variant.name), names.index(base.name))
+    is_reversed = (variant.new - base.new) * (config.start[variant.name] - config.start[base.name]) < 0
+    is_noise = abs(difference) <= worth.critical_value() * error
+    is_repriced = variant.verdict not in (*_KEEPS_ITS_PRICE, "worth nothing")
+    return variant.model_copy(update={"new": base.new}) if is_reversed and is_noise and is_repriced else variant
 
 
 def upgrades(config: PricingConfig, worth: WorthEstimate | None, units: Sequence[UnitPrice]) -> Iterator[Upgrade]:

@@ -67,6 +67,11 @@ def test_the_scenario_s_own_values_hold_with_one_warning(load):
     assert (preferred.spec.units["line"].points, preferred.warnings) == (100, ())
 
 
+def test_a_dash_that_the_scenario_hides_is_named(load):
+    loaded = load("Name,Points,Models,WS,Weapon,Range\nLine,9,5,4,sword,-", more="units.line.weapons.sword.range = 30")
+    assert any('line.weapons.sword.range is 30, not "-" (cell F2)' in warning for warning in loaded.warnings)
+
+
 def test_an_equal_value_or_one_from_set_hides_nothing(load):
     assert load(CLEAN, more="units.line.points = 100.0").warnings == ()
     loaded = load(CLEAN, more="prefer_roster = true", set={"units.line.points": 5})

@@ -362,6 +362,33 @@ def test_an_upgrade_is_fair_only_if_its_interval_holds_its_cost(extra, verdict, 
     assert (upgrades["keen"].low <= 0 <= upgrades["keen"].high) == (verdict == "fair")
 
 
+@pytest.mark.parametrize(("worth", "new"), [(68.4, 69), (60, 60)])
+def test_noise_alone_does_not_make_an_upgrade_cheaper_than_its_base(worth, new):
+    units, _ = variants([100, worth, 69, 100], [1] * 4, 0.5, {"keener": 100, "keen": 55, "a": 50, "b": 100})
+    assert (units["a"].new, units["keen"].new) == (69, new)
+
+
+def test_armies_that_cannot_spend_the_budget_still_meet_at_equal_points():
+    """The first two draws cost 400 and 300."""
+    prices = {"a": 100, "b": 150}
+    scenario = roster(prices, a={"faction": "cheap"}, b={"faction": "dear"})
+    sampler, rng = ArmySampler(config_of(scenario, 420), prices), Random(0)
+    draws = iter([{"a": 4}, {"b": 2}])
+    fresh = sampler.draw
+    sampler.draw = lambda rng, budget: next(draws, None) or fresh(rng, budget)
+    costs = np.array([list(map(sampler.cost, sampler.draw_equal(rng, 420)))])
+    assert costs.tolist() == [[300, 300]]
+
+
+def test_imbalance_between_unequal_armies_gives_no_verdict(mispriced):
+    found = mispriced[0]._findings
+    assert found.after.unequal == 0
+    unequal = found.model_copy(update={"after": found.after.model_copy(update={"unequal": 0.5})})
+    headline = mispriced[0]._findings_document(unequal).headline
+    assert "in 50% of the pairings, no armies of equal points" in headline
+    assert "an improvement" not in headline
+
+
 def test_a_base_is_judged_against_a_variant_that_is_the_anchor():
     units, _ = variants(
         [400, 400, 394, 400], [0.5, 0, 0.5, 1], 0, dict.fromkeys(("keener", "keen", "a", "b"), 400), anchor="keen"
@@ -390,11 +417,11 @@ def test_the_headline_counts_hard_counters_and_gives_the_intervals_of_imbalance(
 @pytest.mark.parametrize(
     ("interval", "points", "said"),
     [
-        ((1.0, 0.72, 1.0), 100, "is shown.\nThere may be some: 1 duel is too close to call. Raise -n."),
-        ((0.995, 0.98, 0.999), 110, "There may be some: 1 duel had armies too unequal in points to tell."),
-        ((0.6, 0.5, 0.7), 90, "There may be some: 1 duel had armies too unequal in points to tell."),
-        ((0.6, 0.5, 0.7), 110, "there is no hard counter"),
-        ((0.6, 0.5, 0.7), 100, "there is no hard counter"),
+        ((1.0, 0.72, 1.0), 100, "is shown.\nThere may be some: 1 duel is too close to call; 27 pairs"),
+        ((0.995, 0.98, 0.999), 110, "There may be some: 1 duel had armies too unequal in points to tell;"),
+        ((0.6, 0.5, 0.7), 90, "There may be some: 1 duel had armies too unequal in points to tell;"),
+        ((0.6, 0.5, 0.7), 110, "There may be some: 27 pairs of units could not meet"),
+        ((0.6, 0.5, 0.7), 100, "There may be some: 27 pairs of units could not meet"),
     ],
 )
 def test_a_hard_counter_that_is_not_shown_is_not_ruled_out(mispriced, interval, points, said):

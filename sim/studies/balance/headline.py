@@ -1,7 +1,7 @@
 """The sentences at the top of a balance study's report."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from sim.report.numbers import rounded
 from sim.studies.balance.findings import Advantage, Evaluation, Findings, Purchase, UnitAmount, reaches
@@ -9,7 +9,7 @@ from sim.studies.balance.search import is_ordered
 from sim.studies.common.army_points import estimated_points, exact_points
 from sim.studies.common.cells import value_text
 from sim.studies.common.records import Scored, score_in_words
-from sim.studies.common.wording import SideName, paths_in_words, phrase
+from sim.studies.common.wording import SideName, paths_in_words, settings_in_words
 from sim.words import counted, listed
 
 _INTERPOLATION_ERROR = 0.1  # as a share of the points. It only sets the digits shown
@@ -46,11 +46,12 @@ def _value(found: Findings, side: SideName, path: str) -> Iterator[str]:
     value, name = value_text(found.value), paths_in_words([path], side.key)[path]
     score = score_in_words(found, found.target) + " in fresh battles" * (found.trials is not None)
     if not found.reached:
-        yield f"No value of {name} was found that gives {side} {_target(found)}."
+        yield f"No value was found for {name} that gives {side} {_target(found)}."
         yield f"The nearest is {value}, with which {side.does('score')} {score}."
         yield from _why_not_reached(found)
         return
-    yield f"With {phrase({path: found.value}, side.key)}, {side.does('score')} {score}, for a target of {_target(found)}."
+    setting = settings_in_words({path: found.value}, side.key)
+    yield f"With {setting}, {side.does('score')} {score}, for a target of {_target(found)}."
     if _is_wide(found, found.target):
         yield "With so few battles, that may still be well off the target; raise -n."
     if (times := len(_crossings(found))) > 1:
@@ -101,7 +102,8 @@ def _advantage(advantage: Advantage, found: Findings, side: SideName) -> Iterato
         least, most = (f"{_amount(row)} if they are {row.unit}" for row in (rows[0], rows[-1]))
         yield f"To {_aim(found)}, {buyer.does('need')} extra units: by interpolation, from {least}, to {most}."
     elif rows:
-        yield f"To {_aim(found)}, {buyer.does('need')} extra units of {rows[0].unit}: by interpolation, {_amount(rows[0])}."
+        unit, amount = rows[0].unit, _amount(rows[0])
+        yield f"To {_aim(found)}, {buyer.does('need')} extra units of {unit}: by interpolation, {amount}."
     if missing := [row.unit for row in advantage.purchases if row.points is None]:
         yield f"No legal number of extra {listed(missing, 'or')} was found that lets {buyer} {_aim(found)}."
     if purchase := advantage.confirmed:
@@ -110,8 +112,28 @@ def _advantage(advantage: Advantage, found: Findings, side: SideName) -> Iterato
             f"The nearest purchase found is {_bought(purchase)}, for {exact_points(purchase.points)} points. "
             f"If {buyer.does('add')} that, {side.does('score')} {score} in fresh battles: {_outcome(purchase, found)}."
         )
+        yield from _against_interpolation(rows, found)
     elif rows:
         yield "No purchase was confirmed. Running the study again adds one."
+
+
+def _against_interpolation(rows: Sequence[UnitAmount], found: Findings) -> Iterator[str]:
+    """A first few models can be worth far more, or less, than their share of a unit."""
+    examples = []
+    for row in rows:
+        if (bought := row.nearest) and row.low is not None:
+            if _is_short(bought, found) and row.high is not None and bought.points > row.high:
+                examples.append(f"{exact_points(bought.points)} points of {row.unit} fell short")
+            elif not _is_short(bought, found) and bought.points < row.low:
+                examples.append(f"{exact_points(bought.points)} points of {row.unit} were enough")
+    if examples:
+        yield f"Trust the purchase over the interpolation, since worth is uneven here: {listed(examples[:2])}."
+
+
+def _is_short(purchase: Purchase, found: Findings) -> bool:
+    """Whether it is shown to leave the score on the same side of the target as before."""
+    is_above = purchase.score > found.target
+    return not _holds(purchase, found.target) and is_above == (found.written.score > found.target)
 
 
 def _amount(row: UnitAmount) -> str:
@@ -130,8 +152,7 @@ def _bought(purchase: Purchase) -> str:
 
 def _outcome(purchase: Purchase, found: Findings) -> str:
     if not reaches(purchase, found.target):
-        is_short = (purchase.score > found.target) == (found.written.score > found.target)
-        return "not enough" if is_short else "more than enough"
+        return "not enough" if _is_short(purchase, found) else "more than enough"
     if _is_wide(purchase, found.target):
         return "too close to call with so few battles" if _holds(purchase, found.target) else "a near miss"
     return "about level" if found.target == 0.5 else "about on target"

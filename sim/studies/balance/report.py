@@ -10,7 +10,7 @@ from sim.studies.balance.search import is_ordered
 from sim.studies.common.army_points import estimated_points_columns, exact_points, exact_points_column
 from sim.studies.common.cells import value_text
 from sim.studies.common.records import Record, scored_columns
-from sim.studies.common.wording import short_name
+from sim.studies.common.wording import SideName, short_name
 from sim.words import counted
 
 _MOST_SHOWN = 24
@@ -40,7 +40,11 @@ def _tables(found: Findings, side: str) -> Iterator[Table]:
             *estimated_points_columns(rows, "points", "Points needed"),
             *_nearest_columns([row.nearest for row in rows], side, found.target),
         ]
-        yield Table("advantage", f"What {found.advantage.needed_by} needs, if it buys only one kind of unit", columns)
+        yield Table(
+            "advantage",
+            f"What {SideName(found.advantage.needed_by).does('need')}, buying only one kind of unit",
+            columns,
+        )
 
 
 def _nearest_columns(purchases: Sequence[Purchase | None], side: str, target: float) -> list[Column]:

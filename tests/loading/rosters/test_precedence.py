@@ -68,7 +68,10 @@ def test_the_scenario_s_own_values_hold_with_one_warning(load):
 
 
 def test_a_dash_that_the_scenario_hides_is_named(load):
-    loaded = load("Name,Points,Models,WS,Weapon,Range\nLine,9,5,4,sword,-", more="units.line.weapons.sword.range = 30")
+    loaded = load(
+        "Name,Points,Models,WS,Weapon,Range,Power,Kind\nLine,9,5,4,sword,-,1,foot",
+        more="units.line.weapons.sword.range = 30",
+    )
     assert any('line.weapons.sword.range is 30, not "-" (cell F2)' in warning for warning in loaded.warnings)
 
 

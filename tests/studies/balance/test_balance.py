@@ -119,9 +119,17 @@ def test_less_than_a_unit_is_bought_by_the_model():
     assert 100 / 12 < points < 200 / 12
 
 
+def test_a_purchase_that_contradicts_the_interpolation_is_pointed_out():
+    result = sim.balance("custom/skirmish", trials=4000, jobs=1)
+    row = next(row for row in result.to_dict()["advantage"]["purchases"] if row["unit"] == "dragoons")
+    assert row["nearest"]["points"] < row["low"]
+    assert row["nearest"]["low"] <= 0.5
+    assert f"{row['nearest']['points']} points of dragoons were enough" in repr(result)
+
+
 def test_no_advantage_and_none_that_can_be_bought():
     even = sim.balance(mirror(5, 5), trials=2000)
-    assert re.search(r"too close to call.\nIf \w+ is behind, it needs at most [\d.]+ more points of line", repr(even))
+    assert re.search(r"too close to call.\nTo draw level, \w+ needs at most [\d.]+ more points of line", repr(even))
     assert even.to_dict()["advantage"]["confirmed"] is None
     level = sim.balance(mirror(5, 5), trials=2)  # too few battles to find how many points would do
     rows = [row.model_copy(update={"points": None, "high": None}) for row in level._findings.advantage.purchases]
@@ -132,7 +140,7 @@ def test_no_advantage_and_none_that_can_be_bought():
     assert sim.balance(mirror(6, 5, limit=5), trials=200).to_dict()["advantage"] is None
     hopeless = sim.balance(mirror(9, 5, limit=6), trials=200)
     assert hopeless.to_dict()["advantage"]["points"] is None
-    assert "No legal number of extra line was found that lets blue draw level" in repr(hopeless)
+    assert "No legal number of extra line was found that lets Blue draw level" in repr(hopeless)
 
 
 @pytest.mark.parametrize(
@@ -157,7 +165,7 @@ def test_a_purchase_of_whole_units_is_confirmed():
     assert [bought[key] for key in ("unit", "units", "models", "points", "trials")] == ["line", 2, 0, 200, 20_000]
     assert abs(bought["score"] - 0.5) < SIGMAS * 0.5 / math.sqrt(20_000)
     assert re.search(
-        r"is 2 more units of line, for 200 points. If blue adds that, red scores .*: about level", repr(result)
+        r"is 2 more units of line, for 200 points. If Blue adds that, Red scores .*: about level", repr(result)
     )
 
 

@@ -6,7 +6,6 @@ from sim.batch.folder import MANIFEST, Folder
 from sim.errors import InputError, brief
 from sim.loading.argument_checks import public
 from sim.studies.balance import BalanceResult
-from sim.studies.common import write_failures
 from sim.studies.compare import CompareResult
 from sim.studies.price import PriceResult
 from sim.studies.run import RunResult
@@ -53,8 +52,7 @@ def read(folder: str | os.PathLike[str], *, rebuild: bool = False) -> FolderResu
         raise InputError(f"{folder}: this version has no study called {brief(manifest.study)}; upgrade wargame-sim")
     result = _RESULTS[manifest.study]._from_folder(manifest, place)
     if rebuild and os.access(place.path, os.W_OK):
-        with write_failures.tolerated(place.path):
-            result._write_files(place)
+        result._try_to_write_files(place)
     elif rebuild:
         result._status_line = f"{folder} is read-only, so its files were left as they are."
     return result

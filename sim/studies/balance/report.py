@@ -1,15 +1,14 @@
 """The report of `sim balance`: its headline, tables, charts and notes."""
 
-import math
 from collections.abc import Iterator, Sequence
 
-from sim.report.document import Axis, Chart, Column, Curve, Document, Plot, Table, estimate_columns
+from sim.report.document import Axis, Chart, Column, Document, Plot, Table, estimate_columns
 from sim.studies.balance import headline
 from sim.studies.balance.findings import Evaluation, Findings, Purchase
 from sim.studies.balance.search import is_ordered
 from sim.studies.common.army_points import estimated_points_columns, exact_points, exact_points_column
 from sim.studies.common.cells import value_text
-from sim.studies.common.records import Record, scored_columns
+from sim.studies.common.records import field, record_column, record_curve, scored_columns
 from sim.studies.common.wording import SideName, short_name
 from sim.words import counted
 
@@ -35,7 +34,7 @@ def _tables(found: Findings, side: str) -> Iterator[Table]:
     if found.advantage:
         rows = found.advantage.purchases
         columns = [
-            Column("unit", [row.unit for row in rows], "Unit"),
+            record_column(rows, "unit", "Unit"),
             exact_points_column(rows, "price", "Costs"),
             *estimated_points_columns(rows, "points", "Points needed"),
             *_nearest_columns([row.nearest for row in rows], side, found.target),
@@ -50,25 +49,24 @@ def _tables(found: Findings, side: str) -> Iterator[Table]:
 def _nearest_columns(purchases: Sequence[Purchase | None], side: str, target: float) -> list[Column]:
     """Each unit's real purchase, which shows how far the interpolation can be trusted."""
 
-    def values(key: str) -> list[float | None]:
-        return [getattr(purchase, key, None) for purchase in purchases]
-
     def heading(text: str) -> str | None:
         return text if any(purchases) else None
 
     keys = ("score", "low", "high")
     names = [f"nearest_{key}" for key in keys]
     return [
-        Column("nearest_units", values("units"), heading("Nearest: units"), "count"),
-        Column("nearest_models", values("models"), heading("+ models"), "count"),
-        Column("nearest_points", values("points"), heading("Points"), "number", exact_points),
-        *estimate_columns("percent", map(values, keys), heading(f"Score of {side}"), names, mark=target),
+        Column("nearest_units", field(purchases, "units"), heading("Nearest: units"), "count"),
+        Column("nearest_models", field(purchases, "models"), heading("+ models"), "count"),
+        Column("nearest_points", field(purchases, "points"), heading("Points"), "number", exact_points),
+        *estimate_columns(
+            "percent", (field(purchases, key) for key in keys), heading(f"Score of {side}"), names, mark=target
+        ),
     ]
 
 
 def _value_columns(found: Findings, rows: Sequence[Evaluation | Findings]) -> list[Column]:
-    path, values = found.path, [row.value for row in rows]
-    battles = Column("trials", [row.trials for row in rows], None if found.trials is None else "Battles", "count")
+    path, values = found.path, field(rows, "value")
+    battles = record_column(rows, "trials", None if found.trials is None else "Battles", "count")
     columns = [battles, *scored_columns(rows, mark=found.target)]
     if path is None:
         return columns
@@ -83,23 +81,24 @@ def _charts(found: Findings, side: str) -> Iterator[Chart]:
         values = [each.value for each in found.curve]
         x = Axis(short_name(found.path or ""), values if is_ordered(values) else list(map(value_text, values)))
         chosen = [found if value == found.value else None for value in values]
-        curves = [_curve("the search", found.curve), _curve("the value found", chosen)]
+        curves = [record_curve("the search", found.curve), record_curve("the value found", chosen)]
         title = f"Score of {side} by {x.label}" + ("" if found.trials is None else ", with 95% intervals")
         yield Plot("curve", title, "lines", x, score, curves, found.target)
     else:
-        x, curves = Axis("", ["as written"]), [_curve("", [found.written])]
+        x, curves = Axis("", ["as written"]), [record_curve("", [found.written])]
         yield Plot("score", f"Score of {side}", "dots", x, score, curves, found.target)
     if found.advantage and found.advantage.points is not None:
         rows, title = found.advantage.purchases, f"Points that {found.advantage.needed_by} needs, by what it buys"
         names = Axis("", [row.unit for row in rows])
-        yield Plot("advantage", title, "dots", names, Axis("Army points"), [_curve("", rows, "points")], 0.0)
-
-
-def _curve(label: str, rows: Sequence[Record | None], key: str = "score") -> Curve:
-    def numbers(name: str) -> list[float]:
-        return [math.nan if (value := getattr(row, name, None)) is None else value for row in rows]
-
-    return Curve(label, numbers(key), numbers("low"), numbers("high"))
+        yield Plot(
+            "advantage",
+            title,
+            "dots",
+            names,
+            Axis("Army points"),
+            [record_curve("", rows, "points", "low", "high")],
+            0.0,
+        )
 
 
 def _notes(found: Findings, seed: int) -> Iterator[str]:

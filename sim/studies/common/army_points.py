@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from sim.report.document import Column
 from sim.report.numbers import MISSING, Rounded, rounded
-from sim.studies.common.records import Record
+from sim.studies.common.records import Record, field, record_column
 
 
 def exact_points(value: float | None) -> str:
@@ -24,17 +24,14 @@ def estimated_points(value: float | None, low: float | None, high: float | None)
 
 
 def exact_points_column(records: Sequence[Record], key: str, heading: str | None) -> Column:
-    return Column(key, [getattr(record, key) for record in records], heading, "number", exact_points)
+    return record_column(records, key, heading, "number", exact_points)
 
 
 def estimated_points_columns(records: Sequence[Record], key: str, heading: str) -> list[Column]:
     """The estimate under `key`, and the two ends of its interval."""
     headings = {key: heading, "low": "95% from", "high": "to"}
-    rows = [[getattr(record, name) for name in headings] for record in records]
-    texts = [estimated_points(*row) for row in rows]
+    texts = list(map(estimated_points, *(field(records, name) for name in headings)))
     return [
-        Column(
-            name, [row[part] for row in rows], title, "number", row_formatter=[text[part] for text in texts].__getitem__
-        )
+        Column(name, field(records, name), title, "number", row_formatter=[text[part] for text in texts].__getitem__)
         for part, (name, title) in enumerate(headings.items())
     ]

@@ -53,6 +53,11 @@ class Cells:
     def settings(self, cell: int) -> dict[str, Any]:
         return {name: column[cell] for name, column in zip(self.names, self.columns, strict=True)}
 
+    def records(self, keys: Sequence[str], *columns: Sequence[Any]) -> list[dict[str, Any]]:
+        """For JSON: each cell's settings, and its value in each column."""
+        rows = enumerate(zip(*columns, strict=True))
+        return [{"settings": self.settings(cell)} | dict(zip(keys, row, strict=True)) for cell, row in rows]
+
 
 def value_text(value: Any) -> str:
     return value if isinstance(value, str) else shown(value)

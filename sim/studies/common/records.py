@@ -1,10 +1,12 @@
 """The base classes of the findings that balance, price and tune store, and their scores as columns and text."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
+import numpy as np
 from pydantic import BaseModel, ConfigDict
 
-from sim.report.document import Column, estimate_columns
+from sim.report.document import Column, Curve, Style, estimate_columns
 from sim.report.numbers import rounded
 
 
@@ -20,9 +22,29 @@ class Scored(Record):
     high: float
 
 
-def scored_columns(records: Sequence[Scored], heading: str = "Score", mark: float | None = None) -> list[Column]:
-    estimate = ([getattr(record, key) for record in records] for key in ("score", "low", "high"))
-    return estimate_columns("percent", estimate, heading, mark=mark)
+def field(records: Sequence[Record | None], key: str) -> list[Any]:
+    """One field of each record, with None for a record that is missing."""
+    return [record and getattr(record, key) for record in records]
+
+
+def record_column(
+    records: Sequence[Record],
+    key: str,
+    heading: str | None = None,
+    style: Style = "text",
+    formatter: Callable[[Any], str] | None = None,
+) -> Column:
+    return Column(key, field(records, key), heading, style, formatter)
+
+
+def scored_columns(records: Sequence[Scored], mark: float | None = None) -> list[Column]:
+    return estimate_columns("percent", (field(records, key) for key in Scored.model_fields), "Score", mark=mark)
+
+
+def record_curve(label: str, records: Sequence[Record | None], *keys: str) -> Curve:
+    """`keys` name the value, and perhaps the two ends of its interval. The default is those of a score."""
+    value, *ends = (np.array(field(records, key), float).tolist() for key in keys or Scored.model_fields)
+    return Curve(label, value, *ends)
 
 
 def score_in_words(record: Scored, mark: float | None = None) -> str:

@@ -88,10 +88,15 @@ class Result(ABC):
             from sim.batch.folder import Folder
 
             (folder := Folder(out)).check(None)
-            with write_failures.tolerated(folder.path):
-                self._write_files(folder)
+            if self._try_to_write_files(folder):
                 self._status_line = f"Wrote {folder.path / 'report.html'}."
         return self
+
+    def _try_to_write_files(self, folder: "Folder") -> bool:
+        with write_failures.tolerated(folder.path):
+            self._write_files(folder)
+            return True
+        return False
 
     def _write_files(self, folder: "Folder") -> None:
         from sim.report.files import files_of

@@ -9,7 +9,6 @@ from sim.batch.job import WHOLE, Job, Variant
 from sim.batch.manifest import Manifest
 from sim.batch.scheduler import Accumulator, run_to_goal
 from sim.loading.scenario import Scenario
-from sim.studies.common import write_failures
 from sim.studies.common.dry_run import estimate_work
 from sim.studies.common.options import ONLY_CHECK, ExecutionOptions
 from sim.studies.common.stored import StoredResult
@@ -45,8 +44,7 @@ def run_study(
         played = status_line(accumulator.newly_played * each, found * each, time.perf_counter() - started)
         result._status_line = " ".join(filter(None, [played, result._extra_trials_note(parts) if parts else None]))
         if folder and (execution.shard is None or result.complete):
-            with write_failures.tolerated(folder.path):
-                result._write_files(folder)
+            result._try_to_write_files(folder)
     return result
 
 

@@ -15,7 +15,6 @@ from sim.batch.scheduler import Accumulator
 from sim.batch.stages import Stages
 from sim.engine.game import Data
 from sim.report.document import Document
-from sim.studies.common import write_failures
 from sim.studies.common.dry_run import print_time_estimate
 from sim.studies.common.options import ONLY_CHECK, ExecutionOptions
 from sim.studies.common.records import Record
@@ -122,8 +121,7 @@ def run_staged_study(
             if stored and (earlier := stored.options.trials or 0) > (manifest.options.trials or earlier):
                 result._status_line += f" More trials are stored than were asked for; -n {earlier} reports them."
         if execution.folder:
-            with write_failures.tolerated(execution.folder.path):
-                result._write_files(execution.folder)
+            result._try_to_write_files(execution.folder)
     return result
 
 

@@ -54,16 +54,16 @@ class CompareReport:
 
     def as_json(self) -> dict[str, Any]:
         keys = "score", "low", "high", "difference", "difference_low", "difference_high", "verdict"
-        rows = zip(*map(to_python, (*self._paired.scores, *self._differences)), self._verdicts(), strict=True)
-        variants = [
-            {"settings": self._cells.settings(i)} | dict(zip(keys, row, strict=True)) for i, row in enumerate(rows)
-        ]
+        variants = self._cells.records(
+            keys, *map(to_python, (*self._paired.scores, *self._differences)), self._verdicts()
+        )
+        fields = {"trials": self._paired.trials, "variants": variants}
         if not self._payoffs:
-            return {"trials": self._paired.trials, "variants": variants}
+            return fields
         for group, mean in zip(self._grid.table, to_python(self._payoffs.means[0].value), strict=True):
             for cell in group:
                 variants[cell]["mean"] = mean
-        return {"trials": self._paired.trials, "variants": variants} | self._payoffs.as_json()
+        return fields | self._payoffs.as_json()
 
     def document(self, sample_note: str) -> Document:
         payoffs, (value, low, high) = self._payoffs, map(to_python, self._differences)

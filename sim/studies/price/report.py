@@ -4,8 +4,9 @@ import math
 from collections.abc import Iterator
 
 from sim.batch.manifest import Manifest
-from sim.report.document import Axis, Chart, Curve, Document, HeatMap, Plot
+from sim.report.document import Axis, Chart, Document, HeatMap, Plot
 from sim.studies.common.army_points import exact_points
+from sim.studies.common.records import record_curve
 from sim.studies.price import headline, tables
 from sim.studies.price.config import TRIALS_PER_UNIT
 from sim.studies.price.findings import Findings
@@ -65,10 +66,7 @@ def _charts(found: Findings) -> Iterator[Chart]:
     units = sorted(found.units, key=lambda unit: -(unit.fair or 0))
     names = Axis("", [unit.name for unit in units])
 
-    def values(key: str) -> list[float]:
-        return [math.nan if (value := getattr(unit, key)) is None else value for unit in units]
-
-    curves = [Curve("fair", values("fair"), values("low"), values("high")), Curve("listed", values("points"))]
+    curves = [record_curve("fair", units, "fair", "low", "high"), record_curve("listed", units, "points")]
     if found.is_relative:
         yield Plot("prices", "Relative worth, with 95% intervals", "dots", names, Axis("Worth"), curves[:1], 0.0)
     else:

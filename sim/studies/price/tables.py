@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from sim.report.document import Column, Table, estimate_columns
 from sim.report.numbers import ROUGH, rounded
 from sim.studies.common.army_points import estimated_points_columns, exact_points, exact_points_column
-from sim.studies.common.records import Record, Scored, scored_columns
+from sim.studies.common.records import Scored, field, record_column, scored_columns
 from sim.studies.price.findings import Findings, PriceChange, UnitPrice
 from sim.words import listed
 
@@ -29,8 +29,8 @@ def of(found: Findings) -> Iterator[Table]:
     yield _summary(found)
     if rows := found.upgrades:
         columns = [
-            _text(rows, "name", "Unit"),
-            _text(rows, "base", "Base"),
+            record_column(rows, "name", "Unit"),
+            record_column(rows, "base", "Base"),
             exact_points_column(rows, "points", None if found.is_relative else "Listed"),
             *estimated_points_columns(rows, "fair", "Fair"),
             exact_points_column(rows, "new", None if rows[0].new is None else "New"),
@@ -45,10 +45,6 @@ def of(found: Findings) -> Iterator[Table]:
         yield from _settings(found)
 
 
-def _text(records: Sequence[Record], key: str, heading: str) -> Column:
-    return Column(key, [getattr(record, key) for record in records], heading)
-
-
 def _yes(value: bool) -> str:
     return "yes" if value else ""
 
@@ -58,12 +54,12 @@ def _summary(found: Findings) -> Table:
     verdicts = [unit.verdict + f" beside {unit.judged_against}" * bool(unit.judged_against) for unit in units]
     heading = None if found.is_relative else "Verdict"
     columns = [
-        _text(units, "name", "Unit"),
+        record_column(units, "name", "Unit"),
         exact_points_column(units, "points", None if found.is_relative else "Listed"),
         *estimated_points_columns(units, "fair", "Fair"),
         exact_points_column(units, "new", "New"),
         Column("verdict", [unit.verdict for unit in units], heading, row_formatter=verdicts.__getitem__),
-        Column("fixed", [u.fixed for u in units], "Fixed" if any(u.fixed for u in units) else None, formatter=_yes),
+        record_column(units, "fixed", "Fixed" if any(u.fixed for u in units) else None, formatter=_yes),
     ]
     return Table("summary", "Prices", columns)
 
@@ -84,11 +80,11 @@ def _changes(rows: Sequence[PriceChange], units: Sequence[UnitPrice]) -> Table:
     widths = [known.get(row.name) or max(known.values()) for row in rows]
     changes = [None if row.fair is None or row.was is None else row.fair - row.was for row in rows]
     columns = [
-        _text(rows, "name", "Unit"),
+        record_column(rows, "name", "Unit"),
         _rough_points("was", "Was", [row.was for row in rows], widths),
         _rough_points("fair", "Is", [row.fair for row in rows], widths),
         _rough_points("change", "Change", changes, widths),
-        Column("beyond_noise", [row.beyond_noise for row in rows], "Beyond the noise", formatter=_yes),
+        record_column(rows, "beyond_noise", "Beyond the noise", formatter=_yes),
     ]
     return Table("moved", "Fair prices since the earlier result, both on this one's scale", columns)
 
@@ -97,11 +93,11 @@ def _checks(found: Findings) -> Iterator[Table]:
     named = {"all alike" if found.is_relative else "old": found.before, "new": found.after}
     if not (checks := {name: check for name, check in named.items() if check}):
         return
-    keys = ("imbalance", "low", "high")
+    rows, keys = list(checks.values()), ("imbalance", "low", "high")
     columns = [
         Column("prices", list(checks), "Prices"),
-        Column("pairings", [check.pairings for check in checks.values()], "Pairs", "count"),
-        *estimate_columns("number", ([getattr(c, key) for c in checks.values()] for key in keys), "Imbalance", keys),
+        record_column(rows, "pairings", "Pairs", "count"),
+        *estimate_columns("number", (field(rows, key) for key in keys), "Imbalance", keys),
     ]
     yield Table("proof", "Fresh random armies of equal points", columns)
     if best := {name: check.exploit for name, check in checks.items() if check.exploit}:
@@ -133,11 +129,11 @@ def _duels(found: Findings) -> Table:
     rows, columns = sorted(found.matchups, key=lambda duel: (not duel.hard_counter, -duel.score)), []
     for side, (key, heading) in enumerate((("unit", "Unit"), ("against", "Beats"))):
         columns += [
-            _text(rows, key, heading),
+            record_column(rows, key, heading),
             Column(f"{key}_count", [row.counts[side] for row in rows], "Units", "count"),
             Column(f"{key}_points", [row.points[side] for row in rows], "Points", "number", exact_points),
         ]
-    columns += [*scored_columns(rows), Column("hard_counter", [row.hard_counter for row in rows])]
+    columns += [*scored_columns(rows), record_column(rows, "hard_counter")]
     hard = sum(row.hard_counter for row in rows)
     more = f" ({hard - _MOST_COUNTERS} more are in counters.csv)" * (hard > _MOST_COUNTERS)
     return Table("counters", f"Hard counters{more}", columns, rows=range(min(hard, _MOST_COUNTERS)))
@@ -154,8 +150,8 @@ def _settings(found: Findings) -> Iterator[Table]:
     if sides := [(setting, score) for setting in found.settings if (score := setting.first_side_score)]:
         settings, scores = zip(*sides, strict=True)
         columns = [
-            _text(settings, "name", "Setting"),
-            _text(settings, "first_side", "First side"),
+            record_column(settings, "name", "Setting"),
+            record_column(settings, "first_side", "First side"),
             *scored_columns(scores),
         ]
         yield Table("sides", "The first side's score, with the same armies on each side in turn", columns)

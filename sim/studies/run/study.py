@@ -92,6 +92,5 @@ def _solved(scenario: Scenario, sampling: SamplingOptions, execution: ExecutionO
     if execution.folder and not execution.dry_run:
         with execution.folder.claimed(manifest) as parts:
             result._store(parts)
-            with write_failures.tolerated(execution.folder.path):
-                result._write_files(execution.folder)
+            result._try_to_write_files(execution.folder)
     return result

@@ -51,10 +51,7 @@ class SweepResult(StoredResult):
 
     def _json_fields(self) -> dict[str, Any]:
         report, keys = self._report, ("trials", "score", "low", "high")
-        rows = zip(*map(to_python, (self._accumulator.trials, *report.scores)), strict=True)
-        cells = [
-            {"settings": report.cells.settings(i)} | dict(zip(keys, row, strict=True)) for i, row in enumerate(rows)
-        ]
+        cells = report.cells.records(keys, *map(to_python, (self._accumulator.trials, *report.scores)))
         return {"sample": self._manifest.design.sample, "cells": cells, "ranking": report.ranking}
 
     def _findings_document(self) -> Document:

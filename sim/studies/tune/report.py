@@ -8,6 +8,7 @@ from sim.loading.set_syntax import parse_path, typed
 from sim.report.document import Axis, Column, Curve, Document, Plot, Table, estimate_columns
 from sim.report.numbers import difference_in_words, rounded
 from sim.studies.common.cells import value_text
+from sim.studies.common.records import record_column
 from sim.studies.common.repeat_command import shell_join
 from sim.studies.common.wording import SideName, settings_in_words
 from sim.studies.stats.intervals import critical_value
@@ -92,8 +93,8 @@ def _search_table(candidates: list[Candidate]) -> Table:
 
     columns = [
         Column("changes", [_in_short(candidate.changes) for candidate in candidates], "Changes"),
-        Column("round", [candidate.round for candidate in candidates], "Last round", "count"),
-        Column("trials", [candidate.trials for candidate in candidates], "Battles", "count"),
+        record_column(candidates, "round", "Last round", "count"),
+        record_column(candidates, "trials", "Battles", "count"),
         Column("score", [candidate.score for candidate in candidates], "Score in it", "percent", row_formatter=score),
     ]
     return Table("search", "The search, whose leaders' scores are partly luck", columns, rows_shown=_MOST_SHOWN)

@@ -8,7 +8,7 @@ from sim.engine.state import State
 from sim.engine.tallies import Fate
 from sim.games.fire_and_sword.ai.weights import Weights
 from sim.games.fire_and_sword.enums import Arm, MoraleState, Obstacles, Order, Rank, WeaponKind
-from sim.games.fire_and_sword.scenario.schema import MAX_OBJECTIVES, MAX_OFFICERS
+from sim.games.fire_and_sword.scenario.schema import MOST_OBJECTIVES, MOST_OFFICERS
 from sim.jit import Array, Float, Int, Record, inline, unsigned
 from sim.tabletop.geometry import Footprint
 from sim.tabletop.scenario import MAX_AREAS
@@ -85,8 +85,8 @@ class UnitTactics(Record):
     caracole: bool
 
 
-class Plan(Record):
-    """What the heuristic player intends for a unit in this turn."""
+class AiScratch(Record):
+    """The heuristic player's plan for a unit in this turn. No rule reads it."""
 
     enemy: Int  # the nearest
     distance: Float  # to that enemy, roughly
@@ -136,7 +136,7 @@ class Unit(Record):
     fate: Fate
     kills: Int
     turn_flags: TurnFlags
-    plan: Plan
+    ai: AiScratch
     # Its profile
     dice_key: Int  # its part of the key of each roll that it makes
     colonel: Int  # its colonel's index among the side's officers
@@ -211,7 +211,7 @@ class Side(Record):
     victory_points: Int
     tactics: Tactics
     officer_count: Int
-    officers: Annotated[Array[Officer], MAX_OFFICERS]  # by seniority
+    officers: Annotated[Array[Officer], MOST_OFFICERS]  # by seniority
 
 
 class Objective(Record):
@@ -263,7 +263,7 @@ class Battle(State):
     has_melee: bool  # some unit may be charging or fighting
     settings: Settings
     sides: Annotated[Array[Side], 2]
-    objectives: Annotated[Array[Objective], MAX_OBJECTIVES]
+    objectives: Annotated[Array[Objective], MOST_OBJECTIVES]
     unit_index: UnitIndex
     active_fighters: UnitColumn  # 1 for each unit that fights and is not in flight
     units: Annotated[Array[Unit], ALL_UNITS]

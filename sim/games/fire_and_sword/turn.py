@@ -9,7 +9,7 @@ from sim.games.fire_and_sword.ai.search_hooks import redeal, shortlist, value
 from sim.games.fire_and_sword.enums import Counter, EventKind, MoraleState, Order, Step
 from sim.games.fire_and_sword.rules.casualties import remove_losses
 from sim.games.fire_and_sword.rules.charges import continue_charge
-from sim.games.fire_and_sword.rules.events import count_one, log_position
+from sim.games.fire_and_sword.rules.events import log_position, tally
 from sim.games.fire_and_sword.rules.flight import flee, resolve_routs
 from sim.games.fire_and_sword.rules.initiative import roll_for_initiative
 from sim.games.fire_and_sword.rules.melee import fight_round, resolve_pursuits, resolve_round
@@ -47,11 +47,11 @@ def move_unit(battle: Battle, tables: Tables, unit: Unit) -> None:
         return
     log_position(battle, tables, EventKind.MOVE, unit, NOBODY)
     if unit.order == Order.DEFENCE and unit.turn_flags.travelled:
-        count_one(battle, tables, unit, Counter.SHIFTS)
+        tally(battle, tables, unit, Counter.SHIFTS)
     elif unit.order == Order.NONE:
-        count_one(battle, tables, unit, Counter.WITHDRAWALS)
+        tally(battle, tables, unit, Counter.WITHDRAWALS)
     elif unit.turn_flags.is_marching:
-        count_one(battle, tables, unit, Counter.MARCHES)
+        tally(battle, tables, unit, Counter.MARCHES)
 
 
 @kernel

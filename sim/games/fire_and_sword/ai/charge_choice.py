@@ -118,7 +118,7 @@ def best_charge(battle: Battle, unit: Unit, margin: float) -> tuple[int, float]:
 @inline
 def charge_priority(battle: Battle, unit: Unit) -> float:
     """The priority of a Charge order, or 0 for none. In the last turn, a unit needed on an objective keeps to it."""
-    plan, speed, weights = unit.plan, unit.speed, weights_of(battle, unit)
+    plan, speed, weights = unit.ai, unit.speed, weights_of(battle, unit)
     if plan.distance > speed.move + speed.extra or not may_take(unit, Order.CHARGE.value):
         return 0.0
     if side_of(battle, unit).tactics.seeks_caracole and caracoles(unit):

@@ -23,7 +23,7 @@ def rough_gaps(unit: Unit, others: BlockVector) -> tuple[Vector, Vector]:
 @inline
 def find_nearest_enemy(battle: Battle, unit: Unit) -> None:
     """Put the nearest enemy in the unit's plan. If none is left on the table, it is one that has gone."""
-    theirs, plan, nearest = enemy_of(battle, unit), unit.plan, math.inf
+    theirs, plan, nearest = enemy_of(battle, unit), unit.ai, math.inf
     factor = weights_of(battle, unit).minor_enemy
     for first in range(theirs.first, theirs.end, LANES):
         enemies, among = load_side_blocks(battle, theirs, first)

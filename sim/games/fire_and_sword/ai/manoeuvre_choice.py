@@ -2,7 +2,7 @@
 
 from sim.engine.state import NOBODY
 from sim.games.fire_and_sword.enums import Arm, Manoeuvre, Obstacles
-from sim.games.fire_and_sword.rules.constants import MAX_FRONTAGE_CHANGE
+from sim.games.fire_and_sword.rules.constants import MOST_FRONTAGE_CHANGE
 from sim.games.fire_and_sword.rules.formation import may_be_within
 from sim.games.fire_and_sword.rules.special_manoeuvres import ManoeuvreAction, may_split, mounting_manoeuvre, supplier
 from sim.games.fire_and_sword.state import Battle, Unit, enemy_of, is_active, turns_left, unit_at, weights_of
@@ -41,7 +41,7 @@ def _facing_action(battle: Battle, unit: Unit, edge: int) -> ManoeuvreAction:
         return _action(Manoeuvre.TURN_PART, edge)
     if (edge == Quadrant.REAR and unit.turns_about) or unit.ranks == unit.frontage:
         return _action(Manoeuvre.TURN, edge if unit.turns_about or edge != Quadrant.REAR else Quadrant.RIGHT.value)
-    enemy = unit_at(battle, unit.plan.enemy)
+    enemy = unit_at(battle, unit.ai.enemy)
     ux, uy, _ = direction(enemy.at.x - unit.at.x, enemy.at.y - unit.at.y)
     return ManoeuvreAction(Manoeuvre.REFORM.value, min(unit.usual_frontage, unit.bases), ux, uy)
 
@@ -49,7 +49,7 @@ def _facing_action(battle: Battle, unit: Unit, edge: int) -> ManoeuvreAction:
 @inline
 def _would_toggle_mounted(battle: Battle, unit: Unit) -> bool:
     """Whether to mount, dismount, limber or unlimber. It costs two turns in all, so only a long way is ridden."""
-    plan, by_hand, weights = unit.plan, unit.speed.move, weights_of(battle, unit)
+    plan, by_hand, weights = unit.ai, unit.speed.move, weights_of(battle, unit)
     if unit.speed.arm == Arm.GUN:
         if unit.mounted:
             return not plan.lacks_target or plan.distance < weights.near_distance
@@ -76,7 +76,7 @@ def _restocking_action(battle: Battle, unit: Unit) -> ManoeuvreAction:
 @inline
 def next_manoeuvre(battle: Battle, unit: Unit, is_staying: bool) -> ManoeuvreAction:
     """The most urgent manoeuvre. A unit that means to move on wants only those that help it on its way."""
-    plan, weights = unit.plan, weights_of(battle, unit)
+    plan, weights = unit.ai, weights_of(battle, unit)
     if unit.mounting_cost and _would_toggle_mounted(battle, unit):
         return ManoeuvreAction(mounting_manoeuvre(unit), 0, 0.0, 0.0)
     if needs_restocking(battle, unit) and (is_staying or unit.ammunition == 0):
@@ -94,7 +94,7 @@ def next_manoeuvre(battle: Battle, unit: Unit, is_staying: bool) -> ManoeuvreAct
         return _action(Manoeuvre.TURN_PART, Quadrant.FRONT.value)
     line = min(unit.usual_frontage, unit.bases)
     if unit.frontage < line:
-        return _action(Manoeuvre.CHANGE_FRONTAGE, min(line, unit.frontage + MAX_FRONTAGE_CHANGE))
+        return _action(Manoeuvre.CHANGE_FRONTAGE, min(line, unit.frontage + MOST_FRONTAGE_CHANGE))
     can_set, reach = unit.obstacles == Obstacles.CARRIED and not unit.mounted, weights.cavalry_distance
     if can_set and (unit.obstacles_cover > 0 or _is_threatened(battle, unit, Quadrant.FRONT.value, reach, True)):
         return _action(Manoeuvre.SET_OBSTACLES, 0)

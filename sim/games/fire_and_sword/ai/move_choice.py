@@ -57,7 +57,7 @@ def _advance_or_detour(battle: Battle, tables: Tables, unit: Unit, distance: flo
     at, wanted, weights = unit.at, min(distance, unit.turn_flags.move_left), weights_of(battle, unit)
     if wanted <= EPSILON:
         return
-    through = unit.plan.distance > weights.far_distance or turns_left(battle) == 0
+    through = unit.ai.distance > weights.far_distance or turns_left(battle) == 0
     path = path_ahead(battle, unit, wanted, through)
     is_blocked = path.met == NOBODY or (path.met != goal and unit_at(battle, path.met).side == unit.side)
     if is_blocked and path.run < weights.detour_share * wanted and distance - path.run > weights.detour_gain:
@@ -77,7 +77,7 @@ def _advance_or_detour(battle: Battle, tables: Tables, unit: Unit, distance: flo
 @inline
 def _shift_into_range(battle: Battle, tables: Tables, unit: Unit) -> None:
     """Shift forward, if that brings the enemy into a nearer range band."""
-    distance, weapon = unit.plan.distance, unit.weapon
+    distance, weapon = unit.ai.distance, unit.weapon
     beyond = distance - (weapon.long if distance > weapon.long + EPSILON else weapon.short)
     if EPSILON < beyond <= SMALL_SHIFT and is_shooter(unit):
         advance(battle, tables, unit, min(beyond + weights_of(battle, unit).shift_margin, SMALL_SHIFT), False)
@@ -86,7 +86,7 @@ def _shift_into_range(battle: Battle, tables: Tables, unit: Unit) -> None:
 @inline
 def _adjust_frontage(battle: Battle, tables: Tables, unit: Unit, stays: bool) -> None:
     """Form a column for a long way, and a line before the enemy is met."""
-    plan, speed, weights = unit.plan, unit.speed, weights_of(battle, unit)
+    plan, speed, weights = unit.ai, unit.speed, weights_of(battle, unit)
     way = min(plan.to_go, plan.distance - weights.far_distance)
     if unit.frontage < min(unit.usual_frontage, unit.bases) and (stays or plan.distance < weights.far_distance):
         change_frontage(battle, tables, unit, True)
@@ -96,7 +96,7 @@ def _adjust_frontage(battle: Battle, tables: Tables, unit: Unit, stays: bool) ->
 
 @kernel
 def _march(battle: Battle, tables: Tables, unit: Unit) -> None:
-    plan, stays, weights = unit.plan, unit.plan.stays, weights_of(battle, unit)
+    plan, stays, weights = unit.ai, unit.ai.stays, weights_of(battle, unit)
     enemy = unit_at(battle, plan.enemy)
     _adjust_frontage(battle, tables, unit, stays)
     if not unit.fights:
@@ -129,12 +129,12 @@ def _march(battle: Battle, tables: Tables, unit: Unit) -> None:
 @inline
 def _defend(battle: Battle, tables: Tables, unit: Unit) -> None:
     """Act under Defence. A second manoeuvre costs the shot, so only a unit with nothing to shoot at makes one."""
-    stays = unit.plan.wanted_order != Order.DEFENCE or unit.plan.stays
+    stays = unit.ai.wanted_order != Order.DEFENCE or unit.ai.stays
     for _ in range(MANOEUVRES_A_TURN):
         action = next_manoeuvre(battle, unit, stays)
         if action.kind == Manoeuvre.NONE or not manoeuvre(battle, tables, unit, action):
             break
-        if is_shooter(unit) and unit.plan.distance <= unit.weapon.maximum:
+        if is_shooter(unit) and unit.ai.distance <= unit.weapon.maximum:
             break
     _shift_into_range(battle, tables, unit)
 
@@ -157,10 +157,10 @@ def move_officer(battle: Battle, tables: Tables, officer: Unit) -> None:
 @inline
 def _charge(battle: Battle, tables: Tables, unit: Unit) -> None:
     """Charge the planned target if the enemy has not moved since the orders, and otherwise the best one."""
-    is_as_planned = unit.plan.wanted_order == Order.CHARGE and not enemy_of(battle, unit).has_moved
-    if is_as_planned and begin_charge(battle, tables, unit, unit_at(battle, unit.plan.target)):
+    is_as_planned = unit.ai.wanted_order == Order.CHARGE and not enemy_of(battle, unit).has_moved
+    if is_as_planned and begin_charge(battle, tables, unit, unit_at(battle, unit.ai.target)):
         return
-    target, _ = best_charge(battle, unit, unit.plan.margin - weights_of(battle, unit).charge_slack)
+    target, _ = best_charge(battle, unit, unit.ai.margin - weights_of(battle, unit).charge_slack)
     if target != NOBODY:
         begin_charge(battle, tables, unit, unit_at(battle, target))
 
@@ -175,11 +175,11 @@ def move(battle: Battle, tables: Tables, unit: Unit) -> None:
         return
     if enemy_of(battle, unit).has_moved or not unit.fights:  # a wagon goes by where its friends are
         find_nearest_enemy(battle, unit)
-        unit.plan.stays = is_staying(battle, unit)
+        unit.ai.stays = is_staying(battle, unit)
     near = weights_of(battle, unit).near_distance
     if unit.order == Order.MOVE:
         _march(battle, tables, unit)
     elif unit.order == Order.DEFENCE:
         _defend(battle, tables, unit)
-    elif unit.plan.distance < near and (unit.plan.objective == NOBODY or unit.plan.to_go > 0):
+    elif unit.ai.distance < near and (unit.ai.objective == NOBODY or unit.ai.to_go > 0):
         advance(battle, tables, unit, near if unit.at.dy * side_of(battle, unit).forward < 0 else -near, False)

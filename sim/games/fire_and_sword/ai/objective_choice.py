@@ -28,7 +28,7 @@ def best_objective(battle: Battle, unit: Unit, excluded: int) -> int:
 @inline
 def assign_objective(battle: Battle, unit: Unit, place: int) -> None:
     """Send a unit to an objective, or to `NOBODY`. Each unit sent lowers the objective's value for the next."""
-    plan = unit.plan
+    plan = unit.ai
     plan.objective, plan.to_go = place, 0.0
     if place != NOBODY:
         objective = battle.objectives[unsigned(place)]

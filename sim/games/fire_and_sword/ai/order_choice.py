@@ -51,7 +51,7 @@ def is_free_to_act(unit: Unit) -> bool:
 
 @inline
 def _evaluate_unit(battle: Battle, unit: Unit, option: int) -> None:
-    plan, arm = unit.plan, unit.speed.arm
+    plan, arm = unit.ai, unit.speed.arm
     find_nearest_enemy(battle, unit)
     change = int(option == ArmyOption.WARY) - int(option == ArmyOption.BOLD)
     plan.margin = side_of(battle, unit).tactics.charge_margin + weights_of(battle, unit).search_margin * change
@@ -73,7 +73,7 @@ def _best_order(battle: Battle, unit: Unit) -> tuple[int, float]:
     priority = charge_priority(battle, unit)
     if priority:
         return Order.CHARGE.value, priority
-    plan, stays, weights = unit.plan, unit.plan.stays, weights_of(battle, unit)
+    plan, stays, weights = unit.ai, unit.ai.stays, weights_of(battle, unit)
     is_horse, enemy = unit.speed.arm == Arm.HORSE, unit_at(battle, plan.enemy)
     kind = next_manoeuvre(battle, unit, stays).kind
     if kind != Manoeuvre.NONE and not (is_horse and kind <= Manoeuvre.REFORM):
@@ -98,7 +98,7 @@ def _best_order(battle: Battle, unit: Unit) -> tuple[int, float]:
 @inline
 def _apply_change(battle: Battle, unit: Unit) -> None:
     """Replace a unit's order with the one that search wants to try."""
-    plan, change = unit.plan, unit.plan.change
+    plan, change = unit.ai, unit.ai.change
     order = Order.MOVE.value if change == _OTHER_OBJECTIVE else 1 + (plan.wanted_order + change) % 3
     if order == Order.CHARGE:
         plan.target = best_charge(battle, unit, -INF)[0] if may_take(unit, order) else NOBODY
@@ -127,12 +127,12 @@ def _pay_for(battle: Battle, tables: Tables, unit: Unit) -> None:
         if is_cheaper and hand_over(battle, tables, general, colonel, lacking):
             best, least = unit.colonel, cost
     if best != NOBODY:
-        issue_order(battle, tables, officer_at(side, best), unit, unit.plan.wanted_order, least)
+        issue_order(battle, tables, officer_at(side, best), unit, unit.ai.wanted_order, least)
 
 
 @inline
 def _make_plan(battle: Battle, unit: Unit) -> None:
-    plan = unit.plan
+    plan = unit.ai
     plan.stays = is_staying(battle, unit)
     plan.wanted_order, plan.priority = _best_order(battle, unit)
     plan.priority *= weights_of(battle, unit).priority_gun if unit.speed.arm == Arm.GUN else 1.0
@@ -155,7 +155,7 @@ def _evaluate_units(battle: Battle, side: Side, option: int) -> int:
     while waiting:
         place = lowest_bit(waiting & horse or waiting)
         unit = unit_at(battle, side.first + place)
-        unit.plan.change = change
+        unit.ai.change = change
         _evaluate_unit(battle, unit, option)
         waiting, change = waiting ^ 1 << place, change - CHANGES
     return free
@@ -170,8 +170,8 @@ def give_orders(battle: Battle, tables: Tables, side: int, option: int) -> None:
         place, free = pop_lowest(free)
         unit = unit_at(battle, ours.first + place)
         _make_plan(battle, unit)
-        requests[unsigned(count)] = ranked(-unit.plan.priority, unit.number)
-        count += unit.plan.wanted_order != unit.order
+        requests[unsigned(count)] = ranked(-unit.ai.priority, unit.number)
+        count += unit.ai.wanted_order != unit.order
     while count and (ours.officer_count > 1 or ours.officers[0].points):
         _pay_for(battle, tables, unit_at(battle, number_of(take_lowest(requests, count))))
         count -= 1

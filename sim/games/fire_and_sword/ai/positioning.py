@@ -25,7 +25,7 @@ def stand_off(battle: Battle, unit: Unit) -> float:
 @inline
 def has_target_near(battle: Battle, unit: Unit) -> bool:
     """Whether a unit on its way to an objective has the time and a reason to deal with the enemy first."""
-    plan, move = unit.plan, unit.speed.move
+    plan, move = unit.ai, unit.speed.move
     turns = turns_left(battle) - weights_of(battle, unit).objective_spare_turns
     if plan.to_go > move * turns or plan.lacks_target or not is_shooter(unit):
         return False
@@ -36,7 +36,7 @@ def has_target_near(battle: Battle, unit: Unit) -> bool:
 
 @inline
 def seeks_enemy(battle: Battle, unit: Unit) -> bool:
-    return unit.plan.objective == NOBODY or has_target_near(battle, unit)
+    return unit.ai.objective == NOBODY or has_target_near(battle, unit)
 
 
 @kernel
@@ -56,7 +56,7 @@ def unit_to_supply(battle: Battle, wagon: Unit) -> int:
 @inline
 def is_staying(battle: Battle, unit: Unit) -> bool:
     """Whether a unit is where it wants to be, or within a shift of it."""
-    plan = unit.plan
+    plan = unit.ai
     if not unit.fights:
         return unit_to_supply(battle, unit) == NOBODY
     if unit.speed.arm == Arm.GUN:

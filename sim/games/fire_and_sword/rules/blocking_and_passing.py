@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sim.engine.state import NOBODY, Tables
 from sim.games.fire_and_sword.enums import Counter, EventKind
-from sim.games.fire_and_sword.rules.events import count_one, log_value
+from sim.games.fire_and_sword.rules.events import log_value, tally
 from sim.games.fire_and_sword.rules.formation import may_be_within, slide
 from sim.games.fire_and_sword.state import ALL_UNITS, Battle, Unit, is_active, stands_still, unit_at
 from sim.jit import Array, inline, kernel, scratch
@@ -74,7 +74,7 @@ def _pass_through(battle: Battle, tables: Tables, unit: Unit, path: ClearPath) -
         _, leave = sweep_interval(block_of(unit.at), path.ux, path.uy, block_of(friend.at))
         if leave <= path.run + EPSILON and not friend.is_officer:
             friend.turn_flags.is_held = friend.turn_flags.has_fired = True
-            count_one(battle, tables, unit, Counter.PASSAGES)
+            tally(battle, tables, unit, Counter.PASSAGES)
             log_value(battle, tables, EventKind.PASS_THROUGH, unit, friend.number)
 
 

@@ -5,7 +5,7 @@ from sim.games.fire_and_sword.ai import reactions
 from sim.games.fire_and_sword.enums import Counter, EventKind, Order
 from sim.games.fire_and_sword.rules.blocking_and_passing import ENEMY_CLEARANCE, clear_path, move_along
 from sim.games.fire_and_sword.rules.casualties import disengage
-from sim.games.fire_and_sword.rules.events import count_one, log_event, log_position, log_value
+from sim.games.fire_and_sword.rules.events import log_event, log_position, log_value, tally
 from sim.games.fire_and_sword.rules.formation import leave_position
 from sim.games.fire_and_sword.rules.line_of_sight import can_see
 from sim.games.fire_and_sword.rules.movement import wheel
@@ -82,7 +82,7 @@ def charge_ahead(battle: Battle, tables: Tables, unit: Unit, distance: float) ->
         if met.side == unit.side or not (may_evade(met) and reactions.would_evade(battle, met, unit)):
             break
         met.turn_flags.has_evaded = met.turn_flags.has_fired = True
-        count_one(battle, tables, met, Counter.EVASIONS)
+        tally(battle, tables, met, Counter.EVASIONS)
         move_away(battle, tables, met, unit, met.speed.move, EventKind.EVADE)
     move_along(battle, tables, unit, path)
     leave_position(unit)
@@ -94,7 +94,7 @@ def charge_ahead(battle: Battle, tables: Tables, unit: Unit, distance: float) ->
     unit.turn_flags.is_charging = True
     if met.foe == unit.number:
         met.turn_flags.charged_by, met.turn_flags.is_charging = unit.number, is_countered and not unit.flanks
-    count_one(battle, tables, unit, Counter.CHARGES)
+    tally(battle, tables, unit, Counter.CHARGES)
     log_event(battle, tables, EventKind.CONTACT, unit, met.number, (int(unit.flanks), int(is_countered), 0, 0))
 
 
@@ -136,7 +136,7 @@ def continue_charge(battle: Battle, tables: Tables, unit: Unit) -> None:
 def stop_charge(battle: Battle, tables: Tables, unit: Unit, holds: bool) -> None:
     """The unit loses its order, so it does not count as charging if an enemy reaches it afterwards."""
     unit.order, unit.turn_flags.target, unit.turn_flags.is_charging = Order.NONE.value, NOBODY, False
-    count_one(battle, tables, unit, Counter.CHARGES_STOPPED)
+    tally(battle, tables, unit, Counter.CHARGES_STOPPED)
     log_value(battle, tables, EventKind.CHARGE_STOPPED, unit, 0)
     if holds and unit.foe != NOBODY:
         fall_back(battle, tables, unit)

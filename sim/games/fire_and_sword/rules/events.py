@@ -8,7 +8,7 @@ from sim.jit import inline
 
 
 @inline
-def count_one(battle: Battle, tables: Tables, unit: Unit, counter: Counter) -> None:
+def tally(battle: Battle, tables: Tables, unit: Unit, counter: Counter) -> None:
     count(battle.core, tables, counter.value, unit.side, 1)
 
 

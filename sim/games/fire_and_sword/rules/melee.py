@@ -6,7 +6,7 @@ from sim.games.fire_and_sword.enums import Arm, Counter, EventKind, MoraleState
 from sim.games.fire_and_sword.rules.blocking_and_passing import clear_path, move_along
 from sim.games.fire_and_sword.rules.casualties import apply_wounds
 from sim.games.fire_and_sword.rules.charges import engage, fall_back
-from sim.games.fire_and_sword.rules.events import count_one, log_event, log_position, log_value, pack_fields
+from sim.games.fire_and_sword.rules.events import log_event, log_position, log_value, pack_fields, tally
 from sim.games.fire_and_sword.rules.formation import leave_position
 from sim.games.fire_and_sword.rules.melee_dice import impetus_against, melee_dice
 from sim.games.fire_and_sword.rules.morale import take_morale_test
@@ -85,7 +85,7 @@ def resolve_round(battle: Battle, tables: Tables) -> None:
         if unit.foe != NOBODY and unit.morale_state == MoraleState.FLEEING:
             unit.must_flee = battle.has_routs = True
         elif unit.foe != NOBODY and unit.lead < 0:
-            count_one(battle, tables, unit, Counter.MELEES_LOST)
+            tally(battle, tables, unit, Counter.MELEES_LOST)
             log_value(battle, tables, EventKind.MELEE_LOST, unit, -unit.lead)
             take_morale_test(battle, tables, unit, min(-unit.lead, battle.settings.defeat_penalty))
             if is_active(unit):
@@ -102,7 +102,7 @@ def _pursue(battle: Battle, tables: Tables, unit: Unit, foe: Unit) -> None:
         move_along(battle, tables, unit, path)
         leave_position(unit)
         engage(battle, unit, foe, x, y)
-        count_one(battle, tables, unit, Counter.PURSUITS)
+        tally(battle, tables, unit, Counter.PURSUITS)
         log_position(battle, tables, EventKind.PURSUE, unit, foe.number)
 
 

@@ -4,7 +4,7 @@ from sim.dice.streams import derive, pick
 from sim.engine.state import NOBODY, Tables
 from sim.games.fire_and_sword.ai import reactions
 from sim.games.fire_and_sword.enums import Counter, EventKind, MoraleState, Order
-from sim.games.fire_and_sword.rules.events import count_one, log_event, log_value
+from sim.games.fire_and_sword.rules.events import log_event, log_value, tally
 from sim.games.fire_and_sword.rules.order_points import buy_boost, spend
 from sim.games.fire_and_sword.rules.rolls import Phase, Purpose, clamp_needed, d10, roll_key, set_phase_key
 from sim.games.fire_and_sword.state import Battle, Unit, is_active, unit_at
@@ -46,7 +46,7 @@ def take_morale_test(battle: Battle, tables: Tables, unit: Unit, penalty: int) -
         _set_morale_state(battle, unit, MoraleState.FLEEING)
         unit.order = Order.NONE.value
         unit.must_flee = battle.has_routs = True
-        count_one(battle, tables, unit, Counter.ROUTS)
+        tally(battle, tables, unit, Counter.ROUTS)
     elif failed:
         _set_morale_state(battle, unit, MoraleState.DISORGANISED)
     log_event(battle, tables, EventKind.MORALE, unit, NOBODY, (die, needed, boost, unit.morale_state * (failed > 0)))
@@ -65,10 +65,10 @@ def rally(battle: Battle, tables: Tables, unit: Unit) -> None:
         return
     set_phase_key(battle, Phase.ORDERS)
     die, needed, boost = _roll_morale(battle, tables, unit, 0, True)
-    count_one(battle, tables, unit, Counter.RALLIES_TRIED)
+    tally(battle, tables, unit, Counter.RALLIES_TRIED)
     if not failure_margin(die, needed):
         _set_morale_state(battle, unit, MoraleState.GOOD_ORDER)
-        count_one(battle, tables, unit, Counter.RALLIES)
+        tally(battle, tables, unit, Counter.RALLIES)
     log_event(battle, tables, EventKind.RALLY, unit, NOBODY, (die, needed, boost, unit.morale_state))
 
 

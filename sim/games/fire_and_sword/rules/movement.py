@@ -6,7 +6,7 @@ from sim.engine.state import NOBODY, Tables
 from sim.games.fire_and_sword.enums import Counter, Order
 from sim.games.fire_and_sword.rules.blocking_and_passing import ENEMY_CLEARANCE, ClearPath, clear_path, move_along
 from sim.games.fire_and_sword.rules.constants import SMALL_SHIFT
-from sim.games.fire_and_sword.rules.events import count_one
+from sim.games.fire_and_sword.rules.events import tally
 from sim.games.fire_and_sword.rules.formation import form_up, formed, leave_position, set_footprint
 from sim.games.fire_and_sword.state import Battle, Unit, is_active, side_of
 from sim.jit import inline, kernel
@@ -122,7 +122,7 @@ def wheel(battle: Battle, tables: Tables, unit: Unit, dx: float, dy: float, back
     flags.move_left -= rate * arc
     flags.travelled += arc
     leave_position(unit)
-    count_one(battle, tables, unit, Counter.WHEELS)
+    tally(battle, tables, unit, Counter.WHEELS)
     return True
 
 
@@ -173,7 +173,7 @@ def make_turn(battle: Battle, tables: Tables, unit: Unit, towards: int) -> bool:
         return False
     _pay(unit, cost)
     unit.turn_flags.is_marching &= unit.frontage == 1
-    count_one(battle, tables, unit, Counter.MOVING_TURNS)
+    tally(battle, tables, unit, Counter.MOVING_TURNS)
     return True
 
 
@@ -187,7 +187,7 @@ def change_frontage(battle: Battle, tables: Tables, unit: Unit, is_wider: bool) 
         return False
     _pay(unit, cost)
     unit.turn_flags.is_marching = False
-    count_one(battle, tables, unit, Counter.MOVING_FRONTAGE_CHANGES)
+    tally(battle, tables, unit, Counter.MOVING_FRONTAGE_CHANGES)
     return True
 
 

@@ -7,7 +7,7 @@ from sim.games.fire_and_sword.enums import HOLD_FIRE, LOG_SCALE, Counter, EventK
 from sim.games.fire_and_sword.rules.arcs_and_targets import Aim, charger_of, nearest_aim
 from sim.games.fire_and_sword.rules.casualties import apply_wounds
 from sim.games.fire_and_sword.rules.charges import stop_charge
-from sim.games.fire_and_sword.rules.events import count_one, log_event, log_value, pack_fields
+from sim.games.fire_and_sword.rules.events import log_event, log_value, pack_fields, tally
 from sim.games.fire_and_sword.rules.fire_modes import may_fire, range_in, reach_of
 from sim.games.fire_and_sword.rules.fire_modifiers import to_hit, volley_of
 from sim.games.fire_and_sword.rules.morale import take_morale_test
@@ -56,7 +56,7 @@ def put_off(battle: Battle, tables: Tables, unit: Unit) -> bool:
         return False
     unit.turn_flags.waits = True
     if not is_free:
-        count_one(battle, tables, unit, Counter.SHOTS_PUT_OFF)
+        tally(battle, tables, unit, Counter.SHOTS_PUT_OFF)
     log_value(battle, tables, EventKind.PUT_OFF, unit, 1 - is_free)
     return True
 
@@ -81,7 +81,7 @@ def take_shot(battle: Battle, tables: Tables, unit: Unit, step: Step) -> None:
     if aim.target != nearest.target:
         if not spend(battle, unit, 1):
             return
-        count_one(battle, tables, unit, Counter.TARGETS_CHANGED)
+        tally(battle, tables, unit, Counter.TARGETS_CHANGED)
     fire(battle, tables, unit, aim, mode, step)
 
 

@@ -177,7 +177,7 @@ def _starting_values(spec: Spec, fielded: Fielded, block: Block) -> dict[str, An
         "ammunition": unit.ammunition if placed.ammunition is None else placed.ammunition,
         "foe": NOBODY,
         "turn_flags": pack(state.TurnFlags, target=NOBODY, charged_by=NOBODY),
-        "plan": pack(state.Plan, objective=NOBODY),
+        "ai": pack(state.AiScratch, objective=NOBODY),
     }
 
 

@@ -72,7 +72,7 @@ def test_units_keep_off_each_other_and_find_their_nearest_targets(player):
 def test_every_unit_of_a_full_side_is_planned_for():
     """The last is the sign bit of a set. With nothing to shoot and far to go, each should want to move."""
     battle = GAME.prepare(crowded(kinds=("pikemen",))).replay(1, 0).snapshots[4]
-    assert [unit.plan.wanted_order for unit in battle.units] == [Order.MOVE] * 2 * MOST_UNITS
+    assert [unit.ai.wanted_order for unit in battle.units] == [Order.MOVE] * 2 * MOST_UNITS
 
 
 def test_the_sides_are_even():

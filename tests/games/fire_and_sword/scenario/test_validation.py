@@ -4,7 +4,7 @@ import pytest
 
 import sim
 from sim.games.fire_and_sword import GAME
-from sim.studies.common.unit_limits import Limits
+from sim.studies.common.unit_limits import UnitLimits
 from tests.support import refusal
 
 RED = "sides.red.units.musketeers"
@@ -63,6 +63,6 @@ def test_results_say_whose_the_stats_are():
 
 
 def test_the_guns_share_one_limit():
-    limits = Limits.of(sim.load("fire-and-sword"))
+    limits = UnitLimits.of(sim.load("fire-and-sword"))
     guns = "light_gun", "medium_gun", "heavy_gun", "siege_gun", "light_mortar", "mortar"
     assert [(limits.room({}, gun), limits.room({"mortar": 1}, gun)) for gun in guns] == [(1, 0)] * 6

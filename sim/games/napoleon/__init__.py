@@ -1,15 +1,12 @@
 """`napoleon`: a musket-era miniatures game, with its published rules for command."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from sim.engine.game import Attack, Data, Odds
 from sim.engine.modular import ModularGame
-from sim.engine.scenario import Army
-from sim.games.napoleon.rules import odds
-from sim.games.napoleon.scenario import troops
-from sim.games.napoleon.scenario.schema import DATA, Spec, defaults
+from sim.games.napoleon.rules import army_requirements, odds
+from sim.games.napoleon.scenario.schema import BASE, DATA, Spec
 from sim.games.napoleon.view import render, summary
-from sim.shapes import Picture
 from sim.tabletop.shots import has_position
 
 
@@ -22,15 +19,12 @@ class Napoleon(ModularGame[Spec]):
     default_scenario = "meeting"
     lengths = "cm"
     counter_labels = summary.COUNTER_LABELS
+    house_rules = staticmethod(summary.house_rules)
+    muster = staticmethod(army_requirements.muster)
+    set_up_picture = staticmethod(render.set_up_picture)
 
     def defaults(self) -> Data:
-        return defaults()
-
-    def house_rules(self, spec: Spec) -> Sequence[str]:
-        return summary.house_rules(spec)
-
-    def muster(self, spec: Spec, side: int, army: Army) -> Data | None:
-        return troops.muster(spec, side, army)
+        return {key: BASE[key] for key in ("terrain", "units")}
 
     def conditions(self, spec: Spec) -> Mapping[str, str]:
         return odds.CONDITIONS
@@ -41,9 +35,6 @@ class Napoleon(ModularGame[Spec]):
         from sim.games.napoleon import placed_odds  # it imports Numba
 
         return odds.odds(spec, attack, placed_odds.shots(spec, attack))
-
-    def set_up_picture(self, spec: Spec) -> Picture:
-        return render.set_up_picture(spec)
 
 
 GAME = Napoleon()

@@ -1,4 +1,4 @@
-"""The game's words. Results name each ending, counter and event by its member's name, in lower case."""
+"""The game's constants and enumerations. Results name each ending, counter and event by its member, in lower case."""
 
 from enum import IntEnum
 
@@ -29,6 +29,29 @@ class Phase(IntEnum):
     CLOSE_COMBAT = 2
 
 
+class ActionKind(IntEnum):
+    """What a unit does with an action."""
+
+    NOTHING = 0
+    MOVE = 1
+    CHANGE_FORMATION = 2
+    CHARGE = 3
+    SHOOT = 4
+    FIGHT = 5
+
+
+class Stance(IntEnum):
+    ADVANCE = 0
+    HOLD = 1
+    WITHDRAW = 2
+
+
+class Reroll(IntEnum):
+    ALWAYS = 0
+    NEVER = 1
+    IN_REACH = 2
+
+
 class Ending(IntEnum):
     ARMY_BROKEN = 0
     TURN_LIMIT = 1
@@ -48,7 +71,7 @@ class Counter(IntEnum):
     UNITS_FLED = 10
 
 
-class Happening(IntEnum):
+class EventKind(IntEnum):
     INITIATIVE = 0
     REROLL = 1
     DOUBLE_ACTION = 2
@@ -67,4 +90,4 @@ class Happening(IntEnum):
 
 
 POINTS_LOST = 2  # the series that follows the two which every game has
-LOG_SCALE = 1000  # the log holds lengths in such parts of a centimetre
+LOG_SCALE = 1000  # the log holds lengths in thousandths of a centimetre

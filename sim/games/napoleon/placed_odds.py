@@ -1,9 +1,9 @@
-"""Shots between units that were placed by hand, as the battle's own rules find them at its start."""
+"""For `sim odds`: the range, cover and line of fire of units placed by hand, as the rules find them at the start."""
 
 from sim.engine.game import Attack
 from sim.engine.scenario import Fielded
 from sim.engine.state import NOBODY, START
-from sim.games.napoleon.rules.line_of_sight import is_open_to_fire, screen_between
+from sim.games.napoleon.rules.line_of_sight import blocker_between, is_open_to_fire
 from sim.games.napoleon.rules.odds import COVER
 from sim.games.napoleon.scenario.build_state import prepare
 from sim.games.napoleon.scenario.schema import Spec
@@ -29,8 +29,8 @@ def shots(spec: Spec, attack: Attack) -> list[Shot]:
             hindrance = "the target is not in its front arc"
         elif not is_open_to_fire(battle, unit, target):
             hindrance = "terrain hides the target"
-        elif (screen := screen_between(battle, unit, target)) != NOBODY:
-            hindrance = f"{fielded[screen].id} is in the way"
+        elif (blocker := blocker_between(battle, unit, target)) != NOBODY:
+            hindrance = f"{fielded[blocker].id} is in the way"
         return Shot(round(gap(block_of(unit.at), block_of(target.at)), 4), conditions, hindrance)
 
     return list(map(shot, attack.attackers))

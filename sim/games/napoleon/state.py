@@ -1,66 +1,35 @@
-"""The state of a battle. Lengths are in centimetres, and worth is a share of the owner's points."""
+"""The state of a battle. Lengths are in centimetres."""
 
-from enum import IntEnum
 from typing import Annotated
 
 import numpy as np
 
 from sim.engine.scenario import MOST_UNITS
 from sim.engine.state import State
+from sim.games.napoleon.ai.weights import Weights
 from sim.games.napoleon.enums import FACES, Arm
 from sim.jit import Array, Float, Int, Record, inline, unsigned
-from sim.tabletop.geometry import Footprint, length
+from sim.tabletop.geometry import Footprint, block_of, direction, extent, length
 from sim.tabletop.terrain import TerrainMap
 from sim.tabletop.unit_index import UnitIndex
 
 ALL_UNITS = 2 * (MOST_UNITS + 1)  # with the command units
-SCREENS_KEPT = 16
+BLOCKERS_KEPT = 16
 
 
-class Deed(IntEnum):
-    """What a unit does with an action."""
-
-    NOTHING = 0
-    MOVE = 1
-    CHANGE_FORMATION = 2
-    CHARGE = 3
-    SHOOT = 4
-    FIGHT = 5
-
-
-class Ties(IntEnum):
-    """Who wins a tied contest."""
-
-    REROLL = 0
-    DECLARER = 1
-    CONTESTER = 2
-
-
-class Stance(IntEnum):
-    ADVANCE = 0
-    HOLD = 1
-    WITHDRAW = 2
-
-
-class Reroll(IntEnum):
-    ALWAYS = 0
-    NEVER = 1
-    IN_REACH = 2
-
-
-class Aim(Record):
+class AiScratch(Record):
     """The player's notes on a unit. No rule reads them."""
 
-    prize: Float  # what one of its men is worth to the players
+    man_values: Annotated[Array[Float], 2]  # what one of its men is worth to each side
     target: Int
     distance: Float
     target_men: Int  # when the target was picked
     had_target: Int  # in the last shooting phase; a gun that was deployed starts by assuming so
-    screens: Annotated[Array[Annotated[int, np.uint8]], SCREENS_KEPT]  # who last hid each target; only ever a hint
+    blockers: Annotated[Array[Annotated[int, np.uint8]], BLOCKERS_KEPT]  # a cache: who last blocked each target
 
 
 class Unit(Record):
-    # How it stands
+    # Its condition
     at: Footprint
     radius: Float  # from its centre to a corner
     men: Int
@@ -77,16 +46,16 @@ class Unit(Record):
     volleys: Int
     has_acted: Int
     was_ordered: Int
-    aim: Aim
-    # What it is
+    ai: AiScratch
+    # Its profile, which never changes
     number: Int
     side: Int
     arm: Int
-    salt: Int  # made from its id, so that it keeps its dice when other units come or go
+    dice_key: Int  # made from its id, so that it keeps its dice when other units come or go
     full_men: Int  # its starting size
     start_men: Int  # fewer, if it was placed in mid-game
-    floor: Int  # the men that it must keep when it gives some
-    worth_a_man: Float
+    merge_floor: Int  # the men that it must keep when it gives some
+    share_per_man: Float  # of its army's points
     model_size: Float
     move: Float
     march: Float
@@ -100,8 +69,8 @@ class Unit(Record):
     combat_bonus: Int
     wins_ties: Int
     flees_on: Int
-    fire_at: Int  # where its volleys are in the tables, and their means: see `volleys`
-    harm_at: Int
+    volleys_at: Int  # where its volleys and their means are in the tables: see `rules.pool_tables`
+    mean_dead_at: Int
 
 
 class Tactics(Record):
@@ -114,7 +83,7 @@ class Tactics(Record):
 
 
 class Side(Record):
-    first: Int  # its units are those in `Battle.line` from here
+    first: Int  # its units are those in `Battle.standing_units` from here
     last: Int  # up to, but not including, here
     command_unit: Int
     rerolls: Int  # left
@@ -125,9 +94,9 @@ class Side(Record):
     casualties: Int
     share_lost: Float  # at the end of the last round
     tactics: Tactics  # for this round
-    usual: Tactics
-    waiting: Int  # the player's notes: the units that it may use in this phase, the first to move being last
-    queue: Annotated[Array[Int], ALL_UNITS]
+    default_tactics: Tactics
+    queue_length: Int
+    queue: Annotated[Array[Int], ALL_UNITS]  # the units that the player may use in this phase; the last moves first
 
 
 class Combat(Record):
@@ -136,22 +105,22 @@ class Combat(Record):
     attacker: Int
     defender: Int
     is_due: Int  # whether it has yet to be fought in this round
-    bouts: Int  # in this round
+    fights: Int  # in this round
 
 
 class Action(Record):
-    """The action that a player has chosen. The rules' `plot` kernels fill in its move, and only with a legal one."""
+    """The action that a player has chosen. The `try_` kernels of the rules fill in its move, if it is legal."""
 
     unit: Int
-    deed: Int
+    kind: Int
     target: Int  # an enemy; or for FIGHT, a combat
     to: Footprint
-    run: Float
+    distance: Float
     partner: Int  # a friend to merge with after the move
     transfer: Int  # men that it takes from the partner; below 0 it gives
 
 
-class Rules(Record):
+class Settings(Record):
     first_turn: Int
     last_turn: Int
     unit_count: Int
@@ -162,27 +131,30 @@ class Rules(Record):
     break_at: Float
     skip_costs_action: Int
     second_action_is_extra: Int
-    contest_ties: Int
+    contest_ties_stand: Int  # if not, they are rolled again
+    declarer_wins_ties: Int
     contest_costs_use: Int
     cancelled_use_is_kept: Int
-    combat_at: Int  # the means of close combat, in the tables
-    combat_stride: Int
+    mean_pairs_at: Int  # the means of close combat, in the tables
+    mean_pairs_stride: Int
 
 
 class Battle(State):
-    rules: Rules
+    settings: Settings
     phase: Int
     initiative: Int
     sides: Annotated[Array[Side], 2]
     action: Action
-    line: Annotated[Array[Int], ALL_UNITS]  # the units on the table, the first side's and then the second's
+    standing_units: Annotated[Array[Int], ALL_UNITS]  # the first side's, and then the second's
     combat_count: Int
-    combats: Annotated[Array[Combat], ALL_UNITS]  # each began with a unit that was in none, so there are no more
-    shaken_count: Int
-    shaken: Annotated[Array[Int], ALL_UNITS + 1]  # the units that took losses in this round
+    combats: Annotated[Array[Combat], ALL_UNITS]  # enough, since each began with a unit that was in none
+    damaged_count: Int
+    damaged: Annotated[Array[Int], ALL_UNITS + 1]  # the units that took losses in this round
     unit_index: UnitIndex
     units: Annotated[Array[Unit], ALL_UNITS]  # the unused ones at the end are not copied
-    terrain: TerrainMap  # last, since it never changes and is not copied
+    # These never change, and are not copied.
+    terrain: TerrainMap
+    weights: Annotated[Array[Weights], 2]  # by side
 
 
 @inline
@@ -196,23 +168,35 @@ def side_at(battle: Battle, side: int) -> Side:
 
 
 @inline
-def in_line(battle: Battle, place: int) -> Unit:
-    return unit_at(battle, battle.line[unsigned(place)])
+def weights_of(battle: Battle, unit: Unit) -> Weights:
+    return battle.weights[unsigned(unit.side)]
 
 
 @inline
-def queued(battle: Battle, side: Side, place: int) -> Unit:
+def nth_unit(battle: Battle, place: int) -> Unit:
+    return unit_at(battle, battle.standing_units[unsigned(place)])
+
+
+@inline
+def nth_queued(battle: Battle, side: Side, place: int) -> Unit:
     return unit_at(battle, side.queue[unsigned(place)])
 
 
 @inline
-def on_the_table(battle: Battle) -> int:
+def standing_count(battle: Battle) -> int:
     return battle.sides[1].last
 
 
 @inline
 def centres_apart(one: Unit, other: Unit) -> float:
     return length(other.at.x - one.at.x, other.at.y - one.at.y)
+
+
+@inline
+def heading_and_gap(unit: Unit, other: Unit) -> tuple[float, float, float]:
+    """The direction of another unit, and the gap to it along that direction, which never exceeds the true gap."""
+    ux, uy, distance = direction(other.at.x - unit.at.x, other.at.y - unit.at.y)
+    return ux, uy, distance - extent(block_of(unit.at), ux, uy) - extent(block_of(other.at), ux, uy)
 
 
 @inline

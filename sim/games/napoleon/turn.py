@@ -2,23 +2,26 @@
 
 from sim.engine.kernels import Kernels
 from sim.engine.loop import battle_loop
+from sim.engine.players import plays_at_random
 from sim.engine.state import NOBODY, Tables, Trials
 from sim.games.napoleon.ai import heuristic
-from sim.games.napoleon.ai.reactions import wants_contest
-from sim.games.napoleon.ai.search_hooks import adopt, redeal, shortlist, value
-from sim.games.napoleon.enums import Phase
-from sim.games.napoleon.rules.casualties import close_ranks
-from sim.games.napoleon.rules.close_combat import engage_those_touching, fight, fight_the_rest
-from sim.games.napoleon.rules.collision import keeps_tether, stand_at
+from sim.games.napoleon.ai.guard_return import return_to_ward
+from sim.games.napoleon.ai.random_player import random_action
+from sim.games.napoleon.ai.reactions import choose_forfeit, wants_contest
+from sim.games.napoleon.ai.search_hooks import make_plan, redeal, shortlist, value
+from sim.games.napoleon.enums import ActionKind, Phase
+from sim.games.napoleon.rules.close_combat import engage_those_touching, fight, fight_remaining
+from sim.games.napoleon.rules.collision import place_unit
 from sim.games.napoleon.rules.double_actions import declare, forfeit, is_extra, may_contest, orders_left
-from sim.games.napoleon.rules.guards import plot_return
+from sim.games.napoleon.rules.guards import keeps_tether
 from sim.games.napoleon.rules.initiative import roll_initiative
 from sim.games.napoleon.rules.merging import merge
-from sim.games.napoleon.rules.movement import move, pace
+from sim.games.napoleon.rules.morale import check_morale
+from sim.games.napoleon.rules.movement import move, move_allowance
 from sim.games.napoleon.rules.shooting import shoot
-from sim.games.napoleon.rules.stats import finish, take_count
-from sim.games.napoleon.rules.victory import judge
-from sim.games.napoleon.state import Battle, Deed, Unit, side_at, unit_at
+from sim.games.napoleon.rules.stats import finish, record_turn
+from sim.games.napoleon.rules.victory import check_victory
+from sim.games.napoleon.state import Battle, Unit, side_at, unit_at
 from sim.jit import Array, entry, inline, kernel
 from sim.tabletop.geometry import block_of
 
@@ -27,28 +30,29 @@ _PHASES = len(Phase)
 
 @kernel
 def set_up(battle: Battle, tables: Tables) -> None:
-    for index in range(battle.rules.unit_count):
-        stand_at(battle, unit_at(battle, index), block_of(unit_at(battle, index).at))
-    if battle.rules.has_placed_units:
+    for number in range(battle.settings.unit_count):
+        unit = unit_at(battle, number)
+        place_unit(battle, unit, block_of(unit.at))
+    if battle.settings.has_placed_units:
         engage_those_touching(battle)
-    take_count(battle, tables)
-    battle.core.turn = battle.rules.first_turn - 1
+    record_turn(battle, tables)
+    battle.core.turn = battle.settings.first_turn - 1
 
 
 @inline
-def carry_out(battle: Battle, tables: Tables, unit: Unit, is_extra_action: bool) -> None:
-    """Take `battle.action`. No plotted move leaves a tether, and a guard that is already off its own may not stay."""
+def apply_action(battle: Battle, tables: Tables, unit: Unit, is_extra_action: bool) -> None:
+    """Take `battle.action`. A guard that is beyond its tether may not stay where it is."""
     action = battle.action
     if not is_extra_action:
         unit.has_acted = 1
-    if action.deed == Deed.SHOOT:
+    if action.kind == ActionKind.SHOOT:
         shoot(battle, tables, unit, unit_at(battle, action.target))
-    elif action.deed == Deed.FIGHT:
+    elif action.kind == ActionKind.FIGHT:
         fight(battle, tables, battle.combats[action.target], unit.side, is_extra_action)
     elif battle.phase == Phase.MOVEMENT:
-        if action.deed == Deed.NOTHING and not keeps_tether(battle, unit, block_of(unit.at)):
-            plot_return(battle, unit, pace(unit))
-        if action.deed != Deed.NOTHING:
+        if action.kind == ActionKind.NOTHING and not keeps_tether(battle, unit, block_of(unit.at)):
+            return_to_ward(battle, unit, move_allowance(unit))
+        if action.kind != ActionKind.NOTHING:
             move(battle, tables, unit)
         if action.partner != NOBODY:
             partner = unit_at(battle, action.partner)
@@ -62,10 +66,10 @@ def _give_order(battle: Battle, tables: Tables, unit: Unit) -> bool:
     if not declare(battle, tables, unit, may_contest(battle, unit) and wants_contest(battle, enemy)):
         return False
     unit.was_ordered = 1
-    if battle.rules.skip_costs_action:
-        idler = heuristic.choose_forfeit(battle, tables, enemy)
-        if idler != NOBODY:
-            forfeit(battle, tables, unit_at(battle, idler))
+    if battle.settings.skip_costs_action:
+        skipped = choose_forfeit(battle, tables, enemy)
+        if skipped != NOBODY:
+            forfeit(battle, tables, unit_at(battle, skipped))
     return True
 
 
@@ -75,10 +79,15 @@ def take_go(battle: Battle, tables: Tables, side: int) -> bool:
     first, has_acted = NOBODY, False
     for number in range(2 if orders_left(side_at(battle, side)) else 1):
         is_ordered = number > 0
-        if heuristic.choose_action(battle, tables, side, is_ordered, first):
+        battle.action.kind, battle.action.partner = ActionKind.NOTHING, NOBODY
+        if plays_at_random(battle.core, side):
+            has_choice = random_action(battle, side, is_ordered, first)
+        else:
+            has_choice = heuristic.choose_action(battle, tables, side, is_ordered, first)
+        if has_choice:
             unit = unit_at(battle, battle.action.unit)
             if not is_ordered or _give_order(battle, tables, unit):
-                carry_out(battle, tables, unit, is_ordered and is_extra(battle, unit, first))
+                apply_action(battle, tables, unit, is_ordered and is_extra(battle, unit, first))
                 first, has_acted = unit.number, True
     return has_acted
 
@@ -87,7 +96,7 @@ def take_go(battle: Battle, tables: Tables, side: int) -> bool:
 def play_phase(battle: Battle, tables: Tables, phase: int) -> None:
     """The sides take goes in turn, from the one with the initiative, until neither has anything left to do."""
     battle.phase = phase
-    for number in range(battle.rules.unit_count):
+    for number in range(battle.settings.unit_count):
         unit = unit_at(battle, number)
         unit.has_acted = unit.was_ordered = 0
     heuristic.begin_phase(battle, tables)
@@ -101,17 +110,17 @@ def play_phase(battle: Battle, tables: Tables, phase: int) -> None:
 def begin_round(battle: Battle) -> None:
     battle.core.turn += 1
     battle.sides[0].declared = battle.sides[1].declared = 0
-    for number in range(battle.rules.unit_count):
+    for number in range(battle.settings.unit_count):
         unit = unit_at(battle, number)
         unit.has_moved = unit.has_charged = unit.volleys = 0
     for index in range(battle.combat_count):
-        battle.combats[index].is_due, battle.combats[index].bouts = 1, 0
+        battle.combats[index].is_due, battle.combats[index].fights = 1, 0
 
 
 @kernel
 def play(battle: Battle, tables: Tables, option: int) -> None:
     core = battle.core
-    adopt(side_at(battle, core.side), option)
+    make_plan(battle, core.side, option)
     core.side = 1 - core.side
     if core.side == 0:
         begin_round(battle)
@@ -119,10 +128,10 @@ def play(battle: Battle, tables: Tables, option: int) -> None:
         for phase in range(_PHASES):
             if phase != Phase.CLOSE_COMBAT or battle.combat_count:
                 play_phase(battle, tables, phase)
-        fight_the_rest(battle, tables)
-        close_ranks(battle, tables)
-        take_count(battle, tables)
-        judge(battle)
+        fight_remaining(battle, tables)
+        check_morale(battle, tables)
+        record_turn(battle, tables)
+        check_victory(battle)
 
 
 KERNELS = Kernels(set_up, shortlist, play, redeal, value, finish, rollouts=56, horizon=6)

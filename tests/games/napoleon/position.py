@@ -10,9 +10,8 @@ from unittest import mock
 from sim.engine.state import NOBODY, START, Event
 from sim.games.napoleon import GAME, turn
 from sim.games.napoleon.ai import heuristic
-from sim.games.napoleon.enums import Counter, Phase
-from sim.games.napoleon.rules import casualties, double_actions, movement, rolls, shooting
-from sim.games.napoleon.state import Deed
+from sim.games.napoleon.enums import ActionKind, Counter, Phase
+from sim.games.napoleon.rules import casualties, double_actions, morale, movement, rolls, shooting
 from sim.jit import new
 from sim.loading import pipeline
 from sim.loading.key_paths import merged
@@ -44,7 +43,7 @@ def scenario(french, austrian, more=None, **rules):
     return merged(merged(GAME.defaults(), data), more or {})
 
 
-class Table:
+class Position:
     def __init__(self, *arguments, **rules):
         self.spec, problems = pipeline.check(GAME, scenario(*arguments, **rules))
         assert self.spec, problems
@@ -87,27 +86,27 @@ class Table:
     def go(self, name, ux, uy, distance=1000.0):
         """Move a unit as far as it may in a direction, without turning. False if the rules refuse."""
         unit = self[name]
-        is_legal = movement.plot_move(self.battle, unit, block_of(unit.at), ux, uy, 0.0, float(distance))
-        return self._carry_out(unit, is_legal)
+        is_legal = movement.try_move(self.battle, unit, block_of(unit.at), ux, uy, 0.0, float(distance))
+        return self._apply(unit, is_legal)
 
     def meet(self, name, other):
         """Move a unit into contact with another. False if the rules refuse."""
         unit, goal = self[name], self[other]
         ux, uy, _ = direction(goal.at.x - unit.at.x, goal.at.y - unit.at.y)
         turned = faced(block_of(unit.at), ux, uy) if goal.side != unit.side else block_of(unit.at)
-        return self._carry_out(unit, movement.plot_contact(self.battle, unit, turned, ux, uy, goal))
+        return self._apply(unit, movement.try_contact(self.battle, unit, turned, ux, uy, goal))
 
     def change_formation(self, name):
-        return self._carry_out(self[name], movement.plot_formation(self.battle, self[name]))
+        return self._apply(self[name], movement.try_formation_change(self.battle, self[name]))
 
     def stay(self, name):
-        self.battle.action.deed = Deed.NOTHING
-        self._carry_out(self[name], True)
+        self.battle.action.kind = ActionKind.NOTHING
+        self._apply(self[name], True)
 
-    def _carry_out(self, unit, is_legal):
+    def _apply(self, unit, is_legal):
         if is_legal:
             self.battle.phase, self.battle.action.partner = MOVEMENT, NOBODY
-            turn.carry_out(self.battle, self.tables, unit, False)
+            turn.apply_action(self.battle, self.tables, unit, False)
         return is_legal
 
     def play(self, french, austrian, dice=(), initiative=FRENCH):
@@ -127,7 +126,7 @@ class Table:
             battle.action.unit, battle.action.partner = unit.number, NOBODY
             if is_ordered and not double_actions.may_be_ordered(battle, unit, first):
                 return False
-            return movement.plot_move(battle, unit, block_of(unit.at), 1.0, 0.0, 0.0, 0.1)
+            return movement.try_move(battle, unit, block_of(unit.at), 1.0, 0.0, 0.0, 0.1)
 
         self.battle.initiative = initiative
         with mock.patch.object(heuristic, "choose_action", choose_action):
@@ -144,7 +143,7 @@ def rolling(dice):
         return left.popleft()
 
     with contextlib.ExitStack() as stack:
-        for module in rolls, shooting, casualties:
+        for module in rolls, shooting, morale:
             stack.enter_context(mock.patch.object(module, "d6", roll))
         stack.enter_context(mock.patch("sim.dice.rolls.pick", lambda key, sides: roll(key) - 1))
         yield

@@ -1,16 +1,16 @@
-"""Follows the log of a compiled battle with books of its own, and objects to whatever the rules do not allow."""
+"""Follows the log of a compiled battle with its own records, and fails on whatever the rules do not allow."""
 
 import collections
 import math
 from dataclasses import dataclass
 
 from sim.engine.tallies import DRAWN
-from sim.games.napoleon.enums import LOG_SCALE, Counter, Happening
+from sim.games.napoleon.enums import LOG_SCALE, Counter, EventKind
 from sim.games.napoleon.scenario.schema import Unit
 
 
 @dataclass(eq=False)
-class Entry:
+class UnitRecord:
     side: int
     profile: Unit
     men: int
@@ -26,7 +26,9 @@ class Referee:
     def __init__(self, spec, schema):
         self.rules, self.commands = spec.rules, [side.command for side in spec.sides.values()]
         self.units = [
-            Entry(entry.side, spec.units[entry.type], entry.models, getattr(unit.placed, "formation", "") == "march")
+            UnitRecord(
+                entry.side, spec.units[entry.type], entry.models, getattr(unit.placed, "formation", "") == "march"
+            )
             for entry, unit in zip(schema.units, spec.fielded(), strict=True)
         ]
         self.combats, self.used, self.counters = set(), collections.Counter(), collections.Counter()
@@ -40,7 +42,7 @@ class Referee:
                 self.begin_round()
                 turn = number
             unit, target = (self.units[index] if index >= 0 else None for index in (unit, target))
-            getattr(self, Happening(kind).name.lower())(side, unit, target, *values.tolist())
+            getattr(self, EventKind(kind).name.lower())(side, unit, target, *values.tolist())
         assert self.end_round(turn) == transcript.tallies.outcomes.argmax()
         for counter in set(Counter) - {Counter.REROLLS_WON, Counter.INITIATIVE_WON}:
             assert transcript.tallies.counters[counter].tolist() == [self.counters[counter, side] for side in (0, 1)]

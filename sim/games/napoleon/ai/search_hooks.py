@@ -1,19 +1,20 @@
-"""What search needs: the tactics that it tries for a round, a guess at the enemy's, and how a battle stands."""
+"""What search needs: the plans that it tries for a round, a guess at the enemy's, and the value of a position."""
 
 import math
 from enum import IntEnum
 
 from sim.engine.state import Tables
-from sim.games.napoleon.state import Battle, Reroll, Side, Stance, side_at
+from sim.games.napoleon.enums import Reroll, Stance
+from sim.games.napoleon.state import Battle, side_at
 from sim.jit import kernel
-
-_STEEPNESS = 9.0  # a lead of a tenth of an army is then worth 71%
 
 
 class Plan(IntEnum):
-    USUAL = 0
-    PRESS = 1
-    TAKE_CARE = 2
+    """A change to a side's tactics for one round."""
+
+    DEFAULT = 0
+    BOLD = 1
+    CAREFUL = 2
     HOLD = 3
     WITHDRAW = 4
     SPEND_ORDERS = 5
@@ -24,36 +25,39 @@ _PLANS, _PLANS_WITHOUT_ORDERS = len(Plan), Plan.SPEND_ORDERS.value
 
 
 @kernel
-def adopt(side: Side, plan: int) -> None:
-    side.tactics = side.usual
-    tactics = side.tactics
-    if plan == Plan.PRESS:
-        tactics.stance, tactics.caution = Stance.ADVANCE, 0.3
-    elif plan == Plan.TAKE_CARE:
-        tactics.stance, tactics.caution = Stance.ADVANCE, 2.0
+def make_plan(battle: Battle, side: int, plan: int) -> None:
+    ours, weights = side_at(battle, side), battle.weights[side]
+    ours.tactics = ours.default_tactics
+    tactics = ours.tactics
+    if plan == Plan.BOLD:
+        tactics.stance, tactics.caution = Stance.ADVANCE, weights.search_bold_caution
+    elif plan == Plan.CAREFUL:
+        tactics.stance, tactics.caution = Stance.ADVANCE, weights.search_careful_caution
     elif plan == Plan.HOLD:
         tactics.stance = Stance.HOLD
     elif plan == Plan.WITHDRAW:
         tactics.stance = Stance.WITHDRAW
     elif plan == Plan.SPEND_ORDERS:
-        tactics.reroll, tactics.thrift = Reroll.ALWAYS, 0.2
+        tactics.reroll, tactics.thrift = Reroll.ALWAYS, weights.search_spending_thrift
     elif plan == Plan.SAVE_ORDERS:
         tactics.reroll, tactics.double_phases = Reroll.NEVER, 0
 
 
 @kernel
 def shortlist(battle: Battle, tables: Tables) -> int:
+    """How many plans to try."""
     ours = side_at(battle, battle.core.side)
     return _PLANS if ours.rerolls or ours.has_double_actions else _PLANS_WITHOUT_ORDERS
 
 
 @kernel
 def redeal(battle: Battle, tables: Tables, side: int) -> None:
-    """Nothing on the table is hidden, but the enemy's plan for the round is."""
-    side_at(battle, 1 - side).tactics = side_at(battle, 1 - side).usual
+    """Determinization: only the enemy's plan for the round is hidden, and the guess is its default tactics."""
+    make_plan(battle, 1 - side, 0)
 
 
 @kernel
 def value(battle: Battle, tables: Tables, side: int) -> float:
+    """A side's chance of winning, from its lead in the share of points lost."""
     lead = side_at(battle, 1 - side).share_lost - side_at(battle, side).share_lost
-    return 1 / (1 + math.exp(-_STEEPNESS * lead))
+    return 1 / (1 + math.exp(-battle.weights[side].value_slope * lead))

@@ -3,29 +3,29 @@
 from sim.dice.streams import derive
 from sim.engine.recording import note
 from sim.engine.state import Tables
-from sim.games.napoleon.enums import Happening
-from sim.games.napoleon.rules import profiles
+from sim.games.napoleon.enums import EventKind
+from sim.games.napoleon.rules import dice_pools
 from sim.games.napoleon.rules.casualties import kill
-from sim.games.napoleon.rules.rolls import Purpose, key_for, pairs_won, roll_d6s
-from sim.games.napoleon.state import Battle, Combat, Unit, in_line, may_be_within, unit_at
+from sim.games.napoleon.rules.rolls import Purpose, pairs_won, roll_d6s, roll_key
+from sim.games.napoleon.state import Battle, Combat, Unit, may_be_within, nth_unit, unit_at
 from sim.jit import inline, kernel
 from sim.tabletop.blocks import EPSILON
 from sim.tabletop.geometry import block_of, touch
 
-combat_pool, combat_edge = inline(profiles.combat_pool), inline(profiles.combat_edge)
+combat_pool, combat_modifier = inline(dice_pools.combat_pool), inline(dice_pools.combat_modifier)
 
 
 @inline
-def pool_of(unit: Unit) -> int:
+def combat_dice_of(unit: Unit) -> int:
     return combat_pool(unit.arm, unit.men, unit.combat_dice)
 
 
 @inline
-def edges_of(unit: Unit, enemy: Unit, is_charging: bool, is_charged: bool) -> tuple[int, int]:
-    """Each one's edge. Chargers and grenadiers win ties, unless both would."""
+def modifiers_of(unit: Unit, enemy: Unit, is_charging: bool, is_charged: bool) -> tuple[int, int]:
+    """What each unit adds to its dice. Chargers and grenadiers win ties, unless both would."""
     ours, theirs = is_charging | (unit.wins_ties != 0), is_charged | (enemy.wins_ties != 0)
     bonus, their_bonus = unit.combat_bonus, enemy.combat_bonus
-    return combat_edge(bonus, ours, their_bonus, theirs), combat_edge(their_bonus, theirs, bonus, ours)
+    return combat_modifier(bonus, ours, their_bonus, theirs), combat_modifier(their_bonus, theirs, bonus, ours)
 
 
 @inline
@@ -42,7 +42,7 @@ def is_charging(unit: Unit, combat: Combat) -> bool:
 @kernel
 def engage(battle: Battle, attacker: Unit, defender: Unit) -> None:
     combat = battle.combats[battle.combat_count]
-    combat.attacker, combat.defender, combat.is_due, combat.bouts = attacker.number, defender.number, 1, 0
+    combat.attacker, combat.defender, combat.is_due, combat.fights = attacker.number, defender.number, 1, 0
     battle.combat_count += 1
     attacker.combats += 1
     defender.combats += 1
@@ -51,40 +51,41 @@ def engage(battle: Battle, attacker: Unit, defender: Unit) -> None:
 @kernel
 def engage_those_touching(battle: Battle) -> None:
     """Enemies that were placed in contact start in close combat, with neither as the charger."""
-    first, second = battle.sides[0], battle.sides[1]
-    for place in range(first.first, first.last):
-        for other_place in range(second.first, second.last):
-            unit, enemy = in_line(battle, place), in_line(battle, other_place)
+    for place in range(battle.sides[0].last):
+        for other_place in range(battle.sides[1].first, battle.sides[1].last):
+            unit, enemy = nth_unit(battle, place), nth_unit(battle, other_place)
             is_near = may_be_within(unit, enemy, EPSILON) and not (unit.combats and enemy.combats)
             if is_near and touch(block_of(unit.at), block_of(enemy.at)):
                 engage(battle, unit, enemy)
 
 
 @inline
-def _roll_against(battle: Battle, unit: Unit, enemy: Unit, bout: int) -> int:
-    """A unit has other dice for each enemy and each bout, whichever side called for it."""
-    return roll_d6s(derive(key_for(battle, unit.salt, Purpose.CLOSE_COMBAT, bout), enemy.salt), pool_of(unit))
+def _roll_against(battle: Battle, unit: Unit, enemy: Unit, combat: Combat) -> int:
+    """A unit has other dice for each enemy and each fight, whichever side called for it."""
+    key = roll_key(battle, unit.dice_key, Purpose.CLOSE_COMBAT, combat.fights)
+    return roll_d6s(derive(key, enemy.dice_key), combat_dice_of(unit))
 
 
 @kernel
 def fight(battle: Battle, tables: Tables, combat: Combat, side: int, is_extra: bool) -> None:
-    """One bout, at the bidding of a side. An extra one leaves the round's own bout still to be fought."""
+    """Fight a combat once, as the action of a side. After an extra fight, the round's own is still due."""
     unit, enemy = member_of(battle, combat, side), member_of(battle, combat, 1 - side)
-    ours, theirs = _roll_against(battle, unit, enemy, combat.bouts), _roll_against(battle, enemy, unit, combat.bouts)
-    combat.bouts += 1
+    ours, theirs = _roll_against(battle, unit, enemy, combat), _roll_against(battle, enemy, unit, combat)
+    combat.fights += 1
     if not is_extra:
         combat.is_due = 0
-    edge, their_edge = edges_of(unit, enemy, is_charging(unit, combat), is_charging(enemy, combat))
-    dead, lost = min(pairs_won(ours, theirs, edge), enemy.men), min(pairs_won(theirs, ours, their_edge), unit.men)
+    modifier, their_modifier = modifiers_of(unit, enemy, is_charging(unit, combat), is_charging(enemy, combat))
+    dead = min(pairs_won(ours, theirs, modifier), enemy.men)
+    lost = min(pairs_won(theirs, ours, their_modifier), unit.men)
     facts = dead, enemy.men - dead, lost, unit.men - lost
-    note(battle.core, tables, Happening.CLOSE_COMBAT, side, unit.number, enemy.number, facts)
+    note(battle.core, tables, EventKind.CLOSE_COMBAT, side, unit.number, enemy.number, facts)
     kill(battle, tables, unit, enemy, dead)
     kill(battle, tables, enemy, unit, lost)
 
 
 @kernel
-def fight_the_rest(battle: Battle, tables: Tables) -> None:
-    """Combats whose units both spent their actions elsewhere. A death renumbers them, so each search starts afresh."""
+def fight_remaining(battle: Battle, tables: Tables) -> None:
+    """Combats are fought even if both units have spent their actions. A death renumbers them, so the loop restarts."""
     index = 0
     while index < battle.combat_count:
         combat = battle.combats[index]

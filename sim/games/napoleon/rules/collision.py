@@ -1,23 +1,12 @@
-"""Room on the table: a unit's footprint, where it may stand, and how far it can slide."""
+"""A unit's footprint on the table, and how far it can slide before a unit, terrain or the table's edge stops it."""
 
 from sim.engine.state import NOBODY
-from sim.games.napoleon.rules import profiles
+from sim.games.napoleon.rules import formations
 from sim.games.napoleon.state import ALL_UNITS, Battle, Unit, unit_at
 from sim.jit import inline, kernel, scratch, unsigned
 from sim.tabletop.blocks import EPSILON, Block
 from sim.tabletop.collision import slide_limit
-from sim.tabletop.geometry import (
-    INF,
-    block_of,
-    distance_to,
-    extent,
-    gap,
-    length,
-    moved,
-    resized_from_front,
-    store_block,
-    sweep_interval,
-)
+from sim.tabletop.geometry import INF, block_of, extent, length, moved, resized_from_front, store_block, sweep_interval
 from sim.tabletop.steering import detours
 from sim.tabletop.terrain import areas_at, areas_under, on_table
 from sim.tabletop.unit_index import index_unit, units_in_path
@@ -25,20 +14,20 @@ from sim.tabletop.unit_index import index_unit, units_in_path
 NO_ROOM = -1.0
 BEARINGS = 16
 _CLEARANCE = 1.0  # how far short of an enemy a move stops, unless it is a charge
-TURNS = detours(-360 / BEARINGS * step for step in range(1, BEARINGS // 2 + 1))[:BEARINGS]  # left before right
+DETOURS = detours(-360 / BEARINGS * step for step in range(1, BEARINGS // 2 + 1))[:BEARINGS]  # left before right
 
-size_of = inline(profiles.size_of)
+size_of = inline(formations.size_of)
 
 
 @kernel
-def resized(unit: Unit, men: int, is_marching: bool) -> Block:
+def resized(unit: Unit, men: int, is_marching: int) -> Block:
     """Its footprint with so many men. The middle of its front edge stays where it is."""
     width, depth = size_of(unit.arm, men, unit.model_size, is_marching)
     return resized_from_front(block_of(unit.at), width / 2, depth / 2)
 
 
 @kernel
-def stand_at(battle: Battle, unit: Unit, block: Block) -> None:
+def place_unit(battle: Battle, unit: Unit, block: Block) -> None:
     store_block(unit.at, block)
     index_unit(battle.unit_index, unit.number, block)
     unit.radius = length(block.half_width, block.half_depth)
@@ -46,30 +35,15 @@ def stand_at(battle: Battle, unit: Unit, block: Block) -> None:
 
 
 @inline
-def plot(battle: Battle, deed: int, to: Block, run: float) -> None:
-    battle.action.deed, battle.action.run = deed, run
-    store_block(battle.action.to, to)
-
-
-@inline
-def keeps_tether(battle: Battle, unit: Unit, block: Block) -> bool:
-    """True for any unit but a guard that would stand too far from its ward."""
-    if unit.ward == NOBODY:
-        return True
-    ward, tether = block_of(unit_at(battle, unit.ward).at), battle.rules.tether
-    return distance_to(block, ward.x, ward.y) <= tether or gap(block, ward) <= tether + EPSILON
-
-
-@inline
-def _lies_beyond(other: Unit, block: Block, ux: float, uy: float, run: float) -> bool:
-    """Whether all of a unit is past the end of a lane. To graze it by EPSILON / 2 is to miss it."""
+def _lies_beyond(other: Unit, block: Block, ux: float, uy: float, travel: float) -> bool:
+    """Whether all of a unit is past the end of a slide. An overlap of EPSILON / 2 does not count."""
     at = other.at
     core = Block(at.x, at.y, at.dx, at.dy, at.half_width - EPSILON / 2, at.half_depth - EPSILON / 2)
-    return (at.x - block.x) * ux + (at.y - block.y) * uy - extent(core, ux, uy) >= extent(block, ux, uy) + run
+    return (at.x - block.x) * ux + (at.y - block.y) * uy - extent(core, ux, uy) >= extent(block, ux, uy) + travel
 
 
 @kernel
-def clear_run(battle: Battle, unit: Unit, block: Block, ux: float, uy: float, distance: float, goal: int) -> float:
+def free_travel(battle: Battle, unit: Unit, block: Block, ux: float, uy: float, distance: float, goal: int) -> float:
     """How much of `distance` a unit can slide from `block`, or NO_ROOM if it could not even stay there.
 
     It passes through friends but cannot end among them, and it stops short of enemies. `goal` is a unit that it means
@@ -77,9 +51,9 @@ def clear_run(battle: Battle, unit: Unit, block: Block, ux: float, uy: float, di
     """
     if battle.terrain.impassable and areas_under(battle.terrain, battle.terrain.impassable, block):
         return NO_ROOM
-    run = slide_limit(battle.terrain, block, ux, uy, distance)
+    travel = slide_limit(battle.terrain, block, ux, uy, distance)
     clearance, last_exit, place = _CLEARANCE if goal == NOBODY else 0.0, -INF, 0
-    near, lane = scratch(ALL_UNITS), run + clearance
+    near, lane = scratch(ALL_UNITS), travel + clearance
     found = units_in_path(battle.unit_index, block, ux, uy, distance + clearance, (unit.number, goal), near)
     while place < found:
         other = unit_at(battle, near[unsigned(place)])
@@ -91,12 +65,12 @@ def clear_run(battle: Battle, unit: Unit, block: Block, ux: float, uy: float, di
             stop, leave = max(enter - clearance, 0.0), INF
         else:
             stop = enter
-        if enter == 0.0 and run < leave - EPSILON:
+        if enter == 0.0 and travel < leave - EPSILON:
             return NO_ROOM
-        if stop + EPSILON / 2 < run < leave - EPSILON:
-            run = stop
-            if run < last_exit:  # it now ends among friends that it was going to pass through
+        if stop + EPSILON / 2 < travel < leave - EPSILON:
+            travel = stop
+            if travel < last_exit:  # it now ends among friends that it was going to pass through
                 last_exit, place = -INF, 0
-        elif enter < run:
+        elif enter < travel:
             last_exit = max(last_exit, leave)
-    return run if on_table(battle.terrain, moved(block, ux, uy, run)) else NO_ROOM
+    return travel if on_table(battle.terrain, moved(block, ux, uy, travel)) else NO_ROOM

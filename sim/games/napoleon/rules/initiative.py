@@ -3,24 +3,24 @@
 from sim.engine.recording import count, note
 from sim.engine.state import NOBODY, Tables
 from sim.games.napoleon.ai.reactions import wants_reroll
-from sim.games.napoleon.enums import Counter, Happening
-from sim.games.napoleon.rules.rolls import NO_SALT, Purpose, key_for, roll_off
+from sim.games.napoleon.enums import Counter, EventKind
+from sim.games.napoleon.rules.rolls import NO_UNIT, Purpose, roll_key, roll_off
 from sim.games.napoleon.state import Battle, side_at
 from sim.jit import kernel
 
 
 @kernel
 def _roll(battle: Battle, tables: Tables, attempt: int) -> int:
-    first, second = roll_off(key_for(battle, NO_SALT, Purpose.INITIATIVE, attempt), False)
+    first, second = roll_off(roll_key(battle, NO_UNIT, Purpose.INITIATIVE, attempt), False)
     winner = 0 if first > second else 1
     dice = (max(first, second), min(first, second), attempt, 0)
-    note(battle.core, tables, Happening.INITIATIVE, winner, NOBODY, NOBODY, dice)
+    note(battle.core, tables, EventKind.INITIATIVE, winner, NOBODY, NOBODY, dice)
     return winner
 
 
 @kernel
 def _asks_for_reroll(battle: Battle, winner: int, have_asked: int) -> int:
-    """The loser has the first word. `have_asked` has a bit for each side that has had its re-roll in this round."""
+    """The loser is asked first. `have_asked` has a bit for each side that has had its re-roll in this round."""
     for side in (1 - winner, winner):
         if side_at(battle, side).rerolls and not have_asked >> side & 1 and wants_reroll(battle, side, side == winner):
             return side
@@ -40,6 +40,6 @@ def roll_initiative(battle: Battle, tables: Tables) -> None:
         have_asked |= 1 << side
         side_at(battle, side).rerolls -= 1
         count(core, tables, Counter.REROLLS_SPENT, side, 1)
-        note(core, tables, Happening.REROLL, side, NOBODY, NOBODY, (side_at(battle, side).rerolls, 0, 0, 0))
+        note(core, tables, EventKind.REROLL, side, NOBODY, NOBODY, (side_at(battle, side).rerolls, 0, 0, 0))
     battle.initiative = winner
     count(core, tables, Counter.INITIATIVE_WON, winner, 1)

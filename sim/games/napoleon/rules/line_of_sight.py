@@ -11,20 +11,20 @@ from sim.tabletop.unit_index import units_along
 
 
 @inline
-def hides(screen: Unit, unit: Unit, target: Unit) -> bool:
+def blocks_line(blocker: Unit, unit: Unit, target: Unit) -> bool:
     """Whether the line between two units' centres runs more than EPSILON / 2 inside a third."""
-    at = screen.at
+    at = blocker.at
     grown = Block(at.x, at.y, at.dx, at.dy, at.half_width + EPSILON / 2, at.half_depth + EPSILON / 2)
     return crosses(grown, unit.at.x, unit.at.y, target.at.x, target.at.y)
 
 
 @kernel
-def screen_between(battle: Battle, unit: Unit, target: Unit) -> int:
-    """A unit that hides one from the other, or NOBODY."""
+def blocker_between(battle: Battle, unit: Unit, target: Unit) -> int:
+    """A unit that stands between the two, or NOBODY."""
     ux, uy, distance = direction(target.at.x - unit.at.x, target.at.y - unit.at.y)
     line, near = (unit.at.x, unit.at.y, ux, uy, distance), scratch(ALL_UNITS)
     for place in range(units_along(battle.unit_index, line, 0.0, (unit.number, target.number), near)):
-        if hides(unit_at(battle, near[unsigned(place)]), unit, target):
+        if blocks_line(unit_at(battle, near[unsigned(place)]), unit, target):
             return near[unsigned(place)]
     return NOBODY
 
@@ -41,5 +41,5 @@ def is_open_to_fire(battle: Battle, unit: Unit, target: Unit) -> bool:
 
 @kernel
 def can_hit(battle: Battle, unit: Unit, target: Unit) -> bool:
-    """Range aside."""
-    return is_open_to_fire(battle, unit, target) and screen_between(battle, unit, target) == NOBODY
+    """Whether there is a line of fire. It does not check the range."""
+    return is_open_to_fire(battle, unit, target) and blocker_between(battle, unit, target) == NOBODY

@@ -2,38 +2,39 @@
 
 from sim.engine.recording import count, note
 from sim.engine.state import Tables
-from sim.games.napoleon.enums import Counter, Happening
-from sim.games.napoleon.rules.collision import BEARINGS, TURNS, keeps_tether, resized, stand_at
+from sim.games.napoleon.enums import Counter, EventKind
+from sim.games.napoleon.rules.collision import BEARINGS, DETOURS, place_unit, resized
+from sim.games.napoleon.rules.guards import keeps_tether
 from sim.games.napoleon.state import Battle, Unit, side_at
 from sim.jit import inline, kernel
 from sim.tabletop.collision import has_room
 from sim.tabletop.geometry import block_of, moved, touch
 from sim.tabletop.steering import detour
 
-_FARTHEST_SHIFT = 20
+_MOST_SHIFT = 20  # in centimetres
 
 
 @inline
-def most_men(battle: Battle, giver: Unit, receiver: Unit) -> int:
+def most_transferable(battle: Battle, giver: Unit, receiver: Unit) -> int:
     """How many men could pass if the two were touching: the giver has a floor, and the receiver a ceiling."""
     if giver.arm != receiver.arm or giver.side != receiver.side or giver.number == receiver.number:
         return 0
     if giver.combats or receiver.combats or not side_at(battle, giver.side).has_merging:
         return 0
-    return max(min(giver.men - giver.floor, receiver.full_men - receiver.men), 0)
+    return max(min(giver.men - giver.merge_floor, receiver.full_men - receiver.men), 0)
 
 
 @kernel
 def _make_room(battle: Battle, unit: Unit, men: int) -> bool:
     """A unit that grows shifts to the nearest place where it fits."""
-    grown = resized(unit, men, unit.is_marching != 0)
+    grown = resized(unit, men, unit.is_marching)
     is_tethered = keeps_tether(battle, unit, block_of(unit.at))
-    for shift in range(_FARTHEST_SHIFT + 1):
+    for shift in range(_MOST_SHIFT + 1):
         for bearing in range(BEARINGS if shift else 1):
-            ux, uy = detour(-grown.dx, -grown.dy, TURNS, bearing)
+            ux, uy = detour(-grown.dx, -grown.dy, DETOURS, bearing)
             to = moved(grown, ux, uy, float(shift))
             if has_room(battle, unit, to) and (keeps_tether(battle, unit, to) or not is_tethered):
-                stand_at(battle, unit, to)
+                place_unit(battle, unit, to)
                 return True
     return False
 
@@ -41,22 +42,14 @@ def _make_room(battle: Battle, unit: Unit, men: int) -> bool:
 @kernel
 def merge(battle: Battle, tables: Tables, giver: Unit, receiver: Unit, wanted: int) -> None:
     """Pass as many of the men wanted as the rules allow. They take on the receiver's profile."""
-    men = min(wanted, most_men(battle, giver, receiver))
-    if men <= 0 or not touch(block_of(giver.at), block_of(receiver.at)):
+    men = min(wanted, most_transferable(battle, giver, receiver))
+    is_legal = men > 0 and touch(block_of(giver.at), block_of(receiver.at))
+    if not (is_legal and _make_room(battle, receiver, receiver.men + men)):
         return
-    if not _make_room(battle, receiver, receiver.men + men):
-        return
-    stand_at(battle, giver, resized(giver, giver.men - men, giver.is_marching != 0))
+    place_unit(battle, giver, resized(giver, giver.men - men, giver.is_marching))
     giver.men -= men
     receiver.men += men
     count(battle.core, tables, Counter.MERGES, giver.side, 1)
     count(battle.core, tables, Counter.MEN_TRANSFERRED, giver.side, men)
-    note(
-        battle.core,
-        tables,
-        Happening.MERGE,
-        giver.side,
-        giver.number,
-        receiver.number,
-        (men, giver.men, receiver.men, 0),
-    )
+    facts = men, giver.men, receiver.men, 0
+    note(battle.core, tables, EventKind.MERGE, giver.side, giver.number, receiver.number, facts)

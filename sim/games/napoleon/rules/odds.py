@@ -9,9 +9,8 @@ from sim.dice.exact import Chances
 from sim.engine.game import Attack, Odds
 from sim.engine.scenario import Fielded
 from sim.errors import InputError
-from sim.games.napoleon.enums import GUARD_RANKS, RANK, Arm
-from sim.games.napoleon.rules import dice_pools
-from sim.games.napoleon.rules.profiles import combat_edge, combat_pool
+from sim.games.napoleon.enums import GUARD_RANKS, RANK
+from sim.games.napoleon.rules.dice_pools import combat_modifier, fire, kills, volley
 from sim.games.napoleon.scenario.schema import PlacedUnit, Spec, Unit
 from sim.games.napoleon.scenario.troops import troops_of
 from sim.tabletop.shots import ASK_WITH_A_RANGE, Shot
@@ -33,12 +32,12 @@ def odds(spec: Spec, attack: Attack, shots: Sequence[Shot] = ()) -> Odds:
         if attack.range or COVER in asked or {CHARGING, CHARGED} <= asked:
             raise InputError("close combat has no range and no cover, and only one of the two units charges")
         return _close_combat(spec, attack)
-    usual, men = reach if attack.range is None else attack.range, _men(spec, attack.target)
+    default_range, men = reach if attack.range is None else attack.range, _men(spec, attack.target)
     has_cover = COVER in asked | shots[0].conditions or spec.units[attack.target.type].always_in_cover
-    gaps = [usual if shot.range is None else shot.range for shot in shots]
+    gaps = [default_range if shot.range is None else shot.range for shot in shots]
     damage, workings = exact.certainly(0), []
-    for unit, shot, gap in zip(attack.attackers, shots, gaps, strict=True):
-        ties_kill = gap <= spec.rules.short_range and not has_cover
+    near = [gap <= spec.rules.short_range and not has_cover for gap in gaps]
+    for unit, shot, gap, ties_kill in zip(attack.attackers, shots, gaps, near, strict=True):
         if isinstance(unit.placed, PlacedUnit) and unit.placed.formation == "march":
             working = "is in march formation, and shoots only by a double action"
         elif shot.hindrance:
@@ -47,7 +46,6 @@ def odds(spec: Spec, attack: Attack, shots: Sequence[Shot] = ()) -> Odds:
             dead, working = _volley(spec, spec.units[unit.type], _men(spec, unit), gap, ties_kill)
             damage = exact.add(damage, dead)
         workings.append(f"{unit.id}{f', at range {gap:g}' * (len(set(gaps)) > 1)}: {working}")
-    near = [gap <= spec.rules.short_range and not has_cover for gap in gaps]
     needed = "as high" if all(near) else "higher" + f", or as high within {spec.rules.short_range:g}" * any(near)
     workings.append(f"Each die is paired with a miss die, and kills if it is {needed}")
     conditions = asked | {COVER} if has_cover else asked
@@ -70,14 +68,12 @@ def _volley(spec: Spec, unit: Unit, men: int, gap: float, ties_kill: bool) -> tu
         return exact.certainly(0), "out of range" if unit.range else "cannot shoot"
     if unit.arm == "artillery":
         dice = unit.canister_dice if unit.canister_dice and gap <= unit.canister_range else unit.dice
-        return dice_pools.fire(dice, ties_kill, False), f"one pool of {dice} dice"
+        return fire(dice, ties_kill, False), f"one pool of {dice} dice"
     ranks, by_ranks = ranks_firing(spec, unit), spec.rules.rank_pools
     firing = [min(men, RANK * count) for count in ranks]
     rolls = ", or ".join(f"{dice} dice on {firing.count(dice)} faces of {len(ranks)}" for dice in sorted(set(firing)))
     working = f"{firing[0]} dice" if len(set(firing)) == 1 else rolls
-    return dice_pools.volley(men, ranks, ties_kill, by_ranks), working + (
-        ", a pool a rank" if by_ranks else ", in one pool"
-    )
+    return volley(men, ranks, ties_kill, by_ranks), working + (", a pool a rank" if by_ranks else ", in one pool")
 
 
 def _close_combat(spec: Spec, attack: Attack) -> Odds:
@@ -88,15 +84,11 @@ def _close_combat(spec: Spec, attack: Attack) -> Odds:
         unit, own_men = spec.units[attacker.type], _men(spec, attacker)
         ours = unit.combat_bonus, unit.wins_ties or CHARGING in attack.conditions
         theirs = target.combat_bonus, target.wins_ties or CHARGED in attack.conditions
-        dice, parts, losses = _pool(unit, own_men), [], 0.0
+        dice, parts, losses = unit.combat_pool(own_men), [], 0.0
         for dead, chance in enumerate(damage):
-            against = _pool(target, max(men - dead, 0))
-            parts.append(
-                (chance, np.append(np.zeros(dead), dice_pools.kills(dice, against, combat_edge(*ours, *theirs))))
-            )
-            losses += chance * exact.mean(
-                exact.capped(dice_pools.kills(against, dice, combat_edge(*theirs, *ours)), own_men)
-            )
+            against = target.combat_pool(max(men - dead, 0))
+            parts.append((chance, np.append(np.zeros(dead), kills(dice, against, combat_modifier(*ours, *theirs)))))
+            losses += chance * exact.mean(exact.capped(kills(against, dice, combat_modifier(*theirs, *ours)), own_men))
         ties = "nobody" if ours[1] == theirs[1] else attacker.id if ours[1] else attack.target.id
         bonus = f" at +{unit.combat_bonus}" if unit.combat_bonus else ""
         workings.append(
@@ -104,9 +96,5 @@ def _close_combat(spec: Spec, attack: Attack) -> Odds:
         )
         damage = exact.mix(*parts)
     bonus = f" at +{target.combat_bonus}" if target.combat_bonus else ""
-    workings.append(f"{attack.target.id}: {_pool(target, men)} dice{bonus} at first. Spare dice are dropped")
+    workings.append(f"{attack.target.id}: {target.combat_pool(men)} dice{bonus} at first. Spare dice are dropped")
     return Odds(damage, exact.capped(damage, men), men, 0, attack.conditions | {CLOSE_COMBAT}, tuple(workings))
-
-
-def _pool(unit: Unit, men: int) -> int:
-    return combat_pool(Arm[unit.arm.upper()], men, unit.combat_dice)

@@ -8,7 +8,7 @@ from sim.games.napoleon.enums import FACES
 from sim.games.napoleon.state import Battle
 from sim.jit import inline, kernel
 
-NO_SALT = 0
+NO_UNIT = 0  # the `dice_key` of a roll that no unit makes
 _D6 = marked_die(range(FACES))
 
 
@@ -21,9 +21,9 @@ class Purpose(IntEnum):
 
 
 @inline
-def key_for(battle: Battle, salt: int, purpose: int, occasion: int) -> int:
+def roll_key(battle: Battle, dice_key: int, purpose: int, occasion: int) -> int:
     """`occasion` tells apart the rolls that one unit makes for one purpose in a round."""
-    return derive(derive(battle.core.dice, salt + (battle.core.turn << 8) + purpose), occasion)
+    return derive(derive(battle.core.dice, dice_key + (battle.core.turn << 8) + purpose), occasion)
 
 
 @inline
@@ -33,7 +33,7 @@ def d6(key: int) -> int:
 
 @kernel
 def roll_off(key: int, allows_ties: bool) -> tuple[int, int]:
-    """A die each."""
+    """A die for each of two sides."""
     while True:
         one, other = d6(derive(key, 0)), d6(derive(key, 1))
         if allows_ties or one != other:
@@ -56,10 +56,10 @@ def _at_least(pool: int, face: int) -> int:
 
 
 @kernel
-def pairs_won(ours: int, theirs: int, edge: int) -> int:
-    """Sort two pools, pair them off, and count the pairs in which our die and the edge together are higher."""
+def pairs_won(ours: int, theirs: int, modifier: int) -> int:
+    """Sort two pools, pair them off, and count the pairs in which our die plus the modifier is higher."""
     pairs, won = min(_at_least(ours, 1), _at_least(theirs, 1)), 0
     for face in range(1, FACES + 1):
-        passed = max(_at_least(ours, face + 1), _at_least(theirs, face + edge))
+        passed = max(_at_least(ours, face + 1), _at_least(theirs, face + modifier))
         won += max(min(_at_least(ours, face), pairs) - passed, 0)
     return won

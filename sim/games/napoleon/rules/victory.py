@@ -8,10 +8,10 @@ from sim.jit import kernel
 
 
 @kernel
-def judge(battle: Battle) -> None:
+def check_victory(battle: Battle) -> None:
     """If both sides break in one round, the smaller share lost wins, as it does at the limit."""
     first, second = battle.sides[0].share_lost, battle.sides[1].share_lost
-    is_broken = max(first, second) >= battle.rules.break_at - SHARE_TOLERANCE
-    if is_broken or battle.core.turn == battle.rules.last_turn:
+    is_broken = max(first, second) >= battle.settings.break_at - SHARE_TOLERANCE
+    if is_broken or battle.core.turn == battle.settings.last_turn:
         winner = DRAWN if abs(first - second) <= SHARE_TOLERANCE else 0 if first < second else 1
         end_battle(battle.core, winner, Ending.ARMY_BROKEN if is_broken else Ending.TURN_LIMIT)

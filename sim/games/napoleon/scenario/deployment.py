@@ -9,15 +9,14 @@ from typing import NamedTuple
 from sim.games.napoleon.enums import Arm
 from sim.games.napoleon.scenario.schema import Spec
 from sim.games.napoleon.scenario.troops import Troop
-from sim.shapes import Point
 from sim.tabletop.blocks import Block
 from sim.tabletop.deployment import deploy, zone_depths
 
-_INTERVAL = 2.0  # between neighbours, where there is room
-_ESCORT = 8.0  # how far to either side of its ward a guard looks for room
-_DEEPER, _GROWTH = 5.0, 0.25  # a zone that is too small grows by this length, or by this fraction if that is more
+_SPACING = 2.0  # between neighbours, where there is room
+_GUARD_SPREAD = 8.0  # how far to either side of its ward a guard looks for room
+_GROWTH_LENGTH, _GROWTH_SHARE = 5.0, 0.25  # a zone that is too small grows by the larger of these
 
-_arranged = functools.lru_cache(maxsize=4096)(deploy)  # the cells of a sweep mostly share their armies
+_cached_deploy = functools.lru_cache(maxsize=4096)(deploy)  # the cells of a sweep mostly share their armies
 
 
 class Deployment(NamedTuple):
@@ -31,46 +30,46 @@ def placed_block(spec: Spec, troop: Troop) -> Block | None:
 
 
 def deployment(spec: Spec, armies: Sequence[list[Troop]], side: int) -> Deployment | None:
-    """An army too large for its zone spills forward, but never as far as the middle. None if it still has no room."""
+    """An army too large for its zone deploys deeper, but never as far as the middle. None if it still has no room."""
     table, troops = spec.table, armies[side]
     placed = (placed_block(spec, troop) for army in armies for troop in army)
     taken = (*filter(None, placed), *spec.table.impassable_areas(spec.terrain).values())
     fixed = {index: block for index, troop in enumerate(troops) if (block := placed_block(spec, troop))}
-    for depth in zone_depths(float(spec.rules.deployment_depth), table.depth / 2 - 1, _DEEPER, _GROWTH):
-        for interval in _INTERVAL, 0.0:
-            if found := _draw_up(table.zone(side, depth), troops, dict(fixed), taken, interval):
+    for depth in zone_depths(float(spec.rules.deployment_depth), table.depth / 2 - 1, _GROWTH_LENGTH, _GROWTH_SHARE):
+        for spacing in _SPACING, 0.0:
+            if found := _arrange(table.zone(side, depth), troops, dict(fixed), taken, spacing):
                 return Deployment(*found, depth)
     return None
 
 
-def _draw_up(
-    zone: Block, troops: list[Troop], blocks: dict[int, Block], taken: tuple[Block, ...], interval: float
+def _arrange(
+    zone: Block, troops: list[Troop], blocks: dict[int, Block], taken: tuple[Block, ...], spacing: float
 ) -> tuple[list[Block], dict[int, int]] | None:
     """The command at the back, the line at the front, and then each guard as near to its ward as there is room."""
 
     def place(where: Block, members: list[int]) -> bool:
         sizes = tuple(troops[index].footprint for index in members)
-        found = _arranged(where, sizes, (*taken, *blocks.values()), interval)
+        found = _cached_deploy(where, sizes, (*taken, *blocks.values()), spacing)
         blocks.update(zip(members, (block._replace(dx=zone.dx, dy=zone.dy) for block in found or ()), strict=False))
         return found is not None
 
-    def waiting(arm: Arm, guard: bool = False) -> list[int]:
+    def unplaced(arm: Arm, guard: bool = False) -> list[int]:
         return [
             i for i, troop in enumerate(troops) if (troop.arm, troop.profile.guard) == (arm, guard) and i not in blocks
         ]
 
-    foot, guns = waiting(Arm.INFANTRY), waiting(Arm.ARTILLERY)
-    pairs = itertools.zip_longest(guns[::2], guns[1::2], foot[1::2], foot[2::2])  # one to each side of the middle
-    line = [*foot[:1], *(index for pair in pairs for index in pair if index is not None), *waiting(Arm.CAVALRY)]
-    if not (place(zone._replace(dy=-zone.dy), waiting(Arm.COMMAND)) and place(zone, line)):
+    infantry, guns = unplaced(Arm.INFANTRY), unplaced(Arm.ARTILLERY)
+    # One to each side of the middle
+    pairs = itertools.zip_longest(guns[::2], guns[1::2], infantry[1::2], infantry[2::2])
+    line = [*infantry[:1], *(index for pair in pairs for index in pair if index is not None), *unplaced(Arm.CAVALRY)]
+    if not (place(zone._replace(dy=-zone.dy), unplaced(Arm.COMMAND)) and place(zone, line)):
         return None
     wards = _wards(troops, blocks)
-    for guard in waiting(Arm.INFANTRY, guard=True):
-        ward, room = blocks[wards[guard]], troops[guard].footprint[0] / 2 + _ESCORT
+    for guard in unplaced(Arm.INFANTRY, guard=True):
+        ward, room = blocks[wards[guard]], troops[guard].footprint[0] / 2 + _GUARD_SPREAD
         left, right = max(ward.x - room, -zone.half_width), min(ward.x + room, zone.half_width)
-        if not (
-            place(zone._replace(x=(left + right) / 2, half_width=(right - left) / 2), [guard]) or place(zone, [guard])
-        ):
+        beside = zone._replace(x=(left + right) / 2, half_width=(right - left) / 2)
+        if not (place(beside, [guard]) or place(zone, [guard])):
             return None
     return [blocks[index] for index in range(len(troops))], wards
 
@@ -80,13 +79,6 @@ def _wards(troops: list[Troop], blocks: dict[int, Block]) -> dict[int, int]:
     free = [index for arm in (Arm.COMMAND, Arm.ARTILLERY) for index, troop in enumerate(troops) if troop.arm == arm]
     guards, wards = [index for index, troop in enumerate(troops) if troop.profile.guard], {}
     for guard in sorted(guards, key=lambda index: index not in blocks):
-        if guard in blocks:
-            gaps = [math.dist(_centre(blocks[guard]), _centre(blocks[index])) for index in free]
-            wards[guard] = free.pop(gaps.index(min(gaps)))
-        else:
-            wards[guard] = free.pop(0)
+        gaps = [math.dist(blocks[guard][:2], blocks[index][:2]) for index in free] if guard in blocks else [0.0]
+        wards[guard] = free.pop(gaps.index(min(gaps)))
     return wards
-
-
-def _centre(block: Block) -> Point:
-    return block.x, block.y

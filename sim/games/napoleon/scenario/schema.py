@@ -1,17 +1,18 @@
 """The scenario file of Napoleon."""
 
-import functools
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
-from sim.engine import scenario as outline
-from sim.engine.game import Data
+from sim.engine import scenario as engine
 from sim.engine.scenario import MOST_TURNS, Fielded, Model
-from sim.games.napoleon.enums import FACES, MOST_BONUS, MOST_MEN, MOST_RANKS
+from sim.engine.weights import default_weights
+from sim.games.napoleon.ai.weights import Weights
+from sim.games.napoleon.enums import FACES, MOST_BONUS, MOST_MEN, MOST_RANKS, Arm
+from sim.games.napoleon.rules.dice_pools import combat_pool
 from sim.tabletop import scenario as tabletop
 from sim.tabletop.scenario import MAX_LENGTH, Length, Position, TerrainFlags
 
@@ -27,20 +28,12 @@ Price = Annotated[float, Field(ge=0, le=1e9)]
 GunDice = Annotated[int, Field(ge=0, le=20)]
 
 
-@functools.cache
-def _base_data() -> dict[str, Any]:
-    """The house rules' figures, and the units and terrain that every scenario starts from."""
-    return tomllib.loads((DATA / "base.toml").read_text("utf-8"))
+BASE = tomllib.loads((DATA / "base.toml").read_text("utf-8"))
+"""The house rules' figures, and the units and terrain that every scenario starts from."""
+_RULES, _TABLE = BASE["rules"], BASE["table"]
 
 
-def defaults() -> Data:
-    return {key: _base_data()[key] for key in ("terrain", "units")}
-
-
-_RULES, _TABLE = _base_data()["rules"], _base_data()["table"]
-
-
-class Rules(outline.Rules):
+class Rules(engine.Rules):
     turns: int = Field(default=_RULES["turns"], ge=1, le=MOST_TURNS, description="The last round of a battle")
     rerolls: Uses = Field(default=3, description="Initiative re-rolls that a side may ask for in a battle")
     double_actions: Uses = Field(default=2, description="Double actions in a battle for each arm of a side")
@@ -74,7 +67,7 @@ class Rules(outline.Rules):
     )
 
 
-class Unit(outline.Unit):
+class Unit(engine.Unit):
     arm: ArmName = Field(description="What it counts as for command, merging and formations")
     models: int = Field(ge=1, le=MOST_MEN, description="Its men: soldiers, riders or gunners")
     model_size: float = Field(ge=0.1, le=20, description="The side of a man's square, or of the whole gun's")
@@ -90,6 +83,9 @@ class Unit(outline.Unit):
     combat_bonus: int = Field(default=0, ge=0, le=MOST_BONUS, description="Added to each of its close-combat dice")
     wins_ties: bool = Field(default=False, description="Whether it wins ties in close combat, as a charger does")
     flees_on: int = Field(default=2, ge=0, le=FACES, description="It fails a morale test on this or less")
+
+    def combat_pool(self, men: int) -> int:
+        return combat_pool(Arm[self.arm.upper()], men, self.combat_dice)
 
 
 class Terrain(tabletop.Terrain):
@@ -110,7 +106,7 @@ class PlacedUnit(tabletop.PlacedUnit):
     formation: Literal["line", "march"] = Field(default="line", description="The formation in which it starts")
 
 
-class Tactics(outline.Tactics):
+class Tactics(engine.Tactics):
     stance: Literal["advance", "hold", "withdraw"] = Field(
         default="advance", description="What units do when they have no good attack to make"
     )
@@ -134,13 +130,14 @@ class Spent(Model):
     artillery: Uses = Field(default=0, description="Double actions that its guns have already used")
 
 
-class Side(outline.Side):
+class Side(engine.Side):
     command: Command = Field(default="none", description="A general staff, or the one ability of a small command")
     command_position: Position | None = Field(
         default=None, description="Where its command unit starts; by default behind the middle of its zone"
     )
     spent: Spent = Field(default_factory=Spent)
     tactics: Tactics = Field(default_factory=Tactics)
+    weights: Weights = default_weights()
     units: dict[str, PlacedUnit] = Field(default_factory=dict)
 
     @property
@@ -151,7 +148,7 @@ class Side(outline.Side):
         return self.command in ("staff", ability)
 
 
-class Spec(outline.Spec):
+class Spec(engine.Spec):
     rules: Rules = Field(default_factory=Rules)
     table: Tabletop = Field(default_factory=Tabletop)
     terrain: dict[str, Terrain] = Field(default_factory=dict)

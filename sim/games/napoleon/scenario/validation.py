@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from sim.engine.scenario import Fielded
 from sim.errors import KeyPath, Problem, shown
 from sim.games.napoleon.enums import FACES, GUARD_RANKS, MOST_DICE, MOST_GUARDS, RANK, Arm
-from sim.games.napoleon.rules.profiles import combat_pool
+from sim.games.napoleon.rules.army_requirements import guards_allowed, missing_units
 from sim.games.napoleon.scenario.deployment import deployment, placed_block
 from sim.games.napoleon.scenario.schema import SMALL_COMMAND, STAFF, PlacedUnit, Spec, Unit
-from sim.games.napoleon.scenario.troops import Troop, guards_allowed, lacks, price_of_command, troops_of
-from sim.games.napoleon.scenario.warnings import oversights
+from sim.games.napoleon.scenario.troops import Troop, price_of_command, troops_of
+from sim.games.napoleon.scenario.warnings import find_warnings
 from sim.tabletop.validation import validate_areas, validate_placements, validate_zone
 from sim.words import listed, spoken
 
@@ -19,7 +19,7 @@ _ONLY_FOR = {"march": ("infantry",), "guard": ("infantry",), "range": ("infantry
 
 
 def review(spec: Spec) -> Iterator[Problem]:
-    """Each group of checks rests on those before it."""
+    """Each group of checks runs only if those that it depends on have passed."""
     profiles = [problem for name, unit in spec.units.items() for problem in _profile_problems(("units", name), unit)]
     rules, names = [*_rule_problems(spec)], [*validate_areas(spec.table, spec.terrain), *_command_unit_problems(spec)]
     lists = [problem for side in range(2) for problem in _army_problems(spec, side)]
@@ -39,7 +39,7 @@ def review(spec: Spec) -> Iterator[Problem]:
             message = f"does not fit its zone, and deploys {found.depth:g} deep; raise rules.deployment_depth to agree"
             yield Problem(("sides", name, "army"), message, warning=True)
     if all(deployments) and not places:
-        yield from oversights(spec, troops, list(filter(None, deployments)))
+        yield from find_warnings(spec, troops, list(filter(None, deployments)))
 
 
 def _rule_problems(spec: Spec) -> Iterator[Problem]:
@@ -62,7 +62,7 @@ def _profile_problems(path: KeyPath, unit: Unit) -> Iterator[Problem]:
         yield Problem((*path, "canister_dice"), "canister needs both canister_range and canister_dice, or neither")
     if unit.arm == "artillery" and unit.range > unit.canister_range and not unit.dice:
         yield Problem((*path, "dice"), f"a gun needs dice to shoot to its range of {unit.range:g}")
-    if (dice := combat_pool(Arm[unit.arm.upper()], unit.models, unit.combat_dice)) > MOST_DICE:
+    if (dice := unit.combat_pool(unit.models)) > MOST_DICE:
         yield Problem((*path, "models"), f"its front rank would roll {dice} dice, but the limit is {MOST_DICE}")
     if unit.arm == "command" and unit.points:
         message = "a command unit's cost is rules.staff_price or rules.small_command_price; leave its points at 0"
@@ -81,7 +81,7 @@ def _army_problems(spec: Spec, index: int) -> Iterator[Problem]:
     profiles = [spec.units[unit.type] for unit in ours]
     for unit in ours:
         yield from _unit_problems(spec, unit)
-    if side.command_unit and (lacking := list(lacks(side.command_unit, profiles))):
+    if side.command_unit and (lacking := list(missing_units(side.command_unit, profiles))):
         message = f"for a {spoken(side.command_unit)} the army needs {listed(lacking)}"
         yield Problem((*path, "command"), message + "; guards do not count" * any(unit.guard for unit in profiles))
     if (guards := sum(unit.guard for unit in profiles)) > MOST_GUARDS:
@@ -108,14 +108,14 @@ def _unit_problems(spec: Spec, unit: Fielded) -> Iterator[Problem]:
 
 
 def _place_problems(spec: Spec, troops: Sequence[list[Troop]]) -> Iterator[Problem]:
-    placed, posts = {}, {}
+    placed, command_paths = {}, {}
     for troop in (troop for army in troops for troop in army):
         if block := placed_block(spec, troop):
             placed[path := spec.path_of(troop.fielded)] = block
             if troop.arm == Arm.COMMAND:
-                posts[(*path, "position")] = (*path[:2], "command_position")
+                command_paths[(*path, "position")] = (*path[:2], "command_position")
     for problem in validate_placements(spec.table, placed, spec.table.impassable_areas(spec.terrain)):
-        yield Problem(posts.get(problem.path, problem.path), problem.message)
+        yield Problem(command_paths.get(problem.path, problem.path), problem.message)
 
 
 def _unpaid(spec: Spec, side: int) -> Problem:

@@ -20,7 +20,7 @@ _KEYS_OF: dict[Command, tuple[Sequence[str], ...]] = {
 }
 
 
-def oversights(spec: Spec, armies: Sequence[list[Troop]], deployments: Sequence[Deployment]) -> Iterator[Problem]:
+def find_warnings(spec: Spec, armies: Sequence[list[Troop]], deployments: Sequence[Deployment]) -> Iterator[Problem]:
     yield from _command_keys(spec)
     troops = [troop for army in armies for troop in army]
     if not any(troop.profile.guard for troop in troops):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from sim.engine.tallies import Fate, Schema
 from sim.games.napoleon.scenario.deployment import deployment
 from sim.games.napoleon.scenario.schema import Spec
-from sim.games.napoleon.scenario.troops import troops_of
+from sim.games.napoleon.scenario.troops import armies_of
 from sim.shapes import Picture
 from sim.tabletop.blocks import Block, read_block
 from sim.tabletop.render import compose_picture, terrain_shapes, unit_label, unit_shapes
@@ -15,30 +15,29 @@ from sim.words import spoken
 if TYPE_CHECKING:
     from sim.games.napoleon.state import Battle
 
-_KEY = "A tag gives a unit's men. A pale unit is below half strength."
+_LEGEND = "A tag gives a unit's men. A pale unit is below half strength."
 
 
 def picture(spec: Spec, schema: Schema, battle: "Battle") -> Picture:
-    pieces = []
-    for index, entry in enumerate(schema.units):
-        unit = battle.units[index]
-        if unit.fate == Fate.SURVIVED:
-            block = read_block(unit.at)
-            pieces.append((entry.side, entry.id, block, int(unit.men), int(unit.full_men)))
-    return _drawn(spec, pieces)
+    pieces = [
+        (entry.side, entry.id, read_block(unit.at), int(unit.men), int(unit.full_men))
+        for index, entry in enumerate(schema.units)
+        if (unit := battle.units[index]).fate == Fate.SURVIVED
+    ]
+    return _render(spec, pieces)
 
 
 def set_up_picture(spec: Spec) -> Picture:
-    armies, pieces = [troops_of(spec, side)[0] for side in range(2)], []
+    armies, pieces = armies_of(spec), []
     for side, army in enumerate(armies):
         if found := deployment(spec, armies, side):
             pieces += [(side, t.fielded.id, block, t.men, t.size) for t, block in zip(army, found.blocks, strict=True)]
-    return _drawn(spec, pieces)
+    return _render(spec, pieces)
 
 
-def _drawn(spec: Spec, pieces: Iterable[tuple[int, str, Block, int, int]]) -> Picture:
+def _render(spec: Spec, pieces: Iterable[tuple[int, str, Block, int, int]]) -> Picture:
     shapes, tags = list(terrain_shapes(spec.table, spec.terrain)), []
     for side, unit_id, block, men, size in pieces:
         shapes += unit_shapes(spec.table, block, side, faded=2 * men < size)
         tags.append(unit_label(spec.table, [block], side, f"{spoken(unit_id)}: {men}"))
-    return compose_picture(spec.table, shapes, tags, spec.side_names, _KEY)
+    return compose_picture(spec.table, shapes, tags, spec.side_names, _LEGEND)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sim.games.napoleon.scenario.deployment import deployment
 from sim.games.napoleon.scenario.schema import Side, Spec
-from sim.games.napoleon.scenario.troops import Troop, troops_of
+from sim.games.napoleon.scenario.troops import Troop, armies_of
 from sim.words import counted, spoken
 
 COUNTER_LABELS = {
@@ -19,7 +19,7 @@ COUNTER_LABELS = {
 
 
 def outline(spec: Spec) -> list[str]:
-    armies = [troops_of(spec, side)[0] for side in range(2)]
+    armies = armies_of(spec)
     return [
         f"{name} {fact}."
         for index, (name, side) in enumerate(spec.sides.items())

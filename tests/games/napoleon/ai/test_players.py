@@ -9,7 +9,7 @@ import sim
 from sim.engine.state import NOBODY
 from sim.games.napoleon.ai import evaluation, target_choice
 from sim.games.napoleon.enums import Counter
-from tests.games.napoleon.position import Table, at, side
+from tests.games.napoleon.position import Position, at, side
 from tests.support import SIGMAS, assert_rate
 
 IDLE = {"reroll": "never", "double_for": "nothing", "merge_at": 0}
@@ -27,6 +27,7 @@ def least_score(tallies):
     return (won + drawn / 2) / trials - SIGMAS * 0.5 / math.sqrt(trials)
 
 
+@pytest.mark.filterwarnings("ignore:.*no unit can come within range")
 def test_rerolling_every_loss_wins_three_initiatives_in_four_and_23_in_32_in_round_4():
     holds, trials, before = {"stance": "hold"}, 40_000, 0
     french, austrian = {"tactics": holds | {"reroll": "always"}}, {"command": "none", "tactics": holds}
@@ -60,29 +61,31 @@ def test_the_heuristic_makes_use_of_a_staff(enemy):
 
 def test_infantry_expects_no_fire_from_cavalry_that_it_touches():
     """Cavalry has no volleys in the tables, so looking one up would read whatever lies after them."""
-    table = Table(side(a=at("line", 100, 100)), side(x=at("hussars", 100, 110)))
+    position = Position(side(a=at("line", 100, 100)), side(x=at("hussars", 100, 110)))
     with mock.patch.object(evaluation, "mean_dead", return_value=1.0) as mean_dead:
-        table.call(evaluation.exchange_worth, "a", "x", 0.0)
-    assert [call.args[1].number for call in mean_dead.call_args_list] == [table["a"].number]
+        position.call(evaluation.exchange_value, "a", "x", 0.0)
+    assert [call.args[1].number for call in mean_dead.call_args_list] == [position["a"].number]
 
 
-@pytest.mark.parametrize("leave", [lambda table: table.go("b", 1.0, 0.0), lambda table: table.kill("b", 20)])
-def test_a_masked_gun_finds_its_target_once_the_friend_has_moved_or_fallen(leave):
-    table = Table(side(g=at("gun", 100, 100), b=at("line", 100, 120)), side(x=at("line", 100, 140)))
+@pytest.mark.parametrize(
+    "leave", [lambda position: position.go("b", 1.0, 0.0), lambda position: position.kill("b", 20)]
+)
+def test_a_blocked_gun_finds_its_target_once_the_friend_has_moved_or_fallen(leave):
+    position = Position(side(g=at("gun", 100, 100), b=at("line", 100, 120)), side(x=at("line", 100, 140)))
     for _ in range(2):
-        table.call(target_choice.take_aim, "g")
-        assert table["g"].aim.target == NOBODY
-    leave(table)
-    table.call(target_choice.take_aim, "g")
-    assert table["g"].aim.target == table["x"].number
+        position.call(target_choice.choose_target, "g")
+        assert position["g"].ai.target == NOBODY
+    leave(position)
+    position.call(target_choice.choose_target, "g")
+    assert position["g"].ai.target == position["x"].number
 
 
-@pytest.mark.parametrize("screen", ["g", "x", "b"])
-def test_a_wrong_note_of_who_is_in_the_way_hides_nobody(screen):
-    table = Table(side(g=at("gun", 100, 100), b=at("line", 120, 120)), side(x=at("line", 100, 140)))
-    table["g"].aim.screens[:] = table[screen].number
-    table.call(target_choice.take_aim, "g")
-    assert table["g"].aim.target == table["x"].number
+@pytest.mark.parametrize("blocker", ["g", "x", "b"])
+def test_a_wrong_note_of_who_is_in_the_way_hides_nobody(blocker):
+    position = Position(side(g=at("gun", 100, 100), b=at("line", 120, 120)), side(x=at("line", 100, 140)))
+    position["g"].ai.blockers[:] = position[blocker].number
+    position.call(target_choice.choose_target, "g")
+    assert position["g"].ai.target == position["x"].number
 
 
 def test_an_idle_staff_uses_nothing():

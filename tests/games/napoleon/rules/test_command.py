@@ -13,42 +13,42 @@ from sim.games.napoleon.rules.initiative import roll_initiative
 from sim.games.napoleon.rules.merging import merge
 from sim.games.napoleon.rules.movement import may_charge
 from sim.games.napoleon.rules.shooting import may_shoot, shoot
-from tests.games.napoleon.position import AUSTRIAN, CLOSE_COMBAT, FRENCH, SHOOTING, Table, at, side
+from tests.games.napoleon.position import AUSTRIAN, CLOSE_COMBAT, FRENCH, SHOOTING, Position, at, side
 
 ALWAYS = {"sides": {name: {"tactics": {"reroll": "always"}} for name in ("french", "austrian")}}
 
 
 def initiatives(french, austrian, *rounds):
-    table, winners = Table(side(french), side(austrian), ALWAYS), []
+    position, winners = Position(side(french), side(austrian), ALWAYS), []
     for dice in rounds:
-        table.call(roll_initiative, dice=dice)
-        winners.append(table.battle.initiative)
-    return table, winners
+        position.call(roll_initiative, dice=dice)
+        winners.append(position.battle.initiative)
+    return position, winners
 
 
 def test_the_higher_die_has_the_initiative_and_a_tie_is_rolled_again_for_nothing():
-    table, winners = initiatives("staff", "none", "4 3", "2 2  5 5  6 1")
+    position, winners = initiatives("staff", "none", "4 3", "2 2  5 5  6 1")
     assert winners == [FRENCH, FRENCH]
-    assert table.counted("rerolls_spent") == [0, 0]
+    assert position.counted("rerolls_spent") == [0, 0]
 
 
 def test_a_reroll_replaces_both_dice_once_a_round_and_the_new_result_stands():
-    table, winners = initiatives("staff", "none", "1 6  3 2", "1 2  5 6")
+    position, winners = initiatives("staff", "none", "1 6  3 2", "1 2  5 6")
     assert winners == [FRENCH, AUSTRIAN]
-    assert (table.counted("rerolls_spent"), table.counted("rerolls_won")) == ([2, 0], [1, 0])
+    assert (position.counted("rerolls_spent"), position.counted("rerolls_won")) == ([2, 0], [1, 0])
 
 
 def test_each_side_has_three_rerolls_a_battle():
-    table, winners = initiatives("staff", "staff", *["1 2  1 2"] * 3, "1 2", "2 1  1 2")
+    position, winners = initiatives("staff", "staff", *["1 2  1 2"] * 3, "1 2", "2 1  1 2")
     assert winners == [AUSTRIAN] * 5
-    assert table.counted("rerolls_spent") == [3, 1]
+    assert position.counted("rerolls_spent") == [3, 1]
 
 
 @pytest.mark.parametrize(("last", "winner"), [("1 2", AUSTRIAN), ("2 1", FRENCH)])
 def test_the_enemy_may_answer_a_reroll_and_the_third_roll_is_the_last(last, winner):
-    table, winners = initiatives("staff", "rerolls", f"1 2  2 1  {last}")
+    position, winners = initiatives("staff", "rerolls", f"1 2  2 1  {last}")
     assert winners == [winner]
-    assert table.counted("rerolls_spent") == [1, 1]
+    assert position.counted("rerolls_spent") == [1, 1]
 
 
 @pytest.mark.parametrize("command", ["none", "double_actions", "merging"])
@@ -66,7 +66,7 @@ def lines(french="none", austrian="none", **rules):
     ours = {name: at("line", 30 + 20 * place, 60) for place, name in enumerate("abc")}
     theirs = {name: at("line", 30 + 20 * place, 140) for place, name in enumerate("xyz")}
     ours |= {"h": at("hussars", 100, 60), "g": at("gun", 130, 60)}
-    return Table(side(french, **ours), side(austrian, **theirs), **rules)
+    return Position(side(french, **ours), side(austrian, **theirs), **rules)
 
 
 def test_sides_alternate_from_the_one_with_the_initiative_until_both_are_done():
@@ -75,9 +75,9 @@ def test_sides_alternate_from_the_one_with_the_initiative_until_both_are_done():
 
 
 def test_a_double_action_makes_the_order_1_2_2_1():
-    table = lines("none", "staff")
-    assert table.play("a b c", "x y! z") == "a x y b z c"
-    assert (table.uses(AUSTRIAN), table.counted("double_actions_made")) == ([1, 2, 2], [0, 1])
+    position = lines("none", "staff")
+    assert position.play("a b c", "x y! z") == "a x y b z c"
+    assert (position.uses(AUSTRIAN), position.counted("double_actions_made")) == ([1, 2, 2], [0, 1])
 
 
 def test_one_unit_may_act_twice():
@@ -91,26 +91,26 @@ def test_a_second_unit_spends_its_own_action_unless_the_setting_says_otherwise()
     assert lines("staff", second_action="extra").play("a b a!", "x y") == "a x b a y"
 
 
-def test_under_the_harsh_reading_the_enemy_loses_an_action():
-    table = lines("staff", skipped_go="activation")
-    assert table.play("a a! b", "x y z") == "a a y b z"
-    assert [told.text for told in table.log() if told.kind == "forfeit"] == ["austrian x loses its action."]
+def test_with_skipped_go_as_activation_the_enemy_loses_an_action():
+    position = lines("staff", skipped_go="activation")
+    assert position.play("a a! b", "x y z") == "a a y b z"
+    assert [told.text for told in position.log() if told.kind == "forfeit"] == ["austrian x loses its action."]
 
 
 def test_each_arm_has_two_double_actions_a_battle():
-    table = lines("double_actions")
-    assert table.play("a a! b b! c c! h h!", "") == "a a b b c h h"
-    assert table.uses(FRENCH) == [0, 1, 2]
-    assert table.play("a a! h h! g g!", "") == "a h h g g"
-    assert table.play("h h! g g!", "") == "h g g"
-    assert table.play("g g!", "") == "g"
-    assert table.counted("double_actions_made") == [6, 0]
+    position = lines("double_actions")
+    assert position.play("a a! b b! c c! h h!", "") == "a a b b c h h"
+    assert position.uses(FRENCH) == [0, 1, 2]
+    assert position.play("a a! h h! g g!", "") == "a h h g g"
+    assert position.play("h h! g g!", "") == "h g g"
+    assert position.play("g g!", "") == "g"
+    assert position.counted("double_actions_made") == [6, 0]
 
 
 def test_the_arm_of_the_unit_that_acts_second_pays():
-    table = lines("staff")
-    assert table.play("a h!", "x") == "a h x"
-    assert table.uses(FRENCH) == [2, 1, 2]
+    position = lines("staff")
+    assert position.play("a h!", "x") == "a h x"
+    assert position.uses(FRENCH) == [2, 1, 2]
 
 
 def test_the_command_unit_has_no_allowance_of_its_own():
@@ -144,10 +144,10 @@ def test_other_commands_neither_give_orders_nor_contest_them(command):
     ],
 )
 def test_the_higher_die_decides_a_contest(enemy, rules, dice, moved, ours, theirs):
-    table = lines("staff", enemy, **rules)
-    assert table.play("a a!", "x", dice) == moved
-    assert (table.uses(FRENCH), table.uses(AUSTRIAN)) == ([ours, 2, 2], [theirs, 2, 2])
-    assert table.counted("double_actions_cancelled") == [moved == "a x", 0]
+    position = lines("staff", enemy, **rules)
+    assert position.play("a a!", "x", dice) == moved
+    assert (position.uses(FRENCH), position.uses(AUSTRIAN)) == ([ours, 2, 2], [theirs, 2, 2])
+    assert position.counted("double_actions_cancelled") == [moved == "a x", 0]
 
 
 def test_a_unit_whose_order_is_cancelled_keeps_its_own_action():
@@ -156,32 +156,32 @@ def test_a_unit_whose_order_is_cancelled_keeps_its_own_action():
 
 @pytest.mark.parametrize(("cost", "may"), [("free", True), ("double_action", False)])
 def test_a_side_with_no_uses_left_still_contests_if_that_is_free(cost, may):
-    table = lines("staff", "staff", more={"sides": {"austrian": {"spent": {"infantry": 2}}}}, contest_cost=cost)
-    assert may_contest(table.battle, table["a"]) == may
-    assert may_contest(table.battle, table["h"])
+    position = lines("staff", "staff", more={"sides": {"austrian": {"spent": {"infantry": 2}}}}, contest_cost=cost)
+    assert may_contest(position.battle, position["a"]) == may
+    assert may_contest(position.battle, position["h"])
 
 
 def test_an_order_lets_a_marching_unit_shoot_or_charge_and_a_gun_fire_after_moving():
-    table = Table(side("staff", column=at("line", 50, 100, formation="march"), g=at("gun", 100, 100)), side())
-    table.go("g", 0.0, 1.0)
+    position = Position(side("staff", column=at("line", 50, 100, formation="march"), g=at("gun", 100, 100)), side())
+    position.go("g", 0.0, 1.0)
     for allows, name in (may_shoot, "column"), (may_charge, "column"), (may_shoot, "g"):
-        assert (allows(table[name], False), allows(table[name], True)) == (False, True)
+        assert (allows(position[name], False), allows(position[name], True)) == (False, True)
 
 
 def test_a_double_action_gives_a_second_volley_or_lets_a_column_fire():
     for formation, volleys in ("line", 2), ("march", 1):
         ours = side("staff", a=at("line", 100, 100, formation=formation)) | {"tactics": {"thrift": 0}}
-        table = Table(ours, side(x=at("cuirassiers", 100, 115)))
+        position = Position(ours, side(x=at("cuirassiers", 100, 115)))
         with mock.patch.object(shooting, "roll_dead", return_value=1):
-            table.call(turn.play_phase, SHOOTING, dice=[1] * volleys)
-        assert (table.counted("volleys"), table.uses(FRENCH)) == ([volleys, 0], [1, 2, 2])
+            position.call(turn.play_phase, SHOOTING, dice=[1] * volleys)
+        assert (position.counted("volleys"), position.uses(FRENCH)) == ([volleys, 0], [1, 2, 2])
 
 
-def test_a_double_action_gives_a_second_bout():
+def test_a_double_action_gives_a_second_fight():
     ours = side("staff", a=at("grenadiers", 100, 100)) | {"tactics": {"thrift": 0}}
-    table = Table(ours, side(x=at("line", 100, 103)))
-    table.call(turn.play_phase, CLOSE_COMBAT, dice=([6] * 3 + [1] * 7 + [2] * 10) * 2)
-    assert (table.men("a", "x"), table.uses(FRENCH)) == ([6, 14], [1, 2, 2])
+    position = Position(ours, side(x=at("line", 100, 103)))
+    position.call(turn.play_phase, CLOSE_COMBAT, dice=([6] * 3 + [1] * 7 + [2] * 10) * 2)
+    assert (position.men("a", "x"), position.uses(FRENCH)) == ([6, 14], [1, 2, 2])
 
 
 def neighbours(one, other, command="merging", apart=0, **rules):
@@ -193,7 +193,7 @@ def neighbours(one, other, command="merging", apart=0, **rules):
         "a": at(one[0], 100 - widths[0] / 2, 100, one[1]),
         "b": at(other[0], 100 + widths[1] / 2 + apart, 100, other[1]),
     }
-    return Table(side(command, **units), side(x=at("line", 100, 150)), **rules)
+    return Position(side(command, **units), side(x=at("line", 100, 150)), **rules)
 
 
 @pytest.mark.parametrize(
@@ -211,116 +211,116 @@ def neighbours(one, other, command="merging", apart=0, **rules):
     ],
 )
 def test_merging(giver, receiver, wanted, after):
-    table = neighbours(giver, receiver)
-    table.call(merge, "a", "b", wanted)
-    assert table.men("a", "b") == after
-    assert table.counted("men_transferred") == [giver[1] - after[0], 0]
+    position = neighbours(giver, receiver)
+    position.call(merge, "a", "b", wanted)
+    assert position.men("a", "b") == after
+    assert position.counted("men_transferred") == [giver[1] - after[0], 0]
 
 
 def test_under_the_literal_floor_small_units_never_give():
-    table = neighbours(("hussars", 7), ("hussars", 2), merge_floor="ten")
-    table.call(merge, "a", "b", 3)
-    assert table.men("a", "b") == [7, 2]
+    position = neighbours(("hussars", 7), ("hussars", 2), merge_floor="ten")
+    position.call(merge, "a", "b", 3)
+    assert position.men("a", "b") == [7, 2]
 
 
 @pytest.mark.parametrize(("command", "men"), [("staff", 15), ("none", 10), ("rerolls", 10), ("double_actions", 10)])
 def test_merging_needs_the_ability(command, men):
-    table = neighbours(("line", 20), ("line", 10), command)
-    table.call(merge, "a", "b", 5)
-    assert table["b"].men == men
+    position = neighbours(("line", 20), ("line", 10), command)
+    position.call(merge, "a", "b", 5)
+    assert position["b"].men == men
 
 
 def test_units_must_touch_to_merge_and_may_do_so_any_number_of_times():
-    table = neighbours(("line", 20), ("line", 10), apart=0.5)
-    table.call(merge, "a", "b", 1)
-    assert table.men("a", "b") == [20, 10]
-    assert table.meet("b", "a")
+    position = neighbours(("line", 20), ("line", 10), apart=0.5)
+    position.call(merge, "a", "b", 1)
+    assert position.men("a", "b") == [20, 10]
+    assert position.meet("b", "a")
     for _ in range(8):
-        table.call(merge, "a", "b", 1)
-    assert (table.men("a", "b"), table.counted("merges")) == ([12, 18], [8, 0])
+        position.call(merge, "a", "b", 1)
+    assert (position.men("a", "b"), position.counted("merges")) == ([12, 18], [8, 0])
 
 
 @pytest.mark.parametrize("engaged", ["a", "b"])
 def test_neither_may_be_in_close_combat(engaged):
-    table = neighbours(("line", 20), ("line", 10))
-    engage(table.battle, table["x"], table[engaged])
-    table.call(merge, "a", "b", 5)
-    assert table.men("a", "b") == [20, 10]
+    position = neighbours(("line", 20), ("line", 10))
+    engage(position.battle, position["x"], position[engaged])
+    position.call(merge, "a", "b", 5)
+    assert position.men("a", "b") == [20, 10]
 
 
 @pytest.mark.parametrize(("men", "dice"), [(20, 20), (13, 13), (6, 6)])
 def test_all_of_a_guard_fires_with_no_roll_for_ranks(men, dice):
-    table = Table(side(guard=at("guard", 100, 100, men), g=at("gun", 100, 90)), side(x=at("line", 100, 115)))
-    table.call(shoot, "guard", "x", dice=())
-    assert table.log()[-1].facts["dice"] == dice
+    position = Position(side(guard=at("guard", 100, 100, men), g=at("gun", 100, 90)), side(x=at("line", 100, 115)))
+    position.call(shoot, "guard", "x", dice=())
+    assert position.log()[-1].facts["dice"] == dice
 
 
 def escort(**others):
     """A guard 5 cm in front of its gun."""
-    return Table(side(guard=at("guard", 100, 109), g=at("gun", 100, 100), **others), side(x=at("line", 100, 119)))
+    return Position(side(guard=at("guard", 100, 109), g=at("gun", 100, 100), **others), side(x=at("line", 100, 119)))
 
 
 def test_a_guard_keeps_within_12_cm_edge_to_edge():
-    table = Table(side(guard=at("guard", 100, 109), g=at("gun", 100, 100)), side())
-    assert not table.go("guard", 0.0, 1.0, 7.1)
-    assert table.go("guard", 0.0, 1.0, 7)
-    assert table.gap("guard", "g") == pytest.approx(12)
+    position = Position(side(guard=at("guard", 100, 109), g=at("gun", 100, 100)), side())
+    assert not position.go("guard", 0.0, 1.0, 7.1)
+    assert position.go("guard", 0.0, 1.0, 7)
+    assert position.gap("guard", "g") == pytest.approx(12)
 
 
 def test_a_guard_may_charge_but_only_within_its_tether():
     assert escort().meet("guard", "x")
-    table = escort()
-    table.go("g", 0.0, -1.0, 1)
-    assert not table.meet("guard", "x")
+    position = escort()
+    position.go("g", 0.0, -1.0, 1)
+    assert not position.meet("guard", "x")
 
 
 def test_a_guard_that_is_left_behind_may_not_stay_there():
-    table = escort()
+    position = escort()
     for _ in range(3):
-        table.go("g", 0.0, -1.0)
-    assert table.gap("guard", "g") == pytest.approx(20)
-    table.stay("guard")
-    assert table.gap("guard", "g") <= 12
+        position.go("g", 0.0, -1.0)
+    assert position.gap("guard", "g") == pytest.approx(20)
+    position.stay("guard")
+    assert position.gap("guard", "g") <= 12
 
 
 def test_a_guard_too_far_off_to_get_back_goes_as_near_as_it_can():
-    table = Table(side(guard=at("guard", 100, 144), g=at("gun", 100, 100)), side())
-    assert not table.go("guard", 1.0, 0.0)
-    table.stay("guard")
-    assert table.gap("guard", "g") == pytest.approx(30)
+    position = Position(side(guard=at("guard", 100, 144), g=at("gun", 100, 100)), side())
+    assert not position.go("guard", 1.0, 0.0)
+    position.stay("guard")
+    assert position.gap("guard", "g") == pytest.approx(30)
 
 
 def test_a_guard_whose_ward_dies_takes_another_and_at_last_holds_its_ground():
-    table = escort(near=at("gun", 120, 100), far=at("gun", 60, 100))
+    position = escort(near=at("gun", 120, 100), far=at("gun", 60, 100))
     for lost, ward in ("g", "near"), ("near", "far"):
-        table.kill(lost, 4)
-        assert table["guard"].ward == table[ward].number
-    table.kill("far", 4)
-    table.go("guard", 1.0, 0.0)
-    assert (table["guard"].ward, table["guard"].at.x) == (NOBODY, 0)
+        position.kill(lost, 4)
+        assert position["guard"].ward == position[ward].number
+    position.kill("far", 4)
+    position.go("guard", 1.0, 0.0)
+    assert (position["guard"].ward, position["guard"].at.x) == (NOBODY, 0)
 
 
 def test_two_guards_never_share_a_ward():
-    table = escort(second=at("guard", 140, 109), other=at("gun", 140, 100))
-    assert [table[name].ward for name in ("guard", "second")] == [table[name].number for name in ("g", "other")]
-    table.kill("g", 4)
-    assert table["guard"].ward == NOBODY
-    table.kill("second", 20)
-    assert table["guard"].ward == table["other"].number
+    position = escort(second=at("guard", 140, 109), other=at("gun", 140, 100))
+    assert [position[name].ward for name in ("guard", "second")] == [position[name].number for name in ("g", "other")]
+    position.kill("g", 4)
+    assert position["guard"].ward == NOBODY
+    position.kill("second", 20)
+    assert position["guard"].ward == position["other"].number
 
 
 def test_the_abilities_end_with_the_command_unit():
-    table = Table(
+    position = Position(
         side("staff", a=at("line", 92.5, 100), b=at("line", 107.5, 100, 10)),
         side("staff", x=at("line", 100, 150)),
         ALWAYS,
     )
-    table.kill("general_staff", 2)
-    assert may_be_ordered(table.battle, table["a"], NOBODY)
-    table.kill("general_staff", 1)
-    assert not may_be_ordered(table.battle, table["a"], NOBODY)
-    assert table.call(declare, "x", may_contest(table.battle, table["x"]), dice=())
-    table.call(roll_initiative, dice="1 2")
-    table.call(merge, "a", "b", 5)
-    assert table.men("a", "b") == [20, 10]
-    assert table.counted("command_units_lost") == [1, 0]
+    position.kill("general_staff", 2)
+    assert may_be_ordered(position.battle, position["a"], NOBODY)
+    position.kill("general_staff", 1)
+    assert not may_be_ordered(position.battle, position["a"], NOBODY)
+    assert position.call(declare, "x", may_contest(position.battle, position["x"]), dice=())
+    position.call(roll_initiative, dice="1 2")
+    position.call(merge, "a", "b", 5)
+    assert position.men("a", "b") == [20, 10]
+    assert position.counted("command_units_lost") == [1, 0]

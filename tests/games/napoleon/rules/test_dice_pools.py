@@ -22,9 +22,9 @@ def pool(dice):
         return roll_d6s(0, len(dice))
 
 
-def by_hand(ours, theirs, edge):
+def by_hand(ours, theirs, modifier):
     pairs = zip(sorted(ours, reverse=True), sorted(theirs, reverse=True), strict=False)
-    return sum(one + edge > other for one, other in pairs)
+    return sum(one + modifier > other for one, other in pairs)
 
 
 def test_the_published_volley_kills_8_at_7_cm_and_1_at_12():
@@ -51,26 +51,26 @@ def test_pairing_rolled_dice_equals_sorting_them():
     rng = np.random.default_rng(0)
     for _ in range(1000):
         ours, theirs = (rng.integers(1, 7, rng.integers(0, 41)).tolist() for _ in "ab")
-        edge = int(rng.integers(-2, 4))
-        assert pairs_won(pool(ours), pool(theirs), edge) == by_hand(ours, theirs, edge)
+        modifier = int(rng.integers(-2, 4))
+        assert pairs_won(pool(ours), pool(theirs), modifier) == by_hand(ours, theirs, modifier)
 
 
-@pytest.mark.parametrize("edge", range(-2, 4))
+@pytest.mark.parametrize("modifier", range(-2, 4))
 @pytest.mark.parametrize(("ours", "theirs"), [(1, 1), (3, 2), (1, 4), (2, 0)])
-def test_small_pools_against_every_roll(ours, theirs, edge):
+def test_small_pools_against_every_roll(ours, theirs, modifier):
     rolls = itertools.product(range(1, 7), repeat=ours + theirs)
-    counts = np.bincount([by_hand(roll[:ours], roll[ours:], edge) for roll in rolls])
-    assert dice_pools.kills(ours, theirs, edge) == pytest.approx(counts / counts.sum(), abs=1e-12)
+    counts = np.bincount([by_hand(roll[:ours], roll[ours:], modifier) for roll in rolls])
+    assert dice_pools.kills(ours, theirs, modifier) == pytest.approx(counts / counts.sum(), abs=1e-12)
 
 
-def icepools(ours, theirs, edge):
-    won = (icepool.d6 + edge).pool(ours).sort_pair(">", icepool.d6.pool(theirs)).size()
+def icepools(ours, theirs, modifier):
+    won = (icepool.d6 + modifier).pool(ours).sort_pair(">", icepool.d6.pool(theirs)).size()
     return [float(won.probability(dead)) for dead in range(won.max_outcome() + 1)]
 
 
-@pytest.mark.parametrize(("dice", "edge"), [(6, 0), (6, 1), (10, 0), (14, 2), (15, 1)])
-def test_large_pools_against_icepool(dice, edge):
-    assert dice_pools.kills(dice, dice, edge) == pytest.approx(icepools(dice, dice, edge), abs=1e-12)
+@pytest.mark.parametrize(("dice", "modifier"), [(6, 0), (6, 1), (10, 0), (14, 2), (15, 1)])
+def test_large_pools_against_icepool(dice, modifier):
+    assert dice_pools.kills(dice, dice, modifier) == pytest.approx(icepools(dice, dice, modifier), abs=1e-12)
 
 
 def test_the_largest_pool_is_a_distribution_and_reverses_when_ties_kill():
@@ -98,7 +98,7 @@ def test_a_battalion_fires_one_two_or_three_ranks_a_third_of_the_time_each():
 
 
 @pytest.mark.parametrize(
-    ("distance", "target", "conditions", "dice", "edge"),
+    ("distance", "target", "conditions", "dice", "modifier"),
     [
         (8, "line_infantry", [], 6, 1),
         (8, "line_infantry", ["cover"], 6, 0),
@@ -108,8 +108,8 @@ def test_a_battalion_fires_one_two_or_three_ranks_a_third_of_the_time_each():
         (60, "line_infantry", [], 3, 0),
     ],
 )
-def test_a_guns_pool(distance, target, conditions, dice, edge):
-    assert damage("gun", target, distance, conditions) == pytest.approx(icepools(dice, dice, edge))
+def test_a_guns_pool(distance, target, conditions, dice, modifier):
+    assert damage("gun", target, distance, conditions) == pytest.approx(icepools(dice, dice, modifier))
 
 
 def test_out_of_range_and_contradictory_questions():
@@ -128,7 +128,8 @@ def duel(attacker, target, distance, **rules):
         "sides.french.units.line": {"type": "shooter", "position": [60, 20]},
         "sides.austrian.units.line": {"type": "target", "position": [60, 20 + apart]},
     }
-    return sim.load("napoleon/firefight", set=settings)
+    with pytest.warns(sim.InputWarning, match="can never attack"):
+        return sim.load("napoleon/firefight", set=settings)
 
 
 @pytest.mark.parametrize(

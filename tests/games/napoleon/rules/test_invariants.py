@@ -13,11 +13,10 @@ import sim
 from sim.engine.state import NOBODY
 from sim.engine.tallies import Fate
 from sim.games.napoleon import turn
-from sim.games.napoleon.ai import target_choice
-from sim.games.napoleon.enums import Counter, Phase
-from sim.games.napoleon.rules import guards, line_of_sight
-from sim.games.napoleon.rules.collision import clear_run
-from sim.games.napoleon.state import Deed
+from sim.games.napoleon.ai import guard_return, target_choice
+from sim.games.napoleon.enums import ActionKind, Counter, Phase
+from sim.games.napoleon.rules import line_of_sight
+from sim.games.napoleon.rules.collision import free_travel
 from sim.tabletop.blocks import EPSILON, Block, collide, corners, heading
 from sim.tabletop.geometry import block_of, distance_to, faced, gap, in_arc, moved, sweep_distance, touch
 from tests.games.napoleon.referee import Referee
@@ -66,7 +65,7 @@ def test_a_small_command_uses_its_own_ability_and_no_other(player, command):
 
 
 def standing(battle):
-    return [unit for unit in battle.units[: battle.rules.unit_count] if unit.fate == Fate.SURVIVED]
+    return [unit for unit in battle.units[: battle.settings.unit_count] if unit.fate == Fate.SURVIVED]
 
 
 @each_player
@@ -88,19 +87,19 @@ def way_back(battle, guard, start, reach):
         if distance_to(ward, start.x + ux * run, start.y + uy * run) < 12 + guard.radius:
             for block in (faced(grown, *heading(facing)) for facing in range(7, 180, 37)):
                 is_near = gap(moved(block, ux, uy, run), ward) < 11
-                if is_near and clear_run(battle, guard, block, ux, uy, run, NOBODY) == run:
+                if is_near and free_travel(battle, guard, block, ux, uy, run, NOBODY) == run:
                     return block, ux, uy, run
     return None
 
 
-SLOWEST = {(guards, "_plot_squeeze"), (line_of_sight, "screen_between"), (target_choice, "screen_between")}
+SLOWEST = {(guard_return, "_search_all_moves"), (line_of_sight, "blocker_between"), (target_choice, "blocker_between")}
 COMPILED = {(module, name): numba.njit(getattr(module, name)) for module, name in SLOWEST}
 
 
 def watched(match, trials, watch):
     """Battles as plain Python, with each action passing through `watch`. They must equal the compiled ones."""
     tallies = match.no_tallies()
-    with mock.patch.object(turn, "carry_out", watch), contextlib.ExitStack() as stack:
+    with mock.patch.object(turn, "apply_action", watch), contextlib.ExitStack() as stack:
         for (module, name), kernel in COMPILED.items():
             stack.enter_context(mock.patch.object(module, name, kernel))
         turn.play_trials.py_func(match.states(), match.tables(tallies), match.trials(0, 0, trials, tallies))
@@ -109,11 +108,11 @@ def watched(match, trials, watch):
 
 @pytest.mark.parametrize(("player", "trials"), [("random", 12), ("heuristic", 20)])
 def test_moves_and_shots_are_measured_fairly_and_no_guard_ends_off_its_tether_if_it_can_keep_to_it(player, trials):
-    carry_out, fetched = turn.carry_out, []
+    apply_action, returned = turn.apply_action, []
 
     def watch(battle, tables, unit, is_extra):
         action, start, reach = battle.action, block_of(unit.at), unit.march if unit.is_marching else unit.move
-        if action.deed == Deed.SHOOT:
+        if action.kind == ActionKind.SHOOT:
             target = battle.units[action.target]
             distance = math.dist(start[:2], (target.at.x, target.at.y))
             ux, uy = (target.at.x - start.x) / distance, (target.at.y - start.y) / distance
@@ -122,17 +121,17 @@ def test_moves_and_shots_are_measured_fairly_and_no_guard_ends_off_its_tether_if
             assert all(sweep_distance(ray, ux, uy, block_of(other.at)) >= distance for other in others)
             assert in_arc(start, block_of(target.at))
         is_only_a_move = battle.phase == Phase.MOVEMENT and action.partner == NOBODY
-        carry_out(battle, tables, unit, is_extra)
-        if is_only_a_move and action.deed != Deed.CHANGE_FORMATION:
+        apply_action(battle, tables, unit, is_extra)
+        if is_only_a_move and action.kind != ActionKind.CHANGE_FORMATION:
             assert math.dist(start[:2], (unit.at.x, unit.at.y)) <= reach + EPSILON
-        if action.deed == Deed.CHARGE:
+        if action.kind == ActionKind.CHARGE:
             assert touch(block_of(unit.at), block_of(battle.units[action.target].at))
         if battle.phase == Phase.MOVEMENT and unit.ward != NOBODY:
             before, after = (gap(at, block_of(battle.units[unit.ward].at)) for at in (start, block_of(unit.at)))
-            fetched.append(before > 12 >= after)
+            returned.append(before > 12 >= after)
             if after > 12 + EPSILON:
                 assert before >= after
                 assert way_back(battle, unit, start, reach) is None
 
     watched(prepared(player, CROWDED | {"armies.vanguard.guard": 2}, "napoleon/vanguards")[1], trials, watch)
-    assert any(fetched)
+    assert any(returned)

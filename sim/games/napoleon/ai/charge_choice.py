@@ -1,0 +1,61 @@
+"""Which enemy the heuristic player charges, and along which line."""
+
+from sim.engine.state import NOBODY, Tables
+from sim.games.napoleon.ai.evaluation import fight_value
+from sim.games.napoleon.rules.movement import move_allowance, try_contact
+from sim.games.napoleon.state import (
+    Battle,
+    Unit,
+    heading_and_gap,
+    may_be_within,
+    nth_unit,
+    side_at,
+    unit_at,
+    weights_of,
+)
+from sim.jit import kernel
+from sim.tabletop.geometry import INF, block_of, direction, extent, faced
+
+_TARGETS_TRIED = 3  # a limit on the search, for when the best targets cannot be reached
+
+
+@kernel
+def _try_to_reach(battle: Battle, unit: Unit, enemy: Unit) -> bool:
+    """Straight at its middle, or else at either end of it, or else without turning."""
+    here = block_of(unit.at)
+    to_x, to_y, _ = heading_and_gap(unit, enemy)
+    width = weights_of(battle, unit).charge_offset * (extent(block_of(enemy.at), to_y, -to_x) + here.half_width)
+    for attempt, aside in enumerate((0.0, width, -width, 0.0)):
+        ux, uy, _ = direction(enemy.at.x + aside * to_y - here.x, enemy.at.y - aside * to_x - here.y)
+        if try_contact(battle, unit, faced(here, ux, uy) if attempt < 3 else here, ux, uy, enemy):
+            return True
+    return False
+
+
+@kernel
+def best_charge(battle: Battle, tables: Tables, unit: Unit, least: float, most: float) -> tuple[int, float]:
+    """The best enemy to charge and its value, of those that seem in reach and are worth between `least` and `most`."""
+    enemies, choice, reach = side_at(battle, 1 - unit.side), NOBODY, move_allowance(unit)
+    for place in range(enemies.first, enemies.last):
+        enemy = nth_unit(battle, place)
+        if may_be_within(unit, enemy, reach + unit.at.half_depth - unit.radius):  # it will be facing its enemy
+            ux, uy, distance = direction(enemy.at.x - unit.at.x, enemy.at.y - unit.at.y)
+            if distance - unit.at.half_depth - extent(block_of(enemy.at), ux, uy) <= reach:
+                discount = weights_of(battle, unit).charge_distance_cost * distance
+                value = fight_value(battle, tables, unit, enemy, True, False) * (1 - discount)
+                if least < value < most:
+                    choice, least = enemy.number, value
+    return choice, least
+
+
+@kernel
+def try_charge(battle: Battle, tables: Tables, unit: Unit, least: float) -> bool:
+    """Choose the best charge that is worth more than `least`, and that there is room for. False if there is none."""
+    value = INF
+    for _ in range(_TARGETS_TRIED):
+        enemy, value = best_charge(battle, tables, unit, least, value)
+        if enemy == NOBODY:
+            break
+        if _try_to_reach(battle, unit, unit_at(battle, enemy)):
+            return True
+    return False

@@ -1,0 +1,42 @@
+"""What an army needs in order to have a general staff, a small command or guards."""
+
+from collections.abc import Iterable, Iterator
+
+from sim.engine.game import Data
+from sim.engine.scenario import Army
+from sim.games.napoleon.enums import MOST_GUARDS
+from sim.games.napoleon.scenario.schema import SMALL_COMMAND, STAFF, Command, Spec, Unit
+from sim.words import counted
+
+_LEAST_MEN = {"infantry": 20, "cavalry": 7, "artillery": 1}
+_REQUIRED = {
+    STAFF: {"infantry": 3, "cavalry": 3, "artillery": 3},
+    SMALL_COMMAND: {"infantry": 2, "cavalry": 2, "artillery": 1},
+}
+
+
+def missing_units(command_unit: str, units: Iterable[Unit]) -> Iterator[str]:
+    """What an army is short of for a command unit. Guards do not count as its infantry."""
+    arms: list[str] = [unit.arm for unit in units if not unit.guard and unit.models >= _LEAST_MEN.get(unit.arm, 0)]
+    for arm, needed in _REQUIRED[command_unit].items():
+        if (found := arms.count(arm)) < needed:
+            noun, size = ("gun", "") if arm == "artillery" else (f"{arm} unit", f" of {_LEAST_MEN[arm]} or more")
+            yield f"{counted(needed - found, f'more {noun}')}{size} (it has {found} of {needed})"
+
+
+def guards_allowed(has_command: bool, units: Iterable[Unit]) -> int:
+    """Each guard needs a command unit or a gun of its own to protect."""
+    return min(MOST_GUARDS, has_command + sum(unit.arm == "artillery" for unit in units))
+
+
+def muster(spec: Spec, side: int, army: Army) -> Data | None:
+    """A side's keys for a generated army, under the best command up to its own for which the army qualifies."""
+    units, own = [spec.units[name] for name, count in army.items() for _ in range(count)], spec.side(side).command
+    command: Command = "none"
+    if own == "staff" and not any(missing_units(STAFF, units)):
+        command = own
+    elif own != "none" and not any(missing_units(SMALL_COMMAND, units)):
+        command = "double_actions" if own == "staff" else own
+    if sum(unit.guard for unit in units) > guards_allowed(command != "none", units):
+        return None
+    return {"army": army, "units": {}, "command": command}

@@ -16,6 +16,7 @@ from sim.batch.stages import Stages
 from sim.loading.scenario import Scenario
 from sim.studies.balance.findings import TOLERANCE, Advantage, Purchase, UnitAmount
 from sim.studies.balance.reinforcements import Bracket, Reinforcement, Search, narrowed, reinforcements
+from sim.studies.common.draws import share_drawn
 from sim.studies.stats import intervals
 from sim.studies.stats.intervals import Floats
 
@@ -115,7 +116,15 @@ def _purchase(choices: Sequence[Reinforcement], candidate: Candidate, outcomes: 
     score, low, high = map(float, intervals.score(outcomes, reported))
     (units, models), points, trials = divmod(bought, choice.models), choice.cost(bought), int(outcomes.sum())
     return Purchase(
-        score=score, low=low, high=high, unit=choice.unit, units=units, models=models, points=points, trials=trials
+        score=score,
+        low=low,
+        high=high,
+        unit=choice.unit,
+        units=units,
+        models=models,
+        points=points,
+        trials=trials,
+        drawn=share_drawn(outcomes),
     )
 
 

@@ -13,6 +13,7 @@ class Evaluation(Scored):
 
     value: Any
     trials: int | None
+    drawn: float | None = None  # the share of its battles
 
 
 class Amount(Record):
@@ -31,6 +32,7 @@ class Purchase(Scored):
     models: int
     points: float
     trials: int
+    drawn: float | None = None
 
 
 class UnitAmount(Amount):
@@ -63,6 +65,8 @@ class Findings(Scored):
     trials: int | None
     curve: list[Evaluation]
     written: Scored
+    drawn: float | None = None  # the share of the battles behind the score
+    written_drawn: float | None = None
     advantage: Advantage | None
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from sim.report.numbers import rounded
 from sim.studies.balance.findings import Advantage, Evaluation, Findings, Purchase, UnitAmount, reaches
 from sim.studies.balance.search import is_ordered
+from sim.studies.common import draws
 from sim.studies.common.army_points import estimated_points, exact_points
 from sim.studies.common.cells import value_text
 from sim.studies.common.records import Scored, score_in_words
@@ -28,6 +29,18 @@ def sentences(found: Findings, reported: str) -> Iterator[str]:
         yield f"{written}."
         if found.advantage:
             yield from _advantage(found.advantage, found, side)
+    yield from _draws(found)
+
+
+def _draws(found: Findings) -> Iterator[str]:
+    purchase = found.advantage.confirmed if found.advantage else None
+    shares = {
+        f"with the value {value_text(found.value)}": None if found.path is None else found.drawn,
+        "as written": found.written_drawn,
+        "with the purchase": purchase.drawn if purchase else None,
+    }
+    if most := [f"{draws.in_words(share)} {where}" for where, share in shares.items() if draws.is_most(share)]:
+        yield f"Most battles are drawn: {listed(most)}. {draws.NOT_BALANCE} {draws.REMEDY}"
 
 
 def _target(found: Findings) -> str:

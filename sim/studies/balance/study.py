@@ -22,7 +22,7 @@ from sim.studies.balance import advantage, search
 from sim.studies.balance.findings import Evaluation, Findings, reaches
 from sim.studies.balance.reinforcements import reinforcements
 from sim.studies.balance.result import BalanceResult
-from sim.studies.common import cells
+from sim.studies.common import cells, draws
 from sim.studies.common.docstrings import shared_parameters
 from sim.studies.common.manifests import manifest_for
 from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions, SlurmOptions
@@ -145,6 +145,7 @@ class _BalanceStudy:
             reached=reaches(found, self.target),
             curve=curve,
             written=Scored(**self._evaluation(None, written).model_dump()),
+            written_drawn=draws.share_drawn(written),
             advantage=None if self.exact else advantage.advantage(self.scenario, stages, written, side, self.target),
         )
 
@@ -172,9 +173,10 @@ class _BalanceStudy:
 
     def _evaluation(self, value: Any, outcomes: Counts) -> Evaluation:
         score, low, high = map(float, intervals.score(outcomes, self.options.side))
+        drawn = draws.share_drawn(outcomes)
         if self.exact:
-            return Evaluation(value=value, trials=None, score=score, low=score, high=score)
-        return Evaluation(value=value, trials=int(outcomes.sum()), score=score, low=low, high=high)
+            return Evaluation(value=value, trials=None, drawn=drawn, score=score, low=score, high=score)
+        return Evaluation(value=value, trials=int(outcomes.sum()), drawn=drawn, score=score, low=low, high=high)
 
     def workload(self) -> Workload:
         axis, kinds = self.axis, len(reinforcements(self.scenario, 0))

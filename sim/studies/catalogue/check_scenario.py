@@ -1,20 +1,24 @@
 """`sim check`: whether a scenario is valid, and what was read from it."""
 
 import os
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from sim.errors import InputError, shown
 from sim.files import write_atomically
+from sim.loading import key_paths
 from sim.loading.argument_checks import public
 from sim.loading.rosters.sheets import first_few
-from sim.loading.scenario import ScenarioLike, load
+from sim.loading.scenario import Scenario, ScenarioLike, load
 from sim.loading.set_syntax import Overrides
 from sim.report import profiles
 from sim.report.document import Chart, Pictures
 from sim.studies.catalogue.result import Listing, Records, int_if_whole
 from sim.studies.common.docstrings import shared_parameters
 from sim.studies.common.manifests import assumptions_of
+from sim.studies.common.unit_limits import UnitLimits
 from sim.words import counted
 
 
@@ -61,6 +65,12 @@ def check(
     headline = f"It is valid: a scenario of {loaded.game}, which ends after turn {spec.rules.turns}."
     if loaded.warnings:
         headline += f" It has {counted(len(loaded.warnings), 'warning')}."
+    over_limit = list(_over_limit(loaded))
+    for each in over_limit:
+        fielded = f"{each['count']} units of {each['unit']}, counting any variants"
+        headline += f"\nThe side {each['side']} has {fielded}, which is over the limit of {each['limit']}."
+    headline += " A limit binds only the armies that a study makes up." * bool(over_limit)
+    facts["over_limit"] = over_limit
     warnings = [warning.removeprefix(f"{loaded.label}: ") for warning in loaded.warnings]
     read = (
         [f"Its roster has {counted(len(roster.rows), 'unit')}: {first_few(list(roster.rows), profiles.MOST_SHOWN)}."]
@@ -75,8 +85,29 @@ def check(
     if draw is not None:
         _draw(charts, loaded.game, draw)
     return Listing(
-        loaded.name, headline, facts | {"profiles": profile_of, "warnings": warnings}, notes, charts, [table]
+        loaded.name,
+        headline,
+        facts | {"profiles": profile_of, "warnings": warnings},
+        notes,
+        charts,
+        [table],
+        ["over_limit"],
     )
+
+
+def _over_limit(scenario: Scenario) -> Iterator[dict[str, Any]]:
+    """The user's own limits that a side exceeds. The game's limits, and a limit of 0, only guide generated armies."""
+    limits, built_in = UnitLimits.of(scenario), key_paths.table(scenario.game_definition.defaults(), "units")
+    stated = {
+        name: limit
+        for name, unit in key_paths.table(scenario.data, "units").items()
+        if (limit := unit.get("limit")) and limit != key_paths.table(built_in, name).get("limit")
+    }
+    for index, side in enumerate(scenario.sides):
+        army = Counter(unit.type for unit in scenario.spec.fielded() if unit.side == index)
+        for name, limit in stated.items():
+            if (count := sum(army[each] for each in limits.shared_with[name])) > limit:
+                yield {"side": side, "unit": name, "count": count, "limit": limit}
 
 
 def _draw(charts: Sequence[Chart], game: str, file: str | os.PathLike[str]) -> None:

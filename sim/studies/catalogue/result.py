@@ -34,6 +34,8 @@ class Listing(Result):
         From the same: the main settings of the two sides. From `check`: each side's size, points and tactics.
     profiles : DataFrame
         From `check`: each unit's values as they were read.
+    over_limit : DataFrame
+        From `check`: each unit of which a side has more than the `limit` that you gave it.
     """
 
     games: "pd.DataFrame"
@@ -44,6 +46,7 @@ class Listing(Result):
     rules: "pd.DataFrame"
     sides: "pd.DataFrame"
     profiles: "pd.DataFrame"
+    over_limit: "pd.DataFrame"
 
     def __init__(
         self,

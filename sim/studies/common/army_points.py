@@ -20,6 +20,9 @@ def estimated_points(value: float | None, low: float | None, high: float | None)
     """With the digits that the interval supports. An anchor's price has no error, and is shown as it is listed."""
     if low is not None and high is not None and math.isclose(low, high):
         return Rounded(*[exact_points(value)] * 3)
+    if value is not None and low is not None and high is not None and low < 0 < high:
+        is_about_zero = rounded("number", value, width=high - low).value.startswith(("<", ">"))
+        value = 0.0 if is_about_zero else value  # `rounded` would add digits to tell it from 0, which it may well be
     return rounded("number", value, low, high)
 
 

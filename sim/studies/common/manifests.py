@@ -7,6 +7,7 @@ from sim.engine.points import points_per_model
 from sim.engine.tallies import Schema
 from sim.errors import KeyPath
 from sim.loading.scenario import Scenario
+from sim.studies.common.input_warnings import warnings_of
 from sim.studies.common.options import SamplingOptions
 from sim.studies.common.repeat_command import command_for
 from sim.version import __version__
@@ -45,7 +46,7 @@ def manifest_for(
     amount = ["-n", str(chosen.trials)] if chosen.trials else ["--precision", str(chosen.precision)]
     words = [*arguments, *([] if design.exact else [*amount, "--seed", str(sampling.seed)])]
     words += ["--side", scenario.sides[chosen.side]] if chosen.side else []
-    assumptions = assumptions_of(scenario, design.paths)
+    assumptions = [*assumptions_of(scenario, design.paths), *warnings_of(scenario)]
     return Manifest(
         study=study,
         game=scenario.game,

@@ -10,6 +10,7 @@ from sim.errors import InputError, hint, shown
 from sim.loading.argument_checks import public
 from sim.report.document import Document
 from sim.studies.common import write_failures
+from sim.studies.common.input_warnings import with_warnings
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -101,7 +102,11 @@ class Result(ABC):
     def _write_files(self, folder: "Folder") -> None:
         from sim.report.files import files_of
 
-        folder.write(files_of(self._document))
+        folder.write(files_of(with_warnings(self._document, self._input_warnings())))
+
+    def _input_warnings(self) -> list[str]:
+        """Only its page shows them, since they were printed as the input was read."""
+        return []
 
     def __repr__(self) -> str:
         from sim.report import terminal

@@ -15,6 +15,7 @@ from sim.errors import InputError
 from sim.loading.argument_checks import public
 from sim.report.document import Document
 from sim.report.playback import Playback
+from sim.studies.common.input_warnings import PREFIX
 from sim.studies.common.manifests import players_of
 from sim.studies.common.repeat_command import without_absolute_paths
 from sim.studies.common.result import Result
@@ -64,7 +65,7 @@ class StudyResult(Result):
 
     def _build_document(self) -> Document:
         about, findings = self._manifest.about, self._document_body()
-        notes = [*findings.notes, *about.assumptions]
+        notes = [*findings.notes, *(line for line in about.assumptions if not line.startswith(PREFIX))]
         title = f"{about.question} ({about.title})" if about.question else about.title
 
         def playbacks() -> list[Playback]:
@@ -73,6 +74,9 @@ class StudyResult(Result):
         return replace(
             findings, title=title, notes=notes, command=without_absolute_paths(about.command), playbacks=playbacks
         )
+
+    def _input_warnings(self) -> list[str]:
+        return [line for line in self._manifest.about.assumptions if line.startswith(PREFIX)]
 
     @public
     def save(self, folder: str | os.PathLike[str]) -> Path:

@@ -8,6 +8,7 @@ import numpy as np
 
 from sim.report.document import Axis, Chart, Column, Curve, Document, Plot, Table
 from sim.report.numbers import difference_in_words
+from sim.studies.common import draws
 from sim.studies.common.cells import Cells, value_text
 from sim.studies.common.summary_columns import intervals_table, score_columns, setting_columns
 from sim.studies.common.wording import SideName, short_names
@@ -94,7 +95,8 @@ class CompareReport:
             notes.append(f"The intervals of the {compared} differences are widened, so that all hold together at 95%.")
         charts = [*([payoffs.chart()] if payoffs else ()), *self._charts(baseline)]
         headline = payoffs.headline() if payoffs else Ranking(self._cells, self._grid, self._paired).headline()
-        return Document("", headline, (), tables, charts, notes)
+        lines = [headline, *draws.sentences_for_rows(self._paired.digests.outcomes, "variant")]
+        return Document("", "\n".join(lines), (), tables, charts, notes)
 
     def _charts(self, baseline: str) -> list[Chart]:
         shown = sorted(np.argsort(-self._paired.scores.value, kind="stable")[:_MOST_IN_A_CHART].tolist())

@@ -6,6 +6,7 @@ from sim.dice import exact
 from sim.engine.game import Attack, Odds
 from sim.loading.scenario import Scenario
 from sim.report.document import Document
+from sim.studies.common.input_warnings import warnings_of
 from sim.studies.common.result import Result
 from sim.studies.odds import report
 
@@ -72,6 +73,9 @@ class OddsResult(Result):
             "destroy_chance": self.destroy_chance,
             "workings": list(self._answer.workings),
         }
+
+    def _input_warnings(self) -> list[str]:
+        return warnings_of(self._scenario)
 
     def _build_document(self) -> Document:
         return report.document(self._scenario, self._attack, self._answer, self._command)

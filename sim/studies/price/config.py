@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Self
 from sim.engine.scenario import PLAYERS, Unit
 from sim.errors import InputError, brief, hint, shown
 from sim.loading import option_values
+from sim.loading.rosters.name_matching import own_spelling
 from sim.loading.rosters.roster import Roster, error_with_causes
 from sim.loading.scenario import Scenario
 from sim.studies.common.unit_limits import UnitLimits
@@ -147,7 +148,8 @@ def _fixed(fix: Fix | None, units: Mapping[str, Unit], roster: Roster | None) ->
         texts = map(str, option_values.as_list(fix))
         fix = dict((text, None) if text in units or "=" not in text else text.rpartition("=")[::2] for text in texts)
     fixed = {}
-    for name, given in fix.items():
+    for typed, given in fix.items():
+        name = own_spelling(str(typed), units)
         points = units[_unit_named(name, units, "--fix", roster)].points
         if given is not None:
             fixed[name] = option_values.length(given, f"--fix {name}")

@@ -51,6 +51,14 @@ def play_duels(sampler: ArmySampler, stages: Stages, trials: int) -> Iterator[Du
         )
 
 
+def is_too_unequal(duel: Duel) -> bool:
+    """Whether equal points might make a hard counter of it, or are what it lacks to be one."""
+    winner, loser = duel.points
+    if duel.hard_counter:
+        return False
+    return loser > EQUAL_POINTS * winner or (winner > EQUAL_POINTS * loser and duel.high >= HARD_COUNTER)
+
+
 def _at_equal_points(sampler: ArmySampler, one: str, other: str) -> tuple[dict[str, int], dict[str, int]] | None:
     """A few points decide a battle, so equal armies matter more than armies that spend the whole budget."""
     budget = sampler.config.budget

@@ -44,6 +44,7 @@ class PriceCheck(Record):
     spent: float  # the mean share of the budget
     unequal: float | None = None  # the share of pairings whose armies were over 3% apart in points
     exploit: BestList | None
+    drawn: float | None = None  # the share of its battles
 
 
 class Upgrade(Record):
@@ -94,6 +95,7 @@ class Findings(Record):
     stopped: StopReason | None = None  # why the rounds of repricing ended
     rounds: list[dict[str, float]]  # the prices of each round, and then of the final measurement
     trials: int
+    drawn: float | None = None  # the share of those battles
     pairings: int
     refused: int
     unpriced: list[str]

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from sim.engine.scenario import MOST_UNITS
 from sim.report.numbers import rounded
+from sim.studies.common import draws
 from sim.studies.common.army_points import estimated_points, exact_points
 from sim.studies.common.records import score_in_words
 from sim.studies.common.wording import SideName
-from sim.studies.price.duels import EQUAL_POINTS, FULL_TRIALS, HARD_COUNTER
-from sim.studies.price.findings import Duel, Findings, PriceCheck, UnitPrice, Upgrade
+from sim.studies.price.duels import FULL_TRIALS, HARD_COUNTER, is_too_unequal
+from sim.studies.price.findings import Findings, PriceCheck, UnitPrice, Upgrade
 from sim.studies.price.tables import army_in_words
 from sim.words import counted, listed
 
@@ -29,8 +30,10 @@ def sentences(found: Findings, sides: Sequence[str], trials: int) -> Iterator[st
         )
     else:
         yield from _verdicts(found)
+        yield from _changes(found)
         yield from _upgrades(found.upgrades)
         yield from _convergence(found)
+    yield from _draws(found)
     yield from _imbalance(found)
     yield from _best_lists(found)
     yield from _hard_counters(found, trials)
@@ -53,7 +56,7 @@ def _verdicts(found: Findings) -> Iterator[str]:
         yield f"Worth little or nothing in these battles: {listed([f'{u.name} ({_worth(u)})' for u in worthless])}."
     if unsure := [unit.name for unit in found.units if unit.verdict == "unsure"]:
         which = listed(unsure) if len(unsure) <= _MOST_UNSURE else f"{len(unsure)} units"
-        yield f"Too close to call whether the price is right for {which}; raise -n."
+        yield f"Too close to call whether the price is right for {which}{'; raise -n' * (not _mostly_drawn(found))}."
 
 
 def _log_ratio(one: float | None, other: float | None) -> float:
@@ -78,6 +81,17 @@ def _worth(unit: UnitPrice) -> str:
     return worth.value if worth.low == worth.high else f"{worth.low} to {worth.high}"
 
 
+def _changes(found: Findings) -> Iterator[str]:
+    compared = [row for row in found.moved or () if row.was is not None and row.fair is not None]
+    if moved := [row.name for row in compared if row.beyond_noise]:
+        which = listed(moved) if len(moved) <= _MOST_UNSURE else f"{len(moved)} units"
+        yield f"Since the earlier result, the fair price has moved by more than the noise for {which}."
+    elif compared:
+        yield "Since the earlier result, no fair price has moved by more than the noise."
+    elif found.moved is not None:
+        yield "No unit has a fair price in both this result and the earlier one, so none can be compared."
+
+
 def _upgrades(upgrades: Sequence[Upgrade]) -> Iterator[str]:
     if 0 < len(upgrades) <= _MOST_UPGRADES:
         worths = [f"{each.name} {estimated_points(each.fair, each.low, each.high)}" for each in upgrades]
@@ -97,14 +111,30 @@ def _convergence(found: Findings) -> Iterator[str]:
     unit = max((each for each in found.units if not each.fixed), key=lambda each: _miss(each, played_at[each.name]))
     remedy = "Start again from the new prices" if found.stopped == "round limit" else "Raise -n"
     yield (
-        f"The prices did not settle: {reason}. Priced at {exact_points(played_at[unit.name])} points, {unit.name} "
-        f"came out worth {_worth(unit)}. {remedy}, or judge them by the imbalance."
+        f"The prices did not settle: {reason}. The final measurement gave {unit.name} a trial price of "
+        f"{exact_points(played_at[unit.name])}, and found it worth {_worth(unit)}; its new price is "
+        f"{exact_points(unit.new)}." + f" {remedy}, or judge them by the imbalance." * (not _mostly_drawn(found))
     )
 
 
 def _miss(unit: UnitPrice, price: float) -> float:
     """How far a price lies outside a unit's interval, as a share of the price."""
     return max((unit.low or 0) - price, price - (unit.high or 0)) / (price or 1)
+
+
+def _mostly_drawn(found: Findings) -> list[str]:
+    """The share of draws, wherever that is most of the battles."""
+    shares = {"in the final measurement": found.drawn}
+    if found.before != found.after:
+        shares[_at_old_prices(found)] = found.before.drawn if found.before else None
+    shares["at the new prices"] = found.after.drawn if found.after else None
+    return [f"{draws.in_words(share)} {where}" for where, share in shares.items() if draws.is_most(share)]
+
+
+def _draws(found: Findings) -> Iterator[str]:
+    if shares := _mostly_drawn(found):
+        meaning = "A draw counts as even, so a low imbalance here does not show that the prices are fair."
+        yield f"Most battles are drawn: {listed(shares)}. {meaning} {draws.REMEDY}"
 
 
 def _imbalance(found: Findings) -> Iterator[str]:
@@ -140,7 +170,21 @@ def _comparison(before: PriceCheck, after: PriceCheck) -> str:
     noise = math.hypot(*(max(each.high - each.imbalance, each.imbalance - each.low) for each in (before, after)))
     if abs(after.imbalance - before.imbalance) <= noise:
         return "too close to call"
-    return "the new prices are worse, so do not adopt them" if after.imbalance > before.imbalance else "an improvement"
+    lower, higher = sorted((before, after), key=lambda check: check.imbalance)
+    if _draws_explain(lower, higher, noise):
+        return f"no verdict, since the lower figure may come from its {draws.in_words(lower.drawn)} of draws"
+    return "an improvement" if lower is after else "the new prices are worse, so do not adopt them"
+
+
+def _draws_explain(lower: PriceCheck, higher: PriceCheck, noise: float) -> bool:
+    """Whether the lower imbalance has more draws, and these are most of its battles or enough to close the gap.
+
+    Only decided battles add to an imbalance, so it shrinks in proportion to their share.
+    """
+    if lower.drawn is None or higher.drawn is None or lower.drawn <= higher.drawn:
+        return False
+    with_as_many_draws = higher.imbalance * (1 - lower.drawn) / (1 - higher.drawn)
+    return draws.is_most(lower.drawn) or with_as_many_draws - lower.imbalance <= noise
 
 
 def _best_lists(found: Findings) -> Iterator[str]:
@@ -165,8 +209,8 @@ def _hard_counters(found: Findings, trials: int) -> Iterator[str]:
     meaning = f"a score of {HARD_COUNTER:.0%} or more at equal points"
     hard = [duel for duel in found.matchups if duel.hard_counter]
     others = [duel for duel in found.matchups if not duel.hard_counter]
-    unequal = sum(map(_is_too_unequal, others))
-    close = sum(duel.high >= HARD_COUNTER and not _is_too_unequal(duel) for duel in others)
+    unequal = sum(map(is_too_unequal, others))
+    close = sum(duel.high >= HARD_COUNTER and not is_too_unequal(duel) for duel in others)
     unplayed = math.comb(sum(unit.new > 0 for unit in found.units), 2) - len(found.matchups)
     if hard:
         best = max(hard, key=lambda duel: duel.low)
@@ -183,12 +227,6 @@ def _hard_counters(found: Findings, trials: int) -> Iterator[str]:
     if doubts:
         remedy = " Raise -n." * (close > 0 and trials < FULL_TRIALS)
         yield f"There may be {'more' if hard else 'some'}: {'; '.join(doubts)}.{remedy}"
-
-
-def _is_too_unequal(duel: Duel) -> bool:
-    """Whether equal points might put the winner's score on the other side of the threshold."""
-    winner, loser = duel.points
-    return loser > EQUAL_POINTS * winner or (winner > EQUAL_POINTS * loser and duel.high >= HARD_COUNTER)
 
 
 def _first_side(found: Findings, sides: Sequence[str]) -> Iterator[str]:

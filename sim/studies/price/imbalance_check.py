@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.batch.stages import Stages
+from sim.studies.common import draws
 from sim.studies.common.records import Scored
 from sim.studies.price.armies import ArmySampler, with_sides_swapped
 from sim.studies.price.config import Prices
@@ -58,5 +59,6 @@ def validate(sampler: ArmySampler, stages: Stages, worth: Prices, trials: int) -
         spent=spent,
         unequal=unequal,
         exploit=best,
+        drawn=draws.share_drawn(outcomes),
     )
     return Validation(check, np.array([pairing.setting for pairing in pairings])[played], (one_way + other_way) / 2)

@@ -73,8 +73,12 @@ def _charts(found: Findings) -> Iterator[Chart]:
         yield Plot("prices", "Listed and fair prices, with 95% intervals", "dots", names, Axis("Points"), curves, 0.0)
     if found.matchups:
         scores = {pair: score.score for pair, score in tables.scores_by_pair(found).items()}
+        if len(unequal := tables.unequal_pairs(found)) < len(scores):
+            scores |= dict.fromkeys(unequal, math.nan)
         order = [unit.name for unit in units if any(unit.name in pair for pair in scores)]
         grid = [[scores.get((ours, theirs), math.nan) for theirs in order] for ours in order]
         title = "Unit against unit, at nearly equal new points"
+        if unequal:
+            title += " (grey: no duel, or too unequal)" if len(unequal) < len(scores) else " (all too unequal to judge)"
         x, y, widest = Axis("Against", order), Axis("", order), max(duel.high - duel.low for duel in found.matchups)
         yield HeatMap("matchups", title, x, y, grid, "Score of the row's unit", interval_width=widest)

@@ -11,11 +11,13 @@ from sim.batch.stages import Stages
 from sim.errors import InputError, brief
 from sim.loading.argument_checks import public
 from sim.loading.option_values import as_list
+from sim.loading.rosters.name_matching import own_spelling
 from sim.loading.scenario import Scenario, ScenarioLike, load_for_study
 from sim.loading.set_syntax import Overrides
 from sim.report import rosters
-from sim.studies.common import write_failures
+from sim.studies.common import draws, write_failures
 from sim.studies.common.docstrings import shared_parameters
+from sim.studies.common.input_warnings import warnings_of
 from sim.studies.common.manifests import assumptions_of, manifest_for
 from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions, SlurmOptions
 from sim.studies.common.staged import Workload, run_staged_study
@@ -95,6 +97,7 @@ def price(
     scenarios = [load_for_study(each, set, varied) for each in as_list(scenario)]
     if not scenarios:
         raise InputError("name a scenario to price")
+    anchor = anchor and own_spelling(anchor, scenarios[0].spec.units)
     config = PricingConfig.read(settings_of(scenarios, players), budget, anchor, fix, round)
     default_trials = TRIALS_PER_UNIT * len(config.units)
     sampling = SamplingOptions.read(scenarios[0], default_trials, trials, precision, seed, None)
@@ -159,6 +162,7 @@ def _manifest(
     first, others = scenarios[0], [other.spec.model_dump(mode="json", by_alias=True) for other in scenarios[1:]]
     manifest = manifest_for("price", first, sampling, Design(options=options, others=others), words, question)
     assumptions = list(dict.fromkeys(line for setting in config.settings for line in assumptions_of(setting.scenario)))
+    assumptions += dict.fromkeys(line for scenario in scenarios for line in warnings_of(scenario))
     title = f"{first.name}, and {len(others)} more" if others else first.name
     about = manifest.about.model_copy(update={"assumptions": assumptions, "title": title})
     return manifest.model_copy(update={"about": about})
@@ -196,6 +200,7 @@ def _run_stages(
         stopped=repriced.stopped,
         rounds=[dict(prices) for prices in repriced.rounds],
         trials=int(observations.outcomes.sum()),
+        drawn=draws.share_drawn(observations.outcomes),
         pairings=len(observations),
         refused=repriced.refused,
         unpriced=[name for name in config.settings[0].scenario.spec.units if name not in config.units],

@@ -7,6 +7,7 @@ from sim.report.document import Column, Table, estimate_columns
 from sim.report.numbers import ROUGH, rounded
 from sim.studies.common.army_points import estimated_points_columns, exact_points, exact_points_column
 from sim.studies.common.records import Scored, field, record_column, scored_columns
+from sim.studies.price.duels import is_too_unequal
 from sim.studies.price.findings import Findings, PriceChange, UnitPrice
 from sim.words import listed
 
@@ -19,6 +20,12 @@ def scores_by_pair(found: Findings) -> dict[tuple[str, str], Scored]:
         scores[duel.unit, duel.against] = duel
         scores[duel.against, duel.unit] = Scored(score=1 - duel.score, low=1 - duel.high, high=1 - duel.low)
     return scores
+
+
+def unequal_pairs(found: Findings) -> set[tuple[str, str]]:
+    """Both ways round, the duels whose armies differ too much in points to tell whether they are hard counters."""
+    pairs = [(duel.unit, duel.against) for duel in found.matchups if is_too_unequal(duel)]
+    return {*pairs, *((other, one) for one, other in pairs)}
 
 
 def army_in_words(army: Mapping[str, int]) -> str:
@@ -114,13 +121,15 @@ def _checks(found: Findings) -> Iterator[Table]:
 
 def _grid(found: Findings) -> Table:
     names, scores = [unit.name for unit in found.units], scores_by_pair(found)
-    columns = [Column("unit", names, "")]
+    columns, unequal = [Column("unit", names, "")], unequal_pairs(found)
     for theirs in names:
         cells = [scores.get((ours, theirs)) for ours in names]
         shown = [rounded("percent", c.score, c.low, c.high, width=ROUGH).value if c else "" for c in cells]
+        shown = ["*" * ((ours, theirs) in unequal) + text for ours, text in zip(names, shown, strict=True)]
         values = [cell.score if cell else None for cell in cells]
         columns.append(Column(f"against.{theirs}", values, theirs, "percent", row_formatter=shown.__getitem__))
     title = "Unit against unit, at nearly equal new points: the score of the row"
+    title += " (* too unequal in points to tell whether it is a hard counter)" * bool(unequal)
     return Table("matchups", title, columns, on_terminal=len(names) <= _MOST_IN_A_GRID)
 
 

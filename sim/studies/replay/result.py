@@ -8,6 +8,7 @@ from sim.engine.scenario import DRAW
 from sim.engine.tallies import CASUALTIES, FATES, KILLS, LOSSES, MODELS_LEFT, Fate
 from sim.loading.scenario import Scenario
 from sim.report.document import Document
+from sim.studies.common.input_warnings import warnings_of
 from sim.studies.common.result import Result
 from sim.studies.replay import report
 
@@ -89,6 +90,9 @@ class ReplayResult(Result):
             "units": self._units(),
             "events": self._events(),
         }
+
+    def _input_warnings(self) -> list[str]:
+        return warnings_of(self._scenario)
 
     def _build_document(self) -> Document:
         return report.document(self._scenario, self._transcript, self.to_dict())

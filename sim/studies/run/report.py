@@ -11,6 +11,7 @@ from sim.engine.tallies import CASUALTIES, DRAWN, SURVIVORS
 from sim.report.document import Axis, Chart, Column, Curve, Document, Plot, Table, estimate_columns
 from sim.report.numbers import EVEN, MISSING, Kind, rounded
 from sim.shapes import NEUTRAL, SIDE_COLOURS
+from sim.studies.common import draws
 from sim.studies.common.summary_columns import percentile_columns, score_columns
 from sim.studies.common.wording import SideName, capitalised
 from sim.studies.run.statistics import RunStatistics
@@ -56,7 +57,7 @@ def document(run: RunStatistics, counter_labels: Mapping[str, str], sample_note:
 
 def _headline(run: RunStatistics) -> str:
     ours, theirs = (SideName(run.tallies.schema.sides[side]) for side in (run.side, 1 - run.side))
-    width = float((run.rates.high - run.rates.low).max())
+    width = _rate_width(run)
     won, lost, drawn = (
         rounded("percent", *(values[outcome] for values in run.rates), width=width).value
         for outcome in (run.side, 1 - run.side, DRAWN)
@@ -70,11 +71,24 @@ def _headline(run: RunStatistics) -> str:
     lines = [capitalised(answer)]
     if not run.exact and run.score.low <= EVEN <= run.score.high:
         lines.append("Too close to call: these battles do not show which side is the stronger.")
+    if draws.is_most(float(run.rates.value[DRAWN])):
+        lines.append(f"Most battles are drawn. {draws.NOT_BALANCE}")
     return "\n".join([*lines, f"On average a battle ends in turn {rounded('number', *run.length.estimate)}."])
 
 
+def _rate_width(run: RunStatistics) -> float:
+    """It sets the digits of every share of the battles, so that the same battles read the same in each table."""
+    return float((run.rates.high - run.rates.low).max())
+
+
 def _with_interval(
-    kind: Kind, key: str, estimate: Sequence[Any], heading: str | None, prefix: str = "", suffix: str = ""
+    kind: Kind,
+    key: str,
+    estimate: Sequence[Any],
+    heading: str | None,
+    prefix: str = "",
+    suffix: str = "",
+    width: float | None = None,
 ) -> list[Column]:
     """A column that a reader sees with its interval, and then the two ends for files."""
     values, lows, highs = map(to_python, estimate)
@@ -82,7 +96,7 @@ def _with_interval(
     def text(row: int) -> str:
         if lows[row] is None:  # the interval is missing, so claim few digits
             return rounded(kind, values[row], width=1).value
-        figure = rounded(kind, values[row], lows[row], highs[row])
+        figure = rounded(kind, values[row], lows[row], highs[row], width=width)
         return f"0 (up to {figure.high})" if values[row] == 0 < highs[row] else str(figure)
 
     columns = [Column(key, values, heading, kind, row_formatter=text)]
@@ -110,9 +124,12 @@ def _outcomes(run: RunStatistics) -> Table:
 def _by_outcome(run: RunStatistics, battles: Any) -> list[Column]:
     """From battles by outcome and by something else, a column of shares for all, and one for each outcome."""
     names = [(f"wins.{side}", f"{side} wins") for side in run.tallies.schema.sides] + [("draws", "Drawn")]
-    columns = _with_interval("percent", "share", run.rate(battles.sum(axis=0)), "Battles")
+    width = _rate_width(run)
+    columns = _with_interval("percent", "share", run.rate(battles.sum(axis=0)), "Battles", width=width)
     for (key, heading), counts in zip(names, battles, strict=True):
-        columns += estimate_columns("percent", map(to_python, run.rate(counts)), heading, [key] * 3)[:1]
+        values, lows, highs = map(to_python, run.rate(counts))
+        texts = [rounded("percent", *row, width=width).value for row in zip(values, lows, highs, strict=True)]
+        columns.append(Column(key, values, heading, "percent", row_formatter=texts.__getitem__))
     return _ends_last(columns)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from sim.batch.digests import Digests
 from sim.report.document import Axis, Chart, Column, Curve, Document, HeatMap, Plot, Table
 from sim.report.numbers import EVEN, ROUGH, Rounded, rough_percent, rounded
+from sim.studies.common import draws
 from sim.studies.common.cells import Cells, value_text
 from sim.studies.common.summary_columns import intervals_table, score_columns, setting_columns
 from sim.studies.common.wording import SideName, paths_in_words, settings_in_words, short_names
@@ -84,7 +85,8 @@ class SweepReport:
             notes.append(f"These cells do not show any effect of {listed(unseen, 'or')}, but more cells might.")
         tables = [Table("ranking", _RANKING_TITLE, ranking, rows=None if is_ranked else []), summary]
         tables.append(intervals_table(self.cells, self._digests))
-        return Document("", self._headline(is_ranked), tables=tables, charts=self._charts(is_ranked), notes=notes)
+        lines = [self._headline(is_ranked), *draws.sentences_for_rows(self._digests.outcomes, "cell")]
+        return Document("", "\n".join(lines), tables=tables, charts=self._charts(is_ranked), notes=notes)
 
     def _headline(self, is_ranked: bool) -> str:
         value, scores = self._value, self._side_name.does("score")

@@ -26,6 +26,7 @@ def test_later_figures_are_missing_and_not_zero():
     assert balance.advantage["nearest_points"].isna().all()
     found = price.to_dict()
     assert (found["stopped"], found["upgrades"][0]["new"], found["units"][0]["judged_against"]) == (None, None, None)
+    assert [found["drawn"], found["after"]["drawn"], balance.to_dict()["written_drawn"]] == [None] * 3
     assert price.upgrades["new"].isna().all()
 
 

@@ -24,6 +24,17 @@ def heroes(red=None, blue=None, **more):
     return custom(units | more, *armies, attack=[HIT_ON_4])
 
 
+def test_check_says_when_a_side_is_over_a_limit():
+    result = sim.check(heroes({"hero": 1, "hero_bike": 2}, {"hero_axe": 1, "grunts": 9}))
+    assert result.to_dict()["over_limit"] == [{"side": "red", "unit": "hero", "count": 3, "limit": 1}]
+    assert "has 3 units of hero, counting any variants, which is over the limit of 1" in repr(result)
+
+
+def test_check_leaves_a_games_own_limits_and_a_limit_of_0_alone():
+    assert sim.check("fire-and-sword/battle").to_dict()["over_limit"] == []
+    assert sim.check(heroes({"king": 1}, king={"base": "hero", "limit": 0})).to_dict()["over_limit"] == []
+
+
 def test_a_variant_shares_the_nearest_stated_limit():
     scenario = heroes(sergeant={"base": "hero", "limit": 1}, veteran={"base": "sergeant"}, mob={"base": "grunts"})
     limits = UnitLimits.of(scenario)

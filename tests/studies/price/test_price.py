@@ -10,11 +10,11 @@ import pytest
 import sim
 from sim.cli import execute
 from sim.studies.common.records import Scored
-from sim.studies.price import duels, repricing, verdicts
+from sim.studies.price import duels, report, repricing, verdicts
 from sim.studies.price.armies import ArmySampler
 from sim.studies.price.changes import price_changes
 from sim.studies.price.config import PricingConfig, settings_of
-from sim.studies.price.findings import Duel
+from sim.studies.price.findings import Duel, Findings
 from sim.studies.price.worth import WorthEstimate
 from tests.studies.price.planted import Planted
 from tests.support import HIT_ON_4, MISPRICED, SIGMAS, custom, refusal, unit
@@ -71,6 +71,49 @@ def test_what_no_price_can_fix(mispriced):
     armies = {"sides.red.army": {"guns": guns["counts"][0]}, "sides.blue.army": {"cuirassiers": guns["counts"][1]}}
     assert sim.run(MISPRICED, set=armies, trials=2000).to_dict()["score"] > 0.9
     assert not played[frozenset(("line", "levy"))]["hard_counter"]
+
+
+def test_the_grid_marks_the_duels_that_are_too_unequal_to_be_hard_counters(mispriced):
+    result = mispriced[0]
+    sure = {"score": 1.0, "low": 0.99, "high": 1.0, "counts": (1, 1)}
+    played = [
+        Duel(unit="line", against="levy", points=(110, 100), hard_counter=False, **sure),
+        Duel(unit="line", against="mob", points=(100, 110), hard_counter=True, **sure),
+    ]
+    document = report.document(
+        Findings.model_validate(result.to_dict()).model_copy(update={"matchups": played}), result._manifest
+    )
+    grid = next(table for table in document.tables if table.name == "matchups")
+    columns, line = {column.key: column for column in grid.columns}, grid.columns[0].values.index("line")
+    assert [columns[f"against.{name}"].shown(line) for name in ("levy", "mob")] == ["*100%", "100%"]
+    assert "* too unequal" in grid.title
+    assert sorted(score for row in document.charts[-1].scores for score in row if not math.isnan(score)) == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "verdict"),
+    [
+        ((0.3, 0.0), (0.1, 0.05), "an improvement"),
+        ((0.3, 0.0), (0.2, 0.35), "no verdict"),  # 0.3 in the 65% that are decided would give 0.195
+        ((0.3, 0.1), (0.01, 0.9), "no verdict"),
+        ((0.01, 0.9), (0.3, 0.1), "no verdict"),
+        ((0.1, 0.1), (0.3, 0.2), "the new prices are worse"),
+        ((0.3, None), (0.1, None), "an improvement"),
+    ],
+)
+def test_draws_are_no_improvement(mispriced, old, new, verdict):
+    found = Findings.model_validate(mispriced[0].to_dict())
+    before, after = (
+        found.after.model_copy(update={"imbalance": size, "low": size - 0.01, "high": size + 0.01, "drawn": drawn})
+        for size, drawn in (old, new)
+    )
+    found = found.model_copy(update={"before": before, "after": after})
+    assert f"at the new prices: {verdict}" in report.document(found, mispriced[0]._manifest).headline
+
+
+def test_anchor_and_fix_take_any_spelling():
+    result = sim.price(roster({"big_a": 100, "b": 100}), anchor="Big A", fix=["B=90"], trials=200, jobs=1).to_dict()
+    assert (result["scale"], [priced["new"] for priced in result["units"]]) == ("big_a is worth 100", [100, 90])
 
 
 def test_its_folder_and_figures(mispriced):
@@ -138,7 +181,10 @@ def test_prices_that_do_not_settle_are_called_so(monkeypatch):
     result = sim.price(roster({"a": 20, "b": 200}), budget=500, trials=4000, jobs=1)
     assert not result.to_dict()["settled"]
     assert result.to_dict()["stopped"] == "round limit"
-    assert "did not settle: repricing stopped at its limit of 1 round. Priced at " in repr(result)
+    assert "did not settle: repricing stopped at its limit of 1 round." in repr(result)
+    name, tried, new = re.search(r"gave (.) a trial price of (\d+), .* its new price is (\d+)", repr(result)).groups()
+    assert float(tried) == result.to_dict()["rounds"][-1][name]
+    assert float(new) == result.summary.set_index("name")["new"][name]
 
 
 def test_no_price_is_made_up_where_nobody_can_win():
@@ -179,7 +225,10 @@ def test_an_upgrade_and_what_moved(tmp_path):
     sim.price(roster(prices, keen={"base": "a"}), **options).save(tmp_path)
     stronger = roster(prices, keen={"base": "a", "weapons": {"gun": {"attacks": 2}}})
     (before,) = sim.read(tmp_path).to_dict()["upgrades"]
-    found = sim.price(stronger, since=tmp_path, **options).to_dict()
+    found = (result := sim.price(stronger, since=tmp_path, **options)).to_dict()
+    assert "has moved by more than the noise for keen." in repr(result)
+    same = sim.price(roster(prices, keen={"base": "a"}), since=tmp_path, **options)
+    assert "no fair price has moved by more than the noise" in repr(same)
     assert (before["name"], before["base"], before["points"]) == ("keen", "a", 20)
     assert is_near(before, 0)
     assert (
@@ -286,9 +335,9 @@ def test_the_headline_warns_of_a_list_that_still_wins_and_weighs_the_first_sides
         return result._findings_document(found.model_copy(update=changes)).headline
 
     assert headline(0.495).endswith("too close to call.")
-    assert "a slight advantage to red" in headline(0.501)
-    assert "an advantage to red" in headline(0.52)
-    assert "an advantage to blue" in headline(0.4)
+    assert "a slight advantage to Red" in headline(0.501)
+    assert "an advantage to Red" in headline(0.52)
+    assert "an advantage to Blue" in headline(0.4)
     assert "still beats" not in headline(0.5)
     assert "still beats" in headline(0.5, after=found.before)
 

@@ -10,7 +10,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::sim.InputWarning")
 
 
 def copy_with_sheet(folder, scenario, edit):
-    """The README's steps. `edit` gets the sheet's cells by unit and heading, and the tab."""
+    """The steps of docs/rosters.md. `edit` gets the sheet's cells by unit and heading, and the tab."""
     copy = sim.new(scenario, folder / "mine.toml")
     book = openpyxl.load_workbook(sheet := sim.new(copy, folder / "units.xlsx"))
     header, *rows = book.active.rows

@@ -7,9 +7,11 @@ from sim.engine.game import Attack, Data, Odds
 from sim.engine.modular import ModularGame
 from sim.engine.scenario import Army
 from sim.errors import KeyPath
-from sim.games.flames_of_war import briefing, odds, picture, review
-from sim.games.flames_of_war.roster import Unit
-from sim.games.flames_of_war.scenario import DATA, Spec, defaults
+from sim.games.flames_of_war.rules import odds
+from sim.games.flames_of_war.scenario import validation
+from sim.games.flames_of_war.scenario.roster import Unit
+from sim.games.flames_of_war.scenario.schema import DATA, Spec, defaults
+from sim.games.flames_of_war.view import render, summary
 from sim.shapes import Picture
 from sim.tabletop.shots import has_position
 
@@ -22,26 +24,26 @@ class FlamesOfWar(ModularGame[Spec]):
     scenarios = DATA / "scenarios"
     default_scenario = "fighting-withdrawal"
     lengths = "inches"
-    counter_labels = briefing.COUNTER_LABELS
+    counter_labels = summary.COUNTER_LABELS
 
     def defaults(self) -> Data:
         return defaults()
 
     def house_rules(self, spec: Spec) -> Sequence[str]:
-        return briefing.house_rules(spec)
+        return summary.house_rules(spec)
 
     def conditions(self, spec: Spec) -> Mapping[str, str]:
         return odds.CONDITIONS
 
     def muster(self, spec: Spec, side: int, army: Army) -> Data:
-        """The side keeps its headquarters, and forgets which of its old platoons was to leave first."""
+        """The side keeps its headquarters, but not `withdraw_first`, which names platoons of its old army."""
         kept = [unit.type for unit in spec.fielded() if unit.side == side and spec.units[unit.type].headquarters]
         tactics = spec.side(side).tactics.model_dump(exclude_defaults=True, exclude={"withdraw_first"})
         return {"army": dict.fromkeys(kept[:1], 1) | army, "units": {}, "tactics": tactics}
 
     def tactics_to_try(self, spec: Spec, side: int) -> Mapping[str, Sequence[Any]]:
-        objectives = {"objective": review.objectives_open_to(spec, side)}
-        return objectives | {name: [] for name in review.idle_tactics(spec, side)}
+        objectives = {"objective": validation.objectives_open_to(spec, side)}
+        return objectives | {name: [] for name in validation.unused_tactics(spec, side)}
 
     def roster_paths(self, data: Data, row: Mapping[KeyPath, str]) -> Mapping[KeyPath, Sequence[KeyPath]]:
         """A column that is headed by the name of a team says how many of it the platoon has."""
@@ -52,12 +54,12 @@ class FlamesOfWar(ModularGame[Spec]):
     def odds(self, spec: Spec, attack: Attack) -> Odds:
         if not has_position(attack.target):
             return odds.odds(spec, attack)
-        from sim.games.flames_of_war import positions  # it imports Numba
+        from sim.games.flames_of_war import placed_odds  # it imports Numba
 
-        return odds.odds(spec, attack, positions.volleys(spec, attack))
+        return odds.odds(spec, attack, placed_odds.volleys(spec, attack))
 
     def set_up_picture(self, spec: Spec) -> Picture:
-        return picture.set_up_picture(spec)
+        return render.set_up_picture(spec)
 
 
 GAME = FlamesOfWar()

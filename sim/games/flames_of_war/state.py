@@ -4,14 +4,21 @@ from enum import IntEnum
 from typing import Annotated
 
 from sim.engine.state import State
-from sim.games.flames_of_war.scenario import MOST_GROUPS, MOST_OBJECTIVES, MOST_OBSTACLES, MOST_PROFILES, MOST_TEAMS
-from sim.games.flames_of_war.terms import Action, Duty, Kind, Role, Status
+from sim.games.flames_of_war.ai.weights import Weights
+from sim.games.flames_of_war.enums import Action, Duty, Kind, Role, Status
+from sim.games.flames_of_war.scenario.schema import (
+    MOST_GROUPS,
+    MOST_OBJECTIVES,
+    MOST_OBSTACLES,
+    MOST_PROFILES,
+    MOST_TEAMS,
+)
 from sim.jit import Array, Float, Int, Record, inline, unsigned
 from sim.tabletop.geometry import Footprint
 from sim.tabletop.terrain import TerrainMap
 
 WEAPONS = 3  # the main one, the machine-guns and the .50 cals
-MOST_IDEAS = 32
+MOST_CANDIDATES = 32
 
 
 class Weapon(Record):
@@ -24,7 +31,7 @@ class Weapon(Record):
     alone: Int
     anti_tank: Int
     firepower: Int
-    is_slow: bool
+    has_rof_1: bool
     no_he: bool
     breakthrough: bool
 
@@ -57,16 +64,16 @@ class Profile(Record):
 class Team(Record):
     x: Float
     y: Float
-    dx: Float  # the way that it faces
+    dx: Float  # the direction that it faces
     dy: Float
-    turret_x: Float  # the way that it last fired
+    turret_x: Float  # the direction in which it last fired
     turret_y: Float
     slot_x: Float  # its place in the platoon's formation
     slot_y: Float
     from_x: Float  # where its charge began
     from_y: Float
     profile: Int
-    # For the volley in hand. A set of teams has a bit for each, by its place in its platoon.
+    # For the current volley. A set of teams has a bit for each, by its place in its platoon.
     targets: Int  # the enemy teams that it can see and reach
     nearest: Float  # the range to the nearest of them
     rank: Int  # the lowest takes a hit first
@@ -76,7 +83,7 @@ class Team(Record):
     # Since its side's turn began
     has_moved: bool
     has_fired: bool
-    is_busy: bool  # with an obstacle
+    is_busy: bool  # clearing an obstacle
     is_commander: bool
     is_destroyed: bool  # and not yet taken off the table
     is_bailed_out: bool
@@ -87,7 +94,7 @@ class Team(Record):
 
 
 class Order(Record):
-    """What a player wants of a platoon in this turn."""
+    """A platoon's order for this turn."""
 
     action: Action
     x: Float
@@ -95,7 +102,7 @@ class Order(Record):
     spread: Float  # how much of its usual frontage it keeps
     face_x: Float  # the point to face afterwards
     face_y: Float
-    prey: Int  # the platoon that it means to assault
+    charge_target: Int  # the platoon that it means to assault
     clears: bool  # whether teams that stand at an obstacle try to gap it
 
 
@@ -116,7 +123,7 @@ class Platoon(Record):
     place: Int  # in its side. A set of a side's platoons has a bit for each place
     side: Int
     unit: Int  # its place in the schema, which an observer shares with its battery
-    label: Int  # keys its dice
+    dice_key: Int  # identifies its rolls
     role: Role
     status: Status
     first: Int
@@ -134,38 +141,38 @@ class Platoon(Record):
     hits: Int  # taken in this step or assault
     pins_at: Int  # how many of them pin it, by its size before the first
     fired_at: Int
-    # Sets of its teams, after a survey
+    # Sets of its teams, after `find_valid_targets`
     shooters: Int  # those that have a valid target
     near: Int  # those that are valid targets at short range
-    in_plain_view: Int  # those that are not concealed from every shooter
-    # Kept up by `platoons.take_stock`
+    unconcealed: Int  # those that are not concealed from every shooter
+    # Kept up to date by `update_platoon`
     box: Footprint
     x: Float  # the middle of its working teams
     y: Float
     working: Int  # neither bailed out nor bogged down
     fighting: Int  # not bailed out
-    mains: Int
-    hunters: Int
-    sample: Int  # a team that is typical of it
+    main_teams: Int  # working teams of `main_profile`
+    anti_tank_teams: Int  # and of `anti_tank_profile`
+    typical: Int  # the team that stands for it in estimates
     # For the players
     duty: Duty
-    main: Int  # the profile of its commonest team
-    hunter: Int  # that of its best against tanks
-    worth: Float  # of one team
+    main_profile: Int  # that of its commonest team
+    anti_tank_profile: Int  # that of its best team against tanks
+    team_value: Annotated[Array[Float], 2]  # in points, as each side judges it
     reach: Float
-    pace: Float  # of its slowest team
-    stride: Float  # of its fastest
-    open_order: Float  # its frontage on the march, as a multiple of the usual one
-    leaves_in: Int  # its place in `withdraw_first`
-    task: Int
-    strength: Float  # this and the next three are as the objectives were last weighed
-    turns_to: Annotated[Array[Float], MOST_OBJECTIVES]  # of movement
+    min_move: Float  # of its slowest team
+    max_move: Float  # of its fastest
+    max_spread: Float  # the widest frontage at which it is in command, as a multiple of the usual one
+    withdraw_rank: Int  # its place in `withdraw_first`
+    task: Int  # the objective that it is to take or guard
+    strength: Float  # this and the next three are cached by `evaluate_objectives`
+    turns_to: Annotated[Array[Float], MOST_OBJECTIVES]  # each objective, in turns of movement
     pressure_on: Annotated[Array[Float], MOST_OBJECTIVES]
-    manned: Int  # the set of those that it stands on
-    weight_at: Annotated[Array[Float], MOST_OBJECTIVES]  # how much of its strength would get there in time
+    occupies: Int  # the set of objectives that it stands on
+    strength_at: Annotated[Array[Float], MOST_OBJECTIVES]  # how much of its strength would get there in time
     importance: Float  # to the enemy, as a target
-    appeal: Float  # to the enemy platoon that is choosing its target
-    effect: Float  # what that one expects to do to it, in kills
+    score: Float  # as a target, to the enemy platoon that is choosing one
+    expected_kills: Float  # by that platoon's volley
     order: Order
     is_armoured: bool
     is_massed: bool
@@ -174,10 +181,10 @@ class Platoon(Record):
     has_dug: bool
     fired_in_full: bool
     has_losses: bool  # teams that are yet to be taken off
-    is_shaken: bool  # it must check its morale when the step ends
+    must_test: bool  # its morale, when the step ends
     is_shelled: bool
-    is_engaged: bool  # in the assault in hand
-    is_weighed: bool  # and has not changed since
+    is_engaged: bool  # in the current assault
+    is_evaluated: bool  # whether its cached figures are up to date
 
 
 class Objective(Record):
@@ -189,10 +196,10 @@ class Objective(Record):
     # As the players see it, by side
     nearest: Annotated[Array[Float], 2]  # in turns of movement
     pressure: Annotated[Array[Float], 2]
-    is_manned: Annotated[Array[Int], 2]  # a flag
+    is_occupied: Annotated[Array[Int], 2]  # a flag
     # For the side that is giving out tasks
     turns_left: Int
-    committed: Float  # the weight of the platoons whose task it is
+    committed: Float  # the strength of the platoons whose task it is
 
 
 class Obstacle(Record):
@@ -238,12 +245,12 @@ class Side(Record):
     platoon_count: Int  # at the start
     lost_before: Int
     headquarters: Int  # the group of the company commander, while he lives
-    focus: Int  # the objective for which all its platoons make
+    focus: Int  # the objective that all its platoons go for, or NOBODY
     victory_points: Int
     tactics: Tactics
 
 
-class Rules(Record):
+class Settings(Record):
     first_turn: Int
     last_turn: Int
     win_from: Int
@@ -262,7 +269,7 @@ class Rules(Record):
     mine_anti_tank: Int
     night_move: Float
     night_sight: Float
-    # The weights of the priorities in sharing out hits
+    # What each priority adds to a team's rank in the allocation of hits
     named: Int
     working: Int
     near: Int
@@ -279,10 +286,11 @@ class Rules(Record):
     ambush_dug_in: bool
     fire_after_digging: bool
     tank_terror: bool
+    weights_differ: bool  # between the sides
 
 
-class Way(Record):
-    """What lies within reach of the platoon that is moving, and what has befallen it."""
+class MoveScratch(Record):
+    """What lies within reach of the platoon that is moving, and what has happened to it in this move."""
 
     areas: Int  # of rough going
     obstacles: Int
@@ -292,8 +300,8 @@ class Way(Record):
     stopped: Int
     bogged: Int
     mine_hits: Int
-    has_faced_mines: bool
-    dares_mines: bool
+    has_tested_for_mines: bool
+    passed_mine_test: bool
 
 
 class Change(IntEnum):
@@ -309,28 +317,37 @@ class Change(IntEnum):
     WAIT = 7
 
 
-class Idea(Record):
+class Candidate(Record):
     change: Change
+    choice: Int  # the objective or platoon that it concerns
+
+
+class AiScratch(Record):
+    """The players' working memory."""
+
+    change: Change  # of the candidate that is being played
     choice: Int
+    evaluated_by: Int  # the side whose weights gave the platoons' cached figures
+    candidate_count: Int
+    candidates: Annotated[Array[Candidate], MOST_CANDIDATES]
 
 
 class Battle(State):
-    rules: Rules
+    settings: Settings
     first_side: Int  # NOBODY until the roll-off
     delay_counters: Int
-    idea: Idea
-    ideas: Annotated[Array[Idea], MOST_IDEAS]
-    idea_count: Int
+    ai: AiScratch
     sides: Annotated[Array[Side], 2]
-    terrain: TerrainMap
     objectives: Annotated[Array[Objective], MOST_OBJECTIVES]
     obstacles: Annotated[Array[Obstacle], 2 * MOST_OBSTACLES]
-    way: Way
-    profiles: Annotated[Array[Profile], MOST_PROFILES]
+    move: MoveScratch
     platoons: Annotated[Array[Platoon], 2 * MOST_GROUPS]
     is_dark: bool
-    was_snatched: bool
-    teams: Annotated[Array[Team], 2 * MOST_TEAMS]
+    win_was_prevented: bool  # by removing an objective that the attacker held
+    teams: Annotated[Array[Team], 2 * MOST_TEAMS]  # unused ones are not copied, and nor is what follows
+    terrain: TerrainMap
+    profiles: Annotated[Array[Profile], MOST_PROFILES]
+    weights: Annotated[Array[Weights], 2]
 
 
 @inline
@@ -346,3 +363,19 @@ def team_at(battle: Battle, index: int) -> Team:
 @inline
 def profile_of(battle: Battle, team: Team) -> Profile:
     return battle.profiles[unsigned(team.profile)]
+
+
+@inline
+def platoon_range(battle: Battle, side: int) -> range:
+    """The numbers of a side's platoons, headquarters and observers."""
+    return range(battle.sides[side].first, battle.sides[side].last)
+
+
+@inline
+def team_range(platoon: Platoon) -> range:
+    return range(platoon.first, platoon.last)
+
+
+@inline
+def team_count(platoon: Platoon) -> int:
+    return platoon.last - platoon.first

@@ -1,0 +1,1 @@
+"""The players: heuristic, random, and what search needs."""

@@ -1,0 +1,118 @@
+"""How a player sees the field: each platoon's strength, each side's pressure on the objectives, and the time left."""
+
+import math
+
+from sim.engine.state import NOBODY
+from sim.games.flames_of_war.ai.weights import Weights
+from sim.games.flames_of_war.enums import Duty, Role, Status
+from sim.games.flames_of_war.rules.distances import HOLDING_DISTANCE
+from sim.games.flames_of_war.rules.platoons import is_on_table
+from sim.games.flames_of_war.rules.victory import can_take, stands_on
+from sim.games.flames_of_war.rules.withdrawal import may_remove
+from sim.games.flames_of_war.state import Battle, Objective, Platoon, platoon_at, platoon_range, team_count
+from sim.jit import inline, kernel
+from sim.tabletop.aabb import box_gap, squared_box_gap
+from sim.tabletop.blocks import EPSILON
+from sim.tabletop.geometry import INF
+
+_MIN_MOVE = 0.5  # keeps the travel time of an immobile platoon finite
+
+
+@kernel
+def nearest_enemy(battle: Battle, platoon: Platoon) -> tuple[int, float]:
+    nearest, least = NOBODY, INF * INF
+    for number in platoon_range(battle, 1 - platoon.side):
+        other = platoon_at(battle, number)
+        square = squared_box_gap(platoon.box, other.box)
+        if is_on_table(other) & (other.role != Role.OBSERVER) & (square < least):
+            nearest, least = number, square
+    return nearest, math.sqrt(least)
+
+
+@kernel
+def strength_of(battle: Battle, platoon: Platoon, side: int) -> float:
+    """In a fight for an objective, as `side` judges it. A team that is not working counts half."""
+    if platoon.duty == Duty.OBSERVER:
+        return 0.0
+    discount = battle.weights[side].battery_discount if platoon.duty == Duty.BATTERY else 1.0
+    return platoon.team_value[side] * (platoon.working + team_count(platoon)) / (2 * discount)
+
+
+@kernel
+def turns_to_reach(platoon: Platoon, objective: Objective) -> float:
+    return max(box_gap(platoon.box, objective.at) - HOLDING_DISTANCE, 0.0) / max(platoon.min_move, _MIN_MOVE)
+
+
+@inline
+def _evaluate_platoon(battle: Battle, platoon: Platoon, side: int) -> None:
+    is_ready = is_on_table(platoon) & (platoon.role != Role.OBSERVER) & (platoon.working > 0)
+    strength = platoon.strength = strength_of(battle, platoon, side)
+    platoon.occupies, platoon.is_evaluated, weights = 0, True, battle.weights[side]
+    for index in range(battle.settings.objective_count):
+        if is_ready:
+            turns = platoon.turns_to[index] = turns_to_reach(platoon, battle.objectives[index])
+            platoon.pressure_on[index] = strength / (1 + turns * turns / weights.pressure_falloff)
+            platoon.occupies |= int(stands_on(battle, platoon, battle.objectives[index]) and turns <= EPSILON) << index
+        else:
+            platoon.turns_to[index] = INF
+            platoon.pressure_on[index] = strength * weights.pressure_in_ambush * (platoon.status == Status.IN_AMBUSH)
+
+
+@kernel
+def evaluate_objectives(battle: Battle, side: int) -> None:
+    """Store both sides' pressure on each objective, as `side` judges it: their strength, discounted by distance.
+
+    A platoon's figures are cached until it changes, or until a side with other weights asks.
+    """
+    is_stale, battle.ai.evaluated_by = battle.settings.weights_differ & (battle.ai.evaluated_by != side), side
+    for number in range(battle.sides[1].last):
+        if is_stale | (not platoon_at(battle, number).is_evaluated):
+            _evaluate_platoon(battle, platoon_at(battle, number), side)
+    for owner in range(2):
+        for index in range(battle.settings.objective_count):
+            objective, pressure, nearest, occupied = battle.objectives[index], 0.0, INF, 0
+            for number in platoon_range(battle, owner):
+                platoon = platoon_at(battle, number)
+                pressure, nearest = pressure + platoon.pressure_on[index], min(nearest, platoon.turns_to[index])
+                occupied |= platoon.occupies
+            objective.pressure[owner], objective.nearest[owner] = pressure, nearest
+            objective.is_occupied[owner] = occupied >> index & 1
+
+
+@kernel
+def chance_to_take(weights: Weights, attack: float, guard: float) -> float:
+    """An S-shaped curve, so an attacker masses on one objective before he goes for a second."""
+    resistance = weights.take_guard * guard + weights.take_base
+    return attack * attack / (attack * attack + resistance * resistance)
+
+
+@kernel
+def danger_to(battle: Battle, side: int, objective: Objective) -> float:
+    """A score for how likely the enemy is to win by an objective soon."""
+    weights, pressure = battle.weights[side], objective.pressure
+    occupied = objective.is_occupied[1 - side] * (1.0 if objective.is_occupied[side] else weights.danger_uncontested)
+    return occupied + pressure[1 - side] / (pressure[0] + pressure[1] + weights.danger_base)
+
+
+@kernel
+def is_at_stake(battle: Battle, side: int, objective: Objective) -> bool:
+    """Whether the enemy stands on an objective, and could win by it as his next turn begins."""
+    is_in_time = battle.core.turn + int(side != battle.first_side) >= battle.settings.win_from
+    return can_take(objective, 1 - side) and is_in_time and objective.is_occupied[1 - side] != 0
+
+
+@kernel
+def deadlines(battle: Battle, side: int, objective: Objective) -> tuple[int, int]:
+    """The last turn in which a side that takes the objective is sure to win by it, and the last in which it may."""
+    settings, removable = battle.settings, 0
+    sure = possible = settings.last_turn - 1
+    if objective.is_removable:
+        for index in range(settings.objective_count):
+            removable += may_remove(battle.objectives[index])
+        is_yet_to_remove = battle.core.side == side  # the attacker moves first, so this turn's removal lies ahead
+        for index in range(settings.removal_count):
+            if settings.removals[index] > battle.core.turn - int(is_yet_to_remove):
+                sure, removable = min(sure, settings.removals[index] - 1), removable - 1
+                if removable == 0:
+                    possible = min(possible, settings.removals[index] - 1)
+    return sure, possible

@@ -1,0 +1,1 @@
+"""The rules of the game. They hold no preference."""

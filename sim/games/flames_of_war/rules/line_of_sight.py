@@ -1,0 +1,181 @@
+"""Who can see and shoot at whom, and who is concealed."""
+
+import math
+
+from sim.engine.bits import pop_lowest
+from sim.games.flames_of_war.enums import Kind, Role
+from sim.games.flames_of_war.rules.distances import LONG_RANGE
+from sim.games.flames_of_war.rules.platoons import is_on_table, is_within, is_working, kind_of
+from sim.games.flames_of_war.state import (
+    Battle,
+    Platoon,
+    Team,
+    platoon_at,
+    platoon_range,
+    profile_of,
+    team_at,
+    team_count,
+    team_range,
+)
+from sim.jit import inline, kernel, unsigned
+from sim.tabletop.aabb import boxes_within
+from sim.tabletop.blocks import EPSILON
+from sim.tabletop.geometry import INF
+from sim.tabletop.terrain import areas_at, areas_crossed, line_of_sight
+from sim.tabletop.terrain_index import areas_along, areas_between, classify_segment
+
+SIGHT_IN_WOODS = 6.0
+
+
+@kernel
+def is_in_sight(battle: Battle, x: float, y: float, to_x: float, to_y: float) -> bool:
+    among = battle.terrain.blocks_sight & areas_along(battle.terrain.index, x, y, to_x, to_y)
+    is_hidden, undecided = False, 0
+    while among:
+        index, among = pop_lowest(among)
+        misses, runs_through = classify_segment(battle.terrain.index.circles[unsigned(index)], x, y, to_x - x, to_y - y)
+        is_hidden, undecided = is_hidden | runs_through, undecided | int(not misses) << index
+    if is_hidden | (undecided == 0):
+        return not is_hidden
+    return line_of_sight(battle.terrain, undecided, x, y, to_x, to_y, SIGHT_IN_WOODS)
+
+
+@inline
+def is_gone_to_ground(team: Team) -> bool:
+    return not (team.has_moved | team.has_fired)
+
+
+@kernel
+def is_concealed(battle: Battle, team: Team) -> bool:
+    """From every direction. Terrain in the way may also conceal it from some."""
+    is_stationary = (kind_of(battle, team) == Kind.INFANTRY) & (not team.has_moved)
+    return team.in_concealment | team.is_dug_in | battle.is_dark | is_stationary
+
+
+@kernel
+def is_screened(battle: Battle, among: int, viewer: Team, team: Team) -> bool:
+    """Whether the line to a team crosses concealing terrain, other than that in which the viewer stands."""
+    x, y, undecided = viewer.x, viewer.y, 0
+    among &= battle.settings.concealing & areas_along(battle.terrain.index, x, y, team.x, team.y)
+    while among:
+        index, among = pop_lowest(among)
+        misses, runs_through = classify_segment(
+            battle.terrain.index.circles[unsigned(index)], x, y, team.x - x, team.y - y
+        )
+        if runs_through:
+            return True
+        undecided |= int(not misses) << index
+    crossed = undecided and areas_crossed(battle.terrain, undecided, x, y, team.x, team.y)
+    return crossed != 0 and crossed != areas_at(battle.terrain, crossed, x, y)
+
+
+@inline
+def is_ahead(dx: float, dy: float, team: Team, other: Team) -> bool:
+    """Whether another team is in front of the line across a team that faces (dx, dy)."""
+    return dx * (other.x - team.x) + dy * (other.y - team.y) >= -EPSILON
+
+
+@kernel
+def may_be_targeted(battle: Battle, target: Platoon) -> bool:
+    """Warriors and observers within command distance of a platoon cannot be shot at directly."""
+    if target.role != Role.PLATOON and is_on_table(target):
+        for number in platoon_range(battle, target.side):
+            host = platoon_at(battle, number)
+            is_platoon = host.role == Role.PLATOON and is_on_table(host)
+            if is_platoon and is_within(battle, target, host, host.command_distance, False):
+                return False
+    return is_on_table(target)
+
+
+@inline
+def _squared_distance(team: Team, other: Team) -> float:
+    return (other.x - team.x) * (other.x - team.x) + (other.y - team.y) * (other.y - team.y)
+
+
+@inline
+def _in_reach(battle: Battle, team: Team, target: Platoon, reach: float, vision: float) -> int:
+    """The set of the teams that would be valid targets on a bare table."""
+    has_hull_gun, found = profile_of(battle, team).hull_gun, 0
+    for place in range(team_count(target)):
+        enemy = team_at(battle, target.first + place)
+        square = _squared_distance(team, enemy)
+        is_valid = (square <= reach * reach) & ((square <= vision * vision) | enemy.has_fired)
+        if has_hull_gun:
+            is_valid &= is_ahead(team.dx, team.dy, team, enemy)
+        found |= int(is_valid) << place
+    return found
+
+
+@inline
+def _not_hidden_by(battle: Battle, area: int, team: Team, target: Platoon, teams: int) -> int:
+    """Those of a set of teams that an area does not hide."""
+    circles, undecided = battle.terrain.index.circles[unsigned(area)], 0
+    for place in range(team_count(target)):
+        enemy = team_at(battle, target.first + place)
+        misses, runs_through = classify_segment(circles, team.x, team.y, enemy.x - team.x, enemy.y - team.y)
+        teams, undecided = teams & ~(int(runs_through) << place), undecided | int(not misses) << place
+    undecided &= teams
+    while undecided:
+        place, undecided = pop_lowest(undecided)
+        enemy = team_at(battle, target.first + place)
+        is_seen = line_of_sight(battle.terrain, 1 << area, team.x, team.y, enemy.x, enemy.y, SIGHT_IN_WOODS)
+        teams ^= int(not is_seen) << place
+    return teams
+
+
+@inline
+def _find_team_targets(battle: Battle, team: Team, target: Platoon, reach: float, vision: float, blocking: int) -> int:
+    """Store a team's valid targets, and the range to the nearest. Gives the set of those at short range."""
+    valid, near, least = _in_reach(battle, team, target, reach, vision), 0, INF * INF
+    while blocking and valid:
+        area, blocking = pop_lowest(blocking)
+        valid = _not_hidden_by(battle, area, team, target, valid)
+    for place in range(team_count(target)):
+        square = _squared_distance(team, team_at(battle, target.first + place))
+        near |= int(square <= (LONG_RANGE + EPSILON) * (LONG_RANGE + EPSILON)) << place
+        least = min(least, square + INF * INF * (~valid >> place & 1))
+    team.targets, team.nearest = valid, math.sqrt(least)
+    return near & valid
+
+
+@kernel
+def find_valid_targets(battle: Battle, platoon: Platoon, target: Platoon, limit: float, vision: float) -> int:
+    """Find each team's valid targets, and give the set of them all.
+
+    None is beyond `limit`. One beyond `vision` is valid only if its own fire has given it away.
+    """
+    if not boxes_within(platoon.box, target.box, min(platoon.reach, limit)):
+        return 0
+    terrain, ours, to, concealing = battle.terrain, platoon.box, target.box, battle.settings.concealing
+    size = max(ours.half_width, to.half_width), max(ours.half_depth, to.half_depth)
+    among = areas_between(terrain.index, terrain.blocks_sight | concealing, (ours.x, ours.y), (to.x, to.y), size)
+    blocking, screens, valid, in_the_open = among & terrain.blocks_sight, among & concealing, 0, 0
+    for place in range(team_count(target)):
+        in_the_open |= int(not is_concealed(battle, team_at(battle, target.first + place))) << place
+    platoon.shooters, target.near, target.unconcealed = 0, 0, 0
+    for index in team_range(platoon):
+        team = team_at(battle, index)
+        reach, team.targets = min(profile_of(battle, team).reach, limit), 0
+        if not (is_working(team) and reach) or team.is_busy:
+            continue
+        target.near |= _find_team_targets(battle, team, target, reach + EPSILON, vision + EPSILON, blocking)
+        platoon.shooters |= int(team.targets != 0) << index - platoon.first
+        valid |= team.targets
+        undecided = team.targets & in_the_open & ~target.unconcealed
+        target.unconcealed |= 0 if screens else undecided
+        while screens and undecided:
+            place, undecided = pop_lowest(undecided)
+            is_hidden = is_screened(battle, screens, team, team_at(battle, target.first + place))
+            target.unconcealed |= int(not is_hidden) << place
+    return valid
+
+
+@kernel
+def concealment(battle: Battle, target: Platoon, valid: int) -> tuple[bool, bool]:
+    """After `find_valid_targets`: whether half of them are concealed, and whether half are also gone to ground."""
+    targets = concealed = gone_to_ground = 0
+    for place in range(team_count(target)):
+        is_hidden = (valid & ~target.unconcealed) >> place & 1
+        targets, concealed = targets + (valid >> place & 1), concealed + is_hidden
+        gone_to_ground += is_hidden & is_gone_to_ground(team_at(battle, target.first + place))
+    return 2 * concealed >= targets, 2 * gone_to_ground >= targets

@@ -1,0 +1,1 @@
+"""Battles and scenarios in words and pictures."""

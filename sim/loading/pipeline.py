@@ -9,6 +9,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from pydantic import BaseModel
+
 from sim import games
 from sim.engine.game import Data, Game
 from sim.engine.scenario import Memo, Spec
@@ -170,9 +172,10 @@ def _review_without_bad_values(game: Game[Any], data: Data, problems: list[Probl
     Those about a table that lost a value are left out, since the removal may have caused them.
     """
     removed = set[KeyPath]()
+    model: type[BaseModel] = game.spec
     for _ in range(_MOST_RETRIES):
         removed |= {problem.path for problem in problems}
-        if any(len(path) == 1 and is_collection(type_at(game.spec, path)) for path in removed):
+        if any(len(path) == 1 and is_collection(type_at(model, path)) for path in removed):
             break  # without a whole table of names, such as `terrain`, every use of one would seem wrong
         data = without(data, (problem.path for problem in problems))
         spec, problems = _build(game, data)

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from sim.engine.game import Data, Game
 from sim.engine.weights import Weights
@@ -28,7 +28,8 @@ VARIED_FILES = "weights files of --vary"
 
 def weights_model(game: Game[Any]) -> type[Weights] | None:
     """None if the game's sides have no `weights`, or give that key a meaning of their own."""
-    model = type_at(game.spec, ("sides", "", "weights"))
+    spec: type[BaseModel] = game.spec
+    model = type_at(spec, ("sides", "", "weights"))
     return model if is_model(model, Weights) else None
 
 

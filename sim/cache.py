@@ -72,8 +72,8 @@ def kernel_folder(module: str, *facts: str) -> Path | None:
     return Path(root) / f"{module}-{digest(sources, sys.version, *facts)}"
 
 
-def fetch(file: Path) -> bytes | None:
-    """What `keep` stored, or None if it is missing or damaged."""
+def load(file: Path) -> bytes | None:
+    """What `store` wrote, or None if it is missing or damaged."""
     try:
         stored = file.read_bytes()
     except OSError:
@@ -82,7 +82,7 @@ def fetch(file: Path) -> bytes | None:
     return content if hashlib.sha256(content).digest() == checksum else None
 
 
-def keep(file: Path, content: bytes) -> None:
+def store(file: Path, content: bytes) -> None:
     """Store compiled code if that can be done. Without a cache the next run only starts slower."""
     with contextlib.suppress(OSError):
         file.parent.mkdir(parents=True, exist_ok=True)

@@ -47,7 +47,7 @@ Int = Annotated[int, np.int64]  # one width: Python and compiled code agree, and
 Float = Annotated[float, np.float64]
 
 
-def _remembered(function: F) -> F:
+def _cached(function: F) -> F:
     return cast(F, functools.cache(function))
 
 
@@ -96,7 +96,7 @@ class _KernelDispatcher(registry.CPUDispatcher):  # type: ignore[misc]
         return super().get_call_template(tuple(map(unliteral, args)), plain)
 
 
-@_remembered
+@_cached
 def _compiler(library: type) -> type:
     class Compiler(compiler.Compiler):  # type: ignore[misc]
         def compile_extra(self, function: Callable[..., Any]) -> Any:
@@ -154,7 +154,7 @@ class _EntryCache(caching.NullCache):  # type: ignore[misc]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         file = self.file(signature, context.codegen())
-        if file and (code := cache.fetch(file)):
+        if file and (code := cache.load(file)):
             return compiler.CompileResult._rebuild(context, *pickle.loads(code))
         print("Compiling the game's rules. Later runs start at once.", file=sys.stderr, flush=True)
         return None
@@ -162,7 +162,7 @@ class _EntryCache(caching.NullCache):  # type: ignore[misc]
     def save_overload(self, signature: Any, result: Any) -> None:
         file = self.file(signature, result.codegen)
         if file and not result.library.has_dynamic_globals:
-            cache.keep(file, serialize.dumps(result._reduce()))
+            cache.store(file, serialize.dumps(result._reduce()))
 
 
 class Array(Protocol[T]):
@@ -180,7 +180,7 @@ class Record:
     """
 
 
-@_remembered
+@_cached
 def dtype_of(hint: Any) -> np.dtype[Any]:
     if hint is bool:
         return np.dtype(np.bool_)
@@ -216,7 +216,7 @@ def pack_ints(numbers: Sequence[int]) -> bytes:
     return struct.pack(f"={len(numbers)}q", *numbers)
 
 
-@_remembered
+@_cached
 def _layout(cls: type[Record]) -> tuple[struct.Struct, dict[str, Any]]:
     dtype = dtype_of(cls)
     kinds = {name: dtype[name] for name in dtype.names or ()}

@@ -17,7 +17,7 @@ _SECOND = np.uint64(0x94D049BB133111EB)
 
 @inline
 def derive(key: int, label: int) -> int:
-    """A key that is independent of `key` and of those derived from it with other labels."""
+    """Key splitting: a new key, independent of `key` and of those derived from it with other labels."""
     z = np.uint64(np.int64(key)) + (np.uint64(np.int64(label)) + np.uint64(1)) * _INCREMENT
     z = (z ^ (z >> np.uint64(30))) * _FIRST
     z = (z ^ (z >> np.uint64(27))) * _SECOND

@@ -57,7 +57,7 @@ def sampling_table(chances: Chances, mean: float) -> Words:
 
 
 class Shelf:
-    """Lays arrays of integers end to end, and says where each begins. Equal ones are stored once."""
+    """A buffer builder: it joins arrays of integers into one, and gives each one's offset. Equal ones are shared."""
 
     def __init__(self) -> None:
         self._places: dict[Hashable, int] = {}

@@ -1,4 +1,4 @@
-"""What a game is to the rest of the product."""
+"""The interface that a game implements in Python."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -79,7 +79,7 @@ class Game(ABC, Generic[SpecT]):
 
     @abstractmethod
     def review(self, spec: SpecT) -> Iterable[Problem]:
-        """What is wrong with a scenario whose values are each fine. What passes must be safe to play."""
+        """Validation: the faults of a scenario whose values are each fine. What passes must be safe to play."""
 
     @abstractmethod
     def conditions(self, spec: SpecT) -> Mapping[str, str]:
@@ -91,7 +91,7 @@ class Game(ABC, Generic[SpecT]):
 
     @abstractmethod
     def prepare(self, spec: SpecT) -> "Match[Any]":
-        """Field the armies, and build the tables."""
+        """Build the starting state and the lookup tables."""
 
     @abstractmethod
     def narrate(self, spec: SpecT, schema: Schema, event: "Event") -> Narration:
@@ -122,7 +122,7 @@ class Game(ABC, Generic[SpecT]):
         return ()
 
     def muster(self, spec: SpecT, side: int, army: Army) -> Data | None:
-        """The keys to replace in a side's table, so that it fields a generated army in place of its own units.
+        """Army building: the keys to replace in a side's table, so that it fields a generated army and not its own.
 
         None means that the army is not legal. `sim price` asks about thousands of armies, so this must be quick;
         those that it plays go through `review` as well. The army's order is random, and its counts are above 0.

@@ -1,4 +1,4 @@
-"""What a game is to the battle loop."""
+"""The interface between a game's compiled kernels and the battle loop."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ class Kernels(Generic[S]):
     """Do what comes before the first decision, such as dealing cards."""
 
     shortlist: Callable[[S, Tables], int]
-    """Count the options worth a search, up to `MOST_OPTIONS`, noting them in the state if need be."""
+    """Move generation: count the candidates worth a search, up to `MOST_OPTIONS`. It may list them in the state."""
 
     play: Callable[[S, Tables, int], None]
     """Take an option, and go on to the next decision or to `end_battle`.
@@ -32,10 +32,10 @@ class Kernels(Generic[S]):
     """
 
     redeal: Callable[[S, Tables, int], None]
-    """Replace all that the given side cannot see with a guess, drawn from `core.dice`."""
+    """Determinization: replace all that the given side cannot see with a random guess, drawn from `core.dice`."""
 
     value: Callable[[S, Tables, int], float]
-    """How an unfinished battle stands for the given side, from 0 (lost) to 1 (won)."""
+    """The evaluation function: how an unfinished battle stands for the given side, from 0 (lost) to 1 (won)."""
 
     finish: Callable[[S, Tables], None]
     """Call `tally_unit` for every unit of a battle that has ended."""
@@ -50,4 +50,4 @@ class Kernels(Generic[S]):
     """How many further decisions a rollout plays before the position is valued."""
 
     has_twins: bool = False
-    """Whether several options often come to the same play. Search then tries those that tie exactly as one."""
+    """Whether several options are often duplicates of one move. Search then merges those that tie exactly."""

@@ -1,4 +1,4 @@
-"""A game that is a package in the usual shape (see docs/architecture.md) need not spell out where each part is."""
+"""The base class of the built-in games. It finds a game's parts in the standard layout (see docs/architecture.md)."""
 
 import importlib
 import sys

@@ -1,21 +1,21 @@
-"""Short lists that are taken best first. An entry is one integer, so they are sorted without a branch."""
+"""A small priority queue. An entry packs its priority and its number into one integer, so it needs no branch."""
 
 from sim.jit import Array, inline, unsigned
 
 _NUMBER_BITS = 8
-_GRAIN = 1024  # rankings tell apart figures that differ by 1 over this
+_RESOLUTION = 1024  # rankings tell apart figures that differ by 1 over this
 
 
 @inline
 def ranked(figure: float, number: int) -> int:
     """A number from 0 to 255, with a figure to sort it by. Among equal figures the lowest number is first."""
-    return (int(figure * _GRAIN) << _NUMBER_BITS) + number
+    return (int(figure * _RESOLUTION) << _NUMBER_BITS) + number
 
 
 @inline
 def figure_of(ranking: int) -> float:
     """To within a thousandth."""
-    return (ranking >> _NUMBER_BITS) / _GRAIN
+    return (ranking >> _NUMBER_BITS) / _RESOLUTION
 
 
 @inline

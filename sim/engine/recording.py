@@ -35,7 +35,7 @@ def track(core: Core, tables: Tables, series: int, side: int, level: int) -> Non
 def note(
     core: Core, tables: Tables, kind: int, side: int, unit: int, target: int, values: tuple[int, int, int, int]
 ) -> None:
-    """Write a line in the log, if this is a replay."""
+    """Log an event, if this is a replay."""
     if len(tables.log) and not core.in_rollout:
         if core.logged < len(tables.log):
             event = tables.log[core.logged]

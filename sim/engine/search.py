@@ -15,7 +15,7 @@ _WON = 1 << 40  # totals are whole numbers, so that equal ones tie exactly
 def searcher(game: Kernels[S]) -> Callable[[Array[S], Tables], int]:
     """A kernel that picks the option of `states[BATTLE]` that does best in short rollouts.
 
-    It works in rounds of equal effort, and drops the worse half of the options after each (sequential halving).
+    It works in rounds with equal budgets, and drops the worse half of the options after each (sequential halving).
     """
     shortlist, play, redeal, value = game.shortlist, game.play, game.redeal, game.value
     rollouts, horizon, has_twins = game.rollouts, game.horizon, game.has_twins

@@ -5,7 +5,7 @@ A game subclasses `Weights` in its `ai/weights.py`, with a bounded, described fl
     class Weights(weights.Weights):
         folder = Path(__file__).parents[1] / "data" / "weights"
 
-        focus: float = Field(ge=0, le=10, description="How much more a damaged target is worth")
+        focus: float = up_to(10, "How much more a damaged target is worth")
 
 Its side model has `weights: Weights = default_weights()`. The same class is a record of the state, as
 `weights: Annotated[Array[Weights], 2]`, which `fill(start, "weights", packed_weights(spec))` fills. That field goes
@@ -60,6 +60,11 @@ class Weights(Model):
     def packed(self) -> bytes:
         values = [getattr(self, name) for name in type(self).model_fields]
         return struct.pack(f"={len(values)}d", *values)
+
+
+def up_to(most: float, description: str, least: float = 0) -> Any:
+    """The field of one weight, with its bounds."""
+    return Field(ge=least, le=most, description=description)
 
 
 def default_weights() -> Any:

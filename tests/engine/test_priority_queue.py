@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-
 from sim.engine.rankings import figure_of, number_of, ranked, take_lowest
 
 

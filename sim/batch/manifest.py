@@ -63,6 +63,7 @@ class About(_Section):
     assumptions: list[str]
     command: str
     question: str = ""
+    counter_labels: dict[str, str] = {}
 
 
 class Manifest(_Section):

@@ -1,9 +1,7 @@
 """The base class of the built-in games. It finds a game's parts in the standard layout (see docs/architecture.md)."""
 
 import importlib
-import sys
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from sim.engine.game import Attack, Game, Narration, Odds, SpecT
@@ -15,25 +13,12 @@ if TYPE_CHECKING:
     from sim.engine.match import Match
     from sim.engine.state import Event
 
-# Where a game that is still one flat folder has its parts.
-_FLAT = {
-    "scenario.validation": "review",
-    "view.summary": "briefing",
-    "rules.odds": "odds",
-    "scenario.build_state": "fielding",
-    "view.narration": "narration",
-    "view.render": "picture",
-}
-
 
 class ModularGame(Game[SpecT]):
     """Defined in the package's `__init__.py`. A module is imported when first needed, since some import Numba."""
 
     def _part(self, name: str) -> Any:
-        package = type(self).__module__
-        if not (Path(sys.modules[package].__file__ or "").parent / "view").is_dir():
-            name = _FLAT[name]
-        return importlib.import_module(f"{package}.{name}")
+        return importlib.import_module(f"{type(self).__module__}.{name}")
 
     def review(self, spec: SpecT) -> Iterable[Problem]:
         return cast(Iterable[Problem], self._part("scenario.validation").review(spec))

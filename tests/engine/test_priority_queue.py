@@ -2,7 +2,8 @@
 
 import numpy as np
 import pytest
-from sim.engine.rankings import figure_of, number_of, ranked, take_lowest
+
+from sim.engine.priority_queue import figure_of, number_of, ranked, take_lowest
 
 
 def test_they_come_out_by_figure_and_then_by_number():

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from sim import games
 from sim.batch.folder import Folder
 from sim.batch.job import Goal
 from sim.batch.manifest import Manifest
@@ -130,7 +129,7 @@ class RunResult(StoredResult):
 
     def _findings_document(self) -> Document:
         exact = "Solved exactly, without sampling. A score is wins plus half the draws."
-        labels = games.find(game).counter_labels if games.exists(game := self._manifest.game) else {}
+        labels = self._manifest.about.counter_labels
         document = report.document(self._statistics, labels, exact if self.trials is None else self._sample_note())
         return document if self.trials is None else replace(document, playbacks=self._typical_wins)
 

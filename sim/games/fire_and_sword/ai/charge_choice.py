@@ -3,7 +3,7 @@
 import math
 
 from sim.engine.bits import pop_lowest
-from sim.engine.rankings import figure_of, number_of, ranked, take_lowest
+from sim.engine.priority_queue import figure_of, number_of, ranked, take_lowest
 from sim.engine.state import NOBODY
 from sim.games.fire_and_sword.ai.evaluation import is_shooter, rough_gaps
 from sim.games.fire_and_sword.ai.fire_mode_choice import caracoles

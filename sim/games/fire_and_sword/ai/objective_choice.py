@@ -1,6 +1,6 @@
 """Which objective the heuristic player sends a unit to."""
 
-from sim.engine.rankings import number_of, ranked
+from sim.engine.priority_queue import number_of, ranked
 from sim.engine.state import NOBODY
 from sim.games.fire_and_sword.rules.victory import distance_from
 from sim.games.fire_and_sword.state import Battle, Unit, turns_left, weights_of

@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from sim.engine.bits import pop_lowest
-from sim.engine.rankings import number_of, ranked, take_lowest
+from sim.engine.priority_queue import number_of, ranked, take_lowest
 from sim.engine.state import NOBODY, Tables
 from sim.games.fire_and_sword.ai.charge_choice import best_charge, charge_priority
 from sim.games.fire_and_sword.ai.evaluation import find_nearest_enemy, is_shooter

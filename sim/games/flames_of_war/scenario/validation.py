@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sim.engine.idle import changed
+from sim.engine.no_effect import changed
 from sim.engine.scenario import Fielded
 from sim.errors import KeyPath, Problem, hint, shown
 from sim.games.flames_of_war.ai.obstacle_choice import obstacles_of

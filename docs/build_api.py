@@ -53,7 +53,7 @@ def example(session: str) -> str:
     """As a script, with each value shown in a comment."""
     steps = doctest.DocTestParser().get_examples(session)
     lines = [step.source.rstrip() + f"  # {one_line(step.want)}" * bool(step.want) for step in steps]
-    return "\n".join(["```python", "import sim", *lines, "```"])
+    return "\n".join(["```python", "import sim", "", *lines, "```"])
 
 
 def function_entry(name: str) -> Iterator[str]:

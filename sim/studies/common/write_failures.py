@@ -7,21 +7,24 @@ from collections.abc import Iterator
 from contextvars import ContextVar
 from pathlib import Path
 
-from sim.errors import InputError, InputWarning
+from sim.errors import InputWarning
 
 _REMEDY = "The result itself is complete. Run the study again to write what is missing."
 _causes: ContextVar[list[str] | None] = ContextVar("deferred", default=None)
 
 
 @contextlib.contextmanager
-def tolerated(destination: Path) -> Iterator[None]:
-    """Turn a failure to write into a warning, or, inside `deferred`, into an error at the end."""
+def tolerated(destination: Path, *also: type[Exception]) -> Iterator[None]:
+    """Turn a failure to write into a warning, or, inside `deferred`, into an error at the end.
+
+    The errors in `also` count as such failures too.
+    """
     try:
         yield
     except OSError as error:
         advice = "If it is open in another program, close it. " * isinstance(error, PermissionError)
         _report(f"{error.filename or destination} could not be written: {error.strerror or error}. {advice}")
-    except InputError as error:  # the workbook that a new roster is copied from can no longer be read
+    except also as error:
         _report(f"{destination} could not be written: {error}. ")
 
 

@@ -120,7 +120,7 @@ def price(
         lambda: _workload(config, battles),
     )
     if sheet and result._findings:
-        with write_failures.tolerated(sheet):
+        with write_failures.tolerated(sheet, InputError):  # the workbook to copy may have become unreadable
             rosters.write_new_points(sheet, scenarios[0], {unit.name: unit.new for unit in result._findings.units})
     return result
 

@@ -16,7 +16,7 @@ from sim.errors import KeyPath, shown
 _VARIES = object()
 
 
-def idle_keys(spec: Spec, grids: Collection[VolleyGrid]) -> Iterator[tuple[KeyPath, str]]:
+def keys_with_no_effect(spec: Spec, grids: Collection[VolleyGrid]) -> Iterator[tuple[KeyPath, str]]:
     """Each such key, with a warning. The scenario has no errors, and `grids` holds every attack of its battle."""
     rules = spec.rules
     if not rules.attack:

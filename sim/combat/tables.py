@@ -25,7 +25,7 @@ OUT_OF_RANGE = 0
 _NO_DAMAGE = sampling_table(exact.certainly(0), 0.0)
 
 
-def shelve(kinds: int, grids: Mapping[tuple[int, int], VolleyGrid]) -> Shelf:
+def build_tables(kinds: int, grids: Mapping[tuple[int, int], VolleyGrid]) -> Shelf:
     """A new shelf with the tables of each attacker's kind against each target's. A game may put more on it."""
     directory, shelf = np.zeros((kinds, kinds), np.int64), Shelf()
     shelf.put(directory.ravel(), "directory")  # a view, which is filled in below

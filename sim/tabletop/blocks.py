@@ -70,4 +70,6 @@ def collide(one: Block, other: Block) -> bool:
         left, right, back, front = bounds(block, viewer)
         return max(left, -right) < viewer.half_width - EPSILON and max(back, -front) < viewer.half_depth - EPSILON
 
-    return reaches(one, other) and reaches(other, one)
+    radii = math.hypot(one.half_width, one.half_depth) + math.hypot(other.half_width, other.half_depth)
+    may_meet = math.hypot(one.x - other.x, one.y - other.y) <= radii  # their bounding circles: a quick test
+    return may_meet and reaches(one, other) and reaches(other, one)

@@ -186,3 +186,9 @@ def test_lines_blocked_agrees_with_line_of_sight():
             assert hidden >> place & 1 != terrain.line_of_sight(TERRAIN, POND | WOOD, *line, INF)
         screened += hidden.bit_count()
     assert screened > 100
+
+
+def test_squares_collide_if_only_their_corners_overlap():
+    """Their centres are then almost as far apart as their bounding circles allow."""
+    assert collide(SQUARE, SQUARE._replace(x=3.999, y=3.999))
+    assert not collide(SQUARE, SQUARE._replace(x=4.0, y=4.0))

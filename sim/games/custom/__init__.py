@@ -1,16 +1,13 @@
 """`custom`: two armies on a line, with a dice procedure that the scenario file spells out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
-from typing import ClassVar
 
-from sim.engine.game import Data
 from sim.engine.modular import ModularGame
-from sim.engine.tallies import Tallies
-from sim.errors import KeyPath
 from sim.games.custom import exact
 from sim.games.custom.scenario import roster
 from sim.games.custom.scenario.schema import Spec
+from sim.games.custom.view import summary
 
 
 class Custom(ModularGame[Spec]):
@@ -20,24 +17,13 @@ class Custom(ModularGame[Spec]):
     spec = Spec
     scenarios = Path(__file__).parent / "data" / "scenarios"
     default_scenario = "skirmish"
-    counter_labels: ClassVar[Mapping[str, str]] = {
-        "attacks": "Attacks made",
-        "wounds_dealt": "Wounds inflicted",
-        "morale_tests": "Morale tests taken",
-        "units_fled": "Own units that fled",
-        "initiative_won": "Initiative rolls won",
-        "rerolls_spent": "Re-rolls spent",
-    }
+    counter_labels = summary.COUNTER_LABELS
+    roster_paths = staticmethod(roster.roster_paths)
+    solve = staticmethod(exact.solve)
 
     def conditions(self, spec: Spec) -> Mapping[str, str]:
         declared = dict.fromkeys(spec.rules.conditions, "Declared in rules.conditions")
         return {"moved": "The attacker moved this turn"} | declared
-
-    def roster_paths(self, data: Data, row: Mapping[KeyPath, str]) -> Mapping[KeyPath, Sequence[KeyPath]]:
-        return roster.roster_paths(data, row)
-
-    def solve(self, spec: Spec) -> Tallies:
-        return exact.solve(spec)
 
 
 GAME = Custom()

@@ -3,20 +3,17 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sim.engine.game import Attack, Data, Odds
-from sim.engine.modular import ModularGame
+from sim.engine.game import Data
 from sim.engine.scenario import Army
 from sim.errors import KeyPath
-from sim.games.flames_of_war.rules import odds
 from sim.games.flames_of_war.scenario import validation
 from sim.games.flames_of_war.scenario.roster import Unit
 from sim.games.flames_of_war.scenario.schema import DATA, Spec, defaults
-from sim.games.flames_of_war.view import render, summary
-from sim.shapes import Picture
-from sim.tabletop.shots import has_position
+from sim.games.flames_of_war.view import summary
+from sim.tabletop.game import TabletopGame
 
 
-class FlamesOfWar(ModularGame[Spec]):
+class FlamesOfWar(TabletopGame[Spec]):
     name = "flames-of-war"
     title = "Flames of War"
     rules_version = 1
@@ -25,15 +22,7 @@ class FlamesOfWar(ModularGame[Spec]):
     default_scenario = "fighting-withdrawal"
     lengths = "inches"
     counter_labels = summary.COUNTER_LABELS
-
-    def defaults(self) -> Data:
-        return defaults()
-
-    def house_rules(self, spec: Spec) -> Sequence[str]:
-        return summary.house_rules(spec)
-
-    def conditions(self, spec: Spec) -> Mapping[str, str]:
-        return odds.CONDITIONS
+    defaults = staticmethod(defaults)
 
     def muster(self, spec: Spec, side: int, army: Army) -> Data:
         """The side keeps its headquarters, but not `withdraw_first`, which names platoons of its old army."""
@@ -50,16 +39,6 @@ class FlamesOfWar(ModularGame[Spec]):
         teams = data.get("teams")
         known = {*defaults()["teams"], *(teams if isinstance(teams, dict) else ())} - set(Unit.model_fields)
         return {column: [("teams", *column)] for column in row if len(column) == 1 and column[0] in known}
-
-    def odds(self, spec: Spec, attack: Attack) -> Odds:
-        if not has_position(attack.target):
-            return odds.odds(spec, attack)
-        from sim.games.flames_of_war import placed_odds  # it imports Numba
-
-        return odds.odds(spec, attack, placed_odds.volleys(spec, attack))
-
-    def set_up_picture(self, spec: Spec) -> Picture:
-        return render.set_up_picture(spec)
 
 
 GAME = FlamesOfWar()

@@ -16,13 +16,13 @@ from sim.tabletop.geometry import INF
 from sim.tabletop.shots import is_measured
 
 
-def volleys(spec: Spec, attack: Attack) -> list[Volley]:
+def shots(spec: Spec, attack: Attack) -> list[Volley]:
     match, fielded = prepare(spec), list(spec.fielded())
     battle = match.states()[START]
     set_up(battle, match.tables())
 
     def platoon_of(unit: Fielded) -> Platoon:
-        platoons = (battle.platoons[number] for number in range(battle.sides[1].last))
+        platoons = (battle.platoons[number] for number in range(battle.sides[1].end))
         return next(platoon for platoon in platoons if platoon.unit == fielded.index(unit))
 
     target = platoon_of(attack.target)

@@ -117,7 +117,7 @@ class Battery(Record):
 
 
 class Platoon(Record):
-    """A platoon, or a group that acts as one: see `Role`. Its teams are `first` to `last - 1`, the leader first."""
+    """A platoon, or a group that acts as one: see `Role`. Its teams are `first` to `end - 1`, the leader first."""
 
     number: Int
     place: Int  # in its side. A set of a side's platoons has a bit for each place
@@ -127,7 +127,7 @@ class Platoon(Record):
     role: Role
     status: Status
     first: Int
-    last: Int
+    end: Int
     start_teams: Int
     destroyed: Int
     kills: Int
@@ -238,8 +238,8 @@ class Tactics(Record):
 
 
 class Side(Record):
-    first: Int  # its platoons are `first` to `last - 1`
-    last: Int
+    first: Int  # its platoons are `first` to `end - 1`
+    end: Int
     forward: Float  # 1 or -1, along y
     deployment_line: Float  # how far ahead of the centre line its zone ends
     platoon_count: Int  # at the start
@@ -368,14 +368,14 @@ def profile_of(battle: Battle, team: Team) -> Profile:
 @inline
 def platoon_range(battle: Battle, side: int) -> range:
     """The numbers of a side's platoons, headquarters and observers."""
-    return range(battle.sides[side].first, battle.sides[side].last)
+    return range(battle.sides[side].first, battle.sides[side].end)
 
 
 @inline
 def team_range(platoon: Platoon) -> range:
-    return range(platoon.first, platoon.last)
+    return range(platoon.first, platoon.end)
 
 
 @inline
 def team_count(platoon: Platoon) -> int:
-    return platoon.last - platoon.first
+    return platoon.end - platoon.first

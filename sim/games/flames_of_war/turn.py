@@ -45,7 +45,7 @@ def set_up(battle: Battle, tables: Tables) -> None:
             random_player.lay_obstacle(battle, obstacle)
         x, y = tenths(obstacle.at.x), tenths(obstacle.at.y)
         log_side(battle, tables, EventKind.OBSTACLE, obstacle.side, (x, y, int(obstacle.is_minefield), 0))
-    for number in range(battle.sides[1].last):
+    for number in range(battle.sides[1].end):
         platoon = platoon_at(battle, number)
         update_platoon(battle, platoon)
         if areas_around(battle.terrain.index, platoon.box, 0.0):

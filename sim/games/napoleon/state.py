@@ -84,7 +84,7 @@ class Tactics(Record):
 
 class Side(Record):
     first: Int  # its units are those in `Battle.standing_units` from here
-    last: Int  # up to, but not including, here
+    end: Int  # up to, but not including, here
     command_unit: Int
     rerolls: Int  # left
     has_double_actions: Int
@@ -184,7 +184,7 @@ def nth_queued(battle: Battle, side: Side, place: int) -> Unit:
 
 @inline
 def standing_count(battle: Battle) -> int:
-    return battle.sides[1].last
+    return battle.sides[1].end
 
 
 @inline

@@ -68,11 +68,11 @@ class Position:
     def __getitem__(self, name):
         """A platoon, or with a quote after its name its first observer."""
         number = [unit.id for unit in self.schema.units].index(name.rstrip("'"))
-        groups = [group for group in self.battle.platoons[: self.battle.sides[1].last] if group.unit == number]
+        groups = [group for group in self.battle.platoons[: self.battle.sides[1].end] if group.unit == number]
         return groups[name.count("'")]
 
     def teams(self, name):
-        return list(self.battle.teams[self[name].first : self[name].last])
+        return list(self.battle.teams[self[name].first : self[name].end])
 
     def left(self, name):
         return len(self.teams(name))

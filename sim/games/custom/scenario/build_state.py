@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from sim.combat.morale import flight_chances
 from sim.combat.range_bands import ticks
-from sim.combat.tables import shelve
+from sim.combat.tables import build_tables
 from sim.combat.volley_grid import VolleyGrid
 from sim.dice.tables import Shelf, threshold
 from sim.engine.match import Match
@@ -26,7 +26,7 @@ def prepare(spec: Spec) -> Match[Battle]:
     forces = Forces(spec)
     number = forces.kinds.index
     grids = {(number(ours), number(theirs)): forces.grid(ours, theirs) for ours, theirs in forces.pairings()}
-    shelf, start, weights = shelve(len(forces.kinds), grids), new(Battle), packed_weights(spec)
+    shelf, start, weights = build_tables(len(forces.kinds), grids), new(Battle), packed_weights(spec)
     fill(start, "settings", _settings(forces, grids.values()))
     fill(start, "sides", _side(forces, 0) + _side(forces, 1))
     fill(start, "units", b"".join(_units(forces, shelf)))

@@ -11,8 +11,8 @@ from sim.combat.volley_grid import TOO_LARGE
 from sim.dice.tables import MOST_BYTES
 from sim.errors import KeyPath, Problem, hint, shown
 from sim.games.custom.scenario.forces import Forces, Grids
-from sim.games.custom.scenario.no_effect import no_effect_warnings
 from sim.games.custom.scenario.schema import Spec
+from sim.games.custom.scenario.warnings import find_warnings
 
 
 def review(spec: Spec) -> list[Problem]:
@@ -26,7 +26,7 @@ def review(spec: Spec) -> list[Problem]:
     grids: Grids = {}
     problems += [problem for cause, problem in _roll_errors(forces, grids) if cause.path not in said]
     if all(problem.warning for problem in problems):
-        problems += no_effect_warnings(forces, grids)
+        problems += find_warnings(forces, grids)
     return list(dict.fromkeys(problems))
 
 

@@ -1,8 +1,17 @@
-"""What `sim check` says of a scenario."""
+"""What `sim check` says of a scenario, and what reports call its counters."""
 
 from sim.combat.schema import Step
 from sim.games.custom.scenario.schema import Spec
 from sim.words import spoken
+
+COUNTER_LABELS = {
+    "attacks": "Attacks made",
+    "wounds_dealt": "Wounds inflicted",
+    "morale_tests": "Morale tests taken",
+    "units_fled": "Own units that fled",
+    "initiative_won": "Initiative rolls won",
+    "rerolls_spent": "Re-rolls spent",
+}
 
 
 def outline(spec: Spec) -> list[str]:

@@ -41,7 +41,10 @@ def _expected_wounds(battle: Battle, unit: Unit, foe: Unit, is_charging: bool) -
 
 @inline
 def expected_lead(battle: Battle, unit: Unit, target: Unit) -> float:
-    """The expected result of the first round if the unit charged, less an estimate of the defensive fire."""
+    """The expected result of the first round if the unit charged, less an estimate of the defensive fire.
+
+    The sums are in hundredths of a wound: the dice are ten-sided, and a wound takes a roll to hit and one to save.
+    """
     settings, weights, flanks = battle.settings, weights_of(battle, unit), takes_in_flank(target, unit.at.x, unit.at.y)
     bonuses = impetus_against(unit, target, flanks) + settings.flank_bonus * flanks
     ours = _expected_wounds(battle, unit, target, True) + 100 * bonuses

@@ -91,7 +91,7 @@ def _adjust_frontage(battle: Battle, tables: Tables, unit: Unit, stays: bool) ->
     if unit.frontage < min(unit.usual_frontage, unit.bases) and (stays or plan.distance < weights.far_distance):
         change_frontage(battle, tables, unit, True)
     elif unit.frontage == 2 and speed.march > 0 and way > weights.column_moves * speed.move:
-        change_frontage(battle, tables, unit, False)
+        change_frontage(battle, tables, unit, False)  # one base narrower is a column
 
 
 @kernel

@@ -33,14 +33,14 @@ from sim.tabletop.geometry import INF, Quadrant, block_of, quadrant
 class ArmyOption(IntEnum):
     """Search's options for the whole army. After these come `CHANGES` for each unit that is free to act."""
 
-    USUAL = 0
+    DEFAULT = 0
     BOLD = 1
-    WARY = 2
+    CAREFUL = 2
     IGNORE_OBJECTIVES = 3
 
 
 ARMY_OPTIONS = len(ArmyOption)
-CHANGES = 3  # changes 0 and 1 give a unit one of the other two of the three orders
+CHANGES = 3  # changes 0 and 1 give a unit one of the two orders that it did not want
 _OTHER_OBJECTIVE = 2
 
 
@@ -53,7 +53,7 @@ def is_free_to_act(unit: Unit) -> bool:
 def _evaluate_unit(battle: Battle, unit: Unit, option: int) -> None:
     plan, arm = unit.ai, unit.speed.arm
     find_nearest_enemy(battle, unit)
-    change = int(option == ArmyOption.WARY) - int(option == ArmyOption.BOLD)
+    change = int(option == ArmyOption.CAREFUL) - int(option == ArmyOption.BOLD)
     plan.margin = side_of(battle, unit).tactics.charge_margin + weights_of(battle, unit).search_margin * change
     plan.lacks_target = unit.turn_flags.found_no_target & (plan.distance < unit.weapon.long)
     objective = NOBODY

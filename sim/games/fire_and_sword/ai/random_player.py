@@ -4,7 +4,7 @@ import math
 
 from sim.engine.players import pick_any
 from sim.engine.state import Tables
-from sim.games.fire_and_sword.ai.random_reactions import coin_flip
+from sim.games.fire_and_sword.ai.random_reactions import flip_coin
 from sim.games.fire_and_sword.enums import Manoeuvre, Order
 from sim.games.fire_and_sword.rules.charges import begin_charge
 from sim.games.fire_and_sword.rules.initiative import highest_bid
@@ -78,15 +78,15 @@ def move(battle: Battle, tables: Tables, unit: Unit) -> None:
         step, (dx, dy) = pick_any(core, _KINDS_OF_STEP), _random_direction(battle)
         if step < 2:
             distance = unit.turn_flags.move_left * (2 * _random_fraction(battle) + 1)
-            advance(battle, tables, unit, distance, coin_flip(battle))
+            advance(battle, tables, unit, distance, flip_coin(battle))
         elif unit.order == Order.DEFENCE:
             kind = 1 + pick_any(core, _MANOEUVRES - 1)
             is_turn = kind == Manoeuvre.TURN or kind == Manoeuvre.TURN_PART
             number = pick_any(core, _QUARTERS) if is_turn else 1 + pick_any(core, unit.bases)
             manoeuvre(battle, tables, unit, ManoeuvreAction(kind, number, dx, dy))
         elif step == 2:
-            wheel(battle, tables, unit, dx, dy, coin_flip(battle))
+            wheel(battle, tables, unit, dx, dy, flip_coin(battle))
         elif step == 3:
             make_turn(battle, tables, unit, 1 + pick_any(core, _QUARTERS - 1))
         else:
-            change_frontage(battle, tables, unit, coin_flip(battle))
+            change_frontage(battle, tables, unit, flip_coin(battle))

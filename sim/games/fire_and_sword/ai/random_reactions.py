@@ -15,7 +15,7 @@ _MODES = len(FireMode)
 
 
 @inline
-def coin_flip(battle: Battle) -> bool:
+def flip_coin(battle: Battle) -> bool:
     return pick_any(battle.core, 2) == 1
 
 

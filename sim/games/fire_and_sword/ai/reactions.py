@@ -5,7 +5,7 @@ from sim.engine.state import NOBODY
 from sim.games.fire_and_sword.ai.fire_mode_choice import best_mode, has_salvo
 from sim.games.fire_and_sword.ai.point_spending import paying_officer as paying_officer
 from sim.games.fire_and_sword.ai.point_spending import spare_points
-from sim.games.fire_and_sword.ai.random_reactions import coin_flip, random_boost, random_mode, random_target
+from sim.games.fire_and_sword.ai.random_reactions import flip_coin, random_boost, random_mode, random_target
 from sim.games.fire_and_sword.ai.target_choice import best_target, open_fire_range
 from sim.games.fire_and_sword.enums import HOLD_FIRE, Arm, Step
 from sim.games.fire_and_sword.rules.arcs_and_targets import Aim, charger_of
@@ -24,7 +24,7 @@ def is_random(battle: Battle, unit: Unit) -> bool:
 
 @inline
 def would_rally(battle: Battle, unit: Unit) -> bool:
-    return not is_random(battle, unit) or coin_flip(battle)
+    return not is_random(battle, unit) or flip_coin(battle)
 
 
 @inline
@@ -37,7 +37,7 @@ def target_search_range(battle: Battle, unit: Unit) -> float:
 def would_wait(battle: Battle, unit: Unit, aim: Aim) -> bool:
     """Whether to put a shot off, until a charger comes close or a melee breaks up."""
     if is_random(battle, unit):
-        return coin_flip(battle)
+        return flip_coin(battle)
     tactics, target = side_of(battle, unit).tactics, unit_at(battle, aim.target)
     if charger_of(battle, unit) != NOBODY:
         wanted = min(unit.weapon.short if has_salvo(battle, unit) else unit.weapon.long, unit.tactics.open_fire)
@@ -92,7 +92,7 @@ def melee_boost(battle: Battle, unit: Unit) -> int:
 def would_evade(battle: Battle, unit: Unit, charger: Unit) -> bool:
     """Light horse stand only against an enemy with far fewer dice."""
     if is_random(battle, unit):
-        return coin_flip(battle)
+        return flip_coin(battle)
     return weights_of(battle, unit).evade_ratio * charger.bases * charger.melee > unit.bases * unit.melee
 
 
@@ -100,7 +100,7 @@ def would_evade(battle: Battle, unit: Unit, charger: Unit) -> bool:
 def would_pursue(battle: Battle, unit: Unit) -> bool:
     """Foot do not leave an objective to pursue. In the last turn, nor do horse."""
     if is_random(battle, unit):
-        return coin_flip(battle)
+        return flip_coin(battle)
     is_holding = unit.ai.objective != NOBODY and unit.ai.to_go == 0
     is_needed = is_holding and (unit.speed.arm != Arm.HORSE or turns_left(battle) == 0)
     return side_of(battle, unit).tactics.pursue and not is_needed
@@ -109,7 +109,7 @@ def would_pursue(battle: Battle, unit: Unit) -> bool:
 @inline
 def first_to_order(battle: Battle) -> int:
     """The side that gives orders first. The winner of the initiative prefers to see the enemy's rallies first."""
-    is_winner = plays_at_random(battle.core, battle.initiative) and coin_flip(battle)
+    is_winner = plays_at_random(battle.core, battle.initiative) and flip_coin(battle)
     return battle.initiative if is_winner else 1 - battle.initiative
 
 

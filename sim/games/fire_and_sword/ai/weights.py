@@ -80,7 +80,7 @@ class Weights(weights.Weights):
     # The options that search tries
     search_bids: float = up_to(7, "How many bids it tries, and expects of the enemy; a whole number", 1)
     search_units: float = up_to(20, "For how many units it tries other orders; a whole number")
-    search_margin: float = up_to(10, "What its bold and wary options change the charge margin by")
+    search_margin: float = up_to(10, "What its bold and careful options change the charge margin by")
     search_priority: float = up_to(100, "The priority of an order that it tries for one unit")
 
     # How search values a position, in victory points

@@ -29,7 +29,7 @@ def highest_bid(battle: Battle, side: Side) -> int:
 
 @inline
 def roll_for_initiative(battle: Battle, tables: Tables) -> None:
-    """The bids are paid once, and count in every roll."""
+    """The bids are paid once, and count again if a tie is re-rolled."""
     set_phase_key(battle, Phase.INITIATIVE)
     first, second = battle.sides[0], battle.sides[1]
     ours = theirs = rolled = 0

@@ -100,7 +100,7 @@ def _test_for_losses(battle: Battle, tables: Tables, step: Step) -> None:
 
 @inline
 def exchange_fire(battle: Battle, tables: Tables, step: Step) -> None:
-    """All fire before anyone tests Morale."""
+    """All units fire before any tests Morale."""
     for place in range(battle.settings.unit_count):
         unit = unit_in_order(battle, place)
         if may_fire(battle, unit, step):

@@ -16,7 +16,7 @@ def find_warnings(spec: Spec, deployments: Sequence[Mapping[str, Block]]) -> Ite
     armies = [[unit for unit in spec.fielded() if unit.side == side] for side in range(2)]
     for name in dict.fromkeys(unit.type for army in armies for unit in army):
         yield from _unit_warnings(spec, ("units", name), spec.units[name])
-    yield from _idle_settings(spec, armies)
+    yield from _unused_settings(spec, armies)
     movers = [{unit.id: _mover(spec, unit, deployments[unit.side][unit.id]) for unit in army} for army in armies]
     if spec.objectives:
         holders = [
@@ -45,7 +45,7 @@ def _unit_warnings(spec: Spec, path: KeyPath, unit: Unit) -> Iterator[Problem]:
             yield Problem((*path, "abilities"), f'"{ability}" has no effect, since it needs two ranks', warning=True)
 
 
-def _idle_settings(spec: Spec, armies: Sequence[Sequence[Fielded]]) -> Iterator[Problem]:
+def _unused_settings(spec: Spec, armies: Sequence[Sequence[Fielded]]) -> Iterator[Problem]:
     abilities = [{ability for unit in army for ability in spec.units[unit.type].abilities} for army in armies]
     for (name, side), known in zip(spec.sides.items(), abilities, strict=True):
         path, drill = ("sides", name, "tactics"), side.tactics.drill

@@ -21,7 +21,7 @@ from sim.games.fire_and_sword.scenario.schema import Spec
 from sim.tabletop.blocks import bearing
 from sim.words import counted, spoken
 
-Description = tuple[str, dict[str, Any]]
+Sentence = tuple[str, dict[str, Any]]
 
 _MOVES = {
     EventKind.MOVE: "moves to",
@@ -61,64 +61,67 @@ _EDGES = "front", "right", "rear", "left"
 def narrate(spec: Spec, schema: Schema, event: Event) -> Narration:
     kind, unit, target = EventKind(event.kind), schema.name_of(event.unit), schema.name_of(event.target)
     values = first, second, third, fourth = tuple(int(event.values[index]) for index in range(4))
-    told: Description
+    sentence: Sentence
     match kind:
         case EventKind.INITIATIVE:
-            told = _initiative(schema, event.side, values)
+            sentence = _initiative(schema, event.side, values)
         case EventKind.HAND_OVER:
             text = f"{unit} hands {counted(first, 'order point')} to {target}, at a cost of {second}."
-            told = text, {"points": first, "cost": second}
+            sentence = text, {"points": first, "cost": second}
         case EventKind.ORDER:
             name, giver = Order(first).name.lower(), f" from {target}" if target else ""
             text = f"{unit} is given {name.capitalize()}{giver}, for {counted(second, 'order point')}."
-            told = text, {"order": name, "cost": second}
+            sentence = text, {"order": name, "cost": second}
         case EventKind.RALLY | EventKind.MORALE:
-            told = _morale_test(unit, kind == EventKind.RALLY, *values)
+            sentence = _morale_test(unit, kind == EventKind.RALLY, *values)
         case EventKind.PANIC:
-            told = f"{unit} panics, and is disorganised.", {}
+            sentence = f"{unit} panics, and is disorganised.", {}
         case EventKind.PASS_THROUGH:
             friend = schema.units[first].id
-            told = f"{unit} passes through {schema.name_of(first)}, which loses its shot.", {"friend": friend}
+            sentence = f"{unit} passes through {schema.name_of(first)}, which loses its shot.", {"friend": friend}
         case EventKind.MANOEUVRE:
             action = _MANOEUVRES[Manoeuvre(first)].format(edge=_EDGES[second % 4], number=second, rounds=third)
-            told = f"{unit} {action}.", {"manoeuvre": Manoeuvre(first).name.lower()}
+            sentence = f"{unit} {action}.", {"manoeuvre": Manoeuvre(first).name.lower()}
         case EventKind.CONTACT:
             where = " in the flank or rear" if first else ", which is charging too" if second else ""
-            told = f"{unit} reaches {target}{where}.", {"flank": bool(first)}
+            sentence = f"{unit} reaches {target}{where}.", {"flank": bool(first)}
         case EventKind.CHARGE_STOPPED:
-            told = f"The charge of {unit} is stopped.", {}
+            sentence = f"The charge of {unit} is stopped.", {}
         case EventKind.PUT_OFF:
-            told = f"{unit} {'puts off its shot, for 1 order point' if first else 'holds its fire'}.", {"cost": first}
+            sentence = (
+                f"{unit} {'puts off its shot, for 1 order point' if first else 'holds its fire'}.",
+                {"cost": first},
+            )
         case EventKind.FIRE:
             counter, modifiers, boost, _ = _unpack_fields(first)
             (mode, verb), names = _VOLLEYS[Counter(counter)], [m.name.lower() for m in Modifier if modifiers & m]
             text, facts = _attack(second, third, boost, names)
             facts = {"mode": mode, "range": fourth / LOG_SCALE, "modifiers": names} | facts
             distance = math.ceil(10 * fourth / LOG_SCALE) / 10  # rounded up, so that it is in the band that was applied
-            told = f"{unit} {verb} at {target}, {distance:g} cm away: {text}", facts
+            sentence = f"{unit} {verb} at {target}, {distance:g} cm away: {text}", facts
         case EventKind.STRIKE:
             text, facts = _attack(second, third, first, [])
-            told = f"{unit} strikes {target}: {text}", facts
+            sentence = f"{unit} strikes {target}: {text}", facts
         case EventKind.MELEE_LOST:
-            told = f"{unit} loses the round by {first}.", {"margin": first}
+            sentence = f"{unit} loses the round by {first}.", {"margin": first}
         case EventKind.LEAVE:
-            told = f"{unit} {'has fled the field' if first else 'is destroyed'}.", {"models_left": first}
+            sentence = f"{unit} {'has fled the field' if first else 'is destroyed'}.", {"models_left": first}
         case EventKind.SCORE:
             text = f"Victory points: {schema.sides[0]} {first}, {schema.sides[1]} {second}."
-            told = text, {"victory_points": [first, second]}
+            sentence = text, {"victory_points": [first, second]}
         case _:
             x, y = (round(length, 1) for length in spec.table.position(first / LOG_SCALE, second / LOG_SCALE))
             facing = bearing(third, fourth)
             text = f"{unit} {_MOVES[kind].format(target=target)} [{x:g}, {y:g}], facing {facing}."
-            told = text, {"position": [x, y], "facing": facing}
-    return Narration(kind.name.lower(), *told)
+            sentence = text, {"position": [x, y], "facing": facing}
+    return Narration(kind.name.lower(), *sentence)
 
 
 def _unpack_fields(value: int) -> list[int]:
     return [value >> FIELD_BITS * place & (1 << FIELD_BITS) - 1 for place in range(4)]
 
 
-def _initiative(schema: Schema, winner: int, values: tuple[int, ...]) -> Description:
+def _initiative(schema: Schema, winner: int, values: tuple[int, ...]) -> Sentence:
     rolls, bids = values[::2], values[1::2]
     totals = (f"{side} rolls {roll} and bids {bid}" for side, roll, bid in zip(schema.sides, rolls, bids, strict=True))
     return f"{', '.join(totals)}: {schema.sides[winner]} has the initiative.", {
@@ -127,7 +130,7 @@ def _initiative(schema: Schema, winner: int, values: tuple[int, ...]) -> Descrip
     }
 
 
-def _morale_test(unit: str, is_rally: bool, die: int, needed: int, boost: int, morale_state: int) -> Description:
+def _morale_test(unit: str, is_rally: bool, die: int, needed: int, boost: int, morale_state: int) -> Sentence:
     """A passed test is logged with `morale_state` as good order, whatever the unit's state is."""
     is_passed, needed = morale_state == MoraleState.GOOD_ORDER, min(max(needed, 1), MOST_NEEDED)
     if is_rally:
@@ -138,7 +141,7 @@ def _morale_test(unit: str, is_rally: bool, die: int, needed: int, boost: int, m
     return text, {"roll": die, "needed": needed, "boost": boost, "passed": is_passed}
 
 
-def _attack(rolled: int, outcome: int, boost: int, modifiers: list[str]) -> Description:
+def _attack(rolled: int, outcome: int, boost: int, modifiers: list[str]) -> Sentence:
     (dice, needed, hits, wounds), (lost, left, _, _) = _unpack_fields(rolled), _unpack_fields(outcome)
     remarks = [*map(spoken, modifiers), *[f"one die boosted by {boost}"] * (boost > 0)]
     text = f"{dice} {'die' if dice == 1 else 'dice'} at {needed}"

@@ -25,7 +25,7 @@ from sim.words import counted, spoken
 if TYPE_CHECKING:
     from sim.games.fire_and_sword.state import Battle
 
-_KEY = "A pale unit is disorganised, and one marked ! is fleeing. A star gives victory points."
+_LEGEND = "A pale unit is disorganised, and one marked ! is fleeing. A star gives victory points."
 
 
 def _objectives(spec: Spec) -> Iterator[Shape]:
@@ -44,7 +44,9 @@ def _draw_units(spec: Spec, units: Iterable[tuple[Fielded, Block, int]], sides: 
         tags.append(
             unit_label(spec.table, [block], unit.side, spoken(unit.id) + "!" * (morale_state == MoraleState.FLEEING))
         )
-    return compose_picture(spec.table, shapes, tags, sides, f"{spec.table.width:g} by {spec.table.depth:g} cm. {_KEY}")
+    return compose_picture(
+        spec.table, shapes, tags, sides, f"{spec.table.width:g} by {spec.table.depth:g} cm. {_LEGEND}"
+    )
 
 
 def set_up_picture(spec: Spec) -> Picture:

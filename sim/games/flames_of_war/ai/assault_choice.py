@@ -21,7 +21,7 @@ _LOGISTIC_SCALE = 1.7  # makes the logistic function approximate the normal dist
 
 @kernel
 def chance_to_close(battle: Battle, platoon: Platoon, target: Platoon, expects_pin: bool) -> float:
-    """That a charge gets through the defensive fire, by a normal approximation with a continuity correction."""
+    """The chance of getting through the defensive fire, by a normal approximation with a continuity correction."""
     weights, hits, kills = battle.weights[platoon.side], 0.0, 0.0
     for number in platoon_range(battle, target.side):
         other, is_target = platoon_at(battle, number), number == target.number

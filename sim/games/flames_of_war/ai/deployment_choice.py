@@ -116,16 +116,16 @@ def _ideal_place(spec: Spec, side: int, group: Group, weights: Weights) -> Point
 
 
 def best_place(
-    spec: Spec, side: int, group: Group, taken: list[Box], rough: list[Box], blind: list[Box], mined: list[Box]
+    spec: Spec, side: int, group: Group, taken: list[Box], rough: list[Box], opaque: list[Box], mines: list[Box]
 ) -> Point:
     """Its centre: at its ideal place, or else against the edge of something that is in the way.
 
     A place costs its squared distance from the ideal, and more for what it overlaps. Vehicles and heavy guns avoid
-    `rough` ground. Guns and observers avoid standing behind what makes them `blind`, and others behind what is `mined`.
+    `rough` ground. Guns and observers avoid standing behind `opaque` terrain, and others behind `mines`.
     """
     table, (width, depth), weights = spec.table, group.size, spec.side(side).weights
     right, front = _ideal_place(spec, side, group, weights)
-    blockers = blind if group.duty in (Duty.SUPPORT, Duty.OBSERVER) else mined
+    blockers = opaque if group.duty in (Duty.SUPPORT, Duty.OBSERVER) else mines
     bad = rough * (not group.is_on_foot) + [
         (*box[:2], box[2] - weights.deploy_blocked_depth, box[2]) for box in blockers
     ]

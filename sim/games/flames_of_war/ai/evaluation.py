@@ -31,11 +31,12 @@ def nearest_enemy(battle: Battle, platoon: Platoon) -> tuple[int, float]:
 
 @kernel
 def strength_of(battle: Battle, platoon: Platoon, side: int) -> float:
-    """In a fight for an objective, as `side` judges it. A team that is not working counts half."""
+    """In a fight for an objective, as `side` judges it."""
     if platoon.duty == Duty.OBSERVER:
         return 0.0
     discount = battle.weights[side].battery_discount if platoon.duty == Duty.BATTERY else 1.0
-    return platoon.team_value[side] * (platoon.working + team_count(platoon)) / (2 * discount)
+    teams = platoon.working + battle.weights[side].disabled_strength * (team_count(platoon) - platoon.working)
+    return platoon.team_value[side] * teams / discount
 
 
 @kernel
@@ -65,7 +66,7 @@ def evaluate_objectives(battle: Battle, side: int) -> None:
     A platoon's figures are cached until it changes, or until a side with other weights asks.
     """
     is_stale, battle.ai.evaluated_by = battle.settings.weights_differ & (battle.ai.evaluated_by != side), side
-    for number in range(battle.sides[1].last):
+    for number in range(battle.sides[1].end):
         if is_stale | (not platoon_at(battle, number).is_evaluated):
             _evaluate_platoon(battle, platoon_at(battle, number), side)
     for owner in range(2):

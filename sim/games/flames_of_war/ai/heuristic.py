@@ -20,7 +20,7 @@ _MEAN_DIE = 3.5
 
 @kernel
 def _has_good_shot(battle: Battle, platoon: Platoon) -> bool:
-    """It also points the order's facing at the best target."""
+    """Whether its best volley is worth standing still for. It also sets the order to face that target."""
     weights, vision = battle.weights[platoon.side], _MEAN_DIE * battle.settings.night_sight if battle.is_dark else INF
     target, _, kills = best_shot(battle, platoon, False, vision, 0)
     if target != NOBODY:

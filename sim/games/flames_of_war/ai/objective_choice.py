@@ -22,7 +22,7 @@ _TIE_BREAK = 1e-4  # among objectives of equal value, the nearest is chosen
 
 @kernel
 def _risk(weights: Weights, attack: float, guard: float) -> float:
-    """Of losing an objective. The first guard lowers it the most, since one team is enough to contest."""
+    """The risk of losing an objective. The first guard lowers it the most, since one team is enough to contest."""
     return attack / (attack + weights.risk_guard * guard + weights.risk_base)
 
 
@@ -86,7 +86,7 @@ def _best_task(battle: Battle, platoon: Platoon) -> int:
             value = task_value(battle, platoon, index) + _TIE_BREAK / (1 + platoon.turns_to[index])
             if index == platoon.task:
                 is_entrenched = team_at(battle, platoon.typical).is_dug_in and not can_take(objective, platoon.side)
-                value *= weights.task_dug_in_loyalty if is_entrenched else weights.task_loyalty
+                value *= weights.task_dug_in_hysteresis if is_entrenched else weights.task_hysteresis
             if value > best:
                 choice, best = index, value
     return choice
@@ -137,7 +137,7 @@ def give_tasks(battle: Battle, side: int) -> None:
         ours.focus = battle.ai.choice
     if ours.focus != NOBODY and not battle.objectives[ours.focus].is_present:
         ours.focus = NOBODY
-    for number in range(ours.last - 1, ours.first - 1, -1):  # the infantry chooses first
+    for number in range(ours.end - 1, ours.first - 1, -1):  # the infantry chooses first
         platoon = platoon_at(battle, number)
         if not is_on_table(platoon) or _is_contesting(battle, platoon):
             continue

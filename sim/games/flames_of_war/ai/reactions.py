@@ -108,7 +108,7 @@ def choose_break_off(battle: Battle, side: int, team: Team) -> tuple[float, floa
     x = y = 0.0
     for number in platoon_range(battle, 1 - side):
         other = platoon_at(battle, number)
-        for index in range(other.first, other.last if other.is_engaged else other.first):
+        for index in range(other.first, other.end if other.is_engaged else other.first):
             enemy = team_at(battle, index)
             push = is_working(enemy) / (1 + team_distance(team, enemy) ** 2)
             x, y = x + push * (team.x - enemy.x), y + push * (team.y - enemy.y)

@@ -73,7 +73,7 @@ def value(battle: Battle, tables: Tables, side: int) -> float:
         return 1 - theirs * (1 - ours * weights.value_defender_chance)
     if battle.settings.defender != NOBODY:
         return ours * (1 - theirs * weights.value_defender_chance)
-    for number in range(battle.sides[1].last):
+    for number in range(battle.sides[1].end):
         platoon = platoon_at(battle, number)
         if platoon.status <= Status.IN_RESERVE:
             lead, total = lead + platoon.strength * (1 if platoon.side == side else -1), total + platoon.strength

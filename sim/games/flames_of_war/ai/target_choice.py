@@ -22,7 +22,7 @@ from sim.tabletop.aabb import box_gap
 def kill_chance(
     weights: Weights, target: Profile, anti_tank: int, firepower: int, armour: int, in_cover: bool, gone_to_ground: bool
 ) -> float:
-    """Of one hit, with a bail-out counted as part of a kill."""
+    """The chance that one hit kills, with a bail-out counted as part of a kill."""
     confirms = chance_of(firepower)
     if target.kind == Kind.TANK:
         through = 1 - chance_of(anti_tank - armour)

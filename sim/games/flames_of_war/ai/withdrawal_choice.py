@@ -28,7 +28,7 @@ _FAR = 1000.0  # beyond any table
 
 @kernel
 def _keep_value(battle: Battle, platoon: Platoon, order: Withdraw) -> float:
-    """The platoon with the lowest is withdrawn."""
+    """The value of keeping a platoon on the table. The one with the lowest is withdrawn."""
     points, weights = platoon.team_value[platoon.side] * team_count(platoon), battle.weights[platoon.side]
     health = platoon.fighting / max(platoon.fighting + platoon.destroyed, 1)
     risk = 1 - chance_of(platoon.skill) if may_rout(battle, platoon) else 0.0

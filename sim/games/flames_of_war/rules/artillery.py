@@ -81,7 +81,7 @@ def teams_near(battle: Battle, side: int, area: Block, distance: float) -> int:
 def score_to_range_in(battle: Battle, platoon: Platoon, target: Platoon, aim: Team) -> int:
     """By the best spotter who has not moved and sees the team: the leader, an observer or the company commander."""
     side, best = battle.sides[platoon.side], UNSEEN
-    for number in range(platoon.number, side.last):
+    for number in range(platoon.number, side.end):
         group = platoon_at(battle, number)
         if (group.unit == platoon.unit or number == side.headquarters) and is_on_table(group):
             spotter = team_at(battle, group.first)

@@ -73,7 +73,7 @@ def _nearest_opponent(battle: Battle, side: int, team: Team) -> tuple[int, int, 
 @kernel
 def _opponent_distance(battle: Battle, platoon: Platoon) -> float:
     least = INF
-    for index in range(platoon.first, platoon.last if platoon.is_engaged else platoon.first):
+    for index in range(platoon.first, platoon.end if platoon.is_engaged else platoon.first):
         if is_working(team_at(battle, index)):
             least = min(least, _nearest_opponent(battle, platoon.side, team_at(battle, index))[2])
     return least
@@ -241,7 +241,7 @@ def assault(battle: Battle, tables: Tables, platoon: Platoon, target: Platoon) -
         if is_on_table(platoon):
             _fall_back(battle, platoon)
             log_platoon(battle, tables, EventKind.THROWN_BACK, platoon, int(in_contact), 0)
-    for number in range(battle.sides[1].last):
+    for number in range(battle.sides[1].end):
         other = platoon_at(battle, number)
         if other.is_engaged and other.side == winner:
             log_platoon(battle, tables, EventKind.WIN_ASSAULT, other, 0, 0)

@@ -94,7 +94,7 @@ def _take_over(battle: Battle, warriors: Platoon, warrior: Team) -> None:
 def count_losses(battle: Battle, side: int) -> int:
     """Roll for the fate of Warriors who were hit, and count the teams that `remove_losses` will take off."""
     ours, lost = battle.sides[side], 0
-    for number in range(ours.last - 1, ours.first - 1, -1):  # the headquarters come last, and may pass a loss on
+    for number in range(ours.end - 1, ours.first - 1, -1):  # the headquarters come last, and may pass a loss on
         platoon = platoon_at(battle, number)
         if platoon.has_losses:
             for index in team_range(platoon):
@@ -121,8 +121,8 @@ def remove_losses(battle: Battle, tables: Tables, side: int) -> None:
             elif team_at(battle, index).is_commander:
                 battle.sides[side].headquarters = NOBODY
                 log_platoon(battle, tables, EventKind.COMMANDER_LOST, platoon, 0, 0)
-        platoon.destroyed += platoon.last - kept
-        platoon.last, platoon.has_losses = kept, False
+        platoon.destroyed += platoon.end - kept
+        platoon.end, platoon.has_losses = kept, False
         update_platoon(battle, platoon)
         if kept == platoon.first and is_on_table(platoon):
             log_platoon(battle, tables, EventKind.WIPED_OUT, platoon, 0, 0)
@@ -132,7 +132,7 @@ def remove_losses(battle: Battle, tables: Tables, side: int) -> None:
 @kernel
 def remove_platoon(battle: Battle, platoon: Platoon, status: Status) -> None:
     """Take a platoon off the table, and its observers with it."""
-    last = platoon.number + 1 if platoon.role == Role.OBSERVER else battle.sides[platoon.side].last
+    last = platoon.number + 1 if platoon.role == Role.OBSERVER else battle.sides[platoon.side].end
     for number in range(platoon.number, last):
         group = platoon_at(battle, number)
         if group.unit == platoon.unit:

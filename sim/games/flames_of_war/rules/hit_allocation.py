@@ -51,7 +51,7 @@ def allocate_hit(battle: Battle, shooter: Team, reach: float, target: Platoon) -
     for index in team_range(target):
         team = team_at(battle, index)
         is_valid = (shooter.targets >> index - target.first) & (team_distance(shooter, team) <= reach + EPSILON)
-        least = min(least, _hit_order(team) * MOST_TEAMS_IN_UNIT + target.last - 1 - index + _INVALID * (1 - is_valid))
-    team = team_at(battle, target.last - 1 - least % MOST_TEAMS_IN_UNIT)
+        least = min(least, _hit_order(team) * MOST_TEAMS_IN_UNIT + target.end - 1 - index + _INVALID * (1 - is_valid))
+    team = team_at(battle, target.end - 1 - least % MOST_TEAMS_IN_UNIT)
     team.hits, team.hits_of_type = team.hits + 1, team.hits_of_type + 1
     return team

@@ -38,7 +38,7 @@ def _test_motivation(battle: Battle, tables: Tables, platoon: Platoon, kind: Eve
 @kernel
 def check_platoons(battle: Battle, tables: Tables) -> None:
     """At the end of a step, for those that lost a team in it or had one bail out."""
-    for number in range(battle.sides[1].last):
+    for number in range(battle.sides[1].end):
         platoon = platoon_at(battle, number)
         if platoon.must_test:
             platoon.must_test = False

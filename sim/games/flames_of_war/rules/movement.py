@@ -164,7 +164,7 @@ def _nears_visible_enemy(battle: Battle, platoon: Platoon, team: Team, x: float,
     """Whether the first step towards a point does. If it does not, no later step can."""
     for number in platoon_range(battle, 1 - platoon.side):
         other = platoon_at(battle, number)
-        for index in range(other.first, other.last if is_on_table(other) else other.first):
+        for index in range(other.first, other.end if is_on_table(other) else other.first):
             seen = team_at(battle, index)
             closes = (seen.x - team.x) * (x - team.x) + (seen.y - team.y) * (y - team.y) > EPSILON * team_distance(
                 team, seen
@@ -211,8 +211,8 @@ def move_platoon(battle: Battle, tables: Tables, platoon: Platoon, limit: float,
             _face(team, order.face_x, order.face_y)
     update_platoon(battle, platoon)
     if move.stopped or move.bogged or length(platoon.x - from_x, platoon.y - from_y) >= _MARGIN:
-        at_x, at_y, mishaps = tenths(platoon.x), tenths(platoon.y), move.stopped + (move.bogged << 8)
-        log_event(battle, tables, EventKind.MOVE, platoon, platoon, (at_x, at_y, int(at_the_double), mishaps))
+        at_x, at_y, held_up = tenths(platoon.x), tenths(platoon.y), move.stopped + (move.bogged << 8)
+        log_event(battle, tables, EventKind.MOVE, platoon, platoon, (at_x, at_y, int(at_the_double), held_up))
     end_move(battle, tables, platoon)
 
 

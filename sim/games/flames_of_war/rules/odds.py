@@ -186,16 +186,16 @@ def _damage(hits: list[Chances], kills: list[Chances], teams: int) -> Chances:
 
 
 def _losses(hits: list[Chances], kills: list[Chances], teams: int) -> Chances:
-    """Teams destroyed. Given each weapon's number of hits, they live or die independently."""
-    weights, dealt, lives = np.ones(1), np.zeros(1, np.int64), np.ones((1, teams))
+    """Teams destroyed. Given each weapon's number of hits, the teams survive independently."""
+    weights, dealt, survival = np.ones(1), np.zeros(1, np.int64), np.ones((1, teams))
     for counts, chances in zip(hits, kills, strict=True):
         before, added = np.repeat(dealt, len(counts)), np.tile(np.arange(len(counts)), len(dealt))
         wait = (np.arange(teams) - before[:, np.newaxis]) % teams
         taken = (added[:, np.newaxis] - wait + teams - 1) // teams
-        lives = np.repeat(lives, len(counts), axis=0) * (1 - chances) ** taken
+        survival = np.repeat(survival, len(counts), axis=0) * (1 - chances) ** taken
         weights, dealt = np.outer(weights, counts).ravel(), before + added
     losses = np.zeros((len(weights), teams + 1))
     losses[:, 0] = weights
-    for life in lives.T[:, :, np.newaxis]:
-        losses = losses * life + np.roll(losses, 1, axis=1) * (1 - life)
+    for survives in survival.T[:, :, np.newaxis]:
+        losses = losses * survives + np.roll(losses, 1, axis=1) * (1 - survives)
     return exact.trimmed(losses.sum(axis=0))

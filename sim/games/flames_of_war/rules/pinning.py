@@ -14,7 +14,7 @@ HITS_TO_PIN = 5
 @kernel
 def hits_to_pin(battle: Battle, platoon: Platoon) -> int:
     infantry = 0
-    for index in range(platoon.first, platoon.last if platoon.is_massed else platoon.first):
+    for index in range(platoon.first, platoon.end if platoon.is_massed else platoon.first):
         infantry += kind_of(battle, team_at(battle, index)) == Kind.INFANTRY
     return 2 * HITS_TO_PIN if infantry >= MASSED_TEAMS else HITS_TO_PIN
 

@@ -84,7 +84,7 @@ def nearest_team(battle: Battle, platoon: Platoon, x: float, y: float, only_work
 
 @kernel
 def is_within(battle: Battle, platoon: Platoon, other: Platoon, distance: float, only_working: bool) -> bool:
-    """Whether a team of one is within `distance` of a team of the other. Exactly that far is within."""
+    """Whether a team of one is within `distance` of a team of the other. The limit itself counts."""
     if boxes_within(platoon.box, other.box, distance):
         for index in team_range(platoon):
             team = team_at(battle, index)
@@ -136,7 +136,7 @@ def objective_distance(battle: Battle, platoon: Platoon, objective: Objective) -
 def update_platoon(battle: Battle, platoon: Platoon) -> None:
     """Recompute its counts, centre and bounding box, after any of its teams has moved or been hit."""
     left, right, back, front, x, y = INF, -INF, INF, -INF, 0.0, 0.0
-    working, fighting, main_teams, anti_tank_teams, typical = 0, 0, 0, 0, max(platoon.last - 1, platoon.first)
+    working, fighting, main_teams, anti_tank_teams, typical = 0, 0, 0, 0, max(platoon.end - 1, platoon.first)
     for index in team_range(platoon):
         team = team_at(battle, index)
         left, right, back, front = min(left, team.x), max(right, team.x), min(back, team.y), max(front, team.y)
@@ -147,7 +147,7 @@ def update_platoon(battle: Battle, platoon: Platoon) -> None:
             anti_tank_teams += team.profile == platoon.anti_tank_profile
     platoon.working, platoon.fighting, platoon.typical = working, fighting, typical
     platoon.main_teams, platoon.anti_tank_teams, platoon.is_evaluated = main_teams, anti_tank_teams, False
-    if platoon.last > platoon.first:
+    if platoon.end > platoon.first:
         box = Block((left + right) / 2, (back + front) / 2, 0.0, 1.0, (right - left) / 2, (front - back) / 2)
         store_block(platoon.box, box)
         platoon.x, platoon.y = (x / working, y / working) if working else (box.x, box.y)

@@ -26,7 +26,7 @@ def arrive(battle: Battle, tables: Tables, platoon: Platoon, x: float) -> None:
     side = battle.sides[platoon.side]
     edge = -side.forward * battle.terrain.half_depth
     widest = max(battle.terrain.half_width - platoon.box.half_width, 0.0)
-    for number in range(platoon.number, side.last):
+    for number in range(platoon.number, side.end):
         group = platoon_at(battle, number)
         if group.unit == platoon.unit:
             place_platoon(battle, group, min(max(x, -widest), widest), 2 * edge)  # each team is clamped to the edge

@@ -34,9 +34,9 @@ class Purpose(IntEnum):
 
 @kernel
 def begin_step(battle: Battle, step: Step) -> None:
-    """Each platoon's dice start afresh, so that variants share their luck whatever happened in earlier steps."""
+    """Each platoon's dice start afresh, so that variants get the same dice whatever happened in earlier steps."""
     phase = 8 * battle.core.turn + 4 * battle.core.side + step.value
-    for number in range(battle.sides[1].last):
+    for number in range(battle.sides[1].end):
         platoon = platoon_at(battle, number)
         platoon.next_roll, platoon.hits = (platoon.dice_key << _PHASE_BITS | phase) << _COUNT_BITS, 0
 

@@ -165,7 +165,7 @@ def _end_volley(
 ) -> None:
     has_losses, bailed = target.has_losses, 0
     kills = count_losses(battle, target.side) if has_losses else 0
-    for index in range(target.first, target.last if has_losses else target.first):
+    for index in range(target.first, target.end if has_losses else target.first):
         bailed += team_at(battle, index).is_bailed_out & (not team_at(battle, index).is_destroyed)
     kind = EventKind.SHOOT if platoon.side == battle.core.side else EventKind.DEFENSIVE_FIRE
     log_event(battle, tables, kind, platoon, target, (dice, hits, kills, max(bailed - bailed_before, 0)))

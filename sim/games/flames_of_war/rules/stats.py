@@ -42,7 +42,7 @@ def record_turn(battle: Battle, tables: Tables) -> None:
 def finish(battle: Battle, tables: Tables) -> None:
     """A battery's observers are part of its unit. If they outlive it, the unit has fled."""
     losses = left = 0
-    for number in range(battle.sides[1].last - 1, -1, -1):  # observers come after their battery
+    for number in range(battle.sides[1].end - 1, -1, -1):  # observers come after their battery
         platoon = platoon_at(battle, number)
         teams = team_count(platoon)
         losses, left = losses + platoon.start_teams - teams, left + teams

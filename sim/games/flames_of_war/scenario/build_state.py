@@ -128,7 +128,7 @@ def _side(spec: Spec, side: int, first: int, groups: list[Group], headquarters: 
     return pack(
         state.Side,
         first=first,
-        last=first + len(groups),
+        end=first + len(groups),
         forward=1.0 - 2 * side,
         deployment_line=given.deployment_depth - spec.table.depth / 2,
         platoon_count=sum(group.role == Role.PLATOON for group in groups) + given.platoons_destroyed,
@@ -199,7 +199,7 @@ def _platoon(spec: Spec, number: int, place: int, group: Group, first: int, kind
         role=group.role,
         status=group.status,
         first=first,
-        last=first + len(group.teams),
+        end=first + len(group.teams),
         start_teams=len(group.teams),
         destroyed=group.lost,
         skill=scores.SKILL_TEST[unit.skill],

@@ -34,9 +34,9 @@ def _place_army(spec: Spec, side: int, groups: list[Group], pieces: list[Piece])
     table, forward = spec.table, 1.0 - 2 * side
     areas = [(_box(table.footprint(area), forward), spec.terrain[area.type]) for area in table.areas.values()]
     taken = [_box(piece.at, forward) for piece in pieces]
-    mined = [box for box, piece in zip(taken, pieces, strict=True) if piece.type == "minefield"]
+    mines = [box for box, piece in zip(taken, pieces, strict=True) if piece.type == "minefield"]
     rough = [box for box, terrain in areas if terrain.going in ("difficult", "very_difficult")]
-    blind = [box for box, terrain in areas if terrain.blocks_sight]
+    opaque = [box for box, terrain in areas if terrain.blocks_sight]
     present = [group for group in groups if group.status == Status.ON_TABLE]
     for group in present:
         placed = placement(group.fielded)
@@ -45,7 +45,7 @@ def _place_army(spec: Spec, side: int, groups: list[Group], pieces: list[Piece])
             taken.append(_box(group.at, forward))
     for group in sorted(present, key=deployment_order):
         if group.at is None:
-            right, ahead = best_place(spec, side, group, taken, rough, blind, mined)
+            right, ahead = best_place(spec, side, group, taken, rough, opaque, mines)
             group.at = Block(forward * right, forward * ahead, 0.0, forward, group.size[0] / 2, group.size[1] / 2)
             taken.append(_box(group.at, forward))
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
-from sim.engine import scenario as outline
+from sim.engine import scenario as engine
 from sim.engine.scenario import Model
 
 MOST_TEAMS_IN_UNIT = 32
@@ -62,7 +62,7 @@ class Team(Model):
     observer: bool = Field(default=False, description="Whether it stands apart from its battery, and spots for it")
 
 
-class Unit(outline.Unit):
+class Unit(engine.Unit):
     skill: Literal["conscript", "trained", "veteran"] = Field(description="Its skill rating")
     motivation: Literal["reluctant", "confident", "fearless"] = Field(description="Its motivation rating")
     leader: str | None = Field(default=None, description="A team that leads it, besides its other teams")

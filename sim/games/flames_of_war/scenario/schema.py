@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import Field
 
-from sim.engine import scenario as outline
+from sim.engine import scenario as engine
 from sim.engine.scenario import MOST_TURNS, MOST_UNITS, Fielded, Model
 from sim.engine.weights import default_weights
 from sim.games.flames_of_war.ai.weights import Weights
@@ -41,7 +41,7 @@ def defaults() -> dict[str, Any]:
     return {key: table for file in files for key, table in tomllib.loads(file.read_text("utf-8")).items()}
 
 
-class Rules(outline.Rules):
+class Rules(engine.Rules):
     mission: Literal["fighting_withdrawal", "no_mans_land"] = Field(
         default="fighting_withdrawal", description="An attack on a rearguard, or a fair fight for objectives"
     )
@@ -105,7 +105,7 @@ class Fortification(Model):
     position: Position = Field(description="Its centre, as [x, y] from the table's bottom left corner")
 
 
-class PlacedUnit(outline.PlacedUnit):
+class PlacedUnit(engine.PlacedUnit):
     models_left: int | None = Field(default=None, ge=1, description="Its teams at the start; the rest are destroyed")
     position: Position | None = Field(default=None, description="Its centre, as [x, y]; by default it is deployed")
     facing: Facing | None = Field(default=None, description="Degrees clockwise from straight up the table")
@@ -114,7 +114,7 @@ class PlacedUnit(outline.PlacedUnit):
     pinned: bool = Field(default=False, description="Whether it starts pinned down")
 
 
-class Tactics(outline.Tactics):
+class Tactics(engine.Tactics):
     withdraw: WithdrawalOrder = Field(default="least_needed", description="Which platoon the defender pulls out")
     withdraw_first: list[str] = Field(default=[], description="Ids or types of platoons to pull out before any others")
     give_up: GivingUp = Field(default="threatened", description="Which objective the defender removes")
@@ -141,7 +141,7 @@ class Tactics(outline.Tactics):
     )
 
 
-class Side(outline.Side):
+class Side(engine.Side):
     deployment_depth: float = Field(default=12, ge=4, le=120, description="How far from its own edge it may deploy")
     ambushes: int = Field(default=0, ge=0, le=MOST_UNITS, description="How many of its platoons start in ambush")
     reserves: Literal["none", "half", "patrol"] = Field(
@@ -156,7 +156,7 @@ class Side(outline.Side):
     units: dict[str, PlacedUnit] = Field(default_factory=dict)
 
 
-class Spec(outline.Spec):
+class Spec(engine.Spec):
     rules: Rules = Field(default_factory=Rules)
     teams: dict[str, Team] = Field(default_factory=dict)
     units: dict[str, Unit] = Field(default_factory=dict)

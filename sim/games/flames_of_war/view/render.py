@@ -24,7 +24,7 @@ from sim.tabletop.render import (
 from sim.words import counted, spoken
 
 _SIZES = {Kind.INFANTRY: (0.65, 0.35), Kind.GUN: (0.4, 0.5), Kind.TANK: (0.65, 0.95)}  # halves of the width and depth
-_KEY = "Pale teams are pinned down, bailed out or bogged down. A gold square is an objective."
+_LEGEND = "Pale teams are pinned down, bailed out or bogged down. A gold square is an objective."
 _GOLD, _BRONZE, _WIRE, _MINES = "#f0c419", "#8a6d00", "#b5b5b5", "#d9a0a0"
 
 
@@ -90,7 +90,7 @@ def set_up_picture(spec: Spec) -> Picture:
                 shapes.append(_outline(spec, teams, side))
                 name = "observer" if group.role == Role.OBSERVER else group.fielded.id
                 tags.append(unit_label(spec.table, teams, side, _name(spec, name)))
-    return compose_picture(spec.table, shapes, tags, spec.side_names, _KEY)
+    return compose_picture(spec.table, shapes, tags, spec.side_names, _LEGEND)
 
 
 def picture(spec: Spec, schema: Schema, battle: Any) -> Picture:
@@ -100,10 +100,10 @@ def picture(spec: Spec, schema: Schema, battle: Any) -> Picture:
         if not obstacle.is_lifted:
             gap_x = float(obstacle.gap_x) if obstacle.has_gap else None
             shapes += _obstacle(spec, Block(*obstacle.at.tolist()), obstacle.is_minefield, gap_x)
-    for platoon in battle.platoons[: battle.sides[1].last]:
+    for platoon in battle.platoons[: battle.sides[1].end]:
         if platoon.status == Status.ON_TABLE:
             teams = []
-            for team in battle.teams[platoon.first : platoon.last]:
+            for team in battle.teams[platoon.first : platoon.end]:
                 teams.append(Block(team.x, team.y, team.dx, team.dy, *_SIZES[battle.profiles[team.profile].kind]))
                 is_faded = platoon.is_pinned or team.is_bailed_out or team.is_bogged
                 shapes += unit_shapes(spec.table, teams[-1], platoon.side, faded=bool(is_faded))
@@ -111,4 +111,4 @@ def picture(spec: Spec, schema: Schema, battle: Any) -> Picture:
             shapes.append(_outline(spec, teams, platoon.side))
             tags.append(unit_label(spec.table, teams, platoon.side, _name(spec, name)))
     delays = f"{counted(int(battle.delay_counters), 'delay counter')}. " if spec.is_withdrawal else ""
-    return compose_picture(spec.table, shapes, tags, spec.side_names, delays + _KEY)
+    return compose_picture(spec.table, shapes, tags, spec.side_names, delays + _LEGEND)

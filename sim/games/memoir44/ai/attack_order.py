@@ -19,6 +19,6 @@ def choose_place(battle: Battle, place: int) -> int:
 
 @kernel
 def _planned_range(battle: Battle, index: int) -> int:
-    """A unit with no target yet waits, in case one turns up."""
+    """A unit with no target yet waits, in case it gets one."""
     unit = battle.units[index]
     return 0 if unit.plan.target == NOBODY else cell_distance(unit.hex, battle.units[unit.plan.target].hex)

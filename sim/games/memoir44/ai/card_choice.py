@@ -30,7 +30,7 @@ def rank_cards(battle: Battle, tables: Tables) -> None:
     while held:
         card, held = pop_lowest(held)
         effect = card_repeated(battle, side, card)
-        for nth in range(3 if card == Card.INFANTRY_ASSAULT else 1):
+        for nth in range(3 if card == Card.INFANTRY_ASSAULT else 1):  # it is played in one of three sections
             section = battle.sides[1 - side].last_section if card == Card.COUNTER_ATTACK else LEFT << nth
             gain = _card_gain(battle, tables, side, effect, section if effect == Card.INFANTRY_ASSAULT else ANYWHERE)
             _add_candidate(battle, card, section, False, gain)

@@ -20,6 +20,7 @@ LOWEST_VALUE = -(1 << 50)
 def evaluate_target(battle: Battle, target: Unit) -> tuple[int, int]:
     """Its place in the table of losses after the dice already aimed at it, and its priority in sixteenths."""
     side, there = 1 - target.side, hex_at(battle, target.hex)
+    # The priorities are indexed by three bits: a kill would win, the target is cornered, and it is on an objective.
     facts = would_win(battle, side, target.medals) + 2 * there.is_cornered[unsigned(target.side)]
     priority = battle.weight_tables[unsigned(side)].priority[unsigned(facts + 4 * (there.objectives != 0))]
     return loss_row(side, target) + min(target.plan.incoming_dice, _MOST_INCOMING), priority
@@ -28,7 +29,7 @@ def evaluate_target(battle: Battle, target: Unit) -> tuple[int, int]:
 @inline
 def dice_value(tables: Tables, row: int, priority: int, dice: int) -> int:
     """Of so many more dice at a target, given what `evaluate_target` returned."""
-    return priority * (tables.words[unsigned(row + dice)] - tables.words[unsigned(row)]) >> 4
+    return priority * (tables.words[unsigned(row + dice)] - tables.words[unsigned(row)]) >> 4  # from sixteenths
 
 
 @inline

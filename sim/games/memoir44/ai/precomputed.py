@@ -43,9 +43,8 @@ def loss_table(models: int, chance: float, medals: int, focus: float, for_figure
 def weight_tables(weights: Weights) -> bytes:
     """A `WeightTables` record."""
     keep = np.full(CARD_KINDS, weights.keep_other)
-    keep[: Card.RECON_IN_FORCE] = np.repeat(
-        [weights.keep_recon, weights.keep_probe, weights.keep_attack, weights.keep_assault], 3
-    )
+    section_cards = weights.keep_recon, weights.keep_probe, weights.keep_attack, weights.keep_assault
+    keep[: Card.RECON_IN_FORCE] = np.repeat(section_cards, 3)  # left, centre and right
     keep[[Card.PINCER_MOVE, Card.GENERAL_ADVANCE, Card.DIRECT_FROM_HQ]] = weights.keep_wide
     keep[[Card.MEDICS_AND_MECHANICS, Card.ARTILLERY_BOMBARD]] = weights.keep_support
     keep[Card.DIG_IN] = weights.keep_dig_in

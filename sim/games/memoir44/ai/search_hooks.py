@@ -12,7 +12,7 @@ from sim.games.memoir44.ai.weights import Weights
 from sim.games.memoir44.rules.cards import CARD_KINDS
 from sim.games.memoir44.rules.deck import deal
 from sim.games.memoir44.rules.hexes import FARTHEST
-from sim.games.memoir44.rules.rolls import Purpose, dice_key
+from sim.games.memoir44.rules.rolls import Purpose, roll_key
 from sim.games.memoir44.state import Battle, Unit, cell_distance, hex_at, nth_unit
 from sim.jit import inline, kernel
 
@@ -35,7 +35,7 @@ def redeal(battle: Battle, tables: Tables, side: int) -> None:
         battle.deck[card] += theirs.hand[card]
         theirs.hand[card] = 0
     for place in range(cards):
-        deal(battle, 1 - side, dice_key(battle, Purpose.REDEAL, side, place))
+        deal(battle, 1 - side, roll_key(battle, Purpose.REDEAL, side, place))
 
 
 @inline

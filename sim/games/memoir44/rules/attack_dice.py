@@ -55,7 +55,7 @@ def modified_dice(battle: Battle, unit: Unit, cell: int, target: Unit, bonus: in
 
 @kernel
 def attack_dice_from(battle: Battle, unit: Unit, cell: int, target: Unit) -> int:
-    """The dice of an ordered unit's attack, or 0 if it is not allowed. With an enemy next to it, it fights that."""
+    """The dice of an ordered unit's attack, or 0 if it is not allowed. Next to an enemy, it may not fire farther."""
     order = unit.order
     if cell_distance(cell, target.hex) == 1:
         return max(modified_dice(battle, unit, cell, target, order.close_bonus), 0) * order.may_assault

@@ -5,7 +5,7 @@ from sim.engine.recording import note
 from sim.engine.state import NOBODY, Tables
 from sim.games.memoir44.enums import Ending, EventKind
 from sim.games.memoir44.rules.cards import CARD_KINDS
-from sim.games.memoir44.rules.rolls import Purpose, dice_key
+from sim.games.memoir44.rules.rolls import Purpose, roll_key
 from sim.games.memoir44.rules.victory import win
 from sim.games.memoir44.state import Battle
 from sim.jit import Array, kernel
@@ -34,7 +34,7 @@ def deal(battle: Battle, side: int, key: int) -> int:
 @kernel
 def draw(battle: Battle, tables: Tables, side: int) -> int:
     ours = battle.sides[side]
-    card = deal(battle, side, dice_key(battle, Purpose.DRAW, side, ours.cards_drawn))
+    card = deal(battle, side, roll_key(battle, Purpose.DRAW, side, ours.cards_drawn))
     ours.cards_drawn += 1
     note(battle.core, tables, EventKind.DRAW, side, NOBODY, NOBODY, (card, 0, 0, 0))
     if battle.deck_cards == 0:

@@ -90,7 +90,7 @@ def _dice(unit: Unit, gap: int, ban: str, here: Site, there: Site) -> tuple[int,
 
 
 def _damage(dice: int, target: Unit, harmless_flags: float) -> Chances:
-    """Figures lost to one roll, if the target had no end of them."""
+    """Figures lost to one roll, as if the target had an unlimited number."""
     hit, flag = target.hit_faces, DIE.count(Face.FLAG)
     counts = np.zeros(dice + 1)
     for hits, flags in itertools.product(range(dice + 1), repeat=2):

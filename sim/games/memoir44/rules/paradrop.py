@@ -8,7 +8,7 @@ from sim.engine.tallies import Fate
 from sim.games.memoir44.enums import Counter, EventKind
 from sim.games.memoir44.rules.hexes import OFF_BOARD, SECTIONS, STEPS
 from sim.games.memoir44.rules.movement import place_on_hex
-from sim.games.memoir44.rules.rolls import Purpose, dice_key
+from sim.games.memoir44.rules.rolls import Purpose, roll_key
 from sim.games.memoir44.scenario.schema import DRIFTS
 from sim.games.memoir44.state import Battle, Unit, hex_at
 from sim.jit import Array, kernel, scratch
@@ -40,7 +40,7 @@ def drop(battle: Battle, tables: Tables, side: int, aim: int) -> None:
     for index in range(battle.settings.unit_count):
         landings[index] = OFF_BOARD
         if is_dropping(battle.units[index], side):
-            landings[index] = drift(aim, dice_key(battle, Purpose.PARADROP, side, dropped))
+            landings[index] = drift(aim, roll_key(battle, Purpose.PARADROP, side, dropped))
             dropped += 1
     land(battle, tables, landings)
 

@@ -21,14 +21,14 @@ class Purpose(IntEnum):
 
 
 @kernel
-def dice_key(battle: Battle, purpose: int, side: int, index: int) -> int:
+def roll_key(battle: Battle, purpose: int, side: int, index: int) -> int:
     return derive(battle.core.dice, 8 * index + 2 * purpose + side)
 
 
 @kernel
 def roll_dice(battle: Battle, dice: int) -> int:
-    """Keyed on its place in the turn, so that variants share their luck even when other units do the rolling."""
-    key = derive(dice_key(battle, Purpose.DICE, battle.core.side, battle.core.turn), battle.command.rolls)
+    """Keyed on its place in the turn, so that variants get the same dice even when other units roll them."""
+    key = derive(roll_key(battle, Purpose.DICE, battle.core.side, battle.core.turn), battle.command.rolls)
     battle.command.rolls += 1
     return roll_pool(key, dice, _SIDES)
 

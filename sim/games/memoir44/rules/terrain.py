@@ -110,5 +110,5 @@ def retreat_direction(spec: Spec, side: str) -> int:
 
 
 def board_key(spec: Spec) -> str:
-    """The same for any two scenarios with the same board and terrain, to remember slow results by."""
+    """The same for any two scenarios with the same board and terrain, so it is the key of cached results."""
     return spec.model_dump_json(include={"board", "terrain"})

@@ -25,42 +25,42 @@ _WITH_A_CARD = {EventKind.DRAW: "draws", EventKind.DISCARD: "discards"}
 def narrate(spec: Spec, schema: Schema, event: Event) -> Narration:
     kind, side, unit = EventKind(event.kind), schema.sides[event.side], schema.name_of(event.unit)
     first, second, third, fourth = (int(event.values[index]) for index in range(4))
-    told: Sentence
+    sentence: Sentence
     match kind:
         case EventKind.DRAW | EventKind.DISCARD:
-            told = f"{side} {_WITH_A_CARD[kind]} {title(first)}.", {"card": _card(first)}
+            sentence = f"{side} {_WITH_A_CARD[kind]} {title(first)}.", {"card": _card(first)}
         case EventKind.SHUFFLE:
-            told = "The discards are shuffled into the deck.", {}
+            sentence = "The discards are shuffled into the deck.", {}
         case EventKind.CARD:
-            told = _card_played(side, side == spec.board.top, first, second, third, fourth)
+            sentence = _card_played(side, side == spec.board.top, first, second, third, fourth)
         case EventKind.ORDER | EventKind.CLEAR_WIRE | EventKind.DIG_IN:
-            told = f"{unit} {_AT_A_HEX[kind]} {_hex(first)}.", {"hex": _at(first)}
+            sentence = f"{unit} {_AT_A_HEX[kind]} {_hex(first)}.", {"hex": _at(first)}
         case EventKind.MOVE | EventKind.TAKE_GROUND:
             verb = "moves" if kind == EventKind.MOVE else "takes ground"
-            told = f"{unit} {verb} from {_hex(first)} to {_hex(second)}.", {"from": _at(first), "to": _at(second)}
+            sentence = f"{unit} {verb} from {_hex(first)} to {_hex(second)}.", {"from": _at(first), "to": _at(second)}
         case EventKind.EXIT | EventKind.DESTROYED:
             scorer = side if kind == EventKind.EXIT else schema.sides[1 - event.side]
             text = f"{unit} {'leaves the board' if kind == EventKind.EXIT else 'is destroyed'} at {_hex(first)}"
-            told = f"{text}: {scorer} has {counted(third, 'medal')}.", {"hex": _at(first), "medals": second}
+            sentence = f"{text}: {scorer} has {counted(third, 'medal')}.", {"hex": _at(first), "medals": second}
         case EventKind.ATTACK | EventKind.AMBUSH | EventKind.STRIKE:
-            told = _attack(kind, unit or side, schema.name_of(event.target), first, second, third, fourth)
+            sentence = _attack(kind, unit or side, schema.name_of(event.target), first, second, third, fourth)
         case EventKind.RETREAT:
-            told = _retreat(unit, first, second, third, fourth)
+            sentence = _retreat(unit, first, second, third, fourth)
         case EventKind.HEAL:
             text = f"{unit} rolls {', '.join(_faces(first))}, and regains {counted(second, 'figure')}."
-            told = text, {"roll": _faces(first), "restored": second, "models_left": third}
+            sentence = text, {"roll": _faces(first), "restored": second, "models_left": third}
         case EventKind.FINEST_HOUR:
-            told = f"{side} rolls {', '.join(_faces(first))}.", {"roll": _faces(first)}
+            sentence = f"{side} rolls {', '.join(_faces(first))}.", {"roll": _faces(first)}
         case EventKind.OBJECTIVE:
             name = list(spec.objectives)[first]
             text = (
                 f"{side} {'loses' if second < 0 else 'gains'} the objective {name}, and has {counted(third, 'medal')}."
             )
-            told = text, {"objective": name, "medals": second}
+            sentence = text, {"objective": name, "medals": second}
         case EventKind.PARADROP:
             text = f"{unit} {'lands' if second else 'is lost in landing'} at {_hex(first)}."
-            told = text, {"hex": _at(first), "landed": bool(second)}
-    return Narration(kind.name.lower(), *told)
+            sentence = text, {"hex": _at(first), "landed": bool(second)}
+    return Narration(kind.name.lower(), *sentence)
 
 
 def _at(cell: int) -> list[int]:

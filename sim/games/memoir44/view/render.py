@@ -23,7 +23,9 @@ _WIDTH, _HEIGHT = COLUMNS + 1.0, _RADIUS * (1.5 * ROWS + 0.5)
 _OPEN_GROUND = {"winter": "#f4f7fa", "desert": "#f0e2c0"}
 _PRINTED = ("open", "beach", "ocean")
 _FIGURE = {"infantry": "\N{BLACK CIRCLE}", "armor": "\N{BLACK SQUARE}", "artillery": "\N{BLACK UP-POINTING TRIANGLE}"}
-_KEY = "Figures: " + ", ".join(f"{mark} {arm}" for arm, mark in _FIGURE.items()) + ". \N{BLACK STAR} is an objective."
+_LEGEND = (
+    "Figures: " + ", ".join(f"{mark} {arm}" for arm, mark in _FIGURE.items()) + ". \N{BLACK STAR} is an objective."
+)
 
 Terrains = tuple[tuple[tuple[str, str], ...], ...]  # for each hex, the name and colour of each layer
 
@@ -58,7 +60,7 @@ def _land(terrains: Terrains) -> Iterator[Shape]:
 
 
 def ground_of(spec: Spec) -> Ground:
-    """The map under the count of units lost."""
+    """The board as reports draw it, with a place on each hex for the count of units lost there."""
     return _ground(_terrains(spec))
 
 
@@ -78,7 +80,7 @@ def _board(spec: Spec, obstacles: dict[str, list[Position]], units: Iterable[Sha
         shapes += [Label((x + 0.72, y), mark, 0.65, colour) for x, y in map(_centre, objective.hexes)]
     for name, positions in obstacles.items():
         shapes += [Label(_centre(position, 0.58), name, 0.4) for position in positions]
-    return with_key(Picture(_WIDTH, _HEIGHT, (*shapes, *units)), sides, 0.7, _KEY)
+    return with_key(Picture(_WIDTH, _HEIGHT, (*shapes, *units)), sides, 0.7, _LEGEND)
 
 
 def _short(unit_id: str) -> str:

@@ -4,6 +4,22 @@ from sim.games.memoir44.rules.hexes import named
 from sim.games.memoir44.scenario.schema import Spec
 from sim.words import counted, listed, spoken
 
+COUNTER_LABELS = {
+    "orders": "Orders given",
+    "attacks": "Attacks made",
+    "hits": "Enemy figures removed by hits",
+    "retreats_forced": "Enemy retreats forced",
+    "flag_kills": "Enemy figures removed by flags",
+    "units_destroyed": "Enemy units destroyed",
+    "ground_taken": "Times that it took ground",
+    "overruns": "Overrun attacks made",
+    "ambushes": "Ambush cards played",
+    "figures_restored": "Own figures restored",
+    "objective_medals": "Medals won from objectives and exits",
+    "units_landed": "Own paratroop units landed",
+    "units_lost": "Own units lost",
+}
+
 
 def outline(spec: Spec) -> list[str]:
     lines = [f"{spec.rules.first} plays first, and {spec.board.top} has the top edge of a {spec.board.face} board."]

@@ -17,7 +17,7 @@ MOVE_ORDER = ("command", "artillery", "guard", "infantry", "cavalry")
 def _is_urgent(battle: Battle, tables: Tables, unit: Unit) -> bool:
     """Whether cavalry has a charge to make, or one to get away from."""
     enemies, margin = side_at(battle, 1 - unit.side), weights_of(battle, unit).cavalry_alert
-    for place in range(enemies.first, enemies.last):
+    for place in range(enemies.first, enemies.end):
         enemy = nth_unit(battle, place)
         is_free_cavalry = enemy.arm == Arm.CAVALRY and not enemy.combats
         if is_free_cavalry and centres_apart(unit, enemy) < enemy.move + margin * enemy.model_size:
@@ -29,7 +29,7 @@ def _is_urgent(battle: Battle, tables: Tables, unit: Unit) -> bool:
 def queue_moves(battle: Battle, tables: Tables, ours: Side) -> None:
     """Cavalry that can charge or be charged moves first, and then the rest in `MOVE_ORDER`."""
     ours.queue_length = 0
-    for place in range(ours.last - 1, ours.first - 1, -1):
+    for place in range(ours.end - 1, ours.first - 1, -1):
         unit = nth_unit(battle, place)
         ours.queue[unsigned(ours.queue_length)] = unit.number
         ours.queue_length += unit.combats == 0
@@ -44,7 +44,7 @@ def queue_moves(battle: Battle, tables: Tables, ours: Side) -> None:
 def queue_shots(battle: Battle, tables: Tables, ours: Side) -> None:
     """Queue every unit that has a target, and could shoot with or without an order."""
     ours.queue_length = 0
-    for place in range(ours.first, ours.last):
+    for place in range(ours.first, ours.end):
         unit = nth_unit(battle, place)
         unit.ai.target = NOBODY
         if may_shoot(unit, ours.double_actions[unsigned(unit.arm)] > 0):

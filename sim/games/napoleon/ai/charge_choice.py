@@ -25,7 +25,7 @@ def _try_to_reach(battle: Battle, unit: Unit, enemy: Unit) -> bool:
     here = block_of(unit.at)
     to_x, to_y, _ = heading_and_gap(unit, enemy)
     width = weights_of(battle, unit).charge_offset * (extent(block_of(enemy.at), to_y, -to_x) + here.half_width)
-    for attempt, aside in enumerate((0.0, width, -width, 0.0)):
+    for attempt, aside in enumerate((0.0, width, -width, 0.0)):  # the last attempt keeps its facing
         ux, uy, _ = direction(enemy.at.x + aside * to_y - here.x, enemy.at.y - aside * to_x - here.y)
         if try_contact(battle, unit, faced(here, ux, uy) if attempt < 3 else here, ux, uy, enemy):
             return True
@@ -36,7 +36,7 @@ def _try_to_reach(battle: Battle, unit: Unit, enemy: Unit) -> bool:
 def best_charge(battle: Battle, tables: Tables, unit: Unit, least: float, most: float) -> tuple[int, float]:
     """The best enemy to charge and its value, of those that seem in reach and are worth between `least` and `most`."""
     enemies, choice, reach = side_at(battle, 1 - unit.side), NOBODY, move_allowance(unit)
-    for place in range(enemies.first, enemies.last):
+    for place in range(enemies.first, enemies.end):
         enemy = nth_unit(battle, place)
         if may_be_within(unit, enemy, reach + unit.at.half_depth - unit.radius):  # it will be facing its enemy
             ux, uy, distance = direction(enemy.at.x - unit.at.x, enemy.at.y - unit.at.y)

@@ -28,7 +28,7 @@ def order_threshold(battle: Battle, unit: Unit) -> float:
 def _is_exposed(battle: Battle, unit: Unit) -> bool:
     """Whether enemy cavalry could answer the charge in `battle.action` in this same phase."""
     enemies, to = side_at(battle, 1 - unit.side), block_of(battle.action.to)
-    for place in range(enemies.first, enemies.last):
+    for place in range(enemies.first, enemies.end):
         enemy = nth_unit(battle, place)
         is_free = enemy.arm == Arm.CAVALRY and not (enemy.has_acted or enemy.combats)
         if is_free and enemy.number != battle.action.target and distance_to(to, enemy.at.x, enemy.at.y) < enemy.move:
@@ -47,7 +47,7 @@ def order_charge(battle: Battle, tables: Tables, unit: Unit) -> bool:
 
 @inline
 def _forfeit_cost(battle: Battle, tables: Tables, unit: Unit) -> float:
-    """The value of its shot; in other phases, a rank that has infantry cost most. INF if it has no action to lose."""
+    """The value of its shot; in other phases, only an ordering by arm, infantry highest. INF if it has no action."""
     if unit.has_acted:
         return INF
     if battle.phase == Phase.SHOOTING:
@@ -63,7 +63,7 @@ def _forfeit_cost(battle: Battle, tables: Tables, unit: Unit) -> float:
 def cheapest_forfeit(battle: Battle, tables: Tables, ours: Side) -> int:
     """The unit whose action the side would miss least, among those that could act; NOBODY if none could."""
     choice, least = NOBODY, INF
-    for place in range(ours.first, ours.last):
+    for place in range(ours.first, ours.end):
         unit = nth_unit(battle, place)
         cost = _forfeit_cost(battle, tables, unit)
         if cost < least:

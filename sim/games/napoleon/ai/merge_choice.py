@@ -24,7 +24,7 @@ def _men_wanted(battle: Battle, unit: Unit, friend: Unit) -> int:
 def try_merge(battle: Battle, unit: Unit) -> bool:
     """Choose a move to the friend that can give it the most men. False if it can reach none."""
     ours, choice, best, here = side_at(battle, unit.side), unit, 0.0, block_of(unit.at)
-    for place in range(ours.first, ours.last):
+    for place in range(ours.first, ours.end):
         friend = nth_unit(battle, place)
         men = _men_wanted(battle, unit, friend)
         if men > 0 and heading_and_gap(unit, friend)[2] <= move_allowance(unit):

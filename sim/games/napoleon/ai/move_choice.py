@@ -42,10 +42,10 @@ def _steer(battle: Battle, unit: Unit, ux: float, uy: float, step: float) -> Non
 
 @kernel
 def _nearest_enemy(battle: Battle, unit: Unit) -> Unit:
-    """By their centres. One in close combat counts only if there is no other."""
+    """Measured between centres. An enemy in close combat counts only if there is no other."""
     enemies = side_at(battle, 1 - unit.side)
     nearest, least = enemies.first, 2 * INF
-    for place in range(enemies.first, enemies.last):
+    for place in range(enemies.first, enemies.end):
         enemy = nth_unit(battle, place)
         x, y = enemy.at.x - unit.at.x, enemy.at.y - unit.at.y
         square = x * x + y * y + (INF if enemy.combats else 0.0)
@@ -111,14 +111,14 @@ def _move_cavalry(battle: Battle, tables: Tables, unit: Unit, enemy: Unit, stanc
         step = max(min(unit.move, distance - unit.move * weights.cavalry_standoff), 0.0)
     elif stance == Stance.WITHDRAW:
         step = -min(unit.move, max(weights.cavalry_withdraw_to - distance, 0.0))
-    for place in range(enemies.first, enemies.last):
+    for place in range(enemies.first, enemies.end):
         other = nth_unit(battle, place)
         threat = caution * _threat_range(unit, other)
         if may_be_within(unit, other, threat + max(step, 0.0)) and not other.combats:
-            to_x, to_y, axis_gap = heading_and_gap(unit, other)
+            to_x, to_y, apart = heading_and_gap(unit, other)
             closing = to_x * ux + to_y * uy
             if closing > weights.cavalry_threat_cosine:
-                step = min(step, (axis_gap - threat - weights.range_margin) / closing)
+                step = min(step, (apart - threat - weights.range_margin) / closing)
     _steer(battle, unit, ux, uy, step)
 
 

@@ -65,7 +65,7 @@ def _random_target(battle: Battle, unit: Unit, is_ordered: bool) -> int:
     """An enemy to shoot at, or in the close-combat phase a combat to fight; NOBODY if it has none."""
     choice, options, enemies = NOBODY, 0, side_at(battle, 1 - unit.side)
     is_shooting = battle.phase == Phase.SHOOTING
-    for index in range(enemies.last - enemies.first if is_shooting else battle.combat_count):
+    for index in range(enemies.end - enemies.first if is_shooting else battle.combat_count):
         if is_shooting:
             enemy = nth_unit(battle, enemies.first + index)
             is_near = may_shoot(unit, is_ordered) and is_in_range(unit, range_to(battle, unit, enemy))
@@ -84,7 +84,7 @@ def _random_target(battle: Battle, unit: Unit, is_ordered: bool) -> int:
 def random_unit(battle: Battle, side: int, is_ordered: bool, first: int) -> int:
     """A unit that could act, by its own action or by an order; NOBODY if there is none."""
     ours, choice, options = side_at(battle, side), NOBODY, 0
-    for place in range(ours.first, ours.last):
+    for place in range(ours.first, ours.end):
         unit = nth_unit(battle, place)
         if may_be_ordered(battle, unit, first) if is_ordered else not unit.has_acted:
             is_moving = battle.phase == Phase.MOVEMENT

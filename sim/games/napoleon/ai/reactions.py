@@ -22,8 +22,8 @@ def wants_reroll(battle: Battle, side: int, has_won: bool) -> bool:
         return flip_coin(battle.core)
     if has_won or ours.tactics.reroll != Reroll.IN_REACH:
         return ours.tactics.reroll == Reroll.ALWAYS and not has_won
-    for place in range(ours.last - 1, ours.first - 1, -1):  # backwards, since cavalry and infantry come last
-        for other_place in range(theirs.last - 1, theirs.first - 1, -1):
+    for place in range(ours.end - 1, ours.first - 1, -1):  # backwards, since cavalry and infantry come last
+        for other_place in range(theirs.end - 1, theirs.first - 1, -1):
             unit, enemy = nth_unit(battle, place), nth_unit(battle, other_place)
             reach = max(_attack_range(unit, enemy, advance), _attack_range(enemy, unit, advance))
             if may_be_within(unit, enemy, reach) and heading_and_gap(unit, enemy)[2] <= reach:

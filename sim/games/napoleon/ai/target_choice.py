@@ -31,7 +31,7 @@ _ARC_SLACK = 1.5  # above the square root of 2, so that the quick test of the ar
 def _enemies_near(battle: Battle, unit: Unit, distance: float, found: Array[int]) -> int:
     """List those that `may_be_within` a distance, and count them. It does not branch."""
     enemies, count = side_at(battle, 1 - unit.side), 0
-    for place in range(enemies.first, enemies.last):
+    for place in range(enemies.first, enemies.end):
         found[unsigned(count)] = battle.standing_units[unsigned(place)]
         count += may_be_within(unit, nth_unit(battle, place), distance)
     return count

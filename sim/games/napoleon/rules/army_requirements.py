@@ -30,7 +30,7 @@ def guards_allowed(has_command: bool, units: Iterable[Unit]) -> int:
 
 
 def muster(spec: Spec, side: int, army: Army) -> Data | None:
-    """A side's keys for a generated army, under the best command up to its own for which the army qualifies."""
+    """A side's keys for a generated army. If that does not qualify for the side's command, it gets a lesser one."""
     units, own = [spec.units[name] for name, count in army.items() for _ in range(count)], spec.side(side).command
     command: Command = "none"
     if own == "staff" and not any(missing_units(STAFF, units)):

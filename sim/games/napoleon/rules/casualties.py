@@ -16,8 +16,8 @@ def _remove_from_standing(battle: Battle, unit: Unit) -> None:
     for place in range(standing_count(battle)):
         battle.standing_units[kept] = battle.standing_units[place]
         kept += battle.standing_units[place] != unit.number
-    battle.sides[1].last = kept
-    battle.sides[0].last = battle.sides[1].first = battle.sides[0].last - (unit.side == 0)
+    battle.sides[1].end = kept
+    battle.sides[0].end = battle.sides[1].first = battle.sides[0].end - (unit.side == 0)
 
 
 @inline
@@ -54,7 +54,7 @@ def remove(battle: Battle, tables: Tables, unit: Unit, fate: int) -> None:
 
 @kernel
 def kill(battle: Battle, tables: Tables, killer: Unit, unit: Unit, dead: int) -> None:
-    """`dead` is no more than it has. The unit keeps its footprint until the round ends, so no range changes."""
+    """`dead` must not exceed its men. The unit keeps its footprint until the round ends, so no range changes."""
     if dead:
         killer.kills += dead
         side_at(battle, unit.side).casualties += dead

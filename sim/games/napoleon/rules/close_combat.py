@@ -51,8 +51,8 @@ def engage(battle: Battle, attacker: Unit, defender: Unit) -> None:
 @kernel
 def engage_those_touching(battle: Battle) -> None:
     """Enemies that were placed in contact start in close combat, with neither as the charger."""
-    for place in range(battle.sides[0].last):
-        for other_place in range(battle.sides[1].first, battle.sides[1].last):
+    for place in range(battle.sides[0].end):
+        for other_place in range(battle.sides[1].first, battle.sides[1].end):
             unit, enemy = nth_unit(battle, place), nth_unit(battle, other_place)
             is_near = may_be_within(unit, enemy, EPSILON) and not (unit.combats and enemy.combats)
             if is_near and touch(block_of(unit.at), block_of(enemy.at)):

@@ -21,12 +21,12 @@ def _is_guarded(battle: Battle, unit: Unit) -> bool:
 def reassign_guards(battle: Battle, tables: Tables, side: int, gone: int) -> None:
     """A unit has left the table. A guard with no ward takes the nearest command unit or gun that has no guard."""
     ours = side_at(battle, side)
-    for guard_place in range(ours.first, ours.last):
+    for guard_place in range(ours.first, ours.end):
         guard = nth_unit(battle, guard_place)
         if not guard.is_guard or (guard.ward != gone and guard.ward != NOBODY):
             continue
         before, guard.ward, ward, nearest = guard.ward, NOBODY, NOBODY, INF
-        for place in range(ours.first, ours.last):
+        for place in range(ours.first, ours.end):
             unit = nth_unit(battle, place)
             if unit.arm >= Arm.ARTILLERY and centres_apart(guard, unit) < nearest and not _is_guarded(battle, unit):
                 ward, nearest = unit.number, centres_apart(guard, unit)

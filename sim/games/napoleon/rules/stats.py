@@ -13,7 +13,7 @@ def record_turn(battle: Battle, tables: Tables) -> None:
     """A man counts at the points of the unit that he stands in, and a unit that fled is wholly lost."""
     for side in range(2):
         ours, survivors, share_left = side_at(battle, side), 0, 0.0
-        for place in range(ours.first, ours.last):
+        for place in range(ours.first, ours.end):
             unit = nth_unit(battle, place)
             survivors += unit.men
             share_left += unit.men * unit.share_per_man

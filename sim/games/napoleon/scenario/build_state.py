@@ -83,14 +83,14 @@ def _settings(spec: Spec, troops: list[Troop], shelf: Shelf) -> bytes:
     )
 
 
-def _side(spec: Spec, index: int, first: int, last: int) -> bytes:
+def _side(spec: Spec, index: int, first: int, end: int) -> bytes:
     side, rules = spec.side(index), spec.rules
     uses = [rules.double_actions - used for used in (side.spent.infantry, side.spent.cavalry, side.spent.artillery)]
     return pack(
         state.Side,
         first=first,
-        last=last,
-        command_unit=last - 1 if side.command_unit else NOBODY,
+        end=end,
+        command_unit=end - 1 if side.command_unit else NOBODY,
         rerolls=(rules.rerolls - side.spent.rerolls) * side.has("rerolls"),
         has_double_actions=side.has("double_actions"),
         double_actions=pack_ints(uses if side.has("double_actions") else []),

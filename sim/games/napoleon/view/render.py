@@ -24,7 +24,7 @@ def picture(spec: Spec, schema: Schema, battle: "Battle") -> Picture:
         for index, entry in enumerate(schema.units)
         if (unit := battle.units[index]).fate == Fate.SURVIVED
     ]
-    return _render(spec, pieces)
+    return _draw_units(spec, pieces)
 
 
 def set_up_picture(spec: Spec) -> Picture:
@@ -32,10 +32,10 @@ def set_up_picture(spec: Spec) -> Picture:
     for side, army in enumerate(armies):
         if found := deployment(spec, armies, side):
             pieces += [(side, t.fielded.id, block, t.men, t.size) for t, block in zip(army, found.blocks, strict=True)]
-    return _render(spec, pieces)
+    return _draw_units(spec, pieces)
 
 
-def _render(spec: Spec, pieces: Iterable[tuple[int, str, Block, int, int]]) -> Picture:
+def _draw_units(spec: Spec, pieces: Iterable[tuple[int, str, Block, int, int]]) -> Picture:
     shapes, tags = list(terrain_shapes(spec.table, spec.terrain)), []
     for side, unit_id, block, men, size in pieces:
         shapes += unit_shapes(spec.table, block, side, faded=2 * men < size)

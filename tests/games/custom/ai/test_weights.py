@@ -8,6 +8,7 @@ import pytest
 import sim
 from sim.games.custom.ai.search_hooks import value
 from sim.games.custom.ai.weights import Weights
+from tests.games.weights import bounds_of, random_weights
 from tests.support import custom, refusal, unit
 
 SIDES = "crown", "rebels"
@@ -64,9 +65,7 @@ def test_any_weights_within_the_bounds_play_whole_battles(seed):
     rng, changes = random.Random(seed), {}
     for side in SIDES:
         changes[f"sides.{side}.player"] = rng.choice(["heuristic", "search"])
-        for name, field in Weights.model_fields.items():
-            low, high = field.metadata[0].ge, field.metadata[1].le
-            changes[f"sides.{side}.weights.{name}"] = rng.choice([low, high, rng.uniform(low, high)])
+        changes[f"sides.{side}.weights"] = random_weights(bounds_of(Weights), rng.random())
     assert tallies(changes, 3).results.sum() == 3
 
 

@@ -1,7 +1,6 @@
 """The players' weights: each is read, each side has its own, and any values within the bounds are safe."""
 
 import functools
-import random
 
 import pytest
 
@@ -11,9 +10,11 @@ from sim.games.fire_and_sword import GAME, turn
 from sim.games.fire_and_sword.ai.search_hooks import shortlist, value
 from sim.games.fire_and_sword.ai.weights import Weights
 from tests.games.fire_and_sword.battles import assert_legal, states_of
+from tests.games.weights import bounds_of, random_weights, with_weights
 from tests.support import refusal
 
-BOUNDS = {name: (field.metadata[0].ge, field.metadata[1].le) for name, field in Weights.model_fields.items()}
+BOUNDS = bounds_of(Weights)
+any_weights = functools.partial(random_weights, BOUNDS)
 SEARCH_ONLY = "search_", "value_"
 
 
@@ -23,13 +24,7 @@ def spec_of(name):
 
 
 def prepared(name, players, weights=({}, {})):
-    """It does not load the scenario again, which would take longer than the battles."""
-    spec = spec_of(name)
-    sides = {
-        key: side.model_copy(update={"player": player, "weights": Weights.model_validate(given)})
-        for (key, side), player, given in zip(spec.sides.items(), players, weights, strict=True)
-    }
-    return GAME.prepare(spec.model_copy(update={"sides": sides}))
+    return GAME.prepare(with_weights(spec_of(name), players, weights))
 
 
 def played(name, players, trials, weights=({}, {})):
@@ -37,12 +32,6 @@ def played(name, players, trials, weights=({}, {})):
 
 
 usual = functools.cache(played)
-
-
-def any_weights(seed):
-    """Two thirds of them lie on a bound."""
-    chance = random.Random(seed)
-    return {name: float(chance.choice([*bounds, chance.uniform(*bounds)])) for name, bounds in BOUNDS.items()}
 
 
 @pytest.mark.parametrize("name", BOUNDS)

@@ -121,7 +121,7 @@ def test_when_the_ambush_is_sprung():
 @pytest.mark.parametrize(("objective", "x"), [("farm", 16), ("depot", 56)])
 def test_the_attacker_goes_for_the_objective_that_he_is_told_to(objective, x):
     state = match_of(FW, sides__attacker__tactics__objective=objective).replay(0, 0).snapshots[5]
-    assert all(abs(platoon.x + 36 - x) < 18 for platoon in state.platoons[: state.sides[0].last])
+    assert all(abs(platoon.x + 36 - x) < 18 for platoon in state.platoons[: state.sides[0].end])
 
 
 def test_when_the_attacker_assaults():

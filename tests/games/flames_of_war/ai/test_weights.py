@@ -1,7 +1,6 @@
 """The players' weights: each is read, each side has its own, and any values within the bounds are safe."""
 
 import functools
-import random
 
 import pytest
 
@@ -15,8 +14,10 @@ from sim.tabletop.blocks import corners
 from tests.games.flames_of_war import position
 from tests.games.flames_of_war.position import area, unit
 from tests.games.flames_of_war.rules.test_invariants import assert_consistent
+from tests.games.weights import bounds_of, random_weights, with_weights
 
-BOUNDS = {name: (field.metadata[0].ge, field.metadata[1].le) for name, field in Weights.model_fields.items()}
+BOUNDS = bounds_of(Weights)
+any_weights = functools.partial(random_weights, BOUNDS)
 HEURISTICS = "heuristic", "heuristic"
 UNPRICED = {f"units.german_{name}.points": None for name in ("panzergrenadiers", "pak40", "stug")}
 SIX_GUNS = {"units.us_artillery.teams.m2a1": 6, "sides.defender.army.german_artillery": 1}
@@ -61,18 +62,7 @@ def scenario(name):
 
 
 def weighted(name, players, weights):
-    """The players and the weights are given for each side, in order."""
-    sides = {
-        key: side.model_copy(update={"player": player, "weights": Weights.model_validate(own)})
-        for (key, side), player, own in zip(scenario(name).sides.items(), players, weights, strict=True)
-    }
-    return scenario(name).model_copy(update={"sides": sides})
-
-
-def any_weights(seed):
-    """Two thirds of them lie on a bound."""
-    chance = random.Random(seed)
-    return {name: float(chance.choice([*bounds, chance.uniform(*bounds)])) for name, bounds in BOUNDS.items()}
+    return with_weights(scenario(name), players, weights)
 
 
 def played(name, players, trials, weights=({}, {})):

@@ -8,8 +8,8 @@ from sim.games.flames_of_war.enums import Status
 
 
 def assert_consistent(state):
-    for platoon in state.platoons[: state.sides[1].last]:
-        teams = state.teams[platoon.first : platoon.last]
+    for platoon in state.platoons[: state.sides[1].end]:
+        teams = state.teams[platoon.first : platoon.end]
         assert not any([*teams["is_destroyed"], platoon.is_engaged, platoon.must_test])
         if platoon.status == Status.ON_TABLE:
             assert len(teams) == platoon.start_teams - platoon.destroyed > 0

@@ -1,7 +1,6 @@
 """The players' weights: each is read, each side has its own, and any values within the bounds are safe."""
 
 import functools
-import random
 
 import pytest
 
@@ -10,8 +9,10 @@ from sim.games.memoir44 import GAME
 from sim.games.memoir44.ai.weights import Weights
 from sim.games.memoir44.enums import EventKind
 from tests.games.memoir44.rules.test_invariants import everything, refereed, with_players
+from tests.games.weights import bounds_of, random_weights, with_weights
 
-BOUNDS = {name: (field.metadata[0].ge, field.metadata[1].le) for name, field in Weights.model_fields.items()}
+BOUNDS = bounds_of(Weights)
+any_weights = functools.partial(random_weights, BOUNDS)
 SEARCH_ONLY = ("search_", "value_", "noise_", "_caution")
 
 
@@ -24,17 +25,7 @@ def scenario(name):
 
 def weighted(name="everything", **by_side):
     spec = scenario(name)
-    sides = {
-        key: side.model_copy(update={"weights": Weights.model_validate(by_side.get(key, {}))})
-        for key, side in spec.sides.items()
-    }
-    return spec.model_copy(update={"sides": sides})
-
-
-def any_weights(seed):
-    """Two thirds of them lie on a bound."""
-    chance = random.Random(seed)
-    return {name: float(chance.choice([*bounds, chance.uniform(*bounds)])) for name, bounds in BOUNDS.items()}
+    return with_weights(spec, ["heuristic"] * 2, [by_side.get(side, {}) for side in spec.sides])
 
 
 def played(players, trials, name="everything", **by_side):

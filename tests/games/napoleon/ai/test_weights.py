@@ -2,7 +2,6 @@
 
 import functools
 import math
-import random
 
 import pytest
 
@@ -13,9 +12,11 @@ from sim.games.napoleon.ai.weights import Weights
 from tests.games.napoleon.position import AUSTRIAN, FRENCH, Position, at, side
 from tests.games.napoleon.referee import Referee
 from tests.games.napoleon.rules.test_invariants import CROWDED, OTHER_READINGS
+from tests.games.weights import bounds_of, random_weights, with_weights
 from tests.support import refusal
 
-BOUNDS = {name: (field.metadata[0].ge, field.metadata[1].le) for name, field in Weights.model_fields.items()}
+BOUNDS = bounds_of(Weights)
+any_weights = functools.partial(random_weights, BOUNDS)
 SIDES = "french", "austrian"
 SETTINGS = {
     "meeting": {},
@@ -32,12 +33,7 @@ def scenario(where):
 
 
 def weighted(where, players, **by_side):
-    spec = scenario(where)
-    sides = {
-        name: own.model_copy(update={"player": player, "weights": Weights.model_validate(by_side.get(name, {}))})
-        for player, (name, own) in zip(players, spec.sides.items(), strict=True)
-    }
-    return spec.model_copy(update={"sides": sides})
+    return with_weights(scenario(where), players, [by_side.get(name, {}) for name in SIDES])
 
 
 def played(where, players, trials, **by_side):
@@ -45,12 +41,6 @@ def played(where, players, trials, **by_side):
 
 
 by_default = functools.cache(played)
-
-
-def any_weights(seed):
-    """Two thirds of them lie on a bound."""
-    chance = random.Random(seed)
-    return {name: float(chance.choice([*bounds, chance.uniform(*bounds)])) for name, bounds in BOUNDS.items()}
 
 
 @pytest.mark.parametrize("name", BOUNDS)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from sim.combat.name_checks import names_read
-from sim.combat.no_effect import idle_keys
+from sim.combat.no_effect import keys_with_no_effect
 from sim.combat.range_bands import ticks
 from sim.errors import KeyPath, Problem, shown
 from sim.games.custom.scenario.forces import Forces, Grids, initiative_chance
@@ -14,9 +14,9 @@ from sim.words import listed
 _MOST_NAMED = 20
 
 
-def no_effect_warnings(forces: Forces, grids: Grids) -> Iterator[Problem]:
+def find_warnings(forces: Forces, grids: Grids) -> Iterator[Problem]:
     """For a scenario that has no errors."""
-    for path, message in (*idle_keys(forces.spec, grids.values()), *_rule_keys(forces), *_side_keys(forces)):
+    for path, message in (*keys_with_no_effect(forces.spec, grids.values()), *_rule_keys(forces), *_side_keys(forces)):
         yield Problem(path, message, warning=True)
     for reason, names in _unable_to_attack(forces, grids).items():
         yield Problem(("units",), f"{_named(names)} cannot attack, having {reason}", warning=True)

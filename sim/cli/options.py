@@ -1,22 +1,31 @@
-"""The options that commands share. Numbers stay text here: the studies parse them, for Python and the shell."""
+"""Every argument and option of the commands, each named as the parameter of the Python function that it is passed to.
+
+Numbers stay text here: the studies parse them, for Python and the shell.
+"""
 
 import glob
 import os
+from inspect import Parameter
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
 
-def text(*flags: str, metavar: str, help: str) -> Any:
-    return Option(*flags, metavar=metavar, help=help, show_default=False)
+def _parameter(name: str, kind: Any, description: Any, default: Any) -> Parameter:
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, description])
 
 
-def argument(metavar: str, **more: Any) -> Any:
+def _argument(name: str, metavar: str = "", default: Any = Parameter.empty) -> Parameter:
     """Named in the usage line, and explained in the command's text. Typer's own list would print its Python type."""
-    return Argument(metavar=metavar, hidden=True, **more)
+    return _parameter(name, str, Argument(metavar=metavar or name.upper(), hidden=True), default)
 
 
-def expand_wildcards(names: list[str]) -> list[str]:
+def _file_arguments(name: str, metavar: str) -> Parameter:
+    argument = Argument(metavar=metavar, hidden=True, callback=_expand_wildcards)
+    return _parameter(name, list[str], argument, Parameter.empty)
+
+
+def _expand_wildcards(names: list[str]) -> list[str]:
     """Windows shells leave this to the program. A name that matches nothing is kept, for the study to report."""
     expanded = []
     for name in names:
@@ -25,42 +34,81 @@ def expand_wildcards(names: list[str]) -> list[str]:
     return expanded
 
 
+def _text(usage: str, help: str, default: str | None = None) -> Parameter:
+    """`usage` is the flags and the name of the value, such as "-n --trials N"."""
+    *flags, metavar = usage.split()
+    option = Option(*flags, metavar=metavar, help=help, show_default=False)
+    return _parameter(flags[-1].removeprefix("--"), str, option, default)
+
+
+def _repeatable(usage: str, help: str, name: str = "") -> Parameter:
+    flag, metavar = usage.split()
+    return _parameter(name or flag.removeprefix("--"), list[str], Option(flag, metavar=metavar, help=help), None)
+
+
+def _switch(flag: str, help: str) -> Parameter:
+    return _parameter(flag.removeprefix("--").replace("-", "_"), bool, Option(flag, help=help), False)
+
+
 ABOUT_SCENARIO = "SCENARIO is a file, a built-in GAME/NAME, or a bare GAME for its default scenario."
-Scenario = Annotated[str, argument("SCENARIO")]
-MaybeScenario = Annotated[str | None, argument("SCENARIO")]
-Set = Annotated[
-    list[str] | None, text("--set", metavar="PATH=VALUE", help="Override a value. `sim list SCENARIO` shows the paths.")
-]
-Vary = Annotated[
-    list[str] | None, text("--vary", metavar="PATH=VALUES", help="Values to try: a,b,c or LO..HI or LO..HI:STEP.")
-]
-Trials = Annotated[str | None, text("-n", "--trials", metavar="N", help="How many battles, such as 1e6.")]
-Precision = Annotated[
-    str | None,
-    text(
-        "--precision",
-        metavar="P",
-        help="In place of -n: play until the score's 95% interval is within P, such as 0.1%. "
+SCENARIO, OPTIONAL_SCENARIO = _argument("scenario"), _argument("scenario", default=None)
+SET = _repeatable("--set PATH=VALUE", "Override a value. `sim list SCENARIO` shows the paths.")
+JSON = _switch("--json", "Print one JSON object, and nothing else.").replace(name="as_json")
+
+# The studies of many battles
+VARY = _repeatable("--vary PATH=VALUES", "Values to try: a,b,c or LO..HI or LO..HI:STEP.")
+SAMPLE_SIZE = (
+    _text("-n --trials N", "How many battles, such as 1e6."),
+    _text(
+        "--precision P",
+        "In place of -n: play until the score's 95% interval is within P, such as 0.1%. "
         "In compare and tune, it is that of the differences of score.",
     ),
-]
-Exact = Annotated[bool, Option("--exact", help="Solve it without sampling, where that can be done.")]
-Seed = Annotated[str, text("--seed", metavar="S", help="Which dice to play on. The default is 0.")]
-Side = Annotated[
-    str | None, text("--side", metavar="NAME", help="Whose score to report. The default is the first side.")
-]
-Out = Annotated[str | None, text("--out", metavar="DIR", help="Store the result. The same command again resumes it.")]
-PageOut = Annotated[str | None, text("--out", metavar="DIR", help="Write its tables, figures and page.")]
-Json = Annotated[bool, Option("--json", help="Print one JSON object, and nothing else.")]
-DryRun = Annotated[bool, Option("--dry-run", help="Check everything, and estimate the time.")]
-Jobs = Annotated[str | None, text("-j", "--jobs", metavar="N", help="Threads. The default is every core allowed.")]
-Scheduler = Annotated[str | None, text("--scheduler", metavar="ADDRESS", help="Play on a running Dask cluster.")]
-Slurm = Annotated[
-    list[str] | None,
-    text(
-        "--slurm",
-        metavar="KEY=VALUE",
-        help="Start workers through Slurm: jobs=8, cores=4, walltime=02:00:00, ...",
-    ),
-]
-Shard = Annotated[str | None, text("--shard", metavar="I/N", help="Play part I, from 0, of N: for job arrays.")]
+)
+EXACT = _switch("--exact", "Solve it without sampling, where that can be done.")
+SEED = _text("--seed S", "Which dice to play on. The default is 0.", "0")
+SIDE = _text("--side NAME", "Whose score to report. The default is the first side.")
+EXECUTION = (
+    _text("--out DIR", "Store the result. The same command again resumes it."),
+    _switch("--dry-run", "Check everything, and estimate the time."),
+    JSON,
+    _text("-j --jobs N", "Threads. The default is every core allowed."),
+    _text("--scheduler ADDRESS", "Play on a running Dask cluster."),
+    _repeatable("--slurm KEY=VALUE", "Start workers through Slurm: jobs=8, cores=4, walltime=02:00:00, ..."),
+)
+SHARD = _text("--shard I/N", "Play part I, from 0, of N: for job arrays.")
+
+# Those of one or two commands
+PREFIX, FILE, FOLDER = _argument("prefix", default=None), _argument("file"), _argument("folder", "DIR")
+ALL = _switch("--all", "Show every setting.")
+DRAW = _text("--draw FILE", "Draw the board in a .png file.")
+PAGE_OUT = _text("--out DIR", "Write its tables, figures and page.")
+ATTACK = (
+    _argument("attacker"),
+    _argument("target"),
+    _text("--range R", "The range of the attack."),
+    _repeatable("--with CONDITION", "A condition that holds.", name="conditions"),
+)
+TRIAL = _text("--trial K", "Which battle of the run, from 0.", "0")
+CELL_SAMPLING = (
+    _text("--sample KIND", "grid (the default), lhs or sobol.", "grid"),
+    _text("--cells N", "How many to sample. The default is 256."),
+)
+TARGET = _text("--target SCORE", "The score wanted. The default is 0.5.", "0.5")
+PRICING = (
+    _file_arguments("scenario", "SCENARIO"),
+    _text("--budget POINTS", "The size of the armies."),
+    _text("--anchor UNIT", "The unit that sets the scale."),
+    _repeatable("--fix UNIT[=POINTS]", "A price not to change."),
+    _text("--round STEP", "Round new points, as to steps of 5."),
+    _repeatable("--player NAME", "Who plays both sides. Repeat it for several."),
+    _text("--since DIR", "Show what moved since this result."),
+    _text("--write FILE", "Write the roster with new points, as .csv or .xlsx."),
+)
+PRICING_SAMPLE_SIZE = (
+    _text("-n --trials N", "Battles in the final measurement. The default is 4,000 a unit."),
+    _text("--precision P", "In place of -n: until each price is within P, such as 2%."),
+)
+TUNED_SIDE = _text("--side NAME", "Whose tactics. The default: the first.")
+EXPERIMENTS = _file_arguments("files", "FILE")
+EXPERIMENT_SEED = _text("--seed S", "Which dice to play on.")

@@ -12,9 +12,9 @@ import distributed
 import joblib
 from dask.utils import format_bytes
 
+from sim.batch.code_version import code_version
 from sim.batch.executors import run_with_joblib
 from sim.batch.progress import say
-from sim.batch.release import release_of
 from sim.batch.tasks import Task, TaskResult
 from sim.errors import InputError
 
@@ -33,18 +33,18 @@ class ClusterError(OSError):
 def _remote_function() -> Callable[[str, str, bytes | None], Any]:
     """The function that workers run. A nested function is pickled by value, so it runs where the package is missing.
 
-    It returns the task's result. If the worker has another release, it returns that and leaves the task unopened.
+    It returns the task's result. If the worker has another version, it returns that and leaves the task unopened.
     """
 
     def run_remote(game: str, wanted: str, task: bytes | None) -> Any:
         try:
-            from sim.batch.release import release_of
+            from sim.batch.code_version import code_version
             from sim.batch.tasks import run_task
 
-            release = release_of(game)
+            version = code_version(game)
         except Exception as error:
-            release = f"no usable wargame-sim ({error})"
-        return run_task(pickle.loads(task)) if task and release == wanted else release
+            version = f"no usable wargame-sim ({error})"
+        return run_task(pickle.loads(task)) if task and version == wanted else version
 
     return run_remote
 
@@ -88,7 +88,7 @@ class DaskExecutor:
     _memory_advice = "start the workers with a higher --memory-limit"
 
     def __init__(self, client: Any, game: str) -> None:
-        self._client, self._game, self._release = client, game, release_of(game)
+        self._client, self._game, self._version = client, game, code_version(game)
         self._backend, self._run_remote = _Backend(client), _remote_function()
         self._threads: int = sum(client.nthreads().values())
         self._tasks_finished = 0
@@ -99,21 +99,21 @@ class DaskExecutor:
     def size(self) -> int:
         return max(self._threads, 2)
 
-    def check_releases(self) -> None:
-        for worker, release in self._client.run(self._run_remote, self._game, self._release, None).items():
-            self._check_release(release, f"the worker at {worker}")
+    def check_versions(self) -> None:
+        for worker, version in self._client.run(self._run_remote, self._game, self._version, None).items():
+            self._check_version(version, f"the worker at {worker}")
 
-    def _check_release(self, release: str, worker: str) -> None:
-        if release != self._release:
-            raise InputError(f"{worker} has {release}, but this is {self._release}; install the same on every node")
+    def _check_version(self, version: str, worker: str) -> None:
+        if version != self._version:
+            raise InputError(f"{worker} has {version}, but this is {self._version}; install the same on every node")
 
     def run(self, tasks: Iterable[Task]) -> Generator[TaskResult, None, None]:
-        calls = (joblib.delayed(self._run_remote)(self._game, self._release, pickle.dumps(task)) for task in tasks)
+        calls = (joblib.delayed(self._run_remote)(self._game, self._version, pickle.dumps(task)) for task in tasks)
         try:
             with contextlib.closing(run_with_joblib(calls, self.size(), self._backend)) as results:
                 for result in results:
                     if isinstance(result, str):  # from a worker that joined after the check
-                        self._check_release(result, "a worker")
+                        self._check_version(result, "a worker")
                     self._tasks_finished += 1
                     yield result
         except distributed.KilledWorker:
@@ -158,11 +158,10 @@ class DaskExecutor:
         """Dask restarts a worker at 95% of its memory limit. If that comes before it takes a task, no task fails."""
         finished, since, earlier = self._last_progress
         restarts, now = self._memory_restarts(), time.monotonic()
+        too_many = _RESTARTS_PER_WORKER * max(len(workers), 1)
         if self._tasks_finished > finished or not self._backend.futures:
             self._last_progress = self._tasks_finished, now, restarts
-        elif now - since > _LONGEST_PAUSE_SECONDS and len(restarts - earlier) >= _RESTARTS_PER_WORKER * max(
-            len(workers), 1
-        ):
+        elif now - since > _LONGEST_PAUSE_SECONDS and len(restarts - earlier) >= too_many:
             raise ClusterError(f"Dask keeps restarting workers that reach their memory limit; {self._memory_advice}")
 
     def _check_workers(self, workers: Workers) -> None:
@@ -191,7 +190,7 @@ def connected(address: str, game: str) -> Iterator[DaskExecutor]:
         executor = DaskExecutor(client, game)
         if not client.nthreads():
             say(f"Waiting for a worker to join the scheduler at {address}.")
-        executor.check_releases()
+        executor.check_versions()
         with executor.monitored():
             yield executor
     finally:

@@ -5,7 +5,6 @@ import json
 import os
 import re
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 from sim.batch.job import WHOLE, Shard
 from sim.batch.manifest import FORMAT, Manifest
@@ -13,12 +12,14 @@ from sim.batch.parts import Parts
 from sim.batch.progress import say
 from sim.errors import InputError, brief
 from sim.files import write_atomically
+from sim.loading.files import is_blocked, user_path
 
 MANIFEST = "manifest.json"
 _FILE_LIST = ".wargame-sim"  # names the files that results have written here; earlier versions left it empty
 _FILE_LIST_HEADING = "# Files that wargame-sim wrote, and may replace"
 _RESERVED = ("replays.json", "findings.json")  # part of a study's folder, as its manifest is
-_NEWER_THAN_LISTS = ("intervals.csv", "points_lost.csv", "profiles.csv", "wounds_removed.csv")
+_ADDED_WITH_FILE_LISTS = ("intervals.csv", "points_lost.csv", "profiles.csv", "wounds_removed.csv")
+_PART_NAME = re.compile("[0-9a-f]{16}")
 _OUR_SUFFIXES = (".csv", ".parquet", ".png", ".html")
 
 
@@ -26,7 +27,7 @@ class Folder:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         if not isinstance(path, str | os.PathLike) or not os.fspath(path):
             raise InputError(f"--out: found {brief(path)}, but it must be the path of a folder")
-        self.path = Path(os.path.expanduser(path))  # noqa: PTH111 - Path.expanduser raises on an unknown user
+        self.path = user_path(path)
 
     def manifest(self) -> Manifest | None:
         file = self.path / MANIFEST
@@ -36,7 +37,7 @@ class Folder:
             stored = json.loads(file.read_bytes())
             if stored["format"] <= FORMAT:
                 manifest = Manifest.model_validate(stored)
-                return manifest if manifest.layout else None
+                return manifest if manifest.layout else None  # reading the layout checks it
         except (ValueError, TypeError, KeyError):
             remedy = "If it is one of ours, delete it and run the same command again: the tallies will be kept"
             raise InputError(f"{file}: this is damaged, or is not the manifest of a result. {remedy}") from None
@@ -48,12 +49,10 @@ class Folder:
     def check(self, manifest: Manifest | None) -> Manifest | None:
         """Refuse a folder in which a study would mix with other work, or overwrite it. Gives what is stored."""
         tallies = self.path / "tallies"
-        if any(place.exists() and not place.is_dir() for place in (tallies, *tallies.parents)):
+        if is_blocked(tallies):
             raise InputError(f"{self.path}: a file is in the way of this folder; choose another")
         at_risk = self._files_like_ours()
-        foreign = [
-            f"tallies/{file.name}" for file in tallies.glob("*.npz") if not re.fullmatch("[0-9a-f]{16}", file.stem)
-        ]
+        foreign = [f"tallies/{file.name}" for file in tallies.glob("*.npz") if not _PART_NAME.fullmatch(file.stem)]
         stored = self.manifest()  # read second, since another shard writes it before anything else
         if stored is None:
             if at_risk and not foreign:  # they are ours if this study's tallies are here, or an earlier `odds` was
@@ -121,10 +120,13 @@ class Folder:
             write_atomically(file, content)
 
     def _start_file_list(self) -> None:
-        """`check` has found that the files already here are ours, apart from names that its version never wrote."""
+        """List the files that are here already, which `check` has found to be ours.
+
+        A manifest without `points_per_model` is from a version that kept no list, and wrote fewer kinds of file.
+        """
         if not self._listed_files():
-            had_a_list = (stored := self.manifest()) and stored.points_per_model is not None  # both came at once
-            ours = (name for name in self._files_like_ours() if had_a_list or name.lower() not in _NEWER_THAN_LISTS)
+            is_recent = (stored := self.manifest()) and stored.points_per_model is not None
+            ours = (name for name in self._files_like_ours() if is_recent or name.lower() not in _ADDED_WITH_FILE_LISTS)
             self._list_files(_FILE_LIST_HEADING, *ours)
 
     def _listed_files(self) -> list[str]:

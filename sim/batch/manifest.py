@@ -109,9 +109,8 @@ class Manifest(_Section):
                 return f"its {name} is {brief(there)}, and this one's is {brief(here)}"
         for path, there, here in _differences((), _with_defaults(stored.game, stored.scenario), self.scenario):
             return f"its scenario has {dotted(path)} {_described(there)}, and this one has it {_described(here)}"
-        if json.dumps([_with_defaults(stored.game, other) for other in stored.design.others]) != json.dumps(
-            self.design.others
-        ):
+        others = [_with_defaults(stored.game, other) for other in stored.design.others]
+        if json.dumps(others) != json.dumps(self.design.others):
             return "its scenarios after the first are not this one's"
         for file, values in self.design.written.get(VARIED_FILES, {}).items():
             if stored.design.written.get(VARIED_FILES, {}).get(file) != values:

@@ -50,7 +50,7 @@ class Parts:
     def has_any(self) -> bool:
         return bool(len(self.spans)) or any(self.folder.glob(f"{self._fingerprint[:_PREFIX]}-*/[!.]*.npz"))
 
-    def cover(self, rounds: Sequence[Rows], cells: int) -> None:
+    def write_if_missing(self, rounds: Sequence[Rows], cells: int) -> None:
         """Store what an accumulator holds, unless all of it is stored already."""
         for wanted in (each.spans for each in rounds):
             if len(coverage.gaps(self.spans[coverage.select(self.spans, wanted, cells)], wanted)):

@@ -1,6 +1,7 @@
 """A progress bar on standard error, for a terminal only, and only after half a second."""
 
 import contextlib
+import functools
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -12,20 +13,20 @@ _DELAY_SECONDS = 0.5
 def progress_bar(total: int, label: str = "Playing") -> Iterator[Callable[[int], None]]:
     """Gives a function to call with each amount done."""
     started, done = time.monotonic(), 0
-    update: Callable[[], None] | None = None
+
+    @functools.cache
+    def bar() -> Callable[..., None]:
+        from rich.console import Console
+        from rich.progress import Progress
+
+        shown = stack.enter_context(Progress(console=Console(stderr=True), transient=True, redirect_stdout=False))
+        return functools.partial(shown.update, shown.add_task(label, total=total))
 
     def advance(amount: int) -> None:
-        nonlocal done, update
+        nonlocal done
         done += amount
-        if update is None and time.monotonic() - started > _DELAY_SECONDS:
-            from rich.console import Console
-            from rich.progress import Progress
-
-            bar = stack.enter_context(Progress(console=Console(stderr=True), transient=True, redirect_stdout=False))
-            task = bar.add_task(label, total=total)
-            update = lambda: bar.update(task, completed=done)  # noqa: E731
-        if update:
-            update()
+        if time.monotonic() - started > _DELAY_SECONDS:
+            bar()(completed=done)
 
     with contextlib.ExitStack() as stack:
         yield advance if sys.stderr.isatty() else lambda _: None

@@ -31,6 +31,11 @@ class Accumulator:
         vectors = np.zeros((goal.cells, goal.width), np.int64)
         return cls(vectors, np.zeros(goal.cells, np.int64), np.zeros(goal.cells, np.bool_))
 
+    @property
+    def already_stored(self) -> int:
+        """The trials that were read, and not played."""
+        return int(sum(self.trials.tolist())) - self.newly_played
+
     def add(self, rows: Rows) -> None:
         cells, first, last = rows.spans.T
         if rows.vectors.dtype.kind == "f":  # the chances of an exact solution

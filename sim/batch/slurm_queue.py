@@ -86,9 +86,8 @@ def _by_cluster(jobs: Collection[JobId]) -> Iterator[tuple[list[str], list[JobId
 
 
 def _run(*command: str, script: str = "") -> str:
-    variables = {
-        name: text for name, text in os.environ.items() if not re.fullmatch(_UNWANTED_VARIABLES[command[0]], name)
-    }
+    unwanted = _UNWANTED_VARIABLES[command[0]]
+    variables = {name: text for name, text in os.environ.items() if not re.fullmatch(unwanted, name)}
     try:
         # In a session of its own, so that Ctrl-C cannot end sbatch between queueing a job and printing its number.
         done = subprocess.run(

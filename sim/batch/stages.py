@@ -4,6 +4,7 @@ Such a study resumes by starting again, and finding its stages already played. A
 that decides its battles, so it is never mistaken for another, even if a later version would choose differently.
 """
 
+import contextlib
 import hashlib
 import json
 import time
@@ -34,7 +35,7 @@ class Stages:
     get_executor: Callable[[], Executor]
     accumulators: list[tuple[str, Accumulator]] = field(default_factory=list)
     played: int = 0
-    found: int = 0
+    already_stored: int = 0
     _label: str = "Playing"
     _started: float = field(default_factory=time.monotonic)
 
@@ -69,7 +70,7 @@ class Stages:
         accumulator = run_to_goal(goal, parts, play if shared else _with_independent_trials(play), label=self._label)
         self.accumulators.append((key, accumulator))
         self.played += accumulator.newly_played * len(cells[0])
-        self.found += (sum(accumulator.trials.tolist()) - accumulator.newly_played) * len(cells[0])
+        self.already_stored += accumulator.already_stored * len(cells[0])
         return accumulator.vectors
 
 
@@ -79,13 +80,9 @@ def _hashed(facts: object) -> str:
 
 def _with_independent_trials(play: SpanRunner) -> SpanRunner:
     def shifted(spans: list[Span]) -> Generator[Rows, None, None]:
-        results = play(
-            [Span(cell, cell * _TRIAL_STRIDE + first, cell * _TRIAL_STRIDE + last) for cell, first, last in spans]
-        )
-        try:
+        moved = [Span(cell, cell * _TRIAL_STRIDE + first, cell * _TRIAL_STRIDE + last) for cell, first, last in spans]
+        with contextlib.closing(play(moved)) as results:
             for rows in results:
                 yield Rows(rows.spans - rows.spans[:, :1] * np.array([0, _TRIAL_STRIDE, _TRIAL_STRIDE]), rows.vectors)
-        finally:
-            results.close()
 
     return shifted

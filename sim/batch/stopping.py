@@ -9,12 +9,8 @@ import numpy as np
 from sim.batch.job import Counts, Goal
 from sim.loading.option_values import MOST_TRIALS
 
-CHECKPOINTS = np.array(
-    [
-        *(tenths * 10**power for power in range(2, 11) for tenths in (10, 12, 15, 20, 25, 30, 40, 50, 60, 80)),
-        MOST_TRIALS,
-    ]
-)
+_STEPS = (10, 12, 15, 20, 25, 30, 40, 50, 60, 80)
+CHECKPOINTS = np.array([*(step * 10**power for power in range(2, 11) for step in _STEPS), MOST_TRIALS])
 _MAX_GROWTH = 30
 
 

@@ -10,8 +10,8 @@ import numpy as np
 
 from sim.errors import InputError
 from sim.loading import option_values
-from sim.loading.option_names import called_from, respelled
-from sim.loading.option_values import found
+from sim.loading.option_names import OPTIONS, called_from, respelled
+from sim.loading.option_values import found, refusal
 from sim.loading.vary_syntax import MOST_CELLS
 
 P = ParamSpec("P")
@@ -21,26 +21,22 @@ Reader = Callable[[Any, str], Any]
 """Given a value and what to call it, it gives the value that the verb gets, or raises `InputError`."""
 
 
-def _refusal(value: object, name: str, wanted: str) -> InputError:
-    return InputError(f"{name}: found {found(value)}, but it must be {wanted}")
-
-
 def _flag(value: Any, name: str) -> bool:
     if value is not None and not (isinstance(value, int | np.integer | np.bool_) and value in (0, 1)):
-        raise _refusal(value, name, "true or false")
+        raise refusal(value, name, "true or false")
     return bool(value)
 
 
 def _text(value: Any, name: str) -> str:
     if not isinstance(value, str):
-        raise _refusal(value, name, "text")
+        raise refusal(value, name, "text")
     return str(value)
 
 
 def _path(value: Any, name: str) -> Any:
     text = os.fspath(value) if isinstance(value, os.PathLike) else value
     if not isinstance(text, str) or not text.strip() or "\0" in text:
-        raise _refusal(value, name, f"the path of a {'folder' if name.endswith(('out', 'folder')) else 'file'}")
+        raise refusal(value, name, f"the path of a {'folder' if name.endswith(('out', 'folder')) else 'file'}")
     return value
 
 
@@ -56,7 +52,7 @@ def _texts(wanted: str, or_mapping: bool = False) -> Reader:
             return value
         items = list(value) if option_values.is_sequence(value) else None
         if items is None or not all(isinstance(item, str) for item in items):
-            raise _refusal(value if items is None else items, name, wanted)
+            raise refusal(value if items is None else items, name, wanted)
         return list(map(str, items))
 
     return read
@@ -93,16 +89,13 @@ _READERS: dict[str, Reader] = {
     "range": _number(option_values.length),
     "shard": option_values.shard,
 }
-_OPTIONS = {"trials": "-n", "jobs": "-j", "conditions": "--with", "dry_run": "--dry-run"}
-_WITHOUT_AN_OPTION = "attacker", "file", "folder", "name", "prefix", "question", "rebuild"
 
 
 def read_argument(verb_name: str, argument: str, value: Any, name: str | None = None) -> Any:
     """A message calls it `name`, or else by its option. A scenario, or a result, is left to the code that opens it."""
     if (verb_name, argument) == ("odds", "target"):
         return _text(value, argument)
-    option = argument if argument in _WITHOUT_AN_OPTION else _OPTIONS.get(argument, f"--{argument}")
-    return _READERS[argument](value, name or option) if argument in _READERS else value
+    return _READERS[argument](value, name or OPTIONS.get(argument, argument)) if argument in _READERS else value
 
 
 def public(function: Callable[P, R]) -> Callable[P, R]:

@@ -10,12 +10,12 @@ from sim.engine.game import Data
 from sim.engine.weights import DEFAULT
 from sim.errors import InputError, KeyPath, dotted, shown
 from sim.loading.error_messages import NO_WEIGHTS
-from sim.loading.files import Source, locate, read_bytes, read_scenario, read_text
+from sim.loading.files import Source, locate, named_file, read_bytes, read_scenario, read_text
 from sim.loading.key_paths import value_at
 from sim.loading.rosters.files import PREFER_ROSTER
 from sim.loading.scenario import Scenario
 from sim.loading.settings import Setting, general_settings
-from sim.loading.weights_files import file_in, map_files, weights_model
+from sim.loading.weights_files import map_files, weights_model
 from sim.words import printable
 
 
@@ -24,14 +24,10 @@ def commented_copy(scenario: Scenario, folder: Path) -> str:
     source = locate(scenario.label)
     is_foreign = source.file.suffix.lower() in scenario.game_definition.readers
     text = _with_file_keys(_converted(source, scenario) if is_foreign else read_text(source), scenario, source, folder)
-    lines = [
-        line
-        for path, value, meaning in _left_at_default(scenario)
-        for line in (
-            f"#   {dotted(path)}" if value is None else f"#   {dotted(path)} = {shown(value)}",
-            *textwrap.wrap(meaning, 100, initial_indent="#       ", subsequent_indent="#       "),
-        )
-    ]
+    lines = []
+    for path, value, meaning in _left_at_default(scenario):
+        lines.append(f"#   {dotted(path)}" if value is None else f"#   {dotted(path)} = {shown(value)}")
+        lines += textwrap.wrap(meaning, 100, initial_indent="#       ", subsequent_indent="#       ")
     heading = "# Settings left at their defaults. To change one, add its last key to the table that its path names."
     if not lines or heading in text:
         return text
@@ -46,10 +42,9 @@ def commented_weights(scenario: Scenario) -> str:
     lines += _comment(f"A weight that you delete keeps its value in the built-in set {DEFAULT}.")
     fields = model.model_json_schema()["properties"]
     for key, value in scenario.spec.sides[scenario.sides[0]].model_dump()["weights"].items():
-        about = fields[key]
-        bounds = (
-            f" (from {about['minimum']:g} to {about['maximum']:g})" if {"minimum", "maximum"} <= about.keys() else ""
-        )
+        about, bounds = fields[key], ""
+        if {"minimum", "maximum"} <= about.keys():
+            bounds = f" (from {about['minimum']:g} to {about['maximum']:g})"
         lines += ["", *_comment(about.get("description", "") + bounds), f"{dotted((key,))} = {shown(value)}"]
     return "\n".join([*lines, ""])
 
@@ -58,11 +53,8 @@ def _left_at_default(scenario: Scenario) -> Iterator[Setting]:
     for setting in general_settings(scenario.spec, scenario.data):
         path = setting.path
         is_listed = path[0] == "sides" or (path[0] == "rules" and len(path) <= 3)
-        if (
-            is_listed
-            and value_at(scenario.data, path) is None
-            and not isinstance(value_at(scenario.data, path[:-1]), str)
-        ):
+        is_written = value_at(scenario.data, path) is not None or isinstance(value_at(scenario.data, path[:-1]), str)
+        if is_listed and not is_written:
             yield setting
 
 
@@ -76,7 +68,7 @@ def _with_file_keys(text: str, scenario: Scenario, source: Source, folder: Path)
         raise InputError(f"{scenario.label}: cannot be copied: {error}") from None
 
     def move_weights(path: KeyPath, name: str) -> None:
-        document["sides"][path[1]]["weights"] = _relative_path(file_in(source.file.parent, name), folder)
+        document["sides"][path[1]]["weights"] = _relative_path(named_file(source.file.parent, name), folder)
 
     if weights_model(scenario.game_definition):
         map_files(("sides",), document.unwrap().get("sides"), move_weights)

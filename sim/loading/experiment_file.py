@@ -47,13 +47,13 @@ def key_problems(data: Data, known: Collection[str]) -> Iterator[Problem]:
     for key, value in data.items():
         if key not in known:
             yield Problem((key,), f"unknown key for a {study} study; {hint(key, sorted(known))}")
-        elif fault := _fault(study, key, value):
+        elif fault := _key_error(study, key, value):
             yield Problem((key,), fault)
         elif key in _PATHS:
             yield from _path_problems(key, value)
 
 
-def _fault(study: str, key: str, value: Any) -> str | None:
+def _key_error(study: str, key: str, value: Any) -> str | None:
     """A file is stricter than Python: its tables are tables, and its names are text."""
     if key in (*_PATHS, "slurm") and not isinstance(value, dict):
         return f"found {brief(value)}, but it must be a table"
@@ -65,7 +65,7 @@ def _fault(study: str, key: str, value: Any) -> str | None:
             return f"found {brief(value)}, but it must name something"
     if key in ("exact", "dry-run", "dry_run") and not isinstance(value, bool):
         return f"found {brief(value)}, but it must be true or false"
-    return _complaint(lambda: read_argument(study, ARGUMENTS.get(key, key), value, key), key)
+    return _error_of(lambda: read_argument(study, ARGUMENTS.get(key, key), value, key), key)
 
 
 def _path_problems(key: str, table: Mapping[str, Any]) -> Iterator[Problem]:
@@ -76,11 +76,11 @@ def _path_problems(key: str, table: Mapping[str, Any]) -> Iterator[Problem]:
             yield Problem((key,), str(error).removeprefix(f"{key}: "))
             continue
         read = functools.partial(parse_axes, {text: value})
-        if key == "vary" and (fault := _complaint(read, f"--vary {dotted(path)}")):
+        if key == "vary" and (fault := _error_of(read, f"--vary {dotted(path)}")):
             yield Problem((key, *path), fault)
 
 
-def _complaint(read: Callable[[], object], option: str) -> str | None:
+def _error_of(read: Callable[[], object], option: str) -> str | None:
     try:
         read()
     except InputError as error:

@@ -12,7 +12,7 @@ import chardet
 from sim import games
 from sim.engine.game import Data, Game
 from sim.errors import InputError, Problem, hint, near_miss, shown
-from sim.loading.option_values import found
+from sim.loading.option_values import refusal
 
 MOST_BYTES = 2 * 1024 * 1024
 UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
@@ -21,6 +21,21 @@ UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "u
 class Source(NamedTuple):
     label: str  # as the user named it
     file: Path
+
+
+def user_path(name: str | os.PathLike[str]) -> Path:
+    """With `~` expanded. Unlike `Path.expanduser`, it does not raise on an unknown user."""
+    return Path(os.path.expanduser(name))  # noqa: PTH111
+
+
+def named_file(folder: Path, name: str) -> Path:
+    """A file that a scenario names, which may have been written on Windows."""
+    return folder / user_path(name.replace("\\", "/"))
+
+
+def is_blocked(folder: Path) -> bool:
+    """Whether a file stands where this folder, or one above it, would be."""
+    return any(place.exists() and not place.is_dir() for place in (folder, *folder.parents))
 
 
 def built_in(game: Game[Any]) -> dict[str, Path]:
@@ -32,9 +47,9 @@ def built_in(game: Game[Any]) -> dict[str, Path]:
 def locate(scenario: str | os.PathLike[str]) -> Source:
     """A file, a built-in `GAME/NAME`, or a bare `GAME`."""
     if not isinstance(scenario, str | os.PathLike):
-        raise InputError(f"scenario: found {found(scenario)}, but it must be a file or a name such as custom/firefight")
+        raise refusal(scenario, "scenario", "a file or a name such as custom/firefight")
     label = os.fspath(scenario)
-    file = Path(os.path.expanduser(label))  # noqa: PTH111 - Path.expanduser raises on an unknown user
+    file = user_path(label)
     game_name, _, name = label.partition("/")
     if os.path.exists(file) and not file.is_dir():  # noqa: PTH110 - Path.exists raises on a name too long
         return Source(label, file)

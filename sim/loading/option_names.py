@@ -15,16 +15,18 @@ from sim.errors import shown
 Caller = Literal["command line", "python", "experiment"]
 
 _CALLER: ContextVar[Caller | None] = ContextVar("caller", default=None)
-_ARGUMENTS = {"-n": "trials", "-j": "jobs", "--with": "conditions", "--dry-run": "dry_run"}
 _SAME_NAMES = (
     "all anchor budget cells draw exact fix out player precision range round sample scheduler seed set shard side "
     "since slurm target trial vary write"
 )
-_ARGUMENTS |= {f"--{name}": name for name in _SAME_NAMES.split()}
+OPTIONS = {"trials": "-n", "jobs": "-j", "conditions": "--with", "dry_run": "--dry-run"}
+"""What messages call each argument that has an option."""
+OPTIONS |= {name: f"--{name}" for name in _SAME_NAMES.split()}
+_ARGUMENTS = {option: argument for argument, option in OPTIONS.items()}
 _OPTION = re.compile(
     r"""(?P<quotation>"(?:[^"\\\n]|\\.)*"|`[^`\n]*`)"""
     rf"|(?<![^\s(])(?P<option>{'|'.join(_ARGUMENTS)})(?![\w=/-]|\.\w)"
-    r"""(?:(?P<heads>(?: (?:[\w.-]|"[^"\n]*")+)?:)| (?P<value>[\w.]+=[^\s;)]*[^\s;),]|\d+(?:\.\d+)?|lhs|sobol))?"""
+    r"""(?:(?P<heading>(?: (?:[\w.-]|"[^"\n]*")+)?:)| (?P<value>[\w.]+=[^\s;)]*[^\s;),]|\d+(?:\.\d+)?|lhs|sobol))?"""
 )
 
 
@@ -49,7 +51,7 @@ def respelled(message: str, caller: Caller | None = None, kept: Collection[str] 
             return match[0]
         if caller == "experiment" and name == "conditions":
             name = "with"
-        if heading := match["heads"]:
+        if heading := match["heading"]:
             return name + (heading.replace(" ", ".", 1) if caller == "experiment" else heading)
         return f"`{_example(name, match['value'], caller == 'python') if match['value'] else name}`"
 

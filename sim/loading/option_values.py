@@ -23,6 +23,10 @@ def found(value: Any) -> str:
     return " ".join(brief(value).splitlines())
 
 
+def refusal(value: object, option: str, wanted: str) -> InputError:
+    return InputError(f"{option}: found {found(value)}, but it must be {wanted}")
+
+
 def is_table(value: object) -> bool:
     """Such as a data frame, which gives only its headings when it is taken as a list."""
     return hasattr(value, "columns")
@@ -46,7 +50,7 @@ def whole(value: object, option: str, least: int, most: int) -> int:
     """`1e6` and `1_000_000` are whole numbers too."""
     number = _decimal(value)
     if number is None or not least <= number <= most or number != number.to_integral_value():
-        raise InputError(f"{option}: found {found(value)}, but it must be a whole number from {least} to {most:,}")
+        raise refusal(value, option, f"a whole number from {least} to {most:,}")
     return int(number)
 
 
@@ -57,25 +61,25 @@ def share(value: object, option: str) -> float:
     if number is not None and abs(number) < 1000 and text.endswith("%"):
         number /= 100
     if number is None or not 0 < float(number) < 1:
-        raise InputError(f"{option}: found {found(value)}, but it must be between 0 and 1, such as 0.001 or 0.1%")
+        raise refusal(value, option, "between 0 and 1, such as 0.001 or 0.1%")
     return float(number)
 
 
 def length(value: object, option: str) -> float:
     number = _decimal(value)
     if number is None or number < 0:
-        raise InputError(f"{option}: found {found(value)}, but it must be a number from 0")
+        raise refusal(value, option, "a number from 0")
     if number >= _TOO_LARGE:
-        raise InputError(f"{option}: found {found(value)}, but it must be below {_TOO_LARGE:,}")
+        raise refusal(value, option, f"below {_TOO_LARGE:,}")
     return float(number)
 
 
 def positive(value: object, option: str) -> float:
     number = _decimal(value)
     if number is None or number <= 0:
-        raise InputError(f"{option}: found {found(value)}, but it must be a number above 0")
+        raise refusal(value, option, "a number above 0")
     if number < _SMALLEST:
-        raise InputError(f"{option}: found {found(value)}, but it must be at least {_SMALLEST}")
+        raise refusal(value, option, f"at least {_SMALLEST}")
     return length(value, option)
 
 

@@ -95,3 +95,8 @@ def parse_overrides(overrides: Overrides | None) -> list[Override]:
         return [(parse_path(path, "--set"), checked_value(value, f"--set {path}")) for path, value in overrides.items()]
     pairs = (split(text, "--set") for text in ([overrides] if isinstance(overrides, str) else overrides or ()))
     return [(path, parse_value(text, f"--set {dotted(path)}")) for path, text in pairs]
+
+
+def int_if_whole(value: Any) -> Any:
+    """4.0 as 4. Any other value stays as it is."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value

@@ -8,6 +8,7 @@ from sim.engine.scenario import Spec
 from sim.engine.weights import DEFAULT, Weights
 from sim.errors import KeyPath
 from sim.loading.key_paths import children, is_model, type_at, value_at
+from sim.loading.set_syntax import int_if_whole
 from sim.words import listed
 
 
@@ -57,4 +58,4 @@ def _settings(model: type[Spec], path: KeyPath, value: Any, meaning: str) -> Ite
         for key, child in children(value).items():
             yield from _settings(model, (*path, key), child, meaning)
     else:
-        yield Setting(path, int(value) if isinstance(value, float) and value.is_integer() else value, meaning)
+        yield Setting(path, int_if_whole(value), meaning)

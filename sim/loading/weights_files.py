@@ -15,7 +15,7 @@ from sim.engine.game import Data, Game
 from sim.engine.weights import Weights
 from sim.errors import InputError, KeyPath, dotted, near_miss, shown
 from sim.loading.error_messages import translated
-from sim.loading.files import Source, read_toml
+from sim.loading.files import Source, named_file, read_toml
 from sim.loading.key_paths import is_model, type_at
 from sim.loading.vary_syntax import Axis, Range
 
@@ -44,15 +44,11 @@ def map_files(path: KeyPath, value: Any, change: Callable[[KeyPath, str], Any]) 
     return change(path, name) if is_file else value
 
 
-def file_in(folder: Path, name: str) -> Path:
-    return folder / os.path.expanduser(name.replace("\\", "/"))  # noqa: PTH111 - as in `locate`
-
-
 def read_files(game: Game[Any], path: KeyPath, value: Any, folder: Path, where: str) -> Any:
     """The value at `path`, with each weights file's values in place of its name. An error begins with `where`."""
     if not (model := weights_model(game)):
         return value
-    return map_files(path, value, lambda at, name: _read(model, file_in(folder, name), f"{where} {dotted(at)}"))
+    return map_files(path, value, lambda at, name: _read(model, named_file(folder, name), f"{where} {dotted(at)}"))
 
 
 def read_varied_files(game: Game[Any], axes: Sequence[Axis], folder: Path, where: str) -> tuple[list[Axis], Data]:
@@ -66,39 +62,31 @@ def read_varied_files(game: Game[Any], axes: Sequence[Axis], folder: Path, where
     values: Data = {}
 
     def labelled(path: KeyPath, name: str) -> str:
-        file = file_in(folder, name)
+        file = named_file(folder, name)
         label = file.name if Path(name).is_absolute() else name
         if files.setdefault(label, file) != file:
             label = os.fspath(file.absolute())
         files[label], values[label] = file, _read(model, file, f"{where} {dotted(path)}")
         return label
 
-    return [
-        axis
-        if isinstance(axis.source, Range)
-        else replace(axis, source=[map_files(axis.path, value, labelled) for value in axis.source], files=files)
-        for axis in axes
-    ], values
+    def with_labels(axis: Axis) -> Axis:
+        return replace(axis, source=[map_files(axis.path, value, labelled) for value in axis.values()], files=files)
+
+    return [axis if isinstance(axis.source, Range) else with_labels(axis) for axis in axes], values
 
 
 def _read(model: type[Weights], file: Path, where: str) -> Data:
     """Every weight, in the model's order, so that two files which mean the same give the same data."""
-    label = os.path.normpath(file)
+    label, command = os.path.normpath(file), f"`sim new SCENARIO NAME{WEIGHTS_SUFFIX}`"
     if not os.path.isfile(file):  # noqa: PTH113 - as in `locate`
-        nearby = [other.name for other in file.parent.glob("*.toml")] if os.path.isdir(file.parent) else []  # noqa: PTH112
-        meant = near_miss(file.stem, (Path(other).stem for other in nearby))
-        advice = (
-            f"did you mean {shown(meant + '.toml')}?"
-            if meant
-            else f"`sim new SCENARIO NAME{WEIGHTS_SUFFIX}` writes one"
-        )
+        nearby = [other.stem for other in file.parent.glob("*.toml")] if os.path.isdir(file.parent) else []  # noqa: PTH112
+        meant = near_miss(file.stem, nearby)
+        advice = f"did you mean {shown(meant + '.toml')}?" if meant else f"{command} writes one"
         raise InputError(f"{where}: there is no file {shown(label)}; {advice}")
     try:
         values = read_toml(Source(label, file))
         if "game" in values and "game" not in model.model_fields:
-            raise InputError(
-                f"{label}: this is a scenario; `sim new SCENARIO NAME{WEIGHTS_SUFFIX}` writes a weights file"
-            )
+            raise InputError(f"{label}: this is a scenario; {command} writes a weights file")
         return model.model_validate(values).model_dump(by_alias=True)
     except ValidationError as error:
         raise InputError.listing(f"{where}: {label}", translated(error, model, values)) from None

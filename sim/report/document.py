@@ -66,9 +66,7 @@ def estimate_columns(
 
     headings = (heading, "95% from", "to") if heading is not None and widest != 0 else (heading, None, None)
     parts = enumerate(zip(keys, (values, lows, highs), headings, strict=True))
-    return [
-        Column(key, numbers, title, kind, row_formatter=partial(text, part)) for part, (key, numbers, title) in parts
-    ]
+    return [Column(key, each, title, kind, row_formatter=partial(text, part)) for part, (key, each, title) in parts]
 
 
 @dataclass(frozen=True)
@@ -95,15 +93,10 @@ class Table:
     def frame(self) -> "pd.DataFrame":
         import pandas as pd
 
-        return pd.DataFrame(
-            {
-                column.key: pd.Series(column.values, dtype=float if _lacks_numbers(column) else None)
-                for column in self.columns
-            }
-        )
+        return pd.DataFrame({c.key: pd.Series(c.values, dtype=float if _has_gaps(c) else None) for c in self.columns})
 
 
-def _lacks_numbers(column: Column) -> bool:
+def _has_gaps(column: Column) -> bool:
     """Whether a numeric column has missing values. It then needs floats with NaN, not objects."""
     return column.style != "text" and None in column.values
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from sim.report import figures, page, playback, sheets
+from sim.report import figures, page, playback, table_files
 from sim.report.document import Document
 
 
 def files_of(document: Document) -> Iterator[tuple[str, bytes]]:
     """Each file's name and content, the tables first."""
     for table in document.tables:
-        yield f"{table.name}.csv", sheets.as_csv(table)
+        yield f"{table.name}.csv", table_files.as_csv(table)
         if table.stored_as_parquet:
-            yield f"{table.name}.parquet", sheets.as_parquet(table)
+            yield f"{table.name}.parquet", table_files.as_parquet(table)
     images = {}
     for chart in document.charts:
         images[chart.name] = figures.png(figures.draw([chart]))

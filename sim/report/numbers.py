@@ -88,7 +88,7 @@ def percent(share: OptionalNumber, low: OptionalNumber = None, high: OptionalNum
     return str(rounded("percent", share, low, high))
 
 
-def rough_percent(share: float) -> str:
+def rough_percent(share: OptionalNumber) -> str:
     """A sampled share that has no interval, in whole percentages."""
     return rounded("percent", share, width=ROUGH).value
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from sim.errors import InputError, brief
 from sim.files import write_atomically
-from sim.loading.files import Source, read_bytes
+from sim.loading.files import Source, is_blocked, read_bytes, user_path
 from sim.loading.key_paths import table
 from sim.loading.rosters.cell_values import is_number
 from sim.loading.rosters.columns import NEW_POINTS
@@ -23,7 +23,8 @@ from sim.loading.rosters.roster import Roster
 from sim.loading.rosters.sheets import MOST_BYTES, Sheet, Unreadable
 from sim.loading.rosters.xlsx_reader import open_workbook
 from sim.loading.scenario import Scenario
-from sim.report.sheets import escape_formula
+from sim.loading.set_syntax import int_if_whole
+from sim.report.table_files import escape_formula
 
 SUFFIXES = (".csv", ".xlsx")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")  # which a workbook cannot hold
@@ -37,8 +38,8 @@ def place_for_new_points(file: str | os.PathLike[str], scenario: Scenario) -> Pa
     """Checked before any battle is played. Only a sheet that an earlier study wrote is ever replaced."""
     if not isinstance(file, str | os.PathLike) or Path(file).suffix.lower() not in SUFFIXES:
         raise InputError(f"--write: found {brief(str(file))}, but the roster's name must end in .csv or .xlsx")
-    path = Path(os.path.expanduser(file))  # noqa: PTH111 - Path.expanduser raises on an unknown user
-    if any(place.exists() and not place.is_dir() for place in path.parents):
+    path = user_path(file)
+    if is_blocked(path.parent):
         raise InputError(f"--write: a file is in the way of {file}; choose another name")
     if path.exists():
         if scenario.roster and path.samefile(scenario.roster.source.file):
@@ -56,7 +57,7 @@ def place_for_new_points(file: str | os.PathLike[str], scenario: Scenario) -> Pa
 
 def write_new_points(path: Path, scenario: Scenario, points: Mapping[str, float]) -> None:
     suffix, roster = path.suffix.lower(), scenario.roster
-    prices = {name: int(value) if float(value).is_integer() else value for name, value in points.items()}
+    prices = {name: int_if_whole(value) for name, value in points.items()}
     if roster is None:
         header, *rows = rows_of(scenario)
         at = header.index("points") + 1

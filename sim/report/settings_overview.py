@@ -27,9 +27,9 @@ def _prefix(path: KeyPath) -> str:
 
 def _table(name: str, title: str, rows: list[Setting]) -> Table:
     columns = [
-        Column("path", [dotted(row.path) for row in rows], "Path", "text"),
+        Column("path", [dotted(row.path) for row in rows], "Path"),
         Column("value", [row.value for row in rows], "Value", formatter=brief),
-        Column("meaning", [row.meaning for row in rows], "Meaning", "text"),
+        Column("meaning", [row.meaning for row in rows], "Meaning"),
     ]
     return Table(name, title, columns)
 
@@ -40,5 +40,5 @@ def _sides_table(sides: tuple[str, str], rows: list[Setting]) -> Table:
         Column(f"side_{place}", [values.get(("sides", side, *key)) for key in meanings], side, formatter=brief)
         for place, side in enumerate(sides, 1)
     ]
-    paths = Column("path", [dotted(("sides", "NAME", *key)) for key in meanings], "Path", "text")
-    return Table("sides", "Sides", [paths, *by_side, Column("meaning", list(meanings.values()), "Meaning", "text")])
+    paths = Column("path", [dotted(("sides", "NAME", *key)) for key in meanings], "Path")
+    return Table("sides", "Sides", [paths, *by_side, Column("meaning", list(meanings.values()), "Meaning")])

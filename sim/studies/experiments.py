@@ -14,8 +14,8 @@ from sim.engine.game import Data
 from sim.errors import InputError, InputWarning, KeyPath, Problem, brief, hint
 from sim.loading.argument_checks import public
 from sim.loading.experiment_file import ARGUMENTS, key_problems, read_experiment
-from sim.loading.files import Source
-from sim.loading.option_names import called_from, respelled
+from sim.loading.files import Source, user_path
+from sim.loading.option_names import OPTIONS, called_from, respelled
 from sim.loading.scenario import load_for_study, warn
 from sim.loading.set_syntax import parse_path
 from sim.loading.validation import format_problems
@@ -38,7 +38,7 @@ _VERBS: dict[str, Callable[..., Result]] = {
 _FILES = ("since", "write")  # relative to the experiment file, like `out`
 _UNSHARDED = (balance, price, tune)
 _EXCLUSIVE = (("trials", "precision"), ("jobs", "scheduler", "slurm"))
-_SAMPLING_OPTIONS = {"trials": "-n", "precision": "--precision", "seed": "--seed", "shard": "--shard"}
+_SAMPLING = ("trials", "precision", "seed", "shard")
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Experiment:
     @classmethod
     def read(cls, file: str | os.PathLike[str], **given: Any) -> "Experiment":
         """`given` are options that take the place of the file's."""
-        path, label = Path(file), os.fspath(file)
+        path, label = user_path(file), os.fspath(file)
         data = read_experiment(Source(label, path))
         problems = list(_problems(data))
         bad_keys = {problem.path[0] for problem in problems}
@@ -181,11 +181,9 @@ def _problems(data: Data) -> Iterator[Problem]:
         yield Problem(("study",), f"{found}; {advice}")
         return
     verb = _VERBS[name]
-    yield from (
-        Problem((key,), f"is missing, and a {name} study needs it")
-        for key in _required_arguments(verb)
-        if key not in data
-    )
+    for key in _required_arguments(verb):
+        if key not in data:
+            yield Problem((key,), f"is missing, and a {name} study needs it")
     long_options = [option for option, argument in ARGUMENTS.items() if _takes(verb, argument)]
     known = {*inspect.signature(verb).parameters, *long_options, "format", "study", "question", "out"}
     yield from key_problems(data, known)
@@ -198,7 +196,7 @@ def _applicable(given: Mapping[str, Any], label: str, verb: Callable[..., Result
     """One command may run many files, so an option that does not apply to this one gets only a warning."""
     is_exact = bool(data.get("exact"))
     applying = {key: value for key, value in given.items() if key == "dry_run" or (_takes(verb, key) and not is_exact)}
-    ignored = [option for key, option in _SAMPLING_OPTIONS.items() if key in given and key not in applying]
+    ignored = [OPTIONS[key] for key in _SAMPLING if key in given and key not in applying]
     ignored += ["seed"] * (is_exact and "seed" in data)
     if ignored and (is_exact or verb not in _UNSHARDED):
         why = "it is solved exactly" if is_exact else f"its study is {data['study']}"
@@ -213,9 +211,9 @@ def _default_folder(file: Path, stated: str | None) -> Path:
 
 def _varied(arguments: Mapping[str, Any]) -> list[KeyPath]:
     """`price` varies both sides' players with `player`."""
-    return (
-        [("sides",)] if arguments.get("player") else [parse_path(path, "--vary") for path in arguments.get("vary", ())]
-    )
+    if arguments.get("player"):
+        return [("sides",)]
+    return [parse_path(path, "--vary") for path in arguments.get("vary", ())]
 
 
 def _loaded(file: Path, scenario: str | list[str], overrides: Mapping[str, Any] | None, varied: list[KeyPath]) -> Any:

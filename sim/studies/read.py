@@ -1,6 +1,7 @@
 """`sim.read` and `sim report`: a result folder, opened without playing a battle or loading its game."""
 
 import os
+from typing import get_args
 
 from sim.batch.folder import MANIFEST, Folder
 from sim.errors import InputError, brief
@@ -13,14 +14,7 @@ from sim.studies.sweep import SweepResult
 from sim.studies.tune import TuneResult
 
 FolderResult = RunResult | CompareResult | SweepResult | BalanceResult | PriceResult | TuneResult
-_RESULTS: dict[str, type[FolderResult]] = {
-    "run": RunResult,
-    "compare": CompareResult,
-    "sweep": SweepResult,
-    "balance": BalanceResult,
-    "price": PriceResult,
-    "tune": TuneResult,
-}
+_RESULTS: dict[str, type[FolderResult]] = {c.__name__.removesuffix("Result").lower(): c for c in get_args(FolderResult)}
 
 
 @public

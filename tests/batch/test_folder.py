@@ -15,7 +15,7 @@ import sim
 from sim import games
 from sim.batch.job import Rows
 from sim.batch.parts import Parts
-from sim.report import sheets
+from sim.report import table_files
 from sim.report.document import Column, Table
 from tests.support import BOARDING, FIREFIGHT, parts_in, refusal
 
@@ -300,5 +300,5 @@ def test_odds_are_saved_over_their_own_files_and_no_others(tmp_path):
 
 def test_a_whole_number_too_long_for_parquet_keeps_its_digits():
     table = Table("summary", "", [Column("long", [1, 10**30, None], style="count"), Column("short", [1, 2, 3])])
-    frame = pd.read_parquet(io.BytesIO(sheets.as_parquet(table)))
+    frame = pd.read_parquet(io.BytesIO(table_files.as_parquet(table)))
     assert (frame["long"][1], frame["short"][1]) == (str(10**30), 2)

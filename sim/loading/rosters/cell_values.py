@@ -9,7 +9,7 @@ from sim.errors import InputError, brief
 from sim.loading.key_paths import is_collection, is_model
 from sim.loading.rosters.name_matching import plain_name
 from sim.loading.rosters.sheets import Cell, Unreadable
-from sim.loading.set_syntax import QUOTED, parse_value
+from sim.loading.set_syntax import QUOTED, int_if_whole, parse_value
 
 _NOTHING = ("", "-", "\u2013", "\u2014", "--", "n/a")
 _YES = ("true", "yes", "pravda", "ano", "prawda", "tak", "истина", "да", "wahr", "ja", "vrai", "oui")
@@ -73,10 +73,8 @@ class CellParser:
         """`words` are the scenario's own spellings, by their plain form. `has_commas` is for comma-separated files."""
         numbers = (match["digits"] for text in texts if (match := _NUMBER.fullmatch(text)))
         unambiguous = (digits for digits in numbers if not _IN_THOUSANDS.fullmatch(digits))
-        marks = {found[-1] for digits in unambiguous if (found := re.findall("[.,]", digits))} or {"."} & {
-            "." * has_commas
-        }
-        self._decimal_mark = marks.pop() if len(marks) == 1 else None
+        marks = {found[-1] for digits in unambiguous if (found := re.findall("[.,]", digits))}
+        self._decimal_mark = marks.pop() if len(marks) == 1 else "." if has_commas and not marks else None
         self._lengths, self._words = lengths, words
         self._whose = "this game measures" if lengths else "other cells are"
 
@@ -99,7 +97,7 @@ class CellParser:
         if isinstance(cell, bool):
             return cell
         if isinstance(cell, int | float):
-            return _int_if_whole(float(text))
+            return int_if_whole(float(text))
         if match := _NUMBER.fullmatch(text):
             return self._number(match)
         span = _SPAN.fullmatch(text)
@@ -118,7 +116,7 @@ class CellParser:
         if measure and measure != self._lengths:
             raise CellError(f"found {brief(text)}, but {self._whose} in {self._lengths}; convert it")
 
-    def _number(self, match: re.Match[str]) -> int | float:
+    def _number(self, match: re.Match[str]) -> Any:
         digits, text = match["digits"], match[0]
         self.measured_in(next((name for name in _MEASURES if match[name]), None), text)
         if (grouped := _IN_THOUSANDS.fullmatch(digits)) and digits.count(grouped[1]) == 1 and grouped[1] in ".,":
@@ -132,8 +130,4 @@ class CellParser:
         if not (re.fullmatch("[0-9]*", whole) or _IN_THOUSANDS.fullmatch(whole)) or len(digits) > 30:
             raise CellError(f"found {brief(text)}, which is not one number")
         size = float(f"{re.sub('[^0-9]', '', whole)}.{fraction}0{match['power'] or ''}")
-        return _int_if_whole(size if match["sign"] in ("", "+") else -size)
-
-
-def _int_if_whole(number: float) -> int | float:
-    return int(number) if number.is_integer() else number
+        return int_if_whole(size if match["sign"] in ("", "+") else -size)

@@ -33,11 +33,8 @@ class Columns:
                 heading, self.measures[column] = note[1], measure
             path = tuple(map(_key, _KEY.findall(heading))) or (heading,)
             if (earlier := self.at(path)) >= 0:
-                add_error(
-                    sheet.header,
-                    column,
-                    f"{brief(heading)} is already the heading in {cell_name(sheet.header, earlier)}",
-                )
+                first = cell_name(sheet.header, earlier)
+                add_error(sheet.header, column, f"{brief(heading)} is already the heading in {first}")
             self.paths[column] = path
         self.name = next(at for key in NAME_COLUMNS if (at := self.at((key,))) >= 0)
         self.paths[self.name] = NAME

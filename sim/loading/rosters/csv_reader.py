@@ -69,9 +69,8 @@ def _split_best(text: str, label: str) -> tuple[Grid, int, str]:
             grids[separator] = _split(text[stated.end() if stated else 0 :], separator, label)
         except InputError as error:
             failure = failure if separator not in text else failure or error
-    found = [
-        (rows, header, separator) for separator, rows in grids.items() if (header := find_header(rows)) is not None
-    ]
+    headers = {separator: find_header(rows) for separator, rows in grids.items()}
+    found = [(grids[separator], header, separator) for separator, header in headers.items() if header is not None]
     if not found:
         raise failure or InputError(f"{label}: {no_header_message(grids.values())}")
     return max(found, key=lambda each: len(each[0][each[1]]))
@@ -84,9 +83,8 @@ def _split(text: str, separator: str, label: str) -> Grid:
         for row in csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ", strict=True):
             rows.append(list(map(_cell, row)))
     except (csv.Error, ValueError, TypeError):
-        raise InputError(
-            f'{label}: row {len(rows) + 1} has a quotation mark (") that is not closed, or is out of place'
-        ) from None
+        fault = 'has a quotation mark (") that is not closed, or is out of place'
+        raise InputError(f"{label}: row {len(rows) + 1} {fault}") from None
     return rows
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from sim.engine.game import Data
 from sim.errors import InputError, brief, dotted, hint, shown
-from sim.loading.files import Source, read_bytes
+from sim.loading.files import Source, named_file, read_bytes
 from sim.loading.rosters.csv_reader import read_csv
 from sim.loading.rosters.sheets import MOST_BYTES, MOST_ROWS, Sheet, is_blank
 from sim.loading.rosters.xlsx_reader import read_xlsx
@@ -47,7 +47,7 @@ def find_roster(scenario: Source, data: Data, overrides: Sequence[Override]) -> 
     if unknown := [key for key in given if key not in _LONG_FORM]:
         raise InputError(f"{where}.{unknown[0]}: unknown key; {hint(unknown[0], _LONG_FORM)}")
     name = _file_name(given.get("file"), where)
-    file = folder / os.path.expanduser(name)  # noqa: PTH111 - as in `locate`
+    file = named_file(folder, name)
     if not os.path.isfile(file):  # noqa: PTH113
         sheets = [other.name for other in folder.glob("*") if other.suffix.lower() in (".csv", ".xlsx")]
         advice = hint(file.name, sorted(sheets)) if sheets else "give the path of a .csv or .xlsx file"
@@ -71,10 +71,12 @@ def _file_name(value: Any, where: str) -> str:
 
 def _encoding(value: Any, where: str) -> str | None:
     try:
-        return None if value is None or not "name".encode(value) else str(value)
+        if value is not None:
+            "name".encode(value)  # unlike `codecs.lookup`, it also refuses a codec that is not for text
     except (LookupError, TypeError, ValueError):
         wanted = 'the name of an encoding, such as "Windows-1250"'
         raise InputError(f"{where}.encoding: found {brief(value)}, but it must be {wanted}") from None
+    return None if value is None else str(value)
 
 
 def read_sheet(source: Source, encoding: str | None = None) -> Sheet:

@@ -33,9 +33,8 @@ class Vocabulary:
         armies = [*table(data, "armies").values(), *(table(side, "army") for side in sides)]
         placed = [unit for side in sides for unit in table(side, "units").values()]
         names: list[Any] = [*units, *(name for army in armies for name in children(army))]
-        names += [
-            children(unit).get(key) for key, some in (("base", units.values()), ("type", placed)) for unit in some
-        ]
+        names += [children(unit).get("base") for unit in units.values()]
+        names += [children(unit).get("type") for unit in placed]
         self._exact = {name for name in names if isinstance(name, str)}
         self.units = _by_plain_form(names)
         self._factions = _by_plain_form([children(unit).get("faction") for unit in units.values()])

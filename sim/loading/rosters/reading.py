@@ -15,8 +15,8 @@ from sim.loading.rosters.empty_cells import RANGE, read_dashes_as_melee
 from sim.loading.rosters.files import RosterFile, read_sheet
 from sim.loading.rosters.name_matching import Vocabulary, plain_name
 from sim.loading.rosters.roster import Roster, error_with_causes
-from sim.loading.rosters.rows import Rows
-from sim.loading.rosters.sheets import Cell, Position, cell_name, is_blank
+from sim.loading.rosters.rows import UnitRows
+from sim.loading.rosters.sheets import Position, cell_name, is_blank
 
 _PRICES = (("cost",), ("price",), ("pts",), ("points_cost",))
 _WEAPON = ("weapon",)
@@ -44,7 +44,7 @@ class _RosterReader:
         self.errors: dict[Position, str] = {}
         self.column_warnings: dict[int, str] = {}
         self.columns = Columns(sheet, self._text, self._add_error)
-        rows = Rows(sheet, self.columns, self.vocabulary.units, self._text_below_header, self._add_error)
+        rows = UnitRows(sheet, self.columns, self.vocabulary.units, self._text_below_header, self._add_error)
         self.texts = rows.texts
         self.roster = Roster(file.source, sheet, self.columns.name, written, file.name, file.is_preferred)
         self.roster.row_warnings = rows.warnings
@@ -53,16 +53,10 @@ class _RosterReader:
 
         by_column = {at: [texts[at] for texts in self.texts.values() if at in texts] for at in self.columns.paths}
         self.flag_columns = {at for at, texts in by_column.items() if all(map(cell_values.is_flag, texts))}
-        self.number_columns = {
-            at for at, texts in by_column.items() if 2 * sum(map(cell_values.is_number, texts)) >= len(texts)
-        }
-        numeric = set(filter(self._may_be_a_number, self.columns.paths))
-        typed = (
-            text
-            for row, texts in self.texts.items()
-            for at, text in texts.items()
-            if at in numeric and isinstance(sheet.rows[row][at], str)
-        )
+        self.number_columns = {at for at, texts in by_column.items() if _are_mostly_numbers(texts)}
+        numeric = filter(self._may_be_a_number, self.columns.paths)
+        cells = ((row, at) for at in numeric for row, texts in self.texts.items() if at in texts)
+        typed = (self.texts[row][at] for row, at in cells if isinstance(sheet.rows[row][at], str))
         self.parser = CellParser(typed, sheet.separator == ",", game.lengths, self.vocabulary.words)
 
     def read(self) -> Roster:
@@ -162,7 +156,7 @@ class _RosterReader:
         cells = {paths[at]: text for at, text in texts.items()}
         routes = self.game.roster_paths(data, cells | {paths[at]: "" for at in empty})
         for at in sorted(texts.keys() - {self.columns.name}) + empty:
-            if paths[at] == _WEAPON and _WEAPON in routes and not is_blank(self._cell(row, at)):
+            if paths[at] == _WEAPON and _WEAPON in routes and not is_blank(self.sheet.cell(row, at)):
                 weapon = next((self._spelt(route)[-1] for route in routes[_WEAPON]), None)
                 self.roster.weapon_cells[name] = (row, at), weapon
             for route in routes.get(paths[at], [paths[at]]):
@@ -199,13 +193,8 @@ class _RosterReader:
         return [
             at
             for at, path in self.columns.paths.items()
-            if at not in self.texts[row] and (overrides or path[-1] == RANGE or not is_blank(self._cell(row, at)))
+            if at not in self.texts[row] and (overrides or path[-1] == RANGE or not is_blank(self.sheet.cell(row, at)))
         ]
-
-    def _cell(self, row: int, at: int) -> Cell:
-        """A row may be shorter than the header."""
-        cells = self.sheet.rows[row]
-        return cells[at] if at < len(cells) else None
 
     def _warn_of_prose(self, row: int, at: int, kind: Any) -> None:
         """A cell such as `Spears (A2)` gives no values."""
@@ -231,10 +220,13 @@ class _RosterReader:
             return 0
         value = self.parser.value(self.sheet.rows[row][at], bool if kind is None and at in self.flag_columns else kind)
         if kind is None and value == text and at in self.number_columns:
-            raise CellError(
-                f"found {brief(text)}, but the rest of the column has numbers; put it in quotes if it is meant"
-            )
+            remedy = "put it in quotes if it is meant"
+            raise CellError(f"found {brief(text)}, but the rest of the column has numbers; {remedy}")
         return value
+
+
+def _are_mostly_numbers(texts: Sequence[str]) -> bool:
+    return 2 * sum(map(cell_values.is_number, texts)) >= len(texts)
 
 
 def _put(unit: Data, path: KeyPath, value: Any) -> None:

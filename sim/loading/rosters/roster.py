@@ -39,8 +39,7 @@ class Roster:
 
     def is_dash(self, at: Position) -> bool:
         """Whether one of the `empty_cells` holds a dash or the like, and is not blank."""
-        cells = self.sheet.rows[at[0]]
-        return at[1] < len(cells) and not is_blank(cells[at[1]])
+        return not is_blank(self.sheet.cell(*at))
 
     def messages(self, problems: Sequence[Problem]) -> list[str]:
         """Each problem with its cell or row. One that recurs down a column is given once."""

@@ -16,7 +16,7 @@ _TOTALS = (
 _WORDS_FOR_TOTAL = frozenset(_TOTALS) - {"average"}  # which is also a grade of troops
 
 
-class Rows:
+class UnitRows:
     def __init__(
         self,
         sheet: Sheet,

@@ -36,6 +36,10 @@ class Sheet:
     separator: str | None = None  # of a CSV file
     guessed_encoding: str | None = None  # of a CSV file that is not Unicode, if none was stated
 
+    def cell(self, row: int, column: int) -> Cell:
+        """A row may be shorter than the header."""
+        return self.rows[row][column] if column < len(self.rows[row]) else None
+
 
 def cell_name(row: int, column: int) -> str:
     from openpyxl.utils import get_column_letter  # slow to import, and a clean CSV file does not need it

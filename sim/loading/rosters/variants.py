@@ -1,4 +1,4 @@
-"""Warnings for cells of a variant's row that are read otherwise than they may be meant, and for twin weapons."""
+"""Warnings about a variant's cells that may be misread, and about weapons whose names differ only in case."""
 
 import re
 from collections.abc import Iterator
@@ -21,7 +21,11 @@ _SIGNED = re.compile(r"([-+\u2212\u2013]) ?[.,]?[0-9]")
 
 def variant_warnings(roster: Roster, spec: Spec, written: Data, expanded: Data) -> Iterator[str]:
     """One for each kind of cell, or for each column. The two tables hold the units before and after they inherit."""
-    kinds = *_kept_weapons(roster, spec, written), _twin_weapons(roster, expanded), *_signed_numbers(roster, expanded)
+    kinds = (
+        *_kept_weapons(roster, spec, written),
+        _duplicate_weapons(roster, expanded),
+        *_signed_numbers(roster, expanded),
+    )
     for found in filter(None, kinds):
         (first, message), *others = sorted(found.items())
         names = [cell_name(*at) for at, _ in others]
@@ -59,17 +63,17 @@ def _kept_weapons(roster: Roster, spec: Spec, written: Data) -> tuple[Messages, 
     return added, dashes
 
 
-def _twin_weapons(roster: Roster, expanded: Data) -> Messages:
+def _duplicate_weapons(roster: Roster, expanded: Data) -> Messages:
     """The heading `Sword.count` is read in lower case, so it misses a weapon that a cell calls `Sword`."""
-    twins, headings = Messages(), roster.sheet.rows[roster.sheet.header]
+    duplicates, headings = Messages(), roster.sheet.rows[roster.sheet.header]
     for path, (_, column) in roster.cells.items():
         if len(path) == 5 and path[2] == WEAPONS and "." in str(headings[column]):
             weapons = children(value_at(expanded, path[1:3]))
-            if twin := next((each for each in weapons if each != path[3] == plain_name(each)), None):
-                remedy = f"if they are one weapon, write the heading as {heading_for((WEAPONS, twin, path[4]))}"
-                message = f"{brief(path[1])} has both {brief(twin)} and {brief(path[3])}; {remedy}"
-                twins.setdefault((roster.sheet.header, column), message)
-    return twins
+            if same := next((each for each in weapons if each != path[3] == plain_name(each)), None):
+                remedy = f"if they are one weapon, write the heading as {heading_for((WEAPONS, same, path[4]))}"
+                message = f"{brief(path[1])} has both {brief(same)} and {brief(path[3])}; {remedy}"
+                duplicates.setdefault((roster.sheet.header, column), message)
+    return duplicates
 
 
 def _signed_numbers(roster: Roster, expanded: Data) -> Iterator[Messages]:

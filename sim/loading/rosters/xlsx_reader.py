@@ -8,23 +8,12 @@ import zipfile
 from typing import Any, NamedTuple
 
 from sim.errors import InputError, shown
+from sim.loading.rosters import sheets
 from sim.loading.rosters.name_matching import plain_name
-from sim.loading.rosters.sheets import (
-    MOST_BYTES,
-    MOST_ROWS,
-    Cell,
-    Grid,
-    Position,
-    Sheet,
-    Unreadable,
-    cell_name,
-    find_header,
-    first_few,
-    no_header_message,
-)
+from sim.loading.rosters.sheets import Cell, Grid, Position, Sheet, Unreadable, cell_name, first_few
 from sim.words import listed
 
-_LAST_ROW, _LAST_COLUMN = 2 * MOST_ROWS, 1000
+_LAST_ROW, _LAST_COLUMN = 2 * sheets.MOST_ROWS, 1000
 _USUAL_TABS = ("units", "roster")
 _RECALCULATE = "open the file in a spreadsheet program, recalculate it and save it"
 _NOT_CALCULATED = re.compile(rb"""\b(?:fullCalcOnLoad=["'](?:1|true)|calcOnSave=["'](?:0|false))""")
@@ -78,9 +67,9 @@ def _filled_cells(tab: Any) -> dict[Position, bool]:
 def read_xlsx(content: bytes, label: str) -> Sheet:
     book, filled, doubtful = _opened(content, label)
     grids = {tab.title: _grid(tab, filled[tab.title], label) for tab in book.worksheets if tab.sheet_state == "visible"}
-    headers = {title: header for title, rows in grids.items() if (header := find_header(rows)) is not None}
+    headers = {title: header for title, rows in grids.items() if (header := sheets.find_header(rows)) is not None}
     if not headers:
-        raise InputError(f"{label}: {no_header_message(grids.values())}")
+        raise InputError(f"{label}: {sheets.no_header_message(grids.values())}")
     titles = [title for title in headers if plain_name(title) in _USUAL_TABS] or list(headers)
     if len(titles) > 1:
         tabs = listed(list(map(shown, titles)))
@@ -89,9 +78,8 @@ def read_xlsx(content: bytes, label: str) -> Sheet:
     if others := [shown(other) for other in headers if other != title]:
         notes.append(f"only the sheet {shown(title)} is read, and not the rows of {first_few(others)}")
     if zeros := [cell_name(*at) for at in doubtful[title]]:
-        notes.append(
-            f"the 0 that is stored for the formula in {first_few(zeros)} may not be its result; {_RECALCULATE}"
-        )
+        doubt = f"the 0 that is stored for the formula in {first_few(zeros)} may not be its result"
+        notes.append(f"{doubt}; {_RECALCULATE}")
     hidden = frozenset(number - 1 for number, row in book[title].row_dimensions.items() if row.hidden)
     return Sheet(grids[title], headers[title], tuple(notes), title, hidden)
 
@@ -100,11 +88,11 @@ def _opened(content: bytes, label: str) -> Workbook:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             size = sum(member.file_size for member in archive.infolist())
-        if size <= MOST_BYTES:
+        if size <= sheets.MOST_BYTES:
             return open_workbook(content)
     except Exception:  # openpyxl lets out whatever its XML parser and its own classes raise
         raise InputError(f"{label}: this is not an .xlsx workbook, or is damaged; save it as .xlsx or CSV") from None
-    raise InputError(f"{label}: unpacked, the file is larger than the limit of {MOST_BYTES >> 20} MB")
+    raise InputError(f"{label}: unpacked, the file is larger than the limit of {sheets.MOST_BYTES >> 20} MB")
 
 
 def _grid(tab: Any, filled: dict[Position, bool], label: str) -> Grid:

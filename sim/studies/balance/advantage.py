@@ -16,12 +16,13 @@ from sim.batch.stages import Stages
 from sim.loading.scenario import Scenario
 from sim.studies.balance.findings import TOLERANCE, Advantage, Purchase, UnitAmount
 from sim.studies.balance.reinforcements import Bracket, Reinforcement, Search, narrowed, reinforcements
-from sim.studies.common.draws import share_drawn
+from sim.studies.common.drawn_battles import share_drawn
+from sim.studies.common.records import score_fields
 from sim.studies.stats import intervals
 from sim.studies.stats.intervals import Floats
 
 SEARCH_SHARE, CANDIDATE_SHARE = 10, 4  # each has this many times fewer battles than the scenario as written
-_BOOTSTRAP_DRAWS = 4000
+_REPLICATES = 4000
 
 Candidate = tuple[int, int]
 """The index of a reinforcement, and a number of models."""
@@ -98,11 +99,11 @@ def _play(
 def _interpolate(
     brackets: Sequence[Bracket | None], written: Counts, played: Mapping[Candidate, Counts], side: int, goal: float
 ) -> Floats:
-    """The models needed, by unit and draw. Draw 0 is the estimate, and the rest are a parametric bootstrap."""
+    """The models needed, by unit and replicate. The first is the estimate, and the rest are a parametric bootstrap."""
     centres, errors = _log_odds(np.vstack([written, *played.values()]), side)
-    noise = np.random.default_rng(0).standard_normal((_BOOTSTRAP_DRAWS, len(centres)))
+    noise = np.random.default_rng(0).standard_normal((_REPLICATES, len(centres)))
     odds = dict(zip([None, *played], (centres + errors * np.vstack([0 * centres, noise])).T, strict=True))
-    needed = np.full((len(brackets), _BOOTSTRAP_DRAWS + 1), np.inf)
+    needed = np.full((len(brackets), _REPLICATES + 1), np.inf)
     for index, bracket in enumerate(brackets):
         if bracket:
             below, above = (odds[(index, models) if models else None] for models in bracket)
@@ -113,19 +114,10 @@ def _interpolate(
 
 def _purchase(choices: Sequence[Reinforcement], candidate: Candidate, outcomes: Counts, reported: int) -> Purchase:
     choice, bought = choices[candidate[0]], candidate[1]
-    score, low, high = map(float, intervals.score(outcomes, reported))
-    (units, models), points, trials = divmod(bought, choice.models), choice.cost(bought), int(outcomes.sum())
-    return Purchase(
-        score=score,
-        low=low,
-        high=high,
-        unit=choice.unit,
-        units=units,
-        models=models,
-        points=points,
-        trials=trials,
-        drawn=share_drawn(outcomes),
-    )
+    units, models = divmod(bought, choice.models)
+    size: dict[str, Any] = {"unit": choice.unit, "units": units, "models": models, "points": choice.cost(bought)}
+    score = score_fields(intervals.score(outcomes, reported))
+    return Purchase(**size, **score, trials=int(outcomes.sum()), drawn=share_drawn(outcomes))
 
 
 def _rank(purchase: Purchase, target: float) -> tuple[bool, float]:
@@ -141,7 +133,7 @@ def _log_odds(outcomes: Counts, side: int) -> tuple[Floats, Floats]:
     return centre, (high - low) / (2 * intervals.critical_value())
 
 
-def _amount(draws: Floats) -> dict[str, float | None]:
-    low, high = np.quantile(draws[1:], [0.025, 0.975], method="nearest")
-    figures = {"points": draws[0], "low": min(low, draws[0]), "high": max(high, draws[0])}
+def _amount(replicates: Floats) -> dict[str, float | None]:
+    low, high = np.quantile(replicates[1:], [0.025, 0.975], method="nearest")
+    figures = {"points": replicates[0], "low": min(low, replicates[0]), "high": max(high, replicates[0])}
     return {key: float(value) if np.isfinite(value) else None for key, value in figures.items()}

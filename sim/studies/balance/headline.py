@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from sim.report.numbers import rounded
 from sim.studies.balance.findings import Advantage, Evaluation, Findings, Purchase, UnitAmount, reaches
 from sim.studies.balance.search import is_ordered
-from sim.studies.common import draws
+from sim.studies.common import drawn_battles
 from sim.studies.common.army_points import estimated_points, exact_points
 from sim.studies.common.cells import value_text
-from sim.studies.common.records import Scored, score_in_words
+from sim.studies.common.records import Scored, rounded_score
 from sim.studies.common.wording import SideName, paths_in_words, settings_in_words
 from sim.words import counted, listed
 
@@ -21,7 +21,7 @@ def sentences(found: Findings, reported: str) -> Iterator[str]:
     side = SideName(reported)
     if found.path is not None:
         yield from _value(found, side, found.path)
-    written = f"As written, {side.does('score')} {score_in_words(found.written, found.target)}"
+    written = f"As written, {side.does('score')} {rounded_score(found.written, found.target)}"
     if found.trials is not None and _holds(found.written, found.target):
         yield f"{written}: too close to call" + f" against a target of {_target(found)}" * (found.target != 0.5) + "."
         yield from _upper_bound(found.advantage, found)
@@ -39,8 +39,8 @@ def _draws(found: Findings) -> Iterator[str]:
         "as written": found.written_drawn,
         "with the purchase": purchase.drawn if purchase else None,
     }
-    if most := [f"{draws.in_words(share)} {where}" for where, share in shares.items() if draws.is_most(share)]:
-        yield f"Most battles are drawn: {listed(most)}. {draws.NOT_BALANCE} {draws.REMEDY}"
+    if most := drawn_battles.where_most(shares):
+        yield f"Most battles are drawn: {most}. {drawn_battles.NOT_BALANCE} {drawn_battles.REMEDY}"
 
 
 def _target(found: Findings) -> str:
@@ -57,7 +57,7 @@ def _is_wide(score: Scored, target: float) -> bool:
 
 def _value(found: Findings, side: SideName, path: str) -> Iterator[str]:
     value, name = value_text(found.value), paths_in_words([path], side.key)[path]
-    score = score_in_words(found, found.target) + " in fresh battles" * (found.trials is not None)
+    score = str(rounded_score(found, found.target)) + " in fresh battles" * (found.trials is not None)
     if not found.reached:
         yield f"No value was found for {name} that gives {side} {_target(found)}."
         yield f"The nearest is {value}, with which {side.does('score')} {score}."
@@ -84,9 +84,7 @@ def _why_not_reached(found: Findings) -> Iterator[str]:
         return
     steps = [pair for pair in _crossings(found) if pair in itertools.pairwise(curve)]
     if step := next((pair for pair in steps if found.value in (pair[0].value, pair[1].value)), None):
-        ends = (
-            f"{rounded('percent', e.score, e.low, e.high, mark=target).value} at {value_text(e.value)}" for e in step
-        )
+        ends = (f"{rounded_score(each, target).value} at {value_text(each.value)}" for each in step)
         yield "The score steps over the target, from {} to {}.".format(*ends)
     elif max(each.low for each in curve) <= min(each.high for each in curve):
         same = "the same for all the values tried"
@@ -120,7 +118,7 @@ def _advantage(advantage: Advantage, found: Findings, side: SideName) -> Iterato
     if missing := [row.unit for row in advantage.purchases if row.points is None]:
         yield f"No legal number of extra {listed(missing, 'or')} was found that lets {buyer} {_aim(found)}."
     if purchase := advantage.confirmed:
-        score = score_in_words(purchase, found.target)
+        score = rounded_score(purchase, found.target)
         yield (
             f"The nearest purchase found is {_bought(purchase)}, for {exact_points(purchase.points)} points. "
             f"If {buyer.does('add')} that, {side.does('score')} {score} in fresh battles: {_outcome(purchase, found)}."

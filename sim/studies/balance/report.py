@@ -39,11 +39,8 @@ def _tables(found: Findings, side: str) -> Iterator[Table]:
             *estimated_points_columns(rows, "points", "Points needed"),
             *_nearest_columns([row.nearest for row in rows], side, found.target),
         ]
-        yield Table(
-            "advantage",
-            f"What {SideName(found.advantage.needed_by).does('need')}, buying only one kind of unit",
-            columns,
-        )
+        title = f"What {SideName(found.advantage.needed_by).does('need')}, buying only one kind of unit"
+        yield Table("advantage", title, columns)
 
 
 def _nearest_columns(purchases: Sequence[Purchase | None], side: str, target: float) -> list[Column]:
@@ -52,15 +49,12 @@ def _nearest_columns(purchases: Sequence[Purchase | None], side: str, target: fl
     def heading(text: str) -> str | None:
         return text if any(purchases) else None
 
-    keys = ("score", "low", "high")
-    names = [f"nearest_{key}" for key in keys]
+    scores = {f"nearest_{key}": field(purchases, key) for key in ("score", "low", "high")}
     return [
         Column("nearest_units", field(purchases, "units"), heading("Nearest: units"), "count"),
         Column("nearest_models", field(purchases, "models"), heading("+ models"), "count"),
         Column("nearest_points", field(purchases, "points"), heading("Points"), "number", exact_points),
-        *estimate_columns(
-            "percent", (field(purchases, key) for key in keys), heading(f"Score of {side}"), names, mark=target
-        ),
+        *estimate_columns("percent", scores.values(), heading(f"Score of {side}"), list(scores), mark=target),
     ]
 
 
@@ -89,16 +83,8 @@ def _charts(found: Findings, side: str) -> Iterator[Chart]:
         yield Plot("score", f"Score of {side}", "dots", x, score, curves, found.target)
     if found.advantage and found.advantage.points is not None:
         rows, title = found.advantage.purchases, f"Points that {found.advantage.needed_by} needs, by what it buys"
-        names = Axis("", [row.unit for row in rows])
-        yield Plot(
-            "advantage",
-            title,
-            "dots",
-            names,
-            Axis("Army points"),
-            [record_curve("", rows, "points", "low", "high")],
-            0.0,
-        )
+        names, curve = Axis("", [row.unit for row in rows]), record_curve("", rows, "points", "low", "high")
+        yield Plot("advantage", title, "dots", names, Axis("Army points"), [curve], 0.0)
 
 
 def _notes(found: Findings, seed: int) -> Iterator[str]:

@@ -19,7 +19,7 @@ class BalanceResult(StagedResult[Findings]):
     side : str
         The side whose score is reported. A score is wins plus half the draws, as a share of the battles.
     complete : bool
-        False for one shard of a study, for a dry run, and for a folder whose work was interrupted.
+        False for a dry run, and for a folder whose work was interrupted.
     summary : DataFrame
         One row: the value found, its `score`, `low` and `high` on fresh battles, and whether it `reached` the target.
     curve : DataFrame

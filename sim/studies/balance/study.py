@@ -1,5 +1,6 @@
 """From the options of `sim balance` to its result."""
 
+import functools
 import math
 import os
 from collections.abc import Sequence
@@ -10,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.batch.job import Counts, Goal, Variant
-from sim.batch.manifest import Design, Options, Varied
+from sim.batch.manifest import Design, Options
 from sim.batch.stages import Stages
 from sim.errors import InputError
 from sim.loading import option_values
@@ -22,11 +23,11 @@ from sim.studies.balance import advantage, search
 from sim.studies.balance.findings import Evaluation, Findings, reaches
 from sim.studies.balance.reinforcements import reinforcements
 from sim.studies.balance.result import BalanceResult
-from sim.studies.common import cells, draws
+from sim.studies.common import cells, drawn_battles
 from sim.studies.common.docstrings import shared_parameters
 from sim.studies.common.manifests import manifest_for
 from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions, SlurmOptions
-from sim.studies.common.records import Scored
+from sim.studies.common.records import Scored, score_fields
 from sim.studies.common.staged import Workload, run_staged_study
 from sim.studies.stats import intervals
 
@@ -95,11 +96,8 @@ def balance(
         study.check(axis, search.scanned(axis))
 
     words = [*cells.vary_arguments(axes), "--target", str(study.target), *["--exact"] * exact]
-    chosen = {
-        "vary": words[1] if axes else "unset",
-        "target": study.target,
-        "side": loaded.sides[sampling.options.side],
-    }
+    reported = loaded.sides[sampling.options.side]
+    chosen = {"vary": words[1] if axes else "unset", "target": study.target, "side": reported}
     design = Design(exact=exact, written=loaded.data, options=chosen)
     manifest = manifest_for("balance", loaded, sampling, design, words, question)
     return run_staged_study(BalanceResult, manifest, execution, study.run, study.workload)
@@ -121,8 +119,7 @@ class _BalanceStudy:
         return self.options.trials or DEFAULT_TRIALS
 
     def check(self, axis: Axis, indices: Sequence[int]) -> None:
-        varied = Varied(path=axis.name, values=[axis.at(index) for index in indices])
-        cells.check_cells(self.scenario, cells.Cells(Design(vary=[varied])))
+        cells.check_values(self.scenario, axis.name, [axis.at(index) for index in indices])
 
     def run(self, stages: Stages) -> Findings:
         axis, curve, value = self.axis, list[Evaluation](), None
@@ -130,9 +127,7 @@ class _BalanceStudy:
         outcomes = written = self._fresh(stages, "written", [])
         if axis:
             stages.begin("Searching")
-            nearest, curve = search.search(
-                axis, self.target, lambda at, is_fine: self._evaluate(stages, axis, at, is_fine)
-            )
+            nearest, curve = search.search(axis, self.target, functools.partial(self._evaluate, stages, axis))
             stages.begin("Confirming on fresh trials")
             value, outcomes = nearest.value, self._fresh(stages, "confirm", [(axis.path, nearest.value)])
         found = self._evaluation(value, outcomes)
@@ -145,7 +140,7 @@ class _BalanceStudy:
             reached=reaches(found, self.target),
             curve=curve,
             written=Scored(**self._evaluation(None, written).model_dump()),
-            written_drawn=draws.share_drawn(written),
+            written_drawn=drawn_battles.share_drawn(written),
             advantage=None if self.exact else advantage.advantage(self.scenario, stages, written, side, self.target),
         )
 
@@ -172,11 +167,9 @@ class _BalanceStudy:
         return self.scenario.game_definition.solve(self.scenario.varied(variant, "--vary").spec).outcomes
 
     def _evaluation(self, value: Any, outcomes: Counts) -> Evaluation:
-        score, low, high = map(float, intervals.score(outcomes, self.options.side))
-        drawn = draws.share_drawn(outcomes)
-        if self.exact:
-            return Evaluation(value=value, trials=None, drawn=drawn, score=score, low=score, high=score)
-        return Evaluation(value=value, trials=int(outcomes.sum()), drawn=drawn, score=score, low=low, high=high)
+        estimate, trials = intervals.score(outcomes, self.options.side), None if self.exact else int(outcomes.sum())
+        score = score_fields([estimate.value] * 3 if self.exact else estimate)
+        return Evaluation(value=value, trials=trials, drawn=drawn_battles.share_drawn(outcomes), **score)
 
     def workload(self) -> Workload:
         axis, kinds = self.axis, len(reinforcements(self.scenario, 0))

@@ -3,19 +3,19 @@
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 from sim.errors import InputError, shown
 from sim.files import write_atomically
 from sim.loading import key_paths
 from sim.loading.argument_checks import public
+from sim.loading.files import user_path
 from sim.loading.rosters.sheets import first_few
 from sim.loading.scenario import Scenario, ScenarioLike, load
-from sim.loading.set_syntax import Overrides
+from sim.loading.set_syntax import Overrides, int_if_whole
 from sim.report import profiles
-from sim.report.document import Chart, Pictures
-from sim.studies.catalogue.result import Listing, Records, int_if_whole
+from sim.report.document import Chart, Document, Pictures
+from sim.studies.catalogue.result import Listing, Records
 from sim.studies.common.docstrings import shared_parameters
 from sim.studies.common.manifests import assumptions_of
 from sim.studies.common.unit_limits import UnitLimits
@@ -46,13 +46,9 @@ def check(
     """
     loaded = load(scenario, set=set)
     spec = loaded.spec
+    prices = {name: int_if_whole(unit.points) for name, unit in spec.units.items()}
     units: Records = [
-        {
-            "side": loaded.sides[unit.side],
-            "id": unit.id,
-            "type": unit.type,
-            "points": int_if_whole(spec.units[unit.type].points),
-        }
+        {"side": loaded.sides[unit.side], "id": unit.id, "type": unit.type, "points": prices[unit.type]}
         for unit in spec.fielded()
     ]
     sides = []
@@ -70,29 +66,18 @@ def check(
         fielded = f"{each['count']} units of {each['unit']}, counting any variants"
         headline += f"\nThe side {each['side']} has {fielded}, which is over the limit of {each['limit']}."
     headline += " A limit binds only the armies that a study makes up." * bool(over_limit)
-    facts["over_limit"] = over_limit
     warnings = [warning.removeprefix(f"{loaded.label}: ") for warning in loaded.warnings]
-    read = (
-        [f"Its roster has {counted(len(roster.rows), 'unit')}: {first_few(list(roster.rows), profiles.MOST_SHOWN)}."]
-        if (roster := loaded.roster)
-        else []
-    )
     profile_of = profiles.profiles_of(spec)
-    table, cut = profiles.profile_table(loaded, profile_of)
-    notes = [*cut, *read, *loaded.game_definition.outline(spec), *assumptions_of(loaded)]
+    facts |= {"over_limit": over_limit, "profiles": profile_of, "warnings": warnings}
+    table, notes = profiles.profile_table(loaded, profile_of)
+    if names := list(loaded.roster.rows) if loaded.roster else []:
+        notes.append(f"Its roster has {counted(len(names), 'unit')}: {first_few(names, profiles.MOST_SHOWN)}.")
+    notes += [*loaded.game_definition.outline(spec), *assumptions_of(loaded)]
     board = loaded.game_definition.set_up_picture(spec)
     charts = [Pictures("board", loaded.name, [("", board)])] if board else []
     if draw is not None:
         _draw(charts, loaded.game, draw)
-    return Listing(
-        loaded.name,
-        headline,
-        facts | {"profiles": profile_of, "warnings": warnings},
-        notes,
-        charts,
-        [table],
-        ["over_limit"],
-    )
+    return Listing(facts, Document(loaded.name, headline, tables=[table], charts=charts, notes=notes), ["over_limit"])
 
 
 def _over_limit(scenario: Scenario) -> Iterator[dict[str, Any]]:
@@ -111,7 +96,7 @@ def _over_limit(scenario: Scenario) -> Iterator[dict[str, Any]]:
 
 
 def _draw(charts: Sequence[Chart], game: str, file: str | os.PathLike[str]) -> None:
-    path = Path(os.path.expanduser(file))  # noqa: PTH111 - Path.expanduser raises on an unknown user
+    path = user_path(file)
     if not charts:
         raise InputError(f"--draw: {game} has no board to draw")
     if path.suffix.lower() != ".png":

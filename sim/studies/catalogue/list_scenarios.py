@@ -8,10 +8,11 @@ from sim.loading.argument_checks import public
 from sim.loading.files import built_in
 from sim.loading.rosters.roster import error_with_causes
 from sim.loading.scenario import Scenario, ScenarioLike, load
-from sim.loading.set_syntax import Overrides, parse_path
+from sim.loading.set_syntax import Overrides, int_if_whole, parse_path
 from sim.loading.settings import Setting, settings
+from sim.report.document import Document
 from sim.report.settings_overview import overview
-from sim.studies.catalogue.result import Listing, Records, int_if_whole
+from sim.studies.catalogue.result import Listing, Records
 from sim.studies.common.docstrings import shared_parameters
 
 
@@ -47,20 +48,18 @@ def list_(
         return _built_in()
     loaded = load(scenario, set=set)
     spec, game = loaded.spec, loaded.game_definition
-    units = [
-        {"name": name, "points": int_if_whole(unit.points), "base": unit.base} for name, unit in spec.units.items()
-    ]
+    units = [{"name": name, "points": int_if_whole(u.points), "base": u.base} for name, u in spec.units.items()]
     conditions = [{"name": name, "meaning": meaning} for name, meaning in game.conditions(spec).items()]
     chosen = settings(spec) if prefix is None else _settings_under(loaded, parse_path(prefix.rstrip("."), "prefix"))
     paths = [{"path": dotted(path), "value": value, "meaning": meaning} for path, value, meaning in chosen]
     facts = {"game": loaded.game, "name": loaded.name, "units": units, "conditions": conditions, "settings": paths}
     headline, notes = spec.description or game.title, ["Change any with --set PATH=VALUE."]
     if prefix or all:
-        return Listing(loaded.name, headline, facts, notes, unprinted=("units", "conditions") if prefix else ())
+        return Listing(facts, Document(loaded.name, headline, notes=notes), ("units", "conditions") if prefix else ())
     tables, left_out = overview(loaded)
     example = dotted(("units", *list(spec.units)[:1]))
     more = f"To see some, add the start of their path, such as {example}. --all shows all {len(paths):,} settings."
-    return Listing(loaded.name, headline, facts, [left_out, more, *notes], tables=tables, unprinted=["settings"])
+    return Listing(facts, Document(loaded.name, headline, tables=tables, notes=[left_out, more, *notes]), ["settings"])
 
 
 def _settings_under(scenario: Scenario, prefix: KeyPath) -> list[Setting]:
@@ -83,4 +82,4 @@ def _built_in() -> Listing:
             scenarios.append({"scenario": f"{game.name}/{name}", "description": data.get("description", "")})
     titles = [{"game": g.name, "title": g.title, "default": g.default_scenario} for g in map(games.find, games.names())]
     advice = "`sim run SCENARIO` plays one, and `sim new SCENARIO FILE` gives you a copy to edit."
-    return Listing("Built in", advice, {"games": titles, "scenarios": scenarios})
+    return Listing({"games": titles, "scenarios": scenarios}, Document("Built in", advice))

@@ -6,6 +6,7 @@ from pathlib import Path
 from sim.errors import InputError
 from sim.loading.argument_checks import public
 from sim.loading.commented_copy import commented_copy, commented_weights
+from sim.loading.files import user_path
 from sim.loading.scenario import Scenario, load
 from sim.loading.weights_files import WEIGHTS_SUFFIX
 from sim.report import rosters
@@ -34,7 +35,7 @@ def new(scenario: str | os.PathLike[str], file: str | os.PathLike[str]) -> Path:
     >>> sim.load(file).sides
     ('red', 'blue')
     """
-    path = Path(os.path.expanduser(file))  # noqa: PTH111 - Path.expanduser raises on an unknown user
+    path = user_path(file)
     if (suffix := path.suffix.lower()) not in (".toml", *rosters.SUFFIXES):
         raise InputError(f"{file}: a scenario file's name ends in .toml, and a roster's in .csv or .xlsx")
     if isinstance(scenario, Scenario):

@@ -1,10 +1,11 @@
 """The result object of `sim list` and `sim check`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from sim.errors import shown
-from sim.report.document import Chart, Column, Document, Table
+from sim.report.document import Column, Document, Table
 from sim.studies.common.result import Result
 
 if TYPE_CHECKING:
@@ -48,19 +49,9 @@ class Listing(Result):
     profiles: "pd.DataFrame"
     over_limit: "pd.DataFrame"
 
-    def __init__(
-        self,
-        title: str,
-        headline: str,
-        facts: dict[str, Any],
-        notes: Sequence[str] = (),
-        charts: Sequence[Chart] = (),
-        tables: Sequence[Table] = (),
-        unprinted: Sequence[str] = (),
-    ) -> None:
-        """Each list of records among the facts becomes a table, and `tables` follow those. Some may be `unprinted`."""
-        self._title, self._headline, self._facts, self._notes = title, headline, facts, notes
-        self._charts, self._tables, self._unprinted = charts, tables, unprinted
+    def __init__(self, facts: dict[str, Any], document: Document, unprinted: Sequence[str] = ()) -> None:
+        """Each list of records among the facts becomes a table, before the document's own. Some may be `unprinted`."""
+        self._facts, self._outline, self._unprinted = facts, document, unprinted
 
     def to_dict(self) -> dict[str, Any]:
         return self._facts
@@ -71,9 +62,7 @@ class Listing(Result):
             for name, records in self._facts.items()
             if isinstance(records, list) and records and isinstance(records[0], dict)
         ]
-        return Document(
-            self._title, self._headline, tables=[*tables, *self._tables], charts=self._charts, notes=self._notes
-        )
+        return replace(self._outline, tables=[*tables, *self._outline.tables])
 
 
 def _column(key: str, records: Records) -> Column:
@@ -82,7 +71,3 @@ def _column(key: str, records: Records) -> Column:
         return Column(key, values, "Value", formatter=shown)
     is_text = any(isinstance(value, str) for value in values)
     return Column(key, values, key.capitalize(), "text" if is_text else "count")
-
-
-def int_if_whole(number: float | None) -> float | None:
-    return int(number) if number is not None and float(number).is_integer() else number

@@ -27,7 +27,7 @@ def estimated_points(value: float | None, low: float | None, high: float | None)
 
 
 def exact_points_column(records: Sequence[Record], key: str, heading: str | None) -> Column:
-    return record_column(records, key, heading, "number", exact_points)
+    return record_column(records, key, heading, "number", formatter=exact_points)
 
 
 def estimated_points_columns(records: Sequence[Record], key: str, heading: str) -> list[Column]:

@@ -86,6 +86,11 @@ def _with_file_names(axis: Axis) -> Axis:
     return Axis(axis.path, names)
 
 
+def check_values(scenario: Scenario, path: str, values: list[Any]) -> None:
+    """Validate each value of one path."""
+    check_cells(scenario, Cells(Design(vary=[Varied(path=path, values=values)])))
+
+
 def check_cells(scenario: Scenario, cells: Cells) -> None:
     """Validate every cell, before any is played."""
     errors: dict[str, str] = {}

@@ -32,8 +32,8 @@ def print_time_estimate(job: Job, goal: Goal, executor_config: ExecutorConfig, s
 
     def task(cell: int) -> Task:
         """One battle as a new job, so that its time includes setting up the armies."""
-        token, percentile_columns, variants = f"sample-{os.urandom(8).hex()}", [Span(cell, 0, 1)], [job.variants(cell)]
-        return Task(token, job.game, job.data, job.seed, job.measure, percentile_columns, variants, 0.0)
+        job_id, spans = f"sample-{os.urandom(8).hex()}", [Span(cell, 0, 1)]
+        return Task(job_id, job.game, job.data, job.seed, job.measure, spans, [job.variants(cell)], 0.0)
 
     interruptibly(functools.partial(run_task, task(cells[0])))
     seconds = []

@@ -48,9 +48,8 @@ class SamplingOptions:
         if half_width is not None and half_width < FINEST_PRECISION:
             limit = f"{option_values.MOST_TRIALS:,} trials reach only {FINEST_PRECISION:f}"
             raise InputError(f"--precision: found {shown(precision)}, but the limit of {limit}")
-        chosen = Options(
-            trials=None if half_width else count, precision=half_width, side=side_index(scenario.sides, side)
-        )
+        index = side_index(scenario.sides, side)
+        chosen = Options(trials=None if half_width else count, precision=half_width, side=index)
         return cls(chosen, option_values.whole(seed, "--seed", 0, option_values.MOST_SEED))
 
 
@@ -78,9 +77,8 @@ class ExecutionOptions:
         if shard is not None and out is None:
             raise InputError("--shard needs --out, the folder that all the shards share")
         threads = None if jobs is None else option_values.whole(jobs, "-j", 1, option_values.MOST_JOBS)
-        executor_config = ExecutorConfig(
-            threads, scheduler, None if slurm is None else option_values.keywords(slurm, "--slurm")
-        )
+        slurm_settings = None if slurm is None else option_values.keywords(slurm, "--slurm")
+        executor_config = ExecutorConfig(threads, scheduler, slurm_settings)
         if slurm is not None:
             executor_config.planned_size()  # checks the keys before the game is compiled
         part = None if shard is None else Shard(*option_values.shard(shard))
@@ -89,9 +87,8 @@ class ExecutionOptions:
     def refuse_sharded_precision(self, sampling: SamplingOptions) -> None:
         """A shard that holds only some of a cell's trials cannot tell when the precision is reached."""
         if self.shard and sampling.options.precision:
-            raise InputError(
-                "only a sweep can have both --precision and --shard, since no shard sees the whole; use -n"
-            )
+            reason = "since no shard sees the whole; use -n"
+            raise InputError(f"only a sweep can have both --precision and --shard, {reason}")
 
     @contextlib.contextmanager
     def storage(self, manifest: Manifest) -> Iterator[Parts | None]:

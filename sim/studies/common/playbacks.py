@@ -25,9 +25,8 @@ def playback_of(game: Game[Any], spec: Spec, transcript: "Transcript[Any]", titl
         if not lines and len(frames) > 1 and frames[-1][0] == turn:  # a step with no log lines joins the one before
             lines = frames.pop()[1]
         frames.append((turn, lines, state))
-    return Playback.of(
-        title, command, ((turn, lines, game.picture(spec, schema, state)) for turn, lines, state in frames)
-    )
+    pictures = ((turn, lines, game.picture(spec, schema, state)) for turn, lines, state in frames)
+    return Playback.of(title, command, pictures)
 
 
 def turn_ends(transcript: "Transcript[Any]") -> dict[int, Any]:

@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from sim.errors import dotted
+from sim.loading.files import named_file
 from sim.loading.scenario import Scenario
 from sim.loading.set_syntax import typed
-from sim.loading.weights_files import file_in, map_files
+from sim.loading.weights_files import map_files
 
 
 def shell_join(words: Iterable[str]) -> str:
@@ -27,18 +28,15 @@ def command_for(verb: str, scenario: Scenario, *more: str) -> str:
     sets = []
     for path, value in scenario.overrides:
         given = _relative_roster(value) if path[0] == "roster" else value
-        given = map_files(path, given, lambda _, name: relative_file(file_in(scenario.folder, name)))
+        given = map_files(path, given, lambda _, name: relative_file(named_file(scenario.folder, name)))
         sets += ["--set", f"{dotted(path)}={typed(given)}"]
     return shell_join(["sim", verb, relative_path(scenario.label), *sets, *map(relative_path, more)])
 
 
 def replay_command(run_command: str, trial: int, seed: int) -> str:
     """One battle of a run. The scenario and its overrides keep their quoting, which may be another platform's."""
-    return re.sub(
-        r"sim run (.*) (?:-n|--precision) \S+ --seed \d+.*",
-        rf"sim replay \1 --trial {trial} --seed {seed}",
-        run_command,
-    )
+    pattern = r"sim run (.*) (?:-n|--precision) \S+ --seed \d+.*"
+    return re.sub(pattern, rf"sim replay \1 --trial {trial} --seed {seed}", run_command)
 
 
 def without_absolute_paths(stored_command: str) -> str:

@@ -11,10 +11,10 @@ from sim.batch.scheduler import Accumulator, run_to_goal
 from sim.loading.scenario import Scenario
 from sim.studies.common.dry_run import estimate_work
 from sim.studies.common.options import ONLY_CHECK, ExecutionOptions
-from sim.studies.common.stored import StoredResult
+from sim.studies.common.stored import TalliedResult
 from sim.words import counted, duration
 
-ResultT = TypeVar("ResultT", bound=StoredResult)
+ResultT = TypeVar("ResultT", bound=TalliedResult)
 
 
 def run_study(
@@ -30,9 +30,8 @@ def run_study(
     if execution.dry_run:
         if folder:
             folder.check(manifest)
-        message = (
-            None if execution.dry_run is ONLY_CHECK else estimate_work(job, goal, execution.executor_config, shard)
-        )
+        only_checks = execution.dry_run is ONLY_CHECK
+        message = None if only_checks else estimate_work(job, goal, execution.executor_config, shard)
         return result_class(manifest, Accumulator.empty(goal), message)
 
     started = time.perf_counter()
@@ -40,8 +39,8 @@ def run_study(
         with execution.executor(scenario.game) as get_executor:
             accumulator = run_to_goal(goal, parts, Dispatcher(job, get_executor).play, shard)
         result = result_class(manifest, accumulator)
-        each, found = len(variants(0)), sum(accumulator.trials.tolist()) - accumulator.newly_played
-        played = status_line(accumulator.newly_played * each, found * each, time.perf_counter() - started)
+        each, seconds = len(variants(0)), time.perf_counter() - started
+        played = status_line(accumulator.newly_played * each, accumulator.already_stored * each, seconds)
         result._status_line = " ".join(filter(None, [played, result._extra_trials_note(parts) if parts else None]))
         if folder and (execution.shard is None or result.complete):
             result._try_to_write_files(folder)

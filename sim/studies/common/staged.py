@@ -74,7 +74,7 @@ class StagedResult(StudyResult, Generic[FindingsT]):
 
     def _store(self, parts: Parts) -> None:
         for key, accumulator in self._accumulators:
-            parts.of_stage(key).cover(accumulator.rounds, len(accumulator.trials))
+            parts.of_stage(key).write_if_missing(accumulator.rounds, len(accumulator.trials))
 
     def _write_files(self, folder: Folder) -> None:
         if self._findings:
@@ -117,7 +117,7 @@ def run_staged_study(
             stages = Stages(manifest.game, manifest.seed, parts, get_executor)
             result = result_class(manifest, run_stages(stages), stages.accumulators)
         if stages.accumulators:
-            result._status_line = status_line(stages.played, stages.found, time.perf_counter() - started)
+            result._status_line = status_line(stages.played, stages.already_stored, time.perf_counter() - started)
             if stored and (earlier := stored.options.trials or 0) > (manifest.options.trials or earlier):
                 result._status_line += f" More trials are stored than were asked for; -n {earlier} reports them."
         if execution.folder:

@@ -71,9 +71,8 @@ class StudyResult(Result):
         def playbacks() -> list[Playback]:
             return [replace(each, command=without_absolute_paths(each.command)) for each in findings.playbacks()]
 
-        return replace(
-            findings, title=title, notes=notes, command=without_absolute_paths(about.command), playbacks=playbacks
-        )
+        command = without_absolute_paths(about.command)
+        return replace(findings, title=title, notes=notes, command=command, playbacks=playbacks)
 
     def _input_warnings(self) -> list[str]:
         return [line for line in self._manifest.about.assumptions if line.startswith(PREFIX)]
@@ -90,7 +89,7 @@ class StudyResult(Result):
         return place.path
 
 
-class StoredResult(StudyResult):
+class TalliedResult(StudyResult):
     """A result computed from the manifest and the tallies alone, so it opens without its game."""
 
     _measure: ClassVar[Measure]
@@ -134,7 +133,7 @@ class StoredResult(StudyResult):
         return replace(findings, headline=f"Incomplete. {self._missing_work()}\n{findings.headline}")
 
     def _store(self, parts: Parts) -> None:
-        parts.cover(self._accumulator.rounds, len(self._accumulator.trials))
+        parts.write_if_missing(self._accumulator.rounds, len(self._accumulator.trials))
 
     def _missing_work(self) -> str:
         accumulator, trials = self._accumulator, self._manifest.options.trials

@@ -31,9 +31,8 @@ def intervals_table(cells: Cells, digests: Digests) -> Table:
         estimates[key] = intervals.count_mean(total, squares[key], trials, digests.squared_battles)
     columns = [replace(column, heading=None) for column in setting_columns(cells)]
     for key, estimate in estimates.items():
-        columns += [
-            Column(f"{key}.{end}", to_python(getattr(estimate, end)), style="number") for end in ("low", "high")
-        ]
+        for end in ("low", "high"):
+            columns.append(Column(f"{key}.{end}", to_python(getattr(estimate, end)), style="number"))
     return Table("intervals", "Intervals of the rates and means", columns, on_terminal=False)
 
 

@@ -91,12 +91,8 @@ def settings_in_words(settings: Mapping[str, Any], side: str | None = None) -> s
     """What follows "with", such as "2 pikemen and distance 24". If only `side` has settings, its name is left out."""
     side = _if_sole_owner(side, settings)
     names = short_names(settings, side)
-    return listed(
-        [
-            f"{path} = {shown(value)}" if "." in path and names[path] == path else _setting(path, value, side)
-            for path, value in settings.items()
-        ]
-    )
+    ambiguous = {path for path in settings if "." in path and names[path] == path}
+    return listed([f"{p} = {shown(v)}" if p in ambiguous else _setting(p, v, side) for p, v in settings.items()])
 
 
 def _setting(path: str, value: Any, side: str | None) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 from sim.report.document import Axis, Column, HeatMap, Table, estimate_columns
 from sim.report.numbers import EVEN, percent, rough_percent, rounded
 from sim.studies.common.cells import Cells, value_text
+from sim.studies.common.records import score_fields
 from sim.studies.common.wording import SideName, capitalised, settings_in_words, short_name
 from sim.studies.compare.variant_grid import VariantGrid
 from sim.studies.stats.equilibrium import equilibrium, game_value
@@ -97,7 +98,7 @@ class Payoffs:
         ]
 
     def as_json(self) -> dict[str, Any]:
-        balance = dict(zip(("score", "low", "high"), map(to_python, self.value), strict=True))
+        balance = score_fields(self.value)
         mixes = dict(zip(self.sides, map(to_python, self.mixes), strict=True))
         return {"payoffs": to_python(self.scores), "choices": self._rows(), "equilibrium": balance | {"mix": mixes}}
 

@@ -102,7 +102,7 @@ class Ranking:
 
     def _score(self, cell: int) -> Rounded:
         scores = self._paired.scores
-        return rounded("percent", *(values[cell] for values in scores), width=(scores.high - scores.low).max())
+        return rounded("percent", *scores.at(cell), width=(scores.high - scores.low).max())
 
 
 def _in_words(differences: Estimate, cell: int, unit: str = " percentage points") -> str:

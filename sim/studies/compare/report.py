@@ -8,7 +8,7 @@ import numpy as np
 
 from sim.report.document import Axis, Chart, Column, Curve, Document, Plot, Table
 from sim.report.numbers import difference_in_words
-from sim.studies.common import draws
+from sim.studies.common import drawn_battles
 from sim.studies.common.cells import Cells, value_text
 from sim.studies.common.summary_columns import intervals_table, score_columns, setting_columns
 from sim.studies.common.wording import SideName, short_names
@@ -48,16 +48,13 @@ class CompareReport:
 
     def _verdicts(self) -> list[str]:
         firsts = set(self._grid.table[0].tolist())
-        return [
-            "" if cell in firsts else _stored_verdict(*row)
-            for cell, row in enumerate(zip(*self._differences, strict=True))
-        ]
+        rows = enumerate(zip(*self._differences, strict=True))
+        return ["" if cell in firsts else _stored_verdict(*row) for cell, row in rows]
 
     def as_json(self) -> dict[str, Any]:
         keys = "score", "low", "high", "difference", "difference_low", "difference_high", "verdict"
-        variants = self._cells.records(
-            keys, *map(to_python, (*self._paired.scores, *self._differences)), self._verdicts()
-        )
+        figures = map(to_python, (*self._paired.scores, *self._differences))
+        variants = self._cells.records(keys, *figures, self._verdicts())
         fields = {"trials": self._paired.trials, "variants": variants}
         if not self._payoffs:
             return fields
@@ -95,7 +92,7 @@ class CompareReport:
             notes.append(f"The intervals of the {compared} differences are widened, so that all hold together at 95%.")
         charts = [*([payoffs.chart()] if payoffs else ()), *self._charts(baseline)]
         headline = payoffs.headline() if payoffs else Ranking(self._cells, self._grid, self._paired).headline()
-        lines = [headline, *draws.sentences_for_rows(self._paired.digests.outcomes, "variant")]
+        lines = [headline, *drawn_battles.sentences_for_rows(self._paired.digests.outcomes, "variant")]
         return Document("", "\n".join(lines), (), tables, charts, notes)
 
     def _charts(self, baseline: str) -> list[Chart]:
@@ -105,7 +102,7 @@ class CompareReport:
         some = f" (the {len(shown)} highest scores)" * (len(shown) < len(self._cells))
 
         def dots(name: str, title: str, estimate: Estimate, axis: Axis, mark: float | None) -> Plot:
-            curve = Curve("", *(to_python(values[shown]) for values in estimate))
+            curve = Curve("", *map(to_python, estimate.at(shown)))
             return Plot(name, f"{title}{some}, with 95% intervals", "dots", names, axis, [curve], mark)
 
         score, scaled = f"Score of {self._side_name}", Estimate(*(100 * values for values in self._differences))

@@ -9,7 +9,7 @@ from sim.batch.job import Goal
 from sim.batch.manifest import Manifest
 from sim.report.document import Document
 from sim.studies.common.cells import Cells
-from sim.studies.common.stored import StoredResult
+from sim.studies.common.stored import TalliedResult
 from sim.studies.compare.report import CompareReport
 from sim.studies.compare.variant_grid import VariantGrid
 from sim.studies.stats.paired_differences import PairedScores, vector_length
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-class CompareResult(StoredResult):
+class CompareResult(TalliedResult):
     """The result of `sim.compare`.
 
     Attributes

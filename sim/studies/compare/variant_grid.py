@@ -12,7 +12,7 @@ from sim.studies.stats.paired_differences import PairedScores
 
 @dataclass(frozen=True)
 class VariantGrid:
-    """Which variants are compared with which. `table[r, c]` is the variant for our choice r and their choice c.
+    """`table[r, c]` is the variant for our choice r and their choice c.
 
     Unless both sides are varied, and nothing else is, there is one column.
     """
@@ -24,9 +24,8 @@ class VariantGrid:
 
     @classmethod
     def of(cls, cells: Cells, sides: tuple[str, str], side: int) -> "VariantGrid":
-        ours, theirs = (
-            [i for i, p in enumerate(cells.paths) if p[:2] == ("sides", sides[s])] for s in (side, 1 - side)
-        )
+        owners = [path[:2] for path in cells.paths]
+        ours, theirs = ([i for i, owner in enumerate(owners) if owner == ("sides", sides[s])] for s in (side, 1 - side))
         if not (ours and theirs) or len(ours) + len(theirs) < len(cells.paths):
             ours, theirs = list(range(len(cells.paths))), []
         columns = int(np.prod([cells.shape[axis] for axis in theirs]))

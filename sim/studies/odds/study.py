@@ -64,9 +64,7 @@ def odds(
             advice = hint(condition, offered) if offered else "this scenario has no conditions, so leave it out"
             raise InputError(f"--with: there is no condition {shown(condition)}; {advice}")
     units = _units_by_name(loaded)
-    names = (
-        [attacker] if own_spelling(attacker, units) in units else [name.strip() for name in str(attacker).split("+")]
-    )
+    names = [attacker] if own_spelling(attacker, units) in units else [name.strip() for name in attacker.split("+")]
     attackers = tuple(_unit(loaded, units, name) for name in names)
     distance = None if range is None else option_values.length(range, "--range")
     attack = Attack(attackers, _unit(loaded, units, target), distance, frozenset(asked))

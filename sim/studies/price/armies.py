@@ -110,16 +110,12 @@ class ArmySampler:
         return cheaper * _ROUNDING_MARGIN >= FULL_SPEND * dearer
 
     def check_all_can_be_fielded(self) -> None:
-        rng = Random(0)
+        rng, budget = Random(0), self.config.budget
         for name in self.prices:
-            armies = (
-                self.fill(rng, self.random_weights(rng, {name: 1}), self.config.budget, {name: 1}) for _ in range(500)
-            )
+            armies = (self.fill(rng, self.random_weights(rng, {name: 1}), budget, {name: 1}) for _ in range(500))
             if not any(map(self.is_legal, armies)):
                 remedy = "raise the budget, or leave the unit out with limit = 0"
-                raise InputError(
-                    f"--budget: no legal army of {self.config.budget:g} points holds {shown(name)}; {remedy}"
-                )
+                raise InputError(f"--budget: no legal army of {budget:g} points holds {shown(name)}; {remedy}")
 
     def make_pairings(self, count: int, armies: Callable[[], tuple[Army, Army]]) -> list[Pairing]:
         """The pairings cycle through the settings."""

@@ -52,24 +52,22 @@ class PricingConfig:
 
     @classmethod
     def read(cls, settings: Sequence[Setting], budget: object, anchor: object, fix: Fix | None, step: object) -> Self:
-        units = _units_to_price([setting.scenario for setting in settings])
+        first, units = settings[0].scenario, _units_to_price([setting.scenario for setting in settings])
         written = {name: unit.points for name, unit in units.items() if unit.points is not None}
-        fixed = _fixed(fix, units, settings[0].scenario.roster)
+        fixed = _fixed(fix, units, first.roster)
         guess = statistics.median([points for points in (written | fixed).values() if points] or [DEFAULT_PRICE])
         start = dict.fromkeys(units, guess) | written | fixed
-        if anchor is not None and not start[_unit_named(anchor, units, "--anchor", settings[0].scenario.roster)]:
+        if anchor is not None and not start[_unit_named(anchor, units, "--anchor", first.roster)]:
             raise InputError(f"--anchor: {shown(anchor)} costs nothing, so it cannot set the scale; choose another")
         choices = ([] if anchor is None else [str(anchor)], list(fixed), list(written), list(units))
         scale = next((names for names in choices if any(start[name] for name in names)), None)
         if scale is None:
-            raise InputError(f"{settings[0].scenario.label}: every unit costs 0; leave points out to get first prices")
+            raise InputError(f"{first.label}: every unit costs 0; leave points out to get first prices")
         step = None if step is None else option_values.positive(step, "--round")
         if step and step > guess:
             raise InputError(f"--round: found {step:g}, but that is more than a usual unit's {guess:g} points")
-        first = settings[0].scenario
-        return cls(
-            settings, units, UnitLimits.of(first), start, fixed, scale, _budget(budget, first, start, guess), step
-        )
+        size = _budget(budget, first, start, guess)
+        return cls(settings, units, UnitLimits.of(first), start, fixed, scale, size, step)
 
     @property
     def median_price(self) -> float:
@@ -127,9 +125,8 @@ def _units_to_price(scenarios: Sequence[Scenario]) -> dict[str, Unit]:
         raise InputError(f"{first.label}: units: pricing needs two units or more that do not have limit = 0")
     for other in scenarios[1:]:
         if other.game != first.game:
-            raise InputError(
-                f"{other.label}: this is {other.game}, but {first.label} is {first.game}; price each alone"
-            )
+            clash = f"this is {other.game}, but {first.label} is {first.game}"
+            raise InputError(f"{other.label}: {clash}; price each alone")
         if missing := [shown(name) for name in units if name not in other.spec.units]:
             message = f"{other.label}: units: lacks {listed(missing)}, which {first.label} has"
             raise error_with_causes(other.roster, str(error_with_causes(first.roster, message)))

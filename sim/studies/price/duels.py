@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator
 
 from sim.batch.stages import Stages
+from sim.studies.common.records import score_fields
 from sim.studies.price.armies import ArmySampler, Pairing, with_sides_swapped
 from sim.studies.price.findings import Duel
 from sim.studies.price.worth import played_both_ways
@@ -35,20 +36,12 @@ def play_duels(sampler: ArmySampler, stages: Stages, trials: int) -> Iterator[Du
         if not (total := (played[:, 0] + played[:, 1][:, [1, 0, 2]]).sum(axis=0)).any():
             continue
         better = int(total[1] > total[0])
-        score, low, high = map(float, intervals.score(total, better))
+        score = score_fields(intervals.score(total, better))
         ours, theirs = duel[better], duel[1 - better]
         ((unit, count),), ((against, their_count),) = ours.items(), theirs.items()
-        points = sampler.cost(ours), sampler.cost(theirs)
-        yield Duel(
-            score=score,
-            low=low,
-            high=high,
-            unit=unit,
-            against=against,
-            counts=(count, their_count),
-            points=points,
-            hard_counter=low >= HARD_COUNTER and points[0] <= EQUAL_POINTS * points[1],
-        )
+        points, counts = (sampler.cost(ours), sampler.cost(theirs)), (count, their_count)
+        is_hard = score["low"] >= HARD_COUNTER and points[0] <= EQUAL_POINTS * points[1]
+        yield Duel(**score, unit=unit, against=against, counts=counts, points=points, hard_counter=is_hard)
 
 
 def is_too_unequal(duel: Duel) -> bool:

@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterator, Sequence
 
 from sim.engine.scenario import MOST_UNITS
-from sim.report.numbers import rounded
-from sim.studies.common import draws
+from sim.report.numbers import rough_percent, rounded
+from sim.studies.common import drawn_battles
 from sim.studies.common.army_points import estimated_points, exact_points
-from sim.studies.common.records import score_in_words
+from sim.studies.common.records import rounded_score
 from sim.studies.common.wording import SideName
 from sim.studies.price.duels import FULL_TRIALS, HARD_COUNTER, is_too_unequal
 from sim.studies.price.findings import Findings, PriceCheck, UnitPrice, Upgrade
@@ -122,19 +122,19 @@ def _miss(unit: UnitPrice, price: float) -> float:
     return max((unit.low or 0) - price, price - (unit.high or 0)) / (price or 1)
 
 
-def _mostly_drawn(found: Findings) -> list[str]:
+def _mostly_drawn(found: Findings) -> str:
     """The share of draws, wherever that is most of the battles."""
     shares = {"in the final measurement": found.drawn}
     if found.before != found.after:
         shares[_at_old_prices(found)] = found.before.drawn if found.before else None
     shares["at the new prices"] = found.after.drawn if found.after else None
-    return [f"{draws.in_words(share)} {where}" for where, share in shares.items() if draws.is_most(share)]
+    return drawn_battles.where_most(shares)
 
 
 def _draws(found: Findings) -> Iterator[str]:
     if shares := _mostly_drawn(found):
         meaning = "A draw counts as even, so a low imbalance here does not show that the prices are fair."
-        yield f"Most battles are drawn: {listed(shares)}. {meaning} {draws.REMEDY}"
+        yield f"Most battles are drawn: {shares}. {meaning} {drawn_battles.REMEDY}"
 
 
 def _imbalance(found: Findings) -> Iterator[str]:
@@ -172,7 +172,7 @@ def _comparison(before: PriceCheck, after: PriceCheck) -> str:
         return "too close to call"
     lower, higher = sorted((before, after), key=lambda check: check.imbalance)
     if _draws_explain(lower, higher, noise):
-        return f"no verdict, since the lower figure may come from its {draws.in_words(lower.drawn)} of draws"
+        return f"no verdict, since the lower figure may come from its {rough_percent(lower.drawn)} of draws"
     return "an improvement" if lower is after else "the new prices are worse, so do not adopt them"
 
 
@@ -184,16 +184,16 @@ def _draws_explain(lower: PriceCheck, higher: PriceCheck, noise: float) -> bool:
     if lower.drawn is None or higher.drawn is None or lower.drawn <= higher.drawn:
         return False
     with_as_many_draws = higher.imbalance * (1 - lower.drawn) / (1 - higher.drawn)
-    return draws.is_most(lower.drawn) or with_as_many_draws - lower.imbalance <= noise
+    return drawn_battles.is_most(lower.drawn) or with_as_many_draws - lower.imbalance <= noise
 
 
 def _best_lists(found: Findings) -> Iterator[str]:
     old, new = (check and check.exploit for check in (found.before, found.after))
     if not new:
         return
-    scores = score_in_words(new)
+    scores = str(rounded_score(new))
     if old and found.before != found.after:
-        scores = f"{score_in_words(old)} {_at_old_prices(found)} and {scores} at the new prices"
+        scores = f"{rounded_score(old)} {_at_old_prices(found)} and {scores} at the new prices"
     yield f"Against random armies, the best list found scores {scores}."
     if new.low >= _DOMINANT:
         yield (
@@ -215,7 +215,7 @@ def _hard_counters(found: Findings, trials: int) -> Iterator[str]:
     if hard:
         best = max(hard, key=lambda duel: duel.low)
         count = f"{'is' if len(hard) == 1 else 'are'} {counted(len(hard), 'hard counter')} ({meaning})"
-        example = f"{best.unit} against {best.against}, at {score_in_words(best)}"
+        example = f"{best.unit} against {best.against}, at {rounded_score(best)}"
         yield f"In {duels}, there {count}{':' if len(hard) == 1 else ', such as'} {example}."
     elif close or unequal or unplayed > 0:
         yield f"In {duels}, no hard counter ({meaning}) is shown."
@@ -239,4 +239,4 @@ def _first_side(found: Findings, sides: Sequence[str]) -> Iterator[str]:
         meaning = f"a slight advantage to {favoured}"
     else:
         meaning = f"an advantage to {favoured}, from the turn order, ground, mission or way of playing"
-    yield f"With the same armies on each side in turn, {first.does('score')} {score_in_words(score)}: {meaning}."
+    yield f"With the same armies on each side in turn, {first.does('score')} {rounded_score(score)}: {meaning}."

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.batch.stages import Stages
-from sim.studies.common import draws
-from sim.studies.common.records import Scored
+from sim.studies.common import drawn_battles
+from sim.studies.common.records import Scored, score_fields
 from sim.studies.price.armies import ArmySampler, with_sides_swapped
 from sim.studies.price.config import Prices
 from sim.studies.price.findings import PriceCheck
@@ -28,10 +28,8 @@ class Validation:
     first_side_scores: Floats  # by pairing, over both side orders
 
     def first_side(self, setting: int) -> Scored | None:
-        if not (scores := self.first_side_scores[self.settings == setting]).size:
-            return None
-        score, low, high = intervals.sample_mean(scores)
-        return Scored(score=score, low=low, high=high)
+        scores = self.first_side_scores[self.settings == setting]
+        return Scored(**score_fields(intervals.sample_mean(scores))) if scores.size else None
 
 
 def pairings_for(trials: int) -> int:
@@ -59,6 +57,6 @@ def validate(sampler: ArmySampler, stages: Stages, worth: Prices, trials: int) -
         spent=spent,
         unequal=unequal,
         exploit=best,
-        drawn=draws.share_drawn(outcomes),
+        drawn=drawn_battles.share_drawn(outcomes),
     )
     return Validation(check, np.array([pairing.setting for pairing in pairings])[played], (one_way + other_way) / 2)

@@ -70,9 +70,8 @@ def _first_lists(sampler: ArmySampler, rng: Random, worth: Prices, random_lists:
     for faction in sampler.factions:
         yield sampler.fill(rng, {name: weights[name] for name in faction}, budget)
     for name in prices:
-        yield sampler.fill(
-            rng, {other: weights[other] for other in sampler.faction_of(rng, {name: 1})} | {name: 1e9}, budget
-        )
+        faction = sampler.faction_of(rng, {name: 1})
+        yield sampler.fill(rng, {other: weights[other] for other in faction} | {name: 1e9}, budget)
     for _ in range(random_lists):
         yield sampler.fill(rng, sampler.random_weights(rng, concentration=_SKEWED_CONCENTRATION), budget)
     yield sampler.draw(rng, budget)  # legal, even if none of those is

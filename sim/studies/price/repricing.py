@@ -60,14 +60,14 @@ def reprice(config: PricingConfig, stages: Stages, trials: int, precision: float
     # Only fresh pairings count, since the last round was picked for agreeing with the one before.
     stages.begin("Measuring at the last prices")
     sample = config.sample_size(trials)
-    observations, drawn = _measure(config, stages, prices, "final", sample), sample.pairings
+    observations, sampled = _measure(config, stages, prices, "final", sample), sample.pairings
     worth = estimate(config, observations)
-    while precision and worth and (excess := relative_error(config, worth) / precision) > 1 and drawn < MOST_PAIRINGS:
-        more = min(math.ceil(drawn * min(max(excess**2 - 1, 0.2), 4)), MOST_PAIRINGS - drawn)
-        observations += _measure(config, stages, prices, f"final from {drawn}", sample._replace(pairings=more))
-        worth, drawn = estimate(config, observations), drawn + more
+    while precision and worth and (excess := relative_error(config, worth) / precision) > 1 and sampled < MOST_PAIRINGS:
+        more = min(math.ceil(sampled * min(max(excess**2 - 1, 0.2), 4)), MOST_PAIRINGS - sampled)
+        observations += _measure(config, stages, prices, f"final from {sampled}", sample._replace(pairings=more))
+        worth, sampled = estimate(config, observations), sampled + more
     settled = worth is not None and _agrees(config, worth, prices, noise)
-    return Repricing(worth, observations, [*rounds, prices], settled, stopped, drawn - len(observations))
+    return Repricing(worth, observations, [*rounds, prices], settled, stopped, sampled - len(observations))
 
 
 def estimate(config: PricingConfig, observations: Observations) -> WorthEstimate | None:

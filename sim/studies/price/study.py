@@ -1,9 +1,9 @@
 """From the options of `sim price` to its result."""
 
+import functools
 import math
 import os
 from collections.abc import Sequence
-from typing import Any
 
 from sim.batch.folder import Folder
 from sim.batch.manifest import Design, Manifest
@@ -15,7 +15,7 @@ from sim.loading.rosters.name_matching import own_spelling
 from sim.loading.scenario import Scenario, ScenarioLike, load_for_study
 from sim.loading.set_syntax import Overrides
 from sim.report import rosters
-from sim.studies.common import draws, write_failures
+from sim.studies.common import drawn_battles, write_failures
 from sim.studies.common.docstrings import shared_parameters
 from sim.studies.common.input_warnings import warnings_of
 from sim.studies.common.manifests import assumptions_of, manifest_for
@@ -107,18 +107,13 @@ def price(
     ArmySampler(config, config.start).check_all_can_be_fielded()
 
     options = {"budget": config.budget, "anchor": anchor, "fix": config.fixed, "player": players}
+    others = [other.spec.model_dump(mode="json", by_alias=True) for other in scenarios[1:]]
+    design = Design(options={key: value for key, value in options.items() if value}, others=others)
     words = _arguments(scenarios, config, anchor, players, since)
-    manifest = _manifest(
-        scenarios, config, sampling, {key: value for key, value in options.items() if value}, words, question
-    )
+    manifest = _about_all(manifest_for("price", scenarios[0], sampling, design, words, question), scenarios, config)
     battles, wanted_precision = sampling.options.trials or default_trials, sampling.options.precision
-    result = run_staged_study(
-        PriceResult,
-        manifest,
-        execution,
-        lambda stages: _run_stages(config, stages, battles, wanted_precision, earlier),
-        lambda: _workload(config, battles),
-    )
+    run_stages = functools.partial(_run_stages, config, battles, wanted_precision, earlier)
+    result = run_staged_study(PriceResult, manifest, execution, run_stages, lambda: _workload(config, battles))
     if sheet and result._findings:
         with write_failures.tolerated(sheet, InputError):  # the workbook to copy may have become unreadable
             rosters.write_new_points(sheet, scenarios[0], {unit.name: unit.new for unit in result._findings.units})
@@ -140,27 +135,17 @@ def _earlier(since: PriceResult | str | os.PathLike[str]) -> list[UnitPrice]:
 def _arguments(
     scenarios: Sequence[Scenario], config: PricingConfig, anchor: str | None, players: Sequence[str], since: object
 ) -> list[str]:
-    pairs = [
-        ("--budget", f"{config.budget:.15g}"),
-        ("--anchor", anchor),
-        ("--round", config.step and f"{config.step:.15g}"),
-    ]
+    step = config.step and f"{config.step:.15g}"
+    pairs = [("--budget", f"{config.budget:.15g}"), ("--anchor", anchor), ("--round", step)]
     pairs += [("--fix", f"{name}={points:.15g}") for name, points in config.fixed.items()]
     pairs += [("--player", player) for player in players]
     pairs += [("--since", os.fspath(since))] if isinstance(since, str | os.PathLike) else []
     return [*(other.label for other in scenarios[1:]), *(str(word) for pair in pairs if pair[1] for word in pair)]
 
 
-def _manifest(
-    scenarios: Sequence[Scenario],
-    config: PricingConfig,
-    sampling: SamplingOptions,
-    options: dict[str, Any],
-    words: list[str],
-    question: str,
-) -> Manifest:
-    first, others = scenarios[0], [other.spec.model_dump(mode="json", by_alias=True) for other in scenarios[1:]]
-    manifest = manifest_for("price", first, sampling, Design(options=options, others=others), words, question)
+def _about_all(manifest: Manifest, scenarios: Sequence[Scenario], config: PricingConfig) -> Manifest:
+    """With a title and assumptions that cover every scenario and player."""
+    first, *others = scenarios
     assumptions = list(dict.fromkeys(line for setting in config.settings for line in assumptions_of(setting.scenario)))
     assumptions += dict.fromkeys(line for scenario in scenarios for line in warnings_of(scenario))
     title = f"{first.name}, and {len(others)} more" if others else first.name
@@ -169,7 +154,7 @@ def _manifest(
 
 
 def _run_stages(
-    config: PricingConfig, stages: Stages, trials: int, precision: float | None, earlier: Sequence[UnitPrice] | None
+    config: PricingConfig, trials: int, precision: float | None, earlier: Sequence[UnitPrice] | None, stages: Stages
 ) -> Findings:
     repriced = repricing.reprice(config, stages, trials, precision)
     units = verdicts.judge(config, repriced.worth)
@@ -200,7 +185,7 @@ def _run_stages(
         stopped=repriced.stopped,
         rounds=[dict(prices) for prices in repriced.rounds],
         trials=int(observations.outcomes.sum()),
-        drawn=draws.share_drawn(observations.outcomes),
+        drawn=drawn_battles.share_drawn(observations.outcomes),
         pairings=len(observations),
         refused=repriced.refused,
         unpriced=[name for name in config.settings[0].scenario.spec.units if name not in config.units],

@@ -158,9 +158,6 @@ def _settings(found: Findings) -> Iterator[Table]:
     yield Table("settings", "Fair prices in each setting alone, which rest on fewer battles", columns)
     if sides := [(setting, score) for setting in found.settings if (score := setting.first_side_score)]:
         settings, scores = zip(*sides, strict=True)
-        columns = [
-            record_column(settings, "name", "Setting"),
-            record_column(settings, "first_side", "First side"),
-            *scored_columns(scores),
-        ]
+        columns = [record_column(settings, "name", "Setting"), record_column(settings, "first_side", "First side")]
+        columns += scored_columns(scores)
         yield Table("sides", "The first side's score, with the same armies on each side in turn", columns)

@@ -55,9 +55,8 @@ class ReplayResult(Result):
                 "unit": schema.units[event.unit].id if event.unit >= 0 else None,
                 "target": schema.units[event.target].id if event.target >= 0 else None,
             }
-            events.append(
-                {"turn": int(event.turn), "kind": narrated.kind, **who, **narrated.facts, "text": narrated.text}
-            )
+            when_and_what = {"turn": int(event.turn), "kind": narrated.kind}
+            events.append({**when_and_what, **who, **narrated.facts, "text": narrated.text})
         return events
 
     def _units(self) -> list[dict[str, Any]]:

@@ -11,11 +11,11 @@ from sim.engine.tallies import CASUALTIES, DRAWN, SURVIVORS
 from sim.report.document import Axis, Chart, Column, Curve, Document, Plot, Table, estimate_columns
 from sim.report.numbers import EVEN, MISSING, Kind, rounded
 from sim.shapes import NEUTRAL, SIDE_COLOURS
-from sim.studies.common import draws
+from sim.studies.common import drawn_battles
 from sim.studies.common.summary_columns import percentile_columns, score_columns
 from sim.studies.common.wording import SideName, capitalised
 from sim.studies.run.statistics import RunStatistics
-from sim.studies.run.timeline import Timeline
+from sim.studies.run.timeline import Timeline, curves_by_side
 from sim.studies.stats.intervals import to_python
 from sim.words import spoken
 
@@ -40,9 +40,7 @@ def document(run: RunStatistics, counter_labels: Mapping[str, str], sample_note:
         _turns(run),
         _series(run),
         *([maps.table()] if (maps := run.maps) else ()),
-        Table(
-            "summary", "Summary", [Column(column.key, column.values, style=column.style) for column in summary], False
-        ),
+        Table("summary", "Summary", [replace(column, heading=None) for column in summary], on_terminal=False),
     ]
     notes = [sample_note]
     if not run.exact:
@@ -58,10 +56,8 @@ def document(run: RunStatistics, counter_labels: Mapping[str, str], sample_note:
 def _headline(run: RunStatistics) -> str:
     ours, theirs = (SideName(run.tallies.schema.sides[side]) for side in (run.side, 1 - run.side))
     width = _rate_width(run)
-    won, lost, drawn = (
-        rounded("percent", *(values[outcome] for values in run.rates), width=width).value
-        for outcome in (run.side, 1 - run.side, DRAWN)
-    )
+    rates = (run.rates.at(outcome) for outcome in (run.side, 1 - run.side, DRAWN))
+    won, lost, drawn = (rounded("percent", *rate, width=width).value for rate in rates)
     score = rounded("percent", *run.score)
     if run.rates.value[DRAWN]:
         wins = f"{ours.does('win')} {won} of battles, {theirs.does('win')} {lost}, and {drawn} are drawn"
@@ -71,8 +67,8 @@ def _headline(run: RunStatistics) -> str:
     lines = [capitalised(answer)]
     if not run.exact and run.score.low <= EVEN <= run.score.high:
         lines.append("Too close to call: these battles do not show which side is the stronger.")
-    if draws.is_most(float(run.rates.value[DRAWN])):
-        lines.append(f"Most battles are drawn. {draws.NOT_BALANCE}")
+    if drawn_battles.is_most(float(run.rates.value[DRAWN])):
+        lines.append(f"Most battles are drawn. {drawn_battles.NOT_BALANCE}")
     return "\n".join([*lines, f"On average a battle ends in turn {rounded('number', *run.length.estimate)}."])
 
 
@@ -82,15 +78,12 @@ def _rate_width(run: RunStatistics) -> float:
 
 
 def _with_interval(
-    kind: Kind,
-    key: str,
-    estimate: Sequence[Any],
-    heading: str | None,
-    prefix: str = "",
-    suffix: str = "",
-    width: float | None = None,
+    kind: Kind, key: str, estimate: Sequence[Any], heading: str | None, end_key: str = "{}", width: float | None = None
 ) -> list[Column]:
-    """A column that a reader sees with its interval, and then the two ends for files."""
+    """A column that a reader sees with its interval, and then the two ends for files.
+
+    The key of an end is `end_key`, with `low` or `high` in place of its first `{}`.
+    """
     values, lows, highs = map(to_python, estimate)
 
     def text(row: int) -> str:
@@ -99,12 +92,8 @@ def _with_interval(
         figure = rounded(kind, values[row], lows[row], highs[row], width=width)
         return f"0 (up to {figure.high})" if values[row] == 0 < highs[row] else str(figure)
 
-    columns = [Column(key, values, heading, kind, row_formatter=text)]
-    return [
-        *columns,
-        Column(f"{prefix}low{suffix}", lows, style=kind),
-        Column(f"{prefix}high{suffix}", highs, style=kind),
-    ]
+    ends = (Column(end_key.replace("{}", end, 1), each, style=kind) for end, each in (("low", lows), ("high", highs)))
+    return [Column(key, values, heading, kind, row_formatter=text), *ends]
 
 
 def _ends_last(columns: Sequence[Column]) -> list[Column]:
@@ -160,7 +149,7 @@ def _casualties(run: RunStatistics) -> Table:
     schema, distribution = run.tallies.schema, run.by_turn(CASUALTIES)
     columns = [Column("turn", range(1, schema.last_turn + 1), "Turn", "count")]
     for side, *estimate, p10, p90 in zip(schema.sides, *distribution, strict=True):
-        columns += _with_interval("number", f"mean.{side}", estimate, f"Lost by {side}", suffix=f".{side}")
+        columns += _with_interval("number", f"mean.{side}", estimate, f"Lost by {side}", "{}." + side)
         columns += percentile_columns(to_python(p10), to_python(p90), f".{side}")
     title = f"{schema.series[CASUALTIES].label} by the end of each turn"
     return Table("casualties", title, _ends_last(columns), rows=_turn_rows(run, _TURNS_SHOWN))
@@ -213,11 +202,10 @@ def _units(run: RunStatistics) -> Table:
     columns = []
     for key, values in units.items():
         if key in means:
-            columns += _with_interval("number", key, estimates[key], means[key], prefix=f"{key}_")
+            columns += _with_interval("number", key, estimates[key], means[key], key + "_{}")
         elif key in estimates:
-            value, *ends = estimate_columns(
-                "percent", map(to_python, estimates[key]), fates.get(key), (key, f"{key}_low", f"{key}_high")
-            )
+            keys = key, f"{key}_low", f"{key}_high"
+            value, *ends = estimate_columns("percent", map(to_python, estimates[key]), fates.get(key), keys)
             columns += [value, *(replace(end, heading=None) for end in ends)]
         else:
             columns.append(Column(key, values, names.get(key), "count" if key == "models" else "text"))
@@ -226,15 +214,10 @@ def _units(run: RunStatistics) -> Table:
 
 def _counters(run: RunStatistics, labels: Mapping[str, str]) -> Table:
     schema, means = run.tallies.schema, run.counters
-    columns = [
-        Column(
-            "counter", schema.counters, "Event", formatter=lambda name: labels.get(name) or capitalised(spoken(name))
-        )
-    ]
+    names = {name: labels.get(name) or capitalised(spoken(name)) for name in schema.counters}
+    columns = [Column("counter", schema.counters, "Event", formatter=names.__getitem__)]
     for index, side in enumerate(schema.sides):
-        columns += _with_interval(
-            "number", f"mean.{side}", [values[:, index] for values in means], side, suffix=f".{side}"
-        )
+        columns += _with_interval("number", f"mean.{side}", means.at(np.s_[:, index]), side, "{}." + side)
     seen = np.flatnonzero(means.value.any(axis=1)).tolist()
     return Table("counters", "Events in an average battle", _ends_last(columns), rows=seen)
 
@@ -244,21 +227,15 @@ def _charts(run: RunStatistics, counter_labels: Mapping[str, str]) -> Iterator[C
     battles = Axis("Share of battles", is_share=True)
     labels = [*(f"{side} wins" for side in schema.sides), "draw"]
     title = "Who wins" + ("" if run.exact else ", with 95% intervals")
-    yield Plot(
-        "outcomes", title, "bars", Axis("", labels), battles, [Curve("", *map(to_python, run.rates))], colours=_COLOURS
-    )
+    rates = Curve("", *map(to_python, run.rates))
+    yield Plot("outcomes", title, "bars", Axis("", labels), battles, [rates], colours=_COLOURS)
 
     yield from Timeline(run).charts(turns)
 
     shown = slice(turns.start - 1, turns.stop)  # from the state before the first turn
     for index, series in enumerate(schema.series):
         distribution = run.series[index]
-        curves = [
-            Curve(name, mean[shown], low[shown], high[shown], colour)
-            for name, mean, _, _, low, high, colour in zip(
-                schema.sides, *map(to_python, distribution), SIDE_COLOURS, strict=True
-            )
-        ]
+        curves = curves_by_side(schema.sides, (distribution.mean, distribution.p10, distribution.p90), shown)
         if index > SURVIVORS:  # a game's own series may be one side's only, or not come up at all
             curves = [curve for curve, means in zip(curves, distribution.mean, strict=True) if means.any()]
         if curves:
@@ -268,9 +245,7 @@ def _charts(run: RunStatistics, counter_labels: Mapping[str, str]) -> Iterator[C
             yield Plot(series.name, title, "lines", x, Axis(series.label), curves)
 
     ended = run.per_battle(run.tallies.results.sum(axis=1))[:, turns.start : turns.stop]
-    curves = [
-        Curve(label, to_python(shares), colour=c) for label, shares, c in zip(labels, ended, _COLOURS, strict=True)
-    ]
+    curves = [Curve(label, to_python(row), colour=c) for label, row, c in zip(labels, ended, _COLOURS, strict=True)]
     yield Plot("turns", "When battles end", "columns", Axis("Last turn", turns), battles, curves)
 
     if scores := run.scores:

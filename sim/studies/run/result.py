@@ -13,7 +13,7 @@ from sim.batch.manifest import Manifest
 from sim.engine.tallies import Tallies
 from sim.report import playback
 from sim.report.document import Document
-from sim.studies.common.stored import StoredResult
+from sim.studies.common.stored import TalliedResult
 from sim.studies.run import report
 from sim.studies.run.statistics import RunStatistics
 from sim.studies.run.typical_wins import stored_playbacks, typical_wins
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-class RunResult(StoredResult):
+class RunResult(TalliedResult):
     """The result of `sim.run`.
 
     Attributes

@@ -206,13 +206,13 @@ class RunStatistics:
     def _intervals_as_json(self) -> dict[str, Any]:
         """Each key has the shape of the JSON field of that name, with `{low, high}` in place of a number or a list."""
         schema, series = self.tallies.schema, self._series_as_json("low", "high")
-        counters = (Estimate(*(values[:, side] for values in self.counters)) for side in range(2))
+        counters = (self.counters.at(np.s_[:, side]) for side in range(2))
         return {
             "endings": _named(schema.endings, _ends(self.endings)),
             "turns": {"low": to_python(self.length.low), "high": to_python(self.length.high)},
             "casualties": series[schema.series[CASUALTIES].name],
             "series": series,
-            "won_by_turn": self._by_side(_ends(Estimate(*(values[:, 1:] for values in self.won_by_turn)))),
+            "won_by_turn": self._by_side(_ends(self.won_by_turn.at(np.s_[:, 1:]))),
             "survivors_given_win": self._by_side(_ends(self.survivors_given_win.estimate)),
             "units": _records({name: _ends(estimate) for name, estimate in self.unit_estimates().items()}),
             "counters": _named(schema.counters, _ends(self.counters_of_both_sides)),

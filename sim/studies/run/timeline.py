@@ -17,6 +17,12 @@ from sim.studies.stats.intervals import Floats, to_python
 _HEADING_WIDTH = 9
 
 
+def curves_by_side(sides: Sequence[str], band: Sequence[Floats], turns: slice) -> list[Curve]:
+    """`band` holds the values and their two edges, each by side and turn."""
+    rows = zip(sides, *(to_python(values[:, turns]) for values in band), SIDE_COLOURS, strict=True)
+    return [Curve(*row) for row in rows]
+
+
 class _Line(NamedTuple):
     series: int
     side: int
@@ -51,7 +57,7 @@ class Timeline:
             series, side = schema.series[line.series], schema.sides[line.side]
             label = textwrap.fill(series.label, _HEADING_WIDTH, break_long_words=False)
             heading = f"{label}:\n{side}" if self._is_informative(line) else None
-            means = [to_python(values[line.side]) for values in self.run.series[line.series].estimate]
+            means = map(to_python, self.run.series[line.series].estimate.at(line.side))
             columns += estimate_columns("number", means, heading, [f"{series.name}.{side}"] * 3)[:1]
         for side, *chances in zip(schema.sides, *map(to_python, self.run.won_by_turn), strict=True):
             columns += estimate_columns("percent", chances, f"Has won:\n{side}", [f"won.{side}"] * 3)[:1]
@@ -62,12 +68,7 @@ class Timeline:
     def charts(self, turns: range) -> Iterator[Chart]:
         schema, shown = self.run.tallies.schema, slice(turns.start - 1, turns.stop)
         x = Axis("End of turn", range(shown.start, shown.stop))
-        curves = [
-            Curve(side, chance[shown], low[shown], high[shown], colour)
-            for side, chance, low, high, colour in zip(
-                schema.sides, *map(to_python, self.run.won_by_turn), SIDE_COLOURS, strict=True
-            )
-        ]
+        curves = curves_by_side(schema.sides, self.run.won_by_turn, shown)
         title = "The chance that a side has won by then" + ("" if self.run.exact else ", with 95% intervals")
         yield Plot("won_by_turn", title, "lines", x, Axis("Share of battles", is_share=True), curves)
         for index, side in enumerate(schema.sides):

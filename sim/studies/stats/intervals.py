@@ -25,6 +25,10 @@ class Estimate(NamedTuple):
         """How far the interval extends from the value, on its longer side."""
         return np.maximum(self.high - self.value, self.value - self.low)
 
+    def at(self, index: Any) -> "Estimate":
+        """The same elements of all three arrays."""
+        return Estimate(*(values[index] for values in self))
+
 
 def critical_value(comparisons: int = 1) -> float:
     """The z at which this many intervals all hold with 95% confidence, by Šidák's bound."""

@@ -7,9 +7,7 @@ from numpy.typing import NDArray
 
 from sim.studies.stats.intervals import Floats
 
-_RIDGE = (
-    1e-3  # keeps the fit finite when the outcomes are perfectly separated, and is far too weak to move it otherwise
-)
+_RIDGE = 1e-3  # keeps the fit finite when the outcomes are perfectly separated, and is too weak to move it otherwise
 _BATCH_SIZE = 500
 
 

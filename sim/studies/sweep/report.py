@@ -9,12 +9,12 @@ import numpy as np
 from sim.batch.digests import Digests
 from sim.report.document import Axis, Chart, Column, Curve, Document, HeatMap, Plot, Table
 from sim.report.numbers import EVEN, ROUGH, Rounded, rough_percent, rounded
-from sim.studies.common import draws
+from sim.studies.common import drawn_battles
 from sim.studies.common.cells import Cells, value_text
 from sim.studies.common.summary_columns import intervals_table, score_columns, setting_columns
 from sim.studies.common.wording import SideName, paths_in_words, settings_in_words, short_names
 from sim.studies.stats import intervals, sensitivity
-from sim.studies.stats.intervals import Estimate, to_python
+from sim.studies.stats.intervals import to_python
 from sim.studies.stats.sensitivity import Factor
 from sim.studies.sweep.factors import factor_of
 from sim.words import counted, listed
@@ -32,7 +32,7 @@ class SweepReport:
         self.cells, self._digests, self._side = cells, digests, side
         self.scores = intervals.score(digests.outcomes, side)
         self._played = np.flatnonzero(digests.outcomes.any(axis=1))
-        self._value, self._low, self._high = (values[self._played] for values in self.scores)
+        self._value, self._low, self._high = self.scores.at(self._played)
         self._side_name = SideName(digests.schema.sides[side])
         self._score_axis = Axis(f"Score of {self._side_name}", is_share=True)
         self._names = short_names(cells.names)
@@ -58,15 +58,12 @@ class SweepReport:
         return float((self._high - self._low).max())
 
     def _score(self, played: SupportsIndex) -> Rounded:
-        return rounded(
-            "percent", self._value[played], self._low[played], self._high[played], width=self._interval_width
-        )
+        return rounded("percent", *self.scores.at(self._played[played]), width=self._interval_width)
 
     def document(self, sample_note: str) -> Document:
         columns = [*setting_columns(self.cells), *score_columns(self._digests, self._side)]
-        summary = Table(
-            "summary", f"{self._score_axis.label} in each cell", columns, rows_shown=_ROWS_SHOWN, stored_as_parquet=True
-        )
+        title = f"{self._score_axis.label} in each cell"
+        summary = Table("summary", title, columns, rows_shown=_ROWS_SHOWN, stored_as_parquet=True)
         ranked = {key: [row[key] for row in self.ranking] for key in self.ranking[0]}
 
         def swing(value: float) -> str:
@@ -85,7 +82,7 @@ class SweepReport:
             notes.append(f"These cells do not show any effect of {listed(unseen, 'or')}, but more cells might.")
         tables = [Table("ranking", _RANKING_TITLE, ranking, rows=None if is_ranked else []), summary]
         tables.append(intervals_table(self.cells, self._digests))
-        lines = [self._headline(is_ranked), *draws.sentences_for_rows(self._digests.outcomes, "cell")]
+        lines = [self._headline(is_ranked), *drawn_battles.sentences_for_rows(self._digests.outcomes, "cell")]
         return Document("", "\n".join(lines), tables=tables, charts=self._charts(is_ranked), notes=notes)
 
     def _headline(self, is_ranked: bool) -> str:
@@ -104,7 +101,7 @@ class SweepReport:
         return "\n".join([span, *([self._what_matters()] if is_ranked else ()), *self._nearest_to_even(noun)])
 
     def _what_matters(self) -> str:
-        paths = sensitivity.most_important(self.ranking, Estimate(self._value, self._low, self._high))
+        paths = sensitivity.most_important(self.ranking, self.scores.at(self._played))
         names = listed([self._in_words[path] for path in paths], "or")
         if len(paths) > 1:
             return f"Which setting matters most is too close to call: {names}."

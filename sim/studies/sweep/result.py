@@ -8,7 +8,7 @@ from sim.batch.job import Goal
 from sim.batch.manifest import Manifest
 from sim.report.document import Document
 from sim.studies.common.cells import Cells
-from sim.studies.common.stored import StoredResult
+from sim.studies.common.stored import TalliedResult
 from sim.studies.stats import intervals
 from sim.studies.stats.intervals import to_python
 from sim.studies.sweep.report import SweepReport
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-class SweepResult(StoredResult):
+class SweepResult(TalliedResult):
     """The result of `sim.sweep`.
 
     Attributes

@@ -43,9 +43,8 @@ def choices_for(scenario: Scenario, side: int, axes: Sequence[Axis]) -> Choices:
         if others:
             choices[path] = [own, *others]
     if not choices:
-        raise InputError(
-            f"{scenario.label}: there is nothing to try but what {prefix[1]} does now; give some with --vary"
-        )
+        remedy = "give some with --vary"
+        raise InputError(f"{scenario.label}: there is nothing to try but what {prefix[1]} does now; {remedy}")
     return choices
 
 

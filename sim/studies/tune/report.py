@@ -8,7 +8,7 @@ from sim.loading.set_syntax import parse_path, typed
 from sim.report.document import Axis, Column, Curve, Document, Plot, Table, estimate_columns
 from sim.report.numbers import difference_in_words, rounded
 from sim.studies.common.cells import value_text
-from sim.studies.common.records import record_column
+from sim.studies.common.records import record_column, record_curve
 from sim.studies.common.repeat_command import shell_join
 from sim.studies.common.wording import SideName, settings_in_words
 from sim.studies.stats.intervals import critical_value
@@ -35,20 +35,7 @@ def document(found: Findings, side: SideName, seed: int) -> Document:
     value, low, high = (values[:shown] for values in estimate)
     score, curve = Axis("Score", is_share=True), Curve("", value, low, high)
     rows = Axis("", [_AS_WRITTEN, "the search's winner"][:shown])
-    leaders = found.candidates[: 2 * _MOST_SHOWN]
-    charts = [
-        Plot("scores", f"{title}, with 95% intervals", "dots", rows, score, [curve]),
-        Plot(
-            "search",
-            "The leaders' unconfirmed scores in their last round. The line marks the tactics as written",
-            "dots",
-            Axis("", [_in_short(candidate.changes) for candidate in leaders]),
-            score,
-            [Curve("", [candidate.score for candidate in leaders])],
-            found.baseline,
-            interval_width=max(map(_interval_width, leaders)),
-        ),
-    ]
+    charts = [Plot("scores", f"{title}, with 95% intervals", "dots", rows, score, [curve]), _search_chart(found, score)]
     if not found.changes:  # a single score says less than the ones that failed to beat it
         charts.reverse()
     return Document("", _headline(found, side), (), tables, charts, _notes(found, seed))
@@ -87,6 +74,14 @@ def _notes(found: Findings, seed: int) -> list[str]:
     ]
 
 
+def _search_chart(found: Findings, score: Axis) -> Plot:
+    leaders = found.candidates[: 2 * _MOST_SHOWN]
+    title = "The leaders' unconfirmed scores in their last round. The line marks the tactics as written"
+    names, width = Axis("", [_in_short(each.changes) for each in leaders]), max(map(_interval_width, leaders))
+    curve = record_curve("", leaders, "score")
+    return Plot("search", title, "dots", names, score, [curve], found.baseline, interval_width=width)
+
+
 def _search_table(candidates: list[Candidate]) -> Table:
     def score(row: int) -> str:
         return rounded("percent", candidates[row].score, width=_interval_width(candidates[row])).value
@@ -95,7 +90,7 @@ def _search_table(candidates: list[Candidate]) -> Table:
         Column("changes", [_in_short(candidate.changes) for candidate in candidates], "Changes"),
         record_column(candidates, "round", "Last round", "count"),
         record_column(candidates, "trials", "Battles", "count"),
-        Column("score", [candidate.score for candidate in candidates], "Score in it", "percent", row_formatter=score),
+        record_column(candidates, "score", "Score in it", "percent", row_formatter=score),
     ]
     return Table("search", "The search, whose leaders' scores are partly luck", columns, rows_shown=_MOST_SHOWN)
 

@@ -20,6 +20,7 @@ from sim.studies.common import cells
 from sim.studies.common.docstrings import shared_parameters
 from sim.studies.common.manifests import manifest_for
 from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions, SlurmOptions
+from sim.studies.common.records import score_fields
 from sim.studies.common.staged import Workload, run_staged_study
 from sim.studies.stats import intervals
 from sim.studies.stats.intervals import Estimate, Floats
@@ -27,7 +28,7 @@ from sim.studies.stats.paired_differences import PairedScores, vector_length
 from sim.studies.tune.choices import Choices, Configuration, choices_for, initial_candidates
 from sim.studies.tune.findings import Candidate, Findings
 from sim.studies.tune.result import TuneResult
-from sim.studies.tune.successive_halving import rounds_for, successive_halving
+from sim.studies.tune.successive_halving import Evaluation, rounds_for, successive_halving
 
 DEFAULT_TRIALS = 50_000
 
@@ -83,7 +84,7 @@ def tune(
     choices = choices_for(loaded, sampling.options.side, axes)
     varied = [Varied(path=axis.name, values=axis.values()) for axis in axes]
     for one in varied:  # a combination that the game refuses just drops out of the search
-        cells.check_cells(loaded, cells.Cells(Design(vary=[one])))
+        cells.check_values(loaded, one.path, one.values)
     design = Design(vary=varied, written=loaded.data, options={"side": loaded.sides[sampling.options.side]})
     manifest = manifest_for("tune", loaded, sampling, design, cells.vary_arguments(axes), question)
     tuning = _TuneStudy(loaded, choices, manifest)
@@ -102,9 +103,8 @@ class _TuneStudy:
         return self.manifest.options.trials or DEFAULT_TRIALS
 
     def variant(self, config: Configuration) -> Variant:
-        return [
-            (path, values[place]) for (path, values), place in zip(self.choices.items(), config, strict=True) if place
-        ]
+        chosen = zip(self.choices.items(), config, strict=True)
+        return [(path, values[place]) for (path, values), place in chosen if place]
 
     def changes(self, config: Configuration) -> dict[str, Any]:
         return {dotted(path): value for path, value in self.variant(config)}
@@ -123,13 +123,11 @@ class _TuneStudy:
         winner = self.variant(evaluations[0].config)
         stages.begin("Confirming on fresh trials")
         paired = self._confirm(stages, [[], winner] if winner else [[]])
-        (baseline, *_), (low, *_), (high, *_) = paired.scores
+        baseline, low, high = map(float, paired.scores.at(0))
         gain = [float(end[0]) for end in _gain(paired)]
         tactics = self.scenario.varied(winner).spec.sides[self.scenario.sides[side]].tactics
         return Findings(
-            score=paired.scores.value[-1],
-            low=paired.scores.low[-1],
-            high=paired.scores.high[-1],
+            **score_fields(paired.scores.at(-1)),
             tactics=tactics.model_dump(mode="json", by_alias=True),
             changes=self.changes(evaluations[0].config),
             baseline=baseline,
@@ -140,11 +138,11 @@ class _TuneStudy:
             difference_high=gain[2],
             gain_found=gain[1] > 0,
             trials=paired.trials,
-            candidates=[
-                Candidate(changes=self.changes(h.config), round=h.round, trials=h.trials, score=h.score)
-                for h in evaluations
-            ],
+            candidates=list(map(self._candidate, evaluations)),
         )
+
+    def _candidate(self, last: Evaluation) -> Candidate:
+        return Candidate(changes=self.changes(last.config), round=last.round, trials=last.trials, score=last.score)
 
     def _confirm(self, stages: Stages, variants: Sequence[Variant]) -> PairedScores:
         """A precision holds for the gain; or if the side's own tactics won, for their score."""

@@ -5,8 +5,6 @@ from collections.abc import Callable, Sequence
 from random import Random
 from typing import NamedTuple
 
-import numpy as np
-
 from sim.studies.stats.intervals import Floats
 from sim.studies.tune.choices import Configuration, change_count
 
@@ -40,12 +38,8 @@ def successive_halving(configs: Sequence[Configuration], battles: int, score: Sc
     number = 0
     while len(configs) > 1:
         number, trials = number + 1, max(battles // len(configs), 1)
-        scores = score(number, configs, trials)
-        played = [
-            Evaluation(number, config, trials, float(s))
-            for config, s in zip(configs, scores, strict=True)
-            if not np.isnan(s)
-        ]
+        scores = zip(configs, score(number, configs, trials).tolist(), strict=True)
+        played = [Evaluation(number, config, trials, value) for config, value in scores if not math.isnan(value)]
         played.sort(key=_rank)
         evaluations |= {evaluation.config: evaluation for evaluation in played}
         configs = [evaluation.config for evaluation in played[: math.ceil(len(played) / 2)]]

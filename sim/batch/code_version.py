@@ -7,7 +7,7 @@ from sim.version import __version__
 
 
 @functools.cache
-def release_of(game: str) -> str:
+def code_version(game: str) -> str:
     """The version, and a hash of the code, since two checkouts can differ under one version number."""
     rules = games.find(game)
     sources = {*cache.PACKAGE.rglob("*.py"), *cache.kernel_sources(type(rules).__module__)}

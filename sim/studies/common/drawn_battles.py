@@ -1,13 +1,13 @@
 """Saying so when most battles are drawn. A draw scores a half, so such battles look even whoever is the stronger."""
 
+from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from sim.engine.tallies import DRAWN
-from sim.report.numbers import ROUGH, rounded
-from sim.words import counted
+from sim.report.numbers import rough_percent
+from sim.words import counted, listed
 
 NOT_BALANCE = "A draw counts as even, so an even score here does not show balance."
 REMEDY = "Try more turns, or a rule that decides a battle at the turn limit."
@@ -23,8 +23,9 @@ def is_most(share: float | None) -> bool:
     return share is not None and share > 0.5
 
 
-def in_words(share: float | None) -> str:
-    return rounded("percent", share, width=ROUGH).value
+def where_most(shares: Mapping[str, float | None]) -> str:
+    """Of these shares of draws, by where they were measured, those that are most of the battles: "80% as written"."""
+    return listed([f"{rough_percent(share)} {where}" for where, share in shares.items() if is_most(share)])
 
 
 def sentences_for_rows(outcomes: NDArray[Any], noun: str) -> list[str]:
@@ -34,4 +35,4 @@ def sentences_for_rows(outcomes: NDArray[Any], noun: str) -> list[str]:
     if not (count := sum(map(is_most, shares.tolist()))):
         return []
     where = f" in {count:,} of the {counted(len(shares), noun)}, up to" if len(shares) > 1 else ":"
-    return [f"Most battles are drawn{where} {in_words(float(np.max(shares)))}. {NOT_BALANCE}"]
+    return [f"Most battles are drawn{where} {rough_percent(shares.max())}. {NOT_BALANCE}"]

@@ -19,9 +19,7 @@ def as_csv(table: Table) -> bytes:
     stream = io.StringIO()
     writer = csv.writer(stream)
     writer.writerow(escape_formula(column.key) for column in table.columns)
-    columns = (
-        map(escape_formula, column.values) if column.style == "text" else column.values for column in table.columns
-    )
+    columns = (map(escape_formula, each.values) if each.style == "text" else each.values for each in table.columns)
     writer.writerows(zip(*columns, strict=True))
     return stream.getvalue().encode("utf-8-sig")
 

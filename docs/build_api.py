@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import sim
-from sim.studies.common.docstrings import SHARED, entries
+from sim.studies.common.verbs import SHARED, entries
 
 PAGE = Path(__file__).with_name("api.md")
 INTRODUCTION = """# Python API

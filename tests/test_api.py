@@ -12,7 +12,7 @@ from types import SimpleNamespace
 import pytest
 
 import sim
-from sim.studies.common.docstrings import entries
+from sim.studies.common.verbs import entries
 from tests.support import FIREFIGHT, ROOT
 
 reference = SimpleNamespace(**runpy.run_path(str(ROOT / "docs" / "build_api.py")))

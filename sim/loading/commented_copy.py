@@ -74,7 +74,7 @@ def _with_file_keys(text: str, scenario: Scenario, source: Source, folder: Path)
         map_files(("sides",), document.unwrap().get("sides"), move_weights)
     if scenario.roster:
         owner, key = (document, "roster") if isinstance(document["roster"], str) else (document["roster"], "file")
-        owner[key] = _relative_path(scenario.roster.source.file, folder)
+        owner[key] = _relative_path(scenario.roster.origin.source.file, folder)
     elif "units" in document and PREFER_ROSTER not in document:
         document[PREFER_ROSTER] = tomlkit.item(True).comment("if you add a roster, its cells override the units below")
     return tomlkit.dumps(document)

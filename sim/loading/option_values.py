@@ -97,7 +97,7 @@ def keywords(given: Mapping[str, Any] | Sequence[str], option: str) -> dict[str,
     if isinstance(given, Mapping):
         return dict(plain(given))
     pairs: dict[str, Any] = {}
-    for text in [given] if isinstance(given, str) else given:
+    for text in as_list(given):
         key, _, value = str(text).partition("=")
         if not key.strip() or not value.strip():
             raise InputError(f"{option}: found {found(text)}, but it takes KEY=VALUE")

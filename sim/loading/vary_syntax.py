@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from sim.errors import InputError, KeyPath, brief, dotted
-from sim.loading.option_values import found, is_sequence
+from sim.loading.option_values import as_list, found, is_sequence
 from sim.loading.set_syntax import QUOTED, checked_value, parse_path, parse_value, split, typed
 
 Vary = Mapping[str, Any] | Iterable[str]
@@ -86,7 +86,7 @@ def parse_axes(vary: Vary | None) -> list[Axis]:
     if isinstance(vary, Mapping):
         pairs = [(parse_path(path, "--vary"), values) for path, values in vary.items()]
     else:
-        pairs = [split(text, "--vary") for text in ([vary] if isinstance(vary, str) else vary or ())]
+        pairs = [split(text, "--vary") for text in as_list(vary)]
     if not pairs:
         raise InputError("--vary is missing: say what to vary, such as --vary rules.turns=4,6,8")
     for index, (path, _) in enumerate(pairs):

@@ -42,10 +42,9 @@ def place_for_new_points(file: str | os.PathLike[str], scenario: Scenario) -> Pa
     if is_blocked(path.parent):
         raise InputError(f"--write: a file is in the way of {file}; choose another name")
     if path.exists():
-        if scenario.roster and path.samefile(scenario.roster.source.file):
-            raise InputError(
-                f"--write: {file} is the scenario's own roster, which is never changed; choose another name"
-            )
+        if scenario.roster and path.samefile(scenario.roster.origin.source.file):
+            reason = "is the scenario's own roster, which is never changed"
+            raise InputError(f"--write: {file} {reason}; choose another name")
         try:
             is_ours = _column_of_new_points(read_sheet(Source(os.fspath(file), path))) is not None
         except InputError:
@@ -86,7 +85,7 @@ def _changes(roster: Roster, points: Mapping[str, float]) -> dict[tuple[int, int
     column = _column_of_new_points(sheet)
     column = max(map(len, sheet.rows)) if column is None else column
     changes: dict[tuple[int, int], Any] = {(row, column): points.get(name) for name, row in roster.rows.items()}
-    written = table(roster.scenario, "units") if roster.is_preferred else {}
+    written = table(roster.scenario, "units") if roster.origin.is_preferred else {}
     labels = {cell: row for row, cells in enumerate(sheet.rows) for cell in cells[roster.name_column :][:1]}
     new_rows = itertools.count(len(sheet.rows))
     for name in (name for name in points if name not in roster.rows):
@@ -105,7 +104,7 @@ def _changed_rows(sheet: Sheet, changes: Mapping[tuple[int, int], Any]) -> list[
 
 def _into_workbook(roster: Roster, changes: Mapping[tuple[int, int], Any]) -> bytes:
     """Formulas are replaced by their values, which would otherwise be missing until a spreadsheet recalculated."""
-    book = open_workbook(read_bytes(roster.source, MOST_BYTES)).book
+    book = open_workbook(read_bytes(roster.origin.source, MOST_BYTES)).book
     tab, header = book[roster.sheet.tab], roster.sheet.header
     for (row, column), value in changes.items():
         cell = _set(tab, row, column, value)

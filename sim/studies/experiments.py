@@ -12,7 +12,6 @@ from typing import Any
 from sim.batch.folder import Folder
 from sim.engine.game import Data
 from sim.errors import InputError, InputWarning, KeyPath, Problem, brief, hint
-from sim.loading.argument_checks import public
 from sim.loading.experiment_file import ARGUMENTS, key_problems, read_experiment
 from sim.loading.files import Source, user_path
 from sim.loading.option_names import OPTIONS, called_from, respelled
@@ -20,9 +19,9 @@ from sim.loading.scenario import load_for_study, warn
 from sim.loading.set_syntax import parse_path
 from sim.loading.validation import format_problems
 from sim.studies.balance import balance
-from sim.studies.common.docstrings import shared_parameters
 from sim.studies.common.options import ONLY_CHECK, Number, SlurmOptions
 from sim.studies.common.result import Result
+from sim.studies.common.verbs import public_verb
 from sim.studies.compare import compare
 from sim.studies.odds import odds
 from sim.studies.price import price
@@ -225,8 +224,7 @@ def _loaded(file: Path, scenario: str | list[str], overrides: Mapping[str, Any] 
         return load_for_study(name, overrides, varied, file.parent)
 
 
-@public
-@shared_parameters
+@public_verb
 def study(
     file: str | os.PathLike[str],
     *,

@@ -46,7 +46,7 @@ class _RosterReader:
         self.columns = Columns(sheet, self._text, self._add_error)
         rows = UnitRows(sheet, self.columns, self.vocabulary.units, self._text_below_header, self._add_error)
         self.texts = rows.texts
-        self.roster = Roster(file.source, sheet, self.columns.name, written, file.name, file.is_preferred)
+        self.roster = Roster(file, sheet, self.columns.name, written)
         self.roster.row_warnings = rows.warnings
         if sheet.guessed_encoding:
             self.roster.encoding_warning = encoding_warning(sheet, self.columns.name, file.name)

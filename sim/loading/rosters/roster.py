@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from sim.engine.game import Data
 from sim.errors import InputError, KeyPath, Problem
-from sim.loading.files import Source
 from sim.loading.key_paths import value_at
+from sim.loading.rosters.files import RosterFile
 from sim.loading.rosters.name_matching import plain_name
 from sim.loading.rosters.sheets import Position, Sheet, cell_name, first_few, is_blank
 
@@ -16,12 +16,10 @@ MOST_MESSAGES = 50
 
 @dataclass
 class Roster:
-    source: Source
+    origin: RosterFile
     sheet: Sheet
     name_column: int
     scenario: Data  # the file that names it, with those of its values that take the place of the sheet's
-    file_name: str = ""  # as the scenario gives it
-    is_preferred: bool = False  # whether its cells take the place of values under [units]
     units: Data = field(default_factory=dict)
     rows: dict[str, int] = field(default_factory=dict)  # by unit
     cells: dict[KeyPath, Position] = field(default_factory=dict)  # by the path of a value in the scenario
@@ -66,7 +64,7 @@ class Roster:
     def labelled(self, lines: Sequence[str]) -> list[str]:
         """With the file's name, and cut short if there are very many."""
         more = [f"and {len(lines) - MOST_MESSAGES:,} more"] if len(lines) > MOST_MESSAGES else []
-        return [f"{self.source.label}: {line}" for line in (*lines[:MOST_MESSAGES], *more)]
+        return [f"{self.origin.source.label}: {line}" for line in (*lines[:MOST_MESSAGES], *more)]
 
     def _cell_of(self, path: KeyPath) -> Position | None:
         """For a value that a variant inherits, this is in its base's row."""

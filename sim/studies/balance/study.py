@@ -15,7 +15,6 @@ from sim.batch.manifest import Design, Options
 from sim.batch.stages import Stages
 from sim.errors import InputError
 from sim.loading import option_values
-from sim.loading.argument_checks import public
 from sim.loading.scenario import Scenario, ScenarioLike, load_with_axes
 from sim.loading.set_syntax import Overrides
 from sim.loading.vary_syntax import Axis, Vary
@@ -24,11 +23,11 @@ from sim.studies.balance.findings import Evaluation, Findings, reaches
 from sim.studies.balance.reinforcements import reinforcements
 from sim.studies.balance.result import BalanceResult
 from sim.studies.common import cells, drawn_battles
-from sim.studies.common.docstrings import shared_parameters
 from sim.studies.common.manifests import manifest_for
 from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions, SlurmOptions
 from sim.studies.common.records import Scored, score_fields
 from sim.studies.common.staged import Workload, run_staged_study
+from sim.studies.common.verbs import public_verb
 from sim.studies.stats import intervals
 
 DEFAULT_TRIALS = 100_000
@@ -36,8 +35,7 @@ _COARSE_SHARE = 10
 _TYPICAL_BISECTIONS = 4
 
 
-@public
-@shared_parameters
+@public_verb
 def balance(
     scenario: ScenarioLike,
     vary: Vary | None = None,

@@ -8,7 +8,6 @@ from typing import Any
 from sim.errors import InputError, shown
 from sim.files import write_atomically
 from sim.loading import key_paths
-from sim.loading.argument_checks import public
 from sim.loading.files import user_path
 from sim.loading.rosters.sheets import first_few
 from sim.loading.scenario import Scenario, ScenarioLike, load
@@ -16,14 +15,13 @@ from sim.loading.set_syntax import Overrides, int_if_whole
 from sim.report import profiles
 from sim.report.document import Chart, Document, Pictures
 from sim.studies.catalogue.result import Listing, Records
-from sim.studies.common.docstrings import shared_parameters
 from sim.studies.common.manifests import assumptions_of
 from sim.studies.common.unit_limits import UnitLimits
+from sim.studies.common.verbs import public_verb
 from sim.words import counted
 
 
-@public
-@shared_parameters
+@public_verb
 def check(
     scenario: ScenarioLike, *, set: Overrides | None = None, draw: str | os.PathLike[str] | None = None
 ) -> Listing:

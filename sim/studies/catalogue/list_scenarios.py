@@ -4,7 +4,6 @@ import tomllib
 
 from sim import games
 from sim.errors import InputError, KeyPath, dotted, hint
-from sim.loading.argument_checks import public
 from sim.loading.files import built_in
 from sim.loading.rosters.roster import error_with_causes
 from sim.loading.scenario import Scenario, ScenarioLike, load
@@ -13,11 +12,10 @@ from sim.loading.settings import Setting, settings
 from sim.report.document import Document
 from sim.report.settings_overview import overview
 from sim.studies.catalogue.result import Listing, Records
-from sim.studies.common.docstrings import shared_parameters
+from sim.studies.common.verbs import public_verb
 
 
-@public
-@shared_parameters
+@public_verb
 def list_(
     scenario: ScenarioLike | None = None, prefix: str | None = None, *, set: Overrides | None = None, all: bool = False
 ) -> Listing:

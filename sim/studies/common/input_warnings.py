@@ -19,7 +19,10 @@ def warnings_of(scenario: Scenario) -> list[str]:
     """With no absolute path. A scenario that was changed after loading still has its roster's warnings."""
     lines, files = [*scenario.warnings], [scenario.label]
     if roster := scenario.roster:
-        lines, files = [*roster.labelled(roster.warnings), *lines], [*files, roster.source.label, roster.file_name]
+        lines, files = (
+            [*roster.labelled(roster.warnings), *lines],
+            [*files, roster.origin.source.label, roster.origin.name],
+        )
     for file in sorted(files, key=len, reverse=True):
         short = relative_path(file)
         lines = [line.replace(shown(file), shown(short)).replace(file, short) for line in lines]

@@ -2,6 +2,7 @@
 
 import os
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -32,6 +33,7 @@ class Result(ABC):
     """
 
     _status_line: str | None = None  # how long it took, which the command line says on standard error
+    _input_warnings: Sequence[str] = ()  # only the page shows them, since they were printed as the input was read
 
     @abstractmethod
     def to_dict(self) -> dict[str, Any]:
@@ -102,11 +104,7 @@ class Result(ABC):
     def _write_files(self, folder: "Folder") -> None:
         from sim.report.files import files_of
 
-        folder.write(files_of(with_warnings(self._document, self._input_warnings())))
-
-    def _input_warnings(self) -> list[str]:
-        """Only its page shows them, since they were printed as the input was read."""
-        return []
+        folder.write(files_of(with_warnings(self._document, self._input_warnings)))
 
     def __repr__(self) -> str:
         from sim.report import terminal

@@ -28,6 +28,7 @@ class StudyResult(Result):
     def __init__(self, manifest: Manifest, message: str | None = None) -> None:
         self._manifest, self._message = manifest, message
         self._schema, self._side = manifest.layout, manifest.options.side
+        self._input_warnings = [line for line in manifest.about.assumptions if line.startswith(PREFIX)]
 
     @classmethod
     @abstractmethod
@@ -73,9 +74,6 @@ class StudyResult(Result):
 
         command = without_absolute_paths(about.command)
         return replace(findings, title=title, notes=notes, command=command, playbacks=playbacks)
-
-    def _input_warnings(self) -> list[str]:
-        return [line for line in self._manifest.about.assumptions if line.startswith(PREFIX)]
 
     @public
     def save(self, folder: str | os.PathLike[str]) -> Path:

@@ -1,6 +1,7 @@
 """A comparison in which both sides choose: the payoff table, each choice's mean, and the equilibrium."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
@@ -102,17 +103,14 @@ class Payoffs:
         mixes = dict(zip(self.sides, map(to_python, self.mixes), strict=True))
         return {"payoffs": to_python(self.scores), "choices": self._rows(), "equilibrium": balance | {"mix": mixes}}
 
-    def headline(self) -> str:
+    def sentences(self) -> Iterator[str]:
         ours, theirs = self._side_names
         even = ": too close to call" * bool(self.value.low <= EVEN <= self.value.high)
-        lines = [
-            f"If each side picks from these choices without knowing the other's, {ours.does('score')} "
-            f"{percent(*self.value)} at the equilibrium{even}.",
-            *map(self._advice, range(2)),
-        ]
+        score = f"{ours.does('score')} {percent(*self.value)} at the equilibrium{even}"
+        yield f"If each side picks from these choices without knowing the other's, {score}."
+        yield from map(self._advice, range(2))
         if replies := [f"with {reply} against {listed(met, 'or')}" for reply, met in self._replies().items()]:
-            lines.append(f"Knowing the choice of {theirs}, {ours.does('do')} better {'; '.join(replies)}.")
-        return "\n".join(lines)
+            yield f"Knowing the choice of {theirs}, {ours.does('do')} better {'; '.join(replies)}."
 
     def _advice(self, who: int) -> str:
         used = [(name, share) for name, share in zip(self._named(who), self.mixes[who], strict=True) if share > 0]

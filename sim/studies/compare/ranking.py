@@ -42,10 +42,7 @@ class Ranking:
             ends[0] = planned[leader]
         return lead
 
-    def headline(self) -> str:
-        return "\n".join(self._lines())
-
-    def _lines(self) -> Iterator[str]:
+    def sentences(self) -> Iterator[str]:
         side, count, leader = self._side, len(self._order), self._order[0]
         if count == 1:
             yield f"Every variant has the same settings. With {self._name(0)}, {side.does('score')} {self._score(0)}."

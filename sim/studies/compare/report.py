@@ -91,8 +91,8 @@ class CompareReport:
         if (compared := int((self._differences.half_width > 0).sum())) > 1:
             notes.append(f"The intervals of the {compared} differences are widened, so that all hold together at 95%.")
         charts = [*([payoffs.chart()] if payoffs else ()), *self._charts(baseline)]
-        headline = payoffs.headline() if payoffs else Ranking(self._cells, self._grid, self._paired).headline()
-        lines = [headline, *drawn_battles.sentences_for_rows(self._paired.digests.outcomes, "variant")]
+        analysis = payoffs or Ranking(self._cells, self._grid, self._paired)
+        lines = [*analysis.sentences(), *drawn_battles.sentences_for_rows(self._paired.digests.outcomes, "variant")]
         return Document("", "\n".join(lines), (), tables, charts, notes)
 
     def _charts(self, baseline: str) -> list[Chart]:

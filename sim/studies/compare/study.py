@@ -3,24 +3,22 @@
 import os
 
 from sim.errors import InputError
-from sim.loading.argument_checks import public
 from sim.loading.scenario import ScenarioLike, load_with_axes
 from sim.loading.set_syntax import Overrides
 from sim.loading.vary_syntax import Vary
 from sim.studies.common import cells
 from sim.studies.common.cells import Cells
-from sim.studies.common.docstrings import shared_parameters
 from sim.studies.common.manifests import manifest_for
 from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions, SlurmOptions
 from sim.studies.common.runner import run_study
+from sim.studies.common.verbs import public_verb
 from sim.studies.compare.result import CompareResult
 
 DEFAULT_TRIALS = 100_000
 MOST_VARIANTS = 400
 
 
-@public
-@shared_parameters
+@public_verb
 def compare(
     scenario: ScenarioLike,
     vary: Vary,

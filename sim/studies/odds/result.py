@@ -41,6 +41,7 @@ class OddsResult(Result):
 
     def __init__(self, scenario: Scenario, attack: Attack, answer: Odds, command: str) -> None:
         self._scenario, self._attack, self._answer, self._command = scenario, attack, answer, command
+        self._input_warnings = warnings_of(scenario)
 
     @property
     def mean_damage(self) -> float:
@@ -73,9 +74,6 @@ class OddsResult(Result):
             "destroy_chance": self.destroy_chance,
             "workings": list(self._answer.workings),
         }
-
-    def _input_warnings(self) -> list[str]:
-        return warnings_of(self._scenario)
 
     def _build_document(self) -> Document:
         return report.document(self._scenario, self._attack, self._answer, self._command)

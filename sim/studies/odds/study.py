@@ -7,19 +7,17 @@ from sim.engine.game import Attack
 from sim.engine.scenario import Fielded
 from sim.errors import InputError, hint, near_miss, shown
 from sim.loading import option_values
-from sim.loading.argument_checks import public
 from sim.loading.rosters.name_matching import own_spelling
 from sim.loading.rosters.roster import error_with_causes
 from sim.loading.scenario import Scenario, ScenarioLike, load
 from sim.loading.set_syntax import Overrides
-from sim.studies.common.docstrings import shared_parameters
 from sim.studies.common.repeat_command import command_for
+from sim.studies.common.verbs import public_verb
 from sim.studies.odds.result import OddsResult
 from sim.words import listed
 
 
-@public
-@shared_parameters
+@public_verb
 def odds(
     scenario: ScenarioLike,
     attacker: str,
@@ -58,7 +56,7 @@ def odds(
     """
     loaded = load(scenario, set=set)
     offered = loaded.game_definition.conditions(loaded.spec)
-    asked = [conditions] if isinstance(conditions, str) else list(conditions)
+    asked = option_values.as_list(conditions)
     for condition in asked:
         if condition not in offered:
             advice = hint(condition, offered) if offered else "this scenario has no conditions, so leave it out"

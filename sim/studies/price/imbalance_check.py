@@ -22,7 +22,7 @@ _FEWEST_PAIRINGS, _MOST_PAIRINGS = 2, 2000
 
 
 @dataclass(frozen=True)
-class Validation:
+class Measurement:
     check: PriceCheck
     settings: NDArray[np.intp]  # by pairing
     first_side_scores: Floats  # by pairing, over both side orders
@@ -36,7 +36,7 @@ def pairings_for(trials: int) -> int:
     return min(max(2 * trials // BATTLES, _FEWEST_PAIRINGS), _MOST_PAIRINGS)
 
 
-def validate(sampler: ArmySampler, stages: Stages, worth: Prices, trials: int) -> Validation | None:
+def measure(sampler: ArmySampler, stages: Stages, worth: Prices, trials: int) -> Measurement | None:
     """None if the game refuses every pairing."""
     rng, budget = Random(f"{stages.seed} proof"), sampler.config.budget
     pairings = sampler.make_pairings(pairings_for(trials), lambda: sampler.draw_equal(rng, budget))
@@ -59,4 +59,4 @@ def validate(sampler: ArmySampler, stages: Stages, worth: Prices, trials: int) -
         exploit=best,
         drawn=drawn_battles.share_drawn(outcomes),
     )
-    return Validation(check, np.array([pairing.setting for pairing in pairings])[played], (one_way + other_way) / 2)
+    return Measurement(check, np.array([pairing.setting for pairing in pairings])[played], (one_way + other_way) / 2)

@@ -9,18 +9,17 @@ from sim.batch.folder import Folder
 from sim.batch.manifest import Design, Manifest
 from sim.batch.stages import Stages
 from sim.errors import InputError, brief
-from sim.loading.argument_checks import public
 from sim.loading.option_values import as_list
 from sim.loading.rosters.name_matching import own_spelling
 from sim.loading.scenario import Scenario, ScenarioLike, load_for_study
 from sim.loading.set_syntax import Overrides
 from sim.report import rosters
 from sim.studies.common import drawn_battles, write_failures
-from sim.studies.common.docstrings import shared_parameters
 from sim.studies.common.input_warnings import warnings_of
 from sim.studies.common.manifests import assumptions_of, manifest_for
 from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions, SlurmOptions
 from sim.studies.common.staged import Workload, run_staged_study
+from sim.studies.common.verbs import public_verb
 from sim.studies.price import duels, imbalance_check, list_search, repricing, verdicts
 from sim.studies.price.armies import ArmySampler
 from sim.studies.price.changes import price_changes
@@ -31,8 +30,7 @@ from sim.studies.price.result import PriceResult
 _TYPICAL_ROUNDS = 3
 
 
-@public
-@shared_parameters
+@public_verb
 def price(
     scenario: ScenarioLike | Sequence[ScenarioLike],
     *,
@@ -161,10 +159,10 @@ def _run_stages(
     worth = {unit.name: unit.new if unit.fair is None else unit.fair for unit in units}
     old, new = ArmySampler(config, config.old_prices), ArmySampler(config, {unit.name: unit.new for unit in units})
     stages.begin("Checking the old prices")
-    before = after = imbalance_check.validate(old, stages, worth, trials)
+    before = after = imbalance_check.measure(old, stages, worth, trials)
     if new.prices != old.prices:
         stages.begin("Checking the new prices")
-        after = imbalance_check.validate(new, stages, worth, trials)
+        after = imbalance_check.measure(new, stages, worth, trials)
     stages.begin("Playing unit against unit")
     matchups = list(duels.play_duels(new, stages, trials))
 

@@ -40,6 +40,7 @@ class ReplayResult(Result):
 
     def __init__(self, scenario: Scenario, seed: int, trial: int, transcript: "Transcript[Any]") -> None:
         self._scenario, self._seed, self._trial, self._transcript = scenario, seed, trial, transcript
+        self._input_warnings = warnings_of(scenario)
         self._schema = transcript.tallies.schema
         winner, ending, turns = np.argwhere(transcript.tallies.results)[0].tolist()
         self.winner: str = (*self._schema.sides, DRAW)[winner]
@@ -89,9 +90,6 @@ class ReplayResult(Result):
             "units": self._units(),
             "events": self._events(),
         }
-
-    def _input_warnings(self) -> list[str]:
-        return warnings_of(self._scenario)
 
     def _build_document(self) -> Document:
         return report.document(self._scenario, self._transcript, self.to_dict())

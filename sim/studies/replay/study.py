@@ -4,16 +4,14 @@ import os
 
 from sim.batch.interrupts import interruptibly
 from sim.loading import option_values
-from sim.loading.argument_checks import public
 from sim.loading.scenario import ScenarioLike, load
 from sim.loading.set_syntax import Overrides
-from sim.studies.common.docstrings import shared_parameters
 from sim.studies.common.options import Number
+from sim.studies.common.verbs import public_verb
 from sim.studies.replay.result import ReplayResult
 
 
-@public
-@shared_parameters
+@public_verb
 def replay(
     scenario: ScenarioLike,
     *,

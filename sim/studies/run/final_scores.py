@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from sim.engine.scenario import DRAW
 from sim.engine.tallies import DRAWN, Tallies
 from sim.report.document import Axis, Chart, Column, Curve, Plot, Table
 from sim.shapes import NEUTRAL, SIDE_COLOURS
@@ -47,7 +48,7 @@ class FinalScores:
         prospects = (chances * (np.sign(leads) + 1) / 2).sum(axis=1) / chances.sum(axis=1)
         return [
             {
-                "winner": (*sides, "draw")[result[0]],
+                "winner": (*sides, DRAW)[result[0]],
                 "scores": dict(zip(sides, result[1:], strict=True)),
                 "rate": float(self._shares[result]),
                 "match_score": float(prospect),
@@ -66,9 +67,8 @@ class FinalScores:
     def tables(self) -> Iterator[Table]:
         records, sides = self.records(), self.tallies.schema.sides
         columns = [Column("winner", [record["winner"] for record in records], "Winner")]
-        columns += [
-            Column(f"score.{side}", [each["scores"][side] for each in records], side, "count") for side in sides
-        ]
+        for side in sides:
+            columns.append(Column(f"score.{side}", [record["scores"][side] for record in records], side, "count"))
         columns += [
             Column("rate", [record["rate"] for record in records], "Battles", "percent"),
             Column("match_score", [each["match_score"] for each in records], f"Match score for {sides[0]}", "percent"),

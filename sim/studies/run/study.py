@@ -8,22 +8,20 @@ from sim.batch.job import Rows
 from sim.batch.manifest import Design
 from sim.batch.scheduler import Accumulator
 from sim.errors import InputError
-from sim.loading.argument_checks import public
 from sim.loading.scenario import Scenario, ScenarioLike, load
 from sim.loading.set_syntax import Overrides
 from sim.report import playback
 from sim.studies.common import write_failures
-from sim.studies.common.docstrings import shared_parameters
 from sim.studies.common.manifests import manifest_for
 from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions, SlurmOptions
 from sim.studies.common.runner import run_study
+from sim.studies.common.verbs import public_verb
 from sim.studies.run.result import RunResult
 
 DEFAULT_TRIALS = 100_000
 
 
-@public
-@shared_parameters
+@public_verb
 def run(
     scenario: ScenarioLike,
     *,

@@ -4,15 +4,14 @@ import os
 
 from sim.errors import InputError, hint, shown
 from sim.loading import option_values
-from sim.loading.argument_checks import public
 from sim.loading.scenario import ScenarioLike, load_with_axes
 from sim.loading.set_syntax import Overrides
 from sim.loading.vary_syntax import MOST_CELLS, Vary
 from sim.studies.common.cells import GRID, SAMPLES, Cells, check_cells, grid, vary_arguments
-from sim.studies.common.docstrings import shared_parameters
 from sim.studies.common.manifests import manifest_for
 from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions, SlurmOptions
 from sim.studies.common.runner import run_study
+from sim.studies.common.verbs import public_verb
 from sim.studies.sweep.cell_sampling import sample_cells
 from sim.studies.sweep.result import SweepResult
 
@@ -20,8 +19,7 @@ DEFAULT_TRIALS = 10_000
 DEFAULT_CELLS = 256
 
 
-@public
-@shared_parameters
+@public_verb
 def sweep(
     scenario: ScenarioLike,
     vary: Vary,

@@ -12,16 +12,15 @@ from sim.batch.job import Counts, Goal, Variant
 from sim.batch.manifest import Design, Manifest, Varied
 from sim.batch.stages import Stages
 from sim.errors import dotted
-from sim.loading.argument_checks import public
 from sim.loading.scenario import Scenario, ScenarioLike, load_with_axes
 from sim.loading.set_syntax import Overrides
 from sim.loading.vary_syntax import Vary
 from sim.studies.common import cells
-from sim.studies.common.docstrings import shared_parameters
 from sim.studies.common.manifests import manifest_for
 from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions, SlurmOptions
 from sim.studies.common.records import score_fields
 from sim.studies.common.staged import Workload, run_staged_study
+from sim.studies.common.verbs import public_verb
 from sim.studies.stats import intervals
 from sim.studies.stats.intervals import Estimate, Floats
 from sim.studies.stats.paired_differences import PairedScores, vector_length
@@ -33,8 +32,7 @@ from sim.studies.tune.successive_halving import Evaluation, rounds_for, successi
 DEFAULT_TRIALS = 50_000
 
 
-@public
-@shared_parameters
+@public_verb
 def tune(
     scenario: ScenarioLike,
     vary: Vary | None = None,

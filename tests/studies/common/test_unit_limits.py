@@ -58,7 +58,7 @@ def test_no_army_of_a_price_study_breaks_a_shared_limit(price):
     config, worth = PricingConfig.read(settings_of([scenario], []), 600, None, None, None), dict.fromkeys(HEROES, 150)
     battles, sampler = Planted(worth := worth | {"grunts": 100}, 0), ArmySampler(config, config.start)
     repricing.reprice(config, battles, 2000, None)
-    imbalance_check.validate(sampler, battles, worth, 2000)
+    imbalance_check.measure(sampler, battles, worth, 2000)
     list(duels.play_duels(sampler, battles, 2000))
     assert max(sum(army.get(name, 0) for name in HEROES) for army in battles.armies) == 2
     assert sum(list_search.best_list(sampler, battles, worth, 8000).army.get(name, 0) for name in HEROES) == 2

@@ -1,11 +1,10 @@
-"""The parameters that several verbs share, documented once in NumPy's style."""
+"""The decorator of the public verbs, and the parameters that they share, documented once in NumPy's style."""
 
 import inspect
 import re
 from collections.abc import Callable
-from typing import TypeVar
 
-VerbT = TypeVar("VerbT", bound=Callable[..., object])
+from sim.loading.argument_checks import P, R, public
 
 SHARED = """
 scenario : str, path or Scenario
@@ -41,12 +40,12 @@ def entries(section: str) -> dict[str, str]:
     return {entry[1]: entry[0] for entry in re.finditer(r"^(\w+) : .*\n(?:    .*\n)+", section, re.MULTILINE)}
 
 
-def shared_parameters(verb: VerbT) -> VerbT:
-    """Complete the Parameters section of a verb's docstring from `SHARED`, in the order of its signature."""
+def public_verb(verb: Callable[P, R]) -> Callable[P, R]:
+    """Check a verb's arguments as `public` does, and complete its docstring's Parameters section from `SHARED`."""
     if text := inspect.getdoc(verb):  # `python -OO` drops docstrings
         summary, heading, rest = text.partition("Parameters\n----------\n")
         own, returns, rest = rest.partition("\nReturns\n")
         known = entries(SHARED) | entries(own)
         parameters = "".join(known[name] for name in inspect.signature(verb).parameters)
         verb.__doc__ = summary + heading + parameters + returns + rest
-    return verb
+    return public(verb)

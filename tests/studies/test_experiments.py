@@ -135,3 +135,11 @@ def test_the_shipped_experiments_run(file, tmp_path):
     experiment = Experiment.read(file, trials=2, out=tmp_path)
     assert experiment.arguments["question"].endswith("?")
     assert experiment.run().complete
+
+
+def test_a_file_can_be_named_from_the_home_folder(tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    (tmp_path / "duel.toml").write_text('format = 1\nstudy = "run"\nscenario = "custom/firefight"\nexact = true')
+    assert sim.study("~/duel.toml").complete
+    assert (tmp_path / "results" / "duel" / "manifest.json").exists()

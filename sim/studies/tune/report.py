@@ -3,15 +3,17 @@
 import math
 from typing import Any
 
+import numpy as np
+
 from sim.errors import dotted
 from sim.loading.set_syntax import parse_path, typed
 from sim.report.document import Axis, Column, Curve, Document, Plot, Table, estimate_columns
 from sim.report.numbers import difference_in_words, rounded
 from sim.studies.common.cells import value_text
-from sim.studies.common.records import record_column, record_curve
+from sim.studies.common.records import field, record_column, record_curve
 from sim.studies.common.repeat_command import shell_join
 from sim.studies.common.wording import SideName, settings_in_words
-from sim.studies.stats.intervals import critical_value
+from sim.studies.stats.intervals import critical_value, rate, to_python
 from sim.studies.tune.findings import Candidate, Findings
 from sim.words import counted
 
@@ -86,11 +88,15 @@ def _search_table(candidates: list[Candidate]) -> Table:
     def score(row: int) -> str:
         return rounded("percent", candidates[row].score, width=_interval_width(candidates[row])).value
 
+    scores, trials = np.array(field(candidates, "score")), np.array(field(candidates, "trials"))
+    _, lows, highs = map(to_python, rate(scores * trials, trials))  # draws are not stored, and would only narrow it
     columns = [
         Column("changes", [_in_short(candidate.changes) for candidate in candidates], "Changes"),
         record_column(candidates, "round", "Last round", "count"),
         record_column(candidates, "trials", "Battles", "count"),
         record_column(candidates, "score", "Score in it", "percent", row_formatter=score),
+        Column("low", lows, style="percent"),
+        Column("high", highs, style="percent"),
     ]
     return Table("search", "The search, whose leaders' scores are partly luck", columns, rows_shown=_MOST_SHOWN)
 

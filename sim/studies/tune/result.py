@@ -24,7 +24,7 @@ class TuneResult(StagedResult[Findings]):
     summary : DataFrame
         Two rows, for the side's own tactics and the tuned ones: `score`, `low`, `high` and the `difference`.
     search : DataFrame
-        A row for each candidate: its changes, its last round, and its unconfirmed score in that round.
+        A row for each candidate: its changes, its last round, and its unconfirmed `score`, `low` and `high` in it.
     """
 
     summary: "pd.DataFrame"

@@ -40,3 +40,8 @@ def workbook(*tabs, edit=lambda tab: None):
 
 ROWS = [HEADER.strip().split(","), ["line", 100, 10, 4, "foot", "musket", 12, 1]]
 ROWS += [["horse", 82.5, 5.0, "3+", "horse", "pistol", '6"', -1]]
+
+
+def only_warning(loaded):
+    (warning,) = loaded.warnings
+    return warning

@@ -11,10 +11,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sim
-from sim.loading.rosters import sheets
-from tests.loading.rosters.support import CLEAN, HEADER, ROWS, SCENARIO, SEMICOLONS, UNITS, workbook
+from sim.loading.rosters import reading, sheets
+from tests.loading.rosters.support import CLEAN, HEADER, ROWS, SCENARIO, SEMICOLONS, UNITS, only_warning, workbook
 from tests.support import MISPRICED, ROOT, command, refusal
 from tests.test_docs import blocks
+
+pytestmark = pytest.mark.filterwarnings("ignore::sim.InputWarning")
 
 
 def test_a_column_of_costs_is_not_taken_for_points_in_silence(load):
@@ -258,3 +260,70 @@ def test_the_manual_s_roster(tmp_path):
         (tmp_path / name).write_text(blocks(page, language)[0], "utf-8")
     veterans = sim.load(tmp_path / "mine.toml").spec.units["veterans"]
     assert (veterans.points, veterans.models, veterans.skill, veterans.weapons["musket"].range) == (105, 12, 3, 18)
+
+
+def many_units(count, more=""):
+    return HEADER.strip() + "\n" + "".join(f"u{n},100,10,4,foot,musket,12,1{more}\n" for n in range(count))
+
+
+def test_weapons_in_prose(load):
+    header = "name,points,models,WS,kind,Weapons\n"
+    loaded = load(header + "line,100,10,4,foot,Spears (A2)\nhorse,80,5,3,horse,Axes (A1)")
+    assert [note for note in loaded.warnings if "cell F" in note] == [loaded.warnings[0]]
+    assert 'cell F2: "Spears (A2)" is not read' in loaded.warnings[0]
+    assert "is read only as a name" in only_warning(load(CLEAN.replace("musket", "2x Rifle (A2)")))
+    table = load(header + 'line,100,10,4,foot,"{ spear = { attacks = 2, power = 0 } }"')
+    assert table.data["units"]["line"]["weapons"] == {"spear": {"attacks": 2, "power": 0}}
+
+
+def test_an_unread_column_gets_one_warning(load):
+    rows = many_units(44, ",a,b,").replace("power\n", "power,colour,source,base\n") + "variant,90,,,,,,,,,u0"
+    warnings = load(rows, unit="u0").warnings
+    assert len(warnings) == 2
+    assert all(words in warnings[0] for words in ("cell I2", "colour", "I7 and 38 more"))
+    assert len(refusal(load, many_units(44).replace("points", "pionts"), unit="u0").splitlines()) == 1
+
+
+@pytest.mark.parametrize("as_workbook", [False, True])
+def test_without_a_header_the_headings_that_were_seen_are_listed(load, as_workbook):
+    rows = [["My army"], ["Unit Name", "Points", "Size"], ["line", 100, 10]]
+    content = workbook(("units", rows)) if as_workbook else "\n".join(";".join(map(str, row)) for row in rows)
+    assert 'the headings in row 2 are "Unit Name", "Points" and "Size"' in refusal(load, content)
+
+
+def test_the_work_on_a_roster_grows_with_its_rows_and_no_faster(load, monkeypatch):
+    """It counts the cells that are tested and the units that are merged, which could each be done once for each row."""
+    work = []
+
+    def counted(function, size):
+        def call(first, *rest):
+            work[-1] += size(first)
+            return function(first, *rest)
+
+        return call
+
+    monkeypatch.setattr(reading.cell_values, "is_number", counted(reading.cell_values.is_number, lambda _: 1))
+    monkeypatch.setattr(reading, "merged", counted(reading.merged, len))
+    for count in (30, 300):
+        work.append(0)
+        load(many_units(count), unit="u0")
+    assert work[1] <= 11 * work[0]
+
+
+def test_check_shows_the_first_units_of_a_long_roster_and_gives_all_as_json(load):
+    result = sim.check(load(many_units(300), unit="u299"))
+    printed = repr(result)
+    assert "u299  points 100" in printed
+    assert "250 more units" in printed
+    assert len(printed.splitlines()) < 130
+    assert len(result.to_dict()["profiles"]) == len(result.profiles) == 300
+
+
+@pytest.mark.parametrize("game", [row["game"] for row in sim.list().to_dict()["games"]])
+def test_check_shows_the_profile_of_every_fielded_unit(game):
+    name = next(sim.load(game).spec.fielded()).type
+    result = sim.check(game, set={f"units.{name}.points": 123.5})
+    rows = {line.split()[0]: line for line in repr(result).split("Profiles\n")[1].splitlines() if line}
+    assert set(result.units["type"]) <= rows.keys()
+    assert "points 123.5" in rows[name]
+    assert result.to_dict()["profiles"][name]["points"] == 123.5

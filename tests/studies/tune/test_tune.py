@@ -84,3 +84,12 @@ def test_the_values_tried_come_from_the_games_own_fields():
 )
 def test_bad_choices(vary, message):
     assert message in refusal(sim.tune, FIREFIGHT, vary)
+
+
+def test_each_score_of_the_search_has_wilsons_interval_beside_it():
+    search = sim.tune(MISPRICED, side="blue", trials=500).search
+    assert list(search.columns) == ["changes", "round", "trials", "score", "low", "high"]
+    for end in (search["low"], search["high"]):  # each end is 1.96 of its own standard errors from the score
+        error = np.sqrt(end * (1 - end) / search["trials"])
+        assert (search["score"] - end).abs().tolist() == pytest.approx((1.959964 * error).tolist(), abs=1e-6)
+    assert (search["low"] < search["high"]).all()

@@ -1,10 +1,10 @@
-"""CSV files that are not Unicode: one warning about the guess, and `roster.encoding` to settle it."""
+"""CSV files: a guessed encoding gets one warning, `roster.encoding` settles it, and stray quotes are reported."""
 
 import pytest
 
 import sim
 from sim.report.rosters import write_new_points
-from tests.loading.rosters.support import SCENARIO, SEMICOLONS, UNITS
+from tests.loading.rosters.support import HEADER, SCENARIO, SEMICOLONS, UNITS, only_warning
 from tests.support import refusal
 
 pytestmark = pytest.mark.filterwarnings("ignore::sim.InputWarning")
@@ -143,3 +143,10 @@ def test_new_points_keep_the_names_even_after_a_wrong_guess(load, tmp_path, enco
 def test_every_error_about_an_unknown_unit_gives_that_step(load, tmp_path, ask):
     load(roster("koi8-r", ["Стрельцы"]))
     assert refusal(ask, tmp_path / "mine.toml").count('roster = { file = "units.csv", encoding = ') == 1
+
+
+def test_ditto_marks_that_swallow_a_row(load):
+    rows = HEADER.replace("\n", ",notes\n") + 'line,1,5,4,foot,gun,12,1,"\nlost,1,5,4,foot,gun,12,1,"\n'
+    assert "cell I2: a quotation mark" in only_warning(load(rows))
+    assert "cell I2: a quotation mark" in refusal(load, rows, unit="lost")
+    assert load(rows.replace('"\nlost,1,5,4,foot,gun,12,1,"', '"Two lines,\nwith commas, too"')).warnings == ()

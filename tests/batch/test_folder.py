@@ -194,7 +194,7 @@ def test_a_folder_with_no_list_of_its_files_is_still_added_to(tmp_path):
 def test_a_users_file_in_a_folder_of_format_1_is_not_replaced_by_a_newer_table(tmp_path):
     folder = shutil.copytree(Path(__file__).parent / "format-1" / "sweep", tmp_path / "sweep")
     (file := folder / "intervals.csv").write_text("mine")
-    with pytest.raises(sim.InputError, match="intervals.csv.*not one of ours"):
+    with pytest.raises(sim.InputError, match=r"intervals\.csv.*not one of ours"):
         sim.read(folder, rebuild=True)
     assert file.read_text() == "mine"
 

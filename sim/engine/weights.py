@@ -4,6 +4,7 @@ A game subclasses `Weights` in its `ai/weights.py`, with a bounded, described fl
 
     class Weights(weights.Weights):
         folder = Path(__file__).parents[1] / "data" / "weights"
+        first_search_weight = "value_slope"
 
         focus: float = up_to(10, "How much more a damaged target is worth")
 
@@ -32,6 +33,8 @@ class Weights(Model):
 
     folder: ClassVar[Path]
     """Holds the built-in sets, a TOML file each."""
+    first_search_weight: ClassVar[str]
+    """This field and all that follow it are read only by the `search` player."""
 
     @classmethod
     def names(cls) -> list[str]:
@@ -55,6 +58,16 @@ class Weights(Model):
         if isinstance(data, str):
             return cls.built_in(data)
         return validate(cls._values(DEFAULT) | data if isinstance(data, dict) else data)
+
+    @functools.cached_property
+    def changes(self) -> dict[str, float]:
+        """The weights that differ from the default set."""
+        default = self._values(DEFAULT)
+        return {name: value for name, value in self.model_dump().items() if value != default[name]}
+
+    def changes_for_search(self) -> list[str]:
+        names = list(type(self).model_fields) if self.changes else []
+        return [name for name in self.changes if names.index(name) >= names.index(self.first_search_weight)]
 
     @functools.cached_property
     def packed(self) -> bytes:

@@ -8,7 +8,7 @@ from pydantic_core import ErrorDetails
 
 from sim.engine.game import Data
 from sim.engine.weights import Weights
-from sim.errors import KeyPath, Problem, brief, hint, near_miss, shown
+from sim.errors import KeyPath, Problem, brief, dotted, hint, near_miss, shown
 from sim.loading.key_paths import is_model, item_key, type_at
 
 _WANTED = {
@@ -54,6 +54,9 @@ def _message(details: ErrorDetails, model: type[BaseModel], path: KeyPath) -> st
     parent = type_at(model, path[:-1])
     fields = {f.alias or name: f for name, f in parent.model_fields.items()} if is_model(parent) else {}
     if kind == "extra_forbidden":
+        for sibling in ("tactics", "weights") if len(path) == 4 and path[0] == "sides" else ():
+            if is_model(other := type_at(model, (*path[:2], sibling))) and path[-1] in other.model_fields:
+                return f"unknown key; did you mean {dotted((*path[:2], sibling, path[-1]))}?"
         return f"unknown key; {unknown_key_advice(path, fields)}"
     if kind == "missing":
         meaning = fields[path[-1]].description if path[-1] in fields else None

@@ -17,7 +17,7 @@ from sim.loading.files import locate
 from sim.loading.option_names import respelled
 from sim.loading.rosters.roster import Roster
 from sim.loading.set_syntax import Override, Overrides, parse_overrides
-from sim.loading.validation import unused_effort
+from sim.loading.validation import unused_search_settings
 from sim.loading.vary_syntax import Axis, Vary, parse_axes
 from sim.loading.weights_files import VARIED_FILES, read_varied_files
 
@@ -60,7 +60,8 @@ class Scenario:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        return *self.load_warnings, *(f"{self.label}: {each}" for each in unused_effort(self.spec, self.varied_paths))
+        unused = unused_search_settings(self.spec, self.varied_paths)
+        return *self.load_warnings, *(f"{self.label}: {problem}" for problem in unused)
 
     def __repr__(self) -> str:
         return f"<Scenario {self.name!r} of {self.game}: {self.sides[0]} against {self.sides[1]}>"

@@ -32,7 +32,10 @@ def general_settings(spec: Spec, data: Data) -> Iterator[Setting]:
         if path[0] == "sides" and is_model(type_at(type(spec), path[:3]), Weights):
             if path[:3] not in named:
                 named.add(path[:3])
-                written = value_at(data, path[:3]) or DEFAULT
+                written = value_at(data, path[:3])
+                written = (
+                    written if isinstance(written, str) else getattr(spec.sides[path[1]], path[2]).changes or DEFAULT
+                )
                 meaning = type(spec.sides[path[1]]).model_fields[path[2]].description or ""
                 yield Setting(path[:3], written, meaning)
         elif path[0] == "rules" or (path[0] == "sides" and path[2] != "units"):

@@ -8,11 +8,14 @@ from pydantic import ValidationError
 from sim import games
 from sim.engine.game import Data, Game
 from sim.engine.scenario import DRAW, FORMAT, MOST_UNITS, Memo, Spec
+from sim.engine.weights import Weights
 from sim.errors import KeyPath, Problem, brief, hint, shown
 from sim.loading.error_messages import translated
 from sim.loading.expansion import unknown_unit
 from sim.loading.key_paths import is_within, table
 from sim.words import listed
+
+_MOST_UNUSED = 3
 
 
 def format_problems(data: Data) -> list[Problem]:
@@ -77,9 +80,12 @@ def _outline_problems(data: Data) -> Iterator[Problem]:
         yield from (unknown_unit((*path, kind), kind, units) for kind in army if kind not in units)
 
 
-def unused_effort(spec: Spec, varied: Sequence[KeyPath]) -> Iterator[Problem]:
-    """Only `search` reads a side's `effort`. A side whose player is varied may get that player."""
+def unused_search_settings(spec: Spec, varied: Sequence[KeyPath]) -> Iterator[Problem]:
+    """Only `search` reads a side's `effort`, and some of its weights. A side whose player is varied may get it."""
     for name, side in spec.sides.items():
-        if side.search_effort != 1 and side.player != "search" and not is_within(("sides", name, "player"), varied):
+        if side.player != "search" and not is_within(("sides", name, "player"), varied):
+            keys: list[KeyPath] = [("effort",)] * (side.search_effort != 1)
+            if isinstance(weights := getattr(side, "weights", None), Weights):
+                keys += [("weights", key) for key in weights.changes_for_search()]
             message = f'has no effect, since only the player "search" uses it, and this side has {shown(side.player)}'
-            yield Problem(("sides", name, "effort"), message, warning=True)
+            yield from (Problem(("sides", name, *key), message, warning=True) for key in keys[:_MOST_UNUSED])

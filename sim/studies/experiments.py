@@ -256,7 +256,7 @@ def study(
     Returns
     -------
     Result
-        Of the class that the file's study returns.
+        Of the class that the file's study returns. For a type checker, narrow it with `isinstance`.
 
     Examples
     --------

@@ -31,7 +31,7 @@ def read(folder: str | os.PathLike[str], *, rebuild: bool = False) -> FolderResu
     Returns
     -------
     RunResult, CompareResult, SweepResult, BalanceResult, PriceResult or TuneResult
-        Its `complete` is false if any battles are missing.
+        Its `complete` is false if any battles are missing. For a type checker, narrow it with `isinstance`.
 
     Examples
     --------

@@ -224,3 +224,29 @@ def test_a_plug_in_without_weights_says_so(plug_in):
         assert "this game's player has no weights" in refusal(sim.load, file, set=[setting])
     assert "has no weights" in refusal(sim.new, file, "other.weights.toml")
     assert "sides.NAME.player" in str(sim.list(file))
+
+
+def test_a_result_names_a_players_own_weights_and_effort():
+    own = {"sides.red.player": "search", "sides.red.effort": 2, "sides.red.weights.gain_to_close": 0.5}
+    named = "red search (effort 2; weights changed from v1: gain_to_close 0.5), blue heuristic."
+    assert named in repr(sim.check("custom/firefight", set=own))
+    assert named in repr(sim.run("custom/firefight", set=own, trials=2))
+
+
+def test_a_weight_that_only_search_reads_gets_a_warning():
+    with pytest.warns(sim.InputWarning, match='weights.own_strength: has no effect, since only the player "search"'):
+        sim.load("custom/firefight", set={"sides.red.weights.own_strength": 2})
+    assert sim.load("custom/firefight", set={"sides.red.weights.gain_to_close": 2}).warnings == ()
+
+
+def test_a_set_that_vary_replaces_gets_a_warning():
+    changed, varied = {"sides.red.weights.gain_to_close": 2}, {"sides.red.weights": ["v1", {"gain_to_close": 1}]}
+    with pytest.warns(sim.InputWarning, match="sides.red.weights.gain_to_close: has no effect, since"):
+        sim.compare("custom/firefight", varied, set=changed, trials=2)
+
+
+def test_a_key_in_the_wrong_table_and_a_part_of_a_path_are_put_right():
+    assert "did you mean sides.red.tactics.stance?" in refusal(
+        sim.load, "custom/firefight", set=["sides.red.weights.stance=1"]
+    )
+    assert "did you mean sides.red.weights or sides.blue.weights?" in refusal(sim.list, "custom/firefight", "weights")

@@ -1,6 +1,7 @@
 """`sim list`: the built-in scenarios, or the units, conditions and settings of one."""
 
 import tomllib
+from collections.abc import Iterable
 
 from sim import games
 from sim.errors import InputError, KeyPath, dotted, hint
@@ -13,6 +14,9 @@ from sim.report.document import Document
 from sim.report.settings_overview import overview
 from sim.studies.catalogue.result import Listing, Records
 from sim.studies.common.verbs import public_verb
+from sim.words import listed
+
+_MOST_SUGGESTED = 4
 
 
 @public_verb
@@ -66,10 +70,17 @@ def _settings_under(scenario: Scenario, prefix: KeyPath) -> list[Setting]:
         keys = dict.fromkeys(each.path[depth] for each in found if len(each.path) > depth)
         if key not in keys:
             advice = hint(key, keys) if keys else f"{dotted(prefix[:depth])} has no keys"
+            if whole := _paths_through(settings(scenario.spec), key):
+                advice = f"did you mean {listed(whole[:_MOST_SUGGESTED], 'or')}?"
             message = f"{scenario.label}: no setting's path starts with {dotted(prefix[: depth + 1])}; {advice}"
             raise error_with_causes(scenario.roster, message)
         found = [each for each in found if each.path[depth : depth + 1] == (key,)]
     return found
+
+
+def _paths_through(found: Iterable[Setting], key: str) -> list[str]:
+    """The starts of paths that end in this key."""
+    return list(dict.fromkeys(dotted(path[: path.index(key) + 1]) for path, _, _ in found if key in path))
 
 
 def _built_in() -> Listing:

@@ -12,7 +12,8 @@ from sim.batch.job import Variant
 from sim.batch.manifest import Design, Varied
 from sim.batch.progress import progress_bar
 from sim.engine.scenario import Memo
-from sim.errors import InputError, shown
+from sim.errors import InputError, dotted, shown
+from sim.loading.key_paths import is_within
 from sim.loading.scenario import Scenario, warn
 from sim.loading.set_syntax import parse_path
 from sim.loading.vary_syntax import Axis
@@ -93,6 +94,8 @@ def check_values(scenario: Scenario, path: str, values: list[Any]) -> None:
 
 def check_cells(scenario: Scenario, cells: Cells) -> None:
     """Validate every cell, before any is played."""
+    undone = (path for path, _ in scenario.overrides if is_within(path[:-1], cells.paths))
+    warn([f"{scenario.label}: --set {dotted(path)}: has no effect, since --vary replaces its table" for path in undone])
     errors: dict[str, str] = {}
     first_cell, counts = dict[str, int](), Counter[str]()  # by warning
     memo: Memo = {}

@@ -4,15 +4,19 @@ from collections.abc import Mapping, Sequence
 
 from sim.batch.manifest import About, Design, Manifest, Versions
 from sim.engine.points import points_per_model
+from sim.engine.scenario import Side
 from sim.engine.tallies import Schema
+from sim.engine.weights import DEFAULT, Weights
 from sim.errors import KeyPath
 from sim.loading.scenario import Scenario
 from sim.studies.common.input_warnings import warnings_of
 from sim.studies.common.options import SamplingOptions
 from sim.studies.common.repeat_command import command_for
 from sim.version import __version__
+from sim.words import listed
 
 VARIED = "varied"
+_MOST_NAMED = 4
 
 
 def players_of(written: Mapping[str, str], varied: Sequence[KeyPath]) -> dict[str, str]:
@@ -25,10 +29,18 @@ def players_of(written: Mapping[str, str], varied: Sequence[KeyPath]) -> dict[st
 
 def assumptions_of(scenario: Scenario, varied: Sequence[KeyPath] = ()) -> list[str]:
     players = players_of({name: side.player for name, side in scenario.spec.sides.items()}, varied)
-    return [
-        f"Players: {', '.join(map(' '.join, players.items()))}.",
-        *scenario.game_definition.house_rules(scenario.spec),
-    ]
+    described = (f"{name} {players[name]}{_own_settings(side)}" for name, side in scenario.spec.sides.items())
+    return [f"Players: {', '.join(described)}.", *scenario.game_definition.house_rules(scenario.spec)]
+
+
+def _own_settings(side: Side) -> str:
+    """Such as " (effort 3; weights changed from v1: threat 0.9)"."""
+    parts = [f"effort {side.search_effort:g}"] * (side.search_effort != 1)
+    if isinstance(weights := getattr(side, "weights", None), Weights) and weights.changes:
+        changes = [f"{name} {value:g}" for name, value in weights.changes.items()]
+        rest = [f"{len(changes) - _MOST_NAMED} more"] * (len(changes) > _MOST_NAMED)
+        parts.append(f"weights changed from {DEFAULT}: {listed([*changes[:_MOST_NAMED], *rest])}")
+    return f" ({'; '.join(parts)})" if parts else ""
 
 
 def manifest_for(

@@ -79,7 +79,7 @@ class SweepReport:
         is_ranked = len(self.ranking) > 1 and any(ranked["total"] + ranked["share"]) and not self._is_close
         notes = [sample_note]
         if unseen := [row["path"] for row in self.ranking if row["swing"] is None]:
-            notes.append(f"These cells do not show any effect of {listed(unseen, 'or')}, but more cells might.")
+            notes.append(f"These cells are too few to tell the effect of {listed(unseen, 'or')}. More cells might.")
         tables = [Table("ranking", _RANKING_TITLE, ranking, rows=None if is_ranked else []), summary]
         tables.append(intervals_table(self.cells, self._digests))
         lines = [self._headline(is_ranked), *drawn_battles.sentences_for_rows(self._digests.outcomes, "cell")]

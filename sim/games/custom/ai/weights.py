@@ -11,6 +11,7 @@ TIE_RATIO = 1 + 1e-9
 
 class Weights(weights.Weights):
     folder = Path(__file__).parents[1] / "data" / "weights"
+    first_search_weight = "own_strength"
 
     # Moving
     gain_to_close: float = up_to(100, "The extra damage that makes a shorter range better: 0.5 asks for 50% more")

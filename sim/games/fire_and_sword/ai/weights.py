@@ -8,6 +8,7 @@ from sim.engine.weights import up_to
 
 class Weights(weights.Weights):
     folder = Path(__file__).parents[1] / "data" / "weights"
+    first_search_weight = "search_bids"
 
     # Which enemies matter. Officers, wagons and fleeing units are minor ones
     minor_enemy: float = up_to(100, "The factor on the squared distance to a minor enemy, in finding the nearest", 1)
@@ -36,8 +37,8 @@ class Weights(weights.Weights):
     # Fire and boosts
     target_change: float = up_to(10, "How many times better than the nearest another target must be", 1)
     target_fleeing: float = up_to(2, "The factor on the value of wounding a fleeing unit")
-    points_for_orders: float = up_to(20, "The whole order points kept back from boosting a rally")
-    points_for_morale: float = up_to(20, "The whole order points kept back from boosting a shot")
+    points_for_orders: float = up_to(20, "The order points kept back from boosting a rally, rounded down")
+    points_for_morale: float = up_to(20, "The order points kept back from boosting a shot, rounded down")
 
     # Which orders are paid for first
     priority_charge: float = up_to(20, "A charge, before its expected lead is added", 0.01)
@@ -78,8 +79,8 @@ class Weights(weights.Weights):
     limber_turns: float = up_to(20, "A gun limbers only with at least so many turns left")
 
     # The options that search tries
-    search_bids: float = up_to(7, "How many bids it tries, and expects of the enemy; a whole number", 1)
-    search_units: float = up_to(20, "For how many units it tries other orders; a whole number")
+    search_bids: float = up_to(7, "How many bids it tries, and expects of the enemy, rounded down", 1)
+    search_units: float = up_to(20, "For how many units it tries other orders, rounded down")
     search_margin: float = up_to(10, "What its bold and careful options change the charge margin by")
     search_priority: float = up_to(100, "The priority of an order that it tries for one unit")
 

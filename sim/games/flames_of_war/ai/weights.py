@@ -8,6 +8,7 @@ from sim.engine.weights import up_to
 
 class Weights(weights.Weights):
     folder = Path(__file__).parents[1] / "data" / "weights"
+    first_search_weight = "careful_good_shot"
 
     # The value of a team
     infantry_points: float = up_to(1000, "The value of an infantry team whose unit has no points", 1)

@@ -8,6 +8,7 @@ from sim.engine.weights import up_to
 
 class Weights(weights.Weights):
     folder = Path(__file__).parents[1] / "data" / "weights"
+    first_search_weight = "search_cards"
 
     # Saving cards for a better moment
     keep_recon: float = up_to(2, "The value of keeping a Recon")
@@ -46,8 +47,8 @@ class Weights(weights.Weights):
     impatience: float = up_to(0.1, "Added to that for each card played since a figure was last lost")
     hexes_per_figure: float = up_to(4, "How many hexes farther an enemy seems for each of its figures")
     objective_detour: float = up_to(20, "The hexes by which an objective may be farther than the nearest enemy")
-    stop_hexes: float = up_to(5, "The whole hexes that terrain which stops a unit adds to a route")
-    no_route_hexes: float = up_to(100, "The whole hexes that are added to the distance where there is no route")
+    stop_hexes: float = up_to(5, "The hexes that terrain which stops a unit adds to a route, rounded down")
+    no_route_hexes: float = up_to(100, "The hexes added to the distance where there is no route, rounded down")
     standoff_dice: float = up_to(10, "The dice that a unit which cannot move and battle gives up to stay back")
 
     # Objectives
@@ -57,8 +58,8 @@ class Weights(weights.Weights):
     exit_cost: float = up_to(2, "The cost of a full unit's leaving the board")
 
     # Threats
-    threat: float = up_to(2, "The share of the dice that could be rolled at a unit which is expected to come")
-    threat_dice: float = up_to(10, "The whole dice in the attack from which the cost of one die is taken", 1)
+    threat: float = up_to(2, "Of the dice that enemies could roll at a unit, the share that it expects")
+    threat_dice: float = up_to(10, "A die's cost is averaged over an attack of this many dice, rounded down", 1)
     threat_move: float = up_to(4, "The dice taken off a threat for each hex that the enemy must move first")
     threat_cornered: float = up_to(0.5, "The share added to the threat on a hex with no retreat")
     threat_last_medal: float = up_to(5, "The share added to the threat to a unit whose loss would end the battle")

@@ -8,6 +8,7 @@ from sim.engine.weights import up_to
 
 class Weights(weights.Weights):
     folder = Path(__file__).parents[1] / "data" / "weights"
+    first_search_weight = "search_bold_caution"
 
     # What a man is worth, besides his points
     any_man: float = up_to(0.01, "Added to the value of every man, so that one with no points is still a target")

@@ -18,7 +18,7 @@ import openpyxl
 
 import sim
 
-SMALL, LARGE, MOST_GROWTH = 1000, 10_000, 12
+SMALL, LARGE, MAX_GROWTH = 1000, 10_000, 12
 SCENARIO = """format = 1
 game = "custom"
 roster = "{roster}"
@@ -72,7 +72,7 @@ def main(rounds: int = 3) -> int:
                     f"{LARGE:,} in {large:.2f} s, which is {growths[-1]:.1f} times as long",
                     flush=True,
                 )
-    return int(max(growths) > MOST_GROWTH)
+    return int(max(growths) > MAX_GROWTH)
 
 
 if __name__ == "__main__":

@@ -7,10 +7,10 @@ this rule, so it is part of the result format.
 import numpy as np
 
 from sim.batch.job import Counts, Goal
-from sim.loading.option_values import MOST_TRIALS
+from sim.loading.option_values import MAX_TRIALS
 
 _STEPS = (10, 12, 15, 20, 25, 30, 40, 50, 60, 80)
-CHECKPOINTS = np.array([*(step * 10**power for power in range(2, 11) for step in _STEPS), MOST_TRIALS])
+CHECKPOINTS = np.array([*(step * 10**power for power in range(2, 11) for step in _STEPS), MAX_TRIALS])
 _MAX_GROWTH = 30
 
 
@@ -25,5 +25,5 @@ def next_targets(goal: Goal, vectors: Counts, played: Counts) -> Counts:
     excess = goal.half_width(vectors) / goal.precision
     # Aim a little short: the estimate is rough, and another check costs less than a needless checkpoint.
     needed = np.maximum(played * np.minimum(0.9 * excess**2, _MAX_GROWTH), played + 1)
-    targets = CHECKPOINTS[CHECKPOINTS.searchsorted(np.minimum(needed, MOST_TRIALS))]
+    targets = CHECKPOINTS[CHECKPOINTS.searchsorted(np.minimum(needed, MAX_TRIALS))]
     return np.where(excess <= 1, played, targets)

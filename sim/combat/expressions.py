@@ -16,8 +16,8 @@ from typing import Any
 from sim.dice.notation import DICE, sum_of_dice
 from sim.errors import brief, hint, shown
 
-MOST_CHARACTERS = 500
-MOST_COMBINATIONS = 1_000_000
+MAX_CHARACTERS = 500
+MAX_COMBINATIONS = 1_000_000
 
 Names = Mapping[str, Any]
 _Evaluator = Callable[[Names], Any]
@@ -70,8 +70,8 @@ def parse(source: bool | int | float | str) -> Expression:
     if not isinstance(source, str):
         value = exact_number(source)
         return Expression(shown(source), source, frozenset(), False, lambda _: value)
-    if len(source) > MOST_CHARACTERS:
-        raise ExpressionError(f"found {len(source):,} characters, but the limit is {MOST_CHARACTERS}")
+    if len(source) > MAX_CHARACTERS:
+        raise ExpressionError(f"found {len(source):,} characters, but the limit is {MAX_CHARACTERS}")
     compiler = _Compiler()
     try:
         run = compiler.compile(ast.parse(_TOKEN.sub(compiler.rewrite, source).strip(), mode="eval").body)
@@ -185,8 +185,8 @@ def _flat_map(value: Any, follow: Callable[[Any], Any]) -> Any:
     for result, chance in value.items():
         followed = follow(result)
         outcomes = followed if isinstance(followed, Distribution) else {followed: 1.0}
-        if (work := work + len(outcomes)) > MOST_COMBINATIONS:
-            raise ExpressionError(f"combines its dice in more than {MOST_COMBINATIONS:,} ways")
+        if (work := work + len(outcomes)) > MAX_COMBINATIONS:
+            raise ExpressionError(f"combines its dice in more than {MAX_COMBINATIONS:,} ways")
         for outcome, share in outcomes.items():
             distribution[outcome] = distribution.get(outcome, 0.0) + chance * share
     return distribution

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from sim.combat.damage import Volley, mean_damage, wounds_removed
 from sim.combat.expressions import Expression, exact_number
-from sim.combat.procedure import MOST_DICE, Procedure, RuleError, Shot
+from sim.combat.procedure import MAX_DICE, Procedure, RuleError, Shot
 from sim.combat.range_bands import length_of, ticks
 from sim.combat.schema import Spec, Unit, Weapon
 from sim.dice import exact
@@ -161,8 +161,8 @@ def volley_in(matchup: Matchup, situation: Situation) -> Volley:
 
 
 def _check_dice(dice: int) -> None:
-    if dice > MOST_DICE:
-        raise RuleError((), f"can roll {dice:,} dice in one attack, extras included, but the limit is {MOST_DICE:,}")
+    if dice > MAX_DICE:
+        raise RuleError((), f"can roll {dice:,} dice in one attack, extras included, but the limit is {MAX_DICE:,}")
 
 
 def _described(weapon: BoundWeapon, situation: Situation) -> str:

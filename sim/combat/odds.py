@@ -8,7 +8,7 @@ from sim.combat import damage
 from sim.combat.matchups import Matchup, Situation, matchup_of, volley_in
 from sim.combat.procedure import RuleError, procedure_of
 from sim.combat.range_bands import ticks
-from sim.combat.schema import MOST_LENGTH, Spec
+from sim.combat.schema import MAX_LENGTH, Spec
 from sim.combat.validation import as_problem
 from sim.combat.workings import workings
 from sim.dice import exact
@@ -28,8 +28,8 @@ class _Attacker(NamedTuple):
 
 def attack_odds(spec: Spec, attack: Attack, distance: float, conditions: frozenset[str]) -> Odds:
     """The game has settled the range, and added any conditions that the units bring."""
-    if distance > MOST_LENGTH:
-        raise InputError(f"--range: found {distance:g}, but the limit is {MOST_LENGTH:,}")
+    if distance > MAX_LENGTH:
+        raise InputError(f"--range: found {distance:g}, but the limit is {MAX_LENGTH:,}")
     target = attack.target
     models, wounds = spec.models_at_start(target), spec.units[target.type].wounds
     attackers: list[_Attacker] = []

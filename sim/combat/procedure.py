@@ -11,9 +11,9 @@ from sim.combat.expressions import Expression, ExpressionError, MissingValueErro
 from sim.combat.schema import RollTest, Rules, Step
 from sim.errors import KeyPath, brief
 
-MOST_DICE = 2000
-MOST_DAMAGE = 1000
-_MOST_NUMBER = 1e100
+MAX_DICE = 2000
+MAX_DAMAGE = 1000
+_MAX_NUMBER = 1e100
 
 
 class RuleError(Exception):
@@ -85,9 +85,9 @@ class Procedure:
 
     def shot(self, attacks: Expression, damage: Expression, names: Names) -> Shot:
         return Shot(
-            _amounts(attacks, "attacks", names, MOST_DICE),
+            _amounts(attacks, "attacks", names, MAX_DICE),
             tuple(roll_of(step, names) for step in self.steps if not step.per_damage),
-            _amounts(damage, "damage", names, MOST_DAMAGE),
+            _amounts(damage, "damage", names, MAX_DAMAGE),
             tuple(roll_of(step, names) for step in self.steps if step.per_damage),
         )
 
@@ -134,8 +134,8 @@ def _results(expression: Expression, path: KeyPath, names: Names) -> Mapping[Any
     for value in results:
         if isinstance(value, str):
             raise RuleError(path, f"gives the text {brief(value)}, but it must give a number, true or false")
-        if _MOST_NUMBER < abs(value) < math.inf:
-            raise RuleError(path, f"gives a number beyond the limit of {_MOST_NUMBER:.0e}")
+        if _MAX_NUMBER < abs(value) < math.inf:
+            raise RuleError(path, f"gives a number beyond the limit of {_MAX_NUMBER:.0e}")
     return results
 
 
@@ -172,8 +172,8 @@ def roll_of(step: Step, names: Names) -> Roll:
         return None if named is False else _whole(named, (*path, key))
 
     def whole_from_zero(key: str) -> int:
-        if not 0 <= (number := _whole(value(key), (*path, key))) <= MOST_DICE:
-            raise RuleError((*path, key), f"gives {number:,}, but it must be from 0 to {MOST_DICE:,}")
+        if not 0 <= (number := _whole(value(key), (*path, key))) <= MAX_DICE:
+            raise RuleError((*path, key), f"gives {number:,}, but it must be from 0 to {MAX_DICE:,}")
         return number
 
     if not value("when"):

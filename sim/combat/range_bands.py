@@ -20,8 +20,8 @@ EPSILON = 0.1
 """In ticks: places that are closer than this differ only by rounding, and are the same."""
 
 UNLIMITED = 1 << 62
-MOST_BANDS = 1000
-_MOST_INTERVALS = 100_000
+MAX_BANDS = 1000
+_MAX_INTERVALS = 100_000
 
 Bounds = tuple[int, int] | None
 """Values beyond which an expression's own value no longer matters."""
@@ -154,7 +154,7 @@ def band_ends(expression: Expression, names: Names, near: int, far: int, bounds:
     """The last tick of each band from `near` to `far` in which the expression has one effect."""
     bands: list[tuple[int, Hashable]] = []
     waiting = [(near, far)]
-    for _ in range(_MOST_INTERVALS):
+    for _ in range(_MAX_INTERVALS):
         if not waiting:
             return {end for end, _ in bands}
         low, high = waiting.pop()
@@ -168,6 +168,6 @@ def band_ends(expression: Expression, names: Names, near: int, far: int, bounds:
         if bands and bands[-1][1] == effect:
             bands.pop()
         bands.append((high, effect))
-        if len(bands) > MOST_BANDS:
+        if len(bands) > MAX_BANDS:
             break
-    raise ExpressionError(f"changes too often with the range; the limit is {MOST_BANDS:,} bands")
+    raise ExpressionError(f"changes too often with the range; the limit is {MAX_BANDS:,} bands")

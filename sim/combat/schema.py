@@ -22,11 +22,11 @@ from sim.engine import scenario as engine
 from sim.engine.scenario import Model
 from sim.errors import brief, shown
 
-MOST_MODELS = 200
-MOST_WOUNDS = 100
-MOST_WEAPONS = 16
-MOST_STEPS = 32
-MOST_LENGTH = 1_000_000
+MAX_MODELS = 200
+MAX_WOUNDS = 100
+MAX_WEAPONS = 16
+MAX_STEPS = 32
+MAX_LENGTH = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ DieField = Annotated[Die, PlainValidator(lambda value: Die(faces_of(value), valu
 Formula = Annotated[Expression, PlainValidator(_without_dice), _AS_WRITTEN]
 Amount = Annotated[Expression, PlainValidator(_amount), _AS_WRITTEN]
 UserValue = Annotated[Any, AfterValidator(_user_value)]
-Length = Annotated[float, Field(ge=0, le=MOST_LENGTH)]
+Length = Annotated[float, Field(ge=0, le=MAX_LENGTH)]
 
 NO, YES, ZERO, ONE = parse(False), parse(True), parse(0), parse(1)
 
@@ -134,7 +134,7 @@ class Rules(engine.Rules):
     spill: bool = Field(default=True, description="Whether spare damage passes to the next model")
     conditions: list[str] = Field(default_factory=list, description="The conditions that expressions may read")
     defaults: Defaults = Field(default_factory=Defaults)
-    attack: list[Step] = Field(default_factory=list, max_length=MOST_STEPS)
+    attack: list[Step] = Field(default_factory=list, max_length=MAX_STEPS)
     morale: Morale | None = None
 
 
@@ -146,9 +146,7 @@ class Weapon(Model):
     damage: Amount = Field(default_factory=lambda: ONE, description="Damage for each success")
     range: Length | None = Field(default=None, description="How far it reaches; 0 is melee, and none is unlimited")
     min_range: Length = Field(default=0, description="It cannot be used closer than this")
-    count: int | None = Field(
-        default=None, ge=0, le=MOST_MODELS, description="How many models carry it; by default all"
-    )
+    count: int | None = Field(default=None, ge=0, le=MAX_MODELS, description="How many models carry it; by default all")
     group: str | int | None = Field(default=None, description="Only the best weapon of a group is used")
     notes: str | None = Field(default=None, description="Free text, which is ignored")
 
@@ -157,10 +155,10 @@ class Unit(engine.Unit):
     model_config = ConfigDict(extra="allow")
     __pydantic_extra__: dict[str, UserValue] = Field(init=False)
 
-    models: int = Field(ge=1, le=MOST_MODELS, description="Models in the unit")
-    wounds: int = Field(default=1, ge=1, le=MOST_WOUNDS, description="Damage that it takes to remove one model")
+    models: int = Field(ge=1, le=MAX_MODELS, description="Models in the unit")
+    wounds: int = Field(default=1, ge=1, le=MAX_WOUNDS, description="Damage that it takes to remove one model")
     move: Length = Field(default=0, description="How far it moves in a turn")
-    weapons: dict[str, Weapon] = Field(default_factory=dict, max_length=MOST_WEAPONS)
+    weapons: dict[str, Weapon] = Field(default_factory=dict, max_length=MAX_WEAPONS)
 
 
 class Spec(engine.Spec):

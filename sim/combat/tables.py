@@ -16,7 +16,7 @@ from sim.combat import damage
 from sim.combat.combatant import Combatant
 from sim.combat.volley_grid import VolleyGrid
 from sim.dice import exact
-from sim.dice.tables import MOST_BYTES, Shelf, Words, sampling_table
+from sim.dice.tables import MAX_BYTES, Shelf, Words, sampling_table
 from sim.jit import Array, inline, unsigned
 
 BANDS, MOVED_STRIDE, ATTACKER_STRIDE, TARGET_STRIDE, HURT_STRIDE, FIRST_BAND = range(6)
@@ -41,7 +41,7 @@ def _table(volley: damage.Volley, models: int, wounds: int, spill: bool) -> tupl
     return tuple(map(sampling_table, chances, means))
 
 
-@cached(LRUCache(MOST_BYTES, getsizeof=lambda words: words.nbytes), lock=threading.Lock())
+@cached(LRUCache(MAX_BYTES, getsizeof=lambda words: words.nbytes), lock=threading.Lock())
 def _packed(grid: VolleyGrid) -> Words:
     """A matchup's words."""
     matchup, hurt_states = grid.matchup, grid.hurt_states

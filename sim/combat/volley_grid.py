@@ -11,13 +11,13 @@ from sim.combat.damage import Volley, can_waste
 from sim.combat.expressions import Expression, ExpressionError
 from sim.combat.matchups import SITUATIONAL, Bindings, BoundWeapon, Matchup, Situation, names_of, volley_in
 from sim.combat.procedure import Procedure, RuleError, path_of
-from sim.combat.range_bands import MOST_BANDS, Bounds, band_ends
-from sim.dice.tables import MOST_BYTES, table_bytes
+from sim.combat.range_bands import MAX_BANDS, Bounds, band_ends
+from sim.dice.tables import MAX_BYTES, table_bytes
 from sim.errors import KeyPath, brief
 
-MOST_SITUATIONS = 500_000
+MAX_SITUATIONS = 500_000
 TOO_LARGE = (
-    f"the sampling tables would take more than {MOST_BYTES >> 20} MB. Use fewer kinds of unit, fewer "
+    f"the sampling tables would take more than {MAX_BYTES >> 20} MB. Use fewer kinds of unit, fewer "
     "models or wounds, or fewer expressions that read models_left and range"
 )
 
@@ -60,7 +60,7 @@ def volley_grid(matchup: Matchup, near: int, far: int, may_move: bool) -> Volley
     targets = range(1 if matchup.reads("target.models_left") else matchup.targets, matchup.targets + 1)
     shape = len(moves), len(attackers), len(targets)
     ends = sorted(_band_ends(matchup, near, far, moves, attackers, targets))
-    if len(ends) > MOST_BANDS or len(ends) * math.prod(shape) > MOST_SITUATIONS:
+    if len(ends) > MAX_BANDS or len(ends) * math.prod(shape) > MAX_SITUATIONS:
         raise RuleError((), TOO_LARGE)
 
     bands: list[Band] = []
@@ -75,7 +75,7 @@ def volley_grid(matchup: Matchup, near: int, far: int, may_move: bool) -> Volley
                 hurt_states = max(hurt_states, tables)
                 most_damage = sum(shot.most_dice * shot.most_damage * carriers for shot, carriers in volley)
                 most_bytes += tables * table_bytes(1 + min(most_damage, matchup.targets * matchup.wounds))
-                if most_bytes > MOST_BYTES:
+                if most_bytes > MAX_BYTES:
                     raise RuleError((), TOO_LARGE)
             volleys.append(volley)
         band = Band(end, tuple(volleys) if volleys[0] else ())

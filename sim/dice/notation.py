@@ -13,15 +13,15 @@ Faces = tuple[tuple[int, float], ...]
 """Each value that a roll can show, lowest first, with its chance."""
 
 DICE = re.compile(r"(\d*)[dD](\d+)")
-MOST_PIPS = 10_000
+MAX_PIPS = 10_000
 
 
 @functools.lru_cache(maxsize=256)
 def sum_of_dice(count: int, sides: int) -> Faces:
     if count < 1 or sides < 1:
         raise ValueError(f"found {count}d{sides}, but it takes at least one die with at least one side")
-    if count * sides > MOST_PIPS:
-        raise ValueError(f"found {count}d{sides}, but a roll can total {MOST_PIPS:,} at most")
+    if count * sides > MAX_PIPS:
+        raise ValueError(f"found {count}d{sides}, but a roll can total {MAX_PIPS:,} at most")
     chances = exact.repeat(np.full(sides, 1 / sides), count)
     return tuple((count + extra, float(chance)) for extra, chance in enumerate(chances))
 
@@ -32,7 +32,7 @@ def faces_of(die: object) -> Faces:
         return sum_of_dice(1, die)
     if isinstance(die, str) and (match := DICE.fullmatch(die.strip())):
         return sum_of_dice(int(match[1] or 1), int(match[2]))
-    if isinstance(die, list) and 0 < len(die) <= MOST_PIPS and all(type(face) is int for face in die):
+    if isinstance(die, list) and 0 < len(die) <= MAX_PIPS and all(type(face) is int for face in die):
         return tuple((face, times / len(die)) for face, times in sorted(Counter(die).items()))
     raise ValueError(
         f'found {brief(die)}, but a die is a number of sides (6), a sum ("2d6") '

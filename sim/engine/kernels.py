@@ -8,7 +8,7 @@ from sim.engine.state import State, Tables
 
 S = TypeVar("S", bound=State)
 
-MOST_OPTIONS = 64
+MAX_OPTIONS = 64
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Kernels(Generic[S]):
     """Do what comes before the first decision, such as dealing cards."""
 
     shortlist: Callable[[S, Tables], int]
-    """Move generation: count the candidates worth a search, up to `MOST_OPTIONS`. It may list them in the state."""
+    """Move generation: count the candidates worth a search, up to `MAX_OPTIONS`. It may list them in the state."""
 
     play: Callable[[S, Tables, int], None]
     """Take an option, and go on to the next decision or to `end_battle`.

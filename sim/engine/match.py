@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from sim.dice.tables import Words
 from sim.engine.kernels import S
-from sim.engine.points import army_points, points_per_model
+from sim.engine.model_points import army_points, points_per_model
 from sim.engine.scenario import PLAYERS, Spec
 from sim.engine.state import BATTLE, SNAPSHOTS, START, UNDECIDED, Core, Event, Tables, Trials
-from sim.engine.tallies import MOST_SERIES, SHARE_BITS, Schema, Tallies
+from sim.engine.tallies import MAX_SERIES, SHARE_BITS, Schema, Tallies
 from sim.jit import Array, as_numpy, dtype_of, new
 
 _NO_LOG = new(Event, 0)
@@ -132,8 +132,8 @@ def _core(
 ) -> NDArray[np.uint8]:
     """The bytes of a battle's `Core` at the start. Filling records is slow, so a sweep shares them."""
     (_, (_, endings, turns)), (counters_at, _), (units_at, _), (scores_at, _), (places_at, places), *series = parts[:-3]
-    if len(series) > 2 * MOST_SERIES:
-        raise ValueError(f"a game can have {MOST_SERIES} series at most")
+    if len(series) > 2 * MAX_SERIES:
+        raise ValueError(f"a game can have {MAX_SERIES} series at most")
     core = np.zeros(1, dtype_of(Core))
     core["winner"], core["players"], core["effort"], core["length"] = UNDECIDED, players, efforts, length
     layout = core["layout"]

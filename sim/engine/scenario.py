@@ -9,18 +9,19 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, model_validat
 from sim.errors import KeyPath
 
 FORMAT = 1
-MOST_TURNS = 200
-MOST_UNITS = 64
+MAX_TURNS = 200
+MAX_UNITS = 64
+MOST_TURNS, MOST_UNITS = MAX_TURNS, MAX_UNITS  # this module is public, so plug-in games may use these names
 DRAW = "draw"
 
 Player = Literal["heuristic", "random", "search"]
 PLAYERS: tuple[Player, ...] = get_args(Player)
 
-Army = dict[str, Annotated[int, Field(ge=0, le=MOST_UNITS)]]
+Army = dict[str, Annotated[int, Field(ge=0, le=MAX_UNITS)]]
 
 
 Memo = dict[tuple[type, int], tuple[Any, "Model"]]
-_MOST_REMEMBERED = 1000
+_MAX_REMEMBERED = 1000
 
 
 class Model(BaseModel):
@@ -36,15 +37,15 @@ class Model(BaseModel):
         if memo is None:
             return validate(data)
         if (known := memo.get((cls, id(data)))) is None:
-            if len(memo) > _MOST_REMEMBERED:
+            if len(memo) > _MAX_REMEMBERED:
                 memo.clear()
             known = memo[cls, id(data)] = data, validate(data)  # holding the table keeps its id its own
         return cast(Self, known[1])
 
 
 class Rules(Model):
-    turns: int = Field(default=6, ge=1, le=MOST_TURNS, description="The last turn of a battle")
-    start_turn: int = Field(default=1, ge=1, le=MOST_TURNS, description="The first turn, to start in mid-game")
+    turns: int = Field(default=6, ge=1, le=MAX_TURNS, description="The last turn of a battle")
+    start_turn: int = Field(default=1, ge=1, le=MAX_TURNS, description="The first turn, to start in mid-game")
 
 
 class Unit(Model):

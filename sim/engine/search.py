@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from sim.dice.streams import derive
-from sim.engine.kernels import MOST_OPTIONS, Kernels, S
+from sim.engine.kernels import MAX_OPTIONS, Kernels, S
 from sim.engine.players import next_policy_key
 from sim.engine.state import BATTLE, HEURISTIC, ROLLOUT, UNDECIDED, Tables
 from sim.engine.tallies import DRAWN
@@ -38,12 +38,12 @@ def searcher(game: Kernels[S]) -> Callable[[Array[S], Tables], int]:
 
     @kernel
     def search(states: Array[S], tables: Tables) -> int:
-        contenders = min(shortlist(states[BATTLE], tables), MOST_OPTIONS)
+        contenders = min(shortlist(states[BATTLE], tables), MAX_OPTIONS)
         if contenders < 2:
             return 0
         core = states[BATTLE].core
         key, played, budget = next_policy_key(core), 0, int(rollouts * core.effort[core.side])
-        options, totals = scratch(MOST_OPTIONS), scratch(MOST_OPTIONS)
+        options, totals = scratch(MAX_OPTIONS), scratch(MAX_OPTIONS)
         for option in range(contenders):
             options[option], totals[option] = option, 0
         while contenders > 1:

@@ -5,7 +5,7 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 
 from sim.engine.scenario import PLAYERS
-from sim.engine.tallies import MOST_SERIES
+from sim.engine.tallies import MAX_SERIES
 from sim.jit import Array, Float, Int, Record
 
 UNDECIDED = -1
@@ -40,7 +40,7 @@ class Layout(Record):
     unit_squares_at: Int
     counter_products_at: Int
     series_count: Int
-    series: Annotated[Array[SeriesState], MOST_SERIES]
+    series: Annotated[Array[SeriesState], MAX_SERIES]
 
 
 class Core(Record):

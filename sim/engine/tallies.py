@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from sim.shapes import Picture, Point, points
 
 DRAWN = 2  # outcomes are 0 and 1 for the side that won, and this
-MOST_SERIES = 12
+MAX_SERIES = 12
 
 
 class Fate(IntEnum):

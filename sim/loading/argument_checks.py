@@ -12,7 +12,7 @@ from sim.errors import InputError
 from sim.loading import option_values
 from sim.loading.option_names import OPTIONS, called_from, respelled
 from sim.loading.option_values import found, refusal
-from sim.loading.vary_syntax import MOST_CELLS
+from sim.loading.vary_syntax import MAX_CELLS
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -79,11 +79,11 @@ _READERS: dict[str, Reader] = {
     "vary": _texts('a dict of paths and their values, such as {"rules.turns": [4, 6]}', or_mapping=True),
     "fix": _texts('a list of units, such as ["gun", "line=100"]', or_mapping=True),
     "slurm": _texts('a dict of settings, such as {"jobs": 8}', or_mapping=True),
-    "trials": _number(option_values.whole, 1, option_values.MOST_TRIALS),
-    "trial": _number(option_values.whole, 0, option_values.MOST_TRIALS - 1),
-    "seed": _number(option_values.whole, 0, option_values.MOST_SEED),
-    "cells": _number(option_values.whole, 1, MOST_CELLS),
-    "jobs": _number(option_values.whole, 1, option_values.MOST_JOBS),
+    "trials": _number(option_values.whole, 1, option_values.MAX_TRIALS),
+    "trial": _number(option_values.whole, 0, option_values.MAX_TRIALS - 1),
+    "seed": _number(option_values.whole, 0, option_values.MAX_SEED),
+    "cells": _number(option_values.whole, 1, MAX_CELLS),
+    "jobs": _number(option_values.whole, 1, option_values.MAX_JOBS),
     **dict.fromkeys(("precision", "target"), _number(option_values.share)),
     **dict.fromkeys(("budget", "round"), _number(option_values.positive)),
     "range": _number(option_values.length),

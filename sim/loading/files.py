@@ -14,7 +14,7 @@ from sim.engine.game import Data, Game
 from sim.errors import InputError, Problem, hint, near_miss, shown
 from sim.loading.option_values import refusal
 
-MOST_BYTES = 2 * 1024 * 1024
+MAX_BYTES = 2 * 1024 * 1024
 UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 
 
@@ -81,7 +81,7 @@ def read_scenario(source: Source) -> tuple[Data, list[Problem]]:
     return read_toml(source), []
 
 
-def read_bytes(source: Source, most: int = MOST_BYTES) -> bytes:
+def read_bytes(source: Source, most: int = MAX_BYTES) -> bytes:
     try:
         with source.file.open("rb") as stream:
             content = stream.read(most + 1)

@@ -10,9 +10,9 @@ from typing import Any
 from sim.errors import InputError, brief
 from sim.loading.set_syntax import parse_value, plain
 
-MOST_TRIALS = 10**12
-MOST_SEED = 2**63 - 1
-MOST_JOBS = 4096
+MAX_TRIALS = 10**12
+MAX_SEED = 2**63 - 1
+MAX_JOBS = 4096
 _SMALLEST, _TOO_LARGE = Decimal("0.000001"), 10**9
 
 

@@ -30,8 +30,8 @@ from sim.loading.validation import header_problems, validate
 from sim.loading.weights_files import read_files
 from sim.words import listed
 
-_MOST_SUGGESTED = 4
-_MOST_RETRIES = 8
+_MAX_SUGGESTED = 4
+_MAX_RETRIES = 8
 
 
 class Loaded(NamedTuple):
@@ -162,7 +162,7 @@ def _refuse_a_partial_path(game: Game[Any], data: Data, path: KeyPath) -> None:
     """People type `cards` for `sides.allies.cards`, which is also how a result's sentences name it."""
     spec = None if path[0] in game.spec.model_fields else _build(game, data)[0]
     if spec and (whole := [dotted(each) for each in completions(spec, path)]):
-        some = whole if len(whole) <= _MOST_SUGGESTED else [*whole[:_MOST_SUGGESTED], "the like"]
+        some = whole if len(whole) <= _MAX_SUGGESTED else [*whole[:_MAX_SUGGESTED], "the like"]
         raise PathError(f"this is only part of a path; did you mean {listed(some, 'or')}?")
 
 
@@ -173,7 +173,7 @@ def _review_without_bad_values(game: Game[Any], data: Data, problems: list[Probl
     """
     removed = set[KeyPath]()
     model: type[BaseModel] = game.spec
-    for _ in range(_MOST_RETRIES):
+    for _ in range(_MAX_RETRIES):
         removed |= {problem.path for problem in problems}
         if any(len(path) == 1 and is_collection(type_at(model, path)) for path in removed):
             break  # without a whole table of names, such as `terrain`, every use of one would seem wrong

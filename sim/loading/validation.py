@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from sim import games
 from sim.engine.game import Data, Game
-from sim.engine.scenario import DRAW, FORMAT, MOST_UNITS, Memo, Spec
+from sim.engine.scenario import DRAW, FORMAT, MAX_UNITS, Memo, Spec
 from sim.engine.weights import Weights
 from sim.errors import KeyPath, Problem, brief, hint, shown
 from sim.loading.error_messages import translated
@@ -15,7 +15,7 @@ from sim.loading.expansion import unknown_unit
 from sim.loading.key_paths import is_within, table
 from sim.words import listed
 
-_MOST_UNUSED = 3
+_MAX_UNUSED = 3
 
 
 def format_problems(data: Data) -> list[Problem]:
@@ -71,9 +71,9 @@ def _outline_problems(data: Data) -> Iterator[Problem]:
             if isinstance(unit, dict) and isinstance(kind := unit.get("type"), str) and kind not in units:
                 yield unknown_unit(("sides", name, "units", unit_id, "type"), kind, units)
         readable = isinstance(side, dict) and isinstance(side.get("army", army), dict)
-        if readable and all(type(count) is int and 0 <= count <= MOST_UNITS for count in army.values()):
-            if (size := sum(army.values()) + len(placed)) > MOST_UNITS:
-                yield Problem(("sides", name), f"has {size} units, but the limit is {MOST_UNITS}")
+        if readable and all(type(count) is int and 0 <= count <= MAX_UNITS for count in army.values()):
+            if (size := sum(army.values()) + len(placed)) > MAX_UNITS:
+                yield Problem(("sides", name), f"has {size} units, but the limit is {MAX_UNITS}")
             elif not size:
                 yield Problem(("sides", name, "army"), "the army is empty, but a side needs at least one unit")
     for path, army in lists if has_units else ():
@@ -88,4 +88,4 @@ def unused_search_settings(spec: Spec, varied: Sequence[KeyPath]) -> Iterator[Pr
             if isinstance(weights := getattr(side, "weights", None), Weights):
                 keys += [("weights", key) for key in weights.changes_for_search()]
             message = f'has no effect, since only the player "search" uses it, and this side has {shown(side.player)}'
-            yield from (Problem(("sides", name, *key), message, warning=True) for key in keys[:_MOST_UNUSED])
+            yield from (Problem(("sides", name, *key), message, warning=True) for key in keys[:_MAX_UNUSED])

@@ -15,7 +15,7 @@ from sim.loading.set_syntax import QUOTED, checked_value, parse_path, parse_valu
 Vary = Mapping[str, Any] | Iterable[str]
 """Paths with their values, each as a list or as text; or texts of the form PATH=VALUES."""
 
-MOST_CELLS = 1_000_000
+MAX_CELLS = 1_000_000
 _USUAL_STEPS = 10
 
 _NUMBER = r"\s*([-+]?[0-9]{1,15}(?:\.[0-9]{1,15})?(?:[eE][-+]?[0-9]{1,2})?)\s*"

@@ -25,7 +25,7 @@ PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#0
 _WIDTH, _HEIGHT = 6.0, 3.8  # inches. Any wider, and the type is too small on a phone
 _DPI, _DPI_OF_PICTURES = 140, 240
 _TITLE_LETTERS, _LEGEND_LETTERS = 68, 70  # to a line
-_MOST_LARGE_TICKS, _MOST_TICKS = 12, 32
+_MAX_LARGE_TICKS, _MAX_TICKS = 12, 32
 _STYLE: Any = {
     "text.parse_math": False,  # a unit called "$x$" is a name, not a formula
     "axes.spines.top": False,
@@ -81,7 +81,7 @@ def _height(chart: Chart) -> float:
     if isinstance(chart, Pictures):
         return pictures.height(chart, _WIDTH)
     if isinstance(chart, HeatMap):
-        has_many_names = len(chart.y.values) > _MOST_LARGE_TICKS and isinstance(chart.y.values[0], str)
+        has_many_names = len(chart.y.values) > _MAX_LARGE_TICKS and isinstance(chart.y.values[0], str)
         return _HEIGHT + (1.8 if has_many_names else 0.6) + 0.6 * _needs_rotation(chart.x)
     texts, columns = _legend_layout([curve.label for curve in chart.curves])
     legend = 0.22 * _most_lines(texts) * math.ceil(len(texts) / columns) * (len(texts) > 1)
@@ -115,9 +115,9 @@ def _set_up_axis(scale: Any, axis: Axis) -> Any:
     if axis.is_share:
         scale.set_major_formatter(_as_percent)
     if any(isinstance(value, str) for value in axis.values):
-        step = math.ceil(len(axis.values) / _MOST_TICKS)
+        step = math.ceil(len(axis.values) / _MAX_TICKS)
         names = axis.values[::step]
-        are_many = len(names) > _MOST_LARGE_TICKS
+        are_many = len(names) > _MAX_LARGE_TICKS
         style: dict[str, Any] = {"fontsize": 7} if are_many else {}
         if scale.axis_name == "x" and _needs_rotation(axis):
             style |= {"rotation": 60 if are_many else 30, "ha": "right", "rotation_mode": "anchor"}

@@ -18,7 +18,7 @@ MISSING = "-"
 EVEN = 0.5
 ROUGH = 0.1  # a `width` that gives whole percentages
 
-_EXACT_DECIMALS, _MOST_DECIMALS = 2, 10
+_EXACT_DECIMALS, _MAX_DECIMALS = 2, 10
 _STEPS_IN_A_WIDTH = 5  # an interval spans from 5 to 50 steps of the last digit shown
 _FLOAT_NOISE = 1e-10
 
@@ -77,8 +77,8 @@ def rounded(
             crosses = (shown - reference) * (number - reference) < 0
             return crosses or (shown == reference != number and not start <= reference <= end)
 
-        enough = (places for places in range(decimals, _MOST_DECIMALS) if not misleads(round(number, places)))
-        return _text(kind, number, next(enough, _MOST_DECIMALS))
+        enough = (places for places in range(decimals, _MAX_DECIMALS) if not misleads(round(number, places)))
+        return _text(kind, number, next(enough, _MAX_DECIMALS))
 
     return Rounded(written(middle), written(start), written(end), unit)
 
@@ -112,7 +112,7 @@ def _limits(kind: Kind) -> tuple[int, ...]:
 
 
 def _decimals(width: float) -> int:
-    return min(max(-math.floor(math.log10(width / _STEPS_IN_A_WIDTH)), 0), _MOST_DECIMALS)
+    return min(max(-math.floor(math.log10(width / _STEPS_IN_A_WIDTH)), 0), _MAX_DECIMALS)
 
 
 def _alone(kind: Kind, number: float, decimals: int) -> str:

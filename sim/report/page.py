@@ -9,7 +9,7 @@ import jinja2
 from sim.report.document import Document
 from sim.report.playback import Playback
 
-_MOST_ROWS, _MOST_ROWS_IN_A_NOTEBOOK = 1000, 60
+_MAX_ROWS, _MAX_ROWS_IN_A_NOTEBOOK = 1000, 60
 _FIRST_FIGURES = 4
 
 _TEMPLATES = jinja2.Environment(
@@ -28,11 +28,11 @@ def as_page(document: Document, images: Mapping[str, bytes], playbacks: Sequence
     """`images` holds a PNG for each chart to show, by its name."""
     template = _TEMPLATES.get_template("page.html")
     return template.render(
-        document=document, images=images, playbacks=playbacks, most_rows=_MOST_ROWS, first_figures=_FIRST_FIGURES
+        document=document, images=images, playbacks=playbacks, most_rows=_MAX_ROWS, first_figures=_FIRST_FIGURES
     )
 
 
 def as_notebook_output(document: Document, images: Mapping[str, bytes]) -> str:
     """With no script or style sheet, which a notebook would drop or apply to itself."""
     template = _TEMPLATES.get_template("notebook.html")
-    return template.render(document=document, images=images, most_rows=_MOST_ROWS_IN_A_NOTEBOOK)
+    return template.render(document=document, images=images, most_rows=_MAX_ROWS_IN_A_NOTEBOOK)

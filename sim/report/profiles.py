@@ -11,7 +11,7 @@ from sim.loading.scenario import Scenario
 from sim.report.document import Column, Table
 from sim.words import counted
 
-MOST_SHOWN = 50
+MAX_SHOWN = 50
 
 
 def profiles_of(spec: Spec) -> dict[str, Data]:
@@ -28,7 +28,7 @@ def profile_table(scenario: Scenario, profiles: Mapping[str, Data]) -> tuple[Tab
     built_in, written = table(scenario.game_definition.defaults(), "units"), table(scenario.data, "units")
     in_sheet = scenario.roster.rows if scenario.roster else {}
     own = dict.fromkeys(name for name in profiles if name in in_sheet or written.get(name) != built_in.get(name))
-    chosen = list(fielded | own)[: max(MOST_SHOWN, len(fielded))]
+    chosen = list(fielded | own)[: max(MAX_SHOWN, len(fielded))]
     names = list(dict.fromkeys([*chosen, *profiles]))
     texts = [_describe(profiles[name], scenario.spec.units[name].model_fields_set) for name in names]
     columns = [Column("name", names, "Unit"), Column("profile", texts, "As it was read")]

@@ -20,7 +20,7 @@ from sim.loading.rosters.export import rows_of
 from sim.loading.rosters.files import read_sheet
 from sim.loading.rosters.name_matching import plain_name
 from sim.loading.rosters.roster import Roster
-from sim.loading.rosters.sheets import MOST_BYTES, Sheet, Unreadable
+from sim.loading.rosters.sheets import MAX_BYTES, Sheet, Unreadable
 from sim.loading.rosters.xlsx_reader import open_workbook
 from sim.loading.scenario import Scenario
 from sim.loading.set_syntax import int_if_whole
@@ -104,7 +104,7 @@ def _changed_rows(sheet: Sheet, changes: Mapping[tuple[int, int], Any]) -> list[
 
 def _into_workbook(roster: Roster, changes: Mapping[tuple[int, int], Any]) -> bytes:
     """Formulas are replaced by their values, which would otherwise be missing until a spreadsheet recalculated."""
-    book = open_workbook(read_bytes(roster.origin.source, MOST_BYTES)).book
+    book = open_workbook(read_bytes(roster.origin.source, MAX_BYTES)).book
     tab, header = book[roster.sheet.tab], roster.sheet.header
     for (row, column), value in changes.items():
         cell = _set(tab, row, column, value)

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import cast
 
 from sim.engine.game import Attack, Odds, SpecT
-from sim.engine.modular import ModularGame
+from sim.engine.standard_layout import StandardLayoutGame
 from sim.shapes import Picture
 from sim.tabletop.shots import has_position
 
 
-class TabletopGame(ModularGame[SpecT]):
+class TabletopGame(StandardLayoutGame[SpecT]):
     def conditions(self, spec: SpecT) -> Mapping[str, str]:
         return cast(Mapping[str, str], self._part("rules.odds").CONDITIONS)
 

@@ -14,13 +14,13 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from sim.engine.bits import pop_lowest
-from sim.engine.scenario import MOST_UNITS
+from sim.engine.scenario import MAX_UNITS
 from sim.jit import Array, Int, Record, inline, pack, unsigned
 from sim.simd import LANES, N, Vector, load_vector
 from sim.tabletop.blocks import Block
 from sim.tabletop.geometry import extent
 
-CAPACITY = 2 * MOST_UNITS + 2 * LANES  # room for a game's extra units, and for a vector load at the last one
+CAPACITY = 2 * MAX_UNITS + 2 * LANES  # room for a game's extra units, and for a vector load at the last one
 FLOAT32_MARGIN = 0.005  # well above the rounding error of single precision on the largest table
 _WORD = 32  # units whose bits are collected in one integer
 

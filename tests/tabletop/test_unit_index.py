@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from sim.engine.scenario import MOST_UNITS
+from sim.engine.scenario import MAX_UNITS
 from sim.engine.state import NOBODY
 from sim.jit import dtype_of, entry
 from sim.tabletop.blocks import EPSILON, Block, heading, to_world
@@ -20,7 +20,7 @@ from sim.tabletop.unit_index import (
     units_touching,
 )
 
-EVERYONE = 2 * MOST_UNITS + 2
+EVERYONE = 2 * MAX_UNITS + 2
 NEITHER = NOBODY, NOBODY
 SQUARE = Block(0.0, 0.0, 0.0, 1.0, 2.0, 2.0)
 

@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from sim.engine.modular import ModularGame
+from sim.engine.standard_layout import StandardLayoutGame
 from sim.games.custom import exact
 from sim.games.custom.scenario import roster
 from sim.games.custom.scenario.schema import Spec
 from sim.games.custom.view import summary
 
 
-class Custom(ModularGame[Spec]):
+class Custom(StandardLayoutGame[Spec]):
     name = "custom"
     title = "A game written as data"
     rules_version = 1

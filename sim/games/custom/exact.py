@@ -16,7 +16,7 @@ from sim.games.custom.exact_unit import ExactUnit, Matrix, close_in
 from sim.games.custom.scenario.forces import Forces, initiative_chance
 from sim.games.custom.scenario.schema import Spec
 
-MOST_STATES = 1_000_000
+MAX_STATES = 1_000_000
 _NEGLIGIBLE = 1e-24
 
 Pair = tuple[int, int]
@@ -50,8 +50,8 @@ class _Chain:
         self.ended = [np.zeros((3, 2, size)) for size in self.shape]
 
     def _check_size(self, stages: int) -> None:
-        if (states := stages * (self.shape[0] - 1) * (self.shape[1] - 1)) > MOST_STATES:
-            raise InputError(f"--exact solves up to {MOST_STATES:,} states, but this battle has {states:,} or more")
+        if (states := stages * (self.shape[0] - 1) * (self.shape[1] - 1)) > MAX_STATES:
+            raise InputError(f"--exact solves up to {MAX_STATES:,} states, but this battle has {states:,} or more")
 
     def solve(self) -> Tallies:
         start = np.zeros(self.shape)

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from sim.combat.combatant import Combatant
-from sim.engine.scenario import MOST_UNITS
+from sim.engine.scenario import MAX_UNITS
 from sim.engine.state import State
 from sim.games.custom.ai.weights import Weights
 from sim.games.custom.enums import Stance, Targeting
@@ -44,7 +44,7 @@ class Side(Record):
     survivors: Int
     routed: Int  # whether one of its units fled this turn
     standing: Int  # how many of its units are still in the battle
-    standing_units: Annotated[Array[Int], MOST_UNITS]  # the first `standing` are their indices, in the file's order
+    standing_units: Annotated[Array[Int], MAX_UNITS]  # the first `standing` are their indices, in the file's order
 
 
 class Settings(Record):
@@ -65,7 +65,7 @@ class Settings(Record):
 class Battle(State):
     settings: Settings
     sides: Annotated[Array[Side], 2]
-    units: Annotated[Array[Unit], 2 * MOST_UNITS]  # at the end, so that unused ones are not copied
+    units: Annotated[Array[Unit], 2 * MAX_UNITS]  # at the end, so that unused ones are not copied
     weights: Annotated[Array[Weights], 2]  # by side; never copied
 
 

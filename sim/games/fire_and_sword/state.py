@@ -3,19 +3,19 @@
 from enum import IntEnum
 from typing import Annotated
 
-from sim.engine.scenario import MOST_UNITS
+from sim.engine.scenario import MAX_UNITS
 from sim.engine.state import State
 from sim.engine.tallies import Fate
 from sim.games.fire_and_sword.ai.weights import Weights
 from sim.games.fire_and_sword.enums import Arm, MoraleState, Obstacles, Order, Rank, WeaponKind
-from sim.games.fire_and_sword.scenario.schema import MOST_OBJECTIVES, MOST_OFFICERS
+from sim.games.fire_and_sword.scenario.schema import MAX_OBJECTIVES, MAX_OFFICERS
 from sim.jit import Array, Float, Int, Record, inline, unsigned
 from sim.tabletop.geometry import Footprint
 from sim.tabletop.scenario import MAX_AREAS
 from sim.tabletop.terrain import TerrainMap
 from sim.tabletop.unit_index import UnitColumn, UnitIndex
 
-ALL_UNITS = 2 * MOST_UNITS
+ALL_UNITS = 2 * MAX_UNITS
 
 
 class Stage(IntEnum):
@@ -211,7 +211,7 @@ class Side(Record):
     victory_points: Int
     tactics: Tactics
     officer_count: Int
-    officers: Annotated[Array[Officer], MOST_OFFICERS]  # by seniority
+    officers: Annotated[Array[Officer], MAX_OFFICERS]  # by seniority
 
 
 class Objective(Record):
@@ -263,7 +263,7 @@ class Battle(State):
     has_melee: bool  # some unit may be charging or fighting
     settings: Settings
     sides: Annotated[Array[Side], 2]
-    objectives: Annotated[Array[Objective], MOST_OBJECTIVES]
+    objectives: Annotated[Array[Objective], MAX_OBJECTIVES]
     unit_index: UnitIndex
     active_fighters: UnitColumn  # 1 for each unit that fights and is not in flight
     units: Annotated[Array[Unit], ALL_UNITS]

@@ -7,18 +7,18 @@ from sim.engine.state import State
 from sim.games.flames_of_war.ai.weights import Weights
 from sim.games.flames_of_war.enums import Action, Duty, Kind, Role, Status
 from sim.games.flames_of_war.scenario.schema import (
-    MOST_GROUPS,
-    MOST_OBJECTIVES,
-    MOST_OBSTACLES,
-    MOST_PROFILES,
-    MOST_TEAMS,
+    MAX_GROUPS,
+    MAX_OBJECTIVES,
+    MAX_OBSTACLES,
+    MAX_PROFILES,
+    MAX_TEAMS,
 )
 from sim.jit import Array, Float, Int, Record, inline, unsigned
 from sim.tabletop.geometry import Footprint
 from sim.tabletop.terrain import TerrainMap
 
 WEAPONS = 3  # the main one, the machine-guns and the .50 cals
-MOST_CANDIDATES = 32
+MAX_CANDIDATES = 32
 
 
 class Weapon(Record):
@@ -166,10 +166,10 @@ class Platoon(Record):
     withdraw_rank: Int  # its place in `withdraw_first`
     task: Int  # the objective that it is to take or guard
     strength: Float  # this and the next three are cached by `evaluate_objectives`
-    turns_to: Annotated[Array[Float], MOST_OBJECTIVES]  # each objective, in turns of movement
-    pressure_on: Annotated[Array[Float], MOST_OBJECTIVES]
+    turns_to: Annotated[Array[Float], MAX_OBJECTIVES]  # each objective, in turns of movement
+    pressure_on: Annotated[Array[Float], MAX_OBJECTIVES]
     occupies: Int  # the set of objectives that it stands on
-    strength_at: Annotated[Array[Float], MOST_OBJECTIVES]  # how much of its strength would get there in time
+    strength_at: Annotated[Array[Float], MAX_OBJECTIVES]  # how much of its strength would get there in time
     importance: Float  # to the enemy, as a target
     score: Float  # as a target, to the enemy platoon that is choosing one
     expected_kills: Float  # by that platoon's volley
@@ -258,7 +258,7 @@ class Settings(Record):
     withdraw_from: Int
     withdraw_at: Int
     rout_distance: Float
-    removals: Annotated[Array[Int], MOST_OBJECTIVES]  # their turns, in order
+    removals: Annotated[Array[Int], MAX_OBJECTIVES]  # their turns, in order
     removal_count: Int
     reserves_from: Int
     obstacles_from: Float  # how far ahead of the centre line an obstacle's centre may be
@@ -295,7 +295,7 @@ class MoveScratch(Record):
     areas: Int  # of rough going
     obstacles: Int
     keep_away: Float
-    enemies: Annotated[Array[Int], MOST_TEAMS]  # teams
+    enemies: Annotated[Array[Int], MAX_TEAMS]  # teams
     enemy_count: Int
     stopped: Int
     bogged: Int
@@ -329,7 +329,7 @@ class AiScratch(Record):
     choice: Int
     evaluated_by: Int  # the side whose weights gave the platoons' cached figures
     candidate_count: Int
-    candidates: Annotated[Array[Candidate], MOST_CANDIDATES]
+    candidates: Annotated[Array[Candidate], MAX_CANDIDATES]
 
 
 class Battle(State):
@@ -338,15 +338,15 @@ class Battle(State):
     delay_counters: Int
     ai: AiScratch
     sides: Annotated[Array[Side], 2]
-    objectives: Annotated[Array[Objective], MOST_OBJECTIVES]
-    obstacles: Annotated[Array[Obstacle], 2 * MOST_OBSTACLES]
+    objectives: Annotated[Array[Objective], MAX_OBJECTIVES]
+    obstacles: Annotated[Array[Obstacle], 2 * MAX_OBSTACLES]
     move: MoveScratch
-    platoons: Annotated[Array[Platoon], 2 * MOST_GROUPS]
+    platoons: Annotated[Array[Platoon], 2 * MAX_GROUPS]
     is_dark: bool
     win_was_prevented: bool  # by removing an objective that the attacker held
-    teams: Annotated[Array[Team], 2 * MOST_TEAMS]  # unused ones are not copied, and nor is what follows
+    teams: Annotated[Array[Team], 2 * MAX_TEAMS]  # unused ones are not copied, and nor is what follows
     terrain: TerrainMap
-    profiles: Annotated[Array[Profile], MOST_PROFILES]
+    profiles: Annotated[Array[Profile], MAX_PROFILES]
     weights: Annotated[Array[Weights], 2]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any
 
-from sim.engine.modular import ModularGame
+from sim.engine.standard_layout import StandardLayoutGame
 from sim.games.memoir44.rules import odds
 from sim.games.memoir44.scenario import deployment
 from sim.games.memoir44.scenario.editor import reader
@@ -12,7 +12,7 @@ from sim.games.memoir44.scenario.schema import DATA, Spec, defaults
 from sim.games.memoir44.view import render, summary
 
 
-class Memoir44(ModularGame[Spec]):
+class Memoir44(StandardLayoutGame[Spec]):
     name = "memoir44"
     title = "Memoir '44"
     rules_version = 1

@@ -5,12 +5,12 @@ from typing import Annotated
 
 import numpy as np
 
-from sim.engine.scenario import MOST_UNITS
+from sim.engine.scenario import MAX_UNITS
 from sim.engine.state import State
 from sim.games.memoir44.ai.weights import Weights
 from sim.games.memoir44.rules.cards import CARD_KINDS
 from sim.games.memoir44.rules.hexes import CELLS, DISTANCES, FARTHEST
-from sim.games.memoir44.scenario.schema import MOST_OBJECTIVES
+from sim.games.memoir44.scenario.schema import MAX_OBJECTIVES
 from sim.jit import Array, Float, Int, Record, inline, unsigned
 
 Int8 = Annotated[int, np.int8]  # for the board's large arrays. It is only read or set, so it cannot wrap
@@ -157,7 +157,7 @@ class Side(Record):
     casualties: Int
     survivors: Int
     units_left: Int
-    on_board: Annotated[Array[Int], MOST_UNITS]  # the first `units_left` are its units
+    on_board: Annotated[Array[Int], MAX_UNITS]  # the first `units_left` are its units
     threat: Annotated[Array[Int16], CELLS]  # by cell: the eighths of a die that could be rolled at a unit there
 
 
@@ -180,7 +180,7 @@ class Command(Record):
     section: Int
     orders_left: Int  # see `rules.orders.fill_pools`
     selected: Int
-    units: Annotated[Array[Int], MOST_UNITS]
+    units: Annotated[Array[Int], MAX_UNITS]
     rolls: Int  # made in this turn
     was_ambushed: bool
 
@@ -224,7 +224,7 @@ class AiScratch(Record):
     candidate_count: Int
     candidates: Annotated[Array[Candidate], 2 * CARD_KINDS]  # the best first
     ranked: Int
-    ranking: Annotated[Array[Int], MOST_UNITS]  # its units, by what an order would gain
+    ranking: Annotated[Array[Int], MAX_UNITS]  # its units, by what an order would gain
     ranks_all_units: bool  # see `ai.order_choice.rank_units`
     is_threat_current: bool  # whether the threat maps are up to date
     # For the unit that is being considered
@@ -268,8 +268,8 @@ class Battle(State):
     reachable: Reachable
     ai: AiScratch
     hexes: Annotated[Array[Hex], CELLS]
-    objectives: Annotated[Array[Objective], MOST_OBJECTIVES]
-    units: Annotated[Array[Unit], 2 * MOST_UNITS]  # unused ones are not copied, and nor is what follows
+    objectives: Annotated[Array[Objective], MAX_OBJECTIVES]
+    units: Annotated[Array[Unit], 2 * MAX_UNITS]  # unused ones are not copied, and nor is what follows
     weights: Annotated[Array[Weights], 2]
     weight_tables: Annotated[Array[WeightTables], 2]
 

@@ -3,12 +3,12 @@
 from enum import IntEnum
 
 RANK = 10  # men in a rank of infantry
-MOST_RANKS = 4
+MAX_RANKS = 4
 GUARD_RANKS = 2
-MOST_GUARDS = 2
-MOST_MEN = RANK * MOST_RANKS
-MOST_DICE = 40  # in one pool
-MOST_BONUS = 2  # on a close-combat die
+MAX_GUARDS = 2
+MAX_MEN = RANK * MAX_RANKS
+MAX_DICE = 40  # in one pool
+MAX_BONUS = 2  # on a close-combat die
 COLUMN = 4  # men abreast in march formation
 FACES = 6
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
-from sim.engine.scenario import MOST_UNITS
+from sim.engine.scenario import MAX_UNITS
 from sim.engine.state import State
 from sim.games.napoleon.ai.weights import Weights
 from sim.games.napoleon.enums import FACES, Arm
@@ -13,7 +13,7 @@ from sim.tabletop.geometry import Footprint, block_of, direction, extent, length
 from sim.tabletop.terrain import TerrainMap
 from sim.tabletop.unit_index import UnitIndex
 
-ALL_UNITS = 2 * (MOST_UNITS + 1)  # with the command units
+ALL_UNITS = 2 * (MAX_UNITS + 1)  # with the command units
 BLOCKERS_KEPT = 16
 
 

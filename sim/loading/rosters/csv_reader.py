@@ -10,7 +10,7 @@ from sim.errors import InputError, brief, shown
 from sim.loading.files import UNICODE, detect_encoding
 from sim.loading.rosters.sheets import Cell, Grid, Sheet, Unreadable, cell_name, find_header, no_header_message
 
-_MOST_COLUMNS = 16_384  # all that a spreadsheet has
+_MAX_COLUMNS = 16_384  # all that a spreadsheet has
 _SEPARATORS = ";\t,|"
 _ERROR_VALUE = re.compile(r"#(?:[\w/]+[!?]|\w/\w|NV|NENÍ_K_DISPOZICI)")
 _WITH_BYTE_ORDER_MARK = ("utf-8-sig", "utf-16", "utf-32")
@@ -29,8 +29,8 @@ def read_csv(content: bytes, label: str, stated: str | None) -> Sheet:
     if "\0" in text:
         raise InputError(f"{label}: it holds a NUL character, so it is neither CSV text nor an .xlsx workbook")
     rows, header, separator = _split_best(text, label)
-    if max(map(len, rows)) > _MOST_COLUMNS:
-        raise InputError(f"{label}: there are more columns than the limit of {_MOST_COLUMNS:,}")
+    if max(map(len, rows)) > _MAX_COLUMNS:
+        raise InputError(f"{label}: there are more columns than the limit of {_MAX_COLUMNS:,}")
     warnings = list(_joined_cells(rows, len(rows[header]), separator))
     if detected == "utf-8" != codecs.lookup(encoding).name and not content.isascii():
         warnings.append(f"it is read as {encoding}, but looks like UTF-8; if names are garbled, delete roster.encoding")

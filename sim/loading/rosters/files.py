@@ -9,7 +9,7 @@ from sim.engine.game import Data
 from sim.errors import InputError, brief, dotted, hint, shown
 from sim.loading.files import Source, named_file, read_bytes
 from sim.loading.rosters.csv_reader import read_csv
-from sim.loading.rosters.sheets import MOST_BYTES, MOST_ROWS, Sheet, is_blank
+from sim.loading.rosters.sheets import MAX_BYTES, MAX_ROWS, Sheet, is_blank
 from sim.loading.rosters.xlsx_reader import read_xlsx
 from sim.loading.set_syntax import Override
 
@@ -81,10 +81,10 @@ def _encoding(value: Any, where: str) -> str | None:
 
 def read_sheet(source: Source, encoding: str | None = None) -> Sheet:
     """The content decides which kind of file it is, since people rename them."""
-    content, label = read_bytes(source, MOST_BYTES), source.label
+    content, label = read_bytes(source, MAX_BYTES), source.label
     if content.startswith(_OLD_OFFICE):
         raise InputError(f"{label}: this is an .xls file, or has a password; save it as a plain .xlsx or as CSV")
     sheet = read_xlsx(content, label) if content.startswith(_ZIP) else read_csv(content, label, encoding)
-    if sum(not all(map(is_blank, row)) for row in sheet.rows[sheet.header + 1 :]) > MOST_ROWS:
-        raise InputError(f"{label}: there are more rows than the limit of {MOST_ROWS:,}")
+    if sum(not all(map(is_blank, row)) for row in sheet.rows[sheet.header + 1 :]) > MAX_ROWS:
+        raise InputError(f"{label}: there are more rows than the limit of {MAX_ROWS:,}")
     return sheet

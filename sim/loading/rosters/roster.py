@@ -11,7 +11,7 @@ from sim.loading.rosters.files import RosterFile
 from sim.loading.rosters.name_matching import plain_name
 from sim.loading.rosters.sheets import Position, Sheet, cell_name, first_few, is_blank
 
-MOST_MESSAGES = 50
+MAX_MESSAGES = 50
 
 
 @dataclass
@@ -63,8 +63,8 @@ class Roster:
 
     def labelled(self, lines: Sequence[str]) -> list[str]:
         """With the file's name, and cut short if there are very many."""
-        more = [f"and {len(lines) - MOST_MESSAGES:,} more"] if len(lines) > MOST_MESSAGES else []
-        return [f"{self.origin.source.label}: {line}" for line in (*lines[:MOST_MESSAGES], *more)]
+        more = [f"and {len(lines) - MAX_MESSAGES:,} more"] if len(lines) > MAX_MESSAGES else []
+        return [f"{self.origin.source.label}: {line}" for line in (*lines[:MAX_MESSAGES], *more)]
 
     def _cell_of(self, path: KeyPath) -> Position | None:
         """For a value that a variant inherits, this is in its base's row."""

@@ -8,10 +8,10 @@ from sim.errors import brief
 from sim.loading.rosters.name_matching import plain_name
 from sim.words import listed
 
-MOST_BYTES = 50 * 1024 * 1024
-MOST_ROWS = 10_000  # below the header
+MAX_BYTES = 50 * 1024 * 1024
+MAX_ROWS = 10_000  # below the header
 NAME_COLUMNS = ("name", "unit")
-_MOST_TITLE_ROWS = 100
+_MAX_TITLE_ROWS = 100
 
 
 class Unreadable(NamedTuple):
@@ -60,7 +60,7 @@ def find_header(rows: Grid) -> int | None:
     """The widest row with a cell "Name" or "Unit". Whatever is above it is a title."""
     widths = {
         index: width
-        for index, row in enumerate(rows[:_MOST_TITLE_ROWS])
+        for index, row in enumerate(rows[:_MAX_TITLE_ROWS])
         if any(isinstance(cell, str) and plain_name(cell) in NAME_COLUMNS for cell in row)
         and (width := sum(not is_blank(cell) for cell in row)) > 1
     }
@@ -72,7 +72,7 @@ def no_header_message(grids: Iterable[Grid]) -> str:
     rows = [
         (number, [cell.strip() for cell in row if isinstance(cell, str) and cell.strip()])
         for grid in grids
-        for number, row in enumerate(grid[:_MOST_TITLE_ROWS], 1)
+        for number, row in enumerate(grid[:_MAX_TITLE_ROWS], 1)
     ]
     number, texts = max(rows, key=lambda row: len(row[1]), default=(0, []))
     seen = f"; the headings in row {number} are {first_few(list(map(brief, texts)), 20)}" if texts else ""

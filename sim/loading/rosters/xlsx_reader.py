@@ -13,7 +13,7 @@ from sim.loading.rosters.name_matching import plain_name
 from sim.loading.rosters.sheets import Cell, Grid, Position, Sheet, Unreadable, cell_name, first_few
 from sim.words import listed
 
-_LAST_ROW, _LAST_COLUMN = 2 * sheets.MOST_ROWS, 1000
+_LAST_ROW, _LAST_COLUMN = 2 * sheets.MAX_ROWS, 1000
 _USUAL_TABS = ("units", "roster")
 _RECALCULATE = "open the file in a spreadsheet program, recalculate it and save it"
 _NOT_CALCULATED = re.compile(rb"""\b(?:fullCalcOnLoad=["'](?:1|true)|calcOnSave=["'](?:0|false))""")
@@ -88,11 +88,11 @@ def _opened(content: bytes, label: str) -> Workbook:
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             size = sum(member.file_size for member in archive.infolist())
-        if size <= sheets.MOST_BYTES:
+        if size <= sheets.MAX_BYTES:
             return open_workbook(content)
     except Exception:  # openpyxl lets out whatever its XML parser and its own classes raise
         raise InputError(f"{label}: this is not an .xlsx workbook, or is damaged; save it as .xlsx or CSV") from None
-    raise InputError(f"{label}: unpacked, the file is larger than the limit of {sheets.MOST_BYTES >> 20} MB")
+    raise InputError(f"{label}: unpacked, the file is larger than the limit of {sheets.MAX_BYTES >> 20} MB")
 
 
 def _grid(tab: Any, filled: dict[Position, bool], label: str) -> Grid:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sim.batch.job import Variant
-from sim.engine.scenario import MOST_UNITS
+from sim.engine.scenario import MAX_UNITS
 from sim.loading.scenario import Scenario
 from sim.studies.common.unit_limits import UnitLimits
 
@@ -85,7 +85,7 @@ def reinforcements(scenario: Scenario, side: int) -> list[Reinforcement]:
     """One for each of the side's units that has points, if its limit allows another."""
     units, counts = scenario.spec.units, Counter(unit.type for unit in scenario.spec.fielded() if unit.side == side)
     limits = UnitLimits.of(scenario)
-    rooms = {name: min(limits.room(counts, name), MOST_UNITS - counts.total()) for name in counts}
+    rooms = {name: min(limits.room(counts, name), MAX_UNITS - counts.total()) for name in counts}
     prices = {name: points for name in counts if (points := units[name].points) and rooms[name] > 0}
     total = sum(counts[name] * points for name, points in prices.items())
     return [

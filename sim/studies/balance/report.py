@@ -12,7 +12,7 @@ from sim.studies.common.records import field, record_column, record_curve, score
 from sim.studies.common.wording import SideName, short_name
 from sim.words import counted
 
-_MOST_SHOWN = 24
+_MAX_SHOWN = 24
 
 
 def document(found: Findings, side: str, seed: int) -> Document:
@@ -28,9 +28,9 @@ def _tables(found: Findings, side: str) -> Iterator[Table]:
     yield Table("summary", "The result", [*_value_columns(found, [found]), reached], on_terminal=False)
     if found.curve:
         nearest = sorted(range(len(found.curve)), key=lambda row: abs(found.curve[row].score - found.target))
-        some = f": the {_MOST_SHOWN} nearest of {len(nearest)} values" * (len(nearest) > _MOST_SHOWN)
+        some = f": the {_MAX_SHOWN} nearest of {len(nearest)} values" * (len(nearest) > _MAX_SHOWN)
         title, columns = f"The score of {side} in the search{some}", _value_columns(found, found.curve)
-        yield Table("curve", title, columns, rows=sorted(nearest[:_MOST_SHOWN]), rows_shown=_MOST_SHOWN)
+        yield Table("curve", title, columns, rows=sorted(nearest[:_MAX_SHOWN]), rows_shown=_MAX_SHOWN)
     if found.advantage:
         rows = found.advantage.purchases
         columns = [

@@ -14,8 +14,8 @@ Evaluator = Callable[[Sequence[int], bool], Mapping[int, Evaluation]]
 """Plays the values at these indices of an axis, with all the trials if the flag is set, and otherwise with a tenth."""
 
 SCANNED, _SCANNED_AGAIN = 11, 101
-MOST_LISTED = 400
-_FEWEST_STEPS = 1000  # in a range that has no step of its own
+MAX_LISTED = 400
+_MIN_STEPS = 1000  # in a range that has no step of its own
 _FINALISTS = 3
 
 
@@ -25,12 +25,12 @@ def stepped(axis: Axis) -> Axis:
     if axis.count < 2:
         raise InputError(f"--vary {axis.name}: balance needs two values or more to choose from")
     if not isinstance(source, Range):
-        if axis.count > MOST_LISTED:
-            raise InputError(f"--vary {axis.name}: found {axis.count:,} values, but the limit is {MOST_LISTED}")
+        if axis.count > MAX_LISTED:
+            raise InputError(f"--vary {axis.name}: found {axis.count:,} values, but the limit is {MAX_LISTED}")
         return replace(axis, source=sorted(set(source))) if is_ordered(source) else axis
     if source.step is not None:
         return axis
-    step = Fraction(10) ** math.floor(math.log10((source.high - source.low) / _FEWEST_STEPS))
+    step = Fraction(10) ** math.floor(math.log10((source.high - source.low) / _MIN_STEPS))
     return replace(axis, source=replace(source, step=step))
 
 

@@ -113,7 +113,7 @@ class _BalanceStudy:
     def trials(self) -> int:
         """For each value of the fine search. With a precision, as many as an even score needs."""
         if precision := self.options.precision:
-            return min(math.ceil((intervals.critical_value() / (2 * precision)) ** 2), option_values.MOST_TRIALS)
+            return min(math.ceil((intervals.critical_value() / (2 * precision)) ** 2), option_values.MAX_TRIALS)
         return self.options.trials or DEFAULT_TRIALS
 
     def check(self, axis: Axis, indices: Sequence[int]) -> None:

@@ -69,7 +69,7 @@ def check(
     facts |= {"over_limit": over_limit, "profiles": profile_of, "warnings": warnings}
     table, notes = profiles.profile_table(loaded, profile_of)
     if names := list(loaded.roster.rows) if loaded.roster else []:
-        notes.append(f"Its roster has {counted(len(names), 'unit')}: {first_few(names, profiles.MOST_SHOWN)}.")
+        notes.append(f"Its roster has {counted(len(names), 'unit')}: {first_few(names, profiles.MAX_SHOWN)}.")
     notes += [*loaded.game_definition.outline(spec), *assumptions_of(loaded)]
     board = loaded.game_definition.set_up_picture(spec)
     charts = [Pictures("board", loaded.name, [("", board)])] if board else []

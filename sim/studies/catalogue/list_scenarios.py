@@ -16,7 +16,7 @@ from sim.studies.catalogue.result import Listing, Records
 from sim.studies.common.verbs import public_verb
 from sim.words import listed
 
-_MOST_SUGGESTED = 4
+_MAX_SUGGESTED = 4
 
 
 @public_verb
@@ -71,7 +71,7 @@ def _settings_under(scenario: Scenario, prefix: KeyPath) -> list[Setting]:
         if key not in keys:
             advice = hint(key, keys) if keys else f"{dotted(prefix[:depth])} has no keys"
             if whole := _paths_through(settings(scenario.spec), key):
-                advice = f"did you mean {listed(whole[:_MOST_SUGGESTED], 'or')}?"
+                advice = f"did you mean {listed(whole[:_MAX_SUGGESTED], 'or')}?"
             message = f"{scenario.label}: no setting's path starts with {dotted(prefix[: depth + 1])}; {advice}"
             raise error_with_causes(scenario.roster, message)
         found = [each for each in found if each.path[depth : depth + 1] == (key,)]

@@ -22,7 +22,7 @@ from sim.studies.common.repeat_command import relative_file
 
 GRID = "grid"
 SAMPLES = (GRID, "lhs", "sobol")
-_MOST_MESSAGES = 5
+_MAX_MESSAGES = 5
 
 
 class Cells:
@@ -111,11 +111,11 @@ def check_cells(scenario: Scenario, cells: Cells) -> None:
             except InputError as error:
                 for line in str(error).splitlines():
                     errors.setdefault(line, f"{line} (with {settings_text(cells.settings(cell))})")
-                if len(errors) >= _MOST_MESSAGES:
+                if len(errors) >= _MAX_MESSAGES:
                     break
             advance(1)
     if errors:
         raise InputError("\n".join(errors.values()))
-    for warning in [each for each in counts if each not in scenario.warnings][:_MOST_MESSAGES]:
+    for warning in [each for each in counts if each not in scenario.warnings][:_MAX_MESSAGES]:
         example = settings_text(cells.settings(first_cell[warning])) + ", among others" * (counts[warning] > 1)
         warn([warning if counts[warning] == len(cells) else f"{warning} (with {example})"])

@@ -12,7 +12,7 @@ from sim.batch.interrupts import interruptibly
 from sim.batch.job import Goal, Job, Shard, Span
 from sim.batch.progress import say
 from sim.batch.tasks import Task, run_task
-from sim.loading.option_values import MOST_TRIALS
+from sim.loading.option_values import MAX_TRIALS
 from sim.words import counted, duration
 
 _SAMPLE_SECONDS = 1.0
@@ -40,7 +40,7 @@ def print_time_estimate(job: Job, goal: Goal, executor_config: ExecutorConfig, s
     for cell in cells:
         run_task(task(cell))  # builds tables that a real sweep would share between cells
         overhead = run_task(first := task(cell)).seconds
-        sample = run_task(replace(first, spans=[Span(cell, 0, MOST_TRIALS)], seconds=_SAMPLE_SECONDS / len(cells)))
+        sample = run_task(replace(first, spans=[Span(cell, 0, MAX_TRIALS)], seconds=_SAMPLE_SECONDS / len(cells)))
         trials = float(stopping.first_target(goal))
         if goal.precision:
             excess = float(goal.half_width(sample.rows.vectors)[0]) / goal.precision

@@ -12,7 +12,7 @@ from sim.words import counted
 PREFIX = "Warning: "
 """It marks a warning among the assumptions of a manifest."""
 
-_MOST_IN_THE_HEADLINE = 3
+_MAX_IN_THE_HEADLINE = 3
 
 
 def warnings_of(scenario: Scenario) -> list[str]:
@@ -30,7 +30,7 @@ def warnings_of(scenario: Scenario) -> list[str]:
 
 
 def with_warnings(document: Document, warnings: Sequence[str]) -> Document:
-    if len(warnings) <= _MOST_IN_THE_HEADLINE:
+    if len(warnings) <= _MAX_IN_THE_HEADLINE:
         return replace(document, headline="\n".join([document.headline, *warnings]))
     pointer = f"The input has {counted(len(warnings), 'warning')}, which are listed under Assumptions."
     return replace(document, headline=f"{document.headline}\n{pointer}", notes=[*warnings, *document.notes])

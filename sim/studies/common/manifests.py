@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from sim.batch.manifest import About, Design, Manifest, Versions
-from sim.engine.points import points_per_model
+from sim.engine.model_points import points_per_model
 from sim.engine.scenario import Side
 from sim.engine.tallies import Schema
 from sim.engine.weights import DEFAULT, Weights
@@ -16,7 +16,7 @@ from sim.version import __version__
 from sim.words import listed
 
 VARIED = "varied"
-_MOST_NAMED = 4
+_MAX_NAMED = 4
 
 
 def players_of(written: Mapping[str, str], varied: Sequence[KeyPath]) -> dict[str, str]:
@@ -38,8 +38,8 @@ def _own_settings(side: Side) -> str:
     parts = [f"effort {side.search_effort:g}"] * (side.search_effort != 1)
     if isinstance(weights := getattr(side, "weights", None), Weights) and weights.changes:
         changes = [f"{name} {value:g}" for name, value in weights.changes.items()]
-        rest = [f"{len(changes) - _MOST_NAMED} more"] * (len(changes) > _MOST_NAMED)
-        parts.append(f"weights changed from {DEFAULT}: {listed([*changes[:_MOST_NAMED], *rest])}")
+        rest = [f"{len(changes) - _MAX_NAMED} more"] * (len(changes) > _MAX_NAMED)
+        parts.append(f"weights changed from {DEFAULT}: {listed([*changes[:_MAX_NAMED], *rest])}")
     return f" ({'; '.join(parts)})" if parts else ""
 
 

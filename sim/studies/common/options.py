@@ -43,14 +43,14 @@ class SamplingOptions:
     ) -> "SamplingOptions":
         if trials is not None and precision is not None:
             raise InputError("give either -n or --precision, and not both")
-        count = option_values.whole(default_trials if trials is None else trials, "-n", 1, option_values.MOST_TRIALS)
+        count = option_values.whole(default_trials if trials is None else trials, "-n", 1, option_values.MAX_TRIALS)
         half_width = None if precision is None else option_values.share(precision, "--precision")
         if half_width is not None and half_width < FINEST_PRECISION:
-            limit = f"{option_values.MOST_TRIALS:,} trials reach only {FINEST_PRECISION:f}"
+            limit = f"{option_values.MAX_TRIALS:,} trials reach only {FINEST_PRECISION:f}"
             raise InputError(f"--precision: found {shown(precision)}, but the limit of {limit}")
         index = side_index(scenario.sides, side)
         chosen = Options(trials=None if half_width else count, precision=half_width, side=index)
-        return cls(chosen, option_values.whole(seed, "--seed", 0, option_values.MOST_SEED))
+        return cls(chosen, option_values.whole(seed, "--seed", 0, option_values.MAX_SEED))
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ class ExecutionOptions:
             raise InputError("give only one of -j, --scheduler and --slurm")
         if shard is not None and out is None:
             raise InputError("--shard needs --out, the folder that all the shards share")
-        threads = None if jobs is None else option_values.whole(jobs, "-j", 1, option_values.MOST_JOBS)
+        threads = None if jobs is None else option_values.whole(jobs, "-j", 1, option_values.MAX_JOBS)
         slurm_settings = None if slurm is None else option_values.keywords(slurm, "--slurm")
         executor_config = ExecutorConfig(threads, scheduler, slurm_settings)
         if slurm is not None:

@@ -11,7 +11,7 @@ from sim.report.playback import Line, Playback
 if TYPE_CHECKING:
     from sim.engine.match import Transcript
 
-_MOST_STEPS = 300
+_MAX_STEPS = 300
 
 
 def playback_of(game: Game[Any], spec: Spec, transcript: "Transcript[Any]", title: str, command: str) -> Playback:
@@ -49,8 +49,8 @@ def _after_each_decision(transcript: "Transcript[Any]") -> Iterator[tuple[int, A
 
 
 def _frames(transcript: "Transcript[Any]") -> list[tuple[int, Any]]:
-    """The end of every turn, and an even sample of about `_MOST_STEPS` of the decisions that logged an event."""
+    """The end of every turn, and an even sample of about `_MAX_STEPS` of the decisions that logged an event."""
     decisions, ends = list(_after_each_decision(transcript)), turn_ends(transcript)
     narrated = [i for i in range(1, len(decisions)) if decisions[i][1].core.logged > decisions[i - 1][1].core.logged]
-    chosen = set(narrated[:: 1 + len(narrated) // _MOST_STEPS])
+    chosen = set(narrated[:: 1 + len(narrated) // _MAX_STEPS])
     return [(turn, state) for i, (turn, state) in enumerate(decisions) if i in chosen or state is ends[turn]]

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from sim.engine.scenario import MOST_UNITS
+from sim.engine.scenario import MAX_UNITS
 from sim.loading.scenario import Scenario
 
 
@@ -25,10 +25,10 @@ class UnitLimits:
             while unit.limit is not None and "limit" not in written[owner] and (base := units[owner].base):
                 owner = base
             groups[owner].append(name)
-            most[name], shared_with[name] = MOST_UNITS if unit.limit is None else unit.limit, groups[owner]
+            most[name], shared_with[name] = MAX_UNITS if unit.limit is None else unit.limit, groups[owner]
         return cls(most, shared_with)
 
     def room(self, army: Mapping[str, int], name: str) -> int:
         """How many more of a unit its limit lets an army take."""
         held = sum(army.get(other, 0) for other in self.shared_with[name])
-        return min(max(self.most[name] - held, 0), MOST_UNITS)
+        return min(max(self.most[name] - held, 0), MAX_UNITS)

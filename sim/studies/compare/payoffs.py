@@ -19,7 +19,7 @@ from sim.studies.stats.paired_differences import PairedScores
 from sim.words import listed
 
 _ROUNDING = 1e-9  # the floating-point error between equal scores
-_MOST_NAMED = 4
+_MAX_NAMED = 4
 
 
 class Payoffs:
@@ -119,7 +119,7 @@ class Payoffs:
         if len(set(self._named(who))) == 1:
             return f"{capitalised(side.does('play'))} with {strategy} throughout."
         if ties := [name for name in dict.fromkeys(self._ties(who)) if name != strategy]:
-            rivals = listed(ties, "or") if len(ties) <= _MOST_NAMED else f"any of {len(ties)} choices"
+            rivals = listed(ties, "or") if len(ties) <= _MAX_NAMED else f"any of {len(ties)} choices"
             joined = ", and always choosing" if len(used) > 1 else " and"
             return f"For {side} it is too close to call between {strategy}{joined} {rivals}."
         return f"{capitalised(side.does('do'))} best with {strategy}."

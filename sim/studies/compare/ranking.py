@@ -12,7 +12,7 @@ from sim.studies.stats.intervals import Estimate
 from sim.studies.stats.paired_differences import PairedScores
 from sim.words import listed
 
-_MOST_NAMED = 4
+_MAX_NAMED = 4
 
 
 class Ranking:
@@ -70,9 +70,9 @@ class Ranking:
 
     def _ties(self) -> str:
         tied, leader = self._tied, self._tied[0]
-        scores = [f"{self._score(cell).value} with {self._name(cell)}" for cell in tied[:_MOST_NAMED]]
-        if len(tied) > _MOST_NAMED:
-            scores[-1] = f"{self._score(tied[-1]).value} or more with {len(tied) - _MOST_NAMED + 1} other variants"
+        scores = [f"{self._score(cell).value} with {self._name(cell)}" for cell in tied[:_MAX_NAMED]]
+        if len(tied) > _MAX_NAMED:
+            scores[-1] = f"{self._score(tied[-1]).value} or more with {len(tied) - _MAX_NAMED + 1} other variants"
         most = max(tied[1:], key=lambda cell: self._lead.high[cell])
         lead = rounded("number", *(100 * values[most] for values in self._lead)).high
         return (
@@ -81,7 +81,7 @@ class Ranking:
         )
 
     def _worse(self, lowest_first: list[int]) -> str:
-        named = lowest_first if len(lowest_first) <= _MOST_NAMED else lowest_first[:1]
+        named = lowest_first if len(lowest_first) <= _MAX_NAMED else lowest_first[:1]
         losses = [
             f"{_in_words(self._against_first, cell, ' percentage points' * (cell == named[0]))} with {self._name(cell)}"
             for cell in named

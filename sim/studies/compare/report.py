@@ -18,7 +18,7 @@ from sim.studies.compare.variant_grid import VariantGrid
 from sim.studies.stats.intervals import Estimate, to_python
 from sim.studies.stats.paired_differences import PairedScores
 
-_MOST_IN_A_CHART = 40
+_MAX_IN_A_CHART = 40
 
 
 def _stored_verdict(value: float, low: float, high: float) -> str:
@@ -96,7 +96,7 @@ class CompareReport:
         return Document("", "\n".join(lines), (), tables, charts, notes)
 
     def _charts(self, baseline: str) -> list[Chart]:
-        shown = sorted(np.argsort(-self._paired.scores.value, kind="stable")[:_MOST_IN_A_CHART].tolist())
+        shown = sorted(np.argsort(-self._paired.scores.value, kind="stable")[:_MAX_IN_A_CHART].tolist())
         choices = [", ".join(map(value_text, self._cells.settings(cell).values())) for cell in shown]
         names = Axis(", ".join(short_names(self._cells.names).values()), choices)
         some = f" (the {len(shown)} highest scores)" * (len(shown) < len(self._cells))

@@ -15,7 +15,7 @@ from sim.studies.common.verbs import public_verb
 from sim.studies.compare.result import CompareResult
 
 DEFAULT_TRIALS = 100_000
-MOST_VARIANTS = 400
+MAX_VARIANTS = 400
 
 
 @public_verb
@@ -66,7 +66,7 @@ def compare(
     sampling = SamplingOptions.read(loaded, DEFAULT_TRIALS, trials, precision, seed, side)
     execution = ExecutionOptions.read(jobs, scheduler, slurm, shard, out, dry_run)
     execution.refuse_sharded_precision(sampling)
-    design = cells.grid(loaded, axes, MOST_VARIANTS, "variants (use sweep for more)")
+    design = cells.grid(loaded, axes, MAX_VARIANTS, "variants (use sweep for more)")
     if len(variants := Cells(design)) < 2:
         raise InputError("--vary: a comparison needs two values or more")
     cells.check_cells(loaded, variants)

@@ -11,7 +11,7 @@ from sim.report.numbers import percent
 from sim.words import counted, listed
 
 _TOO_RARE_TO_SHOW = 0.00005
-_MOST_ROWS_OF_DAMAGE = 40
+_MAX_ROWS_OF_DAMAGE = 40
 _NEARLY_CERTAIN = np.nextafter(1.0, 0.0)
 
 
@@ -36,7 +36,7 @@ def document(scenario: Scenario, attack: Attack, answer: Odds, command: str) -> 
         ]
         is_new = not any(_are_equal(chances, earlier) for earlier in seen)
         seen.append(chances)
-        is_short = name == "losses" or len(likely) <= _MOST_ROWS_OF_DAMAGE
+        is_short = name == "losses" or len(likely) <= _MAX_ROWS_OF_DAMAGE
         tables.append(Table(name, heading, columns, on_terminal=is_short, rows=likely.tolist() if is_new else ()))
         if is_new:
             axes = Axis(heading, likely.tolist()), Axis("Chance", is_share=True)

@@ -10,7 +10,7 @@ import numpy as np
 
 from sim.batch.job import Counts, Variant
 from sim.batch.stages import Stages
-from sim.engine.scenario import MOST_UNITS, Army
+from sim.engine.scenario import MAX_UNITS, Army
 from sim.errors import InputError, shown
 from sim.loading.pipeline import overridden, spec_of
 from sim.studies.price.config import Prices, PricingConfig
@@ -19,7 +19,7 @@ PickWeights = Mapping[str, float]
 """The relative chance that each unit is picked next."""
 
 FULL_SPEND = 0.97
-_MOST_FREE_COPIES = 2
+_MAX_FREE_COPIES = 2
 _TRIES_TO_MATCH, _TRIES_TO_SPEND, _TRIES_TO_BE_LEGAL = 4, 50, 2000
 _ROUNDING_MARGIN = 1 + 1e-9  # fractional prices must not lose their last unit to rounding
 _NOMINAL_PRICE_SHARE = 0.01
@@ -67,9 +67,9 @@ class ArmySampler:
         army, limits = Counter(start), self.config.limits
         for name in weights:
             if not self.prices[name]:
-                army[name] = rng.randint(0, min(army[name] + limits.room(army, name), _MOST_FREE_COPIES))
+                army[name] = rng.randint(0, min(army[name] + limits.room(army, name), _MAX_FREE_COPIES))
         left, choices = budget * _ROUNDING_MARGIN - self.cost(army), [name for name in weights if self.prices[name]]
-        for _ in range(MOST_UNITS - army.total()):
+        for _ in range(MAX_UNITS - army.total()):
             if not (choices := [n for n in choices if self.prices[n] <= left and limits.room(army, n)]):
                 break
             (name,) = rng.choices(choices, [weights[name] for name in choices])

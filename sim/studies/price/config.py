@@ -20,11 +20,11 @@ Fix = Mapping[str, Any] | Sequence[str]
 """Units with their points, or texts of the form UNIT or UNIT=POINTS."""
 
 TRIALS_PER_UNIT = 4000
-MOST_PAIRINGS = 100_000
+MAX_PAIRINGS = 100_000
 DEFAULT_PRICE = 100.0
 _BATTLES_PER_PAIRING = 40
-_FEWEST_PAIRINGS_PER_UNIT = 4
-_FEWEST_STEPS = 30  # of rounding, in the median price
+_MIN_PAIRINGS_PER_UNIT = 4
+_MIN_STEPS = 30  # of rounding, in the median price
 
 
 class Setting(NamedTuple):
@@ -82,7 +82,7 @@ class PricingConfig:
     @property
     def price_step(self) -> float:
         """New points are multiples of this. Without --round it is 1, or a decimal where prices are small."""
-        return self.step or min(1.0, 10.0 ** math.floor(math.log10(self.median_price / _FEWEST_STEPS)))
+        return self.step or min(1.0, 10.0 ** math.floor(math.log10(self.median_price / _MIN_STEPS)))
 
     def scale_in_words(self) -> str:
         total = sum(self.start[name] for name in self.scale)
@@ -96,8 +96,8 @@ class PricingConfig:
 
     def sample_size(self, battles: int) -> SampleSize:
         """Many pairings played a few times each give more information than a few played often."""
-        fewest = _FEWEST_PAIRINGS_PER_UNIT * (len(self.units) + 1) * len(self.settings)
-        pairings = min(max(battles // _BATTLES_PER_PAIRING, fewest), MOST_PAIRINGS)
+        fewest = _MIN_PAIRINGS_PER_UNIT * (len(self.units) + 1) * len(self.settings)
+        pairings = min(max(battles // _BATTLES_PER_PAIRING, fewest), MAX_PAIRINGS)
         return SampleSize(pairings, max(round(battles / pairings / 2), 1))
 
 

@@ -13,14 +13,14 @@ from sim.studies.stats import intervals
 
 HARD_COUNTER = 0.8  # the score that the whole interval must reach
 EQUAL_POINTS, _NEARLY_EQUAL_POINTS = 1.03, 1.15  # ratios of the two armies' points
-_MOST_EACH_WAY, _TRIALS_PER_BATTLE = 200, 100
-FULL_TRIALS = _MOST_EACH_WAY * _TRIALS_PER_BATTLE  # a larger study plays no longer duels
+_MAX_EACH_WAY, _TRIALS_PER_BATTLE = 200, 100
+FULL_TRIALS = _MAX_EACH_WAY * _TRIALS_PER_BATTLE  # a larger study plays no longer duels
 _SIZE_WEIGHT = 0.05  # of an army's distance from the budget, against the two armies' distance from each other
 
 
 def battles_each_way(trials: int, settings: int) -> int:
     """For each side order, in each setting."""
-    return max(min(trials // _TRIALS_PER_BATTLE, _MOST_EACH_WAY) // settings, 1)
+    return max(min(trials // _TRIALS_PER_BATTLE, _MAX_EACH_WAY) // settings, 1)
 
 
 def play_duels(sampler: ArmySampler, stages: Stages, trials: int) -> Iterator[Duel]:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from sim.engine.scenario import MOST_UNITS
+from sim.engine.scenario import MAX_UNITS
 from sim.report.numbers import rough_percent, rounded
 from sim.studies.common import drawn_battles
 from sim.studies.common.army_points import estimated_points, exact_points
@@ -14,7 +14,7 @@ from sim.studies.price.findings import Findings, PriceCheck, UnitPrice, Upgrade
 from sim.studies.price.tables import army_in_words
 from sim.words import counted, listed
 
-_MOST_NAMED, _MOST_UNSURE, _MOST_UPGRADES = 3, 6, 8
+_MAX_NAMED, _MAX_UNSURE, _MAX_UPGRADES = 3, 6, 8
 _WELL_SPENT = 0.9  # of the budget
 _FEW_UNEQUAL = 0.1  # of the pairings
 _DOMINANT = 0.8  # the score of a list against random armies
@@ -48,14 +48,14 @@ def _verdicts(found: Findings) -> Iterator[str]:
         yield f"No unit has points, so this is relative worth, on the scale at which {found.scale}."
     elif wrong:
         count = f"{len(wrong)} of {counted(len(found.units), 'unit')} {'is' if len(wrong) == 1 else 'are'} mispriced"
-        worst = listed([_mispricing(found, unit) for unit in wrong[:_MOST_NAMED]])
-        yield f"{count}{', above all' if len(wrong) > _MOST_NAMED else ':'} {worst}."
+        worst = listed([_mispricing(found, unit) for unit in wrong[:_MAX_NAMED]])
+        yield f"{count}{', above all' if len(wrong) > _MAX_NAMED else ':'} {worst}."
     elif not any(unit.points for unit in worthless):
         yield "No listed price is shown to be wrong."
     if worthless:
         yield f"Worth little or nothing in these battles: {listed([f'{u.name} ({_worth(u)})' for u in worthless])}."
     if unsure := [unit.name for unit in found.units if unit.verdict == "unsure"]:
-        which = listed(unsure) if len(unsure) <= _MOST_UNSURE else f"{len(unsure)} units"
+        which = listed(unsure) if len(unsure) <= _MAX_UNSURE else f"{len(unsure)} units"
         yield f"Too close to call whether the price is right for {which}{'; raise -n' * (not _mostly_drawn(found))}."
 
 
@@ -84,7 +84,7 @@ def _worth(unit: UnitPrice) -> str:
 def _changes(found: Findings) -> Iterator[str]:
     compared = [row for row in found.moved or () if row.was is not None and row.fair is not None]
     if moved := [row.name for row in compared if row.beyond_noise]:
-        which = listed(moved) if len(moved) <= _MOST_UNSURE else f"{len(moved)} units"
+        which = listed(moved) if len(moved) <= _MAX_UNSURE else f"{len(moved)} units"
         yield f"Since the earlier result, the fair price has moved by more than the noise for {which}."
     elif compared:
         yield "Since the earlier result, no fair price has moved by more than the noise."
@@ -93,7 +93,7 @@ def _changes(found: Findings) -> Iterator[str]:
 
 
 def _upgrades(upgrades: Sequence[Upgrade]) -> Iterator[str]:
-    if 0 < len(upgrades) <= _MOST_UPGRADES:
+    if 0 < len(upgrades) <= _MAX_UPGRADES:
         worths = [f"{each.name} {estimated_points(each.fair, each.low, each.high)}" for each in upgrades]
         yield f"Points that each variant is worth over its base: {listed(worths)}."
 
@@ -158,7 +158,7 @@ def _imbalance(found: Findings) -> Iterator[str]:
         share = f"only {spent:.0%}" if spent >= 0.01 else "under 1%"
         yield (
             f"The armies could spend {share} of the budget, so their points may be far from equal. "
-            f"An army holds at most {MOST_UNITS} units, within their limits: try another --budget."
+            f"An army holds at most {MAX_UNITS} units, within their limits: try another --budget."
         )
 
 

@@ -18,7 +18,7 @@ from sim.studies.stats import intervals
 from sim.studies.stats.intervals import Floats
 
 BATTLES = 400  # in each pairing
-_FEWEST_PAIRINGS, _MOST_PAIRINGS = 2, 2000
+_MIN_PAIRINGS, _MAX_PAIRINGS = 2, 2000
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Measurement:
 
 
 def pairings_for(trials: int) -> int:
-    return min(max(2 * trials // BATTLES, _FEWEST_PAIRINGS), _MOST_PAIRINGS)
+    return min(max(2 * trials // BATTLES, _MIN_PAIRINGS), _MAX_PAIRINGS)
 
 
 def measure(sampler: ArmySampler, stages: Stages, worth: Prices, trials: int) -> Measurement | None:

@@ -12,12 +12,12 @@ from sim.batch.stages import Stages
 from sim.engine.scenario import Army
 from sim.errors import InputError
 from sim.studies.price.armies import ArmySampler, Pairing, with_sides_swapped
-from sim.studies.price.config import MOST_PAIRINGS, Prices, PricingConfig, SampleSize
+from sim.studies.price.config import MAX_PAIRINGS, Prices, PricingConfig, SampleSize
 from sim.studies.price.findings import StopReason
 from sim.studies.price.worth import Observations, WorthEstimate, estimate_worth, played_both_ways
 from sim.studies.stats.intervals import Floats
 
-MOST_ROUNDS = 8
+MAX_ROUNDS = 8
 ROUND_SHARE = 4  # a round has this many times fewer battles than the final measurement
 NEGLIGIBLE = 0.1  # of the median price
 _BUDGET_RATIO, _WIDER_BUDGET_RATIO = 1.15, 1.5  # the most by which the budgets of a pairing differ
@@ -41,7 +41,7 @@ def reprice(config: PricingConfig, stages: Stages, trials: int, precision: float
     prices, rounds, noise = config.start, list[Prices](), np.zeros(len(config.units))
     battles = trials // ROUND_SHARE
     stopped: StopReason = "round limit"
-    while len(rounds) < MOST_ROUNDS:
+    while len(rounds) < MAX_ROUNDS:
         rounds.append(prices)
         stages.begin(name := f"Round {len(rounds)}")
         worth = estimate(config, _measure(config, stages, prices, name, config.sample_size(battles)))
@@ -62,8 +62,8 @@ def reprice(config: PricingConfig, stages: Stages, trials: int, precision: float
     sample = config.sample_size(trials)
     observations, sampled = _measure(config, stages, prices, "final", sample), sample.pairings
     worth = estimate(config, observations)
-    while precision and worth and (excess := relative_error(config, worth) / precision) > 1 and sampled < MOST_PAIRINGS:
-        more = min(math.ceil(sampled * min(max(excess**2 - 1, 0.2), 4)), MOST_PAIRINGS - sampled)
+    while precision and worth and (excess := relative_error(config, worth) / precision) > 1 and sampled < MAX_PAIRINGS:
+        more = min(math.ceil(sampled * min(max(excess**2 - 1, 0.2), 4)), MAX_PAIRINGS - sampled)
         observations += _measure(config, stages, prices, f"final from {sampled}", sample._replace(pairings=more))
         worth, sampled = estimate(config, observations), sampled + more
     settled = worth is not None and _agrees(config, worth, prices, noise)

@@ -11,7 +11,7 @@ from sim.studies.price.duels import is_too_unequal
 from sim.studies.price.findings import Findings, PriceChange, UnitPrice
 from sim.words import listed
 
-_MOST_IN_A_GRID, _MOST_COUNTERS = 10, 20
+_MAX_IN_A_GRID, _MAX_COUNTERS = 10, 20
 
 
 def scores_by_pair(found: Findings) -> dict[tuple[str, str], Scored]:
@@ -130,7 +130,7 @@ def _grid(found: Findings) -> Table:
         columns.append(Column(f"against.{theirs}", values, theirs, "percent", row_formatter=shown.__getitem__))
     title = "Unit against unit, at nearly equal new points: the score of the row"
     title += " (* too unequal in points to tell whether it is a hard counter)" * bool(unequal)
-    return Table("matchups", title, columns, on_terminal=len(names) <= _MOST_IN_A_GRID)
+    return Table("matchups", title, columns, on_terminal=len(names) <= _MAX_IN_A_GRID)
 
 
 def _duels(found: Findings) -> Table:
@@ -144,8 +144,8 @@ def _duels(found: Findings) -> Table:
         ]
     columns += [*scored_columns(rows), record_column(rows, "hard_counter")]
     hard = sum(row.hard_counter for row in rows)
-    more = f" ({hard - _MOST_COUNTERS} more are in counters.csv)" * (hard > _MOST_COUNTERS)
-    return Table("counters", f"Hard counters{more}", columns, rows=range(min(hard, _MOST_COUNTERS)))
+    more = f" ({hard - _MAX_COUNTERS} more are in counters.csv)" * (hard > _MAX_COUNTERS)
+    return Table("counters", f"Hard counters{more}", columns, rows=range(min(hard, _MAX_COUNTERS)))
 
 
 def _settings(found: Findings) -> Iterator[Table]:

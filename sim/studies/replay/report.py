@@ -16,7 +16,7 @@ from sim.words import spoken
 if TYPE_CHECKING:
     from sim.engine.match import Transcript
 
-_MOST_PICTURES = 8
+_MAX_PICTURES = 8
 
 
 def document(scenario: Scenario, transcript: "Transcript[Any]", battle: dict[str, Any]) -> Document:
@@ -51,7 +51,7 @@ def document(scenario: Scenario, transcript: "Transcript[Any]", battle: dict[str
 def _pictures(scenario: Scenario, transcript: "Transcript[Any]", trial: int) -> Pictures:
     ends = turn_ends(transcript).items()
     frames = [(f"After turn {turn}" if turn else "At the start", state) for turn, state in ends]
-    chosen = np.unique(np.linspace(0, len(frames) - 1, _MOST_PICTURES).round().astype(int))
+    chosen = np.unique(np.linspace(0, len(frames) - 1, _MAX_PICTURES).round().astype(int))
     draw, spec = scenario.game_definition.picture, scenario.spec
     panels = [(frames[index][0], draw(spec, transcript.tallies.schema, frames[index][1])) for index in chosen]
     return Pictures("battle", f"Battle {trial:,}, turn by turn", panels)

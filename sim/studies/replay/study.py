@@ -43,7 +43,7 @@ def replay(
     ['musketeers_1', 'dragoons_1']
     """
     loaded = load(scenario, set=set)
-    number = option_values.whole(trial, "--trial", 0, option_values.MOST_TRIALS - 1)
-    dice = option_values.whole(seed, "--seed", 0, option_values.MOST_SEED)
+    number = option_values.whole(trial, "--trial", 0, option_values.MAX_TRIALS - 1)
+    dice = option_values.whole(seed, "--seed", 0, option_values.MAX_SEED)
     match = loaded.game_definition.prepare(loaded.spec)
     return ReplayResult(loaded, dice, number, interruptibly(lambda: match.replay(dice, number)))._save_if_asked(out)

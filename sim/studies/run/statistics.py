@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.engine.points import army_points
+from sim.engine.model_points import army_points
 from sim.engine.scenario import DRAW
 from sim.engine.tallies import (
     CASUALTIES,

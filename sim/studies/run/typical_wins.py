@@ -19,7 +19,7 @@ from sim.studies.common.repeat_command import replay_command
 if TYPE_CHECKING:
     from sim.engine.match import Match
 
-_FEWEST_SEARCHED, _MOST_SEARCHED = 50, 10_000
+_MIN_SEARCHED, _MAX_SEARCHED = 50, 10_000
 
 
 def stored_playbacks(folder: Folder) -> list[Playback]:
@@ -46,13 +46,13 @@ def typical_wins(manifest: Manifest, trials: int) -> list[Playback]:
 def _typical_trials(match: "Match[Any]", seed: int, trials: int) -> Iterator[tuple[int, int]]:
     """Each side that wins one of a run's early battles, and the most typical of those wins."""
     winners = np.zeros(0, np.int8)
-    most = min(trials, max(_FEWEST_SEARCHED, trials // 10), _MOST_SEARCHED)  # the search must be cheap next to the run
+    most = min(trials, max(_MIN_SEARCHED, trials // 10), _MAX_SEARCHED)  # the search must be cheap next to the run
     while len(winners) < most and not np.isin([0, 1], winners).all():
-        more = np.zeros(min(max(len(winners), _FEWEST_SEARCHED), most - len(winners)), np.int8)
+        more = np.zeros(min(max(len(winners), _MIN_SEARCHED), most - len(winners)), np.int8)
         match.play(seed, len(winners), len(winners) + len(more), winners=more)
         winners = np.concatenate([winners, more])
     for side in range(2):
-        if wins := np.flatnonzero(winners == side)[: _FEWEST_SEARCHED // 3].tolist():
+        if wins := np.flatnonzero(winners == side)[: _MIN_SEARCHED // 3].tolist():
             yield side, wins[most_typical(match.play(seed, trial, trial + 1) for trial in wins)]
 
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from sim.studies.stats.intervals import Floats
 
-_MOST_KNOTS = 9
+_MAX_KNOTS = 9
 _CELLS_PER_KNOT = 4
 _SIGNIFICANCE_LEVEL = 0.01  # for all the paths together
 
@@ -24,7 +24,7 @@ def fit(paths: list[NDArray[Any]], scores: Floats) -> list[Effect | None]:
     """
     from scipy import sparse, special
 
-    knots = int(np.clip(len(scores) // (_CELLS_PER_KNOT * len(paths)), 2, _MOST_KNOTS))
+    knots = int(np.clip(len(scores) // (_CELLS_PER_KNOT * len(paths)), 2, _MAX_KNOTS))
     bases = [_basis(values, knots) for values in paths]
     owner = np.repeat(np.arange(len(paths)), [basis.shape[1] for basis in bases])
     design, centred = sparse.hstack(bases, format="csr"), scores - scores.mean()

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from sim.studies.common.cells import Cells, value_text
 from sim.studies.stats.sensitivity import Factor
 
-_MOST_BINS = 12
+_MAX_BINS = 12
 _CELLS_PER_BIN = 8
 
 
@@ -21,7 +21,7 @@ def factor_of(cells: Cells, axis: int, played: NDArray[np.intp], most_levels: in
         return Factor(name, [names[level] for level in used], of_cell, of_cell)
     numbers = np.array(values, float)[indices]
     levels, of_cell = np.unique(numbers, return_inverse=True)
-    bins = most_levels or max(2, min(_MOST_BINS, len(played) // _CELLS_PER_BIN))
+    bins = most_levels or max(2, min(_MAX_BINS, len(played) // _CELLS_PER_BIN))
     if not cells.is_grid and len(levels) > bins:
         edges = np.quantile(numbers, np.arange(1, bins) / bins)
         _, of_cell = np.unique(edges.searchsorted(numbers), return_inverse=True)

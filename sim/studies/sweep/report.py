@@ -19,8 +19,8 @@ from sim.studies.stats.sensitivity import Factor
 from sim.studies.sweep.factors import factor_of
 from sim.words import counted, listed
 
-_MOST_LINE_CHARTS = 6
-_MOST_CURVES = 7
+_MAX_LINE_CHARTS = 6
+_MAX_CURVES = 7
 _ROWS_SHOWN = 25
 _RANKING_TITLE = "How much each setting matters, over the range played"
 
@@ -126,7 +126,7 @@ class SweepReport:
         factors = [self._factors[row["path"]] for row in self.ranking]
         factors = [factor for factor in factors if len(factor.levels) > 1] or factors[:1]
         charts: list[Chart] = [self._heat_map(factors)] if len(factors) > 1 else []
-        for factor in factors[:_MOST_LINE_CHARTS]:
+        for factor in factors[:_MAX_LINE_CHARTS]:
             charts.append(self._lines(factor, [other for other in factors if other is not factor]))
         if is_ranked:  # it comes first if the heat map cannot show every setting
             charts.insert(0 if len(factors) > 2 else len(charts), self._bars())
@@ -156,7 +156,7 @@ class SweepReport:
 
     def _lines(self, factor: Factor, others: list[Factor]) -> Plot:
         estimates = self._value, self._low, self._high
-        if self.cells.is_grid and len(others) == 1 and len(others[0].levels) <= _MOST_CURVES:
+        if self.cells.is_grid and len(others) == 1 and len(others[0].levels) <= _MAX_CURVES:
             band = f"a line for each value of {self._names[others[0].name]}, with 95% intervals"
             labels = [level if isinstance(level, str) else f"{level:g}" for level in others[0].levels]
             tables = (sensitivity.pair_means(others[0], factor, values).tolist() for values in estimates)

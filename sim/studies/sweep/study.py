@@ -6,7 +6,7 @@ from sim.errors import InputError, hint, shown
 from sim.loading import option_values
 from sim.loading.scenario import ScenarioLike, load_with_axes
 from sim.loading.set_syntax import Overrides
-from sim.loading.vary_syntax import MOST_CELLS, Vary
+from sim.loading.vary_syntax import MAX_CELLS, Vary
 from sim.studies.common.cells import GRID, SAMPLES, Cells, check_cells, grid, vary_arguments
 from sim.studies.common.manifests import manifest_for
 from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions, SlurmOptions
@@ -78,9 +78,9 @@ def sweep(
     if sample == GRID:
         if cells is not None:
             raise InputError("--cells needs --sample lhs or --sample sobol, since a grid has all its cells")
-        design = grid(loaded, axes, MOST_CELLS, "cells (--sample lhs takes a part of them)")
+        design = grid(loaded, axes, MAX_CELLS, "cells (--sample lhs takes a part of them)")
     else:
-        count = option_values.whole(DEFAULT_CELLS if cells is None else cells, "--cells", 1, MOST_CELLS)
+        count = option_values.whole(DEFAULT_CELLS if cells is None else cells, "--cells", 1, MAX_CELLS)
         design = sample_cells(loaded, axes, sample, count, sampling.seed)
         arguments += ["--sample", sample, "--cells", str(count)]
     chosen = Cells(design)

@@ -20,7 +20,7 @@ Configuration = tuple[int, ...]
 """For each path, the index of a value among its choices. All 0 is the scenario as written."""
 
 INITIAL_CANDIDATES = 64
-MOST_VALUES = 400
+MAX_VALUES = 400
 _FEW_WHOLE_NUMBERS = 7
 
 
@@ -31,8 +31,8 @@ def choices_for(scenario: Scenario, side: int, axes: Sequence[Axis]) -> Choices:
         if axis.path[:2] != prefix or len(axis.path) < 3:
             advice = f"tune changes only what lies under {dotted(prefix)}; see --side, or use compare"
             raise InputError(f"--vary {axis.name}: {advice}")
-    if (count := sum(axis.count for axis in axes)) > MOST_VALUES:
-        raise InputError(f"--vary: found {count:,} values in all, but the limit is {MOST_VALUES}")
+    if (count := sum(axis.count for axis in axes)) > MAX_VALUES:
+        raise InputError(f"--vary: found {count:,} values in all, but the limit is {MAX_VALUES}")
     offered: Choices = {axis.path: axis.values() for axis in axes} if axes else dict(_tactics(scenario, side))
     choices = {}
     for path, values in offered.items():

@@ -17,7 +17,7 @@ from sim.studies.stats.intervals import critical_value, rate, to_python
 from sim.studies.tune.findings import Candidate, Findings
 from sim.words import counted
 
-_MOST_SHOWN = 8
+_MAX_SHOWN = 8
 _AS_WRITTEN = "as written"
 
 
@@ -77,7 +77,7 @@ def _notes(found: Findings, seed: int) -> list[str]:
 
 
 def _search_chart(found: Findings, score: Axis) -> Plot:
-    leaders = found.candidates[: 2 * _MOST_SHOWN]
+    leaders = found.candidates[: 2 * _MAX_SHOWN]
     title = "The leaders' unconfirmed scores in their last round. The line marks the tactics as written"
     names, width = Axis("", [_in_short(each.changes) for each in leaders]), max(map(_interval_width, leaders))
     curve = record_curve("", leaders, "score")
@@ -98,7 +98,7 @@ def _search_table(candidates: list[Candidate]) -> Table:
         Column("low", lows, style="percent"),
         Column("high", highs, style="percent"),
     ]
-    return Table("search", "The search, whose leaders' scores are partly luck", columns, rows_shown=_MOST_SHOWN)
+    return Table("search", "The search, whose leaders' scores are partly luck", columns, rows_shown=_MAX_SHOWN)
 
 
 def _interval_width(candidate: Candidate) -> float:

@@ -9,7 +9,7 @@ from sim.studies.stats.intervals import Floats
 from sim.studies.tune.choices import Configuration, change_count
 
 _CROSSOVERS = 8
-_FEWEST_FOR_CROSSOVER = 8  # with fewer candidates left, new ones would have too few rounds to be ranked
+_MIN_FOR_CROSSOVER = 8  # with fewer candidates left, new ones would have too few rounds to be ranked
 
 
 class Evaluation(NamedTuple):
@@ -43,7 +43,7 @@ def successive_halving(configs: Sequence[Configuration], battles: int, score: Sc
         played.sort(key=_rank)
         evaluations |= {evaluation.config: evaluation for evaluation in played}
         configs = [evaluation.config for evaluation in played[: math.ceil(len(played) / 2)]]
-        if len(configs) >= _FEWEST_FOR_CROSSOVER:
+        if len(configs) >= _MIN_FOR_CROSSOVER:
             new = [*([_combined_improvements(played)] if number == 1 else []), *_crossovers(configs, rng)]
             new = [config for config in dict.fromkeys(new) if config not in evaluations][: len(configs) // 4]
             configs = [*configs[: len(configs) - len(new)], *new]
@@ -67,5 +67,5 @@ def _combined_improvements(ranked: Sequence[Evaluation]) -> Configuration:
 
 def _crossovers(ranked: Sequence[Configuration], rng: Random) -> list[Configuration]:
     """Uniform crossover of the leaders, to reach combinations that were not among the first candidates."""
-    parents = (rng.sample(ranked[: _FEWEST_FOR_CROSSOVER // 2], 2) for _ in range(_CROSSOVERS))
+    parents = (rng.sample(ranked[: _MIN_FOR_CROSSOVER // 2], 2) for _ in range(_CROSSOVERS))
     return [tuple(map(rng.choice, zip(*pair, strict=True))) for pair in parents]

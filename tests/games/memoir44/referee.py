@@ -14,9 +14,9 @@ SECTION_CARDS = {"RECON": 1, "PROBE": 2, "ATTACK": 3, "ASSAULT": 99}
 WIDE_CARDS = {"RECON_IN_FORCE": (1, 1, 1), "PINCER_MOVE": (2, 0, 2), "GENERAL_ADVANCE": (2, 2, 2)}
 ONE_ARM = dict.fromkeys(("MOVE_OUT", "INFANTRY_ASSAULT", "BEHIND_ENEMY_LINES", "DIG_IN"), "infantry")
 ONE_ARM |= {"ARMOR_ASSAULT": "armor", "ARTILLERY_BOMBARD": "artillery"}
-MOST_ORDERS = dict.fromkeys(("DIRECT_FROM_HQ", "MOVE_OUT", "ARMOR_ASSAULT", "FIREFIGHT", "DIG_IN"), 4)
-MOST_ORDERS |= dict.fromkeys(("INFANTRY_ASSAULT", "ARTILLERY_BOMBARD", "CLOSE_ASSAULT"), 99)
-MOST_ORDERS |= dict.fromkeys(("BEHIND_ENEMY_LINES", "MEDICS_AND_MECHANICS", "ANY_ONE_UNIT"), 1)
+MAX_ORDERS = dict.fromkeys(("DIRECT_FROM_HQ", "MOVE_OUT", "ARMOR_ASSAULT", "FIREFIGHT", "DIG_IN"), 4)
+MAX_ORDERS |= dict.fromkeys(("INFANTRY_ASSAULT", "ARTILLERY_BOMBARD", "CLOSE_ASSAULT"), 99)
+MAX_ORDERS |= dict.fromkeys(("BEHIND_ENEMY_LINES", "MEDICS_AND_MECHANICS", "ANY_ONE_UNIT"), 1)
 
 
 def sections(at):
@@ -108,7 +108,7 @@ class Referee(RefereeBoard):
         elif card == "THEIR_FINEST_HOUR":
             assert can_share_out([(each.arm, "star") for each in self.ordered], self.finest_hour)
         else:
-            assert len(self.ordered) <= MOST_ORDERS[card]
+            assert len(self.ordered) <= MAX_ORDERS[card]
             assert piece.arm == ONE_ARM.get(card, piece.arm)
             assert card != "INFANTRY_ASSAULT" or self.section in sections(piece.at)
             assert card != "CLOSE_ASSAULT" or (self.is_engaged(piece) and piece.arm != "artillery")

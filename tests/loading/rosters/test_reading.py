@@ -204,7 +204,7 @@ def test_a_cell_without_a_usable_value(load, value, message):
 
 def test_the_limit_holds_unpacked(load):
     with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/worksheets/sheet1.xml", bytes(sheets.MOST_BYTES + 1))
+        archive.writestr("xl/worksheets/sheet1.xml", bytes(sheets.MAX_BYTES + 1))
     assert "unpacked" in refusal(load, stream.getvalue(), file="units.xlsx")
 
 

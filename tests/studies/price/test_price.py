@@ -177,7 +177,7 @@ def test_a_unit_that_is_worth_nothing():
 
 
 def test_prices_that_do_not_settle_are_called_so(monkeypatch):
-    monkeypatch.setattr(repricing, "MOST_ROUNDS", 1)
+    monkeypatch.setattr(repricing, "MAX_ROUNDS", 1)
     result = sim.price(roster({"a": 20, "b": 200}), budget=500, trials=4000, jobs=1)
     assert not result.to_dict()["settled"]
     assert result.to_dict()["stopped"] == "round limit"

@@ -10,7 +10,7 @@ from sim.combat.tables import build_tables
 from sim.combat.volley_grid import VolleyGrid
 from sim.dice.tables import Shelf, threshold
 from sim.engine.match import Match
-from sim.engine.scenario import MOST_UNITS
+from sim.engine.scenario import MAX_UNITS
 from sim.engine.weights import packed_weights
 from sim.games.custom import duel, state
 from sim.games.custom.enums import Stance, Targeting
@@ -31,7 +31,7 @@ def prepare(spec: Spec) -> Match[Battle]:
     fill(start, "sides", _side(forces, 0) + _side(forces, 1))
     fill(start, "units", b"".join(_units(forces, shelf)))
     fill(start, "weights", weights)
-    unused = (2 * MOST_UNITS - len(forces.units)) * dtype_of(state.Unit).itemsize
+    unused = (2 * MAX_UNITS - len(forces.units)) * dtype_of(state.Unit).itemsize
     return Match(play_trials, spec, forces.tally_schema(), start, shelf.words(), unused, len(weights))
 
 

@@ -8,7 +8,7 @@ from sim.combat.name_checks import name_problems
 from sim.combat.procedure import RuleError
 from sim.combat.validation import as_problem, structure_errors
 from sim.combat.volley_grid import TOO_LARGE
-from sim.dice.tables import MOST_BYTES
+from sim.dice.tables import MAX_BYTES
 from sim.errors import KeyPath, Problem, hint, shown
 from sim.games.custom.scenario.forces import Forces, Grids
 from sim.games.custom.scenario.schema import Spec
@@ -62,7 +62,7 @@ def _roll_errors(forces: Forces, grids: Grids) -> Iterator[tuple[RuleError, Prob
             grids[attacker, target] = forces.grid(attacker, target)
         except RuleError as error:
             yield error, as_problem(error, spec, attacker.type, target.type)
-    if sum(grid.most_bytes for grid in set(grids.values())) > MOST_BYTES:
+    if sum(grid.most_bytes for grid in set(grids.values())) > MAX_BYTES:
         yield RuleError((), TOO_LARGE), Problem(("sides",), TOO_LARGE)
 
     # Weapons that never come into range, and units that are not fielded, get one try each.

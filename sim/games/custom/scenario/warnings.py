@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from sim.combat.name_checks import names_read
-from sim.combat.no_effect import keys_with_no_effect
+from sim.combat.no_effect_warnings import keys_with_no_effect
 from sim.combat.range_bands import ticks
 from sim.errors import KeyPath, Problem, shown
 from sim.games.custom.scenario.forces import Forces, Grids, initiative_chance
 from sim.games.custom.scenario.schema import Rules
 from sim.words import listed
 
-_MOST_NAMED = 20
+_MAX_NAMED = 20
 
 
 def find_warnings(forces: Forces, grids: Grids) -> Iterator[Problem]:
@@ -95,5 +95,5 @@ def _obstacles(forces: Forces, grids: Grids) -> dict[str, str]:
 
 
 def _named(names: Sequence[str]) -> str:
-    rest = len(names) - _MOST_NAMED
-    return listed([*map(shown, names[:_MOST_NAMED]), *[f"{rest:,} more"] * (rest > 0)])
+    rest = len(names) - _MAX_NAMED
+    return listed([*map(shown, names[:_MAX_NAMED]), *[f"{rest:,} more"] * (rest > 0)])

@@ -2,7 +2,7 @@
 
 from sim.engine.state import NOBODY
 from sim.games.fire_and_sword.enums import Arm, Manoeuvre, Obstacles
-from sim.games.fire_and_sword.rules.constants import MOST_FRONTAGE_CHANGE
+from sim.games.fire_and_sword.rules.constants import MAX_FRONTAGE_CHANGE
 from sim.games.fire_and_sword.rules.formation import may_be_within
 from sim.games.fire_and_sword.rules.special_manoeuvres import ManoeuvreAction, may_split, mounting_manoeuvre, supplier
 from sim.games.fire_and_sword.state import Battle, Unit, enemy_of, is_active, turns_left, unit_at, weights_of
@@ -94,7 +94,7 @@ def next_manoeuvre(battle: Battle, unit: Unit, is_staying: bool) -> ManoeuvreAct
         return _action(Manoeuvre.TURN_PART, Quadrant.FRONT.value)
     line = min(unit.usual_frontage, unit.bases)
     if unit.frontage < line:
-        return _action(Manoeuvre.CHANGE_FRONTAGE, min(line, unit.frontage + MOST_FRONTAGE_CHANGE))
+        return _action(Manoeuvre.CHANGE_FRONTAGE, min(line, unit.frontage + MAX_FRONTAGE_CHANGE))
     can_set, reach = unit.obstacles == Obstacles.CARRIED and not unit.mounted, weights.cavalry_distance
     if can_set and (unit.obstacles_cover > 0 or _is_threatened(battle, unit, Quadrant.FRONT.value, reach, True)):
         return _action(Manoeuvre.SET_OBSTACLES, 0)

@@ -16,7 +16,7 @@ from sim.jit import inline, kernel
 from sim.tabletop.geometry import Quadrant
 
 _ORDERS, _MANOEUVRES, _QUARTERS = len(Order), len(Manoeuvre), len(Quadrant)
-_MOST_STEPS = 4  # in one move
+_MAX_STEPS = 4  # in one move
 _KINDS_OF_STEP = 5  # two are advances; then a wheel, a turn and a change of frontage
 
 
@@ -74,7 +74,7 @@ def move(battle: Battle, tables: Tables, unit: Unit) -> None:
         _charge(battle, tables, unit)
         return
     core = battle.core
-    for _ in range(pick_any(core, _MOST_STEPS + 1)):
+    for _ in range(pick_any(core, _MAX_STEPS + 1)):
         step, (dx, dy) = pick_any(core, _KINDS_OF_STEP), _random_direction(battle)
         if step < 2:
             distance = unit.turn_flags.move_left * (2 * _random_fraction(battle) + 1)

@@ -5,7 +5,7 @@ from sim.engine.state import NOBODY
 from sim.games.fire_and_sword.ai.point_spending import available_points
 from sim.games.fire_and_sword.enums import HOLD_FIRE, FireMode, Step
 from sim.games.fire_and_sword.rules.arcs_and_targets import Aim, aim_at
-from sim.games.fire_and_sword.rules.constants import MOST_BOOST
+from sim.games.fire_and_sword.rules.constants import MAX_BOOST
 from sim.games.fire_and_sword.rules.fire_modes import may_use, range_in, reach_of
 from sim.games.fire_and_sword.state import Battle, Unit, enemy_of, unit_at
 from sim.jit import inline, kernel
@@ -21,7 +21,7 @@ def flip_coin(battle: Battle) -> bool:
 
 @kernel
 def random_boost(battle: Battle, unit: Unit) -> int:
-    return pick_any(battle.core, min(available_points(battle, unit), MOST_BOOST) + 1)
+    return pick_any(battle.core, min(available_points(battle, unit), MAX_BOOST) + 1)
 
 
 @inline

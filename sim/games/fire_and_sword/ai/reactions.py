@@ -9,7 +9,7 @@ from sim.games.fire_and_sword.ai.random_reactions import flip_coin, random_boost
 from sim.games.fire_and_sword.ai.target_choice import best_target, open_fire_range
 from sim.games.fire_and_sword.enums import HOLD_FIRE, Arm, Step
 from sim.games.fire_and_sword.rules.arcs_and_targets import Aim, charger_of
-from sim.games.fire_and_sword.rules.constants import MOST_NEEDED
+from sim.games.fire_and_sword.rules.constants import MAX_NEEDED
 from sim.games.fire_and_sword.rules.fire_modes import range_in, reach_of
 from sim.games.fire_and_sword.rules.fire_modifiers import volley_of
 from sim.games.fire_and_sword.state import Battle, Unit, side_at, side_of, turns_left, unit_at, weights_of
@@ -79,7 +79,7 @@ def morale_boost(battle: Battle, unit: Unit, needed: int, is_rally: bool) -> int
     if not side_of(battle, unit).tactics.boosts_morale:
         return 0
     kept = int(weights_of(battle, unit).points_for_orders) * is_rally
-    return max(min(spare_points(battle, unit) - kept, MOST_NEEDED - needed), 0)
+    return max(min(spare_points(battle, unit) - kept, MAX_NEEDED - needed), 0)
 
 
 @inline

@@ -3,9 +3,9 @@
 from sim.games.fire_and_sword.enums import Modifier
 
 COMMAND_RANGE = 20.0
-MOST_BOOST = 3
-MOST_NEEDED = 9  # a 10 always fails
-MOST_FRONTAGE_CHANGE = 2  # under Defence: a base on each side
+MAX_BOOST = 3
+MAX_NEEDED = 9  # a 10 always fails
+MAX_FRONTAGE_CHANGE = 2  # under Defence: a base on each side
 SMALL_SHIFT = 2.0  # under Defence, and in a countermarch
 CARACOLE_ROOM = 4.0
 MORTAR_MINIMUM = 10.0

@@ -11,7 +11,7 @@ from sim.engine.game import Attack, Odds
 from sim.engine.scenario import Fielded
 from sim.errors import InputError
 from sim.games.fire_and_sword.enums import Modifier
-from sim.games.fire_and_sword.rules.constants import MORTAR_MINIMUM, MOST_NEEDED, PENALTIES
+from sim.games.fire_and_sword.rules.constants import MAX_NEEDED, MORTAR_MINIMUM, PENALTIES
 from sim.games.fire_and_sword.scenario.schema import SIDEARM, Spec
 from sim.tabletop.shots import ASK_WITH_A_RANGE, Shot
 from sim.words import listed, spoken
@@ -75,10 +75,10 @@ def _wounds(spec: Spec, attacker: Fielded, target: Fielded, roll: Roll, ones_hit
     dice, modifiers, effectiveness, means = roll
     rating, resistance = spec.units[attacker.type].skill, spec.units[target.type].resistance
     skill = rating + sum(modifiers.values())
-    needed, save = min(max(skill, int(ones_hit)), MOST_NEEDED), min(max(resistance - effectiveness, 1), MOST_NEEDED)
+    needed, save = min(max(skill, int(ones_hit)), MAX_NEEDED), min(max(resistance - effectiveness, 1), MAX_NEEDED)
     chance = needed * (10 - save) / 100
     sums = f"Skill {rating}" + "".join(f", {spoken(name)} {change:+}" for name, change in modifiers.items())
-    sums += "; a 1 always hits" if needed > max(skill, 0) else "; a 10 always misses" if skill > MOST_NEEDED else ""
+    sums += "; a 1 always hits" if needed > max(skill, 0) else "; a 10 always misses" if skill > MAX_NEEDED else ""
     number = f"hitting on {needed} or less" if needed else "which cannot hit"
     return exact.repeat(np.array([1 - chance, chance]), dice), [
         f"{attacker.id}: {dice} {'die' if dice == 1 else 'dice'} {means}, {number} ({sums})",

@@ -5,7 +5,7 @@ from sim.engine.state import NOBODY, Tables
 from sim.games.fire_and_sword.ai import reactions
 from sim.games.fire_and_sword.enums import Arm, Counter, EventKind, Order, Rank
 from sim.games.fire_and_sword.rules.command_range import command_bands, is_in_command, may_command
-from sim.games.fire_and_sword.rules.constants import MOST_BOOST
+from sim.games.fire_and_sword.rules.constants import MAX_BOOST
 from sim.games.fire_and_sword.rules.events import log_event, tally
 from sim.games.fire_and_sword.state import Battle, Officer, Side, Unit, is_active, officer_at, side_of, unit_at
 from sim.jit import inline, kernel
@@ -88,7 +88,7 @@ def spend(battle: Battle, unit: Unit, points: int) -> bool:
 @inline
 def buy_boost(battle: Battle, tables: Tables, unit: Unit, points: int) -> int:
     """Pay for a boost of up to 3, and return it. It is 0 if the points cannot be paid in full."""
-    points = min(points, MOST_BOOST)
+    points = min(points, MAX_BOOST)
     if points == 0 or not spend(battle, unit, points):
         return 0
     tally(battle, tables, unit, Counter.TESTS_BOOSTED)

@@ -11,7 +11,7 @@ from sim.dice.rolls import nth_die
 from sim.dice.sampling import draw
 from sim.dice.streams import derive
 from sim.dice.tables import Words, sampling_table, table_bytes
-from sim.games.fire_and_sword.rules.constants import MOST_NEEDED
+from sim.games.fire_and_sword.rules.constants import MAX_NEEDED
 from sim.games.fire_and_sword.state import Battle, Unit
 from sim.jit import Array, inline
 
@@ -80,7 +80,7 @@ def count_passes(words: Array[int], key: int, dice: int, needed: int) -> int:
 @inline
 def clamp_needed(needed: int) -> int:
     """A 1 always passes, and a 10 always fails."""
-    return min(max(needed, 1), MOST_NEEDED)
+    return min(max(needed, 1), MAX_NEEDED)
 
 
 @inline

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from sim.engine.recording import count
 from sim.engine.state import NOBODY, Tables
 from sim.games.fire_and_sword.enums import Arm, Counter, EventKind, Manoeuvre, Obstacles, Order
-from sim.games.fire_and_sword.rules.constants import MOST_FRONTAGE_CHANGE
+from sim.games.fire_and_sword.rules.constants import MAX_FRONTAGE_CHANGE
 from sim.games.fire_and_sword.rules.events import log_event
 from sim.games.fire_and_sword.rules.formation import form_up, leave_position, may_be_within, ranks_of
 from sim.games.fire_and_sword.rules.movement import face_about, may_face, take_frontage
@@ -120,7 +120,7 @@ def _carry_out(battle: Battle, unit: Unit, action: ManoeuvreAction) -> bool:
     if kind == Manoeuvre.TURN:
         return action.number != Quadrant.FRONT and face_about(battle, unit, action.number)
     if kind == Manoeuvre.CHANGE_FRONTAGE:
-        return abs(action.number - unit.frontage) <= MOST_FRONTAGE_CHANGE and take_frontage(battle, unit, action.number)
+        return abs(action.number - unit.frontage) <= MAX_FRONTAGE_CHANGE and take_frontage(battle, unit, action.number)
     if kind == Manoeuvre.REFORM:
         return _reform(battle, unit, action)
     if kind == Manoeuvre.RESUPPLY or kind == Manoeuvre.GATHER or kind == Manoeuvre.SHARE:

@@ -16,18 +16,18 @@ from sim.tabletop.scenario import Length, Position, Size, Tabletop, TerrainFlags
 
 DATA = Path(__file__).parents[1] / "data"
 
-MOST_BASES = 24
-MOST_OFFICERS = 8
-MOST_OBJECTIVES = 8
-MOST_ORDER_POINTS = 20
+MAX_BASES = 24
+MAX_OFFICERS = 8
+MAX_OBJECTIVES = 8
+MAX_ORDER_POINTS = 20
 DEFAULT_ORDER_POINTS = 3  # the order points of a side that says nothing of its command
 
 Rating = Annotated[int, Field(ge=1, le=10)]
 Small = Annotated[int, Field(ge=0, le=10)]
 Distance = Annotated[float, Field(ge=0, le=200)]
-Bases = Annotated[int, Field(ge=1, le=MOST_BASES)]
+Bases = Annotated[int, Field(ge=1, le=MAX_BASES)]
 Rounds = Annotated[int, Field(ge=0, le=200)]
-OrderPoints = Annotated[int, Field(ge=0, le=MOST_ORDER_POINTS)]
+OrderPoints = Annotated[int, Field(ge=0, le=MAX_ORDER_POINTS)]
 Cover = Literal["none", "cover", "works"]
 Band = Literal["short", "long", "maximum"]
 Ability = Literal["caracole", "countermarch", "evade", "overhead", "saddle_shot", "salvo", "skirmishers", "supplies"]
@@ -180,7 +180,7 @@ class Spec(engine.Spec):
     rules: Rules = Field(default_factory=Rules)
     table: Tabletop = Field(default_factory=Tabletop)
     terrain: dict[str, Terrain] = Field(default_factory=dict)
-    objectives: dict[str, Objective] = Field(default={}, max_length=MOST_OBJECTIVES)
+    objectives: dict[str, Objective] = Field(default={}, max_length=MAX_OBJECTIVES)
     speeds: dict[str, Speed] = Field(default_factory=dict)
     weapons: dict[str, Weapon] = Field(default_factory=dict)
     obstacles: dict[str, Obstacle] = Field(default_factory=dict)

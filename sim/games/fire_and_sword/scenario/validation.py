@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from sim.engine.scenario import Fielded
 from sim.errors import KeyPath, Problem, hint, shown
 from sim.games.fire_and_sword.scenario.deployment import deployment, hand_placed, officers_of
-from sim.games.fire_and_sword.scenario.schema import MOST_OFFICERS, SIDEARM, Spec, Speed, Unit
+from sim.games.fire_and_sword.scenario.schema import MAX_OFFICERS, SIDEARM, Spec, Speed, Unit
 from sim.games.fire_and_sword.scenario.warnings import find_warnings
 from sim.tabletop.validation import fits_on_table, validate_areas, validate_placements, validate_zone
 
@@ -122,8 +122,8 @@ def _side_problems(spec: Spec, index: int, fits: bool) -> Iterator[Problem]:
         yield Problem((*path, "army"), "there is no room to deploy it; field less, or enlarge the table or the zone")
     if not any(map(spec.fights, units.values())):
         yield Problem((*path, "army"), "a side needs at least one unit that is neither an officer nor a wagon")
-    if len(officers) > MOST_OFFICERS:
-        yield Problem(path, f"has {len(officers)} officers, but the limit is {MOST_OFFICERS}")
+    if len(officers) > MAX_OFFICERS:
+        yield Problem(path, f"has {len(officers)} officers, but the limit is {MAX_OFFICERS}")
     if sum(spec.units[officer.type].rank == "general" for officer in officers) > 1:
         yield Problem(path, "has more than one general; make the others colonels or commanders")
     if officers and side.order_points is not None:

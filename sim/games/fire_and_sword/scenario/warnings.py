@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from sim.engine.no_effect import idle_keys
+from sim.engine.no_effect_warnings import idle_keys
 from sim.engine.scenario import Fielded
 from sim.errors import KeyPath, Problem
 from sim.games.fire_and_sword.rules.constants import MORTAR_MINIMUM, SMALL_SHIFT

@@ -16,7 +16,7 @@ from sim.games.fire_and_sword.enums import (
     MoraleState,
     Order,
 )
-from sim.games.fire_and_sword.rules.constants import MOST_NEEDED
+from sim.games.fire_and_sword.rules.constants import MAX_NEEDED
 from sim.games.fire_and_sword.scenario.schema import Spec
 from sim.tabletop.blocks import bearing
 from sim.words import counted, spoken
@@ -132,7 +132,7 @@ def _initiative(schema: Schema, winner: int, values: tuple[int, ...]) -> Sentenc
 
 def _morale_test(unit: str, is_rally: bool, die: int, needed: int, boost: int, morale_state: int) -> Sentence:
     """A passed test is logged with `morale_state` as good order, whatever the unit's state is."""
-    is_passed, needed = morale_state == MoraleState.GOOD_ORDER, min(max(needed, 1), MOST_NEEDED)
+    is_passed, needed = morale_state == MoraleState.GOOD_ORDER, min(max(needed, 1), MAX_NEEDED)
     if is_rally:
         action, outcome = "tries to rally", "it is in good order" if is_passed else "it fails"
     else:

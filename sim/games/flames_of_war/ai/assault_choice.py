@@ -9,7 +9,7 @@ from sim.games.flames_of_war.enums import Role
 from sim.games.flames_of_war.rules.distances import CHARGE
 from sim.games.flames_of_war.rules.pinning import HITS_TO_PIN
 from sim.games.flames_of_war.rules.platoons import is_on_table, is_within
-from sim.games.flames_of_war.rules.scores import TANKS_TO_STOP
+from sim.games.flames_of_war.rules.target_numbers import TANKS_TO_STOP
 from sim.games.flames_of_war.rules.victory import can_take, stands_on
 from sim.games.flames_of_war.state import Battle, Change, Objective, Platoon, platoon_at, platoon_range, team_at
 from sim.jit import kernel

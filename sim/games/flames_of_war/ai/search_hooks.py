@@ -7,13 +7,13 @@ from sim.games.flames_of_war.enums import Status
 from sim.games.flames_of_war.rules.platoons import is_present, morale_margin
 from sim.games.flames_of_war.rules.victory import can_take, holds
 from sim.games.flames_of_war.rules.withdrawal import may_remove, must_withdraw, removals_due
-from sim.games.flames_of_war.state import MOST_CANDIDATES, Battle, Change, platoon_at, platoon_range
+from sim.games.flames_of_war.state import MAX_CANDIDATES, Battle, Change, platoon_at, platoon_range
 from sim.jit import kernel
 
 
 @kernel
 def _add_candidate(battle: Battle, change: Change, choice: int) -> None:
-    if battle.ai.candidate_count < MOST_CANDIDATES:
+    if battle.ai.candidate_count < MAX_CANDIDATES:
         candidate = battle.ai.candidates[battle.ai.candidate_count]
         candidate.change, candidate.choice = change, choice
         battle.ai.candidate_count += 1

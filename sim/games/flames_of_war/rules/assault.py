@@ -29,8 +29,8 @@ from sim.games.flames_of_war.rules.platoons import (
     update_platoon,
 )
 from sim.games.flames_of_war.rules.rolls import passes, roll
-from sim.games.flames_of_war.rules.scores import TANKS_TO_STOP
 from sim.games.flames_of_war.rules.shooting import shoot
+from sim.games.flames_of_war.rules.target_numbers import TANKS_TO_STOP
 from sim.games.flames_of_war.state import (
     Battle,
     Platoon,

@@ -5,15 +5,15 @@ from sim.games.flames_of_war.enums import Kind
 from sim.games.flames_of_war.rules.line_of_sight import is_ahead
 from sim.games.flames_of_war.rules.platoons import is_working, kind_of, team_distance
 from sim.games.flames_of_war.rules.rolls import passes
-from sim.games.flames_of_war.scenario.roster import MOST_ARMOUR, MOST_TEAMS_IN_UNIT
+from sim.games.flames_of_war.scenario.roster import MAX_ARMOUR, MAX_TEAMS_IN_UNIT
 from sim.games.flames_of_war.scenario.schema import PRIORITIES
 from sim.games.flames_of_war.state import Battle, Platoon, Team, profile_of, team_at, team_range
 from sim.jit import inline, kernel
 from sim.tabletop.blocks import EPSILON
 
 _PICKS_GUN_TANK = 5
-_FIRST, _LAST = -1, int((MOST_ARMOUR + 1) ** len(PRIORITIES))  # ranks beyond any that the priorities give
-_MOST_HITS, _INVALID = 1 << 14, 1 << 61  # more than any volley's hits, and than any `_hit_order`
+_FIRST, _LAST = -1, int((MAX_ARMOUR + 1) ** len(PRIORITIES))  # ranks beyond any that the priorities give
+_MAX_HITS, _INVALID = 1 << 14, 1 << 61  # more than any volley's hits, and than any `_hit_order`
 
 
 @kernel
@@ -41,7 +41,7 @@ def rank_targets(battle: Battle, platoon: Platoon, target: Platoon) -> None:
 @inline
 def _hit_order(team: Team) -> int:
     """The lowest takes the next hit: by its hits from this type of weapon, then by all its hits, then by its rank."""
-    return (team.hits_of_type * _MOST_HITS + team.hits) * (_LAST - _FIRST + 1) + team.rank - _FIRST
+    return (team.hits_of_type * _MAX_HITS + team.hits) * (_LAST - _FIRST + 1) + team.rank - _FIRST
 
 
 @kernel
@@ -51,7 +51,7 @@ def allocate_hit(battle: Battle, shooter: Team, reach: float, target: Platoon) -
     for index in team_range(target):
         team = team_at(battle, index)
         is_valid = (shooter.targets >> index - target.first) & (team_distance(shooter, team) <= reach + EPSILON)
-        least = min(least, _hit_order(team) * MOST_TEAMS_IN_UNIT + target.end - 1 - index + _INVALID * (1 - is_valid))
-    team = team_at(battle, target.end - 1 - least % MOST_TEAMS_IN_UNIT)
+        least = min(least, _hit_order(team) * MAX_TEAMS_IN_UNIT + target.end - 1 - index + _INVALID * (1 - is_valid))
+    team = team_at(battle, target.end - 1 - least % MAX_TEAMS_IN_UNIT)
     team.hits, team.hits_of_type = team.hits + 1, team.hits_of_type + 1
     return team

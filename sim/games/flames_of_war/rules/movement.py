@@ -41,7 +41,7 @@ from sim.tabletop.terrain_index import areas_along, areas_around
 KEEP_AWAY, KEEP_AWAY_AT_THE_DOUBLE = 2.0, 8.0
 _BOG_CHECK = 2
 _MARGIN = 0.05  # how far a move goes into an edge, or stops short of it
-_MOST_LEGS = 8  # the straight stretches of one move
+_MAX_LEGS = 8  # the straight stretches of one move
 
 
 @kernel
@@ -129,7 +129,7 @@ def move_team(
     """Move a team straight towards a point, but by way of a gap if there is one in reach. It takes one bog check."""
     move, settings = battle.move, battle.settings
     bog_areas = 0 if profile_of(battle, team).is_on_foot else move.areas & settings.difficult
-    for _ in range(_MOST_LEGS):
+    for _ in range(_MAX_LEGS):
         ux, uy, wanted = direction(x - team.x, y - team.y)
         run = min(wanted, allowance, distance_to_enemy(battle, team.x, team.y, ux, uy))
         if run < _MARGIN:

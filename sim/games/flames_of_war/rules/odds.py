@@ -14,9 +14,9 @@ from sim.engine.game import Attack, Odds
 from sim.engine.scenario import Fielded
 from sim.errors import InputError
 from sim.games.flames_of_war.enums import Effect
-from sim.games.flames_of_war.rules import scores
+from sim.games.flames_of_war.rules import target_numbers
 from sim.games.flames_of_war.rules.distances import LONG_RANGE
-from sim.games.flames_of_war.rules.scores import chance_of
+from sim.games.flames_of_war.rules.target_numbers import chance_of
 from sim.games.flames_of_war.scenario.roster import Team, Weapon, armament
 from sim.games.flames_of_war.scenario.schema import Spec, placement
 from sim.tabletop.shots import ASK_WITH_A_RANGE
@@ -29,7 +29,7 @@ CONDITIONS = {
     "dug_in": "The target has bulletproof cover. A foxhole also conceals, so name that too",
     "side_armour": "The shots come from the side, where gun shields do not help either",
 }
-_MOST_CASES = 2_000_000
+_MAX_CASES = 2_000_000
 
 
 class Volley(NamedTuple):
@@ -68,7 +68,7 @@ def odds(spec: Spec, attack: Attack, volleys: Sequence[Volley] = ()) -> Odds:
     asked = given.union(*(volley.conditions for volley in volleys))
     names = _in_order_of_hits(spec, attack.target, asked)
     teams = [spec.teams[name] for name in names]
-    if math.prod(each.dice + 1 for each in fire) * len(teams) > _MOST_CASES:
+    if math.prod(each.dice + 1 for each in fire) * len(teams) > _MAX_CASES:
         raise InputError("these are too many kinds of weapon to work out at once; name fewer attackers")
     hits = [exact.repeat(np.array([1 - chance_of(each.needed), chance_of(each.needed)]), each.dice) for each in fire]
     kills = [np.array([_kill_chance(each, team) for team in teams]) for each in fire]
@@ -127,7 +127,10 @@ def _fire_of(
 ) -> Iterator[_WeaponDice]:
     """`gaps` is the range, or that of each team."""
     armour = spec.main_team(target).armour
-    hit_on, dice = scores.HIT_ON[spec.units[target.type].skill], [Counter[tuple[Weapon, bool]]() for _ in range(3)]
+    hit_on, dice = (
+        target_numbers.HIT_ON[spec.units[target.type].skill],
+        [Counter[tuple[Weapon, bool]]() for _ in range(3)],
+    )
     names = spec.teams_of(unit)[0]
     has_moved = "moved" in asked
     is_pinned = ("pinned" in asked or placement(unit).pinned) and spec.teams[names[-1]].kind != "tank"
@@ -145,7 +148,9 @@ def _fire_of(
                     fires_main = rolled > 0
     for (weapon, is_far), count in itertools.chain(*(each.items() for each in dice)):
         has_rof_penalty = weapon.has_rof_1 and (has_moved or is_pinned)
-        needed = scores.score_to_hit(hit_on, is_far, "concealed" in asked, "gone_to_ground" in asked, has_rof_penalty)
+        needed = target_numbers.score_to_hit(
+            hit_on, is_far, "concealed" in asked, "gone_to_ground" in asked, has_rof_penalty
+        )
         if count:
             yield _WeaponDice(unit.id, weapon, count, needed, is_far, asked)
 
@@ -155,12 +160,14 @@ def _kill_chance(fire: _WeaponDice, team: Team) -> float:
     weapon, asked = fire.weapon, fire.conditions
     firepower, on_side = chance_of(weapon.firepower), "side_armour" in asked
     if team.armour is None:
-        save = scores.score_to_save(team.kind == "gun", "gone_to_ground" in asked, weapon.breakthrough)
+        save = target_numbers.score_to_save(team.kind == "gun", "gone_to_ground" in asked, weapon.breakthrough)
         return (1 - chance_of(save)) * (firepower if _has_cover(team, asked) else 1.0)
     armour = (team.armour.side if on_side else team.armour.front) + fire.is_far
-    faces = sum(scores.armour_effect(die + armour, weapon.anti_tank, True) == Effect.DESTROYED for die in range(1, 7))
-    has_schuerzen = on_side and team.schuerzen and weapon.firepower >= scores.SCHUERZEN_FIREPOWER
-    return faces / 6 * firepower * (1 - chance_of(scores.SCHUERZEN_SAVE) * has_schuerzen)
+    faces = sum(
+        target_numbers.armour_effect(die + armour, weapon.anti_tank, True) == Effect.DESTROYED for die in range(1, 7)
+    )
+    has_schuerzen = on_side and team.schuerzen and weapon.firepower >= target_numbers.SCHUERZEN_FIREPOWER
+    return faces / 6 * firepower * (1 - chance_of(target_numbers.SCHUERZEN_SAVE) * has_schuerzen)
 
 
 def _explanation(fire: _WeaponDice, names: list[str], kills: Chances) -> str:

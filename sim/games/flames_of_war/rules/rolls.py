@@ -3,14 +3,14 @@
 from enum import IntEnum
 
 from sim.dice.rolls import nth_die
-from sim.games.flames_of_war.rules import scores
+from sim.games.flames_of_war.rules import target_numbers
 from sim.games.flames_of_war.state import Battle, Platoon, platoon_at
 from sim.jit import inline, kernel
 
-chance_of = kernel(scores.chance_of)
-score_to_hit = kernel(scores.score_to_hit)
-score_to_save = kernel(scores.score_to_save)
-armour_effect = kernel(scores.armour_effect)
+chance_of = kernel(target_numbers.chance_of)
+score_to_hit = kernel(target_numbers.score_to_hit)
+score_to_save = kernel(target_numbers.score_to_save)
+armour_effect = kernel(target_numbers.armour_effect)
 
 # A roll's key: the platoon's own 32 bits, then 12 for the turn, the side and the step, then its count in that step.
 _COUNT_BITS, _PHASE_BITS = 16, 12

@@ -17,7 +17,7 @@ from sim.games.flames_of_war.rules.line_of_sight import concealment, is_ahead
 from sim.games.flames_of_war.rules.pinning import hits_to_pin
 from sim.games.flames_of_war.rules.platoons import is_on_table, kind_of, team_distance
 from sim.games.flames_of_war.rules.rolls import passes, score_to_hit, successes
-from sim.games.flames_of_war.rules.scores import SCHUERZEN_FIREPOWER, SCHUERZEN_SAVE
+from sim.games.flames_of_war.rules.target_numbers import SCHUERZEN_FIREPOWER, SCHUERZEN_SAVE
 from sim.games.flames_of_war.state import (
     WEAPONS,
     Battle,

@@ -16,13 +16,13 @@ from sim.games.flames_of_war import enums, state
 from sim.games.flames_of_war.ai.deployment_choice import chosen_objective
 from sim.games.flames_of_war.ai.obstacle_choice import Piece
 from sim.games.flames_of_war.enums import Counter, Ending, Kind, Role
-from sim.games.flames_of_war.rules import scores
+from sim.games.flames_of_war.rules import target_numbers
 from sim.games.flames_of_war.rules.distances import OBJECTIVE_SIZE
 from sim.games.flames_of_war.rules.obstacle_zones import obstacle_zone
 from sim.games.flames_of_war.scenario.deployment import deploy
 from sim.games.flames_of_war.scenario.forces import Group
-from sim.games.flames_of_war.scenario.roster import MOST_ARMOUR, Team, armament
-from sim.games.flames_of_war.scenario.schema import ATTACKER, DEFENDER, MOST_TEAMS, Objective, Spec, Terrain, placement
+from sim.games.flames_of_war.scenario.roster import MAX_ARMOUR, Team, armament
+from sim.games.flames_of_war.scenario.schema import ATTACKER, DEFENDER, MAX_TEAMS, Objective, Spec, Terrain, placement
 from sim.games.flames_of_war.state import Battle, GiveUp, Withdraw
 from sim.games.flames_of_war.turn import play_trials
 from sim.jit import as_numpy, dtype_of, fill, new, pack, pack_ints
@@ -31,7 +31,7 @@ from sim.tabletop.geometry import packed_footprint
 from sim.tabletop.terrain import area_set, packed_terrain
 
 _ROUGH_MOVE = 8.0  # the default limit on a move in rough going
-_MOST_VICTORY_POINTS = 6
+_MAX_VICTORY_POINTS = 6
 
 
 def prepare(spec: Spec) -> Match[Battle]:
@@ -55,7 +55,7 @@ def prepare(spec: Spec) -> Match[Battle]:
     battle, first = as_numpy(start)[0], ATTACKER if spec.is_withdrawal else spec.rules.first
     battle["first_side"] = NOBODY if first is None else spec.side_names.index(first)
     battle["delay_counters"], battle["is_dark"] = spec.rules.delay_counters, spec.rules.light != "day"
-    unused = (2 * MOST_TEAMS - firsts[-1]) * dtype_of(state.Team).itemsize
+    unused = (2 * MAX_TEAMS - firsts[-1]) * dtype_of(state.Team).itemsize
     fixed = sum(battle[name].nbytes for name in ("terrain", "profiles", "weights"))
     return Match(play_trials, spec, _schema(spec, [ours, theirs]), start, Shelf().words(), unused, fixed)
 
@@ -84,7 +84,7 @@ def _schema(spec: Spec, armies: list[list[Group]]) -> Schema:
         Series("platoons_destroyed", "Platoons destroyed", platoons + lost),
         Series("delay_counters", "Delay counters", (rules.delay_counters + rules.turns) * spec.is_withdrawal),
         Series("objectives_left", "Objectives left", len(spec.objectives)),
-        Series("victory_points", "Victory points", _MOST_VICTORY_POINTS),
+        Series("victory_points", "Victory points", _MAX_VICTORY_POINTS),
     )
     endings, counters = names_of(Ending), names_of(Counter)
     return Schema(
@@ -95,7 +95,7 @@ def _schema(spec: Spec, armies: list[list[Group]]) -> Schema:
 def _settings(spec: Spec, obstacle_count: int) -> bytes:
     rules, ground = spec.rules, spec.ground()
     removals = sorted(rules.remove_objectives_on) if spec.is_withdrawal else []
-    priorities = {priority: (MOST_ARMOUR + 1) ** place for place, priority in enumerate(rules.allocation[::-1])}
+    priorities = {priority: (MAX_ARMOUR + 1) ** place for place, priority in enumerate(rules.allocation[::-1])}
     obstacles_from, obstacles_to = obstacle_zone(spec, 0, "wire")
 
     def areas(holds: Callable[[Terrain], bool]) -> int:
@@ -202,9 +202,9 @@ def _platoon(spec: Spec, number: int, place: int, group: Group, first: int, kind
         end=first + len(group.teams),
         start_teams=len(group.teams),
         destroyed=group.lost,
-        skill=scores.SKILL_TEST[unit.skill],
-        hit_on=scores.HIT_ON[unit.skill],
-        motivation=scores.MOTIVATION_TEST[unit.motivation],
+        skill=target_numbers.SKILL_TEST[unit.skill],
+        hit_on=target_numbers.HIT_ON[unit.skill],
+        motivation=target_numbers.MOTIVATION_TEST[unit.motivation],
         command_distance=group.command_distance,
         battery=pack(state.Battery, turn=NOBODY, **_battery(group)),
         gun_tank=kinds.index(best_gun) if is_gun_tank else NOBODY,

@@ -8,13 +8,13 @@ from pydantic import Field
 from sim.engine import scenario as engine
 from sim.engine.scenario import Model
 
-MOST_TEAMS_IN_UNIT = 32
-MOST_ARMOUR = 30
+MAX_TEAMS_IN_UNIT = 32
+MAX_ARMOUR = 30
 MASSED_TEAMS = 15  # the infantry teams that a massed company needs
 
 Inches = Annotated[float, Field(ge=0, le=200)]
 Rate = Annotated[int, Field(ge=0, le=12)]
-Rating = Annotated[int, Field(ge=0, le=MOST_ARMOUR)]
+Rating = Annotated[int, Field(ge=0, le=MAX_ARMOUR)]
 Score = Annotated[int, Field(ge=1, le=6)]
 
 
@@ -66,7 +66,7 @@ class Unit(engine.Unit):
     skill: Literal["conscript", "trained", "veteran"] = Field(description="Its skill rating")
     motivation: Literal["reluctant", "confident", "fearless"] = Field(description="Its motivation rating")
     leader: str | None = Field(default=None, description="A team that leads it, besides its other teams")
-    teams: dict[str, Annotated[int, Field(ge=0, le=MOST_TEAMS_IN_UNIT)]] = Field(
+    teams: dict[str, Annotated[int, Field(ge=0, le=MAX_TEAMS_IN_UNIT)]] = Field(
         description="How many of this team it has"
     )
     headquarters: bool = Field(default=False, description="Whether it is the company's Warriors, and no platoon")

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, get_args
 from pydantic import Field
 
 from sim.engine import scenario as engine
-from sim.engine.scenario import MOST_TURNS, MOST_UNITS, Fielded, Model
+from sim.engine.scenario import MAX_TURNS, MAX_UNITS, Fielded, Model
 from sim.engine.weights import default_weights
 from sim.games.flames_of_war.ai.weights import Weights
 from sim.games.flames_of_war.rules.distances import PIECE_SIZE
@@ -19,15 +19,15 @@ from sim.tabletop.scenario import Facing, Position, TerrainFlags
 
 DATA = Path(__file__).parents[1] / "data"
 
-MOST_TEAMS = 320  # a side
-MOST_GROUPS = 64  # a side: its units, and their observers
-MOST_PROFILES = 64  # kinds of team in one battle
-MOST_OBJECTIVES = 8
-MOST_OBSTACLES = 16  # a side
+MAX_TEAMS = 320  # a side
+MAX_GROUPS = 64  # a side: its units, and their observers
+MAX_PROFILES = 64  # kinds of team in one battle
+MAX_OBJECTIVES = 8
+MAX_OBSTACLES = 16  # a side
 
 ATTACKER, DEFENDER = "attacker", "defender"
 
-Turn = Annotated[int, Field(ge=1, le=MOST_TURNS)]
+Turn = Annotated[int, Field(ge=1, le=MAX_TURNS)]
 Priority = Literal["named", "working", "near", "exposed", "weak"]
 WithdrawalOrder = Literal["least_needed", "weakest", "farthest", "safest", "least_valuable"]
 GivingUp = Literal["threatened", "least_guarded", "nearest"]
@@ -50,10 +50,10 @@ class Rules(engine.Rules):
     # Fighting Withdrawal
     withdraw_from: Turn = Field(default=3, description="The first turn on which the defender counts his platoons")
     withdraw_at: int = Field(default=5, ge=1, le=300, description="The count, with delay counters, at which one goes")
-    delay_counters: int = Field(default=0, ge=0, le=MOST_TURNS, description="The defender's counters at the start")
+    delay_counters: int = Field(default=0, ge=0, le=MAX_TURNS, description="The defender's counters at the start")
     rout_distance: Inches = Field(default=8, description="A depleted platoon this near the enemy tests to withdraw")
     remove_objectives_on: list[Turn] = Field(
-        default=[6, 7], max_length=MOST_OBJECTIVES, description="The turns on which an attacker's objective is removed"
+        default=[6, 7], max_length=MAX_OBJECTIVES, description="The turns on which an attacker's objective is removed"
     )
     # No Man's Land
     first: str | None = Field(default=None, description="The side with the first turn; by default a roll-off")
@@ -63,7 +63,7 @@ class Rules(engine.Rules):
     wire_distance: Inches = Field(default=8, description="How far from the centre line Over the Wire keeps them")
     prepared_positions: bool = Field(default=True, description="Whether infantry and guns start dug in")
     reserves_from: Turn = Field(default=1, description="The first turn on which reserves are rolled for")
-    patrol: int = Field(default=2, ge=0, le=MOST_UNITS, description="The platoons on the table in a side's patrol")
+    patrol: int = Field(default=2, ge=0, le=MAX_UNITS, description="The platoons on the table in a side's patrol")
     light: Literal["day", "night", "dawn"] = Field(default="day", description="Dawn is night that may end from turn 3")
     # Rules whose reading is uncertain
     ambush_dug_in: bool = Field(default=False, description="Whether infantry and guns appear from ambush dug in")
@@ -143,14 +143,14 @@ class Tactics(engine.Tactics):
 
 class Side(engine.Side):
     deployment_depth: float = Field(default=12, ge=4, le=120, description="How far from its own edge it may deploy")
-    ambushes: int = Field(default=0, ge=0, le=MOST_UNITS, description="How many of its platoons start in ambush")
+    ambushes: int = Field(default=0, ge=0, le=MAX_UNITS, description="How many of its platoons start in ambush")
     reserves: Literal["none", "half", "patrol"] = Field(
         default="none", description="Who starts off the table: nobody, half the platoons, or all but a patrol"
     )
-    wire: int = Field(default=0, ge=0, le=MOST_OBSTACLES, description="Pieces of barbed wire that its player lays")
-    minefields: int = Field(default=0, ge=0, le=MOST_OBSTACLES, description="Minefields that its player lays")
-    fortifications: dict[str, Fortification] = Field(default={}, max_length=2 * MOST_OBSTACLES)
-    platoons_destroyed: int = Field(default=0, ge=0, le=MOST_UNITS, description="Platoons lost before a mid-game start")
+    wire: int = Field(default=0, ge=0, le=MAX_OBSTACLES, description="Pieces of barbed wire that its player lays")
+    minefields: int = Field(default=0, ge=0, le=MAX_OBSTACLES, description="Minefields that its player lays")
+    fortifications: dict[str, Fortification] = Field(default={}, max_length=2 * MAX_OBSTACLES)
+    platoons_destroyed: int = Field(default=0, ge=0, le=MAX_UNITS, description="Platoons lost before a mid-game start")
     tactics: Tactics = Field(default_factory=Tactics)
     weights: Weights = default_weights()
     units: dict[str, PlacedUnit] = Field(default_factory=dict)
@@ -162,7 +162,7 @@ class Spec(engine.Spec):
     units: dict[str, Unit] = Field(default_factory=dict)
     terrain: dict[str, Terrain] = Field(default_factory=dict)
     table: Tabletop = Field(default_factory=Tabletop)
-    objectives: dict[str, Objective] = Field(default={}, max_length=MOST_OBJECTIVES)
+    objectives: dict[str, Objective] = Field(default={}, max_length=MAX_OBJECTIVES)
     sides: dict[str, Side]
 
     @property

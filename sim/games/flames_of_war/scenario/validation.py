@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sim.engine.no_effect import changed
+from sim.engine.no_effect_warnings import changed
 from sim.engine.scenario import Fielded
 from sim.errors import KeyPath, Problem, hint, shown
 from sim.games.flames_of_war.ai.obstacle_choice import obstacles_of
@@ -11,14 +11,14 @@ from sim.games.flames_of_war.rules.distances import PIECE_SIZE
 from sim.games.flames_of_war.rules.obstacle_zones import obstacle_zone
 from sim.games.flames_of_war.scenario.deployment import groups_of
 from sim.games.flames_of_war.scenario.forces import Group
-from sim.games.flames_of_war.scenario.roster import MOST_TEAMS_IN_UNIT, Team, Unit, team_names
+from sim.games.flames_of_war.scenario.roster import MAX_TEAMS_IN_UNIT, Team, Unit, team_names
 from sim.games.flames_of_war.scenario.schema import (
     ATTACKER,
     DEFENDER,
-    MOST_GROUPS,
-    MOST_OBSTACLES,
-    MOST_PROFILES,
-    MOST_TEAMS,
+    MAX_GROUPS,
+    MAX_OBSTACLES,
+    MAX_PROFILES,
+    MAX_TEAMS,
     PRIORITIES,
     Spec,
     placement,
@@ -102,10 +102,10 @@ def _unit_problems(spec: Spec, name: str, unit: Unit) -> Iterator[Problem]:
     names, observers = team_names(unit, spec.teams)
     teams = [spec.teams[team] for team in dict.fromkeys(names)]
     bombardments = {team.bombardment for team in teams if team.bombardment}
-    if not 1 <= len(names) <= MOST_TEAMS_IN_UNIT:
+    if not 1 <= len(names) <= MAX_TEAMS_IN_UNIT:
         yield Problem(
             (*path, "teams"),
-            f"found {counted(len(names), 'team')} besides observers; 1 to {MOST_TEAMS_IN_UNIT} will do",
+            f"found {counted(len(names), 'team')} besides observers; 1 to {MAX_TEAMS_IN_UNIT} will do",
         )
     if len({team.kind == "tank" for team in teams}) > 1:
         yield Problem((*path, "teams"), "a unit is either all tanks or has none; make two units of it")
@@ -123,19 +123,19 @@ def _rule_problems(spec: Spec) -> Iterator[Problem]:
         yield Problem(("rules", "first"), f"there is no side {shown(rules.first)}; {hint(rules.first, spec.sides)}")
     if sorted(rules.allocation) != sorted(PRIORITIES):
         yield Problem(("rules", "allocation"), f"must name each of {listed(list(map(shown, PRIORITIES)))} once")
-    if len({name for unit in spec.units.values() for name in (unit.leader, *unit.teams)}) > MOST_PROFILES:
+    if len({name for unit in spec.units.values() for name in (unit.leader, *unit.teams)}) > MAX_PROFILES:
         fielded = (spec.units[unit.type] for unit in spec.fielded())
         kinds = {name for unit in fielded for name in (unit.leader, *unit.teams) if name}
-        if len(kinds) > MOST_PROFILES:
-            yield Problem(("sides",), f"the armies have {len(kinds)} kinds of team, but the limit is {MOST_PROFILES}")
+        if len(kinds) > MAX_PROFILES:
+            yield Problem(("sides",), f"the armies have {len(kinds)} kinds of team, but the limit is {MAX_PROFILES}")
 
 
 def _army_problems(spec: Spec, side: int, groups: list[Group]) -> Iterator[Problem]:
     path, given = ("sides", spec.side_names[side]), spec.side(side)
-    if (teams := sum(len(group.teams) for group in groups)) > MOST_TEAMS:
-        yield Problem(path, f"has {teams} teams, but the limit is {MOST_TEAMS}")
-    if len(groups) > MOST_GROUPS:
-        yield Problem(path, f"has {len(groups)} units and observers, but the limit is {MOST_GROUPS}")
+    if (teams := sum(len(group.teams) for group in groups)) > MAX_TEAMS:
+        yield Problem(path, f"has {teams} teams, but the limit is {MAX_TEAMS}")
+    if len(groups) > MAX_GROUPS:
+        yield Problem(path, f"has {len(groups)} units and observers, but the limit is {MAX_GROUPS}")
     yield from validate_zone(spec.table, (*path, "deployment_depth"), given.deployment_depth)
     if (hidden := sum(group.status == Status.IN_AMBUSH for group in groups)) > given.ambushes:
         yield Problem((*path, "ambushes"), f"found {given.ambushes}, but {hidden} of its units start in ambush")
@@ -217,8 +217,8 @@ def _fortification_problems(spec: Spec, side: int) -> Iterator[Problem]:
         if piece.type == "trench" and "trench" not in spec.terrain:
             yield Problem((*path, "fortifications", name), 'a trench needs the terrain "trench", which is missing')
     wanted = given.wire + given.minefields + sum(piece.type != "trench" for piece in given.fortifications.values())
-    if wanted > MOST_OBSTACLES:
-        yield Problem(path, f"has {wanted} obstacles, but the limit is {MOST_OBSTACLES}")
+    if wanted > MAX_OBSTACLES:
+        yield Problem(path, f"has {wanted} obstacles, but the limit is {MAX_OBSTACLES}")
     elif len(obstacles_of(spec, side)) < wanted:
         yield Problem(path, f"there is no room for its {counted(wanted, 'obstacle')} where the rules allow them")
     if side and len(spec.ground().areas) > MAX_AREAS:

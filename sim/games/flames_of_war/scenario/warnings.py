@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from sim.engine.no_effect import changed, idle_keys
+from sim.engine.no_effect_warnings import changed, idle_keys
 from sim.errors import Problem
 from sim.games.flames_of_war.enums import Role, Status
 from sim.games.flames_of_war.rules.distances import CHARGE, HOLDING_DISTANCE, OBJECTIVE_SIZE

@@ -7,11 +7,11 @@ from sim.games.memoir44.ai.precomputed import LOSS_COLUMNS, MEDAL, SIXTEENTHS
 from sim.games.memoir44.ai.threat_map import loss_row, safety, sandbags_value, threat_cost, update_threat_maps
 from sim.games.memoir44.rules.attack_dice import attack_dice_from
 from sim.games.memoir44.rules.hexes import CELLS, OFF_BOARD
-from sim.games.memoir44.scenario.schema import MOST_DICE
+from sim.games.memoir44.scenario.schema import MAX_DICE
 from sim.games.memoir44.state import Battle, Unit, cell_distance, hex_at, nth_unit, units_within
 from sim.jit import byte_at, inline, kernel, unsigned
 
-_MOST_INCOMING = LOSS_COLUMNS - MOST_DICE - 2  # leaves room in the table for one more attack
+_MAX_INCOMING = LOSS_COLUMNS - MAX_DICE - 2  # leaves room in the table for one more attack
 _CELL_LIMIT = 256  # above any cell number, so that a route's length and its end fit in one integer
 LOWEST_VALUE = -(1 << 50)
 
@@ -23,7 +23,7 @@ def evaluate_target(battle: Battle, target: Unit) -> tuple[int, int]:
     # The priorities are indexed by three bits: a kill would win, the target is cornered, and it is on an objective.
     facts = would_win(battle, side, target.medals) + 2 * there.is_cornered[unsigned(target.side)]
     priority = battle.weight_tables[unsigned(side)].priority[unsigned(facts + 4 * (there.objectives != 0))]
-    return loss_row(side, target) + min(target.plan.incoming_dice, _MOST_INCOMING), priority
+    return loss_row(side, target) + min(target.plan.incoming_dice, _MAX_INCOMING), priority
 
 
 @inline

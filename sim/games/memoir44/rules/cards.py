@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from sim.engine.scenario import MOST_UNITS
+from sim.engine.scenario import MAX_UNITS
 
 
 class Card(IntEnum):
@@ -44,7 +44,7 @@ class Card(IntEnum):
 
 
 CARD_KINDS = int(Card.ANY_ONE_UNIT)
-_ALL = MOST_UNITS
+_ALL = MAX_UNITS
 
 # Each card's copies, and the units that it orders: a section card's on the left, in the centre and on the right.
 _DECK = {

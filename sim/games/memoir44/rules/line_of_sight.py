@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from sim.engine.state import NOBODY
 from sim.games.memoir44.rules import hexes
 from sim.games.memoir44.rules.hexes import COLUMN, COLUMNS, ROW, ROWS
-from sim.games.memoir44.scenario.schema import MOST_RANGE
+from sim.games.memoir44.scenario.schema import MAX_RANGE
 from sim.games.memoir44.state import Battle, Unit, hex_at
 from sim.jit import inline, kernel, unsigned
 
@@ -17,7 +17,7 @@ def _lines() -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     pairs: list[list[int]] = []
     for rows in range(1 - ROWS, ROWS):
         for columns in range(1 - COLUMNS, COLUMNS):
-            if (rows + columns) % 2 == 0 and hexes.distance((0, 0), (rows, columns)) <= MOST_RANGE:
+            if (rows + columns) % 2 == 0 and hexes.distance((0, 0), (rows, columns)) <= MAX_RANGE:
                 down, right = (-1 if rows < 0 else 1), (-1 if columns < 0 else 1)
                 line = hexes.between(abs(rows), abs(columns))
                 parts[ROWS + rows, COLUMNS + columns] = len(pairs), len(pairs) + len(line)

@@ -9,11 +9,11 @@ from sim.games.memoir44.rules.hexes import CELLS, OFF_BOARD, STEPS
 from sim.games.memoir44.rules.objectives import exit_medals, update_held, update_objectives
 from sim.games.memoir44.rules.victory import gain_medals, is_over, win
 from sim.games.memoir44.rules.wire_and_sandbags import abandon_sandbags, clear_wire
-from sim.games.memoir44.scenario.schema import MOST_MOVE
+from sim.games.memoir44.scenario.schema import MAX_MOVE
 from sim.games.memoir44.state import UNREACHED, Battle, Reachable, Unit, hex_at
 from sim.jit import Array, inline, kernel, scratch, unsigned
 
-_LONGEST_PATH = MOST_MOVE + 1  # no retreat is longer either, since the board has nine rows
+_LONGEST_PATH = MAX_MOVE + 1  # no retreat is longer either, since the board has nine rows
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 from sim.dice.streams import derive, pick
 from sim.engine.recording import count, note
-from sim.engine.scenario import MOST_UNITS
+from sim.engine.scenario import MAX_UNITS
 from sim.engine.state import NOBODY, Tables
 from sim.engine.tallies import Fate
 from sim.games.memoir44.enums import Counter, EventKind
@@ -13,7 +13,7 @@ from sim.games.memoir44.scenario.schema import DRIFTS
 from sim.games.memoir44.state import Battle, Unit, hex_at
 from sim.jit import Array, kernel, scratch
 
-_ALL_UNITS = 2 * MOST_UNITS
+_ALL_UNITS = 2 * MAX_UNITS
 
 
 @kernel

@@ -28,7 +28,7 @@ from sim.games.memoir44.rules.terrain import (
     hill_groups,
     retreat_direction,
 )
-from sim.games.memoir44.scenario.schema import MOST_MOVE, Spec, Unit
+from sim.games.memoir44.scenario.schema import MAX_MOVE, Spec, Unit
 from sim.jit import as_numpy, new
 
 
@@ -75,7 +75,7 @@ def _unit_tables(hexes: NDArray[Any], weights: list[Weights], unit: Unit, side: 
 @cachetools.cached(cachetools.LRUCache(32), _board_identity, threading.Lock())
 def build_board(spec: Spec, sites: Sites) -> BoardTables:
     hexes = as_numpy(new(state.Hex, CELLS))
-    hexes["unit"], hexes["blocks_sight"], hexes["longest_move"] = NOBODY, True, MOST_MOVE  # the rim blocks sight
+    hexes["unit"], hexes["blocks_sight"], hexes["longest_move"] = NOBODY, True, MAX_MOVE  # the rim blocks sight
     for position, site in sites.items():
         _describe(hexes[cell(position)], site, spec.side_names)
     for position, number in hill_groups(sites).items():
@@ -101,7 +101,7 @@ def _describe(record: Any, site: Site, sides: tuple[str, str]) -> None:
     for key in ("battle", "battle_on_entry"):
         record[key] = site.all(key)
     record["closed"] = [arm in site.closed_to for arm in ARMS]
-    record["longest_move"] = min(layer.longest_move or MOST_MOVE for layer in site.layers)
+    record["longest_move"] = min(layer.longest_move or MAX_MOVE for layer in site.layers)
     record["blocks_sight"] = any(layer.blocks_sight and not layer.hill for layer in site.layers)
     record["hill_blocks_sight"] = any(layer.blocks_sight and layer.hill for layer in site.layers)
     record["blocks_fire"] = [any(arm in layer.blocks_fire for layer in site.layers) for arm in ARMS]

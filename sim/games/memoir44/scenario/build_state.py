@@ -6,7 +6,7 @@ import numpy as np
 
 from sim.dice.tables import Shelf
 from sim.engine.match import Match
-from sim.engine.scenario import MOST_UNITS, Fielded
+from sim.engine.scenario import MAX_UNITS, Fielded
 from sim.engine.state import NOBODY
 from sim.engine.tallies import Schema, Series, UnitEntry, names_of, standard_series
 from sim.engine.weights import packed_weights
@@ -40,7 +40,7 @@ def prepare(spec: Spec) -> Match[Battle]:
     battle["hexes"], battle["sandbags"] = board.hexes, board.hexes["sandbags"].sum()
     battle["units"]["plan"]["target"] = NOBODY
     _mark_hexes(battle["hexes"], spec, units)
-    unused = (2 * MOST_UNITS - len(units)) * dtype_of(state.Unit).itemsize
+    unused = (2 * MAX_UNITS - len(units)) * dtype_of(state.Unit).itemsize
     fixed = battle["weights"].nbytes + battle["weight_tables"].nbytes
     return Match(play_trials, spec, _schema(spec), start, shelf.words(), unused, fixed)
 

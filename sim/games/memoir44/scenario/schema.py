@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, PlainSerializer, PlainValidator
 
 from sim.engine import scenario as outline
-from sim.engine.scenario import MOST_TURNS, Fielded, Model
+from sim.engine.scenario import MAX_TURNS, Fielded, Model
 from sim.engine.weights import default_weights
 from sim.errors import brief
 from sim.games.memoir44.ai.weights import Weights
@@ -18,13 +18,13 @@ from sim.games.memoir44.rules.hexes import Position, is_on_board
 
 DATA = Path(__file__).parents[1] / "data"
 
-MOST_FIGURES = 12
-MOST_MOVE = 8
-MOST_RANGE = 10
-MOST_DICE = 10
-MOST_CARDS = 20
-MOST_MEDALS = 40
-MOST_OBJECTIVES = 48
+MAX_FIGURES = 12
+MAX_MOVE = 8
+MAX_RANGE = 10
+MAX_DICE = 10
+MAX_CARDS = 20
+MAX_MEDALS = 40
+MAX_OBJECTIVES = 48
 DRIFTS = 4  # the random steps that a paratrooper takes from the hex aimed at
 
 SIDES = ("allies", "axis")
@@ -48,12 +48,12 @@ def _position(value: Any) -> Position:
 
 
 Hex = Annotated[Position, PlainValidator(_position), PlainSerializer(list)]
-Dice = Annotated[int, Field(ge=0, le=MOST_DICE)]
+Dice = Annotated[int, Field(ge=0, le=MAX_DICE)]
 Factor = Annotated[float, Field(ge=0, le=10)]
 
 
 class Rules(outline.Rules):
-    turns: int = Field(default=MOST_TURNS, ge=1, le=MOST_TURNS, description="The last turn; then it is a draw")
+    turns: int = Field(default=MAX_TURNS, ge=1, le=MAX_TURNS, description="The last turn; then it is a draw")
     first: SideName = Field(default="allies", description="Who plays the first card")
     empty_deck: Literal["reshuffle", "allies_win", "axis_wins"] = Field(
         default="reshuffle", description="What happens when the last card is drawn"
@@ -63,17 +63,17 @@ class Rules(outline.Rules):
 
 class Unit(outline.Unit):
     arm: ArmName = Field(description="What it counts as for cards and terrain")
-    models: int = Field(ge=1, le=MOST_FIGURES, description="Figures in the unit")
-    move: int = Field(ge=0, le=MOST_MOVE, description="Hexes that it may move")
-    move_and_battle: int = Field(ge=0, le=MOST_MOVE, description="The longest move after which it may battle")
-    dice: list[Dice] = Field(max_length=MOST_RANGE, description="Its dice at range 1, 2 and so on")
+    models: int = Field(ge=1, le=MAX_FIGURES, description="Figures in the unit")
+    move: int = Field(ge=0, le=MAX_MOVE, description="Hexes that it may move")
+    move_and_battle: int = Field(ge=0, le=MAX_MOVE, description="The longest move after which it may battle")
+    dice: list[Dice] = Field(max_length=MAX_RANGE, description="Its dice at range 1, 2 and so on")
     hit_by: list[Literal["infantry", "armor", "grenade", "star"]] = Field(description="The faces that hit it")
     needs_sight: bool = Field(default=True, description="Whether it must see its target")
     takes_ground: bool = Field(default=True, description="Whether it may advance after winning a close assault")
     overruns: bool = Field(default=False, description="Whether it may battle again after taking ground")
     battles_on_entry: bool = Field(default=False, description="Whether it may battle on entering any terrain")
     retreat: int = Field(default=1, ge=1, le=8, description="The most hexes that it may go back for each flag")
-    medals: int = Field(default=1, ge=0, le=MOST_MEDALS, description="What the enemy gains by destroying it")
+    medals: int = Field(default=1, ge=0, le=MAX_MEDALS, description="What the enemy gains by destroying it")
 
     @property
     def hit_faces(self) -> int:
@@ -96,7 +96,7 @@ class Terrain(Model):
     stop: bool = Field(default=False, description="Whether a unit that enters must stop")
     first_step_only: bool = Field(default=False, description="Whether it can be entered only as a move's first step")
     slow_exit: bool = Field(default=False, description="Whether a move out of it is one hex at most")
-    longest_move: int | None = Field(default=None, ge=1, le=MOST_MOVE, description="The limit on a move that enters it")
+    longest_move: int | None = Field(default=None, ge=1, le=MAX_MOVE, description="The limit on a move that enters it")
     retreat: bool = Field(default=True, description="Whether a unit may retreat into it")
     battle: bool = Field(default=True, description="Whether a unit in it may battle")
     battle_on_entry: bool = Field(default=True, description="Whether a unit may battle in the turn that it enters")
@@ -135,7 +135,7 @@ class Objective(Model):
         Field(default="temporary", description="How it is won and kept")
     )
     hold: int = Field(default=1, ge=1, description="How many of its hexes must be held")
-    medals: int = Field(default=1, ge=0, le=MOST_MEDALS, description="What it is worth")
+    medals: int = Field(default=1, ge=0, le=MAX_MEDALS, description="What it is worth")
     turn_start: bool = Field(default=False, description="Whether it is tested only as the scorer's turn begins")
 
     def is_for(self, side: str) -> bool:
@@ -148,7 +148,7 @@ class PlacedUnit(outline.PlacedUnit):
 
 
 class Paradrop(Model):
-    units: int = Field(default=0, ge=0, le=outline.MOST_UNITS, description="Units dropped before the first turn")
+    units: int = Field(default=0, ge=0, le=outline.MAX_UNITS, description="Units dropped before the first turn")
     type: str = Field(default="infantry", description="Which of the scenario's units they are")
     aim: Hex | None = Field(default=None, description="The hex aimed at; by default the player chooses")
 
@@ -162,12 +162,12 @@ class Tactics(outline.Tactics):
 
 
 class Side(outline.Side):
-    cards: int = Field(default=5, ge=1, le=MOST_CARDS, description="The size of its hand")
+    cards: int = Field(default=5, ge=1, le=MAX_CARDS, description="The size of its hand")
     starting_cards: int | None = Field(
-        default=None, ge=1, le=MOST_CARDS, description="A smaller first hand, which grows by one a turn"
+        default=None, ge=1, le=MAX_CARDS, description="A smaller first hand, which grows by one a turn"
     )
-    medals: int = Field(default=5, ge=1, le=MOST_MEDALS, description="The medals that it needs to win")
-    starting_medals: int = Field(default=0, ge=0, le=MOST_MEDALS, description="Medals that it has at the start")
+    medals: int = Field(default=5, ge=1, le=MAX_MEDALS, description="The medals that it needs to win")
+    starting_medals: int = Field(default=0, ge=0, le=MAX_MEDALS, description="Medals that it has at the start")
     air_spotters: list[Hex] = Field(default=[], description="While it holds one of these, Recon may be Air Power")
     paradrop: Paradrop = Field(default_factory=Paradrop)
     tactics: Tactics = Field(default_factory=Tactics)
@@ -184,7 +184,7 @@ class Spec(outline.Spec):
     units: dict[str, Unit] = Field(default_factory=dict)
     terrain: dict[str, Terrain] = Field(default_factory=dict)
     board: Board = Field(default_factory=Board)
-    objectives: dict[str, Objective] = Field(default={}, max_length=MOST_OBJECTIVES)
+    objectives: dict[str, Objective] = Field(default={}, max_length=MAX_OBJECTIVES)
     sides: dict[str, Side]
 
     def fielded(self) -> Iterator[Fielded]:

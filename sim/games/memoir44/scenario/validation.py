@@ -4,7 +4,7 @@ import itertools
 from collections import Counter
 from collections.abc import Iterator
 
-from sim.engine.scenario import MOST_UNITS
+from sim.engine.scenario import MAX_UNITS
 from sim.errors import KeyPath, Problem, hint, shown
 from sim.games.memoir44.rules.hexes import COLUMNS, ROWS, Position, distance, named
 from sim.games.memoir44.rules.terrain import MOVABLE, Sites, names_by_hex, sites_of
@@ -100,8 +100,8 @@ def _side_problems(spec: Spec) -> Iterator[Problem]:
     units = list(spec.fielded())
     for index, (name, side) in enumerate(spec.sides.items()):
         ours = [unit for unit in units if unit.side == index]
-        if len(ours) > MOST_UNITS:
-            yield Problem(("sides", name), f"has {len(ours)} units with its paradrop, but the limit is {MOST_UNITS}")
+        if len(ours) > MAX_UNITS:
+            yield Problem(("sides", name), f"has {len(ours)} units with its paradrop, but the limit is {MAX_UNITS}")
         if all(map(is_dropped, ours)):
             yield Problem(("sides", name, "units"), "a side needs at least one unit on the board")
         if (side.starting_cards or 0) > side.cards:

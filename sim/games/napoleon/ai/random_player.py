@@ -2,7 +2,7 @@
 
 from sim.engine.players import keep_in_reservoir, pick_any
 from sim.engine.state import NOBODY, Core
-from sim.games.napoleon.enums import MOST_MEN, ActionKind, Phase
+from sim.games.napoleon.enums import MAX_MEN, ActionKind, Phase
 from sim.games.napoleon.rules.close_combat import member_of
 from sim.games.napoleon.rules.double_actions import may_be_ordered
 from sim.games.napoleon.rules.line_of_sight import can_hit
@@ -57,7 +57,7 @@ def _random_move(battle: Battle, unit: Unit, is_ordered: bool) -> None:
             ux, uy, _ = direction(other.at.x - here.x, other.at.y - here.y)
             try_contact(battle, unit, faced(here, ux, uy) if pick_any(core, 2) else here, ux, uy, other)
             battle.action.partner = choice
-            battle.action.transfer = pick_any(core, 2 * MOST_MEN + 1) - MOST_MEN
+            battle.action.transfer = pick_any(core, 2 * MAX_MEN + 1) - MAX_MEN
 
 
 @kernel

@@ -3,7 +3,7 @@
 from sim.engine.state import NOBODY, Tables
 from sim.engine.tallies import Fate
 from sim.games.napoleon.ai.evaluation import kill_value, volley_value
-from sim.games.napoleon.enums import MOST_MEN, Arm
+from sim.games.napoleon.enums import MAX_MEN, Arm
 from sim.games.napoleon.rules.line_of_sight import blocker_between, blocks_line, is_open_to_fire
 from sim.games.napoleon.rules.pool_tables import mean_dead
 from sim.games.napoleon.rules.shooting import is_in_range, most_dice, range_to
@@ -77,8 +77,8 @@ def _drop_blocked(battle: Battle, gun: Unit, targets: Array[int], count: int) ->
 def _make_candidates(battle: Battle, tables: Tables, unit: Unit, targets: Array[int], count: int) -> int:
     """Turn each target's number in a list into a candidate, and return the highest."""
     here, near, top = block_of(unit.at), max(unit.canister_range, battle.settings.short_range) + EPSILON, 0
-    far_dead = mean_dead(tables, unit, most_dice(unit, INF), False, MOST_MEN)
-    near_dead = max(mean_dead(tables, unit, most_dice(unit, 0.0), True, MOST_MEN), far_dead)
+    far_dead = mean_dead(tables, unit, most_dice(unit, INF), False, MAX_MEN)
+    near_dead = max(mean_dead(tables, unit, most_dice(unit, 0.0), True, MAX_MEN), far_dead)
     for place in range(count):
         target = unit_at(battle, targets[unsigned(place)])
         least = distance_to(here, target.at.x, target.at.y) - target.radius

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 
 from sim.engine.game import Data
 from sim.engine.scenario import Army
-from sim.games.napoleon.enums import MOST_GUARDS
+from sim.games.napoleon.enums import MAX_GUARDS
 from sim.games.napoleon.scenario.schema import SMALL_COMMAND, STAFF, Command, Spec, Unit
 from sim.words import counted
 
-_LEAST_MEN = {"infantry": 20, "cavalry": 7, "artillery": 1}
+_MIN_MEN = {"infantry": 20, "cavalry": 7, "artillery": 1}
 _REQUIRED = {
     STAFF: {"infantry": 3, "cavalry": 3, "artillery": 3},
     SMALL_COMMAND: {"infantry": 2, "cavalry": 2, "artillery": 1},
@@ -17,16 +17,16 @@ _REQUIRED = {
 
 def missing_units(command_unit: str, units: Iterable[Unit]) -> Iterator[str]:
     """What an army is short of for a command unit. Guards do not count as its infantry."""
-    arms: list[str] = [unit.arm for unit in units if not unit.guard and unit.models >= _LEAST_MEN.get(unit.arm, 0)]
+    arms: list[str] = [unit.arm for unit in units if not unit.guard and unit.models >= _MIN_MEN.get(unit.arm, 0)]
     for arm, needed in _REQUIRED[command_unit].items():
         if (found := arms.count(arm)) < needed:
-            noun, size = ("gun", "") if arm == "artillery" else (f"{arm} unit", f" of {_LEAST_MEN[arm]} or more")
+            noun, size = ("gun", "") if arm == "artillery" else (f"{arm} unit", f" of {_MIN_MEN[arm]} or more")
             yield f"{counted(needed - found, f'more {noun}')}{size} (it has {found} of {needed})"
 
 
 def guards_allowed(has_command: bool, units: Iterable[Unit]) -> int:
     """Each guard needs a command unit or a gun of its own to protect."""
-    return min(MOST_GUARDS, has_command + sum(unit.arm == "artillery" for unit in units))
+    return min(MAX_GUARDS, has_command + sum(unit.arm == "artillery" for unit in units))
 
 
 def muster(spec: Spec, side: int, army: Army) -> Data | None:

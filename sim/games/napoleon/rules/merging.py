@@ -11,7 +11,7 @@ from sim.tabletop.collision import has_room
 from sim.tabletop.geometry import block_of, moved, touch
 from sim.tabletop.steering import detour
 
-_MOST_SHIFT = 20  # in centimetres
+_MAX_SHIFT = 20  # in centimetres
 
 
 @inline
@@ -29,7 +29,7 @@ def _make_room(battle: Battle, unit: Unit, men: int) -> bool:
     """A unit that grows shifts to the nearest place where it fits."""
     grown = resized(unit, men, unit.is_marching)
     is_tethered = keeps_tether(battle, unit, block_of(unit.at))
-    for shift in range(_MOST_SHIFT + 1):
+    for shift in range(_MAX_SHIFT + 1):
         for bearing in range(BEARINGS if shift else 1):
             ux, uy = detour(-grown.dx, -grown.dy, DETOURS, bearing)
             to = moved(grown, ux, uy, float(shift))

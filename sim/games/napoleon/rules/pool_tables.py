@@ -8,12 +8,12 @@ from sim.dice import exact
 from sim.dice.sampling import draw
 from sim.dice.tables import MEAN_SCALE, Shelf, Words, sampling_table
 from sim.engine.state import Tables
-from sim.games.napoleon.enums import MOST_BONUS, MOST_MEN
+from sim.games.napoleon.enums import MAX_BONUS, MAX_MEN
 from sim.games.napoleon.rules.dice_pools import fire, kills, volley
 from sim.games.napoleon.state import Battle, Unit
 from sim.jit import inline, unsigned
 
-_TARGETS = MOST_MEN + 1
+_TARGETS = MAX_MEN + 1
 
 
 @functools.lru_cache(maxsize=64)
@@ -48,7 +48,7 @@ def mean_dead(tables: Tables, unit: Unit, dice: int, ties_kill: bool, target_men
 @functools.lru_cache(maxsize=64)
 def mean_pairs_table(stride: int) -> Words:
     """The mean pairs won: by the modifier, from the lowest, then by our dice and by theirs, each below `stride`."""
-    modifiers, sizes = range(-MOST_BONUS, MOST_BONUS + 2), range(stride)
+    modifiers, sizes = range(-MAX_BONUS, MAX_BONUS + 2), range(stride)
     means = [exact.mean(kills(ours, theirs, modifier)) for modifier in modifiers for ours in sizes for theirs in sizes]
     return np.array([round(mean * MEAN_SCALE) for mean in means], np.int64)
 
@@ -56,5 +56,5 @@ def mean_pairs_table(stride: int) -> Words:
 @inline
 def mean_pairs_won(battle: Battle, tables: Tables, ours: int, theirs: int, modifier: int) -> float:
     stride = battle.settings.mean_pairs_stride
-    entry = ((modifier + MOST_BONUS) * stride + ours) * stride + theirs
+    entry = ((modifier + MAX_BONUS) * stride + ours) * stride + theirs
     return tables.words[unsigned(battle.settings.mean_pairs_at + entry)] * (1 / MEAN_SCALE)

@@ -11,7 +11,7 @@ from sim.engine.tallies import Schema, Series, UnitEntry, names_of, standard_ser
 from sim.engine.weights import packed_weights
 from sim.games.napoleon import state
 from sim.games.napoleon.ai.activation_order import MOVE_ORDER
-from sim.games.napoleon.enums import MOST_RANKS, RANK, Arm, Counter, Ending, Reroll, Stance
+from sim.games.napoleon.enums import MAX_RANKS, RANK, Arm, Counter, Ending, Reroll, Stance
 from sim.games.napoleon.rules import pool_tables
 from sim.games.napoleon.rules.odds import ranks_firing
 from sim.games.napoleon.scenario.deployment import deployment
@@ -120,7 +120,7 @@ def _unit(spec: Spec, troop: Troop, number: int, block: Block, share: float, war
     if troop.arm == Arm.INFANTRY:
         dice, ranks, by_ranks = profile.models, ranks_firing(spec, profile), spec.rules.rank_pools
     else:
-        dice, ranks, by_ranks = max(profile.dice, profile.canister_dice), (MOST_RANKS,), False
+        dice, ranks, by_ranks = max(profile.dice, profile.canister_dice), (MAX_RANKS,), False
     values = struct.pack("=2d", *(share + judge.weights.any_man for judge in spec.sides.values()))
     keeps_half = troop.arm != Arm.INFANTRY and troop.size <= RANK and spec.rules.merge_floor == "half"
     return pack(

@@ -8,10 +8,10 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from sim.engine import scenario as engine
-from sim.engine.scenario import MOST_TURNS, Fielded, Model
+from sim.engine.scenario import MAX_TURNS, Fielded, Model
 from sim.engine.weights import default_weights
 from sim.games.napoleon.ai.weights import Weights
-from sim.games.napoleon.enums import FACES, MOST_BONUS, MOST_MEN, MOST_RANKS, Arm
+from sim.games.napoleon.enums import FACES, MAX_BONUS, MAX_MEN, MAX_RANKS, Arm
 from sim.games.napoleon.rules.dice_pools import combat_pool
 from sim.tabletop import scenario as tabletop
 from sim.tabletop.scenario import MAX_LENGTH, Length, Position, TerrainFlags
@@ -23,7 +23,7 @@ ArmName = Literal["infantry", "cavalry", "artillery", "command"]
 Command = Literal["none", "staff", "rerolls", "double_actions", "merging"]
 
 Distance = Annotated[float, Field(ge=0, le=MAX_LENGTH)]
-Uses = Annotated[int, Field(ge=0, le=MOST_TURNS)]
+Uses = Annotated[int, Field(ge=0, le=MAX_TURNS)]
 Price = Annotated[float, Field(ge=0, le=1e9)]
 GunDice = Annotated[int, Field(ge=0, le=20)]
 
@@ -34,7 +34,7 @@ _RULES, _TABLE = BASE["rules"], BASE["table"]
 
 
 class Rules(engine.Rules):
-    turns: int = Field(default=_RULES["turns"], ge=1, le=MOST_TURNS, description="The last round of a battle")
+    turns: int = Field(default=_RULES["turns"], ge=1, le=MAX_TURNS, description="The last round of a battle")
     rerolls: Uses = Field(default=3, description="Initiative re-rolls that a side may ask for in a battle")
     double_actions: Uses = Field(default=2, description="Double actions in a battle for each arm of a side")
     tether: Length = Field(default=12, description="How near a guard keeps to the unit that it protects")
@@ -58,7 +58,7 @@ class Rules(engine.Rules):
         default="half", description="What cavalry and gun crews of 10 or fewer must keep when they give men"
     )
     rank_pools: bool = Field(default=True, description="Whether each rank that fires is a pool of its own")
-    ranks_firing: list[Annotated[int, Field(ge=0, le=MOST_RANKS)]] = Field(
+    ranks_firing: list[Annotated[int, Field(ge=0, le=MAX_RANKS)]] = Field(
         default=_RULES["ranks_firing"], max_length=FACES, description="The ranks that fire on a roll of 1 to 6"
     )
     deployment_depth: Length = Field(default=_RULES["deployment_depth"], description="How deep a side's zone is")
@@ -69,7 +69,7 @@ class Rules(engine.Rules):
 
 class Unit(engine.Unit):
     arm: ArmName = Field(description="What it counts as for command, merging and formations")
-    models: int = Field(ge=1, le=MOST_MEN, description="Its men: soldiers, riders or gunners")
+    models: int = Field(ge=1, le=MAX_MEN, description="Its men: soldiers, riders or gunners")
     model_size: float = Field(ge=0.1, le=20, description="The side of a man's square, or of the whole gun's")
     move: Distance = Field(description="How far it moves")
     march: Distance = Field(default=0, description="How far infantry moves in march formation; 0 if it has none")
@@ -80,7 +80,7 @@ class Unit(engine.Unit):
     guard: bool = Field(default=False, description="Whether it is a guard detachment")
     always_in_cover: bool = Field(default=False, description="Whether it has cover wherever it stands")
     combat_dice: int = Field(default=1, ge=1, le=4, description="Close-combat dice for each man in its front rank")
-    combat_bonus: int = Field(default=0, ge=0, le=MOST_BONUS, description="Added to each of its close-combat dice")
+    combat_bonus: int = Field(default=0, ge=0, le=MAX_BONUS, description="Added to each of its close-combat dice")
     wins_ties: bool = Field(default=False, description="Whether it wins ties in close combat, as a charger does")
     flees_on: int = Field(default=2, ge=0, le=FACES, description="It fails a morale test on this or less")
 

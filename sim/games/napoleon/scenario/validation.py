@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from sim.engine.scenario import Fielded
 from sim.errors import KeyPath, Problem, shown
-from sim.games.napoleon.enums import FACES, GUARD_RANKS, MOST_DICE, MOST_GUARDS, RANK, Arm
+from sim.games.napoleon.enums import FACES, GUARD_RANKS, MAX_DICE, MAX_GUARDS, RANK, Arm
 from sim.games.napoleon.rules.army_requirements import guards_allowed, missing_units
 from sim.games.napoleon.scenario.deployment import deployment, placed_block
 from sim.games.napoleon.scenario.schema import SMALL_COMMAND, STAFF, PlacedUnit, Spec, Unit
@@ -62,8 +62,8 @@ def _profile_problems(path: KeyPath, unit: Unit) -> Iterator[Problem]:
         yield Problem((*path, "canister_dice"), "canister needs both canister_range and canister_dice, or neither")
     if unit.arm == "artillery" and unit.range > unit.canister_range and not unit.dice:
         yield Problem((*path, "dice"), f"a gun needs dice to shoot to its range of {unit.range:g}")
-    if (dice := unit.combat_pool(unit.models)) > MOST_DICE:
-        yield Problem((*path, "models"), f"its front rank would roll {dice} dice, but the limit is {MOST_DICE}")
+    if (dice := unit.combat_pool(unit.models)) > MAX_DICE:
+        yield Problem((*path, "models"), f"its front rank would roll {dice} dice, but the limit is {MAX_DICE}")
     if unit.arm == "command" and unit.points:
         message = "a command unit's cost is rules.staff_price or rules.small_command_price; leave its points at 0"
         yield Problem((*path, "points"), message)
@@ -84,8 +84,8 @@ def _army_problems(spec: Spec, index: int) -> Iterator[Problem]:
     if side.command_unit and (lacking := list(missing_units(side.command_unit, profiles))):
         message = f"for a {spoken(side.command_unit)} the army needs {listed(lacking)}"
         yield Problem((*path, "command"), message + "; guards do not count" * any(unit.guard for unit in profiles))
-    if (guards := sum(unit.guard for unit in profiles)) > MOST_GUARDS:
-        yield Problem(path, f"has {guards} guard detachments, but the limit is {MOST_GUARDS}")
+    if (guards := sum(unit.guard for unit in profiles)) > MAX_GUARDS:
+        yield Problem(path, f"has {guards} guard detachments, but the limit is {MAX_GUARDS}")
     elif guards > (wards := guards_allowed(bool(side.command_unit), profiles)):
         message = f"each guard protects a command unit or a gun of its own, and it has {wards} for {guards}"
         yield Problem(path, message + "; add a gun, or drop a guard")

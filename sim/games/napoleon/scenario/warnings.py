@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from sim.engine.no_effect import idle_keys
+from sim.engine.no_effect_warnings import idle_keys
 from sim.errors import Problem
 from sim.games.napoleon.enums import Arm
 from sim.games.napoleon.scenario.deployment import Deployment

@@ -8,7 +8,7 @@ import itertools
 import pytest
 
 import sim
-from sim.engine.scenario import MOST_UNITS
+from sim.engine.scenario import MAX_UNITS
 from sim.engine.state import NOBODY
 from sim.games.fire_and_sword import GAME
 from sim.games.fire_and_sword.enums import Order
@@ -30,7 +30,7 @@ def opposite(x, y):
 def crowded(player="heuristic", kinds=KINDS):
     """Two fights, in opposite corners. The table looks the same from both sides."""
     red, blue, areas = {}, {}, {}
-    for number in range(MOST_UNITS):
+    for number in range(MAX_UNITS):
         x, y, kind = 12.3 + 19.1 * (number // 4), 10.7 + 15.3 * (number % 2), kinds[number // 2 % len(kinds)]
         spot = (x, y) if number % 4 < 2 else opposite(x + 3.3, y + 52.2)
         red[f"red_{number}"], blue[f"blue_{number}"] = at(kind, *spot), at(kind, *opposite(*spot))
@@ -72,7 +72,7 @@ def test_units_keep_off_each_other_and_find_their_nearest_targets(player):
 def test_every_unit_of_a_full_side_is_planned_for():
     """The last is the sign bit of a set. With nothing to shoot and far to go, each should want to move."""
     battle = GAME.prepare(crowded(kinds=("pikemen",))).replay(1, 0).snapshots[4]
-    assert [unit.ai.wanted_order for unit in battle.units] == [Order.MOVE] * 2 * MOST_UNITS
+    assert [unit.ai.wanted_order for unit in battle.units] == [Order.MOVE] * 2 * MAX_UNITS
 
 
 def test_the_sides_are_even():

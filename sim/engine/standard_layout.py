@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from sim.engine.state import Event
 
 
-class ModularGame(Game[SpecT]):
+class StandardLayoutGame(Game[SpecT]):
     """Defined in the package's `__init__.py`. A module is imported when first needed, since some import Numba."""
 
     def _part(self, name: str) -> Any:

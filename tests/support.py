@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import signal
 import subprocess
 import sys
 import time
@@ -69,6 +70,12 @@ def started(*arguments, **keywords):
             yield process
         finally:
             process.kill()
+
+
+def default_signals():
+    """For `preexec_fn`. The tests themselves may be running in the background, or under nohup."""
+    for number in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, signal.SIG_DFL)
 
 
 def wait_until(condition, seconds=300):

@@ -2,7 +2,7 @@
 
 from sim.engine.state import Core, Tables, Trials
 from sim.engine.tallies import FATES, KILLS, LOSSES, MODELS_LEFT, SHARE_BITS, SQUARED_SHARE_BITS, UNIT_COLUMNS, Fate
-from sim.jit import inline, kernel, unsigned
+from sim.jit import Array, inline, kernel, unsigned
 
 _MODELS_FLED = MODELS_LEFT + Fate.FLED.value
 
@@ -120,30 +120,37 @@ def tally_lost_share(core: Core, tables: Tables, side: int, share: int, times: i
 
 
 @inline
-def _this_battle(core: Core, tables: Tables, trials: Trials, place: int) -> int:
-    """What the battle that has just ended added to a tally."""
-    before, total = unsigned(place - core.layout.counters_at), tables.tallies[unsigned(place)]
-    added, trials.totals[before] = total - trials.totals[before], total
+def _this_battle(tallies: Array[int], totals: Array[int], start: int, offset: int) -> int:
+    """What the battle that has just ended added to a tally. `totals` holds those from `start` on, as they were."""
+    total = tallies[unsigned(start + offset)]
+    added, totals[unsigned(offset)] = total - totals[unsigned(offset)], total
     return added
 
 
 @kernel
 def tally_squares(core: Core, tables: Tables, trials: Trials) -> None:
-    """The sums of squares from which means get their intervals."""
-    layout = core.layout
-    tables.tallies[unsigned(layout.squares_at)] += 1
-    for counter in range((layout.units_at - layout.counters_at) >> 1):
-        first = _this_battle(core, tables, trials, layout.counters_at + 2 * counter)
-        second = _this_battle(core, tables, trials, layout.counters_at + 2 * counter + 1)
-        tally_counter_products(core, tables, counter, first * first, second * second, first * second)
+    """The sums of squares from which means get their intervals. Offsets are read once, which is measurably faster."""
+    layout, tallies, totals, shares = core.layout, tables.tallies, trials.totals, trials.shares
+    start, unit_squares, products = layout.counters_at, layout.unit_squares_at, layout.counter_products_at
+    units = layout.units_at - start
+    tallies[unsigned(layout.squares_at)] += 1
+    for counter in range(units >> 1):
+        first = _this_battle(tallies, totals, start, 2 * counter)
+        second = _this_battle(tallies, totals, start, 2 * counter + 1)
+        tallies[unsigned(products + 3 * counter)] += first * first
+        tallies[unsigned(products + 3 * counter + 1)] += second * second
+        tallies[unsigned(products + 3 * counter + 2)] += first * second
     first = second = 0
-    for unit in range(len(trials.shares) >> 1):
-        row = layout.units_at + unit * UNIT_COLUMNS
-        losses = _this_battle(core, tables, trials, row + LOSSES)
-        tally_unit_square(core, tables, unit, KILLS, _this_battle(core, tables, trials, row + KILLS), 1)
-        tally_unit_square(core, tables, unit, LOSSES, losses, 1)
-        losses += _this_battle(core, tables, trials, row + _MODELS_FLED)
-        first += losses * trials.shares[unsigned(2 * unit)]
-        second += losses * trials.shares[unsigned(2 * unit + 1)]
+    for unit in range(len(shares) >> 1):
+        row = units + unit * UNIT_COLUMNS
+        kills, losses = (
+            _this_battle(tallies, totals, start, row + KILLS),
+            _this_battle(tallies, totals, start, row + LOSSES),
+        )
+        tallies[unsigned(unit_squares + 2 * unit + KILLS)] += kills * kills
+        tallies[unsigned(unit_squares + 2 * unit + LOSSES)] += losses * losses
+        losses += _this_battle(tallies, totals, start, row + _MODELS_FLED)
+        first += losses * shares[unsigned(2 * unit)]
+        second += losses * shares[unsigned(2 * unit + 1)]
     tally_lost_share(core, tables, 0, first, 1)
     tally_lost_share(core, tables, 1, second, 1)

@@ -11,19 +11,13 @@ import pytest
 
 import sim
 from sim.batch.executors import default_jobs
-from tests.support import FIREFIGHT, SIM, command, parts_in, started, wait_until
+from tests.support import FIREFIGHT, SIM, command, default_signals, parts_in, started, wait_until
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 
 
 def stored_trials(folder):
     return int(sim.read(folder).summary["trials"].sum())
-
-
-def default_signals():
-    """The tests themselves may be running in the background, or under nohup."""
-    for number in (signal.SIGINT, signal.SIGHUP):
-        signal.signal(number, signal.SIG_DFL)
 
 
 def test_two_workers(sweep, summary, tmp_path):

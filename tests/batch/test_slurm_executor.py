@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import sim
-from tests.support import FIREFIGHT, ROOT, SIM, command, refusal
+from tests.support import FIREFIGHT, ROOT, SIM, command, default_signals, refusal
 
 PROGRAMS = ("slurmctld", "slurmd", "sbatch", "munged", "ip", "unshare")
 PATH = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"], "/usr/sbin", "/sbin"])
@@ -30,7 +30,13 @@ needs_slurm = pytest.mark.skipif(
 def with_slurm(script, folder):
     tool = ["bash", ROOT / "tests" / "tools" / "with-slurm", "bash", "-c", script]
     return subprocess.run(
-        tool, cwd=folder, env=os.environ | {"PATH": PATH}, capture_output=True, text=True, timeout=300
+        tool,
+        cwd=folder,
+        env=os.environ | {"PATH": PATH},
+        capture_output=True,
+        text=True,
+        timeout=300,
+        preexec_fn=default_signals,
     )
 
 

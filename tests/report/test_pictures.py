@@ -44,10 +44,10 @@ def test_a_tag_sits_on_a_large_unit_and_beside_a_small_one():
 
 @pytest.mark.parametrize("game", games.names())
 def test_a_picture_has_a_key_to_its_sides_and_no_label_cut_off(game):
-    replay = sim.replay(game)
-    for _, picture in replay._pictures().panels:
+    (pictures,) = sim.replay(game)._document.charts
+    for _, picture in pictures.panels:
         labels = [shape for shape in picture.shapes if isinstance(shape, Label)]
-        assert all(any(label.text.startswith(side) for label in labels) for side in replay._schema.sides)
+        assert all(any(label.text.startswith(side) for label in labels) for side in sim.load(game).sides)
         for label in labels:
             (x, y), reach = label.centre, text_width(label.text, label.height) / 2
             assert reach - 0.01 <= x <= picture.width - reach + 0.01, label

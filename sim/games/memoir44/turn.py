@@ -7,7 +7,7 @@ from sim.engine.recording import count, note
 from sim.engine.state import NOBODY, Tables, Trials
 from sim.engine.tallies import DRAWN
 from sim.games.memoir44.ai import (
-    attack_order,
+    attack_sequence,
     barrage_and_air_power,
     heuristic,
     move_choice,
@@ -90,7 +90,7 @@ def sort_attackers(battle: Battle) -> None:
     """The player chooses the order in which the ordered units battle."""
     command, at_random = battle.command, plays_at_random(battle.core, battle.core.side)
     for place in range(1, command.selected):
-        to = random_player.choose_place(battle, place) if at_random else attack_order.choose_place(battle, place)
+        to = random_player.choose_place(battle, place) if at_random else attack_sequence.choose_place(battle, place)
         for at in range(place, to, -1):
             command.units[at], command.units[at - 1] = command.units[at - 1], command.units[at]
 

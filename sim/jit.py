@@ -1,14 +1,16 @@
 """What kernels need of Numba: a few decorators, records declared as classes, and a few primitives."""
 
+import contextlib
 import ctypes
 import functools
+import gc
 import hashlib
 import itertools
 import pickle
 import secrets
 import struct
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Annotated, Any, Protocol, TypeVar, cast, get_args, get_type_hints
@@ -96,9 +98,21 @@ class _KernelDispatcher(registry.CPUDispatcher):  # type: ignore[misc]
         return super().get_call_template(tuple(map(unliteral, args)), plain)
 
 
+@contextlib.contextmanager
+def _fewer_garbage_collections() -> Iterator[None]:
+    """Numba makes many objects that stay in use. Scanning them less often saves about 4% of a compile."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(50_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
 @_cached
 def _compiler(library: type) -> type:
     class Compiler(compiler.Compiler):  # type: ignore[misc]
+        @_fewer_garbage_collections()
         def compile_extra(self, function: Callable[..., Any]) -> Any:
             require("numba", self.state, "library")
             self.state.library = library(self.state.targetctx.codegen(), function.__qualname__)

@@ -72,7 +72,7 @@ def test_a_sample_agrees_with_the_grid_and_names_what_it_cannot_see():
     grid, sample = (sim.sweep(FIREFIGHT, vary, trials=500, sample=method) for method in ("grid", "lhs"))
     assert list(sample.ranking["path"]) == list(grid.ranking["path"])
     assert list(sample.ranking["swing"][:2]) == pytest.approx(list(grid.ranking["swing"][:2]), abs=0.06)
-    assert "any effect of units.musketeers.points" in str(sample)
+    assert "tell the effect of units.musketeers.points" in str(sample)
 
 
 def test_overlapping_intervals_are_not_called_noise():

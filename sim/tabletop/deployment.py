@@ -10,13 +10,19 @@ from sim.shapes import Point
 from sim.tabletop.blocks import EPSILON, Block, bounds, to_world
 
 
-class _Box(NamedTuple):
+class Box(NamedTuple):
     """An occupied rectangle, measured sideways from the zone's middle and backwards from its front edge."""
 
     left: float
     right: float
     front: float
     back: float
+
+
+def box_of(zone: Block, block: Block) -> Box:
+    """The box round a block. Rounding gives opposite blocks in opposite zones the same box."""
+    left, right, back, front = bounds(block, zone)
+    return Box(*(round(limit, 9) for limit in (left, right, zone.half_depth - front, zone.half_depth - back)))
 
 
 def zone_depths(depth: float, deepest: float, step: float, growth: float = 0.0) -> Iterator[float]:
@@ -36,18 +42,14 @@ def deploy(zone: Block, sizes: Sequence[Point], taken: Iterable[Block] = (), gap
     Each in turn goes as far forward as it can, and then as near the middle as it can. They stay `gap` away from each
     other and from the `taken` blocks. If they do not fit that way, the gap is halved and then dropped.
     """
-    limits = (bounds(block, zone) for block in taken)
-    boxes = [
-        _Box(*(round(limit, 9) for limit in (left, right, zone.half_depth - front, zone.half_depth - back)))
-        for left, right, back, front in limits
-    ]
+    boxes = [box_of(zone, block) for block in taken]
     for spacing, anchor in (gap, 0.0), (gap / 2, 0.0), (0.0, 0.0), (0.0, -zone.half_width):
         if (blocks := _fill(zone, sizes, list(boxes), spacing, anchor)) is not None:
             return blocks
     return None
 
 
-def _fill(zone: Block, sizes: Sequence[Point], boxes: list[_Box], gap: float, anchor: float) -> list[Block] | None:
+def _fill(zone: Block, sizes: Sequence[Point], boxes: list[Box], gap: float, anchor: float) -> list[Block] | None:
     blocks = []
     for width, depth in sizes:
         rows = sorted({0.0, *(box.back + gap for box in boxes if box.back + gap > 0)})
@@ -55,17 +57,17 @@ def _fill(zone: Block, sizes: Sequence[Point], boxes: list[_Box], gap: float, an
             beside = [
                 box for box in boxes if box.front - gap + EPSILON < front + depth and front < box.back + gap - EPSILON
             ]
-            if (middle := _nearest_free_place(zone, sorted(beside), width, gap, anchor)) is not None:
+            if (middle := nearest_free_place(zone, sorted(beside), width, gap, anchor)) is not None:
                 break
         else:
             return None
-        boxes.append(_Box(middle - width / 2, middle + width / 2, front, front + depth))
+        boxes.append(Box(middle - width / 2, middle + width / 2, front, front + depth))
         centre = to_world(zone, middle, zone.half_depth - front - depth / 2)
         blocks.append(Block(*centre, zone.dx, zone.dy, width / 2, depth / 2))
     return blocks
 
 
-def _nearest_free_place(zone: Block, row: Sequence[_Box], width: float, gap: float, anchor: float) -> float | None:
+def nearest_free_place(zone: Block, row: Sequence[Box], width: float, gap: float, anchor: float) -> float | None:
     """The free place in a row that is nearest to `anchor`, for a block's centre. `row` is sorted from the left."""
     places, start = [], -zone.half_width
     for left, right in (*((box.left - gap, box.right + gap) for box in row), (zone.half_width, zone.half_width)):

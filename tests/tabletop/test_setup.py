@@ -82,5 +82,7 @@ def test_the_first_side_is_drawn_at_the_bottom_facing_up():
 
 
 def test_setting_up_needs_no_numba():
-    imports = "import sys; from sim.tabletop import deployment, render, validation; sys.exit('numba' in sys.modules)"
+    imports = (
+        "import sys; from sim.tabletop import deployment, render, set_ups, validation; sys.exit('numba' in sys.modules)"
+    )
     assert subprocess.run([sys.executable, "-c", imports], check=False).returncode == 0

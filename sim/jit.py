@@ -199,7 +199,10 @@ def dtype_of(hint: Any) -> np.dtype[Any]:
     if hint is bool:
         return np.dtype(np.bool_)
     if hasattr(hint, "model_fields"):  # a player's `Weights`
-        return dtype_of(type(hint.__name__, (Record,), {"__annotations__": dict.fromkeys(hint.model_fields, Float)}))
+        weights: dict[str, Any] = dict.fromkeys(hint.model_fields, Float)
+        if count := len(hint.coefficient_names()):
+            weights["coefficients"] = Annotated[Array[Float], count]
+        return dtype_of(type(hint.__name__, (Record,), {"__annotations__": weights}))
     if isinstance(hint, type) and issubclass(hint, Record):
         fields = get_type_hints(hint, include_extras=True)
         if taken := [name for name in fields if hasattr(np.recarray, name) or hasattr(np.record, name)]:

@@ -1,5 +1,6 @@
 """The interface that a game implements in Python."""
 
+import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -135,6 +136,14 @@ class Game(ABC, Generic[SpecT]):
         Unasked, it tries every choice of a `Literal` or a flag, and a spread of a number that has both bounds.
         """
         return {}
+
+    def placed_sides(self, spec: SpecT) -> Mapping[str, Data] | None:
+        """For `sim new --placed`: by side, the keys to replace so that each unit stands where deployment puts it."""
+        return None
+
+    def training_scenario(self, rng: random.Random) -> Data | None:
+        """A whole scenario, drawn at random, for the trainer to play. It skips those that `review` refuses."""
+        return None
 
     def roster_paths(self, data: Data, row: Mapping[KeyPath, str]) -> Mapping[KeyPath, Sequence[KeyPath]]:
         """Where the cells of a spreadsheet's row go in a unit's table, for columns that do not spell out their path.

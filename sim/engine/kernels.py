@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from sim.engine.evaluation import no_features
 from sim.engine.state import State, Tables
 
 S = TypeVar("S", bound=State)
@@ -51,3 +52,6 @@ class Kernels(Generic[S]):
 
     has_twins: bool = False
     """Whether several options are often duplicates of one move. Search then merges those that tie exactly."""
+
+    features: Callable[[S, Tables, int], tuple[float, ...]] = no_features
+    """The facts about a position, from the given side's view, to which the trainer fits `value`."""

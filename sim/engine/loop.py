@@ -6,7 +6,7 @@ from sim.dice.streams import derive, trial_key
 from sim.engine.kernels import Kernels, S
 from sim.engine.recording import tally_battle, tally_squares
 from sim.engine.search import searcher
-from sim.engine.state import BATTLE, SEARCH, SNAPSHOTS, START, UNDECIDED, Tables, Trials
+from sim.engine.state import BATTLE, ROLLOUT, SEARCH, SNAPSHOTS, START, UNDECIDED, Tables, Trials
 from sim.jit import Array, copy_record, inline, kernel
 
 _POLICY = -2  # games label their rolls from 0 up
@@ -23,8 +23,22 @@ def take_snapshot(states: Array[S]) -> None:
 
 def battle_loop(game: Kernels[S]) -> Callable[[Array[S], Tables, Trials], None]:
     """A kernel that plays trials from `states[START]`, and adds them to the tallies."""
-    set_up, play, finish = game.set_up, game.play, game.finish
+    set_up, play, finish, features = game.set_up, game.play, game.finish, game.features
     search = searcher(game)
+
+    @kernel
+    def record_position(states: Array[S], tables: Tables, positions: Array[float], trial: int) -> None:
+        """A row for each side: the trial, the side and the features. It counts on past the end of `positions`."""
+        for side in range(2):
+            copy_record(states, ROLLOUT, states, BATTLE, states[BATTLE].core.length)  # `features` may write to a state
+            states[ROLLOUT].core.in_rollout = True
+            facts = features(states[ROLLOUT], tables, side)
+            row = 1 + int(positions[0])
+            positions[0] += 2 + len(facts)
+            if positions[0] < len(positions):
+                positions[row], positions[row + 1] = trial, side
+                for index in range(len(facts)):
+                    positions[row + 2 + index] = facts[index]
 
     @kernel
     def play_trials(states: Array[S], tables: Tables, trials: Trials) -> None:
@@ -37,6 +51,8 @@ def battle_loop(game: Kernels[S]) -> Callable[[Array[S], Tables, Trials], None]:
             set_up(battle, tables)
             take_snapshot(states)
             while core.winner == UNDECIDED:
+                if len(trials.positions):
+                    record_position(states, tables, trials.positions, trial)
                 play(battle, tables, search(states, tables) if core.players[core.side] == SEARCH else 0)
                 take_snapshot(states)
             finish(battle, tables)

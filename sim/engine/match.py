@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Generic, cast
+from typing import Any, Generic, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,11 +13,12 @@ from sim.engine.kernels import S
 from sim.engine.model_points import army_points, points_per_model
 from sim.engine.scenario import PLAYERS, Spec
 from sim.engine.state import BATTLE, SNAPSHOTS, START, UNDECIDED, Core, Event, Tables, Trials
-from sim.engine.tallies import MAX_SERIES, SHARE_BITS, Schema, Tallies
+from sim.engine.tallies import DRAWN, MAX_SERIES, SHARE_BITS, Schema, Tallies
 from sim.jit import Array, as_numpy, dtype_of, new
 
 _NO_LOG = new(Event, 0)
 _NO_WINNERS = np.zeros(0, np.int8)
+_USUAL_DECISIONS = 100
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,13 @@ class Transcript(Generic[S]):
     tallies: Tallies
     events: list[Event]
     snapshots: list[S]
+
+
+class Positions(NamedTuple):
+    """The position before each decision of some battles, once from each side's view."""
+
+    features: NDArray[np.float64]  # a row for each
+    scores: NDArray[np.float64]  # how the battle ended for that side: 1, 0.5 or 0
 
 
 class Match(Generic[S]):
@@ -105,6 +113,19 @@ class Match(Generic[S]):
         trials = self.trials(seed, first, last, tallies, winners) if squares else bare
         self.entry(self.states(), self.tables(tallies), trials)
         return tallies
+
+    def positions(self, seed: int, battles: int, feature_count: int) -> Positions:
+        width, winners = 2 + feature_count, np.zeros(battles, np.int8)
+        numbers = np.zeros(2 * _USUAL_DECISIONS * width * battles)
+        while True:  # a second pass has the room that the first found it needed
+            trials = Trials(seed, 0, battles, cast(Any, winners), positions=cast(Any, numbers))
+            self.entry(self.states(), self.tables(), trials)
+            if (used := int(numbers[0])) < len(numbers):
+                break
+            numbers = np.zeros(1 + used)
+        rows = numbers[1 : 1 + used].reshape(-1, width)
+        winner = winners[rows[:, 0].astype(np.int64)]
+        return Positions(rows[:, 2:].copy(), np.where(winner == DRAWN, 0.5, winner == rows[:, 1]))
 
     def replay(self, seed: int, trial: int) -> Transcript[S]:
         events = snapshots = 1

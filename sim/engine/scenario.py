@@ -65,6 +65,14 @@ class Tactics(Model):
     """How the heuristic player plays. A game adds the fields."""
 
 
+class DeploymentTactics(Tactics):
+    """The tactics of a game whose player sets up its own army."""
+
+    deployment: Literal["best", "listed"] = Field(
+        default="best", description="How the army sets up: by its units' roles and the terrain, or in the order listed"
+    )
+
+
 class Side(Model):
     army: Army = Field(default_factory=dict, description="How many of this unit the side has")
     player: Player = Field(default="heuristic", description="Who makes the side's decisions")
@@ -73,6 +81,11 @@ class Side(Model):
     )
     tactics: Tactics = Field(default_factory=Tactics)
     units: Mapping[str, PlacedUnit] = {}
+
+    @property
+    def _army_in_order(self) -> list[tuple[str, int]]:
+        chooses_places = isinstance(self.tactics, DeploymentTactics) and self.tactics.deployment == "best"
+        return sorted(self.army.items()) if chooses_places else list(self.army.items())
 
     @property
     def search_effort(self) -> float:
@@ -122,10 +135,13 @@ class Spec(Model):
         return first, second
 
     def fielded(self) -> Iterator[Fielded]:
-        """Every unit in the battle, in the file's order: a side's army, then the units placed by hand."""
+        """Every unit in the battle, in the file's order: a side's army, then the units placed by hand.
+
+        An army whose player chooses its places is sorted by name, so that the order of its keys means nothing.
+        """
         for index, side in enumerate(self.sides.values()):
             taken = set(side.units)
-            for kind, count in side.army.items():
+            for kind, count in side._army_in_order:
                 number = 1
                 for _ in range(count):
                     while (name := f"{kind}_{number}") in taken:

@@ -16,6 +16,7 @@ HEURISTIC, RANDOM, SEARCH = map(PLAYERS.index, ("heuristic", "random", "search")
 START, BATTLE, ROLLOUT, SNAPSHOTS = range(4)
 
 _NONE: Any = np.zeros(0, np.int64)
+_NO_FLOATS: Any = np.zeros(0, np.float64)
 
 
 class SeriesState(Record):
@@ -95,3 +96,4 @@ class Trials(NamedTuple):
     winners: Array[int]  # takes each trial's outcome, unless it is empty
     totals: Array[int] = _NONE  # the counters and unit sums before this battle. If empty, no squares are tallied
     shares: Array[int] = _NONE  # by unit and side: a model's share of that side's points, in `SHARE_BITS` bits
+    positions: Array[float] = _NO_FLOATS  # if not empty: how many numbers follow, then rows as `Match.positions` reads

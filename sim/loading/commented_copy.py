@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from sim.engine.game import Data
-from sim.engine.weights import DEFAULT
 from sim.errors import InputError, KeyPath, dotted, shown
 from sim.loading.error_messages import NO_WEIGHTS
 from sim.loading.files import Source, locate, named_file, read_bytes, read_scenario, read_text
@@ -39,7 +38,7 @@ def commented_weights(scenario: Scenario) -> str:
     if not (model := weights_model(scenario.game_definition)):
         raise InputError(f"{scenario.label}: {NO_WEIGHTS} that a file could give")
     lines = _comment(f"Weights for the player of {scenario.game}. Name this file as a side's `weights`.")
-    lines += _comment(f"A weight that you delete keeps its value in the built-in set {DEFAULT}.")
+    lines += _comment(f"A weight that you delete keeps its value in the built-in set {model.default}.")
     fields = model.model_json_schema()["properties"]
     for key, value in scenario.spec.sides[scenario.sides[0]].model_dump()["weights"].items():
         about, bounds = fields[key], ""

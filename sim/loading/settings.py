@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 from sim.engine.game import Data
 from sim.engine.scenario import Spec
-from sim.engine.weights import DEFAULT, Weights
+from sim.engine.weights import Weights
 from sim.errors import KeyPath
 from sim.loading.key_paths import children, is_model, type_at, value_at
 from sim.loading.set_syntax import int_if_whole
@@ -32,10 +32,9 @@ def general_settings(spec: Spec, data: Data) -> Iterator[Setting]:
         if path[0] == "sides" and is_model(type_at(type(spec), path[:3]), Weights):
             if path[:3] not in named:
                 named.add(path[:3])
-                written = value_at(data, path[:3])
-                written = (
-                    written if isinstance(written, str) else getattr(spec.sides[path[1]], path[2]).changes or DEFAULT
-                )
+                written, weights = value_at(data, path[:3]), getattr(spec.sides[path[1]], path[2])
+                if not isinstance(written, str):
+                    written = weights.changes_from(weights.default) if weights.changes else weights.nearest_set
                 meaning = type(spec.sides[path[1]]).model_fields[path[2]].description or ""
                 yield Setting(path[:3], written, meaning)
         elif path[0] == "rules" or (path[0] == "sides" and path[2] != "units"):

@@ -7,7 +7,6 @@ import pytest
 
 import sim
 import sim.games
-from sim.engine.weights import DEFAULT
 
 FOLDER = Path(sim.games.__file__).parent
 GAMES = sorted(file.parent.name for file in FOLDER.glob("*/__init__.py"))
@@ -46,7 +45,7 @@ def test_scenarios_and_weights_are_in_the_usual_folders(game):
     assert definition.scenarios == FOLDER / game / "data" / "scenarios"
     for side in sim.load(definition.name).spec.sides.values():
         assert side.weights.folder == FOLDER / game / "data" / "weights"
-        assert side.weights == side.weights.built_in(DEFAULT)
+        assert side.weights == side.weights.built_in(side.weights.default)
 
 
 @each_game

@@ -6,7 +6,7 @@ from sim.batch.manifest import About, Design, Manifest, Versions
 from sim.engine.model_points import points_per_model
 from sim.engine.scenario import Side
 from sim.engine.tallies import Schema
-from sim.engine.weights import DEFAULT, Weights
+from sim.engine.weights import Weights
 from sim.errors import KeyPath
 from sim.loading.scenario import Scenario
 from sim.studies.common.input_warnings import warnings_of
@@ -36,10 +36,12 @@ def assumptions_of(scenario: Scenario, varied: Sequence[KeyPath] = ()) -> list[s
 def _own_settings(side: Side) -> str:
     """Such as " (effort 3; weights changed from v1: threat 0.9)"."""
     parts = [f"effort {side.search_effort:g}"] * (side.search_effort != 1)
-    if isinstance(weights := getattr(side, "weights", None), Weights) and weights.changes:
-        changes = [f"{name} {value:g}" for name, value in weights.changes.items()]
-        rest = [f"{len(changes) - _MAX_NAMED} more"] * (len(changes) > _MAX_NAMED)
-        parts.append(f"weights changed from {DEFAULT}: {listed([*changes[:_MAX_NAMED], *rest])}")
+    if isinstance(weights := getattr(side, "weights", None), Weights):
+        if changes := [f"{name} {value:g}" for name, value in weights.changes.items()]:
+            rest = [f"{len(changes) - _MAX_NAMED} more"] * (len(changes) > _MAX_NAMED)
+            parts.append(f"weights changed from {weights.nearest_set}: {listed([*changes[:_MAX_NAMED], *rest])}")
+        elif weights.nearest_set != weights.default:
+            parts.append(f"weights {weights.nearest_set}")
     return f" ({'; '.join(parts)})" if parts else ""
 
 

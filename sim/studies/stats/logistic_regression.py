@@ -11,34 +11,46 @@ _RIDGE = 1e-3  # keeps the fit finite when the outcomes are perfectly separated,
 _BATCH_SIZE = 500
 
 
-def fit(rows: Floats, trials: NDArray[Any], successes: Floats) -> tuple[Floats, Floats]:
-    """The coefficients, in log-odds, and their covariance.
-
-    `trials` and `successes` are by cluster and observation, and `rows` has the predictors of each. The jackknife
-    leaves out one cluster at a time, so the observations within a cluster need not be independent.
-    """
+def coefficients(rows: Floats, trials: NDArray[Any], successes: Floats) -> Floats:
+    """In log-odds. `trials` and `successes` are by cluster and observation, and `rows` has the predictors of each."""
     from scipy.optimize import minimize
     from scipy.special import expit
 
-    ridge = _RIDGE * np.eye(rows.shape[2])
-
     def loss(effects: Floats) -> tuple[float, Floats]:
         odds = rows @ effects
-        value = (trials * np.logaddexp(0, odds) - successes * odds).sum() + effects @ ridge @ effects / 2
-        return value, np.einsum("pw,pwi->i", trials * expit(odds) - successes, rows) + ridge @ effects
-
-    def weighted(effects: Floats) -> Floats:
-        chance = expit(rows @ effects)
-        return np.asarray(rows * (trials * chance * (1 - chance))[..., None])
+        value = (trials * np.logaddexp(0, odds) - successes * odds).sum() + _RIDGE * effects @ effects / 2
+        return value, np.einsum("pw,pwi->i", trials * expit(odds) - successes, rows) + _RIDGE * effects
 
     def hessian(effects: Floats) -> Floats:
-        return np.asarray(np.einsum("pwi,pwj->ij", weighted(effects), rows) + ridge)
+        return _hessian(_weighted(rows, trials, effects), rows)
 
-    effects = minimize(loss, np.zeros(len(ridge)), jac=True, hess=hessian, method="trust-exact").x
-    whole, weights = hessian(effects), weighted(effects)
+    return np.asarray(minimize(loss, np.zeros(rows.shape[2]), jac=True, hess=hessian, method="trust-exact").x)
+
+
+def _weighted(rows: Floats, trials: NDArray[Any], effects: Floats) -> Floats:
+    from scipy.special import expit
+
+    chance = expit(rows @ effects)
+    return np.asarray(rows * (trials * chance * (1 - chance))[..., None])
+
+
+def _hessian(weights: Floats, rows: Floats) -> Floats:
+    return np.asarray(np.einsum("pwi,pwj->ij", weights, rows) + _RIDGE * np.eye(rows.shape[2]))
+
+
+def fit(rows: Floats, trials: NDArray[Any], successes: Floats) -> tuple[Floats, Floats]:
+    """The `coefficients` and their covariance.
+
+    The jackknife leaves out one cluster at a time, so the observations within a cluster need not be independent.
+    """
+    from scipy.special import expit
+
+    effects = coefficients(rows, trials, successes)
+    weights = _weighted(rows, trials, effects)
+    whole = _hessian(weights, rows)
     gradients = np.einsum("pw,pwi->pi", successes - trials * expit(rows @ effects), rows)
     inverse = np.linalg.inv(whole)
-    covariance = inverse @ ridge @ inverse  # huge for any coefficient that the data do not identify
+    covariance = _RIDGE * inverse @ inverse  # huge for any coefficient that the data do not identify
     for some in (slice(start, start + _BATCH_SIZE) for start in range(0, len(rows), _BATCH_SIZE)):
         without = whole - np.einsum("pwi,pwj->pij", weights[some], rows[some])
         shifts = np.linalg.solve(without, gradients[some, :, None])[..., 0]

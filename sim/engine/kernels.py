@@ -41,13 +41,13 @@ class Kernels(Generic[S]):
     finish: Callable[[S, Tables], None]
     """Call `tally_unit` for every unit of a battle that has ended."""
 
-    rollouts: int
+    rollouts: int = 64
     """How many rollouts search shares among the options in each round, before it drops the worse half.
 
     A side's `effort` multiplies it.
     """
 
-    horizon: int
+    horizon: int = 6
     """How many further decisions a rollout plays before the position is valued."""
 
     has_twins: bool = False
@@ -55,3 +55,6 @@ class Kernels(Generic[S]):
 
     features: Callable[[S, Tables, int], tuple[float, ...]] = no_features
     """The facts about a position, from the given side's view, to which the trainer fits `value`."""
+
+    search_budget: Callable[[S, int], tuple[int, int]] | None = None
+    """In place of `rollouts` and `horizon`: a kernel that gives the two for a side, from its weights."""

@@ -21,7 +21,13 @@ def searcher(game: Kernels[S]) -> Callable[[Array[S], Tables], int]:
     rollouts, horizon, has_twins = game.rollouts, game.horizon, game.has_twins
 
     @kernel
-    def roll_out(states: Array[S], tables: Tables, option: int, key: int) -> float:
+    def fixed_budget(state: S, side: int) -> tuple[int, int]:
+        return rollouts, horizon
+
+    budget_of = game.search_budget or fixed_budget
+
+    @kernel
+    def roll_out(states: Array[S], tables: Tables, option: int, key: int, depth: int) -> float:
         copy_record(states, ROLLOUT, states, BATTLE, states[BATTLE].core.length)
         copy = states[ROLLOUT]
         core = copy.core
@@ -30,7 +36,7 @@ def searcher(game: Kernels[S]) -> Callable[[Array[S], Tables], int]:
         core.in_rollout = True
         core.players[0] = core.players[1] = HEURISTIC
         redeal(copy, tables, side)
-        for decision in range(1 + horizon):
+        for decision in range(1 + depth):
             play(copy, tables, 0 if decision else option)
             if core.winner != UNDECIDED:
                 return 0.5 if core.winner == DRAWN else 1.0 if core.winner == side else 0.0
@@ -42,7 +48,8 @@ def searcher(game: Kernels[S]) -> Callable[[Array[S], Tables], int]:
         if contenders < 2:
             return 0
         core = states[BATTLE].core
-        key, played, budget = next_policy_key(core), 0, int(rollouts * core.effort[core.side])
+        usual, depth = budget_of(states[BATTLE], core.side)
+        key, played, budget = next_policy_key(core), 0, int(usual * core.effort[core.side])
         options, totals = scratch(MAX_OPTIONS), scratch(MAX_OPTIONS)
         for option in range(contenders):
             options[option], totals[option] = option, 0
@@ -51,7 +58,7 @@ def searcher(game: Kernels[S]) -> Callable[[Array[S], Tables], int]:
             for rollout in range(played, played + tries):  # every option meets the same dice, so luck cancels out
                 for place in range(contenders):
                     option = options[place]
-                    totals[option] += int(_WON * roll_out(states, tables, option, derive(key, rollout)))
+                    totals[option] += int(_WON * roll_out(states, tables, option, derive(key, rollout), depth))
             played += tries
             _rank(options, totals, contenders)
             contenders = ((_drop_duplicates(options, totals, contenders) if has_twins else contenders) + 1) // 2

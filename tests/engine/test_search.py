@@ -1,6 +1,7 @@
 """The search player, on a game of one decision whose best option is known."""
 
 from collections import Counter
+from dataclasses import replace
 
 from sim.dice.streams import derive, pick
 from sim.engine.kernels import Kernels
@@ -14,7 +15,7 @@ class Gamble(State):
     secret: Int
 
 
-def search(worth, options, rollouts=24, policy_key=0, dice=1, secret=0, has_twins=False, effort=1):
+def search(worth, options, rollouts=24, policy_key=0, dice=1, secret=0, has_twins=False, effort=1, budget=None):
     """The option chosen, and the option of each rollout. `worth` values a state."""
     tried = []
 
@@ -33,7 +34,7 @@ def search(worth, options, rollouts=24, policy_key=0, dice=1, secret=0, has_twin
     core.winner, core.length, core.policy_key, core.dice = UNDECIDED, dtype_of(Gamble).itemsize, policy_key, dice
     core.players = SEARCH
     game = Kernels(None, lambda *_: options, play, redeal, lambda state, *_: worth(state), None, rollouts, 0, has_twins)
-    choice = searcher(game)(states, None)
+    choice = searcher(replace(game, search_budget=budget))(states, None)
     core.policy_key = policy_key
     assert (core.dice, core.in_rollout, as_numpy(states)["secret"][BATTLE]) == (dice, 0, secret)
     return choice, tried
@@ -60,6 +61,11 @@ def test_each_round_shares_its_rollouts_among_the_better_half():
 def test_effort_multiplies_the_rollouts():
     usual, doubled = (search(lambda state: state.option / 10, 8, effort=effort)[1] for effort in (1, 2))
     assert Counter(doubled) == Counter(usual * 2)
+
+
+def test_a_sides_own_budget_replaces_the_games():
+    _, tried = search(lambda state: state.option / 10, 2, budget=lambda _, side: (4, 3))
+    assert Counter(tried) == {0: 2 + 4 * 3, 1: 2}  # a rollout's later decisions are option 0
 
 
 def test_options_that_come_to_the_same_are_tried_as_one():

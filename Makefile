@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+GAMES ?= memoir44 fire-and-sword flames-of-war napoleon
 
-.PHONY: demo test lint docs benchmark results
+.PHONY: demo test lint docs benchmark results train
 
 demo: .venv/.product
 	rm -rf results/demo
@@ -26,6 +27,9 @@ benchmark: .venv/.product
 
 results: .venv/.product
 	$(BIN)/python experiments/publish.py
+
+train: .venv/.product
+	for game in $(GAMES); do $(BIN)/python -m sim.training $$game $(ARGS) || exit; done
 
 .venv/.created:
 	$(PYTHON) -m venv .venv

@@ -244,11 +244,12 @@ def test_the_tables_of_json():
         "run": sim.run(FIREFIGHT, trials=100),
         "replay": sim.replay(FIREFIGHT),
         "compare": sim.compare(FIREFIGHT, both_sides, trials=100),
+        "tune --both": sim.tune(FIREFIGHT, both=True, trials=10),
     }
     parts = re.split(r"^## (.*)", text_of(ROOT / "docs" / "json.md"), flags=re.MULTILINE)
     sections = dict(zip(parts[1::2], parts[2::2], strict=True))
     for name, result in results.items():
-        record = getattr(result, "_record", None)
+        record = hasattr(result, "_record") and result._record_for(result._manifest)
         known = keys_in(result.to_dict()) | keys_in(record and record.model_json_schema())
         rows = "\n".join(line for line in sections[name].splitlines() if line.startswith("|"))
         spans = [code for code in code_in(rows) if re.fullmatch(r"[a-z]\w*|\{.*\}", code)]

@@ -64,6 +64,7 @@ class About(_Section):
     command: str
     question: str = ""
     counter_labels: dict[str, str] = {}
+    tune_command: str = ""  # that a run's page points to
 
 
 class Manifest(_Section):
@@ -102,7 +103,7 @@ class Manifest(_Section):
         }
         for theirs, ours in zip(stored.design.vary, self.design.vary, strict=False):
             facts[f"--vary {ours.path}"] = theirs.values, ours.values
-        for option in stored.design.options | self.design.options:
+        for option in sorted(stored.design.options | self.design.options):
             facts[f"--{option}"] = stored.design.options.get(option, "unset"), self.design.options.get(option, "unset")
         for name, (there, here) in facts.items():
             if json.dumps(there) != json.dumps(here):

@@ -74,13 +74,13 @@ def list_(as_json: bool, **arguments: Any) -> None:
     show(sim.list(**arguments), as_json)
 
 
-@command(o.SCENARIO, o.FILE, o.JSON)
-def new(scenario: str, file: str, as_json: bool) -> None:
+@command(o.SCENARIO, o.FILE, o.PLACED, o.JSON)
+def new(scenario: str, file: str, placed: bool, as_json: bool) -> None:
     """Write a commented copy of a scenario, or a spreadsheet of its units, to edit.
 
     FILE is the new .toml, .csv or .xlsx file. A name that ends in .weights.toml gets the player's weights.
     """
-    path = sim.new(scenario, file)
+    path = sim.new(scenario, file, placed=placed)
     use = f"try `sim run {file}`" if path.suffix.lower() == ".toml" else f'give a scenario `roster = "{path.name}"`'
     if path.name.lower().endswith(".weights.toml"):
         use = f'give a side `weights = "{path.name}"`'
@@ -143,9 +143,9 @@ def price(as_json: bool, **arguments: Any) -> None:
     show(sim.price(**arguments), as_json)
 
 
-@command(o.SCENARIO, o.TUNED_SIDE, o.VARY, o.SET, *o.SAMPLE_SIZE, o.SEED, *o.EXECUTION)
+@command(o.SCENARIO, o.TUNED_SIDE, o.BOTH, o.VARY, o.SET, *o.SAMPLE_SIZE, o.SEED, *o.EXECUTION)
 def tune(as_json: bool, **arguments: Any) -> None:
-    """Which tactics serve this side best? It searches all of them, unless --vary says which."""
+    """Which tactics serve this side best, or both sides? It searches all of them, unless --vary says which."""
     show(sim.tune(**arguments), as_json)
 
 

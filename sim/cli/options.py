@@ -80,6 +80,7 @@ SHARD = _text("--shard I/N", "Play part I, from 0, of N: for job arrays.")
 
 # Those of one or two commands
 PREFIX, FILE, FOLDER = _argument("prefix", default=None), _argument("file"), _argument("folder", "DIR")
+PLACED = _switch("--placed", "Write every unit with the position that deployment gives it.")
 ALL = _switch("--all", "Show every setting.")
 DRAW = _text("--draw FILE", "Draw the board in a .png file.")
 PAGE_OUT = _text("--out DIR", "Write its tables, figures and page.")
@@ -109,6 +110,7 @@ PRICING_SAMPLE_SIZE = (
     _text("-n --trials N", "Battles in the final measurement. The default is 4,000 a unit."),
     _text("--precision P", "In place of -n: until each price is within P, such as 2%."),
 )
-TUNED_SIDE = _text("--side NAME", "Whose tactics. The default: the first.")
+TUNED_SIDE = _text("--side NAME", "Whose tactics, and whose score. The default: the first.")
+BOTH = _switch("--both", "Tune both sides, each in reply to the other: does the verdict stand?")
 EXPERIMENTS = _file_arguments("files", "FILE")
 EXPERIMENT_SEED = _text("--seed S", "Which dice to play on.")

@@ -2,6 +2,7 @@
 
 import os
 import textwrap
+import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -14,15 +15,22 @@ from sim.loading.key_paths import value_at
 from sim.loading.rosters.files import PREFER_ROSTER
 from sim.loading.scenario import Scenario
 from sim.loading.settings import Setting, general_settings
+from sim.loading.toml_text import entry, with_side_keys
 from sim.loading.weights_files import map_files, weights_model
 from sim.words import printable
 
+_PLACED = (
+    "# Each unit stands where deployment put it in one set-up. Every battle of this file starts from that set-up.\n"
+)
 
-def commented_copy(scenario: Scenario, folder: Path) -> str:
+
+def commented_copy(scenario: Scenario, folder: Path, placed: bool = False) -> str:
     """The file with its own comments, and after it every rule and tactic that it leaves at the default."""
     source = locate(scenario.label)
     is_foreign = source.file.suffix.lower() in scenario.game_definition.readers
     text = _with_file_keys(_converted(source, scenario) if is_foreign else read_text(source), scenario, source, folder)
+    if placed:
+        text, scenario = _with_units_placed(text, scenario)
     lines = []
     for path, value, meaning in _left_at_default(scenario):
         lines.append(f"#   {dotted(path)}" if value is None else f"#   {dotted(path)} = {shown(value)}")
@@ -46,6 +54,17 @@ def commented_weights(scenario: Scenario) -> str:
             bounds = f" (from {about['minimum']:g} to {about['maximum']:g})"
         lines += ["", *_comment(about.get("description", "") + bounds), f"{dotted((key,))} = {shown(value)}"]
     return "\n".join([*lines, ""])
+
+
+def _with_units_placed(text: str, scenario: Scenario) -> tuple[str, Scenario]:
+    """The new text, and the scenario that it holds. The game checks that before anything is written."""
+    if (changes := scenario.game_definition.placed_sides(scenario.spec)) is None:
+        reason = f"the game {scenario.game} has no deployment to write out"
+        raise InputError(f"{scenario.label}: --placed: {reason}; without this option you get a plain copy")
+    text = _PLACED * (_PLACED not in text) + with_side_keys(text, changes)
+    sides = tomllib.loads(text)["sides"]
+    written = [(("sides", side, key), sides[side][key]) for side, keys in changes.items() for key in keys]
+    return text, scenario.varied(written, "--placed")
 
 
 def _left_at_default(scenario: Scenario) -> Iterator[Setting]:
@@ -111,17 +130,6 @@ def _tables(path: KeyPath, table: Data) -> Iterator[str]:
         yield from ("", f"[{dotted(path)}]")
     for key, value in given.items():
         if key not in below:
-            yield _entry(dotted((key,)), value).replace("\x7f", "\\u007f")
+            yield entry(key, value)
     for key, value in below.items():
         yield from _tables((*path, key), value)
-
-
-def _entry(key: str, value: Any) -> str:
-    if len(line := f"{key} = {shown(value)}") <= 110 or not isinstance(value, list):
-        return line
-    rows = [""]
-    for item in map(shown, value):
-        if rows[-1] and len(rows[-1]) + len(item) > 100:
-            rows.append("")
-        rows[-1] += f" {item},"
-    return "\n".join([f"{key} = [", *(f"   {row}" for row in rows), "]"])

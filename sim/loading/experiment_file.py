@@ -63,7 +63,7 @@ def _key_error(study: str, key: str, value: Any) -> str | None:
             return f"found {brief(value)}, but it must be text"
         if not all(item.strip() and "\0" not in item for item in items):
             return f"found {brief(value)}, but it must name something"
-    if key in ("exact", "dry-run", "dry_run") and not isinstance(value, bool):
+    if key in ("exact", "both", "dry-run", "dry_run") and not isinstance(value, bool):
         return f"found {brief(value)}, but it must be true or false"
     return _error_of(lambda: read_argument(study, ARGUMENTS.get(key, key), value, key), key)
 

@@ -16,8 +16,8 @@ Caller = Literal["command line", "python", "experiment"]
 
 _CALLER: ContextVar[Caller | None] = ContextVar("caller", default=None)
 _SAME_NAMES = (
-    "all anchor budget cells draw exact fix out player precision range round sample scheduler seed set shard side "
-    "since slurm target trial vary write"
+    "all anchor both budget cells draw exact fix out placed player precision range round sample scheduler seed set "
+    "shard side since slurm target trial vary write"
 )
 OPTIONS = {"trials": "-n", "jobs": "-j", "conditions": "--with", "dry_run": "--dry-run"}
 """What messages call each argument that has an option."""

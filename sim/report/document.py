@@ -166,6 +166,15 @@ class Passage:
 
 
 @dataclass(frozen=True)
+class FollowUp:
+    """A question that a result leaves open, and the command that answers it."""
+
+    question: str
+    text: str
+    command: str
+
+
+@dataclass(frozen=True)
 class Document:
     title: str
     headline: str
@@ -175,3 +184,4 @@ class Document:
     notes: Sequence[str] = ()
     command: str | None = None  # repeats the result
     playbacks: Callable[[], Sequence[Playback]] = tuple  # only the page asks for them, since they take time to make
+    follow_up: FollowUp | None = None  # only the page shows it

@@ -13,7 +13,7 @@ from sim.report import rosters
 
 
 @public
-def new(scenario: str | os.PathLike[str], file: str | os.PathLike[str]) -> Path:
+def new(scenario: str | os.PathLike[str], file: str | os.PathLike[str], *, placed: bool = False) -> Path:
     """Write a commented copy of a scenario, to edit. No file is ever overwritten.
 
     Parameters
@@ -23,6 +23,8 @@ def new(scenario: str | os.PathLike[str], file: str | os.PathLike[str]) -> Path:
     file : str or path
         The new .toml file. A .csv or .xlsx file gets the scenario's units instead, and a name that ends in
         `.weights.toml` gets its first side's weights.
+    placed : bool, default False
+        In a game whose armies deploy on a table: write every unit with the position that deployment gives it.
 
     Returns
     -------
@@ -40,11 +42,16 @@ def new(scenario: str | os.PathLike[str], file: str | os.PathLike[str]) -> Path:
         raise InputError(f"{file}: a scenario file's name ends in .toml, and a roster's in .csv or .xlsx")
     if isinstance(scenario, Scenario):
         raise InputError("new copies a file or a built-in scenario, not one that is already loaded")
+    is_weights = path.name.lower().endswith(WEIGHTS_SUFFIX)
+    if placed and (is_weights or suffix != ".toml"):
+        raise InputError(f"{file}: --placed needs a scenario file to write, and this name is for a roster or weights")
     loaded = load(scenario)
-    if path.name.lower().endswith(WEIGHTS_SUFFIX):
+    if is_weights:
         content = commented_weights(loaded).encode()
+    elif suffix == ".toml":
+        content = commented_copy(loaded, path.parent, placed).encode()
     else:
-        content = commented_copy(loaded, path.parent).encode() if suffix == ".toml" else rosters.starter(loaded, suffix)
+        content = rosters.starter(loaded, suffix)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("xb") as stream:

@@ -44,6 +44,11 @@ class StagedResult(StudyResult, Generic[FindingsT]):
         super().__init__(manifest, message)
         self._findings, self._accumulators = found, accumulators
 
+    @classmethod
+    def _record_for(cls, manifest: Manifest) -> type[Record]:
+        """A study may have other findings under some option."""
+        return cls._record
+
     @abstractmethod
     def _findings_document(self, found: FindingsT) -> Document: ...
 
@@ -53,7 +58,7 @@ class StagedResult(StudyResult, Generic[FindingsT]):
         try:
             stored = json.loads(file.read_bytes())
             if stored["asked"] == _asked(manifest):  # if not, a later command with other options was interrupted
-                return cls(manifest, cast(FindingsT, cls._record.model_validate(stored["findings"])))
+                return cls(manifest, cast(FindingsT, cls._record_for(manifest).model_validate(stored["findings"])))
         except FileNotFoundError:
             pass
         except (ValueError, TypeError, KeyError):
@@ -67,7 +72,8 @@ class StagedResult(StudyResult, Generic[FindingsT]):
         return self._findings is not None
 
     def _json_fields(self) -> dict[str, Any]:
-        return self._findings.model_dump(mode="json") if self._findings else dict.fromkeys(self._record.model_fields)
+        keys = self._record_for(self._manifest).model_fields
+        return self._findings.model_dump(mode="json") if self._findings else dict.fromkeys(keys)
 
     def _document_body(self) -> Document:
         return self._findings_document(self._findings) if self._findings else Document("", self._message or "")
@@ -94,6 +100,7 @@ class Workload(NamedTuple):
     sample: Sequence[Variant]
     cells: int
     battles: int
+    is_limit: bool = False  # whether it may well stop sooner
 
 
 ResultT = TypeVar("ResultT", bound=StagedResult[Any])
@@ -128,9 +135,10 @@ def run_staged_study(
 def _dry_run(manifest: Manifest, execution: ExecutionOptions, workload: Workload) -> str:
     if manifest.design.exact:
         return "Dry run: everything is valid. The study plays no battles."
-    data, sample, cells, battles = workload
+    data, sample, cells, battles, is_limit = workload
     job = Job(manifest.game, data, manifest.seed, "outcomes", lambda cell: [sample[cell % len(sample)]])
     goal = Goal(cells, 3, max(battles // cells, 1), None, intervals.score_half_width)
     print_time_estimate(job, goal, execution.executor_config, WHOLE)
     more = ", and as many more as the precision needs" if manifest.options.precision else ""
-    return f"Dry run: everything is valid. The study has about {float(f'{battles:.2g}'):,.0f} battles{more}."
+    count = f"{'up to ' * is_limit}about {float(f'{battles:.2g}'):,.0f}"
+    return f"Dry run: everything is valid. The study has {count} battles{more}."

@@ -202,4 +202,5 @@ def _workload(config: PricingConfig, trials: int) -> Workload:
     pairings, duel_count = imbalance_check.pairings_for(trials), 2 * settings * math.comb(len(config.units), 2)
     work += 2 * [(2 * pairings, pairings * imbalance_check.BATTLES), list_search.workload(trials, len(config.units))]
     work += [(duel_count, duel_count * duels.battles_each_way(trials, settings))]
-    return Workload(sampler.data[0], sample, *map(sum, zip(*work, strict=True)))
+    cells, battles = map(sum, zip(*work, strict=True))
+    return Workload(sampler.data[0], sample, cells, battles)

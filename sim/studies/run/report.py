@@ -8,7 +8,7 @@ import numpy as np
 
 from sim.batch.digests import Digests, digest
 from sim.engine.tallies import CASUALTIES, DRAWN, SURVIVORS
-from sim.report.document import Axis, Chart, Column, Curve, Document, Plot, Table, estimate_columns
+from sim.report.document import Axis, Chart, Column, Curve, Document, FollowUp, Plot, Table, estimate_columns
 from sim.report.numbers import EVEN, MISSING, Kind, rounded
 from sim.shapes import NEUTRAL, SIDE_COLOURS
 from sim.studies.common import drawn_battles
@@ -51,6 +51,14 @@ def document(run: RunStatistics, counter_labels: Mapping[str, str], sample_note:
             "without their squares. A run in a new folder gives them."
         )
     return Document("", _headline(run), tables=tables, charts=list(_charts(run, counter_labels)), notes=notes)
+
+
+def follow_up(tune_command: str) -> FollowUp | None:
+    text = (
+        "This result is for the tactics as written, and others may move it by more than its interval. With "
+        "sim tune --both, each side replies to the other in turn. Add --dry-run to see how long that may take."
+    )
+    return FollowUp("Does the verdict stand with better tactics?", text, tune_command) if tune_command else None
 
 
 def _headline(run: RunStatistics) -> str:

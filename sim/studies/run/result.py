@@ -131,6 +131,7 @@ class RunResult(TalliedResult):
         exact = "Solved exactly, without sampling. A score is wins plus half the draws."
         labels = self._manifest.about.counter_labels
         document = report.document(self._statistics, labels, exact if self.trials is None else self._sample_note())
+        document = replace(document, follow_up=report.follow_up(self._manifest.about.tune_command))
         return document if self.trials is None else replace(document, playbacks=self._typical_wins)
 
     def _typical_wins(self) -> Sequence[playback.Playback]:

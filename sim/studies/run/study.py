@@ -5,7 +5,7 @@ import os
 import numpy as np
 
 from sim.batch.job import Rows
-from sim.batch.manifest import Design
+from sim.batch.manifest import Design, Manifest
 from sim.batch.scheduler import Accumulator
 from sim.errors import InputError
 from sim.loading.scenario import Scenario, ScenarioLike, load
@@ -14,7 +14,9 @@ from sim.report import playback
 from sim.studies.common import write_failures
 from sim.studies.common.manifests import manifest_for
 from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions, SlurmOptions
+from sim.studies.common.repeat_command import command_for
 from sim.studies.common.runner import run_study
+from sim.studies.common.tactics import can_tune
 from sim.studies.common.verbs import public_verb
 from sim.studies.run.result import RunResult
 
@@ -72,7 +74,7 @@ def run(
         return _solved(loaded, SamplingOptions.read(loaded, 1, None, None, 0, side), execution, question)
     sampling = SamplingOptions.read(loaded, DEFAULT_TRIALS, trials, precision, seed, side)
     execution.refuse_sharded_precision(sampling)
-    manifest = manifest_for("run", loaded, sampling, Design(), [], question)
+    manifest = _with_tune_command(manifest_for("run", loaded, sampling, Design(), [], question), loaded)
     result = run_study(RunResult, loaded, manifest, execution, lambda _: [()])
     if execution.folder and execution.shard and execution.shard.number == 0 and not (dry_run or result.complete):
         # Merging the shards plays no battles, so the first shard stores those that the page shows.
@@ -81,10 +83,20 @@ def run(
     return result
 
 
+def _with_tune_command(manifest: Manifest, scenario: Scenario) -> Manifest:
+    """It is stored, since a folder is read without its game."""
+    if not (can_tune(scenario, 0) and can_tune(scenario, 1)):
+        return manifest
+    side = ["--side", scenario.sides[1]] * manifest.options.side
+    about = manifest.about.model_copy(update={"tune_command": command_for("tune", scenario, "--both", *side)})
+    return manifest.model_copy(update={"about": about})
+
+
 def _solved(scenario: Scenario, sampling: SamplingOptions, execution: ExecutionOptions, question: str) -> RunResult:
     """The exact probabilities are stored as the tallies of a single trial."""
     tallies = scenario.game_definition.solve(scenario.spec)
     manifest = manifest_for("run", scenario, sampling, Design(exact=True), ["--exact"], question, tallies.schema)
+    manifest = _with_tune_command(manifest, scenario)
     rows = Rows(np.array([[0, 0, 1]]), tallies.flat[np.newaxis])
     result = RunResult(manifest, Accumulator(rows.vectors, np.ones(1, np.int64), np.ones(1, np.bool_), [rows]))
     if execution.folder and not execution.dry_run:

@@ -2,16 +2,16 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
-from typing import Any, Literal, get_args, get_origin
+from typing import Any
 
-from pydantic import TypeAdapter
-
+from sim.batch.job import Variant
 from sim.errors import InputError, KeyPath, dotted
-from sim.loading.key_paths import type_at, value_at
+from sim.loading.key_paths import value_at
 from sim.loading.scenario import Scenario
 from sim.loading.vary_syntax import Axis
+from sim.studies.common.tactics import can_tune, tactics_to_try
 
 Choices = Mapping[KeyPath, Sequence[Any]]
 """The values to try for each path, the scenario's own first."""
@@ -21,7 +21,6 @@ Configuration = tuple[int, ...]
 
 INITIAL_CANDIDATES = 64
 MAX_VALUES = 400
-_FEW_WHOLE_NUMBERS = 7
 
 
 def choices_for(scenario: Scenario, side: int, axes: Sequence[Axis]) -> Choices:
@@ -29,13 +28,13 @@ def choices_for(scenario: Scenario, side: int, axes: Sequence[Axis]) -> Choices:
     prefix, whole = ("sides", scenario.sides[side]), scenario.spec.model_dump(mode="json", by_alias=True)
     for axis in axes:
         if axis.path[:2] != prefix or len(axis.path) < 3:
-            advice = f"tune changes only what lies under {dotted(prefix)}; see --side, or use compare"
+            advice = f"tune changes only what lies under {dotted(prefix)}; see --side and --both, or use compare"
             raise InputError(f"--vary {axis.name}: {advice}")
     if (count := sum(axis.count for axis in axes)) > MAX_VALUES:
         raise InputError(f"--vary: found {count:,} values in all, but the limit is {MAX_VALUES}")
-    offered: Choices = {axis.path: axis.values() for axis in axes} if axes else dict(_tactics(scenario, side))
+    offered = [(axis.path, axis.values()) for axis in axes] if axes else tactics_to_try(scenario, side)
     choices = {}
-    for path, values in offered.items():
+    for path, values in offered:
         own = value_at(whole, path)
         others = [value for place, value in enumerate(values) if value != own and value not in values[:place]]
         if path[2:] == ("weights",):  # a name or a file may give the side's own
@@ -48,34 +47,29 @@ def choices_for(scenario: Scenario, side: int, axes: Sequence[Axis]) -> Choices:
     return choices
 
 
-def _tactics(scenario: Scenario, side: int) -> Iterator[tuple[KeyPath, Sequence[Any]]]:
-    name, given = scenario.sides[side], scenario.game_definition.tactics_to_try(scenario.spec, side)
-    tactics = scenario.spec.sides[name].tactics
-    for key, field in type(tactics).model_fields.items():
-        path = "sides", name, "tactics", field.alias or key
-        kind = type_at(type(scenario.spec), path)
-        if key in given:
-            yield path, given[key]
-        elif get_origin(kind) is Literal:
-            yield path, get_args(kind)
-        elif kind is bool:
-            yield path, (False, True)
-        elif kind in (int, float):
-            schema = TypeAdapter(field.rebuild_annotation()).json_schema()
-            schema = schema.get("anyOf", [schema])[0]
-            if {"minimum", "maximum"} <= schema.keys():
-                yield path, values_to_try(kind, schema["minimum"], schema["maximum"], getattr(tactics, key))
+def choices_for_both(scenario: Scenario, axes: Sequence[Axis]) -> list[Choices]:
+    """For each side: its axes, or else all of its tactics. A side that has nothing to tune gets no choices."""
+    prefixes = [("sides", name) for name in scenario.sides]
+    for axis in axes:
+        if axis.path[:2] not in prefixes or len(axis.path) < 3:
+            places = " or ".join(map(dotted, prefixes))
+            raise InputError(f"--vary {axis.name}: tune changes only what lies under {places}; use compare")
+    both = []
+    for side, prefix in enumerate(prefixes):
+        own = [axis for axis in axes if axis.path[:2] == prefix]
+        both.append(choices_for(scenario, side, own) if own or can_tune(scenario, side) else {})
+    if not any(both):
+        reason = "neither side has tactics to try, and a player that follows them"
+        raise InputError(f"{scenario.label}: {reason}; give some values with --vary")
+    return both
 
 
-def values_to_try(kind: type, low: float, high: float, own: float | None) -> list[Any]:
-    """Both ends, and values between them and the side's own. A weight of 1 that may reach 10 also gets 2 and 4."""
-    if kind is int and high - low < _FEW_WHOLE_NUMBERS:
-        return list(range(int(low), int(high) + 1))
-    own = (low + high) / 2 if own is None else own
-    shares = (1 / 9, 1 / 3) if high - own > 3 * (own - low) else (1 / 2,)
-    inner = [(low + own) / 2, own, *(own + share * (high - own) for share in shares)]
-    rounded = (round(value) if kind is int else float(f"{value:.3g}") for value in inner)
-    return sorted({kind(low), kind(high), *(value for value in rounded if low <= value <= high)})
+def variant_of(choices: Choices, config: Configuration) -> Variant:
+    return [(path, values[place]) for (path, values), place in zip(choices.items(), config, strict=True) if place]
+
+
+def by_path(variant: Variant) -> dict[str, Any]:
+    return {dotted(path): value for path, value in variant}
 
 
 def change_count(config: Configuration) -> int:

@@ -18,12 +18,12 @@ from sim.studies.tune.findings import Candidate, Findings
 from sim.words import counted
 
 _MAX_SHOWN = 8
-_AS_WRITTEN = "as written"
+AS_WRITTEN = "as written"
 
 
 def document(found: Findings, side: SideName, seed: int) -> Document:
     estimate = [found.baseline, found.score], [found.baseline_low, found.low], [found.baseline_high, found.high]
-    names, labels = ["its own", _in_short(found.changes)], [_AS_WRITTEN, _in_short(found.changes)]
+    names, labels = ["its own", in_short(found.changes)], [AS_WRITTEN, in_short(found.changes)]
     summary = [
         Column("tactics", names, "Tactics", row_formatter=labels.__getitem__),
         Column("trials", [found.trials] * 2, style="count"),
@@ -36,7 +36,7 @@ def document(found: Findings, side: SideName, seed: int) -> Document:
 
     value, low, high = (values[:shown] for values in estimate)
     score, curve = Axis("Score", is_share=True), Curve("", value, low, high)
-    rows = Axis("", [_AS_WRITTEN, "the search's winner"][:shown])
+    rows = Axis("", [AS_WRITTEN, "the search's winner"][:shown])
     charts = [Plot("scores", f"{title}, with 95% intervals", "dots", rows, score, [curve]), _search_chart(found, score)]
     if not found.changes:  # a single score says less than the ones that failed to beat it
         charts.reverse()
@@ -56,7 +56,7 @@ def _headline(found: Findings, side: SideName) -> str:
     gain = difference_in_words(found.difference, found.difference_low, found.difference_high)
     outcome = (
         f"With {settings_in_words(found.changes, side.key)}, {side.does('score')} {score.value} in fresh battles, "
-        f"against {baseline.value} {_AS_WRITTEN}: {gain}."
+        f"against {baseline.value} {AS_WRITTEN}: {gain}."
     )
     if not found.gain_found:
         return f"No gain found: the winner of a search of {candidates} was not confirmed.\n{outcome}"
@@ -66,10 +66,9 @@ def _headline(found: Findings, side: SideName) -> str:
 
 def _notes(found: Findings, seed: int) -> list[str]:
     searched = f"{counted(len(found.candidates), 'candidate')} in {counted(found.candidates[0].round, 'round')}"
-    options = shell_join(word for path, value in found.changes.items() for word in ("--set", f"{path}={typed(value)}"))
-    paired = f" on the same dice as the tactics {_AS_WRITTEN}" * bool(found.changes)
+    paired = f" on the same dice as the tactics {AS_WRITTEN}" * bool(found.changes)
     return [
-        *[f"To use the changes: {options}"] * found.gain_found,
+        *[f"To use the changes: {set_options(found.changes)}"] * found.gain_found,
         f"The search tried {searched}. Its winner then played {counted(found.trials, 'fresh battle')}{paired}, "
         f"with seed {seed}. A score is wins plus half the draws.",
         "The enemy keeps its tactics throughout, and may have an answer to these.",
@@ -79,7 +78,7 @@ def _notes(found: Findings, seed: int) -> list[str]:
 def _search_chart(found: Findings, score: Axis) -> Plot:
     leaders = found.candidates[: 2 * _MAX_SHOWN]
     title = "The leaders' unconfirmed scores in their last round. The line marks the tactics as written"
-    names, width = Axis("", [_in_short(each.changes) for each in leaders]), max(map(_interval_width, leaders))
+    names, width = Axis("", [in_short(each.changes) for each in leaders]), max(map(_interval_width, leaders))
     curve = record_curve("", leaders, "score")
     return Plot("search", title, "dots", names, score, [curve], found.baseline, interval_width=width)
 
@@ -91,7 +90,7 @@ def _search_table(candidates: list[Candidate]) -> Table:
     scores, trials = np.array(field(candidates, "score")), np.array(field(candidates, "trials"))
     _, lows, highs = map(to_python, rate(scores * trials, trials))  # draws are not stored, and would only narrow it
     columns = [
-        Column("changes", [_in_short(candidate.changes) for candidate in candidates], "Changes"),
+        Column("changes", [in_short(candidate.changes) for candidate in candidates], "Changes"),
         record_column(candidates, "round", "Last round", "count"),
         record_column(candidates, "trials", "Battles", "count"),
         record_column(candidates, "score", "Score in it", "percent", row_formatter=score),
@@ -106,7 +105,11 @@ def _interval_width(candidate: Candidate) -> float:
     return critical_value() / math.sqrt(candidate.trials)
 
 
-def _in_short(changes: dict[str, Any]) -> str:
+def set_options(changes: dict[str, Any]) -> str:
+    return shell_join(word for path, value in changes.items() for word in ("--set", f"{path}={typed(value)}"))
+
+
+def in_short(changes: dict[str, Any]) -> str:
     """Each path from the side's own table, or from its tactics."""
     names = (dotted(parse_path(path, "--vary")[2:]).removeprefix("tactics.") for path in changes)
     return ", ".join(map("{} = {}".format, names, map(value_text, changes.values()))) or "no change"

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import sim
+from sim.studies.common.tactics import values_to_try
 from sim.studies.tune import choices, successive_halving
 from tests.support import FIREFIGHT, HIT_ON_4, MISPRICED, SIGMAS, custom, refusal, unit
 
@@ -69,8 +70,8 @@ def test_halving_combines_changes_that_did_not_enter_together():
 def test_the_values_tried_come_from_the_games_own_fields():
     offered = choices.choices_for(sim.load("memoir44"), 1, [])
     assert offered["sides", "axis", "tactics", "advance"][0] == sim.load("memoir44").spec.sides["axis"].tactics.advance
-    assert choices.values_to_try(float, 0, 10, 1.0) == [0, 0.5, 1, 2, 4, 10]
-    assert choices.values_to_try(int, 0, 3, 1) == [0, 1, 2, 3]
+    assert values_to_try(float, 0, 10, 1.0) == [0, 0.5, 1, 2, 4, 10]
+    assert values_to_try(int, 0, 3, 1) == [0, 1, 2, 3]
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,9 @@
 """`napoleon`: a musket-era miniatures game, with its published rules for command."""
 
 from sim.engine.game import Data
+from sim.games.napoleon.ai import training_scenarios
 from sim.games.napoleon.rules import army_requirements
+from sim.games.napoleon.scenario import deployment
 from sim.games.napoleon.scenario.schema import BASE, DATA, Spec
 from sim.games.napoleon.view import summary
 from sim.tabletop.game import TabletopGame
@@ -10,13 +12,15 @@ from sim.tabletop.game import TabletopGame
 class Napoleon(TabletopGame[Spec]):
     name = "napoleon"
     title = "Napoleon"
-    rules_version = 1
+    rules_version = 2
     spec = Spec
     scenarios = DATA / "scenarios"
     default_scenario = "meeting"
     lengths = "cm"
     counter_labels = summary.COUNTER_LABELS
     muster = staticmethod(army_requirements.muster)
+    placed_sides = staticmethod(deployment.placed_sides)
+    training_scenario = staticmethod(training_scenarios.draw)
 
     def defaults(self) -> Data:
         return {key: BASE[key] for key in ("terrain", "units")}

@@ -15,6 +15,7 @@ from sim.tabletop.shots import Shot, is_measured
 def shots(spec: Spec, attack: Attack) -> list[Shot]:
     match, fielded = prepare(spec), list(spec.fielded())
     battle = match.states()[START]
+    battle.sides[0].set_ups_at = battle.sides[1].set_ups_at = NOBODY  # the first, which `sim check` draws
     set_up(battle, match.tables())
     target = battle.units[fielded.index(attack.target)]
     conditions = frozenset({COVER} if target.has_cover else ())

@@ -85,6 +85,7 @@ class Tactics(Record):
 class Side(Record):
     first: Int  # its units are those in `Battle.standing_units` from here
     end: Int  # up to, but not including, here
+    set_ups_at: Int  # where its set-ups are in the tables; NOBODY if it has only one
     command_unit: Int
     rerolls: Int  # left
     has_double_actions: Int

@@ -24,15 +24,20 @@ from sim.games.napoleon.rules.victory import check_victory
 from sim.games.napoleon.state import Battle, Unit, side_at, unit_at
 from sim.jit import Array, entry, inline, kernel
 from sim.tabletop.geometry import block_of
+from sim.tabletop.set_up_draw import draw_set_up, placed
 
 _PHASES = len(Phase)
 
 
 @kernel
 def set_up(battle: Battle, tables: Tables) -> None:
-    for number in range(battle.settings.unit_count):
-        unit = unit_at(battle, number)
-        place_unit(battle, unit, block_of(unit.at))
+    for side in range(2):
+        ours = side_at(battle, side)
+        drawn = NOBODY if ours.set_ups_at == NOBODY else draw_set_up(battle.core, tables, ours.set_ups_at, side)
+        for number in range(ours.first, ours.end):
+            unit = unit_at(battle, number)
+            block = block_of(unit.at)
+            place_unit(battle, unit, block if drawn == NOBODY else placed(tables, drawn, number - ours.first, block))
     if battle.settings.has_placed_units:
         engage_those_touching(battle)
     record_turn(battle, tables)

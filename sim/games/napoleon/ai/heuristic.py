@@ -20,10 +20,12 @@ from sim.tabletop.geometry import INF
 
 @inline
 def begin_phase(battle: Battle, tables: Tables) -> None:
+    if battle.phase == Phase.MOVEMENT:
+        for side in range(2):  # both, before either side weighs a charge
+            evaluate_command_unit(battle, side_at(battle, side))
     for side in range(2):
         ours = side_at(battle, side)
         if battle.phase == Phase.MOVEMENT:
-            evaluate_command_unit(battle, ours)
             queue_moves(battle, tables, ours)
         elif battle.phase == Phase.SHOOTING:
             queue_shots(battle, tables, ours)

@@ -43,7 +43,7 @@ def odds(spec: Spec, attack: Attack, shots: Sequence[Shot] = ()) -> Odds:
         elif shot.hindrance:
             working = f"cannot shoot, since {shot.hindrance}; {ASK_WITH_A_RANGE}"
         else:
-            dead, working = _volley(spec, spec.units[unit.type], _men(spec, unit), gap, ties_kill)
+            dead, working = _volley(spec, spec.profile_of(unit), _men(spec, unit), gap, ties_kill)
             damage = exact.add(damage, dead)
         workings.append(f"{unit.id}{f', at range {gap:g}' * (len(set(gaps)) > 1)}: {working}")
     needed = "as high" if all(near) else "higher" + f", or as high within {spec.rules.short_range:g}" * any(near)

@@ -14,7 +14,7 @@ from sim.games.napoleon.ai.activation_order import MOVE_ORDER
 from sim.games.napoleon.enums import MAX_RANKS, RANK, Arm, Counter, Ending, Reroll, Stance
 from sim.games.napoleon.rules import pool_tables
 from sim.games.napoleon.rules.odds import ranks_firing
-from sim.games.napoleon.scenario.deployment import deployment
+from sim.games.napoleon.scenario.deployment import deployment, set_ups
 from sim.games.napoleon.scenario.schema import Spec, Tactics
 from sim.games.napoleon.scenario.troops import Troop, armies_of, shares_per_man
 from sim.games.napoleon.state import ALL_UNITS, Battle
@@ -22,6 +22,7 @@ from sim.games.napoleon.turn import play_trials
 from sim.jit import dtype_of, fill, new, pack, pack_ints
 from sim.tabletop.blocks import Block
 from sim.tabletop.geometry import packed_footprint
+from sim.tabletop.set_up_draw import set_up_table
 from sim.tabletop.terrain import TerrainMap, packed_terrain
 
 # For each value of `double_for`, a bit for each `Phase` in which the side gives orders
@@ -36,10 +37,11 @@ def prepare(spec: Spec) -> Match[Battle]:
     for side, army in enumerate(armies):
         first, deployed = len(units), deployment(spec, armies, side)
         assert deployed, "the review refuses an army that has no room"
-        for index, (troop, block, share) in enumerate(zip(army, deployed.blocks, shares_per_man(army), strict=True)):
+        choices = set_ups(spec, armies, side, deployed)
+        for index, (troop, block, share) in enumerate(zip(army, choices[0], shares_per_man(army), strict=True)):
             ward = first + deployed.wards[index] if index in deployed.wards else NOBODY
             units.append(_unit(spec, troop, first + index, block, share, ward, shelf))
-        sides += _side(spec, side, first, len(units))
+        sides += _side(spec, side, first, len(units), shelf.put(set_up_table(choices)) if choices[1:] else NOBODY)
     fill(start, "settings", _settings(spec, troops, shelf))
     fill(start, "sides", sides)
     fill(start, "standing_units", pack_ints(sorted(range(len(troops)), key=lambda number: _move_rank(troops[number]))))
@@ -83,13 +85,14 @@ def _settings(spec: Spec, troops: list[Troop], shelf: Shelf) -> bytes:
     )
 
 
-def _side(spec: Spec, index: int, first: int, end: int) -> bytes:
+def _side(spec: Spec, index: int, first: int, end: int, set_ups_at: int) -> bytes:
     side, rules = spec.side(index), spec.rules
     uses = [rules.double_actions - used for used in (side.spent.infantry, side.spent.cavalry, side.spent.artillery)]
     return pack(
         state.Side,
         first=first,
         end=end,
+        set_ups_at=set_ups_at,
         command_unit=end - 1 if side.command_unit else NOBODY,
         rerolls=(rules.rerolls - side.spent.rerolls) * side.has("rerolls"),
         has_double_actions=side.has("double_actions"),

@@ -6,14 +6,18 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from sim.engine.game import Data
+from sim.games.napoleon.ai.roles import role_of
 from sim.games.napoleon.enums import Arm
 from sim.games.napoleon.scenario.schema import Spec
-from sim.games.napoleon.scenario.troops import Troop
+from sim.games.napoleon.scenario.troops import Troop, armies_of
 from sim.tabletop.blocks import Block
 from sim.tabletop.deployment import deploy, zone_depths
+from sim.tabletop.set_ups import Piece, good_set_ups, ground_of
 
 _SPACING = 2.0  # between neighbours, where there is room
 _GUARD_SPREAD = 8.0  # how far to either side of its ward a guard looks for room
+_SET_UPS = 6  # that a battle draws from
 _GROWTH_LENGTH, _GROWTH_SHARE = 5.0, 0.25  # a zone that is too small grows by the larger of these
 
 _cached_deploy = functools.lru_cache(maxsize=4096)(deploy)  # the cells of a sweep mostly share their armies
@@ -30,16 +34,65 @@ def placed_block(spec: Spec, troop: Troop) -> Block | None:
 
 
 def deployment(spec: Spec, armies: Sequence[list[Troop]], side: int) -> Deployment | None:
-    """An army too large for its zone deploys deeper, but never as far as the middle. None if it still has no room."""
-    table, troops = spec.table, armies[side]
-    placed = (placed_block(spec, troop) for army in armies for troop in army)
-    taken = (*filter(None, placed), *spec.table.impassable_areas(spec.terrain).values())
+    """The army packed in the order listed, which also shows how deep a zone it needs.
+
+    An army too large for its zone deploys deeper, but never as far as the middle. None if it still has no room.
+    """
+    table, troops, taken = spec.table, armies[side], _taken(spec, armies)
     fixed = {index: block for index, troop in enumerate(troops) if (block := placed_block(spec, troop))}
     for depth in zone_depths(float(spec.rules.deployment_depth), table.depth / 2 - 1, _GROWTH_LENGTH, _GROWTH_SHARE):
         for spacing in _SPACING, 0.0:
             if found := _arrange(table.zone(side, depth), troops, dict(fixed), taken, spacing):
                 return Deployment(*found, depth)
     return None
+
+
+def set_ups(spec: Spec, armies: Sequence[list[Troop]], side: int, packed: Deployment) -> list[list[Block]]:
+    """Those that a battle draws from, the best first. A guard whose ward was placed by hand stays as it was packed."""
+    troops, wards = armies[side], packed.wards
+    free = [index for index, troop in enumerate(troops) if not (troop.placed or troops[wards.get(index, index)].placed)]
+    if spec.side(side).tactics.deployment == "listed" or not free:
+        return [packed.blocks]
+    leaders = {guard: free.index(ward) for guard, ward in wards.items() if guard in free}
+    pieces = [Piece(troops[i].footprint, role_of(troops[i].profile, spec.terrain), leaders.get(i)) for i in free]
+    taken = [*_taken(spec, armies), *(packed.blocks[i] for i in wards if not (i in free or troops[i].placed))]
+    zone, found = spec.table.zone(side, packed.depth), []
+    for chosen in good_set_ups(zone, pieces, taken, ground_of(spec.table), _SPACING, _SET_UPS):
+        blocks = list((dict(enumerate(packed.blocks)) | dict(zip(free, chosen, strict=True))).values())
+        if all(_gap(blocks[guard], blocks[wards[guard]]) <= spec.rules.tether for guard in leaders):
+            found.append(blocks)
+    return found or [packed.blocks]
+
+
+def first_set_up(spec: Spec, armies: Sequence[list[Troop]], side: int) -> list[Block]:
+    """The one to show. It is empty if the army has no room."""
+    packed = deployment(spec, armies, side)
+    return set_ups(spec, armies, side, packed)[0] if packed else []
+
+
+def placed_sides(spec: Spec) -> dict[str, Data]:
+    armies, sides = armies_of(spec), dict[str, Data]()
+    for index, (name, side) in enumerate(spec.sides.items()):
+        units = {key: unit.model_dump(mode="json", exclude_defaults=True) for key, unit in side.units.items()}
+        sides[name] = {"army": {}, "units": units}
+        for troop, block in zip(armies[index], first_set_up(spec, armies, index), strict=True):
+            position = [round(length, 6) for length in spec.table.position(block.x, block.y)]
+            if troop.arm == Arm.COMMAND:
+                sides[name]["command_position"] = position
+            elif not troop.placed:
+                units[troop.fielded.id] = {"type": troop.fielded.type, "position": position}
+    return sides
+
+
+def _taken(spec: Spec, armies: Sequence[list[Troop]]) -> tuple[Block, ...]:
+    placed = (placed_block(spec, troop) for army in armies for troop in army)
+    return *filter(None, placed), *spec.table.impassable_areas(spec.terrain).values()
+
+
+def _gap(one: Block, other: Block) -> float:
+    """Between two blocks that are square to the table."""
+    across = abs(one.x - other.x) - one.half_width - other.half_width
+    return math.hypot(max(across, 0.0), max(abs(one.y - other.y) - one.half_depth - other.half_depth, 0.0))
 
 
 def _arrange(

@@ -11,7 +11,7 @@ from sim.engine import scenario as engine
 from sim.engine.scenario import MAX_TURNS, Fielded, Model
 from sim.engine.weights import default_weights
 from sim.games.napoleon.ai.weights import Weights
-from sim.games.napoleon.enums import FACES, MAX_BONUS, MAX_MEN, MAX_RANKS, Arm
+from sim.games.napoleon.enums import FACES, MAX_BONUS, MAX_GUARDS, MAX_MEN, MAX_RANKS, Arm
 from sim.games.napoleon.rules.dice_pools import combat_pool
 from sim.tabletop import scenario as tabletop
 from sim.tabletop.scenario import MAX_LENGTH, Length, Position, TerrainFlags
@@ -56,6 +56,9 @@ class Rules(engine.Rules):
     cancelled_use: Literal["spent", "kept"] = Field(default="spent", description="What becomes of a cancelled use")
     merge_floor: Literal["half", "ten"] = Field(
         default="half", description="What cavalry and gun crews of 10 or fewer must keep when they give men"
+    )
+    guards_per: Literal["side", "game"] = Field(
+        default="side", description="Whether two guards are the limit for each side, or for both together"
     )
     rank_pools: bool = Field(default=True, description="Whether each rank that fires is a pool of its own")
     ranks_firing: list[Annotated[int, Field(ge=0, le=MAX_RANKS)]] = Field(
@@ -106,7 +109,7 @@ class PlacedUnit(tabletop.PlacedUnit):
     formation: Literal["line", "march"] = Field(default="line", description="The formation in which it starts")
 
 
-class Tactics(engine.Tactics):
+class Tactics(engine.DeploymentTactics):
     stance: Literal["advance", "hold", "withdraw"] = Field(
         default="advance", description="What units do when they have no good attack to make"
     )
@@ -163,6 +166,19 @@ class Spec(engine.Spec):
             if kind := side.command_unit:
                 placed = PlacedUnit(type=kind, position=side.command_position) if side.command_position else None
                 yield Fielded(index, kind, kind, placed)
+
+    def surplus_guards(self) -> list[Fielded]:
+        """Those that fight as ordinary infantry. If the sides share the limit and exceed it, each keeps its first."""
+        if self.rules.guards_per == "side":
+            return []
+        guards = [unit for unit in self.fielded() if self.units[unit.type].guard]
+        by_side = [[unit for unit in guards if unit.side == side] for side in range(2)]
+        return [unit for own in by_side for unit in own[MAX_GUARDS // 2 :]] if len(guards) > MAX_GUARDS else []
+
+    def profile_of(self, unit: Fielded) -> Unit:
+        profile = self.units[unit.type]
+        is_surplus = profile.guard and unit in self.surplus_guards()
+        return profile.model_copy(update={"guard": False}) if is_surplus else profile
 
     def side(self, index: int) -> Side:
         return self.sides[self.side_names[index]]

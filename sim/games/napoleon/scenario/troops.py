@@ -45,7 +45,7 @@ def troops_of(spec: Spec, side: int) -> tuple[list[Troop], bool]:
     """A side's units once its command is paid for, and whether it could be paid for in full."""
     troops, rate, price = [], _mean_points_per_man(spec), price_of_command(spec, side)
     for unit in (unit for unit in spec.fielded() if unit.side == side):
-        profile = spec.units[unit.type]
+        profile = spec.profile_of(unit)
         men = (unit.placed and unit.placed.models_left) or profile.models
         points_per_man = rate if profile.points is None else profile.points / profile.models
         if profile.arm == "command":

@@ -24,7 +24,7 @@ def find_warnings(spec: Spec, armies: Sequence[list[Troop]], deployments: Sequen
     yield from _command_keys(spec)
     troops = [troop for army in armies for troop in army]
     if not any(troop.profile.guard for troop in troops):
-        yield from idle_keys(("rules",), spec.rules, ["tether"], "neither side has a guard")
+        yield from idle_keys(("rules",), spec.rules, ["tether", "guards_per"], "neither side has a guard")
     for name, unit in {troop.fielded.type: troop.profile for troop in troops if troop.arm != Arm.COMMAND}.items():
         if unit.arm == "artillery" and not unit.range:
             yield Problem(("units", name), "can never attack: a gun cannot charge, and it has no range", warning=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from sim.engine.tallies import Fate, Schema
-from sim.games.napoleon.scenario.deployment import deployment
+from sim.games.napoleon.scenario.deployment import first_set_up
 from sim.games.napoleon.scenario.schema import Spec
 from sim.games.napoleon.scenario.troops import armies_of
 from sim.shapes import Picture
@@ -30,8 +30,8 @@ def picture(spec: Spec, schema: Schema, battle: "Battle") -> Picture:
 def set_up_picture(spec: Spec) -> Picture:
     armies, pieces = armies_of(spec), []
     for side, army in enumerate(armies):
-        if found := deployment(spec, armies, side):
-            pieces += [(side, t.fielded.id, block, t.men, t.size) for t, block in zip(army, found.blocks, strict=True)]
+        blocks = first_set_up(spec, armies, side)
+        pieces += [(side, t.fielded.id, block, t.men, t.size) for t, block in zip(army, blocks, strict=False)]
     return _draw_units(spec, pieces)
 
 

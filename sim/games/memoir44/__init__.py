@@ -1,9 +1,11 @@
 """`memoir44`: the base game of Memoir '44, on its standard board."""
 
+import random
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
-from typing import Any
+from typing import Any, cast
 
+from sim.engine.game import Data
 from sim.engine.standard_layout import StandardLayoutGame
 from sim.games.memoir44.rules import odds
 from sim.games.memoir44.scenario import deployment
@@ -15,7 +17,7 @@ from sim.games.memoir44.view import render, summary
 class Memoir44(StandardLayoutGame[Spec]):
     name = "memoir44"
     title = "Memoir '44"
-    rules_version = 1
+    rules_version = 2
     spec = Spec
     scenarios = DATA / "scenarios"
     default_scenario = "crossroads"
@@ -26,10 +28,15 @@ class Memoir44(StandardLayoutGame[Spec]):
     house_rules = staticmethod(summary.house_rules)
     conditions = staticmethod(odds.conditions)
     muster = staticmethod(deployment.muster)
+    placed_sides = staticmethod(deployment.placed_sides)
     set_up_picture = staticmethod(render.set_up_picture)
 
     def tactics_to_try(self, spec: Spec, side: int) -> Mapping[str, Sequence[Any]]:
-        return {} if spec.objectives else {"objectives": ()}
+        has_effect = {"objectives": spec.objectives, "deployment": any(spec.sides[spec.side_names[side]].army.values())}
+        return {tactic: () for tactic, matters in has_effect.items() if not matters}
+
+    def training_scenario(self, rng: random.Random) -> Data:
+        return cast(Data, self._part("ai.training_scenarios").draw(rng))
 
 
 GAME = Memoir44()

@@ -88,6 +88,10 @@ class Plan(Record):
     dice: Int
     incoming_dice: Int  # that enemies plan to roll at it in this turn
     mapped_hex: Int  # the hex from which it counts in `Side.threat`
+    priority: Int  # as a target in this turn, in sixteenths; see `ai.assessment`
+    best_target: Int  # the enemy that it threatens most; see `ai.threat_map.find_best_targets`
+    best_threat: Int  # to that one
+    second_threat: Int  # to any other
 
 
 class Unit(Record):
@@ -113,6 +117,7 @@ class Unit(Record):
     threat_at: Int
     moves_at: Int  # or NOBODY, if `ai.quick_eval` cannot be used
     best_range: Int
+    threat_range: Int
     hit_chance: Float
     losses_at: Annotated[Array[Int], 2]
     # What has become of it
@@ -144,6 +149,9 @@ class Side(Record):
     medals_needed: Int
     drop_zone: Int
     is_drop_zone_fixed: bool
+    army_size: Int  # how many units the player sets up. They come first in `on_board`
+    set_ups: Int  # how many it has to choose from
+    set_ups_at: Int  # in the tables: for each, the cells of those units
     tactics: Tactics
     routes_at: Int  # in the tables; see `ai.precomputed.route_table`
     hand: Annotated[Array[Int], CARD_KINDS]  # copies of each card
@@ -227,12 +235,23 @@ class AiScratch(Record):
     ranking: Annotated[Array[Int], MAX_UNITS]  # its units, by what an order would gain
     ranks_all_units: bool  # see `ai.order_choice.rank_units`
     is_threat_current: bool  # whether the threat maps are up to date
+    known_targets: Int  # a bit for each enemy whose `Plan.best_target` is up to date
+    # For the side that is playing; see `ai.assessment`
+    caution_shift: Float
+    approach_shift: Float
+    spare_orders: Annotated[Array[Float], 8]  # by set of sections
     # For the unit that is being considered
     attack_hex_values: Annotated[Array[Int], CELLS]  # of each of `Reachable.hexes`, as a place to attack from
     route_at: Int  # the lengths of the routes to its goal, in the tables
     goal_range: Int  # how near to the goal it wants to be
     distance_cost: Int  # for each hex beyond that
     threat_cost: Int  # for each eighth of a die
+    drawn_fire: Annotated[Array[Int16], CELLS]  # see `ai.threat_map.map_drawn_fire`
+    drawn_fire_cost: Int  # for each eighth of a die
+    section_value: Float  # for each of `spare_orders`
+    next_shot_at: Int  # its dice at the nearest enemy, by cell, in the tables
+    next_shot_value: Int  # for each of those dice
+    movers_left: Int  # the ordered units that move after it
 
 
 class WeightTables(Record):
@@ -240,6 +259,9 @@ class WeightTables(Record):
 
     keep: Annotated[Array[Float], CARD_KINDS]  # by card
     caution: Annotated[Array[Float], len(Style)]
+    caution_shift: Annotated[Array[Float], 3]  # by arm, as are the next two
+    approach_shift: Annotated[Array[Float], 3]
+    target_arm: Annotated[Array[Float], 3]
     priority: Annotated[Array[Int], 8]  # in sixteenths, by bits: a kill wins, it is cornered, it is on an objective
 
 

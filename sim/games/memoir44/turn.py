@@ -15,7 +15,9 @@ from sim.games.memoir44.ai import (
     random_player,
 )
 from sim.games.memoir44.ai.discard_choice import discards_second
-from sim.games.memoir44.ai.search_hooks import redeal, shortlist, value
+from sim.games.memoir44.ai.features import features
+from sim.games.memoir44.ai.search_hooks import redeal, search_budget, shortlist, value
+from sim.games.memoir44.ai.set_up_choice import take_places
 from sim.games.memoir44.enums import Counter, Ending, EventKind
 from sim.games.memoir44.rules.attack_dice import may_battle
 from sim.games.memoir44.rules.cards import Card
@@ -45,6 +47,8 @@ from sim.jit import Array, entry, kernel
 
 @kernel
 def set_up(battle: Battle, tables: Tables) -> None:
+    for side in range(2):
+        take_places(battle, tables, side)
     for side in range(2):
         for _ in range(battle.sides[side].first_hand):
             draw(battle, tables, side)
@@ -185,7 +189,9 @@ def play(battle: Battle, tables: Tables, option: int) -> None:
     core.side = 1 - side
 
 
-KERNELS = Kernels(set_up, shortlist, play, redeal, value, finish, rollouts=64, horizon=1, has_twins=True)
+KERNELS = Kernels(
+    set_up, shortlist, play, redeal, value, finish, has_twins=True, features=features, search_budget=search_budget
+)
 _play_battles = battle_loop(KERNELS)
 
 

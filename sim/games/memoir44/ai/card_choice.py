@@ -3,6 +3,7 @@
 from sim.engine.bits import pop_lowest
 from sim.engine.state import Tables
 from sim.games.memoir44.ai import barrage_and_air_power
+from sim.games.memoir44.ai.assessment import assess
 from sim.games.memoir44.ai.order_choice import rank_units, ranked_unit
 from sim.games.memoir44.ai.precomputed import MEDAL
 from sim.games.memoir44.rules.cards import CARD_KINDS, Card
@@ -27,26 +28,31 @@ def rank_cards(battle: Battle, tables: Tables) -> None:
     side, held = battle.core.side, 0
     for card in range(CARD_KINDS):
         held |= int(battle.sides[side].hand[card] > 0) << card
+    assess(battle, tables, side)
     while held:
         card, held = pop_lowest(held)
         effect = card_repeated(battle, side, card)
         for nth in range(3 if card == Card.INFANTRY_ASSAULT else 1):  # it is played in one of three sections
             section = battle.sides[1 - side].last_section if card == Card.COUNTER_ATTACK else LEFT << nth
-            gain = _card_gain(battle, tables, side, effect, section if effect == Card.INFANTRY_ASSAULT else ANYWHERE)
-            _add_candidate(battle, card, section, False, gain)
+            where = section if effect == Card.INFANTRY_ASSAULT else ANYWHERE
+            gain, orders = _card_gain(battle, tables, side, effect, where)
+            _add_candidate(battle, card, section, False, gain - _keep_value(battle, side, card, orders))
         if is_recon(effect) and has_spotter(battle, side):
-            gain = _card_gain(battle, tables, side, Card.AIR_POWER.value, recon_section(battle, side, effect))
+            gain, orders = _card_gain(battle, tables, side, Card.AIR_POWER.value, recon_section(battle, side, effect))
             if gain:
-                _add_candidate(battle, card, ANYWHERE, True, gain)
+                _add_candidate(battle, card, ANYWHERE, True, gain - _keep_value(battle, side, card, orders))
 
 
 @kernel
-def _card_gain(battle: Battle, tables: Tables, side: int, card: int, section: int) -> float:
-    """What playing a card now would gain, in medals. Taking the best units first gives the best set that it allows."""
-    command, gain = battle.command, 0
+def _card_gain(battle: Battle, tables: Tables, side: int, card: int, section: int) -> tuple[float, int]:
+    """What playing a card now would gain, in medals, and the units that it would order.
+
+    Taking the best units first gives the best set that it allows.
+    """
+    command, gain, orders = battle.command, 0, 0
     activate_card(battle, side, card, section)
     if card == Card.AIR_POWER or card == Card.BARRAGE:
-        return barrage_and_air_power.choose_strike(battle, tables, side) / MEDAL
+        return barrage_and_air_power.choose_strike(battle, tables, side) / MEDAL, 0
     if card == Card.THEIR_FINEST_HOUR:
         fill_pools(command, 0, int(battle.weights[side].finest_hour_orders * (battle.sides[side].cards + 1)), 0)
     rank_units(battle, tables, side)
@@ -55,14 +61,23 @@ def _card_gain(battle: Battle, tables: Tables, side: int, card: int, section: in
         is_ordered = has_order_for(command, plan.pools)
         use_orders(command, plan.pools, is_ordered)
         gain += plan.card_gain * is_ordered
-    return gain / MEDAL
+        orders += is_ordered
+    return gain / MEDAL, orders
 
 
 @kernel
-def _add_candidate(battle: Battle, card: int, section: int, calls_air_power: bool, gain: float) -> None:
-    ai, side = battle.ai, battle.core.side
-    score = gain - battle.sides[side].tactics.thrift * battle.weight_tables[side].keep[card]
-    at = ai.candidate_count
+def _keep_value(battle: Battle, side: int, card: int, orders: int) -> float:
+    """Of the card in effect. One that can order nobody only clogs the hand, and near the end none is worth saving."""
+    ours, theirs, weights = battle.sides[side], battle.sides[1 - side], battle.weights[side]
+    value = battle.weight_tables[side].keep[card] + weights.keep_order * orders
+    value *= 1 - weights.keep_no_arm * (battle.command.card == Card.ANY_ONE_UNIT and card != Card.COUNTER_ATTACK)
+    value *= 1 - weights.keep_late / min(ours.medals_needed - ours.medals, theirs.medals_needed - theirs.medals)
+    return ours.tactics.thrift * value
+
+
+@kernel
+def _add_candidate(battle: Battle, card: int, section: int, calls_air_power: bool, score: float) -> None:
+    ai, at = battle.ai, battle.ai.candidate_count
     while at and ai.candidates[at - 1].score < score:
         ai.candidates[at] = ai.candidates[at - 1]
         at -= 1

@@ -1,12 +1,21 @@
 """The value of an attack, and of a hex to stand on, to the heuristic player. `precomputed.MEDAL` is the scale."""
 
+import math
+
 from sim.engine.bits import pop_lowest
 from sim.engine.state import Tables
 from sim.games.memoir44.ai.objective_values import nearest_objective, objective_value, would_win
 from sim.games.memoir44.ai.precomputed import LOSS_COLUMNS, MEDAL, SIXTEENTHS
-from sim.games.memoir44.ai.threat_map import loss_row, safety, sandbags_value, threat_cost, update_threat_maps
+from sim.games.memoir44.ai.threat_map import (
+    danger_at,
+    loss_row,
+    map_drawn_fire,
+    sandbags_value,
+    threat_cost,
+    update_threat_maps,
+)
 from sim.games.memoir44.rules.attack_dice import attack_dice_from
-from sim.games.memoir44.rules.hexes import CELLS, OFF_BOARD
+from sim.games.memoir44.rules.hexes import CELLS, OFF_BOARD, SECTIONS
 from sim.games.memoir44.scenario.schema import MAX_DICE
 from sim.games.memoir44.state import Battle, Unit, cell_distance, hex_at, nth_unit, units_within
 from sim.jit import byte_at, inline, kernel, unsigned
@@ -14,6 +23,7 @@ from sim.jit import byte_at, inline, kernel, unsigned
 _MAX_INCOMING = LOSS_COLUMNS - MAX_DICE - 2  # leaves room in the table for one more attack
 _CELL_LIMIT = 256  # above any cell number, so that a route's length and its end fit in one integer
 LOWEST_VALUE = -(1 << 50)
+USUAL_GAP = 4  # the distance to the enemy at which `approach_far` shifts nothing
 
 
 @inline
@@ -23,7 +33,7 @@ def evaluate_target(battle: Battle, target: Unit) -> tuple[int, int]:
     # The priorities are indexed by three bits: a kill would win, the target is cornered, and it is on an objective.
     facts = would_win(battle, side, target.medals) + 2 * there.is_cornered[unsigned(target.side)]
     priority = battle.weight_tables[unsigned(side)].priority[unsigned(facts + 4 * (there.objectives != 0))]
-    return loss_row(side, target) + min(target.plan.incoming_dice, _MAX_INCOMING), priority
+    return loss_row(side, target) + min(target.plan.incoming_dice, _MAX_INCOMING), priority + target.plan.priority
 
 
 @inline
@@ -48,6 +58,12 @@ def best_attack_value(battle: Battle, tables: Tables, unit: Unit, cell: int) -> 
     return best
 
 
+@inline
+def _factor(shift: float) -> float:
+    """Like exp near 0, but quicker, and it grows only linearly."""
+    return shift + math.sqrt(1 + shift * shift)
+
+
 @kernel
 def evaluate_unit(battle: Battle, tables: Tables, unit: Unit, move: int) -> int:
     """Choose a unit's goal, and set what `hex_value` reads. Returns a bit for each enemy in range after such a move.
@@ -67,15 +83,34 @@ def evaluate_unit(battle: Battle, tables: Tables, unit: Unit, move: int) -> int:
         nearest = min(nearest, _CELL_LIMIT * length + target.hex)
     length, goal = divmod(nearest, _CELL_LIMIT)
     strength = unit.figures / unit.full_figures
-    ai.goal_range, ai.threat_cost = unit.best_range, threat_cost(battle, tables, unit)
-    approach = weights.approach * ours.tactics.advance * strength * strength + weights.impatience * ai.quiet_turns
+    caution, keenness = _posture(battle, unit, cell_distance(here, goal))
+    ai.goal_range, ai.threat_cost = unit.best_range, threat_cost(battle, tables, unit, caution * weights.threat)
+    drawn = caution * weights.drawn_fire / (1 + weights.drawn_fire_company * ai.movers_left)
+    ai.drawn_fire_cost = threat_cost(battle, tables, unit, drawn)
+    ai.section_value = weights.section_orders * strength * MEDAL * (unit.side == battle.core.side)
+    if ai.drawn_fire_cost:
+        map_drawn_fire(battle, tables, unit)
+    ai.next_shot_at, ai.next_shot_value = unit.dice_at + goal * CELLS, int(weights.next_shot * strength * MEDAL)
+    approach = weights.approach * ours.tactics.advance * strength * strength * keenness
+    approach += weights.impatience * ai.quiet_turns
     if battle.settings.objective_count and unit.takes_ground:
-        objective = nearest_objective(battle, tables, unit, routes, length / SIXTEENTHS)
+        objective, urgency = nearest_objective(battle, tables, unit, routes, length / SIXTEENTHS)
         if objective != OFF_BOARD:
             goal, ai.goal_range = objective, 0
-            approach += weights.approach_objective * ours.tactics.objectives
+            approach += (weights.approach_objective + weights.victory_approach * urgency) * ours.tactics.objectives
     ai.route_at, ai.distance_cost = routes + goal * CELLS, int(approach * MEDAL)
     return targets
+
+
+@inline
+def _posture(battle: Battle, unit: Unit, gap: int) -> tuple[float, float]:
+    """The factors on a unit's caution and approach. `ai.assessment` holds only for the side that is playing."""
+    ai, side, arm = battle.ai, unsigned(unit.side), unsigned(unit.arm)
+    weights, by_arm, is_playing = battle.weights[side], battle.weight_tables[side], unit.side == battle.core.side
+    orders = ai.spare_orders[unsigned(SECTIONS[unsigned(unit.hex)])]
+    caution = by_arm.caution_shift[arm] + is_playing * (ai.caution_shift + weights.caution_orders * orders)
+    approach = by_arm.approach_shift[arm] + is_playing * (ai.approach_shift + weights.approach_orders * orders)
+    return _factor(caution), _factor(approach + weights.approach_far * (gap - USUAL_GAP))
 
 
 @inline
@@ -83,12 +118,14 @@ def hex_value(battle: Battle, tables: Tables, unit: Unit, cell: int) -> int:
     """Of ending the turn on a hex, for the unit last given to `evaluate_unit`."""
     ai, there = battle.ai, hex_at(battle, cell)
     to_go = max(byte_at(tables.words, ai.route_at + cell) - ai.goal_range, 0)
-    value = safety(battle, unit.side, cell, ai.threat_cost) - ai.distance_cost * to_go
-    return value + _sandbags_and_objectives(battle, unit, cell) if there.objectives | there.sandbags else value
+    value = there.terrain_value[unsigned(unit.side)] - danger_at(battle, unit.side, cell) - ai.distance_cost * to_go
+    value += ai.next_shot_value * max(byte_at(tables.words, ai.next_shot_at + cell), 0)
+    value += int(ai.section_value * ai.spare_orders[unsigned(SECTIONS[unsigned(cell)])])
+    return value + _sandbags_and_objectives(battle, tables, unit, cell) if there.objectives | there.sandbags else value
 
 
 @kernel
-def _sandbags_and_objectives(battle: Battle, unit: Unit, cell: int) -> int:
+def _sandbags_and_objectives(battle: Battle, tables: Tables, unit: Unit, cell: int) -> int:
     there = hex_at(battle, cell)
-    value = sandbags_value(battle, unit.side, cell, battle.ai.threat_cost) * there.sandbags
-    return value + objective_value(battle, unit, cell) if there.objectives else value
+    value = sandbags_value(battle, unit.side, danger_at(battle, unit.side, cell)) * there.sandbags
+    return value + objective_value(battle, tables, unit, cell) if there.objectives else value

@@ -4,13 +4,17 @@ Each of its other choices has a module of its own, and `reactions` holds those i
 """
 
 from sim.engine.state import NOBODY, Tables
+from sim.games.memoir44.ai.assessment import count_spare_orders
 from sim.games.memoir44.ai.card_choice import rank_cards
 from sim.games.memoir44.ai.order_choice import rank_units
 from sim.games.memoir44.ai.threat_map import add_noise
 from sim.games.memoir44.state import Battle, Candidate, Style
-from sim.jit import kernel
+from sim.jit import inline, kernel
 
-STYLES = len(Style)
+
+@inline
+def styles_tried(battle: Battle) -> int:
+    return int(battle.weights[battle.core.side].search_styles)
 
 
 @kernel
@@ -19,14 +23,15 @@ def choose_card(battle: Battle, tables: Tables, option: int) -> Candidate:
     ai = battle.ai
     if ai.candidate_count == 0:
         rank_cards(battle, tables)
-    ai.style = option % STYLES
+    ai.style = option % styles_tried(battle)
     add_noise(battle, 1)
-    return ai.candidates[option // STYLES]
+    return ai.candidates[option // styles_tried(battle)]
 
 
 @kernel
 def prepare_orders(battle: Battle, tables: Tables, side: int) -> None:
     """The cards were ranked in the normal style, so another style must estimate its orders again."""
+    count_spare_orders(battle, side)  # without the card that is being played
     if battle.ai.style != Style.NORMAL:
         _forget_plans(battle)
     rank_units(battle, tables, side)

@@ -5,7 +5,7 @@ from sim.games.memoir44.ai.evaluation import best_attack_value, evaluate_unit
 from sim.games.memoir44.ai.move_choice import plan_move
 from sim.games.memoir44.ai.precomputed import MEDAL
 from sim.games.memoir44.ai.quick_eval import quick_eval
-from sim.games.memoir44.ai.threat_map import sandbags_value
+from sim.games.memoir44.ai.threat_map import danger_at, sandbags_value
 from sim.games.memoir44.rules.attack_dice import may_battle
 from sim.games.memoir44.rules.cards import Card
 from sim.games.memoir44.rules.movement import find_moves
@@ -59,10 +59,11 @@ def _order_gain(battle: Battle, tables: Tables, unit: Unit) -> int:
     card, plan, weights = battle.command.card, unit.plan, battle.weights[unsigned(unit.side)]
     if card == Card.CLOSE_ASSAULT or card == Card.FIREFIGHT:
         set_order(unit, card)
-        return best_attack_value(battle, tables, unit, unit.hex) if may_battle(battle, unit) else 0
+        attack = best_attack_value(battle, tables, unit, unit.hex) if may_battle(battle, unit) else 0
+        return attack + int(weights.order_attack * attack)
     if card == Card.DIG_IN:
         evaluate_unit(battle, tables, unit, 0)
-        return sandbags_value(battle, unit.side, unit.hex, battle.ai.threat_cost)
+        return sandbags_value(battle, unit.side, danger_at(battle, unit.side, unit.hex))
     if not plan.is_estimated:
         _estimate_plain_order(battle, tables, unit)
     if card == Card.MEDICS_AND_MECHANICS:
@@ -89,4 +90,5 @@ def _estimate_plain_order(battle: Battle, tables: Tables, unit: Unit) -> None:
         unit.plan.attack_gain, unit.plan.target = unit.plan.attack_value, NOBODY
     else:
         quick_eval(battle, tables, unit)
+    unit.plan.gain += int(battle.weights[unsigned(unit.side)].order_attack * unit.plan.attack_gain)
     unit.plan.is_estimated = True

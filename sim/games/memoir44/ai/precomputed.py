@@ -48,10 +48,22 @@ def weight_tables(weights: Weights) -> bytes:
     keep[[Card.PINCER_MOVE, Card.GENERAL_ADVANCE, Card.DIRECT_FROM_HQ]] = weights.keep_wide
     keep[[Card.MEDICS_AND_MECHANICS, Card.ARTILLERY_BOMBARD]] = weights.keep_support
     keep[Card.DIG_IN] = weights.keep_dig_in
+    keep[[Card.AIR_POWER, Card.BARRAGE]] += weights.keep_strike
+    keep[Card.THEIR_FINEST_HOUR] += weights.keep_finest_hour
+    keep[[Card.CLOSE_ASSAULT, Card.FIREFIGHT]] += weights.keep_standing
+    keep[Card.COUNTER_ATTACK] += weights.keep_counter
+    keep[Card.ARMOR_ASSAULT] += weights.keep_armor
+    keep[[Card.MOVE_OUT, Card.INFANTRY_ASSAULT, Card.BEHIND_ENEMY_LINES]] += weights.keep_infantry
     caution = [1, weights.bold_caution, weights.cautious_caution, 1, 1, weights.noisy_bold_caution]  # by `Style`
     bonuses = weights.target_on_objective, weights.cornered_target, weights.winning_kill
     shares = itertools.product(*((0, bonus) for bonus in bonuses))
-    return np.append(keep, caution).tobytes() + pack_ints([int(SIXTEENTHS * (1 + sum(each))) for each in shares])
+    by_arm = [
+        (0, weights.caution_armor, weights.caution_artillery),
+        (0, weights.approach_armor, weights.approach_artillery),
+        (0, weights.target_armor, weights.target_artillery),
+    ]
+    priorities = pack_ints([int(SIXTEENTHS * (1 + sum(each))) for each in shares])
+    return np.concatenate([keep, caution, *by_arm]).tobytes() + priorities
 
 
 def best_range(unit: Unit, weights: Weights) -> int:
@@ -76,11 +88,12 @@ def route_table(board: NDArray[Any], arm: int, weights: Weights) -> Words:
         from_cells[ON_BOARD] = np.minimum(from_cells[ON_BOARD], shortest)
 
 
-def terrain_value(site: Site, side: str, is_cornered: bool, weights: Weights) -> int:
+def terrain_value(site: Site, side: str, is_cornered: bool, in_two_sections: bool, weights: Weights) -> int:
     """How good a hex is to stand on, wherever the enemy is. This is what gets units off a beach."""
     steps = (
         weights.terrain_cover * min(site.cover(side, "infantry", from_hill=False), weights.terrain_most_cover)
         + weights.terrain_flag * site.ignores_flag(side)
+        + weights.terrain_two_sections * in_two_sections
         - weights.terrain_shore * site.any("shore")
         - weights.terrain_cornered * is_cornered
         - weights.terrain_no_battle * (not site.all("battle"))

@@ -3,14 +3,16 @@
 import numpy as np
 
 from sim.dice.streams import derive, pick
-from sim.engine.state import Tables
+from sim.engine.state import NOBODY, Tables
 from sim.games.memoir44.ai.objective_values import would_win
 from sim.games.memoir44.ai.precomputed import LOSS_COLUMNS, MEDAL
 from sim.games.memoir44.ai.threat_tables import EIGHTHS
 from sim.games.memoir44.rules.hexes import CELLS
-from sim.games.memoir44.state import Battle, Style, Unit, hex_at
+from sim.games.memoir44.state import Battle, Style, Unit, cell_distance, nth_unit
 from sim.jit import byte_at, inline, kernel, unsigned
 
+USUAL_DICE = 3  # targets are compared by what an attack of so many dice would cost them
+_FIRST_CELL, _LAST_CELL = 8, 135  # the board lies between these, which make a whole number of SIMD vectors
 _NOISE_OFFSETS, _NOISE_BITS = 256, 5
 with np.errstate(over="ignore"):
     _NOISE = np.array([pick(derive(0, place), 1 << _NOISE_BITS) for place in range(_NOISE_OFFSETS + CELLS)], np.int16)
@@ -30,7 +32,7 @@ def expected_loss(tables: Tables, side: int, unit: Unit, dice: int) -> int:
 @kernel
 def update_threat_maps(battle: Battle, tables: Tables) -> None:
     """Bring both sides' maps up to date with the units that have moved. This holds until dice are rolled."""
-    battle.ai.is_threat_current = True
+    battle.ai.is_threat_current, battle.ai.known_targets = True, 0
     for index in range(battle.settings.unit_count):
         unit = battle.units[unsigned(index)]
         if unit.hex != unit.plan.mapped_hex:
@@ -38,6 +40,49 @@ def update_threat_maps(battle: Battle, tables: Tables) -> None:
             threat, unit.plan.mapped_hex = battle.sides[unsigned(1 - unit.side)].threat, unit.hex
             for cell in range(CELLS):
                 threat[cell] += byte_at(tables.words, new + cell) - byte_at(tables.words, old + cell)
+
+
+@kernel
+def find_best_targets(battle: Battle, tables: Tables, unit: Unit) -> None:
+    """Note a unit's two greatest threats: eighths of a die, times the target's loss to `USUAL_DICE` as it sees that."""
+    side, row = 1 - unit.side, unit.threat_at + unit.hex * CELLS
+    best_target, best, second = NOBODY, 0, 0
+    for place in range(battle.sides[unsigned(side)].units_left):
+        target = nth_unit(battle, side, place)
+        threat = byte_at(tables.words, row + target.hex) * expected_loss(tables, side, target, USUAL_DICE)
+        best_target = target.number if threat > best else best_target
+        best, second = max(best, threat), max(second, min(best, threat))
+    unit.plan.best_target, unit.plan.best_threat, unit.plan.second_threat = best_target, best, second
+
+
+@inline
+def best_shot(unit: Unit) -> float:
+    """The harm, in medals, that a unit could do next turn. `find_best_targets` must have run."""
+    return unit.plan.best_threat / (EIGHTHS * USUAL_DICE * MEDAL)
+
+
+@kernel
+def map_drawn_fire(battle: Battle, tables: Tables, unit: Unit) -> None:
+    """By cell, what each enemy would gain by attacking a unit there and not its best other target, in eighths of a die.
+
+    So a unit that steps out alone draws every enemy's fire, and one that joins a fight draws little.
+    """
+    ai, enemy = battle.ai, 1 - unit.side
+    rivalry = battle.weights[unsigned(unit.side)].drawn_fire_rival
+    to_dice = rivalry / (1 + expected_loss(tables, unit.side, unit, USUAL_DICE))
+    for cell in range(_FIRST_CELL, _LAST_CELL + 1):
+        ai.drawn_fire[cell] = 0
+    for place in range(battle.sides[unsigned(enemy)].units_left):
+        other = nth_unit(battle, enemy, place)
+        if cell_distance(unit.hex, other.hex) > unit.move + other.threat_range:
+            continue
+        if not ai.known_targets >> place & 1:
+            find_best_targets(battle, tables, other)
+            ai.known_targets |= 1 << place
+        elsewhere = other.plan.second_threat if other.plan.best_target == unit.number else other.plan.best_threat
+        rival, row = np.int16(min(elsewhere * to_dice, 127.0)), other.threat_at + other.hex * CELLS
+        for cell in range(_FIRST_CELL, _LAST_CELL + 1):
+            ai.drawn_fire[cell] += max(np.int16(byte_at(tables.words, row + cell) - rival), np.int16(0))
 
 
 @kernel
@@ -52,27 +97,28 @@ def add_noise(battle: Battle, change: int) -> None:
 
 
 @inline
-def threat_cost(battle: Battle, tables: Tables, unit: Unit) -> int:
-    """What each eighth of a die of threat costs a unit, as its own side sees it."""
+def threat_cost(battle: Battle, tables: Tables, unit: Unit, share: float) -> int:
+    """What each eighth of a die of threat costs a unit that expects a share of them, as its own side sees it."""
     side = unsigned(unit.side)
     weights, dice = battle.weights[side], int(battle.weights[side].threat_dice)
     caution = battle.sides[side].tactics.caution * battle.weight_tables[side].caution[unsigned(battle.ai.style)]
     stake = 1 + weights.threat_last_medal * would_win(battle, 1 - unit.side, unit.medals)
-    return int(weights.threat / (dice * EIGHTHS) * caution * stake * expected_loss(tables, unit.side, unit, dice))
+    return int(share / (dice * EIGHTHS) * caution * stake * expected_loss(tables, unit.side, unit, dice))
 
 
 @inline
-def safety(battle: Battle, side: int, cell: int, cost: int) -> int:
-    """The value of a hex's terrain, less its threat at this `threat_cost`. Sandbags are not counted."""
-    return hex_at(battle, cell).terrain_value[unsigned(side)] - cost * _threat(battle, side, cell)
+def danger_at(battle: Battle, side: int, cell: int) -> int:
+    """The cost of the threats to a hex, for the unit last given to `evaluate_unit`. Sandbags are not counted."""
+    drawn = int(np.int64(battle.ai.drawn_fire[unsigned(cell)]))
+    return battle.ai.threat_cost * threat_at(battle, side, cell) + battle.ai.drawn_fire_cost * drawn
 
 
 @inline
-def sandbags_value(battle: Battle, side: int, cell: int, cost: int) -> int:
+def sandbags_value(battle: Battle, side: int, danger: int) -> int:
     weights = battle.weights[unsigned(side)]
-    return round(weights.sandbags * MEDAL) + int(weights.sandbags_threat * (cost * _threat(battle, side, cell)))
+    return round(weights.sandbags * MEDAL) + int(weights.sandbags_threat * danger)
 
 
 @inline
-def _threat(battle: Battle, side: int, cell: int) -> int:
+def threat_at(battle: Battle, side: int, cell: int) -> int:
     return int(np.int64(battle.sides[unsigned(side)].threat[unsigned(cell)]))

@@ -1,14 +1,44 @@
 """Every preference of the heuristic and search players. Values and costs are in medals."""
 
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from sim.engine import weights
-from sim.engine.weights import up_to
+from sim.engine.weights import coefficient, up_to
+
+
+class Features(NamedTuple):
+    """What `value` is fitted to. `Weights` describes each, and `ai.features` measures them."""
+
+    lead: float
+    material: float
+    objectives_held: float
+    objectives_near: float
+    terrain: float
+    threat: float
+    to_move: float
+    first_shots: float
+    return_shots: float
+    best_kill: float
+    winning_kill: float
+    winning_move: float
+    winning_reply: float
+    hand: float
+    hand_size: float
+    units: float
+    armor: float
+    artillery: float
+
+
+def _signed(most: float, description: str) -> Any:
+    return up_to(most, description, -most)
 
 
 class Weights(weights.Weights):
     folder = Path(__file__).parents[1] / "data" / "weights"
+    default = "v2"
     first_search_weight = "search_cards"
+    features = Features
 
     # Saving cards for a better moment
     keep_recon: float = up_to(2, "The value of keeping a Recon")
@@ -19,12 +49,22 @@ class Weights(weights.Weights):
     keep_support: float = up_to(2, "The value of keeping Medics & Mechanics or Artillery Bombard")
     keep_dig_in: float = up_to(2, "The value of keeping Dig-In")
     keep_other: float = up_to(2, "The value of keeping any other card")
+    keep_strike: float = _signed(0.6, "Added to `keep_other` for Air Power and Barrage")
+    keep_finest_hour: float = _signed(0.6, "Added to `keep_other` for Their Finest Hour")
+    keep_standing: float = _signed(0.6, "Added to `keep_other` for Close Assault and Firefight")
+    keep_counter: float = _signed(0.6, "Added to `keep_other` for Counter-Attack")
+    keep_armor: float = _signed(0.6, "Added to `keep_other` for Armor Assault")
+    keep_infantry: float = _signed(0.6, "Added to `keep_other` for Move Out, Infantry Assault and Behind Enemy Lines")
+    keep_order: float = up_to(0.3, "Added to the value of keeping a card for each unit that it could order")
+    keep_no_arm: float = up_to(1, "The share of that value which a card loses if the side lacks its arm")
+    keep_late: float = up_to(1, "The share that every card loses, divided by the fewest medals that a side still needs")
     keep_ambush: float = up_to(2, "The least gain for which Ambush is played")
     discard_base: float = up_to(2, "After a Recon: added to the value of keeping each card drawn")
     discard_units: float = up_to(10, "After a Recon: the units that a section card needs for its full value", 1)
     discard_one_unit: float = up_to(2, "After a Recon: the value of a card for an arm that the side lacks")
 
-    # Estimating a tactic card from a plain order
+    # Estimating an order, and a tactic card from a plain order
+    order_attack: float = _signed(1, "The share added to an attack's value when cards and units are chosen")
     healing: float = up_to(3, "Medics & Mechanics: the factor on the order's gain and the figures restored")
     extra_die: float = up_to(3, "The share that one more die adds to an attack's value")
     finest_hour_orders: float = up_to(1, "Their Finest Hour: the orders expected for each die")
@@ -39,32 +79,80 @@ class Weights(weights.Weights):
     winning_kill: float = up_to(5, "The share added to an attack's value if a kill would win the battle")
     cornered_target: float = up_to(5, "The share added to an attack's value if the target cannot retreat")
     target_on_objective: float = up_to(5, "The share added to an attack's value if the target is on an objective")
+    target_armor: float = _signed(1, "The share added if it is armor")
+    target_artillery: float = _signed(2, "The share added if it is artillery")
+    target_threat: float = up_to(3, "The share added for each medal's worth of harm that it could do next")
+    target_blocked: float = up_to(2, "The share added if other units block its retreat")
+    target_winner: float = up_to(5, "The share added if it could win the battle with its next move")
+    overrun: float = up_to(2, "The share added to a close assault by a unit that could overrun")
     clear_wire: float = up_to(2, "The value of clearing wire in place of an attack")
 
     # Advancing
     approach: float = up_to(1, "The value of each hex nearer to the goal, for a unit at full strength")
     approach_objective: float = up_to(1, "Added to that if the goal is an objective")
-    impatience: float = up_to(0.1, "Added to that for each card played since a figure was last lost")
+    impatience: float = up_to(0.1, "Added to that for each card played since a figure was last lost", trained=False)
+    next_shot: float = up_to(0.2, "The value of each die that a full unit could roll at its nearest enemy next turn")
+    section_orders: float = up_to(
+        0.1, "The value of each spare order in hand for the section that a full unit stands in"
+    )
     hexes_per_figure: float = up_to(4, "How many hexes farther an enemy seems for each of its figures")
     objective_detour: float = up_to(20, "The hexes by which an objective may be farther than the nearest enemy")
-    stop_hexes: float = up_to(5, "The hexes that terrain which stops a unit adds to a route, rounded down")
-    no_route_hexes: float = up_to(100, "The hexes added to the distance where there is no route, rounded down")
+    stop_hexes: float = up_to(
+        5, "The hexes that terrain which stops a unit adds to a route, rounded down", trained=False
+    )
+    no_route_hexes: float = up_to(100, "The hexes added where there is no route, rounded down", trained=False)
     standoff_dice: float = up_to(10, "The dice that a unit which cannot move and battle gives up to stay back")
+
+    # Shifts, which follow the position. Their sum x multiplies `approach`, or the cost of threats, by about exp(x)
+    approach_armor: float = _signed(3, "The shift in `approach` for armor")
+    approach_artillery: float = _signed(3, "The shift in `approach` for artillery")
+    approach_far: float = _signed(0.6, "The shift in `approach` for each hex to the nearest enemy")
+    approach_orders: float = _signed(1, "The shift in `approach` for each spare order in hand for the unit's section")
+    approach_cards: float = _signed(1.5, "The shift in `approach` for each card more than the enemy holds")
+    approach_force: float = _signed(8, "The shift in `approach` for the lead in figures, as a share of all figures")
+    approach_guns: float = _signed(2, "The shift in `approach` for each unit of artillery more than the enemy has")
+    approach_tanks: float = _signed(4, "The shift in `approach` for the lead in armor, as a share of each side's units")
+    approach_medals: float = _signed(1.5, "The shift in `approach` for each medal nearer to victory than the enemy")
+    caution_armor: float = _signed(2, "The shift in caution for armor")
+    caution_artillery: float = _signed(2, "The shift in caution for artillery")
+    caution_orders: float = _signed(0.6, "The shift in caution for each spare order in hand for the unit's section")
+    caution_cards: float = _signed(0.5, "The shift in caution for each card more than the enemy holds")
+    caution_force: float = _signed(4, "The shift in caution for the lead in figures, as a share of all figures")
+    caution_guns: float = _signed(1, "The shift in caution for each unit of artillery more than the enemy has")
+    caution_tanks: float = _signed(3, "The shift in caution for the lead in armor, as a share of each side's units")
+    caution_medals: float = _signed(1, "The shift in caution for each medal nearer to victory than the enemy")
 
     # Objectives
     hold_objective: float = up_to(2, "The value of each medal of an objective that can be lost again")
+    hold_late: float = up_to(4, "Added to that, divided by the medals that the side needs besides")
     deny_objective: float = up_to(2, "The value of standing on the enemy's objective")
-    victory: float = up_to(20, "The value of a move that wins the battle")
+    deny_near: float = up_to(2, "Added to that for each of its medals, if an enemy could move there")
+    deny_victory: float = up_to(10, "Added to that if the move would win the battle", trained=False)
+    deny_slack: float = up_to(1, "The factor on those two for each hex that the enemy is short")
+    victory_detour: float = up_to(20, "Added to `objective_detour`, times the share of the medals needed that it gives")
+    victory_approach: float = up_to(1, "Added to `approach_objective`, times that share")
+    lasting_urgency: float = up_to(1, "The least share of those two for a permanent objective or an exit")
+    victory: float = up_to(20, "The value of a move that wins the battle", trained=False)
     exit_cost: float = up_to(2, "The cost of a full unit's leaving the board")
 
     # Threats
     threat: float = up_to(2, "Of the dice that enemies could roll at a unit, the share that it expects")
     threat_dice: float = up_to(10, "A die's cost is averaged over an attack of this many dice, rounded down", 1)
-    threat_move: float = up_to(4, "The dice taken off a threat for each hex that the enemy must move first")
-    threat_cornered: float = up_to(0.5, "The share added to the threat on a hex with no retreat")
+    drawn_fire: float = up_to(4, "Added to `threat` for the dice that have no better target than the unit")
+    drawn_fire_rival: float = up_to(3, "The factor on the worth of the enemy's other targets, in that comparison")
+    drawn_fire_company: float = up_to(3, "`drawn_fire` is divided by 1 plus this for each ordered unit yet to move")
+    threat_move: float = up_to(
+        4, "The dice taken off a threat for each hex that the enemy must move first", trained=False
+    )
+    threat_cornered: float = up_to(0.5, "The share added to the threat on a hex with no retreat", trained=False)
     threat_last_medal: float = up_to(5, "The share added to the threat to a unit whose loss would end the battle")
     sandbags: float = up_to(2, "The value of being behind sandbags")
     sandbags_threat: float = up_to(1, "The share of the threat that sandbags take off")
+
+    # Getting in the way
+    blocked_retreat: float = up_to(3, "The share added to a threat if units block the retreat")
+    blocking_retreat: float = up_to(3, "The share of the threat to a friend that it costs to block its last retreat")
+    blocking_shot: float = up_to(2, "The share of a friend's planned attack that it costs to block its sight")
 
     # Terrain to stand on
     terrain: float = up_to(0.2, "The value of one step on the scale of the terrain weights")
@@ -74,6 +162,18 @@ class Weights(weights.Weights):
     terrain_shore: float = up_to(20, "The steps lost on a beach or at sea")
     terrain_cornered: float = up_to(20, "The steps lost where there is no retreat")
     terrain_no_battle: float = up_to(20, "The steps lost where a unit cannot battle")
+    terrain_two_sections: float = up_to(20, "The steps gained where the cards of two sections can order a unit")
+
+    # Setting up an army, with `deployment = "best"`. These are in hexes
+    deploy_goal: float = up_to(10, "The cost of each hex to the nearest placed enemy or objective", trained=False)
+    deploy_forward: float = up_to(10, "The value of each row forward", trained=False)
+    deploy_cover: float = up_to(10, "The value of each die of cover, less each die lost in attack", trained=False)
+    deploy_two_sections: float = up_to(10, "The value of a hex that lies in two sections", trained=False)
+    deploy_crowd: float = up_to(10, "The cost of each friend that is already in the section", trained=False)
+    deploy_blocked: float = up_to(10, "The cost of each friend just in front or just behind", trained=False)
+    deploy_centre: float = up_to(10, "The cost of each hex from the centre line", trained=False)
+    deploy_gun_centre: float = up_to(10, "Added to that for artillery", trained=False)
+    deploy_noise: float = up_to(10, "The most that chance adds to a hex, in all set-ups but the first", trained=False)
 
     # Aiming a paradrop
     drop_friend_hex: float = up_to(1, "The share of a landing's value that is lost for each hex to the nearest friend")
@@ -82,12 +182,15 @@ class Weights(weights.Weights):
 
     # The options that search tries
     search_cards: float = up_to(10, "How many of the best cards search tries", 1)
+    search_styles: float = up_to(6, "In how many styles it tries each", 1)
+    search_rollouts: float = up_to(256, "The rollouts that the options share in each round; `effort` multiplies it", 1)
+    search_horizon: float = up_to(4, "How many further cards a rollout plays, the enemy's first")
     bold_caution: float = up_to(10, "The factor on `caution` in the bold style")
     cautious_caution: float = up_to(10, "The factor on `caution` in the cautious style")
     noisy_bold_caution: float = up_to(10, "The factor on `caution` in the noisy bold style")
-    noise_dice: float = up_to(10, "The most dice of threat that a noisy style adds to a hex")
+    noise_dice: float = up_to(40, "The most dice of threat that a noisy style adds to a hex")
 
-    # How search values a position
+    # How search judges a lead
     value_figures: float = up_to(1, "The share of a unit's medals that is lost with its figures, one by one")
     value_last_figure: float = up_to(1, "The further share that is lost when one figure is left")
     value_withdrawn: float = up_to(1, "The share of a unit's losses that each hex to the nearest enemy makes good")
@@ -96,4 +199,23 @@ class Weights(weights.Weights):
     value_sandbags: float = up_to(2, "The share of the value of sandbags that counts")
     value_objective_risk: float = up_to(1, "Taken off each medal from an objective")
     value_cards: float = up_to(5, "The share of the value of keeping each card in hand that counts")
-    value_slope: float = up_to(10, "The slope of the logistic curve from a lead in medals to a chance of winning")
+
+    # The fitted value. Each feature is the side's own less the enemy's; `ai.features` says how they are scaled
+    value_lead: float = coefficient("the lead in medals, as the weights above judge it")
+    value_material: float = coefficient("medals, with damage to units as parts of a medal")
+    value_objectives_held: float = coefficient("medals from objectives")
+    value_objectives_near: float = coefficient("medals of objectives still to win, each divided by 1 plus its distance")
+    value_terrain: float = coefficient("the value of the terrain and sandbags under the units")
+    value_threat: float = coefficient("the harm that all enemy units together could do to each unit")
+    value_to_move: float = coefficient("playing the next card")
+    value_first_shots: float = coefficient("the best shots of the side that plays next")
+    value_return_shots: float = coefficient("the best shots of the other side")
+    value_best_kill: float = coefficient("the best prospect of a kill for the side that plays next")
+    value_winning_kill: float = coefficient("its best prospect of a kill that would win")
+    value_winning_move: float = coefficient("a move that would win, for the side that plays next")
+    value_winning_reply: float = coefficient("a move that would win, for the other side")
+    value_hand: float = coefficient("the value of keeping the cards in hand")
+    value_hand_size: float = coefficient("the logarithm of the size of the hand")
+    value_units: float = coefficient("the logarithm of the number of units")
+    value_armor: float = coefficient("units of armor, as a share of the side's units")
+    value_artillery: float = coefficient("units of artillery, as a share of the side's units")

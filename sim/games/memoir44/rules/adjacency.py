@@ -1,5 +1,6 @@
 """Which steps between neighbouring hexes the terrain allows, and their cost: rivers, bridges, hills and cliffs."""
 
+import functools
 import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -17,6 +18,7 @@ class Edge(NamedTuple):
 BARRED = Edge(0, False, False)
 
 
+@functools.lru_cache(maxsize=4096)
 def edge(here: Site, there: Site, arm: str) -> Edge:
     """A unit on terrain that is closed to it, as artillery in a bunker is, never leaves."""
     if arm in here.closed_to or arm in there.closed_to:

@@ -5,7 +5,7 @@ Kernels know a hex by its cell number. A rim of cells lies round the board, so a
 """
 
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import numpy as np
 
@@ -46,11 +46,11 @@ def is_on_board(position: Position) -> bool:
     return 0 <= row < ROWS and 0 <= column < COLUMNS and (row + column) % 2 == 0
 
 
-def neighbours(position: Position) -> Iterator[tuple[int, Position]]:
+@functools.cache
+def neighbours(position: Position) -> tuple[tuple[int, Position], ...]:
     """Those on the board, each with its direction."""
-    for direction, (rows, columns) in enumerate(DIRECTIONS):
-        if is_on_board(beside := (position[0] + rows, position[1] + columns)):
-            yield direction, beside
+    around = ((position[0] + rows, position[1] + columns) for rows, columns in DIRECTIONS)
+    return tuple((direction, beside) for direction, beside in enumerate(around) if is_on_board(beside))
 
 
 def connected_groups(are_linked: Callable[[Position, Position], bool]) -> dict[Position, frozenset[Position]]:
@@ -58,10 +58,12 @@ def connected_groups(are_linked: Callable[[Position, Position], bool]) -> dict[P
     groups: dict[Position, frozenset[Position]] = {}
     for first in POSITIONS:
         if first not in groups:
-            group = [first]
-            for here in group:
-                group += [there for _, there in neighbours(here) if there not in group and are_linked(here, there)]
-            groups |= dict.fromkeys(group, frozenset(group))
+            group, pending = {first}, [first]
+            for here in pending:
+                found = [there for _, there in neighbours(here) if there not in group and are_linked(here, there)]
+                group.update(found)
+                pending += found
+            groups |= dict.fromkeys(pending, frozenset(group))
     return groups
 
 

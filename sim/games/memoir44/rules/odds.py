@@ -14,7 +14,7 @@ from sim.games.memoir44.enums import DIE, Face
 from sim.games.memoir44.rules.hexes import FARTHEST
 from sim.games.memoir44.rules.opening_position import OpeningPosition
 from sim.games.memoir44.rules.terrain import MOVABLE, Site, lasting_names, names_by_hex
-from sim.games.memoir44.scenario.deployment import placed_at
+from sim.games.memoir44.scenario.fixed_places import placed_at
 from sim.games.memoir44.scenario.schema import Spec, Terrain, Unit
 from sim.words import counted, listed, spoken
 

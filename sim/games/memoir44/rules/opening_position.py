@@ -9,7 +9,7 @@ from sim.engine.scenario import Fielded
 from sim.games.memoir44.rules.adjacency import are_joined, edge
 from sim.games.memoir44.rules.hexes import Position, between, distance, named, neighbours
 from sim.games.memoir44.rules.terrain import hill_groups, retreat_direction, sites_of
-from sim.games.memoir44.scenario.deployment import deployment, placed_at
+from sim.games.memoir44.scenario.fixed_places import fixed_places, placed_at
 from sim.games.memoir44.scenario.schema import Spec, Unit
 from sim.words import listed
 
@@ -17,7 +17,7 @@ from sim.words import listed
 class OpeningPosition:
     def __init__(self, spec: Spec) -> None:
         self._spec, self._sites = spec, sites_of(spec)
-        self._side_at = {position: unit.side for unit, position in deployment(spec, self._sites)}
+        self._side_at = fixed_places(spec, self._sites)
         self._hill_groups = hill_groups(self._sites)
 
     def line_of_fire(self, attacker: Fielded, target: Fielded) -> tuple[int, str]:

@@ -40,7 +40,7 @@ def drop(battle: Battle, tables: Tables, side: int, aim: int) -> None:
     for index in range(battle.settings.unit_count):
         landings[index] = OFF_BOARD
         if is_dropping(battle.units[index], side):
-            landings[index] = drift(aim, roll_key(battle, Purpose.PARADROP, side, dropped))
+            landings[index] = drift(aim, roll_key(battle, Purpose.SET_UP, side, dropped))
             dropped += 1
     land(battle, tables, landings)
 

@@ -16,7 +16,7 @@ _ONE_OF_EACH_SIDE = sum(1 << FACE_BITS * face for face in DIE)
 class Purpose(IntEnum):
     DICE = 0
     DRAW = 1
-    PARADROP = 2
+    SET_UP = 2  # each paratrooper's drift, and after those the choice of an army's set-up
     REDEAL = 3
 
 

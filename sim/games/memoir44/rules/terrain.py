@@ -17,7 +17,7 @@ MOVABLE = {SANDBAGS: ("cover", "ignore_flag"), WIRE: ("stop", "penalty")}
 _BEACH_FACE = ("open",) * 4 + ("beach",) * 3 + ("ocean",) * 2
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Site:
     """The terrain of one hex. `garrison` is the side whose unit starts there."""
 

@@ -1,8 +1,9 @@
 """The board as the kernels hold it. Making it is slow, so the variants of a study share it where they can."""
 
+import functools
 import threading
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Hashable
+from typing import Any, NamedTuple, TypeVar, cast
 
 import cachetools
 import numpy as np
@@ -16,8 +17,8 @@ from sim.games.memoir44.ai.reachability import LONGEST_TABLED_MOVE, move_table
 from sim.games.memoir44.ai.threat_tables import dice_table, threat_table
 from sim.games.memoir44.ai.weights import Weights
 from sim.games.memoir44.enums import Arm
-from sim.games.memoir44.rules.adjacency import are_joined, edge
-from sim.games.memoir44.rules.hexes import CELLS, ON_BOARD, cell, neighbours
+from sim.games.memoir44.rules.adjacency import Edge, are_joined, edge
+from sim.games.memoir44.rules.hexes import CELLS, ON_BOARD, POSITIONS, cell, neighbours, sections
 from sim.games.memoir44.rules.terrain import (
     ARMS,
     SANDBAGS,
@@ -31,6 +32,10 @@ from sim.games.memoir44.rules.terrain import (
 from sim.games.memoir44.scenario.schema import MAX_MOVE, Spec, Unit
 from sim.jit import as_numpy, new
 
+T = TypeVar("T")
+_MAX_TABLES = 128  # that a board remembers
+_IN_TWO_SECTIONS = [sections(position).bit_count() == 2 for position in POSITIONS]
+
 
 class UnitTables(NamedTuple):
     """The heuristic player's tables for one side's kind of unit."""
@@ -40,59 +45,90 @@ class UnitTables(NamedTuple):
     moves: Words | None  # see `ai.reachability`; None if the unit moves too far for such a table
 
 
-class BoardTables(NamedTuple):
-    hexes: NDArray[Any]  # with no units, objectives or spotters
-    routes: dict[Weights, Words]  # in bytes, by arm, goal and cell
-    unit_tables: Callable[[Unit, int], UnitTables]
-
-
 def protection_of(site: Site, side: str) -> tuple[Any, ...]:
     """A `Protection` record."""
     from_below, from_hill = ([site.cover(side, arm, from_hill) for arm in ARMS] for from_hill in (False, True))
     return from_below, from_hill, site.ignores_flag(side)
 
 
+class BoardTables:
+    """A board's `Hex` records, with no units, objectives, spotters or terrain values; and the player's tables for it.
+
+    Each table is made once for whatever it depends on, so units and weights that agree on that share it.
+    """
+
+    def __init__(self, spec: Spec, sites: Sites) -> None:
+        self._sites, self.hexes = sites, _hexes(spec, sites)
+        self._made: cachetools.LRUCache[Hashable, Any] = cachetools.LRUCache(_MAX_TABLES)
+        self._lock = threading.RLock()
+
+    def _once(self, key: Hashable, make: Callable[[], T]) -> T:
+        with self._lock:
+            if key not in self._made:
+                self._made[key] = make()
+            return cast(T, self._made[key])
+
+    def routes(self, weights: Weights) -> Words:
+        """In bytes, by arm, goal and cell."""
+        key = "routes", int(weights.stop_hexes), int(weights.no_route_hexes)
+        return self._once(key, lambda: _in_bytes(np.array([route_table(self.hexes, arm, weights) for arm in Arm])))
+
+    def terrain_values(self, name: str, side: int, weights: Weights) -> list[int]:
+        """To one side, for each hex of the board."""
+
+        def make() -> list[int]:
+            value = functools.cache(lambda site, *facts: terrain_value(site, name, *facts, weights=weights))
+            cornered = self.hexes["is_cornered"][ON_BOARD, side].tolist()
+            return list(map(value, self._sites.values(), cornered, _IN_TWO_SECTIONS))
+
+        return self._once(("terrain", side, weights.packed), make)
+
+    def unit_tables(self, unit: Unit, side: int, enemy_weights: Weights) -> UnitTables:
+        hexes, enemy = self.hexes, 1 - side
+        fire = unit.arm, tuple(unit.dice), unit.needs_sight, side
+        movement = unit.arm, unit.move, unit.move_and_battle, unit.battles_on_entry
+        dice = self._once(("dice", fire), lambda: dice_table(hexes, unit, enemy))
+        return UnitTables(
+            self._once(("dice in bytes", fire), lambda: _in_bytes(dice)),
+            self._once(
+                ("threat", fire, movement, enemy_weights.threat_move, enemy_weights.threat_cornered),
+                lambda: _in_bytes(threat_table(hexes, unit, enemy, dice, enemy_weights)),
+            ),
+            self._once(
+                ("moves", movement), lambda: move_table(hexes, unit) if unit.move <= LONGEST_TABLED_MOVE else None
+            ),
+        )
+
+
 def _board_identity(spec: Spec, sites: Sites) -> Any:
-    garrisons = tuple(site.garrison for site in sites.values())
-    return board_key(spec), spec.side_names, garrisons, *(side.weights.packed for side in spec.sides.values())
+    return board_key(spec), spec.side_names, tuple(site.garrison for site in sites.values())
 
 
-def _unit_identity(unit: Unit, side: int) -> Any:
-    return unit.arm, tuple(unit.dice), unit.move, unit.move_and_battle, unit.needs_sight, unit.battles_on_entry, side
+@cachetools.cached(cachetools.LRUCache(32), _board_identity, threading.Lock())
+def build_board(spec: Spec, sites: Sites) -> BoardTables:
+    return BoardTables(spec, sites)
 
 
 def _in_bytes(table: NDArray[Any]) -> Words:
     return np.pad(table.astype(np.int8).ravel(), (0, -table.size % 8)).view(np.int64)
 
 
-def _unit_tables(hexes: NDArray[Any], weights: list[Weights], unit: Unit, side: int) -> UnitTables:
-    dice = dice_table(hexes, unit, 1 - side)
-    threat = threat_table(hexes, unit, 1 - side, dice, weights[1 - side])
-    moves = move_table(hexes, unit) if unit.move <= LONGEST_TABLED_MOVE else None
-    return UnitTables(_in_bytes(dice), _in_bytes(threat), moves)
-
-
-@cachetools.cached(cachetools.LRUCache(32), _board_identity, threading.Lock())
-def build_board(spec: Spec, sites: Sites) -> BoardTables:
+def _hexes(spec: Spec, sites: Sites) -> NDArray[Any]:
     hexes = as_numpy(new(state.Hex, CELLS))
     hexes["unit"], hexes["blocks_sight"], hexes["longest_move"] = NOBODY, True, MAX_MOVE  # the rim blocks sight
-    for position, site in sites.items():
-        _describe(hexes[cell(position)], site, spec.side_names)
+    for site in set(sites.values()):
+        alike = [cell(position) for position in sites if sites[position] is site]
+        _describe(hexes[alike[0]], site, spec.side_names)
+        hexes[alike] = hexes[alike[0]]
     for position, number in hill_groups(sites).items():
         hexes["hill_group"][cell(position)] = number
     for name in (SANDBAGS, WIRE):
         hexes[name][[cell(position) for position in spec.board.hexes.get(name, [])]] = True
     _connect(hexes["edges"], spec, sites)
-    weights = [side.weights for side in spec.sides.values()]
     for index, side in enumerate(spec.side_names):
         back = retreat_direction(spec, side)
-        is_cornered = hexes["is_cornered"][:, index]
-        is_cornered[:] = ~hexes["edges"]["retreat"][:, Arm.INFANTRY, back : back + 2].any(axis=1)
-        values = [terrain_value(site, side, is_cornered[cell(at)], weights[index]) for at, site in sites.items()]
-        hexes["terrain_value"][ON_BOARD, index] = values
-    remembered = cachetools.cached(cachetools.LRUCache(32), _unit_identity, threading.Lock())
-    routes = {each: _in_bytes(np.array([route_table(hexes, arm, each) for arm in Arm])) for each in set(weights)}
-    return BoardTables(hexes, routes, remembered(lambda unit, side: _unit_tables(hexes, weights, unit, side)))
+        hexes["is_cornered"][:, index] = ~hexes["edges"]["retreat"][:, Arm.INFANTRY, back : back + 2].any(axis=1)
+    return hexes
 
 
 def _describe(record: Any, site: Site, sides: tuple[str, str]) -> None:
@@ -110,9 +146,12 @@ def _describe(record: Any, site: Site, sides: tuple[str, str]) -> None:
 
 
 def _connect(edges: NDArray[Any], spec: Spec, sites: Sites) -> None:
-    for position, site in sites.items():
-        for direction, beside in neighbours(position):
-            if are_joined(sites, spec.board.spans, position, beside):
-                for index, arm in enumerate(ARMS):
-                    at = cell(position), index, direction
-                    edges["cost"][at], edges["retreat"][at], edges["advance"][at] = edge(site, sites[beside], arm)
+    steps = [
+        (cell(position), direction, [edge(site, sites[beside], arm) for arm in ARMS])
+        for position, site in sites.items()
+        for direction, beside in neighbours(position)
+        if are_joined(sites, spec.board.spans, position, beside)
+    ]
+    cells, directions, by_arm = zip(*steps, strict=True)
+    for name in Edge._fields:
+        edges[name][cells, :, directions] = [[getattr(each, name) for each in arms] for arms in by_arm]

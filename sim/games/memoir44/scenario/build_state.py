@@ -12,13 +12,14 @@ from sim.engine.tallies import Schema, Series, UnitEntry, names_of, standard_ser
 from sim.engine.weights import packed_weights
 from sim.games.memoir44 import state
 from sim.games.memoir44.ai import drop_zone_choice
+from sim.games.memoir44.ai.deployment_choice import SET_UPS
 from sim.games.memoir44.ai.precomputed import best_range, loss_table, weight_tables
 from sim.games.memoir44.enums import DIE, MEDAL_SERIES, Arm, Counter, Ending, Face, ObjectiveKind
 from sim.games.memoir44.rules.cards import AIR_POWER_DICE, COPIES, Card
-from sim.games.memoir44.rules.hexes import OFF_BOARD, Position, cell
+from sim.games.memoir44.rules.hexes import OFF_BOARD, ON_BOARD, Position, cell
 from sim.games.memoir44.rules.terrain import ARMS, SANDBAGS, WIRE, Site, Sites, retreat_direction, sites_of
 from sim.games.memoir44.scenario.build_board import BoardTables, build_board, protection_of
-from sim.games.memoir44.scenario.deployment import Deployment, deployment
+from sim.games.memoir44.scenario.deployment import Deployment, deployment, set_ups
 from sim.games.memoir44.scenario.schema import Objective, Spec
 from sim.games.memoir44.state import Battle
 from sim.games.memoir44.turn import play_trials
@@ -27,9 +28,9 @@ from sim.jit import as_numpy, dtype_of, fill, new, pack, pack_ints
 
 
 def prepare(spec: Spec) -> Match[Battle]:
-    units, shelf, start = deployment(spec, sites_of(spec)), Shelf(), new(Battle)
-    sites = sites_of(spec, units)
-    board, battle = build_board(spec, sites), as_numpy(start)[0]
+    sites, shelf, start = sites_of(spec), Shelf(), new(Battle)
+    units = deployment(spec, sites)
+    board, battle = build_board(spec, sites_of(spec, units)), as_numpy(start)[0]
     fill(start, "settings", _settings(spec, len(units)))
     fill(start, "sides", b"".join(_side(spec, side, sites, units, board, shelf) for side in range(2)))
     fill(start, "weights", packed_weights(spec))
@@ -38,6 +39,8 @@ def prepare(spec: Spec) -> Match[Battle]:
     fill(start, "objectives", b"".join(_objective(spec, each, units, shelf) for each in spec.objectives.values()))
     battle["deck"], battle["deck_cards"] = COPIES, COPIES.sum()
     battle["hexes"], battle["sandbags"] = board.hexes, board.hexes["sandbags"].sum()
+    for side, (name, given) in enumerate(spec.sides.items()):
+        battle["hexes"]["terrain_value"][ON_BOARD, side] = board.terrain_values(name, side, given.weights)
     battle["units"]["plan"]["target"] = NOBODY
     _mark_hexes(battle["hexes"], spec, units)
     unused = (2 * MAX_UNITS - len(units)) * dtype_of(state.Unit).itemsize
@@ -84,6 +87,8 @@ def _side(spec: Spec, side: int, sites: Sites, units: Deployment, board: BoardTa
     name = spec.side_names[side]
     given, tactics = spec.sides[name], spec.sides[name].tactics
     members = [number for number, (unit, position) in enumerate(units) if unit.side == side and position]
+    armies = [[cell(at) for at in army if at] for army in set_ups(spec, sites, side, SET_UPS)]
+    routes = board.routes(given.weights)
     return pack(
         state.Side,
         is_on_top=name == spec.board.top,
@@ -94,8 +99,11 @@ def _side(spec: Spec, side: int, sites: Sites, units: Deployment, board: BoardTa
         medals_needed=given.medals,
         drop_zone=_drop_zone(spec, side, sites, units),
         is_drop_zone_fixed=given.paradrop.aim is not None,
-        tactics=pack(state.Tactics, **tactics.model_dump(exclude={"focus"})),
-        routes_at=8 * shelf.put(board.routes[given.weights], given.weights),
+        army_size=len(armies[0]),
+        set_ups=len(armies),
+        set_ups_at=shelf.put([at for army in armies for at in army]),
+        tactics=pack(state.Tactics, **tactics.model_dump(exclude={"focus", "deployment"})),
+        routes_at=8 * shelf.put(routes, id(routes)),
         last_card=Card.NOTHING,
         medals=given.starting_medals,
         survivors=sum(spec.figures_at_start(units[number][0]) for number in members),
@@ -120,8 +128,8 @@ def _drop_zone(spec: Spec, side: int, sites: Sites, units: Deployment) -> int:
 def _unit(spec: Spec, number: int, fielded: Fielded, at: Position | None, board: BoardTables, shelf: Shelf) -> bytes:
     unit, figures = spec.units[fielded.type], spec.figures_at_start(fielded)
     copied = {"move", "move_and_battle", "needs_sight", "takes_ground", "overruns", "battles_on_entry", "retreat"}
-    tables, kind = board.unit_tables(unit, fielded.side), (fielded.type, fielded.side)
     chance, sides = unit.hit_faces / len(DIE), list(spec.sides.values())
+    tables = board.unit_tables(unit, fielded.side, sides[1 - fielded.side].weights)
     views = ((side.tactics.focus, side.weights.figures_over_kill, side.weights.target_medals) for side in sides)
     losses = [loss_table(unit.models, chance, unit.medals, *view) for view in views]
     may_exit = any(objective.kind == "exit" for objective in spec.objectives.values())
@@ -136,10 +144,11 @@ def _unit(spec: Spec, number: int, fielded: Fielded, at: Position | None, board:
         dice=bytes([0, *unit.dice]),
         hit_by=sum({1 << Face[face.upper()] for face in unit.hit_by}),
         full_figures=unit.models,
-        dice_at=8 * shelf.put(tables.dice, ("dice", kind)),
-        threat_at=8 * shelf.put(tables.threat, ("threat", kind)),
-        moves_at=NOBODY if tables.moves is None or may_exit else shelf.put(tables.moves, ("moves", fielded.type)),
+        dice_at=8 * shelf.put(tables.dice, id(tables.dice)),
+        threat_at=8 * shelf.put(tables.threat, id(tables.threat)),
+        moves_at=NOBODY if tables.moves is None or may_exit else shelf.put(tables.moves, id(tables.moves)),
         best_range=best_range(unit, sides[fielded.side].weights),
+        threat_range=min(unit.move, unit.move_and_battle) + len(unit.dice),
         hit_chance=chance,
         losses_at=pack_ints([shelf.put(table) for table in losses]),
         hex=cell(at) if at else OFF_BOARD,

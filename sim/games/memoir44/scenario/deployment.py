@@ -5,37 +5,40 @@ from collections import Counter
 
 from sim.engine.game import Data
 from sim.engine.scenario import Army, Fielded
-from sim.games.memoir44.rules.hexes import POSITIONS, ROWS, Position
+from sim.games.memoir44.ai.deployment_choice import Planner
+from sim.games.memoir44.rules.hexes import Position
 from sim.games.memoir44.rules.terrain import Sites, sites_of
-from sim.games.memoir44.scenario.schema import Dropped, PlacedUnit, Spec
+from sim.games.memoir44.scenario.fixed_places import arms_of_army, army_zone, listed_line, placed_at, placed_by_hand
+from sim.games.memoir44.scenario.schema import Dropped, Spec
 
 Deployment = list[tuple[Fielded, Position | None]]
 
 
 def deployment(spec: Spec, sites: Sites) -> Deployment:
-    """Where each unit starts. Paratroops have no hex, and nor has a unit for which there is no room.
-
-    The units of an `army` fill their side's half from its edge, each row from the centre outwards.
-    """
-    units = list(spec.fielded())
-    taken = set(map(placed_at, units))
-
-    def place(unit: Fielded) -> Position | None:
-        if unit.placed:
-            return placed_at(unit)
-        edge = 0 if spec.side_names[unit.side] == spec.board.top else ROWS - 1
-        arm = spec.units[unit.type].arm
-        free = [at for at in POSITIONS if abs(at[0] - edge) < 4 and at not in taken and arm not in sites[at].closed_to]
-        best = min(free, key=lambda at: (abs(at[0] - edge), abs(at[1] - 12)), default=None)
-        taken.update([best] if best else [])
-        return best
-
-    return [(unit, place(unit)) for unit in units]
+    """Where each unit starts, in the first set-up. Paratroops have no hex, nor has a unit with no room."""
+    armies = [iter(set_ups(spec, sites, side, 1)[0]) for side in range(2)]
+    return [(unit, placed_at(unit) if unit.placed else next(armies[unit.side])) for unit in spec.fielded()]
 
 
-def placed_at(unit: Fielded) -> Position | None:
-    """The hex that the scenario itself gives a unit."""
-    return unit.placed.position if isinstance(unit.placed, PlacedUnit) else None
+def set_ups(spec: Spec, sites: Sites, side: int, count: int) -> list[list[Position | None]]:
+    """Up to so many ways to set up a side's `army`, each a hex for each of its units."""
+    name = spec.side_names[side]
+    if not any(spec.sides[name].army.values()):
+        return [[]]
+    if spec.sides[name].tactics.deployment == "listed":
+        return [listed_line(spec, sites, side)]
+    planner = Planner(spec, sites, side, army_zone(spec, side), placed_by_hand(spec))
+    return planner.set_ups(arms_of_army(spec, side), count)
+
+
+def placed_sides(spec: Spec) -> dict[str, Data]:
+    sides: dict[str, Data] = {name: {"army": {}, "units": {}} for name in spec.sides}
+    for unit, position in deployment(spec, sites_of(spec)):
+        if position and not unit.placed:
+            sides[spec.side_names[unit.side]]["units"][unit.id] = {"type": unit.type, "position": list(position)}
+    for name, side in spec.sides.items():
+        sides[name]["units"] |= {key: unit.model_dump(exclude_none=True) for key, unit in side.units.items()}
+    return sides
 
 
 def is_dropped(unit: Fielded) -> bool:
@@ -43,10 +46,11 @@ def is_dropped(unit: Fielded) -> bool:
 
 
 def muster(spec: Spec, side: int, army: Army) -> Data:
-    """A generated army takes over the hexes of the side's own units, each kind in turn. The rest line its edge."""
+    """A generated army takes over the hexes of the side's own units, each kind in turn. The rest are deployed."""
     sites, left, units = sites_of(spec), Counter(army), {}
     free = [at for unit in spec.fielded() if unit.side == side and (at := placed_at(unit))]
-    for number, kind in itertools.product(range(1, max(army.values(), default=0) + 1), army):
+    kinds = sorted(army) if spec.sides[spec.side_names[side]].tactics.deployment == "best" else list(army)
+    for number, kind in itertools.product(range(1, max(army.values(), default=0) + 1), kinds):
         position = next((at for at in free if sites[at].may_start(spec.units[kind].arm)), None)
         if left[kind] and position:
             free.remove(position)

@@ -153,7 +153,7 @@ class Paradrop(Model):
     aim: Hex | None = Field(default=None, description="The hex aimed at; by default the player chooses")
 
 
-class Tactics(outline.Tactics):
+class Tactics(outline.DeploymentTactics):
     advance: Factor = Field(default=1.0, description="How keen units are to close with the enemy")
     caution: Factor = Field(default=1.0, description="How much they mind being shot at: cover, and pulling back")
     focus: Factor = Field(default=1.0, description="How much finishing a unit counts, against hurting several")

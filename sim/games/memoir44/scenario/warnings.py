@@ -9,19 +9,18 @@ import cachetools
 
 from sim.engine.scenario import Fielded
 from sim.errors import KeyPath, Problem
-from sim.games.memoir44.rules.adjacency import are_joined, edge
-from sim.games.memoir44.rules.hexes import POSITIONS, Position, connected_groups, distance, named, neighbours
-from sim.games.memoir44.rules.terrain import ARMS, SANDBAGS, Sites, board_key, names_by_hex
+from sim.games.memoir44.rules.hexes import POSITIONS, Position, distance, named, neighbours
+from sim.games.memoir44.rules.terrain import SANDBAGS, Sites, board_key, names_by_hex
+from sim.games.memoir44.scenario.areas import Area, Areas, areas_of
 from sim.games.memoir44.scenario.deployment import Deployment
 from sim.games.memoir44.scenario.schema import DRIFTS, ByArm, Paradrop, Spec, Tactics, Terrain, defaults
 from sim.words import counted, listed
 
-Area = frozenset[Position]
 _CARD_MOVE = 3  # a card can give any infantry this move, and armor inherits it
 
 
 class _BoardFacts(NamedTuple):
-    areas: dict[str, dict[Position, Area]]  # by arm and hex: everywhere that a unit could get to from there
+    areas: Areas
     warnings: list[Problem]
 
 
@@ -47,12 +46,7 @@ def _no_effect(path: KeyPath, reason: str) -> Problem:
 @cachetools.cached(cachetools.LRUCache(32), lambda spec, _: board_key(spec), threading.Lock())
 def _examine_board(spec: Spec, sites: Sites) -> _BoardFacts:
     """The variants of a study mostly share their board, so this is remembered."""
-
-    def can_step(arm: str, one: Position, other: Position) -> bool:
-        return edge(sites[one], sites[other], arm).cost > 0 and are_joined(sites, spec.board.spans, one, other)
-
-    areas: dict[str, dict[Position, Area]] = {arm: connected_groups(functools.partial(can_step, arm)) for arm in ARMS}
-    return _BoardFacts(areas, [*_touching_bridges(spec, sites), *_unused_terrain_keys(spec)])
+    return _BoardFacts(areas_of(spec, sites), [*_touching_bridges(spec, sites), *_unused_terrain_keys(spec)])
 
 
 def _touching_bridges(spec: Spec, sites: Sites) -> Iterator[Problem]:

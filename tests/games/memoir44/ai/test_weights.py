@@ -8,6 +8,7 @@ import sim
 from sim.games.memoir44 import GAME
 from sim.games.memoir44.ai.weights import Weights
 from sim.games.memoir44.enums import EventKind
+from sim.games.memoir44.state import Style
 from tests.games.memoir44.rules.test_invariants import everything, refereed, with_players
 from tests.games.weights import bounds_of, random_weights, with_weights
 
@@ -18,7 +19,9 @@ SEARCH_ONLY = ("search_", "value_", "noise_", "_caution")
 
 @functools.cache
 def scenario(name):
-    """Between them, the three give every weight something to decide."""
+    """Between them, the four give every weight something to decide."""
+    if name == "armies":
+        return sim.load("memoir44", set=["sides.allies.army={infantry=3,armor=1,artillery=1}"]).spec
     settings = ["units.armor.medals=2", "units.artillery.needs_sight=true"]
     return everything() if name == "everything" else sim.load(f"memoir44/{name}", set=settings).spec
 
@@ -39,9 +42,11 @@ usual = functools.cache(played)
 def test_each_weight_changes_play(name):
     is_for_search = any(part in name for part in SEARCH_ONLY)
     players, trials = (("search", "heuristic"), 3) if is_for_search else (("heuristic", "heuristic"), 300)
+    styles = {"search_styles": len(Style)} if name.startswith("nois") else {}
     assert any(
-        played(players, trials, where, allies={name: float(bound)}) != usual(players, trials, where)
-        for where in ("everything", "landing", "counterattack")
+        played(players, trials, where, allies=styles | {name: float(bound)})
+        != (played(players, trials, where, allies=styles) if styles else usual(players, trials, where))
+        for where in (["armies"] if name.startswith("deploy_") else ["everything", "landing", "counterattack"])
         for bound in BOUNDS[name][::-1]
     )
 

@@ -1,11 +1,13 @@
 """`fire-and-sword`: By Fire and Sword, seventeenth-century skirmishes on a measured table."""
 
 import collections
+import random
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sim.engine.game import Data
 from sim.engine.scenario import Army
+from sim.games.fire_and_sword.ai import set_ups, training_scenarios
 from sim.games.fire_and_sword.scenario.deployment import officers_of
 from sim.games.fire_and_sword.scenario.schema import DATA, Spec, defaults
 from sim.games.fire_and_sword.view import summary
@@ -15,7 +17,7 @@ from sim.tabletop.game import TabletopGame
 class FireAndSword(TabletopGame[Spec]):
     name = "fire-and-sword"
     title = "By Fire and Sword"
-    rules_version = 3
+    rules_version = 4
     spec = Spec
     scenarios = DATA / "scenarios"
     default_scenario = "take-and-hold"
@@ -32,6 +34,12 @@ class FireAndSword(TabletopGame[Spec]):
 
     def tactics_to_try(self, spec: Spec, side: int) -> Mapping[str, Sequence[Any]]:
         return {"bid": range(4), "reserve": range(3), "charge_margin": (-4.0, -1.5, 0.5, 2.0, 4.0)}
+
+    def placed_sides(self, spec: Spec) -> Mapping[str, Data]:
+        return set_ups.placed_sides(spec)
+
+    def training_scenario(self, rng: random.Random) -> Data:
+        return training_scenarios.draw(rng)
 
 
 GAME = FireAndSword()

@@ -158,6 +158,7 @@ class Unit(Record):
     obstacles_cost: Int
     obstacles_cover: Int  # a `Modifier`, or 0
     share: Float  # the share of its side's points that one base is
+    power: Float  # of one base, as the players rate it
     is_lancer: bool
     has_pikes: bool
     turns_about: bool
@@ -202,6 +203,9 @@ class Side(Record):
     is_surprised: bool
     has_wagons: bool
     has_officers: bool  # on the table
+    set_ups: Int  # where they are in the tables, or 0 if it has only the one that it starts in
+    colonels: Int  # where each unit's `colonel` is there, for each of those set-ups
+    targets: Int  # a bit mask of the enemies that its player means to charge, while it gives orders
     has_moved: bool  # since the orders were given
     is_bid_guessed: bool
     bid: Int
@@ -220,6 +224,8 @@ class Objective(Record):
     radius: Float
     victory_points: Int
     units_sent: Int  # how many units the player now giving orders has sent
+    strength_sent: Float
+    claimant: Int  # that player's unit that is best placed to hold it
     value: Float  # of sending one more unit
 
 
@@ -232,6 +238,7 @@ class Settings(Record):
     objective_count: Int
     poor_visibility: bool
     bids_leftovers: bool
+    winner_chooses: bool  # who moves first
     orders_last: bool
     boost_shots: bool
     ones_always_hit: bool
@@ -256,6 +263,7 @@ class Settings(Record):
 class Battle(State):
     stage: Stage
     initiative: Int
+    first_mover: Int
     first_in_combat: Int  # the unit with which each step of combat begins
     phase_key: Int
     has_losses: bool  # some unit has bases to take off

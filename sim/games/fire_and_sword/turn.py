@@ -4,13 +4,15 @@ from sim.engine.kernels import Kernels
 from sim.engine.loop import battle_loop
 from sim.engine.players import plays_at_random, uncover
 from sim.engine.state import NOBODY, Tables, Trials
-from sim.games.fire_and_sword.ai import heuristic, move_choice, order_choice, random_player, reactions
-from sim.games.fire_and_sword.ai.search_hooks import redeal, shortlist, value
+from sim.games.fire_and_sword.ai import bid_choice, move_choice, order_choice, rallying, random_player, reactions
+from sim.games.fire_and_sword.ai.features import features
+from sim.games.fire_and_sword.ai.search_hooks import redeal, search_budget, shortlist, value
 from sim.games.fire_and_sword.enums import Counter, EventKind, MoraleState, Order, Step
 from sim.games.fire_and_sword.rules.casualties import remove_losses
 from sim.games.fire_and_sword.rules.charges import continue_charge
 from sim.games.fire_and_sword.rules.events import log_position, tally
 from sim.games.fire_and_sword.rules.flight import flee, resolve_routs
+from sim.games.fire_and_sword.rules.formation import set_footprint
 from sim.games.fire_and_sword.rules.initiative import roll_for_initiative
 from sim.games.fire_and_sword.rules.melee import fight_round, resolve_pursuits, resolve_round
 from sim.games.fire_and_sword.rules.morale import panic
@@ -21,11 +23,27 @@ from sim.games.fire_and_sword.rules.shooting import exchange_fire
 from sim.games.fire_and_sword.rules.stats import finish, record_turn
 from sim.games.fire_and_sword.rules.victory import declare_result, is_decided, update_victory_points
 from sim.games.fire_and_sword.state import Battle, Side, Stage, Unit, side_at, unit_at, unit_in_order
-from sim.jit import Array, compact_entry, inline, kernel
+from sim.jit import Array, compact_entry, inline, kernel, lowest_bit
+from sim.tabletop.geometry import block_of
+from sim.tabletop.set_up_draw import draw_set_up, placed
+
+
+@inline
+def deploy(battle: Battle, tables: Tables, side: int) -> None:
+    """Put a side in one of its set-ups. Which colonel a unit has depends on where they stand."""
+    ours = side_at(battle, side)
+    set_up_at = draw_set_up(battle.core, tables, ours.set_ups, side)
+    for place in range(ours.end - ours.first):
+        unit = unit_at(battle, ours.first + place)
+        set_footprint(battle, unit, placed(tables, set_up_at, place, block_of(unit.at)))
+        unit.colonel = tables.words[ours.colonels + (set_up_at - ours.set_ups - 2) // 2 + place]
 
 
 @kernel
 def set_up(battle: Battle, tables: Tables) -> None:
+    for side in range(2):
+        if side_at(battle, side).set_ups:
+            deploy(battle, tables, side)
     update_victory_points(battle)
     record_turn(battle, tables)
     for side in range(2):
@@ -69,7 +87,7 @@ def move_officers(battle: Battle, tables: Tables, side: Side) -> None:
 
 @kernel
 def movement_phase(battle: Battle, tables: Tables) -> None:
-    """The side with the initiative moves its whole army first: fleeing units, then other units, then officers."""
+    """One side moves its whole army first: fleeing units, then other units, then officers."""
     battle.sides[0].has_moved = battle.sides[1].has_moved = False
     fugitives = 0
     for number in range(battle.settings.unit_count):
@@ -78,15 +96,18 @@ def movement_phase(battle: Battle, tables: Tables) -> None:
         unit.was_fleeing = unit.is_present and unit.morale_state == MoraleState.FLEEING
         fugitives += unit.was_fleeing
     for place in range(2):
-        side = side_at(battle, place ^ battle.initiative)
+        side = side_at(battle, place ^ battle.first_mover)
         for number in range(side.first, side.end if fugitives else side.first):
             unit = unit_at(battle, number)
             if unit.was_fleeing and unit.is_present and unit.foe == NOBODY:
                 flee(battle, tables, unit, unit.speed.flight)
                 resolve_routs(battle, tables)
-        for number in range(side.first, side.end):
-            unit = unit_at(battle, number)
-            if not unit.is_officer and may_move(unit):
+        waiting, early = move_choice.move_order(battle, place ^ battle.first_mover)
+        early *= not plays_at_random(battle.core, place ^ battle.first_mover)
+        while waiting:
+            index = lowest_bit(waiting & early or waiting)
+            unit, waiting = unit_at(battle, side.first + index), waiting ^ 1 << index
+            if may_move(unit):
                 move_unit(battle, tables, unit)
         if side.has_officers:
             move_officers(battle, tables, side)
@@ -149,11 +170,9 @@ def resolve_turn(battle: Battle, tables: Tables) -> None:
     movement_phase(battle, tables)
     combat_phase(battle, tables)
     reorganise(battle)
+    update_victory_points(battle)
     if is_decided(battle):
-        update_victory_points(battle)
         declare_result(battle, tables)
-    elif not battle.core.in_rollout:
-        update_victory_points(battle)
     record_turn(battle, tables)
 
 
@@ -163,9 +182,9 @@ def play(battle: Battle, tables: Tables, option: int) -> None:
     core, side, stage = battle.core, battle.core.side, battle.stage
     ours, is_random = side_at(battle, side), plays_at_random(core, side)
     if stage <= Stage.SECOND_BID:
-        ours.bid = random_player.choose_bid(battle, ours) if is_random else heuristic.choose_bid(battle, ours, option)
+        ours.bid = random_player.choose_bid(battle, ours) if is_random else bid_choice.choose_bid(battle, side, option)
     else:
-        heuristic.rally_units(battle, tables, ours)
+        rallying.rally_units(battle, tables, ours)
         if is_random:
             random_player.give_orders(battle, tables, side)
         else:
@@ -176,6 +195,8 @@ def play(battle: Battle, tables: Tables, option: int) -> None:
     elif stage == Stage.SECOND_BID:
         uncover(core)
         roll_for_initiative(battle, tables)
+        gives_way = battle.settings.winner_chooses and reactions.would_move_second(battle)
+        battle.first_mover = battle.initiative ^ gives_way
         battle.stage, core.side = Stage.FIRST_ORDERS, reactions.first_to_order(battle)
     elif stage == Stage.FIRST_ORDERS:
         battle.stage, core.side = Stage.SECOND_ORDERS, 1 - side
@@ -185,7 +206,7 @@ def play(battle: Battle, tables: Tables, option: int) -> None:
         battle.stage, core.side = Stage.FIRST_BID, 0
 
 
-KERNELS = Kernels(set_up, shortlist, play, redeal, value, finish, rollouts=48, horizon=9)
+KERNELS = Kernels(set_up, shortlist, play, redeal, value, finish, features=features, search_budget=search_budget)
 _play_battles = battle_loop(KERNELS)
 
 

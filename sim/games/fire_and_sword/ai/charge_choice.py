@@ -5,12 +5,14 @@ import math
 from sim.engine.bits import pop_lowest
 from sim.engine.priority_queue import figure_of, number_of, ranked, take_lowest
 from sim.engine.state import NOBODY
-from sim.games.fire_and_sword.ai.evaluation import is_shooter, rough_gaps
+from sim.games.fire_and_sword.ai.estimates import frontal_lead, melee_wounds, volley_wounds
+from sim.games.fire_and_sword.ai.evaluation import is_shooter, rough_gaps, standing, strength_of
 from sim.games.fire_and_sword.ai.fire_mode_choice import caracoles
-from sim.games.fire_and_sword.enums import Order
+from sim.games.fire_and_sword.enums import MoraleState, Order
 from sim.games.fire_and_sword.rules.arcs_and_targets import load_side_blocks
-from sim.games.fire_and_sword.rules.charges import takes_in_flank
-from sim.games.fire_and_sword.rules.melee_dice import impetus_against, melee_dice
+from sim.games.fire_and_sword.rules.blocking_and_passing import clear_path
+from sim.games.fire_and_sword.rules.charges import is_ahead, takes_in_flank
+from sim.games.fire_and_sword.rules.melee_dice import impetus_against
 from sim.games.fire_and_sword.rules.order_points import may_take
 from sim.games.fire_and_sword.state import (
     ALL_UNITS,
@@ -23,20 +25,13 @@ from sim.games.fire_and_sword.state import (
     unit_at,
     weights_of,
 )
-from sim.jit import inline, scratch, unsigned
+from sim.jit import inline, kernel, scratch, unsigned
 from sim.simd import LANES, Vector, broadcast, maximum, select
 from sim.tabletop.blocks import EPSILON, Block
-from sim.tabletop.geometry import INF, block_of, direction, extent, to_local
+from sim.tabletop.geometry import INF, block_of, direction, extent, length, to_local
 from sim.tabletop.terrain import lines_blocked
 from sim.tabletop.terrain_index import areas_between
 from sim.tabletop.unit_index import FLOAT32_MARGIN, BlockVector, units_touching
-
-
-@inline
-def _expected_wounds(battle: Battle, unit: Unit, foe: Unit, is_charging: bool) -> int:
-    """The mean wounds of one round of melee, in hundredths."""
-    dice, needed, save = melee_dice(battle, unit, foe, is_charging)
-    return dice * needed * (10 - save)
 
 
 @inline
@@ -47,13 +42,43 @@ def expected_lead(battle: Battle, unit: Unit, target: Unit) -> float:
     """
     settings, weights, flanks = battle.settings, weights_of(battle, unit), takes_in_flank(target, unit.at.x, unit.at.y)
     bonuses = impetus_against(unit, target, flanks) + settings.flank_bonus * flanks
-    ours = _expected_wounds(battle, unit, target, True) + 100 * bonuses
+    ours = melee_wounds(battle, unit, target, True) + 100 * bonuses
     numbers = settings.numbers_bonus * (int(target.bases > unit.bases) - int(target.bases < unit.bases))
     shots = target.frontage * target.shots * (is_shooter(target) & (not flanks))
     fire = 10 * weights.charge_fire * shots * max(target.skill - weights.charge_fire_penalty, 1.0)
-    theirs = _expected_wounds(battle, target, unit, False) + 100 * numbers + fire
+    theirs = melee_wounds(battle, target, unit, False) + 100 * numbers + fire
     lead = 0.01 * (ours - (theirs if target.foe == NOBODY else -100 * weights.charge_support))
     return min(lead, INF if target.fights & is_active(target) else weights.charge_minor_enemy)
+
+
+@inline
+def _objective_bonus(battle: Battle, unit: Unit, target: Unit) -> float:
+    """For driving a target off the unit's objective, or against leaving that. Both grow as the end nears."""
+    plan, weights = unit.ai, weights_of(battle, unit)
+    if plan.objective == NOBODY:
+        return 0.0
+    objective = battle.objectives[plan.objective]
+    is_there = length(target.at.x - objective.x, target.at.y - objective.y) < objective.radius + target.radius
+    each = weights.charge_objective if is_there else -weights.charge_astray / plan.units_sent
+    return each * objective.victory_points / (1 + turns_left(battle))
+
+
+@inline
+def _bonus(battle: Battle, unit: Unit, target: Unit, distance: float) -> float:
+    """What else speaks for a charge: above all, what would happen if the unit did not make it."""
+    weights, place = weights_of(battle, unit), target.number - enemy_of(battle, unit).first
+    bonus = weights.charge_bias - weights.charge_behind * standing(battle, unit)
+    bonus += _objective_bonus(battle, unit, target)
+    bonus += weights.charge_strength * strength_of(target) - weights.charge_long * (distance > unit.speed.move)
+    bonus -= weights.charge_own_fire * volley_wounds(unit, target, distance - unit.speed.move * caracoles(unit))
+    if is_active(target) and target.foe == NOBODY:
+        shaken = int(target.morale_state != MoraleState.GOOD_ORDER) - int(unit.morale_state != MoraleState.GOOD_ORDER)
+        bonus += weights.charge_shaken * shaken + weights.charge_morale * (unit.morale - target.morale)
+        bonus += weights.charge_under_fire * volley_wounds(target, unit, distance)
+        bonus += weights.charge_together * (side_of(battle, unit).targets >> place & 1)
+        if distance <= target.speed.move + target.speed.extra:
+            bonus += weights.charge_threat * frontal_lead(battle, target, unit)
+    return bonus
 
 
 @inline
@@ -74,12 +99,14 @@ def _evasion_distance(target: Unit) -> float:
 
 @inline
 def _has_clear_run(battle: Battle, unit: Unit, target: Unit) -> bool:
-    """Roughly: whether the line between their centres keeps half a frontage from all that is in the way."""
+    """Whether a charge gets there. One that wheels is judged roughly, by the line between their centres."""
+    ux, uy, distance = direction(target.at.x - unit.at.x, target.at.y - unit.at.y)
+    if weights_of(battle, unit).charge_looks_ahead >= 1 and is_ahead(unit, target):  # then it may not wheel
+        return clear_path(battle, unit, unit.at.dx, unit.at.dy, distance, 0.0, True).met == target.number
     at, to, near = unit.at, target.at, scratch(ALL_UNITS)
     barriers = battle.terrain.blocks_sight | battle.terrain.impassable
     if battle.settings.unit_count == 2 and not barriers:
         return True
-    ux, uy, distance = direction(to.x - at.x, to.y - at.y)
     areas = areas_between(battle.terrain.index, barriers, (at.x, at.y), (to.x, to.y), (0.0, 0.0))
     is_barred = lines_blocked(battle.terrain, areas, at.x, at.y, broadcast(to.x), broadcast(to.y)) != 0
     if is_barred:
@@ -93,7 +120,7 @@ def _has_clear_run(battle: Battle, unit: Unit, target: Unit) -> bool:
     return not is_barred
 
 
-@inline
+@kernel
 def best_charge(battle: Battle, unit: Unit, margin: float) -> tuple[int, float]:
     """The enemy within reach that the unit expects to beat by most, if by `margin` or more, and that lead.
 
@@ -108,9 +135,10 @@ def best_charge(battle: Battle, unit: Unit, margin: float) -> tuple[int, float]:
         while among:
             place, among = pop_lowest(among)
             target = unit_at(battle, first + place)
-            lead = expected_lead(battle, unit, target)
-            targets[unsigned(count)] = ranked(-lead, target.number)
-            count += (lead >= margin) & (lengths[place] + _evasion_distance(target) <= reach) & (not target.is_officer)
+            if lengths[place] + _evasion_distance(target) <= reach and not target.is_officer:
+                lead = expected_lead(battle, unit, target) + _bonus(battle, unit, target, lengths[place])
+                targets[unsigned(count)] = ranked(-lead, target.number)
+                count += lead >= margin
     for left in range(count, 0, -1):
         ranking = take_lowest(targets, left)
         if _has_clear_run(battle, unit, unit_at(battle, number_of(ranking))):
@@ -132,4 +160,7 @@ def charge_priority(battle: Battle, unit: Unit) -> float:
         if abs(enemy.at.x - objective.x) + abs(enemy.at.y - objective.y) > limit:
             return 0.0
     plan.target, lead = best_charge(battle, unit, plan.margin)
-    return 0.0 if plan.target == NOBODY else weights.priority_charge + max(lead, 0.0)
+    if plan.target == NOBODY:
+        return 0.0
+    side_of(battle, unit).targets |= 1 << plan.target - enemy_of(battle, unit).first
+    return weights.priority_charge + weights.priority_lead * max(lead, 0.0)

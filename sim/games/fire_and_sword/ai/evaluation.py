@@ -3,8 +3,19 @@
 import math
 
 from sim.games.fire_and_sword.rules.arcs_and_targets import load_side_blocks
-from sim.games.fire_and_sword.state import Battle, Unit, enemy_of, weights_of
-from sim.jit import inline, lowest_bit
+from sim.games.fire_and_sword.state import (
+    Battle,
+    Stage,
+    Unit,
+    enemy_of,
+    is_active,
+    side_at,
+    side_of,
+    turns_left,
+    unit_at,
+    weights_of,
+)
+from sim.jit import inline, kernel, lowest_bit
 from sim.simd import LANES, Vector, load_vector, maximum, reduce_min, select, sqrt
 from sim.tabletop.blocks import EPSILON
 from sim.tabletop.geometry import block_of, extent
@@ -21,24 +32,64 @@ def rough_gaps(unit: Unit, others: BlockVector) -> tuple[Vector, Vector]:
 
 
 @inline
-def find_nearest_enemy(battle: Battle, unit: Unit) -> None:
-    """Put the nearest enemy in the unit's plan. If none is left on the table, it is one that has gone."""
-    theirs, plan, nearest = enemy_of(battle, unit), unit.ai, math.inf
-    factor = weights_of(battle, unit).minor_enemy
+def nearest_enemy(battle: Battle, unit: Unit) -> tuple[int, float]:
+    """Its number and rough distance. If none is left on the table, it is one that has gone."""
+    theirs, nearest, factor = enemy_of(battle, unit), math.inf, weights_of(battle, unit).minor_enemy
+    found = theirs.first, math.inf
     for first in range(theirs.first, theirs.end, LANES):
         enemies, among = load_side_blocks(battle, theirs, first)
         gaps, squares = rough_gaps(unit, enemies)
         if theirs.end == theirs.first + 1:
-            plan.enemy, plan.distance = first, gaps[0]
-            return
+            return first, gaps[0]
         is_fighter = load_vector(battle.active_fighters, first) > 0
         weighted = select(among, select(is_fighter, squares, factor * squares), math.inf)
         if reduce_min(weighted) <= nearest:
             nearest = reduce_min(weighted)
             place = lowest_bit(weighted <= nearest)
-            plan.enemy, plan.distance = first + place, gaps[place]
+            found = first + place, gaps[place]
+    return found
+
+
+@inline
+def find_nearest_enemy(battle: Battle, unit: Unit) -> None:
+    """Put the nearest enemy in the unit's plan."""
+    unit.ai.enemy, unit.ai.distance = nearest_enemy(battle, unit)
 
 
 @inline
 def is_shooter(unit: Unit) -> bool:
     return unit.ammunition > 0
+
+
+@inline
+def strength_of(unit: Unit) -> float:
+    """About 1 for a whole unit."""
+    return unit.power * unit.bases
+
+
+@inline
+def standing(battle: Battle, unit: Unit) -> float:
+    """From -1 if the unit's side is far behind in the last turn, to 1 if it is far ahead."""
+    lead = side_of(battle, unit).victory_points - enemy_of(battle, unit).victory_points
+    return lead / (abs(lead) + 0.5 + 0.5 * turns_left(battle))
+
+
+@inline
+def moves_first(battle: Battle, unit: Unit) -> bool:
+    return battle.first_mover == unit.side
+
+
+@kernel
+def first_move_value(battle: Battle, side: int) -> float:
+    """What moving first is worth. It gets a charge in; but the second side sees where the enemy has gone."""
+    ours, weights, value = side_at(battle, side), battle.weights[side], 0.0
+    for number in range(ours.first, ours.end):
+        unit = unit_at(battle, number)
+        if unit.fights and is_active(unit):
+            nearest, distance = nearest_enemy(battle, unit)
+            if distance <= max(unit.speed.move, unit_at(battle, nearest).speed.move):
+                value += weights.first_move_contact
+            elif distance < weights.far_distance:
+                value += weights.first_move_near
+    is_last_turn = turns_left(battle) == (battle.stage == Stage.FIRST_BID)
+    return value + weights.first_move_last * (is_last_turn & (battle.settings.objective_count > 0))

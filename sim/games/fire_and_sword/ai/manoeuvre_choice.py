@@ -1,12 +1,14 @@
 """Which special manoeuvre the heuristic player wants of a unit."""
 
 from sim.engine.state import NOBODY
+from sim.games.fire_and_sword.ai.evaluation import is_shooter
 from sim.games.fire_and_sword.enums import Arm, Manoeuvre, Obstacles
 from sim.games.fire_and_sword.rules.constants import MAX_FRONTAGE_CHANGE
-from sim.games.fire_and_sword.rules.formation import may_be_within
+from sim.games.fire_and_sword.rules.formation import formed, may_be_within
 from sim.games.fire_and_sword.rules.special_manoeuvres import ManoeuvreAction, may_split, mounting_manoeuvre, supplier
-from sim.games.fire_and_sword.state import Battle, Unit, enemy_of, is_active, turns_left, unit_at, weights_of
+from sim.games.fire_and_sword.state import Battle, Unit, enemy_of, is_active, side_of, turns_left, unit_at, weights_of
 from sim.jit import inline, kernel
+from sim.tabletop.collision import has_room
 from sim.tabletop.geometry import Quadrant, block_of, direction, quadrant
 
 
@@ -41,6 +43,9 @@ def _facing_action(battle: Battle, unit: Unit, edge: int) -> ManoeuvreAction:
         return _action(Manoeuvre.TURN_PART, edge)
     if (edge == Quadrant.REAR and unit.turns_about) or unit.ranks == unit.frontage:
         return _action(Manoeuvre.TURN, edge if unit.turns_about or edge != Quadrant.REAR else Quadrant.RIGHT.value)
+    reach = weights_of(battle, unit).reform_distance
+    if reach and is_shooter(unit) and _is_threatened(battle, unit, Quadrant.FRONT.value, reach, False):
+        return _action(Manoeuvre.NONE, 0)  # re-forming costs the shot
     enemy = unit_at(battle, unit.ai.enemy)
     ux, uy, _ = direction(enemy.at.x - unit.at.x, enemy.at.y - unit.at.y)
     return ManoeuvreAction(Manoeuvre.REFORM.value, min(unit.usual_frontage, unit.bases), ux, uy)
@@ -74,6 +79,26 @@ def _restocking_action(battle: Battle, unit: Unit) -> ManoeuvreAction:
 
 
 @inline
+def firing_line(battle: Battle, unit: Unit) -> int:
+    """The frontage that foot want when they stand and fire, since only the front rank does."""
+    weights, usual = weights_of(battle, unit), min(unit.usual_frontage, unit.bases)
+    if unit.speed.arm != Arm.FOOT or not is_shooter(unit) or unit.ai.distance > weights.line_distance:
+        return usual
+    may_stand = side_of(battle, unit).tactics.may_stand
+    share = weights.line_countermarch * may_stand if unit.tactics.countermarch else weights.line_width
+    return usual + int(share * (unit.bases - usual) + 0.5)
+
+
+@kernel
+def _widest_frontage(battle: Battle, unit: Unit, wanted: int) -> int:
+    """The widest that one manoeuvre can reach, and that there is room for."""
+    for frontage in range(min(wanted, unit.frontage + MAX_FRONTAGE_CHANGE), unit.frontage, -1):
+        if has_room(battle, unit, formed(battle, block_of(unit.at), unit.bases, frontage)):
+            return frontage
+    return unit.frontage
+
+
+@inline
 def next_manoeuvre(battle: Battle, unit: Unit, is_staying: bool) -> ManoeuvreAction:
     """The most urgent manoeuvre. A unit that means to move on wants only those that help it on its way."""
     plan, weights = unit.ai, weights_of(battle, unit)
@@ -98,4 +123,8 @@ def next_manoeuvre(battle: Battle, unit: Unit, is_staying: bool) -> ManoeuvreAct
     can_set, reach = unit.obstacles == Obstacles.CARRIED and not unit.mounted, weights.cavalry_distance
     if can_set and (unit.obstacles_cover > 0 or _is_threatened(battle, unit, Quadrant.FRONT.value, reach, True)):
         return _action(Manoeuvre.SET_OBSTACLES, 0)
+    line = firing_line(battle, unit)
+    if line > unit.frontage and second == Quadrant.FRONT:
+        line = _widest_frontage(battle, unit, line)
+        return _action(Manoeuvre.CHANGE_FRONTAGE if line > unit.frontage else Manoeuvre.NONE, line)
     return _action(Manoeuvre.NONE, 0)

@@ -6,12 +6,15 @@ from sim.engine.bits import pop_lowest
 from sim.engine.priority_queue import number_of, ranked, take_lowest
 from sim.engine.state import NOBODY, Tables
 from sim.games.fire_and_sword.ai.charge_choice import best_charge, charge_priority
-from sim.games.fire_and_sword.ai.evaluation import find_nearest_enemy, is_shooter
+from sim.games.fire_and_sword.ai.danger import best_run
+from sim.games.fire_and_sword.ai.estimates import volley_wounds
+from sim.games.fire_and_sword.ai.evaluation import find_nearest_enemy, is_shooter, strength_of
 from sim.games.fire_and_sword.ai.fire_mode_choice import countermarches, has_salvo
 from sim.games.fire_and_sword.ai.manoeuvre_choice import next_manoeuvre
-from sim.games.fire_and_sword.ai.objective_choice import assign_objective, best_objective
+from sim.games.fire_and_sword.ai.objective_choice import assign_objective, best_objective, open_objectives
 from sim.games.fire_and_sword.ai.point_spending import kept_for_bid
-from sim.games.fire_and_sword.ai.positioning import is_staying
+from sim.games.fire_and_sword.ai.positioning import is_staying, stand_off
+from sim.games.fire_and_sword.ai.target_choice import has_target
 from sim.games.fire_and_sword.enums import Arm, Manoeuvre, Order, Rank
 from sim.games.fire_and_sword.rules.arcs_and_targets import nearest_aim
 from sim.games.fire_and_sword.rules.order_points import UNAFFORDABLE, hand_over, issue_order, may_take, order_cost
@@ -23,6 +26,7 @@ from sim.games.fire_and_sword.state import (
     officer_at,
     side_at,
     side_of,
+    turns_left,
     unit_at,
     weights_of,
 )
@@ -56,6 +60,9 @@ def _evaluate_unit(battle: Battle, unit: Unit, option: int) -> None:
     change = int(option == ArmyOption.CAREFUL) - int(option == ArmyOption.BOLD)
     plan.margin = side_of(battle, unit).tactics.charge_margin + weights_of(battle, unit).search_margin * change
     plan.lacks_target = unit.turn_flags.found_no_target & (plan.distance < unit.weapon.long)
+    if unit.turn_flags.found_no_target and arm == Arm.FOOT and weights_of(battle, unit).fire_stand_off:
+        is_near = plan.distance < max(unit.weapon.long, stand_off(battle, unit))
+        plan.lacks_target = is_near and not has_target(battle, unit)
     objective = NOBODY
     if arm == Arm.GUN:
         reach = unit.weapon.long if unit.mounted else unit.weapon.maximum
@@ -68,6 +75,24 @@ def _evaluate_unit(battle: Battle, unit: Unit, option: int) -> None:
 
 
 @inline
+def _would_withdraw(battle: Battle, unit: Unit) -> bool:
+    """Whether a unit at half strength or less does better to back away than to stand."""
+    return 2 * unit.bases <= unit.full_bases and unit.fights and best_run(battle, unit, 0.0, unit.speed.move) < 0
+
+
+@inline
+def _move_priority(battle: Battle, unit: Unit) -> float:
+    """Those who are bound for the best objectives, and have least time to spare, move off first."""
+    plan, weights = unit.ai, weights_of(battle, unit)
+    priority = weights.priority_move
+    if plan.to_go:
+        points = battle.objectives[plan.objective].victory_points
+        priority = weights.priority_objective + weights.priority_points * points / plan.units_sent
+        priority /= 1 + weights.priority_spare * max(turns_left(battle) + 1 - plan.to_go / unit.speed.move, 0.0)
+    return priority + weights.priority_horse * (unit.speed.arm == Arm.HORSE)
+
+
+@inline
 def _best_order(battle: Battle, unit: Unit) -> tuple[int, float]:
     """The order that suits a unit, and its priority."""
     priority = charge_priority(battle, unit)
@@ -75,24 +100,23 @@ def _best_order(battle: Battle, unit: Unit) -> tuple[int, float]:
         return Order.CHARGE.value, priority
     plan, stays, weights = unit.ai, unit.ai.stays, weights_of(battle, unit)
     is_horse, enemy = unit.speed.arm == Arm.HORSE, unit_at(battle, plan.enemy)
+    if stays and _would_withdraw(battle, unit):  # with no order, it can do so for nothing
+        return (Order.MOVE.value if unit.order == Order.DEFENCE else unit.order), weights.priority_withdraw
     kind = next_manoeuvre(battle, unit, stays).kind
     if kind != Manoeuvre.NONE and not (is_horse and kind <= Manoeuvre.REFORM):
         return Order.DEFENCE.value, weights.priority_manoeuvre
     if not stays:
-        priority = weights.priority_move
-        if plan.to_go:  # those who are bound for the best objectives move off first
-            points = battle.objectives[plan.objective].victory_points
-            priority = weights.priority_objective + weights.priority_points * points / plan.units_sent
-        return Order.MOVE.value, priority + weights.priority_horse * is_horse
+        return Order.MOVE.value, _move_priority(battle, unit)
     if is_horse or not is_shooter(unit):
         is_facing = quadrant(block_of(unit.at), enemy.at.x, enemy.at.y) == Quadrant.FRONT
         return (unit.order if is_facing or not unit.fights else Order.MOVE.value), weights.priority_facing
+    priority = weights.priority_fire + weights.priority_volley * volley_wounds(unit, enemy, plan.distance)
     if not countermarches(unit):
-        return Order.DEFENCE.value, weights.priority_fire
+        return Order.DEFENCE.value, priority
     is_exposed = enemy.speed.arm == Arm.HORSE and plan.distance < enemy.speed.move
     is_pressed = is_exposed or plan.distance <= unit.weapon.short
     stands = is_pressed and has_salvo(battle, unit) and side_of(battle, unit).tactics.may_stand
-    return (Order.DEFENCE.value if stands else Order.MOVE.value), weights.priority_fire
+    return (Order.DEFENCE.value if stands else Order.MOVE.value), priority
 
 
 @inline
@@ -131,11 +155,23 @@ def _pay_for(battle: Battle, tables: Tables, unit: Unit) -> None:
 
 
 @inline
+def _urgency(battle: Battle, unit: Unit) -> float:
+    """The factor on a unit's priority. A strong unit does more with an order, and a distant one costs more."""
+    weights = weights_of(battle, unit)
+    factor = weights.priority_gun if unit.speed.arm == Arm.GUN else 1.0
+    factor *= 1 + weights.priority_strength * (strength_of(unit) - 1)
+    if weights.priority_cost and unit.ai.wanted_order != unit.order:
+        cost = order_cost(battle, max(unit.colonel, 0), unit)
+        factor /= 1 + weights.priority_cost * (cost - 1) * (cost != UNAFFORDABLE)
+    return factor
+
+
+@inline
 def _make_plan(battle: Battle, unit: Unit) -> None:
     plan = unit.ai
     plan.stays = is_staying(battle, unit)
     plan.wanted_order, plan.priority = _best_order(battle, unit)
-    plan.priority *= weights_of(battle, unit).priority_gun if unit.speed.arm == Arm.GUN else 1.0
+    plan.priority *= _urgency(battle, unit)
     if 0 <= plan.change < CHANGES:
         _apply_change(battle, unit)
 
@@ -143,14 +179,12 @@ def _make_plan(battle: Battle, unit: Unit) -> None:
 @inline
 def _evaluate_units(battle: Battle, side: Side, option: int) -> int:
     """Evaluate the units that are free to act, and return them as a bit mask. Horse choose objectives first."""
-    for place in range(battle.settings.objective_count):
-        objective = battle.objectives[place]
-        objective.units_sent, objective.value = 0, objective.victory_points
     free = horse = 0
     for place in range(side.end - side.first):
         unit = unit_at(battle, side.first + place)
         free |= int(is_free_to_act(unit)) << place
         horse |= int(unit.speed.arm == Arm.HORSE) << place
+    open_objectives(battle, side, free)
     waiting, change = free, option - ARMY_OPTIONS
     while waiting:
         place = lowest_bit(waiting & horse or waiting)
@@ -172,6 +206,7 @@ def give_orders(battle: Battle, tables: Tables, side: int, option: int) -> None:
         _make_plan(battle, unit)
         requests[unsigned(count)] = ranked(-unit.ai.priority, unit.number)
         count += unit.ai.wanted_order != unit.order
+    ours.targets = 0
     while count and (ours.officer_count > 1 or ours.officers[0].points):
         _pay_for(battle, tables, unit_at(battle, number_of(take_lowest(requests, count))))
         count -= 1

@@ -4,6 +4,7 @@ from sim.engine.state import NOBODY
 from sim.games.fire_and_sword.ai.evaluation import is_shooter
 from sim.games.fire_and_sword.ai.fire_mode_choice import caracoles, has_salvo
 from sim.games.fire_and_sword.ai.manoeuvre_choice import needs_restocking
+from sim.games.fire_and_sword.ai.target_choice import open_fire_range
 from sim.games.fire_and_sword.enums import Arm, Manoeuvre
 from sim.games.fire_and_sword.rules.constants import SMALL_SHIFT
 from sim.games.fire_and_sword.rules.special_manoeuvres import supplier
@@ -15,11 +16,17 @@ from sim.tabletop.geometry import INF, length
 @inline
 def stand_off(battle: Battle, unit: Unit) -> float:
     """How near a unit wants to be to the enemy. Horse that shoot badly from the saddle wait within charge reach."""
-    tactics, speed = side_of(battle, unit).tactics, unit.speed
+    tactics, speed, weights = side_of(battle, unit).tactics, unit.speed, weights_of(battle, unit)
     if is_shooter(unit) and (speed.arm != Arm.HORSE or unit.saddle_shot or unit.mounting_cost > 0):
         wants_salvo = tactics.seeks_salvo and has_salvo(battle, unit)
-        return unit.weapon.short if wants_salvo else unit.tactics.close_to
-    return weights_of(battle, unit).charge_stand_off * (speed.move + speed.extra)
+        short, wanted = unit.weapon.short, unit.tactics.close_to
+        if wants_salvo:
+            return short
+        if battle.settings.objective_count:
+            return wanted - weights.fire_close_in * (wanted - short)
+        farther = wanted + weights.fire_stand_off * (wanted - short)  # whoever must come to the other loses a volley
+        return max(min(farther, open_fire_range(battle, unit) - SMALL_SHIFT), wanted)
+    return weights.charge_stand_off * (speed.move + speed.extra)
 
 
 @inline
@@ -31,7 +38,8 @@ def has_target_near(battle: Battle, unit: Unit) -> bool:
         return False
     if caracoles(unit):
         return plan.distance < move
-    return unit.speed.arm == Arm.FOOT and plan.to_go > 0 and plan.distance <= unit.weapon.short
+    halt = unit.weapon.short + weights_of(battle, unit).fire_halt * (unit.weapon.long - unit.weapon.short)
+    return unit.speed.arm == Arm.FOOT and plan.to_go > 0 and plan.distance <= halt
 
 
 @inline

@@ -2,12 +2,14 @@
 
 from sim.engine.players import pick_any, plays_at_random
 from sim.engine.state import NOBODY
+from sim.games.fire_and_sword.ai.estimates import melee_wounds
+from sim.games.fire_and_sword.ai.evaluation import first_move_value, strength_of
 from sim.games.fire_and_sword.ai.fire_mode_choice import best_mode, has_salvo
 from sim.games.fire_and_sword.ai.point_spending import paying_officer as paying_officer
 from sim.games.fire_and_sword.ai.point_spending import spare_points
 from sim.games.fire_and_sword.ai.random_reactions import flip_coin, random_boost, random_mode, random_target
 from sim.games.fire_and_sword.ai.target_choice import best_target, open_fire_range
-from sim.games.fire_and_sword.enums import HOLD_FIRE, Arm, Step
+from sim.games.fire_and_sword.enums import HOLD_FIRE, Arm, MoraleState, Step
 from sim.games.fire_and_sword.rules.arcs_and_targets import Aim, charger_of
 from sim.games.fire_and_sword.rules.constants import MAX_NEEDED
 from sim.games.fire_and_sword.rules.fire_modes import range_in, reach_of
@@ -24,7 +26,10 @@ def is_random(battle: Battle, unit: Unit) -> bool:
 
 @inline
 def would_rally(battle: Battle, unit: Unit) -> bool:
-    return not is_random(battle, unit) or flip_coin(battle)
+    """A try costs as much as an order, so a weak unit is left disorganised."""
+    if is_random(battle, unit):
+        return flip_coin(battle)
+    return unit.morale_state == MoraleState.FLEEING or strength_of(unit) >= weights_of(battle, unit).rally_strength
 
 
 @inline
@@ -98,12 +103,22 @@ def would_evade(battle: Battle, unit: Unit, charger: Unit) -> bool:
 
 @inline
 def would_pursue(battle: Battle, unit: Unit) -> bool:
-    """Foot do not leave an objective to pursue. In the last turn, nor do horse."""
+    """Foot do not leave an objective to pursue. In the last turn, nor do horse. Nobody follows a far better fighter."""
     if is_random(battle, unit):
         return flip_coin(battle)
     is_holding = unit.ai.objective != NOBODY and unit.ai.to_go == 0
     is_needed = is_holding and (unit.speed.arm != Arm.HORSE or turns_left(battle) == 0)
-    return side_of(battle, unit).tactics.pursue and not is_needed
+    foe, caution = unit_at(battle, unit.last_foe), weights_of(battle, unit).pursuit_caution
+    is_outmatched = caution * melee_wounds(battle, foe, unit, False) > melee_wounds(battle, unit, foe, False)
+    return side_of(battle, unit).tactics.pursue and not (is_needed or is_outmatched)
+
+
+@inline
+def would_move_second(battle: Battle) -> bool:
+    """Asked of the winner of the initiative, if the rules give it the choice."""
+    if plays_at_random(battle.core, battle.initiative):
+        return flip_coin(battle)
+    return first_move_value(battle, battle.initiative) < 0
 
 
 @inline

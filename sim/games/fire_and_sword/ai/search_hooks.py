@@ -1,12 +1,12 @@
 """What search needs: the options to try, a guess at what is hidden, and the value of a position."""
 
 from sim.dice.streams import derive, pick
+from sim.engine.evaluation import win_probability
 from sim.engine.state import Tables
 from sim.games.fire_and_sword.ai import order_choice
-from sim.games.fire_and_sword.enums import MoraleState
+from sim.games.fire_and_sword.ai.features import features
 from sim.games.fire_and_sword.rules.initiative import highest_bid
-from sim.games.fire_and_sword.rules.victory import held_points
-from sim.games.fire_and_sword.state import Battle, Stage, side_at, turns_left, unit_at
+from sim.games.fire_and_sword.state import Battle, Stage, side_at, unit_at
 from sim.jit import kernel
 
 _GUESS = -3  # derives the key of search's guess; no roll uses this number
@@ -41,14 +41,10 @@ def redeal(battle: Battle, tables: Tables, side: int) -> None:
 
 @kernel
 def value(battle: Battle, tables: Tables, side: int) -> float:
-    """From 0 to 1, by the lead in victory points, wounds and morale. Objectives count for more as the end nears."""
-    (first, second), weights = held_points(battle), battle.weights[side]
-    lead = (first - second) * (1 - 2 * side) / (1 + turns_left(battle) * weights.value_discount)
-    for number in range(battle.settings.unit_count):
-        unit = unit_at(battle, number)
-        disorder = weights.value_disorganised * (unit.morale_state == MoraleState.DISORGANISED)
-        shaken = weights.value_fleeing if unit.morale_state == MoraleState.FLEEING else disorder
-        left = unit.is_present * (1 - shaken) * unit.share * unit.wounds / unit.wounds_each
-        lead += (battle.settings.loss_points + weights.value_army) * (left if unit.side == side else -left)
-    lead += weights.value_order_point * side_at(battle, side).officers[0].points
-    return 0.5 + 0.5 * lead / (abs(lead) + weights.value_scale)
+    return win_probability(features(battle, tables, side), battle.weights[side].coefficients)
+
+
+@kernel
+def search_budget(battle: Battle, side: int) -> tuple[int, int]:
+    weights = battle.weights[side]
+    return int(weights.search_rollouts), int(weights.search_horizon)

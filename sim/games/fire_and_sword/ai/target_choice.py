@@ -3,7 +3,7 @@
 from sim.engine.state import NOBODY
 from sim.games.fire_and_sword.ai.point_spending import spare_points
 from sim.games.fire_and_sword.enums import FireMode, Step
-from sim.games.fire_and_sword.rules.arcs_and_targets import Aim, aim_at
+from sim.games.fire_and_sword.rules.arcs_and_targets import Aim, aim_at, nearest_aim
 from sim.games.fire_and_sword.rules.fire_modifiers import to_hit, volley_of
 from sim.games.fire_and_sword.state import Battle, Unit, enemy_of, is_active, side_of, turns_left, unit_at, weights_of
 from sim.jit import inline, kernel
@@ -14,6 +14,12 @@ def open_fire_range(battle: Battle, unit: Unit) -> float:
     """The longest range at which a unit fires. It is beyond long range only with ammunition to spare."""
     affordable = unit.weapon.maximum if unit.ammunition > turns_left(battle) else unit.weapon.long
     return min(unit.tactics.open_fire, affordable)
+
+
+@kernel
+def has_target(battle: Battle, unit: Unit) -> bool:
+    """Whether a unit would have something to fire at, as things stand."""
+    return nearest_aim(battle, unit, open_fire_range(battle, unit)).target != NOBODY
 
 
 @kernel

@@ -163,7 +163,7 @@ def _volley(spec: Spec, attacker: Fielded, target: Fielded, distance: float, ask
         Modifier.COVER: ("cover" in asked or _arm(spec, target) == "wagon") and "works" not in asked,
         Modifier.SKIRMISHERS: "skirmishers" in spec.units[target.type].abilities,
         Modifier.MOVED: "moved" in asked and mode in (None, "caracole"),
-        Modifier.MOUNTED: arm == "horse" and "saddle_shot" not in unit.abilities,
+        Modifier.MOUNTED: arm == "horse" and not spec.has_saddle_shot(unit),
         Modifier.LONG_RANGE: band == 1,
         Modifier.MAXIMUM_RANGE: band == 2,
     }

@@ -6,12 +6,15 @@ from typing import Any, get_args
 
 import numpy as np
 
+from sim.dice.tables import Shelf
 from sim.engine.match import Match
 from sim.engine.scenario import Fielded
 from sim.engine.state import NOBODY
 from sim.engine.tallies import Schema, Series, UnitEntry, names_of, standard_series
 from sim.engine.weights import packed_weights
 from sim.games.fire_and_sword import state
+from sim.games.fire_and_sword.ai.set_ups import SetUp, set_ups
+from sim.games.fire_and_sword.ai.unit_power import power_of
 from sim.games.fire_and_sword.enums import (
     VICTORY_POINTS,
     Arm,
@@ -27,13 +30,14 @@ from sim.games.fire_and_sword.enums import (
 from sim.games.fire_and_sword.rules.constants import DRILL_DIVISORS, FOOT_FLIGHT
 from sim.games.fire_and_sword.rules.rolls import dice_tables
 from sim.games.fire_and_sword.scenario import schema
-from sim.games.fire_and_sword.scenario.deployment import blocks_at_start, colonel_of, officers_of
+from sim.games.fire_and_sword.scenario.deployment import colonel_of, officers_of
 from sim.games.fire_and_sword.scenario.schema import DEFAULT_ORDER_POINTS, SIDEARM, Ability, Band, Spec
 from sim.games.fire_and_sword.state import ALL_UNITS, Battle
 from sim.games.fire_and_sword.turn import play_trials
 from sim.jit import dtype_of, fill, new, pack
 from sim.tabletop.blocks import Block
 from sim.tabletop.geometry import length, packed_footprint
+from sim.tabletop.set_up_draw import set_up_table
 from sim.tabletop.terrain import TerrainMap, area_set, packed_terrain
 from sim.tabletop.unit_index import packed_unit_index
 
@@ -41,8 +45,10 @@ _COVERS = {"none": 0, "cover": Modifier.COVER, "works": Modifier.WORKS}
 
 
 def prepare(spec: Spec) -> Match[Battle]:
-    start, placed = new(Battle), blocks_at_start(spec)
-    sides, units = zip(*(_side(spec, side, placed) for side in range(2)), strict=True)
+    start, choices, shelf = new(Battle), set_ups(spec), Shelf()
+    shelf.put(dice_tables(), "dice")  # the rolls look for them at the start
+    placed = [(unit, choices[unit.side][0][unit.id]) for unit in spec.fielded()]
+    sides, units = zip(*(_side(spec, side, placed, choices[side], shelf) for side in range(2)), strict=True)
     fill(start, "settings", _settings(spec, len(placed)))
     fill(start, "sides", b"".join(sides))
     fill(start, "objectives", b"".join(_objective(spec, objective) for objective in spec.objectives.values()))
@@ -54,7 +60,7 @@ def prepare(spec: Spec) -> Match[Battle]:
     fill(start, "weights", weights := packed_weights(spec))
     fixed = dtype_of(TerrainMap).itemsize + len(weights)
     unused = (ALL_UNITS - len(placed)) * dtype_of(state.Unit).itemsize
-    return Match(play_trials, spec, _schema(spec), start, dice_tables(), unused, fixed)
+    return Match(play_trials, spec, _schema(spec), start, shelf.words(), unused, fixed)
 
 
 def _schema(spec: Spec) -> Schema:
@@ -69,12 +75,15 @@ def _settings(spec: Spec, unit_count: int) -> bytes:
     rules, table, terrain = spec.rules, spec.table, spec.terrain
     return pack(
         state.Settings,
-        **rules.model_dump(exclude={"turns", "start_turn", "bid_from", "deployment_depth"}),
+        **rules.model_dump(
+            exclude={"turns", "start_turn", "bid_from", "first_move", "saddle_shot", "deployment_depth"}
+        ),
         first_turn=rules.start_turn,
         last_turn=rules.turns,
         unit_count=unit_count,
         objective_count=len(spec.objectives),
         bids_leftovers=rules.bid_from == "leftovers",
+        winner_chooses=rules.first_move == "choice",
         works=area_set(table, terrain, lambda kind: kind.cover == "works"),
         smoke=area_set(table, terrain, lambda kind: kind.poor_visibility),
         heights=np.array([terrain[area.type].height for area in table.areas.values()], np.float64).tobytes(),
@@ -86,20 +95,28 @@ def _objective(spec: Spec, objective: schema.Objective) -> bytes:
     return pack(state.Objective, x=x, y=y, radius=objective.radius, victory_points=objective.victory_points)
 
 
-def _side(spec: Spec, side: int, placed: list[tuple[Fielded, Block]]) -> tuple[bytes, bytes]:
+def _colonels(spec: Spec, units: list[Fielded], officers: list[str], set_up: SetUp) -> list[int]:
+    """For each unit, its colonel's index among the officers."""
+    colonels = [unit.id for unit in units if spec.units[unit.type].rank == "colonel"]
+    names = (colonel_of(spec, unit, sorted(colonels, key=officers.index), set_up) for unit in units)
+    return [officers.index(name) if name else NOBODY for name in names]
+
+
+def _side(
+    spec: Spec, side: int, placed: list[tuple[Fielded, Block]], choices: list[SetUp], shelf: Shelf
+) -> tuple[bytes, bytes]:
     """The packed records of a side and of its units."""
     given = spec.sides[spec.side_names[side]]
     ours = [(number, unit, block) for number, (unit, block) in enumerate(placed) if unit.side == side]
-    numbers, blocks = {unit.id: number for number, unit, _ in ours}, {unit.id: block for _, unit, block in ours}
+    numbers, fielded = {unit.id: number for number, unit, _ in ours}, [unit for _, unit, _ in ours]
     officers = {unit.id: spec.units[unit.type] for unit in officers_of(spec, side)}
-    colonels = [name for name, officer in officers.items() if officer.rank == "colonel"]
+    colonels = [_colonels(spec, fielded, list(officers), set_up) for set_up in choices]
+    table = set_up_table([[set_up[unit.id] for unit in fielded] for set_up in choices])
     units = []
-    for (number, unit, block), share in zip(ours, _shares(spec, [unit for _, unit, _ in ours]), strict=True):
-        colonel = colonel_of(spec, unit, colonels, blocks)
-        place = list(officers).index(colonel) if colonel else NOBODY
+    for (number, unit, block), share, colonel in zip(ours, _shares(spec, fielded), colonels[0], strict=True):
         values = _profile(spec, spec.units[unit.type]) | _starting_values(spec, unit, block)
         values["tactics"] = _unit_tactics(spec, spec.units[unit.type], given.tactics)
-        units.append(pack(state.Unit, **values, number=number, colonel=place, share=share))
+        units.append(pack(state.Unit, **values, number=number, colonel=colonel, share=share))
     unseen = DEFAULT_ORDER_POINTS if given.order_points is None else given.order_points
     records = [
         pack(state.Officer, unit=numbers[name], rank=Rank[(officer.rank or "").upper()], rating=officer.order_points)
@@ -114,6 +131,8 @@ def _side(spec: Spec, side: int, placed: list[tuple[Fielded, Block]]) -> tuple[b
         is_surprised=given.surprised,
         has_wagons=any(spec.arm_of(unit, mounted) == "wagon" for unit in profiles for mounted in (False, True)),
         has_officers=bool(officers),
+        set_ups=shelf.put(table) if len(choices) > 1 else 0,
+        colonels=shelf.put(np.ravel(colonels)),
         fighters=sum(map(spec.fights, profiles)),
         survivors=sum(spec.bases_at_start(unit) for _, unit, _ in ours),
         tactics=_tactics(given.tactics),
@@ -187,6 +206,8 @@ def _profile(spec: Spec, unit: schema.Unit) -> dict[str, Any]:
     return {
         **unit.model_dump(include={"skill", "morale", "resistance", "melee", "shots", "impetus"}),
         **{ability: ability in unit.abilities for ability in get_args(Ability)},
+        "saddle_shot": spec.has_saddle_shot(unit),
+        "power": power_of(spec, unit),
         "is_officer": unit.rank is not None,
         "rank": Rank[(unit.rank or "commander").upper()],
         "fights": spec.fights(unit),

@@ -1,4 +1,4 @@
-"""Where the units start, and who commands them."""
+"""The deployment zones, the `listed` set-up, which also shows that an army fits, and who commands each unit."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -25,7 +25,7 @@ def hand_placed(spec: Spec, unit: Fielded) -> Block:
     return spec.table.place(spec.as_placed(unit), unit.side, size_of(spec, unit))
 
 
-def _zones(spec: Spec, side: int) -> Iterator[Block]:
+def zones(spec: Spec, side: int) -> Iterator[Block]:
     """An army that is too large for the usual zone gets a deeper one."""
     if zone := spec.sides[spec.side_names[side]].zone:
         yield spec.table.block(zone.position, 180 * side, zone.size)
@@ -40,7 +40,7 @@ def _deployed(spec: Spec, side: int, army: Sequence[Fielded], taken: Sequence[Bl
         return {}
     ranked = sorted(army, key=lambda unit: _FROM_THE_MIDDLE.index(spec.arm_of(spec.units[unit.type])))
     line, rear = ([unit for unit in ranked if spec.fights(spec.units[unit.type]) == wanted] for wanted in (True, False))
-    for zone in _zones(spec, side):
+    for zone in zones(spec, side):
         if (front := deploy(zone, [size_of(spec, unit) for unit in line], taken, _GAP)) is None:
             continue
         half = min(spec.rules.base_size * 0.75, zone.half_depth)
@@ -61,12 +61,6 @@ def deployment(spec: Spec) -> tuple[dict[str, Block] | None, dict[str, Block] | 
         sides.append(None if army is None else army | placed[side])
         taken += (army or {}).values()
     return sides[0], sides[1]
-
-
-def blocks_at_start(spec: Spec) -> list[tuple[Fielded, Block]]:
-    """Every unit with its footprint. The scenario must be valid."""
-    sides = deployment(spec)
-    return [(unit, (sides[unit.side] or {})[unit.id]) for unit in spec.fielded()]
 
 
 def officers_of(spec: Spec, side: int) -> list[Fielded]:

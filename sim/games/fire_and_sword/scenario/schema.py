@@ -46,6 +46,10 @@ class Rules(engine.Rules):
     bid_from: Literal["new_pool", "leftovers"] = Field(
         default="new_pool", description="Whether a bid is paid from this turn's order points or from last turn's"
     )
+    first_move: Literal["winner", "choice"] = Field(
+        default="winner", description="Whether the winner of the initiative moves first, or chooses who does"
+    )
+    saddle_shot: bool = Field(default=True, description="Whether that ability lifts the penalty for firing mounted")
     orders_last: bool = Field(default=True, description="Whether Move and Defence last until they are replaced")
     boost_shots: bool = Field(default=True, description="Whether order points can boost one die of a volley")
     ones_always_hit: bool = Field(default=True, description="Whether a shot that needs less than 1 still hits on a 1")
@@ -145,8 +149,8 @@ class Zone(Model):
     size: Size = Field(description="Its [width, depth]")
 
 
-class Tactics(engine.Tactics):
-    bid: int = Field(default=0, ge=0, le=6, description="Order points bid for the initiative, as far as they go")
+class Tactics(engine.DeploymentTactics):
+    bid: int = Field(default=0, ge=0, le=6, description="The fewest order points bid, as far as they go")
     drill: Literal["best", "stand", "countermarch", "salvo"] = Field(
         default="best", description="How foot fire: as suits the moment, or always in one way if they can"
     )
@@ -199,6 +203,9 @@ class Spec(engine.Spec):
 
     def arm_of(self, unit: Unit, mounted: bool = False) -> str:
         return self.speeds[unit.rides if mounted and unit.rides else unit.speed].arm
+
+    def has_saddle_shot(self, unit: Unit) -> bool:
+        return self.rules.saddle_shot and "saddle_shot" in unit.abilities
 
     def fights(self, unit: Unit) -> bool:
         """Officers and wagons neither hold ground nor keep a side in the battle."""

@@ -57,6 +57,8 @@ def _unused_settings(spec: Spec, armies: Sequence[Sequence[Fielded]]) -> Iterato
             yield from idle_keys(path, side.tactics, ["caracole"], "no unit of the side has caracole")
     if not any("salvo" in known for known in abilities):
         yield from idle_keys(("rules",), spec.rules, ["salvo_ranks", "salvo_rounds"], "no unit has salvo")
+    if not any("saddle_shot" in known for known in abilities):
+        yield from idle_keys(("rules",), spec.rules, ["saddle_shot"], "no unit has saddle_shot")
     if all(side.zone or not any(side.army.values()) for side in spec.sides.values()):
         yield from idle_keys(("rules",), spec.rules, ["deployment_depth"], "no army deploys along its own edge")
     for name in dict.fromkeys(area.type for area in spec.table.areas.values()):

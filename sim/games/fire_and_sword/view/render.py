@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from sim.engine.scenario import Fielded
 from sim.engine.tallies import Schema
+from sim.games.fire_and_sword.ai.set_ups import blocks_at_start
 from sim.games.fire_and_sword.enums import MoraleState
-from sim.games.fire_and_sword.scenario.deployment import blocks_at_start
 from sim.games.fire_and_sword.scenario.schema import Spec
 from sim.shapes import INK, Label, Picture, Polygon, Shape
 from sim.tabletop.blocks import Block, read_block

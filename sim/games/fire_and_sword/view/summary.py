@@ -1,5 +1,7 @@
 """What `sim check` says of a scenario, and the assumptions that go with its results."""
 
+from collections.abc import Iterator
+
 from sim.games.fire_and_sword.scenario.deployment import officers_of
 from sim.games.fire_and_sword.scenario.schema import DEFAULT_ORDER_POINTS, Spec
 from sim.words import counted, listed
@@ -34,8 +36,19 @@ def outline(spec: Spec) -> list[str]:
     return [table, _command(spec, 0), _command(spec, 1)]
 
 
+def _readings(spec: Spec) -> Iterator[str]:
+    """The quick reference leaves these open, and they can move a result."""
+    rules = spec.rules
+    winner = "moves first" if rules.first_move == "winner" else "chooses who moves first"
+    yield f"By one reading of the rules, the winner of the initiative {winner}: see rules.first_move."
+    if any("saddle_shot" in spec.units[unit.type].abilities for unit in spec.fielded()):
+        who = "units with saddle_shot escape" if rules.saddle_shot else "no unit escapes"
+        yield f"By one reading of the rules, {who} the penalty for firing from horseback: see rules.saddle_shot."
+
+
 def house_rules(spec: Spec) -> list[str]:
     return [
         "The built-in unit stats and points are this project's own, not the publisher's.",
         "Command, movement and fire follow the published quick reference; melee, morale and victory are house rules.",
+        *_readings(spec),
     ]

@@ -1,21 +1,11 @@
-"""The heuristic player's bid for the initiative, and the order in which units are rallied."""
+"""The order in which units are rallied."""
 
 from sim.engine.state import Tables
 from sim.games.fire_and_sword.ai.reactions import would_rally
 from sim.games.fire_and_sword.enums import MoraleState
-from sim.games.fire_and_sword.rules.initiative import highest_bid
 from sim.games.fire_and_sword.rules.morale import may_rally, rally
 from sim.games.fire_and_sword.state import Battle, Side, unit_at
 from sim.jit import inline, lowest_bit
-
-
-@inline
-def choose_bid(battle: Battle, ours: Side, option: int) -> int:
-    """Option 0 is the bid of the side's tactics. Search's other options are the other bids, from the lowest."""
-    if ours.is_bid_guessed:
-        return ours.bid
-    usual = ours.tactics.bid and min(ours.tactics.bid, highest_bid(battle, ours))
-    return usual if option == 0 else option - (option <= usual)
 
 
 @inline

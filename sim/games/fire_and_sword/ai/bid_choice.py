@@ -1,0 +1,40 @@
+"""What the heuristic player bids for the initiative."""
+
+from sim.games.fire_and_sword.ai.evaluation import first_move_value
+from sim.games.fire_and_sword.enums import MoraleState, Order
+from sim.games.fire_and_sword.rules.initiative import highest_bid
+from sim.games.fire_and_sword.state import Battle, side_at, unit_at
+from sim.jit import inline
+
+
+@inline
+def _points_needed(battle: Battle, side: int) -> int:
+    """Roughly: one for each unit that has no order, and one for each that needs rallying."""
+    ours, needed = side_at(battle, side), 0
+    for number in range(ours.first, ours.end):
+        unit = unit_at(battle, number)
+        is_shaken = unit.morale_state != MoraleState.GOOD_ORDER
+        needed += (unit.is_present & unit.fights) * (int(unit.order == Order.NONE) + is_shaken)
+    return needed
+
+
+@inline
+def _usual_bid(battle: Battle, side: int) -> int:
+    ours, weights = side_at(battle, side), battle.weights[side]
+    most, bid = highest_bid(battle, ours), ours.tactics.bid
+    if weights.bid_stakes and most > bid:
+        stakes = first_move_value(battle, side)
+        stakes = abs(stakes) if battle.settings.winner_chooses else stakes
+        if stakes > 0:
+            spare = weights.bid_spare * (most - _points_needed(battle, side))
+            bid = max(bid, most if battle.settings.bids_leftovers else int(weights.bid_stakes * stakes + spare))
+    return min(bid, most)
+
+
+@inline
+def choose_bid(battle: Battle, side: int, option: int) -> int:
+    """Option 0 follows the position, and is at least the bid of the tactics. Search's are the others, from 0 up."""
+    if side_at(battle, side).is_bid_guessed:
+        return side_at(battle, side).bid
+    usual = _usual_bid(battle, side)
+    return usual if option == 0 else option - (option <= usual)

@@ -24,6 +24,8 @@ from sim.loading.files import built_in
 
 SCENARIOS = [f"{game}/{name}" for game in games.names() for name in built_in(games.find(game))]
 PLAYTHROUGHS = Path(__file__).parent / "playthroughs"
+STOPS_FOR_SEARCH = {"napoleon"}
+"""Games in which search decides at points that a battle between other players passes over."""
 
 each_game = pytest.mark.parametrize("game", games.names())
 each_scenario = pytest.mark.parametrize("scenario", SCENARIOS)
@@ -90,7 +92,8 @@ def look_alikes(game, player):
     """
     match = match_of(game, player, player)
     kernels = inspect.getmodule(match.entry.py_func).KERNELS
-    snapshots = match_of(game, "heuristic", "heuristic").replay(2, 0).snapshots[:-1]
+    source = match if player == "search" and game in STOPS_FOR_SEARCH else match_of(game, "heuristic", "heuristic")
+    snapshots = source.replay(2, 0).snapshots[:-1]
     third = len(snapshots) // 3
     for index in sorted({0, 1, third, third + 1} & set(range(len(snapshots)))):
         pair = match.states(), match.states()

@@ -52,6 +52,14 @@ class Reroll(IntEnum):
     IN_REACH = 2
 
 
+class Decision(IntEnum):
+    """What the side in `core.side` is to decide. Only for search does the game stop for the last two."""
+
+    PLAN = 0
+    REROLL = 1
+    LATE_PLAN = 2  # once the initiative is known
+
+
 class Ending(IntEnum):
     ARMY_BROKEN = 0
     TURN_LIMIT = 1
@@ -60,7 +68,7 @@ class Ending(IntEnum):
 class Counter(IntEnum):
     INITIATIVE_WON = 0
     REROLLS_SPENT = 1
-    REROLLS_WON = 2  # those that went the way of the side that asked for them
+    REROLLS_WON = 2  # those that changed the result, as the side that asked for them wanted
     DOUBLE_ACTIONS_MADE = 3
     DOUBLE_ACTIONS_CANCELLED = 4  # the side's own
     MERGES = 5

@@ -9,12 +9,15 @@ from sim.engine.state import State
 from sim.games.napoleon.ai.weights import Weights
 from sim.games.napoleon.enums import FACES, Arm
 from sim.jit import Array, Float, Int, Record, inline, unsigned
+from sim.simd import LANES
 from sim.tabletop.geometry import Footprint, block_of, direction, extent, length
 from sim.tabletop.terrain import TerrainMap
 from sim.tabletop.unit_index import UnitIndex
 
 ALL_UNITS = 2 * (MAX_UNITS + 1)  # with the command units
 BLOCKERS_KEPT = 16
+
+SpotColumn = Annotated[Array[Annotated[float, np.float32]], LANES]
 
 
 class AiScratch(Record):
@@ -80,6 +83,7 @@ class Tactics(Record):
     double_phases: Int  # a bit for each phase in which it gives orders
     thrift: Float
     merge_at: Float
+    variation: Int  # if not 0, the key from which each unit draws how bold it is
 
 
 class Side(Record):
@@ -88,6 +92,8 @@ class Side(Record):
     set_ups_at: Int  # where its set-ups are in the tables; NOBODY if it has only one
     command_unit: Int
     rerolls: Int  # left
+    has_rerolled: Int  # in this round
+    accepts_roll: Int  # the latest one
     has_double_actions: Int
     double_actions: Annotated[Array[Int], len(Arm)]  # left, by arm
     has_merging: Int
@@ -96,6 +102,9 @@ class Side(Record):
     share_lost: Float  # at the end of the last round
     tactics: Tactics  # for this round
     default_tactics: Tactics
+    # The players' notes for this round. No rule reads them.
+    urge: Float  # to close with the enemy in this round; below 0 to get away
+    thin_arms: Int  # a bit for each arm in which the player has a unit that wants men
     queue_length: Int
     queue: Annotated[Array[Int], ALL_UNITS]  # the units that the player may use in this phase; the last moves first
 
@@ -121,6 +130,15 @@ class Action(Record):
     transfer: Int  # men that it takes from the partner; below 0 it gives
 
 
+class Stakes(Record):
+    """The players' notes on what hangs on the initiative."""
+
+    turn: Int  # for which they were made
+    charges: Float
+    firefights: Float
+    approaches: Float
+
+
 class Settings(Record):
     first_turn: Int
     last_turn: Int
@@ -142,10 +160,14 @@ class Settings(Record):
 
 class Battle(State):
     settings: Settings
+    decision: Int
     phase: Int
     initiative: Int
     sides: Annotated[Array[Side], 2]
     action: Action
+    stakes: Stakes
+    spots_x: SpotColumn  # where the player thinks of moving a unit
+    spots_y: SpotColumn
     standing_units: Annotated[Array[Int], ALL_UNITS]  # the first side's, and then the second's
     combat_count: Int
     combats: Annotated[Array[Combat], ALL_UNITS]  # enough, since each began with a unit that was in none

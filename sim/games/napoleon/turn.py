@@ -3,18 +3,20 @@
 from sim.engine.kernels import Kernels
 from sim.engine.loop import battle_loop
 from sim.engine.players import plays_at_random
+from sim.engine.recording import count
 from sim.engine.state import NOBODY, Tables, Trials
 from sim.games.napoleon.ai import heuristic
+from sim.games.napoleon.ai.features import features
 from sim.games.napoleon.ai.guard_return import return_to_ward
 from sim.games.napoleon.ai.random_player import random_action
-from sim.games.napoleon.ai.reactions import choose_forfeit, wants_contest
-from sim.games.napoleon.ai.search_hooks import make_plan, redeal, shortlist, value
-from sim.games.napoleon.enums import ActionKind, Phase
+from sim.games.napoleon.ai.reactions import choose_forfeit, wants_contest, wants_reroll
+from sim.games.napoleon.ai.search_hooks import decides_after_roll, make_plan, redeal, search_budget, shortlist, value
+from sim.games.napoleon.enums import ActionKind, Counter, Decision, Phase
 from sim.games.napoleon.rules.close_combat import engage_those_touching, fight, fight_remaining
 from sim.games.napoleon.rules.collision import place_unit
 from sim.games.napoleon.rules.double_actions import declare, forfeit, is_extra, may_contest, orders_left
 from sim.games.napoleon.rules.guards import keeps_tether
-from sim.games.napoleon.rules.initiative import roll_initiative
+from sim.games.napoleon.rules.initiative import answer_roll, roll_initiative, side_to_ask
 from sim.games.napoleon.rules.merging import merge
 from sim.games.napoleon.rules.morale import check_morale
 from sim.games.napoleon.rules.movement import move, move_allowance
@@ -123,23 +125,61 @@ def begin_round(battle: Battle) -> None:
 
 
 @kernel
+def settle_initiative(battle: Battle, tables: Tables) -> int:
+    """Ask the sides for re-rolls until the result stands. It stops early for a side that searches, and returns that."""
+    side = side_to_ask(battle)
+    while side != NOBODY and not decides_after_roll(battle, side):
+        answer_roll(battle, tables, side, wants_reroll(battle, tables, side))
+        side = side_to_ask(battle)
+    return side
+
+
+@inline
+def _waits_for_search(battle: Battle, tables: Tables) -> bool:
+    """Go on to the next decision that search takes between the roll and the moves. False if there is none."""
+    core = battle.core
+    asked = settle_initiative(battle, tables)
+    if asked != NOBODY:
+        battle.decision, core.side = Decision.REROLL, asked
+        return True
+    for side in range(core.side + 1 if battle.decision == Decision.LATE_PLAN else 0, 2):
+        if decides_after_roll(battle, side):
+            battle.decision, core.side = Decision.LATE_PLAN, side
+            return True
+    return False
+
+
+@inline
+def _play_round(battle: Battle, tables: Tables) -> None:
+    count(battle.core, tables, Counter.INITIATIVE_WON, battle.initiative, 1)
+    for phase in range(_PHASES):
+        if phase != Phase.CLOSE_COMBAT or battle.combat_count:
+            play_phase(battle, tables, phase)
+    fight_remaining(battle, tables)
+    check_morale(battle, tables)
+    record_turn(battle, tables)
+    check_victory(battle)
+
+
+@kernel
 def play(battle: Battle, tables: Tables, option: int) -> None:
     core = battle.core
-    make_plan(battle, core.side, option)
-    core.side = 1 - core.side
-    if core.side == 0:
+    if battle.decision == Decision.REROLL:
+        answer_roll(battle, tables, core.side, wants_reroll(battle, tables, core.side) != (option == 1))
+    else:
+        make_plan(battle, core.side, option)
+    if battle.decision == Decision.PLAN:
+        if core.side == 0:
+            core.side = 1
+            return
         begin_round(battle)
         roll_initiative(battle, tables)
-        for phase in range(_PHASES):
-            if phase != Phase.CLOSE_COMBAT or battle.combat_count:
-                play_phase(battle, tables, phase)
-        fight_remaining(battle, tables)
-        check_morale(battle, tables)
-        record_turn(battle, tables)
-        check_victory(battle)
+    if not _waits_for_search(battle, tables):
+        battle.decision, core.side = Decision.PLAN, 0
+        _play_round(battle, tables)
 
 
-KERNELS = Kernels(set_up, shortlist, play, redeal, value, finish, rollouts=56, horizon=6)
+KERNELS = Kernels(set_up, shortlist, play, redeal, value, finish, features=features, search_budget=search_budget)
 _play_battles = battle_loop(KERNELS)
 
 

@@ -27,7 +27,7 @@ class Referee:
         self.rules, self.commands = spec.rules, [side.command for side in spec.sides.values()]
         self.units = [
             UnitRecord(
-                entry.side, spec.units[entry.type], entry.models, getattr(unit.placed, "formation", "") == "march"
+                entry.side, spec.profile_of(unit), entry.models, getattr(unit.placed, "formation", "") == "march"
             )
             for entry, unit in zip(schema.units, spec.fielded(), strict=True)
         ]

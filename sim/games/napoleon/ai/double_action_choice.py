@@ -2,6 +2,7 @@
 
 from sim.engine.state import NOBODY, Tables
 from sim.games.napoleon.ai.charge_choice import try_charge
+from sim.games.napoleon.ai.outlook import battle_left
 from sim.games.napoleon.ai.target_choice import shot_value
 from sim.games.napoleon.enums import Arm, Phase
 from sim.games.napoleon.rules.close_combat import member_of
@@ -16,11 +17,10 @@ from sim.tabletop.geometry import INF, block_of, distance_to
 @kernel
 def order_threshold(battle: Battle, unit: Unit) -> float:
     """What an order must gain in this phase. It falls as the end nears, by the rounds or by either side's losses."""
-    settings, weights = battle.settings, weights_of(battle, unit)
-    losses = max(battle.sides[0].share_lost, battle.sides[1].share_lost)
-    by_rounds = (settings.last_turn - battle.core.turn) / weights.order_last_rounds
-    share = (weights.order_charge, weights.order_volley, weights.order_fight)[battle.phase]
-    share = side_at(battle, unit.side).tactics.thrift * share * max(min(by_rounds, 1 - losses / settings.break_at), 0.0)
+    weights = weights_of(battle, unit)
+    volley = weights.order_gun if unit.arm == Arm.ARTILLERY else weights.order_volley
+    share = (weights.order_charge, volley, weights.order_fight)[battle.phase]
+    share = side_at(battle, unit.side).tactics.thrift * share * battle_left(battle, weights.order_last_rounds)
     return share * unit.share_per_man * unit.full_men
 
 

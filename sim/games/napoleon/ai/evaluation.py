@@ -1,12 +1,11 @@
 """What the heuristic player expects to gain from an attack, in shares of an army's points."""
 
-from sim.engine.state import NOBODY, Tables
+from sim.engine.state import Tables
 from sim.games.napoleon.enums import Arm, Phase
-from sim.games.napoleon.rules.close_combat import combat_dice_of, modifiers_of
-from sim.games.napoleon.rules.double_actions import orders_left
+from sim.games.napoleon.rules.close_combat import combat_pool, modifiers_of
 from sim.games.napoleon.rules.pool_tables import mean_dead, mean_pairs_won
 from sim.games.napoleon.rules.shooting import is_in_range, most_dice, ties_kill
-from sim.games.napoleon.state import Battle, Side, Unit, side_at, unit_at, weights_of
+from sim.games.napoleon.state import Battle, Unit, side_at, weights_of
 from sim.jit import inline, kernel, unsigned
 
 
@@ -14,17 +13,6 @@ from sim.jit import inline, kernel, unsigned
 def man_value(unit: Unit, judge: Unit) -> float:
     """What one of a unit's men is worth, by the weights of the side that `judge` is on."""
     return unit.ai.man_values[unsigned(judge.side)]
-
-
-@inline
-def evaluate_command_unit(battle: Battle, owner: Side) -> None:
-    """A command unit is worth the abilities that it has left. Each side puts its own value on those."""
-    if owner.command_unit == NOBODY:
-        return
-    for judge in range(2):
-        unit, weights = unit_at(battle, owner.command_unit), battle.weights[judge]
-        orders = orders_left(owner) + owner.rerolls / weights.command_rerolls + weights.command_base
-        unit.ai.man_values[judge] = unit.share_per_man + weights.command_per_order * orders
 
 
 @inline
@@ -52,15 +40,39 @@ def _net_value(battle: Battle, unit: Unit, enemy: Unit, dead: float, lost: float
     return dead * man_value(enemy, unit) - side_at(battle, unit.side).tactics.caution * lost * man_value(unit, unit)
 
 
+@inline
+def _mean_losses(
+    battle: Battle, tables: Tables, units: tuple[Unit, Unit], men: tuple[int, int], modifiers: tuple[int, int]
+) -> tuple[float, float]:
+    unit, enemy = units
+    ours, theirs = combat_pool(unit.arm, men[0], unit.combat_dice), combat_pool(enemy.arm, men[1], enemy.combat_dice)
+    dead = min(mean_pairs_won(battle, tables, ours, theirs, modifiers[0]), men[1])
+    return dead, min(mean_pairs_won(battle, tables, theirs, ours, modifiers[1]), men[0])
+
+
+@inline
+def charge_losses(battle: Battle, tables: Tables, unit: Unit, enemy: Unit) -> tuple[float, float]:
+    """The mean men that a charge by the unit kills, and loses."""
+    return _mean_losses(battle, tables, (unit, enemy), (unit.men, enemy.men), modifiers_of(unit, enemy, True, False))
+
+
+@inline
+def mean_fight(battle: Battle, tables: Tables, unit: Unit, enemy: Unit, men: int, theirs: int) -> tuple[float, float]:
+    """The same for a later round, between so many men."""
+    return _mean_losses(battle, tables, (unit, enemy), (men, theirs), modifiers_of(unit, enemy, False, False))
+
+
 @kernel
 def fight_value(battle: Battle, tables: Tables, unit: Unit, enemy: Unit, is_charging: bool, is_charged: bool) -> float:
     """The net value of one close combat. For a charge that is not yet made, the later rounds count too."""
-    ours, theirs, weights = combat_dice_of(unit), combat_dice_of(enemy), weights_of(battle, unit)
-    modifier, their_modifier = modifiers_of(unit, enemy, is_charging, is_charged)
-    dead = min(mean_pairs_won(battle, tables, ours, theirs, modifier), enemy.men)
-    lost = min(mean_pairs_won(battle, tables, theirs, ours, their_modifier), unit.men)
+    weights, modifiers = weights_of(battle, unit), modifiers_of(unit, enemy, is_charging, is_charged)
+    dead, lost = _mean_losses(battle, tables, (unit, enemy), (unit.men, enemy.men), modifiers)
     if battle.phase == Phase.MOVEMENT and is_charging:
-        dead = weights.charge_kills * dead + (weights.charge_follow_up * (enemy.men - dead) if dead > lost else 0.0)
+        later = mean_fight(battle, tables, unit, enemy, int(unit.men - lost + 0.5), int(enemy.men - dead + 0.5))
+        kills = weights.infantry_charge_kills if unit.arm == Arm.INFANTRY else weights.charge_kills
+        dead = kills * dead + (weights.charge_follow_up * (enemy.men - dead) if dead > lost else 0.0)
+        dead, lost = dead + weights.charge_second_round * later[0], lost + weights.charge_second_round * later[1]
+        dead *= weights.charge_engaged if enemy.combats else 1.0
     return _net_value(battle, unit, enemy, dead, lost)
 
 

@@ -6,8 +6,9 @@ It orders only an action that it would not otherwise get, since acting sooner is
 from sim.engine.state import NOBODY, Tables
 from sim.games.napoleon.ai.activation_order import queue_moves, queue_shots
 from sim.games.napoleon.ai.double_action_choice import order_charge, order_threshold
-from sim.games.napoleon.ai.evaluation import evaluate_command_unit, fight_value
+from sim.games.napoleon.ai.evaluation import fight_value
 from sim.games.napoleon.ai.move_choice import choose_move
+from sim.games.napoleon.ai.outlook import set_mood, value_men
 from sim.games.napoleon.ai.target_choice import shot_value
 from sim.games.napoleon.enums import ActionKind, Phase
 from sim.games.napoleon.rules.close_combat import is_charging, member_of
@@ -22,13 +23,13 @@ from sim.tabletop.geometry import INF
 def begin_phase(battle: Battle, tables: Tables) -> None:
     if battle.phase == Phase.MOVEMENT:
         for side in range(2):  # both, before either side weighs a charge
-            evaluate_command_unit(battle, side_at(battle, side))
+            value_men(battle, side)
     for side in range(2):
-        ours = side_at(battle, side)
         if battle.phase == Phase.MOVEMENT:
-            queue_moves(battle, tables, ours)
+            set_mood(battle, side)
+            queue_moves(battle, tables, side)
         elif battle.phase == Phase.SHOOTING:
-            queue_shots(battle, tables, ours)
+            queue_shots(battle, tables, side_at(battle, side))
 
 
 @inline

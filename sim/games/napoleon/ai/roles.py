@@ -9,15 +9,17 @@ _SIGHT = 30.0  # how far ahead terrain matters
 
 
 def role_of(unit: Unit, terrain: Mapping[str, Terrain]) -> Role:
-    """Infantry and guns mix in the front line. Cavalry and the command unit stand behind it, where it screens them."""
+    """Guns and infantry mix in the front line. It screens the cavalry, and then the guards and the command unit."""
     obstacles = likes(terrain, lambda kind: -10.0 * kind.impassable)
     cover = likes(terrain, lambda kind: 4.0 * (kind.cover and not unit.always_in_cover))
+    if unit.guard:
+        return Role(back=1.0, priority=0.3, on=cover)
     if unit.arm == "infantry":
         return Role(wing=0.2, scatter=0.6, on=cover, ahead=obstacles, reach=_SIGHT)
     if unit.arm == "artillery":
         blinds = likes(terrain, lambda kind: -20.0 * kind.blocks_sight)
-        return Role(wing=0.1, scatter=0.6, priority=2.0, on=cover, ahead=blinds, reach=_SIGHT)
+        return Role(wing=0.0, scatter=0.25, priority=2.0, on=cover, ahead=blinds, reach=_SIGHT)
     if unit.arm == "cavalry":
         screens = likes(terrain, lambda kind: 4.0 * kind.blocks_sight - 10.0 * kind.impassable)
-        return Role(wing=0.5, scatter=0.5, masses=True, back=0.5, ahead=screens, reach=_SIGHT)
+        return Role(wing=0.5, scatter=0.5, back=0.55, ahead=screens, reach=_SIGHT)
     return Role(back=1.0)

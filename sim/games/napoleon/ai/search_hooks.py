@@ -1,16 +1,17 @@
-"""What search needs: the plans that it tries for a round, a guess at the enemy's, and the value of a position."""
+"""What search needs: its options (plans for a round, and re-rolls), a guess at the enemy's plan, and a value."""
 
-import math
 from enum import IntEnum
 
-from sim.engine.state import Tables
-from sim.games.napoleon.enums import Reroll, Stance
-from sim.games.napoleon.state import Battle, side_at
-from sim.jit import kernel
+from sim.engine.evaluation import win_probability
+from sim.engine.state import SEARCH, Tables
+from sim.games.napoleon.ai.features import features
+from sim.games.napoleon.enums import Decision, Reroll, Stance
+from sim.games.napoleon.state import Battle, Side, side_at
+from sim.jit import inline, kernel
 
 
 class Plan(IntEnum):
-    """A change to a side's tactics for one round."""
+    """A change to a side's tactics for one round. Any further option is a variation, in which each unit has a mood."""
 
     DEFAULT = 0
     BOLD = 1
@@ -24,12 +25,24 @@ class Plan(IntEnum):
 _PLANS, _PLANS_WITHOUT_ORDERS = len(Plan), Plan.SPEND_ORDERS.value
 
 
+@inline
+def _plan_count(ours: Side) -> int:
+    return _PLANS if ours.rerolls or ours.has_double_actions else _PLANS_WITHOUT_ORDERS
+
+
+@inline
+def decides_after_roll(battle: Battle, side: int) -> bool:
+    return battle.core.players[side] == SEARCH and battle.weights[side].search_after_roll > 0
+
+
 @kernel
 def make_plan(battle: Battle, side: int, plan: int) -> None:
     ours, weights = side_at(battle, side), battle.weights[side]
     ours.tactics = ours.default_tactics
     tactics = ours.tactics
-    if plan == Plan.BOLD:
+    if plan >= _plan_count(ours):
+        tactics.variation = plan
+    elif plan == Plan.BOLD:
         tactics.stance, tactics.caution = Stance.ADVANCE, weights.search_bold_caution
     elif plan == Plan.CAREFUL:
         tactics.stance, tactics.caution = Stance.ADVANCE, weights.search_careful_caution
@@ -45,9 +58,19 @@ def make_plan(battle: Battle, side: int, plan: int) -> None:
 
 @kernel
 def shortlist(battle: Battle, tables: Tables) -> int:
-    """How many plans to try."""
-    ours = side_at(battle, battle.core.side)
-    return _PLANS if ours.rerolls or ours.has_double_actions else _PLANS_WITHOUT_ORDERS
+    """For a re-roll, option 1 is the answer that the heuristic would not give."""
+    side = battle.core.side
+    if battle.decision == Decision.REROLL:
+        return 2
+    if battle.decision == Decision.PLAN and decides_after_roll(battle, side):
+        return 1
+    return _plan_count(side_at(battle, side)) + int(battle.weights[side].search_variations)
+
+
+@kernel
+def search_budget(battle: Battle, side: int) -> tuple[int, int]:
+    weights = battle.weights[side]
+    return int(weights.search_rollouts), int(weights.search_horizon)
 
 
 @kernel
@@ -58,6 +81,4 @@ def redeal(battle: Battle, tables: Tables, side: int) -> None:
 
 @kernel
 def value(battle: Battle, tables: Tables, side: int) -> float:
-    """A side's chance of winning, from its lead in the share of points lost."""
-    lead = side_at(battle, 1 - side).share_lost - side_at(battle, side).share_lost
-    return 1 / (1 + math.exp(-battle.weights[side].value_slope * lead))
+    return win_probability(features(battle, tables, side), battle.weights[side].coefficients)

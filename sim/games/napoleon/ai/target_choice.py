@@ -28,7 +28,7 @@ _ARC_SLACK = 1.5  # above the square root of 2, so that the quick test of the ar
 
 
 @inline
-def _enemies_near(battle: Battle, unit: Unit, distance: float, found: Array[int]) -> int:
+def enemies_near(battle: Battle, unit: Unit, distance: float, found: Array[int]) -> int:
     """List those that `may_be_within` a distance, and count them. It does not branch."""
     enemies, count = side_at(battle, 1 - unit.side), 0
     for place in range(enemies.first, enemies.end):
@@ -102,7 +102,7 @@ def _highest_below(candidates: Array[int], count: int, limit: int) -> int:
 def choose_target(battle: Battle, tables: Tables, unit: Unit) -> None:
     """Note its best target. Range and sight are slow to measure, so targets are tried from the highest bound down."""
     ai, options, best = unit.ai, scratch(ALL_UNITS), 0.0
-    ai.target, count = NOBODY, _enemies_near(battle, unit, unit.range + EPSILON, options)
+    ai.target, count = NOBODY, enemies_near(battle, unit, unit.range + EPSILON, options)
     if unit.arm == Arm.ARTILLERY:
         count = _drop_blocked(battle, unit, options, count)
     top = _make_candidates(battle, tables, unit, options, count) if count else 0

@@ -15,7 +15,7 @@ from sim.games.napoleon.enums import MAX_RANKS, RANK, Arm, Counter, Ending, Rero
 from sim.games.napoleon.rules import pool_tables
 from sim.games.napoleon.rules.odds import ranks_firing
 from sim.games.napoleon.scenario.deployment import deployment, set_ups
-from sim.games.napoleon.scenario.schema import Spec, Tactics
+from sim.games.napoleon.scenario.schema import Side, Spec
 from sim.games.napoleon.scenario.troops import Troop, armies_of, shares_per_man
 from sim.games.napoleon.state import ALL_UNITS, Battle
 from sim.games.napoleon.turn import play_trials
@@ -98,15 +98,17 @@ def _side(spec: Spec, index: int, first: int, end: int, set_ups_at: int) -> byte
         has_double_actions=side.has("double_actions"),
         double_actions=pack_ints(uses if side.has("double_actions") else []),
         has_merging=side.has("merging"),
-        tactics=_tactics(side.tactics),
-        default_tactics=_tactics(side.tactics),
+        tactics=_tactics(side),
+        default_tactics=_tactics(side),
     )
 
 
-def _tactics(tactics: Tactics) -> bytes:
+def _tactics(side: Side) -> bytes:
+    tactics = side.tactics
     return pack(
         state.Tactics,
-        **tactics.model_dump(include={"caution", "thrift", "merge_at"}),
+        **tactics.model_dump(include={"caution", "thrift"}),
+        merge_at=tactics.merge_at ** (1 / side.weights.merge_eagerness),
         stance=Stance[tactics.stance.upper()],
         reroll=Reroll[tactics.reroll.upper()],
         double_phases=_PHASES_FOR[tactics.double_for],
@@ -141,7 +143,7 @@ def _unit(spec: Spec, troop: Troop, number: int, block: Block, share: float, war
         start_men=troop.men,
         merge_floor=math.ceil(troop.size / 2) if keeps_half else RANK,
         share_per_man=share,
-        ai=pack(state.AiScratch, man_values=values, had_target=troop.placed is None),
+        ai=pack(state.AiScratch, man_values=values, target=NOBODY, had_target=troop.placed is None),
         is_guard=profile.guard,
         volleys_at=shelf.put(pool_tables.volley_tables(dice, by_ranks), (dice, by_ranks)),
         mean_dead_at=shelf.put(pool_tables.mean_dead_table(dice, ranks, by_ranks), (dice, ranks, by_ranks)),

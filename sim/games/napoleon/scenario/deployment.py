@@ -11,13 +11,13 @@ from sim.games.napoleon.ai.roles import role_of
 from sim.games.napoleon.enums import Arm
 from sim.games.napoleon.scenario.schema import Spec
 from sim.games.napoleon.scenario.troops import Troop, armies_of
-from sim.tabletop.blocks import Block
+from sim.tabletop.blocks import EPSILON, Block
 from sim.tabletop.deployment import deploy, zone_depths
 from sim.tabletop.set_ups import Piece, good_set_ups, ground_of
 
 _SPACING = 2.0  # between neighbours, where there is room
 _GUARD_SPREAD = 8.0  # how far to either side of its ward a guard looks for room
-_SET_UPS = 6  # that a battle draws from
+_SET_UPS = 10  # that a battle draws from
 _GROWTH_LENGTH, _GROWTH_SHARE = 5.0, 0.25  # a zone that is too small grows by the larger of these
 
 _cached_deploy = functools.lru_cache(maxsize=4096)(deploy)  # the cells of a sweep mostly share their armies
@@ -59,7 +59,9 @@ def set_ups(spec: Spec, armies: Sequence[list[Troop]], side: int, packed: Deploy
     zone, found = spec.table.zone(side, packed.depth), []
     for chosen in good_set_ups(zone, pieces, taken, ground_of(spec.table), _SPACING, _SET_UPS):
         blocks = list((dict(enumerate(packed.blocks)) | dict(zip(free, chosen, strict=True))).values())
-        if all(_gap(blocks[guard], blocks[wards[guard]]) <= spec.rules.tether for guard in leaders):
+        for guard in leaders:
+            _bring_ward_near(troops, blocks, guard, wards[guard], [i for i in free if i not in wards.values()])
+        if all(_gap(blocks[guard], blocks[wards[guard]]) <= spec.rules.tether + EPSILON for guard in leaders):
             found.append(blocks)
     return found or [packed.blocks]
 
@@ -87,6 +89,13 @@ def placed_sides(spec: Spec) -> dict[str, Data]:
 def _taken(spec: Spec, armies: Sequence[list[Troop]]) -> tuple[Block, ...]:
     placed = (placed_block(spec, troop) for army in armies for troop in army)
     return *filter(None, placed), *spec.table.impassable_areas(spec.terrain).values()
+
+
+def _bring_ward_near(troops: list[Troop], blocks: list[Block], guard: int, ward: int, unguarded: list[int]) -> None:
+    """The ward changes places with the gun of its type that is nearest to the guard."""
+    twins = [ward, *(index for index in unguarded if troops[index].fielded.type == troops[ward].fielded.type)]
+    nearest = min(twins, key=lambda index: round(_gap(blocks[guard], blocks[index]), 6))
+    blocks[ward], blocks[nearest] = blocks[nearest], blocks[ward]
 
 
 def _gap(one: Block, other: Block) -> float:

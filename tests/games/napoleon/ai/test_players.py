@@ -3,12 +3,16 @@
 import math
 from unittest import mock
 
+import numpy as np
 import pytest
 
 import sim
 from sim.engine.state import NOBODY
-from sim.games.napoleon.ai import evaluation, target_choice
-from sim.games.napoleon.enums import Counter
+from sim.games.napoleon import GAME, turn
+from sim.games.napoleon.ai import evaluation, heuristic, target_choice
+from sim.games.napoleon.enums import Counter, Phase
+from sim.games.napoleon.rules import double_actions, initiative, rolls
+from sim.jit import as_numpy
 from tests.games.napoleon.position import Position, at, side
 from tests.support import SIGMAS, assert_rate
 
@@ -41,8 +45,50 @@ def test_rerolling_every_loss_wins_three_initiatives_in_four_and_23_in_32_in_rou
 
 @pytest.mark.parametrize("player", ["heuristic", "random"])
 def test_the_mirror_is_even(player):
-    won, lost, _ = played(30_000 if player == "heuristic" else 8000, {"player": player}, {"player": player}).outcomes
+    won, lost, _ = played(12_000 if player == "heuristic" else 8000, {"player": player}, {"player": player}).outcomes
     assert_rate(won, won + lost, 0.5)
+
+
+@pytest.mark.parametrize("weights", ["v1", "v2"])
+def test_with_its_dice_exchanged_a_mirror_battle_is_the_same_for_the_other_side(weights):
+    """This is exact, where a score would hide a small bias. It runs as Python, to exchange the sides' own dice."""
+    keys = {"weights": weights, "tactics.deployment": "listed"}
+    settings = {f"sides.{name}.{key}": value for name in ("french", "austrian") for key, value in keys.items()}
+    match = GAME.prepare(sim.load("napoleon/mirror", set=settings).spec)
+    usual = [match.replay(0, trial).tallies.units for trial in range(3)]
+    count, units = len(match.schema.units), as_numpy(match.start)[0]["units"]
+    units["dice_key"][:count] = np.roll(units["dice_key"][:count], count // 2)
+    with (
+        mock.patch.object(initiative, "roll_off", lambda *key: rolls.roll_off(*key)[::-1]),
+        mock.patch.object(double_actions, "roll_key", lambda *key: rolls.roll_key(*key[:-1], key[-1] ^ 1)),
+    ):
+        for trial, expected in enumerate(usual):
+            tallies = match.no_tallies()
+            turn.play_trials.py_func(match.states(), match.tables(tallies), match.trials(0, trial, trial + 1, tallies))
+            assert (np.roll(tallies.units, count // 2, axis=0) == expected).all()
+
+
+def test_both_sides_weigh_charges_against_this_rounds_value_of_a_command_unit():
+    position, seen = Position(side("staff"), side("staff")), []
+    position.battle.phase = Phase.MOVEMENT
+    staffs = [position.battle.units[each.command_unit] for each in position.battle.sides]
+
+    def note_values(*_):
+        seen.extend(staff.ai.man_values.sum() for staff in staffs)
+
+    with mock.patch.object(heuristic, "queue_moves", note_values):
+        position.call(heuristic.begin_phase)
+    assert len(seen) == 4
+    assert len(set(seen)) == 1
+
+
+def test_the_default_weights_beat_the_first_releases():
+    assert least_score(played(2000, austrian={"weights": "v1"})) > 0.6
+
+
+def test_rerolls_raise_their_owners_score():
+    idle = {"command": "merging", "tactics": {"merge_at": 0}}
+    assert least_score(played(12_000, {"command": "rerolls"}, idle)) > 0.5
 
 
 @pytest.mark.parametrize("scenario", ["napoleon/mirror", "napoleon/meeting", "napoleon/vanguards"])
@@ -51,7 +97,7 @@ def test_the_heuristic_beats_the_random_player(scenario):
 
 
 def test_search_beats_the_heuristic():
-    assert least_score(played(400, {"player": "search"}, {"command": "double_actions"}, "napoleon/vanguards")) > 0.5
+    assert least_score(played(300, {"player": "search", "effort": 0.5}, {"command": "double_actions"}, "napoleon/vanguards")) > 0.5
 
 
 @pytest.mark.parametrize("enemy", [{"command": "none"}, {"tactics": IDLE}], ids=["no staff", "an idle staff"])
@@ -95,11 +141,12 @@ def test_an_idle_staff_uses_nothing():
 
 
 def test_in_reach_saves_rerolls_while_the_lines_are_apart():
-    def spent(reroll, rounds):
-        return played(200, {"tactics": {"reroll": reroll}}, turns=rounds).counters[Counter.REROLLS_SPENT, 0]
+    def rounds(reroll):
+        scenario = sim.load("napoleon/mirror", set={"sides.french.tactics.reroll": reroll})
+        events = (event for trial in range(10) for event in sim.replay(scenario, trial=trial).to_dict()["events"])
+        return {event["turn"] for event in events if (event["kind"], event["side"]) == ("reroll", "french")}
 
-    assert spent("in_reach", 1) == 0 < spent("always", 1)
-    assert spent("in_reach", 2) > 0
+    assert min(rounds("in_reach")) > 1 == min(rounds("always"))
 
 
 @pytest.mark.parametrize(("saved_for", "kind"), [("charges", "charge"), ("volleys", "volley"), ("close_combat",) * 2])

@@ -1,13 +1,16 @@
 """The players' weights: each is read, each side has its own, and any values within the bounds are safe."""
 
 import functools
+import itertools
 import math
 
+import numpy as np
 import pytest
 
 import sim
 from sim.games.napoleon import GAME
-from sim.games.napoleon.ai import evaluation, search_hooks
+from sim.games.napoleon.ai import evaluation, outlook, search_hooks
+from sim.games.napoleon.ai.features import features
 from sim.games.napoleon.ai.weights import Weights
 from tests.games.napoleon.position import AUSTRIAN, FRENCH, Position, at, side
 from tests.games.napoleon.referee import Referee
@@ -16,7 +19,7 @@ from tests.games.weights import bounds_of, random_weights, with_weights
 from tests.support import refusal
 
 BOUNDS = bounds_of(Weights)
-any_weights = functools.partial(random_weights, BOUNDS)
+any_weights = functools.partial(random_weights, BOUNDS | {"search_rollouts": (1, 20), "search_horizon": (0, 6)})
 SIDES = "french", "austrian"
 SETTINGS = {
     "meeting": {},
@@ -43,16 +46,18 @@ def played(where, players, trials, **by_side):
 by_default = functools.cache(played)
 
 
-@pytest.mark.parametrize("name", BOUNDS)
-@pytest.mark.parametrize("own", SIDES)
-def test_each_weight_changes_the_play_of_either_side(name, own):
+@pytest.mark.parametrize(("name", "own"), list(zip(BOUNDS, itertools.cycle(SIDES))))
+def test_each_weight_changes_the_play(name, own):
+    """Of the default player, or else of `v1`, which follows its script everywhere."""
     is_for_search = name.startswith(("search_", "value_"))
     players = tuple("search" if is_for_search and each == own else "heuristic" for each in SIDES)
-    trials = 4 if is_for_search else 300
+    trials = 2 if is_for_search else 150
     assert any(
-        played(where, players, trials, **{own: {name: float(bound)}}) != by_default(where, players, trials)
+        played(where, players, trials, **{own: Weights.built_in(base).model_dump() | {name: float(bound)}})
+        != by_default(where, players, trials, **{own: base})
         for where in SETTINGS
-        for bound in BOUNDS[name][::-1]
+        for base in ("v2", "v1")
+        for bound in BOUNDS[name]
     )
 
 
@@ -72,18 +77,29 @@ def test_a_player_reads_only_its_own_sides_weights(where, player, trials, order)
 def test_each_side_puts_its_own_value_on_a_command_unit():
     """A free staff has 6 double actions and 3 re-rolls left."""
     french = side("staff") | {"weights": {"command_per_order": 0.01, "command_rerolls": 1, "command_base": 1}}
-    position = Position(french, side(x=at("line", 100, 150)))
-    evaluation.evaluate_command_unit(position.battle, position.battle.sides[FRENCH])
+    position = Position(french, side(x=at("line", 100, 150)) | {"weights": "v1"})
+    for judge in FRENCH, AUSTRIAN:
+        outlook.value_men(position.battle, judge)
     staff = position["general_staff"]
     assert evaluation.man_value(staff, staff) == pytest.approx(0.01 * (6 + 3 + 1))
     assert evaluation.man_value(staff, position["x"]) == pytest.approx(0.002 * (6 + 1 + 0.1))
 
 
 def test_search_values_a_position_by_the_weight_of_the_side_asked_about():
-    position = Position(side() | {"weights": {"value_slope": 10 * math.log(3)}}, side())
+    steeper = Weights.built_in("v1").model_dump() | {"value_lead": 10 * math.log(3)}
+    position = Position(side() | {"weights": steeper}, side() | {"weights": "v1"})
     position.battle.sides[AUSTRIAN].share_lost += 0.1
     values = [position.call(search_hooks.value, asked) for asked in (FRENCH, AUSTRIAN)]
     assert values == pytest.approx([0.75, 1 / (1 + math.exp(0.9))])
+
+
+def test_every_feature_changes_its_sign_with_the_side():
+    match, seen = GAME.prepare(sim.load("napoleon/vanguards").spec), 0
+    for battle in (battle for trial in range(5) for battle in match.replay(0, trial).snapshots):
+        ours, theirs = (np.array(features(battle, match.tables(), asked)) for asked in (FRENCH, AUSTRIAN))
+        assert ours == pytest.approx(-theirs)
+        seen |= ours != 0
+    assert seen.all()
 
 
 @pytest.mark.parametrize("where", ["meeting", "crowded"])

@@ -6,7 +6,7 @@ import pytest
 
 from sim.engine.state import NOBODY
 from sim.games.napoleon import turn
-from sim.games.napoleon.rules import initiative, shooting
+from sim.games.napoleon.rules import shooting
 from sim.games.napoleon.rules.close_combat import engage
 from sim.games.napoleon.rules.double_actions import declare, may_be_ordered, may_contest
 from sim.games.napoleon.rules.initiative import roll_initiative
@@ -18,10 +18,15 @@ from tests.games.napoleon.position import AUSTRIAN, CLOSE_COMBAT, FRENCH, SHOOTI
 ALWAYS = {"sides": {name: {"tactics": {"reroll": "always"}} for name in ("french", "austrian")}}
 
 
+def settled_initiative(battle, tables):
+    roll_initiative(battle, tables)
+    turn.settle_initiative(battle, tables)
+
+
 def initiatives(french, austrian, *rounds):
     position, winners = Position(side(french), side(austrian), ALWAYS), []
     for dice in rounds:
-        position.call(roll_initiative, dice=dice)
+        position.call(settled_initiative, dice=dice)
         winners.append(position.battle.initiative)
     return position, winners
 
@@ -57,7 +62,7 @@ def test_other_commands_neither_reroll_nor_answer(command):
 
 
 def test_a_winner_who_dislikes_the_result_may_reroll_too():
-    with mock.patch.object(initiative, "wants_reroll", return_value=True):
+    with mock.patch.object(turn, "wants_reroll", return_value=True):
         assert initiatives("staff", "none", "6 1  1 6")[1] == [AUSTRIAN]
 
 
@@ -320,7 +325,7 @@ def test_the_abilities_end_with_the_command_unit():
     position.kill("general_staff", 1)
     assert not may_be_ordered(position.battle, position["a"], NOBODY)
     assert position.call(declare, "x", may_contest(position.battle, position["x"]), dice=())
-    position.call(roll_initiative, dice="1 2")
+    position.call(settled_initiative, dice="1 2")
     position.call(merge, "a", "b", 5)
     assert position.men("a", "b") == [20, 10]
     assert position.counted("command_units_lost") == [1, 0]

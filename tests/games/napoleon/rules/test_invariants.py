@@ -5,7 +5,6 @@ import itertools
 import math
 from unittest import mock
 
-import numba
 import numpy as np
 import pytest
 
@@ -17,6 +16,7 @@ from sim.games.napoleon.ai import guard_return, target_choice
 from sim.games.napoleon.enums import ActionKind, Counter, Phase
 from sim.games.napoleon.rules import line_of_sight
 from sim.games.napoleon.rules.collision import free_travel
+from sim.jit import entry
 from sim.tabletop.blocks import EPSILON, Block, collide, corners, heading
 from sim.tabletop.geometry import block_of, distance_to, faced, gap, in_arc, moved, sweep_distance, touch
 from tests.games.napoleon.referee import Referee
@@ -93,7 +93,8 @@ def way_back(battle, guard, start, reach):
 
 
 SLOWEST = {(guard_return, "_search_all_moves"), (line_of_sight, "blocker_between"), (target_choice, "blocker_between")}
-COMPILED = {(module, name): numba.njit(getattr(module, name)) for module, name in SLOWEST}
+COMPILED = {(module, name): entry(getattr(module, name)) for module, name in SLOWEST}
+"""As entries, which keep their kernels to themselves. Plain `njit` may link to the game's own, rewritten copies."""
 
 
 def watched(match, trials, watch):

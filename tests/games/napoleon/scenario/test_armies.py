@@ -64,7 +64,7 @@ def test_guards_protect_the_command_unit_and_then_a_gun():
 def test_a_command_with_a_price_is_paid_for_in_infantrymen(price, sizes):
     settings = {"rules.staff_price": price, "units.line_infantry.points": 100, "sides.austrian.command": "none"}
     troops, _ = troops_of(loaded("staff", FOR_A_STAFF, **settings).spec, 0)
-    assert [troop.men for troop in troops[:3]] == sizes
+    assert [troop.men for troop in troops if troop.profile.arm == "infantry"] == sizes
 
 
 @pytest.mark.parametrize(

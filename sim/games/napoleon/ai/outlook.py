@@ -1,0 +1,63 @@
+"""What the heuristic player makes of the battle before it moves: what men are worth, and how hard to press."""
+
+from sim.games.napoleon.enums import FACES, Arm, Stance
+from sim.games.napoleon.rules.double_actions import orders_left
+from sim.games.napoleon.state import Battle, Side, Unit, nth_unit, side_at
+from sim.jit import inline, kernel
+
+
+@inline
+def rounds_left(battle: Battle) -> int:
+    """After the one that is being played, or has just been."""
+    return battle.settings.last_turn - battle.core.turn
+
+
+@inline
+def battle_left(battle: Battle, last_rounds: float) -> float:
+    """From 1 down to 0 as the end nears, by either side's losses or over so many last rounds."""
+    losses = max(battle.sides[0].share_lost, battle.sides[1].share_lost)
+    return max(min(rounds_left(battle) / last_rounds, 1 - losses / battle.settings.break_at), 0.0)
+
+
+@inline
+def _man_value(battle: Battle, unit: Unit, judge: int, future: float) -> float:
+    """His points, and a share of what his unit could yet do. A command unit is worth the abilities that it has left."""
+    owner, weights = side_at(battle, unit.side), battle.weights[judge]
+    if unit.arm == Arm.COMMAND:
+        orders = orders_left(owner) + owner.rerolls / weights.command_rerolls + weights.command_base
+        return unit.share_per_man + weights.command_per_order * orders
+    worth = (weights.infantry_worth, weights.cavalry_worth, weights.gun_worth)[unit.arm]
+    men = unit.men if unit.arm == Arm.ARTILLERY else unit.full_men  # one gunner fires all of a gun's dice
+    wavering = weights.wavering_value * unit.flees_on / FACES * (1 - unit.men / unit.full_men)
+    return unit.share_per_man * (1 + wavering) + weights.any_man + future * worth / men
+
+
+@kernel
+def value_men(battle: Battle, judge: int) -> None:
+    future = battle_left(battle, battle.weights[judge].worth_last_rounds) / battle.settings.unit_count
+    for place in range(battle.sides[1].end):
+        unit = nth_unit(battle, place)
+        unit.ai.man_values[judge] = _man_value(battle, unit, judge, future)
+
+
+@inline
+def _guns_firing(battle: Battle, ours: Side) -> int:
+    guns = 0
+    for place in range(ours.first, ours.end):
+        unit = nth_unit(battle, place)
+        guns += (unit.arm == Arm.ARTILLERY) & (unit.ai.had_target != 0)
+    return guns
+
+
+@kernel
+def set_mood(battle: Battle, side: int) -> None:
+    """A side that would win by waiting takes care and waits. One that would lose attacks, the more so near the end."""
+    ours, theirs, weights = side_at(battle, side), side_at(battle, 1 - side), battle.weights[side]
+    guns = (_guns_firing(battle, ours) - _guns_firing(battle, theirs)) / battle.settings.unit_count
+    lead = theirs.share_lost - ours.share_lost + weights.gun_lead * guns * rounds_left(battle)
+    comfort, lateness = lead / (abs(lead) + weights.clear_lead), 1 - battle_left(battle, weights.urge_last_rounds)
+    ours.tactics.caution *= 1 + weights.lead_caution * comfort
+    if ours.tactics.stance == Stance.ADVANCE:
+        ours.urge = max(1 - weights.lead_patience * comfort + weights.late_urge * lateness * (lead <= 0), 0.0)
+    else:
+        ours.urge = 0.0 if ours.tactics.stance == Stance.HOLD else -1.0

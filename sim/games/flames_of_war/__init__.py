@@ -1,12 +1,14 @@
 """`flames-of-war`: the third edition, with the Fighting Withdrawal mission and Over the Wire."""
 
+import random
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sim.engine.game import Data
 from sim.engine.scenario import Army
 from sim.errors import KeyPath
-from sim.games.flames_of_war.scenario import validation
+from sim.games.flames_of_war.ai import training_scenarios
+from sim.games.flames_of_war.scenario import deployment, validation
 from sim.games.flames_of_war.scenario.roster import Unit
 from sim.games.flames_of_war.scenario.schema import DATA, Spec, defaults
 from sim.games.flames_of_war.view import summary
@@ -16,7 +18,7 @@ from sim.tabletop.game import TabletopGame
 class FlamesOfWar(TabletopGame[Spec]):
     name = "flames-of-war"
     title = "Flames of War"
-    rules_version = 1
+    rules_version = 2
     spec = Spec
     scenarios = DATA / "scenarios"
     default_scenario = "fighting-withdrawal"
@@ -33,6 +35,12 @@ class FlamesOfWar(TabletopGame[Spec]):
     def tactics_to_try(self, spec: Spec, side: int) -> Mapping[str, Sequence[Any]]:
         objectives = {"objective": validation.objectives_open_to(spec, side)}
         return objectives | {name: [] for name in validation.unused_tactics(spec, side)}
+
+    def placed_sides(self, spec: Spec) -> Mapping[str, Data]:
+        return deployment.placed_sides(spec)
+
+    def training_scenario(self, rng: random.Random) -> Data:
+        return training_scenarios.draw(rng)
 
     def roster_paths(self, data: Data, row: Mapping[KeyPath, str]) -> Mapping[KeyPath, Sequence[KeyPath]]:
         """A column that is headed by the name of a team says how many of it the platoon has."""

@@ -12,6 +12,7 @@ from sim.games.flames_of_war.scenario.schema import (
     MAX_OBSTACLES,
     MAX_PROFILES,
     MAX_TEAMS,
+    SET_UPS,
 )
 from sim.jit import Array, Float, Int, Record, inline, unsigned
 from sim.tabletop.geometry import Footprint
@@ -165,6 +166,7 @@ class Platoon(Record):
     max_spread: Float  # the widest frontage at which it is in command, as a multiple of the usual one
     withdraw_rank: Int  # its place in `withdraw_first`
     task: Int  # the objective that it is to take or guard
+    sent_to: Int  # the task that search has fixed for it, or NOBODY
     strength: Float  # this and the next three are cached by `evaluate_objectives`
     turns_to: Annotated[Array[Float], MAX_OBJECTIVES]  # each objective, in turns of movement
     pressure_on: Annotated[Array[Float], MAX_OBJECTIVES]
@@ -173,6 +175,10 @@ class Platoon(Record):
     importance: Float  # to the enemy, as a target
     score: Float  # as a target, to the enemy platoon that is choosing one
     expected_kills: Float  # by that platoon's volley
+    threat_range: Float  # how far off it could hurt the enemy platoon that is choosing a position
+    threat_cost: Float  # to that platoon, of each team that it would lose to this one
+    target_range: Float  # how far off that platoon could hurt this one
+    target_value: Float  # to that platoon, of each team of this one
     order: Order
     is_armoured: bool
     is_massed: bool
@@ -199,6 +205,7 @@ class Objective(Record):
     is_occupied: Annotated[Array[Int], 2]  # a flag
     # For the side that is giving out tasks
     turns_left: Int
+    sure_turns_left: Int  # before it may be removed
     committed: Float  # the strength of the platoons whose task it is
 
 
@@ -282,6 +289,7 @@ class Settings(Record):
     concealing: Int
     objective_count: Int
     obstacle_count: Int
+    set_up_count: Int
     has_dawn: bool
     ambush_dug_in: bool
     fire_after_digging: bool
@@ -315,21 +323,52 @@ class Change(IntEnum):
     GIVE_UP = 5
     SPRING = 6
     WAIT = 7
+    SEND = 8
 
 
 class Candidate(Record):
     change: Change
-    choice: Int  # the objective or platoon that it concerns
+    platoon: Int  # the one that it concerns, or NOBODY for all
+    objective: Int
+
+
+class Plan(Record):
+    """What a platoon that is choosing a position knows, and the best that it has found. Values are in points."""
+
+    enemies: Int  # the set of those with which it could trade fire
+    rough: Int  # the set of areas of rough going in its reach
+    marching_cost: Float  # of each inch that is left to its objective
+    stand_off: Float  # the distance from the objective within which that costs nothing
+    seize_value: Float  # of ending on the objective
+    best_shot: Float  # the most that a volley could be worth after a move
+    value: Float
+    threat: Int  # the enemy that would hurt it most there
+    is_on_objective: bool
+    must_stay_on: bool
 
 
 class AiScratch(Record):
     """The players' working memory."""
 
-    change: Change  # of the candidate that is being played
-    choice: Int
+    change: Change  # this and the next two are those of the candidate that is being played
+    platoon: Int
+    objective: Int
+    plan: Plan
     evaluated_by: Int  # the side whose weights gave the platoons' cached figures
     candidate_count: Int
     candidates: Annotated[Array[Candidate], MAX_CANDIDATES]
+
+
+class Start(Record):
+    """A group's part in one set-up."""
+
+    shift_x: Float  # from where the first set-up has it
+    shift_y: Float
+    task: Int
+
+
+class SetUp(Record):
+    starts: Annotated[Array[Start], 2 * MAX_GROUPS]
 
 
 class Battle(State):
@@ -347,6 +386,7 @@ class Battle(State):
     teams: Annotated[Array[Team], 2 * MAX_TEAMS]  # unused ones are not copied, and nor is what follows
     terrain: TerrainMap
     profiles: Annotated[Array[Profile], MAX_PROFILES]
+    set_ups: Annotated[Array[SetUp], SET_UPS]
     weights: Annotated[Array[Weights], 2]
 
 

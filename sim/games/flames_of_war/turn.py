@@ -2,15 +2,16 @@
 
 from sim.engine.kernels import Kernels
 from sim.engine.loop import battle_loop
-from sim.engine.players import plays_at_random
+from sim.engine.players import pick_any, plays_at_random
 from sim.engine.state import NOBODY, UNDECIDED, Tables, Trials
 from sim.engine.tallies import DRAWN
 from sim.games.flames_of_war.ai import random_player, reactions
 from sim.games.flames_of_war.ai.ambush_choice import choose_ambush
 from sim.games.flames_of_war.ai.assault_choice import confirm_charge
+from sim.games.flames_of_war.ai.features import features
 from sim.games.flames_of_war.ai.heuristic import give_order
 from sim.games.flames_of_war.ai.objective_choice import give_tasks
-from sim.games.flames_of_war.ai.search_hooks import redeal, shortlist, value
+from sim.games.flames_of_war.ai.search_hooks import redeal, search_budget, shortlist, value
 from sim.games.flames_of_war.ai.withdrawal_choice import choose_removal, choose_withdrawal
 from sim.games.flames_of_war.enums import Ending, EventKind, Status
 from sim.games.flames_of_war.rules.ambush import spring_ambush
@@ -37,8 +38,24 @@ _DAWN_FROM, _DAWN_BREAKS = 3, 5
 
 
 @kernel
+def draw_set_ups(battle: Battle) -> None:
+    """Each side draws its own, except that in a withdrawal the attacker's is his answer to the defender's."""
+    drawn = NOBODY
+    for side in range(2 if battle.settings.set_up_count > 1 else 0):
+        if drawn == NOBODY or battle.settings.defender == NOBODY:
+            drawn = pick_any(battle.core, battle.settings.set_up_count)
+        for number in platoon_range(battle, side):
+            platoon, start = platoon_at(battle, number), battle.set_ups[drawn].starts[number]
+            platoon.task = start.task
+            for index in team_range(platoon):
+                team_at(battle, index).x += start.shift_x
+                team_at(battle, index).y += start.shift_y
+
+
+@kernel
 def set_up(battle: Battle, tables: Tables) -> None:
     settings = battle.settings
+    draw_set_ups(battle)
     for index in range(settings.obstacle_count):
         obstacle = battle.obstacles[index]
         if plays_at_random(battle.core, obstacle.side) and not obstacle.is_fixed:
@@ -181,7 +198,8 @@ def play(battle: Battle, tables: Tables, option: int) -> None:
     core, side, ai = battle.core, battle.core.side, battle.ai
     ai.change = Change.NOTHING
     if option:
-        ai.change, ai.choice = ai.candidates[option].change, ai.candidates[option].choice
+        candidate = ai.candidates[option]
+        ai.change, ai.platoon, ai.objective = candidate.change, candidate.platoon, candidate.objective
     core.turn += side == battle.first_side
     begin_turn(battle, tables, side)
     if core.winner == UNDECIDED:
@@ -196,7 +214,7 @@ def play(battle: Battle, tables: Tables, option: int) -> None:
     core.side = 1 - side
 
 
-KERNELS = Kernels(set_up, shortlist, play, redeal, value, finish, rollouts=96, horizon=5)
+KERNELS = Kernels(set_up, shortlist, play, redeal, value, finish, features=features, search_budget=search_budget)
 _play_battles = battle_loop(KERNELS)
 
 

@@ -2,9 +2,10 @@
 
 from sim.engine.bits import pop_lowest
 from sim.engine.state import NOBODY
-from sim.games.flames_of_war.ai.evaluation import danger_to, evaluate_objectives, nearest_enemy
-from sim.games.flames_of_war.ai.target_choice import best_scored, expected_volley, has_line_to
-from sim.games.flames_of_war.enums import Role
+from sim.games.flames_of_war.ai.evaluation import danger_to, evaluate_objectives, nearest_enemy, stance_of
+from sim.games.flames_of_war.ai.position_choice import survey_enemies, trade_at
+from sim.games.flames_of_war.ai.target_choice import best_scored, has_line_to, posture_of, volley_at
+from sim.games.flames_of_war.enums import Action, Role
 from sim.games.flames_of_war.rules.ambush import may_ambush_at
 from sim.games.flames_of_war.rules.platoons import enemies_near, enemy_at, is_on_table, place_platoon
 from sim.games.flames_of_war.rules.victory import can_take
@@ -12,6 +13,7 @@ from sim.games.flames_of_war.state import Battle, Change, Objective, Platoon, pl
 from sim.jit import kernel
 from sim.tabletop.aabb import box_gap
 from sim.tabletop.geometry import INF, length
+from sim.tabletop.terrain import areas_at
 
 _FILES, _RANKS = 5, 3  # the size of the grid of places that are tried
 
@@ -36,12 +38,13 @@ def _most_endangered(battle: Battle, side: int) -> tuple[int, float]:
 @kernel
 def _shot_value(battle: Battle, platoon: Platoon) -> float:
     """The points that its best volley would destroy, from where it stands."""
+    weights = battle.weights[platoon.side]
     waiting = enemies = enemies_near(battle, platoon, platoon.reach)
     while waiting:
         place, waiting = pop_lowest(waiting)
         target = enemy_at(battle, platoon, place)
-        gap = box_gap(platoon.box, target.box) + battle.weights[platoon.side].fire_range_margin
-        kills = expected_volley(battle, platoon, target, gap, False, False, False)[1]
+        gap = box_gap(platoon.box, target.box) + weights.fire_range_margin
+        kills = volley_at(battle, weights, platoon, target, gap, False, False, posture_of(battle, target))[1]
         target.score = kills * target.team_value[platoon.side] * (target.role == Role.PLATOON)
     choice = best_scored(battle, platoon, enemies, 0.0)
     while choice != NOBODY:
@@ -55,25 +58,39 @@ def _shot_value(battle: Battle, platoon: Platoon) -> float:
 
 @kernel
 def _place_value(battle: Battle, platoon: Platoon, objective: Objective) -> float:
-    """Of where it stands: for its shot, for cover, and for being on the objective and not too near the enemy."""
+    """Of where it stands: for its shot, for the terrain, and for being on the objective and not too near the enemy."""
     side, weights = platoon.side, battle.weights[platoon.side]
     gap, team = box_gap(platoon.box, objective.at), team_at(battle, platoon.typical)
     value = _shot_value(battle, platoon) + weights.ambush_concealment * team.in_concealment
     value = value + weights.ambush_cover * team.in_cover - weights.ambush_distance * gap
     value -= weights.ambush_too_near * max(weights.ambush_safe_distance - nearest_enemy(battle, platoon)[1], 0.0)
+    if weights.ambush_bog and not battle.profiles[platoon.main_profile].is_on_foot:
+        is_rough = areas_at(battle.terrain, battle.settings.difficult, platoon.x, platoon.y) != 0
+        value -= weights.ambush_bog * platoon.strength * is_rough
     is_needed = not objective.is_occupied[side] and objective.nearest[1 - side] <= 1
     return value + weights.ambush_contest * (is_needed and gap < weights.ambush_contest_distance)
 
 
 @kernel
-def choose_ambush(battle: Battle, platoon: Platoon) -> tuple[bool, float, float]:
-    """Whether to spring it in this turn, and where: in an area of terrain, or on a grid round the objective."""
-    side, weights, change = battle.sides[platoon.side], battle.weights[platoon.side], battle.ai.change
-    evaluate_objectives(battle, platoon.side)
-    platoon.task, enemy_gap = _most_endangered(battle, platoon.side)
-    if change == Change.WAIT or not (change == Change.SPRING or enemy_gap <= side.tactics.ambush_at):
-        return False, 0.0, 0.0
-    objective, best, best_x, best_y, areas = battle.objectives[platoon.task], -INF, 0.0, 0.0, 0
+def _expected_loss(battle: Battle, platoon: Platoon, most: float) -> float:
+    return trade_at(battle, platoon, platoon.x, platoon.y, Action.STAY, most)[1]
+
+
+@kernel
+def _is_worth_springing(battle: Battle, platoon: Platoon, objective: Objective) -> bool:
+    """Where it stands. The nearer the enemy is to the objective, the less its first volley has to be worth."""
+    weights = battle.weights[platoon.side]
+    last_turns = weights.ambush_tank_last_turns if platoon.is_armoured else weights.ambush_last_turns
+    leisure = min(max(objective.nearest[1 - platoon.side] - last_turns, 0.0), 1.0)
+    needed = weights.ambush_patience * platoon.strength + weights.ambush_exposure * _expected_loss(battle, platoon, INF)
+    return _shot_value(battle, platoon) >= leisure * needed
+
+
+@kernel
+def _best_place(battle: Battle, platoon: Platoon, objective: Objective, scale: float) -> tuple[bool, float, float]:
+    """Whether any place is allowed, and the best: in an area of terrain, or on a grid round the objective."""
+    side, weights = battle.sides[platoon.side], battle.weights[platoon.side]
+    best, best_x, best_y, areas, spacing = -INF, 0.0, 0.0, 0, scale * weights.ambush_spacing
     while battle.settings.concealing >> areas:
         areas += 1
     for place in range(_FILES * _RANKS + areas):
@@ -81,12 +98,35 @@ def choose_ambush(battle: Battle, platoon: Platoon) -> tuple[bool, float, float]
             x, y = battle.terrain.areas[place].at.x, battle.terrain.areas[place].at.y
         else:
             rank, file = divmod(place - areas, _FILES)
-            x = objective.at.x + side.forward * weights.ambush_spacing * (file - _FILES // 2)
-            y = objective.at.y + side.forward * weights.ambush_spacing * (weights.ambush_ahead - rank)
-        is_near = length(x - objective.at.x, y - objective.at.y) <= weights.ambush_radius
+            x = objective.at.x + side.forward * spacing * (file - _FILES // 2)
+            y = objective.at.y + side.forward * spacing * (weights.ambush_ahead - rank)
+        is_near = length(x - objective.at.x, y - objective.at.y) <= scale * weights.ambush_radius
         if is_near and side.forward * y <= side.deployment_line:
             place_platoon(battle, platoon, x, y)
             value = _place_value(battle, platoon, objective)
+            if value > best and weights.ambush_risk:
+                value -= weights.ambush_risk * _expected_loss(battle, platoon, (value - best) / weights.ambush_risk)
             if value > best and may_ambush_at(battle, platoon, x, y):
                 best, best_x, best_y = value, x, y
     return best > -INF, best_x, best_y
+
+
+@kernel
+def choose_ambush(battle: Battle, platoon: Platoon) -> tuple[bool, float, float]:
+    """Whether to spring it in this turn, and where."""
+    weights, change = battle.weights[platoon.side], stance_of(battle, platoon)
+    evaluate_objectives(battle, platoon.side)
+    platoon.task, enemy_gap = _most_endangered(battle, platoon.side)
+    is_told = change == Change.SPRING
+    if change == Change.WAIT or not (is_told or enemy_gap <= battle.sides[platoon.side].tactics.ambush_at):
+        return False, 0.0, 0.0
+    if is_told and battle.ai.objective != NOBODY:
+        platoon.task = battle.ai.objective
+    objective = battle.objectives[platoon.task]
+    survey_enemies(battle, platoon, INF)
+    found, x, y = _best_place(battle, platoon, objective, 1.0)
+    if not found and weights.ambush_fallback:
+        found, x, y = _best_place(battle, platoon, objective, weights.ambush_fallback)
+    if found:
+        place_platoon(battle, platoon, x, y)
+    return found and (is_told or _is_worth_springing(battle, platoon, objective)), x, y

@@ -3,8 +3,8 @@
 import math
 
 from sim.engine.state import NOBODY
-from sim.games.flames_of_war.ai.evaluation import deadlines
-from sim.games.flames_of_war.ai.target_choice import expected_volley
+from sim.games.flames_of_war.ai.evaluation import deadlines, spare_turns, stance_of
+from sim.games.flames_of_war.ai.target_choice import Posture, volley_at
 from sim.games.flames_of_war.enums import Role
 from sim.games.flames_of_war.rules.distances import CHARGE
 from sim.games.flames_of_war.rules.pinning import HITS_TO_PIN
@@ -23,11 +23,12 @@ _LOGISTIC_SCALE = 1.7  # makes the logistic function approximate the normal dist
 def chance_to_close(battle: Battle, platoon: Platoon, target: Platoon, expects_pin: bool) -> float:
     """The chance of getting through the defensive fire, by a normal approximation with a continuity correction."""
     weights, hits, kills = battle.weights[platoon.side], 0.0, 0.0
+    posture = Posture(battle.is_dark, False, False, True, platoon.has_doubled)
     for number in platoon_range(battle, target.side):
         other, is_target = platoon_at(battle, number), number == target.number
         if is_on_table(other) and box_gap(other.box, target.box) <= weights.defence_radius:
             is_pinned = other.is_pinned or (is_target and expects_pin and not other.is_armoured)
-            volley = expected_volley(battle, other, platoon, weights.defence_range, False, is_pinned, True)
+            volley = volley_at(battle, weights, other, platoon, weights.defence_range, False, is_pinned, posture)
             share = weights.defence_target_share if is_target else weights.defence_other_share
             hits, kills = hits + share * volley[0], kills + share * volley[1]
     if platoon.is_armoured:
@@ -40,15 +41,27 @@ def chance_to_close(battle: Battle, platoon: Platoon, target: Platoon, expects_p
 
 @kernel
 def chance_needed(battle: Battle, platoon: Platoon, target: Platoon) -> float:
-    """The least `chance_to_close` at which it charges; INF for never. On the last useful turn any will do."""
-    objective, change, side = battle.objectives[platoon.task], battle.ai.change, platoon.side
+    """The least `chance_to_close` at which it charges; INF for never. On the last useful turn any will do.
+
+    Otherwise it is the tactic `assault_at`, to a power that grows with the platoon's daring.
+    """
+    objective, change, side = battle.objectives[platoon.task], stance_of(battle, platoon), platoon.side
     sure, possible = deadlines(battle, side, objective)
     if can_take(objective, side) and (battle.core.turn == sure or battle.core.turn >= possible):
         return 0.0
     if target.is_armoured and (platoon.is_armoured or not platoon.anti_tank_teams):
         return INF
-    least = battle.weights[side].careful_assault * (change == Change.CAREFUL)
-    return 0.0 if change == Change.BOLD else max(battle.sides[side].tactics.assault_at, least)
+    weights = battle.weights[side]
+    daring = weights.assault_tank_daring if platoon.is_armoured else weights.assault_infantry_daring
+    daring += weights.assault_numbers * (platoon.working - target.working) / (platoon.working + target.working + 1)
+    if can_take(objective, side):
+        daring += weights.assault_hurry / (1 + max(spare_turns(battle, platoon, objective), 0.0))
+    else:
+        daring += weights.assault_guard_daring
+    least = weights.careful_assault * (change == Change.CAREFUL)
+    return (
+        0.0 if change == Change.BOLD else max(math.pow(battle.sides[side].tactics.assault_at, math.exp(daring)), least)
+    )
 
 
 @kernel

@@ -1,6 +1,7 @@
 """What a battery bombards, where it aims, and with which template."""
 
 from sim.games.flames_of_war.ai.target_choice import fire_value, kill_chance
+from sim.games.flames_of_war.enums import Role
 from sim.games.flames_of_war.rules.artillery import may_repeat, teams_near, template
 from sim.games.flames_of_war.rules.line_of_sight import is_concealed, is_gone_to_ground
 from sim.games.flames_of_war.rules.platoons import nearest_team
@@ -17,7 +18,11 @@ def bombardment_value(battle: Battle, platoon: Platoon, target: Platoon) -> floa
     needed = score_to_hit(target.hit_on, False, is_concealed(battle, team), gone_to_ground, False)
     misses = 1 - chance_of(needed + int(battle.is_dark))
     ranges_in = 1.0 if may_repeat(battle, platoon, team) else 1 - misses * misses * misses
-    hits = min(team_count(target), weights.bombard_teams) * chance_of(platoon.skill + 1)
+    teams = min(team_count(target), weights.bombard_teams)
+    if weights.bombard_crowd and target.role == Role.PLATOON and not target.is_armoured:
+        under = teams_near(battle, target.side, template(1, False, target.x, target.y)[0], 0.0)
+        teams += weights.bombard_crowd * (under - teams)
+    hits = teams * chance_of(platoon.skill + 1)
     each = kill_chance(weights, theirs, battery.anti_tank, battery.firepower, theirs.top, in_cover, gone_to_ground)
     pin_chance = min(hits / weights.bombard_pin_hits, weights.bombard_pin_limit)
     return ranges_in * fire_value(weights, target, hits * each, pin_chance)

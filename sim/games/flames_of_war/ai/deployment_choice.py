@@ -1,23 +1,14 @@
-"""Every player's choices before the battle: who starts off the table, each group's objective, and where it stands.
-
-Everything is measured as the side sees the table, so equal armies on a symmetric table stand exactly opposite.
-"""
+"""Every player's choices before the battle: who starts off the table, and each group's objective."""
 
 import math
 
-import numpy as np
-
-from sim.games.flames_of_war.ai.weights import Weights
-from sim.games.flames_of_war.enums import Duty, Status
+from sim.games.flames_of_war.ai.ground import Ground, deployment_weights, share_covered, variation
+from sim.games.flames_of_war.enums import Duty, Role, Status
 from sim.games.flames_of_war.scenario.forces import Group
-from sim.games.flames_of_war.scenario.schema import ATTACKER, DEFENDER, Spec, placement
-from sim.shapes import Point
-from sim.tabletop.blocks import EPSILON
-
-Box = tuple[float, float, float, float]  # its left, right, back and front
+from sim.games.flames_of_war.scenario.schema import ATTACKER, DEFENDER, Objective, Spec, placement
 
 _DUTY_ORDER = Duty.INFANTRY, Duty.ARMOUR, Duty.SUPPORT, Duty.BATTERY, Duty.COMMAND, Duty.OBSERVER
-_OVERLAP_COST = 10_000.0  # so high that groups overlap only where there is no room
+_APPROACH_WIDTH = 16.0  # of the ground over which an attack on an objective advances
 
 
 def deployment_order(group: Group) -> tuple[int, float]:
@@ -26,18 +17,24 @@ def deployment_order(group: Group) -> tuple[int, float]:
 
 def hold_back(spec: Spec, side: int, platoons: list[Group]) -> None:
     """Choose reserves and ambushes from the army's platoons. Those placed by hand count towards each number."""
-    given = spec.side(side)
+    given, weights = spec.side(side), deployment_weights(spec, side)
     free = [group for group in platoons if not group.fielded.placed]
     kept = {"none": len(platoons), "half": len(platoons) // 2, "patrol": spec.rules.patrol}[given.reserves]
     wanted = len(platoons) - kept - sum(group.status == Status.IN_RESERVE for group in platoons)
-    for group in sorted(free, key=lambda group: (group.duty == Duty.INFANTRY, group.strength))[: max(wanted, 0)]:
+
+    def worth(group: Group) -> float:
+        strength = group.strength * (1 + weights.deploy_keep_tanks * (group.duty == Duty.ARMOUR))
+        return strength + weights.deploy_keep_infantry * (group.duty == Duty.INFANTRY)
+
+    for group in sorted(free, key=worth)[: max(wanted, 0)]:
         group.status = Status.IN_RESERVE
 
     faces_tanks = any(spec.main_team(unit).kind == "tank" for unit in spec.fielded() if unit.side != side)
 
     def rank(group: Group) -> tuple[bool, bool, float]:
-        is_right_weapon = (group.main.anti_tank > given.weights.deploy_anti_tank) == faces_tanks
-        return group.duty in (Duty.SUPPORT, Duty.ARMOUR), is_right_weapon, group.strength
+        is_right_weapon = (group.main.anti_tank > weights.deploy_anti_tank) == faces_tanks
+        strength = group.strength * (1 + weights.deploy_ambush_guns * (group.duty == Duty.SUPPORT))
+        return group.duty in (Duty.SUPPORT, Duty.ARMOUR), is_right_weapon, strength
 
     wanted = given.ambushes - sum(group.status == Status.IN_AMBUSH for group in platoons)
     for group in sorted((g for g in free if g.status == Status.ON_TABLE), key=rank, reverse=True)[: max(wanted, 0)]:
@@ -58,34 +55,67 @@ def chosen_objective(spec: Spec, side: int) -> int | None:
     return ranks.index(min(ranks))
 
 
-def _shares(spec: Spec, side: int, enemies: list[Group]) -> list[float]:
-    """How much of the army each objective should have."""
-    objectives, weights, name = list(spec.objectives.values()), spec.side(side).weights, spec.side_names[side]
-    if not spec.is_withdrawal:
-        return [weights.deploy_attack_share if each.placed_by == name else 1.0 for each in objectives]
-    if name == DEFENDER:  # the enemy comes to the foremost first
-        return [math.exp(spec.seen_by(side, each)[1] / weights.deploy_defence_depth) for each in objectives]
+def _guard(spec: Spec, ground: Ground, objective: Objective, enemies: list[Group], tanks: float) -> float:
+    """The strength of the enemies near an objective. `tanks` is their share of the army that is to attack it."""
+    place, weights, total = spec.table.centred(objective.position), ground.weights, 0.0
+    for enemy in enemies:
+        if enemy.at:
+            distance, radius = math.dist(enemy.at[:2], place), weights.deploy_guard_radius
+            share = 1.0 if distance <= radius else weights.deploy_guard_beyond * (radius / distance) ** 2
+            share *= 1 + weights.deploy_attack_infantry * (enemy.duty == Duty.INFANTRY)
+            stops_tanks = any(team.anti_tank > weights.deploy_anti_tank for team in enemy.teams)
+            share *= 1 + weights.deploy_attack_anti_tank * tanks * stops_tanks
+            total += enemy.team_value[ground.side] * len(enemy.teams) * share
+    return total
+
+
+def _difficulty(spec: Spec, ground: Ground, index: int, groups: list[Group], enemies: list[Group]) -> float:
+    """Of attacking an objective: by its guard, its distance, and how the way there suits tanks or troops on foot.
+
+    A small rearguard cannot last as long as the objective that is never removed.
+    """
+    objective, (right, ahead), weights = list(spec.objectives.values())[index], ground.objectives[index], ground.weights
+    tanks = sum(group.strength for group in groups if group.main.kind == "tank") / (1 + sum(g.strength for g in groups))
+    line = spec.side(ground.side).deployment_depth - spec.table.depth / 2
+    approach = right - _APPROACH_WIDTH / 2, right + _APPROACH_WIDTH / 2, line, ahead
+    power = ahead / weights.deploy_attack_depth
+    power += weights.deploy_attack_cover * (1 - tanks) * share_covered(ground.concealing, approach)
+    power += weights.deploy_attack_rough * tanks * share_covered(ground.rough, approach)
+    if objective.placed_by == DEFENDER:
+        size = max(sum(enemy.role == Role.PLATOON for enemy in enemies), 1) / spec.rules.withdraw_at
+        power += weights.deploy_attack_lasting + weights.deploy_attack_rearguard * math.log(size)
+    return (weights.deploy_attack_base + _guard(spec, ground, objective, enemies, tanks)) * math.exp(power)
+
+
+def _shares(spec: Spec, ground: Ground, groups: list[Group], enemies: list[Group], plan: int) -> list[float]:
+    """How much of the army each objective should have. An attacker's set-ups take turns at the easiest ones."""
+    side, weights, objectives = ground.side, ground.weights, list(spec.objectives.values())
+    if not spec.plays(side, ATTACKER):
+        shares = []
+        for objective, at in zip(objectives, ground.objectives, strict=True):
+            is_own, share = objective.placed_by == spec.side_names[side], 1.0
+            if spec.is_withdrawal:  # the enemy comes to the foremost first
+                share = math.exp(at[1] / weights.deploy_defence_depth + weights.deploy_lasting_share * is_own)
+            elif is_own:
+                share = weights.deploy_attack_share
+            shares.append(share * math.exp(weights.deploy_vary_shares * variation(plan, at[0] < 0)))
+        return shares
     chosen = chosen_objective(spec, side)
     if chosen is None and spec.side(side).tactics.go_for == "spread":
         return [1.0] * len(objectives)
-
-    def difficulty(index: int) -> float:
-        place, ahead = spec.table.centred(objectives[index].position), spec.seen_by(side, objectives[index])[1]
-        guards = (each for each in enemies if each.at and math.dist(each.at[:2], place) <= weights.deploy_guard_radius)
-        strength = sum(group.team_value[side] * len(group.teams) for group in guards)
-        return (weights.deploy_attack_base + strength) * math.exp(ahead / weights.deploy_attack_depth)
-
     if chosen is None:
-        chosen = min(range(len(objectives)), key=difficulty)
+        ranked = sorted((_difficulty(spec, ground, index, groups, enemies), index) for index in range(len(objectives)))
+        easy = [index for hard, index in ranked if hard <= (1 + weights.deploy_attack_margin) * ranked[0][0]]
+        chosen = easy[plan % len(easy)]
     return [float(index == chosen) for index in range(len(objectives))]
 
 
-def give_first_tasks(spec: Spec, side: int, groups: list[Group], enemies: list[Group]) -> None:
+def give_first_tasks(spec: Spec, ground: Ground, groups: list[Group], enemies: list[Group], plan: int) -> None:
     """Platoons are shared out by strength. Batteries guard the rear, and observers take different objectives."""
-    shares, objectives = _shares(spec, side, enemies), list(spec.objectives.values())
-    seen = [spec.seen_by(side, objective) for objective in objectives]
+    shares, objectives = _shares(spec, ground, groups, enemies, plan), list(spec.objectives.values())
+    seen = ground.objectives
     wanted = sorted((index for index, share in enumerate(shares) if share), key=lambda at: (-shares[at], seen[at]))
-    given, observers, own_share = [0.0] * len(shares), 0, spec.side(side).weights.deploy_own_share
+    given, observers, own_share = [0.0] * len(shares), 0, ground.weights.deploy_own_share
     for group in sorted(groups, key=deployment_order):
         if position := placement(group.fielded).position:
             group.task = min(wanted, key=lambda index: math.dist(objectives[index].position, position))
@@ -98,46 +128,3 @@ def give_first_tasks(spec: Spec, side: int, groups: list[Group], enemies: list[G
         else:
             group.task = max(wanted, key=lambda index: shares[index] / (given[index] + group.strength * own_share))
         given[group.task] += group.strength * (group.status != Status.IN_AMBUSH and group.duty != Duty.OBSERVER)
-
-
-def _ideal_place(spec: Spec, side: int, group: Group, weights: Weights) -> Point:
-    """For the middle of its front."""
-    right, ahead = spec.seen_by(side, list(spec.objectives.values())[group.task])
-    line = spec.side(side).deployment_depth - spec.table.depth / 2
-    if ahead > line:
-        behind = {Duty.BATTERY: weights.deploy_battery_behind, Duty.COMMAND: weights.deploy_commander_behind}
-        return right, line - behind.get(group.duty, 0.0)
-    if group.duty == Duty.SUPPORT:
-        return right - math.copysign(
-            min(abs(right), weights.deploy_guns_inwards), right
-        ), ahead + weights.deploy_guns_ahead
-    offsets = {Duty.INFANTRY: weights.deploy_infantry_ahead, Duty.ARMOUR: weights.deploy_tanks_ahead}
-    return right, ahead + (offsets | {Duty.OBSERVER: weights.deploy_observer_ahead}).get(group.duty, 0.0)
-
-
-def best_place(
-    spec: Spec, side: int, group: Group, taken: list[Box], rough: list[Box], opaque: list[Box], mines: list[Box]
-) -> Point:
-    """Its centre: at its ideal place, or else against the edge of something that is in the way.
-
-    A place costs its squared distance from the ideal, and more for what it overlaps. Vehicles and heavy guns avoid
-    `rough` ground. Guns and observers avoid standing behind `opaque` terrain, and others behind `mines`.
-    """
-    table, (width, depth), weights = spec.table, group.size, spec.side(side).weights
-    right, front = _ideal_place(spec, side, group, weights)
-    blockers = opaque if group.duty in (Duty.SUPPORT, Duty.OBSERVER) else mines
-    bad = rough * (not group.is_on_foot) + [
-        (*box[:2], box[2] - weights.deploy_blocked_depth, box[2]) for box in blockers
-    ]
-    boxes = np.reshape(taken + bad, (-1, 4)) + np.array([-width, width, -depth, depth]) / 2
-    widest, back = max(table.width - width, 0.0) / 2, (depth - table.depth) / 2
-    foremost = max(back + spec.side(side).deployment_depth - depth, back)
-    rights = np.clip(np.append(right, boxes[:, :2]), -widest, widest)
-    aheads = np.clip(np.append(front - depth / 2, boxes[:, 2:]), back, foremost)
-    in_file = (rights[:, None] > boxes[:, 0] + EPSILON) & (rights[:, None] < boxes[:, 1] - EPSILON)
-    in_rank = (aheads[:, None] > boxes[:, 2] + EPSILON) & (aheads[:, None] < boxes[:, 3] - EPSILON)
-    penalties = np.repeat([_OVERLAP_COST, weights.deploy_bad_ground], [len(taken), len(bad)])
-    costs = (in_file * penalties) @ in_rank.T + ((rights - right) ** 2)[:, None]
-    costs += (weights.deploy_infantry_depth if group.duty == Duty.INFANTRY else 1.0) * (aheads + depth / 2 - front) ** 2
-    file, rank = divmod(int(costs.round(6).argmin()), len(aheads))
-    return float(rights[file]), float(aheads[rank])

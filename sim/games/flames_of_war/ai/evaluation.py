@@ -9,13 +9,34 @@ from sim.games.flames_of_war.rules.distances import HOLDING_DISTANCE
 from sim.games.flames_of_war.rules.platoons import is_on_table
 from sim.games.flames_of_war.rules.victory import can_take, stands_on
 from sim.games.flames_of_war.rules.withdrawal import may_remove
-from sim.games.flames_of_war.state import Battle, Objective, Platoon, platoon_at, platoon_range, team_count
+from sim.games.flames_of_war.state import (
+    Battle,
+    Change,
+    Objective,
+    Platoon,
+    platoon_at,
+    platoon_range,
+    team_at,
+    team_count,
+)
 from sim.jit import inline, kernel
 from sim.tabletop.aabb import box_gap, squared_box_gap
 from sim.tabletop.blocks import EPSILON
 from sim.tabletop.geometry import INF
 
 _MIN_MOVE = 0.5  # keeps the travel time of an immobile platoon finite
+
+
+@inline
+def stance_of(battle: Battle, platoon: Platoon) -> Change:
+    """What the option that search is trying changes for this platoon."""
+    ai = battle.ai
+    return ai.change if (ai.platoon == NOBODY) | (ai.platoon == platoon.number) else Change.NOTHING
+
+
+@inline
+def is_fair_fight(battle: Battle) -> bool:
+    return battle.settings.defender == NOBODY
 
 
 @kernel
@@ -34,8 +55,11 @@ def strength_of(battle: Battle, platoon: Platoon, side: int) -> float:
     """In a fight for an objective, as `side` judges it."""
     if platoon.duty == Duty.OBSERVER:
         return 0.0
-    discount = battle.weights[side].battery_discount if platoon.duty == Duty.BATTERY else 1.0
-    teams = platoon.working + battle.weights[side].disabled_strength * (team_count(platoon) - platoon.working)
+    weights = battle.weights[side]
+    discount = weights.battery_discount if platoon.duty == Duty.BATTERY else 1.0
+    teams = platoon.working + weights.disabled_strength * (team_count(platoon) - platoon.working)
+    teams *= 1 + weights.infantry_strength * (platoon.duty == Duty.INFANTRY)
+    teams *= 1 + weights.dug_in_strength * team_at(battle, platoon.typical).is_dug_in
     return platoon.team_value[side] * teams / discount
 
 
@@ -103,6 +127,16 @@ def is_at_stake(battle: Battle, side: int, objective: Objective) -> bool:
 
 
 @kernel
+def is_only_guard(battle: Battle, platoon: Platoon, objective: Objective) -> bool:
+    """Whether no other platoon of its side stands on an objective."""
+    for number in platoon_range(battle, platoon.side):
+        other = platoon_at(battle, number)
+        if number != platoon.number and other.role == Role.PLATOON and stands_on(battle, other, objective):
+            return False
+    return True
+
+
+@kernel
 def deadlines(battle: Battle, side: int, objective: Objective) -> tuple[int, int]:
     """The last turn in which a side that takes the objective is sure to win by it, and the last in which it may."""
     settings, removable = battle.settings, 0
@@ -117,3 +151,11 @@ def deadlines(battle: Battle, side: int, objective: Objective) -> tuple[int, int
                 if removable == 0:
                     possible = min(possible, settings.removals[index] - 1)
     return sure, possible
+
+
+@kernel
+def spare_turns(battle: Battle, platoon: Platoon, objective: Objective) -> float:
+    """The turns that it can lose, and still take an objective by the next deadline. A guard takes one turn to clear."""
+    sure, possible = deadlines(battle, platoon.side, objective)
+    turns_left = (sure if sure >= battle.core.turn else possible) - battle.core.turn
+    return turns_left - (turns_to_reach(platoon, objective) + objective.is_occupied[1 - platoon.side])

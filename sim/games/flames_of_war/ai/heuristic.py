@@ -1,10 +1,21 @@
 """The heuristic player's order for each platoon in the Movement step: advance, charge, stay to shoot, or dig in."""
 
+import math
+
 from sim.engine.state import NOBODY
 from sim.games.flames_of_war.ai import assault_choice
-from sim.games.flames_of_war.ai.evaluation import deadlines, is_at_stake, nearest_enemy, strength_of, turns_to_reach
+from sim.games.flames_of_war.ai.evaluation import (
+    danger_to,
+    is_at_stake,
+    nearest_enemy,
+    spare_turns,
+    stance_of,
+    strength_of,
+    turns_to_reach,
+)
+from sim.games.flames_of_war.ai.position_choice import improve_position
 from sim.games.flames_of_war.ai.steering import head_for
-from sim.games.flames_of_war.ai.target_choice import best_shot, has_line_to
+from sim.games.flames_of_war.ai.target_choice import best_shot, has_line_to, sight_range
 from sim.games.flames_of_war.enums import Action, Duty, Role
 from sim.games.flames_of_war.rules.distances import CHARGE, HOLDING_DISTANCE
 from sim.games.flames_of_war.rules.movement import KEEP_AWAY_AT_THE_DOUBLE
@@ -13,19 +24,17 @@ from sim.games.flames_of_war.rules.victory import can_take, side_stands_on
 from sim.games.flames_of_war.state import Battle, Change, Objective, Platoon, platoon_at, platoon_range, team_at
 from sim.jit import kernel
 from sim.tabletop.aabb import box_gap
-from sim.tabletop.geometry import INF, length
-
-_MEAN_DIE = 3.5
+from sim.tabletop.geometry import length
 
 
 @kernel
-def _has_good_shot(battle: Battle, platoon: Platoon) -> bool:
+def _has_good_shot(battle: Battle, platoon: Platoon, factor: float) -> bool:
     """Whether its best volley is worth standing still for. It also sets the order to face that target."""
-    weights, vision = battle.weights[platoon.side], _MEAN_DIE * battle.settings.night_sight if battle.is_dark else INF
-    target, _, kills = best_shot(battle, platoon, False, vision, 0)
+    weights, is_careful = battle.weights[platoon.side], stance_of(battle, platoon) == Change.CAREFUL
+    target, _, kills = best_shot(battle, platoon, False, sight_range(battle), 0)
     if target != NOBODY:
         platoon.order.face_x, platoon.order.face_y = platoon_at(battle, target).x, platoon_at(battle, target).y
-    return kills >= weights.move_good_shot / (weights.careful_good_shot if battle.ai.change == Change.CAREFUL else 1.0)
+    return kills >= factor * weights.move_good_shot / (weights.careful_good_shot if is_careful else 1.0)
 
 
 @kernel
@@ -37,21 +46,21 @@ def _hold(battle: Battle, platoon: Platoon, enemy_gap: float) -> None:
         order.action = Action.TURN if is_behind else Action.STAY
     elif not (team.is_dug_in or team.in_cover):
         is_firing = platoon.duty == Duty.BATTERY and enemy_gap <= platoon.battery.reach and not platoon.is_pinned
-        order.action = Action.STAY if is_firing or _has_good_shot(battle, platoon) else Action.DIG_IN
+        factor = math.exp(battle.weights[platoon.side].move_dig_in)
+        order.action = Action.STAY if is_firing or _has_good_shot(battle, platoon, factor) else Action.DIG_IN
 
 
 @kernel
 def _waits_to_shoot(battle: Battle, platoon: Platoon, objective: Objective, enemy_gap: float) -> bool:
     """Whether a platoon that is to take an objective stays to fire instead, as it may while there is time."""
-    sure, possible = deadlines(battle, platoon.side, objective)
     is_guarded, turns = objective.is_occupied[1 - platoon.side] != 0, turns_to_reach(platoon, objective)
-    has_time = (sure if sure >= battle.core.turn else possible) - battle.core.turn >= turns + int(is_guarded)
-    if battle.ai.change == Change.BOLD or not (has_time or (is_guarded and platoon.duty == Duty.SUPPORT)):
+    has_time, change = spare_turns(battle, platoon, objective) >= 0, stance_of(battle, platoon)
+    if change == Change.BOLD or not (has_time or (is_guarded and platoon.duty == Duty.SUPPORT)):
         return False
     is_stalled = is_guarded and enemy_gap <= CHARGE
-    prefers_fire = platoon.duty != Duty.INFANTRY or battle.ai.change == Change.CAREFUL
+    prefers_fire = platoon.duty != Duty.INFANTRY or change == Change.CAREFUL
     can_win = not is_guarded and battle.core.turn + 1 >= battle.settings.win_from and turns <= 1
-    return not can_win and (is_stalled or (prefers_fire and _has_good_shot(battle, platoon)))
+    return not can_win and (is_stalled or (prefers_fire and _has_good_shot(battle, platoon, 1.0)))
 
 
 @kernel
@@ -62,12 +71,12 @@ def _stays_on_guard(battle: Battle, platoon: Platoon, objective: Objective, is_i
         return platoon.duty == Duty.BATTERY and turns_to_reach(platoon, objective) > 1
     if platoon.duty == Duty.BATTERY or (is_covered and is_in_support and not platoon.is_armoured):
         return True
-    return platoon.duty != Duty.INFANTRY and _has_good_shot(battle, platoon)
+    return platoon.duty != Duty.INFANTRY and _has_good_shot(battle, platoon, 1.0)
 
 
 @kernel
 def _move_commander(battle: Battle, platoon: Platoon, enemy_gap: float) -> None:
-    """He follows a platoon that is strong, near, and as fast as he is."""
+    """He follows a platoon that is strong, near, as fast as he is, and hard pressed."""
     weights, escort, best = battle.weights[platoon.side], platoon, 0.0
     for number in platoon_range(battle, platoon.side):
         other = platoon_at(battle, number)
@@ -76,6 +85,9 @@ def _move_commander(battle: Battle, platoon: Platoon, enemy_gap: float) -> None:
             score *= weights.commander_same_kind if other.is_armoured == platoon.is_armoured else 1.0
             distance = weights.commander_distance + box_gap(platoon.box, other.box)
             score *= (weights.commander_infantry if other.duty == Duty.INFANTRY else 1.0) / distance
+            objective = battle.objectives[other.task]
+            if can_take(objective, 1 - platoon.side):
+                score *= 1 + weights.commander_danger * danger_to(battle, platoon.side, objective)
             if score > best:
                 escort, best = other, score
     platoon.task = escort.task
@@ -96,6 +108,17 @@ def _sees_enemy(battle: Battle, platoon: Platoon) -> bool:
         if is_on_table(other) and matters and has_line_to(battle, platoon, other):
             return True
     return False
+
+
+@kernel
+def _dares_to_double(battle: Battle, platoon: Platoon, objective: Objective, enemy_gap: float) -> bool:
+    """Whether going at the double leaves it far enough from the enemy. One that is late accepts less."""
+    weights, is_bold = battle.weights[platoon.side], stance_of(battle, platoon) == Change.BOLD
+    safe = KEEP_AWAY_AT_THE_DOUBLE if is_bold else battle.sides[platoon.side].tactics.double_beyond
+    safe = safe * (weights.move_tank_caution if platoon.is_armoured else 1.0) - weights.move_double_daring
+    if weights.move_double_hurry and can_take(objective, platoon.side):
+        safe -= weights.move_double_hurry / (1 + max(spare_turns(battle, platoon, objective), 0.0))
+    return enemy_gap - 2 * platoon.min_move > safe
 
 
 @kernel
@@ -137,10 +160,12 @@ def give_order(battle: Battle, platoon: Platoon) -> None:
             stays = box_gap(platoon.box, objective.at) <= platoon.battery.reach - weights.move_battery_margin
         else:
             stays = _waits_to_shoot(battle, platoon, objective, enemy_gap)
-    if stays:
-        _hold(battle, platoon, enemy_gap)
-    else:
-        safe = KEEP_AWAY_AT_THE_DOUBLE if battle.ai.change == Change.BOLD else battle.sides[side].tactics.double_beyond
-        is_safe = enemy_gap - 2 * platoon.min_move > safe * (weights.move_tank_caution if platoon.is_armoured else 1.0)
+    if not stays:
+        is_safe = _dares_to_double(battle, platoon, objective, enemy_gap)
         order.spread = 1.0 if is_in_support else min(platoon.max_spread, weights.move_open_frontage)
         head_for(battle, platoon, objective.at.x, objective.at.y, is_safe and gap > platoon.min_move + HOLDING_DISTANCE)
+    is_free = not (is_stuck or must_contest or stance_of(battle, platoon) == Change.BOLD)
+    if weights.position_choice and is_free and platoon.role == Role.PLATOON and platoon.duty != Duty.BATTERY:
+        improve_position(battle, platoon, gap, enemy_gap)
+    if order.action == Action.STAY:
+        _hold(battle, platoon, enemy_gap)

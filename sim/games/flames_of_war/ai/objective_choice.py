@@ -6,6 +6,8 @@ from sim.games.flames_of_war.ai.evaluation import (
     deadlines,
     evaluate_objectives,
     is_at_stake,
+    is_fair_fight,
+    stance_of,
     turns_to_reach,
 )
 from sim.games.flames_of_war.ai.weights import Weights
@@ -32,6 +34,7 @@ def _strength_in_time(battle: Battle, platoon: Platoon, index: int) -> float:
     objective, turns, weights = battle.objectives[index], platoon.turns_to[index], battle.weights[platoon.side]
     discount = 1 + turns / weights.task_falloff
     if can_take(objective, platoon.side):
+        discount *= 1 + weights.task_removal * (turns > objective.sure_turns_left)
         return platoon.strength / discount if turns <= weights.task_time_margin * objective.turns_left else 0.0
     until_win = battle.settings.win_from - battle.core.turn - 1.0
     late = max(turns - max(objective.nearest[1 - platoon.side], until_win, weights.task_grace), 0.0)
@@ -45,7 +48,8 @@ def evaluate_tasks(battle: Battle, side: int) -> None:
     for index in range(battle.settings.objective_count):
         objective = battle.objectives[index]
         taker = side if can_take(objective, side) else 1 - side
-        objective.turns_left = deadlines(battle, taker, objective)[1] - battle.core.turn + int(taker == side)
+        (sure, possible), now = deadlines(battle, taker, objective), battle.core.turn - int(taker == side)
+        objective.sure_turns_left, objective.turns_left = sure - now, possible - now
         objective.committed = 0.0
         for number in platoon_range(battle, side):
             platoon = platoon_at(battle, number)
@@ -62,17 +66,34 @@ def _assign(battle: Battle, platoon: Platoon, index: int) -> None:
 
 
 @kernel
+def _chance_of_no_other_win(battle: Battle, platoon: Platoon, index: int) -> float:
+    """The chance that the rest of its side takes none of the other objectives. One is enough to win."""
+    weights, chance = battle.weights[platoon.side], 1.0
+    for other in range(battle.settings.objective_count if weights.task_one_is_enough else 0):
+        objective = battle.objectives[other]
+        if other != index and objective.committed > 0 and can_take(objective, platoon.side):
+            strength = max(objective.committed - platoon.strength_at[other] * (platoon.task == other), 0.0)
+            chance *= 1 - weights.task_one_is_enough * chance_to_take(
+                weights, strength, objective.pressure[1 - platoon.side]
+            )
+    return chance
+
+
+@kernel
 def task_value(battle: Battle, platoon: Platoon, index: int) -> float:
     """What the platoon adds to its side's chances by making an objective its task. Call `evaluate_tasks` first."""
     objective, side, strength = battle.objectives[index], platoon.side, platoon.strength_at[index]
     others, enemy = max(objective.committed - strength * (platoon.task == index), 0.0), objective.pressure[1 - side]
     value, weights = 0.0, battle.weights[side]
     if can_take(objective, side):
-        value += chance_to_take(weights, others + strength, enemy) - chance_to_take(weights, others, enemy)
+        gain = chance_to_take(weights, others + strength, enemy) - chance_to_take(weights, others, enemy)
+        value += gain * _chance_of_no_other_win(battle, platoon, index)
     if can_take(objective, 1 - side):
         is_in_time = objective.nearest[1 - side] <= weights.task_time_margin * objective.turns_left
-        loses_a_race = battle.settings.defender == NOBODY and side != battle.first_side
+        loses_a_race = is_fair_fight(battle) and side != battle.first_side
         urgency = (weights.task_race_urgency if loses_a_race else 1.0) if is_in_time else weights.task_late_urgency
+        urgency *= 1 + weights.task_lasting * (side == battle.settings.defender and not objective.is_removable)
+        urgency *= 1 + weights.task_guard * is_fair_fight(battle)
         value += urgency * (_risk(weights, enemy, others) - _risk(weights, enemy, others + strength))
     return value
 
@@ -90,6 +111,23 @@ def _best_task(battle: Battle, platoon: Platoon) -> int:
             if value > best:
                 choice, best = index, value
     return choice
+
+
+@kernel
+def task_of_reserve(battle: Battle, platoon: Platoon) -> int:
+    """Give a platoon that is about to arrive the objective where it is now needed most."""
+    if battle.weights[platoon.side].reserve_by_need:
+        evaluate_tasks(battle, platoon.side)
+        ours = battle.sides[platoon.side]
+        for index in range(battle.settings.objective_count):
+            turns = (battle.terrain.half_depth + ours.forward * battle.objectives[index].at.y) / max(
+                platoon.min_move, 1.0
+            )
+            platoon.turns_to[index] = turns
+            platoon.strength_at[index] = _strength_in_time(battle, platoon, index)
+        battle.objectives[platoon.task].committed += platoon.strength_at[platoon.task]
+        platoon.task, platoon.is_evaluated = _best_task(battle, platoon), False
+    return platoon.task
 
 
 @kernel
@@ -125,7 +163,10 @@ def _rate_targets(battle: Battle, side: int) -> None:
         for number in platoon_range(battle, 1 - side):
             enemy = platoon_at(battle, number)
             is_near = boxes_within(enemy.box, objective.at, weights.target_objective_radius)
-            enemy.importance = max(enemy.importance, importance * (is_near & (enemy.role != Role.OBSERVER)))
+            contests = weights.target_on_objective * ((enemy.occupies >> index & 1 != 0) & objective.is_present)
+            enemy.importance = max(
+                enemy.importance, (importance + contests) * (is_near & (enemy.role != Role.OBSERVER))
+            )
 
 
 @kernel
@@ -134,7 +175,7 @@ def give_tasks(battle: Battle, side: int) -> None:
     evaluate_tasks(battle, side)
     _rate_targets(battle, side)
     if battle.ai.change == Change.FOCUS:
-        ours.focus = battle.ai.choice
+        ours.focus = battle.ai.objective
     if ours.focus != NOBODY and not battle.objectives[ours.focus].is_present:
         ours.focus = NOBODY
     for number in range(ours.end - 1, ours.first - 1, -1):  # the infantry chooses first
@@ -142,7 +183,11 @@ def give_tasks(battle: Battle, side: int) -> None:
         if not is_on_table(platoon) or _is_contesting(battle, platoon):
             continue
         is_settled = ours.tactics.keeps_tasks or platoon.role != Role.PLATOON
-        if ours.focus != NOBODY and (can_take(battle.objectives[ours.focus], side) or platoon.duty == Duty.ARMOUR):
+        if stance_of(battle, platoon) == Change.SEND:
+            platoon.sent_to = battle.ai.objective
+        if platoon.sent_to != NOBODY and battle.objectives[platoon.sent_to].is_present:
+            _assign(battle, platoon, platoon.sent_to)
+        elif ours.focus != NOBODY and (can_take(battle.objectives[ours.focus], side) or platoon.duty == Duty.ARMOUR):
             _assign(battle, platoon, ours.focus)
         elif not (is_settled and battle.objectives[platoon.task].is_present):
             _assign(battle, platoon, _best_task(battle, platoon))

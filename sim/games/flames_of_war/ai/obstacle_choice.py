@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from sim.games.flames_of_war.ai.ground import deployment_weights
 from sim.games.flames_of_war.rules.distances import PIECE_SIZE
 from sim.games.flames_of_war.rules.obstacle_zones import obstacle_zone
 from sim.games.flames_of_war.scenario.schema import Spec
@@ -38,7 +39,7 @@ def obstacles_of(spec: Spec, side: int) -> list[Piece]:
 
 def _aims(spec: Spec, side: int, count: int) -> list[Point]:
     """The places that the player would most like to block, as he sees the table."""
-    ahead, tactic = spec.side(side).weights.deploy_obstacles_ahead, spec.side(side).tactics.obstacles
+    ahead, tactic = deployment_weights(spec, side).deploy_obstacles_ahead, spec.side(side).tactics.obstacles
     taker = side if tactic == "delay" else 1 - side
     objectives = [each for each in spec.objectives.values() if spec.can_take(taker, each)] or spec.objectives.values()
     places = (spec.seen_by(side, objective) for objective in objectives)

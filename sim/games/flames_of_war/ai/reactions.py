@@ -13,6 +13,7 @@ from sim.games.flames_of_war.ai.assault_choice import (
 )
 from sim.games.flames_of_war.ai.bombardment_choice import aiming_point, bombardment_value, prefers_wide_template
 from sim.games.flames_of_war.ai.evaluation import strength_of
+from sim.games.flames_of_war.ai.objective_choice import task_of_reserve
 from sim.games.flames_of_war.enums import Role, Status
 from sim.games.flames_of_war.rules.artillery import guns_ready, may_aim, may_widen
 from sim.games.flames_of_war.rules.distances import CHARGE
@@ -148,4 +149,4 @@ def choose_reserve(battle: Battle, side: int) -> tuple[int, float]:
                 choice, best = number, score
     if choice == NOBODY or at_random:  # the unused draw keeps the players' stream, and so each seed's results, the same
         return choice, random_player.uniform(battle, -battle.terrain.half_width, battle.terrain.half_width)
-    return choice, battle.objectives[platoon_at(battle, choice).task].at.x
+    return choice, battle.objectives[task_of_reserve(battle, platoon_at(battle, choice))].at.x

@@ -16,7 +16,7 @@ _TURNS = detours([20, 40, 65, 90], lambda angle: (math.sin(math.radians(angle)),
 
 
 @kernel
-def _is_clear(battle: Battle, platoon: Platoon, areas: int, obstacles: int, ux: float, uy: float, run: float) -> bool:
+def is_clear(battle: Battle, platoon: Platoon, areas: int, obstacles: int, ux: float, uy: float, run: float) -> bool:
     """Whether a path is clear for the middle of the platoon, and for a file on each side of it."""
     half_width = extent(block_of(platoon.box), uy, -ux) * battle.weights[platoon.side].move_column_frontage
     for file in range(-1, 2):
@@ -44,7 +44,7 @@ def head_for(battle: Battle, platoon: Platoon, x: float, y: float, at_the_double
     run = min(distance - weights.move_goal_radius, max(platoon.min_move, weights.move_look_ahead))
     for turn in range(len(_TURNS) if (areas or obstacles) and run > 0 else 0):
         vx, vy = detour(ux, uy, _TURNS, turn)
-        if _is_clear(battle, platoon, areas, obstacles, vx, vy, run):
+        if is_clear(battle, platoon, areas, obstacles, vx, vy, run):
             if turn:
                 order.action, order.spread = Action.MOVE, weights.move_column_frontage
                 order.x, order.y = platoon.x + vx * distance, platoon.y + vy * distance

@@ -1,9 +1,9 @@
 """Which platoon the defender withdraws, and which objective he removes."""
 
 from sim.engine.state import NOBODY
-from sim.games.flames_of_war.ai.evaluation import danger_to, evaluate_objectives, nearest_enemy
+from sim.games.flames_of_war.ai.evaluation import danger_to, evaluate_objectives, is_only_guard, nearest_enemy
 from sim.games.flames_of_war.ai.objective_choice import evaluate_tasks, task_value
-from sim.games.flames_of_war.enums import Status
+from sim.games.flames_of_war.enums import Duty, Status
 from sim.games.flames_of_war.rules.platoons import is_on_table, is_present
 from sim.games.flames_of_war.rules.rolls import chance_of
 from sim.games.flames_of_war.rules.victory import stands_on
@@ -39,21 +39,29 @@ def _keep_value(battle: Battle, platoon: Platoon, order: Withdraw) -> float:
         return points / _TIE_BREAK - min(enemy_gap, _FAR) * is_on_table(platoon)
     if order == Withdraw.LEAST_VALUABLE:
         return points
-    value = weights.keep_ambush * (platoon.status == Status.IN_AMBUSH)
+    value, exposed = weights.keep_ambush * (platoon.status == Status.IN_AMBUSH), 0.0
     for index in range(battle.settings.objective_count if is_on_table(platoon) else 0):
         objective = battle.objectives[index]
         if objective.is_present:
-            is_needed = objective.nearest[1 - platoon.side] <= 1 and stands_on(battle, platoon, objective)
+            is_on_it, enemy_turns = stands_on(battle, platoon, objective), objective.nearest[1 - platoon.side]
+            is_needed = is_on_it and enemy_turns <= 1
+            if platoon.turns_to[index] <= 1 and enemy_turns <= objective.turns_left:
+                alone = weights.keep_only_guard if is_only_guard(battle, platoon, objective) else weights.keep_guard
+                alone *= 1.0 if is_on_it else weights.keep_nearby
+                exposed += alone * danger_to(battle, platoon.side, objective) / (1 + enemy_turns * enemy_turns)
             value = max(value, task_value(battle, platoon, index) * (weights.keep_on_objective if is_needed else 1.0))
     can_fire = is_on_table(platoon) and enemy_gap <= max(platoon.reach, platoon.battery.reach)
     value += points / (weights.keep_firing_points if can_fire else weights.keep_idle_points)
+    value += exposed + weights.keep_battery * (platoon.duty == Duty.BATTERY) + weights.keep_tanks * platoon.is_armoured
+    march = min(enemy_gap / max(platoon.min_move, 1.0), battle.settings.last_turn - battle.core.turn)
+    value += weights.keep_teams * platoon.working - weights.keep_far * march * is_on_table(platoon)
     return value + weights.keep_health * health + weights.keep_rout_risk * risk
 
 
 @kernel
 def choose_withdrawal(battle: Battle, side: int) -> int:
-    if battle.ai.change == Change.WITHDRAW and is_present(platoon_at(battle, battle.ai.choice)):
-        return battle.ai.choice
+    if battle.ai.change == Change.WITHDRAW and is_present(platoon_at(battle, battle.ai.platoon)):
+        return battle.ai.platoon
     evaluate_tasks(battle, side)
     choice, least = NOBODY, (0, INF)
     for number in platoon_range(battle, side):
@@ -71,7 +79,7 @@ def choose_removal(battle: Battle, side: int) -> int:
     evaluate_objectives(battle, side)
     for index in range(battle.settings.objective_count):
         objective = battle.objectives[index]
-        if battle.ai.change == Change.GIVE_UP and battle.ai.choice == index:
+        if battle.ai.change == Change.GIVE_UP and battle.ai.objective == index:
             score = INF
         elif index == tactics.give_up_first:
             score = INF / 2

@@ -219,7 +219,7 @@ def move_platoon(battle: Battle, tables: Tables, platoon: Platoon, limit: float,
 @kernel
 def dig_in(battle: Battle, tables: Tables, platoon: Platoon) -> None:
     """Those already in foxholes stay as they are."""
-    is_done, platoon.has_dug = passes(battle, platoon, platoon.skill), True
+    is_done, platoon.has_dug, platoon.is_evaluated = passes(battle, platoon, platoon.skill), True, False
     for index in team_range(platoon):
         team = team_at(battle, index)
         if not team.is_dug_in:

@@ -19,7 +19,7 @@ from sim.games.flames_of_war.enums import Counter, Ending, Kind, Role
 from sim.games.flames_of_war.rules import target_numbers
 from sim.games.flames_of_war.rules.distances import OBJECTIVE_SIZE
 from sim.games.flames_of_war.rules.obstacle_zones import obstacle_zone
-from sim.games.flames_of_war.scenario.deployment import deploy
+from sim.games.flames_of_war.scenario.deployment import set_ups
 from sim.games.flames_of_war.scenario.forces import Group
 from sim.games.flames_of_war.scenario.roster import MAX_ARMOUR, Team, armament
 from sim.games.flames_of_war.scenario.schema import ATTACKER, DEFENDER, MAX_TEAMS, Objective, Spec, Terrain, placement
@@ -35,13 +35,15 @@ _MAX_VICTORY_POINTS = 6
 
 
 def prepare(spec: Spec) -> Match[Battle]:
-    (ours, theirs), pieces = deploy(spec)
+    layouts, pieces = set_ups(spec)
+    ours, theirs = layouts[0]
     groups, start = ours + theirs, new(Battle)
     kinds = list(dict.fromkeys(name for group in groups for name in group.names))
     firsts = np.cumsum([0, *(len(group.teams) for group in groups)]).tolist()
     commanders = [next((n for n, g in enumerate(groups) if _commands(g, side)), NOBODY) for side in range(2)]
     fill(start, "weights", packed_weights(spec))
-    fill(start, "settings", _settings(spec, len(pieces)))
+    fill(start, "settings", _settings(spec, len(pieces), len(layouts)))
+    fill(start, "set_ups", b"".join(_set_up(groups, [*one, *other]) for one, other in layouts))
     fill(start, "sides", _side(spec, 0, 0, ours, commanders[0]) + _side(spec, 1, len(ours), theirs, commanders[1]))
     fill(start, "terrain", packed_terrain(spec.ground(), spec.terrain))
     fill(start, "objectives", b"".join(_objective(spec, objective) for objective in spec.objectives.values()))
@@ -56,7 +58,7 @@ def prepare(spec: Spec) -> Match[Battle]:
     battle["first_side"] = NOBODY if first is None else spec.side_names.index(first)
     battle["delay_counters"], battle["is_dark"] = spec.rules.delay_counters, spec.rules.light != "day"
     unused = (2 * MAX_TEAMS - firsts[-1]) * dtype_of(state.Team).itemsize
-    fixed = sum(battle[name].nbytes for name in ("terrain", "profiles", "weights"))
+    fixed = sum(battle[name].nbytes for name in ("terrain", "profiles", "set_ups", "weights"))
     return Match(play_trials, spec, _schema(spec, [ours, theirs]), start, Shelf().words(), unused, fixed)
 
 
@@ -92,7 +94,7 @@ def _schema(spec: Spec, armies: list[list[Group]]) -> Schema:
     )
 
 
-def _settings(spec: Spec, obstacle_count: int) -> bytes:
+def _settings(spec: Spec, obstacle_count: int, set_up_count: int) -> bytes:
     rules, ground = spec.rules, spec.ground()
     removals = sorted(rules.remove_objectives_on) if spec.is_withdrawal else []
     priorities = {priority: (MAX_ARMOUR + 1) ** place for place, priority in enumerate(rules.allocation[::-1])}
@@ -118,6 +120,7 @@ def _settings(spec: Spec, obstacle_count: int) -> bytes:
         concealing=areas(lambda terrain: terrain.conceals),
         objective_count=len(spec.objectives),
         obstacle_count=obstacle_count,
+        set_up_count=set_up_count,
         has_dawn=rules.light == "dawn",
         weights_differ=spec.side(0).weights.packed != spec.side(1).weights.packed,
     )
@@ -144,6 +147,14 @@ def _side(spec: Spec, side: int, first: int, groups: list[Group], headquarters: 
             keeps_tasks=tactics.go_for == "spread" and spec.plays(side, ATTACKER),
         ),
     )
+
+
+def _set_up(first: list[Group], groups: list[Group]) -> bytes:
+    starts = b""
+    for usual, group in zip(first, groups, strict=True):
+        x, y = (group.at.x - usual.at.x, group.at.y - usual.at.y) if group.at and usual.at else (0.0, 0.0)
+        starts += pack(state.Start, shift_x=x, shift_y=y, task=group.task)
+    return pack(state.SetUp, starts=starts)
 
 
 def _objective(spec: Spec, objective: Objective) -> bytes:
@@ -219,6 +230,7 @@ def _platoon(spec: Spec, number: int, place: int, group: Group, first: int, kind
         max_spread=group.max_spread,
         withdraw_rank=next((at for at, name in enumerate(order) if name in (fielded.id, fielded.type)), len(order)),
         task=group.task,
+        sent_to=NOBODY,
         importance=1.0,
         order=pack(state.Order, charge_target=NOBODY, spread=1.0),
         is_armoured=group.main.kind == "tank",

@@ -1,21 +1,43 @@
 """Setting up: each side's groups, who starts off the table, and where the rest and the obstacles stand."""
 
-from sim.games.flames_of_war.ai.deployment_choice import Box, best_place, deployment_order, give_first_tasks, hold_back
+import copy
+from collections.abc import Mapping
+
+from sim.engine.game import Data
+from sim.games.flames_of_war.ai.deployment_choice import deployment_order, give_first_tasks, hold_back
+from sim.games.flames_of_war.ai.ground import Ground, box_of, survey_ground
 from sim.games.flames_of_war.ai.obstacle_choice import Piece, obstacles_of
+from sim.games.flames_of_war.ai.place_choice import best_place
 from sim.games.flames_of_war.enums import Role, Status
 from sim.games.flames_of_war.scenario.forces import Group, unit_groups
-from sim.games.flames_of_war.scenario.schema import ATTACKER, Spec, placement
-from sim.tabletop.blocks import Block, bounds
+from sim.games.flames_of_war.scenario.schema import ATTACKER, SET_UPS, Spec, placement
+from sim.tabletop.blocks import Block
+
+Armies = list[list[Group]]
 
 
-def deploy(spec: Spec) -> tuple[list[list[Group]], list[Piece]]:
-    """Each side's groups, and the obstacles. In a withdrawal the attacker sees how the defender has deployed."""
-    pieces = [*obstacles_of(spec, 0), *obstacles_of(spec, 1)]
-    armies = [groups_of(spec, 0), groups_of(spec, 1)]
-    for side in sorted(range(2), key=lambda side: spec.side_names[side] == ATTACKER):
-        give_first_tasks(spec, side, armies[side], armies[1 - side])
-        _place_army(spec, side, armies[side], pieces)
-    return armies, pieces
+def deploy(spec: Spec) -> tuple[Armies, list[Piece]]:
+    """Each side's groups in the first of the set-ups, and the obstacles."""
+    layouts, pieces = set_ups(spec, 1)
+    return layouts[0], pieces
+
+
+def set_ups(spec: Spec, most: int = SET_UPS) -> tuple[list[Armies], list[Piece]]:
+    """The set-ups from which a battle draws, and the obstacles.
+
+    In a withdrawal the attacker sees how the defender has deployed.
+    """
+    pieces, forces = [*obstacles_of(spec, 0), *obstacles_of(spec, 1)], [groups_of(spec, 0), groups_of(spec, 1)]
+    obstacles = [(piece.at, piece.type == "minefield") for piece in pieces]
+    grounds, layouts = [survey_ground(spec, side, obstacles) for side in range(2)], []
+    for plan in range(most if any(ground.varies for ground in grounds) else 1):
+        armies = [[copy.copy(group) for group in groups] for groups in forces]
+        for side in sorted(range(2), key=lambda side: spec.side_names[side] == ATTACKER):
+            own_plan = plan * grounds[side].varies
+            give_first_tasks(spec, grounds[side], armies[side], armies[1 - side], own_plan)
+            _place_army(spec, grounds[side], armies[side], own_plan)
+        layouts.append(armies)
+    return layouts, pieces
 
 
 def groups_of(spec: Spec, side: int) -> list[Group]:
@@ -29,27 +51,35 @@ def groups_of(spec: Spec, side: int) -> list[Group]:
     return [group for groups in units for group in groups]
 
 
-def _place_army(spec: Spec, side: int, groups: list[Group], pieces: list[Piece]) -> None:
+def _place_army(spec: Spec, ground: Ground, groups: list[Group], plan: int) -> None:
     """Teams are points, so an army that is too large for its zone may overlap itself."""
-    table, forward = spec.table, 1.0 - 2 * side
-    areas = [(_box(table.footprint(area), forward), spec.terrain[area.type]) for area in table.areas.values()]
-    taken = [_box(piece.at, forward) for piece in pieces]
-    mines = [box for box, piece in zip(taken, pieces, strict=True) if piece.type == "minefield"]
-    rough = [box for box, terrain in areas if terrain.going in ("difficult", "very_difficult")]
-    opaque = [box for box, terrain in areas if terrain.blocks_sight]
+    side, forward, friends = ground.side, 1.0 - 2 * ground.side, []
     present = [group for group in groups if group.status == Status.ON_TABLE]
     for group in present:
         placed = placement(group.fielded)
         if placed.position and group.role != Role.OBSERVER:
-            group.at = table.block(placed.position, 180 * side if placed.facing is None else placed.facing, group.size)
-            taken.append(_box(group.at, forward))
+            facing = 180 * side if placed.facing is None else placed.facing
+            group.at = spec.table.block(placed.position, facing, group.size)
+            friends.append(box_of(group.at, side))
     for group in sorted(present, key=deployment_order):
         if group.at is None:
-            right, ahead = best_place(spec, side, group, taken, rough, opaque, mines)
-            group.at = Block(forward * right, forward * ahead, 0.0, forward, group.size[0] / 2, group.size[1] / 2)
-            taken.append(_box(group.at, forward))
+            (right, ahead), (width, depth) = best_place(spec, ground, group, friends, plan), group.size
+            group.at = Block(forward * right, forward * ahead, 0.0, forward, width / 2, depth / 2)
+            friends.append(box_of(group.at, side))
 
 
-def _box(block: Block, forward: float) -> Box:
-    left, right, back, front = (round(limit, 9) for limit in bounds(block, Block(0.0, 0.0, 0.0, forward, 0.0, 0.0)))
-    return left, right, back, front
+def placed_sides(spec: Spec) -> Mapping[str, Data]:
+    """Each side's keys for the first set-up, with every unit placed by hand. Observers still choose their places."""
+    sides = {}
+    for name, groups in zip(spec.side_names, deploy(spec)[0], strict=True):
+        units = {group.fielded.id: _placed_unit(spec, group) for group in groups if group.role != Role.OBSERVER}
+        sides[name] = {"army": {}, "units": units}
+    return sides
+
+
+def _placed_unit(spec: Spec, group: Group) -> Data:
+    keys = placement(group.fielded).model_dump(mode="json", exclude_defaults=True)
+    if group.at is None:
+        return keys | {"starts": "ambush" if group.status == Status.IN_AMBUSH else "reserve"}
+    position = [round(length, 2) for length in spec.table.position(group.at.x, group.at.y)]
+    return keys | {"position": keys.get("position", position)}

@@ -1,8 +1,9 @@
 """An army as groups of teams: each platoon, headquarters and observer, with its formation and where it starts."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 from sim.engine.scenario import Fielded
 from sim.games.flames_of_war.enums import Duty, Role, Status
@@ -60,23 +61,27 @@ class Group:
         """The multiple of its usual frontage at which its teams are a command distance apart."""
         return max(self.command_distance / _FILE_SPACING, 1.0)
 
-    @cached_property
-    def slots(self) -> list[Point]:
-        """Where each team stands, right of the centre and ahead of it. The leader is in the middle of the rear rank."""
-        count, spacing = len(self.teams), min(_FILE_SPACING, self.command_distance)
-        ranks = 1 + sum(count > most for most in _RANK_LIMITS)
-        slots = []
-        for rank in range(ranks):
-            files = math.floor((count + rank) / ranks)
-            rights = sorted(((file - (files - 1) / 2) * spacing for file in range(files)), key=abs)
-            slots += [(right, (rank - (ranks - 1) / 2) * _RANK_SPACING) for right in rights]
-        return slots
-
     @property
+    def slots(self) -> Sequence[Point]:
+        return _formation(len(self.teams), min(_FILE_SPACING, self.command_distance))
+
+    @cached_property
     def size(self) -> Point:
         """Its width and depth, with room for the models."""
         model = 2.0 if self.main.kind == "tank" else 1.0
         return 2 * max(right for right, _ in self.slots) + 1.5, 2 * max(ahead for _, ahead in self.slots) + model
+
+
+@cache
+def _formation(count: int, spacing: float) -> Sequence[Point]:
+    """Where each team stands, right of the centre and ahead of it. The leader is in the middle of the rear rank."""
+    ranks = 1 + sum(count > most for most in _RANK_LIMITS)
+    slots = []
+    for rank in range(ranks):
+        files = math.floor((count + rank) / ranks)
+        rights = sorted(((file - (files - 1) / 2) * spacing for file in range(files)), key=abs)
+        slots += [(right, (rank - (ranks - 1) / 2) * _RANK_SPACING) for right in rights]
+    return tuple(slots)
 
 
 def unit_groups(spec: Spec, number: int, fielded: Fielded) -> list[Group]:

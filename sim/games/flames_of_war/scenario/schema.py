@@ -24,6 +24,7 @@ MAX_GROUPS = 64  # a side: its units, and their observers
 MAX_PROFILES = 64  # kinds of team in one battle
 MAX_OBJECTIVES = 8
 MAX_OBSTACLES = 16  # a side
+SET_UPS = 4  # of each army, from which a battle draws one
 
 ATTACKER, DEFENDER = "attacker", "defender"
 
@@ -114,7 +115,7 @@ class PlacedUnit(engine.PlacedUnit):
     pinned: bool = Field(default=False, description="Whether it starts pinned down")
 
 
-class Tactics(engine.Tactics):
+class Tactics(engine.DeploymentTactics):
     withdraw: WithdrawalOrder = Field(default="least_needed", description="Which platoon the defender pulls out")
     withdraw_first: list[str] = Field(default=[], description="Ids or types of platoons to pull out before any others")
     give_up: GivingUp = Field(default="threatened", description="Which objective the defender removes")

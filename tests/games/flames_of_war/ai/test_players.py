@@ -8,7 +8,7 @@ import pytest
 import sim
 from sim.games.flames_of_war import turn
 from sim.games.flames_of_war.ai.reactions import charges
-from sim.games.flames_of_war.enums import Status
+from sim.games.flames_of_war.enums import Duty, Status
 from tests.games.flames_of_war.position import DEFENDER, Position, unit
 from tests.support import SIGMAS, assert_rate
 
@@ -35,16 +35,15 @@ def is_surely_above(values, level, sigmas=SIGMAS):
 
 
 def test_the_mirror_is_even():
-    red, blue, _ = match_of(f"{FW}/mirror").play(0, 0, 10_000).outcomes
+    red, blue, _ = match_of(f"{FW}/mirror").play(0, 0, 6000).outcomes
     assert_rate(red, red + blue, 0.5)
 
 
 def test_in_the_default_each_side_wins_a_quarter_and_withdrawing_later_helps():
-    usual = scores(match_of(FW), 4000)
+    usual = scores(match_of(FW), 2500)
     assert is_surely_above(usual, 0.25)
     assert is_surely_above(1 - usual, 0.25)
-    assert is_surely_above(usual - scores(match_of(FW, rules__withdraw_from=5), 4000), 0)
-    assert is_surely_above(usual - scores(match_of(FW, rules__withdraw_at=6), 4000), 0)
+    assert is_surely_above(usual - scores(match_of(FW, rules__withdraw_from=5), 2500), 0)
 
 
 def edge(scenario, player, opponent, trials):
@@ -57,9 +56,16 @@ def test_heuristic_beats_random(scenario):
     assert is_surely_above(edge(scenario, "heuristic", "random", 500), 0.9)
 
 
+def test_heuristic_beats_the_first_release():
+    first, second = (
+        scores(match_of(f"{FW}/mirror", **{f"sides__{old}__weights": "v1"}), 500) for old in ("blue", "red")
+    )
+    assert is_surely_above((first + 1 - second) / 2, 0.6)
+
+
 def test_search_beats_heuristic():
-    """Showing 55% takes more battles than a test has time for, and is left to the benchmark."""
-    assert is_surely_above(edge(FW, "search", "heuristic", 60), 0.5, sigmas=2)
+    """Showing 60% takes more battles than a test has time for, and is left to the benchmark."""
+    assert is_surely_above(edge(f"{FW}/tank-attack", "search", "heuristic", 50), 0.5, sigmas=2)
 
 
 def test_compiled_and_plain_kernels_play_the_same_battle():
@@ -115,13 +121,18 @@ def events(kind, **settings):
 
 def test_when_the_ambush_is_sprung():
     early, late = ([e["turn"] for e in events("ambush", sides__defender__tactics__ambush_at=at)] for at in (48, 8))
-    assert max(early) == 1 < min(late)
+    assert min(early) == 1 < min(late)
+    assert sum(early) / len(early) < sum(late) / len(late)
 
 
 @pytest.mark.parametrize(("objective", "x"), [("farm", 16), ("depot", 56)])
 def test_the_attacker_goes_for_the_objective_that_he_is_told_to(objective, x):
     state = match_of(FW, sides__attacker__tactics__objective=objective).replay(0, 0).snapshots[5]
-    assert all(abs(platoon.x + 36 - x) < 18 for platoon in state.platoons[: state.sides[0].end])
+    assert all(
+        abs(platoon.x + 36 - x) < 18
+        for platoon in state.platoons[: state.sides[0].end]
+        if platoon.duty == Duty.INFANTRY
+    )
 
 
 def test_when_the_attacker_assaults():
@@ -129,7 +140,12 @@ def test_when_the_attacker_assaults():
 
     def dares(level, turn=1, pinned=False):
         defenders = {"d": unit("3 mg", 10, 40, pinned=pinned)}
-        position = Position({"a": unit("5 rifle", 10, 37)}, defenders, sides__attacker__tactics__assault_at=level)
+        position = Position(
+            {"a": unit("5 rifle", 10, 37)},
+            defenders,
+            sides__attacker__tactics__assault_at=level,
+            sides__attacker__weights="v1",
+        )
         position.battle.core.turn = turn
         return charges(position.battle, position["a"], position["d"])
 

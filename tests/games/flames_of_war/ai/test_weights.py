@@ -19,6 +19,7 @@ from tests.games.weights import bounds_of, random_weights, with_weights
 BOUNDS = bounds_of(Weights)
 any_weights = functools.partial(random_weights, BOUNDS)
 HEURISTICS = "heuristic", "heuristic"
+QUICK_SEARCH = {"search_rollouts": 30.0}
 UNPRICED = {f"units.german_{name}.points": None for name in ("panzergrenadiers", "pak40", "stug")}
 SIX_GUNS = {"units.us_artillery.teams.m2a1": 6, "sides.defender.army.german_artillery": 1}
 # Between them, these give every weight something to decide.
@@ -62,24 +63,46 @@ def scenario(name):
 
 
 def weighted(name, players, weights):
-    return with_weights(scenario(name), players, weights)
+    return with_weights(scenario(name), players, [QUICK_SEARCH | each for each in weights])
 
 
 def played(name, players, trials, weights=({}, {})):
     return GAME.prepare(weighted(name, players, weights)).play(0, 0, trials).flat.tobytes()
 
 
-usual = functools.cache(played)
+STARTS = {name: Weights.built_in(name).model_dump() | QUICK_SEARCH for name in ("v2", "v1")}
 
 
-@pytest.mark.parametrize("weight", BOUNDS)
+@functools.cache
+def usual(name, players, trials, start="v2"):
+    return played(name, players, trials, [STARTS[start]] * 2)
+
+
+VALUE_WEIGHTS = [name for name in BOUNDS if name.startswith("value_")]
+
+
+@pytest.mark.parametrize("weight", [name for name in BOUNDS if name not in VALUE_WEIGHTS])
 def test_each_weight_changes_play(weight):
-    players, trials = (("search", "search"), 1) if weight.startswith(("value_", "careful_")) else (HEURISTICS, 50)
+    is_for_search = weight.startswith(("search_", "careful_"))
+    players, trials = (("search", "search"), 1) if is_for_search else (HEURISTICS, 30)
+    bounds = BOUNDS[weight][:1] if weight.startswith("search_") else BOUNDS[weight][::-1]
     assert any(
-        played(name, players, trials, [{weight: float(bound)}] * 2) != usual(name, players, trials)
+        played(name, players, trials, [base | {weight: float(bound)}] * 2) != usual(name, players, trials, start)
+        for start, base in STARTS.items()
         for name in SCENARIOS | POSITIONS
-        for bound in BOUNDS[weight][::-1]
+        for bound in bounds
     )
+
+
+def test_each_weight_of_the_value_changes_it():
+    def values(name, weights):
+        features = GAME.prepare(weighted(name, HEURISTICS, [weights] * 2)).positions(0, 30, len(names)).features
+        return (features @ [(default | weights)[key] for key in names]).tolist()
+
+    names, default = Weights.coefficient_names(), Weights.built_in("v2").model_dump()
+    before = {name: values(name, {}) for name in ("withdrawal", "mirror")}
+    for weight in VALUE_WEIGHTS:
+        assert any(values(name, {weight: default[weight] / 2}) != before[name] for name in before), weight
 
 
 @pytest.mark.parametrize("name", ["withdrawal", "patrols"])
@@ -110,6 +133,7 @@ def test_a_position_is_valued_by_the_weights_of_the_side_asked_about(name, side)
 @pytest.mark.parametrize("seed", range(len(SCENARIOS)))
 def test_any_weights_play_by_the_rules(seed):
     name, weights = list(SCENARIOS)[seed], (any_weights(seed), any_weights(-1 - 10 * seed))
+    weights = [each | QUICK_SEARCH | {key: each[key] / 1000 for key in Weights.coefficient_names()} for each in weights]
     spec = weighted(name, HEURISTICS, weights)
     armies, pieces = deploy(spec)
     for side, groups in enumerate(armies):

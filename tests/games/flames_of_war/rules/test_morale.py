@@ -6,6 +6,7 @@ from sim.games.flames_of_war.enums import Status
 from sim.games.flames_of_war.rules import ambush, morale
 from tests.games.flames_of_war.position import ATTACKER, DEFENDER, Position, area, unit
 
+EAGER = {"sides__defender__weights": "v1"}  # it springs an ambush as soon as it may
 SHOOTER = {"a": unit("rifle", 36, 10)}
 OTHERS = {f"p{number}": unit("post", 60 + number, 30) for number in range(3)}
 BESIDE, AWAY = ({"hq": unit("post", 36, y, headquarters=True)} for y in (23, 30))
@@ -76,7 +77,7 @@ def test_the_order_of_the_starting_step():
     defenders = OTHERS | AWAY | {"lone": unit("2 post", 20, 20, models_left=1, pinned=True)}
     defenders |= {"tanks": unit("2 hulk", 50, 20), "hidden": {"type": "post", "starts": "ambush"}}
     tactics = {"ambush_at": 48, "withdraw_first": ["p0"]}
-    position = Position(SHOOTER, defenders, sides__defender__ambushes=1, sides__defender__tactics=tactics)
+    position = Position(SHOOTER, defenders, sides__defender__ambushes=1, sides__defender__tactics=tactics, **EAGER)
     position.battle.sides[DEFENDER].lost_before = 7
     position.mark("tanks", 1, is_bailed_out=True, is_bogged=True).start(DEFENDER, 6, "66666")
     kinds = (
@@ -130,7 +131,11 @@ class TestArrivals:
     def test_it_fires_in_full_and_is_dug_in_only_if_the_rules_say(self, is_dug_in):
         hidden, rules = {"d": {"type": "hmg", "starts": "ambush"}}, {"ambush_dug_in": is_dug_in}
         position = Position(
-            {"a": unit("post", 10, 20)}, hidden, rules | {"prepared_positions": True}, sides__defender__ambushes=1
+            {"a": unit("post", 10, 20)},
+            hidden,
+            rules | {"prepared_positions": True},
+            sides__defender__ambushes=1,
+            **EAGER,
         )
         position.start(DEFENDER, 1)
         assert (position.teams("d")[0].is_dug_in, position.volley("d", "a")[0]) == (is_dug_in, 6)

@@ -89,6 +89,8 @@ class Plan(Record):
     incoming_dice: Int  # that enemies plan to roll at it in this turn
     mapped_hex: Int  # the hex from which it counts in `Side.threat`
     priority: Int  # as a target in this turn, in sixteenths; see `ai.assessment`
+    was_ordered: bool  # in its side's last turn
+    let_shot_pass: bool  # whether it was not, although it has a target; see `ai.assessment`
     best_target: Int  # the enemy that it threatens most; see `ai.threat_map.find_best_targets`
     best_threat: Int  # to that one
     second_threat: Int  # to any other

@@ -1,9 +1,10 @@
-"""The publisher's scenario files. They are not ours to ship, so tests that need them skip where they are absent."""
+"""Scenario files. The publisher's are not ours to ship, so tests that need them skip where they are absent."""
 
 import pytest
 
 from tests.support import ROOT
 
+BRIDGE = ROOT / "tests" / "games" / "memoir44" / "ai" / "bridge-to-block.toml"
 FOLDER = ROOT.parent / "shared" / "data" / "m44"
 STANDARD = [
     *("pegasus-bridge", "sainte-mere-eglise", "sword-beach", "pointe-du-hoc", "omaha-beach", "mont-mouchet"),

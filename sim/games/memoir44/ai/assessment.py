@@ -13,6 +13,7 @@ from sim.games.memoir44.rules.hexes import CENTRE, LEFT, RIGHT
 from sim.games.memoir44.state import Battle, nth_unit
 from sim.jit import inline, kernel
 
+_REAL_SHOT = 0.1  # medals: about a die at a full unit
 _ASSAULT_ORDERS = 4  # what an order for all of a section's units counts as
 _ORDERS = np.minimum(ORDERS[:CARD_KINDS], _ASSAULT_ORDERS) * (np.arange(CARD_KINDS) <= Card.GENERAL_ADVANCE)[:, None]
 _SPARE_ORDERS = _ORDERS - (COPIES @ _ORDERS).mean() / COPIES.sum()  # by card and section: beyond an average card's
@@ -82,6 +83,7 @@ def _rank_targets(battle: Battle, tables: Tables, side: int) -> None:
     for place in range(battle.sides[1 - side].units_left):
         target = nth_unit(battle, 1 - side, place)
         find_best_targets(battle, tables, target)
+        target.plan.let_shot_pass = best_shot(target) > _REAL_SHOT and not target.plan.was_ordered
         share = battle.weight_tables[side].target_arm[target.arm] + weights.target_threat * best_shot(target)
         share += weights.target_blocked * is_blocked(battle, target, target.hex)
         share += weights.target_winner * (winners >> place & 1)

@@ -18,7 +18,10 @@ def choose_place(battle: Battle, place: int) -> int:
 
 
 @kernel
-def _planned_range(battle: Battle, index: int) -> int:
+def _planned_range(battle: Battle, index: int) -> float:
     """A unit with no target yet waits, in case it gets one."""
     unit = battle.units[index]
-    return 0 if unit.plan.target == NOBODY else cell_distance(unit.hex, battle.units[unit.plan.target].hex)
+    if unit.plan.target == NOBODY:
+        return 0.0
+    gap = cell_distance(unit.hex, battle.units[unit.plan.target].hex)
+    return gap - battle.weights[unit.side].overrun_last * unit.overruns

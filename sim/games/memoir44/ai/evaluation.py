@@ -92,7 +92,7 @@ def evaluate_unit(battle: Battle, tables: Tables, unit: Unit, move: int) -> int:
         map_drawn_fire(battle, tables, unit)
     ai.next_shot_at, ai.next_shot_value = unit.dice_at + goal * CELLS, int(weights.next_shot * strength * MEDAL)
     approach = weights.approach * ours.tactics.advance * strength * strength * keenness
-    approach += weights.impatience * ai.quiet_turns
+    approach += weights.impatience * (1 - weights.impatience_weak * (1 - strength)) * ai.quiet_turns
     if battle.settings.objective_count and unit.takes_ground:
         objective, urgency = nearest_objective(battle, tables, unit, routes, length / SIXTEENTHS)
         if objective != OFF_BOARD:

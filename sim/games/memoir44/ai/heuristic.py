@@ -8,7 +8,7 @@ from sim.games.memoir44.ai.assessment import count_spare_orders
 from sim.games.memoir44.ai.card_choice import rank_cards
 from sim.games.memoir44.ai.order_choice import rank_units
 from sim.games.memoir44.ai.threat_map import add_noise
-from sim.games.memoir44.state import Battle, Candidate, Style
+from sim.games.memoir44.state import Battle, Candidate, Style, nth_unit
 from sim.jit import inline, kernel
 
 
@@ -45,8 +45,19 @@ def _forget_plans(battle: Battle) -> None:
         plan.target, plan.incoming_dice, plan.is_estimated = NOBODY, 0, False
 
 
+@inline
+def _remember_orders(battle: Battle) -> None:
+    side, command = battle.core.side, battle.command
+    for place in range(battle.sides[side].units_left):
+        nth_unit(battle, side, place).plan.was_ordered = False
+    for place in range(command.selected):
+        unit = battle.units[command.units[place]]
+        unit.plan.was_ordered |= unit.side == side  # the enemy's are selected for a strike
+
+
 @kernel
 def end_turn(battle: Battle) -> None:
+    _remember_orders(battle)
     _forget_plans(battle)
     add_noise(battle, -1)
     battle.ai.candidate_count, battle.ai.style = 0, Style.NORMAL

@@ -45,6 +45,9 @@ def plan_move(battle: Battle, tables: Tables, unit: Unit) -> int:
             best, destination = max(total, best), cell if total > best else destination
         may_battle = may_battle_from(battle, unit, cell, reachable.cost[unsigned(cell)])
         values[unsigned(place)], last = (value, place) if may_battle else (LOWEST_VALUE, last)
+    for place in range(last + 1 if unit.order.ignores_terrain else 0):  # it moves again after its attack
+        if values[place] != LOWEST_VALUE:
+            values[place] += int(battle.weights[unit.side].behind_lines_escape * (best - values[place]))
     plan.destination, plan.attack_value, plan.target = destination, 0, NOBODY
     return _plan_attack(battle, tables, unit, targets, last + 1, best) - idle
 

@@ -8,6 +8,7 @@ from sim.engine.bits import pop_lowest
 from sim.engine.state import NOBODY, Tables
 from sim.games.memoir44.ai.evaluation import LOWEST_VALUE, dice_value, evaluate_target, evaluate_unit, hex_value
 from sim.games.memoir44.ai.reachability import ATTACK_HEX_COUNT, CELL_BITS, CELL_MASK, HEX_COUNT, ROW_LENGTH
+from sim.games.memoir44.ai.threat_map import sandbags_cover
 from sim.games.memoir44.rules.hexes import CELLS
 from sim.games.memoir44.state import Battle, Unit, hex_at, nth_unit
 from sim.jit import Array, byte_at, inline, kernel, scratch, unsigned
@@ -41,9 +42,7 @@ def _with_attack(
 ) -> tuple[int, int]:
     """The best value so far and its attack's part in it, once this target has been tried."""
     row, dice_at = unit.moves_at + unit.hex * ROW_LENGTH, unit.dice_at + target.hex * CELLS
-    (losses, priority), there, arm = evaluate_target(battle, target), hex_at(battle, target.hex), unsigned(unit.arm)
-    in_table = there.protection[unsigned(target.side)].cover[arm]
-    sandbags = max(battle.settings.sandbags.cover[arm] * there.sandbags - in_table, 0)
+    (losses, priority), sandbags = evaluate_target(battle, target), sandbags_cover(battle, unit, target)
     for place in range(tables.words[unsigned(row + ATTACK_HEX_COUNT)]):
         cell = tables.words[unsigned(row + place)] >> CELL_BITS & CELL_MASK
         attack = dice_value(tables, losses, priority, max(byte_at(tables.words, dice_at + cell) - sandbags, 0))

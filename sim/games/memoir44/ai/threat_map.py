@@ -5,10 +5,10 @@ import numpy as np
 from sim.dice.streams import derive, pick
 from sim.engine.state import NOBODY, Tables
 from sim.games.memoir44.ai.objective_values import would_win
-from sim.games.memoir44.ai.precomputed import LOSS_COLUMNS, MEDAL
+from sim.games.memoir44.ai.precomputed import LOSS_COLUMNS, MEDAL, SIXTEENTHS
 from sim.games.memoir44.ai.threat_tables import EIGHTHS
 from sim.games.memoir44.rules.hexes import CELLS
-from sim.games.memoir44.state import Battle, Style, Unit, cell_distance, nth_unit
+from sim.games.memoir44.state import Battle, Style, Unit, cell_distance, hex_at, nth_unit
 from sim.jit import byte_at, inline, kernel, unsigned
 
 USUAL_DICE = 3  # targets are compared by what an attack of so many dice would cost them
@@ -42,6 +42,14 @@ def update_threat_maps(battle: Battle, tables: Tables) -> None:
                 threat[cell] += byte_at(tables.words, new + cell) - byte_at(tables.words, old + cell)
 
 
+@inline
+def sandbags_cover(battle: Battle, unit: Unit, target: Unit) -> int:
+    """The dice that a target's sandbags take off an attack, beyond the terrain that the tables know."""
+    there, arm = hex_at(battle, target.hex), unsigned(unit.arm)
+    in_tables = there.protection[unsigned(target.side)].cover[arm]
+    return max(battle.settings.sandbags.cover[arm] * there.sandbags - in_tables, 0)
+
+
 @kernel
 def find_best_targets(battle: Battle, tables: Tables, unit: Unit) -> None:
     """Note a unit's two greatest threats: eighths of a die, times the target's loss to `USUAL_DICE` as it sees that."""
@@ -49,7 +57,8 @@ def find_best_targets(battle: Battle, tables: Tables, unit: Unit) -> None:
     best_target, best, second = NOBODY, 0, 0
     for place in range(battle.sides[unsigned(side)].units_left):
         target = nth_unit(battle, side, place)
-        threat = byte_at(tables.words, row + target.hex) * expected_loss(tables, side, target, USUAL_DICE)
+        dice = byte_at(tables.words, row + target.hex) - EIGHTHS * sandbags_cover(battle, unit, target)
+        threat = dice * expected_loss(tables, side, target, USUAL_DICE)
         best_target = target.number if threat > best else best_target
         best, second = max(best, threat), max(second, min(best, threat))
     unit.plan.best_target, unit.plan.best_threat, unit.plan.second_threat = best_target, best, second
@@ -68,8 +77,9 @@ def map_drawn_fire(battle: Battle, tables: Tables, unit: Unit) -> None:
     So a unit that steps out alone draws every enemy's fire, and one that joins a fight draws little.
     """
     ai, enemy = battle.ai, 1 - unit.side
-    rivalry = battle.weights[unsigned(unit.side)].drawn_fire_rival
-    to_dice = rivalry / (1 + expected_loss(tables, unit.side, unit, USUAL_DICE))
+    weights = battle.weights[unsigned(unit.side)]
+    if_idle = round(SIXTEENTHS * (1 - weights.drawn_fire_idle))
+    to_dice = weights.drawn_fire_rival / (1 + expected_loss(tables, unit.side, unit, USUAL_DICE))
     for cell in range(_FIRST_CELL, _LAST_CELL + 1):
         ai.drawn_fire[cell] = 0
     for place in range(battle.sides[unsigned(enemy)].units_left):
@@ -81,8 +91,10 @@ def map_drawn_fire(battle: Battle, tables: Tables, unit: Unit) -> None:
             ai.known_targets |= 1 << place
         elsewhere = other.plan.second_threat if other.plan.best_target == unit.number else other.plan.best_threat
         rival, row = np.int16(min(elsewhere * to_dice, 127.0)), other.threat_at + other.hex * CELLS
+        share = np.int16(if_idle if other.plan.let_shot_pass else SIXTEENTHS)  # 16 bits make the loop SIMD
         for cell in range(_FIRST_CELL, _LAST_CELL + 1):
-            ai.drawn_fire[cell] += max(np.int16(byte_at(tables.words, row + cell) - rival), np.int16(0))
+            gain = max(np.int16(byte_at(tables.words, row + cell) - rival), np.int16(0))
+            ai.drawn_fire[cell] += np.int16(gain * share) >> 4  # type: ignore[assignment]
 
 
 @kernel

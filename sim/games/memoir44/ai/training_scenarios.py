@@ -2,7 +2,7 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import TypeVar
 
 from sim.engine.game import Data
@@ -44,15 +44,16 @@ def draw(rng: random.Random) -> Data:
     kind = _one_of(rng, _BATTLES)
     attacker, defender = rng.sample(["allies", "axis"], 2)
     board = _Board(rng, kind == "landing")
-    cards = rng.randint(4, 6), rng.randint(3, 6)
+    cards = rng.choice([4, 5, 5, 6, 6]), rng.choice([3, 4, 4, 5, 5, 6])
     strength = rng.uniform(6, 12)
-    edge = _ATTACKERS_EDGE[kind] * _CARD_STRENGTH ** (cards[1] - cards[0]) * rng.uniform(0.85, 1.15)
+    edge = _ATTACKERS_EDGE[kind] * _CARD_STRENGTH ** (cards[1] - cards[0]) * rng.uniform(0.85, 1.3)
     armies = _army(rng, min(strength * edge, 18)), _army(rng, strength)
     objectives = _objectives(rng, board, attacker, defender, kind == "meeting")
-    front, depth = (7, 4) if kind == "landing" else (rng.randint(5, 7), rng.randint(2, 3 if kind == "meeting" else 5))
+    prizes = [tuple(at) for each in objectives.values() if each["side"] == attacker for at in each["hexes"]]
+    front, depth = (7, 4) if kind == "landing" else (rng.randint(5, 7), rng.randint(2 if kind == "meeting" else 4, 6))
     sides = {
-        defender: board.placed(armies[1], range(min(depth, front - 1)), is_dug_in=kind != "meeting"),
-        attacker: board.placed(armies[0], range(front, ROWS), is_dug_in=False),
+        defender: board.placed(armies[1], range(min(depth, front - 1)), kind != "meeting", prizes),
+        attacker: board.placed(armies[0], range(front, ROWS), False, []),
     }
     medals = min(rng.randint(4, 6), *map(len, armies))
     for name, army, hand in zip((attacker, defender), armies, cards, strict=True):
@@ -79,7 +80,7 @@ def _one_of(rng: random.Random, frequencies: Mapping[T, float]) -> T:
 
 def _army(rng: random.Random, strength: float) -> list[str]:
     tanks, army = rng.choice([0, 1, 3, 3, 8]), list[str]()
-    mix = {"infantry": 8.0, "armor": tanks, "artillery": rng.choice([0, 1, 1.5])}
+    mix = {"infantry": 8.0, "armor": tanks, "artillery": rng.choice([0, 0, 1, 1.5])}
     if rng.random() < 0.4:
         mix[rng.choice(["special_forces", "resistance", "elite_armor"])] = rng.choice([1, 3, 12])
     while strength > 0.5:
@@ -106,7 +107,7 @@ class _Board:
         elif rng.random() < 0.35:
             self._add_river()
         mix = {name: frequency * rng.random() ** 2 for name, frequency in _GROUNDS.items()}
-        for _ in range(round(len(land) * rng.uniform(0.05, 0.18))):
+        for _ in range(round(len(land) * rng.uniform(0.05, 0.22))):
             name, at = _one_of(rng, mix), rng.choice(land)
             for _ in range(rng.randint(1, 4)):
                 self.ground.setdefault(at, name)
@@ -138,14 +139,17 @@ class _Board:
     def is_passable(self, at: Position) -> bool:
         return self.ground.get(at) not in ("river", "impassable_hill") or self._features.get(at) == "bridge"
 
-    def placed(self, army: list[str], rows: range, is_dug_in: bool) -> Data:
-        """A side that is dug in favours cover, and has sandbags, wire and bunkers."""
+    def placed(self, army: list[str], rows: range, is_dug_in: bool, to_guard: Collection[Position]) -> Data:
+        """An army stands in a few groups, or is spread out. One that is dug in favours cover, and has defences."""
         rng, units = self._rng, {}
+        centres, tightness = rng.sample(_in_rows(rows), rng.randint(2, 4)), rng.choice([1, 2, 4])
+        pull = {at: tightness ** -min(distance(at, centre) for centre in centres) for at in _in_rows(rows)}
+        pull |= {at: 1.0 for at in to_guard if at in pull}
         sandbags, bunkers = (rng.uniform(0, 0.7), rng.choice([0, 0.2 + 0.2 * self._is_beach])) if is_dug_in else (0, 0)
         for number, kind in enumerate(army, 1):
             free = [at for at in _in_rows(rows) if self.is_passable(at) and at not in self._taken]
             likes_cover = is_dug_in and kind in _INFANTRY
-            at = _one_of(rng, {at: 1 + 4 * (likes_cover and at in self.ground) for at in free})
+            at = _one_of(rng, {at: pull[at] * (1 + 4 * (likes_cover and at in self.ground)) for at in free})
             self._taken.add(at)
             units[f"{kind}_{number}"] = {"type": kind, "position": list(at)}
             if "armor" not in kind and rng.random() < sandbags + bunkers:
@@ -164,7 +168,7 @@ class _Board:
 
 def _objectives(rng: random.Random, board: _Board, attacker: str, defender: str, is_meeting: bool) -> Data:
     objectives = {}
-    for number in range(1, rng.choice([0, 0, 1, 2, 2, 3, 4]) + 1):
+    for number in range(1, rng.choice([0, 1, 1, 2, 2, 3, 4]) + 1):
         kind = _one_of(rng, _OBJECTIVES)
         side = "both" if is_meeting else attacker
         rows = range(3, 6) if is_meeting else range(5)

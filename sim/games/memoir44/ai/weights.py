@@ -72,6 +72,9 @@ class Weights(weights.Weights):
     infantry_assault_base: float = up_to(2, "Infantry Assault: added for each order")
     behind_lines: float = up_to(5, "Behind Enemy Lines: the factor on the order's gain")
     behind_lines_base: float = up_to(2, "Behind Enemy Lines: added to the order's gain")
+    behind_lines_escape: float = up_to(
+        1, "Behind Enemy Lines: the share of an attack hex's faults that the second move mends"
+    )
 
     # Choosing targets
     figures_over_kill: float = up_to(10, "What a unit's figures count for, against `focus` for the last one", 0.01)
@@ -85,12 +88,16 @@ class Weights(weights.Weights):
     target_blocked: float = up_to(2, "The share added if other units block its retreat")
     target_winner: float = up_to(5, "The share added if it could win the battle with its next move")
     overrun: float = up_to(2, "The share added to a close assault by a unit that could overrun")
+    overrun_last: float = up_to(
+        3, "The hexes by which such a unit counts as nearer, and so attacks later", trained=False
+    )
     clear_wire: float = up_to(2, "The value of clearing wire in place of an attack")
 
     # Advancing
     approach: float = up_to(1, "The value of each hex nearer to the goal, for a unit at full strength")
     approach_objective: float = up_to(1, "Added to that if the goal is an objective")
     impatience: float = up_to(0.1, "Added to that for each card played since a figure was last lost", trained=False)
+    impatience_weak: float = up_to(0.9, "The share of that which a unit loses, times the share of its figures lost")
     next_shot: float = up_to(0.2, "The value of each die that a full unit could roll at its nearest enemy next turn")
     section_orders: float = up_to(
         0.1, "The value of each spare order in hand for the section that a full unit stands in"
@@ -141,6 +148,9 @@ class Weights(weights.Weights):
     drawn_fire: float = up_to(4, "Added to `threat` for the dice that have no better target than the unit")
     drawn_fire_rival: float = up_to(3, "The factor on the worth of the enemy's other targets, in that comparison")
     drawn_fire_company: float = up_to(3, "`drawn_fire` is divided by 1 plus this for each ordered unit yet to move")
+    drawn_fire_idle: float = up_to(
+        1, "The share taken off for an enemy that has just let a shot pass, so may lack a card"
+    )
     threat_move: float = up_to(
         4, "The dice taken off a threat for each hex that the enemy must move first", trained=False
     )

@@ -77,7 +77,9 @@ class BoardTables:
         """To one side, for each hex of the board."""
 
         def make() -> list[int]:
-            value = functools.cache(lambda site, *facts: terrain_value(site, name, *facts, weights=weights))
+            value = functools.cache(
+                lambda site, is_cornered, in_two: terrain_value(site, name, is_cornered, in_two, weights)
+            )
             cornered = self.hexes["is_cornered"][ON_BOARD, side].tolist()
             return list(map(value, self._sites.values(), cornered, _IN_TWO_SECTIONS))
 

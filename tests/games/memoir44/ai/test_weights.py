@@ -9,6 +9,7 @@ from sim.games.memoir44 import GAME
 from sim.games.memoir44.ai.weights import Weights
 from sim.games.memoir44.enums import EventKind
 from sim.games.memoir44.state import Style
+from tests.games.memoir44.files import BRIDGE
 from tests.games.memoir44.rules.test_invariants import everything, refereed, with_players
 from tests.games.weights import bounds_of, random_weights, with_weights
 
@@ -19,7 +20,9 @@ SEARCH_ONLY = ("search_", "value_", "noise_", "_caution")
 
 @functools.cache
 def scenario(name):
-    """Between them, the four give every weight something to decide."""
+    """Between them, the five give every weight something to decide."""
+    if name == "bridge":
+        return sim.load(BRIDGE, set=["rules.first=allies", "sides.allies.starting_medals=2"]).spec
     if name == "armies":
         return sim.load("memoir44", set=["sides.allies.army={infantry=3,armor=1,artillery=1}"]).spec
     settings = ["units.armor.medals=2", "units.artillery.needs_sight=true"]
@@ -46,7 +49,9 @@ def test_each_weight_changes_play(name):
     assert any(
         played(players, trials, where, allies=styles | {name: float(bound)})
         != (played(players, trials, where, allies=styles) if styles else usual(players, trials, where))
-        for where in (["armies"] if name.startswith("deploy_") else ["everything", "landing", "counterattack"])
+        for where in (
+            ["armies"] if name.startswith("deploy_") else ["everything", "landing", "counterattack", "bridge"]
+        )
         for bound in BOUNDS[name][::-1]
     )
 

@@ -131,7 +131,8 @@ def test_a_bunker_shelters_only_the_side_that_starts_in_it():
 
 
 def test_a_unit_of_an_army_is_a_garrison_like_any_other():
-    board = Board("1,11", "2,10", more={"sides": {"axis": {"army": {"infantry": 1}}}}, bunker="0,12")
+    axis = {"army": {"infantry": 1}, "tactics": {"deployment": "listed"}}
+    board = Board("1,11", "2,10", more={"sides": {"axis": axis}}, bunker="0,12")
     assert board.targets("1,11") == {"0,12": 2, "2,10": 3}
     assert board.move("infantry_1", "0,14").move("1,11", "0,12").targets("infantry_1") == {"0,12": 3}
 

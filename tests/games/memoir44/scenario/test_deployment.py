@@ -7,6 +7,7 @@ import pytest
 import sim
 from sim.games.memoir44 import GAME
 from sim.games.memoir44.rules.hexes import CENTRE, LEFT, POSITION_OF, RIGHT, sections
+from sim.games.memoir44.rules.opening_position import OpeningPosition
 from tests.games.memoir44.board import Board, each
 
 ARMY = {"special_forces": 1, "infantry": 4, "artillery": 1, "armor": 2}
@@ -80,3 +81,12 @@ def test_a_set_up_that_is_written_out_is_one_that_battles_draw(deployment):
     assert {key: unit.position for key, unit in placed.units.items()} in [
         dict(zip(ids, map(POSITION_OF.get, cells), strict=False)) for cells in drawn
     ]
+
+
+@pytest.mark.parametrize(("deployment", "is_cornered"), [("listed", True), ("best", False)])
+def test_odds_count_only_the_units_whose_places_are_fixed(deployment, is_cornered):
+    board = Board(
+        "7,11", "6,12", more={"sides": {"allies": {"army": {"infantry": 2}, "tactics": {"deployment": deployment}}}}
+    )
+    target = next(unit for unit in board.spec.fielded() if unit.id == "7,11")
+    assert (OpeningPosition(board.spec).room_to_retreat(target) == 0) == is_cornered

@@ -34,6 +34,8 @@ def _weighs_spots(battle: Battle, unit: Unit, enemy: Unit) -> bool:
     if unit.is_marching or (unit.arm == Arm.COMMAND and unit.men == unit.full_men):
         return False
     within = weights.infantry_spots_within if unit.arm == Arm.INFANTRY else weights.rider_spots_within
+    if unit.arm == Arm.CAVALRY and side_at(battle, unit.side).cavalry_attacks:
+        return False
     return centres_apart(unit, enemy) < within
 
 

@@ -49,6 +49,16 @@ def _guns_firing(battle: Battle, ours: Side) -> int:
     return guns
 
 
+@inline
+def _infantry_share(battle: Battle, ours: Side) -> float:
+    """The share of its points that is left in infantry which is free to advance."""
+    share = 0.0
+    for place in range(ours.first, ours.end):
+        unit = nth_unit(battle, place)
+        share += unit.men * unit.share_per_man * ((unit.arm == Arm.INFANTRY) & (unit.is_guard == 0))
+    return share
+
+
 @kernel
 def set_mood(battle: Battle, side: int) -> None:
     """A side that would win by waiting takes care and waits. One that would lose attacks, the more so near the end."""
@@ -57,6 +67,7 @@ def set_mood(battle: Battle, side: int) -> None:
     lead = theirs.share_lost - ours.share_lost + weights.gun_lead * guns * rounds_left(battle)
     comfort, lateness = lead / (abs(lead) + weights.clear_lead), 1 - battle_left(battle, weights.urge_last_rounds)
     ours.tactics.caution *= 1 + weights.lead_caution * comfort
+    ours.cavalry_attacks = lead < 0 and _infantry_share(battle, ours) < weights.lone_cavalry
     if ours.tactics.stance == Stance.ADVANCE:
         ours.urge = max(1 - weights.lead_patience * comfort + weights.late_urge * lateness * (lead <= 0), 0.0)
     else:

@@ -47,6 +47,7 @@ class Weights(weights.Weights):
     lead_patience: float = up_to(8, "The most that a lead lowers the urge to advance from 1, or trailing raises it")
     late_urge: float = up_to(10, "What the end of the battle adds to that urge, for a side that is not ahead")
     urge_last_rounds: float = up_to(20, "Over how many last rounds that is added", 1)
+    lone_cavalry: float = up_to(1, "A losing side's cavalry follows the script if infantry is under this share of it")
     # Shooting
     loaded_target: float = up_to(4, "Multiplies the value of shooting at infantry that can still fire back", 1)
     silenced_fire: float = up_to(1, "The share of a man's fire that is expected to be lost if he is shot first")

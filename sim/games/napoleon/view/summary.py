@@ -41,9 +41,9 @@ def _command(side: Side, army: list[Troop]) -> str:
 
 
 def _guard_duties(spec: Spec, armies: list[list[Troop]], side: int) -> Iterator[str]:
-    for guard in spec.surplus_guards():
-        if guard.side == side:
-            yield f"{guard.id} fights as ordinary infantry, since the game has only two guards"
+    for unit in spec.surplus_guards():
+        if unit.side == side:
+            yield f"{unit.id} fights as ordinary infantry, since the game has only two guards"
     if found := deployment(spec, armies, side):
         for guard, ward in found.wards.items():
             yield f"{armies[side][guard].fielded.id} protects {armies[side][ward].fielded.id}"

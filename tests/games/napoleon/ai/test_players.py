@@ -97,7 +97,16 @@ def test_the_heuristic_beats_the_random_player(scenario):
 
 
 def test_search_beats_the_heuristic():
-    assert least_score(played(300, {"player": "search", "effort": 0.5}, {"command": "double_actions"}, "napoleon/vanguards")) > 0.5
+    equal = {"command": "double_actions", "army": "vanguard"}
+    assert least_score(played(400, {"player": "search", "effort": 0.5}, equal, "napoleon/vanguards")) > 0.5
+
+
+def test_cavalry_with_no_infantry_attacks_guns_rather_than_wait_and_lose():
+    def score(**weights):
+        hussars, guns = ({"command": "none", "army": army} for army in ({"hussars": 8}, {"gun": 12}))
+        return played(200, hussars | {"weights": weights}, guns).outcomes[0] / 200
+
+    assert score() > score(lone_cavalry=0) + 0.2
 
 
 @pytest.mark.parametrize("enemy", [{"command": "none"}, {"tactics": IDLE}], ids=["no staff", "an idle staff"])

@@ -36,6 +36,19 @@ def zone_depths(depth: float, deepest: float, step: float, growth: float = 0.0) 
         yield depth
 
 
+def packing_orders(
+    kinds: Sequence[str], widths: Sequence[float], army: Iterable[str], is_listed: bool
+) -> list[list[int]]:
+    """The orders in which to try packing some units, as indices: as they come, widest first, and as `army` names them.
+
+    Whether they fit can depend on the order. An army that is deployed as listed has only the first.
+    """
+    given, rank = list(range(len(kinds))), {kind: place for place, kind in enumerate(army)}
+    if is_listed:
+        return [given]
+    return [given, sorted(given, key=lambda i: -widths[i]), sorted(given, key=lambda i: rank.get(kinds[i], len(rank)))]
+
+
 def deploy(zone: Block, sizes: Sequence[Point], taken: Iterable[Block] = (), gap: float = 1.0) -> list[Block] | None:
     """Place blocks of these widths and depths in the zone, facing the way it does. None if they do not fit.
 

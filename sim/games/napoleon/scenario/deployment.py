@@ -12,7 +12,7 @@ from sim.games.napoleon.enums import Arm
 from sim.games.napoleon.scenario.schema import Spec
 from sim.games.napoleon.scenario.troops import Troop, armies_of
 from sim.tabletop.blocks import EPSILON, Block
-from sim.tabletop.deployment import deploy, zone_depths
+from sim.tabletop.deployment import deploy, packing_orders, zone_depths
 from sim.tabletop.set_ups import Piece, good_set_ups, ground_of
 
 _SPACING = 2.0  # between neighbours, where there is room
@@ -40,9 +40,11 @@ def deployment(spec: Spec, armies: Sequence[list[Troop]], side: int) -> Deployme
     """
     table, troops, taken = spec.table, armies[side], _taken(spec, armies)
     fixed = {index: block for index, troop in enumerate(troops) if (block := placed_block(spec, troop))}
+    kinds, widths = [troop.fielded.type for troop in troops], [troop.footprint[0] for troop in troops]
+    orders = packing_orders(kinds, widths, spec.side(side).army, spec.side(side).tactics.deployment == "listed")
     for depth in zone_depths(float(spec.rules.deployment_depth), table.depth / 2 - 1, _GROWTH_LENGTH, _GROWTH_SHARE):
-        for spacing in _SPACING, 0.0:
-            if found := _arrange(table.zone(side, depth), troops, dict(fixed), taken, spacing):
+        for order, spacing in itertools.product(orders, (_SPACING, 0.0)):
+            if found := _arrange(table.zone(side, depth), troops, order, dict(fixed), taken, spacing):
                 return Deployment(*found, depth)
     return None
 
@@ -105,7 +107,12 @@ def _gap(one: Block, other: Block) -> float:
 
 
 def _arrange(
-    zone: Block, troops: list[Troop], blocks: dict[int, Block], taken: tuple[Block, ...], spacing: float
+    zone: Block,
+    troops: list[Troop],
+    order: list[int],
+    blocks: dict[int, Block],
+    taken: tuple[Block, ...],
+    spacing: float,
 ) -> tuple[list[Block], dict[int, int]] | None:
     """The command at the back, the line at the front, and then each guard as near to its ward as there is room."""
 
@@ -116,9 +123,7 @@ def _arrange(
         return found is not None
 
     def unplaced(arm: Arm, guard: bool = False) -> list[int]:
-        return [
-            i for i, troop in enumerate(troops) if (troop.arm, troop.profile.guard) == (arm, guard) and i not in blocks
-        ]
+        return [i for i in order if (troops[i].arm, troops[i].profile.guard) == (arm, guard) and i not in blocks]
 
     infantry, guns = unplaced(Arm.INFANTRY), unplaced(Arm.ARTILLERY)
     # One to each side of the middle

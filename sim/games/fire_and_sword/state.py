@@ -186,6 +186,7 @@ class Officer(Record):
 
 class Tactics(Record):
     bid: Int
+    is_bid_fixed: bool
     may_stand: bool
     seeks_salvo: bool
     seeks_caracole: bool

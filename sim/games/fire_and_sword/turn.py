@@ -195,8 +195,6 @@ def play(battle: Battle, tables: Tables, option: int) -> None:
     elif stage == Stage.SECOND_BID:
         uncover(core)
         roll_for_initiative(battle, tables)
-        gives_way = battle.settings.winner_chooses and reactions.would_move_second(battle)
-        battle.first_mover = battle.initiative ^ gives_way
         battle.stage, core.side = Stage.FIRST_ORDERS, reactions.first_to_order(battle)
     elif stage == Stage.FIRST_ORDERS:
         battle.stage, core.side = Stage.SECOND_ORDERS, 1 - side

@@ -21,19 +21,22 @@ def _points_needed(battle: Battle, side: int) -> int:
 @inline
 def _usual_bid(battle: Battle, side: int) -> int:
     ours, weights = side_at(battle, side), battle.weights[side]
-    most, bid = highest_bid(battle, ours), ours.tactics.bid
-    if weights.bid_stakes and most > bid:
-        stakes = first_move_value(battle, side)
-        stakes = abs(stakes) if battle.settings.winner_chooses else stakes
-        if stakes > 0:
-            spare = weights.bid_spare * (most - _points_needed(battle, side))
-            bid = max(bid, most if battle.settings.bids_leftovers else int(weights.bid_stakes * stakes + spare))
-    return min(bid, most)
+    most = highest_bid(battle, ours)
+    if ours.tactics.is_bid_fixed or weights.bid_stakes == 0:
+        return min(ours.tactics.bid, most)
+    stakes = first_move_value(battle, side)
+    stakes = abs(stakes) if battle.settings.winner_chooses else stakes
+    if stakes <= 0:
+        return 0
+    if battle.settings.bids_leftovers:  # they would be lost anyway
+        return most
+    spare = most - _points_needed(battle, side)
+    return min(max(int(weights.bid_stakes * stakes + weights.bid_spare * spare), 0), most)
 
 
 @inline
 def choose_bid(battle: Battle, side: int, option: int) -> int:
-    """Option 0 follows the position, and is at least the bid of the tactics. Search's are the others, from 0 up."""
+    """Option 0 is the bid of the side's tactics, or else follows the position. Search's are the others, from 0 up."""
     if side_at(battle, side).is_bid_guessed:
         return side_at(battle, side).bid
     usual = _usual_bid(battle, side)

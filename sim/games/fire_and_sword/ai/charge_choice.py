@@ -70,7 +70,7 @@ def _bonus(battle: Battle, unit: Unit, target: Unit, distance: float) -> float:
     bonus = weights.charge_bias - weights.charge_behind * standing(battle, unit)
     bonus += _objective_bonus(battle, unit, target)
     bonus += weights.charge_strength * strength_of(target) - weights.charge_long * (distance > unit.speed.move)
-    bonus -= weights.charge_own_fire * volley_wounds(unit, target, distance - unit.speed.move * caracoles(unit))
+    bonus -= weights.charge_own_fire * volley_wounds(unit, target, distance)
     if is_active(target) and target.foe == NOBODY:
         shaken = int(target.morale_state != MoraleState.GOOD_ORDER) - int(unit.morale_state != MoraleState.GOOD_ORDER)
         bonus += weights.charge_shaken * shaken + weights.charge_morale * (unit.morale - target.morale)
@@ -100,10 +100,10 @@ def _evasion_distance(target: Unit) -> float:
 @inline
 def _has_clear_run(battle: Battle, unit: Unit, target: Unit) -> bool:
     """Whether a charge gets there. One that wheels is judged roughly, by the line between their centres."""
-    ux, uy, distance = direction(target.at.x - unit.at.x, target.at.y - unit.at.y)
-    if weights_of(battle, unit).charge_looks_ahead >= 1 and is_ahead(unit, target):  # then it may not wheel
-        return clear_path(battle, unit, unit.at.dx, unit.at.dy, distance, 0.0, True).met == target.number
     at, to, near = unit.at, target.at, scratch(ALL_UNITS)
+    ux, uy, distance = direction(to.x - at.x, to.y - at.y)
+    if weights_of(battle, unit).charge_looks_ahead >= 1 and is_ahead(unit, target):  # then it may not wheel
+        return clear_path(battle, unit, at.dx, at.dy, distance, 0.0, True).met == target.number
     barriers = battle.terrain.blocks_sight | battle.terrain.impassable
     if battle.settings.unit_count == 2 and not barriers:
         return True

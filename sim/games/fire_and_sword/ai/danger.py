@@ -14,7 +14,7 @@ from sim.games.fire_and_sword.rules.arcs_and_targets import load_side_blocks
 from sim.games.fire_and_sword.rules.constants import SMALL_SHIFT
 from sim.games.fire_and_sword.state import Battle, Unit, enemy_of, side_of, turns_left, unit_at, weights_of
 from sim.jit import inline, kernel, lowest_bit
-from sim.simd import LANES, Vector, broadcast, load_vector, reduce_min, select, sqrt
+from sim.simd import LANES, Vector, broadcast, load_vector, maximum, reduce_min, select, sqrt
 from sim.tabletop.blocks import EPSILON
 from sim.tabletop.geometry import block_of, direction, distance_to, to_local
 
@@ -41,6 +41,7 @@ def _harm(battle: Battle, unit: Unit, enemy: Unit, gaps: Vector) -> Vector:
     """The wounds that an enemy threatens at each distance, by fire and by a charge."""
     weights, speed, is_yet_to_move = weights_of(battle, unit), enemy.speed, moves_first(battle, unit)
     harm = volleys_wounds(enemy, unit, gaps - weights.danger_approach * speed.move * is_yet_to_move)
+    harm = harm * maximum(1 - weights.danger_slope * gaps, 0.0)  # so that it pays to start on a long way out
     reached = gaps <= speed.move + weights.danger_reach * speed.extra
     if reached and (is_yet_to_move or turns_left(battle)):
         harm = select(~reached, harm, harm + weights.danger_charge * frontal_lead(battle, enemy, unit))
@@ -66,7 +67,7 @@ def _gain(battle: Battle, unit: Unit, enemy: Unit, gaps: Vector, halted: int) ->
 def _net_harm(battle: Battle, unit: Unit, runs: Vector, halted: int) -> Vector:
     """What all the enemies threaten after each run, less what the unit could do to the nearest."""
     theirs, weights, total = enemy_of(battle, unit), weights_of(battle, unit), broadcast(0.0)
-    frailty = 1 + weights.danger_weak * (unit.full_bases - unit.bases) / unit.full_bases
+    frailty = weights.danger_last_base if unit.bases == 1 else 1.0
     for first in range(theirs.first, theirs.end, LANES):
         enemies, among = load_side_blocks(battle, theirs, first)
         rough, squares = rough_gaps(unit, enemies)

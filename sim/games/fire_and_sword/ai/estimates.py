@@ -1,4 +1,4 @@
-"""Quick estimates of what one unit would do to another. They leave out sight, arcs and cover."""
+"""Quick estimates of what one unit would do to another. They leave out sight, arcs, cover and caracoles."""
 
 from sim.games.fire_and_sword.ai.evaluation import is_shooter
 from sim.games.fire_and_sword.enums import Arm, Modifier
@@ -29,8 +29,7 @@ def frontal_lead(battle: Battle, charger: Unit, target: Unit) -> float:
 @inline
 def _volley(unit: Unit, target: Unit) -> tuple[float, int]:
     """The mean wounds for each point of Skill, and the Skill at short range."""
-    ranks = 3 if unit.caracole else 2 if unit.countermarch else 1
-    dice = min(unit.frontage * ranks, unit.bases) * unit.shots * is_shooter(unit)
+    dice = min(unit.frontage * (1 + unit.countermarch), unit.bases) * unit.shots * is_shooter(unit)
     penalty = _MOUNTED * ((unit.speed.arm == Arm.HORSE) & (not unit.saddle_shot)) + target.skirmishers
     return 0.01 * dice * (10 - clamp_needed(target.resistance - unit.weapon.effectiveness)), unit.skill - penalty
 

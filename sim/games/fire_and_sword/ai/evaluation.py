@@ -1,4 +1,4 @@
-"""The heuristic player's view of the table: rough distances and the nearest enemy. It never reads enemy orders."""
+"""The heuristic player's view of the table: rough distances, strength and who is ahead. It never reads orders."""
 
 import math
 

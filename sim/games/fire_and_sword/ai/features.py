@@ -1,4 +1,4 @@
-"""The facts about a position from which search's value is fitted. `Features` says what each means."""
+"""The facts about a position from which search's value is fitted. `Weights` says what each means."""
 
 import math
 from typing import NamedTuple
@@ -8,6 +8,7 @@ from sim.games.fire_and_sword.ai.estimates import frontal_lead, volley_wounds
 from sim.games.fire_and_sword.ai.evaluation import nearest_enemy, strength_of
 from sim.games.fire_and_sword.ai.weights import Features
 from sim.games.fire_and_sword.enums import Arm, MoraleState, Order
+from sim.games.fire_and_sword.rules.charges import takes_in_flank
 from sim.games.fire_and_sword.rules.victory import held_points, loss_points
 from sim.games.fire_and_sword.state import Battle, Stage, is_active, side_at, turns_left, unit_at
 from sim.jit import inline, kernel
@@ -28,12 +29,13 @@ class _Army(NamedTuple):
     ordered: float
     fire: float
     charge: float
+    flanks: float
 
 
 @kernel
 def _army(battle: Battle, side: int) -> _Army:
     ours = side_at(battle, side)
-    left = fleeing = strength = shaken = horse = ordered = fire = charge = 0.0
+    left = fleeing = strength = shaken = horse = ordered = fire = charge = flanks = 0.0
     for number in range(ours.first, ours.end):
         unit = unit_at(battle, number)
         share = unit.is_present * unit.share * unit.wounds / unit.wounds_each
@@ -47,7 +49,9 @@ def _army(battle: Battle, side: int) -> _Army:
             wound = enemy.is_present * enemy.power / enemy.wounds_each
             fire += wound * volley_wounds(unit, enemy, distance - unit.speed.move) * min(unit.ammunition, 3) / 3
             charge += wound * min(frontal_lead(battle, unit, enemy), enemy.wounds)
-    return _Army(left, fleeing, strength, shaken, horse, ordered, fire, charge)
+            is_in_reach = enemy.is_present and distance <= unit.speed.move + unit.speed.extra
+            flanks += own * (is_in_reach and takes_in_flank(enemy, unit.at.x, unit.at.y))
+    return _Army(left, fleeing, strength, shaken, horse, ordered, fire, charge, flanks)
 
 
 @inline
@@ -92,7 +96,8 @@ def _order_points(battle: Battle, side: int) -> float:
 @kernel
 def features(battle: Battle, tables: Tables, side: int) -> Features:
     (first, second), settings = held_points(battle), battle.settings
-    held, turns = (first - second) * (1 - 2 * side), max(turns_left(battle) + (battle.stage != Stage.FIRST_BID), 1)
+    is_new_turn = int(battle.stage == Stage.FIRST_BID)  # its number has yet to be counted
+    held, turns = (first - second) * (1 - 2 * side), max(turns_left(battle) + 1 - is_new_turn, 1)
     stake = settings.loss_points + 1.0
     for place in range(settings.objective_count):
         stake += battle.objectives[place].victory_points
@@ -101,6 +106,7 @@ def features(battle: Battle, tables: Tables, side: int) -> Features:
     losses, control = settings.loss_points / stake, _control(battle, side, turns) / stake
     both, early = ours.strength + theirs.strength + _SMALL, 1 - 0.8 * late
     strength = math.log((ours.strength + _SMALL) / (theirs.strength + _SMALL))
+    surprise = int(side_at(battle, side).is_surprised) - int(side_at(battle, 1 - side).is_surprised)
     return Features(
         lead=_rule_of_thumb(battle, side, held),
         score=score / (abs(score) + 1) * late,
@@ -118,5 +124,7 @@ def features(battle: Battle, tables: Tables, side: int) -> Features:
         orders=(ours.ordered - theirs.ordered) / both,
         fire=(ours.fire - theirs.fire) / both * early,
         charge=(ours.charge - theirs.charge) / both * early,
+        flanks=(ours.flanks - theirs.flanks) / both,
+        surprise=float(surprise * (battle.core.turn + is_new_turn == 1)),
         command=(_order_points(battle, side) - _order_points(battle, 1 - side)) * early,
     )

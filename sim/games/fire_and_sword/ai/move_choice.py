@@ -108,6 +108,31 @@ def _adjust_frontage(battle: Battle, tables: Tables, unit: Unit, stays: bool) ->
         change_frontage(battle, tables, unit, False)  # one base narrower is a column
 
 
+@inline
+def _close_in(battle: Battle, tables: Tables, unit: Unit) -> None:
+    """Go towards the nearest enemy. A unit that cannot shoot at it goes nearer, though a gun keeps its distance."""
+    plan, weights, enemy = unit.ai, weights_of(battle, unit), unit_at(battle, unit.ai.enemy)
+    slack, gap = enemy.at.half_width + plan.distance * weights.steer_enemy, stand_off(battle, unit)
+    _head_for(battle, tables, unit, enemy.at.x, enemy.at.y, slack)
+    stop = ENEMY_CLEARANCE if plan.lacks_target and unit.speed.arm == Arm.GUN else weights.approach * gap
+    is_hidden = plan.lacks_target and plan.distance < gap
+    distance = plan.distance * weights.approach_unseen if is_hidden else plan.distance - stop
+    if unit.speed.arm == Arm.GUN:
+        distance = min(distance, plan.distance - weights.gun_stand_off * unit.weapon.long)
+    _advance_warily(battle, tables, unit, distance)
+
+
+@inline
+def _go_to_objective(battle: Battle, tables: Tables, unit: Unit) -> None:
+    plan, weights, objective = unit.ai, weights_of(battle, unit), battle.objectives[unit.ai.objective]
+    slack = weights.steer_objective * objective.radius
+    if plan.units_sent == 1 or turns_left(battle) <= 1:  # it must not pass the objective by
+        slack = min(slack, max(objective.radius + (0.5 - weights.steer_width) * unit.at.half_width, 0.0))
+    _head_for(battle, tables, unit, objective.x, objective.y, slack)
+    distance = plan.to_go + weights.objective_depth + objective.radius * weights.objective_depth_share
+    _advance_warily(battle, tables, unit, distance)
+
+
 @kernel
 def _march(battle: Battle, tables: Tables, unit: Unit) -> None:
     plan, stays, weights = unit.ai, unit.ai.stays, weights_of(battle, unit)
@@ -124,22 +149,9 @@ def _march(battle: Battle, tables: Tables, unit: Unit) -> None:
         if _advance_warily(battle, tables, unit, 0.0):
             _shift_into_range(battle, tables, unit)
     elif seeks_enemy(battle, unit):
-        slack, gap = enemy.at.half_width + plan.distance * weights.steer_enemy, stand_off(battle, unit)
-        _head_for(battle, tables, unit, enemy.at.x, enemy.at.y, slack)
-        stop = ENEMY_CLEARANCE if plan.lacks_target and unit.speed.arm == Arm.GUN else weights.approach * gap
-        is_hidden = plan.lacks_target and plan.distance < gap
-        distance = plan.distance * weights.approach_unseen if is_hidden else plan.distance - stop
-        if unit.speed.arm == Arm.GUN:
-            distance = min(distance, plan.distance - weights.gun_stand_off * unit.weapon.long)
-        _advance_warily(battle, tables, unit, distance)
+        _close_in(battle, tables, unit)
     else:
-        objective = battle.objectives[plan.objective]
-        slack = weights.steer_objective * objective.radius
-        if plan.units_sent == 1 or turns_left(battle) <= 1:  # it must not pass the objective by
-            slack = min(slack, max(objective.radius + (0.5 - weights.steer_width) * unit.at.half_width, 0.0))
-        _head_for(battle, tables, unit, objective.x, objective.y, slack)
-        distance = plan.to_go + weights.objective_depth + objective.radius * weights.objective_depth_share
-        _advance_warily(battle, tables, unit, distance)
+        _go_to_objective(battle, tables, unit)
     must_hold = plan.objective != NOBODY and turns_left(battle) == 0
     near = weights.far_distance * (weights.steer_onward if plan.to_go else 1.0)
     may_face_enemy = plan.distance < near and not must_hold

@@ -31,6 +31,7 @@ from sim.games.fire_and_sword.state import (
     weights_of,
 )
 from sim.jit import inline, lowest_bit, scratch, unsigned
+from sim.tabletop.blocks import EPSILON
 from sim.tabletop.geometry import INF, Quadrant, block_of, quadrant
 
 
@@ -76,8 +77,8 @@ def _evaluate_unit(battle: Battle, unit: Unit, option: int) -> None:
 
 @inline
 def _would_withdraw(battle: Battle, unit: Unit) -> bool:
-    """Whether a unit at half strength or less does better to back away than to stand."""
-    return 2 * unit.bases <= unit.full_bases and unit.fights and best_run(battle, unit, 0.0, unit.speed.move) < 0
+    """Whether a unit that is down to its last base does better to back away than to stand."""
+    return unit.bases == 1 < unit.full_bases and best_run(battle, unit, 0.0, unit.speed.move) < 0
 
 
 @inline
@@ -88,7 +89,8 @@ def _move_priority(battle: Battle, unit: Unit) -> float:
     if plan.to_go:
         points = battle.objectives[plan.objective].victory_points
         priority = weights.priority_objective + weights.priority_points * points / plan.units_sent
-        priority /= 1 + weights.priority_spare * max(turns_left(battle) + 1 - plan.to_go / unit.speed.move, 0.0)
+        spare = turns_left(battle) + 1 - plan.to_go / max(unit.speed.move, EPSILON)
+        priority /= 1 + weights.priority_spare * max(spare, 0.0)
     return priority + weights.priority_horse * (unit.speed.arm == Arm.HORSE)
 
 

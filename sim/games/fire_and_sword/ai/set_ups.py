@@ -5,17 +5,18 @@ from collections.abc import Sequence
 
 from sim.engine.game import Data
 from sim.engine.scenario import Fielded
-from sim.games.fire_and_sword.scenario.deployment import deployment, size_of, zones
+from sim.games.fire_and_sword.ai.unit_power import power_of
+from sim.games.fire_and_sword.scenario.deployment import GAP, Deployment, deployment, size_of
 from sim.games.fire_and_sword.scenario.schema import Spec, Unit
 from sim.tabletop.blocks import Block
-from sim.tabletop.set_ups import Piece, Role, good_set_ups, ground_of, likes
+from sim.tabletop.set_ups import Ground, Piece, Role, good_set_ups, ground_of, likes
 
 SetUp = dict[str, Block]
 """The footprints of all of a side's units, by id."""
 
-_SET_UPS = 8  # a small shift can move a score by 10 points, so a verdict should rest on many
-_GAP = 2.0  # a close line keeps more units within an officer's reach
-_REACH = 30.0  # how far ahead terrain matters
+_OBJECTIVE = "an objective"  # as a kind of ground
+_LIGHT_HORSE = 0.9  # the strength below which horse are best spared for an outlying objective
+_REACH = 40.0  # how far ahead terrain matters
 
 
 def _role(spec: Spec, unit: Unit) -> Role:
@@ -32,11 +33,11 @@ def _role(spec: Spec, unit: Unit) -> Role:
         return Role(wing=0.7, back=0.0 if is_direct else 0.7, priority=0.5, on=on, ahead=ahead, reach=_REACH)
     ahead = likes(terrain, lambda kind: -15.0 * kind.impassable)
     if arm == "horse":
-        wing = 1.0 if "evade" in unit.abilities else 0.45
+        is_light = power_of(spec, unit) * unit.models < _LIGHT_HORSE
+        wing, ahead = (1.0, (*ahead, (_OBJECTIVE, 12.0))) if is_light else (0.65, ahead)
         return Role(wing=wing, masses=not spec.objectives, priority=2.0, ahead=ahead, reach=_REACH)
     on = likes(terrain, lambda kind: 2.0 * (kind.cover != "none"))
-    wing = 0.3 if not unit.weapon else 0.45 if unit.rides else 0.0
-    return Role(wing=wing, priority=3.0, on=on, ahead=ahead, reach=_REACH)
+    return Role(wing=0.0 if unit.weapon else 0.3, priority=3.0, on=on, ahead=ahead, reach=_REACH)
 
 
 def _pieces(spec: Spec, army: Sequence[Fielded]) -> list[Piece]:
@@ -49,25 +50,26 @@ def _pieces(spec: Spec, army: Sequence[Fielded]) -> list[Piece]:
     return [Piece(size_of(spec, army[i]), _role(spec, unit), leader_of.get(i)) for i, unit in enumerate(units)]
 
 
-def _good_set_ups(spec: Spec, side: int, listed: SetUp, taken: Sequence[Block]) -> list[SetUp]:
+def _good_set_ups(spec: Spec, side: int, packed: Deployment, taken: Sequence[Block]) -> list[SetUp]:
     army = [unit for unit in spec.fielded() if unit.side == side and not unit.placed]
     if not army or spec.sides[spec.side_names[side]].tactics.deployment == "listed":
         return []
     ids, pieces = [unit.id for unit in army], _pieces(spec, army)
-    taken = [*taken, *(block for name, block in listed.items() if name not in ids)]
-    for zone in zones(spec, side):
-        if found := good_set_ups(zone, pieces, taken, ground_of(spec.table), _GAP, _SET_UPS):
-            return [listed | dict(zip(ids, blocks, strict=True)) for blocks in found]
-    return []
+    taken = [*taken, *(block for name, block in packed.blocks.items() if name not in ids)]
+    circles = (spec.table.block(each.position, 0, (2 * each.radius,) * 2) for each in spec.objectives.values())
+    ground = [*ground_of(spec.table), *(Ground(_OBJECTIVE, circle, is_round=True) for circle in circles)]
+    found = good_set_ups(packed.zone, pieces, taken, ground, GAP)
+    return [packed.blocks | dict(zip(ids, blocks, strict=True)) for blocks in found]
 
 
 def set_ups(spec: Spec) -> list[list[SetUp]]:
     """Each side's set-ups, the best first. Any two of opposite sides fit together. The scenario must be valid."""
-    sides = [[listed or {}] for listed in deployment(spec)]
+    packed = [found for found in deployment(spec) if found]
+    sides = [[found.blocks] for found in packed]
     closed = spec.table.impassable_areas(spec.terrain).values()
     for side in range(2):
         taken = [*closed, *(block for set_up in sides[1 - side] for block in set_up.values())]
-        sides[side] = _good_set_ups(spec, side, sides[side][0], taken) or sides[side]
+        sides[side] = _good_set_ups(spec, side, packed[side], taken) or sides[side]
     return sides
 
 

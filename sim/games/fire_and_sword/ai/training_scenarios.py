@@ -9,7 +9,7 @@ _HORSE = "winged_hussars", "pancerni", "cossack_horse", "tatars", "reiters"
 _FOOT = "musketeers", "musketeers", "dragoons", "pikemen", "janissaries"
 _GUNS = "light_gun", "medium_gun", "heavy_gun", "siege_gun", "light_mortar", "mortar"
 _TERRAIN = "hill", "hill", "woods", "woods", "buildings", "works", "water", "smoke"
-_SIZES = 1, 1, 1, 2, 3, 4, 5, 5, 6, 6, 7, 8, 11  # in units of 100 points
+_SIZES = 1, 1, 1, 2, 3, 4, 5, 5, 6, 6, 7, 8, 10, 13  # in units of 100 points
 _DIVISION = 9  # from this size, a side has a general and colonels
 _READINGS = {
     "bid_from": "leftovers",
@@ -25,7 +25,10 @@ _READINGS = {
 def draw(rng: random.Random) -> Data:
     size = rng.choice(_SIZES)
     width, depth = rng.randint(80, 110) + 50 * (size >= _DIVISION), rng.randint(85, 120)
-    rules: Data = {"turns": rng.choice((5, 6, 6, 6, 7, 8)), "loss_points": rng.choice((3, 4, 4, 4, 6, 8))}
+    rules: Data = {
+        "turns": rng.choice((5, 6, 6, 6, 7, 8)) + 3 * (size >= _DIVISION),
+        "loss_points": rng.choice((3, 4, 4, 4, 6, 8)),
+    }
     rules |= {key: value for key, value in _READINGS.items() if rng.random() < 0.06}
     has_objectives = rng.random() < (0.75 if size > 2 else 0.15)
     rules["deployment_depth"] = rng.randint(18, 28) if has_objectives else depth // 2 - rng.randint(10, 28)
@@ -33,12 +36,15 @@ def draw(rng: random.Random) -> Data:
     areas = [_area(rng, *each["position"], "hill", "buildings", "woods") for each in objectives if rng.random() < 0.6]
     for _ in range(rng.randint(0, min(size - 1, 4))):
         areas.append(_area(rng, rng.randint(12, width - 12), round(depth * rng.uniform(0.2, 0.8)), *_TERRAIN))
+    sides = {name: _side(rng, size) for name in ("red", "blue")}
+    if size > 2 and rng.random() < (0.1 if has_objectives else 0.6):
+        _outflank(rng, *rng.sample(list(sides.values()), 2), width, depth)
     return {
         "rules": rules,
         "table": {"width": width, "depth": depth, "areas": {f"area_{n}": area for n, area in enumerate(areas)}},
         "objectives": {f"objective_{n}": each for n, each in enumerate(objectives)},
         "units": {kind: _changed_stat(rng, kind) for kind in rng.sample(_HORSE + _FOOT, 3)},
-        "sides": {name: _side(rng, size) for name in ("red", "blue")},
+        "sides": sides,
     }
 
 
@@ -56,6 +62,19 @@ def _objectives(rng: random.Random, width: int, depth: int) -> list[Data]:
 def _area(rng: random.Random, x: int, y: int, *kinds: str) -> Data:
     shape = {"radius": rng.randint(5, 10)} if rng.random() < 0.5 else {"size": [rng.randint(8, 22), rng.randint(6, 14)]}
     return {"type": rng.choice(kinds), "position": [x, y], **shape}
+
+
+def _outflank(rng: random.Random, ours: Data, theirs: Data, width: int, depth: int) -> None:
+    """Some of one side's units start on the table's flanks, and the other side may be caught in its middle."""
+    kinds = [kind for kind in ours["army"] if kind in _HORSE + _FOOT][: rng.randint(1, 3)]
+    for number, kind in enumerate(kinds):
+        is_left, along = rng.random() < 0.5, depth / 2 + 17 * (number - 1)
+        place = {"position": [7 if is_left else width - 7, along], "facing": 90 if is_left else 270}
+        ours["army"][kind] -= 1
+        ours.setdefault("units", {})[f"flanker_{number}"] = {"type": kind, **place}
+    if rng.random() < 0.6:
+        zone = {"position": [width / 2, depth / 2], "size": [width - rng.randint(36, 56), 30]}
+        theirs |= {"zone": zone, "surprised": rng.random() < 0.6}
 
 
 def _changed_stat(rng: random.Random, kind: str) -> Data:
@@ -76,4 +95,4 @@ def _side(rng: random.Random, size: int) -> Data:
         army |= {"commander": 1, "deputy": int(rng.random() < 0.25)}
     army["wagon"] = int(size > 4 and rng.random() < 0.25)
     tactics = {"deployment": "listed" if rng.random() < 0.25 else "best"}  # units placed by hand may stand anywhere
-    return {"army": army, "surprised": rng.random() < 0.05, "tactics": tactics}
+    return {"army": army, "tactics": tactics}

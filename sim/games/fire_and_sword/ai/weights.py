@@ -26,6 +26,8 @@ class Features(NamedTuple):
     orders: float
     fire: float
     charge: float
+    flanks: float
+    surprise: float
     command: float
 
 
@@ -45,8 +47,8 @@ class Weights(weights.Weights):
     first_move_contact: float = up_to(2, "What moving first is worth for each unit within a move of the enemy", -2)
     first_move_near: float = up_to(2, "The same for each other unit within far_distance", -2)
     first_move_last: float = up_to(5, "The same in the last turn, if there are objectives", -5)
-    bid_stakes: float = up_to(3, "The order points bid for each unit of that worth; with 0, only tactics.bid counts")
-    bid_spare: float = up_to(1, "Added for each point that the side has beyond its needs, or taken off")
+    bid_stakes: float = up_to(3, "The points bid for each unit of that worth; with 0, none", trained=False)
+    bid_spare: float = up_to(1, "Added for each point beyond the side's needs, or taken off", trained=False)
 
     # Objectives
     objective_turn: float = up_to(10, "The victory points that a turn of marching costs")
@@ -93,10 +95,10 @@ class Weights(weights.Weights):
     points_for_orders: float = up_to(20, "The order points kept back from boosting a rally, rounded down")
     points_for_morale: float = up_to(20, "The order points kept back from boosting a shot, rounded down")
     rally_strength: float = up_to(1.5, "The least strength at which a disorganised unit is rallied")
-    fire_stand_off: float = up_to(2, "Shooters stop beyond tactics.close_to by this share of its excess over short")
+    fire_stand_off: float = up_to(2, "Shooters stop beyond close_to, by this share of its excess over short range")
     fire_close_in: float = up_to(1, "With objectives, they go nearer instead, by this share of that excess")
     fire_halt: float = up_to(2, "Foot halt on their way to fire within short range and this share of long")
-    gun_stand_off: float = up_to(1.5, "The share of its long range within which a gun does not advance")
+    gun_stand_off: float = up_to(0.95, "The share of its long range within which a gun does not advance")
     line_width: float = up_to(1, "The share of their rear bases that standing foot bring into the front rank")
     line_countermarch: float = up_to(1, "The same for foot that could countermarch instead")
     line_distance: float = up_to(100, "They do so with an enemy within this")
@@ -106,10 +108,11 @@ class Weights(weights.Weights):
     caution_ahead: float = up_to(1, "The share by which that rises if the side is winning, and falls if losing")
     danger_distance: float = up_to(50, "Enemies beyond this are left out, to save time", trained=False)
     danger_approach: float = up_to(1.5, "The share of its move by which an enemy closes before it fires")
+    danger_slope: float = up_to(0.03, "The share of the harm from fire that each centimetre of distance takes off")
     danger_charge: float = up_to(3, "The harm of each point by which an enemy's charge would win")
     danger_reach: float = up_to(1.5, "The share of a charge's extra move that counts towards its reach")
     danger_screened: float = up_to(1, "The share of the harm that counts if a friend is nearer to that enemy")
-    danger_weak: float = up_to(5, "How much more harm counts as a unit's bases are lost")
+    danger_last_base: float = up_to(30, "The factor on harm to a last base, or to a gun", 1, trained=False)
     chance_fire: float = up_to(5, "What each wound of the unit's own fire makes up for")
     chance_moving: float = up_to(1, "The share of that which is left if it moves too far to countermarch")
     chance_charge: float = up_to(3, "What each point by which its own charge would win makes up for")
@@ -128,7 +131,7 @@ class Weights(weights.Weights):
     priority_gun: float = up_to(5, "The factor on any order to a gun")
     priority_lead: float = up_to(5, "Added to a charge for each point of its lead")
     priority_volley: float = up_to(5, "Added to the order for firing, for each wound expected")
-    priority_withdraw: float = up_to(20, "Move, to take a weak unit out of danger")
+    priority_withdraw: float = up_to(20, "Move, to take a last base out of danger")
     priority_spare: float = up_to(2, "How fast Move to an objective falls with each turn to spare")
     priority_strength: float = up_to(1, "How far every priority follows the unit's strength")
     priority_cost: float = up_to(3, "How fast it falls with each further point that the order costs")
@@ -196,4 +199,6 @@ class Weights(weights.Weights):
     value_orders: float = coefficient("the strength that has an order")
     value_fire: float = coefficient("the fire on the nearest enemies")
     value_charge: float = coefficient("the charges on the nearest enemies")
+    value_flanks: float = coefficient("the strength that could charge a flank")
+    value_surprise: float = coefficient("being surprised, in the first turn")
     value_command: float = coefficient("order points for each unit")

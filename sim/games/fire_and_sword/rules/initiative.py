@@ -2,6 +2,7 @@
 
 from sim.engine.recording import count, note
 from sim.engine.state import NOBODY, Tables
+from sim.games.fire_and_sword.ai import reactions
 from sim.games.fire_and_sword.enums import Counter, EventKind
 from sim.games.fire_and_sword.rules.command_range import is_in_command
 from sim.games.fire_and_sword.rules.order_points import refresh_points
@@ -37,6 +38,7 @@ def roll_for_initiative(battle: Battle, tables: Tables) -> None:
         ours, theirs = d10(battle.phase_key, rolled), d10(battle.phase_key, rolled + 1)
         rolled += 2
     battle.initiative = int(theirs + second.bid > ours + first.bid)
+    battle.first_mover = battle.initiative ^ (battle.settings.winner_chooses and reactions.would_move_second(battle))
     values = ours, first.bid, theirs, second.bid
     note(battle.core, tables, EventKind.INITIATIVE.value, battle.initiative, NOBODY, NOBODY, values)
     count(battle.core, tables, Counter.INITIATIVE_WON.value, battle.initiative, 1)

@@ -153,7 +153,9 @@ def _shares(spec: Spec, units: list[Fielded]) -> list[float]:
 def _tactics(tactics: schema.Tactics) -> bytes:
     return pack(
         state.Tactics,
-        **tactics.model_dump(include={"bid", "pursue", "charge_margin", "reserve"}),
+        **tactics.model_dump(include={"pursue", "charge_margin", "reserve"}),
+        bid=tactics.bid or 0,
+        is_bid_fixed=tactics.bid is not None,
         may_stand=tactics.drill != "countermarch",
         seeks_salvo=tactics.drill == "salvo",
         seeks_caracole=tactics.caracole == "always",

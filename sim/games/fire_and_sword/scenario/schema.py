@@ -150,7 +150,9 @@ class Zone(Model):
 
 
 class Tactics(engine.DeploymentTactics):
-    bid: int = Field(default=0, ge=0, le=6, description="The fewest order points bid, as far as they go")
+    bid: int | None = Field(
+        default=None, ge=0, le=6, description="Order points bid in every turn; by default the bid follows the position"
+    )
     drill: Literal["best", "stand", "countermarch", "salvo"] = Field(
         default="best", description="How foot fire: as suits the moment, or always in one way if they can"
     )
@@ -158,11 +160,16 @@ class Tactics(engine.DeploymentTactics):
         default="best", description="Whether horse caracole when a charge looks poor, in place of charging, or never"
     )
     open_fire: Band = Field(default="maximum", description="The longest range at which units fire")
-    close_to: Band = Field(default="long", description="The range at which shooters stop advancing on the enemy")
-    charge_margin: float = Field(
-        default=0.5, ge=-10, le=10, description="Units charge if they expect to win the melee by so much"
+    close_to: Band = Field(
+        default="long", description="Where shooters stop advancing; the weights fire_* move any range beyond short"
     )
-    pursue: bool = Field(default=True, description="Whether the winners of a melee follow up")
+    charge_margin: float = Field(
+        default=0.5,
+        ge=-10,
+        le=10,
+        description="Units charge if the melee's expected result, with the weights charge_*, is so much",
+    )
+    pursue: bool = Field(default=True, description="Whether the winners of a melee may follow up")
     reserve: int = Field(default=0, ge=0, le=4, description="Order points that each officer keeps back from orders")
     keep_for: Literal["both", "morale", "fire", "nothing"] = Field(
         default="both", description="What spare order points go on: Morale tests, or targets, delays and boosted shots"

@@ -25,9 +25,9 @@ def review(spec: Spec) -> Iterator[Problem]:
         problems += _placed_problems(spec, fielded)
     footprints = {spec.path_of(u): hand_placed(spec, u) for u in placed}
     problems += validate_placements(spec.table, footprints, spec.table.impassable_areas(spec.terrain))
-    for side, blocks in enumerate(deployments := deployment(spec)):
-        problems += _side_problems(spec, side, blocks is not None)
-    yield from problems or find_warnings(spec, list(filter(None, deployments)))
+    for side, found in enumerate(deployments := deployment(spec)):
+        problems += _side_problems(spec, side, found is not None)
+    yield from problems or find_warnings(spec, [found.blocks for found in deployments if found])
 
 
 def _unknown(path: KeyPath, name: str | None, noun: str, known: Collection[str]) -> Iterator[Problem]:

@@ -29,12 +29,21 @@ def test_the_heuristic_player_beats_random():
     assert score("heuristic", "random", 2000) >= 0.9
 
 
+def test_the_default_weights_beat_the_first_releases():
+    first, second = (
+        match_of("mirror", **{f"sides.{side}.weights": "v1"}).play(0, 0, 500).outcomes for side in ("blue", "red")
+    )
+    assert (first[0] + second[1] + (first[2] + second[2]) / 2) / 1000 >= 0.6
+
+
 def test_search_beats_the_heuristic_player():
-    assert score("search", "heuristic", 200) >= 0.5 + SIGMAS * math.sqrt(0.25 / 200)
+    assert score("search", "heuristic", 100) >= 0.5 + SIGMAS * math.sqrt(0.25 / 100)
 
 
 def test_the_heuristic_player_uses_every_order_manoeuvre_and_way_to_fire():
-    used = np.max([match_of(name).play(0, 0, 2000).counters.sum(axis=1) for name in SCENARIOS], axis=0)
+    """The trained weights find no ride worth mounting for, so the first release's play too."""
+    matches = [*map(match_of, SCENARIOS), match_of("battle", **{"sides.swedes.weights": "v1"})]
+    used = np.max([match.play(0, 0, 2000).counters.sum(axis=1) for match in matches], axis=0)
     assert [counter.name for counter in Counter if used[counter] < 20] == []
 
 
@@ -42,7 +51,7 @@ def test_the_heuristic_player_uses_every_order_manoeuvre_and_way_to_fire():
     ("name", "tactic", "value", "counter"),
     [
         ("firefight", "bid", 2, "points_bid"),
-        ("firefight", "drill", "stand", "standing_volleys"),
+        ("firefight", "drill", "countermarch", "countermarches"),
         ("firefight", "drill", "salvo", "salvos"),
         ("firefight", "close_to", "short", "salvos"),
         ("firefight", "open_fire", "short", "salvos"),

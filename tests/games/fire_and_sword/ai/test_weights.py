@@ -9,6 +9,7 @@ from sim.engine.state import START
 from sim.games.fire_and_sword import GAME, turn
 from sim.games.fire_and_sword.ai.search_hooks import shortlist, value
 from sim.games.fire_and_sword.ai.weights import Weights
+from sim.training import value_fit
 from tests.games.fire_and_sword.battles import assert_legal, states_of
 from tests.games.weights import bounds_of, random_weights, with_weights
 from tests.support import refusal
@@ -34,11 +35,25 @@ def played(name, players, trials, weights=({}, {})):
 usual = functools.cache(played)
 
 
-@pytest.mark.parametrize("name", BOUNDS)
+@functools.cache
+def features_seen():
+    specs = [spec_of("take-and-hold"), spec_of("ambush")]
+    return value_fit.sample_positions(GAME, Weights, specs, 5, seed=0).features
+
+
+@pytest.mark.parametrize("name", Weights.coefficient_names())
+def test_each_feature_varies(name):
+    assert features_seen()[:, Weights.coefficient_names().index(name)].std() > 0
+
+
+@pytest.mark.parametrize("name", [name for name in BOUNDS if name not in Weights.coefficient_names()])
 def test_each_weight_changes_play(name):
     players, trials = (("search",) * 2, 2) if name.startswith(SEARCH_ONLY) else (("heuristic",) * 2, 100)
+    start = "v1" if name.startswith("value_") else "v2"  # the rule of thumb is all of v1's value, and little of v2's
+    values = Weights.built_in(start).model_dump()
     assert any(
-        played(where, players, trials, [{name: float(bound)}] * 2) != usual(where, players, trials)
+        played(where, players, trials, [values | {name: float(bound)}] * 2)
+        != usual(where, players, trials, (start,) * 2)
         for where in ("take-and-hold", "battle", "ambush")
         for bound in BOUNDS[name]
     )
@@ -55,8 +70,8 @@ def test_a_player_reads_only_its_own_sides_weights(where, trials, order):
 @pytest.mark.parametrize("side", [0, 1])
 def test_search_reads_the_weights_of_the_side_asked_about(side):
     """The armies are equal and off the objectives, so only the 4 order points count: a lead of 2, on a scale of 2."""
-    changed = {"value_order_point": 0.5, "search_bids": 1}
-    match = prepared("mirror", ("search",) * 2, (changed, {})[:: 1 - 2 * side])
+    changed = Weights.built_in("v1").model_dump() | {"value_order_point": 0.5, "search_bids": 1}
+    match = prepared("mirror", ("search",) * 2, (changed, "v1")[:: 1 - 2 * side])
     battle, tables = match.states()[START], match.tables()
     turn.set_up(battle, tables)
     for asked, expected, bids in (side, 0.75, 1), (1 - side, 0.5 + 0.5 * 0.04 / 2.04, 3):
@@ -64,6 +79,7 @@ def test_search_reads_the_weights_of_the_side_asked_about(side):
         assert (value(battle, tables, asked), shortlist(battle, tables)) == (pytest.approx(expected), bids)
 
 
+@pytest.mark.filterwarnings("ignore:.*has no effect:sim.InputWarning")
 @pytest.mark.parametrize("seed", range(6))
 @pytest.mark.parametrize(("where", "player"), [("battle", "heuristic"), ("ambush", "heuristic"), ("mirror", "search")])
 def test_any_weights_play_by_the_rules(where, player, seed):

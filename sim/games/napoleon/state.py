@@ -103,7 +103,7 @@ class Side(Record):
     tactics: Tactics  # for this round
     default_tactics: Tactics
     # The players' notes for this round. No rule reads them.
-    urge: Float  # to close with the enemy in this round; below 0 to get away
+    aggression: Float  # to close with the enemy in this round; below 0 to get away
     cavalry_attacks: Int  # whatever the guns may do to it, since waiting would lose
     thin_arms: Int  # a bit for each arm in which the player has a unit that wants men
     queue_length: Int

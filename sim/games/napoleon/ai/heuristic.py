@@ -8,7 +8,7 @@ from sim.games.napoleon.ai.activation_order import queue_moves, queue_shots
 from sim.games.napoleon.ai.double_action_choice import order_charge, order_threshold
 from sim.games.napoleon.ai.evaluation import fight_value
 from sim.games.napoleon.ai.move_choice import choose_move
-from sim.games.napoleon.ai.outlook import set_mood, value_men
+from sim.games.napoleon.ai.outlook import set_aggression, value_men
 from sim.games.napoleon.ai.target_choice import shot_value
 from sim.games.napoleon.enums import ActionKind, Phase
 from sim.games.napoleon.rules.close_combat import is_charging, member_of
@@ -26,7 +26,7 @@ def begin_phase(battle: Battle, tables: Tables) -> None:
             value_men(battle, side)
     for side in range(2):
         if battle.phase == Phase.MOVEMENT:
-            set_mood(battle, side)
+            set_aggression(battle, side)
             queue_moves(battle, tables, side)
         elif battle.phase == Phase.SHOOTING:
             queue_shots(battle, tables, side_at(battle, side))

@@ -24,7 +24,7 @@ def _move_gun(battle: Battle, tables: Tables, unit: Unit) -> None:
     if is_far or not in_arc(block_of(unit.at), block_of(enemy.at)):
         choose_target(battle, tables, unit)
         if unit.ai.target == NOBODY:
-            steer(battle, unit, ux, uy, INF if is_far and ours.urge > 0 else 0.0)
+            steer(battle, unit, ux, uy, INF if is_far and ours.aggression > 0 else 0.0)
 
 
 @inline

@@ -60,15 +60,17 @@ def _infantry_share(battle: Battle, ours: Side) -> float:
 
 
 @kernel
-def set_mood(battle: Battle, side: int) -> None:
+def set_aggression(battle: Battle, side: int) -> None:
     """A side that would win by waiting takes care and waits. One that would lose attacks, the more so near the end."""
     ours, theirs, weights = side_at(battle, side), side_at(battle, 1 - side), battle.weights[side]
     guns = (_guns_firing(battle, ours) - _guns_firing(battle, theirs)) / battle.settings.unit_count
     lead = theirs.share_lost - ours.share_lost + weights.gun_lead * guns * rounds_left(battle)
-    comfort, lateness = lead / (abs(lead) + weights.clear_lead), 1 - battle_left(battle, weights.urge_last_rounds)
-    ours.tactics.caution *= 1 + weights.lead_caution * comfort
+    scaled_lead = lead / (abs(lead) + weights.clear_lead)  # from -1 to 1
+    lateness = 1 - battle_left(battle, weights.late_rounds)
+    ours.tactics.caution *= 1 + weights.lead_caution * scaled_lead
     ours.cavalry_attacks = lead < 0 and _infantry_share(battle, ours) < weights.lone_cavalry
     if ours.tactics.stance == Stance.ADVANCE:
-        ours.urge = max(1 - weights.lead_patience * comfort + weights.late_urge * lateness * (lead <= 0), 0.0)
+        late = weights.late_aggression * lateness * (lead <= 0)
+        ours.aggression = max(1 - weights.lead_patience * scaled_lead + late, 0.0)
     else:
-        ours.urge = 0.0 if ours.tactics.stance == Stance.HOLD else -1.0
+        ours.aggression = 0.0 if ours.tactics.stance == Stance.HOLD else -1.0

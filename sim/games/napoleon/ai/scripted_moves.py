@@ -86,7 +86,7 @@ def follow_script(battle: Battle, tables: Tables, unit: Unit, enemy: Unit) -> No
     ours, weights = side_at(battle, unit.side), weights_of(battle, unit)
     if wants_men(ours, unit) and try_merge(battle, unit):
         return
-    stance = Stance.ADVANCE if ours.urge > 0 else Stance.WITHDRAW if ours.urge < 0 else Stance.HOLD
+    stance = Stance.ADVANCE if ours.aggression > 0 else Stance.WITHDRAW if ours.aggression < 0 else Stance.HOLD
     if unit.arm == Arm.INFANTRY:
         _move_infantry(battle, tables, unit, enemy, stance.value)
     elif unit.arm == Arm.CAVALRY:

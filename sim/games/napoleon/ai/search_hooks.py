@@ -11,7 +11,7 @@ from sim.jit import inline, kernel
 
 
 class Plan(IntEnum):
-    """A change to a side's tactics for one round. Any further option is a variation, in which each unit has a mood."""
+    """A change to a side's tactics for one round. In any further option, each unit draws its own caution."""
 
     DEFAULT = 0
     BOLD = 1
@@ -58,10 +58,10 @@ def make_plan(battle: Battle, side: int, plan: int) -> None:
 
 @kernel
 def shortlist(battle: Battle, tables: Tables) -> int:
-    """For a re-roll, option 1 is the answer that the heuristic would not give."""
+    """For a re-roll, option 1 is the answer that the heuristic would not give. `always` and `never` leave no choice."""
     side = battle.core.side
     if battle.decision == Decision.REROLL:
-        return 2
+        return 2 if side_at(battle, side).tactics.reroll == Reroll.IN_REACH else 1
     if battle.decision == Decision.PLAN and decides_after_roll(battle, side):
         return 1
     return _plan_count(side_at(battle, side)) + int(battle.weights[side].search_variations)

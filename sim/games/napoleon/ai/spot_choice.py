@@ -29,7 +29,7 @@ from sim.tabletop.terrain import contains
 
 _STAY_LANE, _MERGE_LANE = 0, 4  # without a merger, that lane has the step back
 _DIAGONAL = 0.8, 0.6  # the sine and cosine of a step to the side
-_URGE_LENGTH = 100.0  # the advance for which the weights give the urge's value
+_ADVANCE_LENGTH = 100.0  # the advance for which the weights give a value
 _KEY_STEP, _NO_FRIEND = 256, 1 << 60  # a friend's key is its squared distance, and then its number
 
 
@@ -91,13 +91,13 @@ def _list_shelter(battle: Battle, lane: int, unit: Unit, friend: int, ux: float,
 
 
 @inline
-def _list_moves(battle: Battle, unit: Unit, turned: Block, quarry: Unit, screens: tuple[int, ...]) -> int:
+def _list_moves(battle: Battle, unit: Unit, turned: Block, nearest: Unit, screens: tuple[int, ...]) -> int:
     """To the ranges that matter, back, aslant, and into cover or behind friends. Returns the mask of those in cover."""
     weights, ux, uy = weights_of(battle, unit), turned.dx, turned.dy
-    gap = centres_apart(unit, quarry) - turned.half_depth - extent(block_of(quarry.at), ux, uy)
-    margin, their_reach = weights.spot_margin, quarry.move + quarry.range * (quarry.arm == Arm.INFANTRY)
+    gap = centres_apart(unit, nearest) - turned.half_depth - extent(block_of(nearest.at), ux, uy)
+    margin, their_reach = weights.spot_margin, nearest.move + nearest.range * (nearest.arm == Arm.INFANTRY)
     _list_step(battle, _STAY_LANE, unit, ux, uy, 0.0)
-    _list_step(battle, 1, unit, ux, uy, gap - max(their_reach, quarry.canister_range) - margin)
+    _list_step(battle, 1, unit, ux, uy, gap - max(their_reach, nearest.canister_range) - margin)
     _list_step(battle, _MERGE_LANE, unit, ux, uy, -INF)
     for lane, sign in (5, 1.0), (6, -1.0):
         way_x, way_y = rotated(ux, uy, sign * _DIAGONAL[0], _DIAGONAL[1])
@@ -137,18 +137,19 @@ def _caution_of(battle: Battle, unit: Unit) -> float:
     tactics, weights = side_at(battle, unit.side).tactics, weights_of(battle, unit)
     caution = tactics.caution * (weights.infantry_caution if unit.arm == Arm.INFANTRY else weights.rider_caution)
     if tactics.variation:
-        mood = pick(derive(derive(tactics.variation, battle.core.turn), unit.dice_key), 3)
-        caution *= (1.0, weights.search_bold_caution, weights.search_careful_caution)[mood]
+        choice = pick(derive(derive(tactics.variation, battle.core.turn), unit.dice_key), 3)
+        caution *= (1.0, weights.search_bold_caution, weights.search_careful_caution)[choice]
     return caution
 
 
 @inline
-def _progress(battle: Battle, unit: Unit, quarry: Unit, spots: Spots) -> Vector:
-    """The value of getting nearer to its quarry, the nearest enemy. It is below 0 for a side that withdraws."""
-    weights, x, y = weights_of(battle, unit), spots.x - quarry.at.x, spots.y - quarry.at.y
-    urge = (weights.infantry_urge, weights.cavalry_urge, 0.0, 0.0)[unit.arm] * side_at(battle, unit.side).urge
+def _progress(battle: Battle, unit: Unit, nearest: Unit, spots: Spots) -> Vector:
+    """The value of getting nearer to the nearest enemy. It is below 0 for a side that withdraws."""
+    weights, x, y = weights_of(battle, unit), spots.x - nearest.at.x, spots.y - nearest.at.y
+    share = (weights.infantry_advance, weights.cavalry_advance, 0.0, 0.0)[unit.arm]
+    share *= side_at(battle, unit.side).aggression
     left = maximum(sqrt(x * x + y * y), weights.near_enough)
-    return (left[_STAY_LANE] - left) * (urge * unit.men * man_value(unit, unit) / _URGE_LENGTH)
+    return (left[_STAY_LANE] - left) * (share * unit.men * man_value(unit, unit) / _ADVANCE_LENGTH)
 
 
 @inline
@@ -160,19 +161,19 @@ def _try_spot(battle: Battle, unit: Unit, turned: Block, x: float, y: float) -> 
 
 
 @inline
-def _charge_target(battle: Battle, tables: Tables, unit: Unit, quarry: Unit) -> int:
-    is_near = may_be_within(unit, quarry, unit.move) | (battle.combat_count > 0)  # only those can be nearer
+def _charge_target(battle: Battle, tables: Tables, unit: Unit, nearest: Unit) -> int:
+    is_near = may_be_within(unit, nearest, unit.move) | (battle.combat_count > 0)  # only those can be nearer
     return best_charge(battle, tables, unit, -INF, INF)[0] if is_near & may_charge(unit, False) else NOBODY
 
 
 @kernel
-def choose_spot(battle: Battle, tables: Tables, unit: Unit, quarry: Unit) -> None:
+def choose_spot(battle: Battle, tables: Tables, unit: Unit, nearest: Unit) -> None:
     """A charge and a merger each take the place of one spot. If the way to a spot is blocked, it tries the next."""
     weights, screens = weights_of(battle, unit), _nearest_infantry(battle, unit)
-    ux, uy, _ = heading_and_gap(unit, quarry)
+    ux, uy, _ = heading_and_gap(unit, nearest)
     turned = faced(block_of(unit.at), ux, uy)
-    covered = _list_moves(battle, unit, turned, quarry, screens)
-    charged = _charge_target(battle, tables, unit, quarry)
+    covered = _list_moves(battle, unit, turned, nearest, screens)
+    charged = _charge_target(battle, tables, unit, nearest)
     if charged != NOBODY:
         _list_contact(battle, CHARGE_LANE, unit, unit_at(battle, charged))
     partner, transfer, merge_gain = best_merge(battle, unit)
@@ -181,7 +182,7 @@ def choose_spot(battle: Battle, tables: Tables, unit: Unit, quarry: Unit) -> Non
     x, y = _listed_spots(battle, turned)
     spots = Spots(x, y, turned, ~covered, screens)
     gain, danger = spot_values(battle, tables, unit, spots, charged)
-    costs = danger * _caution_of(battle, unit) - gain - _progress(battle, unit, quarry, spots)
+    costs = danger * _caution_of(battle, unit) - gain - _progress(battle, unit, nearest, spots)
     costs = select(1 << _MERGE_LANE, costs - merge_gain, costs)
     charge_cost, costs = costs[CHARGE_LANE], select(~((charged != NOBODY) << CHARGE_LANE), costs, INF)
     if charged != NOBODY and try_charge(battle, tables, unit, charge_cost - reduce_min(costs)):

@@ -44,9 +44,9 @@ class Weights(weights.Weights):
     gun_lead: float = up_to(1, "The lead that a gun more should bring each round, times the units of both sides")
     clear_lead: float = up_to(1, "The lead in share lost at which the next two have half their effect", 0.001)
     lead_caution: float = up_to(1, "The most that a lead raises `caution` by, and that trailing lowers it by")
-    lead_patience: float = up_to(8, "The most that a lead lowers the urge to advance from 1, or trailing raises it")
-    late_urge: float = up_to(10, "What the end of the battle adds to that urge, for a side that is not ahead")
-    urge_last_rounds: float = up_to(20, "Over how many last rounds that is added", 1)
+    lead_patience: float = up_to(8, "The most that a lead lowers aggression from 1, or trailing raises it")
+    late_aggression: float = up_to(10, "What the end of the battle adds to aggression, for a side that is not ahead")
+    late_rounds: float = up_to(20, "Over how many last rounds that is added", 1)
     lone_cavalry: float = up_to(1, "A losing side's cavalry follows the script if infantry is under this share of it")
     # Shooting
     loaded_target: float = up_to(4, "Multiplies the value of shooting at infantry that can still fire back", 1)
@@ -75,8 +75,8 @@ class Weights(weights.Weights):
     gun_alert: float = up_to(100, "Infantry weighs the fire of guns within this distance", trained=False)
     least_of_move: float = up_to(1, "A spot is given up if the unit is blocked within this share of the way")
     # What a spot is worth
-    infantry_urge: float = up_to(8, "The share of its own value that infantry gains by coming 100 cm nearer")
-    cavalry_urge: float = up_to(4, "The same for cavalry")
+    infantry_advance: float = up_to(8, "The share of its own value that infantry gains by coming 100 cm nearer")
+    cavalry_advance: float = up_to(4, "The same for cavalry")
     near_enough: float = up_to(60, "The distance between centres within which coming nearer gains nothing")
     unmoved_target: float = up_to(2, "Multiplies a volley at an enemy that has yet to move")
     infantry_caution: float = up_to(4, "Multiplies all the danger to infantry")
@@ -101,7 +101,7 @@ class Weights(weights.Weights):
     march_enemy_moves: float = up_to(10, "How many enemy moves away, besides its own reach, a column forms line")
     march_enemy_advance: float = up_to(1, "The share of its move that an enemy should come towards a column")
     # Merging
-    merge_eagerness: float = up_to(20, "`merge_at` is raised to the power of 1 over this, to merge sooner", 1)
+    merge_share: float = up_to(1, "The `merge_at` of a side whose tactics leave that out")
     merge_value_ratio: float = up_to(10, "Two units' men count as equal if their points differ by less than this", 1)
     merge_points: float = up_to(4, "How much the points count that men gain by joining a dearer unit")
     merge_need: float = up_to(4, "How much it counts that men go from a fuller unit to a thinner one")

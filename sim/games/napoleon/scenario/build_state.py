@@ -108,7 +108,7 @@ def _tactics(side: Side) -> bytes:
     return pack(
         state.Tactics,
         **tactics.model_dump(include={"caution", "thrift"}),
-        merge_at=tactics.merge_at ** (1 / side.weights.merge_eagerness),
+        merge_at=side.weights.merge_share if tactics.merge_at is None else tactics.merge_at,
         stance=Stance[tactics.stance.upper()],
         reroll=Reroll[tactics.reroll.upper()],
         double_phases=_PHASES_FOR[tactics.double_for],

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sim.engine.game import Data
+from sim.errors import InputError
 from sim.games.napoleon.ai.roles import role_of
 from sim.games.napoleon.enums import Arm
 from sim.games.napoleon.scenario.schema import Spec
@@ -56,7 +57,8 @@ def set_ups(spec: Spec, armies: Sequence[list[Troop]], side: int, packed: Deploy
     if spec.side(side).tactics.deployment == "listed" or not free:
         return [packed.blocks]
     leaders = {guard: free.index(ward) for guard, ward in wards.items() if guard in free}
-    pieces = [Piece(troops[i].footprint, role_of(troops[i].profile, spec.terrain), leaders.get(i)) for i in free]
+    guns = sum(troop.arm == Arm.ARTILLERY for troop in armies[1 - side])
+    pieces = [Piece(troops[i].footprint, role_of(troops[i].profile, spec.terrain, guns), leaders.get(i)) for i in free]
     taken = [*_taken(spec, armies), *(packed.blocks[i] for i in wards if not (i in free or troops[i].placed))]
     zone, found = spec.table.zone(side, packed.depth), []
     for chosen in good_set_ups(zone, pieces, taken, ground_of(spec.table), _SPACING, _SET_UPS):
@@ -77,6 +79,9 @@ def first_set_up(spec: Spec, armies: Sequence[list[Troop]], side: int) -> list[B
 def placed_sides(spec: Spec) -> dict[str, Data]:
     armies, sides = armies_of(spec), dict[str, Data]()
     for index, (name, side) in enumerate(spec.sides.items()):
+        if any(troop.size < troop.profile.models for troop in armies[index]):
+            reason = f"{name} pays for its command with men from its army, and units placed by hand pay nothing"
+            raise InputError(f"--placed: {reason}; set the command's price to 0, or leave this option out")
         units = {key: unit.model_dump(mode="json", exclude_defaults=True) for key, unit in side.units.items()}
         sides[name] = {"army": {}, "units": units}
         for troop, block in zip(armies[index], first_set_up(spec, armies, index), strict=True):

@@ -113,16 +113,22 @@ class Tactics(engine.DeploymentTactics):
     stance: Literal["advance", "hold", "withdraw"] = Field(
         default="advance", description="What units do when they have no good attack to make"
     )
-    caution: float = Field(default=1.0, ge=0, le=3, description="How much its own losses count against the enemy's")
+    caution: float = Field(
+        default=1.0, ge=0, le=3, description="Multiplies how much its own losses count against the enemy's"
+    )
     reroll: Literal["always", "never", "in_reach"] = Field(
-        default="in_reach", description="When a lost initiative is rolled again"
+        default="in_reach",
+        description="When the initiative is rolled again: at every loss, never, or when enough is at stake",
     )
     double_for: Literal["anything", "charges", "volleys", "close_combat", "nothing"] = Field(
         default="anything", description="What double actions are saved for"
     )
     thrift: float = Field(default=1.0, ge=0, le=4, description="How good a double action must be to be worth a use")
-    merge_at: float = Field(
-        default=0.5, ge=0, le=1, description="A unit down to this share of its men goes to get more; 0 is never"
+    merge_at: float | None = Field(
+        default=None,
+        ge=0,
+        le=1,
+        description="A unit down to this share of its men may get more; 0 is never. By default the weights decide",
     )
 
 

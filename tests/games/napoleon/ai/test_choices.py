@@ -80,7 +80,7 @@ def test_a_won_initiative_is_rerolled_when_moving_first_costs_more_than_it_gains
 
 @pytest.mark.parametrize(("option", "spent"), [(0, 0), (1, 1)])
 def test_search_is_asked_about_a_reroll_and_then_plans_with_the_result_known(option, spent):
-    french = side("rerolls") | {"player": "search", "tactics": {"reroll": "never"}}
+    french = side("rerolls") | {"player": "search"}
     position = Position(french, side())
     battle = position.battle
     position.call(roll_initiative, dice="1 2")
@@ -93,8 +93,22 @@ def test_search_is_asked_about_a_reroll_and_then_plans_with_the_result_known(opt
     assert battle.initiative == (FRENCH if spent else AUSTRIAN)
 
 
+@pytest.mark.parametrize("reroll", ["always", "never"])
+def test_search_keeps_to_a_fixed_rule_for_rerolls(reroll):
+    position = Position(side("rerolls") | {"player": "search", "tactics": {"reroll": reroll}}, side())
+    position.battle.decision = Decision.REROLL
+    assert position.call(turn.shortlist) == 1
+
+
+@pytest.mark.parametrize(("merge_at", "men"), [(0.7, [5, 7]), (0.72, [7, 5])])
+def test_a_merge_at_that_is_written_is_exact(merge_at, men):
+    french = side("merging", c=at("cuirassiers", 100, 100, 5), h=at("hussars", 100, 92))
+    position = Position(french | {"tactics": {"merge_at": merge_at}}, side(x=at("line", 100, 170)))
+    assert moved(position, "h", "c").men("c", "h") == men
+
+
 def test_a_side_that_leads_presses_less_than_one_that_trails():
     position = Position(side(a=at("line", 100, 50)), side(x=at("line", 100, 150, 12)))
     leader, trailer = moved(position).battle.sides
-    assert leader.urge < 1 < trailer.urge
+    assert leader.aggression < 1 < trailer.aggression
     assert leader.tactics.caution > 1 > trailer.tactics.caution

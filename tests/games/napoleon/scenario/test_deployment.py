@@ -44,7 +44,7 @@ def test_each_side_draws_one_of_several_set_ups_for_itself():
 
 def test_cavalry_stands_behind_the_line_and_guns_clear_of_a_wood_ahead():
     wood = {"table.areas.wood": {"type": "woods", "position": [60, 25], "size": [16, 8]}}
-    in_the_open, behind_a_wood = match_of("napoleon/vanguards"), match_of("napoleon/vanguards", wood)
+    in_the_open, behind_a_wood = match_of("napoleon/mirror"), match_of("napoleon/vanguards", wood)
     for trial in range(10):
         assert abs(starts(behind_a_wood, trial, 0)["gun_1"].x) >= 8 + 2.5 - EPSILON
         blocks = starts(in_the_open, trial, 0)
@@ -76,6 +76,12 @@ def test_a_set_up_that_is_written_out_is_one_that_battles_draw():
     drawing = match_of("napoleon")
     assert places(placed, 0) == places(placed, 1)
     assert any(places(drawing, trial) == places(placed, 0) for trial in range(60))
+
+
+def test_a_set_up_is_not_written_out_if_the_army_pays_for_its_command():
+    spec = sim.load("napoleon", set={"rules.staff_price": 65}).spec
+    with pytest.raises(sim.InputError, match="--placed: french pays for its command"):
+        GAME.placed_sides(spec)
 
 
 @pytest.mark.parametrize(

@@ -124,7 +124,7 @@ def searched(match, kernels, states):
     def shortlist(*arguments):
         return min(kernels.shortlist(*arguments), 2)
 
-    quick = dataclasses.replace(kernels, value=value, shortlist=shortlist, rollouts=1, horizon=1)
+    quick = dataclasses.replace(kernels, value=value, shortlist=shortlist, rollouts=1, horizon=1, search_budget=None)
     choice = searcher(quick)(states, match.tables())
     return values, choice, as_seen_by(states[BATTLE].core.side, match, kernels, states)
 

@@ -98,7 +98,7 @@ def test_the_heuristic_beats_the_random_player(scenario):
 
 def test_search_beats_the_heuristic():
     equal = {"command": "double_actions", "army": "vanguard"}
-    assert least_score(played(400, {"player": "search", "effort": 0.5}, equal, "napoleon/vanguards")) > 0.5
+    assert least_score(played(600, {"player": "search"}, equal, "napoleon/vanguards")) > 0.5
 
 
 def test_cavalry_with_no_infantry_attacks_guns_rather_than_wait_and_lose():

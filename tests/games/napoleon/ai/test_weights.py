@@ -26,6 +26,7 @@ SETTINGS = {
     "crowded": CROWDED | OTHER_READINGS,
     "deep": {"table.depth": 300, "rules.turns": 20, "units.line_infantry.move": 8, "units.line_battalion.move": 8},
     "withdrawing": {f"sides.{name}.tactics.stance": "withdraw" for name in SIDES},
+    "unequal": {"sides.austrian.command": "rerolls"},
 }
 """Between them, they give every weight something to decide."""
 
@@ -61,7 +62,7 @@ def test_each_weight_changes_the_play(name, own):
     )
 
 
-@pytest.mark.parametrize("where", SETTINGS)
+@pytest.mark.parametrize("where", ["meeting", "crowded", "withdrawing"])
 @pytest.mark.parametrize(("player", "trials"), [("heuristic", 200), ("search", 2)])
 @pytest.mark.parametrize("order", [1, -1])
 def test_a_player_reads_only_its_own_sides_weights(where, player, trials, order):

@@ -16,6 +16,8 @@ SetUp = dict[str, Block]
 
 _OBJECTIVE = "an objective"  # as a kind of ground
 _LIGHT_HORSE = 0.9  # the strength below which horse are best spared for an outlying objective
+_FRONT = 64.0  # about the longest line that one officer commands at 1 point an order
+_LEAST_GAP = 0.5
 _REACH = 40.0  # how far ahead terrain matters
 
 
@@ -30,7 +32,7 @@ def _role(spec: Spec, unit: Unit) -> Role:
         is_direct = not unit.weapon or spec.weapons[unit.weapon].kind != "mortar"
         on = likes(terrain, lambda kind: 4.0 * (kind.cover != "none") + 4.0 * (kind.height > 0))
         ahead = likes(terrain, lambda kind: -8.0 * (kind.height > 0 and is_direct))
-        return Role(wing=0.7, back=0.0 if is_direct else 0.7, priority=0.5, on=on, ahead=ahead, reach=_REACH)
+        return Role(wing=0.7, back=0.0 if is_direct else 0.9, priority=0.5, on=on, ahead=ahead, reach=_REACH)
     ahead = likes(terrain, lambda kind: -15.0 * kind.impassable)
     if arm == "horse":
         is_light = power_of(spec, unit) * unit.models < _LIGHT_HORSE
@@ -50,6 +52,14 @@ def _pieces(spec: Spec, army: Sequence[Fielded]) -> list[Piece]:
     return [Piece(size_of(spec, army[i]), _role(spec, unit), leader_of.get(i)) for i, unit in enumerate(units)]
 
 
+def _gap(spec: Spec, army: Sequence[Fielded], pieces: Sequence[Piece], zone: Block) -> float:
+    """A long line closes up. Otherwise one more unit would push the wings out of reach, and do more harm than good."""
+    widths = [piece.size[0] for piece in pieces if piece.role.back == 0]
+    colonels = sum(spec.units[unit.type].rank == "colonel" for unit in army)
+    spare = min(_FRONT * max(colonels, 1), 2 * zone.half_width) - sum(widths)
+    return min(max(spare / max(len(widths) - 1, 1), _LEAST_GAP), GAP)
+
+
 def _good_set_ups(spec: Spec, side: int, packed: Deployment, taken: Sequence[Block]) -> list[SetUp]:
     army = [unit for unit in spec.fielded() if unit.side == side and not unit.placed]
     if not army or spec.sides[spec.side_names[side]].tactics.deployment == "listed":
@@ -58,7 +68,7 @@ def _good_set_ups(spec: Spec, side: int, packed: Deployment, taken: Sequence[Blo
     taken = [*taken, *(block for name, block in packed.blocks.items() if name not in ids)]
     circles = (spec.table.block(each.position, 0, (2 * each.radius,) * 2) for each in spec.objectives.values())
     ground = [*ground_of(spec.table), *(Ground(_OBJECTIVE, circle, is_round=True) for circle in circles)]
-    found = good_set_ups(packed.zone, pieces, taken, ground, GAP)
+    found = good_set_ups(packed.zone, pieces, taken, ground, _gap(spec, army, pieces, packed.zone))
     return [packed.blocks | dict(zip(ids, blocks, strict=True)) for blocks in found]
 
 

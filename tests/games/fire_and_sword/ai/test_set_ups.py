@@ -88,3 +88,13 @@ def test_an_army_that_fits_only_in_some_orders_is_accepted():
     units = {"units.a": {"base": "pikemen"}, "units.z": {"base": "musketeers"}}
     side = {"zone": {"position": [50, 10], "size": [20, 16]}, "army": {"z": 2, "a": 2}}
     assert len(set_ups(loaded("caracole", **units, **{"sides.horse": side}).spec)[0][0]) == 4
+
+
+def test_a_longer_line_closes_up():
+    """The units of the mirror are 56 cm wide in all, and pikemen add 8."""
+
+    def width(**settings):
+        blocks = set_ups(loaded("mirror", **settings).spec)[0][0].values()
+        return max(block.x + block.half_width for block in blocks) - min(block.x - block.half_width for block in blocks)
+
+    assert width(**{"sides.red.army.pikemen": 2}) < width() + 8

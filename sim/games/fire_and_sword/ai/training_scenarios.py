@@ -38,7 +38,8 @@ def draw(rng: random.Random) -> Data:
         areas.append(_area(rng, rng.randint(12, width - 12), round(depth * rng.uniform(0.2, 0.8)), *_TERRAIN))
     sides = {name: _side(rng, size) for name in ("red", "blue")}
     if size > 2 and rng.random() < (0.1 if has_objectives else 0.6):
-        _outflank(rng, *rng.sample(list(sides.values()), 2), width, depth)
+        ours, theirs = rng.sample(list(sides.values()), 2)
+        _outflank(rng, ours, theirs, width, depth)
     return {
         "rules": rules,
         "table": {"width": width, "depth": depth, "areas": {f"area_{n}": area for n, area in enumerate(areas)}},

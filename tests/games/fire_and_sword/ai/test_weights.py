@@ -48,12 +48,13 @@ def test_each_feature_varies(name):
 
 @pytest.mark.parametrize("name", [name for name in BOUNDS if name not in Weights.coefficient_names()])
 def test_each_weight_changes_play(name):
-    players, trials = (("search",) * 2, 2) if name.startswith(SEARCH_ONLY) else (("heuristic",) * 2, 100)
+    players, sizes = (("search",) * 2, [2]) if name.startswith(SEARCH_ONLY) else (("heuristic",) * 2, [100, 2000])
     start = "v1" if name.startswith("value_") else "v2"  # the rule of thumb is all of v1's value, and little of v2's
     values = Weights.built_in(start).model_dump()
     assert any(
         played(where, players, trials, [values | {name: float(bound)}] * 2)
         != usual(where, players, trials, (start,) * 2)
+        for trials in sizes
         for where in ("take-and-hold", "battle", "ambush")
         for bound in BOUNDS[name]
     )

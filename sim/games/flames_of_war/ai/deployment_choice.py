@@ -2,7 +2,7 @@
 
 import math
 
-from sim.games.flames_of_war.ai.ground import Ground, deployment_weights, share_covered, variation
+from sim.games.flames_of_war.ai.table_view import TableView, deployment_weights, share_covered, variation
 from sim.games.flames_of_war.enums import Duty, Role, Status
 from sim.games.flames_of_war.scenario.forces import Group
 from sim.games.flames_of_war.scenario.schema import ATTACKER, DEFENDER, Objective, Spec, placement
@@ -55,9 +55,9 @@ def chosen_objective(spec: Spec, side: int) -> int | None:
     return ranks.index(min(ranks))
 
 
-def _guard(spec: Spec, ground: Ground, objective: Objective, enemies: list[Group], tanks: float) -> float:
+def _guard(spec: Spec, view: TableView, objective: Objective, enemies: list[Group], tanks: float) -> float:
     """The strength of the enemies near an objective. `tanks` is their share of the army that is to attack it."""
-    place, weights, total = spec.table.centred(objective.position), ground.weights, 0.0
+    place, weights, total = spec.table.centred(objective.position), view.weights, 0.0
     for enemy in enemies:
         if enemy.at:
             distance, radius = math.dist(enemy.at[:2], place), weights.deploy_guard_radius
@@ -65,34 +65,34 @@ def _guard(spec: Spec, ground: Ground, objective: Objective, enemies: list[Group
             share *= 1 + weights.deploy_attack_infantry * (enemy.duty == Duty.INFANTRY)
             stops_tanks = any(team.anti_tank > weights.deploy_anti_tank for team in enemy.teams)
             share *= 1 + weights.deploy_attack_anti_tank * tanks * stops_tanks
-            total += enemy.team_value[ground.side] * len(enemy.teams) * share
+            total += enemy.team_value[view.side] * len(enemy.teams) * share
     return total
 
 
-def _difficulty(spec: Spec, ground: Ground, index: int, groups: list[Group], enemies: list[Group]) -> float:
+def _difficulty(spec: Spec, view: TableView, index: int, groups: list[Group], enemies: list[Group]) -> float:
     """Of attacking an objective: by its guard, its distance, and how the way there suits tanks or troops on foot.
 
     A small rearguard cannot last as long as the objective that is never removed.
     """
-    objective, (right, ahead), weights = list(spec.objectives.values())[index], ground.objectives[index], ground.weights
+    objective, (right, ahead), weights = list(spec.objectives.values())[index], view.objectives[index], view.weights
     tanks = sum(group.strength for group in groups if group.main.kind == "tank") / (1 + sum(g.strength for g in groups))
-    line = spec.side(ground.side).deployment_depth - spec.table.depth / 2
+    line = spec.side(view.side).deployment_depth - spec.table.depth / 2
     approach = right - _APPROACH_WIDTH / 2, right + _APPROACH_WIDTH / 2, line, ahead
     power = ahead / weights.deploy_attack_depth
-    power += weights.deploy_attack_cover * (1 - tanks) * share_covered(ground.concealing, approach)
-    power += weights.deploy_attack_rough * tanks * share_covered(ground.rough, approach)
+    power += weights.deploy_attack_cover * (1 - tanks) * share_covered(view.concealing, approach)
+    power += weights.deploy_attack_rough * tanks * share_covered(view.rough, approach)
     if objective.placed_by == DEFENDER:
         size = max(sum(enemy.role == Role.PLATOON for enemy in enemies), 1) / spec.rules.withdraw_at
         power += weights.deploy_attack_lasting + weights.deploy_attack_rearguard * math.log(size)
-    return (weights.deploy_attack_base + _guard(spec, ground, objective, enemies, tanks)) * math.exp(power)
+    return (weights.deploy_attack_base + _guard(spec, view, objective, enemies, tanks)) * math.exp(power)
 
 
-def _shares(spec: Spec, ground: Ground, groups: list[Group], enemies: list[Group], plan: int) -> list[float]:
+def _shares(spec: Spec, view: TableView, groups: list[Group], enemies: list[Group], plan: int) -> list[float]:
     """How much of the army each objective should have. An attacker's set-ups take turns at the easiest ones."""
-    side, weights, objectives = ground.side, ground.weights, list(spec.objectives.values())
+    side, weights, objectives = view.side, view.weights, list(spec.objectives.values())
     if not spec.plays(side, ATTACKER):
         shares = []
-        for objective, at in zip(objectives, ground.objectives, strict=True):
+        for objective, at in zip(objectives, view.objectives, strict=True):
             is_own, share = objective.placed_by == spec.side_names[side], 1.0
             if spec.is_withdrawal:  # the enemy comes to the foremost first
                 share = math.exp(at[1] / weights.deploy_defence_depth + weights.deploy_lasting_share * is_own)
@@ -104,18 +104,18 @@ def _shares(spec: Spec, ground: Ground, groups: list[Group], enemies: list[Group
     if chosen is None and spec.side(side).tactics.go_for == "spread":
         return [1.0] * len(objectives)
     if chosen is None:
-        ranked = sorted((_difficulty(spec, ground, index, groups, enemies), index) for index in range(len(objectives)))
+        ranked = sorted((_difficulty(spec, view, index, groups, enemies), index) for index in range(len(objectives)))
         easy = [index for hard, index in ranked if hard <= (1 + weights.deploy_attack_margin) * ranked[0][0]]
         chosen = easy[plan % len(easy)]
     return [float(index == chosen) for index in range(len(objectives))]
 
 
-def give_first_tasks(spec: Spec, ground: Ground, groups: list[Group], enemies: list[Group], plan: int) -> None:
+def give_first_tasks(spec: Spec, view: TableView, groups: list[Group], enemies: list[Group], plan: int) -> None:
     """Platoons are shared out by strength. Batteries guard the rear, and observers take different objectives."""
-    shares, objectives = _shares(spec, ground, groups, enemies, plan), list(spec.objectives.values())
-    seen = ground.objectives
+    shares, objectives = _shares(spec, view, groups, enemies, plan), list(spec.objectives.values())
+    seen = view.objectives
     wanted = sorted((index for index, share in enumerate(shares) if share), key=lambda at: (-shares[at], seen[at]))
-    given, observers, own_share = [0.0] * len(shares), 0, ground.weights.deploy_own_share
+    given, observers, own_share = [0.0] * len(shares), 0, view.weights.deploy_own_share
     for group in sorted(groups, key=deployment_order):
         if position := placement(group.fielded).position:
             group.task = min(wanted, key=lambda index: math.dist(objectives[index].position, position))

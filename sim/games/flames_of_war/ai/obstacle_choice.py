@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sim.games.flames_of_war.ai.ground import deployment_weights
+from sim.games.flames_of_war.ai.table_view import deployment_weights
 from sim.games.flames_of_war.rules.distances import PIECE_SIZE
 from sim.games.flames_of_war.rules.obstacle_zones import obstacle_zone
 from sim.games.flames_of_war.scenario.schema import Spec

@@ -6,7 +6,7 @@ import statistics
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.games.flames_of_war.ai.ground import Box, Ground, crosses_any, variation
+from sim.games.flames_of_war.ai.table_view import Bounds, TableView, crosses_any, variation
 from sim.games.flames_of_war.enums import Duty
 from sim.games.flames_of_war.rules.distances import HOLDING_DISTANCE
 from sim.games.flames_of_war.scenario.forces import Group
@@ -18,25 +18,25 @@ _OVERLAP_COST = 10_000.0  # so high that groups overlap only where there is no r
 _INNER = 0.6  # the share of an area's width and depth within which a group's centre puts most of it inside
 
 
-def _overwatch(spec: Spec, ground: Ground, group: Group) -> Point | None:
+def _overwatch(spec: Spec, view: TableView, group: Group) -> Point | None:
     """A place between the attacker's objectives from which a rearguard's anti-tank guns can fire at him on each."""
-    weights, objectives = ground.weights, zip(spec.objectives.values(), ground.objectives, strict=True)
+    weights, objectives = view.weights, zip(spec.objectives.values(), view.objectives, strict=True)
     is_anti_tank = group.duty == Duty.SUPPORT and group.main.anti_tank > weights.deploy_anti_tank
-    if not (weights.deploy_overwatch and is_anti_tank and spec.plays(ground.side, DEFENDER)):
+    if not (weights.deploy_overwatch and is_anti_tank and spec.plays(view.side, DEFENDER)):
         return None
     aims = [(x, y + HOLDING_DISTANCE) for objective, (x, y) in objectives if objective.placed_by == ATTACKER]
     if len(aims) < 2:
         return None
     right, ahead = map(statistics.fmean, zip(*aims, strict=True))
-    place, screens = (right, ahead - HOLDING_DISTANCE - weights.deploy_overwatch_behind), [*map(_inner, ground.opaque)]
+    place, screens = (right, ahead - HOLDING_DISTANCE - weights.deploy_overwatch_behind), [*map(_inner, view.opaque)]
     is_covered = (math.dist(place, aim) <= group.main.range and not crosses_any(screens, place, aim) for aim in aims)
     return place if all(is_covered) else None
 
 
-def _ideal_place(spec: Spec, ground: Ground, group: Group) -> Point:
+def _ideal_place(spec: Spec, view: TableView, group: Group) -> Point:
     """For the middle of its front."""
-    (right, ahead), weights = ground.objectives[group.task], ground.weights
-    line = spec.side(ground.side).deployment_depth - spec.table.depth / 2
+    (right, ahead), weights = view.objectives[group.task], view.weights
+    line = spec.side(view.side).deployment_depth - spec.table.depth / 2
     if ahead > line:
         behind = {Duty.BATTERY: weights.deploy_battery_behind, Duty.COMMAND: weights.deploy_commander_behind}
         return right, line - behind.get(group.duty, 0.0)
@@ -52,17 +52,17 @@ def _ideal_place(spec: Spec, ground: Ground, group: Group) -> Point:
     return right, ahead + offsets.get(group.duty, 0.0)
 
 
-def _avoided(ground: Ground, group: Group, friends: list[Box]) -> list[tuple[Box, float]]:
+def _avoided(view: TableView, group: Group, friends: list[Bounds]) -> list[tuple[Bounds, float]]:
     """What it costs to overlap each box.
 
     Vehicles and heavy guns avoid rough ground. Guns and observers avoid standing behind what blocks sight, and
     others behind mines.
     """
-    weights, gap = ground.weights, ground.weights.deploy_spacing
-    blockers = ground.opaque if group.duty in (Duty.SUPPORT, Duty.OBSERVER) else ground.mines
-    bad = ground.rough * (not group.is_on_foot)
+    weights, gap = view.weights, view.weights.deploy_spacing
+    blockers = view.opaque if group.duty in (Duty.SUPPORT, Duty.OBSERVER) else view.mines
+    bad = view.rough * (not group.is_on_foot)
     bad += [(left, right, back - weights.deploy_blocked_depth, back) for left, right, back, _ in blockers]
-    costs = [(box, _OVERLAP_COST) for box in ground.obstacles + friends]
+    costs = [(box, _OVERLAP_COST) for box in view.obstacles + friends]
     costs += [(box, weights.deploy_bad_ground) for box in bad]
     if gap and group.duty < Duty.COMMAND:
         wider = ((left - gap, right + gap, back - gap, front + gap) for left, right, back, front in friends)
@@ -70,33 +70,33 @@ def _avoided(ground: Ground, group: Group, friends: list[Box]) -> list[tuple[Box
     return costs
 
 
-def _liked(ground: Ground, group: Group) -> list[tuple[Box, float]]:
+def _liked(view: TableView, group: Group) -> list[tuple[Bounds, float]]:
     """The cost, below 0, of having its centre in each box. Infantry that keeps still is concealed anywhere."""
-    cover = ground.weights.deploy_cover * (group.main.kind != "tank")
-    concealment = ground.weights.deploy_concealment * (group.main.kind != "infantry")
-    kinds = (ground.bulletproof, cover), (ground.concealing, concealment)
+    cover = view.weights.deploy_cover * (group.main.kind != "tank")
+    concealment = view.weights.deploy_concealment * (group.main.kind != "infantry")
+    kinds = (view.bulletproof, cover), (view.concealing, concealment)
     return [(_inner(box), -value) for boxes, value in kinds if value for box in boxes]
 
 
-def _inner(box: Box) -> Box:
+def _inner(box: Bounds) -> Bounds:
     left, right, back, front = box
     across, along = (1 - _INNER) * (right - left) / 2, (1 - _INNER) * (front - back) / 2
     return left + across, right - across, back + along, front - along
 
 
-def best_place(spec: Spec, ground: Ground, group: Group, friends: list[Box], plan: int) -> Point:
+def best_place(spec: Spec, view: TableView, group: Group, friends: list[Bounds], plan: int) -> Point:
     """Its centre: at its ideal place, or else against the edge of something that it likes or avoids.
 
     A place costs its squared distance from the ideal, and more or less for what it overlaps.
     """
-    table, (width, depth), weights = spec.table, group.size, ground.weights
-    right, front = _overwatch(spec, ground, group) or _ideal_place(spec, ground, group)
+    table, (width, depth), weights = spec.table, group.size, view.weights
+    right, front = _overwatch(spec, view, group) or _ideal_place(spec, view, group)
     right += weights.deploy_vary_places * variation(plan, group.fielded.id)
-    avoided, liked = _avoided(ground, group, friends), _liked(ground, group)
+    avoided, liked = _avoided(view, group, friends), _liked(view, group)
     boxes = np.array([box for box, _ in avoided + liked], float).reshape(-1, 4)
     boxes[: len(avoided)] += -width / 2, width / 2, -depth / 2, depth / 2
     widest, back = max(table.width - width, 0.0) / 2, (depth - table.depth) / 2
-    foremost = max(back + spec.side(ground.side).deployment_depth - depth, back)
+    foremost = max(back + spec.side(view.side).deployment_depth - depth, back)
     rights = _within([right, *boxes[:, :2].ravel().tolist()], -widest, widest)
     aheads = _within([front - depth / 2, *boxes[:, 2:].ravel().tolist()], back, foremost)
     penalties = np.array([cost for _, cost in avoided + liked])

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 
 from sim.engine.game import Data
 from sim.games.flames_of_war.ai.deployment_choice import deployment_order, give_first_tasks, hold_back
-from sim.games.flames_of_war.ai.ground import Ground, box_of, survey_ground
 from sim.games.flames_of_war.ai.obstacle_choice import Piece, obstacles_of
 from sim.games.flames_of_war.ai.place_choice import best_place
+from sim.games.flames_of_war.ai.table_view import TableView, bounds_seen_by, view_of
 from sim.games.flames_of_war.enums import Role, Status
 from sim.games.flames_of_war.scenario.forces import Group, unit_groups
 from sim.games.flames_of_war.scenario.schema import ATTACKER, SET_UPS, Spec, placement
@@ -29,13 +29,13 @@ def set_ups(spec: Spec, most: int = SET_UPS) -> tuple[list[Armies], list[Piece]]
     """
     pieces, forces = [*obstacles_of(spec, 0), *obstacles_of(spec, 1)], [groups_of(spec, 0), groups_of(spec, 1)]
     obstacles = [(piece.at, piece.type == "minefield") for piece in pieces]
-    grounds, layouts = [survey_ground(spec, side, obstacles) for side in range(2)], []
-    for plan in range(most if any(ground.varies for ground in grounds) else 1):
+    views, layouts = [view_of(spec, side, obstacles) for side in range(2)], []
+    for plan in range(most if any(view.varies for view in views) else 1):
         armies = [[copy.copy(group) for group in groups] for groups in forces]
         for side in sorted(range(2), key=lambda side: spec.side_names[side] == ATTACKER):
-            own_plan = plan * grounds[side].varies
-            give_first_tasks(spec, grounds[side], armies[side], armies[1 - side], own_plan)
-            _place_army(spec, grounds[side], armies[side], own_plan)
+            own_plan = plan * views[side].varies
+            give_first_tasks(spec, views[side], armies[side], armies[1 - side], own_plan)
+            _place_army(spec, views[side], armies[side], own_plan)
         layouts.append(armies)
     return layouts, pieces
 
@@ -51,21 +51,21 @@ def groups_of(spec: Spec, side: int) -> list[Group]:
     return [group for groups in units for group in groups]
 
 
-def _place_army(spec: Spec, ground: Ground, groups: list[Group], plan: int) -> None:
+def _place_army(spec: Spec, view: TableView, groups: list[Group], plan: int) -> None:
     """Teams are points, so an army that is too large for its zone may overlap itself."""
-    side, forward, friends = ground.side, 1.0 - 2 * ground.side, []
+    side, forward, friends = view.side, 1.0 - 2 * view.side, []
     present = [group for group in groups if group.status == Status.ON_TABLE]
     for group in present:
         placed = placement(group.fielded)
         if placed.position and group.role != Role.OBSERVER:
             facing = 180 * side if placed.facing is None else placed.facing
             group.at = spec.table.block(placed.position, facing, group.size)
-            friends.append(box_of(group.at, side))
+            friends.append(bounds_seen_by(group.at, side))
     for group in sorted(present, key=deployment_order):
         if group.at is None:
-            (right, ahead), (width, depth) = best_place(spec, ground, group, friends, plan), group.size
+            (right, ahead), (width, depth) = best_place(spec, view, group, friends, plan), group.size
             group.at = Block(forward * right, forward * ahead, 0.0, forward, width / 2, depth / 2)
-            friends.append(box_of(group.at, side))
+            friends.append(bounds_seen_by(group.at, side))
 
 
 def placed_sides(spec: Spec) -> Mapping[str, Data]:

@@ -126,16 +126,25 @@ class Tactics(engine.DeploymentTactics):
         default=None, description="An objective by name, for the attacker to go for or the defender to give up first"
     )
     ambush_at: float = Field(
-        default=24, ge=0, le=48, description="An ambush is sprung when the enemy is this near an objective"
+        default=24, ge=0, le=48, description="An ambush waits at least until the enemy is this near an objective"
     )
     assault_at: float = Field(
-        default=0.3, ge=0, le=1, description="The least chance of passing defensive fire at which a platoon charges"
+        default=0.3,
+        ge=0,
+        le=1,
+        description="The least chance of passing defensive fire for a charge; weights bend it between 0 and 1",
     )
     hold_fire: float = Field(
-        default=0.25, ge=0, le=3, description="Hidden teams stay gone to ground unless they expect this many kills"
+        default=0.25,
+        ge=0,
+        le=3,
+        description="The expected kills for which hidden teams fire, times a factor from the weights",
     )
     double_beyond: float = Field(
-        default=18, ge=8, le=48, description="Troops go at the double if that leaves them this far from the enemy"
+        default=18,
+        ge=8,
+        le=48,
+        description="How far from the enemy the double must leave troops, less what the weights dare",
     )
     obstacles: Literal["deny", "delay", "spread"] = Field(
         default="deny", description="Across the enemy's way to his objectives, across his way to ours, or evenly"

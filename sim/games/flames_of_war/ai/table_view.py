@@ -13,20 +13,20 @@ from sim.games.flames_of_war.scenario.schema import Spec
 from sim.shapes import Point
 from sim.tabletop.blocks import Block, bounds
 
-Box = tuple[float, float, float, float]  # its left, right, back and front
+Bounds = tuple[float, float, float, float]  # its left, right, back and front
 
 
-class Ground(NamedTuple):
+class TableView(NamedTuple):
     side: int
     weights: Weights  # by which it deploys
     varies: bool  # whether it has more than one set-up
     objectives: list[Point]
-    obstacles: list[Box]
-    mines: list[Box]
-    rough: list[Box]  # difficult going, or worse
-    opaque: list[Box]
-    concealing: list[Box]
-    bulletproof: list[Box]
+    obstacles: list[Bounds]
+    mines: list[Bounds]
+    rough: list[Bounds]  # difficult going, or worse
+    opaque: list[Bounds]
+    concealing: list[Bounds]
+    bulletproof: list[Bounds]
 
 
 def deployment_weights(spec: Spec, side: int) -> Weights:
@@ -37,18 +37,20 @@ def deployment_weights(spec: Spec, side: int) -> Weights:
     return weights
 
 
-def survey_ground(spec: Spec, side: int, obstacles: Sequence[tuple[Block, bool]]) -> Ground:
+def view_of(spec: Spec, side: int, obstacles: Sequence[tuple[Block, bool]]) -> TableView:
     """Each obstacle comes with whether it is a minefield."""
     table, weights = spec.table, deployment_weights(spec, side)
-    areas = [(box_of(table.footprint(area), side), spec.terrain[area.type]) for area in spec.ground().areas.values()]
+    areas = [
+        (bounds_seen_by(table.footprint(area), side), spec.terrain[area.type]) for area in spec.ground().areas.values()
+    ]
     variety = weights.deploy_vary_places, weights.deploy_vary_shares, weights.deploy_attack_margin
-    return Ground(
+    return TableView(
         side,
         weights,
         varies=spec.side(side).tactics.deployment == "best" and any(variety),
         objectives=[spec.seen_by(side, objective) for objective in spec.objectives.values()],
-        obstacles=[box_of(at, side) for at, _ in obstacles],
-        mines=[box_of(at, side) for at, is_minefield in obstacles if is_minefield],
+        obstacles=[bounds_seen_by(at, side) for at, _ in obstacles],
+        mines=[bounds_seen_by(at, side) for at, is_minefield in obstacles if is_minefield],
         rough=[box for box, terrain in areas if terrain.going in ("difficult", "very_difficult")],
         opaque=[box for box, terrain in areas if terrain.blocks_sight],
         concealing=[box for box, terrain in areas if terrain.conceals],
@@ -56,12 +58,12 @@ def survey_ground(spec: Spec, side: int, obstacles: Sequence[tuple[Block, bool]]
     )
 
 
-def box_of(block: Block, side: int) -> Box:
+def bounds_seen_by(block: Block, side: int) -> Bounds:
     left, right, back, front = bounds(block, Block(0.0, 0.0, 0.0, 1.0 - 2 * side, 0.0, 0.0))
     return round(left, 9), round(right, 9), round(back, 9), round(front, 9)
 
 
-def share_covered(boxes: Sequence[Box], region: Box) -> float:
+def share_covered(boxes: Sequence[Bounds], region: Bounds) -> float:
     left, right, back, front = region
     widths = (max(min(right, box[1]) - max(left, box[0]), 0.0) for box in boxes)
     depths = (max(min(front, box[3]) - max(back, box[2]), 0.0) for box in boxes)
@@ -69,7 +71,7 @@ def share_covered(boxes: Sequence[Box], region: Box) -> float:
     return covered and min(covered / ((right - left) * (front - back)), 1.0)
 
 
-def crosses_any(boxes: Sequence[Box], start: Point, end: Point) -> bool:
+def crosses_any(boxes: Sequence[Bounds], start: Point, end: Point) -> bool:
     """Whether a line does, as far as a point on each inch of it shows."""
     steps = math.ceil(math.dist(start, end))
     points = ([a + (b - a) * step / steps for a, b in zip(start, end, strict=True)] for step in range(1, steps + 1))

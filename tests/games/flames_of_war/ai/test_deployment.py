@@ -74,6 +74,7 @@ def attacked(**settings):
 def test_the_attacker_takes_turns_at_equal_objectives_and_keeps_his_tanks_out_of_forest():
     bare = {"sides__defender__army": {"german_panzergrenadiers": 2}, "sides__defender__ambushes": 0}
     bare |= {"objectives": {name: {"position": [x, 32], "placed_by": "attacker"} for name, x in (("a", 16), ("b", 56))}}
+    bare |= {"sides__attacker__weights": {"deploy_attack_rough": 2}}
     assert attacked(**bare, table={"areas": {}}) == {0, 1}
     assert attacked(**bare, table={"areas": area("forest", 16, 20, 16, 12)}) == {1}
 

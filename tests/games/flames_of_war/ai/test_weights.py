@@ -34,6 +34,7 @@ SCENARIOS = {
         {"sides.attacker.army.us_sherman_76": 0, "objectives.depot.position": [56, 36]},
     ),
     "late_ambush": ("tank-attack", {"sides.defender.ambushes": 3, "sides.defender.tactics.ambush_at": 6}),
+    "gun_ambush": ("fighting-withdrawal", {"sides.defender.army.german_stug": 0}),
     "two_fronts": ("tank-attack", {"sides.attacker.tactics.go_for": "spread", "rules.remove_objectives_on": [3, 4]}),
 }
 

@@ -24,7 +24,8 @@ def scenario(name):
     if name == "bridge":
         return sim.load(BRIDGE, set=["rules.first=allies", "sides.allies.starting_medals=2"]).spec
     if name == "armies":
-        return sim.load("memoir44", set=["sides.allies.army={infantry=3,armor=1,artillery=1}"]).spec
+        army = ["sides.allies.units={}", "sides.allies.army={infantry=11,armor=2,artillery=1}"]
+        return sim.load("memoir44/counterattack", set=army).spec
     settings = ["units.armor.medals=2", "units.artillery.needs_sight=true"]
     return everything() if name == "everything" else sim.load(f"memoir44/{name}", set=settings).spec
 

@@ -21,6 +21,7 @@ any_weights = functools.partial(random_weights, BOUNDS)
 HEURISTICS = "heuristic", "heuristic"
 QUICK_SEARCH = {"search_rollouts": 30.0}
 UNPRICED = {f"units.german_{name}.points": None for name in ("panzergrenadiers", "pak40", "stug")}
+NO_TANKS = {"sides.attacker.army.us_sherman": 0, "sides.attacker.army.us_sherman_76": 0}
 SIX_GUNS = {"units.us_artillery.teams.m2a1": 6, "sides.defender.army.german_artillery": 1}
 # Between them, these give every weight something to decide.
 SCENARIOS = {
@@ -31,10 +32,10 @@ SCENARIOS = {
     "mirror": ("mirror", {}),
     "no_tanks": (
         "fighting-withdrawal",
-        {"sides.attacker.army.us_sherman_76": 0, "objectives.depot.position": [56, 36]},
+        NO_TANKS | {"objectives.depot.position": [56, 36]},
     ),
     "late_ambush": ("tank-attack", {"sides.defender.ambushes": 3, "sides.defender.tactics.ambush_at": 6}),
-    "gun_ambush": ("fighting-withdrawal", {"sides.defender.army.german_stug": 0}),
+    "gun_ambush": ("fighting-withdrawal", NO_TANKS | {"sides.defender.army.german_stug": 0}),
     "two_fronts": ("tank-attack", {"sides.attacker.tactics.go_for": "spread", "rules.remove_objectives_on": [3, 4]}),
 }
 

@@ -35,7 +35,6 @@ SCENARIOS = {
         NO_TANKS | {"objectives.depot.position": [56, 36]},
     ),
     "late_ambush": ("tank-attack", {"sides.defender.ambushes": 3, "sides.defender.tactics.ambush_at": 6}),
-    "gun_ambush": ("fighting-withdrawal", NO_TANKS | {"sides.defender.army.german_stug": 0}),
     "two_fronts": ("tank-attack", {"sides.attacker.tactics.go_for": "spread", "rules.remove_objectives_on": [3, 4]}),
 }
 
@@ -46,6 +45,11 @@ POSITIONS = {
         {"many": unit("30 rifle", 10, 26), "few": unit("rifle", 62, 40)},
         {"guard": unit("2 mg", 10, 40)},
         {"rules.win_from": 3, "rules.remove_objectives_on": [1], "sides.attacker.tactics.go_for": "spread"},
+    ),
+    "poor_target": (
+        {"far": unit("us_rifles", 10, 14)},
+        {"hidden": {"type": "german_pak40", "starts": "ambush"}, "guard": unit("7 mg", 10, 40)},
+        {"sides.defender.ambushes": 1},
     ),
     "one_empty": (
         {"near": unit("5 rifle", 62, 26)},

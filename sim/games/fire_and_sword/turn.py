@@ -4,7 +4,7 @@ from sim.engine.kernels import Kernels
 from sim.engine.loop import battle_loop
 from sim.engine.players import plays_at_random, uncover
 from sim.engine.state import NOBODY, Tables, Trials
-from sim.games.fire_and_sword.ai import bid_choice, move_choice, order_choice, rallying, random_player, reactions
+from sim.games.fire_and_sword.ai import heuristic, move_choice, order_choice, random_player, reactions
 from sim.games.fire_and_sword.ai.features import features
 from sim.games.fire_and_sword.ai.search_hooks import redeal, search_budget, shortlist, value
 from sim.games.fire_and_sword.enums import Counter, EventKind, MoraleState, Order, Step
@@ -182,9 +182,9 @@ def play(battle: Battle, tables: Tables, option: int) -> None:
     core, side, stage = battle.core, battle.core.side, battle.stage
     ours, is_random = side_at(battle, side), plays_at_random(core, side)
     if stage <= Stage.SECOND_BID:
-        ours.bid = random_player.choose_bid(battle, ours) if is_random else bid_choice.choose_bid(battle, side, option)
+        ours.bid = random_player.choose_bid(battle, ours) if is_random else heuristic.choose_bid(battle, side, option)
     else:
-        rallying.rally_units(battle, tables, ours)
+        heuristic.rally_units(battle, tables, ours)
         if is_random:
             random_player.give_orders(battle, tables, side)
         else:

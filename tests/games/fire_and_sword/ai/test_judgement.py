@@ -3,7 +3,7 @@
 import pytest
 
 from sim.games.fire_and_sword import turn
-from sim.games.fire_and_sword.ai import bid_choice, order_choice
+from sim.games.fire_and_sword.ai import heuristic, order_choice
 from sim.games.fire_and_sword.ai.estimates import volley_wounds, volleys_wounds
 from sim.games.fire_and_sword.enums import Order
 from sim.simd import broadcast
@@ -90,7 +90,7 @@ def test_an_objective_goes_to_the_unit_beside_it(weights):
 
 def bid(distance, weights="v2", **settings):
     red, blue = {"horse": at("pancerni", 50, 20)}, {"horse_2": at("pancerni", 50, 28 + distance)}
-    return bid_choice.choose_bid(position(weights, red, blue, **settings).battle, 0, 0)
+    return heuristic.choose_bid(position(weights, red, blue, **settings).battle, 0, 0)
 
 
 def test_the_bid_follows_the_position():

@@ -13,6 +13,7 @@ from sim.batch.manifest import Manifest
 from sim.engine.tallies import Tallies
 from sim.report import playback
 from sim.report.document import Document
+from sim.studies.common.repeat_command import without_absolute_paths
 from sim.studies.common.stored import TalliedResult
 from sim.studies.run import report
 from sim.studies.run.statistics import RunStatistics
@@ -131,7 +132,8 @@ class RunResult(TalliedResult):
         exact = "Solved exactly, without sampling. A score is wins plus half the draws."
         labels = self._manifest.about.counter_labels
         document = report.document(self._statistics, labels, exact if self.trials is None else self._sample_note())
-        document = replace(document, follow_up=report.follow_up(self._manifest.about.tune_command))
+        tune_command = without_absolute_paths(self._manifest.about.tune_command)
+        document = replace(document, follow_up=report.follow_up(tune_command))
         return document if self.trials is None else replace(document, playbacks=self._typical_wins)
 
     def _typical_wins(self) -> Sequence[playback.Playback]:

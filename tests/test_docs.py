@@ -214,16 +214,12 @@ def test_the_tables_of_architecture():
 
 
 def test_the_tables_of_performance():
-    """The scenarios that were timed, and the kernels that were profiled, exist."""
+    """The scenarios that were timed exist."""
     game, found = None, set()
     for first, second, *_ in table(ROOT / "docs" / "performance.md", "Game"):
         (game,) = code_in(first) or [game]
         for name in code_in(second):
-            if kernel := re.fullmatch(r"(?:\w+\.)*(\w+)\.(\w+)", name):
-                modules = (ROOT / "sim" / "games" / game.replace("-", "_")).rglob(f"{kernel[1]}.py")
-                assert any(f"def {kernel[2]}(" in text_of(module) for module in modules), name
-            else:
-                assert sim.load(ROOT / name if name.endswith(".toml") else f"{game}/{name}").game == game
+            assert sim.load(ROOT / name if name.endswith(".toml") else f"{game}/{name}").game == game
             found.add(game)
     assert found == set(games.BUILT_IN)
 

@@ -1,7 +1,7 @@
 """Small turns of phrase that messages and reports share."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 
 def counted(count: int, noun: str) -> str:
@@ -10,6 +10,12 @@ def counted(count: int, noun: str) -> str:
 
 def listed(items: Sequence[str], word: str = "and") -> str:
     return f"{', '.join(items[:-1])} {word} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def first_named(names: Iterable[str], most: int = 6) -> str:
+    """Each name once, and of many only the first: "a, b and 5 more"."""
+    distinct = list(dict.fromkeys(names))
+    return listed(distinct if len(distinct) <= most + 1 else [*distinct[:most], f"{len(distinct) - most:,} more"])
 
 
 def spoken(identifier: str) -> str:

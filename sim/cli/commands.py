@@ -95,11 +95,13 @@ def check(as_json: bool, **arguments: Any) -> None:
 
 @command(o.SCENARIO, *o.ATTACK, o.SET, o.PAGE_OUT, o.JSON)
 def odds(as_json: bool, **arguments: Any) -> None:
-    """The exact result of one attack, and the chance to destroy.
+    """The exact result of one attack, or a grid of attackers against targets.
 
     ATTACKER is a unit, or A+B for several that attack together.
 
     TARGET is a unit. The id of a placed unit brings its losses.
+
+    For a grid, make either of them a list such as A,B,C, or the word all, or a side, an army or a faction.
     """
     show(sim.odds(**arguments), as_json)
 

@@ -7,7 +7,7 @@ import numpy as np
 from sim.combat import damage
 from sim.combat.matchups import Matchup, Situation, matchup_of, volley_in
 from sim.combat.procedure import RuleError, procedure_of
-from sim.combat.range_bands import ticks
+from sim.combat.range_bands import length_of, ticks
 from sim.combat.schema import MAX_LENGTH, Spec
 from sim.combat.validation import as_problem
 from sim.combat.workings import workings
@@ -54,9 +54,28 @@ def attack_odds(spec: Spec, attack: Attack, distance: float, conditions: frozens
         )
     losses = np.bincount(np.arange(len(removed)) // wounds, removed).astype(np.float64)
     lines = tuple(line for attacker in attackers for line in workings(*attacker))
-    return Odds(
-        exact.trimmed(unsaved), exact.trimmed(losses), models, distance, conditions, lines, exact.trimmed(removed)
-    )
+    unsaved, losses, removed = map(exact.trimmed, (unsaved, losses, removed))
+    return Odds(unsaved, losses, models, distance, conditions, lines, removed, wounds, *_reach(attackers))
+
+
+def _reach(attackers: list[_Attacker]) -> tuple[str, float | None]:
+    """Why none of them can attack, if that is so; and a better range, which is the longest for the most weapons.
+
+    Weapons for melee count only if there are no others.
+    """
+    distance = attackers[0].situation.range
+    weapons = [weapon for attacker in attackers for weapon in attacker.matchup.weapons if weapon.carriers]
+    if not weapons:
+        return "no weapon", None
+    wanted = [weapon for weapon in weapons if weapon.far] or weapons
+
+    def usable(at: int) -> int:
+        return sum(weapon.near <= at <= weapon.far for weapon in wanted)
+
+    ends = (weapon.far if weapon.far <= ticks(MAX_LENGTH) else weapon.near for weapon in wanted)
+    best = max(ends, key=lambda at: (usable(at), at))
+    obstacle = "" if any(weapon.near <= distance <= weapon.far for weapon in weapons) else "no weapon is in range"
+    return obstacle, float(length_of(best)) if usable(best) > usable(distance) else None
 
 
 def _in_sequence(attackers: list[_Attacker], models: int, wounds: int, spill: bool) -> tuple[Chances, Chances]:

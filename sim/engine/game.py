@@ -42,6 +42,9 @@ class Odds:
     conditions: frozenset[str]  # those asked for, and those that the units brought
     workings: tuple[str, ...]  # what was rolled and what was needed, a line each
     wounds: Chances | None = None  # wounds really removed, in a game whose models can have several
+    wounds_each: int | None = None  # those of one of the target's models, in such a game
+    obstacle: str = ""  # why no attack can be made at all, such as "out of range"
+    better_range: float | None = None  # one at which more of the attackers' weapons can be used, if there is one
 
 
 @dataclass(frozen=True)

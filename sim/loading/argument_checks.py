@@ -70,10 +70,11 @@ def _number(check: Callable[..., object], *limits: int) -> Reader:
 
 _READERS: dict[str, Reader] = {
     **dict.fromkeys(("exact", "dry_run", "rebuild", "all", "both", "placed"), _flag),
-    **dict.fromkeys(("side", "sample", "attacker", "anchor", "scheduler", "name", "prefix"), _text),
+    **dict.fromkeys(("side", "sample", "anchor", "scheduler", "name", "prefix"), _text),
     **dict.fromkeys(("out", "draw", "write", "file", "folder"), _path),
     "question": lambda value, name: _text("" if value is None else value, name),
     "conditions": lambda value, name: _texts("a list of conditions")(() if value is None else value, name),
+    "attacker": _texts("a unit's name, or a list of them"),
     "player": _texts("a player's name, or a list of them"),
     "set": _texts('a dict of paths and values, such as {"rules.turns": 8}', or_mapping=True),
     "vary": _texts('a dict of paths and their values, such as {"rules.turns": [4, 6]}', or_mapping=True),
@@ -94,7 +95,7 @@ _READERS: dict[str, Reader] = {
 def read_argument(verb_name: str, argument: str, value: Any, name: str | None = None) -> Any:
     """A message calls it `name`, or else by its option. A scenario, or a result, is left to the code that opens it."""
     if (verb_name, argument) == ("odds", "target"):
-        return _text(value, argument)
+        return _READERS["attacker"](value, argument)
     return _READERS[argument](value, name or OPTIONS.get(argument, argument)) if argument in _READERS else value
 
 

@@ -13,6 +13,7 @@ from sim.loading.vary_syntax import parse_axes
 
 _PATHS = ("set", "vary")
 _NAMES = ("scenario", "side", "scheduler", "shard", "sample", "attacker", "anchor", "out", "since", "write")
+_LISTS = (("price", "scenario"), ("odds", "attacker"), ("odds", "target"))  # names of which there may be several
 ARGUMENTS = {"with": "conditions", "dry-run": "dry_run"}  # where a long option differs from Python's name for it
 
 
@@ -58,7 +59,7 @@ def _key_error(study: str, key: str, value: Any) -> str | None:
     if key in (*_PATHS, "slurm") and not isinstance(value, dict):
         return f"found {brief(value)}, but it must be a table"
     if key in _NAMES or (study, key) == ("odds", "target"):
-        items = value if (study, key) == ("price", "scenario") and isinstance(value, list) and value else [value]
+        items = value if (study, key) in _LISTS and isinstance(value, list) and value else [value]
         if not all(isinstance(item, str) for item in items):
             return f"found {brief(value)}, but it must be text"
         if not all(item.strip() and "\0" not in item for item in items):

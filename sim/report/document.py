@@ -78,6 +78,7 @@ class Table:
     rows: Sequence[int] | None = None  # the rows to show a reader; its frame and its file have them all
     rows_shown: int | None = None  # the terminal cuts a longer table short
     stored_as_parquet: bool = False
+    is_matrix: bool = False  # the terminal splits it into blocks that fit, and repeats its first column in each
 
     def __len__(self) -> int:
         return len(self.columns[0].values)
@@ -148,13 +149,31 @@ class HeatMap:
 
 
 @dataclass(frozen=True)
+class Matrix:
+    """A heat map of amounts from 0 up, for each pair of two lists of names. None is a gap."""
+
+    name: str
+    title: str
+    rows: tuple[str, Sequence[str]]  # what they are, and their names
+    columns: tuple[str, Sequence[str]]
+    values: Sequence[Sequence[float | None]]
+    is_share: bool = False
+    row_notes: Sequence[str] = ()  # a few words to the right of each row
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether it needs the whole width of a page."""
+        return len(self.columns[1]) > 10
+
+
+@dataclass(frozen=True)
 class Pictures:
     name: str
     title: str
     panels: Sequence[tuple[str, Picture]]
 
 
-Chart = Plot | HeatMap | Pictures
+Chart = Plot | HeatMap | Matrix | Pictures
 
 
 @dataclass(frozen=True)

@@ -16,8 +16,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from sim.report import pictures
-from sim.report.document import Axis, Chart, Curve, HeatMap, Pictures, Plot
+from sim.report import matrix_figure, pictures
+from sim.report.document import Axis, Chart, Curve, HeatMap, Matrix, Pictures, Plot
 from sim.report.numbers import Kind, rounded
 from sim.shapes import INK, NEUTRAL
 
@@ -58,18 +58,21 @@ def png(figure: Figure) -> bytes:
 
 
 def draw(charts: Sequence[Chart]) -> Figure:
-    """One figure, with the charts two to a row."""
-    columns = min(len(charts), 2)
-    heights = [max(map(_height, charts[start : start + 2])) for start in range(0, len(charts), 2)]
+    """One figure, with the charts two to a row. A matrix has a row to itself."""
+    widths = [matrix_figure.size(chart, _WIDTH)[0] for chart in charts if isinstance(chart, Matrix)]
+    columns = 1 if widths else min(len(charts), 2)
+    heights = [max(map(_height, charts[start : start + columns])) for start in range(0, len(charts), columns)]
     with _style():
         dpi = _DPI_OF_PICTURES if all(isinstance(chart, Pictures) for chart in charts) else _DPI
-        figure = NotebookFigure((_WIDTH * columns, sum(heights)), dpi=dpi, layout="constrained")
+        figure = NotebookFigure((max(widths, default=_WIDTH * columns), sum(heights)), dpi=dpi, layout="constrained")
         grid = figure.add_gridspec(len(heights), columns, height_ratios=heights)
         for index, chart in enumerate(charts):
-            panel = figure.add_subfigure(grid[divmod(index, 2)])
+            panel = figure.add_subfigure(grid[divmod(index, columns)])
             panel.suptitle(textwrap.fill(chart.title, _TITLE_LETTERS), x=0.01, ha="left", fontsize=11)
             if isinstance(chart, Pictures):
                 pictures.draw(panel, chart, _WIDTH)
+            elif isinstance(chart, Matrix):
+                matrix_figure.draw(panel, chart)
             elif isinstance(chart, HeatMap):
                 _heat_map(panel.add_subplot(), chart)
             else:
@@ -80,6 +83,8 @@ def draw(charts: Sequence[Chart]) -> Figure:
 def _height(chart: Chart) -> float:
     if isinstance(chart, Pictures):
         return pictures.height(chart, _WIDTH)
+    if isinstance(chart, Matrix):
+        return matrix_figure.size(chart, _WIDTH)[1]
     if isinstance(chart, HeatMap):
         has_many_names = len(chart.y.values) > _MAX_LARGE_TICKS and isinstance(chart.y.values[0], str)
         return _HEIGHT + (1.8 if has_many_names else 0.6) + 0.6 * _needs_rotation(chart.x)

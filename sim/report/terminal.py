@@ -2,14 +2,17 @@
 
 import io
 import sys
+from collections.abc import Iterator
+from dataclasses import replace
 
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console
 from rich.padding import Padding
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from sim.report.document import Document, Table
+from sim.report.document import Column, Document, Table
 from sim.words import counted, printable
 
 _UNWRAPPED = 1000
@@ -44,7 +47,8 @@ def _print(document: Document, console: Console) -> None:
     for table in document.tables:
         if table.on_terminal and table.visible_rows:
             console.print(_text(f"\n{table.title}", "bold"))
-            console.print(_grid(table))
+            for index, block in enumerate(_blocks(table, console.width) if table.is_matrix else [table]):
+                console.print(*[""] * (index > 0), _grid(block))
             if table.rows_shown is not None and len(table) > table.rows_shown:
                 rest = counted(len(table) - table.rows_shown, "more row")
                 console.print(_text(f"... and {rest}, which --out stores in {table.name}.csv"))
@@ -52,6 +56,23 @@ def _print(document: Document, console: Console) -> None:
         console.print()
     for note in document.notes:
         console.print(_text(note, "dim"))
+
+
+def _blocks(table: Table, width: int) -> Iterator[Table]:
+    """Its first column with as many of the others as fit, until all are shown."""
+
+    def room_for(column: Column) -> int:
+        return 2 + max(map(cell_len, [column.heading or "", *map(column.shown, table.visible_rows)]))
+
+    first, *others = table.visible
+    block, room = [first], width - room_for(first)
+    for column in others:
+        if room_for(column) > room and len(block) > 1:
+            yield replace(table, columns=block)
+            block, room = [first], width - room_for(first)
+        block.append(column)
+        room -= room_for(column)
+    yield replace(table, columns=block)
 
 
 def _grid(table: Table) -> RichTable:

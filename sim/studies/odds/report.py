@@ -31,8 +31,8 @@ def document(scenario: Scenario, attack: Attack, answer: Odds, command: str) -> 
         likely = np.flatnonzero((at_least >= _TOO_RARE_TO_SHOW) & (np.cumsum(chances) >= _TOO_RARE_TO_SHOW))
         columns = [
             Column(name, range(len(chances)), heading.split()[0], "count"),
-            Column("chance", _exactly(chances).tolist(), "Chance", "percent", _percent),
-            Column("at_least", at_least.tolist(), "This or more", "percent", _percent),
+            Column("chance", _exactly(chances).tolist(), "Chance", "percent", exact_percent),
+            Column("at_least", at_least.tolist(), "This or more", "percent", exact_percent),
         ]
         is_new = not any(_are_equal(chances, earlier) for earlier in seen)
         seen.append(chances)
@@ -55,7 +55,7 @@ def _headline(answer: Odds, target: str) -> str:
     return (
         f"On average the attack inflicts {damage} damage{wounds}. "
         f"The target, {target}, loses {_mean(answer.losses, models)} of its {counted(models, 'model')} on average. "
-        f"The chance to destroy it is {_percent(chance)}."
+        f"The chance to destroy it is {exact_percent(chance)}."
     )
 
 
@@ -71,7 +71,7 @@ def _exactly(chances: Chances) -> Chances:
     return np.sign(chances) if np.count_nonzero(chances) == 1 else chances.clip(max=_NEARLY_CERTAIN)
 
 
-def _percent(chance: float) -> str:
+def exact_percent(chance: float) -> str:
     """Only an impossible result is shown as 0%, and only a certain one as 100%."""
     return percent(chance if chance in (0, 1) else min(max(chance, 1e-6), 1 - 1e-6))
 

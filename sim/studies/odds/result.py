@@ -1,21 +1,24 @@
 """The result object of `sim odds`."""
 
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from sim.dice import exact
 from sim.engine.game import Attack, Odds
+from sim.errors import InputError
 from sim.loading.scenario import Scenario
 from sim.report.document import Document
 from sim.studies.common.input_warnings import warnings_of
 from sim.studies.common.result import Result
-from sim.studies.odds import report
+from sim.studies.odds import grid_report, report
+from sim.studies.odds.grid import Grid
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
 class OddsResult(Result):
-    """The result of `sim.odds`.
+    """The result of `sim.odds`. That of several attackers or targets has only the tables named `grid` and `..._grid`.
 
     Attributes
     ----------
@@ -33,15 +36,33 @@ class OddsResult(Result):
         The same for the damage.
     wounds_removed : DataFrame
         The same for the wounds lost, in a game that counts them.
+    grid : DataFrame
+        A row for each pair of an attacker and a target. A pair that cannot attack has NaN, and a `note` that says why.
+    mean_damage_grid : DataFrame
+        The mean damage, with a row for each attacker and a column for each target.
+    destroy_chance_grid : DataFrame
+        The same for the chance to destroy.
+    points_per_point_grid : DataFrame
+        The same for the points destroyed for each point spent, if the units have points.
     """
 
     losses: "pd.DataFrame"
     damage: "pd.DataFrame"
     wounds_removed: "pd.DataFrame"
+    grid: "pd.DataFrame"
+    mean_damage_grid: "pd.DataFrame"
+    destroy_chance_grid: "pd.DataFrame"
+    points_per_point_grid: "pd.DataFrame"
 
-    def __init__(self, scenario: Scenario, attack: Attack, answer: Odds, command: str) -> None:
-        self._scenario, self._attack, self._answer, self._command = scenario, attack, answer, command
+    def __init__(self, scenario: Scenario, found: tuple[Attack, Odds] | Grid, command: str) -> None:
+        self._scenario, self._found, self._command = scenario, found, command
         self._input_warnings = warnings_of(scenario)
+
+    @property
+    def _answer(self) -> Odds:
+        if isinstance(self._found, Grid):
+            raise InputError("this result is of several attacks; its table `grid` has that figure for each of them")
+        return self._found[1]
 
     @property
     def mean_damage(self) -> float:
@@ -60,9 +81,19 @@ class OddsResult(Result):
         return min(float(self._answer.losses[self._answer.target_models :].sum()), 1.0)
 
     def to_dict(self) -> dict[str, Any]:
+        if isinstance(self._found, Grid):
+            grid = self._found
+            return {
+                "range": grid.range,
+                "conditions": sorted(grid.conditions),
+                "rows": grid.attackers,
+                "columns": grid.targets,
+                "grid": list(map(asdict, grid.pairs)),
+            }
+        attack = self._found[0]
         return {
-            "attackers": [unit.id for unit in self._attack.attackers],
-            "target": self._attack.target.id,
+            "attackers": [unit.id for unit in attack.attackers],
+            "target": attack.target.id,
             "range": self._answer.range,
             "conditions": sorted(self._answer.conditions),
             "damage": self._answer.damage.tolist(),
@@ -76,4 +107,6 @@ class OddsResult(Result):
         }
 
     def _build_document(self) -> Document:
-        return report.document(self._scenario, self._attack, self._answer, self._command)
+        if isinstance(self._found, Grid):
+            return grid_report.document(self._scenario, self._found, self._command)
+        return report.document(self._scenario, *self._found, self._command)

@@ -1,41 +1,40 @@
 """From the options of `sim odds` to its result."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from sim.engine.game import Attack
-from sim.engine.scenario import Fielded
-from sim.errors import InputError, hint, near_miss, shown
+from sim.errors import InputError, hint, shown
 from sim.loading import option_values
-from sim.loading.rosters.name_matching import own_spelling
-from sim.loading.rosters.roster import error_with_causes
-from sim.loading.scenario import Scenario, ScenarioLike, load
+from sim.loading.scenario import ScenarioLike, load
 from sim.loading.set_syntax import Overrides
 from sim.studies.common.repeat_command import command_for
 from sim.studies.common.verbs import public_verb
+from sim.studies.odds.grid import grid_of
 from sim.studies.odds.result import OddsResult
-from sim.words import listed
+from sim.studies.odds.unit_names import UnitNames
 
 
 @public_verb
 def odds(
     scenario: ScenarioLike,
-    attacker: str,
-    target: str,
+    attacker: str | Sequence[str],
+    target: str | Sequence[str],
     *,
     range: float | str | None = None,
     conditions: Iterable[str] = (),
     set: Overrides | None = None,
     out: str | os.PathLike[str] | None = None,
 ) -> OddsResult:
-    """Compute the exact result of one attack.
+    """Compute the exact result of one attack, or a grid of several attackers against several targets.
 
     Parameters
     ----------
-    attacker : str
-        A unit, or `"a+b"` for several that attack together.
-    target : str
-        A unit. The id of a placed unit includes the losses that it starts with.
+    attacker : str or list of str
+        A unit, or `"a+b"` for several that attack together. For a grid: a list, or `"a,b"`, or a group of units, which
+        is `"all"` or the name of a side, an army or a faction.
+    target : str or list of str
+        A unit, or a list or a group. The id of a placed unit includes the losses that it starts with.
     range : float, optional
         The distance of the attack. Each game has its own default.
     conditions : list of str, optional
@@ -46,13 +45,15 @@ def odds(
     Returns
     -------
     OddsResult
-        The distributions of damage and of losses.
+        The distributions of damage and of losses. For a list or a group, the table `grid` in their place.
 
     Examples
     --------
     >>> result = sim.odds("custom/firefight", "dragoons", "musketeers")
     >>> round(result.mean_losses, 2)
     2.4
+    >>> sim.odds("custom/firefight", "all", "all").grid["points_per_point"].round(2).tolist()
+    [0.2, 0.24, 0.2, 0.25]
     """
     loaded = load(scenario, set=set)
     offered = loaded.game_definition.conditions(loaded.spec)
@@ -61,33 +62,19 @@ def odds(
         if condition not in offered:
             advice = hint(condition, offered) if offered else "this scenario has no conditions, so leave it out"
             raise InputError(f"--with: there is no condition {shown(condition)}; {advice}")
-    units = _units_by_name(loaded)
-    names = [attacker] if own_spelling(attacker, units) in units else [name.strip() for name in attacker.split("+")]
-    attackers = tuple(_unit(loaded, units, name) for name in names)
     distance = None if range is None else option_values.length(range, "--range")
-    attack = Attack(attackers, _unit(loaded, units, target), distance, frozenset(asked))
     words = [] if distance is None else ["--range", f"{distance:.15g}"]
     words += [word for condition in asked for word in ("--with", condition)]
-    command = command_for("odds", loaded, attacker, target, *words)
-    return OddsResult(loaded, attack, loaded.game_definition.odds(loaded.spec, attack), command)._save_if_asked(out)
+    command = command_for("odds", loaded, _as_typed(attacker), _as_typed(target), *words)
+    names = UnitNames(loaded)
+    if not (names.is_one(attacker, may_join=True) and names.is_one(target, may_join=False)):
+        grid = grid_of(loaded, attacker, target, distance, frozenset(asked))
+        return OddsResult(loaded, grid, command)._save_if_asked(out)
+    (defender,) = names.party(target, may_join=False)
+    attack = Attack(names.party(attacker, may_join=True), defender, distance, frozenset(asked))
+    return OddsResult(loaded, (attack, loaded.game_definition.odds(loaded.spec, attack)), command)._save_if_asked(out)
 
 
-def _units_by_name(scenario: Scenario) -> dict[str, list[Fielded]]:
-    """Types, then ids, which may be given as SIDE.ID. A unit placed by hand hides a type of its name."""
-    spec = scenario.spec
-    by_id: dict[str, list[Fielded]] = {}
-    for unit in spec.fielded():
-        by_id[f"{spec.side_names[unit.side]}.{unit.id}"] = [unit]
-        if unit.placed or unit.id not in spec.units:
-            by_id.setdefault(unit.id, []).append(unit)
-    return {name: [Fielded.from_roster(name)] for name in spec.units} | by_id
-
-
-def _unit(scenario: Scenario, units: dict[str, list[Fielded]], name: str) -> Fielded:
-    if (name := own_spelling(name, units)) not in units:
-        advice = hint(str(name), units if near_miss(str(name), units) else scenario.spec.units)
-        raise error_with_causes(scenario.roster, f"{scenario.label}: there is no unit {shown(name)}; {advice}")
-    if len(units[name]) > 1:
-        choices = listed([f"{side}.{name}" for side in scenario.sides], "or")
-        raise InputError(f"{scenario.label}: both sides have a unit {shown(name)}; write {choices}")
-    return units[name][0]
+def _as_typed(names: str | Sequence[str]) -> str:
+    """On the command line, a list of one ends in a comma."""
+    return names if isinstance(names, str) else ",".join(names) + "," * (len(names) == 1)

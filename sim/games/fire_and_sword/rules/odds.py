@@ -48,6 +48,7 @@ def odds(spec: Spec, attack: Attack, shots: Sequence[Shot] = ()) -> Odds:
     distances = [usual if is_melee or shot.range is None else shot.range for shot in shots]
     target, bases = attack.target, spec.bases_at_start(attack.target)
     damage, workings, conditions = exact.certainly(0), [], frozenset[str]()
+    obstacles = []
     for attacker, shot, distance in zip(attack.attackers, shots, distances, strict=True):
         asked = _conditions(spec, attack.conditions, distance)
         if distance:
@@ -60,6 +61,7 @@ def odds(spec: Spec, attack: Attack, shots: Sequence[Shot] = ()) -> Odds:
             workings.append(f"{attacker.id} is at range {distance:g}")
         if isinstance(roll, str):
             workings.append(f"{attacker.id}: {roll}")
+            obstacles.append(roll)
             continue
         chances, lines = _wounds(spec, attacker, target, roll, spec.rules.ones_always_hit or not distance)
         damage = exact.add(damage, chances)
@@ -67,7 +69,8 @@ def odds(spec: Spec, attack: Attack, shots: Sequence[Shot] = ()) -> Odds:
     damage, wounds_each = exact.trimmed(damage), spec.units[target.type].wounds
     removed = exact.from_pairs((min(wounds, bases * wounds_each), chance) for wounds, chance in enumerate(damage))
     losses = exact.from_pairs((min(wounds // wounds_each, bases), chance) for wounds, chance in enumerate(damage))
-    return Odds(damage, losses, bases, distances[0], conditions, tuple(workings), removed)
+    obstacle = obstacles[0] if len(obstacles) == len(attack.attackers) else ""
+    return Odds(damage, losses, bases, distances[0], conditions, tuple(workings), removed, wounds_each, obstacle)
 
 
 def _wounds(spec: Spec, attacker: Fielded, target: Fielded, roll: Roll, ones_hit: bool) -> tuple[Chances, list[str]]:

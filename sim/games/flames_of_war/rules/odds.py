@@ -77,7 +77,8 @@ def odds(spec: Spec, attack: Attack, volleys: Sequence[Volley] = ()) -> Odds:
         workings += _remarks(unit.id, volley, len(teams), any(each.attacker == unit.id for each in fire))
     gap = usual if volleys[0].range is None else volleys[0].range
     damage, losses = _damage(hits, kills, len(teams)), _losses(hits, kills, len(teams))
-    return Odds(damage, losses, len(teams), gap, frozenset(asked), tuple(workings))
+    obstacle = "" if fire else "no direct fire that can reach and hurt the target"
+    return Odds(damage, losses, len(teams), gap, frozenset(asked), tuple(workings), obstacle=obstacle)
 
 
 def _is_dug_in(spec: Spec, unit: Fielded) -> bool:

@@ -40,7 +40,7 @@ def odds(spec: Spec, attack: Attack) -> Odds:
     found, there = _hex_of(spec, attack.target, attack.conditions, "")
     room = 0 if CORNERED in attack.conditions else board.room_to_retreat(attack.target)
     harmless_flags = room + there.ignores_flag("either")
-    damage, gaps, workings = exact.certainly(0), [], []
+    damage, gaps, workings, obstacles = exact.certainly(0), [], [], []
     for attacker in attack.attackers:
         names, here = _hex_of(spec, attacker, attack.conditions, FROM)
         gap, ban = (int(given), "") if given else board.line_of_fire(attacker, attack.target)
@@ -48,10 +48,12 @@ def odds(spec: Spec, attack: Attack) -> Odds:
         damage = exact.add(damage, _damage(dice, target, harmless_flags))
         found |= names
         gaps.append(gap)
+        obstacles.append("" if dice else working)
         workings.append(f"{attacker.id}: {working}")
     workings.append(_faces(attack.target, target, harmless_flags))
     damage, applied = exact.trimmed(damage), attack.conditions | found | ({CORNERED} if room == 0 else set())
-    return Odds(damage, exact.capped(damage, figures), figures, gaps[0], applied, tuple(workings))
+    obstacle = obstacles[0] if all(obstacles) else ""
+    return Odds(damage, exact.capped(damage, figures), figures, gaps[0], applied, tuple(workings), obstacle=obstacle)
 
 
 def _hex_of(spec: Spec, unit: Fielded, asked: frozenset[str], prefix: str) -> tuple[set[str], Site]:

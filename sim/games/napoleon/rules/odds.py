@@ -49,7 +49,8 @@ def odds(spec: Spec, attack: Attack, shots: Sequence[Shot] = ()) -> Odds:
     needed = "as high" if all(near) else "higher" + f", or as high within {spec.rules.short_range:g}" * any(near)
     workings.append(f"Each die is paired with a miss die, and kills if it is {needed}")
     conditions = asked | {COVER} if has_cover else asked
-    return Odds(damage, exact.capped(damage, men), men, gaps[0], conditions, tuple(workings))
+    obstacle = "" if damage[1:].any() else working  # any die that is rolled can kill
+    return Odds(damage, exact.capped(damage, men), men, gaps[0], conditions, tuple(workings), obstacle=obstacle)
 
 
 def _men(spec: Spec, unit: Fielded) -> int:

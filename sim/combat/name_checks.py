@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from sim.combat.expressions import FLAGS, FUNCTIONS, KEYWORDS, Expression
+from sim.combat.keywords import TAGS, keys_of
 from sim.combat.procedure import path_of, procedure_of
 from sim.combat.schema import Spec, Unit, Weapon
 from sim.dice.notation import DICE
@@ -79,9 +80,11 @@ def _user_value_problems(spec: Spec, read: frozenset[str]) -> Iterator[Problem]:
     for kind, values in defaults.items():
         owners.append((("rules", "defaults", kind), kind, [key for key in values if key not in _BUILT_IN[kind]]))
     for name, unit in spec.units.items():
-        owners.append((("units", name), "unit", [k for k in unit.__pydantic_extra__ if k not in defaults["unit"]]))
+        known = {TAGS, *defaults["unit"], *keys_of(unit.__pydantic_extra__)}
+        owners.append((("units", name), "unit", [key for key in unit.__pydantic_extra__ if key not in known]))
         for weapon_name, weapon in unit.weapons.items():
-            keys = [key for key in weapon.__pydantic_extra__ if key not in defaults["weapon"]]
+            known = {TAGS, *defaults["weapon"], *keys_of(weapon.__pydantic_extra__)}
+            keys = [key for key in weapon.__pydantic_extra__ if key not in known]
             owners.append((("units", name, "weapons", weapon_name), "weapon", keys))
     for path, kind, keys in owners:
         for key in keys:

@@ -1,16 +1,17 @@
 """What `sim new` writes: a scenario, or a side's weights, as a commented file to edit."""
 
-import os
 import textwrap
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from sim.combat import rule_sets
 from sim.engine.game import Data
 from sim.errors import InputError, KeyPath, dotted, shown
 from sim.loading.error_messages import NO_WEIGHTS
-from sim.loading.files import Source, locate, named_file, read_bytes, read_scenario, read_text
+from sim.loading.files import Source, locate, named_file, read_bytes, read_scenario, read_text, relative_path
+from sim.loading.includes import INCLUDE, names_in
 from sim.loading.key_paths import value_at
 from sim.loading.rosters.files import PREFER_ROSTER
 from sim.loading.scenario import Scenario
@@ -77,7 +78,7 @@ def _left_at_default(scenario: Scenario) -> Iterator[Setting]:
 
 
 def _with_file_keys(text: str, scenario: Scenario, source: Source, folder: Path) -> str:
-    """The copy finds its roster and weights from its own folder. A roster that is added later overrides its units."""
+    """The copy finds the files that it names from its own folder. A roster added later overrides its units."""
     import tomlkit  # it keeps a file's comments and layout
 
     try:
@@ -86,23 +87,22 @@ def _with_file_keys(text: str, scenario: Scenario, source: Source, folder: Path)
         raise InputError(f"{scenario.label}: cannot be copied: {error}") from None
 
     def move_weights(path: KeyPath, name: str) -> None:
-        document["sides"][path[1]]["weights"] = _relative_path(named_file(source.file.parent, name), folder)
+        document["sides"][path[1]]["weights"] = relative_path(named_file(source.file.parent, name), folder)
 
     if weights_model(scenario.game_definition):
         map_files(("sides",), document.unwrap().get("sides"), move_weights)
-    if scenario.roster:
+    if len(scenario.layers) > 1:
+        names = names_in(document.unwrap()[INCLUDE], scenario.label)
+        files = {name: named_file(source.file.parent, name) for name in names if name not in rule_sets.files()}
+        if files:
+            document[INCLUDE] = [relative_path(files[name], folder) if name in files else name for name in names]
+    written = document.get("roster", {})
+    if scenario.roster and (isinstance(written, str) or "file" in written):
         owner, key = (document, "roster") if isinstance(document["roster"], str) else (document["roster"], "file")
-        owner[key] = _relative_path(scenario.roster.origin.source.file, folder)
-    elif "units" in document and PREFER_ROSTER not in document:
+        owner[key] = relative_path(scenario.roster.origin.source.file, folder)
+    elif not scenario.roster and "units" in document and PREFER_ROSTER not in document:
         document[PREFER_ROSTER] = tomlkit.item(True).comment("if you add a roster, its cells override the units below")
     return tomlkit.dumps(document)
-
-
-def _relative_path(file: Path, folder: Path) -> str:
-    try:
-        return Path(os.path.relpath(file, folder)).as_posix()
-    except ValueError:  # on another drive
-        return file.resolve().as_posix()
 
 
 def _converted(source: Source, scenario: Scenario) -> str:

@@ -1,4 +1,4 @@
-"""The expand step: each unit inherits the values of its `base`, and each side gets the named army that it asks for.
+"""The expand step: `tags` become keys, each unit inherits from its `base`, and each side gets its named army.
 
 This runs on data that is not yet checked, so that its problems are reported with all the others.
 A value of the wrong type is passed over, and left for the models to report.
@@ -8,7 +8,9 @@ from typing import Any
 
 from sim.engine.game import Data
 from sim.errors import KeyPath, Problem, hint, shown
+from sim.loading.glossary import KEYWORDS, Glossary
 from sim.loading.key_paths import merged, table
+from sim.loading.tags import with_keyword_weapons, with_keywords
 from sim.loading.weights_files import VARIED_FILES
 
 
@@ -16,15 +18,18 @@ def expand(data: Data) -> tuple[Data, list[Problem]]:
     problems: list[Problem] = []
     data = dict(data)
     data.pop(VARIED_FILES, None)
+    glossary = Glossary(data, problems)
+    if glossary.reads_table:
+        data.pop(KEYWORDS, None)
     if units := table(data, "units"):
-        data["units"] = _with_bases(units, problems)
+        data["units"] = _with_bases(units, glossary, problems)
     if sides := table(data, "sides"):
         armies = table(data, "armies")
         data["sides"] = {name: _with_army(name, side, armies, problems) for name, side in sides.items()}
     return data, problems
 
 
-def _with_bases(units: Data, problems: list[Problem]) -> Data:
+def _with_bases(units: Data, glossary: Glossary, problems: list[Problem]) -> Data:
     """Each unit is merged with its base once, however many others inherit from it. A loop's units are not reused."""
     expanded, reusable = dict[str, Any](), dict[Any, Any]()
     for name in units:
@@ -41,10 +46,11 @@ def _with_bases(units: Data, problems: list[Problem]) -> Data:
             problems.append(unknown_unit(("units", list(chain)[-1], "base"), base, units))
         unit = reusable.get(base)
         for link in reversed(chain):
-            unit = merged(unit, units[link]) if isinstance(unit, dict) else units[link]
+            own = with_keywords(glossary, link, units[link], unit)
+            unit = merged(unit, own) if isinstance(unit, dict) and isinstance(own, dict) else own
             if not is_loop:
                 reusable[link] = unit
-        expanded[name] = unit
+        expanded[name] = with_keyword_weapons(glossary, unit)
     return expanded
 
 

@@ -33,6 +33,14 @@ def named_file(folder: Path, name: str) -> Path:
     return folder / user_path(name.replace("\\", "/"))
 
 
+def relative_path(file: Path, folder: Path) -> str:
+    """How a scenario in `folder` names the file."""
+    try:
+        return Path(os.path.relpath(file.parent.resolve() / file.name, folder.resolve())).as_posix()
+    except ValueError:  # on another drive
+        return file.resolve().as_posix()
+
+
 def is_blocked(folder: Path) -> bool:
     """Whether a file stands where this folder, or one above it, would be."""
     return any(place.exists() and not place.is_dir() for place in (folder, *folder.parents))

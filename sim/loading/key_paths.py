@@ -47,6 +47,10 @@ def is_within(path: KeyPath, others: Iterable[KeyPath]) -> bool:
     return any(path[: len(other)] == other for other in others)
 
 
+def is_army(path: KeyPath) -> bool:
+    return (len(path) == 2 and path[0] == "armies") or (len(path) == 3 and path[::2] == ("sides", "army"))
+
+
 class Replacement(dict[str, Any]):
     """A table given by `--set`. It takes the place of the one that a variant would inherit."""
 

@@ -10,7 +10,8 @@ from sim.engine.weights import Weights
 from sim.errors import KeyPath, brief, dotted, hint, shown
 from sim.loading.error_messages import unknown_key_advice
 from sim.loading.expansion import expand
-from sim.loading.key_paths import Replacement, children, is_collection, is_model, table, type_at, value_at
+from sim.loading.glossary import KEYWORDS, Glossary
+from sim.loading.key_paths import Replacement, children, is_army, is_collection, is_model, table, type_at, value_at
 from sim.loading.rosters.name_matching import own_spelling
 from sim.loading.set_syntax import typed
 from sim.loading.weights_files import VARIED_FILES, map_files
@@ -24,12 +25,12 @@ def apply(data: Data, model: type[BaseModel], path: KeyPath, value: Any) -> Data
     """A copy of `data` with the value at `path`, or without it for None. What is not changed is shared."""
     if path in (("game",), ("format",)):
         raise PathError("cannot be overridden")
-    if path[0] == "roster":
+    if path[0] == "roster" or (path[0] == "include" and "include" not in model.model_fields):
         raise PathError("can be set only as a scenario file is read, and cannot be varied")
     if VARIED_FILES in data:
         value = map_files(path, value, lambda _, label: data[VARIED_FILES].get(label, label))
     path, units = with_own_spellings(data, path), table(data, "units")
-    if _is_army(path) and isinstance(value, dict):
+    if is_army(path) and isinstance(value, dict):
         army = {own_spelling(name, units): count for name, count in value.items()}
         value = army if len(army) == len(value) else value
     node: Any = data
@@ -55,7 +56,7 @@ def apply(data: Data, model: type[BaseModel], path: KeyPath, value: Any) -> Data
 def with_own_spellings(data: Data, path: KeyPath) -> KeyPath:
     """With a unit and its weapon as the scenario spells them, unless the path could give a new one that name."""
     units = table(data, "units")
-    if _is_army(path[:-1]):
+    if is_army(path[:-1]):
         return *path[:-1], own_spelling(path[-1], units)
     if path[0] != "units" or path[2:] in ((), ("base",)):
         return path
@@ -63,11 +64,9 @@ def with_own_spellings(data: Data, path: KeyPath) -> KeyPath:
     if len(rest) > 2 and rest[0] == "weapons" and rest[1] not in table(units.get(name), "weapons"):
         weapons = table(table(expand(data)[0], "units").get(name), "weapons")
         rest = "weapons", own_spelling(rest[1], weapons), *rest[2:]
+    if KEYWORDS in data and len(rest) == (3 if rest[0] == "weapons" else 1):
+        rest = *rest[:-1], Glossary(data, []).key(rest[-1])
     return "units", name, *rest
-
-
-def _is_army(path: KeyPath) -> bool:
-    return (len(path) == 2 and path[0] == "armies") or (len(path) == 3 and path[::2] == ("sides", "army"))
 
 
 def _named_table(data: Data, model: type[BaseModel], path: KeyPath, name: str) -> Any:
@@ -93,6 +92,8 @@ def _missing_value(data: Data, model: type[BaseModel], path: KeyPath, value: Any
     key, here = path[depth], type_at(model, path[:depth])
     on_the_way = depth < len(path) - 1 and path[depth + 1 :] != ("base",)
     if not (in_list or on_the_way):
+        return {}
+    if path[0] == KEYWORDS and KEYWORDS not in model.model_fields:
         return {}
     expanded = expand(data)[0]
     inherited = children(value_at(expanded, path[:depth]))

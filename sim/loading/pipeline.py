@@ -1,4 +1,4 @@
-"""The steps from a file to a checked scenario, in order: read, roster, override, expand, validate.
+"""The steps from a file to a checked scenario, in order: read, include, roster, override, expand, validate.
 
 `load_file` runs them all. A variant, such as a cell of a sweep, needs only the last three: `apply_overrides`.
 """
@@ -11,12 +11,13 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
-from sim import games
 from sim.engine.game import Data, Game
 from sim.engine.scenario import Memo, Spec
 from sim.errors import InputError, KeyPath, Problem, dotted
 from sim.loading.expansion import expand
 from sim.loading.files import Source, read_scenario
+from sim.loading.glossary import KEYWORDS, with_own_keys
+from sim.loading.includes import INCLUDE, Layers, read_includes
 from sim.loading.key_paths import is_collection, is_within, merged, table, type_at, without
 from sim.loading.overrides import PathError, apply, with_own_spellings
 from sim.loading.rosters.empty_cells import default_warnings
@@ -26,7 +27,8 @@ from sim.loading.rosters.roster import Roster, error_with_causes
 from sim.loading.rosters.variants import variant_warnings
 from sim.loading.set_syntax import Override
 from sim.loading.settings import completions
-from sim.loading.validation import header_problems, validate
+from sim.loading.tags import hidden_keywords
+from sim.loading.validation import format_problems, validate
 from sim.loading.weights_files import read_files
 from sim.words import listed
 
@@ -37,8 +39,9 @@ _MAX_RETRIES = 8
 class Loaded(NamedTuple):
     label: str
     game: Game[Any]
-    data: Data  # as it was written, with the roster, the weights files and the overrides in place; not expanded
+    data: Data  # as it was written, with the files that it names and the overrides in place; not expanded
     roster: Roster | None
+    layers: Layers
 
 
 @contextlib.contextmanager
@@ -58,10 +61,15 @@ def load_file(source: Source, overrides: Sequence[Override], folder: Path) -> tu
     """The data, its `Spec` and the warnings. Weights files in `overrides` are relative to `folder`."""
     # Read
     data, problems = read_scenario(source)
-    if errors := [problem for problem in problems if not problem.warning] or header_problems(data):
+    if errors := [problem for problem in problems if not problem.warning] or format_problems(data):
         raise InputError.listing(source.label, errors)
-    game, warnings = games.find(data["game"]), [f"{source.label}: {problem}" for problem in problems]
-    data = {key: read_files(game, (key,), value, source.file.parent, f"{source.label}:") for key, value in data.items()}
+    warnings = [f"{source.label}: {problem}" for problem in problems]
+
+    # Include
+    included = read_includes(source, data, overrides)
+    game, data, overrides = included.game, with_own_keys(included.data), included.overrides
+    if included.has_include and isinstance(data.get("roster"), dict):
+        data["roster"] = {key: value for key, value in data["roster"].items() if key != "columns"} or None
 
     # The defaults that the file builds on
     defaults = game.defaults()
@@ -75,7 +83,8 @@ def load_file(source: Source, overrides: Sequence[Override], folder: Path) -> tu
         defaults, data = merged(defaults, {"units": roster.units}), roster.scenario
 
     # Override, expand and validate
-    loaded = Loaded(source.label, game, merged(defaults, data), roster)
+    loaded = Loaded(source.label, game, merged(defaults, data), roster, included.layers)
+    warnings += _messages(loaded, list(hidden_keywords(loaded.data)), (), "")
     loaded, spec, found = apply_overrides(loaded, overrides, "--set", folder=folder)
     if roster:
         expanded = expand(loaded.data)[0]
@@ -91,7 +100,7 @@ def apply_overrides(
     loaded: Loaded, overrides: Sequence[Override], option: str, memo: Memo | None = None, folder: Path | None = None
 ) -> tuple[Loaded, Spec, list[str]]:
     """The last three steps, with all their errors at once. No file is read unless there is a `folder`."""
-    label, game, data, roster = loaded
+    label, game, data, roster, _ = loaded
     errors = []
     for path, value in overrides:
         try:
@@ -104,7 +113,7 @@ def apply_overrides(
     errors += _messages(loaded, [problem for problem in problems if not problem.warning], overrides, option)
     if errors or spec is None:
         raise error_with_causes(roster, *errors)
-    return Loaded(label, game, data, roster), spec, _messages(loaded, problems, overrides, option)
+    return loaded._replace(data=data), spec, _messages(loaded, problems, overrides, option)
 
 
 def check(game: Game[Any], data: Data, memo: Memo | None = None) -> tuple[Spec | None, list[Problem]]:
@@ -145,7 +154,10 @@ def accepted(game: Game[Any], data: Data, overrides: Sequence[Override], memo: M
 
 
 def _messages(loaded: Loaded, problems: Sequence[Problem], overrides: Sequence[Override], option: str) -> list[str]:
-    """Each problem with the place to mend it: an option, a cell of the roster, or the file."""
+    """Each problem with the place to mend it: an option, a cell of the roster, an included file, or the scenario.
+
+    A built-in rule set has rules that a given roster does not use, so warnings about it are left out.
+    """
     lines, in_sheet = [], []
     paths = [with_own_spellings(loaded.data, path) for path, _ in overrides] if problems else []
     for problem in problems:
@@ -153,14 +165,18 @@ def _messages(loaded: Loaded, problems: Sequence[Problem], overrides: Sequence[O
             lines.append(f"{loaded.label}: {option} {problem}")
         elif loaded.roster and loaded.roster.covers(problem.path):
             in_sheet.append(problem)
-        else:
+        elif not (layer := loaded.layers.origin(problem.path)):
             lines.append(f"{loaded.label}: {problem}")
+        elif not layer.is_rule_set:
+            lines.append(f"{layer.source.label}: {problem}")
+        elif not problem.warning:
+            lines.append(f"{loaded.label}: with {layer.source.label}, {problem}")
     return lines + (loaded.roster.messages(in_sheet) if loaded.roster else [])
 
 
 def _refuse_a_partial_path(game: Game[Any], data: Data, path: KeyPath) -> None:
     """People type `cards` for `sides.allies.cards`, which is also how a result's sentences name it."""
-    spec = None if path[0] in game.spec.model_fields else _build(game, data)[0]
+    spec = None if path[0] in (*game.spec.model_fields, INCLUDE, KEYWORDS) else _build(game, data)[0]
     if spec and (whole := [dotted(each) for each in completions(spec, path)]):
         some = whole if len(whole) <= _MAX_SUGGESTED else [*whole[:_MAX_SUGGESTED], "the like"]
         raise PathError(f"this is only part of a path; did you mean {listed(some, 'or')}?")

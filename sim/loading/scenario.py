@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from sim.errors import InputError, InputWarning, KeyPath, hint, shown
 from sim.loading import pipeline
 from sim.loading.argument_checks import public
 from sim.loading.files import locate
+from sim.loading.includes import Layers
 from sim.loading.option_names import respelled
 from sim.loading.rosters.roster import Roster
 from sim.loading.set_syntax import Override, Overrides, parse_overrides
@@ -38,13 +39,14 @@ class Scenario:
 
     label: str  # as the user named it
     game: str
-    data: Data  # as it was written, with the roster, the weights files and the overrides in place
+    data: Data  # as it was written, with the files that it names and the overrides in place
     spec: Spec
     overrides: tuple[Override, ...] = ()
     load_warnings: tuple[str, ...] = ()
     roster: Roster | None = None
     varied_paths: tuple[KeyPath, ...] = ()  # those that its study will vary
     folder: Path = Path()  # the weights files that an option names are relative to this
+    layers: Layers = field(default_factory=Layers)  # the files that it was merged from
 
     @property
     def name(self) -> str:
@@ -70,7 +72,7 @@ class Scenario:
         self, overrides: Sequence[Override], option: str = "--set", memo: Memo | None = None, folder: Path | None = None
     ) -> "Scenario":
         """A copy with other values, checked afresh. Weights files are read only if there is a `folder`."""
-        loaded = pipeline.Loaded(self.label, self.game_definition, self.data, self.roster)
+        loaded = pipeline.Loaded(self.label, self.game_definition, self.data, self.roster, self.layers)
         loaded, spec, found = pipeline.apply_overrides(loaded, overrides, option, memo, folder)
         overrides = (*self.overrides, *overrides)
         return replace(self, data=loaded.data, spec=spec, overrides=overrides, load_warnings=tuple(found))
@@ -132,8 +134,8 @@ def _load(scenario: ScenarioLike, set: Overrides | None, folder: Path) -> Scenar
     overrides = parse_overrides(set)
     if isinstance(scenario, Scenario):
         return scenario.varied(overrides, folder=folder) if overrides else scenario
-    (label, game, data, roster), spec, found = pipeline.load_file(locate(scenario), overrides, folder)
-    return Scenario(label, game.name, data, spec, tuple(overrides), tuple(found), roster, folder=folder)
+    (label, game, data, roster, layers), spec, found = pipeline.load_file(locate(scenario), overrides, folder)
+    return Scenario(label, game.name, data, spec, tuple(overrides), tuple(found), roster, folder=folder, layers=layers)
 
 
 def _new_warnings(loaded: Scenario, given: ScenarioLike) -> list[str]:

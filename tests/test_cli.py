@@ -70,8 +70,8 @@ def test_a_console_without_unicode_is_no_obstacle():
     ("arguments", "unwanted"),
     [
         (["--help"], {"numba", "pandas", "numpy"}),
-        (["check", BOARDING], {"numba", "pandas", "matplotlib"}),
-        (["run", FIREFIGHT, "-n", "1"], {"pandas", "matplotlib", "scipy.stats"}),
+        (["check", BOARDING], {"numba", "pandas", "matplotlib", "joblib", "chardet"}),
+        (["run", FIREFIGHT, "-n", "1"], {"pandas", "matplotlib", "scipy.stats", "chardet"}),
     ],
 )
 def test_heavy_libraries_are_loaded_only_when_needed(arguments, unwanted):

@@ -9,8 +9,6 @@ from dataclasses import dataclass
 from types import ModuleType
 from typing import Any, Protocol
 
-import joblib
-
 from sim.batch import interrupts
 from sim.batch.tasks import Task, TaskResult, run_task
 from sim.errors import InputError, brief
@@ -30,12 +28,16 @@ class Executor(Protocol):
 
 def default_jobs() -> int:
     """The cores that this process may use. Slurm does not always enforce its allocation, so ask it too."""
+    import joblib  # late, since it is slow to import, and not every command plays battles
+
     given = os.environ.get("SLURM_CPUS_PER_TASK") or os.environ.get("SLURM_CPUS_ON_NODE") or ""
     cores: int = joblib.cpu_count()
     return max(1, min(cores, int(given))) if given.isdecimal() else cores
 
 
 def run_with_joblib(calls: Iterable[Any], workers: int, backend: Any) -> Generator[Any, None, None]:
+    import joblib
+
     results = joblib.Parallel(workers, backend, return_as="generator_unordered", batch_size=1)(calls)
     try:
         for result in results:  # noqa: UP028 - `yield from` would close it outside the filter below
@@ -57,6 +59,8 @@ class ThreadExecutor:
         return self.count
 
     def run(self, tasks: Iterable[Task]) -> Generator[TaskResult, None, None]:
+        import joblib
+
         return run_with_joblib(map(joblib.delayed(run_task), tasks), self.count, "threading")
 
 

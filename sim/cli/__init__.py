@@ -1,6 +1,7 @@
 """The `sim` command. This module runs it, and turns failures into messages and exit statuses."""
 
 import contextlib
+import gc
 import io
 import os
 import sys
@@ -36,6 +37,7 @@ def main() -> NoReturn:
     from sim.batch.interrupts import Terminated, raise_on_termination
 
     raise_on_termination()
+    gc.set_threshold(50_000)  # imports make many objects and little garbage, and scanning them slows every start
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # joblib owns all parallelism
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

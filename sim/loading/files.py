@@ -1,13 +1,12 @@
 """Finding the file that a command names, and reading it as people really save it."""
 
+import contextlib
 import os
 import re
 import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
-
-import chardet
 
 from sim import games
 from sim.engine.game import Data, Game
@@ -102,6 +101,11 @@ def read_bytes(source: Source, most: int = MAX_BYTES) -> bytes:
 
 def detect_encoding(content: bytes, code_pages: Sequence[str] = ()) -> str | None:
     """The likeliest of Unicode's encodings and these code pages, or None if none of them fits."""
+    with contextlib.suppress(UnicodeDecodeError):  # most files are plain UTF-8, and chardet is slow to start
+        if "\0" not in (text := content.decode()) and not text.startswith("\ufeff"):
+            return "utf-8"
+    import chardet
+
     return chardet.detect(
         content,
         max_bytes=len(content) + 1,

@@ -1,6 +1,6 @@
 """Fitting the heuristic's weights by SPSA (simultaneous perturbation stochastic approximation).
 
-A comparison moves every weight a little up or down at random, and plays that player and its opposite on the same dice.
+A comparison moves every weight up or down at random, and plays that player and its opposite on the same dice.
 The weights then move towards whichever did better. Each comparison has a scenario of its own.
 """
 
@@ -19,10 +19,10 @@ from sim.studies.stats.intervals import Estimate, Floats
 from sim.training.parameter_space import ParameterSpace
 from sim.training.scenarios import Drawn, Values, base_data, drawn_scenarios
 
-TRIALS = 64  # for each player in a comparison: enough that preparing the scenario is the smaller cost
+TRIALS = 128  # for each player in a comparison: enough that preparing the scenario takes about half the time
 _MAX_STEPS = 300
 _MIN_COMPARISONS = 8  # in a step
-_PERTURBATION = 0.4
+_PERTURBATION = 0.7  # near a bound of 0, it doubles a weight or halves it
 _LEARNING_RATES = 4.0, 1.0  # in the first step, and in the last
 _MAX_CHANGE = 0.1  # in a step, so that a weight with a great effect does not overshoot
 _PULL = 0.002  # towards the start, so that a weight with no effect in training does not wander far

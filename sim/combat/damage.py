@@ -1,18 +1,24 @@
 """The exact damage of a volley. `sim odds`, the sampling tables and `--exact` all come from here."""
 
 import functools
+import itertools
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
 
 import numpy as np
+from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
-from sim.combat.procedure import Roll, Shot
+from sim.combat.shots import ONCE, Line, Roll, Shot, Volley
 from sim.dice import exact
 from sim.dice.exact import NO_CAP, Chances
 
-Volley = tuple[tuple[Shot, int], ...]
-"""One unit's attack: each weapon that it uses, in order, with the number of models that use it."""
+Matrix = NDArray[np.float64]
+State = TypeVar("State")
 
 _NEGLIGIBLE = 1e-20
+_CACHED_BYTES = 64 << 20
 _cached = functools.lru_cache(maxsize=16_384)
 
 
@@ -28,17 +34,36 @@ def _successes_of_a_die(rolls: tuple[Roll, ...]) -> Chances:
 
 @_cached
 def successes(shot: Shot, models: int) -> Chances:
+    """The chance of each number of times that a shot's only line is dealt."""
     if models > 1:
         return exact.add(successes(shot, models // 2), successes(shot, models - models // 2))
     if shot.attacks[-1][0] == 0:
         return exact.certainly(0)
-    return exact.compound(exact.from_pairs(shot.attacks), _successes_of_a_die(shot.rolls))
+    of_an_attack = shot.pool.times if shot.pool else _successes_of_a_die(shot.rolls)
+    return exact.compound(exact.from_pairs(shot.attacks), of_an_attack)
+
+
+@cached(LRUCache(_CACHED_BYTES, getsizeof=lambda times: times.nbytes + 1024), lock=threading.Lock())
+def likely_times(shot: Shot, models: int) -> Chances:
+    """The chance of each tuple of times that the lines are dealt, with an axis for each line."""
+    if not shot.pool or len(shot.lines) == 1:
+        return _without_tails(successes(shot, models))
+    total, attacks = np.zeros((1,) * len(shot.lines)), exact.repeat(exact.from_pairs(shot.attacks), models)
+    for chance in attacks[::-1]:  # Horner's scheme
+        total = _without_tails(exact.add_jointly(total, shot.pool.times))
+        total.flat[0] += chance
+    return total
+
+
+def _without_tails(times: Chances) -> Chances:
+    likely = np.nonzero(times > _NEGLIGIBLE)
+    return times[tuple(slice(places.max(initial=0) + 1) for places in likely)]
 
 
 @_cached
-def damage_of_a_success(shot: Shot) -> Chances:
-    damage = exact.from_pairs(shot.damage)
-    for roll in shot.damage_rolls:
+def damage_each_time(line: Line) -> Chances:
+    damage = exact.from_pairs(line.each)
+    for roll in line.rolls:
         damage = exact.compound(damage, exact.trimmed(np.array([roll.stops, roll.goes_on])))
     return damage
 
@@ -47,7 +72,11 @@ def damage_of_a_success(shot: Shot) -> Chances:
 def _weapon_damage(shot: Shot, models: int, cap: int) -> Chances:
     if models > 1:
         return exact.add(_weapon_damage(shot, models // 2, cap), _weapon_damage(shot, (models + 1) // 2, cap), cap)
-    return exact.compound(successes(shot, 1), damage_of_a_success(shot), cap)
+    if not shot.pool or len(shot.lines) == 1:
+        return exact.compound(successes(shot, 1), damage_each_time(shot.lines[0]), cap)
+    dealers = [functools.partial(exact.add, damage_each_time(line), cap=cap) for line in shot.lines]
+    of_a_pool = after_lines(exact.certainly(0), shot.pool.times, dealers, lambda parts: exact.mix(*parts))
+    return exact.compound(exact.from_pairs(shot.attacks), of_a_pool, cap)
 
 
 def unsaved_damage(volley: Volley, cap: int = NO_CAP) -> Chances:
@@ -58,67 +87,113 @@ def unsaved_damage(volley: Volley, cap: int = NO_CAP) -> Chances:
     return total
 
 
-def can_waste(volley: Volley, spill: bool) -> bool:
-    """Whether damage can be lost on a model, which makes it matter how hurt that model already is."""
-    return not spill and any(shot.most_damage > 1 for shot, _ in volley)
+def can_waste(volley: Volley) -> bool:
+    return any(shot.can_waste for shot, _ in volley)
+
+
+def after_lines(
+    state: State,
+    times: Chances,
+    dealers: Sequence[Callable[[State], State]],
+    mixed: Callable[[Iterable[tuple[float, State]]], State],
+) -> State:
+    """A state after each line has been dealt, in order, as often as `times` has it. A dealer deals its line once."""
+    after_first: Iterable[State] = itertools.accumulate(times[1:], lambda now, _: dealers[0](now), initial=state)
+    if times.ndim > 1:
+        after_first = list(after_first)
+
+    def dealt(times: Chances) -> State:
+        if times.ndim == 1:
+            return mixed(zip(times, after_first, strict=True))
+        total = dealt(times[..., -1])
+        for fewer in reversed(range(times.shape[-1] - 1)):  # Horner's scheme
+            total = mixed([(1.0, dealers[times.ndim - 1](total)), (1.0, dealt(times[..., fewer]))])
+        return total
+
+    return dealt(times)
+
+
+def _weighted_sum(parts: Iterable[tuple[float, Matrix]]) -> Matrix:
+    return functools.reduce(np.add, (chance * part for chance, part in parts))
+
+
+def _in_order(shot: Shot, models: int, cap: int) -> tuple[Chances, tuple[Line, ...]]:
+    """The times and the lines to deal. If all spill, their order does not matter, and only their total does."""
+    if len(shot.lines) > 1 and not shot.can_waste:
+        return _without_tails(_weapon_damage(shot, models, cap)), (Line(ONCE, (), True),)
+    return likely_times(shot, models), shot.lines
 
 
 @_cached
-def wounds_removed(volley: Volley, models: int, wounds: int, spill: bool) -> tuple[Chances, ...]:
+def wounds_removed(volley: Volley, models: int, wounds: int) -> tuple[Chances, ...]:
     """What a volley takes from a unit. If damage can be wasted, entry h is for a first model h wounds down."""
-    if not can_waste(volley, spill):
+    if not can_waste(volley):
         return (unsaved_damage(volley, models * wounds),)
     lost = np.eye(wounds, models * wounds + 1)  # by how hurt the first model was, the wounds gone in all
     for shot, carriers in volley:
-        on_a_model = _on_a_model(shot, wounds)
-        after = np.zeros_like(lost)
-        for chance in _likely_successes(shot, carriers):
-            after += chance * lost
-            lost = _one_success(lost, on_a_model)
-        lost = after
+        times, lines = _in_order(shot, carriers, models * wounds)
+        dealers = [functools.partial(_spilled if line.spill else _on_one_model, line) for line in lines]
+        lost = after_lines(lost, times, dealers, _weighted_sum)
     return tuple(exact.trimmed(lost[hurt, hurt:]) for hurt in range(wounds))
 
 
 @_cached
-def mean_damage(volley: Volley, wounds: int, spill: bool) -> tuple[float, ...]:
+def mean_damage(volley: Volley, wounds: int) -> tuple[float, ...]:
     """The mean wounds removed from a unit that never runs out of models. Indexed as `wounds_removed` is."""
-    if not can_waste(volley, spill):
-        each = (n * exact.mean(successes(shot, 1)) * exact.mean(damage_of_a_success(shot)) for shot, n in volley)
-        return (sum(each, 0.0),)
-    hurt, means = np.eye(wounds), np.zeros(wounds)
+    if not can_waste(volley):
+        return (sum((models * _mean_of_a_model(shot) for shot, models in volley), 0.0),)
+    state = np.eye(wounds, wounds + 1)  # by how hurt the first model was: how hurt it is, and last the mean removed
     for shot, carriers in volley:
-        on_a_model = _on_a_model(shot, wounds)
-        gain = on_a_model @ np.arange(wounds + 1) - np.arange(wounds)
-        step = on_a_model[:, :wounds].copy()
-        step[:, 0] += on_a_model[:, wounds]
-        after, gained = np.zeros_like(hurt), np.zeros(wounds)
-        for chance in _likely_successes(shot, carriers):
-            after += chance * hurt
-            means += chance * gained
-            gained, hurt = gained + hurt @ gain, hurt @ step
-        hurt = after
-    return tuple(np.maximum(means, 0.0).tolist())
-
-
-def _likely_successes(shot: Shot, models: int) -> Chances:
-    chances = successes(shot, models)
-    return chances[: np.flatnonzero(chances > _NEGLIGIBLE)[-1] + 1]
+        times, lines = _in_order(shot, carriers, NO_CAP)
+        dealers = [functools.partial(_times_matrix, _endless_step(line, wounds)) for line in lines]
+        state = after_lines(state, times, dealers, _weighted_sum)
+    return tuple(np.maximum(state[:, wounds], 0.0).tolist())
 
 
 @_cached
-def _on_a_model(shot: Shot, wounds: int) -> NDArray[np.float64]:
-    """Entry [a, b] is the chance that one success takes a model from a wounds down to b."""
+def _mean_of_a_model(shot: Shot) -> float:
+    if len(shot.lines) > 1:
+        return exact.mean(_weapon_damage(shot, 1, NO_CAP))
+    return exact.mean(successes(shot, 1)) * exact.mean(damage_each_time(shot.lines[0]))
+
+
+def _times_matrix(matrix: Matrix, state: Matrix) -> Matrix:
+    return state @ matrix
+
+
+@_cached
+def _endless_step(line: Line, wounds: int) -> Matrix:
+    """What a line, dealt once, does to the state of `mean_damage`."""
+    step, damage = np.zeros((wounds + 1, wounds + 1)), damage_each_time(line)
+    for hurt in range(wounds):
+        taken = damage if line.spill else exact.capped(damage, wounds - hurt)
+        step[hurt, :wounds] = np.bincount((hurt + np.arange(len(taken))) % wounds, taken, wounds)
+        step[hurt, wounds] = exact.mean(taken)
+    step[wounds, wounds] = 1.0
+    return step
+
+
+@_cached
+def _on_a_model(line: Line, wounds: int) -> Matrix:
+    """Entry [a, b] is the chance that a line, dealt once, takes a model from a wounds down to b."""
     matrix = np.zeros((wounds, wounds + 1))
     for hurt in range(wounds):
-        taken = exact.capped(damage_of_a_success(shot), wounds - hurt)
+        taken = exact.capped(damage_each_time(line), wounds - hurt)
         matrix[hurt, hurt : hurt + len(taken)] = taken
     return matrix
 
 
-def _one_success(lost: NDArray[np.float64], on_a_model: NDArray[np.float64]) -> NDArray[np.float64]:
-    wounds = len(on_a_model)
-    moved = (lost[:, :-1].reshape(-1, wounds) @ on_a_model).reshape(len(lost), -1, wounds + 1)
+def _on_one_model(line: Line, lost: Matrix) -> Matrix:
+    wounds = len(lost)
+    moved = (lost[:, :-1].reshape(-1, wounds) @ _on_a_model(line, wounds)).reshape(wounds, -1, wounds + 1)
     after = np.empty_like(lost)
-    after[:, :-1], after[:, -1] = moved[:, :, :wounds].reshape(len(lost), -1), lost[:, -1]
+    after[:, :-1], after[:, -1] = moved[:, :, :wounds].reshape(wounds, -1), lost[:, -1]
     after[:, wounds::wounds] += moved[:, :, wounds]
     return after
+
+
+def _spilled(line: Line, lost: Matrix) -> Matrix:
+    most = lost.shape[1] - 1
+    moved = exact.add_jointly(lost, exact.capped(damage_each_time(line), most)[None])
+    moved[:, most] = moved[:, most:].sum(axis=1)
+    return moved[:, : most + 1]

@@ -1,20 +1,19 @@
-"""The expressions of a scenario file: read against a short list of what is allowed, and never `eval`ed.
+"""The expressions of a scenario file, and their values.
 
 Arithmetic is in whole numbers and fractions, so that `0.1 * 30` needs a 3 and not a 4.
 """
 
-import ast
 import functools
 import math
 import operator
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
+from sim.combat.syntax import Node, constant, tree_of
 from sim.dice.notation import DICE, sum_of_dice
-from sim.errors import brief, hint, shown
+from sim.errors import brief, shown
 
 MAX_CHARACTERS = 500
 MAX_COMBINATIONS = 1_000_000
@@ -41,9 +40,16 @@ class Distribution(dict[Any, float]):
 class Expression:
     text: str
     source: bool | int | float | str = field(compare=False)
+    tree: Node = field(compare=False, repr=False)
     names: frozenset[str] = field(compare=False)
     has_dice: bool = field(compare=False)
     _run: _Evaluator = field(compare=False, repr=False)
+
+    @classmethod
+    def of(cls, text: str, source: bool | int | float | str, tree: Node) -> "Expression":
+        nodes = list(tree.walk())
+        names = frozenset(node.detail for node in nodes if node.kind == "name")
+        return cls(text, source, tree, names, any(node.kind in ("dice", "roll") for node in nodes), compiled(tree))
 
     def evaluate(self, names: Names) -> Any:
         """A number, a flag or text; with dice, a `Distribution` of them."""
@@ -68,107 +74,65 @@ def exact_number(value: Any) -> Any:
 @functools.lru_cache(maxsize=4096, typed=True)
 def parse(source: bool | int | float | str) -> Expression:
     if not isinstance(source, str):
-        value = exact_number(source)
-        return Expression(shown(source), source, frozenset(), False, lambda _: value)
+        return Expression.of(shown(source), source, constant(exact_number(source)))
     if len(source) > MAX_CHARACTERS:
         raise ExpressionError(f"found {len(source):,} characters, but the limit is {MAX_CHARACTERS}")
-    compiler = _Compiler()
     try:
-        run = compiler.compile(ast.parse(_TOKEN.sub(compiler.rewrite, source).strip(), mode="eval").body)
+        return Expression.of(source, source, tree_of(source))
     except SyntaxError:
         raise ExpressionError(f"cannot read {brief(source)}: check its operators and brackets") from None
     except (RecursionError, MemoryError):
         raise ExpressionError(f"cannot read {brief(source)}: it is nested too deeply") from None
     except ValueError as error:
         raise ExpressionError(f"cannot read {brief(source)}: {error}") from None
-    return Expression(source, source, frozenset(compiler.names), compiler.has_dice, run)
 
 
-KEYWORDS = ("and", "or", "not", "if", "else")
-FLAGS = {"true": True, "false": False, "True": True, "False": False}
-FUNCTIONS: dict[str, Callable[..., Any]] = {"min": min, "max": max, "abs": abs, "floor": math.floor, "ceil": math.ceil}
-_TOKEN = re.compile(
-    r"""(?P<text>"[^"]*"|'[^']*') | (?P<call>\w+(?=\s*\()) | (?P<word>[\w.]+)
-      | (?P<operator>\*\*|//|[<>=!]=|[-+*/<>(),]) | (?P<space>\s+) | .""",
-    re.VERBOSE,
-)
-_ARITHMETIC: dict[type, Callable[..., Any]] = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mult: operator.mul,
-    ast.Div: lambda a, b: (Fraction(a) if isinstance(a, int) else a) / b,
-    ast.FloorDiv: operator.floordiv,
-    ast.USub: operator.neg,
-    ast.UAdd: operator.pos,
-    ast.Lt: operator.lt,
-    ast.LtE: operator.le,
-    ast.Gt: operator.gt,
-    ast.GtE: operator.ge,
+_ON_NUMBERS: dict[str, Callable[..., Any]] = {
+    **{"+": operator.add, "-": operator.sub, "*": operator.mul, "//": operator.floordiv},
+    "/": lambda a, b: (Fraction(a) if isinstance(a, int) else a) / b,
+    **{"negative": operator.neg, "positive": operator.pos},
+    **{"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge},
+    **{"min": min, "max": max, "abs": abs, "floor": math.floor, "ceil": math.ceil},
 }
 
 
-class _Compiler:
-    """Python's parser supplies the grammar. It sees only placeholders, never a designer's own words."""
+def compiled(node: Node) -> _Evaluator:
+    operands, detail = list(map(compiled, node.operands)), node.detail
+    match node.kind:
+        case "value":
+            return lambda _: detail
+        case "name":
+            return functools.partial(_look_up, detail)
+        case "dice":
+            dice = Distribution(sum_of_dice(*detail))
+            return lambda _: dice
+        case "roll":
+            return _apply(_rolled, *operands)
+        case "not":
+            return _apply(lambda value: not is_true(value), *operands)
+        case "and" | "or":
+            return _short_circuit(node.kind == "or", *operands)
+        case "if":
+            condition, yes, no = operands
+            return lambda names: _flat_map(condition(names), lambda held: (yes if is_true(held) else no)(names))
+        case "compare":
+            links = list(zip(map(_comparison, detail), operands[1:], strict=True))
+            return lambda names: _flat_map(operands[0](names), lambda value: _chain(value, links, names))
+    return _apply(_on_numbers(_ON_NUMBERS[node.kind]), *operands)
 
-    def __init__(self) -> None:
-        self.leaves: dict[str, _Evaluator] = {}
-        self.names: set[str] = set()
-        self.has_dice = False
 
-    def rewrite(self, token: re.Match[str]) -> str:
-        word, kind = token[0], token.lastgroup
-        if kind == "space":
-            return " "
-        if word in KEYWORDS or (kind == "operator" and word != "**"):
-            return word
-        if kind == "call":
-            if word not in FUNCTIONS:
-                raise ValueError(f"there is no function {shown(word)}; {hint(word, FUNCTIONS)}")
-            return word
-        if kind not in ("text", "word"):
-            raise ValueError(f"{shown(word)} is not allowed; the operators are + - * / // < <= == != >= >")
-        placeholder = f"leaf{len(self.leaves)}"
-        self.leaves[placeholder] = (lambda _: word[1:-1]) if kind == "text" else self.leaf(word)
-        return f" {placeholder} "
+def dice_in(text: str) -> Expression:
+    """What `roll` makes of a value such as "d3+1"."""
+    try:
+        if not (dice := parse(text)).names:
+            return dice
+    except ExpressionError:
+        pass
+    raise ExpressionError(f'rolls {brief(text)}, but it can roll only a number, or dice such as "d3+1"')
 
-    def leaf(self, word: str) -> _Evaluator:
-        value: Any
-        if dice := DICE.fullmatch(word):
-            value, self.has_dice = Distribution(sum_of_dice(int(dice[1] or 1), int(dice[2]))), True
-        elif re.fullmatch(r"[0-9]+\.?[0-9]*|\.[0-9]+", word):
-            value = Fraction(word) if "." in word else int(word)
-        elif word in FLAGS:
-            value = FLAGS[word]
-        elif re.fullmatch(r"(?!\d)\w+(\.\w+)?", word):
-            self.names.add(word)
-            return functools.partial(_look_up, word)
-        else:
-            raise ValueError(f"{shown(word)} is not a number, dice or a name")
-        return lambda _: value
 
-    def compile(self, node: ast.expr) -> _Evaluator:
-        match node:
-            case ast.Name(name) if name in self.leaves:
-                return self.leaves[name]
-            case ast.UnaryOp(ast.Not(), operand):
-                return _apply(lambda value: not _is_true(value), self.compile(operand))
-            case ast.UnaryOp(sign, operand):
-                return _apply(_on_numbers(_ARITHMETIC[type(sign)]), self.compile(operand))
-            case ast.BinOp(left, sign, right) if type(sign) in _ARITHMETIC:
-                return _apply(_on_numbers(_ARITHMETIC[type(sign)]), self.compile(left), self.compile(right))
-            case ast.Call(ast.Name(name), arguments, []) if name in FUNCTIONS:
-                return _function_call(name, [self.compile(argument) for argument in arguments])
-            case ast.IfExp(test, body, otherwise):
-                condition, yes, no = map(self.compile, (test, body, otherwise))
-                return lambda names: _flat_map(condition(names), lambda held: (yes if _is_true(held) else no)(names))
-            case ast.BoolOp(word, operands):
-                joining = functools.partial(_short_circuit, isinstance(word, ast.Or))
-                return functools.reduce(joining, map(self.compile, operands))
-            case ast.Compare(left, signs, rights):
-                first = self.compile(left)
-                links = [(_comparison(sign), self.compile(r)) for sign, r in zip(signs, rights, strict=True)]
-                return lambda names: _flat_map(first(names), lambda value: _chain(value, links, names))
-        raise SyntaxError
+def _rolled(value: Any) -> Any:
+    return dice_in(value).evaluate({}) if isinstance(value, str) else value
 
 
 def _look_up(name: str, names: Names) -> Any:
@@ -203,7 +167,7 @@ def _apply(function: Callable[..., Any], first: _Evaluator, second: _Evaluator |
     return run
 
 
-def _is_true(value: Any) -> bool:
+def is_true(value: Any) -> bool:
     """Text is neither true nor false, or `trained = "no"` would switch a rule on."""
     if isinstance(value, str):
         raise ExpressionError(f"tests the text {brief(value)}; a flag must be true or false, with no quotes or capital")
@@ -214,7 +178,8 @@ def _on_numbers(function: Callable[..., Any]) -> Callable[..., Any]:
     def checked(*values: Any) -> Any:
         for value in values:
             if isinstance(value, str):
-                raise ExpressionError(f"uses the text {brief(value)} as a number")
+                advice = "; to roll it, write roll(...) around its name" if DICE.match(value) else ""
+                raise ExpressionError(f"uses the text {brief(value)} as a number{advice}")
         result = function(*(int(value) if isinstance(value, bool) else value for value in values))
         if isinstance(result, float) and math.isnan(result):
             raise OverflowError
@@ -223,26 +188,13 @@ def _on_numbers(function: Callable[..., Any]) -> Callable[..., Any]:
     return checked
 
 
-def _function_call(name: str, arguments: list[_Evaluator]) -> _Evaluator:
-    function = _on_numbers(FUNCTIONS[name])
-    if name in ("min", "max"):
-        if len(arguments) < 2:
-            raise ValueError(f"{name} takes two values or more")
-        return functools.reduce(functools.partial(_apply, function), arguments)
-    if len(arguments) != 1:
-        raise ValueError(f"{name} takes one value")
-    return _apply(function, arguments[0])
-
-
 def _short_circuit(stop_on: bool, first: _Evaluator, second: _Evaluator) -> _Evaluator:
     """`or` stops at a true value and `and` at a false one."""
-    return lambda names: _flat_map(first(names), lambda value: value if _is_true(value) == stop_on else second(names))
+    return lambda names: _flat_map(first(names), lambda value: value if is_true(value) == stop_on else second(names))
 
 
-def _comparison(sign: ast.cmpop) -> Callable[[Any, Any], Any]:
-    if isinstance(sign, ast.Eq | ast.NotEq):
-        return operator.eq if isinstance(sign, ast.Eq) else operator.ne
-    return _on_numbers(_ARITHMETIC[type(sign)])
+def _comparison(sign: str) -> Callable[[Any, Any], Any]:
+    return operator.eq if sign == "==" else operator.ne if sign == "!=" else _on_numbers(_ON_NUMBERS[sign])
 
 
 def _chain(left: Any, links: list[tuple[Callable[[Any, Any], Any], _Evaluator]], names: Names) -> Any:

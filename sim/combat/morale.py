@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.combat.expressions import exact_number
-from sim.combat.matchups import Bindings, names_of, value_of
+from sim.combat.matchups import names_of, value_of
 from sim.combat.procedure import passes, target_number
 from sim.combat.schema import Morale, Spec
+from sim.combat.simplify import Bindings
 
 
 def flight_chances(spec: Spec, name: str) -> NDArray[np.float64] | None:

@@ -4,15 +4,17 @@ import functools
 import re
 from collections.abc import Iterator
 
-from sim.combat.expressions import FLAGS, FUNCTIONS, KEYWORDS, Expression
+from sim.combat.count_checks import idle_steps, unknown_count
+from sim.combat.expressions import Expression
 from sim.combat.keywords import TAGS, keys_of
-from sim.combat.procedure import path_of, procedure_of
+from sim.combat.procedure import FACE, OWNERS, TOTALS, Procedure, procedure_of
 from sim.combat.schema import Spec, Unit, Weapon
+from sim.combat.syntax import FLAGS, FUNCTIONS, KEYWORDS
 from sim.dice.notation import DICE
 from sim.errors import KeyPath, Problem, hint, near_miss, shown
 
-RESERVED = ("aura", "options", "tags", "charged", "turn", "wounds_left", "damage_taken")
-_IN_ATTACKS = ("attacker", "target", "weapon")
+RESERVED = ("aura", "options", "tags", "turn", "wounds_left")
+CHARGED, DAMAGE_TAKEN = "charged", "damage_taken"
 _BUILT_IN = {"unit": frozenset(Unit.model_fields), "weapon": frozenset(Weapon.model_fields)}
 _CLOSE = 0.8  # the likeness that counts as a typo: "wound" for "wounds", but not "morale" for "move"
 
@@ -21,10 +23,7 @@ def name_problems(spec: Spec) -> Iterator[Problem]:
     """Names that an expression reads and nothing defines, and those that are defined and never read."""
     yield from _condition_problems(spec)
     conditions = tuple(spec.rules.conditions)
-    if _unknown(procedure_of(spec.rules).names, _IN_ATTACKS, ("range", "moved", *conditions)):
-        for step in spec.rules.attack:
-            for key, formula in step.formulas().items():
-                yield from _in_attack((*path_of(step), key), formula, conditions)
+    yield from _procedure_problems(procedure_of(spec.rules), conditions)
     for name, unit in spec.units.items():
         for weapon_name, weapon in unit.weapons.items():
             for key, amount in (("attacks", weapon.attacks), ("damage", weapon.damage)):
@@ -41,33 +40,61 @@ def name_problems(spec: Spec) -> Iterator[Problem]:
 
 
 def names_read(spec: Spec) -> frozenset[str]:
-    """By any expression of the scenario."""
+    """By any expression of the scenario, apart from counts. A total over weapons is given as `weapon.X`."""
     weapons = (weapon for unit in spec.units.values() for weapon in unit.weapons.values())
     in_morale = spec.rules.morale.threshold.names if spec.rules.morale else ()
-    return procedure_of(spec.rules).names.union(in_morale, *(w.attacks.names | w.damage.names for w in weapons))
+    procedure = procedure_of(spec.rules)
+    in_totals = (name.replace(TOTALS, "weapon", 1) for name in procedure.totals)
+    in_steps = procedure.names - procedure.pool_names
+    return in_steps.union(in_totals, in_morale, *(w.attacks.names | w.damage.names for w in weapons))
+
+
+def conditions_of(spec: Spec) -> list[str]:
+    """Those that are declared, and `charged`, which need not be."""
+    declared = spec.rules.conditions
+    return [*declared, CHARGED] if CHARGED not in declared and CHARGED in names_read(spec) else declared
+
+
+@functools.lru_cache(maxsize=4096)
+def _procedure_problems(procedure: Procedure, conditions: tuple[str, ...]) -> list[Problem]:
+    problems = list(idle_steps(procedure))
+    for path, formula in procedure.formulas.items():
+        of_the_unit = procedure.pool == "unit" and path != ("rules", "attacks")
+        owners = ("attacker", "target", TOTALS) if of_the_unit else OWNERS
+        bare = ("range", "moved", CHARGED, *conditions, *[FACE] * procedure.sees_face(path))
+        for name in sorted(formula.names - procedure.counts):
+            for message in _unknown(frozenset([name]), owners, bare, procedure.counts):
+                problems.append(Problem(path, unknown_count(procedure, name) or message))
+    return problems
 
 
 def _in_attack(path: KeyPath, expression: Expression, conditions: tuple[str, ...]) -> Iterator[Problem]:
-    for message in _unknown(expression.names, _IN_ATTACKS, ("range", "moved", *conditions)):
+    for message in _unknown(expression.names, OWNERS, ("range", "moved", CHARGED, *conditions)):
         yield Problem(path, message)
 
 
 @functools.lru_cache(maxsize=4096)
-def _unknown(names: frozenset[str], owners: tuple[str, ...], bare: tuple[str, ...]) -> list[str]:
+def _unknown(
+    names: frozenset[str], owners: tuple[str, ...], bare: tuple[str, ...], counts: frozenset[str] = frozenset()
+) -> list[str]:
     messages = []
     for name in sorted(names):
         owner, _, key = name.rpartition(".")
         if key in RESERVED:
             messages.append(f"{shown(key)} is reserved for a later version, and has no value yet")
+        elif key == DAMAGE_TAKEN and not (owner == "target" and owner in owners):
+            messages.append(f"{shown(key)} has a value only as target.{key}, in an attack")
+        elif key == CHARGED and owner:
+            messages.append(f"{shown(key)} is a condition of an attack, so write it alone")
         elif owner not in owners if owner else name not in bare:
-            choices = [*bare, *(f"{known}.{key if owner else 'X'}" for known in owners)]
+            choices = [*bare, *(f"{known}.{key if owner else 'X'}" for known in owners), *sorted(counts)]
             messages.append(f"there is no name {shown(name)} here; {hint(name, choices)}")
     return messages
 
 
 def _condition_problems(spec: Spec) -> Iterator[Problem]:
     for name in spec.rules.conditions:
-        if name in (*KEYWORDS, *FLAGS, *FUNCTIONS, *RESERVED, "range", "moved") or DICE.fullmatch(name):
+        if name in (*KEYWORDS, *FLAGS, *FUNCTIONS, *RESERVED, DAMAGE_TAKEN, "range", "moved") or DICE.fullmatch(name):
             yield Problem(("rules", "conditions"), f"{shown(name)} already has a meaning; choose another name")
         elif not re.fullmatch(r"(?!\d)\w+", name):
             message = f"found {shown(name)}, but a condition is one word of letters, digits and underscores"
@@ -95,7 +122,9 @@ def _user_value_problems(spec: Spec, read: frozenset[str]) -> Iterator[Problem]:
 @functools.lru_cache(maxsize=4096)
 def _value_problem(key: str, kind: str, read: frozenset[str]) -> tuple[str, bool] | None:
     """What is wrong with a value of the designer's own, and whether that is only a warning."""
-    if key in RESERVED or key == "models_left":
+    if (kind, key) == ("unit", DAMAGE_TAKEN):
+        return None
+    if key in (*RESERVED, CHARGED, DAMAGE_TAKEN, "models_left"):
         return f"{shown(key)} is a reserved name; choose another", False
     dotted = (name.partition(".") for name in read)
     known = {key for owner, _, key in dotted if key and (owner == "weapon") == (kind == "weapon")}

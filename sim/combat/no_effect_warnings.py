@@ -6,11 +6,13 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from sim.combat.expressions import Expression, ExpressionError
-from sim.combat.matchups import names_in, weapons_used
+from sim.combat.matchups import names_in
 from sim.combat.morale import flight_chances
-from sim.combat.procedure import NOT_ROLLED, Procedure, passes, path_of, procedure_of, roll_of
+from sim.combat.procedure import Procedure, passes, path_of, procedure_of, roll_of
 from sim.combat.schema import NO, Spec, Step
+from sim.combat.shots import NOT_ROLLED
 from sim.combat.volley_grid import VolleyGrid
+from sim.combat.volleys import weapons_used
 from sim.errors import KeyPath, shown
 
 _VARIES = object()
@@ -19,11 +21,11 @@ _VARIES = object()
 def keys_with_no_effect(spec: Spec, grids: Collection[VolleyGrid]) -> Iterator[tuple[KeyPath, str]]:
     """Each such key, with a warning. The scenario has no errors, and `grids` holds every attack of its battle."""
     rules = spec.rules
-    if not rules.attack:
+    if not (rules.attack or rules.damage):
         yield ("rules", "attack"), "there are no steps, so every attack succeeds"
     for index, step in enumerate(rules.attack):
         reasons = dict(_keys_by_step(procedure_of(rules))[index])
-        if step.reroll_face.text != NO.text:
+        if step.reroll_face.text != NO.text and not procedure_of(rules).dice_interact:
             helps = {_reroll_face_helps(grid, index) for grid in grids}
             if False in helps and True not in helps:
                 reasons.setdefault("reroll_face", "it re-rolls only a failure, and this face passes whenever any does")
@@ -33,7 +35,7 @@ def keys_with_no_effect(spec: Spec, grids: Collection[VolleyGrid]) -> Iterator[t
             message = "counts as true, and re-rolls every failure; for one face use reroll_face"
             yield (*path_of(step), "reroll_failed"), message
     weapons = [weapon for unit in spec.units.values() for weapon in unit.weapons.values()]
-    if not rules.spill and all(weapon.damage.text in ("0", "1") for weapon in weapons):
+    if not (rules.spill or rules.damage) and all(weapon.damage.text in ("0", "1") for weapon in weapons):
         yield ("rules", "spill"), "has no effect, since no weapon deals more than 1 damage"
     flights = (flight_chances(spec, name) for name in spec.units)
     if rules.morale and not any(chances is not None and (chances > 0).any() for chances in flights):
@@ -44,18 +46,23 @@ def keys_with_no_effect(spec: Spec, grids: Collection[VolleyGrid]) -> Iterator[t
 def _constant(formula: Expression) -> Any:
     """Its value, if that is a number or a flag that is the same in every attack."""
     try:
-        return _VARIES if formula.names or isinstance(value := formula.evaluate({}), str) else value
+        return _VARIES if formula.names or formula.has_dice or isinstance(value := formula.evaluate({}), str) else value
     except (ExpressionError, RecursionError):  # in a step that is never rolled
         return _VARIES
 
 
 @functools.lru_cache(maxsize=4096)
 def _keys_by_step(procedure: Procedure) -> list[list[tuple[str, str]]]:
-    return [list(_step_keys(step, procedure.steps[index + 1 :])) for index, step in enumerate(procedure.steps)]
+    return [
+        list(_step_keys(step, procedure.steps[index + 1 :], f"{step.name}.critical" in procedure.names))
+        for index, step in enumerate(procedure.steps)
+    ]
 
 
-def _step_keys(step: Step, later: Sequence[Step]) -> Iterator[tuple[str, str]]:
+def _step_keys(step: Step, later: Sequence[Step], criticals_are_read: bool) -> Iterator[tuple[str, str]]:
     """The keys that no unit could give an effect, each with the reason."""
+    if not step.has_threshold:
+        return
     value = {key: _constant(formula) for key, formula in step.formulas().items()}
     faces, number = dict(step.die.faces), value[step.threshold_key]
     face = {key: value[key] for key in ("always_pass", "always_fail", "reroll_face", "critical")}
@@ -71,7 +78,7 @@ def _step_keys(step: Step, later: Sequence[Step]) -> Iterator[tuple[str, str]]:
             forced = value["always_pass"] is _VARIES or face.get("always_pass") == failing or is_critical(failing)
             if not (forced or passes(step, failing, number)):
                 yield "always_fail", f"{failing} fails anyway"
-        is_plain = not (value["critical_extra"] or value["critical_skips"])
+        is_plain = not (criticals_are_read or value["critical_extra"] or value["critical_skips"])
         if "critical" in face and is_plain and passes(step, face["critical"], number):
             yield "critical", "those faces pass anyway, and there is no critical_extra or critical_skips"
         if value["reroll_failed"] and value["always_fail"] is False and all(passes(step, f, number) for f in faces):
@@ -97,7 +104,7 @@ def _reroll_face_helps(grid: VolleyGrid, index: int) -> bool | None:
     without, helps = step.model_copy(update={"reroll_face": NO}), None
     for situation in grid.situations():
         for weapon, shot, _ in weapons_used(matchup, situation):
-            if (roll := (shot.rolls + shot.damage_rolls)[index]) is not NOT_ROLLED:
+            if (roll := (shot.rolls + shot.lines[0].rolls)[index]) is not NOT_ROLLED:
                 names = names_in(weapon, situation)
                 if not math.isclose(roll.stops, roll_of(without, names).stops, abs_tol=1e-12):
                     return True

@@ -1,29 +1,52 @@
 """The exact result of one attack, by one unit or by several together."""
 
+import functools
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from sim.combat import damage
-from sim.combat.matchups import Matchup, Situation, matchup_of, volley_in
+from sim.combat.matchups import Matchup, Situation, matchup_of
 from sim.combat.procedure import RuleError, procedure_of
 from sim.combat.range_bands import length_of, ticks
 from sim.combat.schema import MAX_LENGTH, Spec
+from sim.combat.shots import Line, Volley
 from sim.combat.validation import as_problem
+from sim.combat.volleys import volley_in
 from sim.combat.workings import workings
 from sim.dice import exact
 from sim.dice.exact import Chances
 from sim.engine.game import Attack, Odds
 from sim.errors import InputError
 
+_ByRemoved = dict[int, Chances]
+"""For each number of wounds removed, the chances of the damage so far."""
+
 
 class _Attacker(NamedTuple):
     name: str
     matchup: Matchup
     situation: Situation
+    spec: Spec
+    types: tuple[str, str]  # its own and its target's
 
-    def volley(self, targets: int) -> damage.Volley:
-        return volley_in(self.matchup, self.situation._replace(targets=targets))
+    @property
+    def reads_losses(self) -> bool:
+        return self.matchup.reads("target.models_left") or self.matchup.reads("target.damage_taken")
+
+    def situation_after(self, removed: int) -> Situation:
+        """Damage is counted before it is capped, so a unit already destroyed is shot at as if it had one wound left."""
+        models, wounds = self.matchup.targets, self.matchup.wounds
+        taken = min(self.situation.damage_taken + removed, models * wounds - 1)
+        damage_taken = taken if self.matchup.reads("target.damage_taken") else 0
+        return self.situation._replace(targets=models - taken // wounds, damage_taken=damage_taken)
+
+    def volley(self, situation: Situation) -> Volley:
+        try:
+            return volley_in(self.matchup, situation)
+        except RuleError as error:
+            raise InputError(str(as_problem(error, self.spec, *self.types))) from None
 
 
 def attack_odds(spec: Spec, attack: Attack, distance: float, conditions: frozenset[str]) -> Odds:
@@ -32,28 +55,22 @@ def attack_odds(spec: Spec, attack: Attack, distance: float, conditions: frozens
         raise InputError(f"--range: found {distance:g}, but the limit is {MAX_LENGTH:,}")
     target = attack.target
     models, wounds = spec.models_at_start(target), spec.units[target.type].wounds
+    left, full = spec.wounds_at_start(target), spec.units[target.type].models * wounds
+    hurt = models * wounds - left
     attackers: list[_Attacker] = []
     for unit in attack.attackers:
         matchup = matchup_of(spec, procedure_of(spec.rules), unit.type, target.type, conditions)
-        situation = Situation(ticks(distance), "moved" in conditions, spec.models_at_start(unit), models)
-        attacker = _Attacker(unit.id, matchup, situation)
-        try:
-            for left in range(1 if attackers else models, models + 1):
-                attacker.volley(left)
-        except RuleError as error:
-            raise InputError(str(as_problem(error, spec, unit.type, target.type))) from None
-        attackers.append(attacker)
+        situation = Situation(ticks(distance), "moved" in conditions, spec.models_at_start(unit), models, full - left)
+        attackers.append(_Attacker(unit.id, matchup, situation, spec, (unit.type, target.type)))
 
-    if any(attacker.matchup.reads("target.models_left") for attacker in attackers[1:]):
-        unsaved, removed = _in_sequence(attackers, models, wounds, spec.rules.spill)
+    volley = tuple(weapon for attacker in attackers for weapon in attacker.volley(attacker.situation))
+    if any(attacker.reads_losses for attacker in attackers[1:]):
+        unsaved, removed = _in_sequence(attackers, left, wounds)
     else:
-        volley = tuple(weapon for attacker in attackers for weapon in attacker.volley(models))
-        unsaved, removed = (
-            damage.unsaved_damage(volley),
-            damage.wounds_removed(volley, models, wounds, spec.rules.spill)[0],
-        )
-    losses = np.bincount(np.arange(len(removed)) // wounds, removed).astype(np.float64)
-    lines = tuple(line for attacker in attackers for line in workings(*attacker))
+        unsaved, by_hurt = damage.unsaved_damage(volley), damage.wounds_removed(volley, models, wounds)
+        removed = exact.capped(by_hurt[hurt % len(by_hurt)], left)
+    losses = np.bincount((hurt + np.arange(len(removed))) // wounds, removed).astype(np.float64)
+    lines = tuple(line for each in attackers for line in workings(each.name, each.matchup, each.situation))
     unsaved, losses, removed = map(exact.trimmed, (unsaved, losses, removed))
     return Odds(unsaved, losses, models, distance, conditions, lines, removed, wounds, *_reach(attackers))
 
@@ -78,37 +95,39 @@ def _reach(attackers: list[_Attacker]) -> tuple[str, float | None]:
     return obstacle, float(length_of(best)) if usable(best) > usable(distance) else None
 
 
-def _in_sequence(attackers: list[_Attacker], models: int, wounds: int, spill: bool) -> tuple[Chances, Chances]:
+def _in_sequence(attackers: list[_Attacker], left: int, wounds: int) -> tuple[Chances, Chances]:
     """Damage and wounds removed, followed together, for attacks that depend on the losses to earlier ones."""
-    total = models * wounds
-    by_removed: dict[int, Chances] = {0: exact.certainly(0)}  # each holds the chances of the damage so far
 
-    def gather(into: dict[int, Chances], removed: int, weight: float, chances: Chances) -> None:
+    def gather(into: _ByRemoved, removed: int, weight: float, chances: Chances) -> None:
         into[removed] = exact.mix((1.0, into.get(removed, np.zeros(1))), (weight, chances))
 
-    def apply(volley: damage.Volley, state: dict[int, Chances]) -> dict[int, Chances]:
-        for shot, carriers in volley:
-            after: dict[int, Chances] = {}
-            for chance in damage.successes(shot, carriers):
-                hit_again: dict[int, Chances] = {}
-                for removed, chances in state.items():
-                    gather(after, removed, chance, chances)
-                    room = total - removed if spill else min(total - removed, wounds - removed % wounds)
-                    for amount, share in enumerate(damage.damage_of_a_success(shot)):
-                        if share:
-                            gather(hit_again, removed + min(amount, room), share, np.pad(chances, (amount, 0)))
-                state = hit_again
-            state = after
+    def mixed(parts: Iterable[tuple[float, _ByRemoved]]) -> _ByRemoved:
+        total: _ByRemoved = {}
+        for chance, state in parts:
+            for removed, chances in state.items():
+                gather(total, removed, chance, chances)
+        return total
+
+    def dealt(line: Line, state: _ByRemoved) -> _ByRemoved:
+        after: _ByRemoved = {}
+        for removed, chances in state.items():
+            room = left - removed if line.spill else min(left - removed, (left - removed - 1) % wounds + 1)
+            for amount, share in enumerate(damage.damage_each_time(line)):
+                if share:
+                    gather(after, removed + min(amount, room), share, np.pad(chances, (amount, 0)))
+        return after
+
+    def after_volley(volley: Volley, state: _ByRemoved) -> _ByRemoved:
+        for shot, models in volley:
+            times = damage.likely_times(shot, models) if shot.pool else damage.successes(shot, models)
+            state = damage.after_lines(state, times, [functools.partial(dealt, line) for line in shot.lines], mixed)
         return state
 
+    by_removed = {0: exact.certainly(0)}
     for attacker in attackers:
-        by_models: dict[int, dict[int, Chances]] = {}
+        by_situation: dict[Situation, _ByRemoved] = {}
         for removed, chances in by_removed.items():
-            # Damage is counted before it is capped, so a unit already destroyed is shot at as its last model.
-            by_models.setdefault(max(models - removed // wounds, 1), {})[removed] = chances
-        by_removed = {}
-        for left, state in by_models.items():
-            for removed, chances in apply(attacker.volley(left), state).items():
-                gather(by_removed, removed, 1.0, chances)
+            by_situation.setdefault(attacker.situation_after(removed), {})[removed] = chances
+        by_removed = mixed((1.0, after_volley(attacker.volley(key), state)) for key, state in by_situation.items())
     unsaved = exact.mix(*((1.0, chances) for chances in by_removed.values()))
     return unsaved, exact.from_pairs((removed, chances.sum()) for removed, chances in by_removed.items())

@@ -135,12 +135,17 @@ class _Interval:
     __hash__ = object.__hash__
 
 
-def _effect(expression: Expression, names: Names, bounds: Bounds) -> Hashable:
-    """All of a value that can matter to a rule. Faces are whole, so that is its floor and its ceiling."""
+def _effect(expression: Expression, names: Names, bounds: Bounds, is_part: bool) -> Hashable:
+    """All of a value that can matter to a rule. Faces are whole, so that is its floor and its ceiling.
+
+    Of a part of an expression, all of the value can matter.
+    """
 
     def observable(value: Any) -> Hashable:
         if isinstance(value, bool | str | float):
             return repr(value)
+        if is_part:
+            return value._decide(lambda bound: bound) if isinstance(value, _Interval) else value
         value = min(max(value, bounds[0]), bounds[1]) if bounds else value
         return math.floor(value), math.ceil(value)
 
@@ -150,7 +155,9 @@ def _effect(expression: Expression, names: Names, bounds: Bounds) -> Hashable:
         return str(error)
 
 
-def band_ends(expression: Expression, names: Names, near: int, far: int, bounds: Bounds = None) -> set[int]:
+def band_ends(
+    expression: Expression, names: Names, near: int, far: int, bounds: Bounds = None, is_part: bool = False
+) -> set[int]:
     """The last tick of each band from `near` to `far` in which the expression has one effect."""
     bands: list[tuple[int, Hashable]] = []
     waiting = [(near, far)]
@@ -160,7 +167,7 @@ def band_ends(expression: Expression, names: Names, near: int, far: int, bounds:
         low, high = waiting.pop()
         span = length_of(low) if low == high else _Interval(length_of(low), length_of(high))
         try:
-            effect = _effect(expression, {**names, "range": span}, bounds)
+            effect = _effect(expression, {**names, "range": span}, bounds, is_part)
         except _UndecidedError:
             middle = (low + high) // 2
             waiting += (middle + 1, high), (low, middle)
@@ -170,4 +177,5 @@ def band_ends(expression: Expression, names: Names, near: int, far: int, bounds:
         bands.append((high, effect))
         if len(bands) > MAX_BANDS:
             break
-    raise ExpressionError(f"changes too often with the range; the limit is {MAX_BANDS:,} bands")
+    advice = ". Compare or round the range before it meets a count or a face" * is_part
+    raise ExpressionError(f"changes too often with the range; the limit is {MAX_BANDS:,} bands{advice}")

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Self, cast
+from typing import Annotated, Any, Literal, Self, cast
 
 from pydantic import (
     AfterValidator,
@@ -26,6 +26,8 @@ MAX_MODELS = 200
 MAX_WOUNDS = 100
 MAX_WEAPONS = 16
 MAX_STEPS = 32
+MAX_SCORES = 16
+MAX_DAMAGE_LINES = 8
 MAX_LENGTH = 1_000_000
 
 
@@ -36,6 +38,13 @@ class Die:
 
     def __str__(self) -> str:
         return f"d{self.source}" if isinstance(self.source, int) else shown(self.source).strip('"')
+
+
+NO_DIE = Die((), None)
+
+
+def _die(value: Any) -> Die:
+    return value if isinstance(value, Die) else Die(faces_of(value), value)
 
 
 def _user_value(value: object) -> object:
@@ -51,7 +60,8 @@ def _with_dice(value: Any) -> Expression:
 
 def _without_dice(value: Any) -> Expression:
     if (expression := _with_dice(value)).has_dice:
-        raise ValueError(f"found dice in {brief(value)}, but only a weapon's attacks and damage can roll")
+        rolling = "attacks, damage, dice, times, each and the scores of a step with no die"
+        raise ValueError(f"found dice in {brief(value)}, but only these can roll: {rolling}")
     return expression
 
 
@@ -62,13 +72,19 @@ def _amount(value: Any) -> Expression:
 
 
 _AS_WRITTEN = PlainSerializer(lambda value: value.source)
-DieField = Annotated[Die, PlainValidator(lambda value: Die(faces_of(value), value)), _AS_WRITTEN]
+DieField = Annotated[Die, PlainValidator(_die), _AS_WRITTEN]
 Formula = Annotated[Expression, PlainValidator(_without_dice), _AS_WRITTEN]
 Amount = Annotated[Expression, PlainValidator(_amount), _AS_WRITTEN]
+Score = Annotated[Expression, PlainValidator(_with_dice), _AS_WRITTEN]
 UserValue = Annotated[Any, AfterValidator(_user_value)]
 Length = Annotated[float, Field(ge=0, le=MAX_LENGTH)]
 
 NO, YES, ZERO, ONE = parse(False), parse(True), parse(0), parse(1)
+
+
+def _unset(value: Any) -> bool:
+    """Such keys are left out of stored scenarios, so that a scenario that does not use them keeps its fingerprint."""
+    return not value
 
 
 class RollTest(Model):
@@ -80,9 +96,17 @@ class RollTest(Model):
 
     @model_validator(mode="after")
     def _has_one_threshold(self) -> Self:
-        if (self.at_least is None) == (self.at_most is None):
+        if (self.at_least and self.at_most) or (self._needs_threshold and not self.has_threshold):
             raise ValueError("needs either at_least or at_most, and not both")
         return self
+
+    @property
+    def _needs_threshold(self) -> bool:
+        return True
+
+    @property
+    def has_threshold(self) -> bool:
+        return bool(self.at_least or self.at_most)
 
     @property
     def threshold_key(self) -> str:
@@ -107,9 +131,39 @@ class Step(RollTest):
     critical_extra: Formula = Field(default_factory=lambda: ZERO, description="Successes that a critical adds")
     critical_skips: Formula = Field(default_factory=lambda: ZERO, description="Steps that a critical skips")
     per_damage: bool = Field(default=False, description="If true, it is rolled for each point of damage")
+    dice: Amount | None = Field(default=None, exclude_if=_unset, description="How many dice it rolls")
+    reroll: Formula | None = Field(default=None, exclude_if=_unset, description="Roll again if this is true of `face`")
+    score: dict[str, Score] = Field(
+        default_factory=dict, exclude_if=_unset, max_length=MAX_SCORES, description="A count, summed over the dice"
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _may_lack_a_die(cls, data: Any) -> Any:
+        """A step that only names numbers rolls nothing."""
+        only_scores = _table(data, "score") and data.get("die") is None
+        return data | {"die": NO_DIE} if only_scores else data
+
+    @property
+    def _needs_threshold(self) -> bool:
+        return not self.score
 
     def formulas(self) -> dict[str, Expression]:
-        return {key: value for key, value in self.__dict__.items() if isinstance(value, Expression)}
+        """By their keys, with the scores as "score.NAME"."""
+        own = {key: value for key, value in self.__dict__.items() if isinstance(value, Expression)}
+        return own | {f"score.{name}": formula for name, formula in self.score.items()}
+
+    def __hash__(self) -> int:
+        return hash((self.name, *self.formulas().items()))
+
+
+class DamageLine(Model):
+    """One kind of damage that an attack deals."""
+
+    name: str | None = Field(default=None, min_length=1, description="What --set calls it; by default its place")
+    times: Amount | None = Field(default=None, description="How often; by default for each die that got through")
+    each: Amount | None = Field(default=None, description="The damage, rolled each time; by default the weapon's")
+    spill: bool | None = Field(default=None, description="Whether spare damage passes on; by default as rules.spill")
 
 
 class Morale(RollTest):
@@ -125,7 +179,7 @@ class Defaults(Model):
     def _are_valid_values(cls, values: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
         if info.field_name == "weapon":
             Weapon.model_validate(values)
-        elif Unit.model_validate({"models": 1} | values).base is not None:
+        elif Unit.model_validate({"models": MAX_MODELS, "wounds": MAX_WOUNDS} | values).base is not None:
             raise ValueError("base cannot be a default; give it to each variant")
         return values
 
@@ -136,6 +190,13 @@ class Rules(engine.Rules):
     defaults: Defaults = Field(default_factory=Defaults)
     attack: list[Step] = Field(default_factory=list, max_length=MAX_STEPS)
     morale: Morale | None = None
+    pool: Literal["attack", "weapon", "unit"] = Field(
+        default="attack", exclude_if=lambda pool: pool == "attack", description="What goes through the steps together"
+    )
+    attacks: Amount | None = Field(
+        default=None, exclude_if=_unset, description="The attacks of each model with a weapon; by default the weapon's"
+    )
+    damage: list[DamageLine] = Field(default_factory=list, exclude_if=_unset, max_length=MAX_DAMAGE_LINES)
 
 
 class Weapon(Model):
@@ -159,6 +220,13 @@ class Unit(engine.Unit):
     wounds: int = Field(default=1, ge=1, le=MAX_WOUNDS, description="Damage that it takes to remove one model")
     move: Length = Field(default=0, description="How far it moves in a turn")
     weapons: dict[str, Weapon] = Field(default_factory=dict, max_length=MAX_WEAPONS)
+
+    @model_validator(mode="after")
+    def _starts_alive(self) -> Self:
+        taken, most = self.__pydantic_extra__.get("damage_taken", 0), self.models * self.wounds - 1
+        if type(taken) is not int or not 0 <= taken <= most:
+            raise ValueError(f"has damage_taken = {brief(taken)}, but it must be a whole number from 0 to {most:,}")
+        return self
 
 
 class Spec(engine.Spec):
@@ -192,8 +260,16 @@ class Spec(engine.Spec):
 
         return data | {"units": {name: filled(unit, "unit") for name, unit in units.items()}}
 
+    def wounds_at_start(self, unit: engine.Fielded) -> int:
+        """What its `models_left` or its `damage_taken` leave it, whichever is less."""
+        profile = self.units[unit.type]
+        models = (unit.placed and unit.placed.models_left) or profile.models
+        if taken := profile.__pydantic_extra__.get("damage_taken"):
+            return min(models * profile.wounds, profile.models * profile.wounds - cast(int, taken))
+        return models * profile.wounds
+
     def models_at_start(self, unit: engine.Fielded) -> int:
-        return (unit.placed and unit.placed.models_left) or self.units[unit.type].models
+        return -(-self.wounds_at_start(unit) // self.units[unit.type].wounds)
 
 
 def _table(data: Any, key: str) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from cachetools import LRUCache, cached
 
 from sim.combat import damage
 from sim.combat.combatant import Combatant
+from sim.combat.shots import Volley
 from sim.combat.volley_grid import VolleyGrid
 from sim.dice import exact
 from sim.dice.tables import MAX_BYTES, Shelf, Words, sampling_table
@@ -36,8 +37,8 @@ def build_tables(kinds: int, grids: Mapping[tuple[int, int], VolleyGrid]) -> She
 
 
 @functools.lru_cache(maxsize=16_384)
-def _table(volley: damage.Volley, models: int, wounds: int, spill: bool) -> tuple[Words, ...]:
-    chances, means = (damage.wounds_removed(volley, models, wounds, spill), damage.mean_damage(volley, wounds, spill))
+def _table(volley: Volley, models: int, wounds: int) -> tuple[Words, ...]:
+    chances, means = damage.wounds_removed(volley, models, wounds), damage.mean_damage(volley, wounds)
     return tuple(map(sampling_table, chances, means))
 
 
@@ -45,7 +46,7 @@ def _table(volley: damage.Volley, models: int, wounds: int, spill: bool) -> tupl
 def _packed(grid: VolleyGrid) -> Words:
     """A matchup's words."""
     matchup, hurt_states = grid.matchup, grid.hurt_states
-    moves, attackers, targets = grid.shape
+    moves, attackers, targets, hurts = grid.shape
     row = targets * hurt_states
     strides = attackers * row * (moves > 1), row, hurt_states * (targets > 1), int(hurt_states > 1)
     header, shelf = [len(grid.bands), *strides], Shelf()
@@ -53,9 +54,12 @@ def _packed(grid: VolleyGrid) -> Words:
     index_at = FIRST_BAND + BAND_WORDS * len(grid.bands)
     for band in grid.bands:
         header += band.far, index_at + len(index) if band.volleys else OUT_OF_RANGE
-        for volley in band.volleys:
-            tables = _table(volley, matchup.targets, matchup.wounds, matchup.procedure.spill)
-            index += [shelf.put(table) for table in tables] * (hurt_states // len(tables))
+        for place, volley in enumerate(band.volleys):
+            tables = _table(volley, matchup.targets, matchup.wounds)
+            if hurts > 1:  # each state of the first model has a volley of its own
+                index.append(shelf.put(tables[place % len(tables)]))
+            else:
+                index += [shelf.put(table) for table in tables] * (hurt_states // len(tables))
     return np.concatenate([header, np.array(index, np.int64) + index_at + len(index), shelf.words()])
 
 

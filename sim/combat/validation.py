@@ -1,15 +1,24 @@
 """Errors in the steps and the units, and a rule's failure as a message to the designer."""
 
+import functools
 from collections.abc import Iterator
 
-from sim.combat.procedure import RuleError, path_of
+from sim.combat.count_checks import count_errors
+from sim.combat.procedure import TOTALS, Procedure, RuleError, path_of, procedure_of
 from sim.combat.schema import NO, Spec
 from sim.errors import Problem, dotted, hint, near_miss, shown
 
 
 def structure_errors(spec: Spec) -> list[Problem]:
     """No roll may be worked out while there are any."""
-    return [*_step_errors(spec), *_unit_errors(spec)]
+    procedure = procedure_of(spec.rules)
+    in_counts = _count_errors(procedure, tuple(spec.rules.conditions)) if procedure.dice_interact else ()
+    return [*_step_errors(spec), *in_counts, *_unit_errors(spec)]
+
+
+@functools.lru_cache(maxsize=4096)
+def _count_errors(procedure: Procedure, conditions: tuple[str, ...]) -> list[Problem]:
+    return list(count_errors(procedure, conditions))
 
 
 def _step_errors(spec: Spec) -> Iterator[Problem]:
@@ -31,7 +40,8 @@ def _unit_errors(spec: Spec) -> Iterator[Problem]:
                 message = f"found {weapon.min_range:g}, but it cannot be above the range of {weapon.range:g}"
                 yield Problem(("units", name, "weapons", weapon_name, "min_range"), message)
     for fielded in spec.fielded():
-        if (left := spec.models_at_start(fielded)) > (models := spec.units[fielded.type].models):
+        left = (fielded.placed and fielded.placed.models_left) or 0
+        if left > (models := spec.units[fielded.type].models):
             message = f"found {left}, but {shown(fielded.type)} has only {models} models"
             yield Problem((*spec.path_of(fielded), "models_left"), message)
 
@@ -41,8 +51,10 @@ def as_problem(error: RuleError, spec: Spec, attacker: str, target: str | None) 
     weapon = "units", attacker, "weapons", error.weapon
     if len(error.path) == 1:
         error.path = (*weapon, *error.path)
-    if error.missing and "." in error.missing and (error.weapon or not error.missing.startswith("weapon.")):
+    owners = ("attacker", "target", "unit", *["weapon", TOTALS] * bool(error.weapon))
+    if error.missing and error.missing.startswith(tuple(f"{owner}." for owner in owners)):
         owner, _, key = error.missing.partition(".")
+        owner = "weapon" if owner == TOTALS else owner
         name = target if owner == "target" and target is not None else attacker
         item = spec.units[name].weapons[error.weapon] if owner == "weapon" else spec.units[name]
         remedy = f"give it one, or set rules.defaults.{'weapon' if owner == 'weapon' else 'unit'}.{key}"

@@ -7,11 +7,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sim.combat.damage import Volley, can_waste
+from sim.combat.damage import can_waste
 from sim.combat.expressions import Expression, ExpressionError
-from sim.combat.matchups import SITUATIONAL, Bindings, BoundWeapon, Matchup, Situation, names_of, volley_in
+from sim.combat.matchups import SITUATIONAL, BoundWeapon, Matchup, Situation, names_of
 from sim.combat.procedure import Procedure, RuleError, path_of
 from sim.combat.range_bands import MAX_BANDS, Bounds, band_ends
+from sim.combat.shots import Volley
+from sim.combat.simplify import Bindings, parts_without
+from sim.combat.volleys import volley_in
 from sim.dice.tables import MAX_BYTES, table_bytes
 from sim.errors import KeyPath, brief
 
@@ -23,7 +26,7 @@ TOO_LARGE = (
 
 
 class Band(NamedTuple):
-    """The volleys at ranges up to `far`: by moved, attackers (most first) and targets. Empty if out of range."""
+    """The volleys at ranges up to `far`: by moved, attackers (most first), targets and hurt. Empty if out of range."""
 
     far: int
     volleys: tuple[Volley, ...]
@@ -34,22 +37,27 @@ class VolleyGrid:
     """A matchup's volleys in every situation that a battle can bring. An axis that nothing reads has length 1."""
 
     matchup: Matchup
-    shape: tuple[int, int, int]
+    shape: tuple[int, int, int, int]  # moved, attackers, targets, and wounds that the first target has lost
     bands: tuple[Band, ...]
     hurt_states: int  # the tables that a volley needs: one for each wound of a model, if damage can be wasted
     most_bytes: int
 
-    def volley(self, band: int, moved: bool, attackers: int, targets: int) -> Volley:
-        volleys, (moves, most_attackers, columns) = self.bands[band].volleys, self.shape
+    def volley(self, band: int, moved: bool, attackers: int, targets: int, hurt: int = 0) -> Volley:
+        volleys, (moves, most_attackers, columns, hurts) = self.bands[band].volleys, self.shape
         row = (moved and moves > 1) * most_attackers + most_attackers - attackers
-        return volleys[row * columns + min(targets, columns) - 1] if volleys else ()
+        return volleys[(row * columns + min(targets, columns) - 1) * hurts + hurt % hurts] if volleys else ()
 
     def situations(self) -> Iterator[Situation]:
         """One for each volley."""
-        (moves, attackers, columns), most = self.shape, self.matchup.targets
-        ends = (band.far for band in self.bands if band.volleys)
-        axes = ends, (False, True)[:moves], range(1, attackers + 1), range(most + 1 - columns, most + 1)
-        return itertools.starmap(Situation, itertools.product(*axes))
+        return (each for band in self.bands if band.volleys for each in _situations(self.matchup, self.shape, band.far))
+
+
+def _situations(matchup: Matchup, shape: tuple[int, int, int, int], distance: int) -> Iterator[Situation]:
+    """In the order of a band's volleys."""
+    (moves, attackers, columns, hurts), most = shape, matchup.targets
+    axes = (False, True)[:moves], range(attackers, 0, -1), range(most + 1 - columns, most + 1), range(hurts)
+    for moved, strength, models, hurt in itertools.product(*axes):
+        yield Situation(distance, moved, strength, models, (most - models) * matchup.wounds + hurt)
 
 
 @functools.lru_cache(maxsize=16_384)
@@ -57,23 +65,26 @@ def volley_grid(matchup: Matchup, near: int, far: int, may_move: bool) -> Volley
     """For ranges from `near` to `far`, in ticks. Raises `RuleError` if a rule has no answer anywhere in it."""
     moves = (False, True) if may_move and matchup.reads("moved") else (False,)
     attackers = range(1, matchup.attackers + 1)
-    targets = range(1 if matchup.reads("target.models_left") else matchup.targets, matchup.targets + 1)
-    shape = len(moves), len(attackers), len(targets)
-    ends = sorted(_band_ends(matchup, near, far, moves, attackers, targets))
+    hurts = matchup.wounds if (reads_damage := matchup.reads("target.damage_taken")) else 1
+    targets = range(1 if reads_damage or matchup.reads("target.models_left") else matchup.targets, matchup.targets + 1)
+    shape = len(moves), len(attackers), len(targets), hurts
+    if math.prod(shape) > MAX_SITUATIONS:
+        raise RuleError((), TOO_LARGE)
+    ends = sorted(_band_ends(matchup, near, far, moves, attackers, targets, range(len(targets) * hurts)))
     if len(ends) > MAX_BANDS or len(ends) * math.prod(shape) > MAX_SITUATIONS:
         raise RuleError((), TOO_LARGE)
 
     bands: list[Band] = []
     distinct: set[Volley] = set()
-    most_bytes, hurt_states = 0, 1
+    most_bytes, hurt_states = 0, hurts
     for end in ends:
         volleys = []
-        for moved, strength, models in itertools.product(moves, reversed(attackers), targets):
-            if (volley := volley_in(matchup, Situation(end, moved, strength, models))) and volley not in distinct:
+        for situation in _situations(matchup, shape, end):
+            if (volley := volley_in(matchup, situation)) and volley not in distinct:
                 distinct.add(volley)
-                tables = matchup.wounds if can_waste(volley, matchup.procedure.spill) else 1
+                tables = matchup.wounds if can_waste(volley) else 1
                 hurt_states = max(hurt_states, tables)
-                most_damage = sum(shot.most_dice * shot.most_damage * carriers for shot, carriers in volley)
+                most_damage = sum(shot.most_damage * carriers for shot, carriers in volley)
                 most_bytes += tables * table_bytes(1 + min(most_damage, matchup.targets * matchup.wounds))
                 if most_bytes > MAX_BYTES:
                     raise RuleError((), TOO_LARGE)
@@ -82,7 +93,7 @@ def volley_grid(matchup: Matchup, near: int, far: int, may_move: bool) -> Volley
         if bands and bands[-1].volleys == band.volleys:
             bands.pop()
         bands.append(band)
-    most_bytes += 8 * hurt_states * sum(len(band.volleys) for band in bands)
+    most_bytes += 8 * (hurt_states // hurts) * sum(len(band.volleys) for band in bands)
     return VolleyGrid(matchup, shape, tuple(bands), hurt_states, most_bytes)
 
 
@@ -93,7 +104,7 @@ def _band_ends(matchup: Matchup, near: int, far: int, *axes: Iterable[Any]) -> s
         if not weapon.carriers or low > high:
             continue
         ends.update(end for end in (low - 1, high) if end >= near)
-        for path, expression, bounds in _expressions(matchup.procedure, weapon):
+        for path, expression, bounds, is_part in _expressions(matchup.procedure, weapon):
             if "range" in expression.names and low < high:
                 fixed = tuple(fact for fact in weapon.bindings if fact[0] in expression.names)
                 varied = [
@@ -103,7 +114,7 @@ def _band_ends(matchup: Matchup, near: int, far: int, *axes: Iterable[Any]) -> s
                 ]
                 try:
                     for bindings in itertools.product(*varied):
-                        ends |= _ends_of(expression, fixed + bindings, low, high, bounds)
+                        ends |= _ends_of(expression, fixed + bindings, low, high, bounds, is_part)
                 except ExpressionError as error:
                     refusal = RuleError(path, f"{brief(expression.source)} {error}")
                     refusal.weapon = weapon.name
@@ -112,14 +123,31 @@ def _band_ends(matchup: Matchup, near: int, far: int, *axes: Iterable[Any]) -> s
 
 
 @functools.lru_cache(maxsize=16_384)
-def _ends_of(expression: Expression, bindings: Bindings, near: int, far: int, bounds: Bounds) -> set[int]:
-    return band_ends(expression, names_of(bindings), near, far, bounds)
+def _ends_of(
+    expression: Expression, bindings: Bindings, near: int, far: int, bounds: Bounds, is_part: bool
+) -> set[int]:
+    return band_ends(expression, names_of(bindings), near, far, bounds, is_part)
 
 
-def _expressions(procedure: Procedure, weapon: BoundWeapon) -> Iterator[tuple[KeyPath, Expression, Bounds]]:
-    yield ("attacks",), weapon.attacks, None
-    yield ("damage",), weapon.damage, None
-    for step in procedure.steps:
-        beyond_the_die = step.die.faces[0][0] - 1, step.die.faces[-1][0] + 1
-        for key, formula in step.formulas().items():
-            yield (*path_of(step), key), formula, beyond_the_die if key == step.threshold_key else None
+def _expressions(procedure: Procedure, weapon: BoundWeapon) -> Iterator[tuple[KeyPath, Expression, Bounds, bool]]:
+    """Those that can read the range. Where one also reads the dice, its parts that do not stand in for it."""
+    if "range" not in weapon.situational:
+        return
+    formulas: dict[KeyPath, Expression] = {
+        ("attacks",): weapon.attacks,
+        ("damage",): weapon.damage,
+        **procedure.formulas,
+    }
+    if weapon.program:
+        parts = (part for part in weapon.program.parts() if "range" in part.names)
+        formulas = {part.path_of(key): formula for part in parts for key, formula in part.formulas.items()}
+    beyond_the_die = {
+        path_of(step, step.threshold_key): (step.die.faces[0][0] - 1, step.die.faces[-1][0] + 1)
+        for step in procedure.steps
+        if step.has_threshold
+    }
+    for path, formula in formulas.items():
+        if "range" in formula.names and formula.names & procedure.pool_names:
+            yield from ((path, part, None, True) for part in parts_without(formula, procedure.pool_names))
+        else:
+            yield path, formula, beyond_the_die.get(path), False

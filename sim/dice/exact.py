@@ -60,6 +60,15 @@ def add(first: Chances, second: Chances, cap: int = NO_CAP) -> Chances:
     return capped(np.maximum(product[:length], 0.0), cap)
 
 
+def add_jointly(first: Chances, second: Chances) -> Chances:
+    """`add`, for tuples of numbers: each array has an axis for each. It is quickest if `second` is sparse."""
+    total = np.zeros([a + b - 1 for a, b in zip(first.shape, second.shape, strict=True)])
+    for place in np.argwhere(second).tolist():
+        shifted = tuple(slice(start, start + length) for start, length in zip(place, first.shape, strict=True))
+        total[shifted] += second[tuple(place)] * first
+    return total
+
+
 def repeat(each: Chances, times: int, cap: int = NO_CAP) -> Chances:
     """The sum of so many independent results."""
     if times <= 1:

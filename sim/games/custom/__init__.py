@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from sim.combat.name_checks import CHARGED, conditions_of
 from sim.engine.standard_layout import StandardLayoutGame
 from sim.games.custom import exact
 from sim.games.custom.scenario import roster
@@ -22,7 +23,8 @@ class Custom(StandardLayoutGame[Spec]):
     solve = staticmethod(exact.solve)
 
     def conditions(self, spec: Spec) -> Mapping[str, str]:
-        declared = dict.fromkeys(spec.rules.conditions, "Declared in rules.conditions")
+        declared = dict.fromkeys(conditions_of(spec), "Declared in rules.conditions")
+        declared |= {CHARGED: "The attacker charged"} if CHARGED in declared else {}
         return {"moved": "The attacker moved this turn"} | declared
 
 

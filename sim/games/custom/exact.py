@@ -55,7 +55,7 @@ class _Chain:
 
     def solve(self) -> Tallies:
         start = np.zeros(self.shape)
-        start[-1, -1] = 1.0
+        start[self.units[0].start_wounds, self.units[1].start_wounds] = 1.0
         first, second = self.forces.sides
         live = {Stage(self.forces.far, (first.rerolls, second.rerolls)): start}
         self._tally_levels(0, start)
@@ -198,4 +198,5 @@ class _Chain:
             for fate, chances in fates.items():
                 row[FATES + fate], row[MODELS_LEFT + fate] = chances.sum(), chances @ models
             self.tallies.counters[Counter.UNITS_FLED, side] = fled.sum()
-            self.tallies.counters[Counter.WOUNDS_DEALT, 1 - side] = (stood + fled) @ np.arange(len(models))[::-1]
+            wounds_lost = unit.start_wounds - np.arange(len(models))
+            self.tallies.counters[Counter.WOUNDS_DEALT, 1 - side] = (stood + fled) @ wounds_lost

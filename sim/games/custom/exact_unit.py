@@ -1,6 +1,8 @@
 """One unit's part in the exact solution: its moves, attacks and morale, as arrays by wounds left."""
 
 import functools
+from collections.abc import Sequence
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,17 +10,20 @@ from numpy.typing import NDArray
 from sim.combat import damage
 from sim.combat.morale import flight_chances
 from sim.combat.range_bands import EPSILON, UNLIMITED, ticks
+from sim.combat.shots import Volley
 from sim.dice import exact
 from sim.games.custom.ai.weights import TIE_RATIO
 from sim.games.custom.scenario.forces import Forces
 
 Matrix = NDArray[np.float64]
+Result = TypeVar("Result")
 
 
 class ExactUnit:
     def __init__(self, forces: Forces, side: int) -> None:
         spec, fielded = forces.spec, forces.units[side]
         self.side, self.profile, self.start = side, spec.units[fielded.type], spec.models_at_start(fielded)
+        self.start_wounds = spec.wounds_at_start(fielded)
         self.models = -(-np.arange(self.start * self.profile.wounds + 1) // self.profile.wounds)
         self.grid = forces.grid(forces.kinds[side], forces.kinds[1 - side])
         self.move = ticks(self.profile.move) if forces.moving and forces.may_move(forces.kinds[side]) else 0
@@ -39,13 +44,13 @@ class ExactUnit:
         stops = np.full((len(self.models), len(enemy.models)), 0 if self.stance == "advance" else UNLIMITED)
         if not self.move or self.stance != "best_range":
             return stops
-        most, spill = np.zeros(stops.shape), self.grid.matchup.procedure.spill
+        most, wounds = np.zeros(stops.shape), enemy.profile.wounds
         for band in reversed(range(len(self.grid.bands))):
             means = np.zeros(stops.shape)
             for models in range(1, self.start + 1):
                 for targets in range(1, enemy.start + 1):
-                    volley = self.grid.volley(band, False, models, targets)
-                    by_hurt = damage.mean_damage(volley, enemy.profile.wounds, spill)
+                    volleys = self._volleys(band, False, models, targets)
+                    by_hurt = _by_hurt([damage.mean_damage(volley, wounds) for volley in volleys], wounds)
                     means[self.wounds_with(models), enemy.wounds_with(targets)] = by_hurt[::-1]
             better = means > most * self.ratio_to_close
             stops[better], most[better] = self.grid.bands[band].far, means[better]
@@ -54,8 +59,11 @@ class ExactUnit:
     def strike(self, band: int, moved: bool, models: int, targets: int) -> tuple[Matrix, slice]:
         """Its attack on so many models: from each of their states (rows), to each of a slice of wounds left."""
         matchup = self.grid.matchup
-        volley = self.grid.volley(band, moved, models, targets)
-        return _strike(volley, matchup.targets, matchup.wounds, matchup.procedure.spill, targets)
+        return _strike(self._volleys(band, moved, models, targets), matchup.targets, matchup.wounds, targets)
+
+    def _volleys(self, band: int, moved: bool, models: int, targets: int) -> tuple[Volley, ...]:
+        """By the wounds that the first target has lost; or one for all, if no rule reads that."""
+        return tuple(self.grid.volley(band, moved, models, targets, hurt) for hurt in range(self.grid.shape[3]))
 
     def flight_after(self, models: int, wounds_left: slice) -> Matrix:
         """The chance that it flees, having begun the turn with so many models. NaN where it does not test."""
@@ -63,13 +71,20 @@ class ExactUnit:
         return self.flight[left, models - left]
 
 
+def _by_hurt(of_volleys: Sequence[Sequence[Result]], wounds: int) -> list[Result]:
+    """Each volley's result for the state in which it is fired. Where a sequence has one entry, that is for all."""
+    of_states = (of_volleys[hurt % len(of_volleys)] for hurt in range(wounds))
+    return [results[hurt % len(results)] for hurt, results in enumerate(of_states)]
+
+
 @functools.lru_cache(maxsize=4096)
-def _strike(volley: damage.Volley, full: int, wounds: int, spill: bool, targets: int) -> tuple[Matrix, slice]:
-    by_hurt, most = damage.wounds_removed(volley, full, wounds, spill), targets * wounds
+def _strike(volleys: tuple[Volley, ...], full: int, wounds: int, targets: int) -> tuple[Matrix, slice]:
+    by_hurt = _by_hurt([damage.wounds_removed(volley, full, wounds) for volley in volleys], wounds)
+    most = targets * wounds
     least = max(most - (wounds - 1) - (max(map(len, by_hurt)) - 1), 0)
     matrix = np.zeros((wounds, most + 1 - least))
     for hurt in range(wounds):
-        removed = exact.capped(by_hurt[hurt % len(by_hurt)], most - hurt)
+        removed = exact.capped(by_hurt[hurt], most - hurt)
         end = most - hurt + 1 - least
         matrix[wounds - 1 - hurt, end - len(removed) : end] = removed[::-1]
     return matrix, slice(least, most + 1)

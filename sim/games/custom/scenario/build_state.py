@@ -96,7 +96,8 @@ def _units(forces: Forces, shelf: Shelf) -> list[bytes]:
                 points_per_wound=points / (unit.models * unit.wounds),
                 share_per_model=points / unit.models / (army_points[fielded.side] or 1),
                 models_left=models,
-                wounds_left=models * unit.wounds,
+                wounds_left=spec.wounds_at_start(fielded),
+                hurt=models * unit.wounds - spec.wounds_at_start(fielded),
                 models_at_turn_start=models,
             )
         )

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from sim.combat.matchups import Situation, matchup_of, volley_in
+from sim.combat.matchups import Situation, matchup_of
 from sim.combat.morale import flight_chances
-from sim.combat.name_checks import name_problems
+from sim.combat.name_checks import conditions_of, name_problems
 from sim.combat.procedure import RuleError
 from sim.combat.validation import as_problem, structure_errors
 from sim.combat.volley_grid import TOO_LARGE
+from sim.combat.volleys import volley_in
 from sim.dice.tables import MAX_BYTES
 from sim.errors import KeyPath, Problem, hint, shown
 from sim.games.custom.scenario.forces import Forces, Grids
@@ -31,7 +32,7 @@ def review(spec: Spec) -> list[Problem]:
 
 
 def _undeclared_conditions(spec: Spec) -> Iterator[Problem]:
-    declared = spec.rules.conditions
+    declared = conditions_of(spec)
     for side_name, side in spec.sides.items():
         lists: dict[KeyPath, list[str]] = {(): side.conditions}
         lists |= {("units", name): placed.conditions for name, placed in side.units.items()}

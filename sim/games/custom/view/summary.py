@@ -2,7 +2,7 @@
 
 from sim.combat.schema import Step
 from sim.games.custom.scenario.schema import Spec
-from sim.words import spoken
+from sim.words import listed, spoken
 
 COUNTER_LABELS = {
     "attacks": "Attacks made",
@@ -23,6 +23,15 @@ def outline(spec: Spec) -> list[str]:
 
 
 def _in_words(step: Step) -> str:
-    number = " ".join(step.threshold.text.split())
-    roll = f"{'a save' if step.save else 'a roll'} on {step.die}{' for each point of damage' * step.per_damage}"
-    return f"{step.name}: {roll}, of {spoken(step.threshold_key)} {number}"
+    words = []
+    if step.die.faces:
+        words.append(
+            f"{'a save' if step.save else 'a roll'} on {step.die}{' for each point of damage' * step.per_damage}"
+        )
+    if step.has_threshold:
+        words.append(f"of {spoken(step.threshold_key)} {' '.join(step.threshold.text.split())}")
+    if step.dice:
+        words.append(f"with dice = {' '.join(step.dice.text.split())}")
+    if step.score:
+        words.append(f"{'which' if words else 'no roll, but it'} counts {listed(list(step.score))}")
+    return f"{step.name}: {', '.join(words)}"

@@ -236,6 +236,7 @@ def test_the_tables_of_json():
     stored = ROOT / "tests" / "batch" / "format-1"
     both_sides = {"sides.red.army.musketeers": "1,2", "sides.blue.army.dragoons": "1,2"}
     results = {folder.name: sim.read(folder) for folder in stored.iterdir() if folder.is_dir()} | {
+        "check": sim.check(FIREFIGHT),
         "odds": sim.odds(FIREFIGHT, "dragoons", "musketeers"),
         "odds, for a grid": sim.odds(FIREFIGHT, "all", "all"),
         "run": sim.run(FIREFIGHT, trials=100),

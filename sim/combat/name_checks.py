@@ -6,17 +6,15 @@ from collections.abc import Iterator
 
 from sim.combat.count_checks import idle_steps, unknown_count
 from sim.combat.expressions import Expression
-from sim.combat.keywords import TAGS, keys_of
 from sim.combat.procedure import FACE, OWNERS, TOTALS, Procedure, procedure_of
-from sim.combat.schema import Spec, Unit, Weapon
+from sim.combat.schema import Spec
 from sim.combat.syntax import FLAGS, FUNCTIONS, KEYWORDS
+from sim.combat.unread_values import Kind, is_unread, keys_read, likely_meant, own_values, unread_warning
 from sim.dice.notation import DICE
-from sim.errors import KeyPath, Problem, hint, near_miss, shown
+from sim.errors import KeyPath, Problem, hint, shown
 
 RESERVED = ("aura", "options", "tags", "turn", "wounds_left")
 CHARGED, DAMAGE_TAKEN = "charged", "damage_taken"
-_BUILT_IN = {"unit": frozenset(Unit.model_fields), "weapon": frozenset(Weapon.model_fields)}
-_CLOSE = 0.8  # the likeness that counts as a typo: "wound" for "wounds", but not "morale" for "move"
 
 
 def name_problems(spec: Spec) -> Iterator[Problem]:
@@ -102,34 +100,19 @@ def _condition_problems(spec: Spec) -> Iterator[Problem]:
 
 
 def _user_value_problems(spec: Spec, read: frozenset[str]) -> Iterator[Problem]:
-    defaults = {"unit": spec.rules.defaults.unit, "weapon": spec.rules.defaults.weapon}
-    owners: list[tuple[KeyPath, str, list[str]]] = []
-    for kind, values in defaults.items():
-        owners.append((("rules", "defaults", kind), kind, [key for key in values if key not in _BUILT_IN[kind]]))
-    for name, unit in spec.units.items():
-        known = {TAGS, *defaults["unit"], *keys_of(unit.__pydantic_extra__)}
-        owners.append((("units", name), "unit", [key for key in unit.__pydantic_extra__ if key not in known]))
-        for weapon_name, weapon in unit.weapons.items():
-            known = {TAGS, *defaults["weapon"], *keys_of(weapon.__pydantic_extra__)}
-            keys = [key for key in weapon.__pydantic_extra__ if key not in known]
-            owners.append((("units", name, "weapons", weapon_name), "weapon", keys))
-    for path, kind, keys in owners:
-        for key in keys:
-            if problem := _value_problem(key, kind, read):
-                yield Problem((*path, key), *problem)
+    """A key that looks misspelt is an error. A keyword is not, since a game has many, and some are much alike."""
+    harmless = []
+    for own in own_values(spec):
+        if own.keyword is None and (error := _value_error(own.key, own.kind, read)):
+            yield Problem((*own.owner, own.key), error)
+        elif is_unread(own, read):
+            harmless.append(own)
+    yield from unread_warning(harmless, read)
 
 
-@functools.lru_cache(maxsize=4096)
-def _value_problem(key: str, kind: str, read: frozenset[str]) -> tuple[str, bool] | None:
-    """What is wrong with a value of the designer's own, and whether that is only a warning."""
-    if (kind, key) == ("unit", DAMAGE_TAKEN):
-        return None
-    if key in (*RESERVED, CHARGED, DAMAGE_TAKEN, "models_left"):
-        return f"{shown(key)} is a reserved name; choose another", False
-    dotted = (name.partition(".") for name in read)
-    known = {key for owner, _, key in dotted if key and (owner == "weapon") == (kind == "weapon")}
-    if key in known or key == "name":
-        return None
-    if meant := near_miss(key, sorted(known | _BUILT_IN[kind]), _CLOSE):
-        return f"nothing reads this value; did you mean {shown(meant)}?", False
-    return "nothing reads this value, so it has no effect", True
+def _value_error(key: str, kind: Kind, read: frozenset[str]) -> str | None:
+    if key in (*RESERVED, CHARGED, "models_left") or (kind, key) == ("weapon", DAMAGE_TAKEN):
+        return f"{shown(key)} is a reserved name; choose another"
+    if key not in keys_read(kind, read) and (meant := likely_meant(key, kind, read)):
+        return f"nothing reads this value; did you mean {shown(meant)}?"
+    return None

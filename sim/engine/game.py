@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar
 
 from sim.dice.exact import Chances
 from sim.engine.scenario import Army, Fielded, Spec
+from sim.engine.stat_cards import StatCard, plain_card
 from sim.engine.tallies import Schema, Tallies
 from sim.errors import InputError, KeyPath, Problem
 from sim.shapes import Picture
@@ -112,6 +113,10 @@ class Game(ABC, Generic[SpecT]):
     def outline(self, spec: SpecT) -> Sequence[str]:
         """What `sim check` says of how the rules were read, a sentence each."""
         return ()
+
+    def stat_cards(self, spec: SpecT, written: Mapping[str, Data]) -> Mapping[str, StatCard]:
+        """Each unit as `sim check` shows it. `written` has the values that the user gave it, or gave its base."""
+        return {name: plain_card(unit) for name, unit in spec.units.items()}
 
     def set_up_picture(self, spec: SpecT) -> Picture | None:
         """The field before the battle, for `sim check`, in a game that has one to show."""

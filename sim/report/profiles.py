@@ -1,17 +1,20 @@
-"""Each unit's values as they were read, for `sim check`."""
+"""Each unit as it was read, for `sim check`: its stat card as text and as data, and all its values."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 from sim.engine.game import Data
 from sim.engine.scenario import Spec
-from sim.errors import shown
+from sim.engine.stat_cards import Traits
+from sim.loading.expansion import expand
 from sim.loading.key_paths import table
 from sim.loading.scenario import Scenario
+from sim.loading.set_syntax import int_if_whole
 from sim.report.document import Column, Table
-from sim.words import counted
+from sim.words import counted, spoken
 
 MAX_SHOWN = 50
+_UNREAD = "*"
+_RANGES = {"range melee": "melee", "range any": "any range"}
 
 
 def profiles_of(spec: Spec) -> dict[str, Data]:
@@ -19,47 +22,66 @@ def profiles_of(spec: Spec) -> dict[str, Data]:
     return {name: unit.model_dump(mode="json", by_alias=True) for name, unit in spec.units.items()}
 
 
-def profile_table(scenario: Scenario, profiles: Mapping[str, Data]) -> tuple[Table, list[str]]:
-    """The table, and a note if it does not show every unit.
+def cards_of(scenario: Scenario) -> dict[str, Data]:
+    """By unit, as `--json` gives them."""
+    spec, cards = scenario.spec, {}
+    for name, card in scenario.game_definition.stat_cards(spec, table(expand(scenario.data)[0], "units")).items():
+        unit = spec.units[name]
+        heading = {"base": unit.base, "faction": unit.faction, "models": spec.full_strength(name)}
+        weapons = [{"name": line.name, "count": line.count, **_as_data(line.traits)} for line in card.weapons]
+        cost = {"points": int_if_whole(unit.points), "limit": unit.limit}
+        cards[name] = heading | cost | _as_data(card.traits) | {"weapons": weapons}
+    return cards
 
-    It shows all the fielded units, and then those that the scenario or its roster adds to the game's, or changes.
+
+def _as_data(traits: Traits) -> Data:
+    return {"stats": dict(traits.stats), "keywords": list(traits.keywords), "unread": list(traits.unread)}
+
+
+def card_table(scenario: Scenario, cards: Mapping[str, Data]) -> tuple[Table, list[str]]:
+    """The table, and notes on how to read it and on the units that it does not show.
+
+    It shows all the fielded units, and those that the scenario or its roster adds to the game's, or changes.
     """
     fielded = dict.fromkeys(unit.type for unit in scenario.spec.fielded())
     built_in, written = table(scenario.game_definition.defaults(), "units"), table(scenario.data, "units")
     in_sheet = scenario.roster.rows if scenario.roster else {}
-    own = dict.fromkeys(name for name in profiles if name in in_sheet or written.get(name) != built_in.get(name))
-    chosen = list(fielded | own)[: max(MAX_SHOWN, len(fielded))]
-    names = list(dict.fromkeys([*chosen, *profiles]))
-    texts = [_describe(profiles[name], scenario.spec.units[name].model_fields_set) for name in names]
-    columns = [Column("name", names, "Unit"), Column("profile", texts, "As it was read")]
-    rest = len(names) - len(chosen)
-    notes = [f"--json also gives the profiles of {counted(rest, 'more unit')}, not fielded."] if rest else []
-    return Table("profiles", "Profiles", columns, rows=range(len(chosen))), notes
+    own = dict.fromkeys(name for name in cards if name in in_sheet or written.get(name) != built_in.get(name))
+    chosen = set(list(fielded | own)[: max(MAX_SHOWN, len(fielded))])
+    texts = ["\n".join(_lines(card)) for card in cards.values()]
+    columns = [Column("name", list(cards), "Unit"), Column("profile", texts, "As it was read")]
+    notes = []
+    if any(item["unread"] for name in chosen for item in (cards[name], *cards[name]["weapons"])):
+        notes.append(f"{_UNREAD} marks what no rule reads.")
+    if rest := len(cards) - len(chosen):
+        notes.append(f"--json also gives the cards of {counted(rest, 'more unit')}, not fielded.")
+    rows = [row for row, name in enumerate(cards) if name in chosen]
+    return Table("profiles", "Stat cards", columns, rows=rows), notes
 
 
-def _describe(profile: Data, given: set[str]) -> str:
-    """The unit's own values, and then a line for each of its weapons or other tables."""
-    tables = {key: value for key, value in profile.items() if isinstance(value, dict)}
-    lines = [_values({key: value for key, value in profile.items() if key in given or value})]
-    return "\n".join([*lines, *(line for key, value in tables.items() for line in _table_lines(key, value))])
+def _lines(card: Data) -> Iterator[str]:
+    """Its heading, its stats and keywords, and a line for each weapon."""
+    models, points, limit = card["models"], card["points"], card["limit"]
+    heading = [
+        models and counted(models, "model"),
+        "no points" if points is None else f"{points:,.15g} point{'s' * (points != 1)}",
+        limit is not None and f"limit {limit}",
+        card["faction"] and f"faction {card['faction']}",
+        card["base"] and f"a variant of {card['base']}",
+    ]
+    yield ", ".join(filter(None, heading))
+    if traits := _in_words(card):
+        yield f"  {traits}"
+    for weapon in card["weapons"]:
+        count = "" if weapon["count"] is None else f"{weapon['count']}x "
+        yield f"  {count}{weapon['name']}: {_in_words(weapon)}"
 
 
-def _table_lines(name: str, values: Data) -> Iterator[str]:
-    if not any(isinstance(value, dict) for value in values.values()):
-        yield f"{name}: {_values(values) or 'none'}"
-    for key, item in values.items():
-        if isinstance(item, dict):
-            range_text = {None: "any range", 0: "melee"}.get(item.get("range", ""))
-            rest = {k: v for k, v in item.items() if not (k == "range" and range_text) and (k, v) != ("min_range", 0)}
-            yield f"{key}: {', '.join(filter(None, [range_text, _values(rest)]))}"
+def _in_words(item: Data) -> str:
+    def mark(label: str) -> str:
+        return _UNREAD * (label in item["unread"])
 
-
-def _values(values: Data) -> str:
-    wanted = {key: value for key, value in values.items() if key != "notes" and not isinstance(value, dict | None)}
-    return ", ".join(f"{key} {_value(value)}" for key, value in wanted.items())
-
-
-def _value(value: Any) -> str:
-    if isinstance(value, list):
-        return f"[{', '.join(map(_value, value))}]"
-    return f"{value:.15g}" if isinstance(value, float) else value if isinstance(value, str) else shown(value)
+    stats = (f"{spoken(key)} {text}{mark(key)}" for key, text in item["stats"].items())
+    stats = (_RANGES.get(stat, stat) for stat in stats)
+    keywords = (keyword + mark(keyword) for keyword in item["keywords"])
+    return "; ".join(filter(None, map(", ".join, (stats, keywords))))

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from sim.combat.name_checks import CHARGED, conditions_of
+from sim.combat.stat_cards import stat_cards
 from sim.engine.standard_layout import StandardLayoutGame
 from sim.games.custom import exact
 from sim.games.custom.scenario import roster
@@ -20,6 +21,7 @@ class Custom(StandardLayoutGame[Spec]):
     default_scenario = "skirmish"
     counter_labels = summary.COUNTER_LABELS
     roster_paths = staticmethod(roster.roster_paths)
+    stat_cards = staticmethod(stat_cards)
     solve = staticmethod(exact.solve)
 
     def conditions(self, spec: Spec) -> Mapping[str, str]:

@@ -10,7 +10,7 @@ from sim.engine.scenario import Army
 from sim.games.fire_and_sword.ai import set_ups, training_scenarios
 from sim.games.fire_and_sword.scenario.deployment import officers_of
 from sim.games.fire_and_sword.scenario.schema import DATA, Spec, defaults
-from sim.games.fire_and_sword.view import summary
+from sim.games.fire_and_sword.view import stat_cards, summary
 from sim.tabletop.game import TabletopGame
 
 
@@ -24,6 +24,7 @@ class FireAndSword(TabletopGame[Spec]):
     lengths = "cm"
     counter_labels = summary.COUNTER_LABELS
     defaults = staticmethod(defaults)
+    stat_cards = staticmethod(stat_cards.stat_cards)
 
     def muster(self, spec: Spec, side: int, army: Army) -> Data | None:
         """A side keeps its officers, who deploy with the new army."""

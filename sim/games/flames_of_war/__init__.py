@@ -11,7 +11,7 @@ from sim.games.flames_of_war.ai import training_scenarios
 from sim.games.flames_of_war.scenario import deployment, validation
 from sim.games.flames_of_war.scenario.roster import Unit
 from sim.games.flames_of_war.scenario.schema import DATA, Spec, defaults
-from sim.games.flames_of_war.view import summary
+from sim.games.flames_of_war.view import stat_cards, summary
 from sim.tabletop.game import TabletopGame
 
 
@@ -25,6 +25,7 @@ class FlamesOfWar(TabletopGame[Spec]):
     lengths = "inches"
     counter_labels = summary.COUNTER_LABELS
     defaults = staticmethod(defaults)
+    stat_cards = staticmethod(stat_cards.stat_cards)
 
     def muster(self, spec: Spec, side: int, army: Army) -> Data:
         """The side keeps its headquarters, but not `withdraw_first`, which names platoons of its old army."""

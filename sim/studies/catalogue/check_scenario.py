@@ -35,7 +35,7 @@ def check(
     Returns
     -------
     Listing
-        With the tables `sides`, `units` and `profiles`.
+        With the tables `sides`, `units` and `profiles`, which holds the stat cards.
 
     Examples
     --------
@@ -65,9 +65,9 @@ def check(
         headline += f"\nThe side {each['side']} has {fielded}, which is over the limit of {each['limit']}."
     headline += " A limit binds only the armies that a study makes up." * bool(over_limit)
     warnings = [warning.removeprefix(f"{loaded.label}: ") for warning in loaded.warnings]
-    profile_of = profiles.profiles_of(spec)
-    facts |= {"over_limit": over_limit, "profiles": profile_of, "warnings": warnings}
-    table, notes = profiles.profile_table(loaded, profile_of)
+    cards = profiles.cards_of(loaded)
+    facts |= {"over_limit": over_limit, "cards": cards, "profiles": profiles.profiles_of(spec), "warnings": warnings}
+    table, notes = profiles.card_table(loaded, cards)
     if names := list(loaded.roster.rows) if loaded.roster else []:
         notes.append(f"Its roster has {counted(len(names), 'unit')}: {first_few(names, profiles.MAX_SHOWN)}.")
     notes += [*loaded.game_definition.outline(spec), *assumptions_of(loaded)]

@@ -34,7 +34,7 @@ class Listing(Result):
     sides : DataFrame
         From the same: the main settings of the two sides. From `check`: each side's size, points and tactics.
     profiles : DataFrame
-        From `check`: each unit's values as they were read.
+        From `check`: each unit's stat card, as text. `to_dict()` has the same as data, under `cards`.
     over_limit : DataFrame
         From `check`: each unit of which a side has more than the `limit` that you gave it.
     """

@@ -118,9 +118,10 @@ def _odds_within_reach(scenario: Scenario, attack: Attack) -> Odds:
 def _with_figures(pair: Pair, spec: Spec, attack: Attack, answer: Odds) -> Pair:
     if answer.obstacle:
         return replace(pair, note=answer.obstacle)
-    prices = [_points(spec, unit) for unit in attack.attackers]
+    prices = [_points(spec, unit, _models_left(unit)) for unit in attack.attackers]
     spent = None if None in prices else sum(filter(None, prices), 0.0)
-    worth = _points(spec, attack.target)
+    may_start_hurt = answer.wounds_each and spec.full_strength(attack.target.type)
+    worth = _points(spec, attack.target, answer.target_models if may_start_hurt else _models_left(attack.target))
     destroyed = None if worth is None else worth * _share_destroyed(answer)
     return replace(
         pair,
@@ -137,9 +138,13 @@ def _with_figures(pair: Pair, spec: Spec, attack: Attack, answer: Odds) -> Pair:
     )
 
 
-def _points(spec: Spec, unit: Fielded) -> float | None:
+def _models_left(unit: Fielded) -> int | None:
+    return unit.placed.models_left if unit.placed else None
+
+
+def _points(spec: Spec, unit: Fielded, models_left: int | None) -> float | None:
     """A unit that starts with losses is worth the share of its models that it still has."""
-    points, models_left = spec.units[unit.type].points, unit.placed and unit.placed.models_left
+    points = spec.units[unit.type].points
     if points is None or not models_left:
         return points
     full_strength = spec.full_strength(unit.type)

@@ -3,6 +3,7 @@
 import codecs
 import datetime
 import io
+import re
 import zipfile
 
 import openpyxl
@@ -278,9 +279,8 @@ def test_weapons_in_prose(load):
 
 def test_an_unread_column_gets_one_warning(load):
     rows = many_units(44, ",a,b,").replace("power\n", "power,colour,source,base\n") + "variant,90,,,,,,,,,u0"
-    warnings = load(rows, unit="u0").warnings
-    assert len(warnings) == 2
-    assert all(words in warnings[0] for words in ("cell I2", "colour", "I7 and 38 more"))
+    (warning,) = load(rows, unit="u0").warnings
+    assert warning.endswith('no effect: "colour" (on u0, u1, u2 and 42 more)')
     assert len(refusal(load, many_units(44).replace("points", "pionts"), unit="u0").splitlines()) == 1
 
 
@@ -313,9 +313,9 @@ def test_the_work_on_a_roster_grows_with_its_rows_and_no_faster(load, monkeypatc
 def test_check_shows_the_first_units_of_a_long_roster_and_gives_all_as_json(load):
     result = sim.check(load(many_units(300), unit="u299"))
     printed = repr(result)
-    assert "u299  points 100" in printed
+    assert re.search(r"u299  \d+ models?, 100 points", printed)
     assert "250 more units" in printed
-    assert len(printed.splitlines()) < 130
+    assert len(printed.splitlines()) < 180
     assert len(result.to_dict()["profiles"]) == len(result.profiles) == 300
 
 
@@ -323,7 +323,7 @@ def test_check_shows_the_first_units_of_a_long_roster_and_gives_all_as_json(load
 def test_check_shows_the_profile_of_every_fielded_unit(game):
     name = next(sim.load(game).spec.fielded()).type
     result = sim.check(game, set={f"units.{name}.points": 123.5})
-    rows = {line.split()[0]: line for line in repr(result).split("Profiles\n")[1].splitlines() if line}
+    rows = {line.split()[0]: line for line in repr(result).split("Stat cards\n")[1].splitlines() if line}
     assert set(result.units["type"]) <= rows.keys()
-    assert "points 123.5" in rows[name]
+    assert "123.5 points" in rows[name]
     assert result.to_dict()["profiles"][name]["points"] == 123.5

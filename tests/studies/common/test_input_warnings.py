@@ -35,7 +35,7 @@ def test_the_page_has_them(tmp_path, study):
     result = STUDIES[study](scenario_with(tmp_path, sheet), tmp_path / "out")
     page = page_in(tmp_path / "out")
     assert page.count("Warning: ") == 2
-    assert "cell I2: units.line.sv: nothing reads this value" in page
+    assert 'no rule reads this, so it has no effect: "sv" (on line' in page
     assert "its encoding is a guess" in page
     assert f" {tmp_path}" not in page
     assert f'"{tmp_path}' not in page

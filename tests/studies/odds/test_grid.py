@@ -66,6 +66,11 @@ def test_a_unit_that_starts_with_losses_is_worth_what_it_has_left():
     assert found["rifles", "red.last"]["points_destroyed"] == pytest.approx(10 * 15 / 16)
 
 
+def test_a_wound_is_worth_the_same_in_a_unit_that_starts_hurt():
+    loaded = scenario(UNITS | {"ogres": unit(2, wounds=3, points=180, damage_taken=5)})
+    assert pairs(loaded, ["cannon"], "ogres")["cannon", "ogres"]["points_destroyed"] == pytest.approx(30 / 2)
+
+
 def test_a_pair_that_cannot_attack_has_no_figure():
     result = sim.odds(scenario(), "all", "rifles,ogre", range=30)
     notes = dict(zip(result.grid["attacker"], result.grid["note"].fillna(""), strict=True))

@@ -1,6 +1,7 @@
 """What `sim check` says of a scenario, and what reports call its counters."""
 
 from sim.combat.schema import Step
+from sim.combat.stat_cards import defaults_in_words
 from sim.games.custom.scenario.schema import Spec
 from sim.words import listed, spoken
 
@@ -19,7 +20,7 @@ def outline(spec: Spec) -> list[str]:
     order = "strike by initiative" if rules.strikes == "initiative" else "strike together"
     morale = "Units test morale." if rules.morale else "There is no morale."
     steps = (f"Step {number} of an attack, {_in_words(step)}." for number, step in enumerate(rules.attack, 1))
-    return [*steps, f"The armies start {rules.distance:g} apart and {order}. {morale}"]
+    return [*defaults_in_words(spec), *steps, f"The armies start {rules.distance:g} apart and {order}. {morale}"]
 
 
 def _in_words(step: Step) -> str:

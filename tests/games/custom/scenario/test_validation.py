@@ -110,7 +110,7 @@ def test_a_fault_at_a_range_counts_only_if_units_can_get_there():
 @pytest.mark.parametrize(
     ("setting", "message"),
     [
-        ("units.brutes.colour=green", "nothing reads this value"),
+        ("units.brutes.colour=green", 'no rule reads this, so it has no effect: "colour"'),
         ("rules.attack.hit.always_fail=0", "d6 cannot show 0"),
         ("rules.attack.hit.critical=7", "d6 cannot show 7"),
         ("rules.attack.hit.reroll_failed=1", "for one face use reroll_face"),

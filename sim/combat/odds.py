@@ -72,10 +72,10 @@ def attack_odds(spec: Spec, attack: Attack, distance: float, conditions: frozens
     losses = np.bincount((hurt + np.arange(len(removed))) // wounds, removed).astype(np.float64)
     lines = tuple(line for each in attackers for line in workings(each.name, each.matchup, each.situation))
     unsaved, losses, removed = map(exact.trimmed, (unsaved, losses, removed))
-    return Odds(unsaved, losses, models, distance, conditions, lines, removed, wounds, *_reach(attackers))
+    return Odds(unsaved, losses, models, distance, conditions, lines, removed, wounds, *_reach(attackers, volley))
 
 
-def _reach(attackers: list[_Attacker]) -> tuple[str, float | None]:
+def _reach(attackers: list[_Attacker], volley: Volley) -> tuple[str, float | None]:
     """Why none of them can attack, if that is so; and a better range, which is the longest for the most weapons.
 
     Weapons for melee count only if there are no others.
@@ -91,7 +91,8 @@ def _reach(attackers: list[_Attacker]) -> tuple[str, float | None]:
 
     ends = (weapon.far if weapon.far <= ticks(MAX_LENGTH) else weapon.near for weapon in wanted)
     best = max(ends, key=lambda at: (usable(at), at))
-    obstacle = "" if any(weapon.near <= distance <= weapon.far for weapon in weapons) else "no weapon is in range"
+    has_attacks = any(shot.attacks[-1][0] for shot, _ in volley)
+    obstacle = "" if has_attacks else "no weapon in range has any attacks" if volley else "no weapon is in range"
     return obstacle, float(length_of(best)) if usable(best) > usable(distance) else None
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from sim.combat.expressions import Expression, ExpressionError
 from sim.combat.keywords import TAGS, keys_of, parse
 from sim.combat.name_checks import names_read
+from sim.combat.roll_stats import roll_stats
 from sim.combat.schema import Spec, Unit, Weapon
 from sim.combat.unread_values import BUILT_IN, Kind, is_unread, own_values
 from sim.engine.game import Data
@@ -13,13 +13,10 @@ from sim.engine.stat_cards import StatCard, Traits, WeaponLine, as_keyword, as_t
 from sim.errors import KeyPath
 from sim.words import spoken
 
-_PROBES = 3, 4, 5
-_OUT_OF_REACH = 7
-
 
 def stat_cards(spec: Spec, written: Mapping[str, Data]) -> dict[str, StatCard]:
     """A value of the designer's own is left off if it comes only from `rules.defaults`."""
-    rolls, read = _rolls(spec), names_read(spec)
+    rolls, read = roll_stats(spec), names_read(spec)
     unread = {(*own.owner, own.key) for own in own_values(spec) if is_unread(own, read)}
 
     def traits(path: KeyPath, item: Unit | Weapon, given: Data, first: dict[str, str]) -> Traits:
@@ -52,7 +49,7 @@ def stat_cards(spec: Spec, written: Mapping[str, Data]) -> dict[str, StatCard]:
 
 def defaults_in_words(spec: Spec) -> Iterator[str]:
     """The defaults that the cards leave off, apart from those that are 0 or false."""
-    rolls, kinds = _rolls(spec), {"unit": spec.rules.defaults.unit, "weapon": spec.rules.defaults.weapon}
+    rolls, kinds = roll_stats(spec), {"unit": spec.rules.defaults.unit, "weapon": spec.rules.defaults.weapon}
     for kind, defaults in kinds.items():
         own = {key: value for key, value in defaults.items() if value and key not in BUILT_IN[kind]}
         values = (f"{spoken(key)} {as_text(value)}{'+' * ((kind, key) in rolls)}" for key, value in own.items())
@@ -76,26 +73,3 @@ def _weapon_stats(weapon: Weapon, unit: Unit) -> dict[str, str]:
     if weapon.group is not None and len(unit.weapons) > 1:
         stats["group"] = str(weapon.group)
     return stats
-
-
-def _rolls(spec: Spec) -> set[tuple[str, str]]:
-    """The stats that are a roll to reach: with all else at its default, a step's `at_least` is the stat itself."""
-    thresholds = [test.at_least for test in (*spec.rules.attack, spec.rules.morale) if test and test.at_least]
-    return {_stat(name) for each in thresholds for name in each.names if "." in name and _follows(spec, each, name)}
-
-
-def _stat(name: str) -> tuple[str, str]:
-    owner, _, key = name.partition(".")
-    return "weapon" if owner == "weapon" else "unit", key
-
-
-def _follows(spec: Spec, threshold: Expression, name: str) -> bool:
-    def usual(other: str) -> Any:
-        kind, key = _stat(other)
-        return getattr(spec.rules.defaults, kind).get(key, _OUT_OF_REACH) if key else False
-
-    names = {other: usual(other) for other in threshold.names}
-    try:
-        return all(threshold.evaluate(names | {name: probe}) == probe for probe in _PROBES)
-    except ExpressionError:
-        return False

@@ -79,6 +79,12 @@ def test_a_pair_that_cannot_attack_has_no_figure():
     assert "rifles and axes against every target: no weapon is in range" in str(result)
 
 
+def test_a_weapon_that_has_no_attacks_here_makes_no_attack():
+    loaded = scenario(UNITS | {"bows": unit(3, {"attacks": "1 if range > 0 else 0"})})
+    pair = pairs(loaded, ["bows"], "ogre", range=0)["bows", "ogre"]
+    assert (pair["mean_damage"], pair["note"]) == (None, "no weapon in range has any attacks")
+
+
 def test_an_attack_that_cannot_succeed_is_a_true_zero():
     loaded = custom(UNITS, attack=[HIT_ON_4 | {"at_least": "4 + target.wounds"}])
     pair = pairs(loaded, ["rifles"], ["ogre"])["rifles", "ogre"]

@@ -10,6 +10,7 @@ import typer
 
 import sim
 from sim.cli import options as o
+from sim.combat import rule_sets
 from sim.studies.common import write_failures
 
 if TYPE_CHECKING:
@@ -79,12 +80,16 @@ def new(scenario: str, file: str, placed: bool, as_json: bool) -> None:
     """Write a commented copy of a scenario, or a spreadsheet of its units, to edit.
 
     FILE is the new .toml, .csv or .xlsx file. A name that ends in .weights.toml gets the player's weights.
+    SCENARIO may also be a rule set, such as one-page-rules: you get a scenario, and a sheet of invented units.
     """
     path = sim.new(scenario, file, placed=placed)
     use = f"try `sim run {file}`" if path.suffix.lower() == ".toml" else f'give a scenario `roster = "{path.name}"`'
     if path.name.lower().endswith(".weights.toml"):
         use = f'give a side `weights = "{path.name}"`'
-    print(json.dumps({"written": True}) if as_json else f"Wrote {file}. Edit it, then {use}.")
+    wrote = f"Wrote {file}. Edit it"
+    if scenario in rule_sets.files() and path.suffix.lower() == ".toml" and path.with_suffix(".csv").exists():
+        wrote = f"Wrote {file} and the sheet {path.with_suffix('.csv').name}. Edit them"
+    print(json.dumps({"written": True}) if as_json else f"{wrote}, then {use}.")
 
 
 @command(o.SCENARIO, o.SET, o.DRAW, o.JSON)

@@ -25,7 +25,8 @@ _FORMS = [
         rf"(?P<name>{_NAME}):? (?P<value>{_PAIR})",  # Damage 3/4
         rf"(?P<name>[a-z])(?P<value>{_DICE})",  # AD6, but Ward6 is not "War D6"
         rf"(?P<name>{_NAME})(?P<value>{_NUMBER})",  # A1, AP-1
-        rf"(?P<value>[0-9]\++) ?(?P<name>{_NAME})",  # 5+ Ward
+        rf"(?P<value>[0-9]{{1,3}}\+*)(?:(?<=\+)| ) ?(?P<name>{_NAME})",  # 5+ Ward, 2 Red
+        rf"(?P<name>{_NAME}) ?: ?(?P<value>[^:()]+)",  # Surge: Hit
     )
 ]
 

@@ -4,6 +4,7 @@ import functools
 import math
 from typing import Any, NamedTuple
 
+from sim.combat import anti
 from sim.combat.expressions import Expression, exact_number
 from sim.combat.procedure import Procedure
 from sim.combat.program import Program, by_name, given, program_of
@@ -80,6 +81,8 @@ def matchup_of(spec: Spec, procedure: Procedure, attacker: str, target: str, con
                 value: Any = carriers
             elif full_name in procedure.totals:
                 value = 1 if key == "count" else value_of(weapon, name, key)
+            elif owner == anti.ANTI:
+                value = anti.value_against(theirs, weapon, key)
             elif owner:
                 value = value_of(*owners[owner], key) if owner in owners else None
             else:

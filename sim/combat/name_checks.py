@@ -4,6 +4,7 @@ import functools
 import re
 from collections.abc import Iterator
 
+from sim.combat import anti
 from sim.combat.count_checks import idle_steps, unknown_count
 from sim.combat.expressions import Expression
 from sim.combat.procedure import FACE, OWNERS, TOTALS, Procedure, procedure_of
@@ -34,6 +35,7 @@ def name_problems(spec: Spec) -> Iterator[Problem]:
     for condition in conditions:
         if condition not in read:
             yield Problem(("rules", "conditions"), f"no expression reads {shown(condition)}", warning=True)
+    yield from anti.anti_problems(spec, read)
     yield from _user_value_problems(spec, read)
 
 
@@ -44,7 +46,8 @@ def names_read(spec: Spec) -> frozenset[str]:
     procedure = procedure_of(spec.rules)
     in_totals = (name.replace(TOTALS, "weapon", 1) for name in procedure.totals)
     in_steps = procedure.names - procedure.pool_names
-    return in_steps.union(in_totals, in_morale, *(w.attacks.names | w.damage.names for w in weapons))
+    read = in_steps.union(in_totals, in_morale, *(w.attacks.names | w.damage.names for w in weapons))
+    return read.union(anti.names_used(spec, read))
 
 
 def conditions_of(spec: Spec) -> list[str]:
@@ -84,6 +87,8 @@ def _unknown(
             messages.append(f"{shown(key)} has a value only as target.{key}, in an attack")
         elif key == CHARGED and owner:
             messages.append(f"{shown(key)} is a condition of an attack, so write it alone")
+        elif owner == anti.ANTI and "weapon" in owners:
+            continue
         elif owner not in owners if owner else name not in bare:
             choices = [*bare, *(f"{known}.{key if owner else 'X'}" for known in owners), *sorted(counts)]
             messages.append(f"there is no name {shown(name)} here; {hint(name, choices)}")

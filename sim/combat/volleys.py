@@ -102,7 +102,7 @@ def _shot_of_weapons(weapons: Sequence[BoundWeapon], situation: Situation) -> Sh
         models = min(weapon.carriers, situation.attackers)
         try:
             attacks.append((amounts_in(program.attacks, MAX_DICE), models))
-            for name in totals:
+            for name in totals if attacks[-1][0][-1][0] else ():  # a weapon with no attacks adds nothing
                 totals[name] += models * _share(weapon, program, name)
             if program.each != programs[0].each:
                 message = f"differs from that of {brief(weapons[0].name)} in the same pool; give rules.damage an each"

@@ -10,7 +10,7 @@ from sim.engine.game import Data
 from sim.errors import KeyPath, Problem, hint, shown
 from sim.loading.glossary import KEYWORDS, Glossary
 from sim.loading.key_paths import merged, table
-from sim.loading.tags import with_keyword_weapons, with_keywords
+from sim.loading.tags import completed, with_keywords
 from sim.loading.weights_files import VARIED_FILES
 
 
@@ -50,7 +50,7 @@ def _with_bases(units: Data, glossary: Glossary, problems: list[Problem]) -> Dat
             unit = merged(unit, own) if isinstance(unit, dict) and isinstance(own, dict) else own
             if not is_loop:
                 reusable[link] = unit
-        expanded[name] = with_keyword_weapons(glossary, unit)
+        expanded[name] = completed(glossary, unit)
     return expanded
 
 

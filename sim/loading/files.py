@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from sim import games
+from sim.combat import rule_sets
 from sim.engine.game import Data, Game
 from sim.errors import InputError, Problem, hint, near_miss, shown
 from sim.loading.option_values import refusal
@@ -68,9 +69,11 @@ def locate(scenario: str | os.PathLike[str]) -> Source:
         return Source(label, scenarios[name])
     if os.path.isdir(file):  # noqa: PTH112
         raise InputError(f"{label}: this is a folder, but a scenario is a file")
+    if label in rule_sets.files():
+        raise InputError(f"{label}: this is a rule set, with no units; `sim new {label} FILE.toml` starts a scenario")
     known = [f"{game}/{name}" for game in games.names() for name in built_in(games.find(game))]
     nearby = [str(file.parent / other.name) for other in file.parent.glob("*.toml")] if len(label) < 200 else []
-    meant = near_miss(label, [*games.names(), *known, *nearby])
+    meant = near_miss(label, [*games.names(), *known, *rule_sets.files(), *nearby])
     advice = f"did you mean {shown(meant)}?" if meant else "`sim list` shows what is built in"
     raise InputError(f"{label}: there is no such file or built-in scenario; {advice}")
 

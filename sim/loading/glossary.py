@@ -11,9 +11,10 @@ from sim.combat import schema as combat
 from sim.combat.keywords import NOTHING, TAGS, is_dice, key_of, value_of
 from sim.engine.game import Data
 from sim.engine.scenario import Model
-from sim.errors import KeyPath, Problem, brief
+from sim.errors import KeyPath, Problem, brief, shown
 from sim.loading.error_messages import translated
 from sim.loading.key_paths import is_model, table, type_at
+from sim.words import listed
 
 KEYWORDS = "keywords"
 AMOUNTS = ("attacks", "damage")
@@ -29,6 +30,8 @@ class KeywordsTable(Model):
     pairs: dict[str, Annotated[list[str], Field(min_length=2, max_length=2)]] = Field(
         default_factory=dict, description='The two keys that a value such as "3/4" gives'
     )
+    choices: dict[str, list[str]] = Field(default_factory=dict, description="The words that a key may hold")
+    adds_to: dict[str, str] = Field(default_factory=dict, description="The key of a unit to which this one is added")
 
 
 class Glossary:
@@ -95,13 +98,15 @@ class Glossary:
         if key == "range" and str(value).casefold() == "melee":
             yield key, 0
         elif str(value).casefold() not in NOTHING:
-            yield key, value
+            yield key, next((word for word in self.table.choices.get(key, ()) if key_of(word) == key_of(text)), value)
         elif (default := self.default(kind, key)) is not None:
             yield key, default
 
     def misfit(self, kind: Kind, key: str, value: Any) -> str | None:
         """What a value must be, if it is of another kind than its default. Rules would read true as the number 1."""
         default = self.default(kind, key)
+        if (choices := self.table.choices.get(key)) and value not in choices:
+            return f"must be {listed([*map(shown, choices)], 'or')}"
         if isinstance(default, bool):
             return None if value in (True, False) else "must be true or false"
         is_number = isinstance(default, int | float) or key in ("wounds", "models", *AMOUNTS)

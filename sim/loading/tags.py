@@ -9,6 +9,8 @@ from sim.errors import KeyPath, Problem, brief
 from sim.loading.glossary import AMOUNTS, Glossary, Kind
 from sim.loading.key_paths import Replacement, merged, table
 
+_MAY_REPEAT = ("aura", "immune")
+
 
 def with_keywords(glossary: Glossary, name: str, unit: Any, base: Any) -> Any:
     """A unit's own values, with those of its keywords and of its weapons'. `base` is already expanded."""
@@ -26,10 +28,13 @@ def with_keywords(glossary: Glossary, name: str, unit: Any, base: Any) -> Any:
     return type(unit)(unit | {"weapons": read}) if is_changed else unit
 
 
-def with_keyword_weapons(glossary: Glossary, unit: Any) -> Any:
-    """An expanded unit, with the weapons that its keywords bring, such as the dice of `Impact(3)`."""
+def completed(glossary: Glossary, unit: Any) -> Any:
+    """An expanded unit, with its totals and the weapons that its keywords bring. No variant inherits these."""
     if not (isinstance(unit, dict) and isinstance(own := unit.get("weapons", {}), dict)):
         return unit
+    for part, total in glossary.table.adds_to.items():
+        if all(type(value) in (int, float) for value in (unit.get(part), unit.get(total, 0))):
+            unit = {key: value for key, value in unit.items() if key != part} | {total: unit.get(total, 0) + unit[part]}
     brought = {key: weapon for key, weapon in glossary.table.weapons.items() if unit.get(key)}
     return unit | {"weapons": own | merged(brought, own)} if brought else unit
 
@@ -77,7 +82,7 @@ def _added(earlier: Any, keyword: Keyword) -> Any:
     """`Tough(+3)` adds to a number, and `Aura(Furious)` joins an earlier aura. None if the keyword does not add."""
     if keyword.is_bonus and type(earlier) in (int, float):
         return earlier + keyword.value
-    if keyword.key == "aura" and isinstance(earlier, str) and isinstance(keyword.value, str):
+    if keyword.key in _MAY_REPEAT and isinstance(earlier, str) and isinstance(keyword.value, str):
         return ", ".join(dict.fromkeys([*earlier.split(", "), keyword.value]))
     return None
 
@@ -95,11 +100,19 @@ def _keywords(glossary: Glossary, path: KeyPath, kind: Kind, tags: Any) -> Itera
             yield Keyword(keyword.text, whole, True)  # Crit (2 Hits) is a flag, where the rules have crit_2_hits
             continue
         for own, value in glossary.values(kind, key, keyword.value):
-            is_word = isinstance(value, str) and not is_dice(value)  # as a key, it might be an expression
-            if not (glossary.misfit(kind, own, value) or (is_word and own in AMOUNTS)):
-                yield keyword._replace(key=own, value=value)
-            elif isinstance(glossary.default(kind, own), bool):
-                glossary.problems.append(Problem(path, f"{brief(keyword.text)} takes no value; leave that out"))
+            if fault := _fault(glossary, kind, keyword._replace(key=own, value=value)):
+                glossary.problems.append(Problem(path, f"{brief(keyword.text)} {fault}"))
             else:
-                example = f"{keyword.text.partition('(')[0].strip()}(3)"
-                glossary.problems.append(Problem(path, f"{brief(keyword.text)} needs a number, as in {example}"))
+                yield keyword._replace(key=own, value=value)
+
+
+def _fault(glossary: Glossary, kind: Kind, keyword: Keyword) -> str | None:
+    misfit = glossary.misfit(kind, keyword.key, keyword.value)
+    if misfit and keyword.key in glossary.table.choices:
+        return f"has a value that {misfit}"
+    if misfit and isinstance(glossary.default(kind, keyword.key), bool):
+        return "takes no value; leave that out"
+    is_word = isinstance(keyword.value, str) and not is_dice(keyword.value)  # as a key, it might be an expression
+    if misfit or (is_word and keyword.key in AMOUNTS):
+        return f"needs a number, as in {keyword.text.partition('(')[0].strip()}(3)"
+    return None

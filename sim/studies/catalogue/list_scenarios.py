@@ -1,9 +1,10 @@
-"""`sim list`: the built-in scenarios, or the units, conditions and settings of one."""
+"""`sim list`: the built-in scenarios and rule sets, or the units, conditions and settings of one."""
 
 import tomllib
 from collections.abc import Iterable
 
 from sim import games
+from sim.combat import rule_sets
 from sim.errors import InputError, KeyPath, dotted, hint
 from sim.loading.files import built_in
 from sim.loading.rosters.roster import error_with_causes
@@ -28,7 +29,7 @@ def list_(
     Parameters
     ----------
     scenario : str, path or Scenario, optional
-        The scenario to describe. Without one, the games and their built-in scenarios are listed.
+        The scenario to describe. Without one, the games, built-in scenarios and rule sets are listed.
     prefix : str, optional
         Keep only the settings whose paths start with this, such as `"units.infantry"`.
     all : bool, default False
@@ -37,7 +38,7 @@ def list_(
     Returns
     -------
     Listing
-        With the tables `games` and `scenarios`, or `units`, `conditions` and `settings`.
+        With the tables `games`, `scenarios` and `rule_sets`, or `units`, `conditions` and `settings`.
 
     Examples
     --------
@@ -90,5 +91,12 @@ def _built_in() -> Listing:
             data = tomllib.loads(file.read_text("utf-8"))
             scenarios.append({"scenario": f"{game.name}/{name}", "description": data.get("description", "")})
     titles = [{"game": g.name, "title": g.title, "default": g.default_scenario} for g in map(games.find, games.names())]
-    advice = "`sim run SCENARIO` plays one, and `sim new SCENARIO FILE` gives you a copy to edit."
-    return Listing({"games": titles, "scenarios": scenarios}, Document("Built in", advice))
+    sets: Records = []
+    for name, file in rule_sets.files().items():
+        data = tomllib.loads(file.read_text("utf-8"))
+        sets.append({"name": name, "title": data["name"], "description": data["description"]})
+    advice = (
+        "`sim run SCENARIO` plays one, and `sim new SCENARIO FILE` gives you a copy to edit. "
+        "`sim new RULESET FILE` starts a scenario and a sheet of units."
+    )
+    return Listing({"games": titles, "scenarios": scenarios, "rule_sets": sets}, Document("Built in", advice))

@@ -1,15 +1,18 @@
-"""`sim new`: a copy of a scenario, its units or its weights, to edit."""
+"""`sim new`: a copy of a scenario, its units or its weights, to edit; or a start from a rule set."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 
+from sim.combat import rule_sets
 from sim.errors import InputError
 from sim.loading.argument_checks import public
 from sim.loading.commented_copy import commented_copy, commented_weights
-from sim.loading.files import user_path
+from sim.loading.files import is_blocked, user_path
 from sim.loading.scenario import Scenario, load
 from sim.loading.weights_files import WEIGHTS_SUFFIX
 from sim.report import rosters
+from sim.studies.catalogue.starters import starter_files
 
 
 @public
@@ -19,7 +22,8 @@ def new(scenario: str | os.PathLike[str], file: str | os.PathLike[str], *, place
     Parameters
     ----------
     scenario : str or path
-        A scenario file, a built-in `GAME/NAME`, or a bare `GAME` for its default scenario.
+        A scenario file, a built-in `GAME/NAME`, or a bare `GAME` for its default scenario. Or a built-in rule
+        set, such as `"one-page-rules"`: the new scenario then gets a sheet of invented units, a .csv file beside it.
     file : str or path
         The new .toml file. A .csv or .xlsx file gets the scenario's units instead, and a name that ends in
         `.weights.toml` gets its first side's weights.
@@ -45,6 +49,11 @@ def new(scenario: str | os.PathLike[str], file: str | os.PathLike[str], *, place
     is_weights = path.name.lower().endswith(WEIGHTS_SUFFIX)
     if placed and (is_weights or suffix != ".toml"):
         raise InputError(f"{file}: --placed needs a scenario file to write, and this name is for a roster or weights")
+    if os.fspath(scenario) in rule_sets.files() and not user_path(scenario).is_file():
+        if placed or is_weights:
+            raise InputError(f"{scenario}: this is a rule set, which has no sides; name a scenario instead")
+        _write(starter_files(os.fspath(scenario), path))
+        return path
     loaded = load(scenario)
     if is_weights:
         content = commented_weights(loaded).encode()
@@ -52,10 +61,16 @@ def new(scenario: str | os.PathLike[str], file: str | os.PathLike[str], *, place
         content = commented_copy(loaded, path.parent, placed).encode()
     else:
         content = rosters.starter(loaded, suffix)
-    try:
+    _write({path: content})
+    return path
+
+
+def _write(files: Mapping[Path, bytes]) -> None:
+    """None is written if any is in the way."""
+    for path in files:
+        if os.path.lexists(path) or is_blocked(path.parent):
+            raise InputError(f"{path}: this already exists, or a file is in its way; choose another name")
+    for path, content in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("xb") as stream:
             stream.write(content)
-    except (FileExistsError, NotADirectoryError, IsADirectoryError):
-        raise InputError(f"{file}: this already exists, or a file is in its way; choose another name") from None
-    return path

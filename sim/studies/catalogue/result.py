@@ -23,6 +23,8 @@ class Listing(Result):
         From `list()`: each game, and its default scenario.
     scenarios : DataFrame
         From `list()`: each built-in scenario.
+    rule_sets : DataFrame
+        From `list()`: each built-in rule set, for a scenario's `include`.
     units : DataFrame
         From `list(scenario)`: each kind of unit. From `check`: each unit on the field.
     conditions : DataFrame
@@ -41,6 +43,7 @@ class Listing(Result):
 
     games: "pd.DataFrame"
     scenarios: "pd.DataFrame"
+    rule_sets: "pd.DataFrame"
     units: "pd.DataFrame"
     conditions: "pd.DataFrame"
     settings: "pd.DataFrame"
@@ -58,7 +61,12 @@ class Listing(Result):
 
     def _build_document(self) -> Document:
         tables = [
-            Table(name, name.capitalize(), [_column(key, records) for key in records[0]], name not in self._unprinted)
+            Table(
+                name,
+                name.capitalize().replace("_", " "),
+                [_column(key, records) for key in records[0]],
+                name not in self._unprinted,
+            )
             for name, records in self._facts.items()
             if isinstance(records, list) and records and isinstance(records[0], dict)
         ]

@@ -82,7 +82,10 @@ def batch_means(scenario, batches, size):
 
 @pytest.mark.parametrize("name", ONE_AGAINST_ONE)
 def test_every_tally_of_sampled_battles_agrees_with_the_exact_solution(name):
-    scenario, batches, size = ONE_AGAINST_ONE[name](), 400, 1000
+    assert_sampled_battles_agree_with_the_exact_solution(ONE_AGAINST_ONE[name]())
+
+
+def assert_sampled_battles_agree_with_the_exact_solution(scenario, batches=400, size=1000):
     exact, means = scenario.game_definition.solve(scenario.spec), batch_means(scenario, batches, size)
     error = np.hypot(means.std(axis=0, ddof=1) / np.sqrt(batches), 3 / (batches * size))  # the latter for rare events
     agrees = np.abs(means.mean(axis=0) - exact.flat) <= SIGMAS * error

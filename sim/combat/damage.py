@@ -8,13 +8,12 @@ from typing import TypeVar
 
 import numpy as np
 from cachetools import LRUCache, cached
-from numpy.typing import NDArray
 
-from sim.combat.shots import ONCE, Line, Roll, Shot, Volley
+from sim.combat.blows import Blow, Matrix
+from sim.combat.shots import Line, Roll, Shot, Volley
 from sim.dice import exact
 from sim.dice.exact import NO_CAP, Chances
 
-Matrix = NDArray[np.float64]
 State = TypeVar("State")
 
 _NEGLIGIBLE = 1e-20
@@ -117,11 +116,21 @@ def _weighted_sum(parts: Iterable[tuple[float, Matrix]]) -> Matrix:
     return functools.reduce(np.add, (chance * part for chance, part in parts))
 
 
-def _in_order(shot: Shot, models: int, cap: int) -> tuple[Chances, tuple[Line, ...]]:
-    """The times and the lines to deal. If all spill, their order does not matter, and only their total does."""
-    if len(shot.lines) > 1 and not shot.can_waste:
-        return _without_tails(_weapon_damage(shot, models, cap)), (Line(ONCE, (), True),)
-    return likely_times(shot, models), shot.lines
+def _in_order(shot: Shot, models: int, cap: int) -> tuple[Chances, Sequence[Blow]]:
+    """The times and the blows to deal. If a shot's lines all spill, only their total matters."""
+    if all(line.spill for line in shot.lines):
+        return exact.certainly(1), [_all_at_once(shot, models, cap)]
+    return likely_times(shot, models), list(map(_blow, shot.lines))
+
+
+@_cached
+def _all_at_once(shot: Shot, models: int, cap: int) -> Blow:
+    return Blow(_weapon_damage(shot, models, cap), True)
+
+
+@_cached
+def _blow(line: Line) -> Blow:
+    return Blow(damage_each_time(line), line.spill)
 
 
 @_cached
@@ -131,8 +140,8 @@ def wounds_removed(volley: Volley, models: int, wounds: int) -> tuple[Chances, .
         return (unsaved_damage(volley, models * wounds),)
     lost = np.eye(wounds, models * wounds + 1)  # by how hurt the first model was, the wounds gone in all
     for shot, carriers in volley:
-        times, lines = _in_order(shot, carriers, models * wounds)
-        dealers = [functools.partial(_spilled if line.spill else _on_one_model, line) for line in lines]
+        times, blows = _in_order(shot, carriers, models * wounds)
+        dealers = [blow.on_a_unit for blow in blows]
         lost = after_lines(lost, times, dealers, _weighted_sum)
     return tuple(exact.trimmed(lost[hurt, hurt:]) for hurt in range(wounds))
 
@@ -144,8 +153,8 @@ def mean_damage(volley: Volley, wounds: int) -> tuple[float, ...]:
         return (sum((models * _mean_of_a_model(shot) for shot, models in volley), 0.0),)
     state = np.eye(wounds, wounds + 1)  # by how hurt the first model was: how hurt it is, and last the mean removed
     for shot, carriers in volley:
-        times, lines = _in_order(shot, carriers, NO_CAP)
-        dealers = [functools.partial(_times_matrix, _endless_step(line, wounds)) for line in lines]
+        times, blows = _in_order(shot, carriers, NO_CAP)
+        dealers = [blow.on_an_endless_unit for blow in blows]
         state = after_lines(state, times, dealers, _weighted_sum)
     return tuple(np.maximum(state[:, wounds], 0.0).tolist())
 
@@ -155,45 +164,3 @@ def _mean_of_a_model(shot: Shot) -> float:
     if len(shot.lines) > 1:
         return exact.mean(_weapon_damage(shot, 1, NO_CAP))
     return exact.mean(successes(shot, 1)) * exact.mean(damage_each_time(shot.lines[0]))
-
-
-def _times_matrix(matrix: Matrix, state: Matrix) -> Matrix:
-    return state @ matrix
-
-
-@_cached
-def _endless_step(line: Line, wounds: int) -> Matrix:
-    """What a line, dealt once, does to the state of `mean_damage`."""
-    step, damage = np.zeros((wounds + 1, wounds + 1)), damage_each_time(line)
-    for hurt in range(wounds):
-        taken = damage if line.spill else exact.capped(damage, wounds - hurt)
-        step[hurt, :wounds] = np.bincount((hurt + np.arange(len(taken))) % wounds, taken, wounds)
-        step[hurt, wounds] = exact.mean(taken)
-    step[wounds, wounds] = 1.0
-    return step
-
-
-@_cached
-def _on_a_model(line: Line, wounds: int) -> Matrix:
-    """Entry [a, b] is the chance that a line, dealt once, takes a model from a wounds down to b."""
-    matrix = np.zeros((wounds, wounds + 1))
-    for hurt in range(wounds):
-        taken = exact.capped(damage_each_time(line), wounds - hurt)
-        matrix[hurt, hurt : hurt + len(taken)] = taken
-    return matrix
-
-
-def _on_one_model(line: Line, lost: Matrix) -> Matrix:
-    wounds = len(lost)
-    moved = (lost[:, :-1].reshape(-1, wounds) @ _on_a_model(line, wounds)).reshape(wounds, -1, wounds + 1)
-    after = np.empty_like(lost)
-    after[:, :-1], after[:, -1] = moved[:, :, :wounds].reshape(wounds, -1), lost[:, -1]
-    after[:, wounds::wounds] += moved[:, :, wounds]
-    return after
-
-
-def _spilled(line: Line, lost: Matrix) -> Matrix:
-    most = lost.shape[1] - 1
-    moved = exact.add_jointly(lost, exact.capped(damage_each_time(line), most)[None])
-    moved[:, most] = moved[:, most:].sum(axis=1)
-    return moved[:, : most + 1]

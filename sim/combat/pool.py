@@ -9,7 +9,16 @@ import numpy as np
 
 from sim.combat.count_table import MAX_STATES, CountTable, DieCounts, Outcomes, TooManyStatesError, totals_of
 from sim.combat.counted_die import VERDICTS, CountedDie, counted_die, not_rolled, score
-from sim.combat.procedure import MAX_DICE, Procedure, RuleError, amounts_of, results_of, value_at, whole_from_zero
+from sim.combat.procedure import (
+    MAX_DICE,
+    Procedure,
+    RuleError,
+    TooLargeError,
+    amounts_of,
+    results_of,
+    value_at,
+    whole_from_zero,
+)
 from sim.combat.program import Part
 from sim.combat.schema import Step
 from sim.combat.shots import Amounts, StepMeans
@@ -59,7 +68,7 @@ def pool_result(procedure: Procedure, steps: tuple[Part, ...], times: tuple[Part
         try:
             stage.run(keep)
         except TooManyStatesError:
-            raise RuleError(stage.path, TOO_MANY_STATES) from None
+            raise TooLargeError(stage.path, TOO_MANY_STATES) from None
     result = Outcomes(pool.table.rows(lines), pool.table.states.chances)
     return PoolResult(result, tuple(pool.means_of(step) for step, _ in rolls), pool.most_dice)
 

@@ -36,6 +36,10 @@ class RuleError(Exception):
         self.situation = ""
 
 
+class TooLargeError(RuleError):
+    """It takes a while to find, and is likely in every matchup, so checks stop at the first."""
+
+
 @dataclass(frozen=True, eq=False)
 class Procedure:
     """`procedure_of` gives one object for equal rules, so it is quick to compare."""

@@ -6,7 +6,7 @@ its pool and in sampling tables, only for the special rules that it has.
 
 import contextlib
 import functools
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
 from sim.combat.expressions import Expression, ExpressionError, compiled, dice_in, exact_number, is_true
@@ -27,15 +27,29 @@ def simplified(expression: Expression, bindings: Bindings) -> Expression:
     return _with_tree(expression, _fold(expression.tree, {name: exact_number(value) for name, value, _ in bindings}))
 
 
-def parts_without(expression: Expression, unknown: Collection[str]) -> Iterator[Expression]:
-    """The largest parts of an expression that read none of some names."""
-    waiting = [expression.tree]
-    while waiting:
-        node = waiting.pop()
-        if any(inner.kind == "name" and inner.detail in unknown for inner in node.walk()):
-            waiting += node.operands
-        else:
+def parts_that_read(expression: Expression, name: str, unknown: Collection[str]) -> Iterator[Expression]:
+    """Parts that read none of the `unknown` names, and hold all that the expression makes of a name.
+
+    They are its comparisons where that will do, since many expressions share those, and else as large as can be.
+    """
+    for part in _largest(expression.tree, lambda node: not _reads(node, unknown)):
+        inner = _largest(part, lambda node: node.kind in ("compare", "name"))
+        tests = [node for node in inner if _reads(node, [name])]
+        for node in tests if all(test.kind == "compare" for test in tests) else [part]:
             yield _with_tree(expression, node)
+
+
+def _largest(tree: Node, fits: Callable[[Node], bool]) -> Iterator[Node]:
+    waiting = [tree]
+    while waiting:
+        if fits(node := waiting.pop()):
+            yield node
+        else:
+            waiting += node.operands
+
+
+def _reads(tree: Node, names: Collection[str]) -> bool:
+    return any(node.kind == "name" and node.detail in names for node in tree.walk())
 
 
 def _with_tree(expression: Expression, tree: Node) -> Expression:

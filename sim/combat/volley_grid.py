@@ -3,20 +3,18 @@
 import functools
 import itertools
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sim.combat.damage import can_waste
-from sim.combat.expressions import Expression, ExpressionError
-from sim.combat.matchups import SITUATIONAL, BoundWeapon, Matchup, Situation, names_of
-from sim.combat.procedure import Procedure, RuleError, path_of
-from sim.combat.range_bands import MAX_BANDS, Bounds, band_ends
+from sim.combat.matchup_bands import ends_of_bands
+from sim.combat.matchups import Matchup, Situation
+from sim.combat.procedure import RuleError
+from sim.combat.range_bands import MAX_BANDS
 from sim.combat.shots import Volley
-from sim.combat.simplify import Bindings, parts_without
 from sim.combat.volleys import volley_in
 from sim.dice.tables import MAX_BYTES, table_bytes
-from sim.errors import KeyPath, brief
 
 MAX_SITUATIONS = 500_000
 TOO_LARGE = (
@@ -70,7 +68,7 @@ def volley_grid(matchup: Matchup, near: int, far: int, may_move: bool) -> Volley
     shape = len(moves), len(attackers), len(targets), hurts
     if math.prod(shape) > MAX_SITUATIONS:
         raise RuleError((), TOO_LARGE)
-    ends = sorted(_band_ends(matchup, near, far, moves, attackers, targets, range(len(targets) * hurts)))
+    ends = sorted(ends_of_bands(matchup, near, far, moves, attackers, targets, range(len(targets) * hurts)))
     if len(ends) > MAX_BANDS or len(ends) * math.prod(shape) > MAX_SITUATIONS:
         raise RuleError((), TOO_LARGE)
 
@@ -95,59 +93,3 @@ def volley_grid(matchup: Matchup, near: int, far: int, may_move: bool) -> Volley
         bands.append(band)
     most_bytes += 8 * (hurt_states // hurts) * sum(len(band.volleys) for band in bands)
     return VolleyGrid(matchup, shape, tuple(bands), hurt_states, most_bytes)
-
-
-def _band_ends(matchup: Matchup, near: int, far: int, *axes: Iterable[Any]) -> set[int]:
-    ends = {far}
-    for weapon in matchup.weapons:
-        low, high = max(near, weapon.near), min(far, weapon.far)
-        if not weapon.carriers or low > high:
-            continue
-        ends.update(end for end in (low - 1, high) if end >= near)
-        for path, expression, bounds, is_part in _expressions(matchup.procedure, weapon):
-            if "range" in expression.names and low < high:
-                fixed = tuple(fact for fact in weapon.bindings if fact[0] in expression.names)
-                varied = [
-                    [(name, value, type(value)) for value in axis]
-                    for name, axis in zip(SITUATIONAL[1:], axes, strict=True)
-                    if name in expression.names
-                ]
-                try:
-                    for bindings in itertools.product(*varied):
-                        ends |= _ends_of(expression, fixed + bindings, low, high, bounds, is_part)
-                except ExpressionError as error:
-                    refusal = RuleError(path, f"{brief(expression.source)} {error}")
-                    refusal.weapon = weapon.name
-                    raise refusal from None
-    return ends
-
-
-@functools.lru_cache(maxsize=16_384)
-def _ends_of(
-    expression: Expression, bindings: Bindings, near: int, far: int, bounds: Bounds, is_part: bool
-) -> set[int]:
-    return band_ends(expression, names_of(bindings), near, far, bounds, is_part)
-
-
-def _expressions(procedure: Procedure, weapon: BoundWeapon) -> Iterator[tuple[KeyPath, Expression, Bounds, bool]]:
-    """Those that can read the range. Where one also reads the dice, its parts that do not stand in for it."""
-    if "range" not in weapon.situational:
-        return
-    formulas: dict[KeyPath, Expression] = {
-        ("attacks",): weapon.attacks,
-        ("damage",): weapon.damage,
-        **procedure.formulas,
-    }
-    if weapon.program:
-        parts = (part for part in weapon.program.parts() if "range" in part.names)
-        formulas = {part.path_of(key): formula for part in parts for key, formula in part.formulas.items()}
-    beyond_the_die = {
-        path_of(step, step.threshold_key): (step.die.faces[0][0] - 1, step.die.faces[-1][0] + 1)
-        for step in procedure.steps
-        if step.has_threshold
-    }
-    for path, formula in formulas.items():
-        if "range" in formula.names and formula.names & procedure.pool_names:
-            yield from ((path, part, None, True) for part in parts_without(formula, procedure.pool_names))
-        else:
-            yield path, formula, beyond_the_die.get(path), False

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sim.combat.matchups import Situation, matchup_of
 from sim.combat.morale import flight_chances
 from sim.combat.name_checks import conditions_of, name_problems
-from sim.combat.procedure import RuleError
+from sim.combat.procedure import RuleError, TooLargeError
 from sim.combat.validation import as_problem, structure_errors
 from sim.combat.volley_grid import TOO_LARGE
 from sim.combat.volleys import volley_in
@@ -63,6 +63,8 @@ def _roll_errors(forces: Forces, grids: Grids) -> Iterator[tuple[RuleError, Prob
             grids[attacker, target] = forces.grid(attacker, target)
         except RuleError as error:
             yield error, as_problem(error, spec, attacker.type, target.type)
+            if isinstance(error, TooLargeError):
+                return
     if sum(grid.most_bytes for grid in set(grids.values())) > MAX_BYTES:
         yield RuleError((), TOO_LARGE), Problem(("sides",), TOO_LARGE)
 

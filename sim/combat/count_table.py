@@ -35,6 +35,10 @@ class Outcomes(NamedTuple):
         values, chances = zip(*pairs, strict=True)
         return cls(np.array(values, np.int64).T, np.array(chances))
 
+    @property
+    def size(self) -> int:
+        return self.values.size + self.chances.size
+
     def merged(self) -> "Outcomes":
         values, inverse = _distinct(self.values)
         return Outcomes(values, np.bincount(inverse, self.chances))
@@ -70,7 +74,7 @@ class CountTable(NamedTuple):
         kept = [name for name in self.names if name in keep]
         values, chances = self.rows(kept), self.states.chances
         if not added:
-            return CountTable(tuple(kept), Outcomes(values, chances).merged())
+            return self if len(kept) == len(self.names) else CountTable(tuple(kept), Outcomes(values, chances).merged())
         sizes = np.array([len(each.chances) for each in outcomes])
         repeats = sizes[groups.of_state]
         ends = repeats.cumsum()

@@ -37,9 +37,9 @@ def not_rolled(step: Step) -> CountedDie:
 
 
 @functools.lru_cache(maxsize=65_536)
-def counted_die(step: Step, part: Part, earlier: tuple[tuple[str, int], ...]) -> CountedDie:
+def counted_die(part: Part, earlier: tuple[tuple[str, int], ...]) -> CountedDie:
     """`earlier` holds the counts that the step reads."""
-    names = dict(earlier)
+    step, names = part.step, dict(earlier)
 
     def value(key: str, face: int | None = None) -> Any:
         return value_at(part.formulas[key], part.path_of(key), names if face is None else names | {FACE: face})

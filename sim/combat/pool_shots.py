@@ -11,7 +11,6 @@ from sim.combat.counted_die import counted_die
 from sim.combat.pool import pool_result
 from sim.combat.procedure import MAX_DAMAGE, MAX_DICE, RuleError, amounts_of
 from sim.combat.program import Part, Program, lines_of
-from sim.combat.schema import Step
 from sim.combat.shots import NEVER, NOT_ROLLED, ONCE, Amounts, Line, Pool, PoolMeans, Roll, Shot
 from sim.dice import exact
 
@@ -61,7 +60,7 @@ _TOO_MANY_LINES = (
 @functools.lru_cache(maxsize=16_384)
 def _shot(program: Program, attacks: Amounts, pools: Amounts, dice: Amounts) -> Shot:
     procedure = program.procedure
-    result = pool_result(procedure, program.steps, program.times, dice)
+    result = pool_result(program.steps, program.times, dice)
     values, chances = result.times
     lines: list[Line] = []
     rows: list[Counts] = []
@@ -69,7 +68,7 @@ def _shot(program: Program, attacks: Amounts, pools: Amounts, dice: Amounts) -> 
     for index, (given, each, times) in enumerate(zip(lines_of(procedure), program.each, values, strict=True)):
         if not times.any():
             continue
-        rolls = tuple(_damage_roll(step, part) for step, part in program.rolls() if step.per_damage)
+        rolls = tuple(_damage_roll(part) for part in program.steps if part.step.per_damage)
         line = Line(amounts_in(each, MAX_DAMAGE), rolls, procedure.spill if given.spill is None else given.spill)
         if not line.most:
             continue
@@ -97,7 +96,7 @@ def _shot(program: Program, attacks: Amounts, pools: Amounts, dice: Amounts) -> 
 
 
 @functools.lru_cache(maxsize=4096)
-def _damage_roll(step: Step, part: Part) -> Roll:
-    die = counted_die(step, part, ())
+def _damage_roll(part: Part) -> Roll:
+    die = counted_die(part, ())
     passed, _, failed = die.means
-    return NOT_ROLLED if not die.is_rolled else Roll(passed, failed) if step.save else Roll(failed, passed)
+    return NOT_ROLLED if not die.is_rolled else Roll(passed, failed) if part.step.save else Roll(failed, passed)

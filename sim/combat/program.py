@@ -6,7 +6,7 @@ Equal parts are one object, so that whatever is worked out from them is cached b
 import functools
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from sim.combat.expressions import Expression, parse
 from sim.combat.procedure import Procedure, path_of
@@ -27,6 +27,15 @@ class Part:
 
     path: KeyPath
     formulas: dict[str, Expression]
+    of_step: Step | None = None
+
+    @property
+    def step(self) -> Step:
+        return cast(Step, self.of_step)
+
+    @functools.cached_property
+    def read_by_the_die(self) -> frozenset[str]:
+        return frozenset(name for key, formula in self.formulas.items() if key != "dice" for name in formula.names)
 
     @functools.cached_property
     def names(self) -> frozenset[str]:
@@ -57,9 +66,6 @@ class Program(NamedTuple):
         yield self.attacks
         yield from (*self.steps, *self.times, *self.each)
 
-    def rolls(self) -> Iterator[tuple[Step, Part]]:
-        return zip(self.procedure.steps, self.steps, strict=True)
-
     def given(self, known: Known) -> "Program":
         steps, times, each = (tuple([part.given(known) for part in parts]) for parts in self[2:])
         return Program(self.procedure, self.attacks.given(known), steps, times, each)
@@ -79,7 +85,7 @@ def program_of(procedure: Procedure) -> Program:
     return Program(
         procedure,
         part(("rules",), "attacks", procedure.attacks, "attacks"),
-        tuple(Part(path_of(step), step.formulas()) for step in procedure.steps),
+        tuple(Part(path_of(step), step.formulas(), step) for step in procedure.steps),
         tuple(part(path, "times", line.times) for path, line in lines),
         tuple(part(path, "each", line.each, "damage") for path, line in lines),
     )
@@ -110,10 +116,10 @@ def _given(part: Part, bindings: Bindings) -> Part:
         if when.kind == "value" and when.detail == 0:  # it is not rolled, so its other keys are never read
             formulas = {key: formulas[key] for key in ("when", "dice") if key in formulas}
     items = ((key, given(formula, known) if formula.names else formula) for key, formula in formulas.items())
-    return _shared(part.path, tuple(items), tuple(formula.source for formula in formulas.values()))
+    return _shared(part.path, tuple(items), part.of_step, tuple(formula.source for formula in formulas.values()))
 
 
 @functools.lru_cache(maxsize=65_536)
-def _shared(path: KeyPath, formulas: tuple[tuple[str, Expression], ...], sources: tuple[Any, ...]) -> Part:
-    """`sources` are in the key because messages quote them."""
-    return Part(path, dict(formulas))
+def _shared(path: KeyPath, formulas: tuple[tuple[str, Expression], ...], step: Step | None, _: tuple[Any, ...]) -> Part:
+    """The expressions as written are in the key too, because messages quote them."""
+    return Part(path, dict(formulas), step)

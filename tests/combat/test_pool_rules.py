@@ -57,7 +57,7 @@ def mean_damage(units=UNITS, conditions=(), **rules):
         ({"damage": [{"times": "weapons.red"}], "pool": "unit"}, 'weapons.gun: has no value "red"'),
         ({"damage": [{"times": "weapons.name"}], "pool": "unit"}, "can add up only numbers"),
         ({"damage": [{"times": "attacker.damage_taken"}]}, "only as target.damage_taken"),
-        ({"pool": "model"}, '"weapon"'),
+        ({"pool": "model"}, "choose from attack, weapon, unit"),
         ({"attack": [HIT_ON_4 | {"critical": 6, "critical_extra": 1}, WOUND | {"dice": 1}]}, "would be ignored"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -146,16 +146,18 @@ def test_a_step_with_no_dice_evaluates_nothing():
     assert mean_damage(attack=[ALWAYS, WOUND | {"dice": "hit.failed", "at_least": "target.missing"}]) == 0
 
 
-def test_the_new_keys_can_be_set_and_varied():
-    scenario = custom(UNITS, attack=[ALWAYS, WOUND], turns=1)
+def test_the_new_keys_can_be_set():
+    scenario = custom({"a": unit(6, {}), "b": unit(20, {})}, attack=[ALWAYS, WOUND])
     changes = ["rules.attack.wound.score.six=face == 6", "rules.damage=[{times=wound.six}]", "rules.damage.1.each=3"]
-    assert sim.odds(
-        scenario, "a", "b", set=[*changes, "rules.attack.wound.dice=2 * hit.passed"]
-    ).mean_damage == pytest.approx(6)
-    swept = sim.sweep(
-        custom(UNITS | {"b": unit(1)}, attack=[HIT_ON_4], turns=1), vary=["rules.attack.hit.dice=0..2"], exact=True
-    )
-    assert [cell["score"] for cell in swept.to_dict()["cells"]] == pytest.approx([0.5, 1 - 0.5**7, 1 - 0.5**13])
+    found = sim.odds(scenario, "a", "b", set=[*changes, "rules.attack.wound.dice=2 * hit.passed"])
+    assert found.mean_damage == pytest.approx(6)
+
+
+def test_the_new_keys_can_be_varied():
+    """With one die for each attack only red is destroyed, and with two both are."""
+    scenario = custom({"a": unit(3, {}), "b": unit(3, {})}, turns=1)
+    swept = sim.sweep(scenario, ["rules.attack.hit.dice=0..2"], set={"units.b.wounds": 2}, trials=10, jobs=1)
+    assert [cell["score"] for cell in swept.to_dict()["cells"]] == [0.5, 0, 0.5]
 
 
 def test_the_workings_give_each_step_s_means():

@@ -11,9 +11,11 @@ import subprocess
 import sys
 import tempfile
 import time
+import warnings
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
 
 from yardstick import yardstick
@@ -23,6 +25,7 @@ from sim import games
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 FIREFIGHT = str(EXAMPLES / "firefight.toml")
+TEN_A_SIDE = str(Path(__file__).with_name("ten-a-side.toml"))
 SKILLS = ["units.musketeers.skill=1..10", "units.dragoons.skill=1..10"]
 ARMOURS = ["units.musketeers.armour=1..10", "units.dragoons.armour=1..10"]
 
@@ -125,7 +128,40 @@ def compiling() -> None:
             print(f"{game}: the first run takes {timed(partial(run, check=True))():.0f} s")
 
 
-SECTIONS = {section.__name__: section for section in (battles, cores, start, memory, sweep, scaling, compiling)}
+def dice() -> None:
+    """Exact dice under `warhammer-40k`, start-up aside. Each is timed in a new process, in which nothing is cached."""
+    for work, title in ((_sixty_dice, "the odds of 60 dice"), (_ten_a_side, "the tables of ten units a side")):
+        seconds, stick = best(partial(_in_a_new_process, work), lambda: yardstick(repeats=1), repeats=3)
+        print(f"{title}: {seconds / stick:,.0f} yardsticks ({seconds:.3f} s)")
+
+
+def _in_a_new_process(work: Callable[[], object]) -> float:
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(_after_start_up, work).result()
+
+
+def _after_start_up(work: Callable[[], object]) -> float:
+    warnings.simplefilter("ignore", sim.InputWarning)
+    sim.run(FIREFIGHT, trials=1)
+    sim.odds(FIREFIGHT, "dragoons", "musketeers")
+    return timed(work, time.process_time)()
+
+
+def _sixty_dice() -> None:
+    tags = "Sustained Hits D3, Lethal Hits, Devastating Wounds"
+    gun = {"range": 36, "attacks": 6, "bs": 3, "strength": 5, "ap": -1, "damage": "d3", "tags": tags}
+    shooters = {"points": 100, "models": 10, "toughness": 4, "save": 3, "weapons": {"gun": gun}}
+    units = {"a": shooters, "b": shooters | {"wounds": 3, "feel_no_pain": 5}}
+    sides = {"guard": {"army": {"a": 1}}, "horde": {"army": {"b": 1}}}
+    sim.odds(TEN_A_SIDE, "a", "b", set={"units": units, "sides": sides})
+
+
+def _ten_a_side() -> None:
+    scenario = sim.load(TEN_A_SIDE)
+    scenario.game_definition.prepare(scenario.spec)
+
+
+SECTIONS = {section.__name__: section for section in (battles, cores, start, memory, sweep, scaling, compiling, dice)}
 
 if __name__ == "__main__":
     for section in sys.argv[1:] or SECTIONS:

@@ -64,7 +64,7 @@ def unknown_count(procedure: Procedure, name: str) -> str | None:
             return f"the step {shown(owner)} {kind}has no count {shown(key)}; {hint(name, counts_of(step))}"
     if owner == TOTALS and procedure.pool != "unit":
         return f'{name} is a total over the unit, which needs rules.pool = "unit"; did you mean weapon.{key}?'
-    if owner == "weapon":
+    if owner == "weapon" and procedure.pool == "unit":
         return f'with rules.pool = "unit" the dice are of no one weapon; {TOTALS}.{key} is the total over all'
     return None
 

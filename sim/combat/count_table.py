@@ -2,8 +2,8 @@
 
 import math
 import threading
-from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from cachetools import LRUCache, cached
@@ -13,11 +13,16 @@ from sim.dice.exact import Chances
 
 MAX_STATES = 2_000_000
 _MAX_WORK = 5 * MAX_STATES
-_CACHED_STATES = 1_000_000
+_CACHED_NUMBERS = 8_000_000
 
 Counts = NDArray[np.int64]
 DieCounts = tuple[tuple[tuple[int, ...], float], ...]
 """What one die can add to some counts, with the chance of each."""
+
+
+def table_cache(size_of: Callable[[Any], int]) -> LRUCache[Any, Any]:
+    """Tables differ so much in size that a cache has to count their numbers."""
+    return LRUCache(_CACHED_NUMBERS, getsizeof=lambda table: 500 + size_of(table))
 
 
 class TooManyStatesError(Exception):
@@ -89,25 +94,25 @@ class CountTable(NamedTuple):
         return CountTable((*kept, *added), states if len(kept) == len(self.names) else states.merged())
 
 
-def _states_in(totals: dict[int, Outcomes]) -> int:
-    return sum(len(each.chances) for each in totals.values())
-
-
-@cached(LRUCache(_CACHED_STATES, getsizeof=lambda totals: 20 + _states_in(totals)), lock=threading.Lock())
-def totals_of(die: DieCounts, numbers: frozenset[int]) -> dict[int, Outcomes]:
+def totals_of(die: DieCounts, numbers: Collection[int]) -> dict[int, Outcomes]:
     """What each of some numbers of dice add up to."""
-    one, work = Outcomes.of(die).merged(), 0
-    total = Outcomes(np.zeros((len(one.values), 1), np.int64), np.ones(1))
-    totals = {0: total}
+    total = Outcomes(np.zeros((len(die[0][0]), 1), np.int64), np.ones(1))
+    totals, work = {0: total}, 0
     for number in range(1, max(numbers) + 1):
-        size = len(total.chances) * len(one.chances)
+        size = len(total.chances) * len(die)
         if size > MAX_STATES or (work := work + size) > _MAX_WORK:
             raise TooManyStatesError
-        values = (total.values[:, :, None] + one.values[:, None]).reshape(-1, size)
-        total = Outcomes(values, np.outer(total.chances, one.chances).ravel()).merged()
+        total = _total(die, number, total)
         if number in numbers:
             totals[number] = total
     return totals
+
+
+@cached(table_cache(lambda total: total.size), key=lambda die, number, _: (die, number), lock=threading.Lock())
+def _total(die: DieCounts, number: int, of_one_fewer: Outcomes) -> Outcomes:
+    one = Outcomes.of(die)
+    chances = np.outer(of_one_fewer.chances, one.chances).ravel()
+    return Outcomes((of_one_fewer.values[:, :, None] + one.values[:, None]).reshape(-1, len(chances)), chances).merged()
 
 
 def _distinct(values: Counts) -> tuple[Counts, NDArray[np.intp]]:

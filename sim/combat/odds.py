@@ -20,6 +20,7 @@ from sim.dice.exact import Chances
 from sim.engine.game import Attack, Odds
 from sim.errors import InputError
 
+_NOTHING = np.zeros(0)
 _ByRemoved = dict[int, Chances]
 """For each number of wounds removed, the chances of the damage so far."""
 
@@ -99,8 +100,11 @@ def _reach(attackers: list[_Attacker], volley: Volley) -> tuple[str, float | Non
 def _in_sequence(attackers: list[_Attacker], left: int, wounds: int) -> tuple[Chances, Chances]:
     """Damage and wounds removed, followed together, for attacks that depend on the losses to earlier ones."""
 
-    def gather(into: _ByRemoved, removed: int, weight: float, chances: Chances) -> None:
-        into[removed] = exact.mix((1.0, into.get(removed, np.zeros(1))), (weight, chances))
+    def gather(into: _ByRemoved, removed: int, weight: float, chances: Chances, more_damage: int = 0) -> None:
+        total, end = into.get(removed, _NOTHING), more_damage + len(chances)
+        if len(total) < end:
+            total = into[removed] = np.concatenate([total, np.zeros(end - len(total))])
+        total[more_damage:end] += weight * chances
 
     def mixed(parts: Iterable[tuple[float, _ByRemoved]]) -> _ByRemoved:
         total: _ByRemoved = {}
@@ -113,9 +117,9 @@ def _in_sequence(attackers: list[_Attacker], left: int, wounds: int) -> tuple[Ch
         after: _ByRemoved = {}
         for removed, chances in state.items():
             room = left - removed if line.spill else min(left - removed, (left - removed - 1) % wounds + 1)
-            for amount, share in enumerate(damage.damage_each_time(line)):
+            for amount, share in enumerate(damage.damage_each_time(line).tolist()):
                 if share:
-                    gather(after, removed + min(amount, room), share, np.pad(chances, (amount, 0)))
+                    gather(after, removed + min(amount, room), share, chances, amount)
         return after
 
     def after_volley(volley: Volley, state: _ByRemoved) -> _ByRemoved:

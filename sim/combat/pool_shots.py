@@ -2,7 +2,6 @@
 
 import functools
 import math
-from collections.abc import Sequence
 
 import numpy as np
 
@@ -30,7 +29,8 @@ def shot_of_a_model(program: Program) -> Shot:
     return _shot(program, attacks, attacks, ONCE) if attacks[-1][0] else NO_ATTACKS
 
 
-def shot_of_a_pool(program: Program, attacks: Sequence[tuple[Amounts, int]]) -> Shot:
+@functools.lru_cache(maxsize=16_384)
+def shot_of_a_pool(program: Program, attacks: tuple[tuple[Amounts, int], ...]) -> Shot:
     """All the attacks of some weapons, each with its carriers, are one pool."""
     check_dice(sum(amounts[-1][0] * carriers for amounts, carriers in attacks))
     total = functools.reduce(exact.add, (exact.repeat(exact.from_pairs(each), carriers) for each, carriers in attacks))

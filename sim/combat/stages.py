@@ -8,9 +8,17 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from cachetools import LRUCache, cached
+from cachetools import cached
 
-from sim.combat.count_table import MAX_STATES, CountTable, DieCounts, Outcomes, TooManyStatesError, totals_of
+from sim.combat.count_table import (
+    MAX_STATES,
+    CountTable,
+    DieCounts,
+    Outcomes,
+    TooManyStatesError,
+    table_cache,
+    totals_of,
+)
 from sim.combat.counted_die import VERDICTS, CountedDie, counted_die, not_rolled, score
 from sim.combat.expressions import Expression
 from sim.combat.procedure import MAX_DICE, RuleError, amounts_of, results_of, value_at
@@ -20,7 +28,6 @@ from sim.errors import KeyPath
 
 MAX_EVALUATIONS = 100_000
 ATTACKS = "the pool's attacks"
-_CACHED_NUMBERS = 8_000_000
 
 Flow = tuple[tuple[str, int], ...]
 """The dice that come to a step by default: so many for each of some counts."""
@@ -136,7 +143,7 @@ def start(attacks: Amounts) -> Progress:
     return Progress(CountTable((ATTACKS,), _outcomes(attacks)), {}, attacks[-1][0])
 
 
-@cached(LRUCache(_CACHED_NUMBERS, getsizeof=lambda done: 500 + done.table.states.size), lock=threading.Lock())
+@cached(table_cache(lambda done: done.table.states.size), lock=threading.Lock())
 def after(progress: Progress, stage: Stage, keep: frozenset[str]) -> Progress:
     """Only the counts in `keep` stay. Pools that begin alike, as a unit's do against any target, share that work."""
     return stage.run(progress.table, keep)
@@ -151,7 +158,7 @@ def _with_count(
     for counts, chance in zip(groups.values, groups.chances, strict=True):
         found.append(amounts := values(counts))
         mean += chance * sum(value * share for value, share in amounts)
-        if (states := states + len(amounts)) > MAX_STATES:
+        if (states := states + len(amounts)) > MAX_EVALUATIONS:
             raise TooManyStatesError
     table = table.joined(groups, [stage.gives] * (stage.gives in keep), list(map(_outcomes, found)), keep)
     return table, mean, max(amounts[-1][0] for amounts in found)
@@ -164,7 +171,7 @@ def _totals(dice: list[DieCounts], numbers: list[int]) -> list[Outcomes]:
         needed[die].add(number)
     totals, states = {}, 0
     for die, its_numbers in needed.items():
-        totals[die] = totals_of(die, frozenset(its_numbers))
+        totals[die] = totals_of(die, its_numbers)
         if (states := states + sum(len(each.chances) for each in totals[die].values())) > MAX_STATES:
             raise TooManyStatesError
     return [totals[die][number] for die, number in zip(dice, numbers, strict=True)]
@@ -178,4 +185,7 @@ def _outcomes(amounts: Amounts) -> Outcomes:
 
 @functools.lru_cache(maxsize=4096)
 def _only(outcomes: DieCounts, kept: tuple[int, ...]) -> DieCounts:
-    return tuple((tuple(counts[index] for index in kept), chance) for counts, chance in outcomes)
+    chances: dict[tuple[int, ...], float] = defaultdict(float)
+    for counts, chance in outcomes:
+        chances[tuple(counts[index] for index in kept)] += chance
+    return tuple(chances.items())

@@ -95,8 +95,7 @@ def _given(program: Program, bindings: Bindings) -> Program:
 
 def _shot_of_weapons(weapons: Sequence[BoundWeapon], situation: Situation) -> Shot:
     programs = [_program_in(weapon, situation) for weapon in weapons]
-    read = {name for part in programs[0].parts() for name in part.names}
-    totals: dict[str, Any] = dict.fromkeys(sorted(read & programs[0].procedure.totals), 0)
+    totals: dict[str, Any] = dict.fromkeys(_totals_read(programs[0]), 0)
     attacks = []
     for weapon, program in zip(weapons, programs, strict=True):
         models = min(weapon.carriers, situation.attackers)
@@ -111,7 +110,12 @@ def _shot_of_weapons(weapons: Sequence[BoundWeapon], situation: Situation) -> Sh
             error.weapon = weapon.name
             raise
     program = _given(programs[0], tuple((name, total, type(total)) for name, total in totals.items()))
-    return shot_of_a_pool(program, attacks)
+    return shot_of_a_pool(program, tuple(attacks))
+
+
+@functools.lru_cache(maxsize=16_384)
+def _totals_read(program: Program) -> list[str]:
+    return sorted({name for part in program.parts() for name in part.names & program.procedure.totals})
 
 
 def _share(weapon: BoundWeapon, program: Program, name: str) -> Any:

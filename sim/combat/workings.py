@@ -55,9 +55,10 @@ def _step_in_words(step: Step, means: StepMeans, pools: float) -> str:
     scores = ", ".join(f"{name} {mean[name]}" for name in step.score if means.counts[name])
     if not step.die.faces:
         return scores
+    dice = "1 die" if mean["dice"] == "1" else f"{mean['dice']} dice"
     if not means.is_rolled:
-        return f"not rolled, so {mean['dice']} dice go on" if means.counts["dice"] and step.dice else ""
-    roll, results = f"{mean['dice']} dice of {step.die}", []
+        return f"not rolled, which lets {dice} through" if means.counts["dice"] and step.dice else ""
+    roll, results = f"{dice} of {step.die}", []
     if means.needs:
         low, high = min(means.needs), max(means.needs)
         roll += (

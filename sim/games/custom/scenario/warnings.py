@@ -54,7 +54,7 @@ def _unable_to_attack(forces: Forces, grids: Grids) -> dict[str, list[str]]:
     unable, bases = defaultdict(list), {unit.base for unit in spec.units.values()} - {k.type for k in forces.kinds}
     for name, unit in spec.units.items():
         carried = [weapon for weapon in unit.weapons.values() if weapon.count != 0]
-        if all(weapon.attacks.text == "0" for weapon in carried):
+        if all(weapon.attacks.text == "0" and not spec.rules.attacks for weapon in carried):
             if name not in bases:
                 unable["no attacks" if carried else "no weapon"].append(name)
         elif name in obstacles:

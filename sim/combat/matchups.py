@@ -41,6 +41,11 @@ class BoundWeapon(NamedTuple):
     bindings: Bindings
     situational: frozenset[str]
     program: Program | None = None
+    lost_before: int = 0
+
+    def carried_by(self, attackers: int) -> int:
+        """How many of the models that are left carry it."""
+        return max(min(self.carriers, attackers - self.lost_before), 0)
 
 
 class Matchup(NamedTuple):
@@ -92,7 +97,7 @@ def matchup_of(spec: Spec, procedure: Procedure, attacker: str, target: str, con
         reach = ticks(weapon.min_range), ticks(weapon.range)
         bound = BoundWeapon(
             name, weapon.group, carriers, *reach, weapon.attacks, weapon.damage, tuple(bindings), situational
-        )
+        )._replace(lost_before=weapon.lost_before)
         weapons.append(_with_program(bound, procedure) if procedure.dice_interact else bound)
     return Matchup(procedure, tuple(weapons), ours.models, theirs.models, theirs.wounds)
 

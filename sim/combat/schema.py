@@ -208,6 +208,9 @@ class Weapon(Model):
     range: Length | None = Field(default=None, description="How far it reaches; 0 is melee, and none is unlimited")
     min_range: Length = Field(default=0, description="It cannot be used closer than this")
     count: int | None = Field(default=None, ge=0, le=MAX_MODELS, description="How many models carry it; by default all")
+    lost_before: int = Field(
+        default=0, ge=0, le=MAX_MODELS, exclude_if=_unset, description="How many models outlast those that carry it"
+    )
     group: str | int | None = Field(default=None, description="Only the best weapon of a group is used")
     notes: str | None = Field(default=None, description="Free text, which is ignored")
 

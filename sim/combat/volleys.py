@@ -32,7 +32,8 @@ def volley_in(matchup: Matchup, situation: Situation) -> Volley:
 
 def weapons_used(matchup: Matchup, situation: Situation) -> list[WeaponUse]:
     """The weapons that are in range and the best of their groups."""
-    ready = [weapon for weapon in matchup.weapons if weapon.carriers and weapon.near <= situation.range <= weapon.far]
+    in_range = (weapon for weapon in matchup.weapons if weapon.near <= situation.range <= weapon.far)
+    ready = [weapon for weapon in in_range if weapon.carried_by(situation.attackers)]
 
     def use_of(*weapons: BoundWeapon) -> WeaponUse:
         return _use_of(matchup.procedure, weapons, situation)
@@ -60,7 +61,7 @@ def _score(shot: Shot, models: int, targets: int, wounds: int) -> list[float]:
 
 def _use_of(procedure: Procedure, weapons: Sequence[BoundWeapon], situation: Situation) -> WeaponUse:
     """Of one weapon, or of all that make a unit's pool."""
-    weapon, models = weapons[0], min(weapons[0].carriers, situation.attackers)
+    weapon, models = weapons[0], weapons[0].carried_by(situation.attackers)
     try:
         if weapon.program is None:
             bindings = weapon.bindings + situation_bindings(weapon.situational, situation)
@@ -98,7 +99,7 @@ def _shot_of_weapons(weapons: Sequence[BoundWeapon], situation: Situation) -> Sh
     totals: dict[str, Any] = dict.fromkeys(_totals_read(programs[0]), 0)
     attacks = []
     for weapon, program in zip(weapons, programs, strict=True):
-        models = min(weapon.carriers, situation.attackers)
+        models = weapon.carried_by(situation.attackers)
         try:
             attacks.append((amounts_in(program.attacks, MAX_DICE), models))
             for name in totals if attacks[-1][0][-1][0] else ():  # a weapon with no attacks adds nothing

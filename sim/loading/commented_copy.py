@@ -12,7 +12,7 @@ from sim.errors import InputError, KeyPath, dotted, shown
 from sim.loading.error_messages import NO_WEIGHTS
 from sim.loading.files import Source, locate, named_file, read_bytes, read_scenario, read_text, relative_path
 from sim.loading.includes import INCLUDE, names_in
-from sim.loading.key_paths import value_at
+from sim.loading.key_paths import children, value_at
 from sim.loading.rosters.files import PREFER_ROSTER
 from sim.loading.scenario import Scenario
 from sim.loading.settings import Setting, general_settings
@@ -102,6 +102,9 @@ def _with_file_keys(text: str, scenario: Scenario, source: Source, folder: Path)
         owner[key] = relative_path(scenario.roster.origin.source.file, folder)
     elif not scenario.roster and "units" in document and PREFER_ROSTER not in document:
         document[PREFER_ROSTER] = tomlkit.item(True).comment("if you add a roster, its cells override the units below")
+    weapons = scenario.roster and scenario.roster.origin.weapons
+    if weapons and "weapons" in children(document.unwrap().get("roster")):
+        document["roster"]["weapons"] = relative_path(weapons.file, folder)
     return tomlkit.dumps(document)
 
 

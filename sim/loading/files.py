@@ -81,7 +81,7 @@ def locate(scenario: str | os.PathLike[str]) -> Source:
 def read_scenario(source: Source) -> tuple[Data, list[Problem]]:
     """By its suffix a file is TOML, or of a kind that some game reads."""
     suffix = source.file.suffix.lower()
-    if suffix in (".csv", ".xlsx"):
+    if suffix in (".csv", ".xlsx", ".ods", ".xls"):
         remedy = f"name it in a scenario file, as roster = {shown(source.file.name)}"
         raise InputError(f"{source.label}: a spreadsheet holds only units; {remedy}")
     if suffix != ".toml":

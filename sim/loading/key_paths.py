@@ -52,12 +52,12 @@ def is_army(path: KeyPath) -> bool:
 
 
 class Replacement(dict[str, Any]):
-    """A table given by `--set`. It takes the place of the one that a variant would inherit."""
+    """A table given by `--set` or a roster. It takes the place of the one that a variant would inherit."""
 
 
 def merged(under: Data, over: Data) -> Data:
     """Tables are merged key by key, at every depth."""
-    result = under | over
+    result = Replacement(under | over) if isinstance(under, Replacement) else under | over
     for key in under.keys() & over.keys():
         if isinstance(under[key], dict) and type(over[key]) is dict:
             result[key] = merged(under[key], over[key])

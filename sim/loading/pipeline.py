@@ -4,6 +4,7 @@
 """
 
 import contextlib
+import functools
 import gc
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -21,7 +22,7 @@ from sim.loading.includes import INCLUDE, Layers, read_includes
 from sim.loading.key_paths import is_collection, is_within, merged, table, type_at, without
 from sim.loading.overrides import PathError, apply, with_own_spellings
 from sim.loading.rosters.empty_cells import default_warnings
-from sim.loading.rosters.files import ROSTER_KEYS, find_roster
+from sim.loading.rosters.files import ROSTER_KEYS, RosterFile, either_reading, find_roster
 from sim.loading.rosters.reading import read_roster
 from sim.loading.rosters.roster import Roster, error_with_causes
 from sim.loading.rosters.variants import variant_warnings
@@ -68,23 +69,27 @@ def load_file(source: Source, overrides: Sequence[Override], folder: Path) -> tu
     # Include
     included = read_includes(source, data, overrides)
     game, data, overrides = included.game, with_own_keys(included.data), included.overrides
-    if included.has_include and isinstance(data.get("roster"), dict):
-        data["roster"] = {key: value for key, value in data["roster"].items() if key != "columns"} or None
-
-    # The defaults that the file builds on
-    defaults = game.defaults()
 
     # Roster
-    roster_file, roster = find_roster(source, data, overrides), None
+    roster_file = find_roster(source, data, overrides, included.has_include)
     data = {key: value for key, value in data.items() if key not in ROSTER_KEYS}
     overrides = [override for override in overrides if override[0][0] not in ROSTER_KEYS]
+    finish = functools.partial(_with_roster, Loaded(source.label, game, data, None, included.layers), overrides, folder)
+    loaded, spec, found = either_reading(roster_file, finish)
+    return loaded, spec, warnings + found
+
+
+def _with_roster(
+    loaded: Loaded, overrides: Sequence[Override], folder: Path, roster_file: RosterFile | None
+) -> tuple[Loaded, Spec, list[str]]:
+    defaults, data, roster = loaded.game.defaults(), loaded.data, None
     if roster_file:
-        roster = read_roster(roster_file, game, data)
+        roster = read_roster(roster_file, loaded.game, data)
         defaults, data = merged(defaults, {"units": roster.units}), roster.scenario
 
     # Override, expand and validate
-    loaded = Loaded(source.label, game, merged(defaults, data), roster, included.layers)
-    warnings += _messages(loaded, list(hidden_keywords(loaded.data)), (), "")
+    loaded = loaded._replace(data=merged(defaults, data), roster=roster)
+    warnings = _messages(loaded, list(hidden_keywords(loaded.data)), (), "")
     loaded, spec, found = apply_overrides(loaded, overrides, "--set", folder=folder)
     if roster:
         expanded = expand(loaded.data)[0]

@@ -7,6 +7,7 @@ import itertools
 import os
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,39 +18,51 @@ from sim.loading.key_paths import table
 from sim.loading.rosters.cell_values import is_number
 from sim.loading.rosters.columns import NEW_POINTS
 from sim.loading.rosters.export import rows_of
-from sim.loading.rosters.files import read_sheet
 from sim.loading.rosters.name_matching import plain_name
+from sim.loading.rosters.ods_reader import open_document
 from sim.loading.rosters.roster import Roster
-from sim.loading.rosters.sheets import MAX_BYTES, Sheet, Unreadable
+from sim.loading.rosters.sheets import MAX_BYTES, Position, Sheet, Unreadable, find_header, is_blank
+from sim.loading.rosters.workbooks import read_workbook
 from sim.loading.rosters.xlsx_reader import open_workbook
 from sim.loading.scenario import Scenario
 from sim.loading.set_syntax import int_if_whole
 from sim.report.table_files import escape_formula
+from sim.words import listed
+
+Changes = dict[str | None, dict[tuple[int, int], Any]]
+"""New values, by tab, and by row and column."""
 
 SUFFIXES = (".csv", ".xlsx")
+_WIDEST_COLUMN = 80
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")  # which a workbook cannot hold
 
 
 def starter(scenario: Scenario, suffix: str) -> bytes:
-    return _file_of(rows_of(scenario), suffix)
+    return file_of(rows_of(scenario), suffix)
+
+
+def file_of(rows: Sequence[Sequence[Any]], suffix: str) -> bytes:
+    """A header and its rows as a .csv or .xlsx file."""
+    return _csv_file(rows) if suffix == ".csv" else _xlsx_file([Sheet(rows, header=0)])
 
 
 def place_for_new_points(file: str | os.PathLike[str], scenario: Scenario) -> Path:
     """Checked before any battle is played. Only a sheet that an earlier study wrote is ever replaced."""
-    if not isinstance(file, str | os.PathLike) or Path(file).suffix.lower() not in SUFFIXES:
-        raise InputError(f"--write: found {brief(str(file))}, but the roster's name must end in .csv or .xlsx")
+    roster, suffixes = scenario.roster, _suffixes(scenario.roster)
+    if not isinstance(file, str | os.PathLike) or Path(file).suffix.lower() not in suffixes:
+        wanted = f"the roster's name must end in {listed(suffixes, 'or')}"
+        reason = ", since it has several tabs" * (".csv" not in suffixes)
+        if roster and roster.workbook.format == ".xls":
+            reason += "; the old .xls format cannot be written, but an .xlsx file gets the values of every tab"
+        raise InputError(f"--write: found {brief(str(file))}, but {wanted}{reason}")
     path = user_path(file)
     if is_blocked(path.parent):
         raise InputError(f"--write: a file is in the way of {file}; choose another name")
     if path.exists():
-        if scenario.roster and path.samefile(scenario.roster.origin.source.file):
+        if roster and any(path.samefile(own.file) for own in (roster.origin.source, roster.origin.weapons) if own):
             reason = "is the scenario's own roster, which is never changed"
             raise InputError(f"--write: {file} {reason}; choose another name")
-        try:
-            is_ours = _column_of_new_points(read_sheet(Source(os.fspath(file), path))) is not None
-        except InputError:
-            is_ours = False
-        if not is_ours:
+        if not _has_new_points(Source(os.fspath(file), path)):
             raise InputError(f"--write: {file} already exists, and has no column of new points; choose another name")
     return path
 
@@ -59,76 +72,133 @@ def write_new_points(path: Path, scenario: Scenario, points: Mapping[str, float]
     prices = {name: int_if_whole(value) for name, value in points.items()}
     if roster is None:
         header, *rows = rows_of(scenario)
-        at = header.index("points") + 1
+        at = [str(heading).casefold() for heading in header].index("points") + 1
         added = [[*row[:at], prices.get(str(row[0])), *row[at:]] for row in rows]
-        content = _file_of([[*header[:at], NEW_POINTS, *header[at:]], *added], suffix)
-    elif roster.sheet.tab is not None and suffix == ".xlsx":
-        content = _into_workbook(roster, _changes(roster, prices))
+        content = file_of([[*header[:at], NEW_POINTS, *header[at:]], *added], suffix)
     else:
-        content = _file_of(_changed_rows(roster.sheet, _changes(roster, prices)), suffix, roster.sheet.separator or ",")
-        if (guessed := roster.sheet.guessed_encoding) and suffix == ".csv":  # right or wrong, it restores the bytes
-            content = content.decode("utf-8-sig").encode(guessed, "backslashreplace")
+        listed_points = {name: unit.points for name, unit in scenario.spec.units.items() if unit.points is not None}
+        content = _with_changes(roster, _changes(roster, prices, listed_points), suffix)
     path.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(path, content)
 
 
-def _column_of_new_points(sheet: Sheet) -> int | None:
-    return next((at for at, cell in enumerate(sheet.rows[sheet.header]) if plain_name(str(cell)) == NEW_POINTS), None)
+def _suffixes(roster: Roster | None) -> list[str]:
+    if roster is None:
+        return list(SUFFIXES)
+    has_tabs = sum(sheet.tab is not None for sheet in roster.sheets) > 1
+    return [".csv"] * (not has_tabs) + [".xlsx"] + [".ods"] * (roster.workbook.format == ".ods")
 
 
-def _changes(roster: Roster, points: Mapping[str, float]) -> dict[tuple[int, int], Any]:
-    """By row and column. Units that are not in the sheet get rows at its end.
+def _has_new_points(source: Source) -> bool:
+    try:
+        sheets = read_workbook(source, names=[NEW_POINTS]).sheets
+    except InputError:
+        return False
+    return any(find_header(sheet.rows, [NEW_POINTS]) is not None for sheet in sheets)
+
+
+def _changes(roster: Roster, points: Mapping[str, float], listed_points: Mapping[str, float]) -> Changes:
+    """An upgrade gets the difference from its base. Units that are not in the roster get rows at its first tab's end.
 
     Such a row is a comment if its empty cells would otherwise take the place of the unit's values under `[units]`.
     """
-    sheet = roster.sheet
-    column = _column_of_new_points(sheet)
-    column = max(map(len, sheet.rows)) if column is None else column
-    changes: dict[tuple[int, int], Any] = {(row, column): points.get(name) for name, row in roster.rows.items()}
+    values: dict[Position, Any] = {at: points.get(name) for name, at in roster.rows.items()}
+    for name, base in roster.upgrades.items():
+        its = points.get(base, listed_points.get(base))
+        is_known = name in points and its is not None
+        values[roster.rows[name]] = int_if_whole(round(points[name] - (its or 0), 9)) if is_known else None
+    first = next(iter(roster.rows.values()))
+    sheet, changes = roster.sheet_of(first), Changes()
     written = table(roster.scenario, "units") if roster.origin.is_preferred else {}
-    labels = {cell: row for row, cells in enumerate(sheet.rows) for cell in cells[roster.name_column :][:1]}
+    labels = {cell: row for row, cells in enumerate(sheet.rows) for cell in cells[first.column :][:1]}
     new_rows = itertools.count(len(sheet.rows))
     for name in (name for name in points if name not in roster.rows):
         label = f"# {name}" if name in written else name
-        row = labels[label] if label != name and label in labels else next(new_rows)
-        changes |= {(row, roster.name_column): label, (row, column): points[name]}
-    return changes | {(sheet.header, column): NEW_POINTS}
+        at = first._replace(row=labels[label] if label != name and label in labels else next(new_rows))
+        values[at], changes.setdefault(sheet.tab, {})[at.row, at.column] = points[name], label
+    columns = {each.label: _column_of_new_points(each) for each in roster.sheets}
+    for at, value in values.items():
+        sheet, column = roster.sheet_of(at), columns[at.tab]
+        changes.setdefault(sheet.tab, {}).update({(at.row, column): value, (sheet.header, column): NEW_POINTS})
+    return changes
 
 
-def _changed_rows(sheet: Sheet, changes: Mapping[tuple[int, int], Any]) -> list[list[Any]]:
-    cells = {(r, c): cell for r, row in enumerate(sheet.rows) for c, cell in enumerate(row)} | dict(changes)
-    height, width = (max(place[axis] for place in cells) + 1 for axis in range(2))
+def _column_of_new_points(sheet: Sheet) -> int:
+    found = (at for at, cell in enumerate(sheet.rows[sheet.header]) if plain_name(str(cell)) == NEW_POINTS)
+    return next(found, max(map(len, sheet.rows)))
+
+
+def _with_changes(roster: Roster, changes: Changes, suffix: str) -> bytes:
+    """A workbook in its own format keeps its formatting. In another it keeps the values of its tabs."""
+    sheet = roster.sheet
+    if suffix == roster.workbook.format != ".csv":
+        content = read_bytes(roster.origin.source, MAX_BYTES)
+        return (_into_xlsx if suffix == ".xlsx" else _into_ods)(content, changes, roster.sheets)
+    if suffix == ".xlsx":
+        read = {each.tab: each for each in reversed(roster.sheets)}
+        return _xlsx_file([_changed(read.get(each.tab, each), changes) for each in roster.workbook.sheets])
+    content = _csv_file(_changed(sheet, changes).rows, sheet.separator or ",")
+    if sheet.guessed_encoding:  # right or wrong, it restores the bytes
+        return content.decode("utf-8-sig").encode(sheet.guessed_encoding, "backslashreplace")
+    return content
+
+
+def _changed(sheet: Sheet, changes: Changes) -> Sheet:
+    cells = {(y, x): cell for y, row in enumerate(sheet.rows) for x, cell in enumerate(row)}
+    cells |= changes.get(sheet.tab, {})
+    height, width = (max((place[axis] + 1 for place in cells), default=0) for axis in range(2))
     rows = ([cells.get((row, column)) for column in range(width)] for row in range(height))
-    return [[None if isinstance(cell, Unreadable) else cell for cell in row] for row in rows]
+    return replace(sheet, rows=[[cell.value if isinstance(cell, Unreadable) else cell for cell in row] for row in rows])
 
 
-def _into_workbook(roster: Roster, changes: Mapping[tuple[int, int], Any]) -> bytes:
+def _into_xlsx(content: bytes, changes: Changes, sheets: Sequence[Sheet]) -> bytes:
     """Formulas are replaced by their values, which would otherwise be missing until a spreadsheet recalculated."""
-    book = open_workbook(read_bytes(roster.origin.source, MAX_BYTES)).book
-    tab, header = book[roster.sheet.tab], roster.sheet.header
-    for (row, column), value in changes.items():
-        cell = _set(tab, row, column, value)
-        if row == header:
-            heading = tab.cell(header + 1, roster.name_column + 1)
-            for style in ("font", "fill", "border", "alignment", "protection"):
-                setattr(cell, style, copy.copy(getattr(heading, style)))
+    book = open_workbook(content).book
+    for sheet in sheets:
+        for (row, column), value in changes.get(sheet.tab, {}).items():
+            cell = _set(book[sheet.tab], row, column, value)
+            if row == sheet.header:
+                heading = book[sheet.tab].cell(row + 1, _first_heading(sheet) + 1)
+                for style in ("font", "fill", "border", "alignment", "protection"):
+                    setattr(cell, style, copy.copy(getattr(heading, style)))
     return _saved(book)
 
 
-def _file_of(rows: Sequence[Sequence[Any]], suffix: str, separator: str = ",") -> bytes:
-    if suffix == ".csv":
-        stream = io.StringIO()
-        csv.writer(stream, delimiter=separator).writerows([_as_text(cell, separator) for cell in row] for row in rows)
-        return stream.getvalue().encode("utf-8-sig")
+def _into_ods(content: bytes, changes: Changes, sheets: Sequence[Sheet]) -> bytes:
+    document = open_document(content)
+    tabs = {tab.name: tab for tab in document.body.tables}
+    for sheet in sheets:
+        for (row, column), value in changes.get(sheet.tab, {}).items():
+            tab = tabs[sheet.tab]
+            like = tab.get_cell((_first_heading(sheet) if row == sheet.header else column, row))
+            tab.set_value((column, row), value, style=like.style)
+    document.save(stream := io.BytesIO())
+    return stream.getvalue()
+
+
+def _first_heading(sheet: Sheet) -> int:
+    return next(at for at, cell in enumerate(sheet.rows[sheet.header]) if not is_blank(cell))
+
+
+def _csv_file(rows: Sequence[Sequence[Any]], separator: str = ",") -> bytes:
+    stream = io.StringIO()
+    csv.writer(stream, delimiter=separator).writerows([_as_text(cell, separator) for cell in row] for row in rows)
+    return stream.getvalue().encode("utf-8-sig")
+
+
+def _xlsx_file(sheets: Sequence[Sheet]) -> bytes:
     import openpyxl
 
     book = openpyxl.Workbook()
-    tab = book.worksheets[0]
-    tab.title, tab.freeze_panes = "units", "B2"
-    for number, row in enumerate(rows):
-        for column, value in enumerate(row):
-            size = tab.column_dimensions[_set(tab, number, column, value).column_letter]
-            size.width = max(size.width if number else 0, min(len(str(value)) + 2, 40))
+    book.remove(book.worksheets[0])
+    for sheet in sheets:
+        tab = book.create_sheet(re.sub(r"[\\*?:/\[\]]", " ", sheet.tab or "units")[:31])
+        tab.sheet_state = "hidden" if sheet.is_hidden else "visible"
+        tab.freeze_panes = f"B{sheet.header + 2}" if sheet.header >= 0 else None
+        for number, row in enumerate(sheet.rows):
+            for column, value in enumerate(row):
+                size = tab.column_dimensions[_set(tab, number, column, value).column_letter]
+                size.width = max(size.width if number else 0, min(len(str(value)) + 2, _WIDEST_COLUMN))
     return _saved(book)
 
 

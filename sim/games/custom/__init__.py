@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from sim.combat import roster
 from sim.combat.name_checks import CHARGED, conditions_of
 from sim.combat.stat_cards import stat_cards
 from sim.engine.standard_layout import StandardLayoutGame
 from sim.games.custom import exact
-from sim.games.custom.scenario import roster
 from sim.games.custom.scenario.schema import Spec
 from sim.games.custom.view import summary
 

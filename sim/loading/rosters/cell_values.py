@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal, get_args, get_origin
 
 from sim.errors import InputError, brief
@@ -30,6 +30,21 @@ _IN_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([.,' \u2019])[0-9]{3}(?:\1[0-9]{3})
 
 class CellError(Exception):
     """A cell that cannot be read, or could be read in two ways."""
+
+
+class Reading:
+    """A context that hands the message of a `CellError` to `report`, and carries on after its block."""
+
+    def __init__(self, report: Callable[[str], object]) -> None:
+        self._report = report
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
+        if isinstance(error, CellError):
+            self._report(str(error))
+        return isinstance(error, CellError)
 
 
 class SpanError(CellError):

@@ -4,11 +4,11 @@ import codecs
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from sim.errors import InputError, brief, shown
 from sim.loading.files import UNICODE, detect_encoding
-from sim.loading.rosters.sheets import Cell, Grid, Sheet, Unreadable, cell_name, find_header, no_header_message
+from sim.loading.rosters.sheets import Cell, Grid, Position, Sheet, error_cell, find_header, no_header_message
 
 _MAX_COLUMNS = 16_384  # all that a spreadsheet has
 _SEPARATORS = ";\t,|"
@@ -17,7 +17,7 @@ _WITH_BYTE_ORDER_MARK = ("utf-8-sig", "utf-16", "utf-32")
 _CODE_PAGES = (*(f"cp{number}" for number in range(1250, 1258)), "cp932", "cp949", "gb18030", "big5hkscs")
 
 
-def read_csv(content: bytes, label: str, stated: str | None) -> Sheet:
+def read_csv(content: bytes, label: str, stated: str | None, names: Collection[str]) -> Sheet:
     """`stated` is the encoding that the scenario gives. Only a byte-order mark overrules it."""
     detected = detect_encoding(content, _CODE_PAGES) or "utf-8"
     encoding = stated if stated and detected not in _WITH_BYTE_ORDER_MARK else detected
@@ -27,8 +27,8 @@ def read_csv(content: bytes, label: str, stated: str | None) -> Sheet:
         remedy = "save it as CSV UTF-8, or give its real encoding as roster.encoding"
         raise InputError(f"{label}: this is not text in {_encoding_name(encoding)}; {remedy}") from None
     if "\0" in text:
-        raise InputError(f"{label}: it holds a NUL character, so it is neither CSV text nor an .xlsx workbook")
-    rows, header, separator = _split_best(text, label)
+        raise InputError(f"{label}: it holds a NUL character, so it is neither CSV text nor a workbook")
+    rows, header, separator = _split_best(text, label, names)
     if max(map(len, rows)) > _MAX_COLUMNS:
         raise InputError(f"{label}: there are more columns than the limit of {_MAX_COLUMNS:,}")
     warnings = list(_joined_cells(rows, len(rows[header]), separator))
@@ -47,7 +47,7 @@ def encoding_warning(sheet: Sheet, name_column: int, file: str) -> str:
         if isinstance(cell, str) and not cell.isascii()
     ]
     names = [cell for cell in cells if cell[0] > sheet.header and cell[1] == name_column]
-    sample = "".join(f", which makes cell {cell_name(*at)} {brief(text)}" for *at, text in (names or cells)[:1])
+    sample = "".join(f", which makes cell {sheet.at(y, x)} {brief(text)}" for y, x, text in (names or cells)[:1])
     name = _encoding_name(sheet.guessed_encoding or "")
     return (
         f"the file is not Unicode, so its encoding is a guess: {name}{sample}; save it as CSV UTF-8, or state the "
@@ -60,7 +60,7 @@ def _encoding_name(codec: str) -> str:
     return re.sub(r"^cp(?=125)", "Windows-", codec)
 
 
-def _split_best(text: str, label: str) -> tuple[Grid, int, str]:
+def _split_best(text: str, label: str, names: Collection[str]) -> tuple[Grid, int, str]:
     """The rows, the header's index and the separator: the stated one, or that which gives the widest header."""
     stated = re.match(r'"?sep=(.)"?[^\w\r\n]*(?:\r\n?|\n)', text, re.IGNORECASE)
     grids, failure = dict[str, Grid](), None
@@ -69,7 +69,7 @@ def _split_best(text: str, label: str) -> tuple[Grid, int, str]:
             grids[separator] = _split(text[stated.end() if stated else 0 :], separator, label)
         except InputError as error:
             failure = failure if separator not in text else failure or error
-    headers = {separator: find_header(rows) for separator, rows in grids.items()}
+    headers = {separator: find_header(rows, names) for separator, rows in grids.items()}
     found = [(grids[separator], header, separator) for separator, header in headers.items() if header is not None]
     if not found:
         raise failure or InputError(f"{label}: {no_header_message(grids.values())}")
@@ -90,7 +90,7 @@ def _split(text: str, separator: str, label: str) -> Grid:
 
 def _cell(text: str) -> Cell:
     """A failed formula is saved as #REF! or the like, in the program's language. It must not be read as a comment."""
-    return Unreadable(f"it holds the error {text}") if text.isupper() and _ERROR_VALUE.fullmatch(text) else text
+    return error_cell(text) if text.isupper() and _ERROR_VALUE.fullmatch(text) else text
 
 
 def _joined_cells(rows: Grid, width: int, separator: str) -> Iterator[str]:
@@ -102,6 +102,6 @@ def _joined_cells(rows: Grid, width: int, separator: str) -> Iterator[str]:
                 holds_a_row = "\n" in cell and cell.count(separator) >= width - 1
                 if holds_a_row or (cell.startswith(edges) and cell.endswith(edges)):
                     yield (
-                        f'cell {cell_name(row, column)}: a quotation mark (") joins other cells into this one, so '
+                        f'cell {Position(row, column)}: a quotation mark (") joins other cells into this one, so '
                         f"they are not read: {brief(cell.strip())}; if it is a ditto mark, write the value out"
                     )

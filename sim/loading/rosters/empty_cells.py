@@ -7,11 +7,11 @@ from sim.engine.scenario import Spec
 from sim.errors import KeyPath, brief, dotted
 from sim.loading.expansion import expand
 from sim.loading.key_paths import is_model, merged, table, type_at, value_at
+from sim.loading.rosters.book import RANGE
 from sim.loading.rosters.precedence import leaves
 from sim.loading.rosters.roster import Roster
-from sim.loading.rosters.sheets import Position, cell_name, first_few
+from sim.loading.rosters.sheets import Position, first_few
 
-RANGE = "range"
 _IF_UNSET = {RANGE: "reaches any distance", "count": "is carried by every model"}
 
 
@@ -37,7 +37,7 @@ def default_warnings(roster: Roster, data: Data, spec: Spec) -> Iterator[str]:
     """
     if not roster.empty_cells:
         return
-    groups = dict[tuple[int, str], list[Position]]()
+    groups = dict[tuple[object, str], list[Position]]()
     has_ranges = _has_ranges(data)
     for path, at in roster.empty_cells.items():
         key, is_dash = path[-1], roster.is_dash(at)
@@ -49,9 +49,9 @@ def default_warnings(roster: Roster, data: Data, spec: Spec) -> Iterator[str]:
                 effect = f"a dash is no value, so {dotted((key,))} has its default, {brief(value)}"
             else:
                 continue
-            groups.setdefault((at[1], effect), []).append(at)
+            groups.setdefault((at[1:], effect), []).append(at)
     for (_, effect), cells in groups.items():
-        names = [cell_name(*at) for at in dict.fromkeys(cells)]
+        names = list(dict.fromkeys(cells))
         yield f"cell{'s' * (len(names) > 1)} {first_few(names)}: {effect}; write the value that is meant, such as 0"
 
 

@@ -25,6 +25,21 @@ def own_spelling(name: str, known: Collection[str]) -> str:
     return alike[0] if len(alike) == 1 else name
 
 
+@functools.lru_cache(maxsize=4096)
+def singular(name: str) -> str:
+    """What the singular and the plural of an English name have in common: Axe and Axes, or Knife and Knives."""
+    words = (word.rstrip("es") or word for word in re.sub("['\u2019]", "", plain_name(name)).split("_"))
+    return "_".join(re.sub("y$", "i", re.sub("(?:ff?|v)$", "f", word)) for word in words)
+
+
+def matching(name: str, known: Collection[str], plurals: bool = True) -> list[str]:
+    """The known names that are closest to this one: the same, or in another letter case, or in another number."""
+    for form in (str, plain_name, singular)[: 2 + plurals]:
+        if found := [each for each in known if form(each) == form(name)]:
+            return found
+    return []
+
+
 class Vocabulary:
     """The scenario's own spellings, by their plain form. `Line Infantry` in a sheet is its `line_infantry`."""
 

@@ -8,7 +8,7 @@ from sim.errors import KeyPath, brief, dotted
 from sim.loading.key_paths import table
 from sim.loading.rosters.files import PREFER_ROSTER
 from sim.loading.rosters.roster import Roster
-from sim.loading.rosters.sheets import cell_name, first_few
+from sim.loading.rosters.sheets import first_few
 
 
 def leaves(node: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Any]]:
@@ -61,4 +61,4 @@ def _without(node: Data, path: KeyPath, removed: Collection[KeyPath]) -> Data:
 
 def _place(roster: Roster, path: KeyPath) -> str:
     cell = roster.cells.get(("units", *path)) or roster.empty_cells.get(("units", *path))
-    return f" (cell {cell_name(*cell)})" if cell else ""
+    return f" (cell {cell})" if cell else ""

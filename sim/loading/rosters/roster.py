@@ -9,7 +9,8 @@ from sim.errors import InputError, KeyPath, Problem
 from sim.loading.key_paths import value_at
 from sim.loading.rosters.files import RosterFile
 from sim.loading.rosters.name_matching import plain_name
-from sim.loading.rosters.sheets import Position, Sheet, cell_name, first_few, is_blank
+from sim.loading.rosters.sheets import Cell, Position, Sheet, first_few, is_blank
+from sim.loading.rosters.workbooks import Workbook
 
 MAX_MESSAGES = 50
 
@@ -17,17 +18,33 @@ MAX_MESSAGES = 50
 @dataclass
 class Roster:
     origin: RosterFile
-    sheet: Sheet
-    name_column: int
+    workbook: Workbook
+    sheets: list[Sheet]  # those that were read, the units first
     scenario: Data  # the file that names it, with those of its values that take the place of the sheet's
     units: Data = field(default_factory=dict)
-    rows: dict[str, int] = field(default_factory=dict)  # by unit
+    rows: dict[str, Position] = field(default_factory=dict)  # by unit, the cell of its name
+    upgrades: dict[str, str] = field(default_factory=dict)  # the units of the upgrades tab, each with its base
     cells: dict[KeyPath, Position] = field(default_factory=dict)  # by the path of a value in the scenario
     empty_cells: dict[KeyPath, Position] = field(default_factory=dict)  # likewise, blanks and dashes that matter
     weapon_cells: dict[str, tuple[Position, str | None]] = field(default_factory=dict)  # by unit; None for a dash
+    advice: dict[KeyPath, str] = field(default_factory=dict)  # for a key of a unit that no row gives
     warnings: list[str] = field(default_factory=list)
+    sheet_warnings: list[str] = field(default_factory=list)  # those about whole tabs and files
     row_warnings: list[str] = field(default_factory=list)  # those about rows that are skipped, or perhaps should be
     encoding_warning: str | None = None
+
+    def __post_init__(self) -> None:
+        self._by_label = {sheet.label: sheet for sheet in self.sheets}
+
+    @property
+    def sheet(self) -> Sheet:
+        return self.sheets[0]
+
+    def sheet_of(self, at: Position) -> Sheet:
+        return self._by_label[at.tab]
+
+    def cell(self, at: Position) -> Cell:
+        return self.sheet_of(at).cell(at.row, at.column)
 
     def covers(self, path: KeyPath) -> bool:
         """Whether a problem at this path is to be mended in the sheet."""
@@ -37,21 +54,23 @@ class Roster:
 
     def is_dash(self, at: Position) -> bool:
         """Whether one of the `empty_cells` holds a dash or the like, and is not blank."""
-        return not is_blank(self.sheet.cell(*at))
+        return not is_blank(self.cell(at))
 
     def messages(self, problems: Sequence[Problem]) -> list[str]:
         """Each problem with its cell or row. One that recurs down a column is given once."""
-        groups: dict[Hashable, dict[str, Problem]] = {}
+        groups: dict[tuple[str, Hashable, str], dict[str, Problem]] = {}
         for problem in sorted(problems, key=lambda problem: problem.path not in self.cells):
-            cell = self._cell_of(problem.path)
-            place = cell_name(*cell) if cell else str(self.rows[problem.path[1]] + 1)
-            group = groups.setdefault((cell[1] if cell else problem.path[2:], problem.message), {})
-            group.setdefault(place, problem)
+            if cell := self._cell_of(problem.path):
+                key, place = ("cell", cell[1:], problem.message), str(cell)
+            else:
+                key, place = ("row", problem.path[2:], problem.message), self.rows[problem.path[1]].row_name
+            groups.setdefault(key, {}).setdefault(place, problem)
         lines = []
-        for (place, problem), *others in (group.items() for group in groups.values()):
-            noun = "row" if place.isdigit() else "cell"
+        for (noun, *_), group in groups.items():
+            (place, problem), *others = group.items()
             also = f" (also {noun}{'s' * (len(others) > 1)} {first_few([at for at, _ in others])})" if others else ""
-            lines.append(f"{noun} {place}: {problem}{also}")
+            advice = self.advice.get(problem.path[2:]) if problem.message.startswith("is missing") else None
+            lines.append(f"{noun} {place}: {problem}{also}" + f"; {advice}" * bool(advice))
         return self.labelled(lines)
 
     def causes(self, errors: str) -> list[str]:
@@ -59,7 +78,7 @@ class Roster:
         named = _quoted_names(errors)
         guess = [self.encoding_warning] if self.encoding_warning and not errors.isascii() else []
         rows = [warning for warning in self.row_warnings if named & _quoted_names(warning)]
-        return self.labelled([*guess, *self.sheet.warnings, *rows])
+        return self.labelled([*guess, *self.sheet_warnings, *rows])
 
     def labelled(self, lines: Sequence[str]) -> list[str]:
         """With the file's name, and cut short if there are very many."""
@@ -76,6 +95,11 @@ class Roster:
                     return cell
             name = value_at(self.scenario, ("units", name, "base")) or value_at(self.units, (name, "base"))
         return None
+
+
+def with_cells(cells: Sequence[Position], message: str) -> str:
+    first, *others = dict.fromkeys(cells)
+    return f"cell {first}: {message}" + f" (also cell{'s' * (len(others) > 1)} {first_few(others)})" * bool(others)
 
 
 def error_with_causes(roster: Roster | None, *lines: str) -> InputError:

@@ -7,7 +7,7 @@ from sim.errors import brief, shown
 from sim.loading.rosters import cell_values
 from sim.loading.rosters.columns import Columns
 from sim.loading.rosters.name_matching import plain_name
-from sim.loading.rosters.sheets import Sheet, cell_name, first_few, is_blank
+from sim.loading.rosters.sheets import Position, Sheet, first_few, is_blank
 
 _TOTALS = (
     *("total", "totals", "subtotal", "grand_total", "sum", "average", "summe", "gesamt"),
@@ -16,33 +16,58 @@ _TOTALS = (
 _WORDS_FOR_TOTAL = frozenset(_TOTALS) - {"average"}  # which is also a grade of troops
 
 
-class UnitRows:
+class Rows:
     def __init__(
         self,
         sheet: Sheet,
         columns: Columns,
         known_units: Collection[str],
+        is_extended: bool,
         text: Callable[[int, int], str],
         add_error: Callable[[int, int, str], None],
     ) -> None:
         """`known_units` are the plain names that the scenario uses. A row with such a name is always a unit."""
         self._sheet, self._columns, self._known_units = sheet, columns, known_units
-        self._text, self._add_error = text, add_error
+        self._is_extended, self._text, self._add_error = is_extended, text, add_error
         self.texts: dict[int, dict[int, str]] = {}  # by row and column, each cell that has a value
-        self.warnings: list[str] = []
+        self.after_breaks: dict[int, str] = {}  # the rows that do not go on from the one above, with any heading
+        self._headings: dict[Position, str] = {}
+        self._totals: dict[Position, str] = {}
 
         header = sheet.rows[sheet.header]
-        below = [row for row in range(sheet.header + 1, len(sheet.rows)) if sheet.rows[row] != header]
+        below = [row for row in range(sheet.header + 1, len(sheet.rows)) if not self._is_header(row)]
         filled = {row: found for row in below if (found := self._filled_columns(row))}
         width = max(len(header), min((len(sheet.rows[row]) for row in filled), default=0))
-        comments = [row for row in filled if self._is_comment(row, filled[row][0])]
-        for row in sorted(filled.keys() - comments):
-            if len(sheet.rows[row]) > width:
+        comments, heading = {row for row in filled if self._is_comment(row, filled[row][0])}, None
+        for row in filled:
+            if row in comments:  # which may be a unit, whose further rows are still there
+                is_unit = len(filled[row]) > 1 and str(sheet.rows[row][filled[row][0]]).strip() != "#"
+                heading = "" if is_unit else heading
+            elif len(sheet.rows[row]) > width:
                 cause = f"is there a {shown(sheet.separator)} in a cell without quotes?"
                 add_error(row, width, f"the row has more cells than the header; {cause}")
-            else:
-                self._read(row, filled[row])
-        self.warnings += [*self._unseen_rows(comments), *self._possible_totals()]
+            elif (skipped := self._read(row, filled[row])) is not None:
+                heading = skipped
+            elif heading is not None and row in self.texts:
+                self.after_breaks[row], heading = heading, None
+        self.warnings = [*self._skipped_rows(), *self._unseen_rows(sorted(comments)), *self._possible_totals()]
+
+    def _skipped_rows(self) -> Iterator[str]:
+        yield from (f"cell {at}: {brief(text)} is taken for a row of totals" for at, text in self._totals.items())
+        headings = [] if self._columns.role == "upgrades" else list(self._headings.items())
+        if self._is_extended and len(headings) > 1:
+            named = first_few([f"{brief(text)} (cell {at})" for at, text in headings], 20)
+            yield f"a name that stands alone is taken for a heading, and not for a unit or a faction: {named}"
+        else:
+            yield from (f"cell {at}: {brief(text)} stands alone, so it is taken for a heading" for at, text in headings)
+
+    def _is_header(self, row: int) -> bool:
+        """A section may repeat the header, with its own title in place of the first heading."""
+        cells, header = self._sheet.rows[row], self._sheet.rows[self._sheet.header]
+        if self._is_extended and len(self._columns.paths) > 2:
+            at = self._columns.name
+            return [*cells[:at], *cells[at + 1 :]] == [*header[:at], *header[at + 1 :]]
+        return cells == header
 
     def _filled_columns(self, row: int) -> list[int]:
         cells = enumerate(self._sheet.rows[row])
@@ -52,25 +77,27 @@ class UnitRows:
         cell = self._sheet.rows[row][first]
         return isinstance(cell, str) and cell.lstrip().startswith("#") and plain_name(cell) not in self._known_units
 
-    def _read(self, row: int, filled: list[int]) -> None:
+    def _read(self, row: int, filled: list[int]) -> str | None:
+        """If the row is skipped, this gives the text of a heading, or no text for a total."""
         texts = {at: text for at in filled if not cell_values.is_nothing(text := self._text(row, at))}
-        if warning := self._heading_or_total(row, texts):
-            self.warnings.append(warning)
-            return
+        if (skipped := self._heading_or_total(row, texts)) is not None:
+            return skipped
         for at in texts.keys() - self._columns.paths.keys():
             found = f"found {brief(texts.pop(at))}"
             self._add_error(row, at, f"{found}, but the column has no heading in row {self._sheet.header + 1}")
         if texts:
             self.texts[row] = texts
+        return None
 
     def _heading_or_total(self, row: int, texts: Mapping[int, str]) -> str | None:
-        at = self._columns.name if self._columns.name in texts else 0
+        at = self._columns.name if self._columns.name in texts else min(self._columns.paths) * self._is_extended
         if at not in texts or plain_name(texts[at]) in self._known_units:
             return None
         if plain_name(texts[at].rstrip(": ")) in _TOTALS:
-            return f"cell {cell_name(row, at)}: {brief(texts[at])} is taken for a row of totals"
+            self._totals[self._sheet.at(row, at)] = texts[at]
+            return ""
         if len(texts) == 1:
-            return f"cell {cell_name(row, at)}: {brief(texts[at])} stands alone, so it is taken for a heading"
+            return self._headings.setdefault(self._sheet.at(row, at), texts[at])
         return None
 
     def _unseen_rows(self, comments: list[int]) -> Iterator[str]:
@@ -103,7 +130,7 @@ class UnitRows:
         return len(cells) > numbers and len(cells) > 1 and (numbers >= least_numbers or has_base)
 
     def _named(self, rows: list[int]) -> str:
-        return first_few([f"{brief(self._name(row))} (row {row + 1})" for row in rows], 20)
+        return first_few([f"{brief(self._name(row))} (row {self._sheet.at(row, 0).row_name})" for row in rows], 20)
 
     def _name(self, row: int) -> str:
         filled = self._filled_columns(row)

@@ -8,10 +8,10 @@ from sim.engine.scenario import Spec
 from sim.errors import KeyPath, brief
 from sim.loading.key_paths import children, table, value_at
 from sim.loading.rosters.cell_values import cell_text
-from sim.loading.rosters.columns import heading_for
+from sim.loading.rosters.headings import heading_for
 from sim.loading.rosters.name_matching import plain_name
-from sim.loading.rosters.roster import Roster
-from sim.loading.rosters.sheets import Position, cell_name, first_few
+from sim.loading.rosters.roster import Roster, with_cells
+from sim.loading.rosters.sheets import Position, first_few
 
 Messages = dict[Position, str]
 
@@ -27,10 +27,7 @@ def variant_warnings(roster: Roster, spec: Spec, written: Data, expanded: Data) 
         *_signed_numbers(roster, expanded),
     )
     for found in filter(None, kinds):
-        (first, message), *others = sorted(found.items())
-        names = [cell_name(*at) for at, _ in others]
-        also = f" (also cell{'s' * (len(names) > 1)} {first_few(names)})" if names else ""
-        yield f"cell {cell_name(*first)}: {message}{also}"
+        yield with_cells(sorted(found), found[min(found)])
 
 
 def _kept_weapons(roster: Roster, spec: Spec, written: Data) -> tuple[Messages, Messages]:
@@ -65,31 +62,35 @@ def _kept_weapons(roster: Roster, spec: Spec, written: Data) -> tuple[Messages, 
 
 def _duplicate_weapons(roster: Roster, expanded: Data) -> Messages:
     """The heading `Sword.count` is read in lower case, so it misses a weapon that a cell calls `Sword`."""
-    duplicates, headings = Messages(), roster.sheet.rows[roster.sheet.header]
-    for path, (_, column) in roster.cells.items():
-        if len(path) == 5 and path[2] == WEAPONS and "." in str(headings[column]):
+    duplicates = Messages()
+    for path, at in roster.cells.items():
+        if len(path) != 5 or path[2] != WEAPONS:
+            continue
+        if "." in str(roster.cell(heading := at._replace(row=roster.sheet_of(at).header))):
             weapons = children(value_at(expanded, path[1:3]))
             if same := next((each for each in weapons if each != path[3] == plain_name(each)), None):
                 remedy = f"if they are one weapon, write the heading as {heading_for((WEAPONS, same, path[4]))}"
                 message = f"{brief(path[1])} has both {brief(same)} and {brief(path[3])}; {remedy}"
-                duplicates.setdefault((roster.sheet.header, column), message)
+                duplicates.setdefault(heading, message)
     return duplicates
 
 
 def _signed_numbers(roster: Roster, expanded: Data) -> Iterator[Messages]:
     """`+15` is 15, and not 15 more than the base. A column that has signs for other units too holds modifiers."""
-    by_column, of_modifiers = dict[int, Messages](), set[int]()
+    by_column, of_modifiers = dict[tuple[int, str], Messages](), set[tuple[int, str]]()
     for path, at in roster.cells.items():
-        text = cell_text(roster.sheet.rows[at[0]][at[1]])
+        if path[1] in roster.upgrades or not isinstance(cell := roster.cell(at), str | int | float):
+            continue
+        text, column = cell_text(cell), (at.column, at.tab)
         if not (sign := _SIGNED.match(text)):
             continue
         if (base := value_at(expanded, (path[1], "base"))) is None:
-            of_modifiers.add(at[1])
+            of_modifiers.add(column)
             continue
         value, its = _number(expanded, path[1:]), _number(expanded, (base, *path[2:]))
         if value is not None and its is not None and its > 0 and (sign[1] == "+" or base in roster.rows):
             read = f"{brief(text)} is read as {value:.15g}, and is not added to the {its:.15g} of {brief(base)}"
-            by_column.setdefault(at[1], {})[at] = f"{read}; write the whole value, such as {its + value:.15g}"
+            by_column.setdefault(column, {})[at] = f"{read}; write the whole value, such as {its + value:.15g}"
     return (found for column, found in sorted(by_column.items()) if column not in of_modifiers)
 
 

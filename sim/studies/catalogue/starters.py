@@ -34,7 +34,7 @@ def starter_files(rule_set: str, path: Path) -> dict[Path, bytes]:
     with (rule_sets.FOLDER / "starters" / f"{rule_set}.csv").open(encoding="utf-8", newline="") as stream:
         rows = [[int(cell) if cell.isdigit() else cell for cell in row] for row in csv.reader(stream)]
     if (suffix := path.suffix.lower()) != ".toml":
-        return {path: rosters._file_of(rows, suffix)}
+        return {path: rosters.file_of(rows, suffix)}
     data, sheet = tomllib.loads(rule_sets.files()[rule_set].read_text("utf-8")), path.with_suffix(".csv")
     counts = [f"{dotted((str(row[0]),))} = 1" for row in rows[1:] if row[0]]
     half = len(counts) // 2
@@ -47,4 +47,4 @@ def starter_files(rule_set: str, path: Path) -> dict[Path, bytes]:
         blue=", ".join(counts[half:]),
         **data["games"]["custom"]["rules"],
     )
-    return {path: text.encode(errors="replace"), sheet: rosters._file_of(rows, ".csv")}
+    return {path: text.encode(errors="replace"), sheet: rosters.file_of(rows, ".csv")}

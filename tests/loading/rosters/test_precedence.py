@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 
 import sim
-from tests.loading.rosters.support import CLEAN
+from tests.loading.rosters.support import CLEAN, units_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::sim.InputWarning")
 
@@ -14,7 +14,10 @@ def copy_with_sheet(folder, scenario, edit):
     copy = sim.new(scenario, folder / "mine.toml")
     book = openpyxl.load_workbook(sheet := sim.new(copy, folder / "units.xlsx"))
     header, *rows = book.active.rows
-    edit({row[0].value: {top.value: cell for top, cell in zip(header, row, strict=True)} for row in rows}, book.active)
+    edit(
+        {row[0].value: {top.value.lower(): cell for top, cell in zip(header, row, strict=True)} for row in rows},
+        book.active,
+    )
     book.save(sheet)
     copy.write_text('roster = "units.xlsx"\n' + copy.read_text("utf-8"), "utf-8")
     return sim.load(copy)
@@ -31,27 +34,29 @@ def test_the_readme_s_steps_use_the_sheet_and_change_nothing_else(tmp_path, scen
 
     loaded = copy_with_sheet(tmp_path, scenario, reprice)
     expected = sim.load(original, set={f"units.{name}.points": 777 for name in priced})
-    assert loaded.spec.model_dump() == expected.spec.model_dump()
+    assert units_of(loaded) == units_of(expected)
+    assert loaded.spec.model_dump(exclude={"units"}) == expected.spec.model_dump(exclude={"units"})
     assert len(loaded.warnings) == len(original.warnings)
 
 
 def test_an_emptied_cell_of_a_preferred_sheet_holds(tmp_path):
     def edit(units, _):
         units["veterans"]["skill"].value = None
-        units["gun"]["weapons.ball.range"].value = "-"
-        for heading, cell in units["cuirassiers"].items():
-            cell.value = None if "pistol" in heading else cell.value
+        units["gun"]["weapons"].value = "ball (-, Power: 6)"
+        units["cuirassiers"]["weapons"].value = "sword (A2)"
+        units["dragoons"]["weapons"].value = None
 
     units = copy_with_sheet(tmp_path, "custom", edit).spec.units
     assert units["veterans"].skill == units["musketeers"].skill == 4
     assert units["gun"].weapons["ball"].range == 0
     assert list(units["cuirassiers"].weapons) == ["sword"]
+    assert not units["dragoons"].weapons
 
 
 def test_a_deleted_row_or_column_that_the_scenario_still_gives_is_named(tmp_path):
     def edit(units, tab):
         tab.delete_cols(units["gun"]["wounds"].column)
-        tab.delete_rows(units["gun"]["name"].row)
+        tab.delete_rows(units["gun"]["unit name"].row)
 
     (warning,) = copy_with_sheet(tmp_path, "custom", edit).warnings
     assert "[units] adds what this sheet lacks: gun and cuirassiers.wounds;" in warning

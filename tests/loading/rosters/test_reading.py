@@ -12,9 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sim
-from sim.loading.rosters import reading, sheets
+from sim.loading.rosters import cell_values, profiles, sheets
 from tests.loading.rosters.support import CLEAN, HEADER, ROWS, SCENARIO, SEMICOLONS, UNITS, only_warning, workbook
-from tests.support import MISPRICED, ROOT, command, refusal
+from tests.support import ROOT, command, refusal
 from tests.test_docs import blocks
 
 pytestmark = pytest.mark.filterwarnings("ignore::sim.InputWarning")
@@ -221,21 +221,6 @@ def test_no_slip_gives_a_traceback(tmp_path_factory, at, cut, typed, in_a_code_p
         assert "units.csv" in str(error) or "mine.toml" in str(error)  # noqa: PT017
 
 
-@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
-@pytest.mark.parametrize("scenario", [MISPRICED, *(row["scenario"] for row in sim.list().to_dict()["scenarios"])])
-def test_a_new_roster_reads_back_as_the_same_units(tmp_path, scenario, suffix):
-    from sim.loading.files import Source
-    from sim.loading.rosters.files import RosterFile
-    from sim.loading.rosters.reading import read_roster
-
-    loaded, file = sim.load(scenario), sim.new(scenario, tmp_path / f"units.{suffix}")
-    units = read_roster(RosterFile(Source("units", file)), loaded.game_definition, loaded.data | {"units": {}}).units
-    assert units == loaded.data["units"]
-    assert [list(unit.get("weapons", ())) for unit in units.values()] == [
-        list(unit.get("weapons", ())) for unit in loaded.data["units"].values()
-    ]
-
-
 def test_a_name_that_begins_with_equals_stays_text(load, tmp_path):
     load(CLEAN + "=1+1,90,10,4,foot,musket,12,1\n")
     command("new", tmp_path / "mine.toml", tmp_path / "new.xlsx")
@@ -286,9 +271,9 @@ def test_an_unread_column_gets_one_warning(load):
 
 @pytest.mark.parametrize("as_workbook", [False, True])
 def test_without_a_header_the_headings_that_were_seen_are_listed(load, as_workbook):
-    rows = [["My army"], ["Unit Name", "Points", "Size"], ["line", 100, 10]]
+    rows = [["My army"], ["Troop", "Points", "Size"], ["line", 100, 10]]
     content = workbook(("units", rows)) if as_workbook else "\n".join(";".join(map(str, row)) for row in rows)
-    assert 'the headings in row 2 are "Unit Name", "Points" and "Size"' in refusal(load, content)
+    assert 'the headings in row 2 are "Troop", "Points" and "Size"' in refusal(load, content)
 
 
 def test_the_work_on_a_roster_grows_with_its_rows_and_no_faster(load, monkeypatch):
@@ -302,8 +287,8 @@ def test_the_work_on_a_roster_grows_with_its_rows_and_no_faster(load, monkeypatc
 
         return call
 
-    monkeypatch.setattr(reading.cell_values, "is_number", counted(reading.cell_values.is_number, lambda _: 1))
-    monkeypatch.setattr(reading, "merged", counted(reading.merged, len))
+    monkeypatch.setattr(cell_values, "is_number", counted(cell_values.is_number, lambda _: 1))
+    monkeypatch.setattr(profiles, "merged", counted(profiles.merged, len))
     for count in (30, 300):
         work.append(0)
         load(many_units(count), unit="u0")

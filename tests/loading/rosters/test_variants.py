@@ -95,7 +95,7 @@ def test_units_that_are_no_totals(load, name, fielded):
         ("gun.range", "6-24", "one number; write 24 here, and 6 in a column min_range"),
         ("gun.range", "6-24 in", "one number; write 24 here, and 6 in a column min_range"),
         ("gun.range", "12/24", "one number"),
-        ("limit", "0-1", "one number; write the most that an army may hold, 1"),
+        ("limit", "2-1", "one number"),
         ("wounds", "1-2", "one number"),
         ("attacks", "1-3", "one number, or dice such as d6"),
     ],

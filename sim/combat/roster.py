@@ -1,7 +1,8 @@
 """Where a spreadsheet's columns go: `musket.range` to that weapon, and plain `range` to the unit's only one."""
 
+import functools
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from sim.combat.schema import Unit, Weapon
@@ -13,7 +14,7 @@ _UNNAMED = "weapon"
 
 
 def roster_paths(data: Data, row: Mapping[KeyPath, str]) -> dict[KeyPath, Sequence[KeyPath]]:
-    of_units, of_weapons = _keys_read(data, row)
+    of_units, of_weapons = keys_read(data, row.values())
     columns = {path: path[-2:] for path in row if len(path) > 1 and path[:-2] in ((), ("weapons",))}
     own = {path: keys for path, keys in columns.items() if keys[0] not in ("weapons", _UNNAMED) or len(path) > 2}
     filled = dict.fromkeys(keys for path, keys in own.items() if row[path])  # an empty cell names no weapon
@@ -32,13 +33,18 @@ def roster_paths(data: Data, row: Mapping[KeyPath, str]) -> dict[KeyPath, Sequen
     return paths
 
 
-def _keys_read(data: Data, row: Mapping[KeyPath, str]) -> tuple[dict[str, str], dict[str, str]]:
+def keys_read(data: Data, cells: Iterable[str] = ()) -> tuple[dict[str, str], dict[str, str]]:
     """The keys of units and of weapons, as the rules spell them, by their lower case."""
-    names = [name for text in (*_texts(data.get("rules")), *row.values()) for name in _NAME.findall(text)]
+    names = [name for text in (*_texts(data.get("rules")), *cells) if "." in text for name in _names_in(text)]
     defaults = _at(data, "rules", "defaults")
     units = [*Unit.model_fields, *_at(defaults, "unit"), *(key for owner, key in names if owner != "weapon")]
     weapons = [*Weapon.model_fields, *_at(defaults, "weapon"), *(key for owner, key in names if owner == "weapon")]
     return {key.casefold(): key for key in units}, {key.casefold(): key for key in weapons if key != "notes"}
+
+
+@functools.lru_cache(maxsize=1024)
+def _names_in(text: str) -> list[tuple[str, str]]:
+    return _NAME.findall(text)
 
 
 def _inherited(data: Data, row: Mapping[KeyPath, str]) -> list[str]:

@@ -50,7 +50,8 @@ def heading_for(path: KeyPath) -> str:
 class Headings:
     def __init__(self, stated: Mapping[str, str], game: Game[Any], data: Data) -> None:
         """`stated` is the scenario's `roster.columns`."""
-        self.glossary, self._model = Glossary(data, []), game.spec
+        self.glossary = Glossary(data, [])
+        self._model: Any = game.spec
         self.has_weapons = issubclass(game.spec, combat.Spec)
         self.unit_keys, self.weapon_keys = keys_read(data) if self.has_weapons else ({}, {})
         self._stated = {plain_name(word): path_of(key) if key else SKIPPED for word, key in stated.items()}

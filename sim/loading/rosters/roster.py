@@ -60,6 +60,7 @@ class Roster:
         """Each problem with its cell or row. One that recurs down a column is given once."""
         groups: dict[tuple[str, Hashable, str], dict[str, Problem]] = {}
         for problem in sorted(problems, key=lambda problem: problem.path not in self.cells):
+            key: tuple[str, Hashable, str]
             if cell := self._cell_of(problem.path):
                 key, place = ("cell", cell[1:], problem.message), str(cell)
             else:

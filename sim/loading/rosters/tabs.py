@@ -69,8 +69,8 @@ def _extended(
     sheets: list[Sheet], file: RosterFile, headings: Headings
 ) -> tuple[list[tuple[Role, Sheet]], list[Sheet]]:
     """Unless one tab is called Units, all that share most of the widest one's headings hold units."""
-    parts = [found for sheet in sheets if len(sheets) > 1 and (found := _role(sheet, headings))]
-    rest = [sheet for sheet in sheets if all(sheet.tab != part.tab for _, part in parts)]
+    parts = [part for sheet in sheets if len(sheets) > 1 and (part := _role(sheet, headings))]
+    rest = [sheet for sheet in sheets if all(sheet.tab != other.tab for _, other in parts)]
     found = _with_headers(rest, headings.words_for(NAME), file.source.label)
     widest = max(map(_words, found), key=len)
     units = _by_title(found) or [sheet for sheet in found if 2 * len(_words(sheet) & widest) > len(widest)]

@@ -165,7 +165,7 @@ class Upgrade:
         """A bonus improves a roll, so it lowers the number that is needed."""
         glossary, old = self._book.headings.glossary, self._weapons[owner[1]] if owner else self._unit
         default = glossary.default("weapon" if owner else "unit", key)
-        value = self._at(owner).get(key, old.get(key, _MORE_IS_BETTER.get(key) if default is None else default))
+        value: Any = self._at(owner).get(key, old.get(key, _MORE_IS_BETTER.get(key) if default is None else default))
         if type(value) not in (int, float):
             has = f"{brief(self._base)} has " + (f"no {key}" if value is None else f"{brief(value)} as its {key}")
             raise CellError(f"{brief(text)} needs a number to change, but {has}; write the new value")

@@ -84,7 +84,7 @@ def _points(
     book: Book, tab: Tab, row: int, column: int, base: Data, cells: dict[tuple[str, ...], Position], name: str
 ) -> Data:
     """A blank is no price yet, and a dash is free. Points of None keep the base's from being inherited."""
-    text, its = tab.texts[row].get(column, ""), base.get("points")
+    text = tab.texts[row].get(column, "")
     if column < 0 or is_blank(tab.sheet.cell(row, column)):
         cost = None
     else:
@@ -92,7 +92,7 @@ def _points(
         cost = 0 if text.casefold() in ("", "free") else book.value(tab, row, column, ("points",))
     if cost is not None and type(cost) not in (int, float):
         raise CellError(f"found {brief(text)}, but it must be one number: what the upgrade adds to the whole unit")
-    if type(its) not in (int, float):
+    if not isinstance(its := base.get("points"), int | float):
         return {}
     return {"points": None if cost is None else int_if_whole(round(its + cost, 9))}
 

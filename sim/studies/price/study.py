@@ -71,7 +71,7 @@ def price(
     since : PriceResult, str or path, optional
         An earlier result or its folder, to show how the fair prices have moved.
     write : str or path, optional
-        A .csv or .xlsx file for the roster with a column of new points. If it cannot be written, the result is still
+        A .csv, .xlsx or .ods file for the roster with a column of new points. If that fails, the result is still
         returned, with an `InputWarning`.
     trials : int or str, optional
         The number of battles in the final measurement. The default is 4,000 for each unit.

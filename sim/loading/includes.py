@@ -19,6 +19,7 @@ from sim.loading.layer_merging import merged_layer
 from sim.loading.set_syntax import Override
 from sim.loading.validation import format_problems, header_problems
 from sim.loading.weights_files import read_files
+from sim.words import listed
 
 INCLUDE = "include"
 MAX_DEPTH = 8
@@ -56,16 +57,18 @@ class Included(NamedTuple):
         return len(self.layers) > 1
 
 
-def read_includes(source: Source, data: Data, overrides: Sequence[Override]) -> Included:
-    """Files that a scenario names are relative to it, and those of `--set include=...` to the working folder."""
+def read_includes(source: Source, data: Data, overrides: Sequence[Override], set_folder: Path) -> Included:
+    """Files that a scenario names are relative to it, and those of `--set include=...` to `set_folder`."""
     layers: list[Layer] = []
     if not has_own_include(data):
         names, folder, where = data.get(INCLUDE), source.file.parent, f"{source.label}: {INCLUDE}"
         for path, value in overrides:
             if path == (INCLUDE,):
-                names, folder, where = value, Path(), f"{source.label}: --set {INCLUDE}"
+                names, folder, where = value, set_folder, f"{source.label}: --set {INCLUDE}"
         overrides = [override for override in overrides if override[0] != (INCLUDE,)]
         _gather(names, folder, where, [source], layers)
+        if len(named := [shown(layer.source.label) for layer in layers if layer.is_rule_set]) > 1:
+            raise InputError(f"{where}: {listed(named)} are the rules of different games; keep one")
         data = {key: value for key, value in data.items() if key != INCLUDE}
     layers.append(Layer(source, data))
 

@@ -59,7 +59,7 @@ def _garbage_collection_paused() -> Iterator[None]:
 
 @_garbage_collection_paused()
 def load_file(source: Source, overrides: Sequence[Override], folder: Path) -> tuple[Loaded, Spec, list[str]]:
-    """The data, its `Spec` and the warnings. Weights files in `overrides` are relative to `folder`."""
+    """The data, its `Spec` and the warnings. Includes and weights files in `overrides` are relative to `folder`."""
     # Read
     data, problems = read_scenario(source)
     if errors := [problem for problem in problems if not problem.warning] or format_problems(data):
@@ -67,7 +67,7 @@ def load_file(source: Source, overrides: Sequence[Override], folder: Path) -> tu
     warnings = [f"{source.label}: {problem}" for problem in problems]
 
     # Include
-    included = read_includes(source, data, overrides)
+    included = read_includes(source, data, overrides, folder)
     game, data, overrides = included.game, with_own_keys(included.data), included.overrides
 
     # Roster

@@ -135,6 +135,7 @@ def test_a_stored_study_holds_what_was_included():
         ('["units.xlsx"]', 'name it as roster = "units.xlsx"'),
         ("[3]", "must be a list of rule sets and files"),
         ('[""]', "must be a list of rule sets and files"),
+        ('["warcry", "legion"]', "rules of different games"),
         ('["mine.toml"]', "include each other"),
     ],
 )

@@ -1,6 +1,6 @@
 """`custom`: two armies on a line, with a dice procedure that the scenario file spells out."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from sim.combat import roster
@@ -10,6 +10,8 @@ from sim.engine.standard_layout import StandardLayoutGame
 from sim.games.custom import exact
 from sim.games.custom.scenario.schema import Spec
 from sim.games.custom.view import summary
+
+_NO_CHARGES = "No unit charges by itself: rules that need a charge count only where the condition charged is given."
 
 
 class Custom(StandardLayoutGame[Spec]):
@@ -28,6 +30,9 @@ class Custom(StandardLayoutGame[Spec]):
         declared = dict.fromkeys(conditions_of(spec), "Declared in rules.conditions")
         declared |= {CHARGED: "The attacker charged"} if CHARGED in declared else {}
         return {"moved": "The attacker moved this turn"} | declared
+
+    def house_rules(self, spec: Spec) -> Sequence[str]:
+        return [_NO_CHARGES] if CHARGED in conditions_of(spec) else []
 
 
 GAME = Custom()

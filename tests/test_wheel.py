@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from sim import games
+from sim.combat import rule_sets
 from tests.support import ROOT, command
 
 
@@ -29,3 +30,9 @@ def test_it_is_the_package_under_test(site, tmp_path):
 def test_every_game_runs_from_an_empty_folder(site, tmp_path, game):
     command("replay", game, "--out", "battle", cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(site)})
     assert "<svg" in (tmp_path / "battle" / "report.html").read_text("utf-8")
+
+
+def test_it_holds_the_rule_sets_and_their_starters(site):
+    folder = site / "sim" / "combat" / "rule_sets"
+    assert {file.stem for file in folder.glob("*.toml")} == set(rule_sets.files())
+    assert {file.stem for file in folder.glob("starters/*.csv")} == set(rule_sets.files())

@@ -1,5 +1,6 @@
 """The keys by which dice interact: their meaning, their errors, and files that use their names for something else."""
 
+import re
 import warnings
 
 import pytest
@@ -8,7 +9,7 @@ import sim
 from sim.combat.expressions import parse
 from sim.combat.simplify import simplified
 from tests.combat.published import under
-from tests.support import ALWAYS, FIREFIGHT, HIT_ON_4, custom, refusal, unit
+from tests.support import ALWAYS, FIREFIGHT, HIT_ON_4, ROOT, custom, refusal, unit
 
 UNITS = {"a": unit(6, {}), "b": unit(20)}
 WOUND = HIT_ON_4 | {"name": "wound"}
@@ -57,6 +58,7 @@ def mean_damage(units=UNITS, conditions=(), **rules):
         ({"damage": [{"times": "weapons.red"}], "pool": "unit"}, 'weapons.gun: has no value "red"'),
         ({"damage": [{"times": "weapons.name"}], "pool": "unit"}, "can add up only numbers"),
         ({"damage": [{"times": "attacker.damage_taken"}]}, "only as target.damage_taken"),
+        ({"damage": [{"times": "weapon.turn"}]}, '"turn" is reserved'),
         ({"pool": "model"}, "choose from attack, weapon, unit"),
         ({"attack": [HIT_ON_4 | {"critical": 6, "critical_extra": 1}, WOUND | {"dice": 1}]}, "would be ignored"),
     ],
@@ -185,3 +187,11 @@ def test_the_workings_give_each_step_s_means():
 )
 def test_a_rule_that_is_off_reads_nothing(text, still_read):
     assert simplified(parse(text), (("x", False, bool),)).names == still_read
+
+
+def test_the_example_of_the_manual(tmp_path):
+    page = (ROOT / "docs" / "dice.md").read_text("utf-8")
+    scenario, shown = (re.search(f"```{language}\n(.*?)```", page, re.DOTALL)[1] for language in ("toml", "text"))
+    (tmp_path / "duel.toml").write_text(scenario, "utf-8")
+    workings = sim.odds(tmp_path / "duel.toml", "duellist", "duellist").to_dict()["workings"]
+    assert workings == [line.strip() for line in shown.splitlines() if line.startswith("  ")]

@@ -15,27 +15,30 @@ def count_errors(procedure: Procedure, conditions: tuple[str, ...]) -> Iterator[
     for step in procedure.steps:
         yield from (Problem(path_of(step, key), message) for key, message in _key_errors(step, procedure))
     paths = [procedure.path_of_line(index) for index in range(len(procedure.damage))]
-    for path in {path for path in paths if paths.count(path) > 1}:
+    for path in dict.fromkeys(path for path in paths if paths.count(path) > 1):
         yield Problem(path, "two lines have this name; each needs its own")
     if procedure.reads_face and FACE in conditions:
         message = f"{shown(FACE)} is the face of the die in reroll and score; give the condition another name"
         yield Problem(("rules", "conditions"), message)
+    yield from _misread_counts(procedure)
 
+
+def _misread_counts(procedure: Procedure) -> Iterator[Problem]:
     counted: set[str] = set()
     for step in procedure.steps:
         if not step.dice:
             counted.add(f"{step.name}.dice")
         for key, formula in sorted(step.formulas().items(), key=lambda item: item[0] != "dice"):
             for name in sorted(formula.names & procedure.counts):
-                if message := _reading_error(procedure, step, key, name, counted):
-                    yield Problem(path_of(step, key), message)
+                if fault := _reading_error(procedure, step, key, name, counted):
+                    yield Problem(path_of(step, key), fault)
             if key == "dice" or (key.startswith("score.") and not step.die.faces):
                 counted.add(f"{step.name}.{key.removeprefix('score.')}")
         counted.update(counts_of(step))
     for path, formula in procedure.formulas.items():
         for name in sorted(formula.names & procedure.counts) if path[1] != "attack" else ():
-            if message := _damage_error(procedure, path, name):
-                yield Problem(path, message)
+            if fault := _damage_error(procedure, path, name):
+                yield Problem(path, fault)
 
 
 def idle_steps(procedure: Procedure) -> Iterator[Problem]:

@@ -46,7 +46,7 @@ class Outcomes(NamedTuple):
 
     def merged(self) -> "Outcomes":
         values, inverse = _distinct(self.values)
-        return Outcomes(values, np.bincount(inverse, self.chances))
+        return Outcomes(values, np.bincount(inverse, self.chances).astype(np.float64, copy=False))
 
 
 class Groups(NamedTuple):

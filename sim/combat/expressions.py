@@ -88,11 +88,22 @@ def parse(source: bool | int | float | str) -> Expression:
 
 
 _ON_NUMBERS: dict[str, Callable[..., Any]] = {
-    **{"+": operator.add, "-": operator.sub, "*": operator.mul, "//": operator.floordiv},
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
     "/": lambda a, b: (Fraction(a) if isinstance(a, int) else a) / b,
-    **{"negative": operator.neg, "positive": operator.pos},
-    **{"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge},
-    **{"min": min, "max": max, "abs": abs, "floor": math.floor, "ceil": math.ceil},
+    "//": operator.floordiv,
+    "negative": operator.neg,
+    "positive": operator.pos,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "min": min,
+    "max": max,
+    "abs": abs,
+    "floor": math.floor,
+    "ceil": math.ceil,
 }
 
 

@@ -38,7 +38,8 @@ def pool_result(steps: tuple[Part, ...], times: tuple[Part, ...], attacks: Amoun
     read_later = [frozenset(lines)]
     for stage in stages[:0:-1]:
         read_later.append(read_later[-1] | stage.reads)
-    done, most_dice, means, dice = start(attacks), attacks[-1][0], {}, {}
+    means: dict[str, float] = {}
+    done, most_dice, dice = start(attacks), attacks[-1][0], {}
     for stage, later in zip(stages, reversed(read_later), strict=True):
         try:
             done = after(done, stage, later.intersection((*done.table.names, *stage.counts)))

@@ -53,7 +53,7 @@ class Procedure:
     @functools.cached_property
     def formulas(self) -> dict[KeyPath, Expression]:
         """Every expression, by its place in the file."""
-        found = {("rules", "attacks"): self.attacks} if self.attacks else {}
+        found: dict[KeyPath, Expression] = {("rules", "attacks"): self.attacks} if self.attacks else {}
         of_steps = {path_of(step, key): value for step in self.steps for key, value in step.formulas().items()}
         of_lines = {
             (*self.path_of_line(index), key): value

@@ -145,7 +145,8 @@ def _effect(expression: Expression, names: Names, bounds: Bounds, is_part: bool)
         if isinstance(value, bool | str | float):
             return repr(value)
         if is_part:
-            return value._decide(lambda bound: bound) if isinstance(value, _Interval) else value
+            exactly: Hashable = value._decide(lambda bound: bound) if isinstance(value, _Interval) else value
+            return exactly
         value = min(max(value, bounds[0]), bounds[1]) if bounds else value
         return math.floor(value), math.ceil(value)
 

@@ -17,7 +17,7 @@ def roll_stats(spec: Spec) -> set[tuple[str, str]]:
     """Each ("unit" or "weapon", key) for which, with all else at its default, an `at_least` is the stat itself."""
     rules, found = spec.rules, set()
     scores = {f"{step.name}.{name}": score for step in rules.attack for name, score in step.score.items()}
-    for threshold in filter(None, (test and test.at_least for test in (*rules.attack, rules.morale))):
+    for threshold in filter(None, (test.at_least for test in (*rules.attack, rules.morale) if test)):
         for name in _passed_on(rules, threshold):
             for inner in _passed_on(rules, scores[name]) if name in scores else [name]:
                 owner, _, key = inner.partition(".")

@@ -110,8 +110,8 @@ def _shot_of_weapons(weapons: Sequence[BoundWeapon], situation: Situation) -> Sh
         except RuleError as error:
             error.weapon = weapon.name
             raise
-    program = _given(programs[0], tuple((name, total, type(total)) for name, total in totals.items()))
-    return shot_of_a_pool(program, tuple(attacks))
+    bindings: Bindings = tuple((name, total, type(total)) for name, total in totals.items())
+    return shot_of_a_pool(_given(programs[0], bindings), tuple(attacks))
 
 
 @functools.lru_cache(maxsize=16_384)

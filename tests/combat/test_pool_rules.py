@@ -155,6 +155,7 @@ def test_the_new_keys_can_be_set():
     assert found.mean_damage == pytest.approx(6)
 
 
+@pytest.mark.filterwarnings("ignore::sim.InputWarning")
 def test_the_new_keys_can_be_varied():
     """With one die for each attack only red is destroyed, and with two both are."""
     scenario = custom({"a": unit(3, {}), "b": unit(3, {})}, turns=1)

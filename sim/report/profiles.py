@@ -6,6 +6,7 @@ from sim.engine.game import Data
 from sim.engine.scenario import Spec
 from sim.engine.stat_cards import Traits
 from sim.loading.expansion import expand
+from sim.loading.glossary import KEYWORDS
 from sim.loading.key_paths import table
 from sim.loading.scenario import Scenario
 from sim.loading.set_syntax import int_if_whole
@@ -23,12 +24,15 @@ def profiles_of(spec: Spec) -> dict[str, Data]:
 
 
 def cards_of(scenario: Scenario) -> dict[str, Data]:
-    """By unit, as `--json` gives them."""
-    spec, cards = scenario.spec, {}
-    for name, card in scenario.game_definition.stat_cards(spec, table(expand(scenario.data)[0], "units")).items():
-        unit = spec.units[name]
+    """By unit, as `--json` gives them. A weapon that only carries out a keyword, such as `Impact(3)`, has no line."""
+    spec, written, cards = scenario.spec, table(expand(scenario.data)[0], "units"), {}
+    of_keywords = table(table(scenario.data, KEYWORDS), "weapons")
+    for name, card in scenario.game_definition.stat_cards(spec, written).items():
+        unit, own = spec.units[name], table(table(written, name), "weapons")
+        hidden = {key for key, weapon in of_keywords.items() if own.get(key) == weapon}
+        lines = [line for line in card.weapons if line.name not in hidden]
         heading = {"base": unit.base, "faction": unit.faction, "models": spec.full_strength(name)}
-        weapons = [{"name": line.name, "count": line.count, **_as_data(line.traits)} for line in card.weapons]
+        weapons = [{"name": line.name, "count": line.count, **_as_data(line.traits)} for line in lines]
         cost = {"points": int_if_whole(unit.points), "limit": unit.limit}
         cards[name] = heading | cost | _as_data(card.traits) | {"weapons": weapons}
     return cards

@@ -24,6 +24,7 @@ RESULTS = {
         for name in ("run", "compare", "sweep", "balance", "price", "tune")
     },
     "odds": lambda: sim.odds(FIREFIGHT, "dragoons", "musketeers"),
+    "odds-grid": lambda: sim.odds(FIREFIGHT, "all", "all"),
     "replay": lambda: sim.replay(FIREFIGHT),
     "list": sim.list,
     "list-scenario": lambda: sim.list(FIREFIGHT),

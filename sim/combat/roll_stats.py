@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from sim.combat.expressions import Expression, ExpressionError
-from sim.combat.schema import Rules, Spec
+from sim.combat.schema import Rules
 
 _KINDS = {"attacker": "unit", "target": "unit", "unit": "unit", "weapon": "weapon"}
 _VALUES = 3, 4, 5
@@ -13,11 +13,11 @@ _RANGES = 0, 1  # melee and shooting may read different stats
 _NO_ROLL = 7  # stands for a stat that has no default. Added to a modifier, it keeps that from passing for a roll
 
 
-def roll_stats(spec: Spec) -> set[tuple[str, str]]:
+def roll_stats(rules: Rules) -> set[tuple[str, str]]:
     """Each ("unit" or "weapon", key) for which, with all else at its default, an `at_least` is the stat itself."""
-    rules, found = spec.rules, set()
+    found = set()
     scores = {f"{step.name}.{name}": score for step in rules.attack for name, score in step.score.items()}
-    for threshold in filter(None, (test.at_least for test in (*rules.attack, rules.morale) if test)):
+    for threshold in (test.at_least for test in (*rules.attack, rules.morale) if test and test.at_least):
         for name in _passed_on(rules, threshold):
             for inner in _passed_on(rules, scores[name]) if name in scores else [name]:
                 owner, _, key = inner.partition(".")

@@ -16,7 +16,7 @@ from sim.words import spoken
 
 def stat_cards(spec: Spec, written: Mapping[str, Data]) -> dict[str, StatCard]:
     """A value of the designer's own is left off if it comes only from `rules.defaults`."""
-    rolls, read = roll_stats(spec), names_read(spec)
+    rolls, read = roll_stats(spec.rules), names_read(spec)
     unread = {(*own.owner, own.key) for own in own_values(spec) if is_unread(own, read)}
 
     def traits(path: KeyPath, item: Unit | Weapon, given: Data, first: dict[str, str]) -> Traits:
@@ -49,7 +49,7 @@ def stat_cards(spec: Spec, written: Mapping[str, Data]) -> dict[str, StatCard]:
 
 def defaults_in_words(spec: Spec) -> Iterator[str]:
     """The defaults that the cards leave off, apart from those that are 0 or false."""
-    rolls, kinds = roll_stats(spec), {"unit": spec.rules.defaults.unit, "weapon": spec.rules.defaults.weapon}
+    rolls, kinds = roll_stats(spec.rules), {"unit": spec.rules.defaults.unit, "weapon": spec.rules.defaults.weapon}
     for kind, defaults in kinds.items():
         own = {key: value for key, value in defaults.items() if value and key not in BUILT_IN[kind]}
         values = (f"{spoken(key)} {as_text(value)}{'+' * ((kind, key) in rolls)}" for key, value in own.items())

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib import ticker
@@ -42,7 +43,7 @@ def draw(panel: SubFigure, chart: Matrix) -> None:
     axes.spines[:].set_visible(False)
     rows, columns = values.shape
     axes.set_yticks(np.arange(rows) + 0.5, _names(chart.rows[1], chart), linespacing=0.95)
-    slanted = {"rotation": 50, "ha": "left", "rotation_mode": "anchor", "linespacing": 0.95}
+    slanted: dict[str, Any] = {"rotation": 50, "ha": "left", "rotation_mode": "anchor", "linespacing": 0.95}
     axes.set_xticks(np.arange(columns) + 0.5, _names(chart.columns[1], chart), **slanted)
     if any(chart.row_notes):
         beside = axes.secondary_yaxis("right")

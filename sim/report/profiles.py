@@ -69,7 +69,7 @@ def _lines(card: Data) -> Iterator[str]:
     heading = [
         models and counted(models, "model"),
         "no points" if points is None else f"{points:,.15g} point{'s' * (points != 1)}",
-        limit is not None and f"limit {limit}",
+        None if limit is None else f"limit {limit}",
         card["faction"] and f"faction {card['faction']}",
         card["base"] and f"a variant of {card['base']}",
     ]

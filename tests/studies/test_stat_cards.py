@@ -1,15 +1,19 @@
 """The stat cards of `sim check`, and the one warning for what no rule reads."""
 
 import json
+import re
+import tomllib
 
 import pytest
 
 import sim
 from sim import games
 from sim.cli import execute
+from sim.combat.roll_stats import roll_stats
+from sim.combat.schema import Rules
 from sim.engine.scenario import Model, Unit
 from sim.engine.stat_cards import Traits, WeaponLine, plain_card
-from tests.support import HIT_ON_4, custom, refusal, unit
+from tests.support import HIT_ON_4, ROOT, custom, refusal, unit
 
 pytestmark = pytest.mark.filterwarnings("ignore::sim.InputWarning")
 
@@ -63,6 +67,35 @@ def test_a_card():
     ]
     assert "Unless its card says otherwise, a weapon has strength 4." in str(result)
     assert result.to_dict()["warnings"] == []
+
+
+def test_a_designers_workbook():
+    result = sim.check(ROOT / "examples" / "ashfall" / "on-a-line.toml")
+    cards = result.profiles.set_index("name")["profile"]
+    assert cards["Bikers (Melta)"].splitlines() == [
+        "3 models, 155 points, faction Reavers, a variant of Bikers",
+        "  type Cavalry, quality 4+, defense 4+, wounds 3, move 12; Impact(1)",
+        "  2x Twin SMG: range 12, attacks 3",
+        "  3x Chain: melee, attacks 2",
+        "  1x Melta: range 12, attacks 1, damage 3; AP(4)",
+    ]
+    (warning,) = result.to_dict()["warnings"]
+    of_the_table = {"Hero", "Fear", "Fearless", "Scout", "Flying", "Ambush", "Immobile"}
+    assert set(re.findall(r'"(\w+)"', warning)) == {"Transport", "Suppressive", "Aura", *of_the_table}
+
+
+@pytest.mark.parametrize(
+    ("name", "rolls"),
+    [
+        ("warhammer-40k", {"bs", "ws", "skill", "save", "invulnerable", "feel_no_pain"}),
+        ("age-of-sigmar", {"hit", "wound", "save", "ward"}),
+        ("kings-of-war", {"melee", "ranged", "defence"}),
+        ("x-wing", set()),
+    ],
+)
+def test_the_stats_that_a_rule_set_rolls_against(name, rolls):
+    rules = tomllib.loads((ROOT / "sim" / "combat" / "rule_sets" / f"{name}.toml").read_text("utf-8"))["rules"]
+    assert {key for _, key in roll_stats(Rules.model_validate(rules))} == rolls
 
 
 def test_a_stat_to_roll_under_has_no_plus():

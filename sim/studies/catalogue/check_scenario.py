@@ -9,7 +9,6 @@ from sim.errors import InputError, shown
 from sim.files import write_atomically
 from sim.loading import key_paths
 from sim.loading.files import user_path
-from sim.loading.rosters.sheets import first_few
 from sim.loading.scenario import Scenario, ScenarioLike, load
 from sim.loading.set_syntax import Overrides, int_if_whole
 from sim.report import profiles
@@ -68,8 +67,8 @@ def check(
     cards = profiles.cards_of(loaded)
     facts |= {"over_limit": over_limit, "cards": cards, "profiles": profiles.profiles_of(spec), "warnings": warnings}
     table, notes = profiles.card_table(loaded, cards)
-    if names := list(loaded.roster.rows) if loaded.roster else []:
-        notes.append(f"Its roster has {counted(len(names), 'unit')}: {first_few(names, profiles.MAX_SHOWN)}.")
+    if loaded.roster:
+        notes.append(f"Its roster has {counted(len(loaded.roster.rows), 'unit')}.")
     notes += [*loaded.game_definition.outline(spec), *assumptions_of(loaded)]
     board = loaded.game_definition.set_up_picture(spec)
     charts = [Pictures("board", loaded.name, [("", board)])] if board else []

@@ -98,6 +98,13 @@ def test_the_stats_that_a_rule_set_rolls_against(name, rolls):
     assert {key for _, key in roll_stats(Rules.model_validate(rules))} == rolls
 
 
+def test_a_modifier_that_has_no_default_is_not_a_roll():
+    units = {"bows": unit(5, {"pierce": 0}, armour=5), "guns": unit(5, {"pierce": 2}, armour=4)}
+    loaded = custom(units, attack=[HIT_ON_4 | {"at_least": "target.armour + weapon.pierce", "save": True}])
+    card = sim.check(loaded).to_dict()["cards"]["guns"]
+    assert (card["stats"]["armour"], card["weapons"][0]["stats"]["pierce"]) == ("4+", "2")
+
+
 def test_a_stat_to_roll_under_has_no_plus():
     assert sim.check("custom/firefight").to_dict()["cards"]["dragoons"]["stats"]["skill"] == "5"
 

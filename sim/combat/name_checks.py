@@ -43,10 +43,8 @@ def names_read(spec: Spec) -> frozenset[str]:
     """By any expression of the scenario, apart from counts. A total over weapons is given as `weapon.X`."""
     weapons = (weapon for unit in spec.units.values() for weapon in unit.weapons.values())
     in_morale = spec.rules.morale.threshold.names if spec.rules.morale else ()
-    procedure = procedure_of(spec.rules)
-    in_totals = (name.replace(TOTALS, "weapon", 1) for name in procedure.totals)
-    in_steps = procedure.names - procedure.pool_names
-    read = in_steps.union(in_totals, in_morale, *(w.attacks.names | w.damage.names for w in weapons))
+    in_steps = procedure_of(spec.rules).values_read
+    read = in_steps.union(in_morale, *(w.attacks.names | w.damage.names for w in weapons))
     return read.union(anti.names_used(spec, read))
 
 

@@ -92,6 +92,11 @@ class Procedure:
         """The names that have a value only once the pool is gathered or rolled."""
         return self.counts.union(self.totals, [FACE] * self.reads_face)
 
+    @functools.cached_property
+    def values_read(self) -> frozenset[str]:
+        """The names whose values come from the scenario or the situation. A total is given as `weapon.X`."""
+        return (self.names - self.pool_names).union(name.replace(TOTALS, "weapon", 1) for name in self.totals)
+
     def sees_face(self, path: KeyPath) -> bool:
         """Whether the expression at a place is evaluated for each face of a die."""
         is_for_faces = path[1] == "attack" and path[3] in ("reroll", "score")

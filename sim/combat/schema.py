@@ -272,7 +272,7 @@ class Spec(engine.Spec):
         return models * profile.wounds
 
     def models_at_start(self, unit: engine.Fielded) -> int:
-        return -(-self.wounds_at_start(unit) // self.units[unit.type].wounds)
+        return math.ceil(self.wounds_at_start(unit) / self.units[unit.type].wounds)
 
 
 def _table(data: Any, key: str) -> dict[str, Any]:

@@ -81,7 +81,7 @@ def _units(forces: Forces, shelf: Shelf) -> list[bytes]:
     army_points = forces.army_points(0), forces.army_points(1)
     for fielded, kind in zip(forces.units, forces.kind_of, strict=True):
         unit, models, points = (spec.units[fielded.type], spec.models_at_start(fielded), forces.points(fielded.type))
-        flight = flight_chances(spec, fielded.type)
+        wounds, flight = spec.wounds_at_start(fielded), flight_chances(spec, fielded.type)
         rows.append(
             pack(
                 state.Unit,
@@ -96,8 +96,8 @@ def _units(forces: Forces, shelf: Shelf) -> list[bytes]:
                 points_per_wound=points / (unit.models * unit.wounds),
                 share_per_model=points / unit.models / (army_points[fielded.side] or 1),
                 models_left=models,
-                wounds_left=spec.wounds_at_start(fielded),
-                hurt=models * unit.wounds - spec.wounds_at_start(fielded),
+                wounds_left=wounds,
+                hurt=models * unit.wounds - wounds,
                 models_at_turn_start=models,
             )
         )

@@ -32,13 +32,12 @@ def review(spec: Spec) -> list[Problem]:
 
 
 def _undeclared_conditions(spec: Spec) -> Iterator[Problem]:
-    declared = conditions_of(spec)
     for side_name, side in spec.sides.items():
         lists: dict[KeyPath, list[str]] = {(): side.conditions}
         lists |= {("units", name): placed.conditions for name, placed in side.units.items()}
         for place, conditions in lists.items():
             for name in conditions:
-                if name not in declared:
+                if name not in spec.rules.conditions and name not in (declared := conditions_of(spec)):
                     advice = hint(name, declared) if declared else "declare it there"
                     message = f"{shown(name)} is not in rules.conditions; {advice}"
                     yield Problem(("sides", side_name, *place, "conditions"), message)

@@ -21,7 +21,7 @@ def roll_stats(rules: Rules, units: Iterable[Unit] = ()) -> set[tuple[str, str]]
     found, usual = set(), dict[tuple[str, str], Any]()
     for unit in units:
         for kind, item in (("unit", unit), *(("weapon", weapon) for weapon in unit.weapons.values())):
-            usual |= {(kind, key): 0 for key, value in item.__pydantic_extra__.items() if value == 0}
+            usual |= {(kind, key): 0 for key, value in (item.model_extra or {}).items() if value == 0}
     usual |= {(kind, key): value for kind, values in rules.defaults for key, value in values.items()}
     scores = {f"{step.name}.{name}": score for step in rules.attack for name, score in step.score.items()}
     for threshold in (test.at_least for test in (*rules.attack, rules.morale) if test and test.at_least):

@@ -12,7 +12,7 @@ import sim
 from sim import games
 from sim.cli import execute
 from sim.report import terminal
-from tests.support import FIREFIGHT, HIT_ON_4, custom, refusal, unit
+from tests.support import FIREFIGHT, HIT_ON_4, ROOT, custom, refusal, unit
 
 pytestmark = pytest.mark.filterwarnings("ignore::sim.InputWarning")
 
@@ -218,3 +218,15 @@ def test_a_narrow_terminal_gets_the_columns_in_blocks():
     terminal._print(sim.odds("napoleon", "all", "all")._document, console)
     headings = [line.split()[1:] for line in console.file.getvalue().splitlines() if line.startswith(" Attacker")]
     assert [name for heading in headings for name in heading] == list(sim.load("napoleon").spec.units) * 3
+
+
+def test_a_game_from_outside_needs_no_code(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "tests" / "first-release-game")
+    monkeypatch.setattr(games, "_added", lambda: {"volley": "volley:GAME"})
+    monkeypatch.setattr(games, "find", games.find.__wrapped__)
+    loaded = sim.load("volley")
+    rifles = loaded.spec.units["rifles"]
+    pair = pairs(loaded, "all", "all")["rifles", "rifles"]
+    assert pair["mean_damage"] == pytest.approx(rifles.models * (7 - rifles.hit) / 6)
+    assert pair["points_per_point"] == pytest.approx((7 - rifles.hit) / 6)
+    assert sim.check(loaded).to_dict()["cards"]["rifles"]["stats"] == {"hit": str(rifles.hit)}

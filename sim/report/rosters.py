@@ -19,9 +19,9 @@ from sim.loading.rosters.cell_values import is_number
 from sim.loading.rosters.columns import NEW_POINTS
 from sim.loading.rosters.export import rows_of
 from sim.loading.rosters.name_matching import plain_name
-from sim.loading.rosters.ods_reader import open_document
+from sim.loading.rosters.ods_files import open_document, set_cells
 from sim.loading.rosters.roster import Roster
-from sim.loading.rosters.sheets import MAX_BYTES, Position, Sheet, Unreadable, find_header, is_blank
+from sim.loading.rosters.sheets import MAX_BYTES, Position, Sheet, Unreadable, find_header
 from sim.loading.rosters.workbooks import read_workbook
 from sim.loading.rosters.xlsx_reader import open_workbook
 from sim.loading.scenario import Scenario
@@ -158,7 +158,7 @@ def _into_xlsx(content: bytes, changes: Changes, sheets: Sequence[Sheet]) -> byt
         for (row, column), value in changes.get(sheet.tab, {}).items():
             cell = _set(book[sheet.tab], row, column, value)
             if row == sheet.header:
-                heading = book[sheet.tab].cell(row + 1, _first_heading(sheet) + 1)
+                heading = book[sheet.tab].cell(row + 1, sheet.first_heading + 1)
                 for style in ("font", "fill", "border", "alignment", "protection"):
                     setattr(cell, style, copy.copy(getattr(heading, style)))
     return _saved(book)
@@ -167,17 +167,10 @@ def _into_xlsx(content: bytes, changes: Changes, sheets: Sequence[Sheet]) -> byt
 def _into_ods(content: bytes, changes: Changes, sheets: Sequence[Sheet]) -> bytes:
     document = open_document(content)
     tabs = {tab.name: tab for tab in document.body.tables}
-    for sheet in sheets:
-        for (row, column), value in changes.get(sheet.tab, {}).items():
-            tab = tabs[sheet.tab]
-            like = tab.get_cell((_first_heading(sheet) if row == sheet.header else column, row))
-            tab.set_value((column, row), value, style=like.style)
+    for sheet in (sheet for sheet in sheets if sheet.tab in changes):
+        set_cells(tabs[sheet.tab], changes[sheet.tab], sheet)
     document.save(stream := io.BytesIO())
     return stream.getvalue()
-
-
-def _first_heading(sheet: Sheet) -> int:
-    return next(at for at, cell in enumerate(sheet.rows[sheet.header]) if not is_blank(cell))
 
 
 def _csv_file(rows: Sequence[Sequence[Any]], separator: str = ",") -> bytes:

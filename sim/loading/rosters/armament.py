@@ -34,10 +34,11 @@ class Armament:
         self._weapons: dict[str, Weapon] = {}
         self._tags: dict[Keyword, Position] = {}
         self._lists: dict[Position, str | None] = {}  # the cells that list all weapons, or all of one kind
+        self._kept: Data = {}  # the base's weapons of a kind that is not listed, as the row's columns change them
         self._first_named: tuple[Position, str] | None = None
         tab = rows.tab
         if not tab.columns.all_at(WEAPON):  # a column such as BS also serves the weapons of variants and upgrades
-            filled = (at for at in columns.shared if at in tab.texts[rows.row] and tab.columns.paths[at] != (TAGS,))
+            filled = (at for at in _without_tags(tab, columns.shared) if at in tab.texts[rows.row])
             common = {book.headings.weapon_key(tab.columns.paths[at][-1]): (tab, rows.row, at) for at in filled}
             listed.common[name] = listed.common.get(rows.base or "", {}) | common
         for row in (rows.row, *rows.further):
@@ -48,20 +49,27 @@ class Armament:
         if not self._weapons and not self._lists:
             for mention in listed.of_unit(name):
                 with book.reading(rows.at):
-                    self._add(mention, rows.at, tab, rows.row, columns.shared)
+                    weapon = self._add(mention, rows.at, tab, rows.row, columns.shared)
+                    self._first_named = self._first_named or (rows.at, weapon.name)
+        for kept in inherited.keys() - self._dropped() - self._weapons.keys() if self._lists else ():
+            weapon = Weapon(kept, rows.at)
+            read_columns(book, weapon, tab, rows.row, _without_tags(tab, columns.shared))
+            self._kept |= {kept: weapon.table()} if weapon.values else {}
+        is_unarmed = tab.columns.all_at(WEAPONS) and not (tab.columns.all_at(WEAPON) or inherited or self._written())
         own = {at for each in columns.names.values() for at in each}
-        self.columns_read = set(tab.columns.all_at((TAGS,))) | (columns.of_weapons() if self._weapons else own)
+        read = columns.of_weapons() if self._weapons or self._lists or is_unarmed else own
+        tables = {at for at in columns.names if tab.texts[rows.row].get(at, "").startswith("{")}
+        self.columns_read = {*tab.columns.all_at((TAGS,)), *(own if tables and not self._weapons else read - tables)}
 
     def add_to(self, unit: Data, models: int | None, roster: Roster) -> None:
         """`unit` has the values of the other columns."""
         path = "units", self._name
-        weapons = self._tables(models, roster)
+        weapons = self._kept | self._tables(models, roster)
         for name, values in table(unit, "weapons").items():  # from columns such as `rifle.range`
             weapons[name] = type(weapons.get(name, {}))(weapons.get(name, {}) | values)
-        for at, kind in self._lists.items():
-            dropped = (name for name in self._inherited if kind in (None, _kind(table(self._inherited, name))))
-            weapons |= {name: {COUNT: 0} for name in dropped if name not in weapons}
-            roster.cells.setdefault((*path, "weapons"), at)
+        weapons |= {name: {COUNT: 0} for name in self._dropped() if name not in weapons}
+        if self._lists:
+            roster.cells[*path, "weapons"] = min(self._lists)
         if weapons:
             unit["weapons"] = weapons
         if self._first_named and not self._lists:
@@ -73,6 +81,11 @@ class Armament:
             owner[TAGS] = ", ".join(filter(None, (owner.get(TAGS), keyword.text)))
             for key in (TAGS, self._book.headings.glossary.key(keyword.key)):
                 roster.cells.setdefault((*path, *place, key), at)
+
+    def _dropped(self) -> list[str]:
+        """The base's weapons that a list takes the place of."""
+        kinds = self._lists.values()
+        return [name for name in self._inherited if None in kinds or _kind(table(self._inherited, name)) in kinds]
 
     def _read_cell(self, tab: Tab, row: int, column: int) -> list[Weapon]:
         at, text, own = tab.at(row, column), tab.texts[row].get(column, ""), self._columns.names[column]
@@ -99,14 +112,15 @@ class Armament:
     def _add(
         self, mention: Mention, at: Position, tab: Tab, row: int, columns: list[int], kind: str | None = None
     ) -> Weapon:
-        columns = [column for column in columns if tab.columns.paths[column] != (TAGS,)]
-        has_columns = any(column in tab.texts[row] for column in columns)
+        columns = _without_tags(tab, columns)
+        has_columns = any(at in tab.texts[row] for at in columns)
         weapon = self._listed.weapon(mention, self._name, at, has_columns)
         read_columns(self._book, weapon, tab, row, columns)
         if inherited := matching(weapon.name, self._inherited):
             weapon.name = inherited[0]
         if weapon.is_whole or not inherited or self._listed.is_own(weapon.name, self._name):
-            is_described = self._listed.complete(weapon, self._name, kind) or has_columns
+            has_profile = weapon.values.keys() & {RANGE, "attacks"}  # a column such as BS is for any weapon
+            is_described = self._listed.complete(weapon, self._name, kind) or has_profile
             needs_values = at in self._lists or self._listed.exists or _LOOKS_LIKE_VALUES.search(mention.text)
             if needs_values and not is_described and weapon.name not in self._written():
                 raise self._listed.unknown(weapon.name, self._name)
@@ -121,8 +135,8 @@ class Armament:
         return table(table(table(self._book.data, "units"), self._name), "weapons")
 
     def _refuse_values(self, tab: Tab, row: int, columns: list[int]) -> None:
-        for at in columns:
-            if at in tab.texts[row] and tab.columns.paths[at] != (TAGS,) and at not in self._columns.also_of_units:
+        for at in _without_tags(tab, columns):
+            if at in tab.texts[row] and at not in self._columns.also_of_units:
                 tab.add_error(row, at, f"found {brief(tab.texts[row][at])}, but no weapon is named for it")
 
     def _read_keywords(self, tab: Tab, row: int, weapons: list[Weapon], is_first: bool) -> None:
@@ -188,6 +202,11 @@ class Armament:
             if profile and not is_grouped and first.setdefault(stem, weapon) is not weapon:
                 doubt = "this looks like a second profile of one weapon, but both are used"
                 self._book.doubt(weapon.at, f"{doubt}; to use only the better one, give both the same Group")
+
+
+def _without_tags(tab: Tab, columns: list[int]) -> list[int]:
+    """A column of keywords is shared out one keyword at a time."""
+    return [at for at in columns if tab.columns.paths[at] != (TAGS,)]
 
 
 def _record_cells(roster: Roster, path: KeyPath, weapon: Weapon) -> None:

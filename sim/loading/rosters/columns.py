@@ -13,6 +13,7 @@ from sim.loading.rosters.tabs import UPGRADE_COLUMNS, Role
 NEW_POINTS = "new_points"
 """The column that `sim price` adds. It is for the designer to copy from, and is not read."""
 
+QUANTITY = "qty"
 UNIT: KeyPath = ("unit",)
 _NUMBERED = re.compile(r"(?i)(?:weapon|w)[ _]?(?P<first>\d+)[ _.:-]+(?P<key>.+)|(?P<stem>.*?\D)[ _#]*(?P<last>\d+)")
 
@@ -86,6 +87,10 @@ class Columns:
                 del self.paths[column]
         if role == "units" and headings.has_weapons:
             self._read_numbers(headings)
+        for column, path in self.paths.items():  # elsewhere it may be a number of models, or of units
+            is_beside = WEAPON in (self.paths.get(column - 1), self.paths.get(column + 1))
+            if path in (("qty",), ("quantity",)) and is_beside and not any(headings.owners(path[0])):
+                self.paths[column] = (*WEAPON, QUANTITY)
 
     def _read_numbers(self, headings: Headings) -> None:
         """`Range 2` is a key of the second weapon, if there is a column `Weapon 2`."""

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from sim.combat import keywords
+from sim.combat import schema as combat
 from sim.combat.keywords import TAGS
+from sim.combat.roll_stats import roll_stats
 from sim.engine.game import Data
 from sim.errors import KeyPath, shown
 from sim.loading.key_paths import merged, table, type_at
@@ -53,6 +55,7 @@ class _ShortSheet:
     def __init__(self, scenario: Scenario, headings: Headings) -> None:
         self._scenario, self._headings, self._units = scenario, headings, table(scenario.data, "units")
         self._profiles = Profiles(self._units, headings.glossary)
+        self._rolls = roll_stats(scenario.spec) if isinstance(scenario.spec, combat.Spec) else set()
 
     def rows(self) -> list[Row]:
         values = {name: self._in_columns(unit) for name, unit in self._units.items()}
@@ -62,7 +65,9 @@ class _ShortSheet:
         for name, unit in self._units.items():
             cells = dict(zip(paths, _cells(self._scenario, values[name], paths), strict=True))
             cells |= {path: shown(text) for path, text in values[name].items() if path in numeric and type(text) is str}
-            cells |= {path: value for path, value in values[name].items() if self._is_printed(value)}
+            cells |= {
+                path: text for path, value in values[name].items() if (text := self._printed("unit", path[0], value))
+            }
             if unit.get("points", 0) is None:
                 cells["points",] = "?"
             flags = (key for key in unit if key not in ("weapons", TAGS) and (key,) not in values[name])
@@ -82,10 +87,12 @@ class _ShortSheet:
     def _is_keyword(self, key: str, value: Any) -> bool:
         return value is True and bool(_KEY.fullmatch(key)) and key not in ("melee", "unlimited", "none")
 
-    def _is_printed(self, value: Any) -> bool:
-        """Whether it is text such as 4+ or 3/4, which a rule set reads as a sheet does."""
-        as_printed = self._headings.glossary.table.as_printed
-        return as_printed and isinstance(value, str) and bool(re.fullmatch(r'[0-9]+[+"]|(?:-|[0-9]+)/[0-9]+', value))
+    def _printed(self, kind: str, key: str, value: Any) -> str | None:
+        """A roll as 4+. Text such as 4+ or 3/4 needs no quotes, where a rule set reads it as a sheet does."""
+        if type(value) is int and value > 0 and (kind, key) in self._rolls:
+            return f"{value}+"
+        is_text = self._headings.glossary.table.as_printed and isinstance(value, str)
+        return value if is_text and re.fullmatch(r'[0-9]+[+"]|(?:-|[0-9]+)/[0-9]+', value) else None
 
     def _heading(self, path: KeyPath) -> str:
         """In quotes if the plain word would stand for something else."""
@@ -114,11 +121,7 @@ class _ShortSheet:
                 values.pop(LOST_BEFORE, None)
             if each in inherited and own.get(each) == {COUNT: 0}:
                 continue
-            if (
-                each in inherited
-                and not values.keys() & {COUNT, LOST_BEFORE}
-                and values == carriers.uncounted(inherited[each])
-            ):
+            if each in inherited and values == carriers.uncounted(inherited[each]):
                 texts.append(f"{number}{each}")
             else:
                 details = list(self._details(values))
@@ -146,8 +149,8 @@ class _ShortSheet:
         if self._is_keyword(key, value):
             return title
         is_read = self._headings.owners(key)[1]
-        if self._is_printed(value) and is_read:
-            return f"{title}: {value}"
+        if is_read and (printed := self._printed("weapon", key, value)):
+            return f"{title}: {printed}"
         if not isinstance(value, str):
             return f"{title}: {_number(value)}" if is_read or not isinstance(value, bool) else None
         text = str(_cell(value, None)) if is_read and re.fullmatch(r"[\w+]+", value) else shown(value)

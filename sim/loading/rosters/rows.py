@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from sim.errors import brief, shown
 from sim.loading.rosters import cell_values
 from sim.loading.rosters.columns import Columns
+from sim.loading.rosters.headings import WEAPON, WEAPONS
 from sim.loading.rosters.name_matching import plain_name
 from sim.loading.rosters.sheets import Position, Sheet, first_few, is_blank
 
@@ -31,6 +32,7 @@ class Rows:
         self._is_extended, self._text, self._add_error = is_extended, text, add_error
         self.texts: dict[int, dict[int, str]] = {}  # by row and column, each cell that has a value
         self.after_breaks: dict[int, str] = {}  # the rows that do not go on from the one above, with any heading
+        self._weapon_columns = columns.all_at(WEAPON, WEAPONS) if is_extended else []
         self._headings: dict[Position, str] = {}
         self._totals: dict[Position, str] = {}
 
@@ -80,6 +82,9 @@ class Rows:
     def _read(self, row: int, filled: list[int]) -> str | None:
         """If the row is skipped, this gives the text of a heading, or no text for a total."""
         texts = {at: text for at in filled if not cell_values.is_nothing(text := self._text(row, at))}
+        for at in self._weapon_columns:
+            if texts.get(at, "").casefold() in ("none", "unarmed"):
+                del texts[at]
         if (skipped := self._heading_or_total(row, texts)) is not None:
             return skipped
         for at in texts.keys() - self._columns.paths.keys():

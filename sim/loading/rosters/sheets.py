@@ -63,6 +63,10 @@ class Sheet:
         """A row may be shorter than the header."""
         return self.rows[row][column] if column < len(self.rows[row]) else None
 
+    @property
+    def first_heading(self) -> int:
+        return next(column for column, cell in enumerate(self.rows[self.header]) if not is_blank(cell))
+
     def at(self, row: int, column: int) -> Position:
         return Position(row, column, self.label)
 

@@ -90,8 +90,8 @@ def _role(sheet: Sheet, headings: Headings) -> tuple[Role, Sheet] | None:
     if {"option", "gives"} <= words and words & {"unit", "unit_name"}:
         return "upgrades", sheet
     paths = {headings.meaning(word) for word in words if word}
-    of_units = [path for path in paths - {("points",), ("faction",), ("notes",), WEAPONS} if len(path) == 1]
-    if any(headings.owners(path[0]) == (True, False) for path in of_units) and ("models",) in paths:
+    keys = (path[0] for path in paths - {("points",), ("faction",), ("limit",), ("notes",), WEAPONS} if len(path) == 1)
+    if ("models",) in paths or sum(headings.owners(key) == (True, False) for key in keys) > 1:
         return None
     is_named = words & headings.words_for(WEAPON, WEAPONS) or "name" in words
     has_units = words & headings.words_for(NAME)

@@ -82,6 +82,10 @@ def _add_further_row(book: Book, name: str, unit: UnitRows, row: int) -> None:
     own = [at for at, path in paths.items() if not _may_be_a_weapons(book, path)]
     if not own and any(path in (WEAPON, WEAPONS) or path[-1] == TAGS for path in paths.values()):
         unit.further.append(row)
+        is_list = WEAPONS in paths.values()
+        if tab.columns.at(("points",)) in texts and (is_list or tab.columns.name not in texts):
+            doubt = "the row has a cost, but is read as further weapons of the unit above"
+            book.doubt(tab.at(row, tab.columns.name), f"{doubt}; give it a name of its own, or clear its cost")
         return
     fault = f"{shown(name)} is already the unit of row {unit.at.row_name}" if tab.columns.name in texts else _NO_NAME
     if own and tab.columns.all_at(WEAPON, WEAPONS):

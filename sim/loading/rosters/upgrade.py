@@ -1,7 +1,6 @@
 """What one upgrade changes in its unit."""
 
 import re
-from collections.abc import Collection
 from typing import Any
 
 from sim.combat import keywords
@@ -15,6 +14,7 @@ from sim.loading.rosters.carriers import COUNT, LOST_BEFORE
 from sim.loading.rosters.cell_values import CellError
 from sim.loading.rosters.name_matching import matching
 from sim.loading.rosters.profiles import Profiles
+from sim.loading.rosters.rolls import Rolls
 from sim.loading.rosters.sheets import Position, first_few
 from sim.loading.rosters.upgrade_text import ALL, Modifier, Option, effects_of, modifier_of
 from sim.loading.rosters.weapon_text import Mention, keywords_of
@@ -32,9 +32,9 @@ class Upgrade:
         base: str,
         option: Option,
         at: Position,
-        rolls: Collection[str],
+        rolls: Rolls,
     ) -> None:
-        """Takes away what the option replaces. `rolls` are the keys for which lower is better."""
+        """Takes away what the option replaces."""
         self._book, self._listed, self._base, self._option, self._rolls = book, listed, base, option, rolls
         self.values: Data = {}
         self.cells: dict[KeyPath, Position] = {}
@@ -104,14 +104,14 @@ class Upgrade:
 
     def _give_weapon(self, mention: Mention, at: Position) -> str:
         weapon = self._listed.weapon(mention, self._base, at)
-        own = [] if weapon.is_whole else matching(weapon.name, self._weapons)
+        written, own = weapon.number, [] if weapon.is_whole else matching(weapon.name, self._weapons)
         if own:
             weapon.name = own[0]
             weapon.values = carriers.uncounted(self._weapons[own[0]])
         elif not self._listed.complete(weapon, self._base):
             raise self._listed.unknown(weapon.name, self._base)
-        number = self._number if weapon.number is None else weapon.number
-        if number is None or (weapon.number is None and number > self._models):
+        number = self._number if written is None else written
+        if number is None or (written is None and number > self._models):
             raise CellError(f"it is not clear how many of {brief(weapon.name)} the unit gets; write 1x or 2x before it")
         if number < (self._number or 0):
             self._book.doubt(at, f"this gives fewer weapons than the option is for, since {carriers.WHOLE_UNIT}")
@@ -170,9 +170,10 @@ class Upgrade:
             has = f"{brief(self._base)} has " + (f"no {key}" if value is None else f"{brief(value)} as its {key}")
             raise CellError(f"{brief(text)} needs a number to change, but {has}; write the new value")
         as_keyword = "".join(each.text for each in keywords_of(old.get(TAGS, "")) if glossary.key(each.key) == key)
-        if key not in _MORE_IS_BETTER and (key in self._rolls or re.search(r"[0-9]\+", as_keyword)):
+        is_roll = self._rolls.is_roll(key, bool(owner))
+        if key not in _MORE_IS_BETTER and (is_roll or re.search(r"[0-9]\+", as_keyword)):
             return value - modifier.change
-        if key in _MORE_IS_BETTER or (as_keyword and modifier.change > 0 and value > 0):
+        if key in _MORE_IS_BETTER or (value > 0 and (is_roll is False or (as_keyword and modifier.change > 0))):
             return value + modifier.change
         up, down = (f"{value + sign * modifier.change:g}" for sign in (1, -1))
         remedy = f"write the new value, as in {modifier.word}({up}), or write a roll as {value:g}+ in its column"

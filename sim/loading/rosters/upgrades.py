@@ -1,6 +1,5 @@
 """The upgrades tab: each row is a variant of a unit, named after what it gets."""
 
-import re
 from collections.abc import Iterator
 
 from sim.engine.game import Data
@@ -8,6 +7,7 @@ from sim.errors import brief, shown
 from sim.loading.rosters.book import Book, Tab
 from sim.loading.rosters.cell_values import CellError
 from sim.loading.rosters.profiles import Profiles
+from sim.loading.rosters.rolls import Rolls
 from sim.loading.rosters.roster import Roster
 from sim.loading.rosters.sheets import Position, is_blank
 from sim.loading.rosters.upgrade import Upgrade
@@ -26,7 +26,7 @@ def read_upgrades(book: Book, tab: Tab, listed: WeaponsTab, profiles: Profiles, 
         if column != tab.columns.name and path[0] not in (*_COLUMNS, "notes", "faction"):
             remedy = "begin its heading with # if that is meant"
             book.doubt(tab.at(tab.sheet.header, column), f"an upgrade has no such column, so it is not read; {remedy}")
-    rolls = _rolls(book)
+    rolls = Rolls(book)
     for row, base, option_row in _rows(book, tab, profiles, option, gives):
         texts, at = tab.texts[row], tab.at(row, gives)
         upgrade, names = None, list[str]()
@@ -95,14 +95,3 @@ def _points(
     if not isinstance(its := base.get("points"), int | float):
         return {}
     return {"points": None if cost is None else int_if_whole(round(its + cost, 9))}
-
-
-def _rolls(book: Book) -> set[str]:
-    """The keys that the sheet writes as a roll, such as 4+."""
-    return {
-        key(path[-1])
-        for tab in book.tabs
-        for column, path in tab.columns.paths.items()
-        if any(re.fullmatch(r"[0-9]+ ?\++", texts.get(column, "")) for texts in tab.texts.values())
-        for key in (book.headings.unit_key, book.headings.weapon_key)
-    }

@@ -23,8 +23,11 @@ _COUNTED = re.compile(
     r"(?:(?P<before>[0-9]{1,4})(?:[xX\u00d7] ?| [xX\u00d7] ))?(?P<rest>.*?)(?: [x\u00d7] ?(?P<after>[0-9]{1,4}))?"
 )
 _TIMES = re.compile(r"[x\u00d7] ?([0-9]{1,4})|([0-9]{1,4}) ?[x\u00d7]", re.IGNORECASE)
-_RANGE = re.compile(r"(?P<word>(?:range|rng)[:=]? ?|r(?=[0-9]))?(?P<length>[0-9][^a-z]*(?:cm|in[a-z.]*)?)", re.I)
-_ATTACKS = re.compile(rf"({_AMOUNT}) ?(?:a|att|atk|attacks?)", re.IGNORECASE)
+_RANGE = re.compile(
+    r"(?P<word>(?:range|rng)(?:[:=]| of)? ?|r(?=[0-9]))?(?P<length>[0-9][^a-z]*?(?:cm|in[a-z.]*)?)(?P<after> range)?",
+    re.I,
+)
+_ATTACKS = re.compile(rf"({_AMOUNT}) ?(?:a|att|atk|attacks?|shots?)", re.IGNORECASE)
 _SETTING = re.compile(r"([^\W\d][\w -]*?) ?[:=] ?(.+)")
 _SHORT_STAT = re.compile(rf"""[a-z]{{1,4}}[-+]?{_AMOUNT}\+?|[0-9]+(?:"|''|[\u2033\u201d]|cm)|melee""", re.IGNORECASE)
 
@@ -158,7 +161,7 @@ def _stat(book: Book, item: str) -> tuple[str, object] | None:
     if attacks := _ATTACKS.fullmatch(item):
         return "attacks", keywords.value_of(attacks[1])
     if (length := _RANGE.fullmatch(item)) and not keywords.is_dice(item):
-        if not length["word"] and item[-1] in "0123456789+":
+        if not (length["word"] or length["after"]) and item[-1] in "0123456789+":
             raise CellError(f'{brief(item)} does not say what it is; write a range as 24", and attacks as A2')
         try:
             return RANGE, book.parser.value(length["length"], float)

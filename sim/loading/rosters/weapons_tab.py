@@ -8,7 +8,7 @@ from sim.combat.keywords import TAGS
 from sim.errors import brief, shown
 from sim.loading.rosters.book import RANGE, Book, Tab
 from sim.loading.rosters.cell_values import CellError
-from sim.loading.rosters.columns import UNIT
+from sim.loading.rosters.columns import QUANTITY, UNIT
 from sim.loading.rosters.headings import NAME, WEAPON, WEAPONS
 from sim.loading.rosters.name_matching import plain_name, singular
 from sim.loading.rosters.sheets import Position, is_blank
@@ -29,10 +29,18 @@ def read_columns(book: Book, weapon: Weapon, tab: Tab, row: int, columns: Iterab
             if column not in tab.texts[row]:
                 if key != TAGS and (key == RANGE or not is_blank(tab.sheet.cell(row, column))):
                     weapon.empty_cells[key] = at
+            elif tab.columns.paths[column] == (*WEAPON, QUANTITY):
+                weapon.number = _quantity(tab.texts[row][column])
             elif key == TAGS:
                 add_keywords(book, weapon, keywords_of(tab.lines(row, column)), at)
             else:
                 weapon.give(key, book.value(tab, row, column, (*WEAPONS, "", key)), at)
+
+
+def _quantity(text: str) -> int:
+    if not (number := re.fullmatch(r"[x\u00d7]?([0-9]{1,4})[x\u00d7]?", text)):
+        raise CellError(f"found {brief(text)}, but it must be how many of the weapon the unit has")
+    return int(number[1])
 
 
 def add_keywords(book: Book, weapon: Weapon, found: Iterable[keywords.Keyword], at: Position) -> None:
@@ -115,6 +123,7 @@ class WeaponsTab:
             if weapon.cells.get(key) != weapon.at and key not in weapon.cells.keys() - weapon.values.keys():
                 weapon.give(key, value, listed.cells[key])
         weapon.tags += [each for each in listed.tags if self._book.headings.weapon_key(each.key) not in weapon.cells]
+        weapon.number = listed.number if weapon.number is None else weapon.number
         weapon.cells = listed.cells | weapon.cells
         weapon.empty_cells = listed.empty_cells | weapon.empty_cells
 
@@ -154,6 +163,6 @@ class WeaponsTab:
             earlier = self._by_unit.setdefault(unit, {}).setdefault(plain_name(weapon.name), weapon)
             if earlier is weapon:
                 self._by_singular.setdefault((unit, singular(weapon.name)), []).append(weapon)
-            elif (earlier.values, earlier.tags) != (weapon.values, weapon.tags):
+            elif (earlier.table(), earlier.number) != (weapon.table(), weapon.number):
                 remedy = "give each its own name, or say whose it is in a column Unit"
                 book.errors[weapon.at] = f"{brief(weapon.name)} is already the weapon of {earlier.at}; {remedy}"

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from sim.errors import InputError
 from sim.loading.files import Source, read_bytes
 from sim.loading.rosters.csv_reader import read_csv
-from sim.loading.rosters.ods_reader import read_ods
+from sim.loading.rosters.ods_files import read_ods
 from sim.loading.rosters.sheets import MAX_BYTES, NAME_COLUMNS, Sheet
 from sim.loading.rosters.xls_reader import read_xls
 from sim.loading.rosters.xlsx_reader import read_xlsx

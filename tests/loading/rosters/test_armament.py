@@ -180,3 +180,43 @@ def test_a_number_s_column_needs_its_weapon(designed):
 def test_a_section_may_repeat_the_header_under_its_own_title(designed):
     loaded = designed([OPR_HEADER, TROOPERS, ["VEHICLES", *OPR_HEADER[1:]], TANK])
     assert list(loaded.roster.rows) == ["Troopers", "Tank"]
+
+
+def test_a_quantity_beside_a_weapon_is_its_number(designed):
+    rows = table("""
+        Unit     | Size | Quality | Defense | Qty | Weapon | Range
+        Troopers | 10   | 4+      | 4+      | 9   | Rifle  | 24
+                 |      |         |         | 1x  | MG     | 24
+        Tank     | 1    | 4+      | 2+      | 2   | MG     | 24
+        Porters  | 5    | 4+      | 6+      |     | None   |
+    """)
+    loaded = designed(rows)
+    found = [weapons_of(loaded, name, "count", "lost_before") for name in loaded.roster.rows]
+    assert found == [{"Rifle": (9, 1), "MG": (1, None)}, {"MG": (None, None), "MG #2": (None, None)}, {}]
+
+
+def test_a_column_for_all_weapons_makes_none_and_describes_none(designed):
+    rows = table("""
+        Unit    | Base   | Size | T | Sv | BS | Ranged Weapons     | Melee Weapons
+        Guards  |        | 5    | 4 | 4+ | 4+ | Rifle (24", A1, S4) | Fist (A1, S3, WS4+)
+        Elite   | Guards |      |   |    | 2+ |                    | Sword (A2, S4, WS3+)
+        Porters | Guards |      |   |    | 5+ | -                  | -
+        Mule    |        | 1    | 4 | 4+ | 6+ |                    |
+    """)
+    loaded = designed(rows, "warhammer-40k")
+    found = [weapons_of(loaded, name, "bs") for name in ("Elite", "Porters", "Mule")]
+    assert found == [{"Rifle": (2,), "Sword": (2,)}, {}, {}]
+    rows[1][6] = "Rifle"
+    assert 'the weapon "Rifle" has no values' in refusal(designed, rows, "warhammer-40k")
+
+
+@pytest.mark.parametrize("name", [None, "Troopers"])
+def test_a_further_row_with_a_cost_may_be_another_unit(designed, name):
+    loaded = designed([OPR_HEADER, TROOPERS, [name, 10, "4+", "4+", 'Bow (18")', None, 100]])
+    assert "cell A3: the row has a cost, but is read as further weapons" in sheet_warnings(loaded)[0]
+
+
+def test_a_tab_of_heavy_weapons_may_hold_units(designed):
+    header = ["Name", "Quality", "Defense", "Weapons"]
+    tabs = {"Foot": [header, ["Levy", 5, 5, "Axe (A1)"]], "Heavy Weapons": [header, ["Gun", 4, 4, 'Gun (30")']]}
+    assert list(designed(more="rules.defaults.unit.models = 1", **tabs).roster.rows) == ["Levy", "Gun"]

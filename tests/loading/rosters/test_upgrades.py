@@ -128,10 +128,15 @@ def test_an_upgrade_that_is_unclear(upgraded, row, message):
     assert message in said
 
 
-def test_a_bonus_to_a_plain_number_could_go_either_way(upgraded):
-    plain = ["Troopers", 10, 4, 4, 'Rifle (24")', None, 100]
-    said = refusal(upgraded, "Troopers | Upgrade all | Carapace (+1 Defense) | 20", [plain])
-    assert "may make 4 into 5, or if that is a roll into 3" in said
+def test_the_rules_and_the_sheet_tell_which_way_a_bonus_goes(designed):
+    def bonus(gives, save):
+        rows = table(f"Unit | Size | T | Sv | Grit\nGuards | 5 | 4 | {save} | 2")
+        upgrades = table(f"Unit | Option | Gives\nGuards | Upgrade all | Kit ({gives})")
+        return designed(rows, "warhammer-40k", Upgrades=upgrades).spec.units["Guards (Kit)"]
+
+    assert (bonus("+1 Sv", "4").save, bonus("+1 T", "4+").toughness) == (3, 5)
+    assert '"+1 T" may make 4 into 5, or if that is a roll into 3' in refusal(bonus, "+1 T", "4")
+    assert "write the new value, as in Grit(3)" in refusal(bonus, "+1 Grit", "4+")
 
 
 def test_an_upgrade_is_no_base(designed):

@@ -28,14 +28,16 @@ def ods_cell(value):
     return f"<table:table-cell office:value-type={kind}><text:p>{value}</text:p></table:table-cell>"
 
 
-def ods(tabs, row_attributes=None):
+def ods(tabs, row_attributes=None, grouped=()):
     """As LibreOffice saves one, with runs of empty cells and rows out to the edge. A cell may be given as XML."""
     body = ""
     for title, rows in tabs.items():
         body += f'<table:table table:name="{title}"><table:table-column table:number-columns-repeated="1024"/>'
         for number, row in enumerate(rows):
+            body += "<table:table-row-group>" * 2 * (number in grouped)
             body += f"<table:table-row {(row_attributes or {}).get(number, '')}>{''.join(map(ods_cell, row))}"
             body += '<table:table-cell table:number-columns-repeated="1000"/></table:table-row>'
+            body += "</table:table-row-group>" * 2 * (number in grouped)
         body += '<table:table-row table:number-rows-repeated="1048000">'
         body += '<table:table-cell table:number-columns-repeated="1024"/></table:table-row></table:table>'
     spaces = " ".join(f'xmlns:{name}="{_OFFICE}:{name}:1.0"' for name in ("office", "table", "text", "manifest"))
@@ -103,6 +105,13 @@ def test_every_tab_comes_back_with_only_new_points_added(tmp_path, suffix, writt
 )
 def test_a_format_that_would_lose_something_is_refused_before_any_battle(tmp_path, suffix, written, message):
     assert message in refusal(sim.price, ashfall_as(tmp_path, suffix), write=tmp_path / f"new{written}")
+
+
+def test_new_points_find_their_rows_in_an_ods_file_with_nested_groups(load, tmp_path):
+    loaded = load(ods({"Sheet1": ROWS}, grouped=[1]), file="units.ods")
+    write_new_points(file := tmp_path / "new.ods", loaded, {"line": 90, "horse": 80.5, "gun": 55, "=cart": 5})
+    (sheet,) = read_workbook(Source("new", file)).sheets
+    assert [(row[0], row[-1]) for row in sheet.rows[1:]] == [("line", 90), ("horse", 80.5), ("gun", 55), ("=cart", 5)]
 
 
 def with_cell(row, column, cell, rows=ROWS):

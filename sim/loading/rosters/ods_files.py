@@ -1,14 +1,15 @@
-"""An OpenDocument workbook as sheets."""
+"""An OpenDocument workbook as sheets, and changes to its cells."""
 
 import decimal
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from sim.errors import InputError, shown
 from sim.loading.rosters import sheets
 from sim.loading.rosters.sheets import Cell, Cells, Sheet, Unreadable
 
+_ROWS = "descendant::table:table-row"  # the library's own index of rows misses those of nested groups
 _CELLS = "table:table-cell|table:covered-table-cell"
 
 
@@ -25,7 +26,7 @@ def read_ods(content: bytes, label: str) -> list[Sheet]:
 
 def _sheet(table: Any, is_shown: bool, label: str) -> Sheet:
     cells, merged_down, hidden = Cells(), dict[tuple[int, int], int](), set[int]()
-    for rows, row in _with_places(table.get_elements("descendant::table:table-row")):
+    for rows, row in _with_places(table.get_elements(_ROWS)):
         for columns, cell in _with_places(row.get_elements(_CELLS)):
             if cell.tag == "table:covered-table-cell" or (value := _value(cell)) is None:
                 continue
@@ -41,6 +42,20 @@ def _sheet(table: Any, is_shown: bool, label: str) -> Sheet:
                 hidden.update(rows)
     grid = sheets.grid_of(cells, merged_down, label, table.name)
     return Sheet(grid, tab=table.name, is_hidden=not is_shown, hidden_rows=frozenset(hidden))
+
+
+def set_cells(table: Any, values: Mapping[tuple[int, int], Any], sheet: Sheet) -> None:
+    """Rows below the sheet's last are inserted. A new heading takes the style of the first one."""
+    import odfdo
+
+    rows = {places.start: row for places, row in _with_places(table.get_elements(_ROWS))}
+    last = rows[max(start for start in rows if start < len(sheet.rows))]
+    for number in sorted({number for number, _ in values if number >= len(sheet.rows)}):
+        last.insert(row := odfdo.Row(), odfdo.element.NEXT_SIBLING)
+        rows[number] = last = row
+    for (number, column), value in values.items():
+        like = rows[number].get_cell(sheet.first_heading if number == sheet.header else column)
+        rows[number].set_value(column, value, style=like.style)
 
 
 def _with_places(elements: list[Any]) -> Iterator[tuple[range, Any]]:

@@ -75,7 +75,7 @@ class Armament:
         if self._first_named and not self._lists:
             roster.weapon_cells[self._name] = self._first_named
         for keyword, at in self._tags.items():
-            is_only_weapons = self._book.headings.owners(keyword.key) == (False, True) and len(weapons) == 1
+            is_only_weapons = self._book.headings.owners_of(keyword) == (False, True) and len(weapons) == 1
             place = (*WEAPONS, *weapons) if is_only_weapons and not self._inherited else ()
             owner = weapons[place[1]] if place else unit
             owner[TAGS] = ", ".join(filter(None, (owner.get(TAGS), keyword.text)))
@@ -152,7 +152,7 @@ class Armament:
             ours = [weapon for weapon in weapons if cell in (None, weapon.at.column)]
             with self._book.reading(at):
                 for keyword in keywords_of(tab.lines(row, column)):
-                    of_units, of_weapons = self._book.headings.owners(keyword.key)
+                    of_units, of_weapons = self._book.headings.owners_of(keyword)
                     is_weapons = of_weapons if of_units != of_weapons else not is_units
                     is_weapons &= of_weapons or not (is_first and cell is None)
                     if is_weapons and ours and not (is_units and (len(ours) > 1 or self._lists)):

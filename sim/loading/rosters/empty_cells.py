@@ -6,6 +6,7 @@ from sim.engine.game import Data
 from sim.engine.scenario import Spec
 from sim.errors import KeyPath, brief, dotted
 from sim.loading.expansion import expand
+from sim.loading.glossary import KEYWORDS
 from sim.loading.key_paths import is_model, merged, table, type_at, value_at
 from sim.loading.rosters.book import RANGE
 from sim.loading.rosters.precedence import leaves
@@ -21,7 +22,7 @@ def read_dashes_as_melee(roster: Roster, model: type[Spec], defaults: Data) -> N
     if not dashes:
         return
     data = expand(merged(merged(defaults, {"units": roster.units}), roster.scenario))[0]
-    if _has_ranges(data):
+    if _has_ranges(data) and not _has_usual_range(roster.scenario):
         for path, at in dashes.items():
             if _is_unset(data, path) and _is_optional(model, path):
                 owner = roster.units
@@ -57,6 +58,11 @@ def default_warnings(roster: Roster, data: Data, spec: Spec) -> Iterator[str]:
 
 def _has_ranges(data: Data) -> bool:
     return any(path[-1] == RANGE for path, _ in leaves(table(data, "units")))
+
+
+def _has_usual_range(scenario: Data) -> bool:
+    """Whether a rule set gives a range to the weapons that state none, as in Kill Team."""
+    return KEYWORDS in scenario and bool(value_at(scenario, ("rules", "defaults", "weapon", RANGE)))
 
 
 def _is_unset(data: Data, path: KeyPath) -> bool:

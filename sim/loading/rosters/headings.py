@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from sim.combat import schema as combat
-from sim.combat.keywords import TAGS, key_of
+from sim.combat.keywords import TAGS, Keyword, key_of
 from sim.combat.roster import keys_read
 from sim.engine.game import Data, Game
 from sim.errors import KeyPath
@@ -108,6 +108,10 @@ class Headings:
         keys = [each.casefold() for each in (key, *self.glossary.table.pairs.get(key, ()))]
         of_units = any(each in self.unit_keys for each in keys)
         return of_units, any(each in self.weapon_keys for each in keys) or (key.startswith("anti_") and not of_units)
+
+    def owners_of(self, keyword: Keyword) -> tuple[bool, bool]:
+        """The rules may know a keyword together with its value, as they do `Crit (Mortal)`."""
+        return whole if any(whole := self.owners(key_of(keyword.text))) else self.owners(keyword.key)
 
     def _is_read(self, key: str) -> bool:
         return key in self.unit_keys or key in self.weapon_keys or bool(type_at(self._model, ("units", "", key)))

@@ -110,7 +110,8 @@ class WeaponsTab:
         for key, (tab, row, column) in self.common.get(unit, {}).items() if weapon.is_whole else ():
             if key not in weapon.cells:
                 read_columns(self._book, weapon, tab, row, [column])
-        if RANGE not in weapon.cells:
+        has_usual_range = self._book.headings.glossary.default("weapon", RANGE) and kind != "melee"
+        if RANGE not in weapon.cells and not has_usual_range:
             if kind == "ranged" and has_only_brackets:
                 raise CellError(f'{brief(weapon.name)} is among the ranged weapons, but has no range such as 24"')
             if has_only_brackets or kind == "melee" or (self._has_ranges and RANGE not in weapon.empty_cells):

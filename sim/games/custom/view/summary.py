@@ -46,6 +46,8 @@ def _on_one_line(expression: Expression) -> str:
 
 
 def _in_words(step: Step) -> str:
+    if step.when.source is False:
+        return f"{step.name}: never rolled"
     words = []
     if step.die.faces:
         words.append(

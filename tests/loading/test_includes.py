@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 
 import sim
+from sim import games
+from sim.engine import scenario as engine
 from sim.loading.includes import MAX_DEPTH
 from tests.support import refusal
 
@@ -184,3 +186,40 @@ def test_the_limit_on_depth():
         write(f"game/{depth}.toml", f'include = ["{below}"]')
     assert sim.load(mine(include=f'["{MAX_DEPTH - 3}.toml"]')).spec.rules.turns == 3
     assert f"more than {MAX_DEPTH} deep" in refusal(sim.load, mine(include=f'["{MAX_DEPTH - 2}.toml"]'))
+
+
+class OwnUnit(engine.Unit):
+    tags: list[str]
+
+
+class OwnSpec(engine.Spec):
+    include: str
+    keywords: dict[str, int]
+    units: dict[str, OwnUnit]
+    sides: dict[str, engine.Side]
+
+
+def test_a_game_from_outside_keeps_its_own_meaning_of_the_names(monkeypatch):
+    game = type("Own", (type(games.find("custom")),), {"name": "own", "spec": OwnSpec, "review": lambda *_: []})()
+    monkeypatch.setattr(games, "exists", lambda name: name == "own")
+    monkeypatch.setattr(games, "find", lambda _: game)
+    text = 'format = 1\ngame = "own"\ninclude = "all"\nkeywords.fast = 2\nunits.a.tags = ["Fast(", "x"]\n'
+    spec = sim.load(write("own.toml", text + SIDES), set={"include": "some", "keywords.fast": 3}).spec
+    assert (spec.include, spec.keywords, spec.units["a"].tags) == ("some", {"fast": 3}, ["Fast(", "x"])
+
+
+@pytest.mark.filterwarnings("ignore::sim.InputWarning")
+def test_an_experiment_sweeps_keywords_and_resumes():
+    write(
+        "game/stealth.toml",
+        "rules.defaults.unit.stealth = false\n" + RULES.replace("attacker.skill", "4 + target.stealth"),
+    )
+    mine('units.b.base = "a"')
+    lines = ['format = 1\nstudy = "sweep"\nscenario = "mine.toml"', 'vary."units.b.tags" = ["Stealth", "-"]']
+    lines += ['set.include = ["parts/units.toml", "stealth.toml"]', 'set."sides.blue.army" = { b = 1, a = 0 }']
+    study = write("game/study.toml", "\n".join(lines))
+    sim.study(study, trials=200, jobs=1, out="out")
+    resumed, fresh = (sim.study(study, trials=400, jobs=1, out=out).to_dict() for out in ("out", "fresh"))
+    assert resumed == fresh
+    hidden, plain = (cell["score"] for cell in resumed["cells"])
+    assert hidden < plain - 0.1

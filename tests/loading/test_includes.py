@@ -210,10 +210,8 @@ def test_a_game_from_outside_keeps_its_own_meaning_of_the_names(monkeypatch):
 
 @pytest.mark.filterwarnings("ignore::sim.InputWarning")
 def test_an_experiment_sweeps_keywords_and_resumes():
-    write(
-        "game/stealth.toml",
-        "rules.defaults.unit.stealth = false\n" + RULES.replace("attacker.skill", "4 + target.stealth"),
-    )
+    step = '{ name = "hit", at_least = "attacker.skill + target.stealth" }'
+    write("game/stealth.toml", f"rules.defaults.unit.stealth = false\nrules.attack = [{step}]")
     mine('units.b.base = "a"')
     lines = ['format = 1\nstudy = "sweep"\nscenario = "mine.toml"', 'vary."units.b.tags" = ["Stealth", "-"]']
     lines += ['set.include = ["parts/units.toml", "stealth.toml"]', 'set."sides.blue.army" = { b = 1, a = 0 }']

@@ -33,9 +33,10 @@ def test_a_sheet_that_would_be_refused_gets_the_extended_reading(load, edit):
     assert load(OWN_WORDS.replace(*edit)).spec.units["line"].points == 3
 
 
-def test_a_fault_that_neither_reading_mends_is_reported(load):
-    said = refusal(load, OWN_WORDS.replace("Slow", "Slow (").replace(",10,", ",0,"))
+def test_a_fault_that_neither_reading_mends_is_not_hidden_by_the_other_s(load):
+    (said,) = refusal(load, OWN_WORDS.replace(",2,", ",many,").replace(",10,", ",0,")).splitlines()
     assert "cell B2: units.line.models: found 0" in said
+    assert "cell B2: units.line.models: found 0" in refusal(load, OWN_WORDS.replace("Slow", "(").replace(",10,", ",0,"))
 
 
 def test_further_tabs_wait_for_the_extended_reading(load, tmp_path):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, cast
 
 from sim.combat import keywords
 from sim.combat import schema as combat
@@ -55,7 +55,8 @@ class _ShortSheet:
     def __init__(self, scenario: Scenario, headings: Headings) -> None:
         self._scenario, self._headings, self._units = scenario, headings, table(scenario.data, "units")
         self._profiles = Profiles(self._units, headings.glossary)
-        self._rolls = roll_stats(scenario.spec) if isinstance(scenario.spec, combat.Spec) else set()
+        spec = cast(combat.Spec, scenario.spec)
+        self._rolls = roll_stats(spec.rules, spec.units.values())
 
     def rows(self) -> list[Row]:
         values = {name: self._in_columns(unit) for name, unit in self._units.items()}

@@ -7,7 +7,6 @@ from typing import Any
 from pydantic import ValidationError
 
 from sim.combat.roll_stats import roll_stats
-from sim.combat.schema import Spec
 from sim.loading.key_paths import table, type_at
 from sim.loading.rosters.book import Book
 
@@ -38,4 +37,4 @@ class Rolls:
             rules = type_at(model, ("rules",)).model_validate(table(self._book.data, "rules"))
         except ValidationError:
             return set()
-        return roll_stats(Spec.model_construct(format=1, game="", sides={}, rules=rules))
+        return roll_stats(rules)

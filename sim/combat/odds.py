@@ -11,7 +11,7 @@ from sim.combat.matchups import Matchup, Situation, matchup_of
 from sim.combat.procedure import RuleError, procedure_of
 from sim.combat.range_bands import length_of, ticks
 from sim.combat.schema import MAX_LENGTH, Spec
-from sim.combat.shots import Line, Volley
+from sim.combat.shots import NEVER, Line, Shot, Volley
 from sim.combat.validation import as_problem
 from sim.combat.volleys import volley_in
 from sim.combat.workings import workings
@@ -68,12 +68,21 @@ def attack_odds(spec: Spec, attack: Attack, distance: float, conditions: frozens
     if any(attacker.reads_losses for attacker in attackers[1:]):
         unsaved, removed = _in_sequence(attackers, left, wounds)
     else:
-        unsaved, by_hurt = damage.unsaved_damage(volley), damage.wounds_removed(volley, models, wounds)
+        unsaved, by_hurt = damage.unsaved_damage(_as_reported(volley)), damage.wounds_removed(volley, models, wounds)
         removed = exact.capped(by_hurt[hurt % len(by_hurt)], left)
     losses = np.bincount((hurt + np.arange(len(removed))) // wounds, removed).astype(np.float64)
     lines = tuple(line for each in attackers for line in workings(each.name, each.matchup, each.situation))
     unsaved, losses, removed = map(exact.trimmed, (unsaved, losses, removed))
     return Odds(unsaved, losses, models, distance, conditions, lines, removed, wounds, *_reach(attackers, volley))
+
+
+def _as_reported(volley: Volley) -> Volley:
+    """With no damage from the lines that are not reported."""
+
+    def lines(shot: Shot) -> tuple[Line, ...]:
+        return tuple(line if line.reported else line._replace(each=NEVER) for line in shot.lines)
+
+    return tuple((shot._replace(lines=lines(shot)), models) for shot, models in volley)
 
 
 def _reach(attackers: list[_Attacker], volley: Volley) -> tuple[str, float | None]:
@@ -119,7 +128,7 @@ def _in_sequence(attackers: list[_Attacker], left: int, wounds: int) -> tuple[Ch
             room = left - removed if line.spill else min(left - removed, (left - removed - 1) % wounds + 1)
             for amount, share in enumerate(damage.damage_each_time(line).tolist()):
                 if share:
-                    gather(after, removed + min(amount, room), share, chances, amount)
+                    gather(after, removed + min(amount, room), share, chances, amount * line.reported)
         return after
 
     def after_volley(volley: Volley, state: _ByRemoved) -> _ByRemoved:

@@ -72,7 +72,7 @@ def _shot(program: Program, attacks: Amounts, pools: Amounts, dice: Amounts) -> 
         line = Line(amounts_in(each, MAX_DAMAGE), rolls, procedure.spill if given.spill is None else given.spill)
         if not line.most:
             continue
-        line = line._replace(spill=not line.can_waste)
+        line = line._replace(spill=not line.can_waste, reported=given.reported)
         means.append((index, float(times @ chances), line))
         if line in lines[-1:]:
             rows[-1] = rows[-1] + times

@@ -164,6 +164,7 @@ class DamageLine(Model):
     times: Amount | None = Field(default=None, description="How often; by default for each die that got through")
     each: Amount | None = Field(default=None, description="The damage, rolled each time; by default the weapon's")
     spill: bool | None = Field(default=None, description="Whether spare damage passes on; by default as rules.spill")
+    reported: bool = Field(default=True, description="If false, as for a rout, odds leave it out of the damage")
 
 
 class Morale(RollTest):

@@ -34,6 +34,7 @@ class Line(NamedTuple):
     each: Amounts
     rolls: tuple[Roll, ...]
     spill: bool
+    reported: bool = True  # whether odds count it as damage; it removes wounds either way
 
     @property
     def most(self) -> int:

@@ -70,7 +70,10 @@ def _step_in_words(step: Step, means: StepMeans, pools: float) -> str:
 
 
 def _line_in_words(procedure: Procedure, line: Line) -> str:
-    words = [f"{_span(line.each, 1)} damage" + ", each on one model" * line.can_waste]
+    words = [
+        f"{_span(line.each, 1)} {'damage' if line.reported else 'wounds removed'}"
+        + ", each on one model" * line.can_waste
+    ]
     for step, roll in zip((step for step in procedure.steps if step.per_damage), line.rolls, strict=True):
         if roll is not NOT_ROLLED and roll.stops:
             words.append(f"{step.name} on {step.die} stops {_percent(roll.stops, roll.goes_on)} of the points")

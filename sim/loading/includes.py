@@ -72,7 +72,9 @@ def read_includes(source: Source, data: Data, overrides: Sequence[Override], set
         data = {key: value for key, value in data.items() if key != INCLUDE}
     layers.append(Layer(source, data))
 
-    header = {key: layer.data[key] for layer in layers for key in ("format", "game", "study") if key in layer.data}
+    header: Data = {
+        key: layer.data[key] for layer in layers for key in ("format", "game", "study") if key in layer.data
+    }
     if errors := header_problems(header):
         raise InputError.listing(source.label, errors)
     game, merged = games.find(header["game"]), dict[str, Any]()

@@ -161,7 +161,7 @@ def test_a_deadly_wound_stays_on_one_model():
     ("A2, Blast (3)", "", "", "12", 1 * 3 / 2),
 )
 def test_kings_of_war(weapon, attacker, target, situation, expected):
-    assert mean("kings-of-war", weapon, attacker, target, f"{situation} no_nerve") == pytest.approx(expected)
+    assert mean("kings-of-war", weapon, attacker, target, situation) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,9 @@
 
 import pytest
 
+import sim
 from tests.combat.published import CASES
-from tests.combat.rule_sets.support import odds
+from tests.combat.rule_sets.support import duel, odds
 
 OLDER_EDITIONS = {"again_hit", "again_wound", "hit_adds", "wound_adds"}
 
@@ -111,8 +112,8 @@ def warcry(case):
 def kings_of_war(case):
     w = case["attacker"]["weapons"]["w0"]
     attacker = {"Me": f"{w['melee']}+", "Att": w["attacks"], "tags": tags(w, blast="Blast ({})")}
-    target = {"De": f"{case['target']['defence']}+", "Ne": "14/16", "wounds": 10}
-    return odds("kings-of-war", attacker, target, 0, "no_nerve")
+    target = {"De": f"{case['target']['defence']}+", "Ne": "-/99", "wounds": 10}  # it never routs
+    return odds("kings-of-war", attacker, target, 0)
 
 
 RESTATED = {
@@ -145,3 +146,11 @@ def test_a_nerve_test():
     target = {"De": "5+", "Ne": "15/17", "damage_taken": 3}
     found = odds("kings-of-war", attacker, target, 0, "inspired")
     assert found["destroy_chance"] == pytest.approx(0.3900383521, abs=1e-10)
+    assert found["mean_damage"] == pytest.approx(16 * 4 / 6 * 4 / 6)
+
+
+def test_a_rout_is_not_damage_when_two_units_attack():
+    stats = {"Me": "3+", "Att": 16, "Ne": "12/14", "De": "3+"}
+    found = sim.odds(duel("kings-of-war", stats, stats), "a+a", "b", range=0).to_dict()
+    assert found["mean_damage"] == pytest.approx(2 * 16 * 4 / 6 * 4 / 6)
+    assert found["destroy_chance"] > 0.9

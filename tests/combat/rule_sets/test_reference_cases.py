@@ -112,7 +112,7 @@ def warcry(case):
 def kings_of_war(case):
     w = case["attacker"]["weapons"]["w0"]
     attacker = {"Me": f"{w['melee']}+", "Att": w["attacks"], "tags": tags(w, blast="Blast ({})")}
-    target = {"De": f"{case['target']['defence']}+", "Ne": "-/99", "wounds": 10}  # it never routs
+    target = {"De": f"{case['target']['defence']}+", "Ne": "14/16"}
     return odds("kings-of-war", attacker, target, 0)
 
 
@@ -137,7 +137,9 @@ def test_only_two_cases_are_of_older_editions():
 @pytest.mark.parametrize("case", CURRENT, ids=lambda case: case["procedure"])
 def test_a_case_in_the_words_of_players(case):
     found = RESTATED[case["procedure"]](case)
-    losses = found["mean_wounds_removed" if case["procedure"] in AS_ONE_MODEL else "mean_losses"]
+    losses = found["mean_losses"]
+    if case["procedure"] in AS_ONE_MODEL:
+        losses = sum(min(damage, 10) * chance for damage, chance in enumerate(found["damage"]))
     assert (found["mean_damage"], losses) == pytest.approx((case["mean_damage"], case["mean_losses"]), abs=1e-9)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
 from sim.combat.keywords import TAGS, key_of, keys_of
+from sim.combat.list_keywords import keywords_from
 from sim.combat.schema import Spec, Unit, Weapon
 from sim.engine.stat_cards import as_keyword
 from sim.errors import KeyPath, Problem, near_miss, shown
@@ -29,7 +30,17 @@ class OwnValue(NamedTuple):
 
 
 def own_values(spec: Spec) -> Iterator[OwnValue]:
-    """A value that only repeats its default is given once, as the default."""
+    """Those that `[lists]` does not read. A value that only repeats its default is given once, as the default."""
+    values = _all_own_values(spec)
+    if not spec.army_lists:
+        return values
+    every, entries = list(values), set(map(key_of, spec.army_lists))
+    of_units = (own for own in every if own.kind == "unit")
+    read = {own.key for own in of_units if entries & keywords_from(own.key, own.value, bool(own.keyword))}
+    return (own for own in every if own.kind != "unit" or own.key not in read)
+
+
+def _all_own_values(spec: Spec) -> Iterator[OwnValue]:
     defaults: dict[Kind, dict[str, Any]] = {"unit": spec.rules.defaults.unit, "weapon": spec.rules.defaults.weapon}
 
     def of(owner: KeyPath, kind: Kind, values: dict[str, Any]) -> Iterator[OwnValue]:

@@ -138,6 +138,10 @@ class Game(ABC, Generic[SpecT]):
         """
         return {"army": army, "units": {}}
 
+    def unit_kinds(self, spec: SpecT, name: str) -> Iterable[str]:
+        """Further keywords of a unit for `[lists]`, where its own values do not say what kind of unit it is."""
+        return ()
+
     def tactics_to_try(self, spec: SpecT, side: int) -> Mapping[str, Sequence[Any]]:
         """The values that `sim tune` tries, for tactics whose type does not say. No values leave a tactic alone.
 

@@ -1,11 +1,13 @@
 """The outline that every game's scenario file shares. A game subclasses these models."""
 
 import functools
+import operator
 from collections.abc import Callable, Iterator, Mapping
 from typing import Annotated, Any, Literal, NamedTuple, Self, cast, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, model_validator
 
+from sim.engine.allowances import WrittenAllowance
 from sim.errors import KeyPath
 
 FORMAT = 1
@@ -90,12 +92,12 @@ class Side(Model):
     @property
     def search_effort(self) -> float:
         """1 in a game from outside whose sides have an `effort` with a meaning of their own."""
-        return 1.0 if _redefines_effort(type(self)) else self.effort
+        return 1.0 if _redefines(type(self), Side, "effort") else self.effort
 
 
 @functools.cache
-def _redefines_effort(side: type[Side]) -> bool:
-    return side.model_fields["effort"].description != Side.model_fields["effort"].description
+def _redefines(model: type[Model], outline: type[Model], key: str) -> bool:
+    return model.model_fields[key].description != outline.model_fields[key].description
 
 
 class Fielded(NamedTuple):
@@ -123,11 +125,21 @@ class Spec(Model):
     game: str = Field(description="The game whose rules apply")
     name: str = Field(default="", description="The title of reports")
     description: str = Field(default="", description="What the scenario is about, in a line")
-    roster: str | None = Field(default=None, exclude=True, description="A CSV or xlsx file with one row a unit")
+    roster: str | None = Field(default=None, exclude=True, description="A sheet of units: CSV, xlsx, ods or xls")
     rules: Rules = Field(default_factory=Rules)
     units: Mapping[str, Unit] = {}
     armies: dict[str, Army] = Field(default_factory=dict, description="How many of this unit the named army has")
     sides: Mapping[str, Side]
+    lists: dict[str, WrittenAllowance] = Field(
+        default_factory=dict,
+        exclude_if=operator.not_,
+        description='The units with this keyword that an army may hold: a number, as "1..2", or a share, as "0..35%"',
+    )
+
+    @property
+    def army_lists(self) -> Mapping[str, int | str]:
+        """`lists`, but empty in a game from outside that gives that key a meaning of its own."""
+        return {} if _redefines(type(self), Spec, "lists") else self.lists
 
     @property
     def side_names(self) -> tuple[str, str]:

@@ -15,6 +15,7 @@ from pydantic import BaseModel
 from sim.engine.game import Data, Game
 from sim.engine.scenario import Memo, Spec
 from sim.errors import InputError, KeyPath, Problem, dotted
+from sim.loading.army_lists import list_problems
 from sim.loading.expansion import expand
 from sim.loading.files import Source, read_scenario
 from sim.loading.glossary import KEYWORDS, with_own_keys
@@ -126,7 +127,7 @@ def check(game: Game[Any], data: Data, memo: Memo | None = None) -> tuple[Spec |
     spec, problems = _build(game, data, memo)
     if spec is None:
         return None, problems + _review_without_bad_values(game, data, problems)
-    problems = list(game.review(spec))
+    problems = [*game.review(spec), *list_problems(game, spec)]
     return (spec if all(problem.warning for problem in problems) else None), problems
 
 

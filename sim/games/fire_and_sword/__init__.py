@@ -33,6 +33,11 @@ class FireAndSword(TabletopGame[Spec]):
         officers = collections.Counter(officer.type for officer in officers_of(spec, side))
         return {"army": army | dict(officers), "units": {}}
 
+    def unit_kinds(self, spec: Spec, name: str) -> Sequence[str]:
+        """The arm of its speed. An officer has none."""
+        unit = spec.units[name]
+        return [spec.speeds[unit.speed].arm] if unit.speed in spec.speeds and not unit.rank else []
+
     def tactics_to_try(self, spec: Spec, side: int) -> Mapping[str, Sequence[Any]]:
         return {"bid": range(4), "reserve": range(3), "charge_margin": (-4.0, -1.5, 0.5, 2.0, 4.0)}
 

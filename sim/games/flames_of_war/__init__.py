@@ -33,6 +33,11 @@ class FlamesOfWar(TabletopGame[Spec]):
         tactics = spec.side(side).tactics.model_dump(exclude_defaults=True, exclude={"withdraw_first"})
         return {"army": dict.fromkeys(kept[:1], 1) | army, "units": {}, "tactics": tactics}
 
+    def unit_kinds(self, spec: Spec, name: str) -> Sequence[str]:
+        """A platoon is of the kind of its commonest team."""
+        teams = {team: count for team, count in spec.units[name].teams.items() if team in spec.teams}
+        return [spec.teams[max(teams, key=teams.__getitem__)].kind] if teams else []
+
     def tactics_to_try(self, spec: Spec, side: int) -> Mapping[str, Sequence[Any]]:
         objectives = {"objective": validation.objectives_open_to(spec, side)}
         return objectives | {name: [] for name in validation.unused_tactics(spec, side)}

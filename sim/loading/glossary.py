@@ -38,7 +38,7 @@ class Glossary:
     """Reads the keys and values of one scenario's units. Its faults are gathered in `problems`."""
 
     def __init__(self, data: Data, problems: list[Problem]) -> None:
-        self.problems, self.table = problems, KeywordsTable()
+        self.problems, self.table = problems, _no_table()
         self.reads_tags, self.keeps_tags, self.reads_table = _uses(str(data.get("game")))
         if self.reads_table and KEYWORDS in data:
             try:
@@ -48,6 +48,10 @@ class Glossary:
                 problems += [Problem((KEYWORDS, *problem.path), problem.message) for problem in found]
         self._aliases = {key_of(word): key for word, key in self.table.aliases.items()}
         self._defaults = table(table(data, "rules"), "defaults")
+
+    @property
+    def is_empty(self) -> bool:
+        return self.table is _no_table()
 
     def key(self, word: str) -> str:
         """The key that a word stands for."""
@@ -133,6 +137,11 @@ def with_own_keys(data: Data) -> Data:
         return own | {"weapons": {name: renamed(weapon) for name, weapon in weapons.items()}} if weapons else own
 
     return data | {"units": {name: renamed(unit) for name, unit in units.items()}}
+
+
+@functools.cache
+def _no_table() -> KeywordsTable:
+    return KeywordsTable()
 
 
 @functools.cache

@@ -14,7 +14,7 @@ _MAY_REPEAT = ("aura", "immune")
 
 def with_keywords(glossary: Glossary, name: str, unit: Any, base: Any) -> Any:
     """A unit's own values, with those of its keywords and of its weapons'. `base` is already expanded."""
-    if not (glossary.reads_tags and isinstance(unit, dict)):
+    if not (glossary.reads_tags and isinstance(unit, dict)) or (glossary.is_empty and _lack_tags(unit, base)):
         return unit
     path = "units", name
     unit, weapons = _read(glossary, path, "unit", unit, base), table(unit, "weapons")
@@ -28,9 +28,17 @@ def with_keywords(glossary: Glossary, name: str, unit: Any, base: Any) -> Any:
     return type(unit)(unit | {"weapons": read}) if is_changed else unit
 
 
+def _lack_tags(unit: Data, base: Any) -> bool:
+    """A sweep expands every unit of every cell, so those with no keywords must cost little."""
+    for item in (unit, *table(unit, "weapons").values()):
+        if isinstance(item, dict) and TAGS in item:
+            return False
+    return not isinstance(base, dict) or _lack_tags(base, None)
+
+
 def completed(glossary: Glossary, unit: Any) -> Any:
     """An expanded unit, with its totals and the weapons that its keywords bring. No variant inherits these."""
-    if not (isinstance(unit, dict) and isinstance(own := unit.get("weapons", {}), dict)):
+    if glossary.is_empty or not (isinstance(unit, dict) and isinstance(own := unit.get("weapons", {}), dict)):
         return unit
     for part, total in glossary.table.adds_to.items():
         if all(type(value) in (int, float) for value in (unit.get(part), unit.get(total, 0))):

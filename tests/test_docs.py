@@ -266,4 +266,4 @@ def test_the_tables_of_custom():
     assert names("Scenario") == {f"custom/{name}" for name in built_in(game)}
     assert names("Ending") == set(sim.run(FIREFIGHT, trials=1).to_dict()["endings"])
     keys = {part for name in names(r"Key of an? \w+", "Setting") for part in name.split(".")}
-    assert keys - keys_in(game.spec.model_json_schema()) == {"NAME"}
+    assert keys - keys_in(game.spec.model_json_schema()) == {"NAME", "damage_taken"}  # a value outside the schema

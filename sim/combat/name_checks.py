@@ -16,6 +16,7 @@ from sim.errors import KeyPath, Problem, hint, shown
 
 RESERVED = ("aura", "options", "tags", "turn", "wounds_left")
 CHARGED, DAMAGE_TAKEN = "charged", "damage_taken"
+_RESERVED_SOMEWHERE = frozenset((*RESERVED, CHARGED, DAMAGE_TAKEN, "models_left"))
 
 
 def name_problems(spec: Spec) -> Iterator[Problem]:
@@ -105,12 +106,13 @@ def _condition_problems(spec: Spec) -> Iterator[Problem]:
 def _user_value_problems(spec: Spec, read: frozenset[str]) -> Iterator[Problem]:
     """A key that looks misspelt is an error. A keyword is not, since a game has many, and some are much alike."""
     harmless = []
-    for own in own_values(spec):
+    for own in own_values(spec, read, _RESERVED_SOMEWHERE):
         if own.keyword is None and (error := _value_error(own.key, own.kind, read)):
             yield Problem((*own.owner, own.key), error)
         elif is_unread(own, read):
             harmless.append(own)
-    yield from unread_warning(harmless, read)
+    if harmless:
+        yield from unread_warning(harmless, read)
 
 
 def _value_error(key: str, kind: Kind, read: frozenset[str]) -> str | None:

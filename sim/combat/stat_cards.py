@@ -17,7 +17,7 @@ from sim.words import spoken
 def stat_cards(spec: Spec, written: Mapping[str, Data]) -> dict[str, StatCard]:
     """A value of the designer's own is left off if it comes only from `rules.defaults`."""
     rolls, read = roll_stats(spec.rules, spec.units.values()), names_read(spec)
-    unread = {(*own.owner, own.key) for own in own_values(spec) if is_unread(own, read)}
+    unread = {(*own.owner, own.key) for own in own_values(spec, read) if is_unread(own, read)}
 
     def traits(path: KeyPath, item: Unit | Weapon, given: Data, first: dict[str, str]) -> Traits:
         kind: Kind = "unit" if isinstance(item, Unit) else "weapon"

@@ -29,34 +29,42 @@ class OwnValue(NamedTuple):
     keyword: str | None  # as it was written, if the value came from `tags`
 
 
-def own_values(spec: Spec) -> Iterator[OwnValue]:
-    """Those that `[lists]` does not read. A value that only repeats its default is given once, as the default."""
-    values = _all_own_values(spec)
-    if not spec.army_lists:
-        return values
-    every, entries = list(values), set(map(key_of, spec.army_lists))
-    of_units = (own for own in every if own.kind == "unit")
-    read = {own.key for own in of_units if entries & keywords_from(own.key, own.value, bool(own.keyword))}
-    return (own for own in every if own.kind != "unit" or own.key not in read)
+def own_values(spec: Spec, read: frozenset[str], reserved: frozenset[str] = frozenset()) -> list[OwnValue]:
+    """Those that neither the rules nor `[lists]` read, and those with a `reserved` name.
 
-
-def _all_own_values(spec: Spec) -> Iterator[OwnValue]:
+    A value that only repeats its default is given once, as the default.
+    """
     defaults: dict[Kind, dict[str, Any]] = {"unit": spec.rules.defaults.unit, "weapon": spec.rules.defaults.weapon}
+    known = {kind: _keys_to_skip(kind, read, reserved) for kind in defaults}
+    found: list[OwnValue] = []
 
-    def of(owner: KeyPath, kind: Kind, values: dict[str, Any]) -> Iterator[OwnValue]:
-        keywords, usual = keys_of(values) if TAGS in values else {}, defaults[kind]
-        for key, value in values.items():
-            if key != TAGS and (key not in usual or value != usual[key]):
-                yield OwnValue(owner, kind, key, value, keywords.get(key))
+    def add(owner: KeyPath, kind: Kind, values: dict[str, Any], usual: dict[str, Any]) -> None:
+        if not known[kind].issuperset(values):
+            keywords = keys_of(values) if TAGS in values else {}
+            for key, value in values.items():
+                if key not in known[kind] and (key not in usual or value != usual[key]):
+                    found.append(OwnValue(owner, kind, key, value, keywords.get(key)))
 
     for kind, values in defaults.items():
-        for key, value in values.items():
-            if key not in BUILT_IN[kind]:
-                yield OwnValue(("rules", "defaults", kind), kind, key, value, None)
+        add(("rules", "defaults", kind), kind, values, {})
     for name, unit in spec.units.items():
-        yield from of(("units", name), "unit", unit.__pydantic_extra__)
-        for weapon_name, weapon in unit.weapons.items():
-            yield from of(("units", name, "weapons", weapon_name), "weapon", weapon.__pydantic_extra__)
+        add(("units", name), "unit", unit.__pydantic_extra__, defaults["unit"])
+        for title, weapon in unit.weapons.items():
+            add(("units", name, "weapons", title), "weapon", weapon.__pydantic_extra__, defaults["weapon"])
+    return _not_read_by_lists(spec, found, read) if found and spec.army_lists else found
+
+
+@functools.lru_cache(maxsize=256)
+def _keys_to_skip(kind: Kind, read: frozenset[str], reserved: frozenset[str]) -> frozenset[str]:
+    return keys_read(kind, read) - reserved | {TAGS}
+
+
+def _not_read_by_lists(spec: Spec, values: list[OwnValue], read: frozenset[str]) -> list[OwnValue]:
+    """`type = "Hero"` is still unread if the rules look for the keyword `hero`, which it does not give them."""
+    entries, known = set(map(key_of, spec.army_lists)), keys_read("unit", read)
+    of_units = (own for own in values if own.kind == "unit")
+    listed = {own.key for own in of_units if entries & keywords_from(own.key, own.value, bool(own.keyword))}
+    return [own for own in values if own.kind != "unit" or own.key not in listed or key_of(str(own.value)) in known]
 
 
 @functools.lru_cache(maxsize=256)

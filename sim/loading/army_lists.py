@@ -2,8 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 from sim.combat import schema as combat
 from sim.combat.keywords import TAGS, key_of, keys_of
@@ -27,18 +27,26 @@ class Quota:
     written: int | str
     allowance: Allowance
     units: frozenset[str]  # those that have the keyword
+    kept_held: float = 0  # what a side holds besides the army that it is given, such as its officers
+    kept_points: float = 0
 
     def __str__(self) -> str:
         return f"{dotted((self.key,))} = {shown(self.written)}"
 
+    def besides(self, kept: Army, prices: Prices) -> Self:
+        """For a side that keeps these units, whatever army it is given."""
+        return replace(self, kept_held=self.held(kept, prices), kept_points=cost_of(kept, prices))
+
+    def held_in(self, name: str, prices: Prices) -> float:
+        """What one unit adds: 1 if it has the keyword, or for a share its points."""
+        return (prices[name] if self.allowance.is_share else 1) if name in self.units else 0
+
     def held(self, army: Army, prices: Prices) -> float:
-        """The army's units that have the keyword, or for a share their points."""
-        own = (name for name in army if name in self.units)
-        return sum(army[name] * (prices[name] if self.allowance.is_share else 1) for name in own)
+        return self.kept_held + sum(self.held_in(name, prices) * count for name, count in army.items())
 
     def amount(self, army: Army, prices: Prices) -> float:
         """What the allowance bounds: a number of units, or a fraction of the army's points."""
-        whole = cost_of(army, prices) if self.allowance.is_share else 1
+        whole = self.kept_points + cost_of(army, prices) if self.allowance.is_share else 1
         return self.held(army, prices) / whole if whole else 0.0
 
     def excess(self, army: Army, prices: Prices) -> float:

@@ -8,6 +8,7 @@ from typing import Any
 
 from sim.batch.job import Variant
 from sim.engine.scenario import MAX_UNITS
+from sim.loading.army_lists import Prices, Quota, army_of, listed_prices, quotas_of
 from sim.loading.scenario import Scenario
 from sim.studies.common.unit_limits import UnitLimits
 
@@ -82,16 +83,26 @@ def narrowed(bracket: Bracket | None, goal: float) -> Search:
 
 
 def reinforcements(scenario: Scenario, side: int) -> list[Reinforcement]:
-    """One for each of the side's units that has points, if its limit allows another."""
-    units, counts = scenario.spec.units, Counter(unit.type for unit in scenario.spec.fielded() if unit.side == side)
+    """One for each of the side's units that has points, if its limit and the lists allow another."""
+    units, counts = scenario.spec.units, army_of(scenario.spec, side)
     limits = UnitLimits.of(scenario)
     rooms = {name: min(limits.room(counts, name), MAX_UNITS - counts.total()) for name in counts}
+    for quota in quotas_of(scenario.game_definition, scenario.spec):
+        rooms = {name: _room(quota, counts, listed_prices(scenario.spec), name, most) for name, most in rooms.items()}
     prices = {name: points for name in counts if (points := units[name].points) and rooms[name] > 0}
     total = sum(counts[name] * points for name, points in prices.items())
     return [
         Reinforcement(scenario, side, name, price, _models(units[name]), rooms[name], counts[name] * price / total)
         for name, price in prices.items()
     ]
+
+
+def _room(quota: Quota, army: Counter[str], prices: Prices, name: str, most: int) -> int:
+    """How many of a unit can be added before the army breaks an entry, or breaks it further than it does as written."""
+    low, high = sorted((quota.excess(army, prices), 0.0))
+    return next(
+        (n for n in range(most) if not low <= quota.excess(army + Counter({name: n + 1}), prices) <= high), most
+    )
 
 
 def _models(unit: Any) -> int:

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -10,18 +10,15 @@ import numpy as np
 
 from sim.batch.job import Counts, Variant
 from sim.batch.stages import Stages
-from sim.engine.scenario import MAX_UNITS, Army
+from sim.engine.scenario import Army
 from sim.errors import InputError, shown
 from sim.loading.pipeline import overridden, spec_of
 from sim.studies.price.config import Prices, PricingConfig
-
-PickWeights = Mapping[str, float]
-"""The relative chance that each unit is picked next."""
+from sim.studies.price.list_filling import ROUNDING_MARGIN, ArmyFiller, PickWeights
 
 FULL_SPEND = 0.97
 _MAX_FREE_COPIES = 2
 _TRIES_TO_MATCH, _TRIES_TO_SPEND, _TRIES_TO_BE_LEGAL = 4, 50, 2000
-_ROUNDING_MARGIN = 1 + 1e-9  # fractional prices must not lose their last unit to rounding
 _NOMINAL_PRICE_SHARE = 0.01
 
 
@@ -41,8 +38,8 @@ class ArmySampler:
     def __init__(self, config: PricingConfig, prices: Prices) -> None:
         self.config, self.prices = config, prices
         self._game = config.settings[0].scenario.game_definition
-        factions = dict.fromkeys(filter(None, (config.units[name].faction for name in prices))) or {"": None}
-        self.factions = [[name for name in prices if (config.units[name].faction or own) == own] for own in factions]
+        self.legal_armies = config.legal_armies(prices)
+        self.factions = self.legal_armies.factions
         # Players pick targets, and games name winners, by points. An army of free units must still have some.
         nominal = _NOMINAL_PRICE_SHARE * config.median_price
         priced = [(("units", name, "points"), points or nominal) for name, points in prices.items()]
@@ -53,28 +50,34 @@ class ArmySampler:
         return round(sum(self.prices[name] * count for name, count in army.items()), 6)
 
     def is_legal(self, army: Army) -> bool:
+        return not any(quota.excess(army, self.prices) for quota in self.config.quotas) and self.can_be_mustered(army)
+
+    def can_be_mustered(self, army: Army) -> bool:
         """On either side, in every scenario."""
         musters = (self._game.muster(spec, side, army) for spec in self._specs for side in range(2))
         return bool(army) and None not in musters
 
-    def faction_of(self, rng: Random, army: Army) -> list[str]:
+    def room(self, army: Army, name: str) -> int:
+        """How many more of a unit its limit, and the numbers of units in the lists, let an army take."""
+        counting = (quota for quota in self.config.quotas if name in quota.units and not quota.allowance.is_share)
+        rooms = (max(quota.allowance.most - quota.held(army, self.prices), 0) for quota in counting)
+        return int(min([self.config.limits.room(army, name), *rooms]))
+
+    def faction_of(self, rng: Random, army: Army) -> Sequence[str]:
         """The units that may join an army. Factions are drawn by size, so that all units appear about as often."""
         open_to_it = [faction for faction in self.factions if all(name in faction for name in army)]
         return rng.choices(open_to_it, list(map(len, open_to_it)))[0]
 
     def fill(self, rng: Random, weights: PickWeights, budget: float, start: Army | None = None) -> Army:
         """Add units until no more can be afforded."""
-        army, limits = Counter(start), self.config.limits
+        army = Counter(start)
         for name in weights:
             if not self.prices[name]:
-                army[name] = rng.randint(0, min(army[name] + limits.room(army, name), _MAX_FREE_COPIES))
-        left, choices = budget * _ROUNDING_MARGIN - self.cost(army), [name for name in weights if self.prices[name]]
-        for _ in range(MAX_UNITS - army.total()):
-            if not (choices := [n for n in choices if self.prices[n] <= left and limits.room(army, n)]):
-                break
-            (name,) = rng.choices(choices, [weights[name] for name in choices])
-            army[name] += 1
-            left -= self.prices[name]
+                army[name] = rng.randint(0, min(army[name] + self.room(army, name), _MAX_FREE_COPIES))
+        filler = ArmyFiller(army, self.config.quotas, self.config.limits, self.prices, budget, weights, rng)
+        filler.add_minimums()
+        filler.spend_the_rest()
+        filler.correct_shares(start or {})
         names = list(+army)
         rng.shuffle(names)  # the order of an army is the order in which it deploys and acts
         return {name: army[name] for name in names}
@@ -89,7 +92,7 @@ class ArmySampler:
         for _ in range(_TRIES_TO_BE_LEGAL):
             if self.is_legal(army := self.fill(rng, self.random_weights(rng), budget)):
                 legal.append(army)
-                if self.cost(army) * _ROUNDING_MARGIN >= least_share * budget or len(legal) == _TRIES_TO_SPEND:
+                if self.cost(army) * ROUNDING_MARGIN >= least_share * budget or len(legal) == _TRIES_TO_SPEND:
                     break
         if not legal:
             raise InputError(f"--budget: no legal army of {self.config.budget:g} points was found; raise the budget")
@@ -107,10 +110,11 @@ class ArmySampler:
 
     def are_equal(self, one: Army, other: Army) -> bool:
         cheaper, dearer = sorted((self.cost(one), self.cost(other)))
-        return cheaper * _ROUNDING_MARGIN >= FULL_SPEND * dearer
+        return cheaper * ROUNDING_MARGIN >= FULL_SPEND * dearer
 
     def check_all_can_be_fielded(self) -> None:
         rng, budget = Random(0), self.config.budget
+        self.legal_armies.refuse_a_small_budget(budget)
         for name in self.prices:
             armies = (self.fill(rng, self.random_weights(rng, {name: 1}), budget, {name: 1}) for _ in range(500))
             if not any(map(self.is_legal, armies)):

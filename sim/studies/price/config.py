@@ -2,17 +2,20 @@
 
 import math
 import statistics
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 from sim.engine.scenario import PLAYERS, Unit
 from sim.errors import InputError, brief, hint, shown
 from sim.loading import option_values
+from sim.loading.army_lists import Quota, listed_prices, quotas_of
 from sim.loading.rosters.name_matching import own_spelling
 from sim.loading.rosters.roster import Roster, error_with_causes
 from sim.loading.scenario import Scenario
 from sim.studies.common.unit_limits import UnitLimits
+from sim.studies.price.list_feasibility import LegalArmies, factions_of
 from sim.words import listed
 
 Prices = Mapping[str, float]
@@ -39,6 +42,14 @@ class SampleSize(NamedTuple):
     each_way: int  # battles with each army as the first side
 
 
+class ConstantGroup(NamedTuple):
+    """Units of which every army has the same number. Battles show only how they differ from each other."""
+
+    entry: str  # of [lists]
+    units: Sequence[str]
+    anchors: Sequence[str]  # those whose total price stays the same
+
+
 @dataclass(frozen=True)
 class PricingConfig:
     settings: Sequence[Setting]
@@ -49,17 +60,26 @@ class PricingConfig:
     scale: Sequence[str]  # the units whose total price stays the same
     budget: float
     step: float | None  # from --round
+    quotas: Sequence[Quota]  # the lists of every scenario
+    constant_groups: Sequence[ConstantGroup]
 
     @classmethod
     def read(cls, settings: Sequence[Setting], budget: object, anchor: object, fix: Fix | None, step: object) -> Self:
-        first, units = settings[0].scenario, _units_to_price([setting.scenario for setting in settings])
+        scenarios = [setting.scenario for setting in settings]
+        first, units = scenarios[0], _units_to_price(scenarios)
         written = {name: unit.points for name, unit in units.items() if unit.points is not None}
         fixed = _fixed(fix, units, first.roster)
         guess = statistics.median([points for points in (written | fixed).values() if points] or [DEFAULT_PRICE])
         start = dict.fromkeys(units, guess) | written | fixed
         if anchor is not None and not start[_unit_named(anchor, units, "--anchor", first.roster)]:
             raise InputError(f"--anchor: {shown(anchor)} costs nothing, so it cannot set the scale; choose another")
-        choices = ([] if anchor is None else [str(anchor)], list(fixed), list(written), list(units))
+        limits, quotas = UnitLimits.of(first), list(dict.fromkeys(_quotas(scenarios, units)))
+        legal = LegalArmies(quotas, limits, start, factions_of(units, units))
+        legal.refuse_conflicts(first.label)
+        groups = _constant_groups(legal, fixed, anchor, first.label)
+        varying = [name for name in units if not any(name in group.units for group in groups)]
+        wanted = ([] if anchor is None else [str(anchor)], fixed, written, units)
+        choices = ([name for name in names if name in varying] for names in wanted)
         scale = next((names for names in choices if any(start[name] for name in names)), None)
         if scale is None:
             raise InputError(f"{first.label}: every unit costs 0; leave points out to get first prices")
@@ -67,7 +87,10 @@ class PricingConfig:
         if step and step > guess:
             raise InputError(f"--round: found {step:g}, but that is more than a usual unit's {guess:g} points")
         size = _budget(budget, first, start, guess)
-        return cls(settings, units, UnitLimits.of(first), start, fixed, scale, size, step)
+        return cls(settings, units, limits, start, fixed, scale, size, step, quotas, groups)
+
+    def legal_armies(self, prices: Prices) -> LegalArmies:
+        return LegalArmies(self.quotas, self.limits, prices, factions_of(self.units, prices))
 
     @property
     def median_price(self) -> float:
@@ -88,11 +111,24 @@ class PricingConfig:
         total = sum(self.start[name] for name in self.scale)
         if len(self.scale) == 1:
             return f"{self.scale[0]} is worth {total:g}"
-        if list(self.scale) == list(self.fixed):
+        if self.fixed.keys() >= set(self.scale):
             return f"the fixed prices keep their total of {total:,.10g}"
+        if self.constant_groups:
+            return f"the units whose number can vary keep their total of {total:,.10g}"
         if any(unit.points for unit in self.units.values()):
             return f"the roster keeps its total of {total:,.10g}"
         return f"the mean unit is worth {DEFAULT_PRICE:g}"
+
+    def unmeasured_in_words(self) -> Iterator[str]:
+        for entry, units, anchors in self.constant_groups:
+            total = f"{sum(self.start[name] for name in anchors):,.10g}"
+            held = (
+                f"{anchors[0]} stays at {total}" if len(anchors) == 1 else f"{listed(anchors)} keep a total of {total}"
+            )
+            yield (
+                f"under {entry} of [lists], every army has the same number of these units, so battles cannot price "
+                f"them against the rest: {held}{', and only their differences are measured' * (len(units) > 1)}"
+            )
 
     def sample_size(self, battles: int) -> SampleSize:
         """Many pairings played a few times each give more information than a few played often."""
@@ -120,9 +156,12 @@ def settings_of(scenarios: Sequence[Scenario], players: Sequence[str]) -> list[S
 
 def _units_to_price(scenarios: Sequence[Scenario]) -> dict[str, Unit]:
     first = scenarios[0]
-    units = {name: unit for name, unit in first.spec.units.items() if unit.limit != 0}
+    quotas = (quota for each in scenarios for quota in quotas_of(each.game_definition, each.spec))
+    banned = {name for quota in quotas if not quota.allowance.most for name in quota.units}
+    units = {name: unit for name, unit in first.spec.units.items() if unit.limit != 0 and name not in banned}
     if len(units) < 2:
-        raise InputError(f"{first.label}: units: pricing needs two units or more that do not have limit = 0")
+        allowed = "do not have limit = 0" + ", and that [lists] allows" * bool(banned)
+        raise InputError(f"{first.label}: units: pricing needs two units or more that {allowed}")
     for other in scenarios[1:]:
         if other.game != first.game:
             clash = f"this is {other.game}, but {first.label} is {first.game}"
@@ -131,6 +170,31 @@ def _units_to_price(scenarios: Sequence[Scenario]) -> dict[str, Unit]:
             message = f"{other.label}: units: lacks {listed(missing)}, which {first.label} has"
             raise error_with_causes(other.roster, str(error_with_causes(first.roster, message)))
     return units
+
+
+def _quotas(scenarios: Sequence[Scenario], for_sale: Collection[str]) -> Iterator[Quota]:
+    """Each entry for each side, since a game may let a side keep units that armies cannot buy, such as officers."""
+    for scenario in scenarios:
+        game, spec = scenario.game_definition, scenario.spec
+        for side in range(2) if (quotas := quotas_of(game, spec)) else ():
+            keys = next(filter(None, (game.muster(spec, side, {name: 1}) for name in for_sale)), {})
+            fielded = Counter(keys.get("army")) + Counter(unit["type"] for unit in keys.get("units", {}).values())
+            kept = {name: count for name, count in fielded.items() if name not in for_sale}
+            yield from (quota.besides(kept, listed_prices(spec)) for quota in quotas)
+
+
+def _constant_groups(legal: LegalArmies, fixed: Prices, anchor: object, label: str) -> list[ConstantGroup]:
+    groups = {}
+    for quota in legal.constant_counts():
+        units = tuple(name for name in legal.prices if name in quota.units)
+        groups[units] = ConstantGroup(str(quota), units, [name for name in units if name in fixed] or units)
+        if anchor in units:
+            found = f"under {quota} of [lists], every army has the same number of units such as {shown(anchor)}"
+            raise InputError(f"--anchor: {found}, so it cannot set the scale; choose another")
+    if all(any(name in units for units in groups) for name in legal.prices):
+        found = "every army has the same number of each kind of unit, so battles cannot show what a point buys"
+        raise InputError(f'{label}: lists: {found}; give one entry a range, such as "1..3"')
+    return list(groups.values())
 
 
 def _unit_named(name: object, units: Mapping[str, Unit], option: str, roster: Roster | None) -> str:

@@ -24,7 +24,10 @@ def battles_each_way(trials: int, settings: int) -> int:
 
 
 def play_duels(sampler: ArmySampler, stages: Stages, trials: int) -> Iterator[Duel]:
-    """Armies of one unit each, whatever their factions. The better of each two comes first."""
+    """Armies of one unit each, whatever their factions and the minimums and shares of the lists.
+
+    The better of each two comes first.
+    """
     pairs = itertools.combinations([name for name, points in sampler.prices.items() if points], 2)
     duels = [duel for pair in pairs if (duel := _at_equal_points(sampler, *pair))]
     settings = len(sampler.data)
@@ -57,7 +60,7 @@ def _at_equal_points(sampler: ArmySampler, one: str, other: str) -> tuple[dict[s
     budget = sampler.config.budget
 
     def armies(name: str) -> list[tuple[dict[str, int], float]]:
-        most = min(max(int(budget / sampler.prices[name]), 1), sampler.config.limits.room({}, name))
+        most = min(max(int(budget / sampler.prices[name]), 1), sampler.room({}, name))
         return [({name: count}, math.log(count * sampler.prices[name] / budget)) for count in range(1, most + 1)]
 
     pairs = itertools.product(armies(one), armies(other))
@@ -65,4 +68,4 @@ def _at_equal_points(sampler: ArmySampler, one: str, other: str) -> tuple[dict[s
         (pair for pair in pairs if abs(pair[0][1] - pair[1][1]) <= math.log(_NEARLY_EQUAL_POINTS)),
         key=lambda pair: abs(pair[0][1] - pair[1][1]) + _SIZE_WEIGHT * abs(pair[0][1] + pair[1][1]) / 2,
     )
-    return next(((a, b) for (a, _), (b, _) in choices[:20] if sampler.is_legal(a) and sampler.is_legal(b)), None)
+    return next(((a, b) for (a, _), (b, _) in choices[:20] if all(map(sampler.can_be_mustered, (a, b)))), None)

@@ -37,8 +37,10 @@ def pairings_for(trials: int) -> int:
 
 
 def measure(sampler: ArmySampler, stages: Stages, worth: Prices, trials: int) -> Measurement | None:
-    """None if the game refuses every pairing."""
+    """None if the lists allow no army at these prices, or the game refuses every pairing."""
     rng, budget = Random(f"{stages.seed} proof"), sampler.config.budget
+    if len(sampler.legal_armies.left_out(budget)) == len(sampler.prices):
+        return None
     pairings = sampler.make_pairings(pairings_for(trials), lambda: sampler.draw_equal(rng, budget))
     outcomes = sampler.play(stages, "proof", with_sides_swapped(pairings), BATTLES // 2)
     first_sides = intervals.score(outcomes, 0).value.reshape(-1, 2)

@@ -14,7 +14,7 @@ from sim.errors import InputError
 from sim.studies.price.armies import ArmySampler, Pairing, with_sides_swapped
 from sim.studies.price.config import MAX_PAIRINGS, Prices, PricingConfig, SampleSize
 from sim.studies.price.findings import StopReason
-from sim.studies.price.worth import Observations, WorthEstimate, estimate_worth, played_both_ways
+from sim.studies.price.worth import GivenLevels, Observations, WorthEstimate, estimate_worth, played_both_ways
 from sim.studies.stats.intervals import Floats
 
 MAX_ROUNDS = 8
@@ -22,6 +22,7 @@ ROUND_SHARE = 4  # a round has this many times fewer battles than the final meas
 NEGLIGIBLE = 0.1  # of the median price
 _BUDGET_RATIO, _WIDER_BUDGET_RATIO = 1.15, 1.5  # the most by which the budgets of a pairing differ
 _HIGHEST_PRICE = 0.9  # of the budget, so that every unit is still drawn
+_DISCOUNT, _MAX_DISCOUNTS = 0.8, 12
 _LARGEST_STEP = 3.0  # the factor by which a price may change in a round
 _FULL_STEPS = 3  # after this many rounds, steps are halved, to damp oscillation
 _SETTLED_WITHIN = 0.03
@@ -73,7 +74,11 @@ def reprice(config: PricingConfig, stages: Stages, trials: int, precision: float
 def estimate(config: PricingConfig, observations: Observations) -> WorthEstimate | None:
     names = list(config.units)
     total = sum(config.start[name] for name in config.scale)
-    return estimate_worth(observations, list(map(names.index, config.scale)), total)
+    members = np.array([np.isin(names, group.units) for group in config.constant_groups], np.float64)
+    anchors = np.array([np.isin(names, group.anchors) for group in config.constant_groups], np.float64)
+    prices = np.array([config.start[name] for name in names])
+    given = GivenLevels(members.reshape(-1, len(names)), anchors.reshape(-1, len(names)), prices)
+    return estimate_worth(observations, list(map(names.index, config.scale)), total, given)
 
 
 def relative_error(config: PricingConfig, worth: WorthEstimate) -> float:
@@ -118,9 +123,20 @@ def _identifies_the_scale(config: PricingConfig, pairings: Sequence[Pairing]) ->
     return bool(total.any() and rank(np.vstack([differences, total])) == rank(differences))
 
 
-def _measure(config: PricingConfig, stages: Stages, prices: Prices, dice: str, sample: SampleSize) -> Observations:
+def affordable(config: PricingConfig, prices: Prices) -> Prices:
+    """The prices to draw armies at. A unit that no army could hold is made cheaper, or it could not be measured."""
     highest = _HIGHEST_PRICE * config.budget
-    sampler = ArmySampler(config, {name: min(points, highest) for name, points in prices.items()})
+    for first in (prices, config.start):  # no discount helps if the units of a minimum share have become free
+        lowered = {name: min(points, highest) for name, points in first.items()}
+        for _ in range(_MAX_DISCOUNTS):
+            if not (left_out := config.legal_armies(lowered).left_out(highest)):
+                return lowered
+            lowered |= {name: _DISCOUNT * lowered[name] for name in left_out}
+    return config.start
+
+
+def _measure(config: PricingConfig, stages: Stages, prices: Prices, dice: str, sample: SampleSize) -> Observations:
+    sampler = ArmySampler(config, affordable(config, prices))
     pairings = uneven_pairings(sampler, f"{stages.seed} {dice}", sample.pairings)
     both_ways = with_sides_swapped(pairings)
     outcomes = sampler.play(stages, dice, both_ways, sample.each_way)

@@ -15,7 +15,7 @@ from sim.loading.scenario import Scenario, ScenarioLike, load_for_study
 from sim.loading.set_syntax import Overrides
 from sim.report import rosters
 from sim.studies.common import drawn_battles, write_failures
-from sim.studies.common.input_warnings import warnings_of
+from sim.studies.common.input_warnings import PREFIX, warnings_of
 from sim.studies.common.manifests import assumptions_of, manifest_for
 from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions, SlurmOptions
 from sim.studies.common.staged import Workload, run_staged_study
@@ -26,6 +26,7 @@ from sim.studies.price.changes import price_changes
 from sim.studies.price.config import TRIALS_PER_UNIT, Fix, PricingConfig, settings_of
 from sim.studies.price.findings import Findings, SettingResult, UnitPrice
 from sim.studies.price.result import PriceResult
+from sim.words import listed
 
 _TYPICAL_ROUNDS = 3
 
@@ -146,6 +147,9 @@ def _about_all(manifest: Manifest, scenarios: Sequence[Scenario], config: Pricin
     first, *others = scenarios
     assumptions = list(dict.fromkeys(line for setting in config.settings for line in assumptions_of(setting.scenario)))
     assumptions += dict.fromkeys(line for scenario in scenarios for line in warnings_of(scenario))
+    assumptions += (PREFIX + line for line in config.unmeasured_in_words())
+    if banned := [name for name, unit in first.spec.units.items() if unit.limit != 0 and name not in config.units]:
+        assumptions.append(f"Not priced, because [lists] allows none: {listed(banned)}.")
     title = f"{first.name}, and {len(others)} more" if others else first.name
     about = manifest.about.model_copy(update={"assumptions": assumptions, "title": title})
     return manifest.model_copy(update={"about": about})
@@ -186,7 +190,7 @@ def _run_stages(
         drawn=drawn_battles.share_drawn(observations.outcomes),
         pairings=len(observations),
         refused=repriced.refused,
-        unpriced=[name for name in config.settings[0].scenario.spec.units if name not in config.units],
+        unpriced=[name for name, unit in config.settings[0].scenario.spec.units.items() if unit.limit == 0],
         upgrades=list(verdicts.upgrades(config, repriced.worth, units)),
         matchups=matchups,
         settings=settings,
@@ -195,7 +199,7 @@ def _run_stages(
 
 
 def _workload(config: PricingConfig, trials: int) -> Workload:
-    sampler, settings = ArmySampler(config, config.start), len(config.settings)
+    sampler, settings = ArmySampler(config, repricing.affordable(config, config.start)), len(config.settings)
     sample = [sampler.variant(each._replace(setting=0)) for each in repricing.uneven_pairings(sampler, "forecast", 20)]
     plays = [*[config.sample_size(trials // repricing.ROUND_SHARE)] * _TYPICAL_ROUNDS, config.sample_size(trials)]
     work = [(2 * pairings, 2 * pairings * each_way) for pairings, each_way in plays]

@@ -76,7 +76,7 @@ def _judge_alone(config: PricingConfig, worth: WorthEstimate | None, name: str) 
 
 def _verdict(config: PricingConfig, worth: WorthEstimate, name: str, value: float, error: float) -> Verdict:
     listed, half_width = config.fixed.get(name, config.units[name].points), worth.critical_value() * error
-    if list(config.scale) == [name]:
+    if [name] in (list(config.scale), *(list(group.anchors) for group in config.constant_groups)):
         return "anchor"
     if value - half_width <= 0 and value + half_width < NEGLIGIBLE * config.median_price:
         return "worth nothing"

@@ -56,12 +56,30 @@ class WorthEstimate:
         return float(signs @ self.value), _error(signs, self.covariance)
 
 
+@dataclass(frozen=True)
+class GivenLevels:
+    """If all armies have the same number of a group's units, adding to the worth of each of them changes no battle.
+
+    So the level of such a group is not measured, but set: its anchors are together worth their prices.
+    """
+
+    members: Floats  # by group and unit, 1 or 0
+    anchors: Floats  # likewise
+    prices: Floats  # by unit
+
+    def shift(self) -> Floats:
+        """The matrix that turns each unit's gap between price and worth into the move of its group's level."""
+        return np.asarray(self.members.T @ np.linalg.pinv(self.anchors @ self.members.T) @ self.anchors)
+
+
 def _error(weights: Floats, covariance: Floats) -> float:
     """The standard error of a weighted sum."""
     return math.sqrt(max(float(weights @ covariance @ weights), 0.0))
 
 
-def estimate_worth(observations: Observations, scale: Sequence[int], total: float) -> WorthEstimate | None:
+def estimate_worth(
+    observations: Observations, scale: Sequence[int], total: float, given: GivenLevels
+) -> WorthEstimate | None:
     """Scaled so that the units in `scale` are worth `total`. None if their worth is not clearly above 0."""
     units = observations.count_differences.shape[1]
     if len(observations) <= units + 1:
@@ -74,7 +92,9 @@ def estimate_worth(observations: Observations, scale: Sequence[int], total: floa
     if size <= _SIGNIFICANT_SCALE * _error(counted, covariance):
         return None
     jacobian = total / size * (np.eye(units) - np.outer(effects, counted) / size)
-    return WorthEstimate(total * effects / size, jacobian @ covariance @ jacobian.T, len(observations) - units - 1)
+    value, shift = total * effects / size, given.shift()
+    value, jacobian = value + shift @ (given.prices - value), jacobian - shift @ jacobian
+    return WorthEstimate(value, jacobian @ covariance @ jacobian.T, len(observations) - units - 1)
 
 
 def played_both_ways(outcomes: NDArray[Any]) -> NDArray[np.bool_]:

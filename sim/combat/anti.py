@@ -4,9 +4,10 @@ Expressions read them as `anti.roll`, the lowest number of those that count, or 
 `anti.rend` is 1 for each `Anti-K (+1 Rend)` that counts.
 """
 
+import functools
 import math
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from sim.combat.keywords import key_of
@@ -24,7 +25,7 @@ def value_against(target: Unit, weapon: Weapon, stat: str) -> float:
     return min(numbers, default=math.inf) if stat == _ROLL else sum(numbers)
 
 
-def names_used(spec: Spec, read: Collection[str]) -> Iterator[str]:
+def names_used(spec: Spec, read: frozenset[str]) -> Iterator[str]:
     """The keys that `anti.X` reads: `weapon.anti_K` and `target.K`, if some weapon and some unit have them."""
     weapons = (weapon for unit in spec.units.values() for weapon in unit.weapons.values()) if _stats(read) else ()
     for keyword in {keyword for weapon in weapons for keyword, _ in _antis(weapon)}:
@@ -32,7 +33,7 @@ def names_used(spec: Spec, read: Collection[str]) -> Iterator[str]:
             yield from (f"weapon.{_PREFIX}{keyword}", f"target.{key}")
 
 
-def anti_problems(spec: Spec, read: Collection[str]) -> Iterator[Problem]:
+def anti_problems(spec: Spec, read: frozenset[str]) -> Iterator[Problem]:
     """Keywords that are written for another game, or that lack their number."""
     stats = _stats(read)
     for name, unit in spec.units.items() if stats else ():
@@ -45,7 +46,8 @@ def anti_problems(spec: Spec, read: Collection[str]) -> Iterator[Problem]:
                     yield Problem(path, f"these rules take it in the form {' or '.join(forms)}")
 
 
-def _stats(read: Collection[str]) -> list[str]:
+@functools.lru_cache(maxsize=256)
+def _stats(read: frozenset[str]) -> list[str]:
     return sorted(name.partition(".")[2] for name in read if name.startswith(f"{ANTI}."))
 
 

@@ -95,9 +95,8 @@ def matchup_of(spec: Spec, procedure: Procedure, attacker: str, target: str, con
             if value is not None:
                 bindings.append((full_name, value, type(value)))
         reach = ticks(weapon.min_range), ticks(weapon.range)
-        bound = BoundWeapon(
-            name, weapon.group, carriers, *reach, weapon.attacks, weapon.damage, tuple(bindings), situational
-        )._replace(lost_before=weapon.lost_before)
+        values = weapon.attacks, weapon.damage, tuple(bindings), situational
+        bound = BoundWeapon(name, weapon.group, carriers, *reach, *values, lost_before=weapon.lost_before)
         weapons.append(_with_program(bound, procedure) if procedure.dice_interact else bound)
     return Matchup(procedure, tuple(weapons), ours.models, theirs.models, theirs.wounds)
 

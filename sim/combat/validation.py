@@ -39,7 +39,7 @@ def _unit_errors(spec: Spec) -> Iterator[Problem]:
             if weapon.range is not None and weapon.min_range > weapon.range:
                 message = f"found {weapon.min_range:g}, but it cannot be above the range of {weapon.range:g}"
                 yield Problem(("units", name, "weapons", weapon_name, "min_range"), message)
-    for fielded in spec.fielded():
+    for fielded in spec.fielded() if any(side.units for side in spec.sides.values()) else ():
         left = (fielded.placed and fielded.placed.models_left) or 0
         if left > (models := spec.units[fielded.type].models):
             message = f"found {left}, but {shown(fielded.type)} has only {models} models"

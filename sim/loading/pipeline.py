@@ -110,9 +110,8 @@ def apply_overrides(
     errors = []
     for path, value in overrides:
         try:
-            _refuse_a_partial_path(game, data, path)
             given = read_files(game, path, value, folder, f"{label}: {option}") if folder else value
-            data = apply(data, game.spec, path, given)
+            data = _applied(game, data, path, given, memo)
         except PathError as error:
             errors.append(f"{label}: {option} {dotted(path)}: {error}")
     spec, problems = check(game, data, memo)
@@ -120,6 +119,16 @@ def apply_overrides(
     if errors or spec is None:
         raise error_with_causes(roster, *errors)
     return loaded._replace(data=data), spec, _messages(loaded, problems, overrides, option)
+
+
+def _applied(game: Game[Any], data: Data, path: KeyPath, value: Any, memo: dict[Any, Any] | None) -> Data:
+    """Neighbouring cells begin with the same overrides. With a memo they share the tables that those give."""
+    memo = {} if memo is None else memo
+    if (known := memo.get(key := (id(data), path, id(value)))) is None:
+        _refuse_a_partial_path(game, data, path)
+        known = memo[key] = apply(data, game.spec, path, value), data, value  # holding these keeps their ids their own
+    changed: Data = known[0]
+    return changed
 
 
 def check(game: Game[Any], data: Data, memo: Memo | None = None) -> tuple[Spec | None, list[Problem]]:
@@ -138,21 +147,21 @@ def _build(game: Game[Any], data: Data, memo: Memo | None = None) -> tuple[Spec 
 # Shorter ways through the last three steps, for workers.
 
 
-def overridden(game: Game[Any], data: Data, overrides: Sequence[Override]) -> Data:
+def overridden(game: Game[Any], data: Data, overrides: Sequence[Override], memo: Memo | None = None) -> Data:
     for path, value in overrides:
-        data = apply(data, game.spec, path, value)
+        data = _applied(game, data, path, value, memo)
     return data
 
 
 def spec_of(game: Game[Any], data: Data, overrides: Sequence[Override], memo: Memo) -> Spec:
     """A variant that `apply_overrides` has already accepted."""
-    spec: Spec = game.spec.model_validate(expand(overridden(game, data, overrides))[0], context=memo)
+    spec: Spec = game.spec.model_validate(expand(overridden(game, data, overrides, memo))[0], context=memo)
     return spec
 
 
 def accepted(game: Game[Any], data: Data, overrides: Sequence[Override], memo: Memo) -> Spec | None:
     """A variant that a study has generated, if it passes every check."""
-    spec, _ = _build(game, overridden(game, data, overrides), memo)
+    spec, _ = _build(game, overridden(game, data, overrides, memo), memo)
     return spec if spec is not None and all(problem.warning for problem in game.review(spec)) else None
 
 
@@ -164,8 +173,10 @@ def _messages(loaded: Loaded, problems: Sequence[Problem], overrides: Sequence[O
 
     A built-in rule set has rules that a given roster does not use, so warnings about it are left out.
     """
+    if not problems:
+        return []
     lines, in_sheet = [], []
-    paths = [with_own_spellings(loaded.data, path) for path, _ in overrides] if problems else []
+    paths = [with_own_spellings(loaded.data, path) for path, _ in overrides]
     for problem in problems:
         if is_within(problem.path, paths):
             lines.append(f"{loaded.label}: {option} {problem}")
@@ -182,7 +193,7 @@ def _messages(loaded: Loaded, problems: Sequence[Problem], overrides: Sequence[O
 
 def _refuse_a_partial_path(game: Game[Any], data: Data, path: KeyPath) -> None:
     """People type `cards` for `sides.allies.cards`, which is also how a result's sentences name it."""
-    spec = None if path[0] in (*game.spec.model_fields, INCLUDE, KEYWORDS) else _build(game, data)[0]
+    spec = None if type_at(game.spec, path[:1]) or path[0] in (INCLUDE, KEYWORDS) else _build(game, data)[0]
     if spec and (whole := [dotted(each) for each in completions(spec, path)]):
         some = whole if len(whole) <= _MAX_SUGGESTED else [*whole[:_MAX_SUGGESTED], "the like"]
         raise PathError(f"this is only part of a path; did you mean {listed(some, 'or')}?")

@@ -83,9 +83,10 @@ def _outline_problems(data: Data) -> Iterator[Problem]:
 def unused_search_settings(spec: Spec, varied: Sequence[KeyPath]) -> Iterator[Problem]:
     """Only `search` reads a side's `effort`, and some of its weights. A side whose player is varied may get it."""
     for name, side in spec.sides.items():
-        if side.player != "search" and not is_within(("sides", name, "player"), varied):
-            keys: list[KeyPath] = [("effort",)] * (side.search_effort != 1)
-            if isinstance(weights := getattr(side, "weights", None), Weights):
-                keys += [("weights", key) for key in weights.changes_for_search()]
-            message = f'has no effect, since only the player "search" uses it, and this side has {shown(side.player)}'
-            yield from (Problem(("sides", name, *key), message, warning=True) for key in keys[:_MAX_UNUSED])
+        keys: list[KeyPath] = [("effort",)] * (side.search_effort != 1)
+        if isinstance(weights := getattr(side, "weights", None), Weights):
+            keys += [("weights", key) for key in weights.changes_for_search()]
+        if keys and side.player != "search" and not is_within(("sides", name, "player"), varied):
+            for key in keys[:_MAX_UNUSED]:
+                reason = f'only the player "search" uses it, and this side has {shown(side.player)}'
+                yield Problem(("sides", name, *key), f"has no effect, since {reason}", warning=True)

@@ -1,5 +1,6 @@
 """The two armies as they take the field: their units, their points, and the volleys between them."""
 
+import functools
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -71,8 +72,13 @@ class Forces:
     def tally_schema(self) -> Schema:
         spec, rules = self.spec, self.spec.rules
         units = tuple(UnitEntry(unit.side, unit.id, unit.type, spec.models_at_start(unit)) for unit in self.units)
-        series = standard_series(units)
-        return Schema(spec.side_names, rules.start_turn, rules.turns, _ENDINGS, _COUNTERS, series, units)
+        return _schema(spec.side_names, rules.start_turn, rules.turns, units)
+
+
+@functools.lru_cache(maxsize=1024)
+def _schema(sides: tuple[str, str], first_turn: int, last_turn: int, units: tuple[UnitEntry, ...]) -> Schema:
+    """The cells of a sweep share one, and so the layout that it works out."""
+    return Schema(sides, first_turn, last_turn, _ENDINGS, _COUNTERS, standard_series(units), units)
 
 
 def initiative_chance(spec: Spec) -> float:

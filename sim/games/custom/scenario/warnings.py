@@ -1,11 +1,13 @@
 """Warnings for what is valid but does nothing: a key that can have no effect, and a unit that cannot attack."""
 
+import functools
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from sim.combat.name_checks import names_read
 from sim.combat.no_effect_warnings import keys_with_no_effect
 from sim.combat.range_bands import ticks
+from sim.combat.volley_grid import VolleyGrid
 from sim.errors import KeyPath, Problem, shown
 from sim.games.custom.scenario.forces import Forces, Grids, initiative_chance
 from sim.games.custom.scenario.schema import Rules
@@ -70,14 +72,13 @@ def _obstacles(forces: Forces, grids: Grids) -> dict[str, str]:
     in_range, can_hurt, sides_in_time = set(), set(), set()
     for (ours, theirs), grid in grids.items():
         closing = reach[ours] + reach[theirs]
-        for band in reversed(grid.bands if closing else grid.bands[-1:]):
-            if band.volleys:
-                in_range.add(ours)
-                if any(shot.can_hurt for volley in band.volleys for shot, _ in volley):
-                    can_hurt.add(ours)
-                    if band.far >= forces.far - closing:
-                        sides_in_time.add(ours.side)
-                    break
+        is_in_range, hurts_at = _reach_of(grid, bool(closing))
+        if is_in_range:
+            in_range.add(ours)
+        if hurts_at is not None:
+            can_hurt.add(ours)
+            if hurts_at >= forces.far - closing:
+                sides_in_time.add(ours.side)
 
     # To stay out of range is a tactic, and no fault unless it leaves nobody able to attack.
     holding = [kind for kind in kinds if forces.far and spec.units[kind.type].move and not reach[kind]]
@@ -92,6 +93,14 @@ def _obstacles(forces: Forces, grids: Grids) -> dict[str, str]:
         elif kind.side not in sides_in_time:  # one slow unit may well miss a short battle, but not a whole side
             obstacles[kind.type] = "too few turns to come into range of an enemy"
     return obstacles
+
+
+@functools.lru_cache(maxsize=16_384)
+def _reach_of(grid: VolleyGrid, can_close: bool) -> tuple[bool, int | None]:
+    """Whether any weapon comes into range, and the longest range at which one can hurt, if there is one."""
+    bands = [band for band in (grid.bands if can_close else grid.bands[-1:]) if band.volleys]
+    hurting = (band.far for band in bands if any(shot.can_hurt for volley in band.volleys for shot, _ in volley))
+    return bool(bands), max(hurting, default=None)
 
 
 def _named(names: Sequence[str]) -> str:

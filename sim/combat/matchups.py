@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from sim.combat import anti
 from sim.combat.expressions import Expression, exact_number
-from sim.combat.procedure import Procedure
+from sim.combat.procedure import JOINT, Procedure
 from sim.combat.program import Program, by_name, given, program_of
 from sim.combat.range_bands import length_of, ticks
-from sim.combat.schema import Spec, Unit, Weapon
+from sim.combat.schema import Spec, Unit, Weapon, WeaponUse
 from sim.combat.simplify import Bindings, rolled
 
 SITUATIONAL = ("range", "moved", "attacker.models_left", "target.models_left", "target.damage_taken")
@@ -42,6 +42,8 @@ class BoundWeapon(NamedTuple):
     situational: frozenset[str]
     program: Program | None = None
     lost_before: int = 0
+    choice: str = ""  # empty for a weapon that is always used
+    choices: int = 1
 
     def carried_by(self, attackers: int) -> int:
         """How many of the models that are left carry it."""
@@ -69,11 +71,27 @@ def value_of(item: Unit | Weapon, name: str, key: str) -> Any:
     return value.source if isinstance(value, Expression) else None if isinstance(value, dict) else value
 
 
+def value_for(formula: Expression, unit: Unit, name: str, weapon: str | None) -> Any:
+    """Of an expression that reads only a unit and one of its weapons."""
+    owners: dict[str, tuple[Unit | Weapon, str]] = {"attacker": (unit, name)}
+    owners |= {} if weapon is None else {"weapon": (unit.weapons[weapon], weapon)}
+    parts = ((full_name, *full_name.partition(".")[::2]) for full_name in formula.names)
+    values = ((full_name, value_of(*owners[owner], key)) for full_name, owner, key in parts if owner in owners)
+    return _evaluated(
+        formula, tuple((full_name, value, type(value)) for full_name, value in values if value is not None)
+    )
+
+
+@functools.lru_cache(maxsize=16_384)
+def _evaluated(formula: Expression, bindings: Bindings) -> Any:
+    return formula.evaluate(names_of(bindings))
+
+
 def matchup_of(spec: Spec, procedure: Procedure, attacker: str, target: str, conditions: frozenset[str]) -> Matchup:
     ours, theirs = spec.units[attacker], spec.units[target]
     weapons = []
     for name, weapon in ours.weapons.items():
-        carriers = ours.models if weapon.count is None else weapon.count
+        carriers = weapon.carriers(ours.models)
         owners: dict[str, tuple[Unit | Weapon, str]] = {
             "attacker": (ours, attacker),
             "target": (theirs, target),
@@ -88,6 +106,8 @@ def matchup_of(spec: Spec, procedure: Procedure, attacker: str, target: str, con
                 value = 1 if key == "count" else value_of(weapon, name, key)
             elif owner == anti.ANTI:
                 value = anti.value_against(theirs, weapon, key)
+            elif full_name in JOINT:
+                value = full_name in conditions
             elif owner:
                 value = value_of(*owners[owner], key) if owner in owners else None
             else:
@@ -98,7 +118,19 @@ def matchup_of(spec: Spec, procedure: Procedure, attacker: str, target: str, con
         values = weapon.attacks, weapon.damage, tuple(bindings), situational
         bound = BoundWeapon(name, weapon.group, carriers, *reach, *values, lost_before=weapon.lost_before)
         weapons.append(_with_program(bound, procedure) if procedure.dice_interact else bound)
+    if procedure.weapon_use:
+        weapons = _as_used(procedure.weapon_use, weapons, ours, attacker)
     return Matchup(procedure, tuple(weapons), ours.models, theirs.models, theirs.wounds)
+
+
+def _as_used(use: WeaponUse, weapons: list[BoundWeapon], unit: Unit, name: str) -> list[BoundWeapon]:
+    """In the order in which they strike, and each with its choice."""
+
+    def value(formula: Expression, weapon: BoundWeapon) -> Any:
+        return value_for(formula, unit, name, weapon.name)
+
+    in_order = sorted(weapons, key=lambda weapon: not value(use.first, weapon))
+    return [each._replace(choice=value(use.choice, each) or "", choices=value(use.choices, each)) for each in in_order]
 
 
 @functools.lru_cache(maxsize=16_384)

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from sim.combat import anti
 from sim.combat.count_checks import idle_steps, unknown_count
 from sim.combat.expressions import Expression
-from sim.combat.procedure import FACE, OWNERS, TOTALS, Procedure, procedure_of
+from sim.combat.procedure import FACE, JOINT, OWNERS, TOTALS, Procedure, procedure_of
 from sim.combat.schema import Spec
 from sim.combat.syntax import FLAGS, FUNCTIONS, KEYWORDS
+from sim.combat.unit_rules import unit_warnings
 from sim.combat.unread_values import Kind, is_unread, keys_read, likely_meant, own_values, unread_warning
 from sim.dice.notation import DICE
 from sim.errors import KeyPath, Problem, hint, shown
@@ -36,6 +37,9 @@ def name_problems(spec: Spec) -> Iterator[Problem]:
     for condition in conditions:
         if condition not in read:
             yield Problem(("rules", "conditions"), f"no expression reads {shown(condition)}", warning=True)
+    for path, formula in spec.rules.unit_formulas().items():
+        yield from (Problem(path, message) for message in _unknown(formula.names, ("attacker", "weapon"), ()))
+    yield from unit_warnings(spec)
     yield from anti.anti_problems(spec, read)
     yield from _user_value_problems(spec, read)
 
@@ -44,7 +48,7 @@ def names_read(spec: Spec) -> frozenset[str]:
     """By any expression of the scenario, apart from counts. A total over weapons is given as `weapon.X`."""
     weapons = (weapon for unit in spec.units.values() for weapon in unit.weapons.values())
     in_morale = spec.rules.morale.threshold.names if spec.rules.morale else ()
-    in_steps = procedure_of(spec.rules).values_read
+    in_steps = procedure_of(spec.rules).values_read.union(*(each.names for each in spec.rules.unit_formulas().values()))
     read = in_steps.union(in_morale, *(w.attacks.names | w.damage.names for w in weapons))
     return read.union(anti.names_used(spec, read))
 
@@ -86,7 +90,7 @@ def _unknown(
             messages.append(f"{shown(key)} has a value only as target.{key}, in an attack")
         elif key == CHARGED and owner:
             messages.append(f"{shown(key)} is a condition of an attack, so write it alone")
-        elif owner == anti.ANTI and "weapon" in owners:
+        elif "target" in owners and (name in JOINT or (owner == anti.ANTI and "weapon" in owners)):
             continue
         elif owner not in owners if owner else name not in bare:
             choices = [*bare, *(f"{known}.{key if owner else 'X'}" for known in owners), *sorted(counts)]

@@ -8,7 +8,7 @@ import numpy as np
 
 from sim.combat import damage
 from sim.combat.matchups import Matchup, Situation, matchup_of
-from sim.combat.procedure import RuleError, procedure_of
+from sim.combat.procedure import GOES_ON, HAS_HURT, RuleError, procedure_of
 from sim.combat.range_bands import length_of, ticks
 from sim.combat.schema import MAX_LENGTH, Spec
 from sim.combat.shots import NEVER, Line, Shot, Volley
@@ -28,24 +28,23 @@ _ByRemoved = dict[int, Chances]
 class _Attacker(NamedTuple):
     name: str
     matchup: Matchup
+    once_hurt: Matchup  # if the units before it have removed a wound
     situation: Situation
     spec: Spec
     types: tuple[str, str]  # its own and its target's
 
     @property
     def reads_losses(self) -> bool:
-        return self.matchup.reads("target.models_left") or self.matchup.reads("target.damage_taken")
+        reads_state = self.matchup.reads("target.models_left") or self.matchup.reads("target.damage_taken")
+        return reads_state or self.once_hurt != self.matchup
 
-    def situation_after(self, removed: int) -> Situation:
+    def volley_after(self, removed: int) -> Volley:
         """Damage is counted before it is capped, so a unit already destroyed is shot at as if it had one wound left."""
-        models, wounds = self.matchup.targets, self.matchup.wounds
+        matchup = self.once_hurt if removed else self.matchup
+        models, wounds = matchup.targets, matchup.wounds
         taken = min(self.situation.damage_taken + removed, models * wounds - 1)
-        damage_taken = taken if self.matchup.reads("target.damage_taken") else 0
-        return self.situation._replace(targets=models - taken // wounds, damage_taken=damage_taken)
-
-    def volley(self, situation: Situation) -> Volley:
         try:
-            return volley_in(self.matchup, situation)
+            return volley_in(matchup, self.situation._replace(targets=models - taken // wounds, damage_taken=taken))
         except RuleError as error:
             raise InputError(str(as_problem(error, self.spec, *self.types))) from None
 
@@ -59,12 +58,14 @@ def attack_odds(spec: Spec, attack: Attack, distance: float, conditions: frozens
     left, full = spec.wounds_at_start(target), spec.units[target.type].models * wounds
     hurt = models * wounds - left
     attackers: list[_Attacker] = []
-    for unit in attack.attackers:
-        matchup = matchup_of(spec, procedure_of(spec.rules), unit.type, target.type, conditions)
+    for place, unit in enumerate(attack.attackers, 1):
+        against = functools.partial(matchup_of, spec, procedure_of(spec.rules), unit.type, target.type)
+        own = conditions | {GOES_ON} if place < len(attack.attackers) else conditions
+        matchups = against(own), against(own | {HAS_HURT})
         situation = Situation(ticks(distance), "moved" in conditions, spec.models_at_start(unit), models, full - left)
-        attackers.append(_Attacker(unit.id, matchup, situation, spec, (unit.type, target.type)))
+        attackers.append(_Attacker(unit.id, *matchups, situation, spec, (unit.type, target.type)))
 
-    volley = tuple(weapon for attacker in attackers for weapon in attacker.volley(attacker.situation))
+    volley = tuple(weapon for attacker in attackers for weapon in attacker.volley_after(0))
     if any(attacker.reads_losses for attacker in attackers[1:]):
         unsaved, removed = _in_sequence(attackers, left, wounds)
     else:
@@ -140,9 +141,9 @@ def _in_sequence(attackers: list[_Attacker], left: int, wounds: int) -> tuple[Ch
 
     by_removed = {0: exact.certainly(0)}
     for attacker in attackers:
-        by_situation: dict[Situation, _ByRemoved] = {}
+        by_volley: dict[Volley, _ByRemoved] = {}
         for removed, chances in by_removed.items():
-            by_situation.setdefault(attacker.situation_after(removed), {})[removed] = chances
-        by_removed = mixed((1.0, after_volley(attacker.volley(key), state)) for key, state in by_situation.items())
+            by_volley.setdefault(attacker.volley_after(removed), {})[removed] = chances
+        by_removed = mixed((1.0, after_volley(volley, state)) for volley, state in by_volley.items())
     unsaved = exact.mix(*((1.0, chances) for chances in by_removed.values()))
     return unsaved, exact.from_pairs((removed, chances.sum()) for removed, chances in by_removed.items())

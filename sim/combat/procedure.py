@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from sim.combat.expressions import Expression, ExpressionError, MissingValueError, Names
-from sim.combat.schema import DamageLine, RollTest, Rules, Step
+from sim.combat.schema import DamageLine, RollTest, Rules, Step, WeaponUse
 from sim.combat.shots import NOT_ROLLED, Amounts, Line, Roll, Shot
 from sim.dice.notation import DICE
 from sim.errors import KeyPath, brief
@@ -24,6 +24,8 @@ COUNTS = ("dice", "passed", "critical", "failed")
 FACE = "face"
 OWNERS = ("attacker", "target", "weapon")
 TOTALS = "weapons"
+GOES_ON, HAS_HURT = JOINT = "joint.goes_on", "joint.has_hurt"
+"""Whether another unit follows in a joint attack, and whether the earlier ones have removed a wound."""
 
 
 class RuleError(Exception):
@@ -49,6 +51,7 @@ class Procedure:
     pool: str
     attacks: Expression | None
     damage: tuple[DamageLine, ...]
+    weapon_use: WeaponUse | None
 
     @functools.cached_property
     def formulas(self) -> dict[KeyPath, Expression]:
@@ -120,10 +123,8 @@ def procedure_of(rules: Rules) -> Procedure:
     global _latest  # hashing the steps is slow, and a sweep asks for the same rules again and again
     latest = _latest
     if latest is None or latest[0] is not rules:
-        latest = _latest = (
-            rules,
-            _procedure(tuple(rules.attack), rules.spill, rules.pool, rules.attacks, tuple(rules.damage)),
-        )
+        parts = tuple(rules.attack), rules.spill, rules.pool, rules.attacks, tuple(rules.damage), rules.weapon_use
+        latest = _latest = rules, _procedure(*parts)
     return latest[1]
 
 

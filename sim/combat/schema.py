@@ -20,7 +20,7 @@ from sim.combat.expressions import Expression, parse
 from sim.dice.notation import Faces, faces_of
 from sim.engine import scenario as engine
 from sim.engine.scenario import Model
-from sim.errors import brief, shown
+from sim.errors import KeyPath, brief, shown
 
 MAX_MODELS = 200
 MAX_WOUNDS = 100
@@ -167,6 +167,23 @@ class DamageLine(Model):
     reported: bool = Field(default=True, description="If false, as for a rout, odds leave it out of the damage")
 
 
+class WeaponUse(Model):
+    """These read only a unit and one of its weapons."""
+
+    choice: Formula = Field(default_factory=lambda: NO, description="The choice that a weapon belongs to, or false")
+    choices: Formula = Field(default_factory=lambda: ONE, description="How many of its choices a model uses")
+    first: Formula = Field(default_factory=lambda: NO, description="Whether a weapon strikes before the others")
+
+
+class UnitWarning(Model):
+    """A doubt about how a unit is written."""
+
+    name: str = Field(min_length=1, description="What --set calls it")
+    when: Formula = Field(description="A unit gets the warning if this is true of it, with any of its weapons")
+    unless: Formula = Field(default_factory=lambda: NO, description="But not if this is, with any of its weapons")
+    message: str = Field(min_length=1, description="What follows the unit's name")
+
+
 class Morale(RollTest):
     below: float = Field(default=0.5, ge=0, le=1, description="A unit tests when under this share of its models")
 
@@ -198,6 +215,15 @@ class Rules(engine.Rules):
         default=None, exclude_if=_unset, description="The attacks of each model with a weapon; by default the weapon's"
     )
     damage: list[DamageLine] = Field(default_factory=list, exclude_if=_unset, max_length=MAX_DAMAGE_LINES)
+    weapon_use: WeaponUse | None = Field(default=None, exclude_if=_unset)
+    unit_warnings: list[UnitWarning] = Field(default_factory=list, exclude_if=_unset)
+
+    def unit_formulas(self) -> dict[KeyPath, Expression]:
+        """Those that read only a unit and one of its weapons, by their places in the file."""
+        owners: dict[KeyPath, Any] = {("unit_warnings", each.name): each for each in self.unit_warnings}
+        owners["weapon_use",] = self.weapon_use or ()
+        found = ((("rules", *path, key), value) for path, owner in owners.items() for key, value in owner)
+        return {path: value for path, value in found if isinstance(value, Expression)}
 
 
 class Weapon(Model):
@@ -214,6 +240,10 @@ class Weapon(Model):
     )
     group: str | int | None = Field(default=None, description="Only the best weapon of a group is used")
     notes: str | None = Field(default=None, description="Free text, which is ignored")
+
+    def carriers(self, models: int) -> int:
+        """In a unit at its full strength."""
+        return max(models - self.lost_before, 0) if self.count is None else self.count
 
 
 class Unit(engine.Unit):

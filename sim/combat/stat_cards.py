@@ -38,7 +38,7 @@ def stat_cards(spec: Spec, written: Mapping[str, Data]) -> dict[str, StatCard]:
     for name, unit in spec.units.items():
         weapons, given = [], written[name]
         for title, weapon in unit.weapons.items():
-            if count := unit.models if weapon.count is None else min(weapon.count, unit.models):
+            if count := min(weapon.carriers(unit.models), unit.models):
                 path = "units", name, "weapons", title
                 own = traits(path, weapon, given["weapons"][title], _weapon_stats(weapon, unit))
                 weapons.append(WeaponLine(title, count, own))

@@ -42,7 +42,8 @@ def own_values(spec: Spec, read: frozenset[str], reserved: frozenset[str] = froz
         if not known[kind].issuperset(values):
             keywords = keys_of(values) if TAGS in values else {}
             for key, value in values.items():
-                if key not in known[kind] and (key not in usual or value != usual[key]):
+                gives_a_flag = key == "type" and values.get(key_of(str(value))) is True
+                if key not in known[kind] and not gives_a_flag and (key not in usual or value != usual[key]):
                     found.append(OwnValue(owner, kind, key, value, keywords.get(key)))
 
     for kind, values in defaults.items():

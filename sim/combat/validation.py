@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from sim.combat.count_checks import count_errors
 from sim.combat.procedure import TOTALS, Procedure, RuleError, path_of, procedure_of
 from sim.combat.schema import NO, Spec
+from sim.combat.unit_rules import weapon_use_errors
 from sim.errors import Problem, dotted, hint, near_miss, shown
 
 
@@ -13,7 +14,7 @@ def structure_errors(spec: Spec) -> list[Problem]:
     """No roll may be worked out while there are any."""
     procedure = procedure_of(spec.rules)
     in_counts = _count_errors(procedure, tuple(spec.rules.conditions)) if procedure.dice_interact else ()
-    return [*_step_errors(spec), *in_counts, *_unit_errors(spec)]
+    return [*_step_errors(spec), *in_counts, *_unit_errors(spec), *weapon_use_errors(spec)]
 
 
 @functools.lru_cache(maxsize=4096)

@@ -12,12 +12,13 @@ from sim.combat.procedure import MAX_DICE, TOTALS, Procedure, RuleError
 from sim.combat.program import Program, by_name
 from sim.combat.shots import Shot, Volley
 from sim.combat.simplify import Bindings
+from sim.combat.weapon_choice import as_chosen
 from sim.dice import exact
 from sim.errors import brief
 from sim.words import listed
 
 
-class WeaponUse(NamedTuple):
+class WeaponInUse(NamedTuple):
     """A pool of a whole weapon or unit counts as one model's. For a unit's, the weapon bears the names of all."""
 
     weapon: BoundWeapon
@@ -30,22 +31,31 @@ def volley_in(matchup: Matchup, situation: Situation) -> Volley:
     return tuple([use[1:] for use in weapons_used(matchup, situation)])
 
 
-def weapons_used(matchup: Matchup, situation: Situation) -> list[WeaponUse]:
-    """The weapons that are in range and the best of their groups."""
+def weapons_used(matchup: Matchup, situation: Situation) -> list[WeaponInUse]:
+    """The weapons that are in range, the best of their groups, and chosen by some model."""
     in_range = (weapon for weapon in matchup.weapons if weapon.near <= situation.range <= weapon.far)
     ready = [weapon for weapon in in_range if weapon.carried_by(situation.attackers)]
 
-    def use_of(*weapons: BoundWeapon) -> WeaponUse:
+    def use_of(*weapons: BoundWeapon) -> WeaponInUse:
         return _use_of(matchup.procedure, weapons, situation)
 
     def is_used(weapon: BoundWeapon) -> bool:
         rivals = [] if weapon.group is None else [other for other in ready if other.group == weapon.group]
         return len(rivals) < 2 or weapon is max(rivals, key=lambda rival: _score(*use_of(rival)[1:], *matchup[-2:]))
 
+    def alone(weapon: BoundWeapon) -> Shot:
+        return use_of(weapon._replace(carriers=1, lost_before=0)).shot
+
     chosen = list(filter(is_used, ready))
+    if _must_choose(chosen) and _must_choose(armed := [weapon for weapon in chosen if alone(weapon).attacks[-1][0]]):
+        chosen = as_chosen(armed, situation.attackers, lambda weapon: _score(alone(weapon), 1, *matchup[-2:])[0])
     used = [use_of(*chosen)] if chosen and matchup.procedure.pool == "unit" else list(map(use_of, chosen))
     check_dice(sum(shot.most_dice * models for _, shot, models in used))
     return used
+
+
+def _must_choose(weapons: Sequence[BoundWeapon]) -> bool:
+    return len(weapons) > 1 and len({weapon.choice for weapon in weapons if weapon.choice}) > weapons[0].choices
 
 
 @functools.lru_cache(maxsize=16_384)
@@ -59,7 +69,7 @@ def _score(shot: Shot, models: int, targets: int, wounds: int) -> list[float]:
     return [float(f"{mean:.10e}") for mean in (taken, unlimited)]
 
 
-def _use_of(procedure: Procedure, weapons: Sequence[BoundWeapon], situation: Situation) -> WeaponUse:
+def _use_of(procedure: Procedure, weapons: Sequence[BoundWeapon], situation: Situation) -> WeaponInUse:
     """Of one weapon, or of all that make a unit's pool."""
     weapon, models = weapons[0], weapons[0].carried_by(situation.attackers)
     try:
@@ -77,7 +87,7 @@ def _use_of(procedure: Procedure, weapons: Sequence[BoundWeapon], situation: Sit
     check_states(shot, models)
     if len(weapons) > 1:
         weapon = weapon._replace(name=listed([each.name for each in weapons]))
-    return WeaponUse(weapon, shot, models)
+    return WeaponInUse(weapon, shot, models)
 
 
 @functools.lru_cache(maxsize=65_536)

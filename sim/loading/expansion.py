@@ -8,6 +8,7 @@ from typing import Any
 
 from sim.engine.game import Data
 from sim.errors import KeyPath, Problem, hint, shown
+from sim.loading.additions import with_sums
 from sim.loading.glossary import KEYWORDS, Glossary
 from sim.loading.key_paths import merged, table
 from sim.loading.tags import completed, with_keywords
@@ -47,7 +48,7 @@ def _with_bases(units: Data, glossary: Glossary, problems: list[Problem]) -> Dat
         unit = reusable.get(base)
         for link in reversed(chain):
             own = with_keywords(glossary, link, units[link], unit)
-            unit = merged(unit, own) if isinstance(unit, dict) and isinstance(own, dict) else own
+            unit = merged(unit, with_sums(own, unit)) if isinstance(unit, dict) and isinstance(own, dict) else own
             if not is_loop:
                 reusable[link] = unit
         expanded[name] = completed(glossary, unit)

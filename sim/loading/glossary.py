@@ -18,6 +18,7 @@ from sim.words import listed
 
 KEYWORDS = "keywords"
 AMOUNTS = ("attacks", "damage")
+NOT_A_BONUS = "looks like a bonus, but these rules add it to nothing; write the whole value"
 Kind = Literal["unit", "weapon"]
 
 _NOT_STATS = ("base", "faction", "notes", "group", "weapons", TAGS)
@@ -31,6 +32,7 @@ class KeywordsTable(Model):
         default_factory=dict, description='The two keys that a value such as "3/4" gives'
     )
     choices: dict[str, list[str]] = Field(default_factory=dict, description="The words that a key may hold")
+    no_bonus: list[str] = Field(default_factory=list, description='The keys that refuse a value such as "+1"')
     adds_to: dict[str, str] = Field(default_factory=dict, description="The key of a unit to which this one is added")
 
 
@@ -76,16 +78,21 @@ class Glossary:
     def stats(self, path: KeyPath, kind: Kind, item: Data) -> Data:
         """A unit or a weapon, with its keys and values as the rules read them."""
         item = self.renamed(path, item)
-        if not (self.table.as_printed or self.table.pairs):
+        if not (self.table.as_printed or self.table.pairs or self.table.no_bonus):
             return item
         read = type(item)()
         for word, written in item.items():
             for key, value in self.values(kind, word, written):
-                if self.table.as_printed and (fault := self.misfit(kind, key, value)):
+                if self.is_refused_bonus(key, written):
+                    self.problems.append(Problem((*path, word), f"{brief(written)} {NOT_A_BONUS}"))
+                elif self.table.as_printed and (fault := self.misfit(kind, key, value)):
                     self.problems.append(Problem((*path, word), f"found {brief(written)}, but it {fault}"))
                 elif key == word or key not in item:
                     read[key] = value
         return read
+
+    def is_refused_bonus(self, key: str, written: Any) -> bool:
+        return isinstance(written, str) and written.startswith("+") and self.key(key) in self.table.no_bonus
 
     def values(self, kind: Kind, key: str, written: Any) -> Iterator[tuple[str, Any]]:
         """What one written value gives: two keys for a pair, and the default, if there is one, for a dash."""
@@ -109,7 +116,7 @@ class Glossary:
     def misfit(self, kind: Kind, key: str, value: Any) -> str | None:
         """What a value must be, if it is of another kind than its default. Rules would read true as the number 1."""
         default = self.default(kind, key)
-        if (choices := self.table.choices.get(key)) and value not in choices:
+        if (choices := self.table.choices.get(key)) and value not in choices and value != default:
             return f"must be {listed([*map(shown, choices)], 'or')}"
         if isinstance(default, bool):
             return None if value in (True, False) else "must be true or false"

@@ -1,12 +1,13 @@
 """`tags`, on a unit or a weapon: each keyword becomes a key, so that `Impact(3)` is `impact = 3`."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from sim.combat.keywords import TAGS, Keyword, KeywordError, is_dice, key_of, parse
 from sim.engine.game import Data
 from sim.errors import KeyPath, Problem, brief
-from sim.loading.glossary import AMOUNTS, Glossary, Kind
+from sim.loading.glossary import AMOUNTS, NOT_A_BONUS, Glossary, Kind
 from sim.loading.key_paths import Replacement, merged, table
 
 _MAY_REPEAT = ("aura", "immune")
@@ -37,12 +38,17 @@ def _lack_tags(unit: Data, base: Any) -> bool:
 
 
 def completed(glossary: Glossary, unit: Any) -> Any:
-    """An expanded unit, with its totals and the weapons that its keywords bring. No variant inherits these."""
+    """An expanded unit, with its totals, the flags that its type names, and the weapons that its keywords bring.
+
+    No variant inherits these.
+    """
     if glossary.is_empty or not (isinstance(unit, dict) and isinstance(own := unit.get("weapons", {}), dict)):
         return unit
     for part, total in glossary.table.adds_to.items():
         if all(type(value) in (int, float) for value in (unit.get(part), unit.get(total, 0))):
             unit = {key: value for key, value in unit.items() if key != part} | {total: unit.get(total, 0) + unit[part]}
+    for word in map(key_of, re.split("[,;/]", str(unit.get("type", "")))):
+        unit = {word: True} | unit if glossary.default("unit", word) is False else unit
     brought = {key: weapon for key, weapon in glossary.table.weapons.items() if unit.get(key)}
     return unit | {"weapons": own | merged(brought, own)} if brought else unit
 
@@ -74,6 +80,8 @@ def _read(glossary: Glossary, path: KeyPath, kind: Kind, item: Data, base: Any) 
         earlier = values.get(keyword.key, base.get(keyword.key))
         if (total := _added(earlier, keyword)) is not None:
             values[keyword.key] = total
+        elif keyword.is_bonus and keyword.key in glossary.table.no_bonus:
+            glossary.problems.append(Problem((*path, TAGS), f"{brief(keyword.text)} {NOT_A_BONUS}"))
         elif values.setdefault(keyword.key, keyword.value) == keyword.value:
             replaced.add(keyword.key)
         else:

@@ -8,6 +8,7 @@ from typing import Any
 from sim.combat.keywords import TAGS, is_dice
 from sim.engine.game import Data, Game
 from sim.errors import KeyPath, brief, hint
+from sim.loading.glossary import NOT_A_BONUS
 from sim.loading.key_paths import is_collection, type_at
 from sim.loading.rosters import cell_values
 from sim.loading.rosters.cell_values import CellError, CellParser, SpanError, cell_text
@@ -116,6 +117,8 @@ class Book:
         if self.file.is_extended:
             if (path == ("points",) and _NO_POINTS_YET.fullmatch(text)) or self._is_no_limit(tab, row, column, path):
                 return None
+            if self.headings.glossary.is_refused_bonus(path[-1], text):
+                raise CellError(f"{brief(text)} {NOT_A_BONUS}")
             if (kind is None and is_dice(text)) or (path[-1] in self.headings.glossary.table.pairs and "/" in text):
                 return text
         is_true_or_false = self.file.is_extended and text.casefold() in ("true", "false")

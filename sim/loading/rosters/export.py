@@ -10,6 +10,7 @@ from sim.combat.keywords import TAGS
 from sim.combat.roll_stats import roll_stats
 from sim.engine.game import Data
 from sim.errors import KeyPath, shown
+from sim.loading.additions import with_sums
 from sim.loading.key_paths import merged, table, type_at
 from sim.loading.rosters import carriers, cell_values
 from sim.loading.rosters.carriers import COUNT, LOST_BEFORE
@@ -53,8 +54,9 @@ class _ShortSheet:
     """
 
     def __init__(self, scenario: Scenario, headings: Headings) -> None:
-        self._scenario, self._headings, self._units = scenario, headings, table(scenario.data, "units")
-        self._profiles = Profiles(self._units, headings.glossary)
+        self._scenario, self._headings, units = scenario, headings, table(scenario.data, "units")
+        self._profiles = Profiles(units, headings.glossary)
+        self._units = {name: with_sums(unit, self._profiles.of(unit.get("base"))) for name, unit in units.items()}
         spec = cast(combat.Spec, scenario.spec)
         self._rolls = roll_stats(spec.rules, spec.units.values())
 

@@ -60,6 +60,12 @@ class Vocabulary:
     def unit(self, name: str) -> str:
         return name if name in self._exact else self.units.setdefault(plain_name(name), name)
 
+    def shortened(self, name: str, short: str) -> str:
+        """From now on both stand for one unit. That has the short name, unless the scenario uses the other."""
+        kept = name if name in self._exact else self.unit(short)
+        self.units |= {plain_name(name): kept, plain_name(short): kept}
+        return kept
+
     def faction(self, name: str) -> str:
         return self._factions.setdefault(plain_name(name), name)
 

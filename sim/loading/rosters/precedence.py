@@ -5,6 +5,7 @@ from typing import Any
 
 from sim.engine.game import Data
 from sim.errors import KeyPath, brief, dotted
+from sim.loading.additions import is_addition
 from sim.loading.key_paths import table
 from sim.loading.rosters.files import PREFER_ROSTER
 from sim.loading.rosters.roster import Roster
@@ -12,8 +13,8 @@ from sim.loading.rosters.sheets import first_few
 
 
 def leaves(node: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Any]]:
-    """Each value in nested tables, with its path. An empty table counts as a value."""
-    if isinstance(node, dict) and (node or not path):
+    """Each value in nested tables, with its path. An empty table counts as a value, and so does an addition."""
+    if isinstance(node, dict) and (node or not path) and not is_addition(node):
         for key, child in node.items():
             yield from leaves(child, (*path, key))
     else:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from sim.engine.game import Data
+from sim.loading.additions import with_sums
 from sim.loading.glossary import Glossary
 from sim.loading.key_paths import merged, table
 from sim.loading.tags import with_keywords
@@ -27,7 +28,8 @@ class Profiles:
             name = table(self.units, name).get("base")
         unit = self._known.get(name, {}) if isinstance(name, str) else {}
         for link in reversed(chain):
-            unit = self._known[link] = merged(unit, with_keywords(self._glossary, link, table(self.units, link), unit))
+            own = with_keywords(self._glossary, link, table(self.units, link), unit)
+            unit = self._known[link] = merged(unit, with_sums(own, unit))
         return unit
 
     def models(self, unit: Data) -> int | None:

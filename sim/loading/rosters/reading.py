@@ -97,6 +97,8 @@ class _RosterReader:
         """`data` is the scenario with the units that have been read so far."""
         rows = self.rows[name]
         unit: Data = {"base": rows.base} if rows.base else {}
+        if rows.models is not None:
+            unit["models"], self.roster.cells["units", name, "models"] = rows.models, rows.at
         if not (columns := self.weapon_columns.get(rows.tab)):
             self._read_columns(name, unit, data, ())
             return unit
@@ -112,7 +114,7 @@ class _RosterReader:
         return unit
 
     def _read_columns(self, name: str, unit: Data, data: Data, skipped: Collection[int]) -> None:
-        tab, row, _, base = self.rows[name]
+        tab, row, _, base, _ = self.rows[name]
         texts, paths = {at: text for at, text in tab.texts[row].items() if at not in skipped}, tab.columns.paths
         empty = [at for at in self._empty_columns(name) if at not in skipped]
         cells = {paths[at]: "" for at in empty} | {paths[at]: text for at, text in texts.items()}

@@ -1,5 +1,7 @@
 """Which rows belong to each unit, and what it is called."""
 
+import re
+from collections import Counter
 from typing import NamedTuple
 
 from sim.combat.keywords import TAGS
@@ -7,9 +9,11 @@ from sim.errors import brief, shown
 from sim.loading.key_paths import table
 from sim.loading.rosters.book import Book, Tab
 from sim.loading.rosters.headings import NAME, WEAPON, WEAPONS
+from sim.loading.rosters.name_matching import plain_name
 from sim.loading.rosters.sheets import Position
 
 _NO_NAME = "the row has values, but no name"
+_WITH_SIZE = re.compile(r"(?P<name>.*\S) ?\[(?P<models>[0-9]{1,3})\]")
 
 
 class UnitRows(NamedTuple):
@@ -17,6 +21,7 @@ class UnitRows(NamedTuple):
     row: int
     further: list[int]  # the rows below it that give more weapons or keywords
     base: str | None
+    models: int | None = None  # from a name such as `Troopers [10]`
 
     @property
     def at(self) -> Position:
@@ -28,6 +33,8 @@ def rows_by_unit(book: Book) -> dict[str, UnitRows]:
     units: dict[str, UnitRows] = {}
     for tab in book.tabs_of("units"):
         _name_units(book, tab, units)
+    if book.file.is_extended and book.headings.has_weapons and not book.headings.glossary.default("unit", "models"):
+        units = _with_sizes(book, units)
     for tab in book.tabs_of("units"):
         for key, spelt in (("base", book.vocabulary.unit), ("faction", book.vocabulary.faction)):
             column = tab.columns.at((key,))
@@ -35,7 +42,7 @@ def rows_by_unit(book: Book) -> dict[str, UnitRows]:
                 if column in texts:
                     texts[column] = spelt(texts[column])
     columns = {tab: tab.columns.at(("base",)) for tab in book.tabs}
-    bases = {name: tab.texts[row].get(columns[tab], base) for name, (tab, row, _, base) in units.items()}
+    bases = {name: tab.texts[row].get(columns[tab], base) for name, (tab, row, _, base, _) in units.items()}
     return {name: rows._replace(base=bases[name]) for name, rows in units.items()}
 
 
@@ -73,6 +80,25 @@ def _name_units(book: Book, tab: Tab, units: dict[str, UnitRows]) -> None:
             units[name] = UnitRows(tab, row, [], None if column in texts else first)
             stem, first = (written, name) if column in texts else (stem, first)
             above = texts[column] = name
+
+
+def _with_sizes(book: Book, units: dict[str, UnitRows]) -> dict[str, UnitRows]:
+    """`Troopers [10]` is ten `Troopers`. It keeps its whole name if that tells it apart, or the scenario uses it."""
+    found = {
+        name: match
+        for name, (tab, row, *_) in units.items()
+        if (match := _WITH_SIZE.fullmatch(name)) and tab.columns.at(("models",)) not in tab.texts[row]
+    }
+    stems = Counter(plain_name(found[name]["name"] if name in found else name) for name in units)
+    sized = {}
+    for name, rows in units.items():
+        if match := found.get(name):
+            rows = rows._replace(models=int(match["models"]))
+            if stems[plain_name(match["name"])] == 1:
+                name = book.vocabulary.shortened(name, match["name"])
+                rows.tab.texts[rows.row][rows.tab.columns.name] = name
+        sized[name] = rows
+    return sized
 
 
 def _add_further_row(book: Book, name: str, unit: UnitRows, row: int) -> None:

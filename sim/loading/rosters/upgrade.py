@@ -1,13 +1,15 @@
 """What one upgrade changes in its unit."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from sim.combat import keywords
 from sim.combat.keywords import TAGS
 from sim.engine.game import Data
 from sim.errors import KeyPath, brief
-from sim.loading.key_paths import Replacement, table
+from sim.loading.additions import ADD
+from sim.loading.key_paths import Replacement, merged, table, value_at
 from sim.loading.rosters import carriers
 from sim.loading.rosters.book import RANGE, Book
 from sim.loading.rosters.carriers import COUNT, LOST_BEFORE
@@ -36,7 +38,8 @@ class Upgrade:
     ) -> None:
         """Takes away what the option replaces."""
         self._book, self._listed, self._base, self._option, self._rolls = book, listed, base, option, rolls
-        self.values: Data = {}
+        self._values: Data = {}
+        self._modified_paths: set[KeyPath] = set()
         self.cells: dict[KeyPath, Position] = {}
         self.empty_cells: dict[KeyPath, Position] = {}
         self._unit = profiles.of(base)
@@ -60,6 +63,14 @@ class Upgrade:
         for text in effects:
             self._give_effect(text, at)
         return mention.text if effects == [mention.text] else mention.name
+
+    def as_variant(self) -> Data:
+        """A change such as `+1 Defense` stays a change, so that it follows the base's value."""
+        changes: Data = {}
+        for *owner, key in self._modified_paths:
+            if type(old := value_at(self._unit, (*owner, key))) in (int, float):
+                _at(changes, owner)[key] = {ADD: round(_at(self._values, owner)[key] - old, 9)}
+        return merged(self._values, changes)
 
     def _copies_of(self, text: str) -> list[list[str]]:
         """For each weapon that the option names, the unit's weapons of that name: `HMG` and `HMG #2`."""
@@ -88,7 +99,10 @@ class Upgrade:
         return number
 
     def _take_away(self, copies: list[str], number: int, at: Position) -> None:
-        """The models that keep the old weapon are lost before those that get the new one."""
+        """The models that keep the old weapon are lost before those that get the new one.
+
+        If all had it, all the others still do, whatever size `--set` gives the unit.
+        """
         for name in reversed(copies):
             taken, weapon = min(number, self._counts[name]), self._weapons[name]
             if not taken:
@@ -96,7 +110,8 @@ class Upgrade:
             self._counts[name] -= taken
             number -= taken
             later = weapon.get(LOST_BEFORE, 0)
-            self._set(("weapons", name, COUNT), self._counts[name], at)
+            if COUNT in weapon or not self._counts[name]:
+                self._set(("weapons", name, COUNT), self._counts[name], at)
             if self._counts[name] and type(later) is int:
                 self._set(("weapons", name, LOST_BEFORE), later + taken, at)
             kept = (LOST_BEFORE,) if self._counts[name] else (LOST_BEFORE, "group")
@@ -122,7 +137,7 @@ class Upgrade:
             values = carriers.as_copy(self._inherits | weapon.table(), place)
             values.pop(COUNT, None)
             values |= {COUNT: count} if count < self._models else {}
-            self.values.setdefault("weapons", {})[name] = Replacement(values) if name in self._weapons else values
+            self._values.setdefault("weapons", {})[name] = Replacement(values) if name in self._weapons else values
             self._counts[name] = count
             self.cells |= {("weapons", name): at} | {("weapons", name, key): its for key, its in weapon.cells.items()}
             self.empty_cells |= {("weapons", name, key): its for key, its in weapon.unset().items()}
@@ -134,6 +149,7 @@ class Upgrade:
             key, paths = self._key_and_owners(text, keywords.key_of(modifier.word))
             for path in paths:
                 self._set((*path, key), self._modified(text, modifier, key, path), at)
+                self._modified_paths.add((*path, key))
             return
         for keyword in keywords_of(text):
             key, paths = self._key_and_owners(text, keyword.key)
@@ -141,7 +157,9 @@ class Upgrade:
                 if keyword.value is not True and key.casefold() != self._book.headings.glossary.key(keyword.key):
                     self._set((*path, key), keyword.value, at)
                 else:
-                    self._set((*path, TAGS), ", ".join(filter(None, (self._at(path).get(TAGS), keyword.text))), at)
+                    self._set(
+                        (*path, TAGS), ", ".join(filter(None, (_at(self._values, path).get(TAGS), keyword.text))), at
+                    )
                     self.cells[*path, key] = at
 
     def _key_and_owners(self, text: str, word: str) -> tuple[str, list[KeyPath]]:
@@ -165,7 +183,8 @@ class Upgrade:
         """A bonus improves a roll, so it lowers the number that is needed."""
         glossary, old = self._book.headings.glossary, self._weapons[owner[1]] if owner else self._unit
         default = glossary.default("weapon" if owner else "unit", key)
-        value: Any = self._at(owner).get(key, old.get(key, _MORE_IS_BETTER.get(key) if default is None else default))
+        usual = old.get(key, _MORE_IS_BETTER.get(key) if default is None else default)
+        value: Any = _at(self._values, owner).get(key, usual)
         if type(value) not in (int, float):
             has = f"{brief(self._base)} has " + (f"no {key}" if value is None else f"{brief(value)} as its {key}")
             raise CellError(f"{brief(text)} needs a number to change, but {has}; write the new value")
@@ -179,16 +198,16 @@ class Upgrade:
         remedy = f"write the new value, as in {modifier.word}({up}), or write a roll as {value:g}+ in its column"
         raise CellError(f"{brief(text)} may make {value:g} into {up}, or if that is a roll into {down}; {remedy}")
 
-    def _at(self, path: KeyPath) -> Data:
-        owner = self.values
-        for key in path:
-            owner = owner.setdefault(key, {})
-        return owner
-
     def _set(self, path: KeyPath, value: Any, at: Position) -> None:
-        self._at(path[:-1])[path[-1]], self.cells[path] = value, at
+        _at(self._values, path[:-1])[path[-1]], self.cells[path] = value, at
+
+
+def _at(owner: Data, path: Iterable[str]) -> Data:
+    for key in path:
+        owner = owner.setdefault(key, {})
+    return owner
 
 
 def _carriers(weapon: Data, models: int) -> int:
-    count = weapon.get(COUNT)
-    return min(count, models) if type(count) is int else models
+    count, others = weapon.get(COUNT), weapon.get(LOST_BEFORE)
+    return min(count, models) if type(count) is int else max(models - others, 0) if type(others) is int else models

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from sim.engine.game import Data
 from sim.errors import brief, shown
+from sim.loading.additions import ADD
 from sim.loading.rosters.book import Book, Tab
 from sim.loading.rosters.cell_values import CellError
 from sim.loading.rosters.profiles import Profiles
@@ -14,7 +15,6 @@ from sim.loading.rosters.upgrade import Upgrade
 from sim.loading.rosters.upgrade_text import option_of
 from sim.loading.rosters.weapon_text import mentions
 from sim.loading.rosters.weapons_tab import WeaponsTab
-from sim.loading.set_syntax import int_if_whole
 
 _COLUMNS = ("option", "gives", "cost", "label")
 
@@ -42,9 +42,9 @@ def read_upgrades(book: Book, tab: Tab, listed: WeaponsTab, profiles: Profiles, 
             remedy = "to tell them apart, add a column Name, which is used in place of what an upgrade gives"
             book.errors[at] = f"{shown(name)} is already the unit of row {roster.rows[name].row_name}; {remedy}"
             continue
-        unit = {"base": base} | upgrade.values
+        unit = {"base": base} | upgrade.as_variant()
         with book.reading(tab.at(row, max(cost, 0))):
-            unit |= _points(book, tab, row, cost, profiles.of(base), roster.cells, name)
+            unit |= _points(book, tab, row, cost, roster.cells, name)
         roster.units[name], roster.rows[name], roster.upgrades[name] = unit, tab.at(row, tab.columns.name), base
         roster.cells |= {("units", name, *path): cell for path, cell in upgrade.cells.items()}
         roster.empty_cells |= {("units", name, *path): cell for path, cell in upgrade.empty_cells.items()}
@@ -80,9 +80,7 @@ def _has_rows_below(tab: Tab, row: int, option: int) -> bool:
     return row + 1 in tab.texts and option not in tab.texts[row + 1]
 
 
-def _points(
-    book: Book, tab: Tab, row: int, column: int, base: Data, cells: dict[tuple[str, ...], Position], name: str
-) -> Data:
+def _points(book: Book, tab: Tab, row: int, column: int, cells: dict[tuple[str, ...], Position], name: str) -> Data:
     """A blank is no price yet, and a dash is free. Points of None keep the base's from being inherited."""
     text = tab.texts[row].get(column, "")
     if column < 0 or is_blank(tab.sheet.cell(row, column)):
@@ -92,6 +90,4 @@ def _points(
         cost = 0 if text.casefold() in ("", "free") else book.value(tab, row, column, ("points",))
     if cost is not None and type(cost) not in (int, float):
         raise CellError(f"found {brief(text)}, but it must be one number: what the upgrade adds to the whole unit")
-    if not isinstance(its := base.get("points"), int | float):
-        return {}
-    return {"points": None if cost is None else int_if_whole(round(its + cost, 9))}
+    return {"points": None if cost is None else {ADD: cost}}

@@ -9,6 +9,7 @@ from sim.combat import keywords
 from sim.combat.keywords import TAGS, Keyword, KeywordError
 from sim.engine.game import Data
 from sim.errors import InputError, brief
+from sim.loading.glossary import NOT_A_BONUS
 from sim.loading.rosters import cell_values
 from sim.loading.rosters.book import MELEE, RANGE, Book
 from sim.loading.rosters.cell_values import CellError
@@ -132,6 +133,8 @@ def read_brackets(book: Book, weapon: Weapon, brackets: list[str]) -> None:
         else:
             for keyword in keywords_of(item):
                 key, usual = book.headings.weapon_key(keyword.key), book.headings.glossary.key(keyword.key)
+                if keyword.is_bonus and key in book.headings.glossary.table.no_bonus:
+                    raise CellError(f"{brief(keyword.text)} {NOT_A_BONUS}")
                 if keyword.value is not True and (key in ("attacks", RANGE) or key.casefold() != usual):
                     weapon.give(key, keyword.value, weapon.at)
                 else:
@@ -169,6 +172,8 @@ def _stat(book: Book, item: str) -> tuple[str, object] | None:
             raise CellError(f"{span}; write Range {span.high}, Min Range {span.low}") from None
     if setting := _SETTING.fullmatch(item):
         key, text = book.headings.weapon_key(keywords.key_of(setting[1])), setting[2]
+        if book.headings.glossary.is_refused_bonus(key, text):
+            raise CellError(f"{brief(item)} {NOT_A_BONUS}")
         if key == RANGE and text.casefold() in MELEE:
             return RANGE, 0
         if book.headings.owners(key)[1] or cell_values.is_number(text) or re.fullmatch(QUOTED, text):

@@ -69,7 +69,10 @@ def as_csv(rows):
 
 def weapons_of(loaded, unit, *keys):
     """These keys of each weapon that some model carries, as the rules see them."""
-    weapons = loaded.spec.units[unit].model_dump()["weapons"]
+    profile = loaded.spec.units[unit]
+    weapons = profile.model_dump()["weapons"]
+    for name, weapon in profile.weapons.items():
+        weapons[name] |= {"count": weapon.carriers(profile.models)} if weapon.lost_before else {}
     return {name: tuple(map(weapon.get, keys)) for name, weapon in weapons.items() if weapon["count"] != 0}
 
 

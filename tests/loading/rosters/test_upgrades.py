@@ -82,6 +82,39 @@ def test_costs(upgraded):
     assert upgraded(rows, more="units.Troopers.points = 50").spec.units["Troopers (Kit A)"].points == 65
 
 
+def test_an_upgrade_follows_its_base(upgraded):
+    rows = """Troopers | Upgrade all | Kit (+1 Defense, +1 Defense) | 15
+              Troopers (Kit) | Upgrade all Rifles | Scope (+6 Range) | 5
+              Troopers | Replace one Rifle | MG (24", A10) | 10"""
+    changes = {"points": 200, "defense": 5, "models": 20, "weapons.Rifle.range": 12}
+    loaded = sim.load(upgraded(rows), set={f"units.Troopers.{key}": value for key, value in changes.items()})
+    both = loaded.spec.units["Troopers (Kit) (Scope)"]
+    assert (both.points, both.defense, both.weapons["Rifle"].range) == (220, 3, 18)
+    assert sim.odds(loaded, "Troopers (MG)", "spare", range=10).mean_damage == pytest.approx((19 + 10) / 4)
+    assert sim.load(loaded, set={'units."Troopers (Kit)".points': 50}).spec.units["Troopers (Kit) (Scope)"].points == 55
+
+
+def test_an_upgrade_has_points_once_its_base_has(upgraded):
+    loaded = upgraded("Troopers | Upgrade all | Stealth | 15", [[*TROOPERS[:-1], "?"]])
+    assert loaded.spec.units["Troopers (Stealth)"].points is None
+    assert sim.load(loaded, set={"units.Troopers.points": 80}).spec.units["Troopers (Stealth)"].points == 95
+
+
+def test_a_size_in_the_name(designed):
+    units = table("""Unit | Quality | Defense | Weapons | Cost
+        Troopers [10] | 4+ | 4+ | 9x Rifle (24", A1), 1x MG (24", A3) | 100
+        Mob [10] | 5+ | 5+ | Club (A1) | 50
+        Mob [20] | 5+ | 5+ | Club (A1) | 90""")
+    upgrades = table("Unit | Option | Gives\nTroopers [10] | Upgrade all | Fast\nTroopers | Upgrade all | Stealth")
+    sizes = {name: unit.models for name, unit in designed(units, Upgrades=upgrades).spec.units.items()}
+    assert sizes == dict.fromkeys(["Troopers", "Troopers (Fast)", "Troopers (Stealth)", "Mob [10]"], 10) | {
+        "Mob [20]": 20,
+        "spare": 20,
+    }
+    assert designed(units, more='armies.mine."Troopers [10]" = 1').spec.units["Troopers [10]"].models == 10
+    assert designed([OPR_HEADER, ["Troopers [95]", *TROOPERS[1:]]]).spec.units["Troopers [95]"].models == 10
+
+
 def test_blank_units_and_options_are_those_above(upgraded):
     rows = """Troopers | Replace one Rifle | MG (24", A3) | 10
                        |                   | Flamer (8", A4) | 5

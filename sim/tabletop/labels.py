@@ -1,26 +1,31 @@
 """Label placement: puts each unit's name where it hides least and covers no other label."""
 
 import itertools
+import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.shapes import INK, PAPER, SIDE_COLOURS, Label, Point, Polygon, Shape, rectangle, text_width
+from sim.shapes import INK, NEUTRAL, PAPER, SIDE_COLOURS, Label, Point, Polygon, Shape, rectangle, text_width
 
 Floats = NDArray[np.float64]
 
-# The offsets from a unit's centre that are tried, in label heights.
-_OFFSETS = np.array(list(itertools.product(np.arange(-8, 8.1, 1), np.arange(-6, 6.1, 0.5))))
-_FINE_GRID, _COARSE_GRID = ((0.1, 0.3, 0.5, 0.7, 0.9), (0.05, 0.35, 0.65, 0.95)), ((0.2, 0.8), (0.2, 0.8))
-# The cost of what a label hides. Each label height of distance from its unit costs 1.
-_HIDING_ITS_OWN, _HIDING_ANOTHER, _HIDING_TEXT, _COVERING_A_LABEL = 8.0, 24.0, 10.0, 1000.0
+# The offsets from a unit's centre that are tried, across and down, in label heights.
+_OFFSETS = np.arange(-10, 10.1, 1), np.arange(-7, 7.1, 0.5)
+_FINE_GRID, _COARSE_GRID = ((0.1, 0.3, 0.5, 0.7, 0.9), (0.05, 0.35, 0.65, 0.95)), ((0.1, 0.9), (0.1, 0.5, 0.9))
+# The cost of hiding a whole block or text. Each label height of distance from its unit costs 1.
+_HIDING_ITS_OWN, _HIDING_ANOTHER, _HIDING_TEXT, _COVERING_A_LABEL = 30.0, 60.0, 60.0, 1000.0
+# The cost of a label's line passing under another label, which makes it unclear which unit each names.
+_CROSSING = 6.0
+_ALONG_A_LINE = np.linspace(0.1, 0.9, 7)
+_SHORTLIST = 60  # of the cheapest places, whose lines are checked
 
 
 class UnitLabel(NamedTuple):
     text: str
-    side: int
+    side: int | None
     bodies: Sequence[Sequence[Point]]  # the four corners of each block that it names, in the picture
 
 
@@ -42,29 +47,50 @@ def _within(places: Floats, points: Floats, reach: Floats) -> NDArray[np.bool_]:
     return np.asarray(across & down)
 
 
+def _hidden(xs: Floats, ys: Floats, half: Floats, points: Floats, weights: Floats) -> Floats:
+    """For a label at each x and each y, the total weight of the points under it."""
+    across, down = (np.abs(line[:, None] - points[:, axis]) < half[axis] for axis, line in enumerate((xs, ys)))
+    return np.asarray((across * weights) @ down.T)
+
+
+def _size(label: UnitLabel) -> float:
+    return sum(math.dist(first, second) * math.dist(first, last) for first, second, _, last in label.bodies)
+
+
 def place_labels(labels: Sequence[UnitLabel], texts: Sequence[Label], area: Point, height: float) -> Iterator[Shape]:
-    """The labels' shapes, inside a picture of size `area`. They avoid the picture's other `texts` if there is room."""
+    """The labels' shapes, inside a picture of size `area`. They avoid the picture's other `texts` if there is room.
+
+    Small units choose first, since a label with nowhere else to go would hide the whole of one.
+    """
+    labels = sorted(labels, key=lambda label: round(_size(label), 1))
     if not labels:
         return
     samples = [_sample_points(label.bodies) for label in labels] + [
         _sample_points([_text_corners(text)]) for text in texts
     ]
     points, sizes = np.concatenate(samples), np.array(list(map(len, samples)))
+    per_block = sizes / [*(len(label.bodies) for label in labels), *[1] * len(texts)]
     owners = np.repeat(np.arange(len(samples)), sizes)
     penalties = np.where(owners < len(labels), _HIDING_ANOTHER, _HIDING_TEXT)
     halves = np.array([(text_width(label.text, height) + height / 2, 1.05 * height) for label in labels]) / 2
-    centres = np.zeros((len(labels), 2))
+    centres, on_lines = np.zeros((len(labels), 2)), np.zeros((0, 2))
     for index, (label, half) in enumerate(zip(labels, halves, strict=True)):
         middle = samples[index].mean(axis=0)
-        places = np.clip(middle + height * _OFFSETS, half, np.array(area) - half)
-        near = _within(middle[None], points, half + height * _OFFSETS.max(axis=0))[0]
-        weights = np.where(owners == index, _HIDING_ITS_OWN, penalties) / sizes[owners]
-        costs = np.hypot(*(places - middle).T) / height + _within(places, points[near], half) @ weights[near]
+        xs, ys = (np.clip(middle[i] + height * _OFFSETS[i], half[i], area[i] - half[i]) for i in range(2))
+        places = np.column_stack([xs.repeat(len(ys)), np.tile(ys, len(xs))])
+        weights = np.where(owners == index, _HIDING_ITS_OWN, penalties) / per_block[owners]
+        costs = np.hypot(*(places - middle).T) / height + _hidden(xs, ys, half, points, weights).ravel()
         costs += _COVERING_A_LABEL * _within(places, centres[:index], halves[:index] + half + height / 10).sum(1)
-        centres[index] = places[costs.argmin()].round(3)
+        best = np.argsort(costs, kind="stable")[:_SHORTLIST]
+        lines = middle + _ALONG_A_LINE[:, None, None] * (places[best] - middle)
+        crosses = _within(lines.reshape(-1, 2), centres[:index], halves[:index]).reshape(*lines.shape[:2], index)
+        crossings = crosses.any(axis=0).sum(axis=1) + _within(places[best], on_lines, half).any(axis=1)
+        chosen = (costs[best] + _CROSSING * crossings).argmin()
+        centres[index], on_lines = places[best[chosen]].round(3), np.concatenate([on_lines, lines[:, chosen]])
         blocks = np.array(label.bodies).mean(axis=1)
         nearest = blocks[np.hypot(*(blocks - centres[index]).T).argmin()].round(3)
         yield Polygon((tuple(nearest.tolist()), tuple(centres[index].tolist())), outline=INK)
     for label, (x, y), (across, down) in zip(labels, centres.tolist(), halves.tolist(), strict=True):
-        yield Polygon(rectangle(x - across, y - down, 2 * across, 2 * down), PAPER, SIDE_COLOURS[label.side])
+        outline = NEUTRAL if label.side is None else SIDE_COLOURS[label.side]
+        yield Polygon(rectangle(x - across, y - down, 2 * across, 2 * down), PAPER, outline)
         yield Label((x, y), label.text, height)

@@ -16,6 +16,7 @@ from sim.shapes import (
     rectangle,
     with_key,
 )
+from sim.tabletop.axes import grid_lines, with_axes
 from sim.tabletop.blocks import Block, corners, heading, to_world
 from sim.tabletop.labels import UnitLabel, place_labels
 from sim.tabletop.scenario import Area, Tabletop, Terrain
@@ -51,8 +52,9 @@ def _area_corners(table: Tabletop, area: Area) -> tuple[Point, ...]:
 
 
 def terrain_shapes(table: Tabletop, terrain: Mapping[str, Terrain]) -> Iterator[Shape]:
-    """The table and its areas, each labelled with its name."""
+    """The table, its grid and its areas, each labelled with its name."""
     yield Polygon(rectangle(0, 0, table.width, table.depth), _GRASS, NEUTRAL)
+    yield from grid_lines(table)
     yield from (Polygon(_area_corners(table, area), terrain[area.type].colour) for area in table.areas.values())
     for name, area in table.areas.items():
         ink = blended(terrain[area.type].colour, INK, 0.6)
@@ -68,15 +70,16 @@ def unit_shapes(table: Tabletop, block: Block, side: int, faded: bool = False) -
     yield Polygon(polygon_corners(table, corners(front)), INK)
 
 
-def unit_label(table: Tabletop, blocks: Iterable[Block], side: int, text: str) -> UnitLabel:
-    """The label of a unit that is made of these blocks."""
+def unit_label(table: Tabletop, blocks: Iterable[Block], side: int | None, text: str) -> UnitLabel:
+    """The label of a unit that is made of these blocks. A marker, such as an objective, has no side."""
     return UnitLabel(text, side, [polygon_corners(table, corners(block)) for block in blocks])
 
 
 def compose_picture(
     table: Tabletop, shapes: Sequence[Shape], labels: Sequence[UnitLabel], sides: Sequence[str], note: str
 ) -> Picture:
-    """The finished picture: the shapes and unit labels, above a key to the sides' colours and a note."""
+    """The finished picture: the shapes and unit labels within axes, above a key to the sides' colours and a note."""
     texts, height = [shape for shape in shapes if isinstance(shape, Label)], text_height(table)
     names = place_labels(labels, texts, (table.width, table.depth), 0.72 * height)
-    return with_key(Picture(table.width, table.depth, (*shapes, *names)), sides, 1.1 * height, note)
+    picture = with_axes(table, Picture(table.width, table.depth, (*shapes, *names)), 0.8 * height)
+    return with_key(picture, sides, 1.1 * height, note)

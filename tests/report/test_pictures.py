@@ -10,7 +10,9 @@ from sim import games
 from sim.report import figures
 from sim.report.document import Axis, Curve, Pictures, Plot
 from sim.shapes import PAPER, SIDE_COLOURS, Label, Picture, Polygon, rectangle, text_width
+from sim.tabletop import render
 from sim.tabletop.labels import UnitLabel, place_labels
+from sim.tabletop.scenario import Tabletop
 
 
 def bounds(corners):
@@ -37,9 +39,36 @@ def test_tags_of_units_heaped_in_a_corner_stay_apart_and_on_the_table():
 
 def test_a_tag_sits_on_a_large_unit_and_beside_a_small_one():
     large, small = rectangle(10, 10, 30, 20), rectangle(70, 20, 2, 2)
-    on, beside = tags_in(place_labels([UnitLabel("foot", 0, [large]), UnitLabel("gun", 1, [small])], [], (100, 60), 2))
+    beside, on = tags_in(place_labels([UnitLabel("foot", 0, [large]), UnitLabel("gun", 1, [small])], [], (100, 60), 2))
     assert overlap(on, bounds(large))
     assert not overlap(beside, (70.2, 20.2, 71.8, 21.8))
+
+
+def test_a_small_unit_among_large_ones_is_not_hidden():
+    small = rectangle(46.8, 77.5, 7.5, 2.5)
+    large = [rectangle(30, 77, 15, 3), rectangle(56, 77, 15, 3), rectangle(32, 72, 18, 2.5), rectangle(52, 72, 18, 2.5)]
+    labels = [*(UnitLabel("hussars 1: 7", 0, [body]) for body in large), UnitLabel("small command: 3", 0, [small])]
+    assert not any(overlap(tag, (47.5, 78, 53.5, 79.5)) for tag in tags_in(place_labels(labels, [], (120, 80), 1.92)))
+
+
+def test_no_tag_or_unit_covers_an_objective_s_name():
+    shapes = sim.check("flames-of-war")._document.charts[0].panels[0][1].shapes
+    for name in sim.load("flames-of-war").spec.objectives:
+        (place,) = (at for at, shape in enumerate(shapes) if isinstance(shape, Label) and shape.text == name)
+        later = [bounds(shape.corners) for shape in shapes[place:] if isinstance(shape, Polygon)]
+        assert not any(overlap(box, shapes[place].centre * 2) for box in later)
+
+
+@pytest.mark.parametrize(("width", "depth", "x", "y"), [(120, 80, 110, 30), (72, 48, 65, 15), (3, 2, 2.8, 0.6)])
+def test_a_unit_stands_where_the_axes_give_its_position(width, depth, x, y):
+    table = Tabletop(width=width, depth=depth)
+    body, _ = render.unit_shapes(table, table.block((x, y), 0, (0.2, 0.2)), 0)
+    unit, *rest = render.compose_picture(table, [body], [], ("red", "blue"), "").shapes
+    left, top, right, bottom = bounds(unit.corners)
+    numbers = [shape for shape in rest if isinstance(shape, Label)]
+    below = max((each.centre for each in numbers if each.text == str(x)), key=lambda centre: centre[1])
+    beside = min(each.centre for each in numbers if each.text == str(y))
+    assert (below[0], beside[1]) == pytest.approx(((left + right) / 2, (top + bottom) / 2), abs=0.002)
 
 
 @pytest.mark.parametrize("game", games.names())

@@ -9,8 +9,9 @@ from sim.games.flames_of_war.rules.distances import HOLDING_DISTANCE, OBJECTIVE_
 from sim.games.flames_of_war.scenario.deployment import deploy
 from sim.games.flames_of_war.scenario.roster import Team
 from sim.games.flames_of_war.scenario.schema import Spec
-from sim.shapes import INK, NEUTRAL, SIDE_COLOURS, Label, Picture, Point, Polygon, Shape
+from sim.shapes import INK, NEUTRAL, SIDE_COLOURS, Label, Picture, Polygon, Shape
 from sim.tabletop.blocks import Block, corners, to_world
+from sim.tabletop.labels import UnitLabel
 from sim.tabletop.render import (
     circle_points,
     compose_picture,
@@ -25,27 +26,20 @@ from sim.words import counted, spoken
 
 _SIZES = {Kind.INFANTRY: (0.65, 0.35), Kind.GUN: (0.4, 0.5), Kind.TANK: (0.65, 0.95)}  # halves of the width and depth
 _LEGEND = "Pale teams are pinned down, bailed out or bogged down. A gold square is an objective."
-_GOLD, _BRONZE, _WIRE, _MINES = "#f0c419", "#8a6d00", "#b5b5b5", "#d9a0a0"
+_GOLD, _WIRE, _MINES = "#f0c419", "#b5b5b5", "#d9a0a0"
 
 
-def _objectives(spec: Spec, present: Iterable[bool]) -> Iterator[Shape]:
-    table = spec.table
+def _ground(spec: Spec, present: Iterable[bool]) -> tuple[list[Shape], list[UnitLabel]]:
+    """The terrain and the objectives that are present, and the objectives' labels."""
+    table, shapes, tags = spec.table, list(terrain_shapes(spec.ground(), spec.terrain)), []
     for (name, objective), is_present in zip(spec.objectives.items(), present, strict=False):
         if is_present:
             at = table.block(objective.position, 0, OBJECTIVE_SIZE)
             ring = circle_points(at.x, at.y, HOLDING_DISTANCE + at.half_depth)
-            yield Polygon(polygon_corners(table, ring), None, _GOLD)
-            yield Polygon(polygon_corners(table, corners(at)), _GOLD, INK)
-            yield Label(to_picture(table, *_beside_ring(spec, at)), spoken(name), 0.8 * text_height(table), _BRONZE)
-
-
-def _beside_ring(spec: Spec, at: Block) -> Point:
-    """Above an objective's ring, or below it where an area's name or the table's edge is in the way."""
-    table, height = spec.table, text_height(spec.table)
-    reach = HOLDING_DISTANCE + at.half_depth + height / 2
-    names = (table.centred(area.position) for area in table.areas.values())
-    is_taken = any(abs(x - at.x) < 4 * height and abs(y - at.y - reach) < height for x, y in names)
-    return at.x, at.y + (-reach if is_taken or at.y + reach + height / 2 > table.depth / 2 else reach)
+            shapes.append(Polygon(polygon_corners(table, ring), None, _GOLD))
+            shapes.append(Polygon(polygon_corners(table, corners(at)), _GOLD, INK))
+            tags.append(unit_label(table, [at], None, spoken(name)))
+    return shapes, tags
 
 
 def _obstacle(spec: Spec, at: Block, is_minefield: bool, gap_x: float | None) -> Iterator[Shape]:
@@ -78,7 +72,7 @@ def _size(team: Team) -> tuple[float, float]:
 
 def set_up_picture(spec: Spec) -> Picture:
     armies, pieces = deploy(spec)
-    shapes, tags = [*terrain_shapes(spec.ground(), spec.terrain), *_objectives(spec, [True] * len(spec.objectives))], []
+    shapes, tags = _ground(spec, [True] * len(spec.objectives))
     for piece in pieces:
         shapes += _obstacle(spec, piece.at, piece.type == "minefield", None)
     for side, groups in enumerate(armies):
@@ -94,8 +88,7 @@ def set_up_picture(spec: Spec) -> Picture:
 
 
 def picture(spec: Spec, schema: Schema, battle: Any) -> Picture:
-    shapes = [*terrain_shapes(spec.ground(), spec.terrain), *_objectives(spec, battle.objectives["is_present"])]
-    tags = []
+    shapes, tags = _ground(spec, battle.objectives["is_present"])
     for obstacle in battle.obstacles[: battle.settings.obstacle_count]:
         if not obstacle.is_lifted:
             gap_x = float(obstacle.gap_x) if obstacle.has_gap else None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from sim.engine.scenario import Model
+from sim.engine.scenario import Model, Side
 from sim.errors import KeyPath, Problem
 
 
@@ -17,3 +17,8 @@ def changed(model: Model, keys: Iterable[str]) -> Iterator[str]:
 def idle_keys(path: KeyPath, model: Model, keys: Iterable[str], reason: str) -> Iterator[Problem]:
     """`reason` completes "has no effect, since"."""
     return (Problem((*path, key), f"has no effect, since {reason}", warning=True) for key in changed(model, keys))
+
+
+def idle_deployment(name: str, side: Side) -> Iterator[Problem]:
+    """For a side whose player has nothing left to choose before the battle."""
+    return idle_keys(("sides", name, "tactics"), side.tactics, ["deployment"], "all the side's units are placed")

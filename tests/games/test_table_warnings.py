@@ -85,3 +85,22 @@ def test_counter_labels_name_counters_and_keep_points_for_armies(game):
     )
     assert set(labels) <= set(counters)
     assert all("Order points" in labels[name] for name in counters if "points" in name)
+
+
+@pytest.mark.parametrize("scenario", ["napoleon", "fire-and-sword", "memoir44", "flames-of-war/tank-duel"])
+def test_deployment_has_no_effect_once_every_unit_is_placed(scenario, tmp_path):
+    side = sim.load(scenario).sides[0]
+    settings = {f"sides.{side}.tactics.deployment": "listed"}
+    placed = sim.load(sim.new(scenario, tmp_path / "placed.toml", placed=True), set=settings)
+    (warning,) = placed.warnings
+    assert warning.endswith(f"sides.{side}.tactics.deployment: has no effect, since all the side's units are placed")
+    settings[f"sides.{side}.army"] = {next(placed.spec.fielded()).type: 1}
+    assert not any("deployment" in each for each in sim.load(placed, set=settings).warnings)
+
+
+@pytest.mark.parametrize(("go_for", "is_idle"), [("weakest", False), ("nearest", True)])
+def test_a_placed_attacker_s_deployment_may_still_choose_its_objective(go_for, is_idle):
+    units = {"tanks": {"type": "us_sherman", "position": [36, 4]}}
+    side = {"units": units, "tactics": {"deployment": "listed", "go_for": go_for}}
+    warnings = sim.load("flames-of-war", set={"sides.attacker": side}).warnings
+    assert any("tactics.deployment: has no effect" in each for each in warnings) == is_idle

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from sim.engine.no_effect_warnings import idle_keys
+from sim.engine.no_effect_warnings import idle_deployment, idle_keys
 from sim.engine.scenario import Fielded
 from sim.errors import KeyPath, Problem
 from sim.games.fire_and_sword.rules.constants import MORTAR_MINIMUM, SMALL_SHIFT
@@ -53,6 +53,8 @@ def _unused_settings(spec: Spec, armies: Sequence[Sequence[Fielded]]) -> Iterato
             yield from idle_keys(path, side.tactics, ["drill"], "no unit of the side has salvo or countermarch")
         elif drill in ("salvo", "countermarch") and drill not in known:
             yield Problem((*path, "drill"), f"no unit of the side has {drill}, so none can fire so", warning=True)
+        if not any(side.army.values()):
+            yield from idle_deployment(name, side)
         if "caracole" not in known:
             yield from idle_keys(path, side.tactics, ["caracole"], "no unit of the side has caracole")
     if not any("salvo" in known for known in abilities):

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from sim.engine.no_effect_warnings import changed, idle_keys
+from sim.engine.no_effect_warnings import changed, idle_deployment, idle_keys
 from sim.errors import Problem
+from sim.games.flames_of_war.ai.deployment_choice import chosen_objective
 from sim.games.flames_of_war.enums import Role, Status
 from sim.games.flames_of_war.rules.distances import CHARGE, HOLDING_DISTANCE, OBJECTIVE_SIZE
 from sim.games.flames_of_war.scenario.forces import Group
@@ -26,8 +27,18 @@ def find_warnings(spec: Spec, armies: Sequence[list[Group]]) -> Iterator[Problem
             yield Problem(("units", name), message, warning=True)
         if group.unit.massed and len(group.teams) + group.lost < MASSED_TEAMS:
             yield from idle_keys(("units", name), group.unit, ["massed"], f"it has fewer than {MASSED_TEAMS} teams")
+    for side, (name, given) in enumerate(spec.sides.items()):
+        if not _has_set_up_choices(spec, side, armies[side]):
+            yield from idle_deployment(name, given)
     yield from _unused_rules(spec, groups)
     yield from _objective_warnings(spec, armies)
+
+
+def _has_set_up_choices(spec: Spec, side: int, army: list[Group]) -> bool:
+    """Besides its platoons' places, deployment chooses those of observers and obstacles, and what to attack."""
+    has_free_groups = any(group.role == Role.OBSERVER or not placement(group.fielded).position for group in army)
+    chooses_objective = spec.plays(side, ATTACKER) and chosen_objective(spec, side) is None
+    return has_free_groups or chooses_objective or bool(spec.side(side).wire + spec.side(side).minefields)
 
 
 def _can_attack(team: Team) -> bool:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import cachetools
 
+from sim.engine.no_effect_warnings import idle_deployment
 from sim.engine.scenario import Fielded
 from sim.errors import KeyPath, Problem
 from sim.games.memoir44.rules.hexes import POSITIONS, Position, distance, named, neighbours
@@ -80,6 +81,8 @@ def _unused_keys(spec: Spec, units: Deployment) -> Iterator[Problem]:
         if kind.overruns and not kind.takes_ground:
             yield _no_effect(("units", name, "overruns"), "takes_ground = false")
     for name, side in spec.sides.items():
+        if not any(side.army.values()):
+            yield from idle_deployment(name, side)
         if not side.paradrop.units and side.paradrop != Paradrop():
             yield _no_effect(("sides", name, "paradrop"), "its units = 0")
         if not spec.objectives and side.tactics.objectives != Tactics().objectives:

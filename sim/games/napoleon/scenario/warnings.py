@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from sim.engine.no_effect_warnings import idle_keys
+from sim.engine.no_effect_warnings import idle_deployment, idle_keys
 from sim.errors import Problem
 from sim.games.napoleon.enums import Arm
 from sim.games.napoleon.scenario.deployment import Deployment
@@ -22,6 +22,9 @@ _KEYS_OF: dict[Command, tuple[Sequence[str], ...]] = {
 
 def find_warnings(spec: Spec, armies: Sequence[list[Troop]], deployments: Sequence[Deployment]) -> Iterator[Problem]:
     yield from _command_keys(spec)
+    for (name, side), army in zip(spec.sides.items(), armies, strict=True):
+        if all(troop.placed for troop in army):
+            yield from idle_deployment(name, side)
     troops = [troop for army in armies for troop in army]
     if not any(troop.profile.guard for troop in troops):
         yield from idle_keys(("rules",), spec.rules, ["tether", "guards_per"], "neither side has a guard")

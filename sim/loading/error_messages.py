@@ -10,6 +10,7 @@ from sim.engine.game import Data
 from sim.engine.weights import Weights
 from sim.errors import KeyPath, Problem, brief, dotted, hint, near_miss, shown
 from sim.loading.key_paths import is_model, item_key, type_at
+from sim.words import listed
 
 _WANTED = {
     "bool_type": "true or false",
@@ -54,10 +55,7 @@ def _message(details: ErrorDetails, model: type[BaseModel], path: KeyPath) -> st
     parent = type_at(model, path[:-1])
     fields = {f.alias or name: f for name, f in parent.model_fields.items()} if is_model(parent) else {}
     if kind == "extra_forbidden":
-        for sibling in ("tactics", "weights") if len(path) == 4 and path[0] == "sides" else ():
-            if is_model(other := type_at(model, (*path[:2], sibling))) and path[-1] in other.model_fields:
-                return f"unknown key; did you mean {dotted((*path[:2], sibling, path[-1]))}?"
-        return f"unknown key; {unknown_key_advice(path, fields)}"
+        return f"unknown key; {unknown_key_advice(model, path, fields)}"
     if kind == "missing":
         meaning = fields[path[-1]].description if path[-1] in fields else None
         typo = near_miss(path[-1], (key for key in found if key not in fields)) if isinstance(found, dict) else None
@@ -75,7 +73,14 @@ def _message(details: ErrorDetails, model: type[BaseModel], path: KeyPath) -> st
     return f"found {brief(found)}; {details['msg'][0].lower()}{details['msg'][1:]}"
 
 
-def unknown_key_advice(path: KeyPath, known: Collection[str]) -> str:
+def unknown_key_advice(model: type[BaseModel], path: KeyPath, known: Collection[str]) -> str:
+    """The same key in a table nearby is a better guess than a similar one among those `known` in its own."""
     if path[0] == "sides" and path[2:] == ("weights",):
         return f"{NO_WEIGHTS}, so leave it out"
+    nearby = [(*path[:-1], key) for key in known]
+    if len(path) == 4 and path[0] == "sides":
+        nearby += [(*path[:2], "tactics"), (*path[:2], "weights")]
+    tables = (at for at in nearby if is_model(table := type_at(model, at)) and path[-1] in table.model_fields)
+    if meant := [dotted((*at, path[-1])) for at in tables]:
+        return f"did you mean {listed(meant, 'or')}?"
     return hint(path[-1], known) if known else "this table takes no keys, so leave it out"

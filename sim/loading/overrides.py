@@ -106,7 +106,8 @@ def _missing_value(data: Data, model: type[BaseModel], path: KeyPath, value: Any
         advice = hint(key, inherited) if inherited else f"it is empty, so give what you add whole: `{whole}`"
         raise PathError(f"{dotted(path[:depth])} has no {shown(key)}; {advice}")
     if is_model(here) and key not in here.model_fields:
-        raise PathError(f"unknown key {shown(key)}; {unknown_key_advice(path[: depth + 1], here.model_fields)}")
+        advice = unknown_key_advice(model, path[: depth + 1], here.model_fields)
+        raise PathError(f"unknown key {shown(key)}; {advice}")
     return {}
 
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
+from sim import games
 from sim.engine.game import Data, Game
 from sim.engine.weights import Weights
 from sim.errors import InputError, KeyPath, dotted, near_miss, shown
@@ -18,12 +19,15 @@ from sim.loading.error_messages import translated
 from sim.loading.files import Source, named_file, read_toml
 from sim.loading.key_paths import is_model, type_at
 from sim.loading.vary_syntax import Axis, Range
+from sim.words import listed
 
 WEIGHTS_SUFFIX = ".weights.toml"
 """`sim new` writes weights to a name that ends so. Any name that ends in .toml can be read."""
 
 VARIED_FILES = "weights files of --vary"
 """The key under which a scenario's data holds the values of these files, by their labels."""
+
+_MAX_MISSPELT = 3
 
 
 def weights_model(game: Game[Any]) -> type[Weights] | None:
@@ -87,8 +91,28 @@ def _read(model: type[Weights], file: Path, where: str) -> Data:
         values = read_toml(Source(label, file))
         if "game" in values and "game" not in model.model_fields:
             raise InputError(f"{label}: this is a scenario; {command} writes a weights file")
+        if reason := _why_not_for(model, values):
+            raise InputError(f"{label}: {reason}; {command} writes a file for this game")
         return model.model_validate(values).model_dump(by_alias=True)
     except ValidationError as error:
         raise InputError.listing(f"{where}: {label}", translated(error, model, values)) from None
     except InputError as error:
         raise InputError(f"{where}: {error}") from None
+
+
+def _why_not_for(model: type[Weights], values: Data) -> str | None:
+    """One reason for a file that is empty or whose keys are mostly unknown, in place of an error for each key."""
+
+    def known_to(other: type[Weights] | None) -> int:
+        return len(values.keys() & other.model_fields.keys()) if other else 0
+
+    if not values:
+        return "this file has no weights in it"
+    if 2 * known_to(model) >= len(values):
+        return None
+    known = {name: known_to(weights_model(games.find(name))) for name in games.names()}
+    if 2 * (most := max(known.values())) > len(values):
+        return f"these weights are for {listed([name for name in known if known[name] == most], 'or')}, not this game"
+    if (unknown := len(values) - known_to(model)) > _MAX_MISSPELT:
+        return f"these are not weights for this game, which does not know {unknown} of the {len(values)} keys"
+    return None

@@ -77,3 +77,17 @@ def test_the_advice_on_placing_a_unit_of_the_army_works(scenario, settings, side
 
 def test_an_empty_table_says_how_to_add_to_it():
     assert "`sides.french.units.new={...}`" in refusal(sim.load, "napoleon", set={"sides.french.units.new.facing": 0})
+
+
+@pytest.mark.parametrize(
+    ("scenario", "setting", "meant"),
+    [
+        ("napoleon", "sides.french.deployment=listed", "sides.french.tactics.deployment"),
+        ("flames-of-war", "sides.defender.deployment=listed", "sides.defender.tactics.deployment"),
+        ("custom/firefight", "sides.red.gain_to_close=1", "sides.red.weights.gain_to_close"),
+        ("custom/firefight", "sides.red={army={dragoons=1}, stance=hold}", "sides.red.tactics.stance"),
+    ],
+)
+def test_a_key_that_belongs_one_level_down_is_suggested(scenario, setting, meant):
+    """A side of Flames of War also has the similar `deployment_depth`."""
+    assert refusal(sim.load, scenario, set=[setting]).endswith(f"unknown key; did you mean {meant}?")

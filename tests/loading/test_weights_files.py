@@ -143,6 +143,8 @@ def test_no_task_reads_a_file(name, monkeypatch):
         (f'{KEY} = "1"', f'mine.toml: {KEY}: found "1", but it must be a number'),
         (f"{KEY} = 1,5", "mine.toml: line 1: not valid TOML"),
         ('game = "custom"', "mine.toml: this is a scenario"),
+        ("", "mine.toml: this file has no weights in it"),
+        ("a = 1\nb = 1\nc = 1\nd = 1\nown_strength = 1", "this game, which does not know 4 of the 5 keys"),
         (None, 'mine.toml"; `sim new SCENARIO NAME.weights.toml` writes one'),
     ],
 )
@@ -179,6 +181,15 @@ def test_a_new_weights_file_has_every_weight_with_its_meaning(game):
     assert tomllib.loads(text) == weights.model_dump()
     assert all(field.description[:60] in text for field in type(weights).model_fields.values())
     assert sim.load(game, set={f"sides.{loaded.sides[0]}.weights": "new.weights.toml"}).spec == loaded.spec
+
+
+@pytest.mark.parametrize("game", ["custom", "memoir44", "napoleon", "flames-of-war", "fire-and-sword"])
+def test_another_game_s_file_gets_one_line_that_names_that_game(game):
+    sim.new(game, "theirs.weights.toml")
+    for other in {"custom", "memoir44", "napoleon", "flames-of-war", "fire-and-sword"} - {game}:
+        side = sim.load(other).sides[0]
+        (line,) = refusal(sim.load, other, set={f"sides.{side}.weights": "theirs.weights.toml"}).splitlines()
+        assert f"theirs.weights.toml: these weights are for {game}, not this game" in line
 
 
 class OwnSide(scenario.Side):

@@ -1,5 +1,6 @@
 """The headline of a comparison: which variants are shown to be better, best or worse, and which are tied."""
 
+import shlex
 from collections.abc import Iterator
 
 import numpy as np
@@ -15,12 +16,22 @@ from sim.words import listed
 _MAX_NAMED = 4
 
 
+def for_whom(cells: Cells, side: SideName) -> str:
+    """What follows "better" or "best". It goes without saying among a side's own settings."""
+    return "" if _all_belong_to(side, cells) else f" for {side}"
+
+
+def _all_belong_to(side: SideName, cells: Cells) -> bool:
+    return all(path[:2] == ("sides", side.key) for path in cells.paths)
+
+
 class Ranking:
     """Variants with the same settings count once. Variant 0, the first, is the baseline."""
 
     def __init__(self, cells: Cells, grid: VariantGrid, paired: PairedScores) -> None:
         self._cells, self._paired = cells, paired
         self._side = SideName(paired.digests.schema.sides[paired.side])
+        self._for_whom = for_whom(cells, self._side)
         self._against_first = grid.differences(paired)
         self._order: list[int] = sorted(np.unique(grid.originals).tolist(), key=lambda cell: -paired.scores.value[cell])
         self._lead = self._leads()
@@ -43,6 +54,15 @@ class Ranking:
         return lead
 
     def sentences(self) -> Iterator[str]:
+        yield from self._findings()
+        enemy = SideName(self._paired.digests.schema.sides[1 - self._paired.side])
+        if _all_belong_to(enemy, self._cells) and len(self._order) > 1:
+            yield (
+                f"These settings belong to {enemy}, for whom better and worse are the other way round. "
+                f"To rank them for {enemy}, add --side {shlex.quote(enemy.key)}."
+            )
+
+    def _findings(self) -> Iterator[str]:
         side, count, leader = self._side, len(self._order), self._order[0]
         if count == 1:
             yield f"Every variant has the same settings. With {self._name(0)}, {side.does('score')} {self._score(0)}."
@@ -57,7 +77,7 @@ class Ranking:
         elif better:
             runner_up = self._order[1]
             margin = f": compared with {self._name(runner_up)}, it is {_in_words(self._lead, runner_up)}"
-            yield f"That is the best of the {count} variants{margin * (runner_up != 0)}."
+            yield f"That is the best of the {count} variants{self._for_whom}{margin * (runner_up != 0)}."
         else:
             best = f"{side.does('do')} best with {self._name(leader)}"
             yield f"Of the {count} variants, {best}, and {side.verb('score')} {self._score(leader)}."
@@ -66,7 +86,8 @@ class Ranking:
 
     def _versus_first(self, cell: int) -> str:
         scores = f"{self._side.does('score')} {self._score(cell).value}, against {self._score(0).value}"
-        return f"With {self._name(cell)}, {scores} with {self._name(0)}: {_in_words(self._against_first, cell)}."
+        change = _in_words(self._against_first, cell).replace(" by ", f"{self._for_whom} by ", 1)
+        return f"With {self._name(cell)}, {scores} with {self._name(0)}: {change}."
 
     def _ties(self) -> str:
         tied, leader = self._tied, self._tied[0]
@@ -76,7 +97,7 @@ class Ranking:
         most = max(tied[1:], key=lambda cell: self._lead.high[cell])
         lead = rounded("number", *(100 * values[most] for values in self._lead)).high
         return (
-            f"Which is best is too close to call: {self._side.does('score')} {self._listed(scores)}. "
+            f"Which is best{self._for_whom} is too close to call: {self._side.does('score')} {self._listed(scores)}. "
             f"Among these, the lead with {self._name(leader)} is {lead} percentage points at most."
         )
 

@@ -13,7 +13,7 @@ from sim.studies.common.cells import Cells, value_text
 from sim.studies.common.summary_columns import intervals_table, score_columns, setting_columns
 from sim.studies.common.wording import SideName, short_names
 from sim.studies.compare.payoffs import Payoffs
-from sim.studies.compare.ranking import Ranking
+from sim.studies.compare.ranking import Ranking, for_whom
 from sim.studies.compare.variant_grid import VariantGrid
 from sim.studies.stats.intervals import Estimate, to_python
 from sim.studies.stats.paired_differences import PairedScores
@@ -73,13 +73,14 @@ class CompareReport:
             return difference_in_words(value[row], low[row], high[row], unit="")
 
         baseline = "the first choice against the same enemy" if payoffs else "the first"
+        heading = f"Compared with {baseline},\nin percentage points{for_whom(self._cells, self._side_name)}"
         columns = [
             *setting_columns(self._cells),
             *scores[:4],
             Column("difference", value, style="number"),
             Column("difference_low", low, style="number"),
             Column("difference_high", high, style="number"),
-            Column("verdict", verdicts, f"Compared with {baseline},\nin percentage points", row_formatter=verdict),
+            Column("verdict", verdicts, heading, row_formatter=verdict),
             *scores[4:],
         ]
         tables = [

@@ -116,6 +116,19 @@ def test_best_is_said_only_of_a_variant_that_beats_the_rest(rerolls, said, unsai
     assert unsaid not in text
 
 
+def test_the_words_say_for_whom_the_other_side_s_choice_is_best():
+    """Blue's fewest dragoons are its worst choice."""
+    vary = {"sides.blue.army": [{"dragoons": 2}, {"dragoons": 1}, {"dragoons": 3}]}
+    result = sim.compare(FIREFIGHT, vary, trials=1000, jobs=1)
+    first, second, *_, last = result._document.headline.splitlines()
+    assert first.startswith("With an army of 1 unit of dragoons for Blue, Red scores")
+    assert ": better for Red by " in first
+    assert second == "That is the best of the 3 variants for Red."
+    assert last.endswith("the other way round. To rank them for Blue, add --side blue.")
+    assert result.to_dict()["variants"][1]["verdict"].startswith("better by")
+    assert "--side" not in headline(FIREFIGHT, vary, trials=1000, side="blue")
+
+
 def test_many_worse_variants_are_counted_and_the_lowest_is_named():
     text = headline(FIREFIGHT, {"units.musketeers.models": [14, 12, 11, 8, 10, 9]}, trials=2000)
     assert text.endswith("with 8 models per unit for musketeers. 4 other variants are also shown to be worse.")

@@ -90,6 +90,8 @@ def new(scenario: str, file: str, placed: bool, as_json: bool) -> None:
     if scenario in rule_sets.files() and path.suffix.lower() == ".toml" and path.with_suffix(".csv").exists():
         wrote = f"Wrote {file} and the sheet {path.with_suffix('.csv').name}. Edit them"
     print(json.dumps({"written": True}) if as_json else f"{wrote}, then {use}.")
+    if placed and not as_json:
+        print("It holds one set-up. The original may draw from several, so the two can score many points apart.")
 
 
 @command(o.SCENARIO, o.SET, o.DRAW, o.JSON)

@@ -203,4 +203,4 @@ class Document:
     notes: Sequence[str] = ()
     command: str | None = None  # repeats the result
     playbacks: Callable[[], Sequence[Playback]] = tuple  # only the page asks for them, since they take time to make
-    follow_up: FollowUp | None = None  # only the page shows it
+    follow_up: FollowUp | None = None  # the terminal leaves out its text

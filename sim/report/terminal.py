@@ -56,6 +56,8 @@ def _print(document: Document, console: Console) -> None:
         console.print()
     for note in document.notes:
         console.print(_text(note, "dim"))
+    if follow_up := document.follow_up:
+        console.print(_text(f"{follow_up.question} Try: {follow_up.command}"), soft_wrap=True)
 
 
 def _blocks(table: Table, width: int) -> Iterator[Table]:

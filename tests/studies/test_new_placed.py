@@ -133,3 +133,10 @@ def test_a_set_up_that_the_game_refuses_is_not_written(tmp_path, monkeypatch):
 def test_nothing_to_place(name, message, tmp_path):
     assert message in refusal(sim.new, "custom", tmp_path / name, placed=True)
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.usefixtures("stand_in")
+@pytest.mark.parametrize(("options", "is_said"), [(["--placed"], True), ([], False), (["--placed", "--json"], False)])
+def test_the_command_says_that_the_copy_holds_one_set_up_of_several(options, is_said, tmp_path, capsys):
+    assert execute(["new", "custom/firefight", str(tmp_path / "mine.toml"), *options]) == 0
+    assert ("one set-up. The original may draw from several" in capsys.readouterr().out) == is_said

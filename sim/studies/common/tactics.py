@@ -1,4 +1,4 @@
-"""The tactics that `sim tune` can search. A run's page points to that study only if there are some."""
+"""The tactics that `sim tune` can search. A run points to that study only if there are some."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal, get_args, get_origin

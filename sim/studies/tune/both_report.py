@@ -53,7 +53,8 @@ def _answer(found: BothFindings, ours: SideName, theirs: SideName, per_round: in
         close = ", though the battle is close either way" * is_small_shift(last)
         return f"The verdict does not stand: {tuning} gives the lead to {gainer}{close}."
     if found.verdict == "changes":
-        return f"The verdict does not stand: {tuning} gains {gainer} more than {_MARGIN}."
+        gain = rounded("difference", found.difference, found.difference_low, found.difference_high)
+        return f"The verdict does not stand: {tuning} gains {gainer} {gain.value.lstrip('+-')}{gain.unit}."
     if is_small_shift(last):
         return f"The verdict stands: {tuning} moves the score by less than {_MARGIN}."
     least, most = sorted(leader(written) * end for end in (last.difference_low, last.difference_high))

@@ -139,3 +139,9 @@ def test_a_dry_run_stores_nothing_and_estimates_the_time(tmp_path, capsys):
     assert "Estimated time" in capsys.readouterr().err
     assert not (tmp_path / "result").exists()
     assert json.dumps(result.to_dict(), allow_nan=False)
+
+
+def test_the_terminal_points_to_tuning_if_both_sides_have_tactics():
+    last = str(sim.run("custom/firefight", trials=10)).splitlines()[-1]
+    assert last == "Does the verdict stand with better tactics? Try: sim tune custom/firefight --both"
+    assert "sim tune" not in str(sim.run("custom/firefight", set={"sides.red.player": "random"}, trials=10))

@@ -160,11 +160,15 @@ def _flat_map(value: Any, follow: Callable[[Any], Any]) -> Any:
     for result, chance in value.items():
         followed = follow(result)
         outcomes = followed if isinstance(followed, Distribution) else {followed: 1.0}
-        if (work := work + len(outcomes)) > MAX_COMBINATIONS:
-            raise ExpressionError(f"combines its dice in more than {MAX_COMBINATIONS:,} ways")
+        _check_combinations(work := work + len(outcomes))
         for outcome, share in outcomes.items():
             distribution[outcome] = distribution.get(outcome, 0.0) + chance * share
     return distribution
+
+
+def _check_combinations(number: int) -> None:
+    if number > MAX_COMBINATIONS:
+        raise ExpressionError(f"combines its dice in more than {MAX_COMBINATIONS:,} ways")
 
 
 def _apply(function: Callable[..., Any], first: _Evaluator, second: _Evaluator | None = None) -> _Evaluator:
@@ -173,6 +177,8 @@ def _apply(function: Callable[..., Any], first: _Evaluator, second: _Evaluator |
 
     def run(names: Names) -> Any:
         left, right = first(names), second(names)
+        if isinstance(left, Distribution) and isinstance(right, Distribution):
+            _check_combinations(len(left) * len(right))  # before the work, and not when it has been done
         return _flat_map(left, lambda a: _flat_map(right, lambda b: function(a, b)))
 
     return run

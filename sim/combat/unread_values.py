@@ -1,6 +1,7 @@
 """The keywords and columns of units and weapons that no rule reads."""
 
 import functools
+import re
 from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
@@ -84,8 +85,9 @@ def likely_meant(key: str, kind: Kind, read: frozenset[str]) -> str | None:
 def is_unread(own: OwnValue, read: frozenset[str]) -> bool:
     """A column that only describes, such as `Type`, does not count, unless it holds a keyword that the rules read."""
     known = keys_read(own.kind, read)
-    is_description = own.key in _DESCRIPTIVE and isinstance(own.value, str) and key_of(own.value) not in known
-    return own.key not in known and not is_description
+    if own.key in _DESCRIPTIVE and isinstance(own.value, str) and own.key not in known:
+        return not known.isdisjoint([word := key_of(own.value), re.sub(r"_d?[0-9]+$", "", word)])  # Rapid Fire 1
+    return own.key not in known
 
 
 def unread_warning(unread: list[OwnValue], read: frozenset[str]) -> Iterator[Problem]:

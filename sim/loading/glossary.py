@@ -32,6 +32,7 @@ class KeywordsTable(Model):
         default_factory=dict, description='The two keys that a value such as "3/4" gives'
     )
     choices: dict[str, list[str]] = Field(default_factory=dict, description="The words that a key may hold")
+    numbers: list[str] = Field(default_factory=list, description="The keys that have no default, and take a number")
     no_bonus: list[str] = Field(default_factory=list, description='The keys that refuse a value such as "+1"')
     adds_to: dict[str, str] = Field(default_factory=dict, description="The key of a unit to which this one is added")
 
@@ -118,6 +119,8 @@ class Glossary:
         default = self.default(kind, key)
         if (choices := self.table.choices.get(key)) and value not in choices and value != default:
             return f"must be {listed([*map(shown, choices)], 'or')}"
+        if key in self.table.numbers and isinstance(value, str | bool):
+            return "must be a number"
         if isinstance(default, bool):
             return None if value in (True, False) else "must be true or false"
         is_number = isinstance(default, int | float) or key in ("wounds", "models", *AMOUNTS)

@@ -82,6 +82,20 @@ def test_one_run_waits_for_a_worker_and_is_played_there(dask):
     assert list(dask.ask(lambda client: client.run(lambda: "sim.games.custom.turn" in sys.modules)).values()) == [True]
 
 
+def test_a_worker_needs_none_of_the_files_that_a_scenario_includes(dask, tmp_path):
+    scenario = sim.new("warhammer-40k", tmp_path / "mine.toml")
+    (tmp_path / "short.toml").write_text("rules.turns = 2")
+    scenario = sim.load(scenario, set={"include": ["warhammer-40k", str(tmp_path / "short.toml")]})
+    for file in list(tmp_path.iterdir()):
+        file.unlink()
+    dask.worker()
+    dask.ask(lambda client: client.wait_for_workers(1, timeout=120))
+    options = {"vary": {"units.Militia.T": "3,5"}, "trials": 500}
+    there = sim.sweep(scenario, **options, scheduler=dask.address)
+    assert list(dask.ask(lambda client: client.run(lambda: "sim.games.custom.turn" in sys.modules)).values()) == [True]
+    assert there.to_dict() == sim.sweep(scenario, **options, jobs=1).to_dict()
+
+
 @pytest.mark.parametrize("joins_late", [False, True])
 def test_a_worker_with_another_version_is_refused(dask, sweep, joins_late):
     shutil.copytree(ROOT / "sim", dask.folder / "old" / "sim")

@@ -15,6 +15,7 @@ pytestmark = pytest.mark.browser
 PHONE = {"width": 360, "height": 720}
 STUDIES = {
     "odds": lambda out: sim.odds(FIREFIGHT, "musketeers", "dragoons", out=out),
+    "grid": lambda out: sim.odds(MISPRICED, "all", "all", out=out),
     "run": lambda out: sim.run(BOARDING, trials=500, out=out),
     "exact": lambda out: sim.run(FIREFIGHT, exact=True, out=out),
     "replay": lambda out: sim.replay(BOARDING, out=out),

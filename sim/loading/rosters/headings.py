@@ -91,10 +91,12 @@ class Headings:
 
     def weapon_key(self, word: str) -> str:
         """What a word stands for where it can only be a weapon's: on the weapons tab, or in a weapon's brackets."""
-        path = self._stated.get(plain_name(word)) or (None if self.owners(word)[1] else self._usual.get(word))
-        is_weapons = path and ((len(path) == 2 and path[:1] == WEAPON) or path == (TAGS,) or self.owners(path[0])[1])
-        key = self.glossary.key(path[-1] if path and is_weapons else word)
+        paths = self._stated.get(plain_name(word)), None if self.owners(word)[1] else self._usual.get(word)
+        key = self.glossary.key(next((path[-1] for path in paths if path and self._is_weapons(path)), word))
         return self.weapon_keys.get(key.casefold(), key)
+
+    def _is_weapons(self, path: KeyPath) -> bool:
+        return (len(path) == 2 and path[:1] == WEAPON) or path == (TAGS,) or self.owners(path[0])[1]
 
     def unit_key(self, word: str) -> str:
         """What a word stands for in an upgrade."""

@@ -158,6 +158,7 @@ def test_a_deadly_wound_stays_on_one_model():
     ("", "Elite (Melee), Vicious (Melee)", "", "0", 13 * 7 / 12 * 7 / 12),
     ("A2, Blast (D6+1)", "", "", "12", 1 * 4.5 / 2),
     ("A2, Blast (D3+1)", "", "", "12", 1 * 3 / 2),
+    ("A2, Blast (D6+3)", "", "", "12", 1 * 6.5 / 2),
     ("A2, Blast (3)", "", "", "12", 1 * 3 / 2),
 )
 def test_kings_of_war(weapon, attacker, target, situation, expected):
@@ -228,6 +229,7 @@ def test_a_legion_pool_holds_only_the_weapons_in_use():
         ("warhammer-40k", {"weapon": {"skill": "N/A"}}, 'has no value "skill"'),
         ("warhammer-40k", {"weapon": {"skill": "-", "WS": "3+"}}, 'has no value "skill"'),
         ("warhammer-40k", {"target": "Feel No Pain"}, "needs a number"),
+        ("warhammer-40k", {"weapon": {"S": "User"}}, 'weapons.w.strength: found "User", but it must be a number'),
         ("age-of-sigmar", {"weapon": "Anti-Monster 4+"}, "in the form Anti-Monster (+1 Rend)"),
         ("age-of-sigmar", {"weapon": "Anti-Monster (+1 Damage)"}, "in the form Anti-Monster (+1 Rend)"),
         ("kings-of-war", {"weapon": "Blast (2D6)"}, '"2d6"'),

@@ -49,6 +49,8 @@ KILL_TEAM = "Name;DF;Save;Wounds;"
         ("kill-team", KILL_TEAM + "Weapon;A;BS;D;SR\nA;0;5+;8;Gun;6;4+;2/3;Lethal 5+", 9, 2 + 2 * 3),
         ("kill-team", KILL_TEAM + "Weapon;Type;A;BS;D\nA;0;5+;8;Gun;Ranged;6;4+;2/3\n;;;;Axe;Melee;9;2+;9/9", 9, 7),
         ("kill-team", KILL_TEAM + "Weapon;Range;A;BS;D\nA;0;5+;8;Gun;-;6;4+;2/3\n;;;;Pistol;8;9;2+;9/9", 9, 7),
+        ("warhammer-40k", "Unit;Size;T;Sv;Weapons\nA;1;4;3+/4++;Axe (A4, WS4, S4, AP-3)", 0, 4 / 8),
+        ("kings-of-war", 'Unit;Me;Ra;De;Att;Ne;Weapons\nA;4+;4+;4+;12;-/99;Breath (12", Att 8)', 10, 8 / 4),
         ("warcry", "Name;T;W;Weapons\nA;4;10;Axe (A6, S4, Damage 1/3)", 1, 2 + 3),
         ("x-wing", "Ship;Initiative;Attack;Agility;Hull;Shields\nA;2;3;0;4;-", 2, 3 / 2),
         (

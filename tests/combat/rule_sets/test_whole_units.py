@@ -117,3 +117,8 @@ def test_a_bonus_is_refused_under_units_too(strength):
 def test_a_fault_in_the_use_of_weapons(key, formula, message):
     scenario = duel("warhammer-40k", {"models": 1, "weapons": {"axe": {"WS": 3, "S": 4}}}, UNARMOURED)
     assert message in refusal(sim.load, scenario, set={f"rules.weapon_use.{key}": formula})
+
+
+def test_a_keyword_given_as_a_weapons_type_is_named():
+    unit = {"models": 1, "T": 4, "Sv": 3, "weapons": {"gun": RIFLE | {"BS": 3, "S": 4, "type": "Rapid Fire 1"}}}
+    assert '"Rapid Fire 1" counts only as a keyword' in "".join(duel("warhammer-40k", unit, UNARMOURED).warnings)

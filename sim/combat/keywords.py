@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from sim.errors import brief
 
-TAGS = "tags"
+TAGS, AURA = "tags", "aura"
 NOTHING = ("", "-", "--", "n/a", "none")
 
 _DASHES = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-") | {"\u200b": "", "\ufeff": ""})

@@ -88,13 +88,19 @@ def _evaluated(formula: Expression, bindings: Bindings) -> Any:
 
 
 def matchup_of(spec: Spec, procedure: Procedure, attacker: str, target: str, conditions: frozenset[str]) -> Matchup:
-    ours, theirs = spec.units[attacker], spec.units[target]
-    weapons = []
+    return matchup_between(procedure, (spec.units[attacker], attacker), (spec.units[target], target), conditions)
+
+
+def matchup_between(
+    procedure: Procedure, attacker: tuple[Unit, str], target: tuple[Unit, str], conditions: frozenset[str]
+) -> Matchup:
+    """Each unit comes with its name."""
+    ours, theirs, weapons = attacker[0], target[0], []
     for name, weapon in ours.weapons.items():
         carriers = weapon.carriers(ours.models)
         owners: dict[str, tuple[Unit | Weapon, str]] = {
-            "attacker": (ours, attacker),
-            "target": (theirs, target),
+            "attacker": attacker,
+            "target": target,
             "weapon": (weapon, name),
         }
         fixed, situational = _names_read(procedure, weapon.attacks.names, weapon.damage.names)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from sim.combat.expressions import exact_number
 from sim.combat.matchups import names_of, value_of
 from sim.combat.procedure import passes, target_number
-from sim.combat.schema import Morale, Spec
+from sim.combat.schema import Morale, RollTest, Spec
 from sim.combat.simplify import Bindings
 
 
@@ -27,17 +27,23 @@ def flight_chances(spec: Spec, name: str) -> NDArray[np.float64] | None:
     return _flight_chances(morale, unit.models, bindings)
 
 
+def can_flee(spec: Spec, name: str) -> bool:
+    chances = flight_chances(spec, name)
+    return chances is not None and bool((chances > 0).any())
+
+
+@functools.lru_cache(maxsize=4096)
+def chance_to_fail(test: RollTest, number: Fraction) -> float:
+    failing = sum(chance for face, chance in test.die.faces if not passes(test, face, number))
+    return failing / sum(chance for _, chance in test.die.faces)
+
+
 @functools.lru_cache(maxsize=4096)
 def _flight_chances(morale: Morale, models: int, bindings: Bindings) -> NDArray[np.float64]:
-    @functools.cache
-    def fails(number: Fraction) -> float:
-        failing = sum(chance for face, chance in morale.die.faces if not passes(morale, face, number))
-        return failing / sum(chance for _, chance in morale.die.faces)
-
     chances, names = np.full((models + 1, models + 1), np.nan), names_of(bindings)
     for left in range(1, models):
         if left < exact_number(morale.below) * models:
             for lost in range(1, models - left + 1):
                 situation = names | {"lost": lost, "unit.models_left": left}
-                chances[left, lost] = fails(target_number(morale, ("rules", "morale"), situation))
+                chances[left, lost] = chance_to_fail(morale, target_number(morale, ("rules", "morale"), situation))
     return chances

@@ -2,11 +2,12 @@
 
 import functools
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 from sim.combat import anti
 from sim.combat.count_checks import idle_steps, unknown_count
 from sim.combat.expressions import Expression
+from sim.combat.keywords import AURA
 from sim.combat.procedure import FACE, JOINT, OWNERS, TOTALS, Procedure, procedure_of
 from sim.combat.schema import Spec
 from sim.combat.syntax import FLAGS, FUNCTIONS, KEYWORDS
@@ -23,7 +24,7 @@ _RESERVED_SOMEWHERE = frozenset((*RESERVED, CHARGED, DAMAGE_TAKEN, "models_left"
 def name_problems(spec: Spec) -> Iterator[Problem]:
     """Names that an expression reads and nothing defines, and those that are defined and never read."""
     yield from _condition_problems(spec)
-    conditions = tuple(spec.rules.conditions)
+    conditions = tuple(dict.fromkeys([*spec.rules.conditions, *spec.game_conditions]))
     yield from _procedure_problems(procedure_of(spec.rules), conditions)
     for name, unit in spec.units.items():
         for weapon_name, weapon in unit.weapons.items():
@@ -31,14 +32,14 @@ def name_problems(spec: Spec) -> Iterator[Problem]:
                 if amount.names:
                     yield from _in_attack(("units", name, "weapons", weapon_name, key), amount, conditions)
     if morale := spec.rules.morale:
-        for message in _unknown(morale.threshold.names, ("unit",), ("lost",)):
+        for message in unknown_names(morale.threshold.names, ("unit",), spec.morale_names):
             yield Problem(("rules", "morale", morale.threshold_key), message)
     read = names_read(spec)
-    for condition in conditions:
+    for condition in spec.rules.conditions:
         if condition not in read:
             yield Problem(("rules", "conditions"), f"no expression reads {shown(condition)}", warning=True)
     for path, formula in spec.rules.unit_formulas().items():
-        yield from (Problem(path, message) for message in _unknown(formula.names, ("attacker", "weapon"), ()))
+        yield from (Problem(path, message) for message in unknown_names(formula.names, ("attacker", "weapon"), ()))
     yield from unit_warnings(spec)
     yield from anti.anti_problems(spec, read)
     yield from _user_value_problems(spec, read)
@@ -49,7 +50,7 @@ def names_read(spec: Spec) -> frozenset[str]:
     weapons = (weapon for unit in spec.units.values() for weapon in unit.weapons.values())
     in_morale = spec.rules.morale.threshold.names if spec.rules.morale else ()
     in_steps = procedure_of(spec.rules).values_read.union(*(each.names for each in spec.rules.unit_formulas().values()))
-    read = in_steps.union(in_morale, *(w.attacks.names | w.damage.names for w in weapons))
+    read = in_steps.union(in_morale, spec.names_read_by_game(), *(w.attacks.names | w.damage.names for w in weapons))
     return read.union(anti.names_used(spec, read))
 
 
@@ -67,20 +68,21 @@ def _procedure_problems(procedure: Procedure, conditions: tuple[str, ...]) -> li
         owners = ("attacker", "target", TOTALS) if of_the_unit else OWNERS
         bare = ("range", "moved", CHARGED, *conditions, *[FACE] * procedure.sees_face(path))
         for name in sorted(formula.names - procedure.counts):
-            for message in _unknown(frozenset([name]), owners, bare, procedure.counts):
+            for message in unknown_names(frozenset([name]), owners, bare, procedure.counts):
                 problems.append(Problem(path, unknown_count(procedure, name) or message))
     return problems
 
 
 def _in_attack(path: KeyPath, expression: Expression, conditions: tuple[str, ...]) -> Iterator[Problem]:
-    for message in _unknown(expression.names, OWNERS, ("range", "moved", CHARGED, *conditions)):
+    for message in unknown_names(expression.names, OWNERS, ("range", "moved", CHARGED, *conditions)):
         yield Problem(path, message)
 
 
 @functools.lru_cache(maxsize=4096)
-def _unknown(
+def unknown_names(
     names: frozenset[str], owners: tuple[str, ...], bare: tuple[str, ...], counts: frozenset[str] = frozenset()
 ) -> list[str]:
+    """A message for each name that is not `bare`, and is not a value of one of the `owners`."""
     messages = []
     for name in sorted(names):
         owner, _, key = name.rpartition(".")
@@ -96,6 +98,15 @@ def _unknown(
             choices = [*bare, *(f"{known}.{key if owner else 'X'}" for known in owners), *sorted(counts)]
             messages.append(f"there is no name {shown(name)} here; {hint(name, choices)}")
     return messages
+
+
+def undeclared_conditions(spec: Spec, given: Mapping[KeyPath, Sequence[str]]) -> Iterator[Problem]:
+    """`given` holds the conditions that sides and units bring, by their places in the file."""
+    for path, conditions in given.items():
+        for name in conditions:
+            if name not in spec.rules.conditions and name not in (declared := conditions_of(spec)):
+                advice = hint(name, declared) if declared else "declare it there"
+                yield Problem(path, f"{shown(name)} is not in rules.conditions; {advice}")
 
 
 def _condition_problems(spec: Spec) -> Iterator[Problem]:
@@ -120,6 +131,8 @@ def _user_value_problems(spec: Spec, read: frozenset[str]) -> Iterator[Problem]:
 
 
 def _value_error(key: str, kind: Kind, read: frozenset[str]) -> str | None:
+    if key == AURA and key in keys_read(kind, read):
+        return None
     if key in (*RESERVED, CHARGED, "models_left") or (kind, key) == ("weapon", DAMAGE_TAKEN):
         return f"{shown(key)} is a reserved name; choose another"
     if key not in keys_read(kind, read) and (meant := likely_meant(key, kind, read)):

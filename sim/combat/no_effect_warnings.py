@@ -2,12 +2,11 @@
 
 import functools
 import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any
 
 from sim.combat.expressions import Expression, ExpressionError
 from sim.combat.matchups import names_in
-from sim.combat.morale import flight_chances
 from sim.combat.procedure import Procedure, passes, path_of, procedure_of, roll_of
 from sim.combat.schema import NO, Spec, Step
 from sim.combat.shots import NOT_ROLLED
@@ -18,7 +17,9 @@ from sim.errors import KeyPath, shown
 _VARIES = object()
 
 
-def keys_with_no_effect(spec: Spec, grids: Collection[VolleyGrid]) -> Iterator[tuple[KeyPath, str]]:
+def keys_with_no_effect(
+    spec: Spec, grids: Collection[VolleyGrid], can_fail_morale: Callable[[str], bool]
+) -> Iterator[tuple[KeyPath, str]]:
     """Each such key, with a warning. The scenario has no errors, and `grids` holds every attack of its battle."""
     rules = spec.rules
     if not (rules.attack or rules.damage):
@@ -37,8 +38,7 @@ def keys_with_no_effect(spec: Spec, grids: Collection[VolleyGrid]) -> Iterator[t
     weapons = [weapon for unit in spec.units.values() for weapon in unit.weapons.values()]
     if not (rules.spill or rules.damage) and all(weapon.damage.text in ("0", "1") for weapon in weapons):
         yield ("rules", "spill"), "has no effect, since no weapon deals more than 1 damage"
-    flights = (flight_chances(spec, name) for name in spec.units)
-    if rules.morale and not any(chances is not None and (chances > 0).any() for chances in flights):
+    if rules.morale and not any(map(can_fail_morale, spec.units)):
         yield ("rules", "morale"), "has no effect, since no unit can both take the test and fail it"
     yield from _weapon_keys(spec)
 

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal, Self, cast
+from typing import Annotated, Any, ClassVar, Literal, Self, cast
 
 from pydantic import (
     AfterValidator,
@@ -266,6 +266,15 @@ class Unit(engine.Unit):
 class Spec(engine.Spec):
     rules: Rules = Field(default_factory=Rules)
     units: dict[str, Unit] = Field(default_factory=dict)
+
+    game_conditions: ClassVar[tuple[str, ...]] = ()
+    """Conditions that the game itself sets, which need not be declared."""
+    morale_names: ClassVar[tuple[str, ...]] = ("lost",)
+    """What the morale test may read, besides the unit's values."""
+
+    def names_read_by_game(self) -> frozenset[str]:
+        """By the game's own rules, outside the attack and the morale roll."""
+        return frozenset()
 
     @model_validator(mode="before")
     @classmethod

@@ -32,7 +32,7 @@ def build_tables(kinds: int, grids: Mapping[tuple[int, int], VolleyGrid]) -> She
     shelf.put(directory.ravel(), "directory")  # a view, which is filled in below
     shelf.put(_NO_DAMAGE, "no damage")
     for pair, grid in grids.items():
-        directory[pair] = shelf.put(_packed(grid), grid)
+        directory[pair] = shelf.put(packed_grid(grid), grid)
     return shelf
 
 
@@ -43,7 +43,7 @@ def _table(volley: Volley, models: int, wounds: int) -> tuple[Words, ...]:
 
 
 @cached(LRUCache(MAX_BYTES, getsizeof=lambda words: words.nbytes), lock=threading.Lock())
-def _packed(grid: VolleyGrid) -> Words:
+def packed_grid(grid: VolleyGrid) -> Words:
     """A matchup's words."""
     matchup, hurt_states = grid.matchup, grid.hurt_states
     moves, attackers, targets, hurts = grid.shape

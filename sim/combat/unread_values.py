@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
-from sim.combat.keywords import TAGS, key_of, keys_of
+from sim.combat.keywords import AURA, TAGS, KeywordError, key_of, keys_of, parse
 from sim.combat.list_keywords import keywords_from
 from sim.combat.schema import Spec, Unit, Weapon
 from sim.engine.stat_cards import as_keyword
@@ -85,9 +85,18 @@ def likely_meant(key: str, kind: Kind, read: frozenset[str]) -> str | None:
 def is_unread(own: OwnValue, read: frozenset[str]) -> bool:
     """A column that only describes, such as `Type`, does not count, unless it holds a keyword that the rules read."""
     known = keys_read(own.kind, read)
+    if own.key == AURA and AURA in known:
+        return not _is_read_aura(own.value, read)
     if own.key in _DESCRIPTIVE and isinstance(own.value, str) and own.key not in known:
         return not known.isdisjoint([word := key_of(own.value), re.sub(r"_d?[0-9]+$", "", word)])  # Rapid Fire 1
     return own.key not in known
+
+
+def _is_read_aura(value: Any, read: frozenset[str]) -> bool:
+    try:
+        return all(each.key in keys_read("unit", read) | keys_read("weapon", read) for each in parse(value))
+    except KeywordError:  # which the game reports
+        return True
 
 
 def unread_warning(unread: list[OwnValue], read: frozenset[str]) -> Iterator[Problem]:
@@ -95,7 +104,8 @@ def unread_warning(unread: list[OwnValue], read: frozenset[str]) -> Iterator[Pro
     holders: dict[tuple[Kind, str], list[OwnValue]] = {}
     for own in unread:
         if own.value is not False and (own.value or own.owner[0] == "units"):
-            holders.setdefault((own.kind, own.key), []).append(own)
+            is_aura = own.key == AURA and AURA in keys_read(own.kind, read)  # each is then a rule of its own
+            holders.setdefault((own.kind, own.value if is_aura else own.key), []).append(own)
     parts = sorted((_described(values, read) for values in holders.values()), key=lambda part: not part[0])
     rest = len(parts) - _MAX_NAMES
     texts = [text for _, text in parts[:_MAX_NAMES]] + [f"and {rest:,} more"] * (rest > 0)
@@ -110,6 +120,8 @@ def _described(values: list[OwnValue], read: frozenset[str]) -> tuple[bool, str]
     other: Kind = "unit" if kind == "weapon" else "weapon"
     names = (own.owner[1] if own.owner[0] == "units" else "rules.defaults" for own in values)
     holders, advice = f"{'a weapon of ' * (kind == 'weapon')}{first_named(names, _MAX_UNITS)}", ""
+    if key == AURA and key in keys_read(kind, read):
+        return False, f"{shown(f'Aura({value})')} (on {holders})"
     if key in keys_read(other, read):
         advice = f", but the rules read it on a {other}"
     elif key in _DESCRIPTIVE and isinstance(value, str):

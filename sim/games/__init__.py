@@ -11,6 +11,7 @@ ENTRY_POINTS = "wargame_sim.games"
 
 BUILT_IN = {
     "custom": "sim.games.custom:GAME",
+    "custom-table": "sim.games.custom_table:GAME",
     "memoir44": "sim.games.memoir44:GAME",
     "napoleon": "sim.games.napoleon:GAME",
     "flames-of-war": "sim.games.flames_of_war:GAME",

@@ -70,7 +70,7 @@ class Glossary:
         renamed, words = type(item)(), dict[str, str]()
         for word, value in item.items():
             key = self.key(word)
-            if renamed.setdefault(key, value) != value:
+            if renamed.setdefault(key, value) != value and key in words:
                 message = f"found {brief(value)}, but {words[key]} is the same stat, and is {brief(renamed[key])}"
                 self.problems.append(Problem((*path, word), f"{message}; give only one of them"))
             words.setdefault(key, word)

@@ -1,16 +1,17 @@
 """`tags`, on a unit or a weapon: each keyword becomes a key, so that `Impact(3)` is `impact = 3`."""
 
+import contextlib
 import re
 from collections.abc import Iterator
 from typing import Any
 
-from sim.combat.keywords import TAGS, Keyword, KeywordError, is_dice, key_of, parse
+from sim.combat.keywords import AURA, TAGS, Keyword, KeywordError, is_dice, key_of, parse
 from sim.engine.game import Data
 from sim.errors import KeyPath, Problem, brief
 from sim.loading.glossary import AMOUNTS, NOT_A_BONUS, Glossary, Kind
 from sim.loading.key_paths import Replacement, merged, table
 
-_MAY_REPEAT = ("aura", "immune")
+_MAY_REPEAT = (AURA, "immune")
 
 
 def with_keywords(glossary: Glossary, name: str, unit: Any, base: Any) -> Any:
@@ -49,8 +50,21 @@ def completed(glossary: Glossary, unit: Any) -> Any:
             unit = {key: value for key, value in unit.items() if key != part} | {total: unit.get(total, 0) + unit[part]}
     for word in map(key_of, re.split("[,;/]", str(unit.get("type", "")))):
         unit = {word: True} | unit if glossary.default("unit", word) is False else unit
+    if isinstance(aura := unit.get(AURA), str):
+        unit = unit | {AURA: ", ".join(_with_alias(glossary, text) for text in aura.split(", "))}
     brought = {key: weapon for key, weapon in glossary.table.weapons.items() if unit.get(key)}
     return unit | {"weapons": own | merged(brought, own)} if brought else unit
+
+
+def _with_alias(glossary: Glossary, text: str) -> str:
+    """A keyword that an aura gives, under the name that the rules know it by."""
+    if (key := glossary.key(text)) != text:
+        return key
+    with contextlib.suppress(KeywordError, ValueError):
+        (keyword,) = parse(text)
+        if (key := glossary.key(keyword.key)) != keyword.key:
+            return f"{key}({'+' * keyword.is_bonus}{keyword.value})"
+    return text
 
 
 def hidden_keywords(data: Data) -> Iterator[Problem]:

@@ -25,7 +25,8 @@ def test_every_listed_path_has_a_meaning_and_can_be_set(name):
     settings = sim.list(name).to_dict()["settings"]
     assert [row["path"] for row in settings if not row["meaning"]] == []
     again = [f"{row['path']}={shown(row['value'])}" for row in settings if row["value"] is not None]
-    assert sim.load(name, set=again).spec == sim.load(name).spec
+    text = {"units": {"__all__": {"tags": True, "weapons": {"__all__": {"tags"}}}}}  # a key replaces its keyword there
+    assert sim.load(name, set=again).spec.model_dump(exclude=text) == sim.load(name).spec.model_dump(exclude=text)
 
 
 def test_check_says_what_was_read():

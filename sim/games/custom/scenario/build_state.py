@@ -1,9 +1,8 @@
 """From a checked scenario to the state and tables that the kernels start from."""
 
-import functools
-import hashlib
 from collections.abc import Collection
 
+from sim.combat.armies import dice_key
 from sim.combat.morale import flight_chances
 from sim.combat.range_bands import ticks
 from sim.combat.tables import build_tables
@@ -87,7 +86,7 @@ def _units(forces: Forces, shelf: Shelf) -> list[bytes]:
                 state.Unit,
                 side=fielded.side,
                 kind=kind,
-                dice_key=_dice_key(fielded.side, fielded.id),
+                dice_key=dice_key(fielded.side, fielded.id),
                 full_models=unit.models,
                 start_models=models,
                 wounds=unit.wounds,
@@ -102,10 +101,3 @@ def _units(forces: Forces, shelf: Shelf) -> list[bytes]:
             )
         )
     return rows
-
-
-@functools.lru_cache(maxsize=4096)
-def _dice_key(side: int, unit_id: str) -> int:
-    """Its low 16 bits are free for the turn and the purpose, and it is never 0, which the initiative uses."""
-    digest = hashlib.sha256(f"{side}/{unit_id}".encode()).digest()
-    return (int.from_bytes(digest[:6]) >> 2 | 1) << 16

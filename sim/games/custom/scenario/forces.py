@@ -4,6 +4,7 @@ import functools
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from sim.combat.armies import points_of, roll_off_chance
 from sim.combat.matchups import matchup_of
 from sim.combat.procedure import procedure_of
 from sim.combat.range_bands import ticks
@@ -57,14 +58,7 @@ class Forces:
         return volley_grid(matchup, near, self.far, self.moving and self.may_move(attacker))
 
     def points(self, name: str) -> float:
-        """A unit with no points is valued by its wounds, at the mean rate of the fielded units that have some."""
-        unit = self.spec.units[name]
-        if unit.points is not None:
-            return unit.points
-        fielded = [self.spec.units[other.type] for other in self.units]
-        wounds = sum(other.models * other.wounds for other in fielded if other.points is not None)
-        rate = sum(other.points or 0 for other in fielded) / wounds if wounds else 1.0
-        return rate * unit.models * unit.wounds
+        return points_of(self.spec, name, self.units)
 
     def army_points(self, side: int) -> float:
         return sum(self.points(unit.type) for unit in self.units if unit.side == side)
@@ -84,7 +78,4 @@ def _schema(sides: tuple[str, str], first_turn: int, last_turn: int, units: tupl
 def initiative_chance(spec: Spec) -> float:
     """The chance that the first side wins one roll-off, ties being rolled again."""
     first, second = spec.sides.values()
-    sides, lead = spec.rules.initiative_die, first.initiative - second.initiative
-    ways = {margin + lead: sides - abs(margin) for margin in range(1 - sides, sides)}
-    ways.pop(0, None)
-    return sum(count for margin, count in ways.items() if margin > 0) / sum(ways.values())
+    return roll_off_chance(spec.rules.initiative_die, first.initiative - second.initiative)

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 
+from sim.combat.armies import given_conditions
 from sim.combat.matchups import Situation, matchup_of
 from sim.combat.morale import flight_chances
-from sim.combat.name_checks import conditions_of, name_problems
+from sim.combat.name_checks import name_problems, undeclared_conditions
 from sim.combat.procedure import RuleError, TooLargeError
 from sim.combat.validation import as_problem, structure_errors
 from sim.combat.volley_grid import TOO_LARGE
 from sim.combat.volleys import volley_in
 from sim.dice.tables import MAX_BYTES
-from sim.errors import KeyPath, Problem, hint, shown
+from sim.errors import Problem
 from sim.games.custom.scenario.forces import Forces, Grids
 from sim.games.custom.scenario.schema import Spec
 from sim.games.custom.scenario.warnings import find_warnings
@@ -19,7 +20,12 @@ from sim.games.custom.scenario.warnings import find_warnings
 def review(spec: Spec) -> list[Problem]:
     """Each stage runs only on values that the earlier ones have passed."""
     forces, errors = Forces(spec), structure_errors(spec)
-    problems = [*name_problems(spec), *_undeclared_conditions(spec), *errors, *_points_problems(forces)]
+    problems = [
+        *name_problems(spec),
+        *undeclared_conditions(spec, given_conditions(spec.sides)),
+        *errors,
+        *_points_problems(forces),
+    ]
     if errors:
         return problems
     # An unknown name has no value either, and once is enough to say so.
@@ -29,18 +35,6 @@ def review(spec: Spec) -> list[Problem]:
     if all(problem.warning for problem in problems):
         problems += find_warnings(forces, grids)
     return list(dict.fromkeys(problems))
-
-
-def _undeclared_conditions(spec: Spec) -> Iterator[Problem]:
-    for side_name, side in spec.sides.items():
-        lists: dict[KeyPath, list[str]] = {(): side.conditions}
-        lists |= {("units", name): placed.conditions for name, placed in side.units.items()}
-        for place, conditions in lists.items():
-            for name in conditions:
-                if name not in spec.rules.conditions and name not in (declared := conditions_of(spec)):
-                    advice = hint(name, declared) if declared else "declare it there"
-                    message = f"{shown(name)} is not in rules.conditions; {advice}"
-                    yield Problem(("sides", side_name, *place, "conditions"), message)
 
 
 def _points_problems(forces: Forces) -> Iterator[Problem]:

@@ -4,6 +4,7 @@ import functools
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from sim.combat.morale import can_flee
 from sim.combat.name_checks import names_read
 from sim.combat.no_effect_warnings import keys_with_no_effect
 from sim.combat.range_bands import ticks
@@ -18,7 +19,8 @@ _MAX_NAMED = 20
 
 def find_warnings(forces: Forces, grids: Grids) -> Iterator[Problem]:
     """For a scenario that has no errors."""
-    for path, message in (*keys_with_no_effect(forces.spec, grids.values()), *_rule_keys(forces), *_side_keys(forces)):
+    in_dice = keys_with_no_effect(forces.spec, grids.values(), functools.partial(can_flee, forces.spec))
+    for path, message in (*in_dice, *_rule_keys(forces), *_side_keys(forces)):
         yield Problem(path, message, warning=True)
     for reason, names in _unable_to_attack(forces, grids).items():
         yield Problem(("units",), f"{_named(names)} cannot attack, having {reason}", warning=True)

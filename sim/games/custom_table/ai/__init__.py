@@ -1,0 +1,1 @@
+"""The players, and the weights by which they judge."""

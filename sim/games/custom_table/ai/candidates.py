@@ -1,0 +1,243 @@
+"""The few orders that the heuristic weighs for a unit: staying, charging, and moving towards what matters to it."""
+
+from typing import NamedTuple
+
+from sim.combat.range_bands import TICKS
+from sim.dice.tables import CERTAIN
+from sim.engine.bits import pop_lowest
+from sim.engine.state import NOBODY, Tables
+from sim.games.custom_table import profile_layout as at
+from sim.games.custom_table.ai.evaluation import is_support, rounds_after, weights_of, worth_left
+from sim.games.custom_table.ai.target_choice import best_foe, charge_chance
+from sim.games.custom_table.enums import NO_ACTION
+from sim.games.custom_table.rules.auras import can_shield
+from sim.games.custom_table.rules.charges import charge_path
+from sim.games.custom_table.rules.lookup import length_at, may_take, of_action, word
+from sim.games.custom_table.rules.movement import (
+    SHORTEST_MOVE,
+    allowed_run,
+    clear_run,
+    is_dangerous,
+    may_arrive_at,
+    may_move,
+)
+from sim.games.custom_table.rules.terrain import area_at
+from sim.games.custom_table.state import (
+    MAX_CANDIDATES,
+    Battle,
+    Order,
+    Unit,
+    friends_of,
+    gap,
+    is_within,
+    side_at,
+    unit_at,
+)
+from sim.jit import inline, kernel, unsigned
+from sim.tabletop.geometry import INF, direction, rotated
+from sim.tabletop.steering import detour, detours
+
+_DETOURS = detours((45,))
+_AROUND = detours((60, 120, 180))[:-1]
+_BLOCKED = 0.5  # a unit that gets less than this share of the way also tries the detours
+_INSIDE = 0.05  # how far within a range or a reach it aims to stop
+_MOST_AREAS = 2  # of cover, that it tries
+
+
+class Move(NamedTuple):
+    """An action, as far as the choice of a place depends on it."""
+
+    action: int
+    allowance: tuple[float, float]
+    shoots: float  # the share of its weapons
+    charges: tuple[float, float]  # the shortest and the longest charge after it
+    beaten_within: float  # an earlier action that allows as much goes this far
+
+
+@inline
+def add_candidate(battle: Battle, unit: Unit, move: Move, x: float, y: float, bonus: float) -> Order:
+    """When the plan is full, the last is replaced."""
+    plan = battle.plan
+    place = unsigned(min(plan.length, MAX_CANDIDATES - 1))
+    plan.x[place], plan.y[place], plan.bonus[place], plan.shoots[place] = x, y, bonus, move.shoots
+    plan.moves[place] = 1.0 if unit.moved or x != unit.x or y != unit.y else 0.0
+    plan.shortest_charge[place], plan.longest_charge[place] = move.charges
+    plan.length, order = min(plan.length + 1, MAX_CANDIDATES), plan.orders[place]
+    order.unit, order.action, order.x, order.y, order.target = unit.number, move.action, x, y, NOBODY
+    return order
+
+
+@inline
+def _danger(battle: Battle, tables: Tables, unit: Unit, ux: float, uy: float, run: float) -> float:
+    if not is_dangerous(battle, unit, ux, uy, run):
+        return 0.0
+    wounds = unit.models_left * (word(tables, unit, at.DANGER_CHANCE) / CERTAIN)
+    return weights_of(battle, unit.side).danger * wounds * unit.role.worth_per_wound
+
+
+@kernel
+def _head_for(battle: Battle, tables: Tables, unit: Unit, move: Move, x: float, y: float, may_detour: bool) -> None:
+    """The order names the point itself, so that a move that is rolled goes as far as it can."""
+    to_x, to_y, wanted = direction(x - unit.x, y - unit.y)
+    if wanted <= move.beaten_within:
+        return
+    for attempt in range(len(_DETOURS) if may_detour else 1):
+        ux, uy = detour(to_x, to_y, _DETOURS, attempt)
+        allowed = allowed_run(battle, unit, ux, uy, wanted, move.allowance)
+        run = clear_run(battle, unit, ux, uy, allowed, battle.plan.near_units, battle.settings.spacing)
+        if run > move.beaten_within:
+            order = add_candidate(
+                battle, unit, move, unit.x + ux * run, unit.y + uy * run, -_danger(battle, tables, unit, ux, uy, run)
+            )
+            order.x, order.y = unit.x + ux * wanted, unit.y + uy * wanted
+        if attempt == 0 and (run > _BLOCKED * allowed or wanted - run < battle.settings.objective_radius + unit.radius):
+            return
+
+
+@inline
+def _head_for_cover(battle: Battle, tables: Tables, unit: Unit, move: Move) -> None:
+    areas, tried = battle.terrain.cover, 0
+    while areas and tried < _MOST_AREAS:
+        number, areas = pop_lowest(areas)
+        area = area_at(battle, number).at
+        reach = move.allowance[0] + min(area.half_width, area.half_depth) - unit.radius
+        if is_within(unit, area.x, area.y, reach):
+            _head_for(battle, tables, unit, move, area.x, area.y, False)
+            tried += 1
+
+
+@kernel
+def place_beside_troops(battle: Battle, unit: Unit, friends: int) -> tuple[float, float]:
+    """Behind the friend that it would best support; or where it stands, if it has none."""
+    x, y, most = unit.x, unit.y, 0.0
+    while friends:
+        number, friends = pop_lowest(friends)
+        friend = unit_at(battle, number)
+        out_of_reach = max(gap(unit, friend) - unit.role.pace, 0.0)
+        appeal = worth_left(friend) * (1 + friend.role.assault * unit.role.assault) / (1 + out_of_reach)
+        if (can_shield(friend) or not unit.may_be_shielded) and appeal > most:
+            x, y, most = friend.x, friend.y + (2 * unit.side - 1) * (friend.radius + unit.radius + _INSIDE), appeal
+    return x, y
+
+
+@kernel
+def add_moves(battle: Battle, tables: Tables, unit: Unit, move: Move) -> None:
+    plan, screen = battle.plan, side_at(battle, unit.side).screen
+    is_main = move.beaten_within == SHORTEST_MOVE
+    for number in range(battle.settings.objective_count):
+        objective = battle.objectives[unsigned(number)]
+        reach = move.allowance[0] + battle.settings.objective_radius + rounds_after(battle) * unit.role.pace
+        if plan.needs[unsigned(number)] and is_within(unit, objective.x, objective.y, reach):
+            _head_for(battle, tables, unit, move, objective.x, objective.y, True)
+    if plan.favourite != NOBODY:
+        enemy = plan.prospects[unsigned(plan.favourite)]
+        ux, uy, distance = direction(enemy.x - unit.x, enemy.y - unit.y)
+        run = distance - enemy.radii - (0.0 if enemy.charge_value > enemy.near_value else enemy.near - _INSIDE)
+        if run > 0 or is_main:
+            _head_for(battle, tables, unit, move, unit.x + ux * run, unit.y + uy * run, run > 0)
+        for sign in (1.0, -1.0):  # to see round terrain
+            if move.shoots and is_main and enemy.screens:
+                aside_x, aside_y = rotated(ux, uy, sign * 0.94, 0.342)
+                _head_for(battle, tables, unit, move, unit.x + aside_x * distance, unit.y + aside_y * distance, False)
+    if is_main and plan.nearest != NOBODY:
+        enemy = plan.prospects[unsigned(plan.nearest)]
+        ux, uy, _ = direction(unit.x - enemy.x, unit.y - enemy.y)
+        _head_for(
+            battle,
+            tables,
+            unit,
+            move,
+            unit.x + ux * move.allowance[0],
+            unit.y + uy * move.allowance[0],
+            unit.engaged != 0,
+        )
+    if is_main:
+        _head_for_cover(battle, tables, unit, move)
+    if is_support(unit):
+        x, y = place_beside_troops(battle, unit, friends_of(battle, unit))
+        _head_for(battle, tables, unit, move, x, y, False)
+    elif screen.worth and screen.gun != unit.number and is_within(unit, screen.x, screen.y, move.allowance[0]):
+        _head_for(battle, tables, unit, move, screen.x, screen.y, False)
+
+
+@inline
+def _add_charges(battle: Battle, tables: Tables, unit: Unit, move: Move, distances: int) -> None:
+    """For an action that only charges. A charge that would lose is listed if the enemy is on an objective."""
+    plan, settings = battle.plan, battle.settings
+    plain = Move(move.action, move.allowance, move.shoots, (0.0, 0.0), move.beaten_within)
+    for place in range(plan.enemies):
+        prospect = plan.prospects[unsigned(place)]
+        enemy = unit_at(battle, prospect.number)
+        if gap(unit, enemy) <= move.charges[1] and (prospect.charge_value > 0 or enemy.objectives):
+            path = charge_path(battle, unit, enemy)
+            chance = charge_chance(tables, unit, distances, path)
+            if chance > 0:
+                run = chance * max(path.distance - (0.0 if settings.locks else settings.spacing), 0.0)
+                bonus = chance * (
+                    prospect.charge_value - _danger(battle, tables, unit, path.ux, path.uy, path.distance)
+                )
+                add_candidate(
+                    battle, unit, plain, unit.x + path.ux * run, unit.y + path.uy * run, bonus
+                ).target = enemy.number
+
+
+@inline
+def _mean_and_bounds(tables: Tables, unit: Unit, distances: int, first: int) -> tuple[float, float]:
+    return (
+        (length_at(tables, unit, distances + first), length_at(tables, unit, distances + first + 1))
+        if distances
+        else (0.0, 0.0)
+    )
+
+
+@kernel
+def add_actions(battle: Battle, tables: Tables, unit: Unit) -> None:
+    """Staying put is listed once, and a move only where it goes further than an earlier action that allows as much."""
+    plan, idle = battle.plan, Move(NO_ACTION, (0.0, 0.0), 0.0, (0.0, 0.0), INF)
+    still, earlier = idle, idle
+    for action in range(battle.settings.actions):
+        if not may_take(tables, unit, action):
+            continue
+        moves, charges = of_action(tables, unit, action, at.MOVE_AT), of_action(tables, unit, action, at.CHARGE_AT)
+        shoots, bounds = (
+            of_action(tables, unit, action, at.WEAPON_SHARE) / TICKS,
+            _mean_and_bounds(tables, unit, charges, at.SHORTEST),
+        )
+        is_beaten = earlier.action != NO_ACTION and earlier.shoots >= shoots and earlier.charges[1] >= bounds[1]
+        allowance = _mean_and_bounds(tables, unit, moves * may_move(battle, unit), at.MEAN_OPEN)
+        move = Move(
+            action, allowance, shoots, bounds, earlier.allowance[1] + SHORTEST_MOVE if is_beaten else SHORTEST_MOVE
+        )
+        if charges and not (moves or shoots):
+            _add_charges(battle, tables, unit, move, charges)
+            continue
+        plan.may_charge |= charges != 0
+        if not unit.engaged and (still.action == NO_ACTION or (shoots, bounds[1]) > (still.shoots, still.charges[1])):
+            still = move
+        if allowance[0]:
+            add_moves(battle, tables, unit, move)
+            earlier = earlier if is_beaten else move
+    add_candidate(battle, unit, still, unit.x, unit.y, best_foe(battle, tables, unit)[1] if unit.engaged else 0.0)
+
+
+@kernel
+def add_arrivals(battle: Battle, unit: Unit) -> None:
+    """Round the enemies, as near as is allowed; on and round the objectives; and failing those, along its own edge."""
+    plan, settings, terrain = battle.plan, battle.settings, battle.terrain
+    move = Move(NO_ACTION, (0.0, 0.0), 1.0, (unit.role.charge_reach / 2, unit.role.charge_reach), INF)
+    plan.may_charge = True
+    for centre in range(settings.objective_count + plan.enemies):
+        if centre < settings.objective_count:
+            x, y, distance = battle.objectives[centre].x, battle.objectives[centre].y, settings.objective_radius
+        else:
+            enemy = plan.prospects[centre - settings.objective_count]
+            x, y, distance = enemy.x, enemy.y, enemy.radii + max(settings.reserve_distance, settings.spacing) + _INSIDE
+        for attempt in range(len(_AROUND)):
+            ux, uy = detour(0.0, 2.0 * unit.side - 1, _AROUND, attempt)
+            if may_arrive_at(battle, unit, x + ux * distance, y + uy * distance):
+                add_candidate(battle, unit, move, x + ux * distance, y + uy * distance, 0.0)
+    forward, x = 1 - 2 * unit.side, unit.radius - terrain.half_width
+    while x < terrain.half_width and not plan.length:
+        if may_arrive_at(battle, unit, forward * x, forward * (unit.radius - terrain.half_depth)):
+            add_candidate(battle, unit, move, forward * x, forward * (unit.radius - terrain.half_depth), 0.0)
+        x += unit.radius

@@ -1,0 +1,101 @@
+"""What units and attacks are worth to a player."""
+
+from sim.combat.range_bands import TICKS
+from sim.engine.state import Tables
+from sim.games.custom_table.ai.estimates import CHARGE_WOUNDS, ESTIMATE_WORDS, STRIKE_WOUNDS
+from sim.games.custom_table.ai.weights import Weights
+from sim.games.custom_table.enums import AtLimit
+from sim.games.custom_table.state import Battle, Unit, side_at
+from sim.jit import inline, kernel, unsigned
+
+_TICK = 1 / TICKS
+
+
+@inline
+def weights_of(battle: Battle, side: int) -> Weights:
+    return battle.weights[unsigned(side)]
+
+
+@inline
+def estimate(battle: Battle, tables: Tables, unit: Unit, target: Unit, key: int) -> float:
+    settings = battle.settings
+    return (
+        tables.words[
+            unsigned(settings.estimates_at + (unit.kind * settings.kinds + target.kind) * ESTIMATE_WORDS + key)
+        ]
+        * _TICK
+    )
+
+
+@inline
+def strength(unit: Unit) -> float:
+    return unit.models_left / unit.full_models
+
+
+@inline
+def worth_left(unit: Unit) -> float:
+    return unit.wounds_left * unit.role.worth_per_wound
+
+
+@inline
+def rounds_after(battle: Battle) -> int:
+    return battle.settings.last_turn - battle.core.turn
+
+
+@inline
+def is_waiting(battle: Battle, unit: Unit) -> int:
+    return side_at(battle, unit.side).waiting >> unit.number & 1
+
+
+@inline
+def is_support(unit: Unit) -> bool:
+    return unit.gives != 0 or unit.may_be_shielded != 0
+
+
+@inline
+def scores_now(battle: Battle) -> bool:
+    return battle.core.turn >= battle.settings.first_scoring_round
+
+
+@inline
+def objective_worth(battle: Battle, weights: Weights) -> float:
+    """Of one objective, in one round that scores."""
+    settings = battle.settings
+    if settings.at_limit != AtLimit.OBJECTIVES or not settings.objective_count:
+        return 0.0
+    scorings = max(settings.last_turn - settings.first_scoring_round + 1, 1)
+    return weights.objective * settings.unit_count / (2 * settings.objective_count * scorings)
+
+
+@inline
+def wound_worth(battle: Battle, weights: Weights, enemy: Unit, objective: float) -> float:
+    """What one wound on an enemy is worth. `objective` is the `objective_worth`."""
+    full = enemy.full_models * enemy.wounds
+    more = weights.focus * (full - enemy.wounds_left) / full + weights.yet_to_act * is_waiting(battle, enemy)
+    worth = enemy.role.worth_per_wound * (1 + more)
+    if enemy.objectives and not enemy.shaken:
+        worth += weights.on_objective * objective / (enemy.wounds_left * (1 + rounds_after(battle)))
+    return worth
+
+
+@kernel
+def melee_value(
+    battle: Battle, tables: Tables, weights: Weights, unit: Unit, enemy: Unit, worth: float, charged: bool
+) -> float:
+    """What a unit gains by attacking an enemy, each of whose wounds has that `worth`, less what it loses."""
+    settings = battle.settings
+    blows = estimate(battle, tables, unit, enemy, (CHARGE_WOUNDS if charged else STRIKE_WOUNDS) + (unit.strikes > 0))
+    dealt = min(blows * strength(unit), enemy.wounds_left)
+    answering = strength(enemy)
+    if not settings.strike_together:
+        answering *= min((enemy.wounds_left - dealt) / max(enemy.wounds_left - enemy.wounds + 1, 1), 1.0)
+    taken = min(
+        estimate(battle, tables, enemy, unit, STRIKE_WOUNDS + (enemy.strikes > 0)) * answering, unit.wounds_left
+    )
+    value = weights.melee_gain * dealt * worth - weights.melee_loss * taken * unit.role.worth_per_wound
+    if settings.loser_tests:
+        lead = (dealt - taken) / (dealt + taken + 1)
+        value += weights.melee_morale * lead * (worth * (enemy.wounds_left - dealt) if lead > 0 else worth_left(unit))
+    if settings.locks and charged:
+        value += weights.tie_up * (enemy.role.firepower * answering - unit.role.firepower * strength(unit))
+    return value

@@ -1,0 +1,138 @@
+"""What a unit makes of each enemy and each objective, before it weighs where to go."""
+
+import math
+
+from sim.engine.bits import pop_lowest
+from sim.engine.state import NOBODY, Tables
+from sim.games.custom_table.ai.estimates import (
+    COVER_SHARE,
+    FAR,
+    FAR_WOUNDS,
+    LEAST,
+    MOVED_SHARE,
+    NEAR,
+    NEAR_WOUNDS,
+    UNSEEN_SHARE,
+)
+from sim.games.custom_table.ai.evaluation import (
+    estimate,
+    is_waiting,
+    melee_value,
+    objective_worth,
+    rounds_after,
+    strength,
+    weights_of,
+    wound_worth,
+)
+from sim.games.custom_table.rules.auras import is_shielded
+from sim.games.custom_table.state import (
+    Battle,
+    Prospect,
+    Unit,
+    enemies_of,
+    friends_of,
+    gap,
+    is_within,
+    size_of,
+    unit_at,
+)
+from sim.jit import inline, kernel, unsigned
+from sim.tabletop.geometry import INF
+
+
+@inline
+def _survey_attacks(battle: Battle, tables: Tables, unit: Unit, enemy: Unit, prospect: Prospect, worth: float) -> None:
+    weights, has_next = weights_of(battle, unit.side), rounds_after(battle) > 0
+    share = strength(unit) * (estimate(battle, tables, unit, enemy, COVER_SHARE) if enemy.in_cover else 1.0)
+    is_safe = enemy.engaged != 0 or (enemy.may_be_shielded != 0 and is_shielded(battle, enemy))
+    shot_worth = 0.0 if is_safe else worth
+    prospect.least, prospect.near = (
+        estimate(battle, tables, unit, enemy, LEAST),
+        estimate(battle, tables, unit, enemy, NEAR),
+    )
+    prospect.far = estimate(battle, tables, unit, enemy, FAR)
+    prospect.near_value = (
+        min(share * estimate(battle, tables, unit, enemy, NEAR_WOUNDS), enemy.wounds_left) * shot_worth
+    )
+    prospect.far_value = min(share * estimate(battle, tables, unit, enemy, FAR_WOUNDS), enemy.wounds_left) * shot_worth
+    prospect.unseen_share = estimate(battle, tables, unit, enemy, UNSEEN_SHARE)
+    prospect.moved_loss = 1 - estimate(battle, tables, unit, enemy, MOVED_SHARE)
+    prospect.charge_value = melee_value(battle, tables, weights, unit, enemy, worth, True)
+    prospect.next_shot = weights.next_shot * prospect.near_value * has_next
+    prospect.next_charge = max(prospect.charge_value, 0.0) * (has_next and unit.role.charge_reach > 0)
+
+
+@inline
+def _survey_threats(battle: Battle, tables: Tables, unit: Unit, enemy: Unit, prospect: Prospect, share: float) -> None:
+    """`share` is how much of the enemy's attention the unit expects."""
+    weights, worth = weights_of(battle, unit.side), unit.role.worth_per_wound
+    shooting, closing = share * weights.caution * worth * strength(enemy), weights.enemy_advance * enemy.role.advance
+    prospect.threat_near = estimate(battle, tables, enemy, unit, NEAR) + closing
+    prospect.threat_far = estimate(battle, tables, enemy, unit, FAR) + closing
+    prospect.near_threat = shooting * min(estimate(battle, tables, enemy, unit, NEAR_WOUNDS), unit.wounds_left)
+    prospect.far_threat = shooting * min(estimate(battle, tables, enemy, unit, FAR_WOUNDS), unit.wounds_left)
+    prospect.threat_in_cover = estimate(battle, tables, enemy, unit, COVER_SHARE)
+    prospect.threat_unseen = max(
+        estimate(battle, tables, enemy, unit, UNSEEN_SHARE), weights.hidden_threat * (closing > 0)
+    )
+    prospect.charge_reach = enemy.role.charge_reach
+    charge = melee_value(battle, tables, weights, enemy, unit, worth, True) if share else 0.0
+    prospect.charge_threat = share * weights.charge_caution * max(charge, 0.0)
+
+
+@inline
+def _need(battle: Battle, unit: Unit, number: int) -> float:
+    """The share of an objective's worth that this unit could add by being there."""
+    weights, objective, settings = weights_of(battle, unit.side), battle.objectives[unsigned(number)], battle.settings
+    friends, enemies, claims, rivals, is_occupied = friends_of(battle, unit), enemies_of(battle, unit), 0.0, 0, False
+    has_next = rounds_after(battle) > 0
+    while friends:
+        other, friends = pop_lowest(friends)
+        friend = unit_at(battle, other)
+        if has_next:
+            claims += friend.goal == number
+        elif not (friend.shaken or (is_waiting(battle, friend) and friend.role.pace > 0)):
+            claims += friend.objectives >> number & 1
+    while enemies:
+        other, enemies = pop_lowest(enemies)
+        enemy = unit_at(battle, other)
+        pace = enemy.role.pace * (has_next or is_waiting(battle, enemy) != 0)
+        rivals += is_within(enemy, objective.x, objective.y, settings.objective_radius + pace)
+        is_occupied |= enemy.objectives >> number & 1 != 0 and not enemy.shaken
+    need = 1 / (1 + weights.crowding * claims / (1 + weights.reinforcing * rivals))
+    if is_occupied:
+        return need * weights.contested
+    return need * weights.secure if settings.sticky and objective.holder == unit.side and not rivals else need
+
+
+@kernel
+def survey(battle: Battle, tables: Tables, unit: Unit, reach: float) -> None:
+    """Start the plan of a unit that may move as far as `reach`."""
+    plan, weights = battle.plan, weights_of(battle, unit.side)
+    objective, attention = objective_worth(battle, weights), 1 / math.sqrt(1 + size_of(friends_of(battle, unit)))
+    plan.length = plan.enemies = plan.may_charge = plan.near_units = 0
+    plan.favourite = plan.nearest = NOBODY
+    enemies, most, least, decay = enemies_of(battle, unit), 0.0, INF, weights.distance_decay / max(unit.role.pace, 1.0)
+    while enemies:
+        number, enemies = pop_lowest(enemies)
+        enemy, prospect = unit_at(battle, number), plan.prospects[unsigned(plan.enemies)]
+        prospect.number, prospect.x, prospect.y, prospect.radii = number, enemy.x, enemy.y, unit.radius + enemy.radius
+        prospect.screens = battle.terrain.blocks_sight
+        acts = rounds_after(battle) > 0 or (is_waiting(battle, enemy) != 0 and not enemy.shaken)
+        _survey_attacks(battle, tables, unit, enemy, prospect, wound_worth(battle, weights, enemy, objective))
+        _survey_threats(battle, tables, unit, enemy, prospect, attention * (acts and not enemy.engaged))
+        distance = gap(unit, enemy)
+        shot = prospect.near_value / (1 + decay * max(distance - prospect.near, 0.0))
+        appeal = max(shot, prospect.charge_value / (1 + decay * max(distance - unit.role.charge_reach, 0.0)))
+        if appeal > most:
+            plan.favourite, most = plan.enemies, appeal
+        if distance < least:
+            plan.nearest, least = plan.enemies, distance
+        plan.near_units |= int(distance <= reach + battle.settings.spacing) << number
+        plan.enemies += 1
+    friends = friends_of(battle, unit)
+    while friends:
+        number, friends = pop_lowest(friends)
+        plan.near_units |= int(is_within(unit_at(battle, number), unit.x, unit.y, unit.radius + reach)) << number
+    for number in range(battle.settings.objective_count):
+        plan.needs[unsigned(number)] = objective * _need(battle, unit, number) if objective else 0.0

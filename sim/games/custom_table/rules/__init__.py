@@ -1,0 +1,1 @@
+"""The rules, a module for each chapter, with the exact odds and the tallies."""

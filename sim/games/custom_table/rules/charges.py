@@ -1,0 +1,89 @@
+"""A charge: a straight move into contact with one enemy, the melee, and then parting or staying locked."""
+
+from typing import NamedTuple
+
+from sim.engine.recording import count, note
+from sim.engine.state import NOBODY, Tables
+from sim.games.custom_table.enums import Counter, EventKind
+from sim.games.custom_table.rules.lookup import in_ticks
+from sim.games.custom_table.rules.melee import fight
+from sim.games.custom_table.rules.movement import (
+    clear_run,
+    has_room,
+    is_dangerous,
+    note_place,
+    others_on_table,
+    place,
+    roll_for_terrain,
+)
+from sim.games.custom_table.rules.terrain import distance_to_enter
+from sim.games.custom_table.state import Battle, Unit, is_standing
+from sim.jit import inline, kernel
+from sim.tabletop.blocks import EPSILON
+from sim.tabletop.geometry import INF, direction
+from sim.tabletop.steering import detour, detours
+
+_ROUND_THE_TARGET = detours((30, 60, 90))
+_CONTACT_POINTS = len(_ROUND_THE_TARGET)
+
+
+class Path(NamedTuple):
+    ux: float
+    uy: float
+    distance: float  # INF if there is no way into contact
+    is_difficult: bool
+
+
+@kernel
+def charge_path(battle: Battle, unit: Unit, target: Unit) -> Path:
+    """To the nearest point of contact that it can reach and has room on. It may come within the spacing of others."""
+    from_x, from_y, _ = direction(unit.x - target.x, unit.y - target.y)
+    others, radii = others_on_table(battle, unit) & ~(1 << target.number), unit.radius + target.radius
+    for attempt in range(_CONTACT_POINTS):
+        out_x, out_y = detour(from_x, from_y, _ROUND_THE_TARGET, attempt)
+        ux, uy, distance = direction(target.x + out_x * radii - unit.x, target.y + out_y * radii - unit.y)
+        if clear_run(battle, unit, ux, uy, distance, others, 0.0) >= distance - EPSILON:
+            return Path(ux, uy, distance, distance_to_enter(battle, battle.difficult, unit, ux, uy) < distance)
+    return Path(0.0, 0.0, INF, False)
+
+
+@inline
+def _separate(battle: Battle, tables: Tables, unit: Unit, target: Unit, path: Path) -> None:
+    """The charger steps straight back from a target that is still there. If it has no room, it retraces its path."""
+    others, spacing = others_on_table(battle, unit), battle.settings.spacing
+    ux, uy, _ = direction(unit.x - target.x, unit.y - target.y)
+    step, x, y = spacing * is_standing(battle, target), unit.x, unit.y
+    if not has_room(battle, unit, x + ux * step, y + uy * step, others, spacing):
+        unit.x, unit.y, ux, uy = x - path.ux * path.distance, y - path.uy * path.distance, -path.ux, -path.uy
+        step = path.distance - clear_run(battle, unit, path.ux, path.uy, path.distance, others, spacing)
+    if step:
+        place(battle, tables, unit, x + ux * step, y + uy * step)
+        note_place(battle, tables, EventKind.SEPARATE, unit, NOBODY, (step, 0.0))
+    else:
+        unit.x, unit.y = x, y
+
+
+@kernel
+def charge(battle: Battle, tables: Tables, unit: Unit, target: Unit, allowance: tuple[float, float]) -> None:
+    """`allowance` is what was rolled: for the open, and for difficult ground. If it falls short, the unit stays."""
+    core, path = battle.core, charge_path(battle, unit, target)
+    if path.distance == INF:
+        return
+    allowed = allowance[1] if path.is_difficult else allowance[0]
+    if path.distance > allowed + EPSILON:
+        count(core, tables, Counter.FAILED_CHARGES, unit.side, 1)
+        values = in_ticks(path.distance), 0, 0, in_ticks(allowed)
+        note(core, tables, EventKind.FAILED_CHARGE, unit.side, unit.number, target.number, values)
+        return
+    is_risky, unit.moved = is_dangerous(battle, unit, path.ux, path.uy, path.distance), True
+    count(core, tables, Counter.CHARGES, unit.side, 1)
+    place(battle, tables, unit, unit.x + path.ux * path.distance, unit.y + path.uy * path.distance)
+    note_place(battle, tables, EventKind.CHARGE, unit, target.number, (path.distance, allowed))
+    if is_risky:
+        roll_for_terrain(battle, tables, unit, True)
+    if is_standing(battle, unit):
+        if battle.settings.locks:
+            unit.engaged, target.engaged = unit.engaged | 1 << target.number, target.engaged | 1 << unit.number
+        fight(battle, tables, unit, target, True)
+    if is_standing(battle, unit) and not battle.settings.locks:
+        _separate(battle, tables, unit, target, path)

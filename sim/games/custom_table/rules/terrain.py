@@ -1,0 +1,98 @@
+"""Laying out the table, and what its terrain does to sight, cover and paths. A unit is in an area if its centre is."""
+
+import math
+
+from sim.engine.bits import pop_lowest
+from sim.engine.recording import note
+from sim.engine.state import NOBODY, Tables
+from sim.games.custom_table.enums import EventKind
+from sim.games.custom_table.profile_layout import POSITION_SCALE
+from sim.games.custom_table.state import Battle, Unit
+from sim.jit import inline, kernel, unsigned
+from sim.tabletop.blocks import EPSILON
+from sim.tabletop.geometry import INF, block_of, slab_interval, to_local
+from sim.tabletop.terrain import AreaShape, line_of_sight
+
+
+@inline
+def _number(tables: Tables, place: int) -> float:
+    return tables.words[place] / POSITION_SCALE
+
+
+@kernel
+def lay_out_table(battle: Battle, tables: Tables) -> None:
+    """A layout holds its five sets of areas, the objectives' places, the count of areas, and their shapes."""
+    terrain, words = battle.terrain, tables.words
+    place = words[battle.settings.layouts_at + 1 + battle.layout]
+    terrain.cover, terrain.blocks_sight, terrain.impassable = words[place], words[place + 1], words[place + 2]
+    battle.difficult, battle.dangerous = words[place + 3], words[place + 4]
+    place += 5
+    for number in range(battle.settings.objective_count):
+        objective = battle.objectives[number]
+        objective.x, objective.y, objective.holder = _number(tables, place), _number(tables, place + 1), NOBODY
+        place += 2
+    for number in range(words[place]):
+        area, first = terrain.areas[number], place + 1 + 7 * number
+        area.radius, area.at.x, area.at.y = (
+            _number(tables, first),
+            _number(tables, first + 1),
+            _number(tables, first + 2),
+        )
+        area.at.dx, area.at.dy = _number(tables, first + 3), _number(tables, first + 4)
+        area.at.half_width, area.at.half_depth = _number(tables, first + 5), _number(tables, first + 6)
+    note(battle.core, tables, EventKind.LAYOUT, 0, NOBODY, NOBODY, (battle.layout, 0, 0, 0))
+
+
+@inline
+def area_at(battle: Battle, number: int) -> AreaShape:
+    return battle.terrain.areas[unsigned(number)]
+
+
+@inline
+def can_see(battle: Battle, unit: Unit, other: Unit) -> bool:
+    """From centre to centre. Units do not block sight."""
+    return line_of_sight(battle.terrain, battle.terrain.blocks_sight, unit.x, unit.y, other.x, other.y, INF)
+
+
+@inline
+def has_cover(battle: Battle, target: Unit, shooter: Unit) -> bool:
+    """It stands in cover, or behind cover that can be seen through and that the shooter is not in."""
+    terrain = battle.terrain
+    low = terrain.cover & ~terrain.blocks_sight
+    if target.in_cover or not low:
+        return target.in_cover != 0
+    return not line_of_sight(terrain, low, shooter.x, shooter.y, target.x, target.y, INF)
+
+
+@inline
+def circle_interval(x: float, y: float, radius: float, ux: float, uy: float) -> tuple[float, float]:
+    """The distances at which a line from (0, 0) enters and leaves a circle round (x, y); (INF, -INF) if it misses."""
+    aside = x * uy - y * ux
+    if abs(aside) >= radius - EPSILON:
+        return INF, -INF
+    along, half = x * ux + y * uy, math.sqrt(radius * radius - aside * aside)
+    return along - half, along + half
+
+
+@inline
+def area_interval(area: AreaShape, margin: float, x: float, y: float, ux: float, uy: float) -> tuple[float, float]:
+    """The same from (x, y), for an area that is grown by a margin on every side."""
+    at = area.at
+    if area.radius:
+        return circle_interval(at.x - x, at.y - y, area.radius + margin, ux, uy)
+    right, ahead = to_local(block_of(at), x, y)
+    wide = slab_interval(right, ux * at.dy - uy * at.dx, at.half_width + margin)
+    deep = slab_interval(ahead, ux * at.dx + uy * at.dy, at.half_depth + margin)
+    enter, leave = max(wide[0], deep[0]), min(wide[1], deep[1])
+    return (enter, leave) if leave > enter else (INF, -INF)
+
+
+@kernel
+def distance_to_enter(battle: Battle, among: int, unit: Unit, ux: float, uy: float) -> float:
+    """How far a unit can go before it is in one of the areas: 0 if it is already, and INF if it ignores terrain."""
+    run = INF
+    while among and not unit.ignores_terrain:
+        number, among = pop_lowest(among)
+        enter, leave = area_interval(area_at(battle, number), 0.0, unit.x, unit.y, ux, uy)
+        run = min(run, max(enter, 0.0) if leave > 0 else INF)
+    return run

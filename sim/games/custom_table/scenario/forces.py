@@ -1,0 +1,112 @@
+"""The two armies as they take the field: their units, points, auras and profiles."""
+
+import functools
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sim.combat.armies import points_of
+from sim.combat.keywords import Keyword
+from sim.engine.scenario import Fielded
+from sim.engine.tallies import Schema, Series, UnitEntry, names_of, standard_series
+from sim.games.custom_table.enums import VICTORY_POINTS, Counter, Ending
+from sim.games.custom_table.scenario.profiles import Profile, profile_of, rulebook_of
+from sim.games.custom_table.scenario.schema import PlacedUnit, Spec
+from sim.shapes import Point
+
+_ENDINGS, _COUNTERS = names_of(Ending), names_of(Counter)
+
+
+class Troop(NamedTuple):
+    """A fielded unit."""
+
+    fielded: Fielded
+    profile: Profile  # with no aura
+    points: float
+    position: Point | None  # from the table's centre, if it was placed by hand
+
+    @property
+    def side(self) -> int:
+        return self.fielded.side
+
+    @property
+    def is_reserve(self) -> bool:
+        return self.position is None and self.profile.is_reserve
+
+
+class UnderAuras(NamedTuple):
+    """A profile under one set of auras. The last two have only the keywords that matter in that role."""
+
+    whole: Profile
+    attacker: Profile
+    target: Profile
+
+
+class Forces:
+    def __init__(self, spec: Spec) -> None:
+        self.spec, self.rulebook = spec, rulebook_of(spec)
+        self.profile = functools.cache(self._profile)
+        fielded = list(spec.fielded())
+        self.troops = [self._troop(unit, points_of(spec, unit.type, fielded)) for unit in fielded]
+        self.armies = [[troop for troop in self.troops if troop.side == side] for side in range(2)]
+        self.kinds = [list(dict.fromkeys(troop.profile for troop in army)) for army in self.armies]
+        most = max(unit.models * unit.wounds for unit in spec.units.values())
+        self.most_wounds = 1 << most.bit_length()  # rounded up, so that variants share their tables
+
+    def _profile(self, name: str, conditions: frozenset[str] = frozenset()) -> Profile:
+        return profile_of(self.rulebook, name, self.spec.units[name], conditions)
+
+    def _troop(self, unit: Fielded, points: float) -> Troop:
+        position = unit.placed.position if isinstance(unit.placed, PlacedUnit) else None
+        centred = position and self.spec.table.centred(position)
+        return Troop(unit, self.profile(unit.type, self.spec.conditions_on(unit)), points, centred)
+
+    def army_points(self, side: int) -> float:
+        return sum(troop.points for troop in self.armies[side])
+
+    def auras(self, side: int) -> tuple[Keyword, ...]:
+        """The keywords that a side's auras give. A set of them has a bit for each."""
+        return tuple(sorted({keyword for profile in self.kinds[side] for keyword in profile.auras}, key=repr))
+
+    def roles(self, side: int) -> tuple[list[Profile], list[Profile]]:
+        """The different profiles with which a side's units can attack, and those with which they can be attacked."""
+        auras = self.auras(side)
+        every = [each for profile in self.kinds[side] for each in under_auras(profile, auras)]
+        return list(dict.fromkeys(each.attacker for each in every)), list(dict.fromkeys(each.target for each in every))
+
+    def pairings(self) -> Iterator[tuple[Profile, Profile]]:
+        first, second = self.roles(0), self.roles(1)
+        for attackers, targets in ((first[0], second[1]), (second[0], first[1])):
+            yield from ((attacker, target) for attacker in attackers for target in targets)
+
+    def tally_schema(self) -> Schema:
+        spec, rules = self.spec, self.spec.rules
+        fielded = (troop.fielded for troop in self.troops)
+        units = tuple(UnitEntry(unit.side, unit.id, unit.type, spec.models_at_start(unit)) for unit in fielded)
+        series: tuple[Series, ...] = standard_series(units)
+        if count := spec.table.objective_count:
+            series += (
+                Series("objectives", "Objectives held", count),
+                Series("points", "Victory points", most_points(spec)),
+            )
+        score = VICTORY_POINTS if count and rules.at_limit == "objectives" else None
+        return Schema(spec.side_names, rules.start_turn, rules.turns, _ENDINGS, _COUNTERS, series, units, score)
+
+
+@functools.lru_cache(maxsize=4096)
+def under_auras(profile: Profile, auras: tuple[Keyword, ...]) -> list[UnderAuras]:
+    """For each set of the auras."""
+    rulebook, every = profile.rulebook, []
+    for bits in range(1 << len(auras)):
+        given = [keyword for place, keyword in enumerate(auras) if bits >> place & 1]
+        roles = given, filter(rulebook.changes_attacker, given), filter(rulebook.changes_target, given)
+        every.append(UnderAuras(*map(profile.given, roles)))
+    return every
+
+
+def first_scoring_round(spec: Spec) -> int:
+    rules = spec.rules
+    return rules.turns if rules.objectives.score == "end" else max(rules.objectives.from_round, rules.start_turn)
+
+
+def most_points(spec: Spec) -> int:
+    return spec.table.objective_count * max(spec.rules.turns - first_scoring_round(spec) + 1, 1)

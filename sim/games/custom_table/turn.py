@@ -1,0 +1,123 @@
+"""The order of a round, and the game's entry. A decision is one unit's activation."""
+
+from sim.engine.bits import pop_lowest
+from sim.engine.kernels import Kernels
+from sim.engine.loop import battle_loop
+from sim.engine.players import plays_at_random
+from sim.engine.state import NOBODY, START, UNDECIDED, Tables, Trials
+from sim.games.custom_table.ai.activation_order import plan_round
+from sim.games.custom_table.ai.deployment_choice import deploy_by_role
+from sim.games.custom_table.ai.features import features
+from sim.games.custom_table.ai.heuristic import best_order
+from sim.games.custom_table.ai.random_player import random_order
+from sim.games.custom_table.ai.search_hooks import redeal, search_budget, shortlist, value
+from sim.games.custom_table.enums import EventKind, Tested
+from sim.games.custom_table.rules.activation import activate
+from sim.games.custom_table.rules.auras import take_profile
+from sim.games.custom_table.rules.initiative import choose_opener, next_side
+from sim.games.custom_table.rules.morale import check_every_unit, recover
+from sim.games.custom_table.rules.movement import note_place, place
+from sim.games.custom_table.rules.objectives import score_objectives
+from sim.games.custom_table.rules.reserves import bring_on_reserves, move_scouts
+from sim.games.custom_table.rules.stats import finish, record_turn
+from sim.games.custom_table.rules.terrain import lay_out_table
+from sim.games.custom_table.rules.victory import check_victory, is_beaten
+from sim.games.custom_table.state import Battle, is_standing, side_at, unit_at
+from sim.jit import Array, entry, kernel
+
+
+@kernel
+def deploy(battle: Battle, tables: Tables) -> None:
+    """All that comes before the scouts move."""
+    lay_out_table(battle, tables)
+    for number in range(battle.settings.unit_count):
+        take_profile(tables, unit_at(battle, number), 0)
+    for side in range(2):
+        deploy_by_role(battle, tables, side)
+        units = side_at(battle, side).standing
+        while units:
+            number, units = pop_lowest(units)
+            unit = unit_at(battle, number)
+            place(battle, tables, unit, unit.x, unit.y)
+            note_place(battle, tables, EventKind.DEPLOY, unit, NOBODY, (0.0, 0.0))
+
+
+@kernel
+def begin_round(battle: Battle, tables: Tables) -> None:
+    settings = battle.settings
+    battle.core.turn += 1
+    battle.opener = choose_opener(battle, tables)
+    battle.finished_first, battle.draws = NOBODY, 0
+    battle.sides[0].routed = battle.sides[1].routed = False
+    for number in range(settings.unit_count):
+        unit = unit_at(battle, number)
+        unit.moved = unit.arrived = unit.strikes = unit.morale_tests = 0
+        if settings.tested == Tested.EACH_ROUND and settings.shaken_acts and is_standing(battle, unit):
+            recover(battle, tables, unit)
+    if settings.tested == Tested.EACH_ROUND:
+        check_every_unit(battle, tables)
+    bring_on_reserves(battle, tables)
+    for side in range(2):
+        side_at(battle, side).waiting = side_at(battle, side).standing
+        plan_round(battle, tables, side)
+
+
+@kernel
+def end_round(battle: Battle, tables: Tables) -> None:
+    if battle.settings.tested == Tested.END_OF_ROUND:
+        check_every_unit(battle, tables)
+    score_objectives(battle, tables)
+    record_turn(battle, tables)
+    check_victory(battle)
+
+
+@kernel
+def _go_on(battle: Battle, tables: Tables, last: int) -> None:
+    """To the next activation, or to the end. Once a side has no unit left, only the end of that round remains."""
+    core = battle.core
+    while core.winner == UNDECIDED:
+        side = NOBODY if is_beaten(battle, 0) or is_beaten(battle, 1) else next_side(battle, last)
+        if side != NOBODY:
+            core.side = side
+            return
+        end_round(battle, tables)
+        if core.winner == UNDECIDED:
+            begin_round(battle, tables)
+        last = NOBODY
+
+
+@kernel
+def set_up(battle: Battle, tables: Tables) -> None:
+    deploy(battle, tables)
+    record_turn(battle, tables)
+    battle.core.turn = battle.settings.first_turn - 1
+    move_scouts(battle, tables)
+    begin_round(battle, tables)
+    _go_on(battle, tables, NOBODY)
+
+
+@kernel
+def play(battle: Battle, tables: Tables, option: int) -> None:
+    side = battle.core.side
+    if option:
+        order = battle.options[option - 1]
+    else:
+        order = random_order(battle, tables) if plays_at_random(battle.core, side) else best_order(battle, tables)
+    unit_at(battle, order.unit).goal = order.goal
+    activate(battle, tables, order)
+    _go_on(battle, tables, side)
+
+
+KERNELS = Kernels(set_up, shortlist, play, redeal, value, finish, features=features, search_budget=search_budget)
+_play_battles = battle_loop(KERNELS)
+
+
+@entry
+def play_trials(states: Array[Battle], tables: Tables, trials: Trials) -> None:
+    """The battles take the layouts in turn. The loop does not tell a game the trial, so it is given one at a time."""
+    start, (seed, first, last, winners, totals, shares, positions) = states[START], trials
+    for trial in range(first, last):
+        start.layout = trial % tables.words[start.settings.layouts_at]
+        _play_battles(
+            states, tables, Trials(seed, trial, trial + 1, winners[trial - first :], totals, shares, positions)
+        )

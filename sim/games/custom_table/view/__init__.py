@@ -1,0 +1,1 @@
+"""A scenario and its battles, in words and pictures."""

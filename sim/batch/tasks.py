@@ -24,6 +24,7 @@ HALF_POINTS = np.array([2, 0, 1], np.float32)
 """The first side's score for each outcome, doubled so that it is whole."""
 
 _SLICE_SECONDS = 0.05
+_PREPARING_SECONDS = 0.01
 _GROWTH = 256
 _CELLS_KEPT = 8
 _MAX_SCORES = 1 << 20  # held at once for pairing; few enough that float32 adds their products exactly
@@ -56,12 +57,12 @@ def run_task(task: Task) -> TaskResult:
     deadline = started + task.seconds
     played: list[Span] = []
     vectors, unplayed = [], []
-    memo: Memo = {}
-    for span, variants in zip(task.spans, task.variants, strict=True):
+    prepared = _prepared(task)
+    for span in task.spans:
         if played and time.perf_counter() > deadline:
             unplayed.append(span)
             continue
-        if matches := _cached_for(task.job_id)(task, span.cell, variants, memo):
+        if matches := next(prepared):
             play = _play_paired if task.measure == "paired" else _play_unpaired
             last, vector = play(task, matches, span, deadline)
         else:
@@ -71,6 +72,18 @@ def run_task(task: Task) -> TaskResult:
         if last < span.last:
             unplayed.append(span._replace(first=last))
     return TaskResult(Rows.of(played, vectors), unplayed, time.perf_counter() - started)
+
+
+def _prepared(task: Task) -> Iterator[Matches]:
+    """For each span. Quick cells are prepared many at a time, since playing in between cools the processor's caches."""
+    memo: Memo = {}
+    batch, started = [], time.perf_counter()
+    for span, variants in zip(task.spans, task.variants, strict=True):
+        batch.append(_cached_for(task.job_id)(task, span.cell, variants, memo))
+        if time.perf_counter() - started > _PREPARING_SECONDS:
+            yield from batch
+            batch, started = [], time.perf_counter()
+    yield from batch
 
 
 @functools.lru_cache(maxsize=1)

@@ -11,7 +11,7 @@ from sim.batch.stages import Stages
 from sim.errors import InputError, brief
 from sim.loading.option_values import as_list
 from sim.loading.rosters.name_matching import own_spelling
-from sim.loading.scenario import Scenario, ScenarioLike, load_for_study
+from sim.loading.scenario import Scenario, ScenarioLike, load_for_study, warn
 from sim.loading.set_syntax import Overrides
 from sim.report import rosters
 from sim.studies.common import drawn_battles, write_failures
@@ -104,6 +104,7 @@ def price(
     earlier = None if since is None else _earlier(since)
     sheet = None if write is None else rosters.place_for_new_points(write, scenarios[0])
     ArmySampler(config, config.start).check_all_can_be_fielded()
+    warn(list(config.unmeasured_in_words()))
 
     options = {"budget": config.budget, "anchor": anchor, "fix": config.fixed, "player": players}
     others = [other.spec.model_dump(mode="json", by_alias=True) for other in scenarios[1:]]

@@ -113,6 +113,8 @@ def test_a_limit_can_make_a_number_constant():
     scenario = roster({"lord": "1.."}, lord={"limit": 1})
     lord = judged(config_of(scenario), PRICES | {"lord": 200})["lord"]
     assert (lord.verdict, lord.new) == ("anchor", 120)
+    with pytest.warns(sim.InputWarning, match="cannot price them against the rest: lord stays at 120"):
+        sim.price(scenario, budget=1000, trials=200, jobs=1)
     assert "cannot set the scale" in refusal(config_of, scenario, anchor="lord")
 
 

@@ -120,12 +120,13 @@ def matchup_between(
                 value = key in conditions
             if value is not None:
                 bindings.append((full_name, value, type(value)))
-        reach = ticks(weapon.min_range), ticks(weapon.range)
-        values = weapon.attacks, weapon.damage, tuple(bindings), situational
-        bound = BoundWeapon(name, weapon.group, carriers, *reach, *values, lost_before=weapon.lost_before)
+        profile = name, weapon.group, carriers, ticks(weapon.min_range), ticks(weapon.range)
+        bound = BoundWeapon(
+            *profile, weapon.attacks, weapon.damage, tuple(bindings), situational, None, weapon.lost_before
+        )
         weapons.append(_with_program(bound, procedure) if procedure.dice_interact else bound)
     if procedure.weapon_use:
-        weapons = _as_used(procedure.weapon_use, weapons, ours, attacker)
+        weapons = _as_used(procedure.weapon_use, weapons, *attacker)
     return Matchup(procedure, tuple(weapons), ours.models, theirs.models, theirs.wounds)
 
 

@@ -193,7 +193,7 @@ def _messages(loaded: Loaded, problems: Sequence[Problem], overrides: Sequence[O
 
 def _refuse_a_partial_path(game: Game[Any], data: Data, path: KeyPath) -> None:
     """People type `cards` for `sides.allies.cards`, which is also how a result's sentences name it."""
-    spec = None if type_at(game.spec, path[:1]) or path[0] in (INCLUDE, KEYWORDS) else _build(game, data)[0]
+    spec = None if path[0] in game.spec.model_fields or path[0] in (INCLUDE, KEYWORDS) else _build(game, data)[0]
     if spec and (whole := [dotted(each) for each in completions(spec, path)]):
         some = whole if len(whole) <= _MAX_SUGGESTED else [*whole[:_MAX_SUGGESTED], "the like"]
         raise PathError(f"this is only part of a path; did you mean {listed(some, 'or')}?")

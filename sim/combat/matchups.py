@@ -77,9 +77,8 @@ def value_for(formula: Expression, unit: Unit, name: str, weapon: str | None) ->
     owners |= {} if weapon is None else {"weapon": (unit.weapons[weapon], weapon)}
     parts = ((full_name, *full_name.partition(".")[::2]) for full_name in formula.names)
     values = ((full_name, value_of(*owners[owner], key)) for full_name, owner, key in parts if owner in owners)
-    return _evaluated(
-        formula, tuple((full_name, value, type(value)) for full_name, value in values if value is not None)
-    )
+    bindings: Bindings = tuple((full_name, value, type(value)) for full_name, value in values if value is not None)
+    return _evaluated(formula, bindings)
 
 
 @functools.lru_cache(maxsize=16_384)

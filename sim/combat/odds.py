@@ -38,13 +38,17 @@ class _Attacker(NamedTuple):
         reads_state = self.matchup.reads("target.models_left") or self.matchup.reads("target.damage_taken")
         return reads_state or self.once_hurt != self.matchup
 
-    def volley_after(self, removed: int) -> Volley:
+    def state_after(self, removed: int) -> tuple[Matchup, Situation]:
         """Damage is counted before it is capped, so a unit already destroyed is shot at as if it had one wound left."""
         matchup = self.once_hurt if removed else self.matchup
         models, wounds = matchup.targets, matchup.wounds
         taken = min(self.situation.damage_taken + removed, models * wounds - 1)
+        damage_taken = taken if matchup.reads("target.damage_taken") else 0
+        return matchup, self.situation._replace(targets=models - taken // wounds, damage_taken=damage_taken)
+
+    def volley(self, matchup: Matchup, situation: Situation) -> Volley:
         try:
-            return volley_in(matchup, self.situation._replace(targets=models - taken // wounds, damage_taken=taken))
+            return volley_in(matchup, situation)
         except RuleError as error:
             raise InputError(str(as_problem(error, self.spec, *self.types))) from None
 
@@ -61,11 +65,11 @@ def attack_odds(spec: Spec, attack: Attack, distance: float, conditions: frozens
     for place, unit in enumerate(attack.attackers, 1):
         against = functools.partial(matchup_of, spec, procedure_of(spec.rules), unit.type, target.type)
         own = conditions | {GOES_ON} if place < len(attack.attackers) else conditions
-        matchups = against(own), against(own | {HAS_HURT})
+        matchups = (first := against(own)), against(own | {HAS_HURT}) if attackers else first
         situation = Situation(ticks(distance), "moved" in conditions, spec.models_at_start(unit), models, full - left)
         attackers.append(_Attacker(unit.id, *matchups, situation, spec, (unit.type, target.type)))
 
-    volley = tuple(weapon for attacker in attackers for weapon in attacker.volley_after(0))
+    volley = tuple(weapon for attacker in attackers for weapon in attacker.volley(attacker.matchup, attacker.situation))
     if any(attacker.reads_losses for attacker in attackers[1:]):
         unsaved, removed = _in_sequence(attackers, left, wounds)
     else:
@@ -141,9 +145,9 @@ def _in_sequence(attackers: list[_Attacker], left: int, wounds: int) -> tuple[Ch
 
     by_removed = {0: exact.certainly(0)}
     for attacker in attackers:
-        by_volley: dict[Volley, _ByRemoved] = {}
+        by_situation: dict[tuple[Matchup, Situation], _ByRemoved] = {}
         for removed, chances in by_removed.items():
-            by_volley.setdefault(attacker.volley_after(removed), {})[removed] = chances
-        by_removed = mixed((1.0, after_volley(volley, state)) for volley, state in by_volley.items())
+            by_situation.setdefault(attacker.state_after(removed), {})[removed] = chances
+        by_removed = mixed((1.0, after_volley(attacker.volley(*key), state)) for key, state in by_situation.items())
     unsaved = exact.mix(*((1.0, chances) for chances in by_removed.values()))
     return unsaved, exact.from_pairs((removed, chances.sum()) for removed, chances in by_removed.items())

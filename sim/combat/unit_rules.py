@@ -1,13 +1,14 @@
 """Checks of the rules that read only a unit and one of its weapons: `rules.weapon_use` and `rules.unit_warnings`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 from sim.combat.expressions import Expression, ExpressionError, MissingValueError
 from sim.combat.matchups import value_for
 from sim.combat.schema import Spec, Unit
 from sim.errors import Problem, brief, shown
 
-_FITS = {
+_FITS: dict[str, tuple[Callable[[Any], bool], str]] = {
     "choice": (lambda value: value is False or isinstance(value, str), "text or false"),
     "choices": (lambda value: type(value) is int and value > 0, "a whole number from 1"),
     "first": (lambda value: not isinstance(value, str), "true or false"),

@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-GAMES ?= memoir44 fire-and-sword flames-of-war napoleon
+GAMES ?= custom-table memoir44 fire-and-sword flames-of-war napoleon
 
 .PHONY: demo test lint docs benchmark results train
 

@@ -39,12 +39,15 @@ def train_heuristic(
     stages.begin("Confirming")
     gain = self_play.score_against(game, stages, fitted, start.model_dump(), scenarios)
     kept = fitted if gain.value > 0.5 else start.model_dump()
-    lead = self_play.score_against(game, stages, kept, model.built_in(FIRST_RELEASE).model_dump(), scenarios)
-    return model.model_validate(kept), (
+    method = (
         f"SPSA on {len(names)} weights, in {played:,} battles of randomly drawn scenarios, with seed {stages.seed}. "
         f"On {scenarios:,} further draws, the fit scored {_shown(gain)} against the weights that it started from"
-        f"{'' if kept is fitted else ', which were kept'}. These score {_shown(lead)} against {FIRST_RELEASE} there."
+        f"{'' if kept is fitted else ', which were kept'}."
     )
+    if model.default != FIRST_RELEASE:  # a game with one set has no earlier player
+        lead = self_play.score_against(game, stages, kept, model.built_in(FIRST_RELEASE).model_dump(), scenarios)
+        method += f" These score {_shown(lead)} against {FIRST_RELEASE} there."
+    return model.model_validate(kept), method
 
 
 def train_value(game: Game[Any], player: Weights, battles: int, seed: int) -> tuple[Weights, str]:
@@ -58,11 +61,11 @@ def train_value(game: Game[Any], player: Weights, battles: int, seed: int) -> tu
     training, fresh = sample("value", scenarios), sample("calibration", scenarios // 4)
     fitted = model.model_validate(values | value_fit.fit_value(model, training))
     after, before = (value_fit.calibration(weights, fresh) for weights in (fitted, model.built_in(FIRST_RELEASE)))
+    earlier = f" ({FIRST_RELEASE}: {before.brier:.4f})" * (model.default != FIRST_RELEASE)
     return fitted, (
         f"Logistic regression on {len(training.scores):,} positions from {scenarios:,} drawn scenarios, with seed "
-        f"{seed}. On {scenarios // 4:,} further draws, its Brier score is {after.brier:.4f} ({FIRST_RELEASE}: "
-        f"{before.brier:.4f}), and in each tenth of its range it is within {100 * after.worst_gap:.1f} points of the "
-        "mean score."
+        f"{seed}. On {scenarios // 4:,} further draws, its Brier score is {after.brier:.4f}{earlier}, and in each "
+        f"tenth of its range it is within {100 * after.worst_gap:.1f} points of the mean score."
     )
 
 

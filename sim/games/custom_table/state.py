@@ -10,12 +10,14 @@ from sim.games.custom_table.ai.weights import Weights
 from sim.games.custom_table.enums import FLAGS, MAX_OBJECTIVES, MAX_UNITS, Activation, AtLimit, NextRound, Tested
 from sim.jit import Array, Float, Int, Record, inline, unsigned
 from sim.tabletop.geometry import length
+from sim.tabletop.scenario import MAX_AREAS
 from sim.tabletop.terrain import TerrainMap
 
 MAX_CANDIDATES = 48
 MAX_OPTIONS = 24
 
 Column = Annotated[Array[Annotated[float, np.float32]], MAX_CANDIDATES]
+AreaColumn = Annotated[Array[Annotated[float, np.float32]], MAX_AREAS]
 
 
 class Role(Record):
@@ -165,7 +167,7 @@ class Prospect(Record):
     near_value: Float
     far_value: Float
     unseen_share: Float
-    moved_loss: Float
+    moved_share: Float
     charge_value: Float
     next_shot: Float
     next_charge: Float
@@ -191,13 +193,23 @@ class Plan(Record):
     x: Column
     y: Column
     shoots: Column  # the share of its weapons that it may fire
-    moves: Column
+    allowed: Column  # how far it may move towards (x, y), or 0 if that is its place
+    slowed: Column  # the same over difficult ground
     shortest_charge: Column
     longest_charge: Column
     bonus: Column
+    occupied: Int  # the set of the objectives that another unit is in reach of
     needs: Annotated[Array[Float], MAX_OBJECTIVES]
     prospects: Annotated[Array[Prospect], MAX_UNITS]
     orders: Annotated[Array[Order], MAX_CANDIDATES]
+
+
+class Obstacles(Record):
+    """A circle round each area, for a quick test of which may block sight."""
+
+    x: AreaColumn
+    y: AreaColumn
+    radius: AreaColumn
 
 
 class Battle(State):
@@ -213,6 +225,7 @@ class Battle(State):
     terrain: TerrainMap  # without its index, which so few areas do not repay
     options: Annotated[Array[Order], MAX_OPTIONS]  # search's
     plan: Plan
+    obstacles: Obstacles
     units: Annotated[Array[Unit], 2 * MAX_UNITS]  # at the end, so that unused ones are not copied
     weights: Annotated[Array[Weights], 2]  # by side; never copied
 

@@ -11,6 +11,7 @@ from sim.games.custom_table.ai.features import features
 from sim.games.custom_table.ai.heuristic import best_order
 from sim.games.custom_table.ai.random_player import random_order
 from sim.games.custom_table.ai.search_hooks import redeal, search_budget, shortlist, value
+from sim.games.custom_table.ai.survey import note_obstacles
 from sim.games.custom_table.enums import EventKind, Tested
 from sim.games.custom_table.rules.activation import activate
 from sim.games.custom_table.rules.auras import take_profile
@@ -30,6 +31,7 @@ from sim.jit import Array, entry, kernel
 def deploy(battle: Battle, tables: Tables) -> None:
     """All that comes before the scouts move."""
     lay_out_table(battle, tables)
+    note_obstacles(battle)
     for number in range(battle.settings.unit_count):
         take_profile(tables, unit_at(battle, number), 0)
     for side in range(2):

@@ -3,20 +3,22 @@
 from typing import NamedTuple
 
 from sim.combat.range_bands import TICKS
-from sim.dice.tables import CERTAIN
 from sim.engine.bits import pop_lowest
 from sim.engine.state import NOBODY, Tables
 from sim.games.custom_table import profile_layout as at
-from sim.games.custom_table.ai.evaluation import is_support, rounds_after, weights_of, worth_left
+from sim.games.custom_table.ai.evaluation import (
+    danger_cost,
+    is_support,
+    rounds_after,
+    scores_now,
+    worth_left,
+)
 from sim.games.custom_table.ai.target_choice import best_foe, charge_chance
 from sim.games.custom_table.enums import NO_ACTION
 from sim.games.custom_table.rules.auras import can_shield
 from sim.games.custom_table.rules.charges import charge_path
-from sim.games.custom_table.rules.lookup import length_at, may_take, of_action, word
+from sim.games.custom_table.rules.lookup import length_at, may_take, of_action
 from sim.games.custom_table.rules.movement import (
-    SHORTEST_MOVE,
-    allowed_run,
-    clear_run,
     is_dangerous,
     may_arrive_at,
     may_move,
@@ -34,13 +36,15 @@ from sim.games.custom_table.state import (
     unit_at,
 )
 from sim.jit import inline, kernel, unsigned
+from sim.tabletop.blocks import heading
 from sim.tabletop.geometry import INF, direction, rotated
 from sim.tabletop.steering import detour, detours
 
-_DETOURS = detours((45,))
 _AROUND = detours((60, 120, 180))[:-1]
-_BLOCKED = 0.5  # a unit that gets less than this share of the way also tries the detours
+_DETOUR = heading(45)  # round an obstacle
+_SIDESTEP = heading(70)  # to see round terrain
 _INSIDE = 0.05  # how far within a range or a reach it aims to stop
+WORTH_MOVING = 0.5  # no shorter move is tried
 _MOST_AREAS = 2  # of cover, that it tries
 
 
@@ -60,49 +64,39 @@ def add_candidate(battle: Battle, unit: Unit, move: Move, x: float, y: float, bo
     plan = battle.plan
     place = unsigned(min(plan.length, MAX_CANDIDATES - 1))
     plan.x[place], plan.y[place], plan.bonus[place], plan.shoots[place] = x, y, bonus, move.shoots
-    plan.moves[place] = 1.0 if unit.moved or x != unit.x or y != unit.y else 0.0
+    plan.allowed[place] = 0.0
     plan.shortest_charge[place], plan.longest_charge[place] = move.charges
     plan.length, order = min(plan.length + 1, MAX_CANDIDATES), plan.orders[place]
     order.unit, order.action, order.x, order.y, order.target = unit.number, move.action, x, y, NOBODY
     return order
 
 
-@inline
-def _danger(battle: Battle, tables: Tables, unit: Unit, ux: float, uy: float, run: float) -> float:
-    if not is_dangerous(battle, unit, ux, uy, run):
-        return 0.0
-    wounds = unit.models_left * (word(tables, unit, at.DANGER_CHANCE) / CERTAIN)
-    return weights_of(battle, unit.side).danger * wounds * unit.role.worth_per_wound
+@kernel
+def _head_for(battle: Battle, unit: Unit, move: Move, x: float, y: float) -> None:
+    """The order names the point itself, so that a move that is rolled goes as far as it can."""
+    if not is_within(unit, x, y, move.beaten_within - unit.radius):
+        add_candidate(battle, unit, move, x, y, 0.0)
+        place = unsigned(battle.plan.length - 1)
+        battle.plan.allowed[place], battle.plan.slowed[place] = move.allowance
 
 
 @kernel
-def _head_for(battle: Battle, tables: Tables, unit: Unit, move: Move, x: float, y: float, may_detour: bool) -> None:
-    """The order names the point itself, so that a move that is rolled goes as far as it can."""
-    to_x, to_y, wanted = direction(x - unit.x, y - unit.y)
-    if wanted <= move.beaten_within:
-        return
-    for attempt in range(len(_DETOURS) if may_detour else 1):
-        ux, uy = detour(to_x, to_y, _DETOURS, attempt)
-        allowed = allowed_run(battle, unit, ux, uy, wanted, move.allowance)
-        run = clear_run(battle, unit, ux, uy, allowed, battle.plan.near_units, battle.settings.spacing)
-        if run > move.beaten_within:
-            order = add_candidate(
-                battle, unit, move, unit.x + ux * run, unit.y + uy * run, -_danger(battle, tables, unit, ux, uy, run)
-            )
-            order.x, order.y = unit.x + ux * wanted, unit.y + uy * wanted
-        if attempt == 0 and (run > _BLOCKED * allowed or wanted - run < battle.settings.objective_radius + unit.radius):
-            return
+def _head_aside(battle: Battle, unit: Unit, move: Move, x: float, y: float, turn: tuple[float, float]) -> None:
+    """To the right and to the left of a point."""
+    for sign in (1.0, -1.0):
+        across, along = rotated(x - unit.x, y - unit.y, sign * turn[0], turn[1])
+        _head_for(battle, unit, move, unit.x + across, unit.y + along)
 
 
 @inline
-def _head_for_cover(battle: Battle, tables: Tables, unit: Unit, move: Move) -> None:
+def _head_for_cover(battle: Battle, unit: Unit, move: Move) -> None:
     areas, tried = battle.terrain.cover, 0
     while areas and tried < _MOST_AREAS:
         number, areas = pop_lowest(areas)
         area = area_at(battle, number).at
         reach = move.allowance[0] + min(area.half_width, area.half_depth) - unit.radius
         if is_within(unit, area.x, area.y, reach):
-            _head_for(battle, tables, unit, move, area.x, area.y, False)
+            _head_for(battle, unit, move, area.x, area.y)
             tried += 1
 
 
@@ -120,44 +114,56 @@ def place_beside_troops(battle: Battle, unit: Unit, friends: int) -> tuple[float
     return x, y
 
 
-@kernel
-def add_moves(battle: Battle, tables: Tables, unit: Unit, move: Move) -> None:
-    plan, screen = battle.plan, side_at(battle, unit.side).screen
-    is_main = move.beaten_within == SHORTEST_MOVE
+@inline
+def _head_for_objectives(battle: Battle, unit: Unit, move: Move) -> None:
+    """If others stand at one that it can get to now, it also tries each side of the marker."""
+    radius = battle.settings.objective_radius
     for number in range(battle.settings.objective_count):
-        objective = battle.objectives[unsigned(number)]
-        reach = move.allowance[0] + battle.settings.objective_radius + rounds_after(battle) * unit.role.pace
-        if plan.needs[unsigned(number)] and is_within(unit, objective.x, objective.y, reach):
-            _head_for(battle, tables, unit, move, objective.x, objective.y, True)
+        at, reach = battle.objectives[unsigned(number)], move.allowance[0] + radius
+        if battle.plan.needs[unsigned(number)] and is_within(
+            unit, at.x, at.y, reach + rounds_after(battle) * unit.role.pace
+        ):
+            _head_for(battle, unit, move, at.x, at.y)
+            if battle.plan.occupied >> number & 1 and not unit.objectives >> number & 1 and scores_now(battle):
+                ux, uy, _ = direction(at.x - unit.x, at.y - unit.y)
+                for sign in (1.0, -1.0):
+                    across, along = rotated(-ux, -uy, sign * _SIDESTEP[0], _SIDESTEP[1])
+                    edge = radius + unit.radius - _INSIDE
+                    _head_for(battle, unit, move, at.x + across * edge, at.y + along * edge)
+            elif battle.terrain.impassable and not unit.ignores_terrain:
+                _head_aside(battle, unit, move, at.x, at.y, _DETOUR)
+
+
+@kernel
+def add_moves(battle: Battle, unit: Unit, move: Move) -> None:
+    """A later action that only goes further is not tried for cover, sidesteps or retreat."""
+    plan, screen = battle.plan, side_at(battle, unit.side).screen
+    is_main = move.beaten_within <= WORTH_MOVING
+    _head_for_objectives(battle, unit, move)
     if plan.favourite != NOBODY:
         enemy = plan.prospects[unsigned(plan.favourite)]
         ux, uy, distance = direction(enemy.x - unit.x, enemy.y - unit.y)
         run = distance - enemy.radii - (0.0 if enemy.charge_value > enemy.near_value else enemy.near - _INSIDE)
         if run > 0 or is_main:
-            _head_for(battle, tables, unit, move, unit.x + ux * run, unit.y + uy * run, run > 0)
-        for sign in (1.0, -1.0):  # to see round terrain
-            if move.shoots and is_main and enemy.screens:
-                aside_x, aside_y = rotated(ux, uy, sign * 0.94, 0.342)
-                _head_for(battle, tables, unit, move, unit.x + aside_x * distance, unit.y + aside_y * distance, False)
+            _head_for(battle, unit, move, unit.x + ux * run, unit.y + uy * run)
+        if is_main and move.shoots and enemy.screens:
+            _head_aside(battle, unit, move, enemy.x, enemy.y, _SIDESTEP)
+        if run > 0 and battle.terrain.impassable and not unit.ignores_terrain:
+            _head_aside(battle, unit, move, enemy.x, enemy.y, _DETOUR)
     if is_main and plan.nearest != NOBODY:
         enemy = plan.prospects[unsigned(plan.nearest)]
         ux, uy, _ = direction(unit.x - enemy.x, unit.y - enemy.y)
-        _head_for(
-            battle,
-            tables,
-            unit,
-            move,
-            unit.x + ux * move.allowance[0],
-            unit.y + uy * move.allowance[0],
-            unit.engaged != 0,
-        )
+        x, y = unit.x + ux * 2 * move.allowance[0], unit.y + uy * 2 * move.allowance[0]
+        _head_for(battle, unit, move, x, y)
+        if unit.engaged:
+            _head_aside(battle, unit, move, x, y, _DETOUR)
     if is_main:
-        _head_for_cover(battle, tables, unit, move)
+        _head_for_cover(battle, unit, move)
     if is_support(unit):
         x, y = place_beside_troops(battle, unit, friends_of(battle, unit))
-        _head_for(battle, tables, unit, move, x, y, False)
+        _head_for(battle, unit, move, x, y)
     elif screen.worth and screen.gun != unit.number and is_within(unit, screen.x, screen.y, move.allowance[0]):
-        _head_for(battle, tables, unit, move, screen.x, screen.y, False)
+        _head_for(battle, unit, move, screen.x, screen.y)
 
 
 @inline
@@ -173,9 +179,8 @@ def _add_charges(battle: Battle, tables: Tables, unit: Unit, move: Move, distanc
             chance = charge_chance(tables, unit, distances, path)
             if chance > 0:
                 run = chance * max(path.distance - (0.0 if settings.locks else settings.spacing), 0.0)
-                bonus = chance * (
-                    prospect.charge_value - _danger(battle, tables, unit, path.ux, path.uy, path.distance)
-                )
+                risk = danger_cost(battle, tables, unit) * is_dangerous(battle, unit, path.ux, path.uy, path.distance)
+                bonus = chance * (prospect.charge_value - risk)
                 add_candidate(
                     battle, unit, plain, unit.x + path.ux * run, unit.y + path.uy * run, bonus
                 ).target = enemy.number
@@ -206,7 +211,7 @@ def add_actions(battle: Battle, tables: Tables, unit: Unit) -> None:
         is_beaten = earlier.action != NO_ACTION and earlier.shoots >= shoots and earlier.charges[1] >= bounds[1]
         allowance = _mean_and_bounds(tables, unit, moves * may_move(battle, unit), at.MEAN_OPEN)
         move = Move(
-            action, allowance, shoots, bounds, earlier.allowance[1] + SHORTEST_MOVE if is_beaten else SHORTEST_MOVE
+            action, allowance, shoots, bounds, earlier.allowance[1] + WORTH_MOVING if is_beaten else WORTH_MOVING
         )
         if charges and not (moves or shoots):
             _add_charges(battle, tables, unit, move, charges)
@@ -215,7 +220,7 @@ def add_actions(battle: Battle, tables: Tables, unit: Unit) -> None:
         if not unit.engaged and (still.action == NO_ACTION or (shoots, bounds[1]) > (still.shoots, still.charges[1])):
             still = move
         if allowance[0]:
-            add_moves(battle, tables, unit, move)
+            add_moves(battle, unit, move)
             earlier = earlier if is_beaten else move
     add_candidate(battle, unit, still, unit.x, unit.y, best_foe(battle, tables, unit)[1] if unit.engaged else 0.0)
 

@@ -1,10 +1,13 @@
 """What units and attacks are worth to a player."""
 
 from sim.combat.range_bands import TICKS
+from sim.dice.tables import CERTAIN
 from sim.engine.state import Tables
 from sim.games.custom_table.ai.estimates import CHARGE_WOUNDS, ESTIMATE_WORDS, STRIKE_WOUNDS
 from sim.games.custom_table.ai.weights import Weights
 from sim.games.custom_table.enums import AtLimit
+from sim.games.custom_table.profile_layout import DANGER_CHANCE
+from sim.games.custom_table.rules.lookup import word
 from sim.games.custom_table.state import Battle, Unit, side_at
 from sim.jit import inline, kernel, unsigned
 
@@ -55,6 +58,19 @@ def is_support(unit: Unit) -> bool:
 @inline
 def scores_now(battle: Battle) -> bool:
     return battle.core.turn >= battle.settings.first_scoring_round
+
+
+@inline
+def distance_decay(weights: Weights, unit: Unit) -> float:
+    """An attack that is a distance d out of reach counts 1 / (1 + d times this)."""
+    return weights.distance_decay / max(unit.role.pace, 1.0)
+
+
+@inline
+def danger_cost(battle: Battle, tables: Tables, unit: Unit) -> float:
+    """Of crossing dangerous ground."""
+    wounds = unit.models_left * (word(tables, unit, DANGER_CHANCE) / CERTAIN)
+    return weights_of(battle, unit.side).danger * wounds * unit.role.worth_per_wound
 
 
 @inline

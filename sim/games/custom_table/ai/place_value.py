@@ -1,16 +1,27 @@
 """What each candidate is worth: its attacks, dangers, objective and friends. SIMD weighs eight at a time."""
 
 from sim.engine.bits import pop_lowest
-from sim.engine.state import NOBODY
-from sim.games.custom_table.ai.evaluation import rounds_after, scores_now, weights_of, worth_left
+from sim.engine.state import NOBODY, Tables
+from sim.games.custom_table.ai.evaluation import (
+    danger_cost,
+    distance_decay,
+    rounds_after,
+    scores_now,
+    weights_of,
+    worth_left,
+)
+from sim.games.custom_table.ai.move_estimate import move_ends
+from sim.games.custom_table.ai.weights import Weights
 from sim.games.custom_table.rules.auras import can_shield
+from sim.games.custom_table.rules.movement import SHORTEST_MOVE
 from sim.games.custom_table.rules.terrain import area_at
-from sim.games.custom_table.state import Battle, Unit, friends_of, side_at, unit_at
+from sim.games.custom_table.state import Battle, Prospect, Unit, friends_of, side_at, unit_at
 from sim.jit import inline, kernel, unsigned
-from sim.simd import LANES, Vector, load_vector, maximum, select, sqrt
-from sim.tabletop.geometry import block_of, to_local
+from sim.simd import ALL_LANES, LANES, Vector, load_vector, maximum, select, sqrt
+from sim.tabletop.geometry import INF, block_of, to_local
 from sim.tabletop.terrain import lines_blocked
 
+_TIE = 1e-5  # a unit does not move for less than this
 _MARGIN = 0.002  # more than single precision can be out by, so that a place judged to be in reach is
 
 
@@ -62,40 +73,48 @@ def _among_friends(battle: Battle, unit: Unit, x: Vector, y: Vector) -> tuple[Ve
 
 
 @inline
-def _against_enemies(battle: Battle, unit: Unit, first: int, in_cover: int, shielded: int) -> Vector:
+def _shots(
+    unit: Unit, enemy: Prospect, weights: Weights, gaps: Vector, hidden: int, moves: int
+) -> tuple[Vector, Vector]:
+    """What shooting at an enemy is worth now, and in the next round."""
+    zero = gaps * 0.0
+    now = select(gaps <= enemy.near, zero + enemy.near_value, enemy.far_value)
+    now = select(moves, now * enemy.moved_share, now)
+    now = select(hidden, now * enemy.unseen_share, now)
+    later = select(hidden, zero + enemy.next_shot * max(weights.next_unseen, enemy.unseen_share), enemy.next_shot)
+    beyond = maximum(gaps - enemy.near, 0.0) * distance_decay(weights, unit)
+    return select((gaps <= enemy.far) & (gaps >= enemy.least), now, 0.0), later / (1.0 + beyond)
+
+
+@inline
+def _shots_taken(enemy: Prospect, gaps: Vector, hidden: int, in_cover: int) -> Vector:
+    threat = select(gaps <= enemy.threat_near, gaps * 0.0 + enemy.near_threat, enemy.far_threat)
+    threat = select(in_cover, threat * enemy.threat_in_cover, threat)
+    return select(gaps <= enemy.threat_far, select(hidden, threat * enemy.threat_unseen, threat), 0.0)
+
+
+@inline
+def _against_enemies(
+    battle: Battle, unit: Unit, first: int, x: Vector, y: Vector, lanes: tuple[int, int, int]
+) -> Vector:
     """Its best attack now and its best in the next round, less what all the enemies threaten."""
-    plan, weights = battle.plan, weights_of(battle, unit.side)
-    x, y, moves = load_vector(plan.x, first), load_vector(plan.y, first), load_vector(plan.moves, first)
+    plan, weights, (moves, in_cover, shielded) = battle.plan, weights_of(battle, unit.side), lanes
     shot = charge = later = shots_taken = charges_taken = zero = x * 0.0
-    decay = weights.distance_decay / max(unit.role.pace, 1.0)
     for place in range(plan.enemies):
         enemy = plan.prospects[unsigned(place)]
         gaps = _distances(x, y, enemy.x, enemy.y) - enemy.radii
         hidden = lines_blocked(battle.terrain, enemy.screens, enemy.x, enemy.y, x, y)
-        if enemy.near_value:
-            value = select(gaps <= enemy.near, zero + enemy.near_value, enemy.far_value) * (
-                1.0 - moves * enemy.moved_loss
-            )
-            value = select(hidden, value * enemy.unseen_share, value)
-            shot = _greater(shot, select((gaps <= enemy.far) & (gaps >= enemy.least), value, 0.0))
-            value = select(
-                hidden, zero + enemy.next_shot * max(weights.next_unseen, enemy.unseen_share), enemy.next_shot
-            )
-            later = _greater(later, value / (1.0 + maximum(gaps - enemy.near, 0.0) * decay))
-        if enemy.next_charge:
-            value = (zero + weights.closing * enemy.next_charge) / (1.0 + gaps * decay)
-            later = _greater(
-                later, select(gaps <= unit.role.charge_reach, value + weights.next_charge * enemy.next_charge, value)
-            )
+        shot_now, shot_later = _shots(unit, enemy, weights, gaps, hidden, moves)
+        closing = (zero + weights.closing) / (1.0 + maximum(gaps, 0.0) * distance_decay(weights, unit))
+        charge_later = (
+            select(gaps <= unit.role.charge_reach, closing + weights.next_charge, closing) * enemy.next_charge
+        )
+        shot, later = _greater(shot, shot_now), _greater(later, _greater(shot_later, charge_later))
         if plan.may_charge:
             longest = load_vector(plan.longest_charge, first)
             chance = maximum(longest - gaps, 0.0) / (longest - load_vector(plan.shortest_charge, first) + _MARGIN)
             charge = _greater(charge, select(chance < 1.0, chance, 1.0) * enemy.charge_value)
-        threat = select(
-            gaps <= enemy.threat_far, select(gaps <= enemy.threat_near, zero + enemy.near_threat, enemy.far_threat), 0.0
-        )
-        threat = select(in_cover, threat * enemy.threat_in_cover, threat)
-        shots_taken = shots_taken + select(hidden, threat * enemy.threat_unseen, threat)
+        shots_taken = shots_taken + _shots_taken(enemy, gaps, hidden, in_cover)
         charges_taken = select(gaps <= enemy.charge_reach, charges_taken + enemy.charge_threat, charges_taken)
     threats = select(shielded, shots_taken * weights.shielded_threat, shots_taken) + charges_taken
     at_stake = worth_left(unit)
@@ -114,8 +133,8 @@ def _for_objectives(battle: Battle, unit: Unit, x: Vector, y: Vector) -> tuple[V
         beyond = maximum(
             _distances(x, y, objective.x, objective.y) - (settings.objective_radius + unit.radius - _MARGIN), 0.0
         )
-        value = select(beyond < can_go, weights.in_time + weights.approach * (1.0 - beyond * (1 / can_go)), 0.0) * int(
-            rounds > 0
+        value = select(
+            (beyond < can_go) * (rounds > 0), weights.in_time + weights.approach * (1.0 - beyond / can_go), 0.0
         )
         value = select(beyond <= 0.0, value + now, value) * battle.plan.needs[unsigned(number)]
         goals, best = select(value <= best, goals, float(number)), _greater(best, value)
@@ -123,22 +142,21 @@ def _for_objectives(battle: Battle, unit: Unit, x: Vector, y: Vector) -> tuple[V
 
 
 @kernel
-def weigh_candidates(battle: Battle, unit: Unit) -> int:
+def weigh_candidates(battle: Battle, tables: Tables, unit: Unit) -> int:
     """Give each order of the plan its value and its goal. Returns the place of the best, the first among equals."""
-    plan, best = battle.plan, 0
+    plan, best, most = battle.plan, 0, -INF
     for first in range(0, plan.length, LANES):
-        x, y = load_vector(plan.x, first), load_vector(plan.y, first)
+        x, y, is_dangerous = move_ends(battle, unit, first)
+        moves = (_distances(x, y, unit.x, unit.y) > SHORTEST_MOVE) | ALL_LANES * (unit.moved != 0)
         in_cover, (support, shielded) = _in_cover(battle, x, y), _among_friends(battle, unit, x, y)
         objectives, goals = _for_objectives(battle, unit, x, y)
-        values = (
-            load_vector(plan.bonus, first)
-            + support
-            + objectives
-            + _against_enemies(battle, unit, first, in_cover, shielded)
-        )
+        values = load_vector(plan.bonus, first) + support + objectives
+        values = values + _against_enemies(battle, unit, first, x, y, (moves, in_cover, shielded))
         values = select(in_cover, values + weights_of(battle, unit.side).cover * worth_left(unit), values)
+        values = select(is_dangerous, values - danger_cost(battle, tables, unit), values)
+        values = select(load_vector(plan.allowed, first) > 0.0, values - _TIE, values)
         for lane in range(min(LANES, plan.length - first)):
             order = plan.orders[unsigned(first + lane)]
             order.value, order.goal = values[lane], int(goals[lane])
-            best = first + lane if order.value > plan.orders[unsigned(best)].value else best
+            best, most = first + lane if order.value > most else best, max(most, order.value)
     return best

@@ -15,6 +15,7 @@ from sim.games.custom_table.ai.estimates import (
     UNSEEN_SHARE,
 )
 from sim.games.custom_table.ai.evaluation import (
+    distance_decay,
     estimate,
     is_waiting,
     melee_value,
@@ -25,6 +26,8 @@ from sim.games.custom_table.ai.evaluation import (
     wound_worth,
 )
 from sim.games.custom_table.rules.auras import is_shielded
+from sim.games.custom_table.rules.objectives import claim_on, control_of
+from sim.games.custom_table.rules.terrain import area_at
 from sim.games.custom_table.state import (
     Battle,
     Prospect,
@@ -37,7 +40,32 @@ from sim.games.custom_table.state import (
     unit_at,
 )
 from sim.jit import inline, kernel, unsigned
-from sim.tabletop.geometry import INF
+from sim.simd import LANES, load_vector
+from sim.tabletop.geometry import INF, length
+
+
+@kernel
+def note_obstacles(battle: Battle) -> None:
+    areas, obstacles = battle.terrain.blocks_sight, battle.obstacles
+    while areas:
+        number, areas = pop_lowest(areas)
+        area = area_at(battle, number)
+        obstacles.x[number], obstacles.y[number] = area.at.x, area.at.y
+        obstacles.radius[number] = area.radius if area.radius else length(area.at.half_width, area.at.half_depth)
+
+
+@inline
+def _screens(battle: Battle, unit: Unit, enemy: Unit, distance: float, reach: float) -> int:
+    """The areas that may hide an enemy from some place within reach: those in a wedge that opens from the enemy."""
+    obstacles, areas, found, first = battle.obstacles, battle.terrain.blocks_sight, 0, 0
+    ux, uy = (unit.x - enemy.x) / distance, (unit.y - enemy.y) / distance
+    sin = min(reach / distance, 1.0)
+    while areas >> first:
+        x, y = load_vector(obstacles.x, first) - enemy.x, load_vector(obstacles.y, first) - enemy.y
+        along, aside, radius = x * ux + y * uy, abs(x * uy - y * ux), load_vector(obstacles.radius, first)
+        is_inside = (aside * math.sqrt(1 - sin * sin) - along * sin < radius) & (along < distance + reach)
+        found, first = found | is_inside << first, first + LANES
+    return found & areas
 
 
 @inline
@@ -56,7 +84,7 @@ def _survey_attacks(battle: Battle, tables: Tables, unit: Unit, enemy: Unit, pro
     )
     prospect.far_value = min(share * estimate(battle, tables, unit, enemy, FAR_WOUNDS), enemy.wounds_left) * shot_worth
     prospect.unseen_share = estimate(battle, tables, unit, enemy, UNSEEN_SHARE)
-    prospect.moved_loss = 1 - estimate(battle, tables, unit, enemy, MOVED_SHARE)
+    prospect.moved_share = estimate(battle, tables, unit, enemy, MOVED_SHARE)
     prospect.charge_value = melee_value(battle, tables, weights, unit, enemy, worth, True)
     prospect.next_shot = weights.next_shot * prospect.near_value * has_next
     prospect.next_charge = max(prospect.charge_value, 0.0) * (has_next and unit.role.charge_reach > 0)
@@ -81,7 +109,7 @@ def _survey_threats(battle: Battle, tables: Tables, unit: Unit, enemy: Unit, pro
 
 
 @inline
-def _need(battle: Battle, unit: Unit, number: int) -> float:
+def _need(battle: Battle, tables: Tables, unit: Unit, number: int) -> float:
     """The share of an objective's worth that this unit could add by being there."""
     weights, objective, settings = weights_of(battle, unit.side), battle.objectives[unsigned(number)], battle.settings
     friends, enemies, claims, rivals, is_occupied = friends_of(battle, unit), enemies_of(battle, unit), 0.0, 0, False
@@ -89,17 +117,21 @@ def _need(battle: Battle, unit: Unit, number: int) -> float:
     while friends:
         other, friends = pop_lowest(friends)
         friend = unit_at(battle, other)
-        if has_next:
-            claims += friend.goal == number
-        elif not (friend.shaken or (is_waiting(battle, friend) and friend.role.pace > 0)):
-            claims += friend.objectives >> number & 1
+        is_there = (friend.objectives >> number & 1) * (friend.shaken == 0)
+        stays = weights.friend_to_act if is_waiting(battle, friend) else 1.0
+        claims += (friend.goal == number) if has_next else is_there * stays
     while enemies:
         other, enemies = pop_lowest(enemies)
         enemy = unit_at(battle, other)
-        pace = enemy.role.pace * (has_next or is_waiting(battle, enemy) != 0)
+        pace = enemy.role.pace * (has_next | (is_waiting(battle, enemy) != 0))
         rivals += is_within(enemy, objective.x, objective.y, settings.objective_radius + pace)
-        is_occupied |= enemy.objectives >> number & 1 != 0 and not enemy.shaken
+        is_occupied |= (enemy.objectives >> number & 1 != 0) & (enemy.shaken == 0)
     need = 1 / (1 + weights.crowding * claims / (1 + weights.reinforcing * rivals))
+    if settings.has_control and is_occupied:
+        own = control_of(battle, tables, unit)
+        ours = claim_on(battle, tables, number, unit.side) - own * (unit.objectives >> number & 1)
+        theirs = claim_on(battle, tables, number, 1 - unit.side)
+        return need * weights.outnumbered if ours + own < theirs else 1.0 if ours <= theirs else need
     if is_occupied:
         return need * weights.contested
     return need * weights.secure if settings.sticky and objective.holder == unit.side and not rivals else need
@@ -110,18 +142,20 @@ def survey(battle: Battle, tables: Tables, unit: Unit, reach: float) -> None:
     """Start the plan of a unit that may move as far as `reach`."""
     plan, weights = battle.plan, weights_of(battle, unit.side)
     objective, attention = objective_worth(battle, weights), 1 / math.sqrt(1 + size_of(friends_of(battle, unit)))
-    plan.length = plan.enemies = plan.may_charge = plan.near_units = 0
+    plan.length = plan.enemies = plan.may_charge = plan.near_units = plan.occupied = 0
     plan.favourite = plan.nearest = NOBODY
-    enemies, most, least, decay = enemies_of(battle, unit), 0.0, INF, weights.distance_decay / max(unit.role.pace, 1.0)
+    counts = objective > 0 and (unit.shaken != 0 or control_of(battle, tables, unit) > 0)
+    enemies, most, least, decay = enemies_of(battle, unit), 0.0, INF, distance_decay(weights, unit)
     while enemies:
         number, enemies = pop_lowest(enemies)
         enemy, prospect = unit_at(battle, number), plan.prospects[unsigned(plan.enemies)]
         prospect.number, prospect.x, prospect.y, prospect.radii = number, enemy.x, enemy.y, unit.radius + enemy.radius
-        prospect.screens = battle.terrain.blocks_sight
         acts = rounds_after(battle) > 0 or (is_waiting(battle, enemy) != 0 and not enemy.shaken)
         _survey_attacks(battle, tables, unit, enemy, prospect, wound_worth(battle, weights, enemy, objective))
         _survey_threats(battle, tables, unit, enemy, prospect, attention * (acts and not enemy.engaged))
         distance = gap(unit, enemy)
+        shoots = prospect.near_value > 0 or (prospect.near_threat > 0 and distance - reach < prospect.threat_far)
+        prospect.screens = _screens(battle, unit, enemy, distance + prospect.radii, reach) * shoots
         shot = prospect.near_value / (1 + decay * max(distance - prospect.near, 0.0))
         appeal = max(shot, prospect.charge_value / (1 + decay * max(distance - unit.role.charge_reach, 0.0)))
         if appeal > most:
@@ -129,10 +163,11 @@ def survey(battle: Battle, tables: Tables, unit: Unit, reach: float) -> None:
         if distance < least:
             plan.nearest, least = plan.enemies, distance
         plan.near_units |= int(distance <= reach + battle.settings.spacing) << number
-        plan.enemies += 1
+        plan.enemies, plan.occupied = plan.enemies + 1, plan.occupied | enemy.objectives
     friends = friends_of(battle, unit)
     while friends:
         number, friends = pop_lowest(friends)
         plan.near_units |= int(is_within(unit_at(battle, number), unit.x, unit.y, unit.radius + reach)) << number
+        plan.occupied |= unit_at(battle, number).objectives
     for number in range(battle.settings.objective_count):
-        plan.needs[unsigned(number)] = objective * _need(battle, unit, number) if objective else 0.0
+        plan.needs[unsigned(number)] = objective * _need(battle, tables, unit, number) if counts else 0.0

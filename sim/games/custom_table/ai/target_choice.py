@@ -5,8 +5,15 @@ from sim.dice.tables import CERTAIN
 from sim.engine.bits import pop_lowest
 from sim.engine.state import NOBODY, Tables
 from sim.games.custom_table import profile_layout as at
-from sim.games.custom_table.ai.estimates import FAR
-from sim.games.custom_table.ai.evaluation import estimate, melee_value, objective_worth, weights_of, wound_worth
+from sim.games.custom_table.ai.estimates import FAR, NEAR_WOUNDS
+from sim.games.custom_table.ai.evaluation import (
+    estimate,
+    melee_value,
+    objective_worth,
+    strength,
+    weights_of,
+    wound_worth,
+)
 from sim.games.custom_table.rules.attacks import NO_ATTACK
 from sim.games.custom_table.rules.charges import Path, charge_path
 from sim.games.custom_table.rules.lookup import length_at, word
@@ -16,23 +23,28 @@ from sim.jit import kernel
 from sim.tabletop.blocks import EPSILON
 from sim.tabletop.geometry import INF
 
+_UNDERESTIMATE = 1.15  # an estimate knows nothing of auras, or of which models have fallen
+
 
 @kernel
 def best_target(battle: Battle, tables: Tables, unit: Unit, weapon_set: int) -> int:
-    """By the exact mean of the wounds that the shot would remove. NOBODY if it has no shot."""
+    """By the exact mean of the wounds that the shot would remove. NOBODY if it has no shot.
+
+    Once it has one, it passes over enemies whose estimates are well below that.
+    """
     weights, enemies, best, most = weights_of(battle, unit.side), enemies_of(battle, unit), NOBODY, 0.0
     objective = objective_worth(battle, weights)
     while enemies:
         number, enemies = pop_lowest(enemies)
         enemy = unit_at(battle, number)
-        far = estimate(battle, tables, unit, enemy, FAR)  # which does not know of auras, or of wounded units
-        if most and not is_within(unit, enemy.x, enemy.y, enemy.radius + far + EPSILON):
+        worth = wound_worth(battle, weights, enemy, objective)
+        hope = min(estimate(battle, tables, unit, enemy, NEAR_WOUNDS) * strength(unit), enemy.wounds_left) * worth
+        is_near = is_within(unit, enemy.x, enemy.y, enemy.radius + estimate(battle, tables, unit, enemy, FAR) + EPSILON)
+        if most and not (is_near and hope * _UNDERESTIMATE > most):
             continue
         table = aim(battle, tables, unit, enemy, weapon_set)[0]
         if table != NO_ATTACK:
-            value = capped_mean(tables.words, table, float(enemy.wounds_left)) * wound_worth(
-                battle, weights, enemy, objective
-            )
+            value = capped_mean(tables.words, table, float(enemy.wounds_left)) * worth
             best, most = (number, value) if value > most else (best, most)
     return best
 

@@ -56,8 +56,10 @@ class Weights(weights.Weights):
     in_time: float = up_to(2, "The share for being near enough to get there by the last round")
     approach: float = up_to(4, "The share for being near, which falls to 0 at the most that the unit can still move")
     crowding: float = up_to(30, "How much each friend that is making for it lowers its worth")
+    friend_to_act: float = up_to(1, "In the last round, what a friend there counts for that is still to act")
     reinforcing: float = up_to(8, "How much each enemy that can reach it undoes that")
     contested: float = up_to(2, "Its share of that worth if an enemy is in reach of it")
+    outnumbered: float = up_to(1, "Its share if the greater `control` holds it, and that would still be the enemy's")
     secure: float = up_to(1, "Its share if it is sticky and ours, and no enemy is near")
     # Friends
     aura_given: float = up_to(1, "What a friend within its aura is worth to the bearer, as a share of that friend")

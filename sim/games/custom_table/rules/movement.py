@@ -1,5 +1,7 @@
 """Moving. A unit goes in a straight line, through friends but not through enemies, and ends clear of all."""
 
+import math
+
 from sim.dice.streams import happens
 from sim.engine.bits import pop_lowest
 from sim.engine.recording import count, note
@@ -11,7 +13,7 @@ from sim.games.custom_table.rules.casualties import disengage, inflict
 from sim.games.custom_table.rules.lookup import in_ticks, word
 from sim.games.custom_table.rules.morale import check_after_attack
 from sim.games.custom_table.rules.rolls import roll_key
-from sim.games.custom_table.rules.terrain import area_at, area_interval, circle_interval, distance_to_enter
+from sim.games.custom_table.rules.terrain import area_at, area_interval, distance_to_enter
 from sim.games.custom_table.state import Battle, Unit, enemies_of, friends_of, is_within, unit_at
 from sim.jit import inline, kernel, unsigned
 from sim.tabletop.blocks import EPSILON, Block
@@ -61,18 +63,19 @@ def may_arrive_at(battle: Battle, unit: Unit, x: float, y: float) -> bool:
 @kernel
 def clear_run(battle: Battle, unit: Unit, ux: float, uy: float, run: float, others: int, spacing: float) -> float:
     """The most of `run` that a unit can go and have room at the end. Its centre may not cross an enemy's disc."""
-    run = min(run, sweep_to_edge(battle.terrain, Block(unit.x, unit.y, 0.0, 1.0, unit.radius, unit.radius), ux, uy))
-    before = -1.0
+    terrain, before = battle.terrain, -1.0
+    if max(abs(unit.x + ux * run) - terrain.half_width, abs(unit.y + uy * run) - terrain.half_depth) > -unit.radius:
+        run = min(run, sweep_to_edge(terrain, Block(unit.x, unit.y, 0.0, 1.0, unit.radius, unit.radius), ux, uy))
     while run != before:  # stopping short of one obstacle may leave it on another
-        before, units, areas = run, others, battle.terrain.impassable
+        before, units, areas = run, others, terrain.impassable
         while units:
             number, units = pop_lowest(units)
             other = unit_at(battle, number)
             x, y, is_enemy = other.x - unit.x, other.y - unit.y, other.side != unit.side
-            enter, leave = circle_interval(x, y, unit.radius + other.radius + spacing * is_enemy, ux, uy)
-            if enter < run - EPSILON and leave > EPSILON:
-                bars = is_enemy and abs(x * uy - y * ux) < other.radius and x * ux + y * uy > 0
-                run = max(enter, 0.0) if bars or run < leave - EPSILON else run
+            along, aside, clearance = x * ux + y * uy, x * uy - y * ux, unit.radius + other.radius + spacing * is_enemy
+            ends_on = (run - along) ** 2 + aside**2 < (clearance - EPSILON) ** 2
+            if ends_on | (is_enemy & (abs(aside) < other.radius) & (along > 0) & (along < run)):
+                run = max(along - math.sqrt(clearance**2 - aside**2), 0.0)
         while areas:
             number, areas = pop_lowest(areas)
             enter, leave = area_interval(area_at(battle, number), unit.radius, unit.x, unit.y, ux, uy)

@@ -25,6 +25,7 @@ from sim.games.custom_table.enums import FLAG_NAMES, Flag
 from sim.games.custom_table.scenario.schema import DIAMETER, Rules, Spec
 
 _NOT_IN_TABLES = {"turns", "start_turn", "at_limit", "activation", "first", "next_round", "initiative_die"}
+_RANGE_STEP = 50  # the longest range is rounded up to this, so that tables of like sizes share their attacks
 _DESCRIPTIVE = ("points", "limit", "notes")
 
 
@@ -129,7 +130,8 @@ class Profile:
 def rulebook_of(spec: Spec) -> Rulebook:
     weapons = (weapon for unit in spec.units.values() for weapon in unit.weapons.values())
     names = frozenset[str]().union(*(weapon.attacks.names | weapon.damage.names for weapon in weapons))
-    return _rulebook(spec.rules, ticks(math.ceil(math.hypot(spec.table.width, spec.table.depth))), names)
+    diagonal = math.hypot(spec.table.width, spec.table.depth)
+    return _rulebook(spec.rules, ticks(_RANGE_STEP * math.ceil(diagonal / _RANGE_STEP)), names)
 
 
 def _rulebook_key(rules: Rules, *others: object) -> object:

@@ -87,7 +87,7 @@ PAGE_OUT = _text("--out DIR", "Write its tables, figures and page.")
 ATTACK = (
     _argument("attacker"),
     _argument("target"),
-    _text("--range R", "The range of the attack."),
+    _text("--range R", "The range of the attack, or melee for 0."),
     _repeatable("--with CONDITION", "A condition that holds.", name="conditions"),
 )
 TRIAL = _text("--trial K", "Which battle of the run, from 0.", "0")

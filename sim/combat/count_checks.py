@@ -75,7 +75,7 @@ def unknown_count(procedure: Procedure, name: str) -> str | None:
 def _key_errors(step: Step, procedure: Procedure) -> Iterator[tuple[str, str]]:
     given = [key for key in step.model_fields_set if getattr(step, key) != _default(key)]
     if not step.die.faces:
-        for key in sorted(set(given) - {"name", "die", "when", "score"}):
+        for key in sorted(set(given) - {"name", "die", "when", "score", "reported"}):
             yield key, "needs a die; a step with none only works out its scores"
     elif not step.has_threshold:
         for key in sorted(set(given).intersection(_NEED_A_THRESHOLD)):

@@ -48,6 +48,8 @@ def counted_die(part: Part, earlier: tuple[tuple[str, int], ...]) -> CountedDie:
         return not_rolled(step)
     if step.has_threshold:
         faces, needs = list(judged_faces(step, value)), float(value(step.threshold_key))
+        criticals = [face.face for face in faces if face.verdict is Verdict.CRITICAL]  # they pass whatever is needed
+        needs = (max if step.at_least is None else min)([needs, *criticals])
     else:
         faces, needs = [JudgedFace(face, chance, Verdict.PASSED, False) for face, chance in step.die.faces], None
     again = [face.again or bool(step.reroll and value("reroll", face.face)) for face in faces]

@@ -124,7 +124,7 @@ def _user_value_problems(spec: Spec, read: frozenset[str]) -> Iterator[Problem]:
     for own in own_values(spec, read, _RESERVED_SOMEWHERE):
         if own.keyword is None and (error := _value_error(own.key, own.kind, read)):
             yield Problem((*own.owner, own.key), error)
-        elif is_unread(own, read):
+        elif is_unread(own, read) and own.key not in spec.rules.left_out:
             harmless.append(own)
     if harmless:
         yield from unread_warning(harmless, read)

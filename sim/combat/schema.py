@@ -136,6 +136,7 @@ class Step(RollTest):
     score: dict[str, Score] = Field(
         default_factory=dict, exclude_if=_unset, max_length=MAX_SCORES, description="A count, summed over the dice"
     )
+    reported: bool = Field(default=True, exclude_if=bool, description="If false, odds do not explain the step")
 
     @model_validator(mode="before")
     @classmethod
@@ -215,6 +216,7 @@ class Rules(engine.Rules):
         default=None, exclude_if=_unset, description="The attacks of each model with a weapon; by default the weapon's"
     )
     damage: list[DamageLine] = Field(default_factory=list, exclude_if=_unset, max_length=MAX_DAMAGE_LINES)
+    left_out: list[str] = Field(default_factory=list, exclude_if=_unset, description="Stats that need no warning")
     weapon_use: WeaponUse | None = Field(default=None, exclude_if=_unset)
     unit_warnings: list[UnitWarning] = Field(default_factory=list, exclude_if=_unset)
 

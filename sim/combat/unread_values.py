@@ -17,6 +17,7 @@ Kind = Literal["unit", "weapon"]
 BUILT_IN = {"unit": frozenset(Unit.model_fields), "weapon": frozenset(Weapon.model_fields)}
 _DESCRIPTIVE = ("category", "class", "comment", "comments", "description", "role", "source", "type", "unit_type")
 _CLOSE = 0.8  # the likeness that counts as a typo: "wound" for "wounds", but not "morale" for "move"
+_CLOSE_ANTI = 0.88  # higher, since all begin alike
 _MAX_NAMES, _MAX_UNITS = 40, 3
 
 
@@ -106,7 +107,9 @@ def unread_warning(unread: list[OwnValue], read: frozenset[str]) -> Iterator[Pro
         if own.value is not False and (own.value or own.owner[0] == "units"):
             is_aura = own.key == AURA and AURA in keys_read(own.kind, read)  # each is then a rule of its own
             holders.setdefault((own.kind, own.value if is_aura else own.key), []).append(own)
-    parts = sorted((_described(values, read) for values in holders.values()), key=lambda part: not part[0])
+    of_units = keys_read("unit", read) | {own.key for own in unread if own.kind == "unit"}
+    antis = sorted({f"anti_{key}" for key in of_units} - {key for _, key in holders})
+    parts = sorted((_described(values, read, antis) for values in holders.values()), key=lambda part: not part[0])
     rest = len(parts) - _MAX_NAMES
     texts = [text for _, text in parts[:_MAX_NAMES]] + [f"and {rest:,} more"] * (rest > 0)
     if texts:
@@ -114,7 +117,7 @@ def unread_warning(unread: list[OwnValue], read: frozenset[str]) -> Iterator[Pro
         yield Problem(("units",), f"no rule reads {lead} no effect: {'; '.join(texts)}", warning=True)
 
 
-def _described(values: list[OwnValue], read: frozenset[str]) -> tuple[bool, str]:
+def _described(values: list[OwnValue], read: frozenset[str], antis: list[str]) -> tuple[bool, str]:
     """Whether it looks like a mistake; and its name, who has it, and what may have been meant."""
     _, kind, key, value, keyword = values[0]
     other: Kind = "unit" if kind == "weapon" else "weapon"
@@ -126,7 +129,7 @@ def _described(values: list[OwnValue], read: frozenset[str]) -> tuple[bool, str]
         advice = f", but the rules read it on a {other}"
     elif key in _DESCRIPTIVE and isinstance(value, str):
         advice = f", but {shown(value)} counts only as a keyword"
-    elif meant := likely_meant(key, kind, read):
+    elif meant := near_miss(key, antis, _CLOSE_ANTI) if key.startswith("anti_") else likely_meant(key, kind, read):
         advice = f", perhaps for {shown(as_keyword(meant) if keyword else meant)}"
     name = keyword.partition("(")[0].strip() if keyword else key
     return bool(advice), f"{shown(name)} (on {holders}{advice})"

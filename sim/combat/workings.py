@@ -14,10 +14,14 @@ from sim.words import counted, listed
 def workings(name: str, matchup: Matchup, situation: Situation) -> Iterator[str]:
     """A line for each weapon that the unit uses. If dice interact, one follows for each step and kind of damage."""
     used, procedure = weapons_used(matchup, situation), matchup.procedure
+    has_melee = procedure.dice_interact and situation.range and any(not weapon.far for weapon in matchup.weapons)
+    advice = "; melee is at range 0" if has_melee else ""
     if not used:
-        yield f"{name}: no weapon is in range"
+        yield f"{name}: no weapon is in range{advice}"
     elif not any(shot.attacks[-1][0] for _, shot, _ in used) and procedure.dice_interact:
-        yield f"{name}: no weapon in range has any attacks"
+        yield f"{name}: no weapon in range has any attacks{advice}"
+    elif procedure.dice_interact and not situation.moved and any("moved" in use.weapon.situational for use in used):
+        yield f"{name} has not moved, which matters to these rolls; the condition moved says that it has"
     for weapon, shot, models in used:
         if not shot.pool:
             yield f"{name}, {weapon.name}: {_of_lone_dice(procedure, shot, models, names_in(weapon, situation))}"
@@ -40,7 +44,7 @@ def _of_lone_dice(procedure: Procedure, shot: Shot, models: int, names: Names) -
 
 def _of_a_pool(procedure: Procedure, means: PoolMeans, pools: float) -> Iterator[str]:
     for step, of_step in zip(procedure.steps, means.steps, strict=False):  # the per_damage steps are left over
-        if words := _step_in_words(step, of_step, pools):
+        if step.reported and (words := _step_in_words(step, of_step, pools)):
             yield f"{step.name}: {words}"
     for index, times, line in means.lines:
         name = procedure.damage[index].name if procedure.damage else None
@@ -61,9 +65,7 @@ def _step_in_words(step: Step, means: StepMeans, pools: float) -> str:
     roll, results = f"{dice} of {step.die}", []
     if means.needs:
         low, high = min(means.needs), max(means.needs)
-        roll += (
-            f", needing {low:g} {_bound(step)}" if low == high else f", needing from {low:g} to {high:g} {_bound(step)}"
-        )
+        roll += f", needing {low:g} {_bound(step)}" if low == high else ", needing a number that the earlier dice set"
         critical = f" ({mean['critical']} of them critical)" if means.counts["critical"] else ""
         results.append(f"{mean['passed']} {'save' if step.save else 'pass'}{critical} and {mean['failed']} fail")
     return "; ".join([roll + ", with re-rolls" * means.rerolls, *results, *[f"they score {scores}"] * bool(scores)])

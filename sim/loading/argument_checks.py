@@ -87,7 +87,7 @@ _READERS: dict[str, Reader] = {
     "jobs": _number(option_values.whole, 1, option_values.MAX_JOBS),
     **dict.fromkeys(("precision", "target"), _number(option_values.share)),
     **dict.fromkeys(("budget", "round"), _number(option_values.positive)),
-    "range": _number(option_values.length),
+    "range": _number(option_values.attack_range),
     "shard": option_values.shard,
 }
 

@@ -73,7 +73,7 @@ def locate(scenario: str | os.PathLike[str]) -> Source:
         raise InputError(f"{label}: this is a rule set, with no units; `sim new {label} FILE.toml` starts a scenario")
     known = [f"{game}/{name}" for game in games.names() for name in built_in(games.find(game))]
     nearby = [str(file.parent / other.name) for other in file.parent.glob("*.toml")] if len(label) < 200 else []
-    meant = near_miss(label, [*games.names(), *known, *rule_sets.files(), *nearby])
+    meant = rule_sets.short_for(label) or near_miss(label, [*games.names(), *known, *rule_sets.files(), *nearby])
     advice = f"did you mean {shown(meant)}?" if meant else "`sim list` shows what is built in"
     raise InputError(f"{label}: there is no such file or built-in scenario; {advice}")
 

@@ -33,6 +33,7 @@ class KeywordsTable(Model):
     )
     choices: dict[str, list[str]] = Field(default_factory=dict, description="The words that a key may hold")
     numbers: list[str] = Field(default_factory=list, description="The keys that have no default, and take a number")
+    never_blank: list[str] = Field(default_factory=list, description="The keys whose blank cells get a warning")
     no_bonus: list[str] = Field(default_factory=list, description='The keys that refuse a value such as "+1"')
     adds_to: dict[str, str] = Field(default_factory=dict, description="The key of a unit to which this one is added")
 

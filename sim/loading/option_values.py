@@ -74,6 +74,10 @@ def length(value: object, option: str) -> float:
     return float(number)
 
 
+def attack_range(value: object, option: str) -> float:
+    return 0.0 if isinstance(value, str) and value.casefold() == "melee" else length(value, option)
+
+
 def positive(value: object, option: str) -> float:
     number = _decimal(value)
     if number is None or number <= 0:

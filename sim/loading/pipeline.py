@@ -27,6 +27,7 @@ from sim.loading.rosters.files import ROSTER_KEYS, RosterFile, either_reading, f
 from sim.loading.rosters.reading import read_roster
 from sim.loading.rosters.roster import Roster, error_with_causes
 from sim.loading.rosters.variants import variant_warnings
+from sim.loading.rosters.weapon_profiles import profile_warnings
 from sim.loading.set_syntax import Override
 from sim.loading.settings import completions
 from sim.loading.tags import hidden_keywords
@@ -96,6 +97,7 @@ def _with_roster(
         expanded = expand(loaded.data)[0]
         roster.warnings[:0] = [
             *default_warnings(roster, expanded, spec),
+            *profile_warnings(roster, spec),
             *variant_warnings(roster, spec, table(loaded.data, "units"), table(expanded, "units")),
         ]
         warnings += roster.labelled(roster.warnings)

@@ -9,7 +9,7 @@ from sim import games
 from sim.engine.game import Data, Game
 from sim.engine.scenario import DRAW, FORMAT, MAX_UNITS, Memo, Spec
 from sim.engine.weights import Weights
-from sim.errors import KeyPath, Problem, brief, hint, shown
+from sim.errors import KeyPath, Problem, brief, dotted, hint, shown
 from sim.loading.error_messages import translated
 from sim.loading.expansion import unknown_unit
 from sim.loading.key_paths import is_within, table
@@ -58,6 +58,9 @@ def _outline_problems(data: Data) -> Iterator[Problem]:
     units, sides, armies = table(data, "units"), table(data, "sides"), table(data, "armies")
     has_units = isinstance(data.get("units", units), dict)  # or else that is the error, and not each name
     lists: list[tuple[KeyPath, Data]] = [(("armies", name), table(armies, name)) for name in armies]
+    if "sides" not in data and units:
+        red, blue = (f"{dotted(('sides', side, 'army', next(iter(units))))} = 1" for side in ("red", "blue"))
+        yield Problem(("sides",), f"is missing; add two armies of any units, such as the lines {red} and {blue}")
     if isinstance(data.get("sides"), dict) and len(sides) != 2:
         found = listed(list(map(shown, sides))) or "none"
         yield Problem(("sides",), f"there must be two sides, but found {found}")

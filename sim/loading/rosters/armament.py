@@ -165,6 +165,7 @@ class Armament:
         """Each weapon as a scenario would write it."""
         tables, numbered = dict[str, Data](), dict[str, Data]()
         for weapon in self._weapons.values():
+            roster.weapon_names[self._name, weapon.name] = weapon.listed_at or weapon.at
             with self._book.reading(weapon.at):
                 for name, values in self._copies(weapon, models):
                     tables[name] = values
@@ -176,7 +177,6 @@ class Armament:
         if len(numbered) == len(tables) and carriers.leave_models_unarmed(numbered, models or 0):
             first = next(iter(self._weapons.values()))
             self._book.doubt(first.at, f"some of the unit's models have no weapon, since {carriers.WHOLE_UNIT}")
-        self._doubt_profiles()
         return tables
 
     def _copies(self, weapon: Weapon, models: int | None) -> Iterator[tuple[str, Data]]:
@@ -193,16 +193,6 @@ class Armament:
             values = carriers.as_copy(values, place) | ({} if count is None else {COUNT: count})
             yield name, Replacement(values) if name in self._inherited and (weapon.is_whole or is_copied) else values
 
-    def _doubt_profiles(self) -> None:
-        """`Plasma Gun - standard` and `Plasma Gun - overcharged` are a choice."""
-        first = dict[str, Weapon]()
-        for weapon in self._weapons.values():
-            stem, *profile = re.split(r" - | \(|: ", weapon.name)
-            is_grouped = "group" in weapon.cells or self._book.headings.glossary.default("weapon", "group")
-            if profile and not is_grouped and first.setdefault(stem, weapon) is not weapon:
-                doubt = "this looks like a second profile of one weapon, but both are used"
-                self._book.doubt(weapon.at, f"{doubt}; to use only the better one, give both the same Group")
-
 
 def _without_tags(tab: Tab, columns: list[int]) -> list[int]:
     """A column of keywords is shared out one keyword at a time."""
@@ -211,7 +201,7 @@ def _without_tags(tab: Tab, columns: list[int]) -> list[int]:
 
 def _record_cells(roster: Roster, path: KeyPath, weapon: Weapon) -> None:
     if weapon.is_whole:
-        roster.cells[path] = weapon.at
+        roster.cells[path] = weapon.listed_at or weapon.at
     roster.cells |= {(*path, key): at for key, at in weapon.cells.items()}
     roster.empty_cells |= {(*path, key): at for key, at in weapon.unset().items()}
 

@@ -18,7 +18,7 @@ from sim.loading.rosters.headings import NAME, Headings
 from sim.loading.rosters.name_matching import Vocabulary
 from sim.loading.rosters.roster import MAX_MESSAGES
 from sim.loading.rosters.rows import Rows
-from sim.loading.rosters.sheets import NAME_COLUMNS, Position, Sheet
+from sim.loading.rosters.sheets import NAME_COLUMNS, Position, Sheet, Unreadable
 from sim.loading.rosters.tabs import Role, find_tabs
 from sim.loading.rosters.workbooks import read_workbook
 
@@ -34,6 +34,7 @@ class Tab:
     ) -> None:
         """`known` are the plain names of the units that the scenario uses."""
         self.sheet, self.role, self.at, self._errors = sheet, role, sheet.at, errors
+        self._headings, self.passed_over = headings, list[Position]()  # unreadable cells that nothing would read
         self.columns = Columns(sheet, role, headings, self.text, self.add_error)
         self.rows = Rows(sheet, self.columns, known, headings is not None, self._text_below_header, self.add_error)
         self.texts = self.rows.texts
@@ -58,7 +59,12 @@ class Tab:
         return "\n".join(map(cell_text, cell.splitlines())) if isinstance(cell, str) else self.texts[row][column]
 
     def _text_below_header(self, row: int, column: int) -> str:
-        return self.text(row, column, is_needed=self.columns.paths.get(column) != ("notes",))
+        path = self.columns.paths.get(column, ())
+        is_unreadable = isinstance(self.sheet.rows[row][column], Unreadable)
+        if is_unreadable and self.role != "upgrades" and self._headings and self._headings.is_idle(path):
+            self.passed_over.append(self.at(row, column))
+            return ""
+        return self.text(row, column, is_needed=path != ("notes",))
 
 
 class Book:
@@ -79,6 +85,8 @@ class Book:
         has_commas = self.tabs[0].sheet.separator == ","
         self.parser = CellParser(self._typed_numbers(), has_commas, game.lengths, self.vocabulary.words)
         for tab in self.tabs:
+            for at in tab.passed_over:
+                self.doubt(at, "it has no value that can be read, and is skipped, since no rule reads its column")
             for column, measure in tab.columns.measures.items():
                 with self.reading(tab.at(tab.sheet.header, column)):
                     self.parser.measured_in(measure, tab.text(tab.sheet.header, column))
@@ -101,6 +109,9 @@ class Book:
     def hint(self, word: str, known: Iterable[str]) -> str:
         """The end of an error about an unknown word. A near miss is slow to find, and only the first errors show."""
         return f"; {hint(word, known)}" if len(self.errors) < MAX_MESSAGES else ""
+
+    def minds_blanks(self, key: str) -> bool:
+        return key == RANGE or key in self.headings.glossary.table.never_blank
 
     def kind(self, path: KeyPath) -> Any:
         """The type of a unit's key, or None if the game does not say."""
@@ -129,6 +140,7 @@ class Book:
             return self._span(tab.at(row, column), path, span)
         if kind is None and value == text and column in tab.number_columns:
             remedy = "put it in quotes if it is meant"
+            remedy = "write the number" if path[-1] in self.headings.glossary.table.numbers else remedy
             raise CellError(f"found {brief(text)}, but the rest of the column has numbers; {remedy}")
         return value
 

@@ -51,13 +51,15 @@ def order_of_loss(weapons: Mapping[str, Data], models: int) -> dict[str, int]:
     Otherwise 9 rifles and 1 machine-gun would be 5 rifles and 1 machine-gun when 5 models are left.
     """
     order, later = dict[str, int](), {True: 0, False: 0}
-    partial = [
-        name for name, weapon in weapons.items() if weapon.get(COUNT) in range(1, models) and "group" not in weapon
-    ]
+    partial = [name for name, weapon in weapons.items() if weapon.get(COUNT) in range(1, models)]
+    of_groups = dict[tuple[object, int], str]()  # the profiles of one weapon have the same carriers
     partial.sort(key=lambda name: -weapons[name][COUNT])
     for name in reversed(partial):
         count, is_melee = weapons[name][COUNT], weapons[name].get("range") == 0
-        if name == original(name):
+        first = of_groups.setdefault((weapons[name]["group"], count), name) if "group" in weapons[name] else name
+        if first != name:
+            order[name] = order.get(first, 0)
+        elif name == original(name):
             order[name] = min(later[is_melee], models - count)
             later[is_melee] += count
     return {name: others for name, others in order.items() if others}

@@ -33,6 +33,7 @@ _USUAL = {
     "weapon.range": "Rng",
 }
 _REPEATABLE = (NAME, WEAPON, WEAPONS, (TAGS,), (*WEAPON, TAGS))
+_OF_THE_SHEET = (*NAME_COLUMNS, "unit", "weapon", "qty", "quantity", "type", TAGS)
 _KEY = re.compile(r'\s*(?:"[^"\\]*"|(?:[0-9]\.(?=[0-9])|[^.])+)\s*')
 
 
@@ -114,6 +115,11 @@ class Headings:
     def owners_of(self, keyword: Keyword) -> tuple[bool, bool]:
         """The rules may know a keyword together with its value, as they do `Crit (Mortal)`."""
         return whole if any(whole := self.owners(key_of(keyword.text))) else self.owners(keyword.key)
+
+    def is_idle(self, path: KeyPath) -> bool:
+        """Whether nothing reads a column, in a game whose units take keys freely."""
+        is_own = self.has_weapons and len(path) == 1 and path[0] not in _OF_THE_SHEET
+        return is_own and not (self._is_read(path[0]) or any(self.owners(path[0])))
 
     def _is_read(self, key: str) -> bool:
         return key in self.unit_keys or key in self.weapon_keys or bool(type_at(self._model, ("units", "", key)))

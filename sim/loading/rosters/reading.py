@@ -9,7 +9,7 @@ from sim.errors import InputError, KeyPath, dotted, shown
 from sim.loading.key_paths import is_collection, is_model, merged, table
 from sim.loading.rosters import precedence, unread
 from sim.loading.rosters.armament import Armament
-from sim.loading.rosters.book import RANGE, Book, Tab
+from sim.loading.rosters.book import Book, Tab
 from sim.loading.rosters.cell_values import CellError
 from sim.loading.rosters.csv_reader import encoding_warning
 from sim.loading.rosters.empty_cells import read_dashes_as_melee
@@ -145,13 +145,14 @@ class _RosterReader:
             _put(unit, path, value)  # None keeps a base's value from being inherited
 
     def _empty_columns(self, name: str) -> list[int]:
-        """The row's cells whose lack of a value can matter: dashes, ranges, and all that override `[units]`."""
+        """The row's cells whose lack of a value can matter: dashes, core stats, and all that override `[units]`."""
         tab, row, *_ = self.rows[name]
         overrides = self.book.file.is_preferred and name in table(self.roster.scenario, "units")
         return [
             at
             for at, path in tab.columns.paths.items()
-            if at not in tab.texts[row] and (overrides or path[-1] == RANGE or not is_blank(tab.sheet.cell(row, at)))
+            if at not in tab.texts[row]
+            and (overrides or self.book.minds_blanks(path[-1]) or not is_blank(tab.sheet.cell(row, at)))
         ]
 
     def _spelt(self, route: Sequence[str]) -> KeyPath:

@@ -27,6 +27,7 @@ class Roster:
     cells: dict[KeyPath, Position] = field(default_factory=dict)  # by the path of a value in the scenario
     empty_cells: dict[KeyPath, Position] = field(default_factory=dict)  # likewise, blanks and dashes that matter
     weapon_cells: dict[str, tuple[Position, str | None]] = field(default_factory=dict)  # by unit; None for a dash
+    weapon_names: dict[tuple[str, str], Position] = field(default_factory=dict)  # by unit and weapon
     advice: dict[KeyPath, str] = field(default_factory=dict)  # for a key of a unit that no row gives
     warnings: list[str] = field(default_factory=list)
     sheet_warnings: list[str] = field(default_factory=list)  # those about whole tabs and files

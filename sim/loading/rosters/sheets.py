@@ -127,4 +127,5 @@ def no_header_message(grids: Iterable[Grid]) -> str:
     ]
     number, texts = max(rows, key=lambda row: len(row[1]), default=(0, []))
     seen = f"; the headings in row {number} are {first_few(list(map(brief, texts)), 20)}" if texts else ""
+    seen += '; to read one of them as the name, use roster.columns, as in { Squad = "name" }' * (len(texts) > 1)
     return f'no row is a header, which needs a column called "name" and at least one other{seen}'

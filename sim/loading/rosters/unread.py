@@ -11,6 +11,7 @@ from sim.loading.rosters.columns import Columns
 from sim.loading.rosters.name_matching import plain_name
 from sim.loading.rosters.sheets import first_few
 
+_UPGRADES = ("upgrades",)
 _MORE_THAN_A_NAME = re.compile(r"[(\[].*\d|[,;] |^\d+ ?x ")
 
 
@@ -23,6 +24,9 @@ def warnings(book: Book, prose: Mapping[tuple[Tab, int], tuple[int, Any]], has_u
     """`prose` has the first such row of each column, and the type that its cell names."""
     for tab in book.tabs_of("units"):
         yield from _skipped_keys(book, tab)
+        if (column := tab.columns.at(_UPGRADES)) >= 0 and book.file.is_extended and book.headings.is_idle(_UPGRADES):
+            remedy = "give each a row on a tab with the columns Unit, Option, Gives and Cost"
+            yield f"cell {tab.at(tab.sheet.header, column)}: a column of upgrades is not read; {remedy}"
     if not book.file.is_extended:
         yield from _other_headings(book, book.tabs[0])
     for (tab, column), (row, kind) in prose.items():

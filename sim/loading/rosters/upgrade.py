@@ -18,7 +18,7 @@ from sim.loading.rosters.name_matching import matching
 from sim.loading.rosters.profiles import Profiles
 from sim.loading.rosters.rolls import Rolls
 from sim.loading.rosters.sheets import Position, first_few
-from sim.loading.rosters.upgrade_text import ALL, Modifier, Option, effects_of, modifier_of
+from sim.loading.rosters.upgrade_text import ALL, Modifier, Option, effects_of, modifier_of, weapon_among
 from sim.loading.rosters.weapon_text import Mention, keywords_of
 from sim.loading.rosters.weapons_tab import WeaponsTab
 
@@ -61,8 +61,14 @@ class Upgrade:
         if (effects := effects_of(self._book, mention, self._option.replaces)) is None:
             return self._give_weapon(mention, at)
         for text in effects:
-            self._give_effect(text, at)
+            if inner := weapon_among(self._book, text) or self._listed_weapon(text):
+                self._give_weapon(inner, at)
+            else:
+                self._give_effect(text, at)
         return mention.text if effects == [mention.text] else mention.name
+
+    def _listed_weapon(self, text: str) -> Mention | None:
+        return Mention(text, text, []) if self._listed.find(text, self._base) else None
 
     def as_variant(self) -> Data:
         """A change such as `+1 Defense` stays a change, so that it follows the base's value."""

@@ -7,7 +7,7 @@ from sim.combat import keywords
 from sim.errors import brief
 from sim.loading.rosters.book import RANGE, Book
 from sim.loading.rosters.cell_values import CellError, is_number
-from sim.loading.rosters.weapon_text import Mention, items_of, stat_key, stats_in
+from sim.loading.rosters.weapon_text import Mention, items_of, mentions, stat_key, stats_in
 
 ALL = -1
 _NUMBERS = dict(zip("one two three four five six".split(), range(1, 7), strict=True)) | {"a": 1, "an": 1, "all": ALL}  # noqa: SIM905
@@ -75,6 +75,15 @@ def effects_of(book: Book, mention: Mention, replaces: bool) -> list[str] | None
     if stats & {RANGE, "attacks"} or (replaces and any(headings.owners(each) == (False, True) for each in stats)):
         return None
     return items
+
+
+def weapon_among(book: Book, effect: str) -> Mention | None:
+    """One of the effects may be a weapon, as in `Bike (Fast, Twin Rifle (24", A2))`."""
+    for mention in mentions(effect) if effect.endswith(")") else ():
+        stats = [stat_key(book, item) for item in stats_in(mention.brackets) if not modifier_of(item)]
+        if "attacks" in stats or (RANGE in stats and len(stats) > 1):
+            return mention
+    return None
 
 
 def _keys(text: str) -> list[str]:

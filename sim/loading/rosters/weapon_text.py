@@ -51,6 +51,7 @@ class Weapon:
     tags: list[Keyword] = field(default_factory=list)
     cells: dict[str, Position] = field(default_factory=dict)  # by key, also for those of keywords
     empty_cells: dict[str, Position] = field(default_factory=dict)
+    listed_at: Position | None = None  # its row of the weapons tab
     is_whole: bool = False  # if not, it changes the weapon of its name that the unit inherits
 
     def give(self, key: str, value: object, at: Position) -> None:

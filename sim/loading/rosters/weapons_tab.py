@@ -27,7 +27,7 @@ def read_columns(book: Book, weapon: Weapon, tab: Tab, row: int, columns: Iterab
             continue
         with book.reading(at):
             if column not in tab.texts[row]:
-                if key != TAGS and (key == RANGE or not is_blank(tab.sheet.cell(row, column))):
+                if key != TAGS and (book.minds_blanks(key) or not is_blank(tab.sheet.cell(row, column))):
                     weapon.empty_cells[key] = at
             elif tab.columns.paths[column] == (*WEAPON, QUANTITY):
                 weapon.number = _quantity(tab.texts[row][column])
@@ -120,6 +120,7 @@ class WeaponsTab:
 
     def _copy(self, listed: Weapon, weapon: Weapon) -> None:
         self.is_used = weapon.is_whole = True
+        weapon.listed_at = listed.at
         for key, value in listed.values.items():
             if weapon.cells.get(key) != weapon.at and key not in weapon.cells.keys() - weapon.values.keys():
                 weapon.give(key, value, listed.cells[key])

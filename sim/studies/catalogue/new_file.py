@@ -49,7 +49,11 @@ def new(scenario: str | os.PathLike[str], file: str | os.PathLike[str], *, place
     is_weights = path.name.lower().endswith(WEIGHTS_SUFFIX)
     if placed and (is_weights or suffix != ".toml"):
         raise InputError(f"{file}: --placed needs a scenario file to write, and this name is for a roster or weights")
-    if os.fspath(scenario) in rule_sets.files() and not user_path(scenario).is_file():
+    if (
+        isinstance(scenario, str | os.PathLike)
+        and os.fspath(scenario) in rule_sets.files()
+        and not user_path(scenario).is_file()
+    ):
         if placed or is_weights:
             raise InputError(f"{scenario}: this is a rule set, which has no sides; name a scenario instead")
         _write(starter_files(os.fspath(scenario), path))

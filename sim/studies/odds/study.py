@@ -36,7 +36,7 @@ def odds(
     target : str or list of str
         A unit, or a list or a group. The id of a placed unit includes the losses that it starts with.
     range : float, optional
-        The distance of the attack. Each game has its own default.
+        The distance of the attack, or `"melee"` for 0. Each game has its own default.
     conditions : list of str, optional
         Conditions that hold, such as cover. `sim.list(scenario)` names them.
     out : str or path, optional
@@ -62,7 +62,7 @@ def odds(
         if condition not in offered:
             advice = hint(condition, offered) if offered else "this scenario has no conditions, so leave it out"
             raise InputError(f"--with: there is no condition {shown(condition)}; {advice}")
-    distance = None if range is None else option_values.length(range, "--range")
+    distance = None if range is None else option_values.attack_range(range, "--range")
     words = [] if distance is None else ["--range", f"{distance:.15g}"]
     words += [word for condition in asked for word in ("--with", condition)]
     command = command_for("odds", loaded, _as_typed(attacker), _as_typed(target), *words)

@@ -84,8 +84,8 @@ def test_a_list_that_is_unclear(designed, text, message):
     ("text", "message"),
     [
         ('2x Pistol (12", A1)', "some of the unit's models have no weapon"),
-        ('Plasma - safe (24"), Plasma - hot (24", AP(2))', "a second profile of one weapon, but both are used"),
-        ('Plasma (safe) (24"), Plasma (hot) (24", AP(2))', "a second profile of one weapon, but both are used"),
+        ('Plasma - safe (24"), Plasma - hot (24", AP(2))', "looks like a second profile of"),
+        ('Plasma (safe) (24"), Plasma (hot) (24", AP(2))', "looks like a second profile of"),
     ],
 )
 def test_a_list_that_may_not_mean_what_it_says(designed, text, message):

@@ -61,6 +61,7 @@ class Unit(Combatant):
     fate: Int
     kills: Int
     shaken: Int
+    recovering: Int  # it was shaken as its activation began, and has failed no test since
     engaged: Int  # the set of the enemies with which it is locked in melee
     struck_back: Int  # since its last activation
     level_at_last_test: Int  # its models, or a lone model's wounds
@@ -217,6 +218,7 @@ class Battle(State):
     layout: Int  # its number
     opener: Int  # the side that started this round
     finished_first: Int  # the side that ran out of units to activate, or NOBODY
+    due: Int  # the set of the reserves that are still to try to arrive in this round
     draws: Int  # from the bag, in this round
     difficult: Int  # the set of such areas
     dangerous: Int

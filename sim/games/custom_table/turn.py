@@ -12,7 +12,7 @@ from sim.games.custom_table.ai.heuristic import best_order
 from sim.games.custom_table.ai.random_player import random_order
 from sim.games.custom_table.ai.search_hooks import redeal, search_budget, shortlist, value
 from sim.games.custom_table.ai.survey import note_obstacles
-from sim.games.custom_table.enums import EventKind, Tested
+from sim.games.custom_table.enums import Activation, EventKind, Tested
 from sim.games.custom_table.rules.activation import activate
 from sim.games.custom_table.rules.auras import take_profile
 from sim.games.custom_table.rules.initiative import choose_opener, next_side
@@ -58,7 +58,9 @@ def begin_round(battle: Battle, tables: Tables) -> None:
             recover(battle, tables, unit)
     if settings.tested == Tested.EACH_ROUND:
         check_every_unit(battle, tables)
-    bring_on_reserves(battle, tables)
+    battle.due = (battle.sides[0].reserves | battle.sides[1].reserves) * (battle.core.turn >= settings.reserve_round)
+    by_sides = settings.activation == Activation.SIDES
+    bring_on_reserves(battle, tables, side_at(battle, battle.opener).reserves if by_sides else battle.due)
     for side in range(2):
         side_at(battle, side).waiting = side_at(battle, side).standing
         plan_round(battle, tables, side)
@@ -78,7 +80,11 @@ def _go_on(battle: Battle, tables: Tables, last: int) -> None:
     """To the next activation, or to the end. Once a side has no unit left, only the end of that round remains."""
     core = battle.core
     while core.winner == UNDECIDED:
-        side = NOBODY if is_beaten(battle, 0) or is_beaten(battle, 1) else next_side(battle, last)
+        is_over = is_beaten(battle, 0) or is_beaten(battle, 1)
+        if battle.due and not (is_over or side_at(battle, battle.opener).waiting):  # the second army's turn begins
+            bring_on_reserves(battle, tables, battle.due)
+            plan_round(battle, tables, 1 - battle.opener)
+        side = NOBODY if is_over else next_side(battle, last)
         if side != NOBODY:
             core.side = side
             return

@@ -18,22 +18,26 @@ from sim.jit import inline, kernel
 
 @inline
 def _may_go_on(battle: Battle, unit: Unit) -> bool:
-    """Dangerous ground may have destroyed or shaken it, or it may have found no room to fall back."""
-    return is_standing(battle, unit) and not (unit.engaged or must_recover(battle, unit))
+    """Dangerous ground may have destroyed or shaken it."""
+    return is_standing(battle, unit) and not must_recover(battle, unit)
 
 
 @inline
-def _take_action(battle: Battle, tables: Tables, unit: Unit, order: Order) -> None:
-    action, target = order.action, order.target
-    weapon_set, distances = of_action(tables, unit, action, at.WEAPON_SET), of_action(tables, unit, action, at.MOVE_AT)
+def _move(battle: Battle, tables: Tables, unit: Unit, order: Order) -> None:
+    distances = of_action(tables, unit, order.action, at.MOVE_AT)
     if distances and may_move(battle, unit):
         allowance = rolled_distance(tables, unit, distances, roll_key(battle, unit, Purpose.MOVE, 0))
         move_towards(battle, tables, unit, order.x, order.y, allowance)
-    shot = pick_target(battle, tables, unit, weapon_set) if weapon_set and _may_go_on(battle, unit) else NOBODY
+
+
+@inline
+def _shoot_and_charge(battle: Battle, tables: Tables, unit: Unit, action: int, target: int) -> None:
+    weapon_set = of_action(tables, unit, action, at.WEAPON_SET)
+    shot = pick_target(battle, tables, unit, weapon_set) if weapon_set else NOBODY
     if shot != NOBODY:
         shoot(battle, tables, unit, unit_at(battle, shot), weapon_set)
     distances = of_action(tables, unit, action, at.CHARGE_AT)
-    if distances and _may_go_on(battle, unit):
+    if distances:
         if target == NOBODY or not is_standing(battle, unit_at(battle, target)):
             target = pick_charge(battle, tables, unit, distances)
         if target != NOBODY:
@@ -46,7 +50,7 @@ def activate(battle: Battle, tables: Tables, order: Order) -> None:
     """A unit that is still locked in melee fights. A shaken one recovers: in place of its action, or after it."""
     unit, settings = unit_at(battle, order.unit), battle.settings
     side_at(battle, unit.side).waiting &= ~(1 << unit.number)
-    unit.struck_back, was_shaken = False, unit.shaken
+    unit.struck_back, unit.recovering = False, unit.shaken
     count(battle.core, tables, Counter.ACTIVATIONS, unit.side, 1)
     acts = order.action != NO_ACTION and may_take(tables, unit, order.action) and not must_recover(battle, unit)
     note(
@@ -61,10 +65,11 @@ def activate(battle: Battle, tables: Tables, order: Order) -> None:
     if must_recover(battle, unit):
         recover(battle, tables, unit)
         return
-    was_engaged = unit.engaged
     if acts:
-        _take_action(battle, tables, unit, order)
-    if was_engaged and unit.engaged and not unit.moved:
+        _move(battle, tables, unit, order)
+    if unit.engaged:
         fight(battle, tables, unit, unit_at(battle, pick_foe(battle, tables, unit)), False)
-    if was_shaken and settings.tested != Tested.EACH_ROUND and is_standing(battle, unit):
+    elif acts and _may_go_on(battle, unit):
+        _shoot_and_charge(battle, tables, unit, order.action, order.target)
+    if unit.recovering and settings.tested != Tested.EACH_ROUND and is_standing(battle, unit):
         recover(battle, tables, unit)

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from sim.engine.bits import pop_lowest
 from sim.engine.recording import count, note
 from sim.engine.state import NOBODY, Tables
 from sim.games.custom_table.enums import Counter, EventKind
@@ -17,7 +18,7 @@ from sim.games.custom_table.rules.movement import (
     roll_for_terrain,
 )
 from sim.games.custom_table.rules.terrain import distance_to_enter
-from sim.games.custom_table.state import Battle, Unit, is_standing
+from sim.games.custom_table.state import Battle, Unit, enemies_of, gap, is_standing, unit_at
 from sim.jit import inline, kernel
 from sim.tabletop.blocks import EPSILON
 from sim.tabletop.geometry import INF, direction
@@ -45,6 +46,17 @@ def charge_path(battle: Battle, unit: Unit, target: Unit) -> Path:
         if clear_run(battle, unit, ux, uy, distance, others, 0.0) >= distance - EPSILON:
             return Path(ux, uy, distance, distance_to_enter(battle, battle.difficult, unit, ux, uy) < distance)
     return Path(0.0, 0.0, INF, False)
+
+
+@inline
+def _lock(battle: Battle, unit: Unit, target: Unit) -> None:
+    """If melees lock: with its target, and with any other enemy that it has come within the spacing of."""
+    enemies = enemies_of(battle, unit) if battle.settings.locks else 0
+    while enemies:
+        number, enemies = pop_lowest(enemies)
+        enemy = unit_at(battle, number)
+        if number == target.number or gap(unit, enemy) < battle.settings.spacing - EPSILON:
+            unit.engaged, enemy.engaged = unit.engaged | 1 << number, enemy.engaged | 1 << unit.number
 
 
 @inline
@@ -82,8 +94,7 @@ def charge(battle: Battle, tables: Tables, unit: Unit, target: Unit, allowance: 
     if is_risky:
         roll_for_terrain(battle, tables, unit, True)
     if is_standing(battle, unit):
-        if battle.settings.locks:
-            unit.engaged, target.engaged = unit.engaged | 1 << target.number, target.engaged | 1 << unit.number
+        _lock(battle, unit, target)
         fight(battle, tables, unit, target, True)
     if is_standing(battle, unit) and not battle.settings.locks:
         _separate(battle, tables, unit, target, path)

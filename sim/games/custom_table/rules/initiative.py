@@ -52,13 +52,18 @@ def drawn_side(battle: Battle, key: int) -> int:
     return int(pick(key, first + size_of(battle.sides[1].waiting)) >= first)
 
 
+@inline
+def _still_to_act(battle: Battle, side: int) -> int:
+    return side_at(battle, side).waiting | side_at(battle, side).reserves & battle.due
+
+
 @kernel
 def next_side(battle: Battle, last: int) -> int:
     """The side that acts after `last`, which is NOBODY as a round starts. NOBODY if the round is over."""
     activation = battle.settings.activation
     side = battle.opener if last == NOBODY else last
     for each in (side, 1 - side):
-        if battle.finished_first == NOBODY and not side_at(battle, each).waiting:
+        if battle.finished_first == NOBODY and not _still_to_act(battle, each):
             battle.finished_first = each
     if not (battle.sides[0].waiting or battle.sides[1].waiting):
         return NOBODY

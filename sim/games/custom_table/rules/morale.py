@@ -34,7 +34,7 @@ def apply_morale(
         count(core, tables, Counter.UNITS_FLED, unit.side, 1)
         remove_unit(battle, tables, unit, Fate.FLED.value)
     elif fails:
-        outcome, unit.shaken = EventKind.SHAKEN, True
+        outcome, unit.shaken, unit.recovering = EventKind.SHAKEN, True, False
         count(core, tables, Counter.UNITS_SHAKEN, unit.side, 1)
     note(core, tables, outcome, unit.side, unit.number, NOBODY, (unit.models_left, int(melee), int(fails and saved), 0))
 

@@ -57,6 +57,7 @@ def arrive(battle: Battle, tables: Tables, unit: Unit, x: float, y: float) -> No
     if may_arrive_at(battle, unit, x, y):
         ours = side_at(battle, unit.side)
         ours.reserves, ours.standing = ours.reserves & ~(1 << unit.number), ours.standing | 1 << unit.number
+        ours.waiting |= 1 << unit.number
         unit.arrived = unit.moved = True
         place(battle, tables, unit, x, y)
         count(battle.core, tables, Counter.ARRIVALS, unit.side, 1)
@@ -64,9 +65,10 @@ def arrive(battle: Battle, tables: Tables, unit: Unit, x: float, y: float) -> No
 
 
 @kernel
-def bring_on_reserves(battle: Battle, tables: Tables) -> None:
-    reserves, side = battle.sides[0].reserves | battle.sides[1].reserves, battle.opener
-    while reserves and battle.core.turn >= battle.settings.reserve_round:
+def bring_on_reserves(battle: Battle, tables: Tables, among: int) -> None:
+    """Those of a set of units that are due."""
+    reserves, side, battle.due = battle.due & among, battle.opener, battle.due & ~among
+    while reserves:
         unit = _in_turn(battle, reserves, side)
         reserves, side = reserves & ~(1 << unit.number), 1 - unit.side
         x, y = pick_arrival(battle, tables, unit)

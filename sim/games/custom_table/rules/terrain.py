@@ -76,15 +76,30 @@ def circle_interval(x: float, y: float, radius: float, ux: float, uy: float) -> 
 
 @inline
 def area_interval(area: AreaShape, margin: float, x: float, y: float, ux: float, uy: float) -> tuple[float, float]:
-    """The same from (x, y), for an area that is grown by a margin on every side."""
-    at = area.at
+    """The same from (x, y), for the points that are in an area or within a margin of it."""
     if area.radius:
-        return circle_interval(at.x - x, at.y - y, area.radius + margin, ux, uy)
+        return circle_interval(area.at.x - x, area.at.y - y, area.radius + margin, ux, uy)
+    return _rectangle_interval(area, margin, x, y, ux, uy)
+
+
+@kernel
+def _rectangle_interval(
+    area: AreaShape, margin: float, x: float, y: float, ux: float, uy: float
+) -> tuple[float, float]:
+    """With its margin, it is a wider rectangle, a deeper one, and a circle on each corner."""
+    at, enter, leave = area.at, INF, -INF
     right, ahead = to_local(block_of(at), x, y)
-    wide = slab_interval(right, ux * at.dy - uy * at.dx, at.half_width + margin)
-    deep = slab_interval(ahead, ux * at.dx + uy * at.dy, at.half_depth + margin)
-    enter, leave = max(wide[0], deep[0]), min(wide[1], deep[1])
-    return (enter, leave) if leave > enter else (INF, -INF)
+    across, along = ux * at.dy - uy * at.dx, ux * at.dx + uy * at.dy
+    for wider in (0.0, margin):
+        wide = slab_interval(right, across, at.half_width + wider)
+        deep = slab_interval(ahead, along, at.half_depth + margin - wider)
+        first, last = max(wide[0], deep[0]), min(wide[1], deep[1])
+        enter, leave = (min(enter, first), max(leave, last)) if last > first else (enter, leave)
+    for corner in range(4 if margin else 0):
+        corner_x, corner_y = at.half_width * (1 - 2 * (corner & 1)), at.half_depth * (1 - (corner & 2))
+        first, last = circle_interval(corner_x - right, corner_y - ahead, margin, across, along)
+        enter, leave = min(enter, first), max(leave, last)
+    return enter, leave
 
 
 @kernel

@@ -141,6 +141,7 @@ def _unit(forces: Forces, estimates: Estimates, number: int, position: Point, pr
     spec, troop = forces.spec, forces.troops[number]
     profile, unit = troop.profile, troop.profile.unit
     models, wounds = spec.models_at_start(troop.fielded), spec.wounds_at_start(troop.fielded)
+    engaged = _engaged(forces, troop)
     return pack(
         state.Unit,
         kind=estimates.kinds[profile],
@@ -155,13 +156,13 @@ def _unit(forces: Forces, estimates: Estimates, number: int, position: Point, pr
         start_models=models,
         radius=profile.radius,
         share_per_model=troop.points / unit.models / (forces.army_points(troop.side) or 1),
-        scout=0.0 if troop.is_reserve or spec.rules.start_turn > 1 else profile.scout,
+        scout=0.0 if troop.is_reserve or engaged or spec.rules.start_turn > 1 else profile.scout,
         gives=sum(1 << forces.auras(troop.side).index(keyword) for keyword in set(profile.auras)),
         profiles_at=profiles_at,
         role=pack(state.Role, **estimates.role(troop)._asdict()),
         x=position[0],
         y=position[1],
-        engaged=_engaged(forces, troop),
+        engaged=engaged,
         level_at_last_test=models if unit.models > 1 else wounds,
         goal=NOBODY,
     )

@@ -17,6 +17,7 @@ from sim.dice.tables import Words
 from sim.games.custom_table.profile_layout import POSITION_SCALE
 from sim.games.custom_table.scenario.schema import OBJECTIVES, Objective, Spec, Table, Terrain
 from sim.shapes import Point
+from sim.tabletop.blocks import EPSILON
 from sim.tabletop.scenario import MIN_LENGTH, Area
 
 _EFFECTS = "cover", "blocks_sight", "impassable", "difficult", "dangerous"
@@ -115,7 +116,7 @@ def _layout(table: Table, kinds: tuple[_Kind, ...], rng: random.Random) -> Table
     for count in [1] * (wanted % 2) + [2] * (wanted // 2):
         limits = table.width * (0.5 - _OBJECTIVE_MARGIN), 0.75 * no_mans_land
         avoided = markers + [piece for piece in pieces if piece.is_impassable]
-        if (places := _places(rng, count, mirrors, 0.0, limits, avoided, _OBJECTIVE_GAP * shorter)) is None:
+        if (places := _places(rng, count, mirrors, EPSILON, limits, avoided, _OBJECTIVE_GAP * shorter)) is None:
             raise NoRoomError(OBJECTIVES)
         for x, y in places:
             markers.append(_Piece(x, y, 0.0))

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from sim.combat.armies import given_conditions
 from sim.combat.keywords import AURA, KeywordError, parse
 from sim.combat.matchups import Situation
-from sim.combat.name_checks import name_problems, undeclared_conditions, unknown_names
+from sim.combat.name_checks import name_problems, names_read, undeclared_conditions, unknown_names
 from sim.combat.procedure import RuleError, TooLargeError
 from sim.combat.schema import Unit, Weapon
 from sim.combat.validation import as_problem, structure_errors
@@ -25,9 +25,10 @@ from sim.games.custom_table.scenario.profile_tables import profile_words
 from sim.games.custom_table.scenario.profiles import Profile
 from sim.games.custom_table.scenario.schema import DIAMETER, OBJECTIVES, ROLL, Spec
 from sim.games.custom_table.scenario.warnings import find_warnings
+from sim.shapes import Point
 from sim.tabletop.blocks import EPSILON
 from sim.tabletop.scenario import MAX_AREAS, MAX_LENGTH, MIN_LENGTH
-from sim.tabletop.validation import fits_on_table, overlaps_area, validate_areas, validate_zone
+from sim.tabletop.validation import fits_on_table, validate_areas, validate_zone
 
 _STATES = ("shaken", "fatigued")
 _FIXED = (Unit.model_fields.keys() | Weapon.model_fields.keys() | {DIAMETER, AURA, *_STATES}) - {"move"}
@@ -36,6 +37,11 @@ _MORE_NAMES = {
     "difficult": ("move",),
     "result": ("wounds", "charged"),
     "on_fail": (*Spec.morale_names, "flee", "shaken"),
+}
+_BY_MODELS_LEFT = {
+    ("melee", "result"),
+    ("objectives", "control"),
+    *(("morale", key) for key in ("at_least", "at_most", "on_fail")),
 }
 
 
@@ -120,6 +126,10 @@ def _rule_errors(spec: Spec) -> Iterator[Problem]:
         for key in _STATES:
             if f"unit.{key}" in formula.names:
                 yield Problem(path, f"{shown(key)} has a value only in an attack, as attacker.{key}")
+        if "unit.models_left" in formula.names and path[1:] not in _BY_MODELS_LEFT:
+            yield Problem(path, "is worked out before the battle, so it cannot read unit.models_left; use unit.models")
+    if "target.fatigued" in names_read(spec):
+        yield Problem(("rules", "attack"), 'only the attacker is "fatigued"; read attacker.fatigued')
 
 
 def _army_errors(forces: Forces) -> Iterator[Problem]:
@@ -190,11 +200,11 @@ def _placement_errors(forces: Forces) -> list[Problem]:
                     f"{unit} is not wholly on the table, which is {spec.table.width:g} by {spec.table.depth:g}",
                 )
             )
-        for name in spec.table.impassable_areas(spec.terrain):
-            if overlaps_area(spec.table, block, name):
-                errors.append(
-                    Problem(path(troop), f"{unit} stands in {shown(name)}, which it cannot enter; move it clear")
-                )
+        if name := next(_impassable_under(spec, position, troop.profile.radius), None):
+            message = f"{unit} stands in {shown(name)}, which it cannot enter; move it clear"
+            if name not in spec.table.areas:
+                message = f"{unit} stands where table.random can put {shown(name)}; move it into a deployment zone"
+            errors.append(Problem(path(troop), message))
     for (one, here), (other, there) in itertools.combinations(placed, 2):
         gap, name = (
             math.dist(here, there) - one.profile.radius - other.profile.radius,
@@ -210,3 +220,14 @@ def _placement_errors(forces: Forces) -> list[Problem]:
             message = "its units do not fit in its deployment zone; raise table.zone_depth or table.width"
             errors.append(Problem(("sides", name), f"{message}, or lower rules.model_size"))
     return errors
+
+
+def _impassable_under(spec: Spec, centre: Point, radius: float) -> Iterator[str]:
+    """The names of the impassable areas that a disc overlaps, in any layout."""
+    for table in layouts_of(spec):
+        for name, block in table.impassable_areas(spec.terrain).items():
+            x, y, own_radius = centre[0] - block.x, centre[1] - block.y, table.areas[name].radius
+            aside = max(abs(x * block.dy - y * block.dx) - block.half_width, 0)
+            ahead = max(abs(x * block.dx + y * block.dy) - block.half_depth, 0)
+            if (math.hypot(x, y) - own_radius if own_radius else math.hypot(aside, ahead)) < radius - EPSILON:
+                yield name

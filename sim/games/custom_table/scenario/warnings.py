@@ -5,9 +5,11 @@ from collections.abc import Collection, Iterator
 from sim.combat.no_effect_warnings import keys_with_no_effect
 from sim.combat.volley_grid import VolleyGrid
 from sim.engine.no_effect_warnings import idle_keys
-from sim.errors import Problem
+from sim.errors import Problem, shown
+from sim.games.custom_table import profile_layout as at
+from sim.games.custom_table.enums import Flag
 from sim.games.custom_table.scenario.attacks import carried
-from sim.games.custom_table.scenario.forces import Forces, first_scoring_round
+from sim.games.custom_table.scenario.forces import Forces, first_scoring_round, under_auras
 from sim.games.custom_table.scenario.profile_tables import can_fail_morale, profile_words
 from sim.games.custom_table.scenario.schema import ROLL, Spec
 from sim.words import first_named
@@ -25,6 +27,8 @@ def find_warnings(forces: Forces, grids: Collection[VolleyGrid]) -> Iterator[Pro
     yield from (Problem(path, message, True) for path, message in keys_with_no_effect(spec, grids, can_fail))
     yield from _round_keys(spec)
     yield from _table_keys(spec)
+    yield from _idle_actions(forces)
+    yield from _idle_names(forces)
     types = list(dict.fromkeys(troop.fielded.type for troop in forces.troops))
     for name in types:
         if spec.units[name].points is None and len(forces.troops) > 2:
@@ -53,6 +57,49 @@ def _round_keys(spec: Spec) -> Iterator[Problem]:
             if action.falls_back:
                 message = 'is never taken, since it falls back and rules.melee.after is not "locked"'
                 yield Problem(("rules", "actions", name), message, True)
+
+
+def _idle_actions(forces: Forces) -> Iterator[Problem]:
+    """What no unit of the battle can ever do, though it has the means or the need."""
+    spec = forces.spec
+    profiles = [
+        each.whole for side in range(2) for kind in forces.kinds[side] for each in under_auras(kind, forces.auras(side))
+    ]
+    end = at.ACTIONS + at.ACTION_WORDS * len(spec.rules.actions)
+    actions = [profile_words(profile, forces.most_wounds)[at.ACTIONS : end] for profile in profiles]
+    shoots, moves, charges = (
+        any(words[key :: at.ACTION_WORDS].any() for words in actions)
+        for key in (at.WEAPON_SET, at.MOVE_AT, at.CHARGE_AT)
+    )
+    is_ranged = {weapon.range != 0 for profile in profiles for weapon in carried(profile).values()}
+    if True in is_ranged and not shoots:
+        yield Problem(("rules", "actions"), "none lets a unit shoot, so weapons with a range are never used", True)
+    if not (moves or charges):
+        if not all(troop.position for troop in forces.troops):
+            yield Problem(("units",), "no unit can leave its deployment zone; give them a move", True)
+    elif False in is_ranged and not charges:
+        yield Problem(("rules", "actions"), "none lets a unit charge, so no melee can begin", True)
+
+
+def _idle_names(forces: Forces) -> Iterator[Problem]:
+    """What the rules read but the battle never sets, and the reverse."""
+    spec, rules, rulebook = forces.spec, forces.spec.rules, forces.rulebook
+    used = {area.type for area in spec.table.areas.values()} | {key for key, n in spec.table.random.items() if n}
+    if any(kind.cover for name, kind in spec.terrain.items() if name in used) and not rulebook.reads(Flag.COVER):
+        yield Problem(("rules", "attack"), 'no step reads "cover", so the cover of the terrain has no effect', True)
+    if rulebook.reads(Flag.UNSEEN) and Flag.UNSEEN not in rulebook.flags:
+        yield Problem(("rules", "needs_sight"), 'is true of every weapon, so no attack is ever "unseen"', True)
+    morale = rules.morale
+    if morale and "melee" in morale.threshold.names and not rules.melee.loser_tests:
+        yield Problem(
+            ("rules", "morale"), '"melee" is always false here, since rules.melee.loser_tests is not set', True
+        )
+    settled = rules.scout.names | rules.reserve.names
+    for profile in (*forces.kinds[0], *forces.kinds[1]):
+        for keyword in profile.auras:
+            if f"unit.{keyword.key}" in settled:
+                message = f"an aura of {shown(keyword.key)} makes no unit a scout or a reserve"
+                yield Problem(("units", profile.name, "aura"), message, True)
 
 
 def _table_keys(spec: Spec) -> Iterator[Problem]:

@@ -78,8 +78,8 @@ def attack_odds(spec: Spec, attack: Attack, distance: float, conditions: frozens
     losses = np.bincount((hurt + np.arange(len(removed))) // wounds, removed).astype(np.float64)
     lines = tuple(line for each in attackers for line in workings(each.name, each.matchup, each.situation))
     unsaved, losses, removed = map(exact.trimmed, (unsaved, losses, removed))
-    in_wounds = (removed, wounds) if all(line.reported for line in spec.rules.damage) else (None, None)
-    return Odds(unsaved, losses, models, distance, conditions, lines, *in_wounds, *_reach(attackers, volley))
+    in_wounds, of_a_model = (removed, wounds) if all(line.reported for line in spec.rules.damage) else (None, None)
+    return Odds(unsaved, losses, models, distance, conditions, lines, in_wounds, of_a_model, *_reach(attackers, volley))
 
 
 def _as_reported(volley: Volley) -> Volley:

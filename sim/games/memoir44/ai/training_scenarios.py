@@ -12,8 +12,9 @@ from sim.games.memoir44.rules.hexes import COLUMNS, POSITIONS, ROWS, Position, d
 T = TypeVar("T")
 
 # How often each is drawn
-_BATTLES = {"meeting": 3, "attack": 5, "landing": 2}
-_GROUNDS = {"forest": 8, "town": 5, "hill": 5, "hedgerow": 2, "steep_hill": 0.5, "impassable_hill": 0.5, "church": 0.3}
+_BATTLES = {"meeting": 2, "attack": 6, "landing": 2}
+_GROUNDS = {"forest": 8, "town": 5, "hill": 5, "hedgerow": 3, "steep_hill": 1, "impassable_hill": 1, "church": 0.3}
+_BEACH_OBSTACLES = {"wire": 6, "hedgehog": 3, "sea_wall": 1}
 _OBJECTIVES = {
     "temporary": 12,
     "permanent": 3,
@@ -34,7 +35,8 @@ _STRENGTHS = {
 """Roughly, to make the two sides about even."""
 _CARD_STRENGTH = 1.1  # the factor for each card in hand
 _ATTACKERS_EDGE = {"meeting": 1.0, "attack": 1.25, "landing": 1.8}
-_MAX_GUNS = 2
+_MAX_GUNS = 3
+_MAX_UNITS = 16
 _INFANTRY = ("infantry", "special_forces", "resistance")
 _SHORE = 4  # the first row of sand
 
@@ -44,13 +46,14 @@ def draw(rng: random.Random) -> Data:
     kind = _one_of(rng, _BATTLES)
     attacker, defender = rng.sample(["allies", "axis"], 2)
     board = _Board(rng, kind == "landing")
-    cards = rng.choice([4, 5, 5, 6, 6]), rng.choice([3, 4, 4, 5, 5, 6])
-    strength = rng.uniform(6, 12)
-    edge = _ATTACKERS_EDGE[kind] * _CARD_STRENGTH ** (cards[1] - cards[0]) * rng.uniform(0.85, 1.3)
-    armies = _army(rng, min(strength * edge, 18)), _army(rng, strength)
+    cards = rng.choice([4, 4, 5, 5, 6, 6]), rng.choice([3, 4, 4, 4, 5, 5, 6, 6])
+    strength = rng.uniform(6, 11) if kind == "landing" else rng.uniform(6, 17)
+    edge = _ATTACKERS_EDGE[kind] * _CARD_STRENGTH ** (cards[1] - cards[0]) * rng.uniform(0.8, 1.4)
+    armies = _army(rng, strength * edge, 0.3), _army(rng, strength, 0.6)
     objectives = _objectives(rng, board, attacker, defender, kind == "meeting")
     prizes = [tuple(at) for each in objectives.values() if each["side"] == attacker for at in each["hexes"]]
-    front, depth = (7, 4) if kind == "landing" else (rng.randint(5, 7), rng.randint(2 if kind == "meeting" else 4, 6))
+    front = 7 if kind == "landing" else rng.choice([5, 6, 7, 7])
+    depth = rng.randint(2 if kind == "meeting" else 4, 5 if kind == "landing" else 6)
     sides = {
         defender: board.placed(armies[1], range(min(depth, front - 1)), kind != "meeting", prizes),
         attacker: board.placed(armies[0], range(front, ROWS), False, []),
@@ -78,12 +81,12 @@ def _one_of(rng: random.Random, frequencies: Mapping[T, float]) -> T:
     return rng.choices(list(frequencies), list(frequencies.values()))[0]
 
 
-def _army(rng: random.Random, strength: float) -> list[str]:
-    tanks, army = rng.choice([0, 1, 3, 3, 8]), list[str]()
-    mix = {"infantry": 8.0, "armor": tanks, "artillery": rng.choice([0, 0, 1, 1.5])}
+def _army(rng: random.Random, strength: float, chance_of_guns: float) -> list[str]:
+    tanks, army = rng.choice([0, 0, 1.5, 3, 5, 10]), list[str]()
+    mix = {"infantry": 8.0, "armor": tanks, "artillery": rng.uniform(1, 3) * (rng.random() < chance_of_guns)}
     if rng.random() < 0.4:
         mix[rng.choice(["special_forces", "resistance", "elite_armor"])] = rng.choice([1, 3, 12])
-    while strength > 0.5:
+    while strength > 0.5 and len(army) < _MAX_UNITS:
         army.append(_one_of(rng, mix))
         strength -= _STRENGTHS[army[-1]]
         mix["artillery"] *= army.count("artillery") < _MAX_GUNS
@@ -107,7 +110,7 @@ class _Board:
         elif rng.random() < 0.35:
             self._add_river()
         mix = {name: frequency * rng.random() ** 2 for name, frequency in _GROUNDS.items()}
-        for _ in range(round(len(land) * rng.uniform(0.05, 0.22))):
+        for _ in range(round(len(land) * rng.uniform(0.07, 0.26))):
             name, at = _one_of(rng, mix), rng.choice(land)
             for _ in range(rng.randint(1, 4)):
                 self.ground.setdefault(at, name)
@@ -115,10 +118,10 @@ class _Board:
 
     def _add_shore(self) -> None:
         rng, height = self._rng, self._rng.choice(["bluff", "cliff", "hill"])
-        for at in rng.sample(_in_rows([_SHORE - 1]), rng.randint(0, 8)):
+        for at in rng.sample(_in_rows([_SHORE - 1]), rng.randint(0, 12)):
             self.ground[at] = height
-        for at in rng.sample(_in_rows(range(_SHORE, _SHORE + 3)), rng.randint(3, 14)):
-            self._features[at] = rng.choice(["wire", "hedgehog"]) if at[0] < _SHORE + 2 else "hedgehog"
+        for at in rng.sample(_in_rows(range(_SHORE, _SHORE + 3)), rng.randint(5, 18)):
+            self._features[at] = _one_of(rng, _BEACH_OBSTACLES) if at[0] < _SHORE + 2 else "hedgehog"
 
     def _add_river(self) -> None:
         """Across the board, or from top to bottom, with bridges that do not touch."""
@@ -168,14 +171,14 @@ class _Board:
 
 def _objectives(rng: random.Random, board: _Board, attacker: str, defender: str, is_meeting: bool) -> Data:
     objectives = {}
-    for number in range(1, rng.choice([0, 1, 1, 2, 2, 3, 4]) + 1):
+    for number in range(1, rng.choice([0, 0, 1, 1, 2, 2, 3, 5]) + 1):
         kind = _one_of(rng, _OBJECTIVES)
         side = "both" if is_meeting else attacker
-        rows = range(3, 6) if is_meeting else range(5)
+        rows = range(3, 6) if is_meeting else range(rng.choice([1, 2, 3, 5]))
         if kind in ("exit", "sudden_death"):
             side, rows = attacker, range(1 if kind == "exit" else 3)
         elif rng.random() < 0.1:
-            side, rows = defender, range(4, 7)
+            side, rows = defender, range(4, ROWS)
         open_hexes = [at for at in _in_rows(rows) if board.is_passable(at)]
         first = _one_of(rng, {at: 1 + 8 * (at in board.ground) for at in open_hexes})
         size = 1 if kind in ("temporary", "permanent", "last_to_occupy") else rng.randint(3, 4)

@@ -91,6 +91,8 @@ class Plan(Record):
     priority: Int  # as a target in this turn, in sixteenths; see `ai.assessment`
     was_ordered: bool  # in its side's last turn
     let_shot_pass: bool  # whether it was not, although it has a target; see `ai.assessment`
+    exposure: Float  # the prospect that it would be destroyed if every enemy attacked it, from 0 to 1
+    detour: Int  # how much farther it seems as a goal, in sixteenths of a hex
     best_target: Int  # the enemy that it threatens most; see `ai.threat_map.find_best_targets`
     best_threat: Int  # to that one
     second_threat: Int  # to any other
@@ -117,6 +119,7 @@ class Unit(Record):
     full_figures: Int
     dice_at: Int
     threat_at: Int
+    reach_at: Int
     moves_at: Int  # or NOBODY, if `ai.quick_eval` cannot be used
     best_range: Int
     threat_range: Int
@@ -219,10 +222,12 @@ class Style(IntEnum):
     NORMAL = 0
     BOLD = 1
     CAUTIOUS = 2
-    # These add noise to the threat map, which gives other plans that are nearly as good.
+    # These add noise; see `ai.noise`.
     NOISY = 3
     OTHER_NOISY = 4
     NOISY_BOLD = 5
+    NOISY_CAUTIOUS = 6
+    THIRD_NOISY = 7
 
 
 class AiScratch(Record):
@@ -242,6 +247,7 @@ class AiScratch(Record):
     caution_shift: Float
     approach_shift: Float
     spare_orders: Annotated[Array[Float], 8]  # by set of sections
+    keep_factor: Float  # on the value of keeping any card
     # For the unit that is being considered
     attack_hex_values: Annotated[Array[Int], CELLS]  # of each of `Reachable.hexes`, as a place to attack from
     route_at: Int  # the lengths of the routes to its goal, in the tables
@@ -250,9 +256,10 @@ class AiScratch(Record):
     threat_cost: Int  # for each eighth of a die
     drawn_fire: Annotated[Array[Int16], CELLS]  # see `ai.threat_map.map_drawn_fire`
     drawn_fire_cost: Int  # for each eighth of a die
+    overkill: Float  # see `ai.threat_map.danger_at`
     section_value: Float  # for each of `spare_orders`
-    next_shot_at: Int  # its dice at the nearest enemy, by cell, in the tables
-    next_shot_value: Int  # for each of those dice
+    next_shot_at: Int  # the eighths of a die that it could move and roll at its goal, by cell, in the tables
+    next_shot_value: Int  # for each of those
     movers_left: Int  # the ordered units that move after it
 
 
@@ -307,6 +314,12 @@ def hex_at(battle: Battle, cell: int) -> Hex:
 def nth_unit(battle: Battle, side: int, place: int) -> Unit:
     """One of a side's units on the board."""
     return battle.units[unsigned(battle.sides[unsigned(side)].on_board[unsigned(place)])]
+
+
+@inline
+def share_lost(unit: Unit) -> float:
+    """Of the figures that its type has."""
+    return 1 - unit.figures / unit.full_figures
 
 
 @inline

@@ -1,17 +1,22 @@
 """What the heuristic player takes in as its turn begins: the balance of forces, its hand, and the urgent targets."""
 
+import math
+
 import numpy as np
 
 from sim.engine.state import Tables
 from sim.games.memoir44.ai.crowding import is_blocked
 from sim.games.memoir44.ai.objective_values import winning_movers
 from sim.games.memoir44.ai.precomputed import SIXTEENTHS
-from sim.games.memoir44.ai.threat_map import best_shot, find_best_targets, update_threat_maps
+from sim.games.memoir44.ai.shifts import USUAL_EXPOSURE, USUAL_LATENESS, USUAL_PRESSURE, USUAL_REACH, factor
+from sim.games.memoir44.ai.threat_map import best_shot, find_best_targets, kill_prospect, update_threat_maps
 from sim.games.memoir44.enums import Arm
+from sim.games.memoir44.rules.attack_dice import cover
 from sim.games.memoir44.rules.cards import CARD_KINDS, COPIES, ORDERS, Card
-from sim.games.memoir44.rules.hexes import CENTRE, LEFT, RIGHT
-from sim.games.memoir44.state import Battle, nth_unit
-from sim.jit import inline, kernel
+from sim.games.memoir44.rules.hexes import CELLS, CENTRE, LEFT, RIGHT
+from sim.games.memoir44.rules.retreat import may_ignore_flag
+from sim.games.memoir44.state import Battle, Unit, nth_unit, share_lost
+from sim.jit import byte_at, inline, kernel, unsigned
 
 _REAL_SHOT = 0.1  # medals: about a die at a full unit
 _ASSAULT_ORDERS = 4  # what an order for all of a section's units counts as
@@ -23,19 +28,21 @@ _SPARE_ORDERS = _ORDERS - (COPIES @ _ORDERS).mean() / COPIES.sum()  # by card an
 def assess(battle: Battle, tables: Tables, side: int) -> None:
     update_threat_maps(battle, tables)
     count_spare_orders(battle, side)
-    _rank_targets(battle, tables, side)
+    shots, exposure = _rank_targets(battle, tables, side)
     ai, weights, ours, theirs = battle.ai, battle.weights[side], battle.sides[side], battle.sides[1 - side]
     cards = ours.cards - theirs.cards
     force = (ours.survivors - theirs.survivors) / (ours.survivors + theirs.survivors)
     guns = _count_arm(battle, side, Arm.ARTILLERY.value) - _count_arm(battle, 1 - side, Arm.ARTILLERY.value)
     tanks = lead_in_arm(battle, side, Arm.ARMOR.value)
     medals = theirs.medals_needed - theirs.medals - (ours.medals_needed - ours.medals)
+    ai.keep_factor = factor(weights.keep_pressure * (math.sqrt(shots) - USUAL_PRESSURE))
     ai.caution_shift = (
         weights.caution_cards * cards
         + weights.caution_force * force
         + weights.caution_guns * guns
         + weights.caution_tanks * tanks
         + weights.caution_medals * medals
+        + weights.caution_reach * (math.sqrt(exposure) - USUAL_REACH)
     )
     ai.approach_shift = (
         weights.approach_cards * cards
@@ -43,6 +50,7 @@ def assess(battle: Battle, tables: Tables, side: int) -> None:
         + weights.approach_guns * guns
         + weights.approach_tanks * tanks
         + weights.approach_medals * medals
+        + weights.approach_late * (1 / (theirs.medals_needed - theirs.medals) - USUAL_LATENESS)
     )
 
 
@@ -77,15 +85,39 @@ def count_spare_orders(battle: Battle, side: int) -> None:
 
 
 @inline
-def _rank_targets(battle: Battle, tables: Tables, side: int) -> None:
-    """Set each enemy's `Plan.priority`."""
+def _rank_targets(battle: Battle, tables: Tables, side: int) -> tuple[float, float]:
+    """Make the notes on each enemy. Returns the sums of their best shots and of their exposure."""
     weights, winners = battle.weights[side], winning_movers(battle, tables, 1 - side)
+    needed, shots, exposure = battle.sides[side].medals_needed - battle.sides[side].medals, 0.0, 0.0
     for place in range(battle.sides[1 - side].units_left):
         target = nth_unit(battle, 1 - side, place)
         find_best_targets(battle, tables, target)
-        target.plan.let_shot_pass = best_shot(target) > _REAL_SHOT and not target.plan.was_ordered
+        plan = target.plan
+        plan.let_shot_pass = best_shot(target) > _REAL_SHOT and not plan.was_ordered
+        plan.exposure = kill_prospect(target, _reach_at(battle, tables, target))
+        plan.detour = int(SIXTEENTHS * weights.hexes_per_cover * _defences(battle, target))
         share = battle.weight_tables[side].target_arm[target.arm] + weights.target_threat * best_shot(target)
         share += weights.target_blocked * is_blocked(battle, target, target.hex)
         share += weights.target_winner * (winners >> place & 1)
-        target.plan.priority = max(round(SIXTEENTHS * share), 1 - SIXTEENTHS)  # no attack is worthless
+        share += weights.target_late * share_lost(target) / needed
+        share += weights.target_exposed * (plan.exposure - USUAL_EXPOSURE)
+        plan.priority = max(round(SIXTEENTHS * share), 1 - SIXTEENTHS)  # no attack is worthless
+        shots, exposure = shots + best_shot(target), exposure + plan.exposure
     battle.ai.known_targets = -1
+    return shots, exposure
+
+
+@inline
+def _reach_at(battle: Battle, tables: Tables, target: Unit) -> int:
+    """The eighths of a die that all of a unit's enemies could roll at it, as they see that."""
+    total = 0
+    for place in range(battle.sides[unsigned(1 - target.side)].units_left):
+        unit = nth_unit(battle, 1 - target.side, place)
+        total += byte_at(tables.words, unit.reach_at + target.hex * CELLS + unit.hex)
+    return total
+
+
+@inline
+def _defences(battle: Battle, unit: Unit) -> int:
+    """Its dice of cover against infantry, and one more if it may ignore a flag."""
+    return cover(battle, unit.side, unit.hex, Arm.INFANTRY.value, False) + may_ignore_flag(battle, unit.side, unit.hex)

@@ -72,7 +72,9 @@ def _keep_value(battle: Battle, side: int, card: int, orders: int) -> float:
     value = battle.weight_tables[side].keep[card] + weights.keep_order * orders
     value *= 1 - weights.keep_no_arm * (battle.command.card == Card.ANY_ONE_UNIT and card != Card.COUNTER_ATTACK)
     value *= 1 - weights.keep_late / min(ours.medals_needed - ours.medals, theirs.medals_needed - theirs.medals)
-    return ours.tactics.thrift * value
+    if card <= Card.ASSAULT_RIGHT:
+        value += weights.keep_spare * battle.ai.spare_orders[recon_section(battle, side, card % 3)]
+    return ours.tactics.thrift * value * battle.ai.keep_factor
 
 
 @kernel

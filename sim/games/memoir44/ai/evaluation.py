@@ -1,11 +1,10 @@
 """The value of an attack, and of a hex to stand on, to the heuristic player. `precomputed.MEDAL` is the scale."""
 
-import math
-
 from sim.engine.bits import pop_lowest
 from sim.engine.state import Tables
 from sim.games.memoir44.ai.objective_values import nearest_objective, objective_value, would_win
 from sim.games.memoir44.ai.precomputed import LOSS_COLUMNS, MEDAL, SIXTEENTHS
+from sim.games.memoir44.ai.shifts import USUAL_EXPOSURE, USUAL_GAP, USUAL_LOSSES, factor
 from sim.games.memoir44.ai.threat_map import (
     danger_at,
     loss_row,
@@ -14,16 +13,17 @@ from sim.games.memoir44.ai.threat_map import (
     threat_cost,
     update_threat_maps,
 )
+from sim.games.memoir44.ai.threat_tables import EIGHTHS
+from sim.games.memoir44.enums import Arm
 from sim.games.memoir44.rules.attack_dice import attack_dice_from
 from sim.games.memoir44.rules.hexes import CELLS, OFF_BOARD, SECTIONS
 from sim.games.memoir44.scenario.schema import MAX_DICE
-from sim.games.memoir44.state import Battle, Unit, cell_distance, hex_at, nth_unit, units_within
+from sim.games.memoir44.state import Battle, Unit, cell_distance, hex_at, nth_unit, share_lost, units_within
 from sim.jit import byte_at, inline, kernel, unsigned
 
 _MAX_INCOMING = LOSS_COLUMNS - MAX_DICE - 2  # leaves room in the table for one more attack
 _CELL_LIMIT = 256  # above any cell number, so that a route's length and its end fit in one integer
 LOWEST_VALUE = -(1 << 50)
-USUAL_GAP = 4  # the distance to the enemy at which `approach_far` shifts nothing
 
 
 @inline
@@ -58,17 +58,12 @@ def best_attack_value(battle: Battle, tables: Tables, unit: Unit, cell: int) -> 
     return best
 
 
-@inline
-def _factor(shift: float) -> float:
-    """Like exp near 0, but quicker, and it grows only linearly."""
-    return shift + math.sqrt(1 + shift * shift)
-
-
 @kernel
 def evaluate_unit(battle: Battle, tables: Tables, unit: Unit, move: int) -> int:
     """Choose a unit's goal, and set what `hex_value` reads. Returns a bit for each enemy in range after such a move.
 
-    The goal is the nearest enemy, where the weak count as nearer, or else an objective that is not much farther.
+    The goal is the nearest enemy, or else an objective that is not much farther. The weak count as nearer, and those in
+    cover as farther.
     """
     ai, ours, weights = battle.ai, battle.sides[unsigned(unit.side)], battle.weights[unsigned(unit.side)]
     if not ai.is_threat_current:
@@ -80,18 +75,17 @@ def evaluate_unit(battle: Battle, tables: Tables, unit: Unit, move: int) -> int:
         target = nth_unit(battle, enemy, place)
         targets |= int(cell_distance(here, target.hex) <= attack_range) << place
         length = SIXTEENTHS * byte_at(tables.words, routes + target.hex * CELLS + here) + per_figure * target.figures
-        nearest = min(nearest, _CELL_LIMIT * length + target.hex)
+        nearest = min(nearest, _CELL_LIMIT * (length + target.plan.detour) + target.hex)
     length, goal = divmod(nearest, _CELL_LIMIT)
     strength = unit.figures / unit.full_figures
-    caution, keenness = _posture(battle, unit, cell_distance(here, goal))
-    ai.goal_range, ai.threat_cost = unit.best_range, threat_cost(battle, tables, unit, caution * weights.threat)
-    drawn = caution * weights.drawn_fire / (1 + weights.drawn_fire_company * ai.movers_left)
-    ai.drawn_fire_cost = threat_cost(battle, tables, unit, drawn)
+    caution, keenness = _posture(battle, unit, battle.units[unsigned(hex_at(battle, goal).unit)])
+    _weigh_threats(battle, tables, unit, caution)
+    ai.goal_range = unit.best_range
     ai.section_value = weights.section_orders * strength * MEDAL * (unit.side == battle.core.side)
-    if ai.drawn_fire_cost:
-        map_drawn_fire(battle, tables, unit)
-    ai.next_shot_at, ai.next_shot_value = unit.dice_at + goal * CELLS, int(weights.next_shot * strength * MEDAL)
+    next_shot = weights.next_shot * strength * (1 + weights.next_shot_artillery * (unit.arm == Arm.ARTILLERY))
+    ai.next_shot_at, ai.next_shot_value = unit.reach_at + goal * CELLS, int(next_shot * MEDAL / EIGHTHS)
     approach = weights.approach * ours.tactics.advance * strength * strength * keenness
+    approach += weights.come_ashore * (not hex_at(battle, here).battle) - weights.withdraw * (1 - strength) ** 2
     approach += weights.impatience * (1 - weights.impatience_weak * (1 - strength)) * ai.quiet_turns
     if battle.settings.objective_count and unit.takes_ground:
         objective, urgency = nearest_objective(battle, tables, unit, routes, length / SIXTEENTHS)
@@ -103,14 +97,30 @@ def evaluate_unit(battle: Battle, tables: Tables, unit: Unit, move: int) -> int:
 
 
 @inline
-def _posture(battle: Battle, unit: Unit, gap: int) -> tuple[float, float]:
+def _weigh_threats(battle: Battle, tables: Tables, unit: Unit, caution: float) -> None:
+    """Set what `danger_at` reads."""
+    ai, weights = battle.ai, battle.weights[unsigned(unit.side)]
+    drawn = caution * weights.drawn_fire / (1 + weights.drawn_fire_company * ai.movers_left)
+    ai.threat_cost = threat_cost(battle, tables, unit, caution * weights.threat)
+    ai.drawn_fire_cost = threat_cost(battle, tables, unit, drawn)
+    cost_of_a_die = EIGHTHS * (1 + ai.threat_cost + ai.drawn_fire_cost)
+    ai.overkill = weights.threat_overkill * unit.hit_chance / (unit.figures * cost_of_a_die)
+    if ai.drawn_fire_cost:
+        map_drawn_fire(battle, tables, unit)
+
+
+@inline
+def _posture(battle: Battle, unit: Unit, nearest: Unit) -> tuple[float, float]:
     """The factors on a unit's caution and approach. `ai.assessment` holds only for the side that is playing."""
     ai, side, arm = battle.ai, unsigned(unit.side), unsigned(unit.arm)
     weights, by_arm, is_playing = battle.weights[side], battle.weight_tables[side], unit.side == battle.core.side
     orders = ai.spare_orders[unsigned(SECTIONS[unsigned(unit.hex)])]
     caution = by_arm.caution_shift[arm] + is_playing * (ai.caution_shift + weights.caution_orders * orders)
     approach = by_arm.approach_shift[arm] + is_playing * (ai.approach_shift + weights.approach_orders * orders)
-    return _factor(caution), _factor(approach + weights.approach_far * (gap - USUAL_GAP))
+    caution += is_playing * weights.caution_exposed * (nearest.plan.exposure - USUAL_EXPOSURE)
+    caution += weights.caution_weak * (share_lost(unit) - USUAL_LOSSES)
+    approach += weights.approach_far * (cell_distance(unit.hex, nearest.hex) - USUAL_GAP)
+    return factor(caution), factor(approach)
 
 
 @inline
@@ -119,7 +129,7 @@ def hex_value(battle: Battle, tables: Tables, unit: Unit, cell: int) -> int:
     ai, there = battle.ai, hex_at(battle, cell)
     to_go = max(byte_at(tables.words, ai.route_at + cell) - ai.goal_range, 0)
     value = there.terrain_value[unsigned(unit.side)] - danger_at(battle, unit.side, cell) - ai.distance_cost * to_go
-    value += ai.next_shot_value * max(byte_at(tables.words, ai.next_shot_at + cell), 0)
+    value += ai.next_shot_value * byte_at(tables.words, ai.next_shot_at + cell)
     value += int(ai.section_value * ai.spare_orders[unsigned(SECTIONS[unsigned(cell)])])
     return value + _sandbags_and_objectives(battle, tables, unit, cell) if there.objectives | there.sandbags else value
 

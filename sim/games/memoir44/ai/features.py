@@ -17,6 +17,7 @@ from sim.games.memoir44.ai.threat_map import (
     best_shot,
     expected_loss,
     find_best_targets,
+    kill_prospect,
     sandbags_value,
     threat_at,
     threat_cost,
@@ -40,6 +41,8 @@ class _SideFacts(NamedTuple):
     risk: float  # the greatest prospect of losing a unit
     last_risk: float  # and of losing one that would end the battle
     hand: float
+    full_figures: float  # of its average unit, as is the next
+    speed: float
 
 
 @kernel
@@ -69,6 +72,8 @@ def features(battle: Battle, tables: Tables, side: int) -> Features:
         math.log(ours.units_left / theirs.units_left) * scale,
         lead_in_arm(battle, side, Arm.ARMOR.value) * scale,
         lead_in_arm(battle, side, Arm.ARTILLERY.value) * scale,
+        math.log(we.full_figures / they.full_figures) * scale,
+        (we.speed - they.speed) * scale,
     )
 
 
@@ -78,23 +83,25 @@ def _side_facts(battle: Battle, tables: Tables, side: int, judge: int) -> _SideF
     ours, weights = battle.sides[side], battle.weights[judge]
     material = ours.medals - ours.medals_needed - ours.luck
     standing = material - weights.value_objective_risk * ours.objective_medals
-    terrain = threat = shots = risk = last_risk = hand = 0.0
+    terrain = threat = shots = risk = last_risk = hand = figures = speed = 0.0
     for place in range(ours.units_left):
         unit = nth_unit(battle, side, place)
         here, dice = hex_at(battle, unit.hex), threat_at(battle, side, unit.hex) / EIGHTHS
         standing += _unit_standing(battle, tables, unit, weights)
         material -= damage(unit, unit.figures, weights)
+        figures, speed = figures + unit.full_figures, speed + unit.move_and_battle
         terrain += here.terrain_value[side] + sandbags_value(battle, side, 0) * here.sandbags
         threat += dice * expected_loss(tables, side, unit, USUAL_DICE)
         find_best_targets(battle, tables, unit)
         shots += best_shot(unit)
-        hits = (dice * unit.hit_chance) ** 2
-        prospect = hits / (hits + unit.figures**2)  # a half where the mean hits would just destroy it
+        prospect = kill_prospect(unit, threat_at(battle, side, unit.hex))
         risk, last_risk = max(risk, prospect), max(last_risk, prospect * would_win(battle, 1 - side, unit.medals))
     for card in range(CARD_KINDS):
         hand += ours.hand[card] * battle.weight_tables[judge].keep[card]
     standing += weights.value_cards * hand
-    return _SideFacts(standing, material, terrain / MEDAL, threat / (USUAL_DICE * MEDAL), shots, risk, last_risk, hand)
+    terrain, threat = terrain / MEDAL, threat / (USUAL_DICE * MEDAL)
+    figures, speed = figures / ours.units_left, speed / ours.units_left
+    return _SideFacts(standing, material, terrain, threat, shots, risk, last_risk, hand, figures, speed)
 
 
 @inline

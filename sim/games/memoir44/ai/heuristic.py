@@ -6,8 +6,8 @@ Each of its other choices has a module of its own, and `reactions` holds those i
 from sim.engine.state import NOBODY, Tables
 from sim.games.memoir44.ai.assessment import count_spare_orders
 from sim.games.memoir44.ai.card_choice import rank_cards
+from sim.games.memoir44.ai.noise import add_target_noise, add_threat_noise
 from sim.games.memoir44.ai.order_choice import rank_units
-from sim.games.memoir44.ai.threat_map import add_noise
 from sim.games.memoir44.state import Battle, Candidate, Style, nth_unit
 from sim.jit import inline, kernel
 
@@ -24,7 +24,8 @@ def choose_card(battle: Battle, tables: Tables, option: int) -> Candidate:
     if ai.candidate_count == 0:
         rank_cards(battle, tables)
     ai.style = option % styles_tried(battle)
-    add_noise(battle, 1)
+    add_threat_noise(battle, 1)
+    add_target_noise(battle)
     return ai.candidates[option // styles_tried(battle)]
 
 
@@ -59,6 +60,6 @@ def _remember_orders(battle: Battle) -> None:
 def end_turn(battle: Battle) -> None:
     _remember_orders(battle)
     _forget_plans(battle)
-    add_noise(battle, -1)
+    add_threat_noise(battle, -1)
     battle.ai.candidate_count, battle.ai.style = 0, Style.NORMAL
     battle.ai.quiet_turns += 1

@@ -5,8 +5,10 @@ from sim.games.memoir44.ai.precomputed import MEDAL
 from sim.games.memoir44.enums import ObjectiveKind
 from sim.games.memoir44.rules.hexes import CELLS, OFF_BOARD
 from sim.games.memoir44.rules.objectives import exit_medals
-from sim.games.memoir44.state import Battle, Objective, Unit, hex_at, nth_unit
+from sim.games.memoir44.state import Battle, Objective, Unit, hex_at, nth_unit, share_lost
 from sim.jit import byte_at, inline, kernel, unsigned
+
+_BUSY_UNITS = 8  # about as many as a hand of cards keeps in the fight
 
 
 @inline
@@ -66,6 +68,15 @@ def _blocking_value(battle: Battle, tables: Tables, side: int, index: int, cell:
     return stake * weights.deny_slack**short / max(objective.hex_count - objective.held[1 - side], 1)
 
 
+@inline
+def _guard_value(battle: Battle, objective: Objective, unit: Unit) -> float:
+    """Of standing on a hex that the enemy may want later. It pays a side with more units than its cards keep busy."""
+    theirs, spare_units = battle.sides[1 - unit.side], max(battle.sides[unit.side].units_left - _BUSY_UNITS, 0)
+    stake = objective.medals / (theirs.medals_needed - theirs.medals)
+    guards = spare_units / (battle.settings.objective_count * objective.hex_count)
+    return battle.weights[unit.side].deny_spare * stake * guards * (1 - share_lost(unit))
+
+
 @kernel
 def is_wanted(battle: Battle, objective: Objective, unit: Unit, held_by_others: int) -> bool:
     """Whether one more unit on an objective would do its side any good."""
@@ -89,7 +100,7 @@ def objective_value(battle: Battle, tables: Tables, unit: Unit, cell: int) -> in
         if not bits >> index & 1:
             continue
         if is_one_hex_short(objective, 1 - unit.side):
-            value += _blocking_value(battle, tables, unit.side, index, cell)
+            value += _blocking_value(battle, tables, unit.side, index, cell) + _guard_value(battle, objective, unit)
         if objective.kind == ObjectiveKind.EXIT:
             continue
         others = objective.held[unit.side] - (own_bits >> index & 1)

@@ -3,6 +3,7 @@
 from sim.engine.state import NOBODY, Tables
 from sim.games.memoir44.ai.evaluation import best_attack_value, evaluate_unit
 from sim.games.memoir44.ai.move_choice import plan_move
+from sim.games.memoir44.ai.noise import order_noise
 from sim.games.memoir44.ai.precomputed import MEDAL
 from sim.games.memoir44.ai.quick_eval import quick_eval
 from sim.games.memoir44.ai.threat_map import danger_at, sandbags_value
@@ -43,7 +44,7 @@ def rank_units(battle: Battle, tables: Tables, side: int) -> None:
         unit = nth_unit(battle, side, place)
         unit.plan.pools = pools_for(battle, unit)
         if ranks_all or has_order_for(battle.command, unit.plan.pools):
-            gain, at = _order_gain(battle, tables, unit), ranked
+            gain, at = _order_gain(battle, tables, unit) + order_noise(battle, unit), ranked
             unit.plan.card_gain = gain
             while at and ranked_unit(battle, at - 1).plan.card_gain < gain:
                 ai.ranking[unsigned(at)] = ai.ranking[unsigned(at - 1)]

@@ -54,7 +54,8 @@ def weight_tables(weights: Weights) -> bytes:
     keep[Card.COUNTER_ATTACK] += weights.keep_counter
     keep[Card.ARMOR_ASSAULT] += weights.keep_armor
     keep[[Card.MOVE_OUT, Card.INFANTRY_ASSAULT, Card.BEHIND_ENEMY_LINES]] += weights.keep_infantry
-    caution = [1, weights.bold_caution, weights.cautious_caution, 1, 1, weights.noisy_bold_caution]  # by `Style`
+    cautious = weights.cautious_caution
+    caution = [1, weights.bold_caution, cautious, 1, 1, weights.noisy_bold_caution, cautious, 1]  # by `Style`
     bonuses = weights.target_on_objective, weights.cornered_target, weights.winning_kill
     shares = itertools.product(*((0, bonus) for bonus in bonuses))
     by_arm = [

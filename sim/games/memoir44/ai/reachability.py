@@ -22,7 +22,7 @@ ROW_LENGTH = 39
 CELL_BITS, CELL_MASK = 8, 255
 
 
-@dataclass
+@dataclass(slots=True)
 class _Visit:
     cell: int
     cost: int
@@ -55,10 +55,12 @@ def _visits(terrain: dict[str, list[int]], edges: list[list[tuple[int, int]]], s
     for total in range(1, move + 1):
         for place, visit in enumerate(list(visits.values())):
             for step, cost in [] if place and terrain["stop"][visit.cell] else edges[visit.cell]:
+                if not cost or visit.cost + cost != total:
+                    continue
                 cell = visit.cell + step
                 limit = min(visit.limit, terrain["longest_move"][cell])
-                if cost and visit.cost + cost == total <= limit and not (place and terrain["first_step_only"][cell]):
-                    known = visits.setdefault(cell, _Visit(cell, total, limit, 0))
+                if total <= limit and not (place and terrain["first_step_only"][cell]):
+                    known = visits.get(cell) or visits.setdefault(cell, _Visit(cell, total, limit, 0))
                     if known.cost == total and limit >= known.limit:
                         known.comes_from, known.limit = known.comes_from * (limit == known.limit) | 1 << place, limit
     return list(visits.values())

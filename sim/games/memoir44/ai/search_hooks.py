@@ -11,13 +11,20 @@ from sim.games.memoir44.rules.rolls import Purpose, roll_key
 from sim.games.memoir44.state import Battle
 from sim.jit import kernel
 
+_FEWEST_OPTIONS = 3  # the styles without noise
+
 
 @kernel
 def shortlist(battle: Battle, tables: Tables) -> int:
-    """The options to try: the best few cards, each in several styles."""
+    """The options to try: the best few cards, each in several styles. With little effort, only the first of these."""
     side = battle.ai.searching_side = battle.core.side
     rank_cards(battle, tables)
-    return styles_tried(battle) * min(battle.ai.candidate_count, int(battle.weights[side].search_cards))
+    weights = battle.weights[side]
+    options = styles_tried(battle) * min(battle.ai.candidate_count, int(weights.search_cards))
+    rollouts = weights.search_rollouts * battle.core.effort[side]
+    if options * weights.search_least_rollouts <= rollouts:
+        return options
+    return min(options, max(int(rollouts / weights.search_least_rollouts), _FEWEST_OPTIONS))
 
 
 @kernel

@@ -2,20 +2,19 @@
 
 import numpy as np
 
-from sim.dice.streams import derive, pick
 from sim.engine.state import NOBODY, Tables
 from sim.games.memoir44.ai.objective_values import would_win
 from sim.games.memoir44.ai.precomputed import LOSS_COLUMNS, MEDAL, SIXTEENTHS
+from sim.games.memoir44.ai.shifts import factor
 from sim.games.memoir44.ai.threat_tables import EIGHTHS
+from sim.games.memoir44.ai.weights import Weights
+from sim.games.memoir44.enums import Arm
 from sim.games.memoir44.rules.hexes import CELLS
-from sim.games.memoir44.state import Battle, Style, Unit, cell_distance, hex_at, nth_unit
+from sim.games.memoir44.state import Battle, Unit, cell_distance, hex_at, nth_unit, share_lost
 from sim.jit import byte_at, inline, kernel, unsigned
 
 USUAL_DICE = 3  # targets are compared by what an attack of so many dice would cost them
 _FIRST_CELL, _LAST_CELL = 8, 135  # the board lies between these, which make a whole number of SIMD vectors
-_NOISE_OFFSETS, _NOISE_BITS = 256, 5
-with np.errstate(over="ignore"):
-    _NOISE = np.array([pick(derive(0, place), 1 << _NOISE_BITS) for place in range(_NOISE_OFFSETS + CELLS)], np.int16)
 
 
 @inline
@@ -70,6 +69,22 @@ def best_shot(unit: Unit) -> float:
     return unit.plan.best_threat / (EIGHTHS * USUAL_DICE * MEDAL)
 
 
+@inline
+def kill_prospect(unit: Unit, eighths: int) -> float:
+    """From 0 to 1, for so many eighths of a die. It is a half where the mean hits would just destroy the unit."""
+    hits = (eighths / EIGHTHS * unit.hit_chance) ** 2
+    return hits / (hits + unit.figures**2)
+
+
+@inline
+def _readiness(enemy: Unit, weights: Weights) -> int:
+    """How much of an enemy's fire is expected, in sixteenths."""
+    shift = weights.drawn_fire_weak * share_lost(enemy) + weights.drawn_fire_artillery * (enemy.arm == Arm.ARTILLERY)
+    doom = min(enemy.plan.incoming_dice * enemy.hit_chance / enemy.figures, 1.0)
+    share = (1 - weights.drawn_fire_idle * enemy.plan.let_shot_pass) * (1 - weights.drawn_fire_doomed * doom)
+    return int(SIXTEENTHS * share * factor(shift) + 0.5)
+
+
 @kernel
 def map_drawn_fire(battle: Battle, tables: Tables, unit: Unit) -> None:
     """By cell, what each enemy would gain by attacking a unit there and not its best other target, in eighths of a die.
@@ -78,7 +93,6 @@ def map_drawn_fire(battle: Battle, tables: Tables, unit: Unit) -> None:
     """
     ai, enemy = battle.ai, 1 - unit.side
     weights = battle.weights[unsigned(unit.side)]
-    if_idle = round(SIXTEENTHS * (1 - weights.drawn_fire_idle))
     to_dice = weights.drawn_fire_rival / (1 + expected_loss(tables, unit.side, unit, USUAL_DICE))
     for cell in range(_FIRST_CELL, _LAST_CELL + 1):
         ai.drawn_fire[cell] = 0
@@ -91,21 +105,10 @@ def map_drawn_fire(battle: Battle, tables: Tables, unit: Unit) -> None:
             ai.known_targets |= 1 << place
         elsewhere = other.plan.second_threat if other.plan.best_target == unit.number else other.plan.best_threat
         rival, row = np.int16(min(elsewhere * to_dice, 127.0)), other.threat_at + other.hex * CELLS
-        share = np.int16(if_idle if other.plan.let_shot_pass else SIXTEENTHS)  # 16 bits make the loop SIMD
+        share = np.int16(_readiness(other, weights))  # 16 bits make the loop SIMD
         for cell in range(_FIRST_CELL, _LAST_CELL + 1):
             gain = max(np.int16(byte_at(tables.words, row + cell) - rival), np.int16(0))
             ai.drawn_fire[cell] += np.int16(gain * share) >> 4  # type: ignore[assignment]
-
-
-@kernel
-def add_noise(battle: Battle, change: int) -> None:
-    """In a noisy style, add (1) random threats to the map of the side that is playing, or take them off (-1)."""
-    if battle.ai.style > Style.CAUTIOUS:
-        side = battle.core.side
-        threat, most = battle.sides[side].threat, int(EIGHTHS * battle.weights[side].noise_dice)
-        first = pick(derive(battle.ai.style, battle.core.turn), _NOISE_OFFSETS)
-        for cell in range(CELLS):
-            threat[cell] += change * (most * _NOISE[first + cell] >> _NOISE_BITS)
 
 
 @inline
@@ -120,9 +123,13 @@ def threat_cost(battle: Battle, tables: Tables, unit: Unit, share: float) -> int
 
 @inline
 def danger_at(battle: Battle, side: int, cell: int) -> int:
-    """The cost of the threats to a hex, for the unit last given to `evaluate_unit`. Sandbags are not counted."""
-    drawn = int(np.int64(battle.ai.drawn_fire[unsigned(cell)]))
-    return battle.ai.threat_cost * threat_at(battle, side, cell) + battle.ai.drawn_fire_cost * drawn
+    """The cost of the threats to a hex, for the unit last given to `evaluate_unit`. Sandbags are not counted.
+
+    It levels off, since a unit can be destroyed only once.
+    """
+    ai, drawn = battle.ai, int(np.int64(battle.ai.drawn_fire[unsigned(cell)]))
+    cost = ai.threat_cost * threat_at(battle, side, cell) + ai.drawn_fire_cost * drawn
+    return int(cost / (1 + ai.overkill * cost))
 
 
 @inline

@@ -34,7 +34,7 @@ def dice_table(board: NDArray[Any], unit: Unit, defender: int) -> NDArray[np.int
 def threat_table(
     board: NDArray[Any], unit: Unit, defender: int, dice: NDArray[np.int16], weights: Weights
 ) -> NDArray[np.int16]:
-    """What a unit could roll in its next turn, by its cell and the target's. The weights are the defender's."""
+    """What a unit could roll in its next turn, by its cell and the target's."""
     arm, in_place = Arm[unit.arm.upper()], EIGHTHS * dice.T.clip(min=0)
     entering = in_place * (board["battle_on_entry"] | unit.battles_on_entry)[:, np.newaxis]
     costs, onward = board["edges"]["cost"][ON_BOARD, arm, :, np.newaxis], np.zeros_like(in_place)

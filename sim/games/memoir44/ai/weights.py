@@ -28,6 +28,8 @@ class Features(NamedTuple):
     units: float
     armor: float
     artillery: float
+    toughness: float
+    speed: float
 
 
 def _signed(most: float, description: str) -> Any:
@@ -58,6 +60,8 @@ class Weights(weights.Weights):
     keep_order: float = up_to(0.3, "Added to the value of keeping a card for each unit that it could order")
     keep_no_arm: float = up_to(1, "The share of that value which a card loses if the side lacks its arm")
     keep_late: float = up_to(1, "The share that every card loses, divided by the fewest medals that a side still needs")
+    keep_pressure: float = _signed(1.5, "The shift in the value of keeping any card, for the enemy's best shots")
+    keep_spare: float = _signed(0.06, "Added for a card of one section, for each spare order in hand for that section")
     keep_ambush: float = up_to(2, "The least gain for which Ambush is played")
     discard_base: float = up_to(2, "After a Recon: added to the value of keeping each card drawn")
     discard_units: float = up_to(10, "After a Recon: the units that a section card needs for its full value", 1)
@@ -84,7 +88,9 @@ class Weights(weights.Weights):
     target_on_objective: float = up_to(5, "The share added to an attack's value if the target is on an objective")
     target_armor: float = _signed(1, "The share added if it is armor")
     target_artillery: float = _signed(2, "The share added if it is artillery")
-    target_threat: float = up_to(3, "The share added for each medal's worth of harm that it could do next")
+    target_threat: float = up_to(5, "The share added for each medal's worth of harm that it could do next")
+    target_late: float = up_to(6, "The share added for its losses, divided by the medals that the attacker needs")
+    target_exposed: float = _signed(2, "The share added for its exposure: the chance that all units in reach kill it")
     target_blocked: float = up_to(2, "The share added if other units block its retreat")
     target_winner: float = up_to(5, "The share added if it could win the battle with its next move")
     overrun: float = up_to(2, "The share added to a close assault by a unit that could overrun")
@@ -98,11 +104,15 @@ class Weights(weights.Weights):
     approach_objective: float = up_to(1, "Added to that if the goal is an objective")
     impatience: float = up_to(0.1, "Added to that for each card played since a figure was last lost", trained=False)
     impatience_weak: float = up_to(0.9, "The share of that which a unit loses, times the share of its figures lost")
-    next_shot: float = up_to(0.2, "The value of each die that a full unit could roll at its nearest enemy next turn")
+    withdraw: float = up_to(0.1, "Taken off `approach`, times the square of the share of its figures lost")
+    come_ashore: float = up_to(0.2, "Added to `approach` for a unit that cannot battle where it stands, as at sea")
+    next_shot: float = up_to(0.2, "The value of each die that a full unit could roll at its goal after a further move")
+    next_shot_artillery: float = up_to(5, "The share added to that for artillery")
     section_orders: float = up_to(
         0.1, "The value of each spare order in hand for the section that a full unit stands in"
     )
     hexes_per_figure: float = up_to(4, "How many hexes farther an enemy seems for each of its figures")
+    hexes_per_cover: float = up_to(4, "The same for each die of its cover, and for a flag that it may ignore")
     objective_detour: float = up_to(20, "The hexes by which an objective may be farther than the nearest enemy")
     stop_hexes: float = up_to(
         5, "The hexes that terrain which stops a unit adds to a route, rounded down", trained=False
@@ -120,6 +130,7 @@ class Weights(weights.Weights):
     approach_guns: float = _signed(2, "The shift in `approach` for each unit of artillery more than the enemy has")
     approach_tanks: float = _signed(4, "The shift in `approach` for the lead in armor, as a share of each side's units")
     approach_medals: float = _signed(1.5, "The shift in `approach` for each medal nearer to victory than the enemy")
+    approach_late: float = _signed(3, "The shift in `approach` for 1 divided by the medals that the enemy needs")
     caution_armor: float = _signed(2, "The shift in caution for armor")
     caution_artillery: float = _signed(2, "The shift in caution for artillery")
     caution_orders: float = _signed(0.6, "The shift in caution for each spare order in hand for the unit's section")
@@ -128,6 +139,9 @@ class Weights(weights.Weights):
     caution_guns: float = _signed(1, "The shift in caution for each unit of artillery more than the enemy has")
     caution_tanks: float = _signed(3, "The shift in caution for the lead in armor, as a share of each side's units")
     caution_medals: float = _signed(1, "The shift in caution for each medal nearer to victory than the enemy")
+    caution_weak: float = _signed(3, "The shift in caution for the share of its figures that the unit has lost")
+    caution_exposed: float = _signed(2, "The shift in caution for the exposure of the nearest enemy")
+    caution_reach: float = _signed(1.5, "The shift in caution for the exposure of all enemies")
 
     # Objectives
     hold_objective: float = up_to(2, "The value of each medal of an objective that can be lost again")
@@ -136,6 +150,7 @@ class Weights(weights.Weights):
     deny_near: float = up_to(2, "Added to that for each of its medals, if an enemy could move there")
     deny_victory: float = up_to(10, "Added to that if the move would win the battle", trained=False)
     deny_slack: float = up_to(1, "The factor on those two for each hex that the enemy is short")
+    deny_spare: float = up_to(1, "The value of guarding the enemy's objectives, for each unit that a side can spare")
     victory_detour: float = up_to(20, "Added to `objective_detour`, times the share of the medals needed that it gives")
     victory_approach: float = up_to(1, "Added to `approach_objective`, times that share")
     lasting_urgency: float = up_to(1, "The least share of those two for a permanent objective or an exit")
@@ -145,12 +160,16 @@ class Weights(weights.Weights):
     # Threats
     threat: float = up_to(2, "Of the dice that enemies could roll at a unit, the share that it expects")
     threat_dice: float = up_to(10, "A die's cost is averaged over an attack of this many dice, rounded down", 1)
+    threat_overkill: float = up_to(4, "How fast more dice cost less, once they would be enough to destroy the unit")
     drawn_fire: float = up_to(4, "Added to `threat` for the dice that have no better target than the unit")
     drawn_fire_rival: float = up_to(3, "The factor on the worth of the enemy's other targets, in that comparison")
     drawn_fire_company: float = up_to(3, "`drawn_fire` is divided by 1 plus this for each ordered unit yet to move")
     drawn_fire_idle: float = up_to(
         1, "The share taken off for an enemy that has just let a shot pass, so may lack a card"
     )
+    drawn_fire_doomed: float = up_to(1, "The share taken off for an enemy that the planned attacks should destroy")
+    drawn_fire_weak: float = _signed(3, "The shift in an enemy's drawn fire for the share of its figures lost")
+    drawn_fire_artillery: float = _signed(2, "The shift in an enemy's drawn fire if it is artillery")
     threat_move: float = up_to(
         4, "The dice taken off a threat for each hex that the enemy must move first", trained=False
     )
@@ -192,13 +211,16 @@ class Weights(weights.Weights):
 
     # The options that search tries
     search_cards: float = up_to(10, "How many of the best cards search tries", 1)
-    search_styles: float = up_to(6, "In how many styles it tries each", 1)
+    search_styles: float = up_to(8, "In how many styles it tries each", 1)
     search_rollouts: float = up_to(256, "The rollouts that the options share in each round; `effort` multiplies it", 1)
+    search_least_rollouts: float = up_to(32, "It tries no more options than can have this many of those each")
     search_horizon: float = up_to(4, "How many further cards a rollout plays, the enemy's first")
     bold_caution: float = up_to(10, "The factor on `caution` in the bold style")
-    cautious_caution: float = up_to(10, "The factor on `caution` in the cautious style")
+    cautious_caution: float = up_to(10, "The factor on `caution` in the two cautious styles")
     noisy_bold_caution: float = up_to(10, "The factor on `caution` in the noisy bold style")
     noise_dice: float = up_to(40, "The most dice of threat that a noisy style adds to a hex")
+    noise_targets: float = up_to(3, "The greatest shift that it gives the priority of a target")
+    noise_orders: float = up_to(2, "The most that it adds to the gain from ordering a unit")
 
     # How search judges a lead
     value_figures: float = up_to(1, "The share of a unit's medals that is lost with its figures, one by one")
@@ -229,3 +251,5 @@ class Weights(weights.Weights):
     value_units: float = coefficient("the logarithm of the number of units")
     value_armor: float = coefficient("units of armor, as a share of the side's units")
     value_artillery: float = coefficient("units of artillery, as a share of the side's units")
+    value_toughness: float = coefficient("the logarithm of the figures that its units have when full, on average")
+    value_speed: float = coefficient("the hexes that its units can move and still battle, on average")

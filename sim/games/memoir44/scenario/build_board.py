@@ -3,7 +3,7 @@
 import functools
 import threading
 from collections.abc import Callable, Hashable
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, Literal, NamedTuple, TypeVar, cast
 
 import cachetools
 import numpy as np
@@ -33,7 +33,7 @@ from sim.games.memoir44.scenario.schema import MAX_MOVE, Spec, Unit
 from sim.jit import as_numpy, new
 
 T = TypeVar("T")
-_MAX_TABLES = 128  # that a board remembers
+_MAX_TABLES = 192  # that a board remembers
 _IN_TWO_SECTIONS = [sections(position).bit_count() == 2 for position in POSITIONS]
 
 
@@ -42,6 +42,7 @@ class UnitTables(NamedTuple):
 
     dice: Words  # in bytes; see `ai.threat_tables`
     threat: Words  # likewise
+    reach: Words  # its threat as its own side sees it, by the target's cell and then its own
     moves: Words | None  # see `ai.reachability`; None if the unit moves too far for such a table
 
 
@@ -85,17 +86,21 @@ class BoardTables:
 
         return self._once(("terrain", side, weights.packed), make)
 
-    def unit_tables(self, unit: Unit, side: int, enemy_weights: Weights) -> UnitTables:
+    def unit_tables(self, unit: Unit, side: int, weights: Weights, enemy_weights: Weights) -> UnitTables:
         hexes, enemy = self.hexes, 1 - side
         fire = unit.arm, tuple(unit.dice), unit.needs_sight, side
         movement = unit.arm, unit.move, unit.move_and_battle, unit.battles_on_entry
         dice = self._once(("dice", fire), lambda: dice_table(hexes, unit, enemy))
+
+        def threat(view: Weights, order: Literal["C", "F"]) -> Words:
+            key = "threat", fire, movement, view.threat_move, view.threat_cornered
+            table = self._once(key, lambda: threat_table(hexes, unit, enemy, dice, view))
+            return self._once((key, order), lambda: _in_bytes(table.ravel(order)))
+
         return UnitTables(
             self._once(("dice in bytes", fire), lambda: _in_bytes(dice)),
-            self._once(
-                ("threat", fire, movement, enemy_weights.threat_move, enemy_weights.threat_cornered),
-                lambda: _in_bytes(threat_table(hexes, unit, enemy, dice, enemy_weights)),
-            ),
+            threat(enemy_weights, "C"),
+            threat(weights, "F"),
             self._once(
                 ("moves", movement), lambda: move_table(hexes, unit) if unit.move <= LONGEST_TABLED_MOVE else None
             ),

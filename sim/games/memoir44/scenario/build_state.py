@@ -129,7 +129,7 @@ def _unit(spec: Spec, number: int, fielded: Fielded, at: Position | None, board:
     unit, figures = spec.units[fielded.type], spec.figures_at_start(fielded)
     copied = {"move", "move_and_battle", "needs_sight", "takes_ground", "overruns", "battles_on_entry", "retreat"}
     chance, sides = unit.hit_faces / len(DIE), list(spec.sides.values())
-    tables = board.unit_tables(unit, fielded.side, sides[1 - fielded.side].weights)
+    tables = board.unit_tables(unit, fielded.side, sides[fielded.side].weights, sides[1 - fielded.side].weights)
     views = ((side.tactics.focus, side.weights.figures_over_kill, side.weights.target_medals) for side in sides)
     losses = [loss_table(unit.models, chance, unit.medals, *view) for view in views]
     may_exit = any(objective.kind == "exit" for objective in spec.objectives.values())
@@ -146,6 +146,7 @@ def _unit(spec: Spec, number: int, fielded: Fielded, at: Position | None, board:
         full_figures=unit.models,
         dice_at=8 * shelf.put(tables.dice, id(tables.dice)),
         threat_at=8 * shelf.put(tables.threat, id(tables.threat)),
+        reach_at=8 * shelf.put(tables.reach, id(tables.reach)),
         moves_at=NOBODY if tables.moves is None or may_exit else shelf.put(tables.moves, id(tables.moves)),
         best_range=best_range(unit, sides[fielded.side].weights),
         threat_range=min(unit.move, unit.move_and_battle) + len(unit.dice),

@@ -90,3 +90,20 @@ def test_it_advances_on_the_flank_for_which_it_holds_more_cards(weights, sees_it
 
     flanks = flank(Card.ATTACK_LEFT, Card.ASSAULT_LEFT), flank(Card.ATTACK_RIGHT, Card.ASSAULT_RIGHT)
     assert (flanks == ("probe_left", "probe_right")) == sees_it
+
+
+@each_player
+def test_a_large_army_spares_a_unit_to_guard_an_objective_in_its_rear(weights, sees_it):
+    def guards(others):
+        goal = {"town": {"side": "axis", "hexes": each("8,22")}}
+        board = position(weights, f"7,19 {others}", "0,20:armor 0,22:armor", objectives=goal, axis_medals=2)
+        return turn_with(board, Card.RECON_RIGHT).stands("7,19")[0] == "8,22"
+
+    assert not guards("8,0")
+    assert guards("8,0 8,2 8,4 8,6 7,1 7,3 7,5 6,0 6,2 6,4 6,6 5,1 5,3 5,5") == sees_it
+
+
+@each_player
+def test_a_last_figure_keeps_going_back_once_it_is_out_of_range(weights, sees_it):
+    board = turn_with(position(weights, "5,11::1", "0,12"), Card.RECON_CENTRE)
+    assert (DISTANCES[cell(board.stands("5,11")[0]), cell("0,12")] > 5) == sees_it

@@ -5,6 +5,7 @@ import pytest
 import sim
 from sim.games.memoir44 import GAME, turn
 from sim.games.memoir44.ai.control_variate import record_luck
+from sim.games.memoir44.ai.search_hooks import shortlist
 from sim.games.memoir44.rules import hexes
 from sim.games.memoir44.rules.cards import Card
 from sim.games.memoir44.scenario.schema import Tactics
@@ -83,3 +84,13 @@ def test_the_luck_that_search_discounts_is_nothing_on_average(figures):
             record_luck(board.battle, board.unit("4,12"), 3, 1 / 3, min(hits, figures))
         assert (board.battle.sides[0].luck < -1e-9) == (hits < 3)
     assert board.battle.sides[0].luck == pytest.approx(0, abs=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("weights", "effort", "options"), [("v2", 1, 24), ("v2", 0.2, 10), ("v2", 0.01, 3), ("v1", 0.01, 18)]
+)
+def test_search_tries_fewer_options_with_little_effort(weights, effort, options):
+    side = {"player": "search", "effort": effort, "weights": weights}
+    board = Board("5,11", "4,12", more={"sides": {"allies": side}})
+    board.give(0, Card.PROBE_LEFT, Card.PROBE_CENTRE, Card.PROBE_RIGHT)
+    assert shortlist(board.battle, board.tables) == options

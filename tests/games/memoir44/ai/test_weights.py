@@ -8,7 +8,6 @@ import sim
 from sim.games.memoir44 import GAME
 from sim.games.memoir44.ai.weights import Weights
 from sim.games.memoir44.enums import EventKind
-from sim.games.memoir44.state import Style
 from tests.games.memoir44.files import BRIDGE
 from tests.games.memoir44.rules.test_invariants import everything, refereed, with_players
 from tests.games.weights import bounds_of, random_weights, with_weights
@@ -16,6 +15,7 @@ from tests.games.weights import bounds_of, random_weights, with_weights
 BOUNDS = bounds_of(Weights)
 any_weights = functools.partial(random_weights, BOUNDS)
 SEARCH_ONLY = ("search_", "value_", "noise_", "_caution")
+QUICK_SEARCH = {"search_rollouts": 48.0, "search_least_rollouts": 2.0}
 
 
 @functools.cache
@@ -32,7 +32,7 @@ def scenario(name):
 
 def weighted(name="everything", **by_side):
     spec = scenario(name)
-    return with_weights(spec, ["heuristic"] * 2, [by_side.get(side, {}) for side in spec.sides])
+    return with_weights(spec, ["heuristic"] * 2, [QUICK_SEARCH | by_side.get(side, {}) for side in spec.sides])
 
 
 def played(players, trials, name="everything", **by_side):
@@ -46,10 +46,8 @@ usual = functools.cache(played)
 def test_each_weight_changes_play(name):
     is_for_search = any(part in name for part in SEARCH_ONLY)
     players, trials = (("search", "heuristic"), 3) if is_for_search else (("heuristic", "heuristic"), 300)
-    styles = {"search_styles": len(Style)} if name.startswith("nois") else {}
     assert any(
-        played(players, trials, where, allies=styles | {name: float(bound)})
-        != (played(players, trials, where, allies=styles) if styles else usual(players, trials, where))
+        played(players, trials, where, allies={name: float(bound)}) != usual(players, trials, where)
         for where in (
             ["armies"] if name.startswith("deploy_") else ["everything", "landing", "counterattack", "bridge"]
         )

@@ -75,21 +75,24 @@ def list_(as_json: bool, **arguments: Any) -> None:
     show(sim.list(**arguments), as_json)
 
 
-@command(o.SCENARIO, o.FILE, o.PLACED, o.JSON)
-def new(scenario: str, file: str, placed: bool, as_json: bool) -> None:
+@command(o.SCENARIO, o.FILE, o.PLACED, o.ON_TABLE, o.JSON)
+def new(scenario: str, file: str, placed: bool, on_table: bool, as_json: bool) -> None:
     """Write a commented copy of a scenario, or a spreadsheet of its units, to edit.
 
     FILE is the new .toml, .csv or .xlsx file. A name that ends in .weights.toml gets the player's weights.
     SCENARIO may also be a rule set, such as one-page-rules: you get a scenario, and a sheet of invented units.
     """
-    path = sim.new(scenario, file, placed=placed)
+    path = sim.new(scenario, file, placed=placed, on_table=on_table)
     use = f"try `sim run {file}`" if path.suffix.lower() == ".toml" else f'give a scenario `roster = "{path.name}"`'
     if path.name.lower().endswith(".weights.toml"):
         use = f'give a side `weights = "{path.name}"`'
     wrote = f"Wrote {file}. Edit it"
-    if scenario in rule_sets.files() and path.suffix.lower() == ".toml" and path.with_suffix(".csv").exists():
+    is_starter = scenario in rule_sets.files() and path.suffix.lower() == ".toml" and path.with_suffix(".csv").exists()
+    if is_starter:
         wrote = f"Wrote {file} and the sheet {path.with_suffix('.csv').name}. Edit them"
     print(json.dumps({"written": True}) if as_json else f"{wrote}, then {use}.")
+    if is_starter and not (on_table or as_json) and rule_sets.has_table_rules(scenario):
+        print("Its armies fight along a line. With --on-table you get terrain, objectives, charges and morale too.")
     if placed and not as_json:
         print("It holds one set-up. The original may draw from several, so the two can score many points apart.")
 

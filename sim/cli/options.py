@@ -81,6 +81,7 @@ SHARD = _text("--shard I/N", "Play part I, from 0, of N: for job arrays.")
 # Those of one or two commands
 PREFIX, FILE, FOLDER = _argument("prefix", default=None), _argument("file"), _argument("folder", "DIR")
 PLACED = _switch("--placed", "Write every unit with the position that deployment gives it.")
+ON_TABLE = _switch("--on-table", "Turn a custom scenario, or a rule set, into a scenario of custom-table.")
 ALL = _switch("--all", "Show every setting.")
 DRAW = _text("--draw FILE", "Draw the board in a .png file.")
 PAGE_OUT = _text("--out DIR", "Write its tables, figures and page.")

@@ -106,6 +106,10 @@ class Game(ABC, Generic[SpecT]):
     def picture(self, spec: SpecT, schema: Schema, state: Any) -> Picture:
         """A snapshot as plain shapes."""
 
+    def step_picture(self, spec: SpecT, schema: Schema, before: Any, after: Any, events: Sequence["Event"]) -> Picture:
+        """A step of the replay viewer. A game may draw the events that led from one snapshot to the other."""
+        return self.picture(spec, schema, after)
+
     def solve(self, spec: SpecT) -> Tallies:
         """The tallies of one battle as exact chances, where that can be done."""
         raise InputError(f"--exact cannot solve {self.title}; leave it out to play battles instead")

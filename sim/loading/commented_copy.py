@@ -1,5 +1,7 @@
 """What `sim new` writes: a scenario, or a side's weights, as a commented file to edit."""
 
+import re
+import tempfile
 import textwrap
 import tomllib
 from collections.abc import Iterator
@@ -14,12 +16,14 @@ from sim.loading.files import Source, locate, named_file, read_bytes, read_scena
 from sim.loading.includes import INCLUDE, names_in
 from sim.loading.key_paths import children, value_at
 from sim.loading.rosters.files import PREFER_ROSTER
-from sim.loading.scenario import Scenario
+from sim.loading.scenario import Scenario, load
 from sim.loading.settings import Setting, general_settings
+from sim.loading.table_conversion import LINE_GAME, converted
 from sim.loading.toml_text import entry, with_side_keys
 from sim.loading.weights_files import map_files, weights_model
 from sim.words import printable
 
+_DEFAULTS = "# Settings left at their defaults. To change one, add its last key to the table that its path names."
 _PLACED = (
     "# Each unit stands where deployment put it in one set-up. Every battle of this file starts from that set-up.\n"
 )
@@ -36,10 +40,30 @@ def commented_copy(scenario: Scenario, folder: Path, placed: bool = False) -> st
     for path, value, meaning in _left_at_default(scenario):
         lines.append(f"#   {dotted(path)}" if value is None else f"#   {dotted(path)} = {shown(value)}")
         lines += textwrap.wrap(meaning, 100, initial_indent="#       ", subsequent_indent="#       ")
-    heading = "# Settings left at their defaults. To change one, add its last key to the table that its path names."
-    if not lines or heading in text:
+    if not lines or _DEFAULTS in text:
         return text
-    return "\n".join([text.rstrip(), "", heading, "# `sim list FILE --all` shows those of units too.", *lines, ""])
+    return "\n".join([text.rstrip(), "", _DEFAULTS, "# `sim list FILE --all` shows those of units too.", *lines, ""])
+
+
+def copy_on_table(scenario: Scenario, folder: Path, placed: bool) -> tuple[str, list[str]]:
+    """`commented_copy` of a `custom` scenario as one of `custom-table`, and remarks on what has changed.
+
+    The converted text is first loaded from a temporary folder, so that a file which does not work is never written.
+    """
+    if scenario.game != LINE_GAME:
+        reason = f'it converts a scenario of game = "{LINE_GAME}", but this one is of {shown(scenario.game)}'
+        raise InputError(f"{scenario.label}: --on-table: {reason}; without this option you get a plain copy")
+    source = locate(scenario.label)
+    with tempfile.TemporaryDirectory() as temporary:
+        draft = Path(temporary) / source.file.name
+        text = _with_file_keys(read_text(source), scenario, source, draft.parent)
+        text, remarks = converted(re.sub(rf"{re.escape(_DEFAULTS)}\r?\n(#.*\n)*", "", text), scenario)
+        draft.write_bytes(text.encode())
+        try:
+            return commented_copy(load(draft), folder, placed), remarks
+        except InputError as error:
+            message = str(error).replace(str(draft), f"{scenario.label}, on a table")
+            raise InputError(message) from None
 
 
 def commented_weights(scenario: Scenario) -> str:

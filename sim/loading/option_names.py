@@ -19,7 +19,7 @@ _SAME_NAMES = (
     "all anchor both budget cells draw exact fix out placed player precision range round sample scheduler seed set "
     "shard side since slurm target trial vary write"
 )
-OPTIONS = {"trials": "-n", "jobs": "-j", "conditions": "--with", "dry_run": "--dry-run"}
+OPTIONS = {"trials": "-n", "jobs": "-j", "conditions": "--with", "dry_run": "--dry-run", "on_table": "--on-table"}
 """What messages call each argument that has an option."""
 OPTIONS |= {name: f"--{name}" for name in _SAME_NAMES.split()}
 _ARGUMENTS = {option: argument for argument, option in OPTIONS.items()}

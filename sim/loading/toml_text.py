@@ -1,8 +1,9 @@
 """Writing TOML for people to edit: a key with its value, and a file's sides with its comments kept."""
 
+import functools
 import re
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from sim.engine.game import Data
@@ -53,6 +54,23 @@ def with_side_keys(text: str, changes: Mapping[str, Data]) -> str:
     sides = {name: side | changes.get(name, {}) for name, side in tomllib.loads(text)["sides"].items()}
     written = "\n".join(_table(("sides",), sides, old))
     return "\n\n".join(part.strip("\n") for part in (before, written, after) if part.strip()) + "\n"
+
+
+def without_keys(text: str, paths: Collection[KeyPath]) -> str:
+    """The file without these keys. A line that held nothing else becomes a comment."""
+    import tomlkit
+
+    def is_dropped(statement: _Statement) -> bool:
+        return any(statement.path[: len(path)] == path for path in paths)
+
+    kept = "".join(
+        each.above + (re.sub(r"(?m)^(?=.)", "# ", each.text) if is_dropped(each) else each.text)
+        for each in _statements(text)
+    )
+    document: Any = tomlkit.parse(kept)
+    for *owners, key in paths:  # those that share a pair of braces with others
+        functools.reduce(lambda table, owner: table.get(owner, {}), owners, document).pop(key, None)
+    return tomlkit.dumps(document)
 
 
 def _statements(text: str) -> Iterator[_Statement]:

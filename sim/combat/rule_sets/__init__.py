@@ -1,5 +1,6 @@
 """The built-in rule sets: files that a scenario names in `include`."""
 
+import tomllib
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
@@ -17,3 +18,8 @@ def short_for(word: str) -> str | None:
         if len(word) > 2 and word.casefold() in (*parts, "".join(part[0] for part in parts)):
             return name
     return None
+
+
+def has_table_rules(name: str) -> bool:
+    """Whether a rule set also has the rules of movement, melee and objectives that `custom-table` reads."""
+    return "custom-table" in tomllib.loads(files()[name].read_text("utf-8"))["games"]

@@ -5,17 +5,20 @@ import tomllib
 from pathlib import Path
 
 from sim.combat import rule_sets
-from sim.errors import dotted, shown
+from sim.errors import InputError, dotted, shown
+from sim.loading.table_conversion import LINE_GAME, TABLE_GAME
+from sim.loading.toml_text import entry
 from sim.report import rosters
+from sim.words import listed
 
 _SCENARIO = """\
-# The dice of {title}, with the units of a sheet. The units are invented: put your own in their place.
+# The rules of {title}, with the units of a sheet. The units are invented: put your own in their place.
 format = 1
-game = "custom"
+game = "{game}"
 name = {name}
 include = ["{rule_set}"]
 roster = {sheet}
-
+{table}
 [sides.red]
 army = {{ {red} }}
 
@@ -25,19 +28,30 @@ army = {{ {blue} }}
 # What you write here takes the place of the rule set's values. `sim list FILE --all` shows them.
 # [rules]
 # turns = {turns}
-# distance = {distance}
+# {second_rule}
+"""
+_TABLE = """
+[table]
+width = 48
+depth = 48
+random = { woods = 4, ruins = 4, objectives = 3 } # the battles take turns on 32 fair layouts of these
 """
 
 
-def starter_files(rule_set: str, path: Path) -> dict[Path, bytes]:
+def starter_files(rule_set: str, path: Path, on_table: bool) -> dict[Path, bytes]:
     """A scenario gets a CSV sheet of the same name beside it. A sheet comes alone."""
+    if on_table and not rule_sets.has_table_rules(rule_set):
+        others = listed(list(filter(rule_sets.has_table_rules, rule_sets.files())))
+        advice = "For house rules on a table, write a scenario without this option, and then convert that with it"
+        raise InputError(f"{rule_set}: --on-table: only {others} have table rules. {advice}")
     with (rule_sets.FOLDER / "starters" / f"{rule_set}.csv").open(encoding="utf-8", newline="") as stream:
         rows = [[int(cell) if cell.isdigit() else cell for cell in row] for row in csv.reader(stream)]
     if (suffix := path.suffix.lower()) != ".toml":
         return {path: rosters.file_of(rows, suffix)}
     data, sheet = tomllib.loads(rule_sets.files()[rule_set].read_text("utf-8")), path.with_suffix(".csv")
     counts = [f"{dotted((str(row[0]),))} = 1" for row in rows[1:] if row[0]]
-    half = len(counts) // 2
+    half, game = len(counts) // 2, TABLE_GAME if on_table else LINE_GAME
+    rules, key = data["games"][game]["rules"], "activation" if on_table else "distance"
     text = _SCENARIO.format(
         title=data["name"],
         name=shown(path.stem),
@@ -45,6 +59,9 @@ def starter_files(rule_set: str, path: Path) -> dict[Path, bytes]:
         sheet=shown(sheet.name),
         red=", ".join(counts[:half]),
         blue=", ".join(counts[half:]),
-        **data["games"]["custom"]["rules"],
+        game=game,
+        table=_TABLE * on_table,
+        turns=rules["turns"],
+        second_rule=entry(key, rules[key]),
     )
     return {path: text.encode(errors="replace"), sheet: rosters.file_of(rows, ".csv")}

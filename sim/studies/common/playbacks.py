@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from sim.engine.game import Game
 from sim.engine.scenario import Spec
 from sim.report.playback import Line, Playback
+from sim.shapes import Picture
 
 if TYPE_CHECKING:
     from sim.engine.match import Transcript
@@ -25,7 +26,15 @@ def playback_of(game: Game[Any], spec: Spec, transcript: "Transcript[Any]", titl
         if not lines and len(frames) > 1 and frames[-1][0] == turn:  # a step with no log lines joins the one before
             lines = frames.pop()[1]
         frames.append((turn, lines, state))
-    pictures = ((turn, lines, game.picture(spec, schema, state)) for turn, lines, state in frames)
+
+    def picture(before: Any, state: Any) -> Picture:
+        if before is None:
+            return game.picture(spec, schema, state)
+        events = transcript.events[before.core.logged : state.core.logged]
+        return game.step_picture(spec, schema, before, state, list(events))
+
+    earlier = [None, *(state for _, _, state in frames[:-1])]
+    pictures = ((turn, lines, picture(old, state)) for old, (turn, lines, state) in zip(earlier, frames, strict=True))
     return Playback.of(title, command, pictures)
 
 

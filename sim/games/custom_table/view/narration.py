@@ -1,63 +1,124 @@
-"""The events of a battle, in words."""
+"""The events of a battle, in words. After the line that names the unit whose activation it is, that unit is "it"."""
 
 from sim.combat.range_bands import TICKS
 from sim.engine.game import Narration
 from sim.engine.state import NOBODY, Event
 from sim.engine.tallies import Schema
-from sim.games.custom_table.enums import FLAG_NAMES, NO_ACTION, EventKind
+from sim.games.custom_table.enums import FLAG_NAMES, NO_ACTION, EventKind, Flag
+from sim.games.custom_table.scenario.layouts import layouts_of
 from sim.games.custom_table.scenario.schema import Spec
-from sim.words import counted
+from sim.words import counted, listed, spoken
 
-_VERBS = {
-    EventKind.DEPLOY: "deploys",
-    EventKind.SCOUT: "scouts ahead",
-    EventKind.ARRIVE: "arrives",
-    EventKind.MOVE: "moves",
-    EventKind.CHARGE: "charges",
-    EventKind.SEPARATE: "steps back",
-    EventKind.SHOOT: "shoots at",
-    EventKind.STRIKE: "strikes",
-    EventKind.DANGER: "crosses dangerous ground",
-    EventKind.STAND: "passes its morale test",
-    EventKind.SHAKEN: "fails its morale test and is shaken",
-    EventKind.FLEE: "fails its morale test and flees",
+_Told = tuple[str, dict[str, object]]  # a sentence, and the same facts for programs
+
+_MOVES = {
+    EventKind.DEPLOY: "{unit} deploys at {place}.",
+    EventKind.SCOUT: "{unit} scouts {distance} ahead, to {place}.",
+    EventKind.ARRIVE: "{unit} arrives from reserve, at {place}.",
+    EventKind.MOVE: "It moves {distance}, to {place}.",
+    EventKind.CHARGE: "It charges {distance} into {target}.",
+    EventKind.SEPARATE: "{unit} steps back to {place}.",
 }
+_CIRCUMSTANCES = {
+    Flag.COVER: "into cover",
+    Flag.UNSEEN: "without sight",
+    Flag.CHARGED: "on the charge",
+    Flag.ATTACKER_SHAKEN: "while shaken",
+    Flag.ATTACKER_FATIGUED: "while fatigued",
+}
+_MORALE = {EventKind.STAND: "holds", EventKind.SHAKEN: "is shaken", EventKind.FLEE: "flees"}
 
 
 def narrate(spec: Spec, schema: Schema, event: Event) -> Narration:
-    kind, side = EventKind(event.kind), schema.sides[event.side]
-    first, second, third, fourth = (int(event.values[index]) for index in range(4))
+    kind = EventKind(event.kind)
+    if kind in _MOVES:
+        text, facts = _move(spec, schema, event)
+    elif kind in (EventKind.SHOOT, EventKind.STRIKE, EventKind.DANGER):
+        text, facts = _attack(spec, schema, event)
+    elif kind in _MORALE:
+        text, facts = _morale_test(schema, event)
+    elif event.unit == NOBODY:
+        text, facts = _of_the_round(spec, schema, event)
+    else:
+        text, facts = _of_a_unit(spec, schema, event)
+    return Narration(kind.name.lower(), text, facts)
+
+
+def _values(event: Event) -> list[int]:
+    return [int(event.values[index]) for index in range(4)]
+
+
+def _move(spec: Spec, schema: Schema, event: Event) -> _Told:
+    distance, across, along, _ = (value / TICKS for value in _values(event))
+    x, y = spec.table.position(across, along)
+    text = _MOVES[EventKind(event.kind)].format(
+        unit=schema.name_of(event.unit),
+        target=schema.name_of(event.target),
+        distance=f"{distance:.1f}",
+        place=f"({x:.1f}, {y:.1f})",
+    )
+    return text, {"distance": distance, "position": [x, y]}
+
+
+def _attack(spec: Spec, schema: Schema, event: Event) -> _Told:
+    wounds, kills, left, flags = _values(event)
+    unit, target, victim = schema.name_of(event.unit), schema.name_of(event.target), event.target
+    if event.kind == EventKind.DANGER:
+        deed, victim = "It crosses dangerous ground", event.unit
+    else:
+        deed = f"It shoots at {target}" if event.kind == EventKind.SHOOT else f"{unit} strikes {target}"
+    shown = (flag for flag in _CIRCUMSTANCES if flags >> flag & 1)
+    if how := [_CIRCUMSTANCES[flag] for flag in shown if event.kind == EventKind.SHOOT or flag != Flag.COVER]:
+        deed += f", {listed(how)}"
+    harm = [counted(wounds, "wound")] * (spec.units[schema.units[victim].type].wounds > 1)
+    harm += [f"{kills} killed, {left} left" if left else f"{kills} killed, and the unit is destroyed"] * (kills > 0)
+    conditions = [name for bit, name in enumerate(FLAG_NAMES) if flags >> bit & 1]
+    facts: dict[str, object] = {"wounds": wounds, "kills": kills, "models_left": left, "conditions": conditions}
+    return f"{deed}: {', '.join(harm) if wounds else 'no harm done'}.", facts
+
+
+def _morale_test(schema: Schema, event: Event) -> _Told:
+    left, lost_a_melee, was_saved, _ = _values(event)
+    roll = "passes its morale test" if event.kind == EventKind.STAND else "fails its morale test"
+    roll = "fails its morale test but takes its second chance" if was_saved else roll
+    cause = "has lost the melee. It " if lost_a_melee else ""
+    return f"{schema.name_of(event.unit)} {cause}{roll}, and {_MORALE[EventKind(event.kind)]}.", {"models_left": left}
+
+
+def _of_a_unit(spec: Spec, schema: Schema, event: Event) -> _Told:
+    first, second, _, fourth = _values(event)
     unit, target = schema.name_of(event.unit), schema.name_of(event.target)
-    deed = " ".join(filter(None, (unit, _VERBS.get(kind), target)))
-    facts: dict[str, object] = {}
-    match kind:
-        case EventKind.LAYOUT:
-            text, facts = f"The table has layout {first + 1}.", {"layout": first + 1}
-        case EventKind.INITIATIVE:
-            text = f"{side} wins the {'re-roll' if first else 'initiative'}."
-        case EventKind.REROLL:
-            text = f"{side} spends a re-roll, and has {first} left."
+    match event.kind:
         case EventKind.ACTIVATE:
             action = None if first == NO_ACTION else list(spec.rules.actions)[first]
-            text, facts = f"{unit} is activated{f': {action}' if action else ''}.", {"action": action}
-        case EventKind.RECOVER:
-            text = f"{unit} is no longer shaken."
-        case EventKind.SHOOT | EventKind.STRIKE | EventKind.DANGER:
-            flags = ", ".join(name for bit, name in enumerate(FLAG_NAMES) if fourth >> bit & 1)
-            text = f"{deed}{f' ({flags})' * bool(flags)}: {counted(first, 'wound')}, {second} killed, {third} left."
-            facts = {"wounds": first, "kills": second, "models_left": third}
+            return f"{unit} activates{f': {spoken(action)}' if action else ''}.", {"action": action}
         case EventKind.FAILED_CHARGE:
-            text = f"{unit} fails to charge {target}: it needs {first / TICKS:.1f}, and has {fourth / TICKS:g}."
+            return f"Its charge at {target} falls short: it needs {first / TICKS:.1f}, and has {fourth / TICKS:g}.", {}
         case EventKind.MELEE_RESULT:
-            text = f"The melee's result is {first / TICKS:g} for {unit}, and {second / TICKS:g} for {target}."
-        case EventKind.STAND | EventKind.SHAKEN | EventKind.FLEE:
-            text, facts = f"{deed}{' at its second chance' * third}.", {"models_left": first}
-        case EventKind.OBJECTIVE:
-            holder = "nobody" if second == NOBODY else side
-            text = f"Objective {first + 1} is {'contested, and ' * third}held by {holder}."
-        case EventKind.SCORE:
-            text, facts = f"{side} scores {first}, and has {second}.", {"points": second}
+            outcome = "is a tie" if first == second else f"goes to {unit if first > second else target}"
+            return f"The melee {outcome}, {max(first, second) / TICKS:g} to {min(first, second) / TICKS:g}.", {}
         case _:
-            x, y = spec.table.position(second / TICKS, third / TICKS)
-            text, facts = f"{deed}{f' {first / TICKS:.1f}' * bool(first)}, at ({x:.1f}, {y:.1f}).", {"position": [x, y]}
-    return Narration(kind.name.lower(), text, facts)
+            return f"{unit} recovers, and is no longer shaken.", {}
+
+
+def _of_the_round(spec: Spec, schema: Schema, event: Event) -> _Told:
+    (first, second, third, _), side = _values(event), schema.sides[event.side]
+    match event.kind:
+        case EventKind.LAYOUT:
+            count = len(layouts_of(spec))
+            text = f"The table is laid out{f', in layout {first + 1} of {count}' * (count > 1)}."
+            return text, {"layout": first + 1}
+        case EventKind.INITIATIVE:
+            return f"{side} wins the {'re-roll' if first else 'roll to go first'}.", {}
+        case EventKind.REROLL:
+            return f"{side} spends a re-roll, and has {first} left.", {}
+        case EventKind.OBJECTIVE:
+            name, holder = list(layouts_of(spec)[0].objectives)[first], None if second == NOBODY else side
+            if third:
+                text = f"Both sides contest {spoken(name)}, and {holder or 'neither'} holds it."
+            else:
+                text = f"{side} seizes {spoken(name)}." if holder else f"Nobody holds {spoken(name)} now."
+            return text, {"objective": name, "holder": holder}
+        case _:
+            total = f", and has {second} in all" * (second != first)
+            return f"{side} scores {counted(first, 'victory point')}{total}.", {"points": second}

@@ -4,6 +4,7 @@ import doctest
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -111,13 +112,17 @@ def assert_shown(shown, printed):
 
 @pytest.mark.parametrize("page", TUTORIALS, ids=name_of)
 def test_a_tutorial_from_top_to_bottom(page, tmp_path, monkeypatch, capsys):
-    """The words before a block say what it is: a file to save, a file that was written, or what Python prints."""
+    """The words before a block say what it is: a file to save or add to, one that was written, or Python's output."""
     monkeypatch.chdir(tmp_path)
+    for example in re.findall(r"Copy `(examples/[^`]+)`", text_of(page)):
+        shutil.copy(ROOT / example, tmp_path)
     parts = FENCE.split(text_of(page))
     for before, language, block in zip(parts[::3], parts[1::3], parts[2::3], strict=False):
         words = " ".join(before.split())
         if file := re.search(r"Save this as `([^`]+)`:$", words):
             Path(file[1]).write_text(block, "utf-8")
+        elif file := re.search(r"Add this to the end of `([^`]+)`:$", words):
+            Path(file[1]).write_text(f"{Path(file[1]).read_text('utf-8')}\n{block}", "utf-8")
         elif file := re.search(r"`([^`]+)` now holds:$", words):
             assert_shown(block, Path(file[1]).read_text("utf-8-sig"))
         elif words == "It prints:":
@@ -267,3 +272,22 @@ def test_the_tables_of_custom():
     assert names("Ending") == set(sim.run(FIREFIGHT, trials=1).to_dict()["endings"])
     keys = {part for name in names(r"Key of an? \w+", "Setting") for part in name.split(".")}
     assert keys - keys_in(game.spec.model_json_schema()) == {"NAME", "damage_taken"}  # a value outside the schema
+
+
+def test_the_tables_of_custom_table():
+    """It lists the built-in scenarios, the endings and the counters, and names every key that `custom` lacks."""
+    page, game = ROOT / "docs" / "games" / "custom-table.md", games.find("custom-table")
+    schema = game.prepare(sim.load("custom-table").spec).schema
+
+    def names(*headings):
+        return {name for row in table(page, *headings) for name in code_in(row[0])}
+
+    def keys_of(game):
+        models = game.spec.model_json_schema()["$defs"]
+        shared = ("Weights", "Area")  # these have pages or tables of their own
+        return {key for name, model in models.items() if name not in shared for key in model.get("properties", ())}
+
+    assert names("Scenario") == {f"custom-table/{name}" for name in built_in(game)}
+    assert names("Ending") == set(schema.endings)
+    assert names("Counter") == set(schema.counters)
+    assert keys_of(game) - keys_of(games.find("custom")) <= set(re.findall(r"\w+", " ".join(code_in(text_of(page)))))

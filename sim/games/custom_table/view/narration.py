@@ -6,6 +6,7 @@ from sim.engine.state import NOBODY, Event
 from sim.engine.tallies import Schema
 from sim.games.custom_table.enums import FLAG_NAMES, NO_ACTION, EventKind, Flag
 from sim.games.custom_table.scenario.layouts import layouts_of
+from sim.games.custom_table.scenario.profiles import rulebook_of
 from sim.games.custom_table.scenario.schema import Spec
 from sim.words import counted, listed, spoken
 
@@ -19,12 +20,13 @@ _MOVES = {
     EventKind.CHARGE: "It charges {distance} into {target}.",
     EventKind.SEPARATE: "{unit} steps back to {place}.",
 }
-_CIRCUMSTANCES = {
-    Flag.COVER: "into cover",
-    Flag.UNSEEN: "without sight",
-    Flag.CHARGED: "on the charge",
-    Flag.ATTACKER_SHAKEN: "while shaken",
-    Flag.ATTACKER_FATIGUED: "while fatigued",
+_CIRCUMSTANCES = {  # each is told only if a rule reads it
+    EventKind.SHOOT: {Flag.COVER: "into cover", Flag.UNSEEN: "without sight", Flag.ATTACKER_SHAKEN: "while shaken"},
+    EventKind.STRIKE: {
+        Flag.CHARGED: "on the charge",
+        Flag.ATTACKER_SHAKEN: "while shaken",
+        Flag.ATTACKER_FATIGUED: "while fatigued",
+    },
 }
 _MORALE = {EventKind.STAND: "holds", EventKind.SHAKEN: "is shaken", EventKind.FLEE: "flees"}
 
@@ -67,8 +69,8 @@ def _attack(spec: Spec, schema: Schema, event: Event) -> _Told:
         deed, victim = "It crosses dangerous ground", event.unit
     else:
         deed = f"It shoots at {target}" if event.kind == EventKind.SHOOT else f"{unit} strikes {target}"
-    shown = (flag for flag in _CIRCUMSTANCES if flags >> flag & 1)
-    if how := [_CIRCUMSTANCES[flag] for flag in shown if event.kind == EventKind.SHOOT or flag != Flag.COVER]:
+    of_note, read = _CIRCUMSTANCES.get(EventKind(event.kind), {}), rulebook_of(spec).flags
+    if how := [words for flag, words in of_note.items() if flags >> flag & 1 and flag in read]:
         deed += f", {listed(how)}"
     harm = [counted(wounds, "wound")] * (spec.units[schema.units[victim].type].wounds > 1)
     harm += [f"{kills} killed, {left} left" if left else f"{kills} killed, and the unit is destroyed"] * (kills > 0)
@@ -106,7 +108,7 @@ def _of_the_round(spec: Spec, schema: Schema, event: Event) -> _Told:
     match event.kind:
         case EventKind.LAYOUT:
             count = len(layouts_of(spec))
-            text = f"The table is laid out{f', in layout {first + 1} of {count}' * (count > 1)}."
+            text = f"The table has layout {first + 1} of {count}." if count > 1 else "The table is laid out."
             return text, {"layout": first + 1}
         case EventKind.INITIATIVE:
             return f"{side} wins the {'re-roll' if first else 'roll to go first'}.", {}

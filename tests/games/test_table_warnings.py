@@ -11,6 +11,12 @@ HILL = {"objectives": {"hill": {"position": [50, 85], "radius": 3}}}
 STILL = {"speeds.infantry": {"arm": "foot", "move": 0}, "weapons.musket.ranges": [5], "rules.base_size": 1}
 
 
+def guarded_gun(x):
+    """The gun is 5 wide and the guard 15, so at x = 42 they are 12 apart."""
+    units = {"gun": {"type": "gun", "position": [20, 5]}, "guard": {"type": "guard", "position": [x, 5]}}
+    return {f"sides.french.units.{name}": unit for name, unit in units.items()}
+
+
 def water(x, y, width, depth=2):
     return {"type": "water", "position": [x, y], "size": [width, depth]}
 
@@ -29,6 +35,8 @@ def test_built_in_scenarios_have_no_warning(game):
         ("napoleon/vanguards", {"rules.merge_floor": "ten"}, "neither side's command gives merging"),
         ("napoleon/vanguards", {"rules.staff_price": 9}, "neither side has a general staff"),
         ("napoleon/firefight", {"rules.tether": 9}, "neither side has a guard"),
+        ("napoleon/vanguards", {"rules.guards_per": "game"}, "no more than 2 guards between them"),
+        ("napoleon/firefight", guarded_gun(44), "guard starts about 14 from gun, which it protects"),
         ("napoleon/firefight", {"sides.french.command_position": [9, 9]}, "no command unit"),
         ("napoleon", {"units.gun.range": 0, "units.gun.canister_range": 0, "units.gun.canister_dice": 0}, "never"),
         ("napoleon", {"units.cuirassiers.move": 0}, "units.cuirassiers: can never attack"),
@@ -66,6 +74,9 @@ def test_warnings(scenario, settings, words):
     [
         ("napoleon/vanguards", {"sides.austrian.tactics.reroll": "never", "rules.small_command_price": 9}),
         ("napoleon/firefight", {"sides.french.units.line.position": [60, 28.5]}),
+        ("napoleon/firefight", guarded_gun(42)),
+        ("napoleon/firefight", guarded_gun(44) | {"rules.start_turn": 3}),
+        ("napoleon/meeting", {"rules.guards_per": "game"}),
         ("fire-and-sword/firefight", HILL | {"table.areas": {"a": water(20, 50, 40), "b": water(72, 50, 56)}}),
         ("fire-and-sword/firefight", HILL | {"table.areas": {"a": water(50, 85, 5, 5)}}),
         ("flames-of-war", {"rules.turns": 3}),

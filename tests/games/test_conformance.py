@@ -88,14 +88,14 @@ def test_a_resolved_scenario_and_its_schema_can_be_stored(scenario):
 def look_alikes(game, player):
     """Pairs of states that differ only in the dice to come and in what the decider cannot see.
 
-    They come from a real battle: its first two decisions, where bids and deployments are, and some later ones.
+    They come from a real battle: its first three decisions, where bids and deployments are, and some later ones.
     """
     match = match_of(game, player, player)
     kernels = inspect.getmodule(match.entry.py_func).KERNELS
     source = match if player == "search" and game in STOPS_FOR_SEARCH else match_of(game, "heuristic", "heuristic")
     snapshots = source.replay(2, 0).snapshots[:-1]
     third = len(snapshots) // 3
-    for index in sorted({0, 1, third, third + 1} & set(range(len(snapshots)))):
+    for index in sorted({0, 1, 2, third, third + 1} & set(range(len(snapshots)))):
         pair = match.states(), match.states()
         for states in pair:
             as_numpy(states)[BATTLE] = snapshots[index]

@@ -12,7 +12,7 @@ from sim.tabletop.game import TabletopGame
 class Napoleon(TabletopGame[Spec]):
     name = "napoleon"
     title = "Napoleon"
-    rules_version = 2
+    rules_version = 3
     spec = Spec
     scenarios = DATA / "scenarios"
     default_scenario = "meeting"

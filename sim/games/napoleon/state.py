@@ -15,7 +15,6 @@ from sim.tabletop.terrain import TerrainMap
 from sim.tabletop.unit_index import UnitIndex
 
 ALL_UNITS = 2 * (MAX_UNITS + 1)  # with the command units
-BLOCKERS_KEPT = 16
 
 SpotColumn = Annotated[Array[Annotated[float, np.float32]], LANES]
 
@@ -28,7 +27,6 @@ class AiScratch(Record):
     distance: Float
     target_men: Int  # when the target was picked
     had_target: Int  # in the last shooting phase; a gun that was deployed starts by assuming so
-    blockers: Annotated[Array[Annotated[int, np.uint8]], BLOCKERS_KEPT]  # a cache: who last blocked each target
 
 
 class Unit(Record):
@@ -89,6 +87,8 @@ class Tactics(Record):
 class Side(Record):
     first: Int  # its units are those in `Battle.standing_units` from here
     end: Int  # up to, but not including, here
+    first_number: Int  # the same for its units' numbers, with those that have left the table
+    end_number: Int
     set_ups_at: Int  # where its set-ups are in the tables; NOBODY if it has only one
     command_unit: Int
     rerolls: Int  # left
@@ -104,7 +104,7 @@ class Side(Record):
     default_tactics: Tactics
     # The players' notes for this round. No rule reads them.
     aggression: Float  # to close with the enemy in this round; below 0 to get away
-    cavalry_attacks: Int  # whatever the guns may do to it, since waiting would lose
+    boldness: Float  # from 0 to 1: how far its cavalry trusts its numbers against guns
     thin_arms: Int  # a bit for each arm in which the player has a unit that wants men
     queue_length: Int
     queue: Annotated[Array[Int], ALL_UNITS]  # the units that the player may use in this phase; the last moves first
@@ -129,15 +129,6 @@ class Action(Record):
     distance: Float
     partner: Int  # a friend to merge with after the move
     transfer: Int  # men that it takes from the partner; below 0 it gives
-
-
-class Stakes(Record):
-    """The players' notes on what hangs on the initiative."""
-
-    turn: Int  # for which they were made
-    charges: Float
-    firefights: Float
-    approaches: Float
 
 
 class Settings(Record):
@@ -166,7 +157,8 @@ class Battle(State):
     initiative: Int
     sides: Annotated[Array[Side], 2]
     action: Action
-    stakes: Stakes
+    stakes: Float  # the players' note of what hangs on the initiative
+    stakes_turn: Int  # for which it was made
     spots_x: SpotColumn  # where the player thinks of moving a unit
     spots_y: SpotColumn
     standing_units: Annotated[Array[Int], ALL_UNITS]  # the first side's, and then the second's

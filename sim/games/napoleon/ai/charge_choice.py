@@ -2,18 +2,10 @@
 
 from sim.engine.state import NOBODY, Tables
 from sim.games.napoleon.ai.evaluation import fight_value
+from sim.games.napoleon.ai.scans import LIST_LENGTH, enemies_in_reach
 from sim.games.napoleon.rules.movement import move_allowance, try_contact
-from sim.games.napoleon.state import (
-    Battle,
-    Unit,
-    heading_and_gap,
-    may_be_within,
-    nth_unit,
-    side_at,
-    unit_at,
-    weights_of,
-)
-from sim.jit import kernel
+from sim.games.napoleon.state import Battle, Unit, heading_and_gap, unit_at, weights_of
+from sim.jit import kernel, scratch, unsigned
 from sim.tabletop.geometry import INF, block_of, direction, extent, faced
 
 _TARGETS_TRIED = 3  # a limit on the search, for when the best targets cannot be reached
@@ -35,16 +27,15 @@ def _try_to_reach(battle: Battle, unit: Unit, enemy: Unit) -> bool:
 @kernel
 def best_charge(battle: Battle, tables: Tables, unit: Unit, least: float, most: float) -> tuple[int, float]:
     """The best enemy to charge and its value, of those that seem in reach and are worth between `least` and `most`."""
-    enemies, choice, reach = side_at(battle, 1 - unit.side), NOBODY, move_allowance(unit)
-    for place in range(enemies.first, enemies.end):
-        enemy = nth_unit(battle, place)
-        if may_be_within(unit, enemy, reach + unit.at.half_depth - unit.radius):  # it will be facing its enemy
-            ux, uy, distance = direction(enemy.at.x - unit.at.x, enemy.at.y - unit.at.y)
-            if distance - unit.at.half_depth - extent(block_of(enemy.at), ux, uy) <= reach:
-                discount = weights_of(battle, unit).charge_distance_cost * distance
-                value = fight_value(battle, tables, unit, enemy, True, False) * (1 - discount)
-                if least < value < most:
-                    choice, least = enemy.number, value
+    choice, reach, near = NOBODY, move_allowance(unit), scratch(LIST_LENGTH)
+    for place in range(enemies_in_reach(battle, unit, reach, near)):
+        enemy = unit_at(battle, near[unsigned(place)])
+        ux, uy, distance = direction(enemy.at.x - unit.at.x, enemy.at.y - unit.at.y)
+        if distance - unit.at.half_depth - extent(block_of(enemy.at), ux, uy) <= reach:
+            discount = weights_of(battle, unit).charge_distance_cost * distance
+            value = fight_value(battle, tables, unit, enemy, True, False) * (1 - discount)
+            if least < value < most:
+                choice, least = enemy.number, value
     return choice, least
 
 

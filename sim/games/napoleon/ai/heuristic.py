@@ -8,7 +8,7 @@ from sim.games.napoleon.ai.activation_order import queue_moves, queue_shots
 from sim.games.napoleon.ai.double_action_choice import order_charge, order_threshold
 from sim.games.napoleon.ai.evaluation import fight_value
 from sim.games.napoleon.ai.move_choice import choose_move
-from sim.games.napoleon.ai.outlook import set_aggression, value_men
+from sim.games.napoleon.ai.outlook import forces_of, set_aggression, value_men
 from sim.games.napoleon.ai.target_choice import shot_value
 from sim.games.napoleon.enums import ActionKind, Phase
 from sim.games.napoleon.rules.close_combat import is_charging, member_of
@@ -22,13 +22,13 @@ from sim.tabletop.geometry import INF
 @inline
 def begin_phase(battle: Battle, tables: Tables) -> None:
     if battle.phase == Phase.MOVEMENT:
-        for side in range(2):  # both, before either side weighs a charge
-            value_men(battle, side)
-    for side in range(2):
-        if battle.phase == Phase.MOVEMENT:
-            set_aggression(battle, side)
+        value_men(battle)
+        forces = forces_of(battle, battle.sides[0]), forces_of(battle, battle.sides[1])
+        for side in range(2):
+            set_aggression(battle, side, forces[side], forces[1 - side])
             queue_moves(battle, tables, side)
-        elif battle.phase == Phase.SHOOTING:
+    elif battle.phase == Phase.SHOOTING:
+        for side in range(2):
             queue_shots(battle, tables, side_at(battle, side))
 
 

@@ -3,13 +3,7 @@
 from sim.games.napoleon.rules.collision import DETOURS
 from sim.games.napoleon.rules.guards import keeps_tether
 from sim.games.napoleon.rules.movement import move_allowance, try_formation_change, try_move
-from sim.games.napoleon.state import (
-    Battle,
-    Unit,
-    nth_unit,
-    side_at,
-    weights_of,
-)
+from sim.games.napoleon.state import Battle, Unit, nth_unit, side_at, weights_of
 from sim.jit import kernel
 from sim.tabletop.geometry import INF, block_of, faced, moved
 from sim.tabletop.steering import detour
@@ -46,7 +40,7 @@ def nearest_enemy(battle: Battle, unit: Unit) -> Unit:
 
 @kernel
 def changes_formation(battle: Battle, unit: Unit, enemy: Unit, distance: float, is_advancing: bool) -> bool:
-    """It forms line before it could be attacked. It marches only if that makes up for the two moves spent changing."""
+    """It forms line before it could be attacked. It marches only if that makes up for the moves spent changing."""
     weights = weights_of(battle, unit)
     spare = distance - unit.march - unit.range - weights.march_enemy_moves * enemy.move
     if unit.is_marching:
@@ -54,5 +48,6 @@ def changes_formation(battle: Battle, unit: Unit, enemy: Unit, distance: float, 
     else:
         closing = max(unit.march + weights.march_enemy_advance * enemy.move, 1.0)  # the floor avoids a division by 0
         gained = spare * unit.march / closing * (unit.march - unit.move)
-        wants_change = is_advancing and not unit.is_guard and gained > 2 * unit.march * unit.move > 0
+        pace = unit.march * unit.move
+        wants_change = is_advancing and not unit.is_guard and pace > 0 and gained > weights.march_gain * pace
     return wants_change and try_formation_change(battle, unit)

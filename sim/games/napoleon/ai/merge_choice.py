@@ -4,7 +4,17 @@ from sim.engine.state import NOBODY
 from sim.games.napoleon.enums import Arm
 from sim.games.napoleon.rules.merging import most_transferable
 from sim.games.napoleon.rules.movement import move_allowance, try_contact
-from sim.games.napoleon.state import Battle, Side, Unit, centres_apart, heading_and_gap, nth_unit, side_at, weights_of
+from sim.games.napoleon.state import (
+    Battle,
+    Side,
+    Unit,
+    centres_apart,
+    heading_and_gap,
+    may_be_within,
+    nth_unit,
+    side_at,
+    weights_of,
+)
 from sim.jit import inline, kernel
 from sim.tabletop.geometry import block_of, touch
 
@@ -17,6 +27,13 @@ def _men_wanted(battle: Battle, unit: Unit, friend: Unit) -> int:
     if ours > ratio * theirs:
         return most
     return 0 if unit.arm == Arm.CAVALRY or theirs > ratio * ours else min(most, (friend.men - unit.men) // 2)
+
+
+@inline
+def _may_merge(unit: Unit, friend: Unit) -> bool:
+    """A quick test, with no branch."""
+    is_alike = (friend.arm == unit.arm) & (friend.number != unit.number) & (friend.combats == 0)
+    return is_alike & may_be_within(unit, friend, move_allowance(unit))
 
 
 @inline
@@ -40,7 +57,7 @@ def best_merge(battle: Battle, unit: Unit) -> tuple[int, int, float]:
     ours, weights, partner, transfer, best = side_at(battle, unit.side), weights_of(battle, unit), NOBODY, 0, 0.0
     for place in range(ours.first, ours.end if ours.thin_arms >> unit.arm & 1 else ours.first):
         friend = nth_unit(battle, place)
-        if friend.arm != unit.arm:
+        if not (_may_merge(unit, friend) & (wants_men(ours, unit) | wants_men(ours, friend))):
             continue
         for receiver, giver, sign in (unit, friend, 1), (friend, unit, -1):
             men = _men_wanted(battle, receiver, giver) if wants_men(ours, receiver) else 0
@@ -59,7 +76,7 @@ def try_merge(battle: Battle, unit: Unit) -> bool:
     ours, choice, best, transfer = side_at(battle, unit.side), unit, 0.0, 0
     for place in range(ours.first, ours.end):
         friend = nth_unit(battle, place)
-        men = _men_wanted(battle, unit, friend)
+        men = _men_wanted(battle, unit, friend) if _may_merge(unit, friend) else 0
         if men > 0 and heading_and_gap(unit, friend)[2] <= move_allowance(unit):
             score = men - weights_of(battle, unit).merge_distance_cost * centres_apart(unit, friend)
             if score > best:

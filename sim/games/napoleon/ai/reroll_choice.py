@@ -3,19 +3,10 @@
 from sim.engine.state import Tables
 from sim.games.napoleon.ai.evaluation import charge_losses
 from sim.games.napoleon.ai.outlook import battle_left
+from sim.games.napoleon.ai.scans import LIST_LENGTH, enemies_in_reach
 from sim.games.napoleon.enums import Arm, Reroll
-from sim.games.napoleon.state import (
-    ALL_UNITS,
-    Battle,
-    Side,
-    Unit,
-    heading_and_gap,
-    may_be_within,
-    nth_unit,
-    side_at,
-    unit_at,
-)
-from sim.jit import Array, inline, kernel, scratch, unsigned
+from sim.games.napoleon.state import Battle, Side, Unit, heading_and_gap, may_be_within, nth_unit, side_at, unit_at
+from sim.jit import inline, kernel, scratch, unsigned
 
 
 @inline
@@ -37,57 +28,29 @@ def _is_in_reach(battle: Battle, side: int) -> bool:
 
 
 @kernel
-def _charge_gain(battle: Battle, tables: Tables, unit: Unit, enemy: Unit) -> float:
-    dead, lost = charge_losses(battle, tables, unit, enemy)
-    return max(dead * enemy.share_per_man - lost * unit.share_per_man, 0.0)
-
-
-@kernel
-def _list_free(battle: Battle, ours: Side, found: Array[int]) -> int:
-    """List the infantry and cavalry that are not in close combat, and count them."""
-    count = 0
-    for place in range(ours.first, ours.end):
+def _best_charge_gain(battle: Battle, tables: Tables, ours: Side) -> float:
+    """The most that a charge by the side's cavalry would gain at once, in shares of an army's points."""
+    best, near = 0.0, scratch(LIST_LENGTH)
+    for place in range(ours.end - 1, ours.first - 1, -1):
         unit = nth_unit(battle, place)
-        found[unsigned(count)] = unit.number
-        count += (unit.arm <= Arm.CAVALRY) & (unit.combats == 0)
-    return count
-
-
-@kernel
-def _measure_stakes(battle: Battle, tables: Tables) -> None:
-    """What hangs on the initiative, in shares of an army's points. It is the same for both sides."""
-    stakes, first_charge, second_charge = battle.stakes, 0.0, 0.0
-    stakes.turn, stakes.firefights, stakes.approaches = battle.core.turn, 0.0, 0.0
-    ours, theirs = scratch(ALL_UNITS), scratch(ALL_UNITS)
-    their_count = _list_free(battle, battle.sides[1], theirs)
-    for place in range(_list_free(battle, battle.sides[0], ours)):
-        unit = unit_at(battle, ours[unsigned(place)])
-        for other_place in range(their_count):
-            enemy = unit_at(battle, theirs[unsigned(other_place)])
-            reach = max(unit.move + unit.range, enemy.move + enemy.range)
-            if not may_be_within(unit, enemy, reach):
-                continue
-            gap = heading_and_gap(unit, enemy)[2]
-            if gap <= unit.move:
-                first_charge = max(first_charge, _charge_gain(battle, tables, unit, enemy))
-            if gap <= enemy.move:
-                second_charge = max(second_charge, _charge_gain(battle, tables, enemy, unit))
-            if unit.range and enemy.range and gap <= reach:
-                at_stake = min(unit.men, enemy.men) * (unit.share_per_man + enemy.share_per_man)
-                is_near = gap <= battle.settings.short_range + max(unit.move, enemy.move)
-                stakes.firefights += at_stake * is_near
-                stakes.approaches += at_stake * (not is_near)
-    stakes.charges = first_charge + second_charge
+        if unit.arm != Arm.CAVALRY:
+            break  # see MOVE_ORDER
+        for other in range(0 if unit.combats else enemies_in_reach(battle, unit, unit.move, near)):
+            enemy = unit_at(battle, near[unsigned(other)])
+            dead, lost = charge_losses(battle, tables, unit, enemy)
+            is_free = (enemy.arm <= Arm.CAVALRY) & (enemy.combats == 0)  # no other could strike first or get away
+            best = max(best, (dead * enemy.share_per_man - lost * unit.share_per_man) * is_free)
+    return best
 
 
 @inline
 def initiative_value(battle: Battle, tables: Tables, side: int) -> float:
-    """What it gains to act first in this round. It is below 0 where it is better to see the enemy's moves."""
-    stakes, weights = battle.stakes, battle.weights[side]
-    if stakes.turn != battle.core.turn:
-        _measure_stakes(battle, tables)
-    volleys = weights.first_volley * stakes.firefights + weights.first_approach * stakes.approaches
-    return weights.first_charge * stakes.charges + volleys + weights.first_move
+    """What it gains to act first in this round. The stakes are the same for both sides: each one's best charge."""
+    if battle.stakes_turn != battle.core.turn:
+        battle.stakes_turn, battle.stakes = battle.core.turn, 0.0
+        for each in range(2):
+            battle.stakes += _best_charge_gain(battle, tables, side_at(battle, each))
+    return battle.weights[side].first_charge * battle.stakes + battle.weights[side].first_move
 
 
 @kernel

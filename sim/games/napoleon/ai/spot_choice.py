@@ -3,19 +3,18 @@
 from sim.dice.streams import derive, pick
 from sim.engine.bits import pop_lowest
 from sim.engine.state import NOBODY, Tables
-from sim.games.napoleon.ai.charge_choice import best_charge, try_charge
 from sim.games.napoleon.ai.evaluation import man_value
 from sim.games.napoleon.ai.merge_choice import best_merge, try_joining
-from sim.games.napoleon.ai.spot_value import CHARGE_LANE, Spots, spot_values
+from sim.games.napoleon.ai.spot_value import Spots, spot_values
 from sim.games.napoleon.enums import Arm
+from sim.games.napoleon.rules.broad_phase import is_taken
 from sim.games.napoleon.rules.guards import keeps_tether
-from sim.games.napoleon.rules.movement import may_charge, move_allowance, try_move
+from sim.games.napoleon.rules.movement import move_allowance, try_move
 from sim.games.napoleon.state import (
     Battle,
     Unit,
     centres_apart,
     heading_and_gap,
-    may_be_within,
     nth_unit,
     side_at,
     unit_at,
@@ -24,10 +23,11 @@ from sim.games.napoleon.state import (
 from sim.jit import inline, kernel, lowest_bit
 from sim.simd import ALL_LANES, LANES, Vector, load_vector, maximum, reduce_min, select, sqrt
 from sim.tabletop.blocks import EPSILON, Block
-from sim.tabletop.geometry import INF, block_of, direction, extent, faced, length, moved, rotated
+from sim.tabletop.geometry import INF, block_of, direction, extent, faced, length, rotated
 from sim.tabletop.terrain import contains
 
-_STAY_LANE, _MERGE_LANE = 0, 4  # without a merger, that lane has the step back
+_STAY_LANE, _LAST_LANE = 0, LANES - 1
+_MERGE_LANE = 4  # without a merger, it has the step back
 _DIAGONAL = 0.8, 0.6  # the sine and cosine of a step to the side
 _ADVANCE_LENGTH = 100.0  # the advance for which the weights give a value
 _KEY_STEP, _NO_FRIEND = 256, 1 << 60  # a friend's key is its squared distance, and then its number
@@ -74,7 +74,7 @@ def _list_cover(battle: Battle, unit: Unit) -> int:
             nearest, least = number, distance
     if nearest != NOBODY:
         area = terrain.areas[nearest]
-        _list_point(battle, CHARGE_LANE, unit, area.at.x, area.at.y)
+        _list_point(battle, _LAST_LANE, unit, area.at.x, area.at.y)
         for lane in range(LANES):
             covered |= contains(area, float(battle.spots_x[lane]), float(battle.spots_y[lane])) << lane
     return covered
@@ -83,7 +83,7 @@ def _list_cover(battle: Battle, unit: Unit) -> int:
 @inline
 def _list_shelter(battle: Battle, lane: int, unit: Unit, friend: int, ux: float, uy: float) -> None:
     if friend == NOBODY:
-        _list_step(battle, lane, unit, ux, uy, unit.move * (-0.5 if lane == CHARGE_LANE else 0.5))
+        _list_step(battle, lane, unit, ux, uy, unit.move * (-0.5 if lane == _LAST_LANE else 0.5))
     else:
         screen = block_of(unit_at(battle, friend).at)
         behind = extent(screen, ux, uy) + unit.at.half_depth + weights_of(battle, unit).shelter_gap
@@ -105,11 +105,11 @@ def _list_moves(battle: Battle, unit: Unit, turned: Block, nearest: Unit, screen
     if unit.arm != Arm.INFANTRY:
         _list_step(battle, 2, unit, ux, uy, gap - weights.cavalry_approach * unit.move)
         _list_shelter(battle, 3, unit, screens[0], ux, uy)
-        _list_shelter(battle, CHARGE_LANE, unit, screens[1], ux, uy)
+        _list_shelter(battle, _LAST_LANE, unit, screens[1], ux, uy)
         return ALL_LANES * unit.always_in_cover
     _list_step(battle, 2, unit, ux, uy, gap - unit.range + margin)
     _list_step(battle, 3, unit, ux, uy, gap - min(battle.settings.short_range, unit.range) + margin)
-    _list_step(battle, CHARGE_LANE, unit, ux, uy, unit.move / 2)
+    _list_step(battle, _LAST_LANE, unit, ux, uy, unit.move / 2)
     return ALL_LANES if unit.always_in_cover else _list_cover(battle, unit)
 
 
@@ -146,8 +146,9 @@ def _caution_of(battle: Battle, unit: Unit) -> float:
 def _progress(battle: Battle, unit: Unit, nearest: Unit, spots: Spots) -> Vector:
     """The value of getting nearer to the nearest enemy. It is below 0 for a side that withdraws."""
     weights, x, y = weights_of(battle, unit), spots.x - nearest.at.x, spots.y - nearest.at.y
-    share = (weights.infantry_advance, weights.cavalry_advance, 0.0, 0.0)[unit.arm]
-    share *= side_at(battle, unit.side).aggression
+    ours = side_at(battle, unit.side)
+    cavalry = weights.cavalry_advance + weights.bold_advance * ours.boldness
+    share = (weights.infantry_advance, cavalry, 0.0, 0.0)[unit.arm] * ours.aggression
     left = maximum(sqrt(x * x + y * y), weights.near_enough)
     return (left[_STAY_LANE] - left) * (share * unit.men * man_value(unit, unit) / _ADVANCE_LENGTH)
 
@@ -156,37 +157,26 @@ def _progress(battle: Battle, unit: Unit, nearest: Unit, spots: Spots) -> Vector
 def _try_spot(battle: Battle, unit: Unit, turned: Block, x: float, y: float) -> bool:
     ux, uy, distance = direction(x - turned.x, y - turned.y)
     least = weights_of(battle, unit).least_of_move * distance
-    is_possible = distance > EPSILON and keeps_tether(battle, unit, moved(turned, ux, uy, distance))
+    to = Block(x, y, turned.dx, turned.dy, turned.half_width, turned.half_depth)
+    is_possible = not is_taken(battle, unit, to) and distance > EPSILON and keeps_tether(battle, unit, to)
     return is_possible and try_move(battle, unit, turned, ux, uy, max(least, EPSILON), distance)
-
-
-@inline
-def _charge_target(battle: Battle, tables: Tables, unit: Unit, nearest: Unit) -> int:
-    is_near = may_be_within(unit, nearest, unit.move) | (battle.combat_count > 0)  # only those can be nearer
-    return best_charge(battle, tables, unit, -INF, INF)[0] if is_near & may_charge(unit, False) else NOBODY
 
 
 @kernel
 def choose_spot(battle: Battle, tables: Tables, unit: Unit, nearest: Unit) -> None:
-    """A charge and a merger each take the place of one spot. If the way to a spot is blocked, it tries the next."""
+    """A merger takes the place of one spot. If the way to a spot is blocked, it tries the next."""
     weights, screens = weights_of(battle, unit), _nearest_infantry(battle, unit)
     ux, uy, _ = heading_and_gap(unit, nearest)
     turned = faced(block_of(unit.at), ux, uy)
     covered = _list_moves(battle, unit, turned, nearest, screens)
-    charged = _charge_target(battle, tables, unit, nearest)
-    if charged != NOBODY:
-        _list_contact(battle, CHARGE_LANE, unit, unit_at(battle, charged))
     partner, transfer, merge_gain = best_merge(battle, unit)
     if partner != NOBODY:
         _list_contact(battle, _MERGE_LANE, unit, unit_at(battle, partner))
     x, y = _listed_spots(battle, turned)
     spots = Spots(x, y, turned, ~covered, screens)
-    gain, danger = spot_values(battle, tables, unit, spots, charged)
+    gain, danger = spot_values(battle, tables, unit, spots)
     costs = danger * _caution_of(battle, unit) - gain - _progress(battle, unit, nearest, spots)
     costs = select(1 << _MERGE_LANE, costs - merge_gain, costs)
-    charge_cost, costs = costs[CHARGE_LANE], select(~((charged != NOBODY) << CHARGE_LANE), costs, INF)
-    if charged != NOBODY and try_charge(battle, tables, unit, charge_cost - reduce_min(costs)):
-        return
     for _ in range(LANES):
         lane = lowest_bit(costs <= reduce_min(costs))
         if lane == _STAY_LANE:

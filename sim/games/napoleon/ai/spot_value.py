@@ -5,18 +5,17 @@ from typing import NamedTuple
 from sim.engine.state import NOBODY, Tables
 from sim.games.napoleon.ai.evaluation import charge_losses, man_value
 from sim.games.napoleon.ai.outlook import rounds_left
-from sim.games.napoleon.ai.target_choice import enemies_near
+from sim.games.napoleon.ai.scans import LIST_LENGTH, enemies_in_reach
 from sim.games.napoleon.enums import Arm
 from sim.games.napoleon.rules.pool_tables import mean_dead
 from sim.games.napoleon.rules.shooting import most_dice
-from sim.games.napoleon.state import ALL_UNITS, Battle, Unit, may_be_within, nth_unit, side_at, unit_at, weights_of
+from sim.games.napoleon.state import Battle, Unit, nth_unit, side_at, unit_at, weights_of
 from sim.jit import inline, scratch, unsigned
-from sim.simd import ALL_LANES, LANES, Vector, maximum, select, sqrt
+from sim.simd import ALL_LANES, Vector, maximum, select, sqrt
 from sim.tabletop.blocks import EPSILON, Block
 from sim.tabletop.geometry import INF, block_of, extent, lines_crossing, to_local
 from sim.tabletop.terrain import lines_blocked
-
-CHARGE_LANE = LANES - 1  # where the unit's best charge would end, if it has one
+from sim.tabletop.terrain_index import areas_in_bounds
 
 
 class Spots(NamedTuple):
@@ -39,11 +38,6 @@ class _View(NamedTuple):
 @inline
 def _put(lanes: int, number: float, otherwise: Vector) -> Vector:
     return select(~lanes, otherwise, number)
-
-
-@inline
-def _larger(one: Vector, other: Vector) -> Vector:
-    return select(one > other, one, other)
 
 
 @inline
@@ -74,30 +68,17 @@ def _volley(battle: Battle, tables: Tables, unit: Unit, target: Unit, gap: Vecto
 
 
 @inline
-def _order_chance(battle: Battle, unit: Unit) -> float:
-    """The chance that it gets a double action in this phase, if it asks for one."""
-    if not side_at(battle, unit.side).double_actions[unsigned(unit.arm)]:
-        return 0.0
-    return 0.5 if side_at(battle, 1 - unit.side).has_double_actions else 1.0
-
-
-@inline
-def _threat(battle: Battle, tables: Tables, unit: Unit, enemy: Unit, run: Vector, exposed: int, later: float) -> Vector:
-    """What infantry or cavalry could do to the unit with its next move, in this round or else `later`."""
-    weights, threat = weights_of(battle, unit), run * 0.0
+def _threat(battle: Battle, tables: Tables, unit: Unit, enemy: Unit, run: Vector, exposed: int) -> Vector:
+    """What infantry or cavalry could do to the unit with its next move, in this round or else in the next."""
+    weights, threat, later = weights_of(battle, unit), run * 0.0, rounds_left(battle) > 0
     if enemy.range:
         chance = later * weights.later_fire if enemy.has_acted else weights.unmoved_fire
         threat = _volley(battle, tables, enemy, unit, run - enemy.move, exposed) * (chance * man_value(unit, unit))
-    ordered = weights.ordered_charge * _order_chance(battle, enemy) * (enemy.arm == Arm.CAVALRY)
-    if run <= enemy.move * (2 if ordered else 1):
+    if run <= enemy.move:
         lost, dead = charge_losses(battle, tables, enemy, unit)
         loss = lost * man_value(unit, unit) - weights.charger_losses * dead * man_value(enemy, unit)
-        if enemy.combats:
-            loss *= later * weights.engaged_charge
-        else:
-            loss *= later * weights.later_charge if enemy.has_acted else weights.unmoved_charge
-        charge = _put(run <= enemy.move, loss, _put(run <= 2 * enemy.move, ordered * loss, run * 0.0))
-        threat = _larger(threat, charge)
+        loss *= later * weights.later_charge if enemy.has_acted else weights.unmoved_charge
+        threat = _put((run <= enemy.move) & (threat < loss), loss, threat)
     return threat
 
 
@@ -122,10 +103,12 @@ def _exchange(
 
 
 @inline
-def _hidden(battle: Battle, spots: Spots, enemy: Unit) -> int:
+def _hidden(battle: Battle, unit: Unit, spots: Spots, enemy: Unit) -> int:
     """The mask of the spots that terrain or friends hide from an enemy."""
-    x, y = enemy.at.x, enemy.at.y
-    hidden = lines_blocked(battle.terrain, battle.terrain.blocks_sight, x, y, spots.x, spots.y)
+    x, y, at, terrain = enemy.at.x, enemy.at.y, unit.at, battle.terrain
+    left, right, back, front = at.x - unit.move, at.x + unit.move, at.y - unit.move, at.y + unit.move
+    areas = areas_in_bounds(terrain.index, min(x, left), max(x, right), min(y, back), max(y, front))
+    hidden = lines_blocked(terrain, terrain.blocks_sight & areas, x, y, spots.x, spots.y)
     for screen in spots.screens:
         if screen != NOBODY:
             hidden |= lines_crossing(block_of(unit_at(battle, screen).at), x, y, spots.x, spots.y)
@@ -134,42 +117,44 @@ def _hidden(battle: Battle, spots: Spots, enemy: Unit) -> int:
 
 @inline
 def _gun_fire(battle: Battle, tables: Tables, unit: Unit, spots: Spots) -> Vector:
-    """The mean dead if every enemy gun that sees it fired at it. Far guns have better targets than infantry."""
+    """The mean dead if every enemy gun that sees it fired at it."""
     enemies, lost = side_at(battle, 1 - unit.side), spots.x * 0.0
     for place in range(enemies.first, enemies.end):
         gun = nth_unit(battle, place)
         if gun.arm < Arm.ARTILLERY:
             break  # see MOVE_ORDER
-        within = weights_of(battle, unit).gun_alert if unit.arm == Arm.INFANTRY else INF
-        if gun.range and not gun.combats and may_be_within(unit, gun, within):
+        if gun.range and not gun.combats:
             right, ahead = to_local(block_of(gun.at), spots.x, spots.y)
             gap = sqrt(right * right + ahead * ahead) - (gun.at.half_depth + unit.at.half_depth)
-            is_seen = (ahead + unit.radius > abs(right)) & ~_hidden(battle, spots, gun)
-            lost = select(is_seen, lost + _volley(battle, tables, gun, unit, gap, spots.exposed), lost)
+            in_range = (ahead + unit.radius > abs(right)) & (gap <= gun.range)
+            if in_range:
+                seen = in_range & ~_hidden(battle, unit, spots, gun)
+                lost = select(seen, lost + _volley(battle, tables, gun, unit, gap, spots.exposed), lost)
     return lost
 
 
 @inline
-def spot_values(battle: Battle, tables: Tables, unit: Unit, spots: Spots, charged: int) -> tuple[Vector, Vector]:
-    """Its best volley from each spot, and the danger there. After a charge on `charged`, nobody can shoot at it."""
-    weights, later, near = weights_of(battle, unit), 1.0 * (rounds_left(battle) > 0), scratch(ALL_UNITS)
-    is_infantry, charge_lane = unit.arm == Arm.INFANTRY, (charged != NOBODY) << CHARGE_LANE
-    guns = weights.guns_on_infantry if is_infantry else weights.guns_on_riders
-    fire = _gun_fire(battle, tables, unit, spots) * (guns * man_value(unit, unit))
-    volley = threats = spots.x * 0.0
+def spot_values(battle: Battle, tables: Tables, unit: Unit, spots: Spots) -> tuple[Vector, Vector]:
+    """Its best volley from each spot, and the danger there. Infantry ignores guns, which have dearer targets."""
+    weights, is_infantry, near = weights_of(battle, unit), unit.arm == Arm.INFANTRY, scratch(LIST_LENGTH)
+    volley = danger = spots.x * 0.0
+    if not is_infantry:
+        fear = weights.guns_on_riders * (1 - side_at(battle, unit.side).boldness * (unit.arm == Arm.CAVALRY))
+        danger = _gun_fire(battle, tables, unit, spots) * (fear * man_value(unit, unit))
     within = weights.infantry_alert if is_infantry else weights.rider_alert
-    for place in range(enemies_near(battle, unit, within, near)):
+    for place in range(enemies_in_reach(battle, unit, within, near)):
         enemy = unit_at(battle, near[unsigned(place)])
-        if enemy.arm != Arm.CAVALRY and (enemy.combats or (enemy.arm != Arm.INFANTRY and not is_infantry)):
+        is_mobile = enemy.arm <= Arm.CAVALRY
+        if enemy.combats or not (is_infantry | is_mobile):
             continue  # it is neither a target nor a threat
-        view, hidden = _view_of(spots, enemy), _hidden(battle, spots, enemy)
-        if not enemy.combats:
-            ours, theirs = _exchange(battle, tables, unit, enemy, view, spots.exposed)
-            volley, fire = _larger(volley, select(~hidden, ours, 0.0)), fire + select(~hidden, theirs, 0.0)
-        if enemy.arm <= Arm.CAVALRY:
-            threat = _threat(battle, tables, unit, enemy, view.run, spots.exposed, later)
-            threat = select(hidden, threat * weights.screened_threat, threat)
-            threats = threats + _put(charge_lane * (enemy.number == charged), 0.0, threat)
-    danger = select(charge_lane, threats * weights.charge_exposure, threats + fire)
+        view = _view_of(spots, enemy)
+        threatened = (view.run <= enemy.move + enemy.range) * is_mobile
+        if not (threatened | (view.gap <= unit.range)):
+            continue  # nor is it from any of these spots
+        seen = ~_hidden(battle, unit, spots, enemy)
+        ours, theirs = _exchange(battle, tables, unit, enemy, view, spots.exposed)
+        if is_mobile:
+            theirs = theirs + _threat(battle, tables, unit, enemy, view.run, spots.exposed)
+        volley, danger = select(seen & (ours > volley), ours, volley), select(seen, danger + theirs, danger)
     most = weights.most_danger * unit.men * man_value(unit, unit)
-    return _put(charge_lane, 0.0, volley), _put(danger > most, most, danger)
+    return volley, _put(danger > most, most, danger)

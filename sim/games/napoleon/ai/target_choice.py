@@ -1,75 +1,30 @@
 """How the heuristic player picks the target of a volley."""
 
 from sim.engine.state import NOBODY, Tables
-from sim.engine.tallies import Fate
 from sim.games.napoleon.ai.evaluation import kill_value, volley_value
-from sim.games.napoleon.enums import MAX_MEN, Arm
-from sim.games.napoleon.rules.line_of_sight import blocker_between, blocks_line, is_open_to_fire
+from sim.games.napoleon.ai.scans import LIST_LENGTH, enemies_in_range
+from sim.games.napoleon.enums import MAX_MEN
+from sim.games.napoleon.rules.broad_phase import is_screened
+from sim.games.napoleon.rules.line_of_sight import can_hit
 from sim.games.napoleon.rules.pool_tables import mean_dead
-from sim.games.napoleon.rules.shooting import is_in_range, most_dice, range_to
-from sim.games.napoleon.state import (
-    ALL_UNITS,
-    BLOCKERS_KEPT,
-    Battle,
-    Unit,
-    may_be_within,
-    nth_unit,
-    side_at,
-    unit_at,
-    weights_of,
-)
+from sim.games.napoleon.rules.shooting import most_dice, range_to
+from sim.games.napoleon.state import Battle, Unit, unit_at, weights_of
 from sim.jit import Array, inline, kernel, scratch, unsigned
 from sim.tabletop.blocks import EPSILON
-from sim.tabletop.geometry import INF, block_of, distance_to, to_local
+from sim.tabletop.geometry import INF, block_of, distance_to
 
 # A candidate is one integer: an upper bound on a target's value, in fixed point, and then the target's number.
 _VALUE_SCALE, _NUMBER_BITS = float(1 << 40), 8
-_ARC_SLACK = 1.5  # above the square root of 2, so that the quick test of the arc never rejects a target in it
 
 
 @inline
-def enemies_near(battle: Battle, unit: Unit, distance: float, found: Array[int]) -> int:
-    """List those that `may_be_within` a distance, and count them. It does not branch."""
-    enemies, count = side_at(battle, 1 - unit.side), 0
-    for place in range(enemies.first, enemies.end):
-        found[unsigned(count)] = battle.standing_units[unsigned(place)]
-        count += may_be_within(unit, nth_unit(battle, place), distance)
-    return count
-
-
-@inline
-def _may_be_in_arc(unit: Unit, target: Unit) -> bool:
-    right, ahead = to_local(block_of(unit.at), target.at.x, target.at.y)
-    return ahead + _ARC_SLACK * target.radius + unit.at.half_width > abs(right)
-
-
-@inline
-def _is_still_blocked(battle: Battle, unit: Unit, target: Unit) -> bool:
-    """Most of a gun's targets are blocked, and by the same unit as in the round before."""
-    blocker = unit_at(battle, unit.ai.blockers[unsigned(target.number % BLOCKERS_KEPT)])
-    is_third = (blocker.fate == Fate.SURVIVED) & (blocker.number != unit.number) & (blocker.number != target.number)
-    return is_third & blocks_line(blocker, unit, target)
-
-
-@inline
-def _has_clear_shot(battle: Battle, unit: Unit, target: Unit) -> bool:
-    """`can_hit`, with a note of any unit that is in the way."""
-    if not is_open_to_fire(battle, unit, target):
-        return False
-    blocker = blocker_between(battle, unit, target)
-    if blocker != NOBODY:
-        unit.ai.blockers[unsigned(target.number % BLOCKERS_KEPT)] = blocker
-    return blocker == NOBODY
-
-
-@inline
-def _drop_blocked(battle: Battle, gun: Unit, targets: Array[int], count: int) -> int:
-    """Drop the targets that are in close combat or still blocked, and count the rest."""
+def _drop_hidden(battle: Battle, unit: Unit, targets: Array[int], count: int) -> int:
+    """Drop the targets that are in close combat or certainly screened, and count the rest."""
     kept = 0
     for place in range(count):
         target = unit_at(battle, targets[unsigned(place)])
         targets[unsigned(kept)] = target.number
-        kept += (target.combats == 0) & (not _is_still_blocked(battle, gun, target))
+        kept += (target.combats == 0) & (not is_screened(battle, unit, target))
     return kept
 
 
@@ -82,9 +37,8 @@ def _make_candidates(battle: Battle, tables: Tables, unit: Unit, targets: Array[
     for place in range(count):
         target = unit_at(battle, targets[unsigned(place)])
         least = distance_to(here, target.at.x, target.at.y) - target.radius
-        is_likely = is_in_range(unit, least) & _may_be_in_arc(unit, target) & (target.combats == 0)
         value = (near_dead if least <= near else far_dead) * kill_value(battle, unit, target, least)
-        candidate = (int(value * _VALUE_SCALE) << _NUMBER_BITS | target.number) * is_likely
+        candidate = int(value * _VALUE_SCALE) << _NUMBER_BITS | target.number
         targets[unsigned(place)], top = candidate, max(top, candidate)
     return top
 
@@ -101,16 +55,14 @@ def _highest_below(candidates: Array[int], count: int, limit: int) -> int:
 @kernel
 def choose_target(battle: Battle, tables: Tables, unit: Unit) -> None:
     """Note its best target. Range and sight are slow to measure, so targets are tried from the highest bound down."""
-    ai, options, best = unit.ai, scratch(ALL_UNITS), 0.0
-    ai.target, count = NOBODY, enemies_near(battle, unit, unit.range + EPSILON, options)
-    if unit.arm == Arm.ARTILLERY:
-        count = _drop_blocked(battle, unit, options, count)
+    ai, options, best = unit.ai, scratch(LIST_LENGTH), 0.0
+    ai.target, count = NOBODY, _drop_hidden(battle, unit, options, enemies_in_range(battle, unit, options))
     top = _make_candidates(battle, tables, unit, options, count) if count else 0
     while top >> _NUMBER_BITS > int(best * _VALUE_SCALE):
         target = unit_at(battle, top & ((1 << _NUMBER_BITS) - 1))
         distance = range_to(battle, unit, target)
         value = volley_value(battle, tables, unit, target, distance)
-        if value > best and _has_clear_shot(battle, unit, target):
+        if value > best and can_hit(battle, unit, target):
             best, ai.target, ai.distance, ai.target_men = value, target.number, distance, target.men
         top = _highest_below(options, count, top)
 

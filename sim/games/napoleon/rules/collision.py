@@ -9,6 +9,7 @@ from sim.tabletop.collision import slide_limit
 from sim.tabletop.geometry import INF, block_of, extent, length, moved, resized_from_front, store_block, sweep_interval
 from sim.tabletop.steering import detours
 from sim.tabletop.terrain import areas_at, areas_under, on_table
+from sim.tabletop.terrain_index import areas_in_bounds
 from sim.tabletop.unit_index import index_unit, units_in_path
 
 NO_ROOM = -1.0
@@ -31,7 +32,8 @@ def place_unit(battle: Battle, unit: Unit, block: Block) -> None:
     store_block(unit.at, block)
     index_unit(battle.unit_index, unit.number, block)
     unit.radius = length(block.half_width, block.half_depth)
-    unit.has_cover = unit.always_in_cover or areas_at(battle.terrain, battle.terrain.cover, block.x, block.y) != 0
+    cover = battle.terrain.cover & areas_in_bounds(battle.terrain.index, block.x, block.x, block.y, block.y)
+    unit.has_cover = unit.always_in_cover or areas_at(battle.terrain, cover, block.x, block.y) != 0
 
 
 @inline

@@ -6,6 +6,7 @@ A player chooses a move by calling a `try_` kernel, which writes it in `battle.a
 from sim.engine.recording import count, note
 from sim.engine.state import NOBODY, Tables
 from sim.games.napoleon.enums import LOG_SCALE, ActionKind, Arm, Counter, EventKind
+from sim.games.napoleon.rules.broad_phase import is_taken
 from sim.games.napoleon.rules.close_combat import engage
 from sim.games.napoleon.rules.collision import free_travel, place_unit, resized
 from sim.games.napoleon.rules.guards import keeps_tether
@@ -50,9 +51,9 @@ def try_move(battle: Battle, unit: Unit, turned: Block, ux: float, uy: float, le
 def try_contact(battle: Battle, unit: Unit, turned: Block, ux: float, uy: float, other: Unit) -> bool:
     """A move that ends touching another unit. If that is an enemy it is a charge, for a unit that `may_charge`."""
     travel = sweep_distance(turned, ux, uy, block_of(other.at))
-    if travel > move_allowance(unit) + EPSILON or overlap(turned, block_of(other.at)):
-        return False
     to = moved(turned, ux, uy, travel)
+    if travel > move_allowance(unit) + EPSILON or is_taken(battle, unit, to) or overlap(turned, block_of(other.at)):
+        return False
     if not keeps_tether(battle, unit, to) or free_travel(battle, unit, turned, ux, uy, travel, other.number) < travel:
         return False
     set_move(battle, ActionKind.MOVE if other.side == unit.side else ActionKind.CHARGE, to, travel)

@@ -92,6 +92,8 @@ def _side(spec: Spec, index: int, first: int, end: int, set_ups_at: int) -> byte
         state.Side,
         first=first,
         end=end,
+        first_number=first,
+        end_number=end,
         set_ups_at=set_ups_at,
         command_unit=end - 1 if side.command_unit else NOBODY,
         rerolls=(rules.rerolls - side.spent.rerolls) * side.has("rerolls"),

@@ -70,6 +70,10 @@ def test_a_lost_initiative_is_rerolled_when_the_first_to_charge_wins():
     assert [rerolls("v2", winner, *facing) for winner in (AUSTRIAN, FRENCH)] == [True, False]
 
 
+def test_a_reroll_is_saved_while_only_infantry_is_in_reach():
+    assert not rerolls("v2", AUSTRIAN, {"a": at("line", 100, 100)}, {"x": at("line", 100, 125)})
+
+
 def test_a_won_initiative_is_rerolled_when_moving_first_costs_more_than_it_gains():
     """Nothing is in reach, so the winner only has to show his moves first."""
     weights, apart = {"first_move": -0.01, "reroll_cost": 0.02}, ({}, {"x": at("line", 100, 190)})

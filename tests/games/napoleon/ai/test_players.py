@@ -101,12 +101,32 @@ def test_search_beats_the_heuristic():
     assert least_score(played(600, {"player": "search"}, equal, "napoleon/vanguards")) > 0.5
 
 
-def test_cavalry_with_no_infantry_attacks_guns_rather_than_wait_and_lose():
-    def score(**weights):
-        hussars, guns = ({"command": "none", "army": army} for army in ({"hussars": 8}, {"gun": 12}))
-        return played(200, hussars | {"weights": weights}, guns).outcomes[0] / 200
+def cavalry_score(army, enemy, **weights):
+    french, austrian = ({"command": "none", "army": each} for each in (army, enemy))
+    return played(300, french | {"weights": weights}, austrian).outcomes[0] / 300
 
-    assert score() > score(lone_cavalry=0) + 0.2
+
+@pytest.mark.parametrize("infantry", [0, 1])
+def test_cavalry_rides_at_guns_that_have_no_escort_rather_than_wait_and_lose(infantry):
+    armies = {"hussars": 8, "line_infantry": infantry}, {"gun": 12}
+    assert cavalry_score(*armies) > cavalry_score(*armies, boldness=0) + 0.3
+
+
+def test_cavalry_waits_for_its_infantry_where_the_guns_have_an_escort():
+    armies = {"hussars": 4, "line_infantry": 1}, {"gun": 3, "line_infantry": 3}
+    assert cavalry_score(*armies) > cavalry_score(*armies, bold_odds=0, boldness=20) + 0.15
+
+
+def test_infantry_stops_short_of_a_charge_by_cavalry_that_rides_at_it():
+    """It has to look as far as its own move and the cavalry's together."""
+    armies = {"hussars": 4, "line_infantry": 1}, {"gun": 3, "line_infantry": 3}
+    bold = {"bold_odds": 0, "boldness": 20}
+    french, austrian = ({"command": "none", "army": army} for army in armies)
+    usual, short_sighted = (
+        played(300, french | {"weights": bold}, austrian | {"weights": weights}).outcomes[1]
+        for weights in ({}, {"infantry_alert": 25})
+    )
+    assert usual > short_sighted + 60
 
 
 @pytest.mark.parametrize("enemy", [{"command": "none"}, {"tactics": IDLE}], ids=["no staff", "an idle staff"])
@@ -127,18 +147,9 @@ def test_infantry_expects_no_fire_from_cavalry_that_it_touches():
 )
 def test_a_blocked_gun_finds_its_target_once_the_friend_has_moved_or_fallen(leave):
     position = Position(side(g=at("gun", 100, 100), b=at("line", 100, 120)), side(x=at("line", 100, 140)))
-    for _ in range(2):
-        position.call(target_choice.choose_target, "g")
-        assert position["g"].ai.target == NOBODY
-    leave(position)
     position.call(target_choice.choose_target, "g")
-    assert position["g"].ai.target == position["x"].number
-
-
-@pytest.mark.parametrize("blocker", ["g", "x", "b"])
-def test_a_wrong_note_of_who_is_in_the_way_hides_nobody(blocker):
-    position = Position(side(g=at("gun", 100, 100), b=at("line", 120, 120)), side(x=at("line", 100, 140)))
-    position["g"].ai.blockers[:] = position[blocker].number
+    assert position["g"].ai.target == NOBODY
+    leave(position)
     position.call(target_choice.choose_target, "g")
     assert position["g"].ai.target == position["x"].number
 

@@ -79,8 +79,7 @@ def test_each_side_puts_its_own_value_on_a_command_unit():
     """A free staff has 6 double actions and 3 re-rolls left."""
     french = side("staff") | {"weights": {"command_per_order": 0.01, "command_rerolls": 1, "command_base": 1}}
     position = Position(french, side(x=at("line", 100, 150)) | {"weights": "v1"})
-    for judge in FRENCH, AUSTRIAN:
-        outlook.value_men(position.battle, judge)
+    outlook.value_men(position.battle)
     staff = position["general_staff"]
     assert evaluation.man_value(staff, staff) == pytest.approx(0.01 * (6 + 3 + 1))
     assert evaluation.man_value(staff, position["x"]) == pytest.approx(0.002 * (6 + 1 + 0.1))

@@ -12,7 +12,7 @@ import sim
 from sim.engine.state import NOBODY
 from sim.engine.tallies import Fate
 from sim.games.napoleon import turn
-from sim.games.napoleon.ai import guard_return, target_choice
+from sim.games.napoleon.ai import guard_return
 from sim.games.napoleon.enums import ActionKind, Counter, Phase
 from sim.games.napoleon.rules import line_of_sight
 from sim.games.napoleon.rules.collision import free_travel
@@ -92,7 +92,7 @@ def way_back(battle, guard, start, reach):
     return None
 
 
-SLOWEST = {(guard_return, "_search_all_moves"), (line_of_sight, "blocker_between"), (target_choice, "blocker_between")}
+SLOWEST = {(guard_return, "_search_all_moves"), (line_of_sight, "blocker_between")}
 COMPILED = {(module, name): entry(getattr(module, name)) for module, name in SLOWEST}
 """As entries, which keep their kernels to themselves. Plain `njit` may link to the game's own, rewritten copies."""
 

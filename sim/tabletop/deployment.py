@@ -3,6 +3,7 @@
 It works in the zone's local coordinates, so equal armies in opposite zones stand exactly opposite each other.
 """
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -70,22 +71,35 @@ def _fill(zone: Block, sizes: Sequence[Point], boxes: list[Box], gap: float, anc
             beside = [
                 box for box in boxes if box.front - gap + EPSILON < front + depth and front < box.back + gap - EPSILON
             ]
-            if (middle := nearest_free_place(zone, sorted(beside), width, gap, anchor)) is not None:
+            if spans := free_spans(zone, sorted(beside), width, gap):
                 break
         else:
             return None
+        middle = nearest_place(spans, anchor)
         boxes.append(Box(middle - width / 2, middle + width / 2, front, front + depth))
         centre = to_world(zone, middle, zone.half_depth - front - depth / 2)
         blocks.append(Block(*centre, zone.dx, zone.dy, width / 2, depth / 2))
     return blocks
 
 
-def nearest_free_place(zone: Block, row: Sequence[Box], width: float, gap: float, anchor: float) -> float | None:
-    """The free place in a row that is nearest to `anchor`, for a block's centre. `row` is sorted from the left."""
-    places, start = [], -zone.half_width
-    for left, right in (*((box.left - gap, box.right + gap) for box in row), (zone.half_width, zone.half_width)):
-        end = min(left, zone.half_width)
-        if end - start >= width - EPSILON / 2:
-            places.append(min(max(anchor, start + width / 2), end - width / 2))
-        start = max(start, right)
-    return min(places, key=lambda place: abs(place - anchor), default=None)
+def free_spans(zone: Block, row: Iterable[Box], width: float, gap: float) -> list[Point]:
+    """From where to where a block's centre may be, in each opening of a row. `row` is sorted from the left."""
+    spans, start, limit = [], -zone.half_width, zone.half_width
+    for left, right, _, _ in row:
+        if (end := left - gap if left - gap < limit else limit) - start >= width - EPSILON / 2:
+            spans.append((start + width / 2, end - width / 2))
+        if right + gap > start:
+            start = right + gap
+    if limit - start >= width - EPSILON / 2:
+        spans.append((start + width / 2, limit - width / 2))
+    return spans
+
+
+def nearest_place(spans: Iterable[Point], anchor: float) -> float:
+    """The place in any of the spans that is nearest to `anchor`. Of two that are as near, it is the first."""
+    nearest, distance = anchor, math.inf
+    for first, last in spans:
+        place = last if anchor > last or first > last else first if anchor < first else anchor
+        if abs(place - anchor) < distance:
+            nearest, distance = place, abs(place - anchor)
+    return nearest

@@ -7,6 +7,7 @@ All is worked out in the zone's own coordinates and with no regard to the side, 
 exactly opposite set-ups. It imports no Numba.
 """
 
+import bisect
 import functools
 import itertools
 import math
@@ -16,7 +17,7 @@ from typing import NamedTuple, TypeVar
 
 from sim.shapes import Point
 from sim.tabletop.blocks import EPSILON, Block, to_world
-from sim.tabletop.deployment import Box, box_of, nearest_free_place
+from sim.tabletop.deployment import Box, box_of, free_spans, nearest_place
 from sim.tabletop.scenario import Tabletop, Terrain
 
 K = TypeVar("K", bound=Terrain)
@@ -232,7 +233,7 @@ def _take_places(
         if (place := _best_place(zone, piece, interests[index], x, boxes, gap)) is None:
             return None
         value, x, front = place
-        boxes.append(Box(x - width / 2, x + width / 2, front, front + depth))
+        bisect.insort(boxes, Box(x - width / 2, x + width / 2, front, front + depth))
         centres[index], total = (x, front + depth / 2), total + value
     return tuple(centres[index] for index in range(len(pieces))), total
 
@@ -240,23 +241,26 @@ def _take_places(
 def _best_place(
     zone: Block, piece: Piece, interests: Sequence[_Interest], wanted: float, boxes: Sequence[Box], gap: float
 ) -> tuple[float, float, float] | None:
-    """The value of the best free place, its middle and its front edge."""
+    """The value of the best free place, its middle and its front edge. `boxes` are sorted from the left."""
     (width, depth), role = piece.size, piece.role
     deepest = 2 * zone.half_depth - depth
     anchors, most = [wanted], 0.0
     for area, on, ahead in interests:
         most += max(on, ahead, 0.0)
-        anchors += (x for x in _anchors(area.box, on, ahead, wanted, width) if abs(x - wanted) < abs(on) + abs(ahead))
+        for x in _anchors(area.box, on, ahead, wanted, width):
+            if abs(x - wanted) < abs(on) + abs(ahead):
+                anchors.append(x)
     best = None
     for front in _rows(role.back * deepest, deepest, depth, interests, boxes, gap):
         cost = role.priority * abs(front - role.back * deepest)
         if best and most - cost <= best[0]:
             break
         nearest, furthest = front - gap + EPSILON, front + depth + gap - EPSILON
-        row = sorted([box for box in boxes if box.front < furthest and box.back > nearest])
-        for anchor in anchors:
-            if (x := nearest_free_place(zone, row, width, gap, anchor)) is None:
-                break
+        spans = free_spans(zone, [box for box in boxes if box.front < furthest and box.back > nearest], width, gap)
+        for anchor in anchors if spans else ():
+            x = nearest_place(spans, anchor)
+            if best and most - cost - abs(x - wanted) <= best[0]:
+                continue
             value = (_terrain_value(piece, interests, x, front) if interests else 0.0) - cost - abs(x - wanted)
             if not best or value > best[0] + EPSILON:
                 best = value, x, front
@@ -267,10 +271,10 @@ def _best_place(
 
 def _anchors(box: Box, on: float, ahead: float, wanted: float, width: float) -> Iterator[float]:
     """Where to look for a place in line with an area that a piece likes, or clear of one that it avoids."""
-    if max(on, ahead) > 0:
+    if on > 0 or ahead > 0:
         middle, slack = (box.left + box.right) / 2, max(box.right - box.left - width, 0.0) / 2
         yield min(max(wanted, middle - slack), middle + slack)
-    if min(on, ahead) < 0:
+    if on < 0 or ahead < 0:
         yield from (box.left - width / 2, box.right + width / 2)
 
 
@@ -284,19 +288,20 @@ def _rows(
     rows = {0.0, deepest, *(box.back + gap for box in boxes), *(box.front - gap - depth for box in boxes)}
     for box in (interest.area.box for interest in interests if interest.on > 0):
         rows |= {box.front + _MARGIN - depth / 2, (box.front + box.back - depth) / 2}
-    possible = (row for row in rows - {wanted} if 0 <= row <= deepest + EPSILON)
-    yield from sorted(possible, key=lambda row: (abs(row - wanted), row))
+    for _, row in sorted([(abs(row - wanted), row) for row in rows if 0 <= row <= deepest + EPSILON and row != wanted]):
+        yield row
 
 
 def _terrain_value(piece: Piece, interests: Sequence[_Interest], x: float, front: float) -> float:
     """An area ahead counts by the share of the piece's front that faces it, or of its own width if that is less."""
     (width, depth), value = piece.size, 0.0
+    left, right = x - width / 2, x + width / 2
     for area, on, ahead in interests:
         box = area.box
-        if (shared := min(box.right, x + width / 2) - max(box.left, x - width / 2)) <= 0:
+        if box.right <= left or box.left >= right:
             continue
         if area.contains(x, front + depth / 2):
             value += on
         elif box.front < front and box.back > front - piece.role.reach:
-            value += ahead * shared / min(width, box.right - box.left)
+            value += ahead * (min(box.right, right) - max(box.left, left)) / min(width, box.right - box.left)
     return value

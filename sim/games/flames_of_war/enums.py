@@ -46,6 +46,38 @@ class Action(IntEnum):
     TURN = 4
 
 
+class Withdraw(IntEnum):
+    """The values of the tactic `withdraw`."""
+
+    LEAST_NEEDED = 0
+    WEAKEST = 1
+    FARTHEST = 2
+    SAFEST = 3
+    LEAST_VALUABLE = 4
+
+
+class GiveUp(IntEnum):
+    """The values of the tactic `give_up`."""
+
+    THREATENED = 0
+    LEAST_GUARDED = 1
+    NEAREST = 2
+
+
+class Change(IntEnum):
+    """What an option of search does differently from the heuristic."""
+
+    NOTHING = 0
+    FOCUS = 1
+    BOLD = 2
+    CAREFUL = 3
+    WITHDRAW = 4
+    GIVE_UP = 5
+    SPRING = 6
+    WAIT = 7
+    SEND = 8
+
+
 class Effect(IntEnum):
     """What a hit does to a team."""
 

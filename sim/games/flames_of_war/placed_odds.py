@@ -10,7 +10,8 @@ from sim.games.flames_of_war.rules.line_of_sight import concealment, find_valid_
 from sim.games.flames_of_war.rules.odds import Volley
 from sim.games.flames_of_war.scenario.build_state import prepare
 from sim.games.flames_of_war.scenario.schema import Spec
-from sim.games.flames_of_war.state import Battle, Platoon, Team, team_range
+from sim.games.flames_of_war.state import Battle, team_range
+from sim.games.flames_of_war.troop_state import Platoon, Team
 from sim.games.flames_of_war.turn import set_up
 from sim.tabletop.geometry import INF
 from sim.tabletop.shots import is_measured

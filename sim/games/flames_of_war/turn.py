@@ -2,7 +2,7 @@
 
 from sim.engine.kernels import Kernels
 from sim.engine.loop import battle_loop
-from sim.engine.players import pick_any, plays_at_random
+from sim.engine.players import plays_at_random
 from sim.engine.state import NOBODY, UNDECIDED, Tables, Trials
 from sim.engine.tallies import DRAWN
 from sim.games.flames_of_war.ai import random_player, reactions
@@ -12,8 +12,9 @@ from sim.games.flames_of_war.ai.features import features
 from sim.games.flames_of_war.ai.heuristic import give_order
 from sim.games.flames_of_war.ai.objective_choice import give_tasks
 from sim.games.flames_of_war.ai.search_hooks import redeal, search_budget, shortlist, value
+from sim.games.flames_of_war.ai.set_up_draw import draw_set_ups
 from sim.games.flames_of_war.ai.withdrawal_choice import choose_removal, choose_withdrawal
-from sim.games.flames_of_war.enums import Ending, EventKind, Status
+from sim.games.flames_of_war.enums import Change, Ending, EventKind, Status
 from sim.games.flames_of_war.rules.ambush import spring_ambush
 from sim.games.flames_of_war.rules.artillery import bombard
 from sim.games.flames_of_war.rules.assault import assault, may_charge
@@ -29,27 +30,13 @@ from sim.games.flames_of_war.rules.shooting import may_shoot, shoot
 from sim.games.flames_of_war.rules.stats import finish, record_turn
 from sim.games.flames_of_war.rules.victory import check_objectives, win
 from sim.games.flames_of_war.rules.withdrawal import delay, must_withdraw, removals_due, remove_objective, withdraw
-from sim.games.flames_of_war.state import Battle, Change, Platoon, platoon_at, platoon_range, team_at, team_range
+from sim.games.flames_of_war.state import Battle, platoon_at, platoon_range, team_at, team_range
+from sim.games.flames_of_war.troop_state import Platoon
 from sim.jit import Array, entry, kernel
 from sim.tabletop.geometry import INF
 from sim.tabletop.terrain_index import areas_around
 
 _DAWN_FROM, _DAWN_BREAKS = 3, 5
-
-
-@kernel
-def draw_set_ups(battle: Battle) -> None:
-    """Each side draws its own, except that in a withdrawal the attacker's is his answer to the defender's."""
-    drawn = NOBODY
-    for side in range(2 if battle.settings.set_up_count > 1 else 0):
-        if drawn == NOBODY or battle.settings.defender == NOBODY:
-            drawn = pick_any(battle.core, battle.settings.set_up_count)
-        for number in platoon_range(battle, side):
-            platoon, start = platoon_at(battle, number), battle.set_ups[drawn].starts[number]
-            platoon.task = start.task
-            for index in team_range(platoon):
-                team_at(battle, index).x += start.shift_x
-                team_at(battle, index).y += start.shift_y
 
 
 @kernel

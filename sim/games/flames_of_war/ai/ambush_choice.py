@@ -2,14 +2,20 @@
 
 from sim.engine.bits import pop_lowest
 from sim.engine.state import NOBODY
-from sim.games.flames_of_war.ai.evaluation import danger_to, evaluate_objectives, nearest_enemy, stance_of
+from sim.games.flames_of_war.ai.evaluation import (
+    danger_to,
+    evaluate_objectives,
+    nearest_enemy,
+    stance_of,
+)
 from sim.games.flames_of_war.ai.position_choice import survey_enemies, trade_at
 from sim.games.flames_of_war.ai.target_choice import best_scored, has_line_to, posture_of, volley_at
-from sim.games.flames_of_war.enums import Action, Role
+from sim.games.flames_of_war.enums import Action, Change, Role
 from sim.games.flames_of_war.rules.ambush import may_ambush_at
 from sim.games.flames_of_war.rules.platoons import enemies_near, enemy_at, is_on_table, place_platoon
 from sim.games.flames_of_war.rules.victory import can_take
-from sim.games.flames_of_war.state import Battle, Change, Objective, Platoon, platoon_at, platoon_range, team_at
+from sim.games.flames_of_war.state import Battle, Objective, platoon_at, platoon_range, team_at
+from sim.games.flames_of_war.troop_state import Platoon
 from sim.jit import kernel
 from sim.tabletop.aabb import box_gap
 from sim.tabletop.geometry import INF, length
@@ -91,6 +97,10 @@ def _best_place(battle: Battle, platoon: Platoon, objective: Objective, scale: f
     """Whether any place is allowed, and the best: in an area of terrain, or on a grid round the objective."""
     side, weights = battle.sides[platoon.side], battle.weights[platoon.side]
     best, best_x, best_y, areas, spacing = -INF, 0.0, 0.0, 0, scale * weights.ambush_spacing
+    middle_y = objective.at.y
+    if weights.ambush_in_zone:
+        foremost = side.deployment_line - platoon.box.half_depth - spacing * weights.ambush_ahead
+        middle_y = side.forward * min(side.forward * middle_y, foremost)
     while battle.settings.concealing >> areas:
         areas += 1
     for place in range(_FILES * _RANKS + areas):
@@ -99,8 +109,8 @@ def _best_place(battle: Battle, platoon: Platoon, objective: Objective, scale: f
         else:
             rank, file = divmod(place - areas, _FILES)
             x = objective.at.x + side.forward * spacing * (file - _FILES // 2)
-            y = objective.at.y + side.forward * spacing * (weights.ambush_ahead - rank)
-        is_near = length(x - objective.at.x, y - objective.at.y) <= scale * weights.ambush_radius
+            y = middle_y + side.forward * spacing * (weights.ambush_ahead - rank)
+        is_near = length(x - objective.at.x, y - middle_y) <= scale * weights.ambush_radius
         if is_near and side.forward * y <= side.deployment_line:
             place_platoon(battle, platoon, x, y)
             value = _place_value(battle, platoon, objective)
@@ -112,15 +122,23 @@ def _best_place(battle: Battle, platoon: Platoon, objective: Objective, scale: f
 
 
 @kernel
+def _must_march(battle: Battle, platoon: Platoon) -> bool:
+    """Whether it is time to set out for an objective that its side has to take."""
+    turns, has_aim = battle.weights[platoon.side].ambush_march, platoon.side != battle.settings.defender
+    return has_aim and turns > 0 and battle.core.turn + turns >= battle.settings.win_from
+
+
+@kernel
 def choose_ambush(battle: Battle, platoon: Platoon) -> tuple[bool, float, float]:
-    """Whether to spring it in this turn, and where."""
-    weights, change = battle.weights[platoon.side], stance_of(battle, platoon)
+    """Whether to spring it in this turn, and where. One that has to march keeps the objective that it was given."""
+    weights, change, given = battle.weights[platoon.side], stance_of(battle, platoon), platoon.task
     evaluate_objectives(battle, platoon.side)
-    platoon.task, enemy_gap = _most_endangered(battle, platoon.side)
-    is_told = change == Change.SPRING
-    if change == Change.WAIT or not (is_told or enemy_gap <= battle.sides[platoon.side].tactics.ambush_at):
+    (endangered, enemy_gap), must_march = _most_endangered(battle, platoon.side), _must_march(battle, platoon)
+    is_due = must_march or change == Change.SPRING
+    if change == Change.WAIT or not (is_due or enemy_gap <= battle.sides[platoon.side].tactics.ambush_at):
         return False, 0.0, 0.0
-    if is_told and battle.ai.objective != NOBODY:
+    platoon.task = given if must_march and battle.objectives[given].is_present else endangered
+    if change == Change.SPRING and battle.ai.objective != NOBODY:
         platoon.task = battle.ai.objective
     objective = battle.objectives[platoon.task]
     survey_enemies(battle, platoon, INF)
@@ -129,4 +147,7 @@ def choose_ambush(battle: Battle, platoon: Platoon) -> tuple[bool, float, float]
         found, x, y = _best_place(battle, platoon, objective, weights.ambush_fallback)
     if found:
         place_platoon(battle, platoon, x, y)
-    return found and (is_told or _is_worth_springing(battle, platoon, objective)), x, y
+    if found and (is_due or _is_worth_springing(battle, platoon, objective)):
+        return True, x, y
+    platoon.task = given
+    return False, 0.0, 0.0

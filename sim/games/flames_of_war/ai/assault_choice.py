@@ -5,13 +5,14 @@ import math
 from sim.engine.state import NOBODY
 from sim.games.flames_of_war.ai.evaluation import deadlines, spare_turns, stance_of
 from sim.games.flames_of_war.ai.target_choice import Posture, volley_at
-from sim.games.flames_of_war.enums import Role
+from sim.games.flames_of_war.enums import Change, Role
 from sim.games.flames_of_war.rules.distances import CHARGE
 from sim.games.flames_of_war.rules.pinning import HITS_TO_PIN
 from sim.games.flames_of_war.rules.platoons import is_on_table, is_within
 from sim.games.flames_of_war.rules.target_numbers import TANKS_TO_STOP
 from sim.games.flames_of_war.rules.victory import can_take, stands_on
-from sim.games.flames_of_war.state import Battle, Change, Objective, Platoon, platoon_at, platoon_range, team_at
+from sim.games.flames_of_war.state import Battle, Objective, platoon_at, platoon_range, team_at
+from sim.games.flames_of_war.troop_state import Platoon
 from sim.jit import kernel
 from sim.tabletop.aabb import box_gap
 from sim.tabletop.geometry import INF

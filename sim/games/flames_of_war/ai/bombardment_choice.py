@@ -6,7 +6,8 @@ from sim.games.flames_of_war.rules.artillery import may_repeat, teams_near, temp
 from sim.games.flames_of_war.rules.line_of_sight import is_concealed, is_gone_to_ground
 from sim.games.flames_of_war.rules.platoons import nearest_team
 from sim.games.flames_of_war.rules.rolls import chance_of, score_to_hit
-from sim.games.flames_of_war.state import Battle, Platoon, Team, profile_of, team_at, team_count
+from sim.games.flames_of_war.state import Battle, profile_of, team_at, team_count
+from sim.games.flames_of_war.troop_state import Platoon, Team
 from sim.jit import inline, kernel
 
 

@@ -4,21 +4,13 @@ import math
 
 from sim.engine.state import NOBODY
 from sim.games.flames_of_war.ai.weights import Weights
-from sim.games.flames_of_war.enums import Duty, Role, Status
+from sim.games.flames_of_war.enums import Change, Duty, Role, Status
 from sim.games.flames_of_war.rules.distances import HOLDING_DISTANCE
 from sim.games.flames_of_war.rules.platoons import is_on_table
 from sim.games.flames_of_war.rules.victory import can_take, stands_on
 from sim.games.flames_of_war.rules.withdrawal import may_remove
-from sim.games.flames_of_war.state import (
-    Battle,
-    Change,
-    Objective,
-    Platoon,
-    platoon_at,
-    platoon_range,
-    team_at,
-    team_count,
-)
+from sim.games.flames_of_war.state import Battle, Objective, platoon_at, platoon_range, team_at, team_count
+from sim.games.flames_of_war.troop_state import Platoon
 from sim.jit import inline, kernel
 from sim.tabletop.aabb import box_gap, squared_box_gap
 from sim.tabletop.blocks import EPSILON

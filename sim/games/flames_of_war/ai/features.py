@@ -10,7 +10,8 @@ from sim.games.flames_of_war.ai.weights import Features, Weights
 from sim.games.flames_of_war.enums import Role, Status
 from sim.games.flames_of_war.rules.platoons import morale_margin, platoons_on_table
 from sim.games.flames_of_war.rules.victory import can_take, holds
-from sim.games.flames_of_war.state import Battle, Platoon, platoon_at, platoon_range, team_count
+from sim.games.flames_of_war.state import Battle, platoon_at, platoon_range, team_count
+from sim.games.flames_of_war.troop_state import Platoon
 from sim.jit import inline, kernel
 
 # These only set the features' scales, which their coefficients take up.

@@ -16,12 +16,13 @@ from sim.games.flames_of_war.ai.evaluation import (
 from sim.games.flames_of_war.ai.position_choice import improve_position
 from sim.games.flames_of_war.ai.steering import head_for
 from sim.games.flames_of_war.ai.target_choice import best_shot, has_line_to, sight_range
-from sim.games.flames_of_war.enums import Action, Duty, Role
+from sim.games.flames_of_war.enums import Action, Change, Duty, Role
 from sim.games.flames_of_war.rules.distances import CHARGE, HOLDING_DISTANCE
 from sim.games.flames_of_war.rules.movement import KEEP_AWAY_AT_THE_DOUBLE
 from sim.games.flames_of_war.rules.platoons import is_on_table, nearest_team, objective_distance
 from sim.games.flames_of_war.rules.victory import can_take, side_stands_on
-from sim.games.flames_of_war.state import Battle, Change, Objective, Platoon, platoon_at, platoon_range, team_at
+from sim.games.flames_of_war.state import Battle, Objective, platoon_at, platoon_range, team_at
+from sim.games.flames_of_war.troop_state import Platoon
 from sim.jit import kernel
 from sim.tabletop.aabb import box_gap
 from sim.tabletop.geometry import length

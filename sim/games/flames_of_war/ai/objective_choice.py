@@ -11,10 +11,11 @@ from sim.games.flames_of_war.ai.evaluation import (
     turns_to_reach,
 )
 from sim.games.flames_of_war.ai.weights import Weights
-from sim.games.flames_of_war.enums import Duty, Role
+from sim.games.flames_of_war.enums import Change, Duty, Role
 from sim.games.flames_of_war.rules.platoons import is_on_table
 from sim.games.flames_of_war.rules.victory import can_take, stands_on
-from sim.games.flames_of_war.state import Battle, Change, Platoon, platoon_at, platoon_range, team_at
+from sim.games.flames_of_war.state import Battle, platoon_at, platoon_range, team_at
+from sim.games.flames_of_war.troop_state import Platoon
 from sim.jit import kernel
 from sim.tabletop.aabb import boxes_within
 from sim.tabletop.geometry import INF
@@ -108,6 +109,7 @@ def _best_task(battle: Battle, platoon: Platoon) -> int:
             if index == platoon.task:
                 is_entrenched = team_at(battle, platoon.typical).is_dug_in and not can_take(objective, platoon.side)
                 value *= weights.task_dug_in_hysteresis if is_entrenched else weights.task_hysteresis
+                value += weights.task_persistence * (platoon.side == 1 - battle.settings.defender)
             if value > best:
                 choice, best = index, value
     return choice

@@ -2,21 +2,22 @@
 
 import itertools
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from sim.games.flames_of_war.ai.table_view import deployment_weights
+from sim.games.flames_of_war.ai.table_view import Piece, deployment_weights
 from sim.games.flames_of_war.rules.distances import PIECE_SIZE
 from sim.games.flames_of_war.rules.obstacle_zones import obstacle_zone
-from sim.games.flames_of_war.scenario.schema import Spec
+from sim.games.flames_of_war.scenario.schema import ATTACKER, Spec
 from sim.shapes import Point
 from sim.tabletop.blocks import EPSILON, Block, collide
 
 
-class Piece(NamedTuple):
-    side: int
-    type: str
-    at: Block
-    is_fixed: bool  # by the scenario, whoever plays
+def kinds_to_lay(spec: Spec, side: int) -> list[str]:
+    """An attacker has no objective to deny, and obstacles in his own half would be in nobody's way but his."""
+    given = spec.side(side)
+    is_hindrance = spec.plays(side, ATTACKER) and given.tactics.obstacles == "deny" and given.player != "random"
+    if is_hindrance and deployment_weights(spec, side).deploy_declines:
+        return []
+    return ["minefield"] * given.minefields + ["wire"] * given.wire
 
 
 def obstacles_of(spec: Spec, side: int) -> list[Piece]:
@@ -27,7 +28,7 @@ def obstacles_of(spec: Spec, side: int) -> list[Piece]:
         for piece in given.fortifications.values()
         if piece.type != "trench"
     ]
-    kinds = ["minefield"] * given.minefields + ["wire"] * given.wire
+    kinds = kinds_to_lay(spec, side)
     for kind, aim in zip(kinds, itertools.cycle(_aims(spec, side, len(kinds)))):
         for right, ahead in _places_round(spec, side, aim):
             at = Block(forward * right, forward * ahead, 0.0, forward, PIECE_SIZE[0] / 2, PIECE_SIZE[1] / 2)

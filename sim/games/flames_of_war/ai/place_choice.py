@@ -1,12 +1,13 @@
 """Where a group stands at the start, by its role, its objective and the terrain."""
 
+import functools
 import math
 import statistics
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.games.flames_of_war.ai.table_view import Bounds, TableView, crosses_any, variation
+from sim.games.flames_of_war.ai.table_view import Bounds, TableView, crosses_any, inner, variation
 from sim.games.flames_of_war.enums import Duty
 from sim.games.flames_of_war.rules.distances import HOLDING_DISTANCE
 from sim.games.flames_of_war.scenario.forces import Group
@@ -15,7 +16,8 @@ from sim.shapes import Point
 from sim.tabletop.blocks import EPSILON
 
 _OVERLAP_COST = 10_000.0  # so high that groups overlap only where there is no room
-_INNER = 0.6  # the share of an area's width and depth within which a group's centre puts most of it inside
+
+Cost = tuple[float, float, float, float, float]  # `Bounds`, and the cost of a centre inside them
 
 
 def _overwatch(spec: Spec, view: TableView, group: Group) -> Point | None:
@@ -28,7 +30,7 @@ def _overwatch(spec: Spec, view: TableView, group: Group) -> Point | None:
     if len(aims) < 2:
         return None
     right, ahead = map(statistics.fmean, zip(*aims, strict=True))
-    place, screens = (right, ahead - HOLDING_DISTANCE - weights.deploy_overwatch_behind), [*map(_inner, view.opaque)]
+    place, screens = (right, ahead - HOLDING_DISTANCE - weights.deploy_overwatch_behind), view.screens
     is_covered = (math.dist(place, aim) <= group.main.range and not crosses_any(screens, place, aim) for aim in aims)
     return place if all(is_covered) else None
 
@@ -52,63 +54,68 @@ def _ideal_place(spec: Spec, view: TableView, group: Group) -> Point:
     return right, ahead + offsets.get(group.duty, 0.0)
 
 
-def _avoided(view: TableView, group: Group, friends: list[Bounds]) -> list[tuple[Bounds, float]]:
-    """What it costs to overlap each box.
+def _ground_costs(view: TableView, group: Group) -> tuple[list[Cost], list[Cost]]:
+    """The boxes that it avoids touching, and those in which it likes to have its centre.
 
     Vehicles and heavy guns avoid rough ground. Guns and observers avoid standing behind what blocks sight, and
-    others behind mines.
+    others behind mines. Infantry that keeps still is concealed anywhere.
     """
-    weights, gap = view.weights, view.weights.deploy_spacing
-    blockers = view.opaque if group.duty in (Duty.SUPPORT, Duty.OBSERVER) else view.mines
+    weights, blockers = view.weights, view.opaque if group.duty in (Duty.SUPPORT, Duty.OBSERVER) else view.mines
     bad = view.rough * (not group.is_on_foot)
     bad += [(left, right, back - weights.deploy_blocked_depth, back) for left, right, back, _ in blockers]
-    costs = [(box, _OVERLAP_COST) for box in view.obstacles + friends]
-    costs += [(box, weights.deploy_bad_ground) for box in bad]
-    if gap and group.duty < Duty.COMMAND:
-        wider = ((left - gap, right + gap, back - gap, front + gap) for left, right, back, front in friends)
-        costs += [(box, weights.deploy_too_close) for box in wider]
-    return costs
-
-
-def _liked(view: TableView, group: Group) -> list[tuple[Bounds, float]]:
-    """The cost, below 0, of having its centre in each box. Infantry that keeps still is concealed anywhere."""
-    cover = view.weights.deploy_cover * (group.main.kind != "tank")
-    concealment = view.weights.deploy_concealment * (group.main.kind != "infantry")
+    cover = weights.deploy_cover * (group.main.kind != "tank")
+    concealment = weights.deploy_concealment * (group.main.kind != "infantry")
     kinds = (view.bulletproof, cover), (view.concealing, concealment)
-    return [(_inner(box), -value) for boxes, value in kinds if value for box in boxes]
+    liked = [(*inner(box), -value) for boxes, value in kinds if value for box in boxes]
+    (width, depth), inside = group.size, 1 - weights.deploy_blocked_slack
+    return _grown(bad, (inside * width, depth), weights.deploy_bad_ground), liked
 
 
-def _inner(box: Bounds) -> Bounds:
-    left, right, back, front = box
-    across, along = (1 - _INNER) * (right - left) / 2, (1 - _INNER) * (front - back) / 2
-    return left + across, right - across, back + along, front - along
+def _grown(boxes: list[Bounds], size: Point, cost: float) -> list[Cost]:
+    """Where the centre of a block of this size is, if it touches each box."""
+    across, along = size[0] / 2, size[1] / 2
+    return [(left - across, right + across, back - along, front + along, cost) for left, right, back, front in boxes]
 
 
-def best_place(spec: Spec, view: TableView, group: Group, friends: list[Bounds], plan: int) -> Point:
-    """Its centre: at its ideal place, or else against the edge of something that it likes or avoids.
+class Placer:
+    """Places one side's groups. What is the same in all their set-ups is worked out once."""
 
-    A place costs its squared distance from the ideal, and more or less for what it overlaps.
-    """
-    table, (width, depth), weights = spec.table, group.size, view.weights
-    right, front = _overwatch(spec, view, group) or _ideal_place(spec, view, group)
-    right += weights.deploy_vary_places * variation(plan, group.fielded.id)
-    avoided, liked = _avoided(view, group, friends), _liked(view, group)
-    boxes = np.array([box for box, _ in avoided + liked], float).reshape(-1, 4)
-    boxes[: len(avoided)] += -width / 2, width / 2, -depth / 2, depth / 2
-    widest, back = max(table.width - width, 0.0) / 2, (depth - table.depth) / 2
-    foremost = max(back + spec.side(view.side).deployment_depth - depth, back)
-    rights = _within([right, *boxes[:, :2].ravel().tolist()], -widest, widest)
-    aheads = _within([front - depth / 2, *boxes[:, 2:].ravel().tolist()], back, foremost)
-    penalties = np.array([cost for _, cost in avoided + liked])
+    def __init__(self, spec: Spec, view: TableView) -> None:
+        self._spec, self._view = spec, view
+        self._known: dict[tuple[str, str], tuple[list[Cost], list[Cost], Point | None]] = {}
+
+    def best_place(self, group: Group, friends: list[Bounds], plan: int) -> Point:
+        """Its centre: at its ideal place, or else against the edge of something that it likes or avoids."""
+        spec, view, weights, (width, depth) = self._spec, self._view, self._view.weights, group.size
+        if (key := (group.fielded.id, group.names[-1])) not in self._known:
+            self._known[key] = *_ground_costs(view, group), _overwatch(spec, view, group)
+        bad, liked, overwatch = self._known[key]
+        right, front = overwatch or _ideal_place(spec, view, group)
+        right += weights.deploy_vary_places * variation(plan, group.fielded.id)
+        costs = _grown(view.obstacles + friends, group.size, _OVERLAP_COST) + bad
+        if (gap := 2 * weights.deploy_spacing) and group.duty < Duty.COMMAND:
+            costs += _grown(friends, (width + gap, depth + gap), weights.deploy_too_close)
+        widest, back = max(spec.table.width - width, 0.0) / 2, (depth - spec.table.depth) / 2
+        zone = -widest, widest, back, max(back + spec.side(view.side).deployment_depth - depth, back)
+        stretch = {Duty.INFANTRY: weights.deploy_infantry_depth, Duty.SUPPORT: weights.deploy_gun_depth}
+        return _cheapest((right, front - depth / 2), stretch.get(group.duty, 1.0), zone, (*costs, *liked))
+
+
+@functools.lru_cache(maxsize=1024)  # the variants of a study place most of their groups alike
+def _cheapest(ideal: Point, stretch: float, zone: Bounds, boxes: tuple[Cost, ...]) -> Point:
+    """A point costs its squared distance from the ideal, with depth counted `stretch` times, and the boxes it is in."""
+    columns = np.array(boxes).reshape(-1, 5)
+    left, right, back, front, penalties = columns.T
+    rights = _within([ideal[0], *columns[:, :2].ravel().tolist()], *zone[:2])
+    aheads = _within([ideal[1], *columns[:, 2:4].ravel().tolist()], *zone[2:])
     edge = np.copysign(EPSILON, penalties)  # a box's edge is outside it if it is avoided, and inside if it is liked
-    in_file = (rights[:, None] > boxes[:, 0] + edge) & (rights[:, None] < boxes[:, 1] - edge)
-    in_rank = (aheads[:, None] > boxes[:, 2] + edge) & (aheads[:, None] < boxes[:, 3] - edge)
-    costs = (in_file * penalties) @ in_rank.T + ((rights - right) ** 2)[:, None]
-    costs += (weights.deploy_infantry_depth if group.duty == Duty.INFANTRY else 1.0) * (aheads + depth / 2 - front) ** 2
+    in_file = (rights > left + edge) & (rights < right - edge)
+    in_rank = (aheads > back + edge) & (aheads < front - edge)
+    costs = (in_file * penalties) @ in_rank.T + (rights - ideal[0]) ** 2 + stretch * (aheads.T - ideal[1]) ** 2
     file, rank = divmod(int(costs.round(6).argmin()), len(aheads))
-    return float(rights[file]), float(aheads[rank])
+    return rights.item(file), aheads.item(rank)
 
 
 def _within(lengths: list[float], least: float, most: float) -> NDArray[np.float64]:
-    """Each brought within the limits, in order and without repeats."""
-    return np.array(list({least if each < least else most if each > most else each: None for each in lengths}))
+    """As a column: each brought within the limits, in order and without repeats."""
+    return np.array([*{least if each < least else most if each > most else each: None for each in lengths}])[:, None]

@@ -25,14 +25,15 @@ from sim.games.flames_of_war.ai.target_choice import (
     volley_at,
     weapons_for,
 )
-from sim.games.flames_of_war.enums import Action, Duty, Role
+from sim.games.flames_of_war.enums import Action, Change, Duty, Role
 from sim.games.flames_of_war.rules.distances import HOLDING_DISTANCE
 from sim.games.flames_of_war.rules.line_of_sight import is_concealed, is_in_sight
 from sim.games.flames_of_war.rules.movement import KEEP_AWAY, KEEP_AWAY_AT_THE_DOUBLE, distance_to_terrain
 from sim.games.flames_of_war.rules.platoons import is_on_table, morale_margin
 from sim.games.flames_of_war.rules.shooting import can_hurt
 from sim.games.flames_of_war.rules.victory import can_take
-from sim.games.flames_of_war.state import Battle, Change, Platoon, platoon_at, platoon_range, team_at
+from sim.games.flames_of_war.state import Battle, platoon_at, platoon_range, team_at
+from sim.games.flames_of_war.troop_state import Platoon
 from sim.jit import inline, kernel, unsigned
 from sim.tabletop.aabb import box_gap, boxes_within, squared_distance
 from sim.tabletop.geometry import INF, direction

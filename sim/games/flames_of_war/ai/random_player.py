@@ -10,7 +10,8 @@ from sim.games.flames_of_war.rules.distances import CHARGE
 from sim.games.flames_of_war.rules.line_of_sight import may_be_targeted
 from sim.games.flames_of_war.rules.platoons import is_on_table, is_present, is_within
 from sim.games.flames_of_war.rules.withdrawal import may_remove
-from sim.games.flames_of_war.state import Battle, Obstacle, Platoon, platoon_at, platoon_range, team_count
+from sim.games.flames_of_war.state import Battle, Obstacle, platoon_at, platoon_range, team_count
+from sim.games.flames_of_war.troop_state import Platoon
 from sim.jit import inline, kernel
 from sim.tabletop.aabb import box_gap
 from sim.tabletop.geometry import INF

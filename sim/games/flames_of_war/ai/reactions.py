@@ -26,7 +26,8 @@ from sim.games.flames_of_war.rules.platoons import (
     morale_margin,
     team_distance,
 )
-from sim.games.flames_of_war.state import Battle, Platoon, Team, platoon_at, platoon_range, team_at, team_count
+from sim.games.flames_of_war.state import Battle, platoon_at, platoon_range, team_at, team_count
+from sim.games.flames_of_war.troop_state import Platoon, Team
 from sim.jit import inline, kernel
 from sim.tabletop.blocks import EPSILON
 from sim.tabletop.geometry import INF, direction

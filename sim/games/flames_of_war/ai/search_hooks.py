@@ -4,10 +4,11 @@ from sim.engine.evaluation import win_probability
 from sim.engine.state import NOBODY, Tables
 from sim.games.flames_of_war.ai.evaluation import strength_of
 from sim.games.flames_of_war.ai.features import features
-from sim.games.flames_of_war.enums import Duty, Role, Status
+from sim.games.flames_of_war.enums import Change, Duty, Role, Status
+from sim.games.flames_of_war.player_state import MAX_CANDIDATES
 from sim.games.flames_of_war.rules.platoons import is_on_table, is_present
 from sim.games.flames_of_war.rules.withdrawal import may_remove, must_withdraw, removals_due
-from sim.games.flames_of_war.state import MAX_CANDIDATES, Battle, Change, platoon_at, platoon_range
+from sim.games.flames_of_war.state import Battle, platoon_at, platoon_range
 from sim.jit import kernel
 
 

@@ -6,7 +6,8 @@ from sim.engine.state import NOBODY
 from sim.games.flames_of_war.enums import Action
 from sim.games.flames_of_war.rules.movement import distance_to_terrain
 from sim.games.flames_of_war.rules.wire_and_mines import first_obstacle
-from sim.games.flames_of_war.state import Battle, Platoon
+from sim.games.flames_of_war.state import Battle
+from sim.games.flames_of_war.troop_state import Platoon
 from sim.jit import kernel
 from sim.tabletop.geometry import block_of, direction, extent
 from sim.tabletop.steering import detour, detours

@@ -3,7 +3,6 @@
 So equal armies on a symmetric table stand exactly opposite.
 """
 
-import math
 import zlib
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,9 +10,20 @@ from typing import NamedTuple
 from sim.games.flames_of_war.ai.weights import Weights
 from sim.games.flames_of_war.scenario.schema import Spec
 from sim.shapes import Point
-from sim.tabletop.blocks import Block, bounds
+from sim.tabletop.blocks import EPSILON, Block
+
+_INNER = 0.6  # of an area's width and depth
 
 Bounds = tuple[float, float, float, float]  # its left, right, back and front
+
+
+class Piece(NamedTuple):
+    """Of wire, or a minefield."""
+
+    side: int
+    type: str
+    at: Block
+    is_fixed: bool  # by the scenario, whoever plays
 
 
 class TableView(NamedTuple):
@@ -25,6 +35,7 @@ class TableView(NamedTuple):
     mines: list[Bounds]
     rough: list[Bounds]  # difficult going, or worse
     opaque: list[Bounds]
+    screens: list[Bounds]  # the `inner` part of each of those
     concealing: list[Bounds]
     bulletproof: list[Bounds]
 
@@ -37,30 +48,32 @@ def deployment_weights(spec: Spec, side: int) -> Weights:
     return weights
 
 
-def view_of(spec: Spec, side: int, obstacles: Sequence[tuple[Block, bool]]) -> TableView:
-    """Each obstacle comes with whether it is a minefield."""
+def view_of(spec: Spec, side: int, pieces: Sequence[Piece]) -> TableView:
     table, weights = spec.table, deployment_weights(spec, side)
     areas = [
         (bounds_seen_by(table.footprint(area), side), spec.terrain[area.type]) for area in spec.ground().areas.values()
     ]
-    variety = weights.deploy_vary_places, weights.deploy_vary_shares, weights.deploy_attack_margin
+    variety = weights.deploy_vary_places, weights.deploy_vary_shares, weights.deploy_attack_doubt
     return TableView(
         side,
         weights,
         varies=spec.side(side).tactics.deployment == "best" and any(variety),
         objectives=[spec.seen_by(side, objective) for objective in spec.objectives.values()],
-        obstacles=[bounds_seen_by(at, side) for at, _ in obstacles],
-        mines=[bounds_seen_by(at, side) for at, is_minefield in obstacles if is_minefield],
+        obstacles=[bounds_seen_by(piece.at, side) for piece in pieces],
+        mines=[bounds_seen_by(piece.at, side) for piece in pieces if piece.type == "minefield"],
         rough=[box for box, terrain in areas if terrain.going in ("difficult", "very_difficult")],
         opaque=[box for box, terrain in areas if terrain.blocks_sight],
+        screens=[inner(box) for box, terrain in areas if terrain.blocks_sight],
         concealing=[box for box, terrain in areas if terrain.conceals],
         bulletproof=[box for box, terrain in areas if terrain.bulletproof],
     )
 
 
 def bounds_seen_by(block: Block, side: int) -> Bounds:
-    left, right, back, front = bounds(block, Block(0.0, 0.0, 0.0, 1.0 - 2 * side, 0.0, 0.0))
-    return round(left, 9), round(right, 9), round(back, 9), round(front, 9)
+    x, y = (1 - 2 * side) * block.x, (1 - 2 * side) * block.y
+    across = abs(block.half_width * block.dy) + abs(block.half_depth * block.dx)
+    along = abs(block.half_width * block.dx) + abs(block.half_depth * block.dy)
+    return round(x - across, 9), round(x + across, 9), round(y - along, 9), round(y + along, 9)
 
 
 def share_covered(boxes: Sequence[Bounds], region: Bounds) -> float:
@@ -72,10 +85,20 @@ def share_covered(boxes: Sequence[Bounds], region: Bounds) -> float:
 
 
 def crosses_any(boxes: Sequence[Bounds], start: Point, end: Point) -> bool:
-    """Whether a line does, as far as a point on each inch of it shows."""
-    steps = math.ceil(math.dist(start, end))
-    points = ([a + (b - a) * step / steps for a, b in zip(start, end, strict=True)] for step in range(1, steps + 1))
-    return any(left < x < right and back < y < front for x, y in points for left, right, back, front in boxes)
+    """Whether any part of a line is inside one of them."""
+    (x, y), dx, dy = start, end[0] - start[0] or EPSILON, end[1] - start[1] or EPSILON
+    for left, right, back, front in boxes:
+        across, along = sorted(((left - x) / dx, (right - x) / dx)), sorted(((back - y) / dy, (front - y) / dy))
+        if max(across[0], along[0], 0.0) < min(across[1], along[1], 1.0):
+            return True
+    return False
+
+
+def inner(box: Bounds) -> Bounds:
+    """Its middle part. A group whose centre is there is mostly inside the area, and a line through it is blocked."""
+    left, right, back, front = box
+    across, along = (1 - _INNER) * (right - left) / 2, (1 - _INNER) * (front - back) / 2
+    return left + across, right - across, back + along, front - along
 
 
 def variation(plan: int, subject: object) -> float:

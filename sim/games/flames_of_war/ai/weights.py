@@ -1,7 +1,7 @@
 """Every preference of the heuristic and search players. Distances are in inches, and strength is in points."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sim.engine import weights
 from sim.engine.weights import coefficient, up_to
@@ -42,6 +42,11 @@ class Features(NamedTuple):
     lead_morale: float
 
 
+def _difficulty(term: str) -> Any:
+    """The field for one term of `ai/attack_choice.py`. A regression fits these, and self-play does not."""
+    return up_to(100, f"The difficulty of an objective for: {term}", -100, trained=False)
+
+
 class Weights(weights.Weights):
     folder = Path(__file__).parents[1] / "data" / "weights"
     default = "v2"
@@ -62,9 +67,6 @@ class Weights(weights.Weights):
     # Deployment
     deploy_attack_share: float = up_to(10, "No Man's Land: an own objective's share, if another's is 1", 0.1)
     deploy_defence_depth: float = up_to(100, "How much farther forward an objective gets e times the guard", 1)
-    deploy_attack_depth: float = up_to(100, "How much farther off an objective seems e times as hard", 1)
-    deploy_attack_base: float = up_to(2000, "The difficulty of an objective that has no guard, in points", 1)
-    deploy_guard_radius: float = up_to(48, "How near an objective an enemy counts as its guard")
     deploy_own_share: float = up_to(2, "How much of a platoon counts as assigned while it chooses", 0.01)
     deploy_infantry_ahead: float = up_to(12, "How far ahead of its objective infantry stands", -12)
     deploy_guns_ahead: float = up_to(12, "How far ahead of their objective guns stand", -12)
@@ -96,23 +98,13 @@ class Weights(weights.Weights):
     deploy_spacing: float = up_to(12, "How far apart platoons like to stand, so that one template does not cover two")
     deploy_too_close: float = up_to(500, "The cost of standing nearer than that, in square inches")
     deploy_lasting_share: float = up_to(3, "Added to the log of the guard of an objective that is never removed", -3)
-    deploy_attack_lasting: float = up_to(3, "Added to the log of the difficulty of such an objective", -3)
-    deploy_attack_rearguard: float = up_to(
-        4, "Also added, times the log of the defender's platoons over the count at which one leaves"
+    deploy_blocked_slack: float = up_to(1, "The share of half its width by which a platoon may overlap bad ground")
+    deploy_gun_depth: float = up_to(20, "How much worse it is for guns to stand ahead or back than aside", 0.1)
+    deploy_by_value: float = up_to(
+        1, "Whether the most valuable platoons take their places first, and not the infantry", trained=False
     )
-    deploy_attack_cover: float = up_to(
-        4, "Added to the log of any difficulty if terrain conceals the whole way there, for an army on foot", -4
-    )
-    deploy_attack_rough: float = up_to(
-        4, "Added to it if the going is difficult the whole way there, for an army of tanks", -4
-    )
-    deploy_attack_anti_tank: float = up_to(
-        10, "The extra share of its points that an anti-tank guard is worth against tanks"
-    )
-    deploy_attack_infantry: float = up_to(10, "The extra share of its points that infantry is worth as a guard")
-    deploy_guard_beyond: float = up_to(1, "How much a guard counts from just beyond its radius; less from farther")
-    deploy_attack_margin: float = up_to(
-        5, "The set-ups attack each objective that is at most this share harder than the easiest", trained=False
+    deploy_declines: float = up_to(
+        1, "Whether it does without an ambush or obstacles that would only hinder it", trained=False
     )
     deploy_vary_shares: float = up_to(
         2, "The most by which a set-up changes the log of an objective's share of the army", trained=False
@@ -120,6 +112,24 @@ class Weights(weights.Weights):
     deploy_vary_places: float = up_to(
         12, "The farthest that a set-up moves a platoon's best place to either side", trained=False
     )
+
+    # The difficulty of an objective, to the attacker of a withdrawal. A guard is measured as a share of its army
+    deploy_guard_radius: float = up_to(48, "How near an objective an enemy counts as its guard", trained=False)
+    deploy_attack_base: float = up_to(2000, "The points of guard that an empty objective counts as", 1, trained=False)
+    deploy_attack_lasting: float = _difficulty("being the one that is never removed")
+    deploy_attack_distance: float = _difficulty("each inch ahead")
+    deploy_attack_rough: float = _difficulty("difficult going all the way there")
+    deploy_attack_blind: float = _difficulty("terrain that blocks sight all the way, for an army of tanks")
+    deploy_attack_hidden: float = _difficulty("concealing terrain all round it, for an army of tanks")
+    deploy_attack_mines: float = _difficulty("minefields all the way")
+    deploy_attack_points: float = _difficulty("the log of the guard's points, with deploy_attack_base")
+    deploy_attack_infantry: float = _difficulty("a guard of infantry, for an army with no tanks")
+    deploy_attack_infantry_tanks: float = _difficulty("the same, for an army of tanks")
+    deploy_attack_guns: float = _difficulty("a guard of guns")
+    deploy_attack_commander: float = _difficulty("the company commander being there")
+    deploy_attack_anti_tank: float = _difficulty("anti-tank guns in range of the way in, for an army of tanks")
+    deploy_attack_ambush: float = _difficulty("tanks in ambush, if it is never removed")
+    deploy_attack_doubt: float = up_to(2, "An objective this much harder is attacked e times less", trained=False)
 
     # Choosing objectives
     pressure_falloff: float = up_to(50, "The square of the turns away at which half a platoon's strength counts", 0.1)
@@ -133,6 +143,7 @@ class Weights(weights.Weights):
     task_grace: float = up_to(5, "The turns that a guard can always take without counting as late")
     task_hysteresis: float = up_to(10, "The factor on the value of a platoon's present objective")
     task_dug_in_hysteresis: float = up_to(10, "The same for a guard that is dug in")
+    task_persistence: float = up_to(1, "Added to the value of his present objective, by the attacker of a withdrawal")
     task_race_urgency: float = up_to(20, "No Man's Land: the factor on guarding, for the side that moves second")
     task_late_urgency: float = up_to(2, "The factor on guarding an objective that the enemy cannot reach in time")
     task_one_is_enough: float = up_to(1, "How much a likely win at one objective lowers the value of attacking another")
@@ -287,6 +298,12 @@ class Weights(weights.Weights):
     ambush_exposure: float = up_to(5, "How much of the losses that it expects is taken off that volley")
     ambush_fallback: float = up_to(
         5, "If no place is allowed, the factor on the spacing and radius for a second try; 0 for none", trained=False
+    )
+    ambush_march: float = up_to(
+        12, "With an objective to take, it waits no longer from this many turns before one that can win; 0 for never"
+    )
+    ambush_in_zone: float = up_to(
+        1, "Whether the grid is moved back into the deployment zone, if the objective is beyond it", trained=False
     )
     reserve_tanks: float = up_to(10, "The factor on the strength of tanks; the strongest reserve arrives first")
     reserve_by_need: float = up_to(1, "Whether a reserve chooses its objective as it arrives", trained=False)

@@ -3,21 +3,13 @@
 from sim.engine.state import NOBODY
 from sim.games.flames_of_war.ai.evaluation import danger_to, evaluate_objectives, is_only_guard, nearest_enemy
 from sim.games.flames_of_war.ai.objective_choice import evaluate_tasks, task_value
-from sim.games.flames_of_war.enums import Duty, Status
+from sim.games.flames_of_war.enums import Change, Duty, GiveUp, Status, Withdraw
 from sim.games.flames_of_war.rules.platoons import is_on_table, is_present
 from sim.games.flames_of_war.rules.rolls import chance_of
 from sim.games.flames_of_war.rules.victory import stands_on
 from sim.games.flames_of_war.rules.withdrawal import may_remove, may_rout
-from sim.games.flames_of_war.state import (
-    Battle,
-    Change,
-    GiveUp,
-    Platoon,
-    Withdraw,
-    platoon_at,
-    platoon_range,
-    team_count,
-)
+from sim.games.flames_of_war.state import Battle, platoon_at, platoon_range, team_count
+from sim.games.flames_of_war.troop_state import Platoon
 from sim.jit import kernel
 from sim.tabletop.geometry import INF
 

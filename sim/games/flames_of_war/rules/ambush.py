@@ -5,7 +5,8 @@ from sim.games.flames_of_war.enums import EventKind, Status
 from sim.games.flames_of_war.rules.events import log_platoon, tenths
 from sim.games.flames_of_war.rules.line_of_sight import is_concealed, is_in_sight, is_screened
 from sim.games.flames_of_war.rules.platoons import is_on_table, place_platoon, team_distance
-from sim.games.flames_of_war.state import Battle, Platoon, Team, platoon_at, platoon_range, team_at, team_range
+from sim.games.flames_of_war.state import Battle, platoon_at, platoon_range, team_at, team_range
+from sim.games.flames_of_war.troop_state import Platoon, Team
 from sim.jit import kernel
 from sim.tabletop.aabb import boxes_within
 from sim.tabletop.blocks import EPSILON

@@ -13,16 +13,8 @@ from sim.games.flames_of_war.rules.events import log_event, tally
 from sim.games.flames_of_war.rules.line_of_sight import is_concealed, is_gone_to_ground, is_in_sight, is_screened
 from sim.games.flames_of_war.rules.platoons import is_on_table, is_working
 from sim.games.flames_of_war.rules.rolls import passes, score_to_hit
-from sim.games.flames_of_war.state import (
-    Battle,
-    Platoon,
-    Team,
-    platoon_at,
-    platoon_range,
-    profile_of,
-    team_at,
-    team_range,
-)
+from sim.games.flames_of_war.state import Battle, platoon_at, platoon_range, profile_of, team_at, team_range
+from sim.games.flames_of_war.troop_state import Platoon, Team
 from sim.jit import inline, kernel
 from sim.tabletop.blocks import EPSILON, Block
 from sim.tabletop.geometry import length

@@ -31,16 +31,8 @@ from sim.games.flames_of_war.rules.platoons import (
 from sim.games.flames_of_war.rules.rolls import passes, roll
 from sim.games.flames_of_war.rules.shooting import shoot
 from sim.games.flames_of_war.rules.target_numbers import TANKS_TO_STOP
-from sim.games.flames_of_war.state import (
-    Battle,
-    Platoon,
-    Team,
-    platoon_at,
-    platoon_range,
-    profile_of,
-    team_at,
-    team_range,
-)
+from sim.games.flames_of_war.state import Battle, platoon_at, platoon_range, profile_of, team_at, team_range
+from sim.games.flames_of_war.troop_state import Platoon, Team
 from sim.jit import kernel
 from sim.tabletop.blocks import EPSILON
 from sim.tabletop.geometry import INF, direction

@@ -13,16 +13,8 @@ from sim.games.flames_of_war.rules.platoons import (
     update_platoon,
 )
 from sim.games.flames_of_war.rules.rolls import armour_effect, passes, roll, score_to_save
-from sim.games.flames_of_war.state import (
-    Battle,
-    Platoon,
-    Team,
-    platoon_at,
-    platoon_range,
-    profile_of,
-    team_at,
-    team_range,
-)
+from sim.games.flames_of_war.state import Battle, platoon_at, platoon_range, profile_of, team_at, team_range
+from sim.games.flames_of_war.troop_state import Platoon, Team
 from sim.jit import kernel
 from sim.tabletop.blocks import EPSILON
 

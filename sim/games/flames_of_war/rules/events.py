@@ -3,7 +3,8 @@
 from sim.engine.recording import count, note
 from sim.engine.state import NOBODY, Tables
 from sim.games.flames_of_war.enums import AT_OBSERVER, BY_OBSERVER, TENTHS, Counter, EventKind, Role
-from sim.games.flames_of_war.state import Battle, Platoon
+from sim.games.flames_of_war.state import Battle
+from sim.games.flames_of_war.troop_state import Platoon
 from sim.jit import inline, kernel
 
 Values = tuple[int, int, int, int]

@@ -7,7 +7,8 @@ from sim.games.flames_of_war.rules.platoons import is_working, kind_of, team_dis
 from sim.games.flames_of_war.rules.rolls import passes
 from sim.games.flames_of_war.scenario.roster import MAX_ARMOUR, MAX_TEAMS_IN_UNIT
 from sim.games.flames_of_war.scenario.schema import PRIORITIES
-from sim.games.flames_of_war.state import Battle, Platoon, Team, profile_of, team_at, team_range
+from sim.games.flames_of_war.state import Battle, profile_of, team_at, team_range
+from sim.games.flames_of_war.troop_state import Platoon, Team
 from sim.jit import inline, kernel
 from sim.tabletop.blocks import EPSILON
 

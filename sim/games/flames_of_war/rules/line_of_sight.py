@@ -6,17 +6,8 @@ from sim.engine.bits import pop_lowest
 from sim.games.flames_of_war.enums import Kind, Role
 from sim.games.flames_of_war.rules.distances import LONG_RANGE
 from sim.games.flames_of_war.rules.platoons import is_on_table, is_within, is_working, kind_of
-from sim.games.flames_of_war.state import (
-    Battle,
-    Platoon,
-    Team,
-    platoon_at,
-    platoon_range,
-    profile_of,
-    team_at,
-    team_count,
-    team_range,
-)
+from sim.games.flames_of_war.state import Battle, platoon_at, platoon_range, profile_of, team_at, team_count, team_range
+from sim.games.flames_of_war.troop_state import Platoon, Team
 from sim.jit import inline, kernel, unsigned
 from sim.tabletop.aabb import boxes_within
 from sim.tabletop.blocks import EPSILON

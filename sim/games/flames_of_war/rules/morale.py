@@ -15,7 +15,8 @@ from sim.games.flames_of_war.rules.platoons import (
     update_platoon,
 )
 from sim.games.flames_of_war.rules.rolls import Purpose, company_roll, passes
-from sim.games.flames_of_war.state import Battle, Platoon, platoon_at, platoon_range, team_at, team_count, team_range
+from sim.games.flames_of_war.state import Battle, platoon_at, platoon_range, team_at, team_count, team_range
+from sim.games.flames_of_war.troop_state import Platoon
 from sim.jit import kernel
 
 

@@ -21,16 +21,8 @@ from sim.games.flames_of_war.rules.platoons import (
 )
 from sim.games.flames_of_war.rules.rolls import passes
 from sim.games.flames_of_war.rules.wire_and_mines import ADJACENT, bogs_down, clear, crosses, first_obstacle, may_clear
-from sim.games.flames_of_war.state import (
-    Battle,
-    Platoon,
-    Team,
-    platoon_at,
-    platoon_range,
-    profile_of,
-    team_at,
-    team_range,
-)
+from sim.games.flames_of_war.state import Battle, platoon_at, platoon_range, profile_of, team_at, team_range
+from sim.games.flames_of_war.troop_state import Platoon, Team
 from sim.jit import kernel, unsigned
 from sim.tabletop.aabb import boxes_within, squared_distance
 from sim.tabletop.blocks import EPSILON

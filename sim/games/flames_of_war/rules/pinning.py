@@ -5,7 +5,8 @@ from sim.games.flames_of_war.enums import Counter, EventKind, Kind
 from sim.games.flames_of_war.rules.events import log_platoon, tally
 from sim.games.flames_of_war.rules.platoons import is_on_table, kind_of
 from sim.games.flames_of_war.scenario.roster import MASSED_TEAMS
-from sim.games.flames_of_war.state import Battle, Platoon, platoon_at, platoon_range, team_at
+from sim.games.flames_of_war.state import Battle, platoon_at, platoon_range, team_at
+from sim.games.flames_of_war.troop_state import Platoon
 from sim.jit import kernel
 
 HITS_TO_PIN = 5

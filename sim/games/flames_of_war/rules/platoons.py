@@ -6,17 +6,8 @@ from sim.engine.bits import pop_lowest
 from sim.engine.state import NOBODY
 from sim.games.flames_of_war.enums import Kind, Role, Status
 from sim.games.flames_of_war.rules.rolls import passes
-from sim.games.flames_of_war.state import (
-    Battle,
-    Objective,
-    Platoon,
-    Team,
-    platoon_at,
-    platoon_range,
-    profile_of,
-    team_at,
-    team_range,
-)
+from sim.games.flames_of_war.state import Battle, Objective, platoon_at, platoon_range, profile_of, team_at, team_range
+from sim.games.flames_of_war.troop_state import Platoon, Team
 from sim.jit import inline, kernel
 from sim.tabletop.aabb import boxes_within, squared_distance
 from sim.tabletop.blocks import EPSILON, Block

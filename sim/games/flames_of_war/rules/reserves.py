@@ -5,7 +5,8 @@ from sim.games.flames_of_war.enums import EventKind, Status
 from sim.games.flames_of_war.rules.events import log_platoon, tenths
 from sim.games.flames_of_war.rules.platoons import place_platoon
 from sim.games.flames_of_war.rules.rolls import Purpose, company_roll
-from sim.games.flames_of_war.state import Battle, Platoon, platoon_at, team_at, team_range
+from sim.games.flames_of_war.state import Battle, platoon_at, team_at, team_range
+from sim.games.flames_of_war.troop_state import Platoon
 from sim.jit import kernel
 
 _ARRIVES, _DICE_FOR_ONE_ARRIVAL = 5, 3

@@ -4,7 +4,8 @@ from enum import IntEnum
 
 from sim.dice.rolls import nth_die
 from sim.games.flames_of_war.rules import target_numbers
-from sim.games.flames_of_war.state import Battle, Platoon, platoon_at
+from sim.games.flames_of_war.state import Battle, platoon_at
+from sim.games.flames_of_war.troop_state import Platoon
 from sim.jit import inline, kernel
 
 chance_of = kernel(target_numbers.chance_of)

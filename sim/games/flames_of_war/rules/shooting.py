@@ -18,18 +18,8 @@ from sim.games.flames_of_war.rules.pinning import hits_to_pin
 from sim.games.flames_of_war.rules.platoons import is_on_table, kind_of, team_distance
 from sim.games.flames_of_war.rules.rolls import passes, score_to_hit, successes
 from sim.games.flames_of_war.rules.target_numbers import SCHUERZEN_FIREPOWER, SCHUERZEN_SAVE
-from sim.games.flames_of_war.state import (
-    WEAPONS,
-    Battle,
-    Platoon,
-    Profile,
-    Team,
-    Weapon,
-    profile_of,
-    team_at,
-    team_count,
-    team_range,
-)
+from sim.games.flames_of_war.state import Battle, profile_of, team_at, team_count, team_range
+from sim.games.flames_of_war.troop_state import WEAPONS, Platoon, Profile, Team, Weapon
 from sim.jit import kernel, lowest_bit
 from sim.tabletop.blocks import EPSILON
 from sim.tabletop.geometry import direction

@@ -7,7 +7,8 @@ from sim.games.flames_of_war.enums import Counter, Ending, EventKind
 from sim.games.flames_of_war.rules.distances import HOLDING_DISTANCE
 from sim.games.flames_of_war.rules.events import log_side, tally
 from sim.games.flames_of_war.rules.platoons import objective_distance, platoons_destroyed
-from sim.games.flames_of_war.state import Battle, Objective, Platoon, platoon_at, platoon_range
+from sim.games.flames_of_war.state import Battle, Objective, platoon_at, platoon_range
+from sim.games.flames_of_war.troop_state import Platoon
 from sim.jit import inline, kernel
 from sim.tabletop.aabb import boxes_within
 from sim.tabletop.blocks import EPSILON

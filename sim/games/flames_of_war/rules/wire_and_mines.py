@@ -7,7 +7,8 @@ from sim.games.flames_of_war.rules.casualties import apply_effect, armour_save, 
 from sim.games.flames_of_war.rules.events import log_platoon, tally
 from sim.games.flames_of_war.rules.platoons import is_motivated
 from sim.games.flames_of_war.rules.rolls import passes
-from sim.games.flames_of_war.state import Battle, Obstacle, Platoon, Team, profile_of
+from sim.games.flames_of_war.state import Battle, Obstacle, profile_of
+from sim.games.flames_of_war.troop_state import Platoon, Team
 from sim.jit import kernel
 from sim.tabletop.blocks import EPSILON
 from sim.tabletop.geometry import INF, slab_interval

@@ -7,7 +7,8 @@ from sim.games.flames_of_war.rules.events import log_event, log_side, tally
 from sim.games.flames_of_war.rules.platoons import is_below_half, is_near_enemy, is_on_table, platoons_on_table
 from sim.games.flames_of_war.rules.rolls import passes
 from sim.games.flames_of_war.rules.victory import holds
-from sim.games.flames_of_war.state import Battle, Objective, Platoon, team_count
+from sim.games.flames_of_war.state import Battle, Objective, team_count
+from sim.games.flames_of_war.troop_state import Platoon
 from sim.jit import kernel
 
 

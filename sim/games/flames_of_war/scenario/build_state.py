@@ -1,5 +1,7 @@
 """From a checked scenario to the state that the kernels start from."""
 
+import functools
+import itertools
 import zlib
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -12,18 +14,27 @@ from sim.engine.scenario import Model
 from sim.engine.state import NOBODY
 from sim.engine.tallies import Schema, Series, UnitEntry, names_of, standard_series
 from sim.engine.weights import packed_weights
-from sim.games.flames_of_war import enums, state
-from sim.games.flames_of_war.ai.deployment_choice import chosen_objective
-from sim.games.flames_of_war.ai.obstacle_choice import Piece
-from sim.games.flames_of_war.enums import Counter, Ending, Kind, Role
+from sim.games.flames_of_war import enums, player_state, state, troop_state
+from sim.games.flames_of_war.ai.attack_choice import chosen_objective
+from sim.games.flames_of_war.ai.table_view import Piece
+from sim.games.flames_of_war.enums import Counter, Ending, GiveUp, Kind, Role, Withdraw
 from sim.games.flames_of_war.rules import target_numbers
 from sim.games.flames_of_war.rules.distances import OBJECTIVE_SIZE
 from sim.games.flames_of_war.rules.obstacle_zones import obstacle_zone
 from sim.games.flames_of_war.scenario.deployment import set_ups
 from sim.games.flames_of_war.scenario.forces import Group
 from sim.games.flames_of_war.scenario.roster import MAX_ARMOUR, Team, armament
-from sim.games.flames_of_war.scenario.schema import ATTACKER, DEFENDER, MAX_TEAMS, Objective, Spec, Terrain, placement
-from sim.games.flames_of_war.state import Battle, GiveUp, Withdraw
+from sim.games.flames_of_war.scenario.schema import (
+    ATTACKER,
+    DEFENDER,
+    MAX_PROFILES,
+    MAX_TEAMS,
+    Objective,
+    Spec,
+    Terrain,
+    placement,
+)
+from sim.games.flames_of_war.state import Battle
 from sim.games.flames_of_war.turn import play_trials
 from sim.jit import as_numpy, dtype_of, fill, new, pack, pack_ints
 from sim.tabletop.blocks import Block, to_world
@@ -35,7 +46,7 @@ _MAX_VICTORY_POINTS = 6
 
 
 def prepare(spec: Spec) -> Match[Battle]:
-    layouts, pieces = set_ups(spec)
+    layouts, pieces, replies = set_ups(spec)
     ours, theirs = layouts[0]
     groups, start = ours + theirs, new(Battle)
     kinds = list(dict.fromkeys(name for group in groups for name in group.names))
@@ -43,7 +54,8 @@ def prepare(spec: Spec) -> Match[Battle]:
     commanders = [next((n for n, g in enumerate(groups) if _commands(g, side)), NOBODY) for side in range(2)]
     fill(start, "weights", packed_weights(spec))
     fill(start, "settings", _settings(spec, len(pieces), len(layouts)))
-    fill(start, "set_ups", b"".join(_set_up(groups, [*one, *other]) for one, other in layouts))
+    drawn = (_set_up(groups, [*one, *other], chances) for (one, other), chances in zip(layouts, replies, strict=True))
+    fill(start, "set_ups", b"".join(drawn))
     fill(start, "sides", _side(spec, 0, 0, ours, commanders[0]) + _side(spec, 1, len(ours), theirs, commanders[1]))
     fill(start, "terrain", packed_terrain(spec.ground(), spec.terrain))
     fill(start, "objectives", b"".join(_objective(spec, objective) for objective in spec.objectives.values()))
@@ -57,7 +69,7 @@ def prepare(spec: Spec) -> Match[Battle]:
     battle, first = as_numpy(start)[0], ATTACKER if spec.is_withdrawal else spec.rules.first
     battle["first_side"] = NOBODY if first is None else spec.side_names.index(first)
     battle["delay_counters"], battle["is_dark"] = spec.rules.delay_counters, spec.rules.light != "day"
-    unused = (2 * MAX_TEAMS - firsts[-1]) * dtype_of(state.Team).itemsize
+    unused = (2 * MAX_TEAMS - firsts[-1]) * dtype_of(troop_state.Team).itemsize
     fixed = sum(battle[name].nbytes for name in ("terrain", "profiles", "set_ups", "weights"))
     return Match(play_trials, spec, _schema(spec, [ours, theirs]), start, Shelf().words(), unused, fixed)
 
@@ -139,8 +151,8 @@ def _side(spec: Spec, side: int, first: int, groups: list[Group], headquarters: 
         headquarters=headquarters,
         focus=NOBODY if focus is None else focus,
         tactics=pack(
-            state.Tactics,
-            **_same_fields(tactics, state.Tactics, "withdraw", "give_up"),
+            player_state.Tactics,
+            **_same_fields(tactics, player_state.Tactics, "withdraw", "give_up"),
             withdraw=Withdraw[tactics.withdraw.upper()],
             give_up=GiveUp[tactics.give_up.upper()],
             give_up_first=NOBODY if tactics.objective is None else list(spec.objectives).index(tactics.objective),
@@ -149,12 +161,13 @@ def _side(spec: Spec, side: int, first: int, groups: list[Group], headquarters: 
     )
 
 
-def _set_up(first: list[Group], groups: list[Group]) -> bytes:
+def _set_up(first: list[Group], groups: list[Group], replies: list[float]) -> bytes:
     starts = b""
     for usual, group in zip(first, groups, strict=True):
         x, y = (group.at.x - usual.at.x, group.at.y - usual.at.y) if group.at and usual.at else (0.0, 0.0)
-        starts += pack(state.Start, shift_x=x, shift_y=y, task=group.task)
-    return pack(state.SetUp, starts=starts)
+        starts += pack(player_state.Start, shift_x=x, shift_y=y, task=group.task)
+    limits = [round(chance * player_state.CHANCE_STEPS) for chance in itertools.accumulate(replies)]
+    return pack(player_state.SetUp, replies=pack_ints(limits), starts=starts)
 
 
 def _objective(spec: Spec, objective: Objective) -> bytes:
@@ -172,18 +185,19 @@ def _obstacle(piece: Piece) -> bytes:
     return pack(state.Obstacle, at=at, side=piece.side, is_minefield=is_minefield, is_fixed=piece.is_fixed)
 
 
+@functools.lru_cache(maxsize=4 * MAX_PROFILES)
 def _profile(name: str, team: Team) -> bytes:
     weapons = armament(name, team)
     fields = [dict(zip(weapon._fields[1:], weapon[1:], strict=True)) for weapon in weapons]  # all but the name
     return pack(
-        state.Profile,
-        **_same_fields(team, state.Profile, "kind", "rough_move", "double_move"),
+        troop_state.Profile,
+        **_same_fields(team, troop_state.Profile, "kind", "rough_move", "double_move"),
         **(team.armour.model_dump() if team.armour else {}),
         kind=Kind[team.kind.upper()],
         rough_move=min(team.move, _ROUGH_MOVE) if team.rough_move is None else team.rough_move,
         double_move=2 * team.move if team.double_move is None else team.double_move,
         reach=_reach(name, team),
-        weapons=b"".join(pack(state.Weapon, **weapon) for weapon in fields),
+        weapons=b"".join(pack(troop_state.Weapon, **weapon) for weapon in fields),
         weapon_count=max((slot + 1 for slot, weapon in enumerate(weapons) if weapon.halted), default=0),
         bombards=team.bombardment is not None,
         is_on_foot=team.kind == "infantry" or team.man_packed,
@@ -201,7 +215,7 @@ def _platoon(spec: Spec, number: int, place: int, group: Group, first: int, kind
     order = spec.side(fielded.side).tactics.withdraw_first if spec.side(fielded.side).player != "random" else []
     identity = f"{fielded.side} {fielded.id}" + f" observer {number}" * (group.role == Role.OBSERVER)
     return pack(
-        state.Platoon,
+        troop_state.Platoon,
         number=number,
         place=place,
         side=fielded.side,
@@ -217,7 +231,7 @@ def _platoon(spec: Spec, number: int, place: int, group: Group, first: int, kind
         hit_on=target_numbers.HIT_ON[unit.skill],
         motivation=target_numbers.MOTIVATION_TEST[unit.motivation],
         command_distance=group.command_distance,
-        battery=pack(state.Battery, turn=NOBODY, **_battery(group)),
+        battery=pack(troop_state.Battery, turn=NOBODY, **_battery(group)),
         gun_tank=kinds.index(best_gun) if is_gun_tank else NOBODY,
         fired_at=NOBODY,
         duty=group.duty,
@@ -232,7 +246,7 @@ def _platoon(spec: Spec, number: int, place: int, group: Group, first: int, kind
         task=group.task,
         sent_to=NOBODY,
         importance=1.0,
-        order=pack(state.Order, charge_target=NOBODY, spread=1.0),
+        order=pack(troop_state.Order, charge_target=NOBODY, spread=1.0),
         is_armoured=group.main.kind == "tank",
         is_massed=unit.massed,
         is_pinned=placement(fielded).pinned and group.role != Role.OBSERVER,
@@ -253,7 +267,7 @@ def _teams(spec: Spec, group: Group, kinds: list[str], has_commander: bool) -> I
     for place, (name, (right, ahead)) in enumerate(zip(group.names, group.slots, strict=True)):
         x, y = to_world(at, right, ahead)
         yield pack(
-            state.Team,
+            troop_state.Team,
             x=min(max(x, -half_width), half_width),
             y=min(max(y, -half_depth), half_depth),
             dx=at.dx,

@@ -2,12 +2,14 @@
 
 import copy
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from sim.engine.game import Data
-from sim.games.flames_of_war.ai.deployment_choice import deployment_order, give_first_tasks, hold_back
-from sim.games.flames_of_war.ai.obstacle_choice import Piece, obstacles_of
-from sim.games.flames_of_war.ai.place_choice import best_place
-from sim.games.flames_of_war.ai.table_view import TableView, bounds_seen_by, view_of
+from sim.games.flames_of_war.ai.attack_choice import plan_attacks
+from sim.games.flames_of_war.ai.deployment_choice import give_first_tasks, hold_back, placing_order
+from sim.games.flames_of_war.ai.obstacle_choice import obstacles_of
+from sim.games.flames_of_war.ai.place_choice import Placer
+from sim.games.flames_of_war.ai.table_view import Piece, TableView, bounds_seen_by, view_of
 from sim.games.flames_of_war.enums import Role, Status
 from sim.games.flames_of_war.scenario.forces import Group, unit_groups
 from sim.games.flames_of_war.scenario.schema import ATTACKER, SET_UPS, Spec, placement
@@ -16,28 +18,33 @@ from sim.tabletop.blocks import Block
 Armies = list[list[Group]]
 
 
+class SetUps(NamedTuple):
+    layouts: list[Armies]  # each side's first set-up, each side's second, and so on
+    pieces: list[Piece]  # the obstacles
+    replies: list[list[float]]  # for each of the defender's set-ups, the chance of each of the attacker's
+
+
 def deploy(spec: Spec) -> tuple[Armies, list[Piece]]:
     """Each side's groups in the first of the set-ups, and the obstacles."""
-    layouts, pieces = set_ups(spec, 1)
+    layouts, pieces, _ = set_ups(spec, 1)
     return layouts[0], pieces
 
 
-def set_ups(spec: Spec, most: int = SET_UPS) -> tuple[list[Armies], list[Piece]]:
-    """The set-ups from which a battle draws, and the obstacles.
-
-    In a withdrawal the attacker sees how the defender has deployed.
-    """
-    pieces, forces = [*obstacles_of(spec, 0), *obstacles_of(spec, 1)], [groups_of(spec, 0), groups_of(spec, 1)]
-    obstacles = [(piece.at, piece.type == "minefield") for piece in pieces]
-    views, layouts = [view_of(spec, side, obstacles) for side in range(2)], []
-    for plan in range(most if any(view.varies for view in views) else 1):
-        armies = [[copy.copy(group) for group in groups] for groups in forces]
-        for side in sorted(range(2), key=lambda side: spec.side_names[side] == ATTACKER):
-            own_plan = plan * views[side].varies
-            give_first_tasks(spec, views[side], armies[side], armies[1 - side], own_plan)
-            _place_army(spec, views[side], armies[side], own_plan)
-        layouts.append(armies)
-    return layouts, pieces
+def set_ups(spec: Spec, most: int = SET_UPS) -> SetUps:
+    """Those from which a battle draws. In a fair fight the sides draw independently."""
+    pieces = [*obstacles_of(spec, 0), *obstacles_of(spec, 1)]
+    views = [view_of(spec, side, pieces) for side in range(2)]
+    count = most if any(view.varies for view in views) else 1
+    armies, odds = dict[int, Armies](), [[1.0] * count] * count
+    for view in sorted(views, key=lambda view: spec.plays(view.side, ATTACKER)):
+        groups, aims = groups_of(spec, view.side), list[int | None]([None] * count)
+        if spec.plays(view.side, ATTACKER):
+            aims, odds = plan_attacks(spec, view, groups, armies[1 - view.side])
+        plans, placer = [(plan * view.varies, aim) for plan, aim in enumerate(aims)], Placer(spec, view)
+        placed = {plan: _set_up(spec, view, placer, groups, *plan) for plan in dict.fromkeys(plans)}
+        armies[view.side] = [placed[plan] for plan in plans]
+    layouts = [list(pair) for pair in zip(armies[0], armies[1], strict=True)]
+    return SetUps(layouts, pieces, [[each / sum(row) for each in row] for row in odds])
 
 
 def groups_of(spec: Spec, side: int) -> list[Group]:
@@ -51,9 +58,10 @@ def groups_of(spec: Spec, side: int) -> list[Group]:
     return [group for groups in units for group in groups]
 
 
-def _place_army(spec: Spec, view: TableView, groups: list[Group], plan: int) -> None:
+def _set_up(spec: Spec, view: TableView, placer: Placer, army: list[Group], plan: int, aim: int | None) -> list[Group]:
     """Teams are points, so an army that is too large for its zone may overlap itself."""
-    side, forward, friends = view.side, 1.0 - 2 * view.side, []
+    side, forward, friends, groups = view.side, 1.0 - 2 * view.side, [], list(map(copy.copy, army))
+    give_first_tasks(spec, view, groups, plan, aim)
     present = [group for group in groups if group.status == Status.ON_TABLE]
     for group in present:
         placed = placement(group.fielded)
@@ -61,11 +69,12 @@ def _place_army(spec: Spec, view: TableView, groups: list[Group], plan: int) -> 
             facing = 180 * side if placed.facing is None else placed.facing
             group.at = spec.table.block(placed.position, facing, group.size)
             friends.append(bounds_seen_by(group.at, side))
-    for group in sorted(present, key=deployment_order):
+    for group in placing_order(spec, view, present, plan):
         if group.at is None:
-            (right, ahead), (width, depth) = best_place(spec, view, group, friends, plan), group.size
+            (right, ahead), (width, depth) = placer.best_place(group, friends, plan), group.size
             group.at = Block(forward * right, forward * ahead, 0.0, forward, width / 2, depth / 2)
             friends.append(bounds_seen_by(group.at, side))
+    return groups
 
 
 def placed_sides(spec: Spec) -> Mapping[str, Data]:

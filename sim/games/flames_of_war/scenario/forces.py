@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 
 from sim.engine.scenario import Fielded
 from sim.games.flames_of_war.enums import Duty, Role, Status
@@ -32,25 +32,27 @@ class Group:
     task: int = 0  # the objective that it is to take or guard
     at: Block | None = None
 
-    @property
-    def main(self) -> Team:
-        return self.teams[-1]
+    def __post_init__(self) -> None:
+        self.strength, self.duty = self.team_value[self.fielded.side] * len(self.teams), self._duty()
+        self.slots = _formation(len(self.teams), min(_FILE_SPACING, self.command_distance))
+        rights, aheads = zip(*self.slots, strict=True)
+        self.size = 2 * max(rights) + 1.5, 2 * max(aheads) + (2.0 if self.main.kind == "tank" else 1.0)
+        """Its width and depth, with room for the models."""
 
-    @property
-    def strength(self) -> float:
-        return self.team_value[self.fielded.side] * len(self.teams)
-
-    @property
-    def is_on_foot(self) -> bool:
-        return self.main.kind == "infantry" or self.main.man_packed
-
-    @cached_property
-    def duty(self) -> Duty:
+    def _duty(self) -> Duty:
         if self.role != Role.PLATOON:
             return Duty.COMMAND if self.role == Role.HEADQUARTERS else Duty.OBSERVER
         if any(team.bombardment for team in self.teams):
             return Duty.BATTERY
         return {"infantry": Duty.INFANTRY, "gun": Duty.SUPPORT, "tank": Duty.ARMOUR}[self.main.kind]
+
+    @property
+    def main(self) -> Team:
+        return self.teams[-1]
+
+    @property
+    def is_on_foot(self) -> bool:
+        return self.main.kind == "infantry" or self.main.man_packed
 
     @property
     def command_distance(self) -> float:
@@ -60,16 +62,6 @@ class Group:
     def max_spread(self) -> float:
         """The multiple of its usual frontage at which its teams are a command distance apart."""
         return max(self.command_distance / _FILE_SPACING, 1.0)
-
-    @property
-    def slots(self) -> Sequence[Point]:
-        return _formation(len(self.teams), min(_FILE_SPACING, self.command_distance))
-
-    @cached_property
-    def size(self) -> Point:
-        """Its width and depth, with room for the models."""
-        model = 2.0 if self.main.kind == "tank" else 1.0
-        return 2 * max(right for right, _ in self.slots) + 1.5, 2 * max(ahead for _, ahead in self.slots) + model
 
 
 @cache

@@ -153,7 +153,7 @@ class Tactics(engine.DeploymentTactics):
 
 class Side(engine.Side):
     deployment_depth: float = Field(default=12, ge=4, le=120, description="How far from its own edge it may deploy")
-    ambushes: int = Field(default=0, ge=0, le=MAX_UNITS, description="How many of its platoons start in ambush")
+    ambushes: int = Field(default=0, ge=0, le=MAX_UNITS, description="How many of its platoons may start in ambush")
     reserves: Literal["none", "half", "patrol"] = Field(
         default="none", description="Who starts off the table: nobody, half the platoons, or all but a patrol"
     )
@@ -225,4 +225,9 @@ class Spec(engine.Spec):
 
 def placement(unit: Fielded) -> PlacedUnit:
     """What the file says of a unit. One from an army has the defaults."""
-    return unit.placed if isinstance(unit.placed, PlacedUnit) else PlacedUnit(type=unit.type)
+    return unit.placed if isinstance(unit.placed, PlacedUnit) else _unplaced(unit.type)
+
+
+@functools.lru_cache(maxsize=1024)
+def _unplaced(kind: str) -> PlacedUnit:
+    return PlacedUnit(type=kind)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sim.engine.no_effect_warnings import changed
 from sim.engine.scenario import Fielded
 from sim.errors import KeyPath, Problem, hint, shown
-from sim.games.flames_of_war.ai.obstacle_choice import obstacles_of
+from sim.games.flames_of_war.ai.obstacle_choice import kinds_to_lay, obstacles_of
 from sim.games.flames_of_war.enums import Role, Status
 from sim.games.flames_of_war.rules.distances import PIECE_SIZE
 from sim.games.flames_of_war.rules.obstacle_zones import obstacle_zone
@@ -219,7 +219,7 @@ def _fortification_problems(spec: Spec, side: int) -> Iterator[Problem]:
     wanted = given.wire + given.minefields + sum(piece.type != "trench" for piece in given.fortifications.values())
     if wanted > MAX_OBSTACLES:
         yield Problem(path, f"has {wanted} obstacles, but the limit is {MAX_OBSTACLES}")
-    elif len(obstacles_of(spec, side)) < wanted:
+    elif kinds_to_lay(spec, side) and len(obstacles_of(spec, side)) < wanted:
         yield Problem(path, f"there is no room for its {counted(wanted, 'obstacle')} where the rules allow them")
     if side and len(spec.ground().areas) > MAX_AREAS:
         yield Problem(("table", "areas"), f"with the trenches there are more than {MAX_AREAS} areas")

@@ -1,11 +1,12 @@
 """Warnings about a scenario that can be played, but probably not as its author meant."""
 
+import itertools
 import math
 from collections.abc import Iterator, Sequence
 
 from sim.engine.no_effect_warnings import changed, idle_deployment, idle_keys
-from sim.errors import Problem
-from sim.games.flames_of_war.ai.deployment_choice import chosen_objective
+from sim.errors import Problem, dotted
+from sim.games.flames_of_war.ai.attack_choice import chosen_objective
 from sim.games.flames_of_war.enums import Role, Status
 from sim.games.flames_of_war.rules.distances import CHARGE, HOLDING_DISTANCE, OBJECTIVE_SIZE
 from sim.games.flames_of_war.scenario.forces import Group
@@ -13,6 +14,7 @@ from sim.games.flames_of_war.scenario.roster import MASSED_TEAMS, Team
 from sim.games.flames_of_war.scenario.schema import ATTACKER, Objective, Spec, placement
 from sim.words import counted
 
+_SAME_SPOT = 0.9  # less than the depth of any platoon
 _MAIN_WEAPON = "rof", "moving_rof", "pinned_rof", "anti_tank", "firepower", "no_he", "breakthrough"
 
 
@@ -30,6 +32,7 @@ def find_warnings(spec: Spec, armies: Sequence[list[Group]]) -> Iterator[Problem
     for side, (name, given) in enumerate(spec.sides.items()):
         if not _has_set_up_choices(spec, side, armies[side]):
             yield from idle_deployment(name, given)
+    yield from _stacked_platoons(spec, groups)
     yield from _unused_rules(spec, groups)
     yield from _objective_warnings(spec, armies)
 
@@ -39,6 +42,16 @@ def _has_set_up_choices(spec: Spec, side: int, army: list[Group]) -> bool:
     has_free_groups = any(group.role == Role.OBSERVER or not placement(group.fielded).position for group in army)
     chooses_objective = spec.plays(side, ATTACKER) and chosen_objective(spec, side) is None
     return has_free_groups or chooses_objective or bool(spec.side(side).wire + spec.side(side).minefields)
+
+
+def _stacked_platoons(spec: Spec, groups: list[Group]) -> Iterator[Problem]:
+    """Teams are points, so platoons may mingle. But two that are placed by hand on one spot are probably a slip."""
+    platoons = [(group.fielded, placement(group.fielded).position) for group in groups if group.role == Role.PLATOON]
+    placed = [(unit, position) for unit, position in platoons if position]
+    for (first, here), (second, there) in itertools.combinations(placed, 2):
+        if math.dist(here, there) < _SAME_SPOT:
+            message = f"stands on top of {dotted(spec.path_of(first))}, so one template covers both; move one of them"
+            yield Problem((*spec.path_of(second), "position"), message, warning=True)
 
 
 def _can_attack(team: Team) -> bool:

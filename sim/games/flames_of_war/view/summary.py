@@ -2,6 +2,7 @@
 
 import itertools
 
+from sim.games.flames_of_war.ai.obstacle_choice import kinds_to_lay
 from sim.games.flames_of_war.enums import Role, Status
 from sim.games.flames_of_war.scenario.deployment import deploy
 from sim.games.flames_of_war.scenario.forces import Group
@@ -57,7 +58,22 @@ def outline(spec: Spec) -> list[str]:
         if laid := sum(piece.side == side for piece in pieces):
             half = "the enemy's half" if rules.over_the_wire else "its own half"
             lines.append(f"{name} lays {counted(laid, 'obstacle')} in {half}.")
-    return lines + _crowding(spec, armies)
+    return lines + _unused(spec, armies) + _crowding(spec, armies)
+
+
+def _unused(spec: Spec, armies: list[list[Group]]) -> list[str]:
+    """The ambushes and obstacles that a side is allowed, but does without."""
+    lines = []
+    for side, (name, given) in enumerate(spec.sides.items()):
+        platoons = [group for group in armies[side] if group.role == Role.PLATOON]
+        unused = given.ambushes - sum(group.status == Status.IN_AMBUSH for group in platoons)
+        if unused and any(group.at and not group.fielded.placed for group in platoons):
+            reason = 'no other platoon would gain by one. Give a unit starts = "ambush" to insist'
+            lines.append(f"{name} does without {unused} of the ambushes that it is allowed: {reason}.")
+        if given.wire + given.minefields and not kinds_to_lay(spec, side):
+            reason = 'they would hinder only itself. Set its tactics.obstacles to "delay" or "spread" to insist'
+            lines.append(f"{name} does without its wire and minefields: {reason}.")
+    return lines
 
 
 def _crowding(spec: Spec, armies: list[list[Group]]) -> list[str]:
@@ -78,4 +94,5 @@ def house_rules(spec: Spec) -> list[str]:
         lines.append(
             "The No Man's Land mission is a reconstruction: its set-up and victory conditions are house rules."
         )
-    return lines + _crowding(spec, deploy(spec)[0])
+    armies = deploy(spec)[0]
+    return lines + _unused(spec, armies) + _crowding(spec, armies)

@@ -5,8 +5,7 @@ import pytest
 from sim.games.flames_of_war import turn
 from sim.games.flames_of_war.ai.objective_choice import evaluate_tasks, task_of_reserve, task_value
 from sim.games.flames_of_war.ai.search_hooks import shortlist
-from sim.games.flames_of_war.enums import Action, Status
-from sim.games.flames_of_war.state import Change
+from sim.games.flames_of_war.enums import Action, Change, Status
 from tests.games.flames_of_war.position import ATTACKER, DEFENDER, Position, unit
 
 FARM, DEPOT, BRIDGE = range(3)
@@ -31,6 +30,18 @@ def test_an_ambush_waits_for_a_target_or_for_the_enemy_to_close():
     )
     assert [springs("v2", each) for each in (far_infantry, near_infantry, tanks)] == [False, True, True]
     assert springs("v1", far_infantry)
+
+
+def test_an_attacker_who_starts_in_ambush_sets_out_at_once_from_his_own_zone():
+    keys = {"sides__attacker__ambushes": 1, "sides__attacker__deployment_depth": 8}
+    attackers = {"hidden": {"type": "us_sherman", "starts": "ambush"}}
+    position = playing(
+        "v2", attackers, {"d": unit("7 mg", 10, 40)}, sides__attacker__tactics__objective="depot", **keys
+    )
+    assert position.start(ATTACKER, 1).status("hidden") == Status.ON_TABLE
+    x, y = position.place("hidden")
+    assert abs(x - 62) < 10
+    assert y <= 8
 
 
 def order_for(weights, attacker, defender, **settings):

@@ -34,6 +34,8 @@ SCENARIOS = {
         "fighting-withdrawal",
         NO_TANKS | {"objectives.depot.position": [56, 36]},
     ),
+    "mined": ("tank-attack", {"sides.defender.minefields": 1, "table.areas.hamlet.position": [16, 34]}),
+    "fair_ambush": ("mirror", {"sides.red.ambushes": 1}),
     "late_ambush": ("tank-attack", {"sides.defender.ambushes": 3, "sides.defender.tactics.ambush_at": 6}),
     "two_fronts": ("tank-attack", {"sides.attacker.tactics.go_for": "spread", "rules.remove_objectives_on": [3, 4]}),
 }
@@ -146,7 +148,9 @@ def test_any_weights_play_by_the_rules(seed):
         depths = [24 + (1 - 2 * side) * y for group in groups if group.at for _, y in corners(group.at)]
         assert -1e-9 <= min(depths) <= max(depths) <= spec.side(side).deployment_depth + 1e-9
     assert len(pieces) == sum(side.wire + side.minefields for side in spec.sides.values())
-    assert all((1 - 2 * piece.side) * piece.at.y >= 8 + PIECE_SIZE[1] / 2 for piece in pieces)  # Over the Wire
+    assert all(
+        (1 - 2 * piece.side) * piece.at.y >= 8 + PIECE_SIZE[1] / 2 for piece in pieces if spec.rules.over_the_wire
+    )
     assert sum(GAME.prepare(spec).play(0, 0, 200).outcomes) == 200
     match = GAME.prepare(weighted(name, ("search", "heuristic"), weights))
     for state in match.replay(0, 0).snapshots:

@@ -1,5 +1,7 @@
 """The roster, setting up, and what is refused."""
 
+import warnings
+
 import pytest
 
 import sim
@@ -60,6 +62,17 @@ def test_an_army_that_overflows_its_zone_stays_inside_it_and_is_reported(platoon
     assert all(y <= -16 + 1e-9 for group in deploy(spec)[0][0] for _, y in corners(group.at))
     for lines in (GAME.outline(spec), GAME.house_rules(spec)):
         assert sum("attacker does not fit" in line for line in lines) == is_crowded
+
+
+def test_two_platoons_on_one_spot_get_a_warning():
+    def load(x):
+        units = {name: {"type": "us_sherman", "position": [at, 5]} for name, at in (("a", 20), ("b", x))}
+        return sim.load(FW, set={"sides.attacker.units": units})
+
+    with pytest.warns(sim.InputWarning, match="stands on top of sides.attacker.units.a"):
+        load(20)
+    with warnings.catch_warnings(action="error"):
+        load(32)
 
 
 def test_equal_armies_stand_exactly_opposite():

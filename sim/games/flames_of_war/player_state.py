@@ -1,0 +1,69 @@
+"""The players' part of the state: their tactics, their working memory and their set-ups."""
+
+from typing import Annotated
+
+from sim.games.flames_of_war.enums import Change, GiveUp, Withdraw
+from sim.games.flames_of_war.scenario.schema import MAX_GROUPS, SET_UPS
+from sim.jit import Array, Float, Int, Record
+
+MAX_CANDIDATES = 32
+CHANCE_STEPS = 1024
+
+
+class Tactics(Record):
+    withdraw: Withdraw
+    give_up: GiveUp
+    give_up_first: Int
+    ambush_at: Float
+    assault_at: Float
+    hold_fire: Float
+    double_beyond: Float
+    keeps_tasks: bool
+
+
+class Candidate(Record):
+    change: Change
+    platoon: Int  # the one that it concerns, or NOBODY for all
+    objective: Int
+
+
+class Plan(Record):
+    """What a platoon that is choosing a position knows, and the best that it has found. Values are in points."""
+
+    enemies: Int  # the set of those with which it could trade fire
+    rough: Int  # the set of areas of rough going in its reach
+    marching_cost: Float  # of each inch that is left to its objective
+    stand_off: Float  # the distance from the objective within which that costs nothing
+    seize_value: Float  # of ending on the objective
+    best_shot: Float  # the most that a volley could be worth after a move
+    value: Float
+    threat: Int  # the enemy that would hurt it most there
+    is_on_objective: bool
+    must_stay_on: bool
+
+
+class AiScratch(Record):
+    """The players' working memory."""
+
+    change: Change  # this and the next two are those of the candidate that is being played
+    platoon: Int
+    objective: Int
+    plan: Plan
+    evaluated_by: Int  # the side whose weights gave the platoons' cached figures
+    candidate_count: Int
+    candidates: Annotated[Array[Candidate], MAX_CANDIDATES]
+
+
+class Start(Record):
+    """A group's part in one set-up."""
+
+    shift_x: Float  # from where the first set-up has it
+    shift_y: Float
+    task: Int
+
+
+class SetUp(Record):
+    """One for each side. The defender, or else side 0, draws first, and the other side's draw is its reply."""
+
+    replies: Annotated[Array[Int], SET_UPS]  # the cumulative chance of each reply to this one, out of `CHANCE_STEPS`
+    starts: Annotated[Array[Start], 2 * MAX_GROUPS]

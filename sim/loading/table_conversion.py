@@ -1,5 +1,6 @@
 """`sim new --on-table`: the text of a `custom` scenario, rewritten for `custom-table` with its comments kept."""
 
+import math
 import textwrap
 from collections.abc import Iterator
 from typing import Any
@@ -19,11 +20,11 @@ _DROPPED_RULES = {
     "at_limit": "objectives decide",
 }
 _DROPPED_FROM_SIDES = {"tactics": "each unit plays its own role", "weights": "this game's player has other weights"}
-_USUAL_DISTANCE, _USUAL_SIDE = 24, 48
+_USUAL_DISTANCE, _USUAL_SIDE, _USUAL_MODEL_SIZE = 24, 48, 1.25
+_WIDEST_UNIT = 8
 _USUAL_LENGTHS: dict[KeyPath, float] = {
     ("terrain", "woods", "across"): 8,
     ("terrain", "ruins", "across"): 6,
-    ("rules", "model_size"): 1.25,
     ("rules", "spacing"): 1,
     ("rules", "objectives", "radius"): 3,
 }
@@ -68,10 +69,14 @@ def _additions(scenario: Scenario) -> Iterator[tuple[KeyPath, Any]]:
         yield ("table", "random", key), count
     if scale != 1:
         yield from ((path, _rounded(length * scale)) for path, length in _USUAL_LENGTHS.items())
+    units: Any = scenario.spec.units.values()
+    widest = math.sqrt(max(unit.models * unit.wounds for unit in units))  # in sizes of a model
+    if (size := scale * min(_USUAL_MODEL_SIZE, _WIDEST_UNIT / widest)) != _USUAL_MODEL_SIZE:
+        yield ("rules", "model_size"), _rounded(size)
     if rules.strikes == "initiative":
         yield ("rules", "activation"), "sides"
-    if not _has_table_rules(scenario) and value_at(scenario.layers[-1].data, ("rules", "turns")) is None:
-        yield ("rules", "turns"), rules.turns  # a rule set gives its own only to `custom`
+    if not _has_table_rules(scenario):
+        yield ("rules", "turns"), rules.turns  # a rule set may have given it to `custom` alone
 
 
 def _rounded(length: float) -> float:

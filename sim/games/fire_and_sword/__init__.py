@@ -17,7 +17,7 @@ from sim.tabletop.game import TabletopGame
 class FireAndSword(TabletopGame[Spec]):
     name = "fire-and-sword"
     title = "By Fire and Sword"
-    rules_version = 4
+    rules_version = 5
     spec = Spec
     scenarios = DATA / "scenarios"
     default_scenario = "take-and-hold"

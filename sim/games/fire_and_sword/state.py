@@ -93,12 +93,14 @@ class AiScratch(Record):
     objective: Int
     units_sent: Int  # to that objective so far, including this one
     to_go: Float  # the distance to that objective; 0 on it
+    had_target: bool  # in the last turn, so it need not look to know that it has one
     lacks_target: bool  # it has nothing to shoot at, though the enemy is in range; a gun, for any reason
     stays: bool  # it is where it wants to be
     change: Int  # which of search's changes to try on it, if any
     target: Int  # of the charge that it means to make
     margin: Float  # by which it must expect to win, to charge
     wanted_order: Int
+    cost: Int  # of that order, from its colonel or else the senior officer
     priority: Float
 
 

@@ -5,13 +5,13 @@ import math
 from sim.engine.bits import pop_lowest
 from sim.engine.priority_queue import figure_of, number_of, ranked, take_lowest
 from sim.engine.state import NOBODY
+from sim.games.fire_and_sword.ai.charge_path import has_clear_run
 from sim.games.fire_and_sword.ai.estimates import frontal_lead, melee_wounds, volley_wounds
 from sim.games.fire_and_sword.ai.evaluation import is_shooter, rough_gaps, standing, strength_of
 from sim.games.fire_and_sword.ai.fire_mode_choice import caracoles
 from sim.games.fire_and_sword.enums import MoraleState, Order
 from sim.games.fire_and_sword.rules.arcs_and_targets import load_side_blocks
-from sim.games.fire_and_sword.rules.blocking_and_passing import clear_path
-from sim.games.fire_and_sword.rules.charges import is_ahead, takes_in_flank
+from sim.games.fire_and_sword.rules.charges import takes_in_flank
 from sim.games.fire_and_sword.rules.melee_dice import impetus_against
 from sim.games.fire_and_sword.rules.order_points import may_take
 from sim.games.fire_and_sword.state import (
@@ -26,12 +26,10 @@ from sim.games.fire_and_sword.state import (
     weights_of,
 )
 from sim.jit import inline, kernel, scratch, unsigned
-from sim.simd import LANES, Vector, broadcast, maximum, select
-from sim.tabletop.blocks import EPSILON, Block
-from sim.tabletop.geometry import INF, block_of, direction, extent, length, to_local
-from sim.tabletop.terrain import lines_blocked
-from sim.tabletop.terrain_index import areas_between
-from sim.tabletop.unit_index import FLOAT32_MARGIN, BlockVector, units_touching
+from sim.simd import LANES, Vector, maximum, select
+from sim.tabletop.blocks import EPSILON
+from sim.tabletop.geometry import INF, block_of, length, to_local
+from sim.tabletop.unit_index import BlockVector
 
 
 @inline
@@ -97,29 +95,6 @@ def _evasion_distance(target: Unit) -> float:
     return target.speed.move * (target.evade & is_active(target) & (target.foe == NOBODY))
 
 
-@inline
-def _has_clear_run(battle: Battle, unit: Unit, target: Unit) -> bool:
-    """Whether a charge gets there. One that wheels is judged roughly, by the line between their centres."""
-    at, to, near = unit.at, target.at, scratch(ALL_UNITS)
-    ux, uy, distance = direction(to.x - at.x, to.y - at.y)
-    if weights_of(battle, unit).charge_looks_ahead >= 1 and is_ahead(unit, target):  # then it may not wheel
-        return clear_path(battle, unit, at.dx, at.dy, distance, 0.0, True).met == target.number
-    barriers = battle.terrain.blocks_sight | battle.terrain.impassable
-    if battle.settings.unit_count == 2 and not barriers:
-        return True
-    areas = areas_between(battle.terrain.index, barriers, (at.x, at.y), (to.x, to.y), (0.0, 0.0))
-    is_barred = lines_blocked(battle.terrain, areas, at.x, at.y, broadcast(to.x), broadcast(to.y)) != 0
-    if is_barred:
-        return False
-    half = (distance - extent(block_of(to), ux, uy)) / 2
-    path = Block(at.x + ux * half, at.y + uy * half, ux, uy, at.half_width - 2 * FLOAT32_MARGIN, half)
-    for place in range(units_touching(battle.unit_index, path, (unit.number, target.number), near)):
-        other = unit_at(battle, near[place])
-        along = (other.at.x - at.x) * ux + (other.at.y - at.y) * uy
-        is_barred |= (along > 0) & (along < distance) & (not (other.is_officer & (other.side == unit.side)))
-    return not is_barred
-
-
 @kernel
 def best_charge(battle: Battle, unit: Unit, margin: float) -> tuple[int, float]:
     """The enemy within reach that the unit expects to beat by most, if by `margin` or more, and that lead.
@@ -141,7 +116,7 @@ def best_charge(battle: Battle, unit: Unit, margin: float) -> tuple[int, float]:
                 count += lead >= margin
     for left in range(count, 0, -1):
         ranking = take_lowest(targets, left)
-        if _has_clear_run(battle, unit, unit_at(battle, number_of(ranking))):
+        if has_clear_run(battle, unit, unit_at(battle, number_of(ranking))):
             return number_of(ranking), -figure_of(ranking)
     return NOBODY, 0.0
 

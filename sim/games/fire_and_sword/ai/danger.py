@@ -6,12 +6,15 @@ import numpy as np
 
 from sim.engine.bits import pop_lowest
 from sim.engine.state import NOBODY
-from sim.games.fire_and_sword.ai.estimates import frontal_lead, volleys_wounds
+from sim.games.fire_and_sword.ai.estimates import frontal_lead, melee_wounds, volleys_wounds
 from sim.games.fire_and_sword.ai.evaluation import is_shooter, moves_first, rough_gaps, standing
-from sim.games.fire_and_sword.ai.fire_mode_choice import countermarches
+from sim.games.fire_and_sword.ai.fire_mode_choice import caracoles, countermarches
+from sim.games.fire_and_sword.ai.positioning import seeks_enemy
 from sim.games.fire_and_sword.ai.target_choice import has_target, open_fire_range
+from sim.games.fire_and_sword.enums import Arm
 from sim.games.fire_and_sword.rules.arcs_and_targets import load_side_blocks
 from sim.games.fire_and_sword.rules.constants import SMALL_SHIFT
+from sim.games.fire_and_sword.rules.melee_dice import impetus_against
 from sim.games.fire_and_sword.state import Battle, Unit, enemy_of, side_of, turns_left, unit_at, weights_of
 from sim.jit import inline, kernel, lowest_bit
 from sim.simd import LANES, Vector, broadcast, load_vector, maximum, reduce_min, select, sqrt
@@ -37,15 +40,28 @@ def _nearest_friend(battle: Battle, unit: Unit, enemy: Unit) -> float:
 
 
 @inline
-def _harm(battle: Battle, unit: Unit, enemy: Unit, gaps: Vector) -> Vector:
-    """The wounds that an enemy threatens at each distance, by fire and by a charge."""
-    weights, speed, is_yet_to_move = weights_of(battle, unit), enemy.speed, moves_first(battle, unit)
-    harm = volleys_wounds(enemy, unit, gaps - weights.danger_approach * speed.move * is_yet_to_move)
-    harm = harm * maximum(1 - weights.danger_slope * gaps, 0.0)  # so that it pays to start on a long way out
-    reached = gaps <= speed.move + weights.danger_reach * speed.extra
-    if reached and (is_yet_to_move or turns_left(battle)):
-        harm = select(~reached, harm, harm + weights.danger_charge * frontal_lead(battle, enemy, unit))
-    return harm
+def _fire_from(battle: Battle, unit: Unit, enemy: Unit, gaps: Vector) -> Vector:
+    """The wounds that an enemy's fire threatens at each distance."""
+    weights = weights_of(battle, unit)
+    harm = volleys_wounds(enemy, unit, gaps - weights.danger_approach * enemy.speed.move * moves_first(battle, unit))
+    return harm * maximum(1 - weights.danger_slope * gaps, 0.0)  # so that it pays to start on a long way out
+
+
+@inline
+def _charge_from(battle: Battle, unit: Unit, enemy: Unit, gaps: Vector) -> Vector:
+    """What an enemy's charge would add to its side's result in a melee, at each distance."""
+    reached = gaps <= enemy.speed.move + weights_of(battle, unit).danger_reach * enemy.speed.extra
+    result = 0.01 * melee_wounds(battle, enemy, unit, True) + impetus_against(enemy, unit, False)
+    return select(reached * (enemy.speed.arm != Arm.GUN), broadcast(result), 0.0)
+
+
+@inline
+def _cost_of_defeat(battle: Battle, unit: Unit) -> float:
+    """For each point by which charges would beat a unit. A caracole comes last in a turn, so they also stop it."""
+    weights = weights_of(battle, unit)
+    if not moves_first(battle, unit):
+        return weights.danger_charge * (turns_left(battle) > 0)
+    return weights.danger_charge + weights.danger_caught * (caracoles(unit) and seeks_enemy(battle, unit))
 
 
 @inline
@@ -56,7 +72,8 @@ def _gain(battle: Battle, unit: Unit, enemy: Unit, gaps: Vector, halted: int) ->
         in_range = gaps <= open_fire_range(battle, unit)
         gain = select(in_range, weights.chance_fire * volleys_wounds(unit, enemy, gaps), 0.0)
         if countermarches(unit):
-            gain = select(halted if halted and has_target(battle, unit) else 0, gain, weights.chance_moving * gain)
+            can_fire = halted != 0 and (unit.ai.had_target or has_target(battle, unit))
+            gain = select(halted * can_fire, gain, weights.chance_moving * gain)
     reached = gaps <= unit.speed.move + weights.danger_reach * unit.speed.extra
     if reached and turns_left(battle):
         gain = select(~reached, gain, gain + weights.chance_charge * frontal_lead(battle, unit, enemy))
@@ -65,9 +82,12 @@ def _gain(battle: Battle, unit: Unit, enemy: Unit, gaps: Vector, halted: int) ->
 
 @inline
 def _net_harm(battle: Battle, unit: Unit, runs: Vector, halted: int) -> Vector:
-    """What all the enemies threaten after each run, less what the unit could do to the nearest."""
-    theirs, weights, total = enemy_of(battle, unit), weights_of(battle, unit), broadcast(0.0)
-    frailty = weights.danger_last_base if unit.bases == 1 else 1.0
+    """What all the enemies threaten after each run, less what the unit could do to the nearest.
+
+    Enemies that can all reach it would charge together, and it could strike back at only one of them.
+    """
+    theirs, weights = enemy_of(battle, unit), weights_of(battle, unit)
+    fire = charges = gain = broadcast(0.0)
     for first in range(theirs.first, theirs.end, LANES):
         enemies, among = load_side_blocks(battle, theirs, first)
         rough, squares = rough_gaps(unit, enemies)
@@ -77,13 +97,17 @@ def _net_harm(battle: Battle, unit: Unit, runs: Vector, halted: int) -> Vector:
         while among:
             place, among = pop_lowest(among)
             enemy, closed = unit_at(battle, first + place), runs * cosines[place]
+            gaps = rough[place] - closed
             if enemy.foe == NOBODY:
-                harm = frailty * _harm(battle, unit, enemy, rough[place] - closed)
                 is_nearest = distances[place] - closed < _nearest_friend(battle, unit, enemy)
-                total = total + select(is_nearest, harm, weights.danger_screened * harm)
+                share = select(is_nearest, broadcast(1.0), weights.danger_screened)
+                fire = fire + share * _fire_from(battle, unit, enemy, gaps)
+                charges = charges + share * _charge_from(battle, unit, enemy, gaps)
             if enemy.number == unit.ai.enemy:
-                total = total - _gain(battle, unit, enemy, rough[place] - closed, halted)
-    return total
+                gain = _gain(battle, unit, enemy, gaps, halted)
+    defeat = maximum(charges - 0.01 * melee_wounds(battle, unit, unit_at(battle, unit.ai.enemy), False), 0.0)
+    frailty = weights.danger_last_base if unit.bases == 1 else 1.0
+    return frailty * (fire + _cost_of_defeat(battle, unit) * defeat) - gain
 
 
 @inline

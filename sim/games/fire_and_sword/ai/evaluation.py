@@ -80,16 +80,24 @@ def moves_first(battle: Battle, unit: Unit) -> bool:
 
 
 @kernel
-def first_move_value(battle: Battle, side: int) -> float:
-    """What moving first is worth. It gets a charge in; but the second side sees where the enemy has gone."""
-    ours, weights, value = side_at(battle, side), battle.weights[side], 0.0
+def first_move_value(battle: Battle, side: int, least: float) -> float:
+    """What moving first is worth. It gets a charge in; but the second side sees where the enemy has gone.
+
+    It stops, and gives 0, as soon as the units that are left could not bring that up to `least`.
+    """
+    ours, weights = side_at(battle, side), battle.weights[side]
+    is_last_turn = turns_left(battle) == (battle.stage == Stage.FIRST_BID)
+    value = weights.first_move_last * (is_last_turn & (battle.settings.objective_count > 0))
+    left, most = ours.fighters, max(weights.first_move_contact, weights.first_move_near, 0.0)
     for number in range(ours.first, ours.end):
+        if value + left * most < least:
+            return 0.0
         unit = unit_at(battle, number)
+        left -= unit.fights & unit.is_present
         if unit.fights and is_active(unit):
             nearest, distance = nearest_enemy(battle, unit)
             if distance <= max(unit.speed.move, unit_at(battle, nearest).speed.move):
                 value += weights.first_move_contact
             elif distance < weights.far_distance:
                 value += weights.first_move_near
-    is_last_turn = turns_left(battle) == (battle.stage == Stage.FIRST_BID)
-    return value + weights.first_move_last * (is_last_turn & (battle.settings.objective_count > 0))
+    return value

@@ -8,6 +8,7 @@ from sim.games.fire_and_sword.rules.initiative import highest_bid
 from sim.games.fire_and_sword.rules.morale import may_rally, rally
 from sim.games.fire_and_sword.state import Battle, Side, side_at, unit_at
 from sim.jit import inline, lowest_bit
+from sim.tabletop.geometry import INF
 
 
 @inline
@@ -27,14 +28,15 @@ def _usual_bid(battle: Battle, side: int) -> int:
     most = highest_bid(battle, ours)
     if ours.tactics.is_bid_fixed or weights.bid_stakes == 0:
         return min(ours.tactics.bid, most)
-    stakes = first_move_value(battle, side)
-    stakes = abs(stakes) if battle.settings.winner_chooses else stakes
+    is_free = battle.settings.bids_leftovers  # the points would be lost anyway
+    spare = weights.bid_spare * (most - _points_needed(battle, side))
+    least = 0.0 if is_free else (1 - spare) / weights.bid_stakes  # the stakes that are worth a point
+    may_choose = battle.settings.winner_chooses
+    stakes = first_move_value(battle, side, -INF if may_choose else least)
+    stakes = abs(stakes) if may_choose else stakes
     if stakes <= 0:
         return 0
-    if battle.settings.bids_leftovers:  # they would be lost anyway
-        return most
-    spare = most - _points_needed(battle, side)
-    return min(max(int(weights.bid_stakes * stakes + weights.bid_spare * spare), 0), most)
+    return most if is_free else min(max(int(weights.bid_stakes * stakes + spare), 0), most)
 
 
 @inline

@@ -1,79 +1,27 @@
 """How the heuristic player moves a unit, with the order that it has."""
 
-import math
-
 from sim.engine.state import NOBODY, Tables
 from sim.games.fire_and_sword.ai.charge_choice import best_charge
 from sim.games.fire_and_sword.ai.danger import best_run
 from sim.games.fire_and_sword.ai.evaluation import find_nearest_enemy, is_shooter
-from sim.games.fire_and_sword.ai.fire_mode_choice import countermarches
+from sim.games.fire_and_sword.ai.fire_mode_choice import caracoles, countermarches
 from sim.games.fire_and_sword.ai.manoeuvre_choice import firing_line, next_manoeuvre
 from sim.games.fire_and_sword.ai.positioning import is_staying, seeks_enemy, stand_off, unit_to_supply
+from sim.games.fire_and_sword.ai.steering import advance_or_detour, head_for, set_course
 from sim.games.fire_and_sword.enums import Arm, Manoeuvre, MoraleState, Order, Rank
-from sim.games.fire_and_sword.rules.blocking_and_passing import ENEMY_CLEARANCE, clear_path
+from sim.games.fire_and_sword.rules.blocking_and_passing import ENEMY_CLEARANCE
 from sim.games.fire_and_sword.rules.charges import begin_charge
 from sim.games.fire_and_sword.rules.constants import SMALL_SHIFT
 from sim.games.fire_and_sword.rules.movement import (
     advance,
     change_frontage,
-    follow_path,
-    make_turn,
     move_freely,
-    path_ahead,
-    wheel,
 )
 from sim.games.fire_and_sword.rules.special_manoeuvres import MANOEUVRES_A_TURN, manoeuvre
 from sim.games.fire_and_sword.state import Battle, Unit, enemy_of, side_at, side_of, turns_left, unit_at, weights_of
 from sim.jit import inline, kernel
 from sim.tabletop.blocks import EPSILON
-from sim.tabletop.geometry import Quadrant, block_of, direction, quadrant, rotated, to_local
-
-
-@kernel
-def _wheel_to(battle: Battle, tables: Tables, unit: Unit, right: float, ahead: float) -> None:
-    """Wheel to a direction in the unit's own frame: forward if there is room, and else backward."""
-    ux, uy, _ = direction(right * unit.at.dy + ahead * unit.at.dx, ahead * unit.at.dy - right * unit.at.dx)
-    for backward in (False, True):
-        if wheel(battle, tables, unit, ux, uy, backward):
-            return
-
-
-@kernel
-def _head_for(battle: Battle, tables: Tables, unit: Unit, x: float, y: float, slack: float) -> None:
-    """Turn towards a point. Wheels are costly, so the unit turns only until its path comes within `slack` of it."""
-    (right, ahead), weights = to_local(block_of(unit.at), x, y), weights_of(battle, unit)
-    if ahead < -abs(right):
-        make_turn(battle, tables, unit, Quadrant.REAR.value)
-    elif abs(right) > weights.steer_turn * abs(ahead) + slack + unit.at.half_width and unit.ranks == unit.frontage:
-        make_turn(battle, tables, unit, Quadrant.RIGHT.value if right > 0 else Quadrant.LEFT.value)
-    right, ahead = to_local(block_of(unit.at), x, y)
-    if ahead <= 0:
-        _wheel_to(battle, tables, unit, right, ahead)
-    elif abs(right) > slack + weights.steer_width * unit.at.half_width:
-        _wheel_to(battle, tables, unit, right - math.copysign(weights.steer_short * slack, right), ahead)
-
-
-@kernel
-def _advance_or_detour(battle: Battle, tables: Tables, unit: Unit, distance: float, goal: int) -> None:
-    """Go straight ahead, or round a friend or impassable terrain that would stop the unit well short."""
-    at, wanted, weights = unit.at, min(distance, unit.turn_flags.move_left), weights_of(battle, unit)
-    if wanted <= EPSILON:
-        return
-    through = unit.ai.distance > weights.far_distance or turns_left(battle) == 0
-    path = path_ahead(battle, unit, wanted, through)
-    is_blocked = path.met == NOBODY or (path.met != goal and unit_at(battle, path.met).side == unit.side)
-    if is_blocked and path.run < weights.detour_share * wanted and distance - path.run > weights.detour_gain:
-        best, most, sine = 0.0, path.run + weights.detour_gain, weights.detour_sine
-        cosine = math.sqrt(1 - sine * sine)
-        for aside in (sine, -sine):
-            ux, uy = rotated(at.dx, at.dy, aside, cosine)
-            run = clear_path(battle, unit, ux, uy, wanted, ENEMY_CLEARANCE, through).run
-            if run > most:
-                best, most = aside, run
-        if best:
-            _wheel_to(battle, tables, unit, best, cosine)
-        path = path_ahead(battle, unit, wanted, through or best == 0)
-    follow_path(battle, tables, unit, path)
+from sim.tabletop.geometry import Quadrant, block_of, quadrant
 
 
 @kernel
@@ -83,7 +31,7 @@ def _advance_warily(battle: Battle, tables: Tables, unit: Unit, wanted: float) -
     if run < 0:
         advance(battle, tables, unit, run, False)
     else:
-        _advance_or_detour(battle, tables, unit, run, NOBODY)
+        advance_or_detour(battle, tables, unit, run, NOBODY)
     return run >= 0
 
 
@@ -113,8 +61,9 @@ def _close_in(battle: Battle, tables: Tables, unit: Unit) -> None:
     """Go towards the nearest enemy. A unit that cannot shoot at it goes nearer, though a gun keeps its distance."""
     plan, weights, enemy = unit.ai, weights_of(battle, unit), unit_at(battle, unit.ai.enemy)
     slack, gap = enemy.at.half_width + plan.distance * weights.steer_enemy, stand_off(battle, unit)
-    _head_for(battle, tables, unit, enemy.at.x, enemy.at.y, slack)
-    stop = ENEMY_CLEARANCE if plan.lacks_target and unit.speed.arm == Arm.GUN else weights.approach * gap
+    set_course(battle, tables, unit, (enemy.at.x, enemy.at.y, slack), plan.distance - gap)
+    stop = weights.approach * gap * (1 - weights.approach_caracole * caracoles(unit))
+    stop = ENEMY_CLEARANCE if plan.lacks_target and unit.speed.arm == Arm.GUN else stop
     is_hidden = plan.lacks_target and plan.distance < gap
     distance = plan.distance * weights.approach_unseen if is_hidden else plan.distance - stop
     if unit.speed.arm == Arm.GUN:
@@ -128,7 +77,7 @@ def _go_to_objective(battle: Battle, tables: Tables, unit: Unit) -> None:
     slack = weights.steer_objective * objective.radius
     if plan.units_sent == 1 or turns_left(battle) <= 1:  # it must not pass the objective by
         slack = min(slack, max(objective.radius + (0.5 - weights.steer_width) * unit.at.half_width, 0.0))
-    _head_for(battle, tables, unit, objective.x, objective.y, slack)
+    set_course(battle, tables, unit, (objective.x, objective.y, slack), plan.to_go)
     distance = plan.to_go + weights.objective_depth + objective.radius * weights.objective_depth_share
     _advance_warily(battle, tables, unit, distance)
 
@@ -142,8 +91,8 @@ def _march(battle: Battle, tables: Tables, unit: Unit) -> None:
         number = NOBODY if stays else unit_to_supply(battle, unit)  # opening out may have brought it into touch
         if number != NOBODY:
             friend = unit_at(battle, number)
-            _head_for(battle, tables, unit, friend.at.x, friend.at.y, friend.at.half_depth)
-            _advance_or_detour(battle, tables, unit, weights.far_distance, friend.number)
+            head_for(battle, tables, unit, friend.at.x, friend.at.y, friend.at.half_depth)
+            advance_or_detour(battle, tables, unit, weights.far_distance, friend.number)
         return
     if stays:
         if _advance_warily(battle, tables, unit, 0.0):
@@ -156,7 +105,7 @@ def _march(battle: Battle, tables: Tables, unit: Unit) -> None:
     near = weights.far_distance * (weights.steer_onward if plan.to_go else 1.0)
     may_face_enemy = plan.distance < near and not must_hold
     if may_face_enemy and quadrant(block_of(unit.at), enemy.at.x, enemy.at.y) != Quadrant.FRONT:
-        _head_for(battle, tables, unit, enemy.at.x, enemy.at.y, plan.distance * weights.steer_facing)
+        head_for(battle, tables, unit, enemy.at.x, enemy.at.y, plan.distance * weights.steer_facing)
 
 
 @inline

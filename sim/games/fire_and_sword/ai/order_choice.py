@@ -60,6 +60,7 @@ def _evaluate_unit(battle: Battle, unit: Unit, option: int) -> None:
     find_nearest_enemy(battle, unit)
     change = int(option == ArmyOption.CAREFUL) - int(option == ArmyOption.BOLD)
     plan.margin = side_of(battle, unit).tactics.charge_margin + weights_of(battle, unit).search_margin * change
+    plan.had_target = unit.turn_flags.has_fired
     plan.lacks_target = unit.turn_flags.found_no_target & (plan.distance < unit.weapon.long)
     if unit.turn_flags.found_no_target and arm == Arm.FOOT and weights_of(battle, unit).fire_stand_off:
         is_near = plan.distance < max(unit.weapon.long, stand_off(battle, unit))
@@ -122,16 +123,17 @@ def _best_order(battle: Battle, unit: Unit) -> tuple[int, float]:
 
 
 @inline
-def _apply_change(battle: Battle, unit: Unit) -> None:
-    """Replace a unit's order with the one that search wants to try."""
+def _apply_change(battle: Battle, unit: Unit) -> bool:
+    """Replace a unit's order with the one that search wants to try. False if that is a charge, and it has no target."""
     plan, change = unit.ai, unit.ai.change
     order = Order.MOVE.value if change == _OTHER_OBJECTIVE else 1 + (plan.wanted_order + change) % 3
     if order == Order.CHARGE:
         plan.target = best_charge(battle, unit, -INF)[0] if may_take(unit, order) else NOBODY
         if plan.target == NOBODY:
-            return
+            return False
         plan.margin = -INF
     plan.wanted_order, plan.priority = order, weights_of(battle, unit).search_priority
+    return True
 
 
 @inline
@@ -142,12 +144,12 @@ def _pay_for(battle: Battle, tables: Tables, unit: Unit) -> None:
         kept = side.tactics.reserve + kept_for_bid(battle, unit.side) * (place == 0)
         budget = side.officers[place].points - kept
         if budget > 0:
-            cost = order_cost(battle, place, unit)
+            cost = unit.ai.cost if place == max(unit.colonel, 0) else order_cost(battle, place, unit)
             if cost <= budget and cost <= least:
                 best, least = place, cost
     general = side.officers[0]
     if general.rank == Rank.GENERAL and unit.colonel != NOBODY and best <= 0:
-        colonel, cost = side.officers[unit.colonel], order_cost(battle, unit.colonel, unit)
+        colonel, cost = side.officers[unit.colonel], unit.ai.cost
         lacking = cost - colonel.points
         is_cheaper = 0 < lacking < least and lacking <= general.points - side.tactics.reserve
         if is_cheaper and hand_over(battle, tables, general, colonel, lacking):
@@ -159,13 +161,10 @@ def _pay_for(battle: Battle, tables: Tables, unit: Unit) -> None:
 @inline
 def _urgency(battle: Battle, unit: Unit) -> float:
     """The factor on a unit's priority. A strong unit does more with an order, and a distant one costs more."""
-    weights = weights_of(battle, unit)
+    weights, cost = weights_of(battle, unit), unit.ai.cost
     factor = weights.priority_gun if unit.speed.arm == Arm.GUN else 1.0
     factor *= 1 + weights.priority_strength * (strength_of(unit) - 1)
-    if weights.priority_cost and unit.ai.wanted_order != unit.order:
-        cost = order_cost(battle, max(unit.colonel, 0), unit)
-        factor /= 1 + weights.priority_cost * (cost - 1) * (cost != UNAFFORDABLE)
-    return factor
+    return factor / (1 + weights.priority_cost * (cost - 1) * (cost != UNAFFORDABLE))
 
 
 @inline
@@ -173,9 +172,10 @@ def _make_plan(battle: Battle, unit: Unit) -> None:
     plan = unit.ai
     plan.stays = is_staying(battle, unit)
     plan.wanted_order, plan.priority = _best_order(battle, unit)
-    plan.priority *= _urgency(battle, unit)
-    if 0 <= plan.change < CHANGES:
-        _apply_change(battle, unit)
+    is_changed = 0 <= plan.change < CHANGES and _apply_change(battle, unit)
+    if plan.wanted_order != unit.order:
+        plan.cost = order_cost(battle, max(unit.colonel, 0), unit)
+        plan.priority *= 1.0 if is_changed else _urgency(battle, unit)
 
 
 @inline

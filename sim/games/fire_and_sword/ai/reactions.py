@@ -17,6 +17,7 @@ from sim.games.fire_and_sword.rules.fire_modifiers import volley_of
 from sim.games.fire_and_sword.state import Battle, Unit, side_at, side_of, turns_left, unit_at, weights_of
 from sim.jit import inline
 from sim.tabletop.blocks import EPSILON
+from sim.tabletop.geometry import INF
 
 
 @inline
@@ -118,7 +119,7 @@ def would_move_second(battle: Battle) -> bool:
     """Asked of the winner of the initiative, if the rules give it the choice."""
     if plays_at_random(battle.core, battle.initiative):
         return flip_coin(battle)
-    return first_move_value(battle, battle.initiative) < 0
+    return first_move_value(battle, battle.initiative, -INF) < 0
 
 
 @inline

@@ -9,15 +9,17 @@ from sim.games.fire_and_sword.ai.unit_power import power_of
 from sim.games.fire_and_sword.scenario.deployment import GAP, Deployment, deployment, size_of
 from sim.games.fire_and_sword.scenario.schema import Spec, Unit
 from sim.tabletop.blocks import Block
-from sim.tabletop.set_ups import Ground, Piece, Role, good_set_ups, ground_of, likes
+from sim.tabletop.set_ups import Piece, Role, good_set_ups, ground_of, likes
 
 SetUp = dict[str, Block]
 """The footprints of all of a side's units, by id."""
 
-_OBJECTIVE = "an objective"  # as a kind of ground
+_SET_UPS = 12  # much of a set-up's worth is chance, which only the mean of many evens out
+_SCATTER = 0.35  # enough for the plans to differ in who stands next to whom
 _LIGHT_HORSE = 0.9  # the strength below which horse are best spared for an outlying objective
-_FRONT = 64.0  # about the longest line that one officer commands at 1 point an order
+_FRONT = 50.0  # a longer line puts its ends beyond an order for 1 point
 _LEAST_GAP = 0.5
+_LEEWAY = 10.0  # how far a line may stand to either side of its place, to suit the terrain
 _REACH = 40.0  # how far ahead terrain matters
 
 
@@ -25,21 +27,19 @@ def _role(spec: Spec, unit: Unit) -> Role:
     """Slow foot take the middle, and light horse the ends. An officer stands close behind, to reach most of them."""
     arm, terrain = spec.arm_of(unit), spec.terrain
     if unit.rank:
-        return Role(back=0.7, scatter=0.0)
+        return Role(back=0.45, scatter=0.0)
     if arm == "wagon":
         return Role(back=1.0)
+    line = Role(scatter=_SCATTER, ahead=likes(terrain, lambda kind: -20.0 * kind.impassable), reach=_REACH)
     if arm == "gun":
         is_direct = not unit.weapon or spec.weapons[unit.weapon].kind != "mortar"
         on = likes(terrain, lambda kind: 4.0 * (kind.cover != "none") + 4.0 * (kind.height > 0))
         ahead = likes(terrain, lambda kind: -8.0 * (kind.height > 0 and is_direct))
-        return Role(wing=0.7, back=0.0 if is_direct else 0.9, priority=0.5, on=on, ahead=ahead, reach=_REACH)
-    ahead = likes(terrain, lambda kind: -15.0 * kind.impassable)
+        return line._replace(wing=0.7, back=0.0 if is_direct else 0.9, on=on, ahead=ahead)
     if arm == "horse":
-        is_light = power_of(spec, unit) * unit.models < _LIGHT_HORSE
-        wing, ahead = (1.0, (*ahead, (_OBJECTIVE, 12.0))) if is_light else (0.65, ahead)
-        return Role(wing=wing, masses=not spec.objectives, priority=2.0, ahead=ahead, reach=_REACH)
-    on = likes(terrain, lambda kind: 2.0 * (kind.cover != "none"))
-    return Role(wing=0.0 if unit.weapon else 0.3, priority=3.0, on=on, ahead=ahead, reach=_REACH)
+        return line._replace(wing=1.0 if power_of(spec, unit) * unit.models < _LIGHT_HORSE else 0.65, priority=2.0)
+    on = likes(terrain, lambda kind: 3.0 * (kind.cover != "none"))
+    return line._replace(wing=0.0 if unit.weapon else 0.3, priority=3.0, on=on)
 
 
 def _pieces(spec: Spec, army: Sequence[Fielded]) -> list[Piece]:
@@ -60,16 +60,28 @@ def _gap(spec: Spec, army: Sequence[Fielded], pieces: Sequence[Piece], zone: Blo
     return min(max(spare / max(len(widths) - 1, 1), _LEAST_GAP), GAP)
 
 
+def _facing_objectives(spec: Spec, zone: Block, width: float) -> Block:
+    """The part of a zone that is so wide, and faces the objectives. The most valuable of them count for most."""
+    half_width, objectives = min(width / 2, zone.half_width), spec.objectives.values()
+    total = sum(each.victory_points**2 for each in objectives)
+    aside = sum(each.victory_points**2 * (spec.table.centred(each.position)[0] - zone.x) for each in objectives)
+    spare = zone.half_width - half_width
+    return zone._replace(x=zone.x + min(max(aside / (total or 1), -spare), spare), half_width=half_width)
+
+
 def _good_set_ups(spec: Spec, side: int, packed: Deployment, taken: Sequence[Block]) -> list[SetUp]:
     army = [unit for unit in spec.fielded() if unit.side == side and not unit.placed]
     if not army or spec.sides[spec.side_names[side]].tactics.deployment == "listed":
         return []
-    ids, pieces = [unit.id for unit in army], _pieces(spec, army)
+    ids, pieces, zone = [unit.id for unit in army], _pieces(spec, army), packed.zone
+    gap, ground = _gap(spec, army, pieces, zone), ground_of(spec.table)
     taken = [*taken, *(block for name, block in packed.blocks.items() if name not in ids)]
-    circles = (spec.table.block(each.position, 0, (2 * each.radius,) * 2) for each in spec.objectives.values())
-    ground = [*ground_of(spec.table), *(Ground(_OBJECTIVE, circle, is_round=True) for circle in circles)]
-    found = good_set_ups(packed.zone, pieces, taken, ground, _gap(spec, army, pieces, packed.zone))
-    return [packed.blocks | dict(zip(ids, blocks, strict=True)) for blocks in found]
+    taken = [each for each in taken if abs(each.y - zone.y) < zone.half_depth + gap + each.half_width + each.half_depth]
+    width = sum(piece.size[0] + gap for piece in pieces if piece.role.back == 0) + 2 * _LEEWAY
+    for room in _facing_objectives(spec, zone, width), zone:
+        if found := good_set_ups(room, pieces, taken, ground, gap, _SET_UPS):
+            return [packed.blocks | dict(zip(ids, blocks, strict=True)) for blocks in found]
+    return []
 
 
 def set_ups(spec: Spec) -> list[list[SetUp]]:

@@ -40,6 +40,9 @@ def draw(rng: random.Random) -> Data:
     if size > 2 and rng.random() < (0.1 if has_objectives else 0.6):
         ours, theirs = rng.sample(list(sides.values()), 2)
         _outflank(rng, ours, theirs, width, depth)
+    elif size > 4 and rng.random() < 0.3:
+        side = rng.randrange(2)
+        _detach(rng, list(sides.values())[side], width, (7, depth - 7)[side])
     return {
         "rules": rules,
         "table": {"width": width, "depth": depth, "areas": {f"area_{n}": area for n, area in enumerate(areas)}},
@@ -78,6 +81,15 @@ def _outflank(rng: random.Random, ours: Data, theirs: Data, width: int, depth: i
         theirs |= {"zone": zone, "surprised": rng.random() < 0.6}
 
 
+def _detach(rng: random.Random, side: Data, width: int, along: int) -> None:
+    """A side gets a few more units in a corner of its own edge, far from its officers."""
+    is_left = rng.random() < 0.5
+    for number in range(rng.randint(1, 3)):
+        across = 9 + 17 * number
+        place = {"type": rng.choice(_HORSE + _FOOT), "position": [across if is_left else width - across, along]}
+        side.setdefault("units", {})[f"detached_{number}"] = place
+
+
 def _changed_stat(rng: random.Random, kind: str) -> Data:
     stat = rng.choice(("skill", "morale", "resistance"))
     return {stat: defaults()["units"][kind][stat] + rng.choice((-1, 1))}
@@ -96,4 +108,6 @@ def _side(rng: random.Random, size: int) -> Data:
         army |= {"commander": 1, "deputy": int(rng.random() < 0.25)}
     army["wagon"] = int(size > 4 and rng.random() < 0.25)
     tactics = {"deployment": "listed" if rng.random() < 0.25 else "best"}  # units placed by hand may stand anywhere
+    if "reiters" in army and rng.random() < 0.15:
+        tactics["caracole"] = "always"
     return {"army": army, "tactics": tactics}

@@ -15,20 +15,32 @@ class Features(NamedTuple):
     losses: float
     losses_late: float
     flight: float
+    flight_late: float
+    flight_small: float
     held: float
     held_late: float
     control: float
     control_late: float
+    reach: float
     strength: float
     numbers: float
+    share: float
+    wounds: float
     disorder: float
     horse: float
+    shot: float
+    pikes: float
+    guns: float
     orders: float
+    stranded: float
     fire: float
     charge: float
+    charge_now: float
     flanks: float
     surprise: float
     command: float
+    points: float
+    shortage: float
 
 
 class Weights(weights.Weights):
@@ -72,7 +84,9 @@ class Weights(weights.Weights):
     charge_slack: float = up_to(20, "How far below the margin a charge may have fallen since it was ordered")
     charge_last_turn: float = up_to(10, "In the last turn, a holder charges only so many radii from its objective")
     charge_stand_off: float = up_to(2, "The share of its charge reach at which a unit waits to charge")
-    charge_looks_ahead: float = up_to(1, "With 1, the very path to a target straight ahead is checked", trained=False)
+    charge_looks_ahead: float = up_to(
+        2, "With 1, the very path ahead is checked; with 2, after a wheel too", trained=False
+    )
     charge_first: float = up_to(1, "With 1, chargers move before friends can get in their way", trained=False)
     charge_bias: float = up_to(5, "Added to the lead of every charge", -5)
     charge_long: float = up_to(5, "Taken off the lead if the charge needs its extra move")
@@ -109,7 +123,8 @@ class Weights(weights.Weights):
     danger_distance: float = up_to(50, "Enemies beyond this are left out, to save time", trained=False)
     danger_approach: float = up_to(1.5, "The share of its move by which an enemy closes before it fires")
     danger_slope: float = up_to(0.03, "The share of the harm from fire that each centimetre of distance takes off")
-    danger_charge: float = up_to(3, "The harm of each point by which an enemy's charge would win")
+    danger_charge: float = up_to(3, "The harm of each point by which the enemies' charges would win")
+    danger_caught: float = up_to(20, "Added to that for horse that would be charged before they could caracole")
     danger_reach: float = up_to(1.5, "The share of a charge's extra move that counts towards its reach")
     danger_screened: float = up_to(1, "The share of the harm that counts if a friend is nearer to that enemy")
     danger_last_base: float = up_to(30, "The factor on harm to a last base, or to a gun", 1, trained=False)
@@ -138,6 +153,7 @@ class Weights(weights.Weights):
 
     # Moving
     approach: float = up_to(2, "The share of its preferred distance that a unit advances to", trained=False)
+    approach_caracole: float = up_to(1, "The share of that which a caracole leaves out, to be sure of its range")
     approach_unseen: float = up_to(1, "The share of the way that it goes to a near enemy whom it cannot shoot at")
     shift_margin: float = up_to(2, "How far into a nearer range band a unit shifts")
     column_moves: float = up_to(20, "A unit forms a column for a way of more than so many moves")
@@ -155,6 +171,7 @@ class Weights(weights.Weights):
     steer_turn: float = up_to(10, "A square unit turns for a goal so many times farther aside than ahead")
     detour_share: float = up_to(1, "A unit tries a detour if it is blocked within this share of its move")
     detour_gain: float = up_to(50, "How much farther a detour must get")
+    detour_terrain: float = up_to(100, "How far ahead a unit looks for impassable terrain, to steer round it")
     detour_sine: float = up_to(0.95, "The sine of a detour's angle", 0.05)
 
     # Special manoeuvres
@@ -188,17 +205,29 @@ class Weights(weights.Weights):
     value_losses: float = coefficient("the share of the army that is left")
     value_losses_late: float = coefficient("the same, as the end nears")
     value_flight: float = coefficient("the share of the army in flight")
+    value_flight_late: float = coefficient("the same, as the end nears")
+    value_flight_small: float = coefficient("the same, in a small battle")
     value_held: float = coefficient("the objectives held")
     value_held_late: float = coefficient("the same, as the end nears")
     value_control: float = coefficient("the objectives, by the strength that can reach them")
     value_control_late: float = coefficient("the same, as the end nears")
+    value_reach: float = coefficient("the objectives that any unit can reach, as the end nears")
     value_strength: float = coefficient("the log of the ratio of strengths")
     value_numbers: float = coefficient("the same, in a large battle")
+    value_share: float = coefficient("the share of all the strength on the table")
+    value_wounds: float = coefficient("the log of the ratio of wounds left")
     value_disorder: float = coefficient("the strength that is disorganised")
     value_horse: float = coefficient("the strength on horseback")
+    value_shot: float = coefficient("the strength in foot that can shoot")
+    value_pikes: float = coefficient("the strength in pikes")
+    value_guns: float = coefficient("the strength in guns")
     value_orders: float = coefficient("the strength that has an order")
+    value_stranded: float = coefficient("the strength with no order, by the extra cost of one")
     value_fire: float = coefficient("the fire on the nearest enemies")
     value_charge: float = coefficient("the charges on the nearest enemies")
+    value_charge_now: float = coefficient("those of them that are within reach")
     value_flanks: float = coefficient("the strength that could charge a flank")
     value_surprise: float = coefficient("being surprised, in the first turn")
     value_command: float = coefficient("order points for each unit")
+    value_points: float = coefficient("order points, against the strength on the table")
+    value_shortage: float = coefficient("the orders and rallies for which there are no points")

@@ -98,17 +98,29 @@ def charge_ahead(battle: Battle, tables: Tables, unit: Unit, distance: float) ->
     log_event(battle, tables, EventKind.CONTACT, unit, met.number, (int(unit.flanks), int(is_countered), 0, 0))
 
 
+@inline
+def inner_corner(unit: Unit, target: Unit) -> float:
+    """How far to the right the front corner on the target's side is. A forward wheel pivots on it."""
+    return unit.at.half_width if to_local(block_of(unit.at), target.at.x, target.at.y)[0] > 0 else -unit.at.half_width
+
+
+@inline
+def charge_facing(unit: Unit, target: Unit, pivot: float) -> tuple[float, float]:
+    """A charger wheels until the corner that stays put will run at the target's centre."""
+    x, y = to_world(block_of(unit.at), pivot, unit.at.half_depth)
+    ux, uy, _ = direction(target.at.x - x, target.at.y - y)
+    return ux, uy
+
+
 @kernel
 def begin_charge(battle: Battle, tables: Tables, unit: Unit, target: Unit) -> bool:
     """Wheel once if need be, forward or else backward, and go the rest of the normal move. False if it is illegal."""
     if not may_charge(battle, unit, target):
         return False
     if not is_ahead(unit, target):
-        at = unit.at
-        inner = at.half_width if to_local(block_of(at), target.at.x, target.at.y)[0] > 0 else -at.half_width
-        for pivot in (inner, -inner):  # the corner that stays put then runs at the target's centre
-            x, y = to_world(block_of(at), pivot, at.half_depth)
-            ux, uy, _ = direction(target.at.x - x, target.at.y - y)
+        inner = inner_corner(unit, target)
+        for pivot in (inner, -inner):
+            ux, uy = charge_facing(unit, target, pivot)
             if wheel(battle, tables, unit, ux, uy, pivot != inner):
                 break
         if not is_ahead(unit, target):

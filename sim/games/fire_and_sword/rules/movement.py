@@ -97,6 +97,14 @@ def advance(battle: Battle, tables: Tables, unit: Unit, distance: float, through
     follow_path(battle, tables, unit, path_ahead(battle, unit, distance, through))
 
 
+@inline
+def wheeled(at: Block, pivot: float, dx: float, dy: float) -> Block:
+    """A footprint turned to a facing, about the point of its front that is `pivot` to the right of the middle."""
+    x = at.x + pivot * (at.dy - dy) + at.half_depth * (at.dx - dx)
+    y = at.y - pivot * (at.dx - dx) + at.half_depth * (at.dy - dy)
+    return Block(x, y, dx, dy, at.half_width, at.half_depth)
+
+
 @kernel
 def wheel(battle: Battle, tables: Tables, unit: Unit, dx: float, dy: float, backward: bool) -> bool:
     """Wheel towards a facing, as far as the move allows. False if there is no room.
@@ -113,9 +121,7 @@ def wheel(battle: Battle, tables: Tables, unit: Unit, dx: float, dy: float, back
         arc, cos, sin = flags.move_left / rate, math.cos(angle), math.sin(angle)
         dx, dy = rotated(at.dx, at.dy, sin, cos)
     pivot = at.half_width if (angle > 0) != backward else -at.half_width
-    x = at.x + pivot * (at.dy - dy) + at.half_depth * (at.dx - dx)
-    y = at.y - pivot * (at.dx - dx) + at.half_depth * (at.dy - dy)
-    block = Block(x, y, dx, dy, at.half_width, at.half_depth)
+    block = wheeled(block_of(at), pivot, dx, dy)
     if not (may_face(unit, dx, dy) and has_room(battle, unit, block)):
         return False
     set_footprint(battle, unit, block)

@@ -42,7 +42,8 @@ def fire(battle: Battle, tables: Tables, unit: Unit, aim: Aim, mode: int, step: 
     unit.ammunition -= battle.settings.salvo_rounds if mode == FireMode.SALVO else 1
     count(battle.core, tables, kind, unit.side, 1)
     if len(tables.log):
-        how, rolled = pack_fields(kind, volley.modifiers, boost, 0), pack_fields(volley.dice, needed, hits, wounds)
+        how = pack_fields(kind, volley.modifiers, boost, int(unit.turn_flags.travelled > 0))
+        rolled = pack_fields(volley.dice, needed, hits, wounds)
         distance = int(max(range_in(unit, aim, mode), 0.0) * LOG_SCALE)
         values = how, rolled, pack_fields(lost, target.bases_left, 0, 0), distance
         log_event(battle, tables, EventKind.FIRE, unit, aim.target, values)

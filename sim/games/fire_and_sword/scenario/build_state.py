@@ -97,8 +97,8 @@ def _objective(spec: Spec, objective: schema.Objective) -> bytes:
 
 def _colonels(spec: Spec, units: list[Fielded], officers: list[str], set_up: SetUp) -> list[int]:
     """For each unit, its colonel's index among the officers."""
-    colonels = [unit.id for unit in units if spec.units[unit.type].rank == "colonel"]
-    names = (colonel_of(spec, unit, sorted(colonels, key=officers.index), set_up) for unit in units)
+    colonels = sorted((unit.id for unit in units if spec.units[unit.type].rank == "colonel"), key=officers.index)
+    names = (colonel_of(spec, unit, colonels, set_up) if colonels else None for unit in units)
     return [officers.index(name) if name else NOBODY for name in names]
 
 

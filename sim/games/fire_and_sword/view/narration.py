@@ -93,12 +93,7 @@ def narrate(spec: Spec, schema: Schema, event: Event) -> Narration:
                 {"cost": first},
             )
         case EventKind.FIRE:
-            counter, modifiers, boost, _ = _unpack_fields(first)
-            (mode, verb), names = _VOLLEYS[Counter(counter)], [m.name.lower() for m in Modifier if modifiers & m]
-            text, facts = _attack(second, third, boost, names)
-            facts = {"mode": mode, "range": fourth / LOG_SCALE, "modifiers": names} | facts
-            distance = math.ceil(10 * fourth / LOG_SCALE) / 10  # rounded up, so that it is in the band that was applied
-            sentence = f"{unit} {verb} at {target}, {distance:g} cm away: {text}", facts
+            sentence = _volley(unit, target, *values)
         case EventKind.STRIKE:
             text, facts = _attack(second, third, first, [])
             sentence = f"{unit} strikes {target}: {text}", facts
@@ -141,9 +136,21 @@ def _morale_test(unit: str, is_rally: bool, die: int, needed: int, boost: int, m
     return text, {"roll": die, "needed": needed, "boost": boost, "passed": is_passed}
 
 
+def _volley(unit: str, target: str, how: int, rolled: int, outcome: int, distance: int) -> Sentence:
+    """A unit that is not under Defence fires as if it had moved, even if it has not."""
+    counter, modifiers, boost, has_moved = _unpack_fields(how)
+    (mode, verb), names = _VOLLEYS[Counter(counter)], [each.name.lower() for each in Modifier if modifiers & each]
+    remarks = ["not under Defence" if name == "moved" and not has_moved else spoken(name) for name in names]
+    verb = "fires" if counter == Counter.MOVING_VOLLEYS and not has_moved else verb
+    text, facts = _attack(rolled, outcome, boost, remarks)
+    shown = math.ceil(10 * distance / LOG_SCALE) / 10  # rounded up, so that it is in the band that was applied
+    facts = {"mode": mode, "range": distance / LOG_SCALE, "modifiers": names} | facts
+    return f"{unit} {verb} at {target}, {shown:g} cm away: {text}", facts
+
+
 def _attack(rolled: int, outcome: int, boost: int, modifiers: list[str]) -> Sentence:
     (dice, needed, hits, wounds), (lost, left, _, _) = _unpack_fields(rolled), _unpack_fields(outcome)
-    remarks = [*map(spoken, modifiers), *[f"one die boosted by {boost}"] * (boost > 0)]
+    remarks = [*modifiers, *[f"one die boosted by {boost}"] * (boost > 0)]
     text = f"{dice} {'die' if dice == 1 else 'dice'} at {needed}"
     text += f" ({', '.join(remarks)}), " if remarks else ", "
     text += f"{counted(hits, 'hit')}, {counted(wounds, 'wound')}" if hits else "no hit"

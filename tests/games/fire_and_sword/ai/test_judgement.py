@@ -4,8 +4,11 @@ import pytest
 
 from sim.games.fire_and_sword import turn
 from sim.games.fire_and_sword.ai import heuristic, order_choice
+from sim.games.fire_and_sword.ai.charge_path import has_clear_run
 from sim.games.fire_and_sword.ai.estimates import volley_wounds, volleys_wounds
 from sim.games.fire_and_sword.enums import Order
+from sim.games.fire_and_sword.rules import charges
+from sim.games.fire_and_sword.rules.victory import is_on
 from sim.simd import broadcast
 from tests.games.fire_and_sword.position import Position, area, at
 
@@ -86,6 +89,40 @@ def test_an_objective_goes_to_the_unit_beside_it(weights):
     game = position(weights, red, {"foot": at("pikemen", 10, 95)}, objectives={"hill": hill, "mill": mill})
     game.do(order_choice.give_orders, 0, 0)
     assert ([game.other.ai.objective, game.near.ai.objective] == [0, 1]) == (weights == "v2")
+
+
+@both_players
+def test_no_charge_is_ordered_that_its_wheel_would_take_into_another_enemy(weights):
+    """A wheel to the left keeps the left corner on a line to the gun, so all of the unit passes to the right of that.
+
+    The pikes are 10 cm from that line, and the hussars are 12 cm wide. They are clear of the line between the centres.
+    """
+    blue = {"gun": at("light_gun", 40, 55), "pikes": at("pikemen", 54.5, 48)}
+    game = position(weights, {"horse": at("winged_hussars", 50, 20)}, blue)
+    assert has_clear_run(game.battle, game.horse, game.gun) == (weights == "v1")
+    game.order(game.horse, "charge")
+    game.do(charges.begin_charge, game.horse, game.gun)
+    game.do(charges.continue_charge, game.horse)
+    assert game.horse.foe == game.pikes.number
+
+
+@pytest.mark.parametrize(("blocks", "backs_away"), [(1, False), (2, True)])
+def test_caracoling_horse_that_move_first_draw_back_from_charges_that_would_beat_them(blocks, backs_away):
+    """Reiters deal 3.4 wounds a round to pikemen, and take 3.2 from each block that charges them."""
+    blue = {f"pikes_{number}": at("pikemen", 45.5 + 9 * number, 54) for number in range(blocks)}
+    game = position("v2", {"horse": at("reiters", 50, 40)}, blue, tactics={"caracole": "always"})
+    order_and_move(game)
+    gap = 50 - (game.where(game.horse)[1] + 6)
+    assert gap > 10 if backs_away else gap <= 5
+
+
+@both_players
+@pytest.mark.parametrize("kind", ["musketeers", "pancerni"])
+def test_a_unit_goes_round_a_pond_to_its_objective(weights, kind):
+    hill = {"hill": {"position": [50, 70], "radius": 8}}
+    game = position(weights, {"ours": at(kind, 50, 15)}, None, [area("water", 50, 40, 16, 8)], hill, turns=20)
+    order_and_move(game, turns=12)
+    assert is_on(game.ours, game.battle.objectives[0]) == (weights == "v2")
 
 
 def bid(distance, weights="v2", **settings):

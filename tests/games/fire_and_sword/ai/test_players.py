@@ -121,3 +121,15 @@ def test_a_wagon_that_reaches_its_friend_by_opening_out_stays():
     }
     wagon = GAME.prepare(sim.load("fire-and-sword/firefight", set=settings).spec).replay(0, 0).snapshots[-1].units[1]
     assert (wagon.frontage, wagon.at.x, wagon.at.dy) == (2, 10, -1)  # from the centre of the table
+
+
+def test_a_replay_says_that_a_unit_fires_on_the_move_only_if_it_moved():
+    """With no order points, the red musketeers stand where they are. Blue has dragoons, who advance."""
+    settings = {"sides.red.order_points": 0, "sides.blue.tactics.close_to": "short"}
+    settings["sides.blue.units.musketeers.type"] = "dragoons"
+    events = sim.replay("fire-and-sword/firefight", set=settings).to_dict()["events"]
+    red, blue = (
+        next(e["text"] for e in events if e["text"].startswith(f"{s} musketeers fires")) for s in ("red", "blue")
+    )
+    assert ("on the move" in red, "not under Defence" in red) == (False, True)
+    assert ("on the move" in blue, "not under Defence" in blue) == (True, False)

@@ -43,6 +43,13 @@ def test_foot_stand_inside_light_horse_and_the_officer_behind():
         assert all(set_up["commander_1"].y < set_up[name].y for name in line)
 
 
+def test_the_line_faces_the_most_valuable_objective():
+    """The squares of the victory points weight the places 75 and 25 by 9 and 1, which gives 70."""
+    mill, barn = {"position": [75, 50], "radius": 5, "victory_points": 3}, {"position": [25, 50], "radius": 5}
+    for (set_up,) in set_ups(loaded("caracole", objectives={"mill": mill, "barn": barn}).spec):
+        assert [block.x + 50 for block in set_up.values()] == pytest.approx([70])
+
+
 def test_a_gun_takes_cover_that_is_near_its_place():
     settings = {"sides.horse.army": {"light_gun": 1}, "sides.horse.tactics": {}}
     settings["table.areas.redoubt"] = area("works", 53, 33, 3, 6)
@@ -91,10 +98,11 @@ def test_an_army_that_fits_only_in_some_orders_is_accepted():
 
 
 def test_a_longer_line_closes_up():
-    """The units of the mirror are 56 cm wide in all, and pikemen add 8."""
+    """Companies are 12 cm wide. Three have the usual gaps of 3 cm, and four close up to 50 cm in all."""
 
-    def width(**settings):
-        blocks = set_ups(loaded("mirror", **settings).spec)[0][0].values()
+    def width(companies):
+        side = {"army": {"musketeers": companies}}
+        blocks = set_ups(loaded("caracole", **{"sides.horse": side}).spec)[0][0].values()
         return max(block.x + block.half_width for block in blocks) - min(block.x - block.half_width for block in blocks)
 
-    assert width(**{"sides.red.army.pikemen": 2}) < width() + 8
+    assert [width(3), width(4)] == pytest.approx([42, 50])

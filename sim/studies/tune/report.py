@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from sim.batch.manifest import Manifest
 from sim.errors import dotted
 from sim.loading.set_syntax import parse_path, typed
 from sim.report.document import Axis, Column, Curve, Document, Plot, Table, estimate_columns
@@ -62,6 +63,17 @@ def _headline(found: Findings, side: SideName) -> str:
         return f"No gain found: the winner of a search of {candidates} was not confirmed.\n{outcome}"
     rivals = f"\nThat won a search of {candidates}, but its lead over the runners-up is not confirmed."
     return outcome + rivals * (len(found.candidates) > 2)
+
+
+def scope_caution(manifest: Manifest) -> list[str]:
+    """For a game whose player has no tactics but its deployment, if no other values were given to search."""
+    tactics = {key for side in manifest.scenario["sides"].values() for key in side["tactics"]}
+    if manifest.design.vary or tactics != {"deployment"}:
+        return []
+    return [
+        "This game has no tactics to tune except its deployment, so this says little about better play. "
+        "To search a side's army or its player's weights, give their values with --vary."
+    ]
 
 
 def _notes(found: Findings, seed: int) -> list[str]:

@@ -1,5 +1,6 @@
 """The result object of `sim tune`."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from sim.batch.manifest import Manifest
@@ -48,5 +49,7 @@ class TuneResult(StagedResult[Findings | BothFindings]):
 
     def _findings_document(self, found: Findings | BothFindings) -> Document:
         if isinstance(found, BothFindings):
-            return both_report.document(found, self._manifest)
-        return report.document(found, SideName(self.side), self._manifest.seed)
+            document = both_report.document(found, self._manifest)
+        else:
+            document = report.document(found, SideName(self.side), self._manifest.seed)
+        return replace(document, headline="\n".join([document.headline, *report.scope_caution(self._manifest)]))

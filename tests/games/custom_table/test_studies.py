@@ -1,0 +1,42 @@
+"""The studies that have something of their own to do in this game."""
+
+import pytest
+
+import sim
+from tests.support import refusal
+
+WOOD = {"table.random": {}, "table.areas.wood": {"type": "woods", "position": [24, 24], "radius": 4}}
+FACING = {
+    "rules.at_limit": "losses",
+    "sides.garrison.army": {},
+    "sides.garrison.units": {
+        "rifles": {"type": "guards", "position": [24, 12]},
+        "tube": {"type": "mortar", "position": [24, 6]},
+    },
+    "sides.warband.army": {},
+    "sides.warband.units": {"mob": {"type": "marauders", "position": [24, 34]}},
+}
+
+
+def test_behind_a_wood_only_indirect_fire_has_odds():
+    scenario = sim.load("custom-table/crossroads", set=WOOD | FACING)
+    assert "rifles cannot shoot, since it cannot see the target" in refusal(sim.odds, scenario, "rifles", "mob")
+    shells, hits, blast, unblocked = 2, 1 / 2, 3, 4 / 6
+    assert sim.odds(scenario, "tube", "mob").to_dict()["mean_damage"] == pytest.approx(
+        shells * hits * blast * unblocked
+    )
+
+
+def test_a_placed_copy_starts_as_the_first_battle_of_the_original_does(tmp_path):
+    placed = sim.new("custom-table/river-raid", tmp_path / "placed.toml", placed=True)
+    original, copy = (sim.replay(each).events for each in ("custom-table/river-raid", placed))
+    assert list(copy.text[copy.turn == 0]) == list(original.text[original.turn == 0])
+
+
+@pytest.mark.parametrize("both", [False, True])
+def test_tune_says_that_there_is_only_the_deployment_to_search(both):
+    def is_said(**options):
+        return "no tactics to tune except its deployment" in str(sim.tune("custom-table", both=both, **options))
+
+    assert is_said(trials=20, jobs=1)
+    assert not is_said(vary={"sides.garrison.weights.caution": [0, 2]}, trials=20, jobs=1)

@@ -8,7 +8,7 @@ import sim
 from sim import games
 from tests.support import assert_rate
 
-TRIALS = {"fire-and-sword": 3000, "flames-of-war": 1000, "napoleon": 3000}
+TRIALS = {"custom-table": 2000, "fire-and-sword": 3000, "flames-of-war": 1000, "napoleon": 3000}
 
 
 def mirrored_armies(name):
@@ -24,7 +24,7 @@ def mirrored_armies(name):
 @pytest.mark.parametrize("name", TRIALS)
 def test_equal_armies_of_any_one_unit_are_even(name):
     armies = dict(mirrored_armies(name))
-    assert len(armies) >= 7
+    assert len(armies) >= min(7, len(sim.load(f"{name}/mirror").spec.units))
     for changes in armies.values():
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", sim.InputWarning)

@@ -6,6 +6,8 @@ wounds, and red starts every round.
 
 import math
 
+import numpy as np
+
 from sim.combat.range_bands import TICKS
 from sim.dice.streams import trial_key
 from sim.engine.state import NOBODY, START, Event
@@ -14,7 +16,7 @@ from sim.games.custom_table.enums import NO_ACTION, Counter, EventKind
 from sim.games.custom_table.rules import activation, movement, shooting
 from sim.games.custom_table.rules.attacks import NO_ATTACK
 from sim.games.custom_table.state import Order, is_standing
-from sim.jit import new
+from sim.jit import as_numpy, new
 from sim.loading import pipeline
 from sim.loading.key_paths import merged
 from tests.support import ALWAYS
@@ -69,20 +71,21 @@ def problems(*arguments, **rules):
 
 
 class Position:
-    def __init__(self, *arguments, spec=None, trial=0, **rules):
+    def __init__(self, *arguments, spec=None, **rules):
         if spec is None:
             spec, found = pipeline.check(GAME, scenario(*arguments, **rules))
             assert spec, found
         self.spec, self.match = spec, GAME.prepare(spec)
         self.ids = [unit.id for unit in self.match.schema.units]
-        self.restart(trial)
+        self.states, self.tallies = self.match.states(), self.match.no_tallies()
+        self.battle, self.tables = self.states[START], self.match.tables(self.tallies, new(Event, 2000))
+        turn.set_up(self.battle, self.tables)
+        self.as_set_up = as_numpy(self.states).tobytes()
 
     def restart(self, trial):
-        """With other dice."""
-        self.battle, self.tallies = self.match.states()[START], self.match.no_tallies()
-        self.tables = self.match.tables(self.tallies, new(Event, 2000))
+        """Go back to the position as it was set up, with other dice to come."""
+        as_numpy(self.states).view(np.uint8).data[:] = self.as_set_up
         self.battle.core.dice = trial_key(0, trial)
-        turn.set_up(self.battle, self.tables)
         return self
 
     def __getitem__(self, name):

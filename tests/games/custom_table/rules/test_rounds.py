@@ -2,6 +2,7 @@
 
 import pytest
 
+from sim.dice.streams import trial_key
 from sim.engine.state import NOBODY, UNDECIDED
 from sim.engine.tallies import DRAWN
 from sim.games.custom_table.enums import Counter, Ending
@@ -29,11 +30,19 @@ def test_the_order_of_activations(activation, first, next_round, order):
 
 
 def test_every_order_is_as_likely_to_be_drawn_from_the_bag():
-    position = Position(THREE, ONE, activation="bag", first="roll")
-    orders = [(position.restart(trial).idle(4), position.idle(4)) for trial in range(200)]
-    for order in ("brrr", "rbrr", "rrbr", "rrrb"):
-        assert_rate(sum(each.count(order) for each in orders), 400, 1 / 4)
-    assert_rate(sum(first == second for first, second in orders), 200, 1 / 4)
+    battle = Position(THREE, ONE, activation="bag", first="roll").battle
+
+    def blues_place(trial, round_number):
+        battle.core.dice, battle.core.turn, battle.draws = trial_key(0, trial), round_number, 0
+        battle.sides[RED].waiting, place = 0b111, 0
+        while initiative.next_side(battle, RED) == RED:
+            battle.sides[RED].waiting, place = battle.sides[RED].waiting >> 1, place + 1
+        return place
+
+    places = [(blues_place(trial, 1), blues_place(trial, 2)) for trial in range(500)]
+    for place in range(4):
+        assert_rate(sum(each.count(place) for each in places), 1000, 1 / 4)
+    assert_rate(sum(first == second for first, second in places), 500, 1 / 4)
 
 
 def test_a_unit_that_is_destroyed_loses_its_activation():
@@ -61,7 +70,8 @@ def test_the_loser_of_a_roll_off_may_have_it_rolled_again_once_a_round(rerolls, 
 def test_initiative_adds_to_the_roll_off():
     """With +2 red wins 26 of the 36 rolls, and 4 are rolled again."""
     position = Position(THREE, ONE, {"sides": {"red": {"initiative": 2}}}, first="roll")
-    assert_rate(sum(position.restart(trial).battle.opener == RED for trial in range(300)), 300, 26 / 32)
+    openers = [position.restart(trial).call(initiative.choose_opener) for trial in range(600)]
+    assert_rate(openers.count(RED), 600, 26 / 32)
 
 
 def holder(position):

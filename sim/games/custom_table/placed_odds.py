@@ -54,7 +54,7 @@ def placed_sides(spec: Spec) -> dict[str, Data]:
     battle, sides = deployed(spec), {name: {"army": {}, "units": dict[str, Data]()} for name in spec.sides}
     for number, fielded in enumerate(spec.fielded()):
         unit = battle.units[number]
-        keys = fielded.placed.model_dump(exclude_defaults=True) if fielded.placed else {"type": fielded.type}
+        keys: Data = fielded.placed.model_dump(exclude_defaults=True) if fielded.placed else {"type": fielded.type}
         if is_standing(battle, unit):
             keys.setdefault("position", [round(length, 7) for length in spec.table.position(unit.x, unit.y)])
         sides[spec.side_names[fielded.side]]["units"][fielded.id] = keys

@@ -72,6 +72,8 @@ class Unit(Combatant):
     morale_tests: Int
     # Its player's notes
     priority: Float
+    can_shoot: Int  # the set of the enemies that it could get in range of
+    can_charge: Int
     goal: Int  # the objective that it is making for, or NOBODY
 
 

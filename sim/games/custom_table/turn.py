@@ -5,7 +5,7 @@ from sim.engine.kernels import Kernels
 from sim.engine.loop import battle_loop
 from sim.engine.players import plays_at_random
 from sim.engine.state import NOBODY, START, UNDECIDED, Tables, Trials
-from sim.games.custom_table.ai.activation_order import plan_round
+from sim.games.custom_table.ai.activation_order import note_position, plan_round
 from sim.games.custom_table.ai.deployment_choice import deploy_by_role
 from sim.games.custom_table.ai.features import features
 from sim.games.custom_table.ai.heuristic import best_order
@@ -111,8 +111,10 @@ def play(battle: Battle, tables: Tables, option: int) -> None:
         order = battle.options[option - 1]
     else:
         order = random_order(battle, tables) if plays_at_random(battle.core, side) else best_order(battle, tables)
-    unit_at(battle, order.unit).goal = order.goal
+    unit = unit_at(battle, order.unit)
+    unit.goal = order.goal
     activate(battle, tables, order)
+    note_position(battle, unit)
     _go_on(battle, tables, side)
 
 

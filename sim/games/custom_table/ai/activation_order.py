@@ -12,12 +12,23 @@ _SCREEN_GAP = 2.0  # a screen's centre stands this many of the gun's radii from 
 
 
 @inline
-def _nearest_enemy(battle: Battle, unit: Unit) -> tuple[int, float]:
+def _note_reach(unit: Unit, enemy: Unit, distance: float) -> None:
+    role, others = unit.role, ~(1 << enemy.number)
+    unit.can_shoot = unit.can_shoot & others | int(distance <= role.best_range + role.advance) << enemy.number
+    unit.can_charge = unit.can_charge & others | int(distance <= role.charge_reach) << enemy.number
+
+
+@kernel
+def note_position(battle: Battle, unit: Unit) -> tuple[int, float]:
+    """Note which enemies a unit could attack, and which could attack it. Returns the nearest, and the gap."""
     enemies, nearest, least = enemies_of(battle, unit), NOBODY, INF
     while enemies:
         number, enemies = pop_lowest(enemies)
-        distance = gap(unit, unit_at(battle, number))
-        nearest, least = (number, distance) if distance < least else (nearest, least)
+        enemy = unit_at(battle, number)
+        distance = gap(unit, enemy)
+        _note_reach(unit, enemy, distance)
+        _note_reach(enemy, unit, distance)
+        nearest, least = number if distance < least else nearest, min(distance, least)
     return nearest, least
 
 
@@ -29,7 +40,7 @@ def plan_round(battle: Battle, tables: Tables, side: int) -> None:
     while units:
         number, units = pop_lowest(units)
         unit = unit_at(battle, number)
-        role, (nearest, distance) = unit.role, _nearest_enemy(battle, unit)
+        role, (nearest, distance) = unit.role, note_position(battle, unit)
         firepower = role.firepower * strength(unit)
         unit.priority = (
             weights.first_near * stride / (stride + distance)

@@ -136,6 +136,7 @@ def _for_objectives(battle: Battle, unit: Unit, x: Vector, y: Vector) -> tuple[V
         value = select(
             (beyond < can_go) * (rounds > 0), weights.in_time + weights.approach * (1.0 - beyond / can_go), 0.0
         )
+        value = select((beyond < rounds * unit.role.advance + _MARGIN) * (rounds > 0), value + weights.at_ease, value)
         value = select(beyond <= 0.0, value + now, value) * battle.plan.needs[unsigned(number)]
         goals, best = select(value <= best, goals, float(number)), _greater(best, value)
     return best, goals

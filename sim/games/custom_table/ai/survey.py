@@ -25,7 +25,9 @@ from sim.games.custom_table.ai.evaluation import (
     weights_of,
     wound_worth,
 )
+from sim.games.custom_table.enums import Activation
 from sim.games.custom_table.rules.auras import is_shielded
+from sim.games.custom_table.rules.morale import must_recover
 from sim.games.custom_table.rules.objectives import claim_on, control_of
 from sim.games.custom_table.rules.terrain import area_at
 from sim.games.custom_table.state import (
@@ -91,21 +93,32 @@ def _survey_attacks(battle: Battle, tables: Tables, unit: Unit, enemy: Unit, pro
 
 
 @inline
-def _survey_threats(battle: Battle, tables: Tables, unit: Unit, enemy: Unit, prospect: Prospect, share: float) -> None:
-    """`share` is how much of the enemy's attention the unit expects."""
+def _attention(battle: Battle, unit: Unit, enemy: Unit, targets: int) -> float:
+    """The chance that an enemy attacks a unit in its reach, given the other `targets` that it has."""
+    weights, friends = weights_of(battle, unit.side), friends_of(battle, unit)
+    is_certain = battle.settings.activation == Activation.SIDES or battle.core.turn < battle.settings.first_turn
+    later = (1.0 if is_certain else weights.later_threat) * (rounds_after(battle) > 0)
+    acts = 1.0 if is_waiting(battle, enemy) & (not must_recover(battle, enemy)) else later
+    return acts * (enemy.engaged == 0) / (1 + weights.other_targets * size_of(targets & friends))
+
+
+@inline
+def _survey_threats(
+    battle: Battle, tables: Tables, unit: Unit, enemy: Unit, prospect: Prospect, least_gap: float
+) -> None:
     weights, worth = weights_of(battle, unit.side), unit.role.worth_per_wound
-    shooting, closing = share * weights.caution * worth * strength(enemy), weights.enemy_advance * enemy.role.advance
+    shooting = _attention(battle, unit, enemy, enemy.can_shoot) * weights.caution * worth * strength(enemy)
+    closing, unseen = weights.enemy_advance * enemy.role.advance, estimate(battle, tables, enemy, unit, UNSEEN_SHARE)
     prospect.threat_near = estimate(battle, tables, enemy, unit, NEAR) + closing
     prospect.threat_far = estimate(battle, tables, enemy, unit, FAR) + closing
     prospect.near_threat = shooting * min(estimate(battle, tables, enemy, unit, NEAR_WOUNDS), unit.wounds_left)
     prospect.far_threat = shooting * min(estimate(battle, tables, enemy, unit, FAR_WOUNDS), unit.wounds_left)
     prospect.threat_in_cover = estimate(battle, tables, enemy, unit, COVER_SHARE)
-    prospect.threat_unseen = max(
-        estimate(battle, tables, enemy, unit, UNSEEN_SHARE), weights.hidden_threat * (closing > 0)
-    )
-    prospect.charge_reach = enemy.role.charge_reach
-    charge = melee_value(battle, tables, weights, enemy, unit, worth, True) if share else 0.0
-    prospect.charge_threat = share * weights.charge_caution * max(charge, 0.0)
+    prospect.threat_unseen = max(unseen, weights.hidden_threat * (closing > 0))
+    prospect.charge_reach, prospect.charge_threat = enemy.role.charge_reach, 0.0
+    if least_gap <= enemy.role.charge_reach:
+        charge = max(melee_value(battle, tables, weights, enemy, unit, worth, True), 0.0)
+        prospect.charge_threat = _attention(battle, unit, enemy, enemy.can_charge) * weights.charge_caution * charge
 
 
 @inline
@@ -141,7 +154,7 @@ def _need(battle: Battle, tables: Tables, unit: Unit, number: int) -> float:
 def survey(battle: Battle, tables: Tables, unit: Unit, reach: float) -> None:
     """Start the plan of a unit that may move as far as `reach`."""
     plan, weights = battle.plan, weights_of(battle, unit.side)
-    objective, attention = objective_worth(battle, weights), 1 / math.sqrt(1 + size_of(friends_of(battle, unit)))
+    objective = objective_worth(battle, weights)
     plan.length = plan.enemies = plan.may_charge = plan.near_units = plan.occupied = 0
     plan.favourite = plan.nearest = NOBODY
     counts = objective > 0 and (unit.shaken != 0 or control_of(battle, tables, unit) > 0)
@@ -150,10 +163,9 @@ def survey(battle: Battle, tables: Tables, unit: Unit, reach: float) -> None:
         number, enemies = pop_lowest(enemies)
         enemy, prospect = unit_at(battle, number), plan.prospects[unsigned(plan.enemies)]
         prospect.number, prospect.x, prospect.y, prospect.radii = number, enemy.x, enemy.y, unit.radius + enemy.radius
-        acts = rounds_after(battle) > 0 or (is_waiting(battle, enemy) != 0 and not enemy.shaken)
-        _survey_attacks(battle, tables, unit, enemy, prospect, wound_worth(battle, weights, enemy, objective))
-        _survey_threats(battle, tables, unit, enemy, prospect, attention * (acts and not enemy.engaged))
         distance = gap(unit, enemy)
+        _survey_attacks(battle, tables, unit, enemy, prospect, wound_worth(battle, weights, enemy, objective))
+        _survey_threats(battle, tables, unit, enemy, prospect, distance - reach)
         shoots = prospect.near_value > 0 or (prospect.near_threat > 0 and distance - reach < prospect.threat_far)
         prospect.screens = _screens(battle, unit, enemy, distance + prospect.radii, reach) * shoots
         shot = prospect.near_value / (1 + decay * max(distance - prospect.near, 0.0))

@@ -136,21 +136,22 @@ def _head_for_objectives(battle: Battle, unit: Unit, move: Move) -> None:
 
 @kernel
 def add_moves(battle: Battle, unit: Unit, move: Move) -> None:
-    """A later action that only goes further is not tried for cover, sidesteps or retreat."""
+    """A later action that only goes further is not tried for cover, sidesteps or retreat. Scouts never retreat."""
     plan, screen = battle.plan, side_at(battle, unit.side).screen
     is_main = move.beaten_within <= WORTH_MOVING
+    may_retreat = is_main and move.action != NO_ACTION
     _head_for_objectives(battle, unit, move)
     if plan.favourite != NOBODY:
         enemy = plan.prospects[unsigned(plan.favourite)]
         ux, uy, distance = direction(enemy.x - unit.x, enemy.y - unit.y)
         run = distance - enemy.radii - (0.0 if enemy.charge_value > enemy.near_value else enemy.near - _INSIDE)
-        if run > 0 or is_main:
+        if run > 0 or may_retreat:
             _head_for(battle, unit, move, unit.x + ux * run, unit.y + uy * run)
         if is_main and move.shoots and enemy.screens:
             _head_aside(battle, unit, move, enemy.x, enemy.y, _SIDESTEP)
         if run > 0 and battle.terrain.impassable and not unit.ignores_terrain:
             _head_aside(battle, unit, move, enemy.x, enemy.y, _DETOUR)
-    if is_main and plan.nearest != NOBODY:
+    if may_retreat and plan.nearest != NOBODY:
         enemy = plan.prospects[unsigned(plan.nearest)]
         ux, uy, _ = direction(unit.x - enemy.x, unit.y - enemy.y)
         x, y = unit.x + ux * 2 * move.allowance[0], unit.y + uy * 2 * move.allowance[0]

@@ -82,7 +82,7 @@ def _shots(
     now = select(moves, now * enemy.moved_share, now)
     now = select(hidden, now * enemy.unseen_share, now)
     later = select(hidden, zero + enemy.next_shot * max(weights.next_unseen, enemy.unseen_share), enemy.next_shot)
-    beyond = maximum(gaps - enemy.near, 0.0) * distance_decay(weights, unit)
+    beyond = maximum(gaps - (enemy.near + weights.own_advance * unit.role.advance), 0.0) * distance_decay(weights, unit)
     return select((gaps <= enemy.far) & (gaps >= enemy.least), now, 0.0), later / (1.0 + beyond)
 
 

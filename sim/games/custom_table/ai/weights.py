@@ -38,6 +38,7 @@ class Weights(weights.Weights):
     tie_up: float = up_to(8, "The rounds of shooting that being locked in melee is taken to cost each unit")
     # The next round
     next_shot: float = up_to(4, "What a shot in the next round counts for")
+    own_advance: float = up_to(1, "The share of its move that it counts on to bring that enemy into range")
     next_unseen: float = up_to(1, "The share of that which is left if the enemy is out of sight")
     next_charge: float = up_to(4, "What a charge counts for that will be in reach in the next round")
     closing: float = up_to(8, "What being near an enemy that it wants to charge counts for")

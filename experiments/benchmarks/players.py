@@ -1,10 +1,10 @@
 """How good a game's players are, on scenarios that training never sees.
 
-    python experiments/benchmarks/players.py GAME [SECTION[=BATTLES] ...] [--folder FOLDER] [--only NAME ...] [-j N]
+    python experiments/benchmarks/players.py GAME [SECTION[=BATTLES] ...] [--files FILE ...] [--only NAME ...] [-j N]
 
-It plays the built-in scenarios, or with --folder the .m44 files there that load without a warning. The 16 standard
-Memoir '44 scenarios are the publisher's, and are not shipped. BATTLES is the number for each scenario and side.
-Run `cost` and `budget` while the machine is otherwise idle.
+It plays the built-in scenarios or the --files, or with --folder the .m44 files there that give no warning. The 16
+standard Memoir '44 scenarios are the publisher's, and are not shipped. BATTLES is the number for each scenario and
+side. Run `cost` and `budget` while the machine is otherwise idle.
 """
 
 import argparse
@@ -19,6 +19,7 @@ from yardstick import yardstick
 
 import sim
 from sim import games
+from sim.engine.tallies import DRAWN
 from sim.loading.files import built_in
 from sim.loading.weights_files import weights_model
 from sim.training import value_fit
@@ -136,12 +137,38 @@ def order(scenarios, battles):
         print(f"  {scenario.name}: {usual:.2%}, and backwards {backwards:.2%}", flush=True)
 
 
+def weights(scenarios, battles):
+    """What halving or doubling one weight gains against the default player, over both sides of every scenario."""
+    game = scenarios[0].game_definition
+    model = weights_model(game)
+    usual, limits = model.built_in(model.default), model.model_json_schema()["properties"]
+
+    def mean_score(changes):
+        scores = []
+        for spec in (scenario.spec for scenario in scenarios):
+            for index, (name, side) in enumerate(spec.sides.items()):
+                sides = spec.sides | {name: side.model_copy(update={"weights": model.model_validate(changes)})}
+                outcomes = game.prepare(spec.model_copy(update={"sides": sides})).play(0, 0, battles).outcomes
+                scores.append((outcomes[index] + outcomes[DRAWN] / 2) / battles)
+        return fmean(scores)
+
+    gains = {}
+    for name in model.trained_names():
+        for factor in 0.5, 2:
+            changed = min(max(factor * getattr(usual, name), limits[name]["minimum"]), limits[name]["maximum"])
+            gains[f"{name} times {factor}"] = 100 * (mean_score({name: changed}) - 0.5)
+    ranked, margin = sorted(gains, key=gains.get), 98 / (2 * battles * len(scenarios)) ** 0.5
+    for title, changes in ("best", ranked[:-6:-1]), ("worst", ranked[:5]):
+        print(f"  The {title}: {', '.join(f'{change} {gains[change]:+.1f}' for change in changes)}")
+    print(f"Of {len(gains)} changes, the best gains {max(gains.values()):.1f} points, each ± {margin:.1f} at most")
+
+
 def value(scenarios, battles):
     """Over the position before each decision, from both sides' views."""
     game = scenarios[0].game_definition
     model = weights_model(game)
     sample = value_fit.sample_positions(game, model, (scenario.spec for scenario in scenarios), battles, seed=0)
-    for name in model.default, "v1":
+    for name in dict.fromkeys([model.default, "v1"]):
         brier, gap = value_fit.calibration(model.built_in(name), sample)
         print(f"{name}: a Brier score of {brier:.4f}; in its worst tenth, the value is {100 * gap:.1f} points off")
     print(f"Always guessing a half scores {np.mean((sample.scores - 0.5) ** 2):.4f}")
@@ -156,7 +183,7 @@ def cost(scenarios, battles):
 
 
 USUAL_BATTLES = {rates: 10_000, v1: 2000, random: 500, search: 250, budget: 250, tune: 10_000, free: 4000}
-USUAL_BATTLES |= {order: 1000, value: 2000, cost: 4000}
+USUAL_BATTLES |= {order: 1000, weights: 500, value: 2000, cost: 4000}
 SECTIONS = {section.__name__: section for section in USUAL_BATTLES}
 
 
@@ -174,6 +201,7 @@ if __name__ == "__main__":
     parser.add_argument("game", choices=games.names())
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
     parser.add_argument("--folder", type=Path)
+    parser.add_argument("--files", nargs="+", type=Path, help="scenario files to play instead")
     parser.add_argument("--only", nargs="+", metavar="NAME", help="just these scenarios")
     parser.add_argument("-j", "--jobs", type=int)
     options = parser.parse_args()
@@ -181,8 +209,11 @@ if __name__ == "__main__":
     warnings.simplefilter("ignore", sim.InputWarning)
     files = built_in(games.find(options.game)).items()
     named = scenarios_in(options.folder) if options.folder else ((name, sim.load(file)) for name, file in files)
+    named = ((file.stem, sim.load(file)) for file in options.files) if options.files else named
     chosen = [scenario for name, scenario in named if not options.only or name in options.only]
-    for section in options.sections or SECTIONS:
+    has_one_set = weights_model(games.find(options.game)).default == "v1"
+    usual = [name for name in SECTIONS if not (has_one_set and name in ("v1", "budget"))]
+    for section in options.sections or usual:
         name, _, number = section.partition("=")
         print(f"{name}:")
         SECTIONS[name](chosen, int(number or USUAL_BATTLES[SECTIONS[name]]))

@@ -55,7 +55,9 @@ def python(*arguments: str) -> int:
 
 def battles() -> None:
     """Whole runs on one core, with all tallies on."""
-    examples = [str(EXAMPLES / f"{name}.toml") for name in ("firefight", "boarding-action", "mispriced")]
+    examples = [
+        str(EXAMPLES / f"{name}.toml") for name in ("firefight", "boarding-action", "mispriced", "ashfall/ashfall")
+    ]
     for name in (*examples, *games.names(), "fire-and-sword/firefight", *os.environ.get("ALSO", "").split()):
         scenario, trials = sim.load(name), 100
         sim.run(scenario, trials=1)

@@ -72,7 +72,7 @@ def add_candidate(battle: Battle, unit: Unit, move: Move, x: float, y: float, bo
 
 
 @kernel
-def _head_for(battle: Battle, unit: Unit, move: Move, x: float, y: float) -> None:
+def head_for(battle: Battle, unit: Unit, move: Move, x: float, y: float) -> None:
     """The order names the point itself, so that a move that is rolled goes as far as it can."""
     if not is_within(unit, x, y, move.beaten_within - unit.radius):
         add_candidate(battle, unit, move, x, y, 0.0)
@@ -85,7 +85,7 @@ def _head_aside(battle: Battle, unit: Unit, move: Move, x: float, y: float, turn
     """To the right and to the left of a point."""
     for sign in (1.0, -1.0):
         across, along = rotated(x - unit.x, y - unit.y, sign * turn[0], turn[1])
-        _head_for(battle, unit, move, unit.x + across, unit.y + along)
+        head_for(battle, unit, move, unit.x + across, unit.y + along)
 
 
 @inline
@@ -96,7 +96,7 @@ def _head_for_cover(battle: Battle, unit: Unit, move: Move) -> None:
         area = area_at(battle, number).at
         reach = move.allowance[0] + min(area.half_width, area.half_depth) - unit.radius
         if is_within(unit, area.x, area.y, reach):
-            _head_for(battle, unit, move, area.x, area.y)
+            head_for(battle, unit, move, area.x, area.y)
             tried += 1
 
 
@@ -123,13 +123,13 @@ def _head_for_objectives(battle: Battle, unit: Unit, move: Move) -> None:
         if battle.plan.needs[unsigned(number)] and is_within(
             unit, at.x, at.y, reach + rounds_after(battle) * unit.role.pace
         ):
-            _head_for(battle, unit, move, at.x, at.y)
+            head_for(battle, unit, move, at.x, at.y)
             if battle.plan.occupied >> number & 1 and not unit.objectives >> number & 1 and scores_now(battle):
                 ux, uy, _ = direction(at.x - unit.x, at.y - unit.y)
                 for sign in (1.0, -1.0):
                     across, along = rotated(-ux, -uy, sign * _SIDESTEP[0], _SIDESTEP[1])
                     edge = radius + unit.radius - _INSIDE
-                    _head_for(battle, unit, move, at.x + across * edge, at.y + along * edge)
+                    head_for(battle, unit, move, at.x + across * edge, at.y + along * edge)
             elif battle.terrain.impassable and not unit.ignores_terrain:
                 _head_aside(battle, unit, move, at.x, at.y, _DETOUR)
 
@@ -146,7 +146,7 @@ def add_moves(battle: Battle, unit: Unit, move: Move) -> None:
         ux, uy, distance = direction(enemy.x - unit.x, enemy.y - unit.y)
         run = distance - enemy.radii - (0.0 if enemy.charge_value > enemy.near_value else enemy.near - _INSIDE)
         if run > 0 or may_retreat:
-            _head_for(battle, unit, move, unit.x + ux * run, unit.y + uy * run)
+            head_for(battle, unit, move, unit.x + ux * run, unit.y + uy * run)
         if is_main and move.shoots and enemy.screens:
             _head_aside(battle, unit, move, enemy.x, enemy.y, _SIDESTEP)
         if run > 0 and battle.terrain.impassable and not unit.ignores_terrain:
@@ -155,27 +155,27 @@ def add_moves(battle: Battle, unit: Unit, move: Move) -> None:
         enemy = plan.prospects[unsigned(plan.nearest)]
         ux, uy, _ = direction(unit.x - enemy.x, unit.y - enemy.y)
         x, y = unit.x + ux * 2 * move.allowance[0], unit.y + uy * 2 * move.allowance[0]
-        _head_for(battle, unit, move, x, y)
+        head_for(battle, unit, move, x, y)
         if unit.engaged:
             _head_aside(battle, unit, move, x, y, _DETOUR)
     if is_main:
         _head_for_cover(battle, unit, move)
     if is_support(unit):
         x, y = place_beside_troops(battle, unit, friends_of(battle, unit))
-        _head_for(battle, unit, move, x, y)
+        head_for(battle, unit, move, x, y)
     elif screen.worth and screen.gun != unit.number and is_within(unit, screen.x, screen.y, move.allowance[0]):
-        _head_for(battle, unit, move, screen.x, screen.y)
+        head_for(battle, unit, move, screen.x, screen.y)
 
 
 @inline
 def _add_charges(battle: Battle, tables: Tables, unit: Unit, move: Move, distances: int) -> None:
-    """For an action that only charges. A charge that would lose is listed if the enemy is on an objective."""
+    """For an action that only charges. A charge that would lose is listed if it brings the unit to an objective."""
     plan, settings = battle.plan, battle.settings
     plain = Move(move.action, move.allowance, move.shoots, (0.0, 0.0), move.beaten_within)
     for place in range(plan.enemies):
         prospect = plan.prospects[unsigned(place)]
         enemy = unit_at(battle, prospect.number)
-        if gap(unit, enemy) <= move.charges[1] and (prospect.charge_value > 0 or enemy.objectives):
+        if gap(unit, enemy) <= move.charges[1] and (prospect.charge_value > 0 or enemy.objectives & ~unit.objectives):
             path = charge_path(battle, unit, enemy)
             chance = charge_chance(tables, unit, distances, path)
             if chance > 0:

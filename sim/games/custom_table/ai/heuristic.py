@@ -48,6 +48,6 @@ def best_head_start(battle: Battle, tables: Tables, unit: Unit) -> tuple[float, 
 @kernel
 def best_arrival(battle: Battle, tables: Tables, unit: Unit) -> tuple[float, float]:
     """A point off the table, if it finds no room."""
-    survey(battle, tables, unit, 0.0)
+    survey(battle, tables, unit, INF)
     add_arrivals(battle, unit)
     return _chosen_place(battle, tables, unit) if battle.plan.length else (INF, INF)

@@ -43,7 +43,10 @@ from sim.games.custom_table.state import (
 )
 from sim.jit import inline, kernel, unsigned
 from sim.simd import LANES, load_vector
+from sim.tabletop.blocks import EPSILON
 from sim.tabletop.geometry import INF, length
+
+_GUNNER = 0.35  # a unit with less `assault` than this gives no thought to charging a distant enemy
 
 
 @kernel
@@ -61,7 +64,9 @@ def _screens(battle: Battle, unit: Unit, enemy: Unit, distance: float, reach: fl
     """The areas that may hide an enemy from some place within reach: those in a wedge that opens from the enemy."""
     obstacles, areas, found, first = battle.obstacles, battle.terrain.blocks_sight, 0, 0
     ux, uy = (unit.x - enemy.x) / distance, (unit.y - enemy.y) / distance
-    sin = min(reach / distance, 1.0)
+    if reach >= distance:
+        return areas
+    sin = reach / distance
     while areas >> first:
         x, y = load_vector(obstacles.x, first) - enemy.x, load_vector(obstacles.y, first) - enemy.y
         along, aside, radius = x * ux + y * uy, abs(x * uy - y * ux), load_vector(obstacles.radius, first)
@@ -71,7 +76,9 @@ def _screens(battle: Battle, unit: Unit, enemy: Unit, distance: float, reach: fl
 
 
 @inline
-def _survey_attacks(battle: Battle, tables: Tables, unit: Unit, enemy: Unit, prospect: Prospect, worth: float) -> None:
+def _survey_attacks(
+    battle: Battle, tables: Tables, unit: Unit, enemy: Unit, prospect: Prospect, worth: float, least_gap: float
+) -> None:
     weights, has_next = weights_of(battle, unit.side), rounds_after(battle) > 0
     share = strength(unit) * (estimate(battle, tables, unit, enemy, COVER_SHARE) if enemy.in_cover else 1.0)
     is_safe = enemy.engaged != 0 or (enemy.may_be_shielded != 0 and is_shielded(battle, enemy))
@@ -87,7 +94,11 @@ def _survey_attacks(battle: Battle, tables: Tables, unit: Unit, enemy: Unit, pro
     prospect.far_value = min(share * estimate(battle, tables, unit, enemy, FAR_WOUNDS), enemy.wounds_left) * shot_worth
     prospect.unseen_share = estimate(battle, tables, unit, enemy, UNSEEN_SHARE)
     prospect.moved_share = estimate(battle, tables, unit, enemy, MOVED_SHARE)
-    prospect.charge_value = melee_value(battle, tables, weights, unit, enemy, worth, True)
+    seeks_melee = has_next and unit.role.assault > _GUNNER
+    is_near = least_gap <= unit.role.charge_reach
+    prospect.charge_value = (
+        melee_value(battle, tables, weights, unit, enemy, worth, True) if seeks_melee or is_near else 0.0
+    )
     prospect.next_shot = weights.next_shot * prospect.near_value * has_next
     prospect.next_charge = max(prospect.charge_value, 0.0) * (has_next and unit.role.charge_reach > 0)
 
@@ -152,7 +163,7 @@ def _need(battle: Battle, tables: Tables, unit: Unit, number: int) -> float:
 
 @kernel
 def survey(battle: Battle, tables: Tables, unit: Unit, reach: float) -> None:
-    """Start the plan of a unit that may move as far as `reach`."""
+    """Start the plan of a unit that may move as far as `reach`, which is INF for a reserve."""
     plan, weights = battle.plan, weights_of(battle, unit.side)
     objective = objective_worth(battle, weights)
     plan.length = plan.enemies = plan.may_charge = plan.near_units = plan.occupied = 0
@@ -164,10 +175,12 @@ def survey(battle: Battle, tables: Tables, unit: Unit, reach: float) -> None:
         enemy, prospect = unit_at(battle, number), plan.prospects[unsigned(plan.enemies)]
         prospect.number, prospect.x, prospect.y, prospect.radii = number, enemy.x, enemy.y, unit.radius + enemy.radius
         distance = gap(unit, enemy)
-        _survey_attacks(battle, tables, unit, enemy, prospect, wound_worth(battle, weights, enemy, objective))
+        _survey_attacks(
+            battle, tables, unit, enemy, prospect, wound_worth(battle, weights, enemy, objective), distance - reach
+        )
         _survey_threats(battle, tables, unit, enemy, prospect, distance - reach)
         shoots = prospect.near_value > 0 or (prospect.near_threat > 0 and distance - reach < prospect.threat_far)
-        prospect.screens = _screens(battle, unit, enemy, distance + prospect.radii, reach) * shoots
+        prospect.screens = _screens(battle, unit, enemy, max(distance + prospect.radii, EPSILON), reach) * shoots
         shot = prospect.near_value / (1 + decay * max(distance - prospect.near, 0.0))
         appeal = max(shot, prospect.charge_value / (1 + decay * max(distance - unit.role.charge_reach, 0.0)))
         if appeal > most:
@@ -181,5 +194,10 @@ def survey(battle: Battle, tables: Tables, unit: Unit, reach: float) -> None:
         number, friends = pop_lowest(friends)
         plan.near_units |= int(is_within(unit_at(battle, number), unit.x, unit.y, unit.radius + reach)) << number
         plan.occupied |= unit_at(battle, number).objectives
+    can_go = (
+        battle.settings.objective_radius + max(reach, unit.role.charge_reach) + rounds_after(battle) * unit.role.pace
+    )
     for number in range(battle.settings.objective_count):
-        plan.needs[unsigned(number)] = objective * _need(battle, tables, unit, number) if counts else 0.0
+        at = battle.objectives[unsigned(number)]
+        in_time = counts and is_within(unit, at.x, at.y, can_go)
+        plan.needs[unsigned(number)] = objective * _need(battle, tables, unit, number) if in_time else 0.0

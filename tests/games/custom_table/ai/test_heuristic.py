@@ -1,0 +1,123 @@
+"""The heuristic's choices in positions where the right one is plain, and its guess at where moves end."""
+
+import math
+import random
+
+import pytest
+
+from sim.games.custom_table import turn
+from sim.games.custom_table.ai import candidates, heuristic, survey
+from sim.games.custom_table.ai.move_estimate import move_ends
+from sim.games.custom_table.enums import NO_ACTION, EventKind
+from sim.games.custom_table.rules import activation
+from sim.games.custom_table.rules.auras import is_shielded
+from sim.games.custom_table.rules.terrain import can_see
+from tests.games.custom_table.position import RIFLE, SWORD, Position, area, areas, at
+
+HIT = [{"name": "hit", "die": 6, "at_least": "5 + cover"}]
+BLADES, RIFLES = {"weapons": {"sword": SWORD | {"attacks": 3}}}, {"weapons": {"rifle": RIFLE}}
+
+
+def acted(position, name="a"):
+    position.call(activation.activate, position.call(heuristic.order_for, name))
+    return position
+
+
+def objective_at(x, y):
+    return {"table": {"objectives": {"flag": {"position": [x, y]}}}}
+
+
+def test_an_assault_unit_closes_and_then_charges():
+    position = Position({"a": at(24, 6, **BLADES)}, {"z": at(24, 30, move=0, **RIFLES)}, attack=HIT)
+    assert acted(position).gap("a", "z") <= 12
+    assert acted(position).strikes()[0][0] == "a"
+
+
+def test_a_shooter_fires_and_does_not_charge_an_assault_unit():
+    position = acted(Position({"a": at(24, 20)}, {"z": at(24, 30, **BLADES)}, attack=HIT))
+    assert position.events(EventKind.SHOOT)
+    assert not position.events(EventKind.CHARGE)
+
+
+def test_a_shooter_steps_into_cover_that_it_can_fire_from():
+    ruins = areas(area("ruins", 28, 20, 3))
+    position = acted(Position({"a": at(24, 20, **RIFLES)}, {"z": at(24, 34, **RIFLES)}, ruins, attack=HIT))
+    assert position["a"].in_cover
+    assert position.events(EventKind.SHOOT)
+
+
+def test_a_shooter_moves_to_see_round_a_wood():
+    wood = areas(area("woods", 24, 24, 2))
+    position = Position({"a": at(24, 15, **RIFLES)}, {"z": at(24, 33, weapons={}, move=0)}, wood, attack=HIT)
+    assert not can_see(position.battle, position["a"], position["z"])
+    assert acted(position).events(EventKind.SHOOT)
+
+
+def test_of_two_like_targets_it_shoots_the_dearer():
+    enemies = {"y": at(20, 30, points=50), "z": at(28, 30, points=200)}
+    position = acted(Position({"a": at(24, 10, move=0)}, enemies, attack=HIT))
+    assert [position.ids[event.target] for event in position.events(EventKind.SHOOT)] == ["z"]
+
+
+def test_in_the_last_round_it_gives_up_a_shot_to_take_an_objective():
+    sides = {"a": at(24, 10)}, {"z": at(44, 10, move=0)}
+    position = acted(Position(*sides, objective_at(24, 24), attack=HIT, turns=1, at_limit="objectives"))
+    assert position["a"].objectives
+    assert not position.events(EventKind.SHOOT)
+
+
+def test_two_units_take_an_objective_each():
+    flags = {"table": {"objectives": {"near": {"position": [20, 20]}, "far": {"position": [34, 20]}}}}
+    red = {"a": at(22, 12), "b": at(26, 12)}
+    position = Position(red, {"z": at(2, 46, move=0)}, flags, attack=HIT, turns=1, at_limit="objectives")
+    assert acted(acted(position), "b")["a"].objectives | position["b"].objectives == 0b11
+
+
+def test_a_hero_joins_his_troops():
+    red = {"a": at(14, 12, models=1, wounds=3, hero=True, **RIFLES), "b": at(22, 14, hero=False)}
+    position = Position(red, {"z": at(20, 30, hero=False, **RIFLES)}, attack=HIT, shielded="unit.hero")
+    assert is_shielded(acted(position).battle, position["a"])
+
+
+def test_a_reserve_arrives_by_the_free_objective():
+    red = {"a": at(None, None, late=True), "b": at(2, 2, late=False, move=0)}
+    rules = {"reserve": "unit.late", "reserve_round": 1, "turns": 1, "at_limit": "objectives"}
+    position = Position(red, {"z": at(2, 46, late=False)}, objective_at(40, 24), attack=HIT, **rules)
+    assert position["a"].objectives
+
+
+def test_deployment_puts_a_shooter_in_cover_and_an_assault_unit_on_the_front_line():
+    red = {"a": at(None, None, **RIFLES), "b": at(None, None, **BLADES)}
+    position = Position(red, {"z": at(24, 46)}, areas(area("ruins", 27, 9, 2.5)), attack=HIT)
+    assert position["a"].in_cover
+    assert position.where("b")[1] == 11
+
+
+def test_listed_deployment_keeps_the_packed_places():
+    more = areas(area("ruins", 27, 9, 2.5)) | {"sides": {"red": {"tactics": {"deployment": "listed"}}}}
+    assert Position({"a": at(None, None, **RIFLES)}, {"z": at(24, 46)}, more, attack=HIT).where("a") == (24, 11)
+
+
+def test_its_guess_at_the_end_of_a_move_is_where_the_rules_put_it():
+    ground = areas(area("mud", 30, 24, 3), area("mud", 20, 30, size=[6, 3], facing=30), area("rock", 18, 18, 2))
+    red, blue = {"a": at(24, 24), "b": at(24, 18)}, {"z": at(28, 31)}
+    position, chance = Position(red, blue, ground), random.Random(0)
+    battle, unit, shortened = position.battle, position["a"], 0
+    for _ in range(200):
+        goal = chance.uniform(10, 38), chance.uniform(10, 38)
+        position.put("a", 24, 24)
+        position.call(survey.survey, "a", 10.0)
+        move = candidates.Move(NO_ACTION, (10.0, 5.0), 0.0, (0.0, 0.0), 0.0)
+        candidates.head_for(battle, unit, move, *position.spec.table.centred(goal))
+        x, y, _ = move_ends(battle, unit, 0)
+        end = position.move("a", *goal, (10.0, 5.0))
+        assert position.spec.table.position(x[0], y[0]) == pytest.approx(end, abs=0.01)
+        shortened += math.dist(end, (24, 24)) < min(math.dist(goal, (24, 24)), 10) - 0.1
+    assert shortened > 50
+
+
+def test_search_is_offered_other_orders_and_other_units():
+    position = Position({"a": at(20, 10), "b": at(28, 10)}, {"z": at(24, 30)}, attack=HIT)
+    options = [position.battle.options[place] for place in range(position.call(turn.shortlist) - 1)]
+    assert {option.unit for option in options} == {0, 1}
+    assert len({(option.unit, option.action, option.x, option.y) for option in options}) == len(options) > 2

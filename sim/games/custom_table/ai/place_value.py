@@ -13,7 +13,6 @@ from sim.games.custom_table.ai.evaluation import (
 from sim.games.custom_table.ai.move_estimate import move_ends
 from sim.games.custom_table.ai.weights import Weights
 from sim.games.custom_table.rules.auras import can_shield
-from sim.games.custom_table.rules.movement import SHORTEST_MOVE
 from sim.games.custom_table.rules.terrain import area_at
 from sim.games.custom_table.state import Battle, Prospect, Unit, friends_of, side_at, unit_at
 from sim.jit import inline, kernel, unsigned
@@ -21,6 +20,7 @@ from sim.simd import ALL_LANES, LANES, Vector, load_vector, maximum, select, sqr
 from sim.tabletop.geometry import INF, block_of, to_local
 from sim.tabletop.terrain import lines_blocked
 
+_LEAST_MOVE = 0.25  # a move that is blocked sooner than this is no candidate
 _TIE = 1e-5  # a unit does not move for less than this
 _MARGIN = 0.002  # more than single precision can be out by, so that a place judged to be in reach is
 
@@ -148,14 +148,15 @@ def weigh_candidates(battle: Battle, tables: Tables, unit: Unit) -> int:
     plan, best, most = battle.plan, 0, -INF
     for first in range(0, plan.length, LANES):
         x, y, is_dangerous = move_ends(battle, unit, first)
-        moves = (_distances(x, y, unit.x, unit.y) > SHORTEST_MOVE) | ALL_LANES * (unit.moved != 0)
+        goes, is_move = _distances(x, y, unit.x, unit.y) > _LEAST_MOVE, load_vector(plan.allowed, first) > 0.0
+        moves = goes | ALL_LANES * (unit.moved != 0)
         in_cover, (support, shielded) = _in_cover(battle, x, y), _among_friends(battle, unit, x, y)
         objectives, goals = _for_objectives(battle, unit, x, y)
         values = load_vector(plan.bonus, first) + support + objectives
         values = values + _against_enemies(battle, unit, first, x, y, (moves, in_cover, shielded))
         values = select(in_cover, values + weights_of(battle, unit.side).cover * worth_left(unit), values)
         values = select(is_dangerous, values - danger_cost(battle, tables, unit), values)
-        values = select(load_vector(plan.allowed, first) > 0.0, values - _TIE, values)
+        values = select(ALL_LANES & ~is_move, values, select(goes, values - _TIE, -INF))
         for lane in range(min(LANES, plan.length - first)):
             order = plan.orders[unsigned(first + lane)]
             order.value, order.goal = values[lane], int(goals[lane])

@@ -119,6 +119,7 @@ def _survey_threats(
 ) -> None:
     weights, worth = weights_of(battle, unit.side), unit.role.worth_per_wound
     shooting = _attention(battle, unit, enemy, enemy.can_shoot) * weights.caution * worth * strength(enemy)
+    shooting /= 1 + weights.assault_courage * unit.role.assault**2
     closing, unseen = weights.enemy_advance * enemy.role.advance, estimate(battle, tables, enemy, unit, UNSEEN_SHARE)
     prospect.threat_near = estimate(battle, tables, enemy, unit, NEAR) + closing
     prospect.threat_far = estimate(battle, tables, enemy, unit, FAR) + closing
@@ -150,6 +151,7 @@ def _need(battle: Battle, tables: Tables, unit: Unit, number: int) -> float:
         pace = enemy.role.pace * (has_next | (is_waiting(battle, enemy) != 0))
         rivals += is_within(enemy, objective.x, objective.y, settings.objective_radius + pace)
         is_occupied |= (enemy.objectives >> number & 1 != 0) & (enemy.shaken == 0)
+    claims /= 1 + weights.attrition * rounds_after(battle)
     need = 1 / (1 + weights.crowding * claims / (1 + weights.reinforcing * rivals))
     if settings.has_control and is_occupied:
         own = control_of(battle, tables, unit)

@@ -46,6 +46,7 @@ class Weights(weights.Weights):
     # Danger
     caution: float = up_to(8, "What the enemy's shots count for")
     charge_caution: float = up_to(8, "The same for its charges")
+    assault_courage: float = up_to(16, "How much less a unit minds shots if it fights only in melee")
     other_targets: float = up_to(8, "How much each friend that an enemy could attack instead lowers its threat")
     later_threat: float = up_to(1, "The share of a threat that is left if that enemy has acted in this round")
     enemy_advance: float = up_to(2, "The share of its move by which an enemy is expected to close before it shoots")
@@ -60,8 +61,9 @@ class Weights(weights.Weights):
     at_ease: float = up_to(2, "The further share for being near enough to get there while shooting")
     approach: float = up_to(4, "The share for being near, which falls to 0 at the most that the unit can still move")
     crowding: float = up_to(30, "How much each friend that is making for it lowers its worth")
+    attrition: float = up_to(8, "How much each round that is left undoes that, since the friend may fall")
     friend_to_act: float = up_to(1, "In the last round, what a friend there counts for that is still to act")
-    reinforcing: float = up_to(8, "How much each enemy that can reach it undoes that")
+    reinforcing: float = up_to(8, "How much each enemy that can reach it undoes the crowding")
     contested: float = up_to(2, "Its share of that worth if an enemy is in reach of it")
     outnumbered: float = up_to(1, "Its share if the greater `control` holds it, and that would still be the enemy's")
     secure: float = up_to(1, "Its share if it is sticky and ours, and no enemy is near")

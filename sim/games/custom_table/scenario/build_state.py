@@ -77,7 +77,7 @@ def _attack_directory(forces: Forces, shelf: Shelf, rows: _Numbers, columns: _Nu
 
 
 def _profiles(forces: Forces, shelf: Shelf, troop: Troop, rows: _Numbers, columns: _Numbers) -> list[int]:
-    words = []
+    words: list[int] = []
     for whole, attacker, target in under_auras(troop.profile, forces.auras(troop.side)):
         words += shelf.put(profile_words(whole, forces.most_wounds), whole), rows[attacker], columns[target]
     return words

@@ -13,7 +13,7 @@ from sim.tabletop.geometry import length
 from sim.tabletop.scenario import MAX_AREAS
 from sim.tabletop.terrain import TerrainMap
 
-MAX_CANDIDATES = 48
+MAX_CANDIDATES = 96
 MAX_OPTIONS = 24
 
 Column = Annotated[Array[Annotated[float, np.float32]], MAX_CANDIDATES]

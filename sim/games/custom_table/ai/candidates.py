@@ -6,23 +6,13 @@ from sim.combat.range_bands import TICKS
 from sim.engine.bits import pop_lowest
 from sim.engine.state import NOBODY, Tables
 from sim.games.custom_table import profile_layout as at
-from sim.games.custom_table.ai.evaluation import (
-    danger_cost,
-    is_support,
-    rounds_after,
-    scores_now,
-    worth_left,
-)
+from sim.games.custom_table.ai.evaluation import danger_cost, is_support, rounds_after, scores_now, worth_left
 from sim.games.custom_table.ai.target_choice import best_foe, charge_chance
 from sim.games.custom_table.enums import NO_ACTION
 from sim.games.custom_table.rules.auras import can_shield
 from sim.games.custom_table.rules.charges import charge_path
 from sim.games.custom_table.rules.lookup import length_at, may_take, of_action
-from sim.games.custom_table.rules.movement import (
-    is_dangerous,
-    may_arrive_at,
-    may_move,
-)
+from sim.games.custom_table.rules.movement import is_dangerous, may_arrive_at, may_move
 from sim.games.custom_table.rules.terrain import area_at
 from sim.games.custom_table.state import (
     MAX_CANDIDATES,
@@ -116,22 +106,21 @@ def place_beside_troops(battle: Battle, unit: Unit, friends: int) -> tuple[float
 
 @inline
 def _head_for_objectives(battle: Battle, unit: Unit, move: Move) -> None:
-    """If others stand at one that it can get to now, it also tries each side of the marker."""
-    radius = battle.settings.objective_radius
+    """In a round that scores, if others stand at one, it also tries each side of the marker."""
+    plan, radius = battle.plan, battle.settings.objective_radius
+    can_go = move.allowance[0] + radius + rounds_after(battle) * unit.role.pace
     for number in range(battle.settings.objective_count):
-        at, reach = battle.objectives[unsigned(number)], move.allowance[0] + radius
-        if battle.plan.needs[unsigned(number)] and is_within(
-            unit, at.x, at.y, reach + rounds_after(battle) * unit.role.pace
-        ):
-            head_for(battle, unit, move, at.x, at.y)
-            if battle.plan.occupied >> number & 1 and not unit.objectives >> number & 1 and scores_now(battle):
-                ux, uy, _ = direction(at.x - unit.x, at.y - unit.y)
+        x, y = battle.objectives[unsigned(number)].x, battle.objectives[unsigned(number)].y
+        if plan.needs[unsigned(number)] and is_within(unit, x, y, can_go):
+            head_for(battle, unit, move, x, y)
+            if (plan.occupied & ~unit.objectives) >> number & 1 and scores_now(battle):
+                ux, uy, _ = direction(unit.x - x, unit.y - y)
+                edge = radius + unit.radius - _INSIDE
                 for sign in (1.0, -1.0):
-                    across, along = rotated(-ux, -uy, sign * _SIDESTEP[0], _SIDESTEP[1])
-                    edge = radius + unit.radius - _INSIDE
-                    head_for(battle, unit, move, at.x + across * edge, at.y + along * edge)
+                    across, along = rotated(ux, uy, sign * _SIDESTEP[0], _SIDESTEP[1])
+                    head_for(battle, unit, move, x + across * edge, y + along * edge)
             elif battle.terrain.impassable and not unit.ignores_terrain:
-                _head_aside(battle, unit, move, at.x, at.y, _DETOUR)
+                _head_aside(battle, unit, move, x, y, _DETOUR)
 
 
 @kernel
@@ -182,18 +171,16 @@ def _add_charges(battle: Battle, tables: Tables, unit: Unit, move: Move, distanc
                 run = chance * max(path.distance - (0.0 if settings.locks else settings.spacing), 0.0)
                 risk = danger_cost(battle, tables, unit) * is_dangerous(battle, unit, path.ux, path.uy, path.distance)
                 bonus = chance * (prospect.charge_value - risk)
-                add_candidate(
-                    battle, unit, plain, unit.x + path.ux * run, unit.y + path.uy * run, bonus
-                ).target = enemy.number
+                order = add_candidate(battle, unit, plain, unit.x + path.ux * run, unit.y + path.uy * run, bonus)
+                order.target = enemy.number
 
 
 @inline
-def _mean_and_bounds(tables: Tables, unit: Unit, distances: int, first: int) -> tuple[float, float]:
-    return (
-        (length_at(tables, unit, distances + first), length_at(tables, unit, distances + first + 1))
-        if distances
-        else (0.0, 0.0)
-    )
+def _two_lengths(tables: Tables, unit: Unit, distances: int, first: int) -> tuple[float, float]:
+    """From the summary of a move or a charge; zeros if the action has none."""
+    if not distances:
+        return 0.0, 0.0
+    return length_at(tables, unit, distances + first), length_at(tables, unit, distances + first + 1)
 
 
 @kernel
@@ -205,15 +192,11 @@ def add_actions(battle: Battle, tables: Tables, unit: Unit) -> None:
         if not may_take(tables, unit, action):
             continue
         moves, charges = of_action(tables, unit, action, at.MOVE_AT), of_action(tables, unit, action, at.CHARGE_AT)
-        shoots, bounds = (
-            of_action(tables, unit, action, at.WEAPON_SHARE) / TICKS,
-            _mean_and_bounds(tables, unit, charges, at.SHORTEST),
-        )
+        shoots = of_action(tables, unit, action, at.WEAPON_SHARE) / TICKS
+        bounds = _two_lengths(tables, unit, charges, at.SHORTEST)
+        allowance = _two_lengths(tables, unit, moves * may_move(battle, unit), at.MEAN_OPEN)
         is_beaten = earlier.action != NO_ACTION and earlier.shoots >= shoots and earlier.charges[1] >= bounds[1]
-        allowance = _mean_and_bounds(tables, unit, moves * may_move(battle, unit), at.MEAN_OPEN)
-        move = Move(
-            action, allowance, shoots, bounds, earlier.allowance[1] + WORTH_MOVING if is_beaten else WORTH_MOVING
-        )
+        move = Move(action, allowance, shoots, bounds, earlier.allowance[1] * is_beaten + WORTH_MOVING)
         if charges and not (moves or shoots):
             _add_charges(battle, tables, unit, move, charges)
             continue
@@ -228,7 +211,7 @@ def add_actions(battle: Battle, tables: Tables, unit: Unit) -> None:
 
 @kernel
 def add_arrivals(battle: Battle, unit: Unit) -> None:
-    """Round the enemies, as near as is allowed; on and round the objectives; and failing those, along its own edge."""
+    """Round the objectives; round the enemies, as near as is allowed; and failing those, along its own edge."""
     plan, settings, terrain = battle.plan, battle.settings, battle.terrain
     move = Move(NO_ACTION, (0.0, 0.0), 1.0, (unit.role.charge_reach / 2, unit.role.charge_reach), INF)
     plan.may_charge = True

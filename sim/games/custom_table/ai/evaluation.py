@@ -20,14 +20,14 @@ def weights_of(battle: Battle, side: int) -> Weights:
 
 
 @inline
-def estimate(battle: Battle, tables: Tables, unit: Unit, target: Unit, key: int) -> float:
-    settings = battle.settings
-    return (
-        tables.words[
-            unsigned(settings.estimates_at + (unit.kind * settings.kinds + target.kind) * ESTIMATE_WORDS + key)
-        ]
-        * _TICK
-    )
+def estimates_of(battle: Battle, unit: Unit, target: Unit) -> int:
+    """Where the estimates of a unit's attacks on a target are in the tables."""
+    return battle.settings.estimates_at + (unit.kind * battle.settings.kinds + target.kind) * ESTIMATE_WORDS
+
+
+@inline
+def estimate(tables: Tables, row: int, key: int) -> float:
+    return tables.words[unsigned(row + key)] * _TICK
 
 
 @inline
@@ -99,15 +99,13 @@ def melee_value(
     battle: Battle, tables: Tables, weights: Weights, unit: Unit, enemy: Unit, worth: float, charged: bool
 ) -> float:
     """What a unit gains by attacking an enemy, each of whose wounds has that `worth`, less what it loses."""
-    settings = battle.settings
-    blows = estimate(battle, tables, unit, enemy, (CHARGE_WOUNDS if charged else STRIKE_WOUNDS) + (unit.strikes > 0))
+    settings, ours, theirs = battle.settings, estimates_of(battle, unit, enemy), estimates_of(battle, enemy, unit)
+    blows = estimate(tables, ours, (CHARGE_WOUNDS if charged else STRIKE_WOUNDS) + (unit.strikes > 0))
     dealt = min(blows * strength(unit), enemy.wounds_left)
     answering = strength(enemy)
     if not settings.strike_together:
         answering *= min((enemy.wounds_left - dealt) / max(enemy.wounds_left - enemy.wounds + 1, 1), 1.0)
-    taken = min(
-        estimate(battle, tables, enemy, unit, STRIKE_WOUNDS + (enemy.strikes > 0)) * answering, unit.wounds_left
-    )
+    taken = min(estimate(tables, theirs, STRIKE_WOUNDS + (enemy.strikes > 0)) * answering, unit.wounds_left)
     value = weights.melee_gain * dealt * worth - weights.melee_loss * taken * unit.role.worth_per_wound
     if settings.loser_tests:
         lead = (dealt - taken) / (dealt + taken + 1)

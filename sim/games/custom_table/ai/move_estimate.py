@@ -14,7 +14,7 @@ _PASSES = 2  # over the units, since stopping short of one may leave it on anoth
 
 
 @inline
-def lesser(one: Vector, other: Vector) -> Vector:
+def _lesser(one: Vector, other: Vector) -> Vector:
     return select(one < other, one, other)
 
 
@@ -40,7 +40,7 @@ def _area(area: AreaShape, margin: float, unit: Unit, ux: Vector, uy: Vector) ->
     right, ahead = to_local(block_of(at), unit.x, unit.y)
     wide = _slab(right, ux * at.dy - uy * at.dx, at.half_width + margin)
     deep = _slab(ahead, ux * at.dx + uy * at.dy, at.half_depth + margin)
-    return select(wide[0] > deep[0], wide[0], deep[0]), lesser(wide[1], deep[1])
+    return select(wide[0] > deep[0], wide[0], deep[0]), _lesser(wide[1], deep[1])
 
 
 @inline
@@ -61,12 +61,12 @@ def move_ends(battle: Battle, unit: Unit, first: int) -> tuple[Vector, Vector, i
     across, along = x - unit.x, y - unit.y
     wanted = sqrt(across * across + along * along) + _TINY
     ux, uy = across / wanted, along / wanted
-    run = lesser(lesser(wanted, allowed), _slab(unit.x, ux, terrain.half_width - unit.radius)[1])
-    run = lesser(run, _slab(unit.y, uy, terrain.half_depth - unit.radius)[1])
+    run = _lesser(_lesser(wanted, allowed), _slab(unit.x, ux, terrain.half_width - unit.radius)[1])
+    run = _lesser(run, _slab(unit.y, uy, terrain.half_depth - unit.radius)[1])
     slowed = load_vector(plan.slowed, first)
     in_the_open = _to_enter(battle, battle.difficult, 0.0, unit, ux, uy) - SHORTEST_MOVE
-    run = lesser(run, select(in_the_open > slowed, in_the_open, slowed))
-    run = lesser(run, _to_enter(battle, terrain.impassable, unit.radius, unit, ux, uy))
+    run = _lesser(run, select(in_the_open > slowed, in_the_open, slowed))
+    run = _lesser(run, _to_enter(battle, terrain.impassable, unit.radius, unit, ux, uy))
     for _ in range(_PASSES):
         units = plan.near_units
         while units:

@@ -17,6 +17,7 @@ from sim.games.custom_table.ai.estimates import (
 from sim.games.custom_table.ai.evaluation import (
     distance_decay,
     estimate,
+    estimates_of,
     is_waiting,
     melee_value,
     objective_worth,
@@ -79,26 +80,19 @@ def _screens(battle: Battle, unit: Unit, enemy: Unit, distance: float, reach: fl
 def _survey_attacks(
     battle: Battle, tables: Tables, unit: Unit, enemy: Unit, prospect: Prospect, worth: float, least_gap: float
 ) -> None:
-    weights, has_next = weights_of(battle, unit.side), rounds_after(battle) > 0
-    share = strength(unit) * (estimate(battle, tables, unit, enemy, COVER_SHARE) if enemy.in_cover else 1.0)
+    weights, has_next, ours = weights_of(battle, unit.side), rounds_after(battle) > 0, estimates_of(battle, unit, enemy)
+    share = strength(unit) * (estimate(tables, ours, COVER_SHARE) if enemy.in_cover else 1.0)
     is_safe = enemy.engaged != 0 or (enemy.may_be_shielded != 0 and is_shielded(battle, enemy))
     shot_worth = 0.0 if is_safe else worth
-    prospect.least, prospect.near = (
-        estimate(battle, tables, unit, enemy, LEAST),
-        estimate(battle, tables, unit, enemy, NEAR),
-    )
-    prospect.far = estimate(battle, tables, unit, enemy, FAR)
-    prospect.near_value = (
-        min(share * estimate(battle, tables, unit, enemy, NEAR_WOUNDS), enemy.wounds_left) * shot_worth
-    )
-    prospect.far_value = min(share * estimate(battle, tables, unit, enemy, FAR_WOUNDS), enemy.wounds_left) * shot_worth
-    prospect.unseen_share = estimate(battle, tables, unit, enemy, UNSEEN_SHARE)
-    prospect.moved_share = estimate(battle, tables, unit, enemy, MOVED_SHARE)
-    seeks_melee = has_next and unit.role.assault > _GUNNER
-    is_near = least_gap <= unit.role.charge_reach
-    prospect.charge_value = (
-        melee_value(battle, tables, weights, unit, enemy, worth, True) if seeks_melee or is_near else 0.0
-    )
+    prospect.least, prospect.near = estimate(tables, ours, LEAST), estimate(tables, ours, NEAR)
+    prospect.far = estimate(tables, ours, FAR)
+    prospect.near_value = min(share * estimate(tables, ours, NEAR_WOUNDS), enemy.wounds_left) * shot_worth
+    prospect.far_value = min(share * estimate(tables, ours, FAR_WOUNDS), enemy.wounds_left) * shot_worth
+    prospect.unseen_share = estimate(tables, ours, UNSEEN_SHARE)
+    prospect.moved_share = estimate(tables, ours, MOVED_SHARE)
+    prospect.charge_value = 0.0
+    if least_gap <= unit.role.charge_reach or (has_next and unit.role.assault > _GUNNER):
+        prospect.charge_value = melee_value(battle, tables, weights, unit, enemy, worth, True)
     prospect.next_shot = weights.next_shot * prospect.near_value * has_next
     prospect.next_charge = max(prospect.charge_value, 0.0) * (has_next and unit.role.charge_reach > 0)
 
@@ -117,15 +111,15 @@ def _attention(battle: Battle, unit: Unit, enemy: Unit, targets: int) -> float:
 def _survey_threats(
     battle: Battle, tables: Tables, unit: Unit, enemy: Unit, prospect: Prospect, least_gap: float
 ) -> None:
-    weights, worth = weights_of(battle, unit.side), unit.role.worth_per_wound
+    weights, worth, theirs = weights_of(battle, unit.side), unit.role.worth_per_wound, estimates_of(battle, enemy, unit)
     shooting = _attention(battle, unit, enemy, enemy.can_shoot) * weights.caution * worth * strength(enemy)
     shooting /= 1 + weights.assault_courage * unit.role.assault**2
-    closing, unseen = weights.enemy_advance * enemy.role.advance, estimate(battle, tables, enemy, unit, UNSEEN_SHARE)
-    prospect.threat_near = estimate(battle, tables, enemy, unit, NEAR) + closing
-    prospect.threat_far = estimate(battle, tables, enemy, unit, FAR) + closing
-    prospect.near_threat = shooting * min(estimate(battle, tables, enemy, unit, NEAR_WOUNDS), unit.wounds_left)
-    prospect.far_threat = shooting * min(estimate(battle, tables, enemy, unit, FAR_WOUNDS), unit.wounds_left)
-    prospect.threat_in_cover = estimate(battle, tables, enemy, unit, COVER_SHARE)
+    closing, unseen = weights.enemy_advance * enemy.role.advance, estimate(tables, theirs, UNSEEN_SHARE)
+    prospect.threat_near = estimate(tables, theirs, NEAR) + closing
+    prospect.threat_far = estimate(tables, theirs, FAR) + closing
+    prospect.near_threat = shooting * min(estimate(tables, theirs, NEAR_WOUNDS), unit.wounds_left)
+    prospect.far_threat = shooting * min(estimate(tables, theirs, FAR_WOUNDS), unit.wounds_left)
+    prospect.threat_in_cover = estimate(tables, theirs, COVER_SHARE)
     prospect.threat_unseen = max(unseen, weights.hidden_threat * (closing > 0))
     prospect.charge_reach, prospect.charge_threat = enemy.role.charge_reach, 0.0
     if least_gap <= enemy.role.charge_reach:
@@ -163,6 +157,17 @@ def _need(battle: Battle, tables: Tables, unit: Unit, number: int) -> float:
     return need * weights.secure if settings.sticky and objective.holder == unit.side and not rivals else need
 
 
+@inline
+def _survey_objectives(battle: Battle, tables: Tables, unit: Unit, reach: float, worth: float) -> None:
+    """One is worth nothing to a unit that cannot get there by the end, or that has no `control`."""
+    counts = worth > 0 and (unit.shaken != 0 or control_of(battle, tables, unit) > 0)
+    can_go = battle.settings.objective_radius + reach + rounds_after(battle) * unit.role.pace
+    for number in range(battle.settings.objective_count):
+        objective = battle.objectives[unsigned(number)]
+        matters = counts and is_within(unit, objective.x, objective.y, can_go)
+        battle.plan.needs[unsigned(number)] = worth * _need(battle, tables, unit, number) if matters else 0.0
+
+
 @kernel
 def survey(battle: Battle, tables: Tables, unit: Unit, reach: float) -> None:
     """Start the plan of a unit that may move as far as `reach`, which is INF for a reserve."""
@@ -170,16 +175,13 @@ def survey(battle: Battle, tables: Tables, unit: Unit, reach: float) -> None:
     objective = objective_worth(battle, weights)
     plan.length = plan.enemies = plan.may_charge = plan.near_units = plan.occupied = 0
     plan.favourite = plan.nearest = NOBODY
-    counts = objective > 0 and (unit.shaken != 0 or control_of(battle, tables, unit) > 0)
     enemies, most, least, decay = enemies_of(battle, unit), 0.0, INF, distance_decay(weights, unit)
     while enemies:
         number, enemies = pop_lowest(enemies)
         enemy, prospect = unit_at(battle, number), plan.prospects[unsigned(plan.enemies)]
         prospect.number, prospect.x, prospect.y, prospect.radii = number, enemy.x, enemy.y, unit.radius + enemy.radius
-        distance = gap(unit, enemy)
-        _survey_attacks(
-            battle, tables, unit, enemy, prospect, wound_worth(battle, weights, enemy, objective), distance - reach
-        )
+        distance, worth = gap(unit, enemy), wound_worth(battle, weights, enemy, objective)
+        _survey_attacks(battle, tables, unit, enemy, prospect, worth, distance - reach)
         _survey_threats(battle, tables, unit, enemy, prospect, distance - reach)
         shoots = prospect.near_value > 0 or (prospect.near_threat > 0 and distance - reach < prospect.threat_far)
         prospect.screens = _screens(battle, unit, enemy, max(distance + prospect.radii, EPSILON), reach) * shoots
@@ -196,10 +198,4 @@ def survey(battle: Battle, tables: Tables, unit: Unit, reach: float) -> None:
         number, friends = pop_lowest(friends)
         plan.near_units |= int(is_within(unit_at(battle, number), unit.x, unit.y, unit.radius + reach)) << number
         plan.occupied |= unit_at(battle, number).objectives
-    can_go = (
-        battle.settings.objective_radius + max(reach, unit.role.charge_reach) + rounds_after(battle) * unit.role.pace
-    )
-    for number in range(battle.settings.objective_count):
-        at = battle.objectives[unsigned(number)]
-        in_time = counts and is_within(unit, at.x, at.y, can_go)
-        plan.needs[unsigned(number)] = objective * _need(battle, tables, unit, number) if in_time else 0.0
+    _survey_objectives(battle, tables, unit, max(reach, unit.role.charge_reach), objective)

@@ -8,6 +8,7 @@ from sim.games.custom_table import profile_layout as at
 from sim.games.custom_table.ai.estimates import FAR, NEAR_WOUNDS
 from sim.games.custom_table.ai.evaluation import (
     estimate,
+    estimates_of,
     melee_value,
     objective_worth,
     strength,
@@ -37,9 +38,9 @@ def best_target(battle: Battle, tables: Tables, unit: Unit, weapon_set: int) -> 
     while enemies:
         number, enemies = pop_lowest(enemies)
         enemy = unit_at(battle, number)
-        worth = wound_worth(battle, weights, enemy, objective)
-        hope = min(estimate(battle, tables, unit, enemy, NEAR_WOUNDS) * strength(unit), enemy.wounds_left) * worth
-        is_near = is_within(unit, enemy.x, enemy.y, enemy.radius + estimate(battle, tables, unit, enemy, FAR) + EPSILON)
+        worth, ours = wound_worth(battle, weights, enemy, objective), estimates_of(battle, unit, enemy)
+        hope = min(estimate(tables, ours, NEAR_WOUNDS) * strength(unit), enemy.wounds_left) * worth
+        is_near = is_within(unit, enemy.x, enemy.y, enemy.radius + estimate(tables, ours, FAR) + EPSILON)
         if most and not (is_near and hope * _UNDERESTIMATE > most):
             continue
         table = aim(battle, tables, unit, enemy, weapon_set)[0]

@@ -42,4 +42,6 @@ def _in_words(step: Step) -> str:
         words.append(f"with dice = {_on_one_line(step.dice)}")
     if step.score:
         words.append(f"{'which' if words else 'no roll, but it'} counts {listed(list(step.score))}")
+    if step.when.source is not True:
+        words.append(f"only if {_on_one_line(step.when)}")
     return f"{step.name}: {', '.join(words)}"

@@ -61,6 +61,7 @@ def odds(
     for condition in asked:
         if condition not in offered:
             advice = hint(condition, offered) if offered else "this scenario has no conditions, so leave it out"
+            advice = "give --with once for each condition" if "," in str(condition) else advice
             raise InputError(f"--with: there is no condition {shown(condition)}; {advice}")
     distance = None if range is None else option_values.attack_range(range, "--range")
     words = [] if distance is None else ["--range", f"{distance:.15g}"]

@@ -33,6 +33,27 @@ def test_a_placed_copy_starts_as_the_first_battle_of_the_original_does(tmp_path)
     assert list(copy.text[copy.turn == 0]) == list(original.text[original.turn == 0])
 
 
+def test_check_tells_the_conditions_of_steps_and_the_rules_of_morale():
+    text = str(sim.check("custom-table/crossroads"))
+    assert "of at least 5, only if target.regeneration" in text
+    assert "at a strength of at most 0.5, and on losing a melee." in text
+    assert "Its second chance is a roll on d6, of at least 4, if unit.fearless." in text
+    assert "An aura reaches 6." in text
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"units.reeve.tags": "Leader, Aura(Nerve(9))"}, "every unit of its side has its own nerve"),
+        ({"units.reavers.weapons.axe": {"attacks": 2}}, "give a range, or 0 for melee, to axe"),
+    ],
+)
+def test_warnings_of_a_first_draft(change, words):
+    with pytest.warns(sim.InputWarning, match=words):
+        sim.load("custom-table/river-raid", set=change)
+    assert not sim.load("custom-table/river-raid", set={"units.reeve.tags": "Leader, Aura(Nerve(+1))"}).warnings
+
+
 @pytest.mark.parametrize("both", [False, True])
 def test_tune_says_that_there_is_only_the_deployment_to_search(both):
     def is_said(**options):

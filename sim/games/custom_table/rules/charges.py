@@ -26,6 +26,9 @@ from sim.tabletop.steering import detour, detours
 
 _ROUND_THE_TARGET = detours((30, 60, 90))
 _CONTACT_POINTS = len(_ROUND_THE_TARGET)
+_SIDESTEPS = detours((30, 60, 90, 120, 150))
+_SIDESTEP_DIRECTIONS = len(_SIDESTEPS)
+_LONGEST_SIDESTEP = 4  # times the spacing
 
 
 class Path(NamedTuple):
@@ -59,15 +62,30 @@ def _lock(battle: Battle, unit: Unit, target: Unit) -> None:
             unit.engaged, enemy.engaged = unit.engaged | 1 << number, enemy.engaged | 1 << unit.number
 
 
+@kernel
+def _sidestep(battle: Battle, unit: Unit, ux: float, uy: float, most: float) -> tuple[float, float, float]:
+    """The direction and length of the shortest step that leaves it room, turning least from (ux, uy). Else a 0."""
+    others, spacing = others_on_table(battle, unit), battle.settings.spacing
+    for spacings in range(1, _LONGEST_SIDESTEP + 1):
+        step = spacings * spacing
+        for attempt in range(_SIDESTEP_DIRECTIONS if step <= most else 0):
+            out_x, out_y = detour(ux, uy, _SIDESTEPS, attempt)
+            if clear_run(battle, unit, out_x, out_y, step, others, spacing) >= step - EPSILON:
+                return out_x, out_y, step
+    return ux, uy, 0.0
+
+
 @inline
 def _separate(battle: Battle, tables: Tables, unit: Unit, target: Unit, path: Path) -> None:
-    """The charger steps straight back from a target that is still there. If it has no room, it retraces its path."""
+    """The charger steps straight back from a target that is still there. If it has no room, it sidesteps."""
     others, spacing = others_on_table(battle, unit), battle.settings.spacing
     ux, uy, _ = direction(unit.x - target.x, unit.y - target.y)
     step, x, y = spacing * is_standing(battle, target), unit.x, unit.y
     if not has_room(battle, unit, x + ux * step, y + uy * step, others, spacing):
-        unit.x, unit.y, ux, uy = x - path.ux * path.distance, y - path.uy * path.distance, -path.ux, -path.uy
-        step = path.distance - clear_run(battle, unit, path.ux, path.uy, path.distance, others, spacing)
+        ux, uy, step = _sidestep(battle, unit, ux, uy, path.distance)
+        if not step:  # back along its path
+            unit.x, unit.y, ux, uy = x - path.ux * path.distance, y - path.uy * path.distance, -path.ux, -path.uy
+            step = path.distance - clear_run(battle, unit, path.ux, path.uy, path.distance, others, spacing)
     if step:
         place(battle, tables, unit, x + ux * step, y + uy * step)
         note_place(battle, tables, EventKind.SEPARATE, unit, NOBODY, (step, 0.0))

@@ -8,7 +8,7 @@ from sim.combat.armies import points_of
 from sim.combat.keywords import Keyword
 from sim.engine.scenario import Fielded
 from sim.engine.tallies import Schema, Series, UnitEntry, names_of, standard_series
-from sim.games.custom_table.enums import VICTORY_POINTS, Counter, Ending
+from sim.games.custom_table.enums import Counter, Ending
 from sim.games.custom_table.scenario.profiles import Profile, profile_of, rulebook_of
 from sim.games.custom_table.scenario.schema import PlacedUnit, Spec
 from sim.shapes import Point
@@ -88,8 +88,8 @@ class Forces:
                 Series("objectives", "Objectives held", count),
                 Series("points", "Victory points", most_points(spec)),
             )
-        score = VICTORY_POINTS if count and rules.at_limit == "objectives" else None
-        return Schema(spec.side_names, rules.start_turn, rules.turns, _ENDINGS, _COUNTERS, series, units, score)
+        # Victory points are no final score for matches to add up, since a side that is wiped out loses with any number.
+        return Schema(spec.side_names, rules.start_turn, rules.turns, _ENDINGS, _COUNTERS, series, units)
 
 
 @functools.lru_cache(maxsize=4096)

@@ -80,7 +80,7 @@ def _unit_errors(spec: Spec) -> Iterator[Problem]:
                         (*path, AURA), f"an aura cannot change {keyword.key}; give a keyword that a rule reads"
                     )
         except KeywordError as error:
-            yield Problem((*path, AURA), str(error))
+            yield Problem((*path, AURA), f"{error}. An aura holds only keywords: its reach is rules.aura_range")
 
 
 def _table_errors(spec: Spec) -> Iterator[Problem]:

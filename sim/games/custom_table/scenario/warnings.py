@@ -35,6 +35,11 @@ def find_warnings(forces: Forces, grids: Collection[VolleyGrid]) -> Iterator[Pro
             yield Problem(("units", name), "has no points, so targets and losses are weighed by its wounds", True)
     if unarmed := [name for name in types if not carried(forces.profile(name))]:
         yield Problem(("units",), f"{first_named(unarmed, _MAX_NAMED)} cannot attack, having no weapon", True)
+    weapons = (each for name in types for each in carried(forces.profile(name)).items())
+    if unlimited := [name for name, weapon in weapons if weapon.range is None]:
+        message = "a weapon with no range shoots at any distance; give a range, or 0 for melee, to"
+        yield Problem(("units",), f"{message} {first_named(unlimited, _MAX_NAMED)}", True)
+    yield from _idle_auras(forces)
     if spec.rules.reserve_round > spec.rules.turns and any(troop.is_reserve for troop in forces.troops):
         yield Problem(("rules", "reserve_round"), "is after the last round, so reserves never arrive", True)
 
@@ -100,6 +105,14 @@ def _idle_names(forces: Forces) -> Iterator[Problem]:
             if f"unit.{keyword.key}" in settled:
                 message = f"an aura of {shown(keyword.key)} makes no unit a scout or a reserve"
                 yield Problem(("units", profile.name, "aura"), message, True)
+
+
+def _idle_auras(forces: Forces) -> Iterator[Problem]:
+    for kinds in forces.kinds:
+        for bearer, keyword in ((kind, aura) for kind in kinds for aura in kind.auras):
+            if keyword.value is not True and all(kind.given([keyword]).unit == kind.unit for kind in kinds):
+                message = f"has no effect, since every unit of its side has its own {keyword.key}"
+                yield Problem(("units", bearer.name, "aura"), f"{message}; a bonus such as +1 would add to that", True)
 
 
 def _table_keys(spec: Spec) -> Iterator[Problem]:

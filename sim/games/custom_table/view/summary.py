@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from sim.combat.keywords import AURA
 from sim.combat.outline import dice_in_words
-from sim.combat.schema import NO, YES, ZERO
+from sim.combat.schema import NO, YES, ZERO, RollTest
 from sim.games.custom_table.scenario.schema import OBJECTIVES, ROLL, Action, Spec
 from sim.words import counted, listed, spoken
 
@@ -55,6 +56,7 @@ def outline(spec: Spec) -> list[str]:
         f"In melee {order}, and afterwards the units {after}.",
         *_morale(spec),
         *_objectives(spec),
+        *_hooks(spec),
         f"After the last round, {_AT_LIMIT[rules.at_limit]}.",
     ]
     return [*dice_in_words(spec), *(" ".join(line.split()) for line in lines)]  # an expression may span lines
@@ -64,7 +66,8 @@ def house_rules(spec: Spec) -> list[str]:
     layouts = f" The battles take turns on {counted(spec.table.layouts, 'random layout')}."
     return [
         "House rules: a unit is a disc with no facing, and moves in straight lines. If it is in range and in sight, "
-        f"all its models are.{layouts * any(spec.table.random.values())}"
+        "all its models are. A side with no unit left loses, whatever its victory points."
+        f"{layouts * any(spec.table.random.values())}"
     ]
 
 
@@ -94,9 +97,37 @@ def _action(action: Action) -> str:
 def _morale(spec: Spec) -> Iterator[str]:
     if morale := spec.rules.morale:
         melee = ", and on losing a melee" * spec.rules.melee.loser_tests
-        yield f"Morale is tested {_TESTED[morale.tested]}{melee}. A failure gives {morale.on_fail.text}."
+        strength = f"{'of at most' if morale.or_equal else 'under'} {float(morale.below):g}"
+        yield f"Morale is tested {_TESTED[morale.tested]}, at a strength {strength}{melee}."
+        yield f"The test is {_roll(morale)}. A failure gives {morale.on_fail.text}."
+        if again := morale.second_chance:
+            yield f"Its second chance is {_roll(again)}{f', if {again.when.text}' * (again.when != YES)}."
     else:
         yield "No unit tests its morale."
+
+
+def _roll(test: RollTest) -> str:
+    return f"a roll on {test.die}, of {spoken(test.threshold_key)} {test.threshold.text}"
+
+
+def _hooks(spec: Spec) -> Iterator[str]:
+    rules = spec.rules
+    arrival = f"in round {rules.reserve_round}, beyond {rules.reserve_distance:g} from the enemy"
+    for formula, usual, words in (
+        (rules.ignores_terrain, NO, "A unit ignores terrain if"),
+        (rules.scout, ZERO, "A unit's move before the first round is"),
+        (rules.reserve, NO, f"A unit arrives from reserve {arrival}, if"),
+        (rules.needs_sight, YES, "A weapon needs sight if"),
+        (
+            rules.shielded,
+            NO,
+            f"A unit cannot be shot at within {rules.shield_range:g} of a friend of several models if",
+        ),
+    ):
+        if formula != usual:
+            yield f"{words} {formula.text}."
+    if any(AURA in unit.__pydantic_extra__ for unit in spec.units.values()):
+        yield f"An aura reaches {rules.aura_range:g}."
 
 
 def _objectives(spec: Spec) -> Iterator[str]:

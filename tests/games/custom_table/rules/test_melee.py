@@ -110,8 +110,14 @@ def test_the_charger_steps_back_by_the_spacing_unless_its_target_is_gone():
     assert charged(CHARGER, {"z": at(24, 20), "y": at(4, 44)}).where("a") == (24, 18)
 
 
-def test_a_charger_with_no_room_to_step_back_retraces_its_path():
-    assert charged(CHARGER | {"b": at(24, 15.5)}, TARGET).where("a") == (24, 13.5)
+def test_a_charger_with_no_room_to_step_back_takes_the_shortest_sidestep():
+    x, y = charged(CHARGER | {"b": at(24, 15.5)}, TARGET).where("a")
+    assert (round(abs(x - 24), 3), y) == (1.732, 17)  # 2 from (24, 18), at 60 degrees
+
+
+def test_a_charger_with_no_room_to_sidestep_retraces_its_path():
+    lane = areas(*(area("rock", x, 18, size=[4, 12]) for x in (20.9, 27.1)))
+    assert charged(CHARGER | {"b": at(24, 15.5)}, TARGET, lane).where("a") == (24, 13.5)
 
 
 def test_locked_units_fight_on_until_one_falls_back():

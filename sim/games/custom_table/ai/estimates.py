@@ -63,13 +63,12 @@ class Estimates:
         return Role(self._worth_per_wound(troop), *mobility, shot, assault, float(rows[:, NEAR].max()))
 
     def in_order_of_deployment(self, numbers: list[int]) -> list[int]:
-        """The slowest choose first, and those that support others choose last."""
+        """The largest choose first, and those that support others choose last."""
 
         def rank(number: int) -> tuple[bool, float, float]:
             troop = self._forces.troops[number]
             is_shielded = profile_words(troop.profile, self._forces.most_wounds)[at.SHIELDED]
-            pace = _mobility(troop.profile, self._forces.most_wounds)[0]
-            return bool(troop.profile.auras or is_shielded), pace, -troop.points
+            return bool(troop.profile.auras or is_shielded), -troop.profile.radius, -troop.points
 
         return sorted(numbers, key=rank)
 

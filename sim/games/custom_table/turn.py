@@ -128,5 +128,5 @@ def play_trials(states: Array[Battle], tables: Tables, trials: Trials) -> None:
     start, (seed, first, last, winners, totals, shares, positions) = states[START], trials
     for trial in range(first, last):
         start.layout = trial % tables.words[start.settings.layouts_at]
-        from_here = winners[trial - first :]  # type: ignore[index]
+        from_here: Array[int] = winners[trial - first :]  # type: ignore[index, assignment]
         _play_battles(states, tables, Trials(seed, trial, trial + 1, from_here, totals, shares, positions))

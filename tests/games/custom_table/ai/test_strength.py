@@ -52,7 +52,7 @@ def test_any_weights_within_their_bounds_play_a_whole_battle(mirror):
         assert outcomes(with_weights(mirror, ("heuristic", "heuristic"), weights), 20).sum() == 20
 
 
-@pytest.mark.parametrize("change", [{"move": 8}, {"scout": True}, {"fearless": True}], ids=str)
+@pytest.mark.parametrize("change", [{"quality": 4}, {"stealth": True}, {"scout": True}, {"fearless": True}], ids=str)
 def test_better_troopers_do_better(change):
     settings = {"units.Better": {"base": "Troopers"} | change}
     settings |= {"sides.red.army": {"Better": 6}, "sides.blue.army": {"Troopers": 6}}

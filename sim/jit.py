@@ -65,16 +65,7 @@ def inline(function: F) -> F:
 
 def entry(function: F) -> F:
     """What Python calls, one to a game. It releases the GIL, and only it is cached."""
-    return _entry(function, _EntryLibrary)
-
-
-def compact_entry(function: F) -> F:
-    """An entry for a game whose loops run only a few times each, so that unrolling them costs more than it saves."""
-    return _entry(function, _CompactLibrary)
-
-
-def _entry(function: F, library: type) -> F:
-    compiled = numba.njit(nogil=True, pipeline_class=_compiler(library), **_OPTIONS)(function)
+    compiled = numba.njit(nogil=True, pipeline_class=_compiler(_EntryLibrary), **_OPTIONS)(function)
     if numba.config.DISABLE_JIT:
         return function
     require("numba", compiled, "_cache")
@@ -143,14 +134,6 @@ class _EntryLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
                 function.linkage = "internal"
         for _ in range(2):  # the second pass works on what the first has inlined
             super()._optimize_final_module()
-
-
-class _CompactLibrary(_EntryLibrary):
-    def _optimize_final_module(self) -> None:
-        for function in self._final_module.functions:
-            if not function.is_declaration:
-                function.add_function_attribute("optsize")
-        super()._optimize_final_module()
 
 
 class _EntryCache(caching.NullCache):  # type: ignore[misc]

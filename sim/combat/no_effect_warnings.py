@@ -6,9 +6,10 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any
 
 from sim.combat.expressions import Expression, ExpressionError
+from sim.combat.field_types import NO
 from sim.combat.matchups import names_in
 from sim.combat.procedure import Procedure, passes, path_of, procedure_of, roll_of
-from sim.combat.schema import NO, Spec, Step
+from sim.combat.schema import Spec, Step
 from sim.combat.shots import NOT_ROLLED
 from sim.combat.volley_grid import VolleyGrid
 from sim.combat.volleys import weapons_used

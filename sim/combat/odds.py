@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.combat import damage
+from sim.combat.field_types import MAX_LENGTH
 from sim.combat.matchups import Matchup, Situation, matchup_of
 from sim.combat.procedure import GOES_ON, HAS_HURT, RuleError, procedure_of
 from sim.combat.range_bands import length_of, ticks
-from sim.combat.schema import MAX_LENGTH, Spec
+from sim.combat.schema import Spec
 from sim.combat.shots import NEVER, Line, Shot, Volley
 from sim.combat.validation import as_problem
 from sim.combat.volleys import volley_in

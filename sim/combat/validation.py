@@ -4,8 +4,9 @@ import functools
 from collections.abc import Iterator
 
 from sim.combat.count_checks import count_errors
+from sim.combat.field_types import NO
 from sim.combat.procedure import TOTALS, Procedure, RuleError, path_of, procedure_of
-from sim.combat.schema import NO, Spec
+from sim.combat.schema import Spec
 from sim.combat.unit_rules import weapon_use_errors
 from sim.errors import Problem, dotted, hint, near_miss, shown
 

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from sim.combat import schema as combat
+from sim.combat.field_types import Length
 from sim.engine import scenario as engine
 from sim.engine.weights import default_weights
 from sim.games.custom.ai.weights import Weights
@@ -17,7 +18,7 @@ class _TurnRules(engine.Rules):
     at_limit: Literal["draw", "losses"] = Field(default="draw", description="What decides after the last turn")
     strikes: Literal["simultaneous", "initiative"] = Field(default="simultaneous", description="Who attacks first")
     initiative_die: int = Field(default=6, ge=2, le=1000, description="The sides of the initiative die")
-    distance: combat.Length = Field(default=0, description="How far apart the armies start")
+    distance: Length = Field(default=0, description="How far apart the armies start")
 
 
 class Rules(combat.Rules, _TurnRules):

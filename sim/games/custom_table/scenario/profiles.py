@@ -14,11 +14,12 @@ from typing import Any
 from cachetools import LRUCache, cached
 
 from sim.combat.expressions import Expression, exact_number
+from sim.combat.field_types import NO, YES
 from sim.combat.keywords import AURA, TAGS, Keyword, parse
 from sim.combat.matchups import value_of
 from sim.combat.procedure import Procedure, procedure_of, value_at
 from sim.combat.range_bands import ticks
-from sim.combat.schema import NO, YES, Unit, Weapon
+from sim.combat.schema import Unit, Weapon
 from sim.combat.unread_values import keys_read
 from sim.errors import KeyPath
 from sim.games.custom_table.enums import FLAG_NAMES, Flag

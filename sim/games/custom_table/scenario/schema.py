@@ -7,7 +7,8 @@ from pydantic import Field
 
 from sim.combat import schema as combat
 from sim.combat.expressions import Expression, parse
-from sim.combat.schema import NO, YES, ZERO, Formula, RollTest, Score
+from sim.combat.field_types import NO, YES, ZERO, Formula, Score
+from sim.combat.schema import RollTest
 from sim.engine import scenario as engine
 from sim.engine.scenario import Model
 from sim.engine.weights import default_weights

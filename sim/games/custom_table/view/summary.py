@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from sim.combat.field_types import NO, YES, ZERO
 from sim.combat.keywords import AURA
 from sim.combat.outline import dice_in_words
-from sim.combat.schema import NO, YES, ZERO, RollTest
+from sim.combat.schema import RollTest
 from sim.games.custom_table.scenario.schema import OBJECTIVES, ROLL, Action, Spec
 from sim.words import counted, listed, spoken
 

@@ -32,6 +32,7 @@ __all__ = [
     "balance",
     "check",
     "compare",
+    "compile",
     "list",
     "load",
     "new",
@@ -49,6 +50,7 @@ if TYPE_CHECKING:
     from sim.loading.scenario import Scenario, load
     from sim.studies.balance import BalanceResult, balance
     from sim.studies.catalogue import Listing, check, new
+    from sim.studies.catalogue import compile_ as compile
     from sim.studies.catalogue import list_ as list
     from sim.studies.common.result import Result
     from sim.studies.compare import CompareResult, compare
@@ -65,7 +67,7 @@ else:
     # after its verb, and also exports its result class.
     _OTHER_MODULES = {
         **dict.fromkeys(("Scenario", "load"), "loading.scenario"),
-        **dict.fromkeys(("Listing", "check", "list", "new"), "studies.catalogue"),
+        **dict.fromkeys(("Listing", "check", "compile", "list", "new"), "studies.catalogue"),
         "Result": "studies.common.result",
         "study": "studies.experiments",
     }
@@ -74,7 +76,7 @@ else:
         if name not in __all__:
             raise AttributeError(f"module 'sim' has no attribute {name!r}")
         module = _OTHER_MODULES.get(name, f"studies.{name.removesuffix('Result').lower()}")
-        return getattr(importlib.import_module(f"sim.{module}"), "list_" if name == "list" else name)
+        return getattr(importlib.import_module(f"sim.{module}"), name + "_" * (name in ("compile", "list")))
 
 
 def __dir__() -> tuple[str, ...]:

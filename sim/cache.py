@@ -60,16 +60,19 @@ def _file_of(module: str) -> Path | None:
     return next((file for file in (path / "__init__.py", path.with_suffix(".py")) if file.is_file()), None)
 
 
-def kernel_folder(module: str, *facts: str) -> Path | None:
-    """The cache folder for a game's module, or None if its kernels must not be cached."""
+def root() -> Path:
     import platformdirs
 
-    root = os.environ.get("SIM_CACHE_DIR") or platformdirs.user_cache_dir("wargame-sim", appauthor=False)
+    return Path(os.environ.get("SIM_CACHE_DIR") or platformdirs.user_cache_dir("wargame-sim", appauthor=False))
+
+
+def kernel_folder(module: str, *facts: str) -> Path | None:
+    """The cache folder for a game's module, or None if its kernels must not be cached."""
     sources = kernel_sources(module)
     # A file edited while this process runs may differ from the code that the process holds.
     if any(STARTED < file.stat().st_mtime <= time.time() for file in sources):
         return None
-    return Path(root) / f"{module}-{digest(sources, sys.version, *facts)}"
+    return root() / f"{module}-{digest(sources, sys.version, *facts)}"
 
 
 def load(file: Path) -> bytes | None:
@@ -82,8 +85,10 @@ def load(file: Path) -> bytes | None:
     return content if hashlib.sha256(content).digest() == checksum else None
 
 
-def store(file: Path, content: bytes) -> None:
-    """Store compiled code if that can be done. Without a cache the next run only starts slower."""
+def store(file: Path, content: bytes) -> bool:
+    """Store compiled code, and tell whether that could be done. Without a cache the next run only starts slower."""
     with contextlib.suppress(OSError):
         file.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(file, hashlib.sha256(content).digest() + content)
+        return True
+    return False

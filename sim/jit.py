@@ -9,7 +9,6 @@ import itertools
 import pickle
 import secrets
 import struct
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from types import SimpleNamespace
@@ -23,6 +22,7 @@ from numba.extending import lower_builtin, type_callable
 from numpy.typing import NDArray
 
 from sim import cache
+from sim.compile_notice import compile_notice
 from sim.dependencies import require
 
 require("numba", bytecode.FunctionIdentity, "_unique_ids")
@@ -43,6 +43,7 @@ T = TypeVar("T")
 R = TypeVar("R", bound="Record")
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_COMPILING = "Compiling the game's rules, which takes up to a minute. Later runs start at once."
 _KERNELS: list[Any] = []  # Numba itself holds them only weakly
 
 Int = Annotated[int, np.int64]  # one width: Python and compiled code agree, and each kernel compiles once
@@ -109,7 +110,8 @@ def _compiler(library: type) -> type:
             self.state.library = library(self.state.targetctx.codegen(), function.__qualname__)
             require("numba", self.state.library, "_final_module")
             self.state.library.enable_object_caching()
-            return super().compile_extra(function)
+            with compile_notice(_COMPILING) if library is _EntryLibrary else contextlib.nullcontext():
+                return super().compile_extra(function)
 
     return Compiler
 
@@ -140,7 +142,7 @@ class _EntryCache(caching.NullCache):  # type: ignore[misc]
     """Stands in for Numba's cache, which misses changes in other files and in the bounds-check flag."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        self.name = function.__name__
+        self.name, self.status = function.__name__, "not stored"
         config = numba.config
         flags = config.BOUNDSCHECK, config.OPT, config.DEBUGINFO_DEFAULT
         self.folder = cache.kernel_folder(function.__module__, numba.__version__, np.__version__, str(flags))
@@ -152,14 +154,19 @@ class _EntryCache(caching.NullCache):  # type: ignore[misc]
     def load_overload(self, signature: Any, context: Any) -> Any:
         file = self.file(signature, context.codegen())
         if file and (code := cache.load(file)):
+            self.status = "already compiled"
             return compiler.CompileResult._rebuild(context, *pickle.loads(code))
-        print("Compiling the game's rules. Later runs start at once.", file=sys.stderr, flush=True)
         return None
 
     def save_overload(self, signature: Any, result: Any) -> None:
         file = self.file(signature, result.codegen)
-        if file and not result.library.has_dynamic_globals:
-            cache.store(file, serialize.dumps(result._reduce()))
+        if file and not result.library.has_dynamic_globals and cache.store(file, serialize.dumps(result._reduce())):
+            self.status = "compiled"
+
+
+def cache_status(called_entry: Any) -> str:
+    """Whether later processes will find an entry's code: "compiled", "already compiled" or "not stored"."""
+    return "not stored" if numba.config.DISABLE_JIT else str(called_entry._cache.status)
 
 
 class Array(Protocol[T]):

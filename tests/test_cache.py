@@ -51,6 +51,7 @@ def main():
     print(match.play(0, 0, 1).outcomes.argmax())
 """
 ROLL = "import toy; toy.main()"
+WITH_STATUS = f"{ROLL}; from sim.jit import cache_status; print(cache_status(toy.roll))"
 
 
 class Workshop:
@@ -119,7 +120,7 @@ def test_games_cached_by_separate_processes_keep_their_own_rules(workshop):
 
 def test_with_nowhere_to_write_it_runs_uncached(workshop):
     workshop.cache.write_text("a file is in the way")
-    assert [workshop.run(), workshop.run()] == [("1", True)] * 2
+    assert [workshop.run(), workshop.run(WITH_STATUS)] == [("1", True), ("1\nnot stored", True)]
 
 
 def test_a_truncated_file_is_replaced(workshop):

@@ -182,3 +182,9 @@ def study(as_json: bool, **arguments: Any) -> None:
 def report(folder: str, as_json: bool) -> None:
     """Merge and show the result in folder DIR, and rebuild its files. It plays no battles, and says what is missing."""
     show(sim.read(folder, rebuild=True), as_json)
+
+
+@command(o.GAMES, o.COMPILE_JOBS, o.JSON)
+def compile_(as_json: bool, **arguments: Any) -> None:
+    """Compile these games now, or all of them, so that nothing waits later."""
+    show(sim.compile(**arguments), as_json)

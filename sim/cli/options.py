@@ -115,3 +115,5 @@ TUNED_SIDE = _text("--side NAME", "Whose tactics, and whose score. The default: 
 BOTH = _switch("--both", "Tune both sides, each in reply to the other: does the verdict stand?")
 EXPERIMENTS = _file_arguments("files", "FILE")
 EXPERIMENT_SEED = _text("--seed S", "Which dice to play on.")
+GAMES = _parameter("games", list[str], Argument(metavar="[GAME]...", hidden=True), None)
+COMPILE_JOBS = _text("-j --jobs N", "How many at a time. The default is every core allowed.")

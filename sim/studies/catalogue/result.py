@@ -1,4 +1,4 @@
-"""The result object of `sim list` and `sim check`."""
+"""The result object of `sim list`, `sim check` and `sim compile`."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,12 +15,12 @@ Records = list[dict[str, Any]]
 
 
 class Listing(Result):
-    """The result of `sim.list` and `sim.check`: tables of facts, with no battle played.
+    """The result of `sim.list`, `sim.check` and `sim.compile`: tables of facts.
 
     Attributes
     ----------
     games : DataFrame
-        From `list()`: each game, and its default scenario.
+        From `list()`: each game, and its default scenario. From `compile`: each game, and its status.
     scenarios : DataFrame
         From `list()`: each built-in scenario.
     rule_sets : DataFrame

@@ -252,6 +252,12 @@ def copy_record(target: Array[R], to: int, source: Array[R], origin: int, length
     ctypes.memmove(as_numpy(target)[to:].ctypes.data, as_numpy(source)[origin:].ctypes.data, length)
 
 
+def copy_to_address(address: int, record: Record, length: int) -> None:
+    """Copy `length` bytes, from the start of a record on, unless the address is 0. Kernels can call it."""
+    if address:
+        ctypes.memmove(int(address), np.frombuffer(cast(Any, record), np.uint8).ctypes.data, int(length))
+
+
 def scratch(length: int) -> Array[int]:
     """Integers on the calling kernel's stack, not zeroed. `length` must be a constant.
 
@@ -291,6 +297,13 @@ def _compile_copy_record(context: Any, builder: Any, signature: Any, args: Any) 
         return builder.gep(array.data, [args[position + 1]])
 
     cgutils.raw_memcpy(builder, record(0), record(2), args[4], 1)
+    return context.get_dummy_value()
+
+
+def _compile_copy_to_address(context: Any, builder: Any, _: Any, args: Any) -> Any:
+    address, record, length = args
+    with cgutils.if_unlikely(builder, cgutils.is_not_null(builder, address)):
+        cgutils.raw_memcpy(builder, builder.inttoptr(address, record.type), record, length, 1)
     return context.get_dummy_value()
 
 
@@ -335,5 +348,7 @@ type_callable(_viewed)(_type_viewed)
 lower_builtin(_viewed, types.Array, types.NumberClass)(_compile_viewed)
 type_callable(copy_record)(_type_copy_record)
 lower_builtin(copy_record, *[types.Array, types.Integer] * 2, types.Integer)(_compile_copy_record)
+type_callable(copy_to_address)(lambda _: lambda address, record, length: numba.void)
+lower_builtin(copy_to_address, numba.int64, types.Record, numba.int64)(_compile_copy_to_address)
 type_callable(scratch)(_type_scratch)
 lower_builtin(scratch, types.IntegerLiteral)(_compile_scratch)

@@ -2,7 +2,7 @@
 
 from sim.engine.state import Core, Tables, Trials
 from sim.engine.tallies import FATES, KILLS, LOSSES, MODELS_LEFT, SHARE_BITS, SQUARED_SHARE_BITS, UNIT_COLUMNS, Fate
-from sim.jit import Array, inline, kernel, unsigned
+from sim.jit import Array, copy_to_address, inline, kernel, unsigned
 
 _MODELS_FLED = MODELS_LEFT + Fate.FLED.value
 
@@ -41,6 +41,7 @@ def note(
             event = tables.log[core.logged]
             event.turn, event.kind, event.side, event.unit, event.target = core.turn, kind, side, unit, target
             event.values[0], event.values[1], event.values[2], event.values[3] = values
+            copy_to_address(event.state_address, core, core.length)  # a state begins with its core
         core.logged += 1  # counts on past the end, so that the replay can try again with more room
 
 

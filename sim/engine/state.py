@@ -77,6 +77,7 @@ class Event(Record):
     unit: Int
     target: Int
     values: Annotated[Array[Int], 4]
+    state_address: Int  # set before the battle: where to copy the state as this event is logged, or 0
 
 
 class Tables(NamedTuple):

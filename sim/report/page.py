@@ -12,21 +12,21 @@ from sim.report.playback import Playback
 _MAX_ROWS, _MAX_ROWS_IN_A_NOTEBOOK = 1000, 60
 _FIRST_FIGURES = 4
 
-_TEMPLATES = jinja2.Environment(
+TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("sim.report"),
     autoescape=True,
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-_TEMPLATES.tests["quantity"] = lambda value: isinstance(value, Real) and not isinstance(value, bool)
-_TEMPLATES.filters["base64"] = lambda content: base64.b64encode(content).decode()
+TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+TEMPLATES.tests["quantity"] = lambda value: isinstance(value, Real) and not isinstance(value, bool)
+TEMPLATES.filters["base64"] = lambda content: base64.b64encode(content).decode()
 
 
 def as_page(document: Document, images: Mapping[str, bytes], playbacks: Sequence[Playback]) -> str:
     """`images` holds a PNG for each chart to show, by its name."""
-    template = _TEMPLATES.get_template("page.html")
+    template = TEMPLATES.get_template("page.html")
     return template.render(
         document=document, images=images, playbacks=playbacks, most_rows=_MAX_ROWS, first_figures=_FIRST_FIGURES
     )
@@ -34,5 +34,5 @@ def as_page(document: Document, images: Mapping[str, bytes], playbacks: Sequence
 
 def as_notebook_output(document: Document, images: Mapping[str, bytes]) -> str:
     """With no script or style sheet, which a notebook would drop or apply to itself."""
-    template = _TEMPLATES.get_template("notebook.html")
+    template = TEMPLATES.get_template("notebook.html")
     return template.render(document=document, images=images, most_rows=_MAX_ROWS_IN_A_NOTEBOOK)

@@ -1,6 +1,6 @@
 """The records of a price study's JSON. A field with a default is missing from folders of earlier versions."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from sim.studies.common.records import Record, Scored
 
@@ -25,6 +25,11 @@ class UnitPrice(Record):
     def judged_price(self) -> float | None:
         """The price that the verdict is about."""
         return self.new if self.fixed else self.points
+
+    @property
+    def change(self) -> float | None:
+        """From the listed price to the new, as a share of the listed."""
+        return self.new / self.points - 1 if self.points else None
 
 
 class BestList(Scored):
@@ -85,6 +90,11 @@ class PriceChange(Record):
     beyond_noise: bool
 
 
+class ArmyCards(Record):
+    rules: str  # the budget and the lists, in words
+    units: dict[str, dict[str, Any]]  # the cards of `sim check`, at the new prices
+
+
 class Findings(Record):
     units: list[UnitPrice]
     before: PriceCheck | None
@@ -103,6 +113,7 @@ class Findings(Record):
     matchups: list[Duel]
     settings: list[SettingResult]
     moved: list[PriceChange] | None
+    cards: ArmyCards | None = None
 
     @property
     def is_relative(self) -> bool:

@@ -19,6 +19,7 @@ def document(found: Findings, manifest: Manifest) -> Document:
     trials = manifest.options.trials or TRIALS_PER_UNIT * len(found.units)
     sentences = headline.sentences(found, manifest.layout.sides, trials)
     notes = [*_measurement_notes(found, manifest.seed, manifest.options.precision), *_check_notes(found)]
+    notes += ["A stored result has army cards to print, at the new prices, in cards.html."] * bool(found.cards)
     return Document("", "\n".join(sentences), (), list(tables.of(found)), list(_charts(found)), notes)
 
 

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from sim.batch.folder import Folder
 from sim.report.document import Document
 from sim.studies.common.manifests import VARIED
 from sim.studies.common.staged import StagedResult
@@ -20,8 +21,8 @@ class PriceResult(StagedResult[Findings]):
     complete : bool
         False for a dry run, and for a folder whose work was interrupted.
     summary : DataFrame
-        A row for each unit: its listed `points`, its `fair` price with `low` and `high`, its `new` points and a
-        `verdict`.
+        A row for each unit: its listed `points`, its `fair` price with `low` and `high`, its `new` points, their
+        `change` as a share of the listed, and a `verdict`.
     upgrades : DataFrame
         If some units have a base: what each is worth over its base.
     moved : DataFrame
@@ -64,3 +65,11 @@ class PriceResult(StagedResult[Findings]):
 
     def _findings_document(self, found: Findings) -> Document:
         return report.document(found, self._manifest)
+
+    def _write_files(self, folder: Folder) -> None:
+        from sim.report import army_cards
+
+        super()._write_files(folder)
+        if self._findings and (cards := self._findings.cards):
+            page = army_cards.as_page(self._manifest.about.title, cards.rules, cards.units)
+            folder.write([(army_cards.FILE, page.encode())])

@@ -22,6 +22,7 @@ from sim.studies.common.staged import Workload, run_staged_study
 from sim.studies.common.verbs import public_verb
 from sim.studies.price import duels, imbalance_check, list_search, repricing, verdicts
 from sim.studies.price.armies import ArmySampler
+from sim.studies.price.cards import army_cards
 from sim.studies.price.changes import price_changes
 from sim.studies.price.config import TRIALS_PER_UNIT, Fix, PricingConfig, settings_of
 from sim.studies.price.findings import Findings, SettingResult, UnitPrice
@@ -196,6 +197,7 @@ def _run_stages(
         matchups=matchups,
         settings=settings,
         moved=None if earlier is None else list(price_changes(earlier, units, config.scale)),
+        cards=army_cards(config, units),
     )
 
 

@@ -56,6 +56,10 @@ def _yes(value: bool) -> str:
     return "yes" if value else ""
 
 
+def signed_percent(share: float) -> str:
+    return "0%" if not share else f"{share:+,.0%}" if abs(share) >= 0.01 else f"{share:+.1%}"
+
+
 def _summary(found: Findings) -> Table:
     units = found.units
     verdicts = [unit.verdict + f" beside {unit.judged_against}" * bool(unit.judged_against) for unit in units]
@@ -65,6 +69,7 @@ def _summary(found: Findings) -> Table:
         exact_points_column(units, "points", None if found.is_relative else "Listed"),
         *estimated_points_columns(units, "fair", "Fair"),
         exact_points_column(units, "new", "New"),
+        record_column(units, "change", None if found.is_relative else "Change", "difference", formatter=signed_percent),
         Column("verdict", [unit.verdict for unit in units], heading, row_formatter=verdicts.__getitem__),
         record_column(units, "fixed", "Fixed" if any(u.fixed for u in units) else None, formatter=_yes),
     ]

@@ -6,7 +6,19 @@ from sim.dice.streams import derive, trial_key
 from sim.engine.kernels import Kernels, S
 from sim.engine.recording import tally_battle, tally_squares
 from sim.engine.search import searcher
-from sim.engine.state import BATTLE, ROLLOUT, SEARCH, SNAPSHOTS, START, UNDECIDED, Tables, Trials
+from sim.engine.state import (
+    BATTLE,
+    LIST_OPTIONS,
+    REDEAL,
+    ROLLOUT,
+    SEARCH,
+    SET_UP,
+    SNAPSHOTS,
+    START,
+    UNDECIDED,
+    Tables,
+    Trials,
+)
 from sim.jit import Array, copy_record, inline, kernel
 
 _POLICY = -2  # games label their rolls from 0 up
@@ -24,7 +36,7 @@ def take_snapshot(states: Array[S]) -> None:
 def battle_loop(game: Kernels[S]) -> Callable[[Array[S], Tables, Trials], None]:
     """A kernel that plays trials from `states[START]`, and adds them to the tallies."""
     set_up, play, finish, features = game.set_up, game.play, game.finish, game.features
-    search = searcher(game)
+    shortlist, redeal, search = game.shortlist, game.redeal, searcher(game)
 
     @kernel
     def record_position(states: Array[S], tables: Tables, positions: Array[float], trial: int) -> None:
@@ -48,12 +60,19 @@ def battle_loop(game: Kernels[S]) -> Callable[[Array[S], Tables, Trials], None]:
             copy_record(states, BATTLE, states, START, states[START].core.length)
             core.dice = trial_key(trials.seed, trial)
             core.policy_key = derive(core.dice, _POLICY)
-            set_up(battle, tables)
+            if core.opening == SET_UP:
+                set_up(battle, tables)
+            elif core.opening == REDEAL:
+                redeal(battle, tables, core.side)
+            elif core.opening == LIST_OPTIONS:
+                core.option = shortlist(battle, tables)
+                return
             take_snapshot(states)
             while core.winner == UNDECIDED:
                 if len(trials.positions):
                     record_position(states, tables, trials.positions, trial)
-                play(battle, tables, search(states, tables) if core.players[core.side] == SEARCH else 0)
+                play(battle, tables, search(states, tables) if core.players[core.side] == SEARCH else core.option)
+                core.option = 0
                 take_snapshot(states)
             finish(battle, tables)
             tally_battle(core, tables)

@@ -15,6 +15,9 @@ HEURISTIC, RANDOM, SEARCH = map(PLAYERS.index, ("heuristic", "random", "search")
 # The places in the array of states that the loop is given. Any further ones take snapshots.
 START, BATTLE, ROLLOUT, SNAPSHOTS = range(4)
 
+# How the loop begins a battle from `states[START]`. All but the first take it to be a snapshot of a battle under way.
+SET_UP, PLAY_ON, REDEAL, LIST_OPTIONS = range(4)
+
 _NONE: Any = np.zeros(0, np.int64)
 _NO_FLOATS: Any = np.zeros(0, np.float64)
 
@@ -56,6 +59,8 @@ class Core(Record):
     players: Annotated[Array[Int], 2]
     effort: Annotated[Array[Float], 2]  # by side: the multiple of the game's `rollouts` that search plays
     in_rollout: Int  # true in search's copies, which are neither counted nor logged
+    opening: Int  # `SET_UP`, or another way to begin
+    option: Int  # taken at the next decision, unless the side searches. `LIST_OPTIONS` leaves their number here
     logged: Int
     snapshots: Int
     length: Int  # how many of the state's bytes are in use, and so are copied

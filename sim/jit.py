@@ -208,8 +208,9 @@ def dtype_of(hint: Any) -> np.dtype[Any]:
 
 
 def new(cls: type[R], count: int = 1) -> Array[R]:
-    """An array of zeroed records."""
-    return cast("Array[R]", np.zeros(count, dtype_of(cls)))
+    """An array of zeroed records. NumPy would take several times as long, going through their fields."""
+    dtype = dtype_of(cls)
+    return cast("Array[R]", np.frombuffer(np.zeros(count * dtype.itemsize, np.uint8).data, dtype))
 
 
 def pack(cls: type[Record], **values: Any) -> bytes:

@@ -1,21 +1,23 @@
 """Running one task. A task holds all that it needs, so a worker never sees the user's files."""
 
 import functools
+import itertools
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import cachetools
 import numpy as np
 
 from sim import games
 from sim.batch.digests import digest, sums_length
 from sim.batch.job import Counts, Measure, Rows, Span, Variant
+from sim.batch.pairings import GeneratedVariants, generated_variants
 from sim.engine.game import Data
 from sim.engine.scenario import Memo
-from sim.loading.pipeline import accepted, spec_of
+from sim.loading.pipeline import spec_of
 
 if TYPE_CHECKING:
     from sim.engine.match import Match
@@ -27,7 +29,10 @@ _SLICE_SECONDS = 0.05
 _PREPARING_SECONDS = 0.01
 _GROWTH = 256
 _CELLS_KEPT = 8
+_MAX_GROUP = 128
+_MAX_QUEUED = 1 << 21  # battles in one call, whose winners are all held at once
 _MAX_SCORES = 1 << 20  # held at once for pairing; few enough that float32 adds their products exactly
+_PREPARING = threading.Lock()  # it holds the GIL anyway. Threads that take turns at it play at different times
 
 
 @dataclass(frozen=True)
@@ -52,51 +57,89 @@ class TaskResult:
 Matches = list["Match[Any]"]
 
 
+class _Cell(NamedTuple):
+    span: Span
+    matches: Matches
+
+
 def run_task(task: Task) -> TaskResult:
     started = time.perf_counter()
     deadline = started + task.seconds
-    played: list[Span] = []
-    vectors, unplayed = [], []
-    prepared = _prepared(task)
-    for span in task.spans:
-        if played and time.perf_counter() > deadline:
-            unplayed.append(span)
-            continue
-        if matches := next(prepared):
-            play = _play_paired if task.measure == "paired" else _play_unpaired
-            last, vector = play(task, matches, span, deadline)
-        else:
-            last, vector = span.last, np.zeros(len(HALF_POINTS), np.int64)
-        played.append(Span(span.cell, span.first, last))
-        vectors.append(vector)
-        if last < span.last:
-            unplayed.append(span._replace(first=last))
+    lasts: list[int] = []
+    vectors: list[Counts] = []
+    for group in _groups(task, deadline):
+        if lasts and len(group) == 1 and time.perf_counter() > deadline:
+            break
+        for last, vector in _play(task, group, deadline):
+            lasts.append(last)
+            vectors.append(vector)
+    played = [(cell, first, last) for (cell, first, _), last in zip(task.spans, lasts, strict=False)]
+    unplayed = [span._replace(first=last) for span, last in zip(task.spans, lasts, strict=False) if last < span.last]
+    unplayed += task.spans[len(lasts) :]
     return TaskResult(Rows.of(played, vectors), unplayed, time.perf_counter() - started)
 
 
-def _prepared(task: Task) -> Iterator[Matches]:
-    """For each span. Quick cells are prepared many at a time, since playing in between cools the processor's caches."""
-    memo: Memo = {}
-    batch, started = [], time.perf_counter()
-    for span, variants in zip(task.spans, task.variants, strict=True):
-        batch.append(_cached_for(task.job_id)(task, span.cell, variants, memo))
-        if time.perf_counter() - started > _PREPARING_SECONDS:
-            yield from batch
-            batch, started = [], time.perf_counter()
-    yield from batch
+def _groups(task: Task, deadline: float) -> Iterator[list[_Cell]]:
+    """The task's cells in order, in the groups that are played together. None is prepared after the deadline.
+
+    Quick cells are prepared many at a time, since playing in between cools the processor's caches.
+    """
+    preparer, waiting = _preparer_for(task.job_id), deque(zip(task.spans, task.variants, strict=True))
+    while waiting:
+        cells: list[_Cell] = []
+        with _PREPARING:
+            until = min(time.perf_counter() + _PREPARING_SECONDS, deadline)
+            while waiting and len(cells) < _MAX_GROUP and not (cells and time.perf_counter() > until):
+                span, variants = waiting.popleft()
+                cells.append(_Cell(span, preparer.matches(task, span.cell, variants)))
+        for is_queued, run in itertools.groupby(cells, functools.partial(_is_queued, task)):
+            alike = list(run)
+            yield from [alike] if is_queued else ([cell] for cell in alike)
+        if time.perf_counter() > deadline:
+            return
+
+
+def _is_queued(task: Task, cell: _Cell) -> bool:
+    return task.measure in ("outcomes", "digest") and bool(cell.matches) and cell.matches[0].can_be_queued
+
+
+class _Preparer:
+    """For one job. It keeps the latest cells, since preparing a cell can take as long as a whole task."""
+
+    def __init__(self) -> None:
+        self.memo: Memo = {}
+        self.generated: GeneratedVariants | None = None
+        self._kept: dict[int, Matches] = {}
+
+    def matches(self, task: Task, cell: int, variants: Sequence[Variant]) -> Matches:
+        matches = self._kept[cell] = self._kept.pop(cell) if cell in self._kept else _prepare(task, variants, self)
+        if len(self._kept) > _CELLS_KEPT:
+            del self._kept[next(iter(self._kept))]
+        return matches
 
 
 @functools.lru_cache(maxsize=1)
-def _cached_for(job_id: str) -> Callable[..., Matches]:
-    """`_prepare`, with a cache of the current job's latest cells. Preparing a cell can take as long as a whole task."""
-    return cachetools.cached(cachetools.LRUCache(_CELLS_KEPT), lambda _, cell, *__: cell, threading.Lock())(_prepare)
+def _preparer_for(job_id: str) -> _Preparer:
+    return _Preparer()
 
 
-def _prepare(task: Task, cell: int, variants: Sequence[Variant], memo: Memo) -> Matches:
+def _prepare(task: Task, variants: Sequence[Variant], preparer: _Preparer) -> Matches:
     """Empty if the game refuses a variant that a study has generated."""
-    game, read = games.find(task.game), accepted if task.measure == "outcomes" else spec_of
-    specs = (read(game, task.data, variant, memo) for variant in variants)
-    return [game.prepare(spec) for spec in specs if spec is not None]
+    if task.measure == "outcomes":
+        preparer.generated = preparer.generated or generated_variants(task.game, task.data)
+        return [match for variant in variants if (match := preparer.generated.match(variant))]
+    game = games.find(task.game)
+    return [game.prepare(spec_of(game, task.data, variant, preparer.memo)) for variant in variants]
+
+
+def _play(task: Task, group: list[_Cell], deadline: float) -> Iterable[tuple[int, Counts]]:
+    """For each cell: the trial that it has reached, and its vector."""
+    if len(group) > 1:
+        return _play_queue(task, group, max(deadline, time.perf_counter() + _SLICE_SECONDS))
+    ((span, matches),) = group
+    if not matches:
+        return [(span.last, np.zeros(len(HALF_POINTS), np.int64))]
+    return [(_play_paired if task.measure == "paired" else _play_unpaired)(task, matches, span, deadline)]
 
 
 def _slices(span: Span, deadline: float, most: int) -> Iterator[tuple[int, int]]:
@@ -109,6 +152,19 @@ def _slices(span: Span, deadline: float, most: int) -> Iterator[tuple[int, int]]
             return
         per_slice = int(size * _SLICE_SECONDS / max(now - started, 1e-7))
         first, size = last, max(1, min(size * _GROWTH, per_slice, most))
+
+
+def _play_queue(task: Task, group: list[_Cell], deadline: float) -> Iterable[tuple[int, Counts]]:
+    """Each call of the kernels plays the next few trials of every cell."""
+    from sim.engine.match_queue import MatchQueue
+
+    queue = MatchQueue([cell.matches[0] for cell in group], with_tallies=task.measure == "digest")
+    _, firsts, lasts = np.array([cell.span for cell in group], np.int64).T
+    reached = firsts
+    for _, count in _slices(Span(0, 0, int((lasts - firsts).max())), deadline, _MAX_QUEUED // len(group)):
+        queue.play(task.seed, reached, reached := np.minimum(firsts + count, lasts))
+    vectors = map(digest, queue.tallies()) if task.measure == "digest" else queue.outcomes
+    return zip(reached.tolist(), vectors, strict=True)
 
 
 def _play_unpaired(task: Task, matches: Matches, span: Span, deadline: float) -> tuple[int, Counts]:

@@ -7,7 +7,6 @@ sampling tables. Places inside a matchup count from its start, so that a sweep c
 
 import functools
 import threading
-from collections.abc import Mapping
 
 import numpy as np
 from cachetools import LRUCache, cached
@@ -16,24 +15,12 @@ from sim.combat import damage
 from sim.combat.combatant import Combatant
 from sim.combat.shots import Volley
 from sim.combat.volley_grid import VolleyGrid
-from sim.dice import exact
 from sim.dice.tables import MAX_BYTES, Shelf, Words, sampling_table
 from sim.jit import Array, inline, unsigned
 
 BANDS, MOVED_STRIDE, ATTACKER_STRIDE, TARGET_STRIDE, HURT_STRIDE, FIRST_BAND = range(6)
 FAR, INDEX, BAND_WORDS = range(3)
 OUT_OF_RANGE = 0
-_NO_DAMAGE = sampling_table(exact.certainly(0), 0.0)
-
-
-def build_tables(kinds: int, grids: Mapping[tuple[int, int], VolleyGrid]) -> Shelf:
-    """A new shelf with the tables of each attacker's kind against each target's. A game may put more on it."""
-    directory, shelf = np.zeros((kinds, kinds), np.int64), Shelf()
-    shelf.put(directory.ravel(), "directory")  # a view, which is filled in below
-    shelf.put(_NO_DAMAGE, "no damage")
-    for pair, grid in grids.items():
-        directory[pair] = shelf.put(packed_grid(grid), grid)
-    return shelf
 
 
 @functools.lru_cache(maxsize=16_384)

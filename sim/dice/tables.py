@@ -69,9 +69,16 @@ class Shelf:
         array = np.asarray(numbers, np.int64)
         place = self._places.setdefault(array.tobytes() if identity is None else identity, self._length)
         if place == self._length:
-            self._arrays.append(array)
+            self._append(array)
             self._length += len(array)
         return place
+
+    def find(self, identity: Hashable) -> int | None:
+        """Where the array with this `identity` was put, if it was."""
+        return self._places.get(identity)
+
+    def _append(self, array: Words) -> None:
+        self._arrays.append(array)
 
     def words(self) -> Words:
         return np.concatenate(self._arrays) if self._arrays else np.zeros(0, np.int64)

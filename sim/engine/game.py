@@ -142,6 +142,15 @@ class Game(ABC, Generic[SpecT]):
         """
         return {"army": army, "units": {}}
 
+    def prepare_pairings(self, spec: SpecT) -> "Callable[[SpecT], Match[Any] | None] | None":
+        """A quick stand-in for `review` and `prepare`, for the many scenarios that differ from `spec` in their sides.
+
+        It gives the match, or None for a scenario with an error. `spec` has passed `review`. Each scenario is a
+        `model_copy` of it whose new values are each valid, so validators of a whole side or scenario have not seen it.
+        One thread calls it at a time.
+        """
+        return None
+
     def unit_kinds(self, spec: SpecT, name: str) -> Iterable[str]:
         """Further keywords of a unit for `[lists]`, where its own values do not say what kind of unit it is."""
         return ()

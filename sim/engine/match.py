@@ -12,13 +12,14 @@ from sim.dice.tables import Words
 from sim.engine.kernels import S
 from sim.engine.model_points import army_points, points_per_model
 from sim.engine.scenario import PLAYERS, Spec
-from sim.engine.state import BATTLE, SNAPSHOTS, START, UNDECIDED, Core, Event, Tables, Trials
+from sim.engine.state import BATTLE, SEARCH, SNAPSHOTS, START, UNDECIDED, Core, Event, Tables, Trials
 from sim.engine.tallies import DRAWN, MAX_SERIES, SHARE_BITS, Schema, Tallies
 from sim.jit import Array, as_numpy, dtype_of, new
 
-_NO_LOG = new(Event, 0)
+NO_LOG = new(Event, 0)
 _NO_WINNERS = np.zeros(0, np.int8)
 _USUAL_DECISIONS = 100
+_MAX_QUEUED_TALLIES = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,7 @@ class Match(Generic[S]):
         self._bytes = np.frombuffer(as_numpy(start), np.uint8)
         self._fixed_at = len(self._bytes) - fixed_bytes
         players = tuple(PLAYERS.index(side.player) for side in spec.sides.values())
+        self._has_search = SEARCH in players
         efforts = tuple(side.search_effort for side in spec.sides.values())
         parts = tuple(schema.parts.values())
         core = _core(parts, schema.score_series, players, efforts, self._fixed_at - unused_bytes)
@@ -73,14 +75,29 @@ class Match(Generic[S]):
         raw[:, self._fixed_at :] = self._bytes[self._fixed_at :]
         return cast("Array[S]", np.frombuffer(raw.data, as_numpy(self.start).dtype))
 
+    @property
+    def start_bytes(self) -> NDArray[np.uint8]:
+        return self._bytes
+
+    @property
+    def totals_length(self) -> int:
+        """Of `Trials.totals`. It has one to spare, so that it is never empty."""
+        return self.schema.parts["scores"][0] - self.schema.parts["counters"][0] + 1
+
+    @property
+    def can_be_queued(self) -> bool:
+        """In a `MatchQueue`. A call cannot be cut short, so the slow battles of a search player are played alone."""
+        is_small = self.schema.length <= _MAX_QUEUED_TALLIES
+        return is_small and not self._has_search and hasattr(self.entry, "takes_a_queue")
+
     def no_tallies(self) -> Tallies:
         return Tallies(self.schema, np.zeros(self.schema.length, np.int64))
 
-    def tables(self, tallies: Tallies | None = None, log: Array[Event] = _NO_LOG) -> Tables:
+    def tables(self, tallies: Tallies | None = None, log: Array[Event] = NO_LOG) -> Tables:
         return Tables(cast(Any, self.words), cast(Any, (tallies or self.no_tallies()).flat), log)
 
     def trials(self, seed: int, first: int, last: int, tallies: Tallies, winners: Any = _NO_WINNERS) -> Trials:
-        totals = tallies.flat[self.schema.parts["counters"][0] : self.schema.parts["scores"][0] + 1].copy()
+        totals = tallies.flat[self.schema.parts["counters"][0] :][: self.totals_length].copy()
         return Trials(seed, first, last, winners, cast(Any, totals), self._shares)
 
     @functools.cached_property
@@ -143,7 +160,7 @@ class Match(Generic[S]):
             events, snapshots = max(core.logged, 1), core.snapshots
 
 
-@functools.lru_cache(maxsize=1024)
+@functools.lru_cache(maxsize=4096)
 def _core(
     parts: tuple[tuple[int, tuple[int, ...]], ...],
     score_series: int | None,

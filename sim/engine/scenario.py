@@ -1,6 +1,7 @@
 """The outline that every game's scenario file shares. A game subclasses these models."""
 
 import functools
+import itertools
 import operator
 from collections.abc import Callable, Iterator, Mapping
 from typing import Annotated, Any, Literal, NamedTuple, Self, cast, get_args
@@ -118,6 +119,13 @@ class Fielded(NamedTuple):
         return self.side >= 0
 
 
+@functools.lru_cache(maxsize=16_384)
+def _copies(side: int, kind: str, count: int, taken: frozenset[str]) -> tuple[Fielded, ...]:
+    """The units of one kind in an army, numbered from 1 but for the ids that are `taken`."""
+    ids = (name for number in itertools.count(1) if (name := f"{kind}_{number}") not in taken)
+    return tuple(Fielded(side, name, kind, None) for name in itertools.islice(ids, count))
+
+
 class Spec(Model):
     """A whole scenario, with named armies and variants already written out in full."""
 
@@ -152,14 +160,9 @@ class Spec(Model):
         An army whose player chooses its places is sorted by name, so that the order of its keys means nothing.
         """
         for index, side in enumerate(self.sides.values()):
-            taken = set(side.units)
+            taken = frozenset(side.units)
             for kind, count in side._army_in_order:
-                number = 1
-                for _ in range(count):
-                    while (name := f"{kind}_{number}") in taken:
-                        number += 1
-                    taken.add(name)
-                    yield Fielded(index, name, kind, None)
+                yield from _copies(index, kind, count, taken)
             for name, placed in side.units.items():
                 yield Fielded(index, name, placed.type, placed)
 

@@ -1,7 +1,7 @@
 """The base class of the built-in games. It finds a game's parts in the standard layout (see docs/architecture.md)."""
 
 import importlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, cast
 
 from sim.engine.game import Attack, Game, Narration, Odds, SpecT
@@ -31,6 +31,9 @@ class StandardLayoutGame(Game[SpecT]):
 
     def prepare(self, spec: SpecT) -> "Match[Any]":
         return cast("Match[Any]", self._part("scenario.build_state").prepare(spec))
+
+    def prepare_pairings(self, spec: SpecT) -> "Callable[[SpecT], Match[Any] | None]":
+        return lambda each: self.prepare(each) if all(problem.warning for problem in self.review(each)) else None
 
     def narrate(self, spec: SpecT, schema: Schema, event: "Event") -> Narration:
         return cast(Narration, self._part("view.narration").narrate(spec, schema, event))

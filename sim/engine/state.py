@@ -103,3 +103,4 @@ class Trials(NamedTuple):
     totals: Array[int] = _NONE  # the counters and unit sums before this battle. If empty, no squares are tallied
     shares: Array[int] = _NONE  # by unit and side: a model's share of that side's points, in `SHARE_BITS` bits
     positions: Array[float] = _NO_FLOATS  # if not empty: how many numbers follow, then rows as `Match.positions` reads
+    queue: Array[int] = _NONE  # if not empty: several matches to play, as `queue_entry` reads it

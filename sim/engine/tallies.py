@@ -6,7 +6,7 @@ how many there are. The kernels that write it are in `recording`.
 
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import prod
 from typing import Any, NamedTuple
 
@@ -82,7 +82,10 @@ def names_of(members: type[IntEnum]) -> tuple[str, ...]:
 
 def standard_series(units: tuple[UnitEntry, ...], piece: str = "Models") -> tuple[Series, Series]:
     """The two series that every game begins with."""
-    most = max(sum(unit.models for unit in units if unit.side == side) for side in (0, 1))
+    models = [0, 0]
+    for unit in units:
+        models[unit.side] += unit.models
+    most = max(models)
     return Series("casualties", f"{piece} lost", most), Series("survivors", f"{piece} still fighting", most)
 
 
@@ -120,30 +123,38 @@ class Schema:
     @cached_property
     def parts(self) -> dict[str, tuple[int, tuple[int, ...]]]:
         """Where each part of the array begins, and its shape."""
-        turns = self.last_turn + 1
         scores = 0 if self.score_series is None else self.series[self.score_series].most + 1
-        shapes: dict[str, tuple[int, ...]] = {
-            "results": (3, len(self.endings), turns),
-            "counters": (len(self.counters), 2),
-            "units": (len(self.units), UNIT_COLUMNS),
-            "scores": (3, scores, scores),
-            "places": (len(self.ground.counters), 2, len(self.ground.places)) if self.ground else (0, 2, 0),
-        }
-        for index, series in enumerate(self.series):
-            shapes[f"changes {index}"] = (2, turns, series.most + 1)
-            shapes[f"finals {index}"] = (2, 3, series.most + 1)
-        # These come last, since stored tallies may end before them. They are then read as zeros, from no battles.
-        shapes |= {"squares": (5,), "unit squares": (len(self.units), 2), "counter products": (len(self.counters), 3)}
-        parts, start = {}, 0
-        for name, shape in shapes.items():
-            parts[name] = start, shape
-            start += prod(shape)
-        return parts
+        places = (len(self.ground.counters), 2, len(self.ground.places)) if self.ground else (0, 2, 0)
+        sizes = self.last_turn + 1, len(self.endings), len(self.counters), len(self.units), scores
+        return _parts(*sizes, places, tuple([series.most for series in self.series]))
 
     @cached_property
     def length(self) -> int:
         start, shape = next(reversed(self.parts.values()))
         return start + prod(shape)
+
+
+@lru_cache(maxsize=4096)
+def _parts(
+    turns: int, endings: int, counters: int, units: int, scores: int, places: tuple[int, ...], mosts: tuple[int, ...]
+) -> dict[str, tuple[int, tuple[int, ...]]]:
+    shapes: dict[str, tuple[int, ...]] = {
+        "results": (3, endings, turns),
+        "counters": (counters, 2),
+        "units": (units, UNIT_COLUMNS),
+        "scores": (3, scores, scores),
+        "places": places,
+    }
+    for index, most in enumerate(mosts):
+        shapes[f"changes {index}"] = (2, turns, most + 1)
+        shapes[f"finals {index}"] = (2, 3, most + 1)
+    # These come last, since stored tallies may end before them. They are then read as zeros, from no battles.
+    shapes |= {"squares": (5,), "unit squares": (units, 2), "counter products": (counters, 3)}
+    parts, start = {}, 0
+    for name, shape in shapes.items():
+        parts[name] = start, shape
+        start += prod(shape)
+    return parts
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,13 @@ import sys
 import pytest
 
 from sim.combat.combatant import Combatant
+from sim.combat.directory import Directory
 from sim.combat.matchups import matchup_of
 from sim.combat.odds import attack_odds
 from sim.combat.procedure import procedure_of
 from sim.combat.range_bands import ticks
 from sim.combat.schema import Spec
-from sim.combat.tables import OUT_OF_RANGE, band_at, build_tables, matchup_at, row_at, table_at
+from sim.combat.tables import OUT_OF_RANGE, band_at, matchup_at, row_at, table_at
 from sim.combat.volley_grid import volley_grid
 from sim.dice import exact
 from sim.dice.sampling import mean
@@ -37,7 +38,9 @@ def test_the_odds_and_the_sampling_tables(distance, hits):
     assert exact.mean(odds.damage) == pytest.approx(hits)
 
     grid = volley_grid(matchup_of(SPEC, procedure_of(SPEC.rules), "a", "a", frozenset()), 0, ticks(20), False)
-    words, record = build_tables(1, {(0, 0): grid}).words(), new(Combatant)[0]
+    directory = Directory(1)
+    directory.add({directory.number("a")}, {0}, lambda *_: grid)
+    words, record = directory.shelf.words(), new(Combatant)[0]
     record.full_models = record.models_left = 6
     matchup = matchup_at(words, 1, record, record)
     band = band_at(words, matchup, ticks(distance))

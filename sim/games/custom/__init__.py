@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from sim.combat import roster
 from sim.combat.name_checks import CHARGED, conditions_of
@@ -25,6 +26,9 @@ class Custom(StandardLayoutGame[Spec]):
     roster_paths = staticmethod(roster.roster_paths)
     stat_cards = staticmethod(stat_cards)
     solve = staticmethod(exact.solve)
+
+    def prepare_pairings(self, spec: Spec) -> Any:
+        return self._part("scenario.pairings").Pairings(spec)
 
     def conditions(self, spec: Spec) -> Mapping[str, str]:
         declared = dict.fromkeys(conditions_of(spec), "Declared in rules.conditions")

@@ -3,6 +3,7 @@
 from sim.engine.kernels import Kernels
 from sim.engine.loop import battle_loop
 from sim.engine.players import plays_at_random
+from sim.engine.queue_entry import queue_entry
 from sim.engine.state import SNAPSHOTS, START, Tables, Trials
 from sim.games.custom.ai.heuristic import make_plan
 from sim.games.custom.ai.random_player import plan_at_random
@@ -15,7 +16,7 @@ from sim.games.custom.rules.movement import move
 from sim.games.custom.rules.stats import finish, record_turn
 from sim.games.custom.rules.victory import check_victory
 from sim.games.custom.state import Battle
-from sim.jit import Array, entry, inline, kernel
+from sim.jit import Array, inline, kernel
 
 
 @kernel
@@ -59,7 +60,7 @@ KERNELS = Kernels(set_up, shortlist, play, redeal, value, finish, rollouts=48, h
 _play_battles = battle_loop(KERNELS)
 
 
-@entry
+@queue_entry
 def play_trials(states: Array[Battle], tables: Tables, trials: Trials) -> None:
     if states[START].settings.is_duel and len(states) == SNAPSHOTS:  # a replay needs the general path's log
         play_duels(states, tables, trials)

@@ -37,6 +37,9 @@ class CustomTable(TabletopGame[Spec]):
     def defaults(self) -> Data:
         return {"terrain": TERRAIN}
 
+    def prepare_pairings(self, spec: Spec) -> Any:
+        return self._part("scenario.pairings").Pairings(spec)
+
     def conditions(self, spec: Spec) -> Mapping[str, str]:
         return odds.conditions(spec)
 

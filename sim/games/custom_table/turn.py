@@ -4,6 +4,7 @@ from sim.engine.bits import pop_lowest
 from sim.engine.kernels import Kernels
 from sim.engine.loop import battle_loop
 from sim.engine.players import plays_at_random
+from sim.engine.queue_entry import queue_entry
 from sim.engine.state import NOBODY, START, UNDECIDED, Tables, Trials
 from sim.games.custom_table.ai.activation_order import note_position, plan_round
 from sim.games.custom_table.ai.deployment_choice import deploy_by_role
@@ -24,7 +25,7 @@ from sim.games.custom_table.rules.stats import finish, record_turn
 from sim.games.custom_table.rules.terrain import lay_out_table
 from sim.games.custom_table.rules.victory import check_victory, is_beaten
 from sim.games.custom_table.state import Battle, is_standing, side_at, unit_at
-from sim.jit import Array, entry, kernel
+from sim.jit import Array, kernel
 
 
 @kernel
@@ -122,11 +123,11 @@ KERNELS = Kernels(set_up, shortlist, play, redeal, value, finish, features=featu
 _play_battles = battle_loop(KERNELS)
 
 
-@entry
+@queue_entry
 def play_trials(states: Array[Battle], tables: Tables, trials: Trials) -> None:
     """The battles take the layouts in turn. The loop does not tell a game the trial, so it is given one at a time."""
-    start, (seed, first, last, winners, totals, shares, positions) = states[START], trials
+    start, (seed, first, last, winners, totals, shares, positions, queue) = states[START], trials
     for trial in range(first, last):
         start.layout = trial % tables.words[start.settings.layouts_at]
         from_here: Array[int] = winners[trial - first :]  # type: ignore[index, assignment]
-        _play_battles(states, tables, Trials(seed, trial, trial + 1, from_here, totals, shares, positions))
+        _play_battles(states, tables, Trials(seed, trial, trial + 1, from_here, totals, shares, positions, queue))

@@ -3,6 +3,7 @@
 from sim.engine.kernels import Kernels
 from sim.engine.loop import battle_loop
 from sim.engine.players import plays_at_random, uncover
+from sim.engine.queue_entry import queue_entry
 from sim.engine.state import NOBODY, Tables, Trials
 from sim.games.fire_and_sword.ai import heuristic, move_choice, order_choice, random_player, reactions
 from sim.games.fire_and_sword.ai.features import features
@@ -23,7 +24,7 @@ from sim.games.fire_and_sword.rules.shooting import exchange_fire
 from sim.games.fire_and_sword.rules.stats import finish, record_turn
 from sim.games.fire_and_sword.rules.victory import declare_result, is_decided, update_victory_points
 from sim.games.fire_and_sword.state import Battle, Side, Stage, Unit, side_at, unit_at, unit_in_order
-from sim.jit import Array, entry, inline, kernel, lowest_bit
+from sim.jit import Array, inline, kernel, lowest_bit
 from sim.tabletop.geometry import block_of
 from sim.tabletop.set_up_draw import draw_set_up, placed
 
@@ -208,6 +209,6 @@ KERNELS = Kernels(set_up, shortlist, play, redeal, value, finish, features=featu
 _play_battles = battle_loop(KERNELS)
 
 
-@entry
+@queue_entry
 def play_trials(states: Array[Battle], tables: Tables, trials: Trials) -> None:
     _play_battles(states, tables, trials)

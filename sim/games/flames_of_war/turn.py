@@ -3,6 +3,7 @@
 from sim.engine.kernels import Kernels
 from sim.engine.loop import battle_loop
 from sim.engine.players import plays_at_random
+from sim.engine.queue_entry import queue_entry
 from sim.engine.state import NOBODY, UNDECIDED, Tables, Trials
 from sim.engine.tallies import DRAWN
 from sim.games.flames_of_war.ai import random_player, reactions
@@ -32,7 +33,7 @@ from sim.games.flames_of_war.rules.victory import check_objectives, win
 from sim.games.flames_of_war.rules.withdrawal import delay, must_withdraw, removals_due, remove_objective, withdraw
 from sim.games.flames_of_war.state import Battle, platoon_at, platoon_range, team_at, team_range
 from sim.games.flames_of_war.troop_state import Platoon
-from sim.jit import Array, entry, kernel
+from sim.jit import Array, kernel
 from sim.tabletop.geometry import INF
 from sim.tabletop.terrain_index import areas_around
 
@@ -205,6 +206,6 @@ KERNELS = Kernels(set_up, shortlist, play, redeal, value, finish, features=featu
 _play_battles = battle_loop(KERNELS)
 
 
-@entry
+@queue_entry
 def play_trials(states: Array[Battle], tables: Tables, trials: Trials) -> None:
     _play_battles(states, tables, trials)

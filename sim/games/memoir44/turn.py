@@ -3,6 +3,7 @@
 from sim.engine.kernels import Kernels
 from sim.engine.loop import battle_loop
 from sim.engine.players import plays_at_random
+from sim.engine.queue_entry import queue_entry
 from sim.engine.recording import count, note
 from sim.engine.state import NOBODY, Tables, Trials
 from sim.engine.tallies import DRAWN
@@ -42,7 +43,7 @@ from sim.games.memoir44.rules.stats import finish, record_turn
 from sim.games.memoir44.rules.tactic_cards import dig_in, finest_hour, heal, strike
 from sim.games.memoir44.rules.victory import check_sudden_death, is_over, win
 from sim.games.memoir44.state import Battle, Candidate, Unit
-from sim.jit import Array, entry, kernel
+from sim.jit import Array, kernel
 
 
 @kernel
@@ -195,6 +196,6 @@ KERNELS = Kernels(
 _play_battles = battle_loop(KERNELS)
 
 
-@entry
+@queue_entry
 def play_trials(states: Array[Battle], tables: Tables, trials: Trials) -> None:
     _play_battles(states, tables, trials)

@@ -3,6 +3,7 @@
 from sim.engine.kernels import Kernels
 from sim.engine.loop import battle_loop
 from sim.engine.players import plays_at_random
+from sim.engine.queue_entry import queue_entry
 from sim.engine.recording import count
 from sim.engine.state import NOBODY, Tables, Trials
 from sim.games.napoleon.ai import heuristic
@@ -24,7 +25,7 @@ from sim.games.napoleon.rules.shooting import shoot
 from sim.games.napoleon.rules.stats import finish, record_turn
 from sim.games.napoleon.rules.victory import check_victory
 from sim.games.napoleon.state import Battle, Unit, side_at, unit_at
-from sim.jit import Array, entry, inline, kernel
+from sim.jit import Array, inline, kernel
 from sim.tabletop.geometry import block_of
 from sim.tabletop.set_up_draw import draw_set_up, placed
 
@@ -183,6 +184,6 @@ KERNELS = Kernels(set_up, shortlist, play, redeal, value, finish, features=featu
 _play_battles = battle_loop(KERNELS)
 
 
-@entry
+@queue_entry
 def play_trials(states: Array[Battle], tables: Tables, trials: Trials) -> None:
     _play_battles(states, tables, trials)

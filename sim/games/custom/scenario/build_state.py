@@ -1,58 +1,140 @@
 """From a checked scenario to the state and tables that the kernels start from."""
 
-from collections.abc import Collection
+import functools
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from sim.combat.armies import dice_key
+from sim.combat.armies import dice_key, points_of
+from sim.combat.directory import Directory
+from sim.combat.matchups import matchup_of
 from sim.combat.morale import flight_chances
+from sim.combat.procedure import procedure_of
 from sim.combat.range_bands import ticks
-from sim.combat.tables import build_tables
-from sim.combat.volley_grid import VolleyGrid
-from sim.dice.tables import Shelf, threshold
+from sim.combat.volley_grid import VolleyGrid, volley_grid
+from sim.dice.tables import threshold
 from sim.engine.match import Match
-from sim.engine.scenario import MAX_UNITS
+from sim.engine.scenario import MAX_UNITS, Fielded
+from sim.engine.tallies import UnitEntry
 from sim.engine.weights import packed_weights
 from sim.games.custom import duel, state
 from sim.games.custom.enums import Stance, Targeting
 from sim.games.custom.rules.morale import morale_table
-from sim.games.custom.scenario.forces import Forces, initiative_chance
-from sim.games.custom.scenario.schema import Spec
+from sim.games.custom.scenario.forces import Forces, initiative_chance, is_holding, is_moving, tally_schema
+from sim.games.custom.scenario.schema import Side, Spec
 from sim.games.custom.state import Battle
 from sim.games.custom.turn import play_trials
-from sim.jit import dtype_of, fill, new, pack, pack_ints
+from sim.jit import as_numpy, dtype_of, fill, new, pack, pack_ints
+
+
+class Kind(NamedTuple):
+    """All that a unit's tables depend on, under one scenario's rules."""
+
+    type: str
+    conditions: frozenset[str]
+    range_changes: bool
+    moves: bool
+
+
+class _Troop(NamedTuple):
+    """A fielded unit, as far as it does not depend on the rest of its army."""
+
+    record: bytes  # its `share_per_model` is still in points
+    entry: UnitEntry
+    kind: int
+    points: float
 
 
 def prepare(spec: Spec) -> Match[Battle]:
-    forces = Forces(spec)
-    number = forces.kinds.index
-    grids = {(number(ours), number(theirs)): forces.grid(ours, theirs) for ours, theirs in forces.pairings()}
-    shelf, start, weights = build_tables(len(forces.kinds), grids), new(Battle), packed_weights(spec)
-    fill(start, "settings", _settings(forces, grids.values()))
-    fill(start, "sides", _side(forces, 0) + _side(forces, 1))
-    fill(start, "units", b"".join(_units(forces, shelf)))
-    fill(start, "weights", weights)
-    unused = (2 * MAX_UNITS - len(forces.units)) * dtype_of(state.Unit).itemsize
-    return Match(play_trials, spec, forces.tally_schema(), start, shelf.words(), unused, len(weights))
+    return Builder(Directory(len(Forces(spec).kinds))).match(spec)
 
 
-def _settings(forces: Forces, grids: Collection[VolleyGrid]) -> bytes:
-    rules = forces.spec.rules
+class Builder:
+    """Builds the matches of scenarios that differ only in their sides. It makes each record and each table once."""
+
+    def __init__(self, directory: Directory[Kind]) -> None:
+        self.directory = directory
+        self._troops: dict[object, dict[Fielded, _Troop]] = {}
+
+    def match(self, spec: Spec) -> Match[Battle]:
+        """Raises `RuleError` if a rule has no answer for two of its units."""
+        directory, sides, moving = self.directory, list(spec.sides.values()), is_moving(spec)
+        first, second = self._armies(spec, sides, moving)
+        records, entries, kinds, points = zip(*first, *second, strict=True)
+        split, start, weights = len(first), new(Battle), packed_weights(spec)
+        opposed = set(kinds[:split]), set(kinds[split:])
+        directory.add(*opposed, functools.partial(_grid, spec))
+        members = range(split), range(split, len(kinds))
+        fill(start, "settings", _settings(spec, directory, kinds, moving, directory.all_in_range(*opposed)))
+        fill(start, "sides", _side(sides[0], members[0], entries) + _side(sides[1], members[1], entries))
+        fill(start, "units", b"".join(records))
+        fill(start, "weights", weights)
+        shares = as_numpy(start)["units"]["share_per_model"][0]
+        shares[:split] /= sum(points[:split]) or 1
+        shares[split : len(kinds)] /= sum(points[split:]) or 1
+        unused = (2 * MAX_UNITS - len(kinds)) * dtype_of(state.Unit).itemsize
+        schema = tally_schema(spec, entries)
+        return Match(play_trials, spec, schema, start, directory.shelf.words(), unused, len(weights))
+
+    def _armies(self, spec: Spec, sides: Sequence[Side], moving: bool) -> tuple[list[_Troop], list[_Troop]]:
+        known = self._troops.setdefault((moving, *[(is_holding(side), *side.conditions) for side in sides]), {})
+        fielded, armies = list(spec.fielded()), (list[_Troop](), list[_Troop]())
+        for unit in fielded:
+            if unit.placed or (troop := known.get(unit)) is None:
+                troop = self._troop(spec, unit, points_of(spec, unit.type, fielded), moving)
+                if not unit.placed and spec.units[unit.type].points is not None:
+                    known[unit] = troop
+            armies[unit.side].append(troop)
+        return armies
+
+    def _troop(self, spec: Spec, fielded: Fielded, points: float, moving: bool) -> _Troop:
+        unit, models, wounds = spec.units[fielded.type], spec.models_at_start(fielded), spec.wounds_at_start(fielded)
+        moves = moving and unit.move > 0 and not is_holding(spec.sides[spec.side_names[fielded.side]])
+        kind = self.directory.number(Kind(fielded.type, spec.conditions_on(fielded), moving, moves))
+        flight = flight_chances(spec, fielded.type)
+        record = pack(
+            state.Unit,
+            side=fielded.side,
+            kind=kind,
+            dice_key=dice_key(fielded.side, fielded.id),
+            full_models=unit.models,
+            start_models=models,
+            wounds=unit.wounds,
+            morale_at=0 if flight is None else self.directory.shelf.put(morale_table(flight)),
+            move=ticks(unit.move),
+            points_per_wound=points / (unit.models * unit.wounds),
+            share_per_model=points / unit.models,
+            models_left=models,
+            wounds_left=wounds,
+            hurt=models * unit.wounds - wounds,
+            models_at_turn_start=models,
+        )
+        return _Troop(record, UnitEntry(fielded.side, fielded.id, fielded.type, models), kind, points)
+
+
+def _grid(spec: Spec, attacker: Kind, target: Kind) -> VolleyGrid:
+    matchup = matchup_of(spec, procedure_of(spec.rules), attacker.type, target.type, target.conditions)
+    far = ticks(spec.rules.distance)
+    return volley_grid(matchup, 0 if attacker.range_changes else far, far, attacker.moves)
+
+
+def _settings(spec: Spec, directory: Directory[Kind], kinds: Sequence[int], moving: bool, all_in_range: bool) -> bytes:
+    rules, grids = spec.rules, directory.grids
     by_initiative = rules.strikes == "initiative"
-    all_in_range = all(band.volleys for grid in grids for band in grid.bands)
-    plain = all_in_range and not (by_initiative or rules.morale or forces.moving)
+    is_plain = all_in_range and len(kinds) == 2 and not (by_initiative or rules.morale or moving)
     return pack(
         state.Settings,
         first_turn=rules.start_turn,
         last_turn=rules.turns,
         decide_by_losses=rules.at_limit == "losses",
         by_initiative=by_initiative,
-        initiative_threshold=threshold(initiative_chance(forces.spec)) if by_initiative else 0,
+        initiative_threshold=threshold(initiative_chance(spec)) if by_initiative else 0,
         has_morale=rules.morale is not None,
-        distance=forces.far,
-        moving=forces.moving,
+        distance=ticks(rules.distance),
+        moving=moving,
         all_in_range=all_in_range,
-        kinds=len(forces.kinds),
-        unit_count=len(forces.units),
-        is_duel=plain and len(forces.units) == 2 and all(map(_fits_duel_path, grids)),
+        kinds=directory.size,
+        unit_count=len(kinds),
+        is_duel=is_plain and _fits_duel_path(grids[kinds[0]][kinds[1]]) and _fits_duel_path(grids[kinds[1]][kinds[0]]),
     )
 
 
@@ -61,43 +143,13 @@ def _fits_duel_path(grid: VolleyGrid) -> bool:
     return ignores_target and grid.matchup.targets * grid.matchup.wounds < duel.LEVELS
 
 
-def _side(forces: Forces, side: int) -> bytes:
-    given = forces.sides[side]
-    members = [index for index, unit in enumerate(forces.units) if unit.side == side]
+def _side(given: Side, members: range, entries: Sequence[UnitEntry]) -> bytes:
     return pack(
         state.Side,
         default_stance=Stance[given.tactics.stance.upper()],
         default_targeting=Targeting[given.tactics.target.upper()],
         rerolls=given.rerolls,
-        survivors=sum(forces.spec.models_at_start(forces.units[index]) for index in members),
+        survivors=sum([entries[index].models for index in members]),
         standing=len(members),
         standing_units=pack_ints(members),
     )
-
-
-def _units(forces: Forces, shelf: Shelf) -> list[bytes]:
-    spec, rows = forces.spec, []
-    army_points = forces.army_points(0), forces.army_points(1)
-    for fielded, kind in zip(forces.units, forces.kind_of, strict=True):
-        unit, models, points = (spec.units[fielded.type], spec.models_at_start(fielded), forces.points(fielded.type))
-        wounds, flight = spec.wounds_at_start(fielded), flight_chances(spec, fielded.type)
-        rows.append(
-            pack(
-                state.Unit,
-                side=fielded.side,
-                kind=kind,
-                dice_key=dice_key(fielded.side, fielded.id),
-                full_models=unit.models,
-                start_models=models,
-                wounds=unit.wounds,
-                morale_at=0 if flight is None else shelf.put(morale_table(flight)),
-                move=ticks(unit.move),
-                points_per_wound=points / (unit.models * unit.wounds),
-                share_per_model=points / unit.models / (army_points[fielded.side] or 1),
-                models_left=models,
-                wounds_left=wounds,
-                hurt=models * unit.wounds - wounds,
-                models_at_turn_start=models,
-            )
-        )
-    return rows

@@ -1,6 +1,5 @@
 """The two armies as they take the field: their units, their points, and the volleys between them."""
 
-import functools
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ from sim.combat.volley_grid import VolleyGrid, volley_grid
 from sim.engine.scenario import Fielded
 from sim.engine.tallies import Schema, UnitEntry, names_of, standard_series
 from sim.games.custom.enums import Counter, Ending
-from sim.games.custom.scenario.schema import Spec
+from sim.games.custom.scenario.schema import Side, Spec
 
 _ENDINGS, _COUNTERS = names_of(Ending), names_of(Counter)
 
@@ -40,14 +39,11 @@ class Forces:
         self.units: list[Fielded] = list(spec.fielded())
         kinds = [UnitKind(unit.side, unit.type, spec.conditions_on(unit)) for unit in self.units]
         self.kinds = list(dict.fromkeys(kinds))
-        self.kind_of = [self.kinds.index(kind) for kind in kinds]
         self.far = ticks(spec.rules.distance)
-        self.moving = bool(self.far) and any(map(self.may_move, self.kinds))
+        self.moving = is_moving(spec)
 
     def may_move(self, kind: UnitKind) -> bool:
-        side = self.sides[kind.side]
-        holds = side.player == "heuristic" and side.tactics.stance == "hold"
-        return self.spec.units[kind.type].move > 0 and not holds
+        return self.spec.units[kind.type].move > 0 and not is_holding(self.sides[kind.side])
 
     def pairings(self) -> list[tuple[UnitKind, UnitKind]]:
         return [(ours, theirs) for ours in self.kinds for theirs in self.kinds if ours.side != theirs.side]
@@ -64,15 +60,25 @@ class Forces:
         return sum(self.points(unit.type) for unit in self.units if unit.side == side)
 
     def tally_schema(self) -> Schema:
-        spec, rules = self.spec, self.spec.rules
-        units = tuple(UnitEntry(unit.side, unit.id, unit.type, spec.models_at_start(unit)) for unit in self.units)
-        return _schema(spec.side_names, rules.start_turn, rules.turns, units)
+        units = (UnitEntry(unit.side, unit.id, unit.type, self.spec.models_at_start(unit)) for unit in self.units)
+        return tally_schema(self.spec, tuple(units))
 
 
-@functools.lru_cache(maxsize=1024)
-def _schema(sides: tuple[str, str], first_turn: int, last_turn: int, units: tuple[UnitEntry, ...]) -> Schema:
-    """The cells of a sweep share one, and so the layout that it works out."""
-    return Schema(sides, first_turn, last_turn, _ENDINGS, _COUNTERS, standard_series(units), units)
+def tally_schema(spec: Spec, units: tuple[UnitEntry, ...]) -> Schema:
+    rules = spec.rules
+    return Schema(spec.side_names, rules.start_turn, rules.turns, _ENDINGS, _COUNTERS, standard_series(units), units)
+
+
+def is_holding(side: Side) -> bool:
+    return side.player == "heuristic" and side.tactics.stance == "hold"
+
+
+def is_moving(spec: Spec) -> bool:
+    """Whether the range can change."""
+    if not ticks(spec.rules.distance):
+        return False
+    holds = list(map(is_holding, spec.sides.values()))
+    return any(spec.units[unit.type].move > 0 and not holds[unit.side] for unit in spec.fielded())
 
 
 def initiative_chance(spec: Spec) -> float:

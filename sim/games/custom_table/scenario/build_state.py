@@ -14,7 +14,7 @@ from sim.games.custom_table import state
 from sim.games.custom_table.ai.estimates import Estimates
 from sim.games.custom_table.enums import MAX_UNITS, Activation, AtLimit, NextRound, Tested
 from sim.games.custom_table.rules.attacks import NO_ATTACK
-from sim.games.custom_table.scenario.attacks import attacks_between, flag_strides
+from sim.games.custom_table.scenario.attacks import Attacks, attacks_between, flag_strides
 from sim.games.custom_table.scenario.deployment import deployment_zone, starting_places
 from sim.games.custom_table.scenario.forces import Forces, Troop, first_scoring_round, under_auras
 from sim.games.custom_table.scenario.layouts import layout_words
@@ -32,7 +32,12 @@ _Numbers = dict[Profile, int]
 
 
 def prepare(spec: Spec) -> Match[Battle]:
-    forces, shelf, start, weights = Forces(spec), Shelf(), new(Battle), packed_weights(spec)
+    return build_match(Forces(spec), Shelf())
+
+
+def build_match(forces: Forces, shelf: Shelf) -> Match[Battle]:
+    """The shelf may already hold the tables of other armies in the same scenario."""
+    spec, start, weights = forces.spec, new(Battle), packed_weights(forces.spec)
     shelf.put([NO_ATTACK], "nothing")  # so that no table is at 0
     roles, estimates = [forces.roles(side) for side in range(2)], Estimates(forces)
     rows, columns = (_numbered([*roles[0][role], *roles[1][role]]) for role in range(2))
@@ -71,9 +76,13 @@ def _attack_directory(forces: Forces, shelf: Shelf, rows: _Numbers, columns: _Nu
     directory = np.zeros((len(rows), len(columns)), np.int64)
     for attacker, target in forces.pairings():
         attacks = attacks_between(attacker, target)
-        places = [*(shelf.put(packed_grid(grid), grid) for grid in attacks.grids), NO_ATTACK]  # NO_GRID is the last
-        directory[rows[attacker], columns[target]] = shelf.put([places[grid] for grid in attacks.index], attacks)
+        directory[rows[attacker], columns[target]] = shelf.find(attacks) or _put_attacks(shelf, attacks)
     return directory.ravel()
+
+
+def _put_attacks(shelf: Shelf, attacks: Attacks) -> int:
+    places = [*(shelf.find(grid) or shelf.put(packed_grid(grid), grid) for grid in attacks.grids), NO_ATTACK]
+    return shelf.put([places[grid] for grid in attacks.index], attacks)  # NO_GRID is the last place
 
 
 def _profiles(forces: Forces, shelf: Shelf, troop: Troop, rows: _Numbers, columns: _Numbers) -> list[int]:

@@ -1,15 +1,17 @@
 """The two armies as they take the field: their units, points, auras and profiles."""
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from sim.combat.armies import points_of
 from sim.combat.keywords import Keyword
+from sim.combat.schema import Unit
+from sim.engine.identity_cache import by_identity
 from sim.engine.scenario import Fielded
 from sim.engine.tallies import Schema, Series, UnitEntry, names_of, standard_series
 from sim.games.custom_table.enums import Counter, Ending
-from sim.games.custom_table.scenario.profiles import Profile, profile_of, rulebook_of
+from sim.games.custom_table.scenario.profiles import Profile, Rulebook, profile_of, rulebook_of
 from sim.games.custom_table.scenario.schema import PlacedUnit, Spec
 from sim.shapes import Point
 
@@ -44,16 +46,19 @@ class UnderAuras(NamedTuple):
 class Forces:
     def __init__(self, spec: Spec) -> None:
         self.spec, self.rulebook = spec, rulebook_of(spec)
-        self.profile = functools.cache(self._profile)
+        self._profiles = _known_profiles(self.rulebook, spec.units)
         fielded = list(spec.fielded())
         self.troops = [self._troop(unit, points_of(spec, unit.type, fielded)) for unit in fielded]
         self.armies = [[troop for troop in self.troops if troop.side == side] for side in range(2)]
         self.kinds = [list(dict.fromkeys(troop.profile for troop in army)) for army in self.armies]
-        most = max(unit.models * unit.wounds for unit in spec.units.values())
-        self.most_wounds = 1 << most.bit_length()  # rounded up, so that variants share their tables
+        self.most_wounds = _most_wounds(spec.units)
+        self._points = [sum(troop.points for troop in army) for army in self.armies]
+        self._auras = [_auras_of(kinds) for kinds in self.kinds]
 
-    def _profile(self, name: str, conditions: frozenset[str] = frozenset()) -> Profile:
-        return profile_of(self.rulebook, name, self.spec.units[name], conditions)
+    def profile(self, name: str, conditions: frozenset[str] = frozenset()) -> Profile:
+        if (name, conditions) not in self._profiles:
+            self._profiles[name, conditions] = profile_of(self.rulebook, name, self.spec.units[name], conditions)
+        return self._profiles[name, conditions]
 
     def _troop(self, unit: Fielded, points: float) -> Troop:
         position = unit.placed.position if isinstance(unit.placed, PlacedUnit) else None
@@ -61,11 +66,11 @@ class Forces:
         return Troop(unit, self.profile(unit.type, self.spec.conditions_on(unit)), points, centred)
 
     def army_points(self, side: int) -> float:
-        return sum(troop.points for troop in self.armies[side])
+        return self._points[side]
 
     def auras(self, side: int) -> tuple[Keyword, ...]:
         """The keywords that a side's auras give. A set of them has a bit for each."""
-        return tuple(sorted({keyword for profile in self.kinds[side] for keyword in profile.auras}, key=repr))
+        return self._auras[side]
 
     def roles(self, side: int) -> tuple[list[Profile], list[Profile]]:
         """The different profiles with which a side's units can attack, and those with which they can be attacked."""
@@ -90,6 +95,22 @@ class Forces:
             )
         # Victory points are no final score for matches to add up, since a side that is wiped out loses with any number.
         return Schema(spec.side_names, rules.start_turn, rules.turns, _ENDINGS, _COUNTERS, series, units)
+
+
+@by_identity
+def _known_profiles(rulebook: Rulebook, units: Mapping[str, Unit]) -> dict[tuple[str, frozenset[str]], Profile]:
+    """By name and conditions. The forces of one roster fill it in together."""
+    return {}
+
+
+@by_identity
+def _most_wounds(units: Mapping[str, Unit]) -> int:
+    """Rounded up, so that variants share their tables."""
+    return 1 << max(unit.models * unit.wounds for unit in units.values()).bit_length()
+
+
+def _auras_of(kinds: list[Profile]) -> tuple[Keyword, ...]:
+    return tuple(sorted({keyword for profile in kinds for keyword in profile.auras}, key=repr))
 
 
 @functools.lru_cache(maxsize=4096)

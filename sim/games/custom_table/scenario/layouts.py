@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.dice.tables import Words
+from sim.engine.identity_cache import by_identity
 from sim.games.custom_table.profile_layout import POSITION_SCALE
 from sim.games.custom_table.scenario.schema import OBJECTIVES, Objective, Spec, Table, Terrain
 from sim.shapes import Point
@@ -47,17 +48,18 @@ class _Kind(NamedTuple):
 
 def layouts_of(spec: Spec) -> tuple[Table, ...]:
     """Each is the table with all its areas and objectives written out. Battle number n plays on layout n modulo all."""
-    return _layouts(*_key(spec))
+    return _layouts(*_key(spec.table, spec.terrain))
 
 
 def layout_words(spec: Spec) -> Words:
     """A row for each layout, as `rules.terrain.lay_out_table` reads it."""
-    return _words(*_key(spec))
+    return _words(*_key(spec.table, spec.terrain))
 
 
-def _key(spec: Spec) -> tuple[str, tuple[_Kind, ...]]:
-    kinds = (_Kind(name, spec.table.random.get(name, 0), kind) for name, kind in spec.terrain.items())
-    return spec.table.model_dump_json(), tuple(sorted(kinds, key=lambda kind: (-kind.terrain.across, kind.name)))
+@by_identity
+def _key(table: Table, terrain: dict[str, Terrain]) -> tuple[str, tuple[_Kind, ...]]:
+    kinds = (_Kind(name, table.random.get(name, 0), kind) for name, kind in terrain.items())
+    return table.model_dump_json(), tuple(sorted(kinds, key=lambda kind: (-kind.terrain.across, kind.name)))
 
 
 @functools.lru_cache(maxsize=128)

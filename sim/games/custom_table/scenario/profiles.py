@@ -21,9 +21,10 @@ from sim.combat.procedure import Procedure, procedure_of, value_at
 from sim.combat.range_bands import ticks
 from sim.combat.schema import Unit, Weapon
 from sim.combat.unread_values import keys_read
+from sim.engine.identity_cache import by_identity
 from sim.errors import KeyPath
 from sim.games.custom_table.enums import FLAG_NAMES, Flag
-from sim.games.custom_table.scenario.schema import DIAMETER, Rules, Spec
+from sim.games.custom_table.scenario.schema import DIAMETER, Rules, Spec, Table
 
 _NOT_IN_TABLES = {"turns", "start_turn", "at_limit", "activation", "first", "next_round", "initiative_die"}
 _RANGE_STEP = 50  # the longest range is rounded up to this, so that tables of like sizes share their attacks
@@ -129,10 +130,15 @@ class Profile:
 
 
 def rulebook_of(spec: Spec) -> Rulebook:
-    weapons = (weapon for unit in spec.units.values() for weapon in unit.weapons.values())
+    return _rulebook_of(spec.rules, spec.units, spec.table)
+
+
+@by_identity
+def _rulebook_of(rules: Rules, units: Mapping[str, Unit], table: Table) -> Rulebook:
+    weapons = (weapon for unit in units.values() for weapon in unit.weapons.values())
     names = frozenset[str]().union(*(weapon.attacks.names | weapon.damage.names for weapon in weapons))
-    diagonal = math.hypot(spec.table.width, spec.table.depth)
-    return _rulebook(spec.rules, ticks(_RANGE_STEP * math.ceil(diagonal / _RANGE_STEP)), names)
+    diagonal = math.hypot(table.width, table.depth)
+    return _rulebook(rules, ticks(_RANGE_STEP * math.ceil(diagonal / _RANGE_STEP)), names)
 
 
 def _rulebook_key(rules: Rules, *others: object) -> object:
@@ -145,8 +151,12 @@ def _rulebook(rules: Rules, longest_range: int, read_by_weapons: frozenset[str])
 
 
 def _profile_key(rulebook: Rulebook, name: str, unit: Unit, conditions: frozenset[str]) -> object:
-    unread = {key for key in _DESCRIPTIVE if key not in _keys_named(rulebook)}
-    return rulebook, name, unit.model_dump_json(exclude=unread), conditions
+    return rulebook, name, _content(rulebook, unit), conditions
+
+
+@by_identity
+def _content(rulebook: Rulebook, unit: Unit) -> str:
+    return unit.model_dump_json(exclude={key for key in _DESCRIPTIVE if key not in _keys_named(rulebook)})
 
 
 @functools.lru_cache(maxsize=256)

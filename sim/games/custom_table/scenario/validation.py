@@ -56,12 +56,27 @@ def review(spec: Spec) -> list[Problem]:
         return problems + errors
     # An unknown name has no value either, and once is enough to say so.
     said = {problem.path for problem in problems if not problem.warning}
-    problems += [problem for cause, problem in _roll_errors(forces, grids) if cause.path not in said]
+    fielded = {troop.fielded.type for troop in forces.troops}
+    spare = [forces.profile(name) for name in spec.units if name not in fielded]
+    problems += [problem for cause, problem in _roll_errors(forces, grids, spare) if cause.path not in said]
     if all(problem.warning for problem in problems):
         problems += _placement_errors(forces)
     if all(problem.warning for problem in problems):
         problems += find_warnings(forces, grids)
     return list(dict.fromkeys(problems))
+
+
+def can_be_fielded(forces: Forces) -> bool:
+    """The part of `review` that depends on the sides, for a scenario that has passed it with other sides."""
+    spec = forces.spec
+    has_placed_units = any(side.units for side in spec.sides.values())
+    return not (
+        any(undeclared_conditions(spec, given_conditions(spec.sides)))
+        or (has_placed_units and structure_errors(spec))
+        or any(_army_errors(forces))
+        or any(_roll_errors(forces, set(), []))
+        or _placement_errors(forces)
+    )
 
 
 def _unit_errors(spec: Spec) -> Iterator[Problem]:
@@ -142,11 +157,9 @@ def _army_errors(forces: Forces) -> Iterator[Problem]:
             yield Problem(("sides", name), 'is worth 0 points, so at_limit = "losses" has no share to compare')
 
 
-def _roll_errors(forces: Forces, grids: set[VolleyGrid]) -> Iterator[tuple[RuleError, Problem]]:
-    """Fills in `grids`. Units that are not fielded get one try each, against a fielded one and from it."""
+def _roll_errors(forces: Forces, grids: set[VolleyGrid], spare: list[Profile]) -> Iterator[tuple[RuleError, Problem]]:
+    """Fills in `grids`. The `spare` units, those not fielded, get one try each, against a fielded one and from it."""
     spec, partner = forces.spec, forces.troops[0].profile
-    fielded = {troop.fielded.type for troop in forces.troops}
-    spare = [forces.profile(name) for name in spec.units if name not in fielded]
     in_battle = [
         each.whole for side in range(2) for kind in forces.kinds[side] for each in under_auras(kind, forces.auras(side))
     ]

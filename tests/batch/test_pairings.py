@@ -1,0 +1,120 @@
+"""A pairing that is fielded quickly, and played among others, is the scenario that a user would load and run."""
+
+import random
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import sim
+from sim import games
+from sim.batch.digests import digest
+from sim.batch.job import Span
+from sim.batch.pairings import GeneratedVariants
+from sim.batch.tasks import Task, run_task
+from sim.games.custom.scenario import pairings as custom_pairings
+from sim.loading.set_syntax import parse_overrides
+
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+SEED = 5
+pytestmark = pytest.mark.filterwarnings("ignore::sim.InputWarning")
+MOVING = {"rules.distance": 30, "rules.at_limit": "losses", "sides.crown.tactics.stance": "hold"}
+SCENARIOS = [(name, {}) for name in games.names()]
+SCENARIOS += [(EXAMPLES / "ashfall" / "ashfall.toml", {}), (EXAMPLES / "mispriced.toml", {}), ("custom", MOVING)]
+
+
+def random_pairings(scenario, count):
+    game, spec, rng, variants = scenario.game_definition, scenario.spec, random.Random(1), []
+    names = [name for name, unit in spec.units.items() if unit.points]
+    while len(variants) < count:
+        armies = [{name: rng.randint(1, 2) for name in rng.sample(names, rng.randint(1, 4))} for _ in range(2)]
+        keys = [game.muster(spec, side, army) for side, army in enumerate(armies)]
+        if None not in keys:
+            sides = zip(scenario.sides, keys, strict=True)
+            variants.append([(("sides", side, key), value) for side, own in sides for key, value in own.items()])
+    return variants
+
+
+def loaded_in_full(scenario, variant):
+    try:
+        return scenario.game_definition.prepare(scenario.varied(variant).spec)
+    except sim.InputError:
+        return None
+
+
+def played_together(scenario, variants, measure, spans):
+    task = Task(str(random.random()), scenario.game, scenario.data, SEED, measure, spans, [[v] for v in variants], 60)
+    result = run_task(task)
+    assert result.rows.spans.tolist() == list(map(list, spans))
+    return result.rows.vectors
+
+
+@pytest.mark.parametrize(("name", "settings"), SCENARIOS, ids=lambda value: getattr(value, "stem", str(value)[:14]))
+def test_a_pairing_plays_as_its_scenario_does(name, settings):
+    scenario = sim.load(name, set=settings)
+    variants, generated = random_pairings(scenario, 8), GeneratedVariants(scenario.game, scenario.data)
+    spans = [Span(cell, 7 * cell, 7 * cell + 2 + cell % 3) for cell in range(len(variants))]
+    quick = [generated.match(variant) for variant in variants]  # all are fielded before any is played
+    outcomes, legal = played_together(scenario, variants, "outcomes", spans), []
+    for variant, span, match, its_outcomes in zip(variants, spans, quick, outcomes, strict=True):
+        if (slow := loaded_in_full(scenario, variant)) is None:
+            assert match is None
+            assert not its_outcomes.any()
+            continue
+        expected = slow.play(SEED, span.first, span.last)
+        assert match.schema == slow.schema
+        assert np.array_equal(match.play(SEED, span.first, span.last).flat, expected.flat)
+        assert its_outcomes.tolist() == expected.outcomes.tolist()
+        legal.append((variant, span, digest(expected).tolist()))
+    assert len(legal) >= 4
+    variants, spans, digests = zip(*legal, strict=True)
+    assert played_together(scenario, variants, "digest", spans).tolist() == list(digests)
+
+
+@pytest.mark.parametrize("game", games.names())
+def test_a_pairing_is_refused_if_its_scenario_is(game):
+    scenario = sim.load(game)
+    side, generated = scenario.sides[0], GeneratedVariants(game, scenario.data)
+    one, other, *_ = (name for name, unit in scenario.spec.units.items() if unit.points)
+    armies = [{}, {one: 0}, {one: -1}, {one: 1.5}, {"nobody": 1}, {one: 65}, {one: 40, other: 40}]
+    changes = [{"army": army, "units": {}} for army in armies]
+    changes += [{"army": {one: 1}, "colour": 1}, {"army": {one: 1}, "conditions": ["unheard_of"]}]
+    changes += [{"army": {}, "units": {"a": {"type": one, "models_left": 999}}}]
+    for keys in changes:
+        variant = [(("sides", side, key), value) for key, value in keys.items()]
+        assert loaded_in_full(scenario, variant) is None
+        assert generated.match(variant) is None
+
+
+def versus(red, blue):
+    return parse_overrides({"sides.red.army": red, "sides.blue.army": blue})
+
+
+def test_a_rule_that_fails_between_two_units_refuses_only_their_pairings():
+    odd = {"units.mob.weapons.stones.attacks": "1 + 0 / (target.armour - 6)"}
+    scenario = sim.load(EXAMPLES / "mispriced.toml", set=odd)
+    generated = GeneratedVariants("custom", scenario.data)
+    for _ in range(2):
+        assert generated.match(versus({"mob": 1}, {"line": 1, "reiters": 1})) is None
+        assert generated.match(versus({"mob": 1}, {"line": 1})) is not None
+
+
+def test_price_lists_share_no_tables_if_a_rule_reads_the_points():
+    outcomes = []
+    for points in (2, 9):
+        settings = {"rules.attack.hit.at_most": "attacker.points", "units.line.points": points, "units.levy.points": 5}
+        scenario, variant = sim.load(EXAMPLES / "mispriced.toml", set=settings), versus({"line": 1}, {"levy": 1})
+        outcomes.append(GeneratedVariants("custom", scenario.data).match(variant).play(SEED, 0, 50).outcomes.tolist())
+        assert outcomes[-1] == loaded_in_full(scenario, variant).play(SEED, 0, 50).outcomes.tolist()
+    assert outcomes[0][0] < 10 < 40 < outcomes[1][0]
+
+
+def test_a_full_directory_is_replaced(monkeypatch):
+    monkeypatch.setattr(custom_pairings, "_MAX_KINDS", 2 * custom_pairings.MAX_UNITS + 3)
+    scenario = sim.load(EXAMPLES / "mispriced.toml", set={"rules.turns": 29})
+    variants, generated = random_pairings(scenario, 6), GeneratedVariants("custom", scenario.data)
+    matches = [generated.match(variant) for variant in variants]
+    assert len({match.words.ctypes.data for match in matches}) > 2
+    for variant, match in zip(variants, matches, strict=True):
+        assert np.array_equal(match.play(SEED, 0, 9).flat, loaded_in_full(scenario, variant).play(SEED, 0, 9).flat)

@@ -15,7 +15,6 @@ from sim.batch.tasks import Task, run_task
 from sim.games.custom.scenario import pairings as custom_pairings
 from sim.loading.set_syntax import parse_overrides
 
-
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SEED = 5
 pytestmark = pytest.mark.filterwarnings("ignore::sim.InputWarning")

@@ -2,23 +2,21 @@
 
 import math
 import statistics
-from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
-from sim.engine.scenario import PLAYERS, Unit
+from sim.engine.scenario import Unit
 from sim.errors import InputError, brief, hint, shown
 from sim.loading import option_values
-from sim.loading.army_lists import Quota, listed_prices, quotas_of
+from sim.loading.army_lists import Prices
 from sim.loading.rosters.name_matching import own_spelling
 from sim.loading.rosters.roster import Roster, error_with_causes
-from sim.loading.scenario import Scenario
 from sim.studies.common.unit_limits import UnitLimits
-from sim.studies.price.list_feasibility import LegalArmies, factions_of
+from sim.studies.lists.feasibility import LegalArmies, factions_of
+from sim.studies.lists.rules import ListRules, Setting, budget_of, quotas_for_sale, units_for_sale
 from sim.words import listed
 
-Prices = Mapping[str, float]
 Fix = Mapping[str, Any] | Sequence[str]
 """Units with their points, or texts of the form UNIT or UNIT=POINTS."""
 
@@ -28,13 +26,6 @@ DEFAULT_PRICE = 100.0
 _BATTLES_PER_PAIRING = 40
 _MIN_PAIRINGS_PER_UNIT = 4
 _MIN_STEPS = 30  # of rounding, in the median price
-
-
-class Setting(NamedTuple):
-    """A scenario with one choice of players."""
-
-    name: str
-    scenario: Scenario
 
 
 class SampleSize(NamedTuple):
@@ -51,29 +42,25 @@ class ConstantGroup(NamedTuple):
 
 
 @dataclass(frozen=True)
-class PricingConfig:
-    settings: Sequence[Setting]
-    units: Mapping[str, Unit]  # those that armies may buy
-    limits: UnitLimits
-    start: Prices  # the prices of the first round: fixed, or listed, or else the median
+class PricingConfig(ListRules):
+    """The prices of the first round are the fixed ones, or the listed, or else the median."""
+
     fixed: Prices
     scale: Sequence[str]  # the units whose total price stays the same
-    budget: float
     step: float | None  # from --round
-    quotas: Sequence[Quota]  # the lists of every scenario
     constant_groups: Sequence[ConstantGroup]
 
     @classmethod
     def read(cls, settings: Sequence[Setting], budget: object, anchor: object, fix: Fix | None, step: object) -> Self:
         scenarios = [setting.scenario for setting in settings]
-        first, units = scenarios[0], _units_to_price(scenarios)
+        first, units = scenarios[0], units_for_sale(scenarios)
         written = {name: unit.points for name, unit in units.items() if unit.points is not None}
         fixed = _fixed(fix, units, first.roster)
         guess = statistics.median([points for points in (written | fixed).values() if points] or [DEFAULT_PRICE])
         start = dict.fromkeys(units, guess) | written | fixed
         if anchor is not None and not start[_unit_named(anchor, units, "--anchor", first.roster)]:
             raise InputError(f"--anchor: {shown(anchor)} costs nothing, so it cannot set the scale; choose another")
-        limits, quotas = UnitLimits.of(first), list(dict.fromkeys(_quotas(scenarios, units)))
+        limits, quotas = UnitLimits.of(first), list(dict.fromkeys(quotas_for_sale(scenarios, units)))
         legal = LegalArmies(quotas, limits, start, factions_of(units, units))
         legal.refuse_conflicts(first.label)
         groups = _constant_groups(legal, fixed, anchor, first.label)
@@ -86,15 +73,8 @@ class PricingConfig:
         step = None if step is None else option_values.positive(step, "--round")
         if step and step > guess:
             raise InputError(f"--round: found {step:g}, but that is more than a usual unit's {guess:g} points")
-        size = _budget(budget, first, start, guess)
-        return cls(settings, units, limits, start, fixed, scale, size, step, quotas, groups)
-
-    def legal_armies(self, prices: Prices) -> LegalArmies:
-        return LegalArmies(self.quotas, self.limits, prices, factions_of(self.units, prices))
-
-    @property
-    def median_price(self) -> float:
-        return statistics.median(points for points in self.start.values() if points)
+        size = budget_of(budget, first, start, guess)
+        return cls(settings, units, limits, quotas, start, size, fixed, scale, step, groups)
 
     @property
     def old_prices(self) -> Prices:
@@ -137,52 +117,6 @@ class PricingConfig:
         return SampleSize(pairings, max(round(battles / pairings / 2), 1))
 
 
-def settings_of(scenarios: Sequence[Scenario], players: Sequence[str]) -> list[Setting]:
-    """Each scenario with each named player, or with its own players if none is named."""
-    for player in players:
-        if player not in PLAYERS:
-            raise InputError(f"--player: found {brief(player)}; {hint(str(player), PLAYERS)}")
-    settings = []
-    for number, scenario in enumerate(scenarios, 1):
-        shares_name = sum(other.name == scenario.name for other in scenarios) > 1
-        name = f"{scenario.name} ({number})" if shares_name else scenario.name
-        for player in dict.fromkeys(players):
-            overrides = [(("sides", side, "player"), player) for side in scenario.sides]
-            settings.append(Setting(f"{name}, {player}", scenario.varied(overrides, "--player")))
-        if not players:
-            settings.append(Setting(name, scenario))
-    return settings
-
-
-def _units_to_price(scenarios: Sequence[Scenario]) -> dict[str, Unit]:
-    first = scenarios[0]
-    quotas = (quota for each in scenarios for quota in quotas_of(each.game_definition, each.spec))
-    banned = {name for quota in quotas if not quota.allowance.most for name in quota.units}
-    units = {name: unit for name, unit in first.spec.units.items() if unit.limit != 0 and name not in banned}
-    if len(units) < 2:
-        allowed = "do not have limit = 0" + ", and that [lists] allows" * bool(banned)
-        raise InputError(f"{first.label}: units: pricing needs two units or more that {allowed}")
-    for other in scenarios[1:]:
-        if other.game != first.game:
-            clash = f"this is {other.game}, but {first.label} is {first.game}"
-            raise InputError(f"{other.label}: {clash}; price each alone")
-        if missing := [shown(name) for name in units if name not in other.spec.units]:
-            message = f"{other.label}: units: lacks {listed(missing)}, which {first.label} has"
-            raise error_with_causes(other.roster, str(error_with_causes(first.roster, message)))
-    return units
-
-
-def _quotas(scenarios: Sequence[Scenario], for_sale: Collection[str]) -> Iterator[Quota]:
-    """Each entry for each side, since a game may let a side keep units that armies cannot buy, such as officers."""
-    for scenario in scenarios:
-        game, spec = scenario.game_definition, scenario.spec
-        for side in range(2) if (quotas := quotas_of(game, spec)) else ():
-            keys = next(filter(None, (game.muster(spec, side, {name: 1}) for name in for_sale)), {})
-            fielded = Counter(keys.get("army")) + Counter(unit["type"] for unit in keys.get("units", {}).values())
-            kept = {name: count for name, count in fielded.items() if name not in for_sale}
-            yield from (quota.besides(kept, listed_prices(spec)) for quota in quotas)
-
-
 def _constant_groups(legal: LegalArmies, fixed: Prices, anchor: object, label: str) -> list[ConstantGroup]:
     groups = {}
     for quota in legal.constant_counts():
@@ -219,15 +153,3 @@ def _fixed(fix: Fix | None, units: Mapping[str, Unit], roster: Roster | None) ->
         else:
             fixed[name] = points
     return fixed
-
-
-def _budget(given: object, scenario: Scenario, start: Prices, guess: float) -> float:
-    """The default is the size of the scenario's own armies, raised if needed so that random armies can differ."""
-    costliest = max(start, key=start.__getitem__)
-    if given is None:
-        fielded = sum(start.get(unit.type, 0.0) for unit in scenario.spec.fielded()) / 2
-        return float(f"{max(fielded, 6 * guess, 2 * start[costliest]):.2g}")
-    if (budget := option_values.positive(given, "--budget")) < start[costliest]:
-        remedy = "raise it, or leave the unit out with limit = 0"
-        raise InputError(f"--budget: found {budget:g}, but {shown(costliest)} costs {start[costliest]:g}; {remedy}")
-    return budget

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from sim.batch.stages import Stages
 from sim.studies.common.records import score_fields
-from sim.studies.price.armies import ArmySampler, Pairing, with_sides_swapped
+from sim.studies.lists.armies import ArmySampler, Pairing, with_sides_swapped
 from sim.studies.price.findings import Duel
 from sim.studies.price.worth import played_both_ways
 from sim.studies.stats import intervals

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.batch.stages import Stages
+from sim.loading.army_lists import Prices
 from sim.studies.common import drawn_battles
 from sim.studies.common.records import Scored, score_fields
-from sim.studies.price.armies import ArmySampler, with_sides_swapped
-from sim.studies.price.config import Prices
+from sim.studies.lists.armies import ArmySampler, with_sides_swapped
 from sim.studies.price.findings import PriceCheck
 from sim.studies.price.list_search import best_list
 from sim.studies.stats import intervals

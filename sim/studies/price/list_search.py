@@ -9,8 +9,8 @@ import numpy as np
 
 from sim.batch.stages import Stages
 from sim.engine.scenario import Army
-from sim.studies.price.armies import ArmySampler, Pairing, with_sides_swapped
-from sim.studies.price.config import Prices
+from sim.loading.army_lists import Prices
+from sim.studies.lists.armies import ArmySampler, Pairing, with_sides_swapped
 from sim.studies.price.findings import BestList
 from sim.studies.stats import intervals
 from sim.studies.stats.intervals import Floats

@@ -11,8 +11,9 @@ import numpy as np
 from sim.batch.stages import Stages
 from sim.engine.scenario import Army
 from sim.errors import InputError
-from sim.studies.price.armies import ArmySampler, Pairing, with_sides_swapped
-from sim.studies.price.config import MAX_PAIRINGS, Prices, PricingConfig, SampleSize
+from sim.loading.army_lists import Prices
+from sim.studies.lists.armies import ArmySampler, Pairing, with_sides_swapped
+from sim.studies.price.config import MAX_PAIRINGS, PricingConfig, SampleSize
 from sim.studies.price.findings import StopReason
 from sim.studies.price.worth import GivenLevels, Observations, WorthEstimate, estimate_worth, played_both_ways
 from sim.studies.stats.intervals import Floats
@@ -86,7 +87,7 @@ def relative_error(config: PricingConfig, worth: WorthEstimate) -> float:
     return float((worth.critical_value() * worth.error / worth.value.clip(min=NEGLIGIBLE * config.median_price)).max())
 
 
-def uneven_pairings(sampler: ArmySampler, seed: str, count: int) -> list[Pairing]:
+def uneven_pairings(config: PricingConfig, sampler: ArmySampler, seed: str, count: int) -> list[Pairing]:
     """Armies with different budgets, since equal budgets cannot show what a point is worth.
 
     The budgets differ by more only if the armies would be too alike to show it, as when all have four units.
@@ -102,10 +103,10 @@ def uneven_pairings(sampler: ArmySampler, seed: str, count: int) -> list[Pairing
         return sampler.make_pairings(count, armies)
 
     usual = draw(_BUDGET_RATIO)
-    if _identifies_the_scale(sampler.config, usual):
+    if _identifies_the_scale(config, usual):
         return usual
     with contextlib.suppress(InputError):  # a smaller budget may buy no legal army
-        if _identifies_the_scale(sampler.config, wider := draw(_WIDER_BUDGET_RATIO)):
+        if _identifies_the_scale(config, wider := draw(_WIDER_BUDGET_RATIO)):
             return wider
     return usual
 
@@ -137,7 +138,7 @@ def affordable(config: PricingConfig, prices: Prices) -> Prices:
 
 def _measure(config: PricingConfig, stages: Stages, prices: Prices, dice: str, sample: SampleSize) -> Observations:
     sampler = ArmySampler(config, affordable(config, prices))
-    pairings = uneven_pairings(sampler, f"{stages.seed} {dice}", sample.pairings)
+    pairings = uneven_pairings(config, sampler, f"{stages.seed} {dice}", sample.pairings)
     both_ways = with_sides_swapped(pairings)
     outcomes = sampler.play(stages, dice, both_ways, sample.each_way)
     if (refused := np.flatnonzero(~outcomes.any(axis=1))).size > 0.75 * len(both_ways):

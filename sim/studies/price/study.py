@@ -20,11 +20,12 @@ from sim.studies.common.manifests import assumptions_of, manifest_for
 from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions, SlurmOptions
 from sim.studies.common.staged import Workload, run_staged_study
 from sim.studies.common.verbs import public_verb
+from sim.studies.lists.armies import ArmySampler
+from sim.studies.lists.rules import settings_of
 from sim.studies.price import duels, imbalance_check, list_search, repricing, verdicts
-from sim.studies.price.armies import ArmySampler
 from sim.studies.price.cards import army_cards
 from sim.studies.price.changes import price_changes
-from sim.studies.price.config import TRIALS_PER_UNIT, Fix, PricingConfig, settings_of
+from sim.studies.price.config import TRIALS_PER_UNIT, Fix, PricingConfig
 from sim.studies.price.findings import Findings, SettingResult, UnitPrice
 from sim.studies.price.result import PriceResult
 from sim.words import listed
@@ -203,7 +204,9 @@ def _run_stages(
 
 def _workload(config: PricingConfig, trials: int) -> Workload:
     sampler, settings = ArmySampler(config, repricing.affordable(config, config.start)), len(config.settings)
-    sample = [sampler.variant(each._replace(setting=0)) for each in repricing.uneven_pairings(sampler, "forecast", 20)]
+    sample = [
+        sampler.variant(each._replace(setting=0)) for each in repricing.uneven_pairings(config, sampler, "forecast", 20)
+    ]
     plays = [*[config.sample_size(trials // repricing.ROUND_SHARE)] * _TYPICAL_ROUNDS, config.sample_size(trials)]
     work = [(2 * pairings, 2 * pairings * each_way) for pairings, each_way in plays]
     pairings, duel_count = imbalance_check.pairings_for(trials), 2 * settings * math.comb(len(config.units), 2)

@@ -4,9 +4,10 @@ import pytest
 
 import sim
 from sim.studies.common.unit_limits import UnitLimits
+from sim.studies.lists.armies import ArmySampler
+from sim.studies.lists.rules import settings_of
 from sim.studies.price import duels, imbalance_check, list_search, repricing
-from sim.studies.price.armies import ArmySampler
-from sim.studies.price.config import PricingConfig, settings_of
+from sim.studies.price.config import PricingConfig
 from tests.studies.price.planted import Planted
 from tests.support import HIT_ON_4, custom, unit
 

@@ -10,10 +10,11 @@ import pytest
 import sim
 from sim.cli import execute
 from sim.studies.common.records import Scored
+from sim.studies.lists.armies import ArmySampler
+from sim.studies.lists.rules import settings_of
 from sim.studies.price import duels, report, repricing, verdicts
-from sim.studies.price.armies import ArmySampler
 from sim.studies.price.changes import price_changes
-from sim.studies.price.config import PricingConfig, settings_of
+from sim.studies.price.config import PricingConfig
 from sim.studies.price.findings import Duel, Findings
 from sim.studies.price.worth import WorthEstimate
 from tests.studies.price.planted import Planted

@@ -12,9 +12,10 @@ from sim.batch.job import Counts, Variant
 from sim.batch.stages import Stages
 from sim.engine.scenario import Army
 from sim.errors import InputError, shown
+from sim.loading.army_lists import Prices
 from sim.loading.pipeline import overridden, spec_of
-from sim.studies.price.config import Prices, PricingConfig
-from sim.studies.price.list_filling import ROUNDING_MARGIN, ArmyFiller, PickWeights
+from sim.studies.lists.filling import ROUNDING_MARGIN, ArmyFiller, PickWeights
+from sim.studies.lists.rules import ListRules
 
 FULL_SPEND = 0.97
 _MAX_FREE_COPIES = 2
@@ -35,7 +36,7 @@ def with_sides_swapped(pairings: Sequence[Pairing]) -> list[Pairing]:
 class ArmySampler:
     """Units that have no price cannot be bought. Those that cost 0 come as up to two free extras."""
 
-    def __init__(self, config: PricingConfig, prices: Prices) -> None:
+    def __init__(self, config: ListRules, prices: Prices) -> None:
         self.config, self.prices = config, prices
         self._game = config.settings[0].scenario.game_definition
         self.legal_armies = config.legal_armies(prices)

@@ -106,6 +106,7 @@ PRICING = (
     _repeatable("--player NAME", "Who plays both sides. Repeat it for several."),
     _text("--since DIR", "Show what moved since this result."),
     _text("--write FILE", "Write the roster with new points, as .csv, .xlsx or, if it is one, .ods."),
+    _switch("--no-grid", "Skip the duels of unit against unit."),
 )
 PRICING_SAMPLE_SIZE = (
     _text("-n --trials N", "Battles in the final measurement. The default is 4,000 a unit."),

@@ -69,7 +69,7 @@ def _number(check: Callable[..., object], *limits: int) -> Reader:
 
 
 _READERS: dict[str, Reader] = {
-    **dict.fromkeys(("exact", "dry_run", "rebuild", "all", "both", "placed", "on_table"), _flag),
+    **dict.fromkeys(("exact", "dry_run", "rebuild", "all", "both", "placed", "on_table", "no_grid"), _flag),
     **dict.fromkeys(("side", "sample", "anchor", "scheduler", "name", "prefix"), _text),
     **dict.fromkeys(("out", "draw", "write", "file", "folder"), _path),
     "question": lambda value, name: _text("" if value is None else value, name),

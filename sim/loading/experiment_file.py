@@ -14,7 +14,8 @@ from sim.loading.vary_syntax import parse_axes
 _PATHS = ("set", "vary")
 _NAMES = ("scenario", "side", "scheduler", "shard", "sample", "attacker", "anchor", "out", "since", "write")
 _LISTS = (("price", "scenario"), ("odds", "attacker"), ("odds", "target"))  # names of which there may be several
-ARGUMENTS = {"with": "conditions", "dry-run": "dry_run"}  # where a long option differs from Python's name for it
+ARGUMENTS = {"with": "conditions", "dry-run": "dry_run", "no-grid": "no_grid"}
+"""Where a long option differs from Python's name for it."""
 
 
 def read_experiment(source: Source) -> Data:
@@ -64,7 +65,7 @@ def _key_error(study: str, key: str, value: Any) -> str | None:
             return f"found {brief(value)}, but it must be text"
         if not all(item.strip() and "\0" not in item for item in items):
             return f"found {brief(value)}, but it must name something"
-    if key in ("exact", "both", "dry-run", "dry_run") and not isinstance(value, bool):
+    if key in ("exact", "both", "dry-run", "dry_run", "no-grid", "no_grid") and not isinstance(value, bool):
         return f"found {brief(value)}, but it must be true or false"
     return _error_of(lambda: read_argument(study, ARGUMENTS.get(key, key), value, key), key)
 

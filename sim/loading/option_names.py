@@ -21,7 +21,7 @@ _SAME_NAMES = (
 )
 OPTIONS = {"trials": "-n", "jobs": "-j", "conditions": "--with", "dry_run": "--dry-run", "on_table": "--on-table"}
 """What messages call each argument that has an option."""
-OPTIONS |= {name: f"--{name}" for name in _SAME_NAMES.split()}
+OPTIONS |= {name: f"--{name}" for name in _SAME_NAMES.split()} | {"no_grid": "--no-grid"}
 _ARGUMENTS = {option: argument for argument, option in OPTIONS.items()}
 _OPTION = re.compile(
     r"""(?P<quotation>"(?:[^"\\\n]|\\.)*"|`[^`\n]*`)"""

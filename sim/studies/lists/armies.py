@@ -1,6 +1,7 @@
 """Drawing random legal armies at one list of prices, and playing them against each other."""
 
 import contextlib
+import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from random import Random
@@ -41,6 +42,7 @@ class ArmySampler:
         self._game = config.settings[0].scenario.game_definition
         self.legal_armies = config.legal_armies(prices)
         self.factions = self.legal_armies.factions
+        self._free = {name for name, points in prices.items() if not points}
         # Players pick targets, and games name winners, by points. An army of free units must still have some.
         nominal = _NOMINAL_PRICE_SHARE * config.median_price
         priced = [(("units", name, "points"), points or nominal) for name, points in prices.items()]
@@ -48,7 +50,7 @@ class ArmySampler:
         self._specs = [spec_of(self._game, data, (), {}) for data in self.data]
 
     def cost(self, army: Army) -> float:
-        return round(sum(self.prices[name] * count for name, count in army.items()), 6)
+        return round(sum([self.prices[name] * count for name, count in army.items()]), 6)
 
     def is_legal(self, army: Army) -> bool:
         return not any(quota.excess(army, self.prices) for quota in self.config.quotas) and self.can_be_mustered(army)
@@ -72,20 +74,22 @@ class ArmySampler:
     def fill(self, rng: Random, weights: PickWeights, budget: float, start: Army | None = None) -> Army:
         """Add units until no more can be afforded."""
         army = Counter(start)
-        for name in weights:
-            if not self.prices[name]:
-                army[name] = rng.randint(0, min(army[name] + self.room(army, name), _MAX_FREE_COPIES))
+        for name in filter(self._free.__contains__, weights) if self._free else ():
+            army[name] = rng.randint(0, min(army[name] + self.room(army, name), _MAX_FREE_COPIES))
         filler = ArmyFiller(army, self.config.quotas, self.config.limits, self.prices, budget, weights, rng)
         filler.add_minimums()
         filler.spend_the_rest()
         filler.correct_shares(start or {})
-        names = list(+army)
+        names = [name for name, count in army.items() if count > 0]
         rng.shuffle(names)  # the order of an army is the order in which it deploys and acts
         return {name: army[name] for name in names}
 
     def random_weights(self, rng: Random, army: Army | None = None, concentration: float = 1.0) -> dict[str, float]:
         """Dirichlet weights within a faction, which are uniform at a concentration of 1."""
-        return {name: rng.gammavariate(concentration, 1) + 1e-12 for name in self.faction_of(rng, army or {})}
+        names = self.faction_of(rng, army or {})
+        if concentration == 1:  # as `gammavariate` draws them, but in a third of the time
+            return {name: 1e-12 - math.log(1.0 - rng.random()) for name in names}
+        return {name: rng.gammavariate(concentration, 1) + 1e-12 for name in names}
 
     def draw(self, rng: Random, budget: float, least_share: float = FULL_SPEND) -> Army:
         """A random legal army that spends this share of the budget, or the nearest to it that is found."""
@@ -97,7 +101,7 @@ class ArmySampler:
                     break
         if not legal:
             raise InputError(f"--budget: no legal army of {self.config.budget:g} points was found; raise the budget")
-        return max(legal, key=self.cost)
+        return max(legal, key=self.cost) if legal[1:] else legal[0]
 
     def draw_equal(self, rng: Random, budget: float) -> tuple[Army, Army]:
         """Two random armies of nearly equal points. If one cannot spend the budget, the other gets only as much."""

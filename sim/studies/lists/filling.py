@@ -1,5 +1,7 @@
 """Picking the units of a random army so that it obeys `[lists]`. With no lists, nothing here draws a random number."""
 
+import bisect
+import itertools
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -16,7 +18,12 @@ PickWeights = Mapping[str, float]
 ROUNDING_MARGIN = 1 + 1e-9  # fractional prices must not lose their last unit to rounding
 
 
-@dataclass(frozen=True)
+def _draw(rng: Random, running_totals: Sequence[float]) -> int:
+    """An index by its weight: the one that `rng.choices` would give, in a fifth of the time."""
+    return bisect.bisect(running_totals, rng.random() * running_totals[-1], 0, len(running_totals) - 1)
+
+
+@dataclass
 class ArmyFiller:
     """Fills one army in place. Until it is full, a share is taken of the budget, since its own total is not known."""
 
@@ -40,13 +47,19 @@ class ArmyFiller:
 
     def spend_the_rest(self) -> None:
         left, choices = self._points_left(), [name for name in self.weights if self.prices[name]]
+        army, prices, limited, places = self.army, self.prices, self.limits.limited, MAX_UNITS - self.army.total()
         while choices := self._open(choices, left):
-            left -= self.prices[self._pick(choices)]
+            totals, dearest = self._running_totals(choices), max([prices[name] for name in choices])
+            while True:  # for as long as the choices are sure to stay the same
+                name = choices[_draw(self.rng, totals)]
+                army[name], left, places = army.get(name, 0) + 1, left - prices[name], places - 1
+                if dearest > left or not places or self.quotas or name in limited:
+                    break
 
     def correct_shares(self, kept: Army) -> None:
         """An army that falls short of the budget may miss a share. It drops the units to blame, and takes others."""
         shares, has_dropped = [quota for quota in self.quotas if quota.allowance.is_share], False
-        while broken := next((quota for quota in shares if quota.excess(self.army, self.prices)), None):
+        while shares and (broken := next((quota for quota in shares if quota.excess(self.army, self.prices)), None)):
             is_over = broken.excess(self.army, self.prices) > 0
             to_blame = (name for name in self.army - Counter(kept) if (name in broken.units) == is_over)
             if not (choices := [name for name in to_blame if self.prices[name] and self._can_spare(name)]):
@@ -56,10 +69,11 @@ class ArmyFiller:
         while has_dropped and (choices := list(filter(self._keeps_it_legal, self._affordable()))):
             self._pick(choices)
 
-    def _pick(self, choices: Sequence[str]) -> str:
-        (name,) = self.rng.choices(choices, [self.weights[name] for name in choices])
-        self.army[name] += 1
-        return name
+    def _pick(self, choices: Sequence[str]) -> None:
+        self.army[choices[_draw(self.rng, self._running_totals(choices))]] += 1
+
+    def _running_totals(self, choices: Sequence[str]) -> list[float]:
+        return list(itertools.accumulate(map(self.weights.__getitem__, choices)))
 
     def _points_left(self) -> float:
         return self.budget * ROUNDING_MARGIN - round(cost_of(self.army, self.prices), 6)
@@ -71,10 +85,14 @@ class ArmyFiller:
         """Those of which one more fits the points, its limit and every maximum."""
         if self.army.total() >= MAX_UNITS:
             return []
-        choices = [name for name in names if self.prices[name] <= left and self.limits.room(self.army, name)]
+        prices = self.prices
+        choices = [name for name in names if prices[name] <= left]
+        if self.limits.limited and (full := self.limits.used_up(self.army)):
+            choices = [name for name in choices if name not in full]
         for quota in self.quotas:
             room = quota.allowance.most * self._whole(quota) * ROUNDING_MARGIN - quota.held(self.army, self.prices)
-            choices = [name for name in choices if self._adds(quota, name) <= room]
+            if room < (left if quota.allowance.is_share else 1):  # or else all have room
+                choices = [name for name in choices if self._adds(quota, name) <= room]
         return choices
 
     def _whole(self, quota: Quota) -> float:

@@ -2,9 +2,13 @@
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
 
 from sim.batch.stages import Stages
+from sim.engine.scenario import Army
 from sim.studies.common.records import score_fields
 from sim.studies.lists.armies import ArmySampler, Pairing, with_sides_swapped
 from sim.studies.price.findings import Duel
@@ -28,18 +32,22 @@ def play_duels(sampler: ArmySampler, stages: Stages, trials: int) -> Iterator[Du
 
     The better of each two comes first.
     """
-    pairs = itertools.combinations([name for name, points in sampler.prices.items() if points], 2)
-    duels = [duel for pair in pairs if (duel := _at_equal_points(sampler, *pair))]
+    stages.begin("Playing unit against unit")
+    armies = {name: _armies_of(sampler, name) for name, points in sampler.prices.items() if points}
+    pairs = itertools.combinations(armies.values(), 2)
+    duels = [duel for pair in pairs if (duel := _at_equal_points(*pair))]
     settings = len(sampler.data)
     pairings = with_sides_swapped([Pairing(setting, *duel) for duel in duels for setting in range(settings)])
     battles = battles_each_way(trials, settings)
     outcomes = sampler.play(stages, "matchups", pairings, battles).reshape(-1, settings, 2, 3)
-    for duel, played in zip(duels, outcomes, strict=True):
-        played = played[played_both_ways(played)]
-        if not (total := (played[:, 0] + played[:, 1][:, [1, 0, 2]]).sum(axis=0)).any():
+    outcomes = outcomes * played_both_ways(outcomes.reshape(-1, 2, 3)).reshape(-1, settings, 1, 1)
+    totals = (outcomes[:, :, 0] + outcomes[:, :, 1][..., [1, 0, 2]]).sum(axis=1)
+    scores = np.array([intervals.score(totals, side) for side in range(2)]).transpose(2, 0, 1).tolist()
+    for duel, total, by_side in zip(duels, totals.tolist(), scores, strict=True):
+        if not any(total):
             continue
         better = int(total[1] > total[0])
-        score = score_fields(intervals.score(total, better))
+        score = score_fields(by_side[better])
         ours, theirs = duel[better], duel[1 - better]
         ((unit, count),), ((against, their_count),) = ours.items(), theirs.items()
         points, counts = (sampler.cost(ours), sampler.cost(theirs)), (count, their_count)
@@ -55,17 +63,21 @@ def is_too_unequal(duel: Duel) -> bool:
     return loser > EQUAL_POINTS * winner or (winner > EQUAL_POINTS * loser and duel.high >= HARD_COUNTER)
 
 
-def _at_equal_points(sampler: ArmySampler, one: str, other: str) -> tuple[dict[str, int], dict[str, int]] | None:
+class _OneUnitArmy(NamedTuple):
+    army: Army
+    size: float  # the logarithm of its share of the budget
+    can_be_mustered: bool
+
+
+def _armies_of(sampler: ArmySampler, name: str) -> list[_OneUnitArmy]:
+    budget, points = sampler.config.budget, sampler.prices[name]
+    counts = range(1, min(max(int(budget / points), 1), sampler.room({}, name)) + 1)
+    return [_OneUnitArmy({name: n}, math.log(n * points / budget), sampler.can_be_mustered({name: n})) for n in counts]
+
+
+def _at_equal_points(ones: Sequence[_OneUnitArmy], others: Sequence[_OneUnitArmy]) -> tuple[Army, Army] | None:
     """A few points decide a battle, so equal armies matter more than armies that spend the whole budget."""
-    budget = sampler.config.budget
-
-    def armies(name: str) -> list[tuple[dict[str, int], float]]:
-        most = min(max(int(budget / sampler.prices[name]), 1), sampler.room({}, name))
-        return [({name: count}, math.log(count * sampler.prices[name] / budget)) for count in range(1, most + 1)]
-
-    pairs = itertools.product(armies(one), armies(other))
-    choices = sorted(
-        (pair for pair in pairs if abs(pair[0][1] - pair[1][1]) <= math.log(_NEARLY_EQUAL_POINTS)),
-        key=lambda pair: abs(pair[0][1] - pair[1][1]) + _SIZE_WEIGHT * abs(pair[0][1] + pair[1][1]) / 2,
-    )
-    return next(((a, b) for (a, _), (b, _) in choices[:20] if all(map(sampler.can_be_mustered, (a, b)))), None)
+    widest = math.log(_NEARLY_EQUAL_POINTS)
+    choices = [(one, other) for one in ones for other in others if abs(one.size - other.size) <= widest]
+    choices.sort(key=lambda two: abs(two[0].size - two[1].size) + _SIZE_WEIGHT * abs(two[0].size + two[1].size) / 2)
+    return next(((a.army, b.army) for a, b in choices[:20] if a.can_be_mustered and b.can_be_mustered), None)

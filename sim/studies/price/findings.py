@@ -111,6 +111,7 @@ class Findings(Record):
     unpriced: list[str]
     upgrades: list[Upgrade]
     matchups: list[Duel]
+    no_grid: bool = False  # whether the duels were skipped
     settings: list[SettingResult]
     moved: list[PriceChange] | None
     cards: ArmyCards | None = None

@@ -66,7 +66,8 @@ def _first_lists(sampler: ArmySampler, rng: Random, worth: Prices, random_lists:
     """The best value for points in each faction, the most copies of each unit, and skewed random lists."""
     budget, prices = sampler.config.budget, sampler.prices
     ratios = {name: worth[name] / points if points else 0.0 for name, points in prices.items()}
-    weights = {name: (ratio / (max(ratios.values()) or 1)) ** _VALUE_EXPONENT + 1e-30 for name, ratio in ratios.items()}
+    best = max(ratios.values()) or 1
+    weights = {name: (ratio / best) ** _VALUE_EXPONENT + 1e-30 for name, ratio in ratios.items()}
     for faction in sampler.factions:
         yield sampler.fill(rng, {name: weights[name] for name in faction}, budget)
     for name in prices:

@@ -58,7 +58,9 @@ def _check_notes(found: Findings) -> Iterator[str]:
     if found.matchups:
         error = max(max(duel.high - duel.score, duel.score - duel.low) for duel in found.matchups)
         yield f"The scores of unit against unit may be off by up to {math.ceil(100 * error)} percentage points."
-    if missing := math.comb(len(found.units), 2) - len(found.matchups):
+    if found.no_grid:
+        yield "Units were not played against each other, so hard counters were not looked for."
+    elif missing := math.comb(len(found.units), 2) - len(found.matchups):
         pairs = counted(missing, "pair")
         yield f"No duel was played for {pairs} of units, for want of two legal armies of nearly equal points."
 
@@ -76,7 +78,8 @@ def _charts(found: Findings) -> Iterator[Chart]:
         scores = {pair: score.score for pair, score in tables.scores_by_pair(found).items()}
         if len(unequal := tables.unequal_pairs(found)) < len(scores):
             scores |= dict.fromkeys(unequal, math.nan)
-        order = [unit.name for unit in units if any(unit.name in pair for pair in scores)]
+        played = {name for name, _ in scores}
+        order = [unit.name for unit in units if unit.name in played]
         grid = [[scores.get((ours, theirs), math.nan) for theirs in order] for ours in order]
         title = "Unit against unit, at nearly equal new points"
         if unequal:

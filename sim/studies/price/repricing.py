@@ -112,8 +112,12 @@ def uneven_pairings(config: PricingConfig, sampler: ArmySampler, seed: str, coun
 
 
 def _count_differences(config: PricingConfig, pairings: Sequence[Pairing]) -> Floats:
-    rows = [[one.get(name, 0) - other.get(name, 0) for name in config.units] for _, one, other in pairings]
-    return np.array(rows, np.float64)
+    columns = {name: column for column, name in enumerate(config.units)}
+    differences = np.zeros((len(pairings), len(columns)))
+    for row, (_, one, other) in zip(differences, pairings, strict=True):
+        for name in one.keys() | other.keys():
+            row[columns[name]] = one.get(name, 0) - other.get(name, 0)
+    return differences
 
 
 def _identifies_the_scale(config: PricingConfig, pairings: Sequence[Pairing]) -> bool:

@@ -44,6 +44,7 @@ def price(
     player: str | Sequence[str] | None = None,
     since: PriceResult | str | os.PathLike[str] | None = None,
     write: str | os.PathLike[str] | None = None,
+    no_grid: bool = False,
     set: Overrides | None = None,
     trials: Number | None = None,
     precision: Number | None = None,
@@ -76,6 +77,8 @@ def price(
     write : str or path, optional
         A .csv, .xlsx or .ods file for the roster with a column of new points. If that fails, the result is still
         returned, with an `InputWarning`.
+    no_grid : bool, default False
+        Skip the duels of unit against unit, whose number grows with the square of the roster.
     trials : int or str, optional
         The number of battles in the final measurement. The default is 4,000 for each unit.
     precision : float or str, optional
@@ -111,11 +114,12 @@ def price(
     options = {"budget": config.budget, "anchor": anchor, "fix": config.fixed, "player": players}
     others = [other.spec.model_dump(mode="json", by_alias=True) for other in scenarios[1:]]
     design = Design(options={key: value for key, value in options.items() if value}, others=others)
-    words = _arguments(scenarios, config, anchor, players, since)
+    words = _arguments(scenarios, config, anchor, players, since) + ["--no-grid"] * no_grid
     manifest = _about_all(manifest_for("price", scenarios[0], sampling, design, words, question), scenarios, config)
     battles, wanted_precision = sampling.options.trials or default_trials, sampling.options.precision
-    run_stages = functools.partial(_run_stages, config, battles, wanted_precision, earlier)
-    result = run_staged_study(PriceResult, manifest, execution, run_stages, lambda: _workload(config, battles))
+    run_stages = functools.partial(_run_stages, config, battles, wanted_precision, earlier, no_grid)
+    workload = functools.partial(_workload, config, battles, no_grid)
+    result = run_staged_study(PriceResult, manifest, execution, run_stages, workload)
     if sheet and result._findings:
         with write_failures.tolerated(sheet, InputError):  # the workbook to copy may have become unreadable
             rosters.write_new_points(sheet, scenarios[0], {unit.name: unit.new for unit in result._findings.units})
@@ -159,7 +163,12 @@ def _about_all(manifest: Manifest, scenarios: Sequence[Scenario], config: Pricin
 
 
 def _run_stages(
-    config: PricingConfig, trials: int, precision: float | None, earlier: Sequence[UnitPrice] | None, stages: Stages
+    config: PricingConfig,
+    trials: int,
+    precision: float | None,
+    earlier: Sequence[UnitPrice] | None,
+    no_grid: bool,
+    stages: Stages,
 ) -> Findings:
     repriced = repricing.reprice(config, stages, trials, precision)
     units = verdicts.judge(config, repriced.worth)
@@ -170,8 +179,7 @@ def _run_stages(
     if new.prices != old.prices:
         stages.begin("Checking the new prices")
         after = imbalance_check.measure(new, stages, worth, trials)
-    stages.begin("Playing unit against unit")
-    matchups = list(duels.play_duels(new, stages, trials))
+    matchups = [] if no_grid else list(duels.play_duels(new, stages, trials))
 
     settings, observations = [], repriced.observations
     for index, (name, scenario) in enumerate(config.settings):
@@ -196,13 +204,14 @@ def _run_stages(
         unpriced=[name for name, unit in config.settings[0].scenario.spec.units.items() if unit.limit == 0],
         upgrades=list(verdicts.upgrades(config, repriced.worth, units)),
         matchups=matchups,
+        no_grid=no_grid,
         settings=settings,
         moved=None if earlier is None else list(price_changes(earlier, units, config.scale)),
         cards=army_cards(config, units),
     )
 
 
-def _workload(config: PricingConfig, trials: int) -> Workload:
+def _workload(config: PricingConfig, trials: int, no_grid: bool) -> Workload:
     sampler, settings = ArmySampler(config, repricing.affordable(config, config.start)), len(config.settings)
     sample = [
         sampler.variant(each._replace(setting=0)) for each in repricing.uneven_pairings(config, sampler, "forecast", 20)
@@ -211,6 +220,6 @@ def _workload(config: PricingConfig, trials: int) -> Workload:
     work = [(2 * pairings, 2 * pairings * each_way) for pairings, each_way in plays]
     pairings, duel_count = imbalance_check.pairings_for(trials), 2 * settings * math.comb(len(config.units), 2)
     work += 2 * [(2 * pairings, pairings * imbalance_check.BATTLES), list_search.workload(trials, len(config.units))]
-    work += [(duel_count, duel_count * duels.battles_each_way(trials, settings))]
+    work += [(duel_count, duel_count * duels.battles_each_way(trials, settings))] * (not no_grid)
     cells, battles = map(sum, zip(*work, strict=True))
     return Workload(sampler.data[0], sample, cells, battles)

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from sim.studies.stats.intervals import Floats
 
 _RIDGE = 1e-3  # keeps the fit finite when the outcomes are perfectly separated, and is too weak to move it otherwise
-_BATCH_SIZE = 500
 
 
 def coefficients(rows: Floats, trials: NDArray[Any], successes: Floats) -> Floats:
@@ -22,20 +21,22 @@ def coefficients(rows: Floats, trials: NDArray[Any], successes: Floats) -> Float
         return value, np.einsum("pw,pwi->i", trials * expit(odds) - successes, rows) + _RIDGE * effects
 
     def hessian(effects: Floats) -> Floats:
-        return _hessian(_weighted(rows, trials, effects), rows)
+        return _hessian(rows, _variances(rows, trials, effects))
 
     return np.asarray(minimize(loss, np.zeros(rows.shape[2]), jac=True, hess=hessian, method="trust-exact").x)
 
 
-def _weighted(rows: Floats, trials: NDArray[Any], effects: Floats) -> Floats:
+def _variances(rows: Floats, trials: NDArray[Any], effects: Floats) -> Floats:
+    """Of the successes, by cluster and observation."""
     from scipy.special import expit
 
     chance = expit(rows @ effects)
-    return np.asarray(rows * (trials * chance * (1 - chance))[..., None])
+    return np.asarray(trials * chance * (1 - chance))
 
 
-def _hessian(weights: Floats, rows: Floats) -> Floats:
-    return np.asarray(np.einsum("pwi,pwj->ij", weights, rows) + _RIDGE * np.eye(rows.shape[2]))
+def _hessian(rows: Floats, variances: Floats) -> Floats:
+    scaled = (rows * np.sqrt(variances)[..., None]).reshape(-1, rows.shape[2])
+    return np.asarray(scaled.T @ scaled + _RIDGE * np.eye(rows.shape[2]))
 
 
 def fit(rows: Floats, trials: NDArray[Any], successes: Floats) -> tuple[Floats, Floats]:
@@ -46,13 +47,12 @@ def fit(rows: Floats, trials: NDArray[Any], successes: Floats) -> tuple[Floats, 
     from scipy.special import expit
 
     effects = coefficients(rows, trials, successes)
-    weights = _weighted(rows, trials, effects)
-    whole = _hessian(weights, rows)
-    gradients = np.einsum("pw,pwi->pi", successes - trials * expit(rows @ effects), rows)
-    inverse = np.linalg.inv(whole)
-    covariance = _RIDGE * inverse @ inverse  # huge for any coefficient that the data do not identify
-    for some in (slice(start, start + _BATCH_SIZE) for start in range(0, len(rows), _BATCH_SIZE)):
-        without = whole - np.einsum("pwi,pwj->pij", weights[some], rows[some])
-        shifts = np.linalg.solve(without, gradients[some, :, None])[..., 0]
-        covariance += np.einsum("pi,pj->ij", shifts, shifts)
-    return effects, covariance
+    variances, residuals = _variances(rows, trials, effects), successes - trials * expit(rows @ effects)
+    inverse = np.linalg.inv(_hessian(rows, variances))
+    # By the Woodbury identity, leaving out a cluster takes a system with the size of the cluster, not of the model.
+    influences = (rows.reshape(-1, rows.shape[2]) @ inverse).reshape(rows.shape)
+    leverages = variances[..., None] * np.einsum("pwi,pvi->pwv", influences, rows)
+    inflated = np.linalg.solve(np.eye(rows.shape[1]) - leverages, residuals[..., None])[..., 0]
+    shifts = np.einsum("pw,pwi->pi", inflated, influences)
+    unidentified = _RIDGE * inverse @ inverse  # huge for any coefficient that the data do not identify
+    return effects, unidentified + shifts.T @ shifts

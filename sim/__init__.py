@@ -21,6 +21,7 @@ __all__ = [
     "InputWarning",
     "Listing",
     "OddsResult",
+    "PlaytestsResult",
     "PriceResult",
     "ReplayResult",
     "Result",
@@ -37,6 +38,7 @@ __all__ = [
     "load",
     "new",
     "odds",
+    "playtests",
     "price",
     "read",
     "replay",
@@ -56,6 +58,7 @@ if TYPE_CHECKING:
     from sim.studies.compare import CompareResult, compare
     from sim.studies.experiments import study
     from sim.studies.odds import OddsResult, odds
+    from sim.studies.playtests import PlaytestsResult, playtests
     from sim.studies.price import PriceResult, price
     from sim.studies.read import read
     from sim.studies.replay import ReplayResult, replay

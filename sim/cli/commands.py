@@ -161,6 +161,15 @@ def tune(as_json: bool, **arguments: Any) -> None:
     show(sim.tune(**arguments), as_json)
 
 
+@command(o.SCENARIO, o.LOG, o.SET, o.TRIALS_A_GAME, o.SEED, o.SIDE, *o.EXECUTION)
+def playtests(as_json: bool, **arguments: Any) -> None:
+    """Do real games agree with the model, and which units do better at the table?
+
+    LOG is a spreadsheet with a row for each game: its Winner, and its two lists or any other settings.
+    """
+    show(sim.playtests(**arguments), as_json)
+
+
 @command(o.EXPERIMENTS, *o.SAMPLE_SIZE, o.EXPERIMENT_SEED, *o.EXECUTION, o.SHARD)
 def study(as_json: bool, **arguments: Any) -> None:
     """Run experiment files. experiments/NAME.toml writes to results/NAME/, and options override the files'."""

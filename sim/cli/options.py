@@ -38,7 +38,7 @@ def _text(usage: str, help: str, default: str | None = None) -> Parameter:
     """`usage` is the flags and the name of the value, such as "-n --trials N"."""
     *flags, metavar = usage.split()
     option = Option(*flags, metavar=metavar, help=help, show_default=False)
-    return _parameter(flags[-1].removeprefix("--"), str, option, default)
+    return _parameter(flags[-1].removeprefix("--").replace("-", "_"), str, option, default)
 
 
 def _repeatable(usage: str, help: str, name: str = "") -> Parameter:
@@ -93,8 +93,10 @@ ATTACK = (
 )
 TRIAL = _text("--trial K", "Which battle of the run, from 0.", "0")
 CELL_SAMPLING = (
+    _text("--design FILE", "In place of --vary: a sheet with a column for each path, and a row for each cell."),
     _text("--sample KIND", "grid (the default), lhs or sobol.", "grid"),
     _text("--cells N", "How many to sample. The default is 256."),
+    _text("--sample-seed S", "Which cells to sample. The default is that of --seed."),
 )
 TARGET = _text("--target SCORE", "The score wanted. The default is 0.5.", "0.5")
 PRICING = (
@@ -114,6 +116,7 @@ PRICING_SAMPLE_SIZE = (
 )
 TUNED_SIDE = _text("--side NAME", "Whose tactics, and whose score. The default: the first.")
 BOTH = _switch("--both", "Tune both sides, each in reply to the other: does the verdict stand?")
+LOG, TRIALS_A_GAME = _argument("log"), _text("-n --trials N", "Battles that predict each game. The default is 2,000.")
 EXPERIMENTS = _file_arguments("files", "FILE")
 EXPERIMENT_SEED = _text("--seed S", "Which dice to play on.")
 GAMES = _parameter("games", list[str], Argument(metavar="[GAME]...", hidden=True), None)

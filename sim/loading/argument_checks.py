@@ -11,7 +11,7 @@ import numpy as np
 from sim.errors import InputError
 from sim.loading import option_values
 from sim.loading.option_names import OPTIONS, called_from, respelled
-from sim.loading.option_values import found, refusal
+from sim.loading.option_values import found, is_frame, refusal
 from sim.loading.vary_syntax import MAX_CELLS
 
 P = ParamSpec("P")
@@ -71,7 +71,7 @@ def _number(check: Callable[..., object], *limits: int) -> Reader:
 _READERS: dict[str, Reader] = {
     **dict.fromkeys(("exact", "dry_run", "rebuild", "all", "both", "placed", "on_table", "no_grid"), _flag),
     **dict.fromkeys(("side", "sample", "anchor", "scheduler", "name", "prefix"), _text),
-    **dict.fromkeys(("out", "draw", "write", "file", "folder"), _path),
+    **dict.fromkeys(("out", "draw", "write", "file", "folder", "design", "log"), _path),
     "question": lambda value, name: _text("" if value is None else value, name),
     "conditions": lambda value, name: _texts("a list of conditions")(() if value is None else value, name),
     "attacker": _texts("a unit's name, or a list of them"),
@@ -83,7 +83,7 @@ _READERS: dict[str, Reader] = {
     "slurm": _texts('a dict of settings, such as {"jobs": 8}', or_mapping=True),
     "trials": _number(option_values.whole, 1, option_values.MAX_TRIALS),
     "trial": _number(option_values.whole, 0, option_values.MAX_TRIALS - 1),
-    "seed": _number(option_values.whole, 0, option_values.MAX_SEED),
+    **dict.fromkeys(("seed", "sample_seed"), _number(option_values.whole, 0, option_values.MAX_SEED)),
     "cells": _number(option_values.whole, 1, MAX_CELLS),
     "jobs": _number(option_values.whole, 1, option_values.MAX_JOBS),
     **dict.fromkeys(("precision", "target"), _number(option_values.share)),
@@ -97,6 +97,8 @@ def read_argument(verb_name: str, argument: str, value: Any, name: str | None = 
     """A message calls it `name`, or else by its option. A scenario, or a result, is left to the code that opens it."""
     if (verb_name, argument) == ("odds", "target"):
         return _READERS["attacker"](value, argument)
+    if (verb_name, argument) in (("sweep", "vary"), ("playtests", "log")) and is_frame(value):
+        return value
     return _READERS[argument](value, name or OPTIONS.get(argument, argument)) if argument in _READERS else value
 
 

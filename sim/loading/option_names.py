@@ -16,12 +16,12 @@ Caller = Literal["command line", "python", "experiment"]
 
 _CALLER: ContextVar[Caller | None] = ContextVar("caller", default=None)
 _SAME_NAMES = (
-    "all anchor both budget cells draw exact fix out placed player precision range round sample scheduler seed set "
-    "shard side since slurm target trial vary write"
+    "all anchor both budget cells design draw exact fix out placed player precision range round sample "
+    "scheduler seed set shard side since slurm target trial vary write no_grid sample_seed"
 )
 OPTIONS = {"trials": "-n", "jobs": "-j", "conditions": "--with", "dry_run": "--dry-run", "on_table": "--on-table"}
 """What messages call each argument that has an option."""
-OPTIONS |= {name: f"--{name}" for name in _SAME_NAMES.split()} | {"no_grid": "--no-grid"}
+OPTIONS |= {name: f"--{name.replace('_', '-')}" for name in _SAME_NAMES.split()}
 _ARGUMENTS = {option: argument for argument, option in OPTIONS.items()}
 _OPTION = re.compile(
     r"""(?P<quotation>"(?:[^"\\\n]|\\.)*"|`[^`\n]*`)"""

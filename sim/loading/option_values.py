@@ -5,10 +5,13 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal, InvalidOperation
 from numbers import Number
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 from sim.errors import InputError, brief
 from sim.loading.set_syntax import parse_value, plain
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MAX_TRIALS = 10**12
 MAX_SEED = 2**63 - 1
@@ -18,7 +21,7 @@ _SMALLEST, _TOO_LARGE = Decimal("0.000001"), 10**9
 
 def found(value: Any) -> str:
     """What a message says was found: a plain value itself, and anything else by its type."""
-    if is_table(value) or not isinstance(value := plain(value), str | Number | Mapping | list | os.PathLike | None):
+    if is_frame(value) or not isinstance(value := plain(value), str | Number | Mapping | list | os.PathLike | None):
         return f"{'an' if (kind := type(value).__name__)[0].lower() in 'aeiou' else 'a'} {kind}"
     return " ".join(brief(value).splitlines())
 
@@ -27,14 +30,14 @@ def refusal(value: object, option: str, wanted: str) -> InputError:
     return InputError(f"{option}: found {found(value)}, but it must be {wanted}")
 
 
-def is_table(value: object) -> bool:
-    """Such as a data frame, which gives only its headings when it is taken as a list."""
+def is_frame(value: object) -> TypeGuard["pd.DataFrame"]:
+    """Without importing pandas, which is slow. A frame gives only its headings when it is taken as a list."""
     return hasattr(value, "columns")
 
 
 def is_sequence(value: object) -> bool:
     """Whether it can stand for a list, as an array, a series or a generator can."""
-    is_single = isinstance(value, str | bytes | Mapping) or is_table(value) or getattr(value, "ndim", 1) == 0
+    is_single = isinstance(value, str | bytes | Mapping) or is_frame(value) or getattr(value, "ndim", 1) == 0
     return isinstance(value, Iterable) and not is_single
 
 

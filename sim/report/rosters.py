@@ -21,7 +21,7 @@ from sim.loading.rosters.export import rows_of
 from sim.loading.rosters.name_matching import plain_name
 from sim.loading.rosters.ods_files import open_document, set_cells
 from sim.loading.rosters.roster import Roster
-from sim.loading.rosters.sheets import MAX_BYTES, Position, Sheet, Unreadable, find_header
+from sim.loading.rosters.sheets import MAX_BYTES, Position, Sheet, Unreadable, find_header, roster_header
 from sim.loading.rosters.workbooks import read_workbook
 from sim.loading.rosters.xlsx_reader import open_workbook
 from sim.loading.scenario import Scenario
@@ -91,7 +91,7 @@ def _suffixes(roster: Roster | None) -> list[str]:
 
 def _has_new_points(source: Source) -> bool:
     try:
-        sheets = read_workbook(source, names=[NEW_POINTS]).sheets
+        sheets = read_workbook(source, roster_header([NEW_POINTS])).sheets
     except InputError:
         return False
     return any(find_header(sheet.rows, [NEW_POINTS]) is not None for sheet in sheets)

@@ -24,6 +24,7 @@ from sim.studies.common.result import Result
 from sim.studies.common.verbs import public_verb
 from sim.studies.compare import compare
 from sim.studies.odds import odds
+from sim.studies.playtests import playtests
 from sim.studies.price import price
 from sim.studies.replay import replay
 from sim.studies.run import run
@@ -32,10 +33,10 @@ from sim.studies.tune import tune
 from sim.words import listed
 
 _VERBS: dict[str, Callable[..., Result]] = {
-    verb.__name__: verb for verb in (run, compare, sweep, balance, price, tune, odds, replay)
+    verb.__name__: verb for verb in (run, compare, sweep, balance, price, tune, playtests, odds, replay)
 }
-_FILES = ("since", "write")  # relative to the experiment file, like `out`
-_UNSHARDED = (balance, price, tune)
+_FILES = ("since", "write", "design", "log")  # relative to the experiment file, like `out`
+_UNSHARDED = (balance, price, tune, playtests)
 _EXCLUSIVE = (("trials", "precision"), ("jobs", "scheduler", "slurm"))
 _SAMPLING = ("trials", "precision", "seed", "shard")
 
@@ -183,6 +184,8 @@ def _problems(data: Data) -> Iterator[Problem]:
     for key in _required_arguments(verb):
         if key not in data:
             yield Problem((key,), f"is missing, and a {name} study needs it")
+    if verb is sweep and not data.keys() & {"vary", "design"}:
+        yield Problem(("vary",), "is missing, and a sweep study needs it")
     long_options = [option for option, argument in ARGUMENTS.items() if _takes(verb, argument)]
     known = {*inspect.signature(verb).parameters, *long_options, "format", "study", "question", "out"}
     yield from key_problems(data, known)

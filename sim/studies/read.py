@@ -8,12 +8,13 @@ from sim.errors import InputError, brief
 from sim.loading.argument_checks import public
 from sim.studies.balance import BalanceResult
 from sim.studies.compare import CompareResult
+from sim.studies.playtests import PlaytestsResult
 from sim.studies.price import PriceResult
 from sim.studies.run import RunResult
 from sim.studies.sweep import SweepResult
 from sim.studies.tune import TuneResult
 
-FolderResult = RunResult | CompareResult | SweepResult | BalanceResult | PriceResult | TuneResult
+FolderResult = RunResult | CompareResult | SweepResult | BalanceResult | PriceResult | TuneResult | PlaytestsResult
 _RESULTS: dict[str, type[FolderResult]] = {c.__name__.removesuffix("Result").lower(): c for c in get_args(FolderResult)}
 
 
@@ -30,8 +31,9 @@ def read(folder: str | os.PathLike[str], *, rebuild: bool = False) -> FolderResu
 
     Returns
     -------
-    RunResult, CompareResult, SweepResult, BalanceResult, PriceResult or TuneResult
-        Its `complete` is false if any battles are missing. For a type checker, narrow it with `isinstance`.
+    Result
+        Of its study's class, such as `RunResult`. Its `complete` is false if any battles are missing.
+        For a type checker, narrow it with `isinstance`.
 
     Examples
     --------

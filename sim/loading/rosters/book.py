@@ -18,7 +18,7 @@ from sim.loading.rosters.headings import NAME, Headings
 from sim.loading.rosters.name_matching import Vocabulary
 from sim.loading.rosters.roster import MAX_MESSAGES
 from sim.loading.rosters.rows import Rows
-from sim.loading.rosters.sheets import NAME_COLUMNS, Position, Sheet, Unreadable
+from sim.loading.rosters.sheets import NAME_COLUMNS, Position, Sheet, Unreadable, roster_header
 from sim.loading.rosters.tabs import Role, find_tabs
 from sim.loading.rosters.workbooks import read_workbook
 
@@ -75,7 +75,7 @@ class Book:
         self.game, self.data = game, data
         self.vocabulary, self.headings = Vocabulary(data), Headings(file.columns, game, data)
         names = self.headings.words_for(NAME) if file.is_extended else NAME_COLUMNS
-        self.workbook = read_workbook(file.source, file.encoding, names)
+        self.workbook = read_workbook(file.source, roster_header(names), file.encoding)
         self.file = file = file._replace(is_extended=file.is_extended or self.workbook.format in (".ods", ".xls"))
         self.errors: dict[Position, str] = {}
         self.doubts: dict[str, list[Position]] = {}  # warnings, each with its cells

@@ -4,11 +4,11 @@ import codecs
 import csv
 import io
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from sim.errors import InputError, brief, shown
 from sim.loading.files import UNICODE, detect_encoding
-from sim.loading.rosters.sheets import Cell, Grid, Position, Sheet, error_cell, find_header, no_header_message
+from sim.loading.rosters.sheets import Cell, Grid, HeaderRule, Position, Sheet, error_cell
 
 _MAX_COLUMNS = 16_384  # all that a spreadsheet has
 _SEPARATORS = ";\t,|"
@@ -17,18 +17,20 @@ _WITH_BYTE_ORDER_MARK = ("utf-8-sig", "utf-16", "utf-32")
 _CODE_PAGES = (*(f"cp{number}" for number in range(1250, 1258)), "cp932", "cp949", "gb18030", "big5hkscs")
 
 
-def read_csv(content: bytes, label: str, stated: str | None, names: Collection[str]) -> Sheet:
+def read_csv(content: bytes, label: str, stated: str | None, rule: HeaderRule) -> Sheet:
     """`stated` is the encoding that the scenario gives. Only a byte-order mark overrules it."""
     detected = detect_encoding(content, _CODE_PAGES) or "utf-8"
     encoding = stated if stated and detected not in _WITH_BYTE_ORDER_MARK else detected
     try:
         text = content.decode(encoding)
     except UnicodeError:
-        remedy = "save it as CSV UTF-8, or give its real encoding as roster.encoding"
+        remedy = "save it as CSV UTF-8" + f", or give its real encoding as {rule.encoding_key}" * bool(
+            rule.encoding_key
+        )
         raise InputError(f"{label}: this is not text in {_encoding_name(encoding)}; {remedy}") from None
     if "\0" in text:
         raise InputError(f"{label}: it holds a NUL character, so it is neither CSV text nor a workbook")
-    rows, header, separator = _split_best(text, label, names)
+    rows, header, separator = _split_best(text, label, rule)
     if max(map(len, rows)) > _MAX_COLUMNS:
         raise InputError(f"{label}: there are more columns than the limit of {_MAX_COLUMNS:,}")
     warnings = list(_joined_cells(rows, len(rows[header]), separator))
@@ -60,7 +62,7 @@ def _encoding_name(codec: str) -> str:
     return re.sub(r"^cp(?=125)", "Windows-", codec)
 
 
-def _split_best(text: str, label: str, names: Collection[str]) -> tuple[Grid, int, str]:
+def _split_best(text: str, label: str, rule: HeaderRule) -> tuple[Grid, int, str]:
     """The rows, the header's index and the separator: the stated one, or that which gives the widest header."""
     stated = re.match(r'"?sep=(.)"?[^\w\r\n]*(?:\r\n?|\n)', text, re.IGNORECASE)
     grids, failure = dict[str, Grid](), None
@@ -69,10 +71,10 @@ def _split_best(text: str, label: str, names: Collection[str]) -> tuple[Grid, in
             grids[separator] = _split(text[stated.end() if stated else 0 :], separator, label)
         except InputError as error:
             failure = failure if separator not in text else failure or error
-    headers = {separator: find_header(rows, names) for separator, rows in grids.items()}
+    headers = {separator: rule.find(rows) for separator, rows in grids.items()}
     found = [(grids[separator], header, separator) for separator, header in headers.items() if header is not None]
     if not found:
-        raise failure or InputError(f"{label}: {no_header_message(grids.values())}")
+        raise failure or InputError(f"{label}: {rule.why_missing(grids.values())}")
     return max(found, key=lambda each: len(each[0][each[1]]))
 
 

@@ -1,7 +1,7 @@
 """A sheet as a grid of cells, whichever kind of file it came from."""
 
 import datetime
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -15,7 +15,7 @@ MAX_CELLS = 2_000_000  # with a value, in a sheet of an .ods file
 LAST_ROW, LAST_COLUMN = 2 * MAX_ROWS, 1000  # of a workbook's cells that have a value
 NAME_COLUMNS = ("name", "unit")
 RECALCULATE = "open the file in a spreadsheet program, recalculate it and save it"
-_MAX_TITLE_ROWS = 100
+MAX_TITLE_ROWS = 100
 
 
 class Unreadable(NamedTuple):
@@ -107,11 +107,23 @@ def grid_of(cells: Cells, merged_down: Mapping[tuple[int, int], int], label: str
     return [[cells.get((row, column)) for column in range(width)] for row in range(height)]
 
 
+class HeaderRule(NamedTuple):
+    """How to find the header of a kind of sheet, which also tells a CSV file's separator."""
+
+    find: Callable[[Grid], int | None]
+    why_missing: Callable[[Iterable[Grid]], str]
+    encoding_key: str = ""  # where the user may state the file's encoding
+
+
+def roster_header(names: Collection[str] = NAME_COLUMNS) -> HeaderRule:
+    return HeaderRule(lambda rows: find_header(rows, names), no_header_message, "roster.encoding")
+
+
 def find_header(rows: Grid, names: Collection[str] = NAME_COLUMNS) -> int | None:
     """The widest row that has one of these headings. Whatever is above it is a title."""
     widths = {
         index: width
-        for index, row in enumerate(rows[:_MAX_TITLE_ROWS])
+        for index, row in enumerate(rows[:MAX_TITLE_ROWS])
         if any(isinstance(cell, str) and plain_name(cell) in names for cell in row)
         and (width := sum(not is_blank(cell) for cell in row)) > 1
     }
@@ -123,7 +135,7 @@ def no_header_message(grids: Iterable[Grid]) -> str:
     rows = [
         (number, [cell.strip() for cell in row if isinstance(cell, str) and cell.strip()])
         for grid in grids
-        for number, row in enumerate(grid[:_MAX_TITLE_ROWS], 1)
+        for number, row in enumerate(grid[:MAX_TITLE_ROWS], 1)
     ]
     number, texts = max(rows, key=lambda row: len(row[1]), default=(0, []))
     seen = f"; the headings in row {number} are {first_few(list(map(brief, texts)), 20)}" if texts else ""

@@ -16,6 +16,7 @@ from sim.loading.rosters.sheets import (
     first_few,
     is_blank,
     no_header_message,
+    roster_header,
 )
 from sim.loading.rosters.workbooks import Workbook, read_workbook
 from sim.words import listed
@@ -102,7 +103,8 @@ def _second_file(file: RosterFile, headings: Headings) -> Sheet:
     """The sheet of `roster.weapons`."""
     assert file.weapons
     names, label = {"name", *headings.words_for(WEAPON, WEAPONS)}, file.weapons.label
-    sheets = [sheet for sheet in read_workbook(file.weapons, file.encoding, names).sheets if not sheet.is_hidden]
+    workbook = read_workbook(file.weapons, roster_header(names), file.encoding)
+    sheets = [sheet for sheet in workbook.sheets if not sheet.is_hidden]
     found = _with_headers(sheets, names, label)
     found = [sheet for sheet in found if _OF_WEAPONS.search(sheet.tab or "")] or found
     if len(found) > 1:

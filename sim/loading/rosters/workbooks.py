@@ -3,14 +3,14 @@
 import contextlib
 import io
 import zipfile
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from sim.errors import InputError
 from sim.loading.files import Source, read_bytes
 from sim.loading.rosters.csv_reader import read_csv
 from sim.loading.rosters.ods_files import read_ods
-from sim.loading.rosters.sheets import MAX_BYTES, NAME_COLUMNS, Sheet
+from sim.loading.rosters.sheets import MAX_BYTES, HeaderRule, Sheet
 from sim.loading.rosters.xls_reader import read_xls
 from sim.loading.rosters.xlsx_reader import read_xlsx
 
@@ -23,14 +23,14 @@ class Workbook(NamedTuple):
     sheets: list[Sheet]
 
 
-def read_workbook(source: Source, encoding: str | None = None, names: Collection[str] = NAME_COLUMNS) -> Workbook:
-    """The content decides which kind of file it is, since people rename them. A CSV file must have one of `names`."""
+def read_workbook(source: Source, header: HeaderRule, encoding: str | None = None) -> Workbook:
+    """The content decides which kind of file it is, since people rename them. A CSV file must have a header."""
     content, label = read_bytes(source, MAX_BYTES), source.label
     if content.startswith(_OLD_OFFICE):
         with _refused_as(f"{label}: this .xls file has a password, or is damaged; save it as a plain .xlsx or as CSV"):
             return Workbook(".xls", read_xls(content, label))
     if not content.startswith(_ZIP):
-        return Workbook(".csv", [read_csv(content, label, encoding, names)])
+        return Workbook(".csv", [read_csv(content, label, encoding, header)])
     with _refused_as(f"{label}: this is not an .xlsx or .ods workbook, or is damaged; save it as .xlsx or CSV"):
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             members = archive.infolist()

@@ -92,7 +92,7 @@ def check_values(scenario: Scenario, path: str, values: list[Any]) -> None:
     check_cells(scenario, Cells(Design(vary=[Varied(path=path, values=values)])))
 
 
-def check_cells(scenario: Scenario, cells: Cells) -> None:
+def check_cells(scenario: Scenario, cells: Cells, option: str = "--vary") -> None:
     """Validate every cell, before any is played."""
     undone = (path for path, _ in scenario.overrides if is_within(path[:-1], cells.paths))
     warn([f"{scenario.label}: --set {dotted(path)}: has no effect, since --vary replaces its table" for path in undone])
@@ -102,7 +102,7 @@ def check_cells(scenario: Scenario, cells: Cells) -> None:
     with progress_bar(len(cells), "Checking") as advance:
         for cell in range(len(cells)):
             try:
-                variant = scenario.varied(cells.variant(cell), "--vary", memo)
+                variant = scenario.varied(cells.variant(cell), option, memo)
                 if variant.sides != scenario.sides:
                     raise InputError(f"{scenario.label}: --vary sides: the sides must keep their names")
                 for warning in dict.fromkeys(variant.warnings):

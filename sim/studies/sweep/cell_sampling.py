@@ -1,4 +1,4 @@
-"""Cells for a sweep of many settings: a Latin hypercube sample, or a Sobol sequence."""
+"""Cells for a sweep of many settings: a Latin hypercube sample, a Sobol sequence, or the user's own."""
 
 import warnings
 from collections.abc import Sequence
@@ -8,6 +8,13 @@ import numpy as np
 from sim.batch.manifest import Design, Varied
 from sim.loading.scenario import Scenario
 from sim.loading.vary_syntax import Axis
+
+OWN_CELLS = "design"
+
+
+def own_cells(scenario: Scenario, columns: Sequence[Axis]) -> Design:
+    vary = [Varied(path=column.name, values=column.values()) for column in columns]
+    return Design(sample=OWN_CELLS, vary=vary, written=scenario.data)
 
 
 def sample_cells(scenario: Scenario, axes: Sequence[Axis], method: str, count: int, seed: int) -> Design:

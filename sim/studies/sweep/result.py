@@ -1,16 +1,19 @@
 """The result object of `sim sweep`."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from sim.batch.digests import Digests, digest_length
 from sim.batch.job import Goal
 from sim.batch.manifest import Manifest
-from sim.report.document import Document
+from sim.report.document import Document, Table
 from sim.studies.common.cells import Cells
 from sim.studies.common.stored import TalliedResult
+from sim.studies.common.summary_columns import setting_columns
 from sim.studies.stats import intervals
 from sim.studies.stats.intervals import to_python
+from sim.studies.sweep.cell_sampling import OWN_CELLS
 from sim.studies.sweep.report import SweepReport
 
 if TYPE_CHECKING:
@@ -32,11 +35,14 @@ class SweepResult(TalliedResult):
         The 95% interval of each rate and mean in `summary`, in the same rows.
     ranking : DataFrame
         A row for each path: the share of the variance that it explains, and how far it moves the score.
+    design : DataFrame
+        Only for your own table of cells: those cells, as they were read.
     """
 
     summary: "pd.DataFrame"
     intervals: "pd.DataFrame"
     ranking: "pd.DataFrame"
+    design: "pd.DataFrame"
 
     _measure = "digest"
 
@@ -55,4 +61,8 @@ class SweepResult(TalliedResult):
         return {"sample": self._manifest.design.sample, "cells": cells, "ranking": report.ranking}
 
     def _findings_document(self) -> Document:
-        return self._report.document(self._sample_note(" a cell, on the same dice"))
+        document = self._report.document(self._sample_note(" a cell, on the same dice"))
+        if self._manifest.design.sample != OWN_CELLS:
+            return document
+        columns = [replace(column, heading=None) for column in setting_columns(self._report.cells)]
+        return replace(document, tables=[*document.tables, Table(OWN_CELLS, "The cells", columns, on_terminal=False)])

@@ -10,6 +10,7 @@ import xlwt
 
 import sim
 from sim.loading.files import Source
+from sim.loading.rosters.sheets import roster_header
 from sim.loading.rosters.workbooks import read_workbook
 from sim.report.rosters import place_for_new_points, write_new_points
 from tests.loading.rosters.support import ASHFALL, ROWS, UNITS, only_warning
@@ -87,7 +88,7 @@ def test_every_tab_comes_back_with_only_new_points_added(tmp_path, suffix, writt
     assert loaded.spec == sim.load(ASHFALL).spec
     points = {"Troopers": 90, "Troopers (Plasma Gun)": 102.5, "Troopers (LMG)": 85, "Veterans (Carapace)": 125}
     write_new_points(file := place_for_new_points(tmp_path / f"new{written}", loaded), loaded, points)
-    before, after = loaded.roster.workbook.sheets, read_workbook(Source("new", file)).sheets
+    before, after = loaded.roster.workbook.sheets, read_workbook(Source("new", file), roster_header()).sheets
     for old, new in zip(before, after, strict=True):
         assert (new.tab, [row[: len(old.rows[0])] for row in new.rows]) == (old.tab, old.rows)
     assert [row[-1] for row in after[0].rows[2:6]] == ["new_points", None, 90, None]
@@ -110,7 +111,7 @@ def test_a_format_that_would_lose_something_is_refused_before_any_battle(tmp_pat
 def test_new_points_find_their_rows_in_an_ods_file_with_nested_groups(load, tmp_path):
     loaded = load(ods({"Sheet1": ROWS}, grouped=[1]), file="units.ods")
     write_new_points(file := tmp_path / "new.ods", loaded, {"line": 90, "horse": 80.5, "gun": 55, "=cart": 5})
-    (sheet,) = read_workbook(Source("new", file)).sheets
+    (sheet,) = read_workbook(Source("new", file), roster_header()).sheets
     assert [(row[0], row[-1]) for row in sheet.rows[1:]] == [("line", 90), ("horse", 80.5), ("gun", 55), ("=cart", 5)]
 
 

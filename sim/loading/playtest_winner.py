@@ -1,0 +1,41 @@
+"""Who won a logged game, from a cell that names a side, a player, a list or a faction, or says "won" or "draw"."""
+
+import re
+from collections.abc import Collection, Sequence
+
+from sim.engine.tallies import DRAWN
+from sim.errors import brief, shown
+from sim.loading.playtest_headings import ordinal_side, words_of
+from sim.loading.rosters.cell_values import CellError
+from sim.loading.rosters.name_matching import singular
+
+_DRAW = ("draw", "drawn", "drew", "tie", "tied", "d", "0.5", "none", "nobody", "neither", "stalemate")
+_WIN = ("w", "win", "won", "victory", "yes", "y", "true", "1")
+_LOSS = ("l", "loss", "lost", "lose", "defeat", "no", "n", "false", "0")
+_WON = re.compile(r"_(?:(?:major|minor|decisive|narrow)_)?(?:wins?|won|victory)$")
+
+
+def outcome_of(text: str, sides: Sequence[str], aliases: Sequence[Collection[str]], viewpoint: int | None) -> int:
+    """The index of the side that won, or `DRAWN`. It raises `CellError`.
+
+    `aliases` are what else each side is called in this row. `viewpoint` is the side whose result the column holds.
+    """
+    words = words_of(text)
+    if viewpoint is not None and words in (*_WIN, *_LOSS):
+        return viewpoint if words in _WIN else 1 - viewpoint
+    name = _WON.sub("", words)
+    for known in ([[side] for side in sides], aliases):
+        found = [side for side, names in enumerate(known) if singular(name) in {singular(words_of(n)) for n in names}]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise CellError(f"{brief(text)} fits both sides; write {shown(sides[0])} or {shown(sides[1])}")
+    if words in _DRAW:
+        return DRAWN
+    if (side := ordinal_side(name)) is not None:
+        return side
+    if words in (*_WIN, *_LOSS):
+        raise CellError(
+            f"{brief(text)} does not say for whom; head the column {shown(f'{sides[0]} result')}, or name the winner"
+        )
+    raise CellError(f'found {brief(text)}, but the winner is {shown(sides[0])}, {shown(sides[1])} or "draw"')

@@ -4,6 +4,7 @@ import re
 from typing import Any, cast
 
 from pydantic import BaseModel
+from pydantic.fields import FieldInfo
 
 from sim.engine.game import Data
 from sim.engine.weights import Weights
@@ -108,7 +109,13 @@ def _missing_value(data: Data, model: type[BaseModel], path: KeyPath, value: Any
     if is_model(here) and key not in here.model_fields:
         advice = unknown_key_advice(model, path[: depth + 1], here.model_fields)
         raise PathError(f"unknown key {shown(key)}; {advice}")
-    return {}
+    return _default_table(here.model_fields[key]) if is_model(here) else {}
+
+
+def _default_table(field: FieldInfo) -> Data:
+    """A change to one value of a table that the game fills in must keep the rest of it."""
+    default = None if field.is_required() else field.get_default(call_default_factory=True)
+    return default if isinstance(default, dict) else {}
 
 
 def _refuse_a_unit_of_the_army(army: Any, placed: Any, path: KeyPath, value: Any) -> None:

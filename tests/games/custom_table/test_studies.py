@@ -61,3 +61,19 @@ def test_tune_says_that_there_is_only_the_deployment_to_search(both):
 
     assert is_said(trials=20, jobs=1)
     assert not is_said(vary={"sides.garrison.weights.caution": [0, 2]}, trials=20, jobs=1)
+
+
+@pytest.mark.filterwarnings("ignore::sim.InputWarning")
+def test_set_changes_one_value_of_a_table_that_the_game_fills_in():
+    written = sim.load("custom-table/river-raid").data["rules"]
+    plain = sim.load("custom-table/river-raid", set={"rules": {k: v for k, v in written.items() if k != "actions"}})
+    rules = sim.load(plain, set={"rules.actions.rush.move": 15, "rules.dangerous.at_least": 3}).spec.rules
+    assert list(rules.actions) == ["hold", "advance", "rush", "charge"]
+    assert rules.actions["rush"].move != plain.spec.rules.actions["rush"].move
+    assert rules.dangerous.die == plain.spec.rules.dangerous.die
+
+
+def test_an_aura_that_needs_a_weapon_names_those_who_lack_it():
+    first, second, *_ = next(iter(sim.load("custom-table").spec.sides.values())).army
+    with pytest.warns(sim.InputWarning, match=f"brings no weapon, so impact does nothing for .*{second}"):
+        sim.load("custom-table", set={f"units.{first}.tags": "Impact(1), Aura(Impact(+1))", f"units.{second}.tags": ""})

@@ -23,6 +23,7 @@ TERRAIN = {
     "woods": {"across": 8.0, "cover": True, "blocks_sight": True, "difficult": True, "colour": "#a9c79a"},
     "ruins": {"across": 6.0, "cover": True, "blocks_sight": True, "colour": "#c9c2b8"},
 }
+_DANGEROUS = {"die": 6, "at_least": 2}
 _ACTIONS = {
     "hold": {"shoot": True},
     "advance": {"move": "unit.move", "shoot": True},
@@ -135,7 +136,7 @@ class Rules(combat.Rules):
     difficult: Formula = Field(
         default_factory=lambda: parse("move / 2"), description="What difficult ground leaves of a `move`"
     )
-    dangerous: RollTest = Field(default_factory=lambda: RollTest.model_validate({"die": 6, "at_least": 2}))
+    dangerous: RollTest = Field(default_factory=lambda: _DANGEROUS, validate_default=True)
     ignores_terrain: Formula = Field(default_factory=lambda: NO, description="Whether a unit moves over any terrain")
     scout: Formula = Field(default_factory=lambda: ZERO, description="How far a unit may move before the first round")
     reserve: Formula = Field(default_factory=lambda: NO, description="Whether a unit starts off the table")

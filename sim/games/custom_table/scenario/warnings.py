@@ -1,6 +1,6 @@
 """Warnings for what is valid but does nothing."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 from sim.combat.no_effect_warnings import keys_with_no_effect
 from sim.combat.volley_grid import VolleyGrid
@@ -11,6 +11,7 @@ from sim.games.custom_table.enums import Flag
 from sim.games.custom_table.scenario.attacks import carried
 from sim.games.custom_table.scenario.forces import Forces, first_scoring_round, under_auras
 from sim.games.custom_table.scenario.profile_tables import can_fail_morale, profile_words
+from sim.games.custom_table.scenario.profiles import Profile
 from sim.games.custom_table.scenario.schema import ROLL, Spec
 from sim.words import first_named
 
@@ -113,6 +114,18 @@ def _idle_auras(forces: Forces) -> Iterator[Problem]:
             if keyword.value is not True and all(kind.given([keyword]).unit == kind.unit for kind in kinds):
                 message = f"has no effect, since every unit of its side has its own {keyword.key}"
                 yield Problem(("units", bearer.name, "aura"), f"{message}; a bonus such as +1 would add to that", True)
+            elif unarmed := _without_weapon_for(keyword.key, kinds):
+                message = f"brings no weapon, so {keyword.key} does nothing for {first_named(unarmed)}"
+                yield Problem(("units", bearer.name, "aura"), message, True)
+
+
+def _without_weapon_for(key: str, kinds: Sequence[Profile]) -> list[str]:
+    """Where only some weapons read a keyword, as with Impact: the units that have none of those."""
+    rulebook, name = kinds[0].rulebook, f"attacker.{key}"
+    elsewhere = rulebook.procedure.values_read | (rulebook.read - rulebook.read_in_attacks)
+    if name not in rulebook.read_by_weapons or any(each.partition(".")[2] == key for each in elsewhere):
+        return []
+    return [k.name for k in kinds if not any(name in w.attacks.names | w.damage.names for w in carried(k).values())]
 
 
 def _table_keys(spec: Spec) -> Iterator[Problem]:

@@ -267,20 +267,21 @@ def scratch(length: int) -> Array[int]:
     return cast(Array[int], np.empty(length, np.int64))
 
 
-def _viewed(words: Array[int], kind: type[np.integer[Any]]) -> Array[int]:
+def viewed(words: Array[int], kind: type[np.integer[Any]]) -> Array[int]:
+    """The same memory as 64-bit words, as narrower integers. Kernels can call it."""
     return cast(Array[int], as_numpy(words).view(kind))
 
 
 @inline
 def byte_at(words: Array[int], index: int) -> int:
     """A signed byte of an array of 64-bit words. A table of small numbers that is kept so stays in the CPU's cache."""
-    return int(np.int64(_viewed(words, np.int8)[unsigned(index)]))
+    return int(np.int64(viewed(words, np.int8)[unsigned(index)]))
 
 
 @inline
 def short_at(words: Array[int], index: int) -> int:
     """As `byte_at`, for 16 bits without a sign."""
-    return int(np.int64(_viewed(words, np.uint16)[unsigned(index)]))
+    return int(np.int64(viewed(words, np.uint16)[unsigned(index)]))
 
 
 def lowest_bit(bits: int) -> int:
@@ -345,8 +346,8 @@ def _compile_lowest_bit(context: Any, builder: Any, _: Any, args: Any) -> Any:
 
 type_callable(lowest_bit)(lambda _: lambda bits: numba.int64 if bits == numba.int64 else None)
 lower_builtin(lowest_bit, numba.int64)(_compile_lowest_bit)
-type_callable(_viewed)(_type_viewed)
-lower_builtin(_viewed, types.Array, types.NumberClass)(_compile_viewed)
+type_callable(viewed)(_type_viewed)
+lower_builtin(viewed, types.Array, types.NumberClass)(_compile_viewed)
 type_callable(copy_record)(_type_copy_record)
 lower_builtin(copy_record, *[types.Array, types.Integer] * 2, types.Integer)(_compile_copy_record)
 type_callable(copy_to_address)(lambda _: lambda address, record, length: numba.void)

@@ -58,3 +58,9 @@ class Kernels(Generic[S]):
 
     search_budget: Callable[[S, int], tuple[int, int]] | None = None
     """In place of `rollouts` and `horizon`: a kernel that gives the two for a side, from its weights."""
+
+    begin: Callable[[S, Tables, int], None] | None = None
+    """Play the start of an option, as far as it reads no dice and nothing hidden, and leave `play` to go on from there.
+
+    Search then plays that part once for many rollouts.
+    """

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from sim.dice.streams import derive
 from sim.engine.kernels import MAX_OPTIONS, Kernels, S
 from sim.engine.players import next_policy_key
-from sim.engine.state import BATTLE, HEURISTIC, ROLLOUT, UNDECIDED, Tables
+from sim.engine.state import BATTLE, HEURISTIC, ROLLOUT, ROLLOUT_START, UNDECIDED, Tables
 from sim.engine.tallies import DRAWN
 from sim.jit import Array, copy_record, kernel, scratch
 
@@ -24,17 +24,28 @@ def searcher(game: Kernels[S]) -> Callable[[Array[S], Tables], int]:
     def fixed_budget(state: S, side: int) -> tuple[int, int]:
         return rollouts, horizon
 
-    budget_of = game.search_budget or fixed_budget
+    @kernel
+    def begin_nothing(state: S, tables: Tables, option: int) -> None:
+        return
+
+    budget_of, begin = game.search_budget or fixed_budget, game.begin or begin_nothing
+
+    @kernel
+    def begin_rollouts(states: Array[S], tables: Tables, option: int) -> None:
+        """Play what all the rollouts of an option have in common."""
+        copy_record(states, ROLLOUT_START, states, BATTLE, states[BATTLE].core.length)
+        core = states[ROLLOUT_START].core
+        core.in_rollout = True
+        core.players[0] = core.players[1] = HEURISTIC
+        begin(states[ROLLOUT_START], tables, option)
 
     @kernel
     def roll_out(states: Array[S], tables: Tables, option: int, key: int, depth: int) -> float:
-        copy_record(states, ROLLOUT, states, BATTLE, states[BATTLE].core.length)
+        copy_record(states, ROLLOUT, states, ROLLOUT_START, states[BATTLE].core.length)
         copy = states[ROLLOUT]
         core = copy.core
         side = core.side
         core.dice, core.policy_key = derive(key, 0), derive(key, 1)  # never the battle's own: that is the future
-        core.in_rollout = True
-        core.players[0] = core.players[1] = HEURISTIC
         redeal(copy, tables, side)
         for decision in range(1 + depth):
             play(copy, tables, 0 if decision else option)
@@ -55,9 +66,10 @@ def searcher(game: Kernels[S]) -> Callable[[Array[S], Tables], int]:
             options[option], totals[option] = option, 0
         while contenders > 1:
             tries = max(budget // contenders, 1)
-            for rollout in range(played, played + tries):  # every option meets the same dice, so luck cancels out
-                for place in range(contenders):
-                    option = options[place]
+            for place in range(contenders):
+                option = options[place]
+                begin_rollouts(states, tables, option)
+                for rollout in range(played, played + tries):  # every option meets the same dice, so luck cancels out
                     totals[option] += int(_WON * roll_out(states, tables, option, derive(key, rollout), depth))
             played += tries
             _rank(options, totals, contenders)

@@ -13,7 +13,7 @@ NOBODY = -1
 HEURISTIC, RANDOM, SEARCH = map(PLAYERS.index, ("heuristic", "random", "search"))
 
 # The places in the array of states that the loop is given. Any further ones take snapshots.
-START, BATTLE, ROLLOUT, SNAPSHOTS = range(4)
+START, BATTLE, ROLLOUT, ROLLOUT_START, SNAPSHOTS = range(5)
 
 # How the loop begins a battle from `states[START]`. All but the first take it to be a snapshot of a battle under way.
 SET_UP, PLAY_ON, REDEAL, LIST_OPTIONS = range(4)

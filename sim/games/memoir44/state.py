@@ -81,7 +81,7 @@ class Plan(Record):
     gain: Int  # from a plain order
     attack_gain: Int  # the part of that which its attack brings
     pools: Int  # see `rules.orders.pools_for`
-    card_gain: Int  # from the card that is being considered, by ordering this unit or by striking it
+    strike_value: Int  # to the enemy, of the Barrage or Air Power that is being considered
     attack_value: Int
     destination: Int
     target: Int
@@ -93,6 +93,9 @@ class Plan(Record):
     let_shot_pass: bool  # whether it was not, although it has a target; see `ai.assessment`
     exposure: Float  # the prospect that it would be destroyed if every enemy attacked it, from 0 to 1
     detour: Int  # how much farther it seems as a goal, in sixteenths of a hex
+    worth: Int  # as a target, with the dice that its sandbags take off by arm; see `ai.threat_map.weigh_as_targets`
+    sandbags: Annotated[Array[Int8], 3]
+    readiness: Int  # how much of its fire the enemy expects, in sixteenths
     best_target: Int  # the enemy that it threatens most; see `ai.threat_map.find_best_targets`
     best_threat: Int  # to that one
     second_threat: Int  # to any other
@@ -196,6 +199,7 @@ class Command(Record):
     units: Annotated[Array[Int], MAX_UNITS]
     rolls: Int  # made in this turn
     was_ambushed: bool
+    has_begun: bool  # whether `turn.begin_turn` has been played
 
 
 class Reachable(Record):
@@ -239,17 +243,15 @@ class AiScratch(Record):
     candidate_count: Int
     candidates: Annotated[Array[Candidate], 2 * CARD_KINDS]  # the best first
     ranked: Int
-    ranking: Annotated[Array[Int], MAX_UNITS]  # its units, by what an order would gain
-    ranks_all_units: bool  # see `ai.order_choice.rank_units`
+    ranking: Annotated[Array[Int], MAX_UNITS]  # its units, by what an order would gain; see `ai.order_choice`
     is_threat_current: bool  # whether the threat maps are up to date
-    known_targets: Int  # a bit for each enemy whose `Plan.best_target` is up to date
+    known_targets: Int  # a bit for each enemy whose `Plan.best_target` and `Plan.readiness` are up to date
     # For the side that is playing; see `ai.assessment`
     caution_shift: Float
     approach_shift: Float
     spare_orders: Annotated[Array[Float], 8]  # by set of sections
     keep_factor: Float  # on the value of keeping any card
     # For the unit that is being considered
-    attack_hex_values: Annotated[Array[Int], CELLS]  # of each of `Reachable.hexes`, as a place to attack from
     route_at: Int  # the lengths of the routes to its goal, in the tables
     goal_range: Int  # how near to the goal it wants to be
     distance_cost: Int  # for each hex beyond that

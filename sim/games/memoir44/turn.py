@@ -43,7 +43,7 @@ from sim.games.memoir44.rules.stats import finish, record_turn
 from sim.games.memoir44.rules.tactic_cards import dig_in, finest_hour, heal, strike
 from sim.games.memoir44.rules.victory import check_sudden_death, is_over, win
 from sim.games.memoir44.state import Battle, Candidate, Unit
-from sim.jit import Array, kernel
+from sim.jit import Array, inline, kernel
 
 
 @kernel
@@ -101,17 +101,31 @@ def sort_attackers(battle: Battle) -> None:
 
 
 @kernel
-def carry_out_orders(battle: Battle, tables: Tables, hand: int) -> None:
-    """All moves come before any battle. `hand` counts the card being played."""
+def roll_for_hand(battle: Battle, side: int) -> int:
+    """A die for each card in hand, and one for the card being played."""
+    return roll_dice(battle, battle.sides[side].cards + 1)
+
+
+@kernel
+def order_and_move(battle: Battle, tables: Tables, side: int) -> None:
+    """All moves come before any battle."""
     command = battle.command
+    if command.card == Card.THEIR_FINEST_HOUR:
+        finest_hour(battle, tables, side, roll_for_hand(battle, side))
+    give_orders(battle, tables, side)
     for place in range(command.selected):
         unit = battle.units[command.units[place]]
         if command.card == Card.DIG_IN:
             dig_in(battle, tables, unit)
         elif command.card == Card.MEDICS_AND_MECHANICS:
-            heal(battle, tables, unit, roll_dice(battle, hand))
+            heal(battle, tables, unit, roll_for_hand(battle, side))
         if unit.order.move and not is_over(battle):
             move_unit(battle, tables, unit)
+
+
+@kernel
+def fight_battles(battle: Battle, tables: Tables) -> None:
+    command = battle.command
     sort_attackers(battle)
     for place in range(command.selected):
         unit = battle.units[command.units[place]]
@@ -124,10 +138,21 @@ def carry_out_orders(battle: Battle, tables: Tables, hand: int) -> None:
         unit.is_ordered, unit.moved, unit.halted = False, 0, False
 
 
+@inline
+def is_strike(card: int) -> bool:
+    return card == Card.AIR_POWER or card == Card.BARRAGE
+
+
+@inline
+def rolls_before_moving(card: int) -> bool:
+    return card == Card.THEIR_FINEST_HOUR or card == Card.MEDICS_AND_MECHANICS
+
+
 @kernel
 def play_card(battle: Battle, tables: Tables, side: int, choice: Candidate) -> None:
+    """As far as the first roll."""
     ours, command = battle.sides[side], battle.command
-    hand, card = ours.cards, card_repeated(battle, side, choice.card)
+    card = card_repeated(battle, side, choice.card)
     section = battle.sides[1 - side].last_section if choice.card == Card.COUNTER_ATTACK else choice.section
     discard(battle, side, choice.card)
     ours.last_card, ours.last_section = card, section
@@ -136,17 +161,24 @@ def play_card(battle: Battle, tables: Tables, side: int, choice: Candidate) -> N
     else:
         activate_card(battle, side, card, section if card == Card.INFANTRY_ASSAULT else ANYWHERE)
     note(battle.core, tables, EventKind.CARD, side, NOBODY, NOBODY, (choice.card, card, command.card, command.section))
-    if command.card == Card.AIR_POWER or command.card == Card.BARRAGE:
+    if is_strike(command.card):
         if plays_at_random(battle.core, side):
             random_player.choose_strike(battle, side)
         else:
             barrage_and_air_power.choose_strike(battle, tables, side)
+    elif not rolls_before_moving(command.card):
+        order_and_move(battle, tables, side)
+
+
+@kernel
+def resolve_card(battle: Battle, tables: Tables, side: int) -> None:
+    """From the first roll on."""
+    if is_strike(battle.command.card):
         strike(battle, tables, side)
-        return
-    if command.card == Card.THEIR_FINEST_HOUR:
-        finest_hour(battle, tables, side, roll_dice(battle, hand))
-    give_orders(battle, tables, side)
-    carry_out_orders(battle, tables, hand)
+    else:
+        if rolls_before_moving(battle.command.card):
+            order_and_move(battle, tables, side)
+        fight_battles(battle, tables)
 
 
 @kernel
@@ -171,15 +203,26 @@ def draw_cards(battle: Battle, tables: Tables, side: int) -> None:
 
 
 @kernel
-def play(battle: Battle, tables: Tables, option: int) -> None:
+def begin_turn(battle: Battle, tables: Tables, option: int) -> None:
+    """All that comes before the first roll."""
     core, side = battle.core, battle.core.side
     core.turn += side == battle.settings.first_side
-    battle.command.rolls, battle.command.was_ambushed = 0, False
+    battle.command.rolls, battle.command.was_ambushed, battle.command.has_begun = 0, False, True
     update_objectives(battle, tables, side)
     if not is_over(battle):
         at_random = plays_at_random(core, side)
         choice = random_player.choose_card(battle, side) if at_random else heuristic.choose_card(battle, tables, option)
         play_card(battle, tables, side, choice)
+
+
+@kernel
+def play(battle: Battle, tables: Tables, option: int) -> None:
+    core, side = battle.core, battle.core.side
+    if not battle.command.has_begun:
+        begin_turn(battle, tables, option)
+    battle.command.has_begun = False
+    if not is_over(battle):
+        resolve_card(battle, tables, side)
         check_sudden_death(battle, side)
     if not is_over(battle):
         draw_cards(battle, tables, side)
@@ -191,7 +234,16 @@ def play(battle: Battle, tables: Tables, option: int) -> None:
 
 
 KERNELS = Kernels(
-    set_up, shortlist, play, redeal, value, finish, has_twins=True, features=features, search_budget=search_budget
+    set_up,
+    shortlist,
+    play,
+    redeal,
+    value,
+    finish,
+    has_twins=True,
+    features=features,
+    search_budget=search_budget,
+    begin=begin_turn,
 )
 _play_battles = battle_loop(KERNELS)
 

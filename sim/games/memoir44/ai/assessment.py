@@ -9,7 +9,14 @@ from sim.games.memoir44.ai.crowding import is_blocked
 from sim.games.memoir44.ai.objective_values import winning_movers
 from sim.games.memoir44.ai.precomputed import SIXTEENTHS
 from sim.games.memoir44.ai.shifts import USUAL_EXPOSURE, USUAL_LATENESS, USUAL_PRESSURE, USUAL_REACH, factor
-from sim.games.memoir44.ai.threat_map import best_shot, find_best_targets, kill_prospect, update_threat_maps
+from sim.games.memoir44.ai.threat_map import (
+    best_shot,
+    find_best_targets,
+    kill_prospect,
+    readiness,
+    update_threat_maps,
+    weigh_as_targets,
+)
 from sim.games.memoir44.enums import Arm
 from sim.games.memoir44.rules.attack_dice import cover
 from sim.games.memoir44.rules.cards import CARD_KINDS, COPIES, ORDERS, Card
@@ -89,11 +96,13 @@ def _rank_targets(battle: Battle, tables: Tables, side: int) -> tuple[float, flo
     """Make the notes on each enemy. Returns the sums of their best shots and of their exposure."""
     weights, winners = battle.weights[side], winning_movers(battle, tables, 1 - side)
     needed, shots, exposure = battle.sides[side].medals_needed - battle.sides[side].medals, 0.0, 0.0
+    weigh_as_targets(battle, tables, side)
     for place in range(battle.sides[1 - side].units_left):
         target = nth_unit(battle, 1 - side, place)
         find_best_targets(battle, tables, target)
         plan = target.plan
         plan.let_shot_pass = best_shot(target) > _REAL_SHOT and not plan.was_ordered
+        plan.readiness = readiness(target, weights)
         plan.exposure = kill_prospect(target, _reach_at(battle, tables, target))
         plan.detour = int(SIXTEENTHS * weights.hexes_per_cover * _defences(battle, target))
         share = battle.weight_tables[side].target_arm[target.arm] + weights.target_threat * best_shot(target)

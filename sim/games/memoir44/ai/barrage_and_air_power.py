@@ -18,7 +18,7 @@ def choose_strike(battle: Battle, tables: Tables, side: int) -> int:
     choice, best, enemies = NOBODY, 0, battle.sides[1 - side].units_left
     for place in range(enemies):
         target = nth_unit(battle, 1 - side, place)
-        target.plan.card_gain = _strike_value(battle, tables, side, target)
+        target.plan.strike_value = _strike_value(battle, tables, side, target)
     for place in range(enemies):
         target, battle.command.selected = nth_unit(battle, 1 - side, place), 0
         value = _select_group(battle, side, target.number) if may_strike(battle, target) else 0
@@ -41,7 +41,7 @@ def _select_group(battle: Battle, side: int, target: int) -> int:
     total = battle.command.selected = 0
     while target != NOBODY:
         select_unit(battle.command, battle.units[target])
-        total += battle.units[target].plan.card_gain
+        total += battle.units[target].plan.strike_value
         target = _best_neighbour(battle, side) if battle.command.card == Card.AIR_POWER else NOBODY
     return total
 
@@ -54,6 +54,6 @@ def _best_neighbour(battle: Battle, side: int) -> int:
         for direction in range(6):
             index = hex_at(battle, battle.units[battle.command.units[place]].hex + STEPS[direction]).unit
             is_enemy = index != NOBODY and battle.units[index].side != side
-            if is_enemy and battle.units[index].plan.card_gain > best and may_strike(battle, battle.units[index]):
-                choice, best = index, battle.units[index].plan.card_gain
+            if is_enemy and battle.units[index].plan.strike_value > best and may_strike(battle, battle.units[index]):
+                choice, best = index, battle.units[index].plan.strike_value
     return choice

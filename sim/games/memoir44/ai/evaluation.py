@@ -69,17 +69,19 @@ def evaluate_unit(battle: Battle, tables: Tables, unit: Unit, move: int) -> int:
     if not ai.is_threat_current:
         update_threat_maps(battle, tables)
     here, enemy, routes = unit.hex, 1 - unit.side, ours.routes_at + unit.arm * CELLS * CELLS
-    targets, nearest, per_figure = 0, 1 << 30, int(SIXTEENTHS * weights.hexes_per_figure)
+    targets, threats, nearest, per_figure = 0, 0, 1 << 30, int(SIXTEENTHS * weights.hexes_per_figure)
     attack_range = move + unit.max_range
     for place in range(battle.sides[unsigned(enemy)].units_left):
         target = nth_unit(battle, enemy, place)
-        targets |= int(cell_distance(here, target.hex) <= attack_range) << place
+        gap = cell_distance(here, target.hex)
+        targets |= int(gap <= attack_range) << place
+        threats |= int(gap <= unit.move + target.threat_range) << place
         length = SIXTEENTHS * byte_at(tables.words, routes + target.hex * CELLS + here) + per_figure * target.figures
         nearest = min(nearest, _CELL_LIMIT * (length + target.plan.detour) + target.hex)
     length, goal = divmod(nearest, _CELL_LIMIT)
     strength = unit.figures / unit.full_figures
     caution, keenness = _posture(battle, unit, battle.units[unsigned(hex_at(battle, goal).unit)])
-    _weigh_threats(battle, tables, unit, caution)
+    _weigh_threats(battle, tables, unit, caution, threats)
     ai.goal_range = unit.best_range
     ai.section_value = weights.section_orders * strength * MEDAL * (unit.side == battle.core.side)
     next_shot = weights.next_shot * strength * (1 + weights.next_shot_artillery * (unit.arm == Arm.ARTILLERY))
@@ -97,8 +99,8 @@ def evaluate_unit(battle: Battle, tables: Tables, unit: Unit, move: int) -> int:
 
 
 @inline
-def _weigh_threats(battle: Battle, tables: Tables, unit: Unit, caution: float) -> None:
-    """Set what `danger_at` reads."""
+def _weigh_threats(battle: Battle, tables: Tables, unit: Unit, caution: float, threats: int) -> None:
+    """Set what `danger_at` reads. `threats` has a bit for each enemy that could attack it after a plain move."""
     ai, weights = battle.ai, battle.weights[unsigned(unit.side)]
     drawn = caution * weights.drawn_fire / (1 + weights.drawn_fire_company * ai.movers_left)
     ai.threat_cost = threat_cost(battle, tables, unit, caution * weights.threat)
@@ -106,7 +108,7 @@ def _weigh_threats(battle: Battle, tables: Tables, unit: Unit, caution: float) -
     cost_of_a_die = EIGHTHS * (1 + ai.threat_cost + ai.drawn_fire_cost)
     ai.overkill = weights.threat_overkill * unit.hit_chance / (unit.figures * cost_of_a_die)
     if ai.drawn_fire_cost:
-        map_drawn_fire(battle, tables, unit)
+        map_drawn_fire(battle, tables, unit, threats)
 
 
 @inline

@@ -22,6 +22,7 @@ from sim.games.memoir44.ai.threat_map import (
     threat_at,
     threat_cost,
     update_threat_maps,
+    weigh_as_targets,
 )
 from sim.games.memoir44.ai.threat_tables import EIGHTHS
 from sim.games.memoir44.ai.weights import Features, Weights
@@ -84,6 +85,7 @@ def _side_facts(battle: Battle, tables: Tables, side: int, judge: int) -> _SideF
     material = ours.medals - ours.medals_needed - ours.luck
     standing = material - weights.value_objective_risk * ours.objective_medals
     terrain = threat = shots = risk = last_risk = hand = figures = speed = 0.0
+    weigh_as_targets(battle, tables, 1 - side)
     for place in range(ours.units_left):
         unit = nth_unit(battle, side, place)
         here, dice = hex_at(battle, unit.hex), threat_at(battle, side, unit.hex) / EIGHTHS

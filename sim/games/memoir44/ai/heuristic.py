@@ -40,7 +40,7 @@ def prepare_orders(battle: Battle, tables: Tables, side: int) -> None:
 
 @kernel
 def _forget_plans(battle: Battle) -> None:
-    battle.ai.is_threat_current = battle.ai.ranks_all_units = False
+    battle.ai.is_threat_current = False
     for index in range(battle.settings.unit_count):
         plan = battle.units[index].plan
         plan.target, plan.incoming_dice, plan.is_estimated = NOBODY, 0, False

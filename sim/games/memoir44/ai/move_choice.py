@@ -1,15 +1,26 @@
-"""Where the heuristic player moves a unit: to the hex with the best sum of its own value and an attack from it."""
+"""Where the heuristic player moves a unit: to the hex with the best sum of its own value and an attack from it.
+
+The rules of sight and the cost of crowding are slow to work out. So each plan is first given an upper bound without
+them, and the plans are then tried from the highest bound down, until none that is left could be the best.
+"""
 
 from sim.engine.bits import pop_lowest
+from sim.engine.scenario import MAX_UNITS
 from sim.engine.state import NOBODY, Tables
 from sim.games.memoir44.ai.crowding import crowding_cost
-from sim.games.memoir44.ai.evaluation import LOWEST_VALUE, dice_value, evaluate_target, evaluate_unit, hex_value
+from sim.games.memoir44.ai.evaluation import dice_value, evaluate_target, evaluate_unit, hex_value
 from sim.games.memoir44.ai.objective_values import exit_value
 from sim.games.memoir44.ai.precomputed import SIXTEENTHS
 from sim.games.memoir44.rules.attack_dice import attack_dice_from, may_battle_from
 from sim.games.memoir44.rules.hexes import CELLS, OFF_BOARD
 from sim.games.memoir44.state import Battle, Unit, cell_distance, nth_unit
-from sim.jit import byte_at, inline, kernel, unsigned
+from sim.jit import Array, byte_at, inline, kernel, scratch, unsigned
+
+# A plan is one integer: its value, and then a byte each for its target and for its hex's place in `battle.reachable`.
+# Those are inverted, so that the first listed wins a tie. The target is 0 for none, or 1 more than its place.
+_VALUE_SHIFT, _TARGET_SHIFT, _BYTE = 16, 8, 255
+_NO_PLAN, _ABOVE_ALL = -(1 << 63), (1 << 63) - 1
+_MOST_PLANS = CELLS * (1 + MAX_UNITS)
 
 
 @kernel
@@ -19,9 +30,9 @@ def choose_move(battle: Battle, tables: Tables, unit: Unit) -> int:
     for place in range(command.selected):
         if command.units[place] == unit.number:
             ai.movers_left = command.selected - 1 - place
-    plan_move(battle, tables, unit)
+    _choose_plan(battle, tables, unit)
     ai.movers_left = 0
-    if plan.destination != unit.hex:
+    if plan.destination != unit.hex or plan.target != NOBODY:
         ai.known_targets = 0
     if plan.target != NOBODY:
         battle.units[plan.target].plan.incoming_dice += plan.dice
@@ -31,45 +42,82 @@ def choose_move(battle: Battle, tables: Tables, unit: Unit) -> int:
 @kernel
 def plan_move(battle: Battle, tables: Tables, unit: Unit) -> int:
     """Note the best hex of `battle.reachable`, and the attack from there. Returns its gain over doing nothing."""
-    reachable, plan, values = battle.reachable, unit.plan, battle.ai.attack_hex_values
-    targets = evaluate_unit(battle, tables, unit, min(unit.order.move, unit.order.move_and_battle))
-    idle = hex_value(battle, tables, unit, unit.hex)
-    values[0] = idle if may_battle_from(battle, unit, unit.hex, 0) else LOWEST_VALUE
-    idle -= crowding_cost(battle, unit, unit.hex)
-    best, destination, last = idle, unit.hex, 0
-    for place in range(1, reachable.found):
-        cell = reachable.hexes[unsigned(place)]
-        value = exit_value(battle, unit) if cell == OFF_BOARD else hex_value(battle, tables, unit, cell)
-        if value > best:
-            total = value if cell == OFF_BOARD else value - crowding_cost(battle, unit, cell)
-            best, destination = max(total, best), cell if total > best else destination
-        may_battle = may_battle_from(battle, unit, cell, reachable.cost[unsigned(cell)])
-        values[unsigned(place)], last = (value, place) if may_battle else (LOWEST_VALUE, last)
-    for place in range(last + 1 if unit.order.ignores_terrain else 0):  # it moves again after its attack
-        if values[place] != LOWEST_VALUE:
-            values[place] += int(battle.weights[unit.side].behind_lines_escape * (best - values[place]))
-    plan.destination, plan.attack_value, plan.target = destination, 0, NOBODY
-    return _plan_attack(battle, tables, unit, targets, last + 1, best) - idle
+    best = _choose_plan(battle, tables, unit)
+    return best - hex_value(battle, tables, unit, unit.hex) + crowding_cost(battle, unit, unit.hex)
 
 
 @inline
-def _plan_attack(battle: Battle, tables: Tables, unit: Unit, targets: int, hexes: int, best: int) -> int:
-    """Change a unit's plan if an attack from one of the first so many hexes beats it, and give its new value."""
-    plan, bonus = unit.plan, unit.order.close_bonus
-    overrun = round(SIXTEENTHS * battle.weights[unsigned(unit.side)].overrun) * unit.overruns
+def _encoded(value: int, target: int, place: int) -> int:
+    return value << _VALUE_SHIFT | (_BYTE - target) << _TARGET_SHIFT | _BYTE - place
+
+
+@kernel
+def _choose_plan(battle: Battle, tables: Tables, unit: Unit) -> int:
+    """Returns the value of the plan that it notes."""
+    reachable, values, attack_places, plans = battle.reachable, scratch(CELLS), scratch(CELLS), scratch(_MOST_PLANS)
+    targets = evaluate_unit(battle, tables, unit, min(unit.order.move, unit.order.move_and_battle))
+    count, attack_hexes = reachable.found, 0
+    for place in range(count):
+        cell = reachable.hexes[unsigned(place)]
+        value = exit_value(battle, unit) if cell == OFF_BOARD else hex_value(battle, tables, unit, cell)
+        values[unsigned(place)], plans[unsigned(place)] = value, _encoded(value, 0, place)
+        attack_places[unsigned(attack_hexes)] = place
+        attack_hexes += may_battle_from(battle, unit, cell, reachable.cost[unsigned(cell)])
+    best = _NO_PLAN
+    if unit.order.ignores_terrain:  # it moves again after its attack
+        best, count = _try_plans(battle, tables, unit, plans, count, values, best), 0
+        escape = battle.weights[unit.side].behind_lines_escape
+        for place in range(reachable.found):
+            values[place] += int(escape * ((best >> _VALUE_SHIFT) - values[place]))
     while targets:
         nth, targets = pop_lowest(targets)
         target = nth_unit(battle, 1 - unit.side, nth)
         (row, priority), dice_at = evaluate_target(battle, target), unit.dice_at + target.hex * CELLS
-        for place in range(hexes):
-            cell, value = battle.reachable.hexes[unsigned(place)], battle.ai.attack_hex_values[unsigned(place)]
-            most_dice = max(byte_at(tables.words, dice_at + cell) + bonus, 0)
-            worth = priority + overrun * (cell_distance(target.hex, cell) == 1)
-            if value + dice_value(tables, row, worth, most_dice) > best:  # only then are the slower rules asked
-                dice = attack_dice_from(battle, unit, cell, target)
-                attack = dice_value(tables, row, worth, dice)
-                value -= crowding_cost(battle, unit, cell) if dice else 0
-                if dice and value + attack > best:
-                    best, plan.destination = value + attack, cell
-                    plan.attack_value, plan.target, plan.dice = attack, target.number, dice
+        for at in range(attack_hexes):
+            place = attack_places[unsigned(at)]
+            cell = reachable.hexes[unsigned(place)]
+            most_dice = max(byte_at(tables.words, dice_at + cell) + unit.order.close_bonus, 0)
+            attack = dice_value(tables, row, priority + _overrun(battle, unit, cell, target), most_dice)
+            plans[unsigned(count)] = _encoded(values[unsigned(place)] + attack, 1 + nth, place)
+            count += most_dice > 0
+    return _try_plans(battle, tables, unit, plans, count, values, best) >> _VALUE_SHIFT
+
+
+@inline
+def _overrun(battle: Battle, unit: Unit, cell: int, target: Unit) -> int:
+    """What the chance of an overrun adds to a target's priority."""
+    may_overrun = unit.overruns & (cell_distance(target.hex, cell) == 1)
+    return round(SIXTEENTHS * battle.weights[unsigned(unit.side)].overrun) * may_overrun
+
+
+@kernel
+def _try_plans(
+    battle: Battle, tables: Tables, unit: Unit, plans: Array[int], count: int, values: Array[int], best: int
+) -> int:
+    """Note the best of so many plans, if it beats `best`, and return it. `values` holds those of the hexes."""
+    bound = _highest_below(plans, count, _ABOVE_ALL)
+    while bound > best:
+        nth, place = ~bound >> _TARGET_SHIFT & _BYTE, ~bound & _BYTE
+        cell, index, dice, attack = battle.reachable.hexes[unsigned(place)], NOBODY, 0, 0
+        if nth:
+            target = nth_unit(battle, 1 - unit.side, nth - 1)
+            row, priority = evaluate_target(battle, target)
+            index, dice = target.number, attack_dice_from(battle, unit, cell, target)
+            attack = dice_value(tables, row, priority + _overrun(battle, unit, cell, target), dice)
+        if dice or not nth:
+            crowding = 0 if cell == OFF_BOARD else crowding_cost(battle, unit, cell)
+            exact = _encoded(values[unsigned(place)] + attack - crowding, nth, place)
+            if exact > best:
+                best, plan = exact, unit.plan
+                plan.destination, plan.attack_value, plan.target, plan.dice = cell, attack, index, dice
+        bound = _NO_PLAN if best >= bound else _highest_below(plans, count, bound)
     return best
+
+
+@inline
+def _highest_below(plans: Array[int], count: int, limit: int) -> int:
+    top = _NO_PLAN
+    for place in range(count):
+        plan = plans[unsigned(place)]
+        top = max(top, plan if plan < limit else _NO_PLAN)
+    return top

@@ -1,5 +1,6 @@
 """Which units the heuristic player orders: those with which the card would gain the most."""
 
+from sim.engine.bits import pop_lowest
 from sim.engine.state import NOBODY, Tables
 from sim.games.memoir44.ai.evaluation import best_attack_value, evaluate_unit
 from sim.games.memoir44.ai.move_choice import plan_move
@@ -10,9 +11,12 @@ from sim.games.memoir44.ai.threat_map import danger_at, sandbags_value
 from sim.games.memoir44.rules.attack_dice import may_battle
 from sim.games.memoir44.rules.cards import Card
 from sim.games.memoir44.rules.movement import find_moves
-from sim.games.memoir44.rules.orders import has_order_for, is_section_card, pools_for, set_order
-from sim.games.memoir44.state import Battle, Style, Unit, nth_unit
+from sim.games.memoir44.rules.orders import has_order_for, pools_for, set_order
+from sim.games.memoir44.state import Battle, Unit, nth_unit
 from sim.jit import inline, kernel, unsigned
+
+# To sort without branches, a gain and its unit are one integer. The number is inverted, so the first unit wins a tie.
+_NUMBER_BITS, _LAST_NUMBER = 8, 255
 
 
 @kernel
@@ -27,31 +31,36 @@ def choose_unit(battle: Battle) -> int:
 
 @inline
 def ranked_unit(battle: Battle, place: int) -> Unit:
-    return battle.units[unsigned(battle.ai.ranking[unsigned(place)])]
+    return battle.units[unsigned(~battle.ai.ranking[unsigned(place)] & _LAST_NUMBER)]
+
+
+@inline
+def ranked_gain(battle: Battle, place: int) -> int:
+    return battle.ai.ranking[unsigned(place)] >> _NUMBER_BITS
+
+
+@inline
+def _add_to_ranking(battle: Battle, unit: Unit, gain: int) -> None:
+    ai, entry = battle.ai, gain << _NUMBER_BITS | _LAST_NUMBER - unit.number
+    for place in range(ai.ranked):
+        other = ai.ranking[unsigned(place)]
+        ai.ranking[unsigned(place)], entry = max(other, entry), min(other, entry)
+    ai.ranking[unsigned(ai.ranked)] = entry
+    ai.ranked += 1
 
 
 @kernel
 def rank_units(battle: Battle, tables: Tables, side: int) -> None:
-    """List the units that the card in effect could order, the highest gain first.
-
-    One list of all the units serves every section card. Search's other styles need only the units of the one card.
-    """
-    ai, ranked = battle.ai, 0
-    ranks_all = is_section_card(battle.command.card) and ai.style == Style.NORMAL
-    if ranks_all and ai.ranks_all_units:
-        return
+    """List the units that the card in effect could order, the highest gain first."""
+    battle.ai.ranked, orderable = 0, 0
     for place in range(battle.sides[side].units_left):
         unit = nth_unit(battle, side, place)
         unit.plan.pools = pools_for(battle, unit)
-        if ranks_all or has_order_for(battle.command, unit.plan.pools):
-            gain, at = _order_gain(battle, tables, unit) + order_noise(battle, unit), ranked
-            unit.plan.card_gain = gain
-            while at and ranked_unit(battle, at - 1).plan.card_gain < gain:
-                ai.ranking[unsigned(at)] = ai.ranking[unsigned(at - 1)]
-                at -= 1
-            ai.ranking[unsigned(at)] = unit.number
-            ranked += 1
-    ai.ranked, ai.ranks_all_units = ranked, ranks_all
+        orderable |= int(has_order_for(battle.command, unit.plan.pools)) << place
+    while orderable:
+        place, orderable = pop_lowest(orderable)
+        unit = nth_unit(battle, side, place)
+        _add_to_ranking(battle, unit, _order_gain(battle, tables, unit) + order_noise(battle, unit))
 
 
 @kernel

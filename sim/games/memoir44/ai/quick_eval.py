@@ -42,7 +42,7 @@ def _with_attack(
 ) -> tuple[int, int]:
     """The best value so far and its attack's part in it, once this target has been tried."""
     row, dice_at = unit.moves_at + unit.hex * ROW_LENGTH, unit.dice_at + target.hex * CELLS
-    (losses, priority), sandbags = evaluate_target(battle, target), sandbags_cover(battle, unit, target)
+    (losses, priority), sandbags = evaluate_target(battle, target), sandbags_cover(battle, target, unit.arm)
     for place in range(tables.words[unsigned(row + ATTACK_HEX_COUNT)]):
         cell = tables.words[unsigned(row + place)] >> CELL_BITS & CELL_MASK
         attack = dice_value(tables, losses, priority, max(byte_at(tables.words, dice_at + cell) - sandbags, 0))

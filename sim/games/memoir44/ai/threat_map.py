@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from sim.engine.state import NOBODY, Tables
+from sim.engine.bits import pop_lowest
+from sim.engine.state import Tables
 from sim.games.memoir44.ai.objective_values import would_win
 from sim.games.memoir44.ai.precomputed import LOSS_COLUMNS, MEDAL, SIXTEENTHS
 from sim.games.memoir44.ai.shifts import factor
@@ -10,11 +11,13 @@ from sim.games.memoir44.ai.threat_tables import EIGHTHS
 from sim.games.memoir44.ai.weights import Weights
 from sim.games.memoir44.enums import Arm
 from sim.games.memoir44.rules.hexes import CELLS
-from sim.games.memoir44.state import Battle, Unit, cell_distance, hex_at, nth_unit, share_lost
-from sim.jit import byte_at, inline, kernel, unsigned
+from sim.games.memoir44.state import Battle, Unit, hex_at, nth_unit, share_lost
+from sim.jit import byte_at, inline, kernel, scratch, unsigned, viewed
 
 USUAL_DICE = 3  # targets are compared by what an attack of so many dice would cost them
-_FIRST_CELL, _LAST_CELL = 8, 135  # the board lies between these, which make a whole number of SIMD vectors
+_FIRST_CELL, _BOARD_CELLS = 8, 128  # these cells hold the board, and make a whole number of SIMD vectors
+_BOARD_WORDS = _BOARD_CELLS // 4  # of 16 bits a cell
+_NUMBER_BITS = 8  # a threat and its target's number are compared as one integer
 
 
 @inline
@@ -42,25 +45,35 @@ def update_threat_maps(battle: Battle, tables: Tables) -> None:
 
 
 @inline
-def sandbags_cover(battle: Battle, unit: Unit, target: Unit) -> int:
-    """The dice that a target's sandbags take off an attack, beyond the terrain that the tables know."""
-    there, arm = hex_at(battle, target.hex), unsigned(unit.arm)
-    in_tables = there.protection[unsigned(target.side)].cover[arm]
-    return max(battle.settings.sandbags.cover[arm] * there.sandbags - in_tables, 0)
+def sandbags_cover(battle: Battle, target: Unit, arm: int) -> int:
+    """The dice that a target's sandbags take off an arm's attack, beyond the terrain that the tables know."""
+    there = hex_at(battle, target.hex)
+    in_tables = there.protection[unsigned(target.side)].cover[unsigned(arm)]
+    return max(battle.settings.sandbags.cover[unsigned(arm)] * there.sandbags - in_tables, 0)
+
+
+@kernel
+def weigh_as_targets(battle: Battle, tables: Tables, side: int) -> None:
+    """Note what `find_best_targets` reads of a side's units. A unit's worth is its loss to `USUAL_DICE`."""
+    for place in range(battle.sides[unsigned(side)].units_left):
+        unit = nth_unit(battle, side, place)
+        unit.plan.worth = expected_loss(tables, side, unit, USUAL_DICE) << _NUMBER_BITS
+        for arm in range(3):
+            unit.plan.sandbags[arm] = sandbags_cover(battle, unit, arm)
 
 
 @kernel
 def find_best_targets(battle: Battle, tables: Tables, unit: Unit) -> None:
-    """Note a unit's two greatest threats: eighths of a die, times the target's loss to `USUAL_DICE` as it sees that."""
+    """Note a unit's two greatest threats: eighths of a die, times the target's worth."""
     side, row = 1 - unit.side, unit.threat_at + unit.hex * CELLS
-    best_target, best, second = NOBODY, 0, 0
+    best = second = 0
     for place in range(battle.sides[unsigned(side)].units_left):
         target = nth_unit(battle, side, place)
-        dice = byte_at(tables.words, row + target.hex) - EIGHTHS * sandbags_cover(battle, unit, target)
-        threat = dice * expected_loss(tables, side, target, USUAL_DICE)
-        best_target = target.number if threat > best else best_target
+        dice = byte_at(tables.words, row + target.hex) - EIGHTHS * target.plan.sandbags[unsigned(unit.arm)]
+        threat = dice * target.plan.worth + target.number
         best, second = max(best, threat), max(second, min(best, threat))
-    unit.plan.best_target, unit.plan.best_threat, unit.plan.second_threat = best_target, best, second
+    unit.plan.best_target = best % (1 << _NUMBER_BITS)
+    unit.plan.best_threat, unit.plan.second_threat = best >> _NUMBER_BITS, second >> _NUMBER_BITS
 
 
 @inline
@@ -77,7 +90,7 @@ def kill_prospect(unit: Unit, eighths: int) -> float:
 
 
 @inline
-def _readiness(enemy: Unit, weights: Weights) -> int:
+def readiness(enemy: Unit, weights: Weights) -> int:
     """How much of an enemy's fire is expected, in sixteenths."""
     shift = weights.drawn_fire_weak * share_lost(enemy) + weights.drawn_fire_artillery * (enemy.arm == Arm.ARTILLERY)
     doom = min(enemy.plan.incoming_dice * enemy.hit_chance / enemy.figures, 1.0)
@@ -86,29 +99,41 @@ def _readiness(enemy: Unit, weights: Weights) -> int:
 
 
 @kernel
-def map_drawn_fire(battle: Battle, tables: Tables, unit: Unit) -> None:
-    """By cell, what each enemy would gain by attacking a unit there and not its best other target, in eighths of a die.
+def _update_targets(battle: Battle, tables: Tables, side: int, enemies: int) -> None:
+    """Find the best targets and the readiness of a set of a side's enemies, and remember that they are known."""
+    if not battle.ai.known_targets:
+        weigh_as_targets(battle, tables, side)
+    battle.ai.known_targets |= enemies
+    while enemies:
+        place, enemies = pop_lowest(enemies)
+        enemy = nth_unit(battle, 1 - side, place)
+        enemy.plan.readiness = readiness(enemy, battle.weights[unsigned(side)])
+        find_best_targets(battle, tables, enemy)
 
-    So a unit that steps out alone draws every enemy's fire, and one that joins a fight draws little.
+
+@kernel
+def map_drawn_fire(battle: Battle, tables: Tables, unit: Unit, enemies: int) -> None:
+    """By cell, what each of a set of enemies would gain by attacking a unit there and not its best other target.
+
+    It is in eighths of a die. A unit that steps out alone draws every enemy's fire, and one that joins a fight little.
     """
-    ai, enemy = battle.ai, 1 - unit.side
-    weights = battle.weights[unsigned(unit.side)]
+    if enemies & ~battle.ai.known_targets:
+        _update_targets(battle, tables, unit.side, enemies & ~battle.ai.known_targets)
+    weights, drawn = battle.weights[unsigned(unit.side)], viewed(scratch(_BOARD_WORDS), np.int16)  # kept in registers
     to_dice = weights.drawn_fire_rival / (1 + expected_loss(tables, unit.side, unit, USUAL_DICE))
-    for cell in range(_FIRST_CELL, _LAST_CELL + 1):
-        ai.drawn_fire[cell] = 0
-    for place in range(battle.sides[unsigned(enemy)].units_left):
-        other = nth_unit(battle, enemy, place)
-        if cell_distance(unit.hex, other.hex) > unit.move + other.threat_range:
-            continue
-        if not ai.known_targets >> place & 1:
-            find_best_targets(battle, tables, other)
-            ai.known_targets |= 1 << place
+    for at in range(_BOARD_CELLS):
+        drawn[at] = 0
+    while enemies:
+        place, enemies = pop_lowest(enemies)
+        other = nth_unit(battle, 1 - unit.side, place)
         elsewhere = other.plan.second_threat if other.plan.best_target == unit.number else other.plan.best_threat
-        rival, row = np.int16(min(elsewhere * to_dice, 127.0)), other.threat_at + other.hex * CELLS
-        share = np.int16(_readiness(other, weights))  # 16 bits make the loop SIMD
-        for cell in range(_FIRST_CELL, _LAST_CELL + 1):
-            gain = max(np.int16(byte_at(tables.words, row + cell) - rival), np.int16(0))
-            ai.drawn_fire[cell] += np.int16(gain * share) >> 4  # type: ignore[assignment]
+        rival, share = np.int16(min(elsewhere * to_dice, 127.0)), np.int16(other.plan.readiness)
+        row = other.threat_at + other.hex * CELLS + _FIRST_CELL
+        for at in range(_BOARD_CELLS):
+            gain = max(np.int16(byte_at(tables.words, row + at) - rival), np.int16(0))
+            drawn[at] += np.int16(gain * share) >> 4  # type: ignore[assignment]
+    for at in range(_BOARD_CELLS):
+        battle.ai.drawn_fire[_FIRST_CELL + at] = drawn[at]
 
 
 @inline

@@ -35,3 +35,4 @@ def uncover(core: Core) -> None:
 
     It does nothing. The conformance suite holds that no secret has any effect before it.
     """
+    return

@@ -13,9 +13,10 @@ from sim.jit import Int, as_numpy, dtype_of, new
 class Gamble(State):
     option: Int
     secret: Int
+    progress: Int
 
 
-def search(worth, options, rollouts=24, policy_key=0, dice=1, secret=0, has_twins=False, effort=1, budget=None):
+def search(worth, options, rollouts=24, policy_key=0, dice=1, secret=0, has_twins=False, effort=1, **hooks):
     """The option chosen, and the option of each rollout. `worth` values a state."""
     tried = []
 
@@ -34,7 +35,7 @@ def search(worth, options, rollouts=24, policy_key=0, dice=1, secret=0, has_twin
     core.winner, core.length, core.policy_key, core.dice = UNDECIDED, dtype_of(Gamble).itemsize, policy_key, dice
     core.players = SEARCH
     game = Kernels(None, lambda *_: options, play, redeal, lambda state, *_: worth(state), None, rollouts, 0, has_twins)
-    choice = searcher(replace(game, search_budget=budget))(states, None)
+    choice = searcher(replace(game, **hooks))(states, None)
     core.policy_key = policy_key
     assert (core.dice, core.in_rollout, as_numpy(states)["secret"][BATTLE]) == (dice, 0, secret)
     return choice, tried
@@ -64,8 +65,23 @@ def test_effort_multiplies_the_rollouts():
 
 
 def test_a_sides_own_budget_replaces_the_games():
-    _, tried = search(lambda state: state.option / 10, 2, budget=lambda _, side: (4, 3))
+    _, tried = search(lambda state: state.option / 10, 2, search_budget=lambda _, side: (4, 3))
     assert Counter(tried) == {0: 2 + 4 * 3, 1: 2}  # a rollout's later decisions are option 0
+
+
+def test_the_start_of_an_option_is_played_once_a_round_and_every_rollout_goes_on_from_it():
+    begun = []
+
+    def begin(state, _, option):
+        state.progress += 1 + option
+        begun.append(option)
+
+    def worth(state):
+        assert state.progress == 1 + state.option
+        return state.option / 10
+
+    choice, tried = search(worth, 4, begin=begin)
+    assert (choice, begun, len(tried)) == (3, [0, 1, 2, 3, 3, 2], 48)
 
 
 def test_options_that_come_to_the_same_are_tried_as_one():

@@ -57,6 +57,7 @@ def search_budget(battle: Battle, side: int) -> tuple[int, int]:
 @kernel
 def redeal(battle: Battle, tables: Tables, side: int) -> None:
     """Nothing is hidden. The bag is drawn one die at a time, from the dice to come."""
+    return
 
 
 @kernel

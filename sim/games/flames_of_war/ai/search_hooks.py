@@ -97,3 +97,4 @@ def value(battle: Battle, tables: Tables, side: int) -> float:
 @kernel
 def redeal(battle: Battle, tables: Tables, side: int) -> None:
     """Determinization. Nothing is hidden in this game: an ambush has no place until it is sprung."""
+    return

@@ -5,7 +5,7 @@ import pytest
 import sim
 from sim.games.memoir44 import GAME, turn
 from sim.games.memoir44.ai.control_variate import record_luck
-from sim.games.memoir44.ai.search_hooks import shortlist
+from sim.games.memoir44.ai.search_hooks import redeal, shortlist
 from sim.games.memoir44.rules import hexes
 from sim.games.memoir44.rules.cards import Card
 from sim.games.memoir44.scenario.schema import Tactics
@@ -94,3 +94,17 @@ def test_search_tries_fewer_options_with_little_effort(weights, effort, options)
     board = Board("5,11", "4,12", more={"sides": {"allies": side}})
     board.give(0, Card.PROBE_LEFT, Card.PROBE_CENTRE, Card.PROBE_RIGHT)
     assert shortlist(board.battle, board.tables) == options
+
+
+@pytest.mark.parametrize("card", list(Card)[: Card.ANY_ONE_UNIT], ids=lambda card: card.name)
+def test_the_start_of_a_turn_that_rollouts_share_reads_no_dice_and_no_secret(card):
+    def told(begins_early):
+        board = Board("5,11::2 6,12:armor 7,3:artillery 6,20", "4,12 3,5 3,21").give(0, card).give(1, Card.AMBUSH)
+        if begins_early:
+            turn.begin_turn(board.battle, board.tables, 0)
+        board.battle.core.dice = 12345
+        redeal(board.battle, board.tables, 0)
+        turn.play(board.battle, board.tables, 0)
+        return board.tables.log.tobytes()
+
+    assert told(True) == told(False)

@@ -40,7 +40,7 @@ class Referee(RefereeBoard):
         self.deck, self.discards, self.hands = Counter(dict(enumerate(DECK))), Counter(), [Counter(), Counter()]
         self.turns, self.last, self.earned = [0, 0], [None, None], [0, 0]
         self.side, self.flags, self.ordered, self.advanced = None, 0, [], None
-        for _, kind, side, unit, target, values in events:
+        for _, kind, side, unit, target, values, *_ in events:
             kind = EventKind(kind)
             assert not self.flags or kind == EventKind.RETREAT
             pieces = [self.pieces[index] for index in (unit, target) if index >= 0]

@@ -112,7 +112,7 @@ def test_search_plays_by_the_rules_too():
 def test_the_referee_objects_to_a_forged_log(kind, field, change):
     spec = sim.load("memoir44").spec
     referee, (events, battle) = Referee(spec), next(battles(spec, PAIRS[-1], 1))
-    next(event for event in events if event[1] == kind)[-1][field] += change
+    next(event for event in events if event[1] == kind)[5][field] += change
 
     def follow():
         referee.follow(events)

@@ -33,7 +33,8 @@ class StandardLayoutGame(Game[SpecT]):
         return cast("Match[Any]", self._part("scenario.build_state").prepare(spec))
 
     def prepare_pairings(self, spec: SpecT) -> "Callable[[SpecT], Match[Any] | None]":
-        return lambda each: self.prepare(each) if all(problem.warning for problem in self.review(each)) else None
+        can_be_fielded = self._part("scenario.validation").can_be_fielded
+        return lambda pairing: self.prepare(pairing) if can_be_fielded(pairing) else None
 
     def narrate(self, spec: SpecT, schema: Schema, event: "Event") -> Narration:
         return cast(Narration, self._part("view.narration").narrate(spec, schema, event))

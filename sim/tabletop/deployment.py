@@ -3,27 +3,28 @@
 It works in the zone's local coordinates, so equal armies in opposite zones stand exactly opposite each other.
 """
 
-import math
+import functools
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 
 from sim.shapes import Point
-from sim.tabletop.blocks import EPSILON, Block, bounds, to_world
-
-
-class Box(NamedTuple):
-    """An occupied rectangle, measured sideways from the zone's middle and backwards from its front edge."""
-
-    left: float
-    right: float
-    front: float
-    back: float
+from sim.tabletop.blocks import Block, to_world
+from sim.tabletop.placing import Box
+from sim.tabletop.placing_runner import runner
 
 
 def box_of(zone: Block, block: Block) -> Box:
     """The box round a block. Rounding gives opposite blocks in opposite zones the same box."""
-    left, right, back, front = bounds(block, zone)
-    return Box(*(round(limit, 9) for limit in (left, right, zone.half_depth - front, zone.half_depth - back)))
+    (x, y, dx, dy, half_width, half_depth), (zone_x, zone_y, zone_dx, zone_dy, _, front) = block, zone
+    x, y = x - zone_x, y - zone_y
+    middle, back = x * zone_dy - y * zone_dx, front - (x * zone_dx + y * zone_dy)
+    sine, cosine = abs(dx * zone_dy - dy * zone_dx), abs(dx * zone_dx + dy * zone_dy)
+    across, along = cosine * half_width + sine * half_depth, sine * half_width + cosine * half_depth
+    return Box(_rounded(middle - across), _rounded(middle + across), _rounded(back - along), _rounded(back + along))
+
+
+def _rounded(length: float) -> float:
+    """As `round(length, 9)`, but several times as fast."""
+    return round(length * 1e9) / 1e9
 
 
 def zone_depths(depth: float, deepest: float, step: float, growth: float = 0.0) -> Iterator[float]:
@@ -56,50 +57,25 @@ def deploy(zone: Block, sizes: Sequence[Point], taken: Iterable[Block] = (), gap
     Each in turn goes as far forward as it can, and then as near the middle as it can. They stay `gap` away from each
     other and from the `taken` blocks. If they do not fit that way, the gap is halved and then dropped.
     """
-    boxes = [box_of(zone, block) for block in taken]
-    for spacing, anchor in (gap, 0.0), (gap / 2, 0.0), (0.0, 0.0), (0.0, -zone.half_width):
-        if (blocks := _fill(zone, sizes, list(boxes), spacing, anchor)) is not None:
-            return blocks
+    boxes = tuple([box_of(zone, block) for block in taken] if sizes else ())
+    if (places := _packed(zone.half_width, zone.half_depth, tuple(sizes), boxes, gap)) is None:
+        return None
+    return [
+        Block(*to_world(zone, middle, zone.half_depth - front - depth / 2), zone.dx, zone.dy, width / 2, depth / 2)
+        for (width, depth), middle, front in zip(sizes, places[::2], places[1::2], strict=True)
+    ]
+
+
+@functools.lru_cache(maxsize=4096)
+def _packed(
+    half_width: float, half_depth: float, sizes: tuple[Point, ...], taken: tuple[Box, ...], gap: float
+) -> list[float] | None:
+    """Each block's middle and front edge. An army has the same on either side of the table."""
+    run = runner()
+    boxes, lengths = run.records(Box, taken), run.numbers([length for size in sizes for length in size])
+    places = run.blanks(float, len(lengths))
+    for spacing, anchor in (gap, 0.0), (gap / 2, 0.0), (0.0, 0.0), (0.0, -float(half_width)):
+        zone = run.zone(half_width, half_depth, spacing, len(taken) + len(sizes))
+        if run.pack_rows(zone, boxes, lengths, anchor, places):
+            return run.as_list(places)
     return None
-
-
-def _fill(zone: Block, sizes: Sequence[Point], boxes: list[Box], gap: float, anchor: float) -> list[Block] | None:
-    blocks = []
-    for width, depth in sizes:
-        rows = sorted({0.0, *(box.back + gap for box in boxes if box.back + gap > 0)})
-        for front in (row for row in rows if row + depth <= 2 * zone.half_depth + EPSILON):
-            beside = [
-                box for box in boxes if box.front - gap + EPSILON < front + depth and front < box.back + gap - EPSILON
-            ]
-            if spans := free_spans(zone, sorted(beside), width, gap):
-                break
-        else:
-            return None
-        middle = nearest_place(spans, anchor)
-        boxes.append(Box(middle - width / 2, middle + width / 2, front, front + depth))
-        centre = to_world(zone, middle, zone.half_depth - front - depth / 2)
-        blocks.append(Block(*centre, zone.dx, zone.dy, width / 2, depth / 2))
-    return blocks
-
-
-def free_spans(zone: Block, row: Iterable[Box], width: float, gap: float) -> list[Point]:
-    """From where to where a block's centre may be, in each opening of a row. `row` is sorted from the left."""
-    spans, start, limit = [], -zone.half_width, zone.half_width
-    for left, right, _, _ in row:
-        if (end := left - gap if left - gap < limit else limit) - start >= width - EPSILON / 2:
-            spans.append((start + width / 2, end - width / 2))
-        if right + gap > start:
-            start = right + gap
-    if limit - start >= width - EPSILON / 2:
-        spans.append((start + width / 2, limit - width / 2))
-    return spans
-
-
-def nearest_place(spans: Iterable[Point], anchor: float) -> float:
-    """The place in any of the spans that is nearest to `anchor`. Of two that are as near, it is the first."""
-    nearest, distance = anchor, math.inf
-    for first, last in spans:
-        place = last if anchor > last or first > last else first if anchor < first else anchor
-        if abs(place - anchor) < distance:
-            nearest, distance = place, abs(place - anchor)
-    return nearest

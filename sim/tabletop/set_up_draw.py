@@ -1,8 +1,7 @@
 """A side's set-ups as a table for kernels, and the draw of one of them for a battle."""
 
-from collections.abc import Sequence
-
 import numpy as np
+from numpy.typing import ArrayLike
 
 from sim.dice.streams import derive, pick
 from sim.dice.tables import Words
@@ -14,10 +13,13 @@ _SCALE = float(1 << 40)  # positions are kept in fixed point
 _DRAW = 2  # a label that `next_policy_key` does not use
 
 
-def set_up_table(set_ups: Sequence[Sequence[Block]]) -> Words:
-    """For a `Shelf`: the number of set-ups, the words in each, and then the centres of their units."""
-    centres = [round(length * _SCALE) for blocks in set_ups for block in blocks for length in block[:2]]
-    return np.array([len(set_ups), 2 * len(set_ups[0]), *centres], np.int64)
+def set_up_table(set_ups: ArrayLike) -> Words:
+    """For a `Shelf`: the number of set-ups, the words in each, and then the centres of their units.
+
+    A set-up has a block, or just a centre, for each unit.
+    """
+    centres = np.asarray(set_ups)[..., :2]
+    return np.concatenate([(len(centres), centres[0].size), np.rint(centres * _SCALE).astype(np.int64).ravel()])
 
 
 @inline

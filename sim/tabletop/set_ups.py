@@ -7,17 +7,22 @@ All is worked out in the zone's own coordinates and with no regard to the side, 
 exactly opposite set-ups. It imports no Numba.
 """
 
-import bisect
 import functools
-import itertools
-import math
 import random
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple, TypeVar
+from array import array
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
 
+import numpy as np
+from numpy.typing import NDArray
+
+from sim.engine.identity_cache import by_identity
 from sim.shapes import Point
-from sim.tabletop.blocks import EPSILON, Block, to_world
-from sim.tabletop.deployment import Box, box_of, free_spans, nearest_place
+from sim.tabletop.blocks import EPSILON, Block
+from sim.tabletop.deployment import box_of
+from sim.tabletop.placing import NO_LEADER, NO_PLACE, Box, Interest, Unit
+from sim.tabletop.placing_runner import runner
+from sim.tabletop.plans import SHIFTS, Army, Line, Wish
 from sim.tabletop.scenario import Tabletop, Terrain
 
 K = TypeVar("K", bound=Terrain)
@@ -27,9 +32,8 @@ Likes = tuple[tuple[str, float], ...]
 
 SetUp = tuple[Block, ...]
 
-_SHIFTS = 0.0, -0.2, 0.2  # of a line from the zone's middle, as a share of the spare width; each for four plans
-_SHIFT_COST = 0.25  # to each unit, for each length of that shift
-_MARGIN = 0.5  # how far inside an area a unit puts its centre
+Centres = NDArray[np.float64]
+"""The x and y of each piece in each of some set-ups."""
 
 
 class Role(NamedTuple):
@@ -69,31 +73,15 @@ class _Area(NamedTuple):
     shape: Block
     is_round: bool
 
-    def contains(self, x: float, y: float) -> bool:
-        shape = self.shape
-        x, y = x - shape.x, y - shape.y
-        if self.is_round:
-            return math.hypot(x, y) < shape.half_width
-        return (
-            abs(x * shape.dy - y * shape.dx) < shape.half_width and abs(x * shape.dx + y * shape.dy) < shape.half_depth
-        )
-
-
-class _Interest(NamedTuple):
-    """An area that matters to a role, with its values."""
-
-    area: _Area
-    on: float
-    ahead: float
-
 
 def likes(kinds: Mapping[str, K], value: Callable[[K], float]) -> Likes:
     """A role's `on` or `ahead`, from the scenario's kinds of terrain."""
     return tuple((name, worth) for name, kind in kinds.items() if (worth := value(kind)))
 
 
-def ground_of(table: Tabletop) -> list[Ground]:
-    return [Ground(area.type, table.footprint(area), area.radius is not None) for area in table.areas.values()]
+@by_identity
+def ground_of(table: Tabletop) -> tuple[Ground, ...]:
+    return tuple(Ground(area.type, table.footprint(area), area.radius is not None) for area in table.areas.values())
 
 
 def good_set_ups(
@@ -110,17 +98,31 @@ def good_set_ups(
     pieces only decides between those that are alike. The list is empty if no plan fits: `deployment.deploy` packs more
     tightly, so check a scenario with that, and fall back on it. Results are cached.
     """
+    shapes = [(zone.dx, zone.dy, piece.size[0] / 2, piece.size[1] / 2) for piece in pieces]
+    return [
+        tuple([_block((*centre, *shape)) for centre, shape in zip(centres, shapes, strict=True)])
+        for centres in good_centres(zone, pieces, taken, ground, gap, keep).tolist()
+    ]
+
+
+_block = functools.partial(tuple.__new__, Block)  # twice as fast as calling the class
+
+
+def good_centres(
+    zone: Block, pieces: Sequence[Piece], taken: Iterable[Block], ground: Iterable[Ground], gap: float, keep: int
+) -> Centres:
+    """`good_set_ups` as an array."""
     frame = Block(0.0, 0.0, 0.0, 1.0, zone.half_width, zone.half_depth)
     boxes = sorted(box for block in taken if _is_near(frame, box := box_of(zone, block), gap, gap))
-    reach = max((piece.role.reach for piece in pieces), default=0.0)
-    areas = sorted(area for each in ground if _is_near(frame, (area := _seen_from(zone, each)).box, 0.0, reach))
-    return [
-        tuple(
-            Block(*to_world(zone, x, zone.half_depth - y), zone.dx, zone.dy, piece.size[0] / 2, piece.size[1] / 2)
-            for piece, (x, y) in zip(pieces, centres, strict=True)
-        )
-        for centres in _best_centres(frame, tuple(pieces), tuple(boxes), tuple(areas), gap, keep)
-    ]
+    areas = _areas_near(zone, tuple(ground), max([piece.role.reach for piece in pieces], default=0.0))
+    local = _best_centres(frame, tuple(pieces), tuple(boxes), areas, gap, keep)
+    right, ahead = local[..., :1], zone.half_depth - local[..., 1:]
+    return np.asarray((zone.x, zone.y) + right * (zone.dy, -zone.dx) + ahead * (zone.dx, zone.dy))
+
+
+@functools.lru_cache(maxsize=256)
+def _areas_near(zone: Block, ground: tuple[Ground, ...], reach: float) -> tuple[_Area, ...]:
+    return tuple(sorted(area for each in ground if _is_near(zone, (area := _seen_from(zone, each)).box, 0.0, reach)))
 
 
 def _is_near(zone: Block, box: Box, around: float, ahead: float) -> bool:
@@ -138,170 +140,74 @@ def _seen_from(zone: Block, ground: Ground) -> _Area:
 @functools.lru_cache(maxsize=4096)
 def _best_centres(
     zone: Block, pieces: tuple[Piece, ...], taken: tuple[Box, ...], areas: tuple[_Area, ...], gap: float, keep: int
-) -> list[tuple[Point, ...]]:
+) -> Centres:
     """Without terrain or obstacles there is nothing to choose by, so only as many plans are tried as are kept."""
-    interests = {role: _interests(role, areas) for role in {piece.role for piece in pieces}}
-    tries = max(keep, 4 * len(_SHIFTS)) if taken or any(interests.values()) else keep
-    by_piece = [interests[piece.role] for piece in pieces]
+    if not pieces:
+        return np.zeros((1, 0, 2))
+    run, count = runner(), len(pieces)
+    order = sorted(range(count), key=[(role.back, -role.priority, role, size) for size, role, _ in pieces].__getitem__)
+    units, interests = _units(pieces, order, areas)
+    tries = max(keep, 4 * len(SHIFTS)) if taken or interests else keep
+    fixed = run.records(Unit, units), run.records(Interest, interests)
+    boxes, chances = run.records(Box, taken), run.numbers(_chances(tries, count))
+    values, centres = run.blanks(float, tries), run.blanks(float, 2 * count * tries)
     for spacing in gap, gap / 2, 0.0:
-        lines, values = _lines(zone, pieces, spacing), dict[tuple[Point, ...], float]()
-        for plan in range(tries):
-            shift = _SHIFTS[plan // 4 % len(_SHIFTS)] if tries > keep else 0.0
-            wanted, cost = _line_up(zone, pieces, lines, spacing, plan, shift)
-            if found := _take_places(zone, pieces, by_piece, wanted, list(taken), spacing):
-                values.setdefault(found[0], round(found[1] - cost, 6))
-        if values:
-            return sorted(values, key=values.__getitem__, reverse=True)[:keep]
-    return []
+        lines = _lines(zone, [pieces[index] for index in order], spacing)
+        spare = max(2 * zone.half_width - max([line.width for line in lines]), 0.0)
+        army = Army(*fixed, run.records(Line, lines), float(spare), chances)
+        room = run.zone(zone.half_width, zone.half_depth, spacing, len(taken) + count)
+        run.try_plans(room, boxes, army, tries > keep, run.blanks(Wish, count), values, centres)
+        found = np.reshape(centres, (tries, count, 2))
+        if best := _ranked(run.as_list(values), found)[:keep]:
+            return found.take(best, 0).take(np.argsort(order), 1)
+    return np.zeros((0, count, 2))
 
 
-def _interests(role: Role, areas: Sequence[_Area]) -> list[_Interest]:
-    on, ahead = dict(role.on), dict(role.ahead)
-    found = (
-        _Interest(
-            area,
-            on.get(area.kind, 0.0) * (area.box.back > 0),
-            ahead.get(area.kind, 0.0) * (area.box.back > -role.reach),
-        )
-        for area in areas
-    )
-    return [interest for interest in found if interest.on or interest.ahead]
+def _ranked(values: list[float], centres: Centres) -> list[int]:
+    """The plans that fit and differ from those before them, the best first."""
+    plans: dict[bytes, int] = {}
+    for plan, own in enumerate(centres + 0.0):  # which makes all zeros positive
+        if values[plan] != -NO_PLACE:
+            plans.setdefault(own.tobytes(), plan)
+    return sorted(plans.values(), key=lambda plan: -round(values[plan], 6))
 
 
-def _lines(zone: Block, pieces: Sequence[Piece], gap: float) -> list[list[int]]:
-    """The pieces that stand abreast, by their priority. Those for which a line has no room form another."""
-
-    def precedence(index: int) -> tuple[float, float, Role, Point]:
-        size, role, _ = pieces[index]
-        return role.back, -role.priority, role, size
-
-    lines: list[list[int]] = []
-    for _, members in itertools.groupby(sorted(range(len(pieces)), key=precedence), lambda i: pieces[i].role.back):
-        room = 0.0
-        for index in members:
-            if (needed := pieces[index].size[0] + gap) > room + EPSILON:
-                lines.append([])
-                room = 2 * zone.half_width + gap
-            lines[-1].append(index)
-            room -= needed
-    return lines
+@functools.cache
+def _chances(plans: int, pieces: int) -> Sequence[float]:
+    return array("d", [chance.random() for chance in map(random.Random, range(plans)) for _ in range(pieces)])
 
 
-def _line_up(
-    zone: Block, pieces: Sequence[Piece], lines: Sequence[list[int]], gap: float, plan: int, shift: float
-) -> tuple[dict[int, float], float]:
-    """How far to the right one plan wants each piece, in the order in which they choose, and what its shift costs."""
-    chance, wanted = random.Random(plan), dict[int, float]()
-    widths = [sum(pieces[index].size[0] + gap for index in line) - gap for line in lines]
-    middle = shift * max(2 * zone.half_width - max(widths, default=0.0), 0.0)
-    for line, width in zip(lines, widths, strict=True):
-        places, hand = dict[int, tuple[float, int]](), 1 if plan % 2 else -1
-        escorts = [index for index in line if pieces[index].leader in line]
-        for index in line:
-            if index not in escorts:
-                role = pieces[index].role
-                is_massed = role.masses and plan % 4 >= 2
-                hand = hand if is_massed else -hand
-                places[index] = hand * (role.wing + role.scatter * chance.random() + EPSILON), 0
-        for index in escorts:  # next to the leader, on its outer side
-            place = places[pieces[index].leader or 0][0]
-            places[index] = place, 1 if place > 0 else -1
-        wanted |= dict.fromkeys(line, 0.0)
-        left = middle - width / 2
-        for index in sorted(line, key=places.__getitem__):
-            wanted[index] = left + pieces[index].size[0] / 2
-            left += pieces[index].size[0] + gap
-    return wanted, _SHIFT_COST * abs(middle) * len(pieces)
+def _units(
+    pieces: Sequence[Piece], order: list[int], areas: tuple[_Area, ...]
+) -> tuple[list[tuple[Any, ...]], list[Interest]]:
+    """The fields of a `Unit` for each piece, in this order, and the interests that they refer to."""
+    units, interests, previous = [], list[Interest](), None
+    for size, role, leader in map(pieces.__getitem__, order):
+        if role != previous:
+            first, previous = len(interests), role
+            interests += _interests(role, areas)
+        place = NO_LEADER if leader is None else order.index(leader)
+        units.append((*role[:5], role.reach, first, len(interests), *size, place))
+    return units, interests
 
 
-def _take_places(
-    zone: Block,
-    pieces: Sequence[Piece],
-    interests: Sequence[list[_Interest]],
-    wanted: Mapping[int, float],
-    boxes: list[Box],
-    gap: float,
-) -> tuple[tuple[Point, ...], float] | None:
-    """Each piece's centre, and the sum of their places' values. Those with a leader choose last."""
-    centres, total = dict[int, Point](), 0.0
-    for index in sorted(wanted, key=lambda index: pieces[index].leader is not None):
-        piece = pieces[index]
-        (width, depth), x = piece.size, wanted[index]
-        if piece.leader is not None:
-            leader_x, beside = centres[piece.leader][0], (pieces[piece.leader].size[0] + width) / 2 + gap
-            x = leader_x + min(max(x - wanted[piece.leader], -beside), beside)
-        if (place := _best_place(zone, piece, interests[index], x, boxes, gap)) is None:
-            return None
-        value, x, front = place
-        bisect.insort(boxes, Box(x - width / 2, x + width / 2, front, front + depth))
-        centres[index], total = (x, front + depth / 2), total + value
-    return tuple(centres[index] for index in range(len(pieces))), total
+@functools.lru_cache(maxsize=1024)
+def _interests(role: Role, areas: tuple[_Area, ...]) -> list[Interest]:
+    on, ahead, found = dict(role.on), dict(role.ahead), []
+    for kind, box, shape, is_round in areas:
+        values = on.get(kind, 0.0) * (box.back > 0), ahead.get(kind, 0.0) * (box.back > -role.reach)
+        found += [Interest(*box, *shape, is_round, *values)] * any(values)
+    return found
 
 
-def _best_place(
-    zone: Block, piece: Piece, interests: Sequence[_Interest], wanted: float, boxes: Sequence[Box], gap: float
-) -> tuple[float, float, float] | None:
-    """The value of the best free place, its middle and its front edge. `boxes` are sorted from the left."""
-    (width, depth), role = piece.size, piece.role
-    deepest = 2 * zone.half_depth - depth
-    anchors, most = [wanted], 0.0
-    for area, on, ahead in interests:
-        most += max(on, ahead, 0.0)
-        for x in _anchors(area.box, on, ahead, wanted, width):
-            if abs(x - wanted) < abs(on) + abs(ahead):
-                anchors.append(x)
-    best = None
-    for front in _rows(role.back * deepest, deepest, depth, interests, boxes, gap):
-        cost = role.priority * abs(front - role.back * deepest)
-        if best and most - cost <= best[0]:
-            break
-        nearest, furthest = front - gap + EPSILON, front + depth + gap - EPSILON
-        spans = free_spans(zone, [box for box in boxes if box.front < furthest and box.back > nearest], width, gap)
-        for anchor in anchors if spans else ():
-            x = nearest_place(spans, anchor)
-            if best and most - cost - abs(x - wanted) <= best[0]:
-                continue
-            value = (_terrain_value(piece, interests, x, front) if interests else 0.0) - cost - abs(x - wanted)
-            if not best or value > best[0] + EPSILON:
-                best = value, x, front
-        if best and best[0] >= most - cost - EPSILON:
-            break
-    return best
-
-
-def _anchors(box: Box, on: float, ahead: float, wanted: float, width: float) -> Iterator[float]:
-    """Where to look for a place in line with an area that a piece likes, or clear of one that it avoids."""
-    if on > 0 or ahead > 0:
-        middle, slack = (box.left + box.right) / 2, max(box.right - box.left - width, 0.0) / 2
-        yield min(max(wanted, middle - slack), middle + slack)
-    if on < 0 or ahead < 0:
-        yield from (box.left - width / 2, box.right + width / 2)
-
-
-def _rows(
-    wanted: float, deepest: float, depth: float, interests: Sequence[_Interest], boxes: Sequence[Box], gap: float
-) -> Iterator[float]:
-    """The depths to try for a piece's front edge, from the nearest to the one that it wants."""
-    if deepest < -EPSILON:
-        return
-    yield wanted
-    rows = {0.0, deepest, *(box.back + gap for box in boxes), *(box.front - gap - depth for box in boxes)}
-    for box in (interest.area.box for interest in interests if interest.on > 0):
-        rows |= {box.front + _MARGIN - depth / 2, (box.front + box.back - depth) / 2}
-    for _, row in sorted([(abs(row - wanted), row) for row in rows if 0 <= row <= deepest + EPSILON and row != wanted]):
-        yield row
-
-
-def _terrain_value(piece: Piece, interests: Sequence[_Interest], x: float, front: float) -> float:
-    """An area ahead counts by the share of the piece's front that faces it, or of its own width if that is less."""
-    (width, depth), value = piece.size, 0.0
-    left, right = x - width / 2, x + width / 2
-    for area, on, ahead in interests:
-        box = area.box
-        if box.right <= left or box.left >= right:
-            continue
-        if area.contains(x, front + depth / 2):
-            value += on
-        elif box.front < front and box.back > front - piece.role.reach:
-            value += ahead * (min(box.right, right) - max(box.left, left)) / min(width, box.right - box.left)
-    return value
+def _lines(zone: Block, pieces: Sequence[Piece], gap: float) -> list[Line]:
+    """The pieces that want the same depth stand abreast. Those for which a line has no room form another."""
+    firsts, widths, room = [], [], 0.0
+    for index, ((width, _), role, _) in enumerate(pieces):
+        if width + gap > room + EPSILON or role.back != pieces[index - 1].role.back:
+            firsts.append(index)
+            widths.append(0.0)
+            room = 2 * zone.half_width + gap
+        widths[-1] += width + gap
+        room -= width + gap
+    return list(map(Line, firsts, [*firsts[1:], len(pieces)], [width - gap for width in widths]))

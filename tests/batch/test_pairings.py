@@ -14,6 +14,7 @@ from sim.batch.pairings import GeneratedVariants
 from sim.batch.tasks import Task, run_task
 from sim.games.custom.scenario import pairings as custom_pairings
 from sim.loading.set_syntax import parse_overrides
+from sim.tabletop import deployment, set_ups
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SEED = 5
@@ -25,7 +26,7 @@ SCENARIOS += [(EXAMPLES / "ashfall" / "ashfall.toml", {}), (EXAMPLES / "misprice
 
 def random_pairings(scenario, count):
     game, spec, rng, variants = scenario.game_definition, scenario.spec, random.Random(1), []
-    names = [name for name, unit in spec.units.items() if unit.points]
+    names = [name for name, unit in spec.units.items() if unit.points != 0 and unit.limit != 0]
     while len(variants) < count:
         armies = [{name: rng.randint(1, 2) for name in rng.sample(names, rng.randint(1, 4))} for _ in range(2)]
         keys = [game.muster(spec, side, army) for side, army in enumerate(armies)]
@@ -36,6 +37,8 @@ def random_pairings(scenario, count):
 
 
 def loaded_in_full(scenario, variant):
+    set_ups._best_centres.cache_clear()  # so that deployment runs again, as plain Python
+    deployment._packed.cache_clear()
     try:
         return scenario.game_definition.prepare(scenario.varied(variant).spec)
     except sim.InputError:
@@ -75,7 +78,7 @@ def test_a_pairing_plays_as_its_scenario_does(name, settings):
 def test_a_pairing_is_refused_if_its_scenario_is(game):
     scenario = sim.load(game)
     side, generated = scenario.sides[0], GeneratedVariants(game, scenario.data)
-    one, other, *_ = (name for name, unit in scenario.spec.units.items() if unit.points)
+    one, other, *_ = (name for name, unit in scenario.spec.units.items() if unit.points != 0)
     armies = [{}, {one: 0}, {one: -1}, {one: 1.5}, {"nobody": 1}, {one: 65}, {one: 40, other: 40}]
     changes = [{"army": army, "units": {}} for army in armies]
     changes += [{"army": {one: 1}, "colour": 1}, {"army": {one: 1}, "conditions": ["unheard_of"]}]

@@ -1,5 +1,7 @@
 """`napoleon`: a musket-era miniatures game, with its published rules for command."""
 
+from typing import Any
+
 from sim.engine.game import Data
 from sim.games.napoleon.ai import training_scenarios
 from sim.games.napoleon.rules import army_requirements
@@ -21,6 +23,9 @@ class Napoleon(TabletopGame[Spec]):
     muster = staticmethod(army_requirements.muster)
     placed_sides = staticmethod(deployment.placed_sides)
     training_scenario = staticmethod(training_scenarios.draw)
+
+    def prepare_pairings(self, spec: Spec) -> Any:
+        return self._part("scenario.pairings").Pairings(spec)
 
     def defaults(self) -> Data:
         return {key: BASE[key] for key in ("terrain", "units")}

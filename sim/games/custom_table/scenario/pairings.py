@@ -8,12 +8,14 @@ from sim.games.custom_table.scenario.forces import Forces
 from sim.games.custom_table.scenario.schema import Spec
 from sim.games.custom_table.scenario.validation import can_be_fielded
 from sim.games.custom_table.state import Battle
+from sim.tabletop.placing_runner import compiled_deployment
 
 
 class Pairings:
     def __init__(self, _: Spec) -> None:
         self._shelf = GrowingShelf()
 
+    @compiled_deployment()
     def __call__(self, spec: Spec) -> Match[Battle] | None:
         if self._shelf.words().nbytes > MAX_BYTES // 4:
             self._shelf = GrowingShelf()

@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Sequence
 
 from sim.engine.game import Data
+from sim.engine.identity_cache import by_tables
 from sim.engine.scenario import Fielded
 from sim.games.fire_and_sword.ai.unit_power import power_of
 from sim.games.fire_and_sword.scenario.deployment import GAP, Deployment, deployment, size_of
@@ -23,6 +24,7 @@ _LEEWAY = 10.0  # how far a line may stand to either side of its place, to suit 
 _REACH = 40.0  # how far ahead terrain matters
 
 
+@by_tables("rules", "speeds", "weapons", "terrain")
 def _role(spec: Spec, unit: Unit) -> Role:
     """Slow foot take the middle, and light horse the ends. An officer stands close behind, to reach most of them."""
     arm, terrain = spec.arm_of(unit), spec.terrain

@@ -7,6 +7,7 @@ from typing import Any, get_args
 import numpy as np
 
 from sim.dice.tables import Shelf
+from sim.engine.identity_cache import by_identity, by_tables
 from sim.engine.match import Match
 from sim.engine.scenario import Fielded
 from sim.engine.state import NOBODY
@@ -150,6 +151,7 @@ def _shares(spec: Spec, units: list[Fielded]) -> list[float]:
     return [points / total for points in each]
 
 
+@by_identity
 def _tactics(tactics: schema.Tactics) -> bytes:
     return pack(
         state.Tactics,
@@ -164,6 +166,7 @@ def _tactics(tactics: schema.Tactics) -> bytes:
     )
 
 
+@by_tables("weapons")
 def _unit_tactics(spec: Spec, unit: schema.Unit, tactics: schema.Tactics) -> bytes:
     ranges = _ranges(spec, unit.weapon)
     return pack(
@@ -202,6 +205,7 @@ def _starting_values(spec: Spec, fielded: Fielded, block: Block) -> dict[str, An
     }
 
 
+@by_tables("rules", "speeds", "weapons", "obstacles")
 def _profile(spec: Spec, unit: schema.Unit) -> dict[str, Any]:
     speed, blade = spec.speeds[unit.speed], spec.weapons[unit.melee_weapon]
     obstacle, is_gun = spec.obstacles.get(unit.obstacles or ""), speed.arm == "gun"
@@ -230,6 +234,7 @@ def _profile(spec: Spec, unit: schema.Unit) -> dict[str, Any]:
     }
 
 
+@by_tables("speeds")
 def _speed(spec: Spec, unit: schema.Unit, mounted: bool) -> bytes:
     speed = spec.speeds[unit.rides if mounted and unit.rides else unit.speed]
     if mounted and speed.arm == "gun":

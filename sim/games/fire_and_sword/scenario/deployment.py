@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from sim.engine.identity_cache import by_identity
 from sim.engine.scenario import Fielded
 from sim.games.fire_and_sword.enums import Rank
 from sim.games.fire_and_sword.scenario.schema import Spec
@@ -64,6 +65,7 @@ def _deployed(spec: Spec, side: int, placed: dict[str, Block], taken: Sequence[B
     return None
 
 
+@by_identity  # validation and set-up both ask
 def deployment(spec: Spec) -> list[Deployment | None]:
     """Each side's, or None for a side whose army does not fit."""
     units = list(spec.fielded())

@@ -1,10 +1,10 @@
 """Checks of a scenario as a whole, once each of its values is valid by itself."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 from sim.engine.scenario import Fielded
 from sim.errors import KeyPath, Problem, hint, shown
-from sim.games.fire_and_sword.scenario.deployment import deployment, hand_placed, officers_of
+from sim.games.fire_and_sword.scenario.deployment import Deployment, deployment, hand_placed, officers_of
 from sim.games.fire_and_sword.scenario.schema import MAX_OFFICERS, SIDEARM, Spec, Speed, Unit
 from sim.games.fire_and_sword.scenario.warnings import find_warnings
 from sim.tabletop.validation import fits_on_table, validate_areas, validate_placements, validate_zone
@@ -20,14 +20,24 @@ def review(spec: Spec) -> Iterator[Problem]:
         return
     for name, unit in spec.units.items():
         problems += _unit_problems(spec, ("units", name), unit)
+    deployments = deployment(spec)
+    problems += _army_problems(spec, deployments)
+    yield from problems or find_warnings(spec, [found.blocks for found in deployments if found])
+
+
+def can_be_fielded(spec: Spec) -> bool:
+    """The part of `review` that depends on the sides, for a scenario that has passed it with other sides."""
+    return not (any(_table_problems(spec)) or any(_army_problems(spec, deployment(spec))))
+
+
+def _army_problems(spec: Spec, deployments: Sequence[Deployment | None]) -> Iterator[Problem]:
     placed = [unit for unit in spec.fielded() if unit.placed]
     for fielded in placed:
-        problems += _placed_problems(spec, fielded)
+        yield from _placed_problems(spec, fielded)
     footprints = {spec.path_of(u): hand_placed(spec, u) for u in placed}
-    problems += validate_placements(spec.table, footprints, spec.table.impassable_areas(spec.terrain))
-    for side, found in enumerate(deployments := deployment(spec)):
-        problems += _side_problems(spec, side, found is not None)
-    yield from problems or find_warnings(spec, [found.blocks for found in deployments if found])
+    yield from validate_placements(spec.table, footprints, spec.table.impassable_areas(spec.terrain))
+    for side, found in enumerate(deployments):
+        yield from _side_problems(spec, side, found is not None)
 
 
 def _unknown(path: KeyPath, name: str | None, noun: str, known: Collection[str]) -> Iterator[Problem]:

@@ -1,6 +1,7 @@
 """Where a group stands at the start, by its role, its objective and the terrain."""
 
 import functools
+import itertools
 import math
 import statistics
 
@@ -104,10 +105,10 @@ class Placer:
 @functools.lru_cache(maxsize=1024)  # the variants of a study place most of their groups alike
 def _cheapest(ideal: Point, stretch: float, zone: Bounds, boxes: tuple[Cost, ...]) -> Point:
     """A point costs its squared distance from the ideal, with depth counted `stretch` times, and the boxes it is in."""
-    columns = np.array(boxes).reshape(-1, 5)
+    columns = np.fromiter(itertools.chain.from_iterable(boxes), np.float64, 5 * len(boxes)).reshape(-1, 5)
     left, right, back, front, penalties = columns.T
-    rights = _within([ideal[0], *columns[:, :2].ravel().tolist()], *zone[:2])
-    aheads = _within([ideal[1], *columns[:, 2:4].ravel().tolist()], *zone[2:])
+    rights = _within(ideal[0], columns[:, :2], *zone[:2])
+    aheads = _within(ideal[1], columns[:, 2:4], *zone[2:])
     edge = np.copysign(EPSILON, penalties)  # a box's edge is outside it if it is avoided, and inside if it is liked
     in_file = (rights > left + edge) & (rights < right - edge)
     in_rank = (aheads > back + edge) & (aheads < front - edge)
@@ -116,6 +117,7 @@ def _cheapest(ideal: Point, stretch: float, zone: Bounds, boxes: tuple[Cost, ...
     return rights.item(file), aheads.item(rank)
 
 
-def _within(lengths: list[float], least: float, most: float) -> NDArray[np.float64]:
-    """As a column: each brought within the limits, in order and without repeats."""
-    return np.array([*{least if each < least else most if each > most else each: None for each in lengths}])[:, None]
+def _within(ideal: float, edges: NDArray[np.float64], least: float, most: float) -> NDArray[np.float64]:
+    """As a column: the ideal and then the edges, each brought within the limits, in order and without repeats."""
+    lengths = np.minimum(np.maximum(np.concatenate(((ideal,), edges.ravel())), least), most)
+    return np.fromiter(dict.fromkeys(lengths.tolist()), np.float64)[:, None]

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from sim.engine.game import Data
+from sim.engine.identity_cache import by_identity
 from sim.games.flames_of_war.ai.attack_choice import plan_attacks
 from sim.games.flames_of_war.ai.deployment_choice import give_first_tasks, hold_back, placing_order
 from sim.games.flames_of_war.ai.obstacle_choice import obstacles_of
@@ -47,6 +48,7 @@ def set_ups(spec: Spec, most: int = SET_UPS) -> SetUps:
     return SetUps(layouts, pieces, [[each / sum(row) for each in row] for row in odds])
 
 
+@by_identity  # validation and set-up both ask
 def groups_of(spec: Spec, side: int) -> list[Group]:
     """In the order in which they act, each battery followed by its observers."""
     units = [unit_groups(spec, number, unit) for number, unit in enumerate(spec.fielded()) if unit.side == side]

@@ -54,6 +54,15 @@ def review(spec: Spec) -> Iterator[Problem]:
         yield from find_warnings(spec, armies)
 
 
+def can_be_fielded(spec: Spec) -> bool:
+    """The part of `review` that depends on the sides, for a scenario that has passed it with other sides."""
+    problems = list(_rule_problems(spec))
+    for side in range(2):
+        problems += _army_problems(spec, side, groups_of(spec, side))
+        problems += (*_tactics_problems(spec, side), *_fortification_problems(spec, side))
+    return all(problem.warning for problem in problems)
+
+
 def _name_problems(spec: Spec) -> Iterator[Problem]:
     for name in spec.sides if spec.is_withdrawal else ():
         if name not in (ATTACKER, DEFENDER):
@@ -123,7 +132,7 @@ def _rule_problems(spec: Spec) -> Iterator[Problem]:
         yield Problem(("rules", "first"), f"there is no side {shown(rules.first)}; {hint(rules.first, spec.sides)}")
     if sorted(rules.allocation) != sorted(PRIORITIES):
         yield Problem(("rules", "allocation"), f"must name each of {listed(list(map(shown, PRIORITIES)))} once")
-    if len({name for unit in spec.units.values() for name in (unit.leader, *unit.teams)}) > MAX_PROFILES:
+    if len(spec.teams) > MAX_PROFILES:
         fielded = (spec.units[unit.type] for unit in spec.fielded())
         kinds = {name for unit in fielded for name in (unit.leader, *unit.teams) if name}
         if len(kinds) > MAX_PROFILES:

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import get_args
 
+from sim.engine.identity_cache import by_tables
 from sim.engine.scenario import Fielded
 from sim.games.memoir44.rules.hexes import DOWNWARDS, POSITIONS, UPWARDS, Position, connected_groups
-from sim.games.memoir44.scenario.schema import ArmName, Spec, Terrain
+from sim.games.memoir44.scenario.schema import SIDES, ArmName, Spec, Terrain
 
 ARMS: tuple[ArmName, ...] = get_args(ArmName)
 SANDBAGS, WIRE = "sandbags", "wire"
@@ -85,17 +86,25 @@ def lasting_names(spec: Spec, names: list[str]) -> tuple[str, ...]:
 
 def sites_of(spec: Spec, deployed: Iterable[tuple[Fielded, Position | None]] = ()) -> Sites:
     """Without sandbags and wire, and with the deployed units as garrisons. Hexes that are alike share one site."""
-    garrisons = {position: spec.side_names[unit.side] for unit, position in deployed}
+    sites, garrisoned = _sites(spec)
+    taken = {at: garrisoned[at][spec.side_names[unit.side]] for unit, at in deployed if at in garrisoned}
+    return sites | taken
+
+
+@by_tables("board", "terrain")
+def _sites(spec: Spec) -> tuple[Sites, dict[Position | None, dict[str, Site]]]:
+    """With no garrisons; and for each hex that can have one, by side."""
 
     @functools.cache
     def site(names: tuple[str, ...], garrison: str | None) -> Site:
         return Site(tuple(spec.terrain[name] for name in names), garrison)
 
-    sites = {}
+    sites, garrisoned = {}, dict[Position | None, dict[str, Site]]()
     for position, names in names_by_hex(spec).items():
-        is_owned = any(spec.terrain[name].protects == "garrison" for name in names)
-        sites[position] = site(lasting_names(spec, names), garrisons.get(position) if is_owned else None)
-    return sites
+        sites[position] = site(lasting := lasting_names(spec, names), None)
+        if any(spec.terrain[name].protects == "garrison" for name in names):
+            garrisoned[position] = {side: site(lasting, side) for side in SIDES}
+    return sites, garrisoned
 
 
 def hill_groups(sites: Sites) -> dict[Position, int]:
@@ -109,6 +118,7 @@ def retreat_direction(spec: Spec, side: str) -> int:
     return UPWARDS if side == spec.board.top else DOWNWARDS
 
 
+@by_tables("board", "terrain")
 def board_key(spec: Spec) -> str:
     """The same for any two scenarios with the same board and terrain, so it is the key of cached results."""
     return spec.model_dump_json(include={"board", "terrain"})

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from sim.engine.identity_cache import by_tables
 from sim.engine.scenario import Fielded
 from sim.engine.tallies import Ground, Place, Schema
 from sim.games.memoir44.rules.hexes import COLUMNS, POSITION_OF, POSITIONS, ROWS, Position, named
@@ -59,6 +60,7 @@ def _land(terrains: Terrains) -> Iterator[Shape]:
         yield from (Polygon(rectangle(column + 0.98, 0.6 * dash, 0.04, 0.3), NEUTRAL) for dash in range(27))
 
 
+@by_tables("board", "terrain")
 def ground_of(spec: Spec) -> Ground:
     """The board as reports draw it, with a place on each hex for the count of units lost there."""
     return _ground(_terrains(spec))

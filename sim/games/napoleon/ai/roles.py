@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from sim.engine.identity_cache import by_identity
 from sim.games.napoleon.scenario.schema import Terrain, Unit
 from sim.tabletop.set_ups import Role, likes
 
@@ -9,6 +10,7 @@ _BATTERY = 2  # guns
 _SIGHT = 30.0  # how far ahead terrain matters
 
 
+@by_identity
 def role_of(unit: Unit, terrain: Mapping[str, Terrain], enemy_guns: int) -> Role:
     """Guns and infantry mix in the front line. Cavalry is on its wings, or behind it if the enemy has a battery."""
     obstacles = likes(terrain, lambda kind: -10.0 * kind.impassable)

@@ -15,9 +15,18 @@ _REQUIRED = {
 }
 
 
+def _arms_that_count(units: Iterable[Unit]) -> list[str]:
+    """Guards do not count as an army's infantry."""
+    return [unit.arm for unit in units if not unit.guard and unit.models >= _MIN_MEN.get(unit.arm, 0)]
+
+
+def _qualifies(command_unit: str, arms: list[str]) -> bool:
+    return all(arms.count(arm) >= needed for arm, needed in _REQUIRED[command_unit].items())
+
+
 def missing_units(command_unit: str, units: Iterable[Unit]) -> Iterator[str]:
-    """What an army is short of for a command unit. Guards do not count as its infantry."""
-    arms: list[str] = [unit.arm for unit in units if not unit.guard and unit.models >= _MIN_MEN.get(unit.arm, 0)]
+    """What an army is short of for a command unit."""
+    arms = _arms_that_count(units)
     for arm, needed in _REQUIRED[command_unit].items():
         if (found := arms.count(arm)) < needed:
             noun, size = ("gun", "") if arm == "artillery" else (f"{arm} unit", f" of {_MIN_MEN[arm]} or more")
@@ -33,10 +42,11 @@ def muster(spec: Spec, side: int, army: Army) -> Data | None:
     """A side's keys for a generated army. If that does not qualify for the side's command, it gets a lesser one."""
     units, own = [spec.units[name] for name, count in army.items() for _ in range(count)], spec.side(side).command
     command: Command = "none"
-    if own == "staff" and not any(missing_units(STAFF, units)):
+    arms = _arms_that_count(units)
+    if own == "staff" and _qualifies(STAFF, arms):
         command = own
-    elif own != "none" and not any(missing_units(SMALL_COMMAND, units)):
+    elif own != "none" and _qualifies(SMALL_COMMAND, arms):
         command = "double_actions" if own == "staff" else own
-    if sum(unit.guard for unit in units) > guards_allowed(command != "none", units):
+    if (guards := sum([unit.guard for unit in units])) and guards > guards_allowed(command != "none", units):
         return None
     return {"army": army, "units": {}, "command": command}

@@ -1,12 +1,15 @@
 """Where the units stand at the start, and which unit each guard protects."""
 
-import functools
 import itertools
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from sim.engine.game import Data
+from sim.engine.identity_cache import by_identity
 from sim.errors import InputError
 from sim.games.napoleon.ai.roles import role_of
 from sim.games.napoleon.enums import Arm
@@ -14,14 +17,15 @@ from sim.games.napoleon.scenario.schema import Spec
 from sim.games.napoleon.scenario.troops import Troop, armies_of
 from sim.tabletop.blocks import EPSILON, Block
 from sim.tabletop.deployment import deploy, packing_orders, zone_depths
-from sim.tabletop.set_ups import Piece, good_set_ups, ground_of
+from sim.tabletop.scenario import Tabletop
+from sim.tabletop.set_ups import Piece, good_centres, ground_of
 
 _SPACING = 2.0  # between neighbours, where there is room
 _GUARD_SPREAD = 8.0  # how far to either side of its ward a guard looks for room
 _SET_UPS = 10  # that a battle draws from
 _GROWTH_LENGTH, _GROWTH_SHARE = 5.0, 0.25  # a zone that is too small grows by the larger of these
 
-_cached_deploy = functools.lru_cache(maxsize=4096)(deploy)  # the cells of a sweep mostly share their armies
+_impassable_areas = by_identity(Tabletop.impassable_areas)
 
 
 class Deployment(NamedTuple):
@@ -40,7 +44,7 @@ def deployment(spec: Spec, armies: Sequence[list[Troop]], side: int) -> Deployme
     An army too large for its zone deploys deeper, but never as far as the middle. None if it still has no room.
     """
     table, troops, taken = spec.table, armies[side], _taken(spec, armies)
-    fixed = {index: block for index, troop in enumerate(troops) if (block := placed_block(spec, troop))}
+    fixed = {i: block for i, troop in enumerate(troops) if troop.placed and (block := placed_block(spec, troop))}
     kinds, widths = [troop.fielded.type for troop in troops], [troop.footprint[0] for troop in troops]
     orders = packing_orders(kinds, widths, spec.side(side).army, spec.side(side).tactics.deployment == "listed")
     for depth in zone_depths(float(spec.rules.deployment_depth), table.depth / 2 - 1, _GROWTH_LENGTH, _GROWTH_SHARE):
@@ -50,30 +54,37 @@ def deployment(spec: Spec, armies: Sequence[list[Troop]], side: int) -> Deployme
     return None
 
 
-def set_ups(spec: Spec, armies: Sequence[list[Troop]], side: int, packed: Deployment) -> list[list[Block]]:
-    """Those that a battle draws from, the best first. A guard whose ward was placed by hand stays as it was packed."""
-    troops, wards = armies[side], packed.wards
+def set_ups(spec: Spec, armies: Sequence[list[Troop]], side: int, packed: Deployment) -> NDArray[np.float64]:
+    """Those that a battle draws from, the best first, each with the numbers of a block for each troop.
+
+    A guard whose ward was placed by hand stays as it was packed.
+    """
+    troops, wards, as_packed = armies[side], packed.wards, np.array([packed.blocks], np.float64)
     free = [index for index, troop in enumerate(troops) if not (troop.placed or troops[wards.get(index, index)].placed)]
     if spec.side(side).tactics.deployment == "listed" or not free:
-        return [packed.blocks]
+        return as_packed
     leaders = {guard: free.index(ward) for guard, ward in wards.items() if guard in free}
-    guns = sum(troop.arm == Arm.ARTILLERY for troop in armies[1 - side])
-    pieces = [Piece(troops[i].footprint, role_of(troops[i].profile, spec.terrain, guns), leaders.get(i)) for i in free]
+    guns, terrain = [troop.arm for troop in armies[1 - side]].count(Arm.ARTILLERY), spec.terrain
+    pieces = [Piece(troops[i].footprint, role_of(troops[i].profile, terrain, guns), leaders.get(i)) for i in free]
     taken = [*_taken(spec, armies), *(packed.blocks[i] for i in wards if not (i in free or troops[i].placed))]
-    zone, found = spec.table.zone(side, packed.depth), []
-    for chosen in good_set_ups(zone, pieces, taken, ground_of(spec.table), _SPACING, _SET_UPS):
-        blocks = list((dict(enumerate(packed.blocks)) | dict(zip(free, chosen, strict=True))).values())
-        for guard in leaders:
-            _bring_ward_near(troops, blocks, guard, wards[guard], [i for i in free if i not in wards.values()])
-        if all(_gap(blocks[guard], blocks[wards[guard]]) <= spec.rules.tether + EPSILON for guard in leaders):
-            found.append(blocks)
-    return found or [packed.blocks]
+    zone = spec.table.zone(side, packed.depth)
+    centres = good_centres(zone, pieces, taken, ground_of(spec.table), _SPACING, _SET_UPS)
+    found = as_packed.repeat(len(centres), axis=0)
+    found[:, free, :2] = centres
+    for guard in leaders:
+        kind = troops[wards[guard]].fielded.type
+        if twins := [index for index in free if troops[index].fielded.type == kind and index not in wards.values()]:
+            _bring_ward_near(found, guard, np.array([wards[guard], *twins]))
+    if leaders:
+        gaps = _gaps(found.take(list(leaders), 1), found.take([wards[guard] for guard in leaders], 1))
+        found = found[gaps.max(axis=1) <= spec.rules.tether + EPSILON]
+    return found if len(found) else as_packed
 
 
 def first_set_up(spec: Spec, armies: Sequence[list[Troop]], side: int) -> list[Block]:
     """The one to show. It is empty if the army has no room."""
     packed = deployment(spec, armies, side)
-    return set_ups(spec, armies, side, packed)[0] if packed else []
+    return list(map(Block._make, set_ups(spec, armies, side, packed)[0].tolist())) if packed else []
 
 
 def placed_sides(spec: Spec) -> dict[str, Data]:
@@ -94,21 +105,20 @@ def placed_sides(spec: Spec) -> dict[str, Data]:
 
 
 def _taken(spec: Spec, armies: Sequence[list[Troop]]) -> tuple[Block, ...]:
-    placed = (placed_block(spec, troop) for army in armies for troop in army)
-    return *filter(None, placed), *spec.table.impassable_areas(spec.terrain).values()
+    placed = (placed_block(spec, troop) for army in armies for troop in army if troop.placed)
+    return *filter(None, placed), *_impassable_areas(spec.table, spec.terrain).values()
 
 
-def _bring_ward_near(troops: list[Troop], blocks: list[Block], guard: int, ward: int, unguarded: list[int]) -> None:
-    """The ward changes places with the gun of its type that is nearest to the guard."""
-    twins = [ward, *(index for index in unguarded if troops[index].fielded.type == troops[ward].fielded.type)]
-    nearest = min(twins, key=lambda index: round(_gap(blocks[guard], blocks[index]), 6))
-    blocks[ward], blocks[nearest] = blocks[nearest], blocks[ward]
+def _bring_ward_near(found: NDArray[np.float64], guard: int, twins: NDArray[np.intp]) -> None:
+    """In each set-up the ward, the first of the `twins`, changes places with the one that is nearest to the guard."""
+    each, nearest = np.arange(len(found)), twins[_gaps(found[:, guard, None], found.take(twins, 1)).round(6).argmin(1)]
+    found[:, twins[0]], found[each, nearest] = found[each, nearest], found[:, twins[0]].copy()
 
 
-def _gap(one: Block, other: Block) -> float:
-    """Between two blocks that are square to the table."""
-    across = abs(one.x - other.x) - one.half_width - other.half_width
-    return math.hypot(max(across, 0.0), max(abs(one.y - other.y) - one.half_depth - other.half_depth, 0.0))
+def _gaps(ones: NDArray[np.float64], others: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Between blocks that are square to the table."""
+    apart = np.maximum(abs(ones[..., :2] - others[..., :2]) - ones[..., 4:] - others[..., 4:], 0.0)
+    return np.asarray(np.hypot(apart[..., 0], apart[..., 1]))
 
 
 def _arrange(
@@ -122,13 +132,19 @@ def _arrange(
     """The command at the back, the line at the front, and then each guard as near to its ward as there is room."""
 
     def place(where: Block, members: list[int]) -> bool:
-        sizes = tuple(troops[index].footprint for index in members)
-        found = _cached_deploy(where, sizes, (*taken, *blocks.values()), spacing)
-        blocks.update(zip(members, (block._replace(dx=zone.dx, dy=zone.dy) for block in found or ()), strict=False))
+        if not members:
+            return True
+        sizes = [troops[index].footprint for index in members]
+        found = deploy(where, sizes, (*taken, *blocks.values()), spacing)
+        if found and where.dy != zone.dy:
+            found = [block._replace(dy=zone.dy) for block in found]
+        blocks.update(zip(members, found or (), strict=False))
         return found is not None
 
+    kinds = [(troop.arm, troop.profile.guard) for troop in troops]
+
     def unplaced(arm: Arm, guard: bool = False) -> list[int]:
-        return [i for i in order if (troops[i].arm, troops[i].profile.guard) == (arm, guard) and i not in blocks]
+        return [i for i in order if kinds[i] == (arm, guard) and i not in blocks]
 
     infantry, guns = unplaced(Arm.INFANTRY), unplaced(Arm.ARTILLERY)
     # One to each side of the middle

@@ -1,6 +1,9 @@
 """Each unit's men and points at the start, after the price of its side's command has been paid in infantrymen."""
 
-from dataclasses import dataclass
+import functools
+from dataclasses import dataclass, field
+from operator import attrgetter
+from typing import cast
 
 from sim.engine.scenario import Fielded
 from sim.games.napoleon.enums import RANK, Arm
@@ -8,8 +11,11 @@ from sim.games.napoleon.rules.formations import size_of
 from sim.games.napoleon.scenario.schema import SMALL_COMMAND, STAFF, PlacedUnit, Spec, Unit
 from sim.shapes import Point
 
+_ARMS = {arm.name.lower(): arm for arm in Arm}
+_size_of = functools.lru_cache(maxsize=4096)(size_of)
 
-@dataclass
+
+@dataclass(slots=True)
 class Troop:
     """A fielded unit. `size` is its starting size, which a unit placed in mid-game may already be below."""
 
@@ -18,22 +24,16 @@ class Troop:
     size: int
     men: int
     points_per_man: float
-
-    @property
-    def arm(self) -> Arm:
-        return Arm[self.profile.arm.upper()]
-
-    @property
-    def placed(self) -> PlacedUnit | None:
-        return self.fielded.placed if isinstance(self.fielded.placed, PlacedUnit) else None
+    arm: Arm
+    placed: PlacedUnit | None
+    footprint: Point = field(init=False)  # `measure` sets it, once the command is paid for
 
     @property
     def is_marching(self) -> bool:
         return self.placed is not None and self.placed.formation == "march"
 
-    @property
-    def footprint(self) -> Point:
-        return size_of(self.arm, self.men, float(self.profile.model_size), self.is_marching)
+    def measure(self) -> None:
+        self.footprint = _size_of(self.arm, self.men, float(self.profile.model_size), self.is_marching)
 
 
 def price_of_command(spec: Spec, side: int) -> float:
@@ -43,15 +43,19 @@ def price_of_command(spec: Spec, side: int) -> float:
 
 def troops_of(spec: Spec, side: int) -> tuple[list[Troop], bool]:
     """A side's units once its command is paid for, and whether it could be paid for in full."""
-    troops, rate, price = [], _mean_points_per_man(spec), price_of_command(spec, side)
-    for unit in (unit for unit in spec.fielded() if unit.side == side):
-        profile = spec.profile_of(unit)
-        men = (unit.placed and unit.placed.models_left) or profile.models
-        points_per_man = rate if profile.points is None else profile.points / profile.models
+    troops, price = [], price_of_command(spec, side)
+    for unit in [unit for unit in spec.fielded() if unit.side == side]:
+        profile, placed = spec.profile_of(unit), cast("PlacedUnit | None", unit.placed)
+        men = (placed and placed.models_left) or profile.models
         if profile.arm == "command":
             points_per_man = price / profile.models
-        troops.append(Troop(unit, profile, profile.models, men, points_per_man))
-    return troops, _pay(troops, price)
+        else:
+            points_per_man = _mean_points_per_man(spec) if profile.points is None else profile.points / profile.models
+        troops.append(Troop(unit, profile, profile.models, men, points_per_man, _ARMS[profile.arm], placed))
+    is_paid = _pay(troops, price)
+    for troop in troops:
+        troop.measure()
+    return troops, is_paid
 
 
 def armies_of(spec: Spec) -> list[list[Troop]]:
@@ -69,7 +73,7 @@ def _pay(troops: list[Troop], price: float) -> bool:
     """Leave infantrymen behind, to the nearest man: each from the largest unit of the army, which keeps one rank."""
     payers = [t for t in troops if t.arm == Arm.INFANTRY and t.points_per_man and not (t.profile.guard or t.placed)]
     while price > 0 and payers:
-        largest = max(payers, key=lambda troop: troop.size)
+        largest = max(payers, key=attrgetter("size"))
         if price < largest.points_per_man / 2:
             return True
         if largest.size <= RANK:

@@ -6,7 +6,7 @@ from sim.engine.scenario import Fielded
 from sim.errors import KeyPath, Problem, shown
 from sim.games.napoleon.enums import FACES, GUARD_RANKS, MAX_DICE, MAX_GUARDS, RANK, Arm
 from sim.games.napoleon.rules.army_requirements import guards_allowed, missing_units
-from sim.games.napoleon.scenario.deployment import deployment, placed_block
+from sim.games.napoleon.scenario.deployment import Deployment, deployment, placed_block
 from sim.games.napoleon.scenario.schema import SMALL_COMMAND, STAFF, PlacedUnit, Spec, Unit
 from sim.games.napoleon.scenario.troops import Troop, price_of_command, troops_of
 from sim.games.napoleon.scenario.warnings import find_warnings
@@ -40,6 +40,17 @@ def review(spec: Spec) -> Iterator[Problem]:
             yield Problem(("sides", name, "army"), message, warning=True)
     if all(deployments) and not places:
         yield from find_warnings(spec, troops, list(filter(None, deployments)))
+
+
+def deployed_armies(spec: Spec) -> tuple[Sequence[list[Troop]], list[Deployment]] | None:
+    """The part of `review` that depends on the sides, for a scenario that has passed with others. None if it fails."""
+    if any(_command_unit_problems(spec)) or any(_army_problems(spec, 0)) or any(_army_problems(spec, 1)):
+        return None
+    troops, paid = zip(*(troops_of(spec, side) for side in range(2)), strict=True)
+    if not all(paid) or any(_place_problems(spec, troops)):
+        return None
+    deployments = list(filter(None, (deployment(spec, troops, side) for side in range(2))))
+    return (troops, deployments) if len(deployments) == 2 else None
 
 
 def _rule_problems(spec: Spec) -> Iterator[Problem]:
@@ -79,8 +90,9 @@ def _army_problems(spec: Spec, index: int) -> Iterator[Problem]:
     side, path = spec.side(index), ("sides", spec.side_names[index])
     ours = [unit for unit in spec.fielded() if unit.side == index][: -1 if side.command_unit else None]
     profiles = [spec.units[unit.type] for unit in ours]
-    for unit in ours:
-        yield from _unit_problems(spec, unit)
+    for unit, profile in zip(ours, profiles, strict=True):
+        if unit.placed or profile.arm == "command":
+            yield from _unit_problems(spec, unit)
     if side.command_unit and (lacking := list(missing_units(side.command_unit, profiles))):
         message = f"for a {spoken(side.command_unit)} the army needs {listed(lacking)}"
         yield Problem((*path, "command"), message + "; guards do not count" * any(unit.guard for unit in profiles))
@@ -89,7 +101,7 @@ def _army_problems(spec: Spec, index: int) -> Iterator[Problem]:
     elif guards > (wards := guards_allowed(bool(side.command_unit), profiles)):
         message = f"each guard protects a command unit or a gun of its own, and it has {wards} for {guards}"
         yield Problem(path, message + "; add a gun, or drop a guard")
-    for key, used in side.spent:
+    for key, used in vars(side.spent).items():
         if used > (allowed := spec.rules.rerolls if key == "rerolls" else spec.rules.double_actions):
             yield Problem((*path, "spent", key), f"found {used}, but a side has only {allowed}")
 

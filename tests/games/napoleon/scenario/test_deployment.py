@@ -11,7 +11,7 @@ from sim.games.napoleon.scenario.deployment import deployment, set_ups
 from sim.games.napoleon.scenario.troops import armies_of
 from sim.loading import pipeline
 from sim.loading.key_paths import merged
-from sim.tabletop.blocks import EPSILON, collide, corners, read_block
+from sim.tabletop.blocks import EPSILON, Block, collide, corners, read_block
 from sim.tabletop.geometry import gap
 from tests.games.napoleon.referee import Referee
 
@@ -58,7 +58,8 @@ def test_every_set_up_of_a_drawn_scenario_is_legal():
         assert spec, problems
         armies = armies_of(spec)
         packed = deployment(spec, armies, 0)
-        for blocks in set_ups(spec, armies, 0, packed):
+        for numbers in set_ups(spec, armies, 0, packed).tolist():
+            blocks = list(map(Block._make, numbers))
             assert not any(itertools.starmap(collide, itertools.combinations(blocks, 2)))
             assert all(gap(blocks[guard], blocks[ward]) <= 12 + EPSILON for guard, ward in packed.wards.items())
             for x, y in itertools.chain(*map(corners, blocks)):

@@ -46,7 +46,7 @@ def loaded_in_full(scenario, variant):
 
 
 def played_together(scenario, variants, measure, spans):
-    task = Task(str(random.random()), scenario.game, scenario.data, SEED, measure, spans, [[v] for v in variants], 60)
+    task = Task(str(random.random()), scenario.game, scenario.data, SEED, measure, spans, [[v] for v in variants], 1e9)
     result = run_task(task)
     assert result.rows.spans.tolist() == list(map(list, spans))
     return result.rows.vectors

@@ -35,7 +35,7 @@ class Referee:
         self.begin_round()
 
     def follow(self, transcript):
-        events, turn = [event.item() for event in transcript.events], self.rules.start_turn
+        events, turn = [event.item()[:6] for event in transcript.events], self.rules.start_turn
         for number, kind, side, unit, target, values in events:
             if number > turn:
                 assert self.end_round(turn) is None

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _NEEDS = "a column for each setting, with its path as the heading, such as rules.turns"
-_REMARKS = ("name", "label", "id", "cell", "run", "note", "notes", "comment", "comments", "#")
+_REMARKS = ("name", "label", "id", "cell", "run", "note", "notes", "comment", "comments", "remarks", "#")
 
 
 def load_with_design(

@@ -1,6 +1,7 @@
 """What the columns of a log of games hold, from their headings."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
@@ -26,7 +27,8 @@ class Heading(NamedTuple):
 
 def words_of(text: str) -> str:
     """In lower case, joined by underscores, and without punctuation, "the" or a possessive s."""
-    words = re.findall(r"[^\W\d_]+[0-9]?|[0-9]+(?:\.[0-9]+)?", re.sub("['\u2019]s\\b", "", text.casefold()))
+    bare = re.sub("['\u2019]s\\b", "", unicodedata.normalize("NFKC", text).casefold())
+    words = re.findall(r"[^\W\d_]+[0-9]?|[0-9]+(?:\.[0-9]+)?", bare)
     parted = (part for word in words for part in re.split(r"(?<=\w\w)(?=[12]$)", word))
     return "_".join(word for word in parted if word != "the")
 

@@ -99,6 +99,8 @@ class _Reader:
     def unread_columns(self) -> Iterator[str]:
         first, known = self._scenario.sides[0], {*self._meanings, *self._settings.paths}
         for column, heading in enumerate(self._table.headings):
+            if (meaning := self._meanings.get(column)) and meaning.kind == "list" and not self._table.is_filled(column):
+                yield f"{self._table.column_name(column)} is empty, so it is not read"
             if column not in known and (column or heading) and self._table.is_filled(column):
                 paths = [dotted(path) for path in completions(self._scenario.spec, (plain_name(heading),))][:2]
                 example = listed(paths, "or") or "rules.turns"

@@ -60,7 +60,8 @@ class RowTable:
 
 
 def path_in(heading: str) -> KeyPath | None:
-    """The setting that a heading such as `rules.turns` names."""
+    """The setting that a heading such as `rules.turns` names. A heading may be all in capitals."""
+    heading = heading.lower() if heading.isupper() else heading
     try:
         return parse_path(heading, "") if re.match(r"[A-Za-z_]+\.[^\s.]", heading) else None
     except InputError:

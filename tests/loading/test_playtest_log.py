@@ -107,6 +107,7 @@ def test_what_cannot_be_read_is_refused_by_its_place(read, text, message):
     ("text", "message"),
     [
         ("Winner,Date\nred,May\n,June\n", "row 3: there is no winner"),
+        ("Winner,Red list\nred,\n", '"Red list" is empty'),
         ("Winner,Turns\nred,4\n", "a setting one such as rules.turns"),
         ("Red list,Winner\n10 Troopers,red\n", "10 Troopers is read as 10 units"),
         ("Red list,Blue list,Winner\npack,Troopers,red\n", "over a quarter more points"),

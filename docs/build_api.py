@@ -18,7 +18,7 @@ INTRODUCTION = """# Python API
 Each command is a function with the same name and options, except that `sim report` is `sim.read`. `help(sim.run)`
 shows the same text as this page. The package is typed, so editors and type checkers know each argument and result.
 Only the names and attributes on this page are public. Bad input raises [`sim.InputError`](#siminputerror)."""
-FUNCTIONS = "run compare sweep balance price tune playtests odds replay study read load list check new compile"
+FUNCTIONS = "run compare sweep balance price meta tune playtests odds replay study read load list check new compile"
 
 
 def sections(documented: object) -> dict[str, str]:
@@ -83,7 +83,12 @@ def class_entry(name: str) -> Iterator[str]:
 
 def page() -> str:
     functions = FUNCTIONS.split()
-    classes = ["Scenario", "Result", *(f"{name.title()}Result" for name in functions[:8]), "Listing"]
+    classes = [
+        "Scenario",
+        "Result",
+        *(f"{name.title()}Result" for name in functions[: functions.index("study")]),
+        "Listing",
+    ]
     classes += ["InputError", "InputWarning"]
     index = [f"| {link(name)} | {sections(getattr(sim, name))['Summary'].splitlines()[0]} |" for name in functions]
     parts = [INTRODUCTION, "\n".join(["| Function | What it does |", "|---|---|", *index])]

@@ -20,6 +20,7 @@ __all__ = [
     "InputError",
     "InputWarning",
     "Listing",
+    "MetaResult",
     "OddsResult",
     "PlaytestsResult",
     "PriceResult",
@@ -36,6 +37,7 @@ __all__ = [
     "compile",
     "list",
     "load",
+    "meta",
     "new",
     "odds",
     "playtests",
@@ -57,6 +59,7 @@ if TYPE_CHECKING:
     from sim.studies.common.result import Result
     from sim.studies.compare import CompareResult, compare
     from sim.studies.experiments import study
+    from sim.studies.meta import MetaResult, meta
     from sim.studies.odds import OddsResult, odds
     from sim.studies.playtests import PlaytestsResult, playtests
     from sim.studies.price import PriceResult, price

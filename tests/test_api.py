@@ -23,6 +23,7 @@ RESULTS = {
         name: lambda name=name: sim.read(STORED / name)
         for name in ("run", "compare", "sweep", "balance", "price", "tune")
     },
+    "meta": lambda: sim.meta(FIREFIGHT, trials=10),
     "odds": lambda: sim.odds(FIREFIGHT, "dragoons", "musketeers"),
     "odds-grid": lambda: sim.odds(FIREFIGHT, "all", "all"),
     "replay": lambda: sim.replay(FIREFIGHT),
@@ -94,7 +95,7 @@ def test_a_result_shows_its_documented_attributes_and_no_others(name):
     tables = {key for key, entry in documented.items() if entry.startswith(f"{key} : DataFrame")}
     assert tables == {key for key, kind in type(result).__annotations__.items() if kind == "pd.DataFrame"}
     assert set() < result.tables.keys() <= tables
-    common = {"tables", "plot", "save", "to_dict", *["side"] * (name == "price")}
+    common = {"tables", "plot", "save", "to_dict", *["side"] * (name in ("price", "meta"))}
     assert {key for key in dir(result) if key[0] != "_"} == common | (documented.keys() - tables) | result.tables.keys()
     assert all(getattr(result, key) is frame for key, frame in result.tables.items())
     assert isinstance(result, sim.Result)

@@ -247,6 +247,7 @@ def test_the_tables_of_json():
         "run": sim.run(FIREFIGHT, trials=100),
         "replay": sim.replay(FIREFIGHT),
         "compare": sim.compare(FIREFIGHT, both_sides, trials=100),
+        "meta": sim.meta(FIREFIGHT, trials=10),
         "tune --both": sim.tune(FIREFIGHT, both=True, trials=10),
     }
     parts = re.split(r"^## (.*)", text_of(ROOT / "docs" / "json.md"), flags=re.MULTILINE)

@@ -155,6 +155,15 @@ def price(as_json: bool, **arguments: Any) -> None:
     show(sim.price(**arguments), as_json)
 
 
+@command(*o.META, o.SET, *o.META_SAMPLE_SIZE, o.SEED, *o.EXECUTION)
+def meta(as_json: bool, **arguments: Any) -> None:
+    """Which lists will good players bring, and which units will nobody take?
+
+    With --against: what should I bring against this list?
+    """
+    show(sim.meta(**arguments), as_json)
+
+
 @command(o.SCENARIO, o.TUNED_SIDE, o.BOTH, o.VARY, o.SET, *o.SAMPLE_SIZE, o.SEED, *o.EXECUTION)
 def tune(as_json: bool, **arguments: Any) -> None:
     """Which tactics serve this side best, or both sides? It searches all of them, unless --vary says which."""

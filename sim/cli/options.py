@@ -99,13 +99,14 @@ CELL_SAMPLING = (
     _text("--sample-seed S", "Which cells to sample. The default is that of --seed."),
 )
 TARGET = _text("--target SCORE", "The score wanted. The default is 0.5.", "0.5")
+PLAYER = _repeatable("--player NAME", "Who plays both sides. Repeat it for several.")
 PRICING = (
     _file_arguments("scenario", "SCENARIO"),
     _text("--budget POINTS", "The size of the armies."),
     _text("--anchor UNIT", "The unit that sets the scale."),
     _repeatable("--fix UNIT[=POINTS]", "A price not to change."),
     _text("--round STEP", "Round new points, as to steps of 5."),
-    _repeatable("--player NAME", "Who plays both sides. Repeat it for several."),
+    PLAYER,
     _text("--since DIR", "Show what moved since this result."),
     _text("--write FILE", "Write the roster with new points, as .csv, .xlsx or, if it is one, .ods."),
     _switch("--no-grid", "Skip the duels of unit against unit."),
@@ -113,6 +114,18 @@ PRICING = (
 PRICING_SAMPLE_SIZE = (
     _text("-n --trials N", "Battles in the final measurement. The default is 4,000 a unit."),
     _text("--precision P", "In place of -n: until each price is within P, such as 2%."),
+)
+META = (
+    _file_arguments("scenario", "SCENARIO"),
+    _text("--budget POINTS", "The most points in a list."),
+    _repeatable("--against LIST", "Find the best reply to an army, a side, or a list such as '2x Troopers, Tank'."),
+    _text("--faction NAME", "Build only lists of this faction."),
+    _text("--prices DIR", "Use the new prices of this result of sim price."),
+    PLAYER,
+)
+META_SAMPLE_SIZE = (
+    _text("-n --trials N", "Battles behind each main score. The default is 10,000. The search grows with it."),
+    _text("--precision P", "In place of -n: enough for the main scores to be within about P, such as 1%."),
 )
 TUNED_SIDE = _text("--side NAME", "Whose tactics, and whose score. The default: the first.")
 BOTH = _switch("--both", "Tune both sides, each in reply to the other: does the verdict stand?")

@@ -36,7 +36,9 @@ def _text(value: Any, name: str) -> str:
 def _path(value: Any, name: str) -> Any:
     text = os.fspath(value) if isinstance(value, os.PathLike) else value
     if not isinstance(text, str) or not text.strip() or "\0" in text:
-        raise refusal(value, name, f"the path of a {'folder' if name.endswith(('out', 'folder')) else 'file'}")
+        raise refusal(
+            value, name, f"the path of a {'folder' if name.endswith(('out', 'folder', 'prices')) else 'file'}"
+        )
     return value
 
 
@@ -58,6 +60,14 @@ def _texts(wanted: str, or_mapping: bool = False) -> Reader:
     return read
 
 
+def _armies(value: Any, name: str) -> Any:
+    """One or several, each a text or a table of units."""
+    items = option_values.as_list(value)
+    if not all(isinstance(name, str) for item in items for name in (item if isinstance(item, Mapping) else [item])):
+        raise refusal(value, name, 'an army, a side, or units with their counts, such as {"gun": 3}')
+    return items
+
+
 def _number(check: Callable[..., object], *limits: int) -> Reader:
     """The verb gets it as it came, to quote it so."""
 
@@ -70,7 +80,7 @@ def _number(check: Callable[..., object], *limits: int) -> Reader:
 
 _READERS: dict[str, Reader] = {
     **dict.fromkeys(("exact", "dry_run", "rebuild", "all", "both", "placed", "on_table", "no_grid"), _flag),
-    **dict.fromkeys(("side", "sample", "anchor", "scheduler", "name", "prefix"), _text),
+    **dict.fromkeys(("side", "sample", "anchor", "scheduler", "name", "prefix", "faction", "against"), _text),
     **dict.fromkeys(("out", "draw", "write", "file", "folder", "design", "log"), _path),
     "question": lambda value, name: _text("" if value is None else value, name),
     "conditions": lambda value, name: _texts("a list of conditions")(() if value is None else value, name),
@@ -80,6 +90,7 @@ _READERS: dict[str, Reader] = {
     "set": _texts('a dict of paths and values, such as {"rules.turns": 8}', or_mapping=True),
     "vary": _texts('a dict of paths and their values, such as {"rules.turns": [4, 6]}', or_mapping=True),
     "fix": _texts('a list of units, such as ["gun", "line=100"]', or_mapping=True),
+    "prices": lambda value, name: (_texts("", or_mapping=True) if isinstance(value, Mapping) else _path)(value, name),
     "slurm": _texts('a dict of settings, such as {"jobs": 8}', or_mapping=True),
     "trials": _number(option_values.whole, 1, option_values.MAX_TRIALS),
     "trial": _number(option_values.whole, 0, option_values.MAX_TRIALS - 1),
@@ -99,6 +110,8 @@ def read_argument(verb_name: str, argument: str, value: Any, name: str | None = 
         return _READERS["attacker"](value, argument)
     if (verb_name, argument) in (("sweep", "vary"), ("playtests", "log")) and is_frame(value):
         return value
+    if (verb_name, argument) == ("meta", "against"):
+        return _armies(value, name or OPTIONS[argument])
     return _READERS[argument](value, name or OPTIONS.get(argument, argument)) if argument in _READERS else value
 
 

@@ -1,6 +1,7 @@
 """`Scenario`, which has been read and checked, and `load`, which gives one."""
 
 import os
+import re
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -21,6 +22,8 @@ from sim.loading.set_syntax import Override, Overrides, parse_overrides
 from sim.loading.validation import unused_search_settings
 from sim.loading.vary_syntax import Axis, Vary, parse_axes
 from sim.loading.weights_files import VARIED_FILES, read_varied_files
+
+_ABOUT_A_SIDE = re.compile(r"(?:: |--set )sides(?:\.\S|:)")
 
 
 @dataclass(frozen=True, repr=False)
@@ -45,6 +48,7 @@ class Scenario:
     load_warnings: tuple[str, ...] = ()
     roster: Roster | None = None
     varied_paths: tuple[KeyPath, ...] = ()  # those that its study will vary
+    replaces_armies: bool = False  # whether its study builds armies, so that warnings about the written ones are moot
     folder: Path = Path()  # the weights files that an option names are relative to this
     layers: Layers = field(default_factory=Layers)  # the files that it was merged from
 
@@ -63,7 +67,8 @@ class Scenario:
     @property
     def warnings(self) -> tuple[str, ...]:
         unused = unused_search_settings(self.spec, self.varied_paths)
-        return *self.load_warnings, *(f"{self.label}: {problem}" for problem in unused)
+        relevant = (line for line in self.load_warnings if not (self.replaces_armies and _ABOUT_A_SIDE.search(line)))
+        return *relevant, *(f"{self.label}: {problem}" for problem in unused)
 
     def __repr__(self) -> str:
         return f"<Scenario {self.name!r} of {self.game}: {self.sides[0]} against {self.sides[1]}>"
@@ -109,10 +114,14 @@ def load(scenario: ScenarioLike, *, set: Overrides | None = None) -> Scenario:
 
 
 def load_for_study(
-    scenario: ScenarioLike, set: Overrides | None, varied: Sequence[KeyPath], folder: Path = Path()
+    scenario: ScenarioLike,
+    set: Overrides | None,
+    varied: Sequence[KeyPath],
+    folder: Path = Path(),
+    replaces_armies: bool = False,
 ) -> Scenario:
     """`load`, for a study that will vary these paths. The weights files of its options are relative to `folder`."""
-    loaded = replace(_load(scenario, set, folder), varied_paths=tuple(varied))
+    loaded = replace(_load(scenario, set, folder), varied_paths=tuple(varied), replaces_armies=replaces_armies)
     warn(_new_warnings(loaded, scenario))
     return loaded
 

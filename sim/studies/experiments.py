@@ -1,5 +1,6 @@
 """`sim study`: experiment files, each of which names a study and holds its options."""
 
+import functools
 import inspect
 import os
 import re
@@ -15,7 +16,7 @@ from sim.errors import InputError, InputWarning, KeyPath, Problem, brief, hint
 from sim.loading.experiment_file import ARGUMENTS, key_problems, read_experiment
 from sim.loading.files import Source, user_path
 from sim.loading.option_names import OPTIONS, called_from, respelled
-from sim.loading.scenario import load_for_study, warn
+from sim.loading.scenario import Scenario, load_for_study, warn
 from sim.loading.set_syntax import parse_path
 from sim.loading.validation import format_problems
 from sim.studies.balance import balance
@@ -23,6 +24,7 @@ from sim.studies.common.options import ONLY_CHECK, Number, SlurmOptions
 from sim.studies.common.result import Result
 from sim.studies.common.verbs import public_verb
 from sim.studies.compare import compare
+from sim.studies.meta import meta
 from sim.studies.odds import odds
 from sim.studies.playtests import playtests
 from sim.studies.price import price
@@ -33,10 +35,10 @@ from sim.studies.tune import tune
 from sim.words import listed
 
 _VERBS: dict[str, Callable[..., Result]] = {
-    verb.__name__: verb for verb in (run, compare, sweep, balance, price, tune, playtests, odds, replay)
+    verb.__name__: verb for verb in (run, compare, sweep, balance, price, meta, tune, playtests, odds, replay)
 }
-_FILES = ("since", "write", "design", "log")  # relative to the experiment file, like `out`
-_UNSHARDED = (balance, price, tune, playtests)
+_FILES = ("since", "write", "design", "log", "prices")  # relative to the experiment file, like `out`
+_UNSHARDED = (balance, price, meta, tune, playtests)
 _EXCLUSIVE = (("trials", "precision"), ("jobs", "scheduler", "slurm"))
 _SAMPLING = ("trials", "precision", "seed", "shard")
 
@@ -69,11 +71,18 @@ class Experiment:
         given = _applicable(given, label, verb, valid)
         replaced = {key for group in _EXCLUSIVE if given.keys() & set(group) for key in group} | given.keys()
         own = {key: value for key, value in valid.items() if key not in ("format", "study", "out", *replaced)}
-        own |= {key: os.path.normpath(path.parent / own[key]) for key in _FILES if key in own}
+        own |= {key: os.path.normpath(path.parent / own[key]) for key in _FILES if isinstance(own.get(key), str)}
         arguments = {ARGUMENTS.get(key, key): value for key, value in own.items()} | given
         experiment = cls(label, verb, arguments, out, {*given, *([] if is_files_own else ["out"])})
         try:
-            arguments["scenario"] = _loaded(path, arguments["scenario"], arguments.pop("set", None), _varied(arguments))
+            load = functools.partial(
+                load_for_study,
+                set=arguments.pop("set", None),
+                varied=_varied(arguments),
+                folder=path.parent,
+                replaces_armies=verb in (price, meta),
+            )
+            arguments["scenario"] = _loaded(path, arguments["scenario"], load)
         except InputError as error:
             errors += experiment._with_file_keys(error)
         else:
@@ -146,7 +155,7 @@ def read_all(files: Sequence[str], **given: Any) -> list[Experiment]:
             errors.append(str(error))
             continue
         if len(files) > 1:  # a study checks itself before it plays, and a large sweep is slow to check
-            errors += _without_future_since(experiment, experiments).errors()
+            errors += _without_future_prices(experiment, experiments).errors()
         experiments.append(experiment)
     if errors:
         raise InputError("\n".join(errors))
@@ -155,11 +164,12 @@ def read_all(files: Sequence[str], **given: Any) -> list[Experiment]:
     return experiments
 
 
-def _without_future_since(experiment: Experiment, earlier: Sequence[Experiment]) -> Experiment:
-    """Leave out a `since` that an earlier experiment of this batch has yet to write."""
-    since = experiment.arguments.get("since")
-    is_to_come = since and any(each.verb is price and each.out.resolve() == Path(since).resolve() for each in earlier)
-    return replace(experiment, arguments=experiment.arguments | {"since": None}) if is_to_come else experiment
+def _without_future_prices(experiment: Experiment, earlier: Sequence[Experiment]) -> Experiment:
+    """Leave out a `since` or a `prices` that an earlier experiment of this batch has yet to write."""
+    to_come = {each.out.resolve() for each in earlier if each.verb is price}
+    folders = {key: value for key in ("since", "prices") if isinstance(value := experiment.arguments.get(key), str)}
+    left_out = {key: None for key, folder in folders.items() if Path(folder).resolve() in to_come}
+    return replace(experiment, arguments=experiment.arguments | left_out)
 
 
 def _takes(verb: Callable[..., Result], argument: str) -> bool:
@@ -212,19 +222,19 @@ def _default_folder(file: Path, stated: str | None) -> Path:
 
 
 def _varied(arguments: Mapping[str, Any]) -> list[KeyPath]:
-    """`price` varies both sides' players with `player`."""
+    """`price` and `meta` vary both sides' players with `player`."""
     if arguments.get("player"):
         return [("sides",)]
     return [parse_path(path, "--vary") for path in arguments.get("vary", ())]
 
 
-def _loaded(file: Path, scenario: str | list[str], overrides: Mapping[str, Any] | None, varied: list[KeyPath]) -> Any:
+def _loaded(file: Path, scenario: str | list[str], load: Callable[[str], Scenario]) -> Any:
     if isinstance(scenario, list):
-        return [_loaded(file, each, overrides, varied) for each in scenario]
+        return [_loaded(file, each, load) for each in scenario]
     beside = os.path.normpath(file.parent / scenario)
     name = beside if os.path.isfile(beside) else scenario  # noqa: PTH113 - as in `locate`
     with called_from("experiment"):
-        return load_for_study(name, overrides, varied, file.parent)
+        return load(name)
 
 
 @public_verb

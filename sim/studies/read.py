@@ -8,13 +8,16 @@ from sim.errors import InputError, brief
 from sim.loading.argument_checks import public
 from sim.studies.balance import BalanceResult
 from sim.studies.compare import CompareResult
+from sim.studies.meta import MetaResult
 from sim.studies.playtests import PlaytestsResult
 from sim.studies.price import PriceResult
 from sim.studies.run import RunResult
 from sim.studies.sweep import SweepResult
 from sim.studies.tune import TuneResult
 
-FolderResult = RunResult | CompareResult | SweepResult | BalanceResult | PriceResult | TuneResult | PlaytestsResult
+FolderResult = (
+    RunResult | CompareResult | SweepResult | BalanceResult | PriceResult | MetaResult | TuneResult | PlaytestsResult
+)
 _RESULTS: dict[str, type[FolderResult]] = {c.__name__.removesuffix("Result").lower(): c for c in get_args(FolderResult)}
 
 

@@ -3,7 +3,7 @@
 import contextlib
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from sim.loading.army_lists import Prices
 from sim.loading.pipeline import overridden, spec_of
 from sim.studies.lists.filling import ROUNDING_MARGIN, ArmyFiller, PickWeights
 from sim.studies.lists.rules import ListRules
+from sim.words import listed
 
 FULL_SPEND = 0.97
 _MAX_FREE_COPIES = 2
@@ -28,6 +29,10 @@ class Pairing(NamedTuple):
     setting: int
     first: Army  # takes the scenario's first side
     second: Army
+
+
+def army_in_words(army: Army) -> str:
+    return listed([f"{count} {name}" for name, count in army.items()])
 
 
 def with_sides_swapped(pairings: Sequence[Pairing]) -> list[Pairing]:
@@ -137,6 +142,21 @@ class ArmySampler:
             for side, army in enumerate((pairing.first, pairing.second))
             for key, value in (self._game.muster(spec, side, army) or {}).items()
         ]
+
+    def explain_refusal(self, pairings: Iterable[Pairing], heading: str | None = None) -> None:
+        """Raise the game's own error for the first of these that it refuses."""
+        heading = (
+            heading
+            or f"most armies of {self.config.budget:g} points cannot be played; try another --budget. One gives:"
+        )
+        try:
+            for pairing in pairings:
+                self.config.settings[pairing.setting].scenario.varied(self.variant(pairing), "the generated")
+        except InputError as error:
+            raise InputError(f"{heading}\n{error}") from None
+
+    def mirror_matches(self, army: Army) -> list[Pairing]:
+        return [Pairing(setting, army, army) for setting in range(len(self.data))]
 
     def play(self, stages: Stages, dice: str, pairings: Sequence[Pairing], battles: int) -> Counts:
         """Each pairing's outcomes, on dice of its own. They are all 0 for one that the game refuses."""

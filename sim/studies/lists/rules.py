@@ -2,13 +2,12 @@
 
 import statistics
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sim.engine.scenario import PLAYERS, Unit
+from sim.engine.scenario import PLAYERS, Army, Unit
 from sim.errors import InputError, brief, hint, shown
-from sim.loading import option_values
 from sim.loading.army_lists import Prices, Quota, listed_prices, quotas_of
 from sim.loading.rosters.roster import error_with_causes
 from sim.loading.scenario import Scenario
@@ -35,6 +34,15 @@ class ListRules:
 
     def legal_armies(self, prices: Prices) -> LegalArmies:
         return LegalArmies(self.quotas, self.limits, prices, factions_of(self.units, prices))
+
+    def faction_names(self, units: Iterable[str]) -> list[str]:
+        """Those of these units, if there are several."""
+        names = list(dict.fromkeys(filter(None, (self.units[name].faction for name in units))))
+        return names if len(names) > 1 else []
+
+    def faction_of(self, army: Army) -> str | None:
+        units = self.settings[0].scenario.spec.units
+        return next(filter(None, (units[name].faction for name in army)), None)
 
     @property
     def median_price(self) -> float:
@@ -79,21 +87,14 @@ def units_for_sale(scenarios: Sequence[Scenario]) -> dict[str, Unit]:
 def quotas_for_sale(scenarios: Sequence[Scenario], for_sale: Collection[str]) -> Iterator[Quota]:
     """Each entry for each side, since a game may let a side keep units that armies cannot buy, such as officers."""
     for scenario in scenarios:
-        game, spec = scenario.game_definition, scenario.spec
-        for side in range(2) if (quotas := quotas_of(game, spec)) else ():
-            keys = next(filter(None, (game.muster(spec, side, {name: 1}) for name in for_sale)), {})
-            fielded = Counter(keys.get("army")) + Counter(unit["type"] for unit in keys.get("units", {}).values())
-            kept = {name: count for name, count in fielded.items() if name not in for_sale}
-            yield from (quota.besides(kept, listed_prices(spec)) for quota in quotas)
+        for side in range(2) if (quotas := quotas_of(scenario.game_definition, scenario.spec)) else ():
+            kept = kept_by(scenario, side, for_sale)
+            yield from (quota.besides(kept, listed_prices(scenario.spec)) for quota in quotas)
 
 
-def budget_of(given: object, scenario: Scenario, start: Prices, guess: float) -> float:
-    """The default is the size of the scenario's own armies, raised if needed so that random armies can differ."""
-    costliest = max(start, key=start.__getitem__)
-    if given is None:
-        fielded = sum(start.get(unit.type, 0.0) for unit in scenario.spec.fielded()) / 2
-        return float(f"{max(fielded, 6 * guess, 2 * start[costliest]):.2g}")
-    if (budget := option_values.positive(given, "--budget")) < start[costliest]:
-        remedy = "raise it, or leave the unit out with limit = 0"
-        raise InputError(f"--budget: found {budget:g}, but {shown(costliest)} costs {start[costliest]:g}; {remedy}")
-    return budget
+def kept_by(scenario: Scenario, side: int, for_sale: Collection[str]) -> Army:
+    """The units that a side has, whatever army it is given."""
+    musters = (scenario.game_definition.muster(scenario.spec, side, {name: 1}) for name in for_sale)
+    keys = next(filter(None, musters), {})
+    fielded = Counter(keys.get("army")) + Counter(unit["type"] for unit in keys.get("units", {}).values())
+    return {name: count for name, count in fielded.items() if name not in for_sale}

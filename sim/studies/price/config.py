@@ -12,9 +12,10 @@ from sim.loading import option_values
 from sim.loading.army_lists import Prices
 from sim.loading.rosters.name_matching import own_spelling
 from sim.loading.rosters.roster import Roster, error_with_causes
+from sim.loading.scenario import Scenario
 from sim.studies.common.unit_limits import UnitLimits
 from sim.studies.lists.feasibility import LegalArmies, factions_of
-from sim.studies.lists.rules import ListRules, Setting, budget_of, quotas_for_sale, units_for_sale
+from sim.studies.lists.rules import ListRules, Setting, quotas_for_sale, units_for_sale
 from sim.words import listed
 
 Fix = Mapping[str, Any] | Sequence[str]
@@ -73,7 +74,7 @@ class PricingConfig(ListRules):
         step = None if step is None else option_values.positive(step, "--round")
         if step and step > guess:
             raise InputError(f"--round: found {step:g}, but that is more than a usual unit's {guess:g} points")
-        size = budget_of(budget, first, start, guess)
+        size = _budget(budget, first, start, guess)
         return cls(settings, units, limits, quotas, start, size, fixed, scale, step, groups)
 
     @property
@@ -153,3 +154,15 @@ def _fixed(fix: Fix | None, units: Mapping[str, Unit], roster: Roster | None) ->
         else:
             fixed[name] = points
     return fixed
+
+
+def _budget(given: object, scenario: Scenario, start: Prices, guess: float) -> float:
+    """The default is the size of the scenario's own armies, raised if needed so that random armies can differ."""
+    costliest = max(start, key=start.__getitem__)
+    if given is None:
+        fielded = sum(start.get(unit.type, 0.0) for unit in scenario.spec.fielded()) / 2
+        return float(f"{max(fielded, 6 * guess, 2 * start[costliest]):.2g}")
+    if (budget := option_values.positive(given, "--budget")) < start[costliest]:
+        remedy = "raise it, or leave the unit out with limit = 0"
+        raise InputError(f"--budget: found {budget:g}, but {shown(costliest)} costs {start[costliest]:g}; {remedy}")
+    return budget

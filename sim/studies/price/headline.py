@@ -9,9 +9,9 @@ from sim.studies.common import drawn_battles
 from sim.studies.common.army_points import estimated_points, exact_points
 from sim.studies.common.records import rounded_score
 from sim.studies.common.wording import SideName
+from sim.studies.lists.armies import army_in_words
 from sim.studies.price.duels import FULL_TRIALS, HARD_COUNTER, is_too_unequal
 from sim.studies.price.findings import Findings, PriceCheck, UnitPrice, Upgrade
-from sim.studies.price.tables import army_in_words
 from sim.words import counted, listed
 
 _MAX_NAMED, _MAX_UNSURE, _MAX_UPGRADES = 3, 6, 8

@@ -146,18 +146,10 @@ def _measure(config: PricingConfig, stages: Stages, prices: Prices, dice: str, s
     both_ways = with_sides_swapped(pairings)
     outcomes = sampler.play(stages, dice, both_ways, sample.each_way)
     if (refused := np.flatnonzero(~outcomes.any(axis=1))).size > 0.75 * len(both_ways):
-        _explain_refusal(sampler, both_ways[refused[0]])
+        sampler.explain_refusal([both_ways[refused[0]]])
     settings = np.array([pairing.setting for pairing in pairings])
     observations = Observations(_count_differences(config, pairings), settings, outcomes.reshape(-1, 2, 3))
     return observations.where(played_both_ways(observations.outcomes))
-
-
-def _explain_refusal(sampler: ArmySampler, pairing: Pairing) -> None:
-    advice = f"most armies of {sampler.config.budget:g} points cannot be played; try another --budget. One gives:"
-    try:
-        sampler.config.settings[pairing.setting].scenario.varied(sampler.variant(pairing), "the generated")
-    except InputError as error:
-        raise InputError(f"{advice}\n{error}") from None
 
 
 def _agrees(config: PricingConfig, worth: WorthEstimate, prices: Prices, noise: Floats) -> bool:

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 from sim.batch.folder import Folder
 from sim.report.document import Document
-from sim.studies.common.manifests import VARIED
 from sim.studies.common.staged import StagedResult
+from sim.studies.lists.manifests import on_both_sides
 from sim.studies.price import report
 from sim.studies.price.findings import Findings
 
@@ -55,13 +55,7 @@ class PriceResult(StagedResult[Findings]):
 
     def to_dict(self) -> dict[str, Any]:
         """Every army plays both sides, so there is no side to report."""
-        whole = super().to_dict()
-        design = self._manifest.design
-        for index, (side, own) in enumerate(whole["players"].items()):
-            others = (list(scenario["sides"].values())[index]["player"] for scenario in design.others)
-            players = set(design.options.get("player") or [own, *others])
-            whole["players"][side] = players.pop() if len(players) == 1 else VARIED
-        return {key: value for key, value in whole.items() if key != "side"}
+        return on_both_sides(super().to_dict(), self._manifest)
 
     def _findings_document(self, found: Findings) -> Document:
         return report.document(found, self._manifest)

@@ -3,10 +3,10 @@
 import functools
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from sim.batch.folder import Folder
-from sim.batch.manifest import Design, Manifest
+from sim.batch.manifest import Design
 from sim.batch.stages import Stages
 from sim.errors import InputError, brief
 from sim.loading.option_values import as_list
@@ -15,12 +15,13 @@ from sim.loading.scenario import Scenario, ScenarioLike, load_for_study, warn
 from sim.loading.set_syntax import Overrides
 from sim.report import rosters
 from sim.studies.common import drawn_battles, write_failures
-from sim.studies.common.input_warnings import PREFIX, warnings_of
-from sim.studies.common.manifests import assumptions_of, manifest_for
+from sim.studies.common.input_warnings import PREFIX
+from sim.studies.common.manifests import manifest_for
 from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions, SlurmOptions
 from sim.studies.common.staged import Workload, run_staged_study
 from sim.studies.common.verbs import public_verb
 from sim.studies.lists.armies import ArmySampler
+from sim.studies.lists.manifests import about_all
 from sim.studies.lists.rules import settings_of
 from sim.studies.price import duels, imbalance_check, list_search, repricing, verdicts
 from sim.studies.price.cards import army_cards
@@ -98,7 +99,7 @@ def price(
     """
     players = as_list(player)
     varied = [("sides",)] * bool(players)
-    scenarios = [load_for_study(each, set, varied) for each in as_list(scenario)]
+    scenarios = [load_for_study(each, set, varied, replaces_armies=True) for each in as_list(scenario)]
     if not scenarios:
         raise InputError("name a scenario to price")
     anchor = anchor and own_spelling(anchor, scenarios[0].spec.units)
@@ -115,7 +116,8 @@ def price(
     others = [other.spec.model_dump(mode="json", by_alias=True) for other in scenarios[1:]]
     design = Design(options={key: value for key, value in options.items() if value}, others=others)
     words = _arguments(scenarios, config, anchor, players, since) + ["--no-grid"] * no_grid
-    manifest = _about_all(manifest_for("price", scenarios[0], sampling, design, words, question), scenarios, config)
+    manifest = manifest_for("price", scenarios[0], sampling, design, words, question)
+    manifest = about_all(manifest, scenarios, config, _assumptions(scenarios[0], config))
     battles, wanted_precision = sampling.options.trials or default_trials, sampling.options.precision
     run_stages = functools.partial(_run_stages, config, battles, wanted_precision, earlier, no_grid)
     workload = functools.partial(_workload, config, battles, no_grid)
@@ -149,17 +151,10 @@ def _arguments(
     return [*(other.label for other in scenarios[1:]), *(str(word) for pair in pairs if pair[1] for word in pair)]
 
 
-def _about_all(manifest: Manifest, scenarios: Sequence[Scenario], config: PricingConfig) -> Manifest:
-    """With a title and assumptions that cover every scenario and player."""
-    first, *others = scenarios
-    assumptions = list(dict.fromkeys(line for setting in config.settings for line in assumptions_of(setting.scenario)))
-    assumptions += dict.fromkeys(line for scenario in scenarios for line in warnings_of(scenario))
-    assumptions += (PREFIX + line for line in config.unmeasured_in_words())
-    if banned := [name for name, unit in first.spec.units.items() if unit.limit != 0 and name not in config.units]:
-        assumptions.append(f"Not priced, because [lists] allows none: {listed(banned)}.")
-    title = f"{first.name}, and {len(others)} more" if others else first.name
-    about = manifest.about.model_copy(update={"assumptions": assumptions, "title": title})
-    return manifest.model_copy(update={"about": about})
+def _assumptions(scenario: Scenario, config: PricingConfig) -> Iterator[str]:
+    yield from (PREFIX + line for line in config.unmeasured_in_words())
+    if banned := [name for name, unit in scenario.spec.units.items() if unit.limit != 0 and name not in config.units]:
+        yield f"Not priced, because [lists] allows none: {listed(banned)}."
 
 
 def _run_stages(

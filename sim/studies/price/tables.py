@@ -1,7 +1,7 @@
 """The tables of a price study."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from sim.report.document import Column, Table, estimate_columns
 from sim.report.numbers import ROUGH, rounded
@@ -9,7 +9,6 @@ from sim.studies.common.army_points import estimated_points_columns, exact_point
 from sim.studies.common.records import Scored, field, record_column, scored_columns
 from sim.studies.price.duels import is_too_unequal
 from sim.studies.price.findings import Findings, PriceChange, UnitPrice
-from sim.words import listed
 
 _MAX_IN_A_GRID, _MAX_COUNTERS = 10, 20
 
@@ -26,10 +25,6 @@ def unequal_pairs(found: Findings) -> set[tuple[str, str]]:
     """Both ways round, the duels whose armies differ too much in points to tell whether they are hard counters."""
     pairs = [(duel.unit, duel.against) for duel in found.matchups if is_too_unequal(duel)]
     return {*pairs, *((other, one) for one, other in pairs)}
-
-
-def army_in_words(army: Mapping[str, int]) -> str:
-    return listed([f"{count} {name}" for name, count in army.items()])
 
 
 def of(found: Findings) -> Iterator[Table]:

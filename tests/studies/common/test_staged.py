@@ -1,4 +1,4 @@
-"""What balance, price and tune share: storing, resuming, executors, experiment files, and every game."""
+"""What balance, price, meta and tune share: storing, resuming, executors, experiment files, and every game."""
 
 import json
 import shutil
@@ -15,6 +15,7 @@ from tests.support import FIREFIGHT, refusal
 STUDIES = {
     "balance": {"vary": "units.dragoons.models=8..16"},
     "price": {"budget": 600},
+    "meta": {"budget": 600},
     "tune": {"vary": "sides.red.army.dragoons=0..2"},
 }
 each_study = pytest.mark.parametrize("name", STUDIES)
@@ -122,11 +123,14 @@ def test_a_cluster_gives_the_same_bytes():
 
 @pytest.mark.filterwarnings("error::sim.InputWarning")
 @pytest.mark.parametrize("game", games.names())
-def test_every_game_has_all_three(game):
+def test_every_game_has_them_all(game):
     loaded = sim.load(game)
     priced = sim.price(loaded, trials=2, jobs=1).to_dict()
     assert [unit["name"] for unit in priced["units"]] == [n for n, unit in loaded.spec.units.items() if unit.limit != 0]
     assert priced["refused"] < priced["pairings"] / 4
+    new_prices = {unit["name"]: unit["new"] for unit in priced["units"]}
+    brought = sim.meta(loaded, prices=new_prices, budget=2 * max(new_prices.values()), trials=2, jobs=1).to_dict()
+    assert all(0 < each["points"] <= brought["budget"] for each in brought["lists"])
     turns = loaded.spec.rules.turns
     assert sim.balance(loaded, {"rules.turns": [turns - 1, turns]}, trials=20, jobs=1).to_dict()["trials"] == 20
     tuned = sim.tune(loaded, trials=20, jobs=1).to_dict()

@@ -1,0 +1,85 @@
+"""Faction against faction: the scores, and their sentence, table and chart."""
+
+import itertools
+import math
+import statistics
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from sim.report.document import Axis, HeatMap, Table
+from sim.studies.common.records import Scored, record_column, rounded_score, score_fields, scored_columns
+from sim.studies.lists.findings import FactionScore
+from sim.studies.lists.space import ListSpace, Mix
+from sim.words import listed
+
+EVEN_WITHIN = 0.05
+
+
+def meetings(space: ListSpace, field: Mix) -> dict[tuple[str, str], tuple[Mix, Mix]]:
+    """For each two factions, their own parts of a mix."""
+    mixes = {}
+    for faction in space.factions:
+        if own := {army: share for army, share in field.items() if space.faction_of(army) == faction}:
+            mixes[faction] = {army: share / sum(own.values()) for army, share in own.items()}
+    return {(one, other): (mixes[one], mixes[other]) for one, other in itertools.combinations(mixes, 2)}
+
+
+def both_ways(estimates: Mapping[tuple[str, str], Iterable[Any]]) -> list[FactionScore]:
+    """From the first faction's score and its interval, for each two."""
+    scores = []
+    for (one, other), estimate in estimates.items():
+        scores.append(first := FactionScore(faction=one, against=other, **score_fields(estimate)))
+        reverse = score_fields((1 - first.score, 1 - first.high, 1 - first.low))
+        scores.append(FactionScore(faction=other, against=one, **reverse))
+    return scores
+
+
+def standings(scores: Sequence[FactionScore]) -> dict[str, Scored]:
+    """Each faction's mean score against the others, the strongest first."""
+    means = {}
+    for faction in dict.fromkeys(each.faction for each in scores):
+        own = [each for each in scores if each.faction == faction]
+        mean = statistics.fmean(each.score for each in own)
+        below = math.hypot(*(each.score - each.low for each in own)) / len(own)
+        above = math.hypot(*(each.high - each.score for each in own)) / len(own)
+        means[faction] = Scored(score=mean, low=mean - below, high=mean + above)
+    return dict(sorted(means.items(), key=lambda each: -each[1].score))
+
+
+def verdict(scores: Sequence[FactionScore]) -> str:
+    """A clause. A faction is named if it is more than `EVEN_WITHIN` from even, and its interval excludes even."""
+    means = standings(scores)
+    others = "the others" if len(means) > 2 else "the other"
+    found = [
+        f"{faction} is too {'strong' if mean.score > 0.5 else 'weak'}, at {rounded_score(mean)} against {others}"
+        for faction, mean in means.items()
+        if _is_uneven(mean) and (len(means) > 2 or mean.score > 0.5)
+    ]
+    if found:
+        return listed(found)
+    widest = max(scores, key=lambda each: each.score)
+    meeting = f"{widest.faction} against {widest.against}, at {rounded_score(widest)}"
+    if _is_uneven(widest):
+        return f"no faction is too strong overall, but some meetings are uneven, above all {meeting}"
+    if widest.score > 0.5 + EVEN_WITHIN or max(each.high - each.score for each in scores) > EVEN_WITHIN:
+        return f"it is too close to call whether the factions are even; the widest gap is {meeting}"
+    band = f"{0.5 - EVEN_WITHIN:.0%} to {0.5 + EVEN_WITHIN:.0%}"
+    return f"the factions all score {band} against each other; the widest gap is {meeting}"
+
+
+def _is_uneven(scored: Scored) -> bool:
+    return abs(scored.score - 0.5) > EVEN_WITHIN and not scored.low <= 0.5 <= scored.high
+
+
+def table(scores: Sequence[FactionScore], title: str) -> Table:
+    """Its frame has each meeting both ways round. A reader sees it once, from the winner's side."""
+    columns = [record_column(scores, "faction", "Faction"), record_column(scores, "against", "Against")]
+    winners = [row + (scores[row].score < 0.5) for row in range(0, len(scores), 2)]
+    return Table("factions", title, [*columns, *scored_columns(scores)], rows=winners)
+
+
+def chart(scores: Sequence[FactionScore], title: str) -> HeatMap:
+    names, by_pair = list(standings(scores)), {(each.faction, each.against): each.score for each in scores}
+    grid = [[by_pair.get((ours, theirs), math.nan) for theirs in names] for ours in names]
+    x, y, widest = Axis("Against", names), Axis("", names), max(each.high - each.low for each in scores)
+    return HeatMap("factions", title, x, y, grid, "Score of the row's faction", interval_width=widest)

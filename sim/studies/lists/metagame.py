@@ -1,0 +1,149 @@
+"""What good players bring: the mix of lists, and then, on fresh battles, what does well against it."""
+
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from sim.batch.stages import Stages
+from sim.engine.scenario import Army
+from sim.errors import InputError
+from sim.loading.army_lists import cost_of, listed_prices
+from sim.studies.common.records import score_fields
+from sim.studies.lists import factions, replies, unit_use
+from sim.studies.lists.armies import ArmySampler
+from sim.studies.lists.double_oracle import NASH, NEAR_BEST, DoubleOracle, factions_by_lot, known_scores, playable
+from sim.studies.lists.findings import Metagame, MixedList, ScoredList
+from sim.studies.lists.payoffs import Battles, Payoffs
+from sim.studies.lists.replies import Observed, ReplySearch
+from sim.studies.lists.space import ArmyList, ListSpace, Mix
+
+MAX_ROSTER, MAX_ROUNDS = 200, 30
+_FACTION_ROUNDS, _EXACT_ROUNDS, _ROUNDS_AGAINST = 5, 3, 3
+_TYPICAL_ROUNDS, _TYPICAL_CONTENDERS = 12, 40  # for a dry run
+_ROUGH, _FINER = 1 / 10, 1 / 4  # of the trials: for a list while the pool grows, and for one that may be near-best
+_MAX_SCORED, _SCORED_PER_UNIT = 40, 1
+_MAX_IN_GRID = 10
+
+
+def refuse_a_large_roster(units: int, label: str, remedy: str) -> None:
+    if units > MAX_ROSTER:
+        found = f"lists may buy {units:,} of them, but the search for good lists takes at most {MAX_ROSTER}"
+        raise InputError(f"{label}: units: {found}; {remedy}")
+
+
+def workload(units: int, trials: int, enemy_given: bool = False) -> tuple[int, int]:
+    """Roughly the pairings and the battles."""
+    pairings, battles = replies.workload(units, trials)
+    if enemy_given:
+        return _ROUNDS_AGAINST * pairings, _ROUNDS_AGAINST * battles + _TYPICAL_CONTENDERS * trials // 4
+    return 2 * _TYPICAL_ROUNDS * pairings, _TYPICAL_ROUNDS * battles + _TYPICAL_CONTENDERS * trials
+
+
+class Survey:
+    """`name` gives it dice of its own. `trials` are the battles behind each of the main scores."""
+
+    def __init__(self, sampler: ArmySampler, stages: Stages, name: str, trials: int) -> None:
+        self.space = ListSpace(sampler, Random(f"{stages.seed} {name}"))
+        self._battles, self._trials, self._stages = Battles(sampler, stages, name), trials, stages
+        self._search = ReplySearch(self.space, self._battles, trials)
+        self._listed = listed_prices(sampler.config.settings[0].scenario.spec) | dict(sampler.prices)
+
+    def equilibrium(self) -> Metagame:
+        oracle, rough = DoubleOracle(self.space, self._battles, self._search), self._trials * _ROUGH
+        by_lot = factions_by_lot(self.space) if len(self.space.by_faction(oracle.pool.lists)) > 1 else None
+        if by_lot:
+            self._stages.begin("Finding each faction's lists")
+            oracle.grow(by_lot, rough, _FACTION_ROUNDS, quiet_rounds=1)
+        self._stages.begin("Finding the mix of lists")
+        oracle.grow(NASH, rough, MAX_ROUNDS, quiet_rounds=2)
+        settled = oracle.grow(NASH, self._trials, _EXACT_ROUNDS, quiet_rounds=1)
+        mix, known = oracle.pool.mix(oracle.weights), known_scores(oracle.pool, oracle.weights)
+        order = [oracle.pool.lists.index(army) for army in mix][:_MAX_IN_GRID]
+        grid = oracle.pool.matrix[np.ix_(order, order)].tolist()
+        field = oracle.settle(by_lot, rough) if by_lot else {}
+        self._stages.begin("Testing the mix")
+        found = self._findings(mix, self._search.run(mix, known, breadth=0.5), field, enemy_given=False)
+        return found.model_copy(update={"matchups": grid, "settled": settled, "rounds": oracle.rounds})
+
+    def against(self, enemies: Sequence[Army]) -> Metagame:
+        """Each enemy is met equally often."""
+        lists = list(map(self.space.list_of, enemies))
+        mix = {army: lists.count(army) / len(lists) for army in lists}
+        playable(self.space, self._battles, self.space.random_lists[:20])
+        leaders, found = Payoffs(self._battles, mix), dict[ArmyList, float]()
+        for _ in range(_ROUNDS_AGAINST):
+            best = self._search.leaders(found, _MAX_SCORED // 2, breadth=0.5)
+            leaders.play(({army: 1.0}, mix, self._trials * _ROUGH) for army in best)
+            scores = known_scores(leaders, leaders.weights(mix))
+            known: dict[ArmyList, Observed] = {army: scores[army] for army in best}
+            found = self._search.run(mix, known, breadth=0.5)
+        return self._findings(mix, found, {}, enemy_given=True).model_copy(update={"rounds": _ROUNDS_AGAINST})
+
+    def _findings(self, mix: Mix, found: Mapping[ArmyList, float], field: Mix, enemy_given: bool) -> Metagame:
+        """One set of fresh battles picks the best lists, and a second scores them, so that luck flatters none."""
+        space, own = self.space, {} if enemy_given else mix
+        ranked = self._ranked(mix, found, own)
+        best, fresh = next(iter(ranked)), Payoffs(self._battles)
+        fresh.play([({best: 1.0}, mix, self._trials)])
+        reply = self._scored(best, fresh, mix)
+        bar = min(reply.score if enemy_given else 0.5, ranked[best].score) - NEAR_BEST
+        near_best = [army for army, scored in ranked.items() if scored.score >= bar or army in own]
+
+        uses = unit_use.uses(space, near_best, own, field)
+        alternatives = {use.name: army for use in uses if (army := unit_use.alternative(space, use, ranked))}
+        firsts = (next((army for army in ranked if space.faction_of(army) == name), None) for name in space.factions)
+        of_factions = list(filter(None, firsts))
+        meetings = factions.meetings(space, field)
+        fresh.play(
+            itertools.chain(
+                (({army: 1.0}, mix, self._trials * _ROUGH) for army in alternatives.values()),
+                (({army: 1.0}, mix, self._trials * _FINER) for army in of_factions),
+                ((ours, theirs, self._trials) for ours, theirs in meetings.values()),
+            )
+        )
+        scored = {army: self._scored(army, fresh, mix) for army in (best, *alternatives.values(), *of_factions)}
+        return Metagame(
+            lists=[MixedList(**self._described(army), share=share) for army, share in mix.items()],
+            units=[use.model_copy(update={"alternative": scored.get(alternatives.get(use.name, ()))}) for use in uses],
+            reply=scored[best],
+            factions=factions.both_ways({names: fresh.score(*mixes) for names, mixes in meetings.items()}),
+            best_lists=sorted((scored[army] for army in of_factions), key=lambda each: -each.score),
+            near_best=[ranked[army] for army in near_best],
+            matchups=[],
+            budget=space.budget,
+            enemy_given=enemy_given,
+            settled=True,
+            rounds=0,
+            lists_tried=len(self._search.tried.union(found)),
+            battles=self._battles.played,
+            drawn=self._battles.drawn / self._battles.played,
+            refused=len(self._battles.refused),
+        )
+
+    def _ranked(self, mix: Mix, found: Mapping[ArmyList, float], own: Mix) -> dict[ArmyList, ScoredList]:
+        """The search's leaders, and the mix's `own` lists, by their scores in fresh battles."""
+        count = _MAX_SCORED + _SCORED_PER_UNIT * len(self.space.names)
+        lists = list(dict.fromkeys([*own, *self._leaders(found, count)]))
+        table = Payoffs(self._battles)
+        table.play(({army: 1.0}, mix, self._trials * _ROUGH / 2) for army in lists)
+        scores = [self._scored(army, table, mix) for army in lists]
+        bar = (0.5 if own else max(each.low for each in scores)) - NEAR_BEST
+        hopeful = (army for army, scored in zip(lists, scores, strict=True) if scored.high >= bar)
+        table.play(({army: 1.0}, mix, self._trials * _FINER) for army in hopeful)
+        ranked = {army: self._scored(army, table, mix) for army in lists}
+        return dict(sorted(ranked.items(), key=lambda each: (-each[1].score, -found.get(each[0], 0))))
+
+    def _leaders(self, found: Mapping[ArmyList, float], count: int) -> Iterator[ArmyList]:
+        """The best of all, and then the best of every kind."""
+        yield from sorted(found, key=lambda army: -found[army])[: count // 2]
+        yield from self._search.leaders(found, count // 2 + len(self.space.names), breadth=1)
+
+    def _scored(self, army: ArmyList, table: Payoffs, mix: Mix) -> ScoredList:
+        return ScoredList(**self._described(army), **score_fields(table.score({army: 1.0}, mix)))
+
+    def _described(self, army: ArmyList) -> dict[str, Any]:
+        points = round(cost_of(dict(army), self._listed), 6)
+        return {"army": dict(army), "faction": self.space.faction_of(army), "points": points}

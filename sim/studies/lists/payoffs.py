@@ -1,0 +1,113 @@
+"""The scores of lists against each other. A pair is played only as often as its entry matters."""
+
+import itertools
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from sim.batch.job import Counts
+from sim.batch.stages import Stages
+from sim.studies.lists.armies import ArmySampler, Pairing
+from sim.studies.lists.space import ArmyList, Mix
+from sim.studies.stats import intervals
+from sim.studies.stats.intervals import Estimate, Floats
+
+_ENOUGH = 0.7  # of the battles wanted. Fewer calls are worth a little less precision
+
+
+class Battles:
+    """Plays pairs of lists on each side in turn, in every setting, so that no side's advantage enters a score."""
+
+    def __init__(self, sampler: ArmySampler, stages: Stages, name: str) -> None:
+        self._sampler, self._stages, self._name, self._calls = sampler, stages, name, itertools.count()
+        self.fewest = 2 * len(sampler.data)  # that a pair can play
+        self.played = self.drawn = 0
+        self.refused: set[frozenset[ArmyList]] = set()
+
+    def play(self, pairs: Sequence[tuple[ArmyList, ArmyList]], battles: float) -> Counts:
+        """For each pair, the wins of each list and the draws, on new dice. They are 0 if the game refuses it."""
+        settings = range(len(self._sampler.data))
+        armies = [(dict(one), dict(other)) for one, other in pairs]
+        pairings = [Pairing(setting, *each) for pair in armies for setting in settings for each in (pair, pair[::-1])]
+        dice, each_way = f"{self._name} {next(self._calls)}", max(round(battles / self.fewest), 1)
+        outcomes = self._sampler.play(self._stages, dice, pairings, each_way).reshape(len(pairs), self.fewest, 3)
+        accepted = outcomes.any(axis=2).all(axis=1)
+        self.played += int(outcomes.sum())
+        self.drawn += int(outcomes[..., 2].sum())
+        self.refused.update(map(frozenset, itertools.compress(pairs, ~accepted)))
+        totals: Counts = (outcomes[:, ::2] + outcomes[:, 1::2, [1, 0, 2]]).sum(axis=1) * accepted[:, None]
+        return totals
+
+
+class Payoffs:
+    """A list scores exactly 50% against itself, and is taken to do so against any that it has not played."""
+
+    def __init__(self, battles: Battles, lists: Iterable[ArmyList] = ()) -> None:
+        self._battles = battles
+        self.lists: list[ArmyList] = []
+        self._outcomes = np.zeros((0, 0, 3))  # the row's wins, its losses and the draws
+        self._is_refused = np.zeros((0, 0), np.bool_)
+        self.add(lists)
+
+    def add(self, lists: Iterable[ArmyList]) -> None:
+        self.lists = list(dict.fromkeys([*self.lists, *lists]))
+        more = (0, len(self.lists) - len(self._outcomes))
+        self._outcomes = np.pad(self._outcomes, (more, more, (0, 0)))
+        self._is_refused = np.pad(self._is_refused, (more, more))
+
+    def weights(self, mix: Mix) -> Floats:
+        return np.array([mix.get(army, 0.0) for army in self.lists])
+
+    def mix(self, weights: Floats) -> dict[ArmyList, float]:
+        """The commonest list comes first."""
+        return {self.lists[i]: float(weights[i]) for i in np.argsort(-weights, kind="stable") if weights[i] > 0}
+
+    @property
+    def matrix(self) -> Floats:
+        """The score of the row against the column."""
+        wins, losses, _ = self._outcomes.transpose(2, 0, 1)
+        return np.asarray(0.5 + (wins - losses) / (2 * self._outcomes.sum(axis=2).clip(min=1)))
+
+    def variances(self, weights: Floats) -> Floats:
+        """An upper bound for that of each list's score against a mix."""
+        played = self._outcomes.sum(axis=2).clip(min=1)
+        return np.asarray((1 - np.eye(len(played))) / (4 * played) @ weights**2)
+
+    def top_up(self, wanted: Floats) -> bool:
+        """Play until each pair has about as many battles as either of its entries wants. False if all had enough."""
+        wanted, played = np.maximum(wanted, wanted.T), self._outcomes.sum(axis=2)
+        rows, columns = np.nonzero(np.triu((played < _ENOUGH * wanted) & ~self._is_refused, 1))
+        if not rows.size:
+            return False
+        lacking = (wanted - played)[rows, columns]
+        size = max(lacking.mean() / 2, self._battles.fewest)  # one call plays all: a pair is repeated if it needs more
+        rows, columns = (np.repeat(each, np.ceil(lacking / size).astype(int)) for each in (rows, columns))
+        outcomes = self._battles.play(
+            [(self.lists[i], self.lists[j]) for i, j in zip(rows, columns, strict=True)], size
+        )
+        np.add.at(self._outcomes, (rows, columns), outcomes)
+        np.add.at(self._outcomes, (columns, rows), outcomes[:, [1, 0, 2]])
+        self._is_refused[rows, columns] = self._is_refused[columns, rows] = ~outcomes.any(axis=1)
+        return True
+
+    def play(self, matches: Iterable[tuple[Mix, Mix, float]]) -> None:
+        """Each is two mixes, and the battles wanted between them."""
+        matches = list(matches)
+        self.add(army for ours, theirs, _ in matches for army in (*ours, *theirs))
+        wanted = np.zeros(self._is_refused.shape)
+        for ours, theirs, battles in matches:
+            wanted = np.maximum(wanted, battles * np.outer(self.weights(ours), self.weights(theirs)))
+        self.top_up(wanted)
+
+    def score(self, ours: Mix, theirs: Mix) -> Estimate:
+        """Of two mixes that have been played. Each pair of lists is a stratum of the sample."""
+        weights, played = np.outer(self.weights(ours), self.weights(theirs)), self._outcomes.sum(axis=2)
+        matrix, counted = self.matrix, (weights > 0) & (played > 0)
+        value = min(float((weights * matrix).sum()), 1.0)
+        if not counted.any():
+            return Estimate(*np.full(3, value))
+        squares, scores, trials = weights[counted] ** 2, matrix[counted], played[counted]
+        spread = scores * (1 - scores) - self._outcomes[..., 2][counted] / trials / 4
+        effective = 1 / (squares / trials).sum()
+        variance = effective * (squares * spread / (trials - 1)).sum()
+        return intervals.bounded_mean(value, variance, effective, intervals.critical_value())

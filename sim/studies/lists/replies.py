@@ -1,0 +1,119 @@
+"""The search for the best replies to a mix of lists.
+
+It breeds lists for a few generations. A regression on all the scores so far picks which offspring are worth playing,
+and corrects each score for luck. The leaders then play more battles, in two heats.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.studies.lists.payoffs import Battles
+from sim.studies.lists.space import ArmyList, ListSpace, Mix
+from sim.studies.stats import intervals
+from sim.studies.stats.gaussian_process import GaussianProcess
+
+DEFAULT_TRIALS = 10_000  # the sizes below are for this many, and grow with the square root of a study's trials
+_GENERATIONS, _OFFSPRING = 2, 3  # of which one in so many is played
+_HEATS = ((1, 5, 40), (4, 10, 160), (12, 20, 640))  # one list in so many takes part; its opponents; its battles
+_LISTS, _LISTS_PER_UNIT, _MAX_LISTS = 24, 4, 300  # in a generation
+_MANY = 2.0  # times a unit's share of the random armies that hold it
+
+
+class Observed(NamedTuple):
+    score: float
+    variance: float
+
+    def pooled_with(self, other: "Observed") -> "Observed":
+        weight = other.variance / (self.variance + other.variance)
+        return Observed(weight * self.score + (1 - weight) * other.score, weight * self.variance)
+
+
+def _effort(trials: int) -> float:
+    return min(math.sqrt(trials / DEFAULT_TRIALS), 4)
+
+
+def _generation_size(units: int, trials: int) -> int:
+    return max(round(min(_LISTS + _LISTS_PER_UNIT * units, _MAX_LISTS) * math.sqrt(_effort(trials))), _LISTS // 2)
+
+
+def workload(units: int, trials: int) -> tuple[int, int]:
+    """Roughly the pairings and the battles of one search."""
+    size, heats = _generation_size(units, trials), [_HEATS[0]] * _GENERATIONS + list(_HEATS)
+    pairings = sum(size // part * 2 * opponents for part, opponents, _ in heats)
+    return pairings, max(round(sum(size // part * battles for part, _, battles in heats) * _effort(trials)), pairings)
+
+
+class ReplySearch:
+    def __init__(self, space: ListSpace, battles: Battles, trials: int) -> None:
+        self._space, self._battles, self._effort = space, battles, _effort(trials)
+        self._size = _generation_size(len(space.names), trials)
+        self.tried: set[ArmyList] = set()
+        shares = space.shares(space.random_lists)
+        self._many = np.minimum(_MANY * shares.sum(axis=0) / (shares > 0).sum(axis=0).clip(min=1), 0.6)
+
+    def run(
+        self, mix: Mix, known: Mapping[ArmyList, Observed], breadth: float, starts: Sequence[ArmyList] = ()
+    ) -> dict[ArmyList, float]:
+        """The estimated score of each list that was tried or `known`. These estimates only choose; none is reported."""
+        space, seen = self._space, dict(known)
+        first = [army for army in dict.fromkeys([*starts, *space.one_unit_lists()]) if army not in seen]
+        self._play(first + space.fresh_lists(self._size * 2 // 3, seen | dict.fromkeys(first)), mix, seen, 0)
+        if not seen:
+            return {}
+        for _ in range(_GENERATIONS):
+            model, scores = self._fit(seen)
+            parents = self.leaders(scores, self._size // 4, breadth)
+            if offspring := space.mutations(parents, _OFFSPRING * self._size, seen):
+                hopes = dict(zip(offspring, np.add(*model.predict(space.coordinates(offspring))).tolist(), strict=True))
+                self._play(self.leaders(hopes, self._size, breadth), mix, seen, 0)
+        for heat in range(1, len(_HEATS)):
+            unknown = {army: score for army, score in self._fit(seen)[1].items() if army not in known}
+            self._play(self.leaders(unknown, max(self._size // _HEATS[heat][0], 2), breadth), mix, seen, heat)
+        return self._fit(seen)[1]
+
+    def leaders(self, scores: Mapping[ArmyList, float], count: int, breadth: float) -> list[ArmyList]:
+        """The best lists of each faction, and the best with each unit, with many of it, and without it.
+
+        At a `breadth` of 0 only the former count. At 1, each unit gets about as many places as each faction.
+        """
+        if not (lists := sorted(scores, key=lambda army: -scores[army])):
+            return []
+        space, everyone = self._space, np.ones((1, len(lists)), np.bool_)
+        factions, held = space.by_faction(lists), space.counts(lists).T > 0
+        open_to = (held[:, None] & factions).any(axis=2) @ factions  # by unit, the lists of factions that have it
+        by_unit = np.vstack([held, held & (self._many[:, None] <= space.shares(lists).T), open_to & ~held])
+        turns = [
+            np.where(members, members.cumsum(axis=1) / weight, np.inf).min(axis=0)
+            for members, weight in ((np.vstack([everyone, factions]), 1.0), (by_unit, breadth))
+            if weight
+        ]
+        return [lists[index] for index in np.argsort(np.min(turns, axis=0), kind="stable")[:count]]
+
+    def _fit(self, seen: Mapping[ArmyList, Observed]) -> tuple[GaussianProcess, dict[ArmyList, float]]:
+        scores, variances = np.array(list(seen.values())).T
+        model = GaussianProcess(self._space.coordinates(list(seen)), scores, variances)
+        return model, dict(zip(seen, model.fitted.tolist(), strict=True))
+
+    def _play(self, lists: Sequence[ArmyList], mix: Mix, seen: dict[ArmyList, Observed], heat: int) -> None:
+        """Each meets all of a small mix, or its own systematic sample of a large one. Refused lists are dropped."""
+        if not lists:
+            return
+        _, count, battles = _HEATS[heat]
+        enemies, shares = list(mix), np.array(list(mix.values()))
+        if is_sample := len(enemies) > count:
+            offsets = np.array([self._space.rng.random() for _ in lists])
+            picks = np.searchsorted(shares.cumsum()[:-1], (offsets[:, None] + np.arange(count)) / count)
+            shares = np.full(count, 1 / count)
+        else:
+            picks = np.tile(np.arange(len(enemies)), (len(lists), 1))
+        pairs = [(army, enemies[pick]) for army, row in zip(lists, picks, strict=True) for pick in row]
+        outcomes = self._battles.play(pairs, battles * self._effort / len(shares)).reshape(*picks.shape, 3)
+        self.tried.update(lists)
+        for army, scores, played in zip(lists, intervals.score(outcomes, 0).value, outcomes.sum(axis=2), strict=True):
+            if played.all():
+                variance = max(shares**2 @ (0.25 / played), scores.var() / count * is_sample)
+                new = Observed(float(shares @ scores), float(variance))
+                seen[army] = seen[army].pooled_with(new) if army in seen else new

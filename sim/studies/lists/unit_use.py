@@ -1,0 +1,57 @@
+"""How much good lists spend on each unit."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from sim.studies.lists.findings import UnitUse, Use
+from sim.studies.lists.space import ArmyList, ListSpace, Mix
+from sim.studies.stats.intervals import Floats
+
+RARELY = 0.3  # of a unit's share in random lists. Among six units, that is 5% of the points
+
+
+def uses(space: ListSpace, near_best: Sequence[ArmyList], mix: Mix, field: Mix) -> list[UnitUse]:
+    """`field` holds each faction's good lists, if there are factions.
+
+    The near-best lists share half the weight evenly, and half by their part in the mix. Without the latter, a list
+    that many bring would count for little beside the many small variations of another.
+    """
+    weights = np.array([1 / len(near_best) + mix.get(army, 0) for army in near_best])
+    shares, at_random = _spending(space, near_best, weights), _spending(space, space.random_lists, None)
+    in_faction = {}
+    for faction in space.factions if field else ():
+        if own := [army for army in field if space.faction_of(army) == faction]:
+            in_faction[faction] = _spending(space, own, np.array([field[army] for army in own]))
+    found = []
+    for column, name in enumerate(space.names):
+        faction = space.sampler.config.units[name].faction or None
+        held = [name in dict(army) for army in near_best if _may_hold(space, army, faction)]
+        taken: Use = "rarely" if shares[column] < RARELY * at_random[column] else "sometimes"
+        use = UnitUse(
+            name=name,
+            faction=faction,
+            points=space.prices[column],
+            share=shares[column],
+            random_share=at_random[column],
+            faction_share=in_faction[faction][column] if faction in in_faction else None,
+            taken="never" if not any(held) else "always" if all(held) and taken != "rarely" else taken,
+            alternative=None,
+        )
+        found.append(use)
+    return found
+
+
+def alternative(space: ListSpace, use: UnitUse, best_first: Iterable[ArmyList]) -> ArmyList | None:
+    """The best list that takes a unit which good lists never take, or that leaves one which they always take."""
+    lists = (army for army in best_first if _may_hold(space, army, use.faction) and use.taken in ("never", "always"))
+    return next((army for army in lists if (use.name in dict(army)) == (use.taken == "never")), None)
+
+
+def _may_hold(space: ListSpace, army: ArmyList, faction: str | None) -> bool:
+    return faction is None or space.faction_of(army) in (None, faction)
+
+
+def _spending(space: ListSpace, lists: Sequence[ArmyList], weights: Floats | None) -> Floats:
+    spent = (np.ones(len(lists)) if weights is None else weights) @ space.shares(lists)
+    return np.asarray(spent / (spent.sum() or 1))

@@ -46,6 +46,15 @@ def test_each_command(installed, words):
     assert json.loads(command(*words, "--json", **installed).stdout)
 
 
+def test_its_page_has_a_viewer_with_a_step_for_each_volley(installed):
+    battle = json.loads(command("replay", "volley", "--out", "battle", "--json", **installed).stdout)
+    (playback,) = json.loads((installed["cwd"] / "battle" / "replays.json").read_bytes())
+    lines = [[text for _, text in step["lines"]] for step in playback["steps"]]
+    assert lines == [[], *([event["text"]] for event in battle["events"]), [battle["verdict"]]]
+    assert playback["steps"][0]["layers"] != playback["steps"][-1]["layers"]
+    assert 'class="viewer"' in (installed["cwd"] / "battle" / "report.html").read_text("utf-8")
+
+
 def test_its_battles_agree_with_the_rules(installed):
     """One rifleman, who hits on 3, duels one militiaman, who hits on 6. Either may fire first."""
     settings = ["units.rifles.models=1", "units.militia.models=1", "rules.turns=200"]

@@ -20,5 +20,6 @@ def states_at_events(match: Match[S], seed: int, trial: int, events: Collection[
     for event, place in places.items():
         log[event].state_address = as_numpy(states)[place:].ctypes.data
     tallies = match.no_tallies()
-    match.entry(match.states(), match.tables(tallies, log), match.trials(seed, trial, trial + 1, tallies))
+    as_in_a_replay = match.states(SNAPSHOTS + 1)  # without snapshots, a game may take a path that logs nothing
+    match.entry(as_in_a_replay, match.tables(tallies, log), match.trials(seed, trial, trial + 1, tallies))
     return {event: states[place] for event, place in places.items()}

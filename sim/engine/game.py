@@ -12,6 +12,8 @@ from sim.engine.scenario import Army, Fielded, Spec
 from sim.engine.stat_cards import StatCard, plain_card
 from sim.engine.tallies import Schema, Tallies
 from sim.errors import InputError, KeyPath, Problem
+from sim.scenes.cue import Cue
+from sim.scenes.scene import Scene
 from sim.shapes import Picture
 
 if TYPE_CHECKING:
@@ -107,8 +109,20 @@ class Game(ABC, Generic[SpecT]):
         """A snapshot as plain shapes."""
 
     def step_picture(self, spec: SpecT, schema: Schema, before: Any, after: Any, events: Sequence["Event"]) -> Picture:
-        """A step of the replay viewer. A game may draw the events that led from one snapshot to the other."""
+        """A step of the viewer, in a game with no `replay_scene`. It may draw the events between two snapshots."""
         return self.picture(spec, schema, after)
+
+    def replay_scene(self, spec: SpecT, schema: Schema, state: Any) -> Scene:
+        """The picture in parts. If it has the units as pieces, the viewer draws their moves and losses."""
+        return Scene.of_picture(self.picture(spec, schema, state))
+
+    def replay_cue(self, spec: SpecT, event: "Event") -> Cue:
+        """Whether an event begins a step of the viewer, and who attacks whom. Otherwise a step is a whole decision."""
+        return Cue()
+
+    def why_it_ended(self, spec: SpecT, schema: Schema, state: Any) -> str:
+        """What follows "Red wins in turn 5," or "The battle is drawn in turn 5,", such as "by 4 medals to 2"."""
+        return ""
 
     def solve(self, spec: SpecT) -> Tallies:
         """The tallies of one battle as exact chances, where that can be done."""

@@ -7,6 +7,9 @@ from typing import TYPE_CHECKING, Any, cast
 from sim.engine.game import Attack, Game, Narration, Odds, SpecT
 from sim.engine.tallies import Schema
 from sim.errors import Problem
+from sim.scenes.compose import compose
+from sim.scenes.cue import Cue
+from sim.scenes.scene import Scene
 from sim.shapes import Picture
 
 if TYPE_CHECKING:
@@ -40,4 +43,13 @@ class StandardLayoutGame(Game[SpecT]):
         return cast(Narration, self._part("view.narration").narrate(spec, schema, event))
 
     def picture(self, spec: SpecT, schema: Schema, state: Any) -> Picture:
-        return cast(Picture, self._part("view.render").picture(spec, schema, state))
+        return compose(self.replay_scene(spec, schema, state))
+
+    def replay_scene(self, spec: SpecT, schema: Schema, state: Any) -> Scene:
+        return cast(Scene, self._part("view.render").scene(spec, schema, state))
+
+    def replay_cue(self, spec: SpecT, event: "Event") -> Cue:
+        return cast(Cue, self._part("view.replay").cue(spec, event))
+
+    def why_it_ended(self, spec: SpecT, schema: Schema, state: Any) -> str:
+        return cast(str, self._part("view.replay").why_it_ended(spec, state))

@@ -78,7 +78,7 @@ class Table:
     rows: Sequence[int] | None = None  # the rows to show a reader; its frame and its file have them all
     rows_shown: int | None = None  # the terminal cuts a longer table short
     stored_as_parquet: bool = False
-    is_matrix: bool = False  # the terminal splits it into blocks that fit, and repeats its first column in each
+    is_matrix: bool = False  # the terminal never wraps its headings, which are names
 
     def __len__(self) -> int:
         return len(self.columns[0].values)
@@ -204,3 +204,5 @@ class Document:
     command: str | None = None  # repeats the result
     playbacks: Callable[[], Sequence[Playback]] = tuple  # only the page asks for them, since they take time to make
     follow_up: FollowUp | None = None  # the terminal leaves out its text
+    game: str = ""  # its title, which the page shows
+    reasons: Sequence[str] = ()  # sentences that the page puts under the headline. The terminal has its tables

@@ -229,8 +229,22 @@ def _largest(numbers: Any) -> float:
     return float(np.abs(numbers[np.isfinite(numbers)]).max(initial=0))
 
 
+def _cell_axis(scale: Any, axis: Axis) -> Any:
+    """Cells are equally wide, and each tick is the value of a cell, not a round number that nobody played."""
+    if any(isinstance(value, str) for value in axis.values):
+        return _set_up_axis(scale, axis)
+    scale.set_label_text(textwrap.fill(axis.label, 40))
+    numbers = [float(value) for value in axis.values]
+    digits = next(n for n in range(4, 18) if len({f"{each:.{n}g}" for each in numbers}) == len(set(numbers)))
+    texts = [f"{each if each.is_integer() else float(f'{each:.{digits}g}'):,.15g}" for each in numbers]
+    most = 2 * _MAX_LARGE_TICKS if scale.axis_name == "y" else 60 // (1 + max(map(len, texts)))
+    step = math.ceil(len(texts) / most)
+    scale.set_ticks(range(0, len(texts), step), texts[::step], fontsize=9 if len(texts) <= _MAX_LARGE_TICKS else 7.5)
+    return np.arange(len(texts))
+
+
 def _heat_map(axes: Axes, chart: HeatMap) -> None:
-    x, y = _set_up_axis(axes.xaxis, chart.x), _set_up_axis(axes.yaxis, chart.y)
+    x, y = _cell_axis(axes.xaxis, chart.x), _cell_axis(axes.yaxis, chart.y)
     scores = np.ma.masked_invalid(np.asarray(chart.scores, float))
     half_range = max(float(np.abs(scores - 0.5).max()), 0.01)
     mesh = axes.pcolormesh(x, y, scores, shading="nearest", cmap="PRGn", norm=colors.CenteredNorm(0.5, half_range))

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from rich import box
-from rich.cells import cell_len
-from rich.console import Console
+from rich.console import Console, JustifyMethod
 from rich.padding import Padding
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from sim.report.document import Column, Document, Table
+from sim.report.document import Document, Table
+from sim.report.table_blocks import GUTTER, blocks_of, full_width, least_width, longest_word
 from sim.words import counted, printable
 
 _UNWRAPPED = 1000
@@ -47,8 +47,8 @@ def _print(document: Document, console: Console) -> None:
     for table in document.tables:
         if table.on_terminal and table.visible_rows:
             console.print(_text(f"\n{table.title}", "bold"))
-            for index, block in enumerate(_blocks(table, console.width) if table.is_matrix else [table]):
-                console.print(*[""] * (index > 0), _grid(block))
+            for index, block in enumerate(_grids(table, console.width)):
+                console.print(*[""] * (index > 0), block)
             if table.rows_shown is not None and len(table) > table.rows_shown:
                 rest = counted(len(table) - table.rows_shown, "more row")
                 console.print(_text(f"... and {rest}, which --out stores in {table.name}.csv"))
@@ -60,29 +60,30 @@ def _print(document: Document, console: Console) -> None:
         console.print(_text(f"{follow_up.question} Try: {follow_up.command}"), soft_wrap=True)
 
 
-def _blocks(table: Table, width: int) -> Iterator[Table]:
-    """Its first column with as many of the others as fit, until all are shown."""
-
-    def room_for(column: Column) -> int:
-        return 2 + max(map(cell_len, [column.heading or "", *map(column.shown, table.visible_rows)]))
-
-    first, *others = table.visible
-    block, room = [first], width - room_for(first)
-    for column in others:
-        if room_for(column) > room and len(block) > 1:
-            yield replace(table, columns=block)
-            block, room = [first], width - room_for(first)
-        block.append(column)
-        room -= room_for(column)
-    yield replace(table, columns=block)
+def _grids(table: Table, letters: int) -> Iterator[RichTable]:
+    """One, if it fits. Otherwise its words are wrapped, and if that is not enough it is split."""
+    shown = replace(table, rows=table.visible_rows[: table.rows_shown])
+    for block in blocks_of(shown, letters):
+        grid = RichTable(box=box.SIMPLE_HEAD, show_edge=False, header_style="", padding=(0, 0, 0, 1))
+        widths = _widths(block, letters)
+        for column, width in zip(block.visible, widths, strict=True):
+            justify: JustifyMethod = "left" if column.style == "text" else "right"
+            grid.add_column(_text(column.heading or ""), justify=justify, overflow="fold", width=width)
+        for row in block.visible_rows:
+            grid.add_row(*(_text(column.shown(row)) for column in block.visible))
+        yield grid
 
 
-def _grid(table: Table) -> RichTable:
-    grid = RichTable(box=box.SIMPLE_HEAD, show_edge=False, header_style="", padding=(0, 0, 0, 1))
-    for column in table.visible:
-        grid.add_column(
-            _text(column.heading or ""), justify="left" if column.style == "text" else "right", overflow="fold"
-        )
-    for row in table.visible_rows[: table.rows_shown]:
-        grid.add_row(*(_text(column.shown(row)) for column in table.visible))
-    return grid
+def _widths(table: Table, letters: int) -> list[int | None]:
+    """None where all fits. What room there is to spare goes to the columns of words first."""
+    columns = table.visible
+    if sum(GUTTER + full_width(table, column) for column in columns) <= letters:
+        return [None] * len(columns)
+    widths = [least_width(table, column) for column in columns]
+    if sum(widths) + GUTTER * len(columns) > letters:  # even one figure is too wide, so its interval goes under it
+        widths = [longest_word(table, column) for column in columns]
+    spare = max(letters - sum(widths) - GUTTER * len(columns), 0)
+    for index, column in sorted(enumerate(columns), key=lambda each: each[1].style != "text"):
+        more = min(full_width(table, column) - widths[index], spare)
+        widths[index], spare = widths[index] + more, spare - more
+    return [*widths]

@@ -1,28 +1,16 @@
-"""Draws the table, its terrain and its units as the plain shapes of `sim.shapes`."""
+"""Draws the table, its terrain and its units as a scene."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from sim.shapes import (
-    INK,
-    NEUTRAL,
-    PAPER,
-    SIDE_COLOURS,
-    Label,
-    Picture,
-    Point,
-    Polygon,
-    Shape,
-    blended,
-    rectangle,
-    with_key,
-)
-from sim.tabletop.axes import grid_lines, with_axes
+from sim.scenes.scene import Key, Piece, Scene
+from sim.shapes import INK, NEUTRAL, PAPER, SIDE_COLOURS, Label, Point, Polygon, Shape, blended, rectangle
 from sim.tabletop.blocks import Block, corners, heading, to_world
-from sim.tabletop.labels import UnitLabel, place_labels
 from sim.tabletop.scenario import Area, Tabletop, Terrain
 from sim.words import spoken
 
-_GRASS = "#eef0dc"
+_GRASS, _GRID = "#eef0dc", "#d8dbc4"
+_MAX_TICKS = 16
 
 
 def text_height(table: Tabletop) -> float:
@@ -51,14 +39,12 @@ def _area_corners(table: Tabletop, area: Area) -> tuple[Point, ...]:
     return polygon_corners(table, circle_points(at.x, at.y, area.radius) if area.radius else corners(at))
 
 
-def terrain_shapes(table: Tabletop, terrain: Mapping[str, Terrain]) -> Iterator[Shape]:
-    """The table, its grid and its areas, each labelled with its name."""
-    yield Polygon(rectangle(0, 0, table.width, table.depth), _GRASS, NEUTRAL)
-    yield from grid_lines(table)
-    yield from (Polygon(_area_corners(table, area), terrain[area.type].colour) for area in table.areas.values())
-    for name, area in table.areas.items():
-        ink = blended(terrain[area.type].colour, INK, 0.6)
-        yield Label(to_picture(table, *table.centred(area.position)), spoken(name), 0.8 * text_height(table), ink)
+def _ticks(table: Tabletop, length: float) -> list[float]:
+    """Round numbers from 0 to `length`, as far apart on both axes."""
+    least = max(table.width, table.depth) / _MAX_TICKS
+    power = 10.0 ** math.floor(math.log10(least))
+    step = next(factor * power for factor in (1, 2, 5, 10) if factor * power >= least)
+    return [round(count * step, 6) for count in range(int(round(length / step, 6)) + 1)]
 
 
 def unit_shapes(table: Tabletop, block: Block, side: int, faded: bool = False) -> Iterator[Shape]:
@@ -66,20 +52,45 @@ def unit_shapes(table: Tabletop, block: Block, side: int, faded: bool = False) -
     colour = blended(SIDE_COLOURS[side], PAPER, 0.55 * faded)
     edge = min(block.half_depth / 4, text_height(table) / 8)
     front = Block(*to_world(block, 0, block.half_depth - edge), block.dx, block.dy, block.half_width, edge)
-    yield Polygon(polygon_corners(table, corners(block)), colour, PAPER)
-    yield Polygon(polygon_corners(table, corners(front)), INK)
+    yield Polygon(outline_of(table, block), colour, PAPER)
+    yield Polygon(outline_of(table, front), INK)
 
 
-def unit_label(table: Tabletop, blocks: Iterable[Block], side: int | None, text: str) -> UnitLabel:
-    """The label of a unit that is made of these blocks. A marker, such as an objective, has no side."""
-    return UnitLabel(text, side, [polygon_corners(table, corners(block)) for block in blocks])
+def outline_of(table: Tabletop, block: Block) -> tuple[Point, ...]:
+    return polygon_corners(table, corners(block))
 
 
-def compose_picture(
-    table: Tabletop, shapes: Sequence[Shape], labels: Sequence[UnitLabel], sides: Sequence[str], note: str
-) -> Picture:
-    """The finished picture: the shapes and unit labels within axes, above a key to the sides' colours and a note."""
-    texts, height = [shape for shape in shapes if isinstance(shape, Label)], text_height(table)
-    names = place_labels(labels, texts, (table.width, table.depth), 0.72 * height)
-    picture = with_axes(table, Picture(table.width, table.depth, (*shapes, *names)), 0.8 * height)
-    return with_key(picture, sides, 1.1 * height, note)
+def block_piece(table: Tabletop, block: Block, tag: str, side: int, number: int, strength: int, faded: bool) -> Piece:
+    """A unit that is one block."""
+    return Piece(
+        tuple(unit_shapes(table, block, side, faded)), (outline_of(table, block),), tag, side, number, strength
+    )
+
+
+def table_scene(
+    table: Tabletop, terrain: Mapping[str, Terrain], pieces: Iterable[Piece], key: Key, lines: Sequence[Shape] = ()
+) -> Scene:
+    """The table with its grid, its areas and their names. `lines` are drawn on it, under the pieces.
+
+    The axes have the coordinates of scenario files.
+    """
+    width, depth, height = table.width, table.depth, text_height(table)
+    across = tuple((x, f"{x:g}") for x in _ticks(table, width))
+    down = tuple((depth - y, f"{y:g}") for y in _ticks(table, depth))
+    ground = (
+        Polygon(rectangle(0, 0, width, depth), _GRASS, NEUTRAL),
+        *(Polygon(((x, 0), (x, depth)), outline=_GRID) for x, _ in across if 0 < x < width),
+        *(Polygon(((0, y), (width, y)), outline=_GRID) for y, _ in down if 0 < y < depth),
+        *(Polygon(_area_corners(table, area), terrain[area.type].colour) for area in table.areas.values()),
+        *lines,
+    )
+    captions = tuple(
+        Label(
+            to_picture(table, *table.centred(area.position)),
+            spoken(name),
+            0.8 * height,
+            blended(terrain[area.type].colour, INK, 0.7),
+        )
+        for name, area in table.areas.items()
+    )
+    return Scene(width, depth, 0.72 * height, ground, tuple(pieces), key, captions, (across, down))

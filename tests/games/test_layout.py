@@ -27,7 +27,8 @@ LAYOUT = {
     "ai.search_hooks": ["shortlist", "redeal", "value"],
     "view.summary": ["outline"],
     "view.narration": ["narrate"],
-    "view.render": ["picture"],
+    "view.render": ["scene"],
+    "view.replay": ["cue", "why_it_ended"],
 }
 each_game = pytest.mark.parametrize("game", GAMES)
 

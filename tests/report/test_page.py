@@ -1,18 +1,16 @@
 """`report.html`, opened from a file in headless Chromium."""
 
-import contextlib
 import csv
-import shutil
 
 import pytest
 
 import sim
-from sim import games
+from sim.report.document import Column, Document, Table
+from tests.report.support import PHONE, opened, without_figures
 from tests.support import BOARDING, FIREFIGHT, MISPRICED, custom, unit
 
 pytestmark = pytest.mark.browser
 
-PHONE = {"width": 360, "height": 720}
 STUDIES = {
     "odds": lambda out: sim.odds(FIREFIGHT, "musketeers", "dragoons", out=out),
     "grid": lambda out: sim.odds(MISPRICED, "all", "all", out=out),
@@ -27,36 +25,12 @@ STUDIES = {
 }
 
 
-@pytest.fixture(scope="module")
-def browser():
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if program is None:
-        pytest.skip("Chromium is not on the PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
-
-
-@contextlib.contextmanager
-def opened(browser, folder):
-    """The page alone, as a friend would get it. It must log nothing and ask for nothing."""
-    copy = shutil.copy(folder / "report.html", folder.parent / "sent.html")
-    page, faults = browser.new_page(viewport=PHONE, offline=True), []
-    page.on("console", lambda message: faults.append(message.text))
-    page.on("pageerror", lambda error: faults.append(str(error)))
-    page.on("request", lambda request: request.url.startswith((copy.as_uri(), "data:")) or faults.append(request.url))
-    page.goto(copy.as_uri())
-    yield page
-    page.context.close()
-    assert faults == []
-
-
 @pytest.mark.parametrize("study", STUDIES)
 def test_every_kind_of_page(browser, tmp_path, study):
     STUDIES[study](tmp_path / "result")
     with opened(browser, tmp_path / "result") as page:
         assert page.locator(".answer").inner_text().endswith(".")
+        assert page.locator(".game").text_content() == "A game written as data"
         assert page.locator("pre").inner_text().startswith("sim ")
         assert page.locator("tbody tr").count()
         widths = page.locator("img").evaluate_all("images => images.map(image => image.naturalWidth)")
@@ -70,7 +44,7 @@ def test_tables_sort_by_value_and_not_by_text(browser, tmp_path):
     with (tmp_path / "result" / "summary.csv").open(encoding="utf-8-sig") as stream:
         scores = {row["units.dragoons.models"]: float(row["score"]) for row in csv.DictReader(stream)}
     with opened(browser, tmp_path / "result") as page:
-        table = page.locator("table", has=page.get_by_role("button", name="units.dragoons.models"))
+        table = page.locator(".table", has=page.get_by_role("button", name="units.dragoons.models"))
 
         def after_clicking(heading):
             table.get_by_role("button", name=heading).first.click()
@@ -81,45 +55,51 @@ def test_tables_sort_by_value_and_not_by_text(browser, tmp_path):
         assert after_clicking("units.dragoons.models") == [str(models) for models in range(12, 0, -1)]
 
 
-@pytest.mark.parametrize("game", games.names())
-def test_the_viewer_steps_through_the_whole_log(browser, tmp_path, game):
-    replay = sim.replay(game, trial=1)
-    with opened(browser, replay.save(tmp_path / "result")) as page:
-        field, told, place = page.locator("svg"), page.locator(".log p:not(.to-come)"), page.locator("output")
-        start, lines = field.inner_html(), told.count()
-        assert place.inner_text() == "The start"
-        assert field.locator("polygon").count()
-
-        page.get_by_label("Next step").click()
-        assert told.count() > lines
-        page.get_by_label("Back a step").click()
-        assert (field.inner_html(), told.count()) == (start, lines)
-
-        for _ in range(replay.turns + 1):
-            page.get_by_label("Next turn").dispatch_event("click")
-        assert place.inner_text() == f"Turn {replay.turns}, the end"
-        assert told.all_text_contents() == replay.events["text"].tolist()
-        assert field.inner_html() != start
-
-
-def test_the_viewer_plays_by_itself(browser, tmp_path):
-    with opened(browser, sim.replay(BOARDING).save(tmp_path / "result")) as page:
-        page.clock.install()
-        page.get_by_role("button", name="Play").click()
-        page.clock.run_for(120_000)
-        assert page.locator("output").inner_text().endswith("the end")
-        assert page.get_by_role("button", name="Play").count() == 1
+def test_a_table_keeps_its_first_column_and_shows_each_number_whole_or_not_at_all(browser, tmp_path):
+    look = """async (frame, left) => {
+      frame.scrollLeft = left;
+      for (let wait = 0; wait < 2; wait++) await new Promise(requestAnimationFrame);
+      const [first, ...cells] = frame.querySelector("tbody").rows[0].cells, edge = frame.getBoundingClientRect();
+      const shown = cells.filter((cell) => cell.dataset.value && getComputedStyle(cell).color !== "rgba(0, 0, 0, 0)");
+      const boxes = shown.map((cell) => {
+        const range = document.createRange();
+        range.selectNodeContents(cell);
+        return range.getBoundingClientRect();
+      });
+      const name = first.getBoundingClientRect();
+      const areWhole = boxes.every((box) => box.left >= name.right && box.right <= edge.right);
+      return [name.left - edge.left, areWhole, shown.map((cell) => cell.cellIndex)];
+    }"""
+    with opened(browser, without_figures(sim.run(BOARDING, trials=100)._document, tmp_path)) as page:
+        frame, seen = page.get_by_role("region", name="Units, in an average battle"), set()
+        frame.scroll_into_view_if_needed()
+        assert frame.evaluate("frame => frame.scrollWidth > frame.clientWidth")
+        for left in range(0, 400, 45):
+            offset, are_whole, columns = frame.evaluate(look, left)
+            assert (offset, are_whole) == (pytest.approx(0, abs=1), True)
+            seen |= set(columns)
+        assert len(seen) == frame.locator("tbody tr").first.locator("[data-value]").count()
 
 
-def test_zooming_enlarges_the_field_and_not_the_page(browser, tmp_path):
-    with opened(browser, sim.replay(BOARDING).save(tmp_path / "result")) as page:
-        field, zoom = page.locator("svg"), page.get_by_role("button", name="Zoom")
-        width = field.bounding_box()["width"]
-        zoom.click()
-        assert field.bounding_box()["width"] > 2 * width
-        assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
-        zoom.click()
-        assert field.bounding_box()["width"] == width
+def test_a_wide_table_is_printed_whole(browser, tmp_path):
+    numbers = [Column(f"c{index}", [1_000_000 + index], f"Column {index}", "count") for index in range(40)]
+    document = Document("Wide", "Wide.", tables=[Table("wide", "Wide", [Column("name", ["row"], "Name"), *numbers])])
+    with opened(browser, without_figures(document, tmp_path), {"width": 703, "height": 1000}) as page:  # A4
+        page.emulate_media(media="print")
+        cells = page.locator("td[data-value]:visible")
+        assert cells.all_inner_texts() == [f"{1_000_000 + index:,}" for index in range(40)]
+        assert max(cells.evaluate_all("cells => cells.map((cell) => cell.getBoundingClientRect().right)")) <= 703
+
+
+def test_the_reasons_of_a_run_agree_with_its_tables():
+    run = sim.run("custom/skirmish", trials=200)
+    reasons, units = " ".join(run._document.reasons), run.units
+    for side, army in units.groupby("side"):
+        kills = army.groupby("type")["kills"].sum()
+        assert f"{army['losses'].sum():.1f} of {army['models'].sum()} models" in reasons
+        assert f"{kills.max() / kills.sum():.0%} of the units' kills come from {kills.idxmax()}" in reasons
+        wins = run.endings.set_index("ending")[f"wins.{side}"]
+        assert f'"{wins.idxmax().replace("_", " ")}" in {wins.max() / wins.sum():.0%} of cases' in reasons
 
 
 def test_names_stay_text(browser, tmp_path):

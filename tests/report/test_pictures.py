@@ -1,6 +1,7 @@
 """Nothing that a reader needs is covered or cut off, in a picture of a battle or in a figure."""
 
 import itertools
+import math
 
 import pytest
 from matplotlib.textpath import TextPath
@@ -8,11 +9,17 @@ from matplotlib.textpath import TextPath
 import sim
 from sim import games
 from sim.report import figures
-from sim.report.document import Axis, Curve, Pictures, Plot
+from sim.report.document import Axis, Curve, HeatMap, Pictures, Plot
+from sim.scenes.compose import compose
+from sim.scenes.labels import moved_aside, place_labels
+from sim.scenes.scene import Key, Piece
 from sim.shapes import PAPER, SIDE_COLOURS, Label, Picture, Polygon, rectangle, text_width
 from sim.tabletop import render
-from sim.tabletop.labels import UnitLabel, place_labels
 from sim.tabletop.scenario import Tabletop
+
+
+def tagged(text, side, bodies):
+    return Piece((), tuple(bodies), text, side)
 
 
 def bounds(corners):
@@ -31,7 +38,7 @@ def tags_in(shapes):
 
 def test_tags_of_units_heaped_in_a_corner_stay_apart_and_on_the_table():
     body = rectangle(0, 0, 4, 2)
-    tags = tags_in(place_labels([UnitLabel(f"unit {number}", 0, [body]) for number in range(8)], [], (100, 60), 2))
+    tags = tags_in(place_labels([tagged(f"unit {number}", 0, [body]) for number in range(8)], [], (100, 60), 2))
     assert len(tags) == 8
     assert not any(overlap(*pair) for pair in itertools.combinations(tags, 2))
     assert min(min(tag) for tag in tags) >= 0
@@ -39,7 +46,7 @@ def test_tags_of_units_heaped_in_a_corner_stay_apart_and_on_the_table():
 
 def test_a_tag_sits_on_a_large_unit_and_beside_a_small_one():
     large, small = rectangle(10, 10, 30, 20), rectangle(70, 20, 2, 2)
-    beside, on = tags_in(place_labels([UnitLabel("foot", 0, [large]), UnitLabel("gun", 1, [small])], [], (100, 60), 2))
+    beside, on = tags_in(place_labels([tagged("foot", 0, [large]), tagged("gun", 1, [small])], [], (100, 60), 2))
     assert overlap(on, bounds(large))
     assert not overlap(beside, (70.2, 20.2, 71.8, 21.8))
 
@@ -47,8 +54,27 @@ def test_a_tag_sits_on_a_large_unit_and_beside_a_small_one():
 def test_a_small_unit_among_large_ones_is_not_hidden():
     small = rectangle(46.8, 77.5, 7.5, 2.5)
     large = [rectangle(30, 77, 15, 3), rectangle(56, 77, 15, 3), rectangle(32, 72, 18, 2.5), rectangle(52, 72, 18, 2.5)]
-    labels = [*(UnitLabel("hussars 1: 7", 0, [body]) for body in large), UnitLabel("small command: 3", 0, [small])]
+    labels = [*(tagged("hussars 1: 7", 0, [body]) for body in large), tagged("small command: 3", 0, [small])]
     assert not any(overlap(tag, (47.5, 78, 53.5, 79.5)) for tag in tags_in(place_labels(labels, [], (120, 80), 1.92)))
+
+
+def test_the_name_of_some_terrain_moves_out_from_under_a_unit():
+    name, unit = Label((20, 20), "old wood", 2), rectangle(17, 17, 6, 6)
+    (x, y), width = moved_aside(name, [tagged("", 0, [unit])], (100, 60)).centre, text_width(name.text, 2)
+    assert not overlap((x - width / 2, y - 1, x + width / 2, y + 1), bounds(unit))
+    assert math.dist((x, y), name.centre) <= 5
+    assert moved_aside(name, [tagged("", 0, [rectangle(60, 40, 6, 6)])], (100, 60)) == name
+
+
+@pytest.mark.parametrize("values", [[1, 2, 3, 7, 50], [0.25, 0.5, 1000], [1.00001, 1.00002]])
+def test_a_heat_map_has_a_tick_at_each_cell_with_its_value(values):
+    scores = [[0.4] * len(values), [0.6] * len(values)]
+    figure = figures.draw([HeatMap("map", "", Axis("x", values), Axis("y", [3, 30]), scores, "Score")])
+    axes = figure.subfigs[0].axes[0]
+    edges = axes.collections[0].get_coordinates()[0, :, 0]
+    assert [float(tick.get_text().replace(",", "")) for tick in axes.get_xticklabels()] == values
+    assert axes.get_xticks().tolist() == ((edges[:-1] + edges[1:]) / 2).tolist()
+    assert [tick.get_text() for tick in axes.get_yticklabels()] == ["3", "30"]
 
 
 def test_no_tag_or_unit_covers_an_objective_s_name():
@@ -63,7 +89,8 @@ def test_no_tag_or_unit_covers_an_objective_s_name():
 def test_a_unit_stands_where_the_axes_give_its_position(width, depth, x, y):
     table = Tabletop(width=width, depth=depth)
     body, _ = render.unit_shapes(table, table.block((x, y), 0, (0.2, 0.2)), 0)
-    unit, *rest = render.compose_picture(table, [body], [], ("red", "blue"), "").shapes
+    rest = compose(render.table_scene(table, {}, [Piece((body,), (body.corners,))], Key())).shapes
+    (unit,) = (shape for shape in rest if isinstance(shape, Polygon) and shape.fill == body.fill)
     left, top, right, bottom = bounds(unit.corners)
     numbers = [shape for shape in rest if isinstance(shape, Label)]
     below = max((each.centre for each in numbers if each.text == str(x)), key=lambda centre: centre[1])

@@ -7,6 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
+from sim.scenes.compose import compose
+from sim.scenes.scene import Key
 from sim.tabletop import render
 from sim.tabletop.blocks import collide
 from sim.tabletop.deployment import deploy, zone_depths
@@ -77,8 +79,8 @@ def test_the_first_side_is_drawn_at_the_bottom_facing_up():
     body, front = render.unit_shapes(TABLE, TABLE.block((10, 5), 0, (8, 4)), 0)
     assert body.corners == ((6, 93), (14, 93), (14, 97), (6, 97))
     assert front.corners[:2] == body.corners[:2]
-    land = list(render.terrain_shapes(TABLE, {"water": Terrain()}))
-    assert render.compose_picture(TABLE, land, [], ("red", "blue"), "note").height > 100
+    scene = render.table_scene(TABLE, {"water": Terrain()}, [], Key(("red", "blue"), "note"))
+    assert compose(scene).height > 100
 
 
 def test_setting_up_needs_no_numba():

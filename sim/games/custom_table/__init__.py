@@ -1,23 +1,18 @@
 """`custom-table`: a designer's own units and dice on a measured table, with terrain, objectives and activations."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any
 
 from sim.combat import roster
 from sim.combat.stat_cards import stat_cards
 from sim.engine.game import Data
-from sim.engine.tallies import Schema
 from sim.games.custom_table.ai import training_scenarios
 from sim.games.custom_table.rules import odds
 from sim.games.custom_table.scenario import deployment
 from sim.games.custom_table.scenario.schema import TERRAIN, Spec
 from sim.games.custom_table.view import summary
-from sim.shapes import Picture
 from sim.tabletop.game import TabletopGame
-
-if TYPE_CHECKING:
-    from sim.engine.state import Event
 
 
 class CustomTable(TabletopGame[Spec]):
@@ -42,9 +37,6 @@ class CustomTable(TabletopGame[Spec]):
 
     def conditions(self, spec: Spec) -> Mapping[str, str]:
         return odds.conditions(spec)
-
-    def step_picture(self, spec: Spec, schema: Schema, before: Any, after: Any, events: Sequence["Event"]) -> Picture:
-        return cast(Picture, self._part("view.render").step_picture(spec, schema, before, after, events))
 
 
 GAME = CustomTable()

@@ -179,5 +179,6 @@ class EventKind(IntEnum):
     SCORE = 21
 
 
+IN_PLACE = 64  # added to the kind of a move that took its unit nowhere
 LOG_SCALE = 1000  # the log holds whole numbers, so lengths and directions go in as thousandths
 FIELD_BITS = 12  # the width of each small number that is packed into one value of the log

@@ -64,7 +64,7 @@ def move_unit(battle: Battle, tables: Tables, unit: Unit) -> None:
         move_choice.move(battle, tables, unit)
     if unit.order == Order.CHARGE or (unit.turn_flags.travelled == 0 and at.dx == start.dx and at.dy == start.dy):
         return
-    log_position(battle, tables, EventKind.MOVE, unit, NOBODY)
+    log_position(battle, tables, EventKind.MOVE, unit, NOBODY, unit.turn_flags.travelled)
     if unit.order == Order.DEFENCE and unit.turn_flags.travelled:
         tally(battle, tables, unit, Counter.SHIFTS)
     elif unit.order == Order.NONE:
@@ -83,7 +83,7 @@ def move_officers(battle: Battle, tables: Tables, side: Side) -> None:
             else:
                 move_choice.move_officer(battle, tables, officer)
             if officer.turn_flags.travelled:
-                log_position(battle, tables, EventKind.MOVE, officer, NOBODY)
+                log_position(battle, tables, EventKind.MOVE, officer, NOBODY, officer.turn_flags.travelled)
 
 
 @kernel

@@ -155,4 +155,5 @@ class EventKind(IntEnum):
 
 # The log names an observer by its battery. These are added to an event's kind, to say that the observer is meant.
 BY_OBSERVER, AT_OBSERVER = 64, 128
+IN_PLACE = 2  # added to the third value of a move in which the platoon was held up before it got anywhere
 TENTHS = 10  # the log holds whole numbers, so positions are in tenths of an inch

@@ -1,65 +1,77 @@
 """One battle as the frames that the page's viewer steps through."""
 
-import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from sim.engine.game import Game
 from sim.engine.scenario import Spec
-from sim.report.playback import Line, Playback
-from sim.shapes import Picture
+from sim.report.playback import Frame, Line, Playback
+from sim.scenes.compose import compose
+from sim.scenes.cue import Cue
+from sim.scenes.marks import marks_between
+from sim.scenes.scene import Scene
+from sim.studies.common.steps import Step, steps_of, verdict_of
 
 if TYPE_CHECKING:
-    from sim.engine.match import Transcript
+    from sim.engine.match import Match, Transcript
 
-_MAX_STEPS = 300
+NOTHING_HAPPENS = "Nothing happens."
+_MAX_FRAMES = 800
 
 
-def playback_of(game: Game[Any], spec: Spec, transcript: "Transcript[Any]", title: str, command: str) -> Playback:
-    schema = transcript.tallies.schema
-    log = [Line(int(event.turn), game.narrate(spec, schema, event).text) for event in transcript.events]
-    frames: list[tuple[int, list[Line], Any]] = []
-    narrated = 0
-    for turn, state in _frames(transcript):
-        logged = len(log) if state is transcript.snapshots[-1] else state.core.logged
-        lines, narrated = log[narrated:logged], logged
-        if not lines and len(frames) > 1 and frames[-1][0] == turn:  # a step with no log lines joins the one before
-            lines = frames.pop()[1]
-        frames.append((turn, lines, state))
+def playback_of(
+    game: Game[Any], spec: Spec, match: "Match[Any]", seed: int, trial: int, title: str, command: str
+) -> Playback:
+    frames = list(frames_of(game, spec, match, seed, trial))
+    return Playback.of(title, command, frames, compose(frames[-1].scene))
 
-    def picture(before: Any, state: Any) -> Picture:
+
+def frames_of(game: Game[Any], spec: Spec, match: "Match[Any]", seed: int, trial: int) -> Iterator[Frame]:
+    """One for each step. In a very long battle a frame holds several steps, and has the number of the last."""
+    from sim.engine.event_states import states_at_events
+
+    transcript = match.replay(seed, trial)
+    schema, events = match.schema, transcript.events
+    steps, cues = steps_of(game, spec, transcript), [game.replay_cue(spec, event) for event in events]
+    stride = 1 + len(steps) // _MAX_FRAMES
+    shown = sorted({*range(0, len(steps), stride), len(steps) - 2, len(steps) - 1})
+    moments = {number: _last_moment(steps[number], cues, transcript) for number in shown}
+    states = states_at_events(match, seed, trial, {event for event in moments.values() if event is not None})
+    before, last_state, told = None, None, 0
+    for number in shown:
+        step, moment = steps[number], moments[number]
+        state = _snapshot_after(number, step, transcript) if moment is None else states[moment]
+        own_events, own_cues = events[told : step.events.stop], cues[told : step.events.stop]
+        lines = [Line(int(event.turn), game.narrate(spec, schema, event).text) for event in own_events]
+        if number and not lines:
+            lines = [Line(step.turn, verdict_of(game, spec, transcript) if step is steps[-1] else NOTHING_HAPPENS)]
+        scene = _without_leavers(game.replay_scene(spec, schema, state), own_cues)
         if before is None:
-            return game.picture(spec, schema, state)
-        events = transcript.events[before.core.logged : state.core.logged]
-        return game.step_picture(spec, schema, before, state, list(events))
-
-    earlier = [None, *(state for _, _, state in frames[:-1])]
-    pictures = ((turn, lines, picture(old, state)) for old, (turn, lines, state) in zip(earlier, frames, strict=True))
-    return Playback.of(title, command, pictures)
-
-
-def turn_ends(transcript: "Transcript[Any]") -> dict[int, Any]:
-    """The state at the start, as turn 0, and after the last decision of each turn."""
-    return dict(_after_each_decision(transcript))
-
-
-def _after_each_decision(transcript: "Transcript[Any]") -> Iterator[tuple[int, Any]]:
-    """Each state with its turn, taken from the first event that led to it: its own counter may have advanced."""
-    states, first_turn, turn = transcript.snapshots, transcript.tallies.schema.first_turn, 0
-    yield 0, states[0]
-    for before, after in itertools.pairwise(states):
-        if after is states[-1]:
-            turn = after.core.turn
-        elif after.core.logged > before.core.logged:
-            turn = transcript.events[before.core.logged].turn
+            yield Frame(number, step.turn, lines, scene, (), ())
+        elif scene.is_a_picture:
+            picture = game.step_picture(spec, schema, last_state, state, own_events)
+            yield Frame(number, step.turn, lines, Scene.of_picture(picture), (), ())
         else:
-            turn = max(turn, before.core.turn)
-        yield (int(turn) if turn >= first_turn else 0), after
+            actors = {unit for cue in own_cues for unit in (cue.unit, cue.attacks) if unit is not None}
+            yield Frame(number, step.turn, lines, scene, list(marks_between(before, scene, own_cues)), actors)
+        before, last_state, told = scene, state, step.events.stop
 
 
-def _frames(transcript: "Transcript[Any]") -> list[tuple[int, Any]]:
-    """The end of every turn, and an even sample of about `_MAX_STEPS` of the decisions that logged an event."""
-    decisions, ends = list(_after_each_decision(transcript)), turn_ends(transcript)
-    narrated = [i for i in range(1, len(decisions)) if decisions[i][1].core.logged > decisions[i - 1][1].core.logged]
-    chosen = set(narrated[:: 1 + len(narrated) // _MAX_STEPS])
-    return [(turn, state) for i, (turn, state) in enumerate(decisions) if i in chosen or state is ends[turn]]
+def _last_moment(step: Step, cues: Sequence[Cue], transcript: "Transcript[Any]") -> int | None:
+    """The event at whose logging the step is done and the next not begun. None if a snapshot shows that."""
+    end = step.events.stop
+    if end == len(cues) or any(
+        state.core.logged == end for state in transcript.snapshots[step.decision : step.decision + 2]
+    ):
+        return None
+    return end if cues[end].is_early else end - 1
+
+
+def _snapshot_after(number: int, step: Step, transcript: "Transcript[Any]") -> Any:
+    return transcript.snapshots[min(step.decision + 1, len(transcript.snapshots) - 1) if number else 0]
+
+
+def _without_leavers(scene: Scene, cues: Sequence[Cue]) -> Scene:
+    gone = {cue.unit for cue in cues if cue.leaves}
+    return replace(scene, pieces=tuple(piece for piece in scene.pieces if piece.number not in gone))

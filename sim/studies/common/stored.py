@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
+from sim import games
 from sim.batch.folder import Folder
 from sim.batch.job import Goal, Measure
 from sim.batch.manifest import Manifest
@@ -72,8 +73,9 @@ class StudyResult(Result):
         def playbacks() -> list[Playback]:
             return [replace(each, command=without_absolute_paths(each.command)) for each in findings.playbacks()]
 
-        command = without_absolute_paths(about.command)
-        return replace(findings, title=title, notes=notes, command=command, playbacks=playbacks)
+        command, name = without_absolute_paths(about.command), self._manifest.game
+        game = games.find(name).title if games.exists(name) else name
+        return replace(findings, title=title, notes=notes, command=command, playbacks=playbacks, game=game)
 
     @public
     def save(self, folder: str | os.PathLike[str]) -> Path:

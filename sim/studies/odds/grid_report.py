@@ -43,7 +43,7 @@ def document(scenario: Scenario, grid: Grid, command: str) -> Document:
     if printed and printed != measures:
         notes.insert(0, "A grid this large is printed in part. --out and --json give every table.")
     title = f"{scenario.name}: {grid.title}{_circumstances(grid)}"
-    return Document(title, headline, passages, tables, charts, notes, command)
+    return Document(title, headline, passages, tables, charts, notes, command, game=scenario.game_definition.title)
 
 
 def _pairs_with(grid: Grid, measure: _Measure) -> list[Pair]:

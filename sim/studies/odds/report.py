@@ -42,9 +42,10 @@ def document(scenario: Scenario, attack: Attack, answer: Odds, command: str) -> 
             axes = Axis(heading, likely.tolist()), Axis("Chance", is_share=True)
             curves = [Curve("", chances[likely].tolist())]
             charts.append(Plot(name, f"{heading}, attacked by {attackers}", "columns", *axes, curves))
-    notes = scenario.game_definition.house_rules(scenario.spec)
+    game = scenario.game_definition
+    notes = game.house_rules(scenario.spec)
     passages = [Passage("Rolls", answer.workings)] if answer.workings else []
-    return Document(title, _headline(answer, target), passages, tables, charts, notes, command)
+    return Document(title, _headline(answer, target), passages, tables, charts, notes, command, game=game.title)
 
 
 def _headline(answer: Odds, target: str) -> str:

@@ -1,17 +1,19 @@
 """The report of `sim replay`: the battle's log, its units and its pictures."""
 
 import itertools
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from sim.engine.scenario import DRAW
 from sim.loading.scenario import Scenario
 from sim.report.document import Column, Document, Passage, Pictures, Table
 from sim.studies.common.manifests import assumptions_of
-from sim.studies.common.playbacks import playback_of, turn_ends
+from sim.studies.common.playbacks import NOTHING_HAPPENS, playback_of
 from sim.studies.common.repeat_command import command_for
-from sim.words import spoken
+from sim.studies.common.steps import turn_ends
+from sim.studies.common.wording import SideName, capitalised
+from sim.words import counted, first_named, spoken
 
 if TYPE_CHECKING:
     from sim.engine.match import Transcript
@@ -22,30 +24,57 @@ _MAX_PICTURES = 8
 def document(scenario: Scenario, transcript: "Transcript[Any]", battle: dict[str, Any]) -> Document:
     """`battle` is the result's JSON."""
     events, units, trial, seed = battle["events"], battle["units"], battle["trial"], battle["seed"]
-    winner, ending, turns = battle["winner"], battle["ending"], battle["turns"]
-    narrated = {turn: [e["text"] for e in group] for turn, group in itertools.groupby(events, lambda e: e["turn"])}
-    passages = [Passage("Before the battle", narrated[0])] if 0 in narrated else []
-    for turn in range(transcript.tallies.schema.first_turn, turns + 1):
-        passages.append(Passage(f"Turn {turn}", narrated.get(turn, ["Nothing happens."])))
+    game, spec = scenario.game_definition, scenario.spec
     headings = dict(zip(units[0], ("Side", "Unit", "Size", "Kills", "Losses", "Left", "Fate"), strict=True))
     columns = [
         Column(key, [unit[key] for unit in units], heading, "text" if isinstance(units[0][key], str) else "count")
         for key, heading in headings.items()
     ]
-    keys = dict.fromkeys(["turn", "kind", "side", "unit", "target", "text", *itertools.chain(*events)])
+    facts = (key for key in itertools.chain(*events) if key != "step")
+    keys = dict.fromkeys(["turn", "kind", "side", "unit", "target", "text", *facts, "step"])
     log = [Column(key, [event.get(key) for event in events]) for key in keys]
-    outcome = "The battle is drawn" if winner == DRAW else f"{winner} wins"
     command = command_for("replay", scenario, "--trial", str(trial), "--seed", str(seed))
     return Document(
         f"{scenario.name}: battle {trial:,} of seed {seed}",
-        f"{outcome} in turn {turns} ({spoken(ending)}).",
-        passages,
+        battle["verdict"],
+        _passages(battle, transcript.tallies.schema.first_turn),
         [Table("units", "At the end", columns), Table("events", "Events", log, on_terminal=False)],
         [_pictures(scenario, transcript, trial)],
         assumptions_of(scenario),
         command,
-        lambda: [playback_of(scenario.game_definition, scenario.spec, transcript, "Step by step", command)],
+        lambda: [playback_of(game, spec, game.prepare(spec), seed, trial, "Step by step", command)],
+        game=game.title,
+        reasons=_reasons(units),
     )
+
+
+def _reasons(units: list[dict[str, Any]]) -> list[str]:
+    """What each side lost, and which of its units killed most."""
+    sentences = []
+    for side, group in itertools.groupby(sorted(units, key=itemgetter("side")), itemgetter("side")):
+        army = list(group)
+        lost, models = (sum(unit[key] for unit in army) for key in ("losses", "models"))
+        text = f"{SideName(side)} lost {lost:,} of {counted(models, 'model')}"
+        if fled := sum(unit["models_left"] for unit in army if unit["fate"] == "fled"):
+            text += f", and {fled:,} more fled"
+        if len(army) > 1 and (most := max(unit["kills"] for unit in army)):
+            best = first_named((spoken(unit["id"]) for unit in army if unit["kills"] == most), 3)
+            text += f". Most kills: {most:,}, by {best}"
+        sentences.append(f"{capitalised(text)}.")
+    return sentences
+
+
+def _passages(battle: dict[str, Any], first_turn: int) -> list[Passage]:
+    """The log, turn by turn. The first line of each step has its number."""
+    told: dict[int, list[str]] = {}
+    width = len(str(max((event["step"] for event in battle["events"]), default=0)))
+    for step, events in itertools.groupby(battle["events"], lambda event: event["step"]):
+        for place, event in enumerate(events):
+            told.setdefault(event["turn"], []).append(f"{'' if place else step:>{width}}  {event['text']}")
+    passages = [Passage("Before the battle", told[0])] if 0 in told else []
+    for turn in range(first_turn, battle["turns"] + 1):
+        passages.append(Passage(f"Turn {turn}", told.get(turn, [NOTHING_HAPPENS])))
+    return [*passages, Passage("The end", [battle["verdict"]])]
 
 
 def _pictures(scenario: Scenario, transcript: "Transcript[Any]", trial: int) -> Pictures:

@@ -10,6 +10,7 @@ from sim.loading.scenario import Scenario
 from sim.report.document import Document
 from sim.studies.common.input_warnings import warnings_of
 from sim.studies.common.result import Result
+from sim.studies.common.steps import steps_of, verdict_of
 from sim.studies.replay import report
 
 if TYPE_CHECKING:
@@ -49,7 +50,9 @@ class ReplayResult(Result):
 
     def _events(self) -> list[dict[str, Any]]:
         schema, events = self._schema, []
-        for event in self._transcript.events:
+        steps = steps_of(self._scenario.game_definition, self._scenario.spec, self._transcript)
+        numbers = (number for number, step in enumerate(steps) for _ in step.events)
+        for event, step in zip(self._transcript.events, numbers, strict=True):
             narrated = self._scenario.game_definition.narrate(self._scenario.spec, schema, event)
             who = {
                 "side": schema.sides[event.side] if event.side >= 0 else None,
@@ -57,7 +60,7 @@ class ReplayResult(Result):
                 "target": schema.units[event.target].id if event.target >= 0 else None,
             }
             when_and_what = {"turn": int(event.turn), "kind": narrated.kind}
-            events.append({**when_and_what, **who, **narrated.facts, "text": narrated.text})
+            events.append({**when_and_what, **who, **narrated.facts, "text": narrated.text, "step": step})
         return events
 
     def _units(self) -> list[dict[str, Any]]:
@@ -85,6 +88,7 @@ class ReplayResult(Result):
             "winner": self.winner,
             "ending": self.ending,
             "turns": self.turns,
+            "verdict": verdict_of(self._scenario.game_definition, self._scenario.spec, self._transcript),
             "casualties": dict(zip(self._schema.sides, casualties, strict=True)),
             "counters": dict(zip(self._schema.counters, tallies.counters.sum(axis=1).tolist(), strict=True)),
             "units": self._units(),

@@ -14,6 +14,7 @@ from sim.shapes import NEUTRAL, SIDE_COLOURS
 from sim.studies.common import drawn_battles
 from sim.studies.common.summary_columns import percentile_columns, score_columns
 from sim.studies.common.wording import SideName, capitalised
+from sim.studies.run.reasons import reasons
 from sim.studies.run.statistics import RunStatistics
 from sim.studies.run.timeline import Timeline, curves_by_side
 from sim.studies.stats.intervals import to_python
@@ -50,7 +51,8 @@ def document(run: RunStatistics, counter_labels: Mapping[str, str], sample_note:
             "Kills, losses by unit, events and points lost have no intervals, since some of these battles were stored "
             "without their squares. A run in a new folder gives them."
         )
-    return Document("", _headline(run), tables=tables, charts=list(_charts(run, counter_labels)), notes=notes)
+    charts = list(_charts(run, counter_labels))
+    return Document("", _headline(run), tables=tables, charts=charts, notes=notes, reasons=reasons(run))
 
 
 def follow_up(tune_command: str) -> FollowUp | None:

@@ -26,7 +26,7 @@ def stored_playbacks(folder: Folder) -> list[Playback]:
     file = folder.path / FILE
     try:
         return from_file(file.read_bytes()) if file.exists() else []
-    except (OSError, ValueError, TypeError, KeyError):
+    except (OSError, ValueError, TypeError, LookupError):
         warnings.warn(f"{file}: this is damaged. The run's own command makes it again", InputWarning, stacklevel=2)
         return []
 
@@ -39,7 +39,7 @@ def typical_wins(manifest: Manifest, trials: int) -> list[Playback]:
     for side, trial in interruptibly(lambda: list(_typical_trials(match, seed, trials))):
         title = f"A typical win for {spec.side_names[side]}: battle {trial:,}"
         command = replay_command(manifest.about.command, trial, seed)
-        playbacks.append(playback_of(game, spec, match.replay(seed, trial), title, command))
+        playbacks.append(playback_of(game, spec, match, seed, trial, title, command))
     return playbacks
 
 

@@ -8,7 +8,9 @@ import sim
 from sim.games.custom_table import GAME
 from sim.games.custom_table.enums import EventKind
 from sim.games.custom_table.placed_odds import deployed
-from sim.shapes import INK, NEUTRAL, PAPER, SIDE_COLOURS, Label, Polygon, blended
+from sim.scenes.compose import compose
+from sim.scenes.marks import marks_between
+from sim.shapes import INK, PAPER, SIDE_COLOURS, Label, Polygon, blended
 from tests.games.custom_table.position import FAILS, Position, area, areas, at
 
 HILL = {"table": {"objectives": {"hill": {"position": [24, 20]}}}}
@@ -24,61 +26,59 @@ def logged(position, since):
 
 
 def step(position, *order, **keywords):
-    """The words and the picture of one activation."""
+    """The words, the picture and the marks of one activation."""
     before, since = copy.deepcopy(position.battle), position.battle.core.logged
     position.act(*order, **keywords)
-    events = logged(position, since)
-    return told(position, since), GAME.step_picture(
-        position.spec, position.match.schema, before, position.battle, events
-    )
+    old, new = (GAME.replay_scene(position.spec, position.match.schema, state) for state in (before, position.battle))
+    marks = list(marks_between(old, new, [GAME.replay_cue(position.spec, event) for event in logged(position, since)]))
+    return told(position, since), compose(new), marks
 
 
 def texts(picture):
     return {shape.text for shape in picture.shapes if isinstance(shape, Label)}
 
 
-def tips(picture, colour):
-    """Where the arrows of a colour point, as positions of the file."""
-    arrows = (each for each in picture.shapes if isinstance(each, Polygon) and len(each.corners) == 7)
-    tips = [arrow.corners[3] for arrow in arrows if arrow.fill == colour]
-    left, top = next(each for each in picture.shapes if isinstance(each, Polygon)).corners[0]
-    return [pytest.approx((x - left, 48 - (y - top)), abs=0.01) for x, y in tips]
+def tips(marks, kind):
+    """Where the arrows of a kind point, as positions of the file."""
+    tips = (mark.shapes[0].corners[3] for mark in marks if mark.kind == kind)
+    return [pytest.approx((x, 48 - y), abs=0.01) for x, y in tips]
 
 
 def test_a_move_and_a_shot_into_cover():
     more = areas(area("hedge", 24, 30, 3))
     position = Position({"a": at(24, 10, left=4)}, {"b": at(24, 30)}, more, attack=READS_COVER)
-    words, picture = step(position, "a", "advance", to=(24, 16))
+    words, picture, marks = step(position, "a", "advance", to=(24, 16))
     assert words == [
         "red a activates: advance.",
         "It moves 6.0, to (24.0, 16.0).",
-        "It shoots at blue b, into cover: 4 killed, 6 left.",
+        "It shoots at blue b, into cover: the target loses 4 models, and has 6 left.",
     ]
     assert {"a: 4/10", "b: 6/10"} <= texts(picture)
-    assert (tips(picture, NEUTRAL), tips(picture, SIDE_COLOURS[0])) == ([(24, 15)], [(24, 29)])
+    assert (tips(marks, "move"), tips(marks, "attack")) == ([(24, 15)], [(24, 29)])
 
 
 def test_a_charge_that_shakes_its_target():
     rules = {"attack": READS_COVER, "melee": {"loser_tests": True}, "morale": FAILS | {"on_fail": "'shaken'"}}
     position = Position({"a": at(24, 10, left=4)}, {"b": at(24, 20, models=1, wounds=6)}, **rules)
-    words, picture = step(position, "a", "charge", target="b")
+    words, picture, marks = step(position, "a", "charge", target="b")
     assert words[1:] == [
         "It charges 8.0 into blue b.",
-        "red a strikes blue b, on the charge: 4 wounds.",
-        "blue b strikes red a: 1 killed, 3 left.",
+        "red a strikes blue b, on the charge: the target takes 4 wounds.",
+        "blue b strikes red a: the target loses 1 model, and has 3 left.",
         "The melee goes to red a, 4 to 1.",
         "blue b has lost the melee. It fails its morale test, and is shaken.",
         "red a steps back to (24.0, 17.0).",
     ]
     assert "b: 2 W, shaken" in texts(picture)
     assert any(getattr(shape, "fill", None) == blended(SIDE_COLOURS[1], PAPER, 0.55) for shape in picture.shapes)
-    assert tips(picture, INK) == [(24, 17)]
+    assert tips(marks, "move") == [(24, 16)]
 
 
 def test_a_destroyed_unit_loses_its_tag_and_an_unread_flag_is_not_told():
     position = Position({"a": at(24, 10)}, {"b": at(24, 30), "c": at(2, 46)}, areas(area("hedge", 24, 30, 3)))
-    words, picture = step(position, "a", "hold")
-    assert words[-1] == "It shoots at blue b: 10 killed, and the unit is destroyed."
+    words, picture, marks = step(position, "a", "hold")
+    assert words[-1] == "It shoots at blue b: the target loses 10 models, and is destroyed."
+    assert [(mark.kind, mark.text) for mark in marks] == [("cross", "b"), ("badge", "\N{MINUS SIGN}10"), ("attack", "")]
     assert [text for text in sorted(texts(picture)) if "/" in text] == ["a: 10/10", "c: 10/10"]
 
 

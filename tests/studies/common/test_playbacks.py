@@ -1,6 +1,5 @@
 """The typical wins in the page of a run."""
 
-import itertools
 import json
 import shlex
 
@@ -28,9 +27,8 @@ def test_each_is_a_battle_of_the_run_that_its_side_won(tmp_path, capsys):
         assert (replay["winner"], replay["seed"]) == (side, 7)
         assert replay["trial"] < 300
         told = [text for step in playback["steps"] for _, text in step["lines"]]
-        assert told == [event["text"] for event in replay["events"]]
-        for before, step in itertools.pairwise(playback["steps"]):
-            assert step["lines"] or step["turn"] > before["turn"]
+        assert told == [*(event["text"] for event in replay["events"]), replay["verdict"]]
+        assert all(step["lines"] for step in playback["steps"][1:])
 
 
 def test_a_side_that_never_wins_has_none(tmp_path):

@@ -22,7 +22,8 @@ def narrate(spec: Spec, schema: Schema, event: Event) -> Narration:
         case EventKind.MOVE:
             moved, gap = first / TICKS, second / TICKS
             place = f"to {_length(gap)} from {target}" if gap else f"into contact with {target}"
-            text, facts = f"{unit} advances {_length(moved)}, {place}.", {"moved": moved, "range": gap}
+            deed = f"advances {_length(moved)}, {place}" if moved else f"stays {_length(gap)} from {target}"
+            text, facts = f"{unit} {deed}.", {"moved": moved, "range": gap}
         case EventKind.ATTACK:
             wounds = spec.units[schema.units[event.target].type].wounds
             text = f"{unit} attacks {target}: {_effect(first, second, third, fourth, wounds)}."
@@ -42,9 +43,6 @@ def _length(length: float) -> str:
 def _effect(taken: int, kills: int, left: int, hurt: int, wounds: int) -> str:
     if not taken:
         return "no effect"
-    parts = [counted(taken, "wound")] if wounds > 1 else []
-    if kills:
-        parts.append(f"{kills} killed")
-    if not left:
-        return ", ".join([*parts, "and the unit is destroyed"])
-    return ", ".join([*parts, f"{left} left" + (f" (one on {wounds - hurt} of {wounds} wounds)" if hurt else "")])
+    harm = [f"takes {counted(taken, 'wound')}"] * (wounds > 1) + [f"loses {counted(kills, 'model')}"] * (kills > 0)
+    rest = f"has {left} left" + f" (one on {wounds - hurt} of {wounds} wounds)" * (hurt > 0) if left else "is destroyed"
+    return f"the target {', '.join(harm)}, and {rest}"

@@ -20,6 +20,12 @@ _MOVES = {
     EventKind.CHARGE: "It charges {distance} into {target}.",
     EventKind.SEPARATE: "{unit} steps back to {place}.",
 }
+_MOVES_IN_PLACE = {
+    EventKind.SCOUT: "{unit} stays at {place}.",
+    EventKind.MOVE: "It stays at {place}.",
+    EventKind.CHARGE: "It charges {target}, which it already touches.",
+    EventKind.SEPARATE: "{unit} has no room to step back from {place}.",
+}
 _CIRCUMSTANCES = {  # each is told only if a rule reads it
     EventKind.SHOOT: {Flag.COVER: "into cover", Flag.UNSEEN: "without sight", Flag.ATTACKER_SHAKEN: "while shaken"},
     EventKind.STRIKE: {
@@ -53,7 +59,8 @@ def _values(event: Event) -> list[int]:
 def _move(spec: Spec, schema: Schema, event: Event) -> _Told:
     distance, across, along, _ = (value / TICKS for value in _values(event))
     x, y = spec.table.position(across, along)
-    text = _MOVES[EventKind(event.kind)].format(
+    kind = EventKind(event.kind)
+    text = (_MOVES if round(distance, 1) else _MOVES | _MOVES_IN_PLACE)[kind].format(
         unit=schema.name_of(event.unit),
         target=schema.name_of(event.target),
         distance=f"{distance:.1f}",
@@ -72,11 +79,13 @@ def _attack(spec: Spec, schema: Schema, event: Event) -> _Told:
     of_note, read = _CIRCUMSTANCES.get(EventKind(event.kind), {}), rulebook_of(spec).flags
     if how := [words for flag, words in of_note.items() if flags >> flag & 1 and flag in read]:
         deed += f", {listed(how)}"
-    harm = [counted(wounds, "wound")] * (spec.units[schema.units[victim].type].wounds > 1)
-    harm += [f"{kills} killed, {left} left" if left else f"{kills} killed, and the unit is destroyed"] * (kills > 0)
+    losses = [f"takes {counted(wounds, 'wound')}"] * (spec.units[schema.units[victim].type].wounds > 1)
+    losses += [f"loses {counted(kills, 'model')}"] * (kills > 0)
+    harm = f"{'it' if victim == event.unit else 'the target'} {', '.join(losses)}"
+    harm += (f", and has {left} left" if left else ", and is destroyed") * (kills > 0)
     conditions = [name for bit, name in enumerate(FLAG_NAMES) if flags >> bit & 1]
     facts: dict[str, object] = {"wounds": wounds, "kills": kills, "models_left": left, "conditions": conditions}
-    return f"{deed}: {', '.join(harm) if wounds else 'no harm done'}.", facts
+    return f"{deed}: {harm if wounds else 'no harm done'}.", facts
 
 
 def _morale_test(schema: Schema, event: Event) -> _Told:

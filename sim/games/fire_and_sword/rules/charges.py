@@ -54,9 +54,10 @@ def engage(battle: Battle, unit: Unit, target: Unit, x: float, y: float) -> None
 def move_away(battle: Battle, tables: Tables, unit: Unit, enemy: Unit, distance: float, kind: EventKind) -> None:
     """Move straight away from an enemy, without turning."""
     ux, uy, _ = direction(unit.at.x - enemy.at.x, unit.at.y - enemy.at.y)
-    move_along(battle, tables, unit, clear_path(battle, unit, ux, uy, distance, ENEMY_CLEARANCE, True))
+    path = clear_path(battle, unit, ux, uy, distance, ENEMY_CLEARANCE, True)
+    move_along(battle, tables, unit, path)
     leave_position(unit)
-    log_position(battle, tables, kind, unit, enemy.number)
+    log_position(battle, tables, kind, unit, enemy.number, path.run)
 
 
 @inline
@@ -86,7 +87,7 @@ def charge_ahead(battle: Battle, tables: Tables, unit: Unit, distance: float) ->
         move_away(battle, tables, met, unit, met.speed.move, EventKind.EVADE)
     move_along(battle, tables, unit, path)
     leave_position(unit)
-    log_position(battle, tables, EventKind.CHARGE, unit, unit.turn_flags.target)
+    log_position(battle, tables, EventKind.CHARGE, unit, unit.turn_flags.target, path.run)
     if met.side == unit.side:
         return
     is_countered = met.order == Order.CHARGE and met.foe == NOBODY
@@ -124,7 +125,7 @@ def begin_charge(battle: Battle, tables: Tables, unit: Unit, target: Unit) -> bo
             if wheel(battle, tables, unit, ux, uy, pivot != inner):
                 break
         if not is_ahead(unit, target):
-            log_position(battle, tables, EventKind.MOVE, unit, NOBODY)
+            log_position(battle, tables, EventKind.MOVE, unit, NOBODY, unit.turn_flags.travelled)
             return True
     unit.turn_flags.target, battle.has_melee = target.number, True
     if target.turn_flags.charged_by == NOBODY:

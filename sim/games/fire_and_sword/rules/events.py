@@ -2,9 +2,11 @@
 
 from sim.engine.recording import count, note
 from sim.engine.state import NOBODY, Tables
-from sim.games.fire_and_sword.enums import FIELD_BITS, LOG_SCALE, Counter, EventKind
+from sim.games.fire_and_sword.enums import FIELD_BITS, IN_PLACE, LOG_SCALE, Counter, EventKind
 from sim.games.fire_and_sword.state import Battle, Unit
 from sim.jit import inline
+
+_LEAST_MOVE = 0.05  # cm. A shorter one would not show in the log
 
 
 @inline
@@ -25,11 +27,12 @@ def log_value(battle: Battle, tables: Tables, kind: EventKind, unit: Unit, value
 
 
 @inline
-def log_position(battle: Battle, tables: Tables, kind: EventKind, unit: Unit, target: int) -> None:
+def log_position(battle: Battle, tables: Tables, kind: EventKind, unit: Unit, target: int, run: float) -> None:
+    """Log a move, in which the unit went a distance of `run`."""
     if len(tables.log):
         at = unit.at
         values = int(at.x * LOG_SCALE), int(at.y * LOG_SCALE), int(at.dx * LOG_SCALE), int(at.dy * LOG_SCALE)
-        log_event(battle, tables, kind, unit, target, values)
+        note(battle.core, tables, kind.value + IN_PLACE * (run < _LEAST_MOVE), unit.side, unit.number, target, values)
 
 
 @inline

@@ -78,7 +78,7 @@ def flee(battle: Battle, tables: Tables, unit: Unit, distance: float) -> None:
                 _flee_through_friends(battle, tables, unit, ux, uy, run)
             is_home = run >= _distance_home(battle, unit, uy) - EPSILON
             slide(battle, unit, ux, uy, run)
-            log_position(battle, tables, EventKind.FLEE, unit, NOBODY)
+            log_position(battle, tables, EventKind.FLEE, unit, NOBODY, run)
             if is_home:
                 remove_unit(battle, tables, unit, Fate.FLED)
             return

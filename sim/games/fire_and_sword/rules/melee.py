@@ -103,7 +103,7 @@ def _pursue(battle: Battle, tables: Tables, unit: Unit, foe: Unit) -> None:
         leave_position(unit)
         engage(battle, unit, foe, x, y)
         tally(battle, tables, unit, Counter.PURSUITS)
-        log_position(battle, tables, EventKind.PURSUE, unit, foe.number)
+        log_position(battle, tables, EventKind.PURSUE, unit, foe.number, path.run)
 
 
 @kernel

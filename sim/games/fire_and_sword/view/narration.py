@@ -8,6 +8,7 @@ from sim.engine.state import Event
 from sim.engine.tallies import Schema
 from sim.games.fire_and_sword.enums import (
     FIELD_BITS,
+    IN_PLACE,
     LOG_SCALE,
     Counter,
     EventKind,
@@ -30,6 +31,14 @@ _MOVES = {
     EventKind.FALL_BACK: "falls back to",
     EventKind.PURSUE: "pursues {target}, and catches it at",
     EventKind.FLEE: "flees to",
+}
+_MOVES_IN_PLACE = {
+    EventKind.MOVE: "stays at",
+    EventKind.CHARGE: "charges at {target}, but gains no ground from",
+    EventKind.EVADE: "tries to evade {target}, but has no room, and stays at",
+    EventKind.FALL_BACK: "has no room to fall back, and stays at",
+    EventKind.PURSUE: "keeps in contact with {target}, at",
+    EventKind.FLEE: "turns to flee, at",
 }
 _VOLLEYS = {
     Counter.STANDING_VOLLEYS: ("standing", "fires"),
@@ -59,7 +68,7 @@ _EDGES = "front", "right", "rear", "left"
 
 
 def narrate(spec: Spec, schema: Schema, event: Event) -> Narration:
-    kind, unit, target = EventKind(event.kind), schema.name_of(event.unit), schema.name_of(event.target)
+    kind, unit, target = EventKind(event.kind % IN_PLACE), schema.name_of(event.unit), schema.name_of(event.target)
     values = first, second, third, fourth = tuple(int(event.values[index]) for index in range(4))
     sentence: Sentence
     match kind:
@@ -107,12 +116,13 @@ def narrate(spec: Spec, schema: Schema, event: Event) -> Narration:
         case _:
             x, y = (round(length, 1) for length in spec.table.position(first / LOG_SCALE, second / LOG_SCALE))
             facing = bearing(third, fourth)
-            text = f"{unit} {_MOVES[kind].format(target=target)} [{x:g}, {y:g}], facing {facing}."
+            deed = (_MOVES_IN_PLACE if event.kind >= IN_PLACE else _MOVES)[kind]
+            text = f"{unit} {deed.format(target=target)} [{x:g}, {y:g}], facing {facing}."
             sentence = text, {"position": [x, y], "facing": facing}
     return Narration(kind.name.lower(), *sentence)
 
 
-def _unpack_fields(value: int) -> list[int]:
+def unpack_fields(value: int) -> list[int]:
     return [value >> FIELD_BITS * place & (1 << FIELD_BITS) - 1 for place in range(4)]
 
 
@@ -138,7 +148,7 @@ def _morale_test(unit: str, is_rally: bool, die: int, needed: int, boost: int, m
 
 def _volley(unit: str, target: str, how: int, rolled: int, outcome: int, distance: int) -> Sentence:
     """A unit that is not under Defence fires as if it had moved, even if it has not."""
-    counter, modifiers, boost, has_moved = _unpack_fields(how)
+    counter, modifiers, boost, has_moved = unpack_fields(how)
     (mode, verb), names = _VOLLEYS[Counter(counter)], [each.name.lower() for each in Modifier if modifiers & each]
     remarks = ["not under Defence" if name == "moved" and not has_moved else spoken(name) for name in names]
     verb = "fires" if counter == Counter.MOVING_VOLLEYS and not has_moved else verb
@@ -149,7 +159,7 @@ def _volley(unit: str, target: str, how: int, rolled: int, outcome: int, distanc
 
 
 def _attack(rolled: int, outcome: int, boost: int, modifiers: list[str]) -> Sentence:
-    (dice, needed, hits, wounds), (lost, left, _, _) = _unpack_fields(rolled), _unpack_fields(outcome)
+    (dice, needed, hits, wounds), (lost, left, _, _) = unpack_fields(rolled), unpack_fields(outcome)
     remarks = [*modifiers, *[f"one die boosted by {boost}"] * (boost > 0)]
     text = f"{dice} {'die' if dice == 1 else 'dice'} at {needed}"
     text += f" ({', '.join(remarks)}), " if remarks else ", "

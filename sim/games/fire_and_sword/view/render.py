@@ -1,6 +1,6 @@
 """Draws the table as plain shapes."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from sim.engine.scenario import Fielded
@@ -8,57 +8,52 @@ from sim.engine.tallies import Schema
 from sim.games.fire_and_sword.ai.set_ups import blocks_at_start
 from sim.games.fire_and_sword.enums import MoraleState
 from sim.games.fire_and_sword.scenario.schema import Spec
-from sim.shapes import INK, Label, Picture, Polygon, Shape
+from sim.scenes.compose import compose
+from sim.scenes.scene import Key, Piece, Scene
+from sim.shapes import INK, Picture, Polygon
 from sim.tabletop.blocks import Block, read_block
-from sim.tabletop.render import (
-    circle_points,
-    compose_picture,
-    polygon_corners,
-    terrain_shapes,
-    text_height,
-    to_picture,
-    unit_label,
-    unit_shapes,
-)
+from sim.tabletop.render import block_piece, circle_points, polygon_corners, table_scene, text_height
 from sim.words import counted, spoken
 
 if TYPE_CHECKING:
     from sim.games.fire_and_sword.state import Battle
 
-_LEGEND = "A pale unit is disorganised, and one marked ! is fleeing. A star gives victory points."
+_LEGEND = "A tag gives bases left. A pale unit is disorganised, and ! is fleeing. A star gives victory points."
 
 
-def _objectives(spec: Spec) -> Iterator[Shape]:
+def _objectives(spec: Spec) -> Iterator[Piece]:
     table = spec.table
     for objective in spec.objectives.values():
-        x, y = table.centred(objective.position)
-        yield Polygon(polygon_corners(table, circle_points(x, y, objective.radius)), outline=INK)
-        text = f"\N{BLACK STAR} {objective.victory_points}"
-        yield Label(to_picture(table, x, y + 1.2 * text_height(table)), text, text_height(table))
+        place = table.centred(objective.position)
+        ring = polygon_corners(table, circle_points(*place, objective.radius))
+        dot = polygon_corners(table, circle_points(*place, text_height(table) / 6)[::9])
+        shapes = Polygon(ring, outline=INK), Polygon(dot, INK)
+        yield Piece(shapes, (dot,), f"\N{BLACK STAR} {objective.victory_points}")
 
 
-def _draw_units(spec: Spec, units: Iterable[tuple[Fielded, Block, int]], sides: Sequence[str]) -> Picture:
-    shapes, tags = [*terrain_shapes(spec.table, spec.terrain), *_objectives(spec)], []
-    for unit, block, morale_state in units:
-        shapes += unit_shapes(spec.table, block, unit.side, faded=morale_state != MoraleState.GOOD_ORDER)
-        tags.append(
-            unit_label(spec.table, [block], unit.side, spoken(unit.id) + "!" * (morale_state == MoraleState.FLEEING))
-        )
-    return compose_picture(
-        spec.table, shapes, tags, sides, f"{spec.table.width:g} by {spec.table.depth:g} cm. {_LEGEND}"
-    )
+def _unit(spec: Spec, unit: Fielded, number: int, block: Block, bases: int, morale_state: int) -> Piece:
+    tag = f"{spoken(unit.id)}: {bases}" + "!" * (morale_state == MoraleState.FLEEING)
+    return block_piece(spec.table, block, tag, unit.side, number, bases, morale_state != MoraleState.GOOD_ORDER)
+
+
+def _table(spec: Spec, units: Iterable[Piece], sides: Iterable[str]) -> Scene:
+    key = Key(tuple(sides), f"{spec.table.width:g} by {spec.table.depth:g} cm. {_LEGEND}")
+    return table_scene(spec.table, spec.terrain, [*_objectives(spec), *units], key)
 
 
 def set_up_picture(spec: Spec) -> Picture:
-    units = ((unit, block, MoraleState[spec.as_placed(unit).state.upper()]) for unit, block in blocks_at_start(spec))
-    return _draw_units(spec, units, spec.side_names)
+    units = (
+        _unit(spec, unit, number, block, spec.bases_at_start(unit), MoraleState[spec.as_placed(unit).state.upper()])
+        for number, (unit, block) in enumerate(blocks_at_start(spec))
+    )
+    return compose(_table(spec, units, spec.side_names))
 
 
-def picture(spec: Spec, schema: Schema, battle: "Battle") -> Picture:
-    units = []
-    for number, fielded in enumerate(spec.fielded()):
-        if (unit := battle.units[number]).is_present:
-            block = read_block(unit.at)
-            units.append((fielded, block, int(unit.morale_state)))
+def scene(spec: Spec, schema: Schema, battle: "Battle") -> Scene:
+    units = (
+        _unit(spec, fielded, number, read_block(unit.at), int(unit.bases_left), int(unit.morale_state))
+        for number, fielded in enumerate(spec.fielded())
+        if (unit := battle.units[number]).is_present
+    )
     points = (counted(int(battle.sides[side].victory_points), "victory point") for side in range(2))
-    return _draw_units(spec, units, [f"{name}: {won}" for name, won in zip(spec.side_names, points, strict=True)])
+    return _table(spec, units, (f"{name}: {won}" for name, won in zip(spec.side_names, points, strict=True)))

@@ -4,7 +4,7 @@ import math
 
 from sim.engine.bits import pop_lowest
 from sim.engine.state import NOBODY, Tables
-from sim.games.flames_of_war.enums import Action, Counter, EventKind
+from sim.games.flames_of_war.enums import IN_PLACE, Action, Counter, EventKind
 from sim.games.flames_of_war.rules.casualties import count_losses, remove_losses
 from sim.games.flames_of_war.rules.events import log_event, log_platoon, tally, tenths
 from sim.games.flames_of_war.rules.line_of_sight import is_in_sight
@@ -202,9 +202,12 @@ def move_platoon(battle: Battle, tables: Tables, platoon: Platoon, limit: float,
         if team.has_moved and is_working(team):
             _face(team, order.face_x, order.face_y)
     update_platoon(battle, platoon)
-    if move.stopped or move.bogged or length(platoon.x - from_x, platoon.y - from_y) >= _MARGIN:
+    if len(tables.log):
+        has_moved = length(platoon.x - from_x, platoon.y - from_y) >= _MARGIN
         at_x, at_y, held_up = tenths(platoon.x), tenths(platoon.y), move.stopped + (move.bogged << 8)
-        log_event(battle, tables, EventKind.MOVE, platoon, platoon, (at_x, at_y, int(at_the_double), held_up))
+        if has_moved or held_up:
+            how = int(at_the_double) + IN_PLACE * (not has_moved)
+            log_event(battle, tables, EventKind.MOVE, platoon, platoon, (at_x, at_y, how, held_up))
     end_move(battle, tables, platoon)
 
 

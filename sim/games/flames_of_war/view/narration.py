@@ -5,10 +5,10 @@ from typing import Any
 from sim.engine.game import Narration
 from sim.engine.state import Event
 from sim.engine.tallies import Schema
-from sim.games.flames_of_war.enums import AT_OBSERVER, BY_OBSERVER, TENTHS, EventKind
+from sim.games.flames_of_war.enums import AT_OBSERVER, BY_OBSERVER, IN_PLACE, TENTHS, EventKind
 from sim.games.flames_of_war.rules.artillery import REPEAT
 from sim.games.flames_of_war.scenario.schema import Spec
-from sim.words import counted
+from sim.words import counted, listed
 
 Sentence = tuple[str, dict[str, Any]]
 
@@ -70,7 +70,7 @@ def narrate(spec: Spec, schema: Schema, event: Event) -> Narration:
             verb, condition = ("remounts", "bailed out") if kind == EventKind.REMOUNT else ("frees", "bogged down")
             sentence = f"{unit} {verb} {first} of {second} {condition}.", {"teams": first}
         case EventKind.MOVE:
-            sentence = _move(unit, at, position, bool(third), *divmod(fourth, 256))
+            sentence = _move(unit, at, position, third, *divmod(fourth, 256))
         case EventKind.GAP:
             sentence = f"{unit} {'lifts' if second else 'makes a gap in'} {'a minefield' if first else 'the wire'}.", {}
         case EventKind.MINES:
@@ -105,8 +105,9 @@ def _withdrawal(unit: str, teams: int, was_tested: bool, routs: bool, counters: 
     return f"{text}.", {"models_left": teams, "tested": was_tested, "routed": routs}
 
 
-def _move(unit: str, at: str, position: list[float], doubles: bool, bogged: int, stopped: int) -> Sentence:
-    text = f"{unit} moves{' at the double' * doubles} to {at}"
+def _move(unit: str, at: str, position: list[float], how: int, bogged: int, stopped: int) -> Sentence:
+    doubles = bool(how % IN_PLACE)
+    text = f"{unit} is held up at {at}" if how >= IN_PLACE else f"{unit} moves{' at the double' * doubles} to {at}"
     text += f"; obstacles stop {counted(stopped, 'team')}" * bool(stopped) + f"; {bogged} bogged down" * bool(bogged)
     return f"{text}.", {"position": position, "doubled": doubles}
 
@@ -117,9 +118,14 @@ def _attack(kind: EventKind, unit: str, target: str, dice: int, hits: int, kills
         EventKind.DEFENSIVE_FIRE: "fires in defence at",
         EventKind.STRIKE: "strikes at",
     }[kind]
-    result = counted(hits, "hit") + f", destroying {kills}" * bool(kills) + f", bailing out {bailed}" * bool(bailed)
+    result = counted(hits, "hit") + _losses(kills, bailed)
     text = f"{unit} {verb} {target} with {'1 die' if dice == 1 else f'{dice} dice'}: {result}."
     return text, {"dice": dice, "hits": hits, "kills": kills}
+
+
+def _losses(kills: int, bailed: int, who: str = "the target") -> str:
+    effects = [f"loses {counted(kills, 'team')}"] * (kills > 0) + [f"has {bailed} bailed out"] * (bailed > 0)
+    return f"; {who} {listed(effects)}" if effects else ""
 
 
 def _bombardment(unit: str, target: str, attempt: int, under: int, hits: int, kills: int) -> Sentence:
@@ -127,5 +133,5 @@ def _bombardment(unit: str, target: str, attempt: int, under: int, hits: int, ki
     if not attempt:
         return f"{unit} fails to range in on {target}.", facts
     how = "repeats its bombardment of" if attempt == REPEAT else f"ranges in at try {attempt} on"
-    result = f"{counted(under, 'team')} under the template, {hits} hit" + f", destroying {kills}" * bool(kills)
+    result = f"{counted(under, 'team')} under the template, {hits} hit" + _losses(kills, 0, "the enemy")
     return f"{unit} {how} {target}: {result}.", facts

@@ -1,6 +1,6 @@
 """The table as plain shapes, before a battle or during one."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from sim.engine.tallies import Schema
@@ -9,45 +9,52 @@ from sim.games.flames_of_war.rules.distances import HOLDING_DISTANCE, OBJECTIVE_
 from sim.games.flames_of_war.scenario.deployment import deploy
 from sim.games.flames_of_war.scenario.roster import Team
 from sim.games.flames_of_war.scenario.schema import Spec
-from sim.shapes import INK, NEUTRAL, SIDE_COLOURS, Label, Picture, Polygon, Shape
-from sim.tabletop.blocks import Block, corners, to_world
-from sim.tabletop.labels import UnitLabel
-from sim.tabletop.render import (
-    circle_points,
-    compose_picture,
-    polygon_corners,
-    terrain_shapes,
-    text_height,
-    to_picture,
-    unit_label,
-    unit_shapes,
-)
+from sim.scenes.compose import compose
+from sim.scenes.scene import Key, Piece, Scene
+from sim.shapes import INK, NEUTRAL, PAPER, SIDE_COLOURS, Picture, Polygon
+from sim.tabletop.blocks import Block, to_world
+from sim.tabletop.render import circle_points, outline_of, polygon_corners, table_scene, unit_shapes
 from sim.words import counted, spoken
 
 _SIZES = {Kind.INFANTRY: (0.65, 0.35), Kind.GUN: (0.4, 0.5), Kind.TANK: (0.65, 0.95)}  # halves of the width and depth
-_LEGEND = "Pale teams are pinned down, bailed out or bogged down. A gold square is an objective."
+_LEGEND = (
+    "Pale teams are pinned down, bailed out or bogged down. Gold is an objective, grey is wire, and pink is mines."
+)
+_TEAM_FIELDS = ["x", "y", "dx", "dy", "is_destroyed", "is_bailed_out", "is_bogged"]
 _GOLD, _WIRE, _MINES = "#f0c419", "#b5b5b5", "#d9a0a0"
 
 
-def _ground(spec: Spec, present: Iterable[bool]) -> tuple[list[Shape], list[UnitLabel]]:
-    """The terrain and the objectives that are present, and the objectives' labels."""
-    table, shapes, tags = spec.table, list(terrain_shapes(spec.ground(), spec.terrain)), []
+def piece_number(unit: int, is_observer: bool) -> int:
+    """An observer stands apart from its battery, so it is a piece of its own."""
+    return -1 - unit if is_observer else unit
+
+
+def _objectives(spec: Spec, present: Iterable[bool]) -> Iterator[Piece]:
+    table = spec.table
     for (name, objective), is_present in zip(spec.objectives.items(), present, strict=False):
         if is_present:
             at = table.block(objective.position, 0, OBJECTIVE_SIZE)
-            ring = circle_points(at.x, at.y, HOLDING_DISTANCE + at.half_depth)
-            shapes.append(Polygon(polygon_corners(table, ring), None, _GOLD))
-            shapes.append(Polygon(polygon_corners(table, corners(at)), _GOLD, INK))
-            tags.append(unit_label(table, [at], None, spoken(name)))
-    return shapes, tags
+            ring = polygon_corners(table, circle_points(at.x, at.y, HOLDING_DISTANCE + at.half_depth))
+            body = outline_of(table, at)
+            yield Piece((Polygon(ring, None, _GOLD), Polygon(body, _GOLD, INK)), (body,), spoken(name))
 
 
-def _obstacle(spec: Spec, at: Block, is_minefield: bool, gap_x: float | None) -> Iterator[Shape]:
-    table = spec.table
-    yield Polygon(polygon_corners(table, corners(at)), _MINES if is_minefield else _WIRE, NEUTRAL)
+def _obstacle(spec: Spec, at: Block, is_minefield: bool, gap_x: float | None) -> Piece:
+    body = outline_of(spec.table, at)
+    shapes = [Polygon(body, _MINES if is_minefield else _WIRE, NEUTRAL)]
     if gap_x is not None:
-        yield Polygon(polygon_corners(table, corners(at._replace(x=gap_x, half_width=0.6))), "#ffffff")
-    yield Label(to_picture(table, at.x, at.y), "mines" if is_minefield else "wire", 0.7 * text_height(table))
+        shapes.append(Polygon(outline_of(spec.table, at._replace(x=gap_x, half_width=0.6)), PAPER))
+    return Piece(tuple(shapes), (body,))
+
+
+def _platoon(spec: Spec, unit: int, unit_id: str, side: int, role: int, teams: Sequence[tuple[Block, bool]]) -> Piece:
+    """With each team comes whether it is drawn pale."""
+    shapes = [shape for team, is_faded in teams for shape in unit_shapes(spec.table, team, side, is_faded)]
+    shapes.append(_outline(spec, [team for team, _ in teams], side))
+    bodies = tuple(outline_of(spec.table, team) for team, _ in teams)
+    is_observer = role == Role.OBSERVER
+    tag = "observer" if is_observer else _name(spec, unit_id)
+    return Piece(tuple(shapes), bodies, tag, side, piece_number(unit, is_observer), len(teams))
 
 
 def _outline(spec: Spec, teams: list[Block], side: int) -> Polygon:
@@ -71,37 +78,35 @@ def _size(team: Team) -> tuple[float, float]:
 
 
 def set_up_picture(spec: Spec) -> Picture:
-    armies, pieces = deploy(spec)
-    shapes, tags = _ground(spec, [True] * len(spec.objectives))
-    for piece in pieces:
-        shapes += _obstacle(spec, piece.at, piece.type == "minefield", None)
+    (armies, obstacles), units = deploy(spec), list(spec.fielded())
+    pieces = list(_objectives(spec, [True] * len(spec.objectives)))
+    pieces += (_obstacle(spec, obstacle.at, obstacle.type == "minefield", None) for obstacle in obstacles)
     for side, groups in enumerate(armies):
         for group in groups:
             if at := group.at:
                 places = zip(group.slots, group.teams, strict=True)
-                teams = [Block(*to_world(at, *slot), at.dx, at.dy, *_size(team)) for slot, team in places]
-                shapes += (shape for team in teams for shape in unit_shapes(spec.table, team, side))
-                shapes.append(_outline(spec, teams, side))
-                name = "observer" if group.role == Role.OBSERVER else group.fielded.id
-                tags.append(unit_label(spec.table, teams, side, _name(spec, name)))
-    return compose_picture(spec.table, shapes, tags, spec.side_names, _LEGEND)
+                teams = [(Block(*to_world(at, *slot), at.dx, at.dy, *_size(team)), False) for slot, team in places]
+                pieces.append(_platoon(spec, units.index(group.fielded), group.fielded.id, side, group.role, teams))
+    return compose(table_scene(spec.ground(), spec.terrain, pieces, Key(spec.side_names, _LEGEND)))
 
 
-def picture(spec: Spec, schema: Schema, battle: Any) -> Picture:
-    shapes, tags = _ground(spec, battle.objectives["is_present"])
+def scene(spec: Spec, schema: Schema, battle: Any) -> Scene:
+    pieces = list(_objectives(spec, battle.objectives["is_present"]))
     for obstacle in battle.obstacles[: battle.settings.obstacle_count]:
         if not obstacle.is_lifted:
             gap_x = float(obstacle.gap_x) if obstacle.has_gap else None
-            shapes += _obstacle(spec, Block(*obstacle.at.tolist()), obstacle.is_minefield, gap_x)
+            pieces.append(_obstacle(spec, Block(*obstacle.at.tolist()), obstacle.is_minefield, gap_x))
     for platoon in battle.platoons[: battle.sides[1].end]:
-        if platoon.status == Status.ON_TABLE:
-            teams = []
-            for team in battle.teams[platoon.first : platoon.end]:
-                teams.append(Block(team.x, team.y, team.dx, team.dy, *_SIZES[battle.profiles[team.profile].kind]))
-                is_faded = platoon.is_pinned or team.is_bailed_out or team.is_bogged
-                shapes += unit_shapes(spec.table, teams[-1], platoon.side, faded=bool(is_faded))
-            name = "observer" if platoon.role == Role.OBSERVER else schema.units[platoon.unit].id
-            shapes.append(_outline(spec, teams, platoon.side))
-            tags.append(unit_label(spec.table, teams, platoon.side, _name(spec, name)))
+        if platoon.status == Status.ON_TABLE and (teams := list(_teams(battle, platoon))):
+            unit = int(platoon.unit)
+            pieces.append(_platoon(spec, unit, schema.units[unit].id, int(platoon.side), platoon.role, teams))
     delays = f"{counted(int(battle.delay_counters), 'delay counter')}. " if spec.is_withdrawal else ""
-    return compose_picture(spec.table, shapes, tags, spec.side_names, delays + _LEGEND)
+    return table_scene(spec.ground(), spec.terrain, pieces, Key(spec.side_names, delays + _LEGEND))
+
+
+def _teams(battle: Any, platoon: Any) -> Iterator[tuple[Block, bool]]:
+    teams, is_pinned = battle.teams[platoon.first : platoon.end], bool(platoon.is_pinned)
+    kinds, fields = battle.profiles["kind"][teams["profile"]].tolist(), teams[_TEAM_FIELDS].tolist()
+    for kind, (*place, is_destroyed, is_bailed_out, is_bogged) in zip(kinds, fields, strict=True):
+        if not is_destroyed:
+            yield Block(*place, *_SIZES[kind]), is_pinned or is_bailed_out or is_bogged

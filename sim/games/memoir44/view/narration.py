@@ -97,7 +97,7 @@ def _attack(kind: EventKind, attacker: str, target: str, roll: int, hits: int, l
         EventKind.AMBUSH: f"plays Ambush on {target}",
         EventKind.STRIKE: f"strikes {target}",
     }[kind]
-    result = f"{counted(hits, 'hit')}, {left} left" if hits else "no hit"
+    result = f"the target loses {counted(hits, 'figure')}, and has {left or 'none'} left" if hits else "no hit"
     facts = {"roll": _faces(roll), "kills": hits, "models_left": left} | ({"range": gap} if gap else {})
     return f"{attacker} {action} and rolls {', '.join(_faces(roll))}: {result}.", facts
 

@@ -4,20 +4,20 @@ import functools
 import math
 import re
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from typing import Any
 
 from sim.engine.identity_cache import by_tables
 from sim.engine.scenario import Fielded
 from sim.engine.tallies import Ground, Place, Schema
+from sim.games.memoir44.rules.cards import title
 from sim.games.memoir44.rules.hexes import COLUMNS, POSITION_OF, POSITIONS, ROWS, Position, named
 from sim.games.memoir44.rules.terrain import MOVABLE, names_by_hex, sites_of
 from sim.games.memoir44.scenario.deployment import deployment
 from sim.games.memoir44.scenario.schema import Spec
-from sim.shapes import INK, NEUTRAL, PAPER, SIDE_COLOURS, Label, Picture, Point, Polygon, Shape, rectangle, with_key
+from sim.scenes.compose import compose
+from sim.scenes.scene import Key, Piece, Scene
+from sim.shapes import INK, NEUTRAL, PAPER, SIDE_COLOURS, Label, Picture, Point, Polygon, Shape, rectangle
 from sim.words import counted, spoken
-
-if TYPE_CHECKING:
-    from sim.games.memoir44.state import Battle
 
 _RADIUS = 2 / math.sqrt(3)
 _WIDTH, _HEIGHT = COLUMNS + 1.0, _RADIUS * (1.5 * ROWS + 0.5)
@@ -28,15 +28,18 @@ _LEGEND = (
     "Figures: " + ", ".join(f"{mark} {arm}" for arm, mark in _FIGURE.items()) + ". \N{BLACK STAR} is an objective."
 )
 
+_TEXT = 0.46
+_FIGURE_CORNERS = {"infantry": range(0, 360, 30), "armor": range(45, 360, 90), "artillery": range(30, 360, 120)}
+
 Terrains = tuple[tuple[tuple[str, str], ...], ...]  # for each hex, the name and colour of each layer
 
 
-def _centre(position: Position, down: float = 0) -> Point:
+def centre_of(position: Position, down: float = 0) -> Point:
     return position[1] + 1.0, round(_RADIUS * (1 + 1.5 * position[0]) + down, 3)
 
 
 def _hexagon(position: Position, scale: float = 1) -> tuple[Point, ...]:
-    (x, y), radius = _centre(position), scale * _RADIUS
+    (x, y), radius = centre_of(position), scale * _RADIUS
     angles = (math.radians(degrees) for degrees in range(30, 390, 60))
     return tuple((round(x + radius * math.cos(angle), 3), round(y + radius * math.sin(angle), 3)) for angle in angles)
 
@@ -55,7 +58,7 @@ def _land(terrains: Terrains) -> Iterator[Shape]:
         yield from (Polygon(_hexagon(position, 0.92), outline=colour) for _, colour in features)
         names = [name for name, _ in features] or [ground] * (ground not in _PRINTED)
         if text := spoken(" + ".join(names)):
-            yield Label(_centre(position, -0.6), text, min(0.42, 3.3 / len(text)))
+            yield Label(centre_of(position, -0.6), text, min(0.42, 3.3 / len(text)))
     for column in (7, 17):
         yield from (Polygon(rectangle(column + 0.98, 0.6 * dash, 0.04, 0.3), NEUTRAL) for dash in range(27))
 
@@ -68,21 +71,25 @@ def ground_of(spec: Spec) -> Ground:
 
 @functools.lru_cache(maxsize=32)
 def _ground(terrains: Terrains) -> Ground:
-    centres = {named(position): _centre(position) for position in POSITIONS}
+    centres = {named(position): centre_of(position) for position in POSITIONS}
     places = tuple(Place(name, rectangle(x - 0.7, round(y - 0.35, 3), 1.4, 1)) for name, (x, y) in centres.items())
     return Ground(("units_lost",), places, Picture(_WIDTH, round(_HEIGHT, 3), tuple(_land(terrains))))
 
 
-def _board(spec: Spec, obstacles: dict[str, list[Position]], units: Iterable[Shape], sides: list[str]) -> Picture:
-    shapes = list(ground_of(spec).backdrop.shapes)
-    shapes += [Label(_centre(position, 0.88), named(position), 0.3, "#666666") for position in POSITIONS]
+@functools.lru_cache(maxsize=32)
+def _numbered(terrains: Terrains) -> tuple[Shape, ...]:
+    numbers = (Label(centre_of(position, 0.8), named(position), 0.32, "#666666") for position in POSITIONS)
+    return *_ground(terrains).backdrop.shapes, *numbers
+
+
+def _board(spec: Spec, obstacles: dict[str, list[Position]], units: Iterable[Piece], key: Key) -> Scene:
+    marks = [Label(centre_of(at, 0.6), name, 0.38) for name, positions in obstacles.items() for at in positions]
     for objective in spec.objectives.values():
         colour = SIDE_COLOURS[spec.side_names.index(objective.side)] if objective.side in spec.sides else INK
         mark = "\N{UPWARDS DOUBLE ARROW}" if objective.kind == "exit" else "\N{BLACK STAR}"
-        shapes += [Label((x + 0.72, y), mark, 0.65, colour) for x, y in map(_centre, objective.hexes)]
-    for name, positions in obstacles.items():
-        shapes += [Label(_centre(position, 0.58), name, 0.4) for position in positions]
-    return with_key(Picture(_WIDTH, _HEIGHT, (*shapes, *units)), sides, 0.7, _LEGEND)
+        marks += [Label((x + 0.76, y), mark, 0.65, colour) for x, y in map(centre_of, objective.hexes)]
+    markers = (Piece((mark,), ((mark.centre,),)) for mark in marks)
+    return Scene(_WIDTH, _HEIGHT, _TEXT, _numbered(_terrains(spec)), (*markers, *units), key)
 
 
 def _short(unit_id: str) -> str:
@@ -92,35 +99,53 @@ def _short(unit_id: str) -> str:
     return " ".join([name, *number]).strip()
 
 
-def _unit_marker(spec: Spec, unit: Fielded, figures: int, position: Position) -> Iterator[Shape]:
+def _figure(arm: str, x: float, y: float) -> Polygon:
+    angles, radius = map(math.radians, _FIGURE_CORNERS[arm]), 0.1 if arm == "infantry" else 0.135
+    return Polygon(tuple((x + radius * math.cos(angle), y + radius * math.sin(angle)) for angle in angles), PAPER)
+
+
+@functools.lru_cache(maxsize=1024)
+def _unit(number: int, unit_id: str, side: int, arm: str, figures: int, position: Position) -> Piece:
     """Its id, over a mark for each figure. The mark's shape is its arm."""
-    (x, y), mark = _centre(position), _FIGURE[spec.units[unit.type].arm]
-    yield Polygon(rectangle(x - 0.74, y - 0.38, 1.24, 0.78), SIDE_COLOURS[unit.side])
-    yield Label((x - 0.12, y - 0.16), _short(unit.id), 0.42, PAPER)
-    yield Label((x - 0.12, y + 0.2), mark * figures if figures <= 4 else f"{figures} {mark}", 0.32, PAPER)
+    x, y = centre_of(position)
+    body, x = rectangle(x - 0.8, y - 0.4, 1.32, 0.82), x - 0.14
+    shapes: list[Shape] = [Polygon(body, SIDE_COLOURS[side]), Label((x, y - 0.16), _short(unit_id), _TEXT, PAPER)]
+    if figures <= 4:
+        shapes += [_figure(arm, x + 0.28 * (place - (figures - 1) / 2), y + 0.23) for place in range(figures)]
+    else:
+        shapes.append(Label((x, y + 0.23), f"{figures} {_FIGURE[arm]}", 0.36, PAPER))
+    return Piece(tuple(shapes), (body,), "", side, number, figures)
+
+
+def _piece(spec: Spec, number: int, unit: Fielded, figures: int, position: Position) -> Piece:
+    return _unit(number, unit.id, unit.side, spec.units[unit.type].arm, figures, position)
 
 
 def set_up_picture(spec: Spec) -> Picture:
     """With the captions that no unit covers."""
-    shapes: list[Shape] = []
     units = deployment(spec, sites_of(spec))
-    for label in spec.board.labels:
-        if all(position != label.position for _, position in units):
-            shapes.append(Label(_centre(label.position), label.text, 4.2 / max(len(label.text), 11)))
-    for unit, position in units:
-        shapes += _unit_marker(spec, unit, spec.figures_at_start(unit), position) if position else ()
+    captions = [
+        Label(centre_of(label.position), label.text, 4.2 / max(len(label.text), 11))
+        for label in spec.board.labels
+        if all(position != label.position for _, position in units)
+    ]
+    pieces = [_piece(spec, n, unit, spec.figures_at_start(unit), at) for n, (unit, at) in enumerate(units) if at]
     edges = {name: "top" if name == spec.board.top else "bottom" for name in spec.sides}
-    sides = [f"{name} ({edges[name]}): cards {side.cards}, medals {side.medals}" for name, side in spec.sides.items()]
-    return _board(spec, {name: spec.board.hexes.get(name, []) for name in MOVABLE}, shapes, sides)
+    sides = (f"{name} ({edges[name]}): cards {side.cards}, medals {side.medals}" for name, side in spec.sides.items())
+    obstacles = {name: spec.board.hexes.get(name, []) for name in MOVABLE}
+    return compose(_board(spec, obstacles, pieces, Key(tuple(sides), _LEGEND)), captions)
 
 
-def picture(spec: Spec, schema: Schema, battle: "Battle") -> Picture:
-    shapes: list[Shape] = []
-    for index, fielded in enumerate(spec.fielded()):
-        if (unit := battle.units[index]).hex in POSITION_OF:
-            shapes += _unit_marker(spec, fielded, unit.figures, POSITION_OF[unit.hex])
-    obstacles = {
-        name: [at for cell, at in POSITION_OF.items() if getattr(battle.hexes[cell], name)] for name in MOVABLE
-    }
-    sides = [f"{name}: {counted(int(battle.sides[side].medals), 'medal')}" for side, name in enumerate(spec.side_names)]
-    return _board(spec, obstacles, shapes, sides)
+def scene(spec: Spec, schema: Schema, battle: Any) -> Scene:
+    pieces = [
+        _piece(spec, number, fielded, int(unit.figures), POSITION_OF[unit.hex])
+        for number, fielded in enumerate(spec.fielded())
+        if (unit := battle.units[number]).hex in POSITION_OF
+    ]
+    obstacles = {name: [POSITION_OF[cell] for cell in battle.hexes[name].nonzero()[0]] for name in MOVABLE}
+    sides = (
+        f"{name}: {side.medals} of {counted(int(side.medals_needed), 'medal')}"
+        for name, side in zip(spec.side_names, battle.sides, strict=True)
+    )
+    hands = (tuple(title(card) for card, held in enumerate(side.hand) for _ in range(held)) for side in battle.sides)
+    return _board(spec, obstacles, pieces, Key(tuple(sides), _LEGEND, tuple(hands)))

@@ -41,10 +41,12 @@ def narrate(spec: Spec, schema: Schema, event: Event) -> Narration:
             facts = {"men": first, "giver_left": second, "models_left": third}
         case EventKind.VOLLEY:
             dice = "1 die" if first == 1 else f"{first} dice"
-            text = f"{unit} fires {dice} at {target}, range {_length(second):g}: {_effect(third, fourth)}."
+            text = (
+                f"{unit} fires {dice} at {target}, range {_length(second):g}: {_losses('the target', third, fourth)}."
+            )
             facts = {"dice": first, "range": _length(second), "kills": third, "models_left": fourth}
         case EventKind.CLOSE_COMBAT:
-            text = f"{unit} fights {target}: {_effect(first, second)}. {_own_losses(third, fourth)}."
+            text = f"{unit} fights {target}: {_losses(target, first, second)}; {_losses(unit, third, fourth)}."
             facts = {"kills": first, "models_left": second, "losses": third, "own_models_left": fourth}
         case EventKind.STAND | EventKind.FLEE:
             verdict = "flees" if kind == EventKind.FLEE else "stands"
@@ -62,9 +64,6 @@ def _length(logged: int) -> float:
     return round(logged / LOG_SCALE, 1)
 
 
-def _effect(dead: int, left: int) -> str:
-    return f"it kills {dead}, leaving {left or 'none'}" if dead else "it kills none"
-
-
-def _own_losses(dead: int, left: int) -> str:
-    return f"It loses {dead} of its own, and has {left or 'none'} left" if dead else "It loses none"
+def _losses(unit: str, dead: int, left: int) -> str:
+    men = "1 man" if dead == 1 else f"{dead} men"
+    return f"{unit} loses {men}, and has {left or 'none'} left" if dead else f"{unit} loses nobody"

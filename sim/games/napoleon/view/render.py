@@ -1,15 +1,16 @@
 """The table as plain shapes."""
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from sim.engine.tallies import Fate, Schema
 from sim.games.napoleon.scenario.deployment import first_set_up
 from sim.games.napoleon.scenario.schema import Spec
 from sim.games.napoleon.scenario.troops import armies_of
+from sim.scenes.compose import compose
+from sim.scenes.scene import Key, Piece, Scene
 from sim.shapes import Picture
 from sim.tabletop.blocks import Block, read_block
-from sim.tabletop.render import compose_picture, terrain_shapes, unit_label, unit_shapes
+from sim.tabletop.render import block_piece, table_scene
 from sim.words import spoken
 
 if TYPE_CHECKING:
@@ -18,26 +19,22 @@ if TYPE_CHECKING:
 _LEGEND = "A tag gives a unit's men. A pale unit is below half strength."
 
 
-def picture(spec: Spec, schema: Schema, battle: "Battle") -> Picture:
+def scene(spec: Spec, schema: Schema, battle: "Battle") -> Scene:
     pieces = [
-        (entry.side, entry.id, read_block(unit.at), int(unit.men), int(unit.full_men))
-        for index, entry in enumerate(schema.units)
-        if (unit := battle.units[index]).fate == Fate.SURVIVED
+        _piece(spec, entry.side, entry.id, number, read_block(unit.at), int(unit.men), int(unit.full_men))
+        for number, entry in enumerate(schema.units)
+        if (unit := battle.units[number]).fate == Fate.SURVIVED
     ]
-    return _draw_units(spec, pieces)
+    return table_scene(spec.table, spec.terrain, pieces, Key(spec.side_names, _LEGEND))
 
 
 def set_up_picture(spec: Spec) -> Picture:
-    armies, pieces = armies_of(spec), []
+    armies, pieces = armies_of(spec), list[Piece]()
     for side, army in enumerate(armies):
-        blocks = first_set_up(spec, armies, side)
-        pieces += [(side, t.fielded.id, block, t.men, t.size) for t, block in zip(army, blocks, strict=False)]
-    return _draw_units(spec, pieces)
+        for troop, block in zip(army, first_set_up(spec, armies, side), strict=False):
+            pieces.append(_piece(spec, side, troop.fielded.id, len(pieces), block, troop.men, troop.size))
+    return compose(table_scene(spec.table, spec.terrain, pieces, Key(spec.side_names, _LEGEND)))
 
 
-def _draw_units(spec: Spec, pieces: Iterable[tuple[int, str, Block, int, int]]) -> Picture:
-    shapes, tags = list(terrain_shapes(spec.table, spec.terrain)), []
-    for side, unit_id, block, men, size in pieces:
-        shapes += unit_shapes(spec.table, block, side, faded=2 * men < size)
-        tags.append(unit_label(spec.table, [block], side, f"{spoken(unit_id)}: {men}"))
-    return compose_picture(spec.table, shapes, tags, spec.side_names, _LEGEND)
+def _piece(spec: Spec, side: int, unit_id: str, number: int, block: Block, men: int, size: int) -> Piece:
+    return block_piece(spec.table, block, f"{spoken(unit_id)}: {men}", side, number, men, faded=2 * men < size)

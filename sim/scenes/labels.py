@@ -3,11 +3,12 @@
 import itertools
 import math
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
+from sim.scenes.scene import Piece
 from sim.shapes import INK, NEUTRAL, PAPER, SIDE_COLOURS, Label, Point, Polygon, Shape, rectangle, text_width
 
 Floats = NDArray[np.float64]
@@ -19,14 +20,15 @@ _FINE_GRID, _COARSE_GRID = ((0.1, 0.3, 0.5, 0.7, 0.9), (0.05, 0.35, 0.65, 0.95))
 _HIDING_ITS_OWN, _HIDING_ANOTHER, _HIDING_TEXT, _COVERING_A_LABEL = 30.0, 60.0, 60.0, 1000.0
 # The cost of a label's line passing under another label, which makes it unclear which unit each names.
 _CROSSING = 6.0
+_UNDER_A_CAPTION = 4.0  # the cost of each point of a piece
 _ALONG_A_LINE = np.linspace(0.1, 0.9, 7)
 _SHORTLIST = 60  # of the cheapest places, whose lines are checked
 
 
-class UnitLabel(NamedTuple):
-    text: str
-    side: int | None
-    bodies: Sequence[Sequence[Point]]  # the four corners of each block that it names, in the picture
+def _blocks(piece: Piece) -> list[Sequence[Point]]:
+    """Its bodies as rectangles. A round one counts as its box."""
+    left, top, right, bottom = piece.box
+    return [body if len(body) == 4 else rectangle(left, top, right - left, bottom - top) for body in piece.bodies]
 
 
 def _sample_points(bodies: Sequence[Sequence[Point]]) -> Floats:
@@ -53,26 +55,39 @@ def _hidden(xs: Floats, ys: Floats, half: Floats, points: Floats, weights: Float
     return np.asarray((across * weights) @ down.T)
 
 
-def _size(label: UnitLabel) -> float:
-    return sum(math.dist(first, second) * math.dist(first, last) for first, second, _, last in label.bodies)
+def _size(piece: Piece) -> float:
+    return sum(math.dist(first, second) * math.dist(first, last) for first, second, _, last in _blocks(piece))
 
 
-def place_labels(labels: Sequence[UnitLabel], texts: Sequence[Label], area: Point, height: float) -> Iterator[Shape]:
-    """The labels' shapes, inside a picture of size `area`. They avoid the picture's other `texts` if there is room.
+def moved_aside(caption: Label, pieces: Sequence[Piece], area: Point) -> Label:
+    """At the nearest place where it is clear of the pieces, or as clear as it can be."""
+    if not pieces:
+        return caption
+    half = np.array([text_width(caption.text, caption.height), caption.height]) / 2
+    xs, ys = (np.clip(caption.centre[i] + caption.height * _OFFSETS[i], half[i], area[i] - half[i]) for i in range(2))
+    points = np.concatenate([_sample_points([block]) for piece in pieces for block in _blocks(piece)])
+    distances = np.hypot(*np.meshgrid(xs - caption.centre[0], ys - caption.centre[1], indexing="ij")) / caption.height
+    costs = distances + _hidden(xs, ys, half + caption.height / 4, points, np.full(len(points), _UNDER_A_CAPTION))
+    across, down = np.unravel_index(costs.argmin(), costs.shape)
+    return replace(caption, centre=(round(float(xs[across]), 3), round(float(ys[down]), 3)))
+
+
+def place_labels(labels: Sequence[Piece], texts: Sequence[Label], area: Point, height: float) -> Iterator[Shape]:
+    """The pieces' tags, inside a picture of size `area`. They avoid its other `texts` if there is room.
 
     Small units choose first, since a label with nowhere else to go would hide the whole of one.
     """
     labels = sorted(labels, key=lambda label: round(_size(label), 1))
     if not labels:
         return
-    samples = [_sample_points(label.bodies) for label in labels] + [
+    samples = [_sample_points(_blocks(label)) for label in labels] + [
         _sample_points([_text_corners(text)]) for text in texts
     ]
     points, sizes = np.concatenate(samples), np.array(list(map(len, samples)))
     per_block = sizes / [*(len(label.bodies) for label in labels), *[1] * len(texts)]
     owners = np.repeat(np.arange(len(samples)), sizes)
     penalties = np.where(owners < len(labels), _HIDING_ANOTHER, _HIDING_TEXT)
-    halves = np.array([(text_width(label.text, height) + height / 2, 1.05 * height) for label in labels]) / 2
+    halves = np.array([(text_width(label.tag, height) + height / 2, 1.05 * height) for label in labels]) / 2
     centres, on_lines = np.zeros((len(labels), 2)), np.zeros((0, 2))
     for index, (label, half) in enumerate(zip(labels, halves, strict=True)):
         middle = samples[index].mean(axis=0)
@@ -87,10 +102,10 @@ def place_labels(labels: Sequence[UnitLabel], texts: Sequence[Label], area: Poin
         crossings = crosses.any(axis=0).sum(axis=1) + _within(places[best], on_lines, half).any(axis=1)
         chosen = (costs[best] + _CROSSING * crossings).argmin()
         centres[index], on_lines = places[best[chosen]].round(3), np.concatenate([on_lines, lines[:, chosen]])
-        blocks = np.array(label.bodies).mean(axis=1)
+        blocks = np.array(_blocks(label)).mean(axis=1)
         nearest = blocks[np.hypot(*(blocks - centres[index]).T).argmin()].round(3)
         yield Polygon((tuple(nearest.tolist()), tuple(centres[index].tolist())), outline=INK)
     for label, (x, y), (across, down) in zip(labels, centres.tolist(), halves.tolist(), strict=True):
         outline = NEUTRAL if label.side is None else SIDE_COLOURS[label.side]
         yield Polygon(rectangle(x - across, y - down, 2 * across, 2 * down), PAPER, outline)
-        yield Label((x, y), label.text, height)
+        yield Label((x, y), label.tag, height)

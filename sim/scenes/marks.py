@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from statistics import fmean
 from typing import Literal, NamedTuple
 
 from sim.scenes.cue import Cue
@@ -57,12 +58,19 @@ def marks_between(before: Scene, after: Scene, cues: Sequence[Cue]) -> Iterator[
 
 def _move(old: Piece, new: Piece, size: float, is_acting: bool) -> Iterator[Mark]:
     """A unit's centre also shifts a little as it loses models, which is no move."""
-    if set(new.bodies) <= set(old.bodies) or math.dist(old.centre, new.centre) < size * (0.02 if is_acting else 1.5):
+    shift = math.dist(_centroid(old), _centroid(new))
+    if set(new.bodies) <= set(old.bodies) or shift < size * (0.02 if is_acting else 1.5):
         return
     colour = _colour_of(old)
     yield Mark("trace", tuple(Polygon(body, None, blended(colour, PAPER, 0.4)) for body in old.bodies))
     short_by = min(new.radius, math.dist(old.centre, new.centre) / 4)
-    yield Mark("move", tuple(arrow(old.centre, new.centre, 1.2 * size, blended(colour, INK, 0.25), short_by)))
+    if shapes := arrow(old.centre, new.centre, 1.2 * size, blended(colour, INK, 0.25), short_by):
+        yield Mark("move", tuple(shapes))
+
+
+def _centroid(piece: Piece) -> list[float]:
+    """Unlike the centre of its box, it stays where it is when the bases turn."""
+    return [fmean(corner[axis] for body in piece.bodies for corner in body) for axis in range(2)]
 
 
 def _losses(old: Piece, new: Piece | None, size: float) -> Iterator[Mark]:

@@ -38,6 +38,8 @@ def cue(spec: Spec, event: Event) -> Cue:
             return Cue(Role.ACTION, unit, target, "charges", effect="", is_early=True)
         case EventKind.COUNTERATTACK:
             return Cue(Role.LEAD, unit, remark="counterattacks", is_early=True)
+        case EventKind.GAP:  # in the course of its move
+            return Cue(Role.LEAD, unit, remark="clears a way")
         case EventKind.MORALE | EventKind.LONE_SURVIVOR:
             return Cue(Role.ACTION, unit, remark="fights on" if first else "flees", is_early=True, leaves=not first)
         case EventKind.WITHDRAW:

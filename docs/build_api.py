@@ -18,7 +18,9 @@ INTRODUCTION = """# Python API
 Each command is a function with the same name and options, except that `sim report` is `sim.read`. `help(sim.run)`
 shows the same text as this page. The package is typed, so editors and type checkers know each argument and result.
 Only the names and attributes on this page are public. Bad input raises [`sim.InputError`](#siminputerror)."""
-FUNCTIONS = "run compare sweep balance price meta tune playtests odds replay study read load list check new compile"
+FUNCTIONS = (
+    "run compare sweep balance price meta tune playtests advise odds replay study read load list check new compile"
+)
 
 
 def sections(documented: object) -> dict[str, str]:

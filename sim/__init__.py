@@ -15,6 +15,7 @@ from sim.errors import InputError, InputWarning
 from sim.version import __version__
 
 __all__ = [
+    "AdviseResult",
     "BalanceResult",
     "CompareResult",
     "InputError",
@@ -31,6 +32,7 @@ __all__ = [
     "SweepResult",
     "TuneResult",
     "__version__",
+    "advise",
     "balance",
     "check",
     "compare",
@@ -52,6 +54,7 @@ __all__ = [
 
 if TYPE_CHECKING:
     from sim.loading.scenario import Scenario, load
+    from sim.studies.advise import AdviseResult, advise
     from sim.studies.balance import BalanceResult, balance
     from sim.studies.catalogue import Listing, check, new
     from sim.studies.catalogue import compile_ as compile

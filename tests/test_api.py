@@ -24,6 +24,7 @@ RESULTS = {
         for name in ("run", "compare", "sweep", "balance", "price", "tune")
     },
     "meta": lambda: sim.meta(FIREFIGHT, trials=10),
+    "advise": lambda: sim.advise(FIREFIGHT, trials=10),
     "odds": lambda: sim.odds(FIREFIGHT, "dragoons", "musketeers"),
     "odds-grid": lambda: sim.odds(FIREFIGHT, "all", "all"),
     "replay": lambda: sim.replay(FIREFIGHT),

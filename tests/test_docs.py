@@ -246,6 +246,7 @@ def test_the_tables_of_json():
         "odds, for a grid": sim.odds(FIREFIGHT, "all", "all"),
         "run": sim.run(FIREFIGHT, trials=100),
         "replay": sim.replay(FIREFIGHT),
+        "advise": sim.advise(FIREFIGHT, trials=10),
         "compare": sim.compare(FIREFIGHT, both_sides, trials=100),
         "meta": sim.meta(FIREFIGHT, trials=10),
         "tune --both": sim.tune(FIREFIGHT, both=True, trials=10),

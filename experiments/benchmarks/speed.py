@@ -72,6 +72,15 @@ def battles() -> None:
         )
 
 
+def advice() -> None:
+    """`sim advise` on one core, with its default number of rollouts: at the start of a battle, and in mid-game."""
+    for name in ("memoir44", "memoir44/landing", str(EXAMPLES / "positions" / "memoir44.toml")):
+        trials = sim.advise(name, jobs=1).to_dict()["trials"]
+        advise = timed(lambda s=name: sim.advise(s, jobs=1), time.process_time)
+        seconds, stick = best(advise, lambda: yardstick(repeats=1), repeats=3)
+        print(f"{sim.load(name).name}: {seconds / stick:.2g} yardsticks ({seconds:.1f} s; {trials:,} rollouts each)")
+
+
 def cores() -> None:
     """Virtual cores may be two threads of one real core. Two separate processes show what the machine can give."""
     for name, trials in ((FIREFIGHT, 80_000_000), (str(EXAMPLES / "mispriced.toml"), 2_000_000)):
@@ -163,7 +172,9 @@ def _ten_a_side() -> None:
     scenario.game_definition.prepare(scenario.spec)
 
 
-SECTIONS = {section.__name__: section for section in (battles, cores, start, memory, sweep, scaling, compiling, dice)}
+SECTIONS = {
+    section.__name__: section for section in (battles, advice, cores, start, memory, sweep, scaling, compiling, dice)
+}
 
 if __name__ == "__main__":
     for section in sys.argv[1:] or SECTIONS:

@@ -66,7 +66,7 @@ class Dispatcher:
                 self._trials_waiting -= last - span.first
         job = self.job
         variants = [job.variants(span.cell) for span in spans]
-        return Task(self._job_id, job.game, job.data, job.seed, job.measure, spans, variants, seconds)
+        return Task(self._job_id, job.game, job.data, job.seed, job.measure, spans, variants, seconds, job.starts)
 
     def _requeue(self, spans: list[Span]) -> None:
         with self._lock:

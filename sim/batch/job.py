@@ -52,6 +52,8 @@ class Job:
     measure: Measure
     variants: Callable[[int], Sequence[Variant]]
     """The variants that a cell plays on the same dice. Unless the measure is outcomes, each has been checked."""
+    starts: Sequence[bytes] = ()
+    """If given, the one variant is played on from each of these states of a battle, and they count as the variants."""
 
 
 @dataclass(frozen=True)

@@ -58,19 +58,34 @@ class Stages:
         vector: Counts = self._play(dice, data, [variants], measure, goal, shared=True)[0]
         return vector
 
+    def play_on(self, dice: str, data: Data, variant: Variant, starts: Sequence[bytes], goal: Goal) -> Counts:
+        """The paired vector of battles that go on from each of some states, which `continuation.packed` made."""
+        vector: Counts = self._play(dice, data, [[variant]], "paired", goal, shared=True, starts=starts)[0]
+        return vector
+
     def _play(
-        self, dice: str, data: Data, cells: Sequence[Sequence[Variant]], measure: Measure, goal: Goal, shared: bool
+        self,
+        dice: str,
+        data: Data,
+        cells: Sequence[Sequence[Variant]],
+        measure: Measure,
+        goal: Goal,
+        shared: bool,
+        starts: Sequence[bytes] = (),
     ) -> Counts:
         if not cells:
             return np.zeros((0, goal.width), np.int64)
         seed = int(_hashed([self.seed, dice])[:15], 16)
-        key = _hashed([seed, measure, shared, data, cells])[:20]
-        play: SpanRunner = Dispatcher(Job(self.game, data, seed, measure, cells.__getitem__), self.get_executor).play
+        key = _hashed([seed, measure, shared, data, cells, *(hashlib.sha256(start).hexdigest() for start in starts)])[
+            :20
+        ]
+        job, each = Job(self.game, data, seed, measure, cells.__getitem__, starts), len(starts or cells[0])
+        play: SpanRunner = Dispatcher(job, self.get_executor).play
         parts = self.parts and self.parts.of_stage(key)
         accumulator = run_to_goal(goal, parts, play if shared else _with_independent_trials(play), label=self._label)
         self.accumulators.append((key, accumulator))
-        self.played += accumulator.newly_played * len(cells[0])
-        self.already_stored += accumulator.already_stored * len(cells[0])
+        self.played += accumulator.newly_played * each
+        self.already_stored += accumulator.already_stored * each
         return accumulator.vectors
 
 

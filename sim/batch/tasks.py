@@ -45,6 +45,7 @@ class Task:
     spans: Sequence[Span]
     variants: Sequence[Sequence[Variant]]  # for each span
     seconds: float  # after this long, the worker returns what it has not played
+    starts: Sequence[bytes] = ()  # see `Job`
 
 
 @dataclass(frozen=True)
@@ -129,7 +130,8 @@ def _prepare(task: Task, variants: Sequence[Variant], preparer: _Preparer) -> Ma
         preparer.generated = preparer.generated or generated_variants(task.game, task.data)
         return [match for variant in variants if (match := preparer.generated.match(variant))]
     game = games.find(task.game)
-    return [game.prepare(spec_of(game, task.data, variant, preparer.memo)) for variant in variants]
+    matches = [game.prepare(spec_of(game, task.data, variant, preparer.memo)) for variant in variants]
+    return [matches[0].resumed(start) for start in task.starts] or matches
 
 
 def _play(task: Task, group: list[_Cell], deadline: float) -> Iterable[tuple[int, Counts]]:

@@ -128,6 +128,12 @@ def replay(as_json: bool, **arguments: Any) -> None:
     show(sim.replay(**arguments), as_json)
 
 
+@command(o.SCENARIO, *o.ADVISED_POSITION, o.SET, *o.ADVICE_SAMPLE_SIZE, o.SEED, *o.EXECUTION)
+def advise(as_json: bool, **arguments: Any) -> None:
+    """What should the side to move do here? It ranks the options in a position, or at a step of a replay."""
+    show(sim.advise(**arguments), as_json)
+
+
 @command(o.SCENARIO, o.VARY, o.SET, *o.SAMPLE_SIZE, o.SEED, o.SIDE, *o.EXECUTION, o.SHARD)
 def compare(as_json: bool, **arguments: Any) -> None:
     """Which choice is better, by how much, and is that noise? Each plays 100,000 battles, on the same dice."""

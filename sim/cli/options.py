@@ -92,6 +92,15 @@ ATTACK = (
     _repeatable("--with CONDITION", "A condition that holds.", name="conditions"),
 )
 TRIAL = _text("--trial K", "Which battle of the run, from 0.", "0")
+ADVISED_POSITION = (
+    _text("--trial K", "Take the position from this battle of the run, as `sim replay` tells it."),
+    _text("--step S", "The step of that replay. The advice is for the decision that led to it."),
+    _text("--side NAME", "Whom to advise, where both sides decide at once."),
+)
+ADVICE_SAMPLE_SIZE = (
+    _text("-n --trials N", "Fresh rollouts for each option that is shown."),
+    _text("--precision P", "In place of -n: until each chance and difference is within P, such as 1%."),
+)
 CELL_SAMPLING = (
     _text("--design FILE", "In place of --vary: a sheet with a column for each path, and a row for each cell."),
     _text("--sample KIND", "grid (the default), lhs or sobol.", "grid"),

@@ -17,6 +17,7 @@ from sim.scenes.scene import Scene
 from sim.shapes import Picture
 
 if TYPE_CHECKING:
+    from sim.engine.adviser import Adviser
     from sim.engine.match import Match
     from sim.engine.state import Event
 
@@ -123,6 +124,18 @@ class Game(ABC, Generic[SpecT]):
     def why_it_ended(self, spec: SpecT, schema: Schema, state: Any) -> str:
         """What follows "Red wins in turn 5," or "The battle is drawn in turn 5,", such as "by 4 medals to 2"."""
         return ""
+
+    def option_text(self, spec: SpecT, schema: Schema, state: Any, option: int) -> str | None:
+        """For `sim advise`: an option in a player's words, given the state as `shortlist` left it.
+
+        Options with the same words count as one. With None, the option is told by its number and its events.
+        """
+        return None
+
+    def _adviser(self, spec: SpecT) -> "Adviser[SpecT, Any]":
+        from sim.engine.adviser import Adviser
+
+        return Adviser(self, spec, self.prepare(spec))
 
     def solve(self, spec: SpecT) -> Tallies:
         """The tallies of one battle as exact chances, where that can be done."""

@@ -1,5 +1,6 @@
 """A scenario made ready to play: the bridge from Python to a game's compiled entry."""
 
+import copy
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -65,6 +66,15 @@ class Match(Generic[S]):
         parts = tuple(schema.parts.values())
         core = _core(parts, schema.score_series, players, efforts, self._fixed_at - unused_bytes)
         self._bytes[: len(core)] = core
+
+    def resumed(self, state: bytes) -> "Match[S]":
+        """A match whose battles begin from the first bytes of a state, in the way that its `core.opening` says."""
+        other = copy.copy(self)
+        other._bytes = self._bytes.copy()
+        other._bytes.data[: len(state)] = state
+        other.start = cast("Array[S]", np.frombuffer(other._bytes.data, as_numpy(self.start).dtype))
+        other.start[0].core.logged = other.start[0].core.snapshots = 0
+        return other
 
     def states(self, count: int = SNAPSHOTS) -> Array[S]:
         """An array of states for the loop, with the start in its place."""

@@ -13,6 +13,7 @@ from sim.scenes.scene import Scene
 from sim.shapes import Picture
 
 if TYPE_CHECKING:
+    from sim.engine.adviser import Adviser
     from sim.engine.match import Match
     from sim.engine.state import Event
 
@@ -38,6 +39,10 @@ class StandardLayoutGame(Game[SpecT]):
     def prepare_pairings(self, spec: SpecT) -> "Callable[[SpecT], Match[Any] | None]":
         can_be_fielded = self._part("scenario.validation").can_be_fielded
         return lambda pairing: self.prepare(pairing) if can_be_fielded(pairing) else None
+
+    def _adviser(self, spec: SpecT) -> "Adviser[SpecT, Any]":
+        adviser = self._part("advice").GameAdviser(self, spec, self.prepare(spec), cast(Any, spec.rules).to_move)
+        return cast("Adviser[SpecT, Any]", adviser)
 
     def narrate(self, spec: SpecT, schema: Schema, event: "Event") -> Narration:
         return cast(Narration, self._part("view.narration").narrate(spec, schema, event))

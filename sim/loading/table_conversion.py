@@ -18,6 +18,8 @@ _DROPPED_RULES = {
     "distance": "the armies start in their deployment zones",
     "strikes": "rules.activation says who acts next",
     "at_limit": "objectives decide",
+    "initiative": "rules.first says who starts",
+    "to_move": "the armies start a new battle",
 }
 _DROPPED_FROM_SIDES = {"tactics": "each unit plays its own role", "weights": "this game's player has other weights"}
 _USUAL_DISTANCE, _USUAL_SIDE, _USUAL_MODEL_SIZE = 24, 48, 1.25

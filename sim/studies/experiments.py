@@ -19,6 +19,7 @@ from sim.loading.option_names import OPTIONS, called_from, respelled
 from sim.loading.scenario import Scenario, load_for_study, warn
 from sim.loading.set_syntax import parse_path
 from sim.loading.validation import format_problems
+from sim.studies.advise import advise
 from sim.studies.balance import balance
 from sim.studies.common.options import ONLY_CHECK, Number, SlurmOptions
 from sim.studies.common.result import Result
@@ -35,10 +36,10 @@ from sim.studies.tune import tune
 from sim.words import listed
 
 _VERBS: dict[str, Callable[..., Result]] = {
-    verb.__name__: verb for verb in (run, compare, sweep, balance, price, meta, tune, playtests, odds, replay)
+    verb.__name__: verb for verb in (run, compare, sweep, balance, price, meta, tune, playtests, advise, odds, replay)
 }
 _FILES = ("since", "write", "design", "log", "prices")  # relative to the experiment file, like `out`
-_UNSHARDED = (balance, price, meta, tune, playtests)
+_UNSHARDED = (advise, balance, price, meta, tune, playtests)
 _EXCLUSIVE = (("trials", "precision"), ("jobs", "scheduler", "slurm"))
 _SAMPLING = ("trials", "precision", "seed", "shard")
 

@@ -6,6 +6,7 @@ from typing import get_args
 from sim.batch.folder import MANIFEST, Folder
 from sim.errors import InputError, brief
 from sim.loading.argument_checks import public
+from sim.studies.advise import AdviseResult
 from sim.studies.balance import BalanceResult
 from sim.studies.compare import CompareResult
 from sim.studies.meta import MetaResult
@@ -16,7 +17,15 @@ from sim.studies.sweep import SweepResult
 from sim.studies.tune import TuneResult
 
 FolderResult = (
-    RunResult | CompareResult | SweepResult | BalanceResult | PriceResult | MetaResult | TuneResult | PlaytestsResult
+    RunResult
+    | CompareResult
+    | SweepResult
+    | BalanceResult
+    | PriceResult
+    | MetaResult
+    | TuneResult
+    | AdviseResult
+    | PlaytestsResult
 )
 _RESULTS: dict[str, type[FolderResult]] = {c.__name__.removesuffix("Result").lower(): c for c in get_args(FolderResult)}
 

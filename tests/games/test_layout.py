@@ -11,11 +11,13 @@ import sim.games
 FOLDER = Path(sim.games.__file__).parent
 GAMES = sorted(file.parent.name for file in FOLDER.glob("*/__init__.py"))
 LAYOUT = {
+    "advice": ["GameAdviser"],
     "enums": ["Ending", "Counter", "EventKind"],
     "state": ["Battle"],
     "turn": ["set_up", "play", "play_trials"],
     "scenario.schema": ["Spec"],
     "scenario.validation": ["review"],
+    "scenario.position": ["position_problems", "apply_position"],
     "scenario.build_state": ["prepare"],
     "rules.victory": [],
     "rules.odds": [],

@@ -21,6 +21,7 @@ STUDIES = {
     "sweep": lambda out: sim.sweep(FIREFIGHT, {"units.dragoons.models": "1..12"}, trials=500, out=out),
     "balance": lambda out: sim.balance(FIREFIGHT, {"units.dragoons.models": "1..30"}, trials=500, out=out),
     "price": lambda out: sim.price(MISPRICED, budget=1000, trials=2000, out=out),
+    "advise": lambda out: sim.advise("custom/skirmish", trials=200, out=out),
     "tune": lambda out: sim.tune("custom/skirmish", trials=200, out=out),
 }
 

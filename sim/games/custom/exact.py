@@ -70,7 +70,7 @@ class _Chain:
     def _play_turn(self, turn: int, live: dict[Stage, Matrix]) -> dict[Stage, Matrix]:
         ready: dict[tuple[Stage, int | None, tuple[bool, bool]], Matrix] = defaultdict(lambda: np.zeros(self.shape))
         for stage, chances in live.items():
-            for first, rerolls, chance in self._initiative(stage.rerolls, chances.sum()):
+            for first, rerolls, chance in self._initiative(turn, stage.rerolls, chances.sum()):
                 usable = (min(left, self.rules.turns - turn) for left in rerolls)  # one a turn at most
                 rerolls = next(usable), next(usable)
                 for stops in self.stop_pairs:
@@ -91,10 +91,15 @@ class _Chain:
                 after[stage] += outcome[fled] * both
         return after
 
-    def _initiative(self, rerolls: Pair, weight: float) -> Iterator[tuple[int | None, Pair, float]]:
+    def _initiative(self, turn: int, rerolls: Pair, weight: float) -> Iterator[tuple[int | None, Pair, float]]:
         """Each way that the roll-off can go: who strikes first, the re-rolls left, and its chance."""
         if self.rules.strikes != "initiative":
             yield None, (0, 0), 1.0
+            return
+        if self.rules.initiative is not None and turn == self.rules.start_turn:
+            given = self.forces.spec.side_names.index(self.rules.initiative)
+            self.tallies.counters[Counter.INITIATIVE_WON, given] += weight
+            yield given, rerolls, 1.0
             return
         odds = initiative_chance(self.forces.spec)
         waiting: list[tuple[float, frozenset[int]]] = [(1.0, frozenset())]

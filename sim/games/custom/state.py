@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from sim.combat.combatant import Combatant
+from sim.engine.forced import Forced
 from sim.engine.scenario import MAX_UNITS
 from sim.engine.state import State
 from sim.games.custom.ai.weights import Weights
@@ -64,6 +65,9 @@ class Settings(Record):
 
 class Battle(State):
     settings: Settings
+    is_initiative_given: bool  # for the coming turn, by a position
+    given_initiative: Int
+    forced: Forced
     sides: Annotated[Array[Side], 2]
     units: Annotated[Array[Unit], 2 * MAX_UNITS]  # at the end, so that unused ones are not copied
     weights: Annotated[Array[Weights], 2]  # by side; never copied

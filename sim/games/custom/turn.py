@@ -22,6 +22,7 @@ from sim.jit import Array, inline, kernel
 @kernel
 def set_up(battle: Battle, tables: Tables) -> None:
     record_turn(battle, tables)
+    battle.settings.is_duel = False  # that path cannot play on from a snapshot
     battle.core.turn = battle.settings.first_turn - 1
 
 
@@ -41,6 +42,7 @@ def play_turn(battle: Battle, tables: Tables) -> None:
             check_morale(battle, tables, side)
     record_turn(battle, tables)
     check_victory(battle)
+    battle.forced.is_set = False
 
 
 @inline

@@ -5,6 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from sim.combat.combatant import Combatant
+from sim.engine.forced import Forced
 from sim.engine.state import State
 from sim.games.custom_table.ai.weights import Weights
 from sim.games.custom_table.enums import FLAGS, MAX_OBJECTIVES, MAX_UNITS, Activation, AtLimit, NextRound, Tested
@@ -215,8 +216,20 @@ class Obstacles(Record):
     radius: AreaColumn
 
 
+class Position(Record):
+    """What a scenario that starts in mid-game says of its first round."""
+
+    is_round_begun: bool  # until setting up is over. Only then do the next three count
+    to_move: Int
+    activated: Int  # a set of units, as is the next
+    fatigued: Int
+    held: Annotated[Array[Int], 2]  # by side: a set of objectives
+
+
 class Battle(State):
     settings: Settings
+    position: Position
+    forced: Forced
     layout: Int  # its number
     opener: Int  # the side that started this round
     finished_first: Int  # the side that ran out of units to activate, or NOBODY

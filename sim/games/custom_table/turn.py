@@ -48,6 +48,7 @@ def deploy(battle: Battle, tables: Tables) -> None:
 @kernel
 def begin_round(battle: Battle, tables: Tables) -> None:
     settings = battle.settings
+    tests_now = settings.tested == Tested.EACH_ROUND and not battle.position.is_round_begun
     battle.core.turn += 1
     battle.opener = choose_opener(battle, tables)
     battle.finished_first, battle.draws = NOBODY, 0
@@ -55,9 +56,9 @@ def begin_round(battle: Battle, tables: Tables) -> None:
     for number in range(settings.unit_count):
         unit = unit_at(battle, number)
         unit.moved = unit.arrived = unit.strikes = unit.morale_tests = 0
-        if settings.tested == Tested.EACH_ROUND and settings.shaken_acts and is_standing(battle, unit):
+        if tests_now and settings.shaken_acts and is_standing(battle, unit):
             recover(battle, tables, unit)
-    if settings.tested == Tested.EACH_ROUND:
+    if tests_now:
         check_every_unit(battle, tables)
     battle.due = (battle.sides[0].reserves | battle.sides[1].reserves) * (battle.core.turn >= settings.reserve_round)
     by_sides = settings.activation == Activation.SIDES
@@ -96,13 +97,33 @@ def _go_on(battle: Battle, tables: Tables, last: int) -> None:
 
 
 @kernel
+def _take_up_round(battle: Battle, tables: Tables) -> None:
+    """Go on to the point of the round at which a position stands."""
+    position = battle.position
+    for number in range(battle.settings.unit_count):
+        unit_at(battle, number).strikes = position.fatigued >> number & 1
+    for side in range(2):
+        side_at(battle, side).waiting &= ~position.activated
+    position.is_round_begun = False
+    _go_on(battle, tables, NOBODY)
+    battle.core.side = position.to_move
+
+
+@kernel
 def set_up(battle: Battle, tables: Tables) -> None:
     deploy(battle, tables)
+    for number in range(battle.settings.objective_count):
+        for side in range(2):
+            if battle.position.held[side] >> number & 1:
+                battle.objectives[number].holder = side
     record_turn(battle, tables)
     battle.core.turn = battle.settings.first_turn - 1
     move_scouts(battle, tables)
     begin_round(battle, tables)
-    _go_on(battle, tables, NOBODY)
+    if battle.position.is_round_begun:
+        _take_up_round(battle, tables)
+    else:
+        _go_on(battle, tables, NOBODY)
 
 
 @kernel
@@ -115,6 +136,7 @@ def play(battle: Battle, tables: Tables, option: int) -> None:
     unit = unit_at(battle, order.unit)
     unit.goal = order.goal
     activate(battle, tables, order)
+    battle.forced.is_set = False
     note_position(battle, unit)
     _go_on(battle, tables, side)
 

@@ -216,6 +216,7 @@ class Side(Record):
     casualties: Int
     survivors: Int
     victory_points: Int
+    starting_points: Int  # those that a position gives it
     tactics: Tactics
     officer_count: Int
     officers: Annotated[Array[Officer], MAX_OFFICERS]  # by seniority
@@ -267,6 +268,7 @@ class Battle(State):
     stage: Stage
     initiative: Int
     first_mover: Int
+    first_to_order: Int  # in a position that starts at the orders
     first_in_combat: Int  # the unit with which each step of combat begins
     phase_key: Int
     has_losses: bool  # some unit has bases to take off

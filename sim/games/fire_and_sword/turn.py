@@ -14,7 +14,7 @@ from sim.games.fire_and_sword.rules.charges import continue_charge
 from sim.games.fire_and_sword.rules.events import log_position, tally
 from sim.games.fire_and_sword.rules.flight import flee, resolve_routs
 from sim.games.fire_and_sword.rules.formation import set_footprint
-from sim.games.fire_and_sword.rules.initiative import roll_for_initiative
+from sim.games.fire_and_sword.rules.initiative import roll_for_initiative, take_initiative
 from sim.games.fire_and_sword.rules.melee import fight_round, resolve_pursuits, resolve_round
 from sim.games.fire_and_sword.rules.morale import panic
 from sim.games.fire_and_sword.rules.movement import begin_move, may_move, reset_turn_flags
@@ -52,6 +52,9 @@ def set_up(battle: Battle, tables: Tables) -> None:
         if side_at(battle, side).is_surprised:
             panic(battle, tables, side)
     battle.core.turn = battle.settings.first_turn - 1
+    if battle.stage == Stage.FIRST_ORDERS:  # a position, in which the initiative has been rolled
+        battle.core.turn, battle.core.side = battle.settings.first_turn, battle.first_to_order
+        take_initiative(battle, tables)
 
 
 @inline

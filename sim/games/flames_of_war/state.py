@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from sim.engine.forced import Forced
 from sim.engine.state import State
 from sim.games.flames_of_war.ai.weights import Weights
 from sim.games.flames_of_war.player_state import AiScratch, SetUp, Tactics
@@ -116,6 +117,8 @@ class MoveScratch(Record):
 class Battle(State):
     settings: Settings
     first_side: Int  # NOBODY until the roll-off
+    is_turn_half_played: bool  # at the start: a position in which the second side is to move
+    forced: Forced
     delay_counters: Int
     ai: AiScratch
     sides: Annotated[Array[Side], 2]

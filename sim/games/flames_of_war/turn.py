@@ -1,5 +1,6 @@
 """The order of a turn, and the game's entry. A decision is one side's whole turn."""
 
+from sim.engine.forced import is_forced
 from sim.engine.kernels import Kernels
 from sim.engine.loop import battle_loop
 from sim.engine.players import plays_at_random
@@ -10,6 +11,7 @@ from sim.games.flames_of_war.ai import random_player, reactions
 from sim.games.flames_of_war.ai.ambush_choice import choose_ambush
 from sim.games.flames_of_war.ai.assault_choice import confirm_charge
 from sim.games.flames_of_war.ai.features import features
+from sim.games.flames_of_war.ai.forced_choice import all_but_forced_target, force_order
 from sim.games.flames_of_war.ai.heuristic import give_order
 from sim.games.flames_of_war.ai.objective_choice import give_tasks
 from sim.games.flames_of_war.ai.search_hooks import redeal, search_budget, shortlist, value
@@ -60,7 +62,8 @@ def set_up(battle: Battle, tables: Tables) -> None:
     if battle.first_side == NOBODY:
         battle.first_side = company_roll(battle, Purpose.ROLL_OFF, 0) % 2
     record_turn(battle, tables)
-    battle.core.side, battle.core.turn = battle.first_side, settings.first_turn - 1
+    battle.core.side = battle.first_side ^ battle.is_turn_half_played
+    battle.core.turn = settings.first_turn - (not battle.is_turn_half_played)
 
 
 @kernel
@@ -130,6 +133,8 @@ def movement_step(battle: Battle, tables: Tables, side: int) -> None:
                 random_player.give_order(battle, platoon)
             else:
                 give_order(battle, platoon)
+            if is_forced(battle.forced, side, number):
+                force_order(battle, platoon)
             carry_out_order(battle, tables, platoon)
             if is_on_table(platoon) and at_random:
                 platoon.order.charge_target = random_player.choose_charge_target(battle, platoon)
@@ -142,6 +147,8 @@ def movement_step(battle: Battle, tables: Tables, side: int) -> None:
 def open_fire(battle: Battle, tables: Tables, platoon: Platoon) -> None:
     """A platoon that picks a target which none of its teams can see picks again."""
     vision, excluded = battle.settings.night_sight * roll(battle, platoon) if battle.is_dark else INF, 0
+    if is_forced(battle.forced, platoon.side, platoon.number):
+        excluded = all_but_forced_target(battle)
     choice, to_beat = reactions.choose_target(battle, platoon, vision, excluded)
     if platoon.battery.reach:
         shelled, aim, is_wide = reactions.choose_bombardment(battle, platoon, to_beat)
@@ -199,7 +206,7 @@ def play(battle: Battle, tables: Tables, option: int) -> None:
             win(battle, tables, DRAWN, Ending.TURN_LIMIT)
     if not core.in_rollout and (side != battle.first_side or core.winner != UNDECIDED):
         record_turn(battle, tables)
-    core.side = 1 - side
+    core.side, battle.forced.is_set = 1 - side, False
 
 
 KERNELS = Kernels(set_up, shortlist, play, redeal, value, finish, features=features, search_budget=search_budget)

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import numpy as np
 
+from sim.engine.forced import Forced
 from sim.engine.scenario import MAX_UNITS
 from sim.engine.state import State
 from sim.games.memoir44.ai.weights import Weights
@@ -297,6 +298,8 @@ class Battle(State):
     deck_cards: Int
     discards: Annotated[Array[Int], CARD_KINDS]
     sandbags: Int  # on the board
+    is_turn_half_played: bool  # at the start: a position in which the second side is to move
+    forced: Forced
     command: Command
     reachable: Reachable
     ai: AiScratch

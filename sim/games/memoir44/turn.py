@@ -1,5 +1,6 @@
 """The order of a turn, and the game's entry. A decision is one side's card, and all that it does with it."""
 
+from sim.engine.forced import is_forced
 from sim.engine.kernels import Kernels
 from sim.engine.loop import battle_loop
 from sim.engine.players import plays_at_random
@@ -17,6 +18,7 @@ from sim.games.memoir44.ai import (
 )
 from sim.games.memoir44.ai.discard_choice import discards_second
 from sim.games.memoir44.ai.features import features
+from sim.games.memoir44.ai.forced_choice import force_strike, forced_move, forced_unit
 from sim.games.memoir44.ai.search_hooks import redeal, search_budget, shortlist, value
 from sim.games.memoir44.ai.set_up_choice import take_places
 from sim.games.memoir44.enums import Counter, Ending, EventKind
@@ -51,7 +53,7 @@ def set_up(battle: Battle, tables: Tables) -> None:
     for side in range(2):
         take_places(battle, tables, side)
     for side in range(2):
-        for _ in range(battle.sides[side].first_hand):
+        for _ in range(battle.sides[side].first_hand - battle.sides[side].cards):
             draw(battle, tables, side)
         aim = battle.sides[side].drop_zone
         if aim != OFF_BOARD:
@@ -59,8 +61,8 @@ def set_up(battle: Battle, tables: Tables) -> None:
             drop(battle, tables, side, random_player.choose_drop_zone(battle) if is_free else aim)
     update_objectives(battle, tables, NOBODY)
     record_turn(battle, tables)
-    battle.core.side = battle.settings.first_side
-    battle.core.turn = battle.settings.first_turn - (not is_over(battle))
+    battle.core.side = battle.settings.first_side ^ battle.is_turn_half_played
+    battle.core.turn = battle.settings.first_turn - (not (is_over(battle) or battle.is_turn_half_played))
 
 
 @kernel
@@ -71,6 +73,8 @@ def give_orders(battle: Battle, tables: Tables, side: int) -> None:
         heuristic.prepare_orders(battle, tables, side)
     while True:
         index = random_player.choose_unit(battle, side) if at_random else order_choice.choose_unit(battle)
+        if battle.forced.is_set:
+            index = forced_unit(battle, index)
         if index == NOBODY:
             break
         unit = battle.units[index]
@@ -87,6 +91,8 @@ def move_unit(battle: Battle, tables: Tables, unit: Unit) -> None:
     find_moves(battle, unit)
     at_random = plays_at_random(battle.core, unit.side)
     end = random_player.choose_hex(battle, 0) if at_random else move_choice.choose_move(battle, tables, unit)
+    if is_forced(battle.forced, unit.side, unit.number):
+        end = forced_move(battle, unit, end)
     move(battle, tables, unit, end)
 
 
@@ -166,6 +172,8 @@ def play_card(battle: Battle, tables: Tables, side: int, choice: Candidate) -> N
             random_player.choose_strike(battle, side)
         else:
             barrage_and_air_power.choose_strike(battle, tables, side)
+        if battle.forced.is_set:
+            force_strike(battle)
     elif not rolls_before_moving(command.card):
         order_and_move(battle, tables, side)
 
@@ -230,7 +238,7 @@ def play(battle: Battle, tables: Tables, option: int) -> None:
         win(battle, DRAWN, Ending.TURN_LIMIT)
     record_turn(battle, tables)
     heuristic.end_turn(battle)
-    core.side = 1 - side
+    core.side, battle.forced.is_set = 1 - side, False
 
 
 KERNELS = Kernels(

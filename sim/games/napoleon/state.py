@@ -4,6 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
+from sim.engine.forced import Forced
 from sim.engine.scenario import MAX_UNITS
 from sim.engine.state import State
 from sim.games.napoleon.ai.weights import Weights
@@ -155,6 +156,8 @@ class Battle(State):
     decision: Int
     phase: Int
     initiative: Int
+    is_initiative_given: bool  # by a position. In that round the game stops for each decision that follows the roll
+    forced: Forced
     sides: Annotated[Array[Side], 2]
     action: Action
     stakes: Float  # the players' note of what hangs on the initiative

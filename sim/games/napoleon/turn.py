@@ -8,6 +8,7 @@ from sim.engine.recording import count
 from sim.engine.state import NOBODY, Tables, Trials
 from sim.games.napoleon.ai import heuristic
 from sim.games.napoleon.ai.features import features
+from sim.games.napoleon.ai.forced_choice import forced_action
 from sim.games.napoleon.ai.guard_return import return_to_ward
 from sim.games.napoleon.ai.random_player import random_action
 from sim.games.napoleon.ai.reactions import choose_forfeit, wants_contest, wants_reroll
@@ -45,6 +46,9 @@ def set_up(battle: Battle, tables: Tables) -> None:
         engage_those_touching(battle)
     record_turn(battle, tables)
     battle.core.turn = battle.settings.first_turn - 1
+    if battle.is_initiative_given:
+        begin_round(battle)
+        battle.core.side = 1 - battle.initiative if battle.decision == Decision.REROLL else 0
 
 
 @inline
@@ -90,6 +94,8 @@ def take_go(battle: Battle, tables: Tables, side: int) -> bool:
         battle.action.kind, battle.action.partner = ActionKind.NOTHING, NOBODY
         if plays_at_random(battle.core, side):
             has_choice = random_action(battle, side, is_ordered, first)
+        elif battle.forced.is_set and not is_ordered and forced_action(battle, side):
+            has_choice = True
         else:
             has_choice = heuristic.choose_action(battle, tables, side, is_ordered, first)
         if has_choice:
@@ -160,6 +166,7 @@ def _play_round(battle: Battle, tables: Tables) -> None:
     check_morale(battle, tables)
     record_turn(battle, tables)
     check_victory(battle)
+    battle.is_initiative_given = battle.forced.is_set = False
 
 
 @kernel

@@ -1,7 +1,9 @@
 """The choices that the rules ask for in the middle of a turn. Each follows the side's plan for that turn."""
 
 from sim.combat.range_bands import UNLIMITED
+from sim.combat.tables import OUT_OF_RANGE
 from sim.dice.streams import pick
+from sim.engine.forced import is_forced
 from sim.engine.players import pick_any
 from sim.engine.state import NOBODY, Tables
 from sim.games.custom.ai.heuristic import STANCES
@@ -42,3 +44,17 @@ def pick_targets(battle: Battle, tables: Tables, side: int) -> None:
             unit.target = preferred_target(battle, tables, unit, theirs, ours.targeting)
         if unit.target != NOBODY:
             unit.volley = volley_against(battle, tables, unit, battle.units[unsigned(unit.target)])
+    if battle.forced.is_set:
+        _force_targets(battle, tables, side)
+
+
+@kernel
+def _force_targets(battle: Battle, tables: Tables, side: int) -> None:
+    """The units that advice gives a target take it, if it is still there and in range."""
+    ours, target = battle.sides[side], battle.units[battle.forced.target]
+    for place in range(ours.standing if target.models_left else 0):
+        index = ours.standing_units[place]
+        if is_forced(battle.forced, side, index):
+            volley = volley_against(battle, tables, battle.units[index], target)
+            if volley != OUT_OF_RANGE:
+                battle.units[index].target, battle.units[index].volley = battle.forced.target, volley

@@ -21,6 +21,11 @@ def roll_off(battle: Battle, tables: Tables, attempt: int) -> int:
 def roll_initiative(battle: Battle, tables: Tables) -> int:
     """A losing side spends a re-roll if it has one, once a turn, so the other may answer."""
     core = battle.core
+    if battle.is_initiative_given:
+        battle.is_initiative_given = False
+        note(core, tables, EventKind.INITIATIVE, battle.given_initiative, NOBODY, NOBODY, (0, 0, 0, 0))
+        count(core, tables, Counter.INITIATIVE_WON, battle.given_initiative, 1)
+        return battle.given_initiative
     winner, spent_by = roll_off(battle, tables, 0), NOBODY
     for attempt in range(1, 3):
         loser = 1 - winner

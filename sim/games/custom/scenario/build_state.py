@@ -20,6 +20,7 @@ from sim.games.custom import duel, state
 from sim.games.custom.enums import Stance, Targeting
 from sim.games.custom.rules.morale import morale_table
 from sim.games.custom.scenario.forces import Forces, initiative_chance, is_holding, is_moving, tally_schema
+from sim.games.custom.scenario.position import apply_position
 from sim.games.custom.scenario.schema import Side, Spec
 from sim.games.custom.state import Battle
 from sim.games.custom.turn import play_trials
@@ -73,6 +74,7 @@ class Builder:
         shares[split : len(kinds)] /= sum(points[split:]) or 1
         unused = (2 * MAX_UNITS - len(kinds)) * dtype_of(state.Unit).itemsize
         schema = tally_schema(spec, entries)
+        apply_position(spec, start)
         return Match(play_trials, spec, schema, start, directory.shelf.words(), unused, len(weights))
 
     def _armies(self, spec: Spec, sides: Sequence[Side], moving: bool) -> tuple[list[_Troop], list[_Troop]]:

@@ -19,6 +19,8 @@ class _TurnRules(engine.Rules):
     strikes: Literal["simultaneous", "initiative"] = Field(default="simultaneous", description="Who attacks first")
     initiative_die: int = Field(default=6, ge=2, le=1000, description="The sides of the initiative die")
     distance: Length = Field(default=0, description="How far apart the armies start")
+    to_move: str | None = Field(default=None, description="The side that `sim advise` advises; by default the first")
+    initiative: str | None = Field(default=None, description="The side that has won the first turn's initiative")
 
 
 class Rules(combat.Rules, _TurnRules):

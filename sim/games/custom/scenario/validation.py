@@ -13,6 +13,7 @@ from sim.combat.volleys import volley_in
 from sim.dice.tables import MAX_BYTES
 from sim.errors import Problem
 from sim.games.custom.scenario.forces import Forces, Grids
+from sim.games.custom.scenario.position import position_problems
 from sim.games.custom.scenario.schema import Spec
 from sim.games.custom.scenario.warnings import find_warnings
 
@@ -24,6 +25,7 @@ def review(spec: Spec) -> list[Problem]:
         *name_problems(spec),
         *undeclared_conditions(spec, given_conditions(spec.sides)),
         *errors,
+        *position_problems(spec),
         *_points_problems(forces),
     ]
     if errors:

@@ -5,8 +5,15 @@ from sim.engine.state import Tables
 from sim.games.custom_table.ai.heuristic import best_arrival, best_head_start
 from sim.games.custom_table.ai.random_player import any_arrival, any_charge, any_of, any_point, any_target
 from sim.games.custom_table.ai.target_choice import best_charge, best_foe, best_target
-from sim.games.custom_table.state import Battle, Unit
-from sim.jit import inline
+from sim.games.custom_table.rules.attacks import NO_ATTACK
+from sim.games.custom_table.rules.shooting import aim
+from sim.games.custom_table.state import Battle, Unit, unit_at
+from sim.jit import inline, kernel
+
+
+@kernel
+def _may_shoot_as_forced(battle: Battle, tables: Tables, unit: Unit, weapon_set: int) -> bool:
+    return aim(battle, tables, unit, unit_at(battle, battle.forced.target), weapon_set)[0] != NO_ATTACK
 
 
 @inline
@@ -14,6 +21,8 @@ def pick_target(battle: Battle, tables: Tables, unit: Unit, weapon_set: int) -> 
     """The enemy to shoot at, or NOBODY."""
     if plays_at_random(battle.core, unit.side):
         return any_target(battle, tables, unit, weapon_set)
+    if battle.forced.is_set and _may_shoot_as_forced(battle, tables, unit, weapon_set):
+        return battle.forced.target
     return best_target(battle, tables, unit, weapon_set)
 
 

@@ -44,6 +44,7 @@ def odds(spec: Spec, attack: Attack, shots: Sequence[Shot] = ()) -> Odds:
             raise InputError(f"{attack.attackers[0].id} cannot shoot, since {shot.hindrance}; {ASK_WITH_A_RANGE}")
     given |= {name for shot in shots for name in shot.conditions}
     given |= spec.conditions_on(attack.target) if attack.target.is_in_battle else frozenset()
+    given |= _placed_states(attack) & conditions(spec).keys()
     profiles = [profile_of(rulebook, each.type, spec.units[each.type], frozenset()) for each in attack.attackers]
 
     distance = attack.range
@@ -64,6 +65,16 @@ def odds(spec: Spec, attack: Attack, shots: Sequence[Shot] = ()) -> Odds:
         name += " "
     armed = spec.model_copy(update={"units": spec.units | units | {name: target}})
     return attack_odds(armed, dataclasses.replace(attack, target=attack.target._replace(type=name)), distance, given)
+
+
+def _placed_states(attack: Attack) -> set[str]:
+    """Those of a position that the target is in, or all the attackers."""
+    states = {"shaken": attack.attackers, "fatigued": attack.attackers, "target_shaken": (attack.target,)}
+    return {
+        name
+        for name, units in states.items()
+        if all(getattr(unit.placed, name.removeprefix("target_"), False) for unit in units)
+    }
 
 
 def _armed(profile: Profile, is_melee: bool, flags: frozenset[Flag]) -> Unit:

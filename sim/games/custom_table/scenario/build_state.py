@@ -18,12 +18,13 @@ from sim.games.custom_table.scenario.attacks import Attacks, attacks_between, fl
 from sim.games.custom_table.scenario.deployment import deployment_zone, starting_places
 from sim.games.custom_table.scenario.forces import Forces, Troop, first_scoring_round, under_auras
 from sim.games.custom_table.scenario.layouts import layout_words
+from sim.games.custom_table.scenario.position import apply_position
 from sim.games.custom_table.scenario.profile_tables import profile_words
 from sim.games.custom_table.scenario.profiles import Profile
 from sim.games.custom_table.scenario.schema import ROLL, Spec
 from sim.games.custom_table.state import Battle
 from sim.games.custom_table.turn import play_trials
-from sim.jit import dtype_of, fill, new, pack, pack_ints
+from sim.jit import as_numpy, dtype_of, fill, new, pack, pack_ints
 from sim.shapes import Point
 from sim.tabletop.blocks import EPSILON
 from sim.tabletop.terrain import TerrainMap
@@ -59,6 +60,7 @@ def build_match(forces: Forces, shelf: Shelf) -> Match[Battle]:
     fill(start, "units", b"".join(units))
     fill(start, "weights", weights)
     unused = (2 * MAX_UNITS - len(forces.troops)) * dtype_of(state.Unit).itemsize
+    apply_position(spec, as_numpy(start)[0])
     return Match(play_trials, spec, forces.tally_schema(), start, shelf.words(), unused, len(weights))
 
 

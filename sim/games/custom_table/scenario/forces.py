@@ -130,4 +130,5 @@ def first_scoring_round(spec: Spec) -> int:
 
 
 def most_points(spec: Spec) -> int:
-    return spec.table.objective_count * max(spec.rules.turns - first_scoring_round(spec) + 1, 1)
+    to_come = spec.table.objective_count * max(spec.rules.turns - first_scoring_round(spec) + 1, 1)
+    return to_come + max(side.starting_points for side in spec.sides.values())

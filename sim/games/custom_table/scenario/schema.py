@@ -14,7 +14,7 @@ from sim.engine.scenario import Model
 from sim.engine.weights import default_weights
 from sim.errors import KeyPath
 from sim.games.custom_table.ai.weights import Weights
-from sim.games.custom_table.enums import MAX_ACTIONS, MAX_LAYOUTS, MAX_OBJECTIVES
+from sim.games.custom_table.enums import MAX_ACTIONS, MAX_LAYOUTS, MAX_OBJECTIVES, MAX_SCORE
 from sim.tabletop import scenario as tabletop
 from sim.tabletop.scenario import MAX_AREAS, MAX_LENGTH, Length, Position, TerrainFlags
 
@@ -48,6 +48,7 @@ class Terrain(tabletop.Terrain):
 
 class Objective(Model):
     position: Position = Field(description="Where its marker is, as [x, y] from the table's bottom left corner")
+    holder: str | None = Field(default=None, description="The side that holds it at the start")
 
 
 class Table(tabletop.Tabletop):
@@ -124,6 +125,7 @@ class Rules(combat.Rules):
     )
     activation: Literal["alternate", "sides", "bag"] = Field(default="alternate", description="Whose unit acts next")
     first: str = Field(default=ROLL, description='Who starts the first round: "roll", or the name of a side')
+    to_move: str | None = Field(default=None, description="Who activates next, in a round that has begun")
     next_round: Literal["finished_first", "roll", "same"] = Field(default="roll", description="Who starts later rounds")
     initiative_die: int = Field(default=6, ge=2, le=1000, description="The sides of the initiative die")
     actions: dict[str, Action] = Field(
@@ -167,6 +169,9 @@ class PlacedUnit(engine.PlacedUnit):
     conditions: list[str] = Field(
         default_factory=list, description="Conditions that apply to attacks against this unit"
     )
+    shaken: bool = Field(default=False, description="Whether it starts shaken")
+    activated: bool = Field(default=False, description="Whether it has already acted in the first round")
+    fatigued: bool = Field(default=False, description="Whether it has already struck in melee in the first round")
 
 
 class Side(engine.Side):
@@ -175,6 +180,7 @@ class Side(engine.Side):
     conditions: list[str] = Field(default_factory=list, description="Conditions on attacks against this side")
     initiative: int = Field(default=0, ge=-1000, le=1000, description="Added to its roll for who starts a round")
     rerolls: int = Field(default=0, ge=0, le=1000, description="How often in a battle it may have that rolled again")
+    starting_points: int = Field(default=0, ge=0, le=MAX_SCORE, description="Victory points that it has at the start")
     weights: Weights = default_weights()
 
 

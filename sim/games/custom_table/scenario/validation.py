@@ -21,6 +21,7 @@ from sim.games.custom_table.scenario.attacks import attacks_between, matchup_in
 from sim.games.custom_table.scenario.deployment import square, starting_places
 from sim.games.custom_table.scenario.forces import Forces, Troop, most_points, under_auras
 from sim.games.custom_table.scenario.layouts import NoRoomError, layouts_of
+from sim.games.custom_table.scenario.position import mover_problems, position_problems
 from sim.games.custom_table.scenario.profile_tables import profile_words
 from sim.games.custom_table.scenario.profiles import Profile
 from sim.games.custom_table.scenario.schema import DIAMETER, OBJECTIVES, ROLL, Spec
@@ -52,7 +53,8 @@ def review(spec: Spec) -> list[Problem]:
     if errors:
         return problems
     forces, grids = Forces(spec), set[VolleyGrid]()
-    if errors := list(_army_errors(forces)):
+    on_table = [troop.fielded for troop in forces.troops if not troop.is_reserve]
+    if errors := [*_army_errors(forces), *position_problems(spec), *mover_problems(spec, on_table)]:
         return problems + errors
     # An unknown name has no value either, and once is enough to say so.
     said = {problem.path for problem in problems if not problem.warning}

@@ -8,7 +8,7 @@ from sim.games.fire_and_sword.rules.command_range import is_in_command
 from sim.games.fire_and_sword.rules.order_points import refresh_points
 from sim.games.fire_and_sword.rules.rolls import Phase, d10, set_phase_key
 from sim.games.fire_and_sword.state import Battle, Officer, Side
-from sim.jit import inline
+from sim.jit import inline, kernel
 
 
 @inline
@@ -38,9 +38,15 @@ def roll_for_initiative(battle: Battle, tables: Tables) -> None:
         ours, theirs = d10(battle.phase_key, rolled), d10(battle.phase_key, rolled + 1)
         rolled += 2
     battle.initiative = int(theirs + second.bid > ours + first.bid)
-    battle.first_mover = battle.initiative ^ (battle.settings.winner_chooses and reactions.would_move_second(battle))
     values = ours, first.bid, theirs, second.bid
     note(battle.core, tables, EventKind.INITIATIVE.value, battle.initiative, NOBODY, NOBODY, values)
+    take_initiative(battle, tables)
+
+
+@kernel
+def take_initiative(battle: Battle, tables: Tables) -> None:
+    """What follows once `battle.initiative` is known: who moves first, and paying the bids."""
+    battle.first_mover = battle.initiative ^ (battle.settings.winner_chooses and reactions.would_move_second(battle))
     count(battle.core, tables, Counter.INITIATIVE_WON.value, battle.initiative, 1)
     for number in range(2):
         side = battle.sides[number]

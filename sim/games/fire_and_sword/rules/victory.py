@@ -55,8 +55,8 @@ def loss_points(battle: Battle, side: int) -> int:
 def update_victory_points(battle: Battle) -> None:
     """Score the battle as if it ended at this moment."""
     first, second = held_points(battle) if battle.settings.objective_count else (0, 0)
-    battle.sides[0].victory_points = first + loss_points(battle, 0)
-    battle.sides[1].victory_points = second + loss_points(battle, 1)
+    battle.sides[0].victory_points = first + loss_points(battle, 0) + battle.sides[0].starting_points
+    battle.sides[1].victory_points = second + loss_points(battle, 1) + battle.sides[1].starting_points
 
 
 @inline

@@ -32,10 +32,11 @@ from sim.games.fire_and_sword.rules.constants import DRILL_DIVISORS, FOOT_FLIGHT
 from sim.games.fire_and_sword.rules.rolls import dice_tables
 from sim.games.fire_and_sword.scenario import schema
 from sim.games.fire_and_sword.scenario.deployment import colonel_of, officers_of
+from sim.games.fire_and_sword.scenario.position import POSITION_KEYS, apply_position
 from sim.games.fire_and_sword.scenario.schema import DEFAULT_ORDER_POINTS, SIDEARM, Ability, Band, Spec
 from sim.games.fire_and_sword.state import ALL_UNITS, Battle
 from sim.games.fire_and_sword.turn import play_trials
-from sim.jit import dtype_of, fill, new, pack
+from sim.jit import as_numpy, dtype_of, fill, new, pack
 from sim.tabletop.blocks import Block
 from sim.tabletop.geometry import length, packed_footprint
 from sim.tabletop.set_up_draw import set_up_table
@@ -61,12 +62,14 @@ def prepare(spec: Spec) -> Match[Battle]:
     fill(start, "weights", weights := packed_weights(spec))
     fixed = dtype_of(TerrainMap).itemsize + len(weights)
     unused = (ALL_UNITS - len(placed)) * dtype_of(state.Unit).itemsize
+    apply_position(spec, as_numpy(start)[0])
     return Match(play_trials, spec, _schema(spec), start, shelf.words(), unused, fixed)
 
 
 def _schema(spec: Spec) -> Schema:
     units = tuple(UnitEntry(unit.side, unit.id, unit.type, spec.bases_at_start(unit)) for unit in spec.fielded())
     most = spec.rules.loss_points + sum(objective.victory_points for objective in spec.objectives.values())
+    most += max(side.starting_points for side in spec.sides.values())
     series = *standard_series(units, "Bases"), Series("victory_points", "Victory points", most)
     endings, counters, rules = names_of(Ending), names_of(Counter), spec.rules
     return Schema(spec.side_names, rules.start_turn, rules.turns, endings, counters, series, units, VICTORY_POINTS)
@@ -77,7 +80,7 @@ def _settings(spec: Spec, unit_count: int) -> bytes:
     return pack(
         state.Settings,
         **rules.model_dump(
-            exclude={"turns", "start_turn", "bid_from", "first_move", "saddle_shot", "deployment_depth"}
+            exclude={"turns", "start_turn", "bid_from", "first_move", "saddle_shot", "deployment_depth", *POSITION_KEYS}
         ),
         first_turn=rules.start_turn,
         last_turn=rules.turns,

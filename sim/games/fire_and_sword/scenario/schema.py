@@ -66,6 +66,8 @@ class Rules(engine.Rules):
     flank_bonus: Small = Field(default=2, description="What a flank or rear attack adds to a melee's result")
     defeat_penalty: Small = Field(default=3, description="The most that losing a melee takes off Morale")
     loss_points: int = Field(default=4, ge=0, le=20, description="Victory points for all of the enemy's army")
+    to_move: str | None = Field(default=None, description="The side whose decision comes first in a position")
+    initiative: str | None = Field(default=None, description="The side that has won the first turn's initiative")
 
 
 class Speed(Model):
@@ -181,6 +183,10 @@ class Side(engine.Side):
         default=None, description="For a side with no officers: those of an unseen one, always in range; by default 3"
     )
     surprised: bool = Field(default=False, description="On turn 1 a unit panics, and matchlocks and guns cannot fire")
+    bid: int = Field(default=0, ge=0, le=100, description="What it bid for `rules.initiative`, and has now to pay")
+    starting_points: int = Field(
+        default=0, ge=0, le=100, description="Victory points that it has earned from the enemy's earlier losses"
+    )
     zone: Zone | None = Field(default=None, description="Where its army deploys; by default along its own edge")
     tactics: Tactics = Field(default_factory=Tactics)
     weights: Weights = default_weights()

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from sim.engine.scenario import Fielded
 from sim.errors import KeyPath, Problem, hint, shown
 from sim.games.fire_and_sword.scenario.deployment import Deployment, deployment, hand_placed, officers_of
+from sim.games.fire_and_sword.scenario.position import position_problems
 from sim.games.fire_and_sword.scenario.schema import MAX_OFFICERS, SIDEARM, Spec, Speed, Unit
 from sim.games.fire_and_sword.scenario.warnings import find_warnings
 from sim.tabletop.validation import fits_on_table, validate_areas, validate_placements, validate_zone
@@ -31,6 +32,7 @@ def can_be_fielded(spec: Spec) -> bool:
 
 
 def _army_problems(spec: Spec, deployments: Sequence[Deployment | None]) -> Iterator[Problem]:
+    yield from position_problems(spec)
     placed = [unit for unit in spec.fielded() if unit.placed]
     for fielded in placed:
         yield from _placed_problems(spec, fielded)

@@ -1,6 +1,7 @@
 """Choices in the middle of a rule: targets, charges and counterattacks, the commander's re-roll, and reserves."""
 
 from sim.engine.bits import pop_lowest
+from sim.engine.forced import is_forced
 from sim.engine.players import plays_at_random
 from sim.engine.state import NOBODY
 from sim.games.flames_of_war.ai import random_player, target_choice
@@ -87,8 +88,8 @@ def fires_main_guns(battle: Battle, platoon: Platoon, target: Platoon) -> bool:
 @kernel
 def charges(battle: Battle, platoon: Platoon, target: Platoon) -> bool:
     """Whether it goes through with its charge, once the shooting is over."""
-    at_random = plays_at_random(battle.core, platoon.side)
-    return at_random or chance_to_close(battle, platoon, target, False) >= chance_needed(battle, platoon, target)
+    is_set_on_it = plays_at_random(battle.core, platoon.side) or is_forced(battle.forced, platoon.side, platoon.number)
+    return is_set_on_it or chance_to_close(battle, platoon, target, False) >= chance_needed(battle, platoon, target)
 
 
 @inline

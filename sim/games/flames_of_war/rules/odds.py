@@ -133,9 +133,10 @@ def _fire_of(
         [Counter[tuple[Weapon, bool]]() for _ in range(3)],
     )
     names = spec.teams_of(unit)[0]
+    working = names[: len(names) - placement(unit).bailed_out - placement(unit).bogged_down]
     has_moved = "moved" in asked
     is_pinned = ("pinned" in asked or placement(unit).pinned) and spec.teams[names[-1]].kind != "tank"
-    for name, gap in zip(names, gaps if isinstance(gaps, tuple) else itertools.repeat(gaps), strict=False):
+    for name, gap in zip(working, gaps if isinstance(gaps, tuple) else itertools.repeat(gaps), strict=False):
         fires_main, is_far = False, gap > LONG_RANGE
         for slot, weapon in enumerate(armament(name, spec.teams[name])):
             can_hurt = weapon.anti_tank > min(armour.side, armour.front) if armour else not weapon.no_he
@@ -153,7 +154,8 @@ def _fire_of(
             hit_on, is_far, "concealed" in asked, "gone_to_ground" in asked, has_rof_penalty
         )
         if count:
-            yield _WeaponDice(unit.id, weapon, count, needed, is_far, asked)
+            rolled = 2 * count if "doubled" in placement(target).last_turn else count
+            yield _WeaponDice(unit.id, weapon, rolled, needed, is_far, asked)
 
 
 def _kill_chance(fire: _WeaponDice, team: Team) -> float:

@@ -23,6 +23,7 @@ from sim.games.flames_of_war.rules.distances import OBJECTIVE_SIZE
 from sim.games.flames_of_war.rules.obstacle_zones import obstacle_zone
 from sim.games.flames_of_war.scenario.deployment import set_ups
 from sim.games.flames_of_war.scenario.forces import Group
+from sim.games.flames_of_war.scenario.position import apply_position
 from sim.games.flames_of_war.scenario.roster import MAX_ARMOUR, Team, armament
 from sim.games.flames_of_war.scenario.schema import (
     ATTACKER,
@@ -71,6 +72,7 @@ def prepare(spec: Spec) -> Match[Battle]:
     battle["delay_counters"], battle["is_dark"] = spec.rules.delay_counters, spec.rules.light != "day"
     unused = (2 * MAX_TEAMS - firsts[-1]) * dtype_of(troop_state.Team).itemsize
     fixed = sum(battle[name].nbytes for name in ("terrain", "profiles", "set_ups", "weights"))
+    apply_position(spec, groups, as_numpy(start)[0])
     return Match(play_trials, spec, _schema(spec, [ours, theirs]), start, Shelf().words(), unused, fixed)
 
 

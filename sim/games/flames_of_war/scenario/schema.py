@@ -48,6 +48,7 @@ class Rules(engine.Rules):
     )
     turns: Turn = Field(default=8, description="The last turn. A withdrawal ends as the defender begins it")
     win_from: Turn = Field(default=1, description="The first turn on which holding an objective wins")
+    to_move: str | None = Field(default=None, description="Whose turn begins in a position; by default the first's")
     # Fighting Withdrawal
     withdraw_from: Turn = Field(default=3, description="The first turn on which the defender counts his platoons")
     withdraw_at: int = Field(default=5, ge=1, le=300, description="The count, with delay counters, at which one goes")
@@ -113,6 +114,11 @@ class PlacedUnit(engine.PlacedUnit):
     starts: Literal["table", "ambush", "reserve"] = Field(default="table", description="Where it is at the start")
     dug_in: bool | None = Field(default=None, description="Whether it starts dug in; by default as the mission says")
     pinned: bool = Field(default=False, description="Whether it starts pinned down")
+    bailed_out: int = Field(default=0, ge=0, description="How many of its tanks start bailed out")
+    bogged_down: int = Field(default=0, ge=0, description="How many more of its tanks start bogged down")
+    last_turn: list[Literal["moved", "doubled", "fired"]] = Field(
+        default=[], description="What it did in its last turn; with none of these it has gone to ground"
+    )
 
 
 class Tactics(engine.DeploymentTactics):
@@ -201,7 +207,9 @@ class Spec(engine.Spec):
 
     def starts_dug_in(self, unit: Fielded) -> bool:
         """If it starts on the table, and is not a tank."""
-        return self.rules.prepared_positions if (given := placement(unit).dug_in) is None else given
+        placed = placement(unit)
+        has_stayed = not {"moved", "doubled"} & set(placed.last_turn)
+        return self.rules.prepared_positions and has_stayed if placed.dug_in is None else placed.dug_in
 
     def full_strength(self, kind: str) -> int:
         return sum(map(len, team_names(self.units[kind], self.teams, None)))

@@ -11,6 +11,7 @@ from sim.games.flames_of_war.rules.distances import PIECE_SIZE
 from sim.games.flames_of_war.rules.obstacle_zones import obstacle_zone
 from sim.games.flames_of_war.scenario.deployment import groups_of
 from sim.games.flames_of_war.scenario.forces import Group
+from sim.games.flames_of_war.scenario.position import position_problems
 from sim.games.flames_of_war.scenario.roster import MAX_TEAMS_IN_UNIT, Team, Unit, team_names
 from sim.games.flames_of_war.scenario.schema import (
     ATTACKER,
@@ -49,6 +50,7 @@ def review(spec: Spec) -> Iterator[Problem]:
         problems += (*_army_problems(spec, side, groups), *_tactics_problems(spec, side))
     for side in () if names else range(2):
         problems += _fortification_problems(spec, side)
+    problems += position_problems(spec, armies)
     yield from problems
     if all(problem.warning for problem in problems):
         yield from find_warnings(spec, armies)

@@ -21,10 +21,10 @@ def choose_strike(battle: Battle, tables: Tables, side: int) -> int:
         target.plan.strike_value = _strike_value(battle, tables, side, target)
     for place in range(enemies):
         target, battle.command.selected = nth_unit(battle, 1 - side, place), 0
-        value = _select_group(battle, side, target.number) if may_strike(battle, target) else 0
+        value = select_group(battle, side, target.number) if may_strike(battle, target) else 0
         if value > best:
             choice, best = target.number, value
-    return _select_group(battle, side, choice)
+    return select_group(battle, side, choice)
 
 
 @inline
@@ -36,7 +36,7 @@ def _strike_value(battle: Battle, tables: Tables, side: int, target: Unit) -> in
 
 
 @kernel
-def _select_group(battle: Battle, side: int, target: int) -> int:
+def select_group(battle: Battle, side: int, target: int) -> int:
     """Select a first target, and for Air Power the best that touch the group, one by one."""
     total = battle.command.selected = 0
     while target != NOBODY:

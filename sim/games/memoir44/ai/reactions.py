@@ -1,10 +1,12 @@
 """Choices in the middle of a rule: the target, where to retreat, whether to take ground, and when to play Ambush."""
 
+from sim.engine.forced import is_forced
 from sim.engine.players import plays_at_random
 from sim.engine.state import Tables
 from sim.games.memoir44.ai import random_player, target_choice
 from sim.games.memoir44.ai.control_variate import record_luck
 from sim.games.memoir44.ai.evaluation import best_attack_value, evaluate_unit, hex_value
+from sim.games.memoir44.ai.forced_choice import forced_target
 from sim.games.memoir44.ai.precomputed import MEDAL
 from sim.games.memoir44.ai.threat_map import expected_loss
 from sim.games.memoir44.enums import DIE
@@ -21,7 +23,8 @@ def choose_target(battle: Battle, tables: Tables, unit: Unit, may_clear_wire: bo
     """An enemy, `CLEAR_WIRE`, or NOBODY."""
     if plays_at_random(battle.core, unit.side):
         return random_player.choose_target(battle, unit, may_clear_wire)
-    return target_choice.choose_target(battle, tables, unit, may_clear_wire)
+    choice = target_choice.choose_target(battle, tables, unit, may_clear_wire)
+    return forced_target(battle, unit, choice) if is_forced(battle.forced, unit.side, unit.number) else choice
 
 
 @kernel

@@ -1,5 +1,6 @@
 """The 60 command cards, as data."""
 
+import re
 from enum import IntEnum
 
 import numpy as np
@@ -99,3 +100,12 @@ _TITLES = {
 
 def title(card: int) -> str:
     return _TITLES.get(Card(card)) or Card(card).name.replace("_", " ").title()
+
+
+def card_called(name: str) -> Card | None:
+    """Capitals, punctuation and the American spelling make no difference."""
+
+    def letters(text: str) -> str:
+        return re.sub("[^a-z]", "", text.lower().replace("&", "and")).replace("center", "centre")
+
+    return next((card for card in Card if card < CARD_KINDS and letters(card.name) == letters(name)), None)

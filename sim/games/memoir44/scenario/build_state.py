@@ -20,6 +20,7 @@ from sim.games.memoir44.rules.hexes import OFF_BOARD, ON_BOARD, Position, cell
 from sim.games.memoir44.rules.terrain import ARMS, SANDBAGS, WIRE, Site, Sites, retreat_direction, sites_of
 from sim.games.memoir44.scenario.build_board import BoardTables, build_board, protection_of
 from sim.games.memoir44.scenario.deployment import Deployment, deployment, set_ups
+from sim.games.memoir44.scenario.position import apply_position
 from sim.games.memoir44.scenario.schema import Objective, Spec
 from sim.games.memoir44.state import Battle
 from sim.games.memoir44.turn import play_trials
@@ -45,6 +46,7 @@ def prepare(spec: Spec) -> Match[Battle]:
     _mark_hexes(battle["hexes"], spec, units)
     unused = (2 * MAX_UNITS - len(units)) * dtype_of(state.Unit).itemsize
     fixed = battle["weights"].nbytes + battle["weight_tables"].nbytes
+    apply_position(spec, as_numpy(start)[0])
     return Match(play_trials, spec, _schema(spec), start, shelf.words(), unused, fixed)
 
 

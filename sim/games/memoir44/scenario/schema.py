@@ -11,9 +11,10 @@ from pydantic import Field, PlainSerializer, PlainValidator
 from sim.engine import scenario as outline
 from sim.engine.scenario import MAX_TURNS, Fielded, Model
 from sim.engine.weights import default_weights
-from sim.errors import brief
+from sim.errors import brief, hint
 from sim.games.memoir44.ai.weights import Weights
 from sim.games.memoir44.enums import DIE
+from sim.games.memoir44.rules.cards import CARD_KINDS, card_called, title
 from sim.games.memoir44.rules.hexes import Position, is_on_board
 
 DATA = Path(__file__).parents[1] / "data"
@@ -47,6 +48,15 @@ def _position(value: Any) -> Position:
     return position
 
 
+def _card(value: Any) -> str:
+    if not isinstance(value, str):
+        raise ValueError(f'found {brief(value)}, but a card is given by its name, such as "Probe Left"')
+    if (card := card_called(value)) is None:
+        raise ValueError(f"there is no card called {brief(value)}; {hint(value, map(title, range(CARD_KINDS)))}")
+    return title(card)
+
+
+CardName = Annotated[str, PlainValidator(_card)]
 Hex = Annotated[Position, PlainValidator(_position), PlainSerializer(list)]
 Dice = Annotated[int, Field(ge=0, le=MAX_DICE)]
 Factor = Annotated[float, Field(ge=0, le=10)]
@@ -59,6 +69,8 @@ class Rules(outline.Rules):
         default="reshuffle", description="What happens when the last card is drawn"
     )
     sandbags: int = Field(default=12, ge=0, le=113, description="Dig-In stops when so many sandbags are on the board")
+    to_move: SideName | None = Field(default=None, description="Who plays next in a position; by default `first`")
+    discards: list[CardName] = Field(default=[], description="The cards in the discard pile, by name")
 
 
 class Unit(outline.Unit):
@@ -168,6 +180,11 @@ class Side(outline.Side):
     )
     medals: int = Field(default=5, ge=1, le=MAX_MEDALS, description="The medals that it needs to win")
     starting_medals: int = Field(default=0, ge=0, le=MAX_MEDALS, description="Medals that it has at the start")
+    hand: list[CardName] = Field(default=[], description="Cards that it holds, by name; the rest are dealt at random")
+    last_card: CardName | None = Field(default=None, description="The card that it has just played")
+    last_section: Literal["left", "centre", "right"] | None = Field(
+        default=None, description="Where it played that, as it sees the board, if that was Infantry Assault"
+    )
     air_spotters: list[Hex] = Field(default=[], description="While it holds one of these, Recon may be Air Power")
     paradrop: Paradrop = Field(default_factory=Paradrop)
     tactics: Tactics = Field(default_factory=Tactics)

@@ -9,6 +9,7 @@ from sim.errors import KeyPath, Problem, hint, shown
 from sim.games.memoir44.rules.hexes import COLUMNS, ROWS, Position, distance, named
 from sim.games.memoir44.rules.terrain import MOVABLE, Sites, names_by_hex, sites_of
 from sim.games.memoir44.scenario.deployment import Deployment, deployment, is_dropped
+from sim.games.memoir44.scenario.position import position_problems
 from sim.games.memoir44.scenario.schema import SIDES, Objective, Spec, Terrain
 from sim.games.memoir44.scenario.warnings import find_warnings
 from sim.words import counted, listed, spoken
@@ -20,7 +21,7 @@ def review(spec: Spec) -> list[Problem]:
     """Errors, or else warnings. Each step runs only if the values that it rests on were found good."""
     if problems := [*_name_problems(spec)]:
         return problems
-    problems = [*_terrain_problems(spec), *_side_problems(spec)]
+    problems = [*_terrain_problems(spec), *_side_problems(spec), *position_problems(spec)]
     for name, objective in spec.objectives.items():
         problems += _objective_problems(("objectives", name), objective)
     if board_problems := [*_board_problems(spec)]:

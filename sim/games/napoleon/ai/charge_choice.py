@@ -12,7 +12,7 @@ _TARGETS_TRIED = 3  # a limit on the search, for when the best targets cannot be
 
 
 @kernel
-def _try_to_reach(battle: Battle, unit: Unit, enemy: Unit) -> bool:
+def try_to_reach(battle: Battle, unit: Unit, enemy: Unit) -> bool:
     """Straight at its middle, or else at either end of it, or else without turning."""
     here = block_of(unit.at)
     to_x, to_y, _ = heading_and_gap(unit, enemy)
@@ -47,6 +47,6 @@ def try_charge(battle: Battle, tables: Tables, unit: Unit, least: float) -> bool
         enemy, value = best_charge(battle, tables, unit, least, value)
         if enemy == NOBODY:
             break
-        if _try_to_reach(battle, unit, unit_at(battle, enemy)):
+        if try_to_reach(battle, unit, unit_at(battle, enemy)):
             return True
     return False

@@ -32,7 +32,8 @@ def _plan_count(ours: Side) -> int:
 
 @inline
 def decides_after_roll(battle: Battle, side: int) -> bool:
-    return battle.core.players[side] == SEARCH and battle.weights[side].search_after_roll > 0
+    searches = battle.core.players[side] == SEARCH and battle.weights[side].search_after_roll > 0
+    return searches or battle.is_initiative_given
 
 
 @kernel

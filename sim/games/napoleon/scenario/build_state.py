@@ -20,6 +20,7 @@ from sim.games.napoleon.enums import MAX_RANKS, RANK, Arm, Counter, Ending, Rero
 from sim.games.napoleon.rules import pool_tables
 from sim.games.napoleon.rules.odds import ranks_firing
 from sim.games.napoleon.scenario.deployment import Deployment, deployment, set_ups
+from sim.games.napoleon.scenario.position import apply_position
 from sim.games.napoleon.scenario.schema import Spec, Tactics
 from sim.games.napoleon.scenario.troops import Troop, armies_of, shares_per_man
 from sim.games.napoleon.state import ALL_UNITS, Battle
@@ -70,6 +71,7 @@ class Builder:
         units = as_numpy(start)["units"][0, : len(troops)]
         units["at"], units["ward"], units["number"] = blocks, wards, np.arange(len(troops))
         units["share_per_man"] = shares_per_man(armies[0]) + shares_per_man(armies[1])
+        apply_position(spec, armies, as_numpy(start)[0])
         units["ai"]["man_values"] = units["share_per_man"][:, None] + [s.weights.any_man for s in spec.sides.values()]
         fixed = dtype_of(TerrainMap).itemsize + len(weights)
         unused = (ALL_UNITS - len(troops)) * dtype_of(state.Unit).itemsize

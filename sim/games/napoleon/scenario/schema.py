@@ -68,6 +68,8 @@ class Rules(engine.Rules):
     break_at: float = Field(
         default=_RULES["break_at"], ge=0.01, le=1, description="The share of its points whose loss defeats a side"
     )
+    to_move: str | None = Field(default=None, description="The side whose decision comes first in a position")
+    initiative: str | None = Field(default=None, description="The side that has just won the first round's roll")
 
 
 class Unit(engine.Unit):
@@ -144,6 +146,7 @@ class Side(engine.Side):
     command_position: Position | None = Field(
         default=None, description="Where its command unit starts; by default behind the middle of its zone"
     )
+    points_lost: Price = Field(default=0, description="The points of its units that are already gone from the table")
     spent: Spent = Field(default_factory=Spent)
     tactics: Tactics = Field(default_factory=Tactics)
     weights: Weights = default_weights()

@@ -7,6 +7,7 @@ from sim.errors import KeyPath, Problem, shown
 from sim.games.napoleon.enums import FACES, GUARD_RANKS, MAX_DICE, MAX_GUARDS, RANK, Arm
 from sim.games.napoleon.rules.army_requirements import guards_allowed, missing_units
 from sim.games.napoleon.scenario.deployment import Deployment, deployment, placed_block
+from sim.games.napoleon.scenario.position import position_problems
 from sim.games.napoleon.scenario.schema import SMALL_COMMAND, STAFF, PlacedUnit, Spec, Unit
 from sim.games.napoleon.scenario.troops import Troop, price_of_command, troops_of
 from sim.games.napoleon.scenario.warnings import find_warnings
@@ -28,7 +29,7 @@ def review(spec: Spec) -> Iterator[Problem]:
         return
     troops, paid = zip(*(troops_of(spec, side) for side in range(2)), strict=True)
     places = [*_place_problems(spec, troops), *(_unpaid(spec, side) for side in range(2) if not paid[side])]
-    yield from places
+    yield from (*places, *position_problems(spec, troops))
     if lists or rules:
         return
     deployments = [deployment(spec, troops, side) for side in range(2)]
@@ -93,7 +94,7 @@ def _army_problems(spec: Spec, index: int) -> Iterator[Problem]:
     for unit, profile in zip(ours, profiles, strict=True):
         if unit.placed or profile.arm == "command":
             yield from _unit_problems(spec, unit)
-    if side.command_unit and (lacking := list(missing_units(side.command_unit, profiles))):
+    if side.command_unit and not side.points_lost and (lacking := list(missing_units(side.command_unit, profiles))):
         message = f"for a {spoken(side.command_unit)} the army needs {listed(lacking)}"
         yield Problem((*path, "command"), message + "; guards do not count" * any(unit.guard for unit in profiles))
     if (guards := sum(unit.guard for unit in profiles)) > MAX_GUARDS:

@@ -23,6 +23,7 @@ docs: .venv/.product
 
 benchmark: .venv/.product
 	$(BIN)/python experiments/benchmarks/speed.py
+	$(BIN)/python experiments/benchmarks/pricing.py cost games roster cores
 	$(BIN)/python experiments/benchmarks/rosters.py
 
 results: .venv/.product

@@ -2,30 +2,126 @@
 
     python experiments/benchmarks/pricing.py [SECTION[=SEEDS] ...]
 
-The sections are `mispriced`, `coverage` and `fair`. Run `mispriced` while the machine is otherwise idle.
+`cost`, `games`, `roster` and `cores` measure speed, so run them while the machine is otherwise idle. `mispriced`,
+`coverage` and `fair` judge the prices, over so many seeds.
 """
 
+import gc
+import importlib
+import random
 import sys
 import time
+import warnings
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
-
-from yardstick import yardstick
+from typing import Any, NamedTuple
 
 import sim
+from sim.batch import dispatch, executors, stages
 
-MISPRICED = Path(__file__).parents[2] / "examples" / "mispriced.toml"
+EXAMPLES = Path(__file__).parents[2] / "examples"
+MISPRICED, ASHFALL = EXAMPLES / "mispriced.toml", EXAMPLES / "ashfall" / "ashfall.toml"
+
+
+class Cost(NamedTuple):
+    """In seconds."""
+
+    clock: float
+    total: float  # of CPU, like the next two
+    battles: float  # inside the game's kernels
+    in_tasks: float  # the rest is serial
+
+    def __str__(self) -> str:
+        preparing, serial = (self.in_tasks - self.battles) / self.total, 1 - self.in_tasks / self.total
+        parts = f"{self.total:.1f} s against {self.battles:.2f}; {preparing:.0%} preparing, {serial:.0%} serial"
+        return f"{self.total / self.battles:.2f} times its battles ({parts})"
+
+
+def _stopwatch(module: Any, name: str) -> list[float]:
+    """Has a module's function add the CPU time of each call to the list."""
+    function, seconds = getattr(module, name), []
+
+    def timed(*arguments: Any) -> Any:
+        started = time.thread_time()
+        result = function(*arguments)
+        seconds.append(time.thread_time() - started)
+        return result
+
+    timed.takes_a_queue = True
+    setattr(module, name, timed)
+    return seconds
+
+
+def _price(scenario: str | Path, options: dict[str, Any]) -> Cost:
+    """In a new process. Start-up, which is importing and loading the compiled code, is left out."""
+    for module in ("joblib", "scipy.optimize", "scipy.special"):
+        importlib.import_module(module)
+    warnings.simplefilter("ignore", sim.InputWarning)  # Ashfall has keywords that no rule reads
+    gc.set_threshold(50_000)  # as the command does
+    stages.say = lambda _: None
+    game = sim.load(scenario).game
+    build_state = importlib.import_module(f"sim.games.{game.replace('-', '_')}.scenario.build_state")
+    _ = sim.compile(game), sim.price
+    battles = _stopwatch(build_state, "play_trials")
+    in_tasks = _stopwatch(dispatch, "run_task"), _stopwatch(executors, "run_task")
+    clock, cpu = time.perf_counter(), time.process_time()
+    sim.price(scenario, **{"jobs": 1} | options)
+    return Cost(time.perf_counter() - clock, time.process_time() - cpu, sum(battles), sum(map(sum, in_tasks)))
+
+
+def measured(scenario: str | Path, at_once: int = 1, **options: Any) -> list[Cost]:
+    """Of so many copies of a study, each in a process of its own, so that no table is cached."""
+    with ProcessPoolExecutor(at_once, get_context("spawn")) as pool:
+        return list(pool.map(_price, [scenario] * at_once, [options] * at_once))
+
+
+def cost() -> None:
+    """Whole studies with their default numbers of battles."""
+    print(f"mispriced: {min(measured(MISPRICED, budget=1000)[0] for _ in range(3))}")
+    print(f"napoleon: {measured('napoleon')[0]}")
+    print(f"ashfall: {measured(ASHFALL)[0]}")
+
+
+def games() -> None:
+    for game in ("memoir44", "fire-and-sword", "flames-of-war"):
+        print(f"{game}: {measured(game, trials=6400)[0]}")
+
+
+def _random_units(count: int) -> dict[str, Any]:
+    """For the rules of `mispriced.toml`, at prices that are roughly right."""
+    rng, units = random.Random(count), {}
+    for number in range(count):
+        models, skill, armour, power = rng.randint(5, 12), rng.randint(3, 6), rng.randint(1, 6), rng.randint(0, 3)
+        points = round(models * (skill * (7 + power) * (8 + armour)) ** 0.5 / 1.7)
+        stats = {"models": models, "skill": skill, "armour": armour, "weapons": {"gun": {"power": power}}}
+        units[f"unit{number}"] = {"points": points, **stats}
+    army = {"unit0": 1, "unit1": 1}
+    return {"units": units, "sides.red.army": army, "sides.blue.army": army}
+
+
+def roster() -> None:
+    few, many = (measured(MISPRICED, set=_random_units(count), budget=1000, no_grid=True)[0] for count in (10, 100))
+    parts = f"{many.total:.1f} s against {few.total:.1f}; the battles alone take {many.battles / few.battles:.1f} times"
+    print(f"100 units without the grid: {many.total / few.total:.1f} times 10 units ({parts})")
+
+
+def cores() -> None:
+    """A study on two cores, against two copies of it at once, each on one."""
+    for scenario, trials in (ASHFALL, 30_000), ("napoleon", 50_000):
+        apart = max(each.clock for each in measured(scenario, at_once=2, trials=trials))
+        together = measured(scenario, jobs=2, trials=trials)[0].clock
+        share = f"{apart / 2 / together:.0%} of what two processes can ({together:.1f} s against {apart:.1f})"
+        print(f"{Path(scenario).stem}: two cores give {share}")
 
 
 def mispriced(seeds: int = 5) -> None:
-    sim.price(MISPRICED, budget=1000, trials=2, jobs=1)  # compiles, and imports
     for seed in range(seeds):
-        unit, started = yardstick(), time.process_time()
         found = sim.price(MISPRICED, budget=1000, seed=seed, jobs=1).to_dict()
-        seconds, fair = time.process_time() - started, {each["name"]: each["fair"] for each in found["units"]}
+        fair = {each["name"]: each["fair"] for each in found["units"]}
         print(
             f"seed {seed}: imbalance {found['before']['imbalance']:.3f} to {found['after']['imbalance']:.3f}; "
-            f"line and levy {abs(fair['line'] / fair['levy'] - 1):.1%} apart; "
-            f"{seconds:.1f} s, or {seconds / unit / 1e6:.1f} million yardsticks"
+            f"line and levy {abs(fair['line'] / fair['levy'] - 1):.1%} apart"
         )
 
 
@@ -33,7 +129,7 @@ def priced_twins(prices: list[int], seed: int) -> list[dict]:
     """Units that differ only in their points, so that each is worth the mean."""
     line = sim.load(MISPRICED).data["units"]["line"]
     twins = {f"twin{number}": line | {"points": points} for number, points in enumerate(prices)}
-    settings = {"units": twins, "sides.red.army": {"twin0": 1}, "sides.blue.army": {"twin1": 1}}
+    settings = {"units": twins, "sides.red.army": {"twin0": 2}, "sides.blue.army": {"twin1": 2}}
     return sim.price(MISPRICED, set=settings, budget=600, trials=4000, seed=seed, jobs=1).to_dict()["units"]
 
 
@@ -49,6 +145,6 @@ def fair(seeds: int = 100) -> None:
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (mispriced, coverage, fair)}
+    sections = {section.__name__: section for section in (cost, games, roster, cores, mispriced, coverage, fair)}
     for name, _, seeds in (word.partition("=") for word in sys.argv[1:] or sections):
         sections[name](*[int(seeds)] if seeds else [])

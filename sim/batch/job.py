@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.engine.game import Data
+from sim.engine.scenario import Spec
 from sim.loading.set_syntax import Override
 
 Counts = NDArray[np.int64]
@@ -18,6 +19,17 @@ Measure = Literal["full", "digest", "paired", "outcomes"]
 """What a cell's vector holds: all the tallies, their digest, the digests and joint scores of its variants, or just
 its three outcomes. Variants that a study generates are measured by outcomes: the worker checks each, and leaves at 0
 the outcomes of one that the game refuses."""
+
+
+class CheckedVariant(list[Override]):
+    """A variant with the scenario that it gives, which spares a worker in this process from validating it again."""
+
+    def __init__(self, overrides: Variant, spec: Spec) -> None:
+        super().__init__(overrides)
+        self.spec = spec
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (list(self),)
 
 
 class Span(NamedTuple):

@@ -7,7 +7,7 @@ import functools
 import pickle
 from typing import TYPE_CHECKING, Any
 
-from pydantic import ValidationError, create_model
+from pydantic import BaseModel, ValidationError, create_model
 
 from sim import games
 from sim.batch.job import Variant
@@ -81,9 +81,9 @@ def _with_sides(spec: Spec, changes: dict[str, Data]) -> Spec | None:
 
 
 @functools.lru_cache(maxsize=64)
-def _model_of(side: type[Side], keys: tuple[str, ...]) -> type[Model] | None:
+def _model_of(side: type[Side], keys: tuple[str, ...]) -> type[BaseModel] | None:
     """A model with just these fields of a side."""
     if not side.model_fields.keys() >= set(keys):
         return None
     fields: dict[str, Any] = {key: (side.model_fields[key].annotation, side.model_fields[key]) for key in keys}
-    return create_model(side.__name__, __base__=Model, **fields)
+    return create_model(side.__name__, __config__=Model.model_config, **fields)

@@ -13,7 +13,7 @@ import numpy as np
 
 from sim import games
 from sim.batch.digests import digest, sums_length
-from sim.batch.job import Counts, Measure, Rows, Span, Variant
+from sim.batch.job import CheckedVariant, Counts, Measure, Rows, Span, Variant
 from sim.batch.pairings import GeneratedVariants, generated_variants
 from sim.engine.game import Data
 from sim.engine.scenario import Memo
@@ -129,8 +129,9 @@ def _prepare(task: Task, variants: Sequence[Variant], preparer: _Preparer) -> Ma
     if task.measure == "outcomes":
         preparer.generated = preparer.generated or generated_variants(task.game, task.data)
         return [match for variant in variants if (match := preparer.generated.match(variant))]
-    game = games.find(task.game)
-    matches = [game.prepare(spec_of(game, task.data, variant, preparer.memo)) for variant in variants]
+    game, memo = games.find(task.game), preparer.memo
+    specs = (one.spec if isinstance(one, CheckedVariant) else spec_of(game, task.data, one, memo) for one in variants)
+    matches = list(map(game.prepare, specs))
     return [matches[0].resumed(start) for start in task.starts] or matches
 
 

@@ -28,6 +28,7 @@ class Directory(Generic[Kind]):
         self.most_bytes = 0  # of all those grids
         self._numbers: dict[Kind, int] = {}
         self._out_of_range: list[set[int]] = []  # likewise: the targets that are out of range at some distance
+        self._has_ranges = False  # whether there are any
 
     def number(self, kind: Kind) -> int:
         if kind not in self._numbers:
@@ -54,10 +55,12 @@ class Directory(Generic[Kind]):
         self.grids[attacker][target] = grid
         if not all(band.volleys for band in grid.bands):
             self._out_of_range[attacker].add(target)
+            self._has_ranges = True
 
     def all_in_range(self, first: Set[int], second: Set[int]) -> bool:
         """Whether every unit of two armies always has every enemy in range."""
-        return all(self._out_of_range[attacker].isdisjoint(targets) for attacker, targets in _opposed(first, second))
+        opposed = _opposed(first, second) if self._has_ranges else ()
+        return all(self._out_of_range[attacker].isdisjoint(targets) for attacker, targets in opposed)
 
 
 def _opposed(first: Set[int], second: Set[int]) -> Iterator[tuple[int, Set[int]]]:

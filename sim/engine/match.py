@@ -60,9 +60,10 @@ class Match(Generic[S]):
         self.entry, self.schema, self.start, self.words = entry, schema, start, words
         self._bytes = np.frombuffer(as_numpy(start), np.uint8)
         self._fixed_at = len(self._bytes) - fixed_bytes
-        players = tuple(PLAYERS.index(side.player) for side in spec.sides.values())
+        first, second = spec.sides.values()
+        players = PLAYERS.index(first.player), PLAYERS.index(second.player)
         self._has_search = SEARCH in players
-        efforts = tuple(side.search_effort for side in spec.sides.values())
+        efforts = first.search_effort, second.search_effort
         parts = tuple(schema.parts.values())
         core = _core(parts, schema.score_series, players, efforts, self._fixed_at - unused_bytes)
         self._bytes[: len(core)] = core

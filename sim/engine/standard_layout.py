@@ -1,5 +1,6 @@
 """The base class of the built-in games. It finds a game's parts in the standard layout (see docs/architecture.md)."""
 
+import functools
 import importlib
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, cast
@@ -18,11 +19,16 @@ if TYPE_CHECKING:
     from sim.engine.state import Event
 
 
+@functools.cache
+def _module(package: str, name: str) -> Any:
+    return importlib.import_module(f"{package}.{name}")
+
+
 class StandardLayoutGame(Game[SpecT]):
     """Defined in the package's `__init__.py`. A module is imported when first needed, since some import Numba."""
 
     def _part(self, name: str) -> Any:
-        return importlib.import_module(f"{type(self).__module__}.{name}")
+        return _module(type(self).__module__, name)
 
     def review(self, spec: SpecT) -> Iterable[Problem]:
         return cast(Iterable[Problem], self._part("scenario.validation").review(spec))

@@ -8,7 +8,7 @@ import functools
 import gc
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from pydantic import BaseModel
 
@@ -31,7 +31,7 @@ from sim.loading.rosters.weapon_profiles import profile_warnings
 from sim.loading.set_syntax import Override
 from sim.loading.settings import completions
 from sim.loading.tags import hidden_keywords
-from sim.loading.validation import format_problems, validate
+from sim.loading.validation import as_spec, format_problems, validate
 from sim.loading.weights_files import read_files
 from sim.words import listed
 
@@ -110,10 +110,10 @@ def apply_overrides(
     """The last three steps, with all their errors at once. No file is read unless there is a `folder`."""
     label, game, data, roster, _ = loaded
     errors = []
-    for path, value in overrides:
+    for number, (path, value) in enumerate(overrides, 1):
         try:
             given = read_files(game, path, value, folder, f"{label}: {option}") if folder else value
-            data = _applied(game, data, path, given, memo)
+            data = _applied(game, data, path, given, memo, is_last=number == len(overrides))
         except PathError as error:
             errors.append(f"{label}: {option} {dotted(path)}: {error}")
     spec, problems = check(game, data, memo)
@@ -123,14 +123,29 @@ def apply_overrides(
     return loaded._replace(data=data), spec, _messages(loaded, problems, overrides, option)
 
 
-def _applied(game: Game[Any], data: Data, path: KeyPath, value: Any, memo: dict[Any, Any] | None) -> Data:
+def _applied(
+    game: Game[Any], data: Data, path: KeyPath, value: Any, memo: dict[Any, Any] | None, is_last: bool
+) -> Data:
     """Neighbouring cells begin with the same overrides. With a memo they share the tables that those give."""
     memo = {} if memo is None else memo
     if (known := memo.get(key := (id(data), path, id(value)))) is None:
         _refuse_a_partial_path(game, data, path)
-        known = memo[key] = apply(data, game.spec, path, value), data, value  # holding these keeps their ids their own
-    changed: Data = known[0]
-    return changed
+        changed = apply(data, game.spec, path, value)
+        if path[0] == "units" and len(path) > 2:
+            _share_unit(data, changed, path, value, memo)
+        if is_last:
+            return changed
+        known = memo[key] = changed, data, value  # holding these keeps their ids their own
+    return cast(Data, known[0])
+
+
+def _share_unit(before: Data, after: Data, path: KeyPath, value: Any, memo: dict[Any, Any]) -> None:
+    """Cells that change a unit in the same way get the same table for it, so that it is validated only once."""
+    old, units = table(before, "units").get(path[1]), table(after, "units")
+    if old is not None and path[1] in units:
+        shared, *_ = memo.setdefault((id(old), path, id(value)), (units[path[1]], old, value))
+        if shared == units[path[1]]:
+            units[path[1]] = shared
 
 
 def check(game: Game[Any], data: Data, memo: Memo | None = None) -> tuple[Spec | None, list[Problem]]:
@@ -150,15 +165,14 @@ def _build(game: Game[Any], data: Data, memo: Memo | None = None) -> tuple[Spec 
 
 
 def overridden(game: Game[Any], data: Data, overrides: Sequence[Override], memo: Memo | None = None) -> Data:
-    for path, value in overrides:
-        data = _applied(game, data, path, value, memo)
+    for number, (path, value) in enumerate(overrides, 1):
+        data = _applied(game, data, path, value, memo, is_last=number == len(overrides))
     return data
 
 
 def spec_of(game: Game[Any], data: Data, overrides: Sequence[Override], memo: Memo) -> Spec:
     """A variant that `apply_overrides` has already accepted."""
-    spec: Spec = game.spec.model_validate(expand(overridden(game, data, overrides, memo))[0], context=memo)
-    return spec
+    return as_spec(game, expand(overridden(game, data, overrides, memo))[0], memo)
 
 
 def accepted(game: Game[Any], data: Data, overrides: Sequence[Override], memo: Memo) -> Spec | None:

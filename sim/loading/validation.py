@@ -43,7 +43,7 @@ def validate(game: Game[Any], data: Data, known: list[Problem], memo: Memo | Non
     """The expanded data as a `Spec`, if each value is valid by itself. `known` are the problems of earlier steps."""
     problems = [*known, *_outline_problems(data)]
     try:
-        spec: Spec = game.spec.model_validate(data, context=memo)
+        spec = as_spec(game, data, memo)
     except ValidationError as error:
         said = {problem.path for problem in problems}
         return None, problems + [p for p in translated(error, game.spec, data) if p.path not in said]
@@ -51,6 +51,14 @@ def validate(game: Game[Any], data: Data, known: list[Problem], memo: Memo | Non
         message = f"found {spec.rules.start_turn}, but the last turn is {spec.rules.turns}"
         problems.append(Problem(("rules", "start_turn"), message))
     return (None if problems else spec), problems
+
+
+def as_spec(game: Game[Any], data: Data, memo: Memo | None) -> Spec:
+    """Raises pydantic's `ValidationError`."""
+    spec: Spec = game.spec.model_validate(data, context=memo)
+    if memo:  # no other variant has the same whole, and it would crowd out the tables that they share
+        memo.pop((game.spec, id(data)), None)
+    return spec
 
 
 def _outline_problems(data: Data) -> Iterator[Problem]:

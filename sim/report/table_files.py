@@ -2,7 +2,11 @@
 
 import csv
 import io
+from collections.abc import Sequence
 from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from sim.report.document import Table
 
@@ -14,12 +18,26 @@ def escape_formula(value: Any) -> Any:
     return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
 
 
+def _as_array(values: Sequence[Any]) -> NDArray[Any] | None:
+    """If they are all floats, or all whole numbers of 64 bits."""
+    array = np.array(values) if set(map(type, values)) in ({float}, {int}) else None
+    return array if array is not None and array.dtype == type(values[0]) else None
+
+
+def _texts(values: Sequence[Any]) -> Sequence[Any]:
+    """Printing a float is slow, and a long column repeats itself."""
+    if (array := _as_array(values)) is None:
+        return values
+    distinct, places = np.unique(array.view(np.int64), return_inverse=True)
+    return list(np.array(list(map(repr, distinct.view(array.dtype).tolist())), object)[places])
+
+
 def as_csv(table: Table) -> bytes:
     """UTF-8 with a byte-order mark, without which Excel garbles accents. Numbers keep every digit."""
     stream = io.StringIO()
     writer = csv.writer(stream)
     writer.writerow(escape_formula(column.key) for column in table.columns)
-    columns = (map(escape_formula, each.values) if each.style == "text" else each.values for each in table.columns)
+    columns = (map(escape_formula, c.values) if c.style == "text" else _texts(c.values) for c in table.columns)
     writer.writerows(zip(*columns, strict=True))
     return stream.getvalue().encode("utf-8-sig")
 
@@ -29,6 +47,8 @@ def as_parquet(table: Table) -> bytes:
     import pyarrow.parquet as pq
 
     def array(values: list[Any]) -> Any:
+        if (numbers := _as_array(values)) is not None:  # `pa.array` would import pandas, which is slow
+            return pa.Array.from_buffers(pa.from_numpy_dtype(numbers.dtype), len(values), [None, pa.py_buffer(numbers)])
         try:
             return pa.array(values)
         except (OverflowError, pa.ArrowInvalid):  # whole numbers too long for the column's type keep their digits

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from sim.batch.job import Variant
+from sim.batch.job import CheckedVariant, Variant
 from sim.batch.manifest import Design, Varied
 from sim.batch.progress import progress_bar
 from sim.engine.scenario import Memo
@@ -23,6 +23,7 @@ from sim.studies.common.repeat_command import relative_file
 GRID = "grid"
 SAMPLES = (GRID, "lhs", "sobol")
 _MAX_MESSAGES = 5
+_MAX_UNITS_KEPT = 50_000  # in the scenarios of the checked cells
 
 
 class Cells:
@@ -33,6 +34,7 @@ class Cells:
         self.names = [varied.path for varied in self.vary]
         self.paths = [parse_path(name, "--vary") for name in self.names]
         self.shape = tuple(len(varied.values) for varied in self.vary)
+        self.checked: dict[int, CheckedVariant] = {}
 
     def __len__(self) -> int:
         return math.prod(self.shape) if self.is_grid else self.shape[0]
@@ -49,6 +51,8 @@ class Cells:
         return [[v.values[i] for i in indices] for v, indices in zip(self.vary, self.indices.tolist(), strict=True)]
 
     def variant(self, cell: int) -> Variant:
+        if cell in self.checked:
+            return self.checked[cell]
         return [(path, column[cell]) for path, column in zip(self.paths, self.columns, strict=True)]
 
     def settings(self, cell: int) -> dict[str, Any]:
@@ -102,9 +106,11 @@ def check_cells(scenario: Scenario, cells: Cells, option: str = "--vary") -> Non
     with progress_bar(len(cells), "Checking") as advance:
         for cell in range(len(cells)):
             try:
-                variant = scenario.varied(cells.variant(cell), option, memo)
+                variant = scenario.varied(overrides := cells.variant(cell), option, memo)
                 if variant.sides != scenario.sides:
                     raise InputError(f"{scenario.label}: --vary sides: the sides must keep their names")
+                if cell * len(variant.spec.units) < _MAX_UNITS_KEPT:
+                    cells.checked[cell] = CheckedVariant(overrides, variant.spec)
                 for warning in dict.fromkeys(variant.warnings):
                     first_cell.setdefault(warning, cell)
                     counts[warning] += 1

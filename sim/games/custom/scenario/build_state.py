@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from sim.combat.armies import dice_key, points_of
 from sim.combat.directory import Directory
-from sim.combat.matchups import matchup_of
+from sim.combat.matchup_cache import shared_matchup
 from sim.combat.morale import flight_chances
-from sim.combat.procedure import procedure_of
 from sim.combat.range_bands import ticks
 from sim.combat.volley_grid import VolleyGrid, volley_grid
 from sim.dice.tables import threshold
@@ -19,7 +18,7 @@ from sim.engine.weights import packed_weights
 from sim.games.custom import duel, state
 from sim.games.custom.enums import Stance, Targeting
 from sim.games.custom.rules.morale import morale_table
-from sim.games.custom.scenario.forces import Forces, initiative_chance, is_holding, is_moving, tally_schema
+from sim.games.custom.scenario.forces import initiative_chance, is_holding, is_moving, tally_schema
 from sim.games.custom.scenario.position import apply_position
 from sim.games.custom.scenario.schema import Side, Spec
 from sim.games.custom.state import Battle
@@ -46,7 +45,8 @@ class _Troop(NamedTuple):
 
 
 def prepare(spec: Spec) -> Match[Battle]:
-    return Builder(Directory(len(Forces(spec).kinds))).match(spec)
+    kinds = sum([sum(map(bool, side.army.values())) + len(side.units) for side in spec.sides.values()])
+    return Builder(Directory(kinds)).match(spec)
 
 
 class Builder:
@@ -64,14 +64,13 @@ class Builder:
         split, start, weights = len(first), new(Battle), packed_weights(spec)
         opposed = set(kinds[:split]), set(kinds[split:])
         directory.add(*opposed, functools.partial(_grid, spec))
-        members = range(split), range(split, len(kinds))
+        models = [entry.models for entry in entries]
         fill(start, "settings", _settings(spec, directory, kinds, moving, directory.all_in_range(*opposed)))
-        fill(start, "sides", _side(sides[0], members[0], entries) + _side(sides[1], members[1], entries))
+        fill(start, "sides", _side(sides[0], 0, models[:split]) + _side(sides[1], split, models[split:]))
         fill(start, "units", b"".join(records))
         fill(start, "weights", weights)
-        shares = as_numpy(start)["units"]["share_per_model"][0]
-        shares[:split] /= sum(points[:split]) or 1
-        shares[split : len(kinds)] /= sum(points[split:]) or 1
+        totals = [sum(points[:split]) or 1.0] * split + [sum(points[split:]) or 1.0] * (len(kinds) - split)
+        as_numpy(start)["units"]["share_per_model"][0, : len(kinds)] /= totals
         unused = (2 * MAX_UNITS - len(kinds)) * dtype_of(state.Unit).itemsize
         schema = tally_schema(spec, entries)
         apply_position(spec, start)
@@ -93,28 +92,38 @@ class Builder:
         moves = moving and unit.move > 0 and not is_holding(spec.sides[spec.side_names[fielded.side]])
         kind = self.directory.number(Kind(fielded.type, spec.conditions_on(fielded), moving, moves))
         flight = flight_chances(spec, fielded.type)
-        record = pack(
-            state.Unit,
-            side=fielded.side,
-            kind=kind,
-            dice_key=dice_key(fielded.side, fielded.id),
-            full_models=unit.models,
-            start_models=models,
-            wounds=unit.wounds,
-            morale_at=0 if flight is None else self.directory.shelf.put(morale_table(flight)),
-            move=ticks(unit.move),
-            points_per_wound=points / (unit.models * unit.wounds),
-            share_per_model=points / unit.models,
-            models_left=models,
-            wounds_left=wounds,
-            hurt=models * unit.wounds - wounds,
-            models_at_turn_start=models,
-        )
-        return _Troop(record, UnitEntry(fielded.side, fielded.id, fielded.type, models), kind, points)
+        morale_at = 0 if flight is None else self.directory.shelf.put(morale_table(flight))
+        entry = UnitEntry(fielded.side, fielded.id, fielded.type, models)
+        return _packed_troop(entry, kind, points, wounds, unit.models, unit.wounds, unit.move, morale_at)
+
+
+@functools.lru_cache(maxsize=4096)
+def _packed_troop(
+    entry: UnitEntry, kind: int, points: float, wounds_left: int, models: int, wounds: int, move: float, morale_at: int
+) -> _Troop:
+    """`models` are those of a fresh unit, and `wounds` those of each."""
+    record = pack(
+        state.Unit,
+        side=entry.side,
+        kind=kind,
+        dice_key=dice_key(entry.side, entry.id),
+        full_models=models,
+        start_models=entry.models,
+        wounds=wounds,
+        morale_at=morale_at,
+        move=ticks(move),
+        points_per_wound=points / (models * wounds),
+        share_per_model=points / models,
+        models_left=entry.models,
+        wounds_left=wounds_left,
+        hurt=entry.models * wounds - wounds_left,
+        models_at_turn_start=entry.models,
+    )
+    return _Troop(record, entry, kind, points)
 
 
 def _grid(spec: Spec, attacker: Kind, target: Kind) -> VolleyGrid:
-    matchup = matchup_of(spec, procedure_of(spec.rules), attacker.type, target.type, target.conditions)
+    matchup = shared_matchup(spec, attacker.type, target.type, target.conditions)
     far = ticks(spec.rules.distance)
     return volley_grid(matchup, 0 if attacker.range_changes else far, far, attacker.moves)
 
@@ -145,13 +154,18 @@ def _fits_duel_path(grid: VolleyGrid) -> bool:
     return ignores_target and grid.matchup.targets * grid.matchup.wounds < duel.LEVELS
 
 
-def _side(given: Side, members: range, entries: Sequence[UnitEntry]) -> bytes:
+def _side(given: Side, first: int, models: Sequence[int]) -> bytes:
+    return _packed_side(given.tactics.stance, given.tactics.target, given.rerolls, first, len(models), sum(models))
+
+
+@functools.lru_cache(maxsize=4096)
+def _packed_side(stance: str, targeting: str, rerolls: int, first: int, units: int, models: int) -> bytes:
     return pack(
         state.Side,
-        default_stance=Stance[given.tactics.stance.upper()],
-        default_targeting=Targeting[given.tactics.target.upper()],
-        rerolls=given.rerolls,
-        survivors=sum([entries[index].models for index in members]),
-        standing=len(members),
-        standing_units=pack_ints(members),
+        default_stance=Stance[stance.upper()],
+        default_targeting=Targeting[targeting.upper()],
+        rerolls=rerolls,
+        survivors=models,
+        standing=units,
+        standing_units=pack_ints(range(first, first + units)),
     )

@@ -1,10 +1,11 @@
 """The two armies as they take the field: their units, their points, and the volleys between them."""
 
+import functools
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from sim.combat.armies import points_of, roll_off_chance
-from sim.combat.matchups import matchup_of
+from sim.combat.matchup_cache import shared_matchup
 from sim.combat.procedure import procedure_of
 from sim.combat.range_bands import ticks
 from sim.combat.volley_grid import VolleyGrid, volley_grid
@@ -49,7 +50,7 @@ class Forces:
         return [(ours, theirs) for ours in self.kinds for theirs in self.kinds if ours.side != theirs.side]
 
     def grid(self, attacker: UnitKind, target: UnitKind) -> VolleyGrid:
-        matchup = matchup_of(self.spec, self.procedure, attacker.type, target.type, target.conditions)
+        matchup = shared_matchup(self.spec, attacker.type, target.type, target.conditions)
         near = 0 if self.moving else self.far
         return volley_grid(matchup, near, self.far, self.moving and self.may_move(attacker))
 
@@ -65,8 +66,13 @@ class Forces:
 
 
 def tally_schema(spec: Spec, units: tuple[UnitEntry, ...]) -> Schema:
-    rules = spec.rules
-    return Schema(spec.side_names, rules.start_turn, rules.turns, _ENDINGS, _COUNTERS, standard_series(units), units)
+    return _schema(spec.side_names, spec.rules.start_turn, spec.rules.turns, units)
+
+
+@functools.lru_cache(maxsize=256)
+def _schema(sides: tuple[str, str], first_turn: int, last_turn: int, units: tuple[UnitEntry, ...]) -> Schema:
+    """The cells of a sweep share one, and so the layout that it works out."""
+    return Schema(sides, first_turn, last_turn, _ENDINGS, _COUNTERS, standard_series(units), units)
 
 
 def is_holding(side: Side) -> bool:

@@ -53,8 +53,7 @@ def review(spec: Spec) -> list[Problem]:
     if errors:
         return problems
     forces, grids = Forces(spec), set[VolleyGrid]()
-    on_table = [troop.fielded for troop in forces.troops if not troop.is_reserve]
-    if errors := [*_army_errors(forces), *position_problems(spec), *mover_problems(spec, on_table)]:
+    if errors := [*_army_errors(forces), *_position_errors(forces)]:
         return problems + errors
     # An unknown name has no value either, and once is enough to say so.
     said = {problem.path for problem in problems if not problem.warning}
@@ -76,6 +75,7 @@ def can_be_fielded(forces: Forces) -> bool:
         any(undeclared_conditions(spec, given_conditions(spec.sides)))
         or (has_placed_units and structure_errors(spec))
         or any(_army_errors(forces))
+        or any(_position_errors(forces))
         or any(_roll_errors(forces, set(), []))
         or _placement_errors(forces)
     )
@@ -157,6 +157,11 @@ def _army_errors(forces: Forces) -> Iterator[Problem]:
             yield Problem(("sides", name), f"its auras give {count} different keywords, but the limit is {MAX_AURAS}")
         if forces.spec.rules.at_limit == "losses" and not forces.army_points(side):
             yield Problem(("sides", name), 'is worth 0 points, so at_limit = "losses" has no share to compare')
+
+
+def _position_errors(forces: Forces) -> Iterator[Problem]:
+    yield from position_problems(forces.spec)
+    yield from mover_problems(forces.spec, [troop.fielded for troop in forces.troops if not troop.is_reserve])
 
 
 def _roll_errors(forces: Forces, grids: set[VolleyGrid], spare: list[Profile]) -> Iterator[tuple[RuleError, Problem]]:

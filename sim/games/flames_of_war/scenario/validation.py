@@ -58,9 +58,10 @@ def review(spec: Spec) -> Iterator[Problem]:
 
 def can_be_fielded(spec: Spec) -> bool:
     """The part of `review` that depends on the sides, for a scenario that has passed it with other sides."""
-    problems = list(_rule_problems(spec))
-    for side in range(2):
-        problems += _army_problems(spec, side, groups_of(spec, side))
+    armies = [groups_of(spec, side) for side in range(2)]
+    problems = [*_rule_problems(spec), *position_problems(spec, armies)]
+    for side, groups in enumerate(armies):
+        problems += _army_problems(spec, side, groups)
         problems += (*_tactics_problems(spec, side), *_fortification_problems(spec, side))
     return all(problem.warning for problem in problems)
 

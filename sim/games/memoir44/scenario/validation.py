@@ -33,7 +33,7 @@ def review(spec: Spec) -> list[Problem]:
 
 def can_be_fielded(spec: Spec) -> bool:
     """The part of `review` that depends on the sides, for a scenario that has passed it with other sides."""
-    if any(_name_problems(spec)) or any(_side_problems(spec)):
+    if any(_name_problems(spec)) or any(_side_problems(spec)) or any(position_problems(spec)):
         return False
     sites = sites_of(spec)
     return not any(_unit_problems(spec, sites, deployment(spec, sites)))

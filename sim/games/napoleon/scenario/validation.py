@@ -48,7 +48,7 @@ def deployed_armies(spec: Spec) -> tuple[Sequence[list[Troop]], list[Deployment]
     if any(_command_unit_problems(spec)) or any(_army_problems(spec, 0)) or any(_army_problems(spec, 1)):
         return None
     troops, paid = zip(*(troops_of(spec, side) for side in range(2)), strict=True)
-    if not all(paid) or any(_place_problems(spec, troops)):
+    if not all(paid) or any(_place_problems(spec, troops)) or any(position_problems(spec, troops)):
         return None
     deployments = list(filter(None, (deployment(spec, troops, side) for side in range(2))))
     return (troops, deployments) if len(deployments) == 2 else None

@@ -267,9 +267,9 @@ def scratch(length: int) -> Array[int]:
     return cast(Array[int], np.empty(length, np.int64))
 
 
-def viewed(words: Array[int], kind: type[np.integer[Any]]) -> Array[int]:
-    """The same memory as 64-bit words, as narrower integers. Kernels can call it."""
-    return cast(Array[int], as_numpy(words).view(kind))
+def viewed(words: Array[int], kind: type[np.number[Any]]) -> Array[Any]:
+    """The same memory as 64-bit words, as narrower numbers. Kernels can call it."""
+    return cast(Array[Any], as_numpy(words).view(kind))
 
 
 @inline

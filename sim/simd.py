@@ -48,7 +48,7 @@ class Vector:
     __add__ = __radd__ = _arithmetic(operator.add)
     __mul__ = __rmul__ = _arithmetic(operator.mul)
     __sub__, __rsub__ = _arithmetic(operator.sub), _arithmetic(lambda ours, theirs: theirs - ours)
-    __truediv__ = _arithmetic(operator.truediv)
+    __truediv__, __rtruediv__ = _arithmetic(operator.truediv), _arithmetic(lambda ours, theirs: theirs / ours)
     __lt__, __le__, __gt__, __ge__ = (
         _compare(operator.lt),
         _compare(operator.le),
@@ -71,14 +71,29 @@ def load_vector(array: Array[float] | NDArray[Any], first: int) -> Vector:
     return Vector(as_numpy(array)[first + np.arange(LANES)])
 
 
+def store_vector(array: Array[float] | NDArray[Any], first: int, numbers: Vector) -> None:
+    """The reverse of `load_vector`. The array must have the vector's precision."""
+    as_numpy(array)[first + np.arange(LANES)] = numbers.numbers
+
+
+def splat(number: float) -> Vector:
+    """As `broadcast`, in single precision."""
+    return Vector(np.full(LANES, number, np.float32))
+
+
 def broadcast(number: float) -> Vector:
     """A double-precision vector with the same number in every lane."""
     return Vector(np.full(LANES, number, np.float64))
 
 
-def maximum(numbers: Vector, floor: float) -> Vector:
+def maximum(numbers: Vector, floor: Vector | float) -> Vector:
     """Each lane, or `floor` if that is greater."""
     return Vector(np.maximum(numbers.numbers, numbers.operand(floor)))
+
+
+def minimum(numbers: Vector, ceiling: Vector | float) -> Vector:
+    """Each lane, or `ceiling` if that is less."""
+    return Vector(np.minimum(numbers.numbers, numbers.operand(ceiling)))
 
 
 def sqrt(numbers: Vector) -> Vector:
@@ -89,6 +104,18 @@ def sqrt(numbers: Vector) -> Vector:
 def reduce_min(numbers: Vector) -> float:
     """The smallest of the lanes."""
     return float(numbers.numbers.min())
+
+
+def reduce_max(numbers: Vector) -> float:
+    """The greatest of the lanes."""
+    return float(numbers.numbers.max())
+
+
+def reduce_sum(numbers: Vector) -> float:
+    """The sum of the lanes. It adds one half to the other until one lane is left, as the compiled code does."""
+    four = numbers.numbers[:4] + numbers.numbers[4:]
+    two = four[:2] + four[2:]
+    return float(two[0] + two[1])
 
 
 def select(lanes: int, numbers: Vector, otherwise: Vector | float) -> Vector:
@@ -125,7 +152,7 @@ def _as_vector(context: Any, builder: Any, value: Any, kind: Any, wanted: _Vecto
 
 def _vector_type(*kinds: Any) -> Any:
     """The operands' vector type, if they have exactly one and the other operands are scalars. Otherwise None."""
-    others = {kind for kind in kinds if not isinstance(kind, types.Float | types.Integer)}
+    others = {kind for kind in kinds if not isinstance(kind, types.Float | types.Integer | types.Boolean)}
     return next(iter(others)) if len(others) == 1 and isinstance(next(iter(others)), _VectorType) else None
 
 
@@ -145,8 +172,10 @@ def _binary(function: Any, emit: Callable[[Any, Any, Any], Any], result: Any = N
     type_callable(function)(
         lambda _: lambda one, other: _vector_type(one, other) and (result or _vector_type(one, other))
     )
-    for kinds in (_VectorType, _VectorType), (_VectorType, types.Number), (types.Number, _VectorType):
-        lower_builtin(function, *kinds)(compile_it)
+    lower_builtin(function, _VectorType, _VectorType)(compile_it)
+    for scalar in types.Number, types.Boolean:
+        lower_builtin(function, _VectorType, scalar)(compile_it)
+        lower_builtin(function, scalar, _VectorType)(compile_it)
 
 
 def _intrinsic(name: str) -> Callable[[Any, Any], Any]:
@@ -165,15 +194,17 @@ def _comparison(sign: str) -> Callable[[Any, Any, Any], Any]:
     return emit
 
 
-def _emit_maximum(builder: Any, numbers: Any, floor: Any) -> Any:
-    return builder.select(builder.fcmp_ordered(">", numbers, floor), numbers, floor)
+def _choice(sign: str) -> Callable[[Any, Any, Any], Any]:
+    return lambda builder, one, other: builder.select(builder.fcmp_ordered(sign, one, other), one, other)
 
 
-def _emit_reduce_min(builder: Any, numbers: Any) -> Any:
-    for step in 4, 2, 1:
-        others = _shuffled(builder, numbers, [lane ^ step for lane in range(LANES)])
-        numbers = builder.select(builder.fcmp_ordered("<", numbers, others), numbers, others)
-    return _emit_item(builder, numbers, cgutils.int32_t(0))
+def _reduction(combine: Callable[[Any, Any, Any], Any]) -> Callable[[Any, Any], Any]:
+    def emit(builder: Any, numbers: Any) -> Any:
+        for step in 4, 2, 1:
+            numbers = combine(builder, numbers, _shuffled(builder, numbers, [lane ^ step for lane in range(LANES)]))
+        return _emit_item(builder, numbers, cgutils.int32_t(0))
+
+    return emit
 
 
 def _emit_item(builder: Any, numbers: Any, lane: Any) -> Any:
@@ -184,14 +215,28 @@ def _type_load(_: Any) -> Any:
     return lambda array, first: _VectorType(array.dtype) if (array.ndim, array.layout) == (1, "C") else None
 
 
-def _compile_load(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+def _type_store(_: Any) -> Any:
+    return lambda array, first, numbers: types.void if _type_load(_)(array, first) == numbers else None
+
+
+def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    """Of the vector in the array `args[0]`, from the index `args[1]`."""
     array = context.make_array(signature.args[0])(context, builder, args[0])
     first = context.cast(builder, args[1], signature.args[1], types.intp)
     if context.enable_boundscheck:
         for lane in first, builder.add(first, first.type(LANES - 1)):
             cgutils.do_boundscheck(context, builder, lane, array.nitems)
-    shape = context.get_value_type(signature.return_type)
-    return builder.load(builder.bitcast(builder.gep(array.data, [first]), shape.as_pointer()), align=1)
+    shape = context.get_value_type(_VectorType(signature.args[0].dtype))
+    return builder.bitcast(builder.gep(array.data, [first]), shape.as_pointer())
+
+
+def _compile_load(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.load(_address(context, builder, signature, args), align=1)
+
+
+def _compile_store(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    builder.store(args[2], _address(context, builder, signature, args), align=1)
+    return context.get_dummy_value()
 
 
 def _compile_broadcast(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -215,12 +260,19 @@ _binary(operator.lt, _comparison("<"), types.int64)
 _binary(operator.le, _comparison("<="), types.int64)
 _binary(operator.gt, _comparison(">"), types.int64)
 _binary(operator.ge, _comparison(">="), types.int64)
-_binary(maximum, _emit_maximum)
+_binary(maximum, _choice(">"))
+_binary(minimum, _choice("<"))
 _unary(abs, _intrinsic("fabs"))
 _unary(sqrt, _intrinsic("sqrt"))
-_unary(reduce_min, _emit_reduce_min, types.float64)
+_unary(reduce_min, _reduction(_choice("<")), types.float64)
+_unary(reduce_max, _reduction(_choice(">")), types.float64)
+_unary(reduce_sum, _reduction(ir.IRBuilder.fadd), types.float64)
 type_callable(load_vector)(_type_load)
 lower_builtin(load_vector, types.Array, types.Integer)(_compile_load)
+type_callable(store_vector)(_type_store)
+lower_builtin(store_vector, types.Array, types.Integer, _VectorType)(_compile_store)
+type_callable(splat)(lambda _: lambda number: _VectorType(types.float32))
+lower_builtin(splat, types.Number)(_compile_broadcast)
 type_callable(broadcast)(lambda _: lambda number: _VectorType(types.float64))
 lower_builtin(broadcast, types.Number)(_compile_broadcast)
 type_callable(select)(lambda _: lambda lanes, numbers, otherwise: _vector_type(numbers, otherwise))

@@ -4,16 +4,31 @@ import numpy as np
 import pytest
 
 from sim.jit import entry
-from sim.simd import LANES, broadcast, load_vector, maximum, reduce_min, select, sqrt
+from sim.simd import (
+    LANES,
+    broadcast,
+    load_vector,
+    maximum,
+    minimum,
+    reduce_max,
+    reduce_min,
+    reduce_sum,
+    select,
+    splat,
+    sqrt,
+    store_vector,
+)
 
 
-def work(numbers, first, single, results):
+def work(numbers, first, single, results, copy):
     one, other = load_vector(numbers, first), load_vector(numbers, 0)
     sums = (single - one * other) / (abs(other) + 2) + single * sqrt(maximum(one, 0.25)) - 1
     chosen = select(one < other, sums, select(0b1010, other, single))
     for place in range(LANES):
         results[place] = chosen[place]
-    return reduce_min(sums), one <= other, one > single, single >= one, broadcast(single)[7]
+    store_vector(copy, 1, minimum(one, 1 / other) * (single > 0))
+    totals = reduce_min(sums), reduce_max(sums), reduce_sum(one)
+    return totals, one <= other, one > single, single >= one, broadcast(single)[7], splat(single)[7]
 
 
 def bits(holds):
@@ -28,8 +43,11 @@ def test_it_is_numpys_arithmetic_to_the_last_bit(kind, is_compiled):
         numbers, single, results = rng.normal(size=13).astype(kind), np.float64(rng.normal()), np.zeros(LANES)
         one, other, rounded = numbers[first : first + LANES], numbers[:LANES], kind(single)
         sums = (rounded - one * other) / (abs(other) + 2) + rounded * np.sqrt(np.maximum(one, 0.25)) - 1
-        expected = sums.min(), bits(one <= other), bits(one > rounded), bits(rounded >= one), single
-        assert run(numbers, first, single, results) == expected
+        pairs, copy = one[:4] + one[4:], np.zeros(LANES + 1, kind)
+        totals = sums.min(), sums.max(), (pairs[0] + pairs[2]) + (pairs[1] + pairs[3])
+        expected = totals, bits(one <= other), bits(one > rounded), bits(rounded >= one), single, np.float32(single)
+        assert run(numbers, first, single, results, copy) == expected
+        assert copy.tolist() == [0, *(np.minimum(one, 1 / other) * (single > 0))]
         rest = np.where(np.isin(range(LANES), (1, 3)), other, rounded)
         assert results.tolist() == np.where(one < other, sums, rest).tolist()
 
@@ -37,4 +55,4 @@ def test_it_is_numpys_arithmetic_to_the_last_bit(kind, is_compiled):
 @pytest.mark.parametrize("is_compiled", [False, True])
 def test_bounds_checks_catch_a_vector_that_runs_off_its_array(is_compiled):
     with pytest.raises(IndexError):
-        (entry(work) if is_compiled else work)(np.ones(13), 6, 1.0, np.zeros(LANES))
+        (entry(work) if is_compiled else work)(np.ones(13), 6, 1.0, np.zeros(LANES), np.zeros(LANES + 1))

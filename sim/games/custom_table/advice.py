@@ -11,6 +11,7 @@ from sim.engine.state import NOBODY
 from sim.games.custom_table import profile_layout as at
 from sim.games.custom_table.ai.activation_order import next_unit
 from sim.games.custom_table.ai.heuristic import order_for
+from sim.games.custom_table.ai.roster import note_units
 from sim.games.custom_table.enums import NO_ACTION, EventKind
 from sim.games.custom_table.rules.lookup import length_at, may_take, of_action
 from sim.games.custom_table.rules.morale import must_recover
@@ -33,8 +34,10 @@ class GameAdviser(TabletopAdviser[Spec, Battle]):
 
     def choices(self, state: Battle) -> Iterator[Choice[Battle]]:
         waiting, numbers = int(state.sides[state.core.side].waiting), []
+        scratch, tables = copied(state), self.match.tables()
+        note_units(scratch, tables)
         while waiting:
-            numbers.append(int(next_unit(state, waiting).number))
+            numbers.append(int(next_unit(scratch, tables, waiting).number))
             waiting &= ~(1 << numbers[-1])
         yield Choice(state, group=numbers[0])
         yield from in_turns(self._choices_for(state, number) for number in numbers)

@@ -10,6 +10,7 @@ from sim.engine.state import State
 from sim.games.custom_table.ai.weights import Weights
 from sim.games.custom_table.enums import FLAGS, MAX_OBJECTIVES, MAX_UNITS, Activation, AtLimit, NextRound, Tested
 from sim.jit import Array, Float, Int, Record, inline, unsigned
+from sim.simd import LANES
 from sim.tabletop.geometry import length
 from sim.tabletop.scenario import MAX_AREAS
 from sim.tabletop.terrain import TerrainMap
@@ -17,8 +18,11 @@ from sim.tabletop.terrain import TerrainMap
 MAX_CANDIDATES = 96
 MAX_OPTIONS = 24
 
-Column = Annotated[Array[Annotated[float, np.float32]], MAX_CANDIDATES]
-AreaColumn = Annotated[Array[Annotated[float, np.float32]], MAX_AREAS]
+# Columns for SIMD. Each has room for a vector that starts at its last entry.
+Single = Annotated[float, np.float32]
+Column = Annotated[Array[Single], MAX_CANDIDATES + LANES]
+UnitColumn = Annotated[Array[Single], 2 * MAX_UNITS + LANES]
+AreaColumn = Annotated[Array[Single], MAX_AREAS + LANES]
 
 
 class Role(Record):
@@ -29,13 +33,19 @@ class Role(Record):
     advance: Float  # its longest move that lets it shoot
     charge_reach: Float  # how far off it can charge an enemy, with any move before that
     firepower: Float  # the worth that its shooting destroys, on average over the enemy's units
+    attack: Float  # the same for the better of shooting and charging
     assault: Float  # melee's share of all that it can destroy
-    best_range: Float
+    longest_range: Float
+    wounds_taken: Float  # from one attack, on average over the enemy's units
+    aura_gain: Float  # the share by which its side's auras make it better
+    fail_chance: Float  # of a morale test
+    tests_at: Float  # losses bring a test if they leave it this many wounds or fewer
+    flees_at: Float  # the same for fleeing if it fails that test
+    routs_at: Float  # and if it fails one for losing a melee
+    melee_edge: Float  # its result in a melee in which it deals nothing
 
 
 class Unit(Combatant):
-    """Its `kind` is its place among the players' estimates."""
-
     # What it is
     side: Int
     number: Int
@@ -72,9 +82,6 @@ class Unit(Combatant):
     strikes: Int  # if it has made any, it is fatigued
     morale_tests: Int
     # Its player's notes
-    priority: Float
-    can_shoot: Int  # the set of the enemies that it could get in range of
-    can_charge: Int
     goal: Int  # the objective that it is making for, or NOBODY
 
 
@@ -88,6 +95,8 @@ class Screen(Record):
 
 
 class Side(Record):
+    first: Int  # its units are numbered from this, and up to but not including `end`
+    end: Int
     standing: Int  # the set of its units on the table
     reserves: Int
     waiting: Int  # those that are still to act in this round
@@ -142,7 +151,7 @@ class Settings(Record):
     flag_strides: Annotated[Array[Int], FLAGS]
     weapon_set_stride: Int
     estimates_at: Int
-    kinds: Int
+    estimate_width: Int  # the enemies for which each unit has room there
 
 
 class Order(Record):
@@ -157,63 +166,109 @@ class Order(Record):
     value: Float
 
 
-class Prospect(Record):
-    """An enemy, as the unit whose activation is being planned sees it. Each value is worth destroyed or lost."""
+class Discs(Record):
+    """A copy of where the units are, by number, for quick tests of which are near."""
 
-    number: Int
-    x: Float
-    y: Float
-    radii: Float
-    screens: Int  # the areas that may block sight between them
-    least: Float
-    near: Float
-    far: Float
-    near_value: Float
-    far_value: Float
-    unseen_share: Float
-    moved_share: Float
-    charge_value: Float
-    next_shot: Float
-    next_charge: Float
-    threat_near: Float
-    threat_far: Float
-    near_threat: Float
-    far_threat: Float
-    threat_in_cover: Float
-    threat_unseen: Float
-    charge_reach: Float
-    charge_threat: Float
+    x: UnitColumn
+    y: UnitColumn
+    radius: UnitColumn
+
+
+class Roster(Record):
+    """The players' copy of the units, by number. All that can change is copied again for each decision."""
+
+    worth_per_wound: UnitColumn
+    pace: UnitColumn
+    advance: UnitColumn
+    charge_reach: UnitColumn
+    firepower: UnitColumn
+    attack: UnitColumn
+    wounds_taken: UnitColumn
+    fail_chance: UnitColumn
+    tests_at: UnitColumn
+    flees_at: UnitColumn
+    routs_at: UnitColumn
+    melee_edge: UnitColumn
+    model_wounds: UnitColumn
+    full_wounds: UnitColumn
+    wounds_left: UnitColumn
+    strength: UnitColumn
+    control: UnitColumn
+    goal: UnitColumn
+    # Sets of units
+    in_cover: Int
+    at_objective: Int
+    engaged: Int
+    shaken: Int
+    fatigued: Int
+    shields: Int  # those that can shield a friend
+    need_shields: Int
+    shielded: Int
+
+
+class Prospects(Record):
+    """Each enemy, as the unit whose activation is being planned sees it. Values are worth destroyed or lost."""
+
+    presence: UnitColumn  # the chance that it will be at the objective that is being weighed
+    stake_now: UnitColumn  # what it adds to its side's objectives in this round
+    stake_later: UnitColumn
+    least: UnitColumn
+    near: UnitColumn
+    far: UnitColumn
+    near_value: UnitColumn
+    far_value: UnitColumn
+    shot_wound: UnitColumn  # what each wound of a shot is worth
+    unseen_share: UnitColumn
+    moved_share: UnitColumn
+    charge_value: UnitColumn  # or for a unit that is locked in melee, the value of fighting on
+    charge_risk: UnitColumn  # the chance that the charge leaves it shaken or gone
+    threat_near: UnitColumn
+    threat_far: UnitColumn
+    near_threat: UnitColumn
+    far_threat: UnitColumn
+    threat_in_cover: UnitColumn
+    threat_unseen: UnitColumn
+    charge_threat: UnitColumn
+    scores: UnitColumn  # for whatever choice among enemies is being made
 
 
 class Plan(Record):
     """A player's scratch space for one activation: the candidates, with a column for each fact that SIMD weighs."""
 
-    enemies: Int
+    is_current: Int  # whether it was made for the activation that is being played
+    at_stake: Float  # what the unit is worth to its side
     near_units: Int  # the set of those that a move could meet
-    favourite: Int  # the place among the prospects of the enemy that it most wants to attack, or NOBODY
-    nearest: Int
+    favourite: Int  # the enemy that it most wants to attack, or NOBODY
+    feared: Int
     may_charge: Int  # whether any candidate can charge after its move
     length: Int
     x: Column
     y: Column
+    action: Column
+    target: Column
     shoots: Column  # the share of its weapons that it may fire
     allowed: Column  # how far it may move towards (x, y), or 0 if that is its place
     slowed: Column  # the same over difficult ground
     shortest_charge: Column
     longest_charge: Column
     bonus: Column
-    occupied: Int  # the set of the objectives that another unit is in reach of
-    needs: Annotated[Array[Float], MAX_OBJECTIVES]
-    prospects: Annotated[Array[Prospect], MAX_UNITS]
-    orders: Annotated[Array[Order], MAX_CANDIDATES]
+    risk: Column  # the chance that it ends shaken or gone
+    value: Column
+    goal: Column
+    needs_now: Annotated[Array[Float], MAX_OBJECTIVES]  # what the unit adds by being at each as this round ends
+    needs_later: Annotated[Array[Float], MAX_OBJECTIVES]
+    prospects: Prospects
+    order: Order  # the one chosen
 
 
 class Obstacles(Record):
-    """A circle round each area, for a quick test of which may block sight."""
+    """The circles that block sight, and the other areas that do."""
 
+    circles: Int  # how many
     x: AreaColumn
     y: AreaColumn
     radius: AreaColumn
+    rectangles: Int  # a set of areas
 
 
 class Position(Record):
@@ -241,6 +296,8 @@ class Battle(State):
     objectives: Annotated[Array[Objective], MAX_OBJECTIVES]
     terrain: TerrainMap  # without its index, which so few areas do not repay
     options: Annotated[Array[Order], MAX_OPTIONS]  # search's
+    discs: Discs
+    roster: Roster
     plan: Plan
     obstacles: Obstacles
     units: Annotated[Array[Unit], 2 * MAX_UNITS]  # at the end, so that unused ones are not copied

@@ -6,13 +6,14 @@ from sim.engine.loop import battle_loop
 from sim.engine.players import plays_at_random
 from sim.engine.queue_entry import queue_entry
 from sim.engine.state import NOBODY, START, UNDECIDED, Tables, Trials
-from sim.games.custom_table.ai.activation_order import note_position, plan_round
 from sim.games.custom_table.ai.deployment_choice import deploy_by_role
 from sim.games.custom_table.ai.features import features
 from sim.games.custom_table.ai.heuristic import best_order
 from sim.games.custom_table.ai.random_player import random_order
+from sim.games.custom_table.ai.roster import note_roles
+from sim.games.custom_table.ai.screening import plan_screen
 from sim.games.custom_table.ai.search_hooks import redeal, search_budget, shortlist, value
-from sim.games.custom_table.ai.survey import note_obstacles
+from sim.games.custom_table.ai.sight_estimate import note_obstacles
 from sim.games.custom_table.enums import Activation, EventKind, Tested
 from sim.games.custom_table.rules.activation import activate
 from sim.games.custom_table.rules.auras import take_profile
@@ -20,6 +21,7 @@ from sim.games.custom_table.rules.initiative import choose_opener, next_side
 from sim.games.custom_table.rules.morale import check_every_unit, recover
 from sim.games.custom_table.rules.movement import note_place, place
 from sim.games.custom_table.rules.objectives import score_objectives
+from sim.games.custom_table.rules.proximity import set_position
 from sim.games.custom_table.rules.reserves import bring_on_reserves, move_scouts
 from sim.games.custom_table.rules.stats import finish, record_turn
 from sim.games.custom_table.rules.terrain import lay_out_table
@@ -34,7 +36,10 @@ def deploy(battle: Battle, tables: Tables) -> None:
     lay_out_table(battle, tables)
     note_obstacles(battle)
     for number in range(battle.settings.unit_count):
-        take_profile(tables, unit_at(battle, number), 0)
+        unit = unit_at(battle, number)
+        take_profile(tables, unit, 0)
+        set_position(battle, unit, unit.x, unit.y)
+    note_roles(battle)
     for side in range(2):
         deploy_by_role(battle, tables, side)
         units = side_at(battle, side).standing
@@ -65,7 +70,7 @@ def begin_round(battle: Battle, tables: Tables) -> None:
     bring_on_reserves(battle, tables, side_at(battle, battle.opener).reserves if by_sides else battle.due)
     for side in range(2):
         side_at(battle, side).waiting = side_at(battle, side).standing
-        plan_round(battle, tables, side)
+        plan_screen(battle, tables, side)
 
 
 @kernel
@@ -85,7 +90,7 @@ def _go_on(battle: Battle, tables: Tables, last: int) -> None:
         is_over = is_beaten(battle, 0) or is_beaten(battle, 1)
         if battle.due and not (is_over or side_at(battle, battle.opener).waiting):  # the second army's turn begins
             bring_on_reserves(battle, tables, battle.due)
-            plan_round(battle, tables, 1 - battle.opener)
+            plan_screen(battle, tables, 1 - battle.opener)
         side = NOBODY if is_over else next_side(battle, last)
         if side != NOBODY:
             core.side = side
@@ -133,11 +138,9 @@ def play(battle: Battle, tables: Tables, option: int) -> None:
         order = battle.options[option - 1]
     else:
         order = random_order(battle, tables) if plays_at_random(battle.core, side) else best_order(battle, tables)
-    unit = unit_at(battle, order.unit)
-    unit.goal = order.goal
+    unit_at(battle, order.unit).goal = order.goal
     activate(battle, tables, order)
-    battle.forced.is_set = False
-    note_position(battle, unit)
+    battle.forced.is_set = battle.plan.is_current = False
     _go_on(battle, tables, side)
 
 

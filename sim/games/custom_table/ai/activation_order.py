@@ -1,70 +1,90 @@
-"""What a side works out as a round starts: the order in which its units act, and where a screen should stand."""
+"""Which unit acts next."""
 
 from sim.engine.bits import pop_lowest
 from sim.engine.state import NOBODY, Tables
-from sim.games.custom_table.ai.evaluation import is_support, melee_value, scores_now, strength, weights_of
+from sim.games.custom_table.ai.estimates import CHARGE_WOUNDS, NEAR, NEAR_WOUNDS, THEIRS
+from sim.games.custom_table.ai.evaluation import (
+    estimate,
+    estimates_of,
+    is_support,
+    objectives_decide,
+    scores_now,
+    strength,
+    weights_of,
+)
+from sim.games.custom_table.ai.roster import gaps_from
 from sim.games.custom_table.rules.morale import must_recover
-from sim.games.custom_table.state import Battle, Unit, enemies_of, gap, side_at, unit_at
-from sim.jit import inline, kernel
-from sim.tabletop.geometry import INF, direction
-
-_SCREEN_GAP = 2.0  # a screen's centre stands this many of the gun's radii from the gun's centre
+from sim.games.custom_table.state import Battle, Unit, side_at, unit_at
+from sim.jit import inline, kernel, lowest_bit
+from sim.simd import LANES, load_vector, maximum, reduce_max, reduce_sum, select, splat
+from sim.tabletop.geometry import INF
 
 
 @inline
-def _note_reach(unit: Unit, enemy: Unit, distance: float) -> None:
-    role, others = unit.role, ~(1 << enemy.number)
-    unit.can_shoot = unit.can_shoot & others | int(distance <= role.best_range + role.advance) << enemy.number
-    unit.can_charge = unit.can_charge & others | int(distance <= role.charge_reach) << enemy.number
-
-
-@kernel
-def note_position(battle: Battle, unit: Unit) -> tuple[int, float]:
-    """Note which enemies a unit could attack, and which could attack it. Returns the nearest, and the gap."""
-    enemies, nearest, least = enemies_of(battle, unit), NOBODY, INF
-    while enemies:
-        number, enemies = pop_lowest(enemies)
-        enemy = unit_at(battle, number)
-        distance = gap(unit, enemy)
-        _note_reach(unit, enemy, distance)
-        _note_reach(enemy, unit, distance)
-        nearest, least = number if distance < least else nearest, min(distance, least)
-    return nearest, least
-
-
-@kernel
-def plan_round(battle: Battle, tables: Tables, side: int) -> None:
-    ours, weights = side_at(battle, side), weights_of(battle, side)
-    units, screen, most = ours.standing, ours.screen, 0.0
-    screen.worth, stride = 0.0, battle.settings.zone_depth + 1
-    while units:
-        number, units = pop_lowest(units)
-        unit = unit_at(battle, number)
-        role, (nearest, distance) = unit.role, note_position(battle, unit)
-        firepower = role.firepower * strength(unit)
-        unit.priority = (
-            weights.first_near * stride / (stride + distance)
-            + weights.first_to_charge * role.assault * (distance <= role.charge_reach)
-            + weights.first_firepower * firepower * (distance <= role.best_range + role.advance)
-            - weights.last_support * is_support(unit)
-            - weights.last_to_run * scores_now(battle) * role.pace / (stride + role.pace)
+def _outlook(battle: Battle, tables: Tables, unit: Unit) -> tuple[float, float, bool]:
+    """The worth of its best attack in reach, the wounds that waiting enemies could deal, and whether it can charge."""
+    roster, enemies, attacks, wounds, in_reach = (
+        battle.roster,
+        side_at(battle, 1 - unit.side),
+        splat(0.0),
+        splat(0.0),
+        0,
+    )
+    for first in range(enemies.first, enemies.end, LANES):
+        rows, gaps, standing = (
+            estimates_of(battle, unit, first),
+            gaps_from(battle, first, unit),
+            enemies.standing >> first,
         )
-        if nearest != NOBODY and firepower * (1 - role.assault) > most:
-            enemy, most, screen.worth = unit_at(battle, nearest), firepower * (1 - role.assault), 0.0
-            if distance < enemy.role.charge_reach + enemy.role.pace:
-                ux, uy, _ = direction(enemy.x - unit.x, enemy.y - unit.y)
-                screen.gun, away = number, _SCREEN_GAP * unit.radius + battle.settings.spacing
-                screen.x, screen.y = unit.x + ux * away, unit.y + uy * away
-                charge = melee_value(battle, tables, weights, enemy, unit, role.worth_per_wound, True)
-                screen.worth = weights.screening * max(charge, 0.0)
+        in_range, near = gaps <= estimate(tables, rows, NEAR) + unit.role.advance, gaps <= unit.role.charge_reach
+        shot, charge = (
+            select(in_range, estimate(tables, rows, NEAR_WOUNDS), 0.0),
+            select(near, estimate(tables, rows, CHARGE_WOUNDS), 0.0),
+        )
+        worth = maximum(shot, charge) * load_vector(roster.worth_per_wound, first)
+        attacks, in_reach = maximum(attacks, select(standing, worth, 0.0)), in_reach | near & standing
+
+        in_range = gaps <= estimate(tables, rows, THEIRS + NEAR) + load_vector(roster.advance, first)
+        near = gaps <= load_vector(roster.charge_reach, first)
+        shot = select(in_range, estimate(tables, rows, THEIRS + NEAR_WOUNDS), 0.0)
+        threat = maximum(shot, select(near, estimate(tables, rows, THEIRS + CHARGE_WOUNDS), 0.0))
+        wounds = select(enemies.waiting >> first, wounds + threat * load_vector(roster.strength, first), wounds)
+    return reduce_max(attacks) * strength(unit), reduce_sum(wounds), in_reach != 0
+
+
+@inline
+def _priority(battle: Battle, tables: Tables, unit: Unit) -> float:
+    weights, role, roster = weights_of(battle, unit.side), unit.role, battle.roster
+    scores = objectives_decide(battle) & scores_now(battle)
+    attack, wounds, can_charge = _outlook(battle, tables, unit)
+    peril, is_unshielded = (
+        wounds / (wounds + unit.wounds_left),
+        (roster.need_shields & ~roster.shielded) >> unit.number & 1,
+    )
+    priority = (
+        attack * (weights.first_attack + weights.first_in_peril * peril)
+        + weights.first_to_charge * role.assault * can_charge
+        + weights.first_unshielded * is_unshielded * peril
+        - weights.last_support * is_support(unit)
+    )
+    delay = (
+        weights.last_to_run * role.pace / (battle.settings.zone_depth + 1 + role.pace)
+        + weights.last_to_attack * attack
+        + weights.last_to_arrive * (unit.objectives == 0)
+    )
+    if must_recover(battle, unit):
+        priority, delay = weights.first_shaken, weights.last_to_recover * (unit.objectives != 0)
+    return priority - delay * scores
 
 
 @kernel
-def next_unit(battle: Battle, among: int) -> Unit:
+def next_unit(battle: Battle, tables: Tables, among: int) -> Unit:
+    """The roster must be up to date."""
+    if not among & (among - 1):
+        return unit_at(battle, lowest_bit(among))
     best, most = NOBODY, -INF
     while among:
         number, among = pop_lowest(among)
-        unit = unit_at(battle, number)
-        priority = unit.priority + weights_of(battle, unit.side).first_shaken * must_recover(battle, unit)
-        best, most = (number, priority) if priority > most else (best, most)
+        priority = _priority(battle, tables, unit_at(battle, number))
+        best, most = number if priority > most else best, max(priority, most)
     return unit_at(battle, best)

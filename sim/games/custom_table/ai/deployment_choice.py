@@ -6,16 +6,20 @@ A side knows the terrain, but not where the enemy deploys.
 
 from sim.engine.bits import pop_lowest
 from sim.engine.state import Tables
-from sim.games.custom_table.ai.candidates import place_beside_troops
-from sim.games.custom_table.ai.evaluation import is_support, weights_of
-from sim.games.custom_table.enums import MAX_UNITS, AtLimit
+from sim.games.custom_table.ai.candidate_list import add_point, best_candidate
+from sim.games.custom_table.ai.destinations import place_beside_troops
+from sim.games.custom_table.ai.evaluation import is_support, objectives_decide, weights_of
+from sim.games.custom_table.ai.roster import distances, entry_of
+from sim.games.custom_table.ai.sight_estimate import hidden_from, in_cover
+from sim.games.custom_table.enums import MAX_UNITS
 from sim.games.custom_table.profile_layout import POSITION_SCALE
 from sim.games.custom_table.rules.movement import has_room
+from sim.games.custom_table.rules.proximity import set_position
 from sim.games.custom_table.rules.terrain import area_at
 from sim.games.custom_table.state import Battle, Unit, side_at, unit_at
 from sim.jit import inline, kernel, scratch
-from sim.tabletop.geometry import INF, length
-from sim.tabletop.terrain import areas_at, line_of_sight
+from sim.simd import LANES, Vector, load_vector, select, splat, store_vector
+from sim.tabletop.geometry import INF
 
 _FILES, _RANKS = 7, 3  # of the places that a unit tries in front of its objective
 _COORDINATES = 2 * MAX_UNITS
@@ -27,7 +31,7 @@ def _choose_goal(battle: Battle, unit: Unit, placed: int) -> tuple[float, float]
     """With no objective to hold, it makes for the centre."""
     settings, weights, least = battle.settings, weights_of(battle, unit.side), INF
     front, x, y = (2 * unit.side - 1) * (battle.terrain.half_depth - settings.zone_depth), 0.0, 0.0
-    for number in range(settings.objective_count if settings.at_limit == AtLimit.OBJECTIVES and unit.role.pace else 0):
+    for number in range(settings.objective_count if objectives_decide(battle) and unit.role.pace else 0):
         objective, friends, claims = battle.objectives[number], placed, 0
         while friends:
             other, friends = pop_lowest(friends)
@@ -39,54 +43,87 @@ def _choose_goal(battle: Battle, unit: Unit, placed: int) -> tuple[float, float]
     return x, y
 
 
-@kernel
-def _try_place(
-    battle: Battle,
-    unit: Unit,
-    spot: tuple[float, float],
-    goal: tuple[float, float],
-    bonus: float,
-    placed: int,
-    most: float,
-) -> float:
-    """Put the unit on the spot, or as near as its zone allows, if that is free and better. Returns the best score."""
-    terrain, weights, back = battle.terrain, weights_of(battle, unit.side), 2 * unit.side - 1
-    x = min(max(spot[0], unit.radius - terrain.half_width), terrain.half_width - unit.radius)
+@inline
+def _in_zone(battle: Battle, unit: Unit, x: float, y: float) -> tuple[float, float]:
+    """The nearest place to a point that a unit can take in its zone."""
+    terrain, back = battle.terrain, 2 * unit.side - 1
     front = terrain.half_depth - battle.settings.zone_depth + unit.radius
-    y = back * min(max(back * spot[1], front), terrain.half_depth - unit.radius)
-    score = bonus - length(x - goal[0], y - goal[1]) / (unit.role.pace or terrain.half_depth * 2)
-    shooter = (1 - unit.role.assault) * (unit.role.firepower > 0)
-    cover, sight = shooter * weights.deploy_cover, shooter * weights.deploy_sight
-    if score + cover + sight <= most or not has_room(battle, unit, x, y, placed, battle.settings.spacing):
-        return most
-    score += cover * (areas_at(terrain, terrain.cover, x, y) != 0)
-    if score + sight > most:
-        score += sight * line_of_sight(terrain, terrain.blocks_sight, x, y, 0.0, 0.0, INF)
-    if score > most:
-        unit.x, unit.y = x, y
-    return max(score, most)
+    x = min(max(x, unit.radius - terrain.half_width), terrain.half_width - unit.radius)
+    return x, back * min(max(back * y, front), terrain.half_depth - unit.radius)
+
+
+@inline
+def _add_spot(battle: Battle, unit: Unit, x: float, y: float, is_wanted: bool) -> None:
+    x, y = _in_zone(battle, unit, x, y)
+    add_point(battle, x, y, is_wanted)
+
+
+@inline
+def _add_rank(battle: Battle, unit: Unit, centre: float, rank: int) -> None:
+    """A unit that cannot move tries the whole width of the table."""
+    back, step = 2 * unit.side - 1, 2 * unit.radius + _GAP
+    y = back * (battle.terrain.half_depth - battle.settings.zone_depth + unit.radius + rank * step)
+    step = step if unit.role.pace else max(step, 2 * battle.terrain.half_width / (_FILES + 1))
+    for file in range(_FILES):
+        _add_spot(battle, unit, centre + back * step * ((file + 1) // 2) * (1 if file % 2 else -1), y, True)
+
+
+@inline
+def _view(battle: Battle, x: Vector, y: Vector) -> Vector:
+    """The share of the objectives that each place sees. With none, it is whether it sees the table's centre."""
+    count, seen = max(battle.settings.objective_count, 1), splat(0.0)
+    for number in range(count):
+        objective = battle.objectives[number]  # one that is not in use lies at the centre
+        seen = select(hidden_from(battle, objective.x, objective.y, x, y), seen, seen + 1 / count)
+    return seen
+
+
+@kernel
+def _take_best_spot(battle: Battle, unit: Unit, goal: tuple[float, float], escort: float, placed: int) -> bool:
+    """Of those in the plan that are free, if any is. The first has the bonus `escort`."""
+    plan, weights = battle.plan, weights_of(battle, unit.side)
+    shooter, pace = (1 - unit.role.assault) * (unit.role.firepower > 0), unit.role.pace or battle.terrain.half_depth * 2
+    for first in range(0, plan.length, LANES):
+        x, y = load_vector(plan.x, first), load_vector(plan.y, first)
+        scores = select(int(first == 0), splat(escort), 0.0) - distances(x, y, goal[0], goal[1]) / pace
+        if shooter:
+            scores = select(in_cover(battle, x, y), scores + shooter * weights.deploy_cover, scores)
+            scores = scores + shooter * weights.deploy_sight * _view(battle, x, y)
+        store_vector(plan.value, first, scores)
+    for _ in range(plan.length):
+        best = best_candidate(battle)
+        spot_x, spot_y = _in_zone(battle, unit, entry_of(plan.x, best), entry_of(plan.y, best))
+        if has_room(battle, unit, spot_x, spot_y, placed, battle.settings.spacing):
+            set_position(battle, unit, spot_x, spot_y)
+            return True
+        plan.value[best] = -INF
+    return False
 
 
 @inline
 def _find_place(battle: Battle, unit: Unit, placed: int) -> bool:
     friends, back = placed & side_at(battle, unit.side).standing, 2 * unit.side - 1
-    goal, most, step = _choose_goal(battle, unit, friends), -INF, 2 * unit.radius + _GAP
-    front = back * (battle.terrain.half_depth - battle.settings.zone_depth + unit.radius)
+    goal, escort, battle.plan.length = _choose_goal(battle, unit, friends), 0.0, 0
+    front = battle.terrain.half_depth - battle.settings.zone_depth + unit.radius
     if is_support(unit) and friends:
-        unit.x, unit.y = goal[0], front
-        escort = weights_of(battle, unit.side).deploy_escort
-        most = _try_place(battle, unit, place_beside_troops(battle, unit, friends), goal, escort, placed, most)
+        unit.x, unit.y, escort = (
+            goal[0],
+            back * 2 * battle.terrain.half_depth,
+            weights_of(battle, unit.side).deploy_escort,
+        )
+        x, y = place_beside_troops(battle, unit, friends)
+        _add_spot(battle, unit, x, y, True)
     areas = battle.terrain.cover
     while areas:
         number, areas = pop_lowest(areas)
         area = area_at(battle, number).at
-        if back * area.y + area.half_depth > abs(front):
-            most = _try_place(battle, unit, (area.x, area.y - back * area.half_depth / 2), goal, 0.0, placed, most)
+        _add_spot(battle, unit, area.x, area.y - back * area.half_depth / 2, back * area.y + area.half_depth > front)
     for rank in range(_RANKS):
-        for file in range(_FILES if rank == 0 or most == -INF else 0):
-            aside = back * step * ((file + 1) // 2) * (1 if file % 2 else -1)
-            most = _try_place(battle, unit, (goal[0] + aside, front + back * rank * step), goal, 0.0, placed, most)
-    return most > -INF
+        _add_rank(battle, unit, goal[0], rank)
+        if _take_best_spot(battle, unit, goal, escort, placed):
+            return True
+        escort, battle.plan.length = 0.0, 0
+    return False
 
 
 @kernel
@@ -105,4 +142,4 @@ def deploy_by_role(battle: Battle, tables: Tables, side: int) -> None:
             placed |= 1 << unit.number
     for place in range(count if free & ~placed else 0):
         unit = unit_at(battle, tables.words[first + place])
-        unit.x, unit.y = packed[2 * place] / POSITION_SCALE, packed[2 * place + 1] / POSITION_SCALE
+        set_position(battle, unit, packed[2 * place] / POSITION_SCALE, packed[2 * place + 1] / POSITION_SCALE)

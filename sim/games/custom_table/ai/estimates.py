@@ -1,28 +1,36 @@
 """What the players expect of each attack, worked out before the battle: mean wounds at full strength, with no aura."""
 
 import functools
+import itertools
+import operator
 import statistics
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sim.combat.damage import mean_damage
 from sim.combat.range_bands import TICKS
 from sim.combat.volley_grid import VolleyGrid
-from sim.dice.tables import Words
+from sim.dice.tables import CERTAIN, Words
 from sim.games.custom_table import profile_layout as at
 from sim.games.custom_table.enums import MELEE, Flag
 from sim.games.custom_table.scenario.attacks import attacks_between, weapons_in
-from sim.games.custom_table.scenario.forces import Forces, Troop
+from sim.games.custom_table.scenario.forces import Forces, Troop, under_auras
 from sim.games.custom_table.scenario.profile_tables import profile_words
 from sim.games.custom_table.scenario.profiles import Profile
+from sim.simd import LANES
 
-# The words of one kind against another, in ticks. Shooting is taken as two steps: its best, and the rest beyond that.
+# One unit's attacks on another. Shooting is taken as two steps: its best, and the rest beyond that.
 LEAST, NEAR, FAR, NEAR_WOUNDS, FAR_WOUNDS, COVER_SHARE, UNSEEN_SHARE, MOVED_SHARE = range(8)
-CHARGE_WOUNDS, TIRED_CHARGE_WOUNDS, STRIKE_WOUNDS, TIRED_STRIKE_WOUNDS, ESTIMATE_WORDS = range(8, 13)
+CHARGE_WOUNDS, TIRED_CHARGE_WOUNDS, STRIKE_WOUNDS, TIRED_STRIKE_WOUNDS, THEIRS = range(8, 13)
+KEYS = 2 * THEIRS
+"""A unit has these for each enemy: its own attacks, and from THEIRS on the enemy's. A key holds eight enemies."""
 
 _AS_GOOD = 0.9  # a longer range counts as the best if it deals this share of the most
 _LEAST_WORTH = 0.01  # so that a unit which costs nothing is still a target
+_LEAST_WOUNDS = 0.01
+_UNSEEN_GAIN = 0.1  # what an aura is taken to add besides wounds dealt and spared, such as morale or a longer move
 
 
 class Role(NamedTuple):
@@ -33,34 +41,65 @@ class Role(NamedTuple):
     advance: float
     charge_reach: float
     firepower: float
+    attack: float
     assault: float
-    best_range: float
+    longest_range: float
+    wounds_taken: float
+    aura_gain: float
+    fail_chance: float
+    tests_at: float
+    flees_at: float
+    routs_at: float
+    melee_edge: float
 
 
 class Estimates:
     def __init__(self, forces: Forces) -> None:
-        self._forces = forces
-        self.kinds = {kind: number for number, kind in enumerate(dict.fromkeys([*forces.kinds[0], *forces.kinds[1]]))}
-        table = np.zeros((len(self.kinds), len(self.kinds), ESTIMATE_WORDS), np.int64)
-        for side in range(2):
-            ours, theirs = forces.kinds[side], forces.kinds[1 - side]
-            places = np.ix_([self.kinds[kind] for kind in ours], [self.kinds[kind] for kind in theirs])
-            table[places] = [[_estimate(attacker, target) for target in theirs] for attacker in ours]
-        self.words: Words = table.ravel()
-        self._table, self._usual = table / TICKS, statistics.fmean(troop.points for troop in forces.troops) or 1.0
-        self._enemies = [[self.kinds[troop.profile] for troop in forces.armies[1 - side]] for side in range(2)]
-        self._worths = [np.array(list(map(self._worth_per_wound, forces.armies[1 - side]))) for side in range(2)]
+        self._forces, sizes = forces, list(map(len, forces.armies))
+        self.width = LANES * -(-max(sizes) // LANES)
+        attacks = [self._attacks_of(side) for side in range(2)]
+        table = np.zeros((sum(sizes), self.width, KEYS), np.float32)
+        for side, rows in enumerate((table[: sizes[0]], table[sizes[0] :])):
+            rows[:, : sizes[1 - side]] = np.concatenate([attacks[side], attacks[1 - side].swapaxes(0, 1)], axis=2)
+        self.words: Words = table.reshape(-1, LANES, KEYS).swapaxes(1, 2).ravel().view(np.int64)
+        self._usual = statistics.fmean(troop.points for troop in forces.troops) or 1.0
+        self._against = [self._against_enemies(side, attacks[side], attacks[1 - side]) for side in range(2)]
+
+    def _attacks_of(self, side: int) -> NDArray[np.float64]:
+        """By attacker, target and key."""
+        ours, theirs = self._forces.armies[side], self._forces.armies[1 - side]
+        return np.array([[_estimate(attacker.profile, target.profile) for target in theirs] for attacker in ours])
 
     def _worth_per_wound(self, troop: Troop) -> float:
         return max(troop.points / self._usual, _LEAST_WORTH) / (troop.profile.unit.models * troop.profile.unit.wounds)
 
+    def _against_enemies(
+        self, side: int, ours: NDArray[np.float64], theirs: NDArray[np.float64]
+    ) -> dict[Profile, list[float]]:
+        """The worth that each kind destroys by a shot and by a charge, its longest range, and the wounds it takes."""
+        worths = np.array(list(map(self._worth_per_wound, self._forces.armies[1 - side]))) / len(theirs)
+        taken = np.maximum(theirs[..., NEAR_WOUNDS], theirs[..., CHARGE_WOUNDS]).mean(axis=0)
+        facts = ours[..., NEAR_WOUNDS] @ worths, ours[..., CHARGE_WOUNDS] @ worths, ours[..., FAR].max(axis=1), taken
+        return dict(
+            zip((troop.profile for troop in self._forces.armies[side]), np.transpose(facts).tolist(), strict=True)
+        )
+
+    def _aura_gain(self, troop: Troop) -> float:
+        plain, enemies = troop.profile, self._forces.kinds[1 - troop.side]
+        helped = under_auras(plain, self._forces.auras(troop.side))[-1]
+        if helped.whole is plain:
+            return 0.0
+        dealt, taken = _wounds([plain], enemies), _wounds(enemies, [plain])
+        gain = _wounds([helped.attacker], enemies) / dealt + taken / _wounds(enemies, [helped.target]) - 2
+        return min(max(gain, 0.0) + _UNSEEN_GAIN, 1.0)
+
     def role(self, troop: Troop) -> Role:
-        rows, worths = self._table[self.kinds[troop.profile], self._enemies[troop.side]], self._worths[troop.side]
-        totals = (worths @ rows / len(worths)).tolist()
-        shot, blow = totals[NEAR_WOUNDS], totals[CHARGE_WOUNDS]
+        shot, blow, longest_range, taken = self._against[troop.side][troop.profile]
         mobility = _mobility(troop.profile, self._forces.most_wounds)
-        assault = blow / (blow + shot) if blow and mobility[2] else 0.0
-        return Role(self._worth_per_wound(troop), *mobility, shot, assault, float(rows[:, NEAR].max()))
+        blow *= mobility[2] > 0
+        fighting = shot, max(shot, blow), blow and blow / (blow + shot), longest_range, max(taken, _LEAST_WOUNDS)
+        morale = _morale(troop.profile, self._forces.most_wounds)
+        return Role(self._worth_per_wound(troop), *mobility, *fighting, self._aura_gain(troop), *morale)
 
     def in_order_of_deployment(self, numbers: list[int]) -> list[int]:
         """The largest choose first, and those that support others choose last."""
@@ -88,6 +127,32 @@ def _mobility(profile: Profile, most_wounds: int) -> tuple[float, float, float]:
     return pace, advance, reach
 
 
+@functools.lru_cache(maxsize=4096)
+def _morale(profile: Profile, most_wounds: int) -> tuple[float, float, float, float, float]:
+    """Its `fail_chance`, `tests_at`, `flees_at`, `routs_at` and `melee_edge`. It is taken to have just lost one."""
+    words, unit = profile_words(profile, most_wounds).tolist(), profile.unit
+
+    def entry(grid: int, *cell: int) -> int:
+        strides = words[words[grid] : words[grid] + at.GRID_ENTRIES]
+        return int(words[words[grid] + at.GRID_ENTRIES + sum(map(operator.mul, cell, strides))])
+
+    edge = entry(at.RESULT_AT, False, unit.models, 0) / TICKS
+    levels, wounds = (unit.models, unit.wounds) if unit.models > 1 else (unit.wounds, 1)
+    cases = itertools.product((False, True), range(1, levels + 1)) if words[at.MORALE_AT] else ()
+    entries = {(melee, left * wounds): entry(at.MORALE_AT, melee, left, left < levels) for melee, left in cases}
+    tests = {case: failing for case, failing in entries.items() if failing > 0}
+    chance = statistics.fmean(tests.values() or [0]) / CERTAIN * (1 - words[at.SECOND_CHANCE] / CERTAIN)
+    tested = [left for melee, left in tests if not melee]
+    flees, routs = ([left for (melee, left), test in tests.items() if melee == lost and test & 1] for lost in (0, 1))
+    return chance, max(tested, default=0), max(flees, default=0), max(routs, default=0), edge
+
+
+def _wounds(attackers: list[Profile], targets: list[Profile]) -> float:
+    """Of a shot and a charge by each at each."""
+    rows = itertools.starmap(_estimate, itertools.product(attackers, targets))
+    return sum(row[NEAR_WOUNDS] + row[CHARGE_WOUNDS] for row in rows) + _LEAST_WOUNDS
+
+
 def _mean(grid: VolleyGrid | None, distance: int, moved: bool = False) -> float:
     if grid is None:
         return 0.0
@@ -97,8 +162,8 @@ def _mean(grid: VolleyGrid | None, distance: int, moved: bool = False) -> float:
 
 
 @functools.lru_cache(maxsize=16_384)
-def _estimate(attacker: Profile, target: Profile) -> list[int]:
-    attacks, numbers = attacks_between(attacker, target), [0.0] * ESTIMATE_WORDS
+def _estimate(attacker: Profile, target: Profile) -> list[float]:
+    attacks, numbers = attacks_between(attacker, target), [0.0] * THEIRS
     for place, charged in ((CHARGE_WOUNDS, [Flag.CHARGED]), (STRIKE_WOUNDS, [])):
         numbers[place] = _mean(attacks.grid(MELEE, *charged), 0, bool(charged))
         numbers[place + 1] = _mean(attacks.grid(MELEE, *charged, Flag.ATTACKER_FATIGUED), 0, bool(charged))
@@ -117,4 +182,4 @@ def _estimate(attacker: Profile, target: Profile) -> list[int]:
         numbers[MOVED_SHARE] = _mean(grid, near, True) / best
         if Flag.UNSEEN in attacker.rulebook.flags:
             numbers[UNSEEN_SHARE] = _mean(attacks.grid(weapon_set, Flag.UNSEEN), near) / best
-    return [round(number * TICKS) for number in numbers]
+    return numbers

@@ -1,17 +1,23 @@
-"""What units and attacks are worth to a player."""
+"""Small facts and values that all parts of the player share."""
 
-from sim.combat.range_bands import TICKS
+import numpy as np
+
 from sim.dice.tables import CERTAIN
 from sim.engine.state import Tables
-from sim.games.custom_table.ai.estimates import CHARGE_WOUNDS, ESTIMATE_WORDS, STRIKE_WOUNDS
+from sim.games.custom_table.ai.estimates import KEYS
 from sim.games.custom_table.ai.weights import Weights
 from sim.games.custom_table.enums import AtLimit
 from sim.games.custom_table.profile_layout import DANGER_CHANCE
 from sim.games.custom_table.rules.lookup import word
 from sim.games.custom_table.state import Battle, Unit, side_at
-from sim.jit import inline, kernel, unsigned
+from sim.jit import inline, unsigned, viewed
+from sim.simd import LANES, Vector, load_vector
 
-_TICK = 1 / TICKS
+MARGIN = 0.002
+"""More than single precision can be out by, so that a place that is judged to be in reach is."""
+
+TINY = 1e-6
+"""Keeps a divisor above 0."""
 
 
 @inline
@@ -20,14 +26,15 @@ def weights_of(battle: Battle, side: int) -> Weights:
 
 
 @inline
-def estimates_of(battle: Battle, unit: Unit, target: Unit) -> int:
-    """Where the estimates of a unit's attacks on a target are in the tables."""
-    return battle.settings.estimates_at + (unit.kind * battle.settings.kinds + target.kind) * ESTIMATE_WORDS
+def estimates_of(battle: Battle, unit: Unit, first: int) -> int:
+    """Where the estimates are between a unit and the eight enemies from `first`, which must begin a vector."""
+    settings, place = battle.settings, first - side_at(battle, 1 - unit.side).first
+    return 2 * settings.estimates_at + (unit.number * settings.estimate_width + place) * KEYS
 
 
 @inline
-def estimate(tables: Tables, row: int, key: int) -> float:
-    return tables.words[unsigned(row + key)] * _TICK
+def estimate(tables: Tables, rows: int, key: int) -> Vector:
+    return load_vector(viewed(tables.words, np.float32), rows + key * LANES)
 
 
 @inline
@@ -74,42 +81,12 @@ def danger_cost(battle: Battle, tables: Tables, unit: Unit) -> float:
 
 
 @inline
-def objective_worth(battle: Battle, weights: Weights) -> float:
-    """Of one objective, in one round that scores."""
-    settings = battle.settings
-    if settings.at_limit != AtLimit.OBJECTIVES or not settings.objective_count:
-        return 0.0
-    scorings = max(settings.last_turn - settings.first_scoring_round + 1, 1)
-    return weights.objective * settings.unit_count / (2 * settings.objective_count * scorings)
+def objectives_decide(battle: Battle) -> bool:
+    return battle.settings.at_limit == AtLimit.OBJECTIVES and battle.settings.objective_count > 0
 
 
 @inline
-def wound_worth(battle: Battle, weights: Weights, enemy: Unit, objective: float) -> float:
-    """What one wound on an enemy is worth. `objective` is the `objective_worth`."""
-    full = enemy.full_models * enemy.wounds
-    more = weights.focus * (full - enemy.wounds_left) / full + weights.yet_to_act * is_waiting(battle, enemy)
-    worth = enemy.role.worth_per_wound * (1 + more)
-    if enemy.objectives and not enemy.shaken:
-        worth += weights.on_objective * objective / (enemy.wounds_left * (1 + rounds_after(battle)))
-    return worth
-
-
-@kernel
-def melee_value(
-    battle: Battle, tables: Tables, weights: Weights, unit: Unit, enemy: Unit, worth: float, charged: bool
-) -> float:
-    """What a unit gains by attacking an enemy, each of whose wounds has that `worth`, less what it loses."""
-    settings, ours, theirs = battle.settings, estimates_of(battle, unit, enemy), estimates_of(battle, enemy, unit)
-    blows = estimate(tables, ours, (CHARGE_WOUNDS if charged else STRIKE_WOUNDS) + (unit.strikes > 0))
-    dealt = min(blows * strength(unit), enemy.wounds_left)
-    answering = strength(enemy)
-    if not settings.strike_together:
-        answering *= min((enemy.wounds_left - dealt) / max(enemy.wounds_left - enemy.wounds + 1, 1), 1.0)
-    taken = min(estimate(tables, theirs, STRIKE_WOUNDS + (enemy.strikes > 0)) * answering, unit.wounds_left)
-    value = weights.melee_gain * dealt * worth - weights.melee_loss * taken * unit.role.worth_per_wound
-    if settings.loser_tests:
-        lead = (dealt - taken) / (dealt + taken + 1)
-        value += weights.melee_morale * lead * (worth * (enemy.wounds_left - dealt) if lead > 0 else worth_left(unit))
-    if settings.locks and charged:
-        value += weights.tie_up * (enemy.role.firepower * answering - unit.role.firepower * strength(unit))
-    return value
+def usefulness(battle: Battle, weights: Weights, activations: Vector) -> Vector:
+    """What a unit's worth counts for, given the activations that it has left."""
+    lasting = weights.lasting if objectives_decide(battle) else weights.lasting_for_losses
+    return lasting + activations * (1 + weights.horizon) / (activations + (weights.horizon + TINY))

@@ -4,7 +4,7 @@ import math
 
 from sim.engine.bits import pop_lowest
 from sim.engine.state import NOBODY, Tables
-from sim.games.custom_table.ai.evaluation import is_waiting, rounds_after, worth_left
+from sim.games.custom_table.ai.evaluation import is_waiting, objectives_decide, rounds_after, worth_left
 from sim.games.custom_table.ai.weights import Features
 from sim.games.custom_table.enums import AtLimit
 from sim.games.custom_table.rules.morale import must_recover
@@ -66,7 +66,7 @@ def features(battle: Battle, tables: Tables, side: int) -> Features:
         size_of(ours.standing | theirs.standing), 1
     )
     certainty, size = 1 / math.sqrt(left + _LAST_LUCK), math.sqrt(1 + own[1] + other[1])
-    by_objectives = settings.at_limit == AtLimit.OBJECTIVES and settings.objective_count > 0
+    by_objectives = objectives_decide(battle)
     held, influence = _objective_leads(battle, tables, side) if by_objectives else (0.0, 0.0)
     scorings = max(settings.last_turn - max(settings.first_scoring_round, battle.core.turn) + 1, 1)
     scale = by_objectives / math.sqrt(max(settings.objective_count, 1))

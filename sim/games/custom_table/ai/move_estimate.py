@@ -5,7 +5,7 @@ from sim.games.custom_table.rules.movement import SHORTEST_MOVE
 from sim.games.custom_table.rules.terrain import area_at
 from sim.games.custom_table.state import Battle, Unit, unit_at
 from sim.jit import inline
-from sim.simd import Vector, load_vector, maximum, select, sqrt
+from sim.simd import Vector, load_vector, maximum, minimum, select, splat, sqrt
 from sim.tabletop.geometry import INF, block_of, to_local
 from sim.tabletop.terrain import AreaShape
 
@@ -14,13 +14,8 @@ _PASSES = 2  # over the units, since stopping short of one may leave it on anoth
 
 
 @inline
-def _lesser(one: Vector, other: Vector) -> Vector:
-    return select(one < other, one, other)
-
-
-@inline
 def _slab(offset: float, speed: Vector, reach: float) -> tuple[Vector, Vector]:
-    per_length = (speed * 0.0 + 1.0) / select(abs(speed) > _TINY, speed, _TINY)
+    per_length = 1.0 / select(abs(speed) > _TINY, speed, _TINY)
     return per_length * -offset - abs(per_length) * reach, per_length * -offset + abs(per_length) * reach
 
 
@@ -40,12 +35,12 @@ def _area(area: AreaShape, margin: float, unit: Unit, ux: Vector, uy: Vector) ->
     right, ahead = to_local(block_of(at), unit.x, unit.y)
     wide = _slab(right, ux * at.dy - uy * at.dx, at.half_width + margin)
     deep = _slab(ahead, ux * at.dx + uy * at.dy, at.half_depth + margin)
-    return select(wide[0] > deep[0], wide[0], deep[0]), _lesser(wide[1], deep[1])
+    return maximum(wide[0], deep[0]), minimum(wide[1], deep[1])
 
 
 @inline
 def _to_enter(battle: Battle, areas: int, margin: float, unit: Unit, ux: Vector, uy: Vector) -> Vector:
-    run = ux * 0.0 + INF
+    run = splat(INF)
     while areas and not unit.ignores_terrain:
         number, areas = pop_lowest(areas)
         enter, leave = _area(area_at(battle, number), margin, unit, ux, uy)
@@ -61,14 +56,14 @@ def move_ends(battle: Battle, unit: Unit, first: int) -> tuple[Vector, Vector, i
     across, along = x - unit.x, y - unit.y
     wanted = sqrt(across * across + along * along) + _TINY
     ux, uy = across / wanted, along / wanted
-    run = _lesser(_lesser(wanted, allowed), _slab(unit.x, ux, terrain.half_width - unit.radius)[1])
-    run = _lesser(run, _slab(unit.y, uy, terrain.half_depth - unit.radius)[1])
+    run = minimum(minimum(wanted, allowed), _slab(unit.x, ux, terrain.half_width - unit.radius)[1])
+    run = minimum(run, _slab(unit.y, uy, terrain.half_depth - unit.radius)[1])
     slowed = load_vector(plan.slowed, first)
     in_the_open = _to_enter(battle, battle.difficult, 0.0, unit, ux, uy) - SHORTEST_MOVE
-    run = _lesser(run, select(in_the_open > slowed, in_the_open, slowed))
-    run = _lesser(run, _to_enter(battle, terrain.impassable, unit.radius, unit, ux, uy))
+    run = minimum(run, maximum(in_the_open, slowed))
+    run = minimum(run, _to_enter(battle, terrain.impassable, unit.radius, unit, ux, uy))
     for _ in range(_PASSES):
-        units = plan.near_units
+        units, before = plan.near_units, run
         while units:
             number, units = pop_lowest(units)
             other = unit_at(battle, number)
@@ -77,6 +72,8 @@ def move_ends(battle: Battle, unit: Unit, first: int) -> tuple[Vector, Vector, i
             enter, leave = _circle(to_x, to_y, clearance, ux, uy)
             bars = (abs(uy * to_x - ux * to_y) < other.radius * is_enemy) & (enter + leave > 0.0)
             run = select((enter < run) & ((run < leave) | bars), enter, run)
+        if not (run < before) & (allowed > 0.0):
+            break
     run, moves = maximum(run, 0.0), allowed > 0.0
     is_dangerous = _to_enter(battle, battle.dangerous, 0.0, unit, ux, uy) < run
     return select(moves, ux * run + unit.x, x), select(moves, uy * run + unit.y, y), is_dangerous & moves

@@ -2,163 +2,194 @@
 
 from sim.engine.bits import pop_lowest
 from sim.engine.state import NOBODY, Tables
+from sim.games.custom_table.ai.candidate_list import best_candidate
 from sim.games.custom_table.ai.evaluation import (
+    MARGIN,
+    TINY,
     danger_cost,
     distance_decay,
+    objectives_decide,
     rounds_after,
-    scores_now,
     weights_of,
     worth_left,
 )
 from sim.games.custom_table.ai.move_estimate import move_ends
-from sim.games.custom_table.ai.weights import Weights
-from sim.games.custom_table.rules.auras import can_shield
-from sim.games.custom_table.rules.terrain import area_at
-from sim.games.custom_table.state import Battle, Prospect, Unit, friends_of, side_at, unit_at
+from sim.games.custom_table.ai.roster import distances, entry_of
+from sim.games.custom_table.ai.sight_estimate import hidden_from, in_cover
+from sim.games.custom_table.rules.proximity import near_point
+from sim.games.custom_table.state import Battle, Order, Unit, enemies_of, friends_of, side_at, unit_at
 from sim.jit import inline, kernel, unsigned
-from sim.simd import ALL_LANES, LANES, Vector, load_vector, maximum, select, sqrt
-from sim.tabletop.geometry import INF, block_of, to_local
-from sim.tabletop.terrain import lines_blocked
+from sim.simd import ALL_LANES, LANES, Vector, load_vector, maximum, minimum, select, splat, store_vector
+from sim.tabletop.geometry import INF
 
 _LEAST_MOVE = 0.25  # a move that is blocked sooner than this is no candidate
 _TIE = 1e-5  # a unit does not move for less than this
-_MARGIN = 0.002  # more than single precision can be out by, so that a place judged to be in reach is
 
 
 @inline
-def _distances(x: Vector, y: Vector, to_x: float, to_y: float) -> Vector:
-    across, along = x - to_x, y - to_y
-    return sqrt(across * across + along * along)
+def _lanes_beside(unit: Unit, friend: Unit, x: Vector, y: Vector, distance: float) -> int:
+    across, along, reach = x - friend.x, y - friend.y, unit.radius + friend.radius + distance - MARGIN
+    return across * across + along * along <= reach * reach
 
 
 @inline
-def _greater(one: Vector, other: Vector) -> Vector:
-    return select(one > other, one, other)
+def _for_auras(battle: Battle, unit: Unit, x: Vector, y: Vector) -> Vector:
+    weights, value, in_aura = weights_of(battle, unit.side), splat(0.0), 0
+    friends = friends_of(battle, unit) & (-1 if unit.gives else side_at(battle, unit.side).bearers)
+    while friends:
+        number, friends = pop_lowest(friends)
+        friend = unit_at(battle, number)
+        near = _lanes_beside(unit, friend, x, y, battle.settings.aura_range)
+        given = weights.aura_given * worth_left(friend) * friend.role.aura_gain * (unit.gives != 0)
+        value, in_aura = select(near, value + given, value), in_aura | near * (friend.gives & ~unit.gives != 0)
+    return select(in_aura, value + weights.aura_received * worth_left(unit) * unit.role.aura_gain, value)
 
 
 @inline
-def _in_cover(battle: Battle, x: Vector, y: Vector) -> int:
-    areas, lanes = battle.terrain.cover, 0
-    while areas:
-        number, areas = pop_lowest(areas)
-        area = area_at(battle, number)
-        if area.radius:
-            across, along = x - area.at.x, y - area.at.y
-            lanes |= across * across + along * along < area.radius * area.radius
-        else:
-            right, ahead = to_local(block_of(area.at), x, y)
-            lanes |= (abs(right) < area.at.half_width) & (abs(ahead) < area.at.half_depth)
-    return lanes
+def _for_shields(battle: Battle, unit: Unit, x: Vector, y: Vector) -> tuple[Vector, int]:
+    """The worth of having a shield or of being one; and the lanes in which the unit is shielded."""
+    weights, roster, reach = weights_of(battle, unit.side), battle.roster, battle.settings.shield_range
+    shields, value, shielded = friends_of(battle, unit) & roster.shields, splat(0.0), 0
+    friends = shields * (unit.may_be_shielded != 0)
+    while friends:
+        number, friends = pop_lowest(friends)
+        shielded |= _lanes_beside(unit, unit_at(battle, number), x, y, reach)
+    friends = friends_of(battle, unit) & roster.need_shields * (roster.shields >> unit.number & 1)
+    while friends:
+        number, friends = pop_lowest(friends)
+        friend = unit_at(battle, number)
+        is_alone = near_point(battle, shields, friend.x, friend.y, friend.radius + reach) == 0
+        value = select(
+            _lanes_beside(unit, friend, x, y, reach) * is_alone, value + weights.guard * worth_left(friend), value
+        )
+    return select(shielded, value + weights.escort * worth_left(unit), value), shielded
 
 
 @inline
 def _among_friends(battle: Battle, unit: Unit, x: Vector, y: Vector) -> tuple[Vector, int]:
-    """The worth of auras, of an escort and of screening; and the lanes in which the unit is shielded."""
-    weights, settings, ours = weights_of(battle, unit.side), battle.settings, side_at(battle, unit.side)
-    friends, zero, shielded, in_aura = friends_of(battle, unit), x * 0.0, 0, 0
-    value, friends = zero, friends if unit.gives or unit.may_be_shielded else friends & ours.bearers
-    while friends:
-        number, friends = pop_lowest(friends)
-        friend = unit_at(battle, number)
-        gaps = _distances(x, y, friend.x, friend.y) - (unit.radius + friend.radius - _MARGIN)
-        near = gaps <= settings.aura_range
-        in_aura |= near * (friend.gives != 0)
-        value = select(near * (unit.gives != 0), value + weights.aura_given * worth_left(friend), value)
-        shielded |= (gaps <= settings.shield_range) * (unit.may_be_shielded != 0 and can_shield(friend))
-    value = select(in_aura, value + weights.aura_received * worth_left(unit), value)
-    value = select(shielded, value + weights.escort * worth_left(unit), value)
-    if ours.screen.worth and ours.screen.gun != unit.number:
-        value = select(_distances(x, y, ours.screen.x, ours.screen.y) < unit.radius, value + ours.screen.worth, value)
-    return value * min(rounds_after(battle), 1), shielded
+    screen, (value, shielded) = side_at(battle, unit.side).screen, _for_shields(battle, unit, x, y)
+    value = value + _for_auras(battle, unit, x, y)
+    screens = (distances(x, y, screen.x, screen.y) < unit.radius) * (screen.gun != unit.number)
+    return select(screens, value + screen.worth, value) * min(rounds_after(battle), 1), shielded
 
 
 @inline
-def _shots(
-    unit: Unit, enemy: Prospect, weights: Weights, gaps: Vector, hidden: int, moves: int
-) -> tuple[Vector, Vector]:
-    """What shooting at an enemy is worth now, and in the next round."""
-    zero = gaps * 0.0
-    now = select(gaps <= enemy.near, zero + enemy.near_value, enemy.far_value)
-    now = select(moves, now * enemy.moved_share, now)
-    now = select(hidden, now * enemy.unseen_share, now)
-    later = select(hidden, zero + enemy.next_shot * max(weights.next_unseen, enemy.unseen_share), enemy.next_shot)
-    beyond = maximum(gaps - (enemy.near + weights.own_advance * unit.role.advance), 0.0) * distance_decay(weights, unit)
-    return select((gaps <= enemy.far) & (gaps >= enemy.least), now, 0.0), later / (1.0 + beyond)
+def _shot(battle: Battle, enemy: int, gaps: Vector, hidden: int, moves: int) -> Vector:
+    prospects = battle.plan.prospects
+    value = select(gaps <= prospects.near[enemy], splat(prospects.near_value[enemy]), prospects.far_value[enemy])
+    value = select(moves, value * prospects.moved_share[enemy], value)
+    value = select(hidden, value * prospects.unseen_share[enemy], value)
+    return select((gaps <= prospects.far[enemy]) & (gaps >= prospects.least[enemy]), value, 0.0)
 
 
 @inline
-def _shots_taken(enemy: Prospect, gaps: Vector, hidden: int, in_cover: int) -> Vector:
-    threat = select(gaps <= enemy.threat_near, gaps * 0.0 + enemy.near_threat, enemy.far_threat)
-    threat = select(in_cover, threat * enemy.threat_in_cover, threat)
-    return select(gaps <= enemy.threat_far, select(hidden, threat * enemy.threat_unseen, threat), 0.0)
+def _next_attack(battle: Battle, unit: Unit, enemy: int, gaps: Vector, hidden: int) -> Vector:
+    prospects, weights = battle.plan.prospects, weights_of(battle, unit.side)
+    decay, shot = distance_decay(weights, unit), splat(prospects.near_value[enemy]) * weights.next_shot
+    shot = select(hidden, shot * maximum(splat(prospects.unseen_share[enemy]), weights.next_unseen), shot)
+    beyond = maximum(gaps - prospects.near[enemy] - weights.own_advance * unit.role.advance, 0.0)
+    closing_worth = weights.closing if objectives_decide(battle) else weights.closing_for_losses
+    closing = closing_worth / (1.0 + maximum(gaps, 0.0) * decay)
+    charge = select(gaps <= unit.role.charge_reach, closing + weights.next_charge, closing)
+    return maximum(shot / (1.0 + beyond * decay), charge * prospects.charge_value[enemy] * (unit.role.charge_reach > 0))
+
+
+@inline
+def _shot_taken(battle: Battle, enemy: int, gaps: Vector, hidden: int, covered: int) -> Vector:
+    prospects = battle.plan.prospects
+    threat = select(
+        gaps <= prospects.threat_near[enemy], splat(prospects.near_threat[enemy]), prospects.far_threat[enemy]
+    )
+    threat = select(covered, threat * prospects.threat_in_cover[enemy], threat)
+    threat = select(hidden, threat * prospects.threat_unseen[enemy], threat)
+    return select(gaps <= prospects.threat_far[enemy], threat, 0.0)
 
 
 @inline
 def _against_enemies(
     battle: Battle, unit: Unit, first: int, x: Vector, y: Vector, lanes: tuple[int, int, int]
-) -> Vector:
-    """Its best attack now and its best in the next round, less what all the enemies threaten."""
-    plan, weights, (moves, in_cover, shielded) = battle.plan, weights_of(battle, unit.side), lanes
-    shot = charge = later = shots_taken = charges_taken = zero = x * 0.0
-    for place in range(plan.enemies):
-        enemy = plan.prospects[unsigned(place)]
-        gaps = _distances(x, y, enemy.x, enemy.y) - enemy.radii
-        hidden = lines_blocked(battle.terrain, enemy.screens, enemy.x, enemy.y, x, y)
-        shot_now, shot_later = _shots(unit, enemy, weights, gaps, hidden, moves)
-        closing = (zero + weights.closing) / (1.0 + maximum(gaps, 0.0) * distance_decay(weights, unit))
-        charge_later = (
-            select(gaps <= unit.role.charge_reach, closing + weights.next_charge, closing) * enemy.next_charge
-        )
-        shot, later = _greater(shot, shot_now), _greater(later, _greater(shot_later, charge_later))
+) -> tuple[Vector, Vector]:
+    """Its best attack now and its best in the next round; and what all the enemies threaten."""
+    plan, discs, prospects, (moves, covered, shielded) = battle.plan, battle.discs, battle.plan.prospects, lanes
+    shot = charge = later = shots_taken = charges_taken = splat(0.0)
+    longest, targets = load_vector(plan.longest_charge, first), load_vector(plan.target, first)
+    per_length = 1.0 / (longest - load_vector(plan.shortest_charge, first) + MARGIN)
+    enemies = enemies_of(battle, unit)
+    while enemies:
+        number, enemies = pop_lowest(enemies)
+        enemy = unsigned(number)
+        gaps = distances(x, y, discs.x[enemy], discs.y[enemy]) - discs.radius[enemy] - unit.radius
+        hidden = 0
+        if (prospects.near_value[enemy] > 0) | (prospects.near_threat[enemy] > 0):
+            hidden = hidden_from(battle, discs.x[enemy], discs.y[enemy], x, y)
+        shot = maximum(shot, _shot(battle, enemy, gaps, hidden, moves))
+        later = maximum(later, _next_attack(battle, unit, enemy, gaps, hidden))
         if plan.may_charge:
-            longest = load_vector(plan.longest_charge, first)
-            chance = maximum(longest - gaps, 0.0) / (longest - load_vector(plan.shortest_charge, first) + _MARGIN)
-            charge = _greater(charge, select(chance < 1.0, chance, 1.0) * enemy.charge_value)
-        shots_taken = shots_taken + _shots_taken(enemy, gaps, hidden, in_cover)
-        charges_taken = select(gaps <= enemy.charge_reach, charges_taken + enemy.charge_threat, charges_taken)
-    threats = select(shielded, shots_taken * weights.shielded_threat, shots_taken) + charges_taken
-    at_stake = worth_left(unit)
-    return shot * load_vector(plan.shoots, first) + charge + later - threats * at_stake / (threats + at_stake)
+            chance = minimum(maximum(longest - gaps, 0.0) * per_length, 1.0)
+            charge = maximum(charge, chance * prospects.charge_value[enemy])
+        left = select(abs(targets - number) < 0.5, splat(weights_of(battle, unit.side).charged_threat), 1.0)
+        shots_taken = shots_taken + _shot_taken(battle, enemy, gaps, hidden, covered) * left
+        in_reach = gaps <= battle.roster.charge_reach[enemy]
+        charges_taken = select(in_reach, charges_taken + left * prospects.charge_threat[enemy], charges_taken)
+    shots_taken = select(shielded, shots_taken * weights_of(battle, unit.side).shielded_threat, shots_taken)
+    return shot * load_vector(plan.shoots, first) + charge + later * (
+        rounds_after(battle) > 0
+    ), shots_taken + charges_taken
 
 
 @inline
-def _for_objectives(battle: Battle, unit: Unit, x: Vector, y: Vector) -> tuple[Vector, Vector]:
-    """The worth of the objective that each place serves best, and its number."""
-    weights, settings, rounds = weights_of(battle, unit.side), battle.settings, rounds_after(battle)
-    now, can_go = 1.0 if scores_now(battle) else weights.early_objective, rounds * unit.role.pace + _MARGIN
-    best = x * 0.0
-    goals = best + NOBODY
+def _for_objectives(battle: Battle, unit: Unit, x: Vector, y: Vector, steady: Vector) -> tuple[Vector, Vector]:
+    """The worth of the objective that each place serves best, and its number. `steady` is the chance that it counts."""
+    weights, settings, plan, rounds = weights_of(battle, unit.side), battle.settings, battle.plan, rounds_after(battle)
+    can_go, best, goals = rounds * unit.role.pace + MARGIN, splat(0.0), splat(NOBODY)
+    next_scoring = (
+        weights.next_scoring * (rounds > 1 and battle.core.turn + 1 >= settings.first_scoring_round) / max(rounds, 1)
+    )
     for number in range(settings.objective_count):
         objective = battle.objectives[unsigned(number)]
-        beyond = maximum(
-            _distances(x, y, objective.x, objective.y) - (settings.objective_radius + unit.radius - _MARGIN), 0.0
-        )
-        value = select(
-            (beyond < can_go) * (rounds > 0), weights.in_time + weights.approach * (1.0 - beyond / can_go), 0.0
-        )
-        value = select((beyond < rounds * unit.role.advance + _MARGIN) * (rounds > 0), value + weights.at_ease, value)
-        value = select(beyond <= 0.0, value + now, value) * battle.plan.needs[unsigned(number)]
-        goals, best = select(value <= best, goals, float(number)), _greater(best, value)
+        reach = settings.objective_radius + unit.radius - MARGIN
+        beyond = maximum(distances(x, y, objective.x, objective.y) - reach, 0.0)
+        spare = maximum(1.0 - beyond * (1 / can_go), 0.0)
+        share = weights.in_time * minimum(spare * (1 / (weights.time_to_spare + TINY)), 1.0) + weights.approach * spare
+        share = select(beyond <= rounds * unit.role.advance, share + weights.at_ease, share)
+        share = select(beyond <= unit.role.pace, share + next_scoring, share)
+        later = plan.needs_later[unsigned(number)]
+        seized = weights.early_objective * later * settings.sticky * (objective.holder != unit.side)
+        value = share * later + select(beyond <= 0.0, steady * (plan.needs_now[unsigned(number)] + seized), 0.0)
+        goals, best = select(value <= best, goals, number), maximum(best, value)
     return best, goals
 
 
 @kernel
 def weigh_candidates(battle: Battle, tables: Tables, unit: Unit) -> int:
-    """Give each order of the plan its value and its goal. Returns the place of the best, the first among equals."""
-    plan, best, most = battle.plan, 0, -INF
+    """Give each candidate of the plan its value and its goal. Returns the place of the best, the first among equals."""
+    plan, weights = battle.plan, weights_of(battle, unit.side)
     for first in range(0, plan.length, LANES):
         x, y, is_dangerous = move_ends(battle, unit, first)
-        goes, is_move = _distances(x, y, unit.x, unit.y) > _LEAST_MOVE, load_vector(plan.allowed, first) > 0.0
+        goes, is_move = distances(x, y, unit.x, unit.y) > _LEAST_MOVE, load_vector(plan.allowed, first) > 0.0
         moves = goes | ALL_LANES * (unit.moved != 0)
-        in_cover, (support, shielded) = _in_cover(battle, x, y), _among_friends(battle, unit, x, y)
-        objectives, goals = _for_objectives(battle, unit, x, y)
-        values = load_vector(plan.bonus, first) + support + objectives
-        values = values + _against_enemies(battle, unit, first, x, y, (moves, in_cover, shielded))
-        values = select(in_cover, values + weights_of(battle, unit.side).cover * worth_left(unit), values)
+        covered, (support, shielded) = in_cover(battle, x, y), _among_friends(battle, unit, x, y)
+        objectives, goals = _for_objectives(battle, unit, x, y, 1.0 - load_vector(plan.risk, first))
+        attacks, threats = _against_enemies(battle, unit, first, x, y, (moves, covered, shielded))
+        lost = threats / (threats + plan.at_stake)
+        values = load_vector(plan.bonus, first) + support + attacks - lost * plan.at_stake
+        values = values + objectives / (1.0 + weights.exposure * lost)
+        values = select(covered, values + weights.cover * plan.at_stake, values)
         values = select(is_dangerous, values - danger_cost(battle, tables, unit), values)
         values = select(ALL_LANES & ~is_move, values, select(goes, values - _TIE, -INF))
-        for lane in range(min(LANES, plan.length - first)):
-            order = plan.orders[unsigned(first + lane)]
-            order.value, order.goal = values[lane], int(goals[lane])
-            best, most = first + lane if order.value > most else best, max(most, order.value)
-    return best
+        store_vector(plan.value, first, values)
+        store_vector(plan.goal, first, goals)
+    return best_candidate(battle)
+
+
+@inline
+def write_order(battle: Battle, unit: Unit, place: int, order: Order) -> None:
+    """That of a candidate which has been weighed."""
+    plan = battle.plan
+    order.unit, order.action, order.target = (
+        unit.number,
+        int(entry_of(plan.action, place)),
+        int(entry_of(plan.target, place)),
+    )
+    order.x, order.y = entry_of(plan.x, place), entry_of(plan.y, place)
+    order.goal, order.value = int(entry_of(plan.goal, place)), entry_of(plan.value, place)

@@ -37,9 +37,7 @@ def pick_charge(battle: Battle, tables: Tables, unit: Unit, distances: int) -> i
 @inline
 def pick_foe(battle: Battle, tables: Tables, unit: Unit) -> int:
     """One of the enemies with which it is locked."""
-    return (
-        any_of(battle, unit.engaged) if plays_at_random(battle.core, unit.side) else best_foe(battle, tables, unit)[0]
-    )
+    return any_of(battle, unit.engaged) if plays_at_random(battle.core, unit.side) else best_foe(battle, tables, unit)
 
 
 @inline

@@ -6,9 +6,21 @@ from sim.games.custom_table.ai.activation_order import next_unit
 from sim.games.custom_table.ai.evaluation import weights_of
 from sim.games.custom_table.ai.features import features
 from sim.games.custom_table.ai.heuristic import order_for
+from sim.games.custom_table.ai.place_value import write_order
+from sim.games.custom_table.ai.roster import entry_of, note_units
 from sim.games.custom_table.state import Battle, Order, side_at
 from sim.jit import inline, kernel
 from sim.tabletop.geometry import INF
+
+
+@inline
+def _best_below(battle: Battle, limit: float) -> int:
+    """The place in the plan of the best candidate that is worth less than `limit`, or -1."""
+    best, most = -1, -INF
+    for place in range(battle.plan.length):
+        worth = entry_of(battle.plan.value, place)
+        best, most = (place, worth) if most < worth < limit else (best, most)
+    return best
 
 
 @inline
@@ -17,24 +29,15 @@ def _copy(option: Order, order: Order) -> None:
     option.x, option.y, option.value = order.x, order.y, order.value
 
 
-@inline
-def _best_below(battle: Battle, limit: float) -> int:
-    """The place in the plan of the best order that is worth less than `limit`, or -1."""
-    best, most = -1, -INF
-    for place in range(battle.plan.length):
-        worth = battle.plan.orders[place].value
-        best, most = (place, worth) if most < worth < limit else (best, most)
-    return best
-
-
 @kernel
 def shortlist(battle: Battle, tables: Tables) -> int:
     """The heuristic's order; the next best for the same unit; and the best for each of the next units."""
     waiting, weights, count = side_at(battle, battle.core.side).waiting, weights_of(battle, battle.core.side), 0
+    note_units(battle, tables)
     for rank in range(1 + int(weights.search_units)):
         if not waiting:
             break
-        unit = next_unit(battle, waiting)
+        unit = next_unit(battle, tables, waiting)
         order, waiting = order_for(battle, tables, unit), waiting & ~(1 << unit.number)
         if rank:
             _copy(battle.options[count], order)
@@ -43,9 +46,8 @@ def shortlist(battle: Battle, tables: Tables) -> int:
             place = _best_below(battle, order.value)
             if place < 0:
                 break
-            order = battle.plan.orders[place]
-            _copy(battle.options[count], order)
-            count += 1
+            order, count = battle.options[count], count + 1
+            write_order(battle, unit, place, order)
     return 1 + count
 
 

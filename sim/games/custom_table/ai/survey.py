@@ -1,201 +1,170 @@
 """What a unit makes of each enemy and each objective, before it weighs where to go."""
 
-import math
-
 from sim.engine.bits import pop_lowest
 from sim.engine.state import NOBODY, Tables
-from sim.games.custom_table.ai.estimates import (
-    COVER_SHARE,
-    FAR,
-    FAR_WOUNDS,
-    LEAST,
-    MOVED_SHARE,
-    NEAR,
-    NEAR_WOUNDS,
-    UNSEEN_SHARE,
-)
+from sim.games.custom_table.ai import estimates as key
+from sim.games.custom_table.ai.estimates import THEIRS
 from sim.games.custom_table.ai.evaluation import (
+    TINY,
     distance_decay,
     estimate,
     estimates_of,
-    is_waiting,
-    melee_value,
-    objective_worth,
     rounds_after,
     strength,
     weights_of,
-    wound_worth,
 )
+from sim.games.custom_table.ai.harm import Target, as_target, enemies_as_targets, harm_of_losses, melee
+from sim.games.custom_table.ai.objective_stakes import weigh_objectives
+from sim.games.custom_table.ai.roster import best_of, gaps_from, ones
 from sim.games.custom_table.enums import Activation
-from sim.games.custom_table.rules.auras import is_shielded
-from sim.games.custom_table.rules.morale import must_recover
-from sim.games.custom_table.rules.objectives import claim_on, control_of
-from sim.games.custom_table.rules.terrain import area_at
-from sim.games.custom_table.state import (
-    Battle,
-    Prospect,
-    Unit,
-    enemies_of,
-    friends_of,
-    gap,
-    is_within,
-    size_of,
-    unit_at,
-)
-from sim.jit import inline, kernel, unsigned
-from sim.simd import LANES, load_vector
-from sim.tabletop.blocks import EPSILON
-from sim.tabletop.geometry import INF, length
-
-_GUNNER = 0.35  # a unit with less `assault` than this gives no thought to charging a distant enemy
-
-
-@kernel
-def note_obstacles(battle: Battle) -> None:
-    areas, obstacles = battle.terrain.blocks_sight, battle.obstacles
-    while areas:
-        number, areas = pop_lowest(areas)
-        area = area_at(battle, number)
-        obstacles.x[number], obstacles.y[number] = area.at.x, area.at.y
-        obstacles.radius[number] = area.radius if area.radius else length(area.at.half_width, area.at.half_depth)
+from sim.games.custom_table.rules.movement import others_on_table
+from sim.games.custom_table.rules.proximity import near_point
+from sim.games.custom_table.state import Battle, Unit, friends_of, side_at, unit_at
+from sim.jit import inline, kernel
+from sim.simd import LANES, Vector, load_vector, maximum, minimum, select, splat, store_vector
 
 
 @inline
-def _screens(battle: Battle, unit: Unit, enemy: Unit, distance: float, reach: float) -> int:
-    """The areas that may hide an enemy from some place within reach: those in a wedge that opens from the enemy."""
-    obstacles, areas, found, first = battle.obstacles, battle.terrain.blocks_sight, 0, 0
-    ux, uy = (unit.x - enemy.x) / distance, (unit.y - enemy.y) / distance
-    if reach >= distance:
-        return areas
-    sin = reach / distance
-    while areas >> first:
-        x, y = load_vector(obstacles.x, first) - enemy.x, load_vector(obstacles.y, first) - enemy.y
-        along, aside, radius = x * ux + y * uy, abs(x * uy - y * ux), load_vector(obstacles.radius, first)
-        is_inside = (aside * math.sqrt(1 - sin * sin) - along * sin < radius) & (along < distance + reach)
-        found, first = found | is_inside << first, first + LANES
-    return found & areas
+def _survey_shots(battle: Battle, tables: Tables, unit: Unit, first: int, enemies: Target) -> None:
+    roster, prospects, rows = battle.roster, battle.plan.prospects, estimates_of(battle, unit, first)
+    share = select(roster.in_cover >> first, estimate(tables, rows, key.COVER_SHARE), 1.0) * strength(unit)
+    near = estimate(tables, rows, key.NEAR_WOUNDS) * share
+    value = select(~(roster.engaged | roster.shielded) >> first, harm_of_losses(enemies, near)[0], 0.0)
+    per_wound = select(near > 0.0, value / (minimum(near, enemies.body.wounds) + TINY), enemies.wound_worth)
+    far = minimum(estimate(tables, rows, key.FAR_WOUNDS) * share * per_wound, value)
+    store_vector(prospects.near_value, first, value)
+    store_vector(prospects.far_value, first, far)
+    store_vector(prospects.shot_wound, first, per_wound + TINY)
+    store_vector(prospects.least, first, estimate(tables, rows, key.LEAST))
+    store_vector(prospects.near, first, estimate(tables, rows, key.NEAR))
+    store_vector(prospects.far, first, estimate(tables, rows, key.FAR))
+    store_vector(prospects.unseen_share, first, estimate(tables, rows, key.UNSEEN_SHARE))
+    store_vector(prospects.moved_share, first, estimate(tables, rows, key.MOVED_SHARE))
 
 
 @inline
-def _survey_attacks(
-    battle: Battle, tables: Tables, unit: Unit, enemy: Unit, prospect: Prospect, worth: float, least_gap: float
-) -> None:
-    weights, has_next, ours = weights_of(battle, unit.side), rounds_after(battle) > 0, estimates_of(battle, unit, enemy)
-    share = strength(unit) * (estimate(tables, ours, COVER_SHARE) if enemy.in_cover else 1.0)
-    is_safe = enemy.engaged != 0 or (enemy.may_be_shielded != 0 and is_shielded(battle, enemy))
-    shot_worth = 0.0 if is_safe else worth
-    prospect.least, prospect.near = estimate(tables, ours, LEAST), estimate(tables, ours, NEAR)
-    prospect.far = estimate(tables, ours, FAR)
-    prospect.near_value = min(share * estimate(tables, ours, NEAR_WOUNDS), enemy.wounds_left) * shot_worth
-    prospect.far_value = min(share * estimate(tables, ours, FAR_WOUNDS), enemy.wounds_left) * shot_worth
-    prospect.unseen_share = estimate(tables, ours, UNSEEN_SHARE)
-    prospect.moved_share = estimate(tables, ours, MOVED_SHARE)
-    prospect.charge_value = 0.0
-    if least_gap <= unit.role.charge_reach or (has_next and unit.role.assault > _GUNNER):
-        prospect.charge_value = melee_value(battle, tables, weights, unit, enemy, worth, True)
-    prospect.next_shot = weights.next_shot * prospect.near_value * has_next
-    prospect.next_charge = max(prospect.charge_value, 0.0) * (has_next and unit.role.charge_reach > 0)
+def _blows(tables: Tables, rows: int, fresh: int, fatigued: int) -> Vector:
+    """The key after each `fresh` one is that of a fatigued unit."""
+    return select(fatigued, estimate(tables, rows, fresh + 1), estimate(tables, rows, fresh))
 
 
 @inline
-def _attention(battle: Battle, unit: Unit, enemy: Unit, targets: int) -> float:
-    """The chance that an enemy attacks a unit in its reach, given the other `targets` that it has."""
-    weights, friends = weights_of(battle, unit.side), friends_of(battle, unit)
-    is_certain = battle.settings.activation == Activation.SIDES or battle.core.turn < battle.settings.first_turn
-    later = (1.0 if is_certain else weights.later_threat) * (rounds_after(battle) > 0)
-    acts = 1.0 if is_waiting(battle, enemy) & (not must_recover(battle, enemy)) else later
-    return acts * (enemy.engaged == 0) / (1 + weights.other_targets * size_of(targets & friends))
+def _survey_charges(battle: Battle, tables: Tables, unit: Unit, first: int, own: Target, enemies: Target) -> None:
+    roster, weights, rows = battle.roster, weights_of(battle, unit.side), estimates_of(battle, unit, first)
+    ours = (key.STRIKE_WOUNDS if unit.engaged else key.CHARGE_WOUNDS) + (unit.strikes > 0)
+    blows, their_strength = estimate(tables, rows, ours) * strength(unit), load_vector(roster.strength, first)
+    answer = _blows(tables, rows, THEIRS + key.STRIKE_WOUNDS, roster.fatigued >> first) * their_strength
+    dealt, taken, risk = melee(battle, own, enemies, blows, answer)
+    value = weights.melee_gain * dealt - weights.melee_loss * taken
+    if battle.settings.locks and not unit.engaged:
+        silenced = load_vector(roster.firepower, first) * their_strength * ones(~roster.engaged >> first)
+        value = value + weights.tie_up * (silenced - unit.role.firepower * strength(unit)) * (rounds_after(battle) > 0)
+    store_vector(battle.plan.prospects.charge_value, first, value)
+    store_vector(battle.plan.prospects.charge_risk, first, minimum(risk * weights.melee_risk, 1.0))
 
 
 @inline
-def _survey_threats(
-    battle: Battle, tables: Tables, unit: Unit, enemy: Unit, prospect: Prospect, least_gap: float
-) -> None:
-    weights, worth, theirs = weights_of(battle, unit.side), unit.role.worth_per_wound, estimates_of(battle, enemy, unit)
-    shooting = _attention(battle, unit, enemy, enemy.can_shoot) * weights.caution * worth * strength(enemy)
-    shooting /= 1 + weights.assault_courage * unit.role.assault**2
-    closing, unseen = weights.enemy_advance * enemy.role.advance, estimate(tables, theirs, UNSEEN_SHARE)
-    prospect.threat_near = estimate(tables, theirs, NEAR) + closing
-    prospect.threat_far = estimate(tables, theirs, FAR) + closing
-    prospect.near_threat = shooting * min(estimate(tables, theirs, NEAR_WOUNDS), unit.wounds_left)
-    prospect.far_threat = shooting * min(estimate(tables, theirs, FAR_WOUNDS), unit.wounds_left)
-    prospect.threat_in_cover = estimate(tables, theirs, COVER_SHARE)
-    prospect.threat_unseen = max(unseen, weights.hidden_threat * (closing > 0))
-    prospect.charge_reach, prospect.charge_threat = enemy.role.charge_reach, 0.0
-    if least_gap <= enemy.role.charge_reach:
-        charge = max(melee_value(battle, tables, weights, enemy, unit, worth, True), 0.0)
-        prospect.charge_threat = _attention(battle, unit, enemy, enemy.can_charge) * weights.charge_caution * charge
-
-
-@inline
-def _need(battle: Battle, tables: Tables, unit: Unit, number: int) -> float:
-    """The share of an objective's worth that this unit could add by being there."""
-    weights, objective, settings = weights_of(battle, unit.side), battle.objectives[unsigned(number)], battle.settings
-    friends, enemies, claims, rivals, is_occupied = friends_of(battle, unit), enemies_of(battle, unit), 0.0, 0, False
-    has_next = rounds_after(battle) > 0
+def _other_targets(battle: Battle, tables: Tables, unit: Unit, first: int) -> Vector:
+    """For each enemy, the sum of the squares of the worth that it could destroy in each of the unit's friends."""
+    roster, friends, total = battle.roster, friends_of(battle, unit), splat(0.0)
+    advance, reach = load_vector(roster.advance, first), load_vector(roster.charge_reach, first)
     while friends:
-        other, friends = pop_lowest(friends)
-        friend = unit_at(battle, other)
-        is_there = (friend.objectives >> number & 1) * (friend.shaken == 0)
-        stays = weights.friend_to_act if is_waiting(battle, friend) else 1.0
-        claims += (friend.goal == number) if has_next else is_there * stays
-    while enemies:
-        other, enemies = pop_lowest(enemies)
-        enemy = unit_at(battle, other)
-        pace = enemy.role.pace * (has_next | (is_waiting(battle, enemy) != 0))
-        rivals += is_within(enemy, objective.x, objective.y, settings.objective_radius + pace)
-        is_occupied |= (enemy.objectives >> number & 1 != 0) & (enemy.shaken == 0)
-    claims /= 1 + weights.attrition * rounds_after(battle)
-    need = 1 / (1 + weights.crowding * claims / (1 + weights.reinforcing * rivals))
-    if settings.has_control and is_occupied:
-        own = control_of(battle, tables, unit)
-        ours = claim_on(battle, tables, number, unit.side) - own * (unit.objectives >> number & 1)
-        theirs = claim_on(battle, tables, number, 1 - unit.side)
-        return need * weights.outnumbered if ours + own < theirs else 1.0 if ours <= theirs else need
-    if is_occupied:
-        return need * weights.contested
-    return need * weights.secure if settings.sticky and objective.holder == unit.side and not rivals else need
+        number, friends = pop_lowest(friends)
+        friend = unit_at(battle, number)
+        rows, gaps = estimates_of(battle, friend, first), gaps_from(battle, first, friend)
+        is_open = ((roster.shielded | roster.engaged) >> number & 1) - 1
+        in_range = (gaps <= estimate(tables, rows, THEIRS + key.NEAR) + advance) & is_open
+        shot = select(in_range, estimate(tables, rows, THEIRS + key.NEAR_WOUNDS), 0.0)
+        charge = select(gaps <= reach, estimate(tables, rows, THEIRS + key.CHARGE_WOUNDS), 0.0)
+        worth = minimum(maximum(shot, charge), friend.wounds_left) * friend.role.worth_per_wound
+        total = total + worth * worth
+    return total
 
 
 @inline
-def _survey_objectives(battle: Battle, tables: Tables, unit: Unit, reach: float, worth: float) -> None:
-    """One is worth nothing to a unit that cannot get there by the end, or that has no `control`."""
-    counts = worth > 0 and (unit.shaken != 0 or control_of(battle, tables, unit) > 0)
-    can_go = battle.settings.objective_radius + reach + rounds_after(battle) * unit.role.pace
-    for number in range(battle.settings.objective_count):
-        objective = battle.objectives[unsigned(number)]
-        matters = counts and is_within(unit, objective.x, objective.y, can_go)
-        battle.plan.needs[unsigned(number)] = worth * _need(battle, tables, unit, number) if matters else 0.0
+def _attention(unit: Unit, wounds: Vector, others: Vector) -> Vector:
+    """The chance that an enemy which could deal it so many wounds picks the unit, and not one of the `others`."""
+    worth = minimum(wounds, unit.wounds_left) * unit.role.worth_per_wound
+    return worth * worth / (worth * worth + others + TINY)
+
+
+@inline
+def _survey_threats(battle: Battle, tables: Tables, unit: Unit, first: int, own: Target, enemies: Target) -> None:
+    roster, prospects, settings = battle.roster, battle.plan.prospects, battle.settings
+    weights, rows = weights_of(battle, unit.side), estimates_of(battle, unit, first)
+    later = 1.0 if settings.activation == Activation.SIDES else weights.later_threat
+    later = weights.scout_caution if battle.core.turn < settings.first_turn else later * (rounds_after(battle) > 0)
+    ready = side_at(battle, 1 - unit.side).waiting & ~(roster.shaken * (settings.shaken_acts == 0))
+    acts = select(~roster.engaged >> first, select(ready >> first, splat(1.0), later), 0.0)
+    others = weights.other_targets * _other_targets(battle, tables, unit, first)
+    share = load_vector(roster.strength, first)
+
+    near, far = estimate(tables, rows, THEIRS + key.NEAR_WOUNDS), estimate(tables, rows, THEIRS + key.FAR_WOUNDS)
+    caution = weights.caution / (1 + weights.assault_courage * unit.role.assault * unit.role.assault)
+    harm, attention = harm_of_losses(own, near * share)[0] * acts * caution, _attention(unit, near, others)
+    cover, closing = (
+        estimate(tables, rows, THEIRS + key.COVER_SHARE),
+        weights.enemy_advance * load_vector(roster.advance, first),
+    )
+    store_vector(prospects.threat_near, first, estimate(tables, rows, THEIRS + key.NEAR) + closing)
+    store_vector(prospects.threat_far, first, estimate(tables, rows, THEIRS + key.FAR) + closing)
+    store_vector(prospects.near_threat, first, harm * attention)
+    store_vector(prospects.far_threat, first, harm * _attention(unit, far, others) * far / (near + TINY))
+    store_vector(prospects.threat_in_cover, first, cover * _attention(unit, near * cover, others) / (attention + TINY))
+    unseen = estimate(tables, rows, THEIRS + key.UNSEEN_SHARE)
+    store_vector(prospects.threat_unseen, first, maximum(unseen, weights.hidden_threat * ones(closing > 0.0)))
+
+    blows = _blows(tables, rows, THEIRS + key.CHARGE_WOUNDS, (roster.fatigued & ready) >> first)
+    answer = estimate(tables, rows, key.STRIKE_WOUNDS) * strength(unit)
+    dealt, taken, _ = melee(battle, enemies, own, blows * share, answer)
+    threat = maximum(dealt - weights.deterrence * taken, 0.0) * acts * _attention(unit, blows, others)
+    can_charge = load_vector(roster.charge_reach, first) > 0.0
+    store_vector(prospects.charge_threat, first, select(can_charge, weights.charge_caution * threat, 0.0))
+
+
+@inline
+def _single_out(battle: Battle, unit: Unit, reach: float) -> None:
+    """The enemy that it most wants to attack; and the one to fear most, of those that it could get away from."""
+    plan, enemies = battle.plan, side_at(battle, 1 - unit.side)
+    prospects, decay = plan.prospects, distance_decay(weights_of(battle, unit.side), unit)
+    for first in range(enemies.first, enemies.end, LANES):
+        gaps = gaps_from(battle, first, unit)
+        shot = load_vector(prospects.near_value, first) / (
+            1.0 + decay * maximum(gaps - load_vector(prospects.near, first), 0.0)
+        )
+        charge = load_vector(prospects.charge_value, first) / (
+            1.0 + decay * maximum(gaps - unit.role.charge_reach, 0.0)
+        )
+        store_vector(prospects.scores, first, maximum(shot, charge * (unit.role.charge_reach > 0)))
+    best, most = best_of(enemies, prospects.scores, enemies.standing)
+    plan.favourite = best if most > 0 else NOBODY
+    for first in range(enemies.first, enemies.end, LANES):
+        gaps = gaps_from(battle, first, unit)
+        at_the_edge = abs(gaps - load_vector(prospects.threat_near, first)) < reach
+        shot = select(at_the_edge, load_vector(prospects.near_threat, first), 0.0)
+        at_the_edge = abs(gaps - load_vector(battle.roster.charge_reach, first)) < reach
+        store_vector(
+            prospects.scores,
+            first,
+            maximum(shot, select(at_the_edge, load_vector(prospects.charge_threat, first), 0.0)),
+        )
+    best, most = best_of(enemies, prospects.scores, unit.engaged or enemies.standing)
+    plan.feared = best if most > 0 or unit.engaged else NOBODY
 
 
 @kernel
 def survey(battle: Battle, tables: Tables, unit: Unit, reach: float) -> None:
-    """Start the plan of a unit that may move as far as `reach`, which is INF for a reserve."""
-    plan, weights = battle.plan, weights_of(battle, unit.side)
-    objective = objective_worth(battle, weights)
-    plan.length = plan.enemies = plan.may_charge = plan.near_units = plan.occupied = 0
-    plan.favourite = plan.nearest = NOBODY
-    enemies, most, least, decay = enemies_of(battle, unit), 0.0, INF, distance_decay(weights, unit)
-    while enemies:
-        number, enemies = pop_lowest(enemies)
-        enemy, prospect = unit_at(battle, number), plan.prospects[unsigned(plan.enemies)]
-        prospect.number, prospect.x, prospect.y, prospect.radii = number, enemy.x, enemy.y, unit.radius + enemy.radius
-        distance, worth = gap(unit, enemy), wound_worth(battle, weights, enemy, objective)
-        _survey_attacks(battle, tables, unit, enemy, prospect, worth, distance - reach)
-        _survey_threats(battle, tables, unit, enemy, prospect, distance - reach)
-        shoots = prospect.near_value > 0 or (prospect.near_threat > 0 and distance - reach < prospect.threat_far)
-        prospect.screens = _screens(battle, unit, enemy, max(distance + prospect.radii, EPSILON), reach) * shoots
-        shot = prospect.near_value / (1 + decay * max(distance - prospect.near, 0.0))
-        appeal = max(shot, prospect.charge_value / (1 + decay * max(distance - unit.role.charge_reach, 0.0)))
-        if appeal > most:
-            plan.favourite, most = plan.enemies, appeal
-        if distance < least:
-            plan.nearest, least = plan.enemies, distance
-        plan.near_units |= int(distance <= reach + battle.settings.spacing) << number
-        plan.enemies, plan.occupied = plan.enemies + 1, plan.occupied | enemy.objectives
-    friends = friends_of(battle, unit)
-    while friends:
-        number, friends = pop_lowest(friends)
-        plan.near_units |= int(is_within(unit_at(battle, number), unit.x, unit.y, unit.radius + reach)) << number
-        plan.occupied |= unit_at(battle, number).objectives
-    _survey_objectives(battle, tables, unit, max(reach, unit.role.charge_reach), objective)
+    """Start the plan of a unit that may move as far as `reach`. The roster must be up to date."""
+    plan, weights, enemies = battle.plan, weights_of(battle, unit.side), side_at(battle, 1 - unit.side)
+    plan.length = plan.may_charge = 0
+    clearance = unit.radius + reach + battle.settings.spacing
+    plan.near_units = near_point(battle, others_on_table(battle, unit), unit.x, unit.y, clearance)
+    weigh_objectives(battle, tables, unit)
+    own = as_target(battle, weights, unit)
+    plan.at_stake = (own.wound_worth * own.body.wounds + own.gone_worth)[0] + TINY
+    for first in range(enemies.first, enemies.end, LANES):
+        targets = enemies_as_targets(battle, weights, first, enemies.waiting >> first)
+        _survey_shots(battle, tables, unit, first, targets)
+        _survey_charges(battle, tables, unit, first, own, targets)
+        _survey_threats(battle, tables, unit, first, own, targets)
+    _single_out(battle, unit, unit.role.advance or reach)

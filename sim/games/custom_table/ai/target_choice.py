@@ -1,51 +1,55 @@
-"""Which enemy a unit shoots, charges or fights, once it has moved."""
+"""Which enemy a unit shoots, charges or fights, once it has moved. The survey has put a value on each."""
 
 from sim.dice.sampling import capped_mean
 from sim.dice.tables import CERTAIN
-from sim.engine.bits import pop_lowest
 from sim.engine.state import NOBODY, Tables
 from sim.games.custom_table import profile_layout as at
-from sim.games.custom_table.ai.estimates import FAR, NEAR_WOUNDS
-from sim.games.custom_table.ai.evaluation import (
-    estimate,
-    estimates_of,
-    melee_value,
-    objective_worth,
-    strength,
-    weights_of,
-    wound_worth,
-)
+from sim.games.custom_table.ai.evaluation import MARGIN
+from sim.games.custom_table.ai.roster import best_of, entry_of, gaps_from, note_units
+from sim.games.custom_table.ai.survey import survey
 from sim.games.custom_table.rules.attacks import NO_ATTACK
 from sim.games.custom_table.rules.charges import Path, charge_path
 from sim.games.custom_table.rules.lookup import length_at, word
+from sim.games.custom_table.rules.proximity import near_point
 from sim.games.custom_table.rules.shooting import aim
-from sim.games.custom_table.state import Battle, Unit, enemies_of, gap, is_within, unit_at
-from sim.jit import kernel
+from sim.games.custom_table.state import Battle, Prospects, Unit, side_at, unit_at
+from sim.jit import inline, kernel
+from sim.simd import LANES, load_vector, select, store_vector
 from sim.tabletop.blocks import EPSILON
-from sim.tabletop.geometry import INF
 
 _UNDERESTIMATE = 1.15  # an estimate knows nothing of auras, or of which models have fallen
+
+
+@inline
+def _prospects(battle: Battle, tables: Tables, unit: Unit) -> Prospects:
+    """An order that the heuristic has not just made comes with no survey."""
+    if not battle.plan.is_current:
+        note_units(battle, tables)
+        survey(battle, tables, unit, 0.0)
+    return battle.plan.prospects
 
 
 @kernel
 def best_target(battle: Battle, tables: Tables, unit: Unit, weapon_set: int) -> int:
     """By the exact mean of the wounds that the shot would remove. NOBODY if it has no shot.
 
-    Once it has one, it passes over enemies whose estimates are well below that.
+    It tries the enemies in the order of their estimates, until the rest are well below the best.
     """
-    weights, enemies, best, most = weights_of(battle, unit.side), enemies_of(battle, unit), NOBODY, 0.0
-    objective = objective_worth(battle, weights)
-    while enemies:
-        number, enemies = pop_lowest(enemies)
-        enemy = unit_at(battle, number)
-        worth, ours = wound_worth(battle, weights, enemy, objective), estimates_of(battle, unit, enemy)
-        hope = min(estimate(tables, ours, NEAR_WOUNDS) * strength(unit), enemy.wounds_left) * worth
-        is_near = is_within(unit, enemy.x, enemy.y, enemy.radius + estimate(tables, ours, FAR) + EPSILON)
-        if most and not (is_near and hope * _UNDERESTIMATE > most):
-            continue
+    prospects, enemies, in_range = _prospects(battle, tables, unit), side_at(battle, 1 - unit.side), 0
+    for first in range(enemies.first, enemies.end, LANES):
+        gaps = gaps_from(battle, first, unit) - MARGIN
+        near, far = load_vector(prospects.near_value, first), load_vector(prospects.far_value, first)
+        store_vector(prospects.scores, first, select(gaps <= load_vector(prospects.near, first), near, far))
+        in_range |= ((gaps <= unit.role.longest_range) & enemies.standing >> first) << first
+    best, most = NOBODY, 0.0
+    while in_range:
+        number, hope = best_of(enemies, prospects.scores, in_range)
+        if hope * _UNDERESTIMATE < most:
+            break
+        enemy, in_range = unit_at(battle, number), in_range & ~(1 << number)
         table = aim(battle, tables, unit, enemy, weapon_set)[0]
         if table != NO_ATTACK:
-            value = capped_mean(tables.words, table, float(enemy.wounds_left)) * worth
+            value = capped_mean(tables.words, table, float(enemy.wounds_left)) * entry_of(prospects.shot_wound, number)
             best, most = (number, value) if value > most else (best, most)
     return best
 
@@ -64,29 +68,20 @@ def charge_chance(tables: Tables, unit: Unit, distances: int, path: Path) -> flo
 @kernel
 def best_charge(battle: Battle, tables: Tables, unit: Unit, distances: int) -> int:
     """NOBODY if no charge is expected to gain."""
-    weights, enemies, best, most = weights_of(battle, unit.side), enemies_of(battle, unit), NOBODY, 0.0
-    objective, longest = objective_worth(battle, weights), length_at(tables, unit, distances + at.LONGEST)
-    while enemies:
-        number, enemies = pop_lowest(enemies)
-        enemy = unit_at(battle, number)
-        if gap(unit, enemy) <= longest + EPSILON:
-            value = melee_value(
-                battle, tables, weights, unit, enemy, wound_worth(battle, weights, enemy, objective), True
-            )
-            if value > most:
-                value *= charge_chance(tables, unit, distances, charge_path(battle, unit, enemy))
-                best, most = (number, value) if value > most else (best, most)
+    prospects, enemies, best, most = _prospects(battle, tables, unit), side_at(battle, 1 - unit.side), NOBODY, 0.0
+    reach = unit.radius + length_at(tables, unit, distances + at.LONGEST)
+    in_reach = near_point(battle, enemies.standing, unit.x, unit.y, reach)
+    while in_reach:
+        number, value = best_of(enemies, prospects.charge_value, in_reach)
+        if value <= most:
+            break
+        value *= charge_chance(tables, unit, distances, charge_path(battle, unit, unit_at(battle, number)))
+        best, most = (number, value) if value > most else (best, most)
+        in_reach &= ~(1 << number)
     return best
 
 
 @kernel
-def best_foe(battle: Battle, tables: Tables, unit: Unit) -> tuple[int, float]:
-    """Of the enemies with which it is locked; and what fighting that one is worth."""
-    weights, enemies, best, most = weights_of(battle, unit.side), unit.engaged, NOBODY, -INF
-    while enemies:
-        number, enemies = pop_lowest(enemies)
-        enemy = unit_at(battle, number)
-        worth = wound_worth(battle, weights, enemy, objective_worth(battle, weights))
-        value = melee_value(battle, tables, weights, unit, enemy, worth, False)
-        best, most = (number, value) if value > most else (best, most)
-    return best, most
+def best_foe(battle: Battle, tables: Tables, unit: Unit) -> int:
+    """Of the enemies with which it is locked."""
+    return best_of(side_at(battle, 1 - unit.side), _prospects(battle, tables, unit).charge_value, unit.engaged)[0]

@@ -1,7 +1,6 @@
 """Invented units for training. Each role is drawn twice, with its numbers and special rules at random."""
 
 import functools
-import math
 import random
 from typing import NamedTuple
 
@@ -27,9 +26,11 @@ _ROLES = {
     "shock": _Role((3, 5), (2, 3), (6, 8), (0,), (1,), (3,), (1, 2), (3, 4), ("", "reserve", "flies")),
     "light": _Role((5,), (1,), (6, 8), (12, 18), (1, 2), (1,), (0,), (5,), ("scouts", "scouts stealth")),
     "riders": _Role((3, 4), (2, 3), (9, 12), (0, 12), (2,), (2, 3), (0, 1), (4,), ("", "flies", "scouts")),
-    "gun": _Role((1, 2), (3,), (0, 4), (36, 48), (2, 3), (1,), (2, 3), (4, 5), ("", "indirect")),
-    "giant": _Role((1,), (6, 9, 12), (6, 10), (18, 30), (3, 6), (3, 6), (1, 2), (2, 3), ("", "brave")),
-    "leader": _Role((1,), (3, 5), (6,), (0, 12), (2,), (3, 5), (1, 2), (3, 4), ("leads", "leads_defence")),
+    "gun": _Role((1, 2), (3,), (4,), (30, 36), (2, 3), (1,), (1, 2), (4, 5), ("blasts", "indirect blasts")),
+    "turret": _Role((1,), (4, 8), (0,), (36, 48), (2, 3), (1,), (2, 3), (2, 3), ("deadly",)),
+    "vehicle": _Role((1,), (6, 10), (9, 12), (24, 30), (4, 6), (1, 3), (0, 1), (2, 3), ("", "deadly")),
+    "giant": _Role((1,), (9, 14), (6, 8), (12, 18), (3, 6), (5, 8), (1, 2), (2, 3), ("", "brave")),
+    "leader": _Role((1,), (3, 5), (6,), (12, 18), (2, 3), (2, 5), (1, 2), (4, 5), ("leads", "leads_defence")),
 }
 _SPECIALS: dict[str, dict[str, Data]] = {
     "one-page-rules": {
@@ -65,19 +66,22 @@ def _unit(rng: random.Random, rule_set: str, role: _Role) -> Data:
     weapons: dict[str, Data] = {"blade": {"range": 0, "attacks": blows, "ap": piercing * (blows > 1)}}
     weapons |= {"gun": {"range": reach, "attacks": shots, "ap": piercing}} if reach else {}
     if rule_set == "one-page-rules":
-        own, indirect = {"quality": skill, "defense": armour}, "indirect"
+        own, indirect, blast = {"quality": skill, "defense": armour}, "indirect", {"blast": 2}
     else:
-        own, indirect = {"toughness": 3 + wounds // 2, "save": armour, "oc": 1 + wounds // 3}, "indirect_fire"
+        own = {"toughness": 3 + wounds // 2, "save": armour, "oc": 1 + wounds // 3}
+        indirect, blast = "indirect_fire", {"attacks": 2 * shots}
         for weapon in weapons.values():
             weapon |= {"skill": skill, "strength": 4 + 2 * weapon["ap"], "assault": 0 < weapon["range"] < 18}
             weapon["attacks"] += 1
-    if "indirect" in specials:
-        weapons["gun"][indirect] = True
+    for special, keys in {"indirect": {indirect: True}, "blasts": blast, "deadly": {"damage": 3}}.items():
+        if special in specials:
+            weapons["gun"] |= keys
     for special in specials:
         own |= _SPECIALS[rule_set].get(special, {})
 
-    # A rough price: the geometric mean of what it deals and what it can take.
+    # A rough price, from what it deals and what it can take. In a short battle the first counts for more.
+    shots *= 1 + len({"blasts", "deadly"} & {*specials}) / 2
     deals = models * (7 - skill) * (1 + piercing / 3) * (shots * reach / 24 + blows * move / 12)
     takes = models * wounds / (armour - 1)
-    points = round(9 * math.sqrt(deals * takes) * (1 + len(specials) / 8)) + 10
+    points = round(7 * deals**0.6 * takes**0.35 * (1 + len(specials) / 8)) + 10
     return own | {"points": points, "models": models, "wounds": wounds, "move": move, "weapons": weapons}

@@ -4,6 +4,7 @@ from sim.engine.bits import pop_lowest
 from sim.engine.state import Tables
 from sim.games.custom_table import profile_layout as at
 from sim.games.custom_table.rules.lookup import word
+from sim.games.custom_table.rules.proximity import near_point
 from sim.games.custom_table.state import Battle, Unit, friends_of, is_within, side_at, unit_at
 from sim.jit import inline, kernel
 from sim.tabletop.blocks import EPSILON
@@ -41,6 +42,7 @@ def can_shield(unit: Unit) -> bool:
 @kernel
 def is_shielded(battle: Battle, unit: Unit) -> bool:
     friends = friends_of(battle, unit) if unit.may_be_shielded else 0
+    friends = near_point(battle, friends, unit.x, unit.y, unit.radius + battle.settings.shield_range)
     while friends:
         number, friends = pop_lowest(friends)
         friend = unit_at(battle, number)

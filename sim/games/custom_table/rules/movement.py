@@ -12,6 +12,7 @@ from sim.games.custom_table.rules.auras import update_auras
 from sim.games.custom_table.rules.casualties import disengage, inflict
 from sim.games.custom_table.rules.lookup import in_ticks, word
 from sim.games.custom_table.rules.morale import check_after_attack
+from sim.games.custom_table.rules.proximity import near_path, near_point, set_position
 from sim.games.custom_table.rules.rolls import roll_key
 from sim.games.custom_table.rules.terrain import area_at, area_interval, distance_to_enter
 from sim.games.custom_table.state import Battle, Unit, enemies_of, friends_of, is_within, unit_at
@@ -39,6 +40,7 @@ def has_room(battle: Battle, unit: Unit, x: float, y: float, others: int, from_e
     """Whether a unit could stand at a point: on the table, and clear of impassable terrain and of the `others`."""
     if not on_table(battle.terrain, Block(x, y, 0.0, 1.0, unit.radius, unit.radius)):
         return False
+    others = near_point(battle, others, x, y, unit.radius + from_enemies)
     while others:
         number, others = pop_lowest(others)
         other = unit_at(battle, number)
@@ -66,6 +68,7 @@ def clear_run(battle: Battle, unit: Unit, ux: float, uy: float, run: float, othe
     terrain, before = battle.terrain, -1.0
     if max(abs(unit.x + ux * run) - terrain.half_width, abs(unit.y + uy * run) - terrain.half_depth) > -unit.radius:
         run = min(run, sweep_to_edge(terrain, Block(unit.x, unit.y, 0.0, 1.0, unit.radius, unit.radius), ux, uy))
+    others = near_path(battle, others, unit, ux, uy, run, unit.radius + spacing)
     while run != before:  # stopping short of one obstacle may leave it on another
         before, units, areas = run, others, terrain.impassable
         while units:
@@ -98,7 +101,8 @@ def allowed_run(
 @kernel
 def place(battle: Battle, tables: Tables, unit: Unit, x: float, y: float) -> None:
     """Put a unit on a point, and bring up to date all that depends on where it is."""
-    unit.x, unit.y, unit.objectives = x, y, 0
+    set_position(battle, unit, x, y)
+    unit.objectives = 0
     unit.in_cover = areas_at(battle.terrain, battle.terrain.cover, x, y) != 0
     for number in range(battle.settings.objective_count):
         objective = battle.objectives[unsigned(number)]

@@ -11,12 +11,11 @@ from sim.jit import inline, kernel
 
 
 @inline
-def control_of(battle: Battle, tables: Tables, unit: Unit) -> int:
-    if unit.shaken:
-        return 0
-    return (
-        word(tables, unit, word(tables, unit, at.CONTROL_AT) + unit.models_left) if battle.settings.has_control else 1
-    )
+def steady_control(battle: Battle, tables: Tables, unit: Unit) -> int:
+    """Its `control` if it is not shaken."""
+    if not battle.settings.has_control:
+        return 1
+    return word(tables, unit, word(tables, unit, at.CONTROL_AT) + unit.models_left)
 
 
 @kernel
@@ -25,8 +24,8 @@ def claim_on(battle: Battle, tables: Tables, objective: int, side: int) -> int:
     units, total = side_at(battle, side).standing, 0
     while units:
         number, units = pop_lowest(units)
-        if unit_at(battle, number).objectives >> objective & 1:
-            total += control_of(battle, tables, unit_at(battle, number))
+        unit = unit_at(battle, number)
+        total += steady_control(battle, tables, unit) * (unit.objectives >> objective & 1) * (unit.shaken == 0)
     return total if battle.settings.has_control else min(total, 1)
 
 

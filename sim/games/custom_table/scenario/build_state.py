@@ -47,7 +47,7 @@ def build_match(forces: Forces, shelf: Shelf) -> Match[Battle]:
         "attacks_at": shelf.put(_attack_directory(forces, shelf, rows, columns)),
         "columns": len(columns),
         "estimates_at": shelf.put(estimates.words),
-        "kinds": len(estimates.kinds),
+        "estimate_width": estimates.width,
     }
     fill(start, "settings", _settings(forces, places))
     fill(start, "terrain", pack(TerrainMap, half_width=spec.table.width / 2, half_depth=spec.table.depth / 2))
@@ -155,7 +155,6 @@ def _unit(forces: Forces, estimates: Estimates, number: int, position: Point, pr
     engaged = _engaged(forces, troop)
     return pack(
         state.Unit,
-        kind=estimates.kinds[profile],
         full_models=unit.models,
         wounds=unit.wounds,
         models_left=models,

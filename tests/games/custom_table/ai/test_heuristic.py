@@ -6,12 +6,14 @@ import random
 import pytest
 
 from sim.games.custom_table import turn
-from sim.games.custom_table.ai import candidates, heuristic, survey
+from sim.games.custom_table.ai import candidate_list, heuristic, roster, survey
 from sim.games.custom_table.ai.move_estimate import move_ends
+from sim.games.custom_table.ai.sight_estimate import hidden_from
 from sim.games.custom_table.enums import NO_ACTION, EventKind
 from sim.games.custom_table.rules import activation
 from sim.games.custom_table.rules.auras import is_shielded
 from sim.games.custom_table.rules.terrain import can_see
+from sim.simd import splat
 from tests.games.custom_table.position import RIFLE, SWORD, Position, area, areas, at
 
 HIT = [{"name": "hit", "die": 6, "at_least": "5 + cover"}]
@@ -73,6 +75,24 @@ def test_two_units_take_an_objective_each():
     assert acted(acted(position), "b")["a"].objectives | position["b"].objectives == 0b11
 
 
+def shot_at(position):
+    return [position.ids[event.target] for event in position.events(EventKind.SHOOT)]
+
+
+def test_in_the_last_round_it_shoots_the_enemy_that_holds_an_objective_and_not_a_dearer_one():
+    enemies = {"y": at(20, 30, models=3, points=30, move=0), "z": at(34, 30, models=3, points=90, move=0)}
+    position = Position(
+        {"a": at(27, 10, move=0)}, enemies, objective_at(20, 30), attack=HIT, turns=1, at_limit="objectives"
+    )
+    assert shot_at(acted(position)) == ["y"]
+
+
+def test_of_two_like_targets_it_shoots_the_one_that_would_fail_its_morale():
+    enemies = {"y": at(20, 30, left=6, nerve=1), "z": at(28, 30, left=6, nerve=7)}
+    morale = {"die": 6, "at_least": "unit.nerve", "tested": "after_attack"}
+    assert shot_at(acted(Position({"a": at(24, 10, move=0, nerve=1)}, enemies, attack=HIT, morale=morale))) == ["z"]
+
+
 def test_a_hero_joins_his_troops():
     red = {"a": at(14, 12, models=1, wounds=3, hero=True, **RIFLES), "b": at(22, 14, hero=False)}
     position = Position(red, {"z": at(20, 30, hero=False, **RIFLES)}, attack=HIT, shielded="unit.hero")
@@ -106,9 +126,10 @@ def test_its_guess_at_the_end_of_a_move_is_where_the_rules_put_it():
     for _ in range(200):
         goal = chance.uniform(10, 38), chance.uniform(10, 38)
         position.put("a", 24, 24)
+        position.call(roster.note_units)
         position.call(survey.survey, "a", 10.0)
-        move = candidates.Move(NO_ACTION, (10.0, 5.0), 0.0, (0.0, 0.0), 0.0)
-        candidates.head_for(battle, unit, move, *position.spec.table.centred(goal))
+        candidate_list.add_point(battle, *position.spec.table.centred(goal), True)
+        candidate_list.give_move(battle, candidate_list.Move(NO_ACTION, (10.0, 5.0), 0.0, (0.0, 0.0), 0.0), 0)
         x, y, _ = move_ends(battle, unit, 0)
         end = position.move("a", *goal, (10.0, 5.0))
         assert position.spec.table.position(x[0], y[0]) == pytest.approx(end, abs=0.01)
@@ -116,8 +137,27 @@ def test_its_guess_at_the_end_of_a_move_is_where_the_rules_put_it():
     assert shortened > 50
 
 
+def test_its_guess_at_sight_is_that_of_the_rules():
+    woods = [area("woods", 6 + 9 * (n % 5), 14 + 18 * (n // 5), 2 + n % 3) for n in range(10)]
+    ground = areas(*woods, area("ruins", 24, 23, size=[6, 3], facing=30))
+    position, chance, hidden = Position({"a": at(2, 2)}, {"z": at(46, 46)}, ground), random.Random(0), 0
+    battle, unit, enemy = position.battle, position["a"], position["z"]
+    for _ in range(200):
+        for name in "az":
+            position.put(name, chance.uniform(1, 47), chance.uniform(1, 47))
+        guess = hidden_from(battle, enemy.x, enemy.y, splat(unit.x), splat(unit.y)) != 0
+        assert guess != can_see(battle, unit, enemy)
+        hidden += guess
+    assert 40 < hidden < 160
+
+
+def test_an_army_of_more_than_eight_is_weighed_to_its_last_unit():
+    enemies = {f"z{number}": at(4 + 4 * number, 30, points=50 + 200 * (number == 10)) for number in range(11)}
+    assert shot_at(acted(Position({"a": at(36, 12, move=0)}, enemies, attack=HIT))) == ["z10"]
+
+
 def test_search_is_offered_other_orders_and_other_units():
-    position = Position({"a": at(20, 10), "b": at(28, 10)}, {"z": at(24, 30)}, attack=HIT)
+    position = Position({"a": at(20, 10), "b": at(28, 10)}, {"z": at(24, 40)}, attack=HIT)
     options = [position.battle.options[place] for place in range(position.call(turn.shortlist) - 1)]
     assert {option.unit for option in options} == {0, 1}
     assert len({(option.unit, option.action, option.x, option.y) for option in options}) == len(options) > 2

@@ -25,8 +25,9 @@ def test_it_stays_wholly_on_the_table():
 def test_a_unit_is_sized_by_all_its_wounds():
     position = Position({"a": at(24, 10, models=4, wounds=4)}, FAR_OFF, model_size=2)
     assert position["a"].radius == 1
-    del position.spec.units["a"].__pydantic_extra__["diameter"]
-    assert Position(spec=position.spec)["a"].radius == 2 * math.sqrt(16) / 2
+    spec = position.spec.model_copy(deep=True)
+    del spec.units["a"].__pydantic_extra__["diameter"]
+    assert Position(spec=spec)["a"].radius == 2 * math.sqrt(16) / 2
 
 
 @pytest.mark.parametrize(("friend", "end"), [(13, 16), (15, 13), (17, 15), (18, 16)])

@@ -138,7 +138,7 @@ def inspired(aura="Keen", x=32, **values):
 )
 def test_an_aura_gives_its_keywords_to_friends_in_range(aura, x, own, wounds):
     position = inspired(aura, x, keen=own)
-    position["y"].x = position["y"].y = 22.0
+    position.put("y", 46, 46)
     assert wounds_of(position) == wounds
 
 

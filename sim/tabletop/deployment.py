@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from sim.shapes import Point
 from sim.tabletop.blocks import Block, to_world
 from sim.tabletop.placing import Box
-from sim.tabletop.placing_runner import runner
+from sim.tabletop.placing_runner import Runner, runner
 
 
 def box_of(zone: Block, block: Block) -> Box:
@@ -58,7 +58,7 @@ def deploy(zone: Block, sizes: Sequence[Point], taken: Iterable[Block] = (), gap
     other and from the `taken` blocks. If they do not fit that way, the gap is halved and then dropped.
     """
     boxes = tuple([box_of(zone, block) for block in taken] if sizes else ())
-    if (places := _packed(zone.half_width, zone.half_depth, tuple(sizes), boxes, gap)) is None:
+    if (places := _packed(runner(), zone.half_width, zone.half_depth, tuple(sizes), boxes, gap)) is None:
         return None
     return [
         Block(*to_world(zone, middle, zone.half_depth - front - depth / 2), zone.dx, zone.dy, width / 2, depth / 2)
@@ -68,10 +68,9 @@ def deploy(zone: Block, sizes: Sequence[Point], taken: Iterable[Block] = (), gap
 
 @functools.lru_cache(maxsize=4096)
 def _packed(
-    half_width: float, half_depth: float, sizes: tuple[Point, ...], taken: tuple[Box, ...], gap: float
+    run: Runner, half_width: float, half_depth: float, sizes: tuple[Point, ...], taken: tuple[Box, ...], gap: float
 ) -> list[float] | None:
     """Each block's middle and front edge. An army has the same on either side of the table."""
-    run = runner()
     boxes, lengths = run.records(Box, taken), run.numbers([length for size in sizes for length in size])
     places = run.blanks(float, len(lengths))
     for spacing, anchor in (gap, 0.0), (gap / 2, 0.0), (0.0, 0.0), (0.0, -float(half_width)):

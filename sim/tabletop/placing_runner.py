@@ -12,7 +12,9 @@ import numpy as np
 from sim.tabletop import placing, plans
 
 
-class Interpreted:
+class Runner:
+    """Runs them as plain Python."""
+
     pack_rows, try_plans = staticmethod(placing.pack_rows), staticmethod(plans.try_plans)
 
     def numbers(self, numbers: Sequence[Any]) -> Any:
@@ -33,7 +35,7 @@ class Interpreted:
         return placing.Zone(float(half_width), 2.0 * half_depth, float(gap), *room)
 
 
-class Compiled(Interpreted):
+class CompiledRunner(Runner):
     def __init__(self) -> None:
         from sim.tabletop import compiled_placing
 
@@ -57,11 +59,11 @@ def _dtype(kind: Any) -> np.dtype[Any]:
     return np.dtype(kind if kind in (int, float) else list(kind.__annotations__.items()))
 
 
-_RUNNER: ContextVar[Interpreted] = ContextVar("placing runner")
-_INTERPRETED, _compiled = Interpreted(), functools.cache(Compiled)
+_RUNNER: ContextVar[Runner] = ContextVar("placing runner")
+_INTERPRETED, _compiled = Runner(), functools.cache(CompiledRunner)
 
 
-def runner() -> Interpreted:
+def runner() -> Runner:
     return _RUNNER.get(_INTERPRETED)
 
 

@@ -21,7 +21,7 @@ from sim.shapes import Point
 from sim.tabletop.blocks import EPSILON, Block
 from sim.tabletop.deployment import box_of
 from sim.tabletop.placing import NO_LEADER, NO_PLACE, Box, Interest, Unit
-from sim.tabletop.placing_runner import runner
+from sim.tabletop.placing_runner import Runner, runner
 from sim.tabletop.plans import SHIFTS, Army, Line, Wish
 from sim.tabletop.scenario import Tabletop, Terrain
 
@@ -115,7 +115,7 @@ def good_centres(
     frame = Block(0.0, 0.0, 0.0, 1.0, zone.half_width, zone.half_depth)
     boxes = sorted(box for block in taken if _is_near(frame, box := box_of(zone, block), gap, gap))
     areas = _areas_near(zone, tuple(ground), max([piece.role.reach for piece in pieces], default=0.0))
-    local = _best_centres(frame, tuple(pieces), tuple(boxes), areas, gap, keep)
+    local = _best_centres(runner(), frame, tuple(pieces), tuple(boxes), areas, gap, keep)
     right, ahead = local[..., :1], zone.half_depth - local[..., 1:]
     return np.asarray((zone.x, zone.y) + right * (zone.dy, -zone.dx) + ahead * (zone.dx, zone.dy))
 
@@ -139,12 +139,18 @@ def _seen_from(zone: Block, ground: Ground) -> _Area:
 
 @functools.lru_cache(maxsize=4096)
 def _best_centres(
-    zone: Block, pieces: tuple[Piece, ...], taken: tuple[Box, ...], areas: tuple[_Area, ...], gap: float, keep: int
+    run: Runner,
+    zone: Block,
+    pieces: tuple[Piece, ...],
+    taken: tuple[Box, ...],
+    areas: tuple[_Area, ...],
+    gap: float,
+    keep: int,
 ) -> Centres:
     """Without terrain or obstacles there is nothing to choose by, so only as many plans are tried as are kept."""
     if not pieces:
         return np.zeros((1, 0, 2))
-    run, count = runner(), len(pieces)
+    count = len(pieces)
     order = sorted(range(count), key=[(role.back, -role.priority, role, size) for size, role, _ in pieces].__getitem__)
     units, interests = _units(pieces, order, areas)
     tries = max(keep, 4 * len(SHIFTS)) if taken or interests else keep

@@ -14,7 +14,6 @@ from sim.batch.pairings import GeneratedVariants
 from sim.batch.tasks import Task, run_task
 from sim.games.custom.scenario import pairings as custom_pairings
 from sim.loading.set_syntax import parse_overrides
-from sim.tabletop import deployment, set_ups
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SEED = 5
@@ -37,8 +36,6 @@ def random_pairings(scenario, count):
 
 
 def loaded_in_full(scenario, variant):
-    set_ups._best_centres.cache_clear()  # so that deployment runs again, as plain Python
-    deployment._packed.cache_clear()
     try:
         return scenario.game_definition.prepare(scenario.varied(variant).spec)
     except sim.InputError:

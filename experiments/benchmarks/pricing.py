@@ -101,14 +101,14 @@ def _random_units(count: int) -> dict[str, Any]:
 
 
 def roster() -> None:
-    few, many = (measured(MISPRICED, set=_random_units(count), budget=1000, no_grid=True)[0] for count in (10, 100))
+    few, many = (measured(MISPRICED, set=_random_units(count), budget=1000, no_grid=True)[0] for count in (18, 180))
     parts = f"{many.total:.1f} s against {few.total:.1f}; the battles alone take {many.battles / few.battles:.1f} times"
-    print(f"100 units without the grid: {many.total / few.total:.1f} times 10 units ({parts})")
+    print(f"180 units without the grid: {many.total / few.total:.1f} times 18 units ({parts})")
 
 
 def cores() -> None:
     """A study on two cores, against two copies of it at once, each on one."""
-    for scenario, trials in (ASHFALL, 30_000), ("napoleon", 50_000):
+    for scenario, trials in (ASHFALL, 40_000), ("napoleon", 50_000):
         apart = max(each.clock for each in measured(scenario, at_once=2, trials=trials))
         together = measured(scenario, jobs=2, trials=trials)[0].clock
         share = f"{apart / 2 / together:.0%} of what two processes can ({together:.1f} s against {apart:.1f})"

@@ -1,5 +1,6 @@
 """The directory of matchups with which a scenario's words begin (see `tables`), filled in as kinds of unit meet."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Set
 from typing import Generic, TypeVar
 
@@ -24,20 +25,17 @@ class Directory(Generic[Kind]):
         self.shelf.put(np.zeros(size * size, np.int64), "directory")
         self.shelf.put(_NO_DAMAGE, "no damage")
         self.kinds: list[Kind] = []
-        self.grids: list[dict[int, VolleyGrid]] = []  # by the numbers of the attacker's kind and the target's
+        self.grids = defaultdict[int, dict[int, VolleyGrid]](dict)  # by the numbers of the attacker and the target
         self.most_bytes = 0  # of all those grids
         self._numbers: dict[Kind, int] = {}
-        self._out_of_range: list[set[int]] = []  # likewise: the targets that are out of range at some distance
-        self._has_ranges = False  # whether there are any
+        self._out_of_range = defaultdict[int, set[int]](set)  # the targets that are out of range at some distance
 
     def number(self, kind: Kind) -> int:
         if kind not in self._numbers:
             if len(self.kinds) == self.size:
                 raise ValueError("the directory is full")
-            self._numbers[kind] = len(self.kinds)
             self.kinds.append(kind)
-            self.grids.append({})
-            self._out_of_range.append(set())
+            self._numbers[kind] = len(self.kinds) - 1
         return self._numbers[kind]
 
     def add(self, first: Set[int], second: Set[int], grid_of: Callable[[Kind, Kind], VolleyGrid]) -> None:
@@ -52,14 +50,13 @@ class Directory(Generic[Kind]):
             place = self.shelf.put(packed_grid(grid), grid)
             self.most_bytes += grid.most_bytes
         self.shelf.words()[attacker * self.size + target] = place
-        self.grids[attacker][target] = grid
         if not all(band.volleys for band in grid.bands):
             self._out_of_range[attacker].add(target)
-            self._has_ranges = True
+        self.grids[attacker][target] = grid  # last, since Ctrl-C may stop this at any line
 
     def all_in_range(self, first: Set[int], second: Set[int]) -> bool:
         """Whether every unit of two armies always has every enemy in range."""
-        opposed = _opposed(first, second) if self._has_ranges else ()
+        opposed = _opposed(first, second) if self._out_of_range else ()
         return all(self._out_of_range[attacker].isdisjoint(targets) for attacker, targets in opposed)
 
 

@@ -161,7 +161,7 @@ def _mean(grid: VolleyGrid | None, distance: int, moved: bool = False) -> float:
     return mean_damage(volley, grid.matchup.wounds)[0] if volley else 0.0
 
 
-@functools.lru_cache(maxsize=16_384)
+@functools.lru_cache(maxsize=65_536)
 def _estimate(attacker: Profile, target: Profile) -> list[float]:
     attacks, numbers = attacks_between(attacker, target), [0.0] * THEIRS
     for place, charged in ((CHARGE_WOUNDS, [Flag.CHARGED]), (STRIKE_WOUNDS, [])):

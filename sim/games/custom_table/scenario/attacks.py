@@ -34,7 +34,7 @@ def flag_strides(rulebook: Rulebook) -> list[int]:
     return [1 << rulebook.flags.index(flag) if flag in rulebook.flags else 0 for flag in Flag]
 
 
-@functools.lru_cache(maxsize=16_384)
+@functools.lru_cache(maxsize=65_536)
 def attacks_between(attacker: Profile, target: Profile) -> Attacks:
     """Raises `RuleError` if a rule has no answer in any of them."""
     rulebook = attacker.rulebook

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import cast
 
+from sim.engine.identity_cache import by_identity
 from sim.engine.scenario import Fielded
 from sim.games.napoleon.enums import RANK, Arm
 from sim.games.napoleon.rules.formations import size_of
@@ -41,10 +42,18 @@ def price_of_command(spec: Spec, side: int) -> float:
     return prices[spec.side(side).command_unit]
 
 
+@by_identity  # each check asks again
+def fielded_by_side(spec: Spec) -> tuple[list[Fielded], list[Fielded]]:
+    sides: tuple[list[Fielded], list[Fielded]] = [], []
+    for unit in spec.fielded():
+        sides[unit.side].append(unit)
+    return sides
+
+
 def troops_of(spec: Spec, side: int) -> tuple[list[Troop], bool]:
     """A side's units once its command is paid for, and whether it could be paid for in full."""
     troops, price = [], price_of_command(spec, side)
-    for unit in [unit for unit in spec.fielded() if unit.side == side]:
+    for unit in fielded_by_side(spec)[side]:
         profile, placed = spec.profile_of(unit), cast("PlacedUnit | None", unit.placed)
         men = (placed and placed.models_left) or profile.models
         if profile.arm == "command":

@@ -9,7 +9,7 @@ from sim.games.napoleon.rules.army_requirements import guards_allowed, missing_u
 from sim.games.napoleon.scenario.deployment import Deployment, deployment, placed_block
 from sim.games.napoleon.scenario.position import position_problems
 from sim.games.napoleon.scenario.schema import SMALL_COMMAND, STAFF, PlacedUnit, Spec, Unit
-from sim.games.napoleon.scenario.troops import Troop, price_of_command, troops_of
+from sim.games.napoleon.scenario.troops import Troop, fielded_by_side, price_of_command, troops_of
 from sim.games.napoleon.scenario.warnings import find_warnings
 from sim.tabletop.validation import validate_areas, validate_placements, validate_zone
 from sim.words import listed, spoken
@@ -89,7 +89,7 @@ def _command_unit_problems(spec: Spec) -> Iterator[Problem]:
 
 def _army_problems(spec: Spec, index: int) -> Iterator[Problem]:
     side, path = spec.side(index), ("sides", spec.side_names[index])
-    ours = [unit for unit in spec.fielded() if unit.side == index][: -1 if side.command_unit else None]
+    ours = fielded_by_side(spec)[index][: -1 if side.command_unit else None]
     profiles = [spec.units[unit.type] for unit in ours]
     for unit, profile in zip(ours, profiles, strict=True):
         if unit.placed or profile.arm == "command":
@@ -123,11 +123,11 @@ def _unit_problems(spec: Spec, unit: Fielded) -> Iterator[Problem]:
 def _place_problems(spec: Spec, troops: Sequence[list[Troop]]) -> Iterator[Problem]:
     placed, command_paths = {}, {}
     for troop in (troop for army in troops for troop in army):
-        if block := placed_block(spec, troop):
+        if troop.placed and (block := placed_block(spec, troop)):
             placed[path := spec.path_of(troop.fielded)] = block
             if troop.arm == Arm.COMMAND:
                 command_paths[(*path, "position")] = (*path[:2], "command_position")
-    for problem in validate_placements(spec.table, placed, spec.table.impassable_areas(spec.terrain)):
+    for problem in validate_placements(spec.table, placed, spec.table.impassable_areas(spec.terrain)) if placed else ():
         yield Problem(command_paths.get(problem.path, problem.path), problem.message)
 
 

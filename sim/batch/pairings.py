@@ -41,7 +41,7 @@ class GeneratedVariants:
             match: Match[Any] | None = self._prepare_pairing(pairing)
             return match
         spec = accepted(self._game, self._data, variant, self._memo)
-        return spec and self._game.prepare(spec)
+        return None if spec is None else self._game.prepare(spec)
 
 
 def generated_variants(game: str, data: Data) -> GeneratedVariants:

@@ -87,19 +87,19 @@ def lasting_names(spec: Spec, names: list[str]) -> tuple[str, ...]:
 def sites_of(spec: Spec, deployed: Iterable[tuple[Fielded, Position | None]] = ()) -> Sites:
     """Without sandbags and wire, and with the deployed units as garrisons. Hexes that are alike share one site."""
     sites, garrisoned = _sites(spec)
-    taken = {at: garrisoned[at][spec.side_names[unit.side]] for unit, at in deployed if at in garrisoned}
+    taken = {at: garrisoned[at][spec.side_names[unit.side]] for unit, at in deployed if at and at in garrisoned}
     return sites | taken
 
 
 @by_tables("board", "terrain")
-def _sites(spec: Spec) -> tuple[Sites, dict[Position | None, dict[str, Site]]]:
+def _sites(spec: Spec) -> tuple[Sites, dict[Position, dict[str, Site]]]:
     """With no garrisons; and for each hex that can have one, by side."""
 
     @functools.cache
     def site(names: tuple[str, ...], garrison: str | None) -> Site:
         return Site(tuple(spec.terrain[name] for name in names), garrison)
 
-    sites, garrisoned = {}, dict[Position | None, dict[str, Site]]()
+    sites, garrisoned = {}, dict[Position, dict[str, Site]]()
     for position, names in names_by_hex(spec).items():
         sites[position] = site(lasting := lasting_names(spec, names), None)
         if any(spec.terrain[name].protects == "garrison" for name in names):

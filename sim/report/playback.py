@@ -6,7 +6,7 @@ from dataclasses import astuple, dataclass
 from typing import Any, NamedTuple, Self
 
 from sim.scenes.compose import compose
-from sim.scenes.marks import Mark
+from sim.scenes.marks import Mark, anchor_of
 from sim.scenes.scene import Box, Key, Scene, Tick
 from sim.shapes import INK, NEUTRAL, SIDE_COLOURS, Label, Picture, Shape
 
@@ -32,7 +32,7 @@ class Frame(NamedTuple):
 class Layer(NamedTuple):
     """Shapes that come and go together, and perhaps some text that the viewer writes near their `box`."""
 
-    kind: str  # "ground", "caption", "piece", a kind of `Mark`, or "picture" in a game that has no pieces
+    kind: str  # "ground", "caption", "piece", "platoon" (of several bases), a `Mark`'s, or a whole "picture"'s shape
     shapes: tuple[Shape, ...]
     box: Box | None = None
     text: str = ""
@@ -128,7 +128,8 @@ def _layers_of(frame: Frame) -> Iterator[tuple[Layer, bool]]:
     yield from ((Layer(*mark), True) for mark in frame.marks if mark.kind == "trace")
     for piece in scene.pieces:
         colour = NEUTRAL if piece.side is None else SIDE_COLOURS[piece.side]
-        yield Layer("piece", piece.shapes, piece.box, piece.tag, colour), piece.number in frame.actors
+        kind = "platoon" if len(piece.bodies) > 1 else "piece"
+        yield Layer(kind, piece.shapes, anchor_of(piece).box, piece.tag, colour), piece.number in frame.actors
     yield from ((Layer(*mark), True) for mark in frame.marks if mark.kind != "trace")
 
 

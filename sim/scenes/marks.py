@@ -33,6 +33,14 @@ def arrow(start: Point, end: Point, size: float, colour: str, short_by: float = 
     return [Polygon(tuple(corners), colour, PAPER)]
 
 
+def anchor_of(piece: Piece) -> Piece:
+    """The base nearest its middle, for arrows and tags to point at. The middle of a platoon may be bare ground."""
+    if len(piece.bodies) == 1:
+        return piece
+    middle = _centroid(piece)
+    return min((Piece((), (body,)) for body in piece.bodies), key=lambda base: math.dist(base.centre, middle))
+
+
 def marks_between(before: Scene, after: Scene, cues: Sequence[Cue]) -> Iterator[Mark]:
     acting = {cue.unit for cue in cues if cue.attacks is None}
     remarks = {cue.unit: cue.remark for cue in cues if cue.remark}
@@ -49,28 +57,33 @@ def marks_between(before: Scene, after: Scene, cues: Sequence[Cue]) -> Iterator[
             change = 0
         words = f"{change:+}".replace("-", "\N{MINUS SIGN}") if change else effects.get(number, "")
         if (text := ", ".join(filter(None, (words, remarks.get(number))))) and (piece := new or old):
-            yield Mark("badge", (), piece.box, text, LOSS if change < 0 else _REMARK)
+            yield Mark("badge", (), anchor_of(piece).box, text, LOSS if change < 0 else _REMARK)
     for cue in cues:
         if cue.attacks is not None and (target := after.piece(cue.attacks) or before.piece(cue.attacks)):
             attacker = None if cue.unit is None else after.piece(cue.unit) or before.piece(cue.unit)
-            yield _attack(attacker, target, after)
+            yield _attack(attacker and anchor_of(attacker), anchor_of(target), after)
 
 
 def _move(old: Piece, new: Piece, size: float, is_acting: bool) -> Iterator[Mark]:
-    """A unit's centre also shifts a little as it loses models, which is no move."""
-    shift = math.dist(_centroid(old), _centroid(new))
-    if set(new.bodies) <= set(old.bodies) or shift < size * (0.02 if is_acting else 1.5):
+    if set(new.bodies) <= set(old.bodies):
         return
-    colour = _colour_of(old)
-    yield Mark("trace", tuple(Polygon(body, None, blended(colour, PAPER, 0.4)) for body in old.bodies))
-    short_by = min(new.radius, math.dist(old.centre, new.centre) / 4)
-    if shapes := arrow(old.centre, new.centre, 1.2 * size, blended(colour, INK, 0.25), short_by):
-        yield Mark("move", tuple(shapes))
+    start, end, colour = _centroid(old), _centroid(new), _colour_of(old)
+    if (length := math.dist(start, end)) >= _resizing(old, new) + size * (0.02 if is_acting else 1.5):
+        yield Mark("trace", tuple(Polygon(body, None, blended(colour, PAPER, 0.4)) for body in old.bodies))
+        short_by = min(new.radius, length / 4) if len(new.bodies) == 1 else 0
+        yield Mark("move", tuple(arrow(start, end, 1.2 * size, blended(colour, INK, 0.25), short_by)))
 
 
-def _centroid(piece: Piece) -> list[float]:
+def _resizing(old: Piece, new: Piece) -> float:
+    """How far the middle of a block may shift as it loses models or changes its formation, which is no move."""
+    edges = ([math.dist(*piece.bodies[0][corner : corner + 2]) for corner in range(2)] for piece in (old, new))
+    return sum(abs(before - after) for before, after in zip(*edges, strict=True)) / 2
+
+
+def _centroid(piece: Piece) -> Point:
     """Unlike the centre of its box, it stays where it is when the bases turn."""
-    return [fmean(corner[axis] for body in piece.bodies for corner in body) for axis in range(2)]
+    xs, ys = zip(*(corner for body in piece.bodies for corner in body), strict=True)
+    return fmean(xs), fmean(ys)
 
 
 def _losses(old: Piece, new: Piece | None, size: float) -> Iterator[Mark]:
@@ -85,7 +98,7 @@ def _losses(old: Piece, new: Piece | None, size: float) -> Iterator[Mark]:
     shapes = [Polygon(body, blended(colour, PAPER, 0.75), colour) for body in lost]
     for body in (Piece((), (body,)) for body in lost):
         shapes.append(_cross(body.centre, min(max(body.radius, size / 2), 1.2 * size)))
-    yield Mark("cross", tuple(shapes), old.box, "" if new else old.tag.partition(": ")[0], colour)
+    yield Mark("cross", tuple(shapes), anchor_of(old).box, "" if new else old.tag.partition(": ")[0], colour)
 
 
 def _cross(centre: Point, arm: float) -> Polygon:

@@ -23,11 +23,14 @@ function textWidth(text, size) {
   return ruler.measureText(text).width;
 }
 
-function boxOf(layers) {
-  const corners = (layer) => (layer.box ? [layer.box.slice(0, 2), layer.box.slice(2)] : layer.shapes.flatMap((shape) => shape.corners));
-  const points = layers.flatMap(corners), xs = points.map(([x]) => x), ys = points.map(([, y]) => y);
+function boxAround(points) {
+  const xs = points.map(([x]) => x), ys = points.map(([, y]) => y);
   return [Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys)];
 }
+
+const polygonsOf = (layer) => layer.shapes.filter((shape) => shape.corners);
+const pointsOf = (layer) => [...polygonsOf(layer).flatMap((shape) => shape.corners), ...(layer.box ? [middle(layer.box)] : [])];
+const boxOf = (layers) => boxAround(layers.flatMap(pointsOf));
 
 // The part of the window that the field may fill, and the scale at which all of it fits.
 function roomIn(svg, { size, ticks }) {
@@ -57,11 +60,17 @@ function cameraOn(svg, playback, focus, last) {
 function drawField(svg, playback, step, camera) {
   const polygon = ({ corners, fill, outline }) =>
     svgElement("polygon", { points: corners.join(" "), fill: fill ?? "none", stroke: outline ?? "none" });
-  const group = (layer) => svgElement("g", { class: layer.kind }, ...layer.shapes.filter((shape) => shape.corners).map(polygon));
+  const group = (layer) => svgElement("g", { class: layer.kind }, ...polygonsOf(layer).map(polygon));
   const layers = step.layers.map((index) => playback.layers[index]), actors = step.actors.map((index) => playback.layers[index]);
   const [world, labels] = svg.children;
   world.style.transform = `translate(${camera.shift[0]}px, ${camera.shift[1]}px) scale(${camera.scale})`;
   world.replaceChildren(...layers.map((layer) => (layer.drawn ??= group(layer))));
+  // A platoon that mingles with one that acts is dimmed, so that the two can be told apart.
+  const platoons = layers.filter((layer) => layer.kind === "platoon");
+  const busy = actors.filter((layer) => platoons.includes(layer) || layer.kind === "cross").map((layer) => boxOf([layer]));
+  for (const layer of platoons) {
+    layer.drawn.classList.toggle("dim", !actors.includes(layer) && busy.some((box) => overlap(box, boxOf([layer]))));
+  }
   labels.replaceChildren(...labelsOf(layers, actors, camera), ...axesOf(playback, camera));
 }
 
@@ -72,7 +81,8 @@ function labelsOf(layers, actors, { scale, shift, room }) {
   const taken = [], written = [];
   const isFree = (box) => isInView(box) && !taken.some((other) => overlap(box, other));
   const covered = layers.flatMap((layer) => {
-    if (!["attack", "move"].includes(layer.kind)) return layer.box && layer.shapes.length ? [inPixels(layer.box)] : [];
+    const bases = layer.box ? polygonsOf(layer).filter((shape) => shape.fill) : [];
+    if (!["attack", "move"].includes(layer.kind)) return bases.map((shape) => inPixels(boxAround(shape.corners)));
     const [tail, , , tip] = layer.shapes[0].corners.map(inPixels), count = Math.ceil(Math.hypot(tip[0] - tail[0], tip[1] - tail[1]) / 10);
     return Array.from({ length: count + 1 }, (_, at) => around(tail.map((start, axis) => start + ((tip[axis] - start) * at) / count), 10, 10));
   });
@@ -93,12 +103,12 @@ function labelsOf(layers, actors, { scale, shift, room }) {
     const width = textWidth(layer.text, TAG_TEXT) * (isActor ? 1.12 : 1) + 8, height = TAG_TEXT + 4;
     const reach = [(body[2] - body[0] + width) / 2 + 2, (body[3] - body[1] + height) / 2 + 2];
     const ways = [[0, 0], [0, -1], [0, 1], [1, 0], [-1, 0], [0.7, -1], [-0.7, -1], [0.7, 1], [-0.7, 1]];
-    const places = (isActor ? [0, 1, 2, 3] : [0, 1]).flatMap((ring) =>
+    const places = (isActor ? [0, 1, 2, 3, 4] : [0, 1, 2]).flatMap((ring) =>
       ways.map((way) => {
         const at = way.map((part, axis) => centre[axis] + part * (reach[axis] + ring * height));
         const box = around([clamp(at[0], room[0] + width / 2, room[2] - width / 2), at[1]], width, height);
         const hidden = covered.reduce((sum, other) => sum + overlap(box, other), 0) / (width * height);
-        return { box, hidden, cost: ring + 20 * hidden };
+        return { box, hidden, cost: ring + 12 * hidden };
       }),
     );
     const [best] = places.filter(({ box, hidden }) => isFree(box) && (isActor || hidden < 0.2)).sort((a, b) => a.cost - b.cost);
@@ -106,7 +116,7 @@ function labelsOf(layers, actors, { scale, shift, room }) {
     taken.push(best.box);
     const [x, y] = middle(best.box);
     if (layer.kind === "caption") return written.push(writing([x, y], layer.text, TAG_TEXT, layer.colour));
-    written.unshift(svgElement("line", { x1: centre[0], y1: centre[1], x2: x, y2: y, stroke: layer.colour }));
+    if (layer.kind !== "badge" || best.cost >= 1) written.unshift(svgElement("line", { x1: centre[0], y1: centre[1], x2: x, y2: y, stroke: layer.colour }));
     const frame = rectangle(best.box, { rx: 3, stroke: layer.colour, fill: isActor ? layer.colour : "#ffffffdd" });
     const text = writing([x, y], layer.text, TAG_TEXT, isActor ? "#fff" : "#222");
     written.push(svgElement("g", { class: isActor ? `${layer.kind} acting` : layer.kind }, frame, text));
@@ -114,8 +124,8 @@ function labelsOf(layers, actors, { scale, shift, room }) {
 
   const ofKind = (...kinds) => kinds.flatMap((kind) => layers.filter((layer) => layer.kind === kind));
   const acting = (pieces) => pieces.sort((a, b) => actors.includes(b) - actors.includes(a));
-  acting(ofKind("piece", "picture")).forEach(writeInPlace);
-  [...ofKind("badge"), ...acting(ofKind("piece", "cross")), ...ofKind("caption")].forEach(writeBeside);
+  acting(ofKind("piece", "platoon", "picture")).forEach(writeInPlace);
+  [...ofKind("badge"), ...acting(ofKind("piece", "platoon", "cross")), ...ofKind("caption")].forEach(writeBeside);
   ofKind("ground").forEach(writeInPlace);
   return written;
 }

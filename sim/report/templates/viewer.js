@@ -1,4 +1,5 @@
-// The replay viewer: one step at a time, with its lines of the log in view. Each step is announced as a "step" event.
+// The replay viewer: one step at a time, with its lines of the log in view.
+// Other scripts can follow it by its "step" events, and steer it with a "go" event. Each has a step's number as its detail.
 for (const viewer of document.querySelectorAll(".viewer")) {
   const find = (selector) => viewer.querySelector(selector);
   const playback = JSON.parse(find("script").textContent), { steps } = playback;
@@ -76,6 +77,7 @@ for (const viewer of document.querySelectorAll(".viewer")) {
   play.addEventListener("click", () => (timer ? pause() : start()));
   slider.addEventListener("input", () => goTo(Number(slider.value)));
   log.addEventListener("click", ({ target }) => target.dataset.step && goTo(Number(target.dataset.step)));
+  viewer.addEventListener("go", ({ detail }) => goTo(steps.findIndex((step) => step.number >= detail)));
   viewer.addEventListener("keydown", ({ key, target }) => {
     const move = { ArrowLeft: moves.back, ArrowRight: moves.next }[key];
     if (move && target !== slider) goTo(move());

@@ -9,6 +9,7 @@ import pytest
 import sim
 from sim import games
 from sim.engine.game import Game
+from sim.scenes.marks import anchor_of
 from sim.studies.common import playbacks
 from sim.studies.common.playbacks import frames_of
 from sim.studies.common.steps import steps_of
@@ -55,7 +56,7 @@ def test_no_unit_goes_without_a_mark(game):
         gone = [
             piece for piece in before.scene.pieces if piece.side is not None and not frame.scene.piece(piece.number)
         ]
-        assert {piece.box for piece in gone} <= {mark.box for mark in frame.marks if mark.kind == "cross"}
+        assert {anchor_of(piece).box for piece in gone} <= {mark.box for mark in frame.marks if mark.kind == "cross"}
 
 
 @each_game

@@ -39,7 +39,7 @@ def cue(spec: Spec, event: Event) -> Cue:
         case EventKind.MELEE_LOST:
             return Cue(Role.LEAD, unit)
         case EventKind.LEAVE:
-            return Cue(Role.RESULT, unit, remark="has fled" if first else "destroyed")
+            return Cue(Role.ACTION, unit, remark="has fled") if first else Cue(Role.RESULT, unit)
         case _ if kind in _ACTIONS:
             return Cue(Role.ACTION, unit, remark="stays" if event.kind >= IN_PLACE else _ACTIONS[kind])
         case _:

@@ -1,5 +1,6 @@
 """The table as plain shapes, before a battle or during one."""
 
+import functools
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -11,9 +12,10 @@ from sim.games.flames_of_war.scenario.roster import Team
 from sim.games.flames_of_war.scenario.schema import Spec
 from sim.scenes.compose import compose
 from sim.scenes.scene import Key, Piece, Scene
-from sim.shapes import INK, NEUTRAL, PAPER, SIDE_COLOURS, Picture, Polygon
+from sim.shapes import INK, NEUTRAL, PAPER, SIDE_COLOURS, Picture, Point, Polygon, Shape
 from sim.tabletop.blocks import Block, to_world
 from sim.tabletop.render import circle_points, outline_of, polygon_corners, table_scene, unit_shapes
+from sim.tabletop.scenario import Tabletop
 from sim.words import counted, spoken
 
 _SIZES = {Kind.INFANTRY: (0.65, 0.35), Kind.GUN: (0.4, 0.5), Kind.TANK: (0.65, 0.95)}  # halves of the width and depth
@@ -49,21 +51,24 @@ def _obstacle(spec: Spec, at: Block, is_minefield: bool, gap_x: float | None) ->
 
 def _platoon(spec: Spec, unit: int, unit_id: str, side: int, role: int, teams: Sequence[tuple[Block, bool]]) -> Piece:
     """With each team comes whether it is drawn pale."""
-    shapes = [shape for team, is_faded in teams for shape in unit_shapes(spec.table, team, side, is_faded)]
-    shapes.append(_outline(spec, [team for team, _ in teams], side))
-    bodies = tuple(outline_of(spec.table, team) for team, _ in teams)
+    shapes, bodies = _drawn(spec.table.width, spec.table.depth, side, tuple(teams))
     is_observer = role == Role.OBSERVER
     tag = "observer" if is_observer else _name(spec, unit_id)
-    return Piece(tuple(shapes), bodies, tag, side, piece_number(unit, is_observer), len(teams))
+    return Piece(shapes, bodies, tag, side, piece_number(unit, is_observer), len(teams))
 
 
-def _outline(spec: Spec, teams: list[Block], side: int) -> Polygon:
-    """A line round a platoon, to tell it from its neighbours."""
+@functools.lru_cache(maxsize=256)  # most platoons stay as they are from one step of a replay to the next
+def _drawn(
+    width: float, depth: float, side: int, teams: tuple[tuple[Block, bool], ...]
+) -> tuple[tuple[Shape, ...], tuple[tuple[Point, ...], ...]]:
+    """The teams with a line round them, to tell the platoon from its neighbours; and each team's outline."""
     from scipy.spatial import ConvexHull
 
-    points = [(team.x + dx, team.y + dy) for team in teams for dx in (-0.9, 0.9) for dy in (-0.8, 0.8)]
-    hull = (points[index] for index in ConvexHull(points).vertices)
-    return Polygon(polygon_corners(spec.table, hull), None, SIDE_COLOURS[side])
+    table = Tabletop.model_construct(width=width, depth=depth)
+    points = [(team.x + dx, team.y + dy) for team, _ in teams for dx in (-0.9, 0.9) for dy in (-0.8, 0.8)]
+    hull = polygon_corners(table, (points[index] for index in ConvexHull(points).vertices))
+    shapes = (shape for team, is_faded in teams for shape in unit_shapes(table, team, side, is_faded))
+    return (*shapes, Polygon(hull, None, SIDE_COLOURS[side])), tuple(outline_of(table, team) for team, _ in teams)
 
 
 def _name(spec: Spec, unit_id: str) -> str:

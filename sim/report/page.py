@@ -8,7 +8,7 @@ import jinja2
 
 from sim.report.document import Document
 from sim.report.playback import Playback
-from sim.report.table_blocks import blocks_of
+from sim.report.table_blocks import blocks_of, needs_two_names
 
 _MAX_ROWS, _MAX_ROWS_IN_A_NOTEBOOK = 1000, 60
 _FIRST_FIGURES = 4
@@ -23,6 +23,7 @@ TEMPLATES = jinja2.Environment(
 )
 TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 TEMPLATES.tests["quantity"] = lambda value: isinstance(value, Real) and not isinstance(value, bool)
+TEMPLATES.tests["named_by_two"] = needs_two_names
 TEMPLATES.filters["printed_blocks"] = lambda table: list(blocks_of(table, _LETTERS_ON_PAPER))
 TEMPLATES.filters["base64"] = lambda content: base64.b64encode(content).decode()
 

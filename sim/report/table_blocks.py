@@ -34,7 +34,7 @@ def blocks_of(table: Table, letters: int) -> Iterator[Table]:
     """The columns that name a row, with as many of the others as fit, until all are shown."""
     columns = table.visible
     widths = {id(column): GUTTER + least_width(table, column) for column in columns}
-    names = columns[: 2 if _needs_two_names(table) else 1]
+    names = columns[: 2 if needs_two_names(table) else 1]
     block, spare = list(names), letters - sum(widths[id(column)] for column in names)
     room = spare
     for column in columns[len(names) :]:
@@ -50,7 +50,7 @@ def _cells(table: Table, column: Column) -> list[str]:
     return [column.shown(row) for row in table.visible_rows[:_ROWS_MEASURED]]
 
 
-def _needs_two_names(table: Table) -> bool:
+def needs_two_names(table: Table) -> bool:
     """As where a side is followed by its unit."""
     first, *others = table.visible
     names = _cells(table, first)

@@ -15,12 +15,13 @@ class Role(Enum):
 
 @dataclass(frozen=True)
 class Cue:
-    """Moves and losses need no cue: they are found by comparing the scenes. Units are `Piece.number`s."""
+    """Losses, and where a unit goes, are found by comparing the scenes. Units are `Piece.number`s."""
 
     role: Role = Role.RESULT
     unit: int | None = None
     attacks: int | None = None  # its target
     remark: str = ""  # a word beside the unit, such as "flees"
     effect: str = "no loss"  # a word beside the target, if that loses no model
+    moves: bool = False  # whether it is a move, so that even a short one is drawn
     is_early: bool = False  # whether the event is logged before it changes the state
     leaves: bool = False  # whether an early event takes the unit off the field

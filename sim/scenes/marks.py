@@ -42,7 +42,7 @@ def anchor_of(piece: Piece) -> Piece:
 
 
 def marks_between(before: Scene, after: Scene, cues: Sequence[Cue]) -> Iterator[Mark]:
-    acting = {cue.unit for cue in cues if cue.attacks is None}
+    movers = {cue.unit for cue in cues if cue.moves}
     remarks = {cue.unit: cue.remark for cue in cues if cue.remark}
     effects = {cue.attacks: cue.effect for cue in cues if cue.attacks is not None}
     numbers = dict.fromkeys(piece.number for piece in (*before.pieces, *after.pieces))
@@ -51,7 +51,7 @@ def marks_between(before: Scene, after: Scene, cues: Sequence[Cue]) -> Iterator[
         if old:
             yield from _losses(old, new, after.text_height)
         if old and new:
-            yield from _move(old, new, after.text_height, number in acting)
+            yield from _move(old, new, after.text_height, number in movers)
         change = (new.strength if new else 0) - old.strength if old else 0
         if not new and number in remarks:  # it has fled or withdrawn, and its models were not killed
             change = 0
@@ -64,20 +64,15 @@ def marks_between(before: Scene, after: Scene, cues: Sequence[Cue]) -> Iterator[
             yield _attack(attacker and anchor_of(attacker), anchor_of(target), after)
 
 
-def _move(old: Piece, new: Piece, size: float, is_acting: bool) -> Iterator[Mark]:
+def _move(old: Piece, new: Piece, size: float, is_mover: bool) -> Iterator[Mark]:
+    """The middle of a block also shifts a little as it loses models or re-forms, which is no move."""
     if set(new.bodies) <= set(old.bodies):
         return
     start, end, colour = _centroid(old), _centroid(new), _colour_of(old)
-    if (length := math.dist(start, end)) >= _resizing(old, new) + size * (0.02 if is_acting else 1.5):
+    if (length := math.dist(start, end)) >= size * (0.02 if is_mover else 1.5):
         yield Mark("trace", tuple(Polygon(body, None, blended(colour, PAPER, 0.4)) for body in old.bodies))
         short_by = min(new.radius, length / 4) if len(new.bodies) == 1 else 0
         yield Mark("move", tuple(arrow(start, end, 1.2 * size, blended(colour, INK, 0.25), short_by)))
-
-
-def _resizing(old: Piece, new: Piece) -> float:
-    """How far the middle of a block may shift as it loses models or changes its formation, which is no move."""
-    edges = ([math.dist(*piece.bodies[0][corner : corner + 2]) for corner in range(2)] for piece in (old, new))
-    return sum(abs(before - after) for before, after in zip(*edges, strict=True)) / 2
 
 
 def _centroid(piece: Piece) -> Point:

@@ -1,6 +1,7 @@
 """`report.html`, opened from a file in headless Chromium."""
 
 import csv
+import re
 
 import pytest
 
@@ -56,20 +57,21 @@ def test_tables_sort_by_value_and_not_by_text(browser, tmp_path):
         assert after_clicking("units.dragoons.models") == [str(models) for models in range(12, 0, -1)]
 
 
-def test_a_table_keeps_its_first_column_and_shows_each_number_whole_or_not_at_all(browser, tmp_path):
+def test_a_table_keeps_its_rows_named_and_shows_each_number_whole_or_not_at_all(browser, tmp_path):
     look = """async (frame, left) => {
       frame.scrollLeft = left;
       for (let wait = 0; wait < 2; wait++) await new Promise(requestAnimationFrame);
-      const [first, ...cells] = frame.querySelector("tbody").rows[0].cells, edge = frame.getBoundingClientRect();
+      const [first, second, ...cells] = frame.querySelector("tbody").rows[0].cells;
+      const edge = frame.getBoundingClientRect();
       const shown = cells.filter((cell) => cell.dataset.value && getComputedStyle(cell).color !== "rgba(0, 0, 0, 0)");
       const boxes = shown.map((cell) => {
         const range = document.createRange();
         range.selectNodeContents(cell);
         return range.getBoundingClientRect();
       });
-      const name = first.getBoundingClientRect();
+      const [side, name] = [first, second].map((cell) => cell.getBoundingClientRect());
       const areWhole = boxes.every((box) => box.left >= name.right && box.right <= edge.right);
-      return [name.left - edge.left, areWhole, shown.map((cell) => cell.cellIndex)];
+      return [Math.abs(side.left - edge.left) + Math.abs(name.left - side.right), areWhole, shown.map((cell) => cell.cellIndex)];
     }"""
     with opened(browser, without_figures(sim.run(BOARDING, trials=100)._document, tmp_path)) as page:
         frame, seen = page.get_by_role("region", name="Units, in an average battle"), set()
@@ -96,9 +98,9 @@ def test_the_reasons_of_a_run_agree_with_its_tables():
     run = sim.run("custom/skirmish", trials=200)
     reasons, units = " ".join(run._document.reasons), run.units
     for side, army in units.groupby("side"):
-        kills = army.groupby("type")["kills"].sum()
+        kills, best = army.groupby("type")["kills"].sum(), army.groupby("type")["kills"].mean().idxmax()
         assert f"{army['losses'].sum():.1f} of {army['models'].sum()} models" in reasons
-        assert f"{kills.max() / kills.sum():.0%} of the units' kills come from {kills.idxmax()}" in reasons
+        assert re.search(rf"deadliest is {best}: \d of \d units, with {kills[best] / kills.sum():.0%} of", reasons)
         wins = run.endings.set_index("ending")[f"wins.{side}"]
         assert f'"{wins.idxmax().replace("_", " ")}" in {wins.max() / wins.sum():.0%} of cases' in reasons
 

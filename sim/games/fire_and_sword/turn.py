@@ -67,7 +67,7 @@ def move_unit(battle: Battle, tables: Tables, unit: Unit) -> None:
         move_choice.move(battle, tables, unit)
     if unit.order == Order.CHARGE or (unit.turn_flags.travelled == 0 and at.dx == start.dx and at.dy == start.dy):
         return
-    log_position(battle, tables, EventKind.MOVE, unit, NOBODY, unit.turn_flags.travelled)
+    log_position(battle, tables, EventKind.MOVE, unit, NOBODY, abs(at.x - start.x) + abs(at.y - start.y))
     if unit.order == Order.DEFENCE and unit.turn_flags.travelled:
         tally(battle, tables, unit, Counter.SHIFTS)
     elif unit.order == Order.NONE:

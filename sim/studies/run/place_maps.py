@@ -58,5 +58,7 @@ class PlaceMaps:
                 corners, depth = np.array(place.corners), 0.1 + 0.9 * mean / most
                 (x, y), height = corners.mean(axis=0), float(np.ptp(corners[:, 1]))
                 shapes.append(Polygon(place.corners, blended(PAPER, colour, depth)))
-                shapes.append(Label((x, y), f"{100 * mean:.0f}", height / 2.2, PAPER if depth > 0.6 else INK))
+                ink = PAPER if depth > 0.6 else INK
+                shapes.append(Label((x, y - 0.17 * height), f"{100 * mean:.0f}", height / 1.9, ink))
+                shapes.append(Label((x, y + 0.3 * height), place.name, height / 3, ink))
         return replace(self.ground.backdrop, shapes=(*self.ground.backdrop.shapes, *shapes))

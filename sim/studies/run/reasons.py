@@ -25,12 +25,17 @@ def _share(share: float) -> str:
 
 
 def _endings(run: RunStatistics) -> Iterator[str]:
+    """One sentence for both sides, if they win in the same way."""
+    ways = {}
     for side, name in _sides(run):
         wins = run.tallies.results[side].sum(axis=1)
         if wins.sum() > 0 and (run.exact or wins.sum() >= _FEWEST_WINS):
             ending, share = spoken(run.tallies.schema.endings[wins.argmax()]), wins.max() / wins.sum()
             how_often = "every case" if share == 1 else f"{_share(share)} of cases"
-            yield f'when {name.does("win")}, the ending is "{ending}" in {how_often}.'
+            ways[f"when {name.does('win')}"] = f'the ending is "{ending}" in {how_often}'
+    if len(ways) == 2 and len(set(ways.values())) == 1:
+        ways = {"whoever wins": ways.popitem()[1]}
+    yield from (f"{when}, {way}." for when, way in ways.items())
 
 
 def _losses(run: RunStatistics) -> Iterator[str]:
@@ -45,7 +50,7 @@ def _losses(run: RunStatistics) -> Iterator[str]:
 
 
 def _deadliest(run: RunStatistics) -> Iterator[str]:
-    """By type of unit, in an army of several types."""
+    """The type that kills most for each unit of it, in an army of several types."""
     units = run.units()
     for _, name in _sides(run):
         kills, counts = defaultdict[str, float](float), Counter[str]()
@@ -54,7 +59,7 @@ def _deadliest(run: RunStatistics) -> Iterator[str]:
                 kills[kind] += killed
                 counts[kind] += 1
         if len(kills) > 1 and (total := sum(kills.values())):
-            kind = max(kills, key=kills.__getitem__)
+            kind = max(kills, key=lambda kind: kills[kind] / counts[kind])
             how_many = f"{counts[kind]} of {counted(counts.total(), 'unit')}"
             share = _share(kills[kind] / total)
-            yield f"for {name}, {share} of the units' kills come from {spoken(kind)} ({how_many})."
+            yield f"for {name}, the deadliest is {spoken(kind)}: {how_many}, with {share} of the units' kills."

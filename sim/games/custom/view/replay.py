@@ -15,7 +15,7 @@ def cue(spec: Spec, event: Event) -> Cue:
     unit = int(event.unit)
     match kind := EventKind(event.kind):
         case EventKind.MOVE:
-            return Cue(Role.TOGETHER, unit)
+            return Cue(Role.TOGETHER, unit, moves=True)
         case EventKind.ATTACK:
             wounds = int(event.values[0])
             return Cue(Role.ACTION, unit, int(event.target), effect=counted(wounds, "wound") if wounds else "no loss")

@@ -35,7 +35,7 @@ def cue(spec: Spec, event: Event) -> Cue:
         case EventKind.OBJECTIVE:
             return Cue(Role.TOGETHER)
         case _:
-            return Cue(Role.ACTION, unit, remark=_ACTIONS[kind]) if kind in _ACTIONS else Cue()
+            return Cue(Role.ACTION, unit, remark=_ACTIONS[kind], moves=True) if kind in _ACTIONS else Cue()
 
 
 def why_it_ended(spec: Spec, battle: Battle) -> str:

@@ -10,15 +10,13 @@ from sim.games.fire_and_sword.view.narration import unpack_fields
 from sim.scenes.cue import Cue, Role
 from sim.words import counted
 
-_ACTIONS = {
+_MOVES = {
     EventKind.MOVE: "",
-    EventKind.MANOEUVRE: "",
     EventKind.CHARGE: "charges",
     EventKind.EVADE: "evades",
     EventKind.FALL_BACK: "falls back",
     EventKind.PURSUE: "pursues",
     EventKind.FLEE: "flees",
-    EventKind.PUT_OFF: "waits",
 }
 _RESULTS = {EventKind.PANIC: "panics", EventKind.CHARGE_STOPPED: "stopped"}
 
@@ -36,12 +34,14 @@ def cue(spec: Spec, event: Event) -> Cue:
             return Cue(Role.ACTION, unit, remark=("holds", "disorganised", "breaks")[fourth])
         case EventKind.RALLY:
             return Cue(Role.ACTION, unit, remark="rallies" if fourth == MoraleState.GOOD_ORDER else "fails to rally")
+        case EventKind.MANOEUVRE | EventKind.PUT_OFF:
+            return Cue(Role.ACTION, unit, remark="waits" * (kind == EventKind.PUT_OFF))
         case EventKind.MELEE_LOST:
             return Cue(Role.LEAD, unit)
         case EventKind.LEAVE:
             return Cue(Role.ACTION, unit, remark="has fled") if first else Cue(Role.RESULT, unit)
-        case _ if kind in _ACTIONS:
-            return Cue(Role.ACTION, unit, remark="stays" if event.kind >= IN_PLACE else _ACTIONS[kind])
+        case _ if kind in _MOVES:
+            return Cue(Role.ACTION, unit, remark="stays" if event.kind >= IN_PLACE else _MOVES[kind], moves=True)
         case _:
             return Cue(Role.RESULT, unit, remark=_RESULTS.get(kind, ""))
 

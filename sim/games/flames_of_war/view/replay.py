@@ -37,7 +37,7 @@ def cue(spec: Spec, event: Event) -> Cue:
         case EventKind.CHARGE:
             return Cue(Role.ACTION, unit, target, "charges", effect="", is_early=True)
         case EventKind.COUNTERATTACK:
-            return Cue(Role.LEAD, unit, remark="counterattacks", is_early=True)
+            return Cue(Role.LEAD, unit, remark="counterattacks", moves=True, is_early=True)
         case EventKind.GAP:  # in the course of its move
             return Cue(Role.LEAD, unit, remark="clears a way")
         case EventKind.MORALE | EventKind.LONE_SURVIVOR:
@@ -47,7 +47,7 @@ def cue(spec: Spec, event: Event) -> Cue:
         case _ if kind in _TESTS:
             return Cue(Role.TOGETHER, unit, remark=_TESTS[kind][first])
         case _ if kind in _ACTIONS:
-            return Cue(Role.ACTION, unit, remark=_ACTIONS[kind])
+            return Cue(Role.ACTION, unit, remark=_ACTIONS[kind], moves=kind != EventKind.PIVOT)
         case _:
             return Cue(Role.RESULT, unit, remark=_RESULTS.get(kind, ""))
 

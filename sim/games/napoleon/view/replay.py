@@ -14,10 +14,10 @@ def cue(spec: Spec, event: Event) -> Cue:
     match kind:
         case EventKind.VOLLEY | EventKind.CLOSE_COMBAT:
             return Cue(Role.ACTION, unit, int(event.target), is_early=True)
-        case EventKind.MOVE | EventKind.FORMATION | EventKind.MERGE:
+        case EventKind.FORMATION | EventKind.MERGE:
             return Cue(Role.ACTION, unit)
-        case EventKind.CHARGE:
-            return Cue(Role.ACTION, unit, remark="charges")
+        case EventKind.MOVE | EventKind.CHARGE:
+            return Cue(Role.ACTION, unit, remark="charges" * (kind == EventKind.CHARGE), moves=True)
         case EventKind.DOUBLE_ACTION:
             return Cue(Role.LEAD, unit, is_early=True)
         case EventKind.STAND:

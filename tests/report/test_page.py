@@ -61,7 +61,7 @@ def test_a_table_keeps_its_rows_named_and_shows_each_number_whole_or_not_at_all(
     look = """async (frame, left) => {
       frame.scrollLeft = left;
       for (let wait = 0; wait < 2; wait++) await new Promise(requestAnimationFrame);
-      const [first, second, ...cells] = frame.querySelector("tbody").rows[0].cells;
+      const [, unit, ...cells] = frame.querySelector("tbody").rows[0].cells;
       const edge = frame.getBoundingClientRect();
       const shown = cells.filter((cell) => cell.dataset.value && getComputedStyle(cell).color !== "rgba(0, 0, 0, 0)");
       const boxes = shown.map((cell) => {
@@ -69,17 +69,18 @@ def test_a_table_keeps_its_rows_named_and_shows_each_number_whole_or_not_at_all(
         range.selectNodeContents(cell);
         return range.getBoundingClientRect();
       });
-      const [side, name] = [first, second].map((cell) => cell.getBoundingClientRect());
+      const name = unit.getBoundingClientRect();
+      const isNamed = [name.left + 2, name.right - 2].every((x) => document.elementFromPoint(x, name.top + 9) === unit);
       const areWhole = boxes.every((box) => box.left >= name.right && box.right <= edge.right);
-      return [Math.abs(side.left - edge.left) + Math.abs(name.left - side.right), areWhole, shown.map((cell) => cell.cellIndex)];
+      return [isNamed, areWhole, shown.map((cell) => cell.cellIndex)];
     }"""
     with opened(browser, without_figures(sim.run(BOARDING, trials=100)._document, tmp_path)) as page:
         frame, seen = page.get_by_role("region", name="Units, in an average battle"), set()
         frame.scroll_into_view_if_needed()
         assert frame.evaluate("frame => frame.scrollWidth > frame.clientWidth")
         for left in range(0, 400, 45):
-            offset, are_whole, columns = frame.evaluate(look, left)
-            assert (offset, are_whole) == (pytest.approx(0, abs=1), True)
+            is_named, are_whole, columns = frame.evaluate(look, left)
+            assert (is_named, are_whole) == (True, True)
             seen |= set(columns)
         assert len(seen) == frame.locator("tbody tr").first.locator("[data-value]").count()
 

@@ -3,15 +3,15 @@ for (const frame of document.querySelectorAll(".table")) {
   const table = frame.querySelector("table"), headings = [...table.tHead.rows[0].cells];
 
   function blankCutColumns() {
-    const [first, second] = headings, room = frame.clientWidth;
-    const keepsTwo = table.matches(".two-names") && first.offsetWidth + second.offsetWidth < 0.6 * room;
-    table.classList.toggle("keeps-two", keepsTwo);
-    table.style.setProperty("--first-width", `${first.getBoundingClientRect().width}px`);
-    const left = (keepsTwo ? second : first).getBoundingClientRect().right, start = frame.getBoundingClientRect().left, right = start + room;
-    frame.style.scrollPaddingLeft = `${left - start}px`;
-    for (const heading of headings.slice(keepsTwo ? 2 : 1)) {
+    // Where it takes two columns to name a row, both stay in view, or the second alone if that leaves too little room.
+    const names = headings.slice(0, table.matches(".two-names") ? 2 : 1), name = names.at(-1), room = frame.clientWidth;
+    const before = name !== names[0] && names[0].offsetWidth + name.offsetWidth < 0.6 * room ? names[0].offsetWidth : 0;
+    table.style.setProperty("--first-width", `${before}px`);
+    frame.style.scrollPaddingLeft = `${before + name.offsetWidth}px`;
+    const left = name.getBoundingClientRect().right, right = frame.getBoundingClientRect().left + room;
+    for (const heading of headings.slice(names.length)) {
       const box = heading.getBoundingClientRect(), padding = 5;
-      const isCut = (box.left + padding < left || box.right - padding > right) && box.width < right - left;
+      const isCut = (box.left + padding < left || box.right - padding > right) && box.width <= room - before - name.offsetWidth;
       if (isCut === heading.classList.contains("cut")) continue;
       for (const row of table.rows) row.cells[heading.cellIndex].classList.toggle("cut", isCut);
     }

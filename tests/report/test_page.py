@@ -74,7 +74,7 @@ def test_a_table_keeps_its_rows_named_and_shows_each_number_whole_or_not_at_all(
       const areWhole = boxes.every((box) => box.left >= name.right && box.right <= edge.right);
       return [isNamed, areWhole, shown.map((cell) => cell.cellIndex)];
     }"""
-    with opened(browser, without_figures(sim.run(BOARDING, trials=100)._document, tmp_path)) as page:
+    with opened(browser, without_figures(sim.run("custom/skirmish", trials=100)._document, tmp_path)) as page:
         frame, seen = page.get_by_role("region", name="Units, in an average battle"), set()
         frame.scroll_into_view_if_needed()
         assert frame.evaluate("frame => frame.scrollWidth > frame.clientWidth")

@@ -5,9 +5,14 @@ from typing import Annotated
 from sim.games.flames_of_war.enums import Change, GiveUp, Withdraw
 from sim.games.flames_of_war.scenario.schema import MAX_GROUPS, SET_UPS
 from sim.jit import Array, Float, Int, Record
+from sim.tabletop.scenario import MAX_AREAS
 
 MAX_CANDIDATES = 32
 CHANCE_STEPS = 1024
+MAX_MOVES = MAX_AREAS + 16  # one towards each area, and room for the others that a platoon weighs
+
+GroupColumn = Annotated[Array[Float], MAX_GROUPS]  # by place in a side
+MoveColumn = Annotated[Array[Float], MAX_MOVES]
 
 
 class Tactics(Record):
@@ -27,17 +32,29 @@ class Candidate(Record):
     objective: Int
 
 
+class Moves(Record):
+    """The straight moves that a platoon weighs: those of its order, then staying, and then the others."""
+
+    length: Int
+    stay: Int  # its place in the list
+    double: Int  # that of the move at the double, or NOBODY
+    ux: MoveColumn
+    uy: MoveColumn
+    run: MoveColumn
+    bonus: MoveColumn
+
+
 class Plan(Record):
-    """What a platoon that is choosing a position knows, and the best that it has found. Values are in points."""
+    """What a platoon that is choosing a position knows. Values are in points."""
 
     enemies: Int  # the set of those with which it could trade fire
-    rough: Int  # the set of areas of rough going in its reach
+    threat_ranges: GroupColumn  # how far off each could hurt it
+    target_ranges: GroupColumn  # how far off it could hurt each
     marching_cost: Float  # of each inch that is left to its objective
     stand_off: Float  # the distance from the objective within which that costs nothing
     seize_value: Float  # of ending on the objective
     best_shot: Float  # the most that a volley could be worth after a move
-    value: Float
-    threat: Int  # the enemy that would hurt it most there
+    moves: Moves
     is_on_objective: bool
     must_stay_on: bool
 

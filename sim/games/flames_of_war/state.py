@@ -5,7 +5,8 @@ from typing import Annotated
 from sim.engine.forced import Forced
 from sim.engine.state import State
 from sim.games.flames_of_war.ai.weights import Weights
-from sim.games.flames_of_war.player_state import AiScratch, SetUp, Tactics
+from sim.games.flames_of_war.player_state import AiScratch, GroupColumn, SetUp, Tactics
+from sim.games.flames_of_war.scenario.roster import MAX_TEAMS_IN_UNIT
 from sim.games.flames_of_war.scenario.schema import (
     MAX_GROUPS,
     MAX_OBJECTIVES,
@@ -114,6 +115,30 @@ class MoveScratch(Record):
     passed_mine_test: bool
 
 
+class TargetScratch(Record):
+    """The teams of the platoon that is being looked at, by their places in it."""
+
+    x: Annotated[Array[Float], MAX_TEAMS_IN_UNIT]
+    y: Annotated[Array[Float], MAX_TEAMS_IN_UNIT]
+    have_fired: Int  # a set of them
+
+
+class PlatoonIndex(Record):
+    """A side's groups, by place, in columns and sets. `rules.platoon_index` keeps it up to date."""
+
+    length: Int
+    on_table: Int
+    platoons: Int  # those with that `Role`
+    observers: Int
+    armoured: Int
+    x: GroupColumn
+    y: GroupColumn
+    box_x: GroupColumn
+    box_y: GroupColumn
+    half_width: GroupColumn
+    half_depth: GroupColumn
+
+
 class Battle(State):
     settings: Settings
     first_side: Int  # NOBODY until the roll-off
@@ -125,6 +150,8 @@ class Battle(State):
     objectives: Annotated[Array[Objective], MAX_OBJECTIVES]
     obstacles: Annotated[Array[Obstacle], 2 * MAX_OBSTACLES]
     move: MoveScratch
+    target: TargetScratch
+    platoon_indexes: Annotated[Array[PlatoonIndex], 2]
     platoons: Annotated[Array[Platoon], 2 * MAX_GROUPS]
     is_dark: bool
     win_was_prevented: bool  # by removing an objective that the attacker held

@@ -163,9 +163,7 @@ class Platoon(Record):
     importance: Float  # to the enemy, as a target
     score: Float  # as a target, to the enemy platoon that is choosing one
     expected_kills: Float  # by that platoon's volley
-    threat_range: Float  # how far off it could hurt the enemy platoon that is choosing a position
-    threat_cost: Float  # to that platoon, of each team that it would lose to this one
-    target_range: Float  # how far off that platoon could hurt this one
+    threat_cost: Float  # to the enemy platoon that is choosing a position, of each team that it would lose to this one
     target_value: Float  # to that platoon, of each team of this one
     order: Order
     is_armoured: bool

@@ -26,6 +26,7 @@ from sim.games.flames_of_war.rules.line_of_sight import find_valid_targets
 from sim.games.flames_of_war.rules.morale import check_lone_survivors, check_platoons, company_holds, recover
 from sim.games.flames_of_war.rules.movement import carry_out_order
 from sim.games.flames_of_war.rules.pinning import pin_targets
+from sim.games.flames_of_war.rules.platoon_index import add_to_index
 from sim.games.flames_of_war.rules.platoons import is_on_table, place_team, update_platoon
 from sim.games.flames_of_war.rules.reserves import arrive, reserves_due
 from sim.games.flames_of_war.rules.rolls import Purpose, Step, begin_step, company_roll, roll
@@ -54,6 +55,7 @@ def set_up(battle: Battle, tables: Tables) -> None:
         log_side(battle, tables, EventKind.OBSTACLE, obstacle.side, (x, y, int(obstacle.is_minefield), 0))
     for number in range(battle.sides[1].end):
         platoon = platoon_at(battle, number)
+        add_to_index(battle, platoon)
         update_platoon(battle, platoon)
         if areas_around(battle.terrain.index, platoon.box, 0.0):
             for index in team_range(platoon):

@@ -2,17 +2,13 @@
 
 from sim.engine.bits import pop_lowest
 from sim.engine.state import NOBODY
-from sim.games.flames_of_war.ai.evaluation import (
-    danger_to,
-    evaluate_objectives,
-    nearest_enemy,
-    stance_of,
-)
-from sim.games.flames_of_war.ai.position_choice import survey_enemies, trade_at
+from sim.games.flames_of_war.ai.evaluation import danger_to, evaluate_objectives, stance_of
+from sim.games.flames_of_war.ai.fire_trades import survey_enemies, trade_at
 from sim.games.flames_of_war.ai.target_choice import best_scored, has_line_to, posture_of, volley_at
 from sim.games.flames_of_war.enums import Action, Change, Role
 from sim.games.flames_of_war.rules.ambush import may_ambush_at
-from sim.games.flames_of_war.rules.platoons import enemies_near, enemy_at, is_on_table, place_platoon
+from sim.games.flames_of_war.rules.platoon_index import enemies_near, enemy_at, index_of, nearest_enemy
+from sim.games.flames_of_war.rules.platoons import is_on_table, place_platoon
 from sim.games.flames_of_war.rules.victory import can_take
 from sim.games.flames_of_war.state import Battle, Objective, platoon_at, platoon_range, team_at
 from sim.games.flames_of_war.troop_state import Platoon
@@ -45,13 +41,13 @@ def _most_endangered(battle: Battle, side: int) -> tuple[int, float]:
 def _shot_value(battle: Battle, platoon: Platoon) -> float:
     """The points that its best volley would destroy, from where it stands."""
     weights = battle.weights[platoon.side]
-    waiting = enemies = enemies_near(battle, platoon, platoon.reach)
+    waiting = enemies = enemies_near(battle, platoon, platoon.reach) & index_of(battle, 1 - platoon.side).platoons
     while waiting:
         place, waiting = pop_lowest(waiting)
         target = enemy_at(battle, platoon, place)
         gap = box_gap(platoon.box, target.box) + weights.fire_range_margin
         kills = volley_at(battle, weights, platoon, target, gap, False, False, posture_of(battle, target))[1]
-        target.score = kills * target.team_value[platoon.side] * (target.role == Role.PLATOON)
+        target.score = kills * target.team_value[platoon.side]
     choice = best_scored(battle, platoon, enemies, 0.0)
     while choice != NOBODY:
         target = platoon_at(battle, choice)

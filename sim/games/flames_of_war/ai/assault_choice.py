@@ -2,20 +2,22 @@
 
 import math
 
+from sim.engine.bits import pop_lowest
 from sim.engine.state import NOBODY
 from sim.games.flames_of_war.ai.evaluation import deadlines, spare_turns, stance_of
 from sim.games.flames_of_war.ai.target_choice import Posture, volley_at
 from sim.games.flames_of_war.enums import Change, Role
 from sim.games.flames_of_war.rules.distances import CHARGE
 from sim.games.flames_of_war.rules.pinning import HITS_TO_PIN
-from sim.games.flames_of_war.rules.platoons import is_on_table, is_within
+from sim.games.flames_of_war.rules.platoon_index import enemies_near, enemy_at, index_of, platoon_in, platoons_near
+from sim.games.flames_of_war.rules.platoons import is_within
 from sim.games.flames_of_war.rules.target_numbers import TANKS_TO_STOP
 from sim.games.flames_of_war.rules.victory import can_take, stands_on
 from sim.games.flames_of_war.state import Battle, Objective, platoon_at, platoon_range, team_at
 from sim.games.flames_of_war.troop_state import Platoon
 from sim.jit import kernel
 from sim.tabletop.aabb import box_gap
-from sim.tabletop.geometry import INF
+from sim.tabletop.geometry import INF, block_of
 
 _LOGISTIC_SCALE = 1.7  # makes the logistic function approximate the normal distribution
 
@@ -25,9 +27,11 @@ def chance_to_close(battle: Battle, platoon: Platoon, target: Platoon, expects_p
     """The chance of getting through the defensive fire, by a normal approximation with a continuity correction."""
     weights, hits, kills = battle.weights[platoon.side], 0.0, 0.0
     posture = Posture(battle.is_dark, False, False, True, platoon.has_doubled)
-    for number in platoon_range(battle, target.side):
-        other, is_target = platoon_at(battle, number), number == target.number
-        if is_on_table(other) and box_gap(other.box, target.box) <= weights.defence_radius:
+    defenders = platoons_near(battle, target.side, block_of(target.box), weights.defence_radius)
+    while defenders:
+        place, defenders = pop_lowest(defenders)
+        other, is_target = platoon_in(battle, target.side, place), place == target.place
+        if box_gap(other.box, target.box) <= weights.defence_radius:
             is_pinned = other.is_pinned or (is_target and expects_pin and not other.is_armoured)
             volley = volley_at(battle, weights, other, platoon, weights.defence_range, False, is_pinned, posture)
             share = weights.defence_target_share if is_target else weights.defence_other_share
@@ -70,17 +74,19 @@ def choose_charge_target(battle: Battle, platoon: Platoon, objective: Objective)
     """An enemy that it could charge in this turn: one on the objective, or else one in the way to it."""
     weights, choice, best = battle.weights[platoon.side], NOBODY, 0.0
     must_take, longest = can_take(objective, platoon.side), box_gap(platoon.box, objective.at) + weights.assault_detour
-    for number in platoon_range(battle, 1 - platoon.side):
-        target = platoon_at(battle, number)
-        gap = box_gap(platoon.box, target.box)
-        is_valid = is_on_table(target) and target.working > 0 and target.role != Role.OBSERVER
-        if is_valid and gap <= platoon.min_move + CHARGE - weights.assault_margin:
-            contests, needed = stands_on(battle, target, objective), chance_needed(battle, platoon, target)
-            if (contests or (must_take and gap + box_gap(target.box, objective.at) <= longest)) and needed <= 1:
-                chance = chance_to_close(battle, platoon, target, True)
-                score = chance + weights.assault_on_objective * contests
-                if chance >= needed and score > best:
-                    choice, best = number, score
+    reach = platoon.min_move + CHARGE - weights.assault_margin
+    enemies = enemies_near(battle, platoon, reach) & ~index_of(battle, 1 - platoon.side).observers
+    while enemies:
+        place, enemies = pop_lowest(enemies)
+        target = enemy_at(battle, platoon, place)
+        gap, contests = box_gap(platoon.box, target.box), stands_on(battle, target, objective)
+        is_in_the_way = contests or (must_take and gap + box_gap(target.box, objective.at) <= longest)
+        needed = chance_needed(battle, platoon, target) if is_in_the_way and target.working and gap <= reach else INF
+        if needed <= 1:
+            chance = chance_to_close(battle, platoon, target, True)
+            score = chance + weights.assault_on_objective * contests
+            if chance >= needed and score > best:
+                choice, best = target.number, score
     return choice
 
 

@@ -1,18 +1,17 @@
 """How a player sees the field: each platoon's strength, each side's pressure on the objectives, and the time left."""
 
-import math
-
 from sim.engine.state import NOBODY
 from sim.games.flames_of_war.ai.weights import Weights
 from sim.games.flames_of_war.enums import Change, Duty, Role, Status
 from sim.games.flames_of_war.rules.distances import HOLDING_DISTANCE
+from sim.games.flames_of_war.rules.platoon_index import index_of
 from sim.games.flames_of_war.rules.platoons import is_on_table
-from sim.games.flames_of_war.rules.victory import can_take, stands_on
+from sim.games.flames_of_war.rules.victory import any_stands_on, can_take, stands_on
 from sim.games.flames_of_war.rules.withdrawal import may_remove
 from sim.games.flames_of_war.state import Battle, Objective, platoon_at, platoon_range, team_at, team_count
 from sim.games.flames_of_war.troop_state import Platoon
 from sim.jit import inline, kernel
-from sim.tabletop.aabb import box_gap, squared_box_gap
+from sim.tabletop.aabb import box_gap
 from sim.tabletop.blocks import EPSILON
 from sim.tabletop.geometry import INF
 
@@ -29,17 +28,6 @@ def stance_of(battle: Battle, platoon: Platoon) -> Change:
 @inline
 def is_fair_fight(battle: Battle) -> bool:
     return battle.settings.defender == NOBODY
-
-
-@kernel
-def nearest_enemy(battle: Battle, platoon: Platoon) -> tuple[int, float]:
-    nearest, least = NOBODY, INF * INF
-    for number in platoon_range(battle, 1 - platoon.side):
-        other = platoon_at(battle, number)
-        square = squared_box_gap(platoon.box, other.box)
-        if is_on_table(other) & (other.role != Role.OBSERVER) & (square < least):
-            nearest, least = number, square
-    return nearest, math.sqrt(least)
 
 
 @kernel
@@ -69,7 +57,7 @@ def _evaluate_platoon(battle: Battle, platoon: Platoon, side: int) -> None:
         if is_ready:
             turns = platoon.turns_to[index] = turns_to_reach(platoon, battle.objectives[index])
             platoon.pressure_on[index] = strength / (1 + turns * turns / weights.pressure_falloff)
-            platoon.occupies |= int(stands_on(battle, platoon, battle.objectives[index]) and turns <= EPSILON) << index
+            platoon.occupies |= int(turns <= EPSILON and stands_on(battle, platoon, battle.objectives[index])) << index
         else:
             platoon.turns_to[index] = INF
             platoon.pressure_on[index] = strength * weights.pressure_in_ambush * (platoon.status == Status.IN_AMBUSH)
@@ -121,11 +109,8 @@ def is_at_stake(battle: Battle, side: int, objective: Objective) -> bool:
 @kernel
 def is_only_guard(battle: Battle, platoon: Platoon, objective: Objective) -> bool:
     """Whether no other platoon of its side stands on an objective."""
-    for number in platoon_range(battle, platoon.side):
-        other = platoon_at(battle, number)
-        if number != platoon.number and other.role == Role.PLATOON and stands_on(battle, other, objective):
-            return False
-    return True
+    others = index_of(battle, platoon.side).platoons & ~(1 << platoon.place)
+    return not any_stands_on(battle, platoon.side, others, objective)
 
 
 @kernel

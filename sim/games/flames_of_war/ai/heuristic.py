@@ -7,7 +7,6 @@ from sim.games.flames_of_war.ai import assault_choice
 from sim.games.flames_of_war.ai.evaluation import (
     danger_to,
     is_at_stake,
-    nearest_enemy,
     spare_turns,
     stance_of,
     strength_of,
@@ -19,6 +18,7 @@ from sim.games.flames_of_war.ai.target_choice import best_shot, has_line_to, sig
 from sim.games.flames_of_war.enums import Action, Change, Duty, Role
 from sim.games.flames_of_war.rules.distances import CHARGE, HOLDING_DISTANCE
 from sim.games.flames_of_war.rules.movement import KEEP_AWAY_AT_THE_DOUBLE
+from sim.games.flames_of_war.rules.platoon_index import nearest_enemy
 from sim.games.flames_of_war.rules.platoons import is_on_table, nearest_team, objective_distance
 from sim.games.flames_of_war.rules.victory import can_take, side_stands_on
 from sim.games.flames_of_war.state import Battle, Objective, platoon_at, platoon_range, team_at

@@ -1,5 +1,6 @@
 """Which objective each platoon is to take or to guard: its task."""
 
+from sim.engine.bits import pop_lowest
 from sim.engine.state import NOBODY
 from sim.games.flames_of_war.ai.evaluation import (
     chance_to_take,
@@ -12,13 +13,13 @@ from sim.games.flames_of_war.ai.evaluation import (
 )
 from sim.games.flames_of_war.ai.weights import Weights
 from sim.games.flames_of_war.enums import Change, Duty, Role
+from sim.games.flames_of_war.rules.platoon_index import index_of, platoon_in, platoons_near
 from sim.games.flames_of_war.rules.platoons import is_on_table
 from sim.games.flames_of_war.rules.victory import can_take, stands_on
 from sim.games.flames_of_war.state import Battle, platoon_at, platoon_range, team_at
 from sim.games.flames_of_war.troop_state import Platoon
 from sim.jit import kernel
-from sim.tabletop.aabb import boxes_within
-from sim.tabletop.geometry import INF
+from sim.tabletop.geometry import INF, block_of
 
 _TIE_BREAK = 1e-4  # among objectives of equal value, the nearest is chosen
 
@@ -162,13 +163,13 @@ def _rate_targets(battle: Battle, side: int) -> None:
     for index in range(battle.settings.objective_count):
         objective = battle.objectives[index]
         importance = (weights.target_near_objective + objective.pressure[side] / most) * objective.is_present
-        for number in platoon_range(battle, 1 - side):
-            enemy = platoon_at(battle, number)
-            is_near = boxes_within(enemy.box, objective.at, weights.target_objective_radius)
+        near = platoons_near(battle, 1 - side, block_of(objective.at), weights.target_objective_radius)
+        near &= ~index_of(battle, 1 - side).observers
+        while near:
+            place, near = pop_lowest(near)
+            enemy = platoon_in(battle, 1 - side, place)
             contests = weights.target_on_objective * ((enemy.occupies >> index & 1 != 0) & objective.is_present)
-            enemy.importance = max(
-                enemy.importance, (importance + contests) * (is_near & (enemy.role != Role.OBSERVER))
-            )
+            enemy.importance = max(enemy.importance, importance + contests)
 
 
 @kernel

@@ -19,14 +19,8 @@ from sim.games.flames_of_war.enums import Role, Status
 from sim.games.flames_of_war.rules.artillery import guns_ready, may_aim, may_widen
 from sim.games.flames_of_war.rules.distances import CHARGE
 from sim.games.flames_of_war.rules.line_of_sight import may_be_targeted
-from sim.games.flames_of_war.rules.platoons import (
-    enemies_near,
-    enemy_at,
-    is_on_table,
-    is_working,
-    morale_margin,
-    team_distance,
-)
+from sim.games.flames_of_war.rules.platoon_index import enemies_near, enemy_at
+from sim.games.flames_of_war.rules.platoons import is_on_table, is_working, morale_margin, team_distance
 from sim.games.flames_of_war.state import Battle, platoon_at, platoon_range, team_at, team_count
 from sim.games.flames_of_war.troop_state import Platoon, Team
 from sim.jit import inline, kernel

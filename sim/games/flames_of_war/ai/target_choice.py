@@ -14,7 +14,7 @@ from sim.games.flames_of_war.enums import Action, Change, Duty, Kind, Role
 from sim.games.flames_of_war.rules.distances import LONG_RANGE
 from sim.games.flames_of_war.rules.line_of_sight import is_concealed, is_gone_to_ground, is_in_sight, may_be_targeted
 from sim.games.flames_of_war.rules.pinning import HITS_TO_PIN
-from sim.games.flames_of_war.rules.platoons import enemies_near, enemy_at
+from sim.games.flames_of_war.rules.platoon_index import enemies_near, enemy_at
 from sim.games.flames_of_war.rules.rolls import chance_of, score_to_hit, score_to_save
 from sim.games.flames_of_war.rules.shooting import can_hurt, dice_of
 from sim.games.flames_of_war.state import Battle, platoon_at, profile_of, team_at, team_count

@@ -1,9 +1,10 @@
 """Which platoon the defender withdraws, and which objective he removes."""
 
 from sim.engine.state import NOBODY
-from sim.games.flames_of_war.ai.evaluation import danger_to, evaluate_objectives, is_only_guard, nearest_enemy
+from sim.games.flames_of_war.ai.evaluation import danger_to, evaluate_objectives, is_only_guard
 from sim.games.flames_of_war.ai.objective_choice import evaluate_tasks, task_value
 from sim.games.flames_of_war.enums import Change, Duty, GiveUp, Status, Withdraw
+from sim.games.flames_of_war.rules.platoon_index import nearest_enemy
 from sim.games.flames_of_war.rules.platoons import is_on_table, is_present
 from sim.games.flames_of_war.rules.rolls import chance_of
 from sim.games.flames_of_war.rules.victory import stands_on

@@ -1,5 +1,6 @@
 """Bombardments: spotting, ranging in, and the template."""
 
+from sim.engine.bits import pop_lowest
 from sim.engine.state import NOBODY, Tables
 from sim.games.flames_of_war.enums import Counter, EventKind, Role
 from sim.games.flames_of_war.rules.casualties import (
@@ -11,9 +12,10 @@ from sim.games.flames_of_war.rules.casualties import (
 )
 from sim.games.flames_of_war.rules.events import log_event, tally
 from sim.games.flames_of_war.rules.line_of_sight import is_concealed, is_gone_to_ground, is_in_sight, is_screened
+from sim.games.flames_of_war.rules.platoon_index import enemy_at, platoon_in, platoons_near
 from sim.games.flames_of_war.rules.platoons import is_on_table, is_working
 from sim.games.flames_of_war.rules.rolls import passes, score_to_hit
-from sim.games.flames_of_war.state import Battle, platoon_at, platoon_range, profile_of, team_at, team_range
+from sim.games.flames_of_war.state import Battle, platoon_at, profile_of, team_at, team_range
 from sim.games.flames_of_war.troop_state import Platoon, Team
 from sim.jit import inline, kernel
 from sim.tabletop.blocks import EPSILON, Block
@@ -49,23 +51,15 @@ def template(guns: int, is_wide: bool, x: float, y: float) -> tuple[Block, int]:
     return Block(x, y, 0.0, 1.0, 6.0 if size >= 1 else 3.0, 6.0 if size >= 2 else 3.0), reroll
 
 
-@inline
-def _may_be_under(platoon: Platoon, area: Block, margin: float) -> bool:
-    box = platoon.box
-    across, along = abs(box.x - area.x) - box.half_width, abs(box.y - area.y) - box.half_depth
-    return max(across - area.half_width, along - area.half_depth) <= margin + EPSILON
-
-
 @kernel
 def teams_near(battle: Battle, side: int, area: Block, distance: float) -> int:
-    found = 0
-    for number in platoon_range(battle, side):
-        platoon = platoon_at(battle, number)
-        if is_on_table(platoon) & _may_be_under(platoon, area, distance):
-            for index in team_range(platoon):
-                across = max(abs(team_at(battle, index).x - area.x) - area.half_width, 0.0)
-                along = max(abs(team_at(battle, index).y - area.y) - area.half_depth, 0.0)
-                found += across * across + along * along <= (distance + EPSILON) * (distance + EPSILON)
+    found, platoons = 0, platoons_near(battle, side, area, distance)
+    while platoons:
+        place, platoons = pop_lowest(platoons)
+        for index in team_range(platoon_in(battle, side, place)):
+            across = max(abs(team_at(battle, index).x - area.x) - area.half_width, 0.0)
+            along = max(abs(team_at(battle, index).y - area.y) - area.half_depth, 0.0)
+            found += across * across + along * along <= (distance + EPSILON) * (distance + EPSILON)
     return found
 
 
@@ -134,10 +128,10 @@ def bombard(battle: Battle, tables: Tables, platoon: Platoon, target: Platoon, a
 def _shell(battle: Battle, tables: Tables, platoon: Platoon, area: Block, needed: int, reroll: int) -> tuple[int, int]:
     """Roll for each enemy team under the template, of whatever platoon. Gives their number, and the hits."""
     battery, under, hits = platoon.battery, 0, 0
-    for number in platoon_range(battle, 1 - platoon.side):
-        target = platoon_at(battle, number)
-        if not (is_on_table(target) & _may_be_under(target, area, 0.0)):
-            continue
+    enemies = platoons_near(battle, 1 - platoon.side, area, EPSILON)
+    while enemies:
+        place, enemies = pop_lowest(enemies)
+        target = enemy_at(battle, platoon, place)
         for index in team_range(target):
             team = team_at(battle, index)
             if abs(team.x - area.x) > area.half_width + EPSILON or abs(team.y - area.y) > area.half_depth + EPSILON:

@@ -4,6 +4,7 @@ from sim.engine.state import NOBODY, Tables
 from sim.games.flames_of_war.enums import Counter, Effect, EventKind, Kind, Role, Status
 from sim.games.flames_of_war.rules.events import log_platoon, tally
 from sim.games.flames_of_war.rules.line_of_sight import is_gone_to_ground
+from sim.games.flames_of_war.rules.platoon_index import set_status
 from sim.games.flames_of_war.rules.platoons import (
     is_on_table,
     is_with_commander,
@@ -128,4 +129,5 @@ def remove_platoon(battle: Battle, platoon: Platoon, status: Status) -> None:
     for number in range(platoon.number, last):
         group = platoon_at(battle, number)
         if group.unit == platoon.unit:
-            group.status, group.is_engaged, group.is_evaluated = status, False, False
+            set_status(battle, group, status)
+            group.is_engaged = group.is_evaluated = False

@@ -1,7 +1,5 @@
 """Who can see and shoot at whom, and who is concealed."""
 
-import math
-
 from sim.engine.bits import pop_lowest
 from sim.games.flames_of_war.enums import Kind, Role
 from sim.games.flames_of_war.rules.distances import LONG_RANGE
@@ -9,10 +7,12 @@ from sim.games.flames_of_war.rules.platoons import is_on_table, is_within, is_wo
 from sim.games.flames_of_war.state import Battle, platoon_at, platoon_range, profile_of, team_at, team_count, team_range
 from sim.games.flames_of_war.troop_state import Platoon, Team
 from sim.jit import inline, kernel, unsigned
+from sim.simd import LANES, load_vector, reduce_min, select
 from sim.tabletop.aabb import boxes_within
 from sim.tabletop.blocks import EPSILON
 from sim.tabletop.geometry import INF
-from sim.tabletop.terrain import areas_at, areas_crossed, line_of_sight
+from sim.tabletop.rays import Rays, crossing_and_blocked, rays_to
+from sim.tabletop.terrain import areas_at, areas_crossed, contains, line_of_sight
 from sim.tabletop.terrain_index import areas_along, areas_between, classify_segment
 
 SIGHT_IN_WOODS = 6.0
@@ -79,54 +79,35 @@ def may_be_targeted(battle: Battle, target: Platoon) -> bool:
 
 
 @inline
-def _squared_distance(team: Team, other: Team) -> float:
-    return (other.x - team.x) * (other.x - team.x) + (other.y - team.y) * (other.y - team.y)
+def _look_along(battle: Battle, rays: Rays, among: int) -> tuple[int, int]:
+    """The masks of the rays that some areas block, and of those that they screen: see `is_screened`."""
+    blocked = screened = 0
+    while among:
+        number, among = pop_lowest(among)
+        area = battle.terrain.areas[unsigned(number)]
+        crossing, hidden = crossing_and_blocked(area, rays, SIGHT_IN_WOODS)
+        blocked |= hidden * (battle.terrain.blocks_sight >> number & 1)
+        screened |= crossing * (battle.settings.concealing >> number & 1) * (not contains(area, rays.x, rays.y))
+    return blocked, screened
 
 
 @inline
-def _in_reach(battle: Battle, team: Team, target: Platoon, reach: float, vision: float) -> int:
-    """The set of the teams that would be valid targets on a bare table."""
-    has_hull_gun, found = profile_of(battle, team).hull_gun, 0
-    for place in range(team_count(target)):
-        enemy = team_at(battle, target.first + place)
-        square = _squared_distance(team, enemy)
-        is_valid = (square <= reach * reach) & ((square <= vision * vision) | enemy.has_fired)
-        if has_hull_gun:
-            is_valid &= is_ahead(team.dx, team.dy, team, enemy)
-        found |= int(is_valid) << place
-    return found
-
-
-@inline
-def _not_hidden_by(battle: Battle, area: int, team: Team, target: Platoon, teams: int) -> int:
-    """Those of a set of teams that an area does not hide."""
-    circles, undecided = battle.terrain.index.circles[unsigned(area)], 0
-    for place in range(team_count(target)):
-        enemy = team_at(battle, target.first + place)
-        misses, runs_through = classify_segment(circles, team.x, team.y, enemy.x - team.x, enemy.y - team.y)
-        teams, undecided = teams & ~(int(runs_through) << place), undecided | int(not misses) << place
-    undecided &= teams
-    while undecided:
-        place, undecided = pop_lowest(undecided)
-        enemy = team_at(battle, target.first + place)
-        is_seen = line_of_sight(battle.terrain, 1 << area, team.x, team.y, enemy.x, enemy.y, SIGHT_IN_WOODS)
-        teams ^= int(not is_seen) << place
-    return teams
-
-
-@inline
-def _find_team_targets(battle: Battle, team: Team, target: Platoon, reach: float, vision: float, blocking: int) -> int:
-    """Store a team's valid targets, and the range to the nearest. Gives the set of those at short range."""
-    valid, near, least = _in_reach(battle, team, target, reach, vision), 0, INF * INF
-    while blocking and valid:
-        area, blocking = pop_lowest(blocking)
-        valid = _not_hidden_by(battle, area, team, target, valid)
-    for place in range(team_count(target)):
-        square = _squared_distance(team, team_at(battle, target.first + place))
-        near |= int(square <= (LONG_RANGE + EPSILON) * (LONG_RANGE + EPSILON)) << place
-        least = min(least, square + INF * INF * (~valid >> place & 1))
-    team.targets, team.nearest = valid, math.sqrt(least)
-    return near & valid
+def _find_team_targets(battle: Battle, team: Team, target: Platoon, reach: float, vision: float, among: int) -> int:
+    """Store a team's valid targets, and the range to the nearest. Gives the set of those that are not screened."""
+    enemies, everyone, unscreened, team.nearest = battle.target, (1 << team_count(target)) - 1, 0, INF
+    for first in range(0, team_count(target), LANES):
+        x, y = load_vector(enemies.x, first), load_vector(enemies.y, first)
+        rays = rays_to(team.x, team.y, x, y)
+        valid = everyone >> first & (rays.length <= reach) & ((rays.length <= vision) | enemies.have_fired >> first)
+        if profile_of(battle, team).hull_gun:
+            valid &= team.dx * (x - team.x) + team.dy * (y - team.y) >= -EPSILON
+        blocked, screened = _look_along(battle, rays, among)
+        valid &= ~blocked
+        team.targets |= valid << first
+        team.nearest = min(team.nearest, reduce_min(select(valid, rays.length, INF)))
+        target.near |= (valid & (rays.length <= LONG_RANGE + EPSILON)) << first
+        unscreened |= (valid & ~screened) << first
+    return unscreened
 
 
 @kernel
@@ -137,27 +118,25 @@ def find_valid_targets(battle: Battle, platoon: Platoon, target: Platoon, limit:
     """
     if not boxes_within(platoon.box, target.box, min(platoon.reach, limit)):
         return 0
-    terrain, ours, to, concealing = battle.terrain, platoon.box, target.box, battle.settings.concealing
-    size = max(ours.half_width, to.half_width), max(ours.half_depth, to.half_depth)
-    among = areas_between(terrain.index, terrain.blocks_sight | concealing, (ours.x, ours.y), (to.x, to.y), size)
-    blocking, screens, valid, in_the_open = among & terrain.blocks_sight, among & concealing, 0, 0
+    enemies, valid, in_the_open, have_fired = battle.target, 0, 0, 0
     for place in range(team_count(target)):
-        in_the_open |= int(not is_concealed(battle, team_at(battle, target.first + place))) << place
-    platoon.shooters, target.near, target.unconcealed = 0, 0, 0
+        enemy = team_at(battle, target.first + place)
+        enemies.x[place], enemies.y[place] = enemy.x, enemy.y
+        have_fired |= int(enemy.has_fired) << place
+        in_the_open |= int(not is_concealed(battle, enemy)) << place
+    terrain, ours, to = battle.terrain, platoon.box, target.box
+    size = max(ours.half_width, to.half_width), max(ours.half_depth, to.half_depth)
+    among = terrain.blocks_sight | battle.settings.concealing * (in_the_open != 0)
+    among = areas_between(terrain.index, among, (ours.x, ours.y), (to.x, to.y), size)
+    enemies.have_fired, platoon.shooters, target.near, target.unconcealed = have_fired, 0, 0, 0
     for index in team_range(platoon):
         team = team_at(battle, index)
         reach, team.targets = min(profile_of(battle, team).reach, limit), 0
-        if not (is_working(team) and reach) or team.is_busy:
-            continue
-        target.near |= _find_team_targets(battle, team, target, reach + EPSILON, vision + EPSILON, blocking)
-        platoon.shooters |= int(team.targets != 0) << index - platoon.first
-        valid |= team.targets
-        undecided = team.targets & in_the_open & ~target.unconcealed
-        target.unconcealed |= 0 if screens else undecided
-        while screens and undecided:
-            place, undecided = pop_lowest(undecided)
-            is_hidden = is_screened(battle, screens, team, team_at(battle, target.first + place))
-            target.unconcealed |= int(not is_hidden) << place
+        if is_working(team) and reach and not team.is_busy:
+            unscreened = _find_team_targets(battle, team, target, reach + EPSILON, vision + EPSILON, among)
+            target.unconcealed |= unscreened & in_the_open
+            platoon.shooters |= int(team.targets != 0) << index - platoon.first
+            valid |= team.targets
     return valid
 
 

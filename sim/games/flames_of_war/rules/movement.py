@@ -9,9 +9,8 @@ from sim.games.flames_of_war.rules.casualties import count_losses, remove_losses
 from sim.games.flames_of_war.rules.events import log_event, log_platoon, tally, tenths
 from sim.games.flames_of_war.rules.line_of_sight import is_in_sight
 from sim.games.flames_of_war.rules.pinning import pin
+from sim.games.flames_of_war.rules.platoon_index import enemies_near, enemy_at
 from sim.games.flames_of_war.rules.platoons import (
-    enemies_near,
-    enemy_at,
     is_near_enemy,
     is_on_table,
     is_working,

@@ -5,6 +5,7 @@ import math
 from sim.engine.bits import pop_lowest
 from sim.engine.state import NOBODY
 from sim.games.flames_of_war.enums import Kind, Role, Status
+from sim.games.flames_of_war.rules.platoon_index import enemies_near, enemy_at, index_position
 from sim.games.flames_of_war.rules.rolls import passes
 from sim.games.flames_of_war.state import Battle, Objective, platoon_at, platoon_range, profile_of, team_at, team_range
 from sim.games.flames_of_war.troop_state import Platoon, Team
@@ -86,21 +87,6 @@ def is_within(battle: Battle, platoon: Platoon, other: Platoon, distance: float,
     return False
 
 
-@inline
-def enemies_near(battle: Battle, platoon: Platoon, distance: float) -> int:
-    """The set of enemies on the table whose bounding boxes are within `distance`."""
-    found = 0
-    for number in platoon_range(battle, 1 - platoon.side):
-        other = platoon_at(battle, number)
-        found |= int(is_on_table(other) & boxes_within(platoon.box, other.box, distance)) << other.place
-    return found
-
-
-@inline
-def enemy_at(battle: Battle, platoon: Platoon, place: int) -> Platoon:
-    return platoon_at(battle, battle.sides[1 - platoon.side].first + place)
-
-
 @kernel
 def is_near_enemy(battle: Battle, platoon: Platoon, distance: float) -> bool:
     enemies = enemies_near(battle, platoon, distance)
@@ -142,6 +128,7 @@ def update_platoon(battle: Battle, platoon: Platoon) -> None:
         box = Block((left + right) / 2, (back + front) / 2, 0.0, 1.0, (right - left) / 2, (front - back) / 2)
         store_block(platoon.box, box)
         platoon.x, platoon.y = (x / working, y / working) if working else (box.x, box.y)
+        index_position(battle, platoon)
 
 
 @kernel

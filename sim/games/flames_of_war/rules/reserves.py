@@ -3,6 +3,7 @@
 from sim.engine.state import Tables
 from sim.games.flames_of_war.enums import EventKind, Status
 from sim.games.flames_of_war.rules.events import log_platoon, tenths
+from sim.games.flames_of_war.rules.platoon_index import set_status
 from sim.games.flames_of_war.rules.platoons import place_platoon
 from sim.games.flames_of_war.rules.rolls import Purpose, company_roll
 from sim.games.flames_of_war.state import Battle, platoon_at, team_at, team_range
@@ -31,7 +32,7 @@ def arrive(battle: Battle, tables: Tables, platoon: Platoon, x: float) -> None:
         group = platoon_at(battle, number)
         if group.unit == platoon.unit:
             place_platoon(battle, group, min(max(x, -widest), widest), 2 * edge)  # each team is clamped to the edge
-            group.status = Status.ON_TABLE
+            set_status(battle, group, Status.ON_TABLE)
             for index in team_range(group):
                 team_at(battle, index).has_moved = True
     log_platoon(battle, tables, EventKind.ARRIVE, platoon, tenths(platoon.x), tenths(platoon.y))

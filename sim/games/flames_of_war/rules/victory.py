@@ -1,17 +1,20 @@
 """Holding objectives, the end of the battle, and victory points."""
 
+from sim.engine.bits import pop_lowest
 from sim.engine.recording import end_battle
 from sim.engine.state import NOBODY, Tables
 from sim.engine.tallies import DRAWN
 from sim.games.flames_of_war.enums import Counter, Ending, EventKind
 from sim.games.flames_of_war.rules.distances import HOLDING_DISTANCE
 from sim.games.flames_of_war.rules.events import log_side, tally
+from sim.games.flames_of_war.rules.platoon_index import index_of, platoon_in, platoons_near
 from sim.games.flames_of_war.rules.platoons import objective_distance, platoons_destroyed
-from sim.games.flames_of_war.state import Battle, Objective, platoon_at, platoon_range
+from sim.games.flames_of_war.state import Battle, Objective
 from sim.games.flames_of_war.troop_state import Platoon
 from sim.jit import inline, kernel
 from sim.tabletop.aabb import boxes_within
 from sim.tabletop.blocks import EPSILON
+from sim.tabletop.geometry import block_of
 
 _TOTAL_POINTS = 7
 
@@ -28,11 +31,19 @@ def stands_on(battle: Battle, platoon: Platoon, objective: Objective) -> bool:
 
 
 @kernel
-def side_stands_on(battle: Battle, side: int, objective: Objective) -> bool:
-    for number in platoon_range(battle, side):  # noqa: SIM110 (a kernel cannot run a generator)
-        if stands_on(battle, platoon_at(battle, number), objective):
+def any_stands_on(battle: Battle, side: int, among: int, objective: Objective) -> bool:
+    """Whether one of a set of a side's groups does."""
+    among &= platoons_near(battle, side, block_of(objective.at), HOLDING_DISTANCE)
+    while among:
+        place, among = pop_lowest(among)
+        if objective_distance(battle, platoon_in(battle, side, place), objective) <= HOLDING_DISTANCE + EPSILON:
             return True
     return False
+
+
+@inline
+def side_stands_on(battle: Battle, side: int, objective: Objective) -> bool:
+    return any_stands_on(battle, side, index_of(battle, side).on_table, objective)
 
 
 @kernel

@@ -180,7 +180,7 @@ def resolve_turn(battle: Battle, tables: Tables) -> None:
     record_turn(battle, tables)
 
 
-@inline
+@kernel
 def play(battle: Battle, tables: Tables, option: int) -> None:
     """Take one of a turn's four decisions. After the last, the rest of the turn is resolved."""
     core, side, stage = battle.core, battle.core.side, battle.stage

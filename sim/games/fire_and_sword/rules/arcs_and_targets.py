@@ -6,12 +6,12 @@ from typing import NamedTuple
 from sim.engine.state import NOBODY
 from sim.games.fire_and_sword.enums import Arm, WeaponKind
 from sim.games.fire_and_sword.rules.constants import MORTAR_MINIMUM
-from sim.games.fire_and_sword.rules.line_of_sight import can_see, is_in_dead_zone
+from sim.games.fire_and_sword.rules.line_of_sight import can_see, in_shadow, is_in_dead_zone
 from sim.games.fire_and_sword.state import Battle, Side, Unit, enemy_of, unit_at
 from sim.jit import inline, kernel, lowest_bit
 from sim.simd import ALL_LANES, LANES, Vector, maximum, reduce_min, select
 from sim.tabletop.blocks import EPSILON, Block
-from sim.tabletop.geometry import INF, Quadrant, block_of, gap, in_arc, moved, to_local, turned
+from sim.tabletop.geometry import INF, Quadrant, block_of, gap, in_arc, moved, to_local, to_world, turned
 from sim.tabletop.unit_index import FLOAT32_MARGIN, BlockVector, axis_gap, extents, load_blocks, occupied_lanes
 
 
@@ -91,14 +91,17 @@ def load_side_blocks(battle: Battle, side: Side, first: int) -> tuple[BlockVecto
 
 
 @inline
-def _least_ranges(unit: Unit, enemies: BlockVector, among: int) -> Vector:
-    """A lower bound on each squared range. It is infinite for enemies that are surely out of arc."""
+def _least_ranges(battle: Battle, unit: Unit, enemies: BlockVector, among: int) -> Vector:
+    """A lower bound on each squared range. It is infinite for enemies that are surely out of arc or out of sight."""
     block = block_of(unit.at)
     across, along = axis_gap(block, enemies)
     aside, beyond = maximum(across, 0.0), maximum(along, 0.0)
     farthest_ahead = to_local(block, enemies.x, enemies.y)[1] + extents(enemies, block.dx, block.dy) - block.half_depth
     has_two_arcs = (unit.second_front != Quadrant.FRONT) | (unit.weapon.kind == WeaponKind.BOW)
     may_be_in_arc = (farthest_ahead + FLOAT32_MARGIN > aside) | ALL_LANES * has_two_arcs
+    if not has_two_arcs and unit.weapon.kind != WeaponKind.MORTAR:
+        x, y = to_world(block, 0.0, block.half_depth)
+        among &= ~in_shadow(battle, x, y, enemies)
     return select(among & may_be_in_arc, aside * aside + beyond * beyond, math.inf)
 
 
@@ -108,7 +111,7 @@ def _nearest_of_many(battle: Battle, unit: Unit, reach: float) -> Aim:
     best, theirs = _NO_AIM, enemy_of(battle, unit)
     for first in range(theirs.first, theirs.end, LANES):
         enemies, among = load_side_blocks(battle, theirs, first)
-        squares = _least_ranges(unit, enemies, among)
+        squares = _least_ranges(battle, unit, enemies, among)
         while squares <= reach * reach:
             place = lowest_bit(squares <= reduce_min(squares))
             squares = select(~(1 << place), squares, math.inf)

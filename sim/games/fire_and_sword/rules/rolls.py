@@ -8,15 +8,13 @@ import numpy as np
 
 from sim.dice import exact
 from sim.dice.rolls import nth_die
-from sim.dice.sampling import draw
-from sim.dice.streams import derive
-from sim.dice.tables import Words, sampling_table, table_bytes
+from sim.dice.streams import derive, uniform
+from sim.dice.tables import CERTAIN, LENGTH, LIMITS, Words, sampling_table
 from sim.games.fire_and_sword.rules.constants import MAX_NEEDED
 from sim.games.fire_and_sword.state import Battle, Unit
-from sim.jit import Array, inline
+from sim.jit import Array, inline, kernel, unsigned
 
 _DICE_PER_DRAW = 18  # the most dice that are rolled with one random number
-_STRIDE = table_bytes(_DICE_PER_DRAW + 1) // 8  # the words from one table to the next
 _FIRST_DIE, _SAVES, _MORE_DICE = range(3)
 
 
@@ -36,13 +34,16 @@ class Purpose(IntEnum):
 
 @functools.cache
 def dice_tables() -> Words:
-    """Sampling tables of how many dice pass: one for each count of dice and each number needed from 0 to 9."""
-    words = np.zeros((_DICE_PER_DRAW + 1, 10, _STRIDE), np.int64)
+    """For each count of dice and each number needed from 0 to 9: the limits of a sampling table of how many pass.
+
+    The rest of such a table is left out, so that they all stay in the processor's cache.
+    """
+    limits = np.full((_DICE_PER_DRAW + 1, 10, _DICE_PER_DRAW), CERTAIN)
     for dice, needed in itertools.product(range(_DICE_PER_DRAW + 1), range(10)):
-        chances = exact.repeat(np.array([10 - needed, needed]) / 10, dice)
-        table = sampling_table(chances, exact.mean(chances))
-        words[dice, needed, : len(table)] = table
-    return words.ravel()
+        table = sampling_table(exact.repeat(np.array([10 - needed, needed]) / 10, dice), 0.0)
+        count = table[LENGTH] - 1  # the last limit is never reached
+        limits[dice, needed, :count] = table[LIMITS : LIMITS + count]
+    return limits.ravel()
 
 
 @inline
@@ -62,9 +63,12 @@ def d10(key: int, number: int) -> int:
     return nth_die(key, number, 10)
 
 
-@inline
+@kernel
 def _draw(words: Array[int], key: int, dice: int, needed: int) -> int:
-    return draw(words, (10 * dice + needed) * _STRIDE, key)
+    first, passed = (10 * dice + needed) * _DICE_PER_DRAW, 0
+    for place in range(_DICE_PER_DRAW):
+        passed += int(uniform(key) >= words[unsigned(first + place)])
+    return passed
 
 
 @inline

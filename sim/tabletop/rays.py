@@ -14,7 +14,7 @@ _NO_SPEED = 1e-30  # stands for 0, so that a parallel ray enters and leaves very
 
 
 class Rays(NamedTuple):
-    """Their common start, and each one's direction and length."""
+    """Their common start, and each one's unit direction and length."""
 
     x: float
     y: float
@@ -78,7 +78,7 @@ def ray_intervals(area: AreaShape, rays: Rays) -> tuple[Vector, Vector]:
 
 @inline
 def runs_to_area(area: AreaShape, rays: Rays) -> Vector:
-    """How far each ray goes before it is in an area, whatever its length: 0 if it starts there, `INF` if it misses."""
+    """How far each ray goes to an area, whatever its length: 0 if it starts there, `INF` or more if it misses."""
     enter, leave = ray_intervals(area, rays)
     return select(leave > enter + EPSILON, enter, INF)
 

@@ -27,7 +27,7 @@ from sim.simd import LANES, Vector, broadcast, load_vector, maximum, select, sqr
 from sim.tabletop.geometry import INF, direction
 from sim.tabletop.rays import Rays, areas_near_rays, lesser, runs_to_area
 from sim.tabletop.steering import detour, detours
-from sim.tabletop.terrain_index import areas_around
+from sim.tabletop.terrain_index import areas_around, areas_in_bounds
 
 # The directions that are tried, in degrees to either side of the way to the objective.
 _TURNS = detours([35, 80, 150])
@@ -107,15 +107,20 @@ def _list_moves(battle: Battle, platoon: Platoon, move: float, double: float) ->
 
 @inline
 def _runs_in_terrain(battle: Battle, platoon: Platoon, paths: Rays, lanes: int) -> tuple[Vector, int]:
-    """Rough going shortens a move. Gives the runs, and the mask of those that may bog the platoon down."""
+    """Rough going shortens a move. Gives the runs, and the mask of those that may bog the platoon down.
+
+    A move towards the point where the platoon already stands has no direction, and meets only the areas there.
+    """
     profile, settings, terrain = battle.profiles[platoon.main_profile], battle.settings, battle.terrain
-    if profile.is_on_foot:
-        lanes &= paths.length > profile.rough_move
+    lanes &= paths.length > profile.rough_move * profile.is_on_foot
     areas = areas_near_rays(terrain, settings.rough, paths, lanes)
+    elsewhere = ~areas_in_bounds(terrain.index, paths.x, paths.x, paths.y, paths.y)
+    aimless = paths.ux * paths.ux + paths.uy * paths.uy < 0.5
     to_rough = to_difficult = broadcast(INF)
     while areas:
         index, areas = pop_lowest(areas)
         to_area = runs_to_area(terrain.areas[unsigned(index)], paths)
+        to_area = select(~(aimless * (elsewhere >> index & 1)), to_area, INF)
         to_rough = lesser(to_rough, to_area)
         if settings.difficult >> index & 1:
             to_difficult = lesser(to_difficult, to_area)
@@ -150,7 +155,7 @@ def _action_of(moves: Moves, number: int) -> Action:
 
 @kernel
 def _best_move(battle: Battle, platoon: Platoon) -> tuple[int, int]:
-    """The best of the listed moves, and the enemy that would hurt it most there. It is the first, and NOBODY, if none is allowed.
+    """The best of the listed moves, and the enemy that would hurt it most there. If none is allowed, it is the first.
 
     Fire is weighed only where the best of volleys could make up for the march. Obstacles bar all but its own order.
     """

@@ -17,7 +17,7 @@ def scattered(rng):
         where = {"type": rng.choice(["woods", "hill", "crops"]), "position": [rng.uniform(0, 72), rng.uniform(0, 48)]}
         areas[f"a{number}"] = where | (shape if number % 2 else {"radius": rng.uniform(1, 9)})
     return Position(
-        {"a": unit("3 flak36", 36, 10)}, {"d": unit("3 hulk", 36, 30)}, areas=areas, teams__flak36__range=99
+        {"a": unit("3 flak36", 36, 10)}, {"d": unit("11 hulk", 36, 30)}, areas=areas, teams__flak36__range=99
     )
 
 
@@ -26,7 +26,7 @@ def test_on_scattered_terrain(seed):
     rng = random.Random(seed)
     position, answers = scattered(rng), set()
     battle, terrain, rules = position.battle, position.battle.terrain, position.battle.settings
-    for _ in range(25):
+    for _ in range(10):
         for name in "ad":
             x, y = rng.uniform(-36, 36), rng.uniform(-24, 24)
             for team in position.teams(name):

@@ -96,7 +96,7 @@ class Playback:
     def from_json(cls, stored: dict[str, Any]) -> Self:
         if "stock" in stored:
             return cls._of_whole_pictures(stored)
-        parts = {
+        parts: dict[str, Any] = {
             "layers": [Layer(**layer | {"shapes": _shapes(layer["shapes"])}) for layer in stored["layers"]],
             "keys": [Key(*key) for key in stored["keys"]],
             "steps": [Step(**step | {"lines": [Line(*line) for line in step["lines"]]}) for step in stored["steps"]],

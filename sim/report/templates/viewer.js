@@ -42,7 +42,7 @@ for (const viewer of document.querySelectorAll(".viewer")) {
   function show(wanted) {
     slider.value = index = clamp(wanted, 0, last);
     const { number, turn, key } = steps[index];
-    find("output").value = index ? `Turn ${turn}, ${index === last ? "the end" : `step ${number}`}` : "The start";
+    find("output").value = index ? `${turn ? `Turn ${turn}` : "Set-up"}, ${index === last ? "the end" : `step ${number}`}` : "The start";
     writeKey(playback.keys[key]);
     draw();
     markLines();

@@ -112,6 +112,6 @@ def scene(spec: Spec, schema: Schema, battle: Any) -> Scene:
 def _teams(battle: Any, platoon: Any) -> Iterator[tuple[Block, bool]]:
     teams, is_pinned = battle.teams[platoon.first : platoon.end], bool(platoon.is_pinned)
     kinds, fields = battle.profiles["kind"][teams["profile"]].tolist(), teams[_TEAM_FIELDS].tolist()
-    for kind, (*place, is_destroyed, is_bailed_out, is_bogged) in zip(kinds, fields, strict=True):
+    for kind, (x, y, dx, dy, is_destroyed, is_bailed_out, is_bogged) in zip(kinds, fields, strict=True):
         if not is_destroyed:
-            yield Block(*place, *_SIZES[kind]), is_pinned or is_bailed_out or is_bogged
+            yield Block(x, y, dx, dy, *_SIZES[kind]), is_pinned or is_bailed_out or is_bogged

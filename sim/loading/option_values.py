@@ -5,13 +5,14 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal, InvalidOperation
 from numbers import Number
-from typing import TYPE_CHECKING, Any, TypeGuard
+from typing import TYPE_CHECKING, Any
 
 from sim.errors import InputError, brief
 from sim.loading.set_syntax import parse_value, plain
 
 if TYPE_CHECKING:
     import pandas as pd
+    from typing_extensions import TypeIs
 
 MAX_TRIALS = 10**12
 MAX_SEED = 2**63 - 1
@@ -30,7 +31,7 @@ def refusal(value: object, option: str, wanted: str) -> InputError:
     return InputError(f"{option}: found {found(value)}, but it must be {wanted}")
 
 
-def is_frame(value: object) -> TypeGuard["pd.DataFrame"]:
+def is_frame(value: object) -> "TypeIs[pd.DataFrame]":
     """Without importing pandas, which is slow. A frame gives only its headings when it is taken as a list."""
     return hasattr(value, "columns")
 

@@ -48,9 +48,9 @@ def meaning_of(heading: str, sides: Sequence[str]) -> Heading | None:
             is_here = singular("_".join(words[start : start + size])) == singular(name)
             if is_here and (kind := _kind_of([*words[:start], *words[start + size :]])) not in (None, "remark"):
                 is_person = kind == "side" and name in ("opponent", "p1", "p2")
-                return Heading("player" if is_person else kind, index)  # type: ignore[arg-type]
+                return Heading("player" if is_person else kind, index)
     kind = _kind_of(words) if any(words) else "remark" if heading else None
-    return Heading(kind, None) if kind in ("winner", "remark") else None  # type: ignore[arg-type]
+    return Heading(kind, None) if kind in ("winner", "remark") else None
 
 
 def _kind_of(words: Sequence[str]) -> Kind | None:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sim.engine.game import Game
+from sim.engine.scenario import Spec
 from sim.errors import InputError, KeyPath, brief, dotted, shown
 from sim.loading.files import Source, user_path
 from sim.loading.key_paths import type_at
@@ -77,7 +78,7 @@ def read_rows(
         if not any(map(is_heading, table.headings)):
             raise InputError(f"{name}: it needs {needs}; its columns are {first_few(list(map(brief, table.headings)))}")
     else:
-        table = _from_file(Source(os.fspath(given), user_path(given)), is_heading, needs)  # type: ignore[arg-type]
+        table = _from_file(Source(os.fspath(given), user_path(given)), is_heading, needs)
     if not table.rows:
         raise InputError(f"{table.label}: there are no rows below the headings")
     return table
@@ -136,7 +137,8 @@ class SettingColumns:
         table.refuse([f"two columns have the heading {dotted(path)}" for path in repeated])
         texts = (cell.strip() for row in table.rows for c in self.paths if isinstance(cell := row.cells[c], str))
         self._parser = CellParser(texts, table.has_commas, game.lengths, {})
-        self._kinds = {column: type_at(game.spec, path) for column, path in self.paths.items()}
+        model: type[Spec] = game.spec
+        self._kinds = {column: type_at(model, path) for column, path in self.paths.items()}
 
     def value(self, row: Row, column: int) -> Any:
         """None for an empty cell. It raises `CellError`."""

@@ -36,7 +36,7 @@ def findings_of(
         p_value=p_values.min(),
         brier=np.mean((scores - predicted) ** 2),
         expected_brier=np.mean(chances @ SCORES**2 - predicted**2),
-        drawn=np.mean([game.outcome == DRAWN for game in log]),
+        drawn=sum(game.outcome == DRAWN for game in log) / len(log),
         expected_drawn=chances[:, DRAWN].mean(),
         detectable=test.detectable(0),
         more_games=effects[p_values.argmin()].more_games,

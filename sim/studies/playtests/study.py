@@ -71,7 +71,7 @@ def playtests(
     execution = ExecutionOptions.read(jobs, scheduler, slurm, None, out, dry_run)
     games, warnings = read_log(log, loaded)
     warn(warnings)
-    file = "log.csv" if is_frame(log) else os.fspath(log)  # type: ignore[arg-type]
+    file = "log.csv" if is_frame(log) else os.fspath(log)
     on_the_page = (warning.replace(file, relative_path(file)) for warning in warnings)
     loaded = replace(loaded, load_warnings=(*loaded.load_warnings, *on_the_page))
     variants = {repr(game.overrides): game.overrides for game in games}

@@ -63,7 +63,7 @@ def _drawn_scores(outcomes: NDArray[Any], cell_of: NDArray[np.intp], rng: np.ran
     chances = rng.gamma(outcomes + _PRIOR)
     first, second, _ = (chances / chances.sum(axis=1, keepdims=True))[cell_of].T
     rolls = rng.random((_LOGS_IN_A_BATCH, len(cell_of)))
-    return np.where(rolls < first, SCORES[0], np.where(rolls < first + second, SCORES[1], SCORES[2]))
+    return np.asarray(SCORES[(rolls >= first).astype(np.intp) + (rolls >= first + second)])
 
 
 def more_games(games: int, detectable: float, gap: float) -> int:

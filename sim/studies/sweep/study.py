@@ -83,8 +83,8 @@ def sweep(
     """
     if design is not None and (is_frame(vary) or vary):
         raise InputError("give either --vary or --design, and not both")
-    table = vary if is_frame(vary) else design
-    loaded, axes = load_with_axes(scenario, set, vary) if table is None else load_with_design(scenario, set, table)
+    table, paths = (vary, None) if is_frame(vary) else (design, vary)
+    loaded, axes = load_with_axes(scenario, set, paths) if table is None else load_with_design(scenario, set, table)
     sampling = SamplingOptions.read(loaded, DEFAULT_TRIALS, trials, precision, seed, side)
     execution = ExecutionOptions.read(jobs, scheduler, slurm, shard, out, dry_run)
     if sample not in SAMPLES:

@@ -116,6 +116,7 @@ PRICING = (
     _repeatable("--fix UNIT[=POINTS]", "A price not to change."),
     _text("--round STEP", "Round new points, as to steps of 5."),
     PLAYER,
+    _repeatable("--formula KEY,...", "Fit a points formula to these stats and keywords, or to all."),
     _text("--since DIR", "Show what moved since this result."),
     _text("--write FILE", "Write the roster with new points, as .csv, .xlsx or, if it is one, .ods."),
     _switch("--no-grid", "Skip the duels of unit against unit."),

@@ -87,6 +87,7 @@ _READERS: dict[str, Reader] = {
     "attacker": _texts("a unit's name, or a list of them"),
     "player": _texts("a player's name, or a list of them"),
     "games": _texts("a game's name, or a list of them"),
+    "formula": _texts('a list of stats and keywords, or "all"'),
     "set": _texts('a dict of paths and values, such as {"rules.turns": 8}', or_mapping=True),
     "vary": _texts('a dict of paths and their values, such as {"rules.turns": [4, 6]}', or_mapping=True),
     "fix": _texts('a list of units, such as ["gun", "line=100"]', or_mapping=True),

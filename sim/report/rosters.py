@@ -156,12 +156,12 @@ def _into_xlsx(content: bytes, changes: Changes, sheets: Sequence[Sheet]) -> byt
     book = open_workbook(content).book
     for sheet in sheets:
         for (row, column), value in changes.get(sheet.tab, {}).items():
-            cell = _set(book[sheet.tab], row, column, value)
+            cell = set_cell(book[sheet.tab], row, column, value)
             if row == sheet.header:
                 heading = book[sheet.tab].cell(row + 1, sheet.first_heading + 1)
                 for style in ("font", "fill", "border", "alignment", "protection"):
                     setattr(cell, style, copy.copy(getattr(heading, style)))
-    return _saved(book)
+    return saved(book)
 
 
 def _into_ods(content: bytes, changes: Changes, sheets: Sequence[Sheet]) -> bytes:
@@ -190,9 +190,9 @@ def _xlsx_file(sheets: Sequence[Sheet]) -> bytes:
         tab.freeze_panes = f"B{sheet.header + 2}" if sheet.header >= 0 else None
         for number, row in enumerate(sheet.rows):
             for column, value in enumerate(row):
-                size = tab.column_dimensions[_set(tab, number, column, value).column_letter]
+                size = tab.column_dimensions[set_cell(tab, number, column, value).column_letter]
                 size.width = max(size.width if number else 0, min(len(str(value)) + 2, _WIDEST_COLUMN))
-    return _saved(book)
+    return saved(book)
 
 
 def _as_text(cell: Any, separator: str) -> Any:
@@ -202,7 +202,7 @@ def _as_text(cell: Any, separator: str) -> Any:
     return cell if isinstance(cell, str) and (is_number(cell) or cell == "-") else escape_formula(cell)
 
 
-def _set(tab: Any, row: int, column: int, value: Any) -> Any:
+def set_cell(tab: Any, row: int, column: int, value: Any) -> Any:
     cell = tab.cell(row + 1, column + 1)
     cell.value = (_CONTROLS.sub(" ", value) or None) if isinstance(value, str) else value
     if isinstance(cell.value, str):
@@ -211,7 +211,7 @@ def _set(tab: Any, row: int, column: int, value: Any) -> Any:
     return cell
 
 
-def _saved(book: Any) -> bytes:
+def saved(book: Any) -> bytes:
     stream = io.BytesIO()
     book.save(stream)
     return stream.getvalue()

@@ -3,6 +3,7 @@
 from typing import Any, Literal
 
 from sim.studies.common.records import Record, Scored
+from sim.studies.price.formula.findings import FormulaFindings
 
 Verdict = Literal["fair", "too cheap", "too dear", "worth nothing", "first price", "anchor", "unsure"]
 StopReason = Literal["converged", "round limit", "no scale"]
@@ -20,6 +21,7 @@ class UnitPrice(Record):
     verdict: Verdict
     fixed: bool
     judged_against: str | None = None  # its base or variant, if the verdict rests on the difference between them
+    formula: float | None = None  # its price by the formula
 
     @property
     def judged_price(self) -> float | None:
@@ -115,6 +117,7 @@ class Findings(Record):
     settings: list[SettingResult]
     moved: list[PriceChange] | None
     cards: ArmyCards | None = None
+    formula: FormulaFindings | None = None
 
     @property
     def is_relative(self) -> bool:

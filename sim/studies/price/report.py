@@ -10,6 +10,7 @@ from sim.studies.common.records import record_curve
 from sim.studies.price import headline, tables
 from sim.studies.price.config import TRIALS_PER_UNIT
 from sim.studies.price.findings import Findings
+from sim.studies.price.formula import report as formula_report
 from sim.studies.price.imbalance_check import BATTLES
 from sim.studies.price.verdicts import FAIR_WITHIN, TOLERANCE
 from sim.words import counted, listed
@@ -20,7 +21,20 @@ def document(found: Findings, manifest: Manifest) -> Document:
     sentences = headline.sentences(found, manifest.layout.sides, trials)
     notes = [*_measurement_notes(found, manifest.seed, manifest.options.precision), *_check_notes(found)]
     notes += ["A stored result has army cards to print, at the new prices, in cards.html."] * bool(found.cards)
-    return Document("", "\n".join(sentences), (), list(tables.of(found)), list(_charts(found)), notes)
+    body = Document("", "\n".join(sentences), (), list(tables.of(found)), list(_charts(found)), notes)
+    return formula_report.added_to(body, found.formula, found.units) if found.formula else body
+
+
+def further_files(found: Findings, manifest: Manifest) -> Iterator[tuple[str, bytes]]:
+    from sim.report import army_cards
+
+    if cards := found.cards:
+        yield army_cards.FILE, army_cards.as_page(manifest.about.title, cards.rules, cards.units).encode()
+    if found.formula and (model := found.formula.model):
+        from sim.studies.price.formula import workbook
+
+        fair = {unit.name: unit.fair for unit in found.units}
+        yield formula_report.WORKBOOK, workbook.as_file(model, found.formula.units, fair)
 
 
 def _measurement_notes(found: Findings, seed: int, precision: float | None) -> Iterator[str]:

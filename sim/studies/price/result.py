@@ -27,6 +27,12 @@ class PriceResult(StagedResult[Findings]):
         If some units have a base: what each is worth over its base.
     moved : DataFrame
         With `since`: how each fair price has changed.
+    terms : DataFrame
+        With `formula`: what each stat or keyword is worth, in points and as a share of a unit's cost.
+    steps : DataFrame
+        With `formula`: the same for each step of a number, such as from 4+ to 3+.
+    formula : DataFrame
+        With `formula`: each unit's price by the formula, and by one that was fitted without it.
     proof : DataFrame
         The imbalance of fresh random armies, at the old prices and at the new.
     exploits : DataFrame
@@ -44,6 +50,9 @@ class PriceResult(StagedResult[Findings]):
     summary: "pd.DataFrame"
     upgrades: "pd.DataFrame"
     moved: "pd.DataFrame"
+    terms: "pd.DataFrame"
+    steps: "pd.DataFrame"
+    formula: "pd.DataFrame"
     proof: "pd.DataFrame"
     exploits: "pd.DataFrame"
     matchups: "pd.DataFrame"
@@ -61,9 +70,6 @@ class PriceResult(StagedResult[Findings]):
         return report.document(found, self._manifest)
 
     def _write_files(self, folder: Folder) -> None:
-        from sim.report import army_cards
-
         super()._write_files(folder)
-        if self._findings and (cards := self._findings.cards):
-            page = army_cards.as_page(self._manifest.about.title, cards.rules, cards.units)
-            folder.write([(army_cards.FILE, page.encode())])
+        if self._findings:
+            folder.write(report.further_files(self._findings, self._manifest))

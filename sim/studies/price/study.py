@@ -28,6 +28,7 @@ from sim.studies.price.cards import army_cards
 from sim.studies.price.changes import price_changes
 from sim.studies.price.config import TRIALS_PER_UNIT, Fix, PricingConfig
 from sim.studies.price.findings import Findings, SettingResult, UnitPrice
+from sim.studies.price.formula.study import FormulaConfig, with_formula, with_formula_workload
 from sim.studies.price.result import PriceResult
 from sim.words import listed
 
@@ -43,6 +44,7 @@ def price(
     fix: Fix | None = None,
     round: Number | None = None,
     player: str | Sequence[str] | None = None,
+    formula: str | Sequence[str] | None = None,
     since: PriceResult | str | os.PathLike[str] | None = None,
     write: str | os.PathLike[str] | None = None,
     no_grid: bool = False,
@@ -73,6 +75,8 @@ def price(
         New points are multiples of this. The default is 1, or a decimal step if prices are small.
     player : str or list of str, optional
         The player of both sides. With several, each scenario is played by each.
+    formula : str or list of str, optional
+        Stats and keywords to fit a points formula to, such as `["skill", "armour"]`, or `"all"`.
     since : PriceResult, str or path, optional
         An earlier result or its folder, to show how the fair prices have moved.
     write : str or path, optional
@@ -107,6 +111,7 @@ def price(
     default_trials = TRIALS_PER_UNIT * len(config.units)
     sampling = SamplingOptions.read(scenarios[0], default_trials, trials, precision, seed, None)
     execution = ExecutionOptions.read(jobs, scheduler, slurm, None, out, dry_run)
+    wanted = None if formula is None else FormulaConfig.read(config, as_list(formula))
     earlier = None if since is None else _earlier(since)
     sheet = None if write is None else rosters.place_for_new_points(write, scenarios[0])
     ArmySampler(config, config.start).check_all_can_be_fielded()
@@ -116,11 +121,15 @@ def price(
     others = [other.spec.model_dump(mode="json", by_alias=True) for other in scenarios[1:]]
     design = Design(options={key: value for key, value in options.items() if value}, others=others)
     words = _arguments(scenarios, config, anchor, players, since) + ["--no-grid"] * no_grid
+    words += wanted.arguments if wanted else []
     manifest = manifest_for("price", scenarios[0], sampling, design, words, question)
     manifest = about_all(manifest, scenarios, config, _assumptions(scenarios[0], config))
     battles, wanted_precision = sampling.options.trials or default_trials, sampling.options.precision
     run_stages = functools.partial(_run_stages, config, battles, wanted_precision, earlier, no_grid)
     workload = functools.partial(_workload, config, battles, no_grid)
+    if wanted:
+        run_stages = functools.partial(with_formula, wanted, battles, run_stages)
+        workload = functools.partial(with_formula_workload, wanted, battles, workload)
     result = run_staged_study(PriceResult, manifest, execution, run_stages, workload)
     if sheet and result._findings:
         with write_failures.tolerated(sheet, InputError):  # the workbook to copy may have become unreadable

@@ -1,11 +1,14 @@
 """Binomial logistic regression, with a jackknife covariance over clusters of observations."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sim.studies.stats.intervals import Floats
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 _RIDGE = 1e-3  # keeps the fit finite when the outcomes are perfectly separated, and is too weak to move it otherwise
 
@@ -56,3 +59,32 @@ def fit(rows: Floats, trials: NDArray[Any], successes: Floats) -> tuple[Floats, 
     shifts = np.einsum("pw,pwi->pi", inflated, influences)
     unidentified = _RIDGE * inverse @ inverse  # huge for any coefficient that the data do not identify
     return effects, unidentified + shifts.T @ shifts
+
+
+def fit_sparse(rows: "csr_array", trials: NDArray[Any], successes: Floats) -> tuple[Floats, Floats]:
+    """For hundreds of predictors, most of them 0 in any row, and for clusters of two rows with opposite signs.
+
+    `rows` has the two rows of each cluster in turn. In place of a jackknife, the covariance is scaled by the dispersion
+    of the clusters' residuals (quasi-likelihood).
+    """
+    from scipy.optimize import minimize
+    from scipy.special import expit
+
+    counts, wins, ridge = trials.ravel(), successes.ravel(), _RIDGE * np.eye(rows.shape[1])
+
+    def loss(effects: Floats) -> tuple[float, Floats]:
+        odds = rows @ effects
+        value = (counts * np.logaddexp(0, odds) - wins * odds).sum() + _RIDGE * effects @ effects / 2
+        return value, rows.T @ (counts * expit(odds) - wins) + _RIDGE * effects
+
+    def variances(effects: Floats) -> Floats:
+        chance = expit(rows @ effects)
+        return np.asarray(counts * chance * (1 - chance))
+
+    def hessian(effects: Floats) -> Floats:
+        return np.asarray((rows.T @ (rows * variances(effects)[:, None])).toarray() + ridge)
+
+    effects = minimize(loss, np.zeros(rows.shape[1]), jac=True, hess=hessian, method="trust-exact").x
+    residuals = (wins - counts * expit(rows @ effects)).reshape(-1, 2) @ [1, -1]
+    dispersion = residuals @ residuals / variances(effects).sum() * len(trials) / (len(trials) - len(effects))
+    return effects, dispersion * np.linalg.inv(hessian(effects))

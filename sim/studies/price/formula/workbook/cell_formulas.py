@@ -1,0 +1,106 @@
+"""The spreadsheet formulas of a unit's row."""
+
+from collections.abc import Iterator
+
+from openpyxl.utils import get_column_letter
+
+from sim.studies.price.formula.keys import MODELS, Key, Place
+from sim.studies.price.formula.model import Factor
+from sim.studies.price.formula.profiles import WEAPONS
+from sim.studies.price.formula.workbook.layout import (
+    CHECK,
+    COST,
+    DEFENCE,
+    MELEE,
+    NAME,
+    NO,
+    OFFENCE,
+    UNTRIED,
+    Column,
+    Layout,
+    row_of,
+    row_of_words,
+)
+
+
+class Row:
+    """The formulas of one row. They hold none of the user's text, but refer to it on the tab `Formula`."""
+
+    def __init__(self, layout: Layout, row: int) -> None:
+        self.layout, self.formula, self.row = layout, layout.formula, row
+
+    def cell(self, column: Column) -> str:
+        return f"${get_column_letter(self.layout.places[column] + 1)}{self.row}"
+
+    def formulas(self) -> Iterator[tuple[Column, str]]:
+        for column, content in self._contents():
+            yield column, f'IF({self.cell(Column(0, NAME))}="","",{content})'
+
+    def _contents(self) -> Iterator[tuple[Column, str]]:
+        values = [self.cell(Column(slot, "Value")) for slot in self.layout.slots]
+        yield from ((Column(slot, "Value"), self._part(slot)) for slot in self.layout.slots)
+        offence, defence = f"SUM({','.join(values)})", ""
+        if self.formula.parts == WEAPONS:
+            yield Column(0, OFFENCE), f"{offence}*{self._product('offence')}"
+            yield Column(0, DEFENCE), self._product("defence")
+            offence, defence = (self.cell(Column(0, name)) for name in (OFFENCE, DEFENCE))
+        weighed = {"constant": "1", "offence": offence, "defence": defence, "both": f"SQRT({offence}*{defence})"}
+        total = "+".join(f"Formula!$D${row}*{weighed[name]}" for row, name in enumerate(self.formula.weights, 2))
+        added = "".join(f"+{self._factor(each, 0)}" for each in self.formula.factors_in("points"))
+        yield Column(0, COST), f"MAX(0,({total})*{self._product('unit')}{added})"
+        yield Column(0, CHECK), self._check()
+
+    def _part(self, slot: int) -> str:
+        """With no number, every model has the weapon."""
+        typed = [self.cell(each) for each in self.layout.columns if each.slot == slot and each != Column(slot, "Value")]
+        number = self.cell(Column(slot, "Number"))
+        models = self.layout.keys.get(MODELS)
+        value = f'IF({number}="",{self._number(models, 0) if models else 1},{number})*{self._product("part", slot)}'
+        if self.formula.has_both_kinds:
+            value += f"*IF({self._is_melee(slot)},{self._product('melee')},{self._product('ranged')})"
+        return f"IF(COUNTA({typed[0]}:{typed[-1]}),{value},0)"
+
+    def _is_melee(self, slot: int) -> str:
+        cell = self.cell(self.layout.range_column(slot))
+        return f'OR({cell}="",{cell}=0,LOWER({cell})="{MELEE}")'
+
+    def _product(self, place: Place, slot: int = 0) -> str:
+        return "*".join(self._factor(each, slot) for each in self.formula.factors_in(place)) or "1"
+
+    def _number(self, key: Key, slot: int) -> str:
+        """A blank cell has the roster's commonest value, and a roll may be typed as 4+."""
+        cell = self.cell(Column(slot, key.name, key))
+        value = f'IF({cell}="",{key.usual},' + (
+            f'VALUE(SUBSTITUTE({cell},"+","")))' if key.kind == "roll" else f"{cell})"
+        )
+        return (
+            f"IF({self._is_melee(slot)},{key.usual},{value})" if key.is_range and self.formula.has_both_kinds else value
+        )
+
+    def _factor(self, factor: Factor, slot: int) -> str:
+        row = row_of(self.formula, factor)
+        value, neutral = f"Formula!$D${row}", int(factor.place != "points")
+        if factor.key is None:
+            return value
+        cell = self.cell(Column(slot, factor.key, key := self.layout.keys[factor.key]))
+        if factor.word is not None:
+            return f"IF(LOWER({cell})=LOWER(Formula!$C${row}),{value},{neutral})"
+        if factor.reference is None:
+            return f'IF(OR({cell}="",{cell}=0,{cell}=FALSE,{cell}="-",LOWER({cell})="{NO}"),{neutral},{value})'
+        if factor.pivot is None:
+            return f"{value}^({self._number(key, slot)}-({factor.reference}))"
+        return f"(({self._number(key, slot)}-({factor.pivot}))/({factor.reference - factor.pivot}))^{value}"
+
+    def _check(self) -> str:
+        """Whether a word is one that the formula does not know, or a number is outside those that were played."""
+        faults = ["FALSE"]
+        for key in self.formula.keys:
+            cells = [self.cell(Column(slot, key.name, key)) for slot in (self.layout.slots if key.of_parts else [0])]
+            if key.kind == "choice":
+                first = row_of_words(self.formula, key)
+                words = f"Formula!$G${first}:$G${first + len(key.levels) - 1}"
+                faults += (f'AND({cell}<>"",SUMPRODUCT(--(LOWER({words})=LOWER({cell})))=0)' for cell in cells)
+            elif key.kind != "flag":
+                (low, high), numbers = key.bounds, ",".join(cells)
+                faults += [f"MAX({numbers},{high})>{high}", *[f"MIN({numbers},{low})<{low}"] * (not key.is_range)]
+        return f'IF(OR({",".join(faults)}),"{UNTRIED}","")'

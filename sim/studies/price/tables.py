@@ -64,9 +64,9 @@ def _summary(found: Findings) -> Table:
         exact_points_column(units, "points", None if found.is_relative else "Listed"),
         *estimated_points_columns(units, "fair", "Fair"),
         exact_points_column(units, "new", "New"),
-        record_column(units, "change", None if found.is_relative else "Change", "difference", formatter=signed_percent),
         Column("verdict", [unit.verdict for unit in units], heading, row_formatter=verdicts.__getitem__),
         record_column(units, "fixed", "Fixed" if any(u.fixed for u in units) else None, formatter=_yes),
+        record_column(units, "change", None if found.is_relative else "Change", "difference", formatter=signed_percent),
     ]
     return Table("summary", "Prices", columns)
 

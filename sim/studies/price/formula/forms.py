@@ -89,6 +89,8 @@ def _pivots(key: Key) -> list[float | None]:
     low, high = key.bounds
     if key.is_amount and low > 0:
         return [0.0]
+    if key.is_negative:
+        return [1.0, None]
     below: list[float | None] = [0.0] if low > 0 else [low - key.step_from(low)]
     if key.kind == "roll":
         return [max(NO_ROLL, high + 1), *below, *[1.0] * (low > 1), None]

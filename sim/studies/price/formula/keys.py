@@ -60,6 +60,11 @@ class Key(Record):
         return self.is_size or (self.kind == "number" and self.path in AMOUNTS)
 
     @property
+    def is_negative(self) -> bool:
+        """Whether it counts down from 0, as AP does in some games."""
+        return self.kind == "number" and float(self.levels[0]) < 0 >= float(self.levels[-1])
+
+    @property
     def is_range(self) -> bool:
         return self.path == RANGE and self.only == "ranged"
 
@@ -74,12 +79,14 @@ class Key(Record):
 
     @property
     def bounds(self) -> tuple[float, float]:
-        """Variants go a step beyond the roster's values, but not below 0, nor to 0 if no unit does."""
+        """Variants go a step beyond the roster's values, but not past 0, nor down to 0 if no unit does."""
         least, most = float(self.levels[0]), float(self.levels[-1])
         if self.kind == "roll":
             return max(least - 1, min(least, _BEST_ROLL)), max(most, min(most + 1, _WORST_ROLL))
-        lowest = least - self.step_from(least)
-        return lowest if lowest > 0 or least < 0 else least, most + self.step_from(most)
+        lowest, highest = least - self.step_from(least), most + self.step_from(most)
+        if self.is_negative:
+            return lowest, min(highest, 0)
+        return lowest if lowest > 0 or least < 0 else least, highest
 
     def step_from(self, value: float) -> float:
         """By how much a variant changes it: by 1, or by a quarter of a large or fractional number."""
@@ -99,7 +106,8 @@ def keys_of(reader: ProfileReader, profiles: Sequence[Profile]) -> list[Key]:
         keys.append(_with_levels(key.model_copy(update={"is_size": path in (MODELS, reader.parts_key)}), profiles))
     for path in _paths(parts):
         name = f"{part_noun(reader.parts_key)}.{path}" if path in of_units else path
-        key = Key(name=name, path=path, kind=_kind(path, parts, ("weapon", path) in rolls), place="part")
+        is_roll = ("weapon", path) in rolls or (reader.has_weapons and path.startswith("anti_"))
+        key = Key(name=name, path=path, kind=_kind(path, parts, is_roll), place="part")
         keys += _of_weapons(key, parts) if reader.has_weapons else [_with_levels(key, parts)]
     return [key for key in keys if key.kind != "choice" or key.other_words]
 
@@ -134,7 +142,7 @@ def _of_weapons(key: Key, weapons: Sequence[Part]) -> Iterator[Key]:
     """Only ranged weapons have a range, and one with no limit counts as one of the longest."""
     if key.path != RANGE:
         key = _with_levels(key, weapons)
-        lacking = NO_ROLL if key.kind == "roll" else key.levels[0]
+        lacking = NO_ROLL if key.kind == "roll" else key.levels[-1 if key.is_negative else 0]
         kinds = {"melee" if each.is_melee else "ranged" for each in weapons if key.value_in(each) != lacking}
         is_special = len(kinds) == 1 and key.usual == lacking and not key.is_amount
         yield key.model_copy(update={"only": kinds.pop()}) if is_special else key

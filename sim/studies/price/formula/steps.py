@@ -36,11 +36,11 @@ def terms_of(key: Key, found: Fit, roster: Sequence[Profile]) -> Iterator[Term]:
         plus, in_order = "+" * (key.kind == "roll"), sorted(by_step, reverse=size < 0)
         steps = [_step(f"{a:g}{plus} to {b:g}{plus}", by_step[a, b], found) for a, b in in_order]
         every = [change for some in by_step.values() for change in some]
-        yield Term(key=key.name, **dict(_step("1 better" if plus else f"+{size:g}", every, found)), steps=steps)
+        yield Term(key=key.name, **dict(_step("1 better" if plus else f"{size:+g}", every, found)), steps=steps)
 
 
 def _step_size(key: Key) -> float:
-    if key.kind == "roll":
+    if key.kind == "roll" or key.is_negative:
         return -1
     step = key.step_from(float(key.usual))
     return 1 if key.is_amount or (step > 1 and float(key.usual) < _LARGE) else step
@@ -49,7 +49,9 @@ def _step_size(key: Key) -> float:
 def _ends(key: Key, value: float, size: float) -> tuple[float, float]:
     """The step from this value, or the one that leads to it if no variant went further."""
     low, high = key.bounds
-    return (value, round(value + size, 9)) if low <= value + size <= high else (max(round(value - size, 9), low), value)
+    if low <= value + size <= high:
+        return value, round(value + size, 9)
+    return min(max(round(value - size, 9), low), high), value
 
 
 def _with_value(profile: Profile, holder: Profile | Part, key: Key, value: Value) -> Profile:

@@ -29,7 +29,7 @@ def lines(formula: Formula) -> Iterator[str]:
         else:
             yield f"offence = {product('offence', 'the sum of its weapons')}"
     if formula.parts:
-        yield f"a {noun} = {product('part', 'their number')}"
+        yield f"a {noun} = {product('part', 'number')}"
     if formula.parts == WEAPONS:
         yield f"defence = {product('defence')}"
     if has_factors:

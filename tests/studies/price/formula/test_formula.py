@@ -137,7 +137,7 @@ def test_the_printed_formula_gives_the_prices(mispriced):
     config, variants = mispriced
     formula = fitting.fit("weapons", config.keys, planted(config, variants, planted_worth)).formula
     lines = (line.replace("\N{MULTIPLICATION SIGN}", "*").replace("^", "**") for line in text.lines(formula))
-    rules = dict(line.replace("the sum of its ", "").replace("their ", "").split(" = ") for line in lines)
+    rules = dict(line.replace("the sum of its ", "").split(" = ") for line in lines)
     for profile in config.profiles.values():
         known = profile.values | {"sqrt": math.sqrt}
         known["weapons"] = sum(eval(rules["a weapon"], part.values | {"number": part.number}) for part in profile.parts)
@@ -157,3 +157,14 @@ def test_a_held_out_price_owes_nothing_to_the_units_family(mispriced):
 def test_upgrades_are_held_out_with_their_unit():
     units = config_of(ASHFALL).reader.spec.units
     assert Counter(study._root(name, units) for name in units).most_common(1) == [("Troopers", 4)]
+
+
+def test_a_number_that_counts_down_from_0_is_never_made_positive():
+    """Rules that read abs(weapon.ap) would take 1 for -1."""
+    units = {"a": unit(10, {"ap": 0}), "b": unit(10, {"ap": -1})}
+    config = config_of(custom(units, attack=[{"name": "save", "die": 6, "at_least": "3 + abs(weapon.ap)"}]), "ap")
+    variants = variants_of(config, 20)
+    assert {profile.parts[0].values["ap"] for _, profile in variants} == {-2, -1, 0}
+    found = fitting.fit("weapons", config.keys, planted(config, variants, lambda p: 100 - 20 * p.parts[0].values["ap"]))
+    (term,) = steps.terms_of(config.named[0], found, list(config.profiles.values()))
+    assert (term.step, term.effect) == ("-1", pytest.approx(20, abs=3))

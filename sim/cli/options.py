@@ -112,6 +112,7 @@ PLAYER = _repeatable("--player NAME", "Who plays both sides. Repeat it for sever
 PRICING = (
     _file_arguments("scenario", "SCENARIO"),
     _text("--budget POINTS", "The size of the armies."),
+    _text("--against WHO", "random, the default, or best: make the prices fair among good lists.", "random"),
     _text("--anchor UNIT", "The unit that sets the scale."),
     _repeatable("--fix UNIT[=POINTS]", "A price not to change."),
     _text("--round STEP", "Round new points, as to steps of 5."),

@@ -17,6 +17,8 @@ from sim.loading.army_lists import Prices
 from sim.loading.pipeline import overridden, spec_of
 from sim.studies.lists.filling import ROUNDING_MARGIN, ArmyFiller, PickWeights
 from sim.studies.lists.rules import ListRules
+from sim.studies.stats import intervals
+from sim.studies.stats.intervals import Floats
 from sim.words import listed
 
 FULL_SPEND = 0.97
@@ -96,11 +98,14 @@ class ArmySampler:
             return {name: 1e-12 - math.log(1.0 - rng.random()) for name in names}
         return {name: rng.gammavariate(concentration, 1) + 1e-12 for name in names}
 
-    def draw(self, rng: Random, budget: float, least_share: float = FULL_SPEND) -> Army:
-        """A random legal army that spends this share of the budget, or the nearest to it that is found."""
+    def draw(self, rng: Random, budget: float, least_share: float = FULL_SPEND, ally: Army | None = None) -> Army:
+        """A random legal army that spends this share of the budget, or the nearest to it that is found.
+
+        With an `ally`, it is of that army's faction.
+        """
         legal = []
         for _ in range(_TRIES_TO_BE_LEGAL):
-            if self.is_legal(army := self.fill(rng, self.random_weights(rng), budget)):
+            if self.is_legal(army := self.fill(rng, self.random_weights(rng, ally), budget)):
                 legal.append(army)
                 if self.cost(army) * ROUNDING_MARGIN >= least_share * budget or len(legal) == _TRIES_TO_SPEND:
                     break
@@ -166,3 +171,8 @@ class ArmySampler:
             variants = [self.variant(pairings[index]) for index in indices]
             outcomes[indices] = stages.outcomes(f"{dice} in {setting}", data, variants, battles, shared=False)
         return outcomes
+
+    def scores(self, stages: Stages, dice: str, pairings: Sequence[Pairing], each_way: int) -> Floats:
+        """The first army's, over both sides. NaN if the game refuses the pairing."""
+        first_sides = intervals.score(self.play(stages, dice, with_sides_swapped(pairings), each_way), 0).value
+        return (first_sides[::2] + 1 - first_sides[1::2]) / 2

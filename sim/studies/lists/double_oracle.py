@@ -1,7 +1,7 @@
 """The double oracle: a pool of lists grows by the best replies to its own equilibrium, until none gains."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,10 +17,10 @@ from sim.studies.stats.intervals import Floats
 NEAR_BEST = 0.03
 TEMPERATURE = 0.02  # in a logit equilibrium, a list that scores this much less is brought e times less often
 _RARE = 0.01  # of a group's lists: a smaller weight is not worth its battles
-_NEGLIGIBLE_GAIN = 0.01
+NEGLIGIBLE_GAIN = 0.01
 _NEWCOMERS, _BREADTH = 6, 0.25
-_OUTSIDER_SHARE = 1 / 12  # of a contender's battles
-_MAX_REFITS = 8
+_CONTENDER_SHARE, _OUTSIDER_SHARE = 1 / 3, 1 / 16  # of the battles of a list in the mix
+_MAX_REFITS = 6
 
 Groups = NDArray[np.bool_]
 
@@ -58,7 +58,7 @@ def playable(space: ListSpace, battles: Battles, lists: Sequence[ArmyList]) -> l
 
 
 def settle(pool: Payoffs, concept: Concept, weights: Floats, trials: float) -> Floats:
-    """The pool's equilibrium, once each list that might belong in it has played it `trials` times.
+    """The pool's equilibrium, once its lists have played it `trials` times, and the others as they deserve.
 
     A list that got in by luck thereby plays more battles, and drops out again.
     """
@@ -67,9 +67,10 @@ def settle(pool: Payoffs, concept: Concept, weights: Floats, trials: float) -> F
     for refit in range(_MAX_REFITS):
         weights = without_rare(concept.solve(pool.matrix, groups), groups)
         hopes = pool.matrix @ weights + 2 * np.sqrt(pool.variances(weights))
-        contends = (weights > 0) | (hopes >= _values(pool, weights, groups))
-        wanted = trials * np.outer(np.where(contends, 1, _OUTSIDER_SHARE), weights)
-        if refit == _MAX_REFITS - 1 or not pool.top_up(wanted):
+        shares = np.select(
+            [weights > 0, hopes >= _values(pool, weights, groups)], [1, _CONTENDER_SHARE], _OUTSIDER_SHARE
+        )
+        if refit == _MAX_REFITS - 1 or not pool.top_up(trials * np.outer(shares, weights)):
             break
     return weights
 
@@ -96,8 +97,13 @@ class DoubleOracle:
         self.weights = settle(self.pool, concept, self.weights, trials)
         return self.pool.mix(self.weights)
 
-    def grow(self, concept: Concept, trials: float, most_rounds: int, quiet_rounds: int) -> bool:
-        """Whether it stopped because so many searches in a row had found no gain."""
+    def add(self, lists: Iterable[ArmyList], trials: float) -> None:
+        mix = self.pool.mix(self.weights)
+        self.pool.play(({army: 1.0}, mix, trials) for army in lists)
+        self.weights = self.pool.weights(mix)
+
+    def grow(self, concept: Concept, trials: float, most_rounds: int, quiet_rounds: int) -> None:
+        """It stops once `quiet_rounds` searches in a row have found no gain."""
         quiet = 0
         self.settle(concept, trials)
         for _ in range(most_rounds):
@@ -105,8 +111,7 @@ class DoubleOracle:
             self.settle(concept, trials)
             self.rounds += 1
             if quiet == quiet_rounds:
-                return True
-        return False
+                break
 
     def _add_replies(self, concept: Concept, trials: float) -> bool:
         """Whether one of them gains, in new battles: its score in the search is flattered by having been picked."""
@@ -118,10 +123,8 @@ class DoubleOracle:
         bars = np.where(groups[:, : len(known)], scores[: len(known)], 0).max(axis=1) @ groups - NEAR_BEST
         hopeful = {army: found[army] for army, bar in zip(lists, bars, strict=True) if found[army] >= bar}
         new = {army: score for army, score in hopeful.items() if army not in known}
-        newcomers = self._search.leaders(new, _NEWCOMERS * len(groups), 2 * _BREADTH)
-        pool.play(({army: 1.0}, mix, trials) for army in newcomers)
-        self.weights = pool.weights(mix)
+        self.add(self._search.leaders(new, _NEWCOMERS * len(groups), 2 * _BREADTH), trials)
         groups, scores = concept.groups(pool.lists), pool.matrix @ self.weights
         to_beat = np.where(groups & (self.weights > 0), scores, 0).max(axis=1) @ groups
         gains = (scores - to_beat)[len(known) :][groups.any(axis=0)[len(known) :]]
-        return bool((gains > _NEGLIGIBLE_GAIN + 0.5 / math.sqrt(trials)).any())
+        return bool((gains > NEGLIGIBLE_GAIN + 0.5 / math.sqrt(trials)).any())

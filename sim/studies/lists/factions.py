@@ -50,13 +50,13 @@ def verdict(scores: Sequence[FactionScore]) -> str:
     """A clause. A faction is named if it is more than `EVEN_WITHIN` from even, and its interval excludes even."""
     means = standings(scores)
     others = "the others" if len(means) > 2 else "the other"
-    found = [
-        f"{faction} is too {'strong' if mean.score > 0.5 else 'weak'}, at {rounded_score(mean)} against {others}"
-        for faction, mean in means.items()
-        if _is_uneven(mean) and (len(means) > 2 or mean.score > 0.5)
-    ]
-    if found:
-        return listed(found)
+    uneven = {faction: mean for faction, mean in means.items() if _is_uneven(mean)}
+    strong = [faction for faction, mean in uneven.items() if mean.score > 0.5]
+    if named := strong or list(uneven):  # beside a strong faction, the others are bound to look weak
+        how = f"{'is' if len(named) == 1 else 'are'} too {'strong' if strong else 'weak'}"
+        return (
+            f"{listed(named)} {how}, at {listed([str(rounded_score(means[each])) for each in named])} against {others}"
+        )
     widest = max(scores, key=lambda each: each.score)
     meeting = f"{widest.faction} against {widest.against}, at {rounded_score(widest)}"
     if _is_uneven(widest):
@@ -71,15 +71,15 @@ def _is_uneven(scored: Scored) -> bool:
     return abs(scored.score - 0.5) > EVEN_WITHIN and not scored.low <= 0.5 <= scored.high
 
 
-def table(scores: Sequence[FactionScore], title: str) -> Table:
+def table(scores: Sequence[FactionScore], title: str, name: str = "factions") -> Table:
     """Its frame has each meeting both ways round. A reader sees it once, from the winner's side."""
     columns = [record_column(scores, "faction", "Faction"), record_column(scores, "against", "Against")]
     winners = [row + (scores[row].score < 0.5) for row in range(0, len(scores), 2)]
-    return Table("factions", title, [*columns, *scored_columns(scores)], rows=winners)
+    return Table(name, title, [*columns, *scored_columns(scores)], rows=winners)
 
 
-def chart(scores: Sequence[FactionScore], title: str) -> HeatMap:
+def chart(scores: Sequence[FactionScore], title: str, name: str = "factions") -> HeatMap:
     names, by_pair = list(standings(scores)), {(each.faction, each.against): each.score for each in scores}
     grid = [[by_pair.get((ours, theirs), math.nan) for theirs in names] for ours in names]
     x, y, widest = Axis("Against", names), Axis("", names), max(each.high - each.low for each in scores)
-    return HeatMap("factions", title, x, y, grid, "Score of the row's faction", interval_width=widest)
+    return HeatMap(name, title, x, y, grid, "Score of the row's faction", interval_width=widest)

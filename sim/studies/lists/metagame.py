@@ -14,14 +14,23 @@ from sim.loading.army_lists import cost_of, listed_prices
 from sim.studies.common.records import score_fields
 from sim.studies.lists import factions, replies, unit_use
 from sim.studies.lists.armies import ArmySampler
-from sim.studies.lists.double_oracle import NASH, NEAR_BEST, DoubleOracle, factions_by_lot, known_scores, playable
+from sim.studies.lists.double_oracle import (
+    NASH,
+    NEAR_BEST,
+    NEGLIGIBLE_GAIN,
+    DoubleOracle,
+    factions_by_lot,
+    known_scores,
+    playable,
+)
 from sim.studies.lists.findings import Metagame, MixedList, ScoredList
 from sim.studies.lists.payoffs import Battles, Payoffs
 from sim.studies.lists.replies import Observed, ReplySearch
 from sim.studies.lists.space import ArmyList, ListSpace, Mix
 
 MAX_ROSTER, MAX_ROUNDS = 200, 30
-_FACTION_ROUNDS, _EXACT_ROUNDS, _ROUNDS_AGAINST = 5, 3, 3
+_FACTION_ROUNDS, _MAX_TESTS, _ROUNDS_AGAINST = 5, 3, 3
+_BREADTH = 0.5
 _TYPICAL_ROUNDS, _TYPICAL_CONTENDERS = 12, 40  # for a dry run
 _ROUGH, _FINER = 1 / 10, 1 / 4  # of the trials: for a list while the pool grows, and for one that may be near-best
 _MAX_SCORED, _SCORED_PER_UNIT = 40, 1
@@ -58,15 +67,21 @@ class Survey:
             self._stages.begin("Finding each faction's lists")
             oracle.grow(by_lot, rough, _FACTION_ROUNDS, quiet_rounds=1)
         self._stages.begin("Finding the mix of lists")
-        oracle.grow(NASH, rough, MAX_ROUNDS, quiet_rounds=2)
-        settled = oracle.grow(NASH, self._trials, _EXACT_ROUNDS, quiet_rounds=1)
-        mix, known = oracle.pool.mix(oracle.weights), known_scores(oracle.pool, oracle.weights)
+        oracle.grow(NASH, rough, MAX_ROUNDS, quiet_rounds=3)
+        for test in range(1, _MAX_TESTS + 1):
+            self._stages.begin("Testing the mix")
+            mix = oracle.settle(NASH, self._trials)
+            found = self._search.run(mix, known_scores(oracle.pool, oracle.weights), _BREADTH)
+            ranked = self._ranked(mix, found, own=mix)
+            gainers = [army for army, each in ranked.items() if each.low > 0.5 and each.score > 0.5 + NEGLIGIBLE_GAIN]
+            if test == _MAX_TESTS or not gainers:
+                break
+            oracle.add(gainers, rough)
+            oracle.grow(NASH, rough, MAX_ROUNDS // _MAX_TESTS, quiet_rounds=1)
         order = [oracle.pool.lists.index(army) for army in mix][:_MAX_IN_GRID]
         grid = oracle.pool.matrix[np.ix_(order, order)].tolist()
-        field = oracle.settle(by_lot, rough) if by_lot else {}
-        self._stages.begin("Testing the mix")
-        found = self._findings(mix, self._search.run(mix, known, breadth=0.5), field, enemy_given=False)
-        return found.model_copy(update={"matchups": grid, "settled": settled, "rounds": oracle.rounds})
+        findings = self._findings(mix, ranked, oracle.settle(by_lot, rough) if by_lot else {}, enemy_given=False)
+        return findings.model_copy(update={"matchups": grid, "settled": not gainers, "rounds": oracle.rounds})
 
     def against(self, enemies: Sequence[Army]) -> Metagame:
         """Each enemy is met equally often."""
@@ -75,24 +90,24 @@ class Survey:
         playable(self.space, self._battles, self.space.random_lists[:20])
         leaders, found = Payoffs(self._battles, mix), dict[ArmyList, float]()
         for _ in range(_ROUNDS_AGAINST):
-            best = self._search.leaders(found, _MAX_SCORED // 2, breadth=0.5)
+            best = self._search.leaders(found, _MAX_SCORED // 2, _BREADTH)
             leaders.play(({army: 1.0}, mix, self._trials * _ROUGH) for army in best)
             scores = known_scores(leaders, leaders.weights(mix))
             known: dict[ArmyList, Observed] = {army: scores[army] for army in best}
-            found = self._search.run(mix, known, breadth=0.5)
-        return self._findings(mix, found, {}, enemy_given=True).model_copy(update={"rounds": _ROUNDS_AGAINST})
+            found = self._search.run(mix, known, _BREADTH)
+        findings = self._findings(mix, self._ranked(mix, found, own={}), {}, enemy_given=True)
+        return findings.model_copy(update={"rounds": _ROUNDS_AGAINST})
 
-    def _findings(self, mix: Mix, found: Mapping[ArmyList, float], field: Mix, enemy_given: bool) -> Metagame:
-        """One set of fresh battles picks the best lists, and a second scores them, so that luck flatters none."""
+    def _findings(self, mix: Mix, ranked: Mapping[ArmyList, ScoredList], field: Mix, enemy_given: bool) -> Metagame:
+        """The lists that came first in the ranking are scored again, since luck helped them there."""
         space, own = self.space, {} if enemy_given else mix
-        ranked = self._ranked(mix, found, own)
         best, fresh = next(iter(ranked)), Payoffs(self._battles)
         fresh.play([({best: 1.0}, mix, self._trials)])
         reply = self._scored(best, fresh, mix)
         bar = min(reply.score if enemy_given else 0.5, ranked[best].score) - NEAR_BEST
         near_best = [army for army, scored in ranked.items() if scored.score >= bar or army in own]
 
-        uses = unit_use.uses(space, near_best, own, field)
+        uses = unit_use.uses(space, near_best, field)
         alternatives = {use.name: army for use in uses if (army := unit_use.alternative(space, use, ranked))}
         firsts = (next((army for army in ranked if space.faction_of(army) == name), None) for name in space.factions)
         of_factions = list(filter(None, firsts))
@@ -117,7 +132,7 @@ class Survey:
             enemy_given=enemy_given,
             settled=True,
             rounds=0,
-            lists_tried=len(self._search.tried.union(found)),
+            lists_tried=len(self._search.tried.union(ranked)),
             battles=self._battles.played,
             drawn=self._battles.drawn / self._battles.played,
             refused=len(self._battles.refused),

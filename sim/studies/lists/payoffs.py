@@ -80,8 +80,10 @@ class Payoffs:
         if not rows.size:
             return False
         lacking = (wanted - played)[rows, columns]
-        size = max(lacking.mean() / 2, self._battles.fewest)  # one call plays all: a pair is repeated if it needs more
-        rows, columns = (np.repeat(each, np.ceil(lacking / size).astype(int)) for each in (rows, columns))
+        size = max(lacking.mean(), self._battles.fewest)  # one call plays all: a pair is repeated if it needs more
+        rows, columns = (
+            np.repeat(each, np.ceil(lacking / size - (1 - _ENOUGH)).clip(min=1).astype(int)) for each in (rows, columns)
+        )
         outcomes = self._battles.play(
             [(self.lists[i], self.lists[j]) for i, j in zip(rows, columns, strict=True)], size
         )

@@ -9,15 +9,12 @@ from sim.studies.lists.space import ArmyList, ListSpace, Mix
 from sim.studies.stats.intervals import Floats
 
 RARELY = 0.3  # of a unit's share in random lists. Among six units, that is 5% of the points
+_ALIKE = 0.25  # a distance between two lists' shares of the budget
 
 
-def uses(space: ListSpace, near_best: Sequence[ArmyList], mix: Mix, field: Mix) -> list[UnitUse]:
-    """`field` holds each faction's good lists, if there are factions.
-
-    The near-best lists share half the weight evenly, and half by their part in the mix. Without the latter, a list
-    that many bring would count for little beside the many small variations of another.
-    """
-    weights = np.array([1 / len(near_best) + mix.get(army, 0) for army in near_best])
+def uses(space: ListSpace, near_best: Sequence[ArmyList], field: Mix) -> list[UnitUse]:
+    """`field` holds each faction's good lists, if there are factions."""
+    weights = 1 / _neighbours(space.coordinates(near_best))
     shares, at_random = _spending(space, near_best, weights), _spending(space, space.random_lists, None)
     in_faction = {}
     for faction in space.factions if field else ():
@@ -55,3 +52,12 @@ def _may_hold(space: ListSpace, army: ArmyList, faction: str | None) -> bool:
 def _spending(space: ListSpace, lists: Sequence[ArmyList], weights: Floats | None) -> Floats:
     spent = (np.ones(len(lists)) if weights is None else weights) @ space.shares(lists)
     return np.asarray(spent / (spent.sum() or 1))
+
+
+def _neighbours(points: Floats) -> Floats:
+    """How many lists are like each one, itself included.
+
+    Lists that are alike count as one between them. Otherwise a unit's share would go by how many small variations of
+    its lists the search happened to find.
+    """
+    return np.asarray(np.exp(-((points[:, None] - points) ** 2).sum(axis=2) / (2 * _ALIKE**2)).sum(axis=1))

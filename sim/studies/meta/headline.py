@@ -12,7 +12,7 @@ from sim.studies.lists.double_oracle import NEAR_BEST
 from sim.studies.lists.findings import Metagame, MixedList, ScoredList, UnitUse
 from sim.words import counted, first_named, listed
 
-_MAX_DETAILED = 3
+_MAX_DETAILED, _MAX_NAMED = 3, 8
 _HOPELESS = 0.97  # a score at which lists can no longer be told apart
 
 
@@ -35,7 +35,9 @@ def _named(each: MixedList | ScoredList) -> str:
 def _mix(found: Metagame) -> Iterator[str]:
     first, budget = found.lists[0], f"At {exact_points(found.budget)} points"
     if len(found.lists) == 1:
-        yield f"{budget}, good players all bring one list: {_named(first)}."
+        others = len(found.near_best) - 1
+        also = f" Against it, {_as_well(others)}." if others else ""
+        yield f"{budget}, good players all bring one list: {_named(first)}.{also}"
     else:
         commonest = f"The commonest, at {rough_percent(first.share)}, is {_named(first)}"
         yield f"{budget}, good players bring a mix of {len(found.lists)} lists. {commonest}."
@@ -49,8 +51,11 @@ def _reply_to_enemy(found: Metagame) -> Iterator[str]:
     if reply.high < 1 - _HOPELESS:
         yield "No list found stands a chance, so the choice among them means little."
     elif others := len(found.near_best) - 1:
-        about = f"{counted(others, 'other list')} {'does' if others == 1 else 'do'} about as well"
-        yield about + (". A smaller --budget would tell them apart." if reply.score > _HOPELESS else ".")
+        yield f"{_as_well(others)}." + " A smaller --budget would tell them apart." * (reply.score > _HOPELESS)
+
+
+def _as_well(others: int) -> str:
+    return f"{counted(others, 'other list')} {'does' if others == 1 else 'do'} about as well"
 
 
 def _units(found: Metagame) -> Iterator[str]:
@@ -62,30 +67,28 @@ def _units(found: Metagame) -> Iterator[str]:
     units = [unit for unit in found.units if unit.faction is None or unit.faction not in {a.faction for a in absent}]
     never, rarely, always = ([unit for unit in units if unit.taken == use] for use in ("never", "rarely", "always"))
     if never:
-        yield f"{'No near-best reply' if found.enemy_given else 'Nobody'} takes {_with_alternatives(never, 'with')}."
+        nobody = "No near-best reply takes" if found.enemy_given else "Nobody takes"
+        yield f"{nobody} {_with_alternatives(never, 'with', 'or')}."
     if rarely:
         yield f"Rarely taken: {first_named(unit.name for unit in rarely)}."
     if not (never or rarely or absent or found.enemy_given):
         yield "Every unit has a use."
     if musts := [unit for unit in always if not unit.alternative or unit.alternative.high < _best(found)]:
         whose = " that may" * any(unit.faction for unit in musts if found.best_lists)
-        yield f"Every near-best list{whose} takes {_with_alternatives(musts, 'without')}."
+        yield f"Every near-best list{whose} takes {_with_alternatives(musts, 'without', 'and')}."
 
 
 def _best(found: Metagame) -> float:
     return found.reply.score if found.enemy_given else 0.5
 
 
-def _with_alternatives(units: Sequence[UnitUse], relation: str) -> str:
-    """With what it costs to defy the fashion, if there are few enough units to say."""
-    if len(units) > _MAX_DETAILED:
-        return first_named(unit.name for unit in units)
-    names = [
-        unit.name + (f" (the best list {relation} it scores {rounded_score(other).value})" if other else "")
-        for unit in units
-        for other in [unit.alternative]
-    ]
-    return listed(names, "or" if relation == "with" else "and")
+def _with_alternatives(units: Sequence[UnitUse], relation: str, word: str) -> str:
+    """With the score of the best list that does otherwise, if there are few enough units to give it."""
+    names = [unit.name for unit in units[:_MAX_NAMED]] + [f"{len(units) - _MAX_NAMED} more"] * (len(units) > _MAX_NAMED)
+    for index, unit in enumerate(units if len(units) <= _MAX_DETAILED else ()):
+        if unit.alternative:
+            names[index] += f" (the best list {relation} it scores {rounded_score(unit.alternative).value})"
+    return listed(names, word)
 
 
 def _gain(found: Metagame) -> str:

@@ -12,7 +12,7 @@ from sim.studies.lists.findings import Metagame, MixedList, ScoredList
 from sim.studies.meta import headline
 from sim.words import counted
 
-_MAX_LISTS = 12
+_MAX_LISTS = 10
 _FACTIONS = "Faction against faction, each with its good lists"
 _GRID_ERROR = 0.1  # the width of the intervals in the grid of lists, roughly
 
@@ -44,7 +44,7 @@ def _tables(found: Metagame) -> Iterator[Table]:
     if found.factions:
         yield factions.table(found.factions, _FACTIONS)
     columns = [*scored_columns(found.near_best), *_list_columns(found, found.near_best)]
-    yield Table("near_best", f"Near-best lists, against {enemy}", columns, found.enemy_given, rows_shown=_MAX_LISTS)
+    yield Table("near_best", f"Near-best lists, against {enemy}", columns, rows_shown=_MAX_LISTS)
     if units := [unit for unit in found.units if unit.alternative]:
         lists = [unit.alternative for unit in units if unit.alternative]
         columns = [

@@ -3,7 +3,7 @@
 import math
 import statistics
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
 from sim.engine.scenario import Unit
@@ -15,6 +15,7 @@ from sim.loading.rosters.roster import Roster, error_with_causes
 from sim.loading.scenario import Scenario
 from sim.studies.common.unit_limits import UnitLimits
 from sim.studies.lists.feasibility import LegalArmies, factions_of
+from sim.studies.lists.metagame import refuse_a_large_roster
 from sim.studies.lists.rules import ListRules, Setting, quotas_for_sale, units_for_sale
 from sim.words import listed
 
@@ -24,6 +25,7 @@ Fix = Mapping[str, Any] | Sequence[str]
 TRIALS_PER_UNIT = 4000
 MAX_PAIRINGS = 100_000
 DEFAULT_PRICE = 100.0
+_OPPONENTS = ("random", "best")
 _BATTLES_PER_PAIRING = 40
 _MIN_PAIRINGS_PER_UNIT = 4
 _MIN_STEPS = 30  # of rounding, in the median price
@@ -50,6 +52,7 @@ class PricingConfig(ListRules):
     scale: Sequence[str]  # the units whose total price stays the same
     step: float | None  # from --round
     constant_groups: Sequence[ConstantGroup]
+    against_best: bool = False
 
     @classmethod
     def read(cls, settings: Sequence[Setting], budget: object, anchor: object, fix: Fix | None, step: object) -> Self:
@@ -76,6 +79,14 @@ class PricingConfig(ListRules):
             raise InputError(f"--round: found {step:g}, but that is more than a usual unit's {guess:g} points")
         size = _budget(budget, first, start, guess)
         return cls(settings, units, limits, quotas, start, size, fixed, scale, step, groups)
+
+    def against(self, opponents: str) -> Self:
+        if opponents not in _OPPONENTS:
+            raise InputError(f"--against: found {brief(opponents)}; {hint(opponents, _OPPONENTS)}")
+        if opponents == "best":
+            remedy = "leave some out with limit = 0, or price them against random armies"
+            refuse_a_large_roster(len(self.units), self.settings[0].scenario.label, remedy)
+        return replace(self, against_best=opponents == "best")
 
     @property
     def old_prices(self) -> Prices:

@@ -1,12 +1,16 @@
 """The records of a price study's JSON. A field with a default is missing from folders of earlier versions."""
 
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from sim.studies.common.records import Record, Scored
+from sim.studies.lists.findings import FactionScore, Metagame
 from sim.studies.price.formula.findings import FormulaFindings
 
 Verdict = Literal["fair", "too cheap", "too dear", "worth nothing", "first price", "anchor", "unsure"]
 StopReason = Literal["converged", "round limit", "no scale"]
+PriceSet = Literal["old", "random", "limits", "new"]
+"""The listed prices; those fair between random armies; the same with limits on copies; and those for good lists."""
+PRICE_SETS: tuple[PriceSet, ...] = get_args(PriceSet)
 
 
 class UnitPrice(Record):
@@ -52,6 +56,38 @@ class PriceCheck(Record):
     unequal: float | None = None  # the share of pairings whose armies were over 3% apart in points
     exploit: BestList | None
     drawn: float | None = None  # the share of its battles
+    factions: list[FactionScore] | None = None
+
+
+class Copies(Scored):
+    """Armies with so many copies of a unit, and otherwise random, against random armies."""
+
+    copies: int
+
+
+class InNumbers(Record):
+    name: str
+    curve: list[Copies]
+    limit: int  # the most copies that gained little
+
+
+class Proof(Record):
+    """One set of prices, under both measures. Either is None if it allows no army."""
+
+    prices: PriceSet
+    points: dict[str, float]
+    random: PriceCheck | None
+    best: Metagame | None
+
+
+class AgainstBest(Record):
+    rounds: list[dict[str, float]]
+    settled: bool
+    proofs: list[Proof]
+    in_numbers: list[InNumbers]
+
+    def proof(self, prices: PriceSet) -> Proof | None:
+        return next((each for each in self.proofs if each.prices == prices), None)
 
 
 class Upgrade(Record):
@@ -118,6 +154,7 @@ class Findings(Record):
     moved: list[PriceChange] | None
     cards: ArmyCards | None = None
     formula: FormulaFindings | None = None
+    against_best: AgainstBest | None = None
 
     @property
     def is_relative(self) -> bool:

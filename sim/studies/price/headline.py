@@ -9,7 +9,9 @@ from sim.studies.common import drawn_battles
 from sim.studies.common.army_points import estimated_points, exact_points
 from sim.studies.common.records import rounded_score
 from sim.studies.common.wording import SideName
+from sim.studies.lists import factions
 from sim.studies.lists.armies import army_in_words
+from sim.studies.price.best import report as best_report
 from sim.studies.price.duels import FULL_TRIALS, HARD_COUNTER, is_too_unequal
 from sim.studies.price.findings import Findings, PriceCheck, UnitPrice, Upgrade
 from sim.words import counted, listed
@@ -32,9 +34,10 @@ def sentences(found: Findings, sides: Sequence[str], trials: int) -> Iterator[st
         yield from _verdicts(found)
         yield from _changes(found)
         yield from _upgrades(found.upgrades)
-        yield from _convergence(found)
+        yield from () if found.against_best else _convergence(found)
     yield from _draws(found)
-    yield from _imbalance(found)
+    yield from best_report.sentences(found.against_best) if found.against_best else _imbalance(found)
+    yield from _factions(found)
     yield from _best_lists(found)
     yield from _hard_counters(found, trials)
     yield from _first_side(found, sides)
@@ -54,7 +57,7 @@ def _verdicts(found: Findings) -> Iterator[str]:
         yield "No listed price is shown to be wrong."
     if worthless:
         yield f"Worth little or nothing in these battles: {listed([f'{u.name} ({_worth(u)})' for u in worthless])}."
-    if unsure := [unit.name for unit in found.units if unit.verdict == "unsure"]:
+    if not found.against_best and (unsure := [unit.name for unit in found.units if unit.verdict == "unsure"]):
         which = listed(unsure) if len(unsure) <= _MAX_UNSURE else f"{len(unsure)} units"
         yield f"Too close to call whether the price is right for {which}{'; raise -n' * (not _mostly_drawn(found))}."
 
@@ -162,6 +165,15 @@ def _imbalance(found: Findings) -> Iterator[str]:
         )
 
 
+def _factions(found: Findings) -> Iterator[str]:
+    checks = {_at_old_prices(found): found.before, "at the new prices": found.after}
+    if found.before == found.after or found.against_best:
+        del checks[_at_old_prices(found)]
+    for where, check in checks.items():
+        if check and check.factions:
+            yield f"Between random armies {where}, {factions.verdict(check.factions)}."
+
+
 def _at_old_prices(found: Findings) -> str:
     return "with all units priced alike" if found.is_relative else "at the old prices"
 
@@ -195,10 +207,10 @@ def _best_lists(found: Findings) -> Iterator[str]:
     if old and found.before != found.after:
         scores = f"{rounded_score(old)} {_at_old_prices(found)} and {scores} at the new prices"
     yield f"Against random armies, the best list found scores {scores}."
-    if new.low >= _DOMINANT:
+    if new.low >= _DOMINANT and not found.against_best:
         yield (
             f"At the new prices, a list of {army_in_words(new.army)} still beats most random armies. "
-            "A limit on copies, or a change of rules, may mend that."
+            "A limit on copies, or a change of rules, may mend that; --against best looks into it."
         )
 
 

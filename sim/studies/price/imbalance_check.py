@@ -12,6 +12,7 @@ from sim.loading.army_lists import Prices
 from sim.studies.common import drawn_battles
 from sim.studies.common.records import Scored, score_fields
 from sim.studies.lists.armies import ArmySampler, with_sides_swapped
+from sim.studies.price import faction_check
 from sim.studies.price.findings import PriceCheck
 from sim.studies.price.list_search import best_list
 from sim.studies.stats import intervals
@@ -60,5 +61,6 @@ def measure(sampler: ArmySampler, stages: Stages, worth: Prices, trials: int) ->
         unequal=unequal,
         exploit=best,
         drawn=drawn_battles.share_drawn(outcomes),
+        factions=faction_check.measure(sampler, stages, trials),
     )
     return Measurement(check, np.array([pairing.setting for pairing in pairings])[played], (one_way + other_way) / 2)

@@ -10,7 +10,7 @@ import numpy as np
 from sim.batch.stages import Stages
 from sim.engine.scenario import Army
 from sim.loading.army_lists import Prices
-from sim.studies.lists.armies import ArmySampler, Pairing, with_sides_swapped
+from sim.studies.lists.armies import ArmySampler, Pairing
 from sim.studies.price.findings import BestList
 from sim.studies.stats import intervals
 from sim.studies.stats.intervals import Floats
@@ -52,8 +52,7 @@ def best_list(sampler: ArmySampler, stages: Stages, worth: Prices, trials: int) 
 
     (best,), budget = lists, sampler.config.budget
     pairings = sampler.make_pairings(_scaled(_FRESH_OPPONENTS, trials), lambda: (best, sampler.draw(rng, budget)))
-    first_sides = intervals.score(sampler.play(stages, "exploit", with_sides_swapped(pairings), battles), 0).value
-    scores = (first_sides[::2] + 1 - first_sides[1::2]) / 2
+    scores = sampler.scores(stages, "exploit", pairings, battles)
     if not (scores := scores[~np.isnan(scores)]).size:
         return None
     score, low, high = intervals.sample_mean(scores)

@@ -7,7 +7,9 @@ from sim.batch.manifest import Manifest
 from sim.report.document import Axis, Chart, Document, HeatMap, Plot
 from sim.studies.common.army_points import exact_points
 from sim.studies.common.records import record_curve
+from sim.studies.lists import factions
 from sim.studies.price import headline, tables
+from sim.studies.price.best import report as best_report
 from sim.studies.price.config import TRIALS_PER_UNIT
 from sim.studies.price.findings import Findings
 from sim.studies.price.formula import report as formula_report
@@ -44,14 +46,17 @@ def _measurement_notes(found: Findings, seed: int, precision: float | None) -> I
         yield f"The measurement had {sample}."
     else:
         rounds = counted(len(found.rounds) - 1, "round")
-        yield f"Fair prices come from {sample}, after {rounds} of repricing. On their scale, {found.scale}."
+        prices = "Prices that are fair between random armies" if found.against_best else "Fair prices"
+        yield f"{prices} come from {sample}, after {rounds} of repricing. On their scale, {found.scale}."
+    if found.against_best:
+        yield from best_report.notes(found.against_best)
     if any(unit.verdict == "fair" for unit in found.units):
         yield (
             f'"Fair" means that the price is in its interval or within {TOLERANCE:.0%} of the estimate, and that the '
             f"whole interval is within {FAIR_WITHIN:.0%} of it."
         )
     errors = [(u.high - u.fair) / u.fair for u in found.units if u.high and u.fair and u.verdict != "worth nothing"]
-    if precision and max(errors, default=0) > precision:
+    if precision and not found.against_best and max(errors, default=0) > precision:
         yield f"The widest interval is ±{max(errors):.1%} of its price, which is short of the precision asked for."
     if costly := [unit.name for unit in found.units if (unit.fair or 0) > found.budget / 2]:
         yield f"Worth over half the budget, and so priced only roughly: {listed(costly)}. Raise --budget."
@@ -88,6 +93,10 @@ def _charts(found: Findings) -> Iterator[Chart]:
         yield Plot("prices", "Relative worth, with 95% intervals", "dots", names, Axis("Worth"), curves[:1], 0.0)
     else:
         yield Plot("prices", "Listed and fair prices, with 95% intervals", "dots", names, Axis("Points"), curves, 0.0)
+    if found.against_best:
+        yield from best_report.charts(found.against_best)
+    if found.after and found.after.factions:
+        yield factions.chart(found.after.factions, tables.FACTIONS)
     if found.matchups:
         scores = {pair: score.score for pair, score in tables.scores_by_pair(found).items()}
         if len(unequal := tables.unequal_pairs(found)) < len(scores):

@@ -37,6 +37,16 @@ class PriceResult(StagedResult[Findings]):
         The imbalance of fresh random armies, at the old prices and at the new.
     exploits : DataFrame
         The best army list found, at the old prices and at the new.
+    factions : DataFrame
+        With factions: the score of each against each other one, with random armies at the new prices.
+    measures : DataFrame
+        With `against="best"`: each set of prices, between random armies and among good lists.
+    usage : DataFrame
+        With `against="best"`: each unit's points in each set of prices, and its share of good lists.
+    best_factions : DataFrame
+        With `against="best"` and factions: as `factions`, but with good lists.
+    numbers : DataFrame
+        With `against="best"`: for each unit that pays only in numbers, an army's score by its copies of it.
     matchups : DataFrame
         The score of each unit against each other one, at nearly equal points.
     counters : DataFrame
@@ -55,6 +65,11 @@ class PriceResult(StagedResult[Findings]):
     formula: "pd.DataFrame"
     proof: "pd.DataFrame"
     exploits: "pd.DataFrame"
+    factions: "pd.DataFrame"
+    measures: "pd.DataFrame"
+    usage: "pd.DataFrame"
+    best_factions: "pd.DataFrame"
+    numbers: "pd.DataFrame"
     matchups: "pd.DataFrame"
     counters: "pd.DataFrame"
     settings: "pd.DataFrame"

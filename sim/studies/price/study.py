@@ -9,6 +9,7 @@ from sim.batch.folder import Folder
 from sim.batch.manifest import Design
 from sim.batch.stages import Stages
 from sim.errors import InputError, brief
+from sim.loading.army_lists import Prices
 from sim.loading.option_values import as_list
 from sim.loading.rosters.name_matching import own_spelling
 from sim.loading.scenario import Scenario, ScenarioLike, load_for_study, warn
@@ -23,11 +24,12 @@ from sim.studies.common.verbs import public_verb
 from sim.studies.lists.armies import ArmySampler
 from sim.studies.lists.manifests import about_all
 from sim.studies.lists.rules import settings_of
-from sim.studies.price import duels, imbalance_check, list_search, repricing, verdicts
+from sim.studies.price import duels, faction_check, imbalance_check, list_search, repricing, verdicts
+from sim.studies.price.best import proof, rounds
 from sim.studies.price.cards import army_cards
 from sim.studies.price.changes import price_changes
 from sim.studies.price.config import TRIALS_PER_UNIT, Fix, PricingConfig
-from sim.studies.price.findings import Findings, SettingResult, UnitPrice
+from sim.studies.price.findings import Findings, PriceCheck, PriceSet, SettingResult, UnitPrice
 from sim.studies.price.formula.study import FormulaConfig, with_formula, with_formula_workload
 from sim.studies.price.result import PriceResult
 from sim.words import listed
@@ -40,6 +42,7 @@ def price(
     scenario: ScenarioLike | Sequence[ScenarioLike],
     *,
     budget: Number | None = None,
+    against: str = "random",
     anchor: str | None = None,
     fix: Fix | None = None,
     round: Number | None = None,
@@ -67,6 +70,8 @@ def price(
         One scenario, or several that have the same units, to find the prices that suit them all.
     budget : float, optional
         The size of the armies, in points. The default follows the size of the scenario's own armies.
+    against : {"random", "best"}, default "random"
+        Make the prices fair between random armies, or among the lists that good players bring.
     anchor : str, optional
         The unit whose points set the scale.
     fix : dict or list of str, optional
@@ -107,7 +112,7 @@ def price(
     if not scenarios:
         raise InputError("name a scenario to price")
     anchor = anchor and own_spelling(anchor, scenarios[0].spec.units)
-    config = PricingConfig.read(settings_of(scenarios, players), budget, anchor, fix, round)
+    config = PricingConfig.read(settings_of(scenarios, players), budget, anchor, fix, round).against(against)
     default_trials = TRIALS_PER_UNIT * len(config.units)
     sampling = SamplingOptions.read(scenarios[0], default_trials, trials, precision, seed, None)
     execution = ExecutionOptions.read(jobs, scheduler, slurm, None, out, dry_run)
@@ -118,6 +123,7 @@ def price(
     warn(list(config.unmeasured_in_words()))
 
     options = {"budget": config.budget, "anchor": anchor, "fix": config.fixed, "player": players}
+    options |= {"against": against} if config.against_best else {}
     others = [other.spec.model_dump(mode="json", by_alias=True) for other in scenarios[1:]]
     design = Design(options={key: value for key, value in options.items() if value}, others=others)
     words = _arguments(scenarios, config, anchor, players, since) + ["--no-grid"] * no_grid
@@ -154,6 +160,7 @@ def _arguments(
 ) -> list[str]:
     step = config.step and f"{config.step:.15g}"
     pairs = [("--budget", f"{config.budget:.15g}"), ("--anchor", anchor), ("--round", step)]
+    pairs += [("--against", "best")] * config.against_best
     pairs += [("--fix", f"{name}={points:.15g}") for name, points in config.fixed.items()]
     pairs += [("--player", player) for player in players]
     pairs += [("--since", os.fspath(since))] if isinstance(since, str | os.PathLike) else []
@@ -177,12 +184,19 @@ def _run_stages(
     repriced = repricing.reprice(config, stages, trials, precision)
     units = verdicts.judge(config, repriced.worth)
     worth = {unit.name: unit.new if unit.fair is None else unit.fair for unit in units}
+    estimate, at_random, best = repriced.worth, {unit.name: unit.new for unit in units}, None
+    if config.against_best and estimate:
+        best = rounds.reprice(config, stages, estimate, at_random, proof.list_trials(config, trials))
+        estimate, units = best.worth, verdicts.judge_together(config, best.worth)
     old, new = ArmySampler(config, config.old_prices), ArmySampler(config, {unit.name: unit.new for unit in units})
     stages.begin("Checking the old prices")
     before = after = imbalance_check.measure(old, stages, worth, trials)
     if new.prices != old.prices:
         stages.begin("Checking the new prices")
         after = imbalance_check.measure(new, stages, worth, trials)
+    checks: dict[PriceSet, PriceCheck | None] = {"old": before and before.check, "new": after and after.check}
+    prices: dict[PriceSet, Prices] = {"old": old.prices, "random": at_random, "new": new.prices}
+    against_best = best and proof.prove(config, stages, best, prices, checks, worth, trials)
     matchups = [] if no_grid else list(duels.play_duels(new, stages, trials))
 
     settings, observations = [], repriced.observations
@@ -194,8 +208,8 @@ def _run_stages(
         settings.append(SettingResult(name=name, first_side=scenario.sides[0], first_side_score=score, fair=fair))
     return Findings(
         units=units,
-        before=before.check if before else None,
-        after=after.check if after else None,
+        before=checks["old"],
+        after=checks["new"],
         budget=config.budget,
         scale=config.scale_in_words(),
         settled=repriced.settled,
@@ -206,12 +220,13 @@ def _run_stages(
         pairings=len(observations),
         refused=repriced.refused,
         unpriced=[name for name, unit in config.settings[0].scenario.spec.units.items() if unit.limit == 0],
-        upgrades=list(verdicts.upgrades(config, repriced.worth, units)),
+        upgrades=list(verdicts.upgrades(config, estimate, units)),
         matchups=matchups,
         no_grid=no_grid,
         settings=settings,
         moved=None if earlier is None else list(price_changes(earlier, units, config.scale)),
         cards=army_cards(config, units),
+        against_best=against_best,
     )
 
 
@@ -225,5 +240,7 @@ def _workload(config: PricingConfig, trials: int, no_grid: bool) -> Workload:
     pairings, duel_count = imbalance_check.pairings_for(trials), 2 * settings * math.comb(len(config.units), 2)
     work += 2 * [(2 * pairings, pairings * imbalance_check.BATTLES), list_search.workload(trials, len(config.units))]
     work += [(duel_count, duel_count * duels.battles_each_way(trials, settings))] * (not no_grid)
+    work += 2 * [faction_check.workload(config, trials)]
+    work += proof.workload(config, trials) if config.against_best else []
     cells, battles = map(sum, zip(*work, strict=True))
     return Workload(sampler.data[0], sample, cells, battles)

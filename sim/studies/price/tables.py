@@ -7,9 +7,12 @@ from sim.report.document import Column, Table, estimate_columns
 from sim.report.numbers import ROUGH, rounded
 from sim.studies.common.army_points import estimated_points_columns, exact_points, exact_points_column
 from sim.studies.common.records import Scored, field, record_column, scored_columns
+from sim.studies.lists import factions
+from sim.studies.price.best import report as best_report
 from sim.studies.price.duels import is_too_unequal
 from sim.studies.price.findings import Findings, PriceChange, UnitPrice
 
+FACTIONS = "Faction against faction, with random armies at the new prices"
 _MAX_IN_A_GRID, _MAX_COUNTERS = 10, 20
 
 
@@ -40,7 +43,10 @@ def of(found: Findings) -> Iterator[Table]:
         yield Table("upgrades", "Points over the base", columns)
     if found.moved:
         yield _changes(found.moved, found.units)
+    yield from best_report.tables(found.against_best) if found.against_best else ()
     yield from _checks(found)
+    if found.after and found.after.factions:
+        yield factions.table(found.after.factions, FACTIONS)
     if found.matchups:
         yield from (_grid(found), _duels(found))
     if len(found.settings) > 1:

@@ -26,6 +26,18 @@ def judge(config: PricingConfig, worth: WorthEstimate | None) -> list[UnitPrice]
     return list(units.values())
 
 
+def judge_together(config: PricingConfig, worth: WorthEstimate) -> list[UnitPrice]:
+    """For prices that were balanced against each other, so that none can keep its listed points."""
+    units = {unit.name: unit for unit in judge(config, worth)}
+    for name, unit in units.items():
+        if unit.fair and unit.verdict not in ("anchor", "worth nothing") and not unit.fixed:
+            units[name] = unit.model_copy(update={"new": _to_a_step(config, unit.fair)})
+    for variant, base in _variants(config):
+        if not units[variant].fixed:
+            units[variant] = _in_listed_order(config, worth, units[variant], units[base])
+    return list(units.values())
+
+
 def _in_listed_order(config: PricingConfig, worth: WorthEstimate, variant: UnitPrice, base: UnitPrice) -> UnitPrice:
     """Noise alone must not make an upgrade cheaper than its base, nor a downgrade dearer. It then costs the same."""
     names = list(config.units)

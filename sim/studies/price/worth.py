@@ -39,6 +39,7 @@ class WorthEstimate:
     value: Floats
     covariance: Floats
     degrees_of_freedom: int
+    log_odds_per_point: float = 0.0  # what a point more buys, where that was measured
 
     @property
     def error(self) -> Floats:
@@ -94,7 +95,7 @@ def estimate_worth(
     jacobian = total / size * (np.eye(units) - np.outer(effects, counted) / size)
     value, shift = total * effects / size, given.shift()
     value, jacobian = value + shift @ (given.prices - value), jacobian - shift @ jacobian
-    return WorthEstimate(value, jacobian @ covariance @ jacobian.T, len(observations) - units - 1)
+    return WorthEstimate(value, jacobian @ covariance @ jacobian.T, len(observations) - units - 1, size / total)
 
 
 def played_both_ways(outcomes: NDArray[Any]) -> NDArray[np.bool_]:

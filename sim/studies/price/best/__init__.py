@@ -1,0 +1,1 @@
+"""`sim price --against best`: prices at which good lists have a use for every unit."""

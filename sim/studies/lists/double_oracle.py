@@ -63,14 +63,14 @@ def settle(pool: Payoffs, concept: Concept, weights: Floats, trials: float) -> F
     A list that got in by luck thereby plays more battles, and drops out again.
     """
     groups = concept.groups(pool.lists)
-    pool.top_up(np.tile(trials * _OUTSIDER_SHARE * weights, (len(weights), 1)))
+    pool.sample(np.tile(trials * _OUTSIDER_SHARE * weights, (len(weights), 1)))
     for refit in range(_MAX_REFITS):
         weights = without_rare(concept.solve(pool.matrix, groups), groups)
         hopes = pool.matrix @ weights + 2 * np.sqrt(pool.variances(weights))
         shares = np.select(
             [weights > 0, hopes >= _values(pool, weights, groups)], [1, _CONTENDER_SHARE], _OUTSIDER_SHARE
         )
-        if refit == _MAX_REFITS - 1 or not pool.top_up(trials * np.outer(shares, weights)):
+        if refit == _MAX_REFITS - 1 or not pool.sample(trials * np.outer(shares, weights)):
             break
     return weights
 
@@ -99,8 +99,10 @@ class DoubleOracle:
 
     def add(self, lists: Iterable[ArmyList], trials: float) -> None:
         mix = self.pool.mix(self.weights)
-        self.pool.play(({army: 1.0}, mix, trials) for army in lists)
+        known = len(self.pool.lists)
+        self.pool.add(lists)
         self.weights = self.pool.weights(mix)
+        self.pool.sample(trials * np.outer(np.arange(len(self.weights)) >= known, self.weights))
 
     def grow(self, concept: Concept, trials: float, most_rounds: int, quiet_rounds: int) -> None:
         """It stops once `quiet_rounds` searches in a row have found no gain."""

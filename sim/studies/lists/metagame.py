@@ -29,7 +29,7 @@ from sim.studies.lists.replies import Observed, ReplySearch
 from sim.studies.lists.space import ArmyList, ListSpace, Mix
 
 MAX_ROSTER, MAX_ROUNDS = 200, 30
-_FACTION_ROUNDS, _MAX_TESTS, _ROUNDS_AGAINST = 5, 3, 3
+_FACTION_ROUNDS, _MAX_TESTS, _ROUNDS_AGAINST = 4, 3, 3
 _BREADTH = 0.5
 _TYPICAL_ROUNDS, _TYPICAL_CONTENDERS = 12, 40  # for a dry run
 _ROUGH, _FINER = 1 / 10, 1 / 4  # of the trials: for a list while the pool grows, and for one that may be near-best

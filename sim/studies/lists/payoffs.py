@@ -1,7 +1,9 @@
 """The scores of lists against each other. A pair is played only as often as its entry matters."""
 
 import itertools
+import zlib
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -12,6 +14,8 @@ from sim.studies.lists.space import ArmyList, Mix
 from sim.studies.stats import intervals
 from sim.studies.stats.intervals import Estimate, Floats
 
+_WORTH_SETTING_UP = 32  # battles
+_QUIRK, _STRENGTH = 0.02, 0.1  # variances: of what is peculiar to a meeting, and of the lists' mean scores
 _ENOUGH = 0.7  # of the battles wanted. Fewer calls are worth a little less precision
 
 
@@ -22,6 +26,7 @@ class Battles:
         self._sampler, self._stages, self._name, self._calls = sampler, stages, name, itertools.count()
         self.fewest = 2 * len(sampler.data)  # that a pair can play
         self.played = self.drawn = 0
+        self.rng = np.random.default_rng([stages.seed, zlib.crc32(name.encode())])
         self.refused: set[frozenset[ArmyList]] = set()
 
     def play(self, pairs: Sequence[tuple[ArmyList, ArmyList]], battles: float) -> Counts:
@@ -40,13 +45,14 @@ class Battles:
 
 
 class Payoffs:
-    """A list scores exactly 50% against itself, and is taken to do so against any that it has not played."""
+    """A list scores exactly 50% against itself. Two that have not met are judged by their scores against others."""
 
     def __init__(self, battles: Battles, lists: Iterable[ArmyList] = ()) -> None:
         self._battles = battles
         self.lists: list[ArmyList] = []
         self._outcomes = np.zeros((0, 0, 3))  # the row's wins, its losses and the draws
         self._is_refused = np.zeros((0, 0), np.bool_)
+        self._lots = np.zeros((0, 0))  # a random number for each pair, above the diagonal
         self.add(lists)
 
     def add(self, lists: Iterable[ArmyList]) -> None:
@@ -54,6 +60,9 @@ class Payoffs:
         more = (0, len(self.lists) - len(self._outcomes))
         self._outcomes = np.pad(self._outcomes, (more, more, (0, 0)))
         self._is_refused = np.pad(self._is_refused, (more, more))
+        known, self._lots = self._lots, self._battles.rng.random(self._is_refused.shape)
+        self._lots[: len(known), : len(known)] = known
+        vars(self).pop("matrix", None)
 
     def weights(self, mix: Mix) -> Floats:
         return np.array([mix.get(army, 0.0) for army in self.lists])
@@ -62,16 +71,31 @@ class Payoffs:
         """The commonest list comes first."""
         return {self.lists[i]: float(weights[i]) for i in np.argsort(-weights, kind="stable") if weights[i] > 0}
 
-    @property
+    @cached_property
     def matrix(self) -> Floats:
         """The score of the row against the column."""
         wins, losses, _ = self._outcomes.transpose(2, 0, 1)
-        return np.asarray(0.5 + (wins - losses) / (2 * self._outcomes.sum(axis=2).clip(min=1)))
+        played = self._outcomes.sum(axis=2)
+        leads, trust = (wins - losses) / (2 * played.clip(min=1)), 1 / (_QUIRK + 0.25 / played.clip(min=1e-12))
+        laplacian = np.diag(trust.sum(axis=1) + 1 / _STRENGTH) - trust
+        strengths = np.linalg.solve(laplacian, (trust * leads).sum(axis=1))  # by least squares
+        return np.asarray(0.5 + np.where(played > 0, leads, (strengths[:, None] - strengths).clip(-0.5, 0.5)))
 
     def variances(self, weights: Floats) -> Floats:
-        """An upper bound for that of each list's score against a mix."""
-        played = self._outcomes.sum(axis=2).clip(min=1)
-        return np.asarray((1 - np.eye(len(played))) / (4 * played) @ weights**2)
+        """Roughly that of each list's score against a mix."""
+        played = self._outcomes.sum(axis=2)
+        unmet = (played == 0) & ~np.eye(len(played), dtype=np.bool_)
+        own = ((played > 0) / (4 * played.clip(min=1)) + unmet * _QUIRK) @ weights**2
+        of_strength = 0.25 / played.sum(axis=1).clip(min=1) + _QUIRK / (played > 0).sum(axis=1).clip(min=1)
+        return np.asarray(own + (unmet @ weights) ** 2 * of_strength)
+
+    def sample(self, wanted: Floats) -> bool:
+        """As `top_up`. But of the pairs that want very few battles, only some play, drawn by lot, and play more.
+
+        Setting up a pair takes as long as dozens of its battles, so a large pool cannot afford them all.
+        """
+        wanted, least = np.maximum(wanted, wanted.T), min(len(wanted) / 3, _WORTH_SETTING_UP)
+        return self.top_up(np.triu(wanted.clip(min=least) * (self._lots * least < wanted)))
 
     def top_up(self, wanted: Floats) -> bool:
         """Play until each pair has about as many battles as either of its entries wants. False if all had enough."""
@@ -90,6 +114,7 @@ class Payoffs:
         np.add.at(self._outcomes, (rows, columns), outcomes)
         np.add.at(self._outcomes, (columns, rows), outcomes[:, [1, 0, 2]])
         self._is_refused[rows, columns] = self._is_refused[columns, rows] = ~outcomes.any(axis=1)
+        vars(self).pop("matrix", None)
         return True
 
     def play(self, matches: Iterable[tuple[Mix, Mix, float]]) -> None:

@@ -4,6 +4,7 @@ It breeds lists for a few generations. A regression on all the scores so far pic
 and corrects each score for luck. The leaders then play more battles, in two heats.
 """
 
+import itertools
 import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -17,7 +18,8 @@ from sim.studies.stats.gaussian_process import GaussianProcess
 
 DEFAULT_TRIALS = 10_000  # the sizes below are for this many, and grow with the square root of a study's trials
 _GENERATIONS, _OFFSPRING = 2, 3  # of which one in so many is played
-_HEATS = ((1, 5, 40), (4, 10, 160), (12, 20, 640))  # one list in so many takes part; its opponents; its battles
+_HEATS = ((1, 1, 48), (4, 2, 160), (12, 4, 640))  # one list in so many takes part; a factor on its opponents; battles
+_MEETINGS, _MIN_OPPONENTS = 200, 2  # in a generation. They are slow to set up, so a large one gives each list few
 _LISTS, _LISTS_PER_UNIT, _MAX_LISTS = 24, 4, 300  # in a generation
 _MANY = 2.0  # times a unit's share of the random armies that hold it
 
@@ -39,10 +41,14 @@ def _generation_size(units: int, trials: int) -> int:
     return max(round(min(_LISTS + _LISTS_PER_UNIT * units, _MAX_LISTS) * math.sqrt(_effort(trials))), _LISTS // 2)
 
 
+def _opponents(size: int) -> int:
+    return max(round(_MEETINGS / size), _MIN_OPPONENTS)
+
+
 def workload(units: int, trials: int) -> tuple[int, int]:
     """Roughly the pairings and the battles of one search."""
     size, heats = _generation_size(units, trials), [_HEATS[0]] * _GENERATIONS + list(_HEATS)
-    pairings = sum(size // part * 2 * opponents for part, opponents, _ in heats)
+    pairings = sum(size // part * 2 * factor * _opponents(size) for part, factor, _ in heats)
     return pairings, max(round(sum(size // part * battles for part, _, battles in heats) * _effort(trials)), pairings)
 
 
@@ -101,7 +107,8 @@ class ReplySearch:
         """Each meets all of a small mix, or its own systematic sample of a large one. Refused lists are dropped."""
         if not lists:
             return
-        _, count, battles = _HEATS[heat]
+        _, factor, battles = _HEATS[heat]
+        count = factor * _opponents(self._size)
         enemies, shares = list(mix), np.array(list(mix.values()))
         if is_sample := len(enemies) > count:
             offsets = np.array([self._space.rng.random() for _ in lists])
@@ -112,8 +119,11 @@ class ReplySearch:
         pairs = [(army, enemies[pick]) for army, row in zip(lists, picks, strict=True) for pick in row]
         outcomes = self._battles.play(pairs, battles * self._effort / len(shares)).reshape(*picks.shape, 3)
         self.tried.update(lists)
-        for army, scores, played in zip(lists, intervals.score(outcomes, 0).value, outcomes.sum(axis=2), strict=True):
-            if played.all():
-                variance = max(shares**2 @ (0.25 / played), scores.var() / count * is_sample)
-                new = Observed(float(shares @ scores), float(variance))
-                seen[army] = seen[army].pooled_with(new) if army in seen else new
+        if not (accepted := outcomes.any(axis=2).all(axis=1)).any():
+            return
+        scores, played = intervals.score(outcomes[accepted], 0).value, outcomes[accepted].sum(axis=2).max()
+        variance = max(shares @ shares / (4 * played), scores.var(axis=1, ddof=1).mean() / count if is_sample else 0)
+        for army, score in zip(itertools.compress(lists, accepted), (scores @ shares).tolist(), strict=True):
+            seen[army] = (
+                seen[army].pooled_with(Observed(score, variance)) if army in seen else Observed(score, variance)
+            )

@@ -190,10 +190,10 @@ def _run_stages(
         estimate, units = best.worth, verdicts.judge_together(config, best.worth)
     old, new = ArmySampler(config, config.old_prices), ArmySampler(config, {unit.name: unit.new for unit in units})
     stages.begin("Checking the old prices")
-    before = after = imbalance_check.measure(old, stages, worth, trials)
+    before = after = imbalance_check.measure(old, stages, worth, proof.check_trials(config, trials))
     if new.prices != old.prices:
         stages.begin("Checking the new prices")
-        after = imbalance_check.measure(new, stages, worth, trials)
+        after = imbalance_check.measure(new, stages, worth, proof.check_trials(config, trials))
     checks: dict[PriceSet, PriceCheck | None] = {"old": before and before.check, "new": after and after.check}
     prices: dict[PriceSet, Prices] = {"old": old.prices, "random": at_random, "new": new.prices}
     against_best = best and proof.prove(config, stages, best, prices, checks, worth, trials)
@@ -237,10 +237,11 @@ def _workload(config: PricingConfig, trials: int, no_grid: bool) -> Workload:
     ]
     plays = [*[config.sample_size(trials // repricing.ROUND_SHARE)] * _TYPICAL_ROUNDS, config.sample_size(trials)]
     work = [(2 * pairings, 2 * pairings * each_way) for pairings, each_way in plays]
-    pairings, duel_count = imbalance_check.pairings_for(trials), 2 * settings * math.comb(len(config.units), 2)
-    work += 2 * [(2 * pairings, pairings * imbalance_check.BATTLES), list_search.workload(trials, len(config.units))]
+    checked = proof.check_trials(config, trials)
+    pairings, duel_count = imbalance_check.pairings_for(checked), 2 * settings * math.comb(len(config.units), 2)
+    work += 2 * [(2 * pairings, pairings * imbalance_check.BATTLES), list_search.workload(checked, len(config.units))]
     work += [(duel_count, duel_count * duels.battles_each_way(trials, settings))] * (not no_grid)
-    work += 2 * [faction_check.workload(config, trials)]
+    work += 2 * [faction_check.workload(config, checked)]
     work += proof.workload(config, trials) if config.against_best else []
     cells, battles = map(sum, zip(*work, strict=True))
     return Workload(sampler.data[0], sample, cells, battles)

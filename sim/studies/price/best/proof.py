@@ -15,6 +15,8 @@ from sim.studies.price.best import numbers, rounds
 from sim.studies.price.config import PricingConfig
 from sim.studies.price.findings import PRICE_SETS, AgainstBest, InNumbers, PriceCheck, PriceSet, Proof
 
+_MAX_CHECK_TRIALS = 24_000
+_ROUGHER = 6  # the prices that are not recommended get so many times fewer with good lists
 _WORDS = {"old": "old prices", "random": "prices for random armies", "limits": "limits", "new": "new prices"}
 
 
@@ -23,10 +25,16 @@ def list_trials(config: PricingConfig, trials: int) -> int:
     return max(trials // len(config.units), 1)
 
 
+def check_trials(config: PricingConfig, trials: int) -> int:
+    """Those that size the checks between random armies. Prices for good lists need them less exact."""
+    return min(trials, _MAX_CHECK_TRIALS) if config.against_best else trials
+
+
 def workload(config: PricingConfig, trials: int) -> list[tuple[int, int]]:
     """Roughly the pairings and the battles of each part."""
-    size = len(config.units), list_trials(config, trials)
-    return [rounds.workload(*size), *3 * [metagame.workload(*size)]]
+    units, battles = len(config.units), list_trials(config, trials)
+    surveys = (metagame.workload(units, max(battles // share, 1)) for share in (1, _ROUGHER, _ROUGHER))
+    return [rounds.workload(units, battles), *surveys]
 
 
 def prove(
@@ -54,9 +62,12 @@ def prove(
         stages.begin(f"Checking the {_WORDS[name]}")
         sampler, among_random, among_best = samplers[name], checks.get(name), None
         with contextlib.suppress(InputError):  # these prices or limits may allow no army
-            if name not in checks and (measured := imbalance_check.measure(sampler, stages, worth, trials)):
+            if name not in checks and (
+                measured := imbalance_check.measure(sampler, stages, worth, check_trials(config, trials))
+            ):
                 among_random = measured.check
-            among_best = metagame.Survey(sampler, stages, f"good lists at {name}", for_a_list).equilibrium()
+            battles = for_a_list if name == "new" else max(for_a_list // _ROUGHER, 1)
+            among_best = metagame.Survey(sampler, stages, f"good lists at {name}", battles).equilibrium()
         proofs.append(Proof(prices=name, points=dict(sampler.prices), random=among_random, best=among_best))
     return AgainstBest(rounds=list(map(dict, best.rounds)), settled=best.settled, proofs=proofs, in_numbers=in_numbers)
 

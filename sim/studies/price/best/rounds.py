@@ -24,15 +24,15 @@ from sim.studies.price.worth import WorthEstimate
 from sim.studies.stats.equilibrium import logit_equilibrium
 from sim.studies.stats.intervals import Floats
 
-ROUNDS, _AVERAGED = 14, 6
+ROUNDS, _AVERAGED = 12, 6
 _FULL_STEPS = 5  # after this many rounds the steps shrink, so that the noise of each round counts ever less
 _ELASTICITY = 0.5  # a unit that is bought 2% more than at random ends 1% dearer than its price against random armies
-_STEP = 1 / 8  # of the way to such a price, in one round
+_STEP = 1 / 6  # of the way to such a price, in one round
 _FLOOR = 0.1  # of its share at random. It is added to a unit's share, so that one that nobody buys falls only so fast
 _LARGEST_FACTION_STEP = 0.1
 _LEAST_DOUBT = 0.08  # as p(1 - p). Where every battle is a foregone conclusion, points still decide some
-_FIELD, _LEADERS, _PER_UNIT = 20, 16, 1.5  # lists that are carried over, those that join, and more of each
-_BATTLES_SHARE = 1 / 16  # of the trials, for each list in the pool
+_FIELD, _LEADERS, _PER_UNIT = 16, 16, 1.2  # lists that are carried over, those that join, and more of each
+_BATTLES_SHARE = 1 / 14  # of the trials, for each list in the pool
 _SETTLED_WITHIN = 0.05
 
 
@@ -47,7 +47,7 @@ def workload(units: int, trials: int) -> tuple[int, int]:
     """Roughly the pairings and the battles."""
     pairings, battles = replies.workload(units, trials)
     pool = round(_FIELD + _LEADERS + 2 * _PER_UNIT * units)
-    return ROUNDS * (pairings + pool**2), ROUNDS * round(battles + pool * trials * _BATTLES_SHARE)
+    return ROUNDS * (pairings + pool * 30), ROUNDS * round(battles + pool * trials * _BATTLES_SHARE)
 
 
 def reprice(config: PricingConfig, stages: Stages, at_random: WorthEstimate, start: Prices, trials: int) -> BestPrices:
@@ -135,7 +135,7 @@ class _Market:
         """The weights of the pool's lists at the next prices, and the logarithm of each price's change."""
         pool, groups = self._pool, self._groups
         for _ in range(2):
-            pool.top_up(np.tile(trials * weights, (len(weights), 1)))
+            pool.sample(np.tile(trials * weights, (len(weights), 1)))
             matrix = pool.matrix
             slope = self._log_odds * max(float(weights @ (matrix * (1 - matrix)) @ weights), _LEAST_DOUBT)
             exact = self._equilibrium(matrix, slope)

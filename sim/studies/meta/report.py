@@ -114,5 +114,5 @@ def _notes(found: Metagame, seed: int) -> Iterator[str]:
     if found.refused:
         yield (
             f"The game refused {counted(found.refused, 'pair')} of lists, for instance because they could not deploy. "
-            "A list that is refused in the search is dropped, and any other such pair counts as even."
+            "A list that is refused in the search is dropped, and any other such pair is judged by its other scores."
         )

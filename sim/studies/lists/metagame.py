@@ -71,7 +71,9 @@ class Survey:
         for test in range(1, _MAX_TESTS + 1):
             self._stages.begin("Testing the mix")
             mix = oracle.settle(NASH, self._trials)
-            found = self._search.run(mix, known_scores(oracle.pool, oracle.weights), _BREADTH)
+            found = self._search.run(
+                mix, known_scores(oracle.pool, oracle.weights), _BREADTH, self.space.two_unit_lists()
+            )
             ranked = self._ranked(mix, found, own=mix)
             gainers = [army for army, each in ranked.items() if each.low > 0.5 and each.score > 0.5 + NEGLIGIBLE_GAIN]
             if test == _MAX_TESTS or not gainers:
@@ -89,12 +91,12 @@ class Survey:
         mix = {army: lists.count(army) / len(lists) for army in lists}
         playable(self.space, self._battles, self.space.random_lists[:20])
         leaders, found = Payoffs(self._battles, mix), dict[ArmyList, float]()
-        for _ in range(_ROUNDS_AGAINST):
+        for number in range(_ROUNDS_AGAINST):
             best = self._search.leaders(found, _MAX_SCORED // 2, _BREADTH)
             leaders.play(({army: 1.0}, mix, self._trials * _ROUGH) for army in best)
             scores = known_scores(leaders, leaders.weights(mix))
             known: dict[ArmyList, Observed] = {army: scores[army] for army in best}
-            found = self._search.run(mix, known, _BREADTH)
+            found = self._search.run(mix, known, _BREADTH, () if number else self.space.two_unit_lists())
         findings = self._findings(mix, self._ranked(mix, found, own={}), {}, enemy_given=True)
         return findings.model_copy(update={"rounds": _ROUNDS_AGAINST})
 

@@ -22,7 +22,7 @@ Mix = Mapping[ArmyList, float]
 _SKEWED = 0.3  # a Dirichlet concentration at which a few units get most of the weight
 _RANDOM_ARMIES_PER_UNIT = 40
 _TRIES = 3  # for each list that is asked for
-_REPAIRS = 6
+_REPAIRS, _MAX_PAIRS = 6, 1000
 _LEAST_SIZE = 0.3  # of the median price. Even a free unit makes two lists differ
 
 
@@ -36,7 +36,7 @@ class ListSpace:
         self._columns = {name: column for column, name in enumerate(self.names)}
         self._legal: dict[ArmyList, bool] = {}
         pairs = list(dict.fromkeys(pair for units in sampler.factions for pair in itertools.combinations(units, 2)))
-        self._pairs = itertools.cycle(rng.sample(pairs, len(pairs)))
+        self._pairs = rng.sample(pairs, len(pairs))
 
     def list_of(self, army: Army) -> ArmyList:
         return tuple((name, army[name]) for name in self._roster if army.get(name))
@@ -82,12 +82,18 @@ class ListSpace:
         """For each unit, a list with as many of it as are allowed."""
         return list(dict.fromkeys(filter(self.is_legal, (self._built_on({name: 1.0}) for name in self.names))))
 
+    def two_unit_lists(self) -> list[ArmyList]:
+        """For each two units, a list that spends half on each, so that a combination is not left to luck."""
+        pairs = self._pairs[:_MAX_PAIRS]
+        return list(dict.fromkeys(filter(self.is_legal, (self._built_on(dict.fromkeys(each, 0.5)) for each in pairs))))
+
     def fresh_lists(self, count: int, seen: Mapping[ArmyList, object]) -> list[ArmyList]:
-        """Half are built on two units, taking every pair in turn, so that a combination is not left to luck."""
+        """Half are built on two units, and half at random."""
 
         def propose() -> ArmyList:
-            if self.rng.random() < 0.5 and (pair := next(self._pairs, None)):
-                return self._built_on({name: self.rng.uniform(0.2, 1) for name in pair})
+            if self._pairs and self.rng.random() < 0.5:
+                share = self.rng.uniform(0.15, 0.85)
+                return self._built_on(dict(zip(self.rng.choice(self._pairs), (share, 1 - share), strict=True)))
             return self._filled({}, self.sampler.random_weights(self.rng, concentration=_SKEWED))
 
         return self._distinct(propose, count, seen)
@@ -118,7 +124,12 @@ class ListSpace:
         return self.list_of(self.sampler.fill(self.rng, weights, self.budget, army))
 
     def _built_on(self, core: PickWeights) -> ArmyList:
-        others = self.sampler.random_weights(self.rng, start := dict.fromkeys(core, 1))
+        """`core` has a share of the budget for each of its units. Others get only what those cannot spend."""
+        counts = {
+            name: share * self.budget // (self.sampler.prices[name] or self.budget) for name, share in core.items()
+        }
+        start = self._trimmed(Counter({name: min(max(int(count), 1), MAX_UNITS) for name, count in counts.items()}))
+        others = self.sampler.random_weights(self.rng, dict.fromkeys(core, 1))
         return self._filled(start, {name: core.get(name, 1e-9 * weight) for name, weight in others.items()})
 
     def _mutated(self, army: Counter[str]) -> ArmyList:

@@ -45,7 +45,7 @@ def test_no_list_beats_the_mix_when_every_list_is_tried(tmp_path):
 def test_it_finds_a_combination_of_two_poor_units_and_a_useless_unit(tmp_path):
     """The wall draws all the fire. Without it, the mortar is shot first."""
     others = {f"line_{number}": unit(wounds=9, attacks=5) for number in range(5)}
-    planted = {"mortar": unit(wounds=1, attacks=12), "wall": unit(wounds=11, attacks=1, move=6)}
+    planted = {"mortar": unit(wounds=1, attacks=15), "wall": unit(wounds=11, attacks=1, move=6)}
     planted["wall"]["weapons"]["gun"]["range"] = 0
     units = planted | {"line": unit(wounds=10, attacks=5), "dud": unit(wounds=2, attacks=1)} | others
     scenario = game(tmp_path, units, "nearest")

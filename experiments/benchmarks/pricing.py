@@ -31,6 +31,7 @@ class Cost(NamedTuple):
     total: float  # of CPU, like the next two
     battles: float  # inside the game's kernels
     in_tasks: float  # the rest is serial
+    played: int  # battles
 
     def __str__(self) -> str:
         preparing, serial = (self.in_tasks - self.battles) / self.total, 1 - self.in_tasks / self.total
@@ -66,8 +67,9 @@ def _price(scenario: str | Path, options: dict[str, Any]) -> Cost:
     battles = _stopwatch(build_state, "play_trials")
     in_tasks = _stopwatch(dispatch, "run_task"), _stopwatch(executors, "run_task")
     clock, cpu = time.perf_counter(), time.process_time()
-    sim.price(scenario, **{"jobs": 1} | options)
-    return Cost(time.perf_counter() - clock, time.process_time() - cpu, sum(battles), sum(map(sum, in_tasks)))
+    result = sim.price(scenario, **{"jobs": 1} | options)
+    played = sum(stage.newly_played for _, stage in result._accumulators)
+    return Cost(time.perf_counter() - clock, time.process_time() - cpu, sum(battles), sum(map(sum, in_tasks)), played)
 
 
 def measured(scenario: str | Path, at_once: int = 1, **options: Any) -> list[Cost]:
@@ -102,7 +104,8 @@ def _random_units(count: int) -> dict[str, Any]:
 
 def roster() -> None:
     few, many = (measured(MISPRICED, set=_random_units(count), budget=1000, no_grid=True)[0] for count in (18, 180))
-    parts = f"{many.total:.1f} s against {few.total:.1f}; the battles alone take {many.battles / few.battles:.1f} times"
+    battles = f"{many.played / few.played:.1f} times the battles take {many.battles / few.battles:.1f} times as long"
+    parts = f"{many.total:.1f} s against {few.total:.1f}; {battles}"
     print(f"180 units without the grid: {many.total / few.total:.1f} times 18 units ({parts})")
 
 

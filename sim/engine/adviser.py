@@ -82,7 +82,7 @@ class Adviser(Generic[SpecT, S]):
         listed, count = shortlisted(self.match, state)
         for option in range(max(count, 1)):
             own = self.game.option_text(self.spec, self.schema, listed, option)
-            words = own or (f"option {option}" if option else "the computer's own choice")
+            words = own or (f"take the game's option {option}" if option else "let the computer choose")
             yield Choice(listed if option else state, option, stated=[Action(NOBODY, "option", words)])
 
     def actions(self, choice: Choice[S], events: Sequence[Logged]) -> Iterable[Action]:
@@ -93,7 +93,8 @@ class Adviser(Generic[SpecT, S]):
             if event.side == choice.state.core.side:
                 kind = spoken(self.game.narrate(self.spec, self.schema, cast(Any, event)).kind)
                 at = f" at {self.name(event.target)}" if event.target != NOBODY else ""
-                yield Action(event.unit, kind, f"{'has a ' * (event.unit != NOBODY)}{kind}{at}", event.target)
+                verb = "expect" if event.unit == NOBODY else "has"
+                yield Action(event.unit, kind, f'{verb} "{kind}"{at}', event.target)
 
     def name(self, unit: int) -> str:
         return self.schema.units[unit].id

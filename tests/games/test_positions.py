@@ -72,11 +72,13 @@ def test_custom_table_by_sides_starts_on_the_second_armys_turn():
 
 def test_napoleon_keeps_the_roll_unless_the_loser_rerolls():
     def won(settings):
-        return sim.run(load("napoleon", settings), trials=2000).to_dict()["counters"]["initiative_won"]
+        return sim.run(load("napoleon", settings), trials=2000).to_dict()["counters_by_side"]["austrian"][
+            "initiative_won"
+        ]
 
-    assert won({"sides.french.spent.rerolls": 3})["austrian"]["mean"] == 1
-    assert won({"rules.to_move": "austrian", "sides.french.tactics.reroll": "always"})["austrian"]["mean"] == 1
-    assert_rate(won({"sides.french.tactics.reroll": "always"})["austrian"]["mean"] * 2000, 2000, 0.5)
+    assert won({"sides.french.spent.rerolls": 3}) == 1
+    assert won({"rules.to_move": "austrian", "sides.french.tactics.reroll": "always"}) == 1
+    assert_rate(won({"sides.french.tactics.reroll": "always"}) * 2000, 2000, 0.5)
     assert start("napoleon").sides[1].share_lost == pytest.approx(50 / (50 + 65))
 
 
@@ -99,7 +101,7 @@ def test_flames_of_war_starts_on_the_defenders_turn():
 
 def test_odds_allow_for_the_states_of_a_position():
     def hits(settings):
-        return sim.odds(load("flames-of-war", settings), "shermans", "grenadiers", range=8).to_dict()["damage"]["mean"]
+        return sim.odds(load("flames-of-war", settings), "shermans", "grenadiers", range=8).to_dict()["mean_damage"]
 
     key = "sides.attacker.units.shermans.bailed_out"
     assert hits({key: 0}) > hits({key: 2}) > 0

@@ -25,6 +25,7 @@ _NEAREST = 4  # how many enemies, and how many objectives, each unit considers
 
 
 class GameAdviser(TabletopAdviser[Spec, Battle]):
+    events_per_option = 400_000
     idle = "waits"
 
     def hide(self, state: Battle) -> None:

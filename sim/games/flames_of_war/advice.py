@@ -22,6 +22,8 @@ _PLACES = {EventKind.AMBUSH: "springs its ambush at", EventKind.ARRIVE: "arrives
 
 
 class GameAdviser(TabletopAdviser[Spec, Battle]):
+    events_per_option = 300_000
+
     def turn(self, state: Battle) -> int:
         return int(state.core.turn + (state.core.side == state.first_side))
 

@@ -22,6 +22,7 @@ Order = tuple[int, int, int]  # a unit, the hex that it goes to, and its target
 
 
 class GameAdviser(Adviser[Spec, Battle]):
+    events_per_option = 300_000
     idle = "is not ordered"
 
     def turn(self, state: Battle) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sim.batch.manifest import Manifest
-from sim.report.document import Axis, Column, Document, Passage, Pictures, Plot, Table, estimate_columns
+from sim.report.document import Axis, Chart, Column, Document, Passage, Pictures, Plot, Table, estimate_columns
 from sim.report.numbers import Rounded, rounded
 from sim.shapes import Picture
 from sim.studies.advise.findings import Findings, RankedOption
@@ -17,24 +17,27 @@ _LONGEST_IN_TABLE = 48
 
 def document(found: Findings, side: SideName, manifest: Manifest) -> Document:
     options = found.options
-    numbers = [str(number) for number in range(1, len(options) + 1)]
+    names = [f"Option {number}" for number in range(1, len(options) + 1)]
+    titles = [f"{name} ({_chance(option).value})" for name, option in zip(names, options, strict=True)]
     fits = all(len(option.brief) <= _LONGEST_IN_TABLE for option in options)
     passages = [Passage(f"Its {name}", [", ".join(things)]) for name, things in found.known.items()]
     if not fits and len(options) > 1:
-        passages.append(Passage("Options", [f"{n}. {each.brief}" for n, each in zip(numbers, options, strict=True)]))
-    panels = [
-        (f"Option {number}: {_chance(option).value}", Picture.from_json(picture))
-        for number, option, picture in zip(numbers, options, found.pictures, strict=False)
+        passages.append(
+            Passage("Options", [f"{title}: {each.brief}" for title, each in zip(titles, options, strict=True)])
+        )
+    charts: list[Chart] = [
+        Pictures(f"option_{at + 1}", titles[at] + _gist(options[at]), [("", Picture.from_json(picture))])
+        for at, picture in enumerate(found.pictures)
     ]
-    rows, chance = Axis("", [f"Option {number}" for number in numbers]), Axis("Chance of winning", is_share=True)
-    charts = [
-        *(
-            Pictures(f"option_{number}", caption, [("", picture)])
-            for number, (caption, picture) in enumerate(panels, 1)
-        ),
-        Plot("chances", "Chance of winning, with 95% intervals", "dots", rows, chance, [record_curve("", options)]),
-    ]
+    axes, title = (Axis("", names), Axis("Chance of winning", is_share=True)), "Chance of winning, with 95% intervals"
+    charts.append(Plot("chances", title, "dots", *axes, [record_curve("", options)]))
     return Document("", _headline(found, side), passages, [_table(options, fits)], charts, _notes(found, manifest))
+
+
+def _gist(option: RankedOption) -> str:
+    """What the side itself does, which no arrow shows, if that is short enough for a title."""
+    start = option.text.removesuffix(".").partition(": ")[0]
+    return f": {start}" if len(start) <= _LONGEST_IN_TABLE else ""
 
 
 def _chance(option: RankedOption) -> Rounded:
@@ -48,7 +51,7 @@ def _headline(found: Findings, side: SideName) -> str:
     if not others:
         return f"{lines[0]} There is only one thing to do: {best.text}\nChance of winning: {_chance(best)}."
     tied = [str(number) for number, option in enumerate(found.options, 1) if option.tied]
-    lines.append(f"{'Best' if len(tied) == 1 else 'As good as any'}: {best.text}")
+    lines.append(f"{'Best' if len(tied) == 1 else 'Tied for best'}: {best.text}")
     if len(tied) == 1:
         second = others[0]
         lead = rounded("difference", -second.difference, -second.difference_high, -second.difference_low)

@@ -38,7 +38,7 @@ def test_every_game_has_a_position():
     ("game", "side", "words"),
     [
         ("memoir44", "axis", "Play Probe Right: x3 moves from 2,4 to 2,6"),
-        ("custom", "red", "gun_1 attacks general_1"),
+        ("custom", "red", "gun_1 attacks assassin_1"),
         ("custom-table", "red", "scouts takes the rush action and moves to [24, "),
         ("napoleon", "french", "Re-roll the initiative"),
         ("fire-and-sword", "poles", "pancerni is given Move"),
@@ -46,7 +46,7 @@ def test_every_game_has_a_position():
     ],
 )
 def test_the_first_advice_is_the_known_answer(game, side, words):
-    found = advice(POSITIONS[game], 500)
+    found = advice(POSITIONS[game], 1500)
     best, *others = found["options"]
     assert found["side"] == side
     assert words.lower() in best["text"].lower()

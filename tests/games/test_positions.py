@@ -105,8 +105,10 @@ def test_odds_allow_for_the_states_of_a_position():
 
     key = "sides.attacker.units.shermans.bailed_out"
     assert hits({key: 0}) > hits({key: 2}) > 0
-    odds = sim.odds(load("custom-table"), "pickets", "scouts", range=0).to_dict()
-    assert "shaken" in odds["conditions"]
+    tired = load("custom-table", {"sides.red.units.guards.fatigued": True})
+    fresh, weary = (sim.odds(each, "guards", "sentries", range=0).to_dict() for each in (load("custom-table"), tired))
+    assert "fatigued" in weary["conditions"]
+    assert weary["mean_damage"] == pytest.approx(fresh["mean_damage"] / 3)  # it hits on a 6, and not on 4 or more
 
 
 @pytest.mark.parametrize(

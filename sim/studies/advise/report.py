@@ -18,7 +18,8 @@ _LONGEST_IN_TABLE = 48
 def document(found: Findings, side: SideName, manifest: Manifest) -> Document:
     options = found.options
     names = [f"Option {number}" for number in range(1, len(options) + 1)]
-    titles = [f"{name} ({_chance(option).value})" for name, option in zip(names, options, strict=True)]
+    width = max(option.high - option.low for option in options)
+    titles = [f"{name} ({_chance(option, width).value})" for name, option in zip(names, options, strict=True)]
     fits = all(len(option.brief) <= _LONGEST_IN_TABLE for option in options)
     passages = [Passage(f"Its {name}", [", ".join(things)]) for name, things in found.known.items()]
     if not fits and len(options) > 1:
@@ -40,8 +41,8 @@ def _gist(option: RankedOption) -> str:
     return f": {start}" if len(start) <= _LONGEST_IN_TABLE else ""
 
 
-def _chance(option: RankedOption) -> Rounded:
-    return rounded("percent", option.score, option.low, option.high)
+def _chance(option: RankedOption, width: float | None = None) -> Rounded:
+    return rounded("percent", option.score, option.low, option.high, width=width)
 
 
 def _headline(found: Findings, side: SideName) -> str:

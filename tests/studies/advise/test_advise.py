@@ -146,6 +146,7 @@ def look_alikes(game, adviser):
         theirs["task"], theirs["sent_to"], second.sides[enemy].focus = 1, 1, 1
     else:
         second.units["goal"][second.units["side"] == enemy] = 2
+        second.roster.goal[second.sides[enemy].first : second.sides[enemy].end] = 2
     second.core.dice += 1
     yield first, second
 

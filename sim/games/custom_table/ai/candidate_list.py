@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from sim.engine.state import NOBODY
-from sim.games.custom_table.state import MAX_CANDIDATES, Battle
+from sim.games.custom_table.ai.records import MAX_CANDIDATES
+from sim.games.custom_table.state import Battle
 from sim.jit import inline, kernel, lowest_bit, unsigned
 from sim.simd import LANES, load_vector, reduce_max, select, splat, store_vector
 from sim.tabletop.geometry import INF

@@ -17,7 +17,7 @@ from sim.tabletop.geometry import INF
 
 @kernel
 def _plan_activation(battle: Battle, tables: Tables, unit: Unit) -> Order:
-    order, battle.plan.length = battle.plan.order, 0
+    order, battle.plan.length = battle.order, 0
     if must_recover(battle, unit):
         order.unit, order.action, order.target, order.goal = unit.number, NO_ACTION, NOBODY, unit.goal
         order.x, order.y, order.value = unit.x, unit.y, 0.0
@@ -45,7 +45,7 @@ def best_order(battle: Battle, tables: Tables) -> Order:
 
 @inline
 def _chosen_place(battle: Battle, tables: Tables, unit: Unit) -> tuple[float, float]:
-    order = battle.plan.order
+    order = battle.order
     write_order(battle, unit, weigh_candidates(battle, tables, unit), order)
     unit.goal = order.goal
     return order.x, order.y

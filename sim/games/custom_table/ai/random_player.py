@@ -35,7 +35,7 @@ def any_point(battle: Battle) -> tuple[float, float]:
 @kernel
 def random_order(battle: Battle, tables: Tables) -> Order:
     """To fight on is one of the choices of a unit in melee."""
-    unit, order = unit_at(battle, any_of(battle, side_at(battle, battle.core.side).waiting)), battle.plan.order
+    unit, order = unit_at(battle, any_of(battle, side_at(battle, battle.core.side).waiting)), battle.order
     order.unit, order.action, order.target, order.goal = unit.number, NO_ACTION, NOBODY, NOBODY
     seen = int(unit.engaged != 0)
     for action in range(battle.settings.actions):

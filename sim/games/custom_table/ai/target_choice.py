@@ -5,6 +5,7 @@ from sim.dice.tables import CERTAIN
 from sim.engine.state import NOBODY, Tables
 from sim.games.custom_table import profile_layout as at
 from sim.games.custom_table.ai.evaluation import MARGIN
+from sim.games.custom_table.ai.records import Prospects
 from sim.games.custom_table.ai.roster import best_of, entry_of, gaps_from, note_units
 from sim.games.custom_table.ai.survey import survey
 from sim.games.custom_table.rules.attacks import NO_ATTACK
@@ -12,7 +13,7 @@ from sim.games.custom_table.rules.charges import Path, charge_path
 from sim.games.custom_table.rules.lookup import length_at, word
 from sim.games.custom_table.rules.proximity import near_point
 from sim.games.custom_table.rules.shooting import aim
-from sim.games.custom_table.state import Battle, Prospects, Unit, side_at, unit_at
+from sim.games.custom_table.state import Battle, Unit, side_at, unit_at
 from sim.jit import inline, kernel
 from sim.simd import LANES, load_vector, select, store_vector
 from sim.tabletop.blocks import EPSILON

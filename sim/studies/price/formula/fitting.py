@@ -93,7 +93,7 @@ class _Fitter:
         return means, 1 / spreads
 
     def _spreads(self, costs: Floats, misfit: float) -> Floats:
-        return misfit * costs.clip(min=_SMALL * self.usual_price)
+        return np.asarray(misfit * costs.clip(min=_SMALL * self.usual_price))
 
     def _total_covariance(self, costs: Floats, misfit: float) -> Floats:
         spreads, families = self._spreads(costs, misfit), self.sample.families
@@ -189,7 +189,7 @@ class _Fitter:
             weights=dict(zip(self.units.weights, map(_rounded, weights), strict=True)),
             factors=factors,
         )
-        return Fit(formula, np.linalg.inv(jacobian.T @ jacobian))
+        return Fit(formula, np.asarray(np.linalg.inv(jacobian.T @ jacobian), np.float64))
 
 
 def _rounded(number: float) -> float:

@@ -78,7 +78,9 @@ def _other_places(key: Key, units: Units) -> Sequence[Place]:
         return ()
     places: list[Place] = ["points"] * (key.kind in ("flag", "choice"))
     if units.parts_name == WEAPONS:
-        places += ["unit", "offence", "defence", *(["melee", "ranged"] if _has_both_kinds(units) else [])]
+        places += ["unit", "offence", "defence"]
+    if _has_both_kinds(units):
+        places += ["melee", "ranged"]
     return [place for place in places if place != key.place]
 
 

@@ -108,7 +108,8 @@ class Units:
             numbers[self.is_melee] = form.reference
         if form.pivot is None:
             return numbers - form.reference
-        return np.log(((numbers - form.pivot) / (form.reference - form.pivot)).clip(min=_TINY))
+        ratios = (numbers - form.pivot) / (form.reference - form.pivot)
+        return np.asarray(np.log(ratios.clip(min=_TINY)))
 
     def by_unit(self, of_parts: Floats) -> Floats:
         return np.bincount(self.owners, of_parts, len(self.profiles)).astype(np.float64)

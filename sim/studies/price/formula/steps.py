@@ -76,7 +76,7 @@ def _step(text: str, changes: Sequence[Change], found: Fit) -> Step:
     of_before, of_after = (each.jacobian(formula.factors).mean(axis=0) for each in evaluations)
 
     def with_interval(value: float, gradient: intervals.Floats) -> tuple[float, float, float]:
-        half_width = intervals.critical_value(1) * math.sqrt(max(gradient @ covariance @ gradient, 0))
+        half_width = intervals.critical_value(1) * math.sqrt(max(float(gradient @ covariance @ gradient), 0))
         return value, value - half_width, value + half_width
 
     effect, low, high = with_interval(after - before, of_after - of_before)

@@ -73,15 +73,16 @@ def _unit(rng: random.Random, rule_set: str, role: _Role) -> Data:
         for weapon in weapons.values():
             weapon |= {"skill": skill, "strength": 4 + 2 * weapon["ap"], "assault": 0 < weapon["range"] < 18}
             weapon["attacks"] += 1
-    for special, keys in {"indirect": {indirect: True}, "blasts": blast, "deadly": {"damage": 3}}.items():
+    of_guns: dict[str, Data] = {"indirect": {indirect: True}, "blasts": blast, "deadly": {"damage": 3}}
+    for special, keys in of_guns.items():
         if special in specials:
             weapons["gun"] |= keys
     for special in specials:
         own |= _SPECIALS[rule_set].get(special, {})
 
     # A rough price, from what it deals and what it can take. In a short battle the first counts for more.
-    shots *= 1 + len({"blasts", "deadly"} & {*specials}) / 2
-    deals = models * (7 - skill) * (1 + piercing / 3) * (shots * reach / 24 + blows * move / 12)
+    hits = shots * (1 + len({"blasts", "deadly"} & {*specials}) / 2)
+    deals = models * (7 - skill) * (1 + piercing / 3) * (hits * reach / 24 + blows * move / 12)
     takes = models * wounds / (armour - 1)
     points = round(7 * deals**0.6 * takes**0.35 * (1 + len(specials) / 8)) + 10
     return own | {"points": points, "models": models, "wounds": wounds, "move": move, "weapons": weapons}

@@ -5,9 +5,9 @@ from typing import Annotated
 from sim.combat.combatant import Combatant
 from sim.engine.forced import Forced
 from sim.engine.state import State
-from sim.games.custom_table.ai.records import Obstacles, Plan, Roster, UnitColumn
 from sim.games.custom_table.ai.weights import Weights
 from sim.games.custom_table.enums import FLAGS, MAX_OBJECTIVES, MAX_UNITS, Activation, AtLimit, NextRound, Tested
+from sim.games.custom_table.player_state import Obstacles, Plan, Roster, UnitColumn
 from sim.jit import Array, Float, Int, Record, inline, unsigned
 from sim.tabletop.geometry import length
 from sim.tabletop.terrain import TerrainMap

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from sim.engine.state import NOBODY
-from sim.games.custom_table.ai.records import MAX_CANDIDATES
+from sim.games.custom_table.player_state import MAX_CANDIDATES
 from sim.games.custom_table.state import Battle
 from sim.jit import inline, kernel, lowest_bit, unsigned
 from sim.simd import LANES, load_vector, reduce_max, select, splat, store_vector

@@ -5,9 +5,9 @@ from sim.dice.tables import CERTAIN
 from sim.engine.state import NOBODY, Tables
 from sim.games.custom_table import profile_layout as at
 from sim.games.custom_table.ai.evaluation import MARGIN
-from sim.games.custom_table.ai.records import Prospects
 from sim.games.custom_table.ai.roster import best_of, entry_of, gaps_from, note_units
 from sim.games.custom_table.ai.survey import survey
+from sim.games.custom_table.player_state import Prospects
 from sim.games.custom_table.rules.attacks import NO_ATTACK
 from sim.games.custom_table.rules.charges import Path, charge_path
 from sim.games.custom_table.rules.lookup import length_at, word

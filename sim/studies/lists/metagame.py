@@ -71,9 +71,7 @@ class Survey:
         for test in range(1, _MAX_TESTS + 1):
             self._stages.begin("Testing the mix")
             mix = oracle.settle(NASH, self._trials)
-            found = self._search.run(
-                mix, known_scores(oracle.pool, oracle.weights), _BREADTH, self.space.two_unit_lists()
-            )
+            found = self._search.run_thoroughly(mix, known_scores(oracle.pool, oracle.weights), _BREADTH)
             ranked = self._ranked(mix, found, own=mix)
             gainers = [army for army, each in ranked.items() if each.low > 0.5 and each.score > 0.5 + NEGLIGIBLE_GAIN]
             if test == _MAX_TESTS or not gainers:
@@ -96,7 +94,7 @@ class Survey:
             leaders.play(({army: 1.0}, mix, self._trials * _ROUGH) for army in best)
             scores = known_scores(leaders, leaders.weights(mix))
             known: dict[ArmyList, Observed] = {army: scores[army] for army in best}
-            found = self._search.run(mix, known, _BREADTH, () if number else self.space.two_unit_lists())
+            found = (self._search.run if number else self._search.run_thoroughly)(mix, known, _BREADTH)
         findings = self._findings(mix, self._ranked(mix, found, own={}), {}, enemy_given=True)
         return findings.model_copy(update={"rounds": _ROUNDS_AGAINST})
 

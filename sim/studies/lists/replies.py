@@ -18,10 +18,19 @@ from sim.studies.stats.gaussian_process import GaussianProcess
 
 DEFAULT_TRIALS = 10_000  # the sizes below are for this many, and grow with the square root of a study's trials
 _GENERATIONS, _OFFSPRING = 2, 3  # of which one in so many is played
-_HEATS = ((1, 1, 48), (4, 2, 160), (12, 4, 640))  # one list in so many takes part; a factor on its opponents; battles
 _MEETINGS, _MIN_OPPONENTS = 200, 2  # in a generation. They are slow to set up, so a large one gives each list few
 _LISTS, _LISTS_PER_UNIT, _MAX_LISTS = 24, 4, 300  # in a generation
 _MANY = 2.0  # times a unit's share of the random armies that hold it
+
+
+class _Heat(NamedTuple):
+    one_in: int  # of a generation's lists takes part
+    opponents: int  # times as many as the fewest
+    battles: int  # for each list
+
+
+_HEATS = (_Heat(1, 1, 48), _Heat(4, 2, 160), _Heat(12, 4, 640))
+_THOROUGH_HEATS = (_Heat(1, 2, 200), _Heat(3, 4, 400))
 
 
 class Observed(NamedTuple):
@@ -64,9 +73,23 @@ class ReplySearch:
         self, mix: Mix, known: Mapping[ArmyList, Observed], breadth: float, starts: Sequence[ArmyList] = ()
     ) -> dict[ArmyList, float]:
         """The estimated score of each list that was tried or `known`. These estimates only choose; none is reported."""
-        space, seen = self._space, dict(known)
+        return self._run(mix, known, breadth, starts, _HEATS)
+
+    def run_thoroughly(self, mix: Mix, known: Mapping[ArmyList, Observed], breadth: float) -> dict[ArmyList, float]:
+        """It tries every pair of units, and plays each list more, so that a lone good list is not taken for luck."""
+        return self._run(mix, known, breadth, self._space.two_unit_lists(), _THOROUGH_HEATS)
+
+    def _run(
+        self,
+        mix: Mix,
+        known: Mapping[ArmyList, Observed],
+        breadth: float,
+        starts: Sequence[ArmyList],
+        heats: Sequence[_Heat],
+    ) -> dict[ArmyList, float]:
+        space, seen, (screening, *finals) = self._space, dict(known), heats
         first = [army for army in dict.fromkeys([*starts, *space.one_unit_lists()]) if army not in seen]
-        self._play(first + space.fresh_lists(self._size * 2 // 3, seen | dict.fromkeys(first)), mix, seen, 0)
+        self._play(first + space.fresh_lists(self._size * 2 // 3, seen | dict.fromkeys(first)), mix, seen, screening)
         if not seen:
             return {}
         for _ in range(_GENERATIONS):
@@ -74,10 +97,10 @@ class ReplySearch:
             parents = self.leaders(scores, self._size // 4, breadth)
             if offspring := space.mutations(parents, _OFFSPRING * self._size, seen):
                 hopes = dict(zip(offspring, np.add(*model.predict(space.coordinates(offspring))).tolist(), strict=True))
-                self._play(self.leaders(hopes, self._size, breadth), mix, seen, 0)
-        for heat in range(1, len(_HEATS)):
+                self._play(self.leaders(hopes, self._size, breadth), mix, seen, screening)
+        for heat in finals:
             unknown = {army: score for army, score in self._fit(seen)[1].items() if army not in known}
-            self._play(self.leaders(unknown, max(self._size // _HEATS[heat][0], 2), breadth), mix, seen, heat)
+            self._play(self.leaders(unknown, max(self._size // heat.one_in, 2), breadth), mix, seen, heat)
         return self._fit(seen)[1]
 
     def leaders(self, scores: Mapping[ArmyList, float], count: int, breadth: float) -> list[ArmyList]:
@@ -103,12 +126,11 @@ class ReplySearch:
         model = GaussianProcess(self._space.coordinates(list(seen)), scores, variances)
         return model, dict(zip(seen, model.fitted.tolist(), strict=True))
 
-    def _play(self, lists: Sequence[ArmyList], mix: Mix, seen: dict[ArmyList, Observed], heat: int) -> None:
+    def _play(self, lists: Sequence[ArmyList], mix: Mix, seen: dict[ArmyList, Observed], heat: _Heat) -> None:
         """Each meets all of a small mix, or its own systematic sample of a large one. Refused lists are dropped."""
         if not lists:
             return
-        _, factor, battles = _HEATS[heat]
-        count = factor * _opponents(self._size)
+        count = heat.opponents * _opponents(self._size)
         enemies, shares = list(mix), np.array(list(mix.values()))
         if is_sample := len(enemies) > count:
             offsets = np.array([self._space.rng.random() for _ in lists])
@@ -117,7 +139,7 @@ class ReplySearch:
         else:
             picks = np.tile(np.arange(len(enemies)), (len(lists), 1))
         pairs = [(army, enemies[pick]) for army, row in zip(lists, picks, strict=True) for pick in row]
-        outcomes = self._battles.play(pairs, battles * self._effort / len(shares)).reshape(*picks.shape, 3)
+        outcomes = self._battles.play(pairs, heat.battles * self._effort / len(shares)).reshape(*picks.shape, 3)
         self.tried.update(lists)
         if not (accepted := outcomes.any(axis=2).all(axis=1)).any():
             return

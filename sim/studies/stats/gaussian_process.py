@@ -6,7 +6,7 @@ from sim.studies.stats.intervals import Floats
 
 _LEVEL, _LINEAR, _LOCAL = 0.3, 0.5, 0.15  # the prior standard deviations of the three smooth terms
 _LENGTH = 0.35  # the distance over which the local term changes
-_NUGGETS = (0.01, 0.03, 0.08)  # the standard deviation of what is peculiar to one point; the likeliest is used
+_NUGGETS = (0.015, 0.04, 0.08, 0.15)  # the standard deviation of what is peculiar to one point; the likeliest is used
 
 
 class GaussianProcess:

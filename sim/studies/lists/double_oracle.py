@@ -128,5 +128,5 @@ class DoubleOracle:
         self.add(self._search.leaders(new, _NEWCOMERS * len(groups), 2 * _BREADTH), trials)
         groups, scores = concept.groups(pool.lists), pool.matrix @ self.weights
         to_beat = np.where(groups & (self.weights > 0), scores, 0).max(axis=1) @ groups
-        gains = (scores - to_beat)[len(known) :][groups.any(axis=0)[len(known) :]]
+        gains = np.where(groups.any(axis=0), scores - to_beat, 0)[len(known) :]
         return bool((gains > NEGLIGIBLE_GAIN + 0.5 / math.sqrt(trials)).any())

@@ -36,7 +36,7 @@ class Battles:
         pairings = [Pairing(setting, *each) for pair in armies for setting in settings for each in (pair, pair[::-1])]
         dice, each_way = f"{self._name} {next(self._calls)}", max(round(battles / self.fewest), 1)
         outcomes = self._sampler.play(self._stages, dice, pairings, each_way).reshape(len(pairs), self.fewest, 3)
-        accepted = outcomes.any(axis=2).all(axis=1)
+        accepted = outcomes.sum(axis=2).min(axis=1) > 0
         self.played += int(outcomes.sum())
         self.drawn += int(outcomes[..., 2].sum())
         self.refused.update(map(frozenset, itertools.compress(pairs, ~accepted)))

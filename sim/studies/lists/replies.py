@@ -141,7 +141,7 @@ class ReplySearch:
         pairs = [(army, enemies[pick]) for army, row in zip(lists, picks, strict=True) for pick in row]
         outcomes = self._battles.play(pairs, heat.battles * self._effort / len(shares)).reshape(*picks.shape, 3)
         self.tried.update(lists)
-        if not (accepted := outcomes.any(axis=2).all(axis=1)).any():
+        if not (accepted := outcomes.sum(axis=2).min(axis=1) > 0).any():
             return
         scores, played = intervals.score(outcomes[accepted], 0).value, outcomes[accepted].sum(axis=2).max()
         variance = max(shares @ shares / (4 * played), scores.var(axis=1, ddof=1).mean() / count if is_sample else 0)

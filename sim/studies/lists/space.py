@@ -64,7 +64,8 @@ class ListSpace:
 
     def coordinates(self, lists: Sequence[ArmyList]) -> Floats:
         """Points that lie close together for lists that are alike."""
-        return self.counts(lists) * self.prices.clip(min=_LEAST_SIZE * self.sampler.config.median_price) / self.budget
+        sizes = self.prices.clip(min=_LEAST_SIZE * self.sampler.config.median_price)
+        return np.asarray(self.counts(lists) * sizes / self.budget)
 
     @cached_property
     def random_lists(self) -> list[ArmyList]:

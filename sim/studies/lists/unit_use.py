@@ -17,9 +17,9 @@ def uses(space: ListSpace, near_best: Sequence[ArmyList], field: Mix) -> list[Un
     weights = 1 / _neighbours(space.coordinates(near_best))
     shares, at_random = _spending(space, near_best, weights), _spending(space, space.random_lists, None)
     in_faction = {}
-    for faction in space.factions if field else ():
-        if own := [army for army in field if space.faction_of(army) == faction]:
-            in_faction[faction] = _spending(space, own, np.array([field[army] for army in own]))
+    for each in space.factions:
+        if own := [army for army in field if space.faction_of(army) == each]:
+            in_faction[each] = _spending(space, own, np.array([field[army] for army in own]))
     found = []
     for column, name in enumerate(space.names):
         faction = space.sampler.config.units[name].faction or None

@@ -194,9 +194,12 @@ def _run_stages(
     if new.prices != old.prices:
         stages.begin("Checking the new prices")
         after = imbalance_check.measure(new, stages, worth, proof.check_trials(config, trials))
-    checks: dict[PriceSet, PriceCheck | None] = {"old": before and before.check, "new": after and after.check}
+    checks: dict[PriceSet, PriceCheck | None] = {
+        "old": before.check if before else None,
+        "new": after.check if after else None,
+    }
     prices: dict[PriceSet, Prices] = {"old": old.prices, "random": at_random, "new": new.prices}
-    against_best = best and proof.prove(config, stages, best, prices, checks, worth, trials)
+    against_best = proof.prove(config, stages, best, prices, checks, worth, trials) if best else None
     matchups = [] if no_grid else list(duels.play_duels(new, stages, trials))
 
     settings, observations = [], repriced.observations

@@ -95,7 +95,7 @@ def estimate_worth(
     jacobian = total / size * (np.eye(units) - np.outer(effects, counted) / size)
     value, shift = total * effects / size, given.shift()
     value, jacobian = value + shift @ (given.prices - value), jacobian - shift @ jacobian
-    return WorthEstimate(value, jacobian @ covariance @ jacobian.T, len(observations) - units - 1, size / total)
+    return WorthEstimate(value, jacobian @ covariance @ jacobian.T, len(observations) - units - 1, float(size) / total)
 
 
 def played_both_ways(outcomes: NDArray[Any]) -> NDArray[np.bool_]:

@@ -9,7 +9,7 @@ import numpy as np
 from sim.batch.stages import Stages
 from sim.engine.scenario import Army
 from sim.studies.common.records import score_fields
-from sim.studies.lists.armies import ArmySampler
+from sim.studies.lists.armies import ArmySampler, Pairing
 from sim.studies.price.findings import Copies, InNumbers
 from sim.studies.stats import intervals
 
@@ -57,7 +57,7 @@ def _scores(
 ) -> list[Copies | None]:
     """None where the lists or the game allow too few armies with just so many copies."""
     rng = Random(f"{stages.seed} {dice}")
-    pairings, owners = [], []
+    pairings, owners = list[Pairing](), list[int]()
     for index, (name, count) in enumerate(cores):
         drawn = sampler.make_pairings(armies, functools.partial(_two_armies, sampler, rng, name, count))
         legal = [each for each in drawn if sampler.is_legal(each.first)]

@@ -88,8 +88,8 @@ def tables(found: AgainstBest) -> Iterator[Table]:
     if (new := surveys.get("new")) and new.factions:
         yield factions.table(new.factions, _FACTIONS, "best_factions")
     if found.in_numbers:
-        names, rungs = zip(*((unit.name, rung) for unit in found.in_numbers for rung in unit.curve), strict=True)
-        columns = [Column("name", names, "Unit"), record_column(rungs, "copies", "Copies", "count")]
+        owners, rungs = zip(*((unit.name, rung) for unit in found.in_numbers for rung in unit.curve), strict=True)
+        columns = [Column("name", owners, "Unit"), record_column(rungs, "copies", "Copies", "count")]
         title = "Units that pay only in numbers: an army's score against random armies"
         yield Table("numbers", title, [*columns, *scored_columns(rungs)], on_terminal=False)
 

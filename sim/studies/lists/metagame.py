@@ -34,7 +34,7 @@ _BREADTH = 0.5
 _TYPICAL_ROUNDS, _TYPICAL_CONTENDERS = 12, 40  # for a dry run
 _ROUGH, _FINER = 1 / 10, 1 / 4  # of the trials: for a list while the pool grows, and for one that may be near-best
 _MAX_SCORED, _SCORED_PER_UNIT = 40, 1
-_MAX_IN_GRID = 10
+_FINALISTS, _MAX_IN_GRID = 4, 10
 
 
 def refuse_a_large_roster(units: int, label: str, remedy: str) -> None:
@@ -148,6 +148,8 @@ class Survey:
         bar = (0.5 if own else max(each.low for each in scores)) - NEAR_BEST
         hopeful = (army for army, scored in zip(lists, scores, strict=True) if scored.high >= bar)
         table.play(({army: 1.0}, mix, self._trials * _FINER) for army in hopeful)
+        finalists = sorted(lists, key=lambda army: -self._scored(army, table, mix).score)[:_FINALISTS]
+        table.play(({army: 1.0}, mix, self._trials) for army in finalists)
         ranked = {army: self._scored(army, table, mix) for army in lists}
         return dict(sorted(ranked.items(), key=lambda each: (-each[1].score, -found.get(each[0], 0))))
 

@@ -98,7 +98,7 @@ def test_the_advantage_of_a_side_enters_no_score(tmp_path):
 @pytest.mark.parametrize("enemy", ["4x horse", {"horse": 4}, "cavalry", "blue"])
 def test_the_reply_to_a_list_is_its_counter(enemy, tmp_path):
     scenario = sim.load(circle(tmp_path), set={"armies.cavalry": {"horse": 4}, "sides.blue.army": {"horse": 4}})
-    found = meta(scenario, None, 400, against=enemy).to_dict()
+    found = meta(scenario, None, 1000, against=enemy).to_dict()
     assert (found["budget"], found["lists"][0]["army"]) == (440, {"horse": 4})
     reply = found["reply"]
     truth, hunters = scores(scenario, [reply["army"], {"line": 4}], [{"horse": 4}], 2000).ravel()

@@ -1,5 +1,6 @@
 """What `--against best` adds to the report of a price study."""
 
+import math
 from collections.abc import Iterator
 
 from sim.report.document import Axis, Chart, Column, Plot, Table, estimate_columns
@@ -59,7 +60,7 @@ def _numbers(found: AgainstBest) -> Iterator[str]:
     limits = first_named(f"{unit.limit} {unit.name}" for unit in found.in_numbers)
     before, after = _exploit(free), _exploit(limited)
     if before and after:
-        helps = after.high < before.low
+        helps = before.score - after.score > math.hypot(before.score - before.low, after.high - after.score)
         verdict = "would help" if helps else "is not shown to help" if after.score < before.score else "would not help"
         change = (
             f"the best list scores {rounded_score(after)} against random armies, and {rounded_score(before)} without"

@@ -32,7 +32,7 @@ def default_trials(adviser: Adviser[Any, Any], state: Any) -> int:
 
 def search_rounds(options: int) -> list[int]:
     """How many options each round has. A few need no search."""
-    rounds = []
+    rounds: list[int] = []
     while options > (_SURVIVORS if rounds else MAX_FINALISTS):
         rounds.append(options)
         options = max(math.ceil(options / 2), _SURVIVORS)

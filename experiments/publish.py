@@ -1,7 +1,8 @@
 """Play every experiment, and keep a small answer to each in `results/`: a sentence, a figure and a table.
 
-    python experiments/publish.py [--resume]
+    python experiments/publish.py [--resume] [NAME...]
 
+With names, only those experiments are played, and the index keeps its answers to the others.
 Each full result folder, `results/NAME/`, is played afresh unless `--resume` is given. Git ignores those.
 A comment at the top of an experiment's file is printed under its answer.
 """
@@ -35,6 +36,7 @@ FIGURES = {"flames-defending-platoons": "scores", "flames-timeline": "timeline_2
 def publish(file: Path, resume: bool) -> tuple[str, str]:
     """An experiment's game, and its part of the index."""
     name, folder = file.stem, RESULTS / file.stem
+    print(file.name, flush=True)
     if folder.exists() and not resume:
         shutil.rmtree(folder)
     document = sim.study(file, out=folder)._document
@@ -57,14 +59,28 @@ def publish(file: Path, resume: bool) -> tuple[str, str]:
     return manifest["game"], "\n\n".join(filter(None, paragraphs))
 
 
+def published() -> dict[str, tuple[str, str]]:
+    """What `publish` last gave for each experiment, read back from the index."""
+    by_title, found = {games.find(game).title: game for game in games.names()}, {}
+    for chapter in (RESULTS / "README.md").read_text("utf-8").split("\n## ")[1:]:
+        title, *entries = chapter.split("\n### ")
+        for entry in entries:
+            name = entry.partition('<img src="')[2].partition('.png"')[0]
+            found[name] = by_title[title.strip()], f"### {entry.strip()}"
+    return found
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--resume", action="store_true", help="go on from the folders that are there")
-    resume, files = parser.parse_args().resume, sorted(EXPERIMENTS.glob("*.toml"))
+    parser.add_argument("names", nargs="*", metavar="NAME", help="an experiment to play; the default is all")
+    given, files = parser.parse_args(), sorted(EXPERIMENTS.glob("*.toml"))
+    if unknown := set(given.names) - {file.stem for file in files}:
+        parser.error(f"there is no experiment called {unknown.pop()}")
+    kept = {name: answer for name, answer in published().items() if name not in given.names} if given.names else {}
     entries = defaultdict(list)
     for file in files:
-        print(file.name, flush=True)
-        game, entry = publish(file, resume)
+        game, entry = kept.get(file.stem) or publish(file, given.resume)
         entries[game].append(entry)
     parts = [
         part for game in games.names() if entries[game] for part in (f"## {games.find(game).title}", *entries[game])

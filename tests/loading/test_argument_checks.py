@@ -17,6 +17,8 @@ from tests.support import BOARDING, MISPRICED, refusal
 TURNS = {"rules.turns": [2, 3]}
 VERBS = [name for name in sim.__all__ if name.islower() and not name.startswith("_")]
 NEEDED = {"scenario": MISPRICED, "vary": TURNS, "attacker": "line", "target": "line", "file": "a.toml", "folder": "a"}
+NEEDED |= {"log": "a.csv"}
+TAKES_A_FRAME = (("sweep", "vary"), ("playtests", "log"))
 NEVER_RIGHT = [
     pd.DataFrame(TURNS),
     pd.Series([1.5, 2.5]),
@@ -46,7 +48,7 @@ def test_every_argument_of_every_verb_refuses_what_is_never_right(name):
     parameters = inspect.signature(verb).parameters
     needed = {key: NEEDED[key] for key, each in parameters.items() if each.default is each.empty}
     for key in parameters:
-        for value in NEVER_RIGHT:
+        for value in NEVER_RIGHT[(name, key) in TAKES_A_FRAME :]:
             message = refusal(verb, **needed | {key: value})
             assert message.startswith(f"{key}: found "), (key, value)
             assert "\n" not in message
@@ -56,7 +58,7 @@ def test_every_argument_of_every_verb_refuses_what_is_never_right(name):
 @pytest.mark.parametrize(
     ("verb", "arguments", "message"),
     [
-        (sim.sweep, {"vary": pd.DataFrame(TURNS)}, "vary: found a DataFrame, but it must be a dict of paths"),
+        (sim.compare, {"vary": pd.DataFrame(TURNS)}, "vary: found a DataFrame, but it must be a dict of paths"),
         (sim.sweep, {"vary": {"rules.turns": pd.DataFrame(TURNS)}}, "vary rules.turns: found a DataFrame"),
         (sim.sweep, {"vary": {"rules.turns": np.int64(3)}}, "vary rules.turns: found 3, but it takes a list"),
         (sim.sweep, {"vary": None}, '`vary` is missing: say what to vary, such as `vary="rules.turns=4,6,8"`'),

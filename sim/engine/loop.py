@@ -2,26 +2,30 @@
 
 from collections.abc import Callable
 
-from sim.dice.streams import derive, trial_key
+from sim.dice.streams import trial_key
 from sim.engine.kernels import Kernels, S
-from sim.engine.recording import tally_battle, tally_squares
+from sim.engine.players import first_policy_key
+from sim.engine.recording import take_branch, tally_battle, tally_squares
 from sim.engine.search import searcher
 from sim.engine.state import (
     BATTLE,
+    BRANCH,
+    DECIDE,
     LIST_OPTIONS,
+    NOBODY,
     REDEAL,
     ROLLOUT,
+    SAMPLE,
     SEARCH,
     SET_UP,
     SNAPSHOTS,
     START,
     UNDECIDED,
+    Core,
     Tables,
     Trials,
 )
 from sim.jit import Array, copy_record, inline, kernel
-
-_POLICY = -2  # games label their rolls from 0 up
 
 
 @inline
@@ -31,6 +35,14 @@ def take_snapshot(states: Array[S]) -> None:
         if SNAPSHOTS + core.snapshots < len(states):
             copy_record(states, SNAPSHOTS + core.snapshots, states, BATTLE, core.length)
         core.snapshots += 1
+
+
+@kernel
+def keep_sample(core: Core, tables: Tables, place: int) -> None:
+    """Copy the first event after the branch to an earlier place in the log. If there was none, its kind is NOBODY."""
+    tables.log[place] = tables.log[core.branch_at]
+    if core.logged <= core.branch_at:
+        tables.log[place].kind = NOBODY
 
 
 def battle_loop(game: Kernels[S]) -> Callable[[Array[S], Tables, Trials], None]:
@@ -58,8 +70,13 @@ def battle_loop(game: Kernels[S]) -> Callable[[Array[S], Tables, Trials], None]:
         core = battle.core
         for trial in range(trials.first, trials.last):
             copy_record(states, BATTLE, states, START, states[START].core.length)
-            core.dice = trial_key(trials.seed, trial)
-            core.policy_key = derive(core.dice, _POLICY)
+            dice = trial_key(trials.seed, trial)
+            if core.opening < DECIDE:
+                core.dice, core.policy_key = dice, first_policy_key(dice)
+            elif core.opening != DECIDE:
+                core.branch_dice = dice
+                if core.logged == core.branch_at:
+                    take_branch(core)
             if core.opening == SET_UP:
                 set_up(battle, tables)
             elif core.opening == REDEAL:
@@ -71,9 +88,18 @@ def battle_loop(game: Kernels[S]) -> Callable[[Array[S], Tables, Trials], None]:
             while core.winner == UNDECIDED:
                 if len(trials.positions):
                     record_position(states, tables, trials.positions, trial)
-                play(battle, tables, search(states, tables) if core.players[core.side] == SEARCH else core.option)
+                if core.players[core.side] == SEARCH and core.opening < BRANCH:
+                    core.option = search(states, tables)
+                if core.opening == DECIDE:
+                    return
+                play(battle, tables, core.option)
                 core.option = 0
                 take_snapshot(states)
+                if core.opening == SAMPLE:
+                    break
+            if core.opening == SAMPLE:
+                keep_sample(core, tables, trial - trials.first)
+                continue
             finish(battle, tables)
             tally_battle(core, tables)
             if len(trials.totals):

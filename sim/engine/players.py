@@ -4,6 +4,13 @@ from sim.dice.streams import derive, pick
 from sim.engine.state import RANDOM, Core
 from sim.jit import inline
 
+_POLICY = -2  # games label their rolls from 0 up
+
+
+@inline
+def first_policy_key(dice: int) -> int:
+    return derive(dice, _POLICY)
+
 
 @inline
 def plays_at_random(core: Core, side: int) -> bool:

@@ -1,6 +1,7 @@
 """Kernels with which a game reports what happens. In search's rollouts they count and log nothing."""
 
-from sim.engine.state import Core, Tables, Trials
+from sim.engine.players import first_policy_key
+from sim.engine.state import BRANCH, Core, Tables, Trials
 from sim.engine.tallies import FATES, KILLS, LOSSES, MODELS_LEFT, SHARE_BITS, SQUARED_SHARE_BITS, UNIT_COLUMNS, Fate
 from sim.jit import Array, copy_to_address, inline, kernel, unsigned
 
@@ -43,6 +44,24 @@ def note(
             event.values[0], event.values[1], event.values[2], event.values[3] = values
             copy_to_address(event.state_address, core, core.length)  # a state begins with its core
         core.logged += 1  # counts on past the end, so that the replay can try again with more room
+        if core.logged == core.branch_at:
+            take_branch(core)
+
+
+@kernel
+def take_branch(core: Core) -> None:
+    """From here on the battle has other dice than it had. So no key may be kept from one event to the next."""
+    core.dice = core.branch_dice
+    if core.opening == BRANCH:
+        core.policy_key = first_policy_key(core.dice)
+
+
+@inline
+def note_odds(core: Core, tables: Tables, first: int, second: int) -> None:
+    """Give the next event its `odds`."""
+    if core.logged < len(tables.log) and not core.in_rollout:
+        odds = tables.log[core.logged].odds
+        odds[0], odds[1] = first, second
 
 
 @inline

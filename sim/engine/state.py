@@ -17,6 +17,9 @@ START, BATTLE, ROLLOUT, ROLLOUT_START, SNAPSHOTS = range(5)
 
 # How the loop begins a battle from `states[START]`. All but the first take it to be a snapshot of a battle under way.
 SET_UP, PLAY_ON, REDEAL, LIST_OPTIONS = range(4)
+# These keep the snapshot's own dice, and so repeat its battle. `DECIDE` stops once search has chosen an `option`.
+# The others do not search, and change to the trial's dice at `branch_at`. `SAMPLE` plays just one decision.
+DECIDE, BRANCH, SAMPLE = range(4, 7)
 
 _NONE: Any = np.zeros(0, np.int64)
 _NO_FLOATS: Any = np.zeros(0, np.float64)
@@ -62,6 +65,8 @@ class Core(Record):
     opening: Int  # `SET_UP`, or another way to begin
     option: Int  # taken at the next decision, unless the side searches. `LIST_OPTIONS` leaves their number here
     logged: Int
+    branch_at: Int  # once so many events are logged, `dice` becomes `branch_dice`
+    branch_dice: Int
     snapshots: Int
     length: Int  # how many of the state's bytes are in use, and so are copied
     layout: Layout
@@ -83,6 +88,7 @@ class Event(Record):
     target: Int
     values: Annotated[Array[Int], 4]
     state_address: Int  # set before the battle: where to copy the state as this event is logged, or 0
+    odds: Annotated[Array[Int], 2]  # of an attack: what the game needs in order to work out its chances afterwards
 
 
 class Tables(NamedTuple):

@@ -270,7 +270,7 @@ class Battle(State):
     first_mover: Int
     first_to_order: Int  # in a position that starts at the orders
     first_in_combat: Int  # the unit with which each step of combat begins
-    phase_key: Int
+    phase_label: Int
     has_losses: bool  # some unit has bases to take off
     has_routs: bool  # some unit has yet to run
     has_melee: bool  # some unit may be charging or fighting

@@ -3,7 +3,7 @@
 from sim.combat.combatant import take_wounds
 from sim.combat.tables import matchup_at, table_at
 from sim.dice.sampling import draw
-from sim.engine.recording import count, note
+from sim.engine.recording import count, note, note_odds
 from sim.engine.state import NOBODY, Tables
 from sim.games.custom.ai.reactions import pick_targets
 from sim.games.custom.enums import Counter, EventKind, Purpose
@@ -28,6 +28,7 @@ def fire(battle: Battle, tables: Tables, side: int) -> None:
             note(core, tables, EventKind.OVERKILL, side, index, unit.target, (0, 0, 0, 0))
             continue
         table = table_at(words, matchup_at(words, battle.settings.kinds, unit, target), unit.volley, target)
+        note_odds(core, tables, table, target.wounds_left)
         taken = take_wounds(target, draw(words, table, roll_key(battle, unit, Purpose.VOLLEY)))
         kills = before - target.models_left
         unit.kills += kills

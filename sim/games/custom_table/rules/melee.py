@@ -1,7 +1,7 @@
 """A melee between two units: the blows, in their order, and the result."""
 
 from sim.dice.sampling import draw
-from sim.engine.recording import count, note
+from sim.engine.recording import count, note, note_odds
 from sim.engine.state import Tables
 from sim.games.custom_table import profile_layout as at
 from sim.games.custom_table.enums import MELEE, Counter, EventKind, Flag, Purpose, Tested
@@ -13,30 +13,28 @@ from sim.games.custom_table.rules.rolls import roll_key
 from sim.games.custom_table.state import Battle, Unit
 from sim.jit import inline, kernel
 
-NO_BLOWS = -1
-
 
 @kernel
-def roll_blows(battle: Battle, tables: Tables, unit: Unit, target: Unit, charged: bool) -> tuple[int, int]:
-    """The wounds, or NO_BLOWS if it has nothing to strike with or at; and the flags of the attack."""
+def aim_blows(battle: Battle, tables: Tables, unit: Unit, target: Unit, charged: bool) -> tuple[int, int]:
+    """The table, or NO_ATTACK if it has nothing to strike with or at; and the flags of the attack."""
     if not (unit.models_left and target.models_left):
-        return NO_BLOWS, 0
+        return NO_ATTACK, 0
     flags = state_flags(unit, target) | flag(Flag.CHARGED, int(charged)) | flag(Flag.COVER, target.in_cover)
-    table = attack_table(battle, tables, unit, target, MELEE, flags, 0)
-    if table == NO_ATTACK:
-        return NO_BLOWS, 0
-    return draw(tables.words, table, roll_key(battle, unit, Purpose.STRIKE, unit.strikes)), flags
+    return attack_table(battle, tables, unit, target, MELEE, flags, 0), flags
 
 
 @kernel
 def land_blows(battle: Battle, tables: Tables, unit: Unit, target: Unit, blows: tuple[int, int]) -> int:
-    """`blows` are as `roll_blows` gives them. Returns the wounds dealt."""
-    if blows[0] == NO_BLOWS:
+    """`blows` are as `aim_blows` gives them. Returns the wounds dealt."""
+    table, flags = blows
+    if table == NO_ATTACK:
         return 0
-    taken, kills = inflict(battle, tables, target, blows[0])
+    note_odds(battle.core, tables, table, target.wounds_left)
+    wounds = draw(tables.words, table, roll_key(battle, unit, Purpose.STRIKE, unit.strikes))
+    taken, kills = inflict(battle, tables, target, wounds)
     unit.kills, unit.strikes = unit.kills + kills, unit.strikes + 1
     count(battle.core, tables, Counter.MELEE_WOUNDS, unit.side, taken)
-    values = taken, kills, target.models_left, blows[1]
+    values = taken, kills, target.models_left, flags
     note(battle.core, tables, EventKind.STRIKE, unit.side, unit.number, target.number, values)
     return taken
 
@@ -74,10 +72,10 @@ def fight(battle: Battle, tables: Tables, unit: Unit, enemy: Unit, charged: bool
     answers = not (battle.settings.strikes_back_once and enemy.struck_back)
     lead = word(tables, unit, at.STRIKES_FIRST) - word(tables, enemy, at.STRIKES_FIRST)
     together, enemy.struck_back = lead == 0 and battle.settings.strike_together != 0, True
-    answer = roll_blows(battle, tables, enemy, unit, False) if answers and (together or lead < 0) else (NO_BLOWS, 0)
+    answer = aim_blows(battle, tables, enemy, unit, False) if answers and (together or lead < 0) else (NO_ATTACK, 0)
     taken = land_blows(battle, tables, enemy, unit, answer) if lead < 0 else 0
-    dealt = land_blows(battle, tables, unit, enemy, roll_blows(battle, tables, unit, enemy, charged))
+    dealt = land_blows(battle, tables, unit, enemy, aim_blows(battle, tables, unit, enemy, charged))
     if answers and lead >= 0:
-        answer = answer if together else roll_blows(battle, tables, enemy, unit, False)
+        answer = answer if together else aim_blows(battle, tables, enemy, unit, False)
         taken = land_blows(battle, tables, enemy, unit, answer)
     settle_melee(battle, tables, unit, enemy, charged, (dealt, taken))

@@ -1,7 +1,7 @@
 """Shooting: all of a unit's weapons that reach, at one enemy."""
 
 from sim.dice.sampling import draw
-from sim.engine.recording import count, note
+from sim.engine.recording import count, note, note_odds
 from sim.engine.state import Tables
 from sim.games.custom_table.enums import Counter, EventKind, Flag, Purpose
 from sim.games.custom_table.rules.attacks import NO_ATTACK, attack_table, flag, state_flags
@@ -49,5 +49,6 @@ def resolve_shot(battle: Battle, tables: Tables, unit: Unit, target: Unit, flags
 def shoot(battle: Battle, tables: Tables, unit: Unit, target: Unit, weapon_set: int) -> None:
     table, flags = aim(battle, tables, unit, target, weapon_set)
     if table != NO_ATTACK:
+        note_odds(battle.core, tables, table, target.wounds_left)
         wounds = draw(tables.words, table, roll_key(battle, unit, Purpose.SHOOT, 0))
         resolve_shot(battle, tables, unit, target, flags, wounds)

@@ -6,7 +6,7 @@ from sim.games.fire_and_sword.ai import reactions
 from sim.games.fire_and_sword.enums import Counter, EventKind
 from sim.games.fire_and_sword.rules.command_range import is_in_command
 from sim.games.fire_and_sword.rules.order_points import refresh_points
-from sim.games.fire_and_sword.rules.rolls import Phase, d10, set_phase_key
+from sim.games.fire_and_sword.rules.rolls import Phase, d10, phase_key, set_phase_key
 from sim.games.fire_and_sword.state import Battle, Officer, Side
 from sim.jit import inline, kernel
 
@@ -35,7 +35,7 @@ def roll_for_initiative(battle: Battle, tables: Tables) -> None:
     first, second = battle.sides[0], battle.sides[1]
     ours = theirs = rolled = 0
     while rolled == 0 or ours + first.bid == theirs + second.bid:
-        ours, theirs = d10(battle.phase_key, rolled), d10(battle.phase_key, rolled + 1)
+        ours, theirs = d10(phase_key(battle), rolled), d10(phase_key(battle), rolled + 1)
         rolled += 2
     battle.initiative = int(theirs + second.bid > ours + first.bid)
     values = ours, first.bid, theirs, second.bid

@@ -1,5 +1,6 @@
 """Melee: a round, its result, and pursuit. Units that are linked by their foes win or lose together."""
 
+from sim.engine.recording import note_odds
 from sim.engine.state import NOBODY, Tables
 from sim.games.fire_and_sword.ai import reactions
 from sim.games.fire_and_sword.enums import Arm, Counter, EventKind, MoraleState
@@ -38,11 +39,12 @@ def _strike(battle: Battle, tables: Tables, unit: Unit, purpose: int) -> None:
     unit.has_lance &= not is_charging
     if dice:
         boost = buy_boost(battle, tables, unit, reactions.melee_boost(battle, unit))
-        key = roll_key(battle, unit, purpose)
-        hits, wounds = roll_attack(tables.words, key, dice, needed, clamp_needed(needed + boost), save)
+        key, first_needed = roll_key(battle, unit, purpose), clamp_needed(needed + boost)
+        hits, wounds = roll_attack(tables.words, key, dice, needed, first_needed, save)
         lost = apply_wounds(battle, tables, unit, foe, hits, wounds)
         totals.wounds[side] += wounds
         values = boost, pack_fields(dice, needed, hits, wounds), pack_fields(lost, foe.bases_left, 0, 0), 0
+        note_odds(battle.core, tables, first_needed, save)
         log_event(battle, tables, EventKind.STRIKE, unit, unit.foe, values)
 
 

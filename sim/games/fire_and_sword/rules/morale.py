@@ -6,7 +6,7 @@ from sim.games.fire_and_sword.ai import reactions
 from sim.games.fire_and_sword.enums import Counter, EventKind, MoraleState, Order
 from sim.games.fire_and_sword.rules.events import log_event, log_value, tally
 from sim.games.fire_and_sword.rules.order_points import buy_boost, spend
-from sim.games.fire_and_sword.rules.rolls import Phase, Purpose, clamp_needed, d10, roll_key, set_phase_key
+from sim.games.fire_and_sword.rules.rolls import Phase, Purpose, clamp_needed, d10, phase_key, roll_key, set_phase_key
 from sim.games.fire_and_sword.state import Battle, Unit, is_active, unit_at
 from sim.jit import inline, kernel, unsigned
 
@@ -79,7 +79,7 @@ def panic(battle: Battle, tables: Tables, side: int) -> None:
     ours, candidates = battle.sides[side], 0
     for number in range(ours.first, ours.end):
         candidates += unit_at(battle, number).fights and is_active(unit_at(battle, number))
-    lot = pick(derive(battle.phase_key, side), candidates)
+    lot = pick(derive(phase_key(battle), side), candidates)
     for number in range(ours.first, ours.end):
         unit = unit_at(battle, number)
         if unit.fights and is_active(unit):

@@ -48,13 +48,18 @@ def dice_tables() -> Words:
 
 @inline
 def set_phase_key(battle: Battle, phase: Phase) -> None:
-    """Every decision that rolls dice must call this first, since search gives its copies of a battle other dice."""
-    battle.phase_key = derive(battle.core.dice, 4 * battle.core.turn + phase.value)
+    """Each phase of each turn has its own dice."""
+    battle.phase_label = 4 * battle.core.turn + phase.value
+
+
+@inline
+def phase_key(battle: Battle) -> int:
+    return derive(battle.core.dice, battle.phase_label)
 
 
 @inline
 def roll_key(battle: Battle, unit: Unit, purpose: int) -> int:
-    return derive(battle.phase_key, 4 * unit.dice_key + purpose)
+    return derive(phase_key(battle), 4 * unit.dice_key + purpose)
 
 
 @inline

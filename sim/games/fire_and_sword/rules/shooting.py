@@ -1,6 +1,6 @@
 """The fire of one combat step: taking a shot, putting it off, and Morale tests for losses."""
 
-from sim.engine.recording import count
+from sim.engine.recording import count, note_odds
 from sim.engine.state import NOBODY, Tables
 from sim.games.fire_and_sword.ai import reactions
 from sim.games.fire_and_sword.enums import HOLD_FIRE, LOG_SCALE, Counter, EventKind, FireMode, MoraleState, Order, Step
@@ -46,6 +46,7 @@ def fire(battle: Battle, tables: Tables, unit: Unit, aim: Aim, mode: int, step: 
         rolled = pack_fields(volley.dice, needed, hits, wounds)
         distance = int(max(range_in(unit, aim, mode), 0.0) * LOG_SCALE)
         values = how, rolled, pack_fields(lost, target.bases_left, 0, 0), distance
+        note_odds(battle.core, tables, first_needed, volley.save)
         log_event(battle, tables, EventKind.FIRE, unit, aim.target, values)
 
 

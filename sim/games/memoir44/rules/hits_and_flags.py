@@ -1,7 +1,7 @@
 """What a roll does to its target: hits remove figures, and flags force a retreat or remove more."""
 
 from sim.dice.rolls import showing
-from sim.engine.recording import count, count_at, note
+from sim.engine.recording import count, count_at, note, note_odds
 from sim.engine.state import NOBODY, Tables
 from sim.engine.tallies import Fate
 from sim.games.memoir44.ai import reactions
@@ -24,6 +24,8 @@ def apply_roll(battle: Battle, tables: Tables, target: Unit, roll: int, attacker
     reactions.observe_roll(battle, target, dice, faces, hits)
     kind = EventKind.STRIKE if attacker == NOBODY else EventKind.AMBUSH if card == Card.AMBUSH else EventKind.ATTACK
     gap = 0 if attacker == NOBODY else cell_distance(battle.units[attacker].hex, target.hex)
+    may_ignore = attacker != NOBODY
+    note_odds(core, tables, faces, int(may_ignore))
     note(core, tables, kind, side, attacker, target.number, (roll, hits, before - hits, gap))
     count(core, tables, Counter.ATTACKS, side, 1)
     count(core, tables, Counter.DICE_ROLLED, side, dice)
@@ -31,7 +33,7 @@ def apply_roll(battle: Battle, tables: Tables, target: Unit, roll: int, attacker
     remove_figures(battle, tables, target, hits)
     flags = showing(roll, Face.FLAG)
     if flags and target.figures:
-        resolve_flags(battle, tables, target, flags, attacker != NOBODY)
+        resolve_flags(battle, tables, target, flags, may_ignore)
     if attacker != NOBODY:
         battle.units[attacker].kills += before - target.figures
 

@@ -12,6 +12,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True, scope="session")
+def few_rollouts():
+    """Many tests tell a battle. Those that are about the chance to win give their own number of rollouts."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("sim.studies.common.win_chances.WORK", 20_000)
+        yield
+
+
 def pytest_addoption(parser):
     parser.addoption("--require-tools", action="store_true", help="fail any test that would be skipped")
 

@@ -122,7 +122,7 @@ def run(as_json: bool, **arguments: Any) -> None:
     show(sim.run(**arguments), as_json)
 
 
-@command(o.SCENARIO, o.TRIAL, o.SEED, o.SET, o.PAGE_OUT, o.JSON)
+@command(o.SCENARIO, o.TRIAL, o.SEED, o.ROLLOUTS, o.SET, o.PAGE_OUT, o.JSON)
 def replay(as_json: bool, **arguments: Any) -> None:
     """What happened in one battle of a run?"""
     show(sim.replay(**arguments), as_json)

@@ -90,8 +90,10 @@ ATTACK = (
     _argument("target"),
     _text("--range R", "The range of the attack, or melee for 0."),
     _repeatable("--with CONDITION", "A condition that holds.", name="conditions"),
+    _text("--got N", "The damage that a real roll did: how unusual was it?"),
 )
 TRIAL = _text("--trial K", "Which battle of the run, from 0.", "0")
+ROLLOUTS = _text("--rollouts N", "How often to play on from each step, for the chance to win. 0 leaves it out.")
 ADVISED_POSITION = (
     _text("--trial K", "Take the position from this battle of the run, as `sim replay` tells it."),
     _text("--step S", "The step of that replay. The advice is for the decision that led to it."),

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar
 
 from sim.dice.exact import Chances
+from sim.engine.attack_results import AttackResults
 from sim.engine.scenario import Army, Fielded, Spec
 from sim.engine.stat_cards import StatCard, plain_card
 from sim.engine.tallies import Schema, Tallies
@@ -19,6 +20,7 @@ from sim.shapes import Picture
 if TYPE_CHECKING:
     from sim.engine.adviser import Adviser
     from sim.engine.match import Match
+    from sim.engine.rerun import Rerun
     from sim.engine.state import Event
 
 SpecT = TypeVar("SpecT", bound=Spec)
@@ -80,6 +82,7 @@ class Game(ABC, Generic[SpecT]):
     """What the game measures in, if it says. A spreadsheet's cell in another measure is refused."""
     counter_labels: ClassVar[Mapping[str, str]] = {}
     """What reports call a counter, where its name does not say whose it is: "Enemy units destroyed"."""
+    _replay_shows_secrets: ClassVar[bool] = False  # and the state holds nothing of the future, such as a shuffled deck
 
     def defaults(self) -> Data:
         """Tables that every scenario starts from and may change, such as the game's `units`."""
@@ -136,6 +139,9 @@ class Game(ABC, Generic[SpecT]):
         from sim.engine.adviser import Adviser
 
         return Adviser(self, spec, self.prepare(spec))
+
+    def _attack_results(self, battle: "Rerun[Any]") -> AttackResults:
+        return AttackResults()
 
     def solve(self, spec: SpecT) -> Tallies:
         """The tallies of one battle as exact chances, where that can be done."""

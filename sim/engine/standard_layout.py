@@ -5,6 +5,7 @@ import importlib
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, cast
 
+from sim.engine.attack_results import AttackResults
 from sim.engine.game import Attack, Game, Narration, Odds, SpecT
 from sim.engine.tallies import Schema
 from sim.errors import Problem
@@ -16,6 +17,7 @@ from sim.shapes import Picture
 if TYPE_CHECKING:
     from sim.engine.adviser import Adviser
     from sim.engine.match import Match
+    from sim.engine.rerun import Rerun
     from sim.engine.state import Event
 
 
@@ -26,6 +28,8 @@ def _module(package: str, name: str) -> Any:
 
 class StandardLayoutGame(Game[SpecT]):
     """Defined in the package's `__init__.py`. A module is imported when first needed, since some import Numba."""
+
+    _replay_shows_secrets = True
 
     def _part(self, name: str) -> Any:
         return _module(type(self).__module__, name)
@@ -49,6 +53,9 @@ class StandardLayoutGame(Game[SpecT]):
     def _adviser(self, spec: SpecT) -> "Adviser[SpecT, Any]":
         adviser = self._part("advice").GameAdviser(self, spec, self.prepare(spec), cast(Any, spec.rules).to_move)
         return cast("Adviser[SpecT, Any]", adviser)
+
+    def _attack_results(self, battle: "Rerun[Any]") -> AttackResults:
+        return cast(AttackResults, self._part("view.luck").attack_results(battle))
 
     def narrate(self, spec: SpecT, schema: Schema, event: "Event") -> Narration:
         return cast(Narration, self._part("view.narration").narrate(spec, schema, event))

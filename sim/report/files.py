@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sim.report import figures, page, playback, table_files
+from sim.report import figures, page, playback, table_files, win_chart
 from sim.report.document import Document
 
 
@@ -18,4 +18,5 @@ def files_of(document: Document) -> Iterator[tuple[str, bytes]]:
         yield f"{chart.name}.png", images[chart.name]
     if playbacks := document.playbacks():
         yield playback.FILE, playback.as_file(playbacks)
+        images.pop(win_chart.NAME, None)
     yield "report.html", page.as_page(document, images, playbacks).encode()

@@ -88,6 +88,11 @@ def percent(share: OptionalNumber, low: OptionalNumber = None, high: OptionalNum
     return str(rounded("percent", share, low, high))
 
 
+def exact_percent(chance: float) -> str:
+    """Only an impossible result is shown as 0%, and only a certain one as 100%."""
+    return percent(chance if chance in (0, 1) else min(max(chance, 1e-6), 1 - 1e-6))
+
+
 def rough_percent(share: OptionalNumber) -> str:
     """A sampled share that has no interval, in whole percentages."""
     return rounded("percent", share, width=ROUGH).value

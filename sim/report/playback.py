@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import astuple, dataclass
 from typing import Any, NamedTuple, Self
 
+from sim.report.win_chart import WinChart
 from sim.scenes.compose import compose
 from sim.scenes.marks import Mark, anchor_of
 from sim.scenes.scene import Box, Key, Scene, Tick
@@ -61,6 +62,7 @@ class Playback:
     keys: Sequence[Key]
     steps: Sequence[Step]
     still: Picture  # the field at the end, for paper and for a reader without scripts
+    win_chart: WinChart | None = None
 
     @classmethod
     def of(cls, title: str, command: str, frames: Sequence[Frame], still: Picture) -> Self:
@@ -90,6 +92,7 @@ class Playback:
 
     def as_json(self) -> dict[str, Any]:
         rest = {"steps": [step._asdict() for step in self.steps], "still": self.still.as_json()}
+        rest |= {"win_chart": self.win_chart._asdict()} if self.win_chart else {}
         return {"title": self.title, "command": self.command} | self.for_script() | rest
 
     @classmethod
@@ -101,6 +104,7 @@ class Playback:
             "keys": [Key(*key) for key in stored["keys"]],
             "steps": [Step(**step | {"lines": [Line(*line) for line in step["lines"]]}) for step in stored["steps"]],
             "still": Picture.from_json(stored["still"]),
+            "win_chart": WinChart.from_json(stored["win_chart"]) if "win_chart" in stored else None,
         }
         return cls(**stored | parts)
 

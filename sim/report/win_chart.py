@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
 
+NAME = "win_chance"  # of the same chart as a figure, which a page with a viewer leaves out
+
 
 class TurningPoint(NamedTuple):
     step: int

@@ -27,22 +27,25 @@ _MOST_LINES_TOLD = 2
 class Explanation:
     """Each part is worked out when it is first needed. With 0 `rollouts` there is no chance to win."""
 
+    NO_POINT = f"There is no turning point: no step clearly moved the chance by {100 * LEAST_SWING:.0f} points."
+
     def __init__(
         self, game: Game[Any], spec: Spec, battle: "Rerun[Any]", rollouts: int | None = None, share_of_work: float = 1.0
     ) -> None:
         self.game, self.spec, self.battle = game, spec, battle
-        self._rollouts, self._share_of_work, self._schema = rollouts, share_of_work, battle.match.schema
+        self.rollouts, self._share_of_work, self._schema = rollouts, share_of_work, battle.match.schema
         self.steps = steps_of(game, spec, battle.transcript)
         self.names = [SideName(side) for side in self._schema.sides]
+        self.labels = [capitalised(str(name).removeprefix("the ")) for name in self.names]
 
     @cached_property
     def chances(self) -> WinChances | None:
         from sim.engine.state import PLAY_ON, REDEAL
 
-        if self._rollouts == 0:
+        if self.rollouts == 0:
             return None
         opening = PLAY_ON if self.game._replay_shows_secrets else REDEAL
-        return win_chances(self.battle, self.steps, opening, self._rollouts, self._share_of_work)
+        return win_chances(self.battle, self.steps, opening, self.rollouts, self._share_of_work)
 
     @cached_property
     def results(self) -> AttackResults:
@@ -122,7 +125,7 @@ class Explanation:
 
     def _turning_point(self, swing: Swing) -> str:
         assert self.chances
-        before, after = self.chances.shares[[swing.before, swing.after]]
+        before, after = self.chances.shown[[swing.before, swing.after]]
         side = int(swing.change < 0)
         if before[1 - side] - after[1 - side] > 2 * (after[side] - before[side]):  # it was mostly a draw that gained
             side = 1 - side
@@ -152,7 +155,9 @@ class Explanation:
                 kind = "good" if errors > 0 else "bad"
                 verdict = "ordinary" if abs(errors) < 1 else f"{'very ' * (abs(errors) >= 2)}{kind}"
                 got = f"{counted(luck.actual, self.results.measure)} from {counted(luck.attacks, 'attack')}"
-                against = f"against {luck.expected:,.1f} expected ({luck.luck:+,.1f}, where ±{luck.spread:,.1f} is usual)"
+                against = (
+                    f"against {luck.expected:,.1f} expected ({luck.luck:+,.1f}, where ±{luck.spread:,.1f} is usual)"
+                )
                 yield capitalised(f"{name} had {verdict} luck: {got}, {against}.")
 
     def method(self) -> str:
@@ -161,10 +166,10 @@ class Explanation:
         count = self.chances.rollouts
         margin = float(intervals.rate(count / 2, count).half_width)
         after = "steps at even intervals" if self.chances.is_thinned else "each step that can change it"
-        secrets = "known" if self.game._replay_shows_secrets else "dealt again"
+        secrets = "" if self.game._replay_shows_secrets else ", and a new guess at whatever the side to move cannot see"
         text = (
-            f"The chance to win comes from playing the battle to its end {counted(count, 'time')} with new dice, after "
-            f"{after}. Any hands or secret orders are {secrets}. It is good to about ±{100 * margin:.0f} percentage "
+            f"The chance to win comes from playing the battle to its end {counted(count, 'time')} after {after}, "
+            f"with new dice{secrets}. It is good to about ±{100 * margin:.0f} percentage "
             "points, 19 times in 20."
         )
         if any(side.player == "search" for side in self.spec.sides.values()):
@@ -182,13 +187,9 @@ class Explanation:
             "attacks did, less that. It leaves out other chance, such as morale, initiative and cards."
         )
 
-    def no_turning_point(self) -> str:
-        return f"No turning point: no step is seen to change the chance by {100 * LEAST_SWING:.0f} points or more."
-
     def chart(self) -> WinChart | None:
         if not self.chances:
             return None
         points = [TurningPoint(each["step"], each["text"]) for each in self.turning_point_facts()]
-        names = [capitalised(str(name).removeprefix("the ")) for name in self.names]
-        remarks = [self.no_turning_point()] * (not points) + list(self.luck_sentences())
-        return WinChart(names, self.chances.shares[:, :2].round(4).tolist(), points, remarks, self.method())
+        remarks = [self.NO_POINT] * (not points) + list(self.luck_sentences())
+        return WinChart(self.labels, self.chances.shown[:, :2].round(3).tolist(), points, remarks, self.method())

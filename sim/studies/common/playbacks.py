@@ -4,46 +4,41 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from sim.engine.game import Game
-from sim.engine.scenario import Spec
 from sim.report.playback import Frame, Line, Playback
 from sim.scenes.compose import compose
 from sim.scenes.cue import Cue
 from sim.scenes.marks import marks_between
 from sim.scenes.scene import Scene
-from sim.studies.common.steps import Step, steps_of, verdict_of
+from sim.studies.common.explanation import Explanation
+from sim.studies.common.steps import Step, verdict_of
 
 if TYPE_CHECKING:
-    from sim.engine.match import Match, Transcript
+    from sim.engine.match import Transcript
 
 NOTHING_HAPPENS = "Nothing happens."
 _MAX_FRAMES = 800
 
 
-def playback_of(
-    game: Game[Any], spec: Spec, match: "Match[Any]", seed: int, trial: int, title: str, command: str
-) -> Playback:
-    frames = list(frames_of(game, spec, match, seed, trial))
-    return Playback.of(title, command, frames, compose(frames[-1].scene))
+def playback_of(explained: Explanation, title: str, command: str) -> Playback:
+    frames = list(frames_of(explained))
+    return replace(Playback.of(title, command, frames, compose(frames[-1].scene)), win_chart=explained.chart())
 
 
-def frames_of(game: Game[Any], spec: Spec, match: "Match[Any]", seed: int, trial: int) -> Iterator[Frame]:
+def frames_of(explained: Explanation) -> Iterator[Frame]:
     """One for each step. In a very long battle a frame holds several steps, and has the number of the last."""
-    from sim.engine.event_states import states_at_events
-
-    transcript = match.replay(seed, trial)
-    schema, events = match.schema, transcript.events
-    steps, cues = steps_of(game, spec, transcript), [game.replay_cue(spec, event) for event in events]
+    game, spec, steps, transcript = explained.game, explained.spec, explained.steps, explained.battle.transcript
+    schema, events = transcript.tallies.schema, transcript.events
+    cues = [game.replay_cue(spec, event) for event in events]
     stride = 1 + len(steps) // _MAX_FRAMES
     shown = sorted({*range(0, len(steps), stride), len(steps) - 2, len(steps) - 1})
     moments = {number: _last_moment(steps[number], cues, transcript) for number in shown}
-    states = states_at_events(match, seed, trial, {event for event in moments.values() if event is not None})
+    states = explained.battle.states_at({event for event in moments.values() if event is not None})
     before, last_state, told = None, None, 0
     for number in shown:
         step, moment = steps[number], moments[number]
         state = _snapshot_after(number, step, transcript) if moment is None else states[moment]
         own_events, own_cues = events[told : step.events.stop], cues[told : step.events.stop]
-        lines = [Line(int(event.turn), game.narrate(spec, schema, event).text) for event in own_events]
+        lines = [Line(int(events[index].turn), explained.line(index)) for index in range(told, step.events.stop)]
         if number and not lines:
             lines = [Line(step.turn, verdict_of(game, spec, transcript) if step is steps[-1] else NOTHING_HAPPENS)]
         scene = _without_leavers(game.replay_scene(spec, schema, state), own_cues)

@@ -21,6 +21,7 @@ LEAST_SWING, LEAST_ERRORS = 0.1, 3.0  # of a turning point: its change of score,
 _FEWEST_ROLLOUTS, _MOST_ROLLOUTS, _FEWEST_STEPS = 150, 2000, 4
 _CANDIDATES, _MOST_TURNING_POINTS, _CONFIRMING = 5, 3, 3  # a candidate gets so many times the usual rollouts
 _PROBES = 16
+_NEARLY_CERTAIN = 0.99
 _PROBE_DICE, _CHART_DICE, _FRESH_DICE = 1, 2, 3
 _SCORE = np.array([1.0, 0.0, 0.5])  # of the first side, by winner
 
@@ -52,6 +53,14 @@ class WinChances:
     @property
     def shares(self) -> NDArray[np.float64]:
         return np.asarray(self.outcomes / self.outcomes.sum(axis=1, keepdims=True), np.float64)
+
+    @property
+    def shown(self) -> NDArray[np.float64]:
+        """For a reader: until the battle is over, no win is shown as certain."""
+        shares = self.shares
+        wins = shares[: self.decided_from, :2]
+        wins.clip(0.0, _NEARLY_CERTAIN, out=wins)
+        return shares
 
 
 def win_chances(

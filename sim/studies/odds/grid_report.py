@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from sim.loading.scenario import Scenario
 from sim.report.document import Column, Document, Matrix, Passage, Table
-from sim.report.numbers import MISSING, rounded
+from sim.report.numbers import MISSING, exact_percent, rounded
 from sim.studies.odds.grid import Grid, Pair
-from sim.studies.odds.report import exact_percent
 from sim.words import counted, first_named, listed
 
 _MAX_CELLS_PRINTED = 1200

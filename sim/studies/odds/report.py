@@ -7,7 +7,8 @@ from sim.dice.exact import Chances
 from sim.engine.game import Attack, Odds
 from sim.loading.scenario import Scenario
 from sim.report.document import Axis, Column, Curve, Document, Passage, Plot, Table
-from sim.report.numbers import percent
+from sim.report.numbers import exact_percent
+from sim.studies.odds import roll_got
 from sim.words import counted, listed
 
 _TOO_RARE_TO_SHOW = 0.00005
@@ -15,7 +16,7 @@ _MAX_ROWS_OF_DAMAGE = 40
 _NEARLY_CERTAIN = np.nextafter(1.0, 0.0)
 
 
-def document(scenario: Scenario, attack: Attack, answer: Odds, command: str) -> Document:
+def document(scenario: Scenario, attack: Attack, answer: Odds, command: str, got: int | None) -> Document:
     target = attack.target.id
     conditions = f", with {listed(sorted(answer.conditions))}" if answer.conditions else ""
     attackers = " + ".join(unit.id for unit in attack.attackers)
@@ -45,7 +46,8 @@ def document(scenario: Scenario, attack: Attack, answer: Odds, command: str) -> 
     game = scenario.game_definition
     notes = game.house_rules(scenario.spec)
     passages = [Passage("Rolls", answer.workings)] if answer.workings else []
-    return Document(title, _headline(answer, target), passages, tables, charts, notes, command, game=game.title)
+    headline = "\n".join([*(() if got is None else roll_got.sentences(answer, got)), _headline(answer, target)])
+    return Document(title, headline, passages, tables, charts, notes, command, game=game.title)
 
 
 def _headline(answer: Odds, target: str) -> str:
@@ -70,11 +72,6 @@ def _at_least(chances: Chances) -> Chances:
 def _exactly(chances: Chances) -> Chances:
     """The chance of each result, which is 1 only if there is no other."""
     return np.sign(chances) if np.count_nonzero(chances) == 1 else chances.clip(max=_NEARLY_CERTAIN)
-
-
-def exact_percent(chance: float) -> str:
-    """Only an impossible result is shown as 0%, and only a certain one as 100%."""
-    return percent(chance if chance in (0, 1) else min(max(chance, 1e-6), 1 - 1e-6))
 
 
 def _mean(chances: Chances, most: int | None = None) -> str:

@@ -10,7 +10,7 @@ from sim.loading.scenario import Scenario
 from sim.report.document import Document
 from sim.studies.common.input_warnings import warnings_of
 from sim.studies.common.result import Result
-from sim.studies.odds import grid_report, report
+from sim.studies.odds import grid_report, report, roll_got
 from sim.studies.odds.grid import Grid
 
 if TYPE_CHECKING:
@@ -30,6 +30,8 @@ class OddsResult(Result):
         The mean damage that is not wasted, or None in a game that does not count wounds.
     destroy_chance : float
         The chance that the target is destroyed.
+    got : dict or None
+        With `got`: the `chance` of just that damage, and of `at_least` and `at_most` so much.
     losses : DataFrame
         For each number of models lost: its `chance`, and the chance of `at_least` that many.
     damage : DataFrame
@@ -54,8 +56,10 @@ class OddsResult(Result):
     destroy_chance_grid: "pd.DataFrame"
     points_per_point_grid: "pd.DataFrame"
 
-    def __init__(self, scenario: Scenario, found: tuple[Attack, Odds] | Grid, command: str) -> None:
-        self._scenario, self._found, self._command = scenario, found, command
+    def __init__(
+        self, scenario: Scenario, found: tuple[Attack, Odds] | Grid, command: str, got: int | None = None
+    ) -> None:
+        self._scenario, self._found, self._command, self._got = scenario, found, command, got
         self._input_warnings = warnings_of(scenario)
 
     @property
@@ -79,6 +83,10 @@ class OddsResult(Result):
     @property
     def destroy_chance(self) -> float:
         return min(float(self._answer.losses[self._answer.target_models :].sum()), 1.0)
+
+    @property
+    def got(self) -> dict[str, Any] | None:
+        return None if self._got is None else roll_got.facts(self._answer, self._got)
 
     def to_dict(self) -> dict[str, Any]:
         if isinstance(self._found, Grid):
@@ -104,9 +112,10 @@ class OddsResult(Result):
             "mean_wounds_removed": self.mean_wounds_removed,
             "destroy_chance": self.destroy_chance,
             "workings": list(self._answer.workings),
+            **({} if self._got is None else {"got": self.got}),
         }
 
     def _build_document(self) -> Document:
         if isinstance(self._found, Grid):
             return grid_report.document(self._scenario, self._found, self._command)
-        return report.document(self._scenario, *self._found, self._command)
+        return report.document(self._scenario, *self._found, self._command, self._got)

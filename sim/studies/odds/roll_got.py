@@ -6,8 +6,8 @@ from typing import Any
 from sim.dice import exact
 from sim.dice.exact import Chances
 from sim.engine.game import Odds
+from sim.report.numbers import exact_percent
 from sim.studies.common.rarity import Rarity, rarity_of
-from sim.studies.odds.exact_percent import exact_percent
 from sim.words import counted
 
 _UNUSUAL, _VERY_UNUSUAL, _RAREST_TOLD = 0.2, 0.05, 1_000_000
@@ -38,7 +38,8 @@ def _verdict(chances: Chances, got: int) -> str:
         return f"is an ordinary roll: {_both_tails(rarity)}"
     how_often = f"about 1 roll in {1 / tail:,.0f}" if tail * _RAREST_TOLD >= 1 else "less than 1 roll in a million"
     luck = "very " * (tail <= _VERY_UNUSUAL) + ("lucky" if is_high else "unlucky")
-    return f"is {luck} for the attacker: {how_often} is as {'high' if is_high else 'low'}, a chance of {exact_percent(tail)}"
+    extreme = "high" if is_high else "low"
+    return f"is {luck} for the attacker: {how_often} is as {extreme}, a chance of {exact_percent(tail)}"
 
 
 def _both_tails(rarity: Rarity) -> str:

@@ -8,11 +8,14 @@ from sim.errors import InputError, hint, shown
 from sim.loading import option_values
 from sim.loading.scenario import ScenarioLike, load
 from sim.loading.set_syntax import Overrides
+from sim.studies.common.options import Number
 from sim.studies.common.repeat_command import command_for
 from sim.studies.common.verbs import public_verb
 from sim.studies.odds.grid import grid_of
 from sim.studies.odds.result import OddsResult
 from sim.studies.odds.unit_names import UnitNames
+
+_MOST_DAMAGE = 1_000_000
 
 
 @public_verb
@@ -23,6 +26,7 @@ def odds(
     *,
     range: float | str | None = None,
     conditions: Iterable[str] = (),
+    got: Number | None = None,
     set: Overrides | None = None,
     out: str | os.PathLike[str] | None = None,
 ) -> OddsResult:
@@ -39,6 +43,8 @@ def odds(
         The distance of the attack, or `"melee"` for 0. Each game has its own default.
     conditions : list of str, optional
         Conditions that hold, such as cover. `sim.list(scenario)` names them.
+    got : int, optional
+        The damage that a real roll did, to be told how unusual that was. Not for a grid.
     out : str or path, optional
         A folder for the tables, the charts and the page.
 
@@ -66,14 +72,19 @@ def odds(
     distance = None if range is None else option_values.attack_range(range, "--range")
     words = [] if distance is None else ["--range", f"{distance:.15g}"]
     words += [word for condition in asked for word in ("--with", condition)]
+    rolled = None if got is None else option_values.whole(got, "--got", 0, _MOST_DAMAGE)
+    words += [] if rolled is None else ["--got", str(rolled)]
     command = command_for("odds", loaded, _as_typed(attacker), _as_typed(target), *words)
     names = UnitNames(loaded)
     if not (names.is_one(attacker, may_join=True) and names.is_one(target, may_join=False)):
+        if rolled is not None:
+            raise InputError("--got: it is the result of one attack, so name one attacker and one target")
         grid = grid_of(loaded, attacker, target, distance, frozenset(asked))
         return OddsResult(loaded, grid, command)._save_if_asked(out)
     (defender,) = names.party(target, may_join=False)
     attack = Attack(names.party(attacker, may_join=True), defender, distance, frozenset(asked))
-    return OddsResult(loaded, (attack, loaded.game_definition.odds(loaded.spec, attack)), command)._save_if_asked(out)
+    answer = loaded.game_definition.odds(loaded.spec, attack)
+    return OddsResult(loaded, (attack, answer), command, rolled)._save_if_asked(out)
 
 
 def _as_typed(names: str | Sequence[str]) -> str:

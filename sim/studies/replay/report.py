@@ -8,11 +8,13 @@ import numpy as np
 
 from sim.loading.scenario import Scenario
 from sim.report.document import Column, Document, Passage, Pictures, Table
+from sim.studies.common.explanation import Explanation
 from sim.studies.common.manifests import assumptions_of
 from sim.studies.common.playbacks import NOTHING_HAPPENS, playback_of
 from sim.studies.common.repeat_command import command_for
 from sim.studies.common.steps import turn_ends
 from sim.studies.common.wording import SideName, capitalised
+from sim.studies.replay import explanation_report
 from sim.words import counted, first_named, spoken
 
 if TYPE_CHECKING:
@@ -21,31 +23,38 @@ if TYPE_CHECKING:
 _MAX_PICTURES = 8
 
 
-def document(scenario: Scenario, transcript: "Transcript[Any]", battle: dict[str, Any]) -> Document:
+def document(scenario: Scenario, explained: Explanation, battle: dict[str, Any]) -> Document:
     """`battle` is the result's JSON."""
-    events, units, trial, seed = battle["events"], battle["units"], battle["trial"], battle["seed"]
-    game, spec = scenario.game_definition, scenario.spec
+    units, trial, seed = battle["units"], battle["trial"], battle["seed"]
+    rollouts = [] if explained.rollouts is None else ["--rollouts", str(explained.rollouts)]
+    command = command_for("replay", scenario, "--trial", str(trial), "--seed", str(seed), *rollouts)
+    return Document(
+        f"{scenario.name}: battle {trial:,} of seed {seed}",
+        battle["verdict"],
+        [*_passages(explained, battle), *explanation_report.passages(explained, battle)],
+        [units_table(units), *explanation_report.tables(explained, battle), events_table(battle["events"])],
+        [_pictures(scenario, explained.battle.transcript, trial), *explanation_report.charts(explained, battle)],
+        [*explanation_report.notes(explained), *assumptions_of(scenario)],
+        command,
+        lambda: [playback_of(explained, "Step by step", command)],
+        game=scenario.game_definition.title,
+        reasons=[*_reasons(units), *explanation_report.reasons(explained, battle)],
+    )
+
+
+def units_table(units: list[dict[str, Any]]) -> Table:
     headings = dict(zip(units[0], ("Side", "Unit", "Size", "Kills", "Losses", "Left", "Fate"), strict=True))
     columns = [
         Column(key, [unit[key] for unit in units], heading, "text" if isinstance(units[0][key], str) else "count")
         for key, heading in headings.items()
     ]
+    return Table("units", "At the end", columns)
+
+
+def events_table(events: list[dict[str, Any]]) -> Table:
     facts = (key for key in itertools.chain(*events) if key != "step")
     keys = dict.fromkeys(["turn", "kind", "side", "unit", "target", "text", *facts, "step"])
-    log = [Column(key, [event.get(key) for event in events]) for key in keys]
-    command = command_for("replay", scenario, "--trial", str(trial), "--seed", str(seed))
-    return Document(
-        f"{scenario.name}: battle {trial:,} of seed {seed}",
-        battle["verdict"],
-        _passages(battle, transcript.tallies.schema.first_turn),
-        [Table("units", "At the end", columns), Table("events", "Events", log, on_terminal=False)],
-        [_pictures(scenario, transcript, trial)],
-        assumptions_of(scenario),
-        command,
-        lambda: [playback_of(game, spec, game.prepare(spec), seed, trial, "Step by step", command)],
-        game=game.title,
-        reasons=_reasons(units),
-    )
+    return Table("events", "Events", [Column(key, [event.get(key) for event in events]) for key in keys], False)
 
 
 def _reasons(units: list[dict[str, Any]]) -> list[str]:
@@ -64,15 +73,17 @@ def _reasons(units: list[dict[str, Any]]) -> list[str]:
     return sentences
 
 
-def _passages(battle: dict[str, Any], first_turn: int) -> list[Passage]:
-    """The log, turn by turn. The first line of each step has its number."""
+def _passages(explained: Explanation, battle: dict[str, Any]) -> list[Passage]:
+    """The log, turn by turn. The first line of each step has its number, and its last has any new chance to win."""
     told: dict[int, list[str]] = {}
     width = len(str(max((event["step"] for event in battle["events"]), default=0)))
-    for step, events in itertools.groupby(battle["events"], lambda event: event["step"]):
-        for place, event in enumerate(events):
-            told.setdefault(event["turn"], []).append(f"{'' if place else step:>{width}}  {event['text']}")
+    for index, event in enumerate(battle["events"]):
+        step = explained.steps[event["step"]]
+        number = event["step"] if index == step.events[0] else ""
+        chance = explanation_report.new_chance(explained, event["step"]) if index == step.events[-1] else ""
+        told.setdefault(event["turn"], []).append(f"{number:>{width}}  {explained.line(index)}{chance}")
     passages = [Passage("Before the battle", told[0])] if 0 in told else []
-    for turn in range(first_turn, battle["turns"] + 1):
+    for turn in range(explained.battle.match.schema.first_turn, battle["turns"] + 1):
         passages.append(Passage(f"Turn {turn}", told.get(turn, [NOTHING_HAPPENS])))
     return [*passages, Passage("The end", [battle["verdict"]])]
 

@@ -1,5 +1,6 @@
 """The result object of `sim replay`."""
 
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -8,15 +9,14 @@ from sim.engine.scenario import DRAW
 from sim.engine.tallies import CASUALTIES, FATES, KILLS, LOSSES, MODELS_LEFT, Fate
 from sim.loading.scenario import Scenario
 from sim.report.document import Document
+from sim.studies.common.explanation import Explanation
 from sim.studies.common.input_warnings import warnings_of
 from sim.studies.common.result import Result
-from sim.studies.common.steps import steps_of, verdict_of
+from sim.studies.common.steps import verdict_of
 from sim.studies.replay import report
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from sim.engine.match import Transcript
 
 
 class ReplayResult(Result):
@@ -34,13 +34,24 @@ class ReplayResult(Result):
         The battle's log, with a row for each event.
     units : DataFrame
         Each unit's kills, losses and fate.
+    win_chance : DataFrame
+        A row for each step: the chance after it that each side wins, as `first` and `second`, and of a `draw`.
+    turning_points : DataFrame
+        The steps that changed that chance most, if any stands out from the noise.
+    attacks : DataFrame
+        Each attack's `expected` and `actual` result.
+    luck : DataFrame
+        The same, summed for each side.
     """
 
-    events: "pd.DataFrame"
-    units: "pd.DataFrame"
+    win_chance: "pd.DataFrame"
+    turning_points: "pd.DataFrame"
+    attacks: "pd.DataFrame"
+    luck: "pd.DataFrame"
 
-    def __init__(self, scenario: Scenario, seed: int, trial: int, transcript: "Transcript[Any]") -> None:
-        self._scenario, self._seed, self._trial, self._transcript = scenario, seed, trial, transcript
+    def __init__(self, scenario: Scenario, explained: Explanation) -> None:
+        transcript = explained.battle.transcript
+        self._scenario, self._explained, self._transcript = scenario, explained, transcript
         self._input_warnings = warnings_of(scenario)
         self._schema = transcript.tallies.schema
         winner, ending, turns = np.argwhere(transcript.tallies.results)[0].tolist()
@@ -48,10 +59,17 @@ class ReplayResult(Result):
         self.ending: str = self._schema.endings[ending]
         self.turns: int = turns
 
+    @cached_property
+    def events(self) -> "pd.DataFrame":
+        return report.events_table(self._events()).frame()  # without the wait for the rollouts
+
+    @cached_property
+    def units(self) -> "pd.DataFrame":
+        return report.units_table(self._units()).frame()
+
     def _events(self) -> list[dict[str, Any]]:
         schema, events = self._schema, []
-        steps = steps_of(self._scenario.game_definition, self._scenario.spec, self._transcript)
-        numbers = (number for number, step in enumerate(steps) for _ in step.events)
+        numbers = (number for number, step in enumerate(self._explained.steps) for _ in step.events)
         for event, step in zip(self._transcript.events, numbers, strict=True):
             narrated = self._scenario.game_definition.narrate(self._scenario.spec, schema, event)
             who = {
@@ -80,11 +98,11 @@ class ReplayResult(Result):
         ]
 
     def to_dict(self) -> dict[str, Any]:
-        tallies = self._transcript.tallies
+        tallies, explained = self._transcript.tallies, self._explained
         casualties = tallies.levels(CASUALTIES).argmax(axis=-1)[:, 1 : self.turns + 1].tolist()
         return {
-            "seed": self._seed,
-            "trial": self._trial,
+            "seed": explained.battle.seed,
+            "trial": explained.battle.trial,
             "winner": self.winner,
             "ending": self.ending,
             "turns": self.turns,
@@ -93,7 +111,13 @@ class ReplayResult(Result):
             "counters": dict(zip(self._schema.counters, tallies.counters.sum(axis=1).tolist(), strict=True)),
             "units": self._units(),
             "events": self._events(),
+            "win_chance": list(explained.chance_facts()),
+            "win_chance_method": explained.method() if explained.chances else None,
+            "turning_points": list(explained.turning_point_facts()),
+            "attacks": list(explained.attack_facts()),
+            "luck": {side: luck._asdict() for side, luck in zip(self._schema.sides, explained.luck, strict=False)},
+            "luck_measure": explained.results.measure or None,
         }
 
     def _build_document(self) -> Document:
-        return report.document(self._scenario, self._transcript, self.to_dict())
+        return report.document(self._scenario, self._explained, self.to_dict())

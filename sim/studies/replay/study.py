@@ -6,9 +6,12 @@ from sim.batch.interrupts import interruptibly
 from sim.loading import option_values
 from sim.loading.scenario import ScenarioLike, load
 from sim.loading.set_syntax import Overrides
+from sim.studies.common.explanation import Explanation
 from sim.studies.common.options import Number
 from sim.studies.common.verbs import public_verb
 from sim.studies.replay.result import ReplayResult
+
+_MOST_ROLLOUTS = 100_000
 
 
 @public_verb
@@ -17,6 +20,7 @@ def replay(
     *,
     trial: Number = 0,
     seed: Number = 0,
+    rollouts: Number | None = None,
     set: Overrides | None = None,
     out: str | os.PathLike[str] | None = None,
 ) -> ReplayResult:
@@ -26,13 +30,16 @@ def replay(
     ----------
     trial : int, default 0
         Which battle of the run with this `seed`, counting from 0.
+    rollouts : int, optional
+        How often to play on from each step, for the chance to win. 0 leaves that out. By default it is as many as
+        take a second or two.
     out : str or path, optional
         A folder for the tables, the pictures and a page that steps through the battle.
 
     Returns
     -------
     ReplayResult
-        The winner, and every event.
+        The winner, every event, the chance to win after each step, and each side's luck.
 
     Examples
     --------
@@ -42,8 +49,12 @@ def replay(
     >>> battle.units["id"].tolist()
     ['musketeers_1', 'dragoons_1']
     """
+    from sim.engine.rerun import Rerun
+
     loaded = load(scenario, set=set)
     number = option_values.whole(trial, "--trial", 0, option_values.MAX_TRIALS - 1)
     dice = option_values.whole(seed, "--seed", 0, option_values.MAX_SEED)
+    count = None if rollouts is None else option_values.whole(rollouts, "--rollouts", 0, _MOST_ROLLOUTS)
     match = loaded.game_definition.prepare(loaded.spec)
-    return ReplayResult(loaded, dice, number, interruptibly(lambda: match.replay(dice, number)))._save_if_asked(out)
+    battle = interruptibly(lambda: Rerun(match, dice, number))
+    return ReplayResult(loaded, Explanation(loaded.game_definition, loaded.spec, battle, count))._save_if_asked(out)

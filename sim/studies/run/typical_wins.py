@@ -13,6 +13,7 @@ from sim.batch.manifest import Manifest
 from sim.engine.tallies import CASUALTIES, Tallies
 from sim.errors import InputWarning
 from sim.report.playback import FILE, Playback, from_file
+from sim.studies.common.explanation import Explanation
 from sim.studies.common.playbacks import playback_of
 from sim.studies.common.repeat_command import replay_command
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from sim.engine.match import Match
 
 _MIN_SEARCHED, _MAX_SEARCHED = 50, 10_000
+_SHARE_OF_WORK = 0.2  # of the rollouts that `sim replay` gives the chance to win
 
 
 def stored_playbacks(folder: Folder) -> list[Playback]:
@@ -33,13 +35,16 @@ def stored_playbacks(folder: Folder) -> list[Playback]:
 
 def typical_wins(manifest: Manifest, trials: int) -> list[Playback]:
     """One for each side that wins any of the early battles of a run of `trials` battles."""
+    from sim.engine.rerun import Rerun
+
     game, seed = games.find(manifest.game), manifest.seed
     spec = game.spec.model_validate(manifest.scenario)
     match, playbacks = game.prepare(spec), []
     for side, trial in interruptibly(lambda: list(_typical_trials(match, seed, trials))):
         title = f"A typical win for {spec.side_names[side]}: battle {trial:,}"
         command = replay_command(manifest.about.command, trial, seed)
-        playbacks.append(playback_of(game, spec, match, seed, trial, title, command))
+        explained = Explanation(game, spec, Rerun(match, seed, trial), share_of_work=_SHARE_OF_WORK)
+        playbacks.append(playback_of(explained, title, command))
     return playbacks
 
 

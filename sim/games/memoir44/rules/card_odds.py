@@ -34,7 +34,7 @@ ORDERS = {
 }
 STRIKES = {
     BARRAGE: f"The card Barrage, in place of the attacker: {BARRAGE_DICE} dice, no cover and no flag ignored",
-    AIR_POWER: "The card Air Power, likewise, and stars hit: 2 dice, or 1 if the units named show that the Axis play it",
+    AIR_POWER: "The card Air Power, likewise, and stars hit: 2 dice, or 1 if the units' ids show that the Axis play it",
     AXIS_AIR_POWER: "Air Power played by the Axis: 1 die",
 }
 CONDITIONS = STRIKES | {name: f"The card {order.title}: {order.meaning}" for name, order in ORDERS.items()}

@@ -1,18 +1,18 @@
 """The exact result of an attack, by one unit or by several in turn. Units placed on the board bring their hexes."""
 
-import itertools
 import math
-
-import numpy as np
 
 from sim.dice import exact
 from sim.dice.exact import Chances
 from sim.engine.game import Attack, Odds
 from sim.engine.scenario import Fielded
 from sim.errors import InputError
-from sim.games.memoir44.enums import DIE, Face
+from sim.games.memoir44.enums import DIE
+from sim.games.memoir44.rules import card_odds
+from sim.games.memoir44.rules.card_odds import Order
 from sim.games.memoir44.rules.hexes import FARTHEST
 from sim.games.memoir44.rules.opening_position import OpeningPosition
+from sim.games.memoir44.rules.roll_odds import figures_lost
 from sim.games.memoir44.rules.terrain import MOVABLE, Site, lasting_names, names_by_hex
 from sim.games.memoir44.scenario.fixed_places import placed_at
 from sim.games.memoir44.scenario.schema import Spec, Terrain, Unit
@@ -24,7 +24,8 @@ CORNERED, FROM = "cornered", "from_"
 def conditions(spec: Spec) -> dict[str, str]:
     targets = {name: f"The target's hex has {spoken(name)}" for name in spec.terrain}
     attackers = {FROM + name: f"The attacker's hex has {spoken(name)}" for name in spec.terrain if _hinders(spec, name)}
-    return targets | attackers | {CORNERED: "The target cannot retreat, so flags kill"}
+    cards = {name: meaning for name, meaning in card_odds.CONDITIONS.items() if name not in targets}
+    return targets | attackers | {CORNERED: "The target cannot retreat, so flags kill"} | cards
 
 
 def _hinders(spec: Spec, name: str) -> bool:
@@ -39,21 +40,38 @@ def odds(spec: Spec, attack: Attack) -> Odds:
     board, target, figures = OpeningPosition(spec), spec.units[attack.target.type], spec.figures_at_start(attack.target)
     found, there = _hex_of(spec, attack.target, attack.conditions, "")
     room = 0 if CORNERED in attack.conditions else board.room_to_retreat(attack.target)
-    harmless_flags = room + there.ignores_flag("either")
+    card, cornered = card_odds.card_played(spec, attack), {CORNERED} if room == 0 else set()
+    if card in card_odds.STRIKES:
+        return _strike(spec, attack, card, room, attack.conditions | cornered)
+    order, harmless_flags = card_odds.ORDERS.get(card or "", Order()), room + there.ignores_flag("either")
     damage, gaps, workings, obstacles = exact.certainly(0), [], [], []
     for attacker in attack.attackers:
         names, here = _hex_of(spec, attacker, attack.conditions, FROM)
         gap, ban = (int(given), "") if given else board.line_of_fire(attacker, attack.target)
-        dice, working = _dice(spec.units[attacker.type], gap, ban, here, there)
-        damage = exact.add(damage, _damage(dice, target, harmless_flags))
+        if order.close_bonus is None and not (given or (placed_at(attacker) and placed_at(attack.target))):
+            gap = 2
+        dice, working = _dice(spec.units[attacker.type], gap, ban, here, there, order)
+        damage = exact.add(damage, exact.repeat(_damage(dice, target.hit_faces, harmless_flags), order.shots))
         found |= names
         gaps.append(gap)
         obstacles.append("" if dice else working)
-        workings.append(f"{attacker.id}: {working}")
+        workings.append(f"{attacker.id}: {working}{', twice' * (dice > 0 and order.shots > 1)}")
     workings.append(_faces(attack.target, target, harmless_flags))
-    damage, applied = exact.trimmed(damage), attack.conditions | found | ({CORNERED} if room == 0 else set())
+    damage, applied = exact.trimmed(damage), attack.conditions | found | cornered
     obstacle = obstacles[0] if all(obstacles) else ""
     return Odds(damage, exact.capped(damage, figures), figures, gaps[0], applied, tuple(workings), obstacle=obstacle)
+
+
+def _strike(spec: Spec, attack: Attack, card: str, room: float, applied: frozenset[str]) -> Odds:
+    """Barrage or Air Power. No unit attacks, so range, sight and cover play no part, and no flag is ignored."""
+    dice, name = card_odds.strike_dice(spec, attack, card)
+    target, figures = spec.units[attack.target.type], spec.figures_at_start(attack.target)
+    if card != card_odds.BARRAGE:
+        target = target.model_copy(update={"hit_by": list(dict.fromkeys([*target.hit_by, "star"]))})
+    damage = exact.trimmed(_damage(dice, target.hit_faces, room))
+    rolled = f"{name}: {_so_many(dice)} in place of any unit's attack, whatever the range and the cover"
+    workings = rolled, _faces(attack.target, target, room)
+    return Odds(damage, exact.capped(damage, figures), figures, attack.range or 1, applied, workings)
 
 
 def _hex_of(spec: Spec, unit: Fielded, asked: frozenset[str], prefix: str) -> tuple[set[str], Site]:
@@ -77,30 +95,28 @@ def _hex_of(spec: Spec, unit: Fielded, asked: frozenset[str], prefix: str) -> tu
     return {prefix + name for name in own if name != "open"}, site
 
 
-def _dice(unit: Unit, gap: int, ban: str, here: Site, there: Site) -> tuple[int, str]:
+def _dice(unit: Unit, gap: int, ban: str, here: Site, there: Site, order: Order) -> tuple[int, str]:
     if gap > len(unit.dice) or not unit.dice[gap - 1]:
         return 0, f"out of range, at range {gap}"
     if not here.all("battle"):
         return 0, "cannot battle from there"
+    if (bonus := order.close_bonus if gap == 1 else order.far_bonus) is None:
+        return 0, f"{order.title} allows no attack at range {gap}"
     if ban:
         return 0, f"{ban} (--range {gap} gives the odds of a clear shot)"
     penalty, cover = here.penalty(unit.arm), there.cover("either", unit.arm, from_hill=here.hill is not None)
-    dice = max(unit.dice[gap - 1] - penalty - cover, 0)
+    dice = max(unit.dice[gap - 1] + bonus - penalty - cover, 0)
     less = [f", less {lost} for {cause}" for lost, cause in ((penalty, "its own hex"), (cover, "cover")) if lost]
-    result = "no battle" if not dice else "1 die" if dice == 1 else f"{dice} dice"
-    return dice, f"{result} ({unit.dice[gap - 1]} at range {gap}{''.join(less)})"
+    more = f", plus {bonus} for {order.title}" * (bonus > 0)
+    return dice, f"{_so_many(dice)} ({unit.dice[gap - 1]} at range {gap}{more}{''.join(less)})"
 
 
-def _damage(dice: int, target: Unit, harmless_flags: float) -> Chances:
-    """Figures lost to one roll, as if the target had an unlimited number."""
-    hit, flag = target.hit_faces, DIE.count(Face.FLAG)
-    counts = np.zeros(dice + 1)
-    for hits, flags in itertools.product(range(dice + 1), repeat=2):
-        if (misses := dice - hits - flags) >= 0:
-            orders = math.comb(dice, hits) * math.comb(dice - hits, flags)
-            rolls = orders * hit**hits * flag**flags * (len(DIE) - hit - flag) ** misses
-            counts[hits + int(max(flags - harmless_flags, 0))] += rolls
-    return counts / float(len(DIE) ** dice)
+def _so_many(dice: int) -> str:
+    return "no battle" if not dice else "1 die" if dice == 1 else f"{dice} dice"
+
+
+def _damage(dice: int, hit_faces: int, harmless_flags: float) -> Chances:
+    return figures_lost(dice, hit_faces, [int(max(flags - harmless_flags, 0)) for flags in range(dice + 1)])
 
 
 def _faces(fielded: Fielded, target: Unit, harmless_flags: float) -> str:

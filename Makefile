@@ -25,6 +25,7 @@ benchmark: .venv/.product
 	$(BIN)/python experiments/benchmarks/speed.py
 	$(BIN)/python experiments/benchmarks/pricing.py cost games roster cores
 	$(BIN)/python experiments/benchmarks/rosters.py
+	$(BIN)/python experiments/benchmarks/replays.py
 
 results: .venv/.product
 	$(BIN)/python experiments/publish.py

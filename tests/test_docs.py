@@ -242,10 +242,10 @@ def test_the_tables_of_json():
     both_sides = {"sides.red.army.musketeers": "1,2", "sides.blue.army.dragoons": "1,2"}
     results = {folder.name: sim.read(folder) for folder in stored.iterdir() if folder.is_dir()} | {
         "check": sim.check(FIREFIGHT),
-        "odds": sim.odds(FIREFIGHT, "dragoons", "musketeers"),
+        "odds": sim.odds(FIREFIGHT, "dragoons", "musketeers", got=1),
         "odds, for a grid": sim.odds(FIREFIGHT, "all", "all"),
         "run": sim.run(FIREFIGHT, trials=100),
-        "replay": sim.replay(FIREFIGHT),
+        "replay": sim.replay(FIREFIGHT, rollouts=500),
         "advise": sim.advise(FIREFIGHT, trials=10),
         "compare": sim.compare(FIREFIGHT, both_sides, trials=100),
         "meta": sim.meta(FIREFIGHT, trials=10),

@@ -11,7 +11,19 @@ from sim.engine.continuation import copied, packed
 from sim.engine.event_states import states_at_events
 from sim.engine.kernels import S
 from sim.engine.match import Match
-from sim.engine.state import BATTLE, BRANCH, DECIDE, HEURISTIC, SAMPLE, SEARCH, UNDECIDED, Event, Trials
+from sim.engine.state import (
+    BATTLE,
+    BRANCH,
+    DECIDE,
+    HEURISTIC,
+    PLAY_ON,
+    REDEAL,
+    SAMPLE,
+    SEARCH,
+    UNDECIDED,
+    Event,
+    Trials,
+)
 from sim.jit import Array, as_numpy, new
 
 
@@ -32,12 +44,12 @@ class Rerun(Generic[S]):
     def states_at(self, events: Collection[int]) -> dict[int, S]:
         return states_at_events(self.match, self.seed, self.trial, events)
 
-    def winners_from(self, snapshot: int, opening: int, stream: int, count: int) -> NDArray[np.int8]:
+    def winners_from(self, snapshot: int, redeals: bool, stream: int, count: int) -> NDArray[np.int8]:
         """Of rollouts from a snapshot, in which the heuristic player stands in for search."""
         state, winners = copied(self.snapshots[snapshot]), np.zeros(count, np.int8)
         if state.core.winner != UNDECIDED:
             return np.full(count, state.core.winner, np.int8)
-        state.core.opening = opening
+        state.core.opening = REDEAL if redeals else PLAY_ON
         for side in range(2):
             if state.core.players[side] == SEARCH:
                 state.core.players[side] = HEURISTIC

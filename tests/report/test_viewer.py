@@ -57,7 +57,7 @@ def test_an_attack_is_drawn_with_its_line_in_view_and_no_label_under_10_pixels(b
         for event in attacks[:: len(attacks) // 10]:
             seen = page.evaluate(LOOK_AT, event["step"])
             assert seen["place"] == f"Turn {event['turn']}, step {event['step']}"
-            assert event["text"] in seen["lines"]
+            assert any(line.startswith(event["text"]) for line in seen["lines"])
             assert len(seen["arrows"]) == 1, event
             assert seen["arrows"][0] >= 10, event
             assert seen["badges"], event
@@ -145,3 +145,17 @@ def test_a_battle_as_the_first_release_stored_it(browser, tmp_path):
         assert (seen["lines"], len(seen["sizes"])) == (["Five fall."], 1)
         assert seen["sizes"][0] >= 10
         assert page.locator(".window polygon").get_attribute("points") == "0,2 4,2 4,3 0,3"
+
+
+def test_the_chance_to_win_follows_the_step_and_a_turning_point_leads_to_its_own(browser, tmp_path):
+    replay = sim.replay(BOARDING, trial=2, rollouts=300)
+    facts, folder = replay.to_dict(), without_figures(replay._document, tmp_path)
+    point = facts["turning_points"][0]
+    first, *_ = facts["win_chance"][point["step"]]["outcomes"].values()
+    with opened(browser, folder) as page:
+        page.click("[data-go]")
+        assert page.evaluate("document.querySelector('output').value").endswith(f"step {point['step']}")
+        assert abs(int(page.inner_text(".win-chart b").removesuffix("%")) - 100 * first["rate"]) <= 1
+    with opened(browser, folder, java_script_enabled=False) as page:
+        assert page.is_visible(".win-chart .first")
+        assert point["text"] in page.inner_text(".explanation")

@@ -40,12 +40,10 @@ class Explanation:
 
     @cached_property
     def chances(self) -> WinChances | None:
-        from sim.engine.state import PLAY_ON, REDEAL
-
         if self.rollouts == 0:
             return None
-        opening = PLAY_ON if self.game._replay_shows_secrets else REDEAL
-        return win_chances(self.battle, self.steps, opening, self.rollouts, self._share_of_work)
+        redeals = not self.game._replay_shows_secrets
+        return win_chances(self.battle, self.steps, redeals, self.rollouts, self._share_of_work)
 
     @cached_property
     def results(self) -> AttackResults:
@@ -165,7 +163,7 @@ class Explanation:
         assert self.chances
         count = self.chances.rollouts
         margin = float(intervals.rate(count / 2, count).half_width)
-        after = "steps at even intervals" if self.chances.is_thinned else "each step that can change it"
+        after = "some of the steps" if self.chances.is_thinned else "each step that can change it"
         secrets = "" if self.game._replay_shows_secrets else ", and a new guess at whatever the side to move cannot see"
         text = (
             f"The chance to win comes from playing the battle to its end {counted(count, 'time')} after {after}, "

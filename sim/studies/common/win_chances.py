@@ -64,9 +64,9 @@ class WinChances:
 
 
 def win_chances(
-    battle: "Rerun[Any]", steps: Sequence[Step], opening: int, rollouts: int | None = None, share_of_work: float = 1.0
+    battle: "Rerun[Any]", steps: Sequence[Step], redeals: bool, rollouts: int | None = None, share_of_work: float = 1.0
 ) -> WinChances:
-    """`opening` is how a rollout begins from a snapshot. Those from all steps share their dice."""
+    """The rollouts from all steps share their dice. Those that `redeal` what is hidden begin only at a snapshot."""
     final = len(battle.snapshots) - 1
     snapshots = [_snapshot_after(battle, steps, number) for number in range(len(steps))]
     decided_from = snapshots.index(final)
@@ -74,10 +74,11 @@ def win_chances(
     def play(number: int, dice: int, count: int) -> Winners:
         if (snapshot := snapshots[number]) is None:
             return battle.winners_after(steps[number].events[-1], dice, count)
-        return battle.winners_from(snapshot, opening, dice, count)
+        return battle.winners_from(snapshot, redeals, dice, count)
 
     wanted = [n for n in range(decided_from) if snapshots[n] is not None or _depends_on_dice(battle, steps[n])]
-    chosen, count = (wanted, rollouts) if rollouts else _within_budget(battle, steps, wanted, WORK * share_of_work)
+    able = [number for number in wanted if snapshots[number] is not None or not redeals]
+    chosen, count = (able, rollouts) if rollouts else _within_budget(battle, steps, able, WORK * share_of_work)
     winners = {number: play(number, _CHART_DICE, count) for number in (*chosen, decided_from)}
     swings = sorted((_swing(winners, *pair) for pair in itertools.pairwise(winners)), key=_size, reverse=True)
     candidates = [swing for swing in swings[:_CANDIDATES] if _size(swing) >= LEAST_SWING * 0.7]

@@ -9,8 +9,10 @@ import pytest
 import sim
 from sim import games
 from sim.engine.game import Game
+from sim.engine.rerun import Rerun
 from sim.scenes.marks import anchor_of
 from sim.studies.common import playbacks
+from sim.studies.common.explanation import Explanation
 from sim.studies.common.playbacks import frames_of
 from sim.studies.common.steps import steps_of
 
@@ -23,7 +25,8 @@ A_MOVE = re.compile(r" (moves|advances|marches|retreats|takes ground|steps back|
 def played(scenario):
     """The battle's JSON, and its frames, each with its events."""
     loaded, battle = sim.load(scenario), sim.replay(scenario).to_dict()
-    frames = frames_of(loaded.game_definition, loaded.spec, loaded.game_definition.prepare(loaded.spec), 0, 0)
+    game, spec = loaded.game_definition, loaded.spec
+    frames = frames_of(Explanation(game, spec, Rerun(game.prepare(spec), 0, 0), rollouts=0))
     return battle, [(frame, [each for each in battle["events"] if each["step"] == frame.number]) for frame in frames]
 
 

@@ -156,3 +156,41 @@ def test_what_is_asked_overrides_or_adds_to_what_placed_units_bring(attackers, c
 
 def test_a_placed_target_that_cannot_retreat_is_cornered():
     assert on_board(Board("4,2", "4,0:artillery", bunker="4,0"), "4,2", "4,0").conditions == {"bunker", "cornered"}
+
+
+@pytest.mark.parametrize(
+    ("attacker", "conditions", "gap", "dice"),
+    [
+        ("infantry", "barrage bunker", 9, 4),
+        ("armor", "armor_assault", 1, 4),
+        ("armor", "armor_assault", 2, 3),
+        ("infantry", "close_assault forest", 1, 3),
+        ("infantry", "close_assault", 2, 0),
+        ("infantry", "firefight", None, 3),
+        ("infantry", "firefight", 1, 0),
+        ("infantry", "firefight forest", 3, 1),
+        ("infantry", "firefight", 4, 0),
+        ("infantry", "behind_enemy_lines", 3, 2),
+        ("artillery", "their_finest_hour", 6, 2),
+        ("artillery", "artillery_bombard", 3, 4),
+    ],
+)
+def test_a_card_changes_the_dice(attacker, conditions, gap, dice):
+    assert odds(attacker, "armor", *conditions.split(), gap=gap)["damage"] == pytest.approx(
+        by_every_roll(dice, "armor")
+    )
+
+
+def test_stars_hit_for_air_power_and_no_strike_lets_a_flag_be_ignored():
+    def mean(attacker, target, *conditions):
+        return odds(attacker, target, *conditions)["mean_damage"]
+
+    assert mean("armor", "infantry", "air_power", "town") == pytest.approx(2 * 4 / 6)
+    assert mean("armor", "artillery", "axis_air_power") == pytest.approx(2 / 6)
+    assert mean("armor", "infantry", "barrage", "sandbags", "cornered") == pytest.approx(4 * 4 / 6)
+    assert "Axis: 1 die" in odds("armor", "allies.infantry_1", "air_power")["workings"][0]
+
+
+def test_one_card_is_played_and_only_on_units_that_it_orders():
+    assert "one card at a time" in refusal(odds, "armor", "armor", "barrage", "armor_assault")
+    assert "is for armor, but infantry is infantry" in refusal(odds, "infantry", "armor", "armor_assault")

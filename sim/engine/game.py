@@ -83,6 +83,7 @@ class Game(ABC, Generic[SpecT]):
     counter_labels: ClassVar[Mapping[str, str]] = {}
     """What reports call a counter, where its name does not say whose it is: "Enemy units destroyed"."""
     _replay_shows_secrets: ClassVar[bool] = False  # and the state holds nothing of the future, such as a shuffled deck
+    _speed: ClassVar[float] = 1  # about how many million events its battles play in a second
 
     def defaults(self) -> Data:
         """Tables that every scenario starts from and may change, such as the game's `units`."""

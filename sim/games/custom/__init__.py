@@ -22,6 +22,7 @@ class Custom(StandardLayoutGame[Spec]):
     spec = Spec
     scenarios = Path(__file__).parent / "data" / "scenarios"
     default_scenario = "skirmish"
+    _speed = 4
     counter_labels = summary.COUNTER_LABELS
     roster_paths = staticmethod(roster.roster_paths)
     stat_cards = staticmethod(stat_cards)

@@ -22,6 +22,7 @@ class CustomTable(TabletopGame[Spec]):
     spec = Spec
     scenarios = Path(__file__).parent / "data" / "scenarios"
     default_scenario = "crossroads"
+    _speed = 2
     counter_labels = summary.COUNTER_LABELS
     roster_paths = staticmethod(roster.roster_paths)
     stat_cards = staticmethod(stat_cards)

@@ -23,6 +23,7 @@ class FireAndSword(TabletopGame[Spec]):
     scenarios = DATA / "scenarios"
     default_scenario = "take-and-hold"
     lengths = "cm"
+    _speed = 4
     counter_labels = summary.COUNTER_LABELS
     defaults = staticmethod(defaults)
     stat_cards = staticmethod(stat_cards.stat_cards)

@@ -19,6 +19,7 @@ class Napoleon(TabletopGame[Spec]):
     scenarios = DATA / "scenarios"
     default_scenario = "meeting"
     lengths = "cm"
+    _speed = 4
     counter_labels = summary.COUNTER_LABELS
     muster = staticmethod(army_requirements.muster)
     placed_sides = staticmethod(deployment.placed_sides)

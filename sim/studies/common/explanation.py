@@ -21,7 +21,7 @@ from sim.words import counted
 if TYPE_CHECKING:
     from sim.engine.rerun import Rerun
 
-_MOST_LINES_TOLD = 2
+_MOST_LINES_TOLD = 4
 
 
 class Explanation:
@@ -43,7 +43,7 @@ class Explanation:
         if self.rollouts == 0:
             return None
         redeals = not self.game._replay_shows_secrets
-        return win_chances(self.battle, self.steps, redeals, self.rollouts, self._share_of_work)
+        return win_chances(self.battle, self.steps, redeals, self.rollouts, self._share_of_work * self.game._speed)
 
     @cached_property
     def results(self) -> AttackResults:

@@ -14,7 +14,7 @@ from sim.studies.common.steps import Step
 if TYPE_CHECKING:
     from sim.engine.rerun import Rerun
 
-WORK = 2_000_000
+WORK = 1_200_000
 """The events and decisions in all the rollouts of a chart. It is counted and not timed, so that a replay repeats."""
 
 LEAST_SWING, LEAST_ERRORS = 0.1, 3.0  # of a turning point: its change of score, and that over its standard error

@@ -143,8 +143,13 @@ class Explanation:
         last = self.steps[swing.after].events
         attacks = [attack for attack in self.results.attacks if attack.event in events and gain(attack) > 0]
         if attacks and (best := max(attacks, key=gain).event) not in last:
-            return f"Among them: {self.line(best)}"
-        return " ".join(map(self.line, last[:_MOST_LINES_TOLD]))
+            return f"Among them: {self._on_its_own(best)}"
+        return " ".join([*map(self._on_its_own, last[:1]), *map(self.line, last[1:_MOST_LINES_TOLD])])
+
+    def _on_its_own(self, event: int) -> str:
+        """In the log, "It" is the unit of the line before."""
+        line = self.line(event)
+        return self._schema.name_of(self.battle.events[event].unit) + line[2:] if line.startswith("It ") else line
 
     def luck_sentences(self) -> Iterator[str]:
         for name, luck in zip(self.names, self.luck, strict=False):

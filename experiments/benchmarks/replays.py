@@ -16,7 +16,7 @@ from sim.engine.rerun import Rerun
 from sim.studies.common.explanation import Explanation
 
 SEED = 2024
-SHARE_OF_WORK = 0.05  # of a replay's rollouts. It plays on from fewer steps, and so has time for more battles
+SHARE_OF_WORK = 0.02  # of a replay's rollouts. It plays on from fewer steps, and so has time for more battles
 BANDS = 5
 
 

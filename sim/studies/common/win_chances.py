@@ -20,6 +20,7 @@ WORK = 1_200_000
 LEAST_SWING, LEAST_ERRORS = 0.1, 3.0  # of a turning point: its change of score, and that over its standard error
 _FEWEST_ROLLOUTS, _MOST_ROLLOUTS, _FEWEST_STEPS = 150, 2000, 4
 _CANDIDATES, _MOST_TURNING_POINTS, _CONFIRMING = 5, 3, 3  # a candidate gets so many times the usual rollouts
+_SWINGS_PER_CANDIDATE = 6  # so that confirming costs about as much as the chart, at most
 _PROBES = 16
 _NEARLY_CERTAIN = 0.99
 _PROBE_DICE, _CHART_DICE, _FRESH_DICE = 1, 2, 3
@@ -81,7 +82,8 @@ def win_chances(
     chosen, count = (able, rollouts) if rollouts else _within_budget(battle, steps, able, WORK * share_of_work)
     winners = {number: play(number, _CHART_DICE, count) for number in (*chosen, decided_from)}
     swings = sorted((_swing(winners, *pair) for pair in itertools.pairwise(winners)), key=_size, reverse=True)
-    candidates = [swing for swing in swings[:_CANDIDATES] if _size(swing) >= LEAST_SWING * 0.7]
+    most = min(_CANDIDATES, 1 + len(swings) // _SWINGS_PER_CANDIDATE)
+    candidates = [swing for swing in swings[:most] if _size(swing) >= LEAST_SWING * 0.7]
     for number in {number for swing in candidates for number in (swing.before, swing.after)}:
         winners[number] = play(number, _FRESH_DICE, _CONFIRMING * count)  # the largest of many swings is partly noise
     confirmed = sorted((_swing(winners, each.before, each.after) for each in candidates), key=_size, reverse=True)

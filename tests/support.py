@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import re
 import signal
 import subprocess
 import sys
@@ -87,3 +88,8 @@ def wait_until(condition, seconds=300):
 
 def parts_in(folder):
     return sorted(Path(folder).glob("tallies/[!.]*.npz"))
+
+
+def without_luck(line):
+    """A line of the viewer's log, less an attack's expected and actual result."""
+    return re.sub(r" \([^(]*xpected [^(]*\)$", "", line)

@@ -23,7 +23,7 @@ COMMANDS = [
         lambda: sim.run(BOARDING, trials=1000, seed=4, side="crew"),
     ),
     (["run", BOARDING, "--exact"], lambda: sim.run(BOARDING, exact=True)),
-    (["replay", BOARDING, "--trial", "3"], lambda: sim.replay(BOARDING, trial=3)),
+    (["replay", BOARDING, "--trial", "3", "--rollouts", "200"], lambda: sim.replay(BOARDING, trial=3, rollouts=200)),
     (
         ["compare", BOARDING, "--vary", "rules.turns=2,3", "--precision", "2%"],
         lambda: sim.compare(BOARDING, {"rules.turns": [2, 3]}, precision=0.02),

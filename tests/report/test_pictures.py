@@ -100,7 +100,7 @@ def test_a_unit_stands_where_the_axes_give_its_position(width, depth, x, y):
 
 @pytest.mark.parametrize("game", games.names())
 def test_a_picture_has_a_key_to_its_sides_and_no_label_cut_off(game):
-    (pictures,) = sim.replay(game)._document.charts
+    (pictures,) = sim.replay(game, rollouts=0)._document.charts
     for _, picture in pictures.panels:
         labels = [shape for shape in picture.shapes if isinstance(shape, Label)]
         assert all(any(label.text.startswith(side) for label in labels) for side in sim.load(game).sides)

@@ -10,7 +10,7 @@ from sim import games
 from sim.report import playback
 from sim.report.document import Document
 from tests.report.support import LAPTOP, PHONE, opened, without_figures
-from tests.support import BOARDING
+from tests.support import BOARDING, without_luck
 
 pytestmark = pytest.mark.browser
 
@@ -57,7 +57,7 @@ def test_an_attack_is_drawn_with_its_line_in_view_and_no_label_under_10_pixels(b
         for event in attacks[:: len(attacks) // 10]:
             seen = page.evaluate(LOOK_AT, event["step"])
             assert seen["place"] == f"Turn {event['turn']}, step {event['step']}"
-            assert any(line.startswith(event["text"]) for line in seen["lines"])
+            assert event["text"] in map(without_luck, seen["lines"])
             assert len(seen["arrows"]) == 1, event
             assert seen["arrows"][0] >= 10, event
             assert seen["badges"], event
@@ -80,7 +80,10 @@ def test_the_buttons_and_keys_step_through_the_whole_log_to_the_verdict(browser,
         for _ in range(replay.turns):
             page.get_by_label("Next turn").dispatch_event("click")
         assert place.inner_text() == f"Turn {replay.turns}, the end"
-        assert told.all_text_contents() == [*replay.events["text"], replay.to_dict()["verdict"]]
+        assert list(map(without_luck, told.all_text_contents())) == [
+            *replay.events["text"],
+            replay.to_dict()["verdict"],
+        ]
 
 
 def test_the_viewer_plays_by_itself(browser, tmp_path):

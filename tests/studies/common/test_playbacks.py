@@ -10,7 +10,7 @@ import sim
 from sim.cli import execute
 from sim.engine.match import Match
 from sim.studies.run.typical_wins import most_typical
-from tests.support import BOARDING, FIREFIGHT
+from tests.support import BOARDING, FIREFIGHT, without_luck
 
 
 def kept(folder):
@@ -26,7 +26,7 @@ def test_each_is_a_battle_of_the_run_that_its_side_won(tmp_path, capsys):
         replay = json.loads(capsys.readouterr().out)
         assert (replay["winner"], replay["seed"]) == (side, 7)
         assert replay["trial"] < 300
-        told = [text for step in playback["steps"] for _, text in step["lines"]]
+        told = [without_luck(text) for step in playback["steps"] for _, text in step["lines"]]
         assert told == [*(event["text"] for event in replay["events"]), replay["verdict"]]
         assert all(step["lines"] for step in playback["steps"][1:])
 

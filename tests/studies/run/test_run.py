@@ -93,7 +93,7 @@ def test_any_split_gives_the_same_bytes(file, effort, monkeypatch):
 
 def test_seeds_share_no_battle_and_numpy_has_no_effect():
     def battles(seed):
-        return [str(sim.replay(MISPRICED, trial=trial, seed=seed).to_dict()["events"]) for trial in range(15)]
+        return [str(sim.replay(MISPRICED, trial=trial, seed=seed).events["text"].tolist()) for trial in range(15)]
 
     first = battles(1)
     np.random.seed(5)

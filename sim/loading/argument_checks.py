@@ -94,6 +94,8 @@ _READERS: dict[str, Reader] = {
     "prices": lambda value, name: (_texts("", or_mapping=True) if isinstance(value, Mapping) else _path)(value, name),
     "slurm": _texts('a dict of settings, such as {"jobs": 8}', or_mapping=True),
     "trials": _number(option_values.whole, 1, option_values.MAX_TRIALS),
+    "got": _number(option_values.whole, 0, option_values.MAX_DAMAGE),
+    "rollouts": _number(option_values.whole, 0, option_values.MAX_ROLLOUTS),
     **dict.fromkeys(("trial", "step"), _number(option_values.whole, 0, option_values.MAX_TRIALS - 1)),
     **dict.fromkeys(("seed", "sample_seed"), _number(option_values.whole, 0, option_values.MAX_SEED)),
     "cells": _number(option_values.whole, 1, MAX_CELLS),

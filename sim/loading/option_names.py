@@ -17,7 +17,8 @@ Caller = Literal["command line", "python", "experiment"]
 _CALLER: ContextVar[Caller | None] = ContextVar("caller", default=None)
 _SAME_NAMES = (
     "all anchor both budget cells design draw exact fix formula out placed player precision range round sample "
-    "scheduler seed set shard side since slurm step target trial vary write no_grid sample_seed against faction prices"
+    "scheduler seed set shard side since slurm step target trial vary write no_grid sample_seed against faction prices "
+    "got rollouts"
 )
 OPTIONS = {"trials": "-n", "jobs": "-j", "conditions": "--with", "dry_run": "--dry-run", "on_table": "--on-table"}
 """What messages call each argument that has an option."""

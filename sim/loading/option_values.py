@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from typing_extensions import TypeIs
 
 MAX_TRIALS = 10**12
+MAX_DAMAGE, MAX_ROLLOUTS = 1_000_000, 100_000
 MAX_SEED = 2**63 - 1
 MAX_JOBS = 4096
 _SMALLEST, _TOO_LARGE = Decimal("0.000001"), 10**9

@@ -36,7 +36,9 @@ def test_every_kind_of_page(browser, tmp_path, study):
         assert page.locator("pre").inner_text().startswith("sim ")
         assert page.locator("tbody tr").count()
         widths = page.locator("img").evaluate_all("images => images.map(image => image.naturalWidth)")
-        assert len(widths) == len(list((tmp_path / "result").glob("*.png"))) > 0
+        assert (
+            len(widths) == len(list((tmp_path / "result").glob("*.png"))) - (study == "replay") > 0
+        )  # its chart is SVG
         assert min(widths) > 0
         assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
 

@@ -15,8 +15,6 @@ from sim.studies.odds.grid import grid_of
 from sim.studies.odds.result import OddsResult
 from sim.studies.odds.unit_names import UnitNames
 
-_MOST_DAMAGE = 1_000_000
-
 
 @public_verb
 def odds(
@@ -72,7 +70,7 @@ def odds(
     distance = None if range is None else option_values.attack_range(range, "--range")
     words = [] if distance is None else ["--range", f"{distance:.15g}"]
     words += [word for condition in asked for word in ("--with", condition)]
-    rolled = None if got is None else option_values.whole(got, "--got", 0, _MOST_DAMAGE)
+    rolled = None if got is None else option_values.whole(got, "--got", 0, option_values.MAX_DAMAGE)
     words += [] if rolled is None else ["--got", str(rolled)]
     command = command_for("odds", loaded, _as_typed(attacker), _as_typed(target), *words)
     names = UnitNames(loaded)

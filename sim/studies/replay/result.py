@@ -44,6 +44,8 @@ class ReplayResult(Result):
         The same, summed for each side.
     """
 
+    events: "pd.DataFrame"
+    units: "pd.DataFrame"
     win_chance: "pd.DataFrame"
     turning_points: "pd.DataFrame"
     attacks: "pd.DataFrame"
@@ -59,13 +61,19 @@ class ReplayResult(Result):
         self.ending: str = self._schema.endings[ending]
         self.turns: int = turns
 
-    @cached_property
-    def events(self) -> "pd.DataFrame":
-        return report.events_table(self._events()).frame()  # without the wait for the rollouts
+    if not TYPE_CHECKING:  # these two tables need not wait for the rollouts
+
+        @cached_property
+        def events(self) -> "pd.DataFrame":
+            return report.events_table(self._events()).frame()
+
+        @cached_property
+        def units(self) -> "pd.DataFrame":
+            return report.units_table(self._units()).frame()
 
     @cached_property
-    def units(self) -> "pd.DataFrame":
-        return report.units_table(self._units()).frame()
+    def tables(self) -> dict[str, "pd.DataFrame"]:
+        return super().tables | {"events": self.events, "units": self.units}
 
     def _events(self) -> list[dict[str, Any]]:
         schema, events = self._schema, []

@@ -11,8 +11,6 @@ from sim.studies.common.options import Number
 from sim.studies.common.verbs import public_verb
 from sim.studies.replay.result import ReplayResult
 
-_MOST_ROLLOUTS = 100_000
-
 
 @public_verb
 def replay(
@@ -54,7 +52,7 @@ def replay(
     loaded = load(scenario, set=set)
     number = option_values.whole(trial, "--trial", 0, option_values.MAX_TRIALS - 1)
     dice = option_values.whole(seed, "--seed", 0, option_values.MAX_SEED)
-    count = None if rollouts is None else option_values.whole(rollouts, "--rollouts", 0, _MOST_ROLLOUTS)
+    count = None if rollouts is None else option_values.whole(rollouts, "--rollouts", 0, option_values.MAX_ROLLOUTS)
     match = loaded.game_definition.prepare(loaded.spec)
     battle = interruptibly(lambda: Rerun(match, dice, number))
     return ReplayResult(loaded, Explanation(loaded.game_definition, loaded.spec, battle, count))._save_if_asked(out)

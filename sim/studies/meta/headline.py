@@ -74,7 +74,7 @@ def _units(found: Metagame) -> Iterator[str]:
     if not (never or rarely or absent or found.enemy_given):
         yield "Every unit has a use."
     if musts := [unit for unit in always if not unit.alternative or unit.alternative.high < _best(found)]:
-        whose = " that may" * any(unit.faction for unit in musts if found.best_lists)
+        whose = " of its faction" * any(unit.faction for unit in musts if found.best_lists)
         yield f"Every near-best list{whose} takes {_with_alternatives(musts, 'without', 'and')}."
 
 

@@ -87,11 +87,11 @@ def _charts(found: Metagame) -> Iterator[Chart]:
         for number, each in enumerate(lists, 1)
     ]
     if len(lists) > 1:
-        used = [unit.name for unit in found.units if any(unit.name in each.army for each in lists)]
-        counts = [[each.army.get(name) for name in used] for each in lists]
+        used = {unit.name: unit.points for unit in found.units if any(unit.name in each.army for each in lists)}
+        spent = [[each.army.get(name, 0) * cost / found.budget for name, cost in used.items()] for each in lists]
         notes = [rough_percent(each.share if isinstance(each, MixedList) else each.score) for each in lists]
         title = "The best replies, with their scores" if found.enemy_given else "The mix, with each list's share"
-        yield Matrix("lists", f"{title}: copies of each unit", ("List", labels), ("Unit", used), counts, False, notes)
+        yield Matrix("lists", f"{title}: where the points go", ("List", labels), ("Unit", [*used]), spent, True, notes)
     if len(found.matchups) > 1:
         x, y = (Axis(label, labels[: len(found.matchups)]) for label in ("Against", "List"))
         title, legend = "List against list, within the mix", "Score of the row's list"

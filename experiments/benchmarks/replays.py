@@ -43,7 +43,8 @@ def report(scenario: str, battles: int) -> None:
         lucks.append([(luck.luck, luck.expected) for luck in battle.luck])
         chances, wins = forecasts(battle)
         band = np.minimum(chances * BANDS, BANDS - 1).astype(int).ravel()
-        bands.append([np.bincount(band, each.ravel(), BANDS) for each in (np.ones_like(wins), chances, wins)])
+        figures = np.ones_like(wins), chances, wins, np.sqrt(chances * (1 - chances))
+        bands.append([np.bincount(band, each.ravel(), BANDS) for each in figures])
         errors = ((chances - wins) ** 2).mean(axis=1)
         briers.append(errors[np.linspace(0, len(errors) - 1, 5).round().astype(int)][:4])
     luck, expected = np.transpose(lucks, (2, 0, 1))
@@ -51,9 +52,9 @@ def report(scenario: str, battles: int) -> None:
     print(f"{scenario}, {battles:,} battles")
     for side in range(2):
         print(f"  luck {luck[:, side].mean():+.2f} ± {margins[side]:.2f}, of {expected[:, side].mean():.1f} expected")
-    steps, said, won = np.transpose(bands, (1, 0, 2))
+    steps, said, won, spreads = np.transpose(bands, (1, 0, 2))
     totals = np.maximum(steps.sum(axis=0), 1)
-    margins = 1.96 * np.sqrt(((won - said) ** 2).sum(axis=0)) / totals  # a battle's steps are not independent
+    margins = 1.96 * np.sqrt((spreads**2).sum(axis=0)) / totals  # at most: as if a battle's steps all erred together
     for forecast, outcome, margin in zip(said.sum(axis=0) / totals, won.sum(axis=0) / totals, margins, strict=True):
         print(f"  said {forecast:.1%}, won {outcome:.1%} ± {margin:.1%}")
     print("  Brier score at the start, and after each quarter:", np.mean(briers, axis=0).round(3), flush=True)

@@ -20,7 +20,7 @@ class WinChart(NamedTuple):
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
-        return cls(**stored | {"turning_points": [TurningPoint(*point) for point in stored["turning_points"]]})
+        return cls(**stored)._replace(turning_points=[TurningPoint(*point) for point in stored["turning_points"]])
 
     def area(self, side: int) -> str:
         """SVG points, with a step for each unit of x, in a height of 100. The first side's area rises from below."""

@@ -9,7 +9,7 @@ from sim.errors import InputError, brief, dotted, shown
 from sim.loading.army_lists import army_of
 from sim.loading.army_text import parse_army
 from sim.loading.key_paths import is_army
-from sim.loading.playtest_headings import Heading, Kind, is_winner_heading, meaning_of
+from sim.loading.playtest_headings import Heading, Kind, is_winner_heading, meaning_of, words_of
 from sim.loading.playtest_winner import outcome_of
 from sim.loading.rosters.cell_values import CellError, cell_text, is_nothing
 from sim.loading.rosters.name_matching import plain_name
@@ -120,6 +120,8 @@ class _Reader:
                     settings.append((path, value))
                 elif is_army(path[:-1]):
                     raise CellError("it is empty; write how many of the unit the side had, even if that is 0")
+            for column in self._meanings:
+                self._check_side(row, column)
             armies: dict[int, Army] = {}
             for side, its_column in enumerate(self._lists):
                 if its_column is not None:
@@ -138,6 +140,18 @@ class _Reader:
         return LoggedGame(
             row.number, {dotted(path): value for path, value in settings}, overrides, played.spec, outcome
         )
+
+    def _check_side(self, row: Row, column: int) -> None:
+        """If "My side" is the second side, then "My list" and "My result" would go to the wrong one."""
+        (kind, side), cell, sides = self._meanings[column], row.cells[column], self._scenario.sides
+        if kind not in ("side", "player") or side is None or column in self._lists or not isinstance(cell, str):
+            return
+        if words_of(cell) == words_of(sides[1 - side]):
+            fault = f"is read as being about {sides[side]}, but it names {sides[1 - side]}"
+            if "side" in words_of(self._table.headings[column]).split("_"):
+                advice = f"head the columns by side, as {shown(f'{sides[0]} list')} and {shown(f'{sides[0]} result')}"
+                raise CellError(f"this column {fault}; {advice}")
+            self._doubt(row, f"{self._table.column_name(column)} {fault}, and that changes nothing in the model")
 
     def _army(self, row: Row, column: int) -> Army:
         cell, spec = row.cells[column], self._scenario.spec

@@ -13,6 +13,7 @@ _DRAW = ("draw", "drawn", "drew", "tie", "tied", "d", "0.5", "none", "nobody", "
 _WIN = ("w", "win", "won", "victory", "yes", "y", "true", "1")
 _LOSS = ("l", "loss", "lost", "lose", "defeat", "no", "n", "false", "0")
 _WON = re.compile(r"_(?:(?:major|minor|decisive|narrow)_)?(?:wins?|won|victory)$")
+_NEGATIVE = re.compile("[-\u2013\u2212] ?[0-9]")
 
 
 def outcome_of(text: str, sides: Sequence[str], aliases: Sequence[Collection[str]], viewpoint: int | None) -> int:
@@ -21,6 +22,8 @@ def outcome_of(text: str, sides: Sequence[str], aliases: Sequence[Collection[str
     `aliases` are what else each side is called in this row. `viewpoint` is the side whose result the column holds.
     """
     words = words_of(text)
+    if _NEGATIVE.match(text) or (viewpoint is not None and words == "2"):  # 0 or 1 may then be a draw
+        raise CellError(f'found {brief(text)}, so the numbers are unclear; write the winning side, or "draw"')
     if viewpoint is not None and words in (*_WIN, *_LOSS):
         return viewpoint if words in _WIN else 1 - viewpoint
     name = _WON.sub("", words)

@@ -86,6 +86,9 @@ def test_lists_and_settings_reach_their_sides(read, scenario, tmp_path):
         ("Winner\nred\ngreen\n", 'cell A3: found "green", but the winner is "red", "blue" or "draw"'),
         ("Result\nW\n", 'does not say for whom; head the column "red result"'),
         ("Winner\n1\n0\n", 'cell A3: "0" does not say for whom'),
+        ("Red result\n1\n0\n-1\n", 'cell A4: found "-1", so the numbers are unclear'),
+        ("Red result\n2\n1\n0\n", 'cell A2: found "2", so the numbers are unclear'),
+        ("My side,My list,My result\nRed,pack,W\nBlue,pack,W\n", "cell A3: this column is read as being about red"),
         ("Red,Blue,Winner\npack,pack,Rebels\n", "fits both sides"),
         ("Red,Winner\nAnn,Ann\n", 'if the column holds players, head it "Red player"'),
         ("Red list,Winner\n2x Troppers,red\n", 'cell A2: there is no unit or army "Troppers"; did you mean "Troopers"'),
@@ -108,6 +111,7 @@ def test_what_cannot_be_read_is_refused_by_its_place(read, text, message):
     [
         ("Winner,Date\nred,May\n,June\n", "row 3: there is no winner"),
         ("Winner,Red list\nred,\n", '"Red list" is empty'),
+        ("First player,Winner\nblue,red\n", "changes nothing in the model"),
         ("Winner,Turns\nred,4\n", "a setting one such as rules.turns"),
         ("Red list,Winner\n10 Troopers,red\n", "10 Troopers is read as 10 units"),
         ("Red list,Blue list,Winner\npack,Troopers,red\n", "over a quarter more points"),

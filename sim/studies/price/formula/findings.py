@@ -38,6 +38,7 @@ class FormulaFindings(Record):
     terms: list[Term] = Field(default_factory=list)
     median_error: float | None = None  # of the units' held-out prices
     text: list[str] = Field(default_factory=list)
+    families: int = 0  # the units that are not variants of another
     variants: int = 0
     trials: int = 0
     left_out: list[str] = Field(default_factory=list)  # keys that differ between the units, and that it does not read

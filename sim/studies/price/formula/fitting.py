@@ -83,7 +83,7 @@ class _Fitter:
         self._whiten(self._total_covariance(sample.worth, _FIRST_MISFIT))
 
     def _forms(self, choices: Mapping[str, Choice]) -> list[Form]:
-        of_keys = (forms.forms_of(self.units.keys[name], choice) for name, choice in choices.items())
+        of_keys = (forms.forms_of(self.units.keys[name], choice, self.units) for name, choice in choices.items())
         return [*forms.fixed_forms(self.units), *itertools.chain.from_iterable(of_keys)]
 
     def _priors(self, chosen: Sequence[Form]) -> tuple[Floats, Floats]:
@@ -116,13 +116,14 @@ class _Fitter:
         return np.vstack([self.whitening @ jacobian, np.diag(self._priors(self.forms)[1])])
 
     def solve(self) -> None:
-        """No weight may be negative."""
+        """No weight may be negative, and nor may the worth of further attacks."""
         from scipy.optimize import least_squares
 
-        lowest = np.where(np.arange(len(self.parameters)) < len(self.units.weights), 0, -np.inf)
+        lowest = np.array([0] * len(self.units.weights) + [0 if f.place == "strikes" else -np.inf for f in self.forms])
+        start = self.parameters.clip(min=lowest)
         with np.errstate(over="ignore", invalid="ignore"):  # the solver shortens a step that overflows
             self.parameters = least_squares(
-                self._residuals, self.parameters, self._jacobian, (lowest, np.inf), x_scale="jac", ftol=1e-4
+                self._residuals, start, self._jacobian, (lowest, np.inf), x_scale="jac", ftol=1e-4
             ).x
 
     def estimate_misfit(self) -> None:

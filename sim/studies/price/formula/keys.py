@@ -22,9 +22,9 @@ _STEP_SHARE = 0.25  # of a large number, such as a range
 _LARGE = 10
 
 Kind = Literal["number", "roll", "flag", "choice"]
-Place = Literal["part", "ranged", "melee", "offence", "defence", "unit", "points"]
+Place = Literal["part", "ranged", "melee", "offence", "strikes", "defence", "unit", "points"]
 """What a factor multiplies: one weapon or team, some or all of the weapons, defence, or the whole unit. One in
-"points" is instead added at the end."""
+"points" is instead added at the end. One in "strikes" gives attacks of its own, which are added to offence."""
 
 
 class Key(Record):
@@ -37,6 +37,7 @@ class Key(Record):
     absent: Value = 0.0  # for a unit or a part that gives none
     only: Literal["melee", "ranged"] | None = None  # if only such weapons have it
     is_size: bool = False  # whether it counts the unit's models or teams
+    unless: str | None = None  # a keyword with which the rules make no use of it
 
     def value_in(self, item: Profile | Part) -> Value:
         value = item.values.get(self.path, self.absent)
@@ -103,6 +104,8 @@ def keys_of(reader: ProfileReader, profiles: Sequence[Profile]) -> list[Key]:
     keys, of_units = [], _paths(profiles)
     for path in of_units:
         key = Key(name=path, path=path, kind=_kind(path, profiles, ("unit", path) in rolls), place=_place(reader, path))
+        if key.place == "strikes" and key.kind != "number":
+            key = key.model_copy(update={"place": "offence"})
         keys.append(_with_levels(key.model_copy(update={"is_size": path in (MODELS, reader.parts_key)}), profiles))
     for path in _paths(parts):
         name = f"{part_noun(reader.parts_key)}.{path}" if path in of_units else path
@@ -126,6 +129,8 @@ def _kind(path: str, items: Sequence[Profile | Part], is_roll: bool) -> Kind:
 
 
 def _place(reader: ProfileReader, path: str) -> Place:
+    if path in reader.keywords_that_strike:
+        return "strikes"
     if reader.has_weapons and (path in AMOUNTS or f"target.{path}" in reader.names_read):
         return "defence"
     return "offence" if f"attacker.{path}" in reader.names_read else "unit"

@@ -16,8 +16,8 @@ from typing import Literal, get_args
 import numpy as np
 
 from sim.studies.common.records import Record
-from sim.studies.price.formula.keys import Key, Place
-from sim.studies.price.formula.profiles import WEAPONS, Profile
+from sim.studies.price.formula.keys import MODELS, Key, Place
+from sim.studies.price.formula.profiles import WEAPONS, Profile, Value
 from sim.studies.stats.intervals import Floats
 
 Weight = Literal["constant", "offence", "defence", "both"]
@@ -32,7 +32,9 @@ class Form(Record):
     | A number with no pivot          | exp(b * (value - reference))                   |
     | A number with a pivot           | ((value - pivot) / (reference - pivot)) ** b   |
 
-    With a pivot of 7, a roll's `7 - value` is the number of faces that pass.
+    With a pivot of 7, a roll's `7 - value` is the number of faces that pass. A weapon's factor may read its unit's
+    stat, and a unit's factor may read `range`, which is then the longest that it has. In the place "strikes", a number
+    adds b * models * value to offence.
     """
 
     key: str | None  # None for a factor that always applies
@@ -40,11 +42,13 @@ class Form(Record):
     word: str | None = None
     pivot: float | None = None
     reference: float | None = None
+    when: str | None = None  # a keyword, without which the factor is 1
+    unless: str | None = None  # one with which it is 1
 
     @property
     def is_multiplier(self) -> bool:
         """Whether a reader is given exp(b), and not b itself."""
-        return self.pivot is None and self.place != "points"
+        return self.pivot is None and self.place not in ("points", "strikes")
 
 
 class Factor(Form):
@@ -93,23 +97,38 @@ class Units:
     def predictor(self, form: Form) -> Floats:
         """What its coefficient multiplies, by part or by unit."""
         if form not in self._predictors:
-            self._predictors[form] = self._predictor(form)
+            values = self._predictor(form)
+            for keyword, wanted in ((form.when, 1), (form.unless, 0)):
+                if keyword is not None:
+                    values = values * (self.predictor(Form(key=keyword, place=form.place)) == wanted)
+            self._predictors[form] = values
         return self._predictors[form]
 
     def _predictor(self, form: Form) -> Floats:
         if form.key is None:
             return np.ones(len(self.profiles))
         key = self.keys[form.key]
-        values = [key.value_in(item) for item in (self._parts if key.of_parts else self.profiles)]
+        values = self._values(key, form.place == "part")
+        if form.place == "strikes":
+            models = self._values(self.keys[MODELS], False) if MODELS in self.keys else 1
+            return np.array(values, np.float64) * np.array(models, np.float64)
         if form.reference is None:
             return np.array([value == (True if form.word is None else form.word) for value in values], np.float64)
         numbers = np.array(values, np.float64)
-        if key.is_range:
+        if key.is_range and form.place == "part":
             numbers[self.is_melee] = form.reference
         if form.pivot is None:
             return numbers - form.reference
         ratios = (numbers - form.pivot) / (form.reference - form.pivot)
         return np.asarray(np.log(ratios.clip(min=_TINY)))
+
+    def _values(self, key: Key, by_part: bool) -> list[Value]:
+        if not key.of_parts:
+            values = [key.value_in(profile) for profile in self.profiles]
+            return [values[owner] for owner in self.owners] if by_part else values
+        if by_part:
+            return [key.value_in(part) for part in self._parts]
+        return [max((float(key.value_in(each)) for each in key.holders(p)), default=0.0) for p in self.profiles]
 
     def by_unit(self, of_parts: Floats) -> Floats:
         return np.bincount(self.owners, of_parts, len(self.profiles)).astype(np.float64)
@@ -123,16 +142,19 @@ class Units:
 
         of_its_kind = np.where(self.is_melee, sums["melee"][self.owners], sums["ranged"][self.owners])
         parts = self._numbers * np.exp(sums["part"] + of_its_kind + sums["offence"][self.owners])
-        offence, defence, whole = self.by_unit(parts), np.exp(sums["defence"]), np.exp(sums["unit"])
+        offence = self.by_unit(parts) + sums["strikes"].clip(min=0)
+        defence, whole = np.exp(sums["defence"]), np.exp(sums["unit"])
         by_weight = whole * np.array([np.ones(count), offence, defence, np.sqrt(offence * defence)])
         _, of_offence, of_defence, of_both = terms = weights[:, None] * by_weight
 
-        of_parts = (of_offence + of_both / 2)[self.owners] * parts / offence[self.owners]
+        by_offence = (of_offence + of_both / 2) / np.where(offence > 0, offence, 1)
+        of_parts = by_offence[self.owners] * parts
         slopes: dict[Place, Floats] = {
             "part": of_parts,
             "melee": self.by_unit(of_parts * self.is_melee),
             "ranged": self.by_unit(of_parts * ~self.is_melee),
             "offence": self.by_unit(of_parts),
+            "strikes": by_offence,
             "defence": of_defence + of_both / 2,
             "unit": terms.sum(axis=0),
             "points": np.ones(count),

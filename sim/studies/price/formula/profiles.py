@@ -45,6 +45,8 @@ class ProfileReader:
         self.has_weapons = isinstance(self.spec, combat.Spec)
         self.parts_key = WEAPONS if self.has_weapons else _table_of_parts(self.spec)
         self.names_read = names_read(self.spec) if isinstance(self.spec, combat.Spec) else frozenset[str]()
+        units = (unit for unit in self.spec.units.values() if isinstance(unit, combat.Unit))
+        self.keywords_that_strike = {name for u in units for name, w in u.weapons.items() if _is_of_keyword(name, w)}
 
     def profile(self, name: str) -> Profile:
         unit = self.spec.units[name]
@@ -64,7 +66,7 @@ class ProfileReader:
 
     def _weapons(self, unit: combat.Unit) -> Iterator[Part]:
         """One that only carries out a keyword, such as `Impact(3)`, is left to that keyword."""
-        own = {name: each for name, each in unit.weapons.items() if f"attacker.{name}" not in each.attacks.names}
+        own = {name: each for name, each in unit.weapons.items() if not _is_of_keyword(name, each)}
         carried = {name: each for name, each in own.items() if each.carriers(unit.models)}
         groups = Counter((each.group, each.range == 0) for each in carried.values())
         for name, weapon in carried.items():
@@ -80,6 +82,10 @@ class ProfileReader:
         return dict(
             _flat({key: _mean(parse(value)) if is_dice(str(value)) else value for key, value in values.items()})
         )
+
+
+def _is_of_keyword(name: str, weapon: combat.Weapon) -> bool:
+    return f"attacker.{name}" in weapon.attacks.names
 
 
 def _table_of_parts(spec: Spec) -> str | None:

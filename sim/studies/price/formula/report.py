@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from statistics import median
 
 from sim.report.document import Axis, Chart, Column, Document, Passage, Plot, Table, estimate_columns
 from sim.studies.common.army_points import estimated_points, estimated_points_columns
@@ -11,14 +12,15 @@ from sim.studies.price.formula.findings import FormulaFindings, Step
 from sim.words import counted, first_named
 
 WORKBOOK = "formula.xlsx"
-_ROUGH = 0.15  # a median error above this gets a warning
+_ROUGH, _USELESS = 0.15, 0.3  # median errors above these get a warning
+_FEW_FAMILIES = 6
 _SHARES = ("share", "share_low", "share_high")
 
 
 def added_to(body: Document, found: FormulaFindings, units: Sequence[UnitPrice]) -> Document:
     """It follows the first sentence, table and chart, which give the prices."""
     verdict, *checks = body.headline.splitlines()
-    headline = "\n".join([verdict, *_sentences(found), *checks])
+    headline = "\n".join([verdict, *_sentences(found, units), *checks])
     if not found.model:
         return replace(body, headline=headline)
     return replace(
@@ -31,7 +33,7 @@ def added_to(body: Document, found: FormulaFindings, units: Sequence[UnitPrice])
     )
 
 
-def _sentences(found: FormulaFindings) -> Iterator[str]:
+def _sentences(found: FormulaFindings, units: Sequence[UnitPrice]) -> Iterator[str]:
     if not found.model:
         yield "No formula could be fitted, since the battles do not show what a point buys. Try a larger -n."
         return
@@ -41,12 +43,23 @@ def _sentences(found: FormulaFindings) -> Iterator[str]:
         worst = max(found.units, key=lambda unit: abs(unit.error or 0))
         yield (
             f"On units that it never saw, the formula's median error is {found.median_error:.1%} of the fair price. "
-            f"The largest is {worst.error:+.0%}, for {worst.name}."
-            + " So it is only a rough guide to a new unit's price."
-            * (found.median_error > _ROUGH)
+            f"The largest is {worst.error:+.0%}, for {worst.name}.{_warning(found.median_error, found.families, units)}"
         )
     if found.left_out:
         yield f"The units also differ in {first_named(found.left_out)}, which the formula does not read."
+
+
+def _warning(error: float, families: int, units: Sequence[UnitPrice]) -> str:
+    if error <= _ROUGH:
+        return ""
+    prices = [unit.fair for unit in units if unit.fair] or [1.0]
+    of_one_price = median(abs(median(prices) / each - 1) for each in prices)
+    if error <= min(_USELESS, of_one_price):
+        return " So it is only a rough guide to a new unit's price."
+    beaten = f" One price for every unit would be off by {of_one_price:.0%}." * (of_one_price < error)
+    few = f"Only {families} of the units are not variants of another, which is too few to learn from."
+    remedy = few if families < _FEW_FAMILIES else "A larger -n may help."
+    return f"{beaten} So do not price a new unit with it. {remedy}"
 
 
 def _tables(found: FormulaFindings, units: Sequence[UnitPrice]) -> Iterator[Table]:

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from sim.batch.stages import Stages
+from sim.combat import schema as combat
 from sim.engine.scenario import Unit
 from sim.errors import InputError
 from sim.loading.army_lists import Prices
@@ -18,6 +19,7 @@ from sim.studies.price.formula.findings import FormulaFindings, FormulaUnit
 from sim.studies.price.formula.fitting import Sample
 from sim.studies.price.formula.keys import Key, keys_of, named_keys, part_noun
 from sim.studies.price.formula.profiles import Profile, ProfileReader
+from sim.studies.price.formula.replaced_stats import with_replacements
 from sim.studies.price.formula.variants import UnitVariant, VariantSampler, pack_of
 from sim.studies.price.repricing import NEGLIGIBLE, ROUND_SHARE, affordable
 from sim.studies.stats import intervals
@@ -54,7 +56,10 @@ class FormulaConfig:
         keys = [key for key in every if key in named or (key in differing and (key.is_amount or key.is_range))]
         if (count := len(pack_of(keys))) > (most := MAX_VARIANTS // _MIN_VARIANTS_PER_KEY):
             raise InputError(f"--formula: these keys need {count} numbers, but the limit is {most}; name fewer")
-        return cls(pricing, reader, profiles, typed, named, keys, [key for key in differing if key not in keys])
+        left_out = [key for key in differing if key not in keys]
+        if isinstance(scenario.spec, combat.Spec):
+            keys = list(with_replacements(keys, every, scenario.spec.rules))
+        return cls(pricing, reader, profiles, typed, named, keys, left_out)
 
     @property
     def arguments(self) -> list[str]:
@@ -168,6 +173,7 @@ def _findings(config: FormulaConfig, sample: Sample, variants: int, battles: int
         terms=[term for key in config.named for term in steps.terms_of(key, found, roster)],
         median_error=None if errors is None else np.median(abs(errors)),
         text=list(text.lines(found.formula)),
+        families=len(set(sample.families)),
         variants=variants,
         trials=battles,
         left_out=[key.name for key in config.left_out],

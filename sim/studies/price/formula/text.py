@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sim.studies.price.formula.keys import Place, part_noun
+from sim.studies.price.formula.keys import MODELS, Place, part_noun
 from sim.studies.price.formula.model import Factor, Formula, Weight
 from sim.studies.price.formula.profiles import WEAPONS
 
@@ -12,22 +12,24 @@ _TIMES = " \N{MULTIPLICATION SIGN} "
 def lines(formula: Formula) -> Iterator[str]:
     """The first gives the points, and each other defines a word that an earlier one uses."""
 
-    def product(place: Place, *first: str) -> str:
-        return _TIMES.join([*first, *map(factor_text, formula.factors_in(place))]) or "1"
+    def texts(place: Place) -> list[str]:
+        return [factor_text(formula, factor) for factor in formula.factors_in(place)]
 
-    noun, added = part_noun(formula.parts), formula.factors_in("points")
+    def product(place: Place, *first: str) -> str:
+        return _TIMES.join([*first, *texts(place)]) or "1"
+
+    noun = part_noun(formula.parts)
     weighted = [weight_text(formula, name, f"{value:g}") for name, value in formula.weights.items() if value]
     total = " + ".join(weighted) or "0"
     has_factors = bool(formula.factors_in("unit"))
     points = _TIMES.join([f"({total})" if has_factors and len(weighted) > 1 else total, *["factors"] * has_factors])
-    yield f"points = {' + '.join([points, *map(factor_text, added)])}"
+    yield f"points = {' + '.join([points, *texts('points')])}"
     if formula.parts == WEAPONS:
+        weapons = "(ranged + melee)" if formula.has_both_kinds else "the sum of its weapons"
+        yield f"offence = {' + '.join([product('offence', weapons), *texts('strikes')])}"
         if formula.has_both_kinds:
-            yield f"offence = {product('offence', '(ranged + melee)')}"
             yield f"ranged = {product('ranged', 'the sum of its ranged weapons')}"
             yield f"melee = {product('melee', 'the sum of its melee weapons')}"
-        else:
-            yield f"offence = {product('offence', 'the sum of its weapons')}"
     if formula.parts:
         yield f"a {noun} = {product('part', 'number')}"
     if formula.parts == WEAPONS:
@@ -42,11 +44,21 @@ def weight_text(formula: Formula, weight: Weight, value: str) -> str:
     return value if weight == "constant" else f"{value}{_TIMES}{weighed[weight]}"
 
 
-def factor_text(factor: Factor, value: str | None = None) -> str:
+def factor_text(formula: Formula, factor: Factor, value: str | None = None) -> str:
     """`value` may stand in for its number."""
-    key, pivot, reference, value = factor.key, factor.pivot, factor.reference, value or f"{factor.value:g}"
-    if key is None:
+    value = value or f"{factor.value:g}"
+    if factor.key is None:
         return value
+    if factor.place == "strikes":
+        return _TIMES.join([value, *[MODELS] * any(key.name == MODELS for key in formula.keys), factor.key])
+    if factor.when is not None:
+        return f"({_plain_text(factor, f'longest {factor.key}', value)} if {factor.when})"
+    plain = _plain_text(factor, factor.key, value)
+    return plain if factor.unless is None else f"({plain} unless {factor.unless})"
+
+
+def _plain_text(factor: Factor, key: str, value: str) -> str:
+    pivot, reference = factor.pivot, factor.reference
     if reference is None:
         return f"({value} if {key}{'' if factor.word is None else ' is ' + (factor.word or 'none')})"
     if pivot is None:

@@ -4,6 +4,7 @@ import json
 import math
 from collections import Counter
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ import pytest
 import sim
 from sim import games
 from sim.cli import execute
-from sim.studies.price.formula import fitting, steps, study, text
+from sim.studies.price.formula import fitting, report, steps, study, text
 from tests.studies.price.formula.support import ASHFALL, config_of, planted, variants_of
 from tests.support import FIREFIGHT, MISPRICED, custom, refusal, unit
 
@@ -152,6 +153,44 @@ def test_a_held_out_price_owes_nothing_to_the_units_family(mispriced):
     doubled = replace(sample, worth=sample.worth * np.where(sample.families == 2, 2, 1))
     before, after = (study._held_out_costs(config, each) for each in (sample, doubled))
     assert (before == after).tolist() == [family == 2 for family in range(8)]
+
+
+@pytest.fixture(scope="module")
+def on_a_table():
+    return config_of(ASHFALL.with_name("ashfall.toml"), "move,quality,impact,immobile,reliable,stealth,bane")
+
+
+def test_the_rules_say_which_keyword_replaces_a_stat(on_a_table):
+    assert {key.name: key.unless for key in on_a_table.keys if key.unless} == {
+        "move": "immobile",
+        "quality": "reliable",
+    }
+    assert not any(key.unless for key in config_of(ASHFALL, "quality,move").keys)
+
+
+def test_keywords_that_replace_a_stat_or_strike_are_fitted_for_every_unit(on_a_table):
+    """Reliable hits on 2+, Impact is so many more attacks, and an Immobile unit is as good as its reach."""
+
+    def worth(profile):
+        own, reach = profile.values, max((w.values["range"] or 0 for w in profile.parts), default=0)
+        hits = (w.number * (5 if w.values["reliable"] else 7 - own["quality"]) / 6 for w in profile.parts)
+        offence = sum(hits) + 0.3 * own["models"] * own["impact"]
+        mobility = (reach + 12) / 60 if own["immobile"] else ((own["move"] + 6) / 12) ** 0.5
+        return (20 + 20 * math.sqrt(offence * own["models"] * own["wounds"])) * mobility
+
+    sample = planted(on_a_table, variants_of(on_a_table, 93), worth, noise=0.01)
+    formula = fitting.fit("weapons", on_a_table.keys, sample).formula
+    assert formula.costs(sample.profiles) == pytest.approx(list(map(worth, sample.profiles)), rel=0.04)
+    printed = " ".join(text.lines(formula))
+    assert all(words in printed for words in ("unless reliable)", "unless immobile)", "longest range", "\xd7 impact"))
+
+
+@pytest.mark.parametrize(
+    ("error", "families", "words"),
+    [(0.2, 9, "rough guide"), (0.28, 9, "would be off by 25%. So do not price"), (1.5, 3, "Only 3 of the units")],
+)
+def test_a_poor_formula_says_so(error, families, words):
+    assert words in report._warning(error, families, [SimpleNamespace(fair=fair) for fair in (80, 100, 200)])
 
 
 def test_upgrades_are_held_out_with_their_unit():

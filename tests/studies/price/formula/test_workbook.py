@@ -17,7 +17,7 @@ from tests.support import MISPRICED
 
 ROSTERS = {"ashfall": ASHFALL, "mispriced": MISPRICED, "teams": "flames-of-war", "words": "fire-and-sword"}
 HOSTILE = '=1+1"'
-NEW_ROW = {"Unit": "New", "models": 4, "quality": "3+", "defense": 4, "stealth": "Yes", "furious": "no"} | {
+NEW_ROW = {"Unit": "New", "models": 4, "quality": "3+", "defense": 4, "stealth": "Yes", "furious": "N "} | {
     "Weapon 1": "Gun",
     "range 1": 30,
     "ap 1": 2,
@@ -33,7 +33,8 @@ def formula_for(config):
     chosen = forms.fixed_forms(units)
     for key in config.keys:
         first = forms.first_choice(key)
-        chosen += forms.forms_of(key, rng.choice([first, *forms.neighbours(key, first, units)]))
+        choice = rng.choice([first, *forms.neighbours(key, first, units)])
+        chosen += forms.forms_of(key, choice._replace(by_range=choice.by_range or key.name == "hero"), units)
     factors = [Factor(**dict(form), value=rng.uniform(0.8, 1.2)) for form in chosen]
     weights = {name: rng.uniform(1, 5) for name in units.weights}
     return Formula(parts=units.parts_name, keys=config.keys, weights=weights, factors=factors)

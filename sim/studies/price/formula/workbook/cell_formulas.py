@@ -41,24 +41,25 @@ class Row:
         yield from ((Column(slot, "Value"), self._part(slot)) for slot in self.layout.slots)
         offence, defence = f"SUM({','.join(values)})", ""
         if self.formula.parts == WEAPONS:
-            yield Column(0, OFFENCE), f"{offence}*{self._product('offence')}"
+            yield Column(0, OFFENCE), f"{offence}*{self._product('offence')}{self._added('strikes')}"
             yield Column(0, DEFENCE), self._product("defence")
             offence, defence = (self.cell(Column(0, name)) for name in (OFFENCE, DEFENCE))
         weighed = {"constant": "1", "offence": offence, "defence": defence, "both": f"SQRT({offence}*{defence})"}
         total = "+".join(f"Formula!$D${row}*{weighed[name]}" for row, name in enumerate(self.formula.weights, 2))
-        added = "".join(f"+{self._factor(each, 0)}" for each in self.formula.factors_in("points"))
-        yield Column(0, COST), f"MAX(0,({total})*{self._product('unit')}{added})"
+        yield Column(0, COST), f"MAX(0,({total})*{self._product('unit')}{self._added('points')})"
         yield Column(0, CHECK), self._check()
 
     def _part(self, slot: int) -> str:
         """With no number, every model has the weapon."""
         typed = [self.cell(each) for each in self.layout.columns if each.slot == slot and each != Column(slot, "Value")]
         number = self.cell(Column(slot, "Number"))
-        models = self.layout.keys.get(MODELS)
-        value = f'IF({number}="",{self._number(models, 0) if models else 1},{number})*{self._product("part", slot)}'
+        value = f'IF({number}="",{self._models()},{number})*{self._product("part", slot)}'
         if self.formula.has_both_kinds:
             value += f"*IF({self._is_melee(slot)},{self._product('melee')},{self._product('ranged')})"
         return f"IF(COUNTA({typed[0]}:{typed[-1]}),{value},0)"
+
+    def _models(self) -> str:
+        return self._number(models, 0) if (models := self.layout.keys.get(MODELS)) else "1"
 
     def _is_melee(self, slot: int) -> str:
         cell = self.cell(self.layout.range_column(slot))
@@ -67,9 +68,23 @@ class Row:
     def _product(self, place: Place, slot: int = 0) -> str:
         return "*".join(self._factor(each, slot) for each in self.formula.factors_in(place)) or "1"
 
+    def _added(self, place: Place) -> str:
+        return "".join(f"+{self._factor(each, 0)}" for each in self.formula.factors_in(place))
+
+    def _cell_of(self, key: Key, slot: int) -> str:
+        return self.cell(Column(slot if key.of_parts else 0, key.name, key))
+
+    def _lacks(self, keyword: str, slot: int) -> str:
+        cell = self._cell_of(self.layout.keys[keyword], slot)
+        return f'OR({cell}=FALSE,ISNUMBER(FIND("|"&LOWER(TRIM({cell}))&"|","||0|-|n|{NO}|none|false|")))'
+
+    def _longest(self, key: Key) -> str:
+        """Of the unit's ranges. MAX passes over blank cells and the word for melee."""
+        return f"MAX({','.join(self._cell_of(key, slot) for slot in self.layout.slots)})"
+
     def _number(self, key: Key, slot: int) -> str:
         """A blank cell has the roster's commonest value, and a roll may be typed as 4+."""
-        cell = self.cell(Column(slot, key.name, key))
+        cell = self._cell_of(key, slot)
         value = f'IF({cell}="",{key.usual},' + (
             f'VALUE(SUBSTITUTE({cell},"+","")))' if key.kind == "roll" else f"{cell})"
         )
@@ -78,18 +93,27 @@ class Row:
         )
 
     def _factor(self, factor: Factor, slot: int) -> str:
+        plain = self._plain_factor(factor, slot)
+        if factor.when is not None:
+            return f"IF({self._lacks(factor.when, slot)},1,{plain})"
+        return plain if factor.unless is None else f"IF({self._lacks(factor.unless, slot)},{plain},1)"
+
+    def _plain_factor(self, factor: Factor, slot: int) -> str:
         row = row_of(self.formula, factor)
         value, neutral = f"Formula!$D${row}", int(factor.place != "points")
         if factor.key is None:
             return value
-        cell = self.cell(Column(slot, factor.key, key := self.layout.keys[factor.key]))
+        cell = self._cell_of(key := self.layout.keys[factor.key], slot)
         if factor.word is not None:
             return f"IF(LOWER({cell})=LOWER(Formula!$C${row}),{value},{neutral})"
         if factor.reference is None:
-            return f'IF(OR({cell}="",{cell}=0,{cell}=FALSE,{cell}="-",LOWER({cell})="{NO}"),{neutral},{value})'
+            return f"IF({self._lacks(factor.key, slot)},{neutral},{value})"
+        number = self._longest(key) if key.of_parts and not slot else self._number(key, slot)
+        if factor.place == "strikes":
+            return f"{value}*{self._models()}*{number}"
         if factor.pivot is None:
-            return f"{value}^({self._number(key, slot)}-({factor.reference}))"
-        return f"(({self._number(key, slot)}-({factor.pivot}))/({factor.reference - factor.pivot}))^{value}"
+            return f"{value}^({number}-({factor.reference}))"
+        return f"(({number}-({factor.pivot}))/({factor.reference - factor.pivot}))^{value}"
 
     def _check(self) -> str:
         """Whether a word is one that the formula does not know, or a number is outside those that were played."""

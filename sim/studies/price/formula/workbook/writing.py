@@ -74,8 +74,10 @@ def _write_numbers(tab: Any, formula: Formula) -> None:
         ("points", None, None, value, text.weight_text(formula, name, "n")) for name, value in formula.weights.items()
     ]
     for each in formula.factors:
-        part = {"part": f"a {part_noun(formula.parts)}", "unit": "factors"}.get(each.place, each.place)
-        rows.append((part, each.key, as_typed(each.word), each.value, text.factor_text(each, "n")))
+        part = {"part": f"a {part_noun(formula.parts)}", "unit": "factors", "strikes": "offence"}.get(
+            each.place, each.place
+        )
+        rows.append((part, each.key, as_typed(each.word), each.value, text.factor_text(formula, each, "n")))
     _write_rows(tab, rows, 0)
     if words := known_words(formula):
         _write_rows(tab, [("Key", "May be"), *words], 5)

@@ -1,34 +1,39 @@
 """What `sim price` costs, and how far its intervals and verdicts can be trusted.
 
-    python experiments/benchmarks/pricing.py [SECTION[=SEEDS] ...]
+    python experiments/benchmarks/pricing.py [SECTION[=SIZE] ...]
 
-`cost`, `games`, `roster` and `cores` measure speed, so run them while the machine is otherwise idle. `mispriced`,
-`coverage` and `fair` judge the prices, over so many seeds.
+`cost`, `games`, `roster` and `cores` measure speed, so run them while the machine is otherwise idle. Their size is the
+trials, or the units of the shorter roster. `mispriced`, `coverage` and `fair` judge the prices, over so many seeds.
 """
 
+import functools
 import gc
 import importlib
 import random
 import sys
 import time
 import warnings
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
+
+from targets import at_most, two_cores
 
 import sim
 from sim.batch import dispatch, executors, stages
+
+T = TypeVar("T")
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 MISPRICED, ASHFALL = EXAMPLES / "mispriced.toml", EXAMPLES / "ashfall" / "ashfall.toml"
 
 
 class Cost(NamedTuple):
-    """In seconds."""
+    """In seconds of CPU."""
 
-    clock: float
-    total: float  # of CPU, like the next two
+    total: float
     battles: float  # inside the game's kernels
     in_tasks: float  # the rest is serial
     played: int  # battles
@@ -54,40 +59,50 @@ def _stopwatch(module: Any, name: str) -> list[float]:
     return seconds
 
 
-def _price(scenario: str | Path, options: dict[str, Any]) -> Cost:
-    """In a new process. Start-up, which is importing and loading the compiled code, is left out."""
+def _start_up(scenario: str | Path) -> str:
+    """Importing, and loading the compiled code, which no figure includes. It gives the game's name."""
     for module in ("joblib", "scipy.optimize", "scipy.special"):
         importlib.import_module(module)
     warnings.simplefilter("ignore", sim.InputWarning)  # Ashfall has keywords that no rule reads
     gc.set_threshold(50_000)  # as the command does
     stages.say = lambda _: None
-    game = sim.load(scenario).game
-    build_state = importlib.import_module(f"sim.games.{game.replace('-', '_')}.scenario.build_state")
-    _ = sim.compile(game), sim.price
+    _ = sim.compile(game := sim.load(scenario).game), sim.price
+    return game
+
+
+def _cost(scenario: str | Path, **options: Any) -> Cost:
+    build_state = importlib.import_module(f"sim.games.{_start_up(scenario).replace('-', '_')}.scenario.build_state")
     battles = _stopwatch(build_state, "play_trials")
     in_tasks = _stopwatch(dispatch, "run_task"), _stopwatch(executors, "run_task")
-    clock, cpu = time.perf_counter(), time.process_time()
-    result = sim.price(scenario, **{"jobs": 1} | options)
+    started = time.process_time()
+    result = sim.price(scenario, jobs=1, **options)
     played = sum(stage.newly_played for _, stage in result._accumulators)
-    return Cost(time.perf_counter() - clock, time.process_time() - cpu, sum(battles), sum(map(sum, in_tasks)), played)
+    return Cost(time.process_time() - started, sum(battles), sum(map(sum, in_tasks)), played)
 
 
-def measured(scenario: str | Path, at_once: int = 1, **options: Any) -> list[Cost]:
+def _clock(scenario: str | Path, **options: Any) -> float:
+    _start_up(scenario)
+    started = time.perf_counter()
+    sim.price(scenario, **options)
+    return time.perf_counter() - started
+
+
+def measured(measure: Callable[..., T], scenario: str | Path, at_once: int = 1, **options: Any) -> list[T]:
     """Of so many copies of a study, each in a process of its own, so that no table is cached."""
     with ProcessPoolExecutor(at_once, get_context("spawn")) as pool:
-        return list(pool.map(_price, [scenario] * at_once, [options] * at_once))
+        return list(pool.map(functools.partial(measure, **options), [scenario] * at_once))
 
 
-def cost() -> None:
-    """Whole studies with their default numbers of battles."""
-    print(f"mispriced: {min(measured(MISPRICED, budget=1000)[0] for _ in range(3))}")
-    print(f"napoleon: {measured('napoleon')[0]}")
-    print(f"ashfall: {measured(ASHFALL)[0]}")
+def cost(trials: int | None = None) -> None:
+    """Whole studies, by default with their own numbers of battles."""
+    for scenario, limit, options in (MISPRICED, 3, {"budget": 1000}), ("napoleon", 1.5, {}), (ASHFALL, 1.5, {}):
+        (found,) = measured(_cost, scenario, trials=trials, **options)
+        print(f"pricing {Path(scenario).stem}: {found}; {at_most(found.total / found.battles, limit)}")
 
 
-def games() -> None:
+def games(trials: int = 6400) -> None:
     for game in ("memoir44", "fire-and-sword", "flames-of-war"):
-        print(f"{game}: {measured(game, trials=6400)[0]}")
+        print(f"pricing {game}: {measured(_cost, game, trials=trials)[0]}")
 
 
 def _random_units(count: int) -> dict[str, Any]:
@@ -102,20 +117,20 @@ def _random_units(count: int) -> dict[str, Any]:
     return {"units": units, "sides.red.army": army, "sides.blue.army": army}
 
 
-def roster() -> None:
-    few, many = (measured(MISPRICED, set=_random_units(count), budget=1000, no_grid=True)[0] for count in (18, 180))
+def roster(units: int = 18) -> None:
+    sizes = units, 10 * units
+    (few,), (many,) = (measured(_cost, MISPRICED, set=_random_units(n), budget=1000, no_grid=True) for n in sizes)
     battles = f"{many.played / few.played:.1f} times the battles take {many.battles / few.battles:.1f} times as long"
-    parts = f"{many.total:.1f} s against {few.total:.1f}; {battles}"
-    print(f"180 units without the grid: {many.total / few.total:.1f} times 18 units ({parts})")
+    ratio, parts = many.total / few.total, f"{many.total:.1f} s against {few.total:.1f}; {battles}"
+    print(f"pricing {sizes[1]} units without the grid: {ratio:.1f} times {units} ({parts}); {at_most(ratio, 12)}")
 
 
-def cores() -> None:
+def cores(trials: int = 50_000) -> None:
     """A study on two cores, against two copies of it at once, each on one."""
-    for scenario, trials in (ASHFALL, 40_000), ("napoleon", 50_000):
-        apart = max(each.clock for each in measured(scenario, at_once=2, trials=trials))
-        together = measured(scenario, jobs=2, trials=trials)[0].clock
-        share = f"{apart / 2 / together:.0%} of what two processes can ({together:.1f} s against {apart:.1f})"
-        print(f"{Path(scenario).stem}: two cores give {share}")
+    for scenario in ASHFALL, "napoleon":
+        apart = max(measured(_clock, scenario, at_once=2, jobs=1, trials=trials))
+        (together,) = measured(_clock, scenario, jobs=2, trials=trials)
+        print(f"pricing {Path(scenario).stem}: {two_cores(together, apart)}")
 
 
 def mispriced(seeds: int = 5) -> None:
@@ -149,5 +164,5 @@ def fair(seeds: int = 100) -> None:
 
 if __name__ == "__main__":
     sections = {section.__name__: section for section in (cost, games, roster, cores, mispriced, coverage, fair)}
-    for name, _, seeds in (word.partition("=") for word in sys.argv[1:] or sections):
-        sections[name](*[int(seeds)] if seeds else [])
+    for name, _, size in (word.partition("=") for word in sys.argv[1:] or sections):
+        sections[name](*[int(size)] if size else [])

@@ -1,11 +1,12 @@
 """Speed and memory, as ratios to baselines that are measured in the same run.
 
-    python experiments/benchmarks/speed.py [SECTION ...]
+    python experiments/benchmarks/speed.py [SECTION[=SIZE] ...]
 
 Run it while the machine is otherwise idle. Each measurement alternates with its baseline, and the best
 of several counts. Memory needs Linux or macOS. The variable ALSO names more scenario files for `battles`.
 """
 
+import operator
 import os
 import subprocess
 import sys
@@ -13,11 +14,12 @@ import tempfile
 import time
 import warnings
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 
+from targets import at_most, two_cores
 from yardstick import yardstick
 
 import sim
@@ -110,20 +112,30 @@ def memory() -> None:
     print(f"peak memory of 10^9 battles: {many / few:.3f} times that of 10^6")
 
 
-def _sweep(*axes: str) -> Callable[[], float]:
-    def command() -> None:
-        with tempfile.TemporaryDirectory() as folder:
-            varied = (word for axis in axes for word in ("--vary", axis))
-            python("-m", "sim", "sweep", FIREFIGHT, *varied, "-n", "1e4", "-j", "1", "--out", folder)
+def _stored(*command: str) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        python("-m", "sim", *command, "--out", folder)
 
-    return timed(command)
+
+def _sweep(*axes: str, jobs: int = 1) -> Callable[[], float]:
+    varied = [word for axis in axes for word in ("--vary", axis)]
+    return timed(partial(_stored, "sweep", FIREFIGHT, *varied, "-n", "1e4", "-j", str(jobs)))
 
 
 def sweep() -> None:
     """Whole commands. The sweep stores its folder and draws its figures; the run does neither."""
     run = timed(lambda: python("-m", "sim", "run", FIREFIGHT, "-n", "1e8", "-j", "1"))
-    one_run, cells = best(run, _sweep(*SKILLS, *ARMOURS), repeats=3)
-    print(f"10,000 cells of 10,000: {cells / one_run:.2f} times one run of 10^8 ({cells:.1f} s against {one_run:.1f})")
+    one_run, cells = best(run, _sweep(*SKILLS, *ARMOURS), repeats=2)
+    ratio, times = cells / one_run, f"{cells:.1f} s against {one_run:.1f}"
+    print(f"10,000 cells of 10,000: {ratio:.2f} times one run of 10^8 ({times}); {at_most(ratio, 2)}")
+
+
+def sweep_cores(cells: int = 50_000) -> None:
+    """A stored sweep on two cores, against two copies of it at once, each on one."""
+    axes = *SKILLS, *ARMOURS, f"units.dragoons.points=91..{90 + cells // 10_000}"
+    with ThreadPoolExecutor(2) as pool:
+        apart = max(pool.map(operator.call, [_sweep(*axes)] * 2))
+    print(f"a sweep of {cells:,} cells: {two_cores(_sweep(*axes, jobs=2)(), apart)}")
 
 
 def scaling() -> None:
@@ -173,9 +185,10 @@ def _ten_a_side() -> None:
 
 
 SECTIONS = {
-    section.__name__: section for section in (battles, advice, cores, start, memory, sweep, scaling, compiling, dice)
+    section.__name__: section
+    for section in (battles, advice, cores, start, memory, sweep, sweep_cores, scaling, compiling, dice)
 }
 
 if __name__ == "__main__":
-    for section in sys.argv[1:] or SECTIONS:
-        SECTIONS[section]()
+    for name, _, size in (word.partition("=") for word in sys.argv[1:] or SECTIONS):
+        SECTIONS[name](*[int(size)] if size else [])

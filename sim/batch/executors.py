@@ -1,17 +1,22 @@
 """Executors, which run tasks in parallel through joblib. Threads are here, and Dask and Slurm in their own modules."""
 
 import contextlib
+import functools
 import importlib
 import os
+import time
 import warnings
-from collections.abc import Generator, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from types import ModuleType
 from typing import Any, Protocol
 
 from sim.batch import interrupts
 from sim.batch.tasks import Task, TaskResult, run_task
+from sim.batch.workers import START_SECONDS, Workers
 from sim.errors import InputError, brief
+
+_GIL_OVERHEAD = 1.25  # handing the GIL over makes Python this much slower among threads
 
 
 class Executor(Protocol):
@@ -54,6 +59,7 @@ class ThreadExecutor:
 
     count: int
     task_seconds: float = 0.1
+    run_one: Callable[[Task], TaskResult] = run_task
 
     def size(self) -> int:
         return self.count
@@ -61,7 +67,32 @@ class ThreadExecutor:
     def run(self, tasks: Iterable[Task]) -> Generator[TaskResult, None, None]:
         import joblib
 
-        return run_with_joblib(map(joblib.delayed(run_task), tasks), self.count, "threading")
+        return run_with_joblib(map(joblib.delayed(self.run_one), tasks), self.count, "threading")
+
+
+class _Offloader:
+    """Runs tasks in this process, until waiting for the GIL has cost as much as starting worker processes would."""
+
+    def __init__(self, workers: Workers) -> None:
+        self._workers, self._idle_seconds = workers, 0.0
+
+    def __call__(self, task: Task) -> TaskResult:
+        if self._workers.is_started:
+            return self._workers.call(run_task, task)
+        started, cores = time.thread_time(), self._workers.count
+        result = run_task(task)
+        seconds = time.thread_time() - started
+        in_python = (seconds - result.playing_seconds) * _GIL_OVERHEAD
+        self._idle_seconds = max(self._idle_seconds + cores * in_python - seconds, 0.0)
+        if self._idle_seconds > cores * START_SECONDS:
+            self._workers.start(functools.partial(run_task, replace(task, seconds=0.0)))
+        return result
+
+
+@contextlib.contextmanager
+def _on_this_machine(threads: int, cores: int, game: str) -> Iterator[Executor]:
+    with contextlib.closing(Workers(cores, game)) as workers:
+        yield ThreadExecutor(threads, run_one=_Offloader(workers) if cores > 1 else run_task)
 
 
 @dataclass(frozen=True)
@@ -83,6 +114,12 @@ class ExecutorConfig:
             return int(settings["jobs"] * settings["cores"])
         return None if self.scheduler else self.jobs or default_jobs()
 
+    def local_cores(self) -> int:
+        """How many of this machine's cores it may keep busy. A study on a cluster leaves the login node's to others."""
+        if self.slurm is not None or self.scheduler or self.jobs == 1:
+            return 1
+        return min(self.jobs or default_jobs(), default_jobs())
+
     def start(self, game: str) -> contextlib.AbstractContextManager[Executor]:
         executor: contextlib.AbstractContextManager[Executor]
         if self.slurm is not None:
@@ -90,7 +127,7 @@ class ExecutorConfig:
         elif self.scheduler:
             executor = _cluster_module("dask_executor").connected(self.scheduler, game)
         else:
-            executor = contextlib.nullcontext(ThreadExecutor(self.jobs or default_jobs()))
+            executor = _on_this_machine(self.jobs or default_jobs(), self.local_cores(), game)
         return executor
 
 

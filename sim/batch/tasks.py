@@ -28,6 +28,7 @@ HALF_POINTS = np.array([2, 0, 1], np.float32)
 _SLICE_SECONDS = 0.05
 _PREPARING_SECONDS = 0.01
 _GROWTH = 256
+_MAX_FIRST_SLICE = 64  # it is sized by the speed of other cells, which may have been far quicker
 _CELLS_KEPT = 8
 _MAX_GROUP = 128
 _MAX_QUEUED = 1 << 21  # battles in one call, whose winners are all held at once
@@ -53,6 +54,7 @@ class TaskResult:
     rows: Rows
     unplayed: list[Span]
     seconds: float
+    playing_seconds: float  # of CPU. The rest is mostly preparing cells, which holds the GIL
 
 
 Matches = list["Match[Any]"]
@@ -68,24 +70,27 @@ def run_task(task: Task) -> TaskResult:
     deadline = started + task.seconds
     lasts: list[int] = []
     vectors: list[Counts] = []
-    for group in _groups(task, deadline):
+    preparer, playing = _preparer_for(task.job_id), 0.0
+    for group in _groups(task, preparer, deadline):
         if lasts and len(group) == 1 and time.perf_counter() > deadline:
             break
-        for last, vector in _play(task, group, deadline):
+        before = time.thread_time()
+        for last, vector in _play(task, preparer, group, deadline):
             lasts.append(last)
             vectors.append(vector)
+        playing += time.thread_time() - before
     played = [(cell, first, last) for (cell, first, _), last in zip(task.spans, lasts, strict=False)]
     unplayed = [span._replace(first=last) for span, last in zip(task.spans, lasts, strict=False) if last < span.last]
     unplayed += task.spans[len(lasts) :]
-    return TaskResult(Rows.of(played, vectors), unplayed, time.perf_counter() - started)
+    return TaskResult(Rows.of(played, vectors), unplayed, time.perf_counter() - started, playing)
 
 
-def _groups(task: Task, deadline: float) -> Iterator[list[_Cell]]:
+def _groups(task: Task, preparer: "_Preparer", deadline: float) -> Iterator[list[_Cell]]:
     """The task's cells in order, in the groups that are played together. None is prepared after the deadline.
 
     Quick cells are prepared many at a time, since playing in between cools the processor's caches.
     """
-    preparer, waiting = _preparer_for(task.job_id), deque(zip(task.spans, task.variants, strict=True))
+    waiting = deque(zip(task.spans, task.variants, strict=True))
     while waiting:
         cells: list[_Cell] = []
         with _PREPARING:
@@ -109,6 +114,8 @@ class _Preparer:
 
     def __init__(self) -> None:
         self.memo: Memo = {}
+        self.data: Data | None = None  # each task brings another process a new copy, which the memo would not know
+        self.battles_a_second = 0.0  # in the latest queue
         self.generated: GeneratedVariants | None = None
         self._kept: dict[int, Matches] = {}
 
@@ -130,24 +137,25 @@ def _prepare(task: Task, variants: Sequence[Variant], preparer: _Preparer) -> Ma
         preparer.generated = preparer.generated or generated_variants(task.game, task.data)
         return [match for variant in variants if (match := preparer.generated.match(variant))]
     game, memo = games.find(task.game), preparer.memo
-    specs = (one.spec if isinstance(one, CheckedVariant) else spec_of(game, task.data, one, memo) for one in variants)
+    data = preparer.data = preparer.data or task.data
+    specs = (one.spec if isinstance(one, CheckedVariant) else spec_of(game, data, one, memo) for one in variants)
     matches = list(map(game.prepare, specs))
     return [matches[0].resumed(start) for start in task.starts] or matches
 
 
-def _play(task: Task, group: list[_Cell], deadline: float) -> Iterable[tuple[int, Counts]]:
+def _play(task: Task, preparer: _Preparer, group: list[_Cell], deadline: float) -> Iterable[tuple[int, Counts]]:
     """For each cell: the trial that it has reached, and its vector."""
     if len(group) > 1:
-        return _play_queue(task, group, max(deadline, time.perf_counter() + _SLICE_SECONDS))
+        return _play_queue(task, preparer, group, max(deadline, time.perf_counter() + _SLICE_SECONDS))
     ((span, matches),) = group
     if not matches:
         return [(span.last, np.zeros(len(HALF_POINTS), np.int64))]
     return [(_play_paired if task.measure == "paired" else _play_unpaired)(task, matches, span, deadline)]
 
 
-def _slices(span: Span, deadline: float, most: int) -> Iterator[tuple[int, int]]:
+def _slices(span: Span, deadline: float, most: int, size: int = 1) -> Iterator[tuple[int, int]]:
     """Ranges of trials that grow until each takes `_SLICE_SECONDS`. One battle may take 20 ns or a second."""
-    first, size = span.first, 1
+    first = span.first
     while first < span.last:
         last, started = min(first + size, span.last), time.perf_counter()
         yield first, last
@@ -157,15 +165,17 @@ def _slices(span: Span, deadline: float, most: int) -> Iterator[tuple[int, int]]
         first, size = last, max(1, min(size * _GROWTH, per_slice, most))
 
 
-def _play_queue(task: Task, group: list[_Cell], deadline: float) -> Iterable[tuple[int, Counts]]:
-    """Each call of the kernels plays the next few trials of every cell."""
+def _play_queue(task: Task, preparer: _Preparer, group: list[_Cell], deadline: float) -> Iterable[tuple[int, Counts]]:
+    """Each call of the kernels plays the next few trials of every cell. Few battles a cell need only one call."""
     from sim.engine.match_queue import MatchQueue
 
     queue = MatchQueue([cell.matches[0] for cell in group], with_tallies=task.measure == "digest")
     _, firsts, lasts = np.array([cell.span for cell in group], np.int64).T
-    reached = firsts
-    for _, count in _slices(Span(0, 0, int((lasts - firsts).max())), deadline, _MAX_QUEUED // len(group)):
+    reached, started, longest = firsts, time.perf_counter(), Span(0, 0, int((lasts - firsts).max()))
+    size = min(1 + int(preparer.battles_a_second * _SLICE_SECONDS / len(group)), _MAX_FIRST_SLICE)
+    for _, count in _slices(longest, deadline, _MAX_QUEUED // len(group), size):
         queue.play(task.seed, reached, reached := np.minimum(firsts + count, lasts))
+    preparer.battles_a_second = int((reached - firsts).sum()) / max(time.perf_counter() - started, 1e-7)
     vectors = map(digest, queue.tallies()) if task.measure == "digest" else queue.outcomes
     return zip(reached.tolist(), vectors, strict=True)
 

@@ -1,15 +1,17 @@
 """The directory of matchups with which a scenario's words begin (see `tables`), filled in as kinds of unit meet."""
 
+import functools
+import itertools
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Set
 from typing import Generic, TypeVar
 
 import numpy as np
 
-from sim.combat.tables import packed_grid
+from sim.combat.tables import BAND_WORDS, FIRST_BAND, packed_grid
 from sim.combat.volley_grid import VolleyGrid
 from sim.dice import exact
-from sim.dice.tables import sampling_table
+from sim.dice.tables import Words, sampling_table
 from sim.engine.growing_shelf import GrowingShelf
 
 Kind = TypeVar("Kind", bound=Hashable)
@@ -18,16 +20,20 @@ _NO_DAMAGE = sampling_table(exact.certainly(0), 0.0)
 
 
 class Directory(Generic[Kind]):
-    """It has room for `size` kinds. A game may put more tables on its `shelf`."""
+    """It has room for `size` kinds. A game may put more tables on its `shelf`.
 
-    def __init__(self, size: int) -> None:
-        self.size, self.shelf = size, GrowingShelf()
-        self.shelf.put(np.zeros(size * size, np.int64), "directory")
-        self.shelf.put(_NO_DAMAGE, "no damage")
+    One that `shares_tables` is slower to fill, but keeps a long roster's tables in the processor's cache.
+    """
+
+    def __init__(self, size: int, shares_tables: bool = False) -> None:
+        self.size, self.shelf, self._shares_tables = size, GrowingShelf(), shares_tables
+        self.shelf.put(_empty_directory(size), "directory")
         self.kinds: list[Kind] = []
         self.grids = defaultdict[int, dict[int, VolleyGrid]](dict)  # by the numbers of the attacker and the target
         self.most_bytes = 0  # of all those grids
         self._numbers: dict[Kind, int] = {}
+        self._places: dict[VolleyGrid, int] = {}
+        self._targets = [0] * size  # by attacker, a bit for each target that it has a matchup with
         self._out_of_range = defaultdict[int, set[int]](set)  # the targets that are out of range at some distance
 
     def number(self, kind: Kind) -> int:
@@ -40,24 +46,43 @@ class Directory(Generic[Kind]):
 
     def add(self, first: Set[int], second: Set[int], grid_of: Callable[[Kind, Kind], VolleyGrid]) -> None:
         """The matchups that it lacks between two armies, which are given as the numbers of their kinds."""
-        for attacker, targets in _opposed(first, second):
-            if not targets <= self.grids[attacker].keys():
-                for target in [each for each in targets if each not in self.grids[attacker]]:
+        for attackers, targets in (first, second), (second, first):
+            wanted = sum([1 << target for target in targets])
+            for attacker in attackers:
+                while lacking := wanted & ~self._targets[attacker]:
+                    target = lacking.bit_length() - 1
                     self._put(attacker, target, grid_of(self.kinds[attacker], self.kinds[target]))
 
     def _put(self, attacker: int, target: int, grid: VolleyGrid) -> None:
-        if (place := self.shelf.find(grid)) is None:
-            place = self.shelf.put(packed_grid(grid), grid)
+        if (place := self._places.get(grid)) is None:
+            place = self._put_in_parts(grid) if self._shares_tables else self.shelf.put(packed_grid(grid), grid)
+            self._places[grid] = place
             self.most_bytes += grid.most_bytes
         self.shelf.words()[attacker * self.size + target] = place
         if not all(band.volleys for band in grid.bands):
             self._out_of_range[attacker].add(target)
-        self.grids[attacker][target] = grid  # last, since Ctrl-C may stop this at any line
+        self.grids[attacker][target] = grid
+        self._targets[attacker] |= 1 << target  # last, since Ctrl-C may stop this at any line
+
+    def _put_in_parts(self, grid: VolleyGrid) -> int:
+        """Each sampling table once for all matchups, and then a matchup whose indices point back at them."""
+        words, index_at = packed_grid(grid), FIRST_BAND + BAND_WORDS * len(grid.bands)
+        tables_at = words[index_at] if index_at < len(words) else index_at  # the first index is the first table's
+        header, index = words[:index_at].tolist(), words[index_at:tables_at].tolist()
+        spans = itertools.pairwise([*sorted(set(index)), len(words)])
+        moved = {start: self.shelf.put(words[start:end]) for start, end in spans}
+        places, here = [moved[start] for start in index], len(self.shelf.words())
+        return self.shelf.put([*header, *(place - here for place in places)], ("matchup", *header, *places))
 
     def all_in_range(self, first: Set[int], second: Set[int]) -> bool:
         """Whether every unit of two armies always has every enemy in range."""
         opposed = _opposed(first, second) if self._out_of_range else ()
         return all(self._out_of_range[attacker].isdisjoint(targets) for attacker, targets in opposed)
+
+
+@functools.lru_cache(maxsize=4)
+def _empty_directory(size: int) -> Words:
+    return np.concatenate([np.zeros(size * size, np.int64), _NO_DAMAGE])
 
 
 def _opposed(first: Set[int], second: Set[int]) -> Iterator[tuple[int, Set[int]]]:

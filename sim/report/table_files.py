@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.report.document import Table
+from sim.report.document import Column, Table
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -24,12 +24,17 @@ def _as_array(values: Sequence[Any]) -> NDArray[Any] | None:
     return array if array is not None and array.dtype == type(values[0]) else None
 
 
-def _texts(values: Sequence[Any]) -> Sequence[Any]:
-    """Printing a float is slow, and a long column repeats itself."""
+def _texts(values: Sequence[Any]) -> list[str] | None:
+    """If they are all numbers. Printing a float is slow, and a long column repeats itself."""
     if (array := _as_array(values)) is None:
-        return values
+        return None
     distinct, places = np.unique(array.view(np.int64), return_inverse=True)
-    return list(np.array(list(map(repr, distinct.view(array.dtype).tolist())), object)[places])
+    texts: list[str] = np.array(list(map(repr, distinct.view(array.dtype).tolist())), object)[places].tolist()
+    return texts
+
+
+def _values(column: Column) -> Sequence[Any]:
+    return list(map(escape_formula, column.values)) if column.style == "text" else column.values
 
 
 def as_csv(table: Table) -> bytes:
@@ -37,8 +42,12 @@ def as_csv(table: Table) -> bytes:
     stream = io.StringIO()
     writer = csv.writer(stream)
     writer.writerow(escape_formula(column.key) for column in table.columns)
-    columns = (map(escape_formula, c.values) if c.style == "text" else _texts(c.values) for c in table.columns)
-    writer.writerows(zip(*columns, strict=True))
+    numbers = [_texts(column.values) for column in table.columns]
+    columns = (texts or _values(column) for texts, column in zip(numbers, table.columns, strict=True))
+    if all(numbers):  # the writer would look at every digit for something to quote
+        stream.writelines(f"{','.join(row)}\r\n" for row in zip(*columns, strict=True))
+    else:
+        writer.writerows(zip(*columns, strict=True))
     return stream.getvalue().encode("utf-8-sig")
 
 

@@ -22,7 +22,7 @@ from sim.studies.balance import advantage, search
 from sim.studies.balance.findings import Evaluation, Findings, reaches
 from sim.studies.balance.reinforcements import reinforcements
 from sim.studies.balance.result import BalanceResult
-from sim.studies.common import cells, drawn_battles
+from sim.studies.common import cell_checks, cells, drawn_battles
 from sim.studies.common.manifests import manifest_for
 from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions, SlurmOptions
 from sim.studies.common.records import Scored, score_fields
@@ -117,7 +117,7 @@ class _BalanceStudy:
         return self.options.trials or DEFAULT_TRIALS
 
     def check(self, axis: Axis, indices: Sequence[int]) -> None:
-        cells.check_values(self.scenario, axis.name, [axis.at(index) for index in indices])
+        cell_checks.check_values(self.scenario, axis.name, [axis.at(index) for index in indices])
 
     def run(self, stages: Stages) -> Findings:
         axis, curve, value = self.axis, list[Evaluation](), None

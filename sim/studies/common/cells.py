@@ -1,7 +1,6 @@
-"""The variants of a comparison and the cells of a sweep: listing them, and checking them."""
+"""The variants of a comparison and the cells of a sweep."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
@@ -10,11 +9,8 @@ import numpy as np
 
 from sim.batch.job import CheckedVariant, Variant
 from sim.batch.manifest import Design, Varied
-from sim.batch.progress import progress_bar
-from sim.engine.scenario import Memo
-from sim.errors import InputError, dotted, shown
-from sim.loading.key_paths import is_within
-from sim.loading.scenario import Scenario, warn
+from sim.errors import InputError, shown
+from sim.loading.scenario import Scenario
 from sim.loading.set_syntax import parse_path
 from sim.loading.vary_syntax import Axis
 from sim.loading.weights_files import map_files
@@ -22,8 +18,6 @@ from sim.studies.common.repeat_command import relative_file
 
 GRID = "grid"
 SAMPLES = (GRID, "lhs", "sobol")
-_MAX_MESSAGES = 5
-_MAX_UNITS_KEPT = 50_000  # in the scenarios of the checked cells
 
 
 class Cells:
@@ -89,39 +83,3 @@ def _with_file_names(axis: Axis) -> Axis:
         return axis
     names = [map_files(axis.path, value, lambda _, label: relative_file(axis.files[label])) for value in axis.values()]
     return Axis(axis.path, names)
-
-
-def check_values(scenario: Scenario, path: str, values: list[Any]) -> None:
-    """Validate each value of one path."""
-    check_cells(scenario, Cells(Design(vary=[Varied(path=path, values=values)])))
-
-
-def check_cells(scenario: Scenario, cells: Cells, option: str = "--vary") -> None:
-    """Validate every cell, before any is played."""
-    undone = (path for path, _ in scenario.overrides if is_within(path[:-1], cells.paths))
-    warn([f"{scenario.label}: --set {dotted(path)}: has no effect, since --vary replaces its table" for path in undone])
-    errors: dict[str, str] = {}
-    first_cell, counts = dict[str, int](), Counter[str]()  # by warning
-    memo: Memo = {}
-    with progress_bar(len(cells), "Checking") as advance:
-        for cell in range(len(cells)):
-            try:
-                variant = scenario.varied(overrides := cells.variant(cell), option, memo)
-                if variant.sides != scenario.sides:
-                    raise InputError(f"{scenario.label}: --vary sides: the sides must keep their names")
-                if cell * len(variant.spec.units) < _MAX_UNITS_KEPT:
-                    cells.checked[cell] = CheckedVariant(overrides, variant.spec)
-                for warning in dict.fromkeys(variant.warnings):
-                    first_cell.setdefault(warning, cell)
-                    counts[warning] += 1
-            except InputError as error:
-                for line in str(error).splitlines():
-                    errors.setdefault(line, f"{line} (with {settings_text(cells.settings(cell))})")
-                if len(errors) >= _MAX_MESSAGES:
-                    break
-            advance(1)
-    if errors:
-        raise InputError("\n".join(errors.values()))
-    for warning in [each for each in counts if each not in scenario.warnings][:_MAX_MESSAGES]:
-        example = settings_text(cells.settings(first_cell[warning])) + ", among others" * (counts[warning] > 1)
-        warn([warning if counts[warning] == len(cells) else f"{warning} (with {example})"])

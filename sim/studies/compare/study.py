@@ -6,7 +6,7 @@ from sim.errors import InputError
 from sim.loading.scenario import ScenarioLike, load_with_axes
 from sim.loading.set_syntax import Overrides
 from sim.loading.vary_syntax import Vary
-from sim.studies.common import cells
+from sim.studies.common import cell_checks, cells
 from sim.studies.common.cells import Cells
 from sim.studies.common.manifests import manifest_for
 from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions, SlurmOptions
@@ -69,7 +69,7 @@ def compare(
     design = cells.grid(loaded, axes, MAX_VARIANTS, "variants (use sweep for more)")
     if len(variants := Cells(design)) < 2:
         raise InputError("--vary: a comparison needs two values or more")
-    cells.check_cells(loaded, variants)
+    cell_checks.check_cells(loaded, variants)
     manifest = manifest_for("compare", loaded, sampling, design, cells.vary_arguments(axes), question)
     all_variants = [variants.variant(cell) for cell in range(len(variants))]
     return run_study(CompareResult, loaded, manifest, execution, lambda _: all_variants)

@@ -95,7 +95,8 @@ class ArmySampler:
         """Dirichlet weights within a faction, which are uniform at a concentration of 1."""
         names = self.faction_of(rng, army or {})
         if concentration == 1:  # as `gammavariate` draws them, but in a third of the time
-            return {name: 1e-12 - math.log(1.0 - rng.random()) for name in names}
+            log, uniform = math.log, rng.random
+            return {name: 1e-12 - log(1.0 - uniform()) for name in names}
         return {name: rng.gammavariate(concentration, 1) + 1e-12 for name in names}
 
     def draw(self, rng: Random, budget: float, least_share: float = FULL_SPEND, ally: Army | None = None) -> Army:

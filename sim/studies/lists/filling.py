@@ -46,10 +46,10 @@ class ArmyFiller:
             unmet = [other for other in unmet if self._lacking(other) and (choices or other is not quota)]
 
     def spend_the_rest(self) -> None:
-        left, choices = self._points_left(), [name for name in self.weights if self.prices[name]]
+        left, choices = self._points_left(), list(filter(self.prices.__getitem__, self.weights))
         army, prices, limited, places = self.army, self.prices, self.limits.limited, MAX_UNITS - self.army.total()
         while choices := self._open(choices, left):
-            totals, dearest = self._running_totals(choices), max([prices[name] for name in choices])
+            totals, dearest = self._running_totals(choices), max(map(prices.__getitem__, choices))
             while True:  # for as long as the choices are sure to stay the same
                 name = choices[_draw(self.rng, totals)]
                 army[name], left, places = army.get(name, 0) + 1, left - prices[name], places - 1

@@ -10,7 +10,8 @@ from sim.loading.option_values import is_frame
 from sim.loading.scenario import ScenarioLike, load_with_axes
 from sim.loading.set_syntax import Overrides
 from sim.loading.vary_syntax import MAX_CELLS, Vary
-from sim.studies.common.cells import GRID, SAMPLES, Cells, check_cells, grid, vary_arguments
+from sim.studies.common.cell_checks import check_cells
+from sim.studies.common.cells import GRID, SAMPLES, Cells, grid, vary_arguments
 from sim.studies.common.manifests import manifest_for
 from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions, SlurmOptions
 from sim.studies.common.runner import run_study
@@ -112,5 +113,5 @@ def sweep(
     manifest = manifest_for("sweep", loaded, sampling, layout, arguments, question)
     stored = execution.folder and execution.folder.check(manifest)
     if not (stored and stored.versions == manifest.versions) or dry_run:  # a stored sweep has passed this check
-        check_cells(loaded, chosen, "--vary" if design is None else "--design")
+        check_cells(loaded, chosen, "--vary" if design is None else "--design", execution.executor_config.local_cores())
     return run_study(SweepResult, loaded, manifest, execution, lambda cell: [chosen.variant(cell)])

@@ -6,7 +6,7 @@ from sim.batch.manifest import Design, Varied
 from sim.loading.scenario import ScenarioLike, load_with_axes
 from sim.loading.set_syntax import Overrides
 from sim.loading.vary_syntax import Vary
-from sim.studies.common import cells
+from sim.studies.common import cell_checks, cells
 from sim.studies.common.manifests import manifest_for
 from sim.studies.common.options import ExecutionOptions, Number, SamplingOptions, SlurmOptions
 from sim.studies.common.staged import run_staged_study
@@ -76,7 +76,7 @@ def tune(
     choices = choices_for_both(loaded, axes) if both else [choices_for(loaded, sampling.options.side, axes)]
     varied = [Varied(path=axis.name, values=axis.values()) for axis in axes]
     for one in varied:  # a combination that the game refuses just drops out of the search
-        cells.check_values(loaded, one.path, one.values)
+        cell_checks.check_values(loaded, one.path, one.values)
     options = {"both": True} if both else {"side": loaded.sides[sampling.options.side]}
     design = Design(vary=varied, written=loaded.data, options=options)
     manifest = manifest_for("tune", loaded, sampling, design, ["--both"] * both + cells.vary_arguments(axes), question)

@@ -86,7 +86,7 @@ def test_any_split_gives_the_same_bytes(file, effort, monkeypatch):
     outputs, threads = set(), executors.ThreadExecutor
     monkeypatch.setattr("sim.batch.dispatch._FIRST_SECONDS", 0.0)
     for seconds in (0.0002, 0.1):
-        monkeypatch.setattr(executors, "ThreadExecutor", lambda count, seconds=seconds: threads(count, seconds))
+        monkeypatch.setattr(executors, "ThreadExecutor", lambda count, seconds=seconds, **_: threads(count, seconds))
         outputs |= {json.dumps(sim.run(file, jobs=jobs, **effort).to_dict()) for jobs in (1, 2, 3)}
     assert len(outputs) == 1
 

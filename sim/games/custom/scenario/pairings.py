@@ -41,7 +41,7 @@ class Pairings:
 
     def _directory(self) -> Directory[Kind]:
         if (directory := _directories.get(self._tables)) is None or not _has_room(directory):
-            directory = _directories[self._tables] = Directory(self._size)
+            directory = _directories[self._tables] = Directory(self._size, shares_tables=True)
         return directory
 
     def _needs_no_review(self, spec: Spec) -> bool:

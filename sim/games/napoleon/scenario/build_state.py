@@ -19,7 +19,7 @@ from sim.games.napoleon.ai.weights import Weights
 from sim.games.napoleon.enums import MAX_RANKS, RANK, Arm, Counter, Ending, Reroll, Stance
 from sim.games.napoleon.rules import pool_tables
 from sim.games.napoleon.rules.odds import ranks_firing
-from sim.games.napoleon.scenario.deployment import Deployment, deployment, set_ups
+from sim.games.napoleon.scenario.deployment import Deployer, Deployment, deployment
 from sim.games.napoleon.scenario.position import apply_position
 from sim.games.napoleon.scenario.schema import Spec, Tactics
 from sim.games.napoleon.scenario.troops import Troop, armies_of, shares_per_man
@@ -49,14 +49,14 @@ class Builder:
     """Builds the matches of scenarios that differ only in their sides. It makes each record and each table once."""
 
     def __init__(self, shelf: Shelf) -> None:
-        self.shelf = shelf
+        self.shelf, self.deployer = shelf, Deployer()
         self._records: dict[object, bytes] = {}
 
     def match(self, spec: Spec, armies: Sequence[list[Troop]], deployments: Sequence[Deployment]) -> Match[Battle]:
         troops, shelf, start = [*armies[0], *armies[1]], self.shelf, new(Battle)
         sides, blocks, wards = b"", list[Any](), list[int]()
         for side, (army, deployed) in enumerate(zip(armies, deployments, strict=True)):
-            first, choices = len(blocks), set_ups(spec, armies, side, deployed)
+            first, choices = len(blocks), self.deployer.set_ups(spec, armies, side, deployed)
             blocks += map(tuple, choices[0].tolist())
             wards += [first + deployed.wards[i] if i in deployed.wards else NOBODY for i in range(len(army))]
             set_ups_at = shelf.put(set_up_table(choices)) if len(choices) > 1 else NOBODY

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -64,7 +64,7 @@ def set_ups(spec: Spec, armies: Sequence[list[Troop]], side: int, packed: Deploy
     if spec.side(side).tactics.deployment == "listed" or not free:
         return as_packed
     leaders = {guard: free.index(ward) for guard, ward in wards.items() if guard in free}
-    guns, terrain = [troop.arm for troop in armies[1 - side]].count(Arm.ARTILLERY), spec.terrain
+    guns, terrain = _guns(armies[1 - side]), spec.terrain
     pieces = [Piece(troops[i].footprint, role_of(troops[i].profile, terrain, guns), leaders.get(i)) for i in free]
     taken = [*_taken(spec, armies), *(packed.blocks[i] for i in wards if not (i in free or troops[i].placed))]
     zone = spec.table.zone(side, packed.depth)
@@ -79,6 +79,35 @@ def set_ups(spec: Spec, armies: Sequence[list[Troop]], side: int, packed: Deploy
         gaps = _gaps(found.take(list(leaders), 1), found.take([wards[guard] for guard in leaders], 1))
         found = found[gaps.max(axis=1) <= spec.rules.tether + EPSILON]
     return found if len(found) else as_packed
+
+
+class Deployer:
+    """`deployment` and `set_ups` for scenarios that differ only in their sides. An army often meets many others."""
+
+    def __init__(self) -> None:
+        self._packed: dict[Hashable, Deployment | None] = {}
+        self._set_ups: dict[tuple[int, int], tuple[NDArray[np.float64], Deployment]] = {}
+
+    def packed(self, spec: Spec, armies: Sequence[list[Troop]], side: int) -> Deployment | None:
+        if any(troop.placed for army in armies for troop in army):
+            return deployment(spec, armies, side)
+        own = spec.side(side)
+        troops = [(each.fielded.type, each.footprint, each.profile.guard) for each in armies[side]]
+        if (key := (side, own.tactics.deployment, *own.army, *troops)) not in self._packed:
+            self._packed[key] = deployment(spec, armies, side)
+        return self._packed[key]
+
+    def set_ups(self, spec: Spec, armies: Sequence[list[Troop]], side: int, packed: Deployment) -> NDArray[np.float64]:
+        if (key := (id(packed), _guns(armies[1 - side]))) not in self._set_ups:
+            self._set_ups[key] = set_ups(spec, armies, side, packed), packed  # holding it keeps its id its own
+        return self._set_ups[key][0]
+
+    def __len__(self) -> int:
+        return len(self._packed) + len(self._set_ups)
+
+
+def _guns(army: list[Troop]) -> int:
+    return [troop.arm for troop in army].count(Arm.ARTILLERY)
 
 
 def first_set_up(spec: Spec, armies: Sequence[list[Troop]], side: int) -> list[Block]:

@@ -9,6 +9,7 @@ from sim.games.napoleon.state import Battle
 from sim.tabletop.placing_runner import compiled_deployment
 
 _MAX_BYTES = 16 << 20  # each pairing adds its set-ups
+_MAX_DEPLOYMENTS = 4096
 
 
 class Pairings:
@@ -17,6 +18,7 @@ class Pairings:
 
     @compiled_deployment()
     def __call__(self, spec: Spec) -> Match[Battle] | None:
-        if self._builder.shelf.words().nbytes > _MAX_BYTES:
+        if self._builder.shelf.words().nbytes > _MAX_BYTES or len(self._builder.deployer) > _MAX_DEPLOYMENTS:
             self._builder = Builder(GrowingShelf())
-        return self._builder.match(spec, *found) if (found := deployed_armies(spec)) else None
+        found = deployed_armies(spec, self._builder.deployer)
+        return self._builder.match(spec, *found) if found else None

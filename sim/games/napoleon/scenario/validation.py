@@ -6,7 +6,7 @@ from sim.engine.scenario import Fielded
 from sim.errors import KeyPath, Problem, shown
 from sim.games.napoleon.enums import FACES, GUARD_RANKS, MAX_DICE, MAX_GUARDS, RANK, Arm
 from sim.games.napoleon.rules.army_requirements import guards_allowed, missing_units
-from sim.games.napoleon.scenario.deployment import Deployment, deployment, placed_block
+from sim.games.napoleon.scenario.deployment import Deployer, Deployment, deployment, placed_block
 from sim.games.napoleon.scenario.position import position_problems
 from sim.games.napoleon.scenario.schema import SMALL_COMMAND, STAFF, PlacedUnit, Spec, Unit
 from sim.games.napoleon.scenario.troops import Troop, fielded_by_side, price_of_command, troops_of
@@ -43,14 +43,14 @@ def review(spec: Spec) -> Iterator[Problem]:
         yield from find_warnings(spec, troops, list(filter(None, deployments)))
 
 
-def deployed_armies(spec: Spec) -> tuple[Sequence[list[Troop]], list[Deployment]] | None:
+def deployed_armies(spec: Spec, deployer: Deployer) -> tuple[Sequence[list[Troop]], list[Deployment]] | None:
     """The part of `review` that depends on the sides, for a scenario that has passed with others. None if it fails."""
     if any(_command_unit_problems(spec)) or any(_army_problems(spec, 0)) or any(_army_problems(spec, 1)):
         return None
     troops, paid = zip(*(troops_of(spec, side) for side in range(2)), strict=True)
     if not all(paid) or any(_place_problems(spec, troops)) or any(position_problems(spec, troops)):
         return None
-    deployments = list(filter(None, (deployment(spec, troops, side) for side in range(2))))
+    deployments = list(filter(None, (deployer.packed(spec, troops, side) for side in range(2))))
     return (troops, deployments) if len(deployments) == 2 else None
 
 

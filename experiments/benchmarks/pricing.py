@@ -125,11 +125,11 @@ def roster(units: int = 18) -> None:
     print(f"pricing {sizes[1]} units without the grid: {ratio:.1f} times {units} ({parts}); {at_most(ratio, 12)}")
 
 
-def cores(trials: int = 50_000) -> None:
+def cores(trials: int | None = None) -> None:
     """A study on two cores, against two copies of it at once, each on one."""
-    for scenario in ASHFALL, "napoleon":
-        apart = max(measured(_clock, scenario, at_once=2, jobs=1, trials=trials))
-        (together,) = measured(_clock, scenario, jobs=2, trials=trials)
+    for scenario, usual in (ASHFALL, 16_000), ("napoleon", 90_000):  # each takes over 20 s on one core
+        apart = max(measured(_clock, scenario, at_once=2, jobs=1, trials=trials or usual))
+        (together,) = measured(_clock, scenario, jobs=2, trials=trials or usual)
         print(f"pricing {Path(scenario).stem}: {two_cores(together, apart)}")
 
 

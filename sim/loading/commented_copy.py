@@ -8,12 +8,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from sim.combat import rule_sets
 from sim.engine.game import Data
 from sim.errors import InputError, KeyPath, dotted, shown
 from sim.loading.error_messages import NO_WEIGHTS
 from sim.loading.files import Source, locate, named_file, read_bytes, read_scenario, read_text, relative_path
-from sim.loading.includes import INCLUDE, names_in
+from sim.loading.includes import INCLUDE, built_in_file, names_in
 from sim.loading.key_paths import children, value_at
 from sim.loading.rosters.files import PREFER_ROSTER
 from sim.loading.scenario import Scenario, load
@@ -117,7 +116,7 @@ def _with_file_keys(text: str, scenario: Scenario, source: Source, folder: Path)
         map_files(("sides",), document.unwrap().get("sides"), move_weights)
     if len(scenario.layers) > 1:
         names = names_in(document.unwrap()[INCLUDE], scenario.label)
-        files = {name: named_file(source.file.parent, name) for name in names if name not in rule_sets.files()}
+        files = {name: named_file(source.file.parent, name) for name in names if not built_in_file(name)}
         if files:
             document[INCLUDE] = [relative_path(files[name], folder) if name in files else name for name in names]
     written = document.get("roster", {})

@@ -119,10 +119,19 @@ def _gather(value: Any, folder: Path, where: str, chain: list[Source], layers: l
             raise InputError(f"{where}: more files are included than the limit of {MAX_FILES}")
 
 
+def built_in_file(name: str) -> Path | None:
+    """A rule set, or one of a game's own files to include, such as "memoir44/expansions"."""
+    game, _, stem = name.partition("/")
+    if stem.isidentifier() and game in games.names():
+        file = games.find(game).scenarios.parent / "includes" / f"{stem}.toml"
+        return file if os.path.isfile(file) else None  # noqa: PTH113
+    return rule_sets.files().get(name)
+
+
 def _located(name: str, folder: Path, where: str) -> Source:
     built_in, file = rule_sets.files(), named_file(folder, name)
-    if name in built_in:
-        return Source(name, built_in[name])
+    if own := built_in_file(name):
+        return Source(name, own)
     if file.suffix.lower() in (".csv", ".xlsx", ".xls", ".ods"):
         raise InputError(f"{where}: {shown(name)} is a spreadsheet; name it as roster = {shown(name)}")
     if os.path.isfile(file):  # noqa: PTH113 - Path.is_file raises on a name too long

@@ -40,7 +40,9 @@ class GameAdviser(Adviser[Spec, Battle]):
 
     def known(self, state: Battle) -> Mapping[str, Sequence[str]]:
         hand = state.sides[state.core.side].hand
-        return {"hand": [title(card) for card in range(CARD_KINDS) for _ in range(hand[card])]}
+        known = {"hand": [title(card) for card in range(CARD_KINDS) for _ in range(hand[card])]}
+        chosen = state.sides[state.core.side].commissar_card
+        return known if chosen == Card.NOTHING else known | {"commissar_card": [title(chosen)]}
 
     def choices(self, state: Battle) -> Iterator[Choice[Battle]]:
         """Each card as the heuristic plays it; with each order that could win a medal; and then in other ways."""
@@ -87,6 +89,10 @@ class GameAdviser(Adviser[Spec, Battle]):
                     yield Action(event.unit, "exit", "leaves the board")
                 case EventKind.CLEAR_WIRE:
                     yield Action(event.unit, "wire", "clears the wire")
+                case EventKind.LIFT_MINES:
+                    yield Action(event.unit, "mines", "lifts the mines")
+                case EventKind.COMMISSAR:
+                    yield Action(NOBODY, "commissar", f"put {title(first)} under the commissar")
                 case EventKind.DIG_IN:
                     yield Action(event.unit, "dig", "digs in")
                 case EventKind.HEAL:
@@ -109,7 +115,7 @@ class GameAdviser(Adviser[Spec, Battle]):
 
 def _return_to_deck(battle: Any, side: Any) -> None:
     battle.deck += side.hand
-    side.hand = 0
+    side.hand, side.commissar_card = 0, Card.NOTHING
 
 
 def _orders(battle: Battle, way: Candidate) -> tuple[list[Order], list[Order]]:
@@ -119,7 +125,7 @@ def _orders(battle: Battle, way: Candidate) -> tuple[list[Order], list[Order]]:
     activate_card(battle, side, card, way.section if card == Card.INFANTRY_ASSAULT else ANYWHERE)
     ours, theirs = ([nth_unit(battle, s, n) for n in range(battle.sides[s].units_left)] for s in (side, 1 - side))
     to_objectives, attacks = list[Order](), list[tuple[int, Order]]()  # an attack with the dice that it has to spare
-    if card in (Card.BARRAGE, Card.AIR_POWER):
+    if battle.command.card in (Card.BARRAGE, Card.AIR_POWER):
         dice = BARRAGE_DICE if card == Card.BARRAGE else battle.sides[side].air_power_dice
         attacks = [(dice - each.figures, (NOBODY, 0, each.number)) for each in theirs if may_strike(battle, each)]
     elif not way.calls_air_power:
@@ -138,7 +144,7 @@ def _orders(battle: Battle, way: Candidate) -> tuple[list[Order], list[Order]]:
 
 def _attacks(battle: Battle, unit: Unit, cells: list[int], enemies: list[Unit]) -> Iterator[tuple[int, Order]]:
     """On each enemy, from the nearest hex that gives the most dice."""
-    reach = unit.max_range + unit.order.move
+    reach = unit.max_range + unit.order.move + 1  # a road adds a hex
     cells = [at for at in cells if at != OFF_BOARD and may_battle_from(battle, unit, at, battle.reachable.cost[at])]
     for enemy in enemies:
         if cells and cell_distance(unit.hex, enemy.hex) <= reach:

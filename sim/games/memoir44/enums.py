@@ -9,6 +9,15 @@ class Arm(IntEnum):
     ARTILLERY = 2
 
 
+class Level(IntEnum):
+    """How high a hex lies."""
+
+    FLAT = 0
+    HILL = 1
+    MOUNTAIN = 2
+    SUNKEN = 3
+
+
 class Face(IntEnum):
     INFANTRY = 0
     ARMOR = 1
@@ -30,6 +39,7 @@ class ObjectiveKind(IntEnum):
     LAST_TO_OCCUPY = 4
     SUDDEN_DEATH = 5
     EXIT = 6
+    DENIAL = 7
 
 
 class Ending(IntEnum):
@@ -76,6 +86,17 @@ class EventKind(IntEnum):
     FINEST_HOUR = 16
     OBJECTIVE = 17
     PARADROP = 18
+    # From the expansions
+    HAZARD = 19
+    MINES = 20
+    LIFT_MINES = 21
+    STRIKE_BACK = 22
+    OVERRUN_MOVE = 23
+    VISIBILITY = 24
+    COMMISSAR = 25
+    LOSE_CARD = 26
+    REGAIN_CARD = 27
+    REROLL = 28
 
 
 MEDAL_SERIES = 2  # the series that follows the two which every game has

@@ -9,15 +9,18 @@ from sim.engine.forced import Forced
 from sim.engine.scenario import MAX_UNITS
 from sim.engine.state import State
 from sim.games.memoir44.ai.weights import Weights
+from sim.games.memoir44.enums import Level
 from sim.games.memoir44.rules.cards import CARD_KINDS
 from sim.games.memoir44.rules.hexes import CELLS, DISTANCES, FARTHEST
-from sim.games.memoir44.scenario.schema import MAX_OBJECTIVES
+from sim.games.memoir44.scenario.schema import MAX_DICE, MAX_OBJECTIVES
 from sim.jit import Array, Float, Int, Record, inline, unsigned
 
 Int8 = Annotated[int, np.int8]  # for the board's large arrays. It is only read or set, so it cannot wrap
 Bool8 = Annotated[bool, np.int8]  # Numba has no arrays of bool inside a record
 Int16 = Annotated[int, np.int16]
 UNREACHED = 99  # the cost of a hex that is not in `Reachable`
+ANY_NUMBER = 99  # of hexes, where there is no limit
+HIDDEN = -1  # the strength of mines that no unit has set off yet
 CLEAR_WIRE = -2  # chosen in place of a target
 
 
@@ -30,27 +33,30 @@ class Edges(Record):
 
 
 class Protection(Record):
-    """What a hex does for one side's unit. Cover goes by the attacker's arm."""
+    """What a hex does for one side's unit."""
 
-    cover: Annotated[Array[Int8], 3]
-    cover_from_hill: Annotated[Array[Int8], 3]
-    ignore_flag: bool
+    cover: Annotated[Array[Int8], 3 * len(Level)]  # by the attacker's level, and then its arm
+    flags_ignored: Annotated[Array[Int8], 3]  # by the unit's own arm
 
 
 class Hex(Record):
     unit: Int
     sandbags: bool
     wire: bool
+    has_mines: bool
+    mines: Int8  # their strength, or HIDDEN
+    is_captured: bool  # a headquarters
     # The rest never changes
     objectives: Int  # a bit for each that it is part of
     terrain_value: Annotated[Array[Int], 2]  # to each side's heuristic player
     closed: Annotated[Array[Bool8], 3]
-    stop: bool
+    stop: Annotated[Array[Bool8], 3]
     first_step_only: bool
     slow_exit: bool
     longest_move: Int8
-    battle: bool
-    battle_on_entry: bool
+    battle_after: Annotated[Array[Int8], 3]  # the longest move into it that allows a battle, or -1 if it allows none
+    may_dig_in: bool
+    level: Int8
     blocks_sight: bool  # for another reason than being a hill
     hill_blocks_sight: bool
     hill_group: Int8  # its group of hills, or 0 for low ground
@@ -61,6 +67,15 @@ class Hex(Record):
     is_exit: Annotated[Array[Bool8], 2]
     is_spotter: Annotated[Array[Bool8], 2]
     is_cornered: Annotated[Array[Bool8], 2]  # whether the terrain leaves infantry no retreat
+    # From the expansions
+    stops_climbers: bool
+    advance_after_stop: bool
+    bogs: Annotated[Array[Bool8], 3]
+    half_blocks_sight: bool
+    roads: Int8  # a bit for each direction in which one leads
+    hazard_dice: Int8
+    mined_by: Int8
+    headquarters: Int8  # whose, or NOBODY
 
 
 class Order(Record):
@@ -119,6 +134,20 @@ class Unit(Record):
     battles_on_entry: bool
     retreat: Int
     medals: Int
+    # From the expansions
+    moves_or_battles: bool
+    charge: Int
+    full_strength_dice: Int
+    cover_limit: Annotated[Array[Int8], 2]  # at range 1, and beyond it
+    stars_hit: Int  # a bit for each arm
+    stars_after_move: bool
+    may_attack: Annotated[Array[Bool8], 3]
+    ignore_flag: bool
+    must_ignore_flag: bool
+    ranging_dice: Int
+    rerolls_hits: bool
+    cuts_wire: bool
+    lifts_mines: bool
     # What the heuristic player knows of it (see `ai.precomputed` and `build_board.UnitTables`)
     full_figures: Int
     dice_at: Int
@@ -134,6 +163,7 @@ class Unit(Record):
     figures: Int
     fate: Int
     kills: Int
+    is_ranged_in: bool  # whether a big gun has hit it where it stands
     # This turn
     is_ordered: bool
     order: Order
@@ -163,7 +193,14 @@ class Side(Record):
     set_ups_at: Int  # in the tables: for each, the cells of those units
     tactics: Tactics
     routes_at: Int  # in the tables; see `ai.precomputed.route_table`
+    air_strikes: bool
+    commissar: bool
+    extra_orders: Int
+    least_cards: Int
+    overrun_move: bool
+    strike_back: Int
     hand: Annotated[Array[Int], CARD_KINDS]  # copies of each card
+    commissar_card: Int  # it counts as part of the hand
     cards: Int
     cards_drawn: Int
     last_card: Int
@@ -183,6 +220,7 @@ class Objective(Record):
     is_for: Annotated[Array[Bool8], 2]
     hold: Int
     medals: Int
+    infantry_medals: Int
     turn_start: bool
     hexes_at: Int  # in the tables
     hex_count: Int
@@ -243,6 +281,7 @@ class AiScratch(Record):
     quiet_turns: Int  # cards played since a figure was last lost
     candidate_count: Int
     candidates: Annotated[Array[Candidate], 2 * CARD_KINDS]  # the best first
+    card_scores: Annotated[Array[Float], CARD_KINDS]  # see `ai.commissar_choice`
     ranked: Int
     ranking: Annotated[Array[Int], MAX_UNITS]  # its units, by what an order would gain; see `ai.order_choice`
     is_threat_current: bool  # whether the threat maps are up to date
@@ -287,6 +326,11 @@ class Settings(Record):
     wire_stops: bool
     wire_penalty: Annotated[Array[Int8], 3]
     has_fire_blockers: bool
+    has_half_blockers: bool
+    has_hazards: bool  # whether chance can have a part in a move: by mines, ice or a headquarters
+    light_change: Int  # for each star
+    light_side: Int
+    mine_tokens: Annotated[Array[Int16], MAX_DICE + 1]  # copies of each strength
     objective_count: Int
     unit_count: Int
 
@@ -298,6 +342,8 @@ class Battle(State):
     deck_cards: Int
     discards: Annotated[Array[Int], CARD_KINDS]
     sandbags: Int  # on the board
+    visibility: Int
+    mine_tokens: Annotated[Array[Int16], MAX_DICE + 1]  # those not yet seen. Like the deck, they have no order
     is_turn_half_played: bool  # at the start: a position in which the second side is to move
     forced: Forced
     command: Command
@@ -313,6 +359,12 @@ class Battle(State):
 @inline
 def hex_at(battle: Battle, cell: int) -> Hex:
     return battle.hexes[unsigned(cell)]
+
+
+@inline
+def widened(small: int) -> int:
+    """An `Int8` or `Int16` as an `Int`, to do sums with or to hand to a kernel."""
+    return int(np.int64(small))
 
 
 @inline

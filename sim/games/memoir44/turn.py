@@ -11,6 +11,7 @@ from sim.engine.tallies import DRAWN
 from sim.games.memoir44.ai import (
     attack_sequence,
     barrage_and_air_power,
+    commissar_choice,
     heuristic,
     move_choice,
     order_choice,
@@ -25,14 +26,17 @@ from sim.games.memoir44.enums import Counter, Ending, EventKind
 from sim.games.memoir44.rules.attack_dice import may_battle
 from sim.games.memoir44.rules.cards import Card
 from sim.games.memoir44.rules.combat import fight
+from sim.games.memoir44.rules.commissar import commit
 from sim.games.memoir44.rules.deck import discard, draw, reshuffle
 from sim.games.memoir44.rules.hexes import ANYWHERE, OFF_BOARD
 from sim.games.memoir44.rules.movement import find_moves, move
+from sim.games.memoir44.rules.night import roll_for_light
 from sim.games.memoir44.rules.objectives import update_objectives
 from sim.games.memoir44.rules.orders import (
     activate_card,
     card_repeated,
     is_recon,
+    is_strike,
     pools_for,
     recon_section,
     select_unit,
@@ -61,8 +65,24 @@ def set_up(battle: Battle, tables: Tables) -> None:
             drop(battle, tables, side, random_player.choose_drop_zone(battle) if is_free else aim)
     update_objectives(battle, tables, NOBODY)
     record_turn(battle, tables)
+    for side in range(2):
+        if battle.sides[side].commissar and battle.sides[side].commissar_card == Card.NOTHING:
+            battle.core.side = side
+            heuristic.survey_hand(battle, tables)
+            choose_ahead(battle, tables, side, Card.NOTHING.value)
     battle.core.side = battle.settings.first_side ^ battle.is_turn_half_played
+    if battle.settings.first_turn == 1 and not battle.is_turn_half_played:  # a later position gives its visibility
+        roll_for_light(battle, tables, battle.core.side)
     battle.core.turn = battle.settings.first_turn - (not (is_over(battle) or battle.is_turn_half_played))
+
+
+@kernel
+def choose_ahead(battle: Battle, tables: Tables, side: int, played: int) -> None:
+    """The card that goes under the commissar."""
+    if plays_at_random(battle.core, side):
+        commit(battle, tables, side, random_player.choose_next_card(battle, side))
+    else:
+        commit(battle, tables, side, commissar_choice.choose_next_card(battle, side, played))
 
 
 @kernel
@@ -145,13 +165,9 @@ def fight_battles(battle: Battle, tables: Tables) -> None:
 
 
 @inline
-def is_strike(card: int) -> bool:
-    return card == Card.AIR_POWER or card == Card.BARRAGE
-
-
-@inline
-def rolls_before_moving(card: int) -> bool:
-    return card == Card.THEIR_FINEST_HOUR or card == Card.MEDICS_AND_MECHANICS
+def rolls_before_battles(battle: Battle) -> bool:
+    card = battle.command.card
+    return card == Card.THEIR_FINEST_HOUR or card == Card.MEDICS_AND_MECHANICS or battle.settings.has_hazards
 
 
 @kernel
@@ -167,6 +183,8 @@ def play_card(battle: Battle, tables: Tables, side: int, choice: Candidate) -> N
     else:
         activate_card(battle, side, card, section if card == Card.INFANTRY_ASSAULT else ANYWHERE)
     note(battle.core, tables, EventKind.CARD, side, NOBODY, NOBODY, (choice.card, card, command.card, command.section))
+    if ours.commissar and (ours.commissar_card == choice.card or ours.commissar_card == Card.NOTHING):
+        choose_ahead(battle, tables, side, card)
     if is_strike(command.card):
         if plays_at_random(battle.core, side):
             random_player.choose_strike(battle, side)
@@ -174,7 +192,7 @@ def play_card(battle: Battle, tables: Tables, side: int, choice: Candidate) -> N
             barrage_and_air_power.choose_strike(battle, tables, side)
         if battle.forced.is_set:
             force_strike(battle)
-    elif not rolls_before_moving(command.card):
+    elif not rolls_before_battles(battle):
         order_and_move(battle, tables, side)
 
 
@@ -184,7 +202,7 @@ def resolve_card(battle: Battle, tables: Tables, side: int) -> None:
     if is_strike(battle.command.card):
         strike(battle, tables, side)
     else:
-        if rolls_before_moving(battle.command.card):
+        if rolls_before_battles(battle):
             order_and_move(battle, tables, side)
         fight_battles(battle, tables)
 
@@ -236,6 +254,8 @@ def play(battle: Battle, tables: Tables, option: int) -> None:
         draw_cards(battle, tables, side)
     if core.turn == battle.settings.last_turn and side != battle.settings.first_side:
         win(battle, DRAWN, Ending.TURN_LIMIT)
+    if not is_over(battle):
+        roll_for_light(battle, tables, 1 - side)
     record_turn(battle, tables)
     heuristic.end_turn(battle)
     core.side, battle.forced.is_set = 1 - side, False

@@ -3,6 +3,7 @@
 Hexes are written "row,column". The Allies are at the bottom, and it is their turn.
 """
 
+import contextlib
 from collections import deque
 from unittest import mock
 
@@ -11,11 +12,24 @@ from sim.engine.state import NOBODY, START, UNDECIDED, Event
 from sim.games.memoir44 import GAME, turn
 from sim.games.memoir44.ai import barrage_and_air_power, heuristic, move_choice, order_choice, reactions
 from sim.games.memoir44.enums import Ending, Face
-from sim.games.memoir44.rules import combat, hexes, movement, orders, retreat, tactic_cards
+from sim.games.memoir44.rules import (
+    combat,
+    hazards,
+    hexes,
+    minefields,
+    movement,
+    night,
+    orders,
+    retreat,
+    strike_back,
+    tactic_cards,
+    tigers,
+)
 from sim.games.memoir44.rules.attack_dice import attack_dice, may_battle
 from sim.games.memoir44.rules.cards import Card
 from sim.games.memoir44.rules.hits_and_flags import apply_roll
 from sim.games.memoir44.rules.line_of_sight import has_line_of_sight
+from sim.games.memoir44.scenario.schema import expansion_pieces
 from sim.games.memoir44.state import CLEAR_WIRE, Candidate
 from sim.jit import new
 from sim.loading import pipeline
@@ -59,7 +73,18 @@ def scenario(allies="8,24", axis="0,24", face="country", more=None, **terrain):
         "board": {"face": face, "hexes": {key: each(text) for key, text in terrain.items()}},
         "sides": {"allies": placed(allies), "axis": placed(axis)},
     }
+    types = {unit["type"] for side in data["sides"].values() for unit in side["units"].values()}
+    for key, names in (("terrain", terrain), ("units", types)):
+        data[key] = {name: each for name, each in expansion_pieces()[key].items() if name in names}
     return merged(merged(GAME.defaults(), data), more or {})
+
+
+@contextlib.contextmanager
+def dice_from(roll_dice):
+    with contextlib.ExitStack() as stack:
+        for module in (turn, combat, tactic_cards, hazards, minefields, night, strike_back, tigers):
+            stack.enter_context(mock.patch.object(module, "roll_dice", roll_dice))
+        yield
 
 
 class Board:
@@ -197,9 +222,8 @@ class Board:
             mock.patch.object(order_choice, "choose_unit", choose_unit),
             mock.patch.object(move_choice, "choose_move", choose_move),
             mock.patch.object(barrage_and_air_power, "choose_strike", choose_strike),
-            mock.patch.object(turn, "roll_dice", roll_dice),
-            mock.patch.object(combat, "roll_dice", roll_dice),
-            mock.patch.object(tactic_cards, "roll_dice", roll_dice),
+            mock.patch.object(reactions, "choose_overrun_move", lambda battle, _, unit: choose_move(battle, _, unit)),
+            dice_from(roll_dice),
         ):
             turn.play(battle, self.tables, 0)
         self.unused = [item for queue in script for item in queue]

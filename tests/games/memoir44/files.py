@@ -11,6 +11,10 @@ STANDARD = [
     *("vassieux", "operation-cobra", "operation-luttich", "toulon", "liberation-of-paris", "montelimar"),
     *("arnhem-bridge", "arracourt", "st-vith", "saverne-gap"),
 ]
+WITH_EXPANSIONS = [
+    *("12449-RzhevTheMeatGrinder", "12508-Tenaru", "1346-Knightsbridge", "1407-RedBarricadesFactory"),
+    *("1422-SchwammenauelDam", "1434-BreakoutToLisyanka", "4089-NightWithdrawal", "4245-HellfirePass"),
+]
 each_standard = pytest.mark.parametrize("name", STANDARD)
 
 

@@ -3,11 +3,11 @@
 import itertools
 from collections import Counter
 
-from sim.dice.rolls import FACE_BITS
-from sim.games.memoir44.enums import EventKind, Face
+from sim.games.memoir44.enums import EventKind
 from sim.games.memoir44.rules.cards import Card
 from sim.games.memoir44.rules.hexes import POSITION_OF
-from tests.games.memoir44.referee_board import WOODED, RefereeBoard, gap
+from tests.games.memoir44.referee_board import HALTS, WOODED, gap
+from tests.games.memoir44.referee_expansions import ExpansionReferee, faces
 
 DECK = [2, 2, 2, 4, 5, 4, 3, 4, 3, 2, 2, 2, 3, 1, 1, 2, 2, 2, 2, 2, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1]
 SECTION_CARDS = {"RECON": 1, "PROBE": 2, "ATTACK": 3, "ASSAULT": 99}
@@ -23,26 +23,26 @@ def sections(at):
     return [index for index, is_in in enumerate((at[1] <= 7, 7 <= at[1] <= 17, at[1] >= 17)) if is_in]
 
 
-def faces(roll):
-    return Counter({face.name.lower(): roll >> FACE_BITS * face & 255 for face in Face})
+def can_share_out(choices, orders, spare=0):
+    """Whether each unit can take its order from one of its choices, with so many more for any that has orders."""
+    picks = (pick for pick in itertools.product(*choices) if all(orders[key] for key in pick))
+    return any(sum(max(pick.count(key) - orders[key], 0) for key in set(pick)) <= spare for pick in picks)
 
 
-def can_share_out(choices, orders):
-    """Whether each unit can take its order from one of its choices."""
-    return any(all(pick.count(key) <= orders[key] for key in pick) for pick in itertools.product(*choices))
-
-
-class Referee(RefereeBoard):
+class Referee(ExpansionReferee):
     """Each `on_` method hears the event of that name."""
 
     def follow(self, events):
         self.reset()
         self.deck, self.discards, self.hands = Counter(dict(enumerate(DECK))), Counter(), [Counter(), Counter()]
+        if self.spec.rules.air_power_as_bombard:
+            self.deck[Card.AIR_POWER], self.deck[Card.ARTILLERY_BOMBARD] = 0, 2
         self.turns, self.last, self.earned = [0, 0], [None, None], [0, 0]
         self.side, self.flags, self.ordered, self.advanced = None, 0, [], None
         for _, kind, side, unit, target, values, *_ in events:
             kind = EventKind(kind)
-            assert not self.flags or kind == EventKind.RETREAT
+            assert not self.flags or kind in (EventKind.RETREAT, EventKind.REROLL)
+            self.check_debts(kind)
             pieces = [self.pieces[index] for index in (unit, target) if index >= 0]
             getattr(self, f"on_{kind.name.lower()}")(side, *pieces, *map(int, values))
         assert not self.flags
@@ -71,7 +71,10 @@ class Referee(RefereeBoard):
         given = self.spec.sides[self.spec.side_names[side]]
         self.hand = self.hands[side].total()
         assert side != self.side
-        assert self.hand == min((given.starting_cards or given.cards) + self.turns[side], given.cards)
+        assert self.hand == min((given.starting_cards or given.cards) + self.turns[side], given.cards) - self.lost[
+            side
+        ] or (given.starting_cards and self.has_lost[side])
+        self.check_card(side, card)
         self.on_discard(side, card)
         name, self.card = Card(card).name, Card(effect).name
         if name == "COUNTER_ATTACK":
@@ -80,17 +83,21 @@ class Referee(RefereeBoard):
         assert name == Card(repeated).name
         ours = [piece for piece in self.holder.values() if piece.side == side]
         if name.startswith("RECON") and self.card == "AIR_POWER":
-            assert any(piece.at in given.air_spotters for piece in ours)
+            assert self.visibility == 6
+            assert given.air_strikes or any(piece.at in given.air_spotters for piece in ours)
         else:
             lacks_arm = name in ONE_ARM and all(piece.arm != ONE_ARM[name] for piece in ours)
-            assert self.card == ("ANY_ONE_UNIT" if lacks_arm else name)
+            is_grounded = name in ("AIR_POWER", "BARRAGE") and self.visibility < 6
+            assert self.card == ("ANY_ONE_UNIT" if lacks_arm or is_grounded else name)
         self.turns[side] += 1
         self.side, self.last[side], self.section = side, name, section.bit_length() - 1
         self.ordered, self.struck, self.phase, self.ground = [], [], "orders", None
         self.before = {piece: piece.at for piece in self.pieces}
         for piece in ours:
             piece.moves = piece.moved = piece.attacks = 0
-            piece.entered_wire = piece.is_barred = False
+            piece.is_halted = piece.is_barred = piece.is_bogged = False
+        for piece in self.pieces:
+            piece.has_cut = False
 
     def on_finest_hour(self, side, roll, *_):
         self.finest_hour = faces(roll)
@@ -104,11 +111,11 @@ class Referee(RefereeBoard):
         if card in WIDE_CARDS or stem in SECTION_CARDS:
             orders = WIDE_CARDS.get(card) or [SECTION_CARDS[stem] * (where == at) for at in ("LEFT", "CENTRE", "RIGHT")]
             orders = orders[::-1] if self.spec.side_names[side] == self.spec.board.top else orders
-            assert can_share_out([sections(each.at) for each in self.ordered], orders)
+            assert can_share_out([sections(each.at) for each in self.ordered], orders, piece.army.extra_orders)
         elif card == "THEIR_FINEST_HOUR":
             assert can_share_out([(each.arm, "star") for each in self.ordered], self.finest_hour)
         else:
-            assert len(self.ordered) <= MAX_ORDERS[card]
+            assert len(self.ordered) <= MAX_ORDERS[card] + piece.army.extra_orders
             assert piece.arm == ONE_ARM.get(card, piece.arm)
             assert card != "INFANTRY_ASSAULT" or self.section in sections(piece.at)
             assert card != "CLOSE_ASSAULT" or (self.is_engaged(piece) and piece.arm != "artillery")
@@ -117,14 +124,18 @@ class Referee(RefereeBoard):
     def on_dig_in(self, side, piece, *_):
         assert self.card == "DIG_IN"
         assert piece in self.ordered
-        assert not self.land[piece.at] & {"sandbags", "ocean"}
+        assert not self.land[piece.at] & {"sandbags", "ocean", "ford"}
         assert sum("sandbags" in land for land in self.land.values()) < 12
         self.land[piece.at].add("sandbags")
         piece.is_barred = True
 
     def on_heal(self, side, piece, roll, restored, *_):
         roll = faces(roll)
-        assert (self.card, self.ordered, roll.total()) == ("MEDICS_AND_MECHANICS", [piece], self.hand)
+        assert (self.card, piece in self.ordered, roll.total()) == (
+            "MEDICS_AND_MECHANICS",
+            True,
+            self.hands[side].total() + 1,
+        )
         assert piece.figures < piece.start
         assert restored == min(roll[piece.arm] + roll["star"], piece.start - piece.figures)
         piece.figures, piece.is_barred = piece.figures + restored, not restored
@@ -138,55 +149,71 @@ class Referee(RefereeBoard):
         assert piece.moves < 1 + is_raid
         assert is_raid or self.phase != "battles"
         is_long = self.card in ("INFANTRY_ASSAULT", "ARTILLERY_BOMBARD", "BEHIND_ENEMY_LINES")
-        piece.moved = min(self.costs(piece, POSITION_OF[end], 3 if is_long else piece.kind.move, is_raid))
+        piece.moved = min(self.costs(piece, POSITION_OF[end], 3 if is_long else piece.speed, is_raid))
         piece.moves, self.phase = piece.moves + 1, "moves"
+        piece.is_bogged = piece.arm == "armor" and "marsh" in self.land[piece.at] | self.land[POSITION_OF[end]]
         self.put(piece, POSITION_OF[end])
-        piece.entered_wire = "wire" in self.land[piece.at] and not is_raid
+        piece.is_halted = bool(self.land[piece.at] & HALTS) and not is_raid
+        self.arrive(piece, is_raid, piece.moves == 1 and self.may_battle(piece))
 
     def on_exit(self, side, piece, cell, medals, *_):
         exits = [goal for goal in self.spec.objectives.values() if goal.kind == "exit" and piece.at in goal.hexes]
-        assert any(goal.is_for(self.spec.side_names[side]) and goal.medals == medals for goal in exits)
+        ours = [goal for goal in exits if goal.is_for(self.spec.side_names[side])]
+        assert medals in [(piece.arm == "infantry" and goal.infantry_medals) or goal.medals for goal in ours]
         assert piece in self.ordered
         self.earned[side] += medals
         self.put(piece, None)
 
-    def assert_may_battle(self, piece):
-        land, is_overrun = self.land[piece.at], piece.arm == "armor" and piece.attacks == 1 and piece is self.advanced
-        longest = {"INFANTRY_ASSAULT": 2, "BEHIND_ENEMY_LINES": 3}.get(self.card, piece.kind.move_and_battle)
-        assert piece in self.ordered
-        assert not piece.is_barred
-        assert is_overrun or piece.moved <= longest
-        assert is_overrun or piece.attacks < 1 + (self.card == "ARTILLERY_BOMBARD")
-        assert "ocean" not in land
-        assert not (piece.moved and land & WOODED) or piece.kind.battles_on_entry
+    def may_battle(self, piece):
+        land, is_overrun = self.land[piece.at], piece.may_overrun and piece.attacks == 1 and piece is self.advanced
+        usual = piece.kind.move_and_battle
+        longest = {"INFANTRY_ASSAULT": max(usual, 2), "BEHIND_ENEMY_LINES": 3, "ARTILLERY_BOMBARD": 0}.get(
+            self.card, usual
+        )
+        longest = 0 if "early" in piece.type else max(longest, 2 * (piece.is_japanese and self.is_engaged(piece)))
+        is_unready = (piece.moved and land & WOODED) or (piece.moved > 1 and "jungle" in land and not is_overrun)
+        return (
+            piece in self.ordered
+            and not (piece.is_barred or piece.is_bogged)
+            and (is_overrun or (piece.moved <= longest and piece.attacks < 1 + (self.card == "ARTILLERY_BOMBARD")))
+            and not ("ocean" in land or ("trench" in land and piece.arm == "armor"))
+            and (not is_unready or piece.kind.battles_on_entry)
+        )
 
     def on_clear_wire(self, side, piece, *_):
         self.land[piece.at].remove("wire")
-        if piece.arm != "armor":
+        if piece.is_engineer:  # it may still attack
+            piece.has_cut = True
+        elif piece.arm != "armor":
             assert piece.arm == "infantry"
-            self.assert_may_battle(piece)
+            assert self.may_battle(piece)
             piece.attacks, self.phase = piece.attacks + 1, "battles"
 
     def on_attack(self, side, piece, target, roll, hits, *_):
-        self.assert_may_battle(piece)
+        assert self.may_battle(piece)
         is_close, card = gap(piece.at, target.at) == 1, self.card
         is_plain = card == "CLOSE_ASSAULT" and piece.attacks
         assert is_close or not self.is_engaged(piece)
         assert is_plain or card != ("FIREFIGHT" if is_close else "CLOSE_ASSAULT")
         assert not piece.kind.needs_sight or self.sees(piece, target.at)
-        assert not (piece.arm == "armor" and "wire" in self.land[piece.at])
+        assert not ((piece.arm == "armor" or piece.is_engineer) and "wire" in self.land[piece.at])
+        self.check_attack(piece, target)
         bonus = card in ("FIREFIGHT", "BEHIND_ENEMY_LINES", "THEIR_FINEST_HOUR")
         bonus |= is_close and card in ("ARMOR_ASSAULT", "CLOSE_ASSAULT") and not is_plain
         piece.attacks, self.phase, self.advanced = piece.attacks + 1, "battles", None
         self.ground = (piece, target.at) if is_close else None
-        self.hit(side, target, roll, hits, self.dice(piece, target, bonus))
+        self.hit(side, target, roll, hits, self.dice(piece, target, bonus), self.has_stars(piece, target, piece.moved))
+        target.is_marked |= "big_guns" in piece.type and hits > 0
+        self.owe_strike_back(piece, target)
 
     def on_ambush(self, side, piece, target, roll, hits, *_):
         assert (side, gap(piece.at, target.at)) == (1 - self.side, 1)
         assert "ocean" not in self.land[piece.at]
-        self.assert_may_battle(target)
+        assert self.may_battle(target)
         self.on_discard(side, int(Card.AMBUSH))
-        self.hit(side, target, roll, hits, self.dice(piece, target, 0))
+        assert self.chosen[side] != Card.AMBUSH
+        self.hit(side, target, roll, hits, self.dice(piece, target, 0), self.has_stars(piece, target, 0))
+        target.is_marked |= "big_guns" in piece.type and hits > 0
 
     def on_strike(self, side, target, roll, hits, *_):
         is_air, at = self.card == "AIR_POWER", self.before[target]
@@ -196,42 +223,47 @@ class Referee(RefereeBoard):
         self.struck.append(at)
         self.hit(side, target, roll, hits, 4 if not is_air else 2 if self.spec.side_names[side] == "allies" else 1)
 
-    def hit(self, side, target, roll, hits, dice):
+    def hit(self, side, target, roll, hits, dice, has_stars=False):
         roll = faces(roll)
-        stars = roll["star"] * (self.card == "AIR_POWER")
+        stars = roll["star"] * (self.card == "AIR_POWER" or has_stars)
         assert (target.side, roll.total()) == (1 - side, dice)
         assert dice > 0
-        assert hits == min(roll[target.arm] + roll["grenade"] + stars, target.figures)
+        self.check_hits(target, self.hits_on(target, roll) + stars, hits)
         target.figures -= hits
         self.flags = roll["flag"] if target.figures else 0
 
     def on_retreat(self, side, piece, start, end, flags, lost):
         assert (piece.at, flags) == (POSITION_OF[start], self.flags)
-        is_steady = self.shelters(piece) & {"sandbags", "bunker", "hedgehog", "sea_wall", "church"} and not self.struck
-        owed, rows = flags - bool(is_steady), self.retreats(piece, flags * piece.kind.retreat)
+        owed = flags if self.struck else max(flags - self.flags_ignored(piece) - piece.is_japanese, 0)
+        rows = self.retreats(piece, (owed if piece.is_japanese else flags) * piece.kind.retreat)
         assert any(POSITION_OF[end] in row for row in rows[min(owed, len(rows) - 1) :])
         assert lost == min(max(owed - (len(rows) - 1), 0), piece.figures)
         piece.figures, self.flags = piece.figures - lost, 0
+        self.blocked = lost
         if start != end:
             self.put(piece, POSITION_OF[end])
+            self.cross(piece)
+        if start != end or piece.figures != 1:
+            self.strikes_back = None
 
     def on_destroyed(self, side, piece, cell, *_):
         assert (piece.figures, piece.at) == (0, POSITION_OF[cell])
         self.earned[1 - side] += piece.kind.medals
+        self.owe_card(side, piece.army.least_cards)
         self.put(piece, None)
 
     def on_take_ground(self, side, piece, start, end, *_):
         here, there, is_raid = piece.at, POSITION_OF[end], self.card == "BEHIND_ENEMY_LINES"
         assert (piece, there) == self.ground
         assert piece.arm != "artillery"
+        assert "anti_tank" not in piece.type
         assert self.may_step(piece, here, there)
-        assert not piece.entered_wire
+        assert not piece.is_halted
         assert is_raid or not (piece.moved and ("hedgerow" in self.land[there] or self.land[here] & WOODED))
         assert not self.is_sheer(here, there) or (
             piece.arm == "infantry" and (is_raid or "cliff" not in self.land[there])
         )
-        self.put(piece, there)
-        piece.moved, piece.entered_wire = piece.moved + 1, "wire" in self.land[there]
+        self.advance(piece, there)
         self.ground, self.advanced = None, piece
 
     def on_objective(self, side, index, change, *_):

@@ -4,8 +4,18 @@ from sim.games.memoir44.rules.terrain import names_by_hex, sites_of
 from sim.games.memoir44.scenario.deployment import deployment
 
 AROUND = [(0, 2), (0, -2), (1, 1), (1, -1), (-1, 1), (-1, -1)]
-WOODED = {"forest", "town", "hedgerow", "church"}
-HILLS = {"hill", "steep_hill", "bluff", "cliff", "impassable_hill"}
+TOWNS = {"town", "church", "hill_town", "prison_camp"}
+WOODED = TOWNS | {"forest", "hedgerow", "ruins", "hill_forest"}
+HILLS = {"hill", "steep_hill", "bluff", "cliff", "impassable_hill", "blocking_hill", "ridge", "hill_road"}
+BUNKERS = {"bunker", "field_bunker", "allies_bunker", "axis_bunker"}
+HALTS = WOODED | {"wire", "ocean", "mines", "ford", "marsh", "oasis", "trench", "radar_station"}
+HALTS |= {"roadblock", "dragons_teeth"}
+IMPASSABLE = {"river", "wide_river", "lake", "impassable_hill", "blocking_hill", "escarpment"}
+FOR_INFANTRY = BUNKERS | {"hedgehog", "ruins", "fortress", "mountain", "ravine", "dam", "roadblock", "dragons_teeth"}
+STRONG = WOODED | BUNKERS | {"jungle", "fortress", "radar_station"}  # cover of 1 against infantry and 2 against armor
+OPAQUE = STRONG | {"oasis", "escarpment", "dam", "tents"}
+STEADYING = BUNKERS | {"sandbags", "hedgehog", "sea_wall", "church", "ruins", "oasis", "ravine", "dam", "cemetery"}
+STEADYING |= {"prison_camp", "radar_station", "roadblock"}
 # By the offset of a target: the sets of hexes that block it, if all of one set block.
 BETWEEN = {
     (0, 4): [[(0, 2)]],
@@ -28,10 +38,14 @@ def gap(one, other):
 class Piece:
     def __init__(self, spec, fielded, at):
         self.side, self.kind, self.at = fielded.side, spec.units[fielded.type], at
-        self.arm = self.kind.arm
+        self.arm, self.type, self.army = self.kind.arm, fielded.type, spec.sides[spec.side_names[fielded.side]]
+        self.is_japanese, self.is_sniper = "japanese" in self.type, "sniper" in self.type
+        self.is_engineer, self.may_overrun = "engineers" in self.type, self.arm == "armor" or "cavalry" in self.type
+        is_slow = self.arm == "armor" and self.army.armor_move
+        self.speed = min(self.kind.move, self.army.armor_move) if is_slow else self.kind.move
         self.figures = self.start = spec.figures_at_start(fielded)
         self.moves = self.moved = self.attacks = 0
-        self.entered_wire = self.is_barred = False
+        self.is_halted = self.is_barred = self.is_bogged = self.has_cut = self.is_marked = False
 
 
 class RefereeBoard:
@@ -42,9 +56,10 @@ class RefereeBoard:
         self.reset()
 
     def reset(self):
-        self.land = {
-            at: set(names) - {"river"} if "bridge" in names else set(names) for at, names in self.names.items()
-        }
+        self.land = {at: set(names["bridge" in names :]) for at, names in self.names.items()}
+        self.mined_by = {at: side for side, hexes in self.spec.board.minefields.items() for at in hexes}
+        for at in self.mined_by:
+            self.land[at].add("mines")
         self.pieces = [Piece(self.spec, *unit) for unit in self.start]
         self.holder = {piece.at: piece for piece in self.pieces if piece.at}
 
@@ -52,21 +67,51 @@ class RefereeBoard:
         if piece.at:
             del self.holder[piece.at]
             self.land[piece.at].discard("sandbags")
-        piece.at = at
+        piece.at, piece.is_marked = at, False
         if at:
             assert self.holder.setdefault(at, piece) is piece
 
     def is_closed(self, piece, at):
         land = self.land[at]
-        return bool(land & {"river", "impassable_hill"} or (piece.arm != "infantry" and land & {"bunker", "hedgehog"}))
+        is_soft = piece.arm == "artillery" and land & {"marsh", "trench"}
+        return bool(land & IMPASSABLE or (piece.arm != "infantry" and land & FOR_INFANTRY) or is_soft)
+
+    def must_stop(self, piece, at):
+        land = self.land[at]
+        return bool(land & (HALTS | {"jungle", "stream"})) or ("railway" in land and piece.arm != "infantry")
 
     def may_step(self, piece, here, there):
         if there not in self.land or there in self.holder or self.is_closed(piece, there):
+            return False
+        if any({here, there} == set(wall) for wall in self.spec.board.walls):
+            return False
+        heights = self.height(here), self.height(there)
+        if 2 in heights and 0 in heights:
             return False
         for span in self.spec.board.spans:
             if here in span[1:-1] or there in span[1:-1]:
                 return here in span and there in span
         return not self.is_closed(piece, here) and "bridge" not in self.land[here] & self.land[there]
+
+    def height(self, at):
+        land = self.land.get(at, set())
+        return 2 if "mountain" in land else int(bool(land & HILLS))
+
+    def road_costs(self, piece, end, limit, is_free):
+        """The last hex by road is free."""
+        roads, gaps = {"road", "hill_road"}, [set(pair) for pair in self.spec.board.road_gaps]
+        row = {piece.at} if self.land[piece.at] & roads else set()
+        for steps in range(1, limit + 2):
+            row = {
+                there
+                for here in row
+                if steps == 1 or is_free or not self.must_stop(piece, here)
+                for there in ((here[0] + rows, here[1] + columns) for rows, columns in AROUND)
+                if self.may_step(piece, here, there) and self.land[there] & roads and {here, there} not in gaps
+            }
+            if end in row:
+                return [max(steps - 1, 1)]
+        return []
 
     def is_sheer(self, here, there):
         both = self.land[here] | self.land[there]
@@ -75,23 +120,23 @@ class RefereeBoard:
     def costs(self, piece, end, limit, is_free):
         """Of every legal way to a hex."""
 
-        def onward(here, spent, is_on_beach):
+        def onward(here, spent, is_on_beach, has_climbed=False):
             if here == end:
                 yield spent
-            elif is_free or not (spent and self.land[here] & (WOODED | {"wire", "ocean"})):
+            elif is_free or not (has_climbed or (spent and self.must_stop(piece, here))):
                 for there in ((here[0] + rows, here[1] + columns) for rows, columns in AROUND):
                     if spent + gap(there, end) >= limit or not self.may_step(piece, here, there):
                         continue
                     if self.is_sheer(here, there) and piece.arm != "infantry":
                         continue
                     land = self.land[there]
-                    is_slow = self.is_sheer(here, there) or ("steep_hill" in land and not self.land[here] & HILLS)
+                    is_slow = self.is_sheer(here, there) or ("steep_hill" in land and not self.height(here))
                     total, sandy = spent + 1 + (is_slow and not is_free), is_on_beach or "beach" in land
-                    most = 1 if "hedgerow" in self.land[piece.at] else 2 if sandy else limit
+                    most = 1 if self.land[piece.at] & {"hedgerow", "marsh"} else 2 if sandy else limit
                     if is_free or (total <= min(most, limit) and not (spent and "hedgerow" in land)):
-                        yield from onward(there, total, sandy)
+                        yield from onward(there, total, sandy, "ridge" in land and not self.height(here))
 
-        return list(onward(piece.at, 0, False))
+        return list(onward(piece.at, 0, False)) + self.road_costs(piece, end, limit, is_free)
 
     def retreats(self, piece, most):
         """The hexes that are 0, 1, 2... steps back."""
@@ -109,9 +154,9 @@ class RefereeBoard:
         return any(other and other.side != piece.side for other in beside)
 
     def plateau(self, at):
-        found, waiting = set(), [at]
+        found, waiting, height = set(), [at], self.height(at)
         while waiting:
-            if (at := waiting.pop()) not in found and self.land.get(at, set()) & HILLS:
+            if (at := waiting.pop()) not in found and 0 < self.height(at) == height:
                 found.add(at)
                 waiting += [(at[0] + rows, at[1] + columns) for rows, columns in AROUND]
         return found
@@ -123,13 +168,20 @@ class RefereeBoard:
 
         def blocks(row, column):
             at = start[0] + down * row, start[1] + right * column
-            if at not in self.land or at in self.holder or self.land[at] & (WOODED | {"bunker"}):
+            if at not in self.land or at in self.holder or self.land[at] & OPAQUE:
+                return True
+            if "wide_river" in self.land[at] and piece.arm == "infantry":
                 return True
             if "river" in self.land[at] and piece.arm in self.spec.terrain["river"].blocks_fire:
                 return True
-            return self.land[at] & HILLS and not {at, end} <= plateau
+            return self.height(at) and not {at, end} <= plateau
 
-        return not any(all(blocks(*at) for at in group) for group in BETWEEN.get((abs(rows), abs(columns)), []))
+        def is_lake(row, column):
+            return "lake" in self.land.get((start[0] + down * row, start[1] + right * column), ())
+
+        groups = BETWEEN.get((abs(rows), abs(columns)), [])
+        lakes = sum(all(is_lake(*at) for at in group) for group in groups)
+        return lakes < 2 and not any(all(blocks(*at) for at in group) for group in groups)
 
     def shelters(self, piece):
         """The features of its hex that work for its side."""
@@ -137,11 +189,28 @@ class RefereeBoard:
         is_owner = self.garrisons.get(piece.at, piece.side) == piece.side
         if not (side == "axis" if self.spec.terrain["bunker"].protects == "axis" else is_owner):
             land.discard("bunker")
-        return land - {"sea_wall"} if side == "axis" else land
+        return land - ({"sea_wall", "allies_bunker"} if side == "axis" else {"axis_bunker"})
+
+    def flags_ignored(self, piece):
+        land = self.shelters(piece)
+        is_steady = land & STEADYING or ("trench" in land and piece.arm == "infantry")
+        return 99 if "fortress" in land else int(bool(is_steady) or piece.type == "italian_artillery")
+
+    def cover(self, piece, target):
+        here, there, is_close = self.land[piece.at], self.shelters(target), gap(piece.at, target.at) == 1
+        if piece.arm == "artillery" or piece.is_sniper or (piece.is_engineer and is_close):
+            return 0
+        is_low = bool(there & {"sandbags", "sea_wall", "oasis", "trench", "roadblock"}) or "wadi" in there - here
+        from_below = self.height(target.at) * (self.height(target.at) > self.height(piece.at))
+        cover = max(bool(there & STRONG) * (1 + (piece.arm == "armor")), is_low, from_below)
+        return min(cover, 1) if "flame" in piece.type and is_close else cover
 
     def dice(self, piece, target, bonus):
-        here, there, is_armor = self.land[piece.at], self.shelters(target), piece.arm == "armor"
-        is_low_cover = bool(there & {"sandbags", "sea_wall"} or (there & HILLS and not here & HILLS))
-        cover = 0 if piece.arm == "artillery" else 1 + is_armor if there & (WOODED | {"bunker"}) else is_low_cover
-        penalty = 2 * bool(is_armor and here & {"town", "church"}) + (piece.arm == "infantry" and "wire" in here)
-        return piece.kind.dice[gap(piece.at, target.at) - 1] + bonus - penalty - cover
+        here, away = self.land[piece.at], gap(piece.at, target.at)
+        by_range = piece.kind.dice + [1] * (piece.arm == "artillery" and "mountain" in here)
+        penalty = 2 * bool(piece.arm == "armor" and here & (TOWNS | {"radar_station"})) + ("ford" in here)
+        penalty += piece.arm == "infantry" and ("wire" in here or piece.has_cut)
+        bonus += piece.is_japanese and away == 1 and piece.figures == piece.kind.models
+        bonus += "big_guns" in piece.type and target.is_marked
+        assert not (piece.is_sniper and target.arm == "armor")
+        return by_range[away - 1] + bonus - penalty - self.cover(piece, target)

@@ -17,11 +17,12 @@ from sim.games.memoir44.ai.threat_map import (
     update_threat_maps,
     weigh_as_targets,
 )
-from sim.games.memoir44.enums import Arm
+from sim.games.memoir44.enums import Arm, Level
 from sim.games.memoir44.rules.attack_dice import cover
 from sim.games.memoir44.rules.cards import CARD_KINDS, COPIES, ORDERS, Card
 from sim.games.memoir44.rules.hexes import CELLS, CENTRE, LEFT, RIGHT
-from sim.games.memoir44.rules.retreat import may_ignore_flag
+from sim.games.memoir44.rules.retreat import flags_ignored
+from sim.games.memoir44.scenario.schema import DAYLIGHT
 from sim.games.memoir44.state import Battle, Unit, nth_unit, share_lost
 from sim.jit import byte_at, inline, kernel, unsigned
 
@@ -42,6 +43,7 @@ def assess(battle: Battle, tables: Tables, side: int) -> None:
     guns = _count_arm(battle, side, Arm.ARTILLERY.value) - _count_arm(battle, 1 - side, Arm.ARTILLERY.value)
     tanks = lead_in_arm(battle, side, Arm.ARMOR.value)
     medals = theirs.medals_needed - theirs.medals - (ours.medals_needed - ours.medals)
+    darkness = (DAYLIGHT - battle.visibility) / (DAYLIGHT - 1)
     ai.keep_factor = factor(weights.keep_pressure * (math.sqrt(shots) - USUAL_PRESSURE))
     ai.caution_shift = (
         weights.caution_cards * cards
@@ -50,6 +52,7 @@ def assess(battle: Battle, tables: Tables, side: int) -> None:
         + weights.caution_tanks * tanks
         + weights.caution_medals * medals
         + weights.caution_reach * (math.sqrt(exposure) - USUAL_REACH)
+        + weights.caution_night * darkness
     )
     ai.approach_shift = (
         weights.approach_cards * cards
@@ -58,6 +61,7 @@ def assess(battle: Battle, tables: Tables, side: int) -> None:
         + weights.approach_tanks * tanks
         + weights.approach_medals * medals
         + weights.approach_late * (1 / (theirs.medals_needed - theirs.medals) - USUAL_LATENESS)
+        + weights.approach_night * darkness
     )
 
 
@@ -129,4 +133,5 @@ def _reach_at(battle: Battle, tables: Tables, target: Unit) -> int:
 @inline
 def _defences(battle: Battle, unit: Unit) -> int:
     """Its dice of cover against infantry, and one more if it may ignore a flag."""
-    return cover(battle, unit.side, unit.hex, Arm.INFANTRY.value, False) + may_ignore_flag(battle, unit.side, unit.hex)
+    is_steady = flags_ignored(battle, unit) > 0
+    return cover(battle, unit.side, unit.hex, Arm.INFANTRY.value, Level.FLAT.value) + is_steady

@@ -4,9 +4,11 @@ from sim.engine.bits import pop_lowest
 from sim.engine.state import Tables
 from sim.games.memoir44.ai import barrage_and_air_power
 from sim.games.memoir44.ai.assessment import assess
+from sim.games.memoir44.ai.commissar_choice import UNSCORED
 from sim.games.memoir44.ai.order_choice import rank_units, ranked_gain, ranked_unit
 from sim.games.memoir44.ai.precomputed import MEDAL
 from sim.games.memoir44.rules.cards import CARD_KINDS, ORDERS, Card
+from sim.games.memoir44.rules.commissar import may_play
 from sim.games.memoir44.rules.hexes import ANYWHERE, LEFT
 from sim.games.memoir44.rules.orders import (
     activate_card,
@@ -16,6 +18,7 @@ from sim.games.memoir44.rules.orders import (
     has_spotter,
     is_recon,
     is_section_card,
+    is_strike,
     recon_section,
     use_orders,
 )
@@ -31,6 +34,8 @@ def rank_cards(battle: Battle, tables: Tables) -> None:
     side, held = battle.core.side, 0
     for card in range(CARD_KINDS):
         held |= int(battle.sides[side].hand[card] > 0) << card
+    for card in range(CARD_KINDS * battle.sides[side].commissar):
+        battle.ai.card_scores[card] = UNSCORED
     assess(battle, tables, side)
     _rank_for_section_cards(battle, tables, side, held & _SECTION_CARDS)
     while held:
@@ -73,7 +78,7 @@ def _card_gain(
     """
     command, gain, orders = battle.command, 0, 0
     activate_card(battle, side, card, section)
-    if card == Card.AIR_POWER or card == Card.BARRAGE:
+    if is_strike(command.card):
         return barrage_and_air_power.choose_strike(battle, tables, side) / MEDAL, 0
     if card == Card.THEIR_FINEST_HOUR:
         fill_pools(command, 0, int(battle.weights[side].finest_hour_orders * (battle.sides[side].cards + 1)), 0)
@@ -102,7 +107,13 @@ def _keep_value(battle: Battle, side: int, card: int, orders: int) -> float:
 
 @kernel
 def _add_candidate(battle: Battle, card: int, section: int, calls_air_power: bool, score: float) -> None:
-    ai, at = battle.ai, battle.ai.candidate_count
+    """Under a commissar, a card that cannot be played now is scored only for the choice of the next."""
+    ai, at, ours = battle.ai, battle.ai.candidate_count, battle.sides[battle.core.side]
+    if ours.commissar:
+        ai.card_scores[card] = max(ai.card_scores[card], score)
+        if not may_play(ours, card):
+            return
+        score += battle.weights[battle.core.side].commit_play * (card == ours.commissar_card)
     while at and ai.candidates[at - 1].score < score:
         ai.candidates[at] = ai.candidates[at - 1]
         at -= 1

@@ -81,7 +81,7 @@ class Planner:
         return (
             weights.deploy_forward * abs(at[0] - self._edge)
             - weights.deploy_goal * min((distance(at, goal) for goal in self._goals), default=0)
-            + weights.deploy_cover * (site.cover(self._name, "infantry", from_hill=False) - site.penalty(arm))
+            + weights.deploy_cover * (site.cover(self._name, "infantry") - site.penalty(arm))
             + weights.deploy_two_sections * (sections(at).bit_count() - 1)
             - centring * abs(at[1] - _MIDDLE_COLUMN) / 2
         )

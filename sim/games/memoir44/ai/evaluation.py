@@ -14,15 +14,18 @@ from sim.games.memoir44.ai.threat_map import (
     update_threat_maps,
 )
 from sim.games.memoir44.ai.threat_tables import EIGHTHS
-from sim.games.memoir44.enums import Arm
+from sim.games.memoir44.enums import DIE, Arm
 from sim.games.memoir44.rules.attack_dice import attack_dice_from
 from sim.games.memoir44.rules.hexes import CELLS, OFF_BOARD, SECTIONS
+from sim.games.memoir44.rules.night import is_dark
+from sim.games.memoir44.rules.special_troops import hits_with_stars
 from sim.games.memoir44.scenario.schema import MAX_DICE
 from sim.games.memoir44.state import Battle, Unit, cell_distance, hex_at, nth_unit, share_lost, units_within
 from sim.jit import byte_at, inline, kernel, unsigned
 
 _MAX_INCOMING = LOSS_COLUMNS - MAX_DICE - 2  # leaves room in the table for one more attack
 _CELL_LIMIT = 256  # above any cell number, so that a route's length and its end fit in one integer
+_FACES = len(DIE)
 LOWEST_VALUE = -(1 << 50)
 
 
@@ -48,13 +51,22 @@ def attack_value(battle: Battle, tables: Tables, target: Unit, dice: int) -> int
     return dice_value(tables, row, priority, dice)
 
 
+@inline
+def with_stars(unit: Unit, cell: int, target: Unit, value: int) -> int:
+    """An attack's value or priority, raised if the stars of a unit that attacks from a hex would hit too."""
+    if hits_with_stars(unit, target, cell != unit.hex or unit.moved > 0):
+        return value + int(value / max(_FACES * target.hit_chance, 1))
+    return value
+
+
 @kernel
 def best_attack_value(battle: Battle, tables: Tables, unit: Unit, cell: int) -> int:
     best, targets = 0, units_within(battle, 1 - unit.side, cell, unit.max_range)
     while targets:
         nth, targets = pop_lowest(targets)
         target = nth_unit(battle, 1 - unit.side, nth)
-        best = max(best, attack_value(battle, tables, target, attack_dice_from(battle, unit, cell, target)))
+        value = attack_value(battle, tables, target, attack_dice_from(battle, unit, cell, target))
+        best = max(best, with_stars(unit, cell, target, value))
     return best
 
 
@@ -82,12 +94,13 @@ def evaluate_unit(battle: Battle, tables: Tables, unit: Unit, move: int) -> int:
     strength = unit.figures / unit.full_figures
     caution, keenness = _posture(battle, unit, battle.units[unsigned(hex_at(battle, goal).unit)])
     _weigh_threats(battle, tables, unit, caution, threats)
-    ai.goal_range = unit.best_range
+    ai.goal_range = min(unit.best_range, battle.visibility) if is_dark(battle) else unit.best_range
     ai.section_value = weights.section_orders * strength * MEDAL * (unit.side == battle.core.side)
     next_shot = weights.next_shot * strength * (1 + weights.next_shot_artillery * (unit.arm == Arm.ARTILLERY))
     ai.next_shot_at, ai.next_shot_value = unit.reach_at + goal * CELLS, int(next_shot * MEDAL / EIGHTHS)
     approach = weights.approach * ours.tactics.advance * strength * strength * keenness
-    approach += weights.come_ashore * (not hex_at(battle, here).battle) - weights.withdraw * (1 - strength) ** 2
+    is_stranded = hex_at(battle, here).battle_after[unsigned(unit.arm)] < 0
+    approach += weights.come_ashore * is_stranded - weights.withdraw * (1 - strength) ** 2
     approach += weights.impatience * (1 - weights.impatience_weak * (1 - strength)) * ai.quiet_turns
     if battle.settings.objective_count and unit.takes_ground:
         objective, urgency = nearest_objective(battle, tables, unit, routes, length / SIXTEENTHS)

@@ -30,6 +30,14 @@ def choose_card(battle: Battle, tables: Tables, option: int) -> Candidate:
 
 
 @kernel
+def survey_hand(battle: Battle, tables: Tables) -> None:
+    """Before the first turn: score the cards for `commissar_choice`, and leave no plans behind."""
+    rank_cards(battle, tables)
+    _forget_plans(battle)
+    battle.ai.candidate_count = 0
+
+
+@kernel
 def prepare_orders(battle: Battle, tables: Tables, side: int) -> None:
     """The cards were ranked in the normal style, so another style must estimate its orders again."""
     count_spare_orders(battle, side)  # without the card that is being played

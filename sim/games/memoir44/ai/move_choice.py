@@ -8,12 +8,14 @@ from sim.engine.bits import pop_lowest
 from sim.engine.scenario import MAX_UNITS
 from sim.engine.state import NOBODY, Tables
 from sim.games.memoir44.ai.crowding import crowding_cost
-from sim.games.memoir44.ai.evaluation import dice_value, evaluate_target, evaluate_unit, hex_value
+from sim.games.memoir44.ai.evaluation import dice_value, evaluate_target, evaluate_unit, hex_value, with_stars
+from sim.games.memoir44.ai.hazard_costs import move_cost
 from sim.games.memoir44.ai.objective_values import exit_value
 from sim.games.memoir44.ai.precomputed import SIXTEENTHS
 from sim.games.memoir44.rules.attack_dice import attack_dice_from, may_battle_from
 from sim.games.memoir44.rules.hexes import CELLS, OFF_BOARD
-from sim.games.memoir44.state import Battle, Unit, cell_distance, nth_unit
+from sim.games.memoir44.rules.special_troops import must_lift_mines
+from sim.games.memoir44.state import Battle, Unit, cell_distance, hex_at, nth_unit, widened
 from sim.jit import Array, byte_at, inline, kernel, scratch, unsigned
 
 # A plan is one integer: its value, and then a byte each for its target and for its hex's place in `battle.reachable`.
@@ -55,14 +57,20 @@ def _encoded(value: int, target: int, place: int) -> int:
 def _choose_plan(battle: Battle, tables: Tables, unit: Unit) -> int:
     """Returns the value of the plan that it notes."""
     reachable, values, attack_places, plans = battle.reachable, scratch(CELLS), scratch(CELLS), scratch(_MOST_PLANS)
-    targets = evaluate_unit(battle, tables, unit, min(unit.order.move, unit.order.move_and_battle))
+    longest = min(unit.order.move, max(unit.order.move_and_battle, unit.charge)) + (hex_at(battle, unit.hex).roads != 0)
+    targets = evaluate_unit(battle, tables, unit, longest)
     count, attack_hexes = reachable.found, 0
     for place in range(count):
         cell = reachable.hexes[unsigned(place)]
         value = exit_value(battle, unit) if cell == OFF_BOARD else hex_value(battle, tables, unit, cell)
+        moved = widened(reachable.cost[unsigned(cell)])
+        may_attack = may_battle_from(battle, unit, cell, moved)
+        if battle.settings.has_hazards:
+            value -= move_cost(battle, tables, unit, cell)
+            may_attack = may_attack and not must_lift_mines(battle, unit, cell, moved)
         values[unsigned(place)], plans[unsigned(place)] = value, _encoded(value, 0, place)
         attack_places[unsigned(attack_hexes)] = place
-        attack_hexes += may_battle_from(battle, unit, cell, reachable.cost[unsigned(cell)])
+        attack_hexes += may_attack
     best = _NO_PLAN
     if unit.order.ignores_terrain:  # it moves again after its attack
         best, count = _try_plans(battle, tables, unit, plans, count, values, best), 0
@@ -77,17 +85,18 @@ def _choose_plan(battle: Battle, tables: Tables, unit: Unit) -> int:
             place = attack_places[unsigned(at)]
             cell = reachable.hexes[unsigned(place)]
             most_dice = max(byte_at(tables.words, dice_at + cell) + unit.order.close_bonus, 0)
-            attack = dice_value(tables, row, priority + _overrun(battle, unit, cell, target), most_dice)
+            attack = dice_value(tables, row, _priority(battle, unit, cell, target, priority), most_dice)
             plans[unsigned(count)] = _encoded(values[unsigned(place)] + attack, 1 + nth, place)
             count += most_dice > 0
     return _try_plans(battle, tables, unit, plans, count, values, best) >> _VALUE_SHIFT
 
 
 @inline
-def _overrun(battle: Battle, unit: Unit, cell: int, target: Unit) -> int:
-    """What the chance of an overrun adds to a target's priority."""
+def _priority(battle: Battle, unit: Unit, cell: int, target: Unit, usual: int) -> int:
+    """A target's priority, with what the chance of an overrun and this unit's stars add."""
     may_overrun = unit.overruns & (cell_distance(target.hex, cell) == 1)
-    return round(SIXTEENTHS * battle.weights[unsigned(unit.side)].overrun) * may_overrun
+    overrun = round(SIXTEENTHS * battle.weights[unsigned(unit.side)].overrun) * may_overrun
+    return with_stars(unit, cell, target, usual + overrun)
 
 
 @kernel
@@ -103,7 +112,7 @@ def _try_plans(
             target = nth_unit(battle, 1 - unit.side, nth - 1)
             row, priority = evaluate_target(battle, target)
             index, dice = target.number, attack_dice_from(battle, unit, cell, target)
-            attack = dice_value(tables, row, priority + _overrun(battle, unit, cell, target), dice)
+            attack = dice_value(tables, row, _priority(battle, unit, cell, target, priority), dice)
         if dice or not nth:
             crowding = 0 if cell == OFF_BOARD else crowding_cost(battle, unit, cell)
             exact = _encoded(values[unsigned(place)] + attack - crowding, nth, place)

@@ -21,7 +21,8 @@ def is_one_hex_short(objective: Objective, side: int) -> bool:
     """Whether a side would score an objective with one more unit on it."""
     is_gone = objective.kind == ObjectiveKind.PERMANENT and objective.is_won[1 - side]
     is_open = objective.is_for[side] and not objective.is_won[side] and not is_gone
-    if objective.kind == ObjectiveKind.MAJORITY and objective.held[side] < objective.held[1 - side]:
+    is_behind = objective.kind == ObjectiveKind.MAJORITY and objective.held[side] < objective.held[1 - side]
+    if is_behind or objective.kind == ObjectiveKind.DENIAL:
         return False
     return is_open and objective.held[side] + 1 >= objective.hold
 
@@ -80,6 +81,8 @@ def _guard_value(battle: Battle, objective: Objective, unit: Unit) -> float:
 @kernel
 def is_wanted(battle: Battle, objective: Objective, unit: Unit, held_by_others: int) -> bool:
     """Whether one more unit on an objective would do its side any good."""
+    if objective.kind == ObjectiveKind.DENIAL:
+        return bool(objective.is_for[1 - unit.side]) and held_by_others < objective.hold
     is_kept = objective.kind == ObjectiveKind.PERMANENT or objective.kind == ObjectiveKind.LAST_TO_OCCUPY
     if not objective.is_for[unit.side] or (is_kept and objective.is_won[unit.side]):
         return False
@@ -102,6 +105,10 @@ def objective_value(battle: Battle, tables: Tables, unit: Unit, cell: int) -> in
         if is_one_hex_short(objective, 1 - unit.side):
             value += _blocking_value(battle, tables, unit.side, index, cell) + _guard_value(battle, objective, unit)
         if objective.kind == ObjectiveKind.EXIT:
+            continue
+        if objective.kind == ObjectiveKind.DENIAL:  # the enemy loses its medals to a unit that stands here
+            is_needed = objective.held[unit.side] - (own_bits >> index & 1) < objective.hold
+            value += weights.hold_objective * objective.medals * (objective.is_for[1 - unit.side] and is_needed)
             continue
         others = objective.held[unit.side] - (own_bits >> index & 1)
         is_enough = would_win(battle, unit.side, objective.medals)
@@ -155,7 +162,7 @@ def nearest_objective(
 @kernel
 def exit_value(battle: Battle, unit: Unit) -> int:
     """Of leaving by the exit that `battle.reachable` holds."""
-    medals, ours = exit_medals(battle, unit.side, battle.reachable.came_from[OFF_BOARD]), battle.sides[unit.side]
+    medals, ours = exit_medals(battle, unit, battle.reachable.came_from[OFF_BOARD]), battle.sides[unit.side]
     weights = battle.weights[unit.side]
     if would_win(battle, unit.side, medals):
         return int(MEDAL * weights.victory)

@@ -79,7 +79,8 @@ def route_table(board: NDArray[Any], arm: int, weights: Weights) -> Words:
     A unit next to a goal has one hex to go even if it cannot enter, since it can fight from there.
     """
     costs, beside = board["edges"]["cost"][ON_BOARD, arm], ON_BOARD[:, np.newaxis] + STEPS
-    stops = (board["stop"] | board["wire"])[beside] * int(weights.stop_hexes)
+    is_slow = (board["stop"][:, arm] > 0) | board["wire"] | board["has_mines"] | (board["hazard_dice"] > 0)
+    stops = is_slow[beside] * int(weights.stop_hexes)
     onward = np.where(costs > 0, costs + stops, _NO_EDGE).astype(np.int16)
     from_cells = np.where(DISTANCES <= 1, DISTANCES, np.int16(_NO_EDGE))
     while True:
@@ -92,8 +93,8 @@ def route_table(board: NDArray[Any], arm: int, weights: Weights) -> Words:
 def terrain_value(site: Site, side: str, is_cornered: bool, in_two_sections: bool, weights: Weights) -> int:
     """How good a hex is to stand on, wherever the enemy is. This is what gets units off a beach."""
     steps = (
-        weights.terrain_cover * min(site.cover(side, "infantry", from_hill=False), weights.terrain_most_cover)
-        + weights.terrain_flag * site.ignores_flag(side)
+        weights.terrain_cover * min(site.cover(side, "infantry"), weights.terrain_most_cover)
+        + weights.terrain_flag * min(site.flags_ignored(side), 1)
         + weights.terrain_two_sections * in_two_sections
         - weights.terrain_shore * site.any("shore")
         - weights.terrain_cornered * is_cornered

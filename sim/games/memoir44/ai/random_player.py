@@ -4,6 +4,7 @@ from sim.engine.players import keep_in_reservoir, pick_any
 from sim.engine.state import NOBODY
 from sim.games.memoir44.rules.attack_dice import attack_dice
 from sim.games.memoir44.rules.cards import Card
+from sim.games.memoir44.rules.commissar import may_play
 from sim.games.memoir44.rules.deck import nth_card
 from sim.games.memoir44.rules.hexes import LEFT, ON_BOARD
 from sim.games.memoir44.rules.orders import card_repeated, has_spotter, is_recon, may_order, may_strike, select_unit
@@ -20,9 +21,18 @@ def flip_coin(battle: Battle) -> bool:
 def choose_card(battle: Battle, side: int) -> Candidate:
     core, ours, choice = battle.core, battle.sides[side], battle.ai.candidates[0]
     choice.card, choice.section = nth_card(ours.hand, pick_any(core, ours.cards)), LEFT << pick_any(core, 3)
+    while not may_play(ours, choice.card):
+        choice.card = choose_next_card(battle, side)
     may_call = is_recon(card_repeated(battle, side, choice.card)) and has_spotter(battle, side)
     choice.calls_air_power = may_call and flip_coin(battle)
     return choice
+
+
+@kernel
+def choose_next_card(battle: Battle, side: int) -> int:
+    """Any card of the hand, or NOTHING if it is empty."""
+    ours = battle.sides[side]
+    return nth_card(ours.hand, pick_any(battle.core, ours.cards)) if ours.cards else Card.NOTHING.value
 
 
 @kernel

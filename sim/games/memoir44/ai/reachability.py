@@ -32,15 +32,17 @@ class _Visit:
 
 def move_table(board: NDArray[Any], unit: Unit) -> Words:
     """`board` holds the `Hex` records."""
-    terrain = {name: board[name].tolist() for name in ("stop", "first_step_only", "slow_exit", "longest_move")}
-    costs = board["edges"]["cost"][:, Arm[unit.arm.upper()]].tolist()
+    arm = Arm[unit.arm.upper()]
+    terrain = {name: board[name].tolist() for name in ("first_step_only", "slow_exit", "longest_move")}
+    terrain["stop"], costs = board["stop"][:, arm].tolist(), board["edges"]["cost"][:, arm].tolist()
     edges = [list(zip(STEPS.tolist(), by_direction, strict=True)) for by_direction in costs]
-    battles_on_entry = (board["battle_on_entry"] | unit.battles_on_entry).tolist()
+    battle_after = board["battle_after"][:, arm].tolist()
     table = np.zeros((CELLS, ROW_LENGTH), np.int64)
     for start in ON_BOARD.tolist():
         visits = _visits(terrain, edges, start, min(unit.move, 1) if terrain["slow_exit"][start] else unit.move)
         for place, visit in enumerate(visits):
-            may_battle = place == 0 or (visit.cost <= unit.move_and_battle and battles_on_entry[visit.cell])
+            is_allowed = visit.cost * (not unit.battles_on_entry) <= battle_after[visit.cell]
+            may_battle = place == 0 or (visit.cost <= unit.move_and_battle and is_allowed)
             attack_from = visit.cell if may_battle else OFF_BOARD
             table[start, place] = visit.cell | attack_from << CELL_BITS | visit.comes_from << 2 * CELL_BITS
             if may_battle:

@@ -5,7 +5,7 @@ from sim.engine.state import Tables
 from sim.games.memoir44.ai.card_choice import rank_cards
 from sim.games.memoir44.ai.features import features
 from sim.games.memoir44.ai.heuristic import styles_tried
-from sim.games.memoir44.rules.cards import CARD_KINDS
+from sim.games.memoir44.rules.cards import CARD_KINDS, Card
 from sim.games.memoir44.rules.deck import deal
 from sim.games.memoir44.rules.rolls import Purpose, roll_key
 from sim.games.memoir44.state import Battle
@@ -34,15 +34,21 @@ def search_budget(battle: Battle, side: int) -> tuple[int, int]:
 
 @kernel
 def redeal(battle: Battle, tables: Tables, side: int) -> None:
-    """Determinization: the enemy's hand could be any of the cards that a side has not seen."""
+    """Determinization: the enemy's hand could be any of the cards that a side has not seen.
+
+    So could the card under its commissar. Mines need no guess, since their strength is drawn only when it is needed.
+    """
     theirs = battle.sides[1 - side]
     cards, theirs.cards = theirs.cards, 0
     battle.deck_cards += cards
     for card in range(CARD_KINDS):
         battle.deck[card] += theirs.hand[card]
         theirs.hand[card] = 0
+    theirs.commissar_card = Card.NOTHING.value
     for place in range(cards):
-        deal(battle, 1 - side, roll_key(battle, Purpose.REDEAL, side, place))
+        card = deal(battle, 1 - side, roll_key(battle, Purpose.REDEAL, side, place))
+        if theirs.commissar and (place == 0 or theirs.commissar_card == Card.AMBUSH):
+            theirs.commissar_card = card
 
 
 @kernel

@@ -3,7 +3,7 @@
 from sim.dice.streams import pick
 from sim.engine.scenario import MAX_UNITS
 from sim.engine.state import Tables
-from sim.games.memoir44.rules.movement import place_on_hex, remove_from_hex
+from sim.games.memoir44.rules.placement import place_on_hex, remove_from_hex
 from sim.games.memoir44.rules.rolls import Purpose, roll_key
 from sim.games.memoir44.state import Battle, nth_unit
 from sim.jit import kernel

@@ -2,7 +2,7 @@
 
 from sim.engine.bits import pop_lowest
 from sim.engine.state import NOBODY, Tables
-from sim.games.memoir44.ai.evaluation import attack_value
+from sim.games.memoir44.ai.evaluation import attack_value, with_stars
 from sim.games.memoir44.ai.precomputed import MEDAL
 from sim.games.memoir44.rules.attack_dice import attack_dice
 from sim.games.memoir44.state import CLEAR_WIRE, Battle, Unit, nth_unit, units_within
@@ -23,7 +23,7 @@ def choose_target(battle: Battle, tables: Tables, unit: Unit, may_clear_wire: bo
         nth, targets = pop_lowest(targets)
         target = nth_unit(battle, 1 - unit.side, nth)
         dice = attack_dice(battle, unit, target)
-        value = attack_value(battle, tables, target, dice) if dice else 0
+        value = with_stars(unit, unit.hex, target, attack_value(battle, tables, target, dice)) if dice else 0
         if value > best:
             choice, best = target.number, value
     return choice

@@ -1,6 +1,7 @@
 """The heuristic player's tables of the dice that a unit could roll from each hex, and of the threat that it poses.
 
-They know the lasting terrain and nothing else: no other units, no sandbags and no cards.
+They know the lasting terrain and nothing else: no other units, no sandbags and no cards. A unit has all its
+bonuses, and it is day. So the dice are never fewer than it really has, apart from a card's bonus.
 """
 
 import functools
@@ -22,11 +23,12 @@ _NO_SHOT = -1  # dice that no card's bonus makes good
 def dice_table(board: NDArray[Any], unit: Unit, defender: int) -> NDArray[np.int16]:
     """The dice, by the target's cell and the attacker's. `board` holds the `Hex` records, and `defender` is a side."""
     arm = Arm[unit.arm.upper()]
-    by_range = np.array([0, *unit.dice, *[0] * FARTHEST], np.int16)[DISTANCES]
-    protection, is_high = board["protection"][:, defender, np.newaxis], board["hill_group"] > 0
-    cover = np.where(is_high, protection["cover_from_hill"][..., arm], protection["cover"][..., arm])
-    dice = (by_range - board["penalty"][:, arm] - cover).clip(min=_NO_SHOT)
-    dice[(by_range == 0) | ~board["battle"]] = _NO_SHOT
+    by_range, is_close = np.array([0, *unit.dice, *[0] * FARTHEST], np.int16)[DISTANCES], DISTANCES == 1
+    cover = board["protection"]["cover"][:, defender, 3 * board["level"] + arm]
+    cover = np.minimum(cover, np.where(is_close, *np.array(unit.cover_limits, np.int16)))
+    bonus = is_close * np.int16(unit.full_strength_dice) + unit.ranging_dice
+    dice = (by_range + bonus - board["penalty"][:, arm] - cover).clip(min=_NO_SHOT)
+    dice[(by_range == 0) | (board["battle_after"][:, arm] < 0)] = _NO_SHOT
     dice[_blocked_lines(board, unit, arm)] = _NO_SHOT
     return np.asarray(dice, np.int16)
 
@@ -36,11 +38,11 @@ def threat_table(
 ) -> NDArray[np.int16]:
     """What a unit could roll in its next turn, by its cell and the target's."""
     arm, in_place = Arm[unit.arm.upper()], EIGHTHS * dice.T.clip(min=0)
-    entering = in_place * (board["battle_on_entry"] | unit.battles_on_entry)[:, np.newaxis]
+    entering = in_place * ((board["battle_after"][:, arm] > 0) | unit.battles_on_entry)[:, np.newaxis]
     costs, onward = board["edges"]["cost"][ON_BOARD, arm, :, np.newaxis], np.zeros_like(in_place)
     move_costs = round(EIGHTHS * weights.threat_move) * costs
-    for _ in range(min(unit.move, unit.move_and_battle)):
-        arrived = np.maximum(entering, onward * ~board["stop"][:, np.newaxis])
+    for _ in range(unit.attack_move):
+        arrived = np.maximum(entering, onward * (board["stop"][:, arm, np.newaxis] == 0))
         onward[ON_BOARD] = ((arrived[ON_BOARD[:, np.newaxis] + STEPS] - move_costs) * (costs > 0)).max(axis=1)
     factors = 1 + weights.threat_cornered * board["is_cornered"][:, defender]
     return np.asarray(np.maximum(in_place, onward) * factors, np.int16)

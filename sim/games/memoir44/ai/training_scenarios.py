@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from sim.engine.game import Data
 from sim.engine.scenario import FORMAT
+from sim.games.memoir44.ai.training_expansions import add_expansions
 from sim.games.memoir44.rules.hexes import COLUMNS, POSITIONS, ROWS, Position, distance, neighbours
 
 T = TypeVar("T")
@@ -23,6 +24,7 @@ _OBJECTIVES = {
     "exit": 1.5,
     "sole_control": 0.5,
     "last_to_occupy": 0.5,
+    "denial": 0.5,
 }
 _STRENGTHS = {
     "infantry": 1,
@@ -35,6 +37,7 @@ _STRENGTHS = {
 """Roughly, to make the two sides about even."""
 _CARD_STRENGTH = 1.1  # the factor for each card in hand
 _ATTACKERS_EDGE = {"meeting": 1.0, "attack": 1.25, "landing": 1.8}
+_WITH_EXPANSIONS = 0.35  # the share of scenarios
 _MAX_GUNS = 3
 _MAX_UNITS = 16
 _INFANTRY = ("infantry", "special_forces", "resistance")
@@ -67,7 +70,7 @@ def draw(rng: random.Random) -> Data:
         sides[attacker]["paradrop"] = {"units": rng.randint(2, 4)}
     if kind == "attack" and rng.random() < 0.1:
         sides[defender]["starting_cards"] = rng.randint(1, cards[1])
-    return {
+    data: Data = {
         "format": FORMAT,
         "game": "memoir44",
         "rules": {"first": attacker if rng.random() < 0.75 else defender},
@@ -75,6 +78,7 @@ def draw(rng: random.Random) -> Data:
         "objectives": objectives,
         "sides": {name: sides[name] for name in ("allies", "axis")},
     }
+    return add_expansions(rng, data) if rng.random() < _WITH_EXPANSIONS else data
 
 
 def _one_of(rng: random.Random, frequencies: Mapping[T, float]) -> T:
@@ -177,6 +181,8 @@ def _objectives(rng: random.Random, board: _Board, attacker: str, defender: str,
         rows = range(3, 6) if is_meeting else range(rng.choice([1, 2, 3, 5]))
         if kind in ("exit", "sudden_death"):
             side, rows = attacker, range(1 if kind == "exit" else 3)
+        elif kind == "denial":
+            side, rows = defender, range(4)
         elif rng.random() < 0.1:
             side, rows = defender, range(4, ROWS)
         open_hexes = [at for at in _in_rows(rows) if board.is_passable(at)]

@@ -193,6 +193,17 @@ class Weights(weights.Weights):
     terrain_no_battle: float = up_to(20, "The steps lost where a unit cannot battle")
     terrain_two_sections: float = up_to(20, "The steps gained where the cards of two sections can order a unit")
 
+    # The expansions' rules. Without those, these do nothing
+    mines: float = up_to(4, "The factor on the loss that a unit expects from entering a minefield")
+    hazard: float = up_to(4, "The factor on the loss that it expects from a hazard, such as ice")
+    lift_mines: float = up_to(1, "The value of lifting mines in place of an attack")
+    headquarters: float = up_to(2, "The value of taking the enemy's headquarters, or of taking its own back")
+    caution_night: float = _signed(4, "The shift in caution in full darkness")
+    approach_night: float = _signed(4, "The shift in `approach` in full darkness")
+    commit_play: float = _signed(1, "The value of playing the commissar's card, and not one from the hand")
+    commit_follow_up: float = _signed(1, "Choosing the commissar's card: added for a section that is being played")
+    commit_free_card: float = up_to(2, "Choosing the commissar's card: taken off one that needs no commissar")
+
     # Setting up an army, with `deployment = "best"`. These are in hexes
     deploy_goal: float = up_to(10, "The cost of each hex to the nearest placed enemy or objective", trained=False)
     deploy_forward: float = up_to(10, "The value of each row forward", trained=False)

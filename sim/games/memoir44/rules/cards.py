@@ -42,6 +42,7 @@ class Card(IntEnum):
     # Not cards, but effects that a card can have.
     ANY_ONE_UNIT = 30
     NOTHING = 31
+    STRIKE_BACK = 32
 
 
 CARD_KINDS = int(Card.ANY_ONE_UNIT)
@@ -81,6 +82,7 @@ _DECK = {
     Card.THEIR_FINEST_HOUR: (1, (0, 0, 0)),  # the dice decide
     Card.ANY_ONE_UNIT: (0, (0, 1, 0)),
     Card.NOTHING: (0, (0, 0, 0)),
+    Card.STRIKE_BACK: (0, (0, 0, 0)),
 }
 COPIES = np.array([_DECK[card][0] for card in Card])[:CARD_KINDS]
 ORDERS = np.array([_DECK[card][1] for card in Card])

@@ -40,7 +40,7 @@ def _blocks(battle: Battle, unit: Unit, cell: int, hill_group: int) -> bool:
 def has_line_of_sight(battle: Battle, unit: Unit, start: int, end: int) -> bool:
     """For a unit that stands on `start`, or would. A line along an edge is blocked only if both sides block.
 
-    Hills do not block between two units on the same group of hills.
+    Hills do not block between two units on the same group of hills. A lake blocks only with its second hex.
     """
     if not (unit.needs_sight or battle.settings.has_fire_blockers):
         return True
@@ -48,8 +48,11 @@ def has_line_of_sight(battle: Battle, unit: Unit, start: int, end: int) -> bool:
     hill_group = here * (here == there)
     rows = unsigned(ROWS + ROW[unsigned(end)] - ROW[unsigned(start)])
     columns = unsigned(COLUMNS + COLUMN[unsigned(end)] - COLUMN[unsigned(start)])
+    halves = 0
     for pair in range(_LINES[rows, columns, 0], _LINES[rows, columns, 1]):
         one, other = start + _PAIRS[unsigned(pair), 0], start + _PAIRS[unsigned(pair), 1]
         if _blocks(battle, unit, one, hill_group) & _blocks(battle, unit, other, hill_group):
             return False
-    return True
+        if battle.settings.has_half_blockers:
+            halves += hex_at(battle, one).half_blocks_sight and hex_at(battle, other).half_blocks_sight
+    return halves < 2 or not unit.needs_sight

@@ -2,7 +2,7 @@
 
 from sim.engine.recording import note
 from sim.engine.state import NOBODY, Tables
-from sim.games.memoir44.enums import EventKind, ObjectiveKind
+from sim.games.memoir44.enums import Arm, EventKind, ObjectiveKind
 from sim.games.memoir44.rules.victory import gain_medals, is_over
 from sim.games.memoir44.state import Battle, Objective, Unit, hex_at
 from sim.jit import kernel
@@ -30,6 +30,8 @@ def holds_objective(objective: Objective, side: int) -> bool:
         return enough and theirs == 0
     if objective.kind == ObjectiveKind.LAST_TO_OCCUPY:
         return has_it if enough == (theirs >= objective.hold) else enough
+    if objective.kind == ObjectiveKind.DENIAL:
+        return theirs < objective.hold
     return enough and objective.kind == ObjectiveKind.TEMPORARY
 
 
@@ -57,10 +59,10 @@ def _flip_objective(battle: Battle, tables: Tables, index: int, side: int) -> No
 
 
 @kernel
-def exit_medals(battle: Battle, side: int, cell: int) -> int:
+def exit_medals(battle: Battle, unit: Unit, cell: int) -> int:
     medals, bits = 0, hex_at(battle, cell).objectives
     for index in range(battle.settings.objective_count):
         objective = battle.objectives[index]
-        if bits >> index & 1 and objective.kind == ObjectiveKind.EXIT and objective.is_for[side]:
-            medals = max(medals, objective.medals)
+        if bits >> index & 1 and objective.kind == ObjectiveKind.EXIT and objective.is_for[unit.side]:
+            medals = max(medals, objective.infantry_medals if unit.arm == Arm.INFANTRY else objective.medals)
     return medals

@@ -58,6 +58,6 @@ class OpeningPosition:
                 for here in row
                 for direction, there in neighbours(here)
                 if direction in (back, back + 1) and there not in self._side_at
-                if edge(sites[here], sites[there], arm).retreat and are_joined(sites, spec.board.spans, here, there)
+                if edge(sites[here], sites[there], arm).retreat and are_joined(sites, spec.board, here, there)
             }
         return steps

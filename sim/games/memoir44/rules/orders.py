@@ -6,6 +6,7 @@ from sim.games.memoir44.enums import Arm
 from sim.games.memoir44.rules.attack_dice import is_engaged
 from sim.games.memoir44.rules.cards import AIR_POWER_TARGETS, ORDERS, Card
 from sim.games.memoir44.rules.hexes import CENTRE, LEFT, RIGHT, SECTIONS
+from sim.games.memoir44.rules.night import is_dark
 from sim.games.memoir44.state import Battle, Command, Unit, cell_distance, hex_at, nth_unit
 from sim.jit import inline, kernel, unsigned
 
@@ -22,6 +23,11 @@ _OVERDRAWN = ~(127 * int(_SETS_WITH[0]))  # the sign of each byte
 @inline
 def is_recon(card: int) -> bool:
     return card <= Card.RECON_RIGHT
+
+
+@inline
+def is_strike(card: int) -> bool:
+    return card == Card.AIR_POWER or card == Card.BARRAGE
 
 
 @inline
@@ -56,18 +62,22 @@ def arm_ordered(card: int) -> int:
 
 @kernel
 def activate_card(battle: Battle, side: int, card: int, section: int) -> None:
-    """Put a card into effect. A side with no unit of the card's arm orders any one unit instead."""
-    command, arm = battle.command, arm_ordered(card)
+    """Put a card into effect. It orders any one unit instead if the side lacks its arm, or it is a strike by night."""
+    command, arm, extra = battle.command, arm_ordered(card), battle.sides[side].extra_orders
     has_arm = arm < 0
     for place in range(0 if has_arm else battle.sides[side].units_left):
         has_arm |= nth_unit(battle, side, place).arm == arm
-    command.card, command.section, command.selected = card if has_arm else Card.ANY_ONE_UNIT.value, section, 0
+    has_effect = has_arm and not (is_strike(card) and is_dark(battle))
+    command.card, command.section, command.selected = card if has_effect else Card.ANY_ONE_UNIT.value, section, 0
     left, centre, right = ORDERS[command.card, 0], ORDERS[command.card, 1], ORDERS[command.card, 2]
     if battle.sides[side].is_on_top:
         left, right = right, left
     if command.card == Card.DIG_IN:
-        centre = min(centre, max(battle.settings.sandbag_supply - battle.sandbags, 0))
+        centre, extra = min(centre + extra, max(battle.settings.sandbag_supply - battle.sandbags, 0)), 0
     fill_pools(command, left, centre, right)
+    if extra:  # these may go to any of the card's pools
+        any_of = (left > 0) * _SETS_WITH[LEFT] | (centre > 0) * _SETS_WITH[CENTRE] | (right > 0) * _SETS_WITH[RIGHT]
+        command.orders_left += extra * any_of
 
 
 @kernel
@@ -100,7 +110,7 @@ def _tactic_pools(battle: Battle, unit: Unit) -> int:
     elif card == Card.FIREFIGHT:
         qualifies = not is_engaged(battle, unit, unit.hex)
     elif card == Card.DIG_IN:
-        qualifies &= ground.battle and not ground.sandbags  # where no unit can fight, as at sea, none can dig
+        qualifies &= ground.may_dig_in and not ground.sandbags
     elif card == Card.MEDICS_AND_MECHANICS:
         qualifies = unit.figures < unit.start_figures
     return _FOR_ANY * qualifies
@@ -146,11 +156,15 @@ def set_order(unit: Unit, card: int) -> None:
         order.move = 0
     elif card == Card.DIG_IN:
         order.move, order.move_and_battle = 0, -1
+    if unit.moves_or_battles:
+        order.move_and_battle = min(order.move_and_battle, 0)
 
 
 @kernel
 def has_spotter(battle: Battle, side: int) -> bool:
     """Whether a side may play a Recon as Air Power."""
+    if is_dark(battle) or battle.sides[side].air_strikes:
+        return not is_dark(battle)
     for place in range(battle.sides[side].units_left):
         if hex_at(battle, nth_unit(battle, side, place).hex).is_spotter[side]:
             return True

@@ -7,7 +7,7 @@ from sim.engine.state import NOBODY, Tables
 from sim.engine.tallies import Fate
 from sim.games.memoir44.enums import Counter, EventKind
 from sim.games.memoir44.rules.hexes import OFF_BOARD, SECTIONS, STEPS
-from sim.games.memoir44.rules.movement import place_on_hex
+from sim.games.memoir44.rules.placement import place_on_hex
 from sim.games.memoir44.rules.rolls import Purpose, roll_key
 from sim.games.memoir44.scenario.schema import DRIFTS
 from sim.games.memoir44.state import Battle, Unit, hex_at

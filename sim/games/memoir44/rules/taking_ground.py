@@ -3,8 +3,9 @@
 from sim.engine.recording import count, note
 from sim.engine.state import NOBODY, Tables
 from sim.games.memoir44.enums import Counter, EventKind
+from sim.games.memoir44.rules.hazards import enter
 from sim.games.memoir44.rules.hexes import STEPS
-from sim.games.memoir44.rules.movement import arrive, step
+from sim.games.memoir44.rules.movement import arrive
 from sim.games.memoir44.rules.wire_and_sandbags import abandon_sandbags
 from sim.games.memoir44.state import Battle, Unit, hex_at
 from sim.jit import kernel
@@ -27,6 +28,13 @@ def may_take_ground(battle: Battle, unit: Unit, cell: int) -> bool:
 def take_ground(battle: Battle, tables: Tables, unit: Unit, cell: int) -> None:
     note(battle.core, tables, EventKind.TAKE_GROUND, unit.side, unit.number, NOBODY, (unit.hex, cell, 0, 0))
     count(battle.core, tables, Counter.GROUND_TAKEN, unit.side, 1)
+    advance(battle, tables, unit, cell)
+
+
+@kernel
+def advance(battle: Battle, tables: Tables, unit: Unit, cell: int) -> None:
+    """One step, by a unit that has fought."""
     abandon_sandbags(battle, unit)
-    step(battle, tables, unit, cell)
-    arrive(battle, tables, unit, 1)
+    enter(battle, tables, unit, cell)
+    if unit.figures:
+        arrive(battle, tables, unit, 1, True)

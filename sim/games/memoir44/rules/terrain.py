@@ -7,6 +7,7 @@ from typing import get_args
 
 from sim.engine.identity_cache import by_tables
 from sim.engine.scenario import Fielded
+from sim.games.memoir44.enums import Level
 from sim.games.memoir44.rules.hexes import DOWNWARDS, POSITIONS, UPWARDS, Position, connected_groups
 from sim.games.memoir44.scenario.schema import SIDES, ArmName, Spec, Terrain
 
@@ -14,6 +15,8 @@ ARMS: tuple[ArmName, ...] = get_args(ArmName)
 SANDBAGS, WIRE = "sandbags", "wire"
 MOVABLE = {SANDBAGS: ("cover", "ignore_flag"), WIRE: ("stop", "penalty")}
 """What comes and goes during a battle, and the values of each that the rules read."""
+
+ALL_FLAGS = 99
 
 _BEACH_FACE = ("open",) * 4 + ("beach",) * 3 + ("ocean",) * 2
 
@@ -30,6 +33,12 @@ class Site:
         return next((layer.hill for layer in self.layers if layer.hill), None)
 
     @functools.cached_property
+    def level(self) -> Level:
+        if self.hill:
+            return Level.MOUNTAIN if self.hill == "mountain" else Level.HILL
+        return Level.SUNKEN if self.any("sunken") else Level.FLAT
+
+    @functools.cached_property
     def closed_to(self) -> frozenset[str]:
         return frozenset(arm for layer in self.layers for arm in layer.closed_to)
 
@@ -43,6 +52,12 @@ class Site:
     def all(self, key: str) -> bool:
         return all(getattr(layer, key) for layer in self.layers)
 
+    def lists(self, key: str, arm: str) -> bool:
+        return any(arm in getattr(layer, key) for layer in self.layers)
+
+    def allows_battle(self, arm: str) -> bool:
+        return self.all("battle") and not self.lists("no_battle", arm)
+
     def may_start(self, arm: str) -> bool:
         return all(arm not in layer.closed_to or (arm == "artillery" and layer.emplacement) for layer in self.layers)
 
@@ -50,16 +65,24 @@ class Site:
         owners = ("both", side, "garrison") if self.garrison in (None, side) else ("both", side)
         return [layer for layer in self.layers if layer.protects in owners]
 
-    def cover(self, side: str, attacker: str, from_hill: bool) -> int:
-        """The largest single reduction, never a sum. A hill gives none against another hill."""
-        layers = [layer for layer in self._protecting(side) if not (layer.hill and from_hill)]
+    def cover(self, side: str, attacker: str, level: Level = Level.FLAT) -> int:
+        """The largest single reduction, never a sum. `level` is that of the attacker's hex."""
+        layers = [layer for layer in self._protecting(side) if _covers_against(layer, level)]
         return max((getattr(layer.cover, attacker) for layer in layers), default=0)
 
-    def ignores_flag(self, side: str) -> bool:
-        return any(layer.ignore_flag for layer in self._protecting(side))
+    def flags_ignored(self, side: str, arm: str = "infantry") -> int:
+        layers = [layer for layer in self._protecting(side) if arm not in layer.no_flag_for]
+        return max((ALL_FLAGS if layer.ignore_all_flags else int(layer.ignore_flag) for layer in layers), default=0)
 
     def penalty(self, arm: str) -> int:
         return sum(getattr(layer.penalty, arm) for layer in self.layers)
+
+
+def _covers_against(layer: Terrain, level: Level) -> bool:
+    """High ground gives no cover against a unit that stands as high, nor sunken ground against one inside it."""
+    if layer.hill:
+        return level != Level.MOUNTAIN and (level != Level.HILL or layer.hill == "mountain")
+    return not (layer.sunken and level == Level.SUNKEN)
 
 
 Sites = dict[Position, Site]
@@ -108,8 +131,8 @@ def _sites(spec: Spec) -> tuple[Sites, dict[Position, dict[str, Site]]]:
 
 
 def hill_groups(sites: Sites) -> dict[Position, int]:
-    """The connected groups of hills, numbered from 1."""
-    groups = connected_groups(lambda one, other: bool(sites[one].hill and sites[other].hill))
+    """The connected groups of hills, and of mountains, numbered from 1."""
+    groups = connected_groups(lambda one, other: bool(sites[one].hill) and sites[one].level == sites[other].level)
     return {position: 1 + POSITIONS.index(min(group)) for position, group in groups.items() if sites[position].hill}
 
 

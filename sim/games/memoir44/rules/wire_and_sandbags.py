@@ -11,7 +11,8 @@ from sim.jit import kernel
 @kernel
 def may_clear_wire(battle: Battle, unit: Unit) -> bool:
     """In place of a battle."""
-    return unit.arm == Arm.INFANTRY and hex_at(battle, unit.hex).wire and may_battle(battle, unit)
+    is_in_wire = unit.arm == Arm.INFANTRY and hex_at(battle, unit.hex).wire
+    return is_in_wire and unit.moved <= unit.order.move_and_battle and may_battle(battle, unit)
 
 
 @kernel

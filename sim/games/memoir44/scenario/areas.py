@@ -19,6 +19,6 @@ def areas_of(spec: Spec, sites: Sites) -> Areas:
     """By arm and hex: everywhere that a unit could get to from there."""
 
     def can_step(arm: str, one: Position, other: Position) -> bool:
-        return edge(sites[one], sites[other], arm).cost > 0 and are_joined(sites, spec.board.spans, one, other)
+        return edge(sites[one], sites[other], arm).cost > 0 and are_joined(sites, spec.board, one, other)
 
     return {arm: connected_groups(functools.partial(can_step, arm)) for arm in ARMS}

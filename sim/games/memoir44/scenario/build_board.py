@@ -16,8 +16,8 @@ from sim.games.memoir44.ai.precomputed import route_table, terrain_value
 from sim.games.memoir44.ai.reachability import LONGEST_TABLED_MOVE, move_table
 from sim.games.memoir44.ai.threat_tables import dice_table, threat_table
 from sim.games.memoir44.ai.weights import Weights
-from sim.games.memoir44.enums import Arm
-from sim.games.memoir44.rules.adjacency import Edge, are_joined, edge
+from sim.games.memoir44.enums import Arm, Level
+from sim.games.memoir44.rules.adjacency import Edge, are_joined, edge, is_listed
 from sim.games.memoir44.rules.hexes import CELLS, ON_BOARD, POSITIONS, cell, neighbours, sections
 from sim.games.memoir44.rules.terrain import (
     ARMS,
@@ -48,8 +48,8 @@ class UnitTables(NamedTuple):
 
 def protection_of(site: Site, side: str) -> tuple[Any, ...]:
     """A `Protection` record."""
-    from_below, from_hill = ([site.cover(side, arm, from_hill) for arm in ARMS] for from_hill in (False, True))
-    return from_below, from_hill, site.ignores_flag(side)
+    cover = [site.cover(side, arm, level) for level in Level for arm in ARMS]
+    return cover, [site.flags_ignored(side, arm) for arm in ARMS]
 
 
 class BoardTables:
@@ -88,8 +88,16 @@ class BoardTables:
 
     def unit_tables(self, unit: Unit, side: int, weights: Weights, enemy_weights: Weights) -> UnitTables:
         hexes, enemy = self.hexes, 1 - side
-        fire = unit.arm, tuple(unit.dice), unit.needs_sight, side
-        movement = unit.arm, unit.move, unit.move_and_battle, unit.battles_on_entry
+        fire = (
+            unit.arm,
+            tuple(unit.dice),
+            unit.needs_sight,
+            *unit.cover_limits,
+            unit.full_strength_dice,
+            unit.ranging_dice,
+            side,
+        )
+        movement = unit.arm, unit.move, unit.move_and_battle, unit.attack_move, unit.battles_on_entry
         dice = self._once(("dice", fire), lambda: dice_table(hexes, unit, enemy))
 
         def threat(view: Weights, order: Literal["C", "F"]) -> Words:
@@ -123,6 +131,7 @@ def _in_bytes(table: NDArray[Any]) -> Words:
 def _hexes(spec: Spec, sites: Sites) -> NDArray[Any]:
     hexes = as_numpy(new(state.Hex, CELLS))
     hexes["unit"], hexes["blocks_sight"], hexes["longest_move"] = NOBODY, True, MAX_MOVE  # the rim blocks sight
+    hexes["battle_after"], hexes["headquarters"], hexes["mines"] = -1, NOBODY, state.HIDDEN
     for site in set(sites.values()):
         alike = [cell(position) for position in sites if sites[position] is site]
         _describe(hexes[alike[0]], site, spec.side_names)
@@ -132,6 +141,7 @@ def _hexes(spec: Spec, sites: Sites) -> NDArray[Any]:
     for name in (SANDBAGS, WIRE):
         hexes[name][[cell(position) for position in spec.board.hexes.get(name, [])]] = True
     _connect(hexes["edges"], spec, sites)
+    _add_roads_and_mines(hexes, spec, sites)
     for index, side in enumerate(spec.side_names):
         back = retreat_direction(spec, side)
         hexes["is_cornered"][:, index] = ~hexes["edges"]["retreat"][:, Arm.INFANTRY, back : back + 2].any(axis=1)
@@ -139,17 +149,40 @@ def _hexes(spec: Spec, sites: Sites) -> NDArray[Any]:
 
 
 def _describe(record: Any, site: Site, sides: tuple[str, str]) -> None:
-    for key in ("stop", "first_step_only", "slow_exit"):
+    for key in ("first_step_only", "slow_exit", "stops_climbers", "half_blocks_sight"):
         record[key] = site.any(key)
-    for key in ("battle", "battle_on_entry"):
-        record[key] = site.all(key)
+    record["stop"] = [site.any("stop") or site.lists("stops", arm) for arm in ARMS]
+    record["advance_after_stop"] = all(layer.advance_after_stop for layer in site.layers if layer.stop or layer.stops)
+    record["battle_after"] = [_battle_after(site, arm) for arm in ARMS]
+    record["bogs"] = [site.lists("bogs", arm) for arm in ARMS]
+    record["may_dig_in"] = site.all("battle") and site.all("dig_in")  # where no unit can fight, as at sea, none can dig
+    record["level"], record["hazard_dice"] = site.level, max(layer.hazard_dice for layer in site.layers)
+    record["headquarters"] = next((sides.index(x.headquarters) for x in site.layers if x.headquarters), NOBODY)
     record["closed"] = [arm in site.closed_to for arm in ARMS]
     record["longest_move"] = min(layer.longest_move or MAX_MOVE for layer in site.layers)
     record["blocks_sight"] = any(layer.blocks_sight and not layer.hill for layer in site.layers)
     record["hill_blocks_sight"] = any(layer.blocks_sight and layer.hill for layer in site.layers)
-    record["blocks_fire"] = [any(arm in layer.blocks_fire for layer in site.layers) for arm in ARMS]
+    record["blocks_fire"] = [site.lists("blocks_fire", arm) for arm in ARMS]
     record["penalty"] = [min(site.penalty(arm), 99) for arm in ARMS]
     record["protection"] = [protection_of(site, side) for side in sides]
+
+
+def _battle_after(site: Site, arm: str) -> int:
+    if not site.allows_battle(arm):
+        return -1
+    limits = (int(layer.battle_after_step) for layer in site.layers if not layer.battle_on_entry)
+    return 0 if site.lists("bogs", arm) else min(limits, default=state.ANY_NUMBER)
+
+
+def _add_roads_and_mines(hexes: NDArray[Any], spec: Spec, sites: Sites) -> None:
+    roads = {position for position, site in sites.items() if site.any("road")}
+    for position in roads:
+        onward = ((direction, beside) for direction, beside in neighbours(position) if beside in roads)
+        joined = (direction for direction, beside in onward if not is_listed(spec.board.road_gaps, position, beside))
+        hexes["roads"][cell(position)] = sum(1 << direction for direction in joined)
+    for side, positions in spec.board.minefields.items():
+        cells = [cell(position) for position in positions]
+        hexes["has_mines"][cells], hexes["mined_by"][cells] = True, spec.side_names.index(side)
 
 
 def _connect(edges: NDArray[Any], spec: Spec, sites: Sites) -> None:
@@ -157,7 +190,7 @@ def _connect(edges: NDArray[Any], spec: Spec, sites: Sites) -> None:
         (cell(position), direction, [edge(site, sites[beside], arm) for arm in ARMS])
         for position, site in sites.items()
         for direction, beside in neighbours(position)
-        if are_joined(sites, spec.board.spans, position, beside)
+        if are_joined(sites, spec.board, position, beside)
     ]
     cells, directions, by_arm = zip(*steps, strict=True)
     for name in Edge._fields:

@@ -14,31 +14,43 @@ from sim.games.memoir44 import state
 from sim.games.memoir44.ai import drop_zone_choice
 from sim.games.memoir44.ai.deployment_choice import SET_UPS
 from sim.games.memoir44.ai.precomputed import best_range, loss_table, weight_tables
-from sim.games.memoir44.enums import DIE, MEDAL_SERIES, Arm, Counter, Ending, Face, ObjectiveKind
+from sim.games.memoir44.enums import DIE, MEDAL_SERIES, Arm, Counter, Ending, Face, Level, ObjectiveKind
 from sim.games.memoir44.rules.cards import AIR_POWER_DICE, COPIES, Card
 from sim.games.memoir44.rules.hexes import OFF_BOARD, ON_BOARD, Position, cell
 from sim.games.memoir44.rules.terrain import ARMS, SANDBAGS, WIRE, Site, Sites, retreat_direction, sites_of
 from sim.games.memoir44.scenario.build_board import BoardTables, build_board, protection_of
 from sim.games.memoir44.scenario.deployment import Deployment, deployment, set_ups
-from sim.games.memoir44.scenario.position import apply_position
-from sim.games.memoir44.scenario.schema import Objective, Spec
+from sim.games.memoir44.scenario.position import apply_position, deck_of
+from sim.games.memoir44.scenario.schema import DAYLIGHT, MAX_CARDS, MAX_DICE, Objective, Spec, Unit
+from sim.games.memoir44.scenario.unit_kinds import kind_of
 from sim.games.memoir44.state import Battle
 from sim.games.memoir44.turn import play_trials
 from sim.games.memoir44.view.render import ground_of
 from sim.jit import as_numpy, dtype_of, fill, new, pack, pack_ints
+
+_COPIED = {
+    *("move", "move_and_battle", "needs_sight", "takes_ground", "overruns", "battles_on_entry", "retreat", "medals"),
+    *("moves_or_battles", "charge", "full_strength_dice", "stars_after_move", "ignore_flag", "must_ignore_flag"),
+    *("cuts_wire", "lifts_mines", "ranging_dice", "rerolls_hits"),
+}
+"""The keys of a unit that its record holds as they are."""
+_NOT_IN_QUICK_EVAL = "stars_hit", "cannot_attack", "charge", "full_strength_dice", "moves_or_battles", "ranging_dice"
 
 
 def prepare(spec: Spec) -> Match[Battle]:
     sites, shelf, start = sites_of(spec), Shelf(), new(Battle)
     units = deployment(spec, sites)
     board, battle = build_board(spec, sites_of(spec, units)), as_numpy(start)[0]
-    fill(start, "settings", _settings(spec, len(units)))
+    fill(start, "settings", _settings(spec, len(units), board.hexes))
     fill(start, "sides", b"".join(_side(spec, side, sites, units, board, shelf) for side in range(2)))
     fill(start, "weights", packed_weights(spec))
     fill(start, "weight_tables", b"".join(weight_tables(side.weights) for side in spec.sides.values()))
-    fill(start, "units", b"".join(_unit(spec, number, *unit, board, shelf) for number, unit in enumerate(units)))
+    is_plain = _is_plain(spec, board.hexes)
+    kinds = ((kind_of(spec, sites, unit), unit, at) for unit, at in units)
+    fill(start, "units", b"".join(_unit(spec, n, *kind, is_plain, board, shelf) for n, kind in enumerate(kinds)))
     fill(start, "objectives", b"".join(_objective(spec, each, units, shelf) for each in spec.objectives.values()))
-    battle["deck"], battle["deck_cards"] = COPIES, COPIES.sum()
+    battle["deck"], battle["deck_cards"] = deck_of(spec), COPIES.sum()
+    battle["visibility"], battle["mine_tokens"] = spec.rules.visibility, battle["settings"]["mine_tokens"]
     battle["hexes"], battle["sandbags"] = board.hexes, board.hexes["sandbags"].sum()
     for side, (name, given) in enumerate(spec.sides.items()):
         battle["hexes"]["terrain_value"][ON_BOARD, side] = board.terrain_values(name, side, given.weights)
@@ -64,7 +76,19 @@ def _schema(spec: Spec) -> Schema:
     )
 
 
-def _settings(spec: Spec, unit_count: int) -> bytes:
+def _has_hazards(hexes: Any) -> bool:
+    return bool(hexes["has_mines"].any() or hexes["hazard_dice"].any() or hexes["headquarters"].max() != NOBODY)
+
+
+def _is_plain(spec: Spec, hexes: Any) -> bool:
+    """Whether the tables of `ai.quick_eval` know all that the board does to a move and an attack."""
+    has_exit = any(objective.kind == "exit" for objective in spec.objectives.values())
+    has_night = spec.rules.visibility < DAYLIGHT or spec.rules.light == "dusk"
+    has_more = any(hexes[key].any() for key in ("roads", "stops_climbers", "bogs")) or Level.SUNKEN in hexes["level"]
+    return not (has_exit or has_night or has_more or _has_hazards(hexes))
+
+
+def _settings(spec: Spec, unit_count: int, hexes: Any) -> bytes:
     rules, wire = spec.rules, spec.terrain[WIRE]
     winner = rules.empty_deck.partition("_")[0]
     return pack(
@@ -80,6 +104,11 @@ def _settings(spec: Spec, unit_count: int) -> bytes:
         wire_stops=wire.stop,
         wire_penalty=bytes(getattr(wire.penalty, arm) for arm in ARMS),
         has_fire_blockers=any(terrain.blocks_fire for terrain in spec.terrain.values()),
+        has_half_blockers=hexes["half_blocks_sight"].any(),
+        has_hazards=_has_hazards(hexes),
+        light_change={"steady": 0, "dawn": 1, "dusk": -1}[rules.light],
+        light_side=spec.side_names.index(rules.light_side),
+        mine_tokens=np.bincount(rules.mines, minlength=MAX_DICE + 1).astype(np.int16).tobytes(),
         objective_count=len(spec.objectives),
         unit_count=unit_count,
     )
@@ -106,6 +135,13 @@ def _side(spec: Spec, side: int, sites: Sites, units: Deployment, board: BoardTa
         set_ups_at=shelf.put([at for army in armies for at in army]),
         tactics=pack(state.Tactics, **tactics.model_dump(exclude={"focus", "deployment"})),
         routes_at=8 * shelf.put(routes, id(routes)),
+        air_strikes=given.air_strikes,
+        commissar=given.commissar,
+        extra_orders=given.extra_orders,
+        least_cards=given.least_cards or MAX_CARDS,
+        overrun_move=given.overrun_move,
+        strike_back=given.strike_back,
+        commissar_card=Card.NOTHING,
         last_card=Card.NOTHING,
         medals=given.starting_medals,
         survivors=sum(spec.figures_at_start(units[number][0]) for number in members),
@@ -127,17 +163,26 @@ def _drop_zone(spec: Spec, side: int, sites: Sites, units: Deployment) -> int:
     )
 
 
-def _unit(spec: Spec, number: int, fielded: Fielded, at: Position | None, board: BoardTables, shelf: Shelf) -> bytes:
-    unit, figures = spec.units[fielded.type], spec.figures_at_start(fielded)
-    copied = {"move", "move_and_battle", "needs_sight", "takes_ground", "overruns", "battles_on_entry", "retreat"}
-    chance, sides = unit.hit_faces / len(DIE), list(spec.sides.values())
+def _unit(
+    spec: Spec,
+    number: int,
+    unit: Unit,
+    fielded: Fielded,
+    at: Position | None,
+    is_plain: bool,
+    board: BoardTables,
+    shelf: Shelf,
+) -> bytes:
+    figures = spec.figures_at_start(fielded)
+    chance, sides = unit.hit_faces * unit.share_of_hits / len(DIE), list(spec.sides.values())
     tables = board.unit_tables(unit, fielded.side, sides[fielded.side].weights, sides[1 - fielded.side].weights)
     views = ((side.tactics.focus, side.weights.figures_over_kill, side.weights.target_medals) for side in sides)
     losses = [loss_table(unit.models, chance, unit.medals, *view) for view in views]
-    may_exit = any(objective.kind == "exit" for objective in spec.objectives.values())
+    is_special = any(getattr(unit, key) for key in _NOT_IN_QUICK_EVAL)
+    moves = tables.moves if is_plain and not is_special else None
     return pack(
         state.Unit,
-        **unit.model_dump(include={*copied, "medals"}),
+        **unit.model_dump(include=_COPIED),
         number=number,
         side=fielded.side,
         arm=Arm[unit.arm.upper()],
@@ -145,13 +190,16 @@ def _unit(spec: Spec, number: int, fielded: Fielded, at: Position | None, board:
         max_range=len(unit.dice),
         dice=bytes([0, *unit.dice]),
         hit_by=sum({1 << Face[face.upper()] for face in unit.hit_by}),
+        cover_limit=bytes(unit.cover_limits),
+        stars_hit=sum(1 << arm for arm in Arm if ARMS[arm] in unit.stars_hit),
+        may_attack=bytes(arm not in unit.cannot_attack for arm in ARMS),
         full_figures=unit.models,
         dice_at=8 * shelf.put(tables.dice, id(tables.dice)),
         threat_at=8 * shelf.put(tables.threat, id(tables.threat)),
         reach_at=8 * shelf.put(tables.reach, id(tables.reach)),
-        moves_at=NOBODY if tables.moves is None or may_exit else shelf.put(tables.moves, id(tables.moves)),
+        moves_at=NOBODY if moves is None else shelf.put(moves, id(moves)),
         best_range=best_range(unit, sides[fielded.side].weights),
-        threat_range=min(unit.move, unit.move_and_battle) + len(unit.dice),
+        threat_range=unit.attack_move + len(unit.dice),
         hit_chance=chance,
         losses_at=pack_ints([shelf.put(table) for table in losses]),
         hex=cell(at) if at else OFF_BOARD,
@@ -166,6 +214,7 @@ def _objective(spec: Spec, objective: Objective, units: Deployment, shelf: Shelf
         is_for=bytes(map(objective.is_for, spec.side_names)),
         hold=objective.hold,
         medals=objective.medals,
+        infantry_medals=objective.medals if objective.infantry_medals is None else objective.infantry_medals,
         turn_start=objective.turn_start,
         hexes_at=shelf.put(_cells(objective.hexes)),
         hex_count=len(objective.hexes),

@@ -14,6 +14,15 @@ _CARDS = {title(card): card for card in range(CARD_KINDS)}
 _SECTIONS = {"left": (LEFT, RIGHT), "centre": (CENTRE, CENTRE), "right": (RIGHT, LEFT)}  # from below, and from the top
 
 
+def deck_of(spec: Spec) -> list[int]:
+    """The copies of each card."""
+    copies: list[int] = COPIES.tolist()
+    if spec.rules.air_power_as_bombard:
+        copies[Card.ARTILLERY_BOMBARD] += copies[Card.AIR_POWER]
+        copies[Card.AIR_POWER] = 0
+    return copies
+
+
 def _piles(spec: Spec) -> dict[KeyPath, list[str]]:
     """The cards that are out of the deck, by the key that names them. A last card may be among the discards."""
     piles: dict[KeyPath, list[str]] = {("rules", "discards"): spec.rules.discards}
@@ -32,7 +41,7 @@ def position_problems(spec: Spec) -> Iterator[Problem]:
     for path, cards in piles.items():
         named.update(cards)
         for card in dict.fromkeys(cards):
-            if named[card] > (copies := COPIES[_CARDS[card]]):
+            if named[card] > (copies := deck_of(spec)[_CARDS[card]]):
                 where = "in the hands and discards"
                 yield Problem(path, f"that makes {named[card]} of {card} {where}, but the deck has {copies}")
     for name, side in spec.sides.items():
@@ -40,6 +49,8 @@ def position_problems(spec: Spec) -> Iterator[Problem]:
         dealt += max(size - len(side.hand), 0)
         if len(side.hand) > size:
             yield Problem(("sides", name, "hand"), f"has {counted(len(side.hand), 'card')}, but {key} is {size}")
+        if side.commissar_card and not (side.commissar and side.commissar_card in side.hand):
+            yield Problem(("sides", name, "commissar_card"), "it must be one of the `hand` of a side with a commissar")
         if side.last_card == title(Card.COUNTER_ATTACK):
             yield Problem(("sides", name, "last_card"), "give the card that the Counter-Attack repeated")
         elif (side.last_card == title(Card.INFANTRY_ASSAULT)) != (side.last_section is not None):
@@ -65,5 +76,7 @@ def apply_position(spec: Spec, battle: Any) -> None:
     for index, (name, side) in enumerate(spec.sides.items()):
         if side.last_card:
             battle["sides"][index]["last_card"] = _CARDS[side.last_card]
+        if side.commissar_card:
+            battle["sides"][index]["commissar_card"] = _CARDS[side.commissar_card]
         if side.last_section:
             battle["sides"][index]["last_section"] = _SECTIONS[side.last_section][name == spec.board.top]

@@ -13,7 +13,7 @@ from sim.engine.scenario import MAX_TURNS, Fielded, Model
 from sim.engine.weights import default_weights
 from sim.errors import brief, hint
 from sim.games.memoir44.ai.weights import Weights
-from sim.games.memoir44.enums import DIE
+from sim.games.memoir44.enums import DIE, Face
 from sim.games.memoir44.rules.cards import CARD_KINDS, card_called, title
 from sim.games.memoir44.rules.hexes import Position, is_on_board
 
@@ -26,8 +26,10 @@ MAX_DICE = 10
 MAX_CARDS = 20
 MAX_MEDALS = 40
 MAX_OBJECTIVES = 48
+DAYLIGHT = 6  # the visibility at which nothing limits a range
 DRIFTS = 4  # the random steps that a paratrooper takes from the hex aimed at
 
+EXPANSIONS = "memoir44/expansions"
 SIDES = ("allies", "axis")
 SideName = Literal["allies", "axis"]
 ArmName = Literal["infantry", "armor", "artillery"]
@@ -37,6 +39,12 @@ ArmName = Literal["infantry", "armor", "artillery"]
 def defaults() -> dict[str, Any]:
     """The units and terrain that every scenario starts from."""
     return tomllib.loads((DATA / "pieces.toml").read_text("utf-8"))
+
+
+@functools.cache
+def expansion_pieces() -> dict[str, Any]:
+    """The units and terrain that a scenario gets by including `EXPANSIONS`."""
+    return tomllib.loads((DATA / "includes" / "expansions.toml").read_text("utf-8"))
 
 
 def _position(value: Any) -> Position:
@@ -58,6 +66,7 @@ def _card(value: Any) -> str:
 
 CardName = Annotated[str, PlainValidator(_card)]
 Hex = Annotated[Position, PlainValidator(_position), PlainSerializer(list)]
+HexPair = Annotated[list[Hex], Field(min_length=2, max_length=2)]
 Dice = Annotated[int, Field(ge=0, le=MAX_DICE)]
 Factor = Annotated[float, Field(ge=0, le=10)]
 
@@ -71,6 +80,19 @@ class Rules(outline.Rules):
     sandbags: int = Field(default=12, ge=0, le=113, description="Dig-In stops when so many sandbags are on the board")
     to_move: SideName | None = Field(default=None, description="Who plays next in a position; by default `first`")
     discards: list[CardName] = Field(default=[], description="The cards in the discard pile, by name")
+    # From the expansions
+    visibility: int = Field(default=DAYLIGHT, ge=1, le=DAYLIGHT, description="The longest range at night; 6 is day")
+    light: Literal["steady", "dawn", "dusk"] = Field(
+        default="steady", description="Whether each star of four dice a turn raises the visibility, or lowers it"
+    )
+    light_side: SideName = Field(default="allies", description="Who rolls those dice, as its turn begins")
+    air_power_as_bombard: bool = Field(default=False, description="Whether Artillery Bombard replaces that card")
+    mines: list[Dice] = Field(
+        default=[0, 0, 0, 1, 1, 2, 2, 3, 4],
+        min_length=1,
+        max_length=200,
+        description="The strengths of the mine tokens",
+    )
 
 
 class Unit(outline.Unit):
@@ -86,11 +108,44 @@ class Unit(outline.Unit):
     battles_on_entry: bool = Field(default=False, description="Whether it may battle on entering any terrain")
     retreat: int = Field(default=1, ge=1, le=8, description="The most hexes that it may go back for each flag")
     medals: int = Field(default=1, ge=0, le=MAX_MEDALS, description="What the enemy gains by destroying it")
+    # From the expansions
+    moves_or_battles: bool = Field(default=False, description="Whether no card lets it battle after moving")
+    charge: int = Field(default=0, ge=0, le=MAX_MOVE, description="The longest move that may end in a close assault")
+    full_strength_dice: Dice = Field(default=0, description="Added to its close assaults while it has every figure")
+    close_cover_limit: Dice | None = Field(default=None, description="The most dice that cover costs it at range 1")
+    far_cover_limit: Dice | None = Field(default=None, description="The most dice that cover costs it at longer range")
+    stars_hit: list[ArmName] = Field(default=[], description="The arms that its stars hit")
+    stars_after_move: bool = Field(default=True, description="Whether its stars still hit them after it has moved")
+    cannot_attack: list[ArmName] = Field(default=[], description="The arms that it may not attack")
+    ignore_flag: bool = Field(default=False, description="Whether it may ignore one flag on any terrain")
+    must_ignore_flag: bool = Field(default=False, description="Whether it must ignore a flag, and any that it may")
+    ranging_dice: Dice = Field(default=0, description="Added against a unit that such a gun has hit, until that moves")
+    rerolls_hits: bool = Field(
+        default=False, description="Whether a hit on it stands only if a second die is a grenade"
+    )
+    cuts_wire: bool = Field(default=False, description="Whether it clears the wire that it attacks from")
+    lifts_mines: bool = Field(default=False, description="Whether it lifts enemy mines in place of a battle")
 
     @property
     def hit_faces(self) -> int:
         """How many faces of the die hit it."""
         return sum(face.name.lower() in self.hit_by for face in DIE)
+
+    @property
+    def share_of_hits(self) -> float:
+        """That stand, once any second dice are rolled."""
+        return DIE.count(Face.GRENADE) / len(DIE) if self.rerolls_hits else 1
+
+    @property
+    def attack_move(self) -> int:
+        """The longest move of a plain order that may end in an attack."""
+        may_move = self.move_and_battle and not self.moves_or_battles
+        return min(self.move, max(self.move_and_battle, self.charge)) if may_move else 0
+
+    @property
+    def cover_limits(self) -> list[int]:
+        """At range 1, and beyond it."""
+        return [MAX_DICE if limit is None else limit for limit in (self.close_cover_limit, self.far_cover_limit)]
 
 
 class ByArm(Model):
@@ -120,9 +175,29 @@ class Terrain(Model):
     )
     blocks_sight: bool = Field(default=False, description="Whether it blocks a line of sight")
     blocks_fire: list[ArmName] = Field(default=[], description="Who may not fire across it, sight or no sight")
-    hill: Literal["plain", "steep", "bluff", "cliff"] | None = Field(default=None, description="Its kind of hill")
+    hill: Literal["plain", "steep", "bluff", "cliff", "mountain"] | None = Field(
+        default=None, description="Its kind of hill"
+    )
     shore: bool = Field(default=False, description="Whether it is what bluffs and cliffs rise from")
     colour: str = Field(default="#b9a7c9", pattern="^#[0-9a-fA-F]{6}$", description="Its colour in pictures")
+    # From the expansions
+    stops: list[ArmName] = Field(default=[], description="Who must stop in it, where `stop` is false")
+    stops_climbers: bool = Field(default=False, description="Whether a unit that enters it from below must stop")
+    advance_after_stop: bool = Field(default=False, description="Whether a unit that it stopped may take ground")
+    battle_after_step: bool = Field(default=False, description="Whether a move of one hex into it allows a battle")
+    no_battle: list[ArmName] = Field(default=[], description="Who may not battle in it, where `battle` is true")
+    bogs: list[ArmName] = Field(default=[], description="Who may not battle in a turn of entering or leaving it")
+    dig_in: bool = Field(default=True, description="Whether Dig-In may put sandbags on it")
+    ignore_all_flags: bool = Field(default=False, description="Whether a unit in it may ignore every flag")
+    no_flag_for: list[ArmName] = Field(default=[], description="Who may ignore no flag for it after all")
+    half_blocks_sight: bool = Field(default=False, description="Whether two hexes of it block a line of sight")
+    sunken: bool = Field(default=False, description="Whether only artillery fires into it, or out of it, at range")
+    road: bool = Field(default=False, description="Whether a move that starts on it and stays on it is a hex longer")
+    hazard_dice: Dice = Field(default=0, description="Dice rolled at a unit that enters it; each star costs a figure")
+    emplacement_range: int = Field(default=0, ge=0, le=MAX_RANGE, description="Added to an emplaced gun's range")
+    headquarters: SideName | None = Field(
+        default=None, description="Who holds a card less while the enemy has taken it"
+    )
 
 
 class Label(Model):
@@ -138,17 +213,24 @@ class Board(Model):
         default=[], description="Long bridges, each from bank to bank: units get on and off only at the ends"
     )
     labels: list[Label] = Field(default=[], description="Captions, for pictures")
+    # From the expansions
+    minefields: dict[SideName, list[Hex]] = Field(default={}, description="The hexes that this side has mined")
+    walls: list[HexPair] = Field(default=[], description="Pairs of neighbours between which no unit can step")
+    road_gaps: list[HexPair] = Field(default=[], description="Pairs of road hexes that touch, but are not joined")
 
 
 class Objective(Model):
     side: Literal["allies", "axis", "both"] = Field(description="Who can score it")
     hexes: list[Hex] = Field(description="Where it is")
-    kind: Literal["temporary", "permanent", "majority", "sole_control", "last_to_occupy", "sudden_death", "exit"] = (
-        Field(default="temporary", description="How it is won and kept")
-    )
+    kind: Literal[
+        "temporary", "permanent", "majority", "sole_control", "last_to_occupy", "sudden_death", "exit", "denial"
+    ] = Field(default="temporary", description="How it is won and kept")
     hold: int = Field(default=1, ge=1, description="How many of its hexes must be held")
     medals: int = Field(default=1, ge=0, le=MAX_MEDALS, description="What it is worth")
     turn_start: bool = Field(default=False, description="Whether it is tested only as the scorer's turn begins")
+    infantry_medals: int | None = Field(
+        default=None, ge=0, le=MAX_MEDALS, description="What an exit is worth for infantry, if that differs"
+    )
 
     def is_for(self, side: str) -> bool:
         return self.side in (side, "both")
@@ -186,6 +268,17 @@ class Side(outline.Side):
         default=None, description="Where it played that, as it sees the board, if that was Infantry Assault"
     )
     air_spotters: list[Hex] = Field(default=[], description="While it holds one of these, Recon may be Air Power")
+    # From the expansions
+    air_strikes: bool = Field(default=False, description="Whether it may always play a Recon as Air Power")
+    commissar: bool = Field(default=False, description="Whether it must choose its card a turn ahead")
+    commissar_card: CardName | None = Field(default=None, description="The card of its `hand` that it has so chosen")
+    extra_orders: int = Field(default=0, ge=0, le=4, description="Added to every card that orders a number of units")
+    least_cards: int | None = Field(
+        default=None, ge=1, le=MAX_CARDS, description="Each unit lost costs it a card, until its hand is this small"
+    )
+    armor_move: int | None = Field(default=None, ge=0, le=MAX_MOVE, description="The most hexes that its armor moves")
+    overrun_move: bool = Field(default=False, description="Whether its units may move one more hex before an overrun")
+    strike_back: Dice = Field(default=0, description="Dice of a unit that a close assault leaves with one figure")
     paradrop: Paradrop = Field(default_factory=Paradrop)
     tactics: Tactics = Field(default_factory=Tactics)
     weights: Weights = default_weights()

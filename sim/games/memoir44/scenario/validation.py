@@ -10,7 +10,7 @@ from sim.games.memoir44.rules.hexes import COLUMNS, ROWS, Position, distance, na
 from sim.games.memoir44.rules.terrain import MOVABLE, Sites, names_by_hex, sites_of
 from sim.games.memoir44.scenario.deployment import Deployment, deployment, is_dropped
 from sim.games.memoir44.scenario.position import position_problems
-from sim.games.memoir44.scenario.schema import SIDES, Objective, Spec, Terrain
+from sim.games.memoir44.scenario.schema import EXPANSIONS, SIDES, Objective, Spec, Terrain, expansion_pieces
 from sim.games.memoir44.scenario.warnings import find_warnings
 from sim.words import counted, listed, spoken
 
@@ -49,6 +49,8 @@ def _name_problems(spec: Spec) -> Iterator[Problem]:
     for name in spec.board.hexes:
         if name not in spec.terrain:
             advice = hint(name, spec.terrain) if spec.terrain else "define it under [terrain]"
+            if name in expansion_pieces()["terrain"]:
+                advice = f"include = {shown(EXPANSIONS)}, at the top of the file, adds it"
             yield Problem(("board", "hexes", name), f"there is no such terrain; {advice}")
     for name, layer in _NEEDED_TERRAIN.items():
         if name not in spec.terrain or spec.terrain[name].layer != layer:
@@ -81,6 +83,11 @@ def _board_problems(spec: Spec) -> Iterator[Problem]:
         if len(span) < 3 or any(distance(*pair) != 1 for pair in itertools.pairwise(span)):
             message = "a span is a bank, the bridge's hexes and the other bank, each next to the one before"
             yield Problem(("board", "spans", str(number)), message)
+    yield from _repeats(("board", "minefields"), [at for hexes in spec.board.minefields.values() for at in hexes])
+    for key in ("walls", "road_gaps"):
+        for number, (one, other) in enumerate(getattr(spec.board, key), 1):
+            if distance(one, other) != 1:
+                yield Problem(("board", key, str(number)), f"{named(one)} and {named(other)} are not neighbours")
 
 
 def _unit_problems(spec: Spec, sites: Sites, units: Deployment) -> Iterator[Problem]:
@@ -126,7 +133,7 @@ def _objective_problems(path: KeyPath, objective: Objective) -> Iterator[Problem
     if objective.hold > len(objective.hexes):
         yield Problem((*path, "hold"), f"found {objective.hold}, but the number of its hexes is {len(objective.hexes)}")
     unread = {"exit": ("hold", "turn_start"), "sudden_death": ("medals", "turn_start")}.get(objective.kind, ())
-    for key in unread:
+    for key in unread if objective.kind == "exit" else (*unread, "infantry_medals"):
         if getattr(objective, key) != Objective.model_fields[key].default:
             yield Problem((*path, key), f"has no meaning for kind = {shown(objective.kind)}; leave it out")
     for row, column in objective.hexes if objective.kind == "exit" else ():

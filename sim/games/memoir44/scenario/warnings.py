@@ -14,7 +14,17 @@ from sim.games.memoir44.rules.hexes import POSITIONS, Position, distance, named,
 from sim.games.memoir44.rules.terrain import SANDBAGS, Sites, board_key, names_by_hex
 from sim.games.memoir44.scenario.areas import Area, Areas, areas_of
 from sim.games.memoir44.scenario.deployment import Deployment
-from sim.games.memoir44.scenario.schema import DRIFTS, ByArm, Paradrop, Spec, Tactics, Terrain, defaults
+from sim.games.memoir44.scenario.schema import (
+    DAYLIGHT,
+    DRIFTS,
+    ByArm,
+    Paradrop,
+    Spec,
+    Tactics,
+    Terrain,
+    defaults,
+    expansion_pieces,
+)
 from sim.words import counted, listed
 
 _CARD_MOVE = 3  # a card can give any infantry this move, and armor inherits it
@@ -61,15 +71,23 @@ def _touching_bridges(spec: Spec, sites: Sites) -> Iterator[Problem]:
 def _unused_terrain_keys(spec: Spec) -> Iterator[Problem]:
     used = {SANDBAGS}.union(*names_by_hex(spec).values())  # Dig-In adds sandbags to any board
     for name, terrain in spec.terrain.items():
-        path, built_in = ("terrain", name), defaults()["terrain"].get(name)
+        path, built_in = ("terrain", name), (expansion_pieces()["terrain"] | defaults()["terrain"]).get(name)
         if name not in used and (built_in is None or terrain != Terrain(**built_in)):
             yield Problem(path, "has no effect in a battle, since no hex of the board has it", warning=True)
         if terrain.emplacement and "artillery" not in terrain.closed_to:
             yield _no_effect((*path, "emplacement"), "the terrain is not closed to artillery")
-        if terrain.protects != "both" and terrain.cover == ByArm() and not terrain.ignore_flag:
+        if (
+            terrain.protects != "both"
+            and terrain.cover == ByArm()
+            and not (terrain.ignore_flag or terrain.ignore_all_flags)
+        ):
             yield _no_effect((*path, "protects"), "the terrain has no cover and ignores no flag")
         if not terrain.battle and terrain.penalty != ByArm():
             yield _no_effect((*path, "penalty"), "battle = false")
+        if terrain.battle_after_step and terrain.battle_on_entry:
+            yield _no_effect((*path, "battle_after_step"), "battle_on_entry = true")
+        if terrain.emplacement_range and not terrain.emplacement:
+            yield _no_effect((*path, "emplacement_range"), "emplacement = false")
 
 
 def _unused_keys(spec: Spec, units: Deployment) -> Iterator[Problem]:
@@ -80,7 +98,11 @@ def _unused_keys(spec: Spec, units: Deployment) -> Iterator[Problem]:
             yield Problem(("units", name, "move_and_battle"), message, warning=True)
         if kind.overruns and not kind.takes_ground:
             yield _no_effect(("units", name, "overruns"), "takes_ground = false")
+    if spec.rules.light == "dawn" and spec.rules.visibility == DAYLIGHT:
+        yield _no_effect(("rules", "light"), "it is day already; give a lower rules.visibility")
     for name, side in spec.sides.items():
+        if (side.least_cards or 0) >= side.cards:
+            yield _no_effect(("sides", name, "least_cards"), f"its hand is only {counted(side.cards, 'card')}")
         if not any(side.army.values()):
             yield from idle_deployment(name, side)
         if not side.paradrop.units and side.paradrop != Paradrop():
@@ -101,13 +123,13 @@ def _area(spec: Spec, sites: Sites, board: _BoardFacts, unit: Fielded, start: Po
 
 def _can_attack(spec: Spec, sites: Sites, enemy_area: Area, kind: str, area: Area) -> bool:
     ranges = {gap for gap, dice in enumerate(spec.units[kind].dice, 1) if dice}
-    stands = (position for position in area if ranges and sites[position].all("battle"))
+    stands = (position for position in area if ranges and sites[position].allows_battle(spec.units[kind].arm))
     return any(distance(here, there) in ranges for here in stands for there in enemy_area)
 
 
 def _unreachable_goals(spec: Spec, side: str, reached: Area, units: int) -> Iterator[Problem]:
     for name, objective in spec.objectives.items():
-        if not objective.is_for(side):
+        if not objective.is_for(side) or objective.kind == "denial":
             continue
         missed = [named(position) for position in objective.hexes if position not in reached]
         if len(objective.hexes) - len(missed) < objective.hold:

@@ -9,11 +9,12 @@ from typing import Any
 from sim.engine.identity_cache import by_tables
 from sim.engine.scenario import Fielded
 from sim.engine.tallies import Ground, Place, Schema
+from sim.games.memoir44.rules.adjacency import is_listed
 from sim.games.memoir44.rules.cards import title
-from sim.games.memoir44.rules.hexes import COLUMNS, POSITION_OF, POSITIONS, ROWS, Position, named
+from sim.games.memoir44.rules.hexes import COLUMNS, POSITION_OF, POSITIONS, ROWS, Position, named, neighbours
 from sim.games.memoir44.rules.terrain import MOVABLE, names_by_hex, sites_of
 from sim.games.memoir44.scenario.deployment import deployment
-from sim.games.memoir44.scenario.schema import Spec
+from sim.games.memoir44.scenario.schema import DAYLIGHT, Spec
 from sim.scenes.compose import compose
 from sim.scenes.scene import Key, Piece, Scene
 from sim.shapes import INK, NEUTRAL, PAPER, SIDE_COLOURS, Label, Picture, Point, Polygon, Shape, rectangle
@@ -29,6 +30,7 @@ _LEGEND = (
 )
 
 _TEXT = 0.46
+_ROAD = "#8c8573"
 _FIGURE_CORNERS = {"infantry": range(0, 360, 30), "armor": range(45, 360, 90), "artillery": range(30, 360, 120)}
 
 Terrains = tuple[tuple[tuple[str, str], ...], ...]  # for each hex, the name and colour of each layer
@@ -82,6 +84,41 @@ def _numbered(terrains: Terrains) -> tuple[Shape, ...]:
     return *_ground(terrains).backdrop.shapes, *numbers
 
 
+def _stroke(start: Point, end: Point, width: float, colour: str) -> Polygon:
+    across = width / 2 / math.dist(start, end)
+    x, y = across * (end[1] - start[1]), across * (start[0] - end[0])
+    corners = ((start, 1), (end, 1), (end, -1), (start, -1))
+    return Polygon(tuple((round(at[0] + sign * x, 3), round(at[1] + sign * y, 3)) for at, sign in corners), colour)
+
+
+@by_tables("board", "terrain")
+def _backdrop(spec: Spec) -> tuple[Shape, ...]:
+    """The numbered hexes, with a short line where two roads are joined, and one along each wall."""
+    roads, lines = {at for at, site in sites_of(spec).items() if site.any("road")}, []
+    for one, other in ((at, beside) for at in sorted(roads) for _, beside in neighbours(at) if at < beside in roads):
+        if not is_listed(spec.board.road_gaps, one, other):
+            (x, y), (to_x, to_y) = centre_of(one), centre_of(other)
+            start, end = ((x + share * (to_x - x), y + share * (to_y - y)) for share in (0.38, 0.62))
+            lines.append(_stroke(start, end, 0.2, _ROAD))
+    for one, other in spec.board.walls:
+        start, end = sorted(_hexagon(one), key=lambda corner: math.dist(corner, centre_of(other)))[:2]
+        lines.append(_stroke(start, end, 0.12, INK))
+    return *_numbered(_terrains(spec)), *lines
+
+
+def _with_mines(obstacles: dict[str, list[Position]], mines: dict[Position, int]) -> dict[str, list[Position]]:
+    """`mines` are strengths, which are below 0 while they are hidden."""
+    marks = {name: [at for at in positions if at not in mines] for name, positions in obstacles.items()}
+    for at, strength in mines.items():
+        names = [name for name, positions in obstacles.items() if at in positions]
+        marks.setdefault(" + ".join([*names, "mines" if strength < 0 else f"mines {strength}"]), []).append(at)
+    return marks
+
+
+def _legend(visibility: int) -> str:
+    return _LEGEND + f" Night: the range is {visibility} at most." * (visibility < DAYLIGHT)
+
+
 def _board(spec: Spec, obstacles: dict[str, list[Position]], units: Iterable[Piece], key: Key) -> Scene:
     marks = [Label(centre_of(at, 0.6), name, 0.38) for name, positions in obstacles.items() for at in positions]
     for objective in spec.objectives.values():
@@ -89,7 +126,7 @@ def _board(spec: Spec, obstacles: dict[str, list[Position]], units: Iterable[Pie
         mark = "\N{UPWARDS DOUBLE ARROW}" if objective.kind == "exit" else "\N{BLACK STAR}"
         marks += [Label((x + 0.76, y), mark, 0.65, colour) for x, y in map(centre_of, objective.hexes)]
     markers = (Piece((mark,), ((mark.centre,),)) for mark in marks)
-    return Scene(_WIDTH, _HEIGHT, _TEXT, _numbered(_terrains(spec)), (*markers, *units), key)
+    return Scene(_WIDTH, _HEIGHT, _TEXT, _backdrop(spec), (*markers, *units), key)
 
 
 def _short(unit_id: str) -> str:
@@ -133,7 +170,8 @@ def set_up_picture(spec: Spec) -> Picture:
     edges = {name: "top" if name == spec.board.top else "bottom" for name in spec.sides}
     sides = (f"{name} ({edges[name]}): cards {side.cards}, medals {side.medals}" for name, side in spec.sides.items())
     obstacles = {name: spec.board.hexes.get(name, []) for name in MOVABLE}
-    return compose(_board(spec, obstacles, pieces, Key(tuple(sides), _LEGEND)), captions)
+    obstacles = _with_mines(obstacles, {at: -1 for positions in spec.board.minefields.values() for at in positions})
+    return compose(_board(spec, obstacles, pieces, Key(tuple(sides), _legend(spec.rules.visibility))), captions)
 
 
 def scene(spec: Spec, schema: Schema, battle: Any) -> Scene:
@@ -147,5 +185,14 @@ def scene(spec: Spec, schema: Schema, battle: Any) -> Scene:
         f"{name}: {side.medals} of {counted(int(side.medals_needed), 'medal')}"
         for name, side in zip(spec.side_names, battle.sides, strict=True)
     )
-    hands = (tuple(title(card) for card, held in enumerate(side.hand) for _ in range(held)) for side in battle.sides)
-    return _board(spec, obstacles, pieces, Key(tuple(sides), _LEGEND, tuple(hands)))
+    mines = {POSITION_OF[cell]: int(battle.hexes["mines"][cell]) for cell in battle.hexes["has_mines"].nonzero()[0]}
+    key = Key(tuple(sides), _legend(int(battle.visibility)), tuple(map(_hand, battle.sides)))
+    return _board(spec, _with_mines(obstacles, mines), pieces, key)
+
+
+def _hand(side: Any) -> tuple[str, ...]:
+    return tuple(
+        title(card) + " (commissar)" * bool(card == side.commissar_card and not copy)
+        for card, held in enumerate(side.hand)
+        for copy in range(held)
+    )

@@ -8,12 +8,17 @@ from sim.games.memoir44.state import Battle
 from sim.scenes.cue import Cue, Role
 from sim.words import counted
 
-_ATTACKS = EventKind.ATTACK, EventKind.AMBUSH, EventKind.STRIKE
+_ATTACKS = EventKind.ATTACK, EventKind.AMBUSH, EventKind.STRIKE, EventKind.STRIKE_BACK
+_REMARKS = {EventKind.AMBUSH: "ambush", EventKind.STRIKE_BACK: "strikes back"}
 _ACTIONS = {
     EventKind.MOVE: "",
     EventKind.TAKE_GROUND: "takes ground",
     EventKind.EXIT: "leaves",
     EventKind.CLEAR_WIRE: "clears wire",
+    EventKind.OVERRUN_MOVE: "moves on",
+    EventKind.LIFT_MINES: "lifts mines",
+    EventKind.MINES: "mines",
+    EventKind.HAZARD: "crosses",
 }
 _RESULTS = {EventKind.ORDER: "ordered", EventKind.DIG_IN: "digs in"}
 
@@ -21,7 +26,7 @@ _RESULTS = {EventKind.ORDER: "ordered", EventKind.DIG_IN: "digs in"}
 def cue(spec: Spec, event: Event) -> Cue:
     kind, unit = EventKind(event.kind), None if event.unit == NOBODY else int(event.unit)
     if kind in _ATTACKS:
-        return Cue(Role.ACTION, unit, int(event.target), "ambush" * (kind == EventKind.AMBUSH), is_early=True)
+        return Cue(Role.ACTION, unit, int(event.target), _REMARKS.get(kind, ""), is_early=True)
     if kind == EventKind.RETREAT:
         start, end, _, lost = (int(event.values[index]) for index in range(4))
         return Cue(Role.ACTION, unit, remark="retreats" if start != end else "" if lost else "stands", is_early=True)

@@ -12,7 +12,7 @@ from tests.games.memoir44.rules.test_invariants import refereed
 def test_they_are_playable_and_hold_every_unit_and_kind_of_objective():
     specs = list(drawn_specs(GAME, {}, 0, "test", 100))
     assert len(specs) >= 95
-    assert {unit.type for spec in specs for unit in spec.fielded()} == set(defaults()["units"])
+    assert {unit.type for spec in specs for unit in spec.fielded()} > {*defaults()["units"], "engineers"}
     kinds = {objective.kind for spec in specs for objective in spec.objectives.values()}
     assert kinds == set(typing.get_args(Objective.model_fields["kind"].annotation))
     assert {(spec.board.face, spec.board.top) for spec in specs} == {

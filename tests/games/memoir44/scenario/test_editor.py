@@ -112,7 +112,7 @@ def test_expansion_pieces_that_are_only_data(saved, name, terrain):
 def test_a_field_bunker_shelters_the_side_that_takes_it(saved, name, cover):
     spec = sim.load(saved(document(hexagon(4, 12, rect_terrain=name, unit="gunger")))).spec
     site = sites_of(spec, deployment(spec, sites_of(spec)))[4, 12]
-    assert [site.cover(side, "infantry", from_hill=False) for side in ("axis", "allies")] == [1, cover]
+    assert [site.cover(side, "infantry") for side in ("axis", "allies")] == [1, cover]
 
 
 def test_two_like_medals_on_a_hex_are_two_but_a_hex_listed_twice_is_one(saved):
@@ -128,14 +128,14 @@ def test_an_exit_is_worth_what_its_marker_says(saved):
 
 def test_every_piece_that_the_game_lacks_is_named_with_its_hex(saved):
     lacking = {
-        "marshes": hexagon(1, 1, terrain="marshes"),
+        "cave": hexagon(1, 1, terrain="pcave"),
         "loco": hexagon(2, 2, rect_terrain="loco"),
-        "dragonteeth": hexagon(3, 3, obstacle="dragonteeth"),
+        "abatis": hexagon(3, 3, obstacle="abatis"),
         "vehus": hexagon(4, 4, unit="vehus"),
-        "engineers": hexagon(5, 5, unit={"name": "infus", "badge": "badge6"}),
-        "Tiger": hexagon(6, 6, unit={"name": "tank2ger", "nbr_units": 1}),
+        "mortars": hexagon(5, 5, unit={"name": "infus", "badge": "badge41"}),
+        "CANNOT_EXIT": hexagon(6, 6, unit={"name": "tank2ger", "behavior": "CANNOT_EXIT"}),
         "minefield": hexagon(7, 7, tags=[{"name": "tag3"}]),
-        "FORD": hexagon(8, 8, terrain={"name": "river", "behavior": "FORD"}),
+        "equipment": hexagon(8, 8, unit={"name": "infus", "equipment": "boat"}),
     }
     lines = refusal(sim.load, saved(document(*lacking.values()))).splitlines()
     for number, (word, line) in enumerate(zip(lacking, lines, strict=True), 1):
@@ -167,11 +167,14 @@ def places(value, path=()):
 
 
 TAG = {"name": "medal1", "group": ["k4"], "side": "ALLIES", "medal": {"nbr_hex": 1, "permanent": True}}
+OPTIONS = {"airdrop": {"side": "ALLIES", "nbr_units": 2, "unit": {"name": "infus"}}, "hill317": ["G5"], "gung_ho": True}
 RICH = document(
+    hexagon(5, 5, terrain={"name": "wadi", "orientation": 2}, tags=[{"name": "tag3", "side": "AXIS"}]),
     hexagon(
         4, 12, terrain={"name": "hills", "behavior": "CLIFF"}, unit={"name": "infus", "badge": "badge1"}, tags=[TAG]
     ),
-    info={"victory": {"condition": [{"group_sudden_death": {"side": "AXIS", "number": 1, "group": ["G5"]}}]}},
+    info={"victory": {"condition": [{"group_sudden_death": {"side": "AXIS", "number": 1, "group": ["G5"]}}]}}
+    | {"options": OPTIONS, "date_begin": "1942-01-01"},
     labels=[{"row": 1, "col": 1, "text": ["Here"]}],
 ) | {"meta_data": {"scenario_id": "2"}}
 
@@ -224,8 +227,10 @@ def test_a_changed_standard_scenario_loses_its_prose_rules_and_says_so(saved, ad
     assert (spec.sides["axis"].starting_cards, "Pegasus Bridge, but another layout" in said) == (None, True)
 
 
-@pytest.mark.parametrize(("name", "words"), [("omaha-beach-overlord", "OVERLORD"), ("chaumont", "hex 4,0")])
-def test_real_files_beyond_the_base_game_are_refused(name, words):
+@pytest.mark.parametrize(
+    ("name", "words"), [("omaha-beach-overlord", "OVERLORD"), ("expansions/1302-NijmegenBridges", "hex 7,1")]
+)
+def test_real_files_with_what_the_game_lacks_are_refused(name, words):
     assert words in refusal(sim.load, official(name))
 
 
@@ -244,12 +249,12 @@ def test_a_standard_scenario_keeps_a_hand_that_its_user_changed(saved):
     assert (axis.starting_cards, axis.cards) == (2, 5)
 
 
-def test_the_edition_with_a_church_has_the_paradrop_and_says_if_its_own_differs(saved):
+def test_the_edition_with_a_church_has_the_paradrop_that_its_option_gives(saved):
     spec, said = loaded_with_warnings(file := official("expansions/3-SainteMereEglise"))
     assert (spec.sides, spec.board.hexes["church"], said) == (standard("sainte-mere-eglise").sides, [(4, 12)], "")
     content = json.loads(file.read_text("utf-8"))
     content["game_info"]["options"]["airdrop"]["nbr_units"] = 6
-    assert "airdrop are not applied" in loaded_with_warnings(saved(content))[1]
+    assert sim.load(saved(content)).spec.sides["allies"].paradrop.units == 6
 
 
 def kinds(spec, side):

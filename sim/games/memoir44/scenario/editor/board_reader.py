@@ -1,127 +1,103 @@
 """The hexes of an editor file, as scenario data. A piece that the game lacks is refused by name, with its hex."""
 
-import re
+import copy
 from collections import Counter
 
 from sim.engine.game import Data
-from sim.errors import Problem, shown
-from sim.games.memoir44.rules.hexes import Position, named
-from sim.games.memoir44.scenario.editor import piece_names
+from sim.errors import shown
+from sim.games.memoir44.rules.hexes import Position
+from sim.games.memoir44.scenario.editor import piece_names, tile_links
+from sim.games.memoir44.scenario.editor.findings import Findings
 from sim.games.memoir44.scenario.editor.json_values import Node, UnreadableError
-from sim.games.memoir44.scenario.schema import SIDES, defaults
-from sim.words import spoken
+from sim.games.memoir44.scenario.editor.marker_reader import MarkerReader
+from sim.games.memoir44.scenario.editor.unit_reader import UnitReader
+from sim.games.memoir44.scenario.schema import SIDES, defaults, expansion_pieces
 
 LAYERS = ("terrain", "rect_terrain", "obstacle")
-_MEDAL_KINDS = ("permanent", "majority", "sole_control", "last_to_occupy")
+_OWNED = {"bunker": "bunker", "field_bunker": "bunker", "sea_wall": "sea_wall"}  # what each is if it has an owner
 
 
 class BoardReader:
-    """`kinds` says what a unit is where the file cannot, by its name there."""
+    """`kinds` and `year` are for `UnitReader`."""
 
-    def __init__(self, kinds: dict[str, str]) -> None:
-        self._kinds, self._numbers = kinds, Counter[tuple[str, str]]()
+    def __init__(self, kinds: dict[str, str], year: int | None) -> None:
+        self.findings = Findings()
+        self.units, self.markers = UnitReader(self.findings, kinds, year), MarkerReader(self.findings)
         self._seen: set[tuple[Position, str, int]] = set()
-        self.hexes: dict[str, list[list[int]]] = {}
-        self.terrain: Data = {}
-        self.variants: Data = {}
-        self.units: dict[str, Data] = {side: {} for side in SIDES}
-        self.objectives: Data = {}
-        self.problems: list[Problem] = []
-        self.ambiguities: dict[str, list[Position]] = {}  # what may not be as the author meant, and where
+        self._hexes: dict[str, list[list[int]]] = {}
+        self._owned: Data = {}
+        self._roads: tile_links.Tiles = {}
+        self._wadis: tile_links.Tiles = {}
+        self._sections: list[Position] = []
 
     def read(self, hexagon: Node) -> None:
         """Some files list a hex twice, and that adds nothing. Two like medals in one listing are two medals."""
         position, copies = hexagon.position(), Counter[str]()
-        readers = [(self._terrain, hexagon[layer]) for layer in LAYERS] + [(self._unit, hexagon["unit"])]
-        for reader, piece in readers + [(self._tag, tag) for tag in hexagon["tags"].items()]:
+        readers = [(self.units.read, hexagon["unit"])] + [(self._terrain, hexagon[layer]) for layer in LAYERS]
+        for reader, piece in readers + [(self.markers.read, tag) for tag in hexagon["tags"].items()]:
             copies[identity := repr(piece.value)] += 1
             if piece and (position, identity, copies[identity]) not in self._seen:
                 self._seen.add((position, identity, copies[identity]))
                 try:
                     reader(piece, position)
                 except UnreadableError as error:
-                    self.problems.append(error.problem)
+                    self.findings.problems.append(error.problem)
         for key in hexagon.table().keys() - {"row", "col", "unit", "tags", *LAYERS}:
-            self._warn(position, f"the key {shown(key)} is unknown, and is ignored")
+            self.findings.warn(position, f"the key {shown(key)} is unknown, and is ignored")
 
-    def _refuse(self, position: Position, what: str, meaning: str | None = None) -> None:
-        described = f"{what} ({meaning})" if meaning else what
-        self.problems.append(Problem((), f"hex {named(position)}: {described} is not part of the base game"))
+    def terrain(self) -> Data:
+        """The definitions of all that is not in the base game."""
+        known = expansion_pieces()["terrain"] | self._owned
+        return {name: copy.deepcopy(known[name]) for name in self._hexes if name in known}
 
-    def _warn(self, position: Position, ambiguity: str) -> None:
-        self.ambiguities.setdefault(ambiguity, []).append(position)
+    def board(self) -> Data:
+        more = {
+            "spans": list(tile_links.long_bridges(self._sections)),
+            "minefields": self.markers.minefields,
+            "walls": tile_links.walls(self._wadis),
+            "road_gaps": tile_links.road_gaps(self._roads),
+        }
+        return {"hexes": self._hexes} | {key: value for key, value in more.items() if value}
 
     def _terrain(self, piece: Node, position: Position) -> None:
         name, what = piece["name"].text(), "obstacle" if piece.path[-1] == "obstacle" else "terrain"
-        if not (terrain := piece_names.TERRAIN.get(name)):
-            return self._refuse(position, f"the {what} {shown(name)}", piece_names.MEANINGS.get(name))
-        if behaviour := piece["behavior"] and piece["behavior"].text().upper():
-            if (terrain, behaviour) not in piece_names.BEHAVIOURS:
-                return self._refuse(position, f"the {what} {shown(name)} with the behavior {behaviour}")
-            terrain = piece_names.BEHAVIOURS[terrain, behaviour]
-        if terrain == "field_bunker":
-            self.terrain[terrain] = defaults()["terrain"]["bunker"] | {"protects": "both"}
-        elif piece["original_owner"] and terrain in ("bunker", "sea_wall"):
-            owner = piece["original_owner"].choice(*SIDES)
-            self.terrain[f"{owner}_{terrain}"] = defaults()["terrain"][terrain] | {"protects": owner}
-            terrain = f"{owner}_{terrain}"
-        if list(position) not in self.hexes.setdefault(terrain, []):
-            self.hexes[terrain].append(list(position))
-        return None
-
-    def _unit(self, piece: Node, position: Position) -> None:
-        name, badge = piece["name"].text(), piece["badge"].text() if piece["badge"] else None
-        parts = re.fullmatch(f"({'|'.join(piece_names.KINDS)})({'|'.join(piece_names.ARMIES)})", name)
-        if not parts:
-            return self._refuse(position, f"the unit {shown(name)}")
-        if badge in piece_names.BADGES_WITH_RULES:
-            return self._refuse(position, f"the unit {shown(name)} with {badge}", piece_names.BADGES_WITH_RULES[badge])
-        kind, side = self._kinds.get(name, piece_names.KINDS[parts[1]]), piece_names.ARMIES[parts[2]]
         behaviour = piece["behavior"].text().upper() if piece["behavior"] else None
-        if name.startswith("inf") and (badge == piece_names.RESISTANCE_BADGE or behaviour == "FRENCH_RESISTANCE"):
-            kind = "resistance"
-        elif behaviour:
-            return self._refuse(position, f"the unit {shown(name)} with the behavior {behaviour}")
-        elif badge and badge not in piece_names.PLAIN_BADGES:
-            self._warn(position, f"{shown(badge)} is taken as decoration")
-        full = (defaults()["units"]["infantry"] | defaults()["units"][kind])["models"]
-        figures = piece["nbr_units"].whole(full)
-        if (name, figures) == ("tank2ger", 1):
-            return self._refuse(position, f"the unit {shown(name)} with one figure", "a Tiger")
-        if (side, kind, figures, badge) == ("allies", "special_forces", 3, None):
-            self._warn(position, "special forces of 3 figures may be meant as Resistance, but are not taken as that")
-        if nation := piece_names.NATIONAL_RULES.get(parts[2]):
-            self._warn(position, f"{nation} units are taken as plain ones, without their nation's rules")
-        self._numbers[side, kind] += 1
-        unit_id = f"{kind}_{self._numbers[side, kind]}"
-        if figures != full:
-            self.variants[f"{kind}_of_{figures}"] = {"base": kind, "models": figures}
-            kind = f"{kind}_of_{figures}"
-        self.units[side][unit_id] = {"type": kind, "position": list(position)}
+        if not (terrain := piece_names.TERRAIN.get(name)):
+            return self.findings.refuse(position, f"the {what} {shown(name)}", piece_names.MEANINGS.get(name))
+        if behaviour and behaviour != "HEADQUARTER":
+            if (terrain, behaviour) not in piece_names.BEHAVIOURS:
+                return self.findings.refuse(position, f"the {what} {shown(name)} with the behavior {behaviour}")
+            terrain = piece_names.BEHAVIOURS[terrain, behaviour]
+        self.findings.check_keys(position, piece, ("name", "behavior", "orientation", "original_owner"))
+        owner = piece["original_owner"].choice(*SIDES) if piece["original_owner"] else None
+        if owner and terrain in _OWNED:
+            plain, terrain = _OWNED[terrain], f"{owner}_{_OWNED[terrain]}"
+            self._owned[terrain] = defaults()["terrain"][plain] | {"protects": owner}
+        if name == "ford":  # it is laid on a river
+            self._lift_water(position)
+        self._lay(terrain, position)
+        if name in piece_names.ON_TOP:
+            self._lay(piece_names.ON_TOP[name], position)
+        if terrain == "tents" or behaviour == "HEADQUARTER":
+            self._headquarters(position, owner or self.units.side_at.get(position))
+        if terrain in ("road", "hill_road", "wadi"):
+            tiles = self._wadis if terrain == "wadi" else self._roads
+            tiles[position] = tile_links.ends_of(name, piece["orientation"].whole(1), position)
+        if behaviour == "BRIDGE_SECTION":
+            self._sections.append(position)
         return None
 
-    def _tag(self, tag: Node, position: Position) -> None:
-        name, medal = tag["name"].text(), tag["medal"]
-        behaviour = tag["behavior"].text().upper() if tag["behavior"] else None
-        group = dict.fromkeys([position, *(item.named_position() for item in tag["group"].items())])
-        objective: Data = {"side": piece_names.MEDALS.get(name), "hexes": [list(at) for at in group]}
-        if behaviour == "EXIT_MARKER":
-            objective |= {"side": tag["side"].choice(*SIDES), "kind": "exit", "medals": medal["counts_for"].whole(1)}
-        elif behaviour or name not in piece_names.MEDALS:
-            return self._refuse(position, f"the marker {shown(name)}", piece_names.MEANINGS.get(name, behaviour))
+    def _lay(self, terrain: str, position: Position) -> None:
+        if list(position) not in self._hexes.setdefault(terrain, []):
+            self._hexes[terrain].append(list(position))
+
+    def _lift_water(self, position: Position) -> None:
+        for water in ("river", "wide_river", "frozen_river", "stream"):
+            if list(position) in self._hexes.get(water, []):
+                self._hexes[water].remove(list(position))
+
+    def _headquarters(self, position: Position, owner: str | None) -> None:
+        if owner:
+            self._lay(f"{owner}_hq", position)
         else:
-            known = {"counts_for", "nbr_hex", "turn_start", "side", *_MEDAL_KINDS}
-            kinds = [kind for kind in _MEDAL_KINDS if medal[kind].flag()]
-            others = [key for key in medal.table() if key not in known and medal[key].value not in (False, None)]
-            if others or len(kinds) > 1:
-                return self._refuse(position, f"a medal that is {' and '.join(map(spoken, kinds + others))}")
-            if side := medal["side"] or tag["side"]:
-                objective["side"] = side.choice(*SIDES, "both")
-            objective |= {
-                "kind": kinds[0] if kinds else "temporary",
-                "hold": medal["nbr_hex"].whole(1),
-                "medals": medal["counts_for"].whole(1),
-            } | ({"turn_start": True} if medal["turn_start"].flag() else {})
-        stem = f"{'exit' if behaviour else 'medal'}_{position[0]}_{position[1]}"
-        self.objectives[f"{stem}_{len(self.objectives)}" if stem in self.objectives else stem] = objective
-        return None
+            self.findings.warn(position, "a headquarters has no owner and no unit, so taking it costs nobody a card")

@@ -1,6 +1,7 @@
 """Reading the files that the official scenario editor saves."""
 
 import json
+import re
 from collections.abc import Iterator
 
 from sim.engine.game import Data
@@ -8,6 +9,7 @@ from sim.errors import Problem, brief
 from sim.games.memoir44.rules.hexes import named
 from sim.games.memoir44.scenario.editor.board_reader import LAYERS, BoardReader
 from sim.games.memoir44.scenario.editor.json_values import Node, UnreadableError, parse
+from sim.games.memoir44.scenario.editor.options import apply_options
 from sim.games.memoir44.scenario.editor.standard_scenarios import name_by_id, recognise
 from sim.games.memoir44.scenario.schema import SIDES
 
@@ -27,37 +29,44 @@ def _read(file: Node) -> tuple[Data, list[Problem]]:
     if (size := board["type"].text()).lower() != "standard":
         return {}, [Problem(board["type"].path, f"the board is {brief(size)}, but only the STANDARD one is supported")]
     known = recognise(file)
-    reader = BoardReader(known.kinds if known else {})
+    reader = BoardReader(known.kinds if known else {}, _year(info))
     for hexagon in sorted(board["hexagons"].items(), key=Node.position):
         reader.read(hexagon)
     players = {player: info[f"side_{player}"].choice(*SIDES) for player in ("player1", "player2")}
     if players["player1"] == players["player2"]:
         raise info["side_player2"].wrong("the other side than side_player1")
+    reader.markers.resolve_arrows(players["player1"])
     data: Data = {
         "format": 1,
         "game": "memoir44",
         "name": _prose(file, "name"),
         "rules": {"first": players[info["starting"].choice(*players)] if info["starting"] else "allies"},
-        "units": reader.variants,
-        "terrain": reader.terrain,
+        "units": reader.units.types,
+        "terrain": reader.terrain(),
         "board": {
             "face": board["face"].choice("country", "beach", "winter", "desert"),
             "top": players["player1"],
             "labels": list(_labels(board)),
-            "hexes": reader.hexes,
+            **reader.board(),
         },
-        "objectives": reader.objectives | dict(_sudden_deaths(info)),
+        "objectives": reader.markers.objectives | dict(_sudden_deaths(info)),
         "sides": {side: {} for side in SIDES},
     }
     for player, side in players.items():
         cards, medals = info[f"cards_{player}"].whole(), info[f"victory_{player}"].whole()
-        data["sides"][side] = {"cards": cards, "medals": medals, "units": reader.units[side]}
+        data["sides"][side] = {"cards": cards, "medals": medals, "units": reader.units.units[side]}
+    if known and not reader.findings.problems:
+        data = known.completed(data)
     warnings = [
         *([] if known else [_prose_warning(file)]),
-        *_other_warnings(info, reader, known.options if known else {}),
+        *apply_options(info["options"], reader.units.armies, data),
+        *_other_warnings(info, reader),
     ]
-    problems = [*reader.problems, *(Problem((), text, warning=True) for text in warnings)]
-    return known.completed(data) if known and not reader.problems else data, problems
+    return data, [*reader.findings.problems, *(Problem((), text, warning=True) for text in warnings)]
+
+
+def _year(info: Node) -> int | None:
+    return int(year[0]) if (year := re.search(r"\b[0-9]{4}\b", str(info["date_begin"].value))) else None
 
 
 def _texts(file: Node) -> dict[str, Data]:
@@ -88,19 +97,17 @@ def _labels(board: Node) -> Iterator[Data]:
 def _sudden_deaths(info: Node) -> Iterator[tuple[str, Data]]:
     for number, condition in enumerate(info["victory"]["condition"].items(), 1):
         if others := condition.table().keys() - {"standard", "group_sudden_death"}:
-            raise UnreadableError(condition.path, f"the condition {brief(min(others))} is not part of the base game")
+            raise UnreadableError(condition.path, f"the condition {brief(min(others))} is not supported")
         if rule := condition["group_sudden_death"]:
             hexes = [list(name.named_position()) for name in rule["group"].items()]
             objective = {"side": rule["side"].choice(*SIDES), "hexes": hexes, "hold": rule["number"].whole()}
             yield f"sudden_death_{number}", objective | {"kind": "sudden_death"}
 
 
-def _other_warnings(info: Node, reader: BoardReader, applied: Data) -> Iterator[str]:
+def _other_warnings(info: Node, reader: BoardReader) -> Iterator[str]:
     if not info["starting"]:
         yield "it does not say who starts, so the Allies do; --set rules.first=axis changes that"
-    if options := [name for name, value in info["options"].table().items() if applied.get(name) != value]:
-        yield f"the options {', '.join(options)} are not applied"
-    for ambiguity, positions in reader.ambiguities.items():
+    for ambiguity, positions in reader.findings.ambiguities.items():
         yield f"{ambiguity}: at {' '.join(map(named, positions))}"
 
 

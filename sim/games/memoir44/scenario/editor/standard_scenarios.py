@@ -12,6 +12,8 @@ from sim.games.memoir44.scenario.editor.board_reader import LAYERS
 from sim.games.memoir44.scenario.editor.json_values import Node
 from sim.games.memoir44.scenario.schema import DATA
 
+_BLANK: dict[str, Any] = {"copies": [], "full_hands": {}, "kinds": {}, "replace": [], "medals": None, "add": {}}
+
 
 @dataclass(frozen=True)
 class Standard:
@@ -19,7 +21,7 @@ class Standard:
 
     name: str
     layouts: list[str]
-    options: Data
+    copies: list[str]
     full_hands: dict[str, int]
     kinds: dict[str, str]
     replace: list[Data]
@@ -50,8 +52,7 @@ def _merged(under: Data, over: Data) -> Data:
 @functools.cache
 def _by_id() -> dict[str, Standard]:
     entries = tomllib.loads((DATA / "standard.toml").read_text("utf-8"))
-    blank: dict[str, Any] = {"options": {}, "full_hands": {}, "kinds": {}, "replace": [], "medals": None, "add": {}}
-    return {key: Standard(**blank | entry) for key, entry in entries.items()}
+    return {key: Standard(**_BLANK | entry) for key, entry in entries.items()}
 
 
 def _with_same_id(file: Node) -> Standard | None:
@@ -78,4 +79,6 @@ def layout_of(file: Node) -> str:
 
 def recognise(file: Node) -> Standard | None:
     known = _with_same_id(file)
+    if known and layout_of(file) in known.copies:
+        return Standard(known.name, known.layouts, **_BLANK)
     return known if known and layout_of(file) in known.layouts else None

@@ -1,0 +1,17 @@
+"""A unit's values in a battle: those of its type, as its side and its emplacement change them."""
+
+from sim.engine.scenario import Fielded
+from sim.games.memoir44.rules.terrain import Sites
+from sim.games.memoir44.scenario.fixed_places import placed_at
+from sim.games.memoir44.scenario.schema import MAX_RANGE, Spec, Unit
+
+
+def kind_of(spec: Spec, sites: Sites, unit: Fielded) -> Unit:
+    kind = spec.units[unit.type]
+    if kind.arm == "armor" and unit.is_in_battle:
+        if (most := spec.sides[spec.side_names[unit.side]].armor_move) is not None:
+            return kind.model_copy(update={key: min(getattr(kind, key), most) for key in ("move", "move_and_battle")})
+    elif (at := placed_at(unit)) and kind.arm in sites[at].closed_to:
+        farther = max(layer.emplacement_range for layer in sites[at].layers)
+        return kind.model_copy(update={"dice": (kind.dice + kind.dice[-1:] * farther)[:MAX_RANGE]})
+    return kind

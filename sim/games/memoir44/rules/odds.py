@@ -2,20 +2,23 @@
 
 import math
 
+import numpy as np
+
 from sim.dice import exact
 from sim.dice.exact import Chances
 from sim.engine.game import Attack, Odds
 from sim.engine.scenario import Fielded
 from sim.errors import InputError
-from sim.games.memoir44.enums import DIE
+from sim.games.memoir44.enums import DIE, Level
 from sim.games.memoir44.rules import card_odds
 from sim.games.memoir44.rules.card_odds import Order
 from sim.games.memoir44.rules.hexes import FARTHEST
 from sim.games.memoir44.rules.opening_position import OpeningPosition
 from sim.games.memoir44.rules.roll_odds import figures_lost
-from sim.games.memoir44.rules.terrain import MOVABLE, Site, lasting_names, names_by_hex
+from sim.games.memoir44.rules.terrain import ALL_FLAGS, MOVABLE, Site, lasting_names, names_by_hex, sites_of
 from sim.games.memoir44.scenario.fixed_places import placed_at
-from sim.games.memoir44.scenario.schema import Spec, Terrain, Unit
+from sim.games.memoir44.scenario.schema import DAYLIGHT, ByArm, Spec, Unit
+from sim.games.memoir44.scenario.unit_kinds import kind_of
 from sim.words import counted, listed, spoken
 
 CORNERED, FROM = "cornered", "from_"
@@ -31,7 +34,8 @@ def conditions(spec: Spec) -> dict[str, str]:
 def _hinders(spec: Spec, name: str) -> bool:
     """Whether a terrain changes the dice of a unit that attacks from it. Open ground can replace one that does."""
     terrain = spec.terrain[name]
-    return bool(terrain.hill) or not terrain.battle or terrain.penalty != Terrain().penalty or name == "open"
+    bans_some = not terrain.battle or terrain.no_battle
+    return bool(terrain.hill or terrain.sunken or bans_some) or terrain.penalty != ByArm() or name == "open"
 
 
 def odds(spec: Spec, attack: Attack) -> Odds:
@@ -43,15 +47,21 @@ def odds(spec: Spec, attack: Attack) -> Odds:
     card, cornered = card_odds.card_played(spec, attack), {CORNERED} if room == 0 else set()
     if card in card_odds.STRIKES:
         return _strike(spec, attack, card, room, attack.conditions | cornered)
-    order, harmless_flags = card_odds.ORDERS.get(card or "", Order()), room + there.ignores_flag("either")
+    order, harmless_flags = card_odds.ORDERS.get(card or "", Order()), room + _flags_ignored(target, there)
     damage, gaps, workings, obstacles = exact.certainly(0), [], [], []
     for attacker in attack.attackers:
         names, here = _hex_of(spec, attacker, attack.conditions, FROM)
         gap, ban = (int(given), "") if given else board.line_of_fire(attacker, attack.target)
         if order.close_bonus is None and not (given or (placed_at(attacker) and placed_at(attack.target))):
             gap = 2
-        dice, working = _dice(spec.units[attacker.type], gap, ban, here, there, order)
-        damage = exact.add(damage, exact.repeat(_damage(dice, target.hit_faces, harmless_flags), order.shots))
+        unit = kind_of(spec, sites_of(spec), attacker)
+        is_full = spec.figures_at_start(attacker) == unit.models
+        bar = _bar(spec, unit, target, gap, here, there)
+        dice, working = (0, bar) if bar else _dice(unit, is_full, gap, ban, here, there, order)
+        hit = _with_stars(target) if target.arm in unit.stars_hit else target
+        damage = exact.add(damage, _shots(dice, order.shots, unit.ranging_dice, hit, harmless_flags))
+        if dice and hit is not target:
+            working += ", and its stars hit too" + " if it has not moved" * (not unit.stars_after_move)
         found |= names
         gaps.append(gap)
         obstacles.append("" if dice else working)
@@ -67,8 +77,8 @@ def _strike(spec: Spec, attack: Attack, card: str, room: float, applied: frozens
     dice, name = card_odds.strike_dice(spec, attack, card)
     target, figures = spec.units[attack.target.type], spec.figures_at_start(attack.target)
     if card != card_odds.BARRAGE:
-        target = target.model_copy(update={"hit_by": list(dict.fromkeys([*target.hit_by, "star"]))})
-    damage = exact.trimmed(_damage(dice, target.hit_faces, room))
+        target = _with_stars(target)
+    damage = exact.trimmed(_damage(dice, target, room))
     rolled = f"{name}: {_so_many(dice)} in place of any unit's attack, whatever the range and the cover"
     workings = rolled, _faces(attack.target, target, room)
     return Odds(damage, exact.capped(damage, figures), figures, attack.range or 1, applied, workings)
@@ -95,19 +105,40 @@ def _hex_of(spec: Spec, unit: Fielded, asked: frozenset[str], prefix: str) -> tu
     return {prefix + name for name in own if name != "open"}, site
 
 
-def _dice(unit: Unit, gap: int, ban: str, here: Site, there: Site, order: Order) -> tuple[int, str]:
+def _with_stars(target: Unit) -> Unit:
+    return target.model_copy(update={"hit_by": list(dict.fromkeys([*target.hit_by, "star"]))})
+
+
+def _flags_ignored(target: Unit, there: Site) -> float:
+    flags = max(there.flags_ignored("either", target.arm), target.ignore_flag)
+    return math.inf if flags == ALL_FLAGS else flags + target.must_ignore_flag
+
+
+def _bar(spec: Spec, unit: Unit, target: Unit, gap: int, here: Site, there: Site) -> str:
+    """What in the expansions' rules forbids an attack, even with a clear shot."""
+    if target.arm in unit.cannot_attack:
+        return f"cannot attack {target.arm}"
+    if gap > spec.rules.visibility < DAYLIGHT:
+        return f"it is too dark, with a visibility of {spec.rules.visibility}"
+    if gap > 1 and unit.arm != "artillery" and (here.level == Level.SUNKEN) != (there.level == Level.SUNKEN):
+        return "cannot fire into sunken ground, or out of it, at range"
+    return ""
+
+
+def _dice(unit: Unit, is_full: bool, gap: int, ban: str, here: Site, there: Site, order: Order) -> tuple[int, str]:
     if gap > len(unit.dice) or not unit.dice[gap - 1]:
         return 0, f"out of range, at range {gap}"
-    if not here.all("battle"):
+    if not here.allows_battle(unit.arm):
         return 0, "cannot battle from there"
     if (bonus := order.close_bonus if gap == 1 else order.far_bonus) is None:
         return 0, f"{order.title} allows no attack at range {gap}"
     if ban:
         return 0, f"{ban} (--range {gap} gives the odds of a clear shot)"
-    penalty, cover = here.penalty(unit.arm), there.cover("either", unit.arm, from_hill=here.hill is not None)
-    dice = max(unit.dice[gap - 1] + bonus - penalty - cover, 0)
+    penalty, cover = here.penalty(unit.arm), there.cover("either", unit.arm, here.level)
+    cover, strength = min(cover, unit.cover_limits[gap > 1]), unit.full_strength_dice * (is_full and gap == 1)
+    dice = max(unit.dice[gap - 1] + bonus + strength - penalty - cover, 0)
     less = [f", less {lost} for {cause}" for lost, cause in ((penalty, "its own hex"), (cover, "cover")) if lost]
-    more = f", plus {bonus} for {order.title}" * (bonus > 0)
+    more = f", plus {bonus} for {order.title}" * (bonus > 0) + f", plus {strength} at full strength" * (strength > 0)
     return dice, f"{_so_many(dice)} ({unit.dice[gap - 1]} at range {gap}{more}{''.join(less)})"
 
 
@@ -115,12 +146,35 @@ def _so_many(dice: int) -> str:
     return "no battle" if not dice else "1 die" if dice == 1 else f"{dice} dice"
 
 
-def _damage(dice: int, hit_faces: int, harmless_flags: float) -> Chances:
-    return figures_lost(dice, hit_faces, [int(max(flags - harmless_flags, 0)) for flags in range(dice + 1)])
+def _damage(dice: int, target: Unit, harmless_flags: float) -> Chances:
+    return figures_lost(dice, target.hit_faces * target.share_of_hits, _lost_to_flags(dice, harmless_flags))
+
+
+def _lost_to_flags(dice: int, harmless_flags: float) -> list[int]:
+    return [int(max(flags - harmless_flags, 0)) for flags in range(dice + 1)]
+
+
+def _shots(dice: int, shots: int, ranging_dice: int, target: Unit, harmless_flags: float) -> Chances:
+    """One shot or two. A big gun's second has more dice if the first has hit."""
+    first = _damage(dice, target, harmless_flags)
+    if shots == 1 or not (dice and ranging_dice):
+        return exact.repeat(first, shots)
+    misses = np.zeros_like(first)
+    for flags, lost in enumerate(_lost_to_flags(dice, harmless_flags)):
+        blanks = len(DIE) - 1 - target.hit_faces * target.share_of_hits
+        misses[lost] += math.comb(dice, flags) * blanks ** (dice - flags) / len(DIE) ** dice
+    ranged, plain = (
+        np.convolve(first - misses, _damage(dice + ranging_dice, target, harmless_flags)),
+        np.convolve(misses, first),
+    )
+    return np.asarray(ranged + np.pad(plain, (0, len(ranged) - len(plain))))
 
 
 def _faces(fielded: Fielded, target: Unit, harmless_flags: float) -> str:
     faces = counted(target.hit_faces, "face")
     after = " after the first" * (harmless_flags > 0) + f" {harmless_flags}" * (harmless_flags > 1)
+    again = ", if a second die shows a grenade" * target.rerolls_hits
     flags = "flags cost it nothing" if harmless_flags == math.inf else f"each flag kills{after}"
-    return f"{fielded.id} is hit by {listed(target.hit_by, 'or') or 'nothing'} ({faces} of {len(DIE)}), and {flags}"
+    return (
+        f"{fielded.id} is hit by {listed(target.hit_by, 'or') or 'nothing'} ({faces} of {len(DIE)}){again}, and {flags}"
+    )

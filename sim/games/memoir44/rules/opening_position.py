@@ -31,11 +31,14 @@ class OpeningPosition:
         hill_group = (
             self._hill_groups.get(start) if self._hill_groups.get(start) == self._hill_groups.get(end) else None
         )
+        lakes = []
         for pair in between(end[0] - start[0], end[1] - start[1]):
             passed = [(start[0] + rows, start[1] + columns) for rows, columns in dict.fromkeys(pair)]
             if all(self._blocks(unit, position, hill_group) for position in passed):
                 return gap, f"no line of sight, past {listed([named(at) for at in passed if at in self._sites])}"
-        return gap, ""
+            if all(at in self._sites and self._sites[at].any("half_blocks_sight") for at in passed):
+                lakes.append(named(passed[0]))
+        return gap, f"no line of sight, past {listed(lakes)}" if len(lakes) > 1 and unit.needs_sight else ""
 
     def _blocks(self, unit: Unit, position: Position, hill_group: int | None) -> bool:
         if position not in self._sites:

@@ -10,7 +10,7 @@ from sim.dice.exact import Chances
 from sim.games.memoir44.enums import DIE, Face
 
 
-def figures_lost(dice: int, hit_faces: int, lost_to_flags: Sequence[int]) -> Chances:
+def figures_lost(dice: int, hit_faces: float, lost_to_flags: Sequence[int]) -> Chances:
     """As if the target had any number of figures. Entry k of `lost_to_flags` is what k flags cost it."""
     flag_faces, counts = DIE.count(Face.FLAG), np.zeros(dice + max(lost_to_flags) + 1)
     for hits, flags in itertools.product(range(dice + 1), repeat=2):

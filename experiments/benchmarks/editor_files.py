@@ -12,7 +12,6 @@ import warnings
 from pathlib import Path
 
 import sim
-from sim.games.memoir44 import GAME
 
 ABOUT_PROSE = "stand only in its prose"
 
@@ -26,10 +25,10 @@ def played(file: Path, battles: int) -> tuple[float, int, list[str]]:
     """The Allies' share of the wins, the battles that reached the turn limit, and the warnings."""
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", sim.InputWarning)
-        spec = sim.load(file).spec
-    outcomes = GAME.prepare(spec).play(0, 0, battles).outcomes
+        scenario = sim.load(file)
+    outcomes = scenario.game_definition.prepare(scenario.spec).play(0, 0, battles).outcomes
     said = [str(each.message).removeprefix(f"{file}: ") for each in caught if ABOUT_PROSE not in str(each.message)]
-    return outcomes[spec.side_names.index("allies")] / battles, int(outcomes[2]), said
+    return outcomes[scenario.sides.index("allies")] / battles, int(outcomes[2]), said
 
 
 def main() -> None:

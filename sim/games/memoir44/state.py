@@ -12,7 +12,8 @@ from sim.games.memoir44.ai.weights import Weights
 from sim.games.memoir44.enums import Level
 from sim.games.memoir44.rules.cards import CARD_KINDS
 from sim.games.memoir44.rules.hexes import CELLS, DISTANCES, FARTHEST
-from sim.games.memoir44.scenario.schema import MAX_DICE, MAX_OBJECTIVES
+from sim.games.memoir44.scenario.piece_schema import MAX_DICE
+from sim.games.memoir44.scenario.schema import MAX_OBJECTIVES
 from sim.jit import Array, Float, Int, Record, inline, unsigned
 
 Int8 = Annotated[int, np.int8]  # for the board's large arrays. It is only read or set, so it cannot wrap

@@ -7,7 +7,8 @@ from collections.abc import Collection, Mapping, Sequence
 from sim.games.memoir44.rules.hexes import COLUMNS, ROWS, Position, distance, neighbours, sections
 from sim.games.memoir44.rules.terrain import Sites
 from sim.games.memoir44.scenario.areas import areas_of
-from sim.games.memoir44.scenario.schema import ArmName, Spec
+from sim.games.memoir44.scenario.piece_schema import ArmName
+from sim.games.memoir44.scenario.schema import Spec
 
 SET_UPS = 8
 _USUAL_ROWS = 2  # an army goes farther forward only where these have no room

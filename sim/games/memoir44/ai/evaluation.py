@@ -19,7 +19,7 @@ from sim.games.memoir44.rules.attack_dice import attack_dice_from
 from sim.games.memoir44.rules.hexes import CELLS, OFF_BOARD, SECTIONS
 from sim.games.memoir44.rules.night import is_dark
 from sim.games.memoir44.rules.special_troops import hits_with_stars
-from sim.games.memoir44.scenario.schema import MAX_DICE
+from sim.games.memoir44.scenario.piece_schema import MAX_DICE
 from sim.games.memoir44.state import Battle, Unit, cell_distance, hex_at, nth_unit, share_lost, units_within
 from sim.jit import byte_at, inline, kernel, unsigned
 

@@ -6,7 +6,7 @@ from sim.games.memoir44.ai.threat_map import expected_loss
 from sim.games.memoir44.enums import DIE
 from sim.games.memoir44.rules.hexes import OFF_BOARD
 from sim.games.memoir44.rules.special_troops import is_mined_against, must_lift_mines
-from sim.games.memoir44.scenario.schema import MAX_DICE
+from sim.games.memoir44.scenario.piece_schema import MAX_DICE
 from sim.games.memoir44.state import HIDDEN, Battle, Unit, hex_at, widened
 from sim.jit import kernel
 

@@ -13,7 +13,7 @@ from sim.games.memoir44.ai.weights import Weights
 from sim.games.memoir44.rules.cards import CARD_KINDS, Card
 from sim.games.memoir44.rules.hexes import DISTANCES, ON_BOARD, STEPS
 from sim.games.memoir44.rules.terrain import Site
-from sim.games.memoir44.scenario.schema import Unit
+from sim.games.memoir44.scenario.piece_schema import Unit
 from sim.jit import pack_ints
 
 LOSS_COLUMNS = 32  # a table of expected losses has a column for 0 to 31 dice

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from sim.dice.tables import Words
 from sim.games.memoir44.enums import Arm
 from sim.games.memoir44.rules.hexes import CELLS, OFF_BOARD, ON_BOARD, STEPS
-from sim.games.memoir44.scenario.schema import Unit
+from sim.games.memoir44.scenario.piece_schema import Unit
 
 LONGEST_TABLED_MOVE = 3  # which reaches 37 hexes
 HEX_COUNT = 37  # the place in a row of the number of its hexes

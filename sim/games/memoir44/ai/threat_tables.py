@@ -14,7 +14,7 @@ from sim.games.memoir44.ai.weights import Weights
 from sim.games.memoir44.enums import Arm
 from sim.games.memoir44.rules import hexes
 from sim.games.memoir44.rules.hexes import DISTANCES, FARTHEST, ON_BOARD, POSITIONS, STEPS, cell
-from sim.games.memoir44.scenario.schema import Unit
+from sim.games.memoir44.scenario.piece_schema import Unit
 
 EIGHTHS = 8  # threat is counted in eighths of a die
 _NO_SHOT = -1  # dice that no card's bonus makes good

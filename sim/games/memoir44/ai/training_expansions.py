@@ -4,7 +4,7 @@ import random
 
 from sim.engine.game import Data
 from sim.games.memoir44.rules.hexes import POSITIONS, ROWS, Position, neighbours
-from sim.games.memoir44.scenario.schema import defaults, expansion_pieces
+from sim.games.memoir44.scenario.schema import expansion_pieces
 
 # What may take the place of a terrain. Those in the second list are closed to some arms, so no unit starts in them
 _TERRAIN = {
@@ -83,4 +83,4 @@ def _change_troops(rng: random.Random, units: Data, faces_mines: bool) -> set[st
         fitting = [kind for kind in kinds if special[kind]["base"] == unit["type"]]
         if fitting and rng.random() < 0.35:
             unit["type"] = rng.choice(fitting)
-    return {unit["type"] for unit in units.values()} - defaults()["units"].keys()
+    return {unit["type"] for unit in units.values() if unit["type"] in special}

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from sim.engine.state import NOBODY
 from sim.games.memoir44.rules import hexes
 from sim.games.memoir44.rules.hexes import COLUMN, COLUMNS, ROW, ROWS
-from sim.games.memoir44.scenario.schema import MAX_RANGE
+from sim.games.memoir44.scenario.piece_schema import MAX_RANGE
 from sim.games.memoir44.state import Battle, Unit, hex_at
 from sim.jit import inline, kernel, unsigned
 

@@ -10,7 +10,7 @@ from sim.games.memoir44.rules.rolls import Purpose, roll_dice, roll_key, showing
 from sim.games.memoir44.rules.special_troops import is_mined_against, must_lift_mines
 from sim.games.memoir44.rules.tigers import confirm_hits
 from sim.games.memoir44.rules.victory import is_over
-from sim.games.memoir44.scenario.schema import MAX_DICE
+from sim.games.memoir44.scenario.piece_schema import MAX_DICE
 from sim.games.memoir44.state import HIDDEN, Battle, Unit, hex_at, widened
 from sim.jit import kernel
 

@@ -15,7 +15,7 @@ from sim.games.memoir44.rules.roads import add_road_moves
 from sim.games.memoir44.rules.safe_paths import prefer_safe_paths
 from sim.games.memoir44.rules.victory import is_over
 from sim.games.memoir44.rules.wire_and_sandbags import abandon_sandbags, clear_wire
-from sim.games.memoir44.scenario.schema import MAX_MOVE
+from sim.games.memoir44.scenario.piece_schema import MAX_MOVE
 from sim.games.memoir44.state import UNREACHED, Battle, Unit, hex_at
 from sim.jit import Array, inline, kernel, scratch, unsigned
 

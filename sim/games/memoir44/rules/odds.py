@@ -17,7 +17,8 @@ from sim.games.memoir44.rules.opening_position import OpeningPosition
 from sim.games.memoir44.rules.roll_odds import figures_lost
 from sim.games.memoir44.rules.terrain import ALL_FLAGS, MOVABLE, Site, lasting_names, names_by_hex, sites_of
 from sim.games.memoir44.scenario.fixed_places import placed_at
-from sim.games.memoir44.scenario.schema import DAYLIGHT, ByArm, Spec, Unit
+from sim.games.memoir44.scenario.piece_schema import ByArm, Unit
+from sim.games.memoir44.scenario.schema import DAYLIGHT, Spec
 from sim.games.memoir44.scenario.unit_kinds import kind_of
 from sim.words import counted, listed, spoken
 

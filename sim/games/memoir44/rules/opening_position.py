@@ -10,7 +10,8 @@ from sim.games.memoir44.rules.adjacency import are_joined, edge
 from sim.games.memoir44.rules.hexes import Position, between, distance, named, neighbours
 from sim.games.memoir44.rules.terrain import hill_groups, retreat_direction, sites_of
 from sim.games.memoir44.scenario.fixed_places import fixed_places, placed_at
-from sim.games.memoir44.scenario.schema import Spec, Unit
+from sim.games.memoir44.scenario.piece_schema import Unit
+from sim.games.memoir44.scenario.schema import Spec
 from sim.words import listed
 
 

@@ -2,7 +2,7 @@
 
 from sim.games.memoir44.rules.hexes import OFF_BOARD, STEPS
 from sim.games.memoir44.rules.reachable import stops_in
-from sim.games.memoir44.scenario.schema import MAX_MOVE
+from sim.games.memoir44.scenario.piece_schema import MAX_MOVE
 from sim.games.memoir44.state import Battle, Unit, hex_at, widened
 from sim.jit import kernel
 

@@ -9,7 +9,8 @@ from sim.engine.identity_cache import by_tables
 from sim.engine.scenario import Fielded
 from sim.games.memoir44.enums import Level
 from sim.games.memoir44.rules.hexes import DOWNWARDS, POSITIONS, UPWARDS, Position, connected_groups
-from sim.games.memoir44.scenario.schema import SIDES, ArmName, Spec, Terrain
+from sim.games.memoir44.scenario.piece_schema import ArmName, Terrain
+from sim.games.memoir44.scenario.schema import SIDES, Spec
 
 ARMS: tuple[ArmName, ...] = get_args(ArmName)
 SANDBAGS, WIRE = "sandbags", "wire"

@@ -29,7 +29,8 @@ from sim.games.memoir44.rules.terrain import (
     hill_groups,
     retreat_direction,
 )
-from sim.games.memoir44.scenario.schema import MAX_MOVE, Spec, Unit
+from sim.games.memoir44.scenario.piece_schema import MAX_MOVE, Unit
+from sim.games.memoir44.scenario.schema import Spec
 from sim.jit import as_numpy, new
 
 T = TypeVar("T")

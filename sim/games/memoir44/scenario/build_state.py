@@ -20,8 +20,9 @@ from sim.games.memoir44.rules.hexes import OFF_BOARD, ON_BOARD, Position, cell
 from sim.games.memoir44.rules.terrain import ARMS, SANDBAGS, WIRE, Site, Sites, retreat_direction, sites_of
 from sim.games.memoir44.scenario.build_board import BoardTables, build_board, protection_of
 from sim.games.memoir44.scenario.deployment import Deployment, deployment, set_ups
+from sim.games.memoir44.scenario.piece_schema import MAX_DICE, Unit
 from sim.games.memoir44.scenario.position import apply_position, deck_of
-from sim.games.memoir44.scenario.schema import DAYLIGHT, MAX_CARDS, MAX_DICE, Objective, Spec, Unit
+from sim.games.memoir44.scenario.schema import DAYLIGHT, MAX_CARDS, Objective, Spec
 from sim.games.memoir44.scenario.unit_kinds import kind_of
 from sim.games.memoir44.state import Battle
 from sim.games.memoir44.turn import play_trials

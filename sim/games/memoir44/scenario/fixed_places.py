@@ -3,7 +3,8 @@
 from sim.engine.scenario import Fielded
 from sim.games.memoir44.rules.hexes import COLUMNS, POSITIONS, ROWS, Position
 from sim.games.memoir44.rules.terrain import Sites
-from sim.games.memoir44.scenario.schema import ArmName, PlacedUnit, Spec
+from sim.games.memoir44.scenario.piece_schema import ArmName
+from sim.games.memoir44.scenario.schema import PlacedUnit, Spec
 
 
 def placed_at(unit: Fielded) -> Position | None:

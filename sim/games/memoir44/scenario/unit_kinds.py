@@ -3,7 +3,8 @@
 from sim.engine.scenario import Fielded
 from sim.games.memoir44.rules.terrain import Sites
 from sim.games.memoir44.scenario.fixed_places import placed_at
-from sim.games.memoir44.scenario.schema import MAX_RANGE, Spec, Unit
+from sim.games.memoir44.scenario.piece_schema import MAX_RANGE, Unit
+from sim.games.memoir44.scenario.schema import Spec
 
 
 def kind_of(spec: Spec, sites: Sites, unit: Fielded) -> Unit:

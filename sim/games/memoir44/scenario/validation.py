@@ -9,8 +9,9 @@ from sim.errors import KeyPath, Problem, hint, shown
 from sim.games.memoir44.rules.hexes import COLUMNS, ROWS, Position, distance, named
 from sim.games.memoir44.rules.terrain import MOVABLE, Sites, names_by_hex, sites_of
 from sim.games.memoir44.scenario.deployment import Deployment, deployment, is_dropped
+from sim.games.memoir44.scenario.piece_schema import Terrain
 from sim.games.memoir44.scenario.position import position_problems
-from sim.games.memoir44.scenario.schema import EXPANSIONS, SIDES, Objective, Spec, Terrain, expansion_pieces
+from sim.games.memoir44.scenario.schema import EXPANSIONS, SIDES, Objective, Spec, expansion_pieces
 from sim.games.memoir44.scenario.warnings import find_warnings
 from sim.words import counted, listed, spoken
 

@@ -14,17 +14,8 @@ from sim.games.memoir44.rules.hexes import POSITIONS, Position, distance, named,
 from sim.games.memoir44.rules.terrain import SANDBAGS, Sites, board_key, names_by_hex
 from sim.games.memoir44.scenario.areas import Area, Areas, areas_of
 from sim.games.memoir44.scenario.deployment import Deployment
-from sim.games.memoir44.scenario.schema import (
-    DAYLIGHT,
-    DRIFTS,
-    ByArm,
-    Paradrop,
-    Spec,
-    Tactics,
-    Terrain,
-    defaults,
-    expansion_pieces,
-)
+from sim.games.memoir44.scenario.piece_schema import ByArm, Terrain
+from sim.games.memoir44.scenario.schema import DAYLIGHT, DRIFTS, Paradrop, Spec, Tactics, defaults, expansion_pieces
 from sim.words import counted, listed
 
 _CARD_MOVE = 3  # a card can give any infantry this move, and armor inherits it

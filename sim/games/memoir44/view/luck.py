@@ -19,9 +19,9 @@ def attack_results(battle: Rerun[Battle]) -> AttackResults:
         event = events[index]
         target, dice = state.units[event.target], int(showing_any(event.values[0], -1))
         hit_faces, may_ignore = sum(int(event.odds[0]) >> face & 1 for face in DIE), bool(event.odds[1])
-        hit_faces /= len(DIE) if target.rerolls_hits else 1
+        standing = hit_faces / len(DIE) if target.rerolls_hits else hit_faces
         blocked = [int(find_retreats(state, target, flags, may_ignore)[1]) for flags in range(1, dice + 1)]
-        chances = exact.capped(figures_lost(dice, hit_faces, [0, *blocked]), int(target.figures))
+        chances = exact.capped(figures_lost(dice, standing, [0, *blocked]), int(target.figures))
         following = [each for each in events[index + 1 : index + 3] if each.kind != EventKind.REROLL]
         retreats = (each for each in following[:1] if each.kind == EventKind.RETREAT)
         lost = event.values[1] + sum(each.values[3] for each in retreats)

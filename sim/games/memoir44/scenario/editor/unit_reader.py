@@ -25,7 +25,7 @@ _BEHAVIOURS: dict[str, tuple[str, Data]] = {
 def _value(kind: str, key: str) -> str | int:
     """Of a named type, or else of its base."""
     values = (defaults()["units"] | expansion_pieces()["units"])[kind]
-    return values[key] if key in values else _value(values["base"], key)  # type: ignore[no-any-return]
+    return values[key] if key in values else _value(values["base"], key)
 
 
 def _nation(nation: str, arm: str) -> tuple[str, Data]:

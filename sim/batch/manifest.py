@@ -64,6 +64,7 @@ class About(_Section):
     command: str
     question: str = ""
     counter_labels: dict[str, str] = {}
+    cell_names: list[str] = []  # from a sweep's own table of cells
     tune_command: str = ""  # that a run's page points to
 
 

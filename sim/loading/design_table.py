@@ -4,7 +4,7 @@ import os
 from typing import TYPE_CHECKING, Any
 
 from sim.errors import InputError, dotted
-from sim.loading.rosters.cell_values import CellError
+from sim.loading.rosters.cell_values import CellError, cell_text
 from sim.loading.rosters.name_matching import plain_name
 from sim.loading.row_tables import RowTable, SettingColumns, path_in, read_rows
 from sim.loading.scenario import Scenario, ScenarioLike, load_for_study, load_with_axes, warn
@@ -17,13 +17,14 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _NEEDS = "a column for each setting, with its path as the heading, such as rules.turns"
-_REMARKS = ("name", "label", "id", "cell", "run", "note", "notes", "comment", "comments", "remarks", "#")
+_NAMES = ("name", "label", "id", "cell", "run")
+_REMARKS = (*_NAMES, "note", "notes", "comment", "comments", "remarks", "#")
 
 
 def load_with_design(
     scenario: ScenarioLike, set: Overrides | None, design: "str | os.PathLike[str] | pd.DataFrame"
-) -> tuple[Scenario, list[Axis]]:
-    """Each axis holds one value for each row."""
+) -> tuple[Scenario, list[Axis], list[str]]:
+    """Each axis holds one value for each row. The names of the rows come last, if they have any."""
     table = read_rows(design, "--vary", path_in, _NEEDS)
     if len(table.rows) > MAX_CELLS:
         raise InputError(f"{table.label}: it has {len(table.rows):,} rows, but the limit is {MAX_CELLS:,}")
@@ -40,7 +41,13 @@ def load_with_design(
                 errors.append(f"{table.place(row, column)}: {error}")
     table.refuse(errors)
     warn(table.warnings)
-    return load_with_axes(loaded, None, columns)
+    return *load_with_axes(loaded, None, columns), _row_names(table)
+
+
+def _row_names(table: RowTable) -> list[str]:
+    found = [column for column, heading in enumerate(table.headings) if plain_name(heading) in _NAMES]
+    cells = [row.cells[found[0]] for row in table.rows] if found else []
+    return [cell_text(cell) if isinstance(cell, str | int | float) else "" for cell in cells]
 
 
 def _unknown_columns(table: RowTable, scenario: Scenario) -> list[str]:

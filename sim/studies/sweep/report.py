@@ -28,6 +28,8 @@ _RANKING_TITLE = "How much each setting matters, over the range played"
 class SweepReport:
     """Cells that have no battles yet keep their rows in the table, and are left out of the analysis."""
 
+    _UNBINNED = 0  # a sampled setting with so few values keeps them all
+
     def __init__(self, cells: Cells, digests: Digests, side: int) -> None:
         self.cells, self._digests, self._side = cells, digests, side
         self.scores = intervals.score(digests.outcomes, side)
@@ -40,7 +42,10 @@ class SweepReport:
 
     @cached_property
     def _factors(self) -> dict[str, Factor]:
-        return {name: factor_of(self.cells, axis, self._played) for axis, name in enumerate(self.cells.names)}
+        factors = (
+            factor_of(self.cells, axis, self._played, few=self._UNBINNED) for axis in range(len(self.cells.names))
+        )
+        return {factor.name: factor for factor in factors}
 
     @cached_property
     def ranking(self) -> list[dict[str, Any]]:
@@ -145,7 +150,7 @@ class SweepReport:
     def _heat_map(self, factors: list[Factor]) -> HeatMap:
         axes = sorted(self.cells.names.index(factor.name) for factor in factors[:2])
         bins = max(2, min(20, math.isqrt(len(self._played) // 6)))
-        x, y = (factor_of(self.cells, axis, self._played, bins) for axis in axes)
+        x, y = (factor_of(self.cells, axis, self._played, bins, self._UNBINNED) for axis in axes)
         title = self._score_axis.label
         if len(factors) > 2:
             title += ", averaged over the other settings"

@@ -1,19 +1,18 @@
 """The result object of `sim sweep`."""
 
-from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from sim.batch.digests import Digests, digest_length
 from sim.batch.job import Goal
 from sim.batch.manifest import Manifest
-from sim.report.document import Document, Table
+from sim.report.document import Document
 from sim.studies.common.cells import Cells
 from sim.studies.common.stored import TalliedResult
-from sim.studies.common.summary_columns import setting_columns
 from sim.studies.stats import intervals
 from sim.studies.stats.intervals import to_python
 from sim.studies.sweep.cell_sampling import OWN_CELLS
+from sim.studies.sweep.design_report import DesignReport
 from sim.studies.sweep.report import SweepReport
 
 if TYPE_CHECKING:
@@ -53,7 +52,10 @@ class SweepResult(TalliedResult):
 
     @cached_property
     def _report(self) -> SweepReport:
-        return SweepReport(Cells(self._manifest.design), Digests(self._schema, self._accumulator.vectors), self._side)
+        design, digests = self._manifest.design, Digests(self._schema, self._accumulator.vectors)
+        if design.sample == OWN_CELLS:
+            return DesignReport(Cells(design), digests, self._side, self._manifest.about.cell_names)
+        return SweepReport(Cells(design), digests, self._side)
 
     def _json_fields(self) -> dict[str, Any]:
         report, keys = self._report, ("trials", "score", "low", "high")
@@ -61,8 +63,4 @@ class SweepResult(TalliedResult):
         return {"sample": self._manifest.design.sample, "cells": cells, "ranking": report.ranking}
 
     def _findings_document(self) -> Document:
-        document = self._report.document(self._sample_note(" a cell, on the same dice"))
-        if self._manifest.design.sample != OWN_CELLS:
-            return document
-        columns = [replace(column, heading=None) for column in setting_columns(self._report.cells)]
-        return replace(document, tables=[*document.tables, Table(OWN_CELLS, "The cells", columns, on_terminal=False)])
+        return self._report.document(self._sample_note(" a cell, on the same dice"))

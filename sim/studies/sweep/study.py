@@ -85,7 +85,10 @@ def sweep(
     if design is not None and (is_frame(vary) or vary):
         raise InputError("give either --vary or --design, and not both")
     table, paths = (vary, None) if is_frame(vary) else (design, vary)
-    loaded, axes = load_with_axes(scenario, set, paths) if table is None else load_with_design(scenario, set, table)
+    if table is None:
+        (loaded, axes), names = load_with_axes(scenario, set, paths), list[str]()
+    else:
+        loaded, axes, names = load_with_design(scenario, set, table)
     sampling = SamplingOptions.read(loaded, DEFAULT_TRIALS, trials, precision, seed, side)
     execution = ExecutionOptions.read(jobs, scheduler, slurm, shard, out, dry_run)
     if sample not in SAMPLES:
@@ -111,6 +114,7 @@ def sweep(
         arguments += ["--sample-seed", str(cell_seed)] * (cell_seed != sampling.seed)
     chosen = Cells(layout)
     manifest = manifest_for("sweep", loaded, sampling, layout, arguments, question)
+    manifest = manifest.model_copy(update={"about": manifest.about.model_copy(update={"cell_names": names})})
     stored = execution.folder and execution.folder.check(manifest)
     if not (stored and stored.versions == manifest.versions) or dry_run:  # a stored sweep has passed this check
         check_cells(loaded, chosen, "--vary" if design is None else "--design", execution.executor_config.local_cores())

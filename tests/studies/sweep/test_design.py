@@ -58,3 +58,14 @@ def test_a_sample_seed_keeps_the_cells_under_other_dice():
     first, same_cells, other = swept(seed=1), swept(seed=2, sample_seed=1), swept(seed=2)
     assert first[MODELS].tolist() == same_cells[MODELS].tolist() != other[MODELS].tolist()
     assert first["turns"].tolist() != same_cells["turns"].tolist()
+
+
+def test_rows_keep_their_names_and_settings_that_go_together_get_no_chart(tmp_path):
+    named = CELLS.assign(Name=["few", "many", "some"])
+    sim.sweep(FIREFIGHT, named, trials=100, out=tmp_path)
+    result = sim.read(tmp_path)
+    assert result.summary["name"].tolist() == result.design["name"].tolist() == ["few", "many", "some"]
+    assert [(chart.name, chart.x.values) for chart in result._document.charts] == [("scores", ["few", "many", "some"])]
+    crossed = pd.MultiIndex.from_product([[10, 12, 14], ["initiative", "simultaneous"]], names=list(CELLS)).to_frame()
+    heat_map = sim.sweep(FIREFIGHT, crossed, trials=100)._document.charts[1]
+    assert (heat_map.name, heat_map.x.values) == ("heat_map", [10, 12, 14])

@@ -10,9 +10,9 @@ from sim.loading.army_lists import army_of
 from sim.loading.army_text import parse_army
 from sim.loading.key_paths import is_army
 from sim.loading.playtest_headings import Heading, Kind, is_winner_heading, meaning_of, words_of
-from sim.loading.playtest_winner import outcome_of
+from sim.loading.playtest_winner import check_side_name, outcome_of
 from sim.loading.rosters.cell_values import CellError, cell_text, is_nothing
-from sim.loading.rosters.name_matching import plain_name
+from sim.loading.rosters.name_matching import matching, plain_name
 from sim.loading.rosters.sheets import first_few
 from sim.loading.row_tables import Row, RowTable, SettingColumns, path_in, read_rows
 from sim.loading.scenario import Scenario
@@ -70,6 +70,8 @@ class _Reader:
         self._meanings = {c: meaning for c, text in others.items() if (meaning := meaning_of(text, scenario.sides))}
         self._winner = self._winner_column()
         self._lists = [self._list_column(side) for side in range(2)]
+        headings = [f"_{words_of(table.headings[column])}_" for column in self._meanings]
+        self._is_headed_by_side = any(f"_{words_of(side)}_" in each for side in scenario.sides for each in headings)
         self._memo: Memo = {}
         self._checked: dict[str, tuple[list[Override], Scenario]] = {}
         self.errors: list[str] = []
@@ -129,6 +131,8 @@ class _Reader:
             overrides, played = self._played(settings, armies)
             aliases = [self._aliases(row, played.spec, side) for side in range(2)]
             column = self._winner
+            if not self._is_headed_by_side:
+                check_side_name(winner, played.sides, aliases)
             outcome = outcome_of(winner, played.sides, aliases, self._meanings[column].side)
         except CellError as error:
             self.errors.append(f"{self._table.place(row, column)}: {error}")
@@ -188,7 +192,10 @@ class _Reader:
     def _aliases(self, row: Row, spec: Spec, side: int) -> set[str]:
         columns = (c for c, meaning in self._meanings.items() if meaning.side == side and meaning.kind != "winner")
         factions = {spec.units[name].faction for name in army_of(spec, side)}
-        return {name for name in (*factions, *(row.cells[column] for column in columns)) if isinstance(name, str)}
+        cells = (row.cells[column] for column in columns)
+        lists = {cell for c in self._lists if c is not None and isinstance(cell := row.cells[c], str)}
+        unnamed = {text for text in lists if not matching(text, [*spec.armies, *spec.units])}
+        return {name for name in (*factions, *cells) if isinstance(name, str)} - unnamed
 
     def _note_doubts(self, row: Row, played: Scenario, has_lists: bool) -> None:
         for warning in played.load_warnings:

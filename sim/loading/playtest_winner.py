@@ -32,7 +32,7 @@ def outcome_of(text: str, sides: Sequence[str], aliases: Sequence[Collection[str
         if len(found) == 1:
             return found[0]
         if found:
-            raise CellError(f"{brief(text)} fits both sides; write {shown(sides[0])} or {shown(sides[1])}")
+            raise CellError(f"{brief(text)} fits both sides; write {shown(sides[0])} or {shown(sides[1])}, or 1 or 2")
     if words in _DRAW:
         return DRAWN
     if (side := ordinal_side(name)) is not None:
@@ -41,4 +41,16 @@ def outcome_of(text: str, sides: Sequence[str], aliases: Sequence[Collection[str
         raise CellError(
             f"{brief(text)} does not say for whom; head the column {shown(f'{sides[0]} result')}, or name the winner"
         )
-    raise CellError(f'found {brief(text)}, but the winner is {shown(sides[0])}, {shown(sides[1])} or "draw"')
+    allowed = f'{shown(sides[0])}, {shown(sides[1])} or "draw", or a player or faction of this row'
+    raise CellError(f"found {brief(text)}, but the winner is {allowed}; leave it blank for a game that was abandoned")
+
+
+def check_side_name(text: str, sides: Sequence[str], names: Sequence[Collection[str]]) -> None:
+    """A winner that is one side's name must not also be in the other side's `names`, as when factions change sides."""
+    name = singular(_WON.sub("", words_of(text)))
+    for side, other in ((0, 1), (1, 0)):
+        if name == singular(words_of(sides[side])):
+            for each in sorted(names[other]):
+                if re.search(f"(^|_){re.escape(name)}(e?s)?(_|$)", words_of(each)) or name == singular(words_of(each)):
+                    fault = f"{brief(text)} is the name of side {side + 1}, but side {other + 1} is {brief(each)} here"
+                    raise CellError(f"{fault}; write the winning player, or 1 or 2 for the winning list")

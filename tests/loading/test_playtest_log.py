@@ -65,6 +65,14 @@ def test_the_winner_as_people_write_it(read, text, outcomes):
     assert ([game.outcome for game in games], warnings) == (outcomes, [])
 
 
+@pytest.mark.parametrize("faction", ["Red", "Reds", "The Red Army"])
+def test_a_winner_is_not_taken_for_a_side_if_the_other_played_a_faction_of_that_name(read, faction):
+    rows = f"pack,Troopers,{faction},red\n"
+    assert "is the name of side 1, but side 2 is" in refusal(read, "List 1,List 2,Faction 2,Winner\n" + rows)
+    for headings in ("List 1,List 2,Faction 1,Winner\n", "Red list,Blue list,Blue faction,Winner\n"):
+        assert [game.outcome for game in read(headings + rows)[0]] == [RED]
+
+
 def test_lists_and_settings_reach_their_sides(read, scenario, tmp_path):
     text = 'Blue list,List 1,rules.turns,Winner\n"Troopers\n88 gun",pack,3,red\nTroopers,Troopers,,blue\n'
     games, _ = read(text, "utf-16")

@@ -85,7 +85,7 @@ def _against_prediction(effect: Effect) -> str:
 
 def _confounded(effect: Effect) -> str:
     others = first_named(map(spoken, effect.same_games), 3)
-    return f" These games cannot tell that from an effect of {others}." * bool(others)
+    return f" The cause may as well be {others}, which set the sides apart in just the same games." * bool(others)
 
 
 def _p(value: float) -> str:

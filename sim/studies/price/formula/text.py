@@ -54,6 +54,8 @@ def factor_text(formula: Formula, factor: Factor, value: str | None = None) -> s
     if factor.when is not None:
         return f"({_plain_text(factor, f'longest {factor.key}', value)} if {factor.when})"
     plain = _plain_text(factor, factor.key, value)
+    if formula.has_both_kinds and any(key.is_range and key.name == factor.key for key in formula.keys):
+        return f"({plain} if ranged)"
     return plain if factor.unless is None else f"({plain} unless {factor.unless})"
 
 

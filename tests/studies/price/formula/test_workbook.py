@@ -15,9 +15,23 @@ from sim.studies.price.formula.profiles import Part, Profile
 from tests.studies.price.formula.support import ASHFALL, config_of, variants_of
 from tests.support import MISPRICED
 
-ROSTERS = {"ashfall": ASHFALL, "mispriced": MISPRICED, "teams": "flames-of-war", "words": "fire-and-sword"}
+ROSTERS = {
+    "ashfall": ASHFALL.with_name("ashfall.toml"),
+    "mispriced": MISPRICED,
+    "teams": "flames-of-war",
+    "words": "fire-and-sword",
+}
+EXCELS_LONGEST_FORMULA = 8192
 HOSTILE = '=1+1"'
-NEW_ROW = {"Unit": "New", "models": 4, "quality": "3+", "defense": 4, "stealth": "Yes", "furious": "N "} | {
+NEW_ROW = {
+    "Unit": "New",
+    "models": 4,
+    "quality": "3+",
+    "defense": 4,
+    "stealth": "Yes",
+    "immobile": "y",
+    "furious": "N ",
+} | {
     "Weapon 1": "Gun",
     "range 1": 30,
     "ap 1": 2,
@@ -25,6 +39,7 @@ NEW_ROW = {"Unit": "New", "models": 4, "quality": "3+", "defense": 4, "stealth":
     "Number 2": 1,
     "attacks 2": 3,
 }
+CHANGES = [{}, {"models": 99}, {"ap 1": "lots"}, {"range 1": '30"', "ap 2": "-", "range 2": "-"}, {"range 1": '4"'}]
 
 
 def formula_for(config):
@@ -34,7 +49,7 @@ def formula_for(config):
     for key in config.keys:
         first = forms.first_choice(key)
         choice = rng.choice([first, *forms.neighbours(key, first, units)])
-        chosen += forms.forms_of(key, choice._replace(by_range=choice.by_range or key.name == "hero"), units)
+        chosen += forms.forms_of(key, choice._replace(by_range=choice.by_range or key.name == "immobile"), units)
     factors = [Factor(**dict(form), value=rng.uniform(0.8, 1.2)) for form in chosen]
     weights = {name: rng.uniform(1, 5) for name in units.weights}
     return Formula(parts=units.parts_name, keys=config.keys, weights=weights, factors=factors)
@@ -58,12 +73,11 @@ def books(tmp_path_factory):
         made[name] = formula_for(config), profiles
         book = openpyxl.load_workbook(io.BytesIO(workbook.as_file(made[name][0], units, dict.fromkeys(profiles))))
         if name == "ashfall":
-            for row, typed in enumerate(
-                [NEW_ROW, NEW_ROW | {"models": 99}, NEW_ROW | {"ap 1": "lots"}], len(units) + 2
-            ):
+            for row, typed in enumerate((NEW_ROW | changes for changes in CHANGES), len(units) + 2):
                 for heading in book["Units"][1]:
                     if heading.value in typed:
                         book["Units"].cell(row, heading.column, typed[heading.value])
+        assert max(len(str(cell.value)) for cell in book["Units"][2]) <= EXCELS_LONGEST_FORMULA
         book.save(folder / f"{name}.xlsx")
     own_settings = f"-env:UserInstallation={(folder / 'settings').as_uri()}"
     command = ["soffice", own_settings, "--headless", "--convert-to", "xlsx", "--outdir", folder / "done"]
@@ -83,11 +97,13 @@ def test_it_gives_the_same_costs_and_names_stay_text(books, name):
 
 def test_a_new_row_gets_its_cost(books):
     formula, profiles, rows = books["ashfall"]
-    new, too_large, misspelt = rows[len(profiles) :][:3]
+    new, too_large, misspelt, as_printed, too_short = rows[len(profiles) :][: len(CHANGES)]
     usual = {"attacks": 1, "damage": 1, "blast": 1}
     gun = Part(name="Gun", number=4, values=usual | {"range": 30, "ap": 2})
     claw = Part(name="Claw", number=1, values=usual | {"attacks": 3}, is_melee=True)
-    own = {"models": 4, "wounds": 1, "move": 6, "quality": 3, "defense": 4, "stealth": True}
+    own = {"models": 4, "wounds": 1, "move": 6, "quality": 3, "defense": 4, "stealth": True, "immobile": True}
     assert new["Cost"] == pytest.approx(formula.costs([Profile(values=own, parts=[gun, claw])])[0])
     assert (new["Check"] or "", too_large["Check"]) == ("", "beyond the values tried")
-    assert misspelt["Cost"] == "#VALUE!"
+    assert (misspelt["Cost"], misspelt["Check"]) == ("#VALUE!", "a number cannot be read")
+    assert (as_printed["Cost"], as_printed["Check"] or "") == (pytest.approx(new["Cost"]), "")
+    assert too_short["Check"] == too_large["Check"]

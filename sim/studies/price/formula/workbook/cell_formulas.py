@@ -6,7 +6,7 @@ from openpyxl.utils import get_column_letter
 
 from sim.studies.price.formula.keys import MODELS, Key, Place
 from sim.studies.price.formula.model import Factor
-from sim.studies.price.formula.profiles import WEAPONS
+from sim.studies.price.formula.profiles import WEAPONS, Profile
 from sim.studies.price.formula.workbook.layout import (
     CHECK,
     COST,
@@ -15,12 +15,28 @@ from sim.studies.price.formula.workbook.layout import (
     NAME,
     NO,
     OFFENCE,
+    UNREADABLE,
     UNTRIED,
     Column,
     Layout,
     row_of,
     row_of_words,
 )
+
+
+def _typed(cell: str) -> str:
+    """Its number, which may be typed as 4+ or as 12"."""
+    return f'IF(ISNUMBER({cell}),{cell},VALUE(SUBSTITUTE(SUBSTITUTE({cell},"+",""),CHAR(34),"")))'
+
+
+def _is_outside(cell: str, key: Key) -> str:
+    """Not if it is blank or a word, nor if it is a range of 0."""
+    low, high = key.bounds
+    number = (
+        f'SUBSTITUTE(SUBSTITUTE({cell},"+",""),CHAR(34),"")' if key.is_range or key.kind == "roll" else f'{cell}&""'
+    )
+    test = f"(ABS(VALUE({number})-({(low + high) / 2}))>{(high - low) / 2 + 1e-9})" + f"*({cell}<>0)" * key.is_range
+    return f"IFERROR({test},0)"
 
 
 class Row:
@@ -63,7 +79,7 @@ class Row:
 
     def _is_melee(self, slot: int) -> str:
         cell = self.cell(self.layout.range_column(slot))
-        return f'OR({cell}="",{cell}=0,LOWER({cell})="{MELEE}")'
+        return f'OR({cell}="",{cell}=0,{cell}="-",LOWER({cell})="{MELEE}")'
 
     def _product(self, place: Place, slot: int = 0) -> str:
         return "*".join(self._factor(each, slot) for each in self.formula.factors_in(place)) or "1"
@@ -79,15 +95,14 @@ class Row:
         return f'OR({cell}=FALSE,ISNUMBER(FIND("|"&LOWER(TRIM({cell}))&"|","||0|-|n|{NO}|none|false|")))'
 
     def _longest(self, key: Key) -> str:
-        """Of the unit's ranges. MAX passes over blank cells and the word for melee."""
-        return f"MAX({','.join(self._cell_of(key, slot) for slot in self.layout.slots)})"
+        """Of the unit's ranges, or 0 if it has only melee weapons."""
+        return f"MAX({','.join(f'IFERROR({_typed(self._cell_of(key, slot))},0)' for slot in self.layout.slots)})"
 
     def _number(self, key: Key, slot: int) -> str:
-        """A blank cell has the roster's commonest value, and a roll may be typed as 4+."""
-        cell = self._cell_of(key, slot)
-        value = f'IF({cell}="",{key.usual},' + (
-            f'VALUE(SUBSTITUTE({cell},"+","")))' if key.kind == "roll" else f"{cell})"
-        )
+        """A blank cell has the roster's commonest value. A dash is for none, as for a save that a unit lacks."""
+        cell, none = self._cell_of(key, slot), key.value_in(Profile(values={}, parts=[]))
+        none = none if key.kind == "roll" else min(max(float(none), key.bounds[0]), key.bounds[1])
+        value = f'IF({cell}="",{key.usual},IF({cell}="-",{none},{_typed(cell)}))'
         return (
             f"IF({self._is_melee(slot)},{key.usual},{value})" if key.is_range and self.formula.has_both_kinds else value
         )
@@ -103,9 +118,9 @@ class Row:
         value, neutral = f"Formula!$D${row}", int(factor.place != "points")
         if factor.key is None:
             return value
-        cell = self._cell_of(key := self.layout.keys[factor.key], slot)
+        key = self.layout.keys[factor.key]
         if factor.word is not None:
-            return f"IF(LOWER({cell})=LOWER(Formula!$C${row}),{value},{neutral})"
+            return f"IF(LOWER({self._cell_of(key, slot)})=LOWER(Formula!$C${row}),{value},{neutral})"
         if factor.reference is None:
             return f"IF({self._lacks(factor.key, slot)},{neutral},{value})"
         number = self._longest(key) if key.of_parts and not slot else self._number(key, slot)
@@ -117,7 +132,7 @@ class Row:
 
     def _check(self) -> str:
         """Whether a word is one that the formula does not know, or a number is outside those that were played."""
-        faults = ["FALSE"]
+        faults = ["0"]
         for key in self.formula.keys:
             cells = [self.cell(Column(slot, key.name, key)) for slot in (self.layout.slots if key.of_parts else [0])]
             if key.kind == "choice":
@@ -125,6 +140,6 @@ class Row:
                 words = f"Formula!$G${first}:$G${first + len(key.levels) - 1}"
                 faults += (f'AND({cell}<>"",SUMPRODUCT(--(LOWER({words})=LOWER({cell})))=0)' for cell in cells)
             elif key.kind != "flag":
-                (low, high), numbers = key.bounds, ",".join(cells)
-                faults += [f"MAX({numbers},{high})>{high}", *[f"MIN({numbers},{low})<{low}"] * (not key.is_range)]
-        return f'IF(OR({",".join(faults)}),"{UNTRIED}","")'
+                faults += (_is_outside(cell, key) for cell in cells)
+        any_fault = "+".join(faults)
+        return f'IF(ISERROR({self.cell(Column(0, COST))}),"{UNREADABLE}",IF({any_fault},"{UNTRIED}",""))'

@@ -10,7 +10,7 @@ from sim.studies.price.formula.profiles import WEAPONS, Part, Profile
 
 NAME, COST, FAIR, CHECK, OFFENCE, DEFENCE = "Unit", "Cost", "Measured", "Check", "Offence", "Defence"
 MELEE, _ANY_RANGE, YES, NO = "melee", "any", "yes", "no"
-UNTRIED = "beyond the values tried"
+UNTRIED, UNREADABLE = "beyond the values tried", "a number cannot be read"
 
 
 class Column(NamedTuple):

@@ -85,15 +85,17 @@ def _write_numbers(tab: Any, formula: Formula) -> None:
 
 def _write_help(tab: Any, formula: Formula) -> None:
     noun = part_noun(formula.parts)
-    usual = (f"{key.name} {int_if_whole(as_typed(key.usual))}" for key in formula.keys if key.kind != "flag")
+    with_default = (key for key in formula.keys if key.kind != "flag" and not (key.is_range and formula.has_both_kinds))
+    usual = (f"{key.name} {int_if_whole(as_typed(key.usual))}" for key in with_default)
     lines = [
         "To price a new unit, fill in an empty row of the tab Units. The blue cells are worked out.",
         "Save a copy first: the same command, run again, writes this file again.",
         f"For a keyword, type {YES}. A blank cell has the roster's commonest value: {', '.join(usual)}.",
         *[f"Give each {noun} a name, and the number that the whole unit has."] * bool(formula.parts),
         *["Two ranged weapons of which only one is used count half each."] * (formula.parts == WEAPONS),
-        *[f'A range that is blank, 0 or "{MELEE}" is for melee.'] * formula.has_both_kinds,
-        "Write dice as their mean, such as 3.5 for D6, and a list of numbers as its total.",
+        *[f'A range that is blank, 0, "-" or "{MELEE}" is for melee, which has no factor for range.']
+        * formula.has_both_kinds,
+        "Write dice as their mean, such as 3.5 for D6, and a list of numbers as its total. A dash is for none.",
         f'Check says "{UNTRIED}" if a number or a word is unlike any that was played. The cost is then a guess.',
         "",
         *text.lines(formula),

@@ -1,12 +1,11 @@
 """From a checked scenario to the state and tables that the kernels start from."""
 
 import math
-
-import numpy as np
+from typing import Any
 
 from sim.combat.armies import dice_key, roll_off_chance
 from sim.combat.tables import packed_grid
-from sim.dice.tables import Shelf, Words, threshold
+from sim.dice.tables import Shelf, threshold
 from sim.engine.match import Match
 from sim.engine.state import NOBODY
 from sim.engine.weights import packed_weights
@@ -30,6 +29,7 @@ from sim.tabletop.blocks import EPSILON
 from sim.tabletop.terrain import TerrainMap
 
 _Numbers = dict[Profile, int]
+_Roles = tuple[list[Profile], list[Profile]]
 
 
 def prepare(spec: Spec) -> Match[Battle]:
@@ -44,7 +44,7 @@ def build_match(forces: Forces, shelf: Shelf) -> Match[Battle]:
     rows, columns = (_numbered([*roles[0][role], *roles[1][role]]) for role in range(2))
     places = {
         "layouts_at": _put_layouts(spec, shelf),
-        "attacks_at": shelf.put(_attack_directory(forces, shelf, rows, columns)),
+        "attacks_at": shelf.put(_attack_directory(roles, shelf, rows, columns)),
         "columns": len(columns),
         "estimates_at": shelf.put(estimates.words),
         "estimate_width": estimates.width,
@@ -53,10 +53,11 @@ def build_match(forces: Forces, shelf: Shelf) -> Match[Battle]:
     fill(start, "terrain", pack(TerrainMap, half_width=spec.table.width / 2, half_depth=spec.table.depth / 2))
     fill(start, "sides", b"".join(_side(forces, shelf, estimates, side) for side in range(2)))
     positions = [point for side in range(2) for point in starting_places(forces, side) or ()]
-    units = (
-        _unit(forces, estimates, number, positions[number], shelf.put(_profiles(forces, shelf, troop, rows, columns)))
-        for number, troop in enumerate(forces.troops)
-    )
+    kinds, units = dict[object, dict[str, Any]](), []
+    for number, troop in enumerate(forces.troops):
+        if (key := (troop.side, troop.profile, troop.points)) not in kinds:
+            kinds[key] = _kind(forces, estimates, troop, shelf.put(_profiles(forces, shelf, troop, rows, columns)))
+        units.append(_unit(forces, number, positions[number], kinds[key]))
     fill(start, "units", b"".join(units))
     fill(start, "weights", weights)
     unused = (2 * MAX_UNITS - len(forces.troops)) * dtype_of(state.Unit).itemsize
@@ -74,12 +75,15 @@ def _put_layouts(spec: Spec, shelf: Shelf) -> int:
     return shelf.put([count, *range(first, first + count * length, length)])
 
 
-def _attack_directory(forces: Forces, shelf: Shelf, rows: _Numbers, columns: _Numbers) -> Words:
-    directory = np.zeros((len(rows), len(columns)), np.int64)
-    for attacker, target in forces.pairings():
-        attacks = attacks_between(attacker, target)
-        directory[rows[attacker], columns[target]] = shelf.find(attacks) or _put_attacks(shelf, attacks)
-    return directory.ravel()
+def _attack_directory(roles: list[_Roles], shelf: Shelf, rows: _Numbers, columns: _Numbers) -> list[int]:
+    directory = [0] * (len(rows) * len(columns))
+    for (attackers, _), (_, targets) in roles, roles[::-1]:
+        for attacker in attackers:
+            row = rows[attacker] * len(columns)
+            for target in targets:
+                attacks = attacks_between(attacker, target)
+                directory[row + columns[target]] = shelf.find(attacks) or _put_attacks(shelf, attacks)
+    return directory
 
 
 def _put_attacks(shelf: Shelf, attacks: Attacks) -> int:
@@ -148,28 +152,36 @@ def _side(forces: Forces, shelf: Shelf, estimates: Estimates, side: int) -> byte
     )
 
 
-def _unit(forces: Forces, estimates: Estimates, number: int, position: Point, profiles_at: int) -> bytes:
+def _kind(forces: Forces, estimates: Estimates, troop: Troop, profiles_at: int) -> dict[str, Any]:
+    """The fields of a unit's record that its copies in the army share."""
+    profile, unit = troop.profile, troop.profile.unit
+    return {
+        "full_models": unit.models,
+        "wounds": unit.wounds,
+        "side": troop.side,
+        "radius": profile.radius,
+        "share_per_model": troop.points / unit.models / (forces.army_points(troop.side) or 1),
+        "gives": sum(1 << forces.auras(troop.side).index(keyword) for keyword in set(profile.auras)),
+        "profiles_at": profiles_at,
+        "role": pack(state.Role, **estimates.role(troop)._asdict()),
+    }
+
+
+def _unit(forces: Forces, number: int, position: Point, kind: dict[str, Any]) -> bytes:
     spec, troop = forces.spec, forces.troops[number]
     profile, unit = troop.profile, troop.profile.unit
     models, wounds = spec.models_at_start(troop.fielded), spec.wounds_at_start(troop.fielded)
     engaged = _engaged(forces, troop)
     return pack(
         state.Unit,
-        full_models=unit.models,
-        wounds=unit.wounds,
+        **kind,
         models_left=models,
         wounds_left=wounds,
         hurt=models * unit.wounds - wounds,
-        side=troop.side,
         number=number,
         dice_key=dice_key(troop.side, troop.fielded.id),
         start_models=models,
-        radius=profile.radius,
-        share_per_model=troop.points / unit.models / (forces.army_points(troop.side) or 1),
         scout=0.0 if troop.is_reserve or engaged or spec.rules.start_turn > 1 else profile.scout,
-        gives=sum(1 << forces.auras(troop.side).index(keyword) for keyword in set(profile.auras)),
-        profiles_at=profiles_at,
-        role=pack(state.Role, **estimates.role(troop)._asdict()),
         x=position[0],
         y=position[1],
         engaged=engaged,
@@ -181,7 +193,7 @@ def _unit(forces: Forces, estimates: Estimates, number: int, position: Point, pr
 def _engaged(forces: Forces, troop: Troop) -> int:
     """Enemies that are placed by hand within the spacing start locked in melee."""
     rules, engaged = forces.spec.rules, 0
-    for number, other in enumerate(forces.troops if rules.melee.after == "locked" else ()):
+    for number, other in enumerate(forces.troops if troop.position and rules.melee.after == "locked" else ()):
         if troop.position and other.position and other.side != troop.side:
             gap = math.dist(troop.position, other.position) - troop.profile.radius - other.profile.radius
             engaged |= (gap < max(rules.spacing - EPSILON, EPSILON)) << number

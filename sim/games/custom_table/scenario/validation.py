@@ -3,6 +3,7 @@
 import functools
 import itertools
 import math
+import operator
 from collections.abc import Iterator
 
 from sim.combat.armies import given_conditions
@@ -188,7 +189,7 @@ def _roll_errors(forces: Forces, grids: set[VolleyGrid], spare: list[Profile]) -
                 yield error, as_problem(error, spec, attacker.name, None if is_own else target.name)
                 if isinstance(error, TooLargeError):
                     return
-    if sum(grid.most_bytes for grid in grids) > MAX_BYTES:
+    if sum(map(operator.attrgetter("most_bytes"), grids)) > MAX_BYTES:
         yield RuleError((), TOO_LARGE), Problem(("sides",), TOO_LARGE)
 
 

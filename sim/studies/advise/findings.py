@@ -26,4 +26,5 @@ class Findings(Record):
     considered: int
     trials: int
     options: list[RankedOption]
+    reasons: list[str]
     pictures: list[dict[str, Any]]  # of the first few options. Only the stored findings have them

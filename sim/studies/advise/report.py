@@ -32,7 +32,8 @@ def document(found: Findings, side: SideName, manifest: Manifest) -> Document:
     ]
     axes, title = (Axis("", names), Axis("Chance of winning", is_share=True)), "Chance of winning, with 95% intervals"
     charts.append(Plot("chances", title, "dots", *axes, [record_curve("", options)]))
-    return Document("", _headline(found, side), passages, [_table(options, fits)], charts, _notes(found, manifest))
+    tables, notes = [_table(options, fits)], _notes(found, manifest)
+    return Document("", _headline(found, side), passages, tables, charts, notes, reasons=found.reasons)
 
 
 def _gist(option: RankedOption) -> str:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from sim.batch.digests import Digests
 from sim.batch.manifest import Manifest
 from sim.batch.stages import Stages
 from sim.engine.adviser import Adviser
@@ -12,6 +13,7 @@ from sim.studies.advise.findings import Findings, RankedOption
 from sim.studies.advise.options import Option, distinct_options, in_brief
 from sim.studies.advise.pictures import picture_of
 from sim.studies.advise.rollouts import MAX_FINALISTS, Rollouts, differences_from, ranking, scores_of, search_rounds
+from sim.studies.common.changes_in_battle import changes_in_battle
 from sim.studies.common.records import score_fields
 from sim.studies.common.staged import Workload
 
@@ -67,5 +69,13 @@ class Advice:
             considered=len(self.options),
             trials=paired.trials,
             options=rows,
+            reasons=_reasons(paired.digests, order, rows),
             pictures=[picture_of(self.adviser, self.state, option).as_json() for option in ranked[:_DRAWN]],
         )
+
+
+def _reasons(digests: Digests, order: list[int], rows: list[RankedOption]) -> list[str]:
+    """How the battle goes after the best option, against the first that is shown to be worse."""
+    if (worse := next((place for place, row in enumerate(rows) if not row.tied), None)) is None:
+        return []
+    return changes_in_battle(digests, order[0], order[worse], "after option 1", f"after option {worse + 1}")

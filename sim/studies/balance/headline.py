@@ -32,6 +32,16 @@ def sentences(found: Findings, reported: str) -> Iterator[str]:
     yield from _draws(found)
 
 
+def reasons(found: Findings, reported: str) -> Iterator[str]:
+    """How much the setting matters: the scores at the two ends of the search, if they clearly differ."""
+    if found.path and found.curve and is_ordered([each.value for each in found.curve]):
+        first, last = found.curve[0], found.curve[-1]
+        if first.high < last.low or last.high < first.low:
+            ends = [f"{rounded_score(each, found.target).value} at {value_text(each.value)}" for each in (first, last)]
+            setting, side = paths_in_words([found.path], reported)[found.path], SideName(reported)
+            yield f"At the two ends of the search for {setting}, {side.does('score')} {listed(ends)}."
+
+
 def _draws(found: Findings) -> Iterator[str]:
     purchase = found.advantage.confirmed if found.advantage else None
     shares = {

@@ -20,7 +20,8 @@ def document(found: Findings, side: str, seed: int) -> Document:
     if found.path is None:  # the advantage is then the answer, so its chart comes first
         charts.reverse()
     text = "\n".join(headline.sentences(found, side))
-    return Document("", text, (), list(_tables(found, side)), charts, list(_notes(found, seed)))
+    reasons = list(headline.reasons(found, side))
+    return Document("", text, (), list(_tables(found, side)), charts, list(_notes(found, seed)), reasons=reasons)
 
 
 def _tables(found: Findings, side: str) -> Iterator[Table]:

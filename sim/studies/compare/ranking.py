@@ -7,6 +7,7 @@ import numpy as np
 
 from sim.report.numbers import Rounded, difference_in_words, rounded
 from sim.studies.common.cells import Cells
+from sim.studies.common.changes_in_battle import changes_in_battle
 from sim.studies.common.wording import SideName, settings_in_words
 from sim.studies.compare.variant_grid import VariantGrid
 from sim.studies.stats.intervals import Estimate
@@ -61,6 +62,14 @@ class Ranking:
                 f"These settings belong to {enemy}, for whom better and worse are the other way round. "
                 f"To rank them for {enemy}, add --side {shlex.quote(enemy.key)}."
             )
+
+    def reasons(self) -> Iterator[str]:
+        """For the variants with the highest and the lowest score, if they are shown to differ from the first."""
+        _, low, high = self._against_first
+        for cell in dict.fromkeys([self._order[0], self._order[-1]]):
+            if low[cell] > 0 or high[cell] < 0:
+                names = f"with {self._name(cell)}", f"with {self._name(0)}"
+                yield from changes_in_battle(self._paired.digests, cell, 0, *names)
 
     def _findings(self) -> Iterator[str]:
         side, count, leader = self._side, len(self._order), self._order[0]

@@ -94,7 +94,8 @@ class CompareReport:
         charts = [*([payoffs.chart()] if payoffs else ()), *self._charts(baseline)]
         analysis = payoffs or Ranking(self._cells, self._grid, self._paired)
         lines = [*analysis.sentences(), *drawn_battles.sentences_for_rows(self._paired.digests.outcomes, "variant")]
-        return Document("", "\n".join(lines), (), tables, charts, notes)
+        reasons = list(analysis.reasons()) if isinstance(analysis, Ranking) else []
+        return Document("", "\n".join(lines), (), tables, charts, notes, reasons=reasons)
 
     def _charts(self, baseline: str) -> list[Chart]:
         shown = sorted(np.argsort(-self._paired.scores.value, kind="stable")[:_MAX_IN_A_CHART].tolist())

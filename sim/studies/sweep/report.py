@@ -11,6 +11,7 @@ from sim.report.document import Axis, Chart, Column, Curve, Document, HeatMap, P
 from sim.report.numbers import EVEN, ROUGH, Rounded, rough_percent, rounded
 from sim.studies.common import drawn_battles
 from sim.studies.common.cells import Cells, value_text
+from sim.studies.common.changes_in_battle import changes_in_battle
 from sim.studies.common.summary_columns import intervals_table, score_columns, setting_columns
 from sim.studies.common.wording import SideName, paths_in_words, settings_in_words, short_names
 from sim.studies.stats import intervals, sensitivity
@@ -88,7 +89,16 @@ class SweepReport:
         tables = [Table("ranking", _RANKING_TITLE, ranking, rows=None if is_ranked else []), summary]
         tables.append(intervals_table(self.cells, self._digests))
         lines = [self._headline(is_ranked), *drawn_battles.sentences_for_rows(self._digests.outcomes, "cell")]
-        return Document("", "\n".join(lines), tables=tables, charts=self._charts(is_ranked), notes=notes)
+        return Document("", "\n".join(lines), (), tables, self._charts(is_ranked), notes, reasons=self._reasons())
+
+    def _reasons(self) -> list[str]:
+        if self._is_close:
+            return []
+        best, worst = int(self._value.argmax()), int(self._value.argmin())
+        ends = f"is highest with {self._settings(best)}, and lowest with {self._settings(worst)}"
+        rows = int(self._played[best]), int(self._played[worst])
+        changes = changes_in_battle(self._digests, *rows, "at the highest", "at the lowest")
+        return [f"In these battles, the score of {self._side_name} {ends}.", *changes]
 
     def _headline(self, is_ranked: bool) -> str:
         value, scores = self._value, self._side_name.does("score")

@@ -1,5 +1,6 @@
 """The records of a tune study's JSON."""
 
+from collections.abc import Sequence
 from typing import Any, Literal
 
 from sim.studies.common.records import Record, Scored
@@ -31,6 +32,7 @@ class Findings(Scored):
     gain_found: bool
     trials: int
     candidates: list[Candidate]
+    reasons: Sequence[str] = ()  # folders of earlier versions have none
 
 
 class Shifted(Scored):

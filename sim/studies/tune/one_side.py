@@ -7,6 +7,7 @@ from random import Random
 from sim.batch.manifest import Manifest
 from sim.batch.stages import Stages
 from sim.loading.scenario import Scenario
+from sim.studies.common.changes_in_battle import changes_in_battle
 from sim.studies.common.records import score_fields
 from sim.studies.common.staged import Workload
 from sim.studies.stats.intervals import Floats
@@ -37,6 +38,7 @@ class OneSideStudy:
         baseline, low, high = map(float, paired.scores.at(0))
         difference, difference_low, difference_high = map(float, gain(paired))
         tactics = self.scenario.varied(winner).spec.sides[self.scenario.sides[side]].tactics
+        names = "with these changes", "as written"
         return Findings(
             **score_fields(paired.scores.at(-1)),
             tactics=tactics.model_dump(mode="json", by_alias=True),
@@ -50,6 +52,7 @@ class OneSideStudy:
             gain_found=difference_low > 0,
             trials=paired.trials,
             candidates=list(map(self._candidate, evaluations)),
+            reasons=changes_in_battle(paired.digests, 1, 0, *names) if difference_low > 0 else [],
         )
 
     def _candidate(self, last: Evaluation) -> Candidate:

@@ -41,7 +41,7 @@ def document(found: Findings, side: SideName, seed: int) -> Document:
     charts = [Plot("scores", f"{title}, with 95% intervals", "dots", rows, score, [curve]), _search_chart(found, score)]
     if not found.changes:  # a single score says less than the ones that failed to beat it
         charts.reverse()
-    return Document("", _headline(found, side), (), tables, charts, _notes(found, seed))
+    return Document("", _headline(found, side), (), tables, charts, _notes(found, seed), reasons=found.reasons)
 
 
 def _headline(found: Findings, side: SideName) -> str:

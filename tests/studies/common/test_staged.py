@@ -10,7 +10,7 @@ from sim import games
 from sim.batch.executors import ThreadExecutor
 from sim.batch.stages import Stages
 from sim.cli import execute
-from tests.support import FIREFIGHT, refusal
+from tests.support import FIREFIGHT, ROOT, refusal
 
 STUDIES = {
     "balance": {"vary": "units.dragoons.models=8..16"},
@@ -119,6 +119,9 @@ def test_a_cluster_gives_the_same_bytes():
     with distributed.LocalCluster(n_workers=1, threads_per_worker=2, **options) as cluster:
         for name in STUDIES:
             assert study(name, scheduler=cluster.scheduler_address).to_dict() == study(name, jobs=1).to_dict()
+        position = ROOT / "examples" / "positions" / "memoir44.toml"
+        there = sim.advise(position, trials=100, scheduler=cluster.scheduler_address)
+        assert there.to_dict() == sim.advise(position, trials=100, jobs=1).to_dict()
 
 
 @pytest.mark.filterwarnings("error::sim.InputWarning")

@@ -44,6 +44,19 @@ def test_memoir_starts_with_the_second_side_and_repeats_the_last_card():
     assert (second["side"], second["turn"]) == ("allies", 8)
 
 
+@pytest.mark.parametrize(("turn", "most"), [(1, 1), (7, 4)])
+def test_medics_restore_the_losses_of_a_position_but_do_not_enlarge_a_small_unit(turn, most):
+    settings = {"rules.start_turn": turn, "sides.axis.hand": ["Medics & Mechanics"], "sides.axis.cards": 1}
+    settings["sides.axis.units"] = {"x": {"type": "infantry", "position": [0, 20], "models_left": 1}}
+    scenario = load("memoir44", settings)
+    match = scenario.game_definition.prepare(scenario.spec)
+    axis = [match.replay(0, trial).snapshots[1].sides[1] for trial in range(60)]
+    healed = sum(side.survivors > 1 for side in axis)
+    assert {side.casualties for side in axis} == {0}
+    assert max(side.survivors for side in axis) <= most <= match.schema.series[1].most
+    assert_rate(healed, 60, 0.5 * (most > 1))  # one die, with two infantry faces and a star
+
+
 def test_a_given_initiative_holds_for_one_turn_of_custom():
     duel = {"sides.blue.army": {"assassin": 1}, "units.assassin.weapons.rifle.attacks": 1, "units.gun.models": 1}
     duel |= {"units.gun.weapons.cannon.attacks": 1, "rules.start_turn": 5}

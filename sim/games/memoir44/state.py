@@ -124,6 +124,7 @@ class Unit(Record):
     side: Int
     arm: Int
     start_figures: Int
+    most_figures: Int  # that Medics & Mechanics can bring it to
     move: Int
     move_and_battle: Int
     max_range: Int

@@ -9,9 +9,9 @@ import sim
 from sim import games
 from sim.engine.adviser import Action
 from sim.engine.continuation import copied, first_snapshots, packed
-from sim.engine.state import PLAY_ON
+from sim.engine.state import NOBODY, PLAY_ON
 from sim.studies.advise import position
-from sim.studies.advise.options import distinct_options, usual_actions
+from sim.studies.advise.options import _option_of, distinct_options, usual_actions
 from sim.studies.advise.rollouts import ranking, search_rounds
 from tests.support import FIREFIGHT, ROOT, SIGMAS, custom, refusal, unit
 
@@ -63,6 +63,13 @@ def test_a_win_in_one_comes_before_wins_that_take_longer():
     best = advice(BRIDGE, set=settings)["options"][0]
     assert "i4 moves from 3,7 to 2,6" in best["text"]
     assert best["score"] == 1
+
+
+def test_behind_enemy_lines_moves_on_after_an_attack_that_was_fixed():
+    adviser = adviser_of(BRIDGE, **{"sides.axis.hand": ["Behind Enemy Lines"], "sides.axis.cards": 1})
+    choices = adviser.choices(position.at_start(adviser, 0, None))
+    fixed = [choice for choice in choices if choice.state.forced.is_set and choice.state.forced.target != NOBODY]
+    assert any(" then moves " in _option_of(adviser, choice).text for choice in fixed)
 
 
 @pytest.mark.parametrize("stance", ["hold", "advance"])

@@ -19,6 +19,8 @@ def forced_unit(battle: Battle, choice: int) -> int:
 def forced_move(battle: Battle, unit: Unit, choice: int) -> int:
     """The units that move later no longer count on the attack that this one had planned."""
     plan = unit.plan
+    if battle.forced.target != NOBODY and unit.order.move_and_battle < 0:  # Behind Enemy Lines, after that attack
+        return choice
     for place in range(battle.reachable.found):
         if battle.reachable.hexes[place] == battle.forced.place:
             if plan.target != NOBODY:

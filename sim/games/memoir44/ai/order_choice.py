@@ -77,7 +77,7 @@ def _order_gain(battle: Battle, tables: Tables, unit: Unit) -> int:
     if not plan.is_estimated:
         _estimate_plain_order(battle, tables, unit)
     if card == Card.MEDICS_AND_MECHANICS:
-        healed = min(battle.sides[unit.side].cards * unit.hit_chance, unit.start_figures - unit.figures)
+        healed = min(battle.sides[unit.side].cards * unit.hit_chance, unit.most_figures - unit.figures)
         return int(weights.healing * (plan.gain + MEDAL * healed / unit.full_figures))
     if card == Card.ARTILLERY_BOMBARD:  # it battles twice
         return plan.gain + plan.attack_gain

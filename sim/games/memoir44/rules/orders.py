@@ -112,7 +112,7 @@ def _tactic_pools(battle: Battle, unit: Unit) -> int:
     elif card == Card.DIG_IN:
         qualifies &= ground.may_dig_in and not ground.sandbags
     elif card == Card.MEDICS_AND_MECHANICS:
-        qualifies = unit.figures < unit.start_figures
+        qualifies = unit.figures < unit.most_figures
     return _FOR_ANY * qualifies
 
 

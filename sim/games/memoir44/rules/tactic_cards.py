@@ -36,10 +36,12 @@ def dig_in(battle: Battle, tables: Tables, unit: Unit) -> None:
 def heal(battle: Battle, tables: Tables, unit: Unit, roll: int) -> None:
     """Medics & Mechanics. A star or the unit's own symbol returns a figure; with none, the unit does nothing."""
     own_symbols = 0 if unit.arm == Arm.ARTILLERY else showing(roll, unit.arm)
-    figures = min(own_symbols + showing(roll, Face.STAR), unit.start_figures - unit.figures)
-    unit.figures += figures
+    lost = unit.start_figures - unit.figures
+    figures = min(own_symbols + showing(roll, Face.STAR), unit.most_figures - unit.figures)
+    unit.start_figures = max(unit.start_figures, unit.figures + figures)  # losses before a position were never counted
+    battle.sides[unit.side].casualties -= min(figures, lost)
     battle.sides[unit.side].survivors += figures
-    battle.sides[unit.side].casualties -= figures
+    unit.figures += figures
     if figures == 0:
         unit.order.move, unit.order.move_and_battle = 0, -1
     count(battle.core, tables, Counter.FIGURES_RESTORED, unit.side, figures)

@@ -71,7 +71,8 @@ def _schema(spec: Spec) -> Schema:
     units = tuple(UnitEntry(unit.side, unit.id, unit.type, spec.figures_at_start(unit)) for unit in spec.fielded())
     medals = Series("medals", "Medals", max(side.medals for side in spec.sides.values()))
     endings, counters = names_of(Ending), names_of(Counter)
-    series, rules = (*standard_series(units, "Figures"), medals), spec.rules
+    healed = (entry._replace(models=spec.most_figures(unit)) for entry, unit in zip(units, spec.fielded(), strict=True))
+    series, rules = (*standard_series(tuple(healed), "Figures"), medals), spec.rules
     return Schema(
         spec.side_names, rules.start_turn, rules.turns, endings, counters, series, units, MEDAL_SERIES, ground_of(spec)
     )
@@ -188,6 +189,7 @@ def _unit(
         side=fielded.side,
         arm=Arm[unit.arm.upper()],
         start_figures=figures,
+        most_figures=spec.most_figures(fielded),
         max_range=len(unit.dice),
         dice=bytes([0, *unit.dice]),
         hit_by=sum({1 << Face[face.upper()] for face in unit.hit_by}),

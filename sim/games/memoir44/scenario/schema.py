@@ -193,3 +193,8 @@ class Spec(outline.Spec):
 
     def figures_at_start(self, unit: Fielded) -> int:
         return (unit.placed and unit.placed.models_left) or self.units[unit.type].models
+
+    def most_figures(self, unit: Fielded) -> int:
+        """In a position, `models_left` tells of losses. At the start of a battle, it is a smaller unit."""
+        is_position = self.rules.start_turn > 1 or self.rules.to_move is not None
+        return self.units[unit.type].models if is_position else self.figures_at_start(unit)

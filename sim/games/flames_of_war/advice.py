@@ -7,13 +7,14 @@ from sim.engine.adviser import Action, Choice, forcing, in_turns
 from sim.engine.continuation import Logged, shortlisted
 from sim.engine.state import NOBODY
 from sim.games.flames_of_war import enums
-from sim.games.flames_of_war.enums import AT_OBSERVER, IN_PLACE, TENTHS, Change, Duty, EventKind, Role
+from sim.games.flames_of_war.enums import IN_PLACE, TENTHS, Change, Duty, EventKind, Role, split_kind
 from sim.games.flames_of_war.player_state import Candidate
 from sim.games.flames_of_war.rules.distances import CHARGE, HOLDING_DISTANCE
 from sim.games.flames_of_war.rules.platoons import is_on_table, objective_distance
 from sim.games.flames_of_war.scenario.schema import Spec
 from sim.games.flames_of_war.state import Battle, platoon_range
 from sim.games.flames_of_war.troop_state import Platoon
+from sim.games.flames_of_war.view.render import piece_number
 from sim.tabletop.aabb import box_gap
 from sim.tabletop.adviser import TabletopAdviser
 
@@ -70,8 +71,9 @@ class GameAdviser(TabletopAdviser[Spec, Battle]):
 
     def actions(self, choice: Choice[Battle], events: Sequence[Logged]) -> Iterator[Action]:
         for event in events:
-            if event.side == choice.state.core.side:
-                kind, (first, second, third, _) = event.kind & ~AT_OBSERVER, event.values
+            kind, by_observer, at_observer = split_kind(event.kind)
+            if event.side == choice.state.core.side and not by_observer:
+                first, second, third, _ = event.values
                 if kind == EventKind.WITHDRAW:
                     yield Action(NOBODY, "withdrawal", f"withdraw {self.name(event.unit)}")
                 elif kind == EventKind.REMOVE_OBJECTIVE:
@@ -79,15 +81,16 @@ class GameAdviser(TabletopAdviser[Spec, Battle]):
                         NOBODY, f"removal {first}", f"remove the objective {list(self.spec.objectives)[first]}"
                     )
                 elif kind in _PLACES:
-                    yield self.move(event.unit, _PLACES[EventKind(kind)], first / TENTHS, second / TENTHS, "arrival")
+                    yield self.move(event.unit, _PLACES[kind], first / TENTHS, second / TENTHS, "arrival")
                 elif kind == EventKind.MOVE and not third & IN_PLACE:
                     verb = "moves at the double to" if third else "moves to"
                     yield self.move(event.unit, verb, first / TENTHS, second / TENTHS)
                 elif kind in (EventKind.DIG_IN, EventKind.PIVOT):
                     yield Action(event.unit, "move", "digs in" if kind == EventKind.DIG_IN else "turns")
                 elif kind in _ATTACKS:
-                    verb = _ATTACKS[EventKind(kind)] + " the observer of" * (kind != event.kind)
-                    yield self.attack(event, verb, "assault" if kind == EventKind.CHARGE else "fire")
+                    verb = _ATTACKS[kind] + " an observer of" * bool(at_observer)
+                    attack = self.attack(event, verb, "assault" if kind == EventKind.CHARGE else "fire")
+                    yield attack._replace(target=piece_number(event.target, at_observer))
 
 
 def _place_of(state: Battle, objective: int) -> tuple[float, float]:

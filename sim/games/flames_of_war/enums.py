@@ -153,7 +153,13 @@ class EventKind(IntEnum):
     WIN_ASSAULT = 33
 
 
-# The log names an observer by its battery. These are added to an event's kind, to say that the observer is meant.
-BY_OBSERVER, AT_OBSERVER = 64, 128
+# The log names an observer by its battery. To say which is meant, its number among the platoons is multiplied by one
+# of these, and added to the event's kind. That is never 0, since an observer comes after its battery.
+BY_OBSERVER, AT_OBSERVER = 1 << 8, 1 << 16
 IN_PLACE = 2  # added to the third value of a move in which the platoon was held up before it got anywhere
 TENTHS = 10  # the log holds whole numbers, so positions are in tenths of an inch
+
+
+def split_kind(kind: int) -> tuple[EventKind, int, int]:
+    """What a logged kind holds: the kind itself, the observer that acts, and the one that is the target. 0 is none."""
+    return EventKind(kind % BY_OBSERVER), int(kind % AT_OBSERVER // BY_OBSERVER), int(kind // AT_OBSERVER)

@@ -105,6 +105,9 @@ class Position:
     def kinds(self):
         return [each.kind for each in self._narrations()]
 
+    def texts(self, kind):
+        return [each.text for each in self._narrations() if each.kind == kind]
+
     def facts(self, kind):
         """The facts of each event of a kind so far."""
         return [dict(each.facts) for each in self._narrations() if each.kind == kind]

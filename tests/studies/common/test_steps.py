@@ -18,7 +18,9 @@ from sim.studies.common.steps import steps_of
 
 each_game = pytest.mark.parametrize("game", games.names())
 ATTACKS = {"attack", "ambush", "volley", "close_combat", "shoot", "defensive_fire", "strike", "bombard", "fire"}
-A_MOVE = re.compile(r" (moves|advances|marches|retreats|takes ground|steps back|falls back to|flees to|evades) ")
+A_MOVE = re.compile(
+    r" (moves|advances|marches|retreats|takes ground|steps back|falls back to|flees to|evades|breaks off)\b"
+)
 
 
 @functools.cache
@@ -51,6 +53,27 @@ def test_every_move_that_is_told_is_drawn(game):
     assert any(told for _, told in moves)
     for frame, told in moves:
         assert count(frame, "move") >= told, frame.lines
+
+
+def test_a_charge_of_flames_of_war_is_drawn_in_its_own_step():
+    loaded = sim.load("flames-of-war")
+    game, spec = loaded.game_definition, loaded.spec
+    match, charges = game.prepare(spec), []
+    for trial in range(4):
+        for frame in frames_of(Explanation(game, spec, Rerun(match, 0, trial), rollouts=0)):
+            if any(" charges " in line.text for line in frame.lines):
+                charges.append(count(frame, "move"))
+            elif any(" fires in defence " in line.text for line in frame.lines):
+                assert not count(frame, "move"), frame.lines
+    assert any(charges)
+
+
+@each_game
+def test_no_two_pieces_share_a_number(game):
+    """Marks find their units by it. A battery of Flames of War may have two observers."""
+    for frame, _ in played(game)[1]:
+        numbers = [piece.number for piece in frame.scene.pieces if piece.number is not None]
+        assert len(set(numbers)) == len(numbers)
 
 
 @each_game

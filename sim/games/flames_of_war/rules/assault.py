@@ -72,7 +72,7 @@ def _opponent_distance(battle: Battle, platoon: Platoon) -> float:
 
 
 @kernel
-def _charge(battle: Battle, tables: Tables, platoon: Platoon, stop_at: float) -> None:
+def _charge(battle: Battle, tables: Tables, kind: EventKind, platoon: Platoon, target: Platoon, stop_at: float) -> None:
     """Each team but a gun moves towards the nearest enemy, unless it is within `stop_at` or stays dug in."""
     begin_move(battle, platoon, CHARGE, _CONTACT)
     for index in team_range(platoon):
@@ -83,20 +83,24 @@ def _charge(battle: Battle, tables: Tables, platoon: Platoon, stop_at: float) ->
         if nearest != NOBODY and not stays and is_working(team) and kind_of(battle, team) != Kind.GUN:
             move_team(battle, tables, platoon, team, team_at(battle, nearest).x, team_at(battle, nearest).y, CHARGE)
     update_platoon(battle, platoon)
+    log_event(battle, tables, kind, platoon, target, (0, 0, 0, 0))
     end_move(battle, tables, platoon)
 
 
 @kernel
-def _fall_back(battle: Battle, platoon: Platoon) -> None:
-    """Back along the line of the charge, until 2 inches from the enemy."""
+def _fall_back(battle: Battle, platoon: Platoon) -> bool:
+    """Back along the line of the charge, until 2 inches from the enemy. Gives whether any team had to move."""
     begin_move(battle, platoon, CHARGE, KEEP_AWAY)
+    has_moved = False
     for index in team_range(platoon):
         team = team_at(battle, index)
         if is_working(team):
-            ux, uy, run = direction(team.x - team.from_x, team.y - team.from_y)
-            run = min(run, distance_to_enemy(battle, team.from_x, team.from_y, ux, uy))
+            ux, uy, charged = direction(team.x - team.from_x, team.y - team.from_y)
+            run = min(charged, distance_to_enemy(battle, team.from_x, team.from_y, ux, uy))
             place_team(battle, team, team.from_x + ux * run, team.from_y + uy * run)
+            has_moved |= run < charged - EPSILON
     update_platoon(battle, platoon)
+    return has_moved
 
 
 @kernel
@@ -154,7 +158,7 @@ def _strike(battle: Battle, tables: Tables, platoon: Platoon) -> None:
 def _break_off(battle: Battle, tables: Tables, platoon: Platoon) -> None:
     """Teams within 4 inches of the enemy move away, and those that are still that near are lost."""
     begin_move(battle, platoon, platoon.max_move, _CONTACT)
-    captured_by, is_too_near = NOBODY, False
+    captured_by, is_too_near, escaped = NOBODY, False, 0
     for index in team_range(platoon):
         team = team_at(battle, index)
         number, _, distance = _nearest_opponent(battle, platoon.side, team)
@@ -167,12 +171,14 @@ def _break_off(battle: Battle, tables: Tables, platoon: Platoon) -> None:
             if _nearest_opponent(battle, platoon.side, team)[2] <= CHARGE + EPSILON:
                 captured_by = number
                 destroy(platoon, team)
+            else:
+                escaped += 1
     platoon.is_engaged = False
     if is_too_near:
         update_platoon(battle, platoon)
         end_move(battle, tables, platoon)
         lost = count_losses(battle, platoon.side)
-        log_platoon(battle, tables, EventKind.BREAK_OFF, platoon, lost, 0)
+        log_platoon(battle, tables, EventKind.BREAK_OFF, platoon, lost, escaped)
         if captured_by != NOBODY:
             platoon_at(battle, captured_by).kills += lost
         remove_losses(battle, tables, platoon.side)
@@ -194,8 +200,7 @@ def _counterattack_or_break_off(battle: Battle, tables: Tables, side: int) -> bo
             has_passed = shared >= platoon.motivation or passes_commander_reroll(battle, platoon)
         if has_passed and distance < INF and reactions.counterattacks(battle, platoon, distance):
             fights_on = True
-            log_platoon(battle, tables, EventKind.COUNTERATTACK, platoon, 0, 0)
-            _charge(battle, tables, platoon, battle.settings.assault_reach)
+            _charge(battle, tables, EventKind.COUNTERATTACK, platoon, platoon, battle.settings.assault_reach)
         else:
             _break_off(battle, tables, platoon)
     return fights_on
@@ -220,9 +225,8 @@ def assault(battle: Battle, tables: Tables, platoon: Platoon, target: Platoon) -
         log_event(battle, tables, EventKind.TANK_TERROR, platoon, target, (0, 0, 0, 0))
         return
     tally(battle, tables, Counter.ASSAULTS, platoon.side, 1)
-    log_event(battle, tables, EventKind.CHARGE, platoon, target, (0, 0, 0, 0))
     platoon.is_engaged, target.is_engaged, platoon.hits, winner = True, True, 0, NOBODY
-    _charge(battle, tables, platoon, _CONTACT)
+    _charge(battle, tables, EventKind.CHARGE, platoon, target, _CONTACT)
     in_contact = not platoon.is_pinned and _opponent_distance(battle, platoon) <= settings.assault_reach + EPSILON
     if in_contact and _passes_defensive_fire(battle, tables, platoon):
         platoon.hits = 0  # defensive fire that fails to stop a charge does not pin it afterwards
@@ -231,8 +235,8 @@ def assault(battle: Battle, tables: Tables, platoon: Platoon, target: Platoon) -
     else:
         tally(battle, tables, Counter.ASSAULTS_THROWN_BACK, platoon.side, 1)
         if is_on_table(platoon):
-            _fall_back(battle, platoon)
-            log_platoon(battle, tables, EventKind.THROWN_BACK, platoon, int(in_contact), 0)
+            has_moved = _fall_back(battle, platoon)
+            log_platoon(battle, tables, EventKind.THROWN_BACK, platoon, int(in_contact), int(has_moved))
     for number in range(battle.sides[1].end):
         other = platoon_at(battle, number)
         if other.is_engaged and other.side == winner:

@@ -21,7 +21,8 @@ def log_event(
 ) -> None:
     """Log an event. If it has no target, pass the platoon itself."""
     if len(tables.log):
-        marks = BY_OBSERVER * (platoon.role == Role.OBSERVER) + AT_OBSERVER * (target.role == Role.OBSERVER)
+        marks = BY_OBSERVER * platoon.number * (platoon.role == Role.OBSERVER)
+        marks += AT_OBSERVER * target.number * (target.role == Role.OBSERVER)
         other = NOBODY if target.number == platoon.number else target.unit
         note(battle.core, tables, kind.value + marks, platoon.side, platoon.unit, other, values)
 

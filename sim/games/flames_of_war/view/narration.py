@@ -5,7 +5,7 @@ from typing import Any
 from sim.engine.game import Narration
 from sim.engine.state import Event
 from sim.engine.tallies import Schema
-from sim.games.flames_of_war.enums import AT_OBSERVER, BY_OBSERVER, IN_PLACE, TENTHS, EventKind
+from sim.games.flames_of_war.enums import IN_PLACE, TENTHS, EventKind, split_kind
 from sim.games.flames_of_war.rules.artillery import REPEAT
 from sim.games.flames_of_war.scenario.schema import Spec
 from sim.words import counted, listed
@@ -29,6 +29,10 @@ _TESTS = {  # what a platoon does if it fails, and if it passes
     EventKind.MORALE: ("is below half strength, and breaks", "is below half strength, and fights on"),
     EventKind.LONE_SURVIVOR: ("is down to one team, which flees", "is down to one team, which fights on"),
 }
+_FAILED_CHARGES = (  # by whether it had made contact, and then by whether it moves back
+    ("cannot get to grips", "cannot get to grips, and falls back"),
+    ("is stopped by the defenders' fire", "is thrown back"),
+)
 _PLACES = {
     EventKind.AMBUSH: "springs its ambush at",
     EventKind.ARRIVE: "arrives from reserve at",
@@ -37,9 +41,9 @@ _PLACES = {
 
 
 def narrate(spec: Spec, schema: Schema, event: Event) -> Narration:
-    kind, side = EventKind(event.kind % BY_OBSERVER), schema.sides[event.side]
-    unit = schema.name_of(event.unit) + "'s observer" * bool(event.kind & BY_OBSERVER)
-    target = schema.name_of(event.target) + "'s observer" * bool(event.kind & AT_OBSERVER)
+    (kind, by_observer, at_observer), side = split_kind(event.kind), schema.sides[event.side]
+    unit = schema.name_of(event.unit) + "'s observer" * bool(by_observer)
+    target = schema.name_of(event.target) + "'s observer" * bool(at_observer)
     first, second, third, fourth = (int(event.values[index]) for index in range(4))
     position = [round(part, 1) for part in spec.table.position(first / TENTHS, second / TENTHS)]
     at = f"[{position[0]:g}, {position[1]:g}]"
@@ -81,10 +85,10 @@ def narrate(spec: Spec, schema: Schema, event: Event) -> Narration:
         case EventKind.BOMBARD:
             sentence = _bombardment(unit, target, first, second, third, fourth)
         case EventKind.THROWN_BACK:
-            sentence = f"{unit} {'is thrown back' if first else 'cannot get to grips, and falls back'}.", {}
+            sentence = f"{unit} {_FAILED_CHARGES[first][second]}.", {}
         case _:
             losses = f", and loses {counted(first, 'team')}" * bool(first)
-            sentence = f"{unit} breaks off{losses}.", {"lost": first}
+            sentence = f"{unit} {'breaks off' if second else 'cannot get away'}{losses}.", {"lost": first}
     return Narration(kind.name.lower(), *sentence)
 
 

@@ -26,9 +26,9 @@ _TEAM_FIELDS = ["x", "y", "dx", "dy", "is_destroyed", "is_bailed_out", "is_bogge
 _GOLD, _WIRE, _MINES = "#f0c419", "#b5b5b5", "#d9a0a0"
 
 
-def piece_number(unit: int, is_observer: bool) -> int:
-    """An observer stands apart from its battery, so it is a piece of its own."""
-    return -1 - unit if is_observer else unit
+def piece_number(unit: int, observer: int) -> int:
+    """Each observer stands apart from its battery, so it is a piece of its own. `observer` is as in the log."""
+    return -1 - observer if observer else unit
 
 
 def _objectives(spec: Spec, present: Iterable[bool]) -> Iterator[Piece]:
@@ -49,12 +49,13 @@ def _obstacle(spec: Spec, at: Block, is_minefield: bool, gap_x: float | None) ->
     return Piece(tuple(shapes), (body,))
 
 
-def _platoon(spec: Spec, unit: int, unit_id: str, side: int, role: int, teams: Sequence[tuple[Block, bool]]) -> Piece:
+def _platoon(
+    spec: Spec, number: int | None, unit_id: str, side: int, role: int, teams: Sequence[tuple[Block, bool]]
+) -> Piece:
     """With each team comes whether it is drawn pale."""
     shapes, bodies = _drawn(spec.table.width, spec.table.depth, side, tuple(teams))
-    is_observer = role == Role.OBSERVER
-    tag = "observer" if is_observer else _name(spec, unit_id)
-    return Piece(shapes, bodies, tag, side, piece_number(unit, is_observer), len(teams))
+    tag = "observer" if role == Role.OBSERVER else _name(spec, unit_id)
+    return Piece(shapes, bodies, tag, side, number, len(teams))
 
 
 @functools.lru_cache(maxsize=256)  # most platoons stay as they are from one step of a replay to the next
@@ -83,7 +84,7 @@ def _size(team: Team) -> tuple[float, float]:
 
 
 def set_up_picture(spec: Spec) -> Picture:
-    (armies, obstacles), units = deploy(spec), list(spec.fielded())
+    armies, obstacles = deploy(spec)
     pieces = list(_objectives(spec, [True] * len(spec.objectives)))
     pieces += (_obstacle(spec, obstacle.at, obstacle.type == "minefield", None) for obstacle in obstacles)
     for side, groups in enumerate(armies):
@@ -91,7 +92,7 @@ def set_up_picture(spec: Spec) -> Picture:
             if at := group.at:
                 places = zip(group.slots, group.teams, strict=True)
                 teams = [(Block(*to_world(at, *slot), at.dx, at.dy, *_size(team)), False) for slot, team in places]
-                pieces.append(_platoon(spec, units.index(group.fielded), group.fielded.id, side, group.role, teams))
+                pieces.append(_platoon(spec, None, group.fielded.id, side, group.role, teams))
     return compose(table_scene(spec.ground(), spec.terrain, pieces, Key(spec.side_names, _LEGEND)))
 
 
@@ -104,7 +105,8 @@ def scene(spec: Spec, schema: Schema, battle: Any) -> Scene:
     for platoon in battle.platoons[: battle.sides[1].end]:
         if platoon.status == Status.ON_TABLE and (teams := list(_teams(battle, platoon))):
             unit = int(platoon.unit)
-            pieces.append(_platoon(spec, unit, schema.units[unit].id, int(platoon.side), platoon.role, teams))
+            number = piece_number(unit, int(platoon.number) if platoon.role == Role.OBSERVER else 0)
+            pieces.append(_platoon(spec, number, schema.units[unit].id, int(platoon.side), platoon.role, teams))
     delays = f"{counted(int(battle.delay_counters), 'delay counter')}. " if spec.is_withdrawal else ""
     return table_scene(spec.ground(), spec.terrain, pieces, Key(spec.side_names, delays + _LEGEND))
 

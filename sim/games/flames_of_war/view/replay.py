@@ -2,7 +2,7 @@
 
 from sim.engine.state import NOBODY, Event
 from sim.engine.tallies import DRAWN
-from sim.games.flames_of_war.enums import AT_OBSERVER, BY_OBSERVER, Ending, EventKind
+from sim.games.flames_of_war.enums import Ending, EventKind, split_kind
 from sim.games.flames_of_war.rules.victory import holds
 from sim.games.flames_of_war.scenario.schema import Spec
 from sim.games.flames_of_war.state import Battle
@@ -16,28 +16,31 @@ _ACTIONS = {
     EventKind.AMBUSH: "ambush",
     EventKind.ARRIVE: "arrives",
     EventKind.TANK_TERROR: "dares not charge",
-    EventKind.THROWN_BACK: "thrown back",
-    EventKind.BREAK_OFF: "breaks off",
     EventKind.WIN_ASSAULT: "wins",
     EventKind.REMOVE_OBJECTIVE: "",
+}
+_RETREATS = {  # if no team moves, and if any does
+    EventKind.THROWN_BACK: ("stopped", "thrown back"),
+    EventKind.BREAK_OFF: ("cut off", "breaks off"),
 }
 _RESULTS = {EventKind.PIN: "pinned", EventKind.MINES: "mines"}
 _TESTS = {EventKind.RALLY: ("still pinned", "rallies"), EventKind.DIG_IN: ("fails to dig in", "digs in")}
 
 
 def cue(spec: Spec, event: Event) -> Cue:
-    unit = None if event.unit == NOBODY else piece_number(int(event.unit), bool(event.kind & BY_OBSERVER))
-    target = piece_number(int(event.target), bool(event.kind & AT_OBSERVER))
-    first, fourth = int(event.values[0]), int(event.values[3])
-    match kind := EventKind(event.kind % BY_OBSERVER):
+    kind, by_observer, at_observer = split_kind(event.kind)
+    unit = None if event.unit == NOBODY else piece_number(int(event.unit), by_observer)
+    target = piece_number(int(event.target), at_observer)
+    first, second, _, fourth = map(int, event.values)
+    match kind:
         case EventKind.SHOOT | EventKind.DEFENSIVE_FIRE | EventKind.STRIKE:
             return Cue(Role.ACTION, unit, target, effect=f"{fourth} bailed out" if fourth else "no loss")
         case EventKind.BOMBARD:
             return Cue(Role.ACTION, unit, target, effect="no loss" if first else "not ranged in")
         case EventKind.CHARGE:
-            return Cue(Role.ACTION, unit, target, "charges", effect="", is_early=True)
+            return Cue(Role.ACTION, unit, target, "charges", effect="", moves=True)
         case EventKind.COUNTERATTACK:
-            return Cue(Role.LEAD, unit, remark="counterattacks", moves=True, is_early=True)
+            return Cue(Role.LEAD, unit, remark="counterattacks", moves=True)
         case EventKind.GAP:  # in the course of its move
             return Cue(Role.LEAD, unit, remark="clears a way")
         case EventKind.MORALE | EventKind.LONE_SURVIVOR:
@@ -46,6 +49,8 @@ def cue(spec: Spec, event: Event) -> Cue:
             return Cue(Role.ACTION, unit, remark="withdraws", is_early=True, leaves=True)
         case _ if kind in _TESTS:
             return Cue(Role.TOGETHER, unit, remark=_TESTS[kind][first])
+        case _ if kind in _RETREATS:
+            return Cue(Role.ACTION, unit, remark=_RETREATS[kind][second > 0], moves=second > 0)
         case _ if kind in _ACTIONS:
             return Cue(Role.ACTION, unit, remark=_ACTIONS[kind], moves=kind != EventKind.PIVOT)
         case _:

@@ -100,6 +100,15 @@ def test_those_who_cannot_get_4_inches_away_are_lost():
     assert charge(facing(defenders="post"), "3 3").status("d") == Status.WIPED_OUT
 
 
+def test_the_log_tells_of_a_retreat_only_if_a_team_moves():
+    assert charge(facing(), "3 3").texts("break_off") == ["defender d breaks off."]
+    assert charge(facing(defenders="post"), "3 3").texts("break_off") == [
+        "defender d cannot get away, and loses 1 team."
+    ]
+    assert charge(facing(defenders="hmg"), "333331 33333").texts("thrown_back") == ["attacker a is thrown back."]
+    assert charge(facing(gap=7), "").texts("thrown_back") == ["attacker a cannot get to grips."]
+
+
 def test_one_die_serves_every_defending_platoon():
     others = {"brave": unit("walker", 11.5, 40, motivation="fearless")}
     position = charge(facing(others=others), "3 3 4")

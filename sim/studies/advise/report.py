@@ -88,6 +88,7 @@ def _notes(found: Findings, manifest: Manifest) -> list[str]:
         f"{sample}. A draw counts as half a win. Differences are in percentage points.",
         f"The heuristic player would choose option {own}. After the option, it plays this side to the end of the "
         "battle, and any side that would search.",
+        *(f"The enemy's {name} is hidden. Each rollout guesses it, even if the file gives it." for name in found.known),
         "Where an action depends on the dice or on the enemy, the words give the usual one. In the pictures a black "
         "arrow is a move, and a coloured one an attack.",
     ]

@@ -49,3 +49,10 @@ def test_the_command_and_an_experiment_file_take_it(tmp_path, capsys):
 def test_a_grid_and_a_bad_number_are_refused():
     assert "one attacker and one target" in refusal(sim.odds, FIREFIGHT, "all", "all", got=1)
     assert "a whole number from 0" in refusal(six_coins, -1)
+
+
+def test_the_result_may_be_the_wounds_that_were_really_removed():
+    """Three hits of 10 remove a model's 11 wounds, and 10 of the next."""
+    units = {"gun": unit(1, {"attacks": 3, "damage": 10}), "target": unit(5, wounds=11)}
+    scenario = custom(units, attack=[HIT_ON_4 | {"at_least": 1}], spill=False)
+    assert "A loss of 21 wounds is certain." in sim.odds(scenario, "gun", "target", got=21)._document.headline

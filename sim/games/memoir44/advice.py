@@ -42,7 +42,7 @@ class GameAdviser(Adviser[Spec, Battle]):
         hand = state.sides[state.core.side].hand
         known = {"hand": [title(card) for card in range(CARD_KINDS) for _ in range(hand[card])]}
         chosen = state.sides[state.core.side].commissar_card
-        return known if chosen == Card.NOTHING else known | {"commissar_card": [title(chosen)]}
+        return known if chosen == Card.NOTHING else known | {"commissar": [title(chosen)]}
 
     def choices(self, state: Battle) -> Iterator[Choice[Battle]]:
         """Each card as the heuristic plays it; with each order that could win a medal; and then in other ways."""

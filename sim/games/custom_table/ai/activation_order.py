@@ -23,24 +23,14 @@ from sim.tabletop.geometry import INF
 @inline
 def _outlook(battle: Battle, tables: Tables, unit: Unit) -> tuple[float, float, bool]:
     """The worth of its best attack in reach, the wounds that waiting enemies could deal, and whether it can charge."""
-    roster, enemies, attacks, wounds, in_reach = (
-        battle.roster,
-        side_at(battle, 1 - unit.side),
-        splat(0.0),
-        splat(0.0),
-        0,
-    )
+    roster, enemies = battle.roster, side_at(battle, 1 - unit.side)
+    attacks, wounds, in_reach = splat(0.0), splat(0.0), 0
     for first in range(enemies.first, enemies.end, LANES):
-        rows, gaps, standing = (
-            estimates_of(battle, unit, first),
-            gaps_from(battle, first, unit),
-            enemies.standing >> first,
-        )
+        rows, gaps = estimates_of(battle, unit, first), gaps_from(battle, first, unit)
+        standing = enemies.standing >> first
         in_range, near = gaps <= estimate(tables, rows, NEAR) + unit.role.advance, gaps <= unit.role.charge_reach
-        shot, charge = (
-            select(in_range, estimate(tables, rows, NEAR_WOUNDS), 0.0),
-            select(near, estimate(tables, rows, CHARGE_WOUNDS), 0.0),
-        )
+        shot = select(in_range, estimate(tables, rows, NEAR_WOUNDS), 0.0)
+        charge = select(near, estimate(tables, rows, CHARGE_WOUNDS), 0.0)
         worth = maximum(shot, charge) * load_vector(roster.worth_per_wound, first)
         attacks, in_reach = maximum(attacks, select(standing, worth, 0.0)), in_reach | near & standing
 
@@ -57,10 +47,8 @@ def _priority(battle: Battle, tables: Tables, unit: Unit) -> float:
     weights, role, roster = weights_of(battle, unit.side), unit.role, battle.roster
     scores = objectives_decide(battle) & scores_now(battle)
     attack, wounds, can_charge = _outlook(battle, tables, unit)
-    peril, is_unshielded = (
-        wounds / (wounds + unit.wounds_left),
-        (roster.need_shields & ~roster.shielded) >> unit.number & 1,
-    )
+    peril = wounds / (wounds + unit.wounds_left)
+    is_unshielded = (roster.need_shields & ~roster.shielded) >> unit.number & 1
     priority = (
         attack * (weights.first_attack + weights.first_in_peril * peril)
         + weights.first_to_charge * role.assault * can_charge

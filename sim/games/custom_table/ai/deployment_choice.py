@@ -7,7 +7,7 @@ A side knows the terrain, but not where the enemy deploys.
 from sim.engine.bits import pop_lowest
 from sim.engine.state import Tables
 from sim.games.custom_table.ai.candidate_list import add_point, best_candidate
-from sim.games.custom_table.ai.destinations import place_beside_troops
+from sim.games.custom_table.ai.destinations import beside, best_escort
 from sim.games.custom_table.ai.evaluation import is_support, objectives_decide, weights_of
 from sim.games.custom_table.ai.roster import distances, entry_of
 from sim.games.custom_table.ai.sight_estimate import hidden_from, in_cover
@@ -20,10 +20,12 @@ from sim.games.custom_table.state import Battle, Unit, side_at, unit_at
 from sim.jit import inline, kernel, scratch
 from sim.simd import LANES, Vector, load_vector, select, splat, store_vector
 from sim.tabletop.geometry import INF
+from sim.tabletop.steering import detour, detours
 
 _FILES, _RANKS = 7, 3  # of the places that a unit tries in front of its objective
 _COORDINATES = 2 * MAX_UNITS
 _GAP = 0.25  # between those places
+_ROUND_THE_ESCORT = detours((30, 60, 90))
 
 
 @inline
@@ -101,18 +103,28 @@ def _take_best_spot(battle: Battle, unit: Unit, goal: tuple[float, float], escor
 
 
 @inline
+def _add_spot_by_troops(battle: Battle, unit: Unit, goal_x: float, friends: int, placed: int) -> bool:
+    """Behind its escort, or as little to one side of that as gives it room. Returns whether there is such a spot."""
+    back = 2 * unit.side - 1
+    unit.x, unit.y = goal_x, back * 2 * battle.terrain.half_depth  # from so far off, all its friends are about as near
+    friend = best_escort(battle, unit, friends)
+    for attempt in range(len(_ROUND_THE_ESCORT) if friend.number != unit.number else 0):
+        ux, uy = detour(0.0, float(back), _ROUND_THE_ESCORT, attempt)
+        x, y = beside(unit, friend, ux, uy)
+        x, y = _in_zone(battle, unit, x, y)
+        if has_room(battle, unit, x, y, placed, battle.settings.spacing):
+            add_point(battle, x, y, True)
+            return True
+    return False
+
+
+@inline
 def _find_place(battle: Battle, unit: Unit, placed: int) -> bool:
     friends, back = placed & side_at(battle, unit.side).standing, 2 * unit.side - 1
     goal, escort, battle.plan.length = _choose_goal(battle, unit, friends), 0.0, 0
     front = battle.terrain.half_depth - battle.settings.zone_depth + unit.radius
-    if is_support(unit) and friends:
-        unit.x, unit.y, escort = (
-            goal[0],
-            back * 2 * battle.terrain.half_depth,
-            weights_of(battle, unit.side).deploy_escort,
-        )
-        x, y = place_beside_troops(battle, unit, friends)
-        _add_spot(battle, unit, x, y, True)
+    if is_support(unit) and _add_spot_by_troops(battle, unit, goal[0], friends, placed):
+        escort = weights_of(battle, unit.side).deploy_escort
     areas = battle.terrain.cover
     while areas:
         number, areas = pop_lowest(areas)

@@ -40,11 +40,8 @@ def _head_for_cover(battle: Battle, unit: Unit, move: Move) -> None:
     while areas:
         number, areas = pop_lowest(areas)
         area = area_at(battle, number).at
-        across, along, reach = (
-            area.x - unit.x,
-            area.y - unit.y,
-            move.allowance[0] + min(area.half_width, area.half_depth),
-        )
+        across, along = area.x - unit.x, area.y - unit.y
+        reach = move.allowance[0] + min(area.half_width, area.half_depth)
         square = across * across + along * along
         square = square if square < reach * reach else INF
         second = nearest if square < least else number if square < next_least else second
@@ -55,8 +52,8 @@ def _head_for_cover(battle: Battle, unit: Unit, move: Move) -> None:
 
 
 @kernel
-def place_beside_troops(battle: Battle, unit: Unit, friends: int) -> tuple[float, float]:
-    """On its own side of the friend that it would best support; or where it stands, if it has none."""
+def best_escort(battle: Battle, unit: Unit, friends: int) -> Unit:
+    """The friend that it would best support; or itself, if none will do."""
     best, most = unit.number, 0.0
     while friends:
         number, friends = pop_lowest(friends)
@@ -65,11 +62,14 @@ def place_beside_troops(battle: Battle, unit: Unit, friends: int) -> tuple[float
         appeal = worth_left(friend) * (1 + friend.role.assault * unit.role.assault) / (1 + out_of_reach)
         appeal *= can_shield(friend) | (unit.may_be_shielded == 0)
         best, most = number if appeal > most else best, max(appeal, most)
-    friend = unit_at(battle, best)
-    ux, uy, _ = direction(unit.x - friend.x, unit.y - friend.y)
-    return friend.x + ux * (friend.radius + unit.radius + INSIDE), friend.y + uy * (
-        friend.radius + unit.radius + INSIDE
-    )
+    return unit_at(battle, best)
+
+
+@inline
+def beside(unit: Unit, friend: Unit, ux: float, uy: float) -> tuple[float, float]:
+    """The place next to a friend, in that direction from it."""
+    apart = friend.radius + unit.radius + INSIDE
+    return friend.x + ux * apart, friend.y + uy * apart
 
 
 @inline
@@ -97,10 +97,8 @@ def _head_for_objectives(battle: Battle, unit: Unit, move: Move) -> None:
 def _head_for_favourite(battle: Battle, unit: Unit, move: Move, is_main: bool) -> None:
     """To contact or to its best range; and if it has no view for a shot, to each side."""
     prospects, number = battle.plan.prospects, battle.plan.favourite
-    enemy, charges = (
-        unit_at(battle, number),
-        entry_of(prospects.charge_value, number) > entry_of(prospects.near_value, number),
-    )
+    enemy, charge_value = unit_at(battle, number), entry_of(prospects.charge_value, number)
+    charges = unit.role.charge_reach > 0 and charge_value > entry_of(prospects.near_value, number)
     ux, uy, distance = direction(enemy.x - unit.x, enemy.y - unit.y)
     run = distance - unit.radius - enemy.radius - (0.0 if charges else entry_of(prospects.near, number) - INSIDE)
     head_for(battle, unit, move, unit.x + ux * run, unit.y + uy * run, (run > 0) | is_main)
@@ -114,10 +112,8 @@ def _head_for_favourite(battle: Battle, unit: Unit, move: Move, is_main: bool) -
 def _keep_away(battle: Battle, unit: Unit, move: Move) -> None:
     """To just beyond the reach of the enemy that it fears; or out of a melee, as far as it can."""
     prospects, number = battle.plan.prospects, battle.plan.feared
-    enemy, charges = (
-        unit_at(battle, number),
-        entry_of(prospects.charge_threat, number) > entry_of(prospects.near_threat, number),
-    )
+    enemy = unit_at(battle, number)
+    charges = entry_of(prospects.charge_threat, number) > entry_of(prospects.near_threat, number)
     ux, uy, distance = direction(unit.x - enemy.x, unit.y - enemy.y)
     reach = enemy.role.charge_reach if charges else entry_of(prospects.threat_near, number)
     run = 2 * move.allowance[0] if unit.engaged else reach + INSIDE + unit.radius + enemy.radius - distance
@@ -139,7 +135,9 @@ def add_moves(battle: Battle, unit: Unit, move: Move) -> None:
         if plan.feared != NOBODY:
             _keep_away(battle, unit, move)
     if is_support(unit):
-        x, y = place_beside_troops(battle, unit, friends_of(battle, unit))
+        friend = best_escort(battle, unit, friends_of(battle, unit))
+        ux, uy, _ = direction(unit.x - friend.x, unit.y - friend.y)
+        x, y = beside(unit, friend, ux, uy)
         head_for(battle, unit, move, x, y, True)
     else:
         can_screen = (

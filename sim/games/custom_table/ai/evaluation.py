@@ -53,6 +53,11 @@ def rounds_after(battle: Battle) -> int:
 
 
 @inline
+def is_head_start(battle: Battle) -> bool:
+    return battle.core.turn < battle.settings.first_turn
+
+
+@inline
 def is_waiting(battle: Battle, unit: Unit) -> int:
     return side_at(battle, unit.side).waiting >> unit.number & 1
 

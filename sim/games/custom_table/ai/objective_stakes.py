@@ -133,12 +133,5 @@ def weigh_objectives(battle: Battle, tables: Tables, unit: Unit) -> None:
             _weigh(battle, tables, unit, 0, worth, plan.needs_now, plan.prospects.stake_now)
         rounds = rounds_after(battle)
         if rounds:
-            _weigh(
-                battle,
-                tables,
-                unit,
-                rounds,
-                worth * min(rounds, scorings),
-                plan.needs_later,
-                plan.prospects.stake_later,
-            )
+            worth *= min(rounds, scorings)
+            _weigh(battle, tables, unit, rounds, worth, plan.needs_later, plan.prospects.stake_later)

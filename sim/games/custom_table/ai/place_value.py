@@ -8,6 +8,8 @@ from sim.games.custom_table.ai.evaluation import (
     TINY,
     danger_cost,
     distance_decay,
+    is_head_start,
+    is_waiting,
     objectives_decide,
     rounds_after,
     weights_of,
@@ -47,7 +49,10 @@ def _for_auras(battle: Battle, unit: Unit, x: Vector, y: Vector) -> Vector:
 
 @inline
 def _for_shields(battle: Battle, unit: Unit, x: Vector, y: Vector) -> tuple[Vector, int]:
-    """The worth of having a shield or of being one; and the lanes in which the unit is shielded."""
+    """The worth of having a shield or of being one; and the lanes in which the unit is shielded.
+
+    A friend that is still to act can follow its shield. One that has acted cannot, nor can any in a head start.
+    """
     weights, roster, reach = weights_of(battle, unit.side), battle.roster, battle.settings.shield_range
     shields, value, shielded = friends_of(battle, unit) & roster.shields, splat(0.0), 0
     friends = shields * (unit.may_be_shielded != 0)
@@ -59,9 +64,8 @@ def _for_shields(battle: Battle, unit: Unit, x: Vector, y: Vector) -> tuple[Vect
         number, friends = pop_lowest(friends)
         friend = unit_at(battle, number)
         is_alone = near_point(battle, shields, friend.x, friend.y, friend.radius + reach) == 0
-        value = select(
-            _lanes_beside(unit, friend, x, y, reach) * is_alone, value + weights.guard * worth_left(friend), value
-        )
+        share = weights.guard if is_waiting(battle, friend) else weights.escort
+        value = select(_lanes_beside(unit, friend, x, y, reach) * is_alone, value + share * worth_left(friend), value)
     return select(shielded, value + weights.escort * worth_left(unit), value), shielded
 
 
@@ -132,9 +136,8 @@ def _against_enemies(
         in_reach = gaps <= battle.roster.charge_reach[enemy]
         charges_taken = select(in_reach, charges_taken + left * prospects.charge_threat[enemy], charges_taken)
     shots_taken = select(shielded, shots_taken * weights_of(battle, unit.side).shielded_threat, shots_taken)
-    return shot * load_vector(plan.shoots, first) + charge + later * (
-        rounds_after(battle) > 0
-    ), shots_taken + charges_taken
+    attacks = shot * load_vector(plan.shoots, first) + charge + later * (rounds_after(battle) > 0)
+    return attacks, shots_taken + charges_taken
 
 
 @inline
@@ -164,6 +167,7 @@ def _for_objectives(battle: Battle, unit: Unit, x: Vector, y: Vector, steady: Ve
 def weigh_candidates(battle: Battle, tables: Tables, unit: Unit) -> int:
     """Give each candidate of the plan its value and its goal. Returns the place of the best, the first among equals."""
     plan, weights = battle.plan, weights_of(battle, unit.side)
+    danger = 0.0 if is_head_start(battle) else danger_cost(battle, tables, unit)
     for first in range(0, plan.length, LANES):
         x, y, is_dangerous = move_ends(battle, unit, first)
         goes, is_move = distances(x, y, unit.x, unit.y) > _LEAST_MOVE, load_vector(plan.allowed, first) > 0.0
@@ -175,7 +179,7 @@ def weigh_candidates(battle: Battle, tables: Tables, unit: Unit) -> int:
         values = load_vector(plan.bonus, first) + support + attacks - lost * plan.at_stake
         values = values + objectives / (1.0 + weights.exposure * lost)
         values = select(covered, values + weights.cover * plan.at_stake, values)
-        values = select(is_dangerous, values - danger_cost(battle, tables, unit), values)
+        values = select(is_dangerous, values - danger, values)
         values = select(ALL_LANES & ~is_move, values, select(goes, values - _TIE, -INF))
         store_vector(plan.value, first, values)
         store_vector(plan.goal, first, goals)
@@ -186,10 +190,7 @@ def weigh_candidates(battle: Battle, tables: Tables, unit: Unit) -> int:
 def write_order(battle: Battle, unit: Unit, place: int, order: Order) -> None:
     """That of a candidate which has been weighed."""
     plan = battle.plan
-    order.unit, order.action, order.target = (
-        unit.number,
-        int(entry_of(plan.action, place)),
-        int(entry_of(plan.target, place)),
-    )
+    order.unit = unit.number
+    order.action, order.target = int(entry_of(plan.action, place)), int(entry_of(plan.target, place))
     order.x, order.y = entry_of(plan.x, place), entry_of(plan.y, place)
     order.goal, order.value = int(entry_of(plan.goal, place)), entry_of(plan.value, place)

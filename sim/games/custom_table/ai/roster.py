@@ -21,16 +21,9 @@ def note_roles(battle: Battle) -> None:
         unit, place = unit_at(battle, number), unsigned(number)
         role, first_army = unit.role, first_army + (unit.side == 0)
         roster.worth_per_wound[place], roster.wounds_taken[place] = role.worth_per_wound, role.wounds_taken
-        roster.pace[place], roster.advance[place], roster.charge_reach[place] = (
-            role.pace,
-            role.advance,
-            role.charge_reach,
-        )
-        roster.firepower[place], roster.attack[place], roster.melee_edge[place] = (
-            role.firepower,
-            role.attack,
-            role.melee_edge,
-        )
+        roster.pace[place], roster.advance[place] = role.pace, role.advance
+        roster.firepower[place], roster.attack[place] = role.firepower, role.attack
+        roster.charge_reach[place], roster.melee_edge[place] = role.charge_reach, role.melee_edge
         roster.fail_chance[place], roster.tests_at[place] = role.fail_chance, role.tests_at
         roster.flees_at[place], roster.routs_at[place] = role.flees_at, role.routs_at
         roster.model_wounds[place], roster.full_wounds[place] = unit.wounds, unit.wounds * unit.full_models

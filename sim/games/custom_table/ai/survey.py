@@ -9,6 +9,7 @@ from sim.games.custom_table.ai.evaluation import (
     distance_decay,
     estimate,
     estimates_of,
+    is_head_start,
     rounds_after,
     strength,
     weights_of,
@@ -93,7 +94,7 @@ def _survey_threats(battle: Battle, tables: Tables, unit: Unit, first: int, own:
     roster, prospects, settings = battle.roster, battle.plan.prospects, battle.settings
     weights, rows = weights_of(battle, unit.side), estimates_of(battle, unit, first)
     later = 1.0 if settings.activation == Activation.SIDES else weights.later_threat
-    later = weights.scout_caution if battle.core.turn < settings.first_turn else later * (rounds_after(battle) > 0)
+    later = weights.scout_caution if is_head_start(battle) else later * (rounds_after(battle) > 0)
     ready = side_at(battle, 1 - unit.side).waiting & ~(roster.shaken * (settings.shaken_acts == 0))
     acts = select(~roster.engaged >> first, select(ready >> first, splat(1.0), later), 0.0)
     others = weights.other_targets * _other_targets(battle, tables, unit, first)
@@ -102,10 +103,8 @@ def _survey_threats(battle: Battle, tables: Tables, unit: Unit, first: int, own:
     near, far = estimate(tables, rows, THEIRS + key.NEAR_WOUNDS), estimate(tables, rows, THEIRS + key.FAR_WOUNDS)
     caution = weights.caution / (1 + weights.assault_courage * unit.role.assault * unit.role.assault)
     harm, attention = harm_of_losses(own, near * share)[0] * acts * caution, _attention(unit, near, others)
-    cover, closing = (
-        estimate(tables, rows, THEIRS + key.COVER_SHARE),
-        weights.enemy_advance * load_vector(roster.advance, first),
-    )
+    cover = estimate(tables, rows, THEIRS + key.COVER_SHARE)
+    closing = weights.enemy_advance * load_vector(roster.advance, first)
     store_vector(prospects.threat_near, first, estimate(tables, rows, THEIRS + key.NEAR) + closing)
     store_vector(prospects.threat_far, first, estimate(tables, rows, THEIRS + key.FAR) + closing)
     store_vector(prospects.near_threat, first, harm * attention)
@@ -129,12 +128,10 @@ def _single_out(battle: Battle, unit: Unit, reach: float) -> None:
     prospects, decay = plan.prospects, distance_decay(weights_of(battle, unit.side), unit)
     for first in range(enemies.first, enemies.end, LANES):
         gaps = gaps_from(battle, first, unit)
-        shot = load_vector(prospects.near_value, first) / (
-            1.0 + decay * maximum(gaps - load_vector(prospects.near, first), 0.0)
-        )
-        charge = load_vector(prospects.charge_value, first) / (
-            1.0 + decay * maximum(gaps - unit.role.charge_reach, 0.0)
-        )
+        beyond = maximum(gaps - load_vector(prospects.near, first), 0.0)
+        shot = load_vector(prospects.near_value, first) / (1.0 + decay * beyond)
+        beyond = maximum(gaps - unit.role.charge_reach, 0.0)
+        charge = load_vector(prospects.charge_value, first) / (1.0 + decay * beyond)
         store_vector(prospects.scores, first, maximum(shot, charge * (unit.role.charge_reach > 0)))
     best, most = best_of(enemies, prospects.scores, enemies.standing)
     plan.favourite = best if most > 0 else NOBODY
@@ -143,11 +140,8 @@ def _single_out(battle: Battle, unit: Unit, reach: float) -> None:
         at_the_edge = abs(gaps - load_vector(prospects.threat_near, first)) < reach
         shot = select(at_the_edge, load_vector(prospects.near_threat, first), 0.0)
         at_the_edge = abs(gaps - load_vector(battle.roster.charge_reach, first)) < reach
-        store_vector(
-            prospects.scores,
-            first,
-            maximum(shot, select(at_the_edge, load_vector(prospects.charge_threat, first), 0.0)),
-        )
+        charge = select(at_the_edge, load_vector(prospects.charge_threat, first), 0.0)
+        store_vector(prospects.scores, first, maximum(shot, charge))
     best, most = best_of(enemies, prospects.scores, unit.engaged or enemies.standing)
     plan.feared = best if most > 0 or unit.engaged else NOBODY
 

@@ -2,6 +2,7 @@
 
 from sim.dice.sampling import capped_mean
 from sim.dice.tables import CERTAIN
+from sim.engine.bits import pop_lowest
 from sim.engine.state import NOBODY, Tables
 from sim.games.custom_table import profile_layout as at
 from sim.games.custom_table.ai.evaluation import MARGIN
@@ -17,6 +18,7 @@ from sim.games.custom_table.state import Battle, Unit, side_at, unit_at
 from sim.jit import inline, kernel
 from sim.simd import LANES, load_vector, select, store_vector
 from sim.tabletop.blocks import EPSILON
+from sim.tabletop.geometry import length
 
 _UNDERESTIMATE = 1.15  # an estimate knows nothing of auras, or of which models have fallen
 
@@ -66,19 +68,33 @@ def charge_chance(tables: Tables, unit: Unit, distances: int, path: Path) -> flo
     return 1 - below / CERTAIN
 
 
+@inline
+def _need_at(battle: Battle, unit: Unit, x: float, y: float) -> float:
+    """What the unit would add to the objectives that score in this round, if it stood at a point."""
+    need, reach = 0.0, battle.settings.objective_radius + unit.radius + EPSILON
+    for number in range(battle.settings.objective_count):
+        objective = battle.objectives[number]
+        if length(objective.x - x, objective.y - y) <= reach:
+            need = max(need, battle.plan.needs_now[number])
+    return need
+
+
 @kernel
 def best_charge(battle: Battle, tables: Tables, unit: Unit, distances: int) -> int:
-    """NOBODY if no charge is expected to gain."""
+    """With the objective that it would leave or reach. NOBODY if no charge is expected to gain."""
     prospects, enemies, best, most = _prospects(battle, tables, unit), side_at(battle, 1 - unit.side), NOBODY, 0.0
     reach = unit.radius + length_at(tables, unit, distances + at.LONGEST)
     in_reach = near_point(battle, enemies.standing, unit.x, unit.y, reach)
+    here = _need_at(battle, unit, unit.x, unit.y)
     while in_reach:
-        number, value = best_of(enemies, prospects.charge_value, in_reach)
-        if value <= most:
-            break
-        value *= charge_chance(tables, unit, distances, charge_path(battle, unit, unit_at(battle, number)))
-        best, most = (number, value) if value > most else (best, most)
-        in_reach &= ~(1 << number)
+        number, in_reach = pop_lowest(in_reach)
+        path = charge_path(battle, unit, unit_at(battle, number))
+        chance = charge_chance(tables, unit, distances, path)
+        if chance > 0:
+            there = _need_at(battle, unit, unit.x + path.ux * path.distance, unit.y + path.uy * path.distance)
+            there *= 1 - entry_of(prospects.charge_risk, number)
+            value = chance * (entry_of(prospects.charge_value, number) + there - here)
+            best, most = (number, value) if value > most else (best, most)
     return best
 
 

@@ -88,8 +88,8 @@ class Weights(weights.Weights):
     # Friends
     aura_given: float = up_to(4, "What a friend within its aura is worth to the bearer, times what that friend gains")
     aura_received: float = up_to(4, "What being within an aura is worth, times what the unit gains")
-    guard: float = up_to(4, "What shielding a friend that has no other shield is worth, as a share of that friend")
-    escort: float = up_to(4, "What being beside a friend that shields it is worth, as a share of its worth")
+    guard: float = up_to(4, "What being the only shield of a friend still to act is worth, as a share of that friend")
+    escort: float = up_to(4, "What having a shield is worth, as a share of the unit that needs it")
     screening: float = up_to(4, "What standing in the way of a charge at the best gun is worth, times that charge")
     # Which unit acts next
     first_attack: float = up_to(16, "Priority for the best attack that it has in reach")

@@ -161,3 +161,46 @@ def test_search_is_offered_other_orders_and_other_units():
     options = [position.battle.options[place] for place in range(position.call(turn.shortlist) - 1)]
     assert {option.unit for option in options} == {0, 1}
     assert len({(option.unit, option.action, option.x, option.y) for option in options}) == len(options) > 2
+
+
+HERO = {"models": 1, "wounds": 3, "hero": True}
+SCOUTING = {"attack": HIT, "scout": "12 * unit.scout", "at_limit": "objectives"}
+
+
+def test_a_scout_takes_its_head_start_unless_it_is_a_heros_only_shield():
+    def after_head_start(hero_x):
+        red = {"a": at(24, 10, scout=True), "b": at(hero_x, 8, **HERO)}
+        rules = SCOUTING | {"shielded": "unit.hero", "defaults": {"unit": {"hero": False, "scout": False}}}
+        return Position(red, {"z": at(24, 46)}, objective_at(24, 24), **rules)
+
+    assert after_head_start(4).where("a")[1] > 16
+    position = after_head_start(24)
+    assert is_shielded(position.battle, position["b"])
+
+
+def test_a_scout_does_not_mind_dangerous_ground():
+    def end(*ground):
+        more = {"table": objective_at(24, 24)["table"] | areas(*ground)["table"]}
+        rules = SCOUTING | {"dangerous": {"die": 6, "at_least": 6}}
+        return Position({"a": at(24, 10, scout=True)}, {"z": at(24, 46, scout=False)}, more, **rules).where("a")
+
+    assert end(area("mines", 24, 15, size=[48, 2])) == end() != (24, 10)
+
+
+def test_a_hero_deploys_beside_his_troops_if_there_is_no_room_behind_them():
+    red = {"a": at(None, None, **HERO), "b": at(10, 8, hero=False), "c": at(10, 5, **HERO)}
+    position = Position(red, {"z": at(24, 46, hero=False)}, attack=HIT, shielded="unit.hero")
+    assert is_shielded(position.battle, position["a"])
+
+
+def test_a_hero_with_no_troops_to_shield_him_deploys_on_the_front_line():
+    red = {"a": at(None, None, **HERO), "b": at(10, 8, models=1, hero=False)}
+    assert Position(red, {"z": at(24, 46, hero=False)}, attack=HIT, shielded="unit.hero").where("a")[1] == 11
+
+
+@pytest.mark.parametrize(("flag_y", "charges"), [(20, False), (32, True)])
+def test_in_the_last_round_it_charges_onto_an_objective_but_not_off_one(flag_y, charges):
+    sides = {"a": at(24, 20, move=0, **BLADES)}, {"z": at(24, 30, models=3, points=10, move=0, weapons={})}
+    actions = {"attack": {"move": "unit.move", "charge": 12}}
+    position = Position(*sides, objective_at(24, flag_y), attack=HIT, turns=1, at_limit="objectives", actions=actions)
+    assert bool(acted(position).events(EventKind.CHARGE)) == charges

@@ -18,7 +18,7 @@ from sim.tabletop.game import TabletopGame
 class CustomTable(TabletopGame[Spec]):
     name = "custom-table"
     title = "A game written as data, on a table"
-    rules_version = 1
+    rules_version = 2
     spec = Spec
     scenarios = Path(__file__).parent / "data" / "scenarios"
     default_scenario = "crossroads"

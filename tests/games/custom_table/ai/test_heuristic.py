@@ -171,7 +171,7 @@ def test_a_scout_takes_its_head_start_unless_it_is_a_heros_only_shield():
     def after_head_start(hero_x):
         red = {"a": at(24, 10, scout=True), "b": at(hero_x, 8, **HERO)}
         rules = SCOUTING | {"shielded": "unit.hero", "defaults": {"unit": {"hero": False, "scout": False}}}
-        return Position(red, {"z": at(24, 46)}, objective_at(24, 24), **rules)
+        return Position(red, {"z": at(24, 46, **BLADES)}, objective_at(24, 24), **rules)
 
     assert after_head_start(4).where("a")[1] > 16
     position = after_head_start(24)

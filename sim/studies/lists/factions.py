@@ -1,6 +1,5 @@
-"""Faction against faction: the scores, and their sentence, table and chart."""
+"""Faction against faction: the sentence, table and chart."""
 
-import itertools
 import math
 import statistics
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,19 +8,9 @@ from typing import Any
 from sim.report.document import Axis, HeatMap, Table
 from sim.studies.common.records import Scored, record_column, rounded_score, score_fields, scored_columns
 from sim.studies.lists.findings import FactionScore
-from sim.studies.lists.space import ListSpace, Mix
 from sim.words import listed
 
 EVEN_WITHIN = 0.05
-
-
-def meetings(space: ListSpace, field: Mix) -> dict[tuple[str, str], tuple[Mix, Mix]]:
-    """For each two factions, their own parts of a mix."""
-    mixes = {}
-    for faction in space.factions:
-        if own := {army: share for army, share in field.items() if space.faction_of(army) == faction}:
-            mixes[faction] = {army: share / sum(own.values()) for army, share in own.items()}
-    return {(one, other): (mixes[one], mixes[other]) for one, other in itertools.combinations(mixes, 2)}
 
 
 def both_ways(estimates: Mapping[tuple[str, str], Iterable[Any]]) -> list[FactionScore]:
@@ -65,6 +54,11 @@ def verdict(scores: Sequence[FactionScore]) -> str:
         return f"it is too close to call whether the factions are even; the widest gap is {meeting}"
     band = f"{0.5 - EVEN_WITHIN:.0%} to {0.5 + EVEN_WITHIN:.0%}"
     return f"the factions all score {band} against each other; the widest gap is {meeting}"
+
+
+def are_uneven(scores: Sequence[FactionScore]) -> bool:
+    """Whether the verdict names a faction as too strong or too weak."""
+    return any(map(_is_uneven, standings(scores).values()))
 
 
 def _is_uneven(scored: Scored) -> bool:

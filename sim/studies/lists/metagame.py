@@ -12,12 +12,13 @@ from sim.engine.scenario import Army
 from sim.errors import InputError
 from sim.loading.army_lists import cost_of, listed_prices
 from sim.studies.common.records import score_fields
-from sim.studies.lists import factions, replies, unit_use
+from sim.studies.lists import faction_scores, replies, unit_use
 from sim.studies.lists.armies import ArmySampler
 from sim.studies.lists.double_oracle import (
     NASH,
     NEAR_BEST,
     NEGLIGIBLE_GAIN,
+    Concept,
     DoubleOracle,
     factions_by_lot,
     known_scores,
@@ -29,7 +30,8 @@ from sim.studies.lists.replies import Observed, ReplySearch
 from sim.studies.lists.space import ArmyList, ListSpace, Mix
 
 MAX_ROSTER, MAX_ROUNDS = 200, 30
-_FACTION_ROUNDS, _MAX_TESTS, _ROUNDS_AGAINST = 4, 3, 3
+_FACTION_ROUNDS, _MAX_TESTS, _ROUNDS_AGAINST = 3, 3, 3
+_FIELD_LISTS = 16  # if the factions bring more lists than this, they share the battles of so many
 _BREADTH = 0.5
 _TYPICAL_ROUNDS, _TYPICAL_CONTENDERS = 12, 40  # for a dry run
 _ROUGH, _FINER = 1 / 10, 1 / 4  # of the trials: for a list while the pool grows, and for one that may be near-best
@@ -60,28 +62,40 @@ class Survey:
         self._search = ReplySearch(self.space, self._battles, trials)
         self._listed = listed_prices(sampler.config.settings[0].scenario.spec) | dict(sampler.prices)
 
-    def equilibrium(self) -> Metagame:
+    def equilibrium(self, brief: bool = False) -> Metagame:
+        """A `brief` search stops sooner, tests its mix once, and does not refine the factions' lists."""
+        tests, most_rounds, quiet_rounds = (1, MAX_ROUNDS // 3, 2) if brief else (_MAX_TESTS, MAX_ROUNDS, 3)
         oracle, rough = DoubleOracle(self.space, self._battles, self._search), self._trials * _ROUGH
         by_lot = factions_by_lot(self.space) if len(self.space.by_faction(oracle.pool.lists)) > 1 else None
         if by_lot:
             self._stages.begin("Finding each faction's lists")
             oracle.grow(by_lot, rough, _FACTION_ROUNDS, quiet_rounds=1)
         self._stages.begin("Finding the mix of lists")
-        oracle.grow(NASH, rough, MAX_ROUNDS, quiet_rounds=3)
-        for test in range(1, _MAX_TESTS + 1):
+        oracle.grow(NASH, rough, most_rounds, quiet_rounds)
+        for test in range(1, tests + 1):
             self._stages.begin("Testing the mix")
             mix = oracle.settle(NASH, self._trials)
             found = self._search.run_thoroughly(mix, known_scores(oracle.pool, oracle.weights), _BREADTH)
             ranked = self._ranked(mix, found, own=mix)
             gainers = [army for army, each in ranked.items() if each.low > 0.5 and each.score > 0.5 + NEGLIGIBLE_GAIN]
-            if test == _MAX_TESTS or not gainers:
+            if test == tests or not gainers:
                 break
             oracle.add(gainers, rough)
             oracle.grow(NASH, rough, MAX_ROUNDS // _MAX_TESTS, quiet_rounds=1)
         order = [oracle.pool.lists.index(army) for army in mix][:_MAX_IN_GRID]
         grid = oracle.pool.matrix[np.ix_(order, order)].tolist()
-        findings = self._findings(mix, ranked, oracle.settle(by_lot, rough) if by_lot else {}, enemy_given=False)
-        return findings.model_copy(update={"matchups": grid, "settled": not gainers, "rounds": oracle.rounds})
+        field = self._field(oracle, by_lot, brief) if by_lot else {}
+        scores = faction_scores.measure(self.space, self._battles, oracle.pool, field, self._trials) if field else []
+        more = {"factions": scores, "matchups": grid, "settled": not gainers, "rounds": oracle.rounds}
+        return self._findings(mix, ranked, field, enemy_given=False).model_copy(update=more)
+
+    def _field(self, oracle: DoubleOracle, by_lot: Concept, brief: bool) -> Mix:
+        """Each faction's good lists. Their weights turn on a point or two of score, so rough scores will not do."""
+        self._stages.begin("Comparing the factions")
+        field = oracle.settle(by_lot, self._trials * _ROUGH)
+        trials = self._trials * min(max(_FIELD_LISTS / len(field), _ROUGH), 1)
+        oracle.grow(by_lot, trials, 0 if brief else _FACTION_ROUNDS, quiet_rounds=1)
+        return oracle.pool.mix(oracle.weights)
 
     def against(self, enemies: Sequence[Army]) -> Metagame:
         """Each enemy is met equally often."""
@@ -104,27 +118,26 @@ class Survey:
         best, fresh = next(iter(ranked)), Payoffs(self._battles)
         fresh.play([({best: 1.0}, mix, self._trials)])
         reply = self._scored(best, fresh, mix)
-        bar = min(reply.score if enemy_given else 0.5, ranked[best].score) - NEAR_BEST
+        to_match = reply.score if enemy_given else 0.5
+        bar = min(to_match, ranked[best].score) - NEAR_BEST
         near_best = [army for army, scored in ranked.items() if scored.score >= bar or army in own]
 
-        uses = unit_use.uses(space, near_best, field)
+        uses = unit_use.uses(space, near_best, own, field)
         alternatives = {use.name: army for use in uses if (army := unit_use.alternative(space, use, ranked))}
         firsts = (next((army for army in ranked if space.faction_of(army) == name), None) for name in space.factions)
         of_factions = list(filter(None, firsts))
-        meetings = factions.meetings(space, field)
         fresh.play(
             itertools.chain(
                 (({army: 1.0}, mix, self._trials * _ROUGH) for army in alternatives.values()),
                 (({army: 1.0}, mix, self._trials * _FINER) for army in of_factions),
-                ((ours, theirs, self._trials) for ours, theirs in meetings.values()),
             )
         )
         scored = {army: self._scored(army, fresh, mix) for army in (best, *alternatives.values(), *of_factions)}
         return Metagame(
             lists=[MixedList(**self._described(army), share=share) for army, share in mix.items()],
-            units=[use.model_copy(update={"alternative": scored.get(alternatives.get(use.name, ()))}) for use in uses],
+            units=[unit_use.tested(use, scored.get(alternatives.get(use.name, ())), to_match) for use in uses],
             reply=scored[best],
-            factions=factions.both_ways({names: fresh.score(*mixes) for names, mixes in meetings.items()}),
+            factions=[],
             best_lists=sorted((scored[army] for army in of_factions), key=lambda each: -each.score),
             near_best=[ranked[army] for army in near_best],
             matchups=[],

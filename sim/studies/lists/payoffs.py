@@ -89,6 +89,14 @@ class Payoffs:
         of_strength = 0.25 / played.sum(axis=1).clip(min=1) + _QUIRK / (played > 0).sum(axis=1).clip(min=1)
         return np.asarray(own + (unmet @ weights) ** 2 * of_strength)
 
+    def resampled(self) -> Floats:
+        """The matrix as other dice might have given it: a parametric bootstrap."""
+        played, matrix = self._outcomes.sum(axis=2), self.matrix
+        shrunk = (matrix * played + 1) / (played + 2)  # so that a few wins in a row do not pass for certainty
+        variances = np.where(played > 0, shrunk * (1 - shrunk) / played.clip(min=1), _QUIRK)
+        noise = np.triu(self._battles.rng.normal(0, np.sqrt(variances)), 1)
+        return np.asarray(matrix + noise - noise.T)
+
     def sample(self, wanted: Floats) -> bool:
         """As `top_up`. But of the pairs that want very few battles, only some play, drawn by lot, and play more.
 

@@ -4,17 +4,18 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from sim.studies.lists.findings import UnitUse, Use
+from sim.studies.lists.findings import ScoredList, UnitUse, Use
 from sim.studies.lists.space import ArmyList, ListSpace, Mix
 from sim.studies.stats.intervals import Floats
 
 RARELY = 0.3  # of a unit's share in random lists. Among six units, that is 5% of the points
 _ALIKE = 0.25  # a distance between two lists' shares of the budget
+_FEW_LISTS = 2
 
 
-def uses(space: ListSpace, near_best: Sequence[ArmyList], field: Mix) -> list[UnitUse]:
-    """`field` holds each faction's good lists, if there are factions."""
-    weights = 1 / _neighbours(space.coordinates(near_best))
+def uses(space: ListSpace, near_best: Sequence[ArmyList], mix: Mix, field: Mix) -> list[UnitUse]:
+    """`mix` is the equilibrium, if one was sought. `field` holds each faction's good lists, if there are factions."""
+    weights = _weights(space, near_best, mix)
     shares, at_random = _spending(space, near_best, weights), _spending(space, space.random_lists, None)
     in_faction = {}
     for each in space.factions:
@@ -43,6 +44,23 @@ def alternative(space: ListSpace, use: UnitUse, best_first: Iterable[ArmyList]) 
     """The best list that takes a unit which good lists never take, or that leaves one which they always take."""
     lists = (army for army in best_first if _may_hold(space, army, use.faction) and use.taken in ("never", "always"))
     return next((army for army in lists if (use.name in dict(army)) == (use.taken == "never")), None)
+
+
+def tested(use: UnitUse, alternative: ScoredList | None, to_match: float) -> UnitUse:
+    """A unit counts as always taken only if the best list without it is shown to be worse."""
+    if use.taken == "always" and alternative and alternative.high >= to_match:
+        return use.model_copy(update={"taken": "sometimes"})
+    return use.model_copy(update={"alternative": alternative})
+
+
+def _weights(space: ListSpace, near_best: Sequence[ArmyList], mix: Mix) -> Floats:
+    """Luck can make a list or two near-best. So a faction with no more, which the mix rarely holds, gets only that."""
+    weights, factions = 1 / _neighbours(space.coordinates(near_best)), space.by_faction(near_best)
+    weights, in_mix = weights / weights.sum(), np.array([mix.get(army, 0.0) for army in near_best])
+    for own in factions if mix else ():
+        if own.sum() <= _FEW_LISTS and in_mix[own].sum() < RARELY / len(space.factions or [None]):
+            weights[own] = np.minimum(weights[own], in_mix[own])
+    return weights
 
 
 def _may_hold(space: ListSpace, army: ArmyList, faction: str | None) -> bool:

@@ -1,5 +1,6 @@
 """The sentences at the top of a meta study's report."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from sim.report.numbers import rough_percent
@@ -73,13 +74,11 @@ def _units(found: Metagame) -> Iterator[str]:
         yield f"Rarely taken: {first_named(unit.name for unit in rarely)}."
     if not (never or rarely or absent or found.enemy_given):
         yield "Every unit has a use."
-    if musts := [unit for unit in always if not unit.alternative or unit.alternative.high < _best(found)]:
-        whose = " of its faction" * any(unit.faction for unit in musts if found.best_lists)
-        yield f"Every near-best list{whose} takes {_with_alternatives(musts, 'without', 'and')}."
-
-
-def _best(found: Metagame) -> float:
-    return found.reply.score if found.enemy_given else 0.5
+    musts = defaultdict[str, list[UnitUse]](list)
+    for unit in always:
+        musts[f" of {unit.faction}" if unit.faction and found.best_lists else ""].append(unit)
+    for whose, own in musts.items():
+        yield f"Every near-best list{whose} takes {_with_alternatives(own, 'without', 'and')}."
 
 
 def _with_alternatives(units: Sequence[UnitUse], relation: str, word: str) -> str:

@@ -23,7 +23,11 @@ from sim.loading.validation import unused_search_settings
 from sim.loading.vary_syntax import Axis, Vary, parse_axes
 from sim.loading.weights_files import VARIED_FILES, read_varied_files
 
-_ABOUT_A_SIDE = re.compile(r"(?:: |--set )sides(?:\.\S|:)")
+_ABOUT_AN_ARMY = re.compile(  # a whole side, its army or its units; or a tactic that only those units have no use for
+    r"""(?::\ |--set\ )sides(?:\.(?:"[^"]*"|[^.:]+))?
+    (?::|\.(?:army|units)\b|\.tactics\..*(?:the\ side's\ units|no\ unit\ of\ the\ side|enemy\ has\ only\ one\ unit))""",
+    re.VERBOSE,
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -67,7 +71,7 @@ class Scenario:
     @property
     def warnings(self) -> tuple[str, ...]:
         unused = unused_search_settings(self.spec, self.varied_paths)
-        relevant = (line for line in self.load_warnings if not (self.replaces_armies and _ABOUT_A_SIDE.search(line)))
+        relevant = (line for line in self.load_warnings if not (self.replaces_armies and _ABOUT_AN_ARMY.search(line)))
         return *relevant, *(f"{self.label}: {problem}" for problem in unused)
 
     def __repr__(self) -> str:

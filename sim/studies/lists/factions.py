@@ -11,6 +11,10 @@ from sim.studies.lists.findings import FactionScore
 from sim.words import listed
 
 EVEN_WITHIN = 0.05
+NOTE = (
+    "With good lists, the factions' intervals cover the dice and the choice among the lists that were found. "
+    "A list that the search missed could move them further."
+)
 
 
 def both_ways(estimates: Mapping[tuple[str, str], Iterable[Any]]) -> list[FactionScore]:

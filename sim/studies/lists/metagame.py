@@ -45,12 +45,13 @@ def refuse_a_large_roster(units: int, label: str, remedy: str) -> None:
         raise InputError(f"{label}: units: {found}; {remedy}")
 
 
-def workload(units: int, trials: int, enemy_given: bool = False) -> tuple[int, int]:
-    """Roughly the pairings and the battles."""
+def workload(units: int, trials: int, enemy_given: bool = False, brief: bool = False) -> tuple[int, int]:
+    """Roughly the pairings and the battles. Level prices take up to twice as many, and lopsided ones a third."""
     pairings, battles = replies.workload(units, trials)
     if enemy_given:
         return _ROUNDS_AGAINST * pairings, _ROUNDS_AGAINST * battles + _TYPICAL_CONTENDERS * trials // 4
-    return 2 * _TYPICAL_ROUNDS * pairings, _TYPICAL_ROUNDS * battles + _TYPICAL_CONTENDERS * trials
+    rounds, tests = (_TYPICAL_ROUNDS // 3, 1) if brief else (_TYPICAL_ROUNDS, 2)
+    return 2 * rounds * pairings, rounds * battles + tests * _TYPICAL_CONTENDERS * trials
 
 
 class Survey:

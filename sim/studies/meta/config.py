@@ -14,7 +14,9 @@ from sim.errors import InputError, brief, hint
 from sim.loading import option_values
 from sim.loading.army_lists import army_of, cost_of, listed_prices
 from sim.loading.army_text import parse_army
+from sim.loading.files import user_path
 from sim.loading.rosters.cell_values import CellError
+from sim.loading.rosters.columns import NEW_POINTS
 from sim.loading.rosters.name_matching import own_spelling
 from sim.loading.scenario import Scenario
 from sim.studies.common.staged import FINDINGS
@@ -39,6 +41,10 @@ def with_prices(scenario: Scenario, prices: NewPrices) -> Scenario:
 
 
 def _new_prices(place: str | os.PathLike[str]) -> dict[str, float]:
+    if user_path(place).is_file():
+        sheet = f"copy its {NEW_POINTS} over the roster's points, and leave --prices out"
+        remedy = f"give the folder that `sim price --out` made. To use a sheet that --write made, {sheet}"
+        raise InputError(f"--prices: {place} is a file; {remedy}")
     if not (manifest := (folder := Folder(place)).manifest()) or manifest.study != "price":
         raise InputError(f"--prices: {place} is not the result folder of a price study")
     try:

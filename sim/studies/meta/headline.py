@@ -93,7 +93,7 @@ def _with_alternatives(units: Sequence[UnitUse], relation: str, word: str) -> st
 def _gain(found: Metagame) -> str:
     reply = found.reply
     if len(found.lists) == 1 and reply.army == found.lists[0].army:
-        return f"Of the {found.lists_tried:,} lists tried, none beats it in fresh battles."
+        return f"The search tried {found.lists_tried:,} lists. None of the best of them beats it in fresh battles."
     result = f"The best reply found scores {rounded_score(reply)} against {'them' if found.lists[1:] else 'it'}"
     if reply.low > 0.5 and reply.score > 0.5 + NEAR_BEST:
         return f"{result}, in fresh battles. So the search has not finished, and the shares may move: raise -n."

@@ -109,6 +109,8 @@ def _notes(found: Metagame, seed: int) -> Iterator[str]:
     )
     if found.lists[1:] and not found.enemy_given:
         yield "Another seed may give another mix that is as good. The shares of the units change less than the lists."
+    if found.factions:
+        yield factions.NOTE
     if not found.settled:
         yield "The search stopped at its limit of rounds, while it was still finding better lists."
     if found.refused:

@@ -36,7 +36,7 @@ def sentences(found: Findings, sides: Sequence[str], trials: int) -> Iterator[st
         yield from _upgrades(found.upgrades)
         yield from () if found.against_best else _convergence(found)
     yield from _draws(found)
-    yield from best_report.sentences(found.against_best) if found.against_best else _imbalance(found)
+    yield from best_report.sentences(found.against_best, trials) if found.against_best else _imbalance(found)
     yield from _factions(found)
     yield from _best_lists(found)
     yield from _hard_counters(found, trials)

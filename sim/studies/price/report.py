@@ -31,12 +31,22 @@ def further_files(found: Findings, manifest: Manifest) -> Iterator[tuple[str, by
     from sim.report import army_cards
 
     if cards := found.cards:
-        yield army_cards.FILE, army_cards.as_page(manifest.about.title, cards.rules, cards.units).encode()
+        rules = cards.rules + _caveat(found)
+        yield army_cards.FILE, army_cards.as_page(manifest.about.title, rules, cards.units).encode()
     if found.formula and (model := found.formula.model):
         from sim.studies.price.formula import workbook
 
         fair = {unit.name: unit.fair for unit in found.units}
         yield formula_report.WORKBOOK, workbook.as_file(model, found.formula.units, fair)
+
+
+def _caveat(found: Findings) -> str:
+    """Cards are handed on without the report."""
+    if found.against_best:
+        doubts = "; ".join(best_report.doubts(found.against_best))
+    else:
+        doubts = "" if found.settled else "they had not settled when the study ended"
+    return doubts and f" These prices are provisional: {doubts}."
 
 
 def _measurement_notes(found: Findings, seed: int, precision: float | None) -> Iterator[str]:

@@ -151,6 +151,27 @@ def test_the_written_armies_get_no_warning(verb):
 
 
 @pytest.mark.parametrize(
+    ("values", "key"),
+    [
+        ({"sides.red.initiative": 2}, "sides.red.initiative"),
+        ({"sides.red.effort": 2}, "sides.red.effort"),
+        ({"sides.red.tactics.stance": "advance", "rules.distance": 0}, "sides.red.tactics.stance"),
+    ],
+)
+def test_a_key_of_a_side_with_no_effect_still_warns(values, key):
+    with pytest.warns(sim.InputWarning, match=f"{key}: has no effect"):
+        meta(FIREFIGHT, set=values, dry_run=True)
+
+
+@pytest.mark.filterwarnings("error::sim.InputWarning")
+def test_a_tactic_that_only_the_written_armies_make_idle_gets_no_warning():
+    values = {"sides.red.tactics.target": "nearest", "sides.blue.army": {"dragoons": 1}}
+    with pytest.warns(sim.InputWarning, match="only one unit"):
+        sim.load(FIREFIGHT, set=values)
+    meta(FIREFIGHT, set=values, dry_run=True)
+
+
+@pytest.mark.parametrize(
     ("options", "message"),
     [
         ({"budget": 5}, "buys no legal army"),
@@ -160,6 +181,7 @@ def test_the_written_armies_get_no_warning(verb):
         ({"faction": "North"}, "no unit has a faction"),
         ({"prices": {"dragons": 3}}, "dragoons"),
         ({"prices": "nowhere"}, "not the result folder of a price study"),
+        ({"prices": __file__}, "is a file; give the folder that `sim price --out` made"),
         ({"scenario": "memoir44"}, "none has points"),
         ({"set": {"lists": {"dragoons": "60..100%", "musketeers": "60..100%"}}}, "no army can obey"),
     ],

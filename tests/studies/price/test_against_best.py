@@ -118,5 +118,18 @@ def test_the_verdict_on_factions(scores, words):
     assert words in factions.verdict(factions.both_ways(estimates))
 
 
+def test_prices_that_leave_a_faction_unused_are_provisional_on_the_cards_too(tmp_path, monkeypatch):
+    monkeypatch.setattr("sim.report.figures.draw", lambda charts: None)
+    monkeypatch.setattr("sim.report.figures.png", lambda figure: b"")
+    monkeypatch.setattr(rounds, "ROUNDS", 6)
+    units = {"line": unit(faction="North"), "bows": unit(faction="North"), "raider": unit(wounds=7, faction="South")}
+    options = {"budget": 600, "against": "best", "fix": list(units), "no_grid": True, "trials": 300, "jobs": 1}
+    result = sim.price(game(tmp_path, units), out=tmp_path / "out", **options)
+    words = "provisional: the factions are not level; good players rarely or never bring North"
+    assert words in repr(result)
+    assert "Try -n 12000." in repr(result)
+    assert words in (tmp_path / "out" / "cards.html").read_text(encoding="utf-8")
+
+
 def test_an_unknown_opponent_is_refused():
     assert 'against: found "bets"' in refusal(sim.price, FIREFIGHT, against="bets")

@@ -33,8 +33,8 @@ def check_trials(config: PricingConfig, trials: int) -> int:
 def workload(config: PricingConfig, trials: int) -> list[tuple[int, int]]:
     """Roughly the pairings and the battles of each part."""
     units, battles = len(config.units), list_trials(config, trials)
-    surveys = (metagame.workload(units, max(battles // share, 1)) for share in (1, _ROUGHER, _ROUGHER))
-    return [rounds.workload(units, battles), *surveys]
+    brief = metagame.workload(units, max(battles // _ROUGHER, 1), brief=True)
+    return [rounds.workload(units, battles), metagame.workload(units, battles), brief, brief]
 
 
 def prove(
@@ -67,7 +67,9 @@ def prove(
             ):
                 among_random = measured.check
             battles = for_a_list if name == "new" else max(for_a_list // _ROUGHER, 1)
-            among_best = metagame.Survey(sampler, stages, f"good lists at {name}", battles).equilibrium(brief=name != "new")
+            among_best = metagame.Survey(sampler, stages, f"good lists at {name}", battles).equilibrium(
+                brief=name != "new"
+            )
         proofs.append(Proof(prices=name, points=dict(sampler.prices), random=among_random, best=among_best))
     return AgainstBest(rounds=list(map(dict, best.rounds)), settled=best.settled, proofs=proofs, in_numbers=in_numbers)
 

@@ -9,13 +9,14 @@ from sim.studies.common.army_points import exact_points
 from sim.studies.common.records import Scored, field, record_column, record_curve, rounded_score, scored_columns
 from sim.studies.lists import factions
 from sim.studies.lists.findings import Metagame
+from sim.studies.price.config import TRIALS_PER_UNIT
 from sim.studies.price.findings import AgainstBest, PriceSet, Proof
 from sim.words import first_named, listed
 
 _AT = {"old": "at the old prices", "random": "at prices fair between random armies", "new": "at the new prices"}
 _ROWS = {"old": "old", "random": "for random armies", "limits": "the same, with limits", "new": "new"}
 _FACTIONS = "Faction against faction, with good lists at the new prices"
-_MAX_CHARTS = 4
+_MAX_CHARTS, _MORE_TRIALS = 4, 4
 _SHARE_ERROR = 0.1  # the width of an interval of a share, roughly
 
 
@@ -23,17 +24,33 @@ def _metagames(found: AgainstBest) -> dict[PriceSet, Metagame]:
     return {each.prices: each.best for each in found.proofs if each.best and each.prices in _AT}
 
 
-def sentences(found: AgainstBest) -> Iterator[str]:
+def doubts(found: AgainstBest) -> Iterator[str]:
+    """Clauses on why the new prices are not yet fit to print."""
     if not found.settled:
-        yield "The prices were still moving by over 5% in the last rounds. Raise -n, or judge them by what follows."
+        yield "they were still moving by over 5% in the last rounds"
+    if new := _metagames(found).get("new"):
+        if factions.are_uneven(new.factions):
+            yield "the factions are not level"
+        brought = {unit.faction for unit in new.units if unit not in new.unused}
+        if absent := [each.faction for each in new.best_lists if each.faction and each.faction not in brought]:
+            yield f"good players rarely or never bring {listed(absent, 'or')}"
+        if any(len(survey.unused) < len(new.unused) for survey in _metagames(found).values()):
+            yield "they give fewer units a use than other prices did"
+
+
+def sentences(found: AgainstBest, trials: int) -> Iterator[str]:
+    if reasons := list(doubts(found)):
+        larger = max(_MORE_TRIALS * trials, TRIALS_PER_UNIT * len(found.rounds[0]))
+        yield f"The new prices are provisional: {'; '.join(reasons)}."
+        yield (
+            f"Try -n {larger}. If that does not help, try another --budget: where a few points decide whether one "
+            "more unit fits, there may be no level prices."
+        )
     surveys = _metagames(found)
     if new := surveys.get("new"):
         counts = [f"{len(survey.unused) or 'none'} {_AT[name]}" for name, survey in surveys.items()]
         names = f": {first_named(unit.name for unit in new.unused)}" if new.unused else ""
         yield f"Of the {len(new.units)} units, good lists rarely or never take {listed(counts)}{names}."
-        others = [len(survey.unused) for name, survey in surveys.items() if name != "new"]
-        if others and len(new.unused) > min(others):
-            yield "So the new prices do not give more units a use. Try a larger -n before you adopt them."
     else:
         yield "The new prices could not be checked with good lists, since they allow no army."
     for name, survey in surveys.items():
@@ -136,3 +153,5 @@ def notes(found: AgainstBest) -> Iterator[str]:
         '"Best list" is the score of the best list found, against random armies. "Unused units" are those that good '
         "lists rarely or never take, in a fresh search."
     ) + ' "Factions" is the most that one scores against another, with good lists.' * has_factions
+    if has_factions:
+        yield factions.NOTE

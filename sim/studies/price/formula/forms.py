@@ -20,12 +20,13 @@ class Choice(NamedTuple):
 
 
 def first_choice(key: Key) -> Choice:
-    return Choice((key.place,), _pivots(key)[0])
+    """A unit that cannot move is as good as its reach. Left to the search, long guns would pass for outliers."""
+    return Choice((key.place,), _pivots(key)[0], key.stops_moving)
 
 
 def neighbours(key: Key, choice: Choice, units: Units) -> Iterator[Choice]:
     """Those that differ from it in the pivot, in the places, or in whether range matters."""
-    if key.place == "strikes":
+    if key.place == "strikes" or (key.stops_moving and _range_key(units)):
         return
     if key.kind == "flag" and key.place == "unit" and _range_key(units):
         yield from (Choice((key.place,), None, by_range) for by_range in (False, True))
@@ -45,7 +46,9 @@ def penalty(key: Key, choice: Choice) -> float:
         of_places = _SECOND_PLACE + _FURTHER_WORD * (words - 1)
     else:
         of_places = _OTHER_PLACE * (choice.places != (key.place,))
-    return of_places + _OTHER_PIVOT * (choice.pivot != _pivots(key)[0]) + _BY_RANGE * choice.by_range
+    return (
+        of_places + _OTHER_PIVOT * (choice.pivot != _pivots(key)[0]) + _BY_RANGE * (choice.by_range != key.stops_moving)
+    )
 
 
 def forms_of(key: Key, choice: Choice, units: Units) -> list[Form]:
@@ -79,6 +82,8 @@ def prior(form: Form, units: Units, usual_price: float) -> tuple[float, float]:
     key = units.keys[form.key]
     if form.place == "points":
         return 0.0, usual_price / 2
+    if form.when and units.keys[form.when].stops_moving:
+        return 1.0, 0.25  # few variants are both immobile and long-ranged, and a steep power would run wild beyond them
     if form.place == "strikes":
         return 0.5, 1.0
     if form.pivot is None:

@@ -38,6 +38,7 @@ class Key(Record):
     only: Literal["melee", "ranged"] | None = None  # if only such weapons have it
     is_size: bool = False  # whether it counts the unit's models or teams
     unless: str | None = None  # a keyword with which the rules make no use of it
+    stops_moving: bool = False  # whether it is such a keyword for a unit's move
 
     def value_in(self, item: Profile | Part) -> Value:
         value = item.values.get(self.path, self.absent)

@@ -14,8 +14,14 @@ _RANGES = 0, 12  # melee and shooting may read different stats
 _Use = tuple[Expression | None, Expression]  # a roll or a distance, after the condition on which it is used
 
 
-def with_replacements(keys: Sequence[Key], every: Sequence[Key], rules: Rules) -> Iterator[Key]:
-    """Each of `keys`, with `unless` set if one of them makes it idle. `every` gives the usual value of all others."""
+def with_replacements(keys: Sequence[Key], every: Sequence[Key], rules: Rules) -> list[Key]:
+    """`keys`, with `unless` and `stops_moving` set. `every` gives the usual value of all others."""
+    found = list(_with_unless(keys, every, rules))
+    stopping = {key.unless for key in found if key.place == "unit"}
+    return [key.model_copy(update={"stops_moving": key.name in stopping}) for key in found]
+
+
+def _with_unless(keys: Sequence[Key], every: Sequence[Key], rules: Rules) -> Iterator[Key]:
     uses = list(_uses(rules))
     usual = {name: key.usual for key in every for name in _names(key, "target")}
     for stat in keys:

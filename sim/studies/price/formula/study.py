@@ -58,7 +58,7 @@ class FormulaConfig:
             raise InputError(f"--formula: these keys need {count} numbers, but the limit is {most}; name fewer")
         left_out = [key for key in differing if key not in keys]
         if isinstance(scenario.spec, combat.Spec):
-            keys = list(with_replacements(keys, every, scenario.spec.rules))
+            keys = with_replacements(keys, every, scenario.spec.rules)
         return cls(pricing, reader, profiles, typed, named, keys, left_out)
 
     @property

@@ -165,6 +165,7 @@ def test_the_rules_say_which_keyword_replaces_a_stat(on_a_table):
         "move": "immobile",
         "quality": "reliable",
     }
+    assert [key.name for key in on_a_table.keys if key.stops_moving] == ["immobile"]
     assert not any(key.unless for key in config_of(ASHFALL, "quality,move").keys)
 
 

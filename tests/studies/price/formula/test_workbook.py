@@ -48,8 +48,7 @@ def formula_for(config):
     chosen = forms.fixed_forms(units)
     for key in config.keys:
         first = forms.first_choice(key)
-        choice = rng.choice([first, *forms.neighbours(key, first, units)])
-        chosen += forms.forms_of(key, choice._replace(by_range=choice.by_range or key.name == "immobile"), units)
+        chosen += forms.forms_of(key, rng.choice([first, *forms.neighbours(key, first, units)]), units)
     factors = [Factor(**dict(form), value=rng.uniform(0.8, 1.2)) for form in chosen]
     weights = {name: rng.uniform(1, 5) for name in units.weights}
     return Formula(parts=units.parts_name, keys=config.keys, weights=weights, factors=factors)

@@ -31,8 +31,11 @@ class DesignReport(SweepReport):
         as_read = [replace(column, heading=None) for column in (*names, *setting_columns(self.cells))]
         return replace(document, tables=[*tables, Table(OWN_CELLS, "The cells", as_read, on_terminal=False)])
 
+    def _name(self, row: int) -> str:
+        return self._row_names[row] if self._row_names else ""
+
     def _settings(self, played: int) -> str:
-        name = self._row_names[self._played[played]] if self._row_names else ""
+        name = self._name(int(self._played[played]))
         return super()._settings(played) + f" ({name})" * bool(name)
 
     def _charts(self, is_ranked: bool) -> list[Chart]:
@@ -48,5 +51,5 @@ class DesignReport(SweepReport):
         if len(rows) > _MAX_DOTS:
             numbers = Axis("Row", [row + 1 for row in rows])
             return Plot("scores", title, "lines", numbers, self._score_axis, [curve], mark=EVEN)
-        labels = [(self._row_names and self._row_names[row]) or f"Row {row + 1}" for row in rows]
+        labels = [self._name(row) or f"Row {row + 1}" for row in rows]
         return Plot("scores", title, "dots", Axis("", labels), self._score_axis, [curve], mark=EVEN)

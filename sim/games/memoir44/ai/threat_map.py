@@ -131,7 +131,7 @@ def map_drawn_fire(battle: Battle, tables: Tables, unit: Unit, enemies: int) -> 
         row = other.threat_at + other.hex * CELLS + _FIRST_CELL
         for at in range(_BOARD_CELLS):
             gain = max(np.int16(byte_at(tables.words, row + at) - rival), np.int16(0))
-            drawn[at] += np.int16(gain * share) >> 4  # type: ignore[assignment]
+            drawn[at] += np.int16(gain * share) >> 4
     for at in range(_BOARD_CELLS):
         battle.ai.drawn_fire[_FIRST_CELL + at] = drawn[at]
 

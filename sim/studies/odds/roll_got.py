@@ -22,9 +22,9 @@ def sentences(answer: Odds, got: int) -> Iterator[str]:
     """Of the damage; and of the wounds or models lost, which the user may have meant, if those have other answers."""
     damage, losses = _verdict(answer.damage, got), _verdict(answer.losses, got)
     yield f"A result of {got:,} damage {damage}."
-    if answer.wounds is not None and rarity_of(answer.wounds, got).chance:
-        if (wounds := _verdict(answer.wounds, got)) not in (damage, losses):
-            yield f"A loss of {counted(got, 'wound')} {wounds}."
+    removed = answer.damage if answer.wounds is None else answer.wounds
+    if rarity_of(removed, got).chance and (wounds := _verdict(removed, got)) not in (damage, losses):
+        yield f"A loss of {counted(got, 'wound')} {wounds}."
     if losses != damage and got <= answer.target_models:
         yield f"A loss of {counted(got, 'model')} {losses}."
 

@@ -66,6 +66,10 @@ class Adviser(Generic[SpecT, S]):
         """What only the side to move knows, such as its hand."""
         return {}
 
+    def dealt(self, start: S) -> Sequence[str]:
+        """Of what it knows in the scenario's own position, what was left out and so dealt at random."""
+        return ()
+
     def at_step(self, transcript: Transcript[S], decisions: range, event: int, side: int | None) -> S | None:
         """The position of a replay's step, which begins with an `event` and follows from the last of some `decisions`.
 

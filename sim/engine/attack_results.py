@@ -11,6 +11,7 @@ class AttackResult(NamedTuple):
     side: int  # whose dice they were
     chances: Chances  # of each result, as things stood just before the dice were rolled
     actual: int
+    remark: str = ""  # follows the result, if the event's own line does not tell all of it
 
 
 class AttackResults(NamedTuple):

@@ -28,11 +28,6 @@ class GameAdviser(TabletopAdviser[Spec, Battle]):
     events_per_option = 400_000
     idle = "waits"
 
-    def hide(self, state: Battle) -> None:
-        """The objectives that the enemy's units are making for are his own affair."""
-        units = cast(Any, state.units)[: state.settings.unit_count]
-        units["goal"][units["side"] != state.core.side] = NOBODY
-
     def choices(self, state: Battle) -> Iterator[Choice[Battle]]:
         waiting, numbers = int(state.sides[state.core.side].waiting), []
         scratch, tables = copied(state), self.match.tables()
@@ -88,12 +83,19 @@ class GameAdviser(TabletopAdviser[Spec, Battle]):
 
     def actions(self, choice: Choice[Battle], events: Sequence[Logged]) -> Iterator[Action]:
         acting = events[0].unit
+        kinds = {event.kind for event in events if event.unit == acting and event.turn == events[0].turn}
+        charges = bool(kinds & {EventKind.CHARGE, EventKind.FAILED_CHARGE})
         for event in events:
             if event.unit == acting and event.turn == events[0].turn:
                 match event.kind:
                     case EventKind.ACTIVATE if event.values[0] != NO_ACTION:
                         action = spoken(list(self.spec.rules.actions)[event.values[0]])
-                        yield Action(acting, "action", f"takes the {action} action")
+                        may_move = of_action(
+                            self.match.tables(), choice.state.units[acting], event.values[0], at.MOVE_AT
+                        )
+                        stays = " without moving" * bool(may_move and not charges and EventKind.MOVE not in kinds)
+                        if not (charges and action == "charge"):
+                            yield Action(acting, "action", f"takes the {action} action{stays}")
                     case EventKind.ACTIVATE:
                         yield Action(acting, "action", "activates")
                     case EventKind.RECOVER:

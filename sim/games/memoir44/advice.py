@@ -1,5 +1,6 @@
 """For `sim advise`: a decision is a card, the units that it orders, where they go and whom they attack."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, cast
 
@@ -43,6 +44,10 @@ class GameAdviser(Adviser[Spec, Battle]):
         known = {"hand": [title(card) for card in range(CARD_KINDS) for _ in range(hand[card])]}
         chosen = state.sides[state.core.side].commissar_card
         return known if chosen == Card.NOTHING else known | {"commissar": [title(chosen)]}
+
+    def dealt(self, start: Battle) -> Sequence[str]:
+        given = self.spec.sides[self.spec.side_names[start.core.side]].hand
+        return list((Counter(self.known(start)["hand"]) - Counter(given)).elements())
 
     def choices(self, state: Battle) -> Iterator[Choice[Battle]]:
         """Each card as the heuristic plays it; with each order that could win a medal; and then in other ways."""

@@ -10,6 +10,8 @@ class RankedOption(Record):
     score: float
     low: float
     high: float
+    wins: float  # the shares of its rollouts
+    draws: float
     difference: float  # from the best
     difference_low: float
     difference_high: float
@@ -22,9 +24,11 @@ class Findings(Record):
     turn: int
     trial: int | None
     step: int | None
+    standing: list[str]  # each side's medals or points, in a game that counts them
+    dealt: list[str]  # what of `known` the scenario left to chance
     known: dict[str, list[str]]
     considered: int
     trials: int
     options: list[RankedOption]
     reasons: list[str]
-    pictures: list[dict[str, Any]]  # of the first few options. Only the stored findings have them
+    pictures: list[dict[str, Any]]  # of the position, and the first few options. Only the stored findings have them

@@ -94,7 +94,11 @@ def _sentences(clauses: Clauses) -> str:
 
 def in_brief(adviser: Adviser[Any, Any], option: Option, best: Option) -> str:
     """How an option differs from the best, where that is much shorter than all of it."""
-    changed = [words for part, words in option.clauses.items() if best.clauses.get(part) != words]
+    changed = [
+        words + ", and does no more" * best.clauses.get(part, "").startswith((f"{words} and ", f"{words}, "))
+        for part, words in option.clauses.items()
+        if best.clauses.get(part) != words
+    ]
     for (unit, _), words in ((part, words) for part, words in best.clauses.items() if part not in option.clauses):
         changed.append(f"do not {words}" if unit == NOBODY else f"{adviser.name(unit)} {adviser.idle}")
     brief = f"As 1, but {'; '.join(changed)}."

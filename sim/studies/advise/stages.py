@@ -9,9 +9,10 @@ from sim.batch.manifest import Manifest
 from sim.batch.stages import Stages
 from sim.engine.adviser import Adviser
 from sim.engine.game import Data
+from sim.engine.tallies import DRAWN
 from sim.studies.advise.findings import Findings, RankedOption
 from sim.studies.advise.options import Option, distinct_options, in_brief
-from sim.studies.advise.pictures import picture_of
+from sim.studies.advise.pictures import pictures_of
 from sim.studies.advise.rollouts import MAX_FINALISTS, Rollouts, differences_from, ranking, scores_of, search_rounds
 from sim.studies.common.changes_in_battle import changes_in_battle
 from sim.studies.common.records import score_fields
@@ -45,6 +46,7 @@ class Advice:
         paired = rollouts.confirm(finalists)
         order = ranking(paired.scores.value, paired.digests.sums()["turns"])
         scores, differences = scores_of(paired), differences_from(paired, order[0])
+        shares, side = paired.digests.outcomes / paired.trials, self.manifest.options.side
         ranked, rows = [self.options[finalists[at]] for at in order], []
         for at, option in zip(order, ranked, strict=True):
             difference, low, high = map(float, differences.at(at))
@@ -52,6 +54,8 @@ class Advice:
                 RankedOption(
                     text=option.text,
                     **score_fields(scores.at(at)),
+                    wins=shares[at, side],
+                    draws=shares[at, DRAWN],
                     difference=difference,
                     difference_low=low,
                     difference_high=high,
@@ -61,16 +65,19 @@ class Advice:
                 )
             )
         place = self.manifest.design.options
+        scene = self.adviser.game.replay_scene(self.adviser.spec, self.adviser.schema, self.state)
         return Findings(
             turn=self.adviser.turn(self.state),
             trial=place.get("trial"),
             step=place.get("step"),
+            standing=[words for words in scene.key.sides if words not in self.adviser.schema.sides],
+            dealt=[] if "step" in place else list(self.adviser.dealt(self.state)),
             known={name: list(things) for name, things in self.adviser.known(self.state).items()},
             considered=len(self.options),
             trials=paired.trials,
             options=rows,
             reasons=_reasons(paired.digests, order, rows),
-            pictures=[picture_of(self.adviser, self.state, option).as_json() for option in ranked[:_DRAWN]],
+            pictures=[picture.as_json() for picture in pictures_of(self.adviser, scene, side, ranked[:_DRAWN])],
         )
 
 

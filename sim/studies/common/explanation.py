@@ -67,7 +67,7 @@ class Explanation:
         attacks, parts = self._attacks_by_event.get(event, ()), []
         for attack in attacks:
             whose = f"{self.names[attack.side]} " * (len(attacks) > 1)
-            amounts = f"{exact.mean(attack.chances):.1f} {self.results.measure}s, got {attack.actual:,}"
+            amounts = f"{exact.mean(attack.chances):.1f} {self.results.measure}s, got {attack.actual:,}{attack.remark}"
             parts.append(f"{whose}expected {amounts}")
         return f"{text} ({capitalised('; '.join(parts))}.)" if parts else text
 

@@ -39,6 +39,8 @@ def document(scenario: Scenario, grid: Grid, command: str) -> Document:
     headline = "\n".join([_best_pair(grid, measures), *_about_ranges(grid), *_about_points(grid)])
     passages = [Passage("Attacks that do nothing", reasons)] if (reasons := _reasons(grid)) else []
     notes = [*_definitions(grid, measures), *scenario.game_definition.house_rules(scenario.spec)]
+    if any(side.units for side in scenario.spec.sides.values()):
+        notes.insert(0, "A type or a group stands for fresh units. For those of the position, give their ids.")
     if printed and printed != measures:
         notes.insert(0, "A grid this large is printed in part. --out and --json give every table.")
     title = f"{scenario.name}: {grid.title}{_circumstances(grid)}"

@@ -47,4 +47,7 @@ def _verdict(chances: Chances, got: int) -> str:
 
 def _both_tails(rarity: Rarity) -> str:
     more, less = exact_percent(rarity.at_least), exact_percent(rarity.at_most)
+    if 1 in (rarity.at_least, rarity.at_most):
+        end = "lowest" if rarity.at_least == 1 else "highest"
+        return f"it is the {end}, with a chance of {exact_percent(rarity.chance)}"
     return f"the chance of that or more is {more}, and of that or less {less}"

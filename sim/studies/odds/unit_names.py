@@ -73,6 +73,8 @@ class UnitNames:
             advice = hint(name, known if near_miss(name, known) else scenario.spec.units)
             if self._groups_called(name):
                 advice = "that is a group, and + joins only single units"
+            elif (condition := "_".join(name.lower().split())) in scenario.game_definition.conditions(scenario.spec):
+                advice = f"that is a condition, so name any unit in its place, and add --with {condition}"
             raise error_with_causes(scenario.roster, f"{scenario.label}: there is no unit {shown(name)}; {advice}")
         if len(self._units[name]) > 1:
             choices = listed([f"{side}.{name}" for side in scenario.sides], "or")

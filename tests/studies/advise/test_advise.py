@@ -135,7 +135,7 @@ def after_a_secret_choice(adviser, state, option):
 
 
 def look_alikes(game, adviser):
-    """Two states that differ in the dice to come, and in a secret of the enemy's."""
+    """Two states that differ in the dice to come, and in any secret that the game gives the enemy."""
     states = adviser.match.replay(0, 0).snapshots
     if game in ("custom", "napoleon", "fire-and-sword"):  # each has two or four decisions a turn
         for index, options in [(4, (0, 3))] + [(6, (0, 3)), (6, (1, 5))] * (game == "fire-and-sword"):
@@ -151,9 +151,6 @@ def look_alikes(game, adviser):
     elif game == "flames-of-war":
         theirs = second.platoons[second.sides[enemy].first : second.sides[enemy].end]
         theirs["task"], theirs["sent_to"], second.sides[enemy].focus = 1, 1, 1
-    else:
-        second.units["goal"][second.units["side"] == enemy] = 2
-        second.roster.goal[second.sides[enemy].first : second.sides[enemy].end] = 2
     second.core.dice += 1
     yield first, second
 
@@ -182,6 +179,27 @@ def test_a_step_of_a_replay(game):
     assert scores == sorted(scores, reverse=True)
     assert len({option["text"] for option in found["options"]}) == len(scores)
     assert all(option["difference"] == pytest.approx(option["score"] - scores[0]) for option in found["options"])
+
+
+def test_with_nothing_hidden_the_heuristics_option_scores_as_the_replay_does():
+    """The enemy's units must go on as they were: they play quite differently if they forget their goals."""
+    adviser = adviser_of("custom-table")
+    states = adviser.match.replay(0, 2).snapshots
+    for state in states[len(states) // 4 :: len(states) // 4][:3]:
+        replayed, advised = copied(state), position._as_known(adviser, copied(state))
+        replayed.core.opening = PLAY_ON
+        results = [adviser.match.resumed(packed(each)).play(1, 0, 50).flat.tolist() for each in (replayed, advised)]
+        assert results[0] == results[1]
+
+
+def test_the_score_the_draws_and_the_cards_that_were_dealt_are_stated():
+    result = sim.advise(BRIDGE, set={"sides.axis.hand": ["Probe Right"], "rules.turns": 7}, trials=200, jobs=1)
+    found = result.to_dict()
+    assert found["standing"] == ["allies: 3 of 4 medals", "axis: 2 of 4 medals"]
+    assert sorted([*found["dealt"], "Probe Right"]) == sorted(found["known"]["hand"])
+    assert all(each["score"] == pytest.approx(each["wins"] + each["draws"] / 2) for each in found["options"])
+    assert found["options"][0]["draws"] > 0
+    assert "Chance of winning" not in repr(result)
 
 
 def test_bids_and_the_side_that_is_advised():

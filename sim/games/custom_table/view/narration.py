@@ -14,7 +14,7 @@ _Told = tuple[str, dict[str, object]]  # a sentence, and the same facts for prog
 
 _MOVES = {
     EventKind.DEPLOY: "{unit} deploys at {place}.",
-    EventKind.SCOUT: "{unit} scouts {distance} ahead, to {place}.",
+    EventKind.SCOUT: "{unit} makes a scout move of {distance}, to {place}.",
     EventKind.ARRIVE: "{unit} arrives from reserve, at {place}.",
     EventKind.MOVE: "It moves {distance}, to {place}.",
     EventKind.CHARGE: "It charges {distance} into {target}.",

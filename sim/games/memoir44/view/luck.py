@@ -25,5 +25,6 @@ def attack_results(battle: Rerun[Battle]) -> AttackResults:
         following = [each for each in events[index + 1 : index + 3] if each.kind != EventKind.REROLL]
         retreats = (each for each in following[:1] if each.kind == EventKind.RETREAT)
         lost = event.values[1] + sum(each.values[3] for each in retreats)
-        attacks.append(AttackResult(index, int(event.side), chances, int(lost)))
+        remark = " with the flags" * bool(lost > event.values[1])
+        attacks.append(AttackResult(index, int(event.side), chances, int(lost), remark))
     return AttackResults(attacks, "figure")

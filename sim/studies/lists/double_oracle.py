@@ -92,6 +92,7 @@ class DoubleOracle:
         self.pool, self._search = Payoffs(battles, playable(space, battles, first)), search
         self.weights = np.full(len(self.pool.lists), 1 / len(self.pool.lists))
         self.rounds = 0
+        self.early = 0  # the size of the pool after its first search
 
     def settle(self, concept: Concept, trials: float) -> dict[ArmyList, float]:
         self.weights = settle(self.pool, concept, self.weights, trials)
@@ -111,7 +112,7 @@ class DoubleOracle:
         for _ in range(most_rounds):
             quiet = 0 if self._add_replies(concept, trials) else quiet + 1
             self.settle(concept, trials)
-            self.rounds += 1
+            self.rounds, self.early = self.rounds + 1, self.early or len(self.pool.lists)
             if quiet == quiet_rounds:
                 break
 

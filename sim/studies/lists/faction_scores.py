@@ -2,12 +2,11 @@
 
 import itertools
 import math
-from collections.abc import Iterator
 
 import numpy as np
 
 from sim.studies.lists import factions
-from sim.studies.lists.double_oracle import factions_by_lot
+from sim.studies.lists.double_oracle import Groups, factions_by_lot
 from sim.studies.lists.findings import FactionScore
 from sim.studies.lists.payoffs import Battles, Payoffs
 from sim.studies.lists.space import ListSpace, Mix
@@ -15,18 +14,22 @@ from sim.studies.stats import intervals
 from sim.studies.stats.intervals import Floats
 
 _RESAMPLES = 24
+_FOUND_AGAIN = 1 / 3  # the chance of a late list, in a resample
 
 
-def measure(space: ListSpace, battles: Battles, pool: Payoffs, field: Mix, trials: int) -> list[FactionScore]:
-    """`field` is the pool's equilibrium with factions by lot. The scores come from fresh battles."""
+def measure(
+    space: ListSpace, battles: Battles, pool: Payoffs, early: int, field: Mix, trials: int
+) -> list[FactionScore]:
+    """`field` is the pool's equilibrium with factions by lot, and so many of its lists were found `early`."""
+    if not field:
+        return []
     parts = {}
     for faction in space.factions:
         if own := {army: share for army, share in field.items() if space.faction_of(army) == faction}:
             parts[faction] = {army: share / sum(own.values()) for army, share in own.items()}
     pairs, fresh = list(itertools.combinations(parts, 2)), Payoffs(battles)
     fresh.play((parts[one], parts[other], trials) for one, other in pairs)
-    grids = list(_resampled_grids(space, pool))
-    margins, rows = intervals.critical_value() * np.std(grids, axis=0, ddof=1), list(parts)
+    margins, rows = intervals.critical_value() * _errors(space, pool, early, battles.rng), list(parts)
     estimates = {}
     for one, other in pairs:
         score, low, high = map(float, fresh.score(parts[one], parts[other]))
@@ -36,12 +39,21 @@ def measure(space: ListSpace, battles: Battles, pool: Payoffs, field: Mix, trial
     return factions.both_ways(estimates)
 
 
-def _resampled_grids(space: ListSpace, pool: Payoffs) -> Iterator[Floats]:
-    """Faction against faction, with the lists that might as well have been brought.
+def _errors(space: ListSpace, pool: Payoffs, early: int, rng: np.random.Generator) -> Floats:
+    """By two factions, the standard error that the choice of lists adds to their score.
 
-    Each time, the equilibrium is solved again with new noise on the scores, as large as that of their battles.
+    The equilibrium is solved again and again, with new noise on the scores, and without most of the lists that the
+    search came to late. Another search might not have found those.
     """
-    groups, matrix = space.by_faction(pool.lists), pool.matrix
-    for _ in range(_RESAMPLES):
-        parts = groups * factions_by_lot(space).solve(pool.resampled(), groups) * len(groups)
-        yield parts @ matrix @ parts.T
+    groups, solve = space.by_faction(pool.lists), factions_by_lot(space).solve
+
+    def grid(scores: Floats, kept: Groups) -> Floats:
+        among = np.ix_(kept, kept)
+        parts = groups[:, kept] * solve(scores[among], groups[:, kept]) * len(groups)
+        return np.asarray(parts @ pool.matrix[among] @ parts.T)
+
+    certain = np.arange(len(pool.lists)) < early
+    certain[groups.argmax(axis=1)] = True
+    draws = rng.random((_RESAMPLES, len(certain))) < _FOUND_AGAIN
+    grids = np.array([grid(pool.resampled(), certain | draw) for draw in draws])
+    return np.asarray(np.sqrt(np.square(grids - grid(pool.matrix, np.ones_like(certain))).mean(axis=0)))

@@ -12,8 +12,8 @@ from sim.words import listed
 
 EVEN_WITHIN = 0.05
 NOTE = (
-    "With good lists, the factions' intervals cover the dice and the choice among the lists that were found. "
-    "A list that the search missed could move them further."
+    "With good lists, the factions' intervals cover the dice, and roughly the luck of the search for lists. "
+    "In a large roster, one list that it missed can move a score by 10 points or more, so try another --seed."
 )
 
 

@@ -30,9 +30,9 @@ from sim.studies.lists.replies import Observed, ReplySearch
 from sim.studies.lists.space import ArmyList, ListSpace, Mix
 
 MAX_ROSTER, MAX_ROUNDS = 200, 30
-_FACTION_ROUNDS, _MAX_TESTS, _ROUNDS_AGAINST = 3, 3, 3
-_FIELD_LISTS = 16  # if the factions bring more lists than this, they share the battles of so many
-_BREADTH = 0.5
+_FACTION_ROUNDS, _MAX_TESTS, _ROUNDS_AGAINST = 2, 3, 3  # the first both before the mix is found, and after
+_FIELD_LISTS = 8  # if the factions bring more lists than this, they share the battles of so many
+_BRIEF_ROUNDS, _BREADTH = 5, 0.5
 _TYPICAL_ROUNDS, _TYPICAL_CONTENDERS = 12, 40  # for a dry run
 _ROUGH, _FINER = 1 / 10, 1 / 4  # of the trials: for a list while the pool grows, and for one that may be near-best
 _MAX_SCORED, _SCORED_PER_UNIT = 40, 1
@@ -50,7 +50,7 @@ def workload(units: int, trials: int, enemy_given: bool = False, brief: bool = F
     pairings, battles = replies.workload(units, trials)
     if enemy_given:
         return _ROUNDS_AGAINST * pairings, _ROUNDS_AGAINST * battles + _TYPICAL_CONTENDERS * trials // 4
-    rounds, tests = (_TYPICAL_ROUNDS // 3, 1) if brief else (_TYPICAL_ROUNDS, 2)
+    rounds, tests = (_BRIEF_ROUNDS, 1) if brief else (_TYPICAL_ROUNDS, 2)
     return 2 * rounds * pairings, rounds * battles + tests * _TYPICAL_CONTENDERS * trials
 
 
@@ -64,8 +64,8 @@ class Survey:
         self._listed = listed_prices(sampler.config.settings[0].scenario.spec) | dict(sampler.prices)
 
     def equilibrium(self, brief: bool = False) -> Metagame:
-        """A `brief` search stops sooner, tests its mix once, and does not refine the factions' lists."""
-        tests, most_rounds, quiet_rounds = (1, MAX_ROUNDS // 3, 2) if brief else (_MAX_TESTS, MAX_ROUNDS, 3)
+        """A `brief` search stops sooner, tests its mix once and less widely, and seeks no more lists for factions."""
+        tests, most_rounds, quiet_rounds = (1, _BRIEF_ROUNDS, 2) if brief else (_MAX_TESTS, MAX_ROUNDS, 3)
         oracle, rough = DoubleOracle(self.space, self._battles, self._search), self._trials * _ROUGH
         by_lot = factions_by_lot(self.space) if len(self.space.by_faction(oracle.pool.lists)) > 1 else None
         if by_lot:
@@ -76,7 +76,8 @@ class Survey:
         for test in range(1, tests + 1):
             self._stages.begin("Testing the mix")
             mix = oracle.settle(NASH, self._trials)
-            found = self._search.run_thoroughly(mix, known_scores(oracle.pool, oracle.weights), _BREADTH)
+            search = self._search.run if brief else self._search.run_thoroughly
+            found = search(mix, known_scores(oracle.pool, oracle.weights), _BREADTH)
             ranked = self._ranked(mix, found, own=mix)
             gainers = [army for army, each in ranked.items() if each.low > 0.5 and each.score > 0.5 + NEGLIGIBLE_GAIN]
             if test == tests or not gainers:
@@ -86,17 +87,16 @@ class Survey:
         order = [oracle.pool.lists.index(army) for army in mix][:_MAX_IN_GRID]
         grid = oracle.pool.matrix[np.ix_(order, order)].tolist()
         field = self._field(oracle, by_lot, brief) if by_lot else {}
-        scores = faction_scores.measure(self.space, self._battles, oracle.pool, field, self._trials) if field else []
+        scores = faction_scores.measure(self.space, self._battles, oracle.pool, oracle.early, field, self._trials)
         more = {"factions": scores, "matchups": grid, "settled": not gainers, "rounds": oracle.rounds}
         return self._findings(mix, ranked, field, enemy_given=False).model_copy(update=more)
 
     def _field(self, oracle: DoubleOracle, by_lot: Concept, brief: bool) -> Mix:
         """Each faction's good lists. Their weights turn on a point or two of score, so rough scores will not do."""
         self._stages.begin("Comparing the factions")
-        field = oracle.settle(by_lot, self._trials * _ROUGH)
-        trials = self._trials * min(max(_FIELD_LISTS / len(field), _ROUGH), 1)
-        oracle.grow(by_lot, trials, 0 if brief else _FACTION_ROUNDS, quiet_rounds=1)
-        return oracle.pool.mix(oracle.weights)
+        oracle.grow(by_lot, self._trials * _ROUGH, 0 if brief else _FACTION_ROUNDS, quiet_rounds=1)
+        share = _FIELD_LISTS / int(np.count_nonzero(oracle.weights))
+        return oracle.settle(by_lot, self._trials * min(max(share, _ROUGH), 1))
 
     def against(self, enemies: Sequence[Army]) -> Metagame:
         """Each enemy is met equally often."""

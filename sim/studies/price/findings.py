@@ -72,7 +72,7 @@ class InNumbers(Record):
 
 
 class Proof(Record):
-    """One set of prices, under both measures. Either is None if it allows no army."""
+    """One set of prices, under both measures. Either is None if it allows no army. Limits get no `best`."""
 
     prices: PriceSet
     points: dict[str, float]

@@ -53,10 +53,19 @@ def test_the_interval_covers_the_choice_of_lists(space):
         pool = Payoffs(battles := Coins(seed), LISTS)
         pool.top_up(np.full((4, 4), 1000))
         field = pool.mix(factions_by_lot(space).solve(pool.matrix, space.by_faction(LISTS)))
-        found.append(faction_scores.measure(space, battles, pool, field, 100_000)[0])
+        found.append(faction_scores.measure(space, battles, pool, len(LISTS), field, 100_000)[0])
     assert np.std([each.score for each in found]) > 0.02
     assert sum(each.low < 0.5 < each.high for each in found) >= 7
     assert np.mean([each.high - each.low for each in found]) == pytest.approx(2 * 1.96 * 0.063, abs=0.06)
+
+
+def test_the_interval_allows_that_a_late_list_might_have_been_missed(space):
+    """Without its bows, North would score 80% against South."""
+    pool = Payoffs(battles := Coins(0), lists := [LINE, RAIDERS, MONKS, BOWS])
+    pool.top_up(np.full((4, 4), 10**6))
+    field = dict(zip(lists, (1 / 6, 1 / 3, 1 / 3, 1 / 6), strict=True))
+    early, late = (faction_scores.measure(space, battles, pool, count, field, 10**6)[0] for count in (4, 3))
+    assert early.high < 0.51 < 0.8 < late.high
 
 
 @pytest.mark.parametrize(("share", "taken"), [(0.02, "rarely"), (0.3, "always")])

@@ -67,9 +67,10 @@ def prove(
             ):
                 among_random = measured.check
             battles = for_a_list if name == "new" else max(for_a_list // _ROUGHER, 1)
-            among_best = metagame.Survey(sampler, stages, f"good lists at {name}", battles).equilibrium(
-                brief=name != "new"
-            )
+            if name != "limits":  # they are judged by the best list against random armies
+                among_best = metagame.Survey(sampler, stages, f"good lists at {name}", battles).equilibrium(
+                    brief=name != "new"
+                )
         proofs.append(Proof(prices=name, points=dict(sampler.prices), random=among_random, best=among_best))
     return AgainstBest(rounds=list(map(dict, best.rounds)), settled=best.settled, proofs=proofs, in_numbers=in_numbers)
 

@@ -11,7 +11,7 @@ from sim.engine.adviser import Action
 from sim.engine.continuation import copied, first_snapshots, packed
 from sim.engine.state import NOBODY, PLAY_ON
 from sim.studies.advise import position
-from sim.studies.advise.options import _option_of, distinct_options, usual_actions
+from sim.studies.advise.options import Option, _option_of, distinct_options, in_brief, usual_actions
 from sim.studies.advise.rollouts import ranking, search_rounds
 from tests.support import FIREFIGHT, ROOT, SIGMAS, custom, refusal, unit
 
@@ -263,6 +263,15 @@ def test_the_words_are_those_of_most_samples():
         Action(1, "move", "turns"),
     )
     assert usual_actions([[move(1), first, second], [move(2), second, rare], [move(9), second]]) == [move(2), second]
+
+
+def test_an_option_that_only_leaves_something_out_says_so():
+    def option(words):
+        return Option(b"", None, (), {(0, ""): words}, "A long text, " * 9)
+
+    best = option("tank moves to 5,5 and attacks gun")
+    assert in_brief(None, option("tank moves to 5,5"), best) == "As 1, but tank moves to 5,5, and does no more."
+    assert in_brief(None, option("tank moves to 5,7"), best) == "As 1, but tank moves to 5,7."
 
 
 def test_the_search_and_its_ties():

@@ -56,3 +56,7 @@ def test_the_result_may_be_the_wounds_that_were_really_removed():
     units = {"gun": unit(1, {"attacks": 3, "damage": 10}), "target": unit(5, wounds=11)}
     scenario = custom(units, attack=[HIT_ON_4 | {"at_least": 1}], spill=False)
     assert "A loss of 21 wounds is certain." in sim.odds(scenario, "gun", "target", got=21)._document.headline
+
+
+def test_a_card_in_place_of_the_attacker_is_pointed_to_its_condition():
+    assert "that is a condition" in refusal(sim.odds, "memoir44", "Air Power", "infantry")

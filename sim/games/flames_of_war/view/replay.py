@@ -31,7 +31,7 @@ def cue(spec: Spec, event: Event) -> Cue:
     kind, by_observer, at_observer = split_kind(event.kind)
     unit = None if event.unit == NOBODY else piece_number(int(event.unit), by_observer)
     target = piece_number(int(event.target), at_observer)
-    first, second, _, fourth = map(int, event.values)
+    first, second, _, fourth = (int(event.values[index]) for index in range(4))
     match kind:
         case EventKind.SHOOT | EventKind.DEFENSIVE_FIRE | EventKind.STRIKE:
             return Cue(Role.ACTION, unit, target, effect=f"{fourth} bailed out" if fourth else "no loss")

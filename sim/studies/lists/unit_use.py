@@ -60,7 +60,7 @@ def _weights(space: ListSpace, near_best: Sequence[ArmyList], mix: Mix) -> Float
     for own in factions if mix else ():
         if own.sum() <= _FEW_LISTS and in_mix[own].sum() < RARELY / len(space.factions or [None]):
             weights[own] = np.minimum(weights[own], in_mix[own])
-    return weights
+    return np.asarray(weights)
 
 
 def _may_hold(space: ListSpace, army: ArmyList, faction: str | None) -> bool:

@@ -4,6 +4,7 @@ They are read once, and their values go into the scenario's data. So workers and
 """
 
 import os
+import tomllib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -126,6 +127,15 @@ def built_in_file(name: str) -> Path | None:
         file = games.find(game).scenarios.parent / "includes" / f"{stem}.toml"
         return file if os.path.isfile(file) else None  # noqa: PTH113
     return rule_sets.files().get(name)
+
+
+def advice_to_include(game: Game[Any], name: str) -> str | None:
+    """For an unknown name, if one of the game's own files to include has a unit or a terrain that is so called."""
+    for file in sorted((game.scenarios.parent / "includes").glob("*.toml")):
+        data = tomllib.loads(file.read_text("utf-8"))
+        if any(name in data.get(key, {}) for key in ("units", "terrain")):
+            return f"--set {INCLUDE}={game.name}/{file.stem} adds it"
+    return None
 
 
 def _located(name: str, folder: Path, where: str) -> Source:

@@ -1,4 +1,4 @@
-"""`memoir44`: the base game of Memoir '44, on its standard board."""
+"""`memoir44`: Memoir '44 and its expansions, on its standard board."""
 
 import random
 from collections.abc import Mapping, Sequence
@@ -7,6 +7,7 @@ from typing import Any, cast
 
 from sim.engine.game import Data
 from sim.engine.standard_layout import StandardLayoutGame
+from sim.engine.stat_cards import HEADING, StatCard, plain_traits
 from sim.games.memoir44.rules import odds
 from sim.games.memoir44.scenario import deployment
 from sim.games.memoir44.scenario.editor import reader
@@ -34,6 +35,13 @@ class Memoir44(StandardLayoutGame[Spec]):
     def tactics_to_try(self, spec: Spec, side: int) -> Mapping[str, Sequence[Any]]:
         has_effect = {"objectives": spec.objectives, "deployment": any(spec.sides[spec.side_names[side]].army.values())}
         return {tactic: () for tactic, matters in has_effect.items() if not matters}
+
+    def stat_cards(self, spec: Spec, written: Mapping[str, Data]) -> Mapping[str, StatCard]:
+        """`stars_after_move` means nothing for a unit whose stars do not hit."""
+        return {
+            name: StatCard(plain_traits(unit, HEADING if unit.stars_hit else (*HEADING, "stars_after_move")))
+            for name, unit in spec.units.items()
+        }
 
     def training_scenario(self, rng: random.Random) -> Data:
         return cast(Data, self._part("ai.training_scenarios").draw(rng))

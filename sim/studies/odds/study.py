@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from sim.engine.game import Attack
 from sim.errors import InputError, hint, shown
 from sim.loading import option_values
+from sim.loading.includes import advice_to_include
 from sim.loading.scenario import ScenarioLike, load
 from sim.loading.set_syntax import Overrides
 from sim.studies.common.options import Number
@@ -65,6 +66,7 @@ def odds(
     for condition in asked:
         if condition not in offered:
             advice = hint(condition, offered) if offered else "this scenario has no conditions, so leave it out"
+            advice = advice_to_include(loaded.game_definition, str(condition).removeprefix("from_")) or advice
             advice = "give --with once for each condition" if "," in str(condition) else advice
             raise InputError(f"--with: there is no condition {shown(condition)}; {advice}")
     distance = None if range is None else option_values.attack_range(range, "--range")

@@ -6,6 +6,7 @@ from typing import TypeGuard
 
 from sim.engine.scenario import Fielded
 from sim.errors import InputError, hint, near_miss, shown
+from sim.loading.includes import advice_to_include
 from sim.loading.rosters.name_matching import own_spelling, plain_name
 from sim.loading.rosters.roster import error_with_causes
 from sim.loading.scenario import Scenario
@@ -71,6 +72,7 @@ class UnitNames:
         if (name := own_spelling(name, self._units)) not in self._units:
             known = [*self._units, *self._groups, *(group.partition(":")[2] or group for group in self._groups)]
             advice = hint(name, known if near_miss(name, known) else scenario.spec.units)
+            advice = advice_to_include(scenario.game_definition, name) or advice
             if self._groups_called(name):
                 advice = "that is a group, and + joins only single units"
             elif (condition := "_".join(name.lower().split())) in scenario.game_definition.conditions(scenario.spec):

@@ -202,6 +202,8 @@ class RefereeBoard:
             return 0
         is_low = bool(there & {"sandbags", "sea_wall", "oasis", "trench", "roadblock"}) or "wadi" in there - here
         from_below = self.height(target.at) * (self.height(target.at) > self.height(piece.at))
+        if "mountain" in there and target.at not in self.plateau(piece.at):
+            from_below = 2
         cover = max(bool(there & STRONG) * (1 + (piece.arm == "armor")), is_low, from_below)
         return min(cover, 1) if "flame" in piece.type and is_close else cover
 

@@ -87,8 +87,9 @@ class ExpansionReferee(RefereeBoard):
     def advance(self, piece, there):
         piece.is_bogged = piece.arm == "armor" and "marsh" in self.land[piece.at] | self.land[there]
         self.put(piece, there)
-        piece.moved, piece.is_halted = piece.moved + 1, bool(self.land[there] & HALTS)
-        self.arrive(piece, self.card == "BEHIND_ENEMY_LINES", False)
+        is_raid = self.card == "BEHIND_ENEMY_LINES"
+        piece.moved, piece.is_halted = piece.moved + 1, bool(self.land[there] & HALTS) and not is_raid
+        self.arrive(piece, is_raid, False)
 
     def owe_strike_back(self, piece, target):
         land = self.land[target.at]

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.games.memoir44.ai.weights import Weights
-from sim.games.memoir44.enums import Arm
+from sim.games.memoir44.enums import Arm, Level
 from sim.games.memoir44.rules import hexes
 from sim.games.memoir44.rules.hexes import DISTANCES, FARTHEST, ON_BOARD, POSITIONS, STEPS, cell
 from sim.games.memoir44.scenario.piece_schema import Unit
@@ -24,7 +24,9 @@ def dice_table(board: NDArray[Any], unit: Unit, defender: int) -> NDArray[np.int
     """The dice, by the target's cell and the attacker's. `board` holds the `Hex` records, and `defender` is a side."""
     arm = Arm[unit.arm.upper()]
     by_range, is_close = np.array([0, *unit.dice, *[0] * FARTHEST], np.int16)[DISTANCES], DISTANCES == 1
-    cover = board["protection"]["cover"][:, defender, 3 * board["level"] + arm]
+    is_other_range = (board["level"] == Level.MOUNTAIN) & (board["hill_group"][:, np.newaxis] != board["hill_group"])
+    levels = np.where(is_other_range, Level.HILL, board["level"])
+    cover = np.take_along_axis(board["protection"]["cover"][:, defender], 3 * levels + arm, axis=1)
     cover = np.minimum(cover, np.where(is_close, *np.array(unit.cover_limits, np.int16)))
     bonus = is_close * np.int16(unit.full_strength_dice) + unit.ranging_dice
     dice = (by_range + bonus - board["penalty"][:, arm] - cover).clip(min=_NO_SHOT)

@@ -54,13 +54,22 @@ def cover(battle: Battle, side: int, cell: int, arm: int, level: int) -> int:
 
 
 @inline
+def _level_against(battle: Battle, cell: int, end: int) -> int:
+    """A mountain counts as higher than a hill only within its own range."""
+    here = hex_at(battle, cell)
+    if here.level == Level.MOUNTAIN and here.hill_group != hex_at(battle, end).hill_group:
+        return Level.HILL.value
+    return widened(here.level)
+
+
+@inline
 def modified_dice(battle: Battle, unit: Unit, cell: int, target: Unit, bonus: int) -> int:
     """The dice of a unit that stands in a hex, or would. With none, or fewer, there is no battle."""
     ground, arm, gap = hex_at(battle, cell), unsigned(unit.arm), cell_distance(target.hex, cell)
     dice = unit.dice[unsigned(gap)] * unit.may_attack[unsigned(target.arm)]
     penalty = ground.penalty[arm] + battle.settings.wire_penalty[arm] * ground.wire
     bonus += unit.ranging_dice * target.is_ranged_in
-    covered = cover(battle, target.side, target.hex, unit.arm, widened(ground.level))
+    covered = cover(battle, target.side, target.hex, unit.arm, _level_against(battle, cell, target.hex))
     return (dice > 0) * (dice + bonus - penalty - min(covered, unit.cover_limit[unsigned(gap > 1)]))
 
 

@@ -49,7 +49,7 @@ def odds(spec: Spec, attack: Attack) -> Odds:
     if card in card_odds.STRIKES:
         return _strike(spec, attack, card, room, attack.conditions | cornered)
     order, harmless_flags = card_odds.ORDERS.get(card or "", Order()), room + _flags_ignored(target, there)
-    damage, gaps, workings, obstacles = exact.certainly(0), [], [], []
+    damage, gaps, workings, obstacles, have_stars = exact.certainly(0), [], [], [], []
     for attacker in attack.attackers:
         names, here = _hex_of(spec, attacker, attack.conditions, FROM)
         gap, ban = (int(given), "") if given else board.line_of_fire(attacker, attack.target)
@@ -58,7 +58,9 @@ def odds(spec: Spec, attack: Attack) -> Odds:
         unit = kind_of(spec, sites_of(spec), attacker)
         is_full = spec.figures_at_start(attacker) == unit.models
         bar = _bar(spec, unit, target, gap, here, there)
-        dice, working = (0, bar) if bar else _dice(unit, is_full, gap, ban, here, there, order)
+        is_other_range = here.level == Level.MOUNTAIN and board.are_on_separate_heights(attacker, attack.target)
+        cover = there.cover("either", unit.arm, Level.HILL if is_other_range else here.level)
+        dice, working = (0, bar) if bar else _dice(unit, is_full, gap, ban, here, cover, order)
         hit = _with_stars(target) if target.arm in unit.stars_hit else target
         damage = exact.add(damage, _shots(dice, order.shots, unit.ranging_dice, hit, harmless_flags))
         if dice and hit is not target:
@@ -67,7 +69,8 @@ def odds(spec: Spec, attack: Attack) -> Odds:
         gaps.append(gap)
         obstacles.append("" if dice else working)
         workings.append(f"{attacker.id}: {working}{', twice' * (dice > 0 and order.shots > 1)}")
-    workings.append(_faces(attack.target, target, harmless_flags))
+        have_stars.append(hit is not target)
+    workings.append(_faces(attack.target, _with_stars(target) if all(have_stars) else target, harmless_flags))
     damage, applied = exact.trimmed(damage), attack.conditions | found | cornered
     obstacle = obstacles[0] if all(obstacles) else ""
     return Odds(damage, exact.capped(damage, figures), figures, gaps[0], applied, tuple(workings), obstacle=obstacle)
@@ -126,7 +129,7 @@ def _bar(spec: Spec, unit: Unit, target: Unit, gap: int, here: Site, there: Site
     return ""
 
 
-def _dice(unit: Unit, is_full: bool, gap: int, ban: str, here: Site, there: Site, order: Order) -> tuple[int, str]:
+def _dice(unit: Unit, is_full: bool, gap: int, ban: str, here: Site, cover: int, order: Order) -> tuple[int, str]:
     if gap > len(unit.dice) or not unit.dice[gap - 1]:
         return 0, f"out of range, at range {gap}"
     if not here.allows_battle(unit.arm):
@@ -135,7 +138,7 @@ def _dice(unit: Unit, is_full: bool, gap: int, ban: str, here: Site, there: Site
         return 0, f"{order.title} allows no attack at range {gap}"
     if ban:
         return 0, f"{ban} (--range {gap} gives the odds of a clear shot)"
-    penalty, cover = here.penalty(unit.arm), there.cover("either", unit.arm, here.level)
+    penalty = here.penalty(unit.arm)
     cover, strength = min(cover, unit.cover_limits[gap > 1]), unit.full_strength_dice * (is_full and gap == 1)
     dice = max(unit.dice[gap - 1] + bonus + strength - penalty - cover, 0)
     less = [f", less {lost} for {cause}" for lost, cause in ((penalty, "its own hex"), (cover, "cover")) if lost]

@@ -41,6 +41,10 @@ class OpeningPosition:
                 lakes.append(named(passed[0]))
         return gap, f"no line of sight, past {listed(lakes)}" if len(lakes) > 1 and unit.needs_sight else ""
 
+    def are_on_separate_heights(self, attacker: Fielded, target: Fielded) -> bool:
+        groups = {self._hill_groups.get(at) for unit in (attacker, target) if (at := placed_at(unit))}
+        return len(groups - {None}) == 2
+
     def _blocks(self, unit: Unit, position: Position, hill_group: int | None) -> bool:
         if position not in self._sites:
             return unit.needs_sight

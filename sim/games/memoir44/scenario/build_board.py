@@ -183,7 +183,8 @@ def _add_roads_and_mines(hexes: NDArray[Any], spec: Spec, sites: Sites) -> None:
         hexes["roads"][cell(position)] = sum(1 << direction for direction in joined)
     for side, positions in spec.board.minefields.items():
         cells = [cell(position) for position in positions]
-        hexes["has_mines"][cells], hexes["mined_by"][cells] = True, spec.side_names.index(side)
+        hexes["has_mines"][cells] = True
+        hexes["mined_by"][cells] = NOBODY if side == "neutral" else spec.side_names.index(side)
 
 
 def _connect(edges: NDArray[Any], spec: Spec, sites: Sites) -> None:

@@ -180,7 +180,7 @@ def _unit(
     tables = board.unit_tables(unit, fielded.side, sides[fielded.side].weights, sides[1 - fielded.side].weights)
     views = ((side.tactics.focus, side.weights.figures_over_kill, side.weights.target_medals) for side in sides)
     losses = [loss_table(unit.models, chance, unit.medals, *view) for view in views]
-    is_special = any(getattr(unit, key) for key in _NOT_IN_QUICK_EVAL)
+    is_special = any(getattr(unit, key) for key in _NOT_IN_QUICK_EVAL) or min(unit.cover_limits) < MAX_DICE
     moves = tables.moves if is_plain and not is_special else None
     return pack(
         state.Unit,

@@ -101,7 +101,9 @@ class Board(Model):
     )
     labels: list[Label] = Field(default=[], description="Captions, for pictures")
     # From the expansions
-    minefields: dict[SideName, list[Hex]] = Field(default={}, description="The hexes that this side has mined")
+    minefields: dict[Literal["allies", "axis", "neutral"], list[Hex]] = Field(
+        default={}, description="The hexes that this side has mined; neutral mines hit both sides"
+    )
     walls: list[HexPair] = Field(default=[], description="Pairs of neighbours between which no unit can step")
     road_gaps: list[HexPair] = Field(default=[], description="Pairs of road hexes that touch, but are not joined")
 

@@ -75,6 +75,8 @@ def _unused_terrain_keys(spec: Spec) -> Iterator[Problem]:
             yield _no_effect((*path, "protects"), "the terrain has no cover and ignores no flag")
         if not terrain.battle and terrain.penalty != ByArm():
             yield _no_effect((*path, "penalty"), "battle = false")
+        if terrain.sunken and terrain.hill:
+            yield _no_effect((*path, "sunken"), "the terrain is a hill")
         if terrain.battle_after_step and terrain.battle_on_entry:
             yield _no_effect((*path, "battle_after_step"), "battle_on_entry = true")
         if terrain.emplacement_range and not terrain.emplacement:

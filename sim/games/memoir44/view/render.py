@@ -31,6 +31,7 @@ _LEGEND = (
 
 _TEXT = 0.46
 _ROAD = "#8c8573"
+_ON_SNOW = "#c5ced6"  # the border of a hex
 _FIGURE_CORNERS = {"infantry": range(0, 360, 30), "armor": range(45, 360, 90), "artillery": range(30, 360, 120)}
 
 Terrains = tuple[tuple[tuple[str, str], ...], ...]  # for each hex, the name and colour of each layer
@@ -56,7 +57,7 @@ def _terrains(spec: Spec) -> Terrains:
 
 def _land(terrains: Terrains) -> Iterator[Shape]:
     for position, ((ground, colour), *features) in zip(POSITIONS, terrains, strict=True):
-        yield Polygon(_hexagon(position), colour, PAPER)
+        yield Polygon(_hexagon(position), colour, _ON_SNOW if colour == _OPEN_GROUND["winter"] else PAPER)
         yield from (Polygon(_hexagon(position, 0.92), outline=colour) for _, colour in features)
         names = [name for name, _ in features] or [ground] * (ground not in _PRINTED)
         if text := spoken(" + ".join(names)):
@@ -80,7 +81,7 @@ def _ground(terrains: Terrains) -> Ground:
 
 @functools.lru_cache(maxsize=32)
 def _numbered(terrains: Terrains) -> tuple[Shape, ...]:
-    numbers = (Label(centre_of(position, 0.8), named(position), 0.32, "#666666") for position in POSITIONS)
+    numbers = (Label(centre_of(position, 0.9), named(position), 0.32, "#666666") for position in POSITIONS)
     return *_ground(terrains).backdrop.shapes, *numbers
 
 
@@ -106,25 +107,38 @@ def _backdrop(spec: Spec) -> tuple[Shape, ...]:
     return *_numbered(_terrains(spec)), *lines
 
 
-def _with_mines(obstacles: dict[str, list[Position]], mines: dict[Position, int]) -> dict[str, list[Position]]:
-    """`mines` are strengths, which are below 0 while they are hidden."""
-    marks = {name: [at for at in positions if at not in mines] for name, positions in obstacles.items()}
+def _colour_of(spec: Spec, side: str) -> str:
+    return SIDE_COLOURS[spec.side_names.index(side)] if side in spec.sides else INK
+
+
+def _marks(spec: Spec, obstacles: dict[str, list[Position]], mines: dict[Position, int]) -> Iterator[Label]:
+    """`mines` are strengths, which are below 0 while they are hidden. They have the colour of their owner."""
+    for name, positions in obstacles.items():
+        yield from (Label(centre_of(at, 0.6), name, 0.38) for at in positions if at not in mines)
+    owners = {at: side for side, positions in spec.board.minefields.items() for at in positions}
     for at, strength in mines.items():
         names = [name for name, positions in obstacles.items() if at in positions]
-        marks.setdefault(" + ".join([*names, "mines" if strength < 0 else f"mines {strength}"]), []).append(at)
-    return marks
+        text = " + ".join([*names, "mines" if strength < 0 else f"mines {strength}"])
+        yield Label(centre_of(at, 0.6), text, 0.38, _colour_of(spec, owners[at]))
+    for objective in spec.objectives.values():
+        for at in objective.hexes:
+            (x, y), mark = centre_of(at), _exit_arrow(at) if objective.kind == "exit" else "\N{BLACK STAR}"
+            yield Label((x + 0.76, y), mark, 0.65, _colour_of(spec, objective.side))
+
+
+def _exit_arrow(position: Position) -> str:
+    """It points off the board."""
+    row, column = position
+    if row in (0, ROWS - 1):
+        return "\N{DOWNWARDS DOUBLE ARROW}" if row else "\N{UPWARDS DOUBLE ARROW}"
+    return "\N{RIGHTWARDS DOUBLE ARROW}" if column > 1 else "\N{LEFTWARDS DOUBLE ARROW}"
 
 
 def _legend(visibility: int) -> str:
     return _LEGEND + f" Night: the range is {visibility} at most." * (visibility < DAYLIGHT)
 
 
-def _board(spec: Spec, obstacles: dict[str, list[Position]], units: Iterable[Piece], key: Key) -> Scene:
-    marks = [Label(centre_of(at, 0.6), name, 0.38) for name, positions in obstacles.items() for at in positions]
-    for objective in spec.objectives.values():
-        colour = SIDE_COLOURS[spec.side_names.index(objective.side)] if objective.side in spec.sides else INK
-        mark = "\N{UPWARDS DOUBLE ARROW}" if objective.kind == "exit" else "\N{BLACK STAR}"
-        marks += [Label((x + 0.76, y), mark, 0.65, colour) for x, y in map(centre_of, objective.hexes)]
+def _board(spec: Spec, marks: Iterable[Label], units: Iterable[Piece], key: Key) -> Scene:
     markers = (Piece((mark,), ((mark.centre,),)) for mark in marks)
     return Scene(_WIDTH, _HEIGHT, _TEXT, _backdrop(spec), (*markers, *units), key)
 
@@ -170,8 +184,8 @@ def set_up_picture(spec: Spec) -> Picture:
     edges = {name: "top" if name == spec.board.top else "bottom" for name in spec.sides}
     sides = (f"{name} ({edges[name]}): cards {side.cards}, medals {side.medals}" for name, side in spec.sides.items())
     obstacles = {name: spec.board.hexes.get(name, []) for name in MOVABLE}
-    obstacles = _with_mines(obstacles, {at: -1 for positions in spec.board.minefields.values() for at in positions})
-    return compose(_board(spec, obstacles, pieces, Key(tuple(sides), _legend(spec.rules.visibility))), captions)
+    marks = _marks(spec, obstacles, {at: -1 for positions in spec.board.minefields.values() for at in positions})
+    return compose(_board(spec, marks, pieces, Key(tuple(sides), _legend(spec.rules.visibility))), captions)
 
 
 def scene(spec: Spec, schema: Schema, battle: Any) -> Scene:
@@ -187,7 +201,7 @@ def scene(spec: Spec, schema: Schema, battle: Any) -> Scene:
     )
     mines = {POSITION_OF[cell]: int(battle.hexes["mines"][cell]) for cell in battle.hexes["has_mines"].nonzero()[0]}
     key = Key(tuple(sides), _legend(int(battle.visibility)), tuple(map(_hand, battle.sides)))
-    return _board(spec, _with_mines(obstacles, mines), pieces, key)
+    return _board(spec, _marks(spec, obstacles, mines), pieces, key)
 
 
 def _hand(side: Any) -> tuple[str, ...]:

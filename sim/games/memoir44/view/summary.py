@@ -34,6 +34,8 @@ def outline(spec: Spec) -> list[str]:
         lines += (f"{name} {words}." for words in _expansion_rules(spec, name))
     if terrain := [f"{spoken(name)} {len(positions)}" for name, positions in spec.board.hexes.items() if positions]:
         lines.append(f"Hexes of terrain: {listed(terrain)}.")
+    if mined := spec.board.minefields.get("neutral"):
+        lines.append(f"Mines that hit both sides are at {' '.join(map(named, mined))}.")
     for name, objective in spec.objectives.items():
         hexes = " ".join(map(named, objective.hexes))
         where = hexes if len(objective.hexes) == 1 else f"{objective.hold} of {hexes}"

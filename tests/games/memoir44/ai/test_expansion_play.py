@@ -7,6 +7,7 @@ from sim.engine.scenario import PLAYERS
 from sim.engine.state import BATTLE, START, Event
 from sim.games.memoir44 import GAME, turn
 from sim.games.memoir44.ai import heuristic, move_choice, target_choice
+from sim.games.memoir44.ai.card_choice import rank_cards
 from sim.games.memoir44.ai.search_hooks import redeal
 from sim.games.memoir44.rules.cards import Card
 from sim.games.memoir44.rules.movement import find_moves
@@ -34,6 +35,16 @@ def test_engineers_go_where_strong_mines_keep_others_out():
     belt = mined("5,9 5,11 5,13 5,15", 10)
     ends = [destination(Board(f"6,12:{kind}", "0,12", "country", belt), "6,12") for kind in ("engineers", "infantry")]
     assert [end[0] == "5" for end in ends] == [True, False]
+
+
+@pytest.mark.parametrize(("kind", "is_deterred"), [("engineers", False), ("infantry", True)])
+def test_sandbags_do_not_lower_the_worth_of_an_order_to_engineers(kind, is_deterred):
+    gains, hand = [], {"sides": {"allies": {"hand": ["Probe Centre"]}}}
+    for terrain in ({}, {"sandbags": "4,12"}):
+        board = Board(f"5,13:{kind}", "4,12:infantry:1 0,0", "country", hand, **terrain)
+        rank_cards(board.battle, board.tables)
+        gains.append(board.unit("5,13").plan.attack_gain)
+    assert (0 < gains[1] <= gains[0], gains[1] < gains[0]) == (True, is_deterred)
 
 
 @pytest.mark.parametrize(("kind", "target"), [("anti_tank", "4,14"), ("infantry", "4,12")])

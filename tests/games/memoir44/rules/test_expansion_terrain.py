@@ -5,8 +5,13 @@ from collections import Counter
 import pytest
 
 from sim.dice.streams import derive
+from sim.engine.game import Attack
+from sim.games.memoir44 import GAME
+from sim.games.memoir44.ai.threat_tables import dice_table
 from sim.games.memoir44.rules import minefields
 from sim.games.memoir44.rules.cards import Card
+from sim.games.memoir44.rules.terrain import sites_of
+from sim.games.memoir44.scenario.build_board import build_board
 from tests.games.memoir44.board import Board, cell, each
 from tests.support import assert_rate
 
@@ -122,6 +127,17 @@ def test_a_mountain_covers_against_a_hill_and_lengthens_a_guns_range():
     assert Board("4,0:artillery", "4,14 4,16", mountain="4,0").targets("4,0") == {"4,14": 1}
 
 
+@pytest.mark.parametrize(("mountains", "dice"), [("4,12 4,14 4,16", 2), ("4,12 4,16", 0)])
+def test_a_mountain_covers_against_another_range(mountains, dice):
+    board = Board("4,12", "4,16", mountain=mountains)
+    assert board.targets("4,12").get("4,16", 0) == dice
+    hexes = build_board(board.spec, sites_of(board.spec)).hexes
+    assert dice_table(hexes, board.spec.units["infantry"], 1)[cell("4,16"), cell("4,12")] == dice
+    attacker, target = board.spec.fielded()
+    odds = GAME.odds(board.spec, Attack((attacker,), target, None, frozenset()))
+    assert ("less 2 for cover" in odds.workings[0]) == (dice == 0)
+
+
 def test_a_ridge_does_not_stop_a_unit_that_is_already_high():
     assert Board("4,12", ridge="4,12 4,14").moves("4,12")["4,16"] == 2
 
@@ -178,6 +194,11 @@ def test_own_mines_retreats_and_behind_enemy_lines_set_nothing_off():
     assert ("4,14" in own.moves("6,12"), own.play(HQ, "6,12", "5,13").rolled) == (False, [])
     assert Board("6,12", "0,0", "country", mined()).play(Card.BEHIND_ENEMY_LINES, "6,12", "5,13").rolled == []
     assert Board("4,12", "0,0", "country", mined("5,11 5,13")).flag("4,12", 1)[1] == 4
+
+
+def test_neutral_mines_hit_both_sides():
+    board = Board("6,12", "4,16", "country", mined("5,13 5,17", side="neutral"))
+    assert board.play(HQ, "6,12", "5,13").play(HQ, "4,16", "5,17").rolled == [3, 3]
 
 
 def test_taking_ground_sets_mines_off_even_under_engineers():

@@ -134,8 +134,7 @@ def test_every_piece_that_the_game_lacks_is_named_with_its_hex(saved):
         "vehus": hexagon(4, 4, unit="vehus"),
         "mortars": hexagon(5, 5, unit={"name": "infus", "badge": "badge41"}),
         "CANNOT_EXIT": hexagon(6, 6, unit={"name": "tank2ger", "behavior": "CANNOT_EXIT"}),
-        "minefield": hexagon(7, 7, tags=[{"name": "tag3"}]),
-        "equipment": hexagon(8, 8, unit={"name": "infus", "equipment": "boat"}),
+        "camouflage": hexagon(7, 7, tags=[{"name": "tag14"}]),
     }
     lines = refusal(sim.load, saved(document(*lacking.values()))).splitlines()
     for number, (word, line) in enumerate(zip(lacking, lines, strict=True), 1):

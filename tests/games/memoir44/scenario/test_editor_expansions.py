@@ -8,6 +8,7 @@ import sim
 from sim.games.memoir44 import GAME
 from sim.games.memoir44.rules.terrain import names_by_hex
 from sim.games.memoir44.scenario.editor import piece_names
+from sim.games.memoir44.view.summary import outline
 from tests.games.memoir44.board import each
 from tests.games.memoir44.files import FOLDER, official
 from tests.games.memoir44.scenario.test_editor import document, hexagon, hexes, loaded_with_warnings
@@ -84,6 +85,56 @@ def test_mines_belong_to_the_side_that_laid_them(load):
     assert load(hexagon(4, 12, tags=[mine]))[0].board.minefields == {"axis": [(4, 12)]}
 
 
+def test_mines_that_name_no_side_are_neutral(load):
+    spec, said = load(hexagon(4, 12, tags=[{"name": "tag3"}]))
+    assert (spec.board.minefields, "hit both: at 4,12" in said) == ({"neutral": [(4, 12)]}, True)
+    assert "Mines that hit both sides are at 4,12." in outline(spec)
+
+
+@pytest.mark.parametrize(
+    ("layer", "plain", "more", "words"),
+    [
+        ("unit", {"name": "infus"}, {"equipment": "boat"}, "boat"),
+        ("unit", {"name": "tankus"}, {"badge": "badge3"}, "not a badge of armor"),
+        ("unit", {"name": "inf2us", "badge": "badge3"}, {"behavior": "CANNOT_EXIT"}, "CANNOT_EXIT"),
+        ("terrain", {"name": "woods"}, {"properties": {"isImpassable": True}}, "properties"),
+        ("terrain", {"name": "woods"}, {"original_owner": "NONE"}, "neither side"),
+        ("rect_terrain", {"name": "pbunker"}, {"original_owner": "BOTH"}, "neither side"),
+        ("tags", {"name": "medal1"}, {"turns": 3}, "turns"),
+    ],
+)
+def test_a_known_piece_is_played_without_a_detail_that_is_not_supported(load, layer, plain, more, words):
+    spec, said = load(hexagon(4, 12, **{layer: plain | more}))
+    assert spec == load(hexagon(4, 12, **{layer: plain}))[0]
+    assert any(words in line and line.endswith("at 4,12") for line in said.splitlines())
+
+
+def test_the_warning_about_prose_names_the_rules_that_are_applied(load):
+    said = load(hexagon(4, 12, unit="infjp"), options={"gung_ho": True})[1]
+    assert "the Japanese and Marine rules are applied, but" in said
+    assert "are applied" not in load()[1]
+
+
+def test_like_pieces_are_refused_together(load):
+    said = refusal(load, hexagon(1, 1, terrain="pcave"), hexagon(2, 2, terrain="pcave"))
+    assert 'hex 1,1: the terrain "pcave" (a cave) is not supported, nor at 2,2; remove' in said
+
+
+def test_victory_conditions_that_are_not_read_are_named(load):
+    assert "the victory_conditions" not in load(victory_conditions=[{"standard": {}}])[1]
+    assert "victory_conditions turn_limit are" in load(victory_conditions=[{"standard": {}}, {"turn_limit": 9}])[1]
+
+
+@pytest.mark.parametrize(("options", "dice"), [({}, 1), ({"british_commonwealth": False}, 0)])
+def test_british_units_strike_back_unless_the_file_says_not(load, options, dice):
+    assert load(hexagon(4, 12, unit="infbrit"), options=options)[0].sides["allies"].strike_back == dice
+
+
+def test_an_airdrop_that_is_too_large_is_left_out(load):
+    spec, said = load(options={"airdrop": {"side": "ALLIES", "nbr_units": 64, "unit": {"name": "infus"}}})
+    assert (spec.sides["allies"].paradrop.units, "the options airdrop are not applied" in said) == (0, True)
+
+
 def test_two_bare_arrows_on_an_edge_are_the_ends_of_an_exit_for_the_enemy(load):
     spec, said = load(*(hexagon(8, col, tags=[{"name": "tag5"}]) for col in (4, 10)))
     assert [(each.side, each.hexes) for each in spec.objectives.values()] == [("axis", hexes("8,4 8,6 8,8 8,10"))]
@@ -102,7 +153,7 @@ def test_a_bare_arrow_on_a_stated_exit_is_only_a_picture(load):
         ({"blitz_rules": True}, {"axis.air_strikes": True, "allies.armor_move": 2, "axis.armor_move": None}),
         ({"blitz_rules": False}, {"axis.air_strikes": False}),
         ({"partial_blitz_rules": "all"}, {"axis.armor_move": 2, "allies.armor_move": 2}),
-        ({"air_strikes": "ALLIES"}, {"allies.air_strikes": True, "axis.air_strikes": False}),
+        ({"air_strikes_rules": "ALLIES"}, {"allies.air_strikes": True, "axis.air_strikes": False}),
         ({"russian_commissar_rule": "ALLIES"}, {"allies.commissar": True, "axis.commissar": False}),
         ({"gung_ho": "true", "british_commonwealth": 1}, {"allies.extra_orders": 1, "allies.strike_back": 1}),
         ({"italy_high_command": True}, {"axis.cards": 6, "axis.least_cards": 3}),
@@ -111,6 +162,7 @@ def test_a_bare_arrow_on_a_stated_exit_is_only_a_picture(load):
         ({"night_visibility_reverse_rule": True, "night_visibility_rules": True}, {"rules.light": "dusk"}),
         ({"deck_name": "AIR_POWER_AS_ARTILLERY_BOMBARD_DECK"}, {"rules.air_power_as_bombard": True}),
         ({"deck_reshuffling": False}, {"rules.empty_deck": "axis_wins"}),
+        ({"deck_reshuffling": "False", "smoke_screen": 0}, {"rules.empty_deck": "axis_wins"}),
         ({"hill317": ["G5", "k4"]}, {"allies.air_spotters": [(4, 12), (5, 21)]}),
     ],
 )
@@ -162,6 +214,17 @@ def test_a_scenario_gets_the_pieces_by_including_them():
     spec = sim.load("memoir44", set={"include": "memoir44/expansions"} | changes).spec
     assert (spec.terrain["jungle"].stop, spec.terrain["jungle"].cover.armor) == (True, 1)
     assert 'include = "memoir44/expansions"' in refusal(sim.load, "memoir44", set={"board.hexes.jungle": each("8,0")})
+
+
+@pytest.mark.parametrize(("attacker", "conditions"), [("sniper", []), ("armor", ["jungle"]), ("armor", ["from_ford"])])
+def test_odds_say_what_to_include(attacker, conditions):
+    said = refusal(sim.odds, "memoir44", attacker, "infantry", conditions=conditions)
+    assert "include=memoir44/expansions" in said
+
+
+def test_a_sunken_hill_is_a_warning():
+    with pytest.warns(sim.InputWarning, match="sunken: has no effect"):
+        sim.load("memoir44", set={"terrain.hill.sunken": True})
 
 
 def test_a_scenarios_own_terrain_of_the_same_name_stays_its_own():

@@ -4,7 +4,7 @@ import copy
 from collections import Counter
 
 from sim.engine.game import Data
-from sim.errors import shown
+from sim.errors import brief, shown
 from sim.games.memoir44.rules.hexes import Position
 from sim.games.memoir44.scenario.editor import piece_names, tile_links
 from sim.games.memoir44.scenario.editor.findings import Findings
@@ -41,7 +41,7 @@ class BoardReader:
                 try:
                     reader(piece, position)
                 except UnreadableError as error:
-                    self.findings.problems.append(error.problem)
+                    self.findings.faults.append(error.problem)
         for key in hexagon.table().keys() - {"row", "col", "unit", "tags", *LAYERS}:
             self.findings.warn(position, f"the key {shown(key)} is unknown, and is ignored")
 
@@ -69,7 +69,7 @@ class BoardReader:
                 return self.findings.refuse(position, f"the {what} {shown(name)} with the behavior {behaviour}")
             terrain = piece_names.BEHAVIOURS[terrain, behaviour]
         self.findings.check_keys(position, piece, ("name", "behavior", "orientation", "original_owner"))
-        owner = piece["original_owner"].choice(*SIDES) if piece["original_owner"] else None
+        owner = self._owner(piece["original_owner"], position)
         if owner and terrain in _OWNED:
             plain, terrain = _OWNED[terrain], f"{owner}_{_OWNED[terrain]}"
             self._owned[terrain] = defaults()["terrain"][plain] | {"protects": owner}
@@ -85,6 +85,13 @@ class BoardReader:
             tiles[position] = tile_links.ends_of(name, piece["orientation"].whole(1), position)
         if behaviour == "BRIDGE_SECTION":
             self._sections.append(position)
+        return None
+
+    def _owner(self, given: Node, position: Position) -> str | None:
+        if (side := str(given.value).strip().lower()) in SIDES:
+            return side
+        if given:
+            self.findings.warn(position, f"the original_owner {brief(given.value)} is neither side, and is ignored")
         return None
 
     def _lay(self, terrain: str, position: Position) -> None:

@@ -27,11 +27,14 @@ class MarkerReader:
         name, behaviour = tag["name"].text(), tag["behavior"].text().upper() if tag["behavior"] else None
         group = dict.fromkeys([position, *(item.named_position() for item in tag["group"].items())])
         hexes = [list(at) for at in group]
+        self._findings.check_keys(position, tag, ("name", "behavior", "side", "group", "medal", "orientation"))
         if tag["side"] and (behaviour == "EXIT_MARKER" or (name in piece_names.EXIT_ARROWS and not behaviour)):
             side, medals = tag["side"].choice(*SIDES), tag["medal"]["counts_for"].whole(1)
             self._add("exit", {"side": side, "hexes": hexes, "kind": "exit", "medals": medals})
-        elif tag["side"] and (behaviour == "MINE_FIELD" or (name == "tag3" and not behaviour)):
-            mined = self.minefields.setdefault(tag["side"].choice(*SIDES), [])
+        elif behaviour == "MINE_FIELD" or (name == "tag3" and not behaviour):
+            if not tag["side"]:
+                self._findings.warn(position, "mines that name no side are board.minefields.neutral, and hit both")
+            mined = self.minefields.setdefault(tag["side"].choice(*SIDES) if tag["side"] else "neutral", [])
             mined += [at for at in hexes if at not in mined]
         elif name in piece_names.EXIT_ARROWS and behaviour in (None, "EXIT_MARKER"):
             self._arrows |= dict.fromkeys(group, name)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from sim.engine.game import Data
+from sim.engine.scenario import MAX_UNITS
 from sim.games.memoir44.scenario.editor import piece_names
 from sim.games.memoir44.scenario.editor.json_values import Node, UnreadableError
 from sim.games.memoir44.scenario.schema import DRIFTS, SIDES
@@ -23,20 +24,45 @@ _SWITCHES: dict[str, dict[str, Data]] = {  # what each sets, in the rules or on 
 _FOR_A_SIDE: dict[str, Data] = {
     "russian_commissar_rule": {"commissar": True},
     "partial_blitz_rules": {"armor_move": _SLOW_ARMOR},
+    "air_strikes_rules": {"air_strikes": True},
 }
+_RULE_NAMES = {  # by the key that shows each: of a type of unit, of a side, or of the rules
+    "must_ignore_flag": "Japanese",
+    "commissar": "commissar",
+    "strike_back": "Commonwealth",
+    "extra_orders": "Marine",
+    "least_cards": "Italian High Command",
+    "air_strikes": "air strike",
+    "armor_move": "slow armor",
+    "overrun_move": "desert",
+    "light": "night",
+    "air_power_as_bombard": "Air Power as Bombard",
+    "paradrop": "paradrop",
+    "air_spotters": "air spotter",
+}
+
+
+def special_rules(data: Data) -> list[str]:
+    """The names of those that a file's options and units have put into effect."""
+    keys = set[str]().union(data["rules"], *data["sides"].values(), *data["units"].values())
+    return [name for key, name in _RULE_NAMES.items() if key in keys]
 
 
 def apply_options(options: Node, armies: set[str], data: Data) -> Iterator[str]:
     """Write them into the scenario, and give warnings. `armies` are those of the file's units, such as "brit"."""
-    if "brit" in armies:  # the editor has long had no option for them
+    if "brit" in armies and not _is_off(options["british_commonwealth"]):  # most files do not have the option
         data["sides"]["allies"] |= _SWITCHES["british_commonwealth"]["allies"]
     if "ru" in armies and not options:
         yield "it has no options, so its Soviet units have no commissar; --set sides.allies.commissar=true adds one"
-    if options["deck_reshuffling"].value in (False, "false", 0, "0") and "empty_deck" not in data["rules"]:
+    if _is_off(options["deck_reshuffling"]) and "empty_deck" not in data["rules"]:
         data["rules"]["empty_deck"] = "axis_wins"
         yield "it does not say who wins when the deck runs out, so the Axis does; rules.empty_deck changes that"
     if left := [name for name in sorted(options.table(), key=_is_dusk) if not _is_applied(name, options[name], data)]:
         yield f"the options {', '.join(left)} are not applied"
+
+
+def _is_off(value: Node) -> bool:
+    return str(value.value).strip().lower() in ("false", "0")
 
 
 def _is_dusk(name: str) -> bool:
@@ -48,7 +74,7 @@ def _is_applied(name: str, value: Node, data: Data) -> bool:
     try:
         if name == "deck_reshuffling":
             return value.flag() == ("empty_deck" not in data["rules"])
-        return not value or value.value is False or _apply(name, value, data)
+        return not value or _is_off(value) or _apply(name, value, data)
     except UnreadableError:
         return False
 
@@ -63,9 +89,9 @@ def _apply(name: str, value: Node, data: Data) -> bool:
     if name in _SWITCHES:
         for owner, values in _SWITCHES[name].items() if value.flag() else ():
             (rules if owner == "rules" else sides[owner]).update(values)
-    elif name in _FOR_A_SIDE or re.fullmatch("air_?strikes?(_rules?)?", name):
+    elif name in _FOR_A_SIDE:
         for side in _sides(value):
-            sides[side] |= _FOR_A_SIDE.get(name, {"air_strikes": True})
+            sides[side] |= _FOR_A_SIDE[name]
     elif name == "night_visibility_team_turn":
         rules["light_side"] = value.choice(*SIDES)
     elif name == "deck_name":
@@ -90,6 +116,8 @@ def _apply_airdrop(drop: Node, sides: Data) -> bool:
     is_usual = drop["range"].whole(DRIFTS) == DRIFTS and drop["unit"].table().keys() == {"name"}
     if not (parts and is_usual and drop.table().keys() <= {"side", "range", "nbr_units", "center", "unit"}):
         return False
-    paradrop = {"units": drop["nbr_units"].whole(), "type": piece_names.KINDS[parts[1]]}
-    sides[drop["side"].choice(*SIDES)]["paradrop"] = paradrop
+    side, units = sides[drop["side"].choice(*SIDES)], drop["nbr_units"].whole()
+    if not 0 < units <= MAX_UNITS - len(side["units"]):
+        return False
+    side["paradrop"] = {"units": units, "type": piece_names.KINDS[parts[1]]}
     return True

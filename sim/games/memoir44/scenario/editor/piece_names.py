@@ -92,7 +92,6 @@ MEDALS = _names({"allies": "medal1 medal4 medal6", "axis": "medal2 medal5 medal7
 EXIT_ARROWS = ("tag4", "tag5")
 MEANINGS = _names(
     {
-        "a minefield that names no side": "tag3",
         "a battle star": "tag1",
         "camouflage": "tag14 tag15",
         "an exit that names no side, and is on neither side's edge": "tag4 tag5",

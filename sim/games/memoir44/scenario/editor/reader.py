@@ -9,9 +9,10 @@ from sim.errors import Problem, brief
 from sim.games.memoir44.rules.hexes import named
 from sim.games.memoir44.scenario.editor.board_reader import LAYERS, BoardReader
 from sim.games.memoir44.scenario.editor.json_values import Node, UnreadableError, parse
-from sim.games.memoir44.scenario.editor.options import apply_options
+from sim.games.memoir44.scenario.editor.options import apply_options, special_rules
 from sim.games.memoir44.scenario.editor.standard_scenarios import name_by_id, recognise
 from sim.games.memoir44.scenario.schema import SIDES
+from sim.words import listed
 
 _PLACEHOLDERS = ("my title", "my rules", "my victory conditions", "my description", "my historical background", "none")
 _CONVERT = "`sim new FILE.m44 mine.toml` converts it to a scenario where they can be added"
@@ -55,14 +56,13 @@ def _read(file: Node) -> tuple[Data, list[Problem]]:
     for player, side in players.items():
         cards, medals = info[f"cards_{player}"].whole(), info[f"victory_{player}"].whole()
         data["sides"][side] = {"cards": cards, "medals": medals, "units": reader.units.units[side]}
-    if known and not reader.findings.problems:
+    errors = list(reader.findings.errors())
+    if known and not errors:
         data = known.completed(data)
-    warnings = [
-        *([] if known else [_prose_warning(file)]),
-        *apply_options(info["options"], reader.units.armies, data),
-        *_other_warnings(info, reader),
-    ]
-    return data, [*reader.findings.problems, *(Problem((), text, warning=True) for text in warnings)]
+    warnings = [*apply_options(info["options"], reader.units.armies, data), *_other_warnings(info, reader)]
+    if not known:
+        warnings.insert(0, _prose_warning(file, special_rules(data)))
+    return data, [*errors, *(Problem((), text, warning=True) for text in warnings)]
 
 
 def _year(info: Node) -> int | None:
@@ -107,14 +107,18 @@ def _sudden_deaths(info: Node) -> Iterator[tuple[str, Data]]:
 def _other_warnings(info: Node, reader: BoardReader) -> Iterator[str]:
     if not info["starting"]:
         yield "it does not say who starts, so the Allies do; --set rules.first=axis changes that"
+    conditions = (each.value for each in info["victory_conditions"].items() if isinstance(each.value, dict))
+    if unread := sorted({name for condition in conditions for name in condition} - {"standard"}):
+        yield f"the victory_conditions {', '.join(unread)} are not applied"
     for ambiguity, positions in reader.findings.ambiguities.items():
         yield f"{ambiguity}: at {' '.join(map(named, positions))}"
 
 
-def _prose_warning(file: Node) -> str:
+def _prose_warning(file: Node, applied: list[str]) -> str:
     changed = f"it has the id of {name}, but another layout, so " if (name := name_by_id(file)) else ""
-    rules = f" (they begin {brief(prose)})" if (prose := _prose(file, "rules")) else ""
-    return f"{changed}rules and victory conditions that stand only in its prose are not applied{rules}; {_CONVERT}"
+    rules = f" (the prose begins {brief(prose)})" if (prose := _prose(file, "rules")) else ""
+    unread = f"{changed}rules and victory conditions that stand only in its prose are not applied{rules}; {_CONVERT}"
+    return f"the {listed(applied)} rules are applied, but {unread}" if applied else unread
 
 
 def commentary(content: bytes) -> list[str]:

@@ -54,11 +54,15 @@ class UnitReader:
             return self._findings.refuse(position, f"the unit {shown(name)}")
         plain = self._kinds.get(name, piece_names.KINDS[parts[1]])
         kind, arm = piece_names.BADGES.get(badge or "", plain), str(_value(plain, "arm"))
-        if badge in piece_names.LACKING_BADGES or _value(kind, "arm") != arm:
-            meaning = piece_names.LACKING_BADGES.get(badge or "")
+        if meaning := piece_names.LACKING_BADGES.get(badge or ""):
             return self._findings.refuse(position, f"the unit {shown(name)} with {badge}", meaning)
+        if _value(kind, "arm") != arm:
+            self._findings.warn(position, f"{shown(badge)} is not a badge of {arm}, so it is taken as decoration")
+            kind = plain
         if behaviour and behaviour not in _BEHAVIOURS:
-            return self._findings.refuse(position, f"the unit {shown(name)} with the behavior {behaviour}")
+            if kind != "resistance":
+                return self._findings.refuse(position, f"the unit {shown(name)} with the behavior {behaviour}")
+            self._findings.warn(position, f"Resistance is played without the behavior {behaviour}")
         figures, side = piece["nbr_units"].whole(int(_value(kind, "models"))), piece_names.ARMIES[parts[2]]
         if (name, figures, kind) == ("tank2ger", 1, plain):
             kind = "tiger"
@@ -67,7 +71,7 @@ class UnitReader:
             self._findings.warn(position, doubt)
         if kind == "anti_tank" and self._year and self._year <= _LAST_EARLY_YEAR:
             kind = "early_anti_tank"
-        traits = [_BEHAVIOURS[behaviour]] if behaviour else []
+        traits = [_BEHAVIOURS[behaviour]] if behaviour in _BEHAVIOURS else []
         if badge == piece_names.ITALIAN_BADGE:
             traits.append(_nation("italian", arm))
         if (parts[2], arm) == ("jp", "infantry") and kind != "sniper":

@@ -140,6 +140,7 @@ def test_a_tutorial_from_top_to_bottom(page, tmp_path, monkeypatch, capsys):
 
 @each_page(has_sessions)
 def test_commands_and_python(page, tmp_path, monkeypatch, capsys):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     for block in blocks(page, "console"):
         for line, shown in steps_in(block):

@@ -26,6 +26,8 @@ SCENARIOS = [f"{game}/{name}" for game in games.names() for name in built_in(gam
 PLAYTHROUGHS = Path(__file__).parent / "playthroughs"
 STOPS_FOR_SEARCH = {"napoleon"}
 """Games in which search decides at points that a battle between other players passes over."""
+TABLES_BY_PLAYER = {"custom"}
+"""Games whose states fit only the tables that were made for the same players."""
 
 each_game = pytest.mark.parametrize("game", games.names())
 each_scenario = pytest.mark.parametrize("scenario", SCENARIOS)
@@ -92,7 +94,8 @@ def look_alikes(game, player):
     """
     match = match_of(game, player, player)
     kernels = inspect.getmodule(match.entry.py_func).KERNELS
-    source = match if player == "search" and game in STOPS_FOR_SEARCH else match_of(game, "heuristic", "heuristic")
+    needs_its_own = game in TABLES_BY_PLAYER or (player == "search" and game in STOPS_FOR_SEARCH)
+    source = match if needs_its_own else match_of(game, "heuristic", "heuristic")
     snapshots = source.replay(2, 0).snapshots[:-1]
     third = len(snapshots) // 3
     for index in sorted({0, 1, 2, third, third + 1} & set(range(len(snapshots)))):

@@ -63,6 +63,7 @@ class About(_Section):
     assumptions: list[str]
     command: str
     question: str = ""
+    game_title: str = ""
     counter_labels: dict[str, str] = {}
     cell_names: list[str] = []  # from a sweep's own table of cells
     tune_command: str = ""  # that a run's page points to

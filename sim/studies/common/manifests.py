@@ -72,6 +72,7 @@ def manifest_for(
             assumptions=assumptions,
             command=command_for(study, scenario, *words),
             question=question,
+            game_title=game.title,
             counter_labels=dict(scenario.game_definition.counter_labels),
         ),
         scenario=scenario.spec.model_dump(mode="json", by_alias=True),

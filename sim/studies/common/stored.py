@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-from sim import games
 from sim.batch.folder import Folder
 from sim.batch.job import Goal, Measure
 from sim.batch.manifest import Manifest
@@ -73,8 +72,7 @@ class StudyResult(Result):
         def playbacks() -> list[Playback]:
             return [replace(each, command=without_absolute_paths(each.command)) for each in findings.playbacks()]
 
-        command, name = without_absolute_paths(about.command), self._manifest.game
-        game = games.find(name).title if games.exists(name) else name
+        command, game = without_absolute_paths(about.command), about.game_title or self._manifest.game
         return replace(findings, title=title, notes=notes, command=command, playbacks=playbacks, game=game)
 
     @public

@@ -65,6 +65,7 @@ def test_its_battles_agree_with_the_rules(installed):
     assert_rate(run["outcomes"]["red"]["count"], run["trials"], (firing_first + 5 / 6 * firing_first) / 2)
 
 
+@pytest.mark.parametrize("installed", ["the page"], indirect=True)
 def test_it_begins_with_the_first_turn(installed):
     battle = json.loads(command("replay", "volley", "--set", "rules.start_turn=2", "--json", **installed).stdout)
     assert battle["events"][0]["turn"] == 2

@@ -5,7 +5,7 @@ from sim.engine.kernels import Kernels
 from sim.engine.loop import battle_loop
 from sim.engine.players import plays_at_random
 from sim.engine.queue_entry import queue_entry
-from sim.engine.state import NOBODY, START, UNDECIDED, Tables, Trials
+from sim.engine.state import NOBODY, SET_UP, START, UNDECIDED, Tables, Trials
 from sim.games.custom_table.ai.deployment_choice import deploy_by_role
 from sim.games.custom_table.ai.features import features
 from sim.games.custom_table.ai.heuristic import best_order
@@ -150,9 +150,15 @@ _play_battles = battle_loop(KERNELS)
 
 @queue_entry
 def play_trials(states: Array[Battle], tables: Tables, trials: Trials) -> None:
-    """The battles take the layouts in turn. The loop does not tell a game the trial, so it is given one at a time."""
+    """The battles take the layouts in turn. The loop does not tell a game the trial, so it is given one at a time.
+
+    A battle that goes on from a snapshot already has its layout.
+    """
     start, (seed, first, last, winners, totals, shares, positions, queue) = states[START], trials
-    for trial in range(first, last):
-        start.layout = trial % tables.words[start.settings.layouts_at]
+    is_new = start.core.opening == SET_UP
+    count = 1 if is_new else max(last - first, 1)
+    for trial in range(first, last, count):
+        if is_new:
+            start.layout = trial % tables.words[start.settings.layouts_at]
         from_here: Array[int] = winners[trial - first :]  # type: ignore[index, assignment]
-        _play_battles(states, tables, Trials(seed, trial, trial + 1, from_here, totals, shares, positions, queue))
+        _play_battles(states, tables, Trials(seed, trial, trial + count, from_here, totals, shares, positions, queue))

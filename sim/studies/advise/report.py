@@ -97,7 +97,7 @@ def _table(options: Sequence[RankedOption], with_text: bool) -> Table:
         record_column(options, "tied", "Verdict", row_formatter=verdict),
         record_column(options, "heuristic"),
     ]
-    return Table("options", f"{_measure(options)} after each option", columns)
+    return Table("summary", f"{_measure(options)} after each option", columns)
 
 
 def _notes(found: Findings, manifest: Manifest) -> list[str]:

@@ -21,12 +21,12 @@ class AdviseResult(StagedResult[Findings]):
         The side that is advised.
     complete : bool
         False for a dry run, and for a folder whose work was interrupted.
-    options : DataFrame
+    summary : DataFrame
         A row for each option, best first: its `text`, its `score` with `low` and `high`, its `difference` from the
         best, and whether it is `tied` with that.
     """
 
-    options: "pd.DataFrame"
+    summary: "pd.DataFrame"
 
     _record = Findings
 

@@ -58,7 +58,7 @@ def advise(
     Examples
     --------
     >>> advice = sim.advise("custom/skirmish", trial=3, step=5, trials=1000)
-    >>> best = advice.options.iloc[0]
+    >>> best = advice.summary.iloc[0]
     >>> float(best["difference"])
     0.0
     """

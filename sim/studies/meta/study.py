@@ -76,8 +76,8 @@ def meta(
     Examples
     --------
     >>> result = sim.meta("custom/skirmish", budget=800, trials=500)
-    >>> result.summary.set_index("name")["share"].idxmax()
-    'gun'
+    >>> result.to_dict()["lists"][0]["army"]
+    {'gun': 13}
     """
     players = as_list(player)
     scenarios = [

@@ -174,7 +174,7 @@ def test_a_step_of_a_replay(game):
     events = sim.replay(game, trial=2).to_dict()["events"]
     event = events[len(events) // 2]
     result = sim.advise(game, trial=2, step=event["step"], trials=20, jobs=1)
-    found, scores = result.to_dict(), result.options["score"].tolist()
+    found, scores = result.to_dict(), result.summary["score"].tolist()
     assert (found["turn"], found["trial"], found["step"]) == (event["turn"], 2, event["step"])
     assert scores == sorted(scores, reverse=True)
     assert len({option["text"] for option in found["options"]}) == len(scores)

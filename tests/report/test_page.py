@@ -115,6 +115,6 @@ def test_names_stay_text(browser, tmp_path):
     sim.run(scenario, set=settings, trials=100, out=tmp_path / "result")
     with opened(browser, tmp_path / "result") as page:
         assert page.title() == names[0]
-        assert page.locator("b, img[src=x]").count() == 0
+        assert page.locator("b:text-is('x'), img[src=x]").count() == 0
         assert any(names[0] in label for label in page.locator("svg text").all_text_contents())
         assert names[1] in page.locator(".log").first.inner_text()

@@ -90,7 +90,7 @@ def test_a_worker_needs_none_of_the_files_that_a_scenario_includes(dask, tmp_pat
         file.unlink()
     dask.worker()
     dask.ask(lambda client: client.wait_for_workers(1, timeout=120))
-    options = {"vary": {"units.Militia.T": "3,5"}, "trials": 500}
+    options = {"vary": {"units.Militia.T": "3,5"}, "trials": 2_000_000}  # a small study ends before any worker starts
     there = sim.sweep(scenario, **options, scheduler=dask.address)
     assert list(dask.ask(lambda client: client.run(lambda: "sim.games.custom.turn" in sys.modules)).values()) == [True]
     assert there.to_dict() == sim.sweep(scenario, **options, jobs=1).to_dict()

@@ -1,6 +1,7 @@
 """Every test runs with bounds checks on, so that a kernel that strays outside an array fails loudly."""
 
 import os
+import shutil
 
 import pytest
 from hypothesis import settings
@@ -18,6 +19,17 @@ def few_rollouts():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("sim.studies.common.win_chances.WORK", 20_000)
         yield
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if program is None:
+        pytest.skip("Chromium is not on the PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
 
 
 def pytest_addoption(parser):

@@ -5,6 +5,7 @@ import json
 import os
 import re
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from sim.batch.job import WHOLE, Shard
 from sim.batch.manifest import FORMAT, Manifest
@@ -21,6 +22,10 @@ _RESERVED = ("replays.json", "findings.json")  # part of a study's folder, as it
 _ADDED_WITH_FILE_LISTS = ("intervals.csv", "points_lost.csv", "profiles.csv", "wounds_removed.csv")
 _PART_NAME = re.compile("[0-9a-f]{16}")
 _OUR_SUFFIXES = (".csv", ".parquet", ".png", ".html")
+
+
+def is_result(folder: Path) -> bool:
+    return (folder / _FILE_LIST).is_file()
 
 
 class Folder:

@@ -8,11 +8,14 @@ from collections.abc import Callable, Iterator
 
 _DELAY_SECONDS = 0.5
 
+listeners: list[Callable[[str, int, int], None]] = []
+"""Each is told a bar's label, the amount done and the total, whether or not the bar is shown. It starts with 0 done."""
+
 
 @contextlib.contextmanager
 def progress_bar(total: int, label: str = "Playing") -> Iterator[Callable[[int], None]]:
     """Gives a function to call with each amount done."""
-    started, done = time.monotonic(), 0
+    started, done, is_shown = time.monotonic(), 0, sys.stderr.isatty()
 
     @functools.cache
     def bar() -> Callable[..., None]:
@@ -25,11 +28,14 @@ def progress_bar(total: int, label: str = "Playing") -> Iterator[Callable[[int],
     def advance(amount: int) -> None:
         nonlocal done
         done += amount
-        if time.monotonic() - started > _DELAY_SECONDS:
+        for listener in listeners:
+            listener(label, done, total)
+        if is_shown and time.monotonic() - started > _DELAY_SECONDS:
             bar()(completed=done)
 
     with contextlib.ExitStack() as stack:
-        yield advance if sys.stderr.isatty() else lambda _: None
+        advance(0)
+        yield advance
 
 
 def say(message: str) -> None:

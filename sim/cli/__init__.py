@@ -34,6 +34,11 @@ class _OptionalStream:
 
 
 def main() -> NoReturn:
+    leave(status_of(sys.argv[1:]))
+
+
+def status_of(arguments: list[str]) -> int:
+    """`execute`, in a process that is there for nothing else."""
     from sim.batch.interrupts import Terminated, raise_on_termination
 
     raise_on_termination()
@@ -44,7 +49,7 @@ def main() -> NoReturn:
             stream.reconfigure(errors="backslashreplace")  # an unprintable character must not end the run
     sys.stderr = _OptionalStream(sys.stderr or io.StringIO())
     try:
-        status = execute(sys.argv[1:])
+        status = execute(arguments)
     except KeyboardInterrupt:
         status = INTERRUPTED
     except Terminated as stop:
@@ -52,6 +57,10 @@ def main() -> NoReturn:
         _print_error(f"Stopped by {stop.signal.name}.")
     if status == INTERRUPTED:
         _print_error("Interrupted.")
+    return status
+
+
+def leave(status: int) -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         with contextlib.suppress(OSError):
             stream.flush()

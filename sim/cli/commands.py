@@ -212,3 +212,14 @@ def report(folder: str, as_json: bool) -> None:
 def compile_(as_json: bool, **arguments: Any) -> None:
     """Compile these games now, or all of them, so that nothing waits later."""
     show(sim.compile(**arguments), as_json)
+
+
+@command(*o.SERVING)
+def serve(folder: str, port: str | None, no_browser: bool) -> None:
+    """Do it all in your browser, with no more commands.
+
+    FOLDER holds your scenarios, sheets and results. The default is this folder.
+    """
+    from sim.web.server import serve
+
+    serve(folder, port, opens_browser=not no_browser)

@@ -146,4 +146,9 @@ LOG, TRIALS_A_GAME = _argument("log"), _text("-n --trials N", "Battles that pred
 EXPERIMENTS = _file_arguments("files", "FILE")
 EXPERIMENT_SEED = _text("--seed S", "Which dice to play on.")
 GAMES = _parameter("games", list[str], Argument(metavar="[GAME]...", hidden=True), None)
+SERVING = (
+    _argument("folder", default="."),
+    _text("--port P", "The port on this machine. The default is 8744, or any other if that is taken."),
+    _switch("--no-browser", "Only print the address, and do not open a browser."),
+)
 COMPILE_JOBS = _text("-j --jobs N", "How many at a time. The default is every core allowed.")

@@ -12,6 +12,7 @@ from sim import games
 from sim.combat import rule_sets
 from sim.engine.game import Data, Game
 from sim.errors import InputError, Problem, hint, near_miss, shown
+from sim.loading.confinement import refuse_outside
 from sim.loading.option_values import refusal
 
 MAX_BYTES = 2 * 1024 * 1024
@@ -30,7 +31,9 @@ def user_path(name: str | os.PathLike[str]) -> Path:
 
 def named_file(folder: Path, name: str) -> Path:
     """A file that a scenario names, which may have been written on Windows."""
-    return folder / user_path(name.replace("\\", "/"))
+    file = folder / user_path(name.replace("\\", "/"))
+    refuse_outside(file, name)
+    return file
 
 
 def relative_path(file: Path, folder: Path) -> str:
@@ -92,6 +95,7 @@ def read_scenario(source: Source) -> tuple[Data, list[Problem]]:
 
 
 def read_bytes(source: Source, most: int = MAX_BYTES) -> bytes:
+    refuse_outside(source.file, source.label)
     try:
         with source.file.open("rb") as stream:
             content = stream.read(most + 1)

@@ -14,7 +14,7 @@ from sim.engine.scenario import Memo, Spec
 from sim.errors import InputError, InputWarning, KeyPath, hint, shown
 from sim.loading import pipeline
 from sim.loading.argument_checks import public
-from sim.loading.files import locate
+from sim.loading.files import Source, locate
 from sim.loading.includes import Layers
 from sim.loading.option_names import respelled
 from sim.loading.rosters.roster import Roster
@@ -147,7 +147,12 @@ def _load(scenario: ScenarioLike, set: Overrides | None, folder: Path) -> Scenar
     overrides = parse_overrides(set)
     if isinstance(scenario, Scenario):
         return scenario.varied(overrides, folder=folder) if overrides else scenario
-    (label, game, data, roster, layers), spec, found = pipeline.load_file(locate(scenario), overrides, folder)
+    return load_source(locate(scenario), overrides, folder)
+
+
+def load_source(source: Source, overrides: Sequence[Override] = (), folder: Path = Path()) -> Scenario:
+    """Its warnings are only kept in the result."""
+    (label, game, data, roster, layers), spec, found = pipeline.load_file(source, overrides, folder)
     return Scenario(label, game.name, data, spec, tuple(overrides), tuple(found), roster, folder=folder, layers=layers)
 
 

@@ -131,4 +131,8 @@ def _commented(line: str, old: Sequence[_Statement]) -> list[str]:
 
 
 def _comments(statements: Sequence[_Statement]) -> list[str]:
-    return [found for each in statements for found in _STRING_OR_COMMENT.findall(each.above + each.text) if found]
+    return [found for each in statements for found in comments_in(each.above + each.text)]
+
+
+def comments_in(text: str) -> list[str]:
+    return [found for found in _STRING_OR_COMMENT.findall(text) if found]

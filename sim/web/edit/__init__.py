@@ -1,0 +1,1 @@
+"""Editing a scenario: its units, armies, settings and set-up."""

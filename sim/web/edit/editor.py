@@ -1,0 +1,50 @@
+"""One browser tab's view of a draft."""
+
+from collections.abc import Callable
+from typing import Any
+
+from sim.errors import KeyPath
+from sim.web.checking import Checked
+from sim.web.drafts import Draft
+from sim.web.layout import in_background, mistakes_shown
+
+
+class Editor:
+    """A section changes the draft through this, and then updates itself in place, so that it keeps the focus.
+
+    After any other change, as by Undo, another tab or a spreadsheet program, the page builds the section afresh.
+    """
+
+    def __init__(self, draft: Draft, after_change: Callable[[], object]) -> None:
+        self.draft, self._after_change = draft, after_change
+        self._version, self.checked = self._read()
+        self.listeners: list[Callable[[], object]] = []
+        """The section's own, which are called when its change has been checked."""
+
+    async def set(self, path: KeyPath, value: Any) -> None:
+        await self.change(lambda draft: draft.set(path, value))
+
+    async def change(self, edit: Callable[[Draft], object]) -> None:
+        """`edit` runs in the background. An `InputError` from it is shown to the user."""
+
+        def edit_and_check() -> None:
+            was_current = self.draft.version() == self._version
+            edit(self.draft)
+            version, self.checked = self._read()
+            self._version = version if was_current else None
+
+        with mistakes_shown():
+            await in_background(edit_and_check)
+        self._after_change()
+        for listener in self.listeners:
+            listener()
+
+    def catch_up(self) -> bool:
+        """Read the draft again if anything else has changed it, and say whether it has. Call it in the background."""
+        if self.draft.version() == self._version:
+            return False
+        self._version, self.checked = self._read()
+        return True
+
+    def _read(self) -> tuple[object, Checked]:
+        return self.draft.version(), self.draft.check()

@@ -1,0 +1,110 @@
+"""The page that edits a scenario: its sections, and the buttons that save it."""
+
+from collections.abc import Awaitable, Callable
+from pathlib import PurePosixPath
+
+from nicegui import ui
+
+from sim.errors import InputError
+from sim.web import layout
+from sim.web.drafts import ChangedOutsideError, Draft
+from sim.web.edit import armies, file_text, set_up, settings, units
+from sim.web.edit.editor import Editor
+from sim.web.layout import in_background
+from sim.web.workspace import Workspace
+
+SECTIONS: dict[str, Callable[[Editor], Awaitable[None]]] = {
+    "Units": units.show,
+    "Armies": armies.show,
+    "Set-up": set_up.show,
+    "Settings": settings.show,
+    "Text": file_text.show,
+}
+
+
+def register(workspace: Workspace) -> None:
+    @layout.page("/edit")
+    async def edit(scenario: str = "", section: str = "Units") -> None:
+        with layout.frame("Edit", scenario or "Edit", scenario):
+            draft = Draft(workspace, scenario)
+            if not (draft.file.is_file() or draft.is_unsaved):
+                raise InputError(f"{scenario}: there is no such file in the folder")
+            await EditPage(draft, section if section in SECTIONS else "Units").build()
+
+
+class EditPage:
+    def __init__(self, draft: Draft, section: str) -> None:
+        self._draft, self._section = draft, section
+
+    async def build(self) -> None:
+        self._editor = await in_background(Editor, self._draft, self._show_state)
+        with ui.row().classes("items-center gap-2"):
+            self._save = ui.button("Save", on_click=self._on_save)
+            ui.button("Save a copy", on_click=self._on_save_as).props("outline")
+            self._undo = ui.button("Undo", on_click=lambda: self._then_rebuild(self._draft.undo)).props("flat")
+            self._discard = ui.button("Discard changes", on_click=lambda: self._then_rebuild(self._draft.discard))
+            self._discard.props("flat")
+            self._state = layout.aside().props("role=status")
+        with ui.element("nav").classes("steps sections"):
+            for name in SECTIONS:
+                link = ui.link(name, layout.address("/edit", scenario=self._draft.name, section=name))
+                link.props["aria-current"] = "page" if name == self._section else "false"
+        self._messages = ui.column().classes("w-full empty:hidden")
+        self._content = ui.column().classes("w-full")
+        await self._rebuild()
+        ui.timer(1, self._catch_up)
+
+    def _show_state(self) -> None:
+        is_unsaved, checked = self._draft.is_unsaved, self._editor.checked
+        self._save.enabled = self._discard.enabled = is_unsaved
+        self._undo.enabled = self._draft.can_undo
+        self._state.text = "Your changes are kept as a draft, until you save them." if is_unsaved else "All is saved."
+        with self._messages.clear():
+            layout.messages(checked.errors, checked.warnings)
+
+    async def _rebuild(self) -> None:
+        self._show_state()
+        self._editor.listeners.clear()
+        with self._content.clear():
+            try:
+                await SECTIONS[self._section](self._editor)
+            except InputError:
+                ui.label("This section needs the mistakes above to be mended first. Try Units, or Text.")
+
+    async def _catch_up(self) -> None:
+        if await in_background(self._editor.catch_up):
+            await self._rebuild()
+
+    async def _then_rebuild(self, action: Callable[[], object]) -> None:
+        with layout.mistakes_shown():
+            await in_background(action)
+        await self._catch_up()
+
+    async def _on_save(self) -> None:
+        if not self._draft.is_toml:
+            return await self._on_save_as()
+        with layout.mistakes_shown():
+            try:
+                await in_background(self._draft.save)
+            except ChangedOutsideError as error:
+                answer = await layout.choice(f"{error} Which should be kept?", "Keep both", "Replace it with mine")
+                if answer == "Keep both":
+                    await self._on_save_as()
+                elif answer:
+                    await in_background(self._draft.save, over_changes=True)
+        return await self._catch_up()
+
+    async def _on_save_as(self) -> None:
+        async def save() -> None:
+            with layout.mistakes_shown():
+                copy = await in_background(self._draft.save_as, name.value.strip())
+                ui.navigate.to(layout.address("/edit", scenario=copy, section=self._section))
+
+        suggested = self._draft.workspace.free_name(PurePosixPath(self._draft.name).with_suffix(".toml").as_posix())
+        with ui.context.client.content, ui.dialog(value=True) as dialog, ui.card():
+            ui.label("The copy gets your changes. The original stays as it was last saved.")
+            name = ui.input("Name of the copy", value=PurePosixPath(suggested).name).props("autofocus")
+            name.classes("w-full").on("keydown.enter", save)
+            with ui.row():
+                ui.button("Save the copy", on_click=save)
+                ui.button("Cancel", on_click=dialog.close).props("flat")

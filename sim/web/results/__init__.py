@@ -1,0 +1,1 @@
+"""Studies that are under way, and the history of results."""

@@ -1,0 +1,87 @@
+"""A real `sim serve`, and a real browser that visits it."""
+
+import shutil
+import subprocess
+from urllib.parse import urlencode, urlsplit
+
+from playwright.sync_api import expect
+
+from tests.support import ROOT, SIM
+
+DESKTOP, PHONE = {"width": 1280, "height": 900}, {"width": 390, "height": 800}
+PATIENCE = 180_000  # milliseconds: a game may have to be compiled first
+
+expect.set_options(timeout=30_000)
+
+
+class Server:
+    def __init__(self, folder, port=0, program=SIM, **keywords):
+        self.folder = folder
+        arguments = [*program, "serve", folder, "--no-browser", "--port", str(port)]
+        self._errors = folder.with_name(f"{folder.name}-errors.txt")
+        with self._errors.open("w") as errors:
+            self.process = subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=errors, text=True, **keywords)
+        assert self.process.stdout.readline(), self._errors.read_text()
+        self.link = self.process.stdout.readline().strip()
+        self.port, self.origin = urlsplit(self.link).port, self.link.partition("/?")[0]
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+        assert "Traceback" not in self._errors.read_text(), self._errors.read_text()
+
+    def kill(self):
+        with self.process:
+            self.process.kill()
+
+    def add(self, source, name=None):
+        """Copy in a file of the project, such as examples/firefight.toml. It gives the file's name there."""
+        shutil.copy(ROOT / source, self.folder / (name := name or (ROOT / source).name))
+        return name
+
+
+class Visitor:
+    """A browser that came by the server's link. At the end it must have had no error, and asked no other address."""
+
+    def __init__(self, browser, server, viewport=DESKTOP):
+        self.server, self.faults = server, []
+        self.context = browser.new_context(viewport=viewport, base_url=server.origin)
+        self.context.on("console", lambda line: line.type in ("error", "warning") and self.faults.append(line.text))
+        self.context.on("weberror", lambda error: self.faults.append(str(error.error)))
+        self.context.on("request", self._note)
+        self.context.request.get(server.link, max_redirects=0)
+        self.page = self.context.new_page()
+
+    def _note(self, request):
+        if not request.url.startswith((f"{self.server.origin}/", "data:", "blob:")):
+            self.faults.append(f"a request for {request.url}")
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, error, *_):
+        faults = list(self.faults)
+        self.context.close()
+        assert error or not faults, faults
+
+    def open(self, path, page=None, **query):
+        page = page or self.page
+        page.goto(f"{path}?{urlencode(query, doseq=True)}" if query else path)
+        return ready(page)
+
+    def second_tab(self, path, **query):
+        return self.open(path, self.context.new_page(), **query)
+
+
+def ready(page, path=None):
+    """Wait until the page, which may be a new one at `path`, is connected to the server."""
+    if path:
+        page.wait_for_url(lambda url: urlsplit(url).path == path)
+    page.wait_for_function("window.did_handshake")
+    return page
+
+
+def fits_the_width(page):
+    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")

@@ -49,6 +49,13 @@ class Draft:
     def can_undo(self) -> bool:
         return bool(_earlier_texts[self.file])
 
+    @property
+    def original(self) -> str | None:
+        """The scenario that this one was saved as a copy of, if that is still there."""
+        record = self._record_of_original(self.name)
+        name = record.read_text("utf-8") if record.exists() else None
+        return name if name and self.workspace.path(name).is_file() else None
+
     def text(self) -> str:
         draft = self._draft_file()
         return read_text(Source(self.name, draft)) if draft else self._saved_text()
@@ -97,10 +104,14 @@ class Draft:
         file_name = file_name if file_name.lower().endswith(".toml") else f"{file_name}.toml"
         name = (PurePosixPath(self.name).parent / file_name).as_posix()
         self.workspace.create(name, self.text().encode())
+        write_atomically(self._record_of_original(name), self.name.encode())
         if draft := self._draft_file():
             draft.unlink()
         _earlier_texts.pop(self.file, None)
         return name
+
+    def _record_of_original(self, copy: str) -> Path:
+        return self.workspace.private / f"original-of-{hashlib.sha256(copy.encode()).hexdigest()[:16]}"
 
     def _saved_text(self) -> str:
         if self.is_toml:

@@ -1,13 +1,12 @@
 """The page that edits a scenario: its sections, and the buttons that save it."""
 
 from collections.abc import Awaitable, Callable
-from pathlib import PurePosixPath
 
 from nicegui import ui
 
 from sim.errors import InputError
-from sim.web import layout
-from sim.web.drafts import ChangedOutsideError, Draft
+from sim.web import layout, saving
+from sim.web.drafts import Draft
 from sim.web.edit import armies, file_text, set_up, settings, units
 from sim.web.edit.editor import Editor
 from sim.web.layout import in_background
@@ -40,7 +39,9 @@ class EditPage:
         self._editor = await in_background(Editor, self._draft, self._show_state)
         with ui.row().classes("items-center gap-2"):
             self._save = ui.button("Save", on_click=self._on_save)
-            ui.button("Save a copy", on_click=self._on_save_as).props("outline")
+            ui.button("Save a copy", on_click=lambda: saving.save_a_copy(self._draft, self._address_of)).props(
+                "outline"
+            )
             self._undo = ui.button("Undo", on_click=lambda: self._then_rebuild(self._draft.undo)).props("flat")
             self._discard = ui.button("Discard changes", on_click=lambda: self._then_rebuild(self._draft.discard))
             self._discard.props("flat")
@@ -81,30 +82,8 @@ class EditPage:
         await self._catch_up()
 
     async def _on_save(self) -> None:
-        if not self._draft.is_toml:
-            return await self._on_save_as()
-        with layout.mistakes_shown():
-            try:
-                await in_background(self._draft.save)
-            except ChangedOutsideError as error:
-                answer = await layout.choice(f"{error} Which should be kept?", "Keep both", "Replace it with mine")
-                if answer == "Keep both":
-                    await self._on_save_as()
-                elif answer:
-                    await in_background(self._draft.save, over_changes=True)
-        return await self._catch_up()
+        await saving.save(self._draft, self._address_of)
+        await self._catch_up()
 
-    async def _on_save_as(self) -> None:
-        async def save() -> None:
-            with layout.mistakes_shown():
-                copy = await in_background(self._draft.save_as, name.value.strip())
-                ui.navigate.to(layout.address("/edit", scenario=copy, section=self._section))
-
-        suggested = self._draft.workspace.free_name(PurePosixPath(self._draft.name).with_suffix(".toml").as_posix())
-        with ui.context.client.content, ui.dialog(value=True) as dialog, ui.card():
-            ui.label("The copy gets your changes. The original stays as it was last saved.")
-            name = ui.input("Name of the copy", value=PurePosixPath(suggested).name).props("autofocus")
-            name.classes("w-full").on("keydown.enter", save)
-            with ui.row():
-                ui.button("Save the copy", on_click=save)
-                ui.button("Cancel", on_click=dialog.close).props("flat")
+    def _address_of(self, copy: str) -> str:
+        return layout.address("/edit", scenario=copy, section=self._section)

@@ -8,12 +8,12 @@ import tomlkit
 from tomlkit.items import AoT, Array, InlineTable
 
 from sim.errors import InputError, KeyPath, dotted, shown
-from sim.loading.key_paths import children, item_key, value_at
+from sim.loading.key_paths import children, value_at
 from sim.loading.toml_text import comments_in
 
 
 def with_value(text: str, path: KeyPath, value: Any) -> str:
-    """The text with this value at the path, or without the key for None. Missing tables are added.
+    """The text with this value at the path, or without the key for None. Missing tables and items are added.
 
     An item of a list goes by its name or its place, as in `--set`. No comment is lost: one that stood within what
     is replaced moves to the end of the file.
@@ -37,8 +37,9 @@ def with_value(text: str, path: KeyPath, value: Any) -> str:
 def _put(node: Any, path: KeyPath, value: Any, depth: int) -> None:
     key: Any = path[depth]
     if isinstance(node, AoT | Array):
-        items = node.unwrap()
-        key = [item_key(items, index) for index in range(len(items))].index(key)
+        if key not in children(node.unwrap()):
+            node.append({"name": key} if isinstance(node, AoT) else _item({"name": key}))
+        key = list(children(node.unwrap())).index(key)
     elif key not in node and value is None:
         return
     if depth == len(path) - 1:

@@ -1,9 +1,14 @@
 """One browser tab's view of a draft."""
 
+import contextlib
+import tomllib
 from collections.abc import Callable
 from typing import Any
 
-from sim.errors import KeyPath
+from sim.engine.game import Data
+from sim.errors import InputError, KeyPath
+from sim.loading.scenario import Scenario
+from sim.loading.setting_edits import with_setting
 from sim.web.checking import Checked
 from sim.web.drafts import Draft
 from sim.web.layout import in_background, mistakes_shown
@@ -18,11 +23,28 @@ class Editor:
     def __init__(self, draft: Draft, after_change: Callable[[], object]) -> None:
         self.draft, self._after_change = draft, after_change
         self._version, self.checked = self._read()
+        self._last_scenario = self.checked.scenario
         self.listeners: list[Callable[[], object]] = []
         """The section's own, which are called when its change has been checked."""
 
+    @property
+    def scenario(self) -> Scenario:
+        """To fill a form. It lacks any bad values, or is the last one that could be read."""
+        self._last_scenario = self.checked.scenario or self._last_scenario
+        return self._last_scenario or self.checked.valid()
+
+    async def written(self) -> Data:
+        """The draft's own values, bad ones too."""
+        with contextlib.suppress(tomllib.TOMLDecodeError):
+            return tomllib.loads(await in_background(self.draft.text))
+        raise InputError(f"{self.draft.name}: this is not valid TOML")
+
     async def set(self, path: KeyPath, value: Any) -> None:
         await self.change(lambda draft: draft.set(path, value))
+
+    async def set_setting(self, path: KeyPath, value: Any) -> None:
+        """For a value that the file may only inherit, as from a rule set or a named army."""
+        await self.change(lambda draft: draft.edit(lambda text: with_setting(text, self.scenario, path, value)))
 
     async def change(self, edit: Callable[[Draft], object]) -> None:
         """`edit` runs in the background. An `InputError` from it is shown to the user."""

@@ -1,9 +1,94 @@
+"""The history of results, and the page that shows one result, or two side by side."""
+
+import time
+
+from fastapi import Request
+from nicegui import ui
+
 from sim.web import layout
-from sim.web.workspace import Workspace
+from sim.web.results import downloads, history
+from sim.web.results.history import Entry
+from sim.web.results.result_view import ENDINGS, ResultView
+from sim.web.workspace import Workspace, version_of
+
+_AT_FIRST = 50
 
 
 def register(workspace: Workspace) -> None:
+    downloads.register(workspace)
+
     @layout.page("/results")
-    async def results(scenario: str = "") -> None:
+    def results(scenario: str = "") -> None:
         with layout.frame("Results", "Results", scenario):
-            layout.aside(str(workspace.root))
+            History(workspace, scenario)
+
+    @layout.page("/result")
+    def result(request: Request, scenario: str = "") -> None:
+        names = request.query_params.getlist("name")[:2]
+        with layout.frame("Results", "Side by side" if len(names) == 2 else "Result", scenario):
+            with ui.element().classes("tiles side-by-side"):
+                for entry in [history.find(workspace, name) for name in names]:
+                    with ui.column().classes("min-w-0 gap-2"):
+                        layout.heading(entry.question)
+                        layout.aside(_about(entry))
+                        ResultView(entry)
+            ui.link("All results", layout.address("/results", scenario=scenario))
+
+
+class History:
+    def __init__(self, workspace: Workspace, scenario: str) -> None:
+        self._workspace, self._scenario = workspace, scenario
+        self._chosen: list[str] = []
+        self._shown: object = None
+        self._most = _AT_FIRST
+        with ui.row().classes("items-center") as self._pairing:
+            self._pair = ui.button("Set side by side", on_click=self._open_pair).props("outline")
+            layout.aside("Tick two results first.")
+        self._list = ui.column().classes("w-full gap-2")
+        self._update()
+        ui.timer(2, self._update)
+
+    def _update(self) -> None:
+        entries = history.entries(self._workspace)
+        self._pair.enabled, self._pairing.visible = len(self._chosen) == 2, len(entries) > 1
+        if (shown := [(entry.name, entry.state) for entry in entries[: self._most]]) == self._shown:
+            return
+        self._shown = shown
+        with self._list.clear():
+            for entry in entries[: self._most]:
+                self._row(entry)
+            if not entries:
+                ui.label("There are no results yet. Open a scenario, and ask it a question.")
+            if len(entries) > self._most:
+                ui.button("Show older results", on_click=self._show_more).props("flat")
+
+    def _row(self, entry: Entry) -> None:
+        scenario = entry.study.request.scenario if entry.study else self._scenario
+        with ui.row(wrap=False).classes("tile w-full items-start"):
+            box = ui.checkbox(value=entry.name in self._chosen, on_change=lambda: self._tick(entry.name, box.value))
+            layout.named(box, f"Choose {entry.name}")
+            with ui.column().classes("gap-0 min-w-0"):
+                ui.link(entry.question, layout.address("/result", name=entry.name, scenario=scenario))
+                ui.label(ENDINGS.get(entry.state) or entry.answer)
+                layout.aside(_about(entry))
+
+    def _tick(self, name: str, is_ticked: bool | None) -> None:
+        self._chosen = [each for each in self._chosen if each != name] + [name] * bool(is_ticked)
+        self._update()
+
+    def _show_more(self) -> None:
+        self._most *= 2
+        self._update()
+
+    def _open_pair(self) -> None:
+        ui.navigate.to(layout.address("/result", name=self._chosen, scenario=self._scenario))
+
+
+def _about(entry: Entry) -> str:
+    when = time.strftime("%Y-%m-%d at %H:%M", time.localtime(entry.time))
+    if not entry.study:
+        return f"Made elsewhere, on {when}."
+    scenario = entry.study.request.scenario
+    version = version_of(entry.workspace.root / scenario)
+    has_changed = " The scenario has been saved again since." if version and version[0] / 1e9 > entry.time else ""
+    return f"Asked of {scenario} on {when}, and kept in {entry.name}.{has_changed}"

@@ -6,7 +6,7 @@ Every message is written with the command line's options. On its way out it is r
 
 import contextlib
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextvars import ContextVar
 from typing import Literal
 
@@ -57,6 +57,20 @@ def respelled(message: str, caller: Caller | None = None, kept: Collection[str] 
         return f"`{_example(name, match['value'], caller == 'python') if match['value'] else name}`"
 
     return _OPTION.sub(spelled, message)
+
+
+def relabelled(message: str, labels: Mapping[str, str]) -> str:
+    """For a form. `labels` has its words for options, for paths, and for an option with its path. Quotations stay."""
+    names = "|".join(map(re.escape, sorted({*labels, *_ARGUMENTS}, key=len, reverse=True)))
+    pattern = rf"""(?<![^\s(])({names})(?![\w/-]|\.\w)(:?)|"(?:[^"\\\n]|\\.)*"|`[^`\n]*`"""
+
+    def labelled(match: re.Match[str]) -> str:
+        if not (name := match[1]):
+            return match[0]
+        label = labels.get(name) or _ARGUMENTS[name].replace("_", " ")
+        return label + match[2] if match[2] or not name.startswith("-") else shown(label)
+
+    return re.sub(pattern, labelled, message)
 
 
 def _example(name: str, value: str, is_python: bool) -> str:

@@ -2,10 +2,12 @@
 
 import copy
 import csv
+import datetime
 import io
 import itertools
 import os
 import re
+import zipfile
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -34,6 +36,7 @@ Changes = dict[str | None, dict[tuple[int, int], Any]]
 
 SUFFIXES = (".csv", ".xlsx")
 _WIDEST_COLUMN = 80
+_NO_DATE = 1980, 1, 1, 0, 0, 0  # the earliest that a zip file can hold
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")  # which a workbook cannot hold
 
 
@@ -80,6 +83,12 @@ def write_new_points(path: Path, scenario: Scenario, points: Mapping[str, float]
         content = _with_changes(roster, _changes(roster, prices, listed_points), suffix)
     path.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(path, content)
+
+
+def suffix_for_new_points(scenario: Scenario) -> str:
+    """That of the scenario's own roster, if such a file can be written."""
+    roster = scenario.roster
+    return roster.workbook.format if roster and roster.workbook.format in _suffixes(roster) else ".xlsx"
 
 
 def _suffixes(roster: Roster | None) -> list[str]:
@@ -170,7 +179,7 @@ def _into_ods(content: bytes, changes: Changes, sheets: Sequence[Sheet]) -> byte
     for sheet in (sheet for sheet in sheets if sheet.tab in changes):
         set_cells(tabs[sheet.tab], changes[sheet.tab], sheet)
     document.save(stream := io.BytesIO())
-    return stream.getvalue()
+    return _without_dates(stream)
 
 
 def _csv_file(rows: Sequence[Sequence[Any]], separator: str = ",") -> bytes:
@@ -212,6 +221,16 @@ def set_cell(tab: Any, row: int, column: int, value: Any) -> Any:
 
 
 def saved(book: Any) -> bytes:
-    stream = io.BytesIO()
-    book.save(stream)
+    """With no time of writing, so that the same study gives the same bytes."""
+    from openpyxl.writer.excel import ExcelWriter
+
+    book.properties.created = book.properties.modified = datetime.datetime(*_NO_DATE)
+    ExcelWriter(book, zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED)).save()
+    return _without_dates(stream)
+
+
+def _without_dates(archive: io.BytesIO) -> bytes:
+    with zipfile.ZipFile(archive) as old, zipfile.ZipFile(stream := io.BytesIO(), "w") as new:
+        for member in old.infolist():
+            new.writestr(zipfile.ZipInfo(member.filename, _NO_DATE), old.read(member), member.compress_type)
     return stream.getvalue()

@@ -70,7 +70,7 @@ class UnitNames:
     def _unit(self, name: str) -> Fielded:
         scenario = self._scenario
         if (name := own_spelling(name, self._units)) not in self._units:
-            known = [*self._units, *self._groups, *(group.partition(":")[2] or group for group in self._groups)]
+            known = [*self._units, *self.groups, *(group.partition(":")[2] or group for group in self.groups)]
             advice = hint(name, known if near_miss(name, known) else scenario.spec.units)
             advice = advice_to_include(scenario.game_definition, name) or advice
             if self._groups_called(name):
@@ -84,7 +84,7 @@ class UnitNames:
         return self._units[name][0]
 
     @cached_property
-    def _groups(self) -> dict[str, list[str]]:
+    def groups(self) -> dict[str, list[str]]:
         """The types of unit in each group, in the roster's order, by a full name such as `army:guard`."""
         spec = self._scenario.spec
         groups = {ALL: list(spec.units)}
@@ -100,18 +100,18 @@ class UnitNames:
 
     def _groups_called(self, name: str) -> list[str]:
         """The full names that it may stand for. An exact spelling comes before one that differs in case or spacing."""
-        spellings = {full: (full, full.partition(":")[2] or full) for full in self._groups}
+        spellings = {full: (full, full.partition(":")[2] or full) for full in self.groups}
         exactly = [full for full, names in spellings.items() if name in names]
         return exactly or [full for full, names in spellings.items() if plain_name(name) in map(plain_name, names)]
 
     def _group(self, name: str) -> list[str]:
         first, *others = meanings = self._groups_called(name)
-        if name != first and any(self._groups[other] != self._groups[first] for other in others):
+        if name != first and any(self.groups[other] != self.groups[first] for other in others):
             choices = listed(list(map(shown, meanings)), "or")
             raise InputError(f"{self._scenario.label}: {shown(name)} names several groups of units; write {choices}")
-        if not self._groups[first]:
+        if not self.groups[first]:
             raise InputError(f"{self._scenario.label}: {shown(first)} has no units")
-        return self._groups[first]
+        return self.groups[first]
 
 
 def _split(text: str, is_known: Callable[[str], bool]) -> Iterator[str]:

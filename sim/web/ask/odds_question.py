@@ -1,0 +1,73 @@
+"""The form of the odds of an attack, which are worked out as it changes."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+from sim.loading.option_names import called_from
+from sim.report.document import Document
+from sim.studies.odds import odds as odds_study
+from sim.studies.odds.unit_names import ALL, UnitNames
+from sim.web.ask.form import Form, option
+from sim.web.results.studies import OUT
+from sim.words import spoken
+
+
+@dataclass(frozen=True)
+class Attack:
+    attacker: str
+    target: str
+    range: str
+    conditions: list[str]
+    got: str
+
+
+def odds(form: Form) -> list[str]:
+    attack = _attack(form)
+    # A space keeps a name from being taken for an option, and names are matched without their spaces.
+    names = [" " * name.startswith(("-", OUT)) + name for name in (attack.attacker, attack.target)]
+    words = [*option("range", attack.range), *option("with", *attack.conditions), *option("got", attack.got)]
+    return ["odds", form.subject.name, *names, *words]
+
+
+def document(form: Form) -> Document:
+    """What the form's command would show, without loading the scenario again."""
+    attack = _attack(Form(form.subject, form.changed_answers()))
+    options: dict[str, Any] = {
+        "range": attack.range or None,
+        "conditions": attack.conditions,
+        "got": attack.got or None,
+    }
+    with called_from("command line"):
+        return odds_study(form.scenario, attack.attacker, attack.target, **options)._document
+
+
+def _attack(form: Form) -> Attack:
+    scenario = form.scenario
+    spec, names = scenario.spec, UnitNames(scenario)
+    if is_grid := form.switch("grid", "A grid of all against all"):
+        groups = {name: _group_in_words(name) for name, units in names.groups.items() if units}
+        attacker, target = form.one("rows", "Attackers", groups), form.one("columns", "Targets", groups)
+    else:
+        units = {name: name for name in spec.units}
+        units |= {names.label(each): f"{each.id}, as {scenario.sides[each.side]} fields it" for each in spec.fielded()}
+        counts = (Counter(each.type for each in spec.fielded() if each.side == side) for side in range(2))
+        first, second = (max(count, key=count.__getitem__, default=next(iter(units))) for count in counts)
+        attacker = "+".join(form.several("attackers", "Attackers", units, "Several attack together.", [first]))
+        target = form.one("target", "Target", units, default=second)
+        if not attacker:
+            form.mistakes.append("Attackers: choose one or more.")
+    lengths = f"In {scenario.game_definition.lengths}. " if scenario.game_definition.lengths else ""
+    distance = form.text("range", "Range", f"{lengths}Left empty, it is the usual range for the attacker.")
+    conditions = {name: f"{spoken(name)}: {text}" for name, text in scenario.game_definition.conditions(spec).items()}
+    chosen = form.several("with", "Conditions", conditions)
+    if conditions:
+        form.amend(kind="boxes")
+    with form.rare():
+        got = "" if is_grid else form.text("got", "Damage that I rolled", "To learn how lucky or unlucky that was.")
+    return Attack(attacker, target, distance, chosen, got)
+
+
+def _group_in_words(group: str) -> str:
+    kind, _, name = group.partition(":")
+    return "All units" if group == ALL else f"The {kind} {name}"

@@ -1,0 +1,65 @@
+"""One question: its form, what is known of the answer so far, and the button that starts it."""
+
+from collections.abc import Sequence
+
+from nicegui import ui
+
+from sim.errors import InputError
+from sim.web import layout
+from sim.web.ask.estimate_view import EstimateView
+from sim.web.ask.form import Form
+from sim.web.ask.form_view import FormView
+from sim.web.ask.odds_view import OddsView
+from sim.web.ask.questions import ODDS, Question
+from sim.web.layout import in_background
+from sim.web.results import studies
+
+
+class QuestionView:
+    def __init__(self, question: Question, answers: dict[str, Sequence[str]], form: Form) -> None:
+        self._question, self._answers, self._subject = question, answers, form.subject
+        self._preview: OddsView | EstimateView
+        with ui.element().classes("question"):
+            with ui.column():
+                self._fields = FormView(self._on_answer)
+                if question is not ODDS:
+                    self._preview = EstimateView(question.fixed_estimate)
+                self._start = ui.button("Keep as a result" if question is ODDS else "Start", on_click=self._on_start)
+            if question is ODDS:
+                with ui.column().classes("gap-2"):
+                    self._preview = OddsView()
+        self._show(form)
+
+    def stop(self) -> None:
+        self._preview.stop()
+
+    def _show(self, form: Form) -> None:
+        self._fields.show(form.fields)
+        self._preview.show(form)
+
+    async def _form(self) -> Form:
+        return await in_background(self._question.form, self._subject, dict(self._answers))
+
+    async def _on_answer(self, key: str, answer: Sequence[str]) -> None:
+        self._answers[key] = answer
+        form = await self._form()
+        if not self._start.is_deleted:
+            with self._start.client:
+                self._show(form)
+                query = {"scenario": self._subject.name, "question": self._question.name, **form.changed_answers()}
+                ui.navigate.history.replace(layout.address("/ask", **query))
+
+    async def _on_start(self) -> None:
+        """The button stays off while the browser leaves, so that a double click starts one study."""
+        self._start.disable()
+        with layout.mistakes_shown():
+            form, name = await self._form(), self._subject.name
+            if form.mistakes or self._preview.has_mistakes:
+                raise InputError("First mend the choice that the message in red names.")
+            title, time = self._question.title, self._preview.time
+            request = studies.Request(question=title, scenario=name, arguments=form.arguments, estimate=time)
+            study = await in_background(studies.start, self._subject.workspace, request)
+            self.stop()
+            ui.navigate.to(layout.address("/result", name=study.name, scenario=name))
+            return
+        self._start.enable()

@@ -1,9 +1,12 @@
 """The form of the odds of an attack, which are worked out as it changes."""
 
+import contextlib
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
+from sim.engine import game
+from sim.errors import InputError
 from sim.loading.option_names import called_from
 from sim.report.document import Document
 from sim.studies.odds import odds as odds_study
@@ -14,7 +17,7 @@ from sim.words import spoken
 
 
 @dataclass(frozen=True)
-class Attack:
+class _Choices:
     attacker: str
     target: str
     range: str
@@ -42,7 +45,7 @@ def document(form: Form) -> Document:
         return odds_study(form.scenario, attack.attacker, attack.target, **options)._document
 
 
-def _attack(form: Form) -> Attack:
+def _attack(form: Form) -> _Choices:
     scenario = form.scenario
     spec, names = scenario.spec, UnitNames(scenario)
     if is_grid := form.switch("grid", "A grid of all against all"):
@@ -57,15 +60,25 @@ def _attack(form: Form) -> Attack:
         target = form.one("target", "Target", units, default=second)
         if not attacker:
             form.mistakes.append("Attackers: choose one or more.")
+    usual = "" if is_grid else _range_within_reach(form, names, attacker, target)
     lengths = f"In {scenario.game_definition.lengths}. " if scenario.game_definition.lengths else ""
-    distance = form.text("range", "Range", f"{lengths}Left empty, it is the usual range for the attacker.")
+    distance = form.text("range", "Range", f"{lengths}Left empty, it is the game's usual range.", usual)
     conditions = {name: f"{spoken(name)}: {text}" for name, text in scenario.game_definition.conditions(spec).items()}
     chosen = form.several("with", "Conditions", conditions)
     if conditions:
         form.amend(kind="boxes")
     with form.rare():
         got = "" if is_grid else form.text("got", "Damage that I rolled", "To learn how lucky or unlucky that was.")
-    return Attack(attacker, target, distance, chosen, got)
+    return _Choices(attacker, target, distance, chosen, got)
+
+
+def _range_within_reach(form: Form, names: UnitNames, attacker: str, target: str) -> str:
+    """Empty if the usual range suits the attackers' weapons."""
+    with contextlib.suppress(InputError):
+        attack = game.Attack(names.party(attacker, True), names.party(target, False)[0], None, frozenset())
+        if (better := form.scenario.game_definition.odds(form.scenario.spec, attack).better_range) is not None:
+            return f"{better:g}"
+    return ""
 
 
 def _group_in_words(group: str) -> str:

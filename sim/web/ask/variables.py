@@ -98,7 +98,7 @@ class Variables:
         spec, path = self._scenario.spec, ("sides", side, "army")
         if not (army := spec.sides[side].army):
             return  # its units are placed by hand
-        for unit in dict.fromkeys([*army, *spec.units]):
+        for unit in dict.fromkeys([*sorted(army, key=lambda unit: -army[unit]), *spec.units]):
             meaning = "How many of this unit the side has"
             yield Variable((*path, unit), f"Number of {unit}", meaning, army.get(unit, 0), is_number=True, side=side)
         if len(spec.armies) > 1:

@@ -62,7 +62,7 @@ assert_type(sim.new("custom", "a.toml"), Path)
 # Under --strict, an `ignore` on a line without that error is itself an error.
 sim.run(scenario, trails=10)  # type: ignore[call-arg]
 sim.run(scenario, exact="yes")  # type: ignore[arg-type]
-sim.compare(scenario)  # type: ignore[call-arg]
+sim.balance()  # type: ignore[call-arg]
 sim.rnu  # type: ignore[attr-defined]
 run.outcome  # type: ignore[attr-defined]
 run.plot(3)  # type: ignore[arg-type]

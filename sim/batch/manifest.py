@@ -104,7 +104,7 @@ class Manifest(_Section):
             "--vary": tuple([varied.path for varied in each.design.vary] for each in (stored, self)),
         }
         for theirs, ours in zip(stored.design.vary, self.design.vary, strict=False):
-            facts[f"--vary {ours.path}"] = theirs.values, ours.values
+            facts["list of scenarios" if self.design.others else f"--vary {ours.path}"] = theirs.values, ours.values
         for option in sorted(stored.design.options | self.design.options):
             facts[f"--{option}"] = stored.design.options.get(option, "unset"), self.design.options.get(option, "unset")
         for name, (there, here) in facts.items():

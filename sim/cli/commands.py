@@ -134,9 +134,12 @@ def advise(as_json: bool, **arguments: Any) -> None:
     show(sim.advise(**arguments), as_json)
 
 
-@command(o.SCENARIO, o.VARY, o.SET, *o.SAMPLE_SIZE, o.SEED, o.SIDE, *o.EXECUTION, o.SHARD)
+@command(o.SCENARIOS, o.VARY, o.SET, *o.SAMPLE_SIZE, o.SEED, o.SIDE, *o.EXECUTION, o.SHARD)
 def compare(as_json: bool, **arguments: Any) -> None:
-    """Which choice is better, by how much, and is that noise? Each plays 100,000 battles, on the same dice."""
+    """Which choice is better, by how much, and is that noise? Each plays 100,000 battles, on the same dice.
+
+    Give one scenario and --vary, or several scenarios of one game whose sides have the same names.
+    """
     show(sim.compare(**arguments), as_json)
 
 

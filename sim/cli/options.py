@@ -52,6 +52,7 @@ def _switch(flag: str, help: str) -> Parameter:
 
 ABOUT_SCENARIO = "SCENARIO is a file, a built-in GAME/NAME, or a bare GAME for its default scenario."
 SCENARIO, OPTIONAL_SCENARIO = _argument("scenario"), _argument("scenario", default=None)
+SCENARIOS = _file_arguments("scenario", "SCENARIO")
 SET = _repeatable("--set PATH=VALUE", "Override a value. `sim list SCENARIO` shows the paths.")
 JSON = _switch("--json", "Print one JSON object, and nothing else.").replace(name="as_json")
 
@@ -112,7 +113,7 @@ CELL_SAMPLING = (
 TARGET = _text("--target SCORE", "The score wanted. The default is 0.5.", "0.5")
 PLAYER = _repeatable("--player NAME", "Who plays both sides. Repeat it for several.")
 PRICING = (
-    _file_arguments("scenario", "SCENARIO"),
+    SCENARIOS,
     _text("--budget POINTS", "The size of the armies."),
     _text("--against WHO", "random, the default, or best: make the prices fair among good lists.", "random"),
     _text("--anchor UNIT", "The unit that sets the scale."),
@@ -129,7 +130,7 @@ PRICING_SAMPLE_SIZE = (
     _text("--precision P", "In place of -n: until each price is within P, such as 2%."),
 )
 META = (
-    _file_arguments("scenario", "SCENARIO"),
+    SCENARIOS,
     _text("--budget POINTS", "The most points in a list."),
     _repeatable("--against LIST", "Find the best reply to an army, a side, or a list such as '2x Troopers, Tank'."),
     _text("--faction NAME", "Build only lists of this faction."),

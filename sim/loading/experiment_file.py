@@ -13,7 +13,7 @@ from sim.loading.vary_syntax import parse_axes
 
 _PATHS = ("set", "vary")
 _NAMES = ("scenario", "side", "scheduler", "shard", "sample", "attacker", "anchor", "out", "since", "write")
-_LISTS = (("price", "scenario"), ("meta", "scenario"), ("odds", "attacker"), ("odds", "target"))
+_LISTS = (*((study, "scenario") for study in ("compare", "price", "meta")), ("odds", "attacker"), ("odds", "target"))
 """Names of which there may be several."""
 ARGUMENTS = {"with": "conditions", "dry-run": "dry_run", "no-grid": "no_grid", "sample-seed": "sample_seed"}
 """Where a long option differs from Python's name for it."""

@@ -171,7 +171,9 @@ def overridden(game: Game[Any], data: Data, overrides: Sequence[Override], memo:
 
 
 def spec_of(game: Game[Any], data: Data, overrides: Sequence[Override], memo: Memo) -> Spec:
-    """A variant that `apply_overrides` has already accepted."""
+    """A variant that `apply_overrides` has already accepted. The empty path gives a whole other scenario."""
+    if overrides and not overrides[0][0]:
+        return spec_of(game, overrides[0][1], overrides[1:], {})
     return as_spec(game, expand(overridden(game, data, overrides, memo))[0], memo)
 
 

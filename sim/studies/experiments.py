@@ -195,8 +195,9 @@ def _problems(data: Data) -> Iterator[Problem]:
     for key in _required_arguments(verb):
         if key not in data:
             yield Problem((key,), f"is missing, and a {name} study needs it")
-    if verb is sweep and not data.keys() & {"vary", "design"}:
-        yield Problem(("vary",), "is missing, and a sweep study needs it")
+    has_variants = {sweep: "design" in data, compare: isinstance(data.get("scenario"), list)}
+    if not has_variants.get(verb, True) and "vary" not in data:
+        yield Problem(("vary",), f"is missing, and a {name} study needs it")
     long_options = [option for option, argument in ARGUMENTS.items() if _takes(verb, argument)]
     known = {*inspect.signature(verb).parameters, *long_options, "format", "study", "question", "out"}
     yield from key_problems(data, known)

@@ -9,6 +9,7 @@ from sim.batch.job import Goal
 from sim.batch.manifest import Manifest
 from sim.report.document import Document
 from sim.studies.common.cells import Cells
+from sim.studies.common.manifests import VARIED
 from sim.studies.common.stored import TalliedResult
 from sim.studies.compare.report import CompareReport
 from sim.studies.compare.variant_grid import VariantGrid
@@ -30,8 +31,8 @@ class CompareResult(TalliedResult):
     complete : bool
         False for one shard of a study, for a dry run, and for a folder whose work was interrupted.
     summary : DataFrame
-        A row for each variant: its values, its `score`, `low` and `high`, its `difference` from the first, and a
-        `verdict`.
+        A row for each variant: its values or its `scenario`, its `score`, `low` and `high`, its `difference` from the
+        first, and a `verdict`.
     intervals : DataFrame
         The 95% interval of each rate and mean in `summary`, in the same rows.
     payoffs : DataFrame
@@ -70,6 +71,13 @@ class CompareResult(TalliedResult):
 
     def _json_fields(self) -> dict[str, Any]:
         return self._report.as_json()
+
+    def to_dict(self) -> dict[str, Any]:
+        whole, others = super().to_dict(), self._manifest.design.others
+        for side, player in whole["players"].items():
+            if any(other["sides"][side]["player"] != player for other in others):
+                whole["players"][side] = VARIED
+        return whole
 
     def _findings_document(self) -> Document:
         return self._report.document(self._sample_note(" of each variant, on the same dice"))

@@ -1,13 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
+FOLDER ?= my-games
 GAMES ?= custom-table memoir44 fire-and-sword flames-of-war napoleon
 
-.PHONY: demo test lint docs benchmark results train
+.PHONY: demo serve test lint docs benchmark results train
 
 demo: .venv/.product
 	rm -rf results/demo
 	$(BIN)/sim run custom -n 1e6 --out results/demo
 	@echo "Open results/demo/report.html for the figures and two battles, step by step."
+
+serve: .venv/.web
+	$(BIN)/sim serve "$(FOLDER)" $(ARGS)
 
 test: .venv/.dev
 	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=loadfile $(ARGS)
@@ -41,6 +45,10 @@ train: .venv/.product
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 
+.venv/.web: pyproject.toml .venv/.created
+	$(BIN)/python -m pip install --quiet --editable '.[web]'
+	touch $@ .venv/.product
+
 .venv/.dev: pyproject.toml .venv/.created
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
-	touch $@ .venv/.product
+	touch $@ .venv/.product .venv/.web

@@ -9,14 +9,19 @@ import pytest
 from sim import games
 from sim.combat import rule_sets
 from tests.support import ROOT, command
+from tests.web.support import Server, Visitor
+
+
+def installed(source, folder):
+    """pip builds the wheel, and installs that."""
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-index", "--no-deps", "--no-build-isolation"]
+    subprocess.run([*pip, "--target", folder, source], check=True)
+    return folder
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("site")
-    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-index", "--no-deps", "--no-build-isolation"]
-    subprocess.run([*pip, "--target", folder, ROOT], check=True)
-    return folder
+    return installed(ROOT, tmp_path_factory.mktemp("site"))
 
 
 def test_it_is_the_package_under_test(site, tmp_path):
@@ -36,3 +41,18 @@ def test_it_holds_the_rule_sets_and_their_starters(site):
     folder = site / "sim" / "combat" / "rule_sets"
     assert {file.stem for file in folder.glob("*.toml")} == set(rule_sets.files())
     assert {file.stem for file in folder.glob("starters/*.csv")} == set(rule_sets.files())
+
+
+@pytest.mark.browser
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_the_web_app_starts_in_an_empty_folder(site, tmp_path, browser, source):
+    if source == "git":
+        if not (ROOT / ".git").exists():
+            pytest.skip("the project is not in a git repository")
+        site = installed(f"git+{ROOT.as_uri()}", tmp_path / "site")
+    (folder := tmp_path / "empty").mkdir()
+    server = Server(folder, cwd=folder, env=os.environ | {"PYTHONPATH": str(site)})
+    with server, Visitor(browser, server) as visitor:
+        page = visitor.open("/")
+        assert "Memoir" in page.content()
+        assert page.get_by_role("navigation").evaluate("it => getComputedStyle(it).display") == "flex"

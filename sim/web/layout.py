@@ -16,6 +16,7 @@ from urllib.parse import urlencode
 from nicegui import ui
 
 from sim.errors import InputError
+from sim.words import counted
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -86,7 +87,7 @@ def messages(errors: Sequence[str], warnings: Sequence[str] = ()) -> None:
             for line in errors:
                 ui.label(line)
     if warnings:
-        with ui.expansion(f"Warnings: {len(warnings)}", value=len(warnings) < 4).classes("message warning"):
+        with ui.expansion(counted(len(warnings), "warning")).props("dense").classes("message warning"):
             for line in warnings:
                 ui.label(line)
 

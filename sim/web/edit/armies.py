@@ -72,7 +72,7 @@ async def show(editor: Editor) -> None:
 
 
 class ArmyList:
-    """`written` is the army as the draft has it, which may hold mistakes. `placed` are the side's units on the field."""
+    """`written` is the army in the draft, which may hold mistakes. `placed` are the side's units on the field."""
 
     def __init__(self, editor: Editor, path: KeyPath, written: object, owner: str, placed: Mapping[str, int]) -> None:
         self._editor, self._path, self._owner, self._placed = editor, path, owner, placed

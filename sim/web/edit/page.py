@@ -38,10 +38,9 @@ class EditPage:
     async def build(self) -> None:
         self._editor = await in_background(Editor, self._draft, self._show_state)
         with ui.row().classes("items-center gap-2"):
-            self._save = ui.button("Save", on_click=self._on_save)
-            ui.button("Save a copy", on_click=lambda: saving.save_a_copy(self._draft, self._address_of)).props(
-                "outline"
-            )
+            ui.button("Save", on_click=self._on_save)
+            copy = ui.button("Save a copy", on_click=lambda: saving.save_a_copy(self._draft, self._address_of))
+            copy.props("outline")
             self._undo = ui.button("Undo", on_click=lambda: self._then_rebuild(self._draft.undo)).props("flat")
             self._discard = ui.button("Discard changes", on_click=lambda: self._then_rebuild(self._draft.discard))
             self._discard.props("flat")
@@ -53,11 +52,11 @@ class EditPage:
         self._messages = ui.column().classes("w-full empty:hidden")
         self._content = ui.column().classes("w-full")
         await self._rebuild()
-        ui.timer(1, self._catch_up)
+        ui.timer(1, self._watch)
 
     def _show_state(self) -> None:
         is_unsaved, checked = self._draft.is_unsaved, self._editor.checked
-        self._save.enabled = self._discard.enabled = is_unsaved
+        self._discard.enabled = is_unsaved
         self._undo.enabled = self._draft.can_undo
         self._state.text = "Your changes are kept as a draft, until you save them." if is_unsaved else "All is saved."
         with self._messages.clear():
@@ -72,18 +71,19 @@ class EditPage:
             except InputError:
                 ui.label("This section needs the mistakes above to be mended first. Try Units, or Text.")
 
-    async def _catch_up(self) -> None:
+    async def _watch(self) -> None:
         if await in_background(self._editor.catch_up):
             await self._rebuild()
+            ui.notify("The folder was changed in another tab or program, so this has been read again.")
 
     async def _then_rebuild(self, action: Callable[[], object]) -> None:
-        with layout.mistakes_shown():
-            await in_background(action)
-        await self._catch_up()
+        await self._editor.change(lambda _: action())
+        await self._rebuild()
 
     async def _on_save(self) -> None:
         await saving.save(self._draft, self._address_of)
-        await self._catch_up()
+        await in_background(self._editor.catch_up)
+        await self._rebuild()
 
     def _address_of(self, copy: str) -> str:
         return layout.address("/edit", scenario=copy, section=self._section)

@@ -6,7 +6,7 @@ from fastapi import Request
 from nicegui import ui
 
 from sim.web import layout
-from sim.web.results import downloads, history
+from sim.web.results import downloads, history, studies
 from sim.web.results.history import Entry
 from sim.web.results.result_view import ENDINGS, ResultView
 from sim.web.workspace import Workspace, version_of
@@ -25,11 +25,12 @@ def register(workspace: Workspace) -> None:
     @layout.page("/result")
     def result(request: Request, scenario: str = "") -> None:
         names = request.query_params.getlist("name")[:2]
-        with layout.frame("Results", "Side by side" if len(names) == 2 else "Result", scenario):
+        with layout.frame("Results", "Side by side" if len(names) == 2 else _title(workspace, names), scenario):
             with ui.element().classes("tiles side-by-side"):
                 for entry in [history.find(workspace, name) for name in names]:
                     with ui.column().classes("min-w-0 gap-2"):
-                        layout.heading(entry.question)
+                        if len(names) == 2:
+                            layout.heading(entry.question)
                         layout.aside(_about(entry))
                         ResultView(entry)
             ui.link("All results", layout.address("/results", scenario=scenario))
@@ -82,6 +83,11 @@ class History:
 
     def _open_pair(self) -> None:
         ui.navigate.to(layout.address("/result", name=self._chosen, scenario=self._scenario))
+
+
+def _title(workspace: Workspace, names: list[str]) -> str:
+    study = studies.find(workspace, names[0]) if names else None
+    return study.request.question if study else "Result"
 
 
 def _about(entry: Entry) -> str:

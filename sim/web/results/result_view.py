@@ -49,6 +49,7 @@ class ResultView:
     def _progress(self, study: Study) -> None:
         self._step = ui.label().classes("text-lg")
         self._bar = layout.named(ui.linear_progress(show_value=False, size="12px"), "Progress of this step")
+        self._bar.props("instant-feedback")
         self._clock = layout.aside()
         stop = ui.button("Stop", on_click=study.process.stop, color="negative").props("outline")
         stop.on_click(stop.disable)

@@ -1,5 +1,6 @@
 """Changing one value of a TOML file, and leaving its comments and layout as they are."""
 
+import contextlib
 import re
 import tomllib
 from typing import Any
@@ -18,39 +19,43 @@ def with_value(text: str, path: KeyPath, value: Any) -> str:
     An item of a list goes by its name or its place, as in `--set`. No comment is lost: one that stood within what
     is replaced moves to the end of the file.
     """
-    try:
-        document = tomlkit.parse(text.removesuffix("\n") + "\n")
-        _put(document, path, value, 0)
-        changed = tomlkit.dumps(document)
-        is_right = value_at(tomllib.loads(changed), path) == value or (value is None and path[-1].isdigit())
-    except (tomlkit.exceptions.TOMLKitError, ValueError):
-        is_right = False
-    if not is_right:
-        raise InputError(
-            f"{dotted(path)}: this cannot be changed as the file is laid out; change it in the file's text"
-        )
+    for in_braces in (False, True):  # among dotted keys, tomlkit's new heading would take in the lines that follow it
+        with contextlib.suppress(tomlkit.exceptions.TOMLKitError, ValueError):
+            document = tomlkit.parse(text.removesuffix("\n") + "\n")
+            _put(document, path, value, in_braces)
+            if _is_the_only_change(tomllib.loads(text), tomllib.loads(changed := tomlkit.dumps(document)), path, value):
+                return _with_lost_comments(changed, text)
+    raise InputError(f"{dotted(path)}: this cannot be changed as the file is laid out; change it in the file's text")
+
+
+def _is_the_only_change(old: Any, new: Any, path: KeyPath, value: Any) -> bool:
+    has_value = value_at(new, path) == value or (value is None and path[-1].isdigit())  # the next item takes its place
+    return has_value and all(at[: len(path)] == path[: len(at)] for at, _ in differences(old, new))
+
+
+def _with_lost_comments(changed: str, text: str) -> str:
     kept = set(comments_in(changed))
     lost = [comment for comment in comments_in(text) if comment not in kept]
     return "\n".join([changed.rstrip("\n"), "", *lost, ""]) if lost else changed
 
 
-def _put(node: Any, path: KeyPath, value: Any, depth: int) -> None:
-    key: Any = path[depth]
+def _put(node: Any, path: KeyPath, value: Any, in_braces: bool) -> None:
+    key: Any = path[0]
     if isinstance(node, AoT | Array):
         if key not in children(node.unwrap()):
             node.append({"name": key} if isinstance(node, AoT) else _item({"name": key}))
         key = list(children(node.unwrap())).index(key)
     elif key not in node and value is None:
         return
-    if depth == len(path) - 1:
+    if len(path) == 1:
         if value is None:
             del node[key]
         else:
             node[key] = _item(value)
     elif isinstance(key, int) or isinstance(node.get(key), dict | list):
-        _put(node[key], path, value, depth + 1)
+        _put(node[key], path[1:], value, in_braces)
     elif value is not None:
-        node[key] = _tables(path[depth + 1 :], value, in_braces=isinstance(node, InlineTable) or key in node)
+        node[key] = _tables(path[1:], value, in_braces or isinstance(node, InlineTable) or key in node)
 
 
 def _item(value: Any) -> Any:

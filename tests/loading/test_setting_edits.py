@@ -19,7 +19,7 @@ from tests.support import ROOT
 pytestmark = pytest.mark.filterwarnings("ignore::sim.InputWarning")
 
 LAYOUTS = {
-    "headings": "# top\n[rules]  # about rules\nturns = 6  # six\n\n# about red\n[sides.red]\nx = 1\n[rules.morale]\ndie = 6",
+    "headings": "# top\n[rules]  # mine\nturns = 6  # six\n\n# red\n[sides.red]\nx = 1\n[rules.morale]\ndie = 6",
     "dotted": "# top\nrules.turns = 6  # six\nsides.red.x = 1  # about red\nrules.morale.die = 6\n",
     "braces": "# top\nrules = { turns = 6, morale = { die = 6 } }  # six\nsides = { red = { x = 1 } }  # about red\n",
 }

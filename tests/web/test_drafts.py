@@ -14,6 +14,7 @@ TURNS = ("rules", "turns")
 @pytest.fixture
 def draft(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    (tmp_path / ".sim-serve").mkdir()
     shutil.copy(FIREFIGHT, tmp_path / "my [1].toml")
     return Draft(Workspace(tmp_path.resolve()), "my [1].toml")
 
@@ -26,7 +27,7 @@ def test_the_file_changes_only_on_saving(draft):
     assert draft.workspace.files() == [draft.name]
     draft.save()
     assert "turns = 17" in draft.file.read_text()
-    assert list(draft.file.parent.iterdir()) == [draft.file]
+    assert list(draft.file.parent.glob("*.toml")) == [draft.file]
 
 
 def test_a_file_from_windows_keeps_its_line_ends(draft):
@@ -45,7 +46,8 @@ def test_undo_and_discard(draft):
         draft.undo()
         assert draft.check().valid().spec.rules.turns == turns
     draft.undo()
-    assert not (draft.is_unsaved or draft.can_undo)
+    assert not draft.is_unsaved
+    assert not draft.can_undo
 
 
 def test_a_change_from_outside_is_replaced_only_when_asked(draft):

@@ -95,7 +95,7 @@ def test_it_listens_on_one_loopback_address(server):
 def test_a_scenario_cannot_name_a_file_outside(tmp_path, monkeypatch, line):
     (folder := tmp_path / "served").mkdir()
     monkeypatch.chdir(folder)
-    (tmp_path / "units.csv").write_text("name,points,models\nsecret,1,1\n")
+    (tmp_path / "units.csv").write_text("name,points,models,armour\nsecret,1,1,1\n")
     (tmp_path / "more.toml").write_text('description = "secret"\n')
     (folder / "link.csv").symlink_to(tmp_path / "units.csv")
     (folder / "mine.toml").write_text(f"{line}\n{(ROOT / FIREFIGHT).read_text()}")

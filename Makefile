@@ -30,6 +30,7 @@ benchmark: .venv/.product
 	$(BIN)/python experiments/benchmarks/pricing.py cost games roster cores
 	$(BIN)/python experiments/benchmarks/rosters.py
 	$(BIN)/python experiments/benchmarks/replays.py
+	$(BIN)/python experiments/benchmarks/live_odds.py
 
 results: .venv/.product
 	$(BIN)/python experiments/publish.py

@@ -2,6 +2,11 @@
 
 from sim.studies.balance import study as balance_study
 from sim.studies.common.tactics import can_tune
+from sim.studies.compare import study as compare_study
+from sim.studies.playtests import study as playtests_study
+from sim.studies.run import study as run_study
+from sim.studies.sweep import study as sweep_study
+from sim.studies.tune import study as tune_study
 from sim.web.ask import shared_fields as fields
 from sim.web.ask.form import Form, NotApplicableError, option
 
@@ -9,7 +14,8 @@ _SCORE = "A side's score is its share of the wins, with a draw as half a win."
 
 
 def run(form: Form) -> list[str]:
-    return ["run", form.subject.name, *fields.side(form, "Whose score", _SCORE), *fields.sampling(form, "100,000")]
+    words = fields.side(form, "Whose score", _SCORE)
+    return ["run", form.subject.name, *words, *fields.sampling(form, run_study.DEFAULT_TRIALS)]
 
 
 def compare(form: Form) -> list[str]:
@@ -25,7 +31,7 @@ def compare(form: Form) -> list[str]:
             if form.switch("two", "Vary a second setting too", meaning):
                 words += fields.values_to_compare(form, fields.variable(form, "second", besides=first))
     words += fields.side(form, "Better for whom", default=owner)
-    return ["compare", *words, *fields.sampling(form, "100,000 for each choice")]
+    return ["compare", *words, *fields.sampling(form, compare_study.DEFAULT_TRIALS, "Battles for each choice")]
 
 
 def _scenarios_to_compare(form: Form) -> list[str]:
@@ -45,7 +51,12 @@ def sweep(form: Form) -> list[str]:
         words += fields.values_in_a_range(form, second, has_step=True)
     with form.rare():
         words += fields.side(form, "Whose score", _SCORE)
-    return ["sweep", form.subject.name, *words, *fields.sampling(form, "10,000 for each value")]
+    return [
+        "sweep",
+        form.subject.name,
+        *words,
+        *fields.sampling(form, sweep_study.DEFAULT_TRIALS, "Battles for each value"),
+    ]
 
 
 def balance(form: Form) -> list[str]:
@@ -57,7 +68,12 @@ def balance(form: Form) -> list[str]:
     with form.rare():
         words += fields.side(form, "Whose score", _SCORE)
         words += fields.number(form, "target", "Score wanted", "Such as 40%. Left empty, it is 50%: an even battle.")
-    return ["balance", form.subject.name, *words, *fields.sampling(form, f"{balance_study.DEFAULT_TRIALS:,} at a time")]
+    return [
+        "balance",
+        form.subject.name,
+        *words,
+        *fields.sampling(form, balance_study.DEFAULT_TRIALS, "Battles at a time"),
+    ]
 
 
 def tune(form: Form) -> list[str]:
@@ -67,8 +83,8 @@ def tune(form: Form) -> list[str]:
     meaning = "With both, each side replies to the other, and you learn whether the same side stays ahead."
     chosen = form.one("whose", "Whose tactics", sides | {"both": "Both sides"}, meaning)
     words = option("side", sides[chosen]) if chosen in sides else ["--both"]
-    usual = "50,000 a round" if chosen in sides else "10,000 a round"
-    return ["tune", form.subject.name, *words, *fields.sampling(form, usual)]
+    usual = tune_study.DEFAULT_TRIALS if chosen in sides else tune_study.DEFAULT_TRIALS_FOR_BOTH
+    return ["tune", form.subject.name, *words, *fields.sampling(form, usual, "Battles in each round")]
 
 
 def replay(form: Form) -> list[str]:
@@ -87,9 +103,10 @@ def advise(form: Form) -> list[str]:
     if form.one("at", "Position", places, "Under Edit you can move units, to set up a position.") == "step":
         words += fields.number(form, "trial", "Battle number", "As you gave it in Watch a battle.", "0")
         words += fields.number(form, "step", "Step", "The advice is for the decision that led to this step.", "1")
+    form.labels |= {"--trial": "Battle number", "--step": "Step", "rules.to_move": '"To move" under Edit'}
     sides = {"": "The side that is to move"} | {name: name for name in form.scenario.sides}
     words += option("side", form.one("side", "Advice for", sides))
-    usual = "from 500 to 20,000, by how long the battle has to go"
+    usual = "chosen by how long the battle has to go"
     return ["advise", form.subject.name, *words, *fields.sampling(form, usual, "Battles for each option")]
 
 
@@ -100,9 +117,10 @@ def playtests(form: Form) -> list[str]:
         f'Columns "{first} list" and "{second} list" may give the armies.'
     )
     if not (sheets := form.subject.other_sheets):
-        raise NotApplicableError(f"The folder has no log of games. {shape} Put one in the folder.")
+        raise NotApplicableError(f"This needs a log of games, and the folder has none. {shape}")
     likely = next((name for name in sheets if any(word in name.lower() for word in ("log", "play", "games"))), None)
     log = form.one("log", "Log of games", sheets, shape, likely)
     with form.rare():
         words = fields.side(form, "Whose score", _SCORE)
-    return ["playtests", form.subject.name, log, *words, *fields.sampling(form, "2,000", "Battles for each game")]
+    words += fields.sampling(form, playtests_study.DEFAULT_TRIALS, "Battles for each game")
+    return ["playtests", form.subject.name, log, *words]

@@ -21,6 +21,7 @@ Options = Mapping[str, str] | Iterable[str]
 """Values, perhaps with what the user sees of each."""
 
 YES, NO = "yes", "no"
+_MAX_LETTERS = 1000
 
 
 class NotApplicableError(InputError):
@@ -59,8 +60,8 @@ class Form:
     def text(self, key: str, label: str, meaning: str = "", default: str = "") -> str:
         answer = self._answers.get(key) or [default]
         self._add("text", key, label, meaning, [default], {}, answer[:1])
-        if not answer[0].isprintable():
-            self.mistakes.append(f"{label}: this holds a character that cannot be printed; type it again.")
+        if len(answer[0]) > _MAX_LETTERS or not answer[0].isprintable():
+            self.mistakes.append(f"{label}: this is too long, or has a character that cannot be shown; type it again.")
         return answer[0].strip()
 
     def switch(self, key: str, label: str, meaning: str = "") -> bool:

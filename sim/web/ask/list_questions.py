@@ -1,15 +1,21 @@
 """The forms of the questions that build their own armies: what units should cost, and which lists are best."""
 
 import re
+from collections.abc import Iterable
 from pathlib import PurePosixPath
 
 from sim.engine.scenario import Unit
 from sim.errors import InputError
 from sim.report.rosters import suffix_for_new_points
+from sim.studies.lists.replies import DEFAULT_TRIALS
 from sim.studies.lists.rules import units_for_sale
+from sim.studies.price.config import TRIALS_PER_UNIT
+from sim.studies.price.formula.keys import ALL, keys_of
+from sim.studies.price.formula.profiles import ProfileReader
 from sim.web.ask import shared_fields as fields
 from sim.web.ask.form import Form, NotApplicableError, option
 from sim.web.results.studies import OUT
+from sim.words import spoken
 
 
 def price(form: Form) -> list[str]:
@@ -18,11 +24,11 @@ def price(form: Form) -> list[str]:
     meaning = "Good lists find the combinations that a price misses. They take several times as long."
     words = option("against", "best" * (form.one("against", "Fair among", opponents, meaning) == "best"))
     words += _budget(form)
-    words += fields.number(form, "round", "Round prices to", "Such as 5. Left empty, they are whole points.")
+    words += fields.number(form, "round", "Round prices to", "Such as 5. Left empty, they are as exact as is useful.")
     if form.switch("formula", "Find a points formula too", "What each stat and keyword is worth, to price new units."):
-        words += option("formula", "all")
+        words += _formula(form, units)
     with form.rare():
-        scale = {"": "None: the total of all prices stays the same"} | {name: name for name in units}
+        scale = {"": "None: keep the total of all prices"} | {name: name for name in units}
         words += option("anchor", form.one("anchor", "The unit that sets the scale", scale))
         priced = [name for name, unit in units.items() if unit.points is not None]
         words += option("fix", *form.several("fix", "Prices not to change", priced))
@@ -32,7 +38,7 @@ def price(form: Form) -> list[str]:
         words += ["--no-grid"] * form.switch("no-grid", "Skip the duels of unit against unit", "That is quicker.")
     stem = re.sub(r"\W+", "-", PurePosixPath(subject.name).stem)[:40].strip("-") or "units"
     words += ["--write", f"{OUT}/{stem}-priced{suffix_for_new_points(form.scenario)}"]
-    return ["price", subject.name, *others, *words, *fields.sampling(form, "4,000 for each unit")]
+    return ["price", subject.name, *others, *words, *fields.sampling(form, f"{TRIALS_PER_UNIT:,} for each unit")]
 
 
 def meta(form: Form) -> list[str]:
@@ -47,7 +53,7 @@ def meta(form: Form) -> list[str]:
     if factions := {unit.faction: unit.faction for unit in units.values() if unit.faction}:
         words += option("faction", form.one("faction", "Lists of", {"": "Any faction"} | factions))
     words += _earlier_prices(form, "prices", "Prices", "Those of the scenario" * has_points)
-    return ["meta", form.subject.name, *words, *fields.sampling(form, "10,000 for each main score")]
+    return ["meta", form.subject.name, *words, *fields.sampling(form, DEFAULT_TRIALS, "Battles for each score")]
 
 
 def _for_sale(form: Form) -> dict[str, Unit]:
@@ -55,6 +61,14 @@ def _for_sale(form: Form) -> dict[str, Unit]:
         return units_for_sale([form.scenario])
     except InputError:
         raise NotApplicableError("This needs two kinds of unit or more that an army may buy.") from None
+
+
+def _formula(form: Form, units: Iterable[str]) -> list[str]:
+    reader = ProfileReader(form.scenario)
+    keys = {key.name: spoken(key.name) for key in keys_of(reader, list(map(reader.profile, units))) if key.is_used}
+    chosen = form.several("keys", "Stats and keywords in the formula", keys, "Left empty, it has them all.")
+    form.labels["--formula"] = "Stats and keywords in the formula"
+    return option("formula", ",".join(chosen) or ALL)
 
 
 def _budget(form: Form) -> list[str]:

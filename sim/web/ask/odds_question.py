@@ -62,7 +62,7 @@ def _attack(form: Form) -> _Choices:
             form.mistakes.append("Attackers: choose one or more.")
     usual = "" if is_grid else _range_within_reach(form, names, attacker, target)
     lengths = f"In {scenario.game_definition.lengths}. " if scenario.game_definition.lengths else ""
-    distance = form.text("range", "Range", f"{lengths}Left empty, it is the game's usual range.", usual)
+    distance = form.text("range", "Range", f"{lengths}Left empty, the game chooses one.", usual)
     conditions = {name: f"{spoken(name)}: {text}" for name, text in scenario.game_definition.conditions(spec).items()}
     chosen = form.several("with", "Conditions", conditions)
     if conditions:

@@ -1,12 +1,11 @@
-"""The odds of an attack, shown as the choices change."""
+"""The odds of an attack, shown as the choices change. The browser draws the charts, since matplotlib is too slow."""
 
-import asyncio
-import base64
+from pathlib import Path
 
 from nicegui import ui
 
 from sim.errors import InputError
-from sim.report.document import Chart, Document, Plot
+from sim.report.document import Document, Plot
 from sim.report.page import TEMPLATES
 from sim.web import layout
 from sim.web.ask import odds_question
@@ -14,22 +13,23 @@ from sim.web.ask.form import Form
 from sim.web.ask.latest import Latest
 from sim.web.layout import in_background
 
-_MAX_ROWS = 100
-_SECONDS_TO_SETTLE = 0.5
+_DETAILS = TEMPLATES.from_string(Path(__file__).with_name("odds.html").read_text("utf-8"))  # it escapes users' text
 
 
 class OddsView:
     def __init__(self) -> None:
         self._latest = Latest(self._work_out)
-        self._title = layout.aside().classes("empty:hidden")
-        self._headline = ui.label().classes("answer").props("role=status")
-        self._details = ui.column().classes("w-full")
+        with ui.column().classes("answer") as self._answer:
+            self._title = layout.aside().classes("empty:hidden")
+            self._headline = ui.label().props("role=status")
+            self._messages = ui.column().classes("w-full empty:hidden")
+        self._details = ui.column().classes("w-full gap-2")
         self.time = "a few seconds"
         self.has_mistakes = False
 
     def show(self, form: Form) -> None:
         self._form, self.has_mistakes = form, bool(form.mistakes)
-        for element in (self._headline, self._details):
+        for element in (self._answer, self._details):
             element.classes("outdated")
         self._latest.ask()
 
@@ -37,47 +37,37 @@ class OddsView:
         self._latest.stop()
 
     async def _work_out(self) -> None:
-        form, document = self._form, None
-        try:
-            document = None if (mistakes := form.mistakes) else await in_background(odds_question.document, form)
-        except InputError as error:
-            mistakes = form.in_its_words(error)
+        form, document = self._form, Document("", "")
+        if not (mistakes := form.mistakes):
+            try:
+                document = await in_background(odds_question.document, form)
+            except InputError as error:
+                mistakes = form.in_its_words(error)
         if self._latest.is_outdated:
             return
         self.has_mistakes = bool(mistakes)
-        self._title.text, self._headline.text = (document.title, document.headline) if document else ("", "")
-        self._headline.classes(remove="outdated")
-        with self._details.classes(remove="outdated").clear():
+        self._title.text, (self._headline.text, _, more) = document.title, document.headline.partition("\n")
+        with self._messages.clear():
             layout.messages(mistakes)
-            slow_charts = _details(document) if document else []
-        for chart, place in slow_charts:
-            await asyncio.sleep(_SECONDS_TO_SETTLE)
-            if not self._latest.is_outdated:
-                source = await in_background(_drawn, chart)
-                with place.clear():
-                    ui.element("img").classes("w-full").props.update(src=source, alt=chart.title)
+        with self._details.clear():
+            _details(document, more)
+        for element in (self._answer, self._details):
+            element.classes(remove="outdated")
 
 
-def _details(document: Document) -> list[tuple[Chart, ui.element]]:
-    """The browser draws columns at once. Other charts need matplotlib, which is slow: they get a place to come to."""
-    slow_charts: list[tuple[Chart, ui.element]] = []
-    with ui.element().classes("tiles"):
+def _details(document: Document, more: str) -> None:
+    """A grid's tables are shaded, and so stand for its heat maps."""
+    for line in more.splitlines():
+        ui.label(line)
+    with ui.element().classes("tiles empty:hidden"):
         for chart in document.charts:
-            if isinstance(chart, Plot) and chart.kind == "columns":
+            if isinstance(chart, Plot):
                 _columns(chart)
-            else:
-                with ui.element().classes("col-span-full max-w-3xl") as place:
-                    layout.aside("Drawing a chart...")
-                slow_charts.append((chart, place))
-    parts = TEMPLATES.get_template("parts.html").module  # which escapes users' text
-    html = parts.passages(document.passages), parts.tables(document.tables, _MAX_ROWS)  # type: ignore[attr-defined]
-    ui.html(str(html[0]), sanitize=False).classes("document")
-    ui.html(str(html[1]), sanitize=False).classes("document tables")
+    ui.html(_DETAILS.render(document=document), sanitize=False).classes("document")
     if document.notes:
         with ui.expansion("Assumptions").classes("more-options").props("dense"):
             for note in document.notes:
                 ui.label(note)
-    return slow_charts
 
 
 def _columns(plot: Plot) -> None:
@@ -86,14 +76,15 @@ def _columns(plot: Plot) -> None:
         "grid": {"left": 44, "right": 4, "top": 10, "bottom": 24},
         "xAxis": {"type": "category", "data": list(plot.x.values)},
         "yAxis": {"axisLabel": {"formatter": "{value}%"}},
-        "series": [{"type": "bar", "color": "#0072b2", "data": [100 * share for share in plot.curves[0].values]}],
+        "series": [
+            {
+                "type": "bar",
+                "barMaxWidth": 60,
+                "color": "#0072b2",
+                "data": [100 * share for share in plot.curves[0].values],
+            }
+        ],
     }
     with ui.column().classes("gap-0 min-w-0"):
         ui.label(plot.title).classes("aside")
         layout.named(ui.echart(options, renderer="svg").classes("w-full h-48").props("role=img"), plot.title)
-
-
-def _drawn(chart: Chart) -> str:
-    from sim.report import figures
-
-    return f"data:image/png;base64,{base64.b64encode(figures.png(figures.draw([chart]))).decode()}"

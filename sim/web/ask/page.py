@@ -55,12 +55,13 @@ class AskPage:
         with self._content.clear():
             if draft.is_unsaved:
                 self._offer_to_save()
-            layout.messages(checked.errors, checked.warnings)
+            layout.messages(checked.errors)
             if checked.errors:
                 ui.link("Mend the scenario, under Edit", layout.address("/edit", scenario=draft.name))
             else:
                 subject = Subject(draft.workspace, draft.name, checked.valid())
                 await (self._one_question(subject, self._question) if self._question else self._all_questions(subject))
+                layout.messages((), checked.warnings)
 
     def _offer_to_save(self) -> None:
         def same_question(copy: str) -> str:
@@ -94,11 +95,8 @@ class AskPage:
             with ui.element().classes("tiles"):
                 for question in questions:
                     with ui.column().classes("tile question-tile"):
-                        if question.name in obstacles:
-                            ui.label(question.title).classes("heading-3 text-[var(--soft)]")
-                        else:
-                            address = layout.address("/ask", scenario=subject.name, question=question.name)
-                            ui.link(question.title, address).classes("heading-3")
+                        address = layout.address("/ask", scenario=subject.name, question=question.name)
+                        ui.link(question.title, address).classes("heading-3")
                         layout.aside(obstacles.get(question.name, question.summary))
 
 

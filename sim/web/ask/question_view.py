@@ -26,7 +26,7 @@ class QuestionView:
                     self._preview = EstimateView(question.fixed_estimate)
                 self._start = ui.button("Keep as a result" if question is ODDS else "Start", on_click=self._on_start)
             if question is ODDS:
-                with ui.column().classes("gap-2"):
+                with ui.column().classes("odds gap-2"):
                     self._preview = OddsView()
         self._show(form)
 
@@ -46,8 +46,11 @@ class QuestionView:
         if not self._start.is_deleted:
             with self._start.client:
                 self._show(form)
-                query = {"scenario": self._subject.name, "question": self._question.name, **form.changed_answers()}
-                ui.navigate.history.replace(layout.address("/ask", **query))
+                ui.navigate.history.replace(self._address(form))
+
+    def _address(self, form: Form) -> str:
+        query = {"scenario": self._subject.name, "question": self._question.name, **form.changed_answers()}
+        return layout.address("/ask", **query)
 
     async def _on_start(self) -> None:
         """The button stays off while the browser leaves, so that a double click starts one study."""
@@ -56,8 +59,14 @@ class QuestionView:
             form, name = await self._form(), self._subject.name
             if form.mistakes or self._preview.has_mistakes:
                 raise InputError("First mend the choice that the message in red names.")
-            title, time = self._question.title, self._preview.time
-            request = studies.Request(question=title, scenario=name, arguments=form.arguments, estimate=time)
+            request = studies.Request(
+                question=self._question.title,
+                scenario=name,
+                arguments=form.arguments,
+                estimate=self._preview.time,
+                form=self._address(form),
+                labels=form.labels,
+            )
             study = await in_background(studies.start, self._subject.workspace, request)
             self.stop()
             ui.navigate.to(layout.address("/result", name=study.name, scenario=name))

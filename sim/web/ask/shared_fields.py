@@ -17,10 +17,11 @@ def number(form: Form, key: str, label: str, meaning: str, default: str = "") ->
     return option(key, text.replace(",", "") if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", text) else text)
 
 
-def sampling(form: Form, usual: str, label: str = "Battles") -> list[str]:
+def sampling(form: Form, usual: int | str, label: str = "Battles") -> list[str]:
     with form.rare():
         form.labels["-n"] = label
-        meaning = f"Fewer are quicker, and more are more precise. Left empty, it is {usual}."
+        count = f"{usual:,}" if isinstance(usual, int) else usual
+        meaning = f"Fewer are quicker, and more are more precise. Left empty, it is {count}."
         return [*number(form, "trials", label, meaning), *seed(form)]
 
 
@@ -58,7 +59,7 @@ def variable(form: Form, key: str, only_numbers: bool = False, besides: Variable
 
 def values_to_compare(form: Form, chosen: Variable) -> list[str]:
     path, usual = dotted(chosen.path), list(map(typed, form.subject.variables.to_compare(chosen)))
-    key, label = f"values.{path}", f"{chosen.name}: values to try"
+    key, label = f"values.{path}", f"Values of {chosen.name[:1].lower()}{chosen.name[1:]} to try"
     if chosen.choices:
         options = {typed(each): _in_words(each) for each in chosen.choices}
         values = ",".join(form.several(key, label, options, "The others are measured against the first.", usual))

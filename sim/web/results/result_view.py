@@ -5,6 +5,7 @@ import time
 from nicegui import ui
 
 from sim.batch.background import State
+from sim.loading.option_names import relabelled
 from sim.web import layout
 from sim.web.results.downloads import file_address
 from sim.web.results.history import PAGE, Entry
@@ -36,6 +37,8 @@ class ResultView:
                 self._finished()
             else:
                 self._unfinished(entry.study)
+            if entry.study and entry.study.request.form:
+                ui.link("Ask again, with other choices", entry.study.request.form)
             if entry.command:
                 layout.aside("This command repeats it in a terminal, from the same folder and files:")
                 ui.label(entry.command).classes("command")
@@ -77,7 +80,8 @@ class ResultView:
     def _unfinished(self, study: Study | None) -> None:
         ui.label(ENDINGS[self._state]).props("role=status")
         if study:
-            layout.messages(errors_in(study.process.log()) if self._state == "failed" else ())
+            errors = errors_in(study.process.log()) if self._state == "failed" else ()
+            layout.messages([relabelled(line, study.request.labels) for line in errors])
             ui.button("Try again" if self._state == "failed" else "Go on", on_click=lambda: self._resume(study))
 
     def _resume(self, study: Study) -> None:

@@ -29,6 +29,8 @@ class Request(BaseModel):
     arguments: list[str]  # after `sim`, and without --out
     estimate: str = ""
     asked: float = 0
+    form: str = ""  # the address of its form, with the choices
+    labels: dict[str, str] = {}  # what that form calls the options
 
 
 @dataclass(frozen=True)

@@ -105,7 +105,7 @@ def _gather(value: Any, folder: Path, where: str, chain: list[Source], layers: l
     """Each file comes after those that it includes, and only once, lest a second copy undo changes to the first."""
     for name in names_in(value, where):
         source = _located(name, folder, where)
-        if any(source.file.samefile(earlier.file) for earlier in chain):
+        if any(earlier.file.exists() and source.file.samefile(earlier.file) for earlier in chain):
             loop = " -> ".join(each.label for each in (*chain, source))
             raise InputError(f"{where}: these files include each other: {loop}")
         if any(source.file.samefile(layer.source.file) for layer in layers):

@@ -68,32 +68,42 @@ def load_file(source: Source, overrides: Sequence[Override], folder: Path) -> tu
         raise InputError.listing(source.label, errors)
     warnings = [f"{source.label}: {problem}" for problem in problems]
 
-    # Include
-    included = read_includes(source, data, overrides, folder)
-    game, data, overrides = included.game, with_own_keys(included.data), included.overrides
-
-    # Roster
-    roster_file = find_roster(source, data, overrides, included.has_include)
-    data = {key: value for key, value in data.items() if key not in ROSTER_KEYS}
-    overrides = [override for override in overrides if override[0][0] not in ROSTER_KEYS]
-    finish = functools.partial(_with_roster, Loaded(source.label, game, data, None, included.layers), overrides, folder)
-    loaded, spec, found = either_reading(roster_file, finish)
+    # Include and roster
+    loaded, roster_file, overrides = with_includes(source, data, overrides, folder)
+    loaded, spec, found = either_reading(roster_file, functools.partial(_finished, loaded, overrides, folder))
     return loaded, spec, warnings + found
 
 
-def _with_roster(
-    loaded: Loaded, overrides: Sequence[Override], folder: Path, roster_file: RosterFile | None
-) -> tuple[Loaded, Spec, list[str]]:
+def with_includes(
+    source: Source, data: Data, overrides: Sequence[Override], folder: Path
+) -> tuple[Loaded, RosterFile | None, Sequence[Override]]:
+    """The merged data, the roster that it names, and the overrides that are left for later steps."""
+    included = read_includes(source, data, overrides, folder)
+    game, data, overrides = included.game, with_own_keys(included.data), included.overrides
+    roster_file = find_roster(source, data, overrides, included.has_include)
+    data = {key: value for key, value in data.items() if key not in ROSTER_KEYS}
+    overrides = [override for override in overrides if override[0][0] not in ROSTER_KEYS]
+    return Loaded(source.label, game, data, None, included.layers), roster_file, overrides
+
+
+def with_roster(loaded: Loaded, roster_file: RosterFile | None) -> Loaded:
+    """With the sheet's units, and the game's own tables, beneath the scenario's."""
     defaults, data, roster = loaded.game.defaults(), loaded.data, None
     if roster_file:
         roster = read_roster(roster_file, loaded.game, data)
         defaults, data = merged(defaults, {"units": roster.units}), roster.scenario
+    return loaded._replace(data=merged(defaults, data), roster=roster)
+
+
+def _finished(
+    loaded: Loaded, overrides: Sequence[Override], folder: Path, roster_file: RosterFile | None
+) -> tuple[Loaded, Spec, list[str]]:
+    loaded = with_roster(loaded, roster_file)
 
     # Override, expand and validate
-    loaded = loaded._replace(data=merged(defaults, data), roster=roster)
     warnings = _messages(loaded, list(hidden_keywords(loaded.data)), (), "")
     loaded, spec, found = apply_overrides(loaded, overrides, "--set", folder=folder)
-    if roster:
+    if roster := loaded.roster:
         expanded = expand(loaded.data)[0]
         roster.warnings[:0] = [
             *default_warnings(roster, expanded, spec),

@@ -99,6 +99,14 @@ class Book:
     def tabs_of(self, role: Role) -> list[Tab]:
         return [tab for tab in self.tabs if tab.role == role]
 
+    def unknown_headings(self) -> dict[Position, str]:
+        return {
+            tab.at(tab.sheet.header, column): tab.columns.texts[column]
+            for tab in self.tabs
+            for column, path in tab.columns.paths.items()
+            if tab.role != "upgrades" and self.headings.is_unknown(path)
+        }
+
     def reading(self, at: Position) -> cell_values.Reading:
         """A context in which a `CellError` is recorded as an error of this cell."""
         return cell_values.Reading(functools.partial(self.errors.setdefault, at))

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from sim.engine.game import Data
 from sim.errors import InputError, brief, dotted, hint, shown
@@ -11,6 +11,9 @@ from sim.loading.files import Source, named_file
 from sim.loading.key_paths import table
 from sim.loading.rosters.workbooks import SUFFIXES
 from sim.loading.set_syntax import Override
+
+if TYPE_CHECKING:
+    from sim.loading.rosters.roster import Roster
 
 T = TypeVar("T")
 
@@ -69,6 +72,11 @@ def find_roster(scenario: Source, data: Data, overrides: Sequence[Override], has
 
 class SheetError(InputError):
     """A fault that is found as a sheet is read, before its units are checked."""
+
+    def __init__(self, message: str, roster: "Roster | None" = None) -> None:
+        """`roster` is what could be read, if the header was found."""
+        super().__init__(message)
+        self.roster = roster
 
 
 def either_reading(file: RosterFile | None, load: Callable[[RosterFile | None], T]) -> T:

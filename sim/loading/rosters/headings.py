@@ -10,7 +10,7 @@ from sim.combat.roster import keys_read
 from sim.engine.game import Data, Game
 from sim.errors import KeyPath
 from sim.loading.glossary import Glossary
-from sim.loading.key_paths import type_at
+from sim.loading.key_paths import children, type_at, value_at
 from sim.loading.rosters.name_matching import plain_name
 from sim.loading.rosters.sheets import NAME_COLUMNS
 
@@ -52,6 +52,7 @@ class Headings:
     def __init__(self, stated: Mapping[str, str], game: Game[Any], data: Data) -> None:
         """`stated` is the scenario's `roster.columns`."""
         self.glossary = Glossary(data, [])
+        self._game, self._data = game, data
         self._model: Any = game.spec
         self.has_weapons = issubclass(game.spec, combat.Spec)
         self.unit_keys, self.weapon_keys = keys_read(data) if self.has_weapons else ({}, {})
@@ -120,6 +121,23 @@ class Headings:
         """Whether nothing reads a column, in a game whose units take keys freely."""
         is_own = self.has_weapons and len(path) == 1 and path[0] not in _OF_THE_SHEET
         return is_own and not (self._is_read(path[0]) or any(self.owners(path[0])))
+
+    def is_unknown(self, path: KeyPath) -> bool:
+        """Whether a column stands for nothing in the game, not even for a stat that its rules choose to leave out."""
+        if self.has_weapons:
+            left_out = children(value_at(self._data, ("rules", "left_out"))).values()
+            return self.is_idle(path) and path[0] not in (plain_name(str(key)) for key in left_out)
+        if path in (NAME, SKIPPED) or (path == (TAGS,) and self.glossary.reads_tags):
+            return False
+        routes = self._game.roster_paths(self._data, {NAME: "", path: "1"}).get(path, [path])
+        return not all(type_at(self._model, ("units", "", *route)) for route in routes)
+
+    def keys(self) -> list[str]:
+        """All that `roster.columns` may give a heading."""
+        own = [*type_at(self._model, ("units", "")).model_fields, *self.unit_keys.values()]
+        own += [TAGS] * self.glossary.reads_tags
+        of_weapons = [f"weapon.{key}" for key in (*self.weapon_keys.values(), TAGS)]
+        return list(dict.fromkeys([*NAME, *own, *([*WEAPON, *of_weapons] if self.has_weapons else [])]))
 
     def _is_read(self, key: str) -> bool:
         return key in self.unit_keys or key in self.weapon_keys or bool(type_at(self._model, ("units", "", key)))

@@ -27,14 +27,16 @@ from sim.loading.rosters.weapons_tab import WeaponsTab
 
 def read_roster(file: RosterFile, game: Game[Any], written: Data) -> Roster:
     """`written` is the scenario file, whose spellings of names the roster adopts."""
-    data = merged(game.defaults(), written)
+    data, roster = merged(game.defaults(), written), None
     try:
         book = Book(file, game, data)
         if not book.file.is_extended and book.has_tags:  # which the literal reading never took
             book = Book(file._replace(is_extended=True), game, data)
-        roster = _RosterReader(book, written).read()
+        reader = _RosterReader(book, written)
+        roster = reader.roster
+        reader.read()
     except InputError as error:
-        raise SheetError(str(error)) from None
+        raise SheetError(str(error), roster) from None
     if file.is_preferred:
         precedence.prefer_sheet(roster)
     else:
@@ -48,6 +50,7 @@ class _RosterReader:
         self.book, self.rows = book, rows_by_unit(book)
         self.roster = roster = Roster(book.file, book.workbook, [tab.sheet for tab in book.tabs], written)
         roster.rows = {name: rows.at for name, rows in self.rows.items()}
+        roster.errors, roster.unknown_headings = book.errors, book.unknown_headings()
         roster.sheet_warnings = book.warnings
         roster.row_warnings = [line for tab in book.tabs for line in tab.rows.warnings]
         for tab in book.tabs:
@@ -62,7 +65,7 @@ class _RosterReader:
         }
         self.only_names: dict[tuple[Tab, int], tuple[int, Any]] = {}  # the first row of a column that has prose
 
-    def read(self) -> Roster:
+    def read(self) -> None:
         book, roster = self.book, self.roster
         data, units = book.data | {"units": self.profiles.units}, dict[str, Any]()
         for name in bases_first(self.rows, book):  # a variant's columns may depend on its base
@@ -84,7 +87,6 @@ class _RosterReader:
         if not any("models" in unit for unit in roster.units.values()):
             default = ", or put rules.defaults.unit.models = 1 at the top of the scenario" * book.headings.has_weapons
             roster.advice["models",] = f"give each unit its number in a column Models{default}"
-        return roster
 
     def _refuse_upgrades_as_bases(self) -> None:
         for rows in self.rows.values():

@@ -29,6 +29,8 @@ class Roster:
     weapon_cells: dict[str, tuple[Position, str | None]] = field(default_factory=dict)  # by unit; None for a dash
     weapon_names: dict[tuple[str, str], Position] = field(default_factory=dict)  # by unit and weapon
     advice: dict[KeyPath, str] = field(default_factory=dict)  # for a key of a unit that no row gives
+    errors: dict[Position, str] = field(default_factory=dict)  # the cells that cannot be read
+    unknown_headings: dict[Position, str] = field(default_factory=dict)  # those that stand for nothing in the rules
     warnings: list[str] = field(default_factory=list)
     sheet_warnings: list[str] = field(default_factory=list)  # those about whole tabs and files
     row_warnings: list[str] = field(default_factory=list)  # those about rows that are skipped, or perhaps should be
@@ -52,6 +54,10 @@ class Roster:
         if len(path) < 2 or path[0] != "units" or (len(path) > 2 and value_at(self.scenario, path) is not None):
             return False
         return path[1] in self.rows or self._cell_of(path) is not None
+
+    def position_of(self, path: KeyPath) -> Position:
+        """Where to mend a problem that it `covers`: at the value's cell, or else at the name of its unit."""
+        return self._cell_of(path) or self.empty_cells.get(path) or self.rows[path[1]]
 
     def is_dash(self, at: Position) -> bool:
         """Whether one of the `empty_cells` holds a dash or the like, and is not blank."""

@@ -130,6 +130,14 @@ def find_header(rows: Grid, names: Collection[str] = NAME_COLUMNS) -> int | None
     return max(widths, key=widths.__getitem__, default=None)
 
 
+def likeliest_header(rows: Grid) -> int | None:
+    """Whatever its headings: the first of the rows that have the most cells which begin with a letter."""
+    widths = [
+        sum(isinstance(cell, str) and cell.strip()[:1].isalpha() for cell in row) for row in rows[:MAX_TITLE_ROWS]
+    ]
+    return widths.index(max(widths)) if max(widths, default=0) > 1 else None
+
+
 def no_header_message(grids: Iterable[Grid]) -> str:
     """It quotes the row that is most like a header: the first of those with the most cells of text."""
     rows = [

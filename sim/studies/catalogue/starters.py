@@ -12,7 +12,7 @@ from sim.report import rosters
 from sim.words import listed
 
 _SCENARIO = """\
-# The rules of {title}, with the units of a sheet. The units are invented: put your own in their place.
+# The rules of {title}, with the units of a sheet.{remark}
 format = 1
 game = "{game}"
 name = {name}
@@ -30,6 +30,7 @@ army = {{ {blue} }}
 # turns = {turns}
 # {second_rule}
 """
+_INVENTED = " The units are invented: put your own in their place."
 _TABLE = """
 [table]
 width = 48
@@ -48,20 +49,29 @@ def starter_files(rule_set: str, path: Path, on_table: bool) -> dict[Path, bytes
         rows = [[int(cell) if cell.isdigit() else cell for cell in row] for row in csv.reader(stream)]
     if (suffix := path.suffix.lower()) != ".toml":
         return {path: rosters.file_of(rows, suffix)}
-    data, sheet = tomllib.loads(rule_sets.files()[rule_set].read_text("utf-8")), path.with_suffix(".csv")
-    counts = [f"{dotted((str(row[0]),))} = 1" for row in rows[1:] if row[0]]
-    half, game = len(counts) // 2, TABLE_GAME if on_table else LINE_GAME
+    sheet, counts = path.with_suffix(".csv"), [f"{dotted((str(row[0]),))} = 1" for row in rows[1:] if row[0]]
+    armies = ", ".join(counts[: len(counts) // 2]), ", ".join(counts[len(counts) // 2 :])
+    text = rule_set_scenario(rule_set, sheet.name, on_table, armies, _INVENTED)
+    return {path: text.encode(errors="replace"), sheet: rosters.file_of(rows, ".csv")}
+
+
+def rule_set_scenario(
+    rule_set: str, sheet: str, on_table: bool, armies: tuple[str, str] = ("", ""), remark: str = ""
+) -> str:
+    """The text of a scenario that is named after its sheet."""
+    data = tomllib.loads(rule_sets.files()[rule_set].read_text("utf-8"))
+    game = TABLE_GAME if on_table else LINE_GAME
     rules, key = data["games"][game]["rules"], "activation" if on_table else "distance"
-    text = _SCENARIO.format(
+    return _SCENARIO.format(
         title=data["name"],
-        name=shown(path.stem),
+        remark=remark,
+        name=shown(Path(sheet).stem),
         rule_set=rule_set,
-        sheet=shown(sheet.name),
-        red=", ".join(counts[:half]),
-        blue=", ".join(counts[half:]),
+        sheet=shown(sheet),
+        red=armies[0],
+        blue=armies[1],
         game=game,
         table=_TABLE * on_table,
         turns=rules["turns"],
         second_rule=entry(key, rules[key]),
     )
-    return {path: text.encode(errors="replace"), sheet: rosters.file_of(rows, ".csv")}

@@ -1,0 +1,101 @@
+"""The place where files are dropped, or chosen by a button."""
+
+from collections.abc import Awaitable, Callable, Sequence
+
+from nicegui import events, ui
+
+from sim.web import layout
+from sim.web.layout import in_background
+from sim.web.start import uploads
+from sim.web.start.uploads import MAX_FILES, Files
+from sim.web.workspace import MAX_UPLOAD_BYTES, Workspace
+from sim.words import listed
+
+_HEADER = """
+<div class="column items-center q-pa-md text-center" style="gap: .6rem">
+  <div>{invitation}</div>
+  <q-btn outline no-caps color="primary" label="{button}" :loading="props.isUploading" @click="props.pickFiles" />
+  <div hidden><q-uploader-add-trigger /></div>
+</div>
+"""
+_REJECTED = "files => emit({files: files.map(each => [each.file.name, each.failedPropValidation])})"
+
+
+class DropZone:
+    def __init__(
+        self,
+        workspace: Workspace,
+        invitation: str,
+        suffixes: Sequence[str],
+        receive: Callable[[Files], Awaitable[object]],
+        most: int = MAX_FILES,
+    ) -> None:
+        """`invitation` is our own text. `receive` gets the files that pass, which are not yet stored."""
+        self._workspace, self._suffixes, self._receive, self._most = workspace, suffixes, receive, most
+        self._upload = ui.upload(
+            multiple=most > 1,
+            max_files=most,
+            max_total_size=MAX_UPLOAD_BYTES,
+            auto_upload=True,
+            on_multi_upload=self._on_upload,
+        ).classes("drop-zone")
+        self._upload.props["accept"] = ",".join(suffixes)
+        button = "Choose files" if most > 1 else "Choose a file"
+        self._upload.add_slot("header", _HEADER.format(invitation=invitation, button=button))
+        self._upload.on("rejected", self._on_rejected, js_handler=_REJECTED)
+        self._upload.on("uploaded", self._upload.reset, args=[]).on("failed", self._on_failed, args=[])
+        self._notes = ui.column().classes("w-full empty:hidden")
+        self._rejections: list[str] = []
+        self.has_refused = False
+        """Whether it left out a file of the last drop."""
+
+    def say(self, errors: Sequence[str]) -> None:
+        with self._notes:
+            layout.messages(errors)
+
+    def _on_rejected(self, event: events.GenericEventArguments) -> None:
+        """The browser holds back what is too large, too many or of the wrong kind, and then sends the rest."""
+        reasons = {
+            "max-files": f"drop at most {self._most} at a time",
+            "duplicate": "it is being added already",
+            "max-total-size": f"the limit for one drop is {MAX_UPLOAD_BYTES >> 20} MB",
+        }
+        self._rejections = [
+            f"{name} was not added: {reasons[why]}." if why in reasons else uploads.wrong_kind(name, self._suffixes)
+            for name, why in event.args["files"][:MAX_FILES]
+        ]
+        self._notes.clear()
+        self.say(self._rejections)
+        ui.timer(3, self._forget_rejections, once=True)
+
+    def _forget_rejections(self) -> None:
+        self._rejections = []
+
+    def _on_failed(self) -> None:
+        self._upload.reset()
+        self.say(["The files did not arrive. Reload the page, and drop them again."])
+
+    async def _on_upload(self, event: events.MultiUploadEventArguments) -> None:
+        given = [(file.name, await file.read()) for file in event.files]
+        files, refusals = await in_background(uploads.sorted_out, self._workspace, given, self._suffixes)
+        refusals = [*self._rejections, *refusals]
+        self._notes.clear()
+        self.say(refusals)
+        self.has_refused = bool(refusals)
+        with layout.mistakes_shown():
+            if files:
+                await self._receive(files)
+
+
+async def stored(workspace: Workspace, files: Files) -> list[str]:
+    """Write the files, after asking about any name that is taken. It gives their names, or none if the user cancels."""
+    if taken := await in_background(uploads.taken, workspace, files):
+        backups = uploads.replaced_folder(workspace).relative_to(workspace.root).as_posix()
+        question = f"The folder already has {listed(taken)}, with other content. What is replaced is kept in {backups}."
+        answer = await layout.choice(question, "Keep both", "Replace")
+        if not answer:
+            return []
+        if answer == "Keep both":
+            files, taken = await in_background(uploads.under_free_names, workspace, files), []
+    await in_background(uploads.store, workspace, files, taken)
+    return list(files)

@@ -4,6 +4,7 @@ import re
 import tempfile
 import textwrap
 import tomllib
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -34,7 +35,7 @@ def commented_copy(scenario: Scenario, folder: Path, placed: bool = False) -> st
     is_foreign = source.file.suffix.lower() in scenario.game_definition.readers
     text = _with_file_keys(_converted(source, scenario) if is_foreign else read_text(source), scenario, source, folder)
     if placed:
-        text, scenario = _with_units_placed(text, scenario)
+        text, scenario = with_units_placed(text, scenario)
     lines = []
     for path, value, meaning in _left_at_default(scenario):
         lines.append(f"#   {dotted(path)}" if value is None else f"#   {dotted(path)} = {shown(value)}")
@@ -80,7 +81,7 @@ def commented_weights(scenario: Scenario) -> str:
     return "\n".join([*lines, ""])
 
 
-def _with_units_placed(text: str, scenario: Scenario) -> tuple[str, Scenario]:
+def with_units_placed(text: str, scenario: Scenario) -> tuple[str, Scenario]:
     """The new text, and the scenario that it holds. The game checks that before anything is written."""
     if (changes := scenario.game_definition.placed_sides(scenario.spec)) is None:
         reason = f"the game {scenario.game} has no deployment to write out"
@@ -89,6 +90,15 @@ def _with_units_placed(text: str, scenario: Scenario) -> tuple[str, Scenario]:
     sides = tomllib.loads(text)["sides"]
     written = [(("sides", side, key), sides[side][key]) for side, keys in changes.items() for key in keys]
     return text, scenario.varied(written, "--placed")
+
+
+def without_units_placed(text: str, scenario: Scenario, side: str) -> tuple[str, Scenario]:
+    """The side's placed units go back into its army, and lose their other values."""
+    own = scenario.spec.sides[side]
+    army = Counter(own.army) + Counter(unit.type for unit in own.units.values() if unit.models_left != 0)
+    changes = {"army": dict(army), "units": {}}
+    scenario = scenario.varied([(("sides", side, key), value) for key, value in changes.items()])
+    return with_side_keys(text.replace(_PLACED, ""), {side: changes}), scenario
 
 
 def _left_at_default(scenario: Scenario) -> Iterator[Setting]:

@@ -51,7 +51,8 @@ def with_side_keys(text: str, changes: Mapping[str, Data]) -> str:
         "".join(each.above + each.text for each in part if each.path[:1] != ("sides",))
         for part in (statements[:place], statements[place:])
     )
-    sides = {name: side | changes.get(name, {}) for name, side in tomllib.loads(text)["sides"].items()}
+    own = tomllib.loads(text).get("sides", {})  # an included file may hold the rest
+    sides = {name: own.get(name, {}) | changes.get(name, {}) for name in (*own, *changes)}
     written = "\n".join(_table(("sides",), sides, old))
     return "\n\n".join(part.strip("\n") for part in (before, written, after) if part.strip()) + "\n"
 

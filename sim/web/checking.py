@@ -34,7 +34,7 @@ class Checked:
 
     def errors_at(self, path: KeyPath) -> list[str]:
         """Those about this value or a part of it, without the file's name and the path."""
-        found = [(at[len(path) :], text) for at, text in _by_path(self.name, self.errors) if at[: len(path)] == path]
+        found = [(at[len(path) :], text) for at, text in by_path(self.name, self.errors) if at[: len(path)] == path]
         return [f"{dotted(part)}: {text}" if part else text for part, text in found]
 
 
@@ -56,7 +56,7 @@ def _without_bad_values(source: Source, errors: Sequence[str]) -> Scenario | Non
     """Where taking a value out does not help, its table goes next."""
     removed: list[KeyPath] = []
     for _ in range(_MAX_RETRIES):
-        paths = {path[:-1] if path in removed else path for path, _ in _by_path(source.label, errors)} - {()}
+        paths = {path[:-1] if path in removed else path for path, _ in by_path(source.label, errors)} - {()}
         if not paths:
             break
         removed = [old for old in removed if not any(old[: len(path)] == path for path in paths)] + sorted(paths)[::-1]
@@ -67,7 +67,7 @@ def _without_bad_values(source: Source, errors: Sequence[str]) -> Scenario | Non
     return None
 
 
-def _by_path(name: str, messages: Iterable[str]) -> Iterable[tuple[KeyPath, str]]:
+def by_path(name: str, messages: Iterable[str]) -> Iterable[tuple[KeyPath, str]]:
     for message in messages:
         if message.startswith(f"{name}: ") and (found := _AT_A_PATH.fullmatch(message.removeprefix(f"{name}: "))):
             with contextlib.suppress(InputError):

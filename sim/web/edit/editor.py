@@ -33,6 +33,11 @@ class Editor:
         self._last_scenario = self.checked.scenario or self._last_scenario
         return self._last_scenario or self.checked.valid()
 
+    @property
+    def is_current(self) -> bool:
+        """Whether `checked` is of the draft as it is now. Ask in the background."""
+        return self.draft.version() == self._version
+
     async def written(self) -> Data:
         """The draft's own values, bad ones too."""
         with contextlib.suppress(tomllib.TOMLDecodeError):
@@ -50,7 +55,7 @@ class Editor:
         """`edit` runs in the background. An `InputError` from it is shown to the user."""
 
         def edit_and_check() -> None:
-            was_current = self.draft.version() == self._version
+            was_current = self.is_current
             edit(self.draft)
             version, self.checked = self._read()
             self._version = version if was_current else None
@@ -63,7 +68,7 @@ class Editor:
 
     def catch_up(self) -> bool:
         """Read the draft again if anything else has changed it, and say whether it has. Call it in the background."""
-        if self.draft.version() == self._version:
+        if self.is_current:
             return False
         self._version, self.checked = self._read()
         return True

@@ -3,6 +3,7 @@
 import collections
 from collections.abc import Iterator, Sequence
 
+from sim.engine.set_up_view import SetUpView
 from sim.engine.state import NOBODY
 from sim.engine.tallies import Schema
 from sim.games.custom_table.placed_odds import deployed
@@ -11,9 +12,9 @@ from sim.games.custom_table.scenario.forces import Forces
 from sim.games.custom_table.scenario.layouts import layouts_of
 from sim.games.custom_table.scenario.schema import Spec
 from sim.games.custom_table.state import Battle, Unit, is_standing
-from sim.scenes.compose import compose
 from sim.scenes.scene import Key, Piece, Scene
 from sim.shapes import INK, PAPER, SIDE_COLOURS, Picture, Polygon, blended
+from sim.tabletop.coordinates import TableCoordinates
 from sim.tabletop.render import circle_points, outline_of, polygon_corners, table_scene, text_height
 from sim.words import counted, spoken
 
@@ -21,12 +22,18 @@ _LEGEND = "A tag gives models left, or wounds (W). A ring is an objective, with 
 
 
 def set_up_picture(spec: Spec) -> Picture:
+    return set_up_view(spec).picture()
+
+
+def set_up_view(spec: Spec) -> SetUpView:
     """On the first layout, with the deployment zones."""
     zones = [
         Polygon(outline_of(spec.table, deployment_zone(spec, side)), outline=colour)
         for side, colour in enumerate(SIDE_COLOURS)
     ]
-    return compose(scene(spec, Forces(spec).tally_schema(), deployed(spec), zones))
+    drawn = scene(spec, Forces(spec).tally_schema(), deployed(spec), zones)
+    layouts_at = ("table", "layouts") if len(layouts_of(spec)) > 1 else None
+    return SetUpView(drawn, TableCoordinates(spec.table), layouts_at=layouts_at)
 
 
 def scene(spec: Spec, schema: Schema, battle: Battle, zones: Sequence[Polygon] = ()) -> Scene:

@@ -4,14 +4,15 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from sim.engine.scenario import Fielded
+from sim.engine.set_up_view import SetUpView
 from sim.engine.tallies import Schema
 from sim.games.fire_and_sword.ai.set_ups import blocks_at_start
 from sim.games.fire_and_sword.enums import MoraleState
 from sim.games.fire_and_sword.scenario.schema import Spec
-from sim.scenes.compose import compose
 from sim.scenes.scene import Key, Piece, Scene
 from sim.shapes import INK, Picture, Polygon
 from sim.tabletop.blocks import Block, read_block
+from sim.tabletop.coordinates import TableCoordinates
 from sim.tabletop.render import block_piece, circle_points, polygon_corners, table_scene, text_height
 from sim.words import counted, spoken
 
@@ -42,11 +43,15 @@ def _table(spec: Spec, units: Iterable[Piece], sides: Iterable[str]) -> Scene:
 
 
 def set_up_picture(spec: Spec) -> Picture:
+    return set_up_view(spec).picture()
+
+
+def set_up_view(spec: Spec) -> SetUpView:
     units = (
         _unit(spec, unit, number, block, spec.bases_at_start(unit), MoraleState[spec.as_placed(unit).state.upper()])
         for number, (unit, block) in enumerate(blocks_at_start(spec))
     )
-    return compose(_table(spec, units, spec.side_names))
+    return SetUpView(_table(spec, units, spec.side_names), TableCoordinates(spec.table))
 
 
 def scene(spec: Spec, schema: Schema, battle: "Battle") -> Scene:

@@ -4,16 +4,17 @@ import functools
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from sim.engine.set_up_view import SetUpView
 from sim.engine.tallies import Schema
 from sim.games.flames_of_war.enums import Kind, Role, Status
 from sim.games.flames_of_war.rules.distances import HOLDING_DISTANCE, OBJECTIVE_SIZE
 from sim.games.flames_of_war.scenario.deployment import deploy
 from sim.games.flames_of_war.scenario.roster import Team
 from sim.games.flames_of_war.scenario.schema import Spec
-from sim.scenes.compose import compose
 from sim.scenes.scene import Key, Piece, Scene
 from sim.shapes import INK, NEUTRAL, PAPER, SIDE_COLOURS, Picture, Point, Polygon, Shape
 from sim.tabletop.blocks import Block, to_world
+from sim.tabletop.coordinates import TableCoordinates
 from sim.tabletop.render import circle_points, outline_of, polygon_corners, table_scene, unit_shapes
 from sim.tabletop.scenario import Tabletop
 from sim.words import counted, spoken
@@ -84,6 +85,10 @@ def _size(team: Team) -> tuple[float, float]:
 
 
 def set_up_picture(spec: Spec) -> Picture:
+    return set_up_view(spec).picture()
+
+
+def set_up_view(spec: Spec) -> SetUpView:
     armies, obstacles = deploy(spec)
     pieces = list(_objectives(spec, [True] * len(spec.objectives)))
     pieces += (_obstacle(spec, obstacle.at, obstacle.type == "minefield", None) for obstacle in obstacles)
@@ -92,8 +97,10 @@ def set_up_picture(spec: Spec) -> Picture:
             if at := group.at:
                 places = zip(group.slots, group.teams, strict=True)
                 teams = [(Block(*to_world(at, *slot), at.dx, at.dy, *_size(team)), False) for slot, team in places]
-                pieces.append(_platoon(spec, None, group.fielded.id, side, group.role, teams))
-    return compose(table_scene(spec.ground(), spec.terrain, pieces, Key(spec.side_names, _LEGEND)))
+                number = None if group.role == Role.OBSERVER else group.number
+                pieces.append(_platoon(spec, number, group.fielded.id, side, group.role, teams))
+    drawn = table_scene(spec.ground(), spec.terrain, pieces, Key(spec.side_names, _LEGEND))
+    return SetUpView(drawn, TableCoordinates(spec.table))
 
 
 def scene(spec: Spec, schema: Schema, battle: Any) -> Scene:

@@ -3,11 +3,12 @@
 import functools
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from sim.engine.identity_cache import by_tables
 from sim.engine.scenario import Fielded
+from sim.engine.set_up_view import SetUpView
 from sim.engine.tallies import Ground, Place, Schema
 from sim.games.memoir44.rules.adjacency import is_listed
 from sim.games.memoir44.rules.cards import title
@@ -15,7 +16,6 @@ from sim.games.memoir44.rules.hexes import COLUMNS, POSITION_OF, POSITIONS, ROWS
 from sim.games.memoir44.rules.terrain import MOVABLE, names_by_hex, sites_of
 from sim.games.memoir44.scenario.deployment import deployment
 from sim.games.memoir44.scenario.schema import DAYLIGHT, Spec
-from sim.scenes.compose import compose
 from sim.scenes.scene import Key, Piece, Scene
 from sim.shapes import INK, NEUTRAL, PAPER, SIDE_COLOURS, Label, Picture, Point, Polygon, Shape, rectangle
 from sim.words import counted, spoken
@@ -39,6 +39,21 @@ Terrains = tuple[tuple[tuple[str, str], ...], ...]  # for each hex, the name and
 
 def centre_of(position: Position, down: float = 0) -> Point:
     return position[1] + 1.0, round(_RADIUS * (1 + 1.5 * position[0]) + down, 3)
+
+
+class _HexCoordinates:
+    def point_of(self, position: Sequence[int]) -> Point:
+        return centre_of((position[0], position[1]))
+
+    def position_at(self, point: Point) -> list[int]:
+        """Of two hexes as near, an odd row takes the right one and an even row the left, so a step up can be undone."""
+        return list(
+            min(POSITIONS, key=lambda at: math.dist(centre_of(at), (point[0] + at[0] % 2 / 50 - 0.01, point[1])))
+        )
+
+    def beside(self, position: Sequence[int], right: int, down: int) -> list[int]:
+        x, y = self.point_of(position)
+        return self.position_at((x + 2 * right, y + 1.5 * _RADIUS * down))
 
 
 def _hexagon(position: Position, scale: float = 1) -> tuple[Point, ...]:
@@ -173,6 +188,10 @@ def _piece(spec: Spec, number: int, unit: Fielded, figures: int, position: Posit
 
 
 def set_up_picture(spec: Spec) -> Picture:
+    return set_up_view(spec).picture()
+
+
+def set_up_view(spec: Spec) -> SetUpView:
     """With the captions that no unit covers."""
     units = deployment(spec, sites_of(spec))
     captions = [
@@ -185,7 +204,8 @@ def set_up_picture(spec: Spec) -> Picture:
     sides = (f"{name} ({edges[name]}): cards {side.cards}, medals {side.medals}" for name, side in spec.sides.items())
     obstacles = {name: spec.board.hexes.get(name, []) for name in MOVABLE}
     marks = _marks(spec, obstacles, {at: -1 for positions in spec.board.minefields.values() for at in positions})
-    return compose(_board(spec, marks, pieces, Key(tuple(sides), _legend(spec.rules.visibility))), captions)
+    key = Key(tuple(sides), _legend(spec.rules.visibility))
+    return SetUpView(_board(spec, marks, pieces, key), _HexCoordinates(), captions)
 
 
 def scene(spec: Spec, schema: Schema, battle: Any) -> Scene:

@@ -2,14 +2,15 @@
 
 from typing import TYPE_CHECKING
 
+from sim.engine.set_up_view import SetUpView
 from sim.engine.tallies import Fate, Schema
 from sim.games.napoleon.scenario.deployment import first_set_up
 from sim.games.napoleon.scenario.schema import Spec
 from sim.games.napoleon.scenario.troops import armies_of
-from sim.scenes.compose import compose
 from sim.scenes.scene import Key, Piece, Scene
 from sim.shapes import Picture
 from sim.tabletop.blocks import Block, read_block
+from sim.tabletop.coordinates import TableCoordinates
 from sim.tabletop.render import block_piece, table_scene
 from sim.words import spoken
 
@@ -29,11 +30,17 @@ def scene(spec: Spec, schema: Schema, battle: "Battle") -> Scene:
 
 
 def set_up_picture(spec: Spec) -> Picture:
+    return set_up_view(spec).picture()
+
+
+def set_up_view(spec: Spec) -> SetUpView:
     armies, pieces = armies_of(spec), list[Piece]()
     for side, army in enumerate(armies):
         for troop, block in zip(army, first_set_up(spec, armies, side), strict=False):
             pieces.append(_piece(spec, side, troop.fielded.id, len(pieces), block, troop.men, troop.size))
-    return compose(table_scene(spec.table, spec.terrain, pieces, Key(spec.side_names, _LEGEND)))
+    drawn = table_scene(spec.table, spec.terrain, pieces, Key(spec.side_names, _LEGEND))
+    commands = {side.command_unit: "command_position" for side in spec.sides.values() if side.command_unit}
+    return SetUpView(drawn, TableCoordinates(spec.table), side_keys=commands)
 
 
 def _piece(spec: Spec, side: int, unit_id: str, number: int, block: Block, men: int, size: int) -> Piece:

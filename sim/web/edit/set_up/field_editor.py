@@ -1,0 +1,135 @@
+"""The picture with the chosen unit's values, and what a tap, a drag or a key does."""
+
+from collections.abc import Callable
+
+from nicegui import ui
+
+from sim.errors import InputError
+from sim.shapes import Point
+from sim.studies.common.wording import capitalised
+from sim.web.drafts import Draft
+from sim.web.edit.editor import Editor
+from sim.web.edit.set_up import svg
+from sim.web.edit.set_up.board import Board
+from sim.web.edit.set_up.edits import POSITION, Edit, SetUp, Unit
+from sim.web.edit.set_up.panels import DeploymentPanel, adding_panel
+from sim.web.edit.set_up.unit_form import UnitForm
+from sim.web.fields import as_text
+from sim.web.layout import in_background
+
+_HOW = "Drag a unit, or tap it and then its new place. On the picture, arrow keys move it too, and farther with Shift."
+
+
+class FieldEditor:
+    def __init__(self, editor: Editor, picture: svg.SetUpSvg) -> None:
+        self._editor, self._picture = editor, picture
+        self._form: UnitForm | None = None
+        with ui.element().classes("set-up"):
+            self._choice = ui.select({}, label="Unit", clearable=True, on_change=self._show_choice)
+            with ui.column().classes("field gap-2"):
+                self._status = ui.label(_HOW).classes("status").props("role=status")
+                self._board = Board(self._on_pointer, self._on_arrow)
+            self._values = ui.column().classes("gap-3")
+        with ui.element().classes("tiles wide"):
+            self._deployment = DeploymentPanel(self._change)
+            adding_panel(self._set_up, self._add)
+        self._show()
+
+    @property
+    def _set_up(self) -> SetUp:
+        return self._picture.set_up
+
+    @property
+    def _unit(self) -> Unit | None:
+        return self._set_up.units.get(self._choice.value)
+
+    def _show(self) -> None:
+        units = self._set_up.units
+        self._choice.set_options(
+            {key: unit.name + " (not on the field)" * (not unit.piece) for key, unit in units.items()}
+        )
+        self._board.show(self._picture.text(self._unit), self._set_up.view.scene.key)
+        if self._form and self._unit:
+            self._form.show(self._set_up, self._unit)
+        self._deployment.show(self._set_up)
+
+    def _show_choice(self) -> None:
+        self._board.show(self._picture.text(unit := self._unit), self._set_up.view.scene.key)
+        with self._values.clear():
+            self._form = UnitForm(self._set_up, unit, self._change_unit) if unit else None
+        self._say(
+            f"{capitalised(unit.name)} is chosen. Tap its new place, or the unit again to let it go." if unit else _HOW
+        )
+
+    def _say(self, text: str, is_refusal: bool = False) -> None:
+        self._status.text = text
+        self._status.classes(replace="status refusal" if is_refusal else "status")
+
+    async def _add(self, side: str, kind: str) -> None:
+        unit = self._set_up.new_unit(side, kind)
+        if not await self._change(lambda set_up, text: set_up.with_unit(text, unit), refused="No unit is added"):
+            self._choice.value = unit.key
+            self._say(f"{capitalised(unit.name)} is added. Drag it, or tap its place.")
+
+    async def _on_pointer(self, key: str | None, at: Point, by: Point | None) -> None:
+        scene = self._set_up.view.scene
+        if key and not by:
+            self._choice.value = None if key == self._choice.value else key
+        elif not (0 <= at[0] <= scene.width and 0 <= at[1] <= scene.height):
+            self._say("That is off the field, so nothing has moved.")
+        elif key and by:
+            self._choice.value = key
+            await self._change_unit(lambda set_up, text, unit: set_up.dragged(text, unit, by), "moved")
+        elif not by:
+            await self._change_unit(lambda set_up, text, unit: set_up.put_at(text, unit, at), "moved")
+
+    async def _on_arrow(self, right: int, down: int) -> None:
+        await self._change_unit(lambda set_up, text, unit: set_up.stepped(text, unit, right, down), "moved")
+
+    async def _change_unit(self, edit: Callable[[SetUp, str, Unit], str], done: str) -> str | None:
+        if (unit := self._unit) is None:
+            self._say("First choose a unit: tap it, or find it in the list.")
+            return None
+        before, refused = self._set_up, f"{capitalised(unit.name)} is not {done}"
+        if reason := await self._change(lambda set_up, text: edit(set_up, text, unit), "", refused, unit):
+            return reason
+        position = self._set_up.value(unit, POSITION)
+        where = f" to {as_text(position, list[float])}" if done == "moved" and position else ""
+        fixed = " All units are now fixed in this one set-up." * (before.is_automatic and not self._set_up.is_automatic)
+        is_same = self._set_up.scenario.data == before.scenario.data
+        self._say(f"{capitalised(unit.name)} " + ("stays as it is." if is_same else f"is {done}{where}.{fixed}"))
+        return None
+
+    async def _change(
+        self, edit: Edit, done: str = "", refused: str = "Nothing is changed", unit: Unit | None = None
+    ) -> str | None:
+        """It gives the reason if the edit is refused."""
+        reason = None
+
+        def attempt(draft: Draft) -> None:
+            nonlocal reason
+            try:
+                draft.edit(lambda text: edit(self._current(), text))
+            except InputError as error:
+                reason = self._set_up.in_words(error, unit)
+
+        with self._status:
+            await self._editor.change(attempt)
+        await in_background(self._redraw)
+        if not self._status.is_deleted:
+            self._show()
+            self._say(f"{refused}: {reason}." if reason else done, is_refusal=bool(reason))
+        return reason
+
+    def _current(self) -> SetUp:
+        """An edit may follow another before that is drawn, or follow a change from elsewhere."""
+        if not self._editor.is_current:
+            raise InputError("the scenario has just been changed elsewhere; try again")
+        self._editor.checked.valid()
+        self._redraw()
+        return self._set_up
+
+    def _redraw(self) -> None:
+        scenario = self._editor.scenario
+        if scenario is not self._set_up.scenario:
+            self._picture = svg.SetUpSvg.of(scenario) or self._picture

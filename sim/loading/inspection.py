@@ -28,7 +28,8 @@ class Inspection:
     loaded: Loaded
     roster_file: RosterFile | None
     spec: Spec | None = None
-    problems: Sequence[Problem] = ()  # errors only
+    problems: Sequence[Problem] = ()  # the errors
+    doubts: Sequence[Problem] = ()  # the warnings of its last check
     sheet_error: str = ""  # why the sheet cannot be read; the data then lacks its units
 
     @classmethod
@@ -58,8 +59,8 @@ class Inspection:
     def with_data(self, data: Data) -> Self:
         """Checked afresh, with no file read again."""
         spec, problems = pipeline.check(self.loaded.game, data)
-        errors = [problem for problem in problems if not problem.warning]
-        return replace(self, loaded=self.loaded._replace(data=data), spec=spec, problems=errors)
+        errors, doubts = ([each for each in problems if each.warning == is_doubt] for is_doubt in (False, True))
+        return replace(self, loaded=self.loaded._replace(data=data), spec=spec, problems=errors, doubts=doubts)
 
     @property
     def mistakes(self) -> int:

@@ -32,4 +32,4 @@ def grid(name: str, options: dict[str, Any], rows: int) -> ui.aggrid:
 
 def width_for(texts: Iterable[str], most: int = 280) -> int:
     """In pixels."""
-    return min(most, 34 + 8 * max(3, *map(len, texts), 0))
+    return min(most, 42 + 8 * max(3, *map(len, texts), 0))

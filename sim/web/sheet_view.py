@@ -1,6 +1,7 @@
 """A user's spreadsheet as its grid, with each mistake at its cell, and its unknown headings to match."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from nicegui import ui
@@ -24,6 +25,11 @@ _MEANINGS = {
     "weapons": "List of weapons",
     "weapon.tags": "Weapon: keywords",
 }
+
+
+def where_to_edit(file: Path) -> str:
+    """A sheet that was dropped in is a copy, and the original is not watched."""
+    return f"To change the sheet, open {file.resolve()} in your spreadsheet program. It is read again when you save it."
 
 
 def headings(inspection: Inspection, match: Match) -> None:

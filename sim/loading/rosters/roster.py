@@ -1,7 +1,7 @@
 """The units that were read from a sheet, and the cell that each value came from."""
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from sim.engine.game import Data
@@ -51,8 +51,13 @@ class Roster:
 
     def covers(self, path: KeyPath) -> bool:
         """Whether a problem at this path is to be mended in the sheet."""
-        if len(path) < 2 or path[0] != "units" or (len(path) > 2 and value_at(self.scenario, path) is not None):
+        if len(path) < 2 or path[0] != "units":
             return False
+        for name in self._with_bases(path[1]) if path[2:] else ():
+            if value_at(self.scenario, ("units", name, *path[2:])) is not None:
+                return False
+            if value_at(self.units, (name, *path[2:])) is not None:
+                break
         return path[1] in self.rows or self._cell_of(path) is not None
 
     def position_of(self, path: KeyPath) -> Position:
@@ -95,14 +100,18 @@ class Roster:
 
     def _cell_of(self, path: KeyPath) -> Position | None:
         """For a value that a variant inherits, this is in its base's row."""
-        name, seen = path[1], set()
-        while isinstance(name, str) and name not in seen:
-            seen.add(name)
+        for name in self._with_bases(path[1]):
             for depth in range(len(path), 2, -1):
                 if cell := self.cells.get(("units", name, *path[2:depth])):
                     return cell
-            name = value_at(self.scenario, ("units", name, "base")) or value_at(self.units, (name, "base"))
         return None
+
+    def _with_bases(self, name: str) -> Iterator[str]:
+        seen = set()
+        while isinstance(name, str) and name not in seen:
+            seen.add(name)
+            yield name
+            name = value_at(self.scenario, ("units", name, "base")) or value_at(self.units, (name, "base"))
 
 
 def with_cells(cells: Sequence[Position], message: str) -> str:

@@ -14,7 +14,7 @@ from sim.engine.scenario import Army
 from sim.errors import KeyPath
 from sim.loading import pipeline
 from sim.loading.commented_copy import commented_copy
-from sim.loading.files import Source, locate
+from sim.loading.files import Source, built_in, read_toml
 from sim.loading.inspection import Inspection, headings_of, tables_in
 from sim.loading.key_paths import merged, table
 from sim.loading.rosters.files import PREFER_ROSTER
@@ -50,6 +50,7 @@ class SheetStart:
             return Proposal(text, inspection, {})
         if roster.origin.is_preferred:
             text = without_preference(text, roster)
+            inspection = Inspection.of_data(_scenario_beside(self.sheet), tomllib.loads(text))
         armies, changes, inspection = _with_armies(inspection)
         for path, value in changes.items():
             text = with_value(text, path, value)
@@ -70,12 +71,24 @@ def best_rules(sheet: Path) -> str:
     words = {text for tab in tables_in(Source(sheet.as_posix(), sheet)) for text in headings_of(tab).values()}
     known = {}
     for rules in (*rule_sets.files(), *games.names()):
-        data = tomllib.loads(SheetStart(sheet, rules)._text())
-        loaded, file, _ = pipeline.with_includes(_scenario_beside(sheet), data, (), Path())
-        headings = Headings(file.columns if file else {}, loaded.game, merged(loaded.game.defaults(), loaded.data))
+        headings = _headings_known_to(rules, sheet)
         known[rules] = sum(not headings.is_unknown(headings.meaning(word)) for word in words)
     best = [rules for rules, count in known.items() if count == max(known.values())]
     return min(best, key=lambda rules: SheetStart(sheet, rules).proposal().inspection.mistakes) if best[1:] else best[0]
+
+
+def _headings_known_to(rules: str, sheet: Path) -> Headings:
+    if rules in rule_sets.files():
+        source, data = _scenario_beside(sheet), tomllib.loads(rule_set_scenario(rules, sheet.name, on_table=False))
+    else:
+        data = read_toml(source := _default_scenario(rules))
+    loaded, file, _ = pipeline.with_includes(source, data, [(("roster",), sheet.as_posix())], Path())
+    return Headings(file.columns if file else {}, loaded.game, merged(loaded.game.defaults(), loaded.data))
+
+
+def _default_scenario(name: str) -> Source:
+    game = games.find(name)
+    return Source(f"{name}/{game.default_scenario}", built_in(game)[game.default_scenario])
 
 
 def _scenario_beside(sheet: Path) -> Source:
@@ -84,7 +97,7 @@ def _scenario_beside(sheet: Path) -> Source:
 
 def _game_scenario(game: str, sheet: Path) -> str:
     """A game whose rules are data has no need of its example's units. Another may, for its officers."""
-    scenario = load_source(locate(game))
+    scenario = load_source(_default_scenario(game))
     changes: dict[KeyPath, object] = {("name",): sheet.stem, ("description",): None, ("roster",): {"file": sheet.name}}
     if issubclass(scenario.game_definition.spec, combat.Spec):
         changes |= {("units",): None, ("armies",): None, (PREFER_ROSTER,): None}

@@ -63,7 +63,8 @@ class SheetPage:
         ui.timer(1, self._catch_up)
 
     def _drop_zone(self) -> None:
-        invitation = "Change the sheet in your folder, and it is read again. Or drop a newer version here."
+        layout.aside(sheet_view.where_to_edit(self._file))
+        invitation = "Or drop a newer version of the sheet here."
         DropZone(self._workspace, invitation, SUFFIXES, self._receive, most=1)
 
     async def _receive(self, files: Files) -> None:
@@ -138,4 +139,11 @@ def _outcome(proposal: Proposal) -> None:
             points = sum(value_at(inspection.expanded, ("units", name, "points")) or 0 for name in army)
             with ui.column().classes("tile"):
                 layout.heading(side.capitalize() + f": {points:,g} points" * bool(points), 3)
-                layout.aside(", ".join(f"{army.count(name)} \u00d7 {name}" for name in dict.fromkeys(army)))
+                layout.aside(", ".join(f"{army.count(name)}\u00a0{name}" for name in dict.fromkeys(army)))
+    layout.messages(
+        [],
+        [
+            *roster.warnings,
+            *(str(doubt) for doubt in inspection.doubts if roster.covers(doubt.path) or doubt.path == ("units",)),
+        ],
+    )

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sim.errors import InputError
 from sim.files import write_atomically
-from sim.loading.files import MAX_BYTES
+from sim.loading.files import MAX_BYTES, detect_encoding
 from sim.loading.rosters.workbooks import SUFFIXES
 from sim.web.start.contents import contents_of, files_named, game_suffixes, suffix_of
 from sim.web.workspace import MAX_UPLOAD_BYTES, Workspace
@@ -108,7 +108,7 @@ def _is_toml(name: str) -> bool:
 def _named_in(name: str, content: bytes) -> list[str]:
     with contextlib.suppress(ValueError, RecursionError):
         if _is_toml(name):
-            return list(files_named(name, tomllib.loads(content.decode("utf-8-sig"))))
+            return list(files_named(name, tomllib.loads(content.decode(detect_encoding(content) or "utf-8"))))
     return []
 
 

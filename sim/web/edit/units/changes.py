@@ -38,20 +38,11 @@ def without_own(text: str, origins: Origins, path: KeyPath) -> str:
     """Tables that are left empty go too, unless they are all there is of a unit or a weapon."""
     text = with_value(text, origins.spelt(path), None)
     for depth in range(len(path) - 1, 0, -1):
-        is_needed = depth in (2, 4) and not _is_also_elsewhere(origins, path[:depth])
+        is_needed = depth in (2, 4) and origins.is_wholly_own(path[:depth])
         if is_needed or value_at(tomllib.loads(text), path[:depth]) != {}:
             break
         text = with_value(text, path[:depth], None)
     return text
-
-
-def _is_also_elsewhere(origins: Origins, row: KeyPath) -> bool:
-    """Whether a row would still be there without the scenario's own table for it."""
-    base = value_at(origins.loaded.data, (*row[:2], "base"))
-    inherited = (
-        value_at(origins.inspection.expanded, (row[0], base, *row[2:])) if row[2:] and isinstance(base, str) else None
-    )
-    return origins.beneath(row) is not None or inherited is not None
 
 
 def without_sheets_priority(text: str, origins: Origins, name: str) -> str:
@@ -97,10 +88,6 @@ def _given(value: Any) -> Any:
     return {key: _given(item) for key, item in value.items() if item is not None} if isinstance(value, dict) else value
 
 
-def can_be_deleted(origins: Origins, row: KeyPath) -> bool:
-    return not _is_also_elsewhere(origins, row) and origins.own(row) is not None
-
-
 def leaving_out_key(origins: Origins, row: KeyPath) -> KeyPath | None:
     """The value that is 0 in a row which is left out: a unit's limit, or the number of models that carry a weapon."""
     path = (*row, "count" if row[2:] else "limit")
@@ -115,7 +102,7 @@ def is_left_out(origins: Origins, row: KeyPath) -> bool:
 def without_row(text: str, origins: Origins, row: KeyPath) -> str:
     """One that comes from elsewhere cannot be deleted, so it is left out."""
     units = table(origins.loaded.data, "units")
-    if can_be_deleted(origins, row):
+    if origins.is_wholly_own(row):
         if variants := [name for name in units if row[::2] == ("units",) and table(units, name).get("base") == row[1]]:
             raise InputError(f"{row[1]} is the base of {first_named(variants)}. Remove those first.")
         text = without_own(text, origins, row)

@@ -46,7 +46,7 @@ async def new_row(content: Content, chosen: KeyPath | None) -> tuple[KeyPath | N
 
 async def agrees_to_remove(origins: Origins, row: KeyPath) -> bool:
     is_used = bool(list(changes.uses_of(origins, row)))
-    if changes.can_be_deleted(origins, row) or not changes.leaving_out_key(origins, row):
+    if origins.is_wholly_own(row) or not changes.leaving_out_key(origins, row):
         question = f"Remove {row[-1]}?" + " It is taken out of the armies too." * is_used
         return bool(await layout.choice(question, "Remove"))
     if row[2:]:

@@ -81,6 +81,14 @@ class Origins:
         """Whether it is the scenario's own, in a unit or the like that comes from elsewhere."""
         return self.is_own(path) and self.beneath(path[:2]) is not None
 
+    def is_wholly_own(self, row: KeyPath) -> bool:
+        """Whether a unit or a weapon would be gone without the scenario's own table for it."""
+        base = self.written((*row[:2], "base"))
+        is_inherited = (
+            row[2:] and isinstance(base, str) and value_at(self.inspection.expanded, (row[0], base, *row[2:]))
+        )
+        return self.own(row) is not None and not is_inherited and self.beneath(row) is None
+
     def errors(self, path: KeyPath, with_parts: bool = True) -> list[str]:
         if not with_parts:
             return self._errors.get(path, [])
@@ -93,7 +101,8 @@ class Origins:
 
     def source(self, row: KeyPath) -> str:
         """Where a unit or the like is defined."""
-        return found.source if (found := self.beneath(row[:2])) else "this scenario"
+        found = self.beneath(row) or self.beneath(row[:2])
+        return found.source if found and not self.is_wholly_own(row) else "this scenario"
 
     def story(self, path: KeyPath) -> str:
         """A sentence on a value that is not `is_changed`."""

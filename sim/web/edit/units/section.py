@@ -51,7 +51,7 @@ class UnitsSection:
         with ui.column().classes("w-full gap-2") as self._units:
             self._toolbar()
             self._place = ui.column().classes("w-full")
-            self._details = ui.column().classes("w-full gap-1 min-h-20").props("role=status")
+            self._details = ui.column().classes("cell-details").props("role=status")
             _legend()
         self._sheet = ui.column().classes("w-full")
         await self._show(with_sheet=True)
@@ -152,7 +152,7 @@ class UnitsSection:
             ui.label(f"From {origins.source(row)}." + " It is left out." * is_left_out)
             if is_left_out and (path := changes.leaving_out_key(origins, row)) and origins.is_own(path):
                 self._way_back("Bring it back", path)
-            elif origins.is_changed(row) and not changes.can_be_deleted(origins, row):
+            elif origins.is_changed(row) and not origins.is_wholly_own(row):
                 self._way_back("Undo all changes to it", row)
 
     def _way_back(self, label: str, path: KeyPath) -> None:

@@ -26,8 +26,8 @@ def _has_mistakes(inspection: Inspection) -> bool:
 
 def mistakes(inspection: Inspection, edit: EditText) -> None:
     """They go above the units."""
-    if _has_mistakes(inspection):
-        layout.aside("Mend the marked cells in your spreadsheet and save it, and it is read again.")
+    if inspection.roster_file and _has_mistakes(inspection):
+        layout.aside(sheet_view.where_to_edit(inspection.roster_file.source.file))
         _headings(inspection, edit)
         sheet_view.cells(inspection)
 
@@ -36,7 +36,7 @@ def details(editor: Editor, inspection: Inspection, edit: EditText) -> None:
     """They go below the units."""
     if file := inspection.roster_file:
         layout.heading(f"The sheet {file.name}")
-        layout.aside("It is read again whenever you save it. Changes made here go into the scenario, never the sheet.")
+        layout.aside(f"{sheet_view.where_to_edit(file.source.file)} Changes made here go into the scenario instead.")
     if file and not _has_mistakes(inspection):
         _headings(inspection, edit)
         view = ui.expansion("See its cells").props("dense").classes("w-full")

@@ -1,12 +1,13 @@
 """A real `sim serve`, and a real browser that visits it."""
 
+import shlex
 import shutil
 import subprocess
 from urllib.parse import urlencode, urlsplit
 
 from playwright.sync_api import expect
 
-from tests.support import ROOT, SIM
+from tests.support import ROOT, SIM, command
 
 DESKTOP, PHONE = {"width": 1280, "height": 900}, {"width": 390, "height": 800}
 PATIENCE = 180_000  # milliseconds: a game may have to be compiled first
@@ -85,3 +86,23 @@ def ready(page, path=None):
 
 def fits_the_width(page):
     return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def assert_repeats(page, server, copy):
+    """Wait for the result on this page. Its command, in a copy of the folder, must write the same bytes.
+
+    It gives the copy's result folder.
+    """
+    expect(page.get_by_role("link", name="Download the page")).to_be_visible(timeout=PATIENCE)
+    _, *arguments = shlex.split(page.locator(".command").inner_text())
+    shutil.copytree(server.folder, copy, ignore=shutil.ignore_patterns(".*", "results"))
+    command(*arguments, cwd=copy)
+    ours, theirs = (_contents(folder / arguments[-1]) for folder in (server.folder, copy))
+    assert "report.html" in ours
+    assert [name for name in {*ours, *theirs} if ours.get(name) != theirs.get(name)] == []
+    return copy / arguments[-1]
+
+
+def _contents(result):
+    """The tallies' files have names of chance, and are split as the threads happened to work."""
+    return {file.name: file.read_bytes() for file in result.iterdir() if file.is_file()}

@@ -26,7 +26,7 @@ ASHFALL = Path(__file__).parents[2] / "examples" / "ashfall"
 ROUNDS = 7
 TIMED_CHANGE = """async ([field, range]) => {
   const frame = () => new Promise(requestAnimationFrame), started = performance.now();
-  const isShown = () => new RegExp(`at range ${range}XX).test(document.querySelector(".answer").textContent)
+  const isShown = () => new RegExp(`at range ${range}(?![0-9])`).test(document.querySelector(".answer").textContent)
     && [...document.querySelectorAll(".odds .nicegui-echart")].every(chart => chart.querySelector("svg path"));
   field.value = range;
   field.dispatchEvent(new Event("input"));

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 from urllib.parse import urlencode, urlsplit
 
+import numpy as np
 from playwright.sync_api import expect
 
 from tests.support import ROOT, SIM, command
@@ -104,5 +105,11 @@ def assert_repeats(page, server, copy):
 
 
 def _contents(result):
-    """The tallies' files have names of chance, and are split as the threads happened to work."""
-    return {file.name: file.read_bytes() for file in result.iterdir() if file.is_file()}
+    """Tallies are stored by the clock, in files with names of chance. So those of each cell are added up."""
+    found = {file.name: file.read_bytes() for file in result.iterdir() if file.is_file()}
+    sums = {}
+    for file in result.rglob("*.npz"):
+        with np.load(file) as part:
+            for (cell, _, _), vector in zip(part["spans"], part["vectors"], strict=True):
+                sums[file.parent.name, cell] = sums.get((file.parent.name, cell), 0) + vector
+    return found | {key: vector.tobytes() for key, vector in sums.items()}

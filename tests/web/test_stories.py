@@ -2,10 +2,14 @@
 
 import re
 
+import openpyxl
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.support import PHONE, Visitor, assert_repeats, fits_the_width, ready
+from sim.web.drafts import Draft
+from sim.web.workspace import Workspace
+from tests.support import ROOT
+from tests.web.support import PATIENCE, PHONE, Visitor, assert_repeats, fits_the_width, ready
 
 pytestmark = pytest.mark.browser
 
@@ -48,7 +52,43 @@ def test_a_player_gets_odds_and_advice_on_a_position(browser, server, tmp_path):
         follow(page, "What should I do here?")
         page.get_by_text("More options").click()
         page.get_by_label("Battles for each option").fill("200")
-        expect(page.get_by_role("status")).to_have_text(re.compile("It will take .*second"), timeout=180_000)
+        expect(page.get_by_role("status")).to_have_text(re.compile("It will take .*second"), timeout=PATIENCE)
         start(page)
         assert_repeats(page, server, tmp_path / "advice")
         expect(page.frame_locator("iframe").locator(".answer")).to_have_text("The Axis to move in turn 7.")
+
+
+def test_a_designer_goes_from_a_workbook_to_a_sheet_of_prices(visitor, server, tmp_path):
+    page = visitor.open("/")
+    page.locator("input[type=file]").set_input_files(ROOT / "examples" / "ashfall" / "ashfall.xlsx")
+    ready(page, "/sheet").get_by_role("button", name="Create the scenario").click()
+    follow(ready(page, "/edit"), "Ask")
+    follow(page, "What should units cost?")
+    page.get_by_label("Round prices to").fill("5")
+    page.get_by_text("More options").click()
+    page.get_by_role("switch", name="Skip the duels").click()
+    page.get_by_label("Battles").fill("2,000")
+    start(page)
+    repeated = assert_repeats(page, server, tmp_path / "copy")
+
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download the priced sheet").click()
+    download.value.save_as(sheet := tmp_path / download.value.suggested_filename)
+    assert sheet.read_bytes() == (repeated / "ashfall-priced.xlsx").read_bytes()
+    prices = {row[0]: row[-1] for row in openpyxl.load_workbook(sheet).worksheets[0].iter_rows(values_only=True)}
+    assert all(prices[unit] % 5 == 0 for unit in ("Troopers", "Bulwark Tank", "Husks"))
+    assert prices["Bulwark Tank"] > prices["Troopers"] > 0
+
+
+def test_questions_wait_for_a_saved_scenario_with_no_mistakes(visitor, server):
+    name = server.add("examples/firefight.toml")
+    Draft(Workspace(server.folder), name).set(("units", "dragoons", "models"), 3)
+    page = visitor.open("/ask", scenario=name, question="odds", target="dragoons")
+    expect(page.get_by_role("status")).to_contain_text("of its 12 models")
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.get_by_role("status")).to_contain_text("of its 3 models")
+    expect(page.get_by_text("changes that are not saved")).to_be_hidden()
+
+    (server.folder / name).write_text((server.folder / name).read_text().replace("models = 3", "models = 0"))
+    expect(page.get_by_role("alert")).to_contain_text("models: found 0")
+    expect(page.get_by_role("link", name="Mend the scenario")).to_be_visible()

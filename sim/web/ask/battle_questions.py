@@ -36,8 +36,8 @@ def compare(form: Form) -> list[str]:
 
 def _scenarios_to_compare(form: Form) -> list[str]:
     own, others, original = form.subject.name, form.subject.other_scenarios, form.subject.original
-    usual = [original, own] if original and original in others else [own, others[0]]
-    names = form.several("scenarios", "Scenarios", [own, *others], "The others are measured against the first.", usual)
+    usual = [original, own] if original and original in others else [own, next(iter(others))]
+    names = form.several("scenarios", "Scenarios", {own: own} | others, fields.FROM_THE_FIRST, usual)
     if len(names) < 2:
         form.mistakes.append("Scenarios: choose two or more.")
     return names

@@ -6,14 +6,17 @@ from fastapi import Request
 from nicegui import ui
 
 from sim.errors import InputError
+from sim.loading.rosters.workbooks import SUFFIXES
 from sim.web import layout, saving
 from sim.web.ask.form import NotApplicableError
 from sim.web.ask.question_view import QuestionView
-from sim.web.ask.questions import BY_PURPOSE, COMPARE, QUESTIONS, Question
+from sim.web.ask.questions import BY_PURPOSE, COMPARE, PLAYTESTS, QUESTIONS, Question
 from sim.web.ask.subject import Subject
 from sim.web.checking import check
 from sim.web.drafts import Draft
 from sim.web.layout import in_background
+from sim.web.start.drop_zone import DropZone, stored
+from sim.web.start.uploads import Files
 from sim.web.workspace import Workspace
 
 
@@ -79,12 +82,18 @@ class AskPage:
 
     async def _one_question(self, subject: Subject, question: Question) -> None:
         ui.label(question.summary)
+        if question is PLAYTESTS:
+            DropZone(subject.workspace, "Drop a log of games here.", SUFFIXES, self._receive_log, most=1)
         try:
             form = await in_background(question.form, subject, self._answers)
         except NotApplicableError as error:
             ui.label(str(error)).classes("message warning px-4 py-3")
         else:
             self._view = QuestionView(question, self._answers, form)
+
+    async def _receive_log(self, files: Files) -> None:
+        if names := await stored(self._draft.workspace, files):
+            ui.navigate.to(layout.address("/ask", scenario=self._draft.name, question=PLAYTESTS.name, log=names))
 
     async def _all_questions(self, subject: Subject) -> None:
         if original := await in_background(lambda: subject.original):

@@ -37,6 +37,11 @@ COMPARE = Question(
     "Which of these is better?",
     "Tactics, armies, stats, rules or whole scenarios, played on the same dice.",
 )
+PLAYTESTS = Question(
+    battle_questions.playtests,
+    "Do real games agree?",
+    "A log of games that people played, checked against the simulation.",
+)
 BY_PURPOSE = {
     "For a battle": [
         ODDS,
@@ -80,11 +85,7 @@ BY_PURPOSE = {
             "How much does a number matter?",
             "How the result changes over a range of one number, or of two.",
         ),
-        Question(
-            battle_questions.playtests,
-            "Do real games agree?",
-            "A log of games that people played, checked against the simulation.",
-        ),
+        PLAYTESTS,
     ],
 }
 QUESTIONS = {question.name: question for questions in BY_PURPOSE.values() for question in questions}

@@ -10,6 +10,8 @@ from sim.web.ask.form import Form, NotApplicableError, option
 from sim.web.ask.variables import Variable
 from sim.words import spoken
 
+FROM_THE_FIRST = "The others are measured against the first."
+
 
 def number(form: Form, key: str, label: str, meaning: str, default: str = "") -> list[str]:
     """The study checks it. Thousands may be written as in 10,000."""
@@ -62,9 +64,9 @@ def values_to_compare(form: Form, chosen: Variable) -> list[str]:
     key, label = f"values.{path}", f"Values of {chosen.name[:1].lower()}{chosen.name[1:]} to try"
     if chosen.choices:
         options = {typed(each): _in_words(each) for each in chosen.choices}
-        values = ",".join(form.several(key, label, options, "The others are measured against the first.", usual))
+        values = ",".join(form.several(key, label, options, FROM_THE_FIRST, usual))
     else:
-        meaning = "With commas between them. The others are measured against the first."
+        meaning = f"With commas between them. {FROM_THE_FIRST}"
         values = form.text(key, label, meaning, ", ".join(usual)).strip(", ")
     if "," not in values and ".." not in values:
         form.mistakes.append(f"{label}: give two or more.")

@@ -1,20 +1,16 @@
 """The saved scenario that questions are asked of, and the other files that they may name."""
 
 import contextlib
-import tomllib
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import PurePosixPath
 
 from sim.batch.folder import Folder
 from sim.errors import InputError
-from sim.loading.files import Source, read_text
 from sim.loading.scenario import Scenario
 from sim.web.ask.variables import Variables
 from sim.web.drafts import Draft
+from sim.web.start.contents import Contents, contents_of, suffix_of
 from sim.web.workspace import Workspace
-
-_SHEETS = (".csv", ".xlsx", ".ods", ".xls")
 
 
 @dataclass(frozen=True)
@@ -34,18 +30,19 @@ class Subject:
         return Draft(self.workspace, self.name).original
 
     @cached_property
-    def other_scenarios(self) -> list[str]:
-        """Those of the same game."""
-        return [name for name in self._files if name != self.name and self._is_of_this_game(name)]
+    def other_scenarios(self) -> dict[str, str]:
+        """Those of the same game, each with its label."""
+        game = self.scenario.game_definition
+        return {
+            each.name: each.name + " (without its unsaved changes)" * each.is_unsaved
+            for each in self._contents.scenarios
+            if each.name != self.name and (each.game == game.name or suffix_of(each.name) in game.readers)
+        }
 
-    @cached_property
+    @property
     def other_sheets(self) -> list[str]:
-        """Without the scenario's own roster."""
-        roster = self.scenario.roster
-        sources = (roster.origin.source, roster.origin.weapons) if roster else ()
-        own = {source.file.resolve() for source in sources if source}
-        sheets = (name for name in self._files if name.lower().endswith(_SHEETS))
-        return [name for name in sheets if self.workspace.path(name).resolve() not in own]
+        """Those that are no scenario's roster."""
+        return self._contents.unused_sheets
 
     @cached_property
     def price_results(self) -> list[str]:
@@ -58,20 +55,5 @@ class Subject:
         return sorted(found)
 
     @cached_property
-    def _files(self) -> list[str]:
-        """Those whose names can be given to a command."""
-        found = []
-        for name in self.workspace.files():
-            with contextlib.suppress(InputError):
-                self.workspace.path(name)
-                found.append(name)
-        return found
-
-    def _is_of_this_game(self, name: str) -> bool:
-        if (suffix := PurePosixPath(name).suffix.lower()) != ".toml":
-            return suffix in self.scenario.game_definition.readers
-        try:
-            data = tomllib.loads(read_text(Source(name, self.workspace.path(name))))
-        except (InputError, ValueError, RecursionError):
-            return False
-        return data.get("game") == self.scenario.game
+    def _contents(self) -> Contents:
+        return contents_of(self.workspace)

@@ -23,6 +23,7 @@ class Entry:
     title: str = ""
     about: str = ""
     is_unsaved: bool = False
+    game: str = ""  # as a TOML file names it
 
 
 @dataclass
@@ -107,4 +108,4 @@ def _scenario(draft: Draft, data: Data | None) -> Entry:
         return Entry(draft.name, about="It cannot be read. Edit shows why.", is_unsaved=draft.is_unsaved)
     game = str(data.get("game"))
     about = data.get("description") or (games.find(game).title if games.exists(game) else "")
-    return Entry(draft.name, str(data.get("name", "")), str(about), draft.is_unsaved)
+    return Entry(draft.name, str(data.get("name", "")), str(about), draft.is_unsaved, game)

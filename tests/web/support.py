@@ -49,7 +49,7 @@ class Visitor:
 
     def __init__(self, browser, server, viewport=DESKTOP):
         self.server, self.faults = server, []
-        self.context = browser.new_context(viewport=viewport, base_url=server.origin)
+        self.context = browser.new_context(viewport=viewport, has_touch=viewport == PHONE, base_url=server.origin)
         self.context.on("console", lambda line: line.type in ("error", "warning") and self.faults.append(line.text))
         self.context.on("weberror", lambda error: self.faults.append(str(error.error)))
         self.context.on("request", self._note)

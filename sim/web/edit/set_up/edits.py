@@ -27,6 +27,7 @@ _LATTICE, _MAX_TRIES = 14, 25  # of places for a new unit
 _MAX_REASONS = 2
 
 Edit = Callable[["SetUp", str], str]
+UnitEdit = Callable[["SetUp", str, "Unit"], str]
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,11 @@ class SetUp:
     def _values(self) -> dict[str, Any]:
         return _values_of(self.scenario)
 
+    def unit(self, key: str) -> Unit:
+        if key not in self.units:
+            raise InputError("it is no longer in the scenario")
+        return self.units[key]
+
     def value(self, unit: Unit, key: str) -> Any:
         """None for a unit of an army, which has no values of its own yet."""
         return value_at(self._values, unit.path_of(key))
@@ -114,7 +120,10 @@ class SetUp:
         return _with(text, self.scenario, self.view.layouts_at, 1) if self.view.layouts_at else text
 
     def with_value(self, text: str, unit: Unit, key: str, value: Any) -> str:
-        return _with(*self._ready(text, unit), unit.path_of(key), value)
+        """A unit that has a table but no position needs none for its other values, and a reserve must have none."""
+        if key in (POSITION, FACING) or value_at(self._values, unit.table) is None:
+            return _with(*self._ready(text, unit), unit.path_of(key), value)
+        return _with(text, self.scenario, unit.path_of(key), value)
 
     def put_at(self, text: str, unit: Unit, point: Point) -> str:
         return self.with_value(text, unit, POSITION, self.view.coordinates.position_at(point))

@@ -1,6 +1,6 @@
 """The picture with the chosen unit's values, and what a tap, a drag or a key does."""
 
-from collections.abc import Callable
+import functools
 
 from nicegui import ui
 
@@ -11,7 +11,7 @@ from sim.web.drafts import Draft
 from sim.web.edit.editor import Editor
 from sim.web.edit.set_up import svg
 from sim.web.edit.set_up.board import Board
-from sim.web.edit.set_up.edits import POSITION, Edit, SetUp, Unit
+from sim.web.edit.set_up.edits import POSITION, Edit, SetUp, Unit, UnitEdit
 from sim.web.edit.set_up.panels import DeploymentPanel, adding_panel
 from sim.web.edit.set_up.unit_form import UnitForm
 from sim.web.fields import as_text
@@ -56,12 +56,14 @@ class FieldEditor:
     def _show_choice(self) -> None:
         self._board.show(self._picture.text(unit := self._unit), self._set_up.view.scene.key)
         with self._values.clear():
-            self._form = UnitForm(self._set_up, unit, self._change_unit) if unit else None
+            self._form = UnitForm(self._set_up, unit, functools.partial(self._change_unit, unit)) if unit else None
         self._say(
             f"{capitalised(unit.name)} is chosen. Tap its new place, or the unit again to let it go." if unit else _HOW
         )
 
     def _say(self, text: str, is_refusal: bool = False) -> None:
+        if self._status.is_deleted:
+            return
         self._status.text = text
         self._status.classes(replace="status refusal" if is_refusal else "status")
 
@@ -79,19 +81,24 @@ class FieldEditor:
             self._say("That is off the field, so nothing has moved.")
         elif key and by:
             self._choice.value = key
-            await self._change_unit(lambda set_up, text, unit: set_up.dragged(text, unit, by), "moved")
+            await self._move(lambda set_up, text, unit: set_up.dragged(text, unit, by))
         elif not by:
-            await self._change_unit(lambda set_up, text, unit: set_up.put_at(text, unit, at), "moved")
+            await self._move(lambda set_up, text, unit: set_up.put_at(text, unit, at))
 
     async def _on_arrow(self, right: int, down: int) -> None:
-        await self._change_unit(lambda set_up, text, unit: set_up.stepped(text, unit, right, down), "moved")
+        await self._move(lambda set_up, text, unit: set_up.stepped(text, unit, right, down))
 
-    async def _change_unit(self, edit: Callable[[SetUp, str, Unit], str], done: str) -> str | None:
-        if (unit := self._unit) is None:
+    async def _move(self, edit: UnitEdit) -> None:
+        if self._unit:
+            await self._change_unit(self._unit, edit, "moved")
+        else:
             self._say("First choose a unit: tap it, or find it in the list.")
-            return None
+
+    async def _change_unit(self, unit: Unit, edit: UnitEdit, done: str) -> str | None:
         before, refused = self._set_up, f"{capitalised(unit.name)} is not {done}"
-        if reason := await self._change(lambda set_up, text: edit(set_up, text, unit), "", refused, unit):
+        if reason := await self._change(
+            lambda set_up, text: edit(set_up, text, set_up.unit(unit.key)), "", refused, unit
+        ):
             return reason
         position = self._set_up.value(unit, POSITION)
         where = f" to {as_text(position, list[float])}" if done == "moved" and position else ""

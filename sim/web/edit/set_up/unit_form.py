@@ -8,13 +8,15 @@ from nicegui import ui
 from pydantic.fields import FieldInfo
 
 from sim.loading.key_paths import type_at
-from sim.web.edit.set_up.edits import FACING, POSITION, SetUp, Unit
+from sim.web import layout
+from sim.web.edit.set_up.edits import FACING, POSITION, SetUp, Unit, UnitEdit
 from sim.web.fields import Field, label_of
 
 _TURN = 15  # degrees
+_YES_OR_NO = Literal[True, False]  # a tick box could not show that a value is left to the rules
 
-Change = Callable[[Callable[[SetUp, str, Unit], str], str], Awaitable[str | None]]
-"""It makes an edit of the chosen unit, which is then said to be such as "moved". It gives any reason for refusal."""
+Change = Callable[[UnitEdit, str], Awaitable[str | None]]
+"""It makes an edit of the unit, which is then said to be such as "moved". It gives any reason for refusal."""
 
 
 class UnitForm:
@@ -28,16 +30,19 @@ class UnitForm:
             if key == "type":
                 kind = Literal[tuple(set_up.scenario.spec.units)]
             elif kind is bool and about.default is None:
-                kind = Literal[True, False]  # a tick box could not show that it is left to the rules
+                kind = _YES_OR_NO
             value = self._shown[key] = self._value(set_up, unit, key)
             on_change = functools.partial(self._set, key)
             self._fields[key] = Field(label_of(key), kind, value, about.description or "", on_change).classes("w-full")
-            if key == FACING:
+            if kind == _YES_OR_NO:
+                self._fields[key].control.props("clearable")
+            elif key == FACING:
                 with ui.row().classes("gap-2"):
                     for text, degrees in (("Turn left", -_TURN), ("Turn right", _TURN)):
                         ui.button(text, on_click=functools.partial(self._turn, degrees)).props("outline")
         if not unit.side_key:
             ui.button("Remove this unit", on_click=lambda: change(SetUp.without, "removed")).props("outline")
+            layout.aside("That does not count as a loss. Give medals or points already won or lost under Settings.")
 
     def show(self, set_up: SetUp, unit: Unit) -> None:
         """A field whose value is as it was is left alone, since the user may be typing in it."""
@@ -57,8 +62,9 @@ class UnitForm:
     async def _set(self, key: str, value: Any) -> None:
         done = "moved" if key == POSITION else "changed"
         refusal = await self._change(lambda set_up, text, unit: set_up.with_value(text, unit, key, value), done)
-        self._fields[key].show(self._shown[key])
-        self._fields[key].show_errors([refusal] if refusal else [])
+        if not (field := self._fields[key]).is_deleted:
+            field.show(self._shown[key])
+            field.show_errors([refusal] if refusal else [])
 
     async def _turn(self, degrees: int) -> None:
         await self._change(lambda set_up, text, unit: set_up.turned(text, unit, degrees), "turned")

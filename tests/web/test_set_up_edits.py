@@ -24,7 +24,7 @@ SCENARIOS = {
     "custom-table/crossroads": "garrison.armoured_car_1",
     "fire-and-sword/caracole": "horse.reiters_1",
     "flames-of-war/fighting-withdrawal": "attacker.us_57mm_1",
-    "napoleon/meeting": "french.cuirassiers_1",
+    "napoleon/meeting": "french.grenadiers_1",
 }
 
 

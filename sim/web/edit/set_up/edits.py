@@ -167,8 +167,9 @@ class SetUp:
         """The game's reasons, with units' names in place of their paths, and without the options of commands."""
         names = {dotted(unit.table): unit.name for unit in self.units.values()}
         paths = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-        file, reasons = self.scenario.label, []
+        files, reasons = [layer.source.label for layer in self.scenario.layers], []
         for line in re.sub(r"--placed:? |, or leave this option out", "", str(refusal)).splitlines():
+            file = next((label for label in files if line.startswith(f"{label}: ")), self.scenario.label)
             path, text = next(iter(by_path(file, [line])), ((), line.removeprefix(f"{file}: ")))
             is_own = edited and (path[:4] == edited.table or path == edited.path_of(POSITION))
             about = [] if is_own else [key for key in path[:4] if key not in ("sides", "units", "army")]

@@ -12,8 +12,9 @@ from sim.games.memoir44.rules.hexes import POSITIONS, neighbours
 from sim.loading.files import locate
 from sim.loading.toml_editing import differences
 from sim.loading.toml_text import comments_in
+from sim.shapes import Label, Picture, Polygon, rectangle
 from sim.web.edit.set_up.edits import SetUp, Unit
-from sim.web.edit.set_up.svg import SetUpSvg
+from sim.web.edit.set_up.svg import SetUpSvg, still
 from tests.support import refusal
 
 pytestmark = pytest.mark.filterwarnings("ignore::sim.InputWarning")
@@ -162,3 +163,10 @@ def test_names_stay_text_in_the_picture():
     picture = ElementTree.fromstring(file.picture.text(None))
     assert {element.tag for element in picture} == {"path", "text"}
     assert any(element.text.startswith(name) for element in picture.iter("text"))
+
+
+def test_a_game_with_no_field_to_edit_may_still_have_a_picture():
+    assert SetUpSvg.of(sim.load("custom")) is None
+    picture = Picture(4, 2, (Polygon(rectangle(0, 0, 4, 2), "#00ff00"), Label((1, 1), "<b>", 0.5)))
+    ground, name = ElementTree.fromstring(still(picture))
+    assert (ground.get("d"), ground.get("fill"), name.text) == ("M0,0 4,0 4,2 0,2Z", "#00ff00", "<b>")

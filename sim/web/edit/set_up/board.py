@@ -52,6 +52,6 @@ class Board:
         self._zoom = min(max(self._zoom + step, 1), _MAX_ZOOM)
         self._frame.style(f"--zoom: {self._zoom}")
         self._frame.client.run_javascript(
-            f"setTimeout(() => {self._frame.html_id}.querySelector('.chosen[d^=M]')"
+            f"setTimeout(() => getHtmlElement({self._frame.id}).querySelector('.chosen[d^=M]')"
             "?.scrollIntoView({block: 'nearest', inline: 'center'}), 50)"
         )

@@ -4,6 +4,7 @@ import contextlib
 import shutil
 import zipfile
 
+import odfdo
 import openpyxl
 import pytest
 
@@ -11,6 +12,7 @@ import sim
 from sim import cli, games
 from sim.errors import InputError
 from sim.loading.option_names import called_from, relabelled
+from sim.report.rosters import write_new_points
 from sim.studies.common import dry_run, staged
 from sim.web.ask import odds_question
 from sim.web.ask.form import NotApplicableError
@@ -146,6 +148,21 @@ def test_bad_choices_are_told_in_the_words_of_the_form(workspace):
     for low in ("20", "1,5", "1..2"):
         assert len(form_of(workspace, "sweep", chosen | {"from.units.dragoons.models": low}).mistakes) == 1
     assert form_of(workspace, "run", {"seed": "\0"}).mistakes
+
+
+def test_a_roster_in_an_open_document_gets_a_priced_sheet_of_its_kind_with_no_date(workspace):
+    document, tab = odfdo.Document("spreadsheet"), odfdo.Table("Units")
+    tab.set_values([["name", "base", "points"], ["guards", "dragoons", 150]])
+    document.body.clear()
+    document.body.append(tab)
+    document.save("units.ods")
+    (file := workspace.root / "firefight.toml").write_text('roster = "units.ods"\n' + file.read_text())
+    assert form_of(workspace, "price").arguments[-1] == f"{OUT}/firefight-priced.ods"
+    write_new_points(sheet := workspace.root / "priced.ods", sim.load(file), {"guards": 140})
+    with zipfile.ZipFile(sheet) as new, zipfile.ZipFile("units.ods") as old:
+        assert {member.date_time[0] for member in new.infolist()} == {1980}
+        assert new.read("meta.xml").count(b"date>") == old.read("meta.xml").count(b"date>")
+    assert odfdo.Document(sheet).body.tables[0].get_value("D2") == 140
 
 
 def test_relabelling_leaves_quotations_alone():

@@ -44,6 +44,13 @@ def test_a_player_gets_odds_and_advice_on_a_position(browser, server, tmp_path):
         page.wait_for_url(re.compile("range=2"))
         page.reload()
         expect(ready(page).get_by_role("status")).to_contain_text("inflicts 1.00 damage")
+        page.get_by_role("combobox", name="Conditions").press_sequentially("forest")
+        expect(page.get_by_role("option").first).to_contain_text("forest")
+        page.keyboard.press("ArrowDown")
+        expect(page.get_by_role("option").first).to_have_class(re.compile("focused"))
+        page.keyboard.press("Enter")  # a forest takes 1 die away
+        expect(page.get_by_role("status")).to_contain_text("inflicts 0.50 damage")
+        page.keyboard.press("Escape")
         assert fits_the_width(page)
         start(page, "Keep as a result")
         assert_repeats(page, server, tmp_path / "odds")

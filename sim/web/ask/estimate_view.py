@@ -36,7 +36,8 @@ class EstimateView:
     def _tell(self, time: str, mistakes: list[str]) -> None:
         self.time, self.has_mistakes = time, bool(mistakes)
         waiting = "Working out how long it will take. You need not wait for that."
-        self._status.text = "" if mistakes else f"It will take {time}." if time else waiting
+        more = "" if self._fixed else ", and a few seconds more to draw its page"
+        self._status.text = "" if mistakes else f"It will take {time}{more}." if time else waiting
         with self._messages.clear():
             layout.messages(mistakes)
 

@@ -53,6 +53,8 @@ class FormView:
                 dict(field.options), label=field.label, value=value, multiple=not is_one, with_input=is_long
             )
             select.on_value_change(lambda event: tell(event.value) if is_one else tell(*event.value))
+            if is_long and not is_one:  # or else the letters that found one choice would hide the others
+                select.on_value_change(lambda: select.run_method("updateInputValue", ""))
             select.classes("w-full").props("behavior=menu" if is_one else "behavior=menu use-chips")
 
     def _boxes(self, field: Field, tell: Callable[..., object]) -> None:

@@ -55,7 +55,7 @@ BY_PURPOSE = {
             battle_questions.replay,
             "Watch a battle",
             "One battle, step by step, with its turning points and each side's luck.",
-            "about 10 seconds, or a minute if this game has not been played here before",
+            "a few seconds, or a minute if this game has not been played here before",
         ),
     ],
     "To choose": [

@@ -18,6 +18,7 @@ from sim.web.fields import as_text
 from sim.web.layout import in_background
 
 _HOW = "Drag a unit, or tap it and then its new place. On the picture, arrow keys move it too, and farther with Shift."
+_FIRST_MOVE = " Armies deploy themselves until you move a unit, which fixes them all as they are shown."
 
 
 class FieldEditor:
@@ -27,7 +28,8 @@ class FieldEditor:
         with ui.element().classes("set-up"):
             self._choice = ui.select({}, label="Unit", clearable=True, on_change=self._show_choice)
             with ui.column().classes("field gap-2"):
-                self._status = ui.label(_HOW).classes("status").props("role=status")
+                self._status = ui.label(_HOW + _FIRST_MOVE * self._set_up.is_automatic)
+                self._status.classes("status").props("role=status")
                 self._board = Board(self._on_pointer, self._on_arrow)
             self._values = ui.column().classes("gap-3")
         with ui.element().classes("tiles wide"):

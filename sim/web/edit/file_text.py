@@ -7,17 +7,17 @@ from sim.web.edit.editor import Editor
 
 
 async def show(editor: Editor) -> None:
-    async def keep() -> None:
-        nonlocal known
-
-        def replace(present: str) -> str:
-            return typed if present == known else _both(present, typed)
-
-        typed = box.value
-        await editor.change(lambda draft: draft.edit(replace))
-        known = typed
-
     known = await layout.in_background(editor.draft.text)
+
+    def replaced(present: str, typed: str) -> str:
+        nonlocal known
+        was_known, known = present == known, typed
+        return typed if was_known else _both(present, typed)
+
+    async def keep() -> None:
+        typed = box.value
+        await editor.change(lambda draft: draft.edit(lambda present: replaced(present, typed)))
+
     layout.aside("This is the scenario's file. The other sections write it for you, so you seldom need this one.")
     box = ui.textarea("The file's text", value=known, on_change=keep).classes("w-full")
     box.props("autogrow debounce=400 spellcheck=false input-class=font-mono")

@@ -66,7 +66,7 @@ class History:
     def _row(self, entry: Entry) -> None:
         scenario = entry.study.request.scenario if entry.study else self._scenario
         with ui.row(wrap=False).classes("tile w-full items-start"):
-            box = ui.checkbox(value=entry.name in self._chosen, on_change=lambda: self._tick(entry.name, box.value))
+            box = ui.checkbox(value=entry.name in self._chosen, on_change=lambda it: self._tick(entry.name, it.value))
             layout.named(box, f"Choose {entry.name}")
             with ui.column().classes("gap-0 min-w-0"):
                 ui.link(entry.question, layout.address("/result", name=entry.name, scenario=scenario))

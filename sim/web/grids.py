@@ -8,7 +8,7 @@ from nicegui import ui
 from sim.web import layout
 
 _MARKS = ("changed", "inherited", "heading", "unknown", "mistake", "left-out")
-_ROW_HEIGHT = 34
+_ROW_HEIGHT, _WIDEST_COLUMN = 34, 280
 
 
 def grid(name: str, options: dict[str, Any], rows: int) -> ui.aggrid:
@@ -26,10 +26,10 @@ def grid(name: str, options: dict[str, Any], rows: int) -> ui.aggrid:
         "animateRows": False,
     }
     element = ui.aggrid(shared | options | {"defaultColDef": column}, auto_size_columns=False)
-    element.style(f"height: min(65vh, {(max(rows, 3) + 1) * _ROW_HEIGHT + 20}px)").props("role=group")
+    element.style(f"height: min(57vh, {(max(rows, 3) + 1) * _ROW_HEIGHT + 20}px)").props("role=group")
     return layout.named(element, name)
 
 
-def width_for(texts: Iterable[str], most: int = 280) -> int:
+def width_for(texts: Iterable[str]) -> int:
     """In pixels."""
-    return min(most, 42 + 8 * max(3, *map(len, texts), 0))
+    return min(_WIDEST_COLUMN, 42 + 8 * max(3, *map(len, texts), 0))

@@ -1,22 +1,24 @@
 """A user's spreadsheet as its grid, with each mistake at its cell, and its unknown headings to match."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any
 
 from nicegui import ui
 
-from sim.loading.inspection import Inspection
+from sim.loading.inspection import Inspection, headings_of
 from sim.loading.rosters.cell_values import cell_text
 from sim.loading.rosters.sheets import Cell, Position, Sheet, Unreadable, is_blank
 from sim.web import grids, layout
 from sim.words import counted, spoken
 
-Match = Callable[[str, str | None], object]
+Match = Callable[[str, str | None], Awaitable[None]]
 """It is given a heading and its key: "" to skip the column, or None to forget the match."""
 
 _MOST_HEADINGS, _WHOLE_UP_TO = 40, 40
 _SKIP = "-"
+_FOCUS_BY_LABEL = "setTimeout(() => [...document.querySelectorAll('input')].find(e => e.ariaLabel == {label})?.focus())"
 _MEANINGS = {
     _SKIP: "Skip this column",
     "name": "The unit's name",
@@ -42,13 +44,22 @@ def headings(inspection: Inspection, match: Match) -> None:
         layout.aside("The rules do not know these headings. Say what each stands for, or skip its column.")
     else:
         layout.aside("First say which column holds the units' names.")
-    known = [_SKIP, *inspection.headings.keys()]
+    in_order = [text for sheet in inspection.sheets for text in headings_of(sheet).values() if text in chosen]
     with ui.element().classes("tiles"):
-        for heading, key in list(chosen.items())[:_MOST_HEADINGS]:
-            value = None if key is None else key or _SKIP
-            options = {each: _meaning(each) for each in (*known, *filter(None, [value]))}
-            select = ui.select(options, label=f"Column {heading}", value=value, with_input=True, clearable=True)
-            select.on_value_change(lambda e, heading=heading: match(heading, "" if e.value == _SKIP else e.value))
+        for heading in list(dict.fromkeys([*in_order, *chosen]))[:_MOST_HEADINGS]:
+            _choice(inspection, heading, chosen[heading], match)
+
+
+def _choice(inspection: Inspection, heading: str, key: str | None, match: Match) -> None:
+    async def on_change() -> None:
+        await match(heading, "" if select.value == _SKIP else select.value)
+        client.run_javascript(_FOCUS_BY_LABEL.format(label=json.dumps(label)))  # the form has been built afresh
+
+    client, label, value = ui.context.client, f"Column {heading}", None if key is None else key or _SKIP
+    options = {each: _meaning(each) for each in (_SKIP, *inspection.headings.keys(), *filter(None, [value]))}
+    select = ui.select(options, label=label, value=value, with_input=True, clearable=True, on_change=on_change)
+    if key and inspection.loaded.roster and heading in inspection.unknown_headings.values():
+        select.props("error error-message='This has no effect. Does another column hold it already?'")
 
 
 def _meaning(key: str) -> str:
@@ -97,7 +108,7 @@ def _row(sheet: Sheet, row: int, width: int, bad: dict[Position, str], unknown: 
     texts, marks = {}, {}
     for column in range(width):
         at, field = sheet.at(row, column), f"c{column}"
-        texts[field] = _text(sheet.cell(row, column)) + (f"\n\u26a0 {bad[at]}" if at in bad else "")
+        texts[field] = (_text(sheet.cell(row, column)) + (f"\n\u26a0 {bad[at]}" if at in bad else "")).strip()
         if at in bad or row == sheet.header:
             marks[field] = "mistake" if at in bad else "unknown" if at in unknown else "heading"
     return {"id": str(row + 1), "marks": marks, **texts}

@@ -34,6 +34,11 @@ def test_every_value_that_the_game_refuses_is_at_its_cell_even_beyond_the_messag
     assert len(found.expanded["units"]) == 61
 
 
+def test_a_missing_value_is_at_its_empty_cell(tmp_path):
+    found = inspected(tmp_path, "Unit,Size,Q,D,Weapons\nGuards,,4+,4+,Axe (A1)\nMob,5,4+,4+,Axe (A1)\n")
+    assert by_name(found.bad_cells) == {"B2": "models is missing (models in the unit)"}
+
+
 def test_an_unknown_heading_is_matched_or_skipped_and_the_comment_stays(tmp_path):
     sheet = "Name,Base,Men,Coat\nGuards,line_infantry,12,red\n"
     found = inspected(tmp_path, sheet, NAPOLEON)

@@ -54,6 +54,7 @@ class _RosterReader:
         roster.sheet_warnings = book.warnings
         roster.row_warnings = [line for tab in book.tabs for line in tab.rows.warnings]
         for tab in book.tabs:
+            roster.columns |= {(tab.sheet.label, path): column for column, path in tab.columns.paths.items()}
             if tab.sheet.guessed_encoding and not roster.encoding_warning:
                 roster.encoding_warning = encoding_warning(tab.sheet, tab.columns.name, book.file.name)
         self.profiles = Profiles(table(book.data, "units"), book.headings.glossary, book.file.is_preferred)

@@ -29,6 +29,7 @@ class Roster:
     weapon_cells: dict[str, tuple[Position, str | None]] = field(default_factory=dict)  # by unit; None for a dash
     weapon_names: dict[tuple[str, str], Position] = field(default_factory=dict)  # by unit and weapon
     advice: dict[KeyPath, str] = field(default_factory=dict)  # for a key of a unit that no row gives
+    columns: dict[tuple[str, KeyPath], int] = field(default_factory=dict)  # by tab, and by the path within a unit
     errors: dict[Position, str] = field(default_factory=dict)  # the cells that cannot be read
     unknown_headings: dict[Position, str] = field(default_factory=dict)  # those that stand for nothing in the rules
     warnings: list[str] = field(default_factory=list)
@@ -61,8 +62,11 @@ class Roster:
         return path[1] in self.rows or self._cell_of(path) is not None
 
     def position_of(self, path: KeyPath) -> Position:
-        """Where to mend a problem that it `covers`: at the value's cell, or else at the name of its unit."""
-        return self._cell_of(path) or self.empty_cells.get(path) or self.rows[path[1]]
+        """Where to mend a problem that it `covers`: at the value's cell, even if empty, or else at its unit's name."""
+        if cell := self._cell_of(path) or self.empty_cells.get(path):
+            return cell
+        name = self.rows[path[1]]
+        return name._replace(column=self.columns.get((name.tab, path[2:]), name.column))
 
     def is_dash(self, at: Position) -> bool:
         """Whether one of the `empty_cells` holds a dash or the like, and is not blank."""

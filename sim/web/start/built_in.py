@@ -14,6 +14,7 @@ from sim.loading import files
 from sim.loading.commented_copy import commented_copy
 from sim.loading.files import Source, read_toml
 from sim.loading.scenario import load_source
+from sim.loading.table_conversion import LINE_GAME, TABLE_GAME
 from sim.studies.catalogue.starters import starter_files
 from sim.web import layout
 from sim.web.drafts import Draft
@@ -81,7 +82,7 @@ def show(workspace: Workspace, offers: Catalogue) -> None:
     layout.heading("Start from a built-in game")
     layout.aside("Ask gives you odds, advice and who wins. You work on a copy, which goes into your folder.")
     with ui.element().classes("tiles"):
-        for game in sorted(offers.titles, key=lambda game: game.startswith("custom")):
+        for game in sorted(offers.titles, key=lambda game: game in (LINE_GAME, TABLE_GAME)):
             _game(workspace, game, offers.titles[game], offers.scenarios[game])
     layout.heading("Start from a rule set")
     layout.aside("You get the dice of a well-known game, with a sheet of invented units to replace with your own.")

@@ -18,7 +18,10 @@ _HEADER = """
   <div hidden><q-uploader-add-trigger /></div>
 </div>
 """
-_REJECTED = "files => emit({files: files.map(each => [each.file.name, each.failedPropValidation])})"
+_REJECTED = """files => setTimeout(() => emit({{
+  files: files.map(each => [each.file.name, each.failedPropValidation]),
+  areAll: !getElement({id}).$refs.qRef.files.length,
+}}))"""
 
 
 class DropZone:
@@ -42,7 +45,7 @@ class DropZone:
         self._upload.props["accept"] = ",".join(suffixes)
         button = "Choose files" if most > 1 else "Choose a file"
         self._upload.add_slot("header", _HEADER.format(invitation=invitation, button=button))
-        self._upload.on("rejected", self._on_rejected, js_handler=_REJECTED)
+        self._upload.on("rejected", self._on_rejected, js_handler=_REJECTED.format(id=self._upload.id))
         self._upload.on("uploaded", self._upload.reset, args=[]).on("failed", self._on_failed, args=[])
         self._notes = ui.column().classes("w-full empty:hidden")
         self._rejections: list[str] = []
@@ -52,6 +55,9 @@ class DropZone:
     def say(self, errors: Sequence[str]) -> None:
         with self._notes:
             layout.messages(errors)
+        if errors:
+            scroll = f"setTimeout(() => getHtmlElement({self._notes.id})?.scrollIntoView({{block: 'nearest'}}))"
+            self._notes.client.run_javascript(scroll)
 
     def _on_rejected(self, event: events.GenericEventArguments) -> None:
         """The browser holds back what is too large, too many or of the wrong kind, and then sends the rest."""
@@ -60,16 +66,13 @@ class DropZone:
             "duplicate": "it is being added already",
             "max-total-size": f"the limit for one drop is {MAX_UPLOAD_BYTES >> 20} MB",
         }
-        self._rejections = [
+        lines = [
             f"{name} was not added: {reasons[why]}." if why in reasons else uploads.wrong_kind(name, self._suffixes)
             for name, why in event.args["files"][:MAX_FILES]
         ]
         self._notes.clear()
-        self.say(self._rejections)
-        ui.timer(3, self._forget_rejections, once=True)
-
-    def _forget_rejections(self) -> None:
-        self._rejections = []
+        self.say(lines)
+        self._rejections = [] if event.args["areAll"] else lines
 
     def _on_failed(self) -> None:
         self._upload.reset()
@@ -78,7 +81,7 @@ class DropZone:
     async def _on_upload(self, event: events.MultiUploadEventArguments) -> None:
         given = [(file.name, await file.read()) for file in event.files]
         files, refusals = await in_background(uploads.sorted_out, self._workspace, given, self._suffixes)
-        refusals = [*self._rejections, *refusals]
+        refusals, self._rejections = [*self._rejections, *refusals], []
         self._notes.clear()
         self.say(refusals)
         self.has_refused = bool(refusals)

@@ -1,7 +1,13 @@
 """The first page: the folder's scenarios, and ways to begin a new one."""
 
+import os
+from pathlib import Path
+
 from nicegui import ui
 
+from sim.errors import InputError
+from sim.loading.files import Source
+from sim.loading.inspection import tables_in
 from sim.loading.rosters.workbooks import SUFFIXES
 from sim.web import layout
 from sim.web.drafts import Draft
@@ -68,21 +74,29 @@ class StartPage:
         if len(steps) == 1 and not doubts and not self._zone.has_refused:
             ui.navigate.to(steps[0])
             return
-        self._zone.say(doubts)
-        ui.notify(f"Added {listed(names)}.", type="positive")
+        for name in (name for name in names if name in contents.unused_sheets):
+            doubts += await in_background(_why_unreadable, name)
         await self._catch_up()
+        self._zone.say(doubts)
+        ui.notify(f"Added {listed(names)}.")
 
     def _doubts(self, entry: Entry, contents: Contents) -> list[str]:
         if entry.is_unsaved:
             return [f"{entry.name} has unsaved changes from before. To see the new file, choose Edit and discard them."]
         named = [name for name, users in contents.named_by.items() if entry.name in users]
-        if missing := [
-            name for name in named if not name.startswith(("..", "/")) and name not in self._workspace.files()
-        ]:
+        if missing := [name for name in named if not (name.startswith(("..", "/")) or os.path.lexists(name))]:
             return [f"{entry.name} was added, but it needs {listed(missing)}. Drop that in too."]
         errors = Draft(self._workspace, entry.name).check().errors
         has_sheet = any(suffix_of(name) in SUFFIXES for name in named)  # the next page shows its mistakes better
         return [f"{entry.name} was added, but it has mistakes:", *errors] if errors and not has_sheet else []
+
+
+def _why_unreadable(sheet: str) -> list[str]:
+    try:
+        tables_in(Source(sheet, Path(sheet)))
+    except InputError as error:
+        return [str(error)]
+    return []
 
 
 def _show(contents: Contents) -> None:

@@ -36,6 +36,8 @@ class SheetPage:
 
     async def build(self) -> None:
         offers, self._version = await in_background(built_in.catalogue), version_of(self._file)
+        if self._version is None:
+            raise InputError(f"{self._name}: there is no such file in the folder")
         try:
             best = await in_background(best_rules, Path(self._name))
         except InputError as error:

@@ -7,28 +7,21 @@ from nicegui import events
 
 from sim.combat.keywords import TAGS
 from sim.errors import KeyPath, dotted
-from sim.loading.key_paths import is_model
 from sim.web import grids
 from sim.web.edit.units import changes
 from sim.web.edit.units.cell_text import as_text, choices
 from sim.web.edit.units.origins import Origins
-from sim.web.edit.units.tables import Table, kind_at
+from sim.web.edit.units.tables import Table
 from sim.web.fields import label_of
 
 Row = dict[str, Any]
 
+_FOCUS_AGAIN = "api => { const cell = api?.getFocusedCell(); cell && api.setFocusedCell(cell.rowIndex, cell.column) }"
 _FOCUSED = "e => e.rowIndex != null && emit(getElement({id}).api.getDisplayedRowAtIndex(e.rowIndex)?.id, e.colId)"
-_WIDEST_NAME = 170
 
 
 def heading_of(column: KeyPath) -> str:
     return "Keywords" if column == (TAGS,) else label_of(" ".join(column))
-
-
-def meaning_of(origins: Origins, path: KeyPath) -> str:
-    owner = kind_at(origins.inspection, path[:-1])
-    field = owner.model_fields.get(path[-1]) if is_model(owner) else None
-    return (field.description or "") if field else ""
 
 
 class Content:
@@ -52,16 +45,12 @@ class Content:
         return {"id": row_id, "name": name, **texts, "marks": marks, "shown": shown, "source": origins.source(row)}
 
     def column_definitions(self) -> list[dict[str, Any]]:
-        def width(field: str, heading: str, most: int = 280) -> int:
-            return grids.width_for(
-                [heading, *(row["shown"].get(field, row[field]) for row in self.rows.values())], most
-            )
+        def width(field: str, heading: str) -> int:
+            return grids.width_for([heading, *(row["shown"].get(field, row[field]) for row in self.rows.values())])
 
         name = label_of(" and ".join(self.table.nouns))
-        widest = _WIDEST_NAME + 50 * len(self.table.nouns[1:])
-        found: list[dict[str, Any]] = [
-            {"field": "name", "headerName": name, "pinned": "left", "width": width("name", name, widest)}
-        ]
+        name_width = f"Math.min({width('name', name)}, innerWidth * 0.42)"
+        found: list[dict[str, Any]] = [{"field": "name", "headerName": name, "pinned": "left", ":width": name_width}]
         for field, path in self.columns.items():
             heading = heading_of(path)
             found.append({"field": field, "headerName": heading, "editable": True, "width": width(field, heading)})
@@ -81,7 +70,6 @@ class UnitGrid:
     ) -> None:
         """`on_focus` gets a row and a column, which is empty for the row's name."""
         self.content, self._on_typed, self._on_focus = content, on_typed, on_focus
-        self._typed_in: set[str] = set()
         options = {
             "columnDefs": content.column_definitions(),
             "rowData": list(content.rows.values()),
@@ -98,32 +86,41 @@ class UnitGrid:
         before = self.content
         if (content.table, content.columns, list(content.rows)) != (before.table, before.columns, list(before.rows)):
             return False
-        rows = [row for key, row in content.rows.items() if row != before.rows[key] or key in self._typed_in]
-        self._grid.run_grid_method("applyTransaction", {"update": rows})
-        self.content, self._typed_in = content, set()
+        self.content = content
+        self._send([row for key, row in content.rows.items() if row != before.rows[key]])
         return True
+
+    def _send(self, rows: list[Row]) -> None:
+        if rows and not self._grid.is_deleted:
+            self._grid.run_grid_method("applyTransaction", {"update": rows})
+
+    def focus(self) -> None:
+        """On the cell that had it last."""
+        self._grid.client.run_javascript(f"({_FOCUS_AGAIN})(getElement({self._grid.id})?.api)")
 
     def search(self, text: str) -> None:
         self._grid.run_grid_method("setGridOption", "quickFilterText", text)
 
-    def when_drawn(self, text: str, row: KeyPath | None, column: KeyPath) -> None:
-        """Search for the text, and go to a cell."""
+    def when_drawn(self, text: str, row: KeyPath | None, column: KeyPath, takes_focus: bool) -> None:
+        """Search for the text, or else go to a cell."""
 
         def go() -> None:
-            self.search(text)
-            if row in (rows := list(self.content.paths.values())) and not text:
+            if text:
+                self.search(text)
+            elif row in (rows := list(self.content.paths.values())):
                 field = next((field for field, path in self.content.columns.items() if path == column), "name")
                 self._grid.run_grid_method("ensureIndexVisible", rows.index(row), "middle")
                 self._grid.run_grid_method("ensureColumnVisible", field)
-                self._grid.run_grid_method("setFocusedCell", rows.index(row), field)
+                if takes_focus:
+                    self._grid.run_grid_method("setFocusedCell", rows.index(row), field)
 
         self._grid.on("firstDataRendered", go, [])
 
     async def _changed(self, event: events.GenericEventArguments) -> None:
         row, column = self.content.paths.get(event.args["rowId"]), self.content.columns.get(event.args["colId"])
         if row and column:
-            self._typed_in.add(event.args["rowId"])
             await self._on_typed((*row, *column), str(event.args.get("newValue") or ""))
+            self._send([self.content.rows[event.args["rowId"]]])  # what was typed may have been refused
 
     def _focused(self, event: events.GenericEventArguments) -> None:
         row_id, field = event.args

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 from sim.combat.keywords import TAGS
 from sim.engine.game import Data
 from sim.engine.scenario import Spec
-from sim.errors import KeyPath
+from sim.errors import KeyPath, Problem
 from sim.loading.additions import is_addition
 from sim.loading.inspection import Inspection
 from sim.loading.key_paths import children, value_at
@@ -25,9 +25,10 @@ class Origins:
     def __init__(self, inspection: Inspection, spec: Spec | None = None) -> None:
         """`spec` gives the defaults while the scenario has mistakes."""
         self.inspection, self.loaded, self._spec = inspection, inspection.loaded, inspection.spec or spec
-        self._errors: dict[KeyPath, list[str]] = {}
+        self._problems: dict[KeyPath, list[Problem]] = {}  # by each start of their paths
         for problem in inspection.problems:
-            self._errors.setdefault(problem.path, []).append(problem.message)
+            for depth in range(len(problem.path)):
+                self._problems.setdefault(problem.path[: depth + 1], []).append(problem)
 
     def value(self, path: KeyPath) -> Any:
         """As it is written, if it is; or else as the battles have it."""
@@ -90,12 +91,10 @@ class Origins:
         return self.own(row) is not None and not is_inherited and self.beneath(row) is None
 
     def errors(self, path: KeyPath, with_parts: bool = True) -> list[str]:
-        if not with_parts:
-            return self._errors.get(path, [])
-        return [message for at, messages in self._errors.items() if at[: len(path)] == path for message in messages]
+        return [each.message for each in self._problems.get(path, ()) if with_parts or each.path == path]
 
     def mark(self, path: KeyPath) -> Mark:
-        if self._errors and self.errors(path):
+        if path in self._problems:
             return "mistake"
         return "changed" if self.is_changed(path) else "inherited" if self.written(path) is None else ""
 

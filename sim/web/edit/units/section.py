@@ -2,7 +2,9 @@
 
 import asyncio
 import tomllib
+import weakref
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 from nicegui import ui
@@ -11,21 +13,34 @@ from sim.errors import InputError, KeyPath
 from sim.loading.files import Source
 from sim.loading.inspection import Inspection
 from sim.web import layout
+from sim.web.drafts import Draft
 from sim.web.edit.editor import Editor
-from sim.web.edit.units import changes, dialogs, sheet
-from sim.web.edit.units.cell_text import as_text
-from sim.web.edit.units.grid import Content, UnitGrid, heading_of, meaning_of
+from sim.web.edit.units import changes, details, dialogs, sheet
+from sim.web.edit.units.grid import Content, UnitGrid
 from sim.web.edit.units.origins import Origins
 from sim.web.edit.units.tables import UNITS, Table, tables_of
 from sim.web.layout import in_background
 
 Change = Callable[[str, Origins], str]
 
-_HOW = "Choose a cell to see where its value comes from. To change it, type, press Enter or double-click."
 _SHEET_WINS = (
     "In this scenario the sheet's cells hold, whatever is typed here. Let changes made here take their place? "
     "The scenario's older values for those cells, which have no effect now, are dropped."
 )
+
+
+@dataclass
+class View:
+    """What the user is looking at. It outlasts the section, which is built afresh after Undo."""
+
+    table: Table
+    everything: bool = False
+    search: str = ""
+    row: KeyPath | None = None
+    column: KeyPath = ()
+
+
+_views = weakref.WeakKeyDictionary[Editor, View]()
 
 
 async def show(editor: Editor) -> None:
@@ -35,9 +50,7 @@ async def show(editor: Editor) -> None:
 class UnitsSection:
     def __init__(self, editor: Editor) -> None:
         self._editor, self._lock = editor, asyncio.Lock()
-        self._table, self._everything, self._search = Table(UNITS), False, ""
-        self._row: KeyPath | None = None
-        self._column: KeyPath = ()
+        self._view = _views.setdefault(editor, View(Table(UNITS)))
         self._grid: UnitGrid | None = None
 
     async def build(self) -> None:
@@ -52,7 +65,7 @@ class UnitsSection:
             self._toolbar()
             self._place = ui.column().classes("w-full")
             self._details = ui.column().classes("cell-details").props("role=status")
-            _legend()
+            details.legend()
         self._sheet = ui.column().classes("w-full")
         await self._show(with_sheet=True)
 
@@ -69,41 +82,45 @@ class UnitsSection:
         )
 
     def _toolbar(self) -> None:
-        tables = tables_of(self._origins.inspection)
+        tables, view = tables_of(self._origins.inspection), self._view
+        view.table = view.table if view.table in tables else tables[0]
         with ui.row().classes("items-center gap-x-4 gap-y-2"):
             if len(tables) > 1:
                 titles = dict(enumerate(table.title for table in tables))
-                toggle = ui.toggle(titles, value=0, on_change=lambda event: self._turn_to(tables[event.value]))
+                toggle = ui.toggle(
+                    titles, value=tables.index(view.table), on_change=lambda event: self._turn_to(tables[event.value])
+                )
                 layout.named(toggle.props("no-caps unelevated role=group").classes("border"), "Table")
-            ui.input("Find", on_change=lambda event: self._find(event.value or "")).props("clearable").classes("w-40")
-            ui.checkbox("All columns", on_change=lambda event: self._show_columns(event.value))
+            self._finder = ui.input("Find", value=view.search, on_change=lambda event: self._find(event.value or ""))
+            self._finder.props("clearable").classes("w-40")
+            ui.checkbox("All columns", value=view.everything, on_change=lambda event: self._show_columns(event.value))
             self._add = ui.button("Add", on_click=self._on_add).props("outline")
             self._remove = ui.button("Remove", on_click=self._on_remove).props("flat")
 
     async def _turn_to(self, table: Table) -> None:
-        self._table, self._row = table, None
+        self._view.table, self._view.row = table, None
         await self._show()
 
     async def _show_columns(self, everything: bool) -> None:
-        self._everything, self._row = everything, None
+        self._view.everything, self._view.row = everything, None
         await self._show()
 
     def _find(self, text: str) -> None:
-        self._search = text
+        self._view.search = text
         if self._grid:
             self._grid.search(text)
 
     async def _show(self, with_sheet: bool = False) -> None:
         inspection = self._origins.inspection
-        content = await in_background(Content, self._table, self._origins, self._everything)
+        content = await in_background(Content, self._view.table, self._origins, self._view.everything)
         if self._units.is_deleted:
             return
-        self._units.visible, self._add.text = not inspection.sheet_error, f"Add a {self._table.nouns[-1]}"
+        self._units.visible, self._add.text = not inspection.sheet_error, f"Add a {self._view.table.nouns[-1]}"
         if not (inspection.sheet_error or (self._grid and self._grid.update(content))):
             with self._place.clear():
                 self._grid = UnitGrid(content, self._on_typed, self._on_focus)
-                self._grid.when_drawn(self._search, self._row, self._column)
-        self._row = self._row if self._row in content.paths.values() else None
+                self._grid.when_drawn(self._view.search, self._view.row, self._view.column, not with_sheet)
+        self._view.row = self._view.row if self._view.row in content.paths.values() else None
         self._show_details()
         if with_sheet:
             with self._mistakes.clear():
@@ -112,65 +129,32 @@ class UnitsSection:
                 sheet.details(self._editor, inspection, self._change_sheet)
 
     def _on_focus(self, row: KeyPath, column: KeyPath) -> None:
-        self._row, self._column = row, column
+        self._view.row, self._view.column = row, column
         self._show_details()
 
     def _show_details(self) -> None:
-        self._remove.enabled = self._row is not None
+        self._remove.enabled = self._view.row is not None
         with self._details.clear():
-            if self._row is None:
-                layout.aside(_HOW)
-            elif self._column:
-                self._value_details(self._row, self._column)
-            else:
-                self._row_details(self._row)
+            details.show(self._origins, self._view.row, self._view.column, self._take_back)
 
-    def _value_details(self, row: KeyPath, column: KeyPath) -> None:
-        origins, path = self._origins, (*row, *column)
-        ui.label(f"{row[-1]}, {heading_of(column)}: {as_text(origins.value(path)) or 'none'}").classes("font-semibold")
-        layout.messages(origins.errors(path))
-        with ui.row().classes("items-center gap-x-3 gap-y-0"):
-            if origins.is_changed(path):
-                beneath = origins.beneath(path)
-                was = (
-                    f"It is {as_text(beneath.value)} in {beneath.source}"
-                    if beneath
-                    else f"It is not given in {origins.source(row)}"
-                )
-                ui.label(f"Changed in this scenario. {was}.")
-                self._way_back("Undo this change", path)
-            else:
-                ui.label(origins.story(path))
-        if meaning := meaning_of(origins, path):
-            layout.aside(f"{meaning}.")
-
-    def _row_details(self, row: KeyPath) -> None:
-        origins, is_left_out = self._origins, changes.is_left_out(self._origins, row)
-        ui.label(": ".join(row[1::2])).classes("font-semibold")
-        layout.messages(origins.errors(row, with_parts=False))
-        with ui.row().classes("items-center gap-x-3 gap-y-0"):
-            ui.label(f"From {origins.source(row)}." + " It is left out." * is_left_out)
-            if is_left_out and (path := changes.leaving_out_key(origins, row)) and origins.is_own(path):
-                self._way_back("Bring it back", path)
-            elif origins.is_changed(row) and not origins.is_wholly_own(row):
-                self._way_back("Undo all changes to it", row)
-
-    def _way_back(self, label: str, path: KeyPath) -> None:
-        button = ui.button(label, on_click=lambda: self._change(lambda text, now: changes.without_own(text, now, path)))
-        button.props("flat dense")
+    async def _take_back(self, path: KeyPath) -> None:
+        await self._change(lambda text, now: changes.without_own(text, now, path))
+        if self._grid:
+            self._grid.focus()
 
     async def _on_typed(self, path: KeyPath, typed: str) -> None:
         await self._change(lambda text, now: changes.with_typed(text, now, path, typed), about=path)
 
     async def _on_add(self) -> None:
-        if not (self._grid and (answer := await dialogs.new_row(self._grid.content, self._row))):
+        if not (self._grid and (answer := await dialogs.new_row(self._grid.content, self._view.row))):
             return
-        original, self._row, self._column = *answer, ()
+        original, self._view.row, self._view.column = *answer, ()
+        self._finder.value = ""
         await self._change(lambda text, now: changes.with_copy(text, now, original, answer[1]), about=answer[1])
 
     async def _on_remove(self) -> None:
         with layout.mistakes_shown():
-            if (row := self._row) and await dialogs.agrees_to_remove(self._origins, row):
+            if (row := self._view.row) and await dialogs.agrees_to_remove(self._origins, row):
                 await self._change(lambda text, now: changes.without_row(text, now, row), about=row)
 
     async def _change_sheet(self, edit: Callable[[str], str]) -> None:
@@ -186,7 +170,13 @@ class UnitsSection:
                 await self._show(with_sheet or had_bad_cells or bool(self._origins.inspection.bad_cells))
 
     async def _apply(self, change: Change) -> None:
-        await self._editor.change(lambda draft: draft.edit(lambda text: change(text, self._origins)))
+        def edit(draft: Draft) -> None:
+            draft.edit(lambda text: change(text, self._origins))
+
+        if self._units.is_deleted:  # while a dialog was open; the page will see the change as one from outside
+            await in_background(edit, self._editor.draft)
+            return
+        await self._editor.change(edit)
         self._origins = await in_background(self._read)
 
     async def _stop_preferring_sheet(self) -> bool:
@@ -195,10 +185,3 @@ class UnitsSection:
             return False
         await self._apply(lambda text, now: changes.without_sheets_priority(text, now, self._editor.draft.name))
         return not ((roster := self._origins.loaded.roster) and roster.origin.is_preferred)
-
-
-def _legend() -> None:
-    with ui.row().classes("gap-x-4 gap-y-1 aside"):
-        ui.label("Changed in this scenario").classes("mark-changed px-1")
-        ui.label("From a base, a keyword or a default").classes("mark-inherited")
-        ui.label("A mistake").classes("mark-mistake px-1")

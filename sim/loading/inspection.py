@@ -35,7 +35,7 @@ class Inspection:
     @classmethod
     def of_scenario(cls, scenario: Scenario) -> Self:
         loaded = Loaded(scenario.label, scenario.game_definition, scenario.data, scenario.roster, scenario.layers)
-        return cls(loaded, scenario.roster and scenario.roster.origin, scenario.spec)
+        return cls(loaded, scenario.roster.origin if scenario.roster else None, scenario.spec)
 
     @classmethod
     def of_data(cls, source: Source, data: Data) -> Self:

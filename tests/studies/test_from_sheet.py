@@ -13,7 +13,7 @@ from sim.studies.catalogue.from_sheet import SheetStart, best_rules
 from sim.studies.catalogue.starting_armies import starting_armies
 from tests.support import ROOT
 
-pytestmark = pytest.mark.filterwarnings("ignore::sim.InputWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::sim.errors.InputWarning")
 
 
 def created(start):

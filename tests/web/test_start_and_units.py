@@ -10,7 +10,7 @@ import sim
 from tests.support import ROOT
 from tests.web.support import PHONE, fits_the_width, ready
 
-pytestmark = [pytest.mark.browser, pytest.mark.filterwarnings("ignore::sim.InputWarning")]
+pytestmark = [pytest.mark.browser, pytest.mark.filterwarnings("ignore::sim.errors.InputWarning")]
 
 ASHFALL = ROOT / "examples/ashfall/ashfall.xlsx"
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -96,6 +96,7 @@ def test_on_a_phone_a_sheet_shows_its_mistakes_and_is_read_again_when_they_are_m
     expect(page.get_by_text("mob.toml was added, but it needs mob.csv")).to_be_visible()
     drop(page, {"mob.csv": sheet.encode()})
     expect(page.get_by_text("Added mob.csv.")).to_be_visible()
+    expect(page.get_by_role("alert").filter(has_text=re.compile("mob.pdf|it needs"))).to_have_count(0)
     assert fits_the_width(page)
     page.get_by_role("link", name="Edit: mob.toml").click()
 

@@ -16,7 +16,7 @@ from sim.web.edit.units.origins import Origins
 from sim.web.edit.units.tables import tables_of
 from tests.support import ROOT, refusal
 
-pytestmark = pytest.mark.filterwarnings("ignore::sim.InputWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::sim.errors.InputWarning")
 
 TROOPERS, PLASMA = ("units", "Troopers"), ("units", "Troopers (Plasma Gun)")
 

@@ -118,7 +118,7 @@ def _with_armies(inspection: Inspection) -> tuple[dict[str, Army], dict[KeyPath,
         for index, (side, army) in enumerate(armies.items()):
             sides[side] = (inspection.spec and game.muster(inspection.spec, index, army)) or {"army": army, "units": {}}
         tried = inspection.with_data(data | {"sides": {side: data["sides"][side] | sides[side] for side in sides}})
-        changes = {
+        changes: dict[KeyPath, object] = {
             ("sides", side, key): None if new == {} else new for side in sides for key, new in sides[side].items()
         }
         first = first or (armies, changes, tried)

@@ -54,7 +54,7 @@ def _armies(units: Mapping[str, Data]) -> list[Army]:
     names = list(units)
     kinds = list(dict.fromkeys(names[step * len(names) // _MOST_KINDS] for step in range(_MOST_KINDS)))
     most = max(2, _MOST_KINDS // len(kinds) + 1)
-    limits = [units[name].get("limit") for name in kinds]
+    limits = [units[name].get("limit", most) for name in kinds]
     ranges = [range(int(min(most, limit if _is_positive(limit) else most)) + 1) for limit in limits]
     armies = ({name: n for name, n in zip(kinds, counts, strict=True) if n} for counts in itertools.product(*ranges))
     return [army for army in armies if army] or [{kinds[0]: 1}]

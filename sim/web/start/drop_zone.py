@@ -18,10 +18,8 @@ _HEADER = """
   <div hidden><q-uploader-add-trigger /></div>
 </div>
 """
-_REJECTED = """files => setTimeout(() => emit({{
-  files: files.map(each => [each.file.name, each.failedPropValidation]),
-  areAll: !getElement({id}).$refs.qRef.files.length,
-}}))"""
+_REJECTED = "files => emit(Date.now(), files.map(each => [each.file.name, each.failedPropValidation]))"
+_SAME_DROP = 500  # milliseconds between the browser's rejecting some files and adding the rest
 
 
 class DropZone:
@@ -45,12 +43,17 @@ class DropZone:
         self._upload.props["accept"] = ",".join(suffixes)
         button = "Choose files" if most > 1 else "Choose a file"
         self._upload.add_slot("header", _HEADER.format(invitation=invitation, button=button))
-        self._upload.on("rejected", self._on_rejected, js_handler=_REJECTED.format(id=self._upload.id))
-        self._upload.on("uploaded", self._upload.reset, args=[]).on("failed", self._on_failed, args=[])
-        self._notes = ui.column().classes("w-full empty:hidden")
-        self._rejections: list[str] = []
-        self.has_refused = False
+        self._upload.on("rejected", self._on_rejected, js_handler=_REJECTED)
+        self._upload.on("added", self._on_added, js_handler="() => emit(Date.now())")
+        self._upload.on("uploaded", js_handler=f"() => runMethod({self._upload.id}, 'removeUploadedFiles', [])")
+        self._upload.on("failed", self._on_failed, args=[])
+        self._rejections, self._notes = (ui.column().classes("w-full empty:hidden") for _ in range(2))
+        self._rejected_at = 0
+
+    @property
+    def has_refused(self) -> bool:
         """Whether it left out a file of the last drop."""
+        return any(column.default_slot.children for column in (self._rejections, self._notes))
 
     def say(self, errors: Sequence[str]) -> None:
         with self._notes:
@@ -66,13 +69,17 @@ class DropZone:
             "duplicate": "it is being added already",
             "max-total-size": f"the limit for one drop is {MAX_UPLOAD_BYTES >> 20} MB",
         }
+        self._rejected_at, files = event.args
         lines = [
             f"{name} was not added: {reasons[why]}." if why in reasons else uploads.wrong_kind(name, self._suffixes)
-            for name, why in event.args["files"][:MAX_FILES]
+            for name, why in files[:MAX_FILES]
         ]
-        self._notes.clear()
-        self.say(lines)
-        self._rejections = [] if event.args["areAll"] else lines
+        with self._rejections.clear():
+            layout.messages(lines)
+
+    def _on_added(self, event: events.GenericEventArguments) -> None:
+        if event.args - self._rejected_at > _SAME_DROP:
+            self._rejections.clear()
 
     def _on_failed(self) -> None:
         self._upload.reset()
@@ -81,10 +88,8 @@ class DropZone:
     async def _on_upload(self, event: events.MultiUploadEventArguments) -> None:
         given = [(file.name, await file.read()) for file in event.files]
         files, refusals = await in_background(uploads.sorted_out, self._workspace, given, self._suffixes)
-        refusals, self._rejections = [*self._rejections, *refusals], []
         self._notes.clear()
         self.say(refusals)
-        self.has_refused = bool(refusals)
         with layout.mistakes_shown():
             if files:
                 await self._receive(files)

@@ -43,7 +43,7 @@ class SheetPage:
         except InputError as error:
             layout.messages(str(error).splitlines())
             self._drop_zone()
-            ui.timer(1, lambda: version_of(self._file) != self._version and ui.navigate.reload())
+            ui.timer(1, lambda: ui.navigate.reload() if version_of(self._file) != self._version else None)
             return
         self._start, self._offers = SheetStart(Path(self._name), best), offers.rule_sets
         titles = {name: offer.title for name, offer in offers.rule_sets.items()} | offers.titles

@@ -78,7 +78,8 @@ class UnitsSection:
         except tomllib.TOMLDecodeError as error:
             raise InputError(str(error)) from None
         return Origins(
-            Inspection.of_data(Source(draft.name, Path(draft.name)), data), checked.scenario and checked.scenario.spec
+            Inspection.of_data(Source(draft.name, Path(draft.name)), data),
+            checked.scenario.spec if checked.scenario else None,
         )
 
     def _toolbar(self) -> None:

@@ -29,7 +29,7 @@ def browser():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-quic", "--disable-gpu"])
 
 
 def pytest_addoption(parser):

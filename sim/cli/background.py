@@ -8,10 +8,10 @@ from pathlib import Path
 
 from sim import cli
 from sim.batch import progress
-from sim.batch.background import BackgroundCommand, Report, State
+from sim.batch.background import BackgroundCommand, Report
 from sim.loading.confinement import confine
 
-_SECONDS_BETWEEN_REPORTS = 0.3
+_SECONDS_BETWEEN_REPORTS, _SECONDS_TO_STOP = 0.3, 10
 
 
 def run(command: BackgroundCommand, arguments: list[str]) -> int:
@@ -21,29 +21,33 @@ def run(command: BackgroundCommand, arguments: list[str]) -> int:
         report.stage += done == 0
         report.label, report.done, report.total = label, done, total
 
+    def tell() -> None:
+        with contextlib.suppress(OSError):  # on Windows, while the file is being read
+            command.tell(report)
+
     def keep_reporting() -> None:
         while not finished.wait(_SECONDS_BETWEEN_REPORTS):
-            with contextlib.suppress(OSError):  # on Windows, while the file is being read
-                command.tell(report)
+            tell()
             if command.is_asked_to_stop:
-                return signal.raise_signal(signal.SIGINT)
-        return None
+                signal.raise_signal(signal.SIGINT)
+                finished.wait(_SECONDS_TO_STOP)  # Python ignores one that comes during a finaliser
 
     signal.signal(signal.SIGINT, signal.default_int_handler)  # the server may have been started with it ignored
     progress.listeners.append(note)
-    reporter = threading.Thread(target=keep_reporting, daemon=True)
+    reporter, status = threading.Thread(target=keep_reporting, daemon=True), cli.FAILED
     with command.alive():
-        ending: State = "failed"
+        tell()
+        reporter.start()
         try:
-            command.tell(report)
-            reporter.start()
             status = cli.status_of(arguments)
-            ending = "done" if status == 0 else "stopped" if status >= 128 else "failed"
+        except KeyboardInterrupt:  # before the command had begun
+            status = cli.INTERRUPTED
         finally:
             signal.signal(signal.SIGINT, signal.SIG_IGN)
             finished.set()
             reporter.join()
-            command.tell(report.model_copy(update={"ending": ending}))
+            with contextlib.suppress(FileNotFoundError):
+                command.end("done" if status == 0 else "stopped" if status >= 128 else "failed")
     return status
 
 

@@ -17,6 +17,8 @@ def confine(folder: Path | None) -> None:
 
 def is_inside(file: Path, folder: Path) -> bool:
     """With links followed. `folder` must be resolved already."""
+    if file.drive.startswith("\\") and file.drive != folder.drive:  # even a look at it would call another computer
+        return False
     return "\0" not in str(file) and Path(os.path.realpath(file)).is_relative_to(folder)
 
 

@@ -5,6 +5,7 @@ killed server loses nothing, and every tab edits the same draft.
 """
 
 import collections
+import contextlib
 import glob
 import hashlib
 from collections.abc import Callable
@@ -18,9 +19,12 @@ from sim.loading.commented_copy import commented_copy
 from sim.loading.files import Source, read_bytes, read_text
 from sim.loading.toml_editing import with_value
 from sim.web.checking import Checked, check
-from sim.web.workspace import Workspace, version_of
+from sim.web.named_files import versions
+from sim.web.workspace import NameTakenError, Workspace
 
-_earlier_texts: dict[Path, collections.deque[str]] = collections.defaultdict(lambda: collections.deque(maxlen=100))
+_MAX_UNDOS = 100
+_earlier_texts: dict[Path, list[tuple[str, Path]]] = collections.defaultdict(list)
+"""By scenario. Each has the name of its draft, which says what it began from."""
 
 
 class ChangedOutsideError(InputError):
@@ -52,9 +56,10 @@ class Draft:
     @property
     def original(self) -> str | None:
         """The scenario that this one was saved as a copy of, if that is still there."""
-        record = self._record_of_original(self.name)
-        name = record.read_text("utf-8") if record.exists() else None
-        return name if name and self.workspace.path(name).is_file() else None
+        with contextlib.suppress(OSError, ValueError):
+            name = self._record_of_original(self.name).read_text("utf-8")
+            return name if self.workspace.path(name).is_file() else None
+        return None
 
     def text(self) -> str:
         draft = self._draft_file()
@@ -63,16 +68,19 @@ class Draft:
     def check(self) -> Checked:
         return check(self.workspace, self.name, self._draft_file())
 
-    def version(self) -> object:
-        """It changes when the draft does, or any file that it may name."""
-        files = [self._draft_file(), *(self.workspace.root / name for name in self.workspace.files())]
-        return [(file, version_of(file)) for file in files if file]
+    def versions(self) -> dict[str, object]:
+        """By name, for the draft and each file that it names. Saving changes none of them."""
+        found: dict[str, object] = {**versions(self.workspace, self.name, draft := self._draft_file())}
+        with contextlib.suppress(InputError):
+            found |= {self.name: self.text()} if draft or self.is_toml else {}
+        return found
 
     def edit(self, change: Callable[[str], str]) -> None:
         """Change the text. A mistake may be kept, for `check` to show."""
+        draft = self._draft_file() or self._new_draft_file()  # first, since the file may change meanwhile
         if (new := change(old := self.text())) != old:
-            self._keep(new)
-            _earlier_texts[self.file].append(old)
+            self._keep(new, draft)
+            _earlier_texts[self.file] = [*_earlier_texts[self.file], (old, draft)][-_MAX_UNDOS:]
 
     def set(self, path: KeyPath, value: Any) -> None:
         """Put a value in the file, or take its key out for None."""
@@ -80,7 +88,7 @@ class Draft:
 
     def undo(self) -> None:
         if self.can_undo:
-            self._keep(_earlier_texts[self.file].pop())
+            self._keep(*_earlier_texts[self.file].pop())
 
     def discard(self) -> None:
         """Undo brings it back."""
@@ -91,11 +99,16 @@ class Draft:
             return
         if not self.is_toml:
             raise InputError(f"{self.name}: a file of this kind cannot be written; save a copy")
-        if draft != self._new_draft_file() and not over_changes:
+        if (has_changed := draft != self._new_draft_file()) and not over_changes:
             raise ChangedOutsideError(f"{self.name} has been changed outside, since you began to edit it here.")
-        uses_crlf = self.file.exists() and b"\r\n" in self.file.read_bytes()
-        write_atomically(self.file.resolve(), self.text().replace("\n", "\r\n" if uses_crlf else "\n").encode())
+        if self.file.exists():
+            line_end = "\r\n" if b"\r\n" in self.file.read_bytes() else "\n"
+            self.workspace.replace(self.name, self.text().replace("\n", line_end).encode(), keeps_old=has_changed)
+        else:
+            self.workspace.create(self.name, self.text().encode())
         draft.unlink()
+        later = self._new_draft_file()
+        _earlier_texts[self.file] = [(text, later if its == draft else its) for text, its in _earlier_texts[self.file]]
 
     def save_as(self, file_name: str) -> str:
         """Beside the original, which stays as it was saved. It gives the copy's name."""
@@ -103,6 +116,9 @@ class Draft:
             raise InputError(f"{file_name}: the copy goes beside the original, so its name cannot have a /")
         file_name = file_name if file_name.lower().endswith(".toml") else f"{file_name}.toml"
         name = (PurePosixPath(self.name).parent / file_name).as_posix()
+        if name != self.name and Draft(self.workspace, name).is_unsaved:
+            raise NameTakenError(f"{name}: a scenario of this name has unsaved changes; choose another name")
+        self.workspace.private.mkdir(exist_ok=True)
         self.workspace.create(name, self.text().encode())
         write_atomically(self._record_of_original(name), self.name.encode())
         if draft := self._draft_file():
@@ -118,12 +134,12 @@ class Draft:
             return read_text(Source(self.name, self.file))
         return commented_copy(check(self.workspace, self.name).valid(), self.file.parent)
 
-    def _keep(self, text: str) -> None:
-        draft = self._draft_file() or self._new_draft_file()
-        if self._is_as_saved(text):
-            draft.unlink(missing_ok=True)
-        else:
+    def _keep(self, text: str, draft: Path) -> None:
+        present, is_as_saved = self._draft_file(), self._is_as_saved(text)
+        if not is_as_saved:
             write_atomically(draft, text.encode(errors="replace"))
+        if present and (is_as_saved or present != draft):
+            present.unlink()
 
     def _is_as_saved(self, text: str) -> bool:
         try:

@@ -47,7 +47,7 @@ def page(path: str) -> ui.page:
 
 @contextlib.contextmanager
 def frame(step: str, title: str, scenario: str = "") -> Iterator[None]:
-    """`step` is Start, Edit, Ask or Results. An `InputError` in the block is shown in place of the rest of the page."""
+    """`step` is Start, Edit, Ask or Results. A mistake in the block is shown in place of the rest of the page."""
     ui.page_title(f"{title} - wargame-sim")
     ui.colors(primary="#0067a3", negative="#b3261e", positive="#00704f")
     ui.add_css(_STYLE)
@@ -62,8 +62,8 @@ def frame(step: str, title: str, scenario: str = "") -> Iterator[None]:
         heading(title, 1)
         try:
             yield
-        except InputError as error:
-            messages(str(error).splitlines())
+        except (InputError, OSError) as error:
+            messages(_in_words(error).splitlines())
     ui.skip_link("Skip to the content", target=content)
 
 
@@ -95,12 +95,18 @@ def messages(errors: Sequence[str], warnings: Sequence[str] = ()) -> None:
 @contextlib.contextmanager
 def mistakes_shown() -> Iterator[None]:
     """For a button's handler: bad input, or a file that cannot be written, ends the block and is told to the user."""
+    client = ui.context.client  # the button may be gone by the end
     try:
         yield
     except (InputError, OSError) as error:
-        is_about_a_file = isinstance(error, OSError) and error.filename
-        text = f"{Path(error.filename).name}: {error.strerror}" if is_about_a_file else str(error)  # type: ignore[union-attr]
-        ui.notify(text, type="negative", multi_line=True, close_button="Close", timeout=15_000)
+        with client:
+            ui.notify(_in_words(error), type="negative", multi_line=True, close_button="Close", timeout=15_000)
+
+
+def _in_words(error: InputError | OSError) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{Path(error.filename).name}: {error.strerror}"
+    return str(error)
 
 
 async def choice(question: str, *answers: str) -> str | None:

@@ -51,5 +51,5 @@ def _listen(port: str | None) -> socket.socket:
     try:
         return socket.create_server((HOST, int(port)))
     except OSError as error:
-        reason = os.strerror(error.errno or 0)
+        reason = (error.strerror or "").partition(" (while")[0]
         raise InputError(f"--port: {port} cannot be used ({reason}); choose another, or leave it out") from None

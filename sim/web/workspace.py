@@ -1,7 +1,9 @@
 """The folder that is served. Every name that comes from the browser becomes a path here, and nowhere else."""
 
+import contextlib
 import itertools
 import os
+import stat
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,13 +12,17 @@ from typing import Self
 
 from sim.batch.folder import is_result
 from sim.errors import InputError, shown
+from sim.files import write_atomically
 from sim.loading.confinement import confine, is_inside
 from sim.loading.rosters.sheets import MAX_BYTES
 
 MAX_UPLOAD_BYTES = MAX_BYTES
 
 _PRIVATE = ".sim-serve"
+REPLACED = f"{_PRIVATE}/replaced"
 _MAX_DEPTH, _MAX_FOLDERS = 3, 2000  # the folder may be somebody's whole home
+
+Version = tuple[int, int] | None
 
 
 class NameTakenError(InputError):
@@ -82,6 +88,19 @@ class Workspace:
         except FileExistsError:
             raise NameTakenError(f"{name}: this already exists; choose another name") from None
 
+    def replace(self, name: str, content: bytes, keeps_old: bool = True) -> None:
+        """Write over a file, which keeps its permissions. Its old content goes to `REPLACED`."""
+        path = self.path(name).resolve()
+        mode = stat.S_IMODE(path.stat().st_mode)
+        if not (mode & 0o222 and os.access(path, os.W_OK)):
+            raise InputError(f"{name}: this file is read-only, so it is not replaced; use another name")
+        if keeps_old:
+            backups = Workspace(self.root / REPLACED)
+            backups.create(backups.free_name(self.path(name).name), path.read_bytes())
+        write_atomically(path, content)
+        with contextlib.suppress(PermissionError):  # some file systems have no permissions
+            path.chmod(mode)
+
     def free_name(self, name: str) -> str:
         """The name itself if no file has it, or else with a number: `army-2.toml`."""
         stem, suffix = os.path.splitext(name)  # noqa: PTH122 - the stem keeps its folders
@@ -94,7 +113,7 @@ def _is_shown(name: str) -> bool:
     return name.isprintable() and not name.startswith((".", "~"))
 
 
-def version_of(file: Path) -> tuple[int, int] | None:
+def version_of(file: Path) -> Version:
     """It changes when the file does."""
     try:
         status = file.stat()

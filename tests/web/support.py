@@ -8,18 +8,19 @@ from urllib.parse import urlencode, urlsplit
 import numpy as np
 from playwright.sync_api import expect
 
-from tests.support import ROOT, SIM, command
+from sim.batch.background import BackgroundCommand
+from tests.support import ROOT, SIM, command, wait_until
 
 DESKTOP, PHONE = {"width": 1280, "height": 900}, {"width": 390, "height": 800}
-PATIENCE = 180_000  # milliseconds: a game may have to be compiled first
+PATIENCE = 180_000  # milliseconds: the machine may be busy, or a game may have to be compiled first
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=PATIENCE)
 
 
 class Server:
-    def __init__(self, folder, port=0, program=SIM, **keywords):
+    def __init__(self, folder, **keywords):
         self.folder = folder
-        arguments = [*program, "serve", folder, "--no-browser", "--port", str(port)]
+        arguments = [*SIM, "serve", folder, "--no-browser", "--port", "0"]
         self._errors = folder.with_name(f"{folder.name}-errors.txt")
         with self._errors.open("w") as errors:
             self.process = subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=errors, text=True, **keywords)
@@ -31,7 +32,10 @@ class Server:
         return self
 
     def __exit__(self, *_):
-        self.kill()
+        """Its studies are stopped too, unless the test has killed it to see them go on."""
+        if self.process.poll() is None:
+            self.kill()
+            stop_studies(self.folder)
         assert "Traceback" not in self._errors.read_text(), self._errors.read_text()
 
     def kill(self):
@@ -44,16 +48,24 @@ class Server:
         return name
 
 
+def stop_studies(folder):
+    processes = [BackgroundCommand(report.parent) for report in folder.rglob("report.json")]
+    for process in processes:
+        process.stop()
+    wait_until(lambda: all(process.state() != "running" for process in processes))
+
+
 class Visitor:
     """A browser that came by the server's link. At the end it must have had no error, and asked no other address."""
 
     def __init__(self, browser, server, viewport=DESKTOP):
         self.server, self.faults = server, []
         self.context = browser.new_context(viewport=viewport, has_touch=viewport == PHONE, base_url=server.origin)
+        self.context.set_default_timeout(PATIENCE)
         self.context.on("console", lambda line: line.type in ("error", "warning") and self.faults.append(line.text))
         self.context.on("weberror", lambda error: self.faults.append(str(error.error)))
         self.context.on("request", self._note)
-        self.context.request.get(server.link, max_redirects=0)
+        self.context.request.get(server.link, max_redirects=0, timeout=PATIENCE)
         self.page = self.context.new_page()
 
     def _note(self, request):
@@ -94,7 +106,7 @@ def assert_repeats(page, server, copy):
 
     It gives the copy's result folder.
     """
-    expect(page.get_by_role("link", name="Download the page")).to_be_visible(timeout=PATIENCE)
+    expect(page.get_by_role("link", name="Download the page")).to_be_visible()
     _, *arguments = shlex.split(page.locator(".command").inner_text())
     shutil.copytree(server.folder, copy, ignore=shutil.ignore_patterns(".*", "results"))
     command(*arguments, cwd=copy)

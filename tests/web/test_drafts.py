@@ -1,11 +1,13 @@
 """Edits wait in a draft, and the user's file changes only when it is saved."""
 
 import shutil
+import stat
 
 import pytest
 
 from sim.web.drafts import ChangedOutsideError, Draft
-from sim.web.workspace import NameTakenError, Workspace
+from sim.web.named_files import changed
+from sim.web.workspace import REPLACED, NameTakenError, Workspace
 from tests.support import FIREFIGHT, refusal
 
 TURNS = ("rules", "turns")
@@ -58,6 +60,51 @@ def test_a_change_from_outside_is_replaced_only_when_asked(draft):
     assert draft.file.read_text() == outside
     draft.save(over_changes=True)
     assert "turns = 17" in draft.file.read_text()
+    assert (draft.workspace.root / REPLACED / draft.name).read_text() == outside
+
+
+def test_undo_knows_what_its_text_began_from(draft):
+    draft.set(TURNS, 17)
+    draft.save()
+    draft.undo()
+    draft.save()  # the only change to the file was its own
+    draft.set(TURNS, 18)
+    draft.file.write_text(f"{draft.file.read_text()}# from an editor\n")
+    draft.discard()
+    draft.undo()
+    with pytest.raises(ChangedOutsideError):
+        draft.save()
+
+
+def test_saving_keeps_permissions_and_spares_a_read_only_file(draft):
+    draft.set(TURNS, 17)
+    draft.file.chmod(0o400)
+    assert "read-only" in refusal(draft.save)
+    assert draft.is_unsaved
+    draft.file.chmod(0o600)
+    draft.save()
+    assert stat.S_IMODE(draft.file.stat().st_mode) == 0o600
+
+
+def test_the_draft_of_a_file_that_has_vanished_is_kept(draft):
+    shutil.copy(FIREFIGHT, "other.toml")
+    draft.set(TURNS, 17)
+    draft.file.unlink()
+    assert "has unsaved changes" in refusal(Draft(draft.workspace, "other.toml").save_as, draft.name)
+    draft.save(over_changes=True)
+    assert "turns = 17" in draft.file.read_text()
+
+
+def test_only_its_own_files_count_as_a_change_wherever_they_are(draft):
+    (deep := draft.workspace.root / "a/b/c/d").mkdir(parents=True)
+    (deep / "more.toml").write_text('roster = "units.csv"\n')
+    draft.set(("include",), ["a/b/c/d/more.toml"])
+    before = draft.versions()
+    draft.save()
+    shutil.copy(FIREFIGHT, "other.toml")
+    assert changed(before, draft.versions()) == set()
+    (deep / "units.csv").write_text("name\n")
+    assert changed(before, draft.versions()) == {"a/b/c/d/units.csv"}
 
 
 def test_a_copy_replaces_nothing(draft):

@@ -16,6 +16,18 @@ from tests.support import ROOT
 from tests.web.support import PHONE, Server, Visitor, fits_the_width
 
 MARKUP = "<img src=x onerror=alert(1)> {{ 1 + 1 }}"
+PLUG_IN = ROOT / "tests" / "first-release-game"
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    """With a game from outside installed."""
+    (record := tmp_path_factory.mktemp("site") / "volley-1.dist-info").mkdir()
+    (record / "METADATA").write_text("Name: volley\nVersion: 1\n")
+    (record / "entry_points.txt").write_text("[wargame_sim.games]\nvolley = volley:GAME\n")
+    paths = os.pathsep.join(map(str, [ROOT, PLUG_IN, record.parent]))
+    with Server(tmp_path_factory.mktemp("served"), env=os.environ | {"PYTHONPATH": paths}) as running:
+        yield running
 
 
 def enter(field, text):
@@ -24,6 +36,7 @@ def enter(field, text):
 
 
 def save(page):
+    expect(page.get_by_text("kept as a draft")).to_be_visible()
     page.get_by_role("button", name="Save", exact=True).press("Enter")
     expect(page.get_by_text("All is saved.")).to_be_visible()
 
@@ -116,21 +129,12 @@ def test_a_file_that_is_not_toml_can_be_mended_as_text(visitor, server):
 
 
 @pytest.mark.browser
-def test_a_game_from_outside_gets_the_forms_too(browser, tmp_path):
-    package, record = ROOT / "tests" / "first-release-game", tmp_path / "site" / "volley-1.dist-info"
-    record.mkdir(parents=True)
-    (record / "METADATA").write_text("Name: volley\nVersion: 1\n")
-    (record / "entry_points.txt").write_text("[wargame_sim.games]\nvolley = volley:GAME\n")
-    paths = os.pathsep.join(map(str, [ROOT, package, record.parent]))
-    with (
-        Server(tmp_path / "served", env=os.environ | {"PYTHONPATH": paths}) as server,
-        Visitor(browser, server) as visitor,
-    ):
-        name = server.add(next((package / "volley").rglob("*.toml")))
-        page = visitor.open("/edit", scenario=name, section="Settings")
-        enter(page.get_by_label("Turns", exact=True), "11")
-        save(page)
-        assert tomllib.loads((server.folder / name).read_text())["rules"]["turns"] == 11
-        for section in ("Units", "Armies", "Set-up"):
-            page = visitor.open("/edit", scenario=name, section=section)
-            expect(page.get_by_text("needs the mistakes above")).to_have_count(0)
+def test_a_game_from_outside_gets_the_forms_too(visitor, server):
+    name = server.add(next((PLUG_IN / "volley").rglob("*.toml")), "volley.toml")
+    page = visitor.open("/edit", scenario=name, section="Settings")
+    enter(page.get_by_label("Turns", exact=True), "11")
+    save(page)
+    assert tomllib.loads((server.folder / name).read_text())["rules"]["turns"] == 11
+    for section in ("Units", "Armies", "Set-up"):
+        page = visitor.open("/edit", scenario=name, section=section)
+        expect(page.get_by_text("needs the mistakes above")).to_have_count(0)

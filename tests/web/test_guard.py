@@ -2,7 +2,6 @@
 
 import http.client
 import os
-import socket
 import subprocess
 import sys
 from urllib.parse import urlsplit
@@ -12,6 +11,7 @@ import pytest
 from sim.batch.background import BackgroundCommand
 from sim.loading.confinement import confine
 from sim.web.checking import check
+from sim.web.server import _listen
 from sim.web.workspace import MAX_UPLOAD_BYTES, Workspace
 from tests.support import FIREFIGHT, ROOT, command
 
@@ -86,9 +86,13 @@ def test_a_large_upload_is_refused_before_it_is_read(server, cookie):
         assert ask(server, "/", "POST", Cookie=cookie, **size).status == 413
 
 
-def test_it_listens_on_one_loopback_address(server):
-    with pytest.raises(ConnectionRefusedError):
-        socket.create_connection(("127.0.0.2", server.port))
+def test_a_name_in_the_address_stays_text(server, cookie):
+    assert "<img src=x>" not in ask(server, "/edit?scenario=%3C/title%3E%3Cimg%20src=x%3E", Cookie=cookie).text
+
+
+def test_it_listens_on_one_loopback_address():
+    with _listen("0") as listener:
+        assert listener.getsockname()[0] == "127.0.0.1"
 
 
 @pytest.mark.parametrize("line", ['roster = "../units.csv"', 'include = ["../more.toml"]', 'roster = "link.csv"'])

@@ -107,6 +107,7 @@ def test_on_a_phone_a_sheet_shows_its_mistakes_and_is_read_again_when_they_are_m
     choose(page, "Column Body", "Points")
     expect(page.get_by_text("kept as a draft")).to_be_visible()
     (server.folder / "mob.csv").write_text(sheet.replace("6-8", "6"))
+    expect(page.get_by_text("A new version of mob.csv has been read.")).to_be_visible()
     expect(cell(page, "units.Mob", "Points")).to_have_text("50")
     assert fits_the_width(page)
 

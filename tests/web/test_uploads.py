@@ -4,7 +4,7 @@ import pytest
 
 from sim.web.start import built_in, uploads
 from sim.web.start.contents import contents_of
-from sim.web.workspace import NameTakenError, Workspace
+from sim.web.workspace import REPLACED, NameTakenError, Workspace
 
 SCENARIO = b'game = "custom"\ninclude = ["one-page-rules", "house.toml"]\nroster = "data\\\\Units.csv"\n[sides.red]\n'
 
@@ -54,7 +54,7 @@ def test_a_name_that_is_taken_loses_nothing(workspace):
     assert list(uploads.under_free_names(workspace, {"b.csv": b"new"})) == ["b-2.csv"]
     uploads.store(workspace, files, ["a.toml"])
     assert workspace.path("a.toml").read_bytes() == b"new"
-    assert (uploads.replaced_folder(workspace) / "a.toml").read_bytes() == b"old"
+    assert (workspace.root / REPLACED / "a.toml").read_bytes() == b"old"
 
 
 def test_scenarios_are_told_from_other_files(workspace):

@@ -15,6 +15,7 @@ from sim.web.ask.subject import Subject
 from sim.web.checking import check
 from sim.web.drafts import Draft
 from sim.web.layout import in_background
+from sim.web.named_files import versions
 from sim.web.start.drop_zone import DropZone, stored
 from sim.web.start.uploads import Files
 from sim.web.workspace import Workspace
@@ -32,7 +33,7 @@ def register(workspace: Workspace) -> None:
 
 
 class AskPage:
-    """It is built afresh whenever a file changes, and keeps the answers."""
+    """It is built afresh whenever a file of the scenario changes, and keeps the answers."""
 
     def __init__(self, draft: Draft, question: Question | None, answers: dict[str, Sequence[str]]) -> None:
         self._draft, self._question, self._answers = draft, question, answers
@@ -48,8 +49,11 @@ class AskPage:
         await self._catch_up()
         ui.timer(1, self._catch_up)
 
+    def _present_version(self) -> object:
+        return versions(self._draft.workspace, self._draft.name), self._draft.is_unsaved
+
     async def _catch_up(self) -> None:
-        if (version := await in_background(self._draft.version)) == self._version:
+        if (version := await in_background(self._present_version)) == self._version:
             return
         self._version, draft = version, self._draft
         checked = await in_background(check, draft.workspace, draft.name)

@@ -9,9 +9,9 @@ from sim.engine.game import Data
 from sim.errors import InputError, KeyPath
 from sim.loading.scenario import Scenario
 from sim.loading.setting_edits import with_setting
-from sim.web.checking import Checked
 from sim.web.drafts import Draft
 from sim.web.layout import in_background, mistakes_shown
+from sim.web.named_files import changed
 
 
 class Editor:
@@ -22,8 +22,11 @@ class Editor:
 
     def __init__(self, draft: Draft, after_change: Callable[[], object]) -> None:
         self.draft, self._after_change = draft, after_change
-        self._version, self.checked = self._read()
+        self._read()
         self._last_scenario = self.checked.scenario
+        self._changed_elsewhere = frozenset[str]()
+        self.needs_rebuilding = False
+        """A section sets this when it cannot update itself."""
         self.listeners: list[Callable[[], object]] = []
         """The section's own, which are called when its change has been checked."""
 
@@ -35,8 +38,8 @@ class Editor:
 
     @property
     def is_current(self) -> bool:
-        """Whether `checked` is of the draft as it is now. Ask in the background."""
-        return self.draft.version() == self._version
+        """Whether the section shows the draft as it is now. Ask in the background."""
+        return not self._unseen_changes()
 
     async def written(self) -> Data:
         """The draft's own values, bad ones too."""
@@ -45,33 +48,42 @@ class Editor:
         raise InputError(f"{self.draft.name}: this is not valid TOML")
 
     async def set(self, path: KeyPath, value: Any) -> None:
-        await self.change(lambda draft: draft.set(path, value))
+        await self._put(lambda draft: draft.set(path, value))
 
     async def set_setting(self, path: KeyPath, value: Any) -> None:
         """For a value that the file may only inherit, as from a rule set or a named army."""
-        await self.change(lambda draft: draft.edit(lambda text: with_setting(text, self.scenario, path, value)))
+        await self._put(lambda draft: draft.edit(lambda text: with_setting(text, self.scenario, path, value)))
 
-    async def change(self, edit: Callable[[Draft], object]) -> None:
-        """`edit` runs in the background. An `InputError` from it is shown to the user."""
+    async def _put(self, edit: Callable[[Draft], object]) -> None:
+        if not await self.change(edit):
+            self.needs_rebuilding = True  # or else the form would go on showing the value
+
+    async def change(self, edit: Callable[[Draft], object]) -> bool:
+        """`edit` runs in the background. If it fails, the user is told why, and this gives False."""
 
         def edit_and_check() -> None:
-            was_current = self.is_current
+            self._changed_elsewhere = self._unseen_changes()
             edit(self.draft)
-            version, self.checked = self._read()
-            self._version = version if was_current else None
+            self._read()
 
+        is_done = False
         with mistakes_shown():
             await in_background(edit_and_check)
+            is_done = True
         self._after_change()
         for listener in self.listeners:
             listener()
+        return is_done
 
-    def catch_up(self) -> bool:
-        """Read the draft again if anything else has changed it, and say whether it has. Call it in the background."""
-        if self.is_current:
-            return False
-        self._version, self.checked = self._read()
-        return True
+    def catch_up(self) -> list[str]:
+        """Read the draft again if anything else has changed it, and name the files. Call it in the background."""
+        if names := sorted(self._unseen_changes()):
+            self._read()
+        self._changed_elsewhere, self.is_unsaved = frozenset(), self.draft.is_unsaved
+        return names
 
-    def _read(self) -> tuple[object, Checked]:
-        return self.draft.version(), self.draft.check()
+    def _read(self) -> None:
+        self._versions, self.checked, self.is_unsaved = self.draft.versions(), self.draft.check(), self.draft.is_unsaved
+
+    def _unseen_changes(self) -> frozenset[str]:
+        return self._changed_elsewhere | changed(self._versions, self.draft.versions())

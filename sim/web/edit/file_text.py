@@ -9,14 +9,14 @@ from sim.web.edit.editor import Editor
 async def show(editor: Editor) -> None:
     known = await layout.in_background(editor.draft.text)
 
-    def replaced(present: str, typed: str) -> str:
+    def write(typed: str) -> None:
         nonlocal known
-        was_known, known = present == known, typed
-        return typed if was_known else _both(present, typed)
+        editor.draft.edit(lambda present: typed if present == known else _both(present, typed))
+        known = typed
 
     async def keep() -> None:
         typed = box.value
-        await editor.change(lambda draft: draft.edit(lambda present: replaced(present, typed)))
+        await editor.change(lambda _: write(typed))
 
     layout.aside("This is the scenario's file. The other sections write it for you, so you seldom need this one.")
     box = ui.textarea("The file's text", value=known, on_change=keep).classes("w-full")

@@ -1,6 +1,7 @@
 """The result folders in the workspace, whoever made them, and the studies that have no result yet."""
 
 import contextlib
+import functools
 import html
 import re
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from sim.batch.folder import Folder
 from sim.errors import InputError
 from sim.web.results import studies
 from sim.web.results.studies import Study
-from sim.web.workspace import Workspace, version_of
+from sim.web.workspace import Version, Workspace, version_of
 
 PAGE = "report.html"
 _DOWNLOADS = (".html", ".xlsx", ".ods", ".csv", ".parquet", ".png")
@@ -19,44 +20,26 @@ _DOWNLOADS = (".html", ".xlsx", ".ods", ".csv", ".parquet", ".png")
 
 @dataclass(frozen=True)
 class Entry:
-    workspace: Workspace
+    """As it was when it was found."""
+
     name: str
-    study: Study | None  # None for a result that was made elsewhere
-
-    @property
-    def folder(self) -> Path:
-        return self.workspace.path(self.name)
-
-    @property
-    def state(self) -> State:
-        if self.study:
-            return self.study.process.state()
-        return "done" if (self.folder / PAGE).is_file() else "stopped"
+    folder: Path
+    study: Study | None  # None for a result that was made elsewhere, or was played again there
+    state: State
+    time: float
+    answer: str
+    changed_files: list[str]
 
     @property
     def question(self) -> str:
         return self.study.request.question if self.study else self.name
 
     @property
-    def time(self) -> float:
-        if self.study:
-            return self.study.request.asked
-        return (version_of(self.folder / PAGE) or version_of(self.folder) or [0])[0] / 1e9
-
-    @property
     def command(self) -> str:
-        with contextlib.suppress(InputError):
+        with contextlib.suppress(InputError, OSError):
             if not self.study and (manifest := Folder(self.folder).manifest()):
                 return manifest.about.command
         return self.study.command if self.study else ""
-
-    @property
-    def answer(self) -> str:
-        """The first sentence of its page. Reading it there needs no study, and works for every kind of result."""
-        with contextlib.suppress(OSError, InputError), self.workspace.path(f"{self.name}/{PAGE}").open("rb") as page:
-            found = re.search(r'<p class="answer">(.*?)</p>', page.read(64 * 1024).decode(errors="replace"))
-            return html.unescape(found[1]) if found else ""
-        return ""
 
     @property
     def downloads(self) -> list[str]:
@@ -72,9 +55,24 @@ class Entry:
 
 
 def find(workspace: Workspace, name: str) -> Entry:
-    if not workspace.path(name).is_dir():
+    if not (folder := workspace.path(name)).is_dir():
         raise InputError(f"{name}: there is no such result in the folder")
-    return Entry(workspace, name, studies.find(workspace, name))
+    study = studies.find(workspace, name)
+    state = study.process.state() if study else None  # first, since a study that is done has its page
+    page = workspace.path(f"{name}/{PAGE}")
+    version = version_of(page)
+    answer, written = (_answer(page, version), page.stat().st_mtime) if version else ("", 0)
+    if study and state and (state == "running" or written <= study.process.last_sign_of_life()):
+        return Entry(name, folder, study, state, study.request.asked, answer, study.changed_files())
+    return Entry(name, folder, None, "done" if version else "stopped", written or folder.stat().st_mtime, answer, [])
+
+
+@functools.lru_cache(maxsize=4096)
+def _answer(page: Path, _: Version) -> str:
+    """The page's first sentence. Reading it there needs no study, and works for every kind of result."""
+    with page.open("rb") as stream:
+        found = re.search(r'<p class="answer">(.*?)</p>', stream.read(64 * 1024).decode(errors="replace"))
+    return html.unescape(found[1]) if found else ""
 
 
 def entries(workspace: Workspace) -> list[Entry]:
@@ -83,6 +81,6 @@ def entries(workspace: Workspace) -> list[Entry]:
     names = {*workspace.result_folders(), *(name for name in begun if studies.find(workspace, name))}
     found = []
     for name in names:
-        with contextlib.suppress(InputError):
+        with contextlib.suppress(InputError, OSError):
             found.append(find(workspace, name))
-    return sorted(found, key=lambda entry: -entry.time)
+    return sorted(found, key=lambda entry: (-entry.time, entry.name))

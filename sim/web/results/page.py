@@ -1,6 +1,9 @@
-"""The history of results, and the page that shows one result, or two side by side."""
+"""The history of results, and the page that shows one result, or two side by side.
 
-import time
+They only read files, and do so in threads of their own, so that they never wait for a scenario to load.
+"""
+
+import asyncio
 
 from fastapi import Request
 from nicegui import ui
@@ -8,8 +11,8 @@ from nicegui import ui
 from sim.web import layout
 from sim.web.results import downloads, history, studies
 from sim.web.results.history import Entry
-from sim.web.results.result_view import ENDINGS, ResultView
-from sim.web.workspace import Workspace, version_of
+from sim.web.results.result_view import ENDINGS, ResultView, show_origin
+from sim.web.workspace import Workspace
 
 _AT_FIRST = 50
 
@@ -18,21 +21,20 @@ def register(workspace: Workspace) -> None:
     downloads.register(workspace)
 
     @layout.page("/results")
-    def results(scenario: str = "") -> None:
+    async def results(scenario: str = "") -> None:
         with layout.frame("Results", "Results", scenario):
-            History(workspace, scenario)
+            await History(workspace, scenario).build()
 
     @layout.page("/result")
-    def result(request: Request, scenario: str = "") -> None:
+    async def result(request: Request, scenario: str = "") -> None:
         names = request.query_params.getlist("name")[:2]
-        with layout.frame("Results", "Side by side" if len(names) == 2 else _title(workspace, names), scenario):
+        with layout.frame("Results", await asyncio.to_thread(_title, workspace, names), scenario):
             with ui.element().classes("tiles side-by-side"):
-                for entry in [history.find(workspace, name) for name in names]:
+                for entry in [await asyncio.to_thread(history.find, workspace, name) for name in names]:
                     with ui.column().classes("min-w-0 gap-2"):
                         if len(names) == 2:
                             layout.heading(entry.question)
-                        layout.aside(_about(entry))
-                        ResultView(entry)
+                        ResultView(workspace, entry)
             ui.link("All results", layout.address("/results", scenario=scenario))
 
 
@@ -40,19 +42,22 @@ class History:
     def __init__(self, workspace: Workspace, scenario: str) -> None:
         self._workspace, self._scenario = workspace, scenario
         self._chosen: list[str] = []
-        self._shown: object = None
+        self._shown: list[Entry] | None = None
         self._most = _AT_FIRST
+
+    async def build(self) -> None:
         with ui.row().classes("items-center") as self._pairing:
             self._pair = ui.button("Set side by side", on_click=self._open_pair).props("outline")
             layout.aside("Tick two results first.")
         self._list = ui.column().classes("w-full gap-2")
-        self._update()
-        ui.timer(2, self._update)
+        await self._update()
+        ui.timer(2, self._update, immediate=False)
 
-    def _update(self) -> None:
-        entries = history.entries(self._workspace)
+    async def _update(self) -> None:
+        entries = await asyncio.to_thread(history.entries, self._workspace)
+        self._chosen = [name for name in self._chosen if any(entry.name == name for entry in entries)]
         self._pair.enabled, self._pairing.visible = len(self._chosen) == 2, len(entries) > 1
-        if (shown := [(entry.name, entry.state) for entry in entries[: self._most]]) == self._shown:
+        if (shown := entries[: self._most + 1]) == self._shown:
             return
         self._shown = shown
         with self._list.clear():
@@ -71,30 +76,22 @@ class History:
             with ui.column().classes("gap-0 min-w-0"):
                 ui.link(entry.question, layout.address("/result", name=entry.name, scenario=scenario))
                 ui.label(ENDINGS.get(entry.state) or entry.answer)
-                layout.aside(_about(entry))
+                show_origin(entry)
 
     def _tick(self, name: str, is_ticked: bool | None) -> None:
         self._chosen = [each for each in self._chosen if each != name] + [name] * bool(is_ticked)
-        self._update()
+        self._pair.enabled = len(self._chosen) == 2
 
-    def _show_more(self) -> None:
+    async def _show_more(self) -> None:
         self._most *= 2
-        self._update()
+        await self._update()
 
     def _open_pair(self) -> None:
         ui.navigate.to(layout.address("/result", name=self._chosen, scenario=self._scenario))
 
 
 def _title(workspace: Workspace, names: list[str]) -> str:
+    if len(names) == 2:
+        return "Side by side"
     study = studies.find(workspace, names[0]) if names else None
     return study.request.question if study else "Result"
-
-
-def _about(entry: Entry) -> str:
-    when = time.strftime("%Y-%m-%d at %H:%M", time.localtime(entry.time))
-    if not entry.study:
-        return f"Made elsewhere, on {when}."
-    scenario = entry.study.request.scenario
-    version = version_of(entry.workspace.root / scenario)
-    has_changed = " The scenario has been saved again since." if version and version[0] / 1e9 > entry.time else ""
-    return f"Asked of {scenario} on {when}, and kept in {entry.name}.{has_changed}"

@@ -1,15 +1,20 @@
 """One result: its progress while it is played, and then its page, its files and its command."""
 
+import asyncio
 import time
 
 from nicegui import ui
 
 from sim.batch.background import State
+from sim.errors import InputError
 from sim.loading.option_names import relabelled
 from sim.web import layout
+from sim.web.results import history
 from sim.web.results.downloads import file_address
 from sim.web.results.history import PAGE, Entry
 from sim.web.results.studies import Study, errors_in
+from sim.web.workspace import Workspace
+from sim.words import listed
 
 _KEPT = "The battles that were stored are kept, and it can go on from them."
 ENDINGS: dict[State, str] = {
@@ -20,20 +25,44 @@ ENDINGS: dict[State, str] = {
 }
 
 
+def show_origin(entry: Entry) -> None:
+    when = time.strftime("%Y-%m-%d at %H:%M", time.localtime(entry.time))
+    if not entry.study:
+        layout.aside(f"Made elsewhere, on {when}.")
+        return
+    layout.aside(f"Asked of {entry.study.request.scenario} on {when}, and kept in {entry.name}.")
+    if entry.changed_files:
+        layout.aside(f"This may be out of date: {listed(entry.changed_files)} changed afterwards.").classes("font-bold")
+
+
 class ResultView:
-    def __init__(self, entry: Entry) -> None:
-        self._entry = entry
+    def __init__(self, workspace: Workspace, entry: Entry) -> None:
+        self._workspace, self._entry = workspace, entry
         self._content = ui.column().classes("w-full min-w-0")
         self._build()
-        ui.timer(0.5, self._update)
+        self._timer = ui.timer(0.5, self._update)
+
+    async def _update(self) -> None:
+        try:
+            entry = await asyncio.to_thread(history.find, self._workspace, self._entry.name)
+        except (InputError, OSError):
+            self._timer.cancel()
+            with self._content.clear():
+                layout.messages([f"{self._entry.name} has been moved or deleted."])
+            return
+        if entry != self._entry:
+            self._entry = entry
+            self._build()
+        elif entry.state == "running" and entry.study:
+            self._show_progress(entry.study)
 
     def _build(self) -> None:
         entry = self._entry
-        self._state = entry.state
         with self._content.clear():
-            if self._state == "running" and entry.study:
+            show_origin(entry)
+            if entry.state == "running" and entry.study:
                 self._progress(entry.study)
-            elif self._state == "done":
+            elif entry.state == "done":
                 self._finished()
             else:
                 self._unfinished(entry.study)
@@ -42,12 +71,6 @@ class ResultView:
             if entry.command:
                 layout.aside("This command repeats it in a terminal, from the same folder and files:")
                 ui.label(entry.command).classes("command")
-
-    def _update(self) -> None:
-        if self._entry.state != self._state:
-            self._build()
-        elif self._state == "running" and self._entry.study:
-            self._show_progress(self._entry.study)
 
     def _progress(self, study: Study) -> None:
         self._step = ui.label().classes("text-lg")
@@ -78,16 +101,17 @@ class ResultView:
         self._clock.text = f"It has run for {minutes}:{seconds:02}.{expected}"
 
     def _unfinished(self, study: Study | None) -> None:
-        ui.label(ENDINGS[self._state]).props("role=status")
+        ui.label(ENDINGS[self._entry.state]).props("role=status")
         if study:
-            errors = errors_in(study.process.log()) if self._state == "failed" else ()
+            has_failed = self._entry.state == "failed"
+            errors = errors_in(study.process.log()) if has_failed else ()
             layout.messages([relabelled(line, study.request.labels) for line in errors])
-            ui.button("Try again" if self._state == "failed" else "Go on", on_click=lambda: self._resume(study))
+            ui.button("Try again" if has_failed else "Go on", on_click=lambda: self._resume(study))
 
-    def _resume(self, study: Study) -> None:
+    async def _resume(self, study: Study) -> None:
         with layout.mistakes_shown():
-            study.resume()
-        self._update()
+            await layout.in_background(study.resume)
+        await self._update()
 
     def _finished(self) -> None:
         entry = self._entry

@@ -3,7 +3,9 @@
 import asyncio
 import contextlib
 import hashlib
+import os
 import re
+import secrets
 import tempfile
 import time
 from collections.abc import Sequence
@@ -16,7 +18,8 @@ from sim.batch.background import BackgroundCommand
 from sim.errors import InputError
 from sim.files import write_atomically
 from sim.studies.common.repeat_command import shell_join
-from sim.web.workspace import Workspace
+from sim.web.named_files import changed, versions
+from sim.web.workspace import Version, Workspace
 
 RESULTS = "results"
 OUT = "{out}"
@@ -31,6 +34,8 @@ class Request(BaseModel):
     asked: float = 0
     form: str = ""  # the address of its form, with the choices
     labels: dict[str, str] = {}  # what that form calls the options
+    key: str = ""  # tells its result folder from a later one of the same name
+    files: dict[str, Version] = {}  # those that it reads, as they were when it last started
 
 
 @dataclass(frozen=True)
@@ -41,19 +46,26 @@ class Study:
 
     @property
     def process(self) -> BackgroundCommand:
-        return BackgroundCommand(_record_folder(self.workspace, self.name))
+        return BackgroundCommand(self.workspace.path(self.name) / f".process-{self.request.key}")
 
     @property
     def arguments(self) -> list[str]:
-        given = (self.name + word[len(OUT) :] if word.startswith(OUT) else word for word in self.request.arguments)
-        return [*given, "--out", self.name]
+        return [*(_with_out(word, self.name) for word in self.request.arguments), "--out", self.name]
 
     @property
     def command(self) -> str:
         return shell_join(["sim", *self.arguments])
 
+    def changed_files(self) -> list[str]:
+        """Those of the user's that are no longer as they were when it last started."""
+        return sorted(changed(self.request.files, _files_read(self.workspace, self.request.arguments)))
+
     def resume(self) -> None:
+        """It reads the files as they are now, and is refused if its stored battles were of another scenario."""
         if self.process.state() != "running":
+            request = self.request.model_copy(update={"files": _files_read(self.workspace, self.request.arguments)})
+            (record := _record(self.workspace, self.name)).parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(record, request.model_dump_json().encode())
             self.process.start(self.arguments)
 
 
@@ -62,22 +74,31 @@ def start(workspace: Workspace, request: Request) -> Study:
     stem = re.sub(r"\W+", "-", PurePosixPath(request.scenario).stem)[:40].strip("-")
     name = workspace.free_name(f"{RESULTS}/{stem or 'scenario'}-{request.arguments[0]}")
     workspace.path(name).mkdir(parents=True)
-    study = Study(workspace, name, request.model_copy(update={"asked": time.time()}))
-    study.process.start(study.arguments)
-    write_atomically(study.process.folder / "request.json", study.request.model_dump_json().encode())
+    study = Study(workspace, name, request.model_copy(update={"asked": time.time(), "key": secrets.token_hex(6)}))
+    study.resume()
     return study
 
 
 def find(workspace: Workspace, name: str) -> Study | None:
     """None for a result that was made elsewhere, as on the command line."""
-    with contextlib.suppress(OSError, ValidationError):
-        request = Request.model_validate_json((_record_folder(workspace, name) / "request.json").read_bytes())
-        return Study(workspace, name, request)
+    with contextlib.suppress(OSError, ValidationError, InputError):
+        study = Study(workspace, name, Request.model_validate_json(_record(workspace, name).read_bytes()))
+        return study if study.process.folder.is_dir() else None
     return None
 
 
-def _record_folder(workspace: Workspace, name: str) -> Path:
-    return workspace.private / "studies" / hashlib.sha256(name.encode()).hexdigest()[:16]
+def _record(workspace: Workspace, name: str) -> Path:
+    """It is not in the result's folder, since one from a stranger could then make Go on run any command."""
+    return workspace.private / "studies" / f"{hashlib.sha256(name.encode()).hexdigest()[:16]}.json"
+
+
+def _with_out(word: str, folder: str) -> str:
+    return folder + word.removeprefix(OUT) if word.startswith(OUT) else word
+
+
+def _files_read(workspace: Workspace, arguments: Sequence[str]) -> dict[str, Version]:
+    names = [word for word in arguments if os.path.isfile(workspace.root / word)]  # noqa: PTH113 - a word may be too long
+    return {file: version for name in names for file, version in versions(workspace, name).items()}
 
 
 async def estimate(arguments: Sequence[str]) -> str:
@@ -87,7 +108,7 @@ async def estimate(arguments: Sequence[str]) -> str:
     """
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         command = BackgroundCommand(Path(folder))
-        process = command.start([*(word.replace(OUT, RESULTS) for word in arguments), "--dry-run"])
+        process = command.start([*(_with_out(word, RESULTS) for word in arguments), "--dry-run"])
         try:
             while process.poll() is None:
                 await asyncio.sleep(0.05)

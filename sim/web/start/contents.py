@@ -1,19 +1,16 @@
 """What the files of the folder are. They are only glanced at, since there may be many."""
 
-import posixpath
 import tomllib
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from sim import games
 from sim.engine.game import Data
 from sim.errors import InputError
-from sim.loading.includes import INCLUDE, built_in_file
-from sim.loading.key_paths import table
-from sim.loading.rosters.files import FILE_KEYS
+from sim.loading.includes import INCLUDE
 from sim.loading.rosters.workbooks import SUFFIXES
 from sim.web.drafts import Draft
+from sim.web.named_files import files_named
 from sim.web.workspace import Workspace
 
 
@@ -69,17 +66,6 @@ def contents_of(workspace: Workspace) -> Contents:
             about = "An experiment, for `sim study`" if is_experiment else "Not a scenario, and no scenario uses it"
             found.others.append(Entry(name, about=about))
     return found
-
-
-def files_named(name: str, data: Data) -> Iterator[str]:
-    """The names, from the folder, of a file's includes, sheets and weights."""
-    includes, roster = data.get(INCLUDE), data.get("roster")
-    written = [*(includes if isinstance(includes, list) else [includes]), roster]
-    written += [table(data, "roster").get(key) for key in FILE_KEYS]
-    written += [table(table(data, "sides"), side).get("weights") for side in table(data, "sides")]
-    for each in written:
-        if isinstance(each, str) and suffix_of(each) and not built_in_file(each):
-            yield posixpath.normpath(posixpath.join(posixpath.dirname(name), each.replace("\\", "/")))
 
 
 def _is_usable(workspace: Workspace, name: str) -> bool:

@@ -8,7 +8,7 @@ from sim.web import layout
 from sim.web.layout import in_background
 from sim.web.start import uploads
 from sim.web.start.uploads import MAX_FILES, Files
-from sim.web.workspace import MAX_UPLOAD_BYTES, Workspace
+from sim.web.workspace import MAX_UPLOAD_BYTES, REPLACED, Workspace
 from sim.words import listed
 
 _HEADER = """
@@ -18,8 +18,8 @@ _HEADER = """
   <div hidden><q-uploader-add-trigger /></div>
 </div>
 """
-_REJECTED = "files => emit(Date.now(), files.map(each => [each.file.name, each.failedPropValidation]))"
-_SAME_DROP = 500  # milliseconds between the browser's rejecting some files and adding the rest
+_DROP = "window.event?.timeStamp"  # it tells one drop from the next
+_REJECTED = f"files => emit({_DROP}, files.map(each => [each.file.name, each.failedPropValidation]))"
 
 
 class DropZone:
@@ -44,7 +44,7 @@ class DropZone:
         button = "Choose files" if most > 1 else "Choose a file"
         self._upload.add_slot("header", _HEADER.format(invitation=invitation, button=button))
         self._upload.on("rejected", self._on_rejected, js_handler=_REJECTED)
-        self._upload.on("added", self._on_added, js_handler="() => emit(Date.now())")
+        self._upload.on("added", self._on_added, js_handler=f"() => emit({_DROP})")
         self._upload.on("uploaded", js_handler=f"() => runMethod({self._upload.id}, 'removeUploadedFiles', [])")
         self._upload.on("failed", self._on_failed, args=[])
         self._rejections, self._notes = (ui.column().classes("w-full empty:hidden") for _ in range(2))
@@ -78,7 +78,7 @@ class DropZone:
             layout.messages(lines)
 
     def _on_added(self, event: events.GenericEventArguments) -> None:
-        if event.args - self._rejected_at > _SAME_DROP:
+        if event.args != self._rejected_at:
             self._rejections.clear()
 
     def _on_failed(self) -> None:
@@ -98,8 +98,7 @@ class DropZone:
 async def stored(workspace: Workspace, files: Files) -> list[str]:
     """Write the files, after asking about any name that is taken. It gives their names, or none if the user cancels."""
     if taken := await in_background(uploads.taken, workspace, files):
-        backups = uploads.replaced_folder(workspace).relative_to(workspace.root).as_posix()
-        question = f"The folder already has {listed(taken)}, with other content. What is replaced is kept in {backups}."
+        question = f"The folder already has {listed(taken)}, with other content. What is replaced goes to {REPLACED}."
         answer = await layout.choice(question, "Keep both", "Replace")
         if not answer:
             return []

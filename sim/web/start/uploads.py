@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from sim.errors import InputError
-from sim.files import write_atomically
 from sim.loading.files import MAX_BYTES, detect_encoding
 from sim.loading.rosters.workbooks import SUFFIXES
-from sim.web.start.contents import contents_of, files_named, game_suffixes, suffix_of
+from sim.web.named_files import files_named
+from sim.web.start.contents import contents_of, game_suffixes, suffix_of
 from sim.web.workspace import MAX_UPLOAD_BYTES, Workspace
 from sim.words import listed
 
@@ -81,18 +81,11 @@ def under_free_names(workspace: Workspace, files: Files) -> dict[str, bytes]:
 
 
 def store(workspace: Workspace, files: Files, replacing: Sequence[str] = ()) -> None:
-    """A copy of each file that is replaced is kept in `replaced_folder`."""
     for name, content in files.items():
         if name in replacing:
-            path, backups = workspace.path(name), Workspace(replaced_folder(workspace))
-            backups.create(backups.free_name(path.name), path.read_bytes())
-            write_atomically(path.resolve(), content)
+            workspace.replace(name, content)
         elif not workspace.path(name).exists() or _is_in_the_way(workspace.path(name), content):
             workspace.create(name, content)
-
-
-def replaced_folder(workspace: Workspace) -> Path:
-    return workspace.private / "replaced"
 
 
 def _is_in_the_way(path: Path, content: bytes) -> bool:

@@ -12,8 +12,8 @@ from sim.loading.rosters.workbooks import SUFFIXES
 from sim.web import layout, sheet_view
 from sim.web.edit.editor import Editor
 from sim.web.layout import in_background
+from sim.web.named_files import files_named
 from sim.web.start import uploads
-from sim.web.start.contents import files_named
 from sim.web.start.drop_zone import DropZone, stored
 
 EditText = Callable[[Callable[[str], str]], Awaitable[None]]
@@ -55,7 +55,7 @@ def _headings(inspection: Inspection, edit: EditText) -> None:
 
 
 def drop_zone(editor: Editor, has_sheet: bool) -> None:
-    """A sheet that the scenario does not name becomes its roster. The page then sees that a file has changed."""
+    """A sheet that the scenario does not name becomes its roster."""
     draft, folder = editor.draft, posixpath.dirname(editor.draft.name)
 
     def named() -> list[str]:
@@ -68,7 +68,9 @@ def drop_zone(editor: Editor, has_sheet: bool) -> None:
         ((name, content),), known = files.items(), await in_background(named)
         place = uploads.only_place(draft.workspace, name, known) or posixpath.join(folder, name)
         if (names := await stored(draft.workspace, {place: content})) and names[0] not in known:
-            await in_background(draft.edit, lambda text: with_sheet(text, posixpath.relpath(names[0], folder or ".")))
+            sheet = posixpath.relpath(names[0], folder or ".")
+            await editor.change(lambda _: draft.edit(lambda text: with_sheet(text, sheet)))
+            editor.needs_rebuilding = True
 
     invitation = (
         "Drop a newer version of the sheet here." if has_sheet else "Drop a spreadsheet of units here, to use it."

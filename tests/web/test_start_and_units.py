@@ -114,6 +114,7 @@ def test_on_a_phone_a_sheet_shows_its_mistakes_and_is_read_again_when_they_are_m
     drop(page, {"mob.csv": sheet.replace("6-8", "8").replace("50", "70").encode()})
     button(page, "Replace").click()
     expect(cell(page, "units.Mob", "Points")).to_have_text("70")
+    assert not page.get_by_text("in another tab or program").count()
     button(page, "Save").click()
     expect(page.get_by_text("All is saved.")).to_be_visible()
     text = (server.folder / "mob.toml").read_text()

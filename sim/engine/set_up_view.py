@@ -35,6 +35,8 @@ class SetUpView:
     """By id, for a unit that has no table of its own: the key of its side that holds its position."""
     layouts_at: KeyPath | None = None
     """If the scene is the first of several random layouts: the key that says how many there are."""
+    progress_keys: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The keys that lay out a game in progress, such as `sides.*.hand`, each with any names to choose from."""
 
     def picture(self) -> Picture:
         return compose(self.scene, self.over)

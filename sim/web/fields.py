@@ -26,7 +26,8 @@ class Field(ui.column):
         with self.classes("gap-1"):
             self.control = self._control(label).classes("w-full")
             self._error = ui.label().classes("text-negative text-sm empty:hidden").props("role=alert")
-            self.control.props["aria-describedby"] = f"{self._error.html_id} {layout.aside(meaning).html_id}"
+            about = layout.aside(meaning.replace("`", '"')).classes("empty:hidden")
+            self.control.props["aria-describedby"] = f"{self._error.html_id} {about.html_id}"
 
     def show_errors(self, errors: Sequence[str]) -> None:
         self._error.text = "\n".join(errors)
@@ -79,7 +80,7 @@ def from_text(text: str, kind: Any) -> Any:
     try:
         return parse_value(f"[{text}]" if _is_list(kind) else text, "")
     except InputError:
-        return text
+        return [each.strip(' "') for each in text.split(",") if each.strip()] if _is_list(kind) else text
 
 
 def _is_list(kind: Any) -> bool:

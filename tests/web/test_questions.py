@@ -105,7 +105,7 @@ def test_a_copy_is_measured_against_its_original(workspace):
     shutil.copy(FIREFIGHT, workspace.root / "another.toml")
     sim.new("memoir44", "a-different-game.toml")
     copy = Draft(workspace, "firefight.toml").save_as("mine")
-    form = form_of(workspace, "compare", {"compare": "files"}, copy)
+    form = form_of(workspace, "compare", {}, copy)
     assert form.arguments == ["compare", "firefight.toml", "mine.toml"]
     assert list(form.fields[1].options) == ["mine.toml", "another.toml", "firefight.toml"]
 
@@ -132,6 +132,14 @@ def test_a_unit_may_be_named_like_an_option(workspace, capsys):
     form = form_of(workspace, "odds", {"attackers": "--json"})
     assert cli.execute(form.arguments) == 0
     assert " ".join(capsys.readouterr().out.split()).count(odds_question.document(form).headline) == 1
+
+
+def test_two_units_of_one_kind_attack_together(workspace):
+    sim.new("memoir44", "mine.toml")
+    form = form_of(workspace, "odds", {"attackers": ["infantry"] * 2, "target": "armor", "with": "forest"}, "mine.toml")
+    assert (
+        "The chance to destroy it is 11.11%" in odds_question.document(form).headline
+    )  # 3 hits or 4, of 4 dice at 1/3
 
 
 def test_the_odds_begin_within_the_attackers_range(workspace):

@@ -78,6 +78,28 @@ def test_an_author_drops_in_a_memoir_file_moves_a_unit_and_compares_the_two(visi
     assert scores[0] != scores[1]
 
 
+def test_a_player_gives_a_hand_of_cards_by_keyboard(visitor, server):
+    name = server.add(locate("memoir44/landing").file)
+    page = visitor.open("/edit", scenario=name, section="Set-up")
+    hand = page.get_by_role("combobox", name="Hand of the Allies")
+    for count, card in enumerate(("Probe Left", "Probe Left", "Barrage", "Barrage"), 1):
+        hand.press_sequentially(card)
+        expect(page.get_by_role("option")).to_have_text([card])
+        hand.press("ArrowDown")
+        hand.press("Enter")
+        expect(page.get_by_role("option")).to_have_count(0)
+        expect(page.locator(".pick")).to_have_count(min(count, 3))
+    says(page, "Nothing is changed")  # the deck has one Barrage
+    page.mouse.click(*middle(unit(page, "axis.infantry_1")))
+    says(page, "Axis infantry 1 is chosen.")
+    page.get_by_role("button", name="Undo").press("Enter")
+    expect(page.get_by_role("button", name="Remove Barrage")).to_have_count(0)
+    says(page, "Axis infantry 1 is chosen.")
+    page.get_by_role("button", name="Save", exact=True).press("Enter")
+    expect(page.get_by_text("All is saved.")).to_be_visible()
+    assert sim.load(server.folder / name).spec.sides["allies"].hand == ["Probe Left", "Probe Left"]
+
+
 def test_a_player_lays_out_a_table_by_touch_and_by_keyboard(browser, server):
     name, key = server.add(locate("napoleon/meeting").file), "french.cuirassiers_1"
     with Visitor(browser, server, PHONE) as player:

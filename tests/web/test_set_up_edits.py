@@ -10,6 +10,7 @@ import pytest
 import sim
 from sim.games.memoir44.rules.hexes import POSITIONS, neighbours
 from sim.loading.files import locate
+from sim.loading.key_paths import type_at
 from sim.loading.toml_editing import differences
 from sim.loading.toml_text import comments_in
 from sim.shapes import Label, Picture, Polygon, rectangle
@@ -170,3 +171,20 @@ def test_a_game_with_no_field_to_edit_may_still_have_a_picture():
     picture = Picture(4, 2, (Polygon(rectangle(0, 0, 4, 2), "#00ff00"), Label((1, 1), "<b>", 0.5)))
     ground, name = ElementTree.fromstring(still(picture))
     assert (ground.get("d"), ground.get("fill"), name.text) == ("M0,0 4,0 4,2 0,2Z", "#00ff00", "<b>")
+
+
+@pytest.mark.parametrize("scenario", SCENARIOS)
+def test_the_keys_of_a_game_in_progress_are_set_and_taken_out(scenario):
+    file = File(scenario)
+    original, second = file.set_up.scenario.data, file.set_up.scenario.sides[1]
+    paths = [tuple(key.replace("*", second).split(".")) for key in file.set_up.view.progress_keys]
+    assert all(type_at(type(file.spec), path) for path in paths)
+    values = {("rules", "start_turn"): 2, ("rules", "to_move"): second}
+    assert set(values) <= set(paths)
+    for path, value in values.items():
+        file.write(file.set_up.with_setting(file.text, path, value))
+    assert (file.spec.rules.start_turn, file.spec.rules.to_move) == (2, second)
+    assert "start_turn" in refusal(file.set_up.with_setting, file.text, ("rules", "start_turn"), 0)
+    for path in reversed(values):
+        file.write(file.set_up.with_setting(file.text, path, None))
+    assert file.set_up.scenario.data.get("rules", {}) == original.get("rules", {})

@@ -21,7 +21,8 @@ def run(form: Form) -> list[str]:
 def compare(form: Form) -> list[str]:
     subject = form.subject
     kinds = {"values": "Values of a setting, a tactic, a stat or an army", "files": "Whole scenarios"}
-    if subject.other_scenarios and form.one("compare", "What to compare", kinds) == "files":
+    usual = "files" if subject.original in subject.other_scenarios else "values"
+    if subject.other_scenarios and form.one("compare", "What to compare", kinds, default=usual) == "files":
         words, owner = _scenarios_to_compare(form), None
     else:
         first = fields.variable(form, "setting")
@@ -100,10 +101,14 @@ def replay(form: Form) -> list[str]:
 def advise(form: Form) -> list[str]:
     places = {"set_up": "The position as it is set up", "step": "A step of a battle that I watched"}
     words = []
-    if form.one("at", "Position", places, "Under Edit you can move units, to set up a position.") == "step":
+    if form.one("at", "Position", places) == "step":
         words += fields.number(form, "trial", "Battle number", "As you gave it in Watch a battle.", "0")
         words += fields.number(form, "step", "Step", "The advice is for the decision that led to this step.", "1")
-    form.labels |= {"--trial": "Battle number", "--step": "Step", "rules.to_move": '"To move" under Edit'}
+    else:
+        form.amend(
+            meaning=f"It is turn {form.scenario.spec.rules.start_turn}. What you have not given is left to chance."
+        )
+    form.labels |= {"--trial": "Battle number", "--step": "Step", "rules.to_move": '"To move" in Set-up'}
     sides = {"": "The side that is to move"} | {name: name for name in form.scenario.sides}
     words += option("side", form.one("side", "Advice for", sides))
     usual = "chosen by how long the battle has to go"

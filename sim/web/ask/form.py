@@ -30,7 +30,7 @@ class NotApplicableError(InputError):
 
 @dataclass(frozen=True)
 class Field:
-    kind: Literal["text", "switch", "one", "several", "boxes"]
+    kind: Literal["text", "switch", "one", "several", "boxes", "picks"]
     key: str
     label: str
     meaning: str = field(compare=False)
@@ -85,6 +85,13 @@ class Form:
         answer = [each for each in dict.fromkeys(self._answers.get(key, default)) if each in offered]
         if offered:
             self._add("several", key, label, meaning, default, offered, answer)
+        return answer
+
+    def picks(self, key: str, label: str, options: Options, meaning: str, default: Sequence[str]) -> list[str]:
+        """Several, of which any may be chosen more than once."""
+        offered = _labelled(options)
+        answer = [each for each in self._answers.get(key, default) if each in offered]
+        self._add("picks", key, label, meaning, default, offered, answer)
         return answer
 
     def amend(self, **changes: Any) -> None:

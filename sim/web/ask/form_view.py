@@ -6,6 +6,7 @@ from nicegui import ui
 
 from sim.web import layout
 from sim.web.ask.form import NO, YES, Field
+from sim.web.picks import Picks
 
 _MOST_WITHOUT_SEARCH = 12
 _MOST_BOXES = 12
@@ -44,6 +45,8 @@ class FormView:
             ui.input(field.label, value=field.answer[0], on_change=lambda event: tell(event.value)).classes("w-full")
         elif field.kind == "switch":
             ui.switch(field.label, value=YES in field.answer, on_change=lambda event: tell(YES if event.value else NO))
+        elif field.kind == "picks":
+            Picks(field.label, field.options, field.answer, "", lambda picked: tell(*picked)).classes("w-full")
         elif field.kind == "boxes" and len(field.options) <= _MOST_BOXES:
             self._boxes(field, tell)
         else:

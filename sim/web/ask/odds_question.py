@@ -56,7 +56,8 @@ def _attack(form: Form) -> _Choices:
         units |= {names.label(each): f"{each.id}, as {scenario.sides[each.side]} fields it" for each in spec.fielded()}
         counts = (Counter(each.type for each in spec.fielded() if each.side == side) for side in range(2))
         first, second = (max(count, key=count.__getitem__, default=next(iter(units))) for count in counts)
-        attacker = "+".join(form.several("attackers", "Attackers", units, "Several attack together.", [first]))
+        meaning = "They attack together. Add a unit twice for two of it."
+        attacker = "+".join(form.picks("attackers", "Attackers", units, meaning, [first]))
         target = form.one("target", "Target", units, default=second)
         if not attacker:
             form.mistakes.append("Attackers: choose one or more.")

@@ -61,7 +61,7 @@ def _details(document: Document, more: str) -> None:
         ui.label(line)
     with ui.element().classes("tiles empty:hidden"):
         for chart in document.charts:
-            if isinstance(chart, Plot):
+            if isinstance(chart, Plot) and len(chart.x.values) > 1:
                 _columns(chart)
     ui.html(_DETAILS.render(document=document), sanitize=False).classes("document")
     if document.notes:

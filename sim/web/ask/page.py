@@ -10,7 +10,7 @@ from sim.loading.rosters.workbooks import SUFFIXES
 from sim.web import layout, saving
 from sim.web.ask.form import NotApplicableError
 from sim.web.ask.question_view import QuestionView
-from sim.web.ask.questions import BY_PURPOSE, COMPARE, PLAYTESTS, QUESTIONS, Question
+from sim.web.ask.questions import ADVISE, BY_PURPOSE, COMPARE, PLAYTESTS, QUESTIONS, Question
 from sim.web.ask.subject import Subject
 from sim.web.checking import check
 from sim.web.drafts import Draft
@@ -86,6 +86,8 @@ class AskPage:
 
     async def _one_question(self, subject: Subject, question: Question) -> None:
         ui.label(question.summary)
+        if question is ADVISE:
+            ui.link("Lay out the position, under Set-up", layout.address("/edit", scenario=subject.name, section="Set-up"))
         if question is PLAYTESTS:
             DropZone(subject.workspace, "Drop a log of games here.", SUFFIXES, self._receive_log, most=1)
         try:

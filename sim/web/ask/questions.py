@@ -37,6 +37,11 @@ COMPARE = Question(
     "Which of these is better?",
     "Tactics, armies, stats, rules or whole scenarios, played on the same dice.",
 )
+ADVISE = Question(
+    battle_questions.advise,
+    "What should I do here?",
+    "The options of the side to move, ranked by their chance of winning.",
+)
 PLAYTESTS = Question(
     battle_questions.playtests,
     "Do real games agree?",
@@ -46,11 +51,7 @@ BY_PURPOSE = {
     "For a battle": [
         ODDS,
         Question(battle_questions.run, "Who wins?", "How often each side wins, how, when, and at what cost."),
-        Question(
-            battle_questions.advise,
-            "What should I do here?",
-            "The options of the side to move, ranked by their chance of winning.",
-        ),
+        ADVISE,
         Question(
             battle_questions.replay,
             "Watch a battle",

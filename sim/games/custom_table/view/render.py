@@ -33,7 +33,8 @@ def set_up_view(spec: Spec) -> SetUpView:
     ]
     drawn = scene(spec, Forces(spec).tally_schema(), deployed(spec), zones)
     layouts_at = ("table", "layouts") if len(layouts_of(spec)) > 1 else None
-    return SetUpView(drawn, TableCoordinates(spec.table), layouts_at=layouts_at)
+    progress = {"rules.start_turn": (), "rules.to_move": spec.side_names, "sides.*.starting_points": ()}
+    return SetUpView(drawn, TableCoordinates(spec.table), layouts_at=layouts_at, progress_keys=progress)
 
 
 def scene(spec: Spec, schema: Schema, battle: Battle, zones: Sequence[Polygon] = ()) -> Scene:

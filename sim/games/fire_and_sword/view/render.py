@@ -51,7 +51,14 @@ def set_up_view(spec: Spec) -> SetUpView:
         _unit(spec, unit, number, block, spec.bases_at_start(unit), MoraleState[spec.as_placed(unit).state.upper()])
         for number, (unit, block) in enumerate(blocks_at_start(spec))
     )
-    return SetUpView(_table(spec, units, spec.side_names), TableCoordinates(spec.table))
+    progress = {
+        "rules.start_turn": (),
+        "rules.initiative": spec.side_names,
+        "rules.to_move": spec.side_names,
+        "sides.*.bid": (),
+        "sides.*.starting_points": (),
+    }
+    return SetUpView(_table(spec, units, spec.side_names), TableCoordinates(spec.table), progress_keys=progress)
 
 
 def scene(spec: Spec, schema: Schema, battle: "Battle") -> Scene:

@@ -100,7 +100,13 @@ def set_up_view(spec: Spec) -> SetUpView:
                 number = None if group.role == Role.OBSERVER else group.number
                 pieces.append(_platoon(spec, number, group.fielded.id, side, group.role, teams))
     drawn = table_scene(spec.ground(), spec.terrain, pieces, Key(spec.side_names, _LEGEND))
-    return SetUpView(drawn, TableCoordinates(spec.table))
+    progress = {
+        "rules.start_turn": (),
+        "rules.to_move": spec.side_names,
+        "rules.delay_counters": (),
+        "sides.*.platoons_destroyed": (),
+    }
+    return SetUpView(drawn, TableCoordinates(spec.table), progress_keys=progress)
 
 
 def scene(spec: Spec, schema: Schema, battle: Any) -> Scene:

@@ -30,6 +30,7 @@ def find_warnings(spec: Spec, sites: Sites, units: Deployment) -> Iterator[Probl
     board = _examine_board(spec, sites)
     yield from board.warnings
     yield from _unused_keys(spec, units)
+    yield from _late_paradrops(spec)
     areas = [(unit, _area(spec, sites, board, unit, position)) for unit, position in units]
     reached = [frozenset().union(*{area for unit, area in areas if unit.side == side}) for side in range(2)]
     for side, name in enumerate(spec.side_names):
@@ -102,6 +103,13 @@ def _unused_keys(spec: Spec, units: Deployment) -> Iterator[Problem]:
             yield _no_effect(("sides", name, "paradrop"), "its units = 0")
         if not spec.objectives and side.tactics.objectives != Tactics().objectives:
             yield _no_effect(("sides", name, "tactics", "objectives"), "the scenario has no objectives")
+
+
+def _late_paradrops(spec: Spec) -> Iterator[Problem]:
+    for name, side in spec.sides.items():
+        if side.paradrop.units and (turn := spec.rules.start_turn) > 1:
+            message = f"they still drop as turn {turn} begins; if they have landed, place them and set this to 0"
+            yield Problem(("sides", name, "paradrop", "units"), message, warning=True)
 
 
 def _area(spec: Spec, sites: Sites, board: _BoardFacts, unit: Fielded, start: Position | None) -> Area:

@@ -11,7 +11,7 @@ from sim.engine.scenario import Fielded
 from sim.engine.set_up_view import SetUpView
 from sim.engine.tallies import Ground, Place, Schema
 from sim.games.memoir44.rules.adjacency import is_listed
-from sim.games.memoir44.rules.cards import title
+from sim.games.memoir44.rules.cards import CARD_KINDS, title
 from sim.games.memoir44.rules.hexes import COLUMNS, POSITION_OF, POSITIONS, ROWS, Position, named, neighbours
 from sim.games.memoir44.rules.terrain import MOVABLE, names_by_hex, sites_of
 from sim.games.memoir44.scenario.deployment import deployment
@@ -201,11 +201,24 @@ def set_up_view(spec: Spec) -> SetUpView:
     ]
     pieces = [_piece(spec, n, unit, spec.figures_at_start(unit), at) for n, (unit, at) in enumerate(units) if at]
     edges = {name: "top" if name == spec.board.top else "bottom" for name in spec.sides}
-    sides = (f"{name} ({edges[name]}): cards {side.cards}, medals {side.medals}" for name, side in spec.sides.items())
+    sides = (
+        f"{name} ({edges[name]}): cards {side.cards}, medals to win {side.medals}" for name, side in spec.sides.items()
+    )
     obstacles = {name: spec.board.hexes.get(name, []) for name in MOVABLE}
     marks = _marks(spec, obstacles, {at: -1 for positions in spec.board.minefields.values() for at in positions})
     key = Key(tuple(sides), _legend(spec.rules.visibility))
-    return SetUpView(_board(spec, marks, pieces, key), _HexCoordinates(), captions)
+    cards = sorted(map(title, range(CARD_KINDS)))
+    progress: dict[str, Sequence[str]] = {
+        "rules.start_turn": (),
+        "rules.to_move": (),
+        "rules.discards": cards,
+        "sides.*.hand": cards,
+        "sides.*.starting_medals": (),
+        "sides.*.last_card": cards,
+        "sides.*.last_section": (),
+        **{f"sides.{name}.paradrop.units": () for name, side in spec.sides.items() if side.paradrop.units},
+    }
+    return SetUpView(_board(spec, marks, pieces, key), _HexCoordinates(), captions, progress_keys=progress)
 
 
 def scene(spec: Spec, schema: Schema, battle: Any) -> Scene:

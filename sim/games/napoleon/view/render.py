@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from sim.engine.set_up_view import SetUpView
 from sim.engine.tallies import Fate, Schema
 from sim.games.napoleon.scenario.deployment import first_set_up
-from sim.games.napoleon.scenario.schema import Spec
+from sim.games.napoleon.scenario.schema import Spec, Spent
 from sim.games.napoleon.scenario.troops import armies_of
 from sim.scenes.scene import Key, Piece, Scene
 from sim.shapes import Picture
@@ -40,7 +40,14 @@ def set_up_view(spec: Spec) -> SetUpView:
             pieces.append(_piece(spec, side, troop.fielded.id, len(pieces), block, troop.men, troop.size))
     drawn = table_scene(spec.table, spec.terrain, pieces, Key(spec.side_names, _LEGEND))
     commands = {side.command_unit: "command_position" for side in spec.sides.values() if side.command_unit}
-    return SetUpView(drawn, TableCoordinates(spec.table), side_keys=commands)
+    progress = {
+        "rules.start_turn": (),
+        "rules.initiative": spec.side_names,
+        "rules.to_move": spec.side_names,
+        "sides.*.points_lost": (),
+        **{f"sides.*.spent.{key}": () for key in Spent.model_fields},
+    }
+    return SetUpView(drawn, TableCoordinates(spec.table), side_keys=commands, progress_keys=progress)
 
 
 def _piece(spec: Spec, side: int, unit_id: str, number: int, block: Block, men: int, size: int) -> Piece:

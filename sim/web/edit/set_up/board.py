@@ -26,11 +26,11 @@ class Board:
         self,
         on_pointer: Callable[[str | None, Point, Point | None], object],
         on_arrow: Callable[[int, int], object],
+        on_zoom: Callable[[int], object],
     ) -> None:
         def arrow(name: str, is_long: bool) -> object:
             return on_arrow(*(step * (_LONG_STEP if is_long else 1) for step in _ARROWS[name]))
 
-        self._zoom = 1
         self._frame = ui.html(sanitize=False).classes("board").props("tabindex=0 role=application")
         layout.named(self._frame, "The field. Arrow keys move the chosen unit")
         self._frame.on(
@@ -38,8 +38,8 @@ class Board:
         )
         self._frame.on("keydown", lambda event: arrow(*event.args), js_handler=_ARROW_KEY)
         with ui.row().classes("items-center gap-2"):
-            ui.button("Zoom in", on_click=lambda: self._zoom_by(1)).props("outline")
-            ui.button("Zoom out", on_click=lambda: self._zoom_by(-1)).props("outline")
+            ui.button("Zoom in", on_click=lambda: on_zoom(1)).props("outline")
+            ui.button("Zoom out", on_click=lambda: on_zoom(-1)).props("outline")
             self._sides = [ui.label().classes("side-key").style(f"--colour: {colour}") for colour in SIDE_COLOURS]
         self._note = layout.aside()
 
@@ -48,10 +48,13 @@ class Board:
         for label, text in zip(self._sides, key.sides, strict=True):
             label.text = text
 
-    def _zoom_by(self, step: int) -> None:
-        self._zoom = min(max(self._zoom + step, 1), _MAX_ZOOM)
-        self._frame.style(f"--zoom: {self._zoom}")
-        self._frame.client.run_javascript(
-            f"setTimeout(() => getHtmlElement({self._frame.id}).querySelector('.chosen[d^=M]')"
-            "?.scrollIntoView({block: 'nearest', inline: 'center'}), 50)"
-        )
+    def zoom_to(self, zoom: int) -> int:
+        """It gives the nearest zoom that there is, and keeps the chosen unit in view."""
+        zoom = min(max(zoom, 1), _MAX_ZOOM)
+        self._frame.style(f"--zoom: {zoom}")
+        if zoom > 1:
+            self._frame.client.run_javascript(
+                f"setTimeout(() => getHtmlElement({self._frame.id})?.querySelector('.chosen[d^=M]')"
+                "?.scrollIntoView({block: 'nearest', inline: 'center'}), 50)"
+            )
+        return zoom

@@ -16,6 +16,7 @@ from sim.loading.commented_copy import with_units_placed, without_units_placed
 from sim.loading.key_paths import value_at
 from sim.loading.scenario import Scenario
 from sim.loading.set_syntax import int_if_whole
+from sim.loading.setting_edits import with_setting
 from sim.loading.toml_editing import with_value
 from sim.scenes.scene import Piece
 from sim.shapes import Point
@@ -124,6 +125,12 @@ class SetUp:
         if key in (POSITION, FACING) or value_at(self._values, unit.table) is None:
             return _with(*self._ready(text, unit), unit.path_of(key), value)
         return _with(text, self.scenario, unit.path_of(key), value)
+
+    def with_setting(self, text: str, path: KeyPath, value: Any) -> str:
+        """None gives the default back."""
+        if value is not None or value_at(self.scenario.data, path) is not None:
+            self.scenario.varied([(path, value)])
+        return with_setting(text, self.scenario, path, value)
 
     def put_at(self, text: str, unit: Unit, point: Point) -> str:
         return self.with_value(text, unit, POSITION, self.view.coordinates.position_at(point))

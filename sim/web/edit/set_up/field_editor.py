@@ -1,6 +1,8 @@
 """The picture with the chosen unit's values, and what a tap, a drag or a key does."""
 
 import functools
+import weakref
+from dataclasses import dataclass
 
 from nicegui import ui
 
@@ -13,6 +15,7 @@ from sim.web.edit.set_up import svg
 from sim.web.edit.set_up.board import Board
 from sim.web.edit.set_up.edits import POSITION, Edit, SetUp, Unit, UnitEdit
 from sim.web.edit.set_up.panels import DeploymentPanel, adding_panel
+from sim.web.edit.set_up.progress_panel import ProgressPanel
 from sim.web.edit.set_up.unit_form import UnitForm
 from sim.web.fields import as_text
 from sim.web.layout import in_background
@@ -21,21 +24,36 @@ _HOW = "Drag a unit, or tap it and then its new place. On the picture, arrow key
 _FIRST_MOVE = " Armies deploy themselves until you move a unit, which fixes them all as they are shown."
 
 
+@dataclass
+class _View:
+    """What outlasts the section when it is built afresh, as after Undo."""
+
+    unit: str | None = None
+    zoom: int = 1
+
+
+_views = weakref.WeakKeyDictionary[Editor, _View]()
+
+
 class FieldEditor:
     def __init__(self, editor: Editor, picture: svg.SetUpSvg) -> None:
         self._editor, self._picture = editor, picture
         self._form: UnitForm | None = None
+        self._view = view = _views.setdefault(editor, _View())
         with ui.element().classes("set-up"):
             self._choice = ui.select({}, label="Unit", clearable=True, on_change=self._show_choice)
             with ui.column().classes("field gap-2"):
                 self._status = ui.label(_HOW + _FIRST_MOVE * self._set_up.is_automatic)
                 self._status.classes("status").props("role=status")
-                self._board = Board(self._on_pointer, self._on_arrow)
+                self._board = Board(self._on_pointer, self._on_arrow, self._on_zoom)
             self._values = ui.column().classes("gap-3")
         with ui.element().classes("tiles wide"):
             self._deployment = DeploymentPanel(self._change)
             adding_panel(self._set_up, self._add)
+        self._progress = ProgressPanel(self._set_up, editor.draft.name, self._change)
         self._show()
+        self._choice.value = view.unit if view.unit in self._set_up.units else None
+        self._board.zoom_to(view.zoom)
 
     @property
     def _set_up(self) -> SetUp:
@@ -54,8 +72,13 @@ class FieldEditor:
         if self._form and self._unit:
             self._form.show(self._set_up, self._unit)
         self._deployment.show(self._set_up)
+        self._progress.show(self._set_up)
+
+    def _on_zoom(self, step: int) -> None:
+        self._view.zoom = self._board.zoom_to(self._view.zoom + step)
 
     def _show_choice(self) -> None:
+        self._view.unit = self._choice.value
         self._board.show(self._picture.text(unit := self._unit), self._set_up.view.scene.key)
         with self._values.clear():
             self._form = UnitForm(self._set_up, unit, functools.partial(self._change_unit, unit)) if unit else None

@@ -71,7 +71,7 @@ def adding_panel(set_up: SetUp, add: Callable[[str, str], object]) -> None:
             for select in (side, kind):
                 select.classes("grow min-w-32 max-w-full")
             _button("Add", lambda: add(side.value, kind.value))
-        layout.aside("To lay out a game in progress, first give the turn and whose move it is, under Settings.")
+        layout.aside("For a game in progress, first give its turn below.")
 
 
 def _button(text: str, on_click: Callable[[], object]) -> None:

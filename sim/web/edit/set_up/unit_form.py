@@ -42,7 +42,7 @@ class UnitForm:
                         ui.button(text, on_click=functools.partial(self._turn, degrees)).props("outline")
         if not unit.side_key:
             ui.button("Remove this unit", on_click=lambda: change(SetUp.without, "removed")).props("outline")
-            layout.aside("That does not count as a loss. Give medals or points already won or lost under Settings.")
+            layout.aside('That does not count as a loss. Give medals or points under "A game in progress".')
 
     def show(self, set_up: SetUp, unit: Unit) -> None:
         """A field whose value is as it was is left alone, since the user may be typing in it."""

@@ -97,3 +97,10 @@ def test_the_publishers_other_scenarios_raise_no_false_alarm():
 def test_units_are_not_checked_against_a_board_that_is_wrong():
     (problem,) = problems("4,12", forest="4,12", river="4,12")
     assert "one ground" in problem
+
+
+def test_a_paradrop_that_is_left_in_a_position():
+    drop = {"sides.allies.paradrop.units": 2}
+    assert not sim.load("memoir44", set=drop).warnings
+    (warning,) = sim.load("memoir44", set=drop | {"rules.start_turn": 4}).warnings
+    assert "sides.allies.paradrop.units: they still drop as turn 4 begins" in warning

@@ -87,7 +87,9 @@ class AskPage:
     async def _one_question(self, subject: Subject, question: Question) -> None:
         ui.label(question.summary)
         if question is ADVISE:
-            ui.link("Lay out the position, under Set-up", layout.address("/edit", scenario=subject.name, section="Set-up"))
+            ui.link(
+                "Lay out the position, under Set-up", layout.address("/edit", scenario=subject.name, section="Set-up")
+            )
         if question is PLAYTESTS:
             DropZone(subject.workspace, "Drop a log of games here.", SUFFIXES, self._receive_log, most=1)
         try:

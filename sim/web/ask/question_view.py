@@ -10,7 +10,7 @@ from sim.web.ask.estimate_view import EstimateView
 from sim.web.ask.form import Form
 from sim.web.ask.form_view import FormView
 from sim.web.ask.odds_view import OddsView
-from sim.web.ask.questions import ODDS, Question
+from sim.web.ask.questions import ADVISE, ODDS, REPLAY, Question
 from sim.web.layout import in_background
 from sim.web.results import studies
 
@@ -52,6 +52,12 @@ class QuestionView:
         query = {"scenario": self._subject.name, "question": self._question.name, **form.changed_answers()}
         return layout.address("/ask", **query)
 
+    def _sequels(self, form: Form) -> dict[str, str]:
+        if self._question is not REPLAY:
+            return {}
+        query = {"scenario": self._subject.name, "question": ADVISE.name, "at": "step", **form.changed_answers()}
+        return {"Ask what to do at a step of this battle": layout.address("/ask", **query)}
+
     async def _on_start(self) -> None:
         """The button stays off while the browser leaves, so that a double click starts one study."""
         self._start.disable()
@@ -65,6 +71,7 @@ class QuestionView:
                 arguments=form.arguments,
                 estimate=self._preview.time,
                 form=self._address(form),
+                sequels=self._sequels(form),
                 labels=form.labels,
             )
             study = await in_background(studies.start, self._subject.workspace, request)

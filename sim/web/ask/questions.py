@@ -42,6 +42,12 @@ ADVISE = Question(
     "What should I do here?",
     "The options of the side to move, ranked by their chance of winning.",
 )
+REPLAY = Question(
+    battle_questions.replay,
+    "Watch a battle",
+    "One battle, step by step, with its turning points and each side's luck.",
+    "a few seconds, or a minute if this game has not been played here before",
+)
 PLAYTESTS = Question(
     battle_questions.playtests,
     "Do real games agree?",
@@ -52,12 +58,7 @@ BY_PURPOSE = {
         ODDS,
         Question(battle_questions.run, "Who wins?", "How often each side wins, how, when, and at what cost."),
         ADVISE,
-        Question(
-            battle_questions.replay,
-            "Watch a battle",
-            "One battle, step by step, with its turning points and each side's luck.",
-            "a few seconds, or a minute if this game has not been played here before",
-        ),
+        REPLAY,
     ],
     "To choose": [
         COMPARE,

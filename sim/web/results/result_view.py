@@ -66,6 +66,9 @@ class ResultView:
                 self._finished()
             else:
                 self._unfinished(entry.study)
+            if entry.study and entry.state == "done":
+                for text, address in entry.study.request.sequels.items():
+                    ui.link(text, address)
             if entry.study and entry.study.request.form:
                 ui.link("Ask again, with other choices", entry.study.request.form)
             if entry.command:

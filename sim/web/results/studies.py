@@ -33,6 +33,7 @@ class Request(BaseModel):
     estimate: str = ""
     asked: float = 0
     form: str = ""  # the address of its form, with the choices
+    sequels: dict[str, str] = {}  # the addresses of what to ask next, by their links' text
     labels: dict[str, str] = {}  # what that form calls the options
     key: str = ""  # tells its result folder from a later one of the same name
     files: dict[str, Version] = {}  # those that it reads, as they were when it last started

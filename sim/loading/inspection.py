@@ -1,5 +1,6 @@
 """As much of a scenario as can be read, with each mistake at its key or its cell. It is to show, and not to play."""
 
+import collections
 import contextlib
 import functools
 from collections.abc import Sequence
@@ -102,10 +103,11 @@ class Inspection:
         if not (roster := self.loaded.roster):
             return {}
         found = {at: [message] for at, message in roster.errors.items()}
+        values_in = collections.Counter(roster.cells.values())  # a list of weapons has many
         for problem in self.problems:
             if roster.covers(problem.path):
                 at, key = roster.position_of(problem.path), dotted(problem.path[2:])
-                is_own_cell = roster.cells.get(problem.path) == at and len(problem.path) == 3
+                is_own_cell = roster.cells.get(problem.path) == at and (len(problem.path) == 3 or values_in[at] == 1)
                 found.setdefault(at, []).append(problem.message if is_own_cell else f"{key} {problem.message}".strip())
         unknown = {at[1:] for at in roster.unknown_headings}
         return {

@@ -8,8 +8,10 @@ from pathlib import Path
 
 from sim.errors import InputError, KeyPath, dotted
 from sim.loading.files import Source
+from sim.loading.rosters.precedence import OVERRIDES
 from sim.loading.scenario import Scenario, load_source
 from sim.loading.set_syntax import QUOTED, parse_path
+from sim.web.plain_words import plain_message
 from sim.web.workspace import Workspace
 
 _KEY = rf"(?:[\w-]+|{QUOTED})"
@@ -31,6 +33,15 @@ class Checked:
         if self.errors or self.scenario is None:
             raise InputError("\n".join(self.errors))
         return self.scenario
+
+    @property
+    def plain_errors(self) -> list[str]:
+        return [plain_message(line, self.name) for line in self.errors]
+
+    @property
+    def plain_warnings(self) -> list[str]:
+        """Without the one on values that override the sheet's, which the grid of units marks."""
+        return [plain_message(line, self.name) for line in self.warnings if f": {OVERRIDES}: " not in line]
 
     def errors_at(self, path: KeyPath) -> list[str]:
         """Those about this value or a part of it, without the file's name and the path."""

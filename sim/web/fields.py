@@ -10,6 +10,7 @@ from sim.errors import InputError, shown
 from sim.loading.set_syntax import int_if_whole, parse_value, typed
 from sim.studies.common.wording import capitalised
 from sim.web import layout
+from sim.web.plain_words import plain
 from sim.words import spoken
 
 
@@ -23,6 +24,7 @@ class Field(ui.column):
     def __init__(self, label: str, kind: Any, value: Any, meaning: str, on_change: Callable[[Any], object]) -> None:
         super().__init__()
         self._kind, self._on_change, self._value = kind, on_change, value
+        meaning = plain(meaning).replace("`", "")
         with self.classes("gap-1"):
             self.control = self._control(label).classes("w-full")
             self._error = ui.label().classes("text-negative text-sm empty:hidden").props("role=alert")

@@ -81,13 +81,13 @@ def named(element: ElementT, name: str) -> ElementT:
     return element
 
 
-def messages(errors: Sequence[str], warnings: Sequence[str] = ()) -> None:
+def messages(errors: Sequence[str], warnings: Sequence[str] = (), is_open: bool = False) -> None:
     if errors:
         with ui.column().classes("message error").props("role=alert"):
             for line in errors:
                 ui.label(line)
     if warnings:
-        with ui.expansion(counted(len(warnings), "warning")).props("dense").classes("message warning"):
+        with ui.expansion(counted(len(warnings), "warning"), value=is_open).props("dense").classes("message warning"):
             for line in warnings:
                 ui.label(line)
 

@@ -7,10 +7,11 @@ from typing import Any
 
 from nicegui import ui
 
-from sim.loading.inspection import Inspection, headings_of
+from sim.loading.inspection import Inspection
 from sim.loading.rosters.cell_values import cell_text
 from sim.loading.rosters.sheets import Cell, Position, Sheet, Unreadable, is_blank
 from sim.web import grids, layout
+from sim.web.plain_words import of_a_cell
 from sim.words import counted, spoken
 
 Match = Callable[[str, str | None], Awaitable[None]]
@@ -44,7 +45,7 @@ def headings(inspection: Inspection, match: Match) -> None:
         layout.aside("The rules do not know these headings. Say what each stands for, or skip its column.")
     else:
         layout.aside("First say which column holds the units' names.")
-    in_order = [text for sheet in inspection.sheets for text in headings_of(sheet).values() if text in chosen]
+    in_order = [text for sheet in inspection.sheets for text in map(_text, sheet.rows[sheet.header]) if text in chosen]
     with ui.element().classes("tiles"):
         for heading in list(dict.fromkeys([*in_order, *chosen]))[:_MOST_HEADINGS]:
             _choice(inspection, heading, chosen[heading], match)
@@ -108,7 +109,9 @@ def _row(sheet: Sheet, row: int, width: int, bad: dict[Position, str], unknown: 
     texts, marks = {}, {}
     for column in range(width):
         at, field = sheet.at(row, column), f"c{column}"
-        texts[field] = (_text(sheet.cell(row, column)) + (f"\n\u26a0 {bad[at]}" if at in bad else "")).strip()
+        texts[field] = (
+            _text(sheet.cell(row, column)) + (f"\n\u26a0 {of_a_cell(bad[at])}" if at in bad else "")
+        ).strip()
         if at in bad or row == sheet.header:
             marks[field] = "mistake" if at in bad else "unknown" if at in unknown else "heading"
     return {"id": str(row + 1), "marks": marks, **texts}

@@ -190,3 +190,14 @@ def test_the_priced_sheet_goes_in_the_result_folder_and_is_the_same_after_resumi
         assert {member.date_time[0] for member in archive.infolist()} == {1980}
     assert openpyxl.load_workbook(sheet).properties.modified.year == 1980
     assert form_of(workspace, "meta", {"prices": "out"}).arguments[-2:] == ["--prices", "out"]
+
+
+def test_a_side_s_own_list_can_be_compared_with_one_named_army(workspace):
+    scenario = sim.load(FIREFIGHT)
+    side, unit = scenario.sides[0], next(iter(scenario.spec.units))
+    with (workspace.root / "firefight.toml").open("a") as file:
+        file.write(f'\n[armies]\n"The horde" = {{ {unit} = 9 }}\nempty = {{}}\n')
+    form = form_of(workspace, "compare", {"setting_in": f"Army of {side}"})
+    assert list(form.fields[2].options.values()) == ["its own list", "The horde"]
+    assert form.fields[2].answer == list(form.fields[2].options)
+    assert refusal_of(form) == []

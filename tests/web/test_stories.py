@@ -6,6 +6,7 @@ import openpyxl
 import pytest
 from playwright.sync_api import expect
 
+import sim
 from sim.web.drafts import Draft
 from sim.web.workspace import Workspace
 from tests.support import ROOT
@@ -65,6 +66,7 @@ def test_a_player_gets_odds_and_advice_on_a_position(browser, server, tmp_path):
         expect(page.frame_locator("iframe").locator(".answer")).to_have_text("The Axis to move in turn 7.")
 
 
+@pytest.mark.filterwarnings("ignore::sim.InputWarning")
 def test_a_designer_goes_from_a_workbook_to_a_sheet_of_prices(visitor, server, tmp_path):
     page = visitor.open("/")
     page.locator("input[type=file]").set_input_files(ROOT / "examples" / "ashfall" / "ashfall.xlsx")
@@ -85,6 +87,15 @@ def test_a_designer_goes_from_a_workbook_to_a_sheet_of_prices(visitor, server, t
     prices = {row[0]: row[-1] for row in openpyxl.load_workbook(sheet).worksheets[0].iter_rows(values_only=True)}
     assert all(prices[unit] % 5 == 0 for unit in ("Troopers", "Bulwark Tank", "Husks"))
     assert prices["Bulwark Tank"] > prices["Troopers"] > 0
+
+    follow(page, "Edit")
+    page.get_by_role("button", name="Use new prices").click()
+    page.get_by_role("button", name="Use them").click()
+    expect(page.get_by_text("This scenario overrides")).to_be_visible()
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.get_by_text("All is saved.")).to_be_visible()
+    units = sim.load(server.folder / "ashfall.toml").spec.units
+    assert all(unit.points == prices[name] for name, unit in units.items() if not unit.base)
 
 
 def test_questions_wait_for_a_saved_scenario_with_no_mistakes(visitor, server):

@@ -10,7 +10,7 @@ from sim import games
 from sim.loading.files import Source
 from sim.loading.inspection import Inspection
 from sim.loading.scenario import load_source
-from sim.web.edit.units import changes
+from sim.web.edit.units import changes, prices
 from sim.web.edit.units.grid import Content
 from sim.web.edit.units.origins import Origins
 from sim.web.edit.units.tables import tables_of
@@ -154,3 +154,14 @@ def test_a_stat_keeps_the_word_that_the_file_has_for_it(ashfall):
     ashfall.file.write_text(f"{ashfall.text}\n[units.Troopers]\nTough = 2 # testing\n", "utf-8")
     ashfall.apply(changes.with_typed, (*TROOPERS, "wounds"), "3")
     assert "Tough = 3 # testing" in ashfall.text
+
+
+def test_new_prices_hold_for_upgrades_too_and_can_be_taken_back(ashfall):
+    text, before = ashfall.text, {name: unit.points for name, unit in ashfall.spec.units.items()}
+    new = before | {"Troopers": 85.0, "Veterans (Carapace)": 122.5}
+    ashfall.apply(prices.with_prices, new)
+    assert {name: unit.points for name, unit in ashfall.spec.units.items()} == new
+    assert "Marshal" not in tomllib.loads(ashfall.text)["units"]
+    ashfall.apply(changes.without_overrides)
+    assert {name: unit.points for name, unit in ashfall.spec.units.items()} == before
+    assert tomllib.loads(ashfall.text) == tomllib.loads(text)

@@ -15,7 +15,7 @@ from sim.loading.rosters.cell_values import CellError, CellParser, SpanError, ce
 from sim.loading.rosters.columns import Columns
 from sim.loading.rosters.files import RosterFile
 from sim.loading.rosters.headings import NAME, Headings
-from sim.loading.rosters.name_matching import Vocabulary
+from sim.loading.rosters.name_matching import Vocabulary, plain_name
 from sim.loading.rosters.roster import MAX_MESSAGES
 from sim.loading.rosters.rows import Rows
 from sim.loading.rosters.sheets import NAME_COLUMNS, Position, Sheet, Unreadable, roster_header
@@ -100,12 +100,23 @@ class Book:
         return [tab for tab in self.tabs if tab.role == role]
 
     def unknown_headings(self) -> dict[Position, str]:
-        return {
+        unknown = {
             tab.at(tab.sheet.header, column): tab.columns.texts[column]
             for tab in self.tabs
             for column, path in tab.columns.paths.items()
             if tab.role != "upgrades" and self.headings.is_unknown(path)
         }
+        return unknown | {at: heading for at, heading, _ in self.skipped_numbers()}
+
+    def skipped_numbers(self) -> Iterator[tuple[Position, str, str]]:
+        """The headings that are skipped as comments, but where # may mean "number of". Each comes with that key."""
+        for tab in self.tabs_of("units"):
+            for column in sorted(tab.columns.ignored):
+                heading = str(tab.sheet.rows[tab.sheet.header][column]).strip()
+                key = plain_name(heading.lstrip("# ")).removeprefix("of_")
+                is_comment = heading.startswith("#") and not self.headings.is_stated(heading)
+                if is_comment and self.kind((key,)) in (int, float) and tab.columns.at((key,)) < 0:
+                    yield tab.at(tab.sheet.header, column), heading, key
 
     def reading(self, at: Position) -> cell_values.Reading:
         """A context in which a `CellError` is recorded as an error of this cell."""

@@ -11,6 +11,8 @@ from sim.loading.rosters.files import PREFER_ROSTER
 from sim.loading.rosters.roster import Roster
 from sim.loading.rosters.sheets import first_few
 
+OVERRIDES = "the scenario overrides values of this sheet"
+
 
 def leaves(node: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Any]]:
     """Each value in nested tables, with its path. An empty table counts as a value, and so does an addition."""
@@ -30,8 +32,9 @@ def prefer_scenario(roster: Roster) -> None:
         values = [
             f"{dotted(path)} is {brief(ours[path])}, not {brief(its)}{_place(roster, path)}" for path, its in hidden
         ]
-        remedy = f"to use the sheet's, put {PREFER_ROSTER} = true at the top of the scenario, or in --set"
-        roster.warnings.append(f"the scenario's [units] hides values of this sheet: {first_few(values, 3)}; {remedy}")
+        remedy = f"to use the sheet's, undo those changes, or put {PREFER_ROSTER} = true at the top of the scenario"
+        roster.warnings.append(f"{OVERRIDES}: {first_few(values, 3)}; {remedy}")
+        roster.overridden = [("units", *path) for path, _ in hidden]
 
 
 def prefer_sheet(roster: Roster) -> None:

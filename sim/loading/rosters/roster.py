@@ -32,6 +32,7 @@ class Roster:
     columns: dict[tuple[str, KeyPath], int] = field(default_factory=dict)  # by tab, and by the path within a unit
     errors: dict[Position, str] = field(default_factory=dict)  # the cells that cannot be read
     unknown_headings: dict[Position, str] = field(default_factory=dict)  # those that stand for nothing in the rules
+    overridden: list[KeyPath] = field(default_factory=list)  # the values that the scenario's take the place of
     warnings: list[str] = field(default_factory=list)
     sheet_warnings: list[str] = field(default_factory=list)  # those about whole tabs and files
     row_warnings: list[str] = field(default_factory=list)  # those about rows that are skipped, or perhaps should be

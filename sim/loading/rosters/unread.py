@@ -8,7 +8,6 @@ from sim.errors import brief
 from sim.loading.key_paths import is_collection
 from sim.loading.rosters.book import Book, Tab
 from sim.loading.rosters.columns import Columns
-from sim.loading.rosters.name_matching import plain_name
 from sim.loading.rosters.sheets import first_few
 
 _UPGRADES = ("upgrades",)
@@ -22,8 +21,9 @@ def is_prose(text: str, kind: Any) -> bool:
 
 def warnings(book: Book, prose: Mapping[tuple[Tab, int], tuple[int, Any]], has_used_weapons: bool) -> Iterator[str]:
     """`prose` has the first such row of each column, and the type that its cell names."""
+    for at, heading, key in book.skipped_numbers():
+        yield f"cell {at}: {brief(heading)} begins with #, so its column is skipped; to have it read, call it {key}"
     for tab in book.tabs_of("units"):
-        yield from _skipped_keys(book, tab)
         if (column := tab.columns.at(_UPGRADES)) >= 0 and book.file.is_extended and book.headings.is_idle(_UPGRADES):
             remedy = "give each a row on a tab with the columns Unit, Option, Gives and Cost"
             yield f"cell {tab.at(tab.sheet.header, column)}: a column of upgrades is not read; {remedy}"
@@ -38,16 +38,6 @@ def warnings(book: Book, prose: Mapping[tuple[Tab, int], tuple[int, Any]], has_u
     if not has_used_weapons:
         remedy = "list each unit's weapons in a column Weapons, or give each weapon its unit in a column Unit"
         yield f"no unit has a weapon of {book.tabs_of('weapons')[0].sheet.label}; {remedy}"
-
-
-def _skipped_keys(book: Book, tab: Tab) -> Iterator[str]:
-    """People also write # for "number of"."""
-    for column in sorted(tab.columns.ignored):
-        heading = str(tab.sheet.rows[tab.sheet.header][column]).strip()
-        path = (plain_name(heading.lstrip("# ")).removeprefix("of_"),)
-        if heading.startswith("#") and book.kind(path) in (int, float) and tab.columns.at(path) < 0:
-            found = f"cell {tab.at(tab.sheet.header, column)}: {brief(heading)}"
-            yield f"{found} begins with #, so its column is skipped; to have it read, call it {path[0]}"
 
 
 def _other_headings(book: Book, tab: Tab) -> Iterator[str]:

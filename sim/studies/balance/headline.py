@@ -76,7 +76,7 @@ def _value(found: Findings, side: SideName, path: str) -> Iterator[str]:
     setting = settings_in_words({path: found.value}, side.key)
     yield f"With {setting}, {side.does('score')} {score}, for a target of {_target(found)}."
     if _is_wide(found, found.target):
-        yield "With so few battles, that may still be well off the target; raise -n."
+        yield "With so few battles, that may still be well off the target; play more (-n)."
     if (times := len(_crossings(found))) > 1:
         yield f"The score crosses the target at least {times} times in this range, so other values may do as well."
 

@@ -33,14 +33,14 @@ _USUAL_UNITS = 6  # in an army, if the scenario's own armies have no points
 
 def with_prices(scenario: Scenario, prices: NewPrices) -> Scenario:
     units, overrides = scenario.spec.units, []
-    for typed, points in (prices if isinstance(prices, Mapping) else _new_prices(prices)).items():
+    for typed, points in (prices if isinstance(prices, Mapping) else new_prices_in(prices)).items():
         if (name := own_spelling(str(typed), units)) not in units:
             raise InputError(f"--prices: {scenario.label} has no unit {brief(typed)}; {hint(name, units)}")
         overrides.append((("units", name, "points"), option_values.length(points, f"--prices {name}")))
     return scenario.varied(overrides, "--prices")
 
 
-def _new_prices(place: str | os.PathLike[str]) -> dict[str, float]:
+def new_prices_in(place: str | os.PathLike[str]) -> dict[str, float]:
     if user_path(place).is_file():
         sheet = f"copy its {NEW_POINTS} over the roster's points, and leave --prices out"
         remedy = f"give the folder that `sim price --out` made. To use a sheet that --write made, {sheet}"

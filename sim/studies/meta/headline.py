@@ -96,7 +96,8 @@ def _gain(found: Metagame) -> str:
         return f"The search tried {found.lists_tried:,} lists. None of the best of them beats it in fresh battles."
     result = f"The best reply found scores {rounded_score(reply)} against {'them' if found.lists[1:] else 'it'}"
     if reply.low > 0.5 and reply.score > 0.5 + NEAR_BEST:
-        return f"{result}, in fresh battles. So the search has not finished, and the shares may move: raise -n."
+        doubt = "So the search has not finished, and the shares may move: play more battles (-n)."
+        return f"{result}, in fresh battles. {doubt}"
     if reply.high > 0.5 + 2 * NEAR_BEST:
         return f"{result}, in fresh battles. Raise -n to tell whether it gains."
     return f"{result}, in fresh battles, so it gains {'little' if reply.low > 0.5 else 'little or nothing'}."

@@ -59,7 +59,8 @@ def _verdicts(found: Findings) -> Iterator[str]:
         yield f"Worth little or nothing in these battles: {listed([f'{u.name} ({_worth(u)})' for u in worthless])}."
     if not found.against_best and (unsure := [unit.name for unit in found.units if unit.verdict == "unsure"]):
         which = listed(unsure) if len(unsure) <= _MAX_UNSURE else f"{len(unsure)} units"
-        yield f"Too close to call whether the price is right for {which}{'; raise -n' * (not _mostly_drawn(found))}."
+        remedy = "; play more battles (-n)" * (not _mostly_drawn(found))
+        yield f"Too close to call whether the price is right for {which}{remedy}."
 
 
 def _log_ratio(one: float | None, other: float | None) -> float:

@@ -62,13 +62,13 @@ class AskPage:
         with self._content.clear():
             if draft.is_unsaved:
                 self._offer_to_save()
-            layout.messages(checked.errors)
+            layout.messages(checked.plain_errors)
             if checked.errors:
                 ui.link("Mend the scenario, under Edit", layout.address("/edit", scenario=draft.name))
             else:
                 subject = Subject(draft.workspace, draft.name, checked.valid())
                 await (self._one_question(subject, self._question) if self._question else self._all_questions(subject))
-                layout.messages((), checked.warnings)
+                layout.messages((), checked.plain_warnings)
 
     def _offer_to_save(self) -> None:
         def same_question(copy: str) -> str:

@@ -98,6 +98,8 @@ def _are_numbers(texts: Sequence[str]) -> bool:
 
 
 def _in_words(value: Any) -> str:
+    if isinstance(value, dict):
+        return "its own list"
     if value is None or isinstance(value, bool):
         return {None: "not set", True: "yes", False: "no"}[value]
     text = f"{value:g}" if isinstance(value, float) else spoken(str(value)) if str(value).isidentifier() else str(value)

@@ -10,6 +10,7 @@ from sim.loading.scenario import Scenario
 from sim.loading.set_syntax import int_if_whole
 from sim.loading.settings import Setting, general_settings, settings
 from sim.studies.common.tactics import tactics_to_try
+from sim.web.plain_words import plain
 from sim.words import spoken
 
 _NOT_ABOUT_BATTLES = ("base", "notes", "tags", "limit", "faction")  # of a unit or a weapon
@@ -98,14 +99,14 @@ class Variables:
         spec, path = self._scenario.spec, ("sides", side, "army")
         if not (army := spec.sides[side].army):
             return  # its units are placed by hand
+        written = value_at(self._scenario.data, path)
+        own = written if isinstance(written, str) else dict(army)
+        if others := [name for name, its in spec.armies.items() if name != own and any(its.values())]:
+            meaning = "Which list the side fields. You can add others under Edit, in Armies"
+            yield Variable(path, "Whole army", meaning, own, [own, *others], side=side)
         for unit in dict.fromkeys([*sorted(army, key=lambda unit: -army[unit]), *spec.units]):
             meaning = "How many of this unit the side has"
             yield Variable((*path, unit), f"Number of {unit}", meaning, army.get(unit, 0), is_number=True, side=side)
-        if len(spec.armies) > 1:
-            written = value_at(self._scenario.data, path)
-            own = written if isinstance(written, str) else None
-            meaning = "Which of the scenario's named armies the side fields"
-            yield Variable(path, "Whole army", meaning, own, list(spec.armies), side=side)
 
     def _part(
         self, title: str, found: Iterable[Setting], depth: int, side: str | None = None
@@ -119,7 +120,10 @@ class Variables:
             is_number = not choices and (type(value) in (int, float) or (value is None and kind in (int, float)))
             if choices or is_number or isinstance(value, str):
                 name = ": ".join(map(spoken, path[depth:]))
-                yield title, Variable(path, name[:1].upper() + name[1:], meaning, value, choices, is_number, side)
+                yield (
+                    title,
+                    Variable(path, name[:1].upper() + name[1:], plain(meaning), value, choices, is_number, side),
+                )
 
 
 def _stepped(value: float, steps: int) -> Any:

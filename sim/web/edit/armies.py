@@ -19,7 +19,7 @@ _OWN = ""
 
 async def show(editor: Editor) -> None:
     @ui.refreshable
-    async def cards() -> None:
+    async def cards(added: str = "") -> None:
         scenario, written = editor.scenario, await editor.written()
         named = {name: ("armies", name) for name in scenario.spec.armies}
         with ui.element().classes("tiles wide"):
@@ -45,11 +45,13 @@ async def show(editor: Editor) -> None:
                 if name not in fielded:
                     with ui.column().classes("tile"):
                         layout.heading(name, 3)
-                        ArmyList(editor, path, value_at(written, path), name, {})
+                        army = ArmyList(editor, path, value_at(written, path), name, {})
+                        army.adder.props["autofocus"] = name == added
                         if value_at(written, path) is not None:
                             ui.button(f"Remove {name}", on_click=functools.partial(put, path, None)).props("flat")
         with ui.row().classes("items-center"):
             new = ui.input("Name of a new army", validation={"An army has this name": lambda it: it not in named})
+            new.props("hide-bottom-space").on("keydown.enter", lambda: add(new.value.strip()))
             ui.button("Add the army", on_click=lambda: add(new.value.strip())).props("outline")
 
     async def use(own: KeyPath, present: KeyPath, name: str) -> None:
@@ -62,11 +64,11 @@ async def show(editor: Editor) -> None:
 
     async def add(name: str) -> None:
         if name and name not in editor.scenario.spec.armies:
-            await put(("armies", name), {})
+            await put(("armies", name), {}, added=name)
 
-    async def put(path: KeyPath, value: object) -> None:
+    async def put(path: KeyPath, value: object, added: str = "") -> None:
         await editor.set(path, value)
-        await cards.refresh()
+        await cards.refresh(added=added)
 
     await cards()
 
@@ -85,8 +87,8 @@ class ArmyList:
         for name in self._counts:
             self._row(name)
         choices = {name: f"{name} ({self._price(name)})" for name in self._prices}
-        self._adder = ui.select(choices, label=f"Add a unit to {owner}", with_input=True, on_change=self._add)
-        self._adder.classes("w-full")
+        self.adder = ui.select(choices, label=f"Add a unit to {owner}", with_input=True, on_change=self._add)
+        self.adder.classes("w-full")
         if placed:
             kinds = ", ".join(f"{count} {name}" for name, count in placed.items())
             layout.aside(f"The total includes the units that stand on the field, which you edit under Set-up: {kinds}.")
@@ -105,8 +107,9 @@ class ArmyList:
             layout.named(box, f"{name} in {self._owner}")
 
     async def _add(self) -> None:
-        if name := self._adder.value:
-            self._adder.value = None
+        if name := self.adder.value:
+            self.adder.value = None
+            self.adder.run_method("updateInputValue", "")
             self._counts[name] = self._counts.get(name, 0) + 1
             with self._rows.clear():
                 for each in self._counts:

@@ -59,8 +59,12 @@ class EditPage:
 
     def _show_state(self) -> None:
         self._show_buttons()
+        checked = self._editor.checked
         with self._messages.clear():
-            layout.messages(self._editor.checked.errors, self._editor.checked.warnings)
+            if self._section == "Text":
+                layout.messages(checked.errors, checked.warnings)
+            else:
+                layout.messages(checked.plain_errors, checked.plain_warnings)
 
     def _show_buttons(self) -> None:
         self._discard.enabled = is_unsaved = self._editor.is_unsaved

@@ -7,6 +7,7 @@ from typing import Any, Literal, get_origin
 from nicegui import ui
 from pydantic import BaseModel
 
+from sim.combat.expressions import Expression
 from sim.engine.game import Data
 from sim.engine.weights import Weights
 from sim.errors import KeyPath
@@ -98,10 +99,19 @@ class SettingsForm:
         return get_origin(type_at(self._model, path)) is dict
 
     def _leaves(self, path: KeyPath) -> None:
+        """The rules' expressions are folded away, since few people change them."""
+        own = [setting for setting in self._settings if setting.path[:-1] == path]
+        folded = [each for each in own if path == ("rules",) and type_at(self._model, each.path) is Expression]
+        self._tiles([each for each in own if each not in folded])
+        if folded:
+            is_open = any(self._editor.checked.errors_at(each.path) for each in folded)
+            with ui.expansion("Expressions", value=is_open).classes("group"):
+                self._tiles(folded)
+
+    def _tiles(self, shown: Sequence[Setting]) -> None:
         with ui.element().classes("tiles empty:hidden"):
-            for setting in self._settings:
-                if setting.path[:-1] == path:
-                    self._field(setting, label_of(setting.path[-1]))
+            for setting in shown:
+                self._field(setting, label_of(setting.path[-1]))
 
     def _field(self, setting: Setting, label: str) -> None:
         path, value, meaning = setting

@@ -127,6 +127,8 @@ class ResultView:
                     if name not in (PAGE, entry.priced_sheet):
                         ui.item(name).props["href"] = file_address(f"{entry.name}/{name}", download=True)
             ui.link("Open the page alone", file_address(f"{entry.name}/{PAGE}"), new_tab=True)
+        if entry.priced_sheet:
+            layout.aside('To play with these prices, go to Edit, and choose "Use new prices" above the units.')
         frame = ui.element("iframe").classes("result")
         frame.props.update(src=file_address(f"{entry.name}/{PAGE}"), title=f"The result in {entry.name}")
 

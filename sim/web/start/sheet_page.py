@@ -12,6 +12,7 @@ from sim.loading.rosters.workbooks import SUFFIXES
 from sim.studies.catalogue.from_sheet import Proposal, SheetStart, best_rules
 from sim.web import layout, sheet_view
 from sim.web.layout import in_background
+from sim.web.plain_words import path_in_words, plain
 from sim.web.start import built_in
 from sim.web.start.drop_zone import DropZone, stored
 from sim.web.start.uploads import Files
@@ -142,10 +143,6 @@ def _outcome(proposal: Proposal) -> None:
             with ui.column().classes("tile"):
                 layout.heading(side.capitalize() + f": {points:,g} points" * bool(points), 3)
                 layout.aside(", ".join(f"{army.count(name)}\u00a0{name}" for name in dict.fromkeys(army)))
-    layout.messages(
-        [],
-        [
-            *roster.warnings,
-            *(str(doubt) for doubt in inspection.doubts if roster.covers(doubt.path) or doubt.path == ("units",)),
-        ],
-    )
+    doubts = [doubt for doubt in inspection.doubts if roster.covers(doubt.path) or doubt.path == ("units",)]
+    warnings = [*roster.warnings, *(f"{path_in_words(doubt.path)}: {doubt.message}" for doubt in doubts)]
+    layout.messages([], list(map(plain, warnings)), is_open=True)

@@ -46,8 +46,8 @@ def test_a_target_that_can_be_met_is_confirmed_on_fresh_trials():
 
 def test_a_target_that_only_a_wide_interval_reaches_gets_a_warning():
     options = {"vary": f"{MODELS}=13..15", "target": exact(14)}
-    assert "raise -n" in repr(sim.balance(FIREFIGHT, **options, trials=100))
-    assert "raise -n" not in repr(sim.balance(FIREFIGHT, **options, exact=True))
+    assert "play more (-n)" in repr(sim.balance(FIREFIGHT, **options, trials=100))
+    assert "play more (-n)" not in repr(sim.balance(FIREFIGHT, **options, exact=True))
 
 
 @pytest.mark.filterwarnings("ignore:.*has no effect:sim.InputWarning")

@@ -21,7 +21,7 @@ from sim.words import first_named
 
 
 def with_typed(text: str, origins: Origins, path: KeyPath, typed: str) -> str:
-    """A value that is what the sheet has needs no key. An emptied cell goes back to what is beneath it."""
+    """An emptied cell goes back to what is beneath it."""
     beneath = origins.beneath(path)
     if not typed.strip() and origins.is_own(path):
         return without_own(text, origins, path)
@@ -29,6 +29,12 @@ def with_typed(text: str, origins: Origins, path: KeyPath, typed: str) -> str:
     if not typed.strip() and value != [] and path[-1] not in (TAGS, "notes"):
         source = beneath.source if beneath else "its base or the defaults"
         raise InputError(f"This value comes from {source}, so it cannot be emptied here. Type another in its place.")
+    return with_value_of(text, origins, path, value)
+
+
+def with_value_of(text: str, origins: Origins, path: KeyPath, value: Any) -> str:
+    """A value that is what the sheet has needs no key."""
+    beneath = origins.beneath(path)
     if beneath and value == beneath.value and isinstance(value, bool) == isinstance(beneath.value, bool):
         return without_own(text, origins, path)
     return with_value(text, origins.spelt(path), value)
@@ -42,6 +48,13 @@ def without_own(text: str, origins: Origins, path: KeyPath) -> str:
         if is_needed or value_at(tomllib.loads(text), path[:depth]) != {}:
             break
         text = with_value(text, path[:depth], None)
+    return text
+
+
+def without_overrides(text: str, origins: Origins) -> str:
+    """Without the scenario's own values that take the place of the sheet's."""
+    for path in origins.loaded.roster.overridden if origins.loaded.roster else ():
+        text = without_own(text, origins, path) if origins.is_own(path) else text
     return text
 
 

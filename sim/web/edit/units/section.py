@@ -15,7 +15,7 @@ from sim.loading.inspection import Inspection
 from sim.web import layout
 from sim.web.drafts import Draft
 from sim.web.edit.editor import Editor
-from sim.web.edit.units import changes, details, dialogs, sheet
+from sim.web.edit.units import changes, details, dialogs, prices, sheet
 from sim.web.edit.units.grid import Content, UnitGrid
 from sim.web.edit.units.origins import Origins
 from sim.web.edit.units.tables import UNITS, Table, tables_of
@@ -60,12 +60,14 @@ class UnitsSection:
             ui.label("The units cannot be read until the mistakes above are mended. Text shows the file.")
             sheet.drop_zone(self._editor, has_sheet=False)
             return
+        self._prices = await in_background(prices.on_offer, self._editor.draft.workspace, self._origins)
         self._mistakes = ui.column().classes("w-full empty:hidden")
         with ui.column().classes("w-full gap-2") as self._units:
             self._toolbar()
             self._place = ui.column().classes("w-full")
             self._details = ui.column().classes("cell-details").props("role=status")
             details.legend()
+            self._overridden = ui.row().classes("items-center gap-x-3 gap-y-0 empty:hidden")
         self._sheet = ui.column().classes("w-full")
         await self._show(with_sheet=True)
 
@@ -97,6 +99,8 @@ class UnitsSection:
             ui.checkbox("All columns", value=view.everything, on_change=lambda event: self._show_columns(event.value))
             self._add = ui.button("Add", on_click=self._on_add).props("outline")
             self._remove = ui.button("Remove", on_click=self._on_remove).props("flat")
+            if self._prices:
+                ui.button("Use new prices", on_click=self._on_prices).props("outline")
 
     async def _turn_to(self, table: Table) -> None:
         self._view.table, self._view.row = table, None
@@ -123,6 +127,8 @@ class UnitsSection:
                 self._grid.when_drawn(self._view.search, self._view.row, self._view.column, not with_sheet)
         self._view.row = self._view.row if self._view.row in content.paths.values() else None
         self._show_details()
+        with self._overridden.clear():
+            sheet.overridden(inspection, lambda: self._change(changes.without_overrides))
         if with_sheet:
             with self._mistakes.clear():
                 sheet.mistakes(inspection, self._change_sheet)
@@ -157,6 +163,12 @@ class UnitsSection:
         with layout.mistakes_shown():
             if (row := self._view.row) and await dialogs.agrees_to_remove(self._origins, row):
                 await self._change(lambda text, now: changes.without_row(text, now, row), about=row)
+
+    async def _on_prices(self) -> None:
+        if new := await prices.chosen(self._prices):
+            paths = [("units", name) for name in new]
+            about = next(filter(self._origins.prefers_sheet, paths), None)
+            await self._change(lambda text, now: prices.with_prices(text, now, new), about=about)
 
     async def _change_sheet(self, edit: Callable[[str], str]) -> None:
         await self._change(lambda text, _: edit(text), with_sheet=True)

@@ -15,6 +15,7 @@ from sim.web.layout import in_background
 from sim.web.named_files import files_named
 from sim.web.start import uploads
 from sim.web.start.drop_zone import DropZone, stored
+from sim.words import counted, first_named
 
 EditText = Callable[[Callable[[str], str]], Awaitable[None]]
 
@@ -30,6 +31,14 @@ def mistakes(inspection: Inspection, edit: EditText) -> None:
         layout.aside(sheet_view.where_to_edit(inspection.roster_file.source.file))
         _headings(inspection, edit)
         sheet_view.cells(inspection)
+
+
+def overridden(inspection: Inspection, take_back: Callable[[], object]) -> None:
+    """It takes the place of the loader's warning, since here such a change is meant."""
+    if (roster := inspection.loaded.roster) and roster.overridden:
+        names = first_named(dict.fromkeys(path[1] for path in roster.overridden))
+        layout.aside(f"This scenario overrides {counted(len(roster.overridden), 'value')} of the sheet, for {names}.")
+        ui.button("Use the sheet's values", on_click=take_back).props("flat dense")
 
 
 def details(editor: Editor, inspection: Inspection, edit: EditText) -> None:

@@ -58,7 +58,7 @@ class SettingsForm:
             self._leaves(())
             for side in self._editor.scenario.sides:
                 self._group(("sides", side), f"Side: {side}")
-            for key in self._groups_in(()):
+            for key in sorted(self._groups_in(()), key=lambda key: key == "rules"):  # it is open, and long
                 if key not in ("sides", *_ELSEWHERE):
                     self._group((key,), label_of(key), is_open=key == "rules")
 

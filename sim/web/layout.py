@@ -95,11 +95,10 @@ def messages(errors: Sequence[str], warnings: Sequence[str] = (), is_open: bool 
 @contextlib.contextmanager
 def mistakes_shown() -> Iterator[None]:
     """For a button's handler: bad input, or a file that cannot be written, ends the block and is told to the user."""
-    client = ui.context.client  # the button may be gone by the end
-    try:
-        yield
-    except (InputError, OSError) as error:
-        with client:
+    with ui.context.client:  # the button may be gone by the end, if its section is built afresh
+        try:
+            yield
+        except (InputError, OSError) as error:
             ui.notify(_in_words(error), type="negative", multi_line=True, close_button="Close", timeout=15_000)
 
 

@@ -86,11 +86,11 @@ class DropZone:
         self.say(["The files did not arrive. Reload the page, and drop them again."])
 
     async def _on_upload(self, event: events.MultiUploadEventArguments) -> None:
-        given = [(file.name, await file.read()) for file in event.files]
-        files, refusals = await in_background(uploads.sorted_out, self._workspace, given, self._suffixes)
-        self._notes.clear()
-        self.say(refusals)
         with layout.mistakes_shown():
+            given = [(file.name, await file.read()) for file in event.files]
+            files, refusals = await in_background(uploads.sorted_out, self._workspace, given, self._suffixes)
+            self._notes.clear()
+            self.say(refusals)
             if files:
                 await self._receive(files)
 

@@ -24,11 +24,10 @@ class Field(ui.column):
     def __init__(self, label: str, kind: Any, value: Any, meaning: str, on_change: Callable[[Any], object]) -> None:
         super().__init__()
         self._kind, self._on_change, self._value = kind, on_change, value
-        meaning = plain(meaning).replace("`", "")
         with self.classes("gap-1"):
             self.control = self._control(label).classes("w-full")
             self._error = ui.label().classes("text-negative text-sm empty:hidden").props("role=alert")
-            about = layout.aside(meaning.replace("`", '"')).classes("empty:hidden")
+            about = layout.aside(plain(meaning).replace("`", '"')).classes("empty:hidden")
             self.control.props["aria-describedby"] = f"{self._error.html_id} {about.html_id}"
 
     def show_errors(self, errors: Sequence[str]) -> None:

@@ -1,4 +1,4 @@
-"""The pages, behind the guard."""
+"""The pages, as one application. `server.py` puts the guard in front of it."""
 
 from fastapi import FastAPI
 from nicegui import ui
@@ -6,13 +6,12 @@ from starlette.types import ASGIApp
 
 from sim.web.ask import page as ask
 from sim.web.edit import page as edit
-from sim.web.guard import Guard
 from sim.web.results import page as results
 from sim.web.start import page as start
 from sim.web.workspace import Workspace
 
 
-def application(workspace: Workspace, port: int, token: str) -> ASGIApp:
+def application(workspace: Workspace) -> ASGIApp:
     for pages in (start, edit, ask, results):
         pages.register(workspace)
     app = FastAPI(openapi_url=None)
@@ -25,4 +24,4 @@ def application(workspace: Workspace, port: int, token: str) -> ASGIApp:
         gzip_middleware_factory=None,
         show_welcome_message=False,
     )
-    return Guard(app, port, token)
+    return app

@@ -24,10 +24,14 @@ _NO_TOKEN = (
 
 
 class Guard:
-    """The token comes once in the address, and after that in a cookie."""
+    """The token comes once in the address, and after that in a cookie.
 
-    def __init__(self, app: ASGIApp, port: int, token: str) -> None:
+    Other users can read a browser's command line, so the address that is given there has a token that works only once.
+    """
+
+    def __init__(self, app: ASGIApp, port: int, token: str, single_use_token: str) -> None:
         self._app, self._token = app, token
+        self._single_use_token: str | None = single_use_token
         self._hosts = {f"{name}:{port}".removesuffix(":80") for name in ("127.0.0.1", "localhost")}
         self._cookie = f"sim-serve-{port}"  # a browser shares its cookies among a host's ports
 
@@ -52,15 +56,19 @@ class Guard:
             return PlainTextResponse("This server answers only at its own address.", 403)
         if headers.get("origin", f"http://{host}") != f"http://{host}":
             return PlainTextResponse("This server answers only its own pages.", 403)
-        if self._is_token(request.query_params.get("token")):
+        given = request.query_params.get("token")
+        if is_first_use := _is_token(given, self._single_use_token):
+            self._single_use_token = None
+        if is_first_use or _is_token(given, self._token):
             welcome = RedirectResponse("/", 303)
             welcome.set_cookie(self._cookie, self._token, httponly=True, samesite="lax")
             return welcome
-        if not self._is_token(request.cookies.get(self._cookie)):
+        if not _is_token(request.cookies.get(self._cookie), self._token):
             return PlainTextResponse(_NO_TOKEN, 403)
         if "transfer-encoding" in headers or int(headers.get("content-length", 0)) > _MAX_BODY_BYTES:
             return PlainTextResponse(f"An upload must state its size, of {MAX_UPLOAD_BYTES >> 20} MB at most.", 413)
         return None
 
-    def _is_token(self, given: str | None) -> bool:
-        return secrets.compare_digest((given or "").encode(errors="replace"), self._token.encode())
+
+def _is_token(given: str | None, token: str | None) -> bool:
+    return bool(given and token and secrets.compare_digest(given.encode(errors="replace"), token.encode()))

@@ -24,18 +24,21 @@ def serve(folder: str, port: str | None, opens_browser: bool) -> None:
     if is_blocked(path := user_path(folder)):
         raise InputError(f"{folder}: this is a file, or a file is in its way; name a folder")
     listener = _listen(port)
-    workspace, token = Workspace.enter(path), secrets.token_urlsafe(24)
+    workspace = Workspace.enter(path)
     os.environ["NICEGUI_STORAGE_PATH"] = str(workspace.private / "nicegui")
 
     import uvicorn
 
     from sim.web.application import application
+    from sim.web.guard import Guard
 
     number = listener.getsockname()[1]
-    app, address = application(workspace, number, token), f"http://{HOST}:{number}/?token={token}"
-    print(f"Serving {workspace.root} at\n{address}\nCtrl-C stops it. Studies that are under way go on.", flush=True)
+    token, single_use_token = secrets.token_urlsafe(24), secrets.token_urlsafe(24)
+    app, address = Guard(application(workspace), number, token, single_use_token), f"http://{HOST}:{number}/?token="
+    print(f"Serving {workspace.root} at\n{address}{token}")
+    print("Ctrl-C stops it. Studies that are under way go on.", flush=True)
     if opens_browser:  # some browsers return only when they are closed
-        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        threading.Thread(target=webbrowser.open, args=[address + single_use_token], daemon=True).start()
     config = uvicorn.Config(app, log_level="warning", ws="wsproto", proxy_headers=False, timeout_graceful_shutdown=2)
     with contextlib.suppress(KeyboardInterrupt):
         uvicorn.Server(config).run([listener])

@@ -18,9 +18,9 @@ expect.set_options(timeout=PATIENCE)
 
 
 class Server:
-    def __init__(self, folder, **keywords):
+    def __init__(self, folder, options=("--no-browser",), **keywords):
         self.folder = folder
-        arguments = [*SIM, "serve", folder, "--no-browser", "--port", "0"]
+        arguments = [*SIM, "serve", folder, *options, "--port", "0"]
         self._errors = folder.with_name(f"{folder.name}-errors.txt")
         with self._errors.open("w") as errors:
             self.process = subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=errors, text=True, **keywords)

@@ -2,6 +2,7 @@
 
 import http.client
 import os
+import signal
 import subprocess
 import sys
 from urllib.parse import urlsplit
@@ -13,7 +14,8 @@ from sim.loading.confinement import confine
 from sim.web.checking import check
 from sim.web.server import _listen
 from sim.web.workspace import MAX_UPLOAD_BYTES, Workspace
-from tests.support import FIREFIGHT, ROOT, command
+from tests.support import FIREFIGHT, ROOT, command, default_signals, wait_until
+from tests.web.support import Server
 
 SOCKET = "/_nicegui_ws/socket.io/?EIO=4&transport=websocket"
 UPGRADE = {
@@ -73,6 +75,17 @@ def test_a_path_outside_the_folder_is_refused(server, cookie, name):
     for page in ("/edit?section=Text&scenario=", "/ask?scenario=", "/result?name="):
         text = ask(server, page + name, Cookie=cookie).text
         assert "is outside the folder" in text or "cannot be the name" in text
+
+
+def test_the_browser_gets_an_address_that_works_once_and_ctrl_c_ends_the_server(tmp_path):
+    environment = os.environ | {"BROWSER": f"sh -c 'echo $0 > {tmp_path}/opened' %s"}
+    with Server(tmp_path / "served", (), env=environment, preexec_fn=default_signals) as server:
+        wait_until(lambda: (tmp_path / "opened").exists() and (tmp_path / "opened").read_text())
+        path = (tmp_path / "opened").read_text().strip().removeprefix(server.origin)
+        assert [ask(server, path).status for _ in range(2)] == [303, 403]
+        server.process.send_signal(signal.SIGINT)
+        assert server.process.wait() == 0
+        server.kill()
 
 
 def test_a_page_from_the_folder_cannot_act_as_the_app(server, cookie):

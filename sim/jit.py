@@ -224,11 +224,15 @@ def pack_ints(numbers: Sequence[int]) -> bytes:
     return struct.pack(f"={len(numbers)}q", *numbers)
 
 
+def struct_code(kind: np.dtype[Any]) -> str:
+    """How `pack` takes a field of this type: as a number, or as bytes."""
+    return {"i": "q", "f": "d", "b": "?"}.get(kind.kind, f"{kind.itemsize}s")
+
+
 @_cached
 def _layout(cls: type[Record]) -> tuple[struct.Struct, dict[str, Any]]:
     dtype = dtype_of(cls)
-    kinds = {name: dtype[name] for name in dtype.names or ()}
-    codes = {name: {"i": "q", "f": "d", "b": "?"}.get(kind.kind, f"{kind.itemsize}s") for name, kind in kinds.items()}
+    codes = {name: struct_code(dtype[name]) for name in dtype.names or ()}
     return struct.Struct("=" + "".join(codes.values())), {name: b"" if "s" in c else 0 for name, c in codes.items()}
 
 

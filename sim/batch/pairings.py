@@ -5,7 +5,7 @@ For those, the scenario is validated once, and the game prepares once what does 
 
 import functools
 import pickle
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import BaseModel, ValidationError, create_model
 
@@ -18,6 +18,10 @@ from sim.loading.pipeline import accepted
 if TYPE_CHECKING:
     from sim.engine.match import Match
 
+M = TypeVar("M", bound=Model)
+
+_MAX_SIDES = 64
+
 
 class GeneratedVariants:
     """Of one scenario. It is not thread-safe."""
@@ -25,6 +29,7 @@ class GeneratedVariants:
     def __init__(self, game: str, data: Data) -> None:
         self._game, self._data = games.find(game), data
         self._memo: Memo = {}
+        self._sides: dict[tuple[str, bytes], Side | None] = {}
 
     @functools.cached_property
     def _spec(self) -> Spec | None:
@@ -37,11 +42,34 @@ class GeneratedVariants:
     def match(self, variant: Variant) -> "Match[Any] | None":
         """None if the game refuses the variant."""
         changes = _side_changes(variant)
-        if changes and self._spec and self._prepare_pairing and (pairing := _with_sides(self._spec, changes)):
+        if changes and self._spec and self._prepare_pairing and (pairing := self._with_sides(self._spec, changes)):
             match: Match[Any] | None = self._prepare_pairing(pairing)
             return match
         spec = accepted(self._game, self._data, variant, self._memo)
         return None if spec is None else self._game.prepare(spec)
+
+    def _with_sides(self, spec: Spec, changes: dict[str, Data]) -> Spec | None:
+        """None if anything is amiss. Loading the variant in full then finds out what."""
+        sides = dict(spec.sides)
+        for name, keys in changes.items():
+            army = {"army": keys.pop("army")}
+            side = self._side_with(spec, name, keys)
+            if side is None or (side := _changed(side, army)) is None:
+                return None
+            count = sum(side.army.values()) + len(side.units)
+            if not (0 < count <= MAX_UNITS and side.army.keys() <= spec.units.keys()):
+                return None
+            sides[name] = side
+        return _copy(spec, {"sides": sides})
+
+    def _side_with(self, spec: Spec, name: str, keys: Data) -> Side | None:
+        """A side with all of a pairing's changes but its army. Pairings share those values as the very same objects."""
+        if (key := (name, pickle.dumps(keys))) not in self._sides:
+            if len(self._sides) >= _MAX_SIDES:
+                self._sides.clear()
+            side = _changed(spec.sides[name], keys) if name in spec.sides else None
+            self._sides[key] = side if side and all(unit.type in spec.units for unit in side.units.values()) else None
+        return self._sides[key]
 
 
 def generated_variants(game: str, data: Data) -> GeneratedVariants:
@@ -64,20 +92,24 @@ def _side_changes(variant: Variant) -> dict[str, Data] | None:
     return changes if all("army" in keys for keys in changes.values()) else None
 
 
-def _with_sides(spec: Spec, changes: dict[str, Data]) -> Spec | None:
-    """None if anything is amiss. Loading the variant in full then finds out what."""
-    sides = dict(spec.sides)
-    for name, keys in changes.items():
-        if name not in sides or (model := _model_of(type(sides[name]), tuple(keys))) is None:
-            return None
-        try:
-            side = sides[name] = sides[name].model_copy(update=vars(model.model_validate(keys)))
-        except ValidationError:
-            return None
-        kinds = [*side.army, *[unit.type for unit in side.units.values()]]
-        if not (0 < sum(side.army.values()) + len(side.units) <= MAX_UNITS and spec.units.keys() >= set(kinds)):
-            return None
-    return spec.model_copy(update={"sides": sides})
+def _changed(side: Side, keys: Data) -> Side | None:
+    """None unless each key is valid."""
+    if (model := _model_of(type(side), tuple(keys))) is None:
+        return None
+    try:
+        return _copy(side, vars(model.model_validate(keys)))
+    except ValidationError:
+        return None
+
+
+def _copy(model: M, values: Data) -> M:
+    """As `model_copy`, but several times as fast."""
+    copy, assign = object.__new__(type(model)), object.__setattr__
+    assign(copy, "__dict__", vars(model) | values)
+    assign(copy, "__pydantic_fields_set__", model.__pydantic_fields_set__.union(values))
+    assign(copy, "__pydantic_extra__", model.__pydantic_extra__)
+    assign(copy, "__pydantic_private__", model.__pydantic_private__)
+    return copy
 
 
 @functools.lru_cache(maxsize=64)

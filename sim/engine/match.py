@@ -2,6 +2,7 @@
 
 import copy
 import functools
+import struct
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, cast
@@ -13,9 +14,21 @@ from sim.dice.tables import Words
 from sim.engine.kernels import S
 from sim.engine.model_points import army_points, points_per_model
 from sim.engine.scenario import PLAYERS, Spec
-from sim.engine.state import BATTLE, SEARCH, SNAPSHOTS, START, UNDECIDED, Core, Event, Tables, Trials
+from sim.engine.state import (
+    BATTLE,
+    SEARCH,
+    SNAPSHOTS,
+    START,
+    UNDECIDED,
+    Core,
+    Event,
+    Layout,
+    SeriesState,
+    Tables,
+    Trials,
+)
 from sim.engine.tallies import DRAWN, MAX_SERIES, SHARE_BITS, Schema, Tallies
-from sim.jit import Array, as_numpy, dtype_of, new
+from sim.jit import Array, as_numpy, new, pack, pack_ints
 
 NO_LOG = new(Event, 0)
 _NO_WINNERS = np.zeros(0, np.int8)
@@ -66,7 +79,7 @@ class Match(Generic[S]):
         efforts = first.search_effort, second.search_effort
         parts = tuple(schema.parts.values())
         core = _core(parts, schema.score_series, players, efforts, self._fixed_at - unused_bytes)
-        self._bytes[: len(core)] = core
+        self._bytes.data[: len(core)] = core
 
     def resumed(self, state: bytes) -> "Match[S]":
         """A match whose battles begin from the first bytes of a state, in the way that its `core.opening` says."""
@@ -178,19 +191,30 @@ def _core(
     players: tuple[int, ...],
     efforts: tuple[float, ...],
     length: int,
-) -> NDArray[np.uint8]:
-    """The bytes of a battle's `Core` at the start. Filling records is slow, so a sweep shares them."""
+) -> bytes:
+    """A battle's `Core` at the start."""
     (_, (_, endings, turns)), (counters_at, _), (units_at, _), (scores_at, _), (places_at, places), *series = parts[:-3]
     if len(series) > 2 * MAX_SERIES:
         raise ValueError(f"a game can have {MAX_SERIES} series at most")
-    core = np.zeros(1, dtype_of(Core))
-    core["winner"], core["players"], core["effort"], core["length"] = UNDECIDED, players, efforts, length
-    layout = core["layout"]
-    layout["turns"], layout["endings"], layout["series_count"] = turns, endings, len(series) // 2
-    layout["counters_at"], layout["units_at"] = counters_at, units_at
-    layout["scores_at"], layout["score_series"] = scores_at, -1 if score_series is None else score_series
-    layout["places_at"], layout["places"] = places_at, places[-1]
-    layout["squares_at"], layout["unit_squares_at"], layout["counter_products_at"] = (at for at, _ in parts[-3:])
-    for index, ((changes_at, shape), (finals_at, _)) in enumerate(zip(series[::2], series[1::2], strict=True)):
-        layout["series"][0, index] = (0, 0), shape[-1], changes_at, finals_at
-    return core.view(np.uint8)
+    levels = (
+        pack(SeriesState, width=shape[-1], changes_at=changes_at, finals_at=finals_at)
+        for (changes_at, shape), (finals_at, _) in zip(series[::2], series[1::2], strict=True)
+    )
+    layout = pack(
+        Layout,
+        turns=turns,
+        endings=endings,
+        counters_at=counters_at,
+        units_at=units_at,
+        scores_at=scores_at,
+        score_series=-1 if score_series is None else score_series,
+        places_at=places_at,
+        places=places[-1],
+        squares_at=parts[-3][0],
+        unit_squares_at=parts[-2][0],
+        counter_products_at=parts[-1][0],
+        series_count=len(series) // 2,
+        series=b"".join(levels),
+    )
+    effort = struct.pack("=2d", *efforts)
+    return pack(Core, winner=UNDECIDED, players=pack_ints(players), effort=effort, length=length, layout=layout)

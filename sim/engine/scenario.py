@@ -87,13 +87,18 @@ class Side(Model):
 
     @property
     def _army_in_order(self) -> list[tuple[str, int]]:
-        chooses_places = isinstance(self.tactics, DeploymentTactics) and self.tactics.deployment == "best"
+        chooses_places = _has_deployment(type(self.tactics)) and cast(Any, self.tactics).deployment == "best"
         return sorted(self.army.items()) if chooses_places else list(self.army.items())
 
     @property
     def search_effort(self) -> float:
         """1 in a game from outside whose sides have an `effort` with a meaning of their own."""
         return 1.0 if _redefines(type(self), Side, "effort") else self.effort
+
+
+@functools.cache  # pydantic makes `isinstance` slow
+def _has_deployment(tactics: type[Tactics]) -> bool:
+    return issubclass(tactics, DeploymentTactics)
 
 
 @functools.cache
@@ -120,7 +125,7 @@ class Fielded(NamedTuple):
 
 
 @functools.lru_cache(maxsize=16_384)
-def _copies(side: int, kind: str, count: int, taken: frozenset[str]) -> tuple[Fielded, ...]:
+def fielded_copies(side: int, kind: str, count: int, taken: frozenset[str]) -> tuple[Fielded, ...]:
     """The units of one kind in an army, numbered from 1 but for the ids that are `taken`."""
     ids = (name for number in itertools.count(1) if (name := f"{kind}_{number}") not in taken)
     return tuple(Fielded(side, name, kind, None) for name in itertools.islice(ids, count))
@@ -162,7 +167,7 @@ class Spec(Model):
         for index, side in enumerate(self.sides.values()):
             taken = frozenset(side.units)
             for kind, count in side._army_in_order:
-                yield from _copies(index, kind, count, taken)
+                yield from fielded_copies(index, kind, count, taken)
             for name, placed in side.units.items():
                 yield Fielded(index, name, placed.type, placed)
 

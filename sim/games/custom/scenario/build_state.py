@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from sim.combat.armies import dice_key, points_of
 from sim.combat.directory import Directory
@@ -11,7 +11,9 @@ from sim.combat.morale import flight_chances
 from sim.combat.range_bands import ticks
 from sim.combat.volley_grid import VolleyGrid, volley_grid
 from sim.dice.tables import threshold
+from sim.engine.fielding import Troops
 from sim.engine.match import Match
+from sim.engine.packing import Packer, packer, state_of
 from sim.engine.scenario import MAX_UNITS, Fielded
 from sim.engine.tallies import UnitEntry
 from sim.engine.weights import packed_weights
@@ -20,10 +22,12 @@ from sim.games.custom.enums import Stance, Targeting
 from sim.games.custom.rules.morale import morale_table
 from sim.games.custom.scenario.forces import initiative_chance, is_holding, is_moving, tally_schema
 from sim.games.custom.scenario.position import apply_position
-from sim.games.custom.scenario.schema import Side, Spec
+from sim.games.custom.scenario.schema import Spec
 from sim.games.custom.state import Battle
 from sim.games.custom.turn import play_trials
-from sim.jit import as_numpy, dtype_of, fill, new, pack, pack_ints
+from sim.jit import as_numpy, dtype_of, pack, pack_ints
+
+_UNIT_BYTES = dtype_of(state.Unit).itemsize
 
 
 class Kind(NamedTuple):
@@ -46,53 +50,66 @@ class _Troop(NamedTuple):
 
 def prepare(spec: Spec) -> Match[Battle]:
     kinds = sum([sum(map(bool, side.army.values())) + len(side.units) for side in spec.sides.values()])
-    return Builder(Directory(kinds)).match(spec)
+    return Builder(spec, Directory(kinds), is_moving(spec)).match(spec)
 
 
 class Builder:
-    """Builds the matches of scenarios that differ only in their sides. It makes each record and each table once."""
+    """Builds the matches of scenarios that differ only in their armies. It makes each record and each table once."""
 
-    def __init__(self, directory: Directory[Kind]) -> None:
-        self.directory = directory
-        self._troops: dict[object, dict[Fielded, _Troop]] = {}
+    def __init__(self, spec: Spec, directory: Directory[Kind], moving: bool) -> None:
+        self._spec, self._directory, self._moving = spec, directory, moving
+        self._troops: Troops[_Troop | None] = Troops()
+        self._weights = packed_weights(spec)
+        self._grid = functools.partial(_grid, spec)
+        self._settings = _settings(spec, directory.size, moving)
+        self._sides = [_side(side.tactics.stance, side.tactics.target, side.rerolls) for side in spec.sides.values()]
+        self._may_be_duel = not (spec.rules.strikes == "initiative" or spec.rules.morale or moving)
 
     def match(self, spec: Spec) -> Match[Battle]:
         """Raises `RuleError` if a rule has no answer for two of its units."""
-        directory, sides, moving = self.directory, list(spec.sides.values()), is_moving(spec)
-        first, second = self._armies(spec, sides, moving)
-        records, entries, kinds, points = zip(*first, *second, strict=True)
-        split, start, weights = len(first), new(Battle), packed_weights(spec)
+        directory, (first, second) = self._directory, self._troops.of(spec, self._priced_troop)
+        records, entries, kinds, points = zip(*self._with_unpriced(spec, first + second), strict=True)
+        split, count = len(first), len(kinds)
         opposed = set(kinds[:split]), set(kinds[split:])
-        directory.add(*opposed, functools.partial(_grid, spec))
+        directory.add(*opposed, self._grid)
+        in_range = directory.all_in_range(*opposed)
+        is_duel = count == 2 and in_range and self._may_be_duel and _fits_duel_path(directory, *kinds)
         models = [entry.models for entry in entries]
-        fill(start, "settings", _settings(spec, directory, kinds, moving, directory.all_in_range(*opposed)))
-        fill(start, "sides", _side(sides[0], 0, models[:split]) + _side(sides[1], split, models[split:]))
-        fill(start, "units", b"".join(records))
-        fill(start, "weights", weights)
-        totals = [sum(points[:split]) or 1.0] * split + [sum(points[split:]) or 1.0] * (len(kinds) - split)
-        as_numpy(start)["units"]["share_per_model"][0, : len(kinds)] /= totals
-        unused = (2 * MAX_UNITS - len(kinds)) * dtype_of(state.Unit).itemsize
-        schema = tally_schema(spec, entries)
+        start = state_of(
+            Battle,
+            settings=self._settings(count, in_range, is_duel),
+            sides=self._side(0, 0, models[:split]) + self._side(1, split, models[split:]),
+            units=b"".join(records),
+            weights=self._weights,
+        )
+        totals = [sum(points[:split]) or 1.0] * split + [sum(points[split:]) or 1.0] * (count - split)
+        as_numpy(start)["units"]["share_per_model"][0, :count] /= totals
         apply_position(spec, start)
-        return Match(play_trials, spec, schema, start, directory.shelf.words(), unused, len(weights))
+        unused, words = (2 * MAX_UNITS - count) * _UNIT_BYTES, directory.shelf.words()
+        return Match(play_trials, spec, tally_schema(spec, entries), start, words, unused, len(self._weights))
 
-    def _armies(self, spec: Spec, sides: Sequence[Side], moving: bool) -> tuple[list[_Troop], list[_Troop]]:
-        known = self._troops.setdefault((moving, *[(is_holding(side), *side.conditions) for side in sides]), {})
-        fielded, armies = list(spec.fielded()), (list[_Troop](), list[_Troop]())
-        for unit in fielded:
-            if unit.placed or (troop := known.get(unit)) is None:
-                troop = self._troop(spec, unit, points_of(spec, unit.type, fielded), moving)
-                if not unit.placed and spec.units[unit.type].points is not None:
-                    known[unit] = troop
-            armies[unit.side].append(troop)
-        return armies
+    def _side(self, index: int, first: int, models: Sequence[int]) -> bytes:
+        return self._sides[index](sum(models), len(models), _numbers(first, len(models)))
 
-    def _troop(self, spec: Spec, fielded: Fielded, points: float, moving: bool) -> _Troop:
+    def _priced_troop(self, fielded: Fielded) -> _Troop | None:
+        points = self._spec.units[fielded.type].points
+        return None if points is None else self._troop(fielded, points)
+
+    def _with_unpriced(self, spec: Spec, troops: list[_Troop | None]) -> list[_Troop]:
+        """The worth of a unit with no points depends on all the others."""
+        if all(troops):
+            return cast(list[_Troop], troops)
+        fielded = list(spec.fielded())
+        pairs = zip(troops, fielded, strict=True)
+        return [troop or self._troop(unit, points_of(spec, unit.type, fielded)) for troop, unit in pairs]
+
+    def _troop(self, fielded: Fielded, points: float) -> _Troop:
+        spec, directory, moving = self._spec, self._directory, self._moving
         unit, models, wounds = spec.units[fielded.type], spec.models_at_start(fielded), spec.wounds_at_start(fielded)
         moves = moving and unit.move > 0 and not is_holding(spec.sides[spec.side_names[fielded.side]])
-        kind = self.directory.number(Kind(fielded.type, spec.conditions_on(fielded), moving, moves))
+        kind = directory.number(Kind(fielded.type, spec.conditions_on(fielded), moving, moves))
         flight = flight_chances(spec, fielded.type)
-        morale_at = 0 if flight is None else self.directory.shelf.put(morale_table(flight))
+        morale_at = 0 if flight is None else directory.shelf.put(morale_table(flight))
         entry = UnitEntry(fielded.side, fielded.id, fielded.type, models)
         return _packed_troop(entry, kind, points, wounds, unit.models, unit.wounds, unit.move, morale_at)
 
@@ -128,12 +145,12 @@ def _grid(spec: Spec, attacker: Kind, target: Kind) -> VolleyGrid:
     return volley_grid(matchup, 0 if attacker.range_changes else far, far, attacker.moves)
 
 
-def _settings(spec: Spec, directory: Directory[Kind], kinds: Sequence[int], moving: bool, all_in_range: bool) -> bytes:
-    rules, grids = spec.rules, directory.grids
+def _settings(spec: Spec, kinds: int, moving: bool) -> Packer:
+    rules = spec.rules
     by_initiative = rules.strikes == "initiative"
-    is_plain = all_in_range and len(kinds) == 2 and not (by_initiative or rules.morale or moving)
-    return pack(
+    return packer(
         state.Settings,
+        ("unit_count", "all_in_range", "is_duel"),
         first_turn=rules.start_turn,
         last_turn=rules.turns,
         decide_by_losses=rules.at_limit == "losses",
@@ -142,30 +159,28 @@ def _settings(spec: Spec, directory: Directory[Kind], kinds: Sequence[int], movi
         has_morale=rules.morale is not None,
         distance=ticks(rules.distance),
         moving=moving,
-        all_in_range=all_in_range,
-        kinds=directory.size,
-        unit_count=len(kinds),
-        is_duel=is_plain and _fits_duel_path(grids[kinds[0]][kinds[1]]) and _fits_duel_path(grids[kinds[1]][kinds[0]]),
+        kinds=kinds,
     )
 
 
-def _fits_duel_path(grid: VolleyGrid) -> bool:
-    ignores_target = grid.shape[2] == grid.hurt_states == 1
-    return ignores_target and grid.matchup.targets * grid.matchup.wounds < duel.LEVELS
+def _fits_duel_path(directory: Directory[Kind], one: int, other: int) -> bool:
+    return all(
+        grid.shape[2] == grid.hurt_states == 1 and grid.matchup.targets * grid.matchup.wounds < duel.LEVELS
+        for grid in (directory.grids[one][other], directory.grids[other][one])
+    )
 
 
-def _side(given: Side, first: int, models: Sequence[int]) -> bytes:
-    return _packed_side(given.tactics.stance, given.tactics.target, given.rerolls, first, len(models), sum(models))
-
-
-@functools.lru_cache(maxsize=4096)
-def _packed_side(stance: str, targeting: str, rerolls: int, first: int, units: int, models: int) -> bytes:
-    return pack(
+@functools.lru_cache(maxsize=256)
+def _side(stance: str, targeting: str, rerolls: int) -> Packer:
+    return packer(
         state.Side,
+        ("survivors", "standing", "standing_units"),
         default_stance=Stance[stance.upper()],
         default_targeting=Targeting[targeting.upper()],
         rerolls=rerolls,
-        survivors=models,
-        standing=units,
-        standing_units=pack_ints(range(first, first + units)),
     )
+
+
+@functools.cache
+def _numbers(first: int, count: int) -> bytes:
+    return pack_ints(range(first, first + count))

@@ -1,14 +1,18 @@
 """The matches of many pairs of armies from one roster, which share their unit records and their tables."""
 
+import functools
+
 import cachetools
 
 from sim.combat.directory import Directory
 from sim.combat.name_checks import names_read
 from sim.combat.procedure import RuleError
 from sim.dice.tables import MAX_BYTES
+from sim.engine.fielding import by_all_but_armies
 from sim.engine.match import Match
 from sim.engine.scenario import MAX_UNITS
 from sim.games.custom.scenario.build_state import Builder, Kind, prepare
+from sim.games.custom.scenario.forces import is_moving
 from sim.games.custom.scenario.schema import Spec
 from sim.games.custom.scenario.validation import review
 from sim.games.custom.state import Battle
@@ -25,33 +29,39 @@ class Pairings:
         self._tables = spec.model_dump_json(include={"rules", "units"}, exclude=unread)
         self._size = min(2 * len(spec.units) + 2 * MAX_UNITS, _MAX_KINDS)
         self._conditions = [side.conditions for side in spec.sides.values()]
-        self._builder = Builder(self._directory())
+        self._start_afresh()
 
     def __call__(self, spec: Spec) -> Match[Battle] | None:
-        if not _has_room(self._builder.directory):
-            self._builder = Builder(self._directory())
-        if self._needs_no_review(spec):
+        if not _has_room(self._directory):
+            self._start_afresh()
+        if (builders := self._builders(spec)) and _has_points_to_lose(spec):
             try:
-                match = self._builder.match(spec)
+                match = builders[is_moving(spec)].match(spec)
             except RuleError:
                 return None
-            if self._builder.directory.most_bytes <= MAX_BYTES:
+            if self._directory.most_bytes <= MAX_BYTES:
                 return match
         return prepare(spec) if all(problem.warning for problem in review(spec)) else None
 
-    def _directory(self) -> Directory[Kind]:
+    def _start_afresh(self) -> None:
         if (directory := _directories.get(self._tables)) is None or not _has_room(directory):
             directory = _directories[self._tables] = Directory(self._size, shares_tables=True)
-        return directory
+        self._builders = by_all_but_armies(functools.partial(_builders, directory, self._conditions))
+        self._directory = directory
 
-    def _needs_no_review(self, spec: Spec) -> bool:
-        """Whether all that can be wrong with the sides is their attacks on each other."""
-        for side, conditions in zip(spec.sides.values(), self._conditions, strict=True):
-            if side.units or side.conditions != conditions:
-                return False
-            if spec.rules.at_limit == "losses" and not any(n and spec.units[u].points for u, n in side.army.items()):
-                return False
-        return True
+
+def _builders(directory: Directory[Kind], reviewed_conditions: list[list[str]], spec: Spec) -> list[Builder]:
+    """For a fixed range, and for one that can change. There are none if the sides need a review of their own."""
+    sides = spec.sides.values()
+    if any(side.units for side in sides) or [side.conditions for side in sides] != reviewed_conditions:
+        return []
+    return [Builder(spec, directory, moving) for moving in (False, True)]
+
+
+def _has_points_to_lose(spec: Spec) -> bool:
+    """On both sides, if losses can decide the battle."""
+    armies = (side.army.items() for side in spec.sides.values() if spec.rules.at_limit == "losses")
+    return all(any(count and spec.units[name].points for name, count in army) for army in armies)
 
 
 def _has_room(directory: Directory[Kind]) -> bool:

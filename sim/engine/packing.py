@@ -1,0 +1,42 @@
+"""Building a starting state from bytes, which is far faster than assigning to the fields of NumPy's records."""
+
+import functools
+import operator
+import struct
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numpy as np
+
+from sim.jit import Array, Record, dtype_of, pack, struct_code
+
+R = TypeVar("R", bound=Record)
+
+Packer = Callable[..., bytes]
+
+
+def state_of(cls: type[R], **fields: Any) -> Array[R]:
+    """An array of one record, whose fields are given as to `pack`."""
+    return cast("Array[R]", np.frombuffer(bytearray(pack(cls, **fields)), dtype_of(cls)))
+
+
+def packer(cls: type[Record], later: tuple[str, ...], **values: Any) -> Packer:
+    """As `functools.partial` of `pack`. The function takes the values of the `later` fields, in that order."""
+    whole, between, in_order = _plan(cls, later)
+    known = between.unpack(pack(cls, **values))
+    return lambda *given: whole.pack(*in_order(given + known))
+
+
+@functools.cache
+def _plan(cls: type[Record], later: tuple[str, ...]) -> tuple[struct.Struct, struct.Struct, Any]:
+    """The record as runs of bytes with these fields between them; those runs alone; and where each value goes."""
+    fields: Any = dtype_of(cls).fields
+    whole, between, order, end = "=", "=", [len(later)], 0
+    for number, name in enumerate(sorted(later, key=lambda name: fields[name][1]), 1):
+        kind, start = fields[name]
+        whole += f"{start - end}s{struct_code(kind)}"
+        between += f"{start - end}s{kind.itemsize}x"
+        order += later.index(name), len(later) + number
+        end = start + kind.itemsize
+    rest = f"{dtype_of(cls).itemsize - end}s"
+    return struct.Struct(whole + rest), struct.Struct(between + rest), operator.itemgetter(*order)

@@ -23,7 +23,8 @@ docs: .venv/.product
 
 benchmark: .venv/.product
 	$(BIN)/python experiments/benchmarks/speed.py
-	$(BIN)/python experiments/benchmarks/pricing.py cost games roster cores
+	$(BIN)/python experiments/benchmarks/pricing.py cost games roster
+	$(BIN)/python experiments/benchmarks/cores.py
 	$(BIN)/python experiments/benchmarks/rosters.py
 	$(BIN)/python experiments/benchmarks/replays.py
 

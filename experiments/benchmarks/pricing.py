@@ -2,7 +2,7 @@
 
     python experiments/benchmarks/pricing.py [SECTION[=SIZE] ...]
 
-`cost`, `games`, `roster` and `cores` measure speed, so run them while the machine is otherwise idle. Their size is the
+`cost`, `games` and `roster` measure speed, so run them while the machine is otherwise idle. Their size is the
 trials, or the units of the shorter roster. `mispriced`, `coverage` and `fair` judge the prices, over so many seeds.
 """
 
@@ -19,7 +19,7 @@ from multiprocessing import get_context
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from targets import at_most, two_cores
+from targets import at_most
 
 import sim
 from sim.batch import dispatch, executors, stages
@@ -80,13 +80,6 @@ def _cost(scenario: str | Path, **options: Any) -> Cost:
     return Cost(time.process_time() - started, sum(battles), sum(map(sum, in_tasks)), played)
 
 
-def _clock(scenario: str | Path, **options: Any) -> float:
-    _start_up(scenario)
-    started = time.perf_counter()
-    sim.price(scenario, **options)
-    return time.perf_counter() - started
-
-
 def measured(measure: Callable[..., T], scenario: str | Path, at_once: int = 1, **options: Any) -> list[T]:
     """Of so many copies of a study, each in a process of its own, so that no table is cached."""
     with ProcessPoolExecutor(at_once, get_context("spawn")) as pool:
@@ -125,14 +118,6 @@ def roster(units: int = 18) -> None:
     print(f"pricing {sizes[1]} units without the grid: {ratio:.1f} times {units} ({parts}); {at_most(ratio, 12)}")
 
 
-def cores(trials: int | None = None) -> None:
-    """A study on two cores, against two copies of it at once, each on one."""
-    for scenario, usual in (ASHFALL, 16_000), ("napoleon", 90_000):  # each takes over 20 s on one core
-        apart = max(measured(_clock, scenario, at_once=2, jobs=1, trials=trials or usual))
-        (together,) = measured(_clock, scenario, jobs=2, trials=trials or usual)
-        print(f"pricing {Path(scenario).stem}: {two_cores(together, apart)}")
-
-
 def mispriced(seeds: int = 5) -> None:
     for seed in range(seeds):
         found = sim.price(MISPRICED, budget=1000, seed=seed, jobs=1).to_dict()
@@ -163,6 +148,6 @@ def fair(seeds: int = 100) -> None:
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (cost, games, roster, cores, mispriced, coverage, fair)}
+    sections = {section.__name__: section for section in (cost, games, roster, mispriced, coverage, fair)}
     for name, _, size in (word.partition("=") for word in sys.argv[1:] or sections):
         sections[name](*[int(size)] if size else [])

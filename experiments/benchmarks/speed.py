@@ -6,7 +6,6 @@ Run it while the machine is otherwise idle. Each measurement alternates with its
 of several counts. Memory needs Linux or macOS. The variable ALSO names more scenario files for `battles`.
 """
 
-import operator
 import os
 import subprocess
 import sys
@@ -14,12 +13,12 @@ import tempfile
 import time
 import warnings
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 
-from targets import at_most, two_cores
+from targets import at_most
 from yardstick import yardstick
 
 import sim
@@ -117,9 +116,9 @@ def _stored(*command: str) -> None:
         python("-m", "sim", *command, "--out", folder)
 
 
-def _sweep(*axes: str, jobs: int = 1) -> Callable[[], float]:
+def _sweep(*axes: str) -> Callable[[], float]:
     varied = [word for axis in axes for word in ("--vary", axis)]
-    return timed(partial(_stored, "sweep", FIREFIGHT, *varied, "-n", "1e4", "-j", str(jobs)))
+    return timed(partial(_stored, "sweep", FIREFIGHT, *varied, "-n", "1e4", "-j", "1"))
 
 
 def sweep() -> None:
@@ -128,14 +127,6 @@ def sweep() -> None:
     one_run, cells = best(run, _sweep(*SKILLS, *ARMOURS), repeats=2)
     ratio, times = cells / one_run, f"{cells:.1f} s against {one_run:.1f}"
     print(f"10,000 cells of 10,000: {ratio:.2f} times one run of 10^8 ({times}); {at_most(ratio, 2)}")
-
-
-def sweep_cores(cells: int = 50_000) -> None:
-    """A stored sweep on two cores, against two copies of it at once, each on one."""
-    axes = *SKILLS, *ARMOURS, f"units.dragoons.points=91..{90 + cells // 10_000}"
-    with ThreadPoolExecutor(2) as pool:
-        apart = max(pool.map(operator.call, [_sweep(*axes)] * 2))
-    print(f"a sweep of {cells:,} cells: {two_cores(_sweep(*axes, jobs=2)(), apart)}")
 
 
 def scaling() -> None:
@@ -185,8 +176,7 @@ def _ten_a_side() -> None:
 
 
 SECTIONS = {
-    section.__name__: section
-    for section in (battles, advice, cores, start, memory, sweep, sweep_cores, scaling, compiling, dice)
+    section.__name__: section for section in (battles, advice, cores, start, memory, sweep, scaling, compiling, dice)
 }
 
 if __name__ == "__main__":

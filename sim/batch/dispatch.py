@@ -14,12 +14,15 @@ from sim.batch.tasks import Task, TaskResult, run_task
 _MAX_SPANS = 2000
 _FIRST_SPANS = 100
 _FIRST_SECONDS = 0.005
+_LEAST_SHARE = 0.03  # of the usual size of a task
 _BYTES_A_SECOND = 100e6  # of large vectors: fewer than the main process can add up and store
 
 
 class Dispatcher:
-    def __init__(self, job: Job, get_executor: Callable[[], Executor]) -> None:
-        self.job, self._get_executor = job, get_executor
+    """Unless the game `is_compiled`, it plays the first battles here, and a small job starts no executor."""
+
+    def __init__(self, job: Job, get_executor: Callable[[], Executor], is_compiled: bool = False) -> None:
+        self.job, self._get_executor, self._is_compiled = job, get_executor, is_compiled
         self._job_id = os.urandom(8).hex()
         self._waiting: deque[Span] = deque()
         self._trials_waiting = 0
@@ -29,10 +32,9 @@ class Dispatcher:
 
     def play(self, spans: Iterable[Span]) -> Generator[Rows, None, None]:
         self._requeue(list(spans))
-        if self._waiting and not self._seconds_timed:
-            # Compile before starting the workers, and then take a first measurement of the speed.
+        if self._waiting and not self._is_compiled:
             yield self._record(interruptibly(lambda: run_task(self._task(1, 1, 0.0))))
-            self._trials_timed, self._seconds_timed = 0.0, 1e-9
+            self._trials_timed, self._seconds_timed, self._is_compiled = 0.0, 0.0, True
             if self._waiting:
                 yield self._record(run_task(self._task(self._trials_waiting, _FIRST_SPANS, _FIRST_SECONDS)))
         while self._waiting:
@@ -47,9 +49,11 @@ class Dispatcher:
         while self._waiting and executor.size() <= size:
             # Tasks with large vectors are longer, or their results would pile up in memory.
             seconds = max(executor.task_seconds, size * self._vector_bytes / _BYTES_A_SECOND)
-            usual = seconds * self._trials_timed / self._seconds_timed
-            tail_size = max(self._trials_waiting / (2 * size), usual / 10)  # so that the workers finish together
-            yield self._task(max(1, int(min(usual, tail_size))), _MAX_SPANS, 3 * seconds)
+            trials = self._trials_waiting / (2 * size - 1)  # ever fewer, so that the workers finish together
+            if self._seconds_timed:
+                usual = seconds * self._trials_timed / self._seconds_timed
+                trials = min(max(trials, usual * _LEAST_SHARE), usual)
+            yield self._task(max(1, int(trials)), _MAX_SPANS, 3 * seconds)
 
     def _task(self, trials: int, max_spans: int, seconds: float) -> Task:
         spans: list[Span] = []

@@ -3,20 +3,22 @@
 import contextlib
 import functools
 import importlib
+import itertools
 import os
 import time
 import warnings
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Mapping
 from dataclasses import dataclass, replace
 from types import ModuleType
 from typing import Any, Protocol
 
 from sim.batch import interrupts
 from sim.batch.tasks import Task, TaskResult, run_task
-from sim.batch.workers import START_SECONDS, Workers
+from sim.batch.workers import Workers
 from sim.errors import InputError, brief
 
 _GIL_OVERHEAD = 1.25  # handing the GIL over makes Python this much slower among threads
+_POLL_SECONDS = 0.01  # joblib looks for results this often, so it is late in seeing the last of a stage
 
 
 class Executor(Protocol):
@@ -28,7 +30,7 @@ class Executor(Protocol):
         """How many tasks it can run at once. This can change as workers join."""
 
     def run(self, tasks: Iterable[Task]) -> Generator[TaskResult, None, None]:
-        """Take tasks as workers become free, and yield their results in any order."""
+        """Take tasks as workers become free, and yield their results in any order. It may leave some untaken."""
 
 
 def default_jobs() -> int:
@@ -70,29 +72,35 @@ class ThreadExecutor:
         return run_with_joblib(map(joblib.delayed(self.run_one), tasks), self.count, "threading")
 
 
-class _Offloader:
-    """Runs tasks in this process, until waiting for the GIL has cost as much as starting worker processes would."""
+class _LocalExecutor:
+    """Uses threads, until their waiting has cost as much as starting worker processes would."""
 
-    def __init__(self, workers: Workers) -> None:
-        self._workers, self._idle_seconds = workers, 0.0
+    def __init__(self, threads: int, workers: Workers) -> None:
+        self._threads, self._workers = ThreadExecutor(threads, run_one=self._run_here), workers
+        self.task_seconds, self.size = self._threads.task_seconds, self._threads.size
+        self._idle_seconds = 0.0  # of all cores together
 
-    def __call__(self, task: Task) -> TaskResult:
-        if self._workers.is_started:
-            return self._workers.call(run_task, task)
-        started, cores = time.thread_time(), self._workers.count
+    def run(self, tasks: Iterable[Task]) -> Generator[TaskResult, None, None]:
+        waiting = iter(tasks)
+        if not self._needs_workers():
+            yield from self._threads.run(iter(lambda: None if self._needs_workers() else next(waiting, None), None))
+            self._idle_seconds += self._workers.count * _POLL_SECONDS / 2
+        elif first := next(waiting, None):
+            self._workers.start(functools.partial(run_task, replace(first, seconds=0.0)))
+            yield from self._workers.map_unordered(run_task, itertools.chain([first], waiting))
+
+    def _needs_workers(self) -> bool:
+        workers = self._workers
+        return workers.count > 1 and (workers.is_started or self._idle_seconds > workers.count * workers.start_seconds)
+
+    def _run_here(self, task: Task) -> TaskResult:
+        started = time.thread_time()
         result = run_task(task)
-        seconds = time.thread_time() - started
-        in_python = (seconds - result.playing_seconds) * _GIL_OVERHEAD
-        self._idle_seconds = max(self._idle_seconds + cores * in_python - seconds, 0.0)
-        if self._idle_seconds > cores * START_SECONDS:
-            self._workers.start(functools.partial(run_task, replace(task, seconds=0.0)))
+        if seconds := time.thread_time() - started:
+            in_python = 1 - result.playing_seconds / seconds
+            # Threads queue for the GIL if there is more Python than one core can run, and by chance if there is less.
+            self._idle_seconds += seconds * max(self._workers.count * in_python * _GIL_OVERHEAD - 1, in_python**2)
         return result
-
-
-@contextlib.contextmanager
-def _on_this_machine(threads: int, cores: int, game: str) -> Iterator[Executor]:
-    with contextlib.closing(Workers(cores, game)) as workers:
-        yield ThreadExecutor(threads, run_one=_Offloader(workers) if cores > 1 else run_task)
 
 
 @dataclass(frozen=True)
@@ -120,14 +128,14 @@ class ExecutorConfig:
             return 1
         return min(self.jobs or default_jobs(), default_jobs())
 
-    def start(self, game: str) -> contextlib.AbstractContextManager[Executor]:
+    def start(self, workers: Workers) -> contextlib.AbstractContextManager[Executor]:
         executor: contextlib.AbstractContextManager[Executor]
         if self.slurm is not None:
-            executor = _cluster_module("slurm_executor").allocated(self.slurm, game)
+            executor = _cluster_module("slurm_executor").allocated(self.slurm, workers.game)
         elif self.scheduler:
-            executor = _cluster_module("dask_executor").connected(self.scheduler, game)
+            executor = _cluster_module("dask_executor").connected(self.scheduler, workers.game)
         else:
-            executor = _on_this_machine(self.jobs or default_jobs(), self.local_cores(), game)
+            executor = contextlib.nullcontext(_LocalExecutor(self.jobs or default_jobs(), workers))
         return executor
 
 

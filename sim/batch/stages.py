@@ -80,7 +80,7 @@ class Stages:
             :20
         ]
         job, each = Job(self.game, data, seed, measure, cells.__getitem__, starts), len(starts or cells[0])
-        play: SpanRunner = Dispatcher(job, self.get_executor).play
+        play: SpanRunner = Dispatcher(job, self.get_executor, is_compiled=self.played > 0).play
         parts = self.parts and self.parts.of_stage(key)
         accumulator = run_to_goal(goal, parts, play if shared else _with_independent_trials(play), label=self._label)
         self.accumulators.append((key, accumulator))
@@ -90,7 +90,7 @@ class Stages:
 
 
 def _hashed(facts: object) -> str:
-    return hashlib.sha256(json.dumps(facts).encode()).hexdigest()
+    return hashlib.sha256(json.dumps(facts, check_circular=False).encode()).hexdigest()
 
 
 def _with_independent_trials(play: SpanRunner) -> SpanRunner:

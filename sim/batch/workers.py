@@ -1,97 +1,99 @@
-"""Worker processes on this machine, for long studies whose Python would keep threads waiting for the GIL.
-
-Each reads pickled calls from a pipe, and so ends with its parent, however that ends. A process pool would need
-semaphores and a tracking process, which complain when the command leaves by `os._exit`.
-"""
+"""Worker processes on this machine, for long studies whose Python would keep threads waiting for the GIL."""
 
 import contextlib
-import gc
-import os
-import pickle
+import itertools
 import queue
-import signal
-import subprocess
-import sys
 import threading
-from collections.abc import Callable
-from typing import Any, TypeVar
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from typing import TypeVar
 
+from sim.batch import processes
 from sim.batch.code_version import code_version, is_unchanged
+from sim.batch.processes import Process
 
 T = TypeVar("T")
+Item = TypeVar("Item")
 
-START_SECONDS = 1.5  # roughly the CPU time that a worker costs before it is of use
-_COMMAND = "from sim.batch.workers import serve; serve()"
+_FORK_SECONDS, _SPAWN_SECONDS = 0.1, 1.5
+_ITEMS_AHEAD = 16  # for each worker
 
 
 class Workers:
-    """They run pure functions, and only save time: a call that finds none free, or that fails in one, is made here."""
+    """They run pure functions, and only save time: a call that finds none free, or that fails in one, is made here.
+
+    A study makes this before any thread of its own, and starts it while none of those is at work.
+    """
 
     def __init__(self, count: int, game: str) -> None:
-        self.count, self._game = count, game
-        self.is_started = False
-        self._processes: list[subprocess.Popen[bytes]] = []
-        self._idle = queue.SimpleQueue[subprocess.Popen[bytes]]()
-        self._lock = threading.Lock()
+        self.count, self.game, self.are_forked = count, game, processes.can_fork()
+        self.start_seconds = _FORK_SECONDS if self.are_forked else _SPAWN_SECONDS  # roughly the CPU that each costs
+        self.is_started = self._is_closed = False
+        self._processes: list[Process] = []
+        self._idle = queue.SimpleQueue[Process]()
+        self._threads = ThreadPoolExecutor(count)  # each waits for one process
 
-    def start(self, warm_up: Callable[[], object]) -> None:
-        """It returns at once. Each worker takes calls when it has run `warm_up`."""
-        with self._lock, contextlib.suppress(OSError):  # the system may allow no more processes
-            was_started, self.is_started = self.is_started, True
-            for _ in range(0 if was_started or not is_unchanged(self._game) else self.count):
-                self._processes.append(process := _new_process())
-                threading.Thread(target=self._admit, args=(process, warm_up), daemon=True).start()
+    def start(self, warm_up: Callable[[], object] = tuple) -> None:
+        """It returns at once. A worker that is not forked takes calls only when it has run `warm_up`."""
+        was_started, self.is_started = self.is_started, True
+        if was_started or self.count == 1 or not is_unchanged(self.game):
+            return
+        with contextlib.suppress(OSError):  # the system may allow no more processes
+            for _ in range(self.count):
+                self._processes.append(process := processes.forked() if self.are_forked else processes.spawned())
+                if self.are_forked:
+                    self._idle.put(process)
+                else:
+                    threading.Thread(target=self._admit, args=(process, warm_up), daemon=True).start()
 
-    def _admit(self, process: "subprocess.Popen[bytes]", warm_up: Callable[[], object]) -> None:
+    def _admit(self, process: Process, warm_up: Callable[[], object]) -> None:
         with contextlib.suppress(Exception):
-            if _call(process, code_version, self._game) == code_version(self._game):
-                _call(process, warm_up)
+            if process.call(code_version, self.game) == code_version(self.game):
+                process.call(warm_up)
                 self._idle.put(process)
 
-    def call(self, function: Callable[..., T], *arguments: Any) -> T:
-        with contextlib.suppress(Exception):  # an error of the function itself comes again below
-            result = _call(process := self._idle.get_nowait(), function, *arguments)
+    def map(self, function: Callable[[Item], T], items: Iterable[Item]) -> Iterator[T]:
+        """As the built-in, but workers begin on the first items at once. The function need not be thread-safe."""
+        if not self._processes:
+            return map(function, items)
+        one_at_a_time = threading.Lock()
+        submitted = (self._threads.submit(self._call, function, item, one_at_a_time) for item in items)
+        running = deque(itertools.islice(submitted, _ITEMS_AHEAD * self.count))
+
+        def results() -> Iterator[T]:
+            while running:
+                running.extend(itertools.islice(submitted, 1))
+                yield running.popleft().result()
+
+        return results()
+
+    def map_unordered(self, function: Callable[[Item], T], items: Iterable[Item]) -> Generator[T, None, None]:
+        """It takes each item as late as it can. The function must be thread-safe."""
+        submitted = (self._threads.submit(self._call, function, item, contextlib.nullcontext()) for item in items)
+        running: set[Future[T]] = set(itertools.islice(submitted, 2 * self.count))
+        while running:
+            done, running = wait(running, return_when=FIRST_COMPLETED)
+            yield from map(Future.result, done)
+            running.update(itertools.islice(submitted, len(done)))
+
+    def _call(self, function: Callable[[Item], T], item: Item, guard: contextlib.AbstractContextManager[object]) -> T:
+        try:
+            result = (process := self._idle.get_nowait()).call(function, item)
+        except Exception:
+            if self._is_closed:
+                raise
+        else:
             self._idle.put(process)
             return result
-        return function(*arguments)
+        with guard:
+            return function(item)  # an error of the function itself comes again here
 
     def close(self) -> None:
-        with self._lock:
-            self.is_started = True
-            for process in self._processes:
+        self.is_started = self._is_closed = True
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for process in self._processes:
+            with contextlib.suppress(ProcessLookupError):
                 process.kill()
-            for process in self._processes:
-                with contextlib.suppress(OSError), process:  # which closes its pipes, and waits for it
-                    pass
-
-
-def _new_process() -> "subprocess.Popen[bytes]":
-    """In a session of its own, which the terminal's Ctrl-C does not reach."""
-    settings = {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path)), "OPENBLAS_NUM_THREADS": "1"}
-    return subprocess.Popen(
-        [sys.executable, "-P", "-c", _COMMAND],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        env=os.environ | settings,
-        start_new_session=True,
-    )
-
-
-def _call(process: Any, function: Callable[..., T], *arguments: Any) -> T:
-    process.stdin.write(pickle.dumps((function, arguments)))
-    process.stdin.flush()
-    result: T = pickle.load(process.stdout)
-    return result
-
-
-def serve() -> None:
-    """A worker's whole life. The end of its input ends it, as does any error."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Windows has no sessions
-    gc.set_threshold(50_000)
-    with os.fdopen(os.dup(1), "wb") as results:
-        os.dup2(2, 1)  # what a game prints must not get among the results
-        while True:
-            function, arguments = pickle.load(sys.stdin.buffer)
-            results.write(pickle.dumps(function(*arguments)))
-            results.flush()
+        while self._processes:
+            self._processes.pop().close()

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 Style = Literal["text", "count"] | Kind
 Numbers = Sequence[float]
+Map = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]  # the built-in `map`, or a parallel one
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,7 @@ def train(arguments: Sequence[str]) -> None:
 
     weights, methods = model.model_validate(start), {} if options.start else trainer.read_methods(default_file)
     if not options.value_only:
-        with execution.executor(game.name) as get_executor:
+        with execution.workers(game.name) as workers, execution.executor(workers) as get_executor:
             stages = Stages(game.name, seed, None, get_executor)
             weights, methods[trainer.SELF_PLAY] = trainer.train_heuristic(game, stages, weights, options.only, battles)
         methods.pop(trainer.VALUE, None)

@@ -1,19 +1,17 @@
 """Validating every cell of a design before any is played, in worker processes if that would take long."""
 
-import contextlib
 import functools
-import threading
+import itertools
 import time
 from collections import Counter
-from collections.abc import Generator, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple, cast
 
 from sim.batch.job import CheckedVariant, Variant
 from sim.batch.manifest import Design, Varied
 from sim.batch.progress import progress_bar
-from sim.batch.workers import START_SECONDS, Workers
+from sim.batch.workers import Workers
 from sim.engine.scenario import Memo
 from sim.errors import InputError, dotted
 from sim.loading.key_paths import is_within
@@ -22,9 +20,8 @@ from sim.studies.common.cells import Cells, settings_text
 
 _MAX_MESSAGES = 5
 _MAX_UNITS_KEPT = 50_000  # in the scenarios of the checked cells
-_SAMPLE_SECONDS = 0.5  # of checking, before the time of the rest is estimated
+_SAMPLE_SECONDS = 0.15  # of checking, before the time of the rest is estimated
 _BATCH_SECONDS = 0.2
-_CHECKING = threading.Lock()  # it holds the GIL anyway
 
 Sides = tuple[str, str]
 
@@ -39,14 +36,13 @@ def check_values(scenario: Scenario, path: str, values: list[Any]) -> None:
     check_cells(scenario, Cells(Design(vary=[Varied(path=path, values=values)])))
 
 
-def check_cells(scenario: Scenario, cells: Cells, option: str = "--vary", cores: int = 1) -> None:
+def check_cells(scenario: Scenario, cells: Cells, option: str = "--vary", workers: Workers | None = None) -> None:
     undone = (path for path, _ in scenario.overrides if is_within(path[:-1], cells.paths))
     warn([f"{scenario.label}: --set {dotted(path)}: has no effect, since --vary replaces its table" for path in undone])
     errors: dict[str, str] = {}
     first_cell, counts = dict[str, int](), Counter[str]()  # by warning
-    verdicts = _verdicts(scenario, cells, option, cores)
-    with contextlib.closing(verdicts), progress_bar(len(cells), "Checking") as advance:
-        for cell, (error, warnings) in enumerate(verdicts):
+    with progress_bar(len(cells), "Checking") as advance:
+        for cell, (error, warnings) in enumerate(_verdicts(scenario, cells, option, workers)):
             for warning in dict.fromkeys(warnings):
                 first_cell.setdefault(warning, cell)
                 counts[warning] += 1
@@ -62,41 +58,30 @@ def check_cells(scenario: Scenario, cells: Cells, option: str = "--vary", cores:
         warn([warning if counts[warning] == len(cells) else f"{warning} (with {example})"])
 
 
-def _verdicts(scenario: Scenario, cells: Cells, option: str, cores: int) -> Generator[_Verdict, None, None]:
+def _verdicts(scenario: Scenario, cells: Cells, option: str, workers: Workers | None) -> Iterator[_Verdict]:
     """In the order of the cells. Those that are checked here keep their scenarios, for playing."""
     memo: Memo = {}
-    started, count = time.process_time(), len(cells)
+    started, count, sides = time.process_time(), len(cells), scenario.sides
     for cell in range(count):
-        if cores > 1 and cell and (seconds := time.process_time() - started) > _SAMPLE_SECONDS:
+        if workers and workers.count > 1 and cell and (seconds := time.process_time() - started) > _SAMPLE_SECONDS:
             seconds_each = seconds / cell
-            if (count - cell) * seconds_each * (1 - 1 / cores) > START_SECONDS:
+            if (count - cell) * seconds_each * (1 - 1 / workers.count) > workers.start_seconds:
                 rest, size = range(cell, count), 1 + int(_BATCH_SECONDS / seconds_each)
-                batches = [rest[first : first + size] for first in range(0, len(rest), size)]
-                yield from _in_workers(scenario, cells, option, cores, batches)
+                batches = (list(map(cells.variant, rest[first : first + size])) for first in range(0, len(rest), size))
+                written = replace(scenario, spec=cast(Any, None))  # compiled expressions cannot be pickled
+                check = functools.partial(_check_batch, written, sides, option)
+                workers.start(functools.partial(check, [cells.variant(0)]))
+                yield from itertools.chain.from_iterable(workers.map(check, batches))
                 return
-        variant, verdict = _checked(scenario, scenario.sides, overrides := cells.variant(cell), option, memo)
+        variant, verdict = _checked(scenario, sides, overrides := cells.variant(cell), option, memo)
         if variant and cell * len(variant.spec.units) < _MAX_UNITS_KEPT:
             cells.checked[cell] = CheckedVariant(overrides, variant.spec)
         yield verdict
 
 
-def _in_workers(scenario: Scenario, cells: Cells, option: str, cores: int, batches: list[range]) -> Iterator[_Verdict]:
-    written = replace(scenario, spec=cast(Any, None))  # compiled expressions cannot be pickled
-    check = functools.partial(_check_batch, written, scenario.sides, option)
-    threads = ThreadPoolExecutor(cores)
-    with contextlib.closing(Workers(cores, scenario.game)) as workers:
-        try:
-            workers.start(functools.partial(check, [cells.variant(0)]))
-            for verdicts in threads.map(lambda batch: workers.call(check, list(map(cells.variant, batch))), batches):
-                yield from verdicts
-        finally:
-            threads.shutdown(wait=False, cancel_futures=True)
-
-
 def _check_batch(scenario: Scenario, sides: Sides, option: str, variants: Iterable[Variant]) -> list[_Verdict]:
     memo: Memo = {}
-    with _CHECKING:
-        return [_checked(scenario, sides, overrides, option, memo)[1] for overrides in variants]
+    return [_checked(scenario, sides, overrides, option, memo)[1] for overrides in variants]
 
 
 def _checked(

@@ -13,6 +13,7 @@ from sim.batch.job import WHOLE, Shard
 from sim.batch.manifest import Manifest, Options
 from sim.batch.parts import Parts
 from sim.batch.progress import say
+from sim.batch.workers import Workers
 from sim.errors import InputError, shown
 from sim.loading import option_values
 from sim.loading.scenario import Scenario, side_index
@@ -103,8 +104,12 @@ class ExecutionOptions:
                     say(f"The work stored in {self.folder.path} is safe. The same command goes on from there.")
                 raise
 
+    def workers(self, game: str) -> contextlib.AbstractContextManager[Workers]:
+        """This machine's worker processes, not yet started. They can check cells, play them, and draw figures."""
+        return contextlib.closing(Workers(self.executor_config.local_cores(), game))
+
     @contextlib.contextmanager
-    def executor(self, game: str) -> Iterator[Callable[[], Executor]]:
-        """Starts no workers if every trial is already stored. Leave the block before drawing figures."""
+    def executor(self, workers: Workers) -> Iterator[Callable[[], Executor]]:
+        """Starts nothing if every trial is already stored. Leave the block before drawing figures."""
         with contextlib.ExitStack() as stack:
-            yield functools.cache(lambda: stack.enter_context(self.executor_config.start(game)))
+            yield functools.cache(lambda: stack.enter_context(self.executor_config.start(workers)))

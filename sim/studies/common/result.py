@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from sim.errors import InputError, hint, shown
 from sim.loading.argument_checks import public
-from sim.report.document import Document
+from sim.report.document import Document, Map
 from sim.studies.common import write_failures
 from sim.studies.common.input_warnings import with_warnings
 
@@ -95,16 +95,16 @@ class Result(ABC):
                 self._status_line = f"Wrote {folder.path / 'report.html'}."
         return self
 
-    def _try_to_write_files(self, folder: "Folder") -> bool:
+    def _try_to_write_files(self, folder: "Folder", mapped: Map = map) -> bool:
         with write_failures.tolerated(folder.path):
-            self._write_files(folder)
+            self._write_files(folder, mapped)
             return True
         return False
 
-    def _write_files(self, folder: "Folder") -> None:
+    def _write_files(self, folder: "Folder", mapped: Map = map) -> None:
         from sim.report.files import files_of
 
-        folder.write(files_of(with_warnings(self._document, self._input_warnings)))
+        folder.write(files_of(with_warnings(self._document, self._input_warnings), mapped))
 
     def __repr__(self) -> str:
         from sim.report import terminal

@@ -14,11 +14,11 @@ from sim.batch.progress import say
 from sim.batch.scheduler import Accumulator
 from sim.batch.stages import Stages
 from sim.engine.game import Data
-from sim.report.document import Document
+from sim.report.document import Document, Map
 from sim.studies.common.dry_run import print_time_estimate
 from sim.studies.common.options import ONLY_CHECK, ExecutionOptions
 from sim.studies.common.records import Record
-from sim.studies.common.runner import status_line
+from sim.studies.common.runner import status_line, write_files
 from sim.studies.common.stored import StudyResult
 from sim.studies.stats import intervals
 from sim.words import counted
@@ -82,11 +82,11 @@ class StagedResult(StudyResult, Generic[FindingsT]):
         for key, accumulator in self._accumulators:
             parts.of_stage(key).write_if_missing(accumulator.rounds, len(accumulator.trials))
 
-    def _write_files(self, folder: Folder) -> None:
+    def _write_files(self, folder: Folder, mapped: Map = map) -> None:
         if self._findings:
             stored = {"asked": _asked(self._manifest), "findings": self._json_fields()}
             folder.write([(FINDINGS, json.dumps(stored, indent=1).encode())])
-        super()._write_files(folder)
+        super()._write_files(folder, mapped)
 
 
 def _asked(manifest: Manifest) -> dict[str, Any]:
@@ -119,8 +119,8 @@ def run_staged_study(
         message = None if execution.dry_run is ONLY_CHECK else _dry_run(manifest, execution, workload())
         return result_class(manifest, None, message=message)
     started = time.perf_counter()
-    with execution.storage(manifest) as parts:
-        with execution.executor(manifest.game) as get_executor:
+    with execution.workers(manifest.game) as workers, execution.storage(manifest) as parts:
+        with execution.executor(workers) as get_executor:
             stages = Stages(manifest.game, manifest.seed, parts, get_executor)
             result = result_class(manifest, run_stages(stages), stages.accumulators)
         if stages.accumulators:
@@ -128,7 +128,7 @@ def run_staged_study(
             if stored and (earlier := stored.options.trials or 0) > (manifest.options.trials or earlier):
                 result._status_line += f" More trials are stored than were asked for; -n {earlier} reports them."
         if execution.folder:
-            result._try_to_write_files(execution.folder)
+            write_files(result, execution.folder, workers, time.perf_counter() - started)
     return result
 
 

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from sim.batch.folder import Folder
-from sim.report.document import Document
+from sim.report.document import Document, Map
 from sim.studies.common.staged import StagedResult
 from sim.studies.lists.manifests import on_both_sides
 from sim.studies.price import report
@@ -84,7 +84,7 @@ class PriceResult(StagedResult[Findings]):
     def _findings_document(self, found: Findings) -> Document:
         return report.document(found, self._manifest)
 
-    def _write_files(self, folder: Folder) -> None:
-        super()._write_files(folder)
+    def _write_files(self, folder: Folder, mapped: Map = map) -> None:
+        super()._write_files(folder, mapped)
         if self._findings:
             folder.write(report.further_files(self._findings, self._manifest))

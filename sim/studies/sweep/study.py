@@ -3,6 +3,7 @@
 import os
 from typing import TYPE_CHECKING
 
+from sim.batch.workers import Workers
 from sim.errors import InputError, hint, shown
 from sim.loading import option_values
 from sim.loading.design_table import load_with_design
@@ -116,6 +117,9 @@ def sweep(
     manifest = manifest_for("sweep", loaded, sampling, layout, arguments, question)
     manifest = manifest.model_copy(update={"about": manifest.about.model_copy(update={"cell_names": names})})
     stored = execution.folder and execution.folder.check(manifest)
-    if not (stored and stored.versions == manifest.versions) or dry_run:  # a stored sweep has passed this check
-        check_cells(loaded, chosen, "--vary" if design is None else "--design", execution.executor_config.local_cores())
-    return run_study(SweepResult, loaded, manifest, execution, lambda cell: [chosen.variant(cell)])
+
+    def check(workers: Workers) -> None:
+        if not (stored and stored.versions == manifest.versions) or dry_run:  # a stored sweep has passed this check
+            check_cells(loaded, chosen, "--vary" if design is None else "--design", workers)
+
+    return run_study(SweepResult, loaded, manifest, execution, lambda cell: [chosen.variant(cell)], check)

@@ -7,7 +7,8 @@ from pydantic import ValidationError
 
 from sim import games
 from sim.engine.game import Data, Game
-from sim.engine.scenario import DRAW, FORMAT, MAX_UNITS, Memo, Spec
+from sim.engine.identity_cache import by_identity
+from sim.engine.scenario import DRAW, FORMAT, MAX_UNITS, Memo, Side, Spec
 from sim.engine.weights import Weights
 from sim.errors import KeyPath, Problem, brief, dotted, hint, shown
 from sim.loading.error_messages import translated
@@ -94,10 +95,15 @@ def _outline_problems(data: Data) -> Iterator[Problem]:
 def unused_search_settings(spec: Spec, varied: Sequence[KeyPath]) -> Iterator[Problem]:
     """Only `search` reads a side's `effort`, and some of its weights. A side whose player is varied may get it."""
     for name, side in spec.sides.items():
-        keys: list[KeyPath] = [("effort",)] * (side.search_effort != 1)
-        if isinstance(weights := getattr(side, "weights", None), Weights):
-            keys += [("weights", key) for key in weights.changes_for_search()]
-        if keys and side.player != "search" and not is_within(("sides", name, "player"), varied):
+        if (keys := _idle_search_keys(side)) and not is_within(("sides", name, "player"), varied):
             for key in keys[:_MAX_UNUSED]:
                 reason = f'only the player "search" uses it, and this side has {shown(side.player)}'
                 yield Problem(("sides", name, *key), f"has no effect, since {reason}", warning=True)
+
+
+@by_identity
+def _idle_search_keys(side: Side) -> list[KeyPath]:
+    keys: list[KeyPath] = [("effort",)] * (side.search_effort != 1)
+    if isinstance(weights := getattr(side, "weights", None), Weights):
+        keys += [("weights", key) for key in weights.changes_for_search()]
+    return [] if side.player == "search" else keys

@@ -1,11 +1,11 @@
 """A result apart from any output format: a headline, tables, charts and notes. All text in it is plain text."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from functools import partial
+from dataclasses import dataclass, field
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any, Literal
 
-from sim.report.numbers import MISSING, Kind, rounded
+from sim.report.numbers import MISSING, Kind, Rounded, rounded
 from sim.report.playback import Playback
 from sim.shapes import Picture
 
@@ -30,8 +30,15 @@ class Column:
     style: Style = "text"
     formatter: Callable[[Any], str] | None = None  # formats a value, in place of the style
     row_formatter: Callable[[int], str] | None = None  # the same, given the row's index
+    _shown: dict[int, str] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def shown(self, row: int) -> str:
+        """A page asks several times, since it measures a table before it prints it."""
+        if row not in self._shown:
+            self._shown[row] = self._text(row)
+        return self._shown[row]
+
+    def _text(self, row: int) -> str:
         value = self.values[row]
         if value is None:
             return MISSING
@@ -62,8 +69,12 @@ def estimate_columns(
     widest = max((width for width in widths if width >= 0), default=None)  # which leaves out NaN
     width = None if kind == "number" else widest
 
+    @cache
+    def texts(row: int) -> Rounded:
+        return rounded(kind, values[row], lows[row], highs[row], mark=mark, width=width)
+
     def text(part: int, row: int) -> str:
-        return rounded(kind, values[row], lows[row], highs[row], mark=mark, width=width)[part]
+        return texts(row)[part]
 
     headings = (heading, "95% from", "to") if heading is not None and widest != 0 else (heading, None, None)
     parts = enumerate(zip(keys, (values, lows, highs), headings, strict=True))

@@ -45,7 +45,7 @@ def as_csv(table: Table) -> bytes:
     numbers = [_texts(column.values) for column in table.columns]
     columns = (texts or _values(column) for texts, column in zip(numbers, table.columns, strict=True))
     if all(numbers):  # the writer would look at every digit for something to quote
-        stream.writelines(f"{','.join(row)}\r\n" for row in zip(*columns, strict=True))
+        stream.write("\r\n".join([*map(",".join, zip(*columns, strict=True)), ""]))
     else:
         writer.writerows(zip(*columns, strict=True))
     return stream.getvalue().encode("utf-8-sig")

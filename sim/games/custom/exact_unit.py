@@ -25,7 +25,7 @@ class ExactUnit:
         self.side, self.profile, self.start = side, spec.units[fielded.type], spec.models_at_start(fielded)
         self.start_wounds = spec.wounds_at_start(fielded)
         self.models = -(-np.arange(self.start * self.profile.wounds + 1) // self.profile.wounds)
-        self.grid = forces.grid(forces.kinds[side], forces.kinds[1 - side])
+        self.grid = forces.grid(spec, forces.kinds[side], forces.kinds[1 - side])
         self.move = ticks(self.profile.move) if forces.moving and forces.may_move(forces.kinds[side]) else 0
         self.stance = forces.sides[side].tactics.stance
         self.ratio_to_close = TIE_RATIO + forces.sides[side].weights.gain_to_close

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from sim.combat.armies import points_of, roll_off_chance
 from sim.combat.matchup_cache import shared_matchup
-from sim.combat.procedure import procedure_of
 from sim.combat.range_bands import ticks
 from sim.combat.volley_grid import VolleyGrid, volley_grid
 from sim.engine.scenario import Fielded
@@ -35,7 +34,6 @@ class Forces:
 
     def __post_init__(self) -> None:
         spec = self.spec
-        self.procedure = procedure_of(spec.rules)
         self.sides = list(spec.sides.values())
         self.units: list[Fielded] = list(spec.fielded())
         kinds = [UnitKind(unit.side, unit.type, spec.conditions_on(unit)) for unit in self.units]
@@ -46,11 +44,13 @@ class Forces:
     def may_move(self, kind: UnitKind) -> bool:
         return self.spec.units[kind.type].move > 0 and not is_holding(self.sides[kind.side])
 
+    @functools.cached_property
     def pairings(self) -> list[tuple[UnitKind, UnitKind]]:
         return [(ours, theirs) for ours in self.kinds for theirs in self.kinds if ours.side != theirs.side]
 
-    def grid(self, attacker: UnitKind, target: UnitKind) -> VolleyGrid:
-        matchup = shared_matchup(self.spec, attacker.type, target.type, target.conditions)
+    def grid(self, spec: Spec, attacker: UnitKind, target: UnitKind) -> VolleyGrid:
+        """With the dice numbers of `spec`, which is their scenario or is alike to it."""
+        matchup = shared_matchup(spec, attacker.type, target.type, target.conditions)
         near = 0 if self.moving else self.far
         return volley_grid(matchup, near, self.far, self.moving and self.may_move(attacker))
 

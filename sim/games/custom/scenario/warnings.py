@@ -3,6 +3,7 @@
 import functools
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from sim.combat.morale import can_flee
 from sim.combat.name_checks import names_read
@@ -10,20 +11,40 @@ from sim.combat.no_effect_warnings import keys_with_no_effect
 from sim.combat.range_bands import ticks
 from sim.combat.volley_grid import VolleyGrid
 from sim.errors import KeyPath, Problem, shown
-from sim.games.custom.scenario.forces import Forces, Grids, initiative_chance
+from sim.games.custom.scenario.forces import Forces, Grids, UnitKind, initiative_chance
 from sim.games.custom.scenario.schema import Rules
 from sim.words import listed
 
 _MAX_NAMED = 20
 
 
-def find_warnings(forces: Forces, grids: Grids) -> Iterator[Problem]:
-    """For a scenario that has no errors."""
-    in_dice = keys_with_no_effect(forces.spec, grids.values(), functools.partial(can_flee, forces.spec))
-    for path, message in (*in_dice, *_rule_keys(forces), *_side_keys(forces)):
-        yield Problem(path, message, warning=True)
-    for reason, names in _unable_to_attack(forces, grids).items():
-        yield Problem(("units",), f"{_named(names)} cannot attack, having {reason}", warning=True)
+class _Reach(NamedTuple):
+    """Of one kind of unit against another."""
+
+    is_in_range: bool  # whether any weapon comes into range
+    hurts_at: int | None  # the longest range at which one can hurt
+
+
+class Warnings:
+    """For alike scenarios that have no errors."""
+
+    def __init__(self, forces: Forces) -> None:
+        spec, self._forces = forces.spec, forces
+        self._can_flee = functools.partial(can_flee, spec)
+        self._keys = [Problem(*found, warning=True) for found in (*_rule_keys(forces), *_side_keys(forces))]
+        moves = _moves(forces)
+        self._can_close = [bool(moves[ours] + moves[theirs]) for ours, theirs in forces.pairings]
+        self._unable: dict[tuple[_Reach, ...], list[Problem]] = {}
+
+    def given(self, grids: Grids) -> list[Problem]:
+        """Those of the scenario that has these grids."""
+        in_dice = keys_with_no_effect(self._forces.spec, grids.values(), self._can_flee)
+        if (reaches := tuple(map(_reach_of, grids.values(), self._can_close))) not in self._unable:
+            self._unable[reaches] = [
+                Problem(("units",), f"{_named(names)} cannot attack, having {reason}", warning=True)
+                for reason, names in _unable_to_attack(self._forces, reaches).items()
+            ]
+        return [*[Problem(*found, warning=True) for found in in_dice], *self._keys, *self._unable[reaches]]
 
 
 def _rule_keys(forces: Forces) -> Iterator[tuple[KeyPath, str]]:
@@ -52,9 +73,9 @@ def _side_keys(forces: Forces) -> Iterator[tuple[KeyPath, str]]:
             yield ("sides", name, "tactics", "target"), "has no effect, since the enemy has only one unit"
 
 
-def _unable_to_attack(forces: Forces, grids: Grids) -> dict[str, list[str]]:
+def _unable_to_attack(forces: Forces, reaches: Sequence[_Reach]) -> dict[str, list[str]]:
     """Units by the reason. Of those that are not fielded, only the weapons are judged, and bases are left out."""
-    spec, obstacles = forces.spec, _obstacles(forces, grids)
+    spec, obstacles = forces.spec, _obstacles(forces, reaches)
     unable, bases = defaultdict(list), {unit.base for unit in spec.units.values()} - {k.type for k in forces.kinds}
     for name, unit in spec.units.items():
         carried = [weapon for weapon in unit.weapons.values() if weapon.count != 0]
@@ -66,24 +87,27 @@ def _unable_to_attack(forces: Forces, grids: Grids) -> dict[str, list[str]]:
     return unable
 
 
-def _obstacles(forces: Forces, grids: Grids) -> dict[str, str]:
-    """What keeps each fielded type of unit from hurting the enemy, for those that never can."""
-    spec, kinds = forces.spec, forces.kinds
+def _moves(forces: Forces) -> dict[UnitKind, int]:
+    """How far each kind can move in the whole battle."""
+    spec = forces.spec
     turns = spec.rules.turns - spec.rules.start_turn + 1
-    reach = {kind: turns * ticks(spec.units[kind.type].move) * forces.may_move(kind) for kind in kinds}
+    return {kind: turns * ticks(spec.units[kind.type].move) * forces.may_move(kind) for kind in forces.kinds}
+
+
+def _obstacles(forces: Forces, reaches: Sequence[_Reach]) -> dict[str, str]:
+    """What keeps each fielded type of unit from hurting the enemy, for those that never can."""
+    spec, kinds, moves = forces.spec, forces.kinds, _moves(forces)
     in_range, can_hurt, sides_in_time = set(), set(), set()
-    for (ours, theirs), grid in grids.items():
-        closing = reach[ours] + reach[theirs]
-        is_in_range, hurts_at = _reach_of(grid, bool(closing))
+    for (ours, theirs), (is_in_range, hurts_at) in zip(forces.pairings, reaches, strict=True):
         if is_in_range:
             in_range.add(ours)
         if hurts_at is not None:
             can_hurt.add(ours)
-            if hurts_at >= forces.far - closing:
+            if hurts_at >= forces.far - moves[ours] - moves[theirs]:
                 sides_in_time.add(ours.side)
 
     # To stay out of range is a tactic, and no fault unless it leaves nobody able to attack.
-    holding = [kind for kind in kinds if forces.far and spec.units[kind.type].move and not reach[kind]]
+    holding = [kind for kind in kinds if forces.far and spec.units[kind.type].move and not moves[kind]]
     obstacles = {}
     for kind in kinds:
         if sides_in_time and any(other == kind or other.side != kind.side for other in holding):
@@ -98,11 +122,10 @@ def _obstacles(forces: Forces, grids: Grids) -> dict[str, str]:
 
 
 @functools.lru_cache(maxsize=16_384)
-def _reach_of(grid: VolleyGrid, can_close: bool) -> tuple[bool, int | None]:
-    """Whether any weapon comes into range, and the longest range at which one can hurt, if there is one."""
+def _reach_of(grid: VolleyGrid, can_close: bool) -> _Reach:
     bands = [band for band in (grid.bands if can_close else grid.bands[-1:]) if band.volleys]
     hurting = (band.far for band in bands if any(shot.can_hurt for volley in band.volleys for shot, _ in volley))
-    return bool(bands), max(hurting, default=None)
+    return _Reach(bool(bands), max(hurting, default=None))
 
 
 def _named(names: Sequence[str]) -> str:

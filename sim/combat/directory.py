@@ -3,7 +3,7 @@
 import functools
 import itertools
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Set
+from collections.abc import Callable, Hashable, Iterator, Mapping, Set
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -20,13 +20,10 @@ _NO_DAMAGE = sampling_table(exact.certainly(0), 0.0)
 
 
 class Directory(Generic[Kind]):
-    """It has room for `size` kinds. A game may put more tables on its `shelf`.
+    """It has room for `size` kinds. A game may put more tables on its `shelf`."""
 
-    One that `shares_tables` is slower to fill, but keeps a long roster's tables in the processor's cache.
-    """
-
-    def __init__(self, size: int, shares_tables: bool = False) -> None:
-        self.size, self.shelf, self._shares_tables = size, GrowingShelf(), shares_tables
+    def __init__(self, size: int) -> None:
+        self.size, self.shelf = size, GrowingShelf()
         self.shelf.put(_empty_directory(size), "directory")
         self.kinds: list[Kind] = []
         self.grids = defaultdict[int, dict[int, VolleyGrid]](dict)  # by the numbers of the attacker and the target
@@ -55,17 +52,19 @@ class Directory(Generic[Kind]):
 
     def _put(self, attacker: int, target: int, grid: VolleyGrid) -> None:
         if (place := self._places.get(grid)) is None:
-            place = self._put_in_parts(grid) if self._shares_tables else self.shelf.put(packed_grid(grid), grid)
-            self._places[grid] = place
+            place = self._places[grid] = self._put_in_parts(grid)
             self.most_bytes += grid.most_bytes
         self.shelf.words()[attacker * self.size + target] = place
-        if not all(band.volleys for band in grid.bands):
+        if not is_always_in_range(grid):
             self._out_of_range[attacker].add(target)
         self.grids[attacker][target] = grid
         self._targets[attacker] |= 1 << target  # last, since Ctrl-C may stop this at any line
 
     def _put_in_parts(self, grid: VolleyGrid) -> int:
-        """Each sampling table once for all matchups, and then a matchup whose indices point back at them."""
+        """Each sampling table once for all matchups, and then a matchup whose indices point back at them.
+
+        That is slow, but keeps a long roster's tables in the processor's cache.
+        """
         words, index_at = packed_grid(grid), FIRST_BAND + BAND_WORDS * len(grid.bands)
         tables_at = words[index_at] if index_at < len(words) else index_at  # the first index is the first table's
         header, index = words[:index_at].tolist(), words[index_at:tables_at].tolist()
@@ -74,10 +73,23 @@ class Directory(Generic[Kind]):
         places, here = [moved[start] for start in index], len(self.shelf.words())
         return self.shelf.put([*header, *(place - here for place in places)], ("matchup", *header, *places))
 
+    def words_with(self, grids: Mapping[tuple[int, int], VolleyGrid]) -> Words:
+        """A copy of its words for one match, with matchups by the numbers of the attacker and the target."""
+        own, packed = self.shelf.words(), {grid: packed_grid(grid) for grid in grids.values()}
+        places = dict(zip(packed, itertools.accumulate(map(len, packed.values()), initial=len(own)), strict=False))
+        words = np.concatenate([own, *packed.values()])
+        for (attacker, target), grid in grids.items():
+            words[attacker * self.size + target] = places[grid]
+        return words
+
     def all_in_range(self, first: Set[int], second: Set[int]) -> bool:
         """Whether every unit of two armies always has every enemy in range."""
         opposed = _opposed(first, second) if self._out_of_range else ()
         return all(self._out_of_range[attacker].isdisjoint(targets) for attacker, targets in opposed)
+
+
+def is_always_in_range(grid: VolleyGrid) -> bool:
+    return all(band.volleys for band in grid.bands)
 
 
 @functools.lru_cache(maxsize=4)

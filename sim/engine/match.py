@@ -90,6 +90,12 @@ class Match(Generic[S]):
         other.start[0].core.logged = other.start[0].core.snapshots = 0
         return other
 
+    def with_words(self, words: Words) -> "Match[S]":
+        """A match that shares this one's starting state, and has these tables."""
+        other = copy.copy(self)
+        other.words = words
+        return other
+
     def states(self, count: int = SNAPSHOTS) -> Array[S]:
         """An array of states for the loop, with the start in its place."""
         raw = np.empty((count, len(self._bytes)), np.uint8)  # each state is copied into before it is read

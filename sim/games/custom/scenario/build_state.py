@@ -1,11 +1,12 @@
 """From a checked scenario to the state and tables that the kernels start from."""
 
 import functools
+import itertools
 from collections.abc import Sequence
 from typing import NamedTuple, cast
 
 from sim.combat.armies import dice_key, points_of
-from sim.combat.directory import Directory
+from sim.combat.directory import Directory, is_always_in_range
 from sim.combat.matchup_cache import shared_matchup
 from sim.combat.morale import flight_chances
 from sim.combat.range_bands import ticks
@@ -20,6 +21,7 @@ from sim.engine.weights import packed_weights
 from sim.games.custom import duel, state
 from sim.games.custom.enums import Stance, Targeting
 from sim.games.custom.rules.morale import morale_table
+from sim.games.custom.scenario.alike import shared_if_alike
 from sim.games.custom.scenario.forces import initiative_chance, is_holding, is_moving, tally_schema
 from sim.games.custom.scenario.position import apply_position
 from sim.games.custom.scenario.schema import Spec
@@ -48,9 +50,32 @@ class _Troop(NamedTuple):
     points: float
 
 
+Armies = tuple[list[_Troop], list[_Troop]]
+
+
 def prepare(spec: Spec) -> Match[Battle]:
-    kinds = sum([sum(map(bool, side.army.values())) + len(side.units) for side in spec.sides.values()])
-    return Builder(spec, Directory(kinds), is_moving(spec)).match(spec)
+    return _template_of(spec).match(spec)
+
+
+class _Template:
+    """The match of alike scenarios, all but the tables of their volleys."""
+
+    def __init__(self, spec: Spec) -> None:
+        kinds = sum([sum(map(bool, side.army.values())) + len(side.units) for side in spec.sides.values()])
+        self._directory = Directory[Kind](kinds)
+        builder = Builder(spec, self._directory, is_moving(spec))
+        first, second = _kinds(armies := builder.armies(spec))
+        self._pairs = [*itertools.product(first, second), *itertools.product(second, first)]
+        self._match = functools.cache(functools.partial(builder.match_of, spec, armies))
+
+    def match(self, spec: Spec) -> Match[Battle]:
+        kinds = self._directory.kinds
+        grids = {(ours, theirs): _grid(spec, kinds[ours], kinds[theirs]) for ours, theirs in self._pairs}
+        in_range, fits_duel = all(map(is_always_in_range, grids.values())), all(map(_fits_duel_path, grids.values()))
+        return self._match(in_range, fits_duel).with_words(self._directory.words_with(grids))
+
+
+_template_of = shared_if_alike(_Template)
 
 
 class Builder:
@@ -67,13 +92,23 @@ class Builder:
 
     def match(self, spec: Spec) -> Match[Battle]:
         """Raises `RuleError` if a rule has no answer for two of its units."""
-        directory, (first, second) = self._directory, self._troops.of(spec, self._priced_troop)
-        records, entries, kinds, points = zip(*self._with_unpriced(spec, first + second), strict=True)
-        split, count = len(first), len(kinds)
-        opposed = set(kinds[:split]), set(kinds[split:])
-        directory.add(*opposed, self._grid)
-        in_range = directory.all_in_range(*opposed)
-        is_duel = count == 2 and in_range and self._may_be_duel and _fits_duel_path(directory, *kinds)
+        directory, armies = self._directory, self.armies(spec)
+        first, second = _kinds(armies)
+        directory.add(first, second, self._grid)
+        pairs = [(*first, *second), (*second, *first)] if len(first) == len(second) == 1 else []
+        fits_duel = all(_fits_duel_path(directory.grids[ours][theirs]) for ours, theirs in pairs)
+        return self.match_of(spec, armies, directory.all_in_range(first, second), fits_duel)
+
+    def armies(self, spec: Spec) -> Armies:
+        first, second = self._troops.of(spec, self._priced_troop)
+        troops = self._with_unpriced(spec, first + second)
+        return troops[: len(first)], troops[len(first) :]
+
+    def match_of(self, spec: Spec, armies: Armies, in_range: bool, fits_duel: bool) -> Match[Battle]:
+        """The two flags are what it needs to know of the volleys between the armies."""
+        records, entries, _, points = zip(*armies[0], *armies[1], strict=True)
+        split, count = len(armies[0]), len(records)
+        is_duel = count == 2 and in_range and self._may_be_duel and fits_duel
         models = [entry.models for entry in entries]
         start = state_of(
             Battle,
@@ -85,7 +120,7 @@ class Builder:
         totals = [sum(points[:split]) or 1.0] * split + [sum(points[split:]) or 1.0] * (count - split)
         as_numpy(start)["units"]["share_per_model"][0, :count] /= totals
         apply_position(spec, start)
-        unused, words = (2 * MAX_UNITS - count) * _UNIT_BYTES, directory.shelf.words()
+        unused, words = (2 * MAX_UNITS - count) * _UNIT_BYTES, self._directory.shelf.words()
         return Match(play_trials, spec, tally_schema(spec, entries), start, words, unused, len(self._weights))
 
     def _side(self, index: int, first: int, models: Sequence[int]) -> bytes:
@@ -163,11 +198,12 @@ def _settings(spec: Spec, kinds: int, moving: bool) -> Packer:
     )
 
 
-def _fits_duel_path(directory: Directory[Kind], one: int, other: int) -> bool:
-    return all(
-        grid.shape[2] == grid.hurt_states == 1 and grid.matchup.targets * grid.matchup.wounds < duel.LEVELS
-        for grid in (directory.grids[one][other], directory.grids[other][one])
-    )
+def _kinds(armies: Armies) -> tuple[set[int], set[int]]:
+    return {troop.kind for troop in armies[0]}, {troop.kind for troop in armies[1]}
+
+
+def _fits_duel_path(grid: VolleyGrid) -> bool:
+    return grid.shape[2] == grid.hurt_states == 1 and grid.matchup.targets * grid.matchup.wounds < duel.LEVELS
 
 
 @functools.lru_cache(maxsize=256)

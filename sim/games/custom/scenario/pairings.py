@@ -45,7 +45,7 @@ class Pairings:
 
     def _start_afresh(self) -> None:
         if (directory := _directories.get(self._tables)) is None or not _has_room(directory):
-            directory = _directories[self._tables] = Directory(self._size, shares_tables=True)
+            directory = _directories[self._tables] = Directory(self._size)
         self._builders = by_all_but_armies(functools.partial(_builders, directory, self._conditions))
         self._directory = directory
 

@@ -20,16 +20,16 @@ LEAST_SHARE, LEAST_SECONDS = 0.9, 20
 _STATS = " ".join(f"--vary units.{u}.{key}=1..10" for key in ("skill", "armour") for u in ("musketeers", "dragoons"))
 STUDIES = {  # the command, and its trials
     "sweep": (f"sweep examples/firefight.toml {_STATS} --vary units.dragoons.points=91..95 --out OUT", 10_000),
-    "compare": ("compare examples/mispriced.toml --vary units.line.skill=3..8 --out OUT", 2_500_000),
-    "balance": ("balance custom/skirmish", 400_000),
-    "tune": ("tune custom/skirmish --both", 200_000),
+    "compare": ("compare examples/mispriced.toml --vary units.line.skill=3..8 --out OUT", 2_300_000),
+    "balance": ("balance custom/skirmish", 800_000),
+    "tune": ("tune custom/skirmish --both", 450_000),
     "advise": ("advise memoir44", 8000),
-    "playtests": ("playtests custom/skirmish examples/playtests.csv", 100_000),
+    "playtests": ("playtests custom/skirmish examples/playtests.csv", 80_000),
     "price": ("price napoleon", 90_000),
     "ashfall": ("price examples/ashfall/ashfall.toml", 16_000),
     "formula": ("price examples/mispriced.toml --budget 1000 --formula all", 400_000),
     "best": ("price custom/skirmish --against best", 24_000),
-    "meta": ("meta custom/skirmish", 100_000),
+    "meta": ("meta custom/skirmish", 350_000),
 }
 
 

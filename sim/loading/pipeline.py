@@ -37,6 +37,7 @@ from sim.words import listed
 
 _MAX_SUGGESTED = 4
 _MAX_RETRIES = 8
+_MAX_TABLES = 5000
 
 
 class Loaded(NamedTuple):
@@ -110,10 +111,10 @@ def apply_overrides(
     """The last three steps, with all their errors at once. No file is read unless there is a `folder`."""
     label, game, data, roster, _ = loaded
     errors = []
-    for number, (path, value) in enumerate(overrides, 1):
+    for path, value in overrides:
         try:
             given = read_files(game, path, value, folder, f"{label}: {option}") if folder else value
-            data = _applied(game, data, path, given, memo, is_last=number == len(overrides))
+            data = _applied(game, data, path, given, memo)
         except PathError as error:
             errors.append(f"{label}: {option} {dotted(path)}: {error}")
     spec, problems = check(game, data, memo)
@@ -123,29 +124,28 @@ def apply_overrides(
     return loaded._replace(data=data), spec, _messages(loaded, problems, overrides, option)
 
 
-def _applied(
-    game: Game[Any], data: Data, path: KeyPath, value: Any, memo: dict[Any, Any] | None, is_last: bool
-) -> Data:
+def _applied(game: Game[Any], data: Data, path: KeyPath, value: Any, memo: dict[Any, Any] | None) -> Data:
     """Neighbouring cells begin with the same overrides. With a memo they share the tables that those give."""
-    memo = {} if memo is None else memo
-    if (known := memo.get(key := (id(data), path, id(value)))) is None:
+    tables = {} if memo is None else memo.setdefault(_applied, {})  # apart, so as not to crowd out the models
+    change = path, type(value), value if type(value) in (int, float, str) else id(value)
+    if (latest := tables.get(path)) is None or latest[0] != (id(data), change):
         _refuse_a_partial_path(game, data, path)
         changed = apply(data, game.spec, path, value)
+        if len(tables) > _MAX_TABLES:
+            tables.clear()
         if path[0] == "units" and len(path) > 2:
-            _share_unit(data, changed, path, value, memo)
-        if is_last:
-            return changed
-        known = memo[key] = changed, data, value  # holding these keeps their ids their own
-    return cast(Data, known[0])
+            _share_unit(data, changed, change, value, tables)
+        latest = tables[path] = (id(data), change), changed, data, value  # holding these keeps their ids their own
+    return cast(Data, latest[1])
 
 
-def _share_unit(before: Data, after: Data, path: KeyPath, value: Any, memo: dict[Any, Any]) -> None:
+def _share_unit(before: Data, after: Data, change: tuple[Any, ...], value: Any, tables: dict[Any, Any]) -> None:
     """Cells that change a unit in the same way get the same table for it, so that it is validated only once."""
-    old, units = table(before, "units").get(path[1]), table(after, "units")
-    if old is not None and path[1] in units:
-        shared, *_ = memo.setdefault((id(old), path, id(value)), (units[path[1]], old, value))
-        if shared == units[path[1]]:
-            units[path[1]] = shared
+    name, units = change[0][1], table(after, "units")
+    if (old := table(before, "units").get(name)) is not None and name in units:
+        shared, *_ = tables.setdefault((id(old), change), (units[name], old, value))
+        if shared == units[name]:
+            units[name] = shared
 
 
 def check(game: Game[Any], data: Data, memo: Memo | None = None) -> tuple[Spec | None, list[Problem]]:
@@ -165,8 +165,8 @@ def _build(game: Game[Any], data: Data, memo: Memo | None = None) -> tuple[Spec 
 
 
 def overridden(game: Game[Any], data: Data, overrides: Sequence[Override], memo: Memo | None = None) -> Data:
-    for number, (path, value) in enumerate(overrides, 1):
-        data = _applied(game, data, path, value, memo, is_last=number == len(overrides))
+    for path, value in overrides:
+        data = _applied(game, data, path, value, memo)
     return data
 
 

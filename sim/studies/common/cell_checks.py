@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import pickle
 import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -68,7 +69,7 @@ def _verdicts(scenario: Scenario, cells: Cells, option: str, workers: Workers | 
             if (count - cell) * seconds_each * (1 - 1 / workers.count) > workers.start_seconds:
                 rest, size = range(cell, count), 1 + int(_BATCH_SECONDS / seconds_each)
                 batches = (list(map(cells.variant, rest[first : first + size])) for first in range(0, len(rest), size))
-                written = replace(scenario, spec=cast(Any, None))  # compiled expressions cannot be pickled
+                written = pickle.dumps(replace(scenario, spec=cast(Any, None)))  # expressions cannot be pickled
                 check = functools.partial(_check_batch, written, sides, option)
                 workers.start(functools.partial(check, [cells.variant(0)]))
                 yield from itertools.chain.from_iterable(workers.map(check, batches))
@@ -79,9 +80,15 @@ def _verdicts(scenario: Scenario, cells: Cells, option: str, workers: Workers | 
         yield verdict
 
 
-def _check_batch(scenario: Scenario, sides: Sides, option: str, variants: Iterable[Variant]) -> list[_Verdict]:
-    memo: Memo = {}
+def _check_batch(written: bytes, sides: Sides, option: str, variants: Iterable[Variant]) -> list[_Verdict]:
+    scenario, memo = _unpickled(written)
     return [_checked(scenario, sides, overrides, option, memo)[1] for overrides in variants]
+
+
+@functools.lru_cache(maxsize=1)
+def _unpickled(written: bytes) -> tuple[Scenario, Memo]:
+    """Once for all the batches that a worker checks, so that they share their tables."""
+    return pickle.loads(written), {}
 
 
 def _checked(

@@ -19,7 +19,7 @@ LEAST_SHARE, LEAST_SECONDS = 0.9, 20
 
 _STATS = " ".join(f"--vary units.{u}.{key}=1..10" for key in ("skill", "armour") for u in ("musketeers", "dragoons"))
 STUDIES = {  # the command, and its trials
-    "sweep": (f"sweep examples/firefight.toml {_STATS} --vary units.dragoons.points=91..95 --out OUT", 10_000),
+    "sweep": (f"sweep examples/firefight.toml {_STATS} --vary units.dragoons.points=91..94 --out OUT", 10_000),
     "compare": ("compare examples/mispriced.toml --vary units.line.skill=3..8 --out OUT", 2_300_000),
     "balance": ("balance custom/skirmish", 800_000),
     "tune": ("tune custom/skirmish --both", 450_000),

@@ -1,8 +1,9 @@
 """Drawing random legal armies at one list of prices, and playing them against each other."""
 
 import contextlib
+import functools
+import itertools
 import math
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from random import Random
 from typing import NamedTuple
@@ -15,7 +16,7 @@ from sim.engine.scenario import Army
 from sim.errors import InputError, shown
 from sim.loading.army_lists import Prices
 from sim.loading.pipeline import overridden, spec_of
-from sim.studies.lists.filling import ROUNDING_MARGIN, ArmyFiller, PickWeights
+from sim.studies.lists.filling import ROUNDING_MARGIN, ArmyFiller, Candidates, PickWeights, draw_index
 from sim.studies.lists.rules import ListRules
 from sim.studies.stats import intervals
 from sim.studies.stats.intervals import Floats
@@ -41,6 +42,14 @@ def with_sides_swapped(pairings: Sequence[Pairing]) -> list[Pairing]:
     return [each for pairing in pairings for each in (pairing, Pairing(pairing.setting, pairing.second, pairing.first))]
 
 
+def _dirichlet(rng: Random, count: int, concentration: float = 1.0) -> list[float]:
+    """Weights that need not add up to 1."""
+    if concentration == 1:  # as `gammavariate` draws them, but in a third of the time
+        log, uniform = math.log, rng.random
+        return [1e-12 - log(1.0 - uniform()) for _ in range(count)]
+    return [rng.gammavariate(concentration, 1) + 1e-12 for _ in range(count)]
+
+
 class ArmySampler:
     """Units that have no price cannot be bought. Those that cost 0 come as up to two free extras."""
 
@@ -49,7 +58,9 @@ class ArmySampler:
         self._game = config.settings[0].scenario.game_definition
         self.legal_armies = config.legal_armies(prices)
         self.factions = self.legal_armies.factions
-        self._free = {name for name, points in prices.items() if not points}
+        candidates = functools.partial(Candidates, prices=prices, quotas=config.quotas, limits=config.limits)
+        self._candidates = functools.lru_cache(maxsize=256)(candidates)
+        self._of_factions = [candidates(tuple(faction)) for faction in self.factions]
         # Players pick targets, and games name winners, by points. An army of free units must still have some.
         nominal = _NOMINAL_PRICE_SHARE * config.median_price
         priced = [(("units", name, "points"), points or nominal) for name, points in prices.items()]
@@ -60,12 +71,15 @@ class ArmySampler:
         return round(sum([self.prices[name] * count for name, count in army.items()]), 6)
 
     def is_legal(self, army: Army) -> bool:
-        return not any(quota.excess(army, self.prices) for quota in self.config.quotas) and self.can_be_mustered(army)
+        for quota in self.config.quotas:
+            if quota.excess(army, self.prices):
+                return False
+        return self.can_be_mustered(army)
 
     def can_be_mustered(self, army: Army) -> bool:
         """On either side, in every scenario."""
-        musters = (self._game.muster(spec, side, army) for spec in self._specs for side in range(2))
-        return bool(army) and None not in musters
+        muster = self._game.muster
+        return bool(army) and None not in [muster(spec, side, army) for spec in self._specs for side in (0, 1)]
 
     def room(self, army: Army, name: str) -> int:
         """How many more of a unit its limit, and the numbers of units in the lists, let an army take."""
@@ -74,30 +88,31 @@ class ArmySampler:
         return int(min([self.config.limits.room(army, name), *rooms]))
 
     def faction_of(self, rng: Random, army: Army) -> Sequence[str]:
-        """The units that may join an army. Factions are drawn by size, so that all units appear about as often."""
-        open_to_it = [faction for faction in self.factions if all(name in faction for name in army)]
-        return rng.choices(open_to_it, list(map(len, open_to_it)))[0]
+        """The units that may join an army."""
+        return self._faction_for(rng, army).names
+
+    def _faction_for(self, rng: Random, army: Army | None) -> Candidates:
+        """Factions are drawn by size, so that all units appear about as often."""
+        open_to_it = [each for each in self._of_factions if not army or army.keys() <= each.places.keys()]
+        return open_to_it[draw_index(rng, list(itertools.accumulate([len(each.names) for each in open_to_it])))]
 
     def fill(self, rng: Random, weights: PickWeights, budget: float, start: Army | None = None) -> Army:
         """Add units until no more can be afforded."""
-        army = Counter(start)
-        for name in filter(self._free.__contains__, weights) if self._free else ():
-            army[name] = rng.randint(0, min(army[name] + self.room(army, name), _MAX_FREE_COPIES))
-        filler = ArmyFiller(army, self.config.quotas, self.config.limits, self.prices, budget, weights, rng)
-        filler.add_minimums()
-        filler.spend_the_rest()
-        filler.correct_shares(start or {})
-        names = [name for name, count in army.items() if count > 0]
-        rng.shuffle(names)  # the order of an army is the order in which it deploys and acts
-        return {name: army[name] for name in names}
+        return self._filled(rng, self._candidates(tuple(weights)), list(weights.values()), budget, start or {})
+
+    def _filled(self, rng: Random, candidates: Candidates, weights: list[float], budget: float, start: Army) -> Army:
+        army = dict(start)
+        for name in candidates.free:
+            army[name] = rng.randint(0, min(army.get(name, 0) + self.room(army, name), _MAX_FREE_COPIES))
+        ArmyFiller(army, candidates, weights, budget, rng).fill(start)
+        held = [each for each in army.items() if each[1] > 0]
+        rng.shuffle(held)  # the order of an army is the order in which it deploys and acts
+        return dict(held)
 
     def random_weights(self, rng: Random, army: Army | None = None, concentration: float = 1.0) -> dict[str, float]:
         """Dirichlet weights within a faction, which are uniform at a concentration of 1."""
-        names = self.faction_of(rng, army or {})
-        if concentration == 1:  # as `gammavariate` draws them, but in a third of the time
-            log, uniform = math.log, rng.random
-            return {name: 1e-12 - log(1.0 - uniform()) for name in names}
-        return {name: rng.gammavariate(concentration, 1) + 1e-12 for name in names}
+        names = self._faction_for(rng, army).names
+        return dict(zip(names, _dirichlet(rng, len(names), concentration), strict=True))
 
     def draw(self, rng: Random, budget: float, least_share: float = FULL_SPEND, ally: Army | None = None) -> Army:
         """A random legal army that spends this share of the budget, or the nearest to it that is found.
@@ -106,13 +121,16 @@ class ArmySampler:
         """
         legal = []
         for _ in range(_TRIES_TO_BE_LEGAL):
-            if self.is_legal(army := self.fill(rng, self.random_weights(rng, ally), budget)):
+            faction = self._faction_for(rng, ally)
+            if self.is_legal(army := self._filled(rng, faction, _dirichlet(rng, len(faction.names)), budget, {})):
+                if not least_share or self.cost(army) * ROUNDING_MARGIN >= least_share * budget:
+                    return army
                 legal.append(army)
-                if self.cost(army) * ROUNDING_MARGIN >= least_share * budget or len(legal) == _TRIES_TO_SPEND:
+                if len(legal) == _TRIES_TO_SPEND:
                     break
         if not legal:
             raise InputError(f"--budget: no legal army of {self.config.budget:g} points was found; raise the budget")
-        return max(legal, key=self.cost) if legal[1:] else legal[0]
+        return max(legal, key=self.cost)
 
     def draw_equal(self, rng: Random, budget: float) -> tuple[Army, Army]:
         """Two random armies of nearly equal points. If one cannot spend the budget, the other gets only as much."""
@@ -142,11 +160,11 @@ class ArmySampler:
         return [Pairing(number % len(self.data), *armies()) for number in range(count)]
 
     def variant(self, pairing: Pairing) -> Variant:
-        spec = self._specs[pairing.setting]
+        spec, muster = self._specs[pairing.setting], self._game.muster
         return [
-            (("sides", spec.side_names[side], key), value)
-            for side, army in enumerate((pairing.first, pairing.second))
-            for key, value in (self._game.muster(spec, side, army) or {}).items()
+            (("sides", name, key), value)
+            for side, name in enumerate(spec.sides)
+            for key, value in (muster(spec, side, (pairing.first, pairing.second)[side]) or {}).items()
         ]
 
     def explain_refusal(self, pairings: Iterable[Pairing], heading: str | None = None) -> None:

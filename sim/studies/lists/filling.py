@@ -1,10 +1,11 @@
 """Picking the units of a random army so that it obeys `[lists]`. With no lists, nothing here draws a random number."""
 
 import bisect
+import functools
 import itertools
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 
@@ -18,82 +19,130 @@ PickWeights = Mapping[str, float]
 ROUNDING_MARGIN = 1 + 1e-9  # fractional prices must not lose their last unit to rounding
 
 
-def _draw(rng: Random, running_totals: Sequence[float]) -> int:
+def draw_index(rng: Random, running_totals: Sequence[float]) -> int:
     """An index by its weight: the one that `rng.choices` would give, in a fifth of the time."""
     return bisect.bisect(running_totals, rng.random() * running_totals[-1], 0, len(running_totals) - 1)
 
 
-@dataclass
+class Candidates:
+    """The units that an army is picked from, and their prices and limits. A set of them has a bit for each."""
+
+    def __init__(self, names: tuple[str, ...], prices: Prices, quotas: Sequence[Quota], limits: UnitLimits) -> None:
+        self.names, self.prices, self.quotas, self.limits = names, prices, quotas, limits
+        self.places = {name: place for place, name in enumerate(names)}
+        self.free = [name for name in names if not prices[name]]
+        self.priced = self.set_of(filter(prices.__getitem__, names))
+        self.in_quotas = [self.set_of(quota.units) for quota in quotas]
+        self.restricted = limits.limited.union(*(quota.units for quota in quotas))
+        by_price = sorted(names, key=prices.__getitem__)
+        self._price_steps = [prices[name] for name in by_price]
+        self._cheapest = [0, *itertools.accumulate(1 << self.places[name] for name in by_price)]
+        self.members = functools.lru_cache(maxsize=4096)(functools.partial(_members, names))
+
+    def set_of(self, names: Iterable[str]) -> int:
+        return sum([1 << self.places[name] for name in names if name in self.places])
+
+    def costing_at_most(self, points: float) -> int:
+        return self._cheapest[bisect.bisect(self._price_steps, points)]
+
+
+def _members(names: tuple[str, ...], bits: int) -> tuple[list[str], list[int]]:
+    """Those in a set, and for each of all the names whether it is one."""
+    flags = [bits >> place & 1 for place in range(len(names))]
+    return list(itertools.compress(names, flags)), flags
+
+
+@dataclass(slots=True)
 class ArmyFiller:
     """Fills one army in place. Until it is full, a share is taken of the budget, since its own total is not known."""
 
-    army: Counter[str]
-    quotas: Sequence[Quota]
-    limits: UnitLimits
-    prices: Prices
+    army: Army
+    candidates: Candidates
+    weights: Sequence[float]  # for each of them
     budget: float
-    weights: PickWeights
     rng: Random
 
-    def add_minimums(self) -> None:
+    @property
+    def prices(self) -> Prices:
+        return self.candidates.prices
+
+    @property
+    def quotas(self) -> Sequence[Quota]:
+        return self.candidates.quotas
+
+    def fill(self, kept: Army) -> None:
+        """Those that are `kept` are already in the army, and stay in it."""
+        if self.quotas:
+            self._add_minimums()
+        self._spend_the_rest()
+        if self.quotas:
+            self._correct_shares(kept)
+
+    def _add_minimums(self) -> None:
         """Each pick leaves enough points for the other minimums, as far as it can."""
         unmet = [quota for quota in self.quotas if self._lacking(quota)]
         while unmet:
             quota = self.rng.choice(unmet)
-            if choices := self._open([name for name in self.weights if self._adds(quota, name)], self._points_left()):
+            if choices := [name for name in self._affordable() if self._adds(quota, name)]:
                 cheapest = min(choices, key=self.prices.__getitem__)
                 self._pick([name for name in choices if self._leaves_enough(name, unmet)] or [cheapest])
             unmet = [other for other in unmet if self._lacking(other) and (choices or other is not quota)]
 
-    def spend_the_rest(self) -> None:
-        left, choices = self._points_left(), list(filter(self.prices.__getitem__, self.weights))
-        army, prices, limited, places = self.army, self.prices, self.limits.limited, MAX_UNITS - self.army.total()
-        while choices := self._open(choices, left):
-            totals, dearest = self._running_totals(choices), max(map(prices.__getitem__, choices))
-            while True:  # for as long as the choices are sure to stay the same
-                name = choices[_draw(self.rng, totals)]
-                army[name], left, places = army.get(name, 0) + 1, left - prices[name], places - 1
-                if dearest > left or not places or self.quotas or name in limited:
-                    break
+    def _spend_the_rest(self) -> None:
+        army, candidates, prices, left = self.army, self.candidates, self.prices, self._points_left()
+        choices, totalled = candidates.priced & self._allowed(), 0
+        for _ in range(MAX_UNITS - sum(army.values())):
+            if not (choices := choices & candidates.costing_at_most(left)):
+                break
+            if choices != totalled:
+                (names, flags), totalled = candidates.members(choices), choices
+                totals = list(itertools.accumulate(itertools.compress(self.weights, flags)))
+            name = names[draw_index(self.rng, totals)]
+            army[name], left = army.get(name, 0) + 1, left - prices[name]
+            if name in candidates.restricted:
+                choices &= self._allowed()
 
-    def correct_shares(self, kept: Army) -> None:
+    def _correct_shares(self, kept: Army) -> None:
         """An army that falls short of the budget may miss a share. It drops the units to blame, and takes others."""
         shares, has_dropped = [quota for quota in self.quotas if quota.allowance.is_share], False
         while shares and (broken := next((quota for quota in shares if quota.excess(self.army, self.prices)), None)):
             is_over = broken.excess(self.army, self.prices) > 0
-            to_blame = (name for name in self.army - Counter(kept) if (name in broken.units) == is_over)
+            to_blame = (name for name in Counter(self.army) - Counter(kept) if (name in broken.units) == is_over)
             if not (choices := [name for name in to_blame if self.prices[name] and self._can_spare(name)]):
                 return
             self.army[self.rng.choice(choices)] -= 1
             has_dropped = True
-        while has_dropped and (choices := list(filter(self._keeps_it_legal, self._affordable()))):
+        while has_dropped and (choices := list(filter(self._keeps_it_legal, self._affordable(self.candidates.priced)))):
             self._pick(choices)
 
     def _pick(self, choices: Sequence[str]) -> None:
-        self.army[choices[_draw(self.rng, self._running_totals(choices))]] += 1
-
-    def _running_totals(self, choices: Sequence[str]) -> list[float]:
-        return list(itertools.accumulate(map(self.weights.__getitem__, choices)))
+        totals = list(itertools.accumulate([self.weights[self.candidates.places[name]] for name in choices]))
+        name = choices[draw_index(self.rng, totals)]
+        self.army[name] = self.army.get(name, 0) + 1
 
     def _points_left(self) -> float:
-        return self.budget * ROUNDING_MARGIN - round(cost_of(self.army, self.prices), 6)
+        return self.budget * ROUNDING_MARGIN - (round(cost_of(self.army, self.prices), 6) if self.army else 0)
 
-    def _affordable(self) -> list[str]:
-        return self._open([name for name in self.weights if self.prices[name]], self._points_left())
-
-    def _open(self, names: Sequence[str], left: float) -> list[str]:
+    def _affordable(self, among: int = -1) -> list[str]:
         """Those of which one more fits the points, its limit and every maximum."""
-        if self.army.total() >= MAX_UNITS:
+        if sum(self.army.values()) >= MAX_UNITS:
             return []
-        prices = self.prices
-        choices = [name for name in names if prices[name] <= left]
-        if self.limits.limited and (full := self.limits.used_up(self.army)):
-            choices = [name for name in choices if name not in full]
-        for quota in self.quotas:
+        choices = among & self._allowed() & self.candidates.costing_at_most(self._points_left())
+        return self.candidates.members(choices)[0]
+
+    def _allowed(self) -> int:
+        """The set of those of which one more fits its limit and every maximum."""
+        candidates, limits = self.candidates, self.candidates.limits
+        allowed = ~candidates.set_of(limits.used_up(self.army)) if limits.limited else -1
+        for quota, members in zip(self.quotas, candidates.in_quotas, strict=True):
             room = quota.allowance.most * self._whole(quota) * ROUNDING_MARGIN - quota.held(self.army, self.prices)
-            if room < (left if quota.allowance.is_share else 1):  # or else all have room
-                choices = [name for name in choices if self._adds(quota, name) <= room]
-        return choices
+            if room < 0:
+                return 0
+            if quota.allowance.is_share:
+                allowed &= ~members | candidates.costing_at_most(room)
+            elif room < 1:
+                allowed &= ~members
+        return allowed
 
     def _whole(self, quota: Quota) -> float:
         return self.budget + quota.kept_points if quota.allowance.is_share else 1
@@ -110,7 +159,7 @@ class ArmyFiller:
         needed = self.prices[name]
         for quota in unmet:
             if (lacking := self._lacking(quota) - self._adds(quota, name)) > 0:
-                helpful = (other for other in self.weights if self._adds(quota, other))
+                helpful = (other for other in self.candidates.names if self._adds(quota, other))
                 costs = (math.ceil(lacking / self._adds(quota, other)) * self.prices[other] for other in helpful)
                 needed += min(costs, default=0.0)
         return needed <= self._points_left()
@@ -120,5 +169,5 @@ class ArmyFiller:
         return all(quota.held(self.army, self.prices) > quota.allowance.least for quota in counting)
 
     def _keeps_it_legal(self, name: str) -> bool:
-        larger = self.army + Counter([name])
+        larger = Counter(self.army) + Counter([name])
         return not any(quota.excess(larger, self.prices) for quota in self.quotas)

@@ -1,6 +1,8 @@
 """Fixed-point iteration: measure worth at one price list, reprice, and repeat until the prices converge."""
 
 import contextlib
+import functools
+import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -113,10 +115,12 @@ def uneven_pairings(config: PricingConfig, sampler: ArmySampler, seed: str, coun
 
 def _count_differences(config: PricingConfig, pairings: Sequence[Pairing]) -> Floats:
     columns = {name: column for column, name in enumerate(config.units)}
+    armies = [army for _, *both in pairings for army in both]
+    numbers = np.arange(len(armies)).repeat(list(map(len, armies)))
+    held = np.fromiter(map(columns.__getitem__, itertools.chain(*armies)), np.intp)
+    counts = np.fromiter(itertools.chain(*[army.values() for army in armies]), np.float64)
     differences = np.zeros((len(pairings), len(columns)))
-    for row, (_, one, other) in zip(differences, pairings, strict=True):
-        for name in one.keys() | other.keys():
-            row[columns[name]] = one.get(name, 0) - other.get(name, 0)
+    np.add.at(differences, (numbers // 2, held), np.where(numbers % 2, -counts, counts))
     return differences
 
 
@@ -124,8 +128,9 @@ def _identifies_the_scale(config: PricingConfig, pairings: Sequence[Pairing]) ->
     """Whether a regression on these armies can estimate the total worth of the units that set the scale."""
     differences = _count_differences(config, pairings)
     total = np.isin(list(config.units), config.scale) & differences.any(axis=0)
-    rank = np.linalg.matrix_rank
-    return bool(total.any() and rank(np.vstack([differences, total])) == rank(differences))
+    products = differences.T @ differences  # whole numbers, with the rank of the differences but far fewer rows
+    rank = functools.partial(np.linalg.matrix_rank, tol=1e-12 * products.trace(), hermitian=True)
+    return bool(total.any() and rank(products + np.outer(total, total)) == rank(products))
 
 
 def affordable(config: PricingConfig, prices: Prices) -> Prices:

@@ -5,13 +5,14 @@ For those, the scenario is validated once, and the game prepares once what does 
 
 import functools
 import pickle
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import BaseModel, ValidationError, create_model
 
 from sim import games
 from sim.batch.job import Variant
-from sim.engine.game import Data
+from sim.engine.game import Data, ManyPairings
 from sim.engine.scenario import MAX_UNITS, Memo, Model, Side, Spec
 from sim.loading.pipeline import accepted
 
@@ -36,20 +37,24 @@ class GeneratedVariants:
         return accepted(self._game, self._data, (), self._memo)
 
     @functools.cached_property
-    def _prepare_pairing(self) -> Any:
-        return self._spec and self._game.prepare_pairings(self._spec)
+    def _prepare_pairings(self) -> ManyPairings[Spec] | None:
+        return self._spec and self._game._prepare_many_pairings(self._spec)
 
-    def match(self, variant: Variant) -> "Match[Any] | None":
-        """None if the game refuses the variant."""
-        changes = _side_changes(variant)
-        if changes and self._spec and self._prepare_pairing and (pairing := self._with_sides(self._spec, changes)):
-            match: Match[Any] | None = self._prepare_pairing(pairing)
-            return match
+    def matches(self, variants: Sequence[Variant]) -> list["Match[Any] | None"]:
+        """None for each that the game refuses."""
+        pairings = list(map(self._pairing, variants))
+        found = list(filter(None, pairings))
+        quick = iter(self._prepare_pairings(found) if found and self._prepare_pairings else ())
+        return [next(quick) if pairing else self._in_full(one) for one, pairing in zip(variants, pairings, strict=True)]
+
+    def _in_full(self, variant: Variant) -> "Match[Any] | None":
         spec = accepted(self._game, self._data, variant, self._memo)
         return None if spec is None else self._game.prepare(spec)
 
-    def _with_sides(self, spec: Spec, changes: dict[str, Data]) -> Spec | None:
-        """None if anything is amiss. Loading the variant in full then finds out what."""
+    def _pairing(self, variant: Variant) -> Spec | None:
+        """None if it is no pairing, or if anything is amiss. Loading the variant in full then finds out what."""
+        if not ((changes := _side_changes(variant)) and (spec := self._spec) and self._prepare_pairings):
+            return None
         sides = dict(spec.sides)
         for name, keys in changes.items():
             army = {"army": keys.pop("army")}
@@ -80,6 +85,10 @@ def generated_variants(game: str, data: Data) -> GeneratedVariants:
 @functools.lru_cache(maxsize=2)
 def _generated_variants(game: str, data: bytes) -> GeneratedVariants:
     return GeneratedVariants(game, pickle.loads(data))
+
+
+def is_pairing(variant: Variant) -> bool:
+    return bool(_side_changes(variant))
 
 
 def _side_changes(variant: Variant) -> dict[str, Data] | None:

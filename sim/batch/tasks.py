@@ -14,7 +14,7 @@ import numpy as np
 from sim import games
 from sim.batch.digests import digest, sums_length
 from sim.batch.job import CheckedVariant, Counts, Measure, Rows, Span, Variant
-from sim.batch.pairings import GeneratedVariants, generated_variants
+from sim.batch.pairings import GeneratedVariants, generated_variants, is_pairing
 from sim.engine.game import Data
 from sim.engine.scenario import Memo
 from sim.loading.pipeline import spec_of
@@ -31,6 +31,7 @@ _GROWTH = 256
 _MAX_FIRST_SLICE = 64  # it is sized by the speed of other cells, which may have been far quicker
 _CELLS_KEPT = 8
 _MAX_GROUP = 128
+_PAIRINGS_AT_ONCE = 32
 _MAX_QUEUED = 1 << 21  # battles in one call, whose winners are all held at once
 _MAX_SCORES = 1 << 20  # held at once for pairing; few enough that float32 adds their products exactly
 _PREPARING = threading.Lock()  # it holds the GIL anyway. Threads that take turns at it play at different times
@@ -96,8 +97,7 @@ def _groups(task: Task, preparer: "_Preparer", deadline: float) -> Iterator[list
         with _PREPARING:
             until = min(time.perf_counter() + _PREPARING_SECONDS, deadline)
             while waiting and len(cells) < _MAX_GROUP and not (cells and time.perf_counter() > until):
-                span, variants = waiting.popleft()
-                cells.append(_Cell(span, preparer.matches(task, span.cell, variants)))
+                cells += preparer.next_cells(task, waiting)
         for is_queued, run in itertools.groupby(cells, functools.partial(_is_queued, task)):
             alike = list(run)
             yield from [alike] if is_queued else ([cell] for cell in alike)
@@ -116,10 +116,23 @@ class _Preparer:
         self.memo: Memo = {}
         self.data: Data | None = None  # each task brings another process a new copy, which the memo would not know
         self.battles_a_second = 0.0  # in the latest queue
-        self.generated: GeneratedVariants | None = None
+        self._generated: GeneratedVariants | None = None
         self._kept: dict[int, Matches] = {}
 
-    def matches(self, task: Task, cell: int, variants: Sequence[Variant]) -> Matches:
+    def next_cells(self, task: Task, waiting: deque[tuple[Span, Sequence[Variant]]]) -> list[_Cell]:
+        """Takes one cell from those that wait, or several if they are pairings, which are quicker together."""
+        if task.measure == "outcomes" and len(waiting) > 1 and is_pairing(waiting[0][1][0]):
+            taken = [waiting.popleft() for _ in range(min(len(waiting), _PAIRINGS_AT_ONCE))]
+            matches = self.generated(task).matches([variant for _, (variant,) in taken])
+            return [_Cell(span, [match] if match else []) for (span, _), match in zip(taken, matches, strict=True)]
+        span, variants = waiting.popleft()
+        return [_Cell(span, self._matches(task, span.cell, variants))]
+
+    def generated(self, task: Task) -> GeneratedVariants:
+        self._generated = self._generated or generated_variants(task.game, task.data)
+        return self._generated
+
+    def _matches(self, task: Task, cell: int, variants: Sequence[Variant]) -> Matches:
         matches = self._kept[cell] = self._kept.pop(cell) if cell in self._kept else _prepare(task, variants, self)
         if len(self._kept) > _CELLS_KEPT:
             del self._kept[next(iter(self._kept))]
@@ -134,8 +147,7 @@ def _preparer_for(job_id: str) -> _Preparer:
 def _prepare(task: Task, variants: Sequence[Variant], preparer: _Preparer) -> Matches:
     """Empty if the game refuses a variant that a study has generated."""
     if task.measure == "outcomes":
-        preparer.generated = preparer.generated or generated_variants(task.game, task.data)
-        return [match for variant in variants if (match := preparer.generated.match(variant))]
+        return list(filter(None, preparer.generated(task).matches(variants)))
     game, memo = games.find(task.game), preparer.memo
     data = preparer.data = preparer.data or task.data
     specs = (one.spec if isinstance(one, CheckedVariant) else spec_of(game, data, one, memo) for one in variants)

@@ -28,6 +28,8 @@ SpecT = TypeVar("SpecT", bound=Spec)
 Data = dict[str, Any]
 """A scenario as it was read from TOML, not yet checked."""
 
+ManyPairings = Callable[[Sequence[SpecT]], list["Match[Any] | None"]]
+
 
 @dataclass(frozen=True)
 class Attack:
@@ -184,6 +186,11 @@ class Game(ABC, Generic[SpecT]):
         One thread calls it at a time.
         """
         return None
+
+    def _prepare_many_pairings(self, spec: SpecT) -> "ManyPairings[SpecT] | None":
+        """As `prepare_pairings`, for several at once. A step done for them all stays in the CPU's caches."""
+        prepare = self.prepare_pairings(spec)
+        return None if prepare is None else lambda pairings: list(map(prepare, pairings))
 
     def unit_kinds(self, spec: SpecT, name: str) -> Iterable[str]:
         """Further keywords of a unit for `[lists]`, where its own values do not say what kind of unit it is."""

@@ -17,7 +17,10 @@ Packer = Callable[..., bytes]
 
 def state_of(cls: type[R], **fields: Any) -> Array[R]:
     """An array of one record, whose fields are given as to `pack`."""
-    return cast("Array[R]", np.frombuffer(bytearray(pack(cls, **fields)), dtype_of(cls)))
+    whole, _, in_order = _plan(cls, tuple(fields))
+    raw = np.empty(whole.size, np.uint8)
+    whole.pack_into(raw.data, 0, *in_order((*fields.values(), *[b""] * (len(fields) + 1))))
+    return cast("Array[R]", np.frombuffer(raw.data, dtype_of(cls)))
 
 
 def packer(cls: type[Record], later: tuple[str, ...], **values: Any) -> Packer:

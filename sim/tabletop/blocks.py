@@ -1,6 +1,8 @@
 """`Block`, the oriented rectangle that a unit or an area covers, and geometry for it that needs no Numba."""
 
+import functools
 import math
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from sim.shapes import Point
@@ -22,6 +24,10 @@ class Block(NamedTuple):
     dy: float
     half_width: float
     half_depth: float
+
+
+block_from: Callable[[Iterable[float]], Block] = functools.partial(tuple.__new__, Block)
+"""As `Block._make`, but several times as fast."""
 
 
 def read_block(footprint: object) -> Block:

@@ -1,24 +1,23 @@
-"""The entries that compile `placing` and `plans`."""
+"""The entries that compile `placing`, `plans` and `followers`."""
 
 import inspect
 from typing import Any
 
 from sim.jit import entry, kernel
-from sim.tabletop import placing, plans
+from sim.tabletop import followers, geometry, placing, plans  # noqa: F401 - `geometry` makes `to_world` a kernel
+from sim.tabletop.blocks import Block
 
-for _module in placing, plans:
+for _module in placing, plans, followers:
     for _, _function in inspect.getmembers(_module, inspect.isfunction):
         if _function.__module__ == _module.__name__:
             kernel(_function)
 
 
 @entry
-def pack_rows(zone: placing.Zone, taken: Any, sizes: Any, anchor: float, places: Any) -> bool:
-    return placing.pack_rows(zone, taken, sizes, anchor, places)
+def pack_blocks(frame: Block, taken: Any, sizes: Any, gap: float, boxes: Any, from_left: Any, centres: Any) -> bool:
+    return placing.pack_blocks(frame, taken, sizes, gap, boxes, from_left, centres)
 
 
 @entry
-def try_plans(
-    zone: placing.Zone, taken: Any, army: plans.Army, shifts: bool, wishes: Any, values: Any, centres: Any
-) -> None:
-    plans.try_plans(zone, taken, army, shifts, wishes, values, centres)
+def choose_plans(frame: Block, taken: Any, army: plans.Army, room: plans.Room, chosen: Any) -> int:
+    return plans.choose_plans(frame, taken, army, room, chosen)

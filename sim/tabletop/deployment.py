@@ -7,24 +7,9 @@ import functools
 from collections.abc import Iterable, Iterator, Sequence
 
 from sim.shapes import Point
-from sim.tabletop.blocks import Block, to_world
-from sim.tabletop.placing import Box
+from sim.tabletop.blocks import Block, block_from
+from sim.tabletop.placing import Box, Size
 from sim.tabletop.placing_runner import Runner, runner
-
-
-def box_of(zone: Block, block: Block) -> Box:
-    """The box round a block. Rounding gives opposite blocks in opposite zones the same box."""
-    (x, y, dx, dy, half_width, half_depth), (zone_x, zone_y, zone_dx, zone_dy, _, front) = block, zone
-    x, y = x - zone_x, y - zone_y
-    middle, back = x * zone_dy - y * zone_dx, front - (x * zone_dx + y * zone_dy)
-    sine, cosine = abs(dx * zone_dy - dy * zone_dx), abs(dx * zone_dx + dy * zone_dy)
-    across, along = cosine * half_width + sine * half_depth, sine * half_width + cosine * half_depth
-    return Box(_rounded(middle - across), _rounded(middle + across), _rounded(back - along), _rounded(back + along))
-
-
-def _rounded(length: float) -> float:
-    """As `round(length, 9)`, but several times as fast."""
-    return round(length * 1e9) / 1e9
 
 
 def zone_depths(depth: float, deepest: float, step: float, growth: float = 0.0) -> Iterator[float]:
@@ -40,15 +25,16 @@ def zone_depths(depth: float, deepest: float, step: float, growth: float = 0.0) 
 
 def packing_orders(
     kinds: Sequence[str], widths: Sequence[float], army: Iterable[str], is_listed: bool
-) -> list[list[int]]:
+) -> Iterator[list[int]]:
     """The orders in which to try packing some units, as indices: as they come, widest first, and as `army` names them.
 
     Whether they fit can depend on the order. An army that is deployed as listed has only the first.
     """
-    given, rank = list(range(len(kinds))), {kind: place for place, kind in enumerate(army)}
-    if is_listed:
-        return [given]
-    return [given, sorted(given, key=lambda i: -widths[i]), sorted(given, key=lambda i: rank.get(kinds[i], len(rank)))]
+    yield (given := list(range(len(kinds))))
+    if not is_listed:
+        yield sorted(given, key=lambda index: -widths[index])
+        rank = {kind: place for place, kind in enumerate(army)}
+        yield sorted(given, key=lambda index: rank.get(kinds[index], len(rank)))
 
 
 def deploy(zone: Block, sizes: Sequence[Point], taken: Iterable[Block] = (), gap: float = 1.0) -> list[Block] | None:
@@ -57,24 +43,18 @@ def deploy(zone: Block, sizes: Sequence[Point], taken: Iterable[Block] = (), gap
     Each in turn goes as far forward as it can, and then as near the middle as it can. They stay `gap` away from each
     other and from the `taken` blocks. If they do not fit that way, the gap is halved and then dropped.
     """
-    boxes = tuple([box_of(zone, block) for block in taken] if sizes else ())
-    if (places := _packed(runner(), zone.half_width, zone.half_depth, tuple(sizes), boxes, gap)) is None:
-        return None
-    return [
-        Block(*to_world(zone, middle, zone.half_depth - front - depth / 2), zone.dx, zone.dy, width / 2, depth / 2)
-        for (width, depth), middle, front in zip(sizes, places[::2], places[1::2], strict=True)
-    ]
+    packed = _packed(runner(), zone, tuple(sizes), tuple(taken), gap)
+    return None if packed is None else list(packed)
 
 
-@functools.lru_cache(maxsize=4096)
+@functools.lru_cache(maxsize=1024)
 def _packed(
-    run: Runner, half_width: float, half_depth: float, sizes: tuple[Point, ...], taken: tuple[Box, ...], gap: float
-) -> list[float] | None:
-    """Each block's middle and front edge. An army has the same on either side of the table."""
-    boxes, lengths = run.records(Box, taken), run.numbers([length for size in sizes for length in size])
-    places = run.blanks(float, len(lengths))
-    for spacing, anchor in (gap, 0.0), (gap / 2, 0.0), (0.0, 0.0), (0.0, -float(half_width)):
-        zone = run.zone(half_width, half_depth, spacing, len(taken) + len(sizes))
-        if run.pack_rows(zone, boxes, lengths, anchor, places):
-            return run.as_list(places)
-    return None
+    run: Runner, zone: Block, sizes: tuple[Point, ...], taken: tuple[Block, ...], gap: float
+) -> list[Block] | None:
+    frame, count, centres = block_from(map(float, zone)), len(taken) + len(sizes), run.blanks(float, 2 * len(sizes))
+    room = run.blanks(Box, count), run.blanks(int, count)
+    if not run.pack_blocks(frame, run.records(Block, taken), run.records(Size, sizes), float(gap), *room, centres):
+        return None
+    numbers, dx, dy = run.as_list(centres), zone.dx, zone.dy
+    places = zip(numbers[::2], numbers[1::2], sizes, strict=True)
+    return [block_from((x, y, dx, dy, width / 2, depth / 2)) for x, y, (width, depth) in places]

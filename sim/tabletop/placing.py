@@ -1,17 +1,17 @@
-"""The inner loops of deployment: finding each unit a free place in a zone.
+"""The kernels of deployment: finding each unit a free place in a zone.
 
-They are kernels, but this module imports no Numba: `sim check` runs them as plain Python, on lists. For a study that
-deploys thousands of armies, `placing_runner` compiles them. Lengths are measured from the middle of the zone's front
-edge: x to the right, and y backwards.
+This module imports no Numba: `sim check` runs them as plain Python, on lists. For a study that deploys thousands of
+armies, `placing_runner` compiles them. Lengths are measured from the middle of the zone's front edge: x to the right,
+and y backwards.
 """
 
 import math
 from typing import Any, NamedTuple
 
-from sim.tabletop.blocks import EPSILON
+from sim.tabletop.blocks import EPSILON, Block, to_world
 
 NO_PLACE = math.inf
-NO_LEADER = -1
+NO_LEADER = NO_KIND = -1
 _MARGIN = 0.5  # how far inside an area a unit puts its centre
 
 
@@ -24,6 +24,11 @@ class Box(NamedTuple):
     back: float
 
 
+class Size(NamedTuple):
+    width: float
+    depth: float
+
+
 class Zone(NamedTuple):
     half_width: float
     depth: float
@@ -33,7 +38,7 @@ class Zone(NamedTuple):
 
 
 class Unit(NamedTuple):
-    """The first six are as in `set_ups.Role`."""
+    """The first six are as in `set_ups.Role`, and the last two as in `set_ups.Piece`."""
 
     wing: float
     scatter: float
@@ -41,11 +46,11 @@ class Unit(NamedTuple):
     back: float
     priority: float
     reach: float
-    first_interest: int
-    end_interest: int
+    interest_count: int
     width: float
     depth: float
     leader: int
+    kind: int
 
 
 class Interest(NamedTuple):
@@ -66,6 +71,21 @@ class Interest(NamedTuple):
     ahead: float
 
 
+def box_of(zone: Block, block: Block) -> Box:
+    """The box round a block. Rounding gives opposite blocks in opposite zones the same box."""
+    x, y = block.x - zone.x, block.y - zone.y
+    middle, back = x * zone.dy - y * zone.dx, zone.half_depth - (x * zone.dx + y * zone.dy)
+    sine, cosine = abs(block.dx * zone.dy - block.dy * zone.dx), abs(block.dx * zone.dx + block.dy * zone.dy)
+    across = cosine * block.half_width + sine * block.half_depth
+    along = sine * block.half_width + cosine * block.half_depth
+    return Box(rounded(middle - across), rounded(middle + across), rounded(back - along), rounded(back + along))
+
+
+def rounded(length: float) -> float:
+    """To nine decimals."""
+    return round(length * 1e9) / 1e9
+
+
 def add_box(zone: Zone, count: int, left: float, right: float, front: float, back: float) -> None:
     """To the `count` that there are."""
     box, place = zone.boxes[count], count
@@ -76,9 +96,11 @@ def add_box(zone: Zone, count: int, left: float, right: float, front: float, bac
     zone.from_left[place] = count
 
 
-def start_with(zone: Zone, taken: Any) -> int:
+def start_with(zone: Zone, frame: Block, taken: Any) -> int:
+    """Add the boxes of the `taken` blocks. `frame` is the zone's own block."""
     for count in range(len(taken)):
-        add_box(zone, count, taken[count].left, taken[count].right, taken[count].front, taken[count].back)
+        box = box_of(frame, taken[count])
+        add_box(zone, count, box.left, box.right, box.front, box.back)
     return len(taken)
 
 
@@ -105,11 +127,10 @@ def nearest_place(zone: Zone, count: int, width: float, depth: float, front: flo
     return nearer(best, anchor, start, limit, width)
 
 
-def pack_rows(zone: Zone, taken: Any, sizes: Any, anchor: float, places: Any) -> bool:
-    """Put each unit as far forward as it can go. `sizes` has widths and depths; `places` takes middles and fronts."""
-    count = start_with(zone, taken)
-    for at in range(0, len(sizes), 2):
-        width, depth, front = sizes[at], sizes[at + 1], 0.0
+def pack_rows(zone: Zone, count: int, sizes: Any, anchor: float, places: Any) -> bool:
+    """Put each unit as far forward as it can go. `places` takes their middles and fronts."""
+    for unit in range(len(sizes)):
+        width, depth, front = sizes[unit].width, sizes[unit].depth, 0.0
         while True:
             if front + depth > zone.depth + EPSILON:
                 return False
@@ -121,8 +142,20 @@ def pack_rows(zone: Zone, taken: Any, sizes: Any, anchor: float, places: Any) ->
                 if row < zone.boxes[index].back + zone.gap < front:
                     front = zone.boxes[index].back + zone.gap
         add_box(zone, count, middle - width / 2, middle + width / 2, front, front + depth)
-        places[at], places[at + 1], count = middle, front, count + 1
+        places[2 * unit], places[2 * unit + 1], count = middle, front, count + 1
     return True
+
+
+def pack_blocks(frame: Block, taken: Any, sizes: Any, gap: float, boxes: Any, from_left: Any, centres: Any) -> bool:
+    """As `deployment.deploy`. `centres` takes each unit's x and y on the table."""
+    for spacing, anchor in (gap, 0.0), (gap / 2, 0.0), (0.0, 0.0), (0.0, -frame.half_width):
+        zone = Zone(frame.half_width, 2 * frame.half_depth, spacing, boxes, from_left)
+        if pack_rows(zone, start_with(zone, frame, taken), sizes, anchor, centres):
+            for unit in range(len(sizes)):
+                ahead = frame.half_depth - centres[2 * unit + 1] - sizes[unit].depth / 2
+                centres[2 * unit], centres[2 * unit + 1] = to_world(frame, centres[2 * unit], ahead)
+            return True
+    return False
 
 
 def is_inside(area: Interest, x: float, y: float) -> bool:
@@ -135,7 +168,7 @@ def is_inside(area: Interest, x: float, y: float) -> bool:
 def terrain_value(unit: Unit, interests: Any, x: float, front: float) -> float:
     """An area ahead counts by the share of the unit's front that faces it, or of its own width if that is less."""
     left, right, value = x - unit.width / 2, x + unit.width / 2, 0.0
-    for index in range(unit.first_interest, unit.end_interest):
+    for index in range(len(interests)):
         area = interests[index]
         if area.right <= left or area.left >= right:
             continue
@@ -175,7 +208,7 @@ def next_row(zone: Zone, count: int, unit: Unit, interests: Any, last: float) ->
     for index in range(count):
         best = sooner_row(best, zone.boxes[index].back + zone.gap, last, wanted, deepest)
         best = sooner_row(best, zone.boxes[index].front - zone.gap - unit.depth, last, wanted, deepest)
-    for index in range(unit.first_interest, unit.end_interest):
+    for index in range(len(interests)):
         area = interests[index]
         if area.on > 0:
             best = sooner_row(best, area.front + _MARGIN - unit.depth / 2, last, wanted, deepest)
@@ -186,7 +219,7 @@ def next_row(zone: Zone, count: int, unit: Unit, interests: Any, last: float) ->
 def best_place(zone: Zone, count: int, unit: Unit, interests: Any, wanted: float) -> tuple[float, float, float]:
     """The value of the best free place, its middle and its front edge. The middle may be `NO_PLACE`."""
     deepest, most = zone.depth - unit.depth, 0.0
-    for index in range(unit.first_interest, unit.end_interest):
+    for index in range(len(interests)):
         most += max(interests[index].on, interests[index].ahead, 0.0)
     best, best_x, best_front = -math.inf, NO_PLACE, 0.0
     front = unit.back * deepest if deepest >= -EPSILON else NO_PLACE
@@ -194,9 +227,8 @@ def best_place(zone: Zone, count: int, unit: Unit, interests: Any, wanted: float
         cost = unit.priority * abs(front - unit.back * deepest)
         if most - cost <= best:
             break
-        for number in range(3 * unit.first_interest - 1, 3 * unit.end_interest):
-            is_first = number < 3 * unit.first_interest
-            anchor = wanted if is_first else anchor_by(interests[number // 3], number % 3, wanted, unit.width)
+        for number in range(-1, 3 * len(interests)):
+            anchor = wanted if number < 0 else anchor_by(interests[number // 3], number % 3, wanted, unit.width)
             x = NO_PLACE if anchor == NO_PLACE else nearest_place(zone, count, unit.width, unit.depth, front, anchor)
             if most - cost - abs(x - wanted) > best:
                 value = terrain_value(unit, interests, x, front) - cost - abs(x - wanted)

@@ -19,7 +19,9 @@ def set_up_table(set_ups: ArrayLike) -> Words:
     A set-up has a block, or just a centre, for each unit.
     """
     centres = np.asarray(set_ups)[..., :2]
-    return np.concatenate([(len(centres), centres[0].size), np.rint(centres * _SCALE).astype(np.int64).ravel()])
+    table = np.empty(2 + centres.size, np.int64)
+    table[0], table[1], table[2:] = len(centres), centres[0].size, np.rint(centres.ravel() * _SCALE)
+    return table
 
 
 @inline

@@ -8,6 +8,7 @@ exactly opposite set-ups. It imports no Numba.
 """
 
 import functools
+import math
 import random
 from array import array
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -18,11 +19,10 @@ from numpy.typing import NDArray
 
 from sim.engine.identity_cache import by_identity
 from sim.shapes import Point
-from sim.tabletop.blocks import EPSILON, Block
-from sim.tabletop.deployment import box_of
-from sim.tabletop.placing import NO_LEADER, NO_PLACE, Box, Interest, Unit
+from sim.tabletop.blocks import Block, block_from
+from sim.tabletop.placing import NO_KIND, NO_LEADER, Box, Interest, Unit, box_of
 from sim.tabletop.placing_runner import Runner, runner
-from sim.tabletop.plans import SHIFTS, Army, Line, Wish
+from sim.tabletop.plans import PLANS, Army, Line, Room, Wish
 from sim.tabletop.scenario import Tabletop, Terrain
 
 K = TypeVar("K", bound=Terrain)
@@ -55,6 +55,7 @@ class Piece(NamedTuple):
     size: Point
     role: Role
     leader: int | None = None  # the index of a piece to stay near, which has no leader itself
+    kind: int = NO_KIND  # a leader changes places with the piece of its kind that is nearest to its follower
 
 
 class Ground(NamedTuple):
@@ -100,29 +101,75 @@ def good_set_ups(
     """
     shapes = [(zone.dx, zone.dy, piece.size[0] / 2, piece.size[1] / 2) for piece in pieces]
     return [
-        tuple([_block((*centre, *shape)) for centre, shape in zip(centres, shapes, strict=True)])
+        tuple([block_from((*centre, *shape)) for centre, shape in zip(centres, shapes, strict=True)])
         for centres in good_centres(zone, pieces, taken, ground, gap, keep).tolist()
     ]
 
 
-_block = functools.partial(tuple.__new__, Block)  # twice as fast as calling the class
-
-
 def good_centres(
-    zone: Block, pieces: Sequence[Piece], taken: Iterable[Block], ground: Iterable[Ground], gap: float, keep: int
+    zone: Block,
+    pieces: Sequence[Piece],
+    taken: Iterable[Block],
+    ground: Iterable[Ground],
+    gap: float,
+    keep: int,
+    tether: float = math.inf,
 ) -> Centres:
-    """`good_set_ups` as an array."""
-    frame = Block(0.0, 0.0, 0.0, 1.0, zone.half_width, zone.half_depth)
-    boxes = sorted(box for block in taken if _is_near(frame, box := box_of(zone, block), gap, gap))
-    areas = _areas_near(zone, tuple(ground), max([piece.role.reach for piece in pieces], default=0.0))
-    local = _best_centres(runner(), frame, tuple(pieces), tuple(boxes), areas, gap, keep)
-    right, ahead = local[..., :1], zone.half_depth - local[..., 1:]
-    return np.asarray((zone.x, zone.y) + right * (zone.dy, -zone.dx) + ahead * (zone.dx, zone.dy))
+    """`good_set_ups` as an array, less those in which a piece is further than `tether` from its leader."""
+    if not pieces:
+        return np.zeros((1, 0, 2))
+    near = sorted((box, block) for block in taken if _is_near(zone, box := box_of(zone, block), gap, gap))
+    blocks = tuple([block for _, block in near])
+    return _best_centres(runner(), zone, tuple(pieces), blocks, tuple(ground), gap, keep, tether)
 
 
-@functools.lru_cache(maxsize=256)
-def _areas_near(zone: Block, ground: tuple[Ground, ...], reach: float) -> tuple[_Area, ...]:
-    return tuple(sorted(area for each in ground if _is_near(zone, (area := _seen_from(zone, each)).box, 0.0, reach)))
+@functools.lru_cache(maxsize=1024)
+def _best_centres(
+    run: Runner,
+    zone: Block,
+    pieces: tuple[Piece, ...],
+    taken: tuple[Block, ...],
+    ground: tuple[Ground, ...],
+    gap: float,
+    keep: int,
+    tether: float,
+) -> Centres:
+    ranks, units, interests = zip(*map(_describer(run, zone, ground), pieces), strict=True)
+    count, plans = len(pieces), max(keep, PLANS)
+    order = sorted(range(count), key=ranks.__getitem__)
+    army = Army(
+        run.joined(Unit, units),
+        run.numbers(int, order),
+        run.joined(Interest, interests),
+        run.numbers(float, _chances(plans, count)),
+        float(gap),
+        float(tether),
+    )
+    boxes, chosen = len(taken) + count, run.blanks(float, 2 * count * keep)
+    sizes = (Box, boxes), (int, boxes), (Line, count), (Wish, count), (float, plans), (float, 2 * count * plans)
+    room = Room(*[run.blanks(kind, size) for kind, size in sizes])
+    found = run.choose_plans(block_from(map(float, zone)), run.records(Block, taken), army, room, chosen)
+    return np.asarray(chosen[: 2 * count * found], np.float64).reshape(found, count, 2)
+
+
+@functools.cache
+def _chances(plans: int, pieces: int) -> Sequence[float]:
+    return array("d", [chance.random() for chance in map(random.Random, range(plans)) for _ in range(pieces)])
+
+
+@functools.lru_cache(maxsize=64)
+def _describer(run: Runner, zone: Block, ground: tuple[Ground, ...]) -> Callable[[Piece], tuple[Any, Any, Any]]:
+    """For a piece: its rank in the order of choosing places, its `Unit`, and its interests in this zone."""
+    areas = sorted(area for each in ground if _is_near(zone, (area := _seen_from(zone, each)).box, 0.0, math.inf))
+
+    @functools.lru_cache(maxsize=1024)
+    def described(piece: Piece) -> tuple[Any, Any, Any]:
+        role, leader = piece.role, NO_LEADER if piece.leader is None else piece.leader
+        interests = _interests(role, areas)
+        unit = Unit(*role[:5], role.reach, len(interests), *piece.size, leader, piece.kind)
+        return (role.back, -role.priority, role, piece.size), run.part(Unit, [unit]), run.part(Interest, interests)
+
+    return described
 
 
 def _is_near(zone: Block, box: Box, around: float, ahead: float) -> bool:
@@ -137,83 +184,9 @@ def _seen_from(zone: Block, ground: Ground) -> _Area:
     return _Area(ground.kind, box, Block(*centre, *facing, shape.half_width, shape.half_depth), ground.is_round)
 
 
-@functools.lru_cache(maxsize=4096)
-def _best_centres(
-    run: Runner,
-    zone: Block,
-    pieces: tuple[Piece, ...],
-    taken: tuple[Box, ...],
-    areas: tuple[_Area, ...],
-    gap: float,
-    keep: int,
-) -> Centres:
-    """Without terrain or obstacles there is nothing to choose by, so only as many plans are tried as are kept."""
-    if not pieces:
-        return np.zeros((1, 0, 2))
-    count = len(pieces)
-    order = sorted(range(count), key=[(role.back, -role.priority, role, size) for size, role, _ in pieces].__getitem__)
-    units, interests = _units(pieces, order, areas)
-    tries = max(keep, 4 * len(SHIFTS)) if taken or interests else keep
-    fixed = run.records(Unit, units), run.records(Interest, interests)
-    boxes, chances = run.records(Box, taken), run.numbers(_chances(tries, count))
-    values, centres = run.blanks(float, tries), run.blanks(float, 2 * count * tries)
-    for spacing in gap, gap / 2, 0.0:
-        lines = _lines(zone, [pieces[index] for index in order], spacing)
-        spare = max(2 * zone.half_width - max([line.width for line in lines]), 0.0)
-        army = Army(*fixed, run.records(Line, lines), float(spare), chances)
-        room = run.zone(zone.half_width, zone.half_depth, spacing, len(taken) + count)
-        run.try_plans(room, boxes, army, tries > keep, run.blanks(Wish, count), values, centres)
-        found = np.reshape(centres, (tries, count, 2))
-        if best := _ranked(run.as_list(values), found)[:keep]:
-            return found.take(best, 0).take(np.argsort(order), 1)
-    return np.zeros((0, count, 2))
-
-
-def _ranked(values: list[float], centres: Centres) -> list[int]:
-    """The plans that fit and differ from those before them, the best first."""
-    plans: dict[bytes, int] = {}
-    for plan, own in enumerate(centres + 0.0):  # which makes all zeros positive
-        if values[plan] != -NO_PLACE:
-            plans.setdefault(own.tobytes(), plan)
-    return sorted(plans.values(), key=lambda plan: -round(values[plan], 6))
-
-
-@functools.cache
-def _chances(plans: int, pieces: int) -> Sequence[float]:
-    return array("d", [chance.random() for chance in map(random.Random, range(plans)) for _ in range(pieces)])
-
-
-def _units(
-    pieces: Sequence[Piece], order: list[int], areas: tuple[_Area, ...]
-) -> tuple[list[tuple[Any, ...]], list[Interest]]:
-    """The fields of a `Unit` for each piece, in this order, and the interests that they refer to."""
-    units, interests, previous = [], list[Interest](), None
-    for size, role, leader in map(pieces.__getitem__, order):
-        if role != previous:
-            first, previous = len(interests), role
-            interests += _interests(role, areas)
-        place = NO_LEADER if leader is None else order.index(leader)
-        units.append((*role[:5], role.reach, first, len(interests), *size, place))
-    return units, interests
-
-
-@functools.lru_cache(maxsize=1024)
-def _interests(role: Role, areas: tuple[_Area, ...]) -> list[Interest]:
+def _interests(role: Role, areas: Sequence[_Area]) -> list[Interest]:
     on, ahead, found = dict(role.on), dict(role.ahead), []
     for kind, box, shape, is_round in areas:
         values = on.get(kind, 0.0) * (box.back > 0), ahead.get(kind, 0.0) * (box.back > -role.reach)
         found += [Interest(*box, *shape, is_round, *values)] * any(values)
     return found
-
-
-def _lines(zone: Block, pieces: Sequence[Piece], gap: float) -> list[Line]:
-    """The pieces that want the same depth stand abreast. Those for which a line has no room form another."""
-    firsts, widths, room = [], [], 0.0
-    for index, ((width, _), role, _) in enumerate(pieces):
-        if width + gap > room + EPSILON or role.back != pieces[index - 1].role.back:
-            firsts.append(index)
-            widths.append(0.0)
-            room = 2 * zone.half_width + gap
-        widths[-1] += width + gap
-        room -= width + gap
-    return list(map(Line, firsts, [*firsts[1:], len(pieces)], [width - gap for width in widths]))

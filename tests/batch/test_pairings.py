@@ -21,17 +21,24 @@ pytestmark = pytest.mark.filterwarnings("ignore::sim.InputWarning")
 MOVING = {"rules.distance": 30, "rules.at_limit": "losses", "sides.crown.tactics.stance": "hold"}
 SCENARIOS = [(name, {}) for name in games.names()]
 SCENARIOS += [(EXAMPLES / "ashfall" / "ashfall.toml", {}), (EXAMPLES / "mispriced.toml", {}), ("custom", MOVING)]
+LAKE = {"type": "lake", "position": [55, 6], "size": [8, 6], "facing": 20}
+PAID = {"rules.staff_price": 65, "rules.small_command_price": 20, "rules.guards_per": "game", "rules.tether": 5}
+SCENARIOS += [("napoleon", PAID | {"table.areas.pond": LAKE})]
+SCENARIOS += [("napoleon", {f"sides.{side}.tactics.deployment": "listed" for side in ("french", "austrian")})]
 
 
 def random_pairings(scenario, count):
+    """Each two armies come twice, and change sides."""
     game, spec, rng, variants = scenario.game_definition, scenario.spec, random.Random(1), []
     names = [name for name, unit in spec.units.items() if unit.points != 0 and unit.limit != 0]
     while len(variants) < count:
-        armies = [{name: rng.randint(1, 2) for name in rng.sample(names, rng.randint(1, 4))} for _ in range(2)]
-        keys = [game.muster(spec, side, army) for side, army in enumerate(armies)]
-        if None not in keys:
-            sides = zip(scenario.sides, keys, strict=True)
-            variants.append([(("sides", side, key), value) for side, own in sides for key, value in own.items()])
+        sizes = (rng.randint(1, min(len(names), 7 if scenario.game == "napoleon" else 4)) for _ in range(2))
+        armies = [{name: rng.randint(1, 2) for name in rng.sample(names, size)} for size in sizes]
+        for both in armies, armies[::-1]:
+            keys = [game.muster(spec, side, army) for side, army in enumerate(both)]
+            if None not in keys:
+                sides = zip(scenario.sides, keys, strict=True)
+                variants.append([(("sides", side, key), value) for side, own in sides for key, value in own.items()])
     return variants
 
 
@@ -54,7 +61,7 @@ def test_a_pairing_plays_as_its_scenario_does(name, settings):
     scenario = sim.load(name, set=settings)
     variants, generated = random_pairings(scenario, 8), GeneratedVariants(scenario.game, scenario.data)
     spans = [Span(cell, 7 * cell, 7 * cell + 2 + cell % 3) for cell in range(len(variants))]
-    quick = [generated.match(variant) for variant in variants]  # all are fielded before any is played
+    quick = generated.matches(variants[:3]) + generated.matches(variants[3:])  # all before any is played
     outcomes, legal = played_together(scenario, variants, "outcomes", spans), []
     for variant, span, match, its_outcomes in zip(variants, spans, quick, outcomes, strict=True):
         if (slow := loaded_in_full(scenario, variant)) is None:
@@ -80,10 +87,25 @@ def test_a_pairing_is_refused_if_its_scenario_is(game):
     changes = [{"army": army, "units": {}} for army in armies]
     changes += [{"army": {one: 1}, "colour": 1}, {"army": {one: 1}, "conditions": ["unheard_of"]}]
     changes += [{"army": {}, "units": {"a": {"type": one, "models_left": 999}}}]
-    for keys in changes:
-        variant = [(("sides", side, key), value) for key, value in keys.items()]
-        assert loaded_in_full(scenario, variant) is None
-        assert generated.match(variant) is None
+    variants = [[(("sides", side, key), value) for key, value in keys.items()] for keys in changes]
+    assert not any(loaded_in_full(scenario, variant) for variant in variants)
+    legal = next(filter(lambda variant: loaded_in_full(scenario, variant), random_pairings(scenario, 8)))
+    *refused, last = generated.matches([*variants, legal])
+    assert refused == [None] * len(variants)
+    assert last.schema == loaded_in_full(scenario, legal).schema
+
+
+@pytest.mark.parametrize("game", ["custom", "custom-table", "napoleon"])
+def test_pairings_that_change_more_than_their_armies_share_only_what_is_the_same(game):
+    scenario = sim.load(game)
+    side, kind = scenario.sides[0], next(iter(scenario.spec.sides[scenario.sides[0]].army))
+    place = {} if game == "custom" else {"position": [scenario.spec.table.width / 2, 7]}
+    changes = [{}, {"player": "random"}, {"units": {f"{kind}_1": {"type": kind, "models_left": 1, **place}}}, {}]
+    changes += [{"tactics": {"stance": "hold"} if game == "custom" else {"deployment": "listed"}}, {"weights": "v1"}]
+    plain = {"army": {kind: 2}} | ({"command": "none"} if game == "napoleon" else {})
+    variants = [[(("sides", side, key), value) for key, value in (plain | keys).items()] for keys in changes]
+    for variant, match in zip(variants, GeneratedVariants(game, scenario.data).matches(variants), strict=True):
+        assert np.array_equal(match.play(SEED, 0, 5).flat, loaded_in_full(scenario, variant).play(SEED, 0, 5).flat)
 
 
 def versus(red, blue):
@@ -95,8 +117,20 @@ def test_a_rule_that_fails_between_two_units_refuses_only_their_pairings():
     scenario = sim.load(EXAMPLES / "mispriced.toml", set=odd)
     generated = GeneratedVariants("custom", scenario.data)
     for _ in range(2):
-        assert generated.match(versus({"mob": 1}, {"line": 1, "reiters": 1})) is None
-        assert generated.match(versus({"mob": 1}, {"line": 1})) is not None
+        matches = generated.matches([versus({"mob": 1}, {"line": 1, "reiters": 1}), versus({"mob": 1}, {"line": 1})])
+        assert [match is None for match in matches] == [True, False]
+
+
+def test_on_a_table_too_such_a_rule_refuses_only_their_pairings():
+    plain = {"models": 2, "points": 10, "weapons": {"gun": {"range": 12}}, "odd": 0}
+    units = {"plain": plain, "wary": plain | {"odd": 1}}
+    units["picky"] = plain | {"weapons": {"gun": {"range": 12, "attacks": "1 + 0 / (target.odd - 1)"}}}
+    sides = {side: {"army": {"plain": 1}} for side in ("red", "blue")}
+    rules = {"attack": [{"name": "hit", "die": 6, "at_least": 4}]}
+    data = {"format": 1, "game": "custom-table", "rules": rules, "units": units, "sides": sides}
+    variants = [versus({"picky": 1}, {"plain": 1, "wary": 1}), versus({"picky": 1}, {"plain": 1})] * 2
+    matches = GeneratedVariants("custom-table", data).matches(variants)
+    assert [match is None for match in matches] == [True, False] * 2
 
 
 def test_price_lists_share_no_tables_if_a_rule_reads_the_points():
@@ -104,7 +138,8 @@ def test_price_lists_share_no_tables_if_a_rule_reads_the_points():
     for points in (2, 9):
         settings = {"rules.attack.hit.at_most": "attacker.points", "units.line.points": points, "units.levy.points": 5}
         scenario, variant = sim.load(EXAMPLES / "mispriced.toml", set=settings), versus({"line": 1}, {"levy": 1})
-        outcomes.append(GeneratedVariants("custom", scenario.data).match(variant).play(SEED, 0, 50).outcomes.tolist())
+        (match,) = GeneratedVariants("custom", scenario.data).matches([variant])
+        outcomes.append(match.play(SEED, 0, 50).outcomes.tolist())
         assert outcomes[-1] == loaded_in_full(scenario, variant).play(SEED, 0, 50).outcomes.tolist()
     assert outcomes[0][0] < 10 < 40 < outcomes[1][0]
 
@@ -113,7 +148,7 @@ def test_a_full_directory_is_replaced(monkeypatch):
     monkeypatch.setattr(custom_pairings, "_MAX_KINDS", 2 * custom_pairings.MAX_UNITS + 3)
     scenario = sim.load(EXAMPLES / "mispriced.toml", set={"rules.turns": 29})
     variants, generated = random_pairings(scenario, 6), GeneratedVariants("custom", scenario.data)
-    matches = [generated.match(variant) for variant in variants]
+    matches = [match for variant in variants for match in generated.matches([variant])]
     assert len({match.words.ctypes.data for match in matches}) > 2
     for variant, match in zip(variants, matches, strict=True):
         assert np.array_equal(match.play(SEED, 0, 9).flat, loaded_in_full(scenario, variant).play(SEED, 0, 9).flat)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from sim.tabletop.blocks import collide
 from sim.tabletop.scenario import Tabletop
 from sim.tabletop.set_up_draw import draw_set_up, placed, set_up_table
-from sim.tabletop.set_ups import Ground, Piece, Role, good_set_ups, ground_of
+from sim.tabletop.set_ups import Ground, Piece, Role, good_centres, good_set_ups, ground_of
 from sim.tabletop.validation import fits_on_table
 
 TABLE = Tabletop()
@@ -106,3 +106,18 @@ def test_each_side_draws_each_set_up_equally_often_whatever_the_other_draws():
     assert all(abs(count - 100) < 39 for count in drawn.values())  # four standard errors
     starts = sorted({at for at, _ in drawn})
     assert [tuple(placed(tables, at, *unit) for unit in enumerate(set_ups[0])) for at in starts] == set_ups
+
+
+def test_a_leader_changes_places_with_its_nearest_twin_and_a_tether_drops_set_ups():
+    guns = [Piece((4, 4), GUN, kind=0)] * 3
+    pieces = [*guns, Piece((6, 4), Role(back=1.0), leader=0)]
+
+    def gaps(tether):
+        centres = good_centres(ZONE, pieces, (), (), 1.0, 4, tether)
+        apart = np.maximum(abs(centres[:, :3] - centres[:, 3:]) - (5, 4), 0)
+        return np.hypot(apart[..., 0], apart[..., 1])
+
+    found = gaps(np.inf)
+    assert (found[:, 0] == found.min(axis=1)).all()
+    assert len(gaps(found[:, 0].max())) == len(found) > 0
+    assert len(gaps(found[:, 0].min() - 0.01)) == 0

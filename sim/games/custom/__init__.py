@@ -28,7 +28,7 @@ class Custom(StandardLayoutGame[Spec]):
     stat_cards = staticmethod(stat_cards)
     solve = staticmethod(exact.solve)
 
-    def prepare_pairings(self, spec: Spec) -> Any:
+    def _prepare_many_pairings(self, spec: Spec) -> Any:
         return self._part("scenario.pairings").Pairings(spec)
 
     def conditions(self, spec: Spec) -> Mapping[str, str]:

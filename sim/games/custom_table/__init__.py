@@ -13,6 +13,7 @@ from sim.games.custom_table.scenario import deployment
 from sim.games.custom_table.scenario.schema import TERRAIN, Spec
 from sim.games.custom_table.view import summary
 from sim.tabletop.game import TabletopGame
+from sim.tabletop.placing_runner import with_compiled_deployment
 
 
 class CustomTable(TabletopGame[Spec]):
@@ -33,8 +34,8 @@ class CustomTable(TabletopGame[Spec]):
     def defaults(self) -> Data:
         return {"terrain": TERRAIN}
 
-    def prepare_pairings(self, spec: Spec) -> Any:
-        return self._part("scenario.pairings").Pairings(spec)
+    def _prepare_many_pairings(self, spec: Spec) -> Any:
+        return with_compiled_deployment(self._part("scenario.pairings").Pairings(spec))
 
     def conditions(self, spec: Spec) -> Mapping[str, str]:
         return odds.conditions(spec)

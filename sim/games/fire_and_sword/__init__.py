@@ -12,7 +12,7 @@ from sim.games.fire_and_sword.scenario.deployment import officers_of
 from sim.games.fire_and_sword.scenario.schema import DATA, Spec, defaults
 from sim.games.fire_and_sword.view import stat_cards, summary
 from sim.tabletop.game import TabletopGame
-from sim.tabletop.placing_runner import compiled_deployment
+from sim.tabletop.placing_runner import with_compiled_deployment
 
 
 class FireAndSword(TabletopGame[Spec]):
@@ -28,8 +28,8 @@ class FireAndSword(TabletopGame[Spec]):
     defaults = staticmethod(defaults)
     stat_cards = staticmethod(stat_cards.stat_cards)
 
-    def prepare_pairings(self, spec: Spec) -> Any:
-        return compiled_deployment()(super().prepare_pairings(spec))
+    def _prepare_many_pairings(self, spec: Spec) -> Any:
+        return with_compiled_deployment(super()._prepare_many_pairings(spec))
 
     def muster(self, spec: Spec, side: int, army: Army) -> Data | None:
         """A side keeps its officers, who deploy with the new army."""

@@ -9,6 +9,7 @@ from sim.games.napoleon.scenario import deployment
 from sim.games.napoleon.scenario.schema import BASE, DATA, Spec
 from sim.games.napoleon.view import summary
 from sim.tabletop.game import TabletopGame
+from sim.tabletop.placing_runner import with_compiled_deployment
 
 
 class Napoleon(TabletopGame[Spec]):
@@ -25,8 +26,8 @@ class Napoleon(TabletopGame[Spec]):
     placed_sides = staticmethod(deployment.placed_sides)
     training_scenario = staticmethod(training_scenarios.draw)
 
-    def prepare_pairings(self, spec: Spec) -> Any:
-        return self._part("scenario.pairings").Pairings(spec)
+    def _prepare_many_pairings(self, spec: Spec) -> Any:
+        return with_compiled_deployment(self._part("scenario.pairings").Pairings(spec))
 
     def defaults(self) -> Data:
         return {key: BASE[key] for key in ("terrain", "units")}

@@ -63,8 +63,8 @@ def _compile_here(name: str) -> Data:
     scenario = load(name)
     match = scenario.game_definition.prepare(scenario.spec)
     interruptibly(lambda: match.play(0, 0, 1))
-    if prepare_pairing := scenario.game_definition.prepare_pairings(scenario.spec):  # it may compile deployment
-        interruptibly(lambda: prepare_pairing(scenario.spec.model_copy()))
+    if prepare := scenario.game_definition._prepare_many_pairings(scenario.spec):  # it may compile deployment
+        interruptibly(lambda: prepare([scenario.spec.model_copy()]))
     return {"game": name, "status": cache_status(match.entry)}
 
 

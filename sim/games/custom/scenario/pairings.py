@@ -1,6 +1,7 @@
 """The matches of many pairs of armies from one roster, which share their unit records and their tables."""
 
 import functools
+from collections.abc import Sequence
 
 import cachetools
 
@@ -31,7 +32,10 @@ class Pairings:
         self._conditions = [side.conditions for side in spec.sides.values()]
         self._start_afresh()
 
-    def __call__(self, spec: Spec) -> Match[Battle] | None:
+    def __call__(self, specs: Sequence[Spec]) -> list[Match[Battle] | None]:
+        return list(map(self._match, specs))
+
+    def _match(self, spec: Spec) -> Match[Battle] | None:
         if not _has_room(self._directory):
             self._start_afresh()
         if (builders := self._builders(spec)) and _has_points_to_lose(spec):

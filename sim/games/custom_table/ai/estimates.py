@@ -4,12 +4,15 @@ import functools
 import itertools
 import operator
 import statistics
+from array import array
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sim.combat.damage import mean_damage
+from sim.combat.keywords import Keyword
 from sim.combat.range_bands import TICKS
 from sim.combat.volley_grid import VolleyGrid
 from sim.dice.tables import CERTAIN, Words
@@ -54,62 +57,64 @@ class Role(NamedTuple):
 
 
 class Estimates:
+    """`words` has the keys of each unit for each enemy, and `roles` has, by side, the role of each kind."""
+
     def __init__(self, forces: Forces) -> None:
-        self._forces, sizes = forces, list(map(len, forces.armies))
-        self.width = LANES * -(-max(sizes) // LANES)
-        attacks = [self._attacks_of(side) for side in range(2)]
-        table = np.zeros((sum(sizes), self.width, KEYS), np.float32)
-        for side, rows in enumerate((table[: sizes[0]], table[sizes[0] :])):
-            rows[:, : sizes[1 - side]] = np.concatenate([attacks[side], attacks[1 - side].swapaxes(0, 1)], axis=2)
+        first, second = forces.profiles
+        attacks = _attacks(first, second), _attacks(second, first)
+        self.width = LANES * -(-max(len(first), len(second)) // LANES)
+        table = np.zeros((len(forces.troops), self.width, KEYS), np.float32)
+        blocks = table[: len(first), : len(second)], table[len(first) :, : len(first)]
+        for side, block in enumerate(blocks):
+            block[..., :THEIRS], block[..., THEIRS:] = attacks[side], attacks[1 - side].swapaxes(0, 1)
         self.words: Words = table.reshape(-1, LANES, KEYS).swapaxes(1, 2).ravel().view(np.int64)
-        self._usual = statistics.fmean(troop.points for troop in forces.troops) or 1.0
-        self._against = [self._against_enemies(side, attacks[side], attacks[1 - side]) for side in range(2)]
+        usual = statistics.fmean([troop.points for troop in forces.troops]) or 1.0
+        worths = [[_worth_per_wound(troop, usual) for troop in army] for army in forces.armies]
+        self.roles = [_roles(forces, side, attacks, worths) for side in range(2)]
 
-    def _attacks_of(self, side: int) -> NDArray[np.float64]:
-        """By attacker, target and key."""
-        ours, theirs = self._forces.armies[side], self._forces.armies[1 - side]
-        return np.array([[_estimate(attacker.profile, target.profile) for target in theirs] for attacker in ours])
 
-    def _worth_per_wound(self, troop: Troop) -> float:
-        return max(troop.points / self._usual, _LEAST_WORTH) / (troop.profile.unit.models * troop.profile.unit.wounds)
+def _attacks(ours: list[Profile], theirs: list[Profile]) -> NDArray[np.float64]:
+    """By attacker, target and key."""
+    numbers = b"".join(itertools.starmap(_estimate, itertools.product(ours, theirs)))
+    return np.frombuffer(numbers).reshape(len(ours), len(theirs), THEIRS)
 
-    def _against_enemies(
-        self, side: int, ours: NDArray[np.float64], theirs: NDArray[np.float64]
-    ) -> dict[Profile, list[float]]:
-        """The worth that each kind destroys by a shot and by a charge, its longest range, and the wounds it takes."""
-        worths = np.array(list(map(self._worth_per_wound, self._forces.armies[1 - side]))) / len(theirs)
-        taken = np.maximum(theirs[..., NEAR_WOUNDS], theirs[..., CHARGE_WOUNDS]).mean(axis=0)
-        facts = ours[..., NEAR_WOUNDS] @ worths, ours[..., CHARGE_WOUNDS] @ worths, ours[..., FAR].max(axis=1), taken
-        return dict(
-            zip((troop.profile for troop in self._forces.armies[side]), np.transpose(facts).tolist(), strict=True)
-        )
 
-    def _aura_gain(self, troop: Troop) -> float:
-        plain, enemies = troop.profile, self._forces.kinds[1 - troop.side]
-        helped = under_auras(plain, self._forces.auras(troop.side))[-1]
-        if helped.whole is plain:
-            return 0.0
-        dealt, taken = _wounds([plain], enemies), _wounds(enemies, [plain])
-        gain = _wounds([helped.attacker], enemies) / dealt + taken / _wounds(enemies, [helped.target]) - 2
-        return min(max(gain, 0.0) + _UNSEEN_GAIN, 1.0)
+def _worth_per_wound(troop: Troop, usual_points: float) -> float:
+    unit = troop.profile.unit
+    return max(troop.points / usual_points, _LEAST_WORTH) / (unit.models * unit.wounds)
 
-    def role(self, troop: Troop) -> Role:
-        shot, blow, longest_range, taken = self._against[troop.side][troop.profile]
-        mobility = _mobility(troop.profile, self._forces.most_wounds)
+
+def _roles(
+    forces: Forces, side: int, attacks: Sequence[NDArray[np.float64]], worths: list[list[float]]
+) -> dict[Profile, Role]:
+    ours, theirs, roles = attacks[side], attacks[1 - side], {}
+    shares = np.array(worths[1 - side]) / len(theirs)
+    wounds_taken = np.maximum(theirs[..., NEAR_WOUNDS], theirs[..., CHARGE_WOUNDS]).sum(axis=0) / len(theirs)
+    facts = ours[..., NEAR_WOUNDS] @ shares, ours[..., CHARGE_WOUNDS] @ shares, ours[..., FAR].max(axis=1), wounds_taken
+    by_unit = zip(worths[side], *[each.tolist() for each in facts], strict=True)
+    by_kind = dict(zip(forces.profiles[side], by_unit, strict=True))
+    for profile, (worth, shot, blow, longest_range, taken) in by_kind.items():
+        mobility, morale = _mobility(profile, forces.most_wounds), _morale(profile, forces.most_wounds)
         blow *= mobility[2] > 0
         fighting = shot, max(shot, blow), blow and blow / (blow + shot), longest_range, max(taken, _LEAST_WOUNDS)
-        morale = _morale(troop.profile, self._forces.most_wounds)
-        return Role(self._worth_per_wound(troop), *mobility, *fighting, self._aura_gain(troop), *morale)
+        aura_gain = _aura_gain(profile, forces.auras(side), forces.kinds[1 - side])
+        roles[profile] = Role(worth, *mobility, *fighting, aura_gain, *morale)
+    return roles
 
-    def in_order_of_deployment(self, numbers: list[int]) -> list[int]:
-        """The largest choose first, and those that support others choose last."""
 
-        def rank(number: int) -> tuple[bool, float, float]:
-            troop = self._forces.troops[number]
-            is_shielded = profile_words(troop.profile, self._forces.most_wounds)[at.SHIELDED]
-            return bool(troop.profile.auras or is_shielded), -troop.profile.radius, -troop.points
+def _aura_gain(plain: Profile, auras: tuple[Keyword, ...], enemies: list[Profile]) -> float:
+    if not auras or (helped := under_auras(plain, auras)[-1]).whole is plain:
+        return 0.0
+    dealt, taken = _wounds([plain], enemies), _wounds(enemies, [plain])
+    gain = _wounds([helped.attacker], enemies) / dealt + taken / _wounds(enemies, [helped.target]) - 2
+    return min(max(gain, 0.0) + _UNSEEN_GAIN, 1.0)
 
-        return sorted(numbers, key=rank)
+
+@functools.lru_cache(maxsize=4096)
+def deployment_rank(troop: Troop, most_wounds: int) -> tuple[bool, float, float]:
+    """The largest choose their places first, and those that support others choose last."""
+    is_shielded = profile_words(troop.profile, most_wounds)[at.SHIELDED]
+    return bool(troop.profile.auras or is_shielded), -troop.profile.radius, -troop.points
 
 
 @functools.lru_cache(maxsize=4096)
@@ -149,8 +154,13 @@ def _morale(profile: Profile, most_wounds: int) -> tuple[float, float, float, fl
 
 def _wounds(attackers: list[Profile], targets: list[Profile]) -> float:
     """Of a shot and a charge by each at each."""
-    rows = itertools.starmap(_estimate, itertools.product(attackers, targets))
-    return sum(row[NEAR_WOUNDS] + row[CHARGE_WOUNDS] for row in rows) + _LEAST_WOUNDS
+    return sum(itertools.starmap(_shot_and_charge, itertools.product(attackers, targets))) + _LEAST_WOUNDS
+
+
+@functools.lru_cache(maxsize=65_536)
+def _shot_and_charge(attacker: Profile, target: Profile) -> float:
+    numbers = _estimate(attacker, target)
+    return numbers[NEAR_WOUNDS] + numbers[CHARGE_WOUNDS]
 
 
 def _mean(grid: VolleyGrid | None, distance: int, moved: bool = False) -> float:
@@ -162,8 +172,8 @@ def _mean(grid: VolleyGrid | None, distance: int, moved: bool = False) -> float:
 
 
 @functools.lru_cache(maxsize=65_536)
-def _estimate(attacker: Profile, target: Profile) -> list[float]:
-    attacks, numbers = attacks_between(attacker, target), [0.0] * THEIRS
+def _estimate(attacker: Profile, target: Profile) -> "array[float]":
+    attacks, numbers = attacks_between(attacker, target), array("d", [0.0] * THEIRS)
     for place, charged in ((CHARGE_WOUNDS, [Flag.CHARGED]), (STRIKE_WOUNDS, [])):
         numbers[place] = _mean(attacks.grid(MELEE, *charged), 0, bool(charged))
         numbers[place + 1] = _mean(attacks.grid(MELEE, *charged, Flag.ATTACKER_FATIGUED), 0, bool(charged))

@@ -1,72 +1,95 @@
 """From a checked scenario to the state and tables that the kernels start from."""
 
+import functools
 import math
-from typing import Any
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
 
 from sim.combat.armies import dice_key, roll_off_chance
-from sim.combat.tables import packed_grid
 from sim.dice.tables import Shelf, threshold
 from sim.engine.match import Match
+from sim.engine.packing import Packer, packer, state_of
 from sim.engine.state import NOBODY
 from sim.engine.weights import packed_weights
 from sim.games.custom_table import state
-from sim.games.custom_table.ai.estimates import Estimates
+from sim.games.custom_table.ai.estimates import Estimates, Role, deployment_rank
 from sim.games.custom_table.enums import MAX_UNITS, Activation, AtLimit, NextRound, Tested
-from sim.games.custom_table.rules.attacks import NO_ATTACK
-from sim.games.custom_table.scenario.attacks import Attacks, attacks_between, flag_strides
+from sim.games.custom_table.scenario.attacks import flag_strides
 from sim.games.custom_table.scenario.deployment import deployment_zone, starting_places
-from sim.games.custom_table.scenario.forces import Forces, Troop, first_scoring_round, under_auras
+from sim.games.custom_table.scenario.directory import Directory, Kinds
+from sim.games.custom_table.scenario.forces import Forces, Troop, first_scoring_round
 from sim.games.custom_table.scenario.layouts import layout_words
 from sim.games.custom_table.scenario.position import apply_position
-from sim.games.custom_table.scenario.profile_tables import profile_words
-from sim.games.custom_table.scenario.profiles import Profile
+from sim.games.custom_table.scenario.profiles import rulebook_of
 from sim.games.custom_table.scenario.schema import ROLL, Spec
 from sim.games.custom_table.state import Battle
 from sim.games.custom_table.turn import play_trials
-from sim.jit import as_numpy, dtype_of, fill, new, pack, pack_ints
+from sim.jit import as_numpy, dtype_of, pack, pack_ints
 from sim.shapes import Point
 from sim.tabletop.blocks import EPSILON
 from sim.tabletop.terrain import TerrainMap
 
-_Numbers = dict[Profile, int]
-_Roles = tuple[list[Profile], list[Profile]]
+_UNIT_BYTES = dtype_of(state.Unit).itemsize
+_packed_role = packer(state.Role, Role._fields)
+
+
+class Parts(NamedTuple):
+    """What a match is built from."""
+
+    forces: Forces
+    places: list[Point]  # for each troop
+    kinds: Sequence[Kinds]  # by side
+    estimates: Estimates
 
 
 def prepare(spec: Spec) -> Match[Battle]:
-    return build_match(Forces(spec), Shelf())
+    forces, directory = Forces(spec), Directory()
+    places = [point for side in range(2) for point in starting_places(forces, side) or ()]
+    return Builder(spec, directory).match(Parts(forces, places, directory.add(forces), Estimates(forces)))
 
 
-def build_match(forces: Forces, shelf: Shelf) -> Match[Battle]:
-    """The shelf may already hold the tables of other armies in the same scenario."""
-    spec, start, weights = forces.spec, new(Battle), packed_weights(forces.spec)
-    shelf.put([NO_ATTACK], "nothing")  # so that no table is at 0
-    roles, estimates = [forces.roles(side) for side in range(2)], Estimates(forces)
-    rows, columns = (_numbered([*roles[0][role], *roles[1][role]]) for role in range(2))
-    places = {
-        "layouts_at": _put_layouts(spec, shelf),
-        "attacks_at": shelf.put(_attack_directory(roles, shelf, rows, columns)),
-        "columns": len(columns),
-        "estimates_at": shelf.put(estimates.words),
-        "estimate_width": estimates.width,
-    }
-    fill(start, "settings", _settings(forces, places))
-    fill(start, "terrain", pack(TerrainMap, half_width=spec.table.width / 2, half_depth=spec.table.depth / 2))
-    fill(start, "sides", b"".join(_side(forces, shelf, estimates, side) for side in range(2)))
-    positions = [point for side in range(2) for point in starting_places(forces, side) or ()]
-    kinds, units = dict[object, dict[str, Any]](), []
-    for number, troop in enumerate(forces.troops):
-        if (key := (troop.side, troop.profile, troop.points)) not in kinds:
-            kinds[key] = _kind(forces, estimates, troop, shelf.put(_profiles(forces, shelf, troop, rows, columns)))
-        units.append(_unit(forces, number, positions[number], kinds[key]))
-    fill(start, "units", b"".join(units))
-    fill(start, "weights", weights)
-    unused = (2 * MAX_UNITS - len(forces.troops)) * dtype_of(state.Unit).itemsize
-    apply_position(spec, as_numpy(start)[0])
-    return Match(play_trials, spec, forces.tally_schema(), start, shelf.words(), unused, len(weights))
+class Builder:
+    """Builds the matches of scenarios that differ only in their armies."""
+
+    def __init__(self, spec: Spec, directory: Directory) -> None:
+        self._directory, self._weights = directory, packed_weights(spec)
+        self._settings = _settings(spec, _put_layouts(spec, directory.shelf))
+        self._terrain = pack(TerrainMap, half_width=spec.table.width / 2, half_depth=spec.table.depth / 2)
+        self._unit = functools.lru_cache(maxsize=4096)(functools.partial(_unit, spec))
+
+    def match(self, parts: Parts) -> Match[Battle]:
+        forces, directory, estimates = parts.forces, self._directory, parts.estimates
+        first, second = _deployment_order(forces, 0), _deployment_order(forces, 1)
+        words, at = directory.shelf.lend(np.concatenate([estimates.words, [len(first), *first, len(second), *second]]))
+        count, orders_at = len(forces.troops), at + len(estimates.words)
+        start = state_of(
+            Battle,
+            settings=self._settings(count, directory.attacks_at, directory.columns, at, estimates.width),
+            terrain=self._terrain,
+            sides=_side(forces, 0, orders_at) + _side(forces, 1, orders_at + 1 + len(first)),
+            units=b"".join(self._units(parts, 0) + self._units(parts, 1)),
+            weights=self._weights,
+        )
+        apply_position(forces.spec, as_numpy(start)[0])
+        unused = (2 * MAX_UNITS - count) * _UNIT_BYTES
+        return Match(play_trials, forces.spec, forces.tally_schema(), start, words, unused, len(self._weights))
+
+    def _units(self, parts: Parts, side: int) -> list[bytes]:
+        forces, places, kinds = parts.forces, parts.places, parts.kinds[side]
+        roles = {profile: _packed_role(*role) for profile, role in parts.estimates.roles[side].items()}
+        units, points = [], forces.army_points(side) or 1
+        for number, troop in _numbered(forces, side):
+            profile, engaged = troop.profile, _engaged(forces, troop) if troop.position else 0
+            share, kind = troop.points / profile.unit.models / points, kinds[profile]
+            unit = self._unit(troop, engaged)
+            units.append(unit(number, *places[number], share, kind.gives, kind.profiles_at, roles[profile]))
+        return units
 
 
-def _numbered(profiles: list[Profile]) -> _Numbers:
-    return {profile: number for number, profile in enumerate(dict.fromkeys(profiles))}
+def _numbered(forces: Forces, side: int) -> "enumerate[Troop]":
+    return enumerate(forces.armies[side], side * len(forces.armies[0]))
 
 
 def _put_layouts(spec: Spec, shelf: Shelf) -> int:
@@ -75,34 +98,12 @@ def _put_layouts(spec: Spec, shelf: Shelf) -> int:
     return shelf.put([count, *range(first, first + count * length, length)])
 
 
-def _attack_directory(roles: list[_Roles], shelf: Shelf, rows: _Numbers, columns: _Numbers) -> list[int]:
-    directory = [0] * (len(rows) * len(columns))
-    for (attackers, _), (_, targets) in roles, roles[::-1]:
-        for attacker in attackers:
-            row = rows[attacker] * len(columns)
-            for target in targets:
-                attacks = attacks_between(attacker, target)
-                directory[row + columns[target]] = shelf.find(attacks) or _put_attacks(shelf, attacks)
-    return directory
-
-
-def _put_attacks(shelf: Shelf, attacks: Attacks) -> int:
-    places = [*(shelf.find(grid) or shelf.put(packed_grid(grid), grid) for grid in attacks.grids), NO_ATTACK]
-    return shelf.put([places[grid] for grid in attacks.index], attacks)  # NO_GRID is the last place
-
-
-def _profiles(forces: Forces, shelf: Shelf, troop: Troop, rows: _Numbers, columns: _Numbers) -> list[int]:
-    words: list[int] = []
-    for whole, attacker, target in under_auras(troop.profile, forces.auras(troop.side)):
-        words += shelf.put(profile_words(whole, forces.most_wounds), whole), rows[attacker], columns[target]
-    return words
-
-
-def _settings(forces: Forces, places: dict[str, int]) -> bytes:
-    spec, rules = forces.spec, forces.spec.rules
+def _settings(spec: Spec, layouts_at: int) -> Packer:
+    rules, rulebook = spec.rules, rulebook_of(spec)
     first, second = spec.sides.values()
-    return pack(
+    return packer(
         state.Settings,
+        ("unit_count", "attacks_at", "columns", "estimates_at", "estimate_width"),
         first_turn=rules.start_turn,
         last_turn=rules.turns,
         at_limit=AtLimit[rules.at_limit.upper()],
@@ -129,61 +130,53 @@ def _settings(forces: Forces, places: dict[str, int]) -> bytes:
         reserve_moves=rules.reserve_moves,
         shield_range=rules.shield_range,
         aura_range=rules.aura_range,
-        unit_count=len(forces.troops),
-        flag_strides=pack_ints(flag_strides(forces.rulebook)),
-        weapon_set_stride=1 << len(forces.rulebook.flags),
-        **places,
+        layouts_at=layouts_at,
+        flag_strides=pack_ints(flag_strides(rulebook)),
+        weapon_set_stride=1 << len(rulebook.flags),
     )
 
 
-def _side(forces: Forces, shelf: Shelf, estimates: Estimates, side: int) -> bytes:
-    given = list(forces.spec.sides.values())[side]
-    ours = {number: troop for number, troop in enumerate(forces.troops) if troop.side == side}
-    free = [number for number, troop in ours.items() if not (troop.position or troop.is_reserve)]
-    deployed = estimates.in_order_of_deployment(free) if given.tactics.deployment == "best" else []
+def _deployment_order(forces: Forces, side: int) -> list[int]:
+    """The numbers of the units that the side's player finds places for."""
+    if tuple(forces.spec.sides.values())[side].tactics.deployment != "best":
+        return []
+    free = {number: troop for number, troop in _numbered(forces, side) if not (troop.position or troop.is_reserve)}
+    return sorted(free, key=lambda number: deployment_rank(free[number], forces.most_wounds))
+
+
+def _side(forces: Forces, side: int, deploys_at: int) -> bytes:
+    everyone = reserves = bearers = models = 0
+    for number, troop in _numbered(forces, side):
+        everyone, models = everyone | 1 << number, models + troop.entry.models
+        reserves |= troop.is_reserve << number
+        bearers |= bool(troop.profile.auras) << number
     return pack(
         state.Side,
-        standing=sum(1 << number for number, troop in ours.items() if not troop.is_reserve),
-        reserves=sum(1 << number for number, troop in ours.items() if troop.is_reserve),
-        bearers=sum(1 << number for number, troop in ours.items() if troop.profile.auras),
-        deploys_at=shelf.put([len(deployed), *deployed]),
-        rerolls=given.rerolls,
-        survivors=sum(forces.spec.models_at_start(troop.fielded) for troop in ours.values()),
+        standing=everyone & ~reserves,
+        reserves=reserves,
+        bearers=bearers,
+        deploys_at=deploys_at,
+        rerolls=tuple(forces.spec.sides.values())[side].rerolls,
+        survivors=models,
     )
 
 
-def _kind(forces: Forces, estimates: Estimates, troop: Troop, profiles_at: int) -> dict[str, Any]:
-    """The fields of a unit's record that its copies in the army share."""
-    profile, unit = troop.profile, troop.profile.unit
-    return {
-        "full_models": unit.models,
-        "wounds": unit.wounds,
-        "side": troop.side,
-        "radius": profile.radius,
-        "share_per_model": troop.points / unit.models / (forces.army_points(troop.side) or 1),
-        "gives": sum(1 << forces.auras(troop.side).index(keyword) for keyword in set(profile.auras)),
-        "profiles_at": profiles_at,
-        "role": pack(state.Role, **estimates.role(troop)._asdict()),
-    }
-
-
-def _unit(forces: Forces, number: int, position: Point, kind: dict[str, Any]) -> bytes:
-    spec, troop = forces.spec, forces.troops[number]
+def _unit(spec: Spec, troop: Troop, engaged: int) -> Packer:
     profile, unit = troop.profile, troop.profile.unit
     models, wounds = spec.models_at_start(troop.fielded), spec.wounds_at_start(troop.fielded)
-    engaged = _engaged(forces, troop)
-    return pack(
+    return packer(
         state.Unit,
-        **kind,
+        ("number", "x", "y", "share_per_model", "gives", "profiles_at", "role"),
+        full_models=unit.models,
+        wounds=unit.wounds,
+        side=troop.side,
+        radius=profile.radius,
         models_left=models,
         wounds_left=wounds,
         hurt=models * unit.wounds - wounds,
-        number=number,
         dice_key=dice_key(troop.side, troop.fielded.id),
         start_models=models,
         scout=0.0 if troop.is_reserve or engaged or spec.rules.start_turn > 1 else profile.scout,
-        x=position[0],
-        y=position[1],
         engaged=engaged,
         level_at_last_test=models if unit.models > 1 else wounds,
         goal=NOBODY,

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from typing import cast
 
 from sim.engine.game import Data
+from sim.engine.identity_cache import by_tables
 from sim.engine.scenario import Army
 from sim.games.custom_table.enums import MAX_AURAS, MAX_UNITS
 from sim.games.custom_table.scenario.forces import Forces
@@ -32,24 +33,29 @@ def deployment_zone(spec: Spec, side: int) -> Block:
 def starting_places(forces: Forces, side: int) -> list[Point] | None:
     """For each unit of a side, from the table's centre. Reserves have (0, 0). None if they do not fit."""
     spec, army = forces.spec, forces.armies[side]
-    taken = list(spec.table.impassable_areas(spec.terrain).values())
+    zone, taken = _zone_and_obstacles(spec, side)
     for troop in forces.troops:
         if troop.position:
-            taken.append(square(troop.position, troop.profile.radius + spec.rules.spacing * (troop.side != side)))
-    radii = tuple(troop.profile.radius for troop in army if not (troop.position or troop.is_reserve))
-    if (packed := _packed(deployment_zone(spec, side), radii, tuple(taken))) is None:
+            taken += (square(troop.position, troop.profile.radius + spec.rules.spacing * (troop.side != side)),)
+    radii = tuple([troop.profile.radius for troop in army if not (troop.position or troop.is_reserve)])
+    if (packed := _packed(zone, radii, taken)) is None:
         return None
     places = iter(packed)
     return [troop.position or ((0.0, 0.0) if troop.is_reserve else next(places)) for troop in army]
+
+
+@by_tables("rules", "table", "terrain")
+def _zone_and_obstacles(spec: Spec, side: int) -> tuple[Block, tuple[Block, ...]]:
+    return deployment_zone(spec, side), tuple(spec.table.impassable_areas(spec.terrain).values())
 
 
 @functools.lru_cache(maxsize=4096)
 def _packed(zone: Block, radii: tuple[float, ...], taken: tuple[Block, ...]) -> list[Point] | None:
     """In the order given, or failing that the largest first."""
     given = list(range(len(radii)))
-    for order in (given, sorted(given, key=lambda index: -radii[index])):
+    for order in given, sorted(given, key=radii.__getitem__, reverse=True):
         if (blocks := deploy(zone, [(2 * radii[index],) * 2 for index in order], taken)) is not None:
-            return [(block.x, block.y) for _, block in sorted(zip(order, blocks, strict=True))]
+            return [block[:2] for _, block in sorted(zip(order, blocks, strict=True))]
     return None
 
 

@@ -1,13 +1,14 @@
 """The two armies as they take the field: their units, points, auras and profiles."""
 
 import functools
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, cast
 
 from sim.combat.armies import points_of
 from sim.combat.keywords import Keyword
-from sim.combat.schema import Unit
-from sim.engine.identity_cache import by_identity
+from sim.engine.fielding import Troops
+from sim.engine.identity_cache import by_tables
 from sim.engine.scenario import Fielded
 from sim.engine.tallies import Schema, Series, UnitEntry, names_of, standard_series
 from sim.games.custom_table.enums import Counter, Ending
@@ -18,19 +19,21 @@ from sim.shapes import Point
 _ENDINGS, _COUNTERS = names_of(Ending), names_of(Counter)
 
 
-class Troop(NamedTuple):
-    """A fielded unit."""
+@dataclass(frozen=True, eq=False)
+class Troop:
+    """A fielded unit. Pairings share their troops, and cache by them."""
 
     fielded: Fielded
     profile: Profile  # with no aura
     points: float
     position: Point | None  # from the table's centre, if it was placed by hand
+    entry: UnitEntry
 
     @property
     def side(self) -> int:
         return self.fielded.side
 
-    @property
+    @functools.cached_property
     def is_reserve(self) -> bool:
         return self.position is None and self.profile.is_reserve
 
@@ -44,26 +47,37 @@ class UnderAuras(NamedTuple):
 
 
 class Forces:
-    def __init__(self, spec: Spec) -> None:
-        self.spec, self.rulebook = spec, rulebook_of(spec)
-        self._profiles = _known_profiles(self.rulebook, spec.units)
-        fielded = list(spec.fielded())
-        self.troops = [self._troop(unit, points_of(spec, unit.type, fielded)) for unit in fielded]
-        self.armies = [[troop for troop in self.troops if troop.side == side] for side in range(2)]
-        self.kinds = [list(dict.fromkeys(troop.profile for troop in army)) for army in self.armies]
-        self.most_wounds = _most_wounds(spec.units)
-        self._points = [sum(troop.points for troop in army) for army in self.armies]
-        self._auras = [_auras_of(kinds) for kinds in self.kinds]
+    def __init__(self, spec: Spec, known: Troops[Troop | None] | None = None) -> None:
+        """`known` may have the troops of scenarios that differ only in their armies."""
+        self.spec, (self.rulebook, self.most_wounds, self._profiles) = spec, _of_roster(spec)
+        self.armies = self._armies(known or Troops())
+        self.troops = self.armies[0] + self.armies[1]
+        self.profiles = [[troop.profile for troop in army] for army in self.armies]
+        self.kinds = [list(dict.fromkeys(profiles)) for profiles in self.profiles]
+        self._points = [sum([troop.points for troop in army]) for army in self.armies]
+        self._auras = [_auras_of(*[kind for kind in kinds if kind.auras]) for kinds in self.kinds]
 
     def profile(self, name: str, conditions: frozenset[str] = frozenset()) -> Profile:
         if (name, conditions) not in self._profiles:
             self._profiles[name, conditions] = profile_of(self.rulebook, name, self.spec.units[name], conditions)
         return self._profiles[name, conditions]
 
+    def _armies(self, known: Troops[Troop | None]) -> Sequence[list[Troop]]:
+        """The worth of a unit with no points depends on all the others, so it cannot be known."""
+        if all(map(all, armies := known.of(self.spec, self._priced_troop))):
+            return cast(Sequence[list[Troop]], armies)
+        fielded = list(self.spec.fielded())
+        troops = [self._troop(unit, points_of(self.spec, unit.type, fielded)) for unit in fielded]
+        return [[troop for troop in troops if troop.side == side] for side in range(2)]
+
+    def _priced_troop(self, unit: Fielded) -> Troop | None:
+        points = self.spec.units[unit.type].points
+        return None if points is None else self._troop(unit, points)
+
     def _troop(self, unit: Fielded, points: float) -> Troop:
-        position = unit.placed.position if isinstance(unit.placed, PlacedUnit) else None
-        centred = position and self.spec.table.centred(position)
-        return Troop(unit, self.profile(unit.type, self.spec.conditions_on(unit)), points, centred)
+        spec, position = self.spec, unit.placed.position if isinstance(unit.placed, PlacedUnit) else None
+        profile, centred = self.profile(unit.type, spec.conditions_on(unit)), position and spec.table.centred(position)
+        return Troop(unit, profile, points, centred, UnitEntry(*unit[:3], spec.models_at_start(unit)))
 
     def army_points(self, side: int) -> float:
         return self._points[side]
@@ -85,8 +99,7 @@ class Forces:
 
     def tally_schema(self) -> Schema:
         spec, rules = self.spec, self.spec.rules
-        fielded = (troop.fielded for troop in self.troops)
-        units = tuple(UnitEntry(unit.side, unit.id, unit.type, spec.models_at_start(unit)) for unit in fielded)
+        units = tuple([troop.entry for troop in self.troops])
         series: tuple[Series, ...] = standard_series(units)
         if count := spec.table.objective_count:
             series += (
@@ -97,20 +110,18 @@ class Forces:
         return Schema(spec.side_names, rules.start_turn, rules.turns, _ENDINGS, _COUNTERS, series, units)
 
 
-@by_identity
-def _known_profiles(rulebook: Rulebook, units: Mapping[str, Unit]) -> dict[tuple[str, frozenset[str]], Profile]:
-    """By name and conditions. The forces of one roster fill it in together."""
-    return {}
+@by_tables("rules", "units", "table")
+def _of_roster(spec: Spec) -> tuple[Rulebook, int, dict[tuple[str, frozenset[str]], Profile]]:
+    """The rulebook; the most wounds of a unit; and the profiles, by name and conditions, which forces fill in together.
+
+    The wounds are rounded up, so that variants share their tables.
+    """
+    return rulebook_of(spec), 1 << max(unit.models * unit.wounds for unit in spec.units.values()).bit_length(), {}
 
 
-@by_identity
-def _most_wounds(units: Mapping[str, Unit]) -> int:
-    """Rounded up, so that variants share their tables."""
-    return 1 << max(unit.models * unit.wounds for unit in units.values()).bit_length()
-
-
-def _auras_of(kinds: list[Profile]) -> tuple[Keyword, ...]:
-    return tuple(sorted({keyword for profile in kinds for keyword in profile.auras}, key=repr))
+@functools.lru_cache(maxsize=1024)
+def _auras_of(*bearers: Profile) -> tuple[Keyword, ...]:
+    return tuple(sorted({keyword for profile in bearers for keyword in profile.auras}, key=repr))
 
 
 @functools.lru_cache(maxsize=4096)

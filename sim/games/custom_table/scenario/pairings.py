@@ -1,23 +1,60 @@
-"""The matches of many pairs of armies from one roster, which share a shelf of tables."""
+"""The matches of many pairs of armies from one roster, which share their troops, unit records and tables."""
 
+import functools
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sim.combat.procedure import RuleError
 from sim.dice.tables import MAX_BYTES
-from sim.engine.growing_shelf import GrowingShelf
+from sim.engine.fielding import Troops, by_all_but_armies
 from sim.engine.match import Match
-from sim.games.custom_table.scenario.build_state import build_match
-from sim.games.custom_table.scenario.forces import Forces
+from sim.games.custom_table.ai.estimates import Estimates
+from sim.games.custom_table.scenario.build_state import Builder, Parts
+from sim.games.custom_table.scenario.deployment import starting_places
+from sim.games.custom_table.scenario.directory import Directory, Kinds
+from sim.games.custom_table.scenario.forces import Forces, Troop
 from sim.games.custom_table.scenario.schema import Spec
-from sim.games.custom_table.scenario.validation import can_be_fielded
+from sim.games.custom_table.scenario.validation import armies_are_sound, sides_are_sound
 from sim.games.custom_table.state import Battle
-from sim.tabletop.placing_runner import compiled_deployment
+from sim.shapes import Point
+
+
+class _Shared(NamedTuple):
+    """By the pairings that differ only in their armies."""
+
+    troops: Troops[Troop | None]
+    builder: Builder
 
 
 class Pairings:
     def __init__(self, _: Spec) -> None:
-        self._shelf = GrowingShelf()
+        self._start_afresh()
 
-    @compiled_deployment()
-    def __call__(self, spec: Spec) -> Match[Battle] | None:
-        if self._shelf.words().nbytes > MAX_BYTES // 4:
-            self._shelf = GrowingShelf()
-        forces = Forces(spec)
-        return build_match(forces, self._shelf) if can_be_fielded(forces) else None
+    def __call__(self, specs: Sequence[Spec]) -> list[Match[Battle] | None]:
+        if self._directory.most_bytes > MAX_BYTES // 2:
+            self._start_afresh()
+        shared = {at: found for at, spec in enumerate(specs) if (found := self._shared(spec))}
+        forces = {at: found for at in shared if armies_are_sound(found := Forces(specs[at], shared[at].troops))}
+        kinds = {at: found for at in forces if (found := self._kinds(forces[at]))}
+        places = {at: found for at in kinds if (found := _places(forces[at]))}
+        parts = {at: Parts(forces[at], places[at], kinds[at], Estimates(forces[at])) for at in places}
+        return [shared[at].builder.match(parts[at]) if at in parts else None for at in range(len(specs))]
+
+    def _start_afresh(self) -> None:
+        directory = Directory()
+        self._directory, self._shared = directory, by_all_but_armies(functools.partial(_shared, directory))
+
+    def _kinds(self, forces: Forces) -> list[Kinds] | None:
+        try:
+            return self._directory.add(forces)
+        except RuleError:
+            return None
+
+
+def _shared(directory: Directory, spec: Spec) -> _Shared | None:
+    return _Shared(Troops(), Builder(spec, directory)) if sides_are_sound(spec) else None
+
+
+def _places(forces: Forces) -> list[Point] | None:
+    first, second = starting_places(forces, 0), starting_places(forces, 1)
+    return first + second if first and second else None

@@ -66,11 +66,11 @@ def mover_problems(spec: Spec, on_table: list[Fielded]) -> Iterator[Problem]:
 
 
 def apply_position(spec: Spec, battle: Any) -> None:
-    position, holders = battle["position"], [objective.holder for objective in spec.table.objectives.values()]
+    holders = [objective.holder for objective in spec.table.objectives.values()]
     for side, (name, given) in enumerate(spec.sides.items()):
         if given.starting_points or name in holders:
             battle["sides"][side]["points"] = given.starting_points
-            position["held"][side] = sum((holder == name) << number for number, holder in enumerate(holders))
+            battle["position"]["held"][side] = sum((holder == name) << at for at, holder in enumerate(holders))
     if any(side.units for side in spec.sides.values()):
         shaken = [_is(unit, "shaken") for unit in spec.fielded()]
         battle["units"]["shaken"][: len(shaken)] = shaken

@@ -54,7 +54,7 @@ def review(spec: Spec) -> list[Problem]:
     if errors:
         return problems
     forces, grids = Forces(spec), set[VolleyGrid]()
-    if errors := [*_army_errors(forces), *_position_errors(forces)]:
+    if errors := [*_army_errors(forces), *position_problems(spec), *_mover_errors(forces)]:
         return problems + errors
     # An unknown name has no value either, and once is enough to say so.
     said = {problem.path for problem in problems if not problem.warning}
@@ -62,24 +62,25 @@ def review(spec: Spec) -> list[Problem]:
     spare = [forces.profile(name) for name in spec.units if name not in fielded]
     problems += [problem for cause, problem in _roll_errors(forces, grids, spare) if cause.path not in said]
     if all(problem.warning for problem in problems):
-        problems += _placement_errors(forces)
+        problems += [*_placed_unit_errors(forces), *_zone_errors(forces)]
     if all(problem.warning for problem in problems):
         problems += find_warnings(forces, grids)
     return list(dict.fromkeys(problems))
 
 
-def can_be_fielded(forces: Forces) -> bool:
-    """The part of `review` that depends on the sides, for a scenario that has passed it with other sides."""
-    spec = forces.spec
+def sides_are_sound(spec: Spec) -> bool:
+    """For a scenario that has passed `review` with other sides: the part that reads them, but not their armies."""
     has_placed_units = any(side.units for side in spec.sides.values())
     return not (
         any(undeclared_conditions(spec, given_conditions(spec.sides)))
         or (has_placed_units and structure_errors(spec))
-        or any(_army_errors(forces))
-        or any(_position_errors(forces))
-        or any(_roll_errors(forces, set(), []))
-        or _placement_errors(forces)
+        or any(position_problems(spec))
     )
+
+
+def armies_are_sound(forces: Forces) -> bool:
+    """The part that reads the armies. Room to deploy, and their rolls, are checked as their match is built."""
+    return not (any(_army_errors(forces)) or any(_mover_errors(forces)) or _placed_unit_errors(forces))
 
 
 def _unit_errors(spec: Spec) -> Iterator[Problem]:
@@ -160,9 +161,8 @@ def _army_errors(forces: Forces) -> Iterator[Problem]:
             yield Problem(("sides", name), 'is worth 0 points, so at_limit = "losses" has no share to compare')
 
 
-def _position_errors(forces: Forces) -> Iterator[Problem]:
-    yield from position_problems(forces.spec)
-    yield from mover_problems(forces.spec, [troop.fielded for troop in forces.troops if not troop.is_reserve])
+def _mover_errors(forces: Forces) -> Iterator[Problem]:
+    return mover_problems(forces.spec, [troop.fielded for troop in forces.troops if not troop.is_reserve])
 
 
 def _roll_errors(forces: Forces, grids: set[VolleyGrid], spare: list[Profile]) -> Iterator[tuple[RuleError, Problem]]:
@@ -202,7 +202,7 @@ def _try_each_weapon(attacker: Profile, target: Profile) -> None:
             volley_in(matchup, Situation(distance, False, matchup.attackers, matchup.targets))
 
 
-def _placement_errors(forces: Forces) -> list[Problem]:
+def _placed_unit_errors(forces: Forces) -> list[Problem]:
     spec, errors = forces.spec, []
     placed = [(troop, troop.position) for troop in forces.troops if troop.position]
 
@@ -236,11 +236,14 @@ def _placement_errors(forces: Forces) -> list[Problem]:
         elif one.side != other.side and spec.rules.melee.after != "locked" and gap < spec.rules.spacing - EPSILON:
             message = f"the unit is {gap:.3g} from {name}, but enemies keep {spec.rules.spacing:g} apart"
             errors.append(Problem(path(other), message))
-    for side, name in enumerate(spec.sides):
+    return errors
+
+
+def _zone_errors(forces: Forces) -> Iterator[Problem]:
+    for side, name in enumerate(forces.spec.sides):
         if starting_places(forces, side) is None:
             message = "its units do not fit in its deployment zone; raise table.zone_depth or table.width"
-            errors.append(Problem(("sides", name), f"{message}, or lower rules.model_size"))
-    return errors
+            yield Problem(("sides", name), f"{message}, or lower rules.model_size")
 
 
 def _impassable_under(spec: Spec, centre: Point, radius: float) -> Iterator[str]:

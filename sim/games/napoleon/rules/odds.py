@@ -12,7 +12,7 @@ from sim.errors import InputError
 from sim.games.napoleon.enums import GUARD_RANKS, RANK
 from sim.games.napoleon.rules.dice_pools import combat_modifier, fire, kills, volley
 from sim.games.napoleon.scenario.schema import PlacedUnit, Spec, Unit
-from sim.games.napoleon.scenario.troops import troops_of
+from sim.games.napoleon.scenario.troops import armies_of
 from sim.tabletop.shots import ASK_WITH_A_RANGE, Shot
 
 COVER, CLOSE_COMBAT, CHARGING, CHARGED = "cover", "close_combat", "charging", "charged"
@@ -56,7 +56,7 @@ def odds(spec: Spec, attack: Attack, shots: Sequence[Shot] = ()) -> Odds:
 def _men(spec: Spec, unit: Fielded) -> int:
     if not unit.is_in_battle:
         return spec.units[unit.type].models
-    return next(troop.men for troop in troops_of(spec, unit.side)[0] if troop.fielded.id == unit.id)
+    return next(troop.men for troop in armies_of(spec)[unit.side] if troop.fielded.id == unit.id)
 
 
 def ranks_firing(spec: Spec, unit: Unit) -> tuple[int, ...]:

@@ -1,15 +1,20 @@
 """From a checked scenario to the state and tables that the kernels start from."""
 
+import functools
 import math
 import zlib
 from collections.abc import Sequence
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sim.dice.tables import Shelf
+from sim.engine.fielding import by_all_but_armies
+from sim.engine.growing_shelf import GrowingShelf
 from sim.engine.identity_cache import by_identity
 from sim.engine.match import Match
+from sim.engine.packing import Packer, packer, state_of
 from sim.engine.state import NOBODY
 from sim.engine.tallies import Schema, Series, UnitEntry, names_of, standard_series
 from sim.engine.weights import packed_weights
@@ -19,27 +24,54 @@ from sim.games.napoleon.ai.weights import Weights
 from sim.games.napoleon.enums import MAX_RANKS, RANK, Arm, Counter, Ending, Reroll, Stance
 from sim.games.napoleon.rules import pool_tables
 from sim.games.napoleon.rules.odds import ranks_firing
-from sim.games.napoleon.scenario.deployment import Deployer, Deployment, deployment
-from sim.games.napoleon.scenario.position import apply_position
-from sim.games.napoleon.scenario.schema import Spec, Tactics
-from sim.games.napoleon.scenario.troops import Troop, armies_of, shares_per_man
+from sim.games.napoleon.scenario.deployment import (
+    DeployedArmy,
+    deployed_armies,
+    deployment,
+    placed_block,
+    placed_troops,
+)
+from sim.games.napoleon.scenario.position import apply_position, shares_of_whole
+from sim.games.napoleon.scenario.schema import Rules, Side, Spec, Tactics
+from sim.games.napoleon.scenario.troops import Troop, armies_of
 from sim.games.napoleon.state import ALL_UNITS, Battle
 from sim.games.napoleon.turn import play_trials
-from sim.jit import as_numpy, dtype_of, fill, new, pack, pack_ints
+from sim.jit import as_numpy, dtype_of, pack, pack_ints
+from sim.tabletop.geometry import Footprint
 from sim.tabletop.set_up_draw import set_up_table
 from sim.tabletop.terrain import TerrainMap, packed_terrain
 
 # For each value of `double_for`, a bit for each `Phase` in which the side gives orders
 _PHASES_FOR = {"anything": 0b111, "charges": 0b001, "volleys": 0b010, "close_combat": 0b100, "nothing": 0}
 _NAMES = names_of(Ending), names_of(Counter)
+_POINTS_LOST = Series("points_lost", "Per cent of points lost", 100)
+_UNIT_BYTES, _TERRAIN_BYTES = dtype_of(state.Unit).itemsize, dtype_of(TerrainMap).itemsize
 _COPIED = {"model_size", "move", "march", "range", "dice", "canister_range", "canister_dice", "always_in_cover"}
 _COPIED |= {"combat_dice", "combat_bonus", "wins_ties", "flees_on"}
+
+
+class _Record(NamedTuple):
+    """What the state takes from a troop, as far as that does not depend on the rest of its army."""
+
+    unit: bytes
+    entry: UnitEntry
+    move_rank: tuple[int, int]
+    combat_pool: int
+
+
+class _Sides(NamedTuple):
+    """What the state takes from a scenario, apart from its armies."""
+
+    settings: Packer
+    sides: list[Packer]
+    weights: bytes
+    any_man: NDArray[np.float64]
 
 
 def prepare(spec: Spec) -> Match[Battle]:
     armies = armies_of(spec)
     deployments = [found for side in range(2) if (found := deployment(spec, armies, side))]
-    return Builder(Shelf()).match(spec, armies, deployments)
+    return Builder(spec).match(spec, deployed_armies(spec, armies, deployments))
 
 
 _packed_terrain = by_identity(packed_terrain)
@@ -48,64 +80,66 @@ _packed_terrain = by_identity(packed_terrain)
 class Builder:
     """Builds the matches of scenarios that differ only in their sides. It makes each record and each table once."""
 
-    def __init__(self, shelf: Shelf) -> None:
-        self.shelf, self.deployer = shelf, Deployer()
-        self._records: dict[object, bytes] = {}
+    def __init__(self, spec: Spec) -> None:
+        self._shelf, self._terrain = GrowingShelf(), _packed_terrain(spec.table, spec.terrain)
+        self._record = functools.lru_cache(maxsize=4096)(functools.partial(_record, spec, self._shelf))
+        self._sides = by_all_but_armies(_sides)
 
-    def match(self, spec: Spec, armies: Sequence[list[Troop]], deployments: Sequence[Deployment]) -> Match[Battle]:
-        troops, shelf, start = [*armies[0], *armies[1]], self.shelf, new(Battle)
-        sides, blocks, wards = b"", list[Any](), list[int]()
-        for side, (army, deployed) in enumerate(zip(armies, deployments, strict=True)):
-            first, choices = len(blocks), self.deployer.set_ups(spec, armies, side, deployed)
-            blocks += map(tuple, choices[0].tolist())
-            wards += [first + deployed.wards[i] if i in deployed.wards else NOBODY for i in range(len(army))]
-            set_ups_at = shelf.put(set_up_table(choices)) if len(choices) > 1 else NOBODY
-            sides += _side(spec, side, first, len(blocks), set_ups_at)
-        ranks = list(map(_move_rank, troops))
-        fill(start, "settings", _settings(spec, troops, shelf))
-        fill(start, "sides", sides)
-        fill(start, "standing_units", pack_ints(sorted(range(len(troops)), key=ranks.__getitem__)))
-        fill(start, "terrain", _packed_terrain(spec.table, spec.terrain))
-        fill(start, "units", b"".join([self._record(spec, troop) for troop in troops]))
-        fill(start, "weights", weights := packed_weights(spec))
-        units = as_numpy(start)["units"][0, : len(troops)]
-        units["at"], units["ward"], units["number"] = blocks, wards, np.arange(len(troops))
-        units["share_per_man"] = shares_per_man(armies[0]) + shares_per_man(armies[1])
-        apply_position(spec, armies, as_numpy(start)[0])
-        units["ai"]["man_values"] = units["share_per_man"][:, None] + [s.weights.any_man for s in spec.sides.values()]
-        fixed = dtype_of(TerrainMap).itemsize + len(weights)
-        unused = (ALL_UNITS - len(troops)) * dtype_of(state.Unit).itemsize
-        return Match(play_trials, spec, _schema(spec, troops), start, shelf.words(), unused, fixed)
+    def match(self, spec: Spec, armies: Sequence[DeployedArmy]) -> Match[Battle]:
+        given, troops = self._sides(spec), armies[0].troops + armies[1].troops
+        records, entries, move_ranks, combat_pools = zip(*map(self._record, troops), strict=True)
+        count, stride = len(troops), 1 + max(combat_pools)
+        mean_pairs_at = self._shelf.put(pool_tables.mean_pairs_table(stride), ("combat", stride))
+        tables = [set_up_table(army.set_ups) for army in armies]
+        words, table_at = self._shelf.lend(np.concatenate(tables))
 
-    def _record(self, spec: Spec, troop: Troop) -> bytes:
-        if troop.placed:
-            return _unit(spec, troop, self.shelf)
-        if (key := (troop.fielded, troop.size, troop.profile.guard)) not in self._records:
-            self._records[key] = _unit(spec, troop, self.shelf)
-        return self._records[key]
+        sides, wards, shares, first = b"", [NOBODY] * count, [], 0
+        for side, (army, own) in enumerate(zip(armies, spec.sides.values(), strict=True)):
+            end, set_ups_at = first + len(army.troops), table_at if len(army.set_ups) > 1 else NOBODY
+            sides += given.sides[side](first, end, first, end, end - 1 if own.command_unit else NOBODY, set_ups_at)
+            for guard, ward in army.wards.items():
+                wards[first + guard] = first + ward
+            shares += shares_of_whole(spec, side, army.troops)
+            first, table_at = end, table_at + len(tables[side])
 
-
-def _move_rank(troop: Troop) -> tuple[int, int]:
-    return troop.fielded.side, MOVE_ORDER.index("guard" if troop.profile.guard else troop.profile.arm)
+        start = state_of(
+            Battle,
+            settings=given.settings(count, bool(placed_troops([troops])), mean_pairs_at, stride),
+            sides=sides,
+            standing_units=pack_ints(sorted(range(count), key=move_ranks.__getitem__)),
+            units=b"".join(records),
+            terrain=self._terrain,
+            weights=given.weights,
+        )
+        units = as_numpy(start)["units"][0, :count]
+        units["at"]["x"], units["at"]["y"] = np.concatenate([army.set_ups[0] for army in armies]).T
+        units["ward"], units["number"], units["share_per_man"] = wards, np.arange(count), shares
+        units["ai"]["man_values"] = units["share_per_man"][:, None] + given.any_man
+        apply_position(spec, as_numpy(start))
+        unused, fixed = (ALL_UNITS - count) * _UNIT_BYTES, _TERRAIN_BYTES + len(given.weights)
+        return Match(play_trials, spec, _schema(spec, entries), start, words, unused, fixed)
 
 
-def _schema(spec: Spec, troops: list[Troop]) -> Schema:
-    units = tuple(UnitEntry(*troop.fielded[:3], troop.men) for troop in troops)
-    series = *standard_series(units, "Men"), Series("points_lost", "Per cent of points lost", 100)
+def _schema(spec: Spec, units: tuple[UnitEntry, ...]) -> Schema:
+    series = *standard_series(units, "Men"), _POINTS_LOST
     return Schema(spec.side_names, spec.rules.start_turn, spec.rules.turns, *_NAMES, series, units)
 
 
-def _settings(spec: Spec, troops: list[Troop], shelf: Shelf) -> bytes:
-    rules, stride = spec.rules, 1 + max(troop.profile.combat_pool(troop.size) for troop in troops)
-    return pack(
+def _sides(spec: Spec) -> _Sides:
+    sides = spec.sides.values()
+    any_man = np.array([side.weights.any_man for side in sides])
+    return _Sides(_settings(spec.rules), [_side(side, spec.rules) for side in sides], packed_weights(spec), any_man)
+
+
+def _settings(rules: Rules) -> Packer:
+    return packer(
         state.Settings,
+        ("unit_count", "has_placed_units", "mean_pairs_at", "mean_pairs_stride"),
         tether=rules.tether,
         short_range=rules.short_range,
         break_at=rules.break_at,
         first_turn=rules.start_turn,
         last_turn=rules.turns,
-        unit_count=len(troops),
-        has_placed_units=any(troop.placed for troop in troops),
         ranks_firing=pack_ints(rules.ranks_firing),
         skip_costs_action=rules.skipped_go == "activation",
         second_action_is_extra=rules.second_action == "extra",
@@ -113,23 +147,15 @@ def _settings(spec: Spec, troops: list[Troop], shelf: Shelf) -> bytes:
         declarer_wins_ties=rules.contest_ties == "declarer",
         contest_costs_use=rules.contest_cost == "double_action",
         cancelled_use_is_kept=rules.cancelled_use == "kept",
-        mean_pairs_at=shelf.put(pool_tables.mean_pairs_table(stride), ("combat", stride)),
-        mean_pairs_stride=stride,
     )
 
 
-def _side(spec: Spec, index: int, first: int, end: int, set_ups_at: int) -> bytes:
-    side, rules = spec.side(index), spec.rules
+def _side(side: Side, rules: Rules) -> Packer:
     tactics = _tactics(side.tactics, side.weights)
     uses = [rules.double_actions - used for used in (side.spent.infantry, side.spent.cavalry, side.spent.artillery)]
-    return pack(
+    return packer(
         state.Side,
-        first=first,
-        end=end,
-        first_number=first,
-        end_number=end,
-        set_ups_at=set_ups_at,
-        command_unit=end - 1 if side.command_unit else NOBODY,
+        ("first", "end", "first_number", "end_number", "command_unit", "set_ups_at"),
         rerolls=(rules.rerolls - side.spent.rerolls) * side.has("rerolls"),
         has_double_actions=side.has("double_actions"),
         double_actions=pack_ints(uses if side.has("double_actions") else []),
@@ -156,8 +182,21 @@ def _dice_key(side: int, unit_id: str) -> int:
     return (zlib.crc32(unit_id.encode()) << 2 | side << 1 | 1) << 16
 
 
+def _record(spec: Spec, shelf: Shelf, troop: Troop) -> _Record:
+    profile, (side, unit_id, kind, _) = troop.profile, troop.fielded
+    entry, rank = UnitEntry(side, unit_id, kind, troop.men), MOVE_ORDER.index("guard" if profile.guard else profile.arm)
+    return _Record(_unit(spec, troop, shelf), entry, (side, rank), profile.combat_pool(troop.size))
+
+
+def _footprint(spec: Spec, troop: Troop) -> bytes:
+    """Apart from its centre."""
+    zone, (width, depth) = spec.table.zone(troop.fielded.side, 0), troop.footprint
+    block = placed_block(spec, troop) or zone._replace(half_width=width / 2, half_depth=depth / 2)
+    return pack(Footprint, **block._asdict())
+
+
 def _unit(spec: Spec, troop: Troop, shelf: Shelf) -> bytes:
-    """Without what depends on the rest of its army: its number, place, ward and share."""
+    """Without what depends on the rest of its army: its number, centre, ward and share."""
     profile, (side, unit_id, *_) = troop.profile, troop.fielded
     if troop.arm == Arm.INFANTRY:
         dice, ranks, by_ranks = profile.models, ranks_firing(spec, profile), spec.rules.rank_pools
@@ -167,6 +206,7 @@ def _unit(spec: Spec, troop: Troop, shelf: Shelf) -> bytes:
     return pack(
         state.Unit,
         **profile.model_dump(include=_COPIED),
+        at=_footprint(spec, troop),
         men=troop.men,
         is_marching=troop.is_marching,
         side=side,

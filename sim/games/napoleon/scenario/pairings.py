@@ -1,24 +1,23 @@
-"""The matches of many pairs of armies from one roster, which share their unit records and their tables."""
+"""The matches of many pairs of armies from one roster, which share their troops, unit records and tables."""
 
-from sim.engine.growing_shelf import GrowingShelf
+from collections.abc import Sequence
+
+from sim.engine.fielding import Troops
 from sim.engine.match import Match
 from sim.games.napoleon.scenario.build_state import Builder
+from sim.games.napoleon.scenario.deployment import Deployer, deployed_armies
 from sim.games.napoleon.scenario.schema import Spec
-from sim.games.napoleon.scenario.validation import deployed_armies
+from sim.games.napoleon.scenario.troops import Troop
+from sim.games.napoleon.scenario.validation import legal_armies
 from sim.games.napoleon.state import Battle
-from sim.tabletop.placing_runner import compiled_deployment
-
-_MAX_BYTES = 16 << 20  # each pairing adds its set-ups
-_MAX_DEPLOYMENTS = 4096
 
 
 class Pairings:
-    def __init__(self, _: Spec) -> None:
-        self._builder = Builder(GrowingShelf())
+    def __init__(self, spec: Spec) -> None:
+        self._troops, self._deployer, self._builder = Troops[Troop](), Deployer(), Builder(spec)
 
-    @compiled_deployment()
-    def __call__(self, spec: Spec) -> Match[Battle] | None:
-        if self._builder.shelf.words().nbytes > _MAX_BYTES or len(self._builder.deployer) > _MAX_DEPLOYMENTS:
-            self._builder = Builder(GrowingShelf())
-        found = deployed_armies(spec, self._builder.deployer)
-        return self._builder.match(spec, *found) if found else None
+    def __call__(self, specs: Sequence[Spec]) -> list[Match[Battle] | None]:
+        legal = {at: found for at, spec in enumerate(specs) if (found := legal_armies(spec, self._troops))}
+        packed = {at: found for at in legal if (found := self._deployer.packed(specs[at], legal[at]))}
+        deployed = {at: deployed_armies(specs[at], legal[at], packed[at]) for at in packed}
+        return [self._builder.match(spec, deployed[at]) if at in deployed else None for at, spec in enumerate(specs)]

@@ -26,14 +26,16 @@ def position_problems(spec: Spec, armies: Sequence[list[Troop]]) -> Iterator[Pro
                 yield Problem(("sides", name, "points_lost"), message)
 
 
-def apply_position(spec: Spec, armies: Sequence[list[Troop]], battle: Any) -> None:
-    for side, troops in enumerate(armies):
-        if spec.side(side).points_lost:
-            first = side * len(armies[0])
-            battle["units"]["share_per_man"][first : first + len(troops)] *= _share_present(spec, side, troops)
+def shares_of_whole(spec: Spec, side: int, troops: Sequence[Troop]) -> list[float]:
+    """`shares_per_man`, of an army that may already have lost some units."""
+    shares = shares_per_man(troops)
+    return [share * _share_present(spec, side, troops) for share in shares] if spec.side(side).points_lost else shares
+
+
+def apply_position(spec: Spec, start: Any) -> None:
     if spec.rules.initiative is not None:
         winner = spec.side_names.index(spec.rules.initiative)
-        take_initiative(battle, winner, is_settled=spec.rules.to_move == spec.rules.initiative)
+        take_initiative(start[0], winner, is_settled=spec.rules.to_move == spec.rules.initiative)
 
 
 def take_initiative(battle: Any, winner: int, is_settled: bool) -> None:

@@ -13,6 +13,7 @@ from sim.engine.weights import default_weights
 from sim.games.napoleon.ai.weights import Weights
 from sim.games.napoleon.enums import FACES, MAX_BONUS, MAX_GUARDS, MAX_MEN, MAX_RANKS, Arm
 from sim.games.napoleon.rules.dice_pools import combat_pool
+from sim.shapes import Point
 from sim.tabletop import scenario as tabletop
 from sim.tabletop.scenario import MAX_LENGTH, Length, Position, TerrainFlags
 
@@ -160,6 +161,10 @@ class Side(engine.Side):
         return self.command in ("staff", ability)
 
 
+def fielded_command(side: int, kind: str, position: Point | None) -> Fielded:
+    return Fielded(side, kind, kind, PlacedUnit(type=kind, position=position) if position else None)
+
+
 class Spec(engine.Spec):
     rules: Rules = Field(default_factory=Rules)
     table: Tabletop = Field(default_factory=Tabletop)
@@ -173,8 +178,7 @@ class Spec(engine.Spec):
         for index, side in enumerate(self.sides.values()):
             yield from (unit for unit in others if unit.side == index)
             if kind := side.command_unit:
-                placed = PlacedUnit(type=kind, position=side.command_position) if side.command_position else None
-                yield Fielded(index, kind, kind, placed)
+                yield fielded_command(index, kind, side.command_position)
 
     def surplus_guards(self) -> list[Fielded]:
         """Those that fight as ordinary infantry. If the sides share the limit and exceed it, each keeps its first."""
@@ -190,4 +194,4 @@ class Spec(engine.Spec):
         return profile.model_copy(update={"guard": False}) if is_surplus else profile
 
     def side(self, index: int) -> Side:
-        return self.sides[self.side_names[index]]
+        return tuple(self.sides.values())[index]

@@ -1,24 +1,25 @@
 """Each unit's men and points at the start, after the price of its side's command has been paid in infantrymen."""
 
 import functools
-from dataclasses import dataclass, field
-from operator import attrgetter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import cast
 
-from sim.engine.identity_cache import by_identity
+from sim.engine.fielding import Troops
+from sim.engine.identity_cache import by_tables
 from sim.engine.scenario import Fielded
 from sim.games.napoleon.enums import RANK, Arm
 from sim.games.napoleon.rules.formations import size_of
-from sim.games.napoleon.scenario.schema import SMALL_COMMAND, STAFF, PlacedUnit, Spec, Unit
+from sim.games.napoleon.scenario.schema import SMALL_COMMAND, STAFF, PlacedUnit, Spec, Unit, fielded_command
 from sim.shapes import Point
 
-_ARMS = {arm.name.lower(): arm for arm in Arm}
-_size_of = functools.lru_cache(maxsize=4096)(size_of)
 
-
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Troop:
-    """A fielded unit. `size` is its starting size, which a unit placed in mid-game may already be below."""
+    """A fielded unit. `size` is its starting size, which a unit placed in mid-game may already be below.
+
+    Pairings share their troops, and cache by them, so none may be changed.
+    """
 
     fielded: Fielded
     profile: Unit
@@ -27,48 +28,57 @@ class Troop:
     points_per_man: float
     arm: Arm
     placed: PlacedUnit | None
-    footprint: Point = field(init=False)  # `measure` sets it, once the command is paid for
+    footprint: Point = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.footprint = size_of(self.arm, self.men, float(self.profile.model_size), self.is_marching)
 
     @property
     def is_marching(self) -> bool:
         return self.placed is not None and self.placed.formation == "march"
 
-    def measure(self) -> None:
-        self.footprint = _size_of(self.arm, self.men, float(self.profile.model_size), self.is_marching)
+
+_changed = functools.lru_cache(maxsize=4096)(replace)
 
 
-def price_of_command(spec: Spec, side: int) -> float:
-    prices = {STAFF: spec.rules.staff_price, SMALL_COMMAND: spec.rules.small_command_price, None: 0.0}
-    return prices[spec.side(side).command_unit]
+def price_of_command(spec: Spec, kind: str | None) -> float:
+    return {STAFF: spec.rules.staff_price, SMALL_COMMAND: spec.rules.small_command_price, None: 0.0}[kind]
 
 
-@by_identity  # each check asks again
-def fielded_by_side(spec: Spec) -> tuple[list[Fielded], list[Fielded]]:
-    sides: tuple[list[Fielded], list[Fielded]] = [], []
-    for unit in spec.fielded():
-        sides[unit.side].append(unit)
-    return sides
-
-
-def troops_of(spec: Spec, side: int) -> tuple[list[Troop], bool]:
-    """A side's units once its command is paid for, and whether it could be paid for in full."""
-    troops, price = [], price_of_command(spec, side)
-    for unit in fielded_by_side(spec)[side]:
-        profile, placed = spec.profile_of(unit), cast("PlacedUnit | None", unit.placed)
-        men = (placed and placed.models_left) or profile.models
-        if profile.arm == "command":
-            points_per_man = price / profile.models
-        else:
-            points_per_man = _mean_points_per_man(spec) if profile.points is None else profile.points / profile.models
-        troops.append(Troop(unit, profile, profile.models, men, points_per_man, _ARMS[profile.arm], placed))
-    is_paid = _pay(troops, price)
-    for troop in troops:
-        troop.measure()
-    return troops, is_paid
+def paid_armies(spec: Spec, known: Troops[Troop] | None = None) -> list[tuple[list[Troop], bool]]:
+    """By side: its units once its command is paid for, and whether it could be paid for in full."""
+    armies, paid, surplus = (known or Troops()).of(spec, functools.partial(_troop, spec)), [], spec.surplus_guards()
+    for index, (side, troops) in enumerate(zip(spec.sides.values(), armies, strict=True)):
+        for place, troop in enumerate(troops):
+            if surplus and troop.fielded in surplus:
+                troop = troops[place] = _as_ordinary_infantry(troop)
+            if troop.profile.points is None:
+                troops[place] = _changed(troop, points_per_man=_mean_points_per_man(spec))
+        if kind := side.command_unit:
+            troops.append(_command(spec, index, kind, side.command_position))
+        paid.append((troops, _pay(troops, price_of_command(spec, kind))))
+    return paid
 
 
 def armies_of(spec: Spec) -> list[list[Troop]]:
-    return [troops_of(spec, side)[0] for side in range(2)]
+    return [troops for troops, _ in paid_armies(spec)]
+
+
+def _troop(spec: Spec, unit: Fielded) -> Troop:
+    profile, placed = spec.units[unit.type], cast("PlacedUnit | None", unit.placed)
+    men, points = (placed and placed.models_left) or profile.models, profile.points or 0.0
+    return Troop(unit, profile, profile.models, men, points / profile.models, Arm[profile.arm.upper()], placed)
+
+
+@by_tables("rules", "units")
+def _command(spec: Spec, side: int, kind: str, position: Point | None) -> Troop:
+    troop = _troop(spec, fielded_command(side, kind, position))
+    return replace(troop, points_per_man=price_of_command(spec, kind) / troop.size)
+
+
+@functools.lru_cache(maxsize=64)
+def _as_ordinary_infantry(guard: Troop) -> Troop:
+    return replace(guard, profile=guard.profile.model_copy(update={"guard": False}))
 
 
 def _mean_points_per_man(spec: Spec) -> float:
@@ -80,22 +90,29 @@ def _mean_points_per_man(spec: Spec) -> float:
 
 def _pay(troops: list[Troop], price: float) -> bool:
     """Leave infantrymen behind, to the nearest man: each from the largest unit of the army, which keeps one rank."""
-    payers = [t for t in troops if t.arm == Arm.INFANTRY and t.points_per_man and not (t.profile.guard or t.placed)]
-    while price > 0 and payers:
-        largest = max(payers, key=attrgetter("size"))
-        if price < largest.points_per_man / 2:
-            return True
-        if largest.size <= RANK:
+    sizes = {place: troop.size for place, troop in enumerate(troops) if price and _can_pay(troop)}
+    while price > 0 and sizes:
+        largest = max(sizes, key=sizes.__getitem__)
+        if price < troops[largest].points_per_man / 2:
+            price = 0.0
+        elif sizes[largest] > RANK:
+            sizes[largest] -= 1
+            price -= troops[largest].points_per_man
+        else:
             break
-        largest.size = largest.men = largest.size - 1
-        price -= largest.points_per_man
+    for place, size in sizes.items():
+        troops[place] = _changed(troops[place], size=size, men=size)
     return price <= 0
 
 
-def shares_per_man(troops: list[Troop]) -> list[float]:
+def _can_pay(troop: Troop) -> bool:
+    return troop.arm == Arm.INFANTRY and troop.points_per_man > 0 and not (troop.profile.guard or troop.placed)
+
+
+def shares_per_man(troops: Sequence[Troop]) -> list[float]:
     """What each unit's men count for in a side's losses. In an army with no points at all, every man counts alike."""
     rates = [troop.points_per_man for troop in troops]
     if not any(rates):
         rates = [float(troop.arm != Arm.COMMAND) for troop in troops]
-    total = sum(rate * troop.size for rate, troop in zip(rates, troops, strict=True))
+    total = sum([rate * troop.size for rate, troop in zip(rates, troops, strict=True)])
     return [rate / total for rate in rates]

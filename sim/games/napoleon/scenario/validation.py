@@ -1,15 +1,17 @@
 """What is wrong with a scenario whose values are each fine."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 
+from sim.engine.fielding import Troops
 from sim.engine.scenario import Fielded
 from sim.errors import KeyPath, Problem, shown
 from sim.games.napoleon.enums import FACES, GUARD_RANKS, MAX_DICE, MAX_GUARDS, RANK, Arm
-from sim.games.napoleon.rules.army_requirements import guards_allowed, missing_units
-from sim.games.napoleon.scenario.deployment import Deployer, Deployment, deployment, placed_block
+from sim.games.napoleon.rules.army_requirements import composition_of
+from sim.games.napoleon.scenario.deployment import deployment, placed_block, placed_troops
 from sim.games.napoleon.scenario.position import position_problems
 from sim.games.napoleon.scenario.schema import SMALL_COMMAND, STAFF, PlacedUnit, Spec, Unit
-from sim.games.napoleon.scenario.troops import Troop, fielded_by_side, price_of_command, troops_of
+from sim.games.napoleon.scenario.troops import Troop, paid_armies, price_of_command
 from sim.games.napoleon.scenario.warnings import find_warnings
 from sim.tabletop.validation import validate_areas, validate_placements, validate_zone
 from sim.words import listed, spoken
@@ -27,7 +29,7 @@ def review(spec: Spec) -> Iterator[Problem]:
     yield from (*rules, *profiles, *names, *lists)
     if names or profiles:
         return
-    troops, paid = zip(*(troops_of(spec, side) for side in range(2)), strict=True)
+    troops, paid = zip(*paid_armies(spec), strict=True)
     places = [*_place_problems(spec, troops), *(_unpaid(spec, side) for side in range(2) if not paid[side])]
     yield from (*places, *position_problems(spec, troops))
     if lists or rules:
@@ -43,15 +45,17 @@ def review(spec: Spec) -> Iterator[Problem]:
         yield from find_warnings(spec, troops, list(filter(None, deployments)))
 
 
-def deployed_armies(spec: Spec, deployer: Deployer) -> tuple[Sequence[list[Troop]], list[Deployment]] | None:
-    """The part of `review` that depends on the sides, for a scenario that has passed with others. None if it fails."""
-    if any(_command_unit_problems(spec)) or any(_army_problems(spec, 0)) or any(_army_problems(spec, 1)):
+def legal_armies(spec: Spec, known: Troops[Troop]) -> Sequence[list[Troop]] | None:
+    """The part of `review` that depends on the sides, for a scenario that has passed with others. None if it fails.
+
+    Whether they have room to deploy is still to be seen.
+    """
+    if any(itertools.chain(_command_unit_problems(spec), _army_problems(spec, 0), _army_problems(spec, 1))):
         return None
-    troops, paid = zip(*(troops_of(spec, side) for side in range(2)), strict=True)
+    troops, paid = zip(*paid_armies(spec, known), strict=True)
     if not all(paid) or any(_place_problems(spec, troops)) or any(position_problems(spec, troops)):
         return None
-    deployments = list(filter(None, (deployer.packed(spec, troops, side) for side in range(2))))
-    return (troops, deployments) if len(deployments) == 2 else None
+    return troops
 
 
 def _rule_problems(spec: Spec) -> Iterator[Problem]:
@@ -89,18 +93,17 @@ def _command_unit_problems(spec: Spec) -> Iterator[Problem]:
 
 def _army_problems(spec: Spec, index: int) -> Iterator[Problem]:
     side, path = spec.side(index), ("sides", spec.side_names[index])
-    ours = fielded_by_side(spec)[index][: -1 if side.command_unit else None]
-    profiles = [spec.units[unit.type] for unit in ours]
-    for unit, profile in zip(ours, profiles, strict=True):
-        if unit.placed or profile.arm == "command":
+    if side.units or any(spec.units[name].arm == "command" for name in side.army):
+        for unit in [unit for unit in spec.fielded() if unit.side == index][: -1 if side.command_unit else None]:
             yield from _unit_problems(spec, unit)
-    if side.command_unit and not side.points_lost and (lacking := list(missing_units(side.command_unit, profiles))):
-        message = f"for a {spoken(side.command_unit)} the army needs {listed(lacking)}"
-        yield Problem((*path, "command"), message + "; guards do not count" * any(unit.guard for unit in profiles))
-    if (guards := sum(unit.guard for unit in profiles)) > MAX_GUARDS:
-        yield Problem(path, f"has {guards} guard detachments, but the limit is {MAX_GUARDS}")
-    elif guards > (wards := guards_allowed(bool(side.command_unit), profiles)):
-        message = f"each guard protects a command unit or a gun of its own, and it has {wards} for {guards}"
+    held = composition_of(spec, [*side.army.items(), *[(unit.type, 1) for unit in side.units.values()]])
+    if (command := side.command_unit) and not side.points_lost and not held.qualifies(command):
+        message = f"for a {spoken(command)} the army needs {listed(list(held.missing_units(command)))}"
+        yield Problem((*path, "command"), message + "; guards do not count" * bool(held.guards))
+    if held.guards > MAX_GUARDS:
+        yield Problem(path, f"has {held.guards} guard detachments, but the limit is {MAX_GUARDS}")
+    elif held.guards > (wards := held.guards_allowed(bool(command))):
+        message = f"each guard protects a command unit or a gun of its own, and it has {wards} for {held.guards}"
         yield Problem(path, message + "; add a gun, or drop a guard")
     for key, used in vars(side.spent).items():
         if used > (allowed := spec.rules.rerolls if key == "rerolls" else spec.rules.double_actions):
@@ -122,8 +125,8 @@ def _unit_problems(spec: Spec, unit: Fielded) -> Iterator[Problem]:
 
 def _place_problems(spec: Spec, troops: Sequence[list[Troop]]) -> Iterator[Problem]:
     placed, command_paths = {}, {}
-    for troop in (troop for army in troops for troop in army):
-        if troop.placed and (block := placed_block(spec, troop)):
+    for troop in placed_troops(troops):
+        if block := placed_block(spec, troop):
             placed[path := spec.path_of(troop.fielded)] = block
             if troop.arm == Arm.COMMAND:
                 command_paths[(*path, "position")] = (*path[:2], "command_position")
@@ -133,6 +136,6 @@ def _place_problems(spec: Spec, troops: Sequence[list[Troop]]) -> Iterator[Probl
 
 def _unpaid(spec: Spec, side: int) -> Problem:
     key = "staff_price" if spec.side(side).command == "staff" else "small_command_price"
-    price, name = price_of_command(spec, side), spec.side_names[side]
+    price, name = price_of_command(spec, spec.side(side).command_unit), spec.side_names[side]
     message = f"found {price:g}, but the infantry in the army of {name} cannot pay that and keep a rank each"
     return Problem(("rules", key), message)

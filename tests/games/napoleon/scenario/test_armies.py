@@ -4,7 +4,7 @@ import pytest
 
 import sim
 from sim.games.napoleon import GAME
-from sim.games.napoleon.scenario.troops import troops_of
+from sim.games.napoleon.scenario.troops import armies_of
 from tests.support import refusal
 
 FOR_A_STAFF = {"line_infantry": 3, "hussars": 3, "gun": 3}
@@ -31,7 +31,7 @@ def loaded(command, army, **settings):
     ],
 )
 def test_an_army_that_qualifies_gets_its_command_unit_for_nothing(command, army, unit):
-    troops, _ = troops_of(loaded(command, army).spec, 0)
+    troops, _ = armies_of(loaded(command, army).spec)
     assert [troop.fielded.id for troop in troops if troop.profile.arm == "command"] == unit
     assert all(troop.men == troop.profile.models for troop in troops)
 
@@ -63,7 +63,7 @@ def test_guards_protect_the_command_unit_and_then_a_gun():
 @pytest.mark.parametrize(("price", "sizes"), [(2, [20, 20, 20]), (3, [19, 20, 20]), (50, [16, 17, 17])])
 def test_a_command_with_a_price_is_paid_for_in_infantrymen(price, sizes):
     settings = {"rules.staff_price": price, "units.line_infantry.points": 100, "sides.austrian.command": "none"}
-    troops, _ = troops_of(loaded("staff", FOR_A_STAFF, **settings).spec, 0)
+    troops, _ = armies_of(loaded("staff", FOR_A_STAFF, **settings).spec)
     assert [troop.men for troop in troops if troop.profile.arm == "infantry"] == sizes
 
 

@@ -58,8 +58,8 @@ def test_every_set_up_of_a_drawn_scenario_is_legal():
         assert spec, problems
         armies = armies_of(spec)
         packed = deployment(spec, armies, 0)
-        for numbers in set_ups(spec, armies, 0, packed).tolist():
-            blocks = list(map(Block._make, numbers))
+        for centres in set_ups(spec, armies, 0, packed).tolist():
+            blocks = [Block(*centre, *block[2:]) for centre, block in zip(centres, packed.blocks, strict=True)]
             assert not any(itertools.starmap(collide, itertools.combinations(blocks, 2)))
             assert all(gap(blocks[guard], blocks[ward]) <= 12 + EPSILON for guard, ward in packed.wards.items())
             for x, y in itertools.chain(*map(corners, blocks)):

@@ -5,23 +5,22 @@ For those, the scenario is validated once, and the game prepares once what does 
 
 import functools
 import pickle
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Annotated, Any
 
-from pydantic import BaseModel, ValidationError, create_model
+from pydantic import BaseModel, Strict, TypeAdapter, ValidationError, create_model
 
 from sim import games
 from sim.batch.job import Variant
+from sim.engine.fielding import Pairing
 from sim.engine.game import Data, ManyPairings
-from sim.engine.scenario import MAX_UNITS, Memo, Model, Side, Spec
+from sim.engine.scenario import MAX_UNITS, Army, Memo, Model, Side, Spec
 from sim.loading.pipeline import accepted
 
 if TYPE_CHECKING:
     from sim.engine.match import Match
 
-M = TypeVar("M", bound=Model)
-
-_MAX_SIDES = 64
+_MAX_TEMPLATES = 64
 
 
 class GeneratedVariants:
@@ -30,7 +29,7 @@ class GeneratedVariants:
     def __init__(self, game: str, data: Data) -> None:
         self._game, self._data = games.find(game), data
         self._memo: Memo = {}
-        self._sides: dict[tuple[str, bytes], Side | None] = {}
+        self._templates: dict[bytes, Spec | None] = {}
 
     @functools.cached_property
     def _spec(self) -> Spec | None:
@@ -41,7 +40,7 @@ class GeneratedVariants:
         return self._spec and self._game._prepare_many_pairings(self._spec)
 
     def matches(self, variants: Sequence[Variant]) -> list["Match[Any] | None"]:
-        """None for each that the game refuses."""
+        """None for each that the game refuses. Only their battles' winners can be relied on."""
         pairings = list(map(self._pairing, variants))
         found = list(filter(None, pairings))
         quick = iter(self._prepare_pairings(found) if found and self._prepare_pairings else ())
@@ -51,30 +50,27 @@ class GeneratedVariants:
         spec = accepted(self._game, self._data, variant, self._memo)
         return None if spec is None else self._game.prepare(spec)
 
-    def _pairing(self, variant: Variant) -> Spec | None:
+    def _pairing(self, variant: Variant) -> Pairing[Spec] | None:
         """None if it is no pairing, or if anything is amiss. Loading the variant in full then finds out what."""
-        if not ((changes := _side_changes(variant)) and (spec := self._spec) and self._prepare_pairings):
+        given, others = _armies_and_others(variant)
+        if not (given and (template := self._template(others))):
             return None
-        sides = dict(spec.sides)
-        for name, keys in changes.items():
-            army = {"army": keys.pop("army")}
-            side = self._side_with(spec, name, keys)
-            if side is None or (side := _changed(side, army)) is None:
+        armies = []
+        for name, side in template.sides.items():
+            try:
+                armies.append(army := _army_check(type(side))(given.pop(name, side.army)))
+            except ValidationError:
                 return None
-            count = sum(side.army.values()) + len(side.units)
-            if not (0 < count <= MAX_UNITS and side.army.keys() <= spec.units.keys()):
+            if not (0 < sum(army.values()) + len(side.units) <= MAX_UNITS and army.keys() <= template.units.keys()):
                 return None
-            sides[name] = side
-        return _copy(spec, {"sides": sides})
+        return None if given else Pairing(template, armies)
 
-    def _side_with(self, spec: Spec, name: str, keys: Data) -> Side | None:
-        """A side with all of a pairing's changes but its army. Pairings share those values as the very same objects."""
-        if (key := (name, pickle.dumps(keys))) not in self._sides:
-            if len(self._sides) >= _MAX_SIDES:
-                self._sides.clear()
-            side = _changed(spec.sides[name], keys) if name in spec.sides else None
-            self._sides[key] = side if side and all(unit.type in spec.units for unit in side.units.values()) else None
-        return self._sides[key]
+    def _template(self, overrides: Variant) -> Spec | None:
+        if (key := pickle.dumps(overrides)) not in self._templates:
+            if len(self._templates) >= _MAX_TEMPLATES:
+                self._templates.clear()
+            self._templates[key] = _with_sides(self._spec, overrides) if self._spec and self._prepare_pairings else None
+        return self._templates[key]
 
 
 def generated_variants(game: str, data: Data) -> GeneratedVariants:
@@ -88,43 +84,47 @@ def _generated_variants(game: str, data: bytes) -> GeneratedVariants:
 
 
 def is_pairing(variant: Variant) -> bool:
-    return bool(_side_changes(variant))
+    return bool(_armies_and_others(variant)[0])
 
 
-def _side_changes(variant: Variant) -> dict[str, Data] | None:
-    """By side, the keys that a pairing replaces. None if the variant is something else."""
-    changes: dict[str, Data] = {}
+def _armies_and_others(variant: Variant) -> tuple[Data, Variant]:
+    """A pairing's armies by side, and its other changes to the sides. There are no armies if it is something else."""
+    armies, others = {}, []
     for path, value in variant:
         if len(path) != 3 or path[0] != "sides" or value is None:
+            return {}, ()
+        if path[2] == "army":
+            armies[path[1]] = value
+        else:
+            others.append((path, value))
+    return armies, others
+
+
+def _with_sides(spec: Spec, overrides: Variant) -> Spec | None:
+    """None unless each new value is valid."""
+    sides = dict(spec.sides)
+    for (_, name, key), value in overrides:
+        if name not in sides or (model := _model_of(type(sides[name]), key)) is None:
             return None
-        changes.setdefault(path[1], {})[path[2]] = value
-    return changes if all("army" in keys for keys in changes.values()) else None
+        try:
+            sides[name] = sides[name].model_copy(update=vars(model.model_validate({key: value})))
+        except ValidationError:
+            return None
+    placed = (unit for side in sides.values() for unit in side.units.values())
+    return spec.model_copy(update={"sides": sides}) if all(unit.type in spec.units for unit in placed) else None
 
 
-def _changed(side: Side, keys: Data) -> Side | None:
-    """None unless each key is valid."""
-    if (model := _model_of(type(side), tuple(keys))) is None:
-        return None
-    try:
-        return _copy(side, vars(model.model_validate(keys)))
-    except ValidationError:
-        return None
-
-
-def _copy(model: M, values: Data) -> M:
-    """As `model_copy`, but several times as fast."""
-    copy, assign = object.__new__(type(model)), object.__setattr__
-    assign(copy, "__dict__", vars(model) | values)
-    assign(copy, "__pydantic_fields_set__", model.__pydantic_fields_set__.union(values))
-    assign(copy, "__pydantic_extra__", model.__pydantic_extra__)
-    assign(copy, "__pydantic_private__", model.__pydantic_private__)
-    return copy
+@functools.cache
+def _army_check(side: type[Side]) -> Callable[[Any], Army]:
+    field = side.model_fields["army"]
+    kind: Any = Annotated[field.annotation, Strict(), *field.metadata]
+    return TypeAdapter(kind, config={"strict": True}).validator.validate_python
 
 
 @functools.lru_cache(maxsize=64)
-def _model_of(side: type[Side], keys: tuple[str, ...]) -> type[BaseModel] | None:
-    """A model with just these fields of a side."""
-    if not side.model_fields.keys() >= set(keys):
+def _model_of(side: type[Side], key: str) -> type[BaseModel] | None:
+    """A model with just this field of a side."""
+    if (field := side.model_fields.get(key)) is None:
         return None
-    fields: dict[str, Any] = {key: (side.model_fields[key].annotation, side.model_fields[key]) for key in keys}
+    fields: dict[str, Any] = {key: (field.annotation, field)}
     return create_model(side.__name__, __config__=Model.model_config, **fields)

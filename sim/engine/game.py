@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Literal, TypeVar
 
 from sim.dice.exact import Chances
 from sim.engine.attack_results import AttackResults
+from sim.engine.fielding import Pairing
 from sim.engine.scenario import Army, Fielded, Spec
 from sim.engine.stat_cards import StatCard, plain_card
 from sim.engine.tallies import Schema, Tallies
@@ -28,7 +29,7 @@ SpecT = TypeVar("SpecT", bound=Spec)
 Data = dict[str, Any]
 """A scenario as it was read from TOML, not yet checked."""
 
-ManyPairings = Callable[[Sequence[SpecT]], list["Match[Any] | None"]]
+ManyPairings = Callable[[Sequence[Pairing[SpecT]]], list["Match[Any] | None"]]
 
 
 @dataclass(frozen=True)
@@ -188,9 +189,9 @@ class Game(ABC, Generic[SpecT]):
         return None
 
     def _prepare_many_pairings(self, spec: SpecT) -> "ManyPairings[SpecT] | None":
-        """As `prepare_pairings`, for several at once. A step done for them all stays in the CPU's caches."""
+        """As `prepare_pairings`, for several at once. Only the winners are wanted of these matches' battles."""
         prepare = self.prepare_pairings(spec)
-        return None if prepare is None else lambda pairings: list(map(prepare, pairings))
+        return None if prepare is None else lambda pairings: [prepare(each.spec()) for each in pairings]
 
     def unit_kinds(self, spec: SpecT, name: str) -> Iterable[str]:
         """Further keywords of a unit for `[lists]`, where its own values do not say what kind of unit it is."""

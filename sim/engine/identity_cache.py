@@ -12,17 +12,16 @@ _MAX_RESULTS = 1024
 
 def by_identity(function: F) -> F:
     """As `functools.cache`, but arguments count as equal only if they are identical. Hashing a model is slow."""
-    return by_parts(function, lambda arguments: arguments)
+    return _cached(function, lambda arguments: arguments)
 
 
 def by_tables(*fields: str) -> Callable[[F], F]:
     """`by_identity`, for a function whose first argument is a scenario, of which it reads only these fields."""
     tables_of = operator.attrgetter("game", *fields)  # with one name, it would not give a tuple
-    return lambda function: by_parts(function, lambda arguments: tables_of(arguments[0])[1:] + arguments[1:])
+    return lambda function: _cached(function, lambda arguments: tables_of(arguments[0])[1:] + arguments[1:])
 
 
-def by_parts(function: F, inputs_of: Callable[[tuple[Any, ...]], tuple[Any, ...]]) -> F:
-    """`by_identity`, for a function that reads only those parts of its arguments that `inputs_of` gives."""
+def _cached(function: F, inputs_of: Callable[[tuple[Any, ...]], tuple[Any, ...]]) -> F:
     results: dict[tuple[int, ...], tuple[Any, Any]] = {}
 
     @functools.wraps(function)

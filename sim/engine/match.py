@@ -28,10 +28,11 @@ from sim.engine.state import (
     Trials,
 )
 from sim.engine.tallies import DRAWN, MAX_SERIES, SHARE_BITS, Schema, Tallies
-from sim.jit import Array, as_numpy, new, pack, pack_ints
+from sim.jit import Array, as_numpy, dtype_of, new, pack, pack_ints
 
 NO_LOG = new(Event, 0)
 _NO_WINNERS = np.zeros(0, np.int8)
+_CORE_BYTES = dtype_of(Core).itemsize
 _USUAL_DECISIONS = 100
 _MAX_QUEUED_TALLIES = 1 << 16
 
@@ -94,6 +95,19 @@ class Match(Generic[S]):
         """A match that shares this one's starting state, and has these tables."""
         other = copy.copy(self)
         other.words = words
+        return other
+
+    def with_start(self, start: Array[S], words: Words) -> "Match[S]":
+        """A match of as many other units, which shares this one's schema. Their tallies must fit in that."""
+        other = copy.copy(self)
+        other.start, other.words, other._bytes = start, words, np.frombuffer(as_numpy(start), np.uint8)
+        other._bytes[:_CORE_BYTES] = self._bytes[:_CORE_BYTES]
+        return other
+
+    def __copy__(self) -> "Match[S]":
+        """The usual way takes as long as fielding an army."""
+        other = object.__new__(type(self))
+        other.__dict__.update(self.__dict__)
         return other
 
     def states(self, count: int = SNAPSHOTS) -> Array[S]:

@@ -3,7 +3,7 @@
 import functools
 import itertools
 import operator
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Annotated, Any, Literal, NamedTuple, Self, cast, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, model_validator
@@ -85,10 +85,9 @@ class Side(Model):
     tactics: Tactics = Field(default_factory=Tactics)
     units: Mapping[str, PlacedUnit] = {}
 
-    @property
-    def _army_in_order(self) -> list[tuple[str, int]]:
+    def _in_order(self, army: Army) -> Iterable[tuple[str, int]]:
         chooses_places = _has_deployment(type(self.tactics)) and cast(Any, self.tactics).deployment == "best"
-        return sorted(self.army.items()) if chooses_places else list(self.army.items())
+        return sorted(army.items()) if chooses_places else army.items()
 
     @property
     def search_effort(self) -> float:
@@ -166,7 +165,7 @@ class Spec(Model):
         """
         for index, side in enumerate(self.sides.values()):
             taken = frozenset(side.units)
-            for kind, count in side._army_in_order:
+            for kind, count in side._in_order(side.army):
                 yield from fielded_copies(index, kind, count, taken)
             for name, placed in side.units.items():
                 yield Fielded(index, name, placed.type, placed)

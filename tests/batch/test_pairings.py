@@ -49,6 +49,15 @@ def loaded_in_full(scenario, variant):
         return None
 
 
+def assert_same_battles(quick, slow, first=0, last=5):
+    """A pairing's schema may have room to spare. So its state is played under the other's too, for every tally."""
+    expected, own = slow.play(SEED, first, last), quick.play(SEED, first, last)
+    assert digest(own).tolist() == digest(expected).tolist()
+    assert own.units.tolist() == expected.units.tolist()
+    start = np.frombuffer(bytearray(quick.start_bytes), quick.start.dtype)
+    assert np.array_equal(slow.with_start(start, quick.words).play(SEED, first, last).flat, expected.flat)
+
+
 def played_together(scenario, variants, measure, spans):
     task = Task(str(random.random()), scenario.game, scenario.data, SEED, measure, spans, [[v] for v in variants], 1e9)
     result = run_task(task)
@@ -69,8 +78,7 @@ def test_a_pairing_plays_as_its_scenario_does(name, settings):
             assert not its_outcomes.any()
             continue
         expected = slow.play(SEED, span.first, span.last)
-        assert match.schema == slow.schema
-        assert np.array_equal(match.play(SEED, span.first, span.last).flat, expected.flat)
+        assert_same_battles(match, slow, span.first, span.last)
         assert its_outcomes.tolist() == expected.outcomes.tolist()
         legal.append((variant, span, digest(expected).tolist()))
     assert len(legal) >= 4
@@ -83,7 +91,18 @@ def test_a_pairing_is_refused_if_its_scenario_is(game):
     scenario = sim.load(game)
     side, generated = scenario.sides[0], GeneratedVariants(game, scenario.data)
     one, other, *_ = (name for name, unit in scenario.spec.units.items() if unit.points != 0)
-    armies = [{}, {one: 0}, {one: -1}, {one: 1.5}, {"nobody": 1}, {one: 65}, {one: 40, other: 40}]
+    armies = [
+        {},
+        {one: 0},
+        {one: -1},
+        {one: 1.5},
+        {one: 1.0},
+        {one: True},
+        [one],
+        {"nobody": 1},
+        {one: 65},
+        {one: 40, other: 40},
+    ]
     changes = [{"army": army, "units": {}} for army in armies]
     changes += [{"army": {one: 1}, "colour": 1}, {"army": {one: 1}, "conditions": ["unheard_of"]}]
     changes += [{"army": {}, "units": {"a": {"type": one, "models_left": 999}}}]
@@ -92,7 +111,7 @@ def test_a_pairing_is_refused_if_its_scenario_is(game):
     legal = next(filter(lambda variant: loaded_in_full(scenario, variant), random_pairings(scenario, 8)))
     *refused, last = generated.matches([*variants, legal])
     assert refused == [None] * len(variants)
-    assert last.schema == loaded_in_full(scenario, legal).schema
+    assert_same_battles(last, loaded_in_full(scenario, legal))
 
 
 @pytest.mark.parametrize("game", ["custom", "custom-table", "napoleon"])
@@ -105,7 +124,7 @@ def test_pairings_that_change_more_than_their_armies_share_only_what_is_the_same
     plain = {"army": {kind: 2}} | ({"command": "none"} if game == "napoleon" else {})
     variants = [[(("sides", side, key), value) for key, value in (plain | keys).items()] for keys in changes]
     for variant, match in zip(variants, GeneratedVariants(game, scenario.data).matches(variants), strict=True):
-        assert np.array_equal(match.play(SEED, 0, 5).flat, loaded_in_full(scenario, variant).play(SEED, 0, 5).flat)
+        assert_same_battles(match, loaded_in_full(scenario, variant))
 
 
 def versus(red, blue):
@@ -151,4 +170,4 @@ def test_a_full_directory_is_replaced(monkeypatch):
     matches = [match for variant in variants for match in generated.matches([variant])]
     assert len({match.words.ctypes.data for match in matches}) > 2
     for variant, match in zip(variants, matches, strict=True):
-        assert np.array_equal(match.play(SEED, 0, 9).flat, loaded_in_full(scenario, variant).play(SEED, 0, 9).flat)
+        assert_same_battles(match, loaded_in_full(scenario, variant))

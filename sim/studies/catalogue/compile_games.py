@@ -13,6 +13,7 @@ from sim.batch.executors import default_jobs
 from sim.batch.interrupts import interruptibly
 from sim.batch.progress import say
 from sim.compile_notice import compile_notice
+from sim.engine.fielding import Pairing
 from sim.engine.game import Data
 from sim.errors import InputError
 from sim.loading import option_values
@@ -64,7 +65,7 @@ def _compile_here(name: str) -> Data:
     match = scenario.game_definition.prepare(scenario.spec)
     interruptibly(lambda: match.play(0, 0, 1))
     if prepare := scenario.game_definition._prepare_many_pairings(scenario.spec):  # it may compile deployment
-        interruptibly(lambda: prepare([scenario.spec.model_copy()]))
+        interruptibly(lambda: prepare([Pairing.of(scenario.spec)]))
     return {"game": name, "status": cache_status(match.entry)}
 
 

@@ -2,7 +2,6 @@
 
 import functools
 import itertools
-from collections.abc import Sequence
 from typing import NamedTuple, cast
 
 from sim.combat.armies import dice_key, points_of
@@ -12,7 +11,7 @@ from sim.combat.morale import flight_chances
 from sim.combat.range_bands import ticks
 from sim.combat.volley_grid import VolleyGrid, volley_grid
 from sim.dice.tables import threshold
-from sim.engine.fielding import Troops
+from sim.engine.fielding import Pairing, Troops
 from sim.engine.match import Match
 from sim.engine.packing import Packer, packer, state_of
 from sim.engine.scenario import MAX_UNITS, Fielded
@@ -27,7 +26,7 @@ from sim.games.custom.scenario.position import apply_position
 from sim.games.custom.scenario.schema import Spec
 from sim.games.custom.state import Battle
 from sim.games.custom.turn import play_trials
-from sim.jit import as_numpy, dtype_of, pack, pack_ints
+from sim.jit import Array, as_numpy, dtype_of, pack, pack_ints
 
 _UNIT_BYTES = dtype_of(state.Unit).itemsize
 
@@ -44,10 +43,11 @@ class Kind(NamedTuple):
 class _Troop(NamedTuple):
     """A fielded unit, as far as it does not depend on the rest of its army."""
 
-    record: bytes  # its `share_per_model` is still in points
+    record: bytes  # without its `share_per_model`
     entry: UnitEntry
     kind: int
     points: float
+    points_per_model: float
 
 
 Armies = tuple[list[_Troop], list[_Troop]]
@@ -64,9 +64,9 @@ class _Template:
         kinds = sum([sum(map(bool, side.army.values())) + len(side.units) for side in spec.sides.values()])
         self._directory = Directory[Kind](kinds)
         builder = Builder(spec, self._directory, is_moving(spec))
-        first, second = _kinds(armies := builder.armies(spec))
+        first, second = _kinds(armies := builder.armies(Pairing.of(spec)))
         self._pairs = [*itertools.product(first, second), *itertools.product(second, first)]
-        self._match = functools.cache(functools.partial(builder.match_of, spec, armies))
+        self._match = functools.cache(functools.partial(builder.match_of, armies))
 
     def match(self, spec: Spec) -> Match[Battle]:
         kinds = self._directory.kinds
@@ -89,54 +89,64 @@ class Builder:
         self._settings = _settings(spec, directory.size, moving)
         self._sides = [_side(side.tactics.stance, side.tactics.target, side.rerolls) for side in spec.sides.values()]
         self._may_be_duel = not (spec.rules.strikes == "initiative" or spec.rules.morale or moving)
+        self._alike: dict[tuple[int, int], Match[Battle]] = {}  # by the units, and the most models of an army
 
-    def match(self, spec: Spec) -> Match[Battle]:
-        """Raises `RuleError` if a rule has no answer for two of its units."""
-        directory, armies = self._directory, self.armies(spec)
+    def match(self, pairing: Pairing[Spec]) -> Match[Battle]:
+        """Raises `RuleError` if a rule has no answer for two of its units.
+
+        It shares a schema, with room to spare, with those of as many units.
+        """
+        directory, armies = self._directory, self.armies(pairing)
         first, second = _kinds(armies)
         directory.add(first, second, self._grid)
-        pairs = [(*first, *second), (*second, *first)] if len(first) == len(second) == 1 else []
-        fits_duel = all(_fits_duel_path(directory.grids[ours][theirs]) for ours, theirs in pairs)
-        return self.match_of(spec, armies, directory.all_in_range(first, second), fits_duel)
+        pairs = [(*first, *second), (*second, *first)] if len(first) == len(second) == 1 else None
+        fits_duel = pairs is not None and all(_fits_duel_path(directory.grids[ours][theirs]) for ours, theirs in pairs)
+        models, count = _models(armies), len(armies[0]) + len(armies[1])
+        start = self._start(armies, models, directory.all_in_range(first, second), fits_duel)
+        most = 1 << max(models).bit_length()
+        if (alike := self._alike.get((count, most))) is None:
+            units = (UnitEntry(0, "", "", most), *[UnitEntry(1, "", "", 0)] * (count - 1))
+            alike = self._alike[count, most] = self._match(start, units)
+        return alike.with_start(start, directory.shelf.words())
 
-    def armies(self, spec: Spec) -> Armies:
-        first, second = self._troops.of(spec, self._priced_troop)
-        troops = self._with_unpriced(spec, first + second)
+    def armies(self, pairing: Pairing[Spec]) -> Armies:
+        """The worth of a unit with no points depends on all the others, so it is never kept."""
+        first, second = armies = self._troops.of(pairing.template, self._priced_troop, pairing.armies)
+        if all(first) and all(second):
+            return cast(Armies, armies)
+        fielded = list(pairing.spec().fielded())
+        troops = [self._troop(unit, points_of(self._spec, unit.type, fielded)) for unit in fielded]
         return troops[: len(first)], troops[len(first) :]
 
-    def match_of(self, spec: Spec, armies: Armies, in_range: bool, fits_duel: bool) -> Match[Battle]:
+    def match_of(self, armies: Armies, in_range: bool, fits_duel: bool) -> Match[Battle]:
         """The two flags are what it needs to know of the volleys between the armies."""
-        records, entries, _, points = zip(*armies[0], *armies[1], strict=True)
+        units = tuple([troop.entry for army in armies for troop in army])
+        return self._match(self._start(armies, _models(armies), in_range, fits_duel), units)
+
+    def _match(self, start: Array[Battle], units: tuple[UnitEntry, ...]) -> Match[Battle]:
+        unused, words = (2 * MAX_UNITS - len(units)) * _UNIT_BYTES, self._directory.shelf.words()
+        return Match(play_trials, self._spec, tally_schema(self._spec, units), start, words, unused, len(self._weights))
+
+    def _start(self, armies: Armies, models: list[int], in_range: bool, fits_duel: bool) -> Array[Battle]:
+        records = [troop.record for army in armies for troop in army]
         split, count = len(armies[0]), len(records)
-        is_duel = count == 2 and in_range and self._may_be_duel and fits_duel
-        models = [entry.models for entry in entries]
         start = state_of(
             Battle,
-            settings=self._settings(count, in_range, is_duel),
-            sides=self._side(0, 0, models[:split]) + self._side(1, split, models[split:]),
+            settings=self._settings(count, in_range, count == 2 and in_range and self._may_be_duel and fits_duel),
+            sides=self._side(0, 0, split, models[0]) + self._side(1, split, count - split, models[1]),
             units=b"".join(records),
             weights=self._weights,
         )
-        totals = [sum(points[:split]) or 1.0] * split + [sum(points[split:]) or 1.0] * (count - split)
-        as_numpy(start)["units"]["share_per_model"][0, :count] /= totals
-        apply_position(spec, start)
-        unused, words = (2 * MAX_UNITS - count) * _UNIT_BYTES, self._directory.shelf.words()
-        return Match(play_trials, spec, tally_schema(spec, entries), start, words, unused, len(self._weights))
+        as_numpy(start)["units"]["share_per_model"][0, :count] = _shares(armies[0]) + _shares(armies[1])
+        apply_position(self._spec, start)
+        return start
 
-    def _side(self, index: int, first: int, models: Sequence[int]) -> bytes:
-        return self._sides[index](sum(models), len(models), _numbers(first, len(models)))
+    def _side(self, index: int, first: int, units: int, models: int) -> bytes:
+        return self._sides[index](models, units, _numbers(first, units))
 
     def _priced_troop(self, fielded: Fielded) -> _Troop | None:
         points = self._spec.units[fielded.type].points
         return None if points is None else self._troop(fielded, points)
-
-    def _with_unpriced(self, spec: Spec, troops: list[_Troop | None]) -> list[_Troop]:
-        """The worth of a unit with no points depends on all the others."""
-        if all(troops):
-            return cast(list[_Troop], troops)
-        fielded = list(spec.fielded())
-        pairs = zip(troops, fielded, strict=True)
-        return [troop or self._troop(unit, points_of(spec, unit.type, fielded)) for troop, unit in pairs]
 
     def _troop(self, fielded: Fielded, points: float) -> _Troop:
         spec, directory, moving = self._spec, self._directory, self._moving
@@ -165,13 +175,12 @@ def _packed_troop(
         morale_at=morale_at,
         move=ticks(move),
         points_per_wound=points / (models * wounds),
-        share_per_model=points / models,
         models_left=entry.models,
         wounds_left=wounds_left,
         hurt=entry.models * wounds - wounds_left,
         models_at_turn_start=entry.models,
     )
-    return _Troop(record, entry, kind, points)
+    return _Troop(record, entry, kind, points, points / models)
 
 
 def _grid(spec: Spec, attacker: Kind, target: Kind) -> VolleyGrid:
@@ -196,6 +205,16 @@ def _settings(spec: Spec, kinds: int, moving: bool) -> Packer:
         moving=moving,
         kinds=kinds,
     )
+
+
+def _models(armies: Armies) -> list[int]:
+    return [sum([troop.entry.models for troop in army]) for army in armies]
+
+
+def _shares(army: list[_Troop]) -> list[float]:
+    """Of the army's points, for one model of each unit."""
+    total = sum([troop.points for troop in army]) or 1.0
+    return [troop.points_per_model / total for troop in army]
 
 
 def _kinds(armies: Armies) -> tuple[set[int], set[int]]:

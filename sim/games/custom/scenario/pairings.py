@@ -9,7 +9,8 @@ from sim.combat.directory import Directory
 from sim.combat.name_checks import names_read
 from sim.combat.procedure import RuleError
 from sim.dice.tables import MAX_BYTES
-from sim.engine.fielding import by_all_but_armies
+from sim.engine.fielding import Pairing
+from sim.engine.identity_cache import by_identity
 from sim.engine.match import Match
 from sim.engine.scenario import MAX_UNITS
 from sim.games.custom.scenario.build_state import Builder, Kind, prepare
@@ -32,25 +33,27 @@ class Pairings:
         self._conditions = [side.conditions for side in spec.sides.values()]
         self._start_afresh()
 
-    def __call__(self, specs: Sequence[Spec]) -> list[Match[Battle] | None]:
-        return list(map(self._match, specs))
+    def __call__(self, pairings: Sequence[Pairing[Spec]]) -> list[Match[Battle] | None]:
+        return list(map(self._match, pairings))
 
-    def _match(self, spec: Spec) -> Match[Battle] | None:
+    def _match(self, pairing: Pairing[Spec]) -> Match[Battle] | None:
         if not _has_room(self._directory):
             self._start_afresh()
-        if (builders := self._builders(spec)) and _has_points_to_lose(spec):
+        if (builders := self._builders(pairing.template)) and _has_points_to_lose(pairing):
+            moving = pairing.template.rules.distance > 0 and is_moving(pairing.spec())
             try:
-                match = builders[is_moving(spec)].match(spec)
+                match = builders[moving].match(pairing)
             except RuleError:
                 return None
             if self._directory.most_bytes <= MAX_BYTES:
                 return match
+        spec = pairing.spec()
         return prepare(spec) if all(problem.warning for problem in review(spec)) else None
 
     def _start_afresh(self) -> None:
         if (directory := _directories.get(self._tables)) is None or not _has_room(directory):
             directory = _directories[self._tables] = Directory(self._size)
-        self._builders = by_all_but_armies(functools.partial(_builders, directory, self._conditions))
+        self._builders = by_identity(functools.partial(_builders, directory, self._conditions))
         self._directory = directory
 
 
@@ -62,10 +65,10 @@ def _builders(directory: Directory[Kind], reviewed_conditions: list[list[str]], 
     return [Builder(spec, directory, moving) for moving in (False, True)]
 
 
-def _has_points_to_lose(spec: Spec) -> bool:
+def _has_points_to_lose(pairing: Pairing[Spec]) -> bool:
     """On both sides, if losses can decide the battle."""
-    armies = (side.army.items() for side in spec.sides.values() if spec.rules.at_limit == "losses")
-    return all(any(count and spec.units[name].points for name, count in army) for army in armies)
+    units, armies = pairing.template.units, pairing.armies if pairing.template.rules.at_limit == "losses" else ()
+    return all(any(count and units[name].points for name, count in army.items()) for army in armies)
 
 
 def _has_room(directory: Directory[Kind]) -> bool:

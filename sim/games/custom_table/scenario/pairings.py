@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from sim.combat.procedure import RuleError
 from sim.dice.tables import MAX_BYTES
-from sim.engine.fielding import Troops, by_all_but_armies
+from sim.engine.fielding import Pairing, Troops
+from sim.engine.identity_cache import by_identity
 from sim.engine.match import Match
 from sim.games.custom_table.ai.estimates import Estimates
 from sim.games.custom_table.scenario.build_state import Builder, Parts
@@ -30,19 +31,20 @@ class Pairings:
     def __init__(self, _: Spec) -> None:
         self._start_afresh()
 
-    def __call__(self, specs: Sequence[Spec]) -> list[Match[Battle] | None]:
+    def __call__(self, pairings: Sequence[Pairing[Spec]]) -> list[Match[Battle] | None]:
         if self._directory.most_bytes > MAX_BYTES // 2:
             self._start_afresh()
-        shared = {at: found for at, spec in enumerate(specs) if (found := self._shared(spec))}
-        forces = {at: found for at in shared if armies_are_sound(found := Forces(specs[at], shared[at].troops))}
+        shared = {at: found for at, each in enumerate(pairings) if (found := self._shared(each.template))}
+        every = {at: Forces(pairings[at].spec(), shared[at].troops) for at in shared}
+        forces = {at: each for at, each in every.items() if armies_are_sound(each)}
         kinds = {at: found for at in forces if (found := self._kinds(forces[at]))}
         places = {at: found for at in kinds if (found := _places(forces[at]))}
         parts = {at: Parts(forces[at], places[at], kinds[at], Estimates(forces[at])) for at in places}
-        return [shared[at].builder.match(parts[at]) if at in parts else None for at in range(len(specs))]
+        return [shared[at].builder.match(parts[at]) if at in parts else None for at in range(len(pairings))]
 
     def _start_afresh(self) -> None:
         directory = Directory()
-        self._directory, self._shared = directory, by_all_but_armies(functools.partial(_shared, directory))
+        self._directory, self._shared = directory, by_identity(functools.partial(_shared, directory))
 
     def _kinds(self, forces: Forces) -> list[Kinds] | None:
         try:

@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sim.dice.tables import Shelf
-from sim.engine.fielding import by_all_but_armies
 from sim.engine.growing_shelf import GrowingShelf
 from sim.engine.identity_cache import by_identity
 from sim.engine.match import Match
@@ -83,10 +82,10 @@ class Builder:
     def __init__(self, spec: Spec) -> None:
         self._shelf, self._terrain = GrowingShelf(), _packed_terrain(spec.table, spec.terrain)
         self._record = functools.lru_cache(maxsize=4096)(functools.partial(_record, spec, self._shelf))
-        self._sides = by_all_but_armies(_sides)
 
     def match(self, spec: Spec, armies: Sequence[DeployedArmy]) -> Match[Battle]:
-        given, troops = self._sides(spec), armies[0].troops + armies[1].troops
+        """The scenario's own armies are not read."""
+        given, troops = _sides(spec), armies[0].troops + armies[1].troops
         records, entries, move_ranks, combat_pools = zip(*map(self._record, troops), strict=True)
         count, stride = len(troops), 1 + max(combat_pools)
         mean_pairs_at = self._shelf.put(pool_tables.mean_pairs_table(stride), ("combat", stride))
@@ -125,6 +124,7 @@ def _schema(spec: Spec, units: tuple[UnitEntry, ...]) -> Schema:
     return Schema(spec.side_names, spec.rules.start_turn, spec.rules.turns, *_NAMES, series, units)
 
 
+@by_identity
 def _sides(spec: Spec) -> _Sides:
     sides = spec.sides.values()
     any_man = np.array([side.weights.any_man for side in sides])

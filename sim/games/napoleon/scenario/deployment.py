@@ -95,9 +95,8 @@ def set_ups(spec: Spec, armies: Sequence[list[Troop]], side: int, packed: Deploy
 
 
 def deployed_armies(spec: Spec, armies: Sequence[list[Troop]], packed: Sequence[Deployment]) -> list[DeployedArmy]:
-    return [
-        DeployedArmy(armies[side], each.wards, set_ups(spec, armies, side, each)) for side, each in enumerate(packed)
-    ]
+    sides = enumerate(zip(armies, packed, strict=True))
+    return [DeployedArmy(troops, each.wards, set_ups(spec, armies, side, each)) for side, (troops, each) in sides]
 
 
 def _as_packed(packed: Deployment) -> Centres:
@@ -110,9 +109,8 @@ def _piece_maker(spec: Spec, faces_battery: bool) -> Callable[[Troop], Piece]:
 
     @functools.lru_cache(maxsize=256)
     def piece_of(troop: Troop) -> Piece:
-        return Piece(
-            troop.footprint, role_of(troop.profile, terrain, faces_battery), None, kinds.index(troop.fielded.type)
-        )
+        role = role_of(troop.profile, terrain, faces_battery)
+        return Piece(troop.footprint, role, kind=kinds.index(troop.fielded.type))
 
     return piece_of
 
@@ -141,6 +139,7 @@ class Deployer:
 
 
 def _opposite(packed: Deployment) -> Deployment:
+    """The same for the other side. Subtracting keeps a zero positive."""
     blocks = [block_from((0 - x, 0 - y, 0 - dx, 0 - dy, width, depth)) for x, y, dx, dy, width, depth in packed.blocks]
     return Deployment(blocks, packed.wards, packed.depth)
 
@@ -209,7 +208,7 @@ def _arrange(
     for guard in unplaced[None]:
         ward, room = blocks[wards[guard]], troops[guard].footprint[0] / 2 + _GUARD_SPREAD
         left, right = max(ward.x - room, -zone.half_width), min(ward.x + room, zone.half_width)
-        beside = zone._replace(x=(left + right) / 2, half_width=(right - left) / 2)
+        beside = Block((left + right) / 2, zone.y, zone.dx, zone.dy, (right - left) / 2, zone.half_depth)
         if not (place(beside, [guard]) or place(zone, [guard])):
             return None
     return [blocks[index] for index in range(len(troops))], wards

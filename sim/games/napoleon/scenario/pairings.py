@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sim.engine.fielding import Troops
+from sim.engine.fielding import Pairing, Troops
 from sim.engine.match import Match
 from sim.games.napoleon.scenario.build_state import Builder
 from sim.games.napoleon.scenario.deployment import Deployer, deployed_armies
@@ -16,8 +16,10 @@ class Pairings:
     def __init__(self, spec: Spec) -> None:
         self._troops, self._deployer, self._builder = Troops[Troop](), Deployer(), Builder(spec)
 
-    def __call__(self, specs: Sequence[Spec]) -> list[Match[Battle] | None]:
+    def __call__(self, pairings: Sequence[Pairing[Spec]]) -> list[Match[Battle] | None]:
+        specs = [each.spec() for each in pairings]
         legal = {at: found for at, spec in enumerate(specs) if (found := legal_armies(spec, self._troops))}
         packed = {at: found for at in legal if (found := self._deployer.packed(specs[at], legal[at]))}
         deployed = {at: deployed_armies(specs[at], legal[at], packed[at]) for at in packed}
-        return [self._builder.match(spec, deployed[at]) if at in deployed else None for at, spec in enumerate(specs)]
+        matches = {at: self._builder.match(pairings[at].template, deployed[at]) for at in deployed}
+        return list(map(matches.get, range(len(pairings))))

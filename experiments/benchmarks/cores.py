@@ -2,8 +2,8 @@
 
     python experiments/benchmarks/cores.py [STUDY[=TRIALS] ...]
 
-Run it while the machine is otherwise idle. Each is a whole command, start-up included, that takes a little over 20 s
-on one core. So a study takes about 35 s to measure.
+Run it while the machine is otherwise idle. Each is a whole command, start-up included. Unless its trials are given, they
+are raised until it takes over 20 s on one core. A study takes about 35 s to measure, or more if they must be raised.
 """
 
 import os
@@ -50,14 +50,19 @@ def timed(command: str, jobs: int, copies: int) -> tuple[float, float]:
 
 def measure(name: str, trials: str = "") -> None:
     command, usual = STUDIES[name]
-    command += f" -n {trials or usual}"
-    together, cpu = timed(command, jobs=2, copies=1)
-    apart, cpu_apart = timed(command, jobs=1, copies=2)
+    count = int(trials or usual)
+    while True:
+        together, cpu = timed(f"{command} -n {count}", jobs=2, copies=1)
+        if trials or cpu > 1.1 * LEAST_SECONDS:
+            break
+        count = round(count * (1.25 * LEAST_SECONDS / cpu) ** 1.5)  # part of its time does not grow with the trials
+    apart, cpu_apart = timed(f"{command} -n {count}", jobs=1, copies=2)
     share = apart / 2 / together
     verdict = f"the target of {LEAST_SHARE:.0%} is {'met' if share >= LEAST_SHARE else 'MISSED'}"
     print(
-        f"{name}: two cores give {share:.0%} of what two processes can ({together:.1f} s against {apart:.1f} for two "
-        f"studies; {1 - cpu / 2 / together:.0%} idle, {2 * cpu / cpu_apart - 1:+.0%} CPU); "
+        f"{name}={count}: two cores give {share:.0%} of what two processes can "
+        f"({together:.1f} s against {apart:.1f} for two studies; "
+        f"{1 - cpu / 2 / together:.0%} idle, {2 * cpu / cpu_apart - 1:+.0%} CPU); "
         f"{verdict if apart > LEAST_SECONDS else f'the target is for studies of over {LEAST_SECONDS} s'}",
         flush=True,
     )

@@ -2,8 +2,8 @@
 
     python experiments/benchmarks/cores.py [STUDY[=TRIALS] ...]
 
-Run it while the machine is otherwise idle. Each is a whole command, start-up included. Unless its trials are given, they
-are raised until it takes over 20 s on one core. A study takes about 35 s to measure, or more if they must be raised.
+Run it while the machine is otherwise idle. Each is a whole command, start-up included. Unless its trials are given,
+they are raised until it takes over 20 s on one core. A study takes about 35 s to measure, or more if they are raised.
 """
 
 import os
@@ -27,8 +27,8 @@ STUDIES = {  # the command, and its trials
     "playtests": ("playtests custom/skirmish examples/playtests.csv", 80_000),
     "price": ("price napoleon", 90_000),
     "ashfall": ("price examples/ashfall/ashfall.toml", 16_000),
-    "formula": ("price examples/mispriced.toml --budget 1000 --formula all", 400_000),
-    "best": ("price custom/skirmish --against best", 24_000),
+    "formula": ("price examples/mispriced.toml --budget 1000 --formula all", 160_000),
+    "best": ("price custom/skirmish --against best", 30_000),
     "meta": ("meta custom/skirmish", 350_000),
 }
 

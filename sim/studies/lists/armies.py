@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import itertools
-import math
 from collections.abc import Callable, Iterable, Sequence
 from random import Random
 from typing import NamedTuple
@@ -16,8 +15,9 @@ from sim.engine.scenario import Army
 from sim.errors import InputError, shown
 from sim.loading.army_lists import Prices
 from sim.loading.pipeline import overridden, spec_of
-from sim.studies.lists.filling import ROUNDING_MARGIN, ArmyFiller, Candidates, PickWeights, draw_index
+from sim.studies.lists.filling import ROUNDING_MARGIN, ArmyFiller, Candidates, PickWeights
 from sim.studies.lists.rules import ListRules
+from sim.studies.lists.weighted_draws import Weights, dirichlet, draw_index
 from sim.studies.stats import intervals
 from sim.studies.stats.intervals import Floats
 from sim.words import listed
@@ -40,14 +40,6 @@ def army_in_words(army: Army) -> str:
 
 def with_sides_swapped(pairings: Sequence[Pairing]) -> list[Pairing]:
     return [each for pairing in pairings for each in (pairing, Pairing(pairing.setting, pairing.second, pairing.first))]
-
-
-def _dirichlet(rng: Random, count: int, concentration: float = 1.0) -> list[float]:
-    """Weights that need not add up to 1."""
-    if concentration == 1:  # as `gammavariate` draws them, but in a third of the time
-        log, uniform = math.log, rng.random
-        return [1e-12 - log(1.0 - uniform()) for _ in range(count)]
-    return [rng.gammavariate(concentration, 1) + 1e-12 for _ in range(count)]
 
 
 class ArmySampler:
@@ -100,7 +92,7 @@ class ArmySampler:
         """Add units until no more can be afforded."""
         return self._filled(rng, self._candidates(tuple(weights)), list(weights.values()), budget, start or {})
 
-    def _filled(self, rng: Random, candidates: Candidates, weights: list[float], budget: float, start: Army) -> Army:
+    def _filled(self, rng: Random, candidates: Candidates, weights: Weights, budget: float, start: Army) -> Army:
         army = dict(start)
         for name in candidates.free:
             army[name] = rng.randint(0, min(army.get(name, 0) + self.room(army, name), _MAX_FREE_COPIES))
@@ -112,7 +104,7 @@ class ArmySampler:
     def random_weights(self, rng: Random, army: Army | None = None, concentration: float = 1.0) -> dict[str, float]:
         """Dirichlet weights within a faction, which are uniform at a concentration of 1."""
         names = self._faction_for(rng, army).names
-        return dict(zip(names, _dirichlet(rng, len(names), concentration), strict=True))
+        return dict(zip(names, map(float, dirichlet(rng, len(names), concentration)), strict=True))
 
     def draw(self, rng: Random, budget: float, least_share: float = FULL_SPEND, ally: Army | None = None) -> Army:
         """A random legal army that spends this share of the budget, or the nearest to it that is found.
@@ -122,7 +114,7 @@ class ArmySampler:
         legal = []
         for _ in range(_TRIES_TO_BE_LEGAL):
             faction = self._faction_for(rng, ally)
-            if self.is_legal(army := self._filled(rng, faction, _dirichlet(rng, len(faction.names)), budget, {})):
+            if self.is_legal(army := self._filled(rng, faction, dirichlet(rng, len(faction.names)), budget, {})):
                 if not least_share or self.cost(army) * ROUNDING_MARGIN >= least_share * budget:
                     return army
                 legal.append(army)

@@ -9,19 +9,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 
+import numpy as np
+
 from sim.engine.scenario import MAX_UNITS, Army
 from sim.loading.army_lists import Prices, Quota, cost_of
 from sim.studies.common.unit_limits import UnitLimits
+from sim.studies.lists.weighted_draws import Flags, Weights, draw_index, running_totals
 
 PickWeights = Mapping[str, float]
 """The relative chance that each unit is picked next."""
 
 ROUNDING_MARGIN = 1 + 1e-9  # fractional prices must not lose their last unit to rounding
-
-
-def draw_index(rng: Random, running_totals: Sequence[float]) -> int:
-    """An index by its weight: the one that `rng.choices` would give, in a fifth of the time."""
-    return bisect.bisect(running_totals, rng.random() * running_totals[-1], 0, len(running_totals) - 1)
 
 
 class Candidates:
@@ -46,10 +44,10 @@ class Candidates:
         return self._cheapest[bisect.bisect(self._price_steps, points)]
 
 
-def _members(names: tuple[str, ...], bits: int) -> tuple[list[str], list[int]]:
+def _members(names: tuple[str, ...], bits: int) -> tuple[list[str], Flags]:
     """Those in a set, and for each of all the names whether it is one."""
     flags = [bits >> place & 1 for place in range(len(names))]
-    return list(itertools.compress(names, flags)), flags
+    return list(itertools.compress(names, flags)), np.array(flags, np.bool_)
 
 
 @dataclass(slots=True)
@@ -58,7 +56,7 @@ class ArmyFiller:
 
     army: Army
     candidates: Candidates
-    weights: Sequence[float]  # for each of them
+    weights: Weights  # for each of them
     budget: float
     rng: Random
 
@@ -96,7 +94,7 @@ class ArmyFiller:
                 break
             if choices != totalled:
                 (names, flags), totalled = candidates.members(choices), choices
-                totals = list(itertools.accumulate(itertools.compress(self.weights, flags)))
+                totals = running_totals(self.weights, flags)
             name = names[draw_index(self.rng, totals)]
             army[name], left = army.get(name, 0) + 1, left - prices[name]
             if name in candidates.restricted:

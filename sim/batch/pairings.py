@@ -37,7 +37,7 @@ class GeneratedVariants:
 
     @functools.cached_property
     def _prepare_pairings(self) -> ManyPairings[Spec] | None:
-        return self._spec and self._game._prepare_many_pairings(self._spec)
+        return self._game._prepare_many_pairings(self._spec) if self._spec else None
 
     def matches(self, variants: Sequence[Variant]) -> list["Match[Any] | None"]:
         """None for each that the game refuses. Only their battles' winners can be relied on."""

@@ -35,7 +35,7 @@ def dirichlet(rng: Random, count: int, concentration: float = 1.0) -> Weights:
 def _uniform(rng: Random, count: int) -> Floats:
     """So many of `rng.random()`, each of which joins the top 27 bits of one word to the top 26 of the next."""
     words = np.frombuffer(rng.randbytes(8 * count), "<u8")
-    return ((words & 0xFFFF_FFE0) << 21 | words >> 38) * 2.0**-53
+    return cast(Floats, ((words & 0xFFFF_FFE0) << 21 | words >> 38) * 2.0**-53)
 
 
 def running_totals(weights: Weights, wanted: Flags) -> Sequence[float]:

@@ -32,13 +32,14 @@ class Pairings:
         self._start_afresh()
 
     def __call__(self, pairings: Sequence[Pairing[Spec]]) -> list[Match[Battle] | None]:
+        """Each step is taken for all that have passed the last, so that its code stays in the processor's caches."""
         if self._directory.most_bytes > MAX_BYTES // 2:
             self._start_afresh()
         shared = {at: found for at, each in enumerate(pairings) if (found := self._shared(each.template))}
         every = {at: Forces(pairings[at].spec(), shared[at].troops) for at in shared}
         forces = {at: each for at, each in every.items() if armies_are_sound(each)}
-        kinds = {at: found for at in forces if (found := self._kinds(forces[at]))}
-        places = {at: found for at in kinds if (found := _places(forces[at]))}
+        kinds = {at: by_side for at in forces if (by_side := self._kinds(forces[at]))}
+        places = {at: points for at in kinds if (points := _places(forces[at]))}
         parts = {at: Parts(forces[at], places[at], kinds[at], Estimates(forces[at])) for at in places}
         return [shared[at].builder.match(parts[at]) if at in parts else None for at in range(len(pairings))]
 

@@ -17,9 +17,10 @@ class Pairings:
         self._troops, self._deployer, self._builder = Troops[Troop](), Deployer(), Builder(spec)
 
     def __call__(self, pairings: Sequence[Pairing[Spec]]) -> list[Match[Battle] | None]:
+        """Each step is taken for all that have passed the last, so that its code stays in the processor's caches."""
         specs = [each.spec() for each in pairings]
-        legal = {at: found for at, spec in enumerate(specs) if (found := legal_armies(spec, self._troops))}
-        packed = {at: found for at in legal if (found := self._deployer.packed(specs[at], legal[at]))}
+        legal = {at: armies for at, spec in enumerate(specs) if (armies := legal_armies(spec, self._troops))}
+        packed = {at: both for at in legal if (both := self._deployer.packed(specs[at], legal[at]))}
         deployed = {at: deployed_armies(specs[at], legal[at], packed[at]) for at in packed}
         matches = {at: self._builder.match(pairings[at].template, deployed[at]) for at in deployed}
         return list(map(matches.get, range(len(pairings))))

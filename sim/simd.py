@@ -1,8 +1,8 @@
-"""SIMD vectors of eight floats. `Vector` is a plain class in Python, and one LLVM vector in a compiled kernel.
+"""SIMD vectors of 8 floats, or wide ones of 16. `Vector` is a plain class in Python, and one LLVM vector in a kernel.
 
 Arithmetic works lane by lane, in the precision of the array that the vector was loaded from. A scalar operand is
 broadcast to every lane. A comparison returns a mask: an integer with a bit set for each lane where it is true. No
-operation branches.
+operation branches, and none mixes two widths or precisions.
 """
 
 import operator
@@ -20,10 +20,10 @@ from sim.jit import Array, as_numpy
 
 require("llvmlite", ir.Type, "as_pointer")  # llvmlite plans to drop typed pointers
 
-LANES = 8
-ALL_LANES = (1 << LANES) - 1
+LANES, WIDE = 8, 16
+ALL_LANES, ALL_WIDE_LANES = (1 << LANES) - 1, (1 << WIDE) - 1
 
-_BITS = 1 << np.arange(LANES)
+_BITS = {count: 1 << np.arange(count) for count in (LANES, WIDE)}
 
 _Operation = Callable[[Any, Any], Any]
 
@@ -43,7 +43,7 @@ class Vector:
 
     @staticmethod
     def _compare(operation: _Operation) -> Callable[["Vector", "Vector | float"], int]:
-        return lambda self, other: int(operation(self.numbers, self.operand(other)) @ _BITS)
+        return lambda self, other: int(operation(self.numbers, self.operand(other)) @ _BITS[len(self.numbers)])
 
     __add__ = __radd__ = _arithmetic(operator.add)
     __mul__ = __rmul__ = _arithmetic(operator.mul)
@@ -71,14 +71,24 @@ def load_vector(array: Array[float] | NDArray[Any], first: int) -> Vector:
     return Vector(as_numpy(array)[first + np.arange(LANES)])
 
 
+def load_wide(array: Array[float] | NDArray[Any], first: int) -> Vector:
+    """The same for `WIDE` numbers. In single precision they fill one register of AVX-512."""
+    return Vector(as_numpy(array)[first + np.arange(WIDE)])
+
+
 def store_vector(array: Array[float] | NDArray[Any], first: int, numbers: Vector) -> None:
-    """The reverse of `load_vector`. The array must have the vector's precision."""
-    as_numpy(array)[first + np.arange(LANES)] = numbers.numbers
+    """The reverse of either load. The array must have the vector's precision."""
+    as_numpy(array)[first + np.arange(len(numbers.numbers))] = numbers.numbers
 
 
 def splat(number: float) -> Vector:
     """As `broadcast`, in single precision."""
     return Vector(np.full(LANES, number, np.float32))
+
+
+def splat_wide(number: float) -> Vector:
+    """As `splat`, with `WIDE` lanes."""
+    return Vector(np.full(WIDE, number, np.float32))
 
 
 def broadcast(number: float) -> Vector:
@@ -113,33 +123,34 @@ def reduce_max(numbers: Vector) -> float:
 
 def reduce_sum(numbers: Vector) -> float:
     """The sum of the lanes. It adds one half to the other until one lane is left, as the compiled code does."""
-    four = numbers.numbers[:4] + numbers.numbers[4:]
-    two = four[:2] + four[2:]
-    return float(two[0] + two[1])
+    sums = numbers.numbers
+    while half := len(sums) // 2:
+        sums = sums[:half] + sums[half:]
+    return float(sums[0])
 
 
 def select(lanes: int, numbers: Vector, otherwise: Vector | float) -> Vector:
     """`numbers` in the lanes whose bit is set in the mask `lanes`, and `otherwise` in the rest."""
-    return Vector(np.where(lanes & _BITS, numbers.numbers, numbers.operand(otherwise)))
+    return Vector(np.where(lanes & _BITS[len(numbers.numbers)], numbers.numbers, numbers.operand(otherwise)))
 
 
 # The same operations as LLVM instructions, for compiled kernels.
 
 
 class _VectorType(types.Type):
-    def __init__(self, element: Any) -> None:
-        self.element = element
-        super().__init__(f"Vector({element})")
+    def __init__(self, element: Any, lanes: int) -> None:
+        self.element, self.lanes = element, lanes
+        super().__init__(f"Vector({element}, {lanes})")
 
 
 @register_model(_VectorType)
 class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, kind: _VectorType) -> None:
-        super().__init__(manager, kind, ir.VectorType(manager.lookup(kind.element).get_value_type(), LANES))
+        super().__init__(manager, kind, ir.VectorType(manager.lookup(kind.element).get_value_type(), kind.lanes))
 
 
 def _shuffled(builder: Any, value: Any, lanes: list[int]) -> Any:
-    return builder.shuffle_vector(value, value, ir.Constant(ir.VectorType(cgutils.int32_t, LANES), lanes))
+    return builder.shuffle_vector(value, value, ir.Constant(ir.VectorType(cgutils.int32_t, len(lanes)), lanes))
 
 
 def _as_vector(context: Any, builder: Any, value: Any, kind: Any, wanted: _VectorType) -> Any:
@@ -147,7 +158,7 @@ def _as_vector(context: Any, builder: Any, value: Any, kind: Any, wanted: _Vecto
         return value
     blank = ir.Constant(context.get_value_type(wanted), None)
     first = builder.insert_element(blank, context.cast(builder, value, kind, wanted.element), cgutils.int32_t(0))
-    return _shuffled(builder, first, [0] * LANES)
+    return _shuffled(builder, first, [0] * wanted.lanes)
 
 
 def _vector_type(*kinds: Any) -> Any:
@@ -180,7 +191,7 @@ def _binary(function: Any, emit: Callable[[Any, Any, Any], Any], result: Any = N
 
 def _intrinsic(name: str) -> Callable[[Any, Any], Any]:
     def emit(builder: Any, value: Any) -> Any:
-        shape, full_name = value.type, f"llvm.{name}.v{LANES}{value.type.element.intrinsic_name}"
+        shape, full_name = value.type, f"llvm.{name}.v{value.type.count}{value.type.element.intrinsic_name}"
         function = cgutils.get_or_insert_function(builder.module, ir.FunctionType(shape, [shape]), full_name)
         return builder.call(function, [value])
 
@@ -189,7 +200,8 @@ def _intrinsic(name: str) -> Callable[[Any, Any], Any]:
 
 def _comparison(sign: str) -> Callable[[Any, Any, Any], Any]:
     def emit(builder: Any, one: Any, other: Any) -> Any:
-        return builder.zext(builder.bitcast(builder.fcmp_ordered(sign, one, other), ir.IntType(LANES)), ir.IntType(64))
+        mask = builder.bitcast(builder.fcmp_ordered(sign, one, other), ir.IntType(one.type.count))
+        return builder.zext(mask, ir.IntType(64))
 
     return emit
 
@@ -200,8 +212,9 @@ def _choice(sign: str) -> Callable[[Any, Any, Any], Any]:
 
 def _reduction(combine: Callable[[Any, Any, Any], Any]) -> Callable[[Any, Any], Any]:
     def emit(builder: Any, numbers: Any) -> Any:
-        for step in 4, 2, 1:
-            numbers = combine(builder, numbers, _shuffled(builder, numbers, [lane ^ step for lane in range(LANES)]))
+        step = count = numbers.type.count
+        while step := step // 2:
+            numbers = combine(builder, numbers, _shuffled(builder, numbers, [lane ^ step for lane in range(count)]))
         return _emit_item(builder, numbers, cgutils.int32_t(0))
 
     return emit
@@ -211,31 +224,30 @@ def _emit_item(builder: Any, numbers: Any, lane: Any) -> Any:
     return builder.fpext(builder.extract_element(numbers, lane), ir.DoubleType())
 
 
-def _type_load(_: Any) -> Any:
-    return lambda array, first: _VectorType(array.dtype) if (array.ndim, array.layout) == (1, "C") else None
+def _loaded_type(array: Any, lanes: int) -> Any:
+    return _VectorType(array.dtype, lanes) if (array.ndim, array.layout) == (1, "C") else None
 
 
 def _type_store(_: Any) -> Any:
-    return lambda array, first, numbers: types.void if _type_load(_)(array, first) == numbers else None
+    return lambda array, first, numbers: types.void if _loaded_type(array, numbers.lanes) == numbers else None
 
 
-def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+def _address(context: Any, builder: Any, signature: Any, args: Any, kind: _VectorType) -> Any:
     """Of the vector in the array `args[0]`, from the index `args[1]`."""
     array = context.make_array(signature.args[0])(context, builder, args[0])
     first = context.cast(builder, args[1], signature.args[1], types.intp)
     if context.enable_boundscheck:
-        for lane in first, builder.add(first, first.type(LANES - 1)):
+        for lane in first, builder.add(first, first.type(kind.lanes - 1)):
             cgutils.do_boundscheck(context, builder, lane, array.nitems)
-    shape = context.get_value_type(_VectorType(signature.args[0].dtype))
-    return builder.bitcast(builder.gep(array.data, [first]), shape.as_pointer())
+    return builder.bitcast(builder.gep(array.data, [first]), context.get_value_type(kind).as_pointer())
 
 
 def _compile_load(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return builder.load(_address(context, builder, signature, args), align=1)
+    return builder.load(_address(context, builder, signature, args, signature.return_type), align=1)
 
 
 def _compile_store(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    builder.store(args[2], _address(context, builder, signature, args), align=1)
+    builder.store(args[2], _address(context, builder, signature, args, signature.args[2]), align=1)
     return context.get_dummy_value()
 
 
@@ -244,7 +256,8 @@ def _compile_broadcast(context: Any, builder: Any, signature: Any, args: Any) ->
 
 
 def _compile_select(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    lanes = builder.bitcast(builder.trunc(args[0], ir.IntType(LANES)), ir.VectorType(cgutils.bool_t, LANES))
+    count = signature.return_type.lanes
+    lanes = builder.bitcast(builder.trunc(args[0], ir.IntType(count)), ir.VectorType(cgutils.bool_t, count))
     return builder.select(lanes, *_operands(context, builder, signature.args[1:], args[1:]))
 
 
@@ -267,13 +280,17 @@ _unary(sqrt, _intrinsic("sqrt"))
 _unary(reduce_min, _reduction(_choice("<")), types.float64)
 _unary(reduce_max, _reduction(_choice(">")), types.float64)
 _unary(reduce_sum, _reduction(ir.IRBuilder.fadd), types.float64)
-type_callable(load_vector)(_type_load)
+type_callable(load_wide)(lambda _: lambda array, first: _loaded_type(array, WIDE))
+lower_builtin(load_wide, types.Array, types.Integer)(_compile_load)
+type_callable(load_vector)(lambda _: lambda array, first: _loaded_type(array, LANES))
 lower_builtin(load_vector, types.Array, types.Integer)(_compile_load)
 type_callable(store_vector)(_type_store)
 lower_builtin(store_vector, types.Array, types.Integer, _VectorType)(_compile_store)
-type_callable(splat)(lambda _: lambda number: _VectorType(types.float32))
+type_callable(splat)(lambda _: lambda number: _VectorType(types.float32, LANES))
 lower_builtin(splat, types.Number)(_compile_broadcast)
-type_callable(broadcast)(lambda _: lambda number: _VectorType(types.float64))
+type_callable(splat_wide)(lambda _: lambda number: _VectorType(types.float32, WIDE))
+lower_builtin(splat_wide, types.Number)(_compile_broadcast)
+type_callable(broadcast)(lambda _: lambda number: _VectorType(types.float64, LANES))
 lower_builtin(broadcast, types.Number)(_compile_broadcast)
 type_callable(select)(lambda _: lambda lanes, numbers, otherwise: _vector_type(numbers, otherwise))
 lower_builtin(select, types.Integer, _VectorType, types.Any)(_compile_select)

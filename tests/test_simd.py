@@ -6,8 +6,10 @@ import pytest
 from sim.jit import entry
 from sim.simd import (
     LANES,
+    WIDE,
     broadcast,
     load_vector,
+    load_wide,
     maximum,
     minimum,
     reduce_max,
@@ -15,6 +17,7 @@ from sim.simd import (
     reduce_sum,
     select,
     splat,
+    splat_wide,
     sqrt,
     store_vector,
 )
@@ -50,6 +53,23 @@ def test_it_is_numpys_arithmetic_to_the_last_bit(kind, is_compiled):
         assert copy.tolist() == [0, *(np.minimum(one, 1 / other) * (single > 0))]
         rest = np.where(np.isin(range(LANES), (1, 3)), other, rounded)
         assert results.tolist() == np.where(one < other, sums, rest).tolist()
+
+
+def wide_work(numbers, copy):
+    one, other = load_wide(numbers, 0), load_wide(numbers, 1)
+    store_vector(copy, 1, select(one < other, sqrt(abs(one)), splat_wide(2.0) * other))
+    return one < other, reduce_max(one), reduce_sum(one), one[WIDE - 1]
+
+
+@pytest.mark.parametrize("is_compiled", [False, True])
+def test_a_wide_vector_has_sixteen_lanes(is_compiled):
+    run = entry(wide_work) if is_compiled else wide_work
+    numbers, copy = np.random.default_rng(0).integers(-99, 99, 17).astype(np.float32), np.zeros(17, np.float32)
+    one, other = numbers[:16], numbers[1:]
+    assert run(numbers, copy) == (bits(one < other), one.max(), one.sum(), one[15])
+    assert copy.tolist() == [0, *np.where(one < other, np.sqrt(abs(one)), 2 * other)]
+    with pytest.raises(IndexError):
+        run(numbers[:16], copy)
 
 
 @pytest.mark.parametrize("is_compiled", [False, True])

@@ -38,12 +38,16 @@ def pick_targets(battle: Battle, tables: Tables, side: int) -> None:
         unit = battle.units[unsigned(ours.standing_units[unsigned(place)])]
         if ours.targeting == Targeting.RANDOM and battle.settings.all_in_range:
             unit.target = theirs.standing_units[unsigned(pick(roll_key(battle, unit, Purpose.TARGET), theirs.standing))]
+        elif theirs.standing == 1:
+            unit.target = theirs.standing_units[0]
         elif ours.targeting == Targeting.RANDOM:
             unit.target = random_target(battle, tables, unit, theirs)
         else:
             unit.target = preferred_target(battle, tables, unit, theirs, ours.targeting)
         if unit.target != NOBODY:
             unit.volley = volley_against(battle, tables, unit, battle.units[unsigned(unit.target)])
+            if unit.volley == OUT_OF_RANGE:  # as the only enemy may be
+                unit.target = NOBODY
     if battle.forced.is_set:
         _force_targets(battle, tables, side)
 

@@ -28,7 +28,8 @@ def fire(battle: Battle, tables: Tables, side: int) -> None:
             note(core, tables, EventKind.OVERKILL, side, index, unit.target, (0, 0, 0, 0))
             continue
         table = table_at(words, matchup_at(words, battle.settings.kinds, unit, target), unit.volley, target)
-        note_odds(core, tables, table, target.wounds_left)
+        if len(tables.log):  # the quickest test, in the hottest loop
+            note_odds(core, tables, table, target.wounds_left)
         taken = take_wounds(target, draw(words, table, roll_key(battle, unit, Purpose.VOLLEY)))
         kills = before - target.models_left
         unit.kills += kills

@@ -195,3 +195,10 @@ def test_the_largest_armies_play():
     )
     assert result.units["kills"].sum() == pytest.approx(result.units["losses"].sum())
     assert len(result.units) == 128
+
+
+@pytest.mark.parametrize("target", ["best", "weakest", "nearest", "random"])
+@pytest.mark.parametrize(("distance", "attackers"), [(10, ["red", "blue"]), (15, ["blue"])])
+def test_the_only_enemy_is_attacked_only_in_range(target, distance, attackers):
+    units, red = {"a": unit(5, {"range": 12}), "b": unit(5, {"range": 18})}, {"tactics": {"target": target}}
+    assert events(custom(units, red, distance=distance), "attack", "side", turn=1) == attackers

@@ -15,6 +15,15 @@ def draw(words: Array[int], table: int, key: int) -> int:
 
 
 @inline
+def draw_without_guide(words: Array[int], table: int, key: int) -> int:
+    """The same result. It is quicker where there are too many tables for their guides to stay in the CPU's cache."""
+    number, result = uniform(key), 0
+    while number >= words[unsigned(table + LIMITS + result)]:
+        result += 1
+    return result
+
+
+@inline
 def mean(words: Array[int], table: int) -> float:
     return words[table + MEAN] / MEAN_SCALE
 

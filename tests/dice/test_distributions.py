@@ -6,7 +6,7 @@ from scipy.stats import binom
 
 from sim.dice import exact
 from sim.dice.notation import faces_of
-from sim.dice.sampling import capped_mean, draw, mean
+from sim.dice.sampling import capped_mean, draw, draw_without_guide, mean
 from sim.dice.tables import CERTAIN, Shelf, sampling_table
 
 chances = st.lists(st.integers(0, 9), min_size=1, max_size=40).filter(any).map(lambda w: np.array(w) / sum(w))
@@ -69,6 +69,13 @@ def test_dice_notation():
 def test_what_is_not_a_die(die):
     with pytest.raises(ValueError, match="found"):
         faces_of(die)
+
+
+def test_a_draw_is_the_same_without_the_guide():
+    rng = np.random.default_rng(0)
+    table = sampling_table(rng.dirichlet([0.3] * 40), 0.0)
+    keys = [0, CERTAIN - 1, *rng.integers(CERTAIN, size=500).tolist()]
+    assert [draw_without_guide(table, 0, key) for key in keys] == [draw(table, 0, key) for key in keys]
 
 
 def test_results_beyond_the_guides_sixteen_bits_are_drawn():

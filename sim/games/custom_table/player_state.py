@@ -6,20 +6,20 @@ import numpy as np
 
 from sim.games.custom_table.enums import MAX_OBJECTIVES, MAX_UNITS
 from sim.jit import Array, Float, Int, Record
-from sim.simd import LANES
+from sim.simd import WIDE
 from sim.tabletop.scenario import MAX_AREAS
 
 MAX_CANDIDATES = 96
 
 # Columns for SIMD. Each has room for a vector that starts at its last entry.
 Single = Annotated[float, np.float32]
-Column = Annotated[Array[Single], MAX_CANDIDATES + LANES]
-UnitColumn = Annotated[Array[Single], 2 * MAX_UNITS + LANES]
-AreaColumn = Annotated[Array[Single], MAX_AREAS + LANES]
+Column = Annotated[Array[Single], MAX_CANDIDATES + WIDE]
+UnitColumn = Annotated[Array[Single], 2 * MAX_UNITS + WIDE]
+AreaColumn = Annotated[Array[Single], MAX_AREAS + WIDE]
 
 
 class Roster(Record):
-    """The players' copy of the units, by number. All that can change is copied again for each decision."""
+    """The players' copy of the units, by number. Those that have changed are copied again for each decision."""
 
     worth_per_wound: UnitColumn
     pace: UnitColumn

@@ -13,6 +13,7 @@ from sim.tabletop.geometry import length
 from sim.tabletop.terrain import TerrainMap
 
 MAX_OPTIONS = 24
+EVERYBODY = -1  # as a set of units
 
 
 class Role(Record):
@@ -157,11 +158,24 @@ class Order(Record):
 
 
 class Discs(Record):
-    """A copy of where the units are, by number, for quick tests of which are near."""
+    """A circle round each unit, or round each area, by number, for quick tests of which are near."""
 
     x: UnitColumn
     y: UnitColumn
     radius: UnitColumn
+
+
+class Deployed(Record):
+    x: Float
+    y: Float
+    goal: Int
+
+
+class Deployment(Record):
+    """What the players chose on this layout. No dice come into it, so the next battle there can take it over."""
+
+    is_known: Int
+    units: Annotated[Array[Deployed], 2 * MAX_UNITS]
 
 
 class Position(Record):
@@ -183,6 +197,7 @@ class Battle(State):
     finished_first: Int  # the side that ran out of units to activate, or NOBODY
     due: Int  # the set of the reserves that are still to try to arrive in this round
     draws: Int  # from the bag, in this round
+    changed: Int  # the set of the units that the players' roster may be out of date on
     difficult: Int  # the set of such areas
     dangerous: Int
     sides: Annotated[Array[Side], 2]
@@ -190,7 +205,9 @@ class Battle(State):
     terrain: TerrainMap  # without its index, which so few areas do not repay
     order: Order  # the one that the player has chosen
     options: Annotated[Array[Order], MAX_OPTIONS]  # search's
-    discs: Discs
+    deployment: Deployment
+    discs: Discs  # the units'
+    area_discs: Discs
     roster: Roster
     plan: Plan
     obstacles: Obstacles
@@ -221,6 +238,12 @@ def friends_of(battle: Battle, unit: Unit) -> int:
 @inline
 def is_standing(battle: Battle, unit: Unit) -> bool:
     return side_at(battle, unit.side).standing >> unit.number & 1 != 0
+
+
+@inline
+def mark_changed(battle: Battle, unit: Unit) -> None:
+    """A rule calls this for any unit that it changes in an activation, or brings on."""
+    battle.changed |= 1 << unit.number
 
 
 @inline

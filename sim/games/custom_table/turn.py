@@ -5,8 +5,8 @@ from sim.engine.kernels import Kernels
 from sim.engine.loop import battle_loop
 from sim.engine.players import plays_at_random
 from sim.engine.queue_entry import queue_entry
-from sim.engine.state import NOBODY, SET_UP, START, UNDECIDED, Tables, Trials
-from sim.games.custom_table.ai.deployment_choice import deploy_by_role
+from sim.engine.state import BATTLE, NOBODY, SET_UP, START, UNDECIDED, Tables, Trials
+from sim.games.custom_table.ai.deployment_choice import deploy_side
 from sim.games.custom_table.ai.features import features
 from sim.games.custom_table.ai.heuristic import best_order
 from sim.games.custom_table.ai.random_player import random_order
@@ -26,8 +26,8 @@ from sim.games.custom_table.rules.reserves import bring_on_reserves, move_scouts
 from sim.games.custom_table.rules.stats import finish, record_turn
 from sim.games.custom_table.rules.terrain import lay_out_table
 from sim.games.custom_table.rules.victory import check_victory, is_beaten
-from sim.games.custom_table.state import Battle, is_standing, side_at, unit_at
-from sim.jit import Array, kernel
+from sim.games.custom_table.state import EVERYBODY, Battle, is_standing, side_at, unit_at
+from sim.jit import Array, inline, kernel
 
 
 @kernel
@@ -41,13 +41,14 @@ def deploy(battle: Battle, tables: Tables) -> None:
         set_position(battle, unit, unit.x, unit.y)
     note_roles(battle)
     for side in range(2):
-        deploy_by_role(battle, tables, side)
+        deploy_side(battle, tables, side)
         units = side_at(battle, side).standing
         while units:
             number, units = pop_lowest(units)
             unit = unit_at(battle, number)
             place(battle, tables, unit, unit.x, unit.y)
             note_place(battle, tables, EventKind.DEPLOY, unit, NOBODY, (0.0, 0.0))
+    battle.deployment.is_known = True
 
 
 @kernel
@@ -71,6 +72,7 @@ def begin_round(battle: Battle, tables: Tables) -> None:
     for side in range(2):
         side_at(battle, side).waiting = side_at(battle, side).standing
         plan_screen(battle, tables, side)
+    battle.changed = EVERYBODY
 
 
 @kernel
@@ -148,17 +150,30 @@ KERNELS = Kernels(set_up, shortlist, play, redeal, value, finish, features=featu
 _play_battles = battle_loop(KERNELS)
 
 
+@inline
+def _keep_deployment(start: Battle, played: Battle) -> None:
+    for number in range(start.settings.unit_count):
+        kept, chosen = start.deployment.units[number], played.deployment.units[number]
+        kept.x, kept.y, kept.goal = chosen.x, chosen.y, chosen.goal
+    start.deployment.is_known = True
+
+
 @queue_entry
 def play_trials(states: Array[Battle], tables: Tables, trials: Trials) -> None:
-    """The battles take the layouts in turn. The loop does not tell a game the trial, so it is given one at a time.
+    """Trials take the layouts in turn. Those of one layout are played together, and share the first one's deployment.
 
-    A battle that goes on from a snapshot already has its layout.
+    The loop does not tell a game the trial, so it is given one at a time. A battle that goes on from a snapshot already
+    has its layout.
     """
     start, (seed, first, last, winners, totals, shares, positions, queue) = states[START], trials
     is_new = start.core.opening == SET_UP
-    count = 1 if is_new else max(last - first, 1)
-    for trial in range(first, last, count):
+    layouts, count = (tables.words[start.settings.layouts_at], 1) if is_new else (1, max(last - first, 1))
+    for earliest in range(first, min(first + layouts, last)):
         if is_new:
-            start.layout = trial % tables.words[start.settings.layouts_at]
-        from_here: Array[int] = winners[trial - first :]  # type: ignore[index, assignment]
-        _play_battles(states, tables, Trials(seed, trial, trial + count, from_here, totals, shares, positions, queue))
+            start.layout, start.deployment.is_known = earliest % layouts, False
+        for trial in range(earliest, last, layouts * count):
+            from_here: Array[int] = winners[trial - first :]  # type: ignore[index, assignment]
+            these = Trials(seed, trial, trial + count, from_here, totals, shares, positions, queue)
+            _play_battles(states, tables, these)
+            if not start.deployment.is_known:
+                _keep_deployment(start, states[BATTLE])

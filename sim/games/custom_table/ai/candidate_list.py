@@ -6,7 +6,7 @@ from sim.engine.state import NOBODY
 from sim.games.custom_table.player_state import MAX_CANDIDATES
 from sim.games.custom_table.state import Battle
 from sim.jit import inline, kernel, lowest_bit, unsigned
-from sim.simd import LANES, load_vector, reduce_max, select, splat, store_vector
+from sim.simd import WIDE, load_wide, reduce_max, select, splat_wide, store_vector
 from sim.tabletop.geometry import INF
 
 INSIDE = 0.05  # how far within a range or a reach a unit aims to stop
@@ -35,16 +35,16 @@ def add_point(battle: Battle, x: float, y: float, is_wanted: bool) -> None:
 def give_move(battle: Battle, move: Move, start: int) -> None:
     """Make each point from `start` on a candidate, to be moved towards."""
     plan = battle.plan
-    for first in range(start, plan.length, LANES):
-        store_vector(plan.action, first, splat(move.action))
-        store_vector(plan.target, first, splat(NOBODY))
-        store_vector(plan.shoots, first, splat(move.shoots))
-        store_vector(plan.allowed, first, splat(move.allowance[0]))
-        store_vector(plan.slowed, first, splat(move.allowance[1]))
-        store_vector(plan.shortest_charge, first, splat(move.charges[0]))
-        store_vector(plan.longest_charge, first, splat(move.charges[1]))
-        store_vector(plan.bonus, first, splat(0.0))
-        store_vector(plan.risk, first, splat(0.0))
+    for first in range(start, plan.length, WIDE):
+        store_vector(plan.action, first, splat_wide(move.action))
+        store_vector(plan.target, first, splat_wide(NOBODY))
+        store_vector(plan.shoots, first, splat_wide(move.shoots))
+        store_vector(plan.allowed, first, splat_wide(move.allowance[0]))
+        store_vector(plan.slowed, first, splat_wide(move.allowance[1]))
+        store_vector(plan.shortest_charge, first, splat_wide(move.charges[0]))
+        store_vector(plan.longest_charge, first, splat_wide(move.charges[1]))
+        store_vector(plan.bonus, first, splat_wide(0.0))
+        store_vector(plan.risk, first, splat_wide(0.0))
 
 
 @inline
@@ -61,8 +61,8 @@ def add_place(battle: Battle, move: Move, x: float, y: float) -> int:
 def best_candidate(battle: Battle) -> int:
     """The place of the first with the greatest value."""
     plan, best, most = battle.plan, 0, -INF
-    for first in range(0, plan.length, LANES):
-        values = select((1 << min(plan.length - first, LANES)) - 1, load_vector(plan.value, first), -INF)
+    for first in range(0, plan.length, WIDE):
+        values = select((1 << min(plan.length - first, WIDE)) - 1, load_wide(plan.value, first), -INF)
         greatest = reduce_max(values)
         best, most = first + lowest_bit(values >= greatest) if greatest > most else best, max(greatest, most)
     return best

@@ -30,7 +30,7 @@ def _add_charges(battle: Battle, tables: Tables, unit: Unit, move: Move, distanc
     """For an action that only charges."""
     plan, settings, enemies = battle.plan, battle.settings, side_at(battle, 1 - unit.side)
     plain, listed = Move(move.action, move.allowance, move.shoots, (0.0, 0.0), move.beaten_within), 0
-    in_reach = near_point(battle, enemies.standing, unit.x, unit.y, unit.radius + move.charges[1])
+    in_reach = near_point(battle.discs, enemies.standing, unit.x, unit.y, unit.radius + move.charges[1])
     while in_reach:
         number, value = best_of(enemies, plan.prospects.charge_value, in_reach)
         enemy, in_reach = unit_at(battle, number), in_reach & ~(1 << number)

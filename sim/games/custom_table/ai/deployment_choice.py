@@ -18,7 +18,7 @@ from sim.games.custom_table.rules.proximity import set_position
 from sim.games.custom_table.rules.terrain import area_at
 from sim.games.custom_table.state import Battle, Unit, side_at, unit_at
 from sim.jit import inline, kernel, scratch
-from sim.simd import LANES, Vector, load_vector, select, splat, store_vector
+from sim.simd import WIDE, Vector, load_wide, select, splat_wide, store_vector
 from sim.tabletop.geometry import INF
 from sim.tabletop.steering import detour, detours
 
@@ -73,7 +73,7 @@ def _add_rank(battle: Battle, unit: Unit, centre: float, rank: int) -> None:
 @inline
 def _view(battle: Battle, x: Vector, y: Vector) -> Vector:
     """The share of the objectives that each place sees. With none, it is whether it sees the table's centre."""
-    count, seen = max(battle.settings.objective_count, 1), splat(0.0)
+    count, seen = max(battle.settings.objective_count, 1), splat_wide(0.0)
     for number in range(count):
         objective = battle.objectives[number]  # one that is not in use lies at the centre
         seen = select(hidden_from(battle, objective.x, objective.y, x, y), seen, seen + 1 / count)
@@ -85,9 +85,9 @@ def _take_best_spot(battle: Battle, unit: Unit, goal: tuple[float, float], escor
     """Of those in the plan that are free, if any is. The first has the bonus `escort`."""
     plan, weights = battle.plan, weights_of(battle, unit.side)
     shooter, pace = (1 - unit.role.assault) * (unit.role.firepower > 0), unit.role.pace or battle.terrain.half_depth * 2
-    for first in range(0, plan.length, LANES):
-        x, y = load_vector(plan.x, first), load_vector(plan.y, first)
-        scores = select(int(first == 0), splat(escort), 0.0) - distances(x, y, goal[0], goal[1]) / pace
+    for first in range(0, plan.length, WIDE):
+        x, y = load_wide(plan.x, first), load_wide(plan.y, first)
+        scores = select(int(first == 0), splat_wide(escort), 0.0) - distances(x, y, goal[0], goal[1]) / pace
         if shooter:
             scores = select(in_cover(battle, x, y), scores + shooter * weights.deploy_cover, scores)
             scores = scores + shooter * weights.deploy_sight * _view(battle, x, y)
@@ -139,7 +139,7 @@ def _find_place(battle: Battle, unit: Unit, placed: int) -> bool:
 
 
 @kernel
-def deploy_by_role(battle: Battle, tables: Tables, side: int) -> None:
+def _deploy_by_role(battle: Battle, tables: Tables, side: int) -> None:
     """If any unit finds no room, the whole army stays as it was packed."""
     first, free, packed = side_at(battle, side).deploys_at + 1, 0, scratch(_COORDINATES)
     count = tables.words[first - 1]
@@ -155,3 +155,17 @@ def deploy_by_role(battle: Battle, tables: Tables, side: int) -> None:
     for place in range(count if free & ~placed else 0):
         unit = unit_at(battle, tables.words[first + place])
         set_position(battle, unit, packed[2 * place] / POSITION_SCALE, packed[2 * place + 1] / POSITION_SCALE)
+
+
+@inline
+def deploy_side(battle: Battle, tables: Tables, side: int) -> None:
+    """As the battle's `deployment` says. If that is not yet known, the side chooses, and its part is filled in."""
+    is_known, army = battle.deployment.is_known, side_at(battle, side)
+    if not is_known:
+        _deploy_by_role(battle, tables, side)
+    for number in range(army.first, army.end):
+        unit, deployed = unit_at(battle, number), battle.deployment.units[number]
+        if not is_known:
+            deployed.x, deployed.y, deployed.goal = unit.x, unit.y, unit.goal
+        unit.goal = deployed.goal
+        set_position(battle, unit, deployed.x, deployed.y)

@@ -36,7 +36,8 @@ def _head_aside(
 @inline
 def _head_for_cover(battle: Battle, unit: Unit, move: Move) -> None:
     """The centres of the two nearest areas that it can get into."""
-    areas, nearest, second, least, next_least = battle.terrain.cover, 0, 0, INF, INF
+    areas = near_point(battle.area_discs, battle.terrain.cover, unit.x, unit.y, move.allowance[0])
+    nearest, second, least, next_least = 0, 0, INF, INF
     while areas:
         number, areas = pop_lowest(areas)
         area = area_at(battle, number).at
@@ -83,7 +84,7 @@ def _head_for_objectives(battle: Battle, unit: Unit, move: Move) -> None:
         is_wanted = (now + later > 0) & is_within(unit, x, y, can_go)
         head_for(battle, unit, move, x, y, is_wanted)
         if (now > 0) & is_within(unit, x, y, move.allowance[0] + radius) & (unit.objectives >> number & 1 == 0):
-            is_occupied = near_point(battle, plan.near_units, x, y, radius + unit.radius) != 0
+            is_occupied = near_point(battle.discs, plan.near_units, x, y, radius + unit.radius) != 0
             ux, uy, _ = direction(unit.x - x, unit.y - y)
             edge = radius + unit.radius - INSIDE
             for sign in (1.0, -1.0):

@@ -6,7 +6,7 @@ from sim.games.custom_table.ai.candidate_list import WORTH_MOVING, Move, add_pla
 from sim.games.custom_table.ai.candidates import add_actions, add_arrivals
 from sim.games.custom_table.ai.destinations import add_moves
 from sim.games.custom_table.ai.place_value import weigh_candidates, write_order
-from sim.games.custom_table.ai.roster import note_units
+from sim.games.custom_table.ai.roster import note_changes, note_units
 from sim.games.custom_table.ai.survey import survey
 from sim.games.custom_table.enums import NO_ACTION
 from sim.games.custom_table.rules.morale import must_recover
@@ -38,7 +38,7 @@ def order_for(battle: Battle, tables: Tables, unit: Unit) -> Order:
 @inline
 def best_order(battle: Battle, tables: Tables) -> Order:
     """It must be played at once, since its targets will be picked from the same survey."""
-    note_units(battle, tables)
+    note_changes(battle, tables)
     battle.plan.is_current = True
     return _plan_activation(battle, tables, next_unit(battle, tables, side_at(battle, battle.core.side).waiting))
 

@@ -1,11 +1,11 @@
-"""Where eight moves would end, at once. It is the player's guess, in single precision: the rules make the real move."""
+"""Where 16 moves would end, at once. It is the player's guess, in single precision: the rules make the real move."""
 
 from sim.engine.bits import pop_lowest
 from sim.games.custom_table.rules.movement import SHORTEST_MOVE
 from sim.games.custom_table.rules.terrain import area_at
 from sim.games.custom_table.state import Battle, Unit, unit_at
 from sim.jit import inline
-from sim.simd import Vector, load_vector, maximum, minimum, select, splat, sqrt
+from sim.simd import Vector, load_wide, maximum, minimum, select, splat_wide, sqrt
 from sim.tabletop.geometry import INF, block_of, to_local
 from sim.tabletop.terrain import AreaShape
 
@@ -40,7 +40,7 @@ def _area(area: AreaShape, margin: float, unit: Unit, ux: Vector, uy: Vector) ->
 
 @inline
 def _to_enter(battle: Battle, areas: int, margin: float, unit: Unit, ux: Vector, uy: Vector) -> Vector:
-    run = splat(INF)
+    run = splat_wide(INF)
     while areas and not unit.ignores_terrain:
         number, areas = pop_lowest(areas)
         enter, leave = _area(area_at(battle, number), margin, unit, ux, uy)
@@ -52,13 +52,13 @@ def _to_enter(battle: Battle, areas: int, margin: float, unit: Unit, ux: Vector,
 def move_ends(battle: Battle, unit: Unit, first: int) -> tuple[Vector, Vector, int]:
     """For the plan's candidates from `first` on: their places, and the lanes that cross dangerous ground."""
     plan, terrain = battle.plan, battle.terrain
-    x, y, allowed = load_vector(plan.x, first), load_vector(plan.y, first), load_vector(plan.allowed, first)
+    x, y, allowed = load_wide(plan.x, first), load_wide(plan.y, first), load_wide(plan.allowed, first)
     across, along = x - unit.x, y - unit.y
     wanted = sqrt(across * across + along * along) + _TINY
     ux, uy = across / wanted, along / wanted
     run = minimum(minimum(wanted, allowed), _slab(unit.x, ux, terrain.half_width - unit.radius)[1])
     run = minimum(run, _slab(unit.y, uy, terrain.half_depth - unit.radius)[1])
-    slowed = load_vector(plan.slowed, first)
+    slowed = load_wide(plan.slowed, first)
     in_the_open = _to_enter(battle, battle.difficult, 0.0, unit, ux, uy) - SHORTEST_MOVE
     run = minimum(run, maximum(in_the_open, slowed))
     run = minimum(run, _to_enter(battle, terrain.impassable, unit.radius, unit, ux, uy))

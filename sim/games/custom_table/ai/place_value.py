@@ -1,4 +1,4 @@
-"""What each candidate is worth: its attacks, dangers, objective and friends. SIMD weighs eight at a time."""
+"""What each candidate is worth: its attacks, dangers, objective and friends. SIMD weighs 16 at a time."""
 
 from sim.engine.bits import pop_lowest
 from sim.engine.state import NOBODY, Tables
@@ -21,7 +21,7 @@ from sim.games.custom_table.ai.sight_estimate import hidden_from, in_cover
 from sim.games.custom_table.rules.proximity import near_point
 from sim.games.custom_table.state import Battle, Order, Unit, enemies_of, friends_of, side_at, unit_at
 from sim.jit import inline, kernel, unsigned
-from sim.simd import ALL_LANES, LANES, Vector, load_vector, maximum, minimum, select, splat, store_vector
+from sim.simd import ALL_WIDE_LANES, WIDE, Vector, load_wide, maximum, minimum, select, splat_wide, store_vector
 from sim.tabletop.geometry import INF
 
 _LEAST_MOVE = 0.25  # a move that is blocked sooner than this is no candidate
@@ -36,7 +36,7 @@ def _lanes_beside(unit: Unit, friend: Unit, x: Vector, y: Vector, distance: floa
 
 @inline
 def _for_auras(battle: Battle, unit: Unit, x: Vector, y: Vector) -> Vector:
-    weights, value, in_aura = weights_of(battle, unit.side), splat(0.0), 0
+    weights, value, in_aura = weights_of(battle, unit.side), splat_wide(0.0), 0
     friends = friends_of(battle, unit) & (-1 if unit.gives else side_at(battle, unit.side).bearers)
     while friends:
         number, friends = pop_lowest(friends)
@@ -54,7 +54,7 @@ def _for_shields(battle: Battle, unit: Unit, x: Vector, y: Vector) -> tuple[Vect
     A friend that is still to act can follow its shield. One that has acted cannot, nor can any in a head start.
     """
     weights, roster, reach = weights_of(battle, unit.side), battle.roster, battle.settings.shield_range
-    shields, value, shielded = friends_of(battle, unit) & roster.shields, splat(0.0), 0
+    shields, value, shielded = friends_of(battle, unit) & roster.shields, splat_wide(0.0), 0
     friends = shields * (unit.may_be_shielded != 0)
     while friends:
         number, friends = pop_lowest(friends)
@@ -63,7 +63,7 @@ def _for_shields(battle: Battle, unit: Unit, x: Vector, y: Vector) -> tuple[Vect
     while friends:
         number, friends = pop_lowest(friends)
         friend = unit_at(battle, number)
-        is_alone = near_point(battle, shields, friend.x, friend.y, friend.radius + reach) == 0
+        is_alone = near_point(battle.discs, shields, friend.x, friend.y, friend.radius + reach) == 0
         share = weights.guard if is_waiting(battle, friend) else weights.escort
         value = select(_lanes_beside(unit, friend, x, y, reach) * is_alone, value + share * worth_left(friend), value)
     return select(shielded, value + weights.escort * worth_left(unit), value), shielded
@@ -80,7 +80,7 @@ def _among_friends(battle: Battle, unit: Unit, x: Vector, y: Vector) -> tuple[Ve
 @inline
 def _shot(battle: Battle, enemy: int, gaps: Vector, hidden: int, moves: int) -> Vector:
     prospects = battle.plan.prospects
-    value = select(gaps <= prospects.near[enemy], splat(prospects.near_value[enemy]), prospects.far_value[enemy])
+    value = select(gaps <= prospects.near[enemy], splat_wide(prospects.near_value[enemy]), prospects.far_value[enemy])
     value = select(moves, value * prospects.moved_share[enemy], value)
     value = select(hidden, value * prospects.unseen_share[enemy], value)
     return select((gaps <= prospects.far[enemy]) & (gaps >= prospects.least[enemy]), value, 0.0)
@@ -89,8 +89,8 @@ def _shot(battle: Battle, enemy: int, gaps: Vector, hidden: int, moves: int) -> 
 @inline
 def _next_attack(battle: Battle, unit: Unit, enemy: int, gaps: Vector, hidden: int) -> Vector:
     prospects, weights = battle.plan.prospects, weights_of(battle, unit.side)
-    decay, shot = distance_decay(weights, unit), splat(prospects.near_value[enemy]) * weights.next_shot
-    shot = select(hidden, shot * maximum(splat(prospects.unseen_share[enemy]), weights.next_unseen), shot)
+    decay, shot = distance_decay(weights, unit), splat_wide(prospects.near_value[enemy]) * weights.next_shot
+    shot = select(hidden, shot * maximum(splat_wide(prospects.unseen_share[enemy]), weights.next_unseen), shot)
     beyond = maximum(gaps - prospects.near[enemy] - weights.own_advance * unit.role.advance, 0.0)
     closing_worth = weights.closing if objectives_decide(battle) else weights.closing_for_losses
     closing = closing_worth / (1.0 + maximum(gaps, 0.0) * decay)
@@ -102,7 +102,7 @@ def _next_attack(battle: Battle, unit: Unit, enemy: int, gaps: Vector, hidden: i
 def _shot_taken(battle: Battle, enemy: int, gaps: Vector, hidden: int, covered: int) -> Vector:
     prospects = battle.plan.prospects
     threat = select(
-        gaps <= prospects.threat_near[enemy], splat(prospects.near_threat[enemy]), prospects.far_threat[enemy]
+        gaps <= prospects.threat_near[enemy], splat_wide(prospects.near_threat[enemy]), prospects.far_threat[enemy]
     )
     threat = select(covered, threat * prospects.threat_in_cover[enemy], threat)
     threat = select(hidden, threat * prospects.threat_unseen[enemy], threat)
@@ -115,9 +115,9 @@ def _against_enemies(
 ) -> tuple[Vector, Vector]:
     """Its best attack now and its best in the next round; and what all the enemies threaten."""
     plan, discs, prospects, (moves, covered, shielded) = battle.plan, battle.discs, battle.plan.prospects, lanes
-    shot = charge = later = shots_taken = charges_taken = splat(0.0)
-    longest, targets = load_vector(plan.longest_charge, first), load_vector(plan.target, first)
-    per_length = 1.0 / (longest - load_vector(plan.shortest_charge, first) + MARGIN)
+    shot = charge = later = shots_taken = charges_taken = splat_wide(0.0)
+    longest, targets = load_wide(plan.longest_charge, first), load_wide(plan.target, first)
+    per_length = 1.0 / (longest - load_wide(plan.shortest_charge, first) + MARGIN)
     enemies = enemies_of(battle, unit)
     while enemies:
         number, enemies = pop_lowest(enemies)
@@ -131,12 +131,12 @@ def _against_enemies(
         if plan.may_charge:
             chance = minimum(maximum(longest - gaps, 0.0) * per_length, 1.0)
             charge = maximum(charge, chance * prospects.charge_value[enemy])
-        left = select(abs(targets - number) < 0.5, splat(weights_of(battle, unit.side).charged_threat), 1.0)
+        left = select(abs(targets - number) < 0.5, splat_wide(weights_of(battle, unit.side).charged_threat), 1.0)
         shots_taken = shots_taken + _shot_taken(battle, enemy, gaps, hidden, covered) * left
         in_reach = gaps <= battle.roster.charge_reach[enemy]
         charges_taken = select(in_reach, charges_taken + left * prospects.charge_threat[enemy], charges_taken)
     shots_taken = select(shielded, shots_taken * weights_of(battle, unit.side).shielded_threat, shots_taken)
-    attacks = shot * load_vector(plan.shoots, first) + charge + later * (rounds_after(battle) > 0)
+    attacks = shot * load_wide(plan.shoots, first) + charge + later * (rounds_after(battle) > 0)
     return attacks, shots_taken + charges_taken
 
 
@@ -144,7 +144,7 @@ def _against_enemies(
 def _for_objectives(battle: Battle, unit: Unit, x: Vector, y: Vector, steady: Vector) -> tuple[Vector, Vector]:
     """The worth of the objective that each place serves best, and its number. `steady` is the chance that it counts."""
     weights, settings, plan, rounds = weights_of(battle, unit.side), battle.settings, battle.plan, rounds_after(battle)
-    can_go, best, goals = rounds * unit.role.pace + MARGIN, splat(0.0), splat(NOBODY)
+    can_go, best, goals = rounds * unit.role.pace + MARGIN, splat_wide(0.0), splat_wide(NOBODY)
     next_scoring = (
         weights.next_scoring * (rounds > 1 and battle.core.turn + 1 >= settings.first_scoring_round) / max(rounds, 1)
     )
@@ -168,19 +168,19 @@ def weigh_candidates(battle: Battle, tables: Tables, unit: Unit) -> int:
     """Give each candidate of the plan its value and its goal. Returns the place of the best, the first among equals."""
     plan, weights = battle.plan, weights_of(battle, unit.side)
     danger = 0.0 if is_head_start(battle) else danger_cost(battle, tables, unit)
-    for first in range(0, plan.length, LANES):
+    for first in range(0, plan.length, WIDE):
         x, y, is_dangerous = move_ends(battle, unit, first)
-        goes, is_move = distances(x, y, unit.x, unit.y) > _LEAST_MOVE, load_vector(plan.allowed, first) > 0.0
-        moves = goes | ALL_LANES * (unit.moved != 0)
+        goes, is_move = distances(x, y, unit.x, unit.y) > _LEAST_MOVE, load_wide(plan.allowed, first) > 0.0
+        moves = goes | ALL_WIDE_LANES * (unit.moved != 0)
         covered, (support, shielded) = in_cover(battle, x, y), _among_friends(battle, unit, x, y)
-        objectives, goals = _for_objectives(battle, unit, x, y, 1.0 - load_vector(plan.risk, first))
+        objectives, goals = _for_objectives(battle, unit, x, y, 1.0 - load_wide(plan.risk, first))
         attacks, threats = _against_enemies(battle, unit, first, x, y, (moves, covered, shielded))
         lost = threats / (threats + plan.at_stake)
-        values = load_vector(plan.bonus, first) + support + attacks - lost * plan.at_stake
+        values = load_wide(plan.bonus, first) + support + attacks - lost * plan.at_stake
         values = values + objectives / (1.0 + weights.exposure * lost)
         values = select(covered, values + weights.cover * plan.at_stake, values)
         values = select(is_dangerous, values - danger, values)
-        values = select(ALL_LANES & ~is_move, values, select(goes, values - _TIE, -INF))
+        values = select(ALL_WIDE_LANES & ~is_move, values, select(goes, values - _TIE, -INF))
         store_vector(plan.value, first, values)
         store_vector(plan.goal, first, goals)
     return best_candidate(battle)

@@ -7,7 +7,7 @@ from sim.engine.state import NOBODY, Tables
 from sim.games.custom_table.ai.evaluation import strength
 from sim.games.custom_table.rules.auras import can_shield, is_shielded
 from sim.games.custom_table.rules.objectives import steady_control
-from sim.games.custom_table.state import Battle, Side, Unit, unit_at
+from sim.games.custom_table.state import EVERYBODY, Battle, Side, Unit, unit_at
 from sim.jit import Array, inline, kernel, lowest_bit, unsigned
 from sim.simd import LANES, Vector, load_vector, reduce_max, select, splat, sqrt
 from sim.tabletop.geometry import INF
@@ -31,11 +31,13 @@ def note_roles(battle: Battle) -> None:
 
 
 @kernel
-def note_units(battle: Battle, tables: Tables) -> None:
-    """Copy all that can change."""
-    roster = battle.roster
-    in_cover = at_objective = engaged = shaken = fatigued = shields = need_shields = 0
-    units = battle.sides[0].standing | battle.sides[1].standing
+def note_changes(battle: Battle, tables: Tables) -> None:
+    """Copy again the units that are marked as changed. Between activations, that brings the roster up to date."""
+    roster, standing = battle.roster, battle.sides[0].standing | battle.sides[1].standing
+    units, kept, battle.changed = standing & battle.changed, standing & ~battle.changed, 0
+    in_cover, at_objective, engaged = roster.in_cover & kept, roster.at_objective & kept, roster.engaged & kept
+    shaken, fatigued = roster.shaken & kept, roster.fatigued & kept
+    shields, need_shields = roster.shields & kept, roster.need_shields & kept
     while units:
         number, rest = pop_lowest(units)
         unit, place, bit, units = unit_at(battle, number), unsigned(number), units ^ rest, rest
@@ -50,6 +52,13 @@ def note_units(battle: Battle, tables: Tables) -> None:
     while need_shields:
         number, need_shields = pop_lowest(need_shields)
         roster.shielded |= int(is_shielded(battle, unit_at(battle, number))) << number
+
+
+@inline
+def note_units(battle: Battle, tables: Tables) -> None:
+    """Copy all that can change."""
+    battle.changed = EVERYBODY
+    note_changes(battle, tables)
 
 
 @inline

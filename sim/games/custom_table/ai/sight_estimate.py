@@ -1,10 +1,10 @@
-"""Which of eight places are in cover, or hidden from a point. It is the player's guess, in single precision."""
+"""Which of 16 places are in cover, or hidden from a point. It is the player's guess, in single precision."""
 
 from sim.engine.bits import pop_lowest
 from sim.games.custom_table.rules.terrain import area_at
 from sim.games.custom_table.state import Battle
 from sim.jit import inline, kernel
-from sim.simd import LANES, Vector, load_vector, maximum, minimum, select, splat, sqrt
+from sim.simd import LANES, Vector, load_vector, maximum, minimum, select, splat_wide, sqrt
 from sim.tabletop.geometry import block_of, to_local
 from sim.tabletop.terrain import lines_blocked
 
@@ -31,7 +31,7 @@ def hidden_from(battle: Battle, from_x: float, from_y: float, x: Vector, y: Vect
     """
     obstacles, across, along = battle.obstacles, x - from_x, y - from_y
     square = across * across + along * along
-    distance, half_square, depth = sqrt(square), 0.5 * square, splat(0.0)
+    distance, half_square, depth = sqrt(square), 0.5 * square, splat_wide(0.0)
     for first in range(0, obstacles.circles, LANES):
         to_x, to_y = load_vector(obstacles.x, first) - from_x, load_vector(obstacles.y, first) - from_y
         radius = load_vector(obstacles.radius, first)

@@ -152,7 +152,7 @@ def survey(battle: Battle, tables: Tables, unit: Unit, reach: float) -> None:
     plan, weights, enemies = battle.plan, weights_of(battle, unit.side), side_at(battle, 1 - unit.side)
     plan.length = plan.may_charge = 0
     clearance = unit.radius + reach + battle.settings.spacing
-    plan.near_units = near_point(battle, others_on_table(battle, unit), unit.x, unit.y, clearance)
+    plan.near_units = near_point(battle.discs, others_on_table(battle, unit), unit.x, unit.y, clearance)
     weigh_objectives(battle, tables, unit)
     own = as_target(battle, weights, unit)
     plan.at_stake = (own.wound_worth * own.body.wounds + own.gone_worth)[0] + TINY

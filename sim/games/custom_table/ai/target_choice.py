@@ -84,7 +84,7 @@ def best_charge(battle: Battle, tables: Tables, unit: Unit, distances: int) -> i
     """With the objective that it would leave or reach. NOBODY if no charge is expected to gain."""
     prospects, enemies, best, most = _prospects(battle, tables, unit), side_at(battle, 1 - unit.side), NOBODY, 0.0
     reach = unit.radius + length_at(tables, unit, distances + at.LONGEST)
-    in_reach = near_point(battle, enemies.standing, unit.x, unit.y, reach)
+    in_reach = near_point(battle.discs, enemies.standing, unit.x, unit.y, reach)
     here = _need_at(battle, unit, unit.x, unit.y)
     while in_reach:
         number, in_reach = pop_lowest(in_reach)

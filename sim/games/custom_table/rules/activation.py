@@ -12,7 +12,7 @@ from sim.games.custom_table.rules.morale import must_recover, recover
 from sim.games.custom_table.rules.movement import may_move, move_towards
 from sim.games.custom_table.rules.rolls import roll_key
 from sim.games.custom_table.rules.shooting import shoot
-from sim.games.custom_table.state import Battle, Order, Unit, is_standing, side_at, unit_at
+from sim.games.custom_table.state import Battle, Order, Unit, is_standing, mark_changed, side_at, unit_at
 from sim.jit import inline, kernel
 
 
@@ -51,6 +51,7 @@ def activate(battle: Battle, tables: Tables, order: Order) -> None:
     unit, settings = unit_at(battle, order.unit), battle.settings
     side_at(battle, unit.side).waiting &= ~(1 << unit.number)
     unit.struck_back, unit.recovering = False, unit.shaken
+    mark_changed(battle, unit)
     count(battle.core, tables, Counter.ACTIVATIONS, unit.side, 1)
     acts = order.action != NO_ACTION and may_take(tables, unit, order.action) and not must_recover(battle, unit)
     note(

@@ -5,7 +5,7 @@ from sim.engine.state import Tables
 from sim.games.custom_table import profile_layout as at
 from sim.games.custom_table.rules.lookup import word
 from sim.games.custom_table.rules.proximity import near_point
-from sim.games.custom_table.state import Battle, Unit, friends_of, is_within, side_at, unit_at
+from sim.games.custom_table.state import Battle, Unit, friends_of, is_within, mark_changed, side_at, unit_at
 from sim.jit import inline, kernel
 from sim.tabletop.blocks import EPSILON
 
@@ -32,6 +32,7 @@ def update_auras(battle: Battle, tables: Tables, changed: Unit) -> None:
             auras |= bearer.gives * is_within(unit, bearer.x, bearer.y, bearer.radius + reach)
         if auras != unit.auras:
             take_profile(tables, unit, auras)
+            mark_changed(battle, unit)
 
 
 @inline
@@ -42,7 +43,7 @@ def can_shield(unit: Unit) -> bool:
 @kernel
 def is_shielded(battle: Battle, unit: Unit) -> bool:
     friends = friends_of(battle, unit) if unit.may_be_shielded else 0
-    friends = near_point(battle, friends, unit.x, unit.y, unit.radius + battle.settings.shield_range)
+    friends = near_point(battle.discs, friends, unit.x, unit.y, unit.radius + battle.settings.shield_range)
     while friends:
         number, friends = pop_lowest(friends)
         friend = unit_at(battle, number)

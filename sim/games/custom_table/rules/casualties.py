@@ -5,7 +5,7 @@ from sim.engine.bits import pop_lowest
 from sim.engine.state import Tables
 from sim.engine.tallies import Fate
 from sim.games.custom_table.rules.auras import update_auras
-from sim.games.custom_table.state import Battle, Unit, side_at, unit_at
+from sim.games.custom_table.state import Battle, Unit, mark_changed, side_at, unit_at
 from sim.jit import inline, kernel
 
 
@@ -14,6 +14,7 @@ def disengage(battle: Battle, unit: Unit) -> None:
     while unit.engaged:
         number, unit.engaged = pop_lowest(unit.engaged)
         unit_at(battle, number).engaged &= ~(1 << unit.number)
+        mark_changed(battle, unit_at(battle, number))
 
 
 @kernel

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from sim.engine.bits import pop_lowest
 from sim.engine.recording import count, note
 from sim.engine.state import NOBODY, Tables
@@ -17,15 +19,18 @@ from sim.games.custom_table.rules.movement import (
     place,
     roll_for_terrain,
 )
+from sim.games.custom_table.rules.proximity import MARGIN, near_path
 from sim.games.custom_table.rules.terrain import distance_to_enter
-from sim.games.custom_table.state import Battle, Unit, enemies_of, gap, is_standing, unit_at
+from sim.games.custom_table.state import Battle, Unit, enemies_of, gap, is_standing, mark_changed, unit_at
 from sim.jit import inline, kernel
+from sim.simd import LANES, load_vector
 from sim.tabletop.blocks import EPSILON
 from sim.tabletop.geometry import INF, direction
 from sim.tabletop.steering import detour, detours
 
 _ROUND_THE_TARGET = detours((30, 60, 90))
-_CONTACT_POINTS = len(_ROUND_THE_TARGET)
+_CONTACT_POINTS = (1 << len(_ROUND_THE_TARGET)) - 1  # as a set
+_SINES, _COSINES = (np.resize(column, LANES).astype(np.float32) for column in _ROUND_THE_TARGET.T)
 _SIDESTEPS = detours((30, 60, 90, 120, 150))
 _SIDESTEP_DIRECTIONS = len(_SIDESTEPS)
 _LONGEST_SIDESTEP = 4  # times the spacing
@@ -38,16 +43,42 @@ class Path(NamedTuple):
     is_difficult: bool
 
 
+@inline
+def surely_blocked(battle: Battle, unit: Unit, target: Unit, others: int) -> int:
+    """The set of the points of contact that one of the `others` stands on, or as an enemy bars the way to.
+
+    It tests them all at once, in single precision, and leaves out any that is in doubt.
+    """
+    (ux, uy, distance), radii = direction(target.x - unit.x, target.y - unit.y), unit.radius + target.radius
+    sines, cosines, blocked = load_vector(_SINES, 0) * radii, load_vector(_COSINES, 0) * radii, 0
+    end_x, end_y = distance * ux - (cosines * ux + sines * uy), distance * uy - (cosines * uy - sines * ux)
+    squares = end_x * end_x + end_y * end_y
+    others = near_path(battle.discs, others, unit, ux, uy, distance, radii)
+    while others:
+        number, others = pop_lowest(others)
+        other = unit_at(battle, number)
+        x, y, inner = other.x - unit.x, other.y - unit.y, max(other.radius - MARGIN, 0.0)
+        clearance = max(unit.radius + other.radius - MARGIN, 0.0)
+        ends_on = (end_x - x) * (end_x - x) + (end_y - y) * (end_y - y) < clearance**2
+        along, aside = end_x * x + end_y * y, end_y * x - end_x * y
+        crosses = (aside * aside < squares * inner**2) & (along > 0.0) & (along < squares)
+        blocked |= ends_on | crosses * (other.side != unit.side)
+    return blocked
+
+
 @kernel
 def charge_path(battle: Battle, unit: Unit, target: Unit) -> Path:
     """To the nearest point of contact that it can reach and has room on. It may come within the spacing of others."""
     from_x, from_y, _ = direction(unit.x - target.x, unit.y - target.y)
     others, radii = others_on_table(battle, unit) & ~(1 << target.number), unit.radius + target.radius
-    for attempt in range(_CONTACT_POINTS):
+    attempts = _CONTACT_POINTS & ~surely_blocked(battle, unit, target, others)
+    while attempts:
+        attempt, attempts = pop_lowest(attempts)
         out_x, out_y = detour(from_x, from_y, _ROUND_THE_TARGET, attempt)
         ux, uy, distance = direction(target.x + out_x * radii - unit.x, target.y + out_y * radii - unit.y)
         if clear_run(battle, unit, ux, uy, distance, others, 0.0) >= distance - EPSILON:
-            return Path(ux, uy, distance, distance_to_enter(battle, battle.difficult, unit, ux, uy) < distance)
+            in_the_open = distance_to_enter(battle, battle.difficult, unit, ux, uy, distance)
+            return Path(ux, uy, distance, in_the_open < distance)
     return Path(0.0, 0.0, INF, False)
 
 
@@ -60,6 +91,7 @@ def _lock(battle: Battle, unit: Unit, target: Unit) -> None:
         enemy = unit_at(battle, number)
         if number == target.number or gap(unit, enemy) < battle.settings.spacing - EPSILON:
             unit.engaged, enemy.engaged = unit.engaged | 1 << number, enemy.engaged | 1 << unit.number
+            mark_changed(battle, enemy)
 
 
 @kernel

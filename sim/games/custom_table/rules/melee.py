@@ -1,6 +1,6 @@
 """A melee between two units: the blows, in their order, and the result."""
 
-from sim.dice.sampling import draw
+from sim.dice.sampling import draw_without_guide
 from sim.engine.recording import count, note, note_odds
 from sim.engine.state import Tables
 from sim.games.custom_table import profile_layout as at
@@ -10,7 +10,7 @@ from sim.games.custom_table.rules.casualties import inflict
 from sim.games.custom_table.rules.lookup import grid_entry, word
 from sim.games.custom_table.rules.morale import check_after_attack, check_morale, level_of
 from sim.games.custom_table.rules.rolls import roll_key
-from sim.games.custom_table.state import Battle, Unit
+from sim.games.custom_table.state import Battle, Unit, mark_changed
 from sim.jit import inline, kernel
 
 
@@ -30,7 +30,7 @@ def land_blows(battle: Battle, tables: Tables, unit: Unit, target: Unit, blows: 
     if table == NO_ATTACK:
         return 0
     note_odds(battle.core, tables, table, target.wounds_left)
-    wounds = draw(tables.words, table, roll_key(battle, unit, Purpose.STRIKE, unit.strikes))
+    wounds = draw_without_guide(tables.words, table, roll_key(battle, unit, Purpose.STRIKE, unit.strikes))
     taken, kills = inflict(battle, tables, target, wounds)
     unit.kills, unit.strikes = unit.kills + kills, unit.strikes + 1
     count(battle.core, tables, Counter.MELEE_WOUNDS, unit.side, taken)
@@ -72,6 +72,7 @@ def fight(battle: Battle, tables: Tables, unit: Unit, enemy: Unit, charged: bool
     answers = not (battle.settings.strikes_back_once and enemy.struck_back)
     lead = word(tables, unit, at.STRIKES_FIRST) - word(tables, enemy, at.STRIKES_FIRST)
     together, enemy.struck_back = lead == 0 and battle.settings.strike_together != 0, True
+    mark_changed(battle, enemy)
     answer = aim_blows(battle, tables, enemy, unit, False) if answers and (together or lead < 0) else (NO_ATTACK, 0)
     taken = land_blows(battle, tables, enemy, unit, answer) if lead < 0 else 0
     dealt = land_blows(battle, tables, unit, enemy, aim_blows(battle, tables, unit, enemy, charged))

@@ -14,12 +14,12 @@ from sim.games.custom_table.rules.lookup import in_ticks, word
 from sim.games.custom_table.rules.morale import check_after_attack
 from sim.games.custom_table.rules.proximity import near_path, near_point, set_position
 from sim.games.custom_table.rules.rolls import roll_key
-from sim.games.custom_table.rules.terrain import area_at, area_interval, distance_to_enter
+from sim.games.custom_table.rules.terrain import area_at, area_interval, distance_to_enter, is_in_cover
 from sim.games.custom_table.state import Battle, Unit, enemies_of, friends_of, is_within, unit_at
 from sim.jit import inline, kernel, unsigned
 from sim.tabletop.blocks import EPSILON, Block
 from sim.tabletop.geometry import direction
-from sim.tabletop.terrain import areas_at, on_table, sweep_to_edge
+from sim.tabletop.terrain import on_table, sweep_to_edge
 
 SHORTEST_MOVE = 0.01
 """A unit that could go no further than this stays where it is. It also stops this far short of difficult ground."""
@@ -40,7 +40,7 @@ def has_room(battle: Battle, unit: Unit, x: float, y: float, others: int, from_e
     """Whether a unit could stand at a point: on the table, and clear of impassable terrain and of the `others`."""
     if not on_table(battle.terrain, Block(x, y, 0.0, 1.0, unit.radius, unit.radius)):
         return False
-    others = near_point(battle, others, x, y, unit.radius + from_enemies)
+    others = near_point(battle.discs, others, x, y, unit.radius + from_enemies)
     while others:
         number, others = pop_lowest(others)
         other = unit_at(battle, number)
@@ -68,7 +68,7 @@ def clear_run(battle: Battle, unit: Unit, ux: float, uy: float, run: float, othe
     terrain, before = battle.terrain, -1.0
     if max(abs(unit.x + ux * run) - terrain.half_width, abs(unit.y + uy * run) - terrain.half_depth) > -unit.radius:
         run = min(run, sweep_to_edge(terrain, Block(unit.x, unit.y, 0.0, 1.0, unit.radius, unit.radius), ux, uy))
-    others = near_path(battle, others, unit, ux, uy, run, unit.radius + spacing)
+    others = near_path(battle.discs, others, unit, ux, uy, run, unit.radius + spacing)
     while run != before:  # stopping short of one obstacle may leave it on another
         before, units, areas = run, others, terrain.impassable
         while units:
@@ -94,7 +94,8 @@ def allowed_run(
     """`allowance` is the move in the open, and that of a move which touches difficult ground."""
     run = min(wanted, allowance[0])
     if run > allowance[1] and battle.difficult:
-        run = min(run, max(allowance[1], distance_to_enter(battle, battle.difficult, unit, ux, uy) - SHORTEST_MOVE))
+        in_the_open = distance_to_enter(battle, battle.difficult, unit, ux, uy, run + 2 * SHORTEST_MOVE)
+        run = min(run, max(allowance[1], in_the_open - SHORTEST_MOVE))
     return run
 
 
@@ -103,7 +104,7 @@ def place(battle: Battle, tables: Tables, unit: Unit, x: float, y: float) -> Non
     """Put a unit on a point, and bring up to date all that depends on where it is."""
     set_position(battle, unit, x, y)
     unit.objectives = 0
-    unit.in_cover = areas_at(battle.terrain, battle.terrain.cover, x, y) != 0
+    unit.in_cover = is_in_cover(battle, x, y)
     for number in range(battle.settings.objective_count):
         objective = battle.objectives[unsigned(number)]
         unit.objectives |= (
@@ -142,7 +143,7 @@ def roll_for_terrain(battle: Battle, tables: Tables, unit: Unit, is_charge: bool
 
 @inline
 def is_dangerous(battle: Battle, unit: Unit, ux: float, uy: float, run: float) -> bool:
-    return battle.dangerous != 0 and distance_to_enter(battle, battle.dangerous, unit, ux, uy) < run
+    return battle.dangerous != 0 and distance_to_enter(battle, battle.dangerous, unit, ux, uy, run) < run
 
 
 @kernel

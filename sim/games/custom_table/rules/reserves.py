@@ -15,7 +15,7 @@ from sim.games.custom_table.rules.movement import (
     place,
 )
 from sim.games.custom_table.rules.rolls import round_key
-from sim.games.custom_table.state import Battle, Unit, side_at, unit_at
+from sim.games.custom_table.state import Battle, Unit, mark_changed, side_at, unit_at
 from sim.jit import inline, kernel
 from sim.tabletop.geometry import direction
 
@@ -59,6 +59,7 @@ def arrive(battle: Battle, tables: Tables, unit: Unit, x: float, y: float) -> No
         ours.reserves, ours.standing = ours.reserves & ~(1 << unit.number), ours.standing | 1 << unit.number
         ours.waiting |= 1 << unit.number
         unit.arrived = unit.moved = True
+        mark_changed(battle, unit)
         place(battle, tables, unit, x, y)
         count(battle.core, tables, Counter.ARRIVALS, unit.side, 1)
         note_place(battle, tables, EventKind.ARRIVE, unit, NOBODY, (0.0, 0.0))

@@ -1,6 +1,6 @@
 """Shooting: all of a unit's weapons that reach, at one enemy."""
 
-from sim.dice.sampling import draw
+from sim.dice.sampling import draw_without_guide
 from sim.engine.recording import count, note, note_odds
 from sim.engine.state import Tables
 from sim.games.custom_table.enums import Counter, EventKind, Flag, Purpose
@@ -11,7 +11,7 @@ from sim.games.custom_table.rules.lookup import in_ticks
 from sim.games.custom_table.rules.morale import check_after_attack
 from sim.games.custom_table.rules.rolls import roll_key
 from sim.games.custom_table.rules.terrain import can_see, has_cover
-from sim.games.custom_table.state import Battle, Unit, gap
+from sim.games.custom_table.state import Battle, Unit, gap, mark_changed
 from sim.jit import inline, kernel
 
 
@@ -36,6 +36,7 @@ def resolve_shot(battle: Battle, tables: Tables, unit: Unit, target: Unit, flags
     core = battle.core
     taken, kills = inflict(battle, tables, target, wounds)
     unit.kills += kills
+    mark_changed(battle, target)
     count(core, tables, Counter.SHOTS, unit.side, 1)
     count(core, tables, Counter.SHOTS_AT_COVER, unit.side, flags >> Flag.COVER.value & 1)
     count(core, tables, Counter.SHOOTING_WOUNDS, unit.side, taken)
@@ -50,5 +51,5 @@ def shoot(battle: Battle, tables: Tables, unit: Unit, target: Unit, weapon_set: 
     table, flags = aim(battle, tables, unit, target, weapon_set)
     if table != NO_ATTACK:
         note_odds(battle.core, tables, table, target.wounds_left)
-        wounds = draw(tables.words, table, roll_key(battle, unit, Purpose.SHOOT, 0))
+        wounds = draw_without_guide(tables.words, table, roll_key(battle, unit, Purpose.SHOOT, 0))
         resolve_shot(battle, tables, unit, target, flags, wounds)

@@ -7,11 +7,12 @@ from sim.engine.recording import note
 from sim.engine.state import NOBODY, Tables
 from sim.games.custom_table.enums import EventKind
 from sim.games.custom_table.profile_layout import POSITION_SCALE
+from sim.games.custom_table.rules.proximity import near_path, near_point, set_disc
 from sim.games.custom_table.state import Battle, Unit
 from sim.jit import inline, kernel, unsigned
 from sim.tabletop.blocks import EPSILON
-from sim.tabletop.geometry import INF, block_of, slab_interval, to_local
-from sim.tabletop.terrain import AreaShape, line_of_sight
+from sim.tabletop.geometry import INF, block_of, direction, length, slab_interval, to_local
+from sim.tabletop.terrain import AreaShape, areas_at, line_of_sight
 
 
 @inline
@@ -40,6 +41,8 @@ def lay_out_table(battle: Battle, tables: Tables) -> None:
         )
         area.at.dx, area.at.dy = _number(tables, first + 3), _number(tables, first + 4)
         area.at.half_width, area.at.half_depth = _number(tables, first + 5), _number(tables, first + 6)
+        outer = area.radius or length(area.at.half_width, area.at.half_depth)
+        set_disc(battle.area_discs, number, area.at.x, area.at.y, outer)
     note(battle.core, tables, EventKind.LAYOUT, 0, NOBODY, NOBODY, (battle.layout, 0, 0, 0))
 
 
@@ -49,19 +52,31 @@ def area_at(battle: Battle, number: int) -> AreaShape:
 
 
 @inline
+def is_in_cover(battle: Battle, x: float, y: float) -> bool:
+    return areas_at(battle.terrain, near_point(battle.area_discs, battle.terrain.cover, x, y, 0.0), x, y) != 0
+
+
+@kernel
+def _is_clear_of(battle: Battle, areas: int, unit: Unit, other: Unit) -> bool:
+    """Whether the line between two units passes right through none of the areas."""
+    ux, uy, distance = direction(other.x - unit.x, other.y - unit.y)
+    areas = near_path(battle.area_discs, areas, unit, ux, uy, distance, 0.0)
+    return not areas or line_of_sight(battle.terrain, areas, unit.x, unit.y, other.x, other.y, INF)
+
+
+@inline
 def can_see(battle: Battle, unit: Unit, other: Unit) -> bool:
     """From centre to centre. Units do not block sight."""
-    return line_of_sight(battle.terrain, battle.terrain.blocks_sight, unit.x, unit.y, other.x, other.y, INF)
+    return _is_clear_of(battle, battle.terrain.blocks_sight, unit, other)
 
 
 @inline
 def has_cover(battle: Battle, target: Unit, shooter: Unit) -> bool:
     """It stands in cover, or behind cover that can be seen through and that the shooter is not in."""
-    terrain = battle.terrain
-    low = terrain.cover & ~terrain.blocks_sight
+    low = battle.terrain.cover & ~battle.terrain.blocks_sight
     if target.in_cover or not low:
         return target.in_cover != 0
-    return not line_of_sight(terrain, low, shooter.x, shooter.y, target.x, target.y, INF)
+    return not _is_clear_of(battle, low, shooter, target)
 
 
 @inline
@@ -103,10 +118,10 @@ def _rectangle_interval(
 
 
 @kernel
-def distance_to_enter(battle: Battle, among: int, unit: Unit, ux: float, uy: float) -> float:
-    """How far a unit can go before it is in one of the areas: 0 if it is already, and INF if it ignores terrain."""
-    run = INF
-    while among and not unit.ignores_terrain:
+def distance_to_enter(battle: Battle, among: int, unit: Unit, ux: float, uy: float, most: float) -> float:
+    """How far a unit can go, up to `most`, before it is in one of the areas that it does not ignore."""
+    run, among = most, near_path(battle.area_discs, among * (unit.ignores_terrain == 0), unit, ux, uy, most, 0.0)
+    while among:
         number, among = pop_lowest(among)
         enter, leave = area_interval(area_at(battle, number), 0.0, unit.x, unit.y, ux, uy)
         run = min(run, max(enter, 0.0) if leave > 0 else INF)

@@ -13,7 +13,7 @@ from sim.games.custom_table.enums import NO_ACTION, EventKind
 from sim.games.custom_table.rules import activation
 from sim.games.custom_table.rules.auras import is_shielded
 from sim.games.custom_table.rules.terrain import can_see
-from sim.simd import splat
+from sim.simd import splat_wide
 from tests.games.custom_table.position import RIFLE, SWORD, Position, area, areas, at
 
 HIT = [{"name": "hit", "die": 6, "at_least": "5 + cover"}]
@@ -145,7 +145,7 @@ def test_its_guess_at_sight_is_that_of_the_rules():
     for _ in range(200):
         for name in "az":
             position.put(name, chance.uniform(1, 47), chance.uniform(1, 47))
-        guess = hidden_from(battle, enemy.x, enemy.y, splat(unit.x), splat(unit.y)) != 0
+        guess = hidden_from(battle, enemy.x, enemy.y, splat_wide(unit.x), splat_wide(unit.y)) != 0
         assert guess != can_see(battle, unit, enemy)
         hidden += guess
     assert 40 < hidden < 160

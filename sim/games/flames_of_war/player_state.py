@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from sim.games.flames_of_war.enums import Change, GiveUp, Withdraw
-from sim.games.flames_of_war.scenario.schema import MAX_GROUPS, SET_UPS
+from sim.games.flames_of_war.scenario.schema import MAX_GROUPS, MAX_OBJECTIVES, SET_UPS
 from sim.jit import Array, Float, Int, Record
 from sim.tabletop.scenario import MAX_AREAS
 
@@ -12,6 +12,7 @@ CHANCE_STEPS = 1024
 MAX_MOVES = MAX_AREAS + 16  # one towards each area, and room for the others that a platoon weighs
 
 GroupColumn = Annotated[Array[Float], MAX_GROUPS]  # by place in a side
+ObjectiveColumn = Annotated[Array[Float], MAX_OBJECTIVES]  # one SIMD vector
 MoveColumn = Annotated[Array[Float], MAX_MOVES]
 
 
@@ -66,6 +67,8 @@ class AiScratch(Record):
     platoon: Int
     objective: Int
     plan: Plan
+    objective_x: ObjectiveColumn
+    objective_y: ObjectiveColumn
     evaluated_by: Int  # the side whose weights gave the platoons' cached figures
     candidate_count: Int
     candidates: Annotated[Array[Candidate], MAX_CANDIDATES]

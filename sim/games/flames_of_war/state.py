@@ -106,7 +106,8 @@ class MoveScratch(Record):
     areas: Int  # of rough going
     obstacles: Int
     keep_away: Float
-    enemies: Annotated[Array[Int], MAX_TEAMS]  # teams
+    enemy_x: Annotated[Array[Float], MAX_TEAMS]  # of teams
+    enemy_y: Annotated[Array[Float], MAX_TEAMS]
     enemy_count: Int
     stopped: Int
     bogged: Int
@@ -128,6 +129,8 @@ class PlatoonIndex(Record):
 
     length: Int
     on_table: Int
+    present: Int  # on the table or in ambush
+    lost: Int  # destroyed, or routed while withdrawing
     platoons: Int  # those with that `Role`
     observers: Int
     armoured: Int

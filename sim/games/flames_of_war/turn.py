@@ -47,6 +47,9 @@ _DAWN_FROM, _DAWN_BREAKS = 3, 5
 def set_up(battle: Battle, tables: Tables) -> None:
     settings = battle.settings
     draw_set_ups(battle)
+    for index in range(settings.objective_count):
+        at = battle.objectives[index].at
+        battle.ai.objective_x[index], battle.ai.objective_y[index] = at.x, at.y
     for index in range(settings.obstacle_count):
         obstacle = battle.obstacles[index]
         if plays_at_random(battle.core, obstacle.side) and not obstacle.is_fixed:

@@ -1,5 +1,6 @@
 """How a player sees the field: each platoon's strength, each side's pressure on the objectives, and the time left."""
 
+from sim.engine.bits import pop_lowest
 from sim.engine.state import NOBODY
 from sim.games.flames_of_war.ai.weights import Weights
 from sim.games.flames_of_war.enums import Change, Duty, Role, Status
@@ -11,6 +12,7 @@ from sim.games.flames_of_war.rules.withdrawal import may_remove
 from sim.games.flames_of_war.state import Battle, Objective, platoon_at, platoon_range, team_at, team_count
 from sim.games.flames_of_war.troop_state import Platoon
 from sim.jit import inline, kernel
+from sim.simd import Vector, broadcast, load_vector, maximum, minimum, sqrt, store_vector
 from sim.tabletop.aabb import box_gap
 from sim.tabletop.blocks import EPSILON
 from sim.tabletop.geometry import INF
@@ -49,18 +51,31 @@ def turns_to_reach(platoon: Platoon, objective: Objective) -> float:
 
 
 @inline
+def _turns_to_each(battle: Battle, platoon: Platoon) -> Vector:
+    """`turns_to_reach` for all the objectives. Their markers are of one size."""
+    box, marker = platoon.box, battle.objectives[0].at
+    across = maximum(abs(box.x - load_vector(battle.ai.objective_x, 0)) - box.half_width - marker.half_width, 0.0)
+    along = maximum(abs(box.y - load_vector(battle.ai.objective_y, 0)) - box.half_depth - marker.half_depth, 0.0)
+    return maximum(sqrt(across * across + along * along) - HOLDING_DISTANCE, 0.0) / max(platoon.min_move, _MIN_MOVE)
+
+
+@inline
 def _evaluate_platoon(battle: Battle, platoon: Platoon, side: int) -> None:
     is_ready = is_on_table(platoon) & (platoon.role != Role.OBSERVER) & (platoon.working > 0)
     strength = platoon.strength = strength_of(battle, platoon, side)
     platoon.occupies, platoon.is_evaluated, weights = 0, True, battle.weights[side]
-    for index in range(battle.settings.objective_count):
-        if is_ready:
-            turns = platoon.turns_to[index] = turns_to_reach(platoon, battle.objectives[index])
-            platoon.pressure_on[index] = strength / (1 + turns * turns / weights.pressure_falloff)
-            platoon.occupies |= int(turns <= EPSILON and stands_on(battle, platoon, battle.objectives[index])) << index
-        else:
-            platoon.turns_to[index] = INF
-            platoon.pressure_on[index] = strength * weights.pressure_in_ambush * (platoon.status == Status.IN_AMBUSH)
+    if not is_ready:
+        in_ambush = strength * weights.pressure_in_ambush * (platoon.status == Status.IN_AMBUSH)
+        store_vector(platoon.turns_to, 0, broadcast(INF))
+        store_vector(platoon.pressure_on, 0, broadcast(in_ambush))
+        return
+    turns = _turns_to_each(battle, platoon)
+    store_vector(platoon.turns_to, 0, turns)
+    store_vector(platoon.pressure_on, 0, strength / (1 + turns * turns / weights.pressure_falloff))
+    reached = (turns <= EPSILON) & (1 << battle.settings.objective_count) - 1
+    while reached:
+        index, reached = pop_lowest(reached)
+        platoon.occupies |= int(stands_on(battle, platoon, battle.objectives[index])) << index
 
 
 @kernel
@@ -70,17 +85,17 @@ def evaluate_objectives(battle: Battle, side: int) -> None:
     A platoon's figures are cached until it changes, or until a side with other weights asks.
     """
     is_stale, battle.ai.evaluated_by = battle.settings.weights_differ & (battle.ai.evaluated_by != side), side
-    for number in range(battle.sides[1].end):
-        if is_stale | (not platoon_at(battle, number).is_evaluated):
-            _evaluate_platoon(battle, platoon_at(battle, number), side)
     for owner in range(2):
+        pressure, nearest, occupied = broadcast(0.0), broadcast(INF), 0
+        for number in platoon_range(battle, owner):
+            platoon = platoon_at(battle, number)
+            if is_stale | (not platoon.is_evaluated):
+                _evaluate_platoon(battle, platoon, side)
+            pressure, occupied = pressure + load_vector(platoon.pressure_on, 0), occupied | platoon.occupies
+            nearest = minimum(nearest, load_vector(platoon.turns_to, 0))
         for index in range(battle.settings.objective_count):
-            objective, pressure, nearest, occupied = battle.objectives[index], 0.0, INF, 0
-            for number in platoon_range(battle, owner):
-                platoon = platoon_at(battle, number)
-                pressure, nearest = pressure + platoon.pressure_on[index], min(nearest, platoon.turns_to[index])
-                occupied |= platoon.occupies
-            objective.pressure[owner], objective.nearest[owner] = pressure, nearest
+            objective = battle.objectives[index]
+            objective.pressure[owner], objective.nearest[owner] = pressure[index], nearest[index]
             objective.is_occupied[owner] = occupied >> index & 1
 
 

@@ -48,10 +48,11 @@ def _hit_order(team: Team) -> int:
 @kernel
 def allocate_hit(battle: Battle, shooter: Team, reach: float, target: Platoon) -> Team:
     """Give a hit to the valid target that is next in order. Among equals the leader is last."""
-    least = _INVALID
+    least, all_in_reach = _INVALID, reach >= profile_of(battle, shooter).reach
     for index in team_range(target):
         team = team_at(battle, index)
-        is_valid = (shooter.targets >> index - target.first) & (team_distance(shooter, team) <= reach + EPSILON)
+        is_in_reach = all_in_reach or team_distance(shooter, team) <= reach + EPSILON
+        is_valid = (shooter.targets >> index - target.first) & is_in_reach
         least = min(least, _hit_order(team) * MAX_TEAMS_IN_UNIT + target.end - 1 - index + _INVALID * (1 - is_valid))
     team = team_at(battle, target.end - 1 - least % MAX_TEAMS_IN_UNIT)
     team.hits, team.hits_of_type = team.hits + 1, team.hits_of_type + 1

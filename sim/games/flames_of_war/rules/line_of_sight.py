@@ -79,20 +79,21 @@ def may_be_targeted(battle: Battle, target: Platoon) -> bool:
 
 
 @inline
-def _look_along(battle: Battle, rays: Rays, among: int) -> tuple[int, int]:
-    """The masks of the rays that some areas block, and of those that they screen: see `is_screened`."""
+def _look_along(battle: Battle, rays: Rays, among: int, screens: int) -> tuple[int, int]:
+    """The masks of the rays that some areas block, and of those that the `screens` among them hide: see `is_screened`."""
     blocked = screened = 0
     while among:
         number, among = pop_lowest(among)
         area = battle.terrain.areas[unsigned(number)]
         crossing, hidden = crossing_and_blocked(area, rays, SIGHT_IN_WOODS)
         blocked |= hidden * (battle.terrain.blocks_sight >> number & 1)
-        screened |= crossing * (battle.settings.concealing >> number & 1) * (not contains(area, rays.x, rays.y))
+        if screens:
+            screened |= crossing * (screens >> number & 1) * (not contains(area, rays.x, rays.y))
     return blocked, screened
 
 
 @inline
-def _find_team_targets(battle: Battle, team: Team, target: Platoon, reach: float, vision: float, among: int) -> int:
+def _find_team_targets(battle: Battle, team: Team, target: Platoon, reach: float, vision: float, among: int, screens: int) -> int:
     """Store a team's valid targets, and the range to the nearest. Gives the set of those that are not screened."""
     enemies, everyone, unscreened, team.nearest = battle.target, (1 << team_count(target)) - 1, 0, INF
     for first in range(0, team_count(target), LANES):
@@ -101,7 +102,7 @@ def _find_team_targets(battle: Battle, team: Team, target: Platoon, reach: float
         valid = everyone >> first & (rays.length <= reach) & ((rays.length <= vision) | enemies.have_fired >> first)
         if profile_of(battle, team).hull_gun:
             valid &= team.dx * (x - team.x) + team.dy * (y - team.y) >= -EPSILON
-        blocked, screened = _look_along(battle, rays, among)
+        blocked, screened = _look_along(battle, rays, among, screens)
         valid &= ~blocked
         team.targets |= valid << first
         team.nearest = min(team.nearest, reduce_min(select(valid, rays.length, INF)))
@@ -133,7 +134,9 @@ def find_valid_targets(battle: Battle, platoon: Platoon, target: Platoon, limit:
         team = team_at(battle, index)
         reach, team.targets = min(profile_of(battle, team).reach, limit), 0
         if is_working(team) and reach and not team.is_busy:
-            unscreened = _find_team_targets(battle, team, target, reach + EPSILON, vision + EPSILON, among)
+            screens = among & battle.settings.concealing * (target.unconcealed != in_the_open)  # else none can matter
+            areas = among & terrain.blocks_sight | screens
+            unscreened = _find_team_targets(battle, team, target, reach + EPSILON, vision + EPSILON, areas, screens)
             target.unconcealed |= unscreened & in_the_open
             platoon.shooters |= int(team.targets != 0) << index - platoon.first
             valid |= team.targets

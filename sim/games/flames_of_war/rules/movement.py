@@ -1,7 +1,5 @@
 """Moving team by team: terrain, bogging down, keeping away from the enemy, and digging in."""
 
-import math
-
 from sim.engine.bits import pop_lowest
 from sim.engine.state import NOBODY, Tables
 from sim.games.flames_of_war.enums import IN_PLACE, Action, Counter, EventKind
@@ -23,6 +21,7 @@ from sim.games.flames_of_war.rules.wire_and_mines import ADJACENT, bogs_down, cl
 from sim.games.flames_of_war.state import Battle, platoon_at, platoon_range, profile_of, team_at, team_range
 from sim.games.flames_of_war.troop_state import Platoon, Team
 from sim.jit import kernel, unsigned
+from sim.simd import LANES, load_vector, reduce_min, select, sqrt
 from sim.tabletop.aabb import boxes_within, squared_distance
 from sim.tabletop.blocks import EPSILON
 from sim.tabletop.geometry import INF, direction, length
@@ -55,7 +54,8 @@ def begin_move(battle: Battle, platoon: Platoon, reach: float, keep_away: float)
         place, enemies = pop_lowest(enemies)
         other = enemy_at(battle, platoon, place)
         for index in team_range(other):
-            enemy, move.enemies[unsigned(count)] = team_at(battle, index), index
+            enemy = team_at(battle, index)
+            move.enemy_x[unsigned(count)], move.enemy_y[unsigned(count)] = enemy.x, enemy.y
             count += squared_distance(box, enemy.x, enemy.y) <= limit * limit
     move.enemy_count = count
 
@@ -76,12 +76,13 @@ def end_move(battle: Battle, tables: Tables, platoon: Platoon) -> None:
 def distance_to_enemy(battle: Battle, x: float, y: float, ux: float, uy: float) -> float:
     """How far a team can go before it is too near an enemy. One that is already too near can only move away."""
     move, run = battle.move, INF
-    for place in range(move.enemy_count):
-        enemy = team_at(battle, move.enemies[place])
-        along, aside = (enemy.x - x) * ux + (enemy.y - y) * uy, (enemy.x - x) * uy - (enemy.y - y) * ux
-        is_missed = (along <= EPSILON) | (abs(aside) >= move.keep_away)
-        short = math.sqrt(abs(move.keep_away * move.keep_away - aside * aside))
-        run = min(run, max(along - short, INF * is_missed))
+    for first in range(0, move.enemy_count, LANES):
+        to_x, to_y = load_vector(move.enemy_x, first) - x, load_vector(move.enemy_y, first) - y
+        along, aside = to_x * ux + to_y * uy, to_x * uy - to_y * ux
+        met = (along > EPSILON) & (abs(aside) < move.keep_away) & (1 << min(move.enemy_count - first, LANES)) - 1
+        if met:
+            short = sqrt(abs(move.keep_away * move.keep_away - aside * aside))
+            run = min(run, max(reduce_min(select(met, along - short, INF)), 0.0))
     return run
 
 

@@ -24,8 +24,10 @@ def platoon_in(battle: Battle, side: int, place: int) -> Platoon:
 
 @kernel
 def set_status(battle: Battle, platoon: Platoon, status: Status) -> None:
-    index, platoon.status = index_of(battle, platoon.side), status
-    index.on_table = index.on_table & ~(1 << platoon.place) | int(status == Status.ON_TABLE) << platoon.place
+    index, bit, platoon.status = index_of(battle, platoon.side), 1 << platoon.place, status
+    index.on_table = index.on_table & ~bit | bit * (status == Status.ON_TABLE)
+    index.present = index.present & ~bit | bit * (status <= Status.IN_AMBUSH)
+    index.lost = index.lost & ~bit | bit * (status >= Status.ROUTED)
 
 
 @inline
@@ -36,7 +38,7 @@ def add_to_index(battle: Battle, platoon: Platoon) -> None:
     index.platoons |= int(platoon.role == Role.PLATOON) << platoon.place
     index.observers |= int(platoon.role == Role.OBSERVER) << platoon.place
     index.armoured |= int(platoon.is_armoured) << platoon.place
-    index.on_table |= int(platoon.status == Status.ON_TABLE) << platoon.place
+    set_status(battle, platoon, platoon.status)
 
 
 @inline

@@ -5,9 +5,9 @@ import math
 from sim.engine.bits import pop_lowest
 from sim.engine.state import NOBODY
 from sim.games.flames_of_war.enums import Kind, Role, Status
-from sim.games.flames_of_war.rules.platoon_index import enemies_near, enemy_at, index_position
+from sim.games.flames_of_war.rules.platoon_index import enemies_near, enemy_at, index_of, index_position, size_of
 from sim.games.flames_of_war.rules.rolls import passes
-from sim.games.flames_of_war.state import Battle, Objective, platoon_at, platoon_range, profile_of, team_at, team_range
+from sim.games.flames_of_war.state import Battle, Objective, platoon_at, profile_of, team_at, team_range
 from sim.games.flames_of_war.troop_state import Platoon, Team
 from sim.jit import inline, kernel
 from sim.tabletop.aabb import boxes_within, squared_distance
@@ -35,20 +35,15 @@ def is_present(platoon: Platoon) -> bool:
 
 @kernel
 def platoons_on_table(battle: Battle, side: int) -> int:
-    found = 0
-    for number in platoon_range(battle, side):
-        found += is_present(platoon_at(battle, number))
-    return found
+    index = index_of(battle, side)
+    return size_of(index.platoons & index.present)
 
 
 @kernel
 def platoons_destroyed(battle: Battle, side: int) -> int:
     """Those routed while withdrawing are among them, and those that got away are not."""
-    found = battle.sides[side].lost_before
-    for number in platoon_range(battle, side):
-        platoon = platoon_at(battle, number)
-        found += (platoon.role == Role.PLATOON) & (platoon.status >= Status.ROUTED)
-    return found
+    index = index_of(battle, side)
+    return battle.sides[side].lost_before + size_of(index.platoons & index.lost)
 
 
 @kernel

@@ -16,6 +16,7 @@ from typing import Annotated, Any, Protocol, TypeVar, cast, get_args, get_type_h
 
 import numba
 import numpy as np
+from llvmlite import binding
 from numba.core import bytecode, caching, cgutils, codegen, compiler, registry, serialize, types
 from numba.core.types.misc import unliteral
 from numba.extending import lower_builtin, type_callable
@@ -64,9 +65,16 @@ def inline(function: F) -> F:
     return _register(function, forceinline=True)
 
 
+def short_loops(function: F) -> F:
+    """Goes under the decorator of an entry whose loops run only a few times, so that none is unrolled or vectorised."""
+    vars(function)["has_short_loops"] = True
+    return function
+
+
 def entry(function: F) -> F:
     """What Python calls, one to a game. It releases the GIL, and only it is cached."""
-    compiled = numba.njit(nogil=True, pipeline_class=_compiler(_EntryLibrary), **_OPTIONS)(function)
+    library = _ShortLoopsLibrary if hasattr(function, "has_short_loops") else _EntryLibrary
+    compiled = numba.njit(nogil=True, pipeline_class=_compiler(library), **_OPTIONS)(function)
     if numba.config.DISABLE_JIT:
         return function
     require("numba", compiled, "_cache")
@@ -110,7 +118,7 @@ def _compiler(library: type) -> type:
             self.state.library = library(self.state.targetctx.codegen(), function.__qualname__)
             require("numba", self.state.library, "_final_module")
             self.state.library.enable_object_caching()
-            with compile_notice(_COMPILING) if library is _EntryLibrary else contextlib.nullcontext():
+            with compile_notice(_COMPILING) if library is not _KernelLibrary else contextlib.nullcontext():
                 return super().compile_extra(function)
 
     return Compiler
@@ -135,7 +143,20 @@ class _EntryLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
             if function.linkage.name == "linkonce_odr":
                 function.linkage = "internal"
         for _ in range(2):  # the second pass works on what the first has inlined
-            super()._optimize_final_module()
+            self.run_passes()
+
+    def run_passes(self) -> None:
+        super()._optimize_final_module()
+
+
+class _ShortLoopsLibrary(_EntryLibrary):
+    def run_passes(self) -> None:
+        require("numba", self.codegen, "_tm")
+        options = binding.create_pipeline_tuning_options(speed_level=int(numba.config.OPT))
+        options.loop_unrolling = options.loop_interleaving = options.loop_vectorization = False
+        options.slp_vectorization = False
+        builder = binding.create_pass_builder(self.codegen._tm, options)
+        builder.getModulePassManager().run(self._final_module, builder)
 
 
 class _EntryCache(caching.NullCache):  # type: ignore[misc]

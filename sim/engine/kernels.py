@@ -6,10 +6,16 @@ from typing import Generic, TypeVar
 
 from sim.engine.evaluation import no_features
 from sim.engine.state import State, Tables
+from sim.jit import Array, copy_record, inline
 
 S = TypeVar("S", bound=State)
 
 MAX_OPTIONS = 64
+
+
+@inline
+def copy_state(states: Array[S], to: int, origin: int) -> None:
+    copy_record(states, to, states, origin, states[origin].core.length)
 
 
 @dataclass(frozen=True)
@@ -64,3 +70,6 @@ class Kernels(Generic[S]):
 
     Search then plays that part once for many rollouts.
     """
+
+    copy: Callable[[Array[S], int, int], None] = copy_state
+    """Before each battle and each rollout. A game's own can leave out more of the room that a scenario does not use."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from sim.dice.streams import trial_key
-from sim.engine.kernels import Kernels, S
+from sim.engine.kernels import Kernels, S, copy_state
 from sim.engine.players import first_policy_key
 from sim.engine.recording import take_branch, tally_battle, tally_squares
 from sim.engine.search import searcher
@@ -48,7 +48,7 @@ def keep_sample(core: Core, tables: Tables, place: int) -> None:
 def battle_loop(game: Kernels[S]) -> Callable[[Array[S], Tables, Trials], None]:
     """A kernel that plays trials from `states[START]`, and adds them to the tallies."""
     set_up, play, finish, features = game.set_up, game.play, game.finish, game.features
-    shortlist, redeal, search = game.shortlist, game.redeal, searcher(game)
+    shortlist, redeal, copy, search = game.shortlist, game.redeal, game.copy, searcher(game)
 
     @kernel
     def record_position(states: Array[S], tables: Tables, positions: Array[float], trial: int) -> None:
@@ -69,7 +69,10 @@ def battle_loop(game: Kernels[S]) -> Callable[[Array[S], Tables, Trials], None]:
         battle = states[BATTLE]
         core = battle.core
         for trial in range(trials.first, trials.last):
-            copy_record(states, BATTLE, states, START, states[START].core.length)
+            if trial == trials.first:
+                copy_state(states, BATTLE, START)  # so that no byte of a snapshot is undefined
+            else:
+                copy(states, BATTLE, START)
             dice = trial_key(trials.seed, trial)
             if core.opening < DECIDE:
                 core.dice, core.policy_key = dice, first_policy_key(dice)

@@ -18,7 +18,7 @@ def searcher(game: Kernels[S]) -> Callable[[Array[S], Tables], int]:
     It works in rounds with equal budgets, and drops the worse half of the options after each (sequential halving).
     """
     shortlist, play, redeal, value = game.shortlist, game.play, game.redeal, game.value
-    rollouts, horizon, has_twins = game.rollouts, game.horizon, game.has_twins
+    rollouts, horizon, has_twins, copy_state = game.rollouts, game.horizon, game.has_twins, game.copy
 
     @kernel
     def fixed_budget(state: S, side: int) -> tuple[int, int]:
@@ -41,7 +41,7 @@ def searcher(game: Kernels[S]) -> Callable[[Array[S], Tables], int]:
 
     @kernel
     def roll_out(states: Array[S], tables: Tables, option: int, key: int, depth: int) -> float:
-        copy_record(states, ROLLOUT, states, ROLLOUT_START, states[BATTLE].core.length)
+        copy_state(states, ROLLOUT, ROLLOUT_START)
         copy = states[ROLLOUT]
         core = copy.core
         side = core.side

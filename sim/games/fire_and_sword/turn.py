@@ -24,7 +24,7 @@ from sim.games.fire_and_sword.rules.shooting import exchange_fire
 from sim.games.fire_and_sword.rules.stats import finish, record_turn
 from sim.games.fire_and_sword.rules.victory import declare_result, is_decided, update_victory_points
 from sim.games.fire_and_sword.state import Battle, Side, Stage, Unit, side_at, unit_at, unit_in_order
-from sim.jit import Array, inline, kernel, lowest_bit
+from sim.jit import Array, inline, kernel, lowest_bit, short_loops
 from sim.tabletop.geometry import block_of
 from sim.tabletop.set_up_draw import draw_set_up, placed
 
@@ -213,5 +213,6 @@ _play_battles = battle_loop(KERNELS)
 
 
 @queue_entry
+@short_loops
 def play_trials(states: Array[Battle], tables: Tables, trials: Trials) -> None:
     _play_battles(states, tables, trials)

@@ -1,6 +1,6 @@
 """The state of a battle. Positions are measured from the table's centre."""
 
-from typing import Annotated
+from typing import Annotated, Any, cast
 
 from sim.engine.forced import Forced
 from sim.engine.state import State
@@ -16,7 +16,7 @@ from sim.games.flames_of_war.scenario.schema import (
     SET_UPS,
 )
 from sim.games.flames_of_war.troop_state import Platoon, Profile, Team
-from sim.jit import Array, Float, Int, Record, inline, unsigned
+from sim.jit import Array, Float, Int, Record, copy_record, dtype_of, inline, unsigned
 from sim.tabletop.geometry import Footprint
 from sim.tabletop.terrain import TerrainMap
 
@@ -155,14 +155,26 @@ class Battle(State):
     move: MoveScratch
     target: TargetScratch
     platoon_indexes: Annotated[Array[PlatoonIndex], 2]
-    platoons: Annotated[Array[Platoon], 2 * MAX_GROUPS]
     is_dark: bool
     win_was_prevented: bool  # by removing an objective that the attacker held
+    platoons: Annotated[Array[Platoon], 2 * MAX_GROUPS]
     teams: Annotated[Array[Team], 2 * MAX_TEAMS]  # unused ones are not copied, and nor is what follows
     terrain: TerrainMap
     profiles: Annotated[Array[Profile], MAX_PROFILES]
     set_ups: Annotated[Array[SetUp], SET_UPS]
     weights: Annotated[Array[Weights], 2]
+
+
+_PLATOONS_AT, _TEAMS_AT = (cast(Any, dtype_of(Battle)).fields[name][1] for name in ("platoons", "teams"))
+_PLATOON_SIZE = dtype_of(Platoon).itemsize
+
+
+@inline
+def copy_battle(states: Array[Battle], to: int, origin: int) -> None:
+    """It leaves out the unused platoons, which are most of the state."""
+    battle = states[origin]
+    copy_record(states, to, states, origin, _PLATOONS_AT + battle.sides[1].end * _PLATOON_SIZE)
+    copy_record(states[to].teams, 0, battle.teams, 0, battle.core.length - _TEAMS_AT)
 
 
 @inline

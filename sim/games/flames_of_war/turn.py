@@ -34,9 +34,9 @@ from sim.games.flames_of_war.rules.shooting import may_shoot, shoot
 from sim.games.flames_of_war.rules.stats import finish, record_turn
 from sim.games.flames_of_war.rules.victory import check_objectives, win
 from sim.games.flames_of_war.rules.withdrawal import delay, must_withdraw, removals_due, remove_objective, withdraw
-from sim.games.flames_of_war.state import Battle, platoon_at, platoon_range, team_at, team_range
+from sim.games.flames_of_war.state import Battle, copy_battle, platoon_at, platoon_range, team_at, team_range
 from sim.games.flames_of_war.troop_state import Platoon
-from sim.jit import Array, kernel
+from sim.jit import Array, kernel, short_loops
 from sim.tabletop.geometry import INF
 from sim.tabletop.terrain_index import areas_around
 
@@ -214,10 +214,13 @@ def play(battle: Battle, tables: Tables, option: int) -> None:
     core.side, battle.forced.is_set = 1 - side, False
 
 
-KERNELS = Kernels(set_up, shortlist, play, redeal, value, finish, features=features, search_budget=search_budget)
+KERNELS = Kernels(
+    set_up, shortlist, play, redeal, value, finish, features=features, search_budget=search_budget, copy=copy_battle
+)
 _play_battles = battle_loop(KERNELS)
 
 
 @queue_entry
+@short_loops
 def play_trials(states: Array[Battle], tables: Tables, trials: Trials) -> None:
     _play_battles(states, tables, trials)

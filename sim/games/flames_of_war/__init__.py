@@ -18,7 +18,7 @@ from sim.tabletop.game import TabletopGame
 class FlamesOfWar(TabletopGame[Spec]):
     name = "flames-of-war"
     title = "Flames of War"
-    rules_version = 3
+    rules_version = 4
     spec = Spec
     scenarios = DATA / "scenarios"
     default_scenario = "fighting-withdrawal"

@@ -48,12 +48,12 @@ class Moves(Record):
 class Plan(Record):
     """What a platoon that is choosing a position knows. Values are in points."""
 
-    enemies: Int  # the set of those with which it could trade fire
+    threats: Int  # the set of the enemies that could hurt it
+    targets: Int  # and of those that it could hurt
     threat_ranges: GroupColumn  # how far off each could hurt it
     target_ranges: GroupColumn  # how far off it could hurt each
     marching_cost: Float  # of each inch that is left to its objective
     stand_off: Float  # the distance from the objective within which that costs nothing
-    seize_value: Float  # of ending on the objective
     best_shot: Float  # the most that a volley could be worth after a move
     moves: Moves
     is_on_objective: bool

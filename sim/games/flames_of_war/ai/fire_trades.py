@@ -54,7 +54,7 @@ def _reach_against(battle: Battle, platoon: Platoon, target: Platoon) -> float:
 
 @kernel
 def survey_enemies(battle: Battle, platoon: Platoon, move: float) -> None:
-    """Store the set of enemies with which it could trade fire after a move, and what each team lost to them costs.
+    """Store the sets of enemies with which it could trade fire after a move, and what each team lost to them costs.
 
     A team costs more as its platoon nears half strength, and its company too.
     """
@@ -68,7 +68,7 @@ def survey_enemies(battle: Battle, platoon: Platoon, move: float) -> None:
     risk *= platoon.team_value[platoon.side] * (
         1 + weights.careful_risk * (stance_of(battle, platoon) == Change.CAREFUL)
     )
-    theirs, plan.enemies, plan.best_shot = index_of(battle, 1 - platoon.side), 0, 0.0
+    theirs, plan.threats, plan.targets, plan.best_shot = index_of(battle, 1 - platoon.side), 0, 0, 0.0
     enemies = theirs.on_table & (theirs.platoons | theirs.armoured)
     while enemies:
         place, enemies = pop_lowest(enemies)
@@ -77,10 +77,10 @@ def survey_enemies(battle: Battle, platoon: Platoon, move: float) -> None:
         plan.threat_ranges[place] = reach and reach + weights.position_closing * enemy.min_move
         plan.target_ranges[place] = _reach_against(battle, platoon, enemy)
         if plan.threat_ranges[place] > max(gap, 0.0):
-            plan.enemies |= 1 << enemy.place
+            plan.threats |= 1 << place
             enemy.threat_cost = risk / (1 + weights.position_sharing * _rivals(battle, platoon, enemy))
         if plan.target_ranges[place] > max(gap, 0.0):
-            plan.enemies |= 1 << enemy.place
+            plan.targets |= 1 << place
             enemy.target_value = kill_value(weights, enemy) * enemy.importance
             kills = volley_at(battle, weights, platoon, enemy, gap, True, False, posture_of(battle, enemy))[1]
             plan.best_shot = max(plan.best_shot, kills * enemy.target_value)
@@ -105,9 +105,9 @@ def _look_from(battle: Battle, platoon: Platoon, x: float, y: float, first: int)
     """
     plan, theirs = battle.ai.plan, index_of(battle, 1 - platoon.side)
     gaps = sqrt(squared_gaps(theirs, first, Block(x, y, 0.0, 1.0, 0.0, 0.0))) - platoon.box.half_depth
-    gaps, among = maximum(gaps, KEEP_AWAY), plan.enemies >> first
-    targets = among & (gaps <= load_vector(plan.target_ranges, first))
-    threats = among & (gaps <= load_vector(plan.threat_ranges, first))
+    gaps = maximum(gaps, KEEP_AWAY)
+    targets = plan.targets >> first & (gaps <= load_vector(plan.target_ranges, first))
+    threats = plan.threats >> first & (gaps <= load_vector(plan.threat_ranges, first))
     rays = rays_to(x, y, load_vector(theirs.x, first), load_vector(theirs.y, first))
     seen = rays_in_sight(battle.terrain, rays, targets | threats, SIGHT_IN_WOODS)
     return gaps, targets & seen, threats & (seen | theirs.armoured >> first), seen
@@ -133,7 +133,7 @@ def trade_at(
     has_moved, vision = action != Action.STAY, sight_range(battle)
     shot, loss, worst, worst_loss = 0.0, 0.0, NOBODY, 0.0
     for first in range(0, index_of(battle, 1 - platoon.side).length, LANES):
-        if not battle.ai.plan.enemies >> first & ALL_LANES:
+        if not (battle.ai.plan.threats | battle.ai.plan.targets) >> first & ALL_LANES:
             continue
         gaps, targets, threats, seen = _look_from(battle, platoon, x, y, first)
         targets *= not posture.has_doubled

@@ -23,7 +23,7 @@ from sim.games.flames_of_war.rules.victory import can_take
 from sim.games.flames_of_war.state import Battle, platoon_at, team_at
 from sim.games.flames_of_war.troop_state import Platoon
 from sim.jit import inline, kernel, unsigned
-from sim.simd import LANES, Vector, broadcast, load_vector, maximum, select, sqrt
+from sim.simd import LANES, Vector, broadcast, load_vector, maximum, reduce_max, select, sqrt
 from sim.tabletop.geometry import INF, direction
 from sim.tabletop.rays import Rays, areas_near_rays, lesser, runs_to_area
 from sim.tabletop.steering import detour, detours
@@ -52,18 +52,23 @@ def _marching_cost(battle: Battle, platoon: Platoon) -> float:
 
 
 @kernel
+def _seize_value(battle: Battle, platoon: Platoon) -> float:
+    """Of ending on its objective. It is nothing if a friend is there."""
+    weights, objective, enemy = battle.weights[platoon.side], battle.objectives[platoon.task], 1 - platoon.side
+    may_win, must_take = battle.core.turn + 1 >= battle.settings.win_from, can_take(objective, platoon.side)
+    prize = weights.position_seize * (may_win and must_take and not objective.is_occupied[enemy])
+    contest = weights.position_contest * (may_win and can_take(objective, enemy)) / (1 + objective.nearest[enemy] ** 2)
+    return is_only_guard(battle, platoon, objective) * (weights.position_hold + prize + contest)
+
+
+@kernel
 def _begin_plan(battle: Battle, platoon: Platoon, gap: float) -> None:
     weights, plan, objective = battle.weights[platoon.side], battle.ai.plan, battle.objectives[platoon.task]
-    must_take, is_alone = can_take(objective, platoon.side), is_only_guard(battle, platoon, objective)
     plan.is_on_objective = gap <= HOLDING_DISTANCE
     plan.must_stay_on = plan.is_on_objective and is_at_stake(battle, platoon.side, objective)
-    may_win, enemy_turns = battle.core.turn + 1 >= battle.settings.win_from, objective.nearest[1 - platoon.side]
-    prize = weights.position_seize * (may_win and must_take and not objective.is_occupied[1 - platoon.side])
-    contest = weights.position_contest * (may_win and can_take(objective, 1 - platoon.side)) / (1 + enemy_turns**2)
-    plan.seize_value = is_alone * (weights.position_hold + prize + contest)
     plan.marching_cost = _marching_cost(battle, platoon)
     guard_stand_off = weights.position_guard_stand_off + weights.position_guard_moves * platoon.min_move
-    plan.stand_off = weights.position_stand_off if must_take else guard_stand_off
+    plan.stand_off = weights.position_stand_off if can_take(objective, platoon.side) else guard_stand_off
     plan.stand_off += weights.position_gun_stand_off * platoon.reach * (platoon.duty == Duty.SUPPORT)
 
 
@@ -113,7 +118,8 @@ def _runs_in_terrain(battle: Battle, platoon: Platoon, paths: Rays, lanes: int) 
     """
     profile, settings, terrain = battle.profiles[platoon.main_profile], battle.settings, battle.terrain
     lanes &= paths.length > profile.rough_move * profile.is_on_foot
-    areas = areas_near_rays(terrain, settings.rough, paths, lanes)
+    areas = settings.rough & areas_around(terrain.index, platoon.box, reduce_max(select(lanes, paths.length, 0.0)))
+    areas = areas_near_rays(terrain, areas * (lanes != 0), paths, lanes)
     elsewhere = ~areas_in_bounds(terrain.index, paths.x, paths.x, paths.y, paths.y)
     aimless = paths.ux * paths.ux + paths.uy * paths.uy < 0.5
     to_rough = to_difficult = broadcast(INF)
@@ -143,7 +149,8 @@ def _weigh_marches(battle: Battle, platoon: Platoon, first: int) -> tuple[Vector
     on_it = (gaps <= HOLDING_DISTANCE - weights.position_margin) & ~staying | staying * plan.is_on_objective
     allowed &= (abs(x) <= battle.terrain.half_width) & (abs(y) <= battle.terrain.half_depth)
     marching = plan.marching_cost * maximum(gaps - plan.stand_off, 0.0)
-    values = load_vector(moves.bonus, first) + (select(on_it, broadcast(plan.seize_value), 0.0) - marching)
+    seizing = _seize_value(battle, platoon) if on_it & allowed else 0.0
+    values = load_vector(moves.bonus, first) + (select(on_it, broadcast(seizing), 0.0) - marching)
     values = values - select(bogging, broadcast(weights.position_bog * platoon.strength), 0.0)
     return x, y, values, allowed & on_it if plan.must_stay_on else allowed
 
@@ -191,7 +198,7 @@ def improve_position(battle: Battle, platoon: Platoon, gap: float, enemy_gap: fl
     double = min(battle.profiles[platoon.main_profile].double_move, enemy_gap - KEEP_AWAY_AT_THE_DOUBLE)
     may_double = order.action == Action.DOUBLE and double > move and not battle.is_dark
     survey_enemies(battle, platoon, double if may_double else move)
-    if not battle.ai.plan.enemies:
+    if not battle.ai.plan.threats | battle.ai.plan.targets:
         return
     _begin_plan(battle, platoon, gap)
     _list_moves(battle, platoon, move, double * may_double)

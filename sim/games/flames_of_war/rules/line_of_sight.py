@@ -80,7 +80,10 @@ def may_be_targeted(battle: Battle, target: Platoon) -> bool:
 
 @inline
 def _look_along(battle: Battle, rays: Rays, among: int, screens: int) -> tuple[int, int]:
-    """The masks of the rays that some areas block, and of those that the `screens` among them hide: see `is_screened`."""
+    """The masks of the rays that some areas block, and of those that the `screens` among them screen.
+
+    See `is_screened`.
+    """
     blocked = screened = 0
     while among:
         number, among = pop_lowest(among)
@@ -93,7 +96,9 @@ def _look_along(battle: Battle, rays: Rays, among: int, screens: int) -> tuple[i
 
 
 @inline
-def _find_team_targets(battle: Battle, team: Team, target: Platoon, reach: float, vision: float, among: int, screens: int) -> int:
+def _find_team_targets(
+    battle: Battle, team: Team, target: Platoon, reach: float, vision: float, among: int, screens: int
+) -> int:
     """Store a team's valid targets, and the range to the nearest. Gives the set of those that are not screened."""
     enemies, everyone, unscreened, team.nearest = battle.target, (1 << team_count(target)) - 1, 0, INF
     for first in range(0, team_count(target), LANES):

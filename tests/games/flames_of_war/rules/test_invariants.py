@@ -4,10 +4,17 @@ import pytest
 
 import sim
 from sim.games.flames_of_war import GAME
-from sim.games.flames_of_war.enums import Status
+from sim.games.flames_of_war.enums import Role, Status
+from sim.games.flames_of_war.rules.platoons import platoons_destroyed, platoons_on_table
 
 
 def assert_consistent(state):
+    for side, ours in enumerate(state.sides):
+        statuses = [each.status for each in state.platoons[ours.first : ours.end] if each.role == Role.PLATOON]
+        assert platoons_on_table(state, side) == statuses.count(Status.ON_TABLE) + statuses.count(Status.IN_AMBUSH)
+        assert platoons_destroyed(state, side) == sum(
+            map(statuses.count, (Status.ROUTED, Status.FLED, Status.WIPED_OUT))
+        )
     for platoon in state.platoons[: state.sides[1].end]:
         teams = state.teams[platoon.first : platoon.end]
         assert not any([*teams["is_destroyed"], platoon.is_engaged, platoon.must_test])

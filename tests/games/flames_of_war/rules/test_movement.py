@@ -1,8 +1,12 @@
 """Moving, digging in, wire and mines."""
 
+import math
+import random
+
 import pytest
 
 from sim.games.flames_of_war.enums import Action
+from sim.games.flames_of_war.rules.movement import begin_move, distance_to_enemy
 from sim.games.flames_of_war.rules.shooting import may_shoot
 from tests.games.flames_of_war.position import ATTACKER, Position, area, unit
 
@@ -166,3 +170,17 @@ def test_a_trench_conceals_and_covers():
     trench = {"line": {"type": "trench", "position": [36, 2]}}
     team = Position({"a": unit("hmg", 36, 2)}, FAR, sides__attacker__fortifications=trench).teams("a")[0]
     assert (team.in_concealment, team.in_cover) == (True, True)
+
+
+def test_a_team_stops_two_inches_from_the_first_of_many_enemies():
+    rng, position = random.Random(0), mover("rifle", enemy={"d": unit("19 post", 36, 24)})
+    enemies, stops = position.teams("d"), 0
+    for _ in range(40):
+        for enemy in enemies:
+            enemy.x, enemy.y = rng.uniform(-30, 30), rng.uniform(-15, 15)
+        begin_move(position.battle, position.mark("d")["a"], 99.0, 2.0)
+        steps = (step / 10 for step in range(450))
+        run = next((y for y in steps if any(math.dist((0, y - 22), (each.x, each.y)) < 2 for each in enemies)), 45)
+        assert min(distance_to_enemy(position.battle, 0.0, -22.0, 0.0, 1.0), 45) == pytest.approx(run, abs=0.1)
+        stops += run < 45
+    assert 0 < stops < 40

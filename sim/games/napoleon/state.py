@@ -132,6 +132,15 @@ class Action(Record):
     transfer: Int  # men that it takes from the partner; below 0 it gives
 
 
+class Pause(Record):
+    """Where search stops the moves of a round, to go on from there in many rollouts. See `turn.begin_moves`."""
+
+    is_wanted: bool
+    is_set: bool
+    side: Int  # whose go it is
+    first: Int  # the unit that has acted in that go, or NOBODY
+
+
 class Settings(Record):
     first_turn: Int
     last_turn: Int
@@ -158,6 +167,7 @@ class Battle(State):
     initiative: Int
     is_initiative_given: bool  # by a position. In that round the game stops for each decision that follows the roll
     forced: Forced
+    pause: Pause
     sides: Annotated[Array[Side], 2]
     action: Action
     stakes: Float  # the players' note of what hangs on the initiative

@@ -88,8 +88,10 @@ def _give_order(battle: Battle, tables: Tables, unit: Unit) -> bool:
 @inline
 def take_go(battle: Battle, tables: Tables, side: int) -> bool:
     """One unit's action and, by an order, a second; never a third. False if the side did nothing."""
-    first, has_acted = NOBODY, False
-    for number in range(2 if orders_left(side_at(battle, side)) else 1):
+    pause = battle.pause
+    first = pause.first if pause.is_set else NOBODY
+    pause.is_set, has_acted = False, first != NOBODY
+    for number in range(int(has_acted), 2 if orders_left(side_at(battle, side)) else 1):
         is_ordered = number > 0
         battle.action.kind, battle.action.partner = ActionKind.NOTHING, NOBODY
         if plays_at_random(battle.core, side):
@@ -98,7 +100,9 @@ def take_go(battle: Battle, tables: Tables, side: int) -> bool:
             has_choice = True
         else:
             has_choice = heuristic.choose_action(battle, tables, side, is_ordered, first)
-        if has_choice:
+        if has_choice & is_ordered & pause.is_wanted:
+            pause.is_set, pause.side, pause.first = True, side, first
+        elif has_choice:
             unit = unit_at(battle, battle.action.unit)
             if not is_ordered or _give_order(battle, tables, unit):
                 apply_action(battle, tables, unit, is_ordered and is_extra(battle, unit, first))
@@ -106,18 +110,39 @@ def take_go(battle: Battle, tables: Tables, side: int) -> bool:
     return has_acted
 
 
-@kernel
-def play_phase(battle: Battle, tables: Tables, phase: int) -> None:
-    """The sides take goes in turn, from the one with the initiative, until neither has anything left to do."""
+@inline
+def _begin_phase(battle: Battle, tables: Tables, phase: int) -> None:
     battle.phase = phase
     for number in range(battle.settings.unit_count):
         unit = unit_at(battle, number)
         unit.has_acted = unit.was_ordered = 0
     heuristic.begin_phase(battle, tables)
-    side, idle_goes = battle.initiative, 0
+
+
+@kernel
+def play_phase(battle: Battle, tables: Tables, phase: int) -> None:
+    """The sides take goes in turn, from the one with the initiative, until neither has anything left to do."""
+    pause, idle_goes = battle.pause, 0
+    side = pause.side if pause.is_set else battle.initiative
+    if not pause.is_set:
+        _begin_phase(battle, tables, phase)
     while idle_goes < 2:
         idle_goes = 0 if take_go(battle, tables, side) else idle_goes + 1
+        if pause.is_set:
+            return
         side = 1 - side
+
+
+@kernel
+def begin_moves(battle: Battle, tables: Tables, option: int) -> None:
+    """Once the initiative is known, a plan's moves need no dice until the first order, which may be contested."""
+    if battle.decision == Decision.LATE_PLAN and not battle.is_initiative_given:
+        pause, side = battle.pause, battle.core.side
+        redeal(battle, tables, side)  # its guess needs no dice, and the enemy moves by it
+        make_plan(battle, side, option)
+        pause.is_wanted, pause.first = True, NOBODY
+        play_phase(battle, tables, Phase.MOVEMENT.value)
+        pause.is_wanted, pause.is_set = False, True
 
 
 @kernel
@@ -174,7 +199,7 @@ def play(battle: Battle, tables: Tables, option: int) -> None:
     core = battle.core
     if battle.decision == Decision.REROLL:
         answer_roll(battle, tables, core.side, wants_reroll(battle, tables, core.side) != (option == 1))
-    else:
+    elif not battle.pause.is_set:
         make_plan(battle, core.side, option)
     if battle.decision == Decision.PLAN:
         if core.side == 0:
@@ -187,7 +212,9 @@ def play(battle: Battle, tables: Tables, option: int) -> None:
         _play_round(battle, tables)
 
 
-KERNELS = Kernels(set_up, shortlist, play, redeal, value, finish, features=features, search_budget=search_budget)
+KERNELS = Kernels(
+    set_up, shortlist, play, redeal, value, finish, features=features, search_budget=search_budget, begin=begin_moves
+)
 _play_battles = battle_loop(KERNELS)
 
 

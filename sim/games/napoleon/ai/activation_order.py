@@ -17,10 +17,11 @@ MOVE_ORDER = ("command", "artillery", "guard", "infantry", "cavalry")
 @kernel
 def _is_threatened(battle: Battle, unit: Unit) -> bool:
     enemies, margin = side_at(battle, 1 - unit.side), weights_of(battle, unit).cavalry_alert
-    for place in range(enemies.first, enemies.end):
+    for place in range(enemies.end - 1, enemies.first - 1, -1):
         enemy = nth_unit(battle, place)
-        is_free_cavalry = enemy.arm == Arm.CAVALRY and not enemy.combats
-        if is_free_cavalry and centres_apart(unit, enemy) < enemy.move + margin * enemy.model_size:
+        if enemy.arm != Arm.CAVALRY:
+            break  # see MOVE_ORDER
+        if not enemy.combats and centres_apart(unit, enemy) < enemy.move + margin * enemy.model_size:
             return True
     return False
 

@@ -77,7 +77,8 @@ def search_budget(battle: Battle, side: int) -> tuple[int, int]:
 @kernel
 def redeal(battle: Battle, tables: Tables, side: int) -> None:
     """Determinization: only the enemy's plan for the round is hidden, and the guess is its default tactics."""
-    make_plan(battle, 1 - side, 0)
+    if not battle.pause.is_set:  # or else the round has begun with that guess
+        make_plan(battle, 1 - side, 0)
 
 
 @kernel

@@ -7,16 +7,17 @@ import numpy as np
 import pytest
 
 import sim
-from sim.engine.state import NOBODY
+from sim.engine.state import BATTLE, HEURISTIC, NOBODY
 from sim.games.napoleon import GAME, turn
-from sim.games.napoleon.ai import evaluation, heuristic, target_choice
-from sim.games.napoleon.enums import Counter, Phase
+from sim.games.napoleon.ai import evaluation, heuristic, search_hooks, target_choice
+from sim.games.napoleon.enums import Counter, Decision, Phase
 from sim.games.napoleon.rules import double_actions, initiative, rolls
 from sim.jit import as_numpy
 from tests.games.napoleon.position import Position, at, side
 from tests.support import SIGMAS, assert_rate
 
 IDLE = {"reroll": "never", "double_for": "nothing", "merge_at": 0}
+QUICK_SEARCH = {"player": "search", "effort": 0.1}
 
 
 def played(trials, french=None, austrian=None, scenario="napoleon/mirror", **rules):
@@ -200,3 +201,27 @@ def test_armies_that_never_meet_draw_at_the_limit():
     settings = {f"sides.{side}.tactics.stance": "hold" for side in ("french", "austrian")} | {"table.depth": 400}
     run = sim.run("napoleon/mirror", set=settings, trials=100).to_dict()
     assert (run["outcomes"]["draw"]["count"], run["endings"]["turn_limit"]) == (100, 100)
+
+
+def test_the_moves_that_rollouts_share_read_no_dice_and_no_secret():
+    players = {f"sides.{name}.{key}": value for name in ("french", "austrian") for key, value in QUICK_SEARCH.items()}
+    match = GAME.prepare(sim.load("napoleon/meeting", set=players).spec)
+    snapshots = [state for state in match.replay(0, 0).snapshots if state.decision == Decision.LATE_PLAN]
+    pauses = set()
+
+    def after_round(snapshot, option, begins_early):
+        states, tables = match.states(), match.tables()
+        as_numpy(states)[BATTLE] = snapshot
+        battle = states[BATTLE]
+        battle.core.players[:] = HEURISTIC
+        if begins_early:
+            turn.begin_moves(battle, tables, option)
+            pauses.add(battle.pause.first != NOBODY)
+        battle.core.dice = 12345
+        search_hooks.redeal(battle, tables, battle.core.side)
+        turn.play(battle, tables, option)
+        return battle.units.tobytes(), battle.sides.tobytes()
+
+    for option, snapshot in enumerate(snapshots):
+        assert after_round(snapshot, option, True) == after_round(snapshot, option, False)
+    assert pauses == {True, False}  # at an order, and after the last move

@@ -18,7 +18,7 @@ from sim.games.memoir44.view import render, summary
 class Memoir44(StandardLayoutGame[Spec]):
     name = "memoir44"
     title = "Memoir '44"
-    rules_version = 3
+    rules_version = 4
     spec = Spec
     scenarios = DATA / "scenarios"
     default_scenario = "crossroads"

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from sim.games.flames_of_war.enums import Change, GiveUp, Withdraw
-from sim.games.flames_of_war.scenario.schema import MAX_GROUPS, SET_UPS
+from sim.games.flames_of_war.scenario.schema import MAX_GROUPS, MAX_OBJECTIVES, SET_UPS
 from sim.jit import Array, Float, Int, Record
 from sim.tabletop.scenario import MAX_AREAS
 
@@ -12,6 +12,7 @@ CHANCE_STEPS = 1024
 MAX_MOVES = MAX_AREAS + 16  # one towards each area, and room for the others that a platoon weighs
 
 GroupColumn = Annotated[Array[Float], MAX_GROUPS]  # by place in a side
+ObjectiveColumn = Annotated[Array[Float], MAX_OBJECTIVES]  # one SIMD vector
 MoveColumn = Annotated[Array[Float], MAX_MOVES]
 
 
@@ -47,12 +48,12 @@ class Moves(Record):
 class Plan(Record):
     """What a platoon that is choosing a position knows. Values are in points."""
 
-    enemies: Int  # the set of those with which it could trade fire
+    threats: Int  # the set of the enemies that could hurt it
+    targets: Int  # and of those that it could hurt
     threat_ranges: GroupColumn  # how far off each could hurt it
     target_ranges: GroupColumn  # how far off it could hurt each
     marching_cost: Float  # of each inch that is left to its objective
     stand_off: Float  # the distance from the objective within which that costs nothing
-    seize_value: Float  # of ending on the objective
     best_shot: Float  # the most that a volley could be worth after a move
     moves: Moves
     is_on_objective: bool
@@ -66,6 +67,8 @@ class AiScratch(Record):
     platoon: Int
     objective: Int
     plan: Plan
+    objective_x: ObjectiveColumn
+    objective_y: ObjectiveColumn
     evaluated_by: Int  # the side whose weights gave the platoons' cached figures
     candidate_count: Int
     candidates: Annotated[Array[Candidate], MAX_CANDIDATES]

@@ -34,9 +34,9 @@ from sim.games.flames_of_war.rules.shooting import may_shoot, shoot
 from sim.games.flames_of_war.rules.stats import finish, record_turn
 from sim.games.flames_of_war.rules.victory import check_objectives, win
 from sim.games.flames_of_war.rules.withdrawal import delay, must_withdraw, removals_due, remove_objective, withdraw
-from sim.games.flames_of_war.state import Battle, platoon_at, platoon_range, team_at, team_range
+from sim.games.flames_of_war.state import Battle, copy_battle, platoon_at, platoon_range, team_at, team_range
 from sim.games.flames_of_war.troop_state import Platoon
-from sim.jit import Array, kernel
+from sim.jit import Array, kernel, short_loops
 from sim.tabletop.geometry import INF
 from sim.tabletop.terrain_index import areas_around
 
@@ -47,6 +47,9 @@ _DAWN_FROM, _DAWN_BREAKS = 3, 5
 def set_up(battle: Battle, tables: Tables) -> None:
     settings = battle.settings
     draw_set_ups(battle)
+    for index in range(settings.objective_count):
+        at = battle.objectives[index].at
+        battle.ai.objective_x[index], battle.ai.objective_y[index] = at.x, at.y
     for index in range(settings.obstacle_count):
         obstacle = battle.obstacles[index]
         if plays_at_random(battle.core, obstacle.side) and not obstacle.is_fixed:
@@ -211,10 +214,13 @@ def play(battle: Battle, tables: Tables, option: int) -> None:
     core.side, battle.forced.is_set = 1 - side, False
 
 
-KERNELS = Kernels(set_up, shortlist, play, redeal, value, finish, features=features, search_budget=search_budget)
+KERNELS = Kernels(
+    set_up, shortlist, play, redeal, value, finish, features=features, search_budget=search_budget, copy=copy_battle
+)
 _play_battles = battle_loop(KERNELS)
 
 
 @queue_entry
+@short_loops
 def play_trials(states: Array[Battle], tables: Tables, trials: Trials) -> None:
     _play_battles(states, tables, trials)

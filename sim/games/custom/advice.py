@@ -29,7 +29,8 @@ class GameAdviser(Adviser[Spec, Battle]):
             free = spec.model_copy(update={"sides": spec.sides | searching})
             if errors := [problem for problem in game.review(free) if not problem.warning]:
                 raise InputError.listing("if its units move", errors)
-            self.match, self.variant = game.prepare(free), [(("sides", name, "player"), "search") for name in holding]
+            self.variant = [(("sides", name, "player"), "search") for name in holding]
+            self.match = game.prepare(free).resumed(b"")  # a copy, whose start may be changed
             self.match.start[0].core.players = match.start[0].core.players
 
     def turn(self, state: Battle) -> int:

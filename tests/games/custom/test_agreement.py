@@ -137,9 +137,9 @@ def test_battles_agree_with_the_die_by_die_game(name):
 )
 def test_the_duel_path_equals_the_general_one_trial_by_trial(changes):
     scenario = sim.load(FIREFIGHT, set=changes)
-    duel, general = match_of(scenario), match_of(scenario)
-    assert duel.start[0].settings.is_duel
+    duel, general = match_of(scenario), match_of(scenario).resumed(b"")
     general.start[0].settings.is_duel = False
+    assert duel.start[0].settings.is_duel
     winners = np.zeros((2, 5003), np.int8)
     tallies = [match.play(9, 77, 5080, winners=row).flat for match, row in zip((duel, general), winners, strict=True)]
     assert np.array_equal(*winners)

@@ -119,9 +119,11 @@ class Builder:
         return troops[: len(first)], troops[len(first) :]
 
     def match_of(self, armies: Armies, in_range: bool, fits_duel: bool) -> Match[Battle]:
-        """The two flags are what it needs to know of the volleys between the armies."""
+        """For alike scenarios to share, so its start is read-only. The flags are all that it needs of the volleys."""
         units = tuple([troop.entry for army in armies for troop in army])
-        return self._match(self._start(armies, _models(armies), in_range, fits_duel), units)
+        match = self._match(self._start(armies, _models(armies), in_range, fits_duel), units)
+        as_numpy(match.start).flags.writeable = match.start_bytes.flags.writeable = False
+        return match
 
     def _match(self, start: Array[Battle], units: tuple[UnitEntry, ...]) -> Match[Battle]:
         unused, words = (2 * MAX_UNITS - len(units)) * _UNIT_BYTES, self._directory.shelf.words()

@@ -3,6 +3,7 @@
 import pytest
 
 import sim
+from sim.engine.state import SEARCH
 from sim.games.custom.scenario import build_state, validation
 from sim.games.custom.scenario.alike import shared_if_alike
 from sim.loading.pipeline import spec_of
@@ -46,6 +47,15 @@ def test_a_cell_gets_the_review_and_the_match_that_it_would_alone(name):
             assert shared.start_bytes.tobytes() == alone.start_bytes.tobytes()
             assert shared.words.tobytes() == alone.words.tobytes()
     assert name or len(reviews) > 8
+
+
+def test_advice_to_a_side_that_holds_changes_no_later_match():
+    """The adviser prepares the scenario in which that side searches, and then gives it another player."""
+    scenario = sim.load("custom", set={"rules.distance": 30, "sides.crown.tactics.stance": "hold"})
+    game, spec = scenario.game_definition, scenario.spec
+    sides = spec.sides | {"crown": spec.sides["crown"].model_copy(update={"player": "search"})}
+    game._adviser(spec)
+    assert game.prepare(spec.model_copy(update={"sides": sides})).start[0].core.players[0] == SEARCH
 
 
 def test_only_dice_numbers_are_ignored():

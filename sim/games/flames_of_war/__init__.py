@@ -27,6 +27,9 @@ class FlamesOfWar(TabletopGame[Spec]):
     defaults = staticmethod(defaults)
     stat_cards = staticmethod(stat_cards.stat_cards)
 
+    def _prepare_many_pairings(self, spec: Spec) -> Any:
+        return self._part("scenario.pairings").Pairings()
+
     def muster(self, spec: Spec, side: int, army: Army) -> Data:
         """The side keeps its headquarters, but not `withdraw_first`, which names platoons of its old army."""
         kept = [unit.type for unit in spec.fielded() if unit.side == side and spec.units[unit.type].headquarters]

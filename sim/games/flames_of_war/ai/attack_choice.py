@@ -4,9 +4,10 @@ An objective's difficulty is what attacking it takes off his log-odds of winning
 of its name. `experiments/benchmarks/flames_objectives.py` fits those weights.
 """
 
+import functools
 import math
 
-from sim.games.flames_of_war.ai.table_view import TableView, crosses_any, share_covered
+from sim.games.flames_of_war.ai.table_view import Boxes, TableView, crosses_any, share_covered
 from sim.games.flames_of_war.enums import Duty, Status
 from sim.games.flames_of_war.scenario.forces import Group
 from sim.games.flames_of_war.scenario.schema import ATTACKER, DEFENDER, Spec
@@ -63,10 +64,11 @@ def ground_terms(spec: Spec, view: TableView, index: int, tanks: float) -> Terms
     }
 
 
-def _share_under_fire(view: TableView, guns: Point, reach: float, objective: Point) -> float:
+@functools.lru_cache(maxsize=4096)
+def _share_under_fire(screens: Boxes, guns: Point, reach: float, objective: Point) -> float:
     """Of the last stretch of the way to an objective."""
     way_in = [(objective[0], objective[1] - short) for short in _WAY_IN]
-    seen = (place for place in way_in if not crosses_any(view.screens, guns, place))
+    seen = (place for place in way_in if not crosses_any(screens, guns, place))
     return sum(_nearness(math.dist(guns, place), reach, 6) for place in seen) / len(way_in)
 
 
@@ -85,7 +87,7 @@ def guard_terms(spec: Spec, view: TableView, index: int, tanks: float, enemies: 
             guard += worth * (distance <= weights.deploy_guard_radius)
             commander = max(commander, nearness * (enemy.duty == Duty.COMMAND))
             if tanks and enemy.main.kind == "gun" and enemy.main.anti_tank > weights.deploy_anti_tank:
-                anti_tank += worth * _share_under_fire(view, place, enemy.main.range, objective)
+                anti_tank += worth * _share_under_fire(view.screens, place, enemy.main.range, objective)
     return {
         "deploy_attack_points": math.log(weights.deploy_attack_base + guard),
         "deploy_attack_infantry": near[Duty.INFANTRY] * (1 - tanks),

@@ -38,7 +38,7 @@ def _gains_by_ambush(spec: Spec, group: Group, faces_tanks: bool, is_first: bool
     return is_anti_tank and faces_tanks and is_first
 
 
-def hold_back(spec: Spec, side: int, platoons: list[Group]) -> None:
+def hold_back(spec: Spec, side: int, platoons: list[Group], enemies: list[Group]) -> None:
     """Choose reserves and ambushes from the army's platoons. Those placed by hand count towards each number."""
     given, weights = spec.side(side), deployment_weights(spec, side)
     free = [group for group in platoons if not group.fielded.placed]
@@ -52,7 +52,7 @@ def hold_back(spec: Spec, side: int, platoons: list[Group]) -> None:
     for group in sorted(free, key=worth)[: max(wanted, 0)]:
         group.status = Status.IN_RESERVE
 
-    faces_tanks = any(spec.main_team(unit).kind == "tank" for unit in spec.fielded() if unit.side != side)
+    faces_tanks = any(enemy.main.kind == "tank" for enemy in enemies)
 
     def rank(group: Group) -> tuple[bool, bool, float]:
         is_right_weapon = (group.main.anti_tank > weights.deploy_anti_tank) == faces_tanks
@@ -81,24 +81,27 @@ def _shares(spec: Spec, view: TableView, plan: int, aim: int | None) -> list[flo
     return shares
 
 
-def _is_tank_battle(spec: Spec, view: TableView) -> bool:
+def is_tank_battle(spec: Spec, view: TableView, enemies: list[Group]) -> bool:
     """Infantry is the best guard, and so gets its task first, except in a fair fight with nothing but tanks."""
-    enemies = (unit for unit in spec.fielded() if unit.side != view.side and not spec.units[unit.type].headquarters)
     may_be = view.weights.deploy_by_value and not spec.is_withdrawal
-    return bool(may_be) and all(spec.main_team(unit).kind == "tank" for unit in enemies)
+    return bool(may_be) and all(enemy.main.kind == "tank" for enemy in enemies if enemy.role == Role.PLATOON)
 
 
-def give_first_tasks(spec: Spec, view: TableView, groups: list[Group], plan: int, aim: int | None) -> None:
+def give_first_tasks(
+    spec: Spec, view: TableView, groups: list[Group], plan: int, aim: int | None, only_tanks: bool
+) -> None:
     """Platoons are shared out by strength. Batteries guard the rear, and observers take different objectives.
 
-    An attacker sends them all to his `aim`, if he has one.
+    An attacker sends them all to his `aim`, if he has one. `only_tanks` is what `is_tank_battle` says.
     """
     shares, objectives = _shares(spec, view, plan, aim), list(spec.objectives.values())
     seen = view.objectives
     wanted = sorted((index for index, share in enumerate(shares) if share), key=lambda at: (-shares[at], seen[at]))
     given, observers, own_share = [0.0] * len(shares), 0, view.weights.deploy_own_share
-    for group in sorted(groups, key=_by_value if _is_tank_battle(spec, view) else _by_duty):
-        if position := placement(group.fielded).position:
+    for group in sorted(groups, key=_by_value if only_tanks else _by_duty):
+        if len(wanted) == 1:
+            group.task = wanted[0]
+        elif position := placement(group.fielded).position:
             group.task = min(wanted, key=lambda index: math.dist(objectives[index].position, position))
         elif group.duty == Duty.OBSERVER:
             group.task, observers = wanted[observers % len(wanted)], observers + 1

@@ -4,21 +4,45 @@ import functools
 import itertools
 import math
 import statistics
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sim.games.flames_of_war.ai.table_view import Bounds, TableView, crosses_any, inner, variation
+from sim.games.flames_of_war.ai.table_view import (
+    Bounds,
+    Boxes,
+    TableView,
+    bounds_seen_by,
+    crosses_any,
+    inner,
+    variation,
+)
 from sim.games.flames_of_war.enums import Duty
 from sim.games.flames_of_war.rules.distances import HOLDING_DISTANCE
 from sim.games.flames_of_war.scenario.forces import Group
 from sim.games.flames_of_war.scenario.schema import ATTACKER, DEFENDER, Spec
 from sim.shapes import Point
-from sim.tabletop.blocks import EPSILON
+from sim.tabletop.blocks import EPSILON, Block
 
 _OVERLAP_COST = 10_000.0  # so high that groups overlap only where there is no room
 
 Cost = tuple[float, float, float, float, float]  # `Bounds`, and the cost of a centre inside them
+Costs = tuple[Cost, ...]
+
+
+class _Wish(NamedTuple):
+    """All that decides a group's place, apart from the friends that were placed before it."""
+
+    ideal: Point  # for its centre
+    stretch: float  # how many times a distance in depth counts
+    zone: Bounds  # of its centre
+    size: Point
+    gap: float  # that it likes to have between itself and its friends, on both sides together
+    too_close: float  # the cost of a friend that is nearer
+    obstacles: Costs
+    bad: Costs
+    liked: Costs
 
 
 def _overwatch(spec: Spec, view: TableView, group: Group) -> Point | None:
@@ -55,7 +79,7 @@ def _ideal_place(spec: Spec, view: TableView, group: Group) -> Point:
     return right, ahead + offsets.get(group.duty, 0.0)
 
 
-def _ground_costs(view: TableView, group: Group) -> tuple[list[Cost], list[Cost]]:
+def _ground_costs(view: TableView, group: Group) -> tuple[Costs, Costs]:
     """The boxes that it avoids touching, and those in which it likes to have its centre.
 
     Vehicles and heavy guns avoid rough ground. Guns and observers avoid standing behind what blocks sight, and
@@ -63,47 +87,66 @@ def _ground_costs(view: TableView, group: Group) -> tuple[list[Cost], list[Cost]
     """
     weights, blockers = view.weights, view.opaque if group.duty in (Duty.SUPPORT, Duty.OBSERVER) else view.mines
     bad = view.rough * (not group.is_on_foot)
-    bad += [(left, right, back - weights.deploy_blocked_depth, back) for left, right, back, _ in blockers]
+    bad += tuple((left, right, back - weights.deploy_blocked_depth, back) for left, right, back, _ in blockers)
     cover = weights.deploy_cover * (group.main.kind != "tank")
     concealment = weights.deploy_concealment * (group.main.kind != "infantry")
     kinds = (view.bulletproof, cover), (view.concealing, concealment)
-    liked = [(*inner(box), -value) for boxes, value in kinds if value for box in boxes]
+    liked = tuple((*inner(box), -value) for boxes, value in kinds if value for box in boxes)
     (width, depth), inside = group.size, 1 - weights.deploy_blocked_slack
     return _grown(bad, (inside * width, depth), weights.deploy_bad_ground), liked
 
 
-def _grown(boxes: list[Bounds], size: Point, cost: float) -> list[Cost]:
+def _grown(boxes: Boxes, size: Point, cost: float) -> Costs:
     """Where the centre of a block of this size is, if it touches each box."""
     across, along = size[0] / 2, size[1] / 2
-    return [(left - across, right + across, back - along, front + along, cost) for left, right, back, front in boxes]
+    grown = [(left - across, right + across, back - along, front + along, cost) for left, right, back, front in boxes]
+    return tuple(grown)
+
+
+def _wish(spec: Spec, view: TableView, group: Group, plan: int) -> _Wish:
+    weights, (width, depth) = view.weights, group.size
+    right, front = _overwatch(spec, view, group) or _ideal_place(spec, view, group)
+    right += weights.deploy_vary_places * variation(plan, group.fielded.id)
+    widest, back = max(spec.table.width - width, 0.0) / 2, (depth - spec.table.depth) / 2
+    stretch = {Duty.INFANTRY: weights.deploy_infantry_depth, Duty.SUPPORT: weights.deploy_gun_depth}
+    return _Wish(
+        (right, front - depth / 2),
+        stretch.get(group.duty, 1.0),
+        (-widest, widest, back, max(back + spec.side(view.side).deployment_depth - depth, back)),
+        group.size,
+        2 * weights.deploy_spacing * (group.duty < Duty.COMMAND),
+        weights.deploy_too_close,
+        _grown(view.obstacles, group.size, _OVERLAP_COST),
+        *_ground_costs(view, group),
+    )
 
 
 class Placer:
-    """Places one side's groups. What is the same in all their set-ups is worked out once."""
+    """Places one side's groups. What does not depend on the rest of a group's army is worked out once."""
 
     def __init__(self, spec: Spec, view: TableView) -> None:
         self._spec, self._view = spec, view
-        self._known: dict[tuple[str, str], tuple[list[Cost], list[Cost], Point | None]] = {}
+        self._wishes: dict[tuple[object, ...], _Wish] = {}
 
-    def best_place(self, group: Group, friends: list[Bounds], plan: int) -> Point:
-        """Its centre: at its ideal place, or else against the edge of something that it likes or avoids."""
-        spec, view, weights, (width, depth) = self._spec, self._view, self._view.weights, group.size
-        if (key := (group.fielded.id, group.names[-1])) not in self._known:
-            self._known[key] = *_ground_costs(view, group), _overwatch(spec, view, group)
-        bad, liked, overwatch = self._known[key]
-        right, front = overwatch or _ideal_place(spec, view, group)
-        right += weights.deploy_vary_places * variation(plan, group.fielded.id)
-        costs = _grown(view.obstacles + friends, group.size, _OVERLAP_COST) + bad
-        if (gap := 2 * weights.deploy_spacing) and group.duty < Duty.COMMAND:
-            costs += _grown(friends, (width + gap, depth + gap), weights.deploy_too_close)
-        widest, back = max(spec.table.width - width, 0.0) / 2, (depth - spec.table.depth) / 2
-        zone = -widest, widest, back, max(back + spec.side(view.side).deployment_depth - depth, back)
-        stretch = {Duty.INFANTRY: weights.deploy_infantry_depth, Duty.SUPPORT: weights.deploy_gun_depth}
-        return _cheapest((right, front - depth / 2), stretch.get(group.duty, 1.0), zone, (*costs, *liked))
+    def best_place(self, group: Group, friends: Boxes, plan: int) -> tuple[Block, Bounds]:
+        """Where it stands, and that as its side sees it."""
+        if (wish := self._wishes.get(key := (group.key, group.task, plan))) is None:
+            wish = self._wishes[key] = _wish(self._spec, self._view, group, plan)
+        return _best_place(self._view.side, wish, friends)
 
 
-@functools.lru_cache(maxsize=1024)  # the variants of a study place most of their groups alike
-def _cheapest(ideal: Point, stretch: float, zone: Bounds, boxes: tuple[Cost, ...]) -> Point:
+@functools.lru_cache(maxsize=16_384)  # the variants and the armies of a study place many of their groups alike
+def _best_place(side: int, wish: _Wish, friends: Boxes) -> tuple[Block, Bounds]:
+    """At its ideal place, or else against the edge of something that it likes or avoids."""
+    (width, depth), forward = wish.size, 1.0 - 2 * side
+    near = _grown(friends, (width + wish.gap, depth + wish.gap), wish.too_close) if wish.gap else ()
+    boxes = wish.obstacles + _grown(friends, wish.size, _OVERLAP_COST) + wish.bad + near + wish.liked
+    right, ahead = _cheapest(wish.ideal, wish.stretch, wish.zone, boxes)
+    block = Block(forward * right, forward * ahead, 0.0, forward, width / 2, depth / 2)
+    return block, bounds_seen_by(block, side)
+
+
+def _cheapest(ideal: Point, stretch: float, zone: Bounds, boxes: Costs) -> Point:
     """A point costs its squared distance from the ideal, with depth counted `stretch` times, and the boxes it is in."""
     columns = np.fromiter(itertools.chain.from_iterable(boxes), np.float64, 5 * len(boxes)).reshape(-1, 5)
     left, right, back, front, penalties = columns.T

@@ -3,6 +3,7 @@
 So equal armies on a symmetric table stand exactly opposite.
 """
 
+import functools
 import zlib
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from sim.tabletop.blocks import EPSILON, Block
 _INNER = 0.6  # of an area's width and depth
 
 Bounds = tuple[float, float, float, float]  # its left, right, back and front
+Boxes = tuple[Bounds, ...]
 
 
 class Piece(NamedTuple):
@@ -31,13 +33,13 @@ class TableView(NamedTuple):
     weights: Weights  # by which it deploys
     varies: bool  # whether it has more than one set-up
     objectives: list[Point]
-    obstacles: list[Bounds]
-    mines: list[Bounds]
-    rough: list[Bounds]  # difficult going, or worse
-    opaque: list[Bounds]
-    screens: list[Bounds]  # the `inner` part of each of those
-    concealing: list[Bounds]
-    bulletproof: list[Bounds]
+    obstacles: Boxes
+    mines: Boxes
+    rough: Boxes  # difficult going, or worse
+    opaque: Boxes
+    screens: Boxes  # the `inner` part of each of those
+    concealing: Boxes
+    bulletproof: Boxes
 
 
 def deployment_weights(spec: Spec, side: int) -> Weights:
@@ -59,13 +61,13 @@ def view_of(spec: Spec, side: int, pieces: Sequence[Piece]) -> TableView:
         weights,
         varies=spec.side(side).tactics.deployment == "best" and any(variety),
         objectives=[spec.seen_by(side, objective) for objective in spec.objectives.values()],
-        obstacles=[bounds_seen_by(piece.at, side) for piece in pieces],
-        mines=[bounds_seen_by(piece.at, side) for piece in pieces if piece.type == "minefield"],
-        rough=[box for box, terrain in areas if terrain.going in ("difficult", "very_difficult")],
-        opaque=[box for box, terrain in areas if terrain.blocks_sight],
-        screens=[inner(box) for box, terrain in areas if terrain.blocks_sight],
-        concealing=[box for box, terrain in areas if terrain.conceals],
-        bulletproof=[box for box, terrain in areas if terrain.bulletproof],
+        obstacles=tuple(bounds_seen_by(piece.at, side) for piece in pieces),
+        mines=tuple(bounds_seen_by(piece.at, side) for piece in pieces if piece.type == "minefield"),
+        rough=tuple(box for box, terrain in areas if terrain.going in ("difficult", "very_difficult")),
+        opaque=tuple(box for box, terrain in areas if terrain.blocks_sight),
+        screens=tuple(inner(box) for box, terrain in areas if terrain.blocks_sight),
+        concealing=tuple(box for box, terrain in areas if terrain.conceals),
+        bulletproof=tuple(box for box, terrain in areas if terrain.bulletproof),
     )
 
 
@@ -76,7 +78,8 @@ def bounds_seen_by(block: Block, side: int) -> Bounds:
     return round(x - across, 9), round(x + across, 9), round(y - along, 9), round(y + along, 9)
 
 
-def share_covered(boxes: Sequence[Bounds], region: Bounds) -> float:
+@functools.lru_cache(maxsize=256)
+def share_covered(boxes: Boxes, region: Bounds) -> float:
     left, right, back, front = region
     widths = (max(min(right, box[1]) - max(left, box[0]), 0.0) for box in boxes)
     depths = (max(min(front, box[3]) - max(back, box[2]), 0.0) for box in boxes)
@@ -84,7 +87,7 @@ def share_covered(boxes: Sequence[Bounds], region: Bounds) -> float:
     return covered and min(covered / ((right - left) * (front - back)), 1.0)
 
 
-def crosses_any(boxes: Sequence[Bounds], start: Point, end: Point) -> bool:
+def crosses_any(boxes: Boxes, start: Point, end: Point) -> bool:
     """Whether any part of a line is inside one of them."""
     (x, y), dx, dy = start, end[0] - start[0] or EPSILON, end[1] - start[1] or EPSILON
     for left, right, back, front in boxes:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 from sim.engine.scenario import Fielded
 from sim.games.flames_of_war.enums import Duty, Role, Status
@@ -20,7 +21,6 @@ _STATUS = {"table": Status.ON_TABLE, "ambush": Status.IN_AMBUSH, "reserve": Stat
 
 @dataclass
 class Group:
-    number: int  # of its unit, among all that are fielded
     fielded: Fielded
     unit: Unit
     role: Role
@@ -29,15 +29,25 @@ class Group:
     lost: int  # teams destroyed before the battle
     team_value: list[float]  # the points of one team, as each side judges it
     status: Status
+    number: int = 0  # of its unit, among all that are fielded
     task: int = 0  # the objective that it is to take or guard
     at: Block | None = None
 
     def __post_init__(self) -> None:
+        self.main = self.teams[-1]
+        self.key = self.fielded.side, self.fielded.id, self.names[-1]
+        """The same for its copies, whichever army they are in."""
         self.strength, self.duty = self.team_value[self.fielded.side] * len(self.teams), self._duty()
         self.slots = _formation(len(self.teams), min(_FILE_SPACING, self.command_distance))
         rights, aheads = zip(*self.slots, strict=True)
         self.size = 2 * max(rights) + 1.5, 2 * max(aheads) + (2.0 if self.main.kind == "tank" else 1.0)
         """Its width and depth, with room for the models."""
+
+    def copy(self, **changes: Any) -> "Group":
+        """As `dataclasses.replace`, but it works nothing out again."""
+        other = object.__new__(Group)
+        other.__dict__ = self.__dict__ | changes
+        return other
 
     def _duty(self) -> Duty:
         if self.role != Role.PLATOON:
@@ -45,10 +55,6 @@ class Group:
         if any(team.bombardment for team in self.teams):
             return Duty.BATTERY
         return {"infantry": Duty.INFANTRY, "gun": Duty.SUPPORT, "tank": Duty.ARMOUR}[self.main.kind]
-
-    @property
-    def main(self) -> Team:
-        return self.teams[-1]
 
     @property
     def is_on_foot(self) -> bool:
@@ -76,7 +82,7 @@ def _formation(count: int, spacing: float) -> Sequence[Point]:
     return tuple(slots)
 
 
-def unit_groups(spec: Spec, number: int, fielded: Fielded) -> list[Group]:
+def unit_groups(spec: Spec, fielded: Fielded) -> list[Group]:
     """A unit's platoon, and then each of its observers."""
     unit, (names, observers) = spec.units[fielded.type], spec.teams_of(fielded)
     full, status = team_names(unit, spec.teams)[0], _STATUS[placement(fielded).starts]
@@ -86,7 +92,7 @@ def unit_groups(spec: Spec, number: int, fielded: Fielded) -> list[Group]:
     ]
 
     def group(role: Role, names: list[str], lost: int) -> Group:
-        return Group(number, fielded, unit, role, names, [spec.teams[name] for name in names], lost, value, status)
+        return Group(fielded, unit, role, names, [spec.teams[name] for name in names], lost, value, status)
 
     platoon = group(Role.HEADQUARTERS if unit.headquarters else Role.PLATOON, names, len(full) - len(names))
     return [platoon, *(group(Role.OBSERVER, [name], 0) for name in observers)]

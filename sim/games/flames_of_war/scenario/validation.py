@@ -9,7 +9,7 @@ from sim.games.flames_of_war.ai.obstacle_choice import kinds_to_lay, obstacles_o
 from sim.games.flames_of_war.enums import Role, Status
 from sim.games.flames_of_war.rules.distances import PIECE_SIZE
 from sim.games.flames_of_war.rules.obstacle_zones import obstacle_zone
-from sim.games.flames_of_war.scenario.deployment import groups_of
+from sim.games.flames_of_war.scenario.deployment import Armies, armies_of
 from sim.games.flames_of_war.scenario.forces import Group
 from sim.games.flames_of_war.scenario.position import position_problems
 from sim.games.flames_of_war.scenario.roster import MAX_TEAMS_IN_UNIT, Team, Unit, team_names
@@ -45,7 +45,7 @@ def review(spec: Spec) -> Iterator[Problem]:
         names += _team_problems(("teams", name), team)
     units = [problem for name, unit in spec.units.items() for problem in _unit_problems(spec, name, unit)]
     problems = [*names, *units, *_rule_problems(spec)]
-    armies = [] if units else [groups_of(spec, side) for side in range(2)]
+    armies = [] if units else armies_of(spec)
     for side, groups in enumerate(armies):
         problems += (*_army_problems(spec, side, groups), *_tactics_problems(spec, side))
     for side in () if names else range(2):
@@ -56,9 +56,8 @@ def review(spec: Spec) -> Iterator[Problem]:
         yield from find_warnings(spec, armies)
 
 
-def can_be_fielded(spec: Spec) -> bool:
+def can_be_fielded(spec: Spec, armies: Armies) -> bool:
     """The part of `review` that depends on the sides, for a scenario that has passed it with other sides."""
-    armies = [groups_of(spec, side) for side in range(2)]
     problems = [*_rule_problems(spec), *position_problems(spec, armies)]
     for side, groups in enumerate(armies):
         problems += _army_problems(spec, side, groups)

@@ -8,8 +8,8 @@ from typing import Any
 from sim.engine.game import Data
 from sim.engine.scenario import Army
 from sim.games.fire_and_sword.ai import set_ups, training_scenarios
-from sim.games.fire_and_sword.scenario.deployment import officers_of
 from sim.games.fire_and_sword.scenario.schema import DATA, Spec, defaults
+from sim.games.fire_and_sword.scenario.troops import officers_of
 from sim.games.fire_and_sword.view import stat_cards, summary
 from sim.tabletop.game import TabletopGame
 from sim.tabletop.placing_runner import with_compiled_deployment
@@ -29,7 +29,7 @@ class FireAndSword(TabletopGame[Spec]):
     stat_cards = staticmethod(stat_cards.stat_cards)
 
     def _prepare_many_pairings(self, spec: Spec) -> Any:
-        return with_compiled_deployment(super()._prepare_many_pairings(spec))
+        return with_compiled_deployment(self._part("scenario.pairings").Pairings(spec))
 
     def muster(self, spec: Spec, side: int, army: Army) -> Data | None:
         """A side keeps its officers, who deploy with the new army."""

@@ -7,8 +7,9 @@ from sim.engine.game import Data
 from sim.engine.identity_cache import by_tables
 from sim.engine.scenario import Fielded
 from sim.games.fire_and_sword.ai.unit_power import power_of
-from sim.games.fire_and_sword.scenario.deployment import GAP, Deployment, deployment, size_of
+from sim.games.fire_and_sword.scenario.deployment import GAP, Deployment, deployment, impassable_areas
 from sim.games.fire_and_sword.scenario.schema import Spec, Unit
+from sim.games.fire_and_sword.scenario.troops import Armies, Troop, armies_of
 from sim.tabletop.blocks import Block
 from sim.tabletop.set_ups import Piece, Role, good_set_ups, ground_of, likes
 
@@ -44,20 +45,19 @@ def _role(spec: Spec, unit: Unit) -> Role:
     return line._replace(wing=0.0 if unit.weapon else 0.3, priority=3.0, on=on)
 
 
-def _pieces(spec: Spec, army: Sequence[Fielded]) -> list[Piece]:
+def _pieces(spec: Spec, army: Sequence[Troop]) -> list[Piece]:
     """If there are several colonels, they stand by the foot and the horse in turn."""
-    units = [spec.units[each.type] for each in army]
-    by_arm = ([i for i, u in enumerate(units) if spec.fights(u) and spec.arm_of(u) == arm] for arm in ("foot", "horse"))
+    by_arm = ([i for i, troop in enumerate(army) if troop.fights and troop.arm == arm] for arm in ("foot", "horse"))
     leaders = [index for pair in itertools.zip_longest(*by_arm) for index in pair if index is not None]
-    colonels = [index for index, unit in enumerate(units) if unit.rank == "colonel"]
+    colonels = [index for index, troop in enumerate(army) if troop.unit.rank == "colonel"]
     leader_of = dict(zip(colonels, leaders, strict=False)) if len(colonels) > 1 else {}
-    return [Piece(size_of(spec, army[i]), _role(spec, unit), leader_of.get(i)) for i, unit in enumerate(units)]
+    return [Piece(troop.size, _role(spec, troop.unit), leader_of.get(i)) for i, troop in enumerate(army)]
 
 
-def _gap(spec: Spec, army: Sequence[Fielded], pieces: Sequence[Piece], zone: Block) -> float:
+def _gap(army: Sequence[Troop], pieces: Sequence[Piece], zone: Block) -> float:
     """A long line closes up. Otherwise one more unit would push the wings out of reach, and do more harm than good."""
     widths = [piece.size[0] for piece in pieces if piece.role.back == 0]
-    colonels = sum(spec.units[unit.type].rank == "colonel" for unit in army)
+    colonels = sum(troop.unit.rank == "colonel" for troop in army)
     spare = min(_FRONT * max(colonels, 1), 2 * zone.half_width) - sum(widths)
     return min(max(spare / max(len(widths) - 1, 1), _LEAST_GAP), GAP)
 
@@ -71,12 +71,14 @@ def _facing_objectives(spec: Spec, zone: Block, width: float) -> Block:
     return zone._replace(x=zone.x + min(max(aside / (total or 1), -spare), spare), half_width=half_width)
 
 
-def _good_set_ups(spec: Spec, side: int, packed: Deployment, taken: Sequence[Block]) -> list[SetUp]:
-    army = [unit for unit in spec.fielded() if unit.side == side and not unit.placed]
+def _good_set_ups(
+    spec: Spec, side: int, troops: list[Troop], packed: Deployment, taken: Sequence[Block]
+) -> list[SetUp]:
+    army = [troop for troop in troops if not troop.fielded.placed]
     if not army or spec.sides[spec.side_names[side]].tactics.deployment == "listed":
         return []
-    ids, pieces, zone = [unit.id for unit in army], _pieces(spec, army), packed.zone
-    gap, ground = _gap(spec, army, pieces, zone), ground_of(spec.table)
+    ids, pieces, zone = [troop.id for troop in army], _pieces(spec, army), packed.zone
+    gap, ground = _gap(army, pieces, zone), ground_of(spec.table)
     taken = [*taken, *(block for name, block in packed.blocks.items() if name not in ids)]
     taken = [each for each in taken if abs(each.y - zone.y) < zone.half_depth + gap + each.half_width + each.half_depth]
     width = sum(piece.size[0] + gap for piece in pieces if piece.role.back == 0) + 2 * _LEEWAY
@@ -88,12 +90,16 @@ def _good_set_ups(spec: Spec, side: int, packed: Deployment, taken: Sequence[Blo
 
 def set_ups(spec: Spec) -> list[list[SetUp]]:
     """Each side's set-ups, the best first. Any two of opposite sides fit together. The scenario must be valid."""
-    packed = [found for found in deployment(spec) if found]
+    return set_ups_from(spec, armies_of(spec), deployment(spec))
+
+
+def set_ups_from(spec: Spec, armies: Armies, deployments: Sequence[Deployment | None]) -> list[list[SetUp]]:
+    packed = [found for found in deployments if found]
     sides = [[found.blocks] for found in packed]
-    closed = spec.table.impassable_areas(spec.terrain).values()
+    closed = impassable_areas(spec.table, spec.terrain).values()
     for side in range(2):
         taken = [*closed, *(block for set_up in sides[1 - side] for block in set_up.values())]
-        sides[side] = _good_set_ups(spec, side, packed[side], taken) or sides[side]
+        sides[side] = _good_set_ups(spec, side, armies[side], packed[side], taken) or sides[side]
     return sides
 
 

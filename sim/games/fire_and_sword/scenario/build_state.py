@@ -1,14 +1,16 @@
 """Builds the starting state of a battle from a valid scenario."""
 
+import functools
 import math
 import zlib
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
 from sim.dice.tables import Shelf
 from sim.engine.identity_cache import by_identity, by_tables
 from sim.engine.match import Match
+from sim.engine.packing import Packer, packer, state_of
 from sim.engine.scenario import Fielded
 from sim.engine.state import NOBODY
 from sim.engine.tallies import Schema, Series, UnitEntry, names_of, standard_series
@@ -31,60 +33,88 @@ from sim.games.fire_and_sword.enums import (
 from sim.games.fire_and_sword.rules.constants import DRILL_DIVISORS, FOOT_FLIGHT
 from sim.games.fire_and_sword.rules.rolls import dice_tables
 from sim.games.fire_and_sword.scenario import schema
-from sim.games.fire_and_sword.scenario.deployment import colonel_of, officers_of
+from sim.games.fire_and_sword.scenario.deployment import colonel_of
 from sim.games.fire_and_sword.scenario.position import POSITION_KEYS, apply_position
 from sim.games.fire_and_sword.scenario.schema import DEFAULT_ORDER_POINTS, SIDEARM, Ability, Band, Spec
+from sim.games.fire_and_sword.scenario.troops import Armies, Troop, armies_of, officers_among
 from sim.games.fire_and_sword.state import ALL_UNITS, Battle
 from sim.games.fire_and_sword.turn import play_trials
-from sim.jit import as_numpy, dtype_of, fill, new, pack
+from sim.jit import as_numpy, dtype_of, pack
 from sim.tabletop.blocks import Block
-from sim.tabletop.geometry import length, packed_footprint
+from sim.tabletop.geometry import Footprint, length
 from sim.tabletop.set_up_draw import set_up_table
 from sim.tabletop.terrain import TerrainMap, area_set, packed_terrain
 from sim.tabletop.unit_index import packed_unit_index
 
 _COVERS = {"none": 0, "cover": Modifier.COVER, "works": Modifier.WORKS}
+_NAMES = names_of(Ending), names_of(Counter)
+_UNIT_BYTES, _TERRAIN_BYTES = dtype_of(state.Unit).itemsize, dtype_of(TerrainMap).itemsize
+
+_footprint, _packed_terrain = packer(Footprint, Block._fields), by_identity(packed_terrain)
+
+
+class _Record(NamedTuple):
+    """What the state takes from a troop, as far as that does not depend on the rest of its side."""
+
+    unit: Packer
+    entry: UnitEntry
+    is_active: bool  # whether it fights, and is not in flight
+    has_wagons: bool
 
 
 def prepare(spec: Spec) -> Match[Battle]:
-    start, choices, shelf = new(Battle), set_ups(spec), Shelf()
-    shelf.put(dice_tables(), "dice")  # the rolls look for them at the start
-    placed = [(unit, choices[unit.side][0][unit.id]) for unit in spec.fielded()]
-    sides, units = zip(*(_side(spec, side, placed, choices[side], shelf) for side in range(2)), strict=True)
-    fill(start, "settings", _settings(spec, len(placed)))
-    fill(start, "sides", b"".join(sides))
-    fill(start, "objectives", b"".join(_objective(spec, objective) for objective in spec.objectives.values()))
-    fill(start, "terrain", packed_terrain(spec.table, spec.terrain))
-    fill(start, "unit_index", packed_unit_index([block for _, block in placed]))
-    active = [spec.fights(spec.units[unit.type]) and spec.as_placed(unit).state != "fleeing" for unit, _ in placed]
-    fill(start, "active_fighters", np.array(active, np.float32).tobytes())
-    fill(start, "units", b"".join(units))
-    fill(start, "weights", weights := packed_weights(spec))
-    fixed = dtype_of(TerrainMap).itemsize + len(weights)
-    unused = (ALL_UNITS - len(placed)) * dtype_of(state.Unit).itemsize
-    apply_position(spec, as_numpy(start)[0])
-    return Match(play_trials, spec, _schema(spec), start, shelf.words(), unused, fixed)
+    return Builder(spec).match(spec, armies_of(spec), set_ups(spec))
 
 
-def _schema(spec: Spec) -> Schema:
-    units = tuple(UnitEntry(unit.side, unit.id, unit.type, spec.bases_at_start(unit)) for unit in spec.fielded())
+class Builder:
+    """Builds the matches of scenarios that differ only in their sides. It makes each record once."""
+
+    def __init__(self, spec: Spec) -> None:
+        self._settings, self._terrain = _settings(spec), _packed_terrain(spec.table, spec.terrain)
+        self._objectives = b"".join(_objective(spec, objective) for objective in spec.objectives.values())
+        self._record = functools.lru_cache(maxsize=4096)(functools.partial(_record, spec))
+
+    def match(self, spec: Spec, armies: Armies, choices: list[list[SetUp]]) -> Match[Battle]:
+        shelf, sides, units, records = Shelf(), b"", b"", list[_Record]()
+        shelf.put(dice_tables(), "dice")  # the rolls look for them at the start
+        for side, troops in enumerate(armies):
+            ours = list(map(self._record, troops))
+            its_record, its_units = _side(spec, side, len(records), troops, ours, choices[side], shelf)
+            sides, units, records = sides + its_record, units + its_units, records + ours
+        start = state_of(
+            Battle,
+            settings=self._settings(len(records)),
+            sides=sides,
+            objectives=self._objectives,
+            terrain=self._terrain,
+            unit_index=packed_unit_index([choices[side][0][each.id] for side in range(2) for each in armies[side]]),
+            active_fighters=np.array([record.is_active for record in records], np.float32).tobytes(),
+            units=units,
+            weights=(weights := packed_weights(spec)),
+        )
+        apply_position(spec, as_numpy(start)[0])
+        unused, fixed = (ALL_UNITS - len(records)) * _UNIT_BYTES, _TERRAIN_BYTES + len(weights)
+        entries = tuple(record.entry for record in records)
+        return Match(play_trials, spec, _schema(spec, entries), start, shelf.words(), unused, fixed)
+
+
+def _schema(spec: Spec, units: tuple[UnitEntry, ...]) -> Schema:
     most = spec.rules.loss_points + sum(objective.victory_points for objective in spec.objectives.values())
     most += max(side.starting_points for side in spec.sides.values())
     series = *standard_series(units, "Bases"), Series("victory_points", "Victory points", most)
-    endings, counters, rules = names_of(Ending), names_of(Counter), spec.rules
-    return Schema(spec.side_names, rules.start_turn, rules.turns, endings, counters, series, units, VICTORY_POINTS)
+    return Schema(spec.side_names, spec.rules.start_turn, spec.rules.turns, *_NAMES, series, units, VICTORY_POINTS)
 
 
-def _settings(spec: Spec, unit_count: int) -> bytes:
+def _settings(spec: Spec) -> Packer:
     rules, table, terrain = spec.rules, spec.table, spec.terrain
-    return pack(
+    return packer(
         state.Settings,
+        ("unit_count",),
         **rules.model_dump(
             exclude={"turns", "start_turn", "bid_from", "first_move", "saddle_shot", "deployment_depth", *POSITION_KEYS}
         ),
         first_turn=rules.start_turn,
         last_turn=rules.turns,
-        unit_count=unit_count,
         objective_count=len(spec.objectives),
         bids_leftovers=rules.bid_from == "leftovers",
         winner_chooses=rules.first_move == "choice",
@@ -99,58 +129,58 @@ def _objective(spec: Spec, objective: schema.Objective) -> bytes:
     return pack(state.Objective, x=x, y=y, radius=objective.radius, victory_points=objective.victory_points)
 
 
-def _colonels(spec: Spec, units: list[Fielded], officers: list[str], set_up: SetUp) -> list[int]:
-    """For each unit, its colonel's index among the officers."""
-    colonels = sorted((unit.id for unit in units if spec.units[unit.type].rank == "colonel"), key=officers.index)
-    names = (colonel_of(spec, unit, colonels, set_up) if colonels else None for unit in units)
-    return [officers.index(name) if name else NOBODY for name in names]
+def _colonels(spec: Spec, troops: list[Troop], officers: list[Troop], choices: list[SetUp]) -> list[list[int]]:
+    """For each set-up and each unit, its colonel's index among the officers."""
+    colonels = {officer.id: index for index, officer in enumerate(officers) if officer.unit.rank == "colonel"}
+
+    def in_set_up(set_up: SetUp) -> list[int]:
+        names = (colonel_of(spec, troop.fielded, list(colonels), set_up) if colonels else None for troop in troops)
+        return [colonels[name] if name else NOBODY for name in names]
+
+    return list(map(in_set_up, choices)) if len(colonels) > 1 else [in_set_up(choices[0])] * len(choices)
 
 
 def _side(
-    spec: Spec, side: int, placed: list[tuple[Fielded, Block]], choices: list[SetUp], shelf: Shelf
+    spec: Spec, side: int, first: int, troops: list[Troop], records: list[_Record], choices: list[SetUp], shelf: Shelf
 ) -> tuple[bytes, bytes]:
-    """The packed records of a side and of its units."""
-    given = spec.sides[spec.side_names[side]]
-    ours = [(number, unit, block) for number, (unit, block) in enumerate(placed) if unit.side == side]
-    numbers, fielded = {unit.id: number for number, unit, _ in ours}, [unit for _, unit, _ in ours]
-    officers = {unit.id: spec.units[unit.type] for unit in officers_of(spec, side)}
-    colonels = [_colonels(spec, fielded, list(officers), set_up) for set_up in choices]
-    table = set_up_table([[set_up[unit.id] for unit in fielded] for set_up in choices])
-    units = []
-    for (number, unit, block), share, colonel in zip(ours, _shares(spec, fielded), colonels[0], strict=True):
-        values = _profile(spec, spec.units[unit.type]) | _starting_values(spec, unit, block)
-        values["tactics"] = _unit_tactics(spec, spec.units[unit.type], given.tactics)
-        units.append(pack(state.Unit, **values, number=number, colonel=colonel, share=share))
+    """The packed records of a side and of its units, which are numbered from `first`."""
+    given, officers = spec.sides[spec.side_names[side]], officers_among(troops)
+    colonels, shares, units = _colonels(spec, troops, officers, choices), _shares(troops), []
+    for place, (troop, record) in enumerate(zip(troops, records, strict=True)):
+        at, tactics = _footprint(*choices[0][troop.id]), _unit_tactics(spec, troop.unit, given.tactics)
+        units.append(record.unit(at, tactics, first + place, colonels[0][place], shares[place]))
     unseen = DEFAULT_ORDER_POINTS if given.order_points is None else given.order_points
-    records = [
-        pack(state.Officer, unit=numbers[name], rank=Rank[(officer.rank or "").upper()], rating=officer.order_points)
-        for name, officer in officers.items()
-    ] or [pack(state.Officer, unit=NOBODY, rank=Rank.COMMANDER, rating=unseen)]
-    profiles = [spec.units[unit.type] for _, unit, _ in ours]
-    record = pack(
+    staff = [_officer(officer.unit, first + troops.index(officer)) for officer in officers]
+    staff = staff or [pack(state.Officer, unit=NOBODY, rank=Rank.COMMANDER, rating=unseen)]
+    centres = [[set_up[troop.id][:2] for troop in troops] for set_up in choices]
+    packed = pack(
         state.Side,
-        first=ours[0][0],
-        end=ours[-1][0] + 1,
+        first=first,
+        end=first + len(troops),
         forward=1 - 2 * side,
         is_surprised=given.surprised,
-        has_wagons=any(spec.arm_of(unit, mounted) == "wagon" for unit in profiles for mounted in (False, True)),
+        has_wagons=any(record.has_wagons for record in records),
         has_officers=bool(officers),
-        set_ups=shelf.put(table) if len(choices) > 1 else 0,
+        set_ups=shelf.put(set_up_table(centres)) if len(choices) > 1 else 0,
         colonels=shelf.put(np.ravel(colonels)),
-        fighters=sum(map(spec.fights, profiles)),
-        survivors=sum(spec.bases_at_start(unit) for _, unit, _ in ours),
+        fighters=sum(troop.fights for troop in troops),
+        survivors=sum(troop.bases for troop in troops),
         tactics=_tactics(given.tactics),
-        officer_count=len(records),
-        officers=b"".join(records),
+        officer_count=len(staff),
+        officers=b"".join(staff),
     )
-    return record, b"".join(units)
+    return packed, b"".join(units)
 
 
-def _shares(spec: Spec, units: list[Fielded]) -> list[float]:
+def _officer(unit: schema.Unit, number: int) -> bytes:
+    return pack(state.Officer, unit=number, rank=Rank[(unit.rank or "").upper()], rating=unit.order_points)
+
+
+def _shares(troops: list[Troop]) -> list[float]:
     """Each unit's share of the side's points, per base. If the army has no points, all bases count alike."""
-    each = [(spec.units[unit.type].points or 0) / spec.units[unit.type].models for unit in units]
-    each = each if any(each) else [1.0] * len(units)
-    total = sum(points * spec.bases_at_start(unit) for points, unit in zip(each, units, strict=True))
+    each = [(troop.unit.points or 0) / troop.unit.models for troop in troops]
+    each = each if any(each) else [1.0] * len(troops)
+    total = sum(points * troop.bases for points, troop in zip(each, troops, strict=True))
     return [points / total for points in each]
 
 
@@ -182,13 +212,22 @@ def _unit_tactics(spec: Spec, unit: schema.Unit, tactics: schema.Tactics) -> byt
     )
 
 
-def _starting_values(spec: Spec, fielded: Fielded, block: Block) -> dict[str, Any]:
+def _record(spec: Spec, troop: Troop) -> _Record:
+    unit, fielded, radius = troop.unit, troop.fielded, length(troop.size[0] / 2, troop.size[1] / 2)
+    values = _profile(spec, unit) | _starting_values(spec, fielded)
+    return _Record(
+        packer(state.Unit, ("at", "tactics", "number", "colonel", "share"), **values, radius=radius),
+        UnitEntry(fielded.side, fielded.id, fielded.type, troop.bases),
+        is_active=troop.fights and spec.as_placed(fielded).state != "fleeing",
+        has_wagons="wagon" in (troop.arm, spec.arm_of(unit, mounted=True)),
+    )
+
+
+def _starting_values(spec: Spec, fielded: Fielded) -> dict[str, Any]:
     unit, placed = spec.units[fielded.type], spec.as_placed(fielded)
     bases, frontage = spec.bases_at_start(fielded), spec.frontage_at_start(fielded)
     speeds = _speed(spec, unit, False), _speed(spec, unit, True)
     return {
-        "at": packed_footprint(block),
-        "radius": length(block.half_width, block.half_depth),
         "is_present": True,
         "side": fielded.side,
         "dice_key": 2 * zlib.crc32(fielded.id.encode("utf-8", "replace")) + fielded.side,

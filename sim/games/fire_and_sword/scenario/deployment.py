@@ -7,16 +7,18 @@ from typing import NamedTuple
 
 from sim.engine.identity_cache import by_identity
 from sim.engine.scenario import Fielded
-from sim.games.fire_and_sword.enums import Rank
 from sim.games.fire_and_sword.scenario.schema import Spec
-from sim.shapes import Point
+from sim.games.fire_and_sword.scenario.troops import Armies, Troop, armies_of
 from sim.tabletop.blocks import Block
 from sim.tabletop.deployment import deploy, packing_orders, zone_depths
+from sim.tabletop.scenario import Tabletop
 
 GAP = 3.0  # room to wheel
 _DEPTH_STEP = 5.0
 _NO_MANS_LAND = 10.0
 _FROM_THE_MIDDLE = "foot", "gun", "horse", "wagon"
+
+impassable_areas = by_identity(Tabletop.impassable_areas)
 
 
 class Deployment(NamedTuple):
@@ -24,13 +26,10 @@ class Deployment(NamedTuple):
     zone: Block  # the one that its army needed
 
 
-def size_of(spec: Spec, unit: Fielded) -> Point:
-    frontage = spec.frontage_at_start(unit)
-    return frontage * spec.rules.base_size, math.ceil(spec.bases_at_start(unit) / frontage) * spec.rules.base_size
-
-
-def hand_placed(spec: Spec, unit: Fielded) -> Block:
-    return spec.table.place(spec.as_placed(unit), unit.side, size_of(spec, unit))
+def hand_placed(spec: Spec, troops: list[Troop]) -> dict[str, Block]:
+    """The blocks of those that are, by id."""
+    placed = (troop for troop in troops if troop.fielded.placed)
+    return {each.id: spec.table.place(spec.as_placed(each.fielded), each.fielded.side, each.size) for each in placed}
 
 
 def _zones(spec: Spec, side: int) -> Iterator[Block]:
@@ -42,22 +41,24 @@ def _zones(spec: Spec, side: int) -> Iterator[Block]:
         yield spec.table.zone(side, depth)
 
 
-def _packed(spec: Spec, zone: Block, army: Sequence[Fielded], taken: Sequence[Block]) -> dict[str, Block] | None:
+def _packed(spec: Spec, zone: Block, army: Sequence[Troop], taken: Sequence[Block]) -> dict[str, Block] | None:
     """Foot in the middle, then guns, and horse on the wings. Officers and wagons stand at the back if there is room."""
-    ranked = sorted(army, key=lambda unit: _FROM_THE_MIDDLE.index(spec.arm_of(spec.units[unit.type])))
-    line, rear = ([unit for unit in ranked if spec.fights(spec.units[unit.type]) == wanted] for wanted in (True, False))
-    if (front := deploy(zone, [size_of(spec, unit) for unit in line], taken, GAP)) is None:
+    ranked = sorted(army, key=lambda troop: _FROM_THE_MIDDLE.index(troop.arm))
+    line, rear = ([troop for troop in ranked if troop.fights == wanted] for wanted in (True, False))
+    if (front := deploy(zone, [troop.size for troop in line], taken, GAP)) is None:
         return None
     half = min(spec.rules.base_size * 0.75, zone.half_depth)
     for room in zone._replace(y=zone.y - zone.dy * (zone.half_depth - half), half_depth=half), zone:
-        if (back := deploy(room, [size_of(spec, unit) for unit in rear], [*taken, *front], GAP / 2)) is not None:
-            return {unit.id: block for unit, block in zip(line + rear, front + back, strict=True)}
+        if (back := deploy(room, [troop.size for troop in rear], [*taken, *front], GAP / 2)) is not None:
+            return {troop.id: block for troop, block in zip(line + rear, front + back, strict=True)}
     return None
 
 
-def _deployed(spec: Spec, side: int, placed: dict[str, Block], taken: Sequence[Block]) -> Deployment | None:
-    given, army = spec.sides[spec.side_names[side]], [u for u in spec.fielded() if u.side == side and not u.placed]
-    kinds, widths = [unit.type for unit in army], [size_of(spec, unit)[0] for unit in army]
+def _deployed(
+    spec: Spec, side: int, troops: list[Troop], placed: dict[str, Block], taken: Sequence[Block]
+) -> Deployment | None:
+    given, army = spec.sides[spec.side_names[side]], [troop for troop in troops if not troop.fielded.placed]
+    kinds, widths = [troop.fielded.type for troop in army], [troop.size[0] for troop in army]
     orders = packing_orders(kinds, widths, given.army, given.tactics.deployment == "listed")
     for zone, order in itertools.product(_zones(spec, side), orders):
         if (blocks := _packed(spec, zone, [army[index] for index in order], taken)) is not None:
@@ -67,25 +68,18 @@ def _deployed(spec: Spec, side: int, placed: dict[str, Block], taken: Sequence[B
 
 @by_identity  # validation and set-up both ask
 def deployment(spec: Spec) -> list[Deployment | None]:
+    return packed_armies(spec, armies_of(spec))
+
+
+def packed_armies(spec: Spec, armies: Armies) -> list[Deployment | None]:
     """Each side's, or None for a side whose army does not fit."""
-    units = list(spec.fielded())
-    placed = [{u.id: hand_placed(spec, u) for u in units if u.side == side and u.placed} for side in range(2)]
-    taken = [*placed[0].values(), *placed[1].values(), *spec.table.impassable_areas(spec.terrain).values()]
+    placed = [hand_placed(spec, troops) for troops in armies]
+    taken = [*placed[0].values(), *placed[1].values(), *impassable_areas(spec.table, spec.terrain).values()]
     sides = []
     for side in range(2):
-        sides.append(found := _deployed(spec, side, placed[side], taken))
+        sides.append(found := _deployed(spec, side, armies[side], placed[side], taken))
         taken += [block for name, block in found.blocks.items() if name not in placed[side]] if found else []
     return sides
-
-
-def officers_of(spec: Spec, side: int) -> list[Fielded]:
-    """A side's officers, by rank and then by order points. The first is the commander-in-chief."""
-
-    def seniority(officer: Fielded) -> tuple[int, int]:
-        unit = spec.units[officer.type]
-        return Rank[(unit.rank or "").upper()], -unit.order_points
-
-    return sorted((unit for unit in spec.fielded() if unit.side == side and spec.units[unit.type].rank), key=seniority)
 
 
 def colonel_of(spec: Spec, unit: Fielded, colonels: Sequence[str], blocks: dict[str, Block]) -> str | None:

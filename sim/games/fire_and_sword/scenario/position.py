@@ -5,8 +5,8 @@ from typing import Any
 
 from sim.engine.positions import unknown_sides
 from sim.errors import Problem
-from sim.games.fire_and_sword.scenario.deployment import officers_of
 from sim.games.fire_and_sword.scenario.schema import DEFAULT_ORDER_POINTS, Spec
+from sim.games.fire_and_sword.scenario.troops import officers_of
 from sim.words import counted
 
 POSITION_KEYS = "to_move", "initiative"

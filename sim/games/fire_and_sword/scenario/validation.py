@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterator, Sequence
 
 from sim.engine.scenario import Fielded
 from sim.errors import KeyPath, Problem, hint, shown
-from sim.games.fire_and_sword.scenario.deployment import Deployment, deployment, hand_placed, officers_of
+from sim.games.fire_and_sword.scenario.deployment import Deployment, deployment, hand_placed, impassable_areas
 from sim.games.fire_and_sword.scenario.position import position_problems
 from sim.games.fire_and_sword.scenario.schema import MAX_OFFICERS, SIDEARM, Spec, Speed, Unit
+from sim.games.fire_and_sword.scenario.troops import Armies, Troop, armies_of, officers_among, officers_of
 from sim.games.fire_and_sword.scenario.warnings import find_warnings
 from sim.tabletop.validation import fits_on_table, validate_areas, validate_placements, validate_zone
 
@@ -22,24 +23,25 @@ def review(spec: Spec) -> Iterator[Problem]:
     for name, unit in spec.units.items():
         problems += _unit_problems(spec, ("units", name), unit)
     deployments = deployment(spec)
-    problems += _army_problems(spec, deployments)
+    problems += _army_problems(spec, armies_of(spec), deployments)
     yield from problems or find_warnings(spec, [found.blocks for found in deployments if found])
 
 
-def can_be_fielded(spec: Spec) -> bool:
+def can_be_fielded(spec: Spec, armies: Armies, deployments: Sequence[Deployment | None]) -> bool:
     """The part of `review` that depends on the sides, for a scenario that has passed it with other sides."""
-    return not (any(_table_problems(spec)) or any(_army_problems(spec, deployment(spec))))
+    return not (any(_table_problems(spec)) or any(_army_problems(spec, armies, deployments)))
 
 
-def _army_problems(spec: Spec, deployments: Sequence[Deployment | None]) -> Iterator[Problem]:
+def _army_problems(spec: Spec, armies: Armies, deployments: Sequence[Deployment | None]) -> Iterator[Problem]:
     yield from position_problems(spec)
-    placed = [unit for unit in spec.fielded() if unit.placed]
+    placed = [troop.fielded for troops in armies for troop in troops if troop.fielded.placed]
     for fielded in placed:
         yield from _placed_problems(spec, fielded)
-    footprints = {spec.path_of(u): hand_placed(spec, u) for u in placed}
-    yield from validate_placements(spec.table, footprints, spec.table.impassable_areas(spec.terrain))
+    blocks = [hand_placed(spec, troops) for troops in armies]
+    footprints = {spec.path_of(unit): blocks[unit.side][unit.id] for unit in placed}
+    yield from validate_placements(spec.table, footprints, impassable_areas(spec.table, spec.terrain))
     for side, found in enumerate(deployments):
-        yield from _side_problems(spec, side, found is not None)
+        yield from _side_problems(spec, side, armies[side], found is not None)
 
 
 def _unknown(path: KeyPath, name: str | None, noun: str, known: Collection[str]) -> Iterator[Problem]:
@@ -126,21 +128,21 @@ def _placed_problems(spec: Spec, fielded: Fielded) -> Iterator[Problem]:
         yield from _unknown((*path, "commander"), placed.commander, "officer of this side", officers)
 
 
-def _side_problems(spec: Spec, index: int, fits: bool) -> Iterator[Problem]:
+def _side_problems(spec: Spec, index: int, troops: list[Troop], fits: bool) -> Iterator[Problem]:
     name = spec.side_names[index]
-    side, path, officers = spec.sides[name], ("sides", name), officers_of(spec, index)
-    units = {unit.type: spec.units[unit.type] for unit in spec.fielded() if unit.side == index}
+    side, path, officers = spec.sides[name], ("sides", name), officers_among(troops)
+    units = {troop.fielded.type: troop.unit for troop in troops}
     if not fits:
         yield Problem((*path, "army"), "there is no room to deploy it; field less, or enlarge the table or the zone")
-    if not any(map(spec.fights, units.values())):
+    if not any(troop.fights for troop in troops):
         yield Problem((*path, "army"), "a side needs at least one unit that is neither an officer nor a wagon")
     if len(officers) > MAX_OFFICERS:
         yield Problem(path, f"has {len(officers)} officers, but the limit is {MAX_OFFICERS}")
-    if sum(spec.units[officer.type].rank == "general" for officer in officers) > 1:
+    if sum(officer.unit.rank == "general" for officer in officers) > 1:
         yield Problem(path, "has more than one general; make the others colonels or commanders")
     if officers and side.order_points is not None:
         yield Problem(
-            (*path, "order_points"), f"has no effect beside officers; set units.{officers[0].type}.order_points"
+            (*path, "order_points"), f"has no effect beside officers; set units.{officers[0].fielded.type}.order_points"
         )
     if side.surprised and spec.rules.start_turn > 1:
         yield Problem((*path, "surprised"), "has no effect on a battle that starts after turn 1; leave it out")

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from sim.games.fire_and_sword.scenario.deployment import officers_of
 from sim.games.fire_and_sword.scenario.schema import DEFAULT_ORDER_POINTS, Spec
+from sim.games.fire_and_sword.scenario.troops import officers_of
 from sim.words import counted, listed
 
 COUNTER_LABELS = {

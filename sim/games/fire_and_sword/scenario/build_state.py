@@ -1,65 +1,44 @@
 """Builds the starting state of a battle from a valid scenario."""
 
 import functools
-import math
-import zlib
-from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
 from sim.dice.tables import Shelf
-from sim.engine.identity_cache import by_identity, by_tables
+from sim.engine.identity_cache import by_identity
 from sim.engine.match import Match
 from sim.engine.packing import Packer, packer, state_of
-from sim.engine.scenario import Fielded
 from sim.engine.state import NOBODY
 from sim.engine.tallies import Schema, Series, UnitEntry, names_of, standard_series
 from sim.engine.weights import packed_weights
 from sim.games.fire_and_sword import state
 from sim.games.fire_and_sword.ai.set_ups import SetUp, set_ups
-from sim.games.fire_and_sword.ai.unit_power import power_of
 from sim.games.fire_and_sword.enums import (
     VICTORY_POINTS,
-    Arm,
     Counter,
     Ending,
-    Modifier,
-    MoraleState,
-    Obstacles,
-    Order,
     Rank,
-    WeaponKind,
 )
-from sim.games.fire_and_sword.rules.constants import DRILL_DIVISORS, FOOT_FLIGHT
 from sim.games.fire_and_sword.rules.rolls import dice_tables
 from sim.games.fire_and_sword.scenario import schema
 from sim.games.fire_and_sword.scenario.deployment import colonel_of
 from sim.games.fire_and_sword.scenario.position import POSITION_KEYS, apply_position
-from sim.games.fire_and_sword.scenario.schema import DEFAULT_ORDER_POINTS, SIDEARM, Ability, Band, Spec
+from sim.games.fire_and_sword.scenario.schema import DEFAULT_ORDER_POINTS, Spec
 from sim.games.fire_and_sword.scenario.troops import Armies, Troop, armies_of, officers_among
+from sim.games.fire_and_sword.scenario.unit_records import UnitRecord, unit_record, unit_tactics
 from sim.games.fire_and_sword.state import ALL_UNITS, Battle
 from sim.games.fire_and_sword.turn import play_trials
 from sim.jit import as_numpy, dtype_of, pack
 from sim.tabletop.blocks import Block
-from sim.tabletop.geometry import Footprint, length
+from sim.tabletop.geometry import Footprint
 from sim.tabletop.set_up_draw import set_up_table
 from sim.tabletop.terrain import TerrainMap, area_set, packed_terrain
 from sim.tabletop.unit_index import packed_unit_index
 
-_COVERS = {"none": 0, "cover": Modifier.COVER, "works": Modifier.WORKS}
 _NAMES = names_of(Ending), names_of(Counter)
 _UNIT_BYTES, _TERRAIN_BYTES = dtype_of(state.Unit).itemsize, dtype_of(TerrainMap).itemsize
 
 _footprint, _packed_terrain = packer(Footprint, Block._fields), by_identity(packed_terrain)
-
-
-class _Record(NamedTuple):
-    """What the state takes from a troop, as far as that does not depend on the rest of its side."""
-
-    unit: Packer
-    entry: UnitEntry
-    is_active: bool  # whether it fights, and is not in flight
-    has_wagons: bool
 
 
 def prepare(spec: Spec) -> Match[Battle]:
@@ -72,10 +51,10 @@ class Builder:
     def __init__(self, spec: Spec) -> None:
         self._settings, self._terrain = _settings(spec), _packed_terrain(spec.table, spec.terrain)
         self._objectives = b"".join(_objective(spec, objective) for objective in spec.objectives.values())
-        self._record = functools.lru_cache(maxsize=4096)(functools.partial(_record, spec))
+        self._record = functools.lru_cache(maxsize=4096)(functools.partial(unit_record, spec))
 
     def match(self, spec: Spec, armies: Armies, choices: list[list[SetUp]]) -> Match[Battle]:
-        shelf, sides, units, records = Shelf(), b"", b"", list[_Record]()
+        shelf, sides, units, records = Shelf(), b"", b"", list[UnitRecord]()
         shelf.put(dice_tables(), "dice")  # the rolls look for them at the start
         for side, troops in enumerate(armies):
             ours = list(map(self._record, troops))
@@ -141,13 +120,19 @@ def _colonels(spec: Spec, troops: list[Troop], officers: list[Troop], choices: l
 
 
 def _side(
-    spec: Spec, side: int, first: int, troops: list[Troop], records: list[_Record], choices: list[SetUp], shelf: Shelf
+    spec: Spec,
+    side: int,
+    first: int,
+    troops: list[Troop],
+    records: list[UnitRecord],
+    choices: list[SetUp],
+    shelf: Shelf,
 ) -> tuple[bytes, bytes]:
     """The packed records of a side and of its units, which are numbered from `first`."""
     given, officers = spec.sides[spec.side_names[side]], officers_among(troops)
     colonels, shares, units = _colonels(spec, troops, officers, choices), _shares(troops), []
     for place, (troop, record) in enumerate(zip(troops, records, strict=True)):
-        at, tactics = _footprint(*choices[0][troop.id]), _unit_tactics(spec, troop.unit, given.tactics)
+        at, tactics = _footprint(*choices[0][troop.id]), unit_tactics(spec, troop.unit, given.tactics)
         units.append(record.unit(at, tactics, first + place, colonels[0][place], shares[place]))
     unseen = DEFAULT_ORDER_POINTS if given.order_points is None else given.order_points
     staff = [_officer(officer.unit, first + troops.index(officer)) for officer in officers]
@@ -197,109 +182,3 @@ def _tactics(tactics: schema.Tactics) -> bytes:
         boosts_morale=tactics.keep_for in ("both", "morale"),
         spends_on_fire=tactics.keep_for in ("both", "fire"),
     )
-
-
-@by_tables("weapons")
-def _unit_tactics(spec: Spec, unit: schema.Unit, tactics: schema.Tactics) -> bytes:
-    ranges = _ranges(spec, unit.weapon)
-    return pack(
-        state.UnitTactics,
-        open_fire=ranges[tactics.open_fire],
-        close_to=min(ranges[tactics.close_to], ranges[tactics.open_fire]),
-        salvo="salvo" in unit.abilities and tactics.drill in ("best", "salvo"),
-        countermarch="countermarch" in unit.abilities and tactics.drill in ("best", "countermarch"),
-        caracole="caracole" in unit.abilities and tactics.caracole != "never",
-    )
-
-
-def _record(spec: Spec, troop: Troop) -> _Record:
-    unit, fielded, radius = troop.unit, troop.fielded, length(troop.size[0] / 2, troop.size[1] / 2)
-    values = _profile(spec, unit) | _starting_values(spec, fielded)
-    return _Record(
-        packer(state.Unit, ("at", "tactics", "number", "colonel", "share"), **values, radius=radius),
-        UnitEntry(fielded.side, fielded.id, fielded.type, troop.bases),
-        is_active=troop.fights and spec.as_placed(fielded).state != "fleeing",
-        has_wagons="wagon" in (troop.arm, spec.arm_of(unit, mounted=True)),
-    )
-
-
-def _starting_values(spec: Spec, fielded: Fielded) -> dict[str, Any]:
-    unit, placed = spec.units[fielded.type], spec.as_placed(fielded)
-    bases, frontage = spec.bases_at_start(fielded), spec.frontage_at_start(fielded)
-    speeds = _speed(spec, unit, False), _speed(spec, unit, True)
-    return {
-        "is_present": True,
-        "side": fielded.side,
-        "dice_key": 2 * zlib.crc32(fielded.id.encode("utf-8", "replace")) + fielded.side,
-        **dict.fromkeys(("bases", "bases_left", "start_bases"), bases),
-        "wounds": bases * unit.wounds,
-        "frontage": frontage,
-        "ranks": math.ceil(bases / frontage),
-        "mounted": placed.mounted,
-        "speed": speeds[placed.mounted],
-        "speeds": b"".join(speeds),
-        "morale_state": MoraleState[placed.state.upper()],
-        "order": Order[placed.order.upper()],
-        "ammunition": unit.ammunition if placed.ammunition is None else placed.ammunition,
-        "foe": NOBODY,
-        "turn_flags": pack(state.TurnFlags, target=NOBODY, charged_by=NOBODY),
-        "ai": pack(state.AiScratch, objective=NOBODY),
-    }
-
-
-@by_tables("rules", "speeds", "weapons", "obstacles")
-def _profile(spec: Spec, unit: schema.Unit) -> dict[str, Any]:
-    speed, blade = spec.speeds[unit.speed], spec.weapons[unit.melee_weapon]
-    obstacle, is_gun = spec.obstacles.get(unit.obstacles or ""), speed.arm == "gun"
-    return {
-        **unit.model_dump(include={"skill", "morale", "resistance", "melee", "shots", "impetus"}),
-        **{ability: ability in unit.abilities for ability in get_args(Ability)},
-        "saddle_shot": spec.has_saddle_shot(unit),
-        "power": power_of(spec, unit),
-        "is_officer": unit.rank is not None,
-        "rank": Rank[(unit.rank or "commander").upper()],
-        "fights": spec.fights(unit),
-        "full_bases": unit.models,
-        "wounds_each": unit.wounds,
-        "usual_frontage": unit.frontage,
-        "full_ammunition": unit.ammunition,
-        "melee_effectiveness": (spec.weapons[SIDEARM] if blade.kind == "lance" else blade).effectiveness,
-        "lance_effectiveness": blade.effectiveness,
-        **dict.fromkeys(("is_lancer", "has_lance"), blade.kind == "lance"),
-        "has_pikes": blade.kind == "pike",
-        "mounting_cost": speed.limbering * (speed.towed > 0) if is_gun else int(unit.rides is not None),
-        "obstacles": Obstacles.CARRIED if obstacle else Obstacles.NONE,
-        "obstacles_cost": obstacle.manoeuvres if obstacle else 0,
-        "obstacles_cover": _COVERS[obstacle.cover] if obstacle else 0,
-        "turns_about": speed.turns_about,
-        "weapon": _weapon(spec, unit.weapon),
-    }
-
-
-@by_tables("speeds")
-def _speed(spec: Spec, unit: schema.Unit, mounted: bool) -> bytes:
-    speed = spec.speeds[unit.rides if mounted and unit.rides else unit.speed]
-    if mounted and speed.arm == "gun":
-        speed = speed.model_copy(update={"move": speed.towed})
-    is_slow = speed.arm in ("foot", "wagon") and not speed.extra
-    return pack(
-        state.Speed,
-        **speed.model_dump(include={"move", "extra", "march"}),
-        arm=Arm[speed.arm.upper()],
-        flight=max(FOOT_FLIGHT, speed.move) if is_slow else speed.move + speed.extra,
-        manoeuvre_cost=math.ceil(speed.move / DRILL_DIVISORS[unit.drill]),
-    )
-
-
-def _ranges(spec: Spec, weapon: str | None) -> dict[str, float]:
-    """The range of each band. A band that the weapon lacks ends where its last one does."""
-    given = spec.weapons[weapon].ranges if weapon else [0.0]
-    return dict(zip(get_args(Band), [*given, given[-1], given[-1]], strict=False))
-
-
-def _weapon(spec: Spec, name: str | None) -> bytes:
-    if name is None:
-        return pack(state.Weapon, number=NOBODY)
-    weapon = spec.weapons[name]
-    number, kind = list(spec.weapons).index(name), WeaponKind[weapon.kind.upper()]
-    return pack(state.Weapon, number=number, kind=kind, effectiveness=weapon.effectiveness, **_ranges(spec, name))

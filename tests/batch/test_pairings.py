@@ -127,6 +127,26 @@ def test_pairings_that_change_more_than_their_armies_share_only_what_is_the_same
         assert_same_battles(match, loaded_in_full(scenario, variant))
 
 
+@pytest.mark.parametrize(
+    ("game", "place", "others"),
+    [
+        ("flames-of-war", [30, 4], [{"deployment_depth": 6}, {"reserves": "half"}, {"wire": 2}, {"ambushes": 1}]),
+        ("fire-and-sword", [30, 7], [{"tactics": {"open_fire": "short"}}, {"surprised": True}]),
+        ("memoir44", [8, 12], [{"tactics": {"focus": 0.1}}, {"armor_move": 1}, {"air_spotters": [[4, 4]]}]),
+    ],
+)
+def test_kept_records_follow_the_changes_to_a_side(game, place, others):
+    scenario = sim.load(game)
+    side, kinds = scenario.sides[0], sorted({unit.type for unit in scenario.spec.fielded() if unit.side == 0})
+    kind = next(name for name in kinds if scenario.spec.full_strength(name) > 2)
+    placed = {"units": {f"{kind}_1": {"type": kind, "models_left": 1, "position": place}}}
+    changes = [{}, placed, {"weights": "v1"}, {"tactics": {"deployment": "listed"}}, *others, {}]
+    plain = {"army": dict.fromkeys(kinds, 1), "units": {}}
+    variants = [[(("sides", side, key), value) for key, value in (plain | keys).items()] for keys in changes]
+    for variant, match in zip(variants, GeneratedVariants(game, scenario.data).matches(variants), strict=True):
+        assert_same_battles(match, loaded_in_full(scenario, variant), last=2)
+
+
 def versus(red, blue):
     return parse_overrides({"sides.red.army": red, "sides.blue.army": blue})
 

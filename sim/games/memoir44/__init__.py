@@ -32,6 +32,9 @@ class Memoir44(StandardLayoutGame[Spec]):
     placed_sides = staticmethod(deployment.placed_sides)
     set_up_picture = staticmethod(render.set_up_picture)
 
+    def _prepare_many_pairings(self, spec: Spec) -> Any:
+        return self._part("scenario.pairings").Pairings(spec)
+
     def tactics_to_try(self, spec: Spec, side: int) -> Mapping[str, Sequence[Any]]:
         has_effect = {"objectives": spec.objectives, "deployment": any(spec.sides[spec.side_names[side]].army.values())}
         return {tactic: () for tactic, matters in has_effect.items() if not matters}

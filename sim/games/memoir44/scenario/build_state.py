@@ -1,81 +1,104 @@
 """From a checked scenario to the state and tables that the kernels start from."""
 
+import functools
 from typing import Any
 
 import numpy as np
 
 from sim.dice.tables import Shelf
+from sim.engine.identity_cache import by_identity
 from sim.engine.match import Match
-from sim.engine.scenario import MAX_UNITS, Fielded
+from sim.engine.packing import Packer, packer, state_of
+from sim.engine.scenario import MAX_UNITS
 from sim.engine.state import NOBODY
 from sim.engine.tallies import Schema, Series, UnitEntry, names_of, standard_series
 from sim.engine.weights import packed_weights
 from sim.games.memoir44 import state
 from sim.games.memoir44.ai import drop_zone_choice
 from sim.games.memoir44.ai.deployment_choice import SET_UPS
-from sim.games.memoir44.ai.precomputed import best_range, loss_table, weight_tables
-from sim.games.memoir44.enums import DIE, MEDAL_SERIES, Arm, Counter, Ending, Face, Level, ObjectiveKind
+from sim.games.memoir44.ai.precomputed import weight_tables
+from sim.games.memoir44.ai.weights import Weights
+from sim.games.memoir44.enums import MEDAL_SERIES, Counter, Ending, Level, ObjectiveKind
 from sim.games.memoir44.rules.cards import AIR_POWER_DICE, COPIES, Card
 from sim.games.memoir44.rules.hexes import OFF_BOARD, ON_BOARD, Position, cell
 from sim.games.memoir44.rules.terrain import ARMS, SANDBAGS, WIRE, Site, Sites, retreat_direction, sites_of
 from sim.games.memoir44.scenario.build_board import BoardTables, build_board, protection_of
 from sim.games.memoir44.scenario.deployment import Deployment, deployment, set_ups
-from sim.games.memoir44.scenario.piece_schema import MAX_DICE, Unit
+from sim.games.memoir44.scenario.piece_schema import MAX_DICE
 from sim.games.memoir44.scenario.position import apply_position, deck_of
 from sim.games.memoir44.scenario.schema import DAYLIGHT, MAX_CARDS, Objective, Spec
-from sim.games.memoir44.scenario.unit_kinds import kind_of
+from sim.games.memoir44.scenario.unit_records import UnitRecords
 from sim.games.memoir44.state import Battle
 from sim.games.memoir44.turn import play_trials
 from sim.games.memoir44.view.render import ground_of
-from sim.jit import as_numpy, dtype_of, fill, new, pack, pack_ints
+from sim.jit import as_numpy, dtype_of, pack, pack_ints
 
-_COPIED = {
-    *("move", "move_and_battle", "needs_sight", "takes_ground", "overruns", "battles_on_entry", "retreat", "medals"),
-    *("moves_or_battles", "charge", "full_strength_dice", "stars_after_move", "ignore_flag", "must_ignore_flag"),
-    *("cuts_wire", "lifts_mines", "ranging_dice", "rerolls_hits"),
-}
-"""The keys of a unit that its record holds as they are."""
-_NOT_IN_QUICK_EVAL = "stars_hit", "cannot_attack", "charge", "full_strength_dice", "moves_or_battles", "ranging_dice"
+_NAMES = names_of(Ending), names_of(Counter)
+_UNIT_BYTES = dtype_of(state.Unit).itemsize
+_FIXED_BYTES = sum(dtype_of(Battle)[name].itemsize for name in ("weights", "weight_tables"))
+
+_weight_tables = by_identity(weight_tables)
 
 
 def prepare(spec: Spec) -> Match[Battle]:
-    sites, shelf, start = sites_of(spec), Shelf(), new(Battle)
-    units = deployment(spec, sites)
-    board, battle = build_board(spec, sites_of(spec, units)), as_numpy(start)[0]
-    fill(start, "settings", _settings(spec, len(units), board.hexes))
-    fill(start, "sides", b"".join(_side(spec, side, sites, units, board, shelf) for side in range(2)))
-    fill(start, "weights", packed_weights(spec))
-    fill(start, "weight_tables", b"".join(weight_tables(side.weights) for side in spec.sides.values()))
-    is_plain = _is_plain(spec, board.hexes)
-    kinds = ((kind_of(spec, sites, unit), unit, at) for unit, at in units)
-    fill(start, "units", b"".join(_unit(spec, n, *kind, is_plain, board, shelf) for n, kind in enumerate(kinds)))
-    fill(start, "objectives", b"".join(_objective(spec, each, units, shelf) for each in spec.objectives.values()))
-    battle["deck"], battle["deck_cards"] = deck_of(spec), COPIES.sum()
-    battle["visibility"], battle["mine_tokens"] = spec.rules.visibility, battle["settings"]["mine_tokens"]
-    battle["hexes"], battle["sandbags"] = board.hexes, board.hexes["sandbags"].sum()
-    for side, (name, given) in enumerate(spec.sides.items()):
-        battle["hexes"]["terrain_value"][ON_BOARD, side] = board.terrain_values(name, side, given.weights)
-    battle["units"]["plan"]["target"] = NOBODY
-    _mark_hexes(battle["hexes"], spec, units)
-    unused = (2 * MAX_UNITS - len(units)) * dtype_of(state.Unit).itemsize
-    fixed = battle["weights"].nbytes + battle["weight_tables"].nbytes
-    apply_position(spec, as_numpy(start)[0])
-    return Match(play_trials, spec, _schema(spec), start, shelf.words(), unused, fixed)
+    units = deployment(spec, sites := sites_of(spec))
+    return Builder(spec, board_of(spec, units)).match(spec, sites, units)
+
+
+def board_of(spec: Spec, units: Deployment) -> BoardTables:
+    """It depends on the armies, since a bunker belongs to the side that starts in it."""
+    return build_board(spec, sites_of(spec, units))
+
+
+class Builder:
+    """Builds the matches on one board of scenarios that differ only in their sides. It makes each record once."""
+
+    def __init__(self, spec: Spec, board: BoardTables) -> None:
+        self._board, self._records = board, UnitRecords(board, _is_plain(spec, board.hexes))
+        self._settings, self._hexes = _settings(spec, board.hexes), by_identity(functools.partial(_hexes, spec, board))
+
+    def match(self, spec: Spec, sites: Sites, units: Deployment) -> Match[Battle]:
+        records, weights = self._records, [side.weights for side in spec.sides.values()]
+        packed_units = records.packed(spec, sites, units)
+        objectives = b"".join(_objective(spec, each, units, records.shelf) for each in spec.objectives.values())
+        routes_at = [8 * records.shelf.place_of(self._board.routes(each)) for each in weights]
+        armies = [set_ups(spec, sites, side, SET_UPS) for side in range(2)]
+        cells = [[cell(at) for army in own for at in army if at] for own in armies]
+        words, first = records.shelf.lend(np.array(cells[0] + cells[1], np.int64))  # once all else is on the shelf
+        sides = (
+            _side(spec, side, sites, units, armies[side], set_ups_at, routes_at[side])
+            for side, set_ups_at in enumerate((first, first + len(cells[0])))
+        )
+        start = state_of(
+            Battle,
+            settings=self._settings(len(units)),
+            sides=b"".join(sides),
+            weights=packed_weights(spec),
+            weight_tables=b"".join(map(_weight_tables, weights)),
+            units=packed_units,
+            objectives=objectives,
+            hexes=self._hexes(*weights),
+        )
+        battle = as_numpy(start)[0]
+        battle["deck"], battle["deck_cards"] = deck_of(spec), COPIES.sum()
+        battle["visibility"], battle["mine_tokens"] = spec.rules.visibility, battle["settings"]["mine_tokens"]
+        battle["sandbags"], battle["units"]["plan"]["target"] = self._board.hexes["sandbags"].sum(), NOBODY
+        _mark_sides(battle["hexes"], spec, units)
+        apply_position(spec, battle)
+        unused = (2 * MAX_UNITS - len(units)) * _UNIT_BYTES
+        return Match(play_trials, spec, _schema(spec, units), start, words, unused, _FIXED_BYTES)
 
 
 def _cells(positions: list[Position]) -> list[int]:
     return [cell(position) for position in positions]
 
 
-def _schema(spec: Spec) -> Schema:
-    units = tuple(UnitEntry(unit.side, unit.id, unit.type, spec.figures_at_start(unit)) for unit in spec.fielded())
+def _schema(spec: Spec, deployed: Deployment) -> Schema:
+    units = tuple(UnitEntry(*unit[:3], spec.figures_at_start(unit)) for unit, _ in deployed)
+    healed = tuple(UnitEntry(*unit[:3], spec.most_figures(unit)) for unit, _ in deployed)
     medals = Series("medals", "Medals", max(side.medals for side in spec.sides.values()))
-    endings, counters = names_of(Ending), names_of(Counter)
-    healed = (entry._replace(models=spec.most_figures(unit)) for entry, unit in zip(units, spec.fielded(), strict=True))
-    series, rules = (*standard_series(tuple(healed), "Figures"), medals), spec.rules
-    return Schema(
-        spec.side_names, rules.start_turn, rules.turns, endings, counters, series, units, MEDAL_SERIES, ground_of(spec)
-    )
+    series, rules = (*standard_series(healed, "Figures"), medals), spec.rules
+    return Schema(spec.side_names, rules.start_turn, rules.turns, *_NAMES, series, units, MEDAL_SERIES, ground_of(spec))
 
 
 def _has_hazards(hexes: Any) -> bool:
@@ -90,11 +113,12 @@ def _is_plain(spec: Spec, hexes: Any) -> bool:
     return not (has_exit or has_night or has_more or _has_hazards(hexes))
 
 
-def _settings(spec: Spec, unit_count: int, hexes: Any) -> bytes:
+def _settings(spec: Spec, hexes: Any) -> Packer:
     rules, wire = spec.rules, spec.terrain[WIRE]
     winner = rules.empty_deck.partition("_")[0]
-    return pack(
+    return packer(
         state.Settings,
+        ("unit_count",),
         first_turn=rules.start_turn,
         last_turn=rules.turns,
         first_side=spec.side_names.index(rules.first),
@@ -112,16 +136,21 @@ def _settings(spec: Spec, unit_count: int, hexes: Any) -> bytes:
         light_side=spec.side_names.index(rules.light_side),
         mine_tokens=np.bincount(rules.mines, minlength=MAX_DICE + 1).astype(np.int16).tobytes(),
         objective_count=len(spec.objectives),
-        unit_count=unit_count,
     )
 
 
-def _side(spec: Spec, side: int, sites: Sites, units: Deployment, board: BoardTables, shelf: Shelf) -> bytes:
+def _side(
+    spec: Spec,
+    side: int,
+    sites: Sites,
+    units: Deployment,
+    armies: list[list[Position | None]],
+    set_ups_at: int,
+    routes_at: int,
+) -> bytes:
     name = spec.side_names[side]
     given, tactics = spec.sides[name], spec.sides[name].tactics
     members = [number for number, (unit, position) in enumerate(units) if unit.side == side and position]
-    armies = [[cell(at) for at in army if at] for army in set_ups(spec, sites, side, SET_UPS)]
-    routes = board.routes(given.weights)
     return pack(
         state.Side,
         is_on_top=name == spec.board.top,
@@ -132,11 +161,11 @@ def _side(spec: Spec, side: int, sites: Sites, units: Deployment, board: BoardTa
         medals_needed=given.medals,
         drop_zone=_drop_zone(spec, side, sites, units),
         is_drop_zone_fixed=given.paradrop.aim is not None,
-        army_size=len(armies[0]),
+        army_size=sum(map(bool, armies[0])),
         set_ups=len(armies),
-        set_ups_at=shelf.put([at for army in armies for at in army]),
+        set_ups_at=set_ups_at,
         tactics=pack(state.Tactics, **tactics.model_dump(exclude={"focus", "deployment"})),
-        routes_at=8 * shelf.put(routes, id(routes)),
+        routes_at=routes_at,
         air_strikes=given.air_strikes,
         commissar=given.commissar,
         extra_orders=given.extra_orders,
@@ -165,51 +194,6 @@ def _drop_zone(spec: Spec, side: int, sites: Sites, units: Deployment) -> int:
     )
 
 
-def _unit(
-    spec: Spec,
-    number: int,
-    unit: Unit,
-    fielded: Fielded,
-    at: Position | None,
-    is_plain: bool,
-    board: BoardTables,
-    shelf: Shelf,
-) -> bytes:
-    figures = spec.figures_at_start(fielded)
-    chance, sides = unit.hit_faces * unit.share_of_hits / len(DIE), list(spec.sides.values())
-    tables = board.unit_tables(unit, fielded.side, sides[fielded.side].weights, sides[1 - fielded.side].weights)
-    views = ((side.tactics.focus, side.weights.figures_over_kill, side.weights.target_medals) for side in sides)
-    losses = [loss_table(unit.models, chance, unit.medals, *view) for view in views]
-    is_special = any(getattr(unit, key) for key in _NOT_IN_QUICK_EVAL) or min(unit.cover_limits) < MAX_DICE
-    moves = tables.moves if is_plain and not is_special else None
-    return pack(
-        state.Unit,
-        **unit.model_dump(include=_COPIED),
-        number=number,
-        side=fielded.side,
-        arm=Arm[unit.arm.upper()],
-        start_figures=figures,
-        most_figures=spec.most_figures(fielded),
-        max_range=len(unit.dice),
-        dice=bytes([0, *unit.dice]),
-        hit_by=sum({1 << Face[face.upper()] for face in unit.hit_by}),
-        cover_limit=bytes(unit.cover_limits),
-        stars_hit=sum(1 << arm for arm in Arm if ARMS[arm] in unit.stars_hit),
-        may_attack=bytes(arm not in unit.cannot_attack for arm in ARMS),
-        full_figures=unit.models,
-        dice_at=8 * shelf.put(tables.dice, id(tables.dice)),
-        threat_at=8 * shelf.put(tables.threat, id(tables.threat)),
-        reach_at=8 * shelf.put(tables.reach, id(tables.reach)),
-        moves_at=NOBODY if moves is None else shelf.put(moves, id(moves)),
-        best_range=best_range(unit, sides[fielded.side].weights),
-        threat_range=unit.attack_move + len(unit.dice),
-        hit_chance=chance,
-        losses_at=pack_ints([shelf.put(table) for table in losses]),
-        hex=cell(at) if at else OFF_BOARD,
-        figures=figures,
-    )
-
-
 def _objective(spec: Spec, objective: Objective, units: Deployment, shelf: Shelf) -> bytes:
     return pack(
         state.Objective,
@@ -225,13 +209,20 @@ def _objective(spec: Spec, objective: Objective, units: Deployment, shelf: Shelf
     )
 
 
-def _mark_hexes(hexes: Any, spec: Spec, units: Deployment) -> None:
-    for number, (_, position) in enumerate(units):
-        if position:
-            hexes["unit"][cell(position)] = number
-    for index, side in enumerate(spec.sides.values()):
-        hexes["is_spotter"][_cells(side.air_spotters), index] = True
+def _hexes(spec: Spec, board: BoardTables, *weights: Weights) -> bytes:
+    """The board's, with the objectives, and what each hex is worth to each side."""
+    hexes = np.frombuffer(bytearray(board.hexes.tobytes()), board.hexes.dtype)
+    for side, name in enumerate(spec.side_names):
+        hexes["terrain_value"][ON_BOARD, side] = board.terrain_values(name, side, weights[side])
     for index, objective in enumerate(spec.objectives.values()):
         hexes["objectives"][_cells(objective.hexes)] |= 1 << index
         if objective.kind == "exit":
             hexes["is_exit"][_cells(objective.hexes)] |= [objective.is_for(side) for side in spec.side_names]
+    return hexes.tobytes()
+
+
+def _mark_sides(hexes: Any, spec: Spec, units: Deployment) -> None:
+    numbers = {cell(position): number for number, (_, position) in enumerate(units) if position}
+    hexes["unit"][list(numbers)] = list(numbers.values())
+    for index, side in enumerate(spec.sides.values()):
+        hexes["is_spotter"][_cells(side.air_spotters), index] = True

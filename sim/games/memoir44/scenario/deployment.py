@@ -4,10 +4,11 @@ import itertools
 from collections import Counter
 
 from sim.engine.game import Data
+from sim.engine.identity_cache import by_identity
 from sim.engine.scenario import Army, Fielded
 from sim.games.memoir44.ai.deployment_choice import Planner
 from sim.games.memoir44.rules.hexes import Position
-from sim.games.memoir44.rules.terrain import Sites, sites_of
+from sim.games.memoir44.rules.terrain import ARMS, Sites, sites_of
 from sim.games.memoir44.scenario.fixed_places import arms_of_army, army_zone, listed_line, placed_at, placed_by_hand
 from sim.games.memoir44.scenario.schema import Dropped, Spec
 
@@ -45,15 +46,20 @@ def is_dropped(unit: Fielded) -> bool:
     return isinstance(unit.placed, Dropped)
 
 
+@by_identity
+def _own_hexes(spec: Spec, side: int) -> dict[Position, list[str]]:
+    """Those of the units that a side places by hand, each with the arms that may start there."""
+    sites, hexes = sites_of(spec), (at for at, whose in placed_by_hand(spec).items() if whose == side)
+    return {at: [arm for arm in ARMS if sites[at].may_start(arm)] for at in hexes}
+
+
 def muster(spec: Spec, side: int, army: Army) -> Data:
     """A generated army takes over the hexes of the side's own units, each kind in turn. The rest are deployed."""
-    sites, left, units = sites_of(spec), Counter(army), {}
-    free = [at for unit in spec.fielded() if unit.side == side and (at := placed_at(unit))]
+    free, left, units = dict(_own_hexes(spec, side)), Counter(army), {}
     kinds = sorted(army) if spec.sides[spec.side_names[side]].tactics.deployment == "best" else list(army)
     for number, kind in itertools.product(range(1, max(army.values(), default=0) + 1), kinds):
-        position = next((at for at in free if sites[at].may_start(spec.units[kind].arm)), None)
-        if left[kind] and position:
-            free.remove(position)
+        if left[kind] and (position := next((at for at in free if spec.units[kind].arm in free[at]), None)):
+            del free[position]
             left[kind] -= 1
             units[f"{kind}_{number}"] = {"type": kind, "position": list(position)}
     return {"army": dict(+left), "units": units, "paradrop": {}}

@@ -32,12 +32,12 @@ def review(spec: Spec) -> list[Problem]:
     return [*problems, *_unit_problems(spec, sites, units)] or [*find_warnings(spec, sites, units)]
 
 
-def can_be_fielded(spec: Spec) -> bool:
+def legal_deployment(spec: Spec, sites: Sites) -> Deployment | None:
     """The part of `review` that depends on the sides, for a scenario that has passed it with other sides."""
     if any(_name_problems(spec)) or any(_side_problems(spec)) or any(position_problems(spec)):
-        return False
-    sites = sites_of(spec)
-    return not any(_unit_problems(spec, sites, deployment(spec, sites)))
+        return None
+    units = deployment(spec, sites)
+    return None if any(_unit_problems(spec, sites, units)) else units
 
 
 def _name_problems(spec: Spec) -> Iterator[Problem]:

@@ -13,11 +13,15 @@ from sim.games.flames_of_war.scenario.validation import can_be_fielded
 from sim.games.flames_of_war.state import Battle
 
 
+def _no_troops(template: Spec) -> Troops[list[Group]]:
+    return Troops()
+
+
 class Pairings:
     """A group's value and its place depend on the sides' weights and tactics, so each template has its own."""
 
     def __init__(self) -> None:
-        self._troops, self._builder = by_identity(lambda _: Troops[list[Group]]()), by_identity(Builder)
+        self._troops, self._builder = by_identity(_no_troops), by_identity(Builder)
 
     def __call__(self, pairings: Sequence[Pairing[Spec]]) -> list[Match[Battle] | None]:
         return list(map(self._match, pairings))

@@ -4,7 +4,7 @@ import functools
 import itertools
 import math
 import statistics
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,7 +31,8 @@ Cost = tuple[float, float, float, float, float]  # `Bounds`, and the cost of a c
 Costs = tuple[Cost, ...]
 
 
-class _Wish(NamedTuple):
+@dataclass(frozen=True, slots=True, eq=False)
+class _Wish:
     """All that decides a group's place, apart from the friends that were placed before it."""
 
     ideal: Point  # for its centre
@@ -43,6 +44,9 @@ class _Wish(NamedTuple):
     obstacles: Costs
     bad: Costs
     liked: Costs
+
+
+_shared_wish = functools.lru_cache(maxsize=8192)(_Wish)  # equal ones are the same object, which is quick to hash
 
 
 def _overwatch(spec: Spec, view: TableView, group: Group) -> Point | None:
@@ -109,7 +113,7 @@ def _wish(spec: Spec, view: TableView, group: Group, plan: int) -> _Wish:
     right += weights.deploy_vary_places * variation(plan, group.fielded.id)
     widest, back = max(spec.table.width - width, 0.0) / 2, (depth - spec.table.depth) / 2
     stretch = {Duty.INFANTRY: weights.deploy_infantry_depth, Duty.SUPPORT: weights.deploy_gun_depth}
-    return _Wish(
+    return _shared_wish(
         (right, front - depth / 2),
         stretch.get(group.duty, 1.0),
         (-widest, widest, back, max(back + spec.side(view.side).deployment_depth - depth, back)),

@@ -147,6 +147,18 @@ def test_kept_records_follow_the_changes_to_a_side(game, place, others):
         assert_same_battles(match, loaded_in_full(scenario, variant), last=2)
 
 
+def test_a_bunker_belongs_to_a_side_only_in_the_pairings_in_which_it_starts_there():
+    second = list(sim.load("memoir44").spec.sides["allies"].units.values())[1].position
+    scenario = sim.load("memoir44", set={"board.hexes.bunker": [list(second)]})
+    musters = (scenario.game_definition.muster(scenario.spec, 0, {"infantry": count}) for count in (1, 2, 1))
+    variants = [[(("sides", "allies", key), value) for key, value in keys.items()] for keys in musters]
+    matches = GeneratedVariants("memoir44", scenario.data).matches(variants)
+    empty, held, empty_again = (match.start["hexes"]["protection"].tobytes() for match in matches)
+    assert empty == empty_again != held
+    for variant, match in zip(variants, matches, strict=True):
+        assert_same_battles(match, loaded_in_full(scenario, variant))
+
+
 def versus(red, blue):
     return parse_overrides({"sides.red.army": red, "sides.blue.army": blue})
 

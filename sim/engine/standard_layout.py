@@ -6,8 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, cast
 
 from sim.engine.attack_results import AttackResults
-from sim.engine.fielding import Pairing
-from sim.engine.game import Attack, Game, ManyPairings, Narration, Odds, SpecT
+from sim.engine.game import Attack, Game, Narration, Odds, SpecT
 from sim.engine.tallies import Schema
 from sim.errors import Problem
 from sim.scenes.compose import compose
@@ -46,12 +45,6 @@ class StandardLayoutGame(Game[SpecT]):
 
     def prepare(self, spec: SpecT) -> "Match[Any]":
         return cast("Match[Any]", self._part("scenario.build_state").prepare(spec))
-
-    def _prepare_many_pairings(self, spec: SpecT) -> ManyPairings[SpecT]:
-        can_be_fielded = self._part("scenario.validation").can_be_fielded
-        return lambda pairings: [
-            self.prepare(each) if can_be_fielded(each) else None for each in map(Pairing.spec, pairings)
-        ]
 
     def _adviser(self, spec: SpecT) -> "Adviser[SpecT, Any]":
         adviser = self._part("advice").GameAdviser(self, spec, self.prepare(spec), cast(Any, spec.rules).to_move)

@@ -1,8 +1,7 @@
 """The legal lists at one set of prices, and ways to propose new ones to a search."""
 
 import itertools
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from random import Random
 
@@ -39,7 +38,7 @@ class ListSpace:
         self._pairs = rng.sample(pairs, len(pairs))
 
     def list_of(self, army: Army) -> ArmyList:
-        return tuple((name, army[name]) for name in self._roster if army.get(name))
+        return tuple([(name, army[name]) for name in self._roster if army.get(name)])
 
     def faction_of(self, army: ArmyList) -> str | None:
         return self.sampler.config.faction_of(dict(army))
@@ -101,12 +100,11 @@ class ListSpace:
 
     def mutations(self, parents: Sequence[ArmyList], count: int, seen: Mapping[ArmyList, object]) -> list[ArmyList]:
         in_turn = itertools.cycle(parents)
-        return self._distinct(lambda: self._mutated(Counter(dict(next(in_turn)))), count, seen)
+        return self._distinct(lambda: self._mutated(dict(next(in_turn))), count, seen)
 
     def repaired(self, army: ArmyList) -> ArmyList | None:
         """A list that was made at other prices, changed little, so that it is legal and spends the budget."""
-        units = Counter(dict(army))
-        tries = (self._refilled(self._trimmed(units.copy())) for _ in range(_REPAIRS))
+        tries = (self._refilled(self._trimmed(dict(army))) for _ in range(_REPAIRS))
         if not (legal := list(filter(self.is_legal, tries))):
             return None
         shares = self.shares(legal)
@@ -129,41 +127,45 @@ class ListSpace:
         counts = {
             name: share * self.budget // (self.sampler.prices[name] or self.budget) for name, share in core.items()
         }
-        start = self._trimmed(Counter({name: min(max(int(count), 1), MAX_UNITS) for name, count in counts.items()}))
+        start = self._trimmed({name: min(max(int(count), 1), MAX_UNITS) for name, count in counts.items()})
         others = self.sampler.random_weights(self.rng, dict.fromkeys(core, 1))
         return self._filled(start, {name: core.get(name, 1e-9 * weight) for name, weight in others.items()})
 
-    def _mutated(self, army: Counter[str]) -> ArmyList:
+    def _mutated(self, army: Army) -> ArmyList:
         """Copies of one unit go in and others make room, or copies of one go out and others take their place."""
         rng = self.rng
-        copies = 1 if rng.random() < 0.6 else rng.randint(1, max(army.total() // 2, 1))
+        copies = 1 if rng.random() < 0.6 else rng.randint(1, max(sum(army.values()) // 2, 1))
         if rng.random() < 0.6:
             name = rng.choice(self.sampler.faction_of(rng, army) if rng.random() < 0.7 else list(army))
-            return self._refilled(self._trimmed(army + Counter({name: copies}), name))
+            return self._refilled(self._trimmed(_changed(army, name, copies), name))
         name = rng.choice(list(army))
-        return self._refilled(army - Counter({name: army[name] if rng.random() < 0.3 else copies}), without=name)
+        return self._refilled(_changed(army, name, -army[name] if rng.random() < 0.3 else -copies), without=name)
 
-    def _refilled(self, army: Counter[str], without: str | None = None) -> ArmyList:
+    def _refilled(self, army: Army, without: str | None = None) -> ArmyList:
         weights = self.sampler.random_weights(self.rng, army, _SKEWED)
         return self._filled(army, {name: w + (name in army) / 2 for name, w in weights.items() if name != without})
 
-    def _trimmed(self, army: Counter[str], kept: str | None = None) -> Counter[str]:
+    def _trimmed(self, army: Army, kept: str | None = None) -> Army:
         while over := self._too_many(army):
-            army -= Counter([self.rng.choice([name for name in over if name != kept] or over)])
+            army = _changed(army, self.rng.choice([name for name in over if name != kept] or over), -1)
         return army
 
     def _too_many(self, army: Army) -> list[str]:
         """The units of the first limit, maximum number or budget that an army exceeds."""
-        return next(self._excesses(army), [])
-
-    def _excesses(self, army: Army) -> Iterator[list[str]]:
-        rules, prices = self.sampler.config, self.sampler.prices
-        for name in army:
+        rules, prices, is_too_large = self.sampler.config, self.sampler.prices, sum(army.values()) > MAX_UNITS
+        for name in army if is_too_large else filter(rules.limits.limited.__contains__, army):
             sharing = [other for other in rules.limits.shared_with[name] if other in army]
-            if sum(army[other] for other in sharing) > rules.limits.most[name]:
-                yield sharing
+            if sum([army[other] for other in sharing]) > rules.limits.most[name]:
+                return sharing
         for quota in rules.quotas:
             if not quota.allowance.is_share and quota.held(army, prices) > quota.allowance.most:
-                yield [name for name in army if name in quota.units]
-        if self.sampler.cost(army) > self.budget * ROUNDING_MARGIN or sum(army.values()) > MAX_UNITS:
-            yield list(army)
+                return [name for name in army if name in quota.units]
+        return list(army) if is_too_large or self.sampler.cost(army) > self.budget * ROUNDING_MARGIN else []
+
+
+def _changed(army: Army, name: str, copies: int) -> Army:
+    """With so many more of a unit, or fewer."""
+    changed = {**army, name: army.get(name, 0) + copies}
+    if changed[name] <= 0:
+        del changed[name]
+    return changed

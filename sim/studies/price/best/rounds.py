@@ -4,6 +4,7 @@ Doing that naively goes round in circles, since cheaper rock brings out more pap
 solves for the new prices and the lists that will be brought at them together, on a pool of lists that it has played.
 """
 
+import functools
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -138,19 +139,18 @@ class _Market:
             pool.sample(np.tile(trials * weights, (len(weights), 1)))
             matrix = pool.matrix
             slope = self._log_odds * max(float(weights @ (matrix * (1 - matrix)) @ weights), _LEAST_DOUBT)
-            exact = self._equilibrium(matrix, slope)
+            scores_against = functools.partial(self._scores, matrix, slope * self._shares)
+            steepness = 1 + slope * _ELASTICITY * _STEP * len(groups)
+            exact = logit_equilibrium(scores_against, groups, TEMPERATURE, steepness)
             weights = without_rare(exact, groups)
-        scores = self._scores(matrix, slope, exact)
+        scores = scores_against(exact)
         leads = groups @ (exact * (scores - exact @ scores)) * len(groups)
         by_faction = (leads / slope).clip(-_LARGEST_FACTION_STEP, _LARGEST_FACTION_STEP)
         return weights, self._steps(exact) + by_faction @ self._owners
 
-    def _equilibrium(self, matrix: Floats, slope: float) -> Floats:
-        steepness = 1 + slope * _ELASTICITY * _STEP * len(self._groups)
-        return logit_equilibrium(lambda mix: self._scores(matrix, slope, mix), self._groups, TEMPERATURE, steepness)
-
-    def _scores(self, matrix: Floats, slope: float, weights: Floats) -> Floats:
-        return np.asarray(matrix @ weights - slope * self._shares @ self._steps(weights))
+    def _scores(self, matrix: Floats, handicaps: Floats, weights: Floats) -> Floats:
+        """`handicaps` are by list and unit: the score that is lost as the logarithm of the price rises by 1."""
+        return np.asarray(matrix @ weights - handicaps @ self._steps(weights))
 
     def _steps(self, weights: Floats) -> Floats:
         spent = weights @ self._shares

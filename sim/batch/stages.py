@@ -8,8 +8,9 @@ import contextlib
 import hashlib
 import json
 import time
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from sim.batch.job import Counts, Goal, Job, Measure, Rows, Span, Variant
 from sim.batch.parts import Parts
 from sim.batch.progress import say
 from sim.batch.scheduler import Accumulator, SpanRunner, run_to_goal
+from sim.batch.stage_keys import StageKey
 from sim.engine.game import Data
 
 _TRIAL_STRIDE = 1 << 40  # above the limit on trials, so that cells this far apart have no battle in common
@@ -27,12 +29,16 @@ _QUIET_SECONDS = 3.0
 
 @dataclass
 class Stages:
-    """`dice` names a set of trials. Stages that give the same name share them, and other names get new trials."""
+    """`dice` names a set of trials. Stages that give the same name share them, and other names get new trials.
+
+    `map` is for a study's other work, such as fits. It may be `Workers.map`, so what it is given must pickle.
+    """
 
     game: str
     seed: int
     parts: Parts | None
     get_executor: Callable[[], Executor]
+    map: Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]] = map
     accumulators: list[tuple[str, Accumulator]] = field(default_factory=list)
     played: int = 0
     already_stored: int = 0
@@ -75,22 +81,26 @@ class Stages:
     ) -> Counts:
         if not cells:
             return np.zeros((0, goal.width), np.int64)
-        seed = int(_hashed([self.seed, dice])[:15], 16)
-        key = _hashed([seed, measure, shared, data, cells, *(hashlib.sha256(start).hexdigest() for start in starts)])[
-            :20
-        ]
+        seed = int(hashlib.sha256(json.dumps([self.seed, dice]).encode()).hexdigest()[:15], 16)
+        key = StageKey([seed, measure, shared, data], cells, starts)
         job, each = Job(self.game, data, seed, measure, cells.__getitem__, starts), len(starts or cells[0])
-        play: SpanRunner = Dispatcher(job, self.get_executor, is_compiled=self.played > 0).play
-        parts = self.parts and self.parts.of_stage(key)
+        play = _between_results(key.step, Dispatcher(job, self.get_executor, is_compiled=self.played > 0).play)
+        parts = self.parts and self.parts.of_stage(key.finished())
         accumulator = run_to_goal(goal, parts, play if shared else _with_independent_trials(play), label=self._label)
-        self.accumulators.append((key, accumulator))
+        self.accumulators.append((key.finished(), accumulator))
         self.played += accumulator.newly_played * each
         self.already_stored += accumulator.already_stored * each
         return accumulator.vectors
 
 
-def _hashed(facts: object) -> str:
-    return hashlib.sha256(json.dumps(facts, check_circular=False).encode()).hexdigest()
+def _between_results(step: Callable[[], None], play: SpanRunner) -> SpanRunner:
+    def stepping(spans: list[Span]) -> Generator[Rows, None, None]:
+        with contextlib.closing(play(spans)) as results:
+            for rows in results:
+                yield rows
+                step()
+
+    return stepping
 
 
 def _with_independent_trials(play: SpanRunner) -> SpanRunner:

@@ -74,6 +74,13 @@ class Scenario:
         relevant = (line for line in self.load_warnings if not (self.replaces_armies and _ABOUT_AN_ARMY.search(line)))
         return *relevant, *(f"{self.label}: {problem}" for problem in unused)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A spec may hold compiled expressions, which do not pickle. So a copy validates its data again."""
+        return vars(self) | {"spec": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, spec=pipeline.spec_of(games.find(state["game"]), state["data"], (), {}))
+
     def __repr__(self) -> str:
         return f"<Scenario {self.name!r} of {self.game}: {self.sides[0]} against {self.sides[1]}>"
 

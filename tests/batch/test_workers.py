@@ -4,6 +4,7 @@ import contextlib
 import functools
 import operator
 import os
+import pickle
 import sys
 import time
 import warnings
@@ -13,11 +14,12 @@ from pathlib import Path
 import pytest
 
 import sim
-from sim import cache
+from sim import cache, games
 from sim.batch import executors, processes, tasks, workers
 from sim.batch.workers import Workers
 from sim.report import files
 from sim.studies.common import cell_checks
+from sim.studies.price.formula import fitting, measurement
 from tests.support import wait_until
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -120,6 +122,23 @@ def test_workers_play_the_same_pairings(remote_calls):
 
     assert priced(2) == priced(1)
     assert tasks.run_task in remote_calls
+
+
+def test_workers_draw_and_fit_the_same_formula(remote_calls):
+    def priced(jobs):
+        asked = {"budget": 600, "formula": "skill", "trials": 4000, "no_grid": True}
+        return sim.price(EXAMPLES / "mispriced.toml", **asked, jobs=jobs).to_dict()
+
+    assert priced(2) == priced(1)
+    assert {measurement.plain_pairings, fitting.fit} <= set(remote_calls)
+
+
+@pytest.mark.parametrize("scenario", [*games.BUILT_IN, EXAMPLES / "ashfall" / "ashfall.toml"])
+@pytest.mark.filterwarnings("ignore::sim.InputWarning")
+def test_a_worker_gets_the_same_scenario(scenario):
+    loaded = sim.load(scenario)
+    copy = pickle.loads(pickle.dumps(loaded))
+    assert (copy.data, copy.spec.model_dump()) == (loaded.data, loaded.spec.model_dump())
 
 
 @pytest.mark.parametrize("models", ["1..3", "2,0"])

@@ -121,7 +121,7 @@ def run_staged_study(
     started = time.perf_counter()
     with execution.workers(manifest.game) as workers, execution.storage(manifest) as parts:
         with execution.executor(workers) as get_executor:
-            stages = Stages(manifest.game, manifest.seed, parts, get_executor)
+            stages = Stages(manifest.game, manifest.seed, parts, get_executor, workers.map)
             result = result_class(manifest, run_stages(stages), stages.accumulators)
         if stages.accumulators:
             result._status_line = status_line(stages.played, stages.already_stored, time.perf_counter() - started)

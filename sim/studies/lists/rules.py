@@ -4,7 +4,7 @@ import statistics
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sim.engine.scenario import PLAYERS, Army, Unit
 from sim.errors import InputError, brief, hint, shown
@@ -31,6 +31,14 @@ class ListRules:
     quotas: Sequence[Quota]  # the lists of every scenario
     start: Prices  # the prices that the study starts from
     budget: float
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The units are parts of a spec, which is not pickled: see `Scenario`."""
+        return vars(self) | {"units": list(self.units)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        units = state["settings"][0].scenario.spec.units
+        vars(self).update(state, units={name: units[name] for name in state["units"]})
 
     def legal_armies(self, prices: Prices) -> LegalArmies:
         return LegalArmies(self.quotas, self.limits, prices, factions_of(self.units, prices))

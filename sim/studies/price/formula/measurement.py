@@ -1,5 +1,6 @@
 """What each variant is worth over its parent, from battles of armies of variants against plain armies."""
 
+import itertools
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -44,18 +45,23 @@ def with_variants(config: PricingConfig, variants: Sequence[UnitVariant], prices
     return replace(config, settings=[Setting(name, each.varied(overrides)) for name, each in config.settings])
 
 
+class Round(NamedTuple):
+    name: str  # which also names its dice
+    variants: Sequence[UnitVariant]
+    size: SampleSize
+
+
+def plain_pairings(config: PricingConfig, prices: Prices, seed: int, measured: Round) -> list[Pairing]:
+    """They owe nothing to the variants' prices, so a worker can draw them while an earlier round is played."""
+    return uneven_pairings(config, ArmySampler(config, prices), f"{seed} {measured.name}", measured.size.pairings)
+
+
 def measure(
-    config: PricingConfig,
-    stages: Stages,
-    dice: str,
-    variants: Sequence[UnitVariant],
-    prices: Prices,
-    fair: Prices,
-    sample: SampleSize,
+    config: PricingConfig, stages: Stages, measured: Round, plain: Sequence[Pairing], prices: Prices, fair: Prices
 ) -> Gains | None:
     """`prices` are those to play at, for units and variants. None if the battles do not show what a point buys."""
+    dice, variants, sample = measured
     sampler = ArmySampler(with_variants(config, variants, prices), {name: prices[name] for name in config.units})
-    plain = uneven_pairings(config, sampler, f"{stages.seed} {dice}", sample.pairings)
     drawn = _with_substitutes(plain, variants, prices, Random(f"{stages.seed} {dice} substitutes"))
     pairings = [pairing for pairing in drawn if sampler.can_be_mustered(pairing.first)]
     outcomes = sampler.play(stages, dice, with_sides_swapped(pairings), sample.each_way).reshape(-1, 2, 3)
@@ -96,12 +102,15 @@ def _with_substitutes(
 
 def _substituted(army: Army, choices: Mapping[str, Sequence[str]], prices: Prices, rng: Random) -> Army:
     """Of a few tries, the one whose cost changes least, since a one-sided battle shows little."""
-
-    def pick(name: str) -> str:
-        return rng.choice(choices[name]) if name in choices and rng.random() < _SUBSTITUTED else name
-
-    tries = [{pick(name): count for name, count in army.items()} for _ in range(_TRIES_TO_KEEP_THE_COST)]
-    return min(tries, key=lambda each: abs(cost_of(each, prices) - cost_of(army, prices)))
+    cost, best, least_change = cost_of(army, prices), army, math.inf
+    for _ in range(_TRIES_TO_KEEP_THE_COST):
+        tried = {
+            rng.choice(choices[name]) if name in choices and rng.random() < _SUBSTITUTED else name: count
+            for name, count in army.items()
+        }
+        if (change := abs(cost_of(tried, prices) - cost)) < least_change:
+            best, least_change = tried, change
+    return best
 
 
 def _design_matrix(config: PricingConfig, variants: Sequence[UnitVariant], pairings: Sequence[Pairing]) -> "csr_array":
@@ -111,13 +120,16 @@ def _design_matrix(config: PricingConfig, variants: Sequence[UnitVariant], pairi
     """
     from scipy.sparse import csr_array
 
-    columns: Mapping[str, list[int]] = {name: [at] for at, name in enumerate(config.units)}
-    columns = {**columns, **{v.name: [*columns[v.parent], at] for at, v in enumerate(variants, len(columns))}}
-    entries = []
-    for row, (setting, first, second) in enumerate(with_sides_swapped(pairings)):
-        entries.append((1, row, len(columns) + setting))
-        for sign, army in ((1, first), (-1, second)):
-            entries += [(sign * count, row, column) for name, count in army.items() for column in columns[name]]
-    values, *places = np.array(entries, np.int64).reshape(-1, 3).T
-    shape = 2 * len(pairings), len(columns) + len(config.settings)
-    return csr_array((values.astype(np.float64), tuple(places)), shape=shape)
+    columns = {name: at for at, name in enumerate([*config.units, *(variant.name for variant in variants)])}
+    armies = [army for _, *both in pairings for army in both]
+    owners = np.arange(len(armies)).repeat(list(map(len, armies)))
+    held = np.fromiter(map(columns.__getitem__, itertools.chain(*armies)), np.intp)
+    counts = np.fromiter(itertools.chain(*[army.values() for army in armies]), np.float64)
+    shape = len(armies), len(columns) + len(config.settings)
+    parents = np.array([columns[name] for name in (*config.units, *(variant.parent for variant in variants))])
+    of_parents = csr_array((counts * (held >= len(config.units)), (owners, parents[held])), shape=shape)
+    of_armies = csr_array((counts, (owners, held)), shape=shape) + of_parents
+
+    rows, settings = np.arange(len(armies)), np.array([pairing.setting for pairing in pairings], np.intp)
+    first_sides = csr_array((np.ones(len(rows)), (rows, len(columns) + settings.repeat(2))), shape=shape)
+    return of_armies - of_armies[rows ^ 1] + first_sides  # each army in turn takes the first side against the other

@@ -1,5 +1,6 @@
 """From the keys of `--formula` to the findings: draw variants, measure them, fit, and test on held-out units."""
 
+import functools
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -11,6 +12,7 @@ from sim.combat import schema as combat
 from sim.engine.scenario import Unit
 from sim.errors import InputError
 from sim.loading.army_lists import Prices
+from sim.report.document import Map
 from sim.studies.common.staged import Workload
 from sim.studies.price.config import PricingConfig, SampleSize
 from sim.studies.price.findings import Findings, UnitPrice
@@ -18,6 +20,7 @@ from sim.studies.price.formula import fitting, measurement, steps, text
 from sim.studies.price.formula.findings import FormulaFindings, FormulaUnit
 from sim.studies.price.formula.fitting import Sample
 from sim.studies.price.formula.keys import Key, keys_of, named_keys, part_noun
+from sim.studies.price.formula.measurement import Round
 from sim.studies.price.formula.profiles import Profile, ProfileReader
 from sim.studies.price.formula.replaced_stats import with_replacements
 from sim.studies.price.formula.variants import UnitVariant, VariantSampler, pack_of
@@ -107,23 +110,28 @@ def _find_formula(config: FormulaConfig, stages: Stages, units: Sequence[UnitPri
     sampler = VariantSampler(config.reader, config.profiles, config.keys, stages.seed)
     variants = sampler.draw(config.variant_count, [setting.scenario for setting in pricing.settings])
     of_units = affordable(pricing, {unit.name: unit.new for unit in units})
+    pilot, final = (
+        Round(name, some, config.sample_size(len(some), trials))
+        for name, some in (("Trying variants", variants[: config.pilot_count]), ("Measuring variants", variants))
+    )
+    plain = stages.map(functools.partial(measurement.plain_pairings, pricing, of_units, stages.seed), (pilot, final))
     at_parents = {**of_units, **{each.name: of_units[each.parent] or pricing.price_step for each in variants}}
     reader = ProfileReader(measurement.with_variants(pricing, variants, at_parents).settings[0].scenario)
     profiles = [reader.profile(name) for name in at_parents]
 
-    def measured(label: str, some: Sequence[UnitVariant], prices: Prices) -> tuple[Sample, int] | None:
-        stages.begin(label)
-        gains = measurement.measure(pricing, stages, label, some, prices, fair, config.sample_size(len(some), trials))
-        return gains and (_sample(config, units, some, profiles[: len(units) + len(some)], gains), gains.battles)
+    def measured(it: Round, prices: Prices) -> tuple[Sample, int] | None:
+        stages.begin(it.name)
+        gains, count = measurement.measure(pricing, stages, it, next(plain), prices, fair), len(it.variants)
+        return gains and (_sample(config, units, it.variants, profiles[: len(units) + count], gains), gains.battles)
 
     prices = at_parents
-    if first := measured("Trying variants", variants[: config.pilot_count], at_parents):
+    if first := measured(pilot, at_parents):
         costs = fitting.fit(parts, config.keys, first[0]).formula.costs(profiles)
         prices = at_parents | _trial_prices(variants, at_parents, dict(zip(at_parents, costs.tolist(), strict=True)))
-    if not (second := measured("Measuring variants", variants, prices)):
+    if not (second := measured(final, prices)):
         return FormulaFindings()
     stages.begin("Fitting the formula")
-    return _findings(config, second[0], len(variants), second[1])
+    return _findings(config, second[0], len(variants), second[1], stages.map)
 
 
 def _trial_prices(variants: Sequence[UnitVariant], prices: Prices, costs: Prices) -> dict[str, float]:
@@ -154,10 +162,10 @@ def _root(name: str, units: Mapping[str, Unit]) -> str:
     return _root(base, units) if (base := units[name].base) else name
 
 
-def _findings(config: FormulaConfig, sample: Sample, variants: int, battles: int) -> FormulaFindings:
+def _findings(config: FormulaConfig, sample: Sample, variants: int, battles: int, mapped: Map) -> FormulaFindings:
     found, roster = fitting.fit(config.reader.parts_key, config.keys, sample), list(config.profiles.values())
     costs, fair = found.formula.costs(roster), sample.worth[: len(roster)]
-    held_out = _held_out_costs(config, sample)
+    held_out = _held_out_costs(config, sample, mapped)
     errors = None if held_out is None else (held_out - fair) / fair.clip(min=NEGLIGIBLE * config.pricing.median_price)
     units = [
         FormulaUnit(
@@ -182,12 +190,13 @@ def _findings(config: FormulaConfig, sample: Sample, variants: int, battles: int
     )
 
 
-def _held_out_costs(config: FormulaConfig, sample: Sample) -> Floats | None:
+def _held_out_costs(config: FormulaConfig, sample: Sample, mapped: Map = map) -> Floats | None:
     """Each unit's cost by a whole new fit, forms and all, that sees none of its family. None if there is one family."""
     if not (folds := sample.families % MAX_FOLDS).any():
         return None
     roster = list(config.profiles.values())
-    fits = (fitting.fit(config.reader.parts_key, config.keys, sample.where(folds != k)) for k in range(folds.max() + 1))
+    fit = functools.partial(fitting.fit, config.reader.parts_key, config.keys)
+    fits = mapped(fit, (sample.where(folds != k) for k in range(folds.max() + 1)))
     by_fold = np.array([each.formula.costs(roster) for each in fits])
     return np.asarray(by_fold[folds[: len(roster)], range(len(roster))])
 

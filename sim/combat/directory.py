@@ -30,7 +30,8 @@ class Directory(Generic[Kind]):
         self.most_bytes = 0  # of all those grids
         self._numbers: dict[Kind, int] = {}
         self._places: dict[VolleyGrid, int] = {}
-        self._targets = [0] * size  # by attacker, a bit for each target that it has a matchup with
+        self._places_by_content: dict[Hashable, int] = {}
+        self._unmet = [-1] * size  # by attacker, a bit for each target that it has no matchup with
         self._out_of_range = defaultdict[int, set[int]](set)  # the targets that are out of range at some distance
 
     def number(self, kind: Kind) -> int:
@@ -46,19 +47,26 @@ class Directory(Generic[Kind]):
         for attackers, targets in (first, second), (second, first):
             wanted = sum([1 << target for target in targets])
             for attacker in attackers:
-                while lacking := wanted & ~self._targets[attacker]:
+                while lacking := wanted & self._unmet[attacker]:
                     target = lacking.bit_length() - 1
                     self._put(attacker, target, grid_of(self.kinds[attacker], self.kinds[target]))
 
     def _put(self, attacker: int, target: int, grid: VolleyGrid) -> None:
         if (place := self._places.get(grid)) is None:
-            place = self._places[grid] = self._put_in_parts(grid)
+            place = self._places[grid] = self._put_once(grid)
             self.most_bytes += grid.most_bytes
         self.shelf.words()[attacker * self.size + target] = place
         if not is_always_in_range(grid):
             self._out_of_range[attacker].add(target)
         self.grids[attacker][target] = grid
-        self._targets[attacker] |= 1 << target  # last, since Ctrl-C may stop this at any line
+        self._unmet[attacker] ^= 1 << target  # last, since Ctrl-C may stop this at any line
+
+    def _put_once(self, grid: VolleyGrid) -> int:
+        """Other stats often give the same volleys, as when more power meets more armour."""
+        content = grid.bands, grid.shape, grid.hurt_states, grid.matchup.targets, grid.matchup.wounds
+        if (place := self._places_by_content.get(content)) is None:
+            place = self._places_by_content[content] = self._put_in_parts(grid)
+        return place
 
     def _put_in_parts(self, grid: VolleyGrid) -> int:
         """Each sampling table once for all matchups, and then a matchup whose indices point back at them.

@@ -44,8 +44,7 @@ def sample_positions(game: Game[Any], model: type[Weights], specs: Iterable[Spec
 
 
 def fit_value(model: type[Weights], sample: Sample) -> Values:
-    rows, scores = sample.features[np.newaxis], sample.scores[np.newaxis]
-    fitted = logistic_regression.coefficients(rows, np.ones_like(scores), scores)
+    fitted = logistic_regression.coefficients(sample.features, np.ones_like(sample.scores), sample.scores)
     return {name: float(f"{value:.4g}") for name, value in zip(model.coefficient_names(), fitted, strict=True)}
 
 

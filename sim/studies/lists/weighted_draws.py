@@ -4,6 +4,7 @@ Many weights are an array, and a few are a list, for which NumPy would be slower
 """
 
 import bisect
+import functools
 import itertools
 import math
 from collections.abc import Sequence
@@ -20,6 +21,7 @@ Flags = NDArray[np.bool_]
 
 _MANY = 64
 _LEAST = 1e-12  # so that any unit can be picked
+_PLACE_VALUES = np.array([2.0**-27, 2.0**-53])
 
 
 def dirichlet(rng: Random, count: int, concentration: float = 1.0) -> Weights:
@@ -34,14 +36,19 @@ def dirichlet(rng: Random, count: int, concentration: float = 1.0) -> Weights:
 
 def _uniform(rng: Random, count: int) -> Floats:
     """So many of `rng.random()`, each of which joins the top 27 bits of one word to the top 26 of the next."""
-    words = np.frombuffer(rng.randbytes(8 * count), "<u8")
-    return cast(Floats, ((words & 0xFFFF_FFE0) << 21 | words >> 38) * 2.0**-53)
+    top_bits = np.frombuffer(rng.randbytes(8 * count), "<u4") >> _unused_bits(count)
+    return np.asarray(top_bits.reshape(count, 2).dot(_PLACE_VALUES))
+
+
+@functools.lru_cache(maxsize=64)
+def _unused_bits(count: int) -> NDArray[np.uint32]:
+    return np.array([32 - 27, 32 - 26] * count, np.uint32)
 
 
 def running_totals(weights: Weights, wanted: Flags) -> Sequence[float]:
     if isinstance(weights, list):
         return list(itertools.accumulate(itertools.compress(weights, wanted.data)))
-    return cast(Sequence[float], np.add.accumulate(weights[wanted]).data)
+    return cast("Sequence[float]", np.add.accumulate(weights[wanted]).data)
 
 
 def draw_index(rng: Random, totals: Sequence[float]) -> int:

@@ -110,6 +110,6 @@ def _fit(observations: Observations) -> tuple[Floats, Floats]:
     over pairings, which allows for the choice of armies as well as for the dice.
     """
     sides = (observations.settings[:, None] == np.unique(observations.settings)).astype(np.float64)
-    rows = np.stack([np.hstack([sign * observations.count_differences, sides]) for sign in (1, -1)], axis=1)
     trials = observations.outcomes.sum(axis=2)
-    return logistic_regression.fit(rows, trials, trials * intervals.score(observations.outcomes, 0).value)
+    successes = trials * intervals.score(observations.outcomes, 0).value
+    return logistic_regression.fit_pairs(observations.count_differences, sides, trials, successes)

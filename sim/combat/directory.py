@@ -32,6 +32,7 @@ class Directory(Generic[Kind]):
         self._places: dict[VolleyGrid, int] = {}
         self._places_by_content: dict[Hashable, int] = {}
         self._unmet = [-1] * size  # by attacker, a bit for each target that it has no matchup with
+        self._pairs_met = 0
         self._out_of_range = defaultdict[int, set[int]](set)  # the targets that are out of range at some distance
 
     def number(self, kind: Kind) -> int:
@@ -44,6 +45,8 @@ class Directory(Generic[Kind]):
 
     def add(self, first: Set[int], second: Set[int], grid_of: Callable[[Kind, Kind], VolleyGrid]) -> None:
         """The matchups that it lacks between two armies, which are given as the numbers of their kinds."""
+        if self._pairs_met == len(self.kinds) ** 2:
+            return
         for attackers, targets in (first, second), (second, first):
             wanted = sum([1 << target for target in targets])
             for attacker in attackers:
@@ -59,7 +62,8 @@ class Directory(Generic[Kind]):
         if not is_always_in_range(grid):
             self._out_of_range[attacker].add(target)
         self.grids[attacker][target] = grid
-        self._unmet[attacker] ^= 1 << target  # last, since Ctrl-C may stop this at any line
+        self._unmet[attacker] ^= 1 << target  # these two come last, since Ctrl-C may stop this at any line
+        self._pairs_met += 1
 
     def _put_once(self, grid: VolleyGrid) -> int:
         """Other stats often give the same volleys, as when more power meets more armour."""

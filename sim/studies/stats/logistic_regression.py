@@ -85,7 +85,7 @@ def fit_pairs(opposed: Floats, shared: Floats, trials: NDArray[Any], successes: 
     effects = _maximum_likelihood(predictors, trials, successes, log_odds, sum_of_rows, sum_of_squares)
     odds = log_odds(effects)
     variances, residuals = _variances(trials, odds), successes - trials * expit(odds)
-    inverse = np.linalg.inv(sum_of_squares(variances) + _RIDGE * np.eye(predictors))
+    inverse = np.asarray(np.linalg.inv(sum_of_squares(variances) + _RIDGE * np.eye(predictors)), np.float64)
     covariance = _RIDGE * inverse @ inverse  # huge for any coefficient that the data do not identify
     for start in range(0, len(trials), _BLOCK):
         block = slice(start, start + _BLOCK)

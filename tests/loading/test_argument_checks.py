@@ -115,9 +115,10 @@ def test_every_key_of_an_experiment_refuses_what_is_never_right(tmp_path, name):
 
 
 def test_every_option_of_every_command_has_its_python_name():
+    """`sim serve` has no Python function."""
     for command in typer.main.get_command(app).commands.values():
         for parameter in command.params:
-            if (option := parameter.opts[0]).startswith("-") and option != "--json":
+            if (option := parameter.opts[0]).startswith("-") and option != "--json" and command.name != "serve":
                 assert respelled(f"{option}: bad", "python") == f"{parameter.name}: bad"
 
 

@@ -110,7 +110,7 @@ class Plan(Record):
     let_shot_pass: bool  # whether it was not, although it has a target; see `ai.assessment`
     exposure: Float  # the prospect that it would be destroyed if every enemy attacked it, from 0 to 1
     detour: Int  # how much farther it seems as a goal, in sixteenths of a hex
-    worth: Int  # as a target, with the dice that its sandbags take off by arm; see `ai.threat_map.weigh_as_target`
+    worth: Int  # as a target, with the dice that its sandbags take off by arm; see `ai.threat_map.weigh_as_targets`
     sandbags: Annotated[Array[Int8], 3]
     readiness: Int  # how much of its fire the enemy expects, in sixteenths
     best_target: Int  # the enemy that it threatens most; see `ai.threat_map.find_best_targets`
@@ -287,8 +287,7 @@ class AiScratch(Record):
     ranked: Int
     ranking: Annotated[Array[Int], MAX_UNITS]  # its units, by what an order would gain; see `ai.order_choice`
     is_threat_current: bool  # whether the threat maps are up to date
-    are_units_weighed: bool  # whether its own units' `Plan.worth` and the enemies' `Plan.readiness` are
-    known_targets: Int  # and if so, a bit for each enemy whose `Plan.best_target` is
+    known_targets: Int  # a bit for each enemy whose `Plan.best_target` and `Plan.readiness` are up to date
     # For the side that is playing; see `ai.assessment`
     caution_shift: Float
     approach_shift: Float

@@ -114,7 +114,6 @@ def move_unit(battle: Battle, tables: Tables, unit: Unit) -> None:
     if is_forced(battle.forced, unit.side, unit.number):
         end = forced_move(battle, unit, end)
     move(battle, tables, unit, end)
-    move_choice.observe_move(battle, tables, unit)
 
 
 @kernel

@@ -19,7 +19,7 @@ from sim.games.memoir44.ai.threat_map import (
 )
 from sim.games.memoir44.enums import Arm, Level
 from sim.games.memoir44.rules.attack_dice import cover
-from sim.games.memoir44.rules.cards import COPIES, ORDERS, Card
+from sim.games.memoir44.rules.cards import CARD_KINDS, COPIES, ORDERS, Card
 from sim.games.memoir44.rules.hexes import CELLS, CENTRE, LEFT, RIGHT
 from sim.games.memoir44.rules.retreat import flags_ignored
 from sim.games.memoir44.scenario.schema import DAYLIGHT
@@ -28,9 +28,8 @@ from sim.jit import byte_at, inline, kernel, unsigned
 
 _REAL_SHOT = 0.1  # medals: about a die at a full unit
 _ASSAULT_ORDERS = 4  # what an order for all of a section's units counts as
-_SECTION_CARDS = Card.GENERAL_ADVANCE + 1
-_ORDERS = np.minimum(ORDERS[:_SECTION_CARDS], _ASSAULT_ORDERS)  # by card and section
-_USUAL_ORDERS = float((COPIES[:_SECTION_CARDS] @ _ORDERS).mean() / COPIES.sum())  # of any card, for one section
+_ORDERS = np.minimum(ORDERS[:CARD_KINDS], _ASSAULT_ORDERS) * (np.arange(CARD_KINDS) <= Card.GENERAL_ADVANCE)[:, None]
+_SPARE_ORDERS = _ORDERS - (COPIES @ _ORDERS).mean() / COPIES.sum()  # by card and section: beyond an average card's
 
 
 @kernel
@@ -85,11 +84,11 @@ def lead_in_arm(battle: Battle, side: int, arm: int) -> float:
 def count_spare_orders(battle: Battle, side: int) -> None:
     """The orders that the hand holds for each section, less those of an average hand."""
     ours, spare = battle.sides[side], battle.ai.spare_orders
-    left = centre = right = -ours.cards * _USUAL_ORDERS
-    for card in range(_SECTION_CARDS):
-        left += ours.hand[card] * _ORDERS[card, 0]
-        centre += ours.hand[card] * _ORDERS[card, 1]
-        right += ours.hand[card] * _ORDERS[card, 2]
+    left = centre = right = 0.0
+    for card in range(CARD_KINDS):
+        left += ours.hand[card] * _SPARE_ORDERS[card, 0]
+        centre += ours.hand[card] * _SPARE_ORDERS[card, 1]
+        right += ours.hand[card] * _SPARE_ORDERS[card, 2]
     if ours.is_on_top:
         left, right = right, left
     spare[LEFT], spare[CENTRE], spare[RIGHT] = left, centre, right
@@ -117,7 +116,7 @@ def _rank_targets(battle: Battle, tables: Tables, side: int) -> tuple[float, flo
         share += weights.target_exposed * (plan.exposure - USUAL_EXPOSURE)
         plan.priority = max(round(SIXTEENTHS * share), 1 - SIXTEENTHS)  # no attack is worthless
         shots, exposure = shots + best_shot(target), exposure + plan.exposure
-    battle.ai.are_units_weighed, battle.ai.known_targets = True, -1
+    battle.ai.known_targets = -1
     return shots, exposure
 
 

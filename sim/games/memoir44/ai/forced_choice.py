@@ -25,7 +25,7 @@ def forced_move(battle: Battle, unit: Unit, choice: int) -> int:
         if battle.reachable.hexes[place] == battle.forced.place:
             if plan.target != NOBODY:
                 battle.units[plan.target].plan.incoming_dice -= plan.dice
-            plan.target, battle.ai.are_units_weighed = NOBODY, False
+            plan.target, battle.ai.known_targets = NOBODY, 0
             return battle.forced.place
     return choice
 

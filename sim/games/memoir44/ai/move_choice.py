@@ -12,7 +12,6 @@ from sim.games.memoir44.ai.evaluation import dice_value, evaluate_target, evalua
 from sim.games.memoir44.ai.hazard_costs import move_cost
 from sim.games.memoir44.ai.objective_values import exit_value
 from sim.games.memoir44.ai.precomputed import SIXTEENTHS
-from sim.games.memoir44.ai.threat_map import readiness, weigh_as_target
 from sim.games.memoir44.rules.attack_dice import attack_dice_from, may_battle_from
 from sim.games.memoir44.rules.hexes import CELLS, OFF_BOARD
 from sim.games.memoir44.rules.special_troops import must_lift_mines
@@ -35,18 +34,11 @@ def choose_move(battle: Battle, tables: Tables, unit: Unit) -> int:
             ai.movers_left = command.selected - 1 - place
     _choose_plan(battle, tables, unit)
     ai.movers_left = 0
+    if plan.destination != unit.hex or plan.target != NOBODY:
+        ai.known_targets = 0
     if plan.target != NOBODY:
-        target = battle.units[unsigned(plan.target)]
-        target.plan.incoming_dice += plan.dice
-        target.plan.readiness = readiness(target, battle.weights[unsigned(unit.side)])
+        battle.units[plan.target].plan.incoming_dice += plan.dice
     return plan.destination
-
-
-@inline
-def observe_move(battle: Battle, tables: Tables, unit: Unit) -> None:
-    """Where a unit now stands, it may draw the enemy's fire away from those that move later."""
-    weigh_as_target(battle, tables, unit)
-    battle.ai.known_targets = 0
 
 
 @kernel

@@ -15,7 +15,7 @@ def choose_target(battle: Battle, tables: Tables, unit: Unit, may_clear_wire: bo
     plan, choice, best = unit.plan, NOBODY, 0
     if plan.target != NOBODY:
         battle.units[plan.target].plan.incoming_dice -= plan.dice
-        plan.target, battle.ai.are_units_weighed = NOBODY, False
+        plan.target, battle.ai.known_targets = NOBODY, 0
     if may_clear_wire:
         choice, best = CLEAR_WIRE, round(battle.weights[unit.side].clear_wire * MEDAL)
     targets = units_within(battle, 1 - unit.side, unit.hex, unit.max_range)

@@ -34,7 +34,7 @@ def expected_loss(tables: Tables, side: int, unit: Unit, dice: int) -> int:
 @kernel
 def update_threat_maps(battle: Battle, tables: Tables) -> None:
     """Bring both sides' maps up to date with the units that have moved. This holds until dice are rolled."""
-    battle.ai.is_threat_current, battle.ai.are_units_weighed = True, False
+    battle.ai.is_threat_current, battle.ai.known_targets = True, 0
     for index in range(battle.settings.unit_count):
         unit = battle.units[unsigned(index)]
         if unit.hex != unit.plan.mapped_hex:
@@ -52,18 +52,14 @@ def sandbags_cover(battle: Battle, target: Unit, arm: int) -> int:
     return max(battle.settings.sandbags.cover[unsigned(arm)] * there.sandbags - in_tables, 0)
 
 
-@inline
-def weigh_as_target(battle: Battle, tables: Tables, unit: Unit) -> None:
-    """Note what `find_best_targets` reads of a unit. Its worth is its loss to `USUAL_DICE`."""
-    unit.plan.worth = expected_loss(tables, unit.side, unit, USUAL_DICE) << _NUMBER_BITS
-    for arm in range(3):
-        unit.plan.sandbags[arm] = sandbags_cover(battle, unit, arm)
-
-
 @kernel
 def weigh_as_targets(battle: Battle, tables: Tables, side: int) -> None:
+    """Note what `find_best_targets` reads of a side's units. A unit's worth is its loss to `USUAL_DICE`."""
     for place in range(battle.sides[unsigned(side)].units_left):
-        weigh_as_target(battle, tables, nth_unit(battle, side, place))
+        unit = nth_unit(battle, side, place)
+        unit.plan.worth = expected_loss(tables, side, unit, USUAL_DICE) << _NUMBER_BITS
+        for arm in range(3):
+            unit.plan.sandbags[arm] = sandbags_cover(battle, unit, arm)
 
 
 @kernel
@@ -103,24 +99,16 @@ def readiness(enemy: Unit, weights: Weights) -> int:
 
 
 @kernel
-def _weigh_units(battle: Battle, tables: Tables, side: int) -> None:
-    battle.ai.are_units_weighed, battle.ai.known_targets = True, 0
-    weigh_as_targets(battle, tables, side)
-    for place in range(battle.sides[unsigned(1 - side)].units_left):
+def _update_targets(battle: Battle, tables: Tables, side: int, enemies: int) -> None:
+    """Find the best targets and the readiness of a set of a side's enemies, and remember that they are known."""
+    if not battle.ai.known_targets:
+        weigh_as_targets(battle, tables, side)
+    battle.ai.known_targets |= enemies
+    while enemies:
+        place, enemies = pop_lowest(enemies)
         enemy = nth_unit(battle, 1 - side, place)
         enemy.plan.readiness = readiness(enemy, battle.weights[unsigned(side)])
-
-
-@inline
-def _update_targets(battle: Battle, tables: Tables, side: int, enemies: int) -> None:
-    """Bring the best targets and the readiness of a set of a side's enemies up to date."""
-    if not battle.ai.are_units_weighed:
-        _weigh_units(battle, tables, side)
-    unknown = enemies & ~battle.ai.known_targets
-    battle.ai.known_targets |= enemies
-    while unknown:
-        place, unknown = pop_lowest(unknown)
-        find_best_targets(battle, tables, nth_unit(battle, 1 - side, place))
+        find_best_targets(battle, tables, enemy)
 
 
 @kernel
@@ -129,7 +117,8 @@ def map_drawn_fire(battle: Battle, tables: Tables, unit: Unit, enemies: int) -> 
 
     It is in eighths of a die. A unit that steps out alone draws every enemy's fire, and one that joins a fight little.
     """
-    _update_targets(battle, tables, unit.side, enemies)
+    if enemies & ~battle.ai.known_targets:
+        _update_targets(battle, tables, unit.side, enemies & ~battle.ai.known_targets)
     weights, drawn = battle.weights[unsigned(unit.side)], viewed(scratch(_BOARD_WORDS), np.int16)  # kept in registers
     to_dice = weights.drawn_fire_rival / (1 + expected_loss(tables, unit.side, unit, USUAL_DICE))
     for at in range(_BOARD_CELLS):

@@ -1,25 +1,21 @@
 """The player's tables restate the rules for speed, so they are held to the rules themselves."""
 
-from unittest import mock
-
 import numpy as np
 import pytest
 
-from sim.engine.continuation import copied
 from sim.engine.state import NOBODY, START
-from sim.games.memoir44 import GAME, turn
-from sim.games.memoir44.ai import evaluation
+from sim.games.memoir44 import GAME
 from sim.games.memoir44.ai.move_choice import plan_move
 from sim.games.memoir44.ai.quick_eval import quick_eval
 from sim.games.memoir44.ai.reachability import CELL_MASK, HEX_COUNT, ROW_LENGTH
-from sim.games.memoir44.ai.threat_map import map_drawn_fire, update_threat_maps
+from sim.games.memoir44.ai.threat_map import update_threat_maps
 from sim.games.memoir44.rules import movement, orders
 from sim.games.memoir44.rules.attack_dice import attack_dice, may_battle
 from sim.games.memoir44.rules.cards import Card
 from sim.games.memoir44.rules.hexes import CELLS, ON_BOARD
 from sim.jit import byte_at
 from tests.games.memoir44.board import Board
-from tests.games.memoir44.rules.test_invariants import everything, expansions
+from tests.games.memoir44.rules.test_invariants import everything
 
 
 def bare_board():
@@ -78,21 +74,3 @@ def test_the_threat_map_that_is_kept_up_equals_a_fresh_one():
     update_threat_maps(battle, tables)
     assert kept.any()
     assert (battle.sides["threat"] == kept).all()
-
-
-@pytest.mark.parametrize("scenario", [everything, expansions])
-def test_the_drawn_fire_is_as_if_no_enemys_target_were_remembered(scenario):
-    match, agrees = GAME.prepare(scenario()), []
-
-    def map_twice(battle, tables, unit, enemies):
-        afresh = copied(battle)
-        afresh.ai.are_units_weighed = False
-        map_drawn_fire(afresh, tables, afresh.units[unit.number], enemies)
-        map_drawn_fire(battle, tables, unit, enemies)
-        agrees.append((battle.ai.drawn_fire == afresh.ai.drawn_fire).all())
-
-    with mock.patch.object(evaluation, "map_drawn_fire", map_twice):
-        for snapshot in match.replay(0, 0).snapshots[:6]:
-            turn.play(copied(snapshot), match.tables(), 0)
-    assert len(agrees) > 20
-    assert all(agrees)
